@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The project's commands. Each is a script in tools/ftrace, which takes its
+# settings from the environment. The kernel's own Makefile is the host's.
+
+# Hand CMD and TESTS to the scripts as typed, dollar signs included.
+override CMD := $(value CMD)
+override TESTS := $(value TESTS)
+export CMD TESTS
+MAKEOVERRIDES :=
+
+.NOTPARALLEL:
+.PHONY: all run test test-modules lint bench clean help
+
+all:
+	@tools/ftrace/build
+
+# The build reports on standard error, which leaves standard output to CMD.
+run:
+	@tools/ftrace/build >&2
+	@tools/ftrace/run
+
+test-modules: all
+	@tools/ftrace/test-modules
+
+test: test-modules
+	@tools/ftrace/test
+
+lint:
+	@tools/ftrace/lint
+
+bench:
+	@tools/ftrace/bench
+
+clean:
+	rm -rf build
+
+define HELP
+Targets:
+  make               build build/FLAVOUR-ARCH/image and its modules
+  make run           boot it, show a trace and, on a terminal, leave a root shell
+  make test          run the unit tests here and the selftests in a guest
+  make test-modules  build the selftests' modules only
+  make lint          run checkpatch, shellcheck, sparse and W=1
+  make bench         print the cost of tracing beside that of the stock kernel
+  make clean         remove build/
+
+Variables:
+  FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
+  ARCH=x86_64         the only architecture so far
+  LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
+  KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
+  JOBS=N              compilers to run at once
+  CMD='COMMAND'       run: run this in the guest, and fail if it fails
+  TESTS=REGEX         test: only tests whose names match, such as function/
+  ROWS=REGEX          bench: only rows whose names match
+  WALL=1              bench: time instead of instruction counts
+  STOCK=IMAGE         bench: a stock image that is already built
+
+Documentation/trace/building.rst has the details.
+endef
+
+help:
+	@$(info $(HELP)):

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Sourced by every script here: settings, paths and the call of Kbuild.
+
+set -euo pipefail
+
+say() { echo "ftrace: $*" >&2; }
+die() { say "$@"; exit 2; }
+
+# Take leading NAME=value arguments as make does; the others are left in $args.
+settings() {
+	while [[ ${1:-} =~ ^[A-Z_]+= ]]; do
+		export "${1?}"
+		shift
+	done
+	args=("$@")
+}
+settings "$@"
+
+: "${ARCH:=x86_64}" "${FLAVOUR:=full}" "${JOBS:=$(nproc)}"
+PATH=$PATH:/usr/sbin:/sbin
+
+case $ARCH in
+x86_64) kernel_image=arch/x86/boot/bzImage ;;
+*) die "ARCH=$ARCH is not supported; the only architecture is x86_64" ;;
+esac
+case $FLAVOUR in
+full | bench) ;;
+*) die "FLAVOUR=$FLAVOUR is unknown; choose full or bench" ;;
+esac
+
+tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+top=${tools%/tools/ftrace}
+selftests=$top/tools/testing/selftests/ftrace
+build=$top/build
+src=$build/linux
+out=$build/$FLAVOUR-$ARCH
+
+# Print a list file without its comments and blank lines.
+entries() { grep -v -e '^#' -e '^$' "$1"; }
+
+# Print the paths of the files that belong in the kernel tree.
+our_files() {
+	(cd "$top" && find . \( -path ./build -o -path ./patches -o -path './.*' \) -prune -o \
+		-path './*/*' -type f ! -name '*~' ! -name '.*.sw?' -printf '%P\n' | LC_ALL=C sort)
+}
+
+# Wait until no other script is changing build/, and keep it so until exit.
+lock_build() {
+	mkdir -p "$build"
+	[ -z "${BUILD_LOCKED:-}" ] || return 0
+	exec 9>"$build/.lock"
+	flock 9
+	export BUILD_LOCKED=1
+}
+
+# Run Kbuild on $src and $out. ccache turns paths below build/ into relative
+# ones, and the prefix maps keep the checkout's path out of the objects, so
+# that checkouts share their cache entries.
+kbuild() {
+	local maps="-fdebug-prefix-map=$out=. -fmacro-prefix-map=../${src##*/}/="
+
+	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS CCACHE_BASEDIR="$build" \
+		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
+		CC="ccache gcc" HOSTCC="ccache gcc" KCFLAGS="$maps" KAFLAGS="$maps" "$@"
+}
