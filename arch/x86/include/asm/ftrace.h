@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _ASM_X86_FTRACE_H
+#define _ASM_X86_FTRACE_H
+
+#include <asm/ptrace.h>
+
+#ifdef CONFIG_FUNCTION_TRACER
+
+#include <asm/ibt.h>
+
+/* A site is one call or NOP, at the start of its function or after the endbr64. */
+#define MCOUNT_INSN_SIZE		5
+#define FTRACE_MCOUNT_MAX_OFFSET	ENDBR_INSN_SIZE
+
+/* Words that a trampoline spends on frames for the frame pointer unwinder. */
+#ifdef CONFIG_FRAME_POINTER
+#define FTRACE_LINK_WORDS		4
+#else
+#define FTRACE_LINK_WORDS		0
+#endif
+
+#ifndef __ASSEMBLY__
+
+#include <linux/ftrace_regs.h>
+
+void __fentry__(void);
+
+/*
+ * The stack as either trampoline leaves it. ftrace_regs_caller fills all of
+ * @regs. ftrace_caller fills the arguments, ax and bp, and zeroes cs to say so;
+ * the accessors find the rest from the shape of the frame.
+ */
+struct __arch_ftrace_regs {
+	struct pt_regs	regs;
+	unsigned long	links[FTRACE_LINK_WORDS];
+	unsigned long	resume;		/* pushed by the site's call */
+	unsigned long	stack[];	/* return address, then arguments 7 and up */
+};
+
+static __always_inline struct pt_regs *arch_ftrace_get_regs(struct ftrace_regs *fregs)
+{
+	struct pt_regs *regs = &arch_ftrace_regs(fregs)->regs;
+
+	return regs->cs ? regs : NULL;
+}
+
+static __always_inline unsigned long *ftrace_regs_return_slot(struct ftrace_regs *fregs)
+{
+	return arch_ftrace_regs(fregs)->stack;
+}
+
+static __always_inline unsigned long ftrace_regs_get_stack_pointer(struct ftrace_regs *fregs)
+{
+	return (unsigned long)ftrace_regs_return_slot(fregs);
+}
+
+#define ftrace_regs_frame_key(fregs)	ftrace_regs_get_stack_pointer(fregs)
+
+static __always_inline unsigned long *ftrace_regs_ip_slot(struct ftrace_regs *fregs)
+{
+	struct __arch_ftrace_regs *frame = arch_ftrace_regs(fregs);
+
+	return frame->regs.cs ? &frame->regs.ip : &frame->resume;
+}
+
+static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs *fregs,
+							      unsigned int n)
+{
+	struct __arch_ftrace_regs *frame = arch_ftrace_regs(fregs);
+
+	return n < 6 ? regs_get_kernel_argument(&frame->regs, n) : frame->stack[n - 5];
+}
+
+#define ftrace_regs_get_instruction_pointer(fregs)	(*ftrace_regs_ip_slot(fregs))
+#define ftrace_regs_set_instruction_pointer(fregs, ip)	((void)(*ftrace_regs_ip_slot(fregs) = (ip)))
+#define ftrace_regs_get_frame_pointer(fregs)		(arch_ftrace_regs(fregs)->regs.bp)
+#define ftrace_regs_get_return_value(fregs)		(arch_ftrace_regs(fregs)->regs.ax)
+#define ftrace_regs_set_return_value(fregs, value) \
+	regs_set_return_value(&arch_ftrace_regs(fregs)->regs, value)
+#define ftrace_regs_query_register_offset(name)		regs_query_register_offset(name)
+
+void ftrace_override_function_with_return(struct ftrace_regs *fregs);
+struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
+
+/* Have ftrace_regs_caller leave through @addr, as if the site had called that. */
+static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fregs,
+							  unsigned long addr)
+{
+	arch_ftrace_regs(fregs)->regs.orig_ax = addr;
+}
+
+#endif /* !__ASSEMBLY__ */
+#endif /* CONFIG_FUNCTION_TRACER */
+
+#ifndef __ASSEMBLY__
+
+/* A trampoline is read-only from birth, so there is none left to seal after boot. */
+static inline void set_ftrace_ops_ro(void) { }
+
+/* The system call table holds "sys_read" under this prefix. */
+#define ARCH_SYSCALL_SYMBOL_PREFIX	"__x64_"
+
+#if defined(CONFIG_FTRACE_SYSCALLS) && defined(CONFIG_IA32_EMULATION) && !defined(COMPILE_OFFSETS)
+#include <linux/compat.h>
+
+/* A 32-bit call is numbered by another table, for which there are no events. */
+#define ARCH_TRACE_IGNORE_COMPAT_SYSCALLS	1
+#define arch_trace_is_compat_syscall(regs)	in_32bit_syscall()
+#endif
+
+#endif /* !__ASSEMBLY__ */
+
+#endif /* _ASM_X86_FTRACE_H */
