@@ -7,12 +7,13 @@ set -euo pipefail
 say() { echo "ftrace: $*" >&2; }
 die() { say "$@"; exit 2; }
 
-# Take leading NAME=value arguments as make does; the others are left in $args.
+# Take leading NAME=value arguments, up to any --, as make does. The others are left in $args.
 settings() {
 	while [[ ${1:-} =~ ^[A-Z_]+= ]]; do
 		export "${1?}"
 		shift
 	done
+	[ "${1:-}" != -- ] || shift
 	args=("$@")
 }
 settings "$@"
@@ -63,4 +64,27 @@ kbuild() {
 	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS CCACHE_BASEDIR="$build" \
 		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
 		CC="ccache gcc" HOSTCC="ccache gcc" KCFLAGS="$maps" KAFLAGS="$maps" "$@"
+}
+
+# Console lines that mean the kernel is in trouble.
+alarms='WARNING: (CPU|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|'
+alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic'
+
+# Set IMAGE and MODULES to the kernel to boot: ours, unless the caller named one.
+choose_kernel() {
+	local folder
+
+	[ -e "${IMAGE:=$out/image}" ] || die "$IMAGE does not exist; make builds it"
+	IMAGE=$(realpath "$IMAGE")
+	folder=${IMAGE%/"$kernel_image"}
+	[ -d "$folder" ] || folder=${IMAGE%/*}
+	MODULES=$(realpath -m "${MODULES:-$folder/modules}")
+	export IMAGE MODULES
+}
+
+# Make the folder $scratch, which lasts until exit.
+make_scratch() {
+	mkdir -p "$build"
+	scratch=$(mktemp -d "$build/scratch.XXXXXX")
+	trap 'rm -rf "$scratch"' EXIT
 }

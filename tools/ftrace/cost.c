@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The cost of tracing, measured through tracefs alone, so that one binary serves
+ * both kernels. Prints "row value" lines; a feature that is missing, or that
+ * fails its row's check, has the value "absent". Where the guest's clock counts
+ * instructions, so do the values.
+ */
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __aarch64__
+#define GETPPID "__arm64_sys_getppid"
+#else
+#define GETPPID "__x64_sys_getppid"
+#endif
+
+enum { LOOPS = 4000, ROUNDS = 3, NAMES = 5000, INSTANCES = 16 };
+
+static char chunk[1 << 16];
+static int zero_fd, marker_fd;
+
+static double read_clock(clockid_t clock)
+{
+	struct timespec t;
+
+	clock_gettime(clock, &t);
+	return t.tv_sec * 1e9 + t.tv_nsec;
+}
+
+static double now(void) { return read_clock(CLOCK_MONOTONIC); }
+
+/* Leaves out the time asleep, waiting for grace periods. */
+static double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+static int put(const char *file, const char *text)
+{
+	int fd = open(file, O_WRONLY | O_TRUNC);
+	int ok = fd >= 0 && write(fd, text, strlen(text)) > 0;
+
+	if (fd >= 0)
+		close(fd);
+	return ok;
+}
+
+/* Reads a file to its end and returns its number of lines. */
+static long drain(const char *file)
+{
+	int fd = open(file, O_RDONLY);
+	long lines = 0;
+	ssize_t got;
+
+	while (fd >= 0 && (got = read(fd, chunk, sizeof(chunk))) > 0)
+		for (char *p = chunk; (p = memchr(p, '\n', chunk + got - p)); p++)
+			lines++;
+	if (fd >= 0)
+		close(fd);
+	return lines;
+}
+
+/* Events written on CPU 0 since the buffer was cleared, kept or overwritten. */
+static long written(void)
+{
+	FILE *f = fopen("per_cpu/cpu0/stats", "r");
+	char line[128];
+	long n, sum = 0;
+
+	while (f && fgets(line, sizeof(line), f))
+		if (sscanf(line, "entries: %ld", &n) == 1 || sscanf(line, "overrun: %ld", &n) == 1)
+			sum += n;
+	if (f)
+		fclose(f);
+	return sum;
+}
+
+static void do_read(void) { (void)!read(zero_fd, chunk, 1); }
+static void do_getppid(void) { syscall(SYS_getppid); }
+static void do_marker(void) { (void)!write(marker_fd, "B|1234|a typical marker\n", 24); }
+
+/* Least time for one step; *events is how many records a step wrote. */
+static double per_step(void (*step)(void), double *events)
+{
+	double best = 1e18, start, took;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		put("trace", "\n");
+		put("tracing_on", "1");
+		start = now();
+		for (int i = 0; i < LOOPS; i++)
+			step();
+		took = (now() - start) / LOOPS;
+		put("tracing_on", "0");
+		if (took < best) {
+			best = took;
+			*events = (double)written() / LOOPS;
+		}
+	}
+	return best;
+}
+
+static void report(const char *name, int works, double value)
+{
+	if (works)
+		printf("%s %.1f\n", name, value);
+	else
+		printf("%s absent\n", name);
+}
+
+static void report_text_read(const char *name, int works)
+{
+	double start = now();
+	long lines = works ? drain("trace") : 0;
+
+	report(name, lines > 1000, (now() - start) / (lines ?: 1));
+}
+
+static void report_event(const char *name, const char *enable, double idle)
+{
+	double events = 0;
+	int works = put(enable, "1");
+	double took = per_step(do_getppid, &events);
+
+	report(name, works && events >= 0.99, took - idle);
+	put(enable, "0");
+}
+
+static void measure_functions(void)
+{
+	double events, calls, took;
+	double idle = per_step(do_read, &events);
+	int works, graphs;
+
+	report("untraced_read_syscall", 1, idle);
+
+	works = put("current_tracer", "function");
+	took = per_step(do_read, &calls);
+	works = works && calls > 3;
+	report("function_per_call", works, (took - idle) / calls);
+	report_text_read("function_text_per_line", works);
+
+	works = put("current_tracer", "function_graph") && works;
+	took = per_step(do_read, &events);
+	works = works && events >= calls * 0.9;
+	report("graph_per_call", works, (took - idle) / calls);
+	report_text_read("graph_text_per_line", works);
+	put("current_tracer", "nop");
+
+	/* No call lasts a second, so none is recorded. */
+	graphs = works && put("tracing_thresh", "1000000");
+	graphs = graphs && put("current_tracer", "function_graph");
+	took = per_step(do_read, &events);
+	report("graph_under_thresh_per_call", graphs && events < 0.01, (took - idle) / calls);
+	put("current_tracer", "nop");
+	put("tracing_thresh", "0");
+
+	works = put("function_profile_enabled", "1") && works;
+	took = per_step(do_read, &events);
+	works = works && drain("trace_stat/function0") > 5;
+	report("profile_per_call", works, (took - idle) / calls);
+	put("function_profile_enabled", "0");
+}
+
+static void measure_events(void)
+{
+	const char *filter = "events/raw_syscalls/sys_enter/filter";
+	const char *trigger = "events/raw_syscalls/sys_enter/trigger";
+	double events, took;
+	double idle = per_step(do_getppid, &events);
+	int works;
+
+	report_event("event_per_hit", "events/raw_syscalls/sys_enter/enable", idle);
+	report_event("syscall_event_per_hit", "events/syscalls/sys_enter_getppid/enable", idle);
+
+	works = put(filter, "id == 9999") && put("events/raw_syscalls/sys_enter/enable", "1");
+	took = per_step(do_getppid, &events);
+	report("event_filtered_out", works && events < 0.01, took - idle);
+	put("events/raw_syscalls/sys_enter/enable", "0");
+	put(filter, "0");
+
+	works = put(trigger, "hist:keys=id");
+	took = per_step(do_getppid, &events);
+	works = works && drain("events/raw_syscalls/sys_enter/hist") > 5;
+	report("hist_per_hit", works, took - idle);
+	put(trigger, "!hist:keys=id");
+
+	put("kprobe_events", "p:cost " GETPPID "\n");
+	report_event("kprobe_per_hit", "events/kprobes/cost/enable", idle);
+	put("kprobe_events", "\n");
+
+	took = per_step(do_marker, &events);
+	report("marker_write", events >= 0.99, took);
+}
+
+static void measure_controls(void)
+{
+	double start = now();
+	long functions = drain("available_filter_functions");
+	int works = functions > 1000;
+
+	report("list_functions_per_name", works, (now() - start) / (functions ?: 1));
+	start = now();
+	works = put("set_ftrace_filter", "vfs_read\n");
+	report("filter_one_name", works, now() - start);
+	start = now();
+	works = put("set_ftrace_filter", "*lock*\n");
+	report("filter_glob", works, now() - start);
+	put("set_ftrace_filter", "\n");
+	start = busy();
+	works = put("current_tracer", "function") && put("current_tracer", "nop");
+	report("patch_all_and_back", works, busy() - start);
+}
+
+/* Every fourth function of the kernel's list, a name a line; *size is the text's length. */
+static char *many_names(size_t *size)
+{
+	FILE *list = fopen("available_filter_functions", "r");
+	char *text, line[1024];
+	FILE *names = open_memstream(&text, size);
+
+	for (int seen = 0; list && seen < 4 * NAMES && fgets(line, sizeof(line), list);)
+		if (!strstr(line, "__ftrace_invalid") && seen++ % 4 == 0)
+			fputs(line, names);
+	if (list)
+		fclose(list);
+	fclose(names);
+	return text;
+}
+
+/*
+ * Stock takes one name a write, and walks all sites for each: minutes in all.
+ * So writing stops after a second, and the time so far is scaled to all names.
+ * A third column marks such a value as an estimate.
+ */
+static void measure_many_names(void)
+{
+	size_t size, done = 0;
+	char *text = many_names(&size);
+	double start = now(), writing, closing;
+	int fd = open("set_ftrace_filter", O_WRONLY | O_TRUNC);
+	long names = 0;
+	ssize_t taken = 1;
+
+	while (done < size && taken > 0 && now() - start < 1e9) {
+		taken = write(fd, text + done, size - done);
+		done += taken > 0 ? taken : 0;
+	}
+	writing = now() - start;
+	close(fd);
+	closing = now() - start - writing;
+
+	while (done)
+		names += text[--done] == '\n';
+	if (taken <= 0 || !names || drain("set_ftrace_filter") < names * 0.9)
+		report("filter_5000_names", 0, 0);
+	else
+		printf("filter_5000_names %.1f%s\n", writing / names * NAMES + closing,
+		       names < NAMES ? " estimate" : "");
+	put("set_ftrace_filter", "\n");
+	free(text);
+}
+
+static void measure_site_table(void)
+{
+	FILE *info = fopen("dyn_ftrace_total_info", "r");
+	long sites = 1, pages = 0;
+	int works = info && fscanf(info, "%ld pages:%ld", &sites, &pages) == 2;
+
+	report("bytes_per_site", works, (double)pages * getpagesize() / sites);
+	if (info)
+		fclose(info);
+}
+
+static double free_bytes(void)
+{
+	struct sysinfo info;
+
+	sysinfo(&info);
+	return (double)info.freeram * info.mem_unit;
+}
+
+/* With the smallest ring, and averaged, since the allocator keeps some pages at hand. */
+static void measure_instances(void)
+{
+	double before = free_bytes();
+	char path[64];
+	int works = 1;
+
+	for (int i = 0; i < INSTANCES && works; i++) {
+		snprintf(path, sizeof(path), "instances/cost%d", i);
+		works = !mkdir(path, 0700);
+		strcat(path, "/buffer_size_kb");
+		works = works && put(path, "4");
+	}
+	report("bytes_per_instance", works, (before - free_bytes()) / INSTANCES);
+}
+
+int main(void)
+{
+	if (chdir("/sys/kernel/tracing") || !put("buffer_size_kb", "1024"))
+		return perror("tracefs"), 1;
+	zero_fd = open("/dev/zero", O_RDONLY);
+	marker_fd = open("trace_marker", O_WRONLY);
+	measure_functions();
+	measure_events();
+	measure_controls();
+	measure_many_names();
+	measure_site_table();
+	measure_instances();
+	return 0;
+}

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# What every guest test starts with:  . "${0%/*}/../lib.sh"
+#
+# A test runs as root in /sys/kernel/tracing, with tracing at its defaults. It
+# exits with 0 to pass, calls skip, or fails. $MODULES is the root for modprobe
+# and $PROGRAMS the folder of the compiled programs/*.c, which is on the PATH.
+
+set -u
+PATH=$PROGRAMS:$PATH
+
+# The start of a trace line of this shell, from the pid to the time stamp.
+mine="-$$ +\[[0-9]{3}\] [^ ]{4,5} +[0-9]+\.[0-9]{6}:"
+
+# fail WHY: end the test, also from inside a pipeline or $(...).
+fail() {
+	echo "${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
+	[ $BASHPID = $$ ] || kill -USR2 $$
+	exit 1
+}
+trap 'exit 1' USR2
+
+skip() { echo "$*"; exit 4; }
+
+# put FILE TEXT, add FILE TEXT: write a line through > or >>, which must be accepted.
+put() { echo "$2" >"$1" || fail "$1 refused '$2'$(last_error)"; }
+add() { echo "$2" >>"$1" || fail "$1 refused '$2'$(last_error)"; }
+last_error() { echo; tail -n 3 error_log; }
+
+# same WHAT GOT WANTED
+same() { [ "$2" = "$3" ] || fail "$1: got '$2', wanted '$3'"; }
+
+# within WHAT GOT LEAST MOST
+within() {
+	if ! [[ $2 =~ ^-?[0-9]+$ ]] || (($2 < $3 || $2 > $4)); then
+		fail "$1: got '$2', wanted $3..$4"
+	fi
+}
+
+# has WHAT REGEX [FILE], lacks WHAT REGEX [FILE], count REGEX [FILE]
+# The expressions are extended ones, and the file is trace unless named.
+has() {
+	grep -aqE -- "$2" "${3:-trace}" ||
+		fail "$1: nothing in ${3:-trace} matches /$2/"$'\n'"$(timeout 5 head -n 25 "${3:-trace}")"
+}
+
+lacks() {
+	local found
+
+	found=$(grep -aE -m5 -- "$2" "${3:-trace}")
+	[ $? = 1 ] || fail "$1: ${3:-trace} is unreadable or matches /$2/"$'\n'"$found"
+}
+
+count() { grep -acE -- "$1" "${2:-trace}"; }
+
+# records [FILE]: the lines of a trace, without its header.
+records() { grep -av '^#' "${1:-trace}"; }
+
+# fresh: empty the ring and record again.
+fresh() { put tracing_on 0; : >trace; put tracing_on 1; }
+
+# refused FILE TEXT ERRNO [WORD]: writing the line TEXT, through >> and through >,
+# fails with ERRNO (such as EINVAL), leaves FILE as it was, and logs an error that
+# quotes WORD (by default, TEXT). The entry stays in error_log.
+refused() {
+	local before how log
+
+	before=$(cat "$1" 2>&1)
+	for how in --append --truncate; do
+		: >error_log
+		same "'$2' to $1 ($how)" "$(writes $how "$1" "$2"$'\n')" "$3"
+		log=$(<error_log)
+		same "$1 after refusing '$2' ($how)" "$(cat "$1" 2>&1)" "$before"
+		[[ $log = *'error: '?* && $log = *"${4:-$2}"* ]] ||
+			fail "refusing '$2' to $1 did not log '${4:-$2}': $log"
+	done
+}
+
+# load MODULE [PARAMETER...], unload MODULE: a test module or one of the kernel's samples.
+load() { modprobe --first-time -d "$MODULES" "$@" || fail "cannot load $1"; }
+unload() { rmmod "$1" || fail "cannot unload $1"; }
+
+# pokes N: call kill(2), and so check_kill_permission(), exactly N times.
+pokes() {
+	local i
+
+	for ((i = 0; i < $1; i++)); do
+		kill -0 $BASHPID
+	done
+}
+
+# pin CPU: keep this shell and its future children on one CPU.
+pin() { taskset -pc "$1" $BASHPID >/dev/null || fail "cannot move to CPU $1"; }
+
+# eventually WHAT COMMAND...: wait up to 20 seconds for COMMAND to succeed.
+eventually() {
+	local end=$((SECONDS + 20))
+
+	until "${@:2}"; do
+		((SECONDS < end)) || fail "$1: still not so after 20 s"
+		sleep 0.05
+	done
+}
+
+cd /sys/kernel/tracing || fail "tracefs is not mounted"
