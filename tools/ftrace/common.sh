@@ -7,14 +7,18 @@ set -euo pipefail
 say() { echo "ftrace: $*" >&2; }
 die() { say "$@"; exit 2; }
 
-# Take leading NAME=value arguments, up to any --, as make does. The others are left in $args.
+# Take NAME=value arguments, up to any --, as make does. The others are left in $args.
 settings() {
-	while [[ ${1:-} =~ ^[A-Z_]+= ]]; do
-		export "${1?}"
+	args=()
+	while [[ $# != 0 && $1 != -- ]]; do
+		if [[ $1 =~ ^[A-Z_]+= ]]; then
+			export "${1?}"
+		else
+			args+=("$1")
+		fi
 		shift
 	done
-	[ "${1:-}" != -- ] || shift
-	args=("$@")
+	args+=("${@:2}")
 }
 settings "$@"
 
