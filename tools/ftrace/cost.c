@@ -12,7 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/sysinfo.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -277,15 +276,24 @@ static void measure_site_table(void)
 		fclose(info);
 }
 
+/* Once deferred frees are done, and with the pages that each CPU keeps at hand. */
 static double free_bytes(void)
 {
-	struct sysinfo info;
+	char line[128];
+	long n, pages = 0;
+	FILE *zones;
 
-	sysinfo(&info);
-	return (double)info.freeram * info.mem_unit;
+	sleep(3);
+	zones = fopen("/proc/zoneinfo", "r");
+	while (zones && fgets(line, sizeof(line), zones))
+		if (sscanf(line, " pages free %ld", &n) == 1 || sscanf(line, " count: %ld", &n) == 1)
+			pages += n;
+	if (zones)
+		fclose(zones);
+	return (double)pages * getpagesize();
 }
 
-/* With the smallest ring, and averaged, since the allocator keeps some pages at hand. */
+/* With the smallest ring, and averaged, since slabs grow in steps. */
 static void measure_instances(void)
 {
 	double before = free_bytes();

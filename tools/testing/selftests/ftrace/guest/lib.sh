@@ -54,6 +54,7 @@ lacks() {
 count() { grep -acE -- "$1" "${2:-trace}"; }
 
 # records [FILE]: the lines of a trace, without its header.
+# shellcheck disable=SC2120
 records() { grep -av '^#' "${1:-trace}"; }
 
 # fresh: empty the ring and record again.
