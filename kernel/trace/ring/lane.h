@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of ring/ share. */
+#ifndef _TRACE_RING_LANE_H
+#define _TRACE_RING_LANE_H
+
+#include <linux/cleanup.h>
+#include <linux/cpumask.h>
+#include <linux/mm.h>
+
+#include "ring.h"
+
+/* A slot: {seq, taken, id}. Taken means that a consumer has seq, and id is blank. */
+#define RING_SLOT_ID		GENMASK(23, 0)
+#define RING_SLOT_TAKEN		BIT(24)
+#define RING_SLOT_SEQ_SHIFT	25
+
+#define RING_COUNT_MIN		2
+#define RING_COUNT_MAX		RING_SLOT_ID
+
+#define RING_WAKE_ALWAYS	0
+#define RING_WAKE_NEVER		U64_MAX
+
+static inline u64 *ring_slot(const struct ring_store *store, u64 seq)
+{
+	return &store->slots[seq % store->count];
+}
+
+static inline u64 ring_slot_word(u64 seq, unsigned int id)
+{
+	return seq << RING_SLOT_SEQ_SHIFT | id;
+}
+
+static inline bool ring_slot_holds(u64 word, u64 seq)
+{
+	return (word & ~RING_SLOT_ID) == ring_slot_word(seq, 0);
+}
+
+static inline struct ring_sub *ring_slot_sub(const struct ring_store *store, u64 word)
+{
+	return &store->subs[word & RING_SLOT_ID];
+}
+
+static inline unsigned int ring_capacity(unsigned int order)
+{
+	return (PAGE_SIZE << order) - sizeof(struct ring_page);
+}
+
+/* Where records stop, unless one needs it all, so that a count of losses can follow. */
+static inline unsigned int ring_room(unsigned int order)
+{
+	return ring_capacity(order) - sizeof(long);
+}
+
+static inline u64 ring_shown(struct ring_lane *lane)
+{
+	return smp_load_acquire(&lane->shown);	/* order B */
+}
+
+static inline unsigned int ring_published(struct ring_page *page)
+{
+	return smp_load_acquire(&page->commit) & RING_COMMIT_LENGTH;	/* order A */
+}
+
+static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
+{
+	return per_cpu_ptr(ring->cpus, cpu);
+}
+
+/* @which is one CPU, or RING_ALL_CPUS for all possible ones. */
+#define for_each_ring_cpu(cpu, which) \
+	for_each_cpu(cpu, (which) == RING_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
+
+#define for_ring_and_twin(each, ring)	for (each = (ring); each; each = each->twin)
+
+/* lock.c */
+bool ring_spin_lock(arch_spinlock_t *lock);
+void ring_lane_lock(struct ring_lane *lane);
+void ring_lane_unlock(struct ring_lane *lane);
+struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu);
+
+DEFINE_GUARD(ring_lane, struct ring_lane *, ring_lane_lock(_T), ring_lane_unlock(_T))
+DEFINE_CLASS(ring_locked_lane, struct ring_lane *, if (_T) ring_lane_unlock(_T),
+	     ring_lock_cpu(ring, cpu), struct ring *ring, int cpu)
+
+/* lane.c */
+struct ring_page *ring_page_alloc(int cpu, unsigned int order);
+void ring_page_free(struct ring_page *page, unsigned int order);
+int ring_store_alloc(struct ring_store *store, int cpu, unsigned long count, unsigned int order,
+		     unsigned int reused);
+void ring_store_free(struct ring_store *store);
+struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count);
+void ring_lane_destroy(struct ring_lane *lane);
+void ring_lane_set_room(struct ring_lane *lane);
+bool ring_lane_is_blank(struct ring_lane *lane);
+void ring_lane_reset(struct ring_lane *lane);
+void ring_lane_restock(struct ring_lane *lane);
+
+/* Under the lane's lock: consume.c, stats.c, raw.c. */
+struct ring_sub *ring_find_oldest(struct ring_lane *lane, u64 *seq, u64 *word);
+void ring_take_oldest(struct ring_lane *lane);
+bool ring_find_unread(struct ring_lane *lane, struct ring_record *record);
+bool ring_lane_empty(struct ring_lane *lane);
+void ring_lane_stats(struct ring_lane *lane, struct ring_stats *stats);
+void ring_update_meta(struct ring_lane *lane, unsigned long lost);
+
+/* ring.c. Nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
+extern struct mutex ring_shape_mutex;
+
+static inline unsigned long ring_count_for(unsigned long bytes, unsigned int order)
+{
+	unsigned int capacity = ring_capacity(order);
+
+	return max(bytes / capacity + !!(bytes % capacity), (unsigned long)RING_COUNT_MIN);
+}
+
+/* swap.c. The lanes of a pinned ring stay where they are. */
+void ring_pin(struct ring *ring);
+void ring_unpin(struct ring *ring);
+
+/* wait.c */
+void ring_wake_work(struct irq_work *work);
+
+#endif /* _TRACE_RING_LANE_H */

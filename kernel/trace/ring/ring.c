@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A ring's life and its modes. A CPU gets its lanes as it first comes up, and keeps them. */
+#include <linux/cpu.h>
+#include <linux/rcupdate.h>
+#include <linux/slab.h>
+
+#include "lane.h"
+
+DEFINE_MUTEX(ring_shape_mutex);
+static LIST_HEAD(rings);
+static struct cpumask known_cpus;
+
+static int add_lane(struct ring *ring, int cpu, unsigned int count)
+{
+	struct ring_cpu *home = ring_cpu(ring, cpu);
+	struct ring_lane *lane;
+
+	if (READ_ONCE(home->lane))
+		return 0;
+	lane = ring_lane_create(home, cpu, count);
+	if (!lane)
+		return -ENOMEM;
+	/* Readers reach the lane by the pointer alone. */
+	smp_store_release(&home->lane, lane);
+	atomic_fetch_andnot_release(RING_GATE_ABSENT, &home->gate);	/* order E */
+	return 0;
+}
+
+static int prepare_cpu(unsigned int cpu)
+{
+	struct ring *ring;
+
+	guard(mutex)(&ring_shape_mutex);
+	if (cpumask_test_cpu(cpu, &known_cpus))
+		return 0;
+	list_for_each_entry(ring, &rings, list) {
+		if (add_lane(ring, cpu, ring->count))
+			return -ENOMEM;
+		/* Whoever sleeps has yet to sign in with the new lane. */
+		ring_wake(ring, cpu);
+	}
+	cpumask_set_cpu(cpu, &known_cpus);
+	return 0;
+}
+
+static int follow_hotplug(void)
+{
+	static DEFINE_MUTEX(mutex);
+	static bool following;
+	int err;
+
+	guard(mutex)(&mutex);
+	if (following)
+		return 0;
+	err = cpuhp_setup_state(CPUHP_TRACE_RB_PREPARE, "trace/ring:prepare", prepare_cpu, NULL);
+	following = !err;
+	return err;
+}
+
+static void free_ring(struct ring *ring)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		irq_work_sync(&ring_cpu(ring, cpu)->wake);
+		ring_lane_destroy(ring_cpu(ring, cpu)->lane);
+	}
+	free_percpu(ring->cpus);
+	kfree(ring);
+}
+
+static struct ring *alloc_ring(void)
+{
+	struct ring *ring = kzalloc(sizeof(*ring), GFP_KERNEL);
+	int cpu;
+
+	if (!ring)
+		return NULL;
+	ring->cpus = alloc_percpu(struct ring_cpu);
+	if (!ring->cpus) {
+		kfree(ring);
+		return NULL;
+	}
+	ring->on = true;
+	ring->overwrite = true;
+	ring->keeper = ring;
+	init_rwsem(&ring->consumers);
+	init_waitqueue_head(&ring->sleepers);
+
+	for_each_possible_cpu(cpu) {
+		struct ring_cpu *home = ring_cpu(ring, cpu);
+
+		atomic_set(&home->gate, RING_GATE_ABSENT);
+		home->ring = ring;
+		mutex_init(&home->consumer);
+		init_irq_work(&home->wake, ring_wake_work);
+		init_waitqueue_head(&home->sleepers);
+	}
+	return ring;
+}
+
+/* Gives @ring its lanes, sized as its keeper's if it is a twin, or else frees it. */
+static struct ring *populate(struct ring *ring)
+{
+	unsigned long pages = 0;
+	int cpu;
+
+	for_each_cpu(cpu, &known_cpus)
+		pages += (unsigned long)ring->count << ring->order;
+	if (pages > si_mem_available())
+		goto fail;
+
+	for_each_cpu(cpu, &known_cpus) {
+		unsigned long bytes = ring->parked ? 0 : ring_size(ring->keeper, cpu);
+
+		if (add_lane(ring, cpu, bytes ? ring_count_for(bytes, ring->order) : ring->count))
+			goto fail;
+	}
+	list_add(&ring->list, &rings);
+	return ring;
+
+fail:
+	free_ring(ring);
+	return NULL;
+}
+
+/* An open ring in overwrite mode, or NULL. Works from early_trace_init() on. */
+struct ring *ring_create(unsigned long bytes_per_cpu)
+{
+	unsigned long count = ring_count_for(bytes_per_cpu, 0);
+	struct ring *ring;
+
+	if (count > RING_COUNT_MAX || follow_hotplug())
+		return NULL;
+	ring = alloc_ring();
+	if (!ring)
+		return NULL;
+	ring->count = count;
+
+	guard(mutex)(&ring_shape_mutex);
+	return populate(ring);
+}
+
+static struct ring *create_twin(struct ring *ring, bool parked)
+{
+	struct ring *twin;
+
+	guard(mutex)(&ring_shape_mutex);
+	if (WARN_ON_ONCE(ring->twin || ring->keeper != ring))
+		return NULL;
+	twin = alloc_ring();
+	if (!twin)
+		return NULL;
+	twin->keeper = ring;
+	twin->clock = ring->clock;
+	twin->overwrite = ring->overwrite;
+	twin->absolute = ring->absolute;
+	twin->order = ring->order;
+	twin->parked = parked;
+	twin->count = parked ? RING_COUNT_MIN : ring->count;
+	ring->twin = populate(twin);
+	return ring->twin;
+}
+
+struct ring *ring_create_twin(struct ring *ring)
+{
+	return create_twin(ring, false);
+}
+
+struct ring *ring_create_parked_twin(struct ring *ring)
+{
+	return create_twin(ring, true);
+}
+
+/* Nobody may start to use @ring any more. Writers and swaps under way are waited for. */
+void ring_destroy(struct ring *ring)
+{
+	struct ring *keeper;
+
+	if (!ring)
+		return;
+	/* A consumer of the original may still be reading a lane that was swapped here. */
+	keeper = ring->keeper;
+	ring_consume_lock(keeper, RING_ALL_CPUS);
+	scoped_guard(mutex, &ring_shape_mutex) {
+		WARN_ON_ONCE(ring->twin);
+		keeper->twin = NULL;
+		list_del(&ring->list);
+		ring_pin(ring);
+	}
+	ring_consume_unlock(keeper, RING_ALL_CPUS);
+	synchronize_rcu();
+	free_ring(ring);
+}
+
+/* Whether a full lane loses its oldest records or refuses new ones. */
+void ring_set_overwrite(struct ring *ring, bool overwrite)
+{
+	struct ring *each;
+
+	guard(mutex)(&ring_shape_mutex);
+	for_ring_and_twin(each, ring)
+		WRITE_ONCE(each->overwrite, overwrite);
+}
+
+/* Whether each record is preceded by its time, rather than by a delta. */
+void ring_set_absolute(struct ring *ring, bool absolute)
+{
+	struct ring *each;
+	int cpu;
+
+	guard(mutex)(&ring_shape_mutex);
+	ring_pin(ring);
+	for_ring_and_twin(each, ring) {
+		WRITE_ONCE(each->absolute, absolute);
+		for_each_possible_cpu(cpu) {
+			if (ring_has_cpu(each, cpu))
+				ring_lane_set_room(ring_cpu(each, cpu)->lane);
+		}
+	}
+	ring_unpin(ring);
+}

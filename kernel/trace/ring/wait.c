@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sleeping until there is something to read.
+ *
+ * A sleeper signs in by lowering the lane's wake_at. The writer that gets there
+ * resets it and wakes everybody; those who wanted more sign in again.
+ *
+ * No wake-up may be missed, which takes a full barrier in the writer (order F).
+ * It pays for one at each turn, and for each record only while the lane is
+ * watched. A turn ends the watch, so a busy lane soon stops paying.
+ */
+#include <linux/sched/signal.h>
+#include <linux/smp.h>
+
+#include "lane.h"
+
+static wait_queue_head_t *sleepers(struct ring *ring, int cpu)
+{
+	return cpu == RING_ALL_CPUS ? &ring->sleepers : &ring_cpu(ring, cpu)->sleepers;
+}
+
+static void wake(struct ring_cpu *home)
+{
+	wake_up_all(&home->sleepers);
+	wake_up_all(&home->ring->sleepers);
+}
+
+void ring_wake_work(struct irq_work *work)
+{
+	wake(container_of(work, struct ring_cpu, wake));
+}
+
+/* Makes the sleepers test their conditions again. Not from NMI or inside the scheduler. */
+void ring_wake(struct ring *ring, int which)
+{
+	int cpu;
+
+	for_each_ring_cpu(cpu, which)
+		wake(ring_cpu(ring, cpu));
+}
+
+/* What shown must reach for the lane to be @percent full. */
+static u64 mark_for(struct ring_lane *lane, int percent)
+{
+	if (!percent)
+		return RING_WAKE_ALWAYS;
+	return lane->held->seq + DIV_ROUND_UP((u64)lane->store.count * percent, 100);
+}
+
+static bool reached(struct ring_lane *lane, u64 mark)
+{
+	return ring_shown(lane) >= mark && !ring_lane_empty(lane);
+}
+
+/* On the lane's CPU, so that a record is either visible after this or sees the watch. */
+static void start_watch(void *data)
+{
+	struct ring_cpu *home = data;
+
+	WRITE_ONCE(READ_ONCE(home->lane)->watched, true);
+	smp_mb();	/* order F */
+}
+
+/* Returns whether the lane is ready. If not, its writers will call when it is. */
+static bool sign_in(struct ring *ring, int cpu, int percent, bool *unwatched)
+{
+	CLASS(ring_locked_lane, lane)(ring, cpu);
+	u64 mark;
+
+	if (!lane)
+		return false;
+	mark = mark_for(lane, percent);
+	if (reached(lane, mark))
+		return true;
+	if (mark < READ_ONCE(lane->wake_at))
+		WRITE_ONCE(lane->wake_at, mark);
+	smp_mb();	/* order F */
+	*unwatched = !percent && !READ_ONCE(lane->watched);
+	return reached(lane, mark);
+}
+
+static bool cpu_ready(struct ring *ring, int cpu, int percent)
+{
+	bool unwatched = false;
+
+	if (sign_in(ring, cpu, percent, &unwatched))
+		return true;
+	if (!unwatched)
+		return false;
+
+	guard(preempt_notrace)();
+	if (smp_call_function_single(cpu, start_watch, ring_cpu(ring, cpu), true))
+		start_watch(ring_cpu(ring, cpu));	/* offline */
+	return !ring_empty(ring, cpu);
+}
+
+/* The caller is on the wait queue. */
+static bool ready(struct ring *ring, int which, int percent)
+{
+	int cpu;
+
+	/* Order F, against a swap: it sees us on the queue, or we see its lanes. */
+	smp_mb();
+	if (which != RING_ALL_CPUS)
+		return cpu_ready(ring, which, percent);
+	if (!ring_empty(ring, RING_ALL_CPUS))
+		return true;
+	for_each_possible_cpu(cpu) {
+		if (cpu_ready(ring, cpu, 0))
+			return true;
+	}
+	return false;
+}
+
+/**
+ * ring_wait - sleep until there are records
+ * @ring: the ring
+ * @cpu: a CPU, or RING_ALL_CPUS for a record on any
+ * @percent: how many of one CPU's sub-buffers must be in use; 0 for any record
+ * @stop: ends the wait by returning true, tested after each ring_wake(); may be NULL
+ * @data: for @stop
+ *
+ * Return: 0, or -ERESTARTSYS.
+ */
+int ring_wait(struct ring *ring, int cpu, int percent, bool (*stop)(void *), void *data)
+{
+	return wait_event_interruptible(*sleepers(ring, cpu),
+					(stop && stop(data)) || ready(ring, cpu, percent));
+}
+
+__poll_t ring_poll(struct ring *ring, int cpu, int percent, struct file *file, poll_table *table)
+{
+	poll_wait(file, sleepers(ring, cpu), table);
+	return ready(ring, cpu, percent) ? EPOLLIN | EPOLLRDNORM : 0;
+}

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The usual write: no other writer is inside, and the record and its delta fit.
+ * write.c has the protocol, and every other case.
+ */
+#ifndef _TRACE_RING_WRITE_H
+#define _TRACE_RING_WRITE_H
+
+#include <linux/percpu.h>
+#include <linux/sched/clock.h>
+
+#include "types.h"
+
+/*
+ * A record being written. Only @stamp is for the caller. On a hot path, declare
+ * it __uninitialized and keep its address from calls: it then lives in registers.
+ */
+struct ring_claim {
+	u64 stamp;
+	struct ring_lane *lane;
+	u64 settled;	/* the head to leave behind; 0 if not claimed inline */
+	void *data;
+	unsigned int size;
+};
+
+/* Comes back in two registers, which lets a caller's claim stay out of memory. */
+struct ring_space {
+	void *data;
+	u64 stamp;
+};
+
+struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc);
+void ring_leave(struct ring_lane *lane);
+void ring_notify(struct ring_lane *lane);
+
+/*
+ * The head's two operations are atomic against interrupts on this CPU, and
+ * ordered as those see it. On x86 each is one unlocked instruction.
+ */
+#ifdef CONFIG_X86
+static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
+{
+	return raw_try_cmpxchg_local(&lane->head, &from, to);
+}
+
+static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
+{
+	return __xadd(&lane->head, amount, "");
+}
+#else
+static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
+{
+	bool moved;
+
+	barrier();
+	moved = raw_try_cmpxchg_local(&lane->head, &from, to);
+	barrier();
+	return moved;
+}
+
+static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
+{
+	u64 head;
+
+	do {
+		head = READ_ONCE(lane->head);
+	} while (!ring_move_head(lane, head, head + amount));
+	return head;
+}
+#endif
+
+static __always_inline u64 ring_read_clock(struct ring *ring)
+{
+	typeof(ring->clock) clock = READ_ONCE(ring->clock);
+
+	return unlikely(clock) ? clock() : sched_clock_noinstr();
+}
+
+/* Whether this CPU's gate is open. It lets a tracer leave early, and promises nothing. */
+static __always_inline bool ring_is_open(struct ring *ring)
+{
+	return !(raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate) & ~RING_GATE_REBUILD);
+}
+
+/**
+ * ring_claim - make room for a record on this CPU
+ * @ring: where
+ * @size: bytes to be filled in
+ * @pc: the caller's preempt_count()
+ * @claim: for ring_publish() or ring_discard(), one of which must follow success
+ *
+ * Context: Any, with preemption disabled until the claim ends.
+ * Return: The record's data, aligned to 4 bytes. NULL if the gate is shut, or
+ * else the record is counted as lost: full ring, recursion, or too big.
+ */
+static __always_inline void *ring_claim(struct ring *ring, unsigned int size, unsigned int pc,
+					struct ring_claim *claim)
+{
+	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
+	unsigned long padded = ring_padded_size(size);
+	unsigned long length = ring_header_length(padded) + padded;
+	int gate = raw_atomic_read_acquire(&home->gate);	/* order E */
+	struct ring_lane *lane = READ_ONCE(home->lane);
+	struct ring_space space;
+	u64 head, now, delta;
+
+	if (unlikely(gate)) {
+		if (gate == RING_GATE_REBUILD)
+			raw_atomic_long_inc(&lane->dropped);
+		return NULL;
+	}
+	claim->lane = lane;
+	claim->size = size;
+
+	head = ring_add_to_head(lane, RING_HEAD_DEPTH_1);
+	if (unlikely((u32)head + length > READ_ONCE(lane->inline_room)))
+		goto slow;
+	now = ring_read_clock(ring);
+	delta = now - lane->stamps[0];
+	if (unlikely(delta > RING_DELTA_MAX))
+		goto slow;
+	lane->stamps[1] = now;
+	if (unlikely(!ring_move_head(lane, head + RING_HEAD_DEPTH_1,
+				     head + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1)))
+		goto slow;
+
+	claim->stamp = now;
+	claim->settled = head + length;
+	claim->data = ring_put_header((u32 *)(lane->page->data + (u32)head), padded, delta);
+	/* Spares the caller's test for NULL, and ring_publish()'s for 0. */
+	if (!claim->data || !claim->settled)
+		__builtin_unreachable();
+	return claim->data;
+
+slow:
+	space = ring_claim_slow(lane, size, pc);
+	claim->stamp = space.stamp;
+	claim->settled = 0;
+	claim->data = space.data;
+	return space.data;
+}
+
+/* Ends a claim. Readers see the record once no writer that it interrupted is inside. */
+static __always_inline void ring_publish(struct ring_claim *claim)
+{
+	struct ring_lane *lane = claim->lane;
+	u64 head = claim->settled;
+
+	if (likely(head)) {
+		lane->stamps[0] = claim->stamp;
+		WRITE_ONCE(lane->records, lane->records + 1);
+		smp_store_release(&lane->page->commit, (u32)head);	/* order A */
+		if (likely(ring_move_head(lane, head + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1,
+					  head))) {
+			if (unlikely(READ_ONCE(lane->watched)))
+				ring_notify(lane);
+			return;
+		}
+	}
+	ring_leave(lane);
+}
+
+#endif /* _TRACE_RING_WRITE_H */
