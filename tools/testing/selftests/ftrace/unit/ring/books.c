@@ -1,0 +1,405 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Every write is entered in the books, and so is all that a reader is given.
+ * The true order of records is that of their writers' last clock readings.
+ * The audit demands that each reader saw that order, whole records with their
+ * own stamps, and for each gap the exact count of what is missing.
+ */
+#include <stdarg.h>
+#include <traceevent/kbuffer.h>
+
+#include "books.h"
+
+#define WRITES_MAX	(1 << 18)
+#define SIGHTS_MAX	(1 << 21)
+#define UNCOUNTED	(~0UL)
+
+struct write {
+	struct ring_lane *lane;
+	u64 stamp;
+	unsigned int size;
+	unsigned int tick;	/* which clock reading */
+	unsigned int era;	/* how often the clock had been set back */
+	unsigned int rank;	/* among its lane's kept records */
+	bool kept;
+};
+
+/* A record that was read. A browser's follows the record @after, or nothing if that is 0. */
+struct sight {
+	unsigned int id;
+	unsigned int after;
+	unsigned long lost;
+	bool consumed;
+};
+
+struct reading {
+	u64 time;
+	u64 highest;
+	unsigned int tick;
+	unsigned int era;
+};
+
+static struct write writes[WRITES_MAX];
+static struct sight sights[SIGHTS_MAX];
+static unsigned int nr_writes, nr_sights, ticks, refusals;
+static unsigned long mapped_loss;
+
+__thread u64 random_state, clock_now;
+__thread unsigned long browse_loss;
+__thread long clock_step, clock_jump;
+static __thread u64 highest;
+static __thread unsigned int era, depth;
+static __thread struct reading *reading;
+
+void fail(const char *format, ...)
+{
+	va_list args;
+
+	describe_case();
+	va_start(args, format);
+	vprintf(format, args);
+	va_end(args);
+	puts("");
+	fflush(stdout);
+	_Exit(1);
+}
+
+unsigned int random_below(unsigned int limit)
+{
+	random_state = random_state * 6364136223846793005 + 1442695040888963407;
+	return (random_state >> 33) % limit;
+}
+
+unsigned int setting(const char *name, unsigned int fallback)
+{
+	const char *value = getenv(name);
+
+	return value ? strtoul(value, NULL, 0) : fallback;
+}
+
+static u64 read_clock(void)
+{
+	struct reading now;
+
+	interruptible();
+	era += clock_jump < -(long)RING_DELTA_MAX / 2;
+	clock_now += clock_step + clock_jump;
+	clock_jump = 0;
+	highest = max(highest, clock_now);
+	now = (struct reading){ clock_now, highest, atomic_add(1, &ticks), era };
+	if (reading)
+		*reading = now;
+	interruptible();
+	return now.time;
+}
+
+void open_books(void)
+{
+	default_clock = read_clock;
+	nr_writes = 1;
+	nr_sights = 0;
+	refusals = 0;
+	mapped_loss = 0;
+	clock_now = BIT_ULL(45) - 20;
+	highest = 0;
+	clock_step = 3;
+	clock_jump = 0;
+}
+
+static u32 pattern(unsigned int id, unsigned int word)
+{
+	return word ? id * 2654435761U + word : id;
+}
+
+bool write_record(struct ring *ring, unsigned int size, bool keep)
+{
+	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
+	unsigned int id = atomic_add(1, &nr_writes), words = DIV_ROUND_UP(max(size, SMALL), 4);
+	struct reading mine = { }, *outer = reading;
+	struct ring_claim claim;
+	u32 *data;
+
+	CHECK(id < WRITES_MAX);
+	writes[id].kept = false;
+	reading = &mine;
+	data = claim_record(ring, size, contexts[min(depth++, 3)], &claim);
+	if (data) {
+		CHECK(claim.stamp == mine.time ||
+		      (claim.stamp > mine.time && claim.stamp <= mine.highest));
+		data[0] = id;
+		interruptible();
+		for (unsigned int word = 1; word < words; word++)
+			data[word] = pattern(id, word);
+		writes[id] = (struct write){ claim.lane, claim.stamp, words * 4, mine.tick,
+					     mine.era, .kept = keep };
+		if (keep)
+			publish_record(&claim);
+		else
+			ring_discard(&claim);
+	} else {
+		atomic_add(1, &refusals);
+	}
+	depth--;
+	reading = outer;
+	return data;
+}
+
+void write_at_random(struct ring *ring)
+{
+	static const long jumps[] = {
+		RING_DELTA_MAX - 3, RING_DELTA_MAX - 2, BIT(32), BIT(32) + 5, -7, -BIT(30),
+	};
+	static const unsigned int limits[] = { 16, 16, 16, 40, 40, 120, 120, GIANT + 8 };
+
+	if (!random_below(8))
+		clock_jump = jumps[random_below(ARRAY_SIZE(jumps))];
+	if (!random_below(8))
+		clock_step = random_below(2) * 3;
+	write_record(ring, random_below(limits[random_below(ARRAY_SIZE(limits))]), random_below(6));
+}
+
+static unsigned int check_record(const struct ring_record *record)
+{
+	const u32 *data = record->data;
+	unsigned int id = data[0];
+
+	CHECK(id && id < READ_ONCE(nr_writes));
+	CHECK(writes[id].kept);
+	CHECK(record->size == writes[id].size);
+	CHECK(record->stamp == writes[id].stamp);
+	for (unsigned int word = 1; word < record->size / 4; word++)
+		CHECK(data[word] == pattern(id, word));
+	return id;
+}
+
+static unsigned int see(const struct ring_record *record, bool consumed, unsigned int after)
+{
+	unsigned int n = atomic_add(1, &nr_sights);
+
+	CHECK(n < SIGHTS_MAX);
+	sights[n] = (struct sight){ check_record(record), after, record->lost, consumed };
+	/* A mapping can be told of a loss by a sub-buffer that holds only padding. */
+	if (consumed && mapped_loss) {
+		if (record->lost != UNCOUNTED)
+			sights[n].lost += mapped_loss;
+		mapped_loss = 0;
+	}
+	return sights[n].id;
+}
+
+int read_record(struct ring *ring, int cpu)
+{
+	struct ring_record record;
+	struct ring_lane *lane;
+	u64 before;
+
+	if (!ring_peek(ring, cpu, &record))
+		return 0;
+	lane = writes[check_record(&record)].lane;
+	before = lane->read;
+	ring_advance(ring, cpu);
+	/* Only a swap may keep it from being consumed. */
+	CHECK(lane->read == before + 1 || ring->keeper->twin);
+	if (lane->read == before)
+		return 0;
+	see(&record, true, 0);
+	return 1;
+}
+
+/* Lets libtraceevent parse a page. Books all records but @skipped, and counts them all. */
+static int parse_page(struct ring_page *page, size_t size, int skipped, bool with_loss)
+{
+	struct kbuffer *kbuf = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_SAME_AS_HOST);
+	unsigned int length = page->commit & RING_COMMIT_LENGTH;
+	struct ring_record record = { };
+	int count = 0;
+
+	CHECK(sizeof(*page) + length <= size);
+	kbuffer_load_subbuffer(kbuf, page);
+	if (with_loss && page->commit & RING_COMMIT_LOST)
+		record.lost = (long)kbuffer_missed_events(kbuf);
+	/* It tells of a loss only while it stands at the very start of the data. */
+	if (!record.lost && with_loss && page->commit & RING_COMMIT_LOST) {
+		record.lost = UNCOUNTED;
+		if (page->commit & RING_COMMIT_COUNTED)
+			memcpy(&record.lost, page->data + length, sizeof(long));
+	}
+	CHECK(record.lost != UNCOUNTED || sizeof(*page) + length + sizeof(long) > size);
+
+	for (record.data = kbuffer_read_event(kbuf, &record.stamp); record.data;
+	     record.data = kbuffer_next_event(kbuf, &record.stamp)) {
+		record.size = kbuffer_event_size(kbuf);
+		if (count++ >= skipped)
+			see(&record, true, 0);
+		record.lost = 0;
+	}
+	kbuffer_free(kbuf);
+	return count;
+}
+
+int read_page(struct ring *ring, int cpu, size_t room, bool closed)
+{
+	struct ring_raw raw = { };
+	int count = 0;
+
+	CHECK(!ring_raw_prepare(ring, cpu, &raw));
+	if (!ring_raw_read(ring, cpu, &raw, room, closed)) {
+		size_t size = PAGE_SIZE << raw.order;
+		size_t used = sizeof(*raw.page) + (raw.page->commit & RING_COMMIT_LENGTH);
+
+		CHECK(used <= room);
+		count = parse_page(raw.page, size, 0, true);
+		CHECK(count);
+		for (used += raw.page->commit & RING_COMMIT_COUNTED ? 8 : 0; used < size; used++)
+			CHECK(!((u8 *)raw.page)[used]);
+	}
+	ring_raw_release(&raw);
+	return count;
+}
+
+void pretend_mapped(struct ring *ring, int cpu, bool mapped)
+{
+	static struct trace_buffer_meta meta;
+
+	ring_cpu(ring, cpu)->lane->meta = mapped ? &meta : NULL;
+}
+
+int read_mapped(struct ring *ring, int cpu)
+{
+	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
+	size_t size = ring_subbuf_size(ring);
+	struct ring_page *page, *copy = calloc(1, size);
+	u64 before = lane->read;
+	unsigned long lost;
+	int count;
+
+	CHECK(!ring_map_advance(ring, cpu));
+	page = lane->store.subs[lane->meta->reader.id].page;
+	lost = lane->meta->reader.lost_events;
+	CHECK(lane->meta->reader.read <= ring_published(page));
+	if (lost && page->commit & RING_COMMIT_COUNTED)
+		CHECK(!memcmp(page->data + lane->meta->reader.read, &lost, sizeof(lost)));
+
+	memcpy(copy, page, sizeof(*page) + lane->meta->reader.read);
+	copy->commit = lane->meta->reader.read;
+	mapped_loss += lost;
+	count = lane->meta->read - before;
+	parse_page(copy, size, parse_page(copy, size, INT_MAX, false) - count, false);
+	free(copy);
+	return count;
+}
+
+int browse(struct ring *ring, int cpu, void (*meanwhile)(void))
+{
+	struct ring_browser *browser = ring_browse_open(ring, cpu);
+	struct ring_record record;
+	unsigned int last = 0;
+	int count = 0;
+
+	CHECK(browser);
+	browse_loss = 0;
+	while (ring_browse_next(browser, &record)) {
+		last = see(&record, false, last);
+		count++;
+		browse_loss += record.lost;
+		if (meanwhile)
+			meanwhile();
+	}
+	ring_browse_close(browser);
+	browse_loss += record.lost;
+	return count;
+}
+
+/* What must hold even while writers are at work. */
+void check_stats(struct ring *ring, int cpu)
+{
+	struct ring_stats stats;
+	u64 most;
+
+	ring_get_stats(ring, cpu, &stats);
+	most = READ_ONCE(nr_writes);
+	CHECK(stats.entries < most && stats.overrun < most);
+	CHECK(stats.entries + stats.overrun + stats.read < most);
+	CHECK(stats.bytes <= most * (GIANT + 16));
+}
+
+static int by_tick(const void *a, const void *b)
+{
+	return (int)(writes[*(const u32 *)a].tick - writes[*(const u32 *)b].tick);
+}
+
+static unsigned int rank_records(struct ring_lane *lane)
+{
+	static u32 order[WRITES_MAX];
+	unsigned int kept = 0;
+
+	for (unsigned int id = 1; id < nr_writes; id++) {
+		if (writes[id].kept && writes[id].lane == lane)
+			order[kept++] = id;
+	}
+	qsort(order, kept, sizeof(*order), by_tick);
+	for (unsigned int rank = 0; rank < kept; rank++) {
+		struct write *this = &writes[order[rank]], *last = &writes[order[rank - !!rank]];
+
+		this->rank = rank;
+		CHECK(this->stamp >= last->stamp || this->era != last->era);
+	}
+	return kept;
+}
+
+static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
+{
+	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
+	unsigned int kept = rank_records(lane), next = 0, read = 0;
+	struct ring_stats before;
+	u64 unread = 0;
+
+	ring_get_stats(ring, cpu, &before);
+	CHECK(ring_empty(ring, cpu) == !before.entries);
+	CHECK(browse(ring, cpu, NULL) == before.entries);
+	while (read_record(ring, cpu))
+		unread++;
+	CHECK(unread == before.entries && before.bytes >= unread * (4 + SMALL));
+
+	for (struct sight *sight = sights; sight < sights + nr_sights; sight++) {
+		struct write *write = &writes[sight->id];
+
+		if (write->lane != lane)
+			continue;
+		if (sight->consumed) {
+			CHECK(sight->lost == UNCOUNTED ? write->rank > next :
+							 write->rank == next + sight->lost);
+			next = write->rank + 1;
+			read++;
+		} else if (sight->after) {
+			CHECK(write->rank == writes[sight->after].rank + 1 + sight->lost);
+		}
+	}
+
+	ring_get_stats(ring, cpu, stats);
+	CHECK(!stats->entries && !stats->bytes && ring_empty(ring, cpu));
+	CHECK(stats->read == read && stats->overrun == kept - read);
+	CHECK(stats->overrun == before.overrun);
+	/* Only discarded records can have overwritten the newest. */
+	CHECK(kept - next == lane->lost + mapped_loss);
+}
+
+u64 audit(struct ring *ring)
+{
+	u64 refused = 0, overrun = 0;
+	struct ring_stats stats;
+	struct ring *each;
+	int cpu;
+
+	for_ring_and_twin(each, ring) {
+		for_each_possible_cpu(cpu) {
+			if (!ring_has_cpu(each, cpu))
+				continue;
+			audit_lane(each, cpu, &stats);
+			refused += stats.dropped + stats.commit_overrun;
+			overrun += stats.overrun;
+		}
+	}
+	CHECK(refused == refusals);
+	return overrun;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Writers and readers that keep books, and the audit that compares them. */
+#ifndef BOOKS_H
+#define BOOKS_H
+
+#include <stdio.h>
+
+#include "ring/lane.h"
+
+void __attribute__((__noreturn__, __format__(printf, 1, 2))) fail(const char *format, ...);
+#define CHECK(truth) do { if (!(truth)) fail("%s:%d: %s", __func__, __LINE__, #truth); } while (0)
+
+/* Supplied by each test program. */
+void interruptible(void);	/* a writer is reading the clock, or filling its record */
+void describe_case(void);	/* before a failure is reported */
+
+unsigned int random_below(unsigned int limit);
+unsigned int setting(const char *name, unsigned int fallback);
+extern __thread u64 random_state;
+
+/* This CPU's clock: each reading moves it by @clock_step, the next by @clock_jump too. */
+extern __thread u64 clock_now;
+extern __thread long clock_step, clock_jump;
+
+#define SMALL	12	/* 14 to a sub-buffer */
+#define MEDIUM	72	/* 3 */
+#define LARGE	116	/* 1, in the long form */
+#define GIANT	232	/* all of it */
+
+void *claim_record(struct ring *ring, unsigned int size, unsigned int pc, struct ring_claim *claim);
+void publish_record(struct ring_claim *claim);
+
+void open_books(void);
+bool write_record(struct ring *ring, unsigned int size, bool keep);
+void write_at_random(struct ring *ring);
+
+/* Each returns how many records it read. */
+int read_record(struct ring *ring, int cpu);
+int read_page(struct ring *ring, int cpu, size_t room, bool closed);
+int read_mapped(struct ring *ring, int cpu);
+int browse(struct ring *ring, int cpu, void (*meanwhile)(void));
+extern __thread unsigned long browse_loss;	/* that the last browse() was told of */
+void check_stats(struct ring *ring, int cpu);
+void pretend_mapped(struct ring *ring, int cpu, bool mapped);
+
+/* Drains @ring and its twin. Returns how many records were overwritten. */
+u64 audit(struct ring *ring);
+
+#endif

@@ -1,0 +1,376 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The protocol under a scheduler that can interfere before any memory access.
+ *
+ * The ring is compiled with -fsanitize=thread, and this file stands in for that
+ * sanitizer's library. So each access to shared memory, marked or plain, is a
+ * point at which the writer's CPU can take an interrupt that writes, or the other
+ * CPU, a reader, can run. A case says what both CPUs do. It is run with every
+ * choice of one or two disturbances, and random cases with many.
+ *
+ * Memory is sequentially consistent here; threads.c checks the ordering.
+ */
+#include <setjmp.h>
+#include <ucontext.h>
+
+#include "books.h"
+
+#define POINTS_MAX	200000
+#define STACK_SIZE	(256 << 10)
+#define SWITCH		'>'
+
+/*
+ * A script has a letter for each step.
+ * Writing: s m l g  a small, medium, large or giant record;  d D  a small or large
+ *          one, discarded;  ?  any;  +  a long gap;  -  a slip back;  0  the clock stops
+ * Reading: c  consume a record;  r  a page;  p  a closed page;  i  through a mapping;
+ *          b  browse;  B  with memory for one sub-buffer;  t  stats;  w  go to sleep
+ */
+struct test_case {
+	const char *name;
+	const char *before;
+	const char *writer;
+	const char *reader;
+	const char *interrupts[4];
+	unsigned int slots;
+	bool discard_mode;
+	bool absolute;
+	bool lossless;		/* there is room for all of it */
+};
+
+struct disturbance {
+	unsigned int point;
+	unsigned int what;	/* an index of interrupts[], or SWITCH */
+};
+
+enum { WRITER, READER };
+
+static struct ring *ring;
+static struct ring_lane *lane;
+static const struct test_case *current;
+static struct disturbance schedule[2];
+static unsigned int scheduled, points, seed, chaos, nesting;
+static u8 cpu_at[POINTS_MAX];
+static unsigned long runs;
+static bool armed, done[2], reader_first, asleep;
+static int running;
+static jmp_buf parked[2];
+
+void describe_case(void)
+{
+	printf("case '%s', seed %u, %s first", current->name, seed,
+	       reader_first ? "reader" : "writer");
+	for (unsigned int i = 0; i < scheduled; i++)
+		printf(", at %u: %s", schedule[i].point,
+		       schedule[i].what == SWITCH ? "switch" : current->interrupts[schedule[i].what]);
+	puts("");
+}
+
+static void read_step(char step)
+{
+	switch (step) {
+	case 'c':
+		read_record(ring, 0);
+		break;
+	case 'r':
+	case 'p':
+		read_page(ring, 0, PAGE_SIZE, step == 'p');
+		break;
+	case 'i':
+		read_mapped(ring, 0);
+		break;
+	case 'b':
+	case 'B':
+		available_pages = step == 'b' ? 1 << 20 : 0;
+		browse(ring, 0, NULL);
+		available_pages = 1 << 20;
+		break;
+	case 't':
+		check_stats(ring, 0);
+		break;
+	case 'w':
+		wakeups = 0;
+		asleep = !ring_poll(ring, 0, 0, NULL, NULL);
+		break;
+	}
+}
+
+static void play(const char *script)
+{
+	static const char letters[] = "smlgdD";
+	static const unsigned int sizes[] = { SMALL, MEDIUM, LARGE, GIANT, SMALL, LARGE };
+
+	for (; *script; script++) {
+		const char *letter = strchr(letters, *script);
+
+		if (letter)
+			write_record(ring, sizes[letter - letters], letter < letters + 4);
+		else if (*script == '?')
+			write_at_random(ring);
+		else if (*script == '+' || *script == '-')
+			clock_jump = *script == '+' ? BIT(33) : -10;
+		else if (*script == '0')
+			clock_step = 0;
+		else
+			read_step(*script);
+	}
+}
+
+static void switch_cpu(void)
+{
+	if (!_setjmp(parked[running])) {
+		running = !running;
+		_longjmp(parked[running], 1);
+	}
+}
+
+static void disturb(unsigned int what)
+{
+	if (what == SWITCH) {
+		if (!done[!running])
+			switch_cpu();
+	} else if (running == WRITER && nesting < 3) {
+		nesting++;
+		play(current->interrupts[what]);
+		nesting--;
+	}
+}
+
+void interruptible(void)
+{
+	unsigned int point = points;
+
+	if (!armed)
+		return;
+	CHECK(points < POINTS_MAX);
+	cpu_at[points++] = running | done[!running] << 1;
+	for (unsigned int i = 0; i < scheduled; i++) {
+		if (schedule[i].point == point)
+			disturb(schedule[i].what);
+	}
+	if (chaos && point < 2000 && !random_below(chaos << nesting))
+		disturb(random_below(2) ? SWITCH : random_below(3));
+}
+
+#define WITHIN(address, start, size)	((uintptr_t)(address) - (uintptr_t)(start) < (size))
+
+/* Skips what no disturbance changes: stacks, settings, and the readers' side of the lane. */
+static void access_memory(const void *address)
+{
+	char *frame = __builtin_frame_address(0);
+
+	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
+	    address == &this_cpu || address == &this_is_nmi || WITHIN(address, ring, sizeof(*ring)) ||
+	    WITHIN(address, ring->cpus, offsetof(struct ring_cpu, consumer)) ||
+	    WITHIN(address, &lane->store, sizeof(lane->store) + sizeof(lane->home)) ||
+	    WITHIN(address, &lane->lock, (char *)(lane + 1) - (char *)&lane->lock))
+		return;
+	interruptible();
+}
+
+#define PLAIN(name)	void __tsan_##name(void *p) { access_memory(p); }
+#define ATOMIC(bits, type, name, result, effect)				\
+	type __tsan_atomic##bits##_##name(type *p, type v)			\
+	{									\
+		access_memory(p);						\
+		type old = *p;							\
+		*p = effect;							\
+		return result;							\
+	}
+#define ATOMICS(bits, type)							\
+	ATOMIC(bits, type, load, old, old)					\
+	ATOMIC(bits, type, store, old, v)					\
+	ATOMIC(bits, type, exchange, old, v)					\
+	ATOMIC(bits, type, fetch_add, old, old + v)				\
+	ATOMIC(bits, type, fetch_or, old, old | v)				\
+	ATOMIC(bits, type, fetch_and, old, old & v)
+
+PLAIN(read1) PLAIN(read4) PLAIN(read8) PLAIN(read16) PLAIN(read_range)
+PLAIN(write1) PLAIN(write4) PLAIN(write8) PLAIN(write16) PLAIN(write_range)
+ATOMICS(8, u8) ATOMICS(32, u32) ATOMICS(64, u64)
+
+bool __tsan_atomic64_compare_exchange_strong(u64 *p, u64 *old, u64 new)
+{
+	access_memory(p);
+	if (*p != *old) {
+		*old = *p;
+		return false;
+	}
+	*p = new;
+	return true;
+}
+
+void __tsan_init(void) { }
+void __tsan_func_entry(void *caller) { }
+void __tsan_func_exit(void *unused) { }
+void __tsan_atomic_thread_fence(int order) { }
+void AnnotateIgnoreReadsBegin(const char *file, int line) { interruptible(); }
+void AnnotateIgnoreReadsEnd(const char *file, int line) { }
+
+static void reader_cpu(void)
+{
+	for (running = READER;;) {
+		switch_cpu();
+		play(current->reader);
+		done[READER] = true;
+	}
+}
+
+static void start_reader(void)
+{
+	static char stack[2 * STACK_SIZE];
+	static ucontext_t context;
+
+	getcontext(&context);
+	context.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = STACK_SIZE };
+	makecontext(&context, reader_cpu, 0);
+	if (!_setjmp(parked[WRITER]))
+		setcontext(&context);
+}
+
+static void set_up(const struct test_case *test)
+{
+	current = test;
+	CHECK(!ring_resize(ring, test->slots * ring_capacity(0), 0));
+	ring_set_overwrite(ring, !test->discard_mode);
+	ring_set_absolute(ring, test->absolute);
+	pretend_mapped(ring, 0, strchr(test->reader, 'i'));
+}
+
+static void run_once(void)
+{
+	struct ring_stats stats;
+
+	ring_clear(ring, 0);
+	lane->watched = false;
+	lane->wake_at = RING_WAKE_NEVER;
+	open_books();
+	play(current->before);
+
+	points = 0;
+	asleep = done[WRITER] = done[READER] = false;
+	armed = true;
+	if (reader_first)
+		switch_cpu();
+	play(current->writer);
+	done[WRITER] = true;
+	if (!done[READER])
+		switch_cpu();
+	armed = false;
+
+	CHECK(!asleep || wakeups || ring_empty(ring, 0));
+	if (audit(ring))
+		CHECK(!current->discard_mode && !current->lossless);
+	ring_get_stats(ring, 0, &stats);
+	CHECK(!current->lossless || !(stats.dropped + stats.commit_overrun));
+	runs++;
+}
+
+/* Runs the schedule as it stands, and with each later disturbance added, up to @limit. */
+static void explore(unsigned int limit)
+{
+	unsigned int first = scheduled ? schedule[scheduled - 1].point + 1 : 0, end;
+	u8 *cpus;
+
+	run_once();
+	if (scheduled == limit)
+		return;
+	end = points;
+	cpus = memcpy(malloc(end), cpu_at, end);
+	for (unsigned int point = first; point < end; point++) {
+		scheduled++;
+		for (unsigned int i = 0; !(cpus[point] & READER) && current->interrupts[i]; i++) {
+			schedule[scheduled - 1] = (struct disturbance){ point, i };
+			explore(limit);
+		}
+		if (!(cpus[point] >> 1) && *current->reader) {
+			schedule[scheduled - 1] = (struct disturbance){ point, SWITCH };
+			explore(limit);
+		}
+		scheduled--;
+	}
+	free(cpus);
+}
+
+static const struct test_case cases[] = {
+	{ "inline claim", "s", "s", "", { "s", "d", "ss" }, 4, .lossless = true },
+	{ "discard", "s", "ds", "", { "s", "dd" }, 4, .lossless = true },
+	{ "discard, clock stopped", "0s", "d", "r", { "s" }, 4, .lossless = true },
+	{ "long gap", "s", "+s", "", { "s", "+s", "-s" }, 4, .lossless = true },
+	{ "absolute stamps", "s", "s", "r", { "s" }, 4, .absolute = true, .lossless = true },
+	{ "first record", "", "s", "c", { "s" }, 4, .lossless = true },
+	{ "turn", "mmm", "m", "", { "s", "m" }, 4, .lossless = true },
+	{ "nested turns", "m", "s", "", { "ll" }, 6, .lossless = true },
+	{ "nested lap", "m", "s", "", { "lll" }, 2 },
+	{ "consumer in the open page", "sc", "s", "cc", { "l", "g" }, 4, .lossless = true },
+	{ "consumer against turn", "lll", "l", "cc", { "s" }, 3 },
+	{ "consumer lapped", "ll", "lll", "cc", { }, 2 },
+	{ "full in discard mode", "ll", "ls", "c", { "s" }, 2, .discard_mode = true },
+	{ "splice against turn", "mmmmmm", "ml", "pr", { }, 2 },
+	{ "mapping against turn", "lll", "ll", "ii", { }, 2 },
+	{ "browser lapped", "lll", "lll", "B", { }, 3 },
+	{ "stats against turn", "lll", "lll", "t", { }, 2 },
+	{ "sleeper", "sc", "s", "w", { "d", "D" }, 4, .lossless = true },
+	{ "sleeper against turn", "lc", "Ds", "w", { }, 4, .lossless = true },
+};
+
+static const char *random_script(char *script, const char *letters, unsigned int longest)
+{
+	unsigned int length = random_below(longest + 1);
+
+	script[length] = 0;
+	while (length--)
+		script[length] = letters[random_below(strlen(letters))];
+	return script;
+}
+
+static void run_random_case(void)
+{
+	static struct test_case test = { "random", .interrupts = { "?", "??", "?l?" } };
+	static char scripts[3][20];
+
+	random_state = seed;
+	test.slots = 2 + random_below(3);
+	test.discard_mode = !random_below(3);
+	test.absolute = !random_below(8);
+	test.before = random_script(scripts[0], "????lcr", 12);
+	test.writer = random_script(scripts[1], "?", 6);
+	test.reader = random_script(scripts[2], random_below(4) ? "cccrpbBt" : "iiicrB", 8);
+	strcat(scripts[2], "w");
+	chaos = 8 << random_below(4);
+	reader_first = random_below(2);
+	set_up(&test);
+	run_once();
+}
+
+static void explore_cases(unsigned int limit)
+{
+	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
+		set_up(test);
+		runs = 0;
+		for (int order = 0; order <= !!*test->reader; order++) {
+			reader_first = order;
+			explore(limit);
+		}
+		if (limit == ARRAY_SIZE(schedule))
+			printf("%s: %lu schedules\n", test->name, runs);
+	}
+}
+
+/* The quick parts come first, so that a fault shows soon. */
+int main(void)
+{
+	unsigned int first = setting("SEED", 1), count = 20000 * setting("ROUNDS", 1);
+
+	ring = ring_create(0);
+	lane = ring_cpu(ring, 0)->lane;
+	start_reader();
+
+	explore_cases(1);
+	for (seed = first; seed < first + count; seed++)
+		run_random_case();
+	printf("%u random cases\n", count);
+	chaos = 0;
+	explore_cases(ARRAY_SIZE(schedule));
+	return 0;
+}

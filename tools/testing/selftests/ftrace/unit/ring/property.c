@@ -1,0 +1,388 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One thread: what each operation promises, and random sequences of them all. */
+#include "books.h"
+
+#define CAPACITY	ring_capacity(0)
+#define SMALL_PER_SUB	14
+
+static struct ring *ring, *twin;
+static const char *name;
+static unsigned int seed, nest_odds, nesting;
+static struct ring_stats stats;
+
+void describe_case(void)
+{
+	printf("%s, seed %u\n", name, seed);
+}
+
+void interruptible(void)
+{
+	if (!nest_odds || nesting == 3 || random_below(nest_odds))
+		return;
+	nesting++;
+	if (twin && !random_below(8))
+		ring_swap(ring, twin, this_cpu);
+	write_at_random(ring);
+	nesting--;
+}
+
+static struct ring_stats *now(void)
+{
+	ring_get_stats(ring, 0, &stats);
+	return &stats;
+}
+
+static unsigned int write_many(unsigned int count, unsigned int size)
+{
+	unsigned int accepted = 0;
+
+	while (count--)
+		accepted += write_record(ring, size, true);
+	return accepted;
+}
+
+static bool readable(int cpu, int percent)
+{
+	wakeups = 0;
+	return ring_poll(ring, cpu, percent, NULL, NULL);
+}
+
+static void cpus_get_lanes_as_they_come(void)
+{
+	CHECK(ring_has_cpu(ring, 0) && !ring_has_cpu(ring, 1) && !ring_has_cpu(ring, -1));
+	CHECK(ring_empty(ring, 1) && !ring_size(ring, 1) && !browse(ring, 1, NULL));
+	CHECK(ring_resize(ring, 1, 1) == -EINVAL);
+	CHECK(!ring_resize(ring, 7 * CAPACITY, RING_ALL_CPUS));
+	ring_set_on(ring, false);
+
+	allocations_left = 3;
+	CHECK(bring_up(1) == -ENOMEM && !ring_has_cpu(ring, 1));
+	CHECK(!bring_up(1) && ring_size(ring, 1) == 7 * CAPACITY);
+	this_cpu = 1;
+	CHECK(!ring_is_open(ring));
+	ring_set_on(ring, true);
+	CHECK(write_many(1, SMALL) && ring_empty(ring, 0) && !ring_empty(ring, RING_ALL_CPUS));
+}
+
+static void overwrite_mode_keeps_the_newest(void)
+{
+	CHECK(write_many(4 * SMALL_PER_SUB, SMALL) == 4 * SMALL_PER_SUB && !now()->overrun);
+	CHECK(now()->bytes == 4 * SMALL_PER_SUB * (4 + SMALL));
+	write_many(1, SMALL);
+	CHECK(now()->overrun == SMALL_PER_SUB && now()->entries == 3 * SMALL_PER_SUB + 1);
+	CHECK(now()->oldest_stamp == clock_now - 3 * SMALL_PER_SUB * clock_step);
+}
+
+static void discard_mode_keeps_the_oldest(void)
+{
+	ring_set_overwrite(ring, false);
+	CHECK(write_many(6, LARGE) == 4 && now()->dropped == 2);
+	CHECK(!write_many(1, SMALL));	/* it would fit behind the gap */
+	CHECK(read_record(ring, 0) && write_many(1, SMALL));
+}
+
+static void discards_take_no_room(void)
+{
+	write_many(1, SMALL);
+	for (int i = 0; i < 1000; i++)
+		write_record(ring, MEDIUM, false);
+	CHECK(now()->bytes == 4 + SMALL && !now()->overrun);
+}
+
+static void sizes_have_a_limit(void)
+{
+	CHECK(ring_max_record(ring) == GIANT && write_many(1, GIANT) && write_many(1, 0));
+	CHECK(!write_many(1, GIANT + 1) && !write_many(1, UINT_MAX) && now()->dropped == 2);
+	CHECK(!read_page(ring, 0, PAGE_SIZE - 1, false) && read_page(ring, 0, PAGE_SIZE, false));
+}
+
+static void recursion_leaves_room_for_interrupts(void)
+{
+	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
+	struct ring_claim claims[RING_DEPTH_MAX + 1], *claim = claims;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(contexts); i++) {
+		CHECK(claim_record(ring, SMALL, contexts[i], claim++));
+		CHECK(claim_record(ring, SMALL, contexts[i], claim++));
+		CHECK(!claim_record(ring, SMALL, contexts[i], claim));
+	}
+	while (claim-- > claims) {
+		CHECK(ring_empty(ring, 0));
+		publish_record(claim);
+	}
+	CHECK(now()->entries == RING_DEPTH_MAX && now()->dropped == ARRAY_SIZE(contexts));
+	ring_clear(ring, 0);
+}
+
+static void gate_reasons_are_independent(void)
+{
+	struct ring_claim claim;
+
+	ring_pause(ring, RING_ALL_CPUS);
+	ring_pause(ring, 0);
+	ring_set_on(ring, false);
+	ring_set_cpu_on(ring, 0, false);
+	ring_resume(ring, RING_ALL_CPUS);
+	ring_set_on(ring, true);
+	ring_set_cpu_on(ring, 0, true);
+	CHECK(!claim_record(ring, SMALL, 0, &claim) && ring_is_on(ring));
+	ring_resume(ring, 0);
+	CHECK(write_many(1, SMALL) && !now()->dropped);
+}
+
+/* Read by the record only: some versions of libtraceevent drop the top bits. */
+static void stamps_use_all_64_bits(void)
+{
+	for (int absolute = 0; absolute < 2; absolute++) {
+		ring_set_absolute(ring, absolute);
+		clock_now = (5ULL + absolute) * BIT_ULL(59) - 7;
+		write_many(5, SMALL);
+		clock_jump = BIT(62);
+		write_many(2, SMALL);
+		while (read_record(ring, 0))
+			;
+		clock_jump = -BIT(62);
+		write_many(1, SMALL);
+	}
+}
+
+static void resize_keeps_the_newest(void)
+{
+	write_many(4, LARGE);
+	CHECK(!ring_resize(ring, 8 * CAPACITY + 1, 0) && ring_size(ring, 0) == 9 * CAPACITY);
+	write_many(5, LARGE);
+	CHECK(now()->entries == 9 && ring_size(ring, 1) == 4 * CAPACITY);
+	CHECK(!ring_resize(ring, 0, 0) && now()->entries == 2 && now()->overrun == 7);
+}
+
+static void failure_changes_nothing(void)
+{
+	long live;
+
+	write_many(3, LARGE);
+	for (long n = 0; !twin; n++) {
+		allocations_left = n;
+		twin = ring_create_twin(ring);
+	}
+	live = live_allocations;
+	for (long n = 0; allocations_left = n, ring_resize(ring, 6 * CAPACITY, RING_ALL_CPUS); n++)
+		CHECK(ring_size(ring, 0) == 4 * CAPACITY && live_allocations == live);
+	live = live_allocations;
+	for (long n = 0; n < 20; n++) {
+		allocations_left = n;
+		CHECK(ring_set_order(ring, 1) == -ENOMEM && !ring_order(twin));
+	}
+	CHECK(ring_resize(ring, ULONG_MAX, 0) == -ENOMEM && !ring_create(ULONG_MAX));
+	CHECK(ring_resize(ring, available_pages * CAPACITY, RING_ALL_CPUS) == -ENOMEM);
+	CHECK(live_allocations == live && now()->entries == 3 && ring_size(twin, 1) == 6 * CAPACITY);
+}
+
+static void clear_waits_once_or_not_at_all(void)
+{
+	grace_periods = 0;
+	ring_clear(ring, RING_ALL_CPUS);
+	CHECK(!grace_periods);
+	for (this_cpu = 0; this_cpu < nr_cpu_ids; this_cpu++)
+		write_many(9, LARGE);
+	ring_clear(ring, RING_ALL_CPUS);
+	CHECK(grace_periods == 1 && ring_empty(ring, RING_ALL_CPUS) && !now()->overrun);
+	open_books();
+}
+
+static void lap(void)
+{
+	write_many(5, LARGE);
+}
+
+static void browser_outruns_a_writer(void)
+{
+	struct ring_browser *browser;
+	struct ring_record record;
+
+	for (int shown = 4; shown; shown /= 4) {
+		available_pages = shown == 4 ? 1 << 20 : 0;
+		lap();
+		CHECK(browse(ring, 0, lap) == shown && browse_loss == 4 - shown);
+		browser = ring_browse_open(ring, 0);
+		lap();
+		for (int i = 0; i < shown; i++)
+			CHECK(ring_browse_next(browser, &record) && !record.lost);
+		CHECK(!ring_browse_next(browser, &record) && record.lost == 4 - shown);
+		ring_browse_rewind(browser);
+		CHECK(ring_browse_next(browser, &record) == (shown == 4));
+		ring_browse_restart(browser);
+		CHECK(ring_browse_next(browser, &record));
+		ring_browse_close(browser);
+	}
+}
+
+static void dump_does_not_wait_for_the_lock(void)
+{
+	struct ring_lane *lane;
+
+	write_many(1, SMALL);
+	lane = ring_lock_cpu(ring, 0);
+	this_is_nmi = true;
+	CHECK(!read_record(ring, 0));
+	ring_lane_unlock(lane);
+	CHECK(read_record(ring, 0));
+	this_is_nmi = false;
+}
+
+static void sleepers_wake_at_their_mark(void)
+{
+	CHECK(!readable(RING_ALL_CPUS, 0) && write_many(1, LARGE) && wakeups == 1);
+	CHECK(readable(0, 0) && !readable(0, 75));
+	CHECK(write_many(1, LARGE) && !wakeups && write_many(1, LARGE) && wakeups == 1);
+	CHECK(readable(0, 75) && !readable(0, 100) && write_many(9, LARGE) && readable(0, 100));
+}
+
+static void swap_moves_records_only(void)
+{
+	twin = ring_create_twin(ring);
+	write_many(3, SMALL);
+	ring_set_on(twin, false);
+	wakeups = 0;
+	CHECK(!ring_poll(twin, 0, 0, NULL, NULL) && !ring_swap(ring, twin, RING_ALL_CPUS) && wakeups);
+	CHECK(ring_empty(ring, 0) && browse(twin, 0, NULL) == 3 && write_many(1, SMALL));
+
+	ring_pin(ring);
+	CHECK(ring_swap(ring, twin, 0) == -EBUSY);
+	ring_unpin(ring);
+	audit(ring);
+	CHECK(!ring_park_twin(twin, true) && ring_swap(ring, twin, 0) == -EINVAL);
+	CHECK(!ring_set_order(ring, 2) && ring_size(twin, 0) == 2 * ring_capacity(2));
+	CHECK(!ring_resize(ring, 5000, 1) && !ring_park_twin(twin, false));
+	CHECK(ring_size(twin, 1) == ring_size(ring, 1) && !ring_swap(ring, twin, 1));
+	open_books();
+}
+
+static void reshape_at_random(void)
+{
+	int which = (int)random_below(3) - 1;
+
+	switch (random_below(12)) {
+	case 0:
+		audit(ring);
+		write_many(random_below(9), MEDIUM);
+		CHECK(!ring_set_order(ring, random_below(3)));
+		ring_clear(ring, RING_ALL_CPUS);
+		ring_clear(twin, RING_ALL_CPUS);
+		open_books();
+		break;
+	case 1 ... 2:
+		ring_set_overwrite(ring, random_below(3));
+		break;
+	case 3:
+		ring_set_absolute(ring, !random_below(3));
+		break;
+	case 4 ... 6:
+		CHECK(!ring_swap(ring, twin, which));
+		break;
+	default:
+		CHECK(!ring_resize(ring, random_below(8 * ring_subbuf_size(ring)), which));
+	}
+}
+
+static void disturb_browser(void)
+{
+	write_at_random(ring);
+	if (!random_below(4))
+		read_record(ring, this_cpu);
+	if (!random_below(16))
+		ring_resize(ring, random_below(8 * ring_subbuf_size(ring)), this_cpu);
+}
+
+/* Whatever happens meanwhile, a browser accounts for every record up to its end. */
+static void browse_twice(struct ring *source)
+{
+	unsigned int odds = nest_odds;
+	unsigned long span;
+
+	nest_odds = 0;
+	available_pages = random_below(2) ? 12 : 1 << 20;
+	ring_get_stats(source, this_cpu, &stats);
+	CHECK(browse(source, this_cpu, NULL) == stats.entries);
+	span = stats.entries + browse_loss;
+	span -= browse(source, this_cpu, disturb_browser);
+	CHECK(span == browse_loss);
+	available_pages = 1 << 20;
+	nest_odds = odds;
+}
+
+static void random_step(void)
+{
+	struct ring *source = random_below(4) ? ring : twin;
+
+	this_cpu = !random_below(4);
+	switch (random_below(24)) {
+	case 0:
+		reshape_at_random();
+		break;
+	case 1 ... 3:
+		read_record(source, this_cpu);
+		break;
+	case 4:
+		read_page(source, this_cpu, random_below(2 * PAGE_SIZE), random_below(2));
+		break;
+	case 5:
+		browse_twice(source);
+		break;
+	default:
+		write_at_random(ring);
+	}
+}
+
+static void random_sequence(void)
+{
+	twin = ring_create_twin(ring);
+	random_state = seed;
+	nest_odds = 6 * random_below(3);
+	for (int i = 0; i < 400; i++)
+		random_step();
+}
+
+static void run(void (*test)(void), const char *test_name)
+{
+	name = test_name;
+	open_books();
+	ring = ring_create(4 * CAPACITY);
+	test();
+
+	nest_odds = 0;
+	this_cpu = 0;
+	allocations_left = -1;
+	available_pages = 1 << 20;
+	audit(ring);
+	ring_destroy(twin);
+	ring_destroy(ring);
+	twin = NULL;
+	CHECK(!live_allocations);
+}
+
+#define RUN(test)	run(test, #test)
+
+int main(void)
+{
+	unsigned int first = setting("SEED", 1), count = 500 * setting("ROUNDS", 1);
+
+	RUN(cpus_get_lanes_as_they_come);
+	RUN(overwrite_mode_keeps_the_newest);
+	RUN(discard_mode_keeps_the_oldest);
+	RUN(discards_take_no_room);
+	RUN(sizes_have_a_limit);
+	RUN(recursion_leaves_room_for_interrupts);
+	RUN(gate_reasons_are_independent);
+	RUN(stamps_use_all_64_bits);
+	RUN(resize_keeps_the_newest);
+	RUN(failure_changes_nothing);
+	RUN(clear_waits_once_or_not_at_all);
+	RUN(browser_outruns_a_writer);
+	RUN(dump_does_not_wait_for_the_lock);
+	RUN(sleepers_wake_at_their_mark);
+	RUN(swap_moves_records_only);
+	for (seed = first; seed < first + count; seed++)
+		RUN(random_sequence);
+	printf("%u random sequences\n", count);
+	return 0;
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Real threads: a writer for each CPU, with nested writes, against consumers,
+ * a browser, and a thread that resizes and swaps. The books are plain memory,
+ * ordered only by the ring, so ThreadSanitizer sees a missing release or acquire.
+ */
+#include "books.h"
+
+#define WRITES		20000
+
+static struct ring *ring, *twin;
+static unsigned int seed;
+static int writing;
+static __thread unsigned int nesting;
+
+void describe_case(void)
+{
+	printf("seed %u\n", seed);
+}
+
+void interruptible(void)
+{
+	if (!random_below(64))
+		sched_yield();
+	if (nesting < 3 && !random_below(16)) {
+		nesting++;
+		write_at_random(ring);
+		nesting--;
+	}
+}
+
+static void writer(int cpu)
+{
+	this_cpu = cpu;
+	clock_now = BIT_ULL(50);
+	for (int i = 0; i < WRITES; i++) {
+		writer_begin();
+		write_at_random(ring);
+		writer_end();
+	}
+	atomic_sub(1, &writing);
+}
+
+static void consume_some(int cpu)
+{
+	struct ring *source = random_below(4) ? ring : twin;
+
+	ring_consume_lock(source, cpu);
+	for (int i = random_below(8); i; i--) {
+		if (random_below(4))
+			read_record(source, cpu);
+		else
+			read_page(source, cpu, PAGE_SIZE, random_below(2));
+	}
+	ring_consume_unlock(source, cpu);
+}
+
+static void look(int cpu)
+{
+	if (!random_below(8))
+		browse(ring, cpu, NULL);
+	check_stats(ring, cpu);
+	ring_poll(ring, cpu, 50 * random_below(2), NULL, NULL);
+}
+
+static void control(int cpu)
+{
+	if (!random_below(16))
+		CHECK(!ring_resize(ring, random_below(8 * PAGE_SIZE), cpu));
+	if (!random_below(16))
+		ring_set_overwrite(ring, random_below(4));
+	if (!random_below(4))
+		CHECK(!ring_swap(ring, twin, random_below(2) ? cpu : RING_ALL_CPUS));
+}
+
+static void *thread(void *data)
+{
+	static void (*const chores[])(int cpu) = { consume_some, consume_some, look, control };
+	unsigned int n = (uintptr_t)data;
+
+	random_state = seed * 16 + n;
+	if (n < nr_cpu_ids)
+		writer(n);
+	while (n >= nr_cpu_ids && READ_ONCE(writing)) {
+		chores[n - nr_cpu_ids](random_below(nr_cpu_ids));
+		sched_yield();
+	}
+	return NULL;
+}
+
+int main(void)
+{
+	unsigned int first = setting("SEED", 1), count = setting("ROUNDS", 1);
+	pthread_t threads[nr_cpu_ids + 4];
+
+	for (seed = first; seed < first + count; seed++) {
+		open_books();
+		ring = ring_create(4 * PAGE_SIZE);
+		twin = ring_create_twin(ring);
+		CHECK(!bring_up(1));
+		writing = nr_cpu_ids;
+		for (uintptr_t n = 0; n < ARRAY_SIZE(threads); n++)
+			CHECK(!pthread_create(&threads[n], NULL, thread, (void *)n));
+		for (uintptr_t n = 0; n < ARRAY_SIZE(threads); n++)
+			pthread_join(threads[n], NULL);
+		printf("%llu records overwritten, ", audit(ring));
+		printf("%lu grace periods\n", grace_periods);
+		ring_destroy(twin);
+		ring_destroy(ring);
+	}
+	return 0;
+}
