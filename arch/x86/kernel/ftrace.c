@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Function hooks on x86-64: patching call sites and copying trampolines. */
+#include <linux/execmem.h>
+#include <linux/ftrace_arch.h>
+#include <linux/memory.h>
+#include <linux/set_memory.h>
+#include <linux/unaligned.h>
+#include <linux/vmalloc.h>
+
+#include <asm/nops.h>
+#include <asm/nospec-branch.h>
+#include <asm/text-patching.h>
+
+#include "ftrace_64.h"
+
+static void encode(u8 *insn, unsigned long ip, unsigned long target)
+{
+	if (target)
+		__text_gen_insn(insn, CALL_INSN_OPCODE, (void *)ip, (void *)target, CALL_INSN_SIZE);
+	else
+		memcpy(insn, x86_nops[MCOUNT_INSN_SIZE], MCOUNT_INSN_SIZE);
+}
+
+static bool site_calls(unsigned long ip, unsigned long target, struct ftrace_mismatch *bad)
+{
+	encode(bad->expected, ip, target);
+	memcpy(bad->found, (void *)ip, MCOUNT_INSN_SIZE);
+	return !memcmp(bad->found, bad->expected, MCOUNT_INSN_SIZE);
+}
+
+/* Only called at boot and for modules, which is when text_poke_early() exists. */
+bool __ref arch_ftrace_init_site(unsigned long ip, struct ftrace_mismatch *bad)
+{
+	if (!site_calls(ip, (unsigned long)__fentry__, bad))
+		return false;
+	text_poke_early((void *)ip, x86_nops[MCOUNT_INSN_SIZE], MCOUNT_INSN_SIZE);
+	return true;
+}
+
+void arch_ftrace_patch_begin(void)
+{
+	mutex_lock(&text_mutex);
+}
+
+bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long to,
+			    struct ftrace_mismatch *bad)
+{
+	u8 insn[MCOUNT_INSN_SIZE];
+
+	if (!site_calls(ip, from, bad))
+		return false;
+	encode(insn, ip, to);
+	text_poke_queue((void *)ip, insn, MCOUNT_INSN_SIZE, NULL);
+	return true;
+}
+
+void arch_ftrace_patch_end(void)
+{
+	text_poke_finish();
+	mutex_unlock(&text_mutex);
+}
+
+/* A trampoline in ftrace_64.S, and the instructions in which its copies differ. */
+struct template {
+	const void *start, *ops, *call, *ret;
+};
+
+static const struct template templates[] = {
+	[false] = { ftrace_caller, ftrace_caller_ops, ftrace_caller_call, ftrace_caller_return },
+	[true] = { ftrace_regs_caller, ftrace_regs_caller_ops, ftrace_regs_caller_call,
+		   ftrace_regs_caller_return },
+};
+
+/* Where the constant lies in "movabs $constant, %rdx". */
+#define MOVABS_CONSTANT	2
+
+unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops, bool regs,
+					 unsigned int *size)
+{
+	const struct template *from = &templates[regs];
+	size_t body = from->ret - from->start;
+	u8 *text, *call, *ret;
+
+	text = execmem_alloc(EXECMEM_FTRACE, PAGE_SIZE);
+	if (!text)
+		return 0;
+	call = text + (from->call - from->start);
+	ret = text + body;
+
+	memset(text, INT3_INSN_OPCODE, PAGE_SIZE);
+	memcpy(text, from->start, body);
+	/* Call depth accounting reaches its counter relative to the instruction. */
+	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
+
+	put_unaligned(ops, (struct ftrace_ops **)(text + (from->ops - from->start) + MOVABS_CONSTANT));
+	encode(call, (unsigned long)call, (unsigned long)func);
+	if (cpu_wants_rethunk_at(ret))
+		__text_gen_insn(ret, JMP32_INSN_OPCODE, ret, x86_return_thunk, JMP32_INSN_SIZE);
+	else
+		*ret = RET_INSN_OPCODE;
+
+	set_vm_flush_reset_perms(text);
+	if (set_memory_rox((unsigned long)text, 1)) {
+		execmem_free(text);
+		return 0;
+	}
+	*size = body + JMP32_INSN_SIZE;
+	return (unsigned long)text;
+}
+
+void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs, ftrace_func_t func)
+{
+	unsigned long call = trampoline + (templates[regs].call - templates[regs].start);
+	u8 insn[CALL_INSN_SIZE];
+
+	encode(insn, call, (unsigned long)func);
+	guard(mutex)(&text_mutex);
+	text_poke_bp((void *)call, insn, CALL_INSN_SIZE, NULL);
+}
+
+void arch_ftrace_trampoline_free(unsigned long trampoline)
+{
+	execmem_free((void *)trampoline);
+}
+
+/* Have the traced function return at once, with what ftrace_regs_set_return_value() set. */
+void ftrace_override_function_with_return(struct ftrace_regs *fregs)
+{
+	ftrace_regs_set_instruction_pointer(fregs, (unsigned long)ftrace_stub);
+}
+EXPORT_SYMBOL_GPL(ftrace_override_function_with_return);
+
+/* All registers if they were saved; else @regs, filled with those that were. */
+struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs)
+{
+	struct pt_regs *saved = &arch_ftrace_regs(fregs)->regs;
+
+	if (ftrace_get_regs(fregs))
+		return saved;
+
+	*regs = (struct pt_regs){
+		.di = saved->di, .si = saved->si, .dx = saved->dx, .cx = saved->cx,
+		.r8 = saved->r8, .r9 = saved->r9, .ax = saved->ax, .bp = saved->bp,
+		.ip = ftrace_regs_get_instruction_pointer(fregs),
+		.sp = ftrace_regs_get_stack_pointer(fregs),
+		.cs = __KERNEL_CS,
+		.flags = X86_EFLAGS_FIXED,
+	};
+	return regs;
+}
+EXPORT_SYMBOL_GPL(ftrace_partial_regs);

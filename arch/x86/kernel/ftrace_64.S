@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The trampolines between a call site and a callback.
+ *
+ * ftrace_caller and ftrace_regs_caller are also the templates of every route's
+ * trampoline, and ORC unwinds a copy by the same offset in its template. A copy
+ * differs in three places, each with a label: the ops, the callback and the
+ * return. Nothing else in a template may depend on where it is.
+ */
+#include <linux/cfi_types.h>
+#include <linux/export.h>
+#include <linux/linkage.h>
+#include <linux/objtool.h>
+
+#include <asm/asm-offsets.h>
+#include <asm/ftrace.h>
+#include <asm/nospec-branch.h>
+#include <asm/ptrace-abi.h>
+#include <asm/segment.h>
+#include <asm/unwind_hints.h>
+
+/* Offsets in struct __arch_ftrace_regs. Those of its pt_regs are RDI and so on. */
+#define RESUME		(FRAME_SIZE + FTRACE_LINK_WORDS * 8)
+#define PARENT		(RESUME + 8)
+
+	.code64
+	.section .text, "ax"
+
+.macro LABEL name
+SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
+	ANNOTATE_NOENDBR
+.endm
+
+/* Apply \op to each register that may be live on entry to a C function. */
+.macro FOR_LIVE_REGS op
+	\op	%rdi, RDI
+	\op	%rsi, RSI
+	\op	%rdx, RDX
+	\op	%rcx, RCX
+	\op	%r8, R8
+	\op	%r9, R9
+	\op	%rax, RAX
+.endm
+
+.macro FOR_OTHER_REGS op
+	\op	%rbx, RBX
+	\op	%r10, R10
+	\op	%r11, R11
+	\op	%r12, R12
+	\op	%r13, R13
+	\op	%r14, R14
+	\op	%r15, R15
+.endm
+
+.macro STORE reg, slot
+	movq	\reg, \slot(%rsp)
+.endm
+
+.macro LOAD reg, slot
+	movq	\slot(%rsp), \reg
+.endm
+
+/* Build the frame, leaving the flags alone. */
+.macro OPEN_FRAME
+#ifdef CONFIG_FRAME_POINTER
+	/* The traced function has no frame yet. Link one for it, then ours. */
+	pushq	8(%rsp)
+	pushq	%rbp
+	movq	%rsp, %rbp
+	pushq	16(%rsp)
+	pushq	%rbp
+	movq	%rsp, %rbp
+	leaq	-FRAME_SIZE(%rsp), %rsp
+	FOR_LIVE_REGS STORE
+	LOAD	%rax, (FRAME_SIZE + 16)
+	STORE	%rax, RBP
+#else
+	leaq	-FRAME_SIZE(%rsp), %rsp
+	FOR_LIVE_REGS STORE
+	STORE	%rbp, RBP
+#endif
+.endm
+
+/* With the address after the site in %rdi. */
+.macro CALL_BACK name
+	subq	$MCOUNT_INSN_SIZE, %rdi
+	LOAD	%rsi, PARENT
+	movq	%rsp, %rcx
+	LABEL	\name\()_ops
+	movabsq	$0, %rdx
+	LABEL	\name\()_call
+	call	arch_ftrace_ops_list_func
+.endm
+
+.macro CLOSE_FRAME name
+	FOR_LIVE_REGS LOAD
+	LOAD	%rbp, RBP
+	leaq	RESUME(%rsp), %rsp
+	LABEL	\name\()_return
+	RET
+.endm
+
+SYM_FUNC_START(ftrace_caller)
+	CALL_DEPTH_ACCOUNT
+	OPEN_FRAME
+	movq	$0, CS(%rsp)
+	LOAD	%rdi, RESUME
+
+	CALL_BACK ftrace_caller
+
+	CLOSE_FRAME ftrace_caller
+SYM_FUNC_END(ftrace_caller)
+STACK_FRAME_NON_STANDARD_FP(ftrace_caller)
+
+SYM_FUNC_START(ftrace_regs_caller)
+	OPEN_FRAME
+	pushfq
+	popq	%rax
+	STORE	%rax, EFLAGS
+	CALL_DEPTH_ACCOUNT
+	FOR_OTHER_REGS STORE
+	movq	$__KERNEL_CS, CS(%rsp)
+	movq	$__KERNEL_DS, SS(%rsp)
+	movq	$0, ORIG_RAX(%rsp)
+	leaq	PARENT(%rsp), %rax
+	STORE	%rax, RSP
+	LOAD	%rdi, RESUME
+	STORE	%rdi, RIP
+
+	CALL_BACK ftrace_regs_caller
+
+	/* The callbacks may have changed any register but the stack pointer. */
+	LOAD	%rax, RIP
+	STORE	%rax, RESUME
+	FOR_OTHER_REGS LOAD
+	pushq	EFLAGS(%rsp)
+	popfq
+	CLOSE_FRAME ftrace_regs_caller
+SYM_FUNC_END(ftrace_regs_caller)
+STACK_FRAME_NON_STANDARD_FP(ftrace_regs_caller)
+
+/* What the compiler's calls reach, until they are made NOPs. */
+SYM_FUNC_START(__fentry__)
+	CALL_DEPTH_ACCOUNT
+	RET
+SYM_FUNC_END(__fentry__)
+EXPORT_SYMBOL(__fentry__)
+
+SYM_TYPED_FUNC_START(ftrace_stub)
+	CALL_DEPTH_ACCOUNT
+	RET
+SYM_FUNC_END(ftrace_stub)
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+/*
+ * A hooked function returns here, just above the slot that held its return
+ * address. Only the two result registers are live.
+ */
+SYM_CODE_START(return_to_handler)
+	UNWIND_HINT_UNDEFINED
+	ANNOTATE_NOENDBR
+	/* While the frame is on the shadow stack, the unwinder can see through this. */
+	pushq	$return_to_handler
+	UNWIND_HINT_FUNC
+	movq	%rsp, %rsi
+	pushq	%rax
+	pushq	%rdx
+	movq	%rax, %rdi
+	call	ftrace_return_to_handler
+	movq	%rax, %rdi
+	popq	%rdx
+	popq	%rax
+	addq	$8, %rsp
+
+#if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || defined(CONFIG_CFI_CLANG)
+	/*
+	 * A return address is no legal target for a jump, and a bare return
+	 * would unbalance the return predictor. So call, and return elsewhere.
+	 */
+	ANNOTATE_INTRA_FUNCTION_CALL
+	call	1f
+	int3
+1:	movq	%rdi, (%rsp)
+	ALTERNATIVE __stringify(RET), __stringify(ANNOTATE_UNRET_SAFE; ret; int3), X86_FEATURE_CALL_DEPTH
+#else
+	jmp	*%rdi
+	int3
+#endif
+SYM_CODE_END(return_to_handler)
+#endif

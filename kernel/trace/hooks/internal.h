@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Shared by the files of hooks/. All of it is under sites_lock. */
+#ifndef _TRACE_HOOKS_INTERNAL_H
+#define _TRACE_HOOKS_INTERNAL_H
+
+#include "hooks/hooks.h"
+
+/* A registered ftrace_ops. It outlives the registration by a grace period. */
+struct hook {
+	ftrace_func_t call;		/* ops->func, or hook_call_guarded() */
+	struct ftrace_ops *ops;
+	struct hook_filters *filters;
+	unsigned long flags;		/* of the ops, when it was registered */
+	struct list_head link;
+	struct retiree retiree;
+};
+
+/* Newest first, which is the order of their calls. */
+extern struct list_head hooks;
+
+/* The hooks that hear a site. All sites with the same hooks share one route. */
+struct route {
+	struct ftrace_ops ops;		/* ->trampoline and ->flags, for the unwinder */
+	unsigned int size;		/* of the trampoline */
+	unsigned int id;		/* in struct site */
+	unsigned int sites;		/* how many use it */
+	struct hlist_node hash;
+	struct list_head link;		/* in the list of trampolines */
+	struct retiree retiree;
+	struct rcu_head rcu;
+	unsigned int count;
+	struct hook *hooks[];
+};
+
+/* ops.c */
+bool hook_is_on(const struct hook *hook);
+bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until);
+int hook_check_redirect(const struct hook *self, const struct site_filter *filter);
+
+/* filters.c */
+int hook_filters_get(struct ftrace_ops *ops);
+void hook_filters_put(struct ftrace_ops *ops);
+
+/* route.c */
+int routes_reserve(unsigned int hook_count);
+void routes_update(const struct site_set *before, const struct site_set *after, bool if_null);
+void routes_update_region(struct site_region *region);
+void routes_leave_region(struct site_region *region, bool patch);
+void routes_finish(void);
+bool routes_retarget(const struct hook *hook);
+
+/* trampolines.c */
+bool trampoline_create(struct route *route);
+void trampoline_retarget(struct route *route);
+void trampoline_retire(struct route *route);
+
+/* dispatch.c */
+void hook_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs);
+void route_call_hooks(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
+		      struct ftrace_regs *fregs);
+
+#endif /* _TRACE_HOOKS_INTERNAL_H */
