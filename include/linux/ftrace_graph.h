@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the rest of the kernel sees of the return hook. A hooked call returns
+ * to return_to_handler; its real return address waits on a shadow stack that
+ * belongs to the task. Include <linux/ftrace.h>, not this file.
+ */
+#ifndef _LINUX_FTRACE_GRAPH_H
+#define _LINUX_FTRACE_GRAPH_H
+
+#include <linux/atomic.h>
+#include <linux/compiler.h>
+#include <linux/sched.h>
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+
+/* For a function that is entered by one task and left by another. */
+#define __notrace_funcgraph notrace
+
+void return_to_handler(void);
+unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long frame);
+
+unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor,
+				    unsigned long addr, unsigned long *frame);
+
+void ftrace_graph_init_task(struct task_struct *task);
+void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu);
+void ftrace_graph_exit_task(struct task_struct *task);
+
+/* Between these two, no call that the current task makes is hooked. They nest. */
+static inline void pause_graph_tracing(void)
+{
+	atomic_inc(&current->tracing_graph_pause);
+}
+
+static inline void unpause_graph_tracing(void)
+{
+	atomic_dec(&current->tracing_graph_pause);
+}
+
+#else /* !CONFIG_FUNCTION_GRAPH_TRACER */
+
+#define __notrace_funcgraph
+
+static inline unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor,
+						  unsigned long addr, unsigned long *frame)
+{
+	return addr;
+}
+
+static inline void ftrace_graph_init_task(struct task_struct *task) { }
+static inline void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu) { }
+static inline void ftrace_graph_exit_task(struct task_struct *task) { }
+static inline void pause_graph_tracing(void) { }
+static inline void unpause_graph_tracing(void) { }
+
+#endif /* CONFIG_FUNCTION_GRAPH_TRACER */
+
+#endif /* _LINUX_FTRACE_GRAPH_H */

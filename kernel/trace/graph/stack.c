@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The shadow stack.
+ *
+ * Each user is an ordinary entry hook. When it wants a call's return, the
+ * return address moves to a frame on the task's shadow stack, and the address
+ * of return_to_handler takes its place. That pops the frame, tells the user,
+ * and goes on to the saved address.
+ *
+ * A second user of the same call finds return_to_handler in the slot and saves
+ * that, so the return passes through the handler once for each frame. A tail
+ * call looks just the same. Hence among the frames with one key, the outermost
+ * has the real address.
+ *
+ * Only the task and the interrupts that it takes change its stack, and a hook
+ * is atomic to both:
+ *
+ *  - Interrupts are masked, so what a user records and the push or pop are one
+ *    step, and an interrupt's calls always come at their true depth.
+ *  - The task is paused, which keeps out whatever the callback calls, and NMIs.
+ *    The calls of such an NMI are counted as overruns.
+ *
+ * Masked interrupts also make a hook an RCU reader, of its user and its stack.
+ *
+ * An unwinder may run at any instruction. A frame is therefore complete before
+ * @top covers it, and covered for as long as the slot leads to the handler.
+ */
+#include <linux/irqflags.h>
+#include <linux/kprobes.h>
+
+#include "graph/internal.h"
+
+static_assert(GRAPH_MAX_FRAMES <= U8_MAX, "graph_frame.depth is a byte");
+
+/* Nobody but the task changes the count, and whoever interrupts it restores it. */
+static __always_inline void pause_add(struct task_struct *task, int n)
+{
+	barrier();
+	task->tracing_graph_pause.counter += n;
+	barrier();
+}
+
+static __always_inline void count_overrun(struct graph_user *user)
+{
+	raw_atomic_inc(&current->trace_overrun);
+	raw_atomic_long_inc(&user->overruns);
+}
+
+static __always_inline void hook_begin(struct graph_stack *stack, unsigned long irq_flags,
+				       bool timed)
+{
+	pause_add(current, 1);
+	stack->irq_flags = irq_flags;
+	if (timed)
+		stack->hook_began = graph_clock();
+}
+
+static __always_inline void hook_end(struct graph_stack *stack, bool timed, u32 unseen)
+{
+	if (timed) {
+		stack->cost += graph_clock() - stack->hook_began + unseen;
+		stack->hook_began = 0;
+	}
+	pause_add(current, -1);
+}
+
+static __always_inline bool push(struct graph_stack *stack, struct graph_user *user,
+				 unsigned long ip, struct ftrace_regs *fregs)
+{
+	unsigned long *slot = ftrace_regs_return_slot(fregs);
+	struct graph_frame *caller = stack->top, *frame = caller + 1;
+	u16 id = READ_ONCE(user->id);
+
+	if (unlikely(caller == &stack->frames[GRAPH_MAX_FRAMES])) {
+		count_overrun(user);
+		return false;
+	}
+	while (unlikely(caller->owner != id) && caller != stack->frames)
+		caller--;
+	if (unlikely(caller == stack->frames))
+		caller = NULL;
+
+	frame->ret = *slot;
+	frame->key = ftrace_regs_frame_key(fregs);
+	frame->site = ip - (unsigned long)_stext;
+	frame->owner = id;
+	frame->depth = caller ? caller->depth + 1 : 0;
+	frame->flags = READ_ONCE(user->discounts);
+	if (!user->enter(user, stack, frame, caller))
+		return false;
+
+	/* Pairs with the acquire in ftrace_graph_ret_addr(). */
+	smp_store_release(&stack->top, frame);
+	barrier();
+	*slot = GRAPH_HOOKED;
+	return true;
+}
+
+static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
+				  struct ftrace_regs *fregs, bool timed)
+{
+	struct graph_user *user = container_of(ops, struct graph_user, ops);
+	struct graph_stack *stack;
+	unsigned long irq_flags;
+	bool hooked;
+
+	if (unlikely(raw_atomic_read(&current->tracing_graph_pause))) {
+		if (in_nmi())
+			count_overrun(user);
+		return;
+	}
+
+	raw_local_irq_save(irq_flags);
+	stack = graph_stack_of(current);
+	if (likely(stack)) {
+		hook_begin(stack, irq_flags, timed);
+		hooked = push(stack, user, ip, fregs);
+		hook_end(stack, timed, hooked ? graph_unseen.entry : graph_unseen.declined);
+	} else {
+		count_overrun(user);
+		graph_stack_missed();
+	}
+	raw_local_irq_restore(irq_flags);
+}
+
+static noinline void enter_timed(unsigned long ip, struct ftrace_ops *ops,
+				 struct ftrace_regs *fregs)
+{
+	enter(ip, ops, fregs, true);
+}
+NOKPROBE_SYMBOL(enter_timed);
+
+/* The ftrace_func_t of every user. */
+void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		struct ftrace_regs *fregs)
+{
+	if (static_branch_unlikely(&graph_hooks_timed))
+		enter_timed(ip, ops, fregs);
+	else
+		enter(ip, ops, fregs, false);
+}
+NOKPROBE_SYMBOL(graph_hook);
+
+/* The innermost calls were left without a return. Drop them, down to the one at @key. */
+static noinline __cold struct graph_frame *skip_abandoned(struct graph_stack *stack,
+							  unsigned long key)
+{
+	struct graph_frame *frame;
+
+	for (frame = stack->top; frame != stack->frames; frame--) {
+		if (frame->key == key)
+			return frame;
+		raw_atomic_inc(&current->trace_overrun);
+	}
+	ftrace_kill();
+	panic("ftrace: the return address of stack frame %lx is lost\n", key);
+}
+
+static __always_inline unsigned long leave(unsigned long retval, unsigned long key, bool timed)
+{
+	unsigned long irq_flags, ret;
+	struct graph_stack *stack;
+	struct graph_frame *frame;
+	struct graph_user *user;
+
+	raw_local_irq_save(irq_flags);
+	stack = graph_stack_of(current);
+	hook_begin(stack, irq_flags, timed);
+
+	frame = stack->top;
+	if (unlikely(frame->key != key))
+		frame = skip_abandoned(stack, key);
+
+	/* The user may have gone while the task slept, and another taken its place. */
+	user = READ_ONCE(graph_users[frame->owner % GRAPH_MAX_USERS]);
+	if (likely(user && READ_ONCE(user->id) == frame->owner))
+		user->leave(user, stack, frame, retval);
+
+	ret = frame->ret;
+	if (GRAPH_KEY_IS_SLOT)
+		WRITE_ONCE(*(unsigned long *)key, ret);
+	WRITE_ONCE(stack->top, frame - 1);
+
+	hook_end(stack, timed, graph_unseen.exit);
+	raw_local_irq_restore(irq_flags);
+	return ret;
+}
+
+static noinline unsigned long leave_timed(unsigned long retval, unsigned long key)
+{
+	return leave(retval, key, true);
+}
+NOKPROBE_SYMBOL(leave_timed);
+
+/**
+ * ftrace_return_to_handler - the C half of return_to_handler
+ * @retval: what the hooked call returned
+ * @frame: its key
+ *
+ * Return: the address to go on to.
+ */
+unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long frame)
+{
+	if (static_branch_unlikely(&graph_hooks_timed))
+		return leave_timed(retval, frame);
+	return leave(retval, frame, false);
+}
+NOKPROBE_SYMBOL(ftrace_return_to_handler);
+
+/**
+ * ftrace_graph_ret_addr - see through the return hook
+ * @task: whose stack is being unwound
+ * @cursor: not needed, since a key names one call
+ * @addr: a return address that was found there
+ * @frame: the key of the stack frame that held it
+ *
+ * Return: the address that the hook has replaced, else @addr.
+ */
+unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsigned long addr,
+				    unsigned long *frame)
+{
+	struct graph_frame *open, *top;
+	struct graph_stack *stack;
+
+	if (addr != GRAPH_HOOKED)
+		return addr;
+
+	guard(preempt_notrace)();
+	stack = graph_stack_of(task);
+	if (!stack)
+		return addr;
+
+	/* Pairs with the release in push(). */
+	top = smp_load_acquire(&stack->top);
+	for (open = stack->frames + 1; open <= top; open++) {
+		if (READ_ONCE(open->key) == (unsigned long)frame)
+			return READ_ONCE(open->ret);
+	}
+	return addr;
+}
+NOKPROBE_SYMBOL(ftrace_graph_ret_addr);

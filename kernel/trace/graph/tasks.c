@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Every task has a shadow stack while there is a user, and none otherwise.
+ *
+ * When the last user leaves, many tasks are asleep inside hooked calls and may
+ * stay so for good. Their return addresses are put back, so that their stacks
+ * can go at once. A task that is running or preempted might be in
+ * return_to_handler; it is left alone, and looked at again a little later.
+ */
+#include <linux/cpuhotplug.h>
+#include <linux/irq_work.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+#include "graph/internal.h"
+
+#define FIRST_RETRY	(HZ / 20)
+#define LAST_RETRY	(60 * HZ)
+#define BATCH		64
+
+static struct kmem_cache *stack_cache;
+static atomic_t nr_stacks;
+static unsigned int nr_users;
+static unsigned long retry_delay;
+
+/* Idle tasks are in no list of tasks. */
+static struct task_struct *idle_tasks[NR_CPUS];
+
+static void settle(struct work_struct *work);
+static DECLARE_DEFERRABLE_WORK(settle_work, settle);
+
+static struct graph_stack *stack_alloc(void)
+{
+	struct graph_stack *stack = kmem_cache_alloc(stack_cache, GFP_KERNEL | __GFP_NOWARN);
+
+	if (stack) {
+		memset(stack, 0, struct_size(stack, frames, 1));
+		stack->top = stack->frames;
+		atomic_inc(&nr_stacks);
+	}
+	return stack;
+}
+
+static void stack_free(struct graph_stack *stack)
+{
+	if (stack) {
+		kmem_cache_free(stack_cache, stack);
+		atomic_dec(&nr_stacks);
+	}
+}
+
+static void stack_free_rcu(struct rcu_head *head)
+{
+	kmem_cache_free(stack_cache, container_of(head, struct graph_stack, rcu));
+}
+
+/* Call @visit for every task, under RCU, until it returns false. Return: whether it never did. */
+static bool visit_tasks(bool (*visit)(struct task_struct *task, void *arg), void *arg)
+{
+	struct task_struct *leader, *task;
+	int cpu;
+
+	guard(rcu)();
+	for_each_possible_cpu(cpu) {
+		task = READ_ONCE(idle_tasks[cpu]);
+		if (task && !visit(task, arg))
+			return false;
+	}
+	for_each_process_thread(leader, task) {
+		if (!visit(task, arg))
+			return false;
+	}
+	return true;
+}
+
+/* Stacks in hand, since a walk over the tasks cannot sleep to allocate. */
+struct supply {
+	struct graph_stack	*stacks[BATCH];
+	unsigned int		nr;
+};
+
+static bool give_stack(struct task_struct *task, void *arg)
+{
+	struct supply *supply = arg;
+
+	if (graph_stack_of(task))
+		return true;
+	if (!supply->nr)
+		return false;
+	atomic_set(&task->trace_overrun, 0);
+	task->ftrace_timestamp = 0;
+	/* Pairs with the dependent loads after graph_stack_of(). */
+	smp_store_release(&task->ret_stack, (unsigned long *)supply->stacks[--supply->nr]);
+	return true;
+}
+
+static int give_stacks(void)
+{
+	struct supply supply = {};
+	int err = 0;
+
+	while (!err && !visit_tasks(give_stack, &supply)) {
+		while (supply.nr < BATCH && (supply.stacks[supply.nr] = stack_alloc()))
+			supply.nr++;
+		if (!supply.nr)
+			err = -ENOMEM;
+	}
+	while (supply.nr)
+		stack_free(supply.stacks[--supply.nr]);
+	return err;
+}
+
+/* Undo the hooks of a task that cannot run meanwhile, innermost first. */
+static void unhook(struct graph_stack *stack)
+{
+	struct graph_frame *frame;
+
+	for (frame = stack->top; GRAPH_KEY_IS_SLOT && frame != stack->frames; frame--) {
+		unsigned long *slot = (unsigned long *)frame->key;
+
+		/* A kretprobe came after us, and will return to the handler. */
+		if (READ_ONCE_NOCHECK(*slot) != GRAPH_HOOKED)
+			break;
+		WRITE_ONCE(*slot, frame->ret);
+		WRITE_ONCE(stack->top, frame - 1);
+	}
+}
+
+/* The scheduler's locks hold @task in its state. An idle task is never preempted. */
+static int unhook_if_still(struct task_struct *task, void *arg)
+{
+	struct graph_stack *stack = arg;
+
+	if (task == current)
+		unhook(stack);
+	else if (task_curr(task))
+		return 0;
+	else if (READ_ONCE(task->__state) == TASK_DEAD)
+		stack->top = stack->frames;
+	else if (!task->on_rq || is_idle_task(task))
+		unhook(stack);
+	return 0;
+}
+
+static bool take_stack(struct task_struct *task, void *arg)
+{
+	struct graph_stack *stack = graph_stack_of(task);
+
+	if (!stack)
+		return true;
+	if (READ_ONCE(stack->top) != stack->frames)
+		task_call_func(task, unhook_if_still, stack);
+	/* With no user, an empty stack stays empty. */
+	if (READ_ONCE(stack->top) == stack->frames) {
+		WRITE_ONCE(task->ret_stack, NULL);
+		call_rcu(&stack->rcu, stack_free_rcu);
+		atomic_dec(&nr_stacks);
+	}
+	return true;
+}
+
+static void settle_later(void)
+{
+	/* A tracer named on the command line may come and go before there are workers. */
+	if (!system_wq)
+		return;
+	mod_delayed_work(system_wq, &settle_work, retry_delay);
+	retry_delay = min(2 * retry_delay, LAST_RETRY);
+}
+
+static void take_stacks(void)
+{
+	visit_tasks(take_stack, NULL);
+	if (atomic_read(&nr_stacks))
+		settle_later();
+}
+
+static void settle(struct work_struct *work)
+{
+	guard(mutex)(&graph_lock);
+	if (!nr_users)
+		take_stacks();
+	else if (give_stacks())
+		settle_later();
+}
+
+/* The caller holds graph_lock, as for graph_stacks_put(). */
+int graph_stacks_get(void)
+{
+	int err;
+
+	if (!stack_cache)
+		stack_cache = kmem_cache_create("graph_stack", GRAPH_STACK_SIZE, 0,
+						SLAB_NO_MERGE, NULL);
+	if (!stack_cache)
+		return -ENOMEM;
+
+	/* Pairs with the acquire in ftrace_graph_init_task(), for the sake of stack_cache. */
+	smp_store_release(&nr_users, nr_users + 1);
+	retry_delay = FIRST_RETRY;
+	err = give_stacks();
+	if (err)
+		graph_stacks_put();
+	return err;
+}
+
+void graph_stacks_put(void)
+{
+	WRITE_ONCE(nr_users, nr_users - 1);
+	if (!nr_users) {
+		retry_delay = FIRST_RETRY;
+		take_stacks();
+	}
+}
+
+static void settle_now(struct irq_work *work)
+{
+	if (system_wq)
+		mod_delayed_work(system_wq, &settle_work, 0);
+}
+
+/*
+ * The current task has no stack: it was half forked when the first user came,
+ * or memory was short. Called from a hook, so the remedy takes two steps.
+ */
+void graph_stack_missed(void)
+{
+	static DEFINE_IRQ_WORK(work, settle_now);
+
+	pause_graph_tracing();
+	if (graph_overrun() == 1)
+		irq_work_queue(&work);
+	unpause_graph_tracing();
+}
+
+/* @task is a fresh copy of its parent, but starts on an empty kernel stack. */
+void ftrace_graph_init_task(struct task_struct *task)
+{
+	atomic_set(&task->tracing_graph_pause, 0);
+	atomic_set(&task->trace_overrun, 0);
+	task->ftrace_timestamp = 0;
+	/* Pairs with the release in graph_stacks_get(). */
+	task->ret_stack = smp_load_acquire(&nr_users) ? (unsigned long *)stack_alloc() : NULL;
+}
+
+void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
+{
+	WRITE_ONCE(idle_tasks[cpu], idle);
+}
+
+void ftrace_graph_exit_task(struct task_struct *task)
+{
+	stack_free(graph_stack_of(task));
+}
+
+/* A CPU goes offline from inside its idle task's calls, and comes back outside them. */
+static int forget_idle_calls(unsigned int cpu)
+{
+	struct graph_stack *stack;
+
+	guard(rcu)();
+	stack = idle_tasks[cpu] ? graph_stack_of(idle_tasks[cpu]) : NULL;
+	if (stack)
+		WRITE_ONCE(stack->top, stack->frames);
+	return 0;
+}
+
+static int __init graph_tasks_init(void)
+{
+	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/graph:prepare",
+					      forget_idle_calls, NULL);
+
+	return min(state, 0);
+}
+early_initcall(graph_tasks_init);
