@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The function_graph tracer: its options and settings, and the rules that follow from them. */
+#define pr_fmt(fmt) "ftrace: " fmt
+
+#include "tracers/filters.h"
+#include "tracers/graph.h"
+
+struct trace_option graph_options[GRAPH_OPT_ERRORS + 2] = {
+	[GRAPH_OPT_OVERRUN]	= { "funcgraph-overrun" },
+	[GRAPH_OPT_CPU]		= { "funcgraph-cpu", .initially = true },
+	[GRAPH_OPT_OVERHEAD]	= { "funcgraph-overhead", .initially = true },
+	[GRAPH_OPT_PROC]	= { "funcgraph-proc" },
+	[GRAPH_OPT_DURATION]	= { "funcgraph-duration", .initially = true },
+	[GRAPH_OPT_ABSTIME]	= { "funcgraph-abstime" },
+	[GRAPH_OPT_IRQS]	= { "funcgraph-irqs", .initially = true },
+	[GRAPH_OPT_TAIL]	= { "funcgraph-tail" },
+	[GRAPH_OPT_TREE]	= { "funcgraph-tree" },
+	[GRAPH_OPT_COMPENSATE]	= { "funcgraph-compensate" },
+	[GRAPH_OPT_SLEEP_TIME]	= { "sleep-time", .initially = true },
+	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval" },
+	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex" },
+	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors" },
+};
+
+static void recorder_exit(struct trace_array *tr)
+{
+	guard(mutex)(&sites_lock);
+	site_filter_clear(&graph_settings_of(tr)->roots);
+	site_filter_clear(&graph_settings_of(tr)->muted);
+}
+
+static struct instance_part recorder_part = {
+	.size = sizeof(struct graph_recorder),
+	.exit = recorder_exit,
+};
+
+static struct graph_recorder *recorder_of(struct trace_array *tr)
+{
+	return instance_part(tr, &recorder_part);
+}
+
+struct graph_settings *graph_settings_of(struct trace_array *tr)
+{
+	return &recorder_of(tr)->own;
+}
+
+unsigned long graph_overruns_of(struct trace_array *tr)
+{
+	return atomic_long_read(&recorder_of(tr)->user.overruns);
+}
+
+unsigned int graph_discounts_of(const struct trace_array *tr)
+{
+	unsigned long options = graph_options_of(tr);
+
+	return (options & BIT(GRAPH_OPT_SLEEP_TIME) ? 0 : GRAPH_NO_SLEEP) |
+	       (options & BIT(GRAPH_OPT_COMPENSATE) ? GRAPH_NO_COST : 0);
+}
+
+/* Explain an error of graph_register() or graph_set_discounts(). */
+int graph_refuse(struct refusal *why, int err, const char *what)
+{
+	if (err == -ENOSPC)
+		return refuse(why, err, "'%s' needs the return hook, which has %d users already",
+			      what, GRAPH_MAX_USERS);
+	if (err == -ENOMEM)
+		return refuse(why, err, "no memory for the shadow stacks that '%s' needs", what);
+	return refuse(why, err, "cannot hook functions for '%s' (%pe)", what, ERR_PTR(err));
+}
+
+static bool wants_errors(const struct graph_recorder *recorder)
+{
+	return !recorder->exits_only && graph_options_of(recorder->tr) & BIT(GRAPH_OPT_ERRORS);
+}
+
+static unsigned int timing_rules(const struct graph_recorder *recorder)
+{
+	bool tree = graph_options_of(recorder->tr) & BIT(GRAPH_OPT_TREE);
+
+	if (recorder->exits_only)
+		return RULE_LATE;
+	if (wants_errors(recorder))
+		return RULE_LATE | RULE_ERRORS | RULE_TREE;
+	if (tracing_thresh)
+		return RULE_LATE | (tree ? RULE_TREE : 0);
+	return 0;
+}
+
+static const struct site_filter *own_or(const struct site_filter *own,
+					const struct site_filter *top)
+{
+	return site_filter_blank(own) ? top : own;
+}
+
+/* A hook may see part of the change; each of these is safe with any value of the others. */
+static void derive_rules(struct graph_recorder *recorder)
+{
+	const struct graph_settings *own = &recorder->own, *top = graph_settings_of(&top_instance);
+	struct trace_array *tr = recorder->tr;
+	unsigned int rules = timing_rules(recorder);
+
+	WRITE_ONCE(recorder->roots, own_or(&own->roots, &top->roots));
+	WRITE_ONCE(recorder->muted, own_or(&own->muted, &top->muted));
+	WRITE_ONCE(recorder->max_depth, own->max_depth ?: top->max_depth ?: UINT_MAX);
+
+	if (pid_filter_active(&tr->function_pids))
+		rules |= RULE_PIDS;
+	if (!site_filter_blank(recorder->roots))
+		rules |= RULE_ROOTS;
+	if (!site_filter_blank(recorder->muted))
+		rules |= RULE_MUTED;
+	if (recorder->max_depth != UINT_MAX)
+		rules |= RULE_DEPTH;
+	if (!(graph_options_of(tr) & BIT(GRAPH_OPT_IRQS)))
+		rules |= RULE_NO_IRQS;
+	if (tr->clock->read || graph_discounts_of(tr))
+		rules |= RULE_OWN_TIME;
+	WRITE_ONCE(recorder->rules, rules);
+}
+
+/**
+ * graph_settings_changed - bring every running recorder up to date
+ * @list: the function list that has changed; NULL for a depth or tracing_thresh
+ */
+void graph_settings_changed(const struct site_filter *list)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr) {
+		struct graph_recorder *recorder = recorder_of(tr);
+		bool followed;
+
+		if (!recorder->running)
+			continue;
+		followed = list == recorder->roots || list == recorder->muted;
+		derive_rules(recorder);
+		/* Being inside a call that the old list chose must no longer count. */
+		if (followed || list == recorder->roots || list == recorder->muted)
+			graph_forget_calls(&recorder->user);
+	}
+}
+
+static int sort_errors(struct graph_recorder *recorder, bool on, struct refusal *why)
+{
+	if (on == recorder->sorts_errors)
+		return 0;
+	if (!on)
+		infallible_put();
+	else if (infallible_get())
+		return refuse(why, -ENOMEM, "no memory for the return types of 'funcgraph-errors'");
+	recorder->sorts_errors = on;
+	return 0;
+}
+
+int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+	int err;
+
+	recorder->tr = tr;
+	recorder->clock = tr->clock;
+	recorder->exits_only = exits_only;
+	recorder->user.enter = graph_record_enter;
+	recorder->user.leave = graph_record_leave;
+	recorder->user.ops.filters = instance_filters(tr);
+	derive_rules(recorder);
+
+	err = sort_errors(recorder, wants_errors(recorder), why);
+	if (err)
+		return err;
+	err = graph_register(&recorder->user, graph_discounts_of(tr));
+	if (err) {
+		sort_errors(recorder, false, NULL);
+		return graph_refuse(why, err, tr->tracer->name);
+	}
+	recorder->running = true;
+	return 0;
+}
+
+void graph_recorder_stop(struct trace_array *tr)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+
+	graph_unregister(&recorder->user);
+	recorder->running = false;
+	sort_errors(recorder, false, NULL);
+}
+
+int graph_recorder_update(struct trace_array *tr, struct refusal *why)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+	int err = graph_set_discounts(&recorder->user, graph_discounts_of(tr));
+
+	if (err)
+		return graph_refuse(why, err, "funcgraph-compensate");
+	err = sort_errors(recorder, wants_errors(recorder), why);
+	if (err)
+		return err;
+	derive_rules(recorder);
+	/* A call that began by one clock cannot end by another. */
+	if (recorder->clock != tr->clock)
+		graph_forget_calls(&recorder->user);
+	recorder->clock = tr->clock;
+	return 0;
+}
+
+static int graph_tracer_start(struct trace_array *tr, struct refusal *why)
+{
+	return graph_recorder_start(tr, false, why);
+}
+
+struct tracer graph_tracer = {
+	.name		= "function_graph",
+	.start		= graph_tracer_start,
+	.stop		= graph_recorder_stop,
+	.update		= graph_recorder_update,
+	.options	= graph_options,
+	.style		= &graph_style,
+};
+
+/* The command line is parsed before there are sites or instances. */
+static char *boot_roots __initdata, *boot_muted __initdata;
+static unsigned int boot_depth __initdata;
+
+static int __init setup_roots(char *list)
+{
+	boot_roots = list;
+	return 1;
+}
+__setup("ftrace_graph_filter=", setup_roots);
+
+static int __init setup_muted(char *list)
+{
+	boot_muted = list;
+	return 1;
+}
+__setup("ftrace_graph_notrace=", setup_muted);
+
+static int __init setup_depth(char *text)
+{
+	return !kstrtouint(text, 0, &boot_depth);
+}
+__setup("ftrace_graph_max_depth=", setup_depth);
+
+static int __init setup_thresh(char *text)
+{
+	unsigned long us;
+
+	return !kstrtoul(text, 0, &us) && !check_mul_overflow(us, NSEC_PER_USEC, &tracing_thresh);
+}
+__setup("tracing_thresh=", setup_thresh);
+
+static void __init apply_boot_list(struct site_filter *live, char *list)
+{
+	struct site_filter draft = {};
+	struct refusal why = {};
+	const char *word;
+
+	guard(mutex)(&sites_lock);
+	while ((word = strsep(&list, ","))) {
+		if (*word && site_filter_edit(&draft, word, &why))
+			pr_warn("graph filter: %s\n", why.text);
+	}
+	site_filter_publish(live, &draft);
+	site_filter_clear(&draft);
+}
+
+static int __init graph_tracer_init(void)
+{
+	struct graph_settings *top;
+	int err = instance_part_register(&recorder_part);
+
+	if (err)
+		return err;
+	top = graph_settings_of(&top_instance);
+	apply_boot_list(&top->roots, boot_roots);
+	apply_boot_list(&top->muted, boot_muted);
+	top->max_depth = boot_depth;
+
+	graph_options[GRAPH_OPTIONS].name = NULL;
+	return graph_printers_register() ?: tracer_register(&graph_tracer);
+}
+core_initcall(graph_tracer_init);

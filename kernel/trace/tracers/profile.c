@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function profiler: a hash table of totals for each CPU.
+ *
+ * Only that CPU's hooks write to a table, and they do not nest. A reader may
+ * see a row one call out of step with itself, which does no harm.
+ */
+#include <linux/hash.h>
+#include <linux/kprobes.h>
+#include <linux/math64.h>
+#include <linux/sort.h>
+
+#include "hooks/hooks.h"
+#include "tracers/graph.h"
+#include "tracers/profile.h"
+
+#define BUCKET_BITS	12
+/* Different functions, on one CPU in one run. */
+#define MAX_ROWS	24000
+
+/* With graph-time off, a call's stopwatch stands still while a callee's runs. */
+#define FRAME_SELF_TIME	GRAPH_USER_FLAG
+
+struct row {
+	u128	squares;
+	u64	hits;
+	u64	returns;
+	u64	time;
+	s32	site;
+	u32	next;
+};
+
+/* Rows are numbered from 1, so that 0 ends a chain. */
+struct table {
+	u64		missed;
+	u32		used;
+	u16		buckets[BIT(BUCKET_BITS)];
+	struct row	rows[MAX_ROWS + 1];
+};
+
+static DEFINE_PER_CPU(struct table *, tables);
+static bool running, self_time;
+
+static struct trace_option profile_options[] = {
+	{ "graph-time", .initially = true },
+	{}
+};
+
+static noinline struct row *add_row(struct table *table, u16 *bucket, s32 site)
+{
+	u32 number = table->used + 1;
+
+	if (number > MAX_ROWS)
+		return NULL;
+	table->rows[number] = (struct row){ .site = site, .next = *bucket };
+	*bucket = number;
+	/* Pairs with the acquire in profile_report(). */
+	smp_store_release(&table->used, number);
+	return &table->rows[number];
+}
+NOKPROBE_SYMBOL(add_row);
+
+static __always_inline struct row *row_of(struct table *table, s32 site)
+{
+	u16 *bucket = &table->buckets[hash_32(site, BUCKET_BITS)];
+
+	for (u32 number = *bucket; number; number = table->rows[number].next) {
+		if (table->rows[number].site == site)
+			return &table->rows[number];
+	}
+	return add_row(table, bucket, site);
+}
+
+/*
+ * Stop a running stopwatch, or start a stopped one again. Stopped, @start is the
+ * time that has passed; running, it is as if the call had begun that long ago.
+ */
+static __always_inline void toggle(const struct graph_stack *stack, struct graph_frame *frame,
+				   u64 now)
+{
+	frame->start = now - frame->start;
+	if (unlikely(frame->flags & GRAPH_DISCOUNTS))
+		frame->discount = graph_discount(stack, frame) - frame->discount;
+}
+
+static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
+			  struct graph_frame *frame, struct graph_frame *caller)
+{
+	struct table *table = raw_cpu_read(tables);
+	struct row *row;
+
+	if (pid_filter_skips(&top_instance.function_pids, current))
+		return false;
+	row = row_of(table, frame->site);
+	if (unlikely(!row)) {
+		table->missed++;
+		return false;
+	}
+	row->hits++;
+
+	graph_start(stack, frame, graph_now(stack, frame));
+	if (READ_ONCE(self_time))
+		frame->flags |= FRAME_SELF_TIME;
+	if (caller && caller->flags & FRAME_SELF_TIME)
+		toggle(stack, caller, frame->start);
+	return true;
+}
+NOKPROBE_SYMBOL(profile_enter);
+
+static void profile_leave(struct graph_user *user, struct graph_stack *stack,
+			  struct graph_frame *frame, unsigned long retval)
+{
+	u64 now = graph_now(stack, frame), ns = graph_elapsed(stack, frame, now);
+	struct row *row = row_of(raw_cpu_read(tables), frame->site);
+	struct graph_frame *caller = graph_caller(frame);
+
+	if (caller && caller->flags & FRAME_SELF_TIME)
+		toggle(stack, caller, now);
+	if (likely(row)) {
+		row->returns++;
+		row->time += ns;
+		row->squares += (u128)ns * ns;
+	}
+}
+NOKPROBE_SYMBOL(profile_leave);
+
+static struct graph_user profiler = {
+	.enter	= profile_enter,
+	.leave	= profile_leave,
+};
+
+bool profile_is_on(void)
+{
+	return running;
+}
+
+static void free_tables(struct table **set)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		kvfree(set[cpu]);
+	kfree(set);
+}
+
+static struct table **new_tables(void)
+{
+	struct table **set = kcalloc(nr_cpu_ids, sizeof(*set), GFP_KERNEL);
+	int cpu;
+
+	if (!set)
+		return NULL;
+	for_each_possible_cpu(cpu) {
+		set[cpu] = kvmalloc_node(sizeof(struct table), GFP_KERNEL | __GFP_NOWARN,
+					 cpu_to_node(cpu));
+		if (!set[cpu]) {
+			free_tables(set);
+			return NULL;
+		}
+		memset(set[cpu], 0, offsetof(struct table, rows));
+	}
+	return set;
+}
+
+static void swap_tables(struct table **set)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		swap(per_cpu(tables, cpu), set[cpu]);
+}
+
+/* Each run starts from nothing. One that cannot start leaves the last one's figures. */
+int profile_start(struct refusal *why)
+{
+	struct table **set;
+	int err;
+
+	if (running)
+		return 0;
+	set = new_tables();
+	if (!set)
+		return refuse(why, -ENOMEM, "no memory for the tables that '1' would fill");
+
+	swap_tables(set);
+	profiler.ops.filters = &hook_global_filters;
+	err = graph_register(&profiler, graph_discounts_of(&top_instance));
+	if (err)
+		swap_tables(set);
+	free_tables(set);
+	running = !err;
+	return err ? graph_refuse(why, err, "function_profile_enabled") : 0;
+}
+
+void profile_stop(void)
+{
+	if (running)
+		graph_unregister(&profiler);
+	running = false;
+}
+
+/* The quotient, or U64_MAX if it is greater. There is no 128-bit division to call. */
+static u64 divide(u128 dividend, u64 divisor)
+{
+	u64 quotient = 0;
+
+	for (int bit = 63; bit >= 0; bit--) {
+		if ((u128)(quotient | BIT_ULL(bit)) * divisor <= dividend)
+			quotient |= BIT_ULL(bit);
+	}
+	return quotient;
+}
+
+/* The sample variance. With time = n * mean + rest, the square of time over n is exact. */
+static u64 variance_of(u128 squares, u64 time, u64 n)
+{
+	u64 mean, rest;
+	u128 centre;
+
+	if (n < 2)
+		return 0;
+	mean = div64_u64_rem(time, n, &rest);
+	centre = (u128)mean * (time + rest) + mul_u64_u64_div_u64(rest, rest, n);
+	return squares > centre ? divide(squares - centre, (n - 1) * NSEC_PER_USEC) : 0;
+}
+
+static int by_time(const void *a, const void *b)
+{
+	const struct profile_line *x = a, *y = b;
+
+	if (x->time != y->time)
+		return x->time > y->time ? -1 : 1;
+	return x->ip < y->ip ? -1 : 1;
+}
+
+/* Functions that are quicker than tracing_thresh on average are left out. */
+struct profile_report *profile_report(int cpu)
+{
+	const struct table *table = per_cpu(tables, cpu);
+	/* Pairs with the release in add_row(). */
+	u32 used = table ? smp_load_acquire(&table->used) : 0;
+	struct profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
+
+	if (!report || !table)
+		return report;
+	report->overruns = atomic_long_read(&profiler.overruns);
+	report->missed = READ_ONCE(table->missed);
+	for (u32 number = 1; number <= used; number++) {
+		/* See the top of this file. */
+		struct row row = data_race(table->rows[number]);
+		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
+
+		if (average < tracing_thresh)
+			continue;
+		report->lines[report->count++] = (struct profile_line){
+			.ip = (unsigned long)_stext + row.site,
+			.hits = row.hits,
+			.time = row.time,
+			.average = average,
+			.variance = variance_of(row.squares, row.time, row.returns),
+		};
+	}
+	sort(report->lines, report->count, sizeof(*report->lines), by_time, NULL);
+	return report;
+}
+
+static int profile_options_changed(struct trace_array *tr, struct refusal *why)
+{
+	int err;
+
+	if (tr != &top_instance)
+		return 0;
+	WRITE_ONCE(self_time, !option_on(tr, &profile_options[0]));
+	err = running ? graph_set_discounts(&profiler, graph_discounts_of(tr)) : 0;
+	return err ? graph_refuse(why, err, "funcgraph-compensate") : 0;
+}
+
+static struct instance_part profile_part = { .options_changed = profile_options_changed };
+
+static int __init profile_init(void)
+{
+	int err;
+
+	scoped_guard(mutex, &trace_mutex)
+		err = options_register(profile_options, &graph_tracer);
+	return err ?: instance_part_register(&profile_part);
+}
+core_initcall(profile_init);

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The stack tracer.
+ *
+ * Each call compares the depth of its task's stack with the record. A new
+ * record is unwound, and each return address is then looked for on the stack
+ * itself: the distance between two of them is the size of a frame.
+ */
+#define pr_fmt(fmt) "ftrace: " fmt
+
+#include <linux/kprobes.h>
+#include <linux/sched/task_stack.h>
+#include <linux/stacktrace.h>
+#include <linux/sysctl.h>
+
+#include "tracers/stack.h"
+
+int stack_tracer_enabled;
+struct hook_filters stack_tracer_filters;
+
+static unsigned long max_depth;
+static struct deepest_stack deepest;
+static unsigned long unwound[DEEPEST_STACK_FRAMES];
+
+/* Covers the three above. The flag keeps out the hooks of what its holder calls, and NMIs. */
+static arch_spinlock_t record_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+static DEFINE_PER_CPU(bool, holds_record);
+
+static unsigned long lock_record(void)
+{
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	raw_cpu_write(holds_record, true);
+	arch_spin_lock(&record_lock);
+	return flags;
+}
+
+static void unlock_record(unsigned long flags)
+{
+	arch_spin_unlock(&record_lock);
+	raw_cpu_write(holds_record, false);
+	raw_local_irq_restore(flags);
+}
+
+static unsigned long *stack_base(void)
+{
+	return task_stack_page(current) + THREAD_SIZE;
+}
+
+/* Return: the first word from @from up that holds the return address @ip, or NULL. */
+static unsigned long *find_return(unsigned long *from, unsigned long ip)
+{
+	int cursor = 0;
+
+	for (; from < stack_base(); from++) {
+		if (ftrace_graph_ret_addr(current, &cursor, READ_ONCE_NOCHECK(*from), from) == ip)
+			return from;
+	}
+	return NULL;
+}
+
+static void add_frame(unsigned long ip, const unsigned long *slot)
+{
+	deepest.frames[deepest.count].ip = ip;
+	deepest.frames[deepest.count++].depth = (stack_base() - slot) * sizeof(long);
+}
+
+/* The function at @ip was entered with @sp. Its frame is as yet the call of the hook. */
+static void take_record(unsigned long ip, unsigned long *sp)
+{
+	unsigned int count = stack_trace_save(unwound, ARRAY_SIZE(unwound) - 1, 0);
+	unsigned int first = 0;
+
+	/* The unwinder starts in the tracer, whose frames are not the task's. */
+	while (first < count && unwound[first] != ip + MCOUNT_INSN_SIZE)
+		first++;
+	first = first < count ? first + 1 : 0;
+
+	deepest.count = 0;
+	add_frame(ip + MCOUNT_INSN_SIZE, sp - 1);
+	for (unsigned int i = first; i < count; i++) {
+		unsigned long *slot = find_return(sp, unwound[i]);
+
+		if (slot) {
+			add_frame(unwound[i], slot);
+			sp = slot + 1;
+		}
+	}
+	WRITE_ONCE(max_depth, deepest.frames[0].depth);
+}
+
+static noinline void claim_record(unsigned long ip, unsigned long *sp, unsigned long depth)
+{
+	unsigned long flags;
+
+	if (raw_cpu_read(holds_record) || in_nmi() || !rcu_is_watching())
+		return;
+	flags = lock_record();
+	if (depth > max_depth)
+		take_record(ip, sp);
+	unlock_record(flags);
+}
+NOKPROBE_SYMBOL(claim_record);
+
+static void measure_stack(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			  struct ftrace_regs *fregs)
+{
+	unsigned long *sp = (unsigned long *)ftrace_regs_get_stack_pointer(fregs);
+	unsigned long depth = (unsigned long)stack_base() - (unsigned long)(sp - 1);
+
+	/* Beyond THREAD_SIZE is some other stack, such as an interrupt's. */
+	if (unlikely(depth > READ_ONCE(max_depth) && depth <= THREAD_SIZE))
+		claim_record(ip, sp, depth);
+}
+NOKPROBE_SYMBOL(measure_stack);
+
+static struct ftrace_ops stack_ops = { .func = measure_stack };
+
+unsigned long stack_tracer_max(void)
+{
+	return READ_ONCE(max_depth);
+}
+
+void stack_tracer_set_max(unsigned long bytes)
+{
+	unsigned long flags = lock_record();
+
+	WRITE_ONCE(max_depth, bytes);
+	unlock_record(flags);
+}
+
+void stack_tracer_copy(struct deepest_stack *copy)
+{
+	unsigned long flags = lock_record();
+
+	*copy = deepest;
+	unlock_record(flags);
+}
+
+static int follow_sysctl(void)
+{
+	bool running = stack_ops.flags & FTRACE_OPS_FL_ENABLED;
+
+	if (running == !!stack_tracer_enabled)
+		return 0;
+	if (running)
+		return unregister_ftrace_function(&stack_ops);
+	stack_ops.filters = &stack_tracer_filters;
+	return register_ftrace_function(&stack_ops);
+}
+
+int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, size_t *lenp,
+		       loff_t *ppos)
+{
+	static DEFINE_MUTEX(sysctl_lock);
+	int before, err;
+
+	guard(mutex)(&sysctl_lock);
+	before = stack_tracer_enabled;
+	err = proc_dointvec(table, write, buffer, lenp, ppos) ?: follow_sysctl();
+	if (err)
+		stack_tracer_enabled = before;
+	return err;
+}
+
+static char *boot_filter __initdata;
+
+/* "stacktrace", or "stacktrace_filter=a,b", which implies it. */
+static int __init setup_stack_tracer(char *rest)
+{
+	size_t prefix = str_has_prefix(rest, "_filter=");
+
+	if (prefix)
+		boot_filter = rest + prefix;
+	stack_tracer_enabled = 1;
+	return 1;
+}
+__setup("stacktrace", setup_stack_tracer);
+
+static int __init stack_tracer_init(void)
+{
+	struct site_filter draft = {};
+	struct refusal why = {};
+	const char *word;
+
+	scoped_guard(mutex, &sites_lock) {
+		while ((word = strsep(&boot_filter, ","))) {
+			if (*word && site_filter_edit(&draft, word, &why))
+				pr_warn("stacktrace_filter: %s\n", why.text);
+		}
+		site_filter_publish(&stack_tracer_filters.filter, &draft);
+		site_filter_clear(&draft);
+	}
+	return follow_sysctl();
+}
+core_initcall(stack_tracer_init);
