@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the block layer and its events take from the tracer. */
+#ifndef _LINUX_BLKTRACE_API_H
+#define _LINUX_BLKTRACE_API_H
+
+#include <linux/blk-mq.h>
+#include <linux/blk_types.h>
+#include <linux/compat.h>
+#include <linux/list.h>
+#include <linux/relay.h>
+#include <uapi/linux/blktrace_api.h>
+
+/* Spell @opf as the letters of a block event's "rwbs" field. */
+void blk_fill_rwbs(char *rwbs, blk_opf_t opf);
+
+/* A passthrough command addresses no sectors, so events show it as 0 + 0. */
+static inline unsigned int blk_rq_trace_nr_sectors(struct request *rq)
+{
+	if (blk_rq_is_passthrough(rq))
+		return 0;
+	return blk_rq_sectors(rq);
+}
+
+static inline sector_t blk_rq_trace_sector(struct request *rq)
+{
+	sector_t start = blk_rq_pos(rq);
+	bool placed = start != ~(sector_t)0;
+
+	return placed && !blk_rq_is_passthrough(rq) ? start : 0;
+}
+
+#ifdef CONFIG_COMPAT
+/* BLKTRACESETUP as 32-bit programs lay it out. */
+struct compat_blk_user_trace_setup {
+	char name[BLKTRACE_BDEV_SIZE];
+	u16 act_mask;
+	u32 buf_size, buf_nr;
+	compat_u64 start_lba, end_lba;
+	u32 pid;
+};
+
+#define BLKTRACESETUP32 _IOWR(0x12, 115, struct compat_blk_user_trace_setup)
+#endif
+
+/* A kernel without CONFIG_BLK_DEV_IO_TRACE knows none of the blktrace ioctls. */
+#define blk_trace_ioctl(...)			(-ENOTTY)
+#define blk_trace_setup(...)			(-ENOTTY)
+#define blk_trace_startstop(...)		(-ENOTTY)
+#define blk_trace_note_message_enabled(...)	false
+#define blk_add_trace_msg(...)			((void)0)
+#define blk_add_cgroup_trace_msg(...)		((void)0)
+#define blk_add_driver_data(...)		((void)0)
+
+static inline void blk_trace_shutdown(struct request_queue *q) { }
+static inline int blk_trace_remove(struct request_queue *q) { return -ENOTTY; }
+
+#endif /* _LINUX_BLKTRACE_API_H */

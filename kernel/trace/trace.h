@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the host's files in this folder, rv/ and bpf_trace.c, expect under this name. */
+#ifndef _TRACE_TRACE_H
+#define _TRACE_TRACE_H
+
+#include <linux/mutex.h>
+#include <linux/trace_events.h>
+
+#define TRACE_MODE_READ		0440
+#define TRACE_MODE_WRITE	0640
+
+extern struct mutex trace_mutex;
+#define event_mutex trace_mutex
+
+#ifdef CONFIG_RV
+int rv_init_interface(void);
+#else
+static inline int rv_init_interface(void) { return 0; }
+#endif
+
+#endif /* _TRACE_TRACE_H */
