@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+
+obj-$(CONFIG_TRACE_CLOCK)	+= clock.o
+obj-$(CONFIG_TRACING)		+= errors.o names.o pids.o scratch.o seq.o

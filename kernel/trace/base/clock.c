@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/export.h>
+#include <linux/jiffies.h>
+#include <linux/ktime.h>
+#include <linux/sched/clock.h>
+#include <linux/string.h>
+
+#include "base/clock.h"
+
+u64 trace_clock_local(void)
+{
+	guard(preempt_notrace)();
+	return sched_clock();
+}
+EXPORT_SYMBOL_GPL(trace_clock_local);
+
+u64 trace_clock(void)
+{
+	return local_clock();
+}
+EXPORT_SYMBOL_GPL(trace_clock);
+
+/* All CPUs push one value forward, so none can read a time before another's. */
+u64 trace_clock_global(void)
+{
+	static atomic64_t latest __cacheline_aligned_in_smp;
+	s64 now, seen;
+
+	scoped_guard(preempt_notrace)
+		now = sched_clock_cpu(raw_smp_processor_id());
+
+	seen = atomic64_read(&latest);
+	while (now - seen > 0)
+		if (atomic64_try_cmpxchg(&latest, &seen, now))
+			return now;
+	return seen;
+}
+EXPORT_SYMBOL_GPL(trace_clock_global);
+
+/* Spelt out, since jiffies_64_to_clock_t() can be traced. */
+u64 trace_clock_jiffies(void)
+{
+	return div_u64((READ_ONCE(jiffies_64) - INITIAL_JIFFIES) * USER_HZ, HZ);
+}
+EXPORT_SYMBOL_GPL(trace_clock_jiffies);
+
+u64 trace_clock_counter(void)
+{
+	static atomic64_t readings __cacheline_aligned_in_smp;
+
+	return atomic64_inc_return(&readings);
+}
+
+const struct named_clock named_clocks[] = {
+	{ .name = "local",	.in_ns = true },
+	{ .name = "global",	.read = trace_clock_global, .in_ns = true },
+	{ .name = "counter",	.read = trace_clock_counter },
+	{ .name = "uptime",	.read = trace_clock_jiffies },
+	{ .name = "perf",	.read = trace_clock, .in_ns = true },
+	{ .name = "mono",	.read = ktime_get_mono_fast_ns, .in_ns = true },
+	{ .name = "mono_raw",	.read = ktime_get_raw_fast_ns, .in_ns = true },
+	{ .name = "boot",	.read = ktime_get_boot_fast_ns, .in_ns = true },
+	{ .name = "tai",	.read = ktime_get_tai_fast_ns, .in_ns = true },
+	ARCH_TRACE_CLOCKS
+	{}
+};
+
+const struct named_clock *named_clock_find(const char *name)
+{
+	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
+		if (!strcmp(clock->name, name))
+			return clock;
+	return NULL;
+}

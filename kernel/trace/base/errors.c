@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ctype.h>
+#include <linux/sched/clock.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "base/errors.h"
+
+struct error_entry {
+	struct list_head link;
+	u64 when;
+	unsigned int caret;
+	char *complaint;
+	char command[];
+};
+
+int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...)
+{
+	va_list args;
+
+	if (!why)
+		return err;
+	why->at = at;
+	va_start(args, fmt);
+	vsnprintf(why->text, sizeof(why->text), fmt, args);
+	va_end(args);
+	return err;
+}
+
+void error_log_init(struct error_log *log)
+{
+	INIT_LIST_HEAD(&log->entries);
+	log->count = 0;
+}
+
+static void drop_oldest(struct error_log *log)
+{
+	struct error_entry *entry = list_first_entry(&log->entries, struct error_entry, link);
+
+	list_del(&entry->link);
+	log->count--;
+	kfree(entry->complaint);
+	kfree(entry);
+}
+
+/* An entry is three lines, and each byte one column, whatever the user sent. */
+static void flatten(char *text, size_t len)
+{
+	for (; len--; text++)
+		if (isascii(*text) && iscntrl(*text))
+			*text = isspace(*text) ? ' ' : '?';
+}
+
+void error_log_add(struct error_log *log, const char *who, const char *reason,
+		   const char *command, size_t len, size_t caret)
+{
+	struct error_entry *entry;
+
+	caret = min(caret, len);
+	if (caret > ERROR_LOG_COMMAND / 2 && len > ERROR_LOG_COMMAND) {
+		size_t cut = caret - ERROR_LOG_COMMAND / 2;
+
+		command += cut;
+		caret -= cut;
+		len -= cut;
+	}
+	len = min_t(size_t, len, ERROR_LOG_COMMAND);
+
+	entry = kzalloc(struct_size(entry, command, len + 1), GFP_KERNEL);
+	if (!entry)
+		return;
+	entry->complaint = kasprintf(GFP_KERNEL, "%s: error: %s", who, reason);
+	if (!entry->complaint) {
+		kfree(entry);
+		return;
+	}
+	flatten(entry->complaint, strlen(entry->complaint));
+	memcpy(entry->command, command, len);
+	flatten(entry->command, len);
+	entry->caret = caret;
+	entry->when = local_clock();
+
+	list_add_tail(&entry->link, &log->entries);
+	if (++log->count > ERROR_LOG_ENTRIES)
+		drop_oldest(log);
+}
+
+void error_log_clear(struct error_log *log)
+{
+	while (log->count)
+		drop_oldest(log);
+}
+
+void error_log_show(struct error_log *log, struct seq_file *m)
+{
+	static const char lead[] = "  Command: ";
+	struct error_entry *entry;
+
+	list_for_each_entry(entry, &log->entries, link) {
+		struct timespec64 when = ns_to_timespec64(entry->when);
+
+		seq_printf(m, "[%5lld.%06ld] %s\n%s%s\n%*c\n", when.tv_sec,
+			   when.tv_nsec / NSEC_PER_USEC, entry->complaint, lead, entry->command,
+			   (int)sizeof(lead) + entry->caret, '^');
+	}
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitmap.h>
+#include <linux/slab.h>
+#include <trace/events/sched.h>
+
+#include "base/pids.h"
+
+struct pid_set *pid_set_new(void)
+{
+	return kzalloc(sizeof(struct pid_set), GFP_KERNEL);
+}
+
+void pid_set_free(struct pid_set *set)
+{
+	if (!set)
+		return;
+	for (int i = 0; i < PID_LEAVES; i++)
+		bitmap_free(set->leaves[i]);
+	kfree(set);
+}
+
+int pid_set_add(struct pid_set *set, unsigned int pid, gfp_t gfp)
+{
+	unsigned long **leaf = &set->leaves[pid / PID_LEAF_BITS];
+
+	if (!READ_ONCE(*leaf)) {
+		unsigned long *fresh = bitmap_zalloc(PID_LEAF_BITS, gfp);
+
+		if (!fresh)
+			return -ENOMEM;
+		if (cmpxchg(leaf, NULL, fresh))
+			bitmap_free(fresh);
+	}
+	set_bit(pid % PID_LEAF_BITS, *leaf);
+	return 0;
+}
+
+int pid_set_next(const struct pid_set *set, unsigned int from)
+{
+	for (; from < PID_MAX_LIMIT; from = round_up(from + 1, PID_LEAF_BITS)) {
+		const unsigned long *leaf = READ_ONCE(set->leaves[from / PID_LEAF_BITS]);
+		unsigned int bit;
+
+		if (!leaf)
+			continue;
+		bit = find_next_bit(leaf, PID_LEAF_BITS, from % PID_LEAF_BITS);
+		if (bit < PID_LEAF_BITS)
+			return round_down(from, PID_LEAF_BITS) + bit;
+	}
+	return -1;
+}
+
+/* In place, so that no child forked meanwhile is lost, and nothing can fail. */
+void pid_set_absorb(struct pid_set *set, struct pid_set *more)
+{
+	for (int i = 0; i < PID_LEAVES; i++) {
+		unsigned long *leaf = more->leaves[i];
+		unsigned int bit;
+
+		if (!leaf)
+			continue;
+		if (!cmpxchg(&set->leaves[i], NULL, leaf)) {
+			more->leaves[i] = NULL;
+			continue;
+		}
+		for_each_set_bit(bit, leaf, PID_LEAF_BITS)
+			set_bit(bit, set->leaves[i]);
+	}
+	pid_set_free(more);
+}
+
+void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pid_set *set)
+{
+	struct pid_set *old = rcu_replace_pointer(filter->sets[side], set, true);
+
+	if (!old)
+		return;
+	synchronize_rcu();
+	pid_set_free(old);
+}
+
+static void child_born(void *data, struct task_struct *parent, struct task_struct *child)
+{
+	struct pid_filter *filter = data;
+
+	for (int side = 0; side < PID_SIDES; side++) {
+		struct pid_set *set = rcu_dereference_sched(filter->sets[side]);
+
+		if (set && pid_set_has(set, parent->pid) &&
+		    pid_set_add(set, child->pid, GFP_ATOMIC))
+			pr_warn_ratelimited("tracing: no memory to follow pid %d\n", child->pid);
+	}
+}
+
+static void task_freed(void *data, struct task_struct *task)
+{
+	struct pid_filter *filter = data;
+	unsigned int pid = task->pid;
+
+	for (int side = 0; side < PID_SIDES; side++) {
+		struct pid_set *set = rcu_dereference_sched(filter->sets[side]);
+
+		if (set && pid_set_has(set, pid))
+			clear_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
+	}
+}
+
+int pid_filter_follow(struct pid_filter *filter, bool on)
+{
+	int err = 0;
+
+	if (on == filter->follows)
+		return 0;
+	if (on)
+		err = register_trace_sched_process_fork(child_born, filter) ?:
+		      register_trace_sched_process_free(task_freed, filter);
+	filter->follows = on && !err;
+	if (!filter->follows) {
+		unregister_trace_sched_process_fork(child_born, filter);
+		unregister_trace_sched_process_free(task_freed, filter);
+	}
+	return err;
+}
+
+/* Afterwards the filter's memory may go, if nobody else is testing it. */
+void pid_filter_release(struct pid_filter *filter)
+{
+	if (filter->follows) {
+		pid_filter_follow(filter, false);
+		tracepoint_synchronize_unregister();
+	}
+	for (int side = 0; side < PID_SIDES; side++)
+		pid_filter_replace(filter, side, NULL);
+}
