@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _TRACE_BOOT_BOOT_H
+#define _TRACE_BOOT_BOOT_H
+
+void crash_watch_init(void);
+
+#endif /* _TRACE_BOOT_BOOT_H */

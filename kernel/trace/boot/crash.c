@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What tracing does when the kernel warns, oopses or panics. */
+#include <linux/ftrace.h>
+#include <linux/kdebug.h>
+#include <linux/panic_notifier.h>
+
+#include "boot/boot.h"
+#include "instance/instance.h"
+#include "instance/printk.h"
+
+int __disable_trace_on_warning;
+
+static void stop_for_warning(struct trace_array *tr)
+{
+	if (!tr->ring)
+		return;
+	trace_array_puts(tr, "Disabling tracing due to warning");
+	ring_set_on(tr->ring, false);
+}
+
+void disable_trace_on_warning(void)
+{
+	if (!READ_ONCE(__disable_trace_on_warning))
+		return;
+	guard(preempt_notrace)();
+	stop_for_warning(&top_instance);
+	stop_for_warning(READ_ONCE(printk_instance));
+}
+
+static int __init stop_on_warning_setup(char *value)
+{
+	__disable_trace_on_warning = strcmp(value, "=0") && strcmp(value, "=off");
+	return 1;
+}
+__setup("traceoff_on_warning", stop_on_warning_setup);
+
+/* "ftrace_dump_on_oops" alone means "=1", and so it does before a comma. */
+static int __init dump_on_oops_setup(char *value)
+{
+	bool given = *value == '=';
+
+	if (snprintf(ftrace_dump_on_oops, MAX_TRACER_SIZE, "%s%s", given ? "" : "1",
+		     value + given) >= MAX_TRACER_SIZE)
+		pr_warn("tracing: ftrace_dump_on_oops is cut to '%s'\n", ftrace_dump_on_oops);
+	return 1;
+}
+__setup("ftrace_dump_on_oops", dump_on_oops_setup);
+
+int ftrace_dump_on_oops_enabled(void)
+{
+	return *ftrace_dump_on_oops && strcmp(ftrace_dump_on_oops, "0");
+}
+
+static int on_panic(struct notifier_block *block, unsigned long event, void *data)
+{
+	ftrace_dump(DUMP_PARAM);
+	return NOTIFY_DONE;
+}
+
+static int on_die(struct notifier_block *block, unsigned long event, void *data)
+{
+	return event == DIE_OOPS ? on_panic(block, event, data) : NOTIFY_DONE;
+}
+
+/* Early in both chains, before the others add their own calls to the trace. */
+static struct notifier_block panic_watch = { .notifier_call = on_panic, .priority = INT_MAX - 1 };
+static struct notifier_block die_watch = { .notifier_call = on_die, .priority = INT_MAX - 1 };
+
+void __init crash_watch_init(void)
+{
+	atomic_notifier_chain_register(&panic_notifier_list, &panic_watch);
+	register_die_notifier(&die_watch);
+}

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The two calls from start_kernel(). What can wait for an initcall does. */
+#include <linux/ftrace.h>
+
+#include "base/scratch.h"
+#include "boot/boot.h"
+#include "events/events.h"
+#include "instance/printk.h"
+#include "text/text.h"
+#include "tracers/function.h"
+
+/* One CPU, interrupts off, no scheduler and no RCU yet; but there is slab. */
+void __init early_trace_init(void)
+{
+	if (scratch_init() || instances_init())
+		panic("tracing: no memory for the top-level instance");
+	scoped_guard(mutex, &trace_mutex)
+		comms_resize(DEFAULT_SAVED_COMMS);
+	text_printers_init();
+	tracer_register(&nop_tracer);
+	function_tracer_init();
+	text_dump_init();
+	crash_watch_init();
+	printk_formats_init();
+}
+
+/* RCU works now, and so do tracepoints. */
+void __init trace_init(void)
+{
+	comms_follow_renames();
+	events_init();
+}

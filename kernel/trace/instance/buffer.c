@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An instance's ring: its size, clock and gate. */
+#include <linux/export.h>
+#include <linux/kernel.h>
+
+#include "instance/instance.h"
+
+int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
+{
+	int err = cpu == RING_ALL_CPUS ? 0 : instance_expand(tr, why);
+
+	if (err)
+		return err;
+	err = ring_resize(tr->ring, bytes, cpu);
+	if (err == -EBUSY)
+		return refuse(why, err, "cannot resize to '%lu' KiB: a reader has the ring mapped",
+			      bytes >> 10);
+	if (err)
+		return refuse(why, err, "no memory for a ring of '%lu' KiB a CPU", bytes >> 10);
+	tr->expanded = true;
+	return 0;
+}
+
+/* Whatever is about to record calls this first. */
+int instance_expand(struct trace_array *tr, struct refusal *why)
+{
+	return tr->expanded ? 0 : instance_resize(tr, DEFAULT_RING_BYTES, RING_ALL_CPUS, why);
+}
+
+void instance_clear(struct trace_array *tr, int cpu)
+{
+	u64 now = ring_now(tr->ring);
+
+	ring_clear(tr->ring, cpu);
+	if (cpu == RING_ALL_CPUS)
+		tr->cleared_at = now;
+}
+
+/* Stamps of two clocks cannot be compared, so the records go. */
+void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
+{
+	ring_pause(tr->ring, RING_ALL_CPUS);
+	ring_set_clock(tr->ring, clock->read);
+	WRITE_ONCE(tr->clock, clock);
+	instance_update_tracer(tr, NULL);
+	tr->cleared_at = ring_now(tr->ring);
+	ring_resume(tr->ring, RING_ALL_CPUS);
+}
+
+void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus)
+{
+	int cpu;
+
+	cpumask_copy(tr->cpus, cpus);
+	for_each_possible_cpu(cpu)
+		ring_set_cpu_on(tr->ring, cpu, cpumask_test_cpu(cpu, cpus));
+}
+
+/* The top level's tracing_on, for the kernel's own use. All work from any context. */
+
+void tracing_on(void)
+{
+	if (top_instance.ring)
+		ring_set_on(top_instance.ring, true);
+}
+EXPORT_SYMBOL_GPL(tracing_on);
+
+void tracing_off(void)
+{
+	if (top_instance.ring)
+		ring_set_on(top_instance.ring, false);
+}
+EXPORT_SYMBOL_GPL(tracing_off);
+
+int tracing_is_on(void)
+{
+	return top_instance.ring && ring_is_on(top_instance.ring);
+}
+EXPORT_SYMBOL_GPL(tracing_is_on);
+
+/* These nest, and leave tracing_on alone. */
+
+void tracing_stop(void)
+{
+	if (top_instance.ring)
+		ring_pause(top_instance.ring, RING_ALL_CPUS);
+}
+
+void tracing_start(void)
+{
+	if (top_instance.ring)
+		ring_resume(top_instance.ring, RING_ALL_CPUS);
+}

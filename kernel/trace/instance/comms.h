@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The names of the tasks that wrote records, kept beyond their exit. */
+#ifndef _TRACE_INSTANCE_COMMS_H
+#define _TRACE_INSTANCE_COMMS_H
+
+#include <linux/percpu.h>
+#include <linux/sched.h>
+
+#define DEFAULT_SAVED_COMMS	8192
+#define MAX_SAVED_COMMS		32768
+
+struct task_name {
+	pid_t pid;
+	pid_t tgid;		/* 0 if unknown */
+	char comm[TASK_COMM_LEN];
+};
+
+DECLARE_PER_CPU(pid_t, comms_last_pid);
+void comms_save_current(void);
+
+/* A name costs something only in the first record after a task switch. */
+static __always_inline void comms_note_current(pid_t pid)
+{
+	if (unlikely(pid != raw_cpu_read(comms_last_pid)))
+		comms_save_current();
+}
+
+/* From any context. An unknown task is called "<...>". The name is not escaped. */
+void comms_find(pid_t pid, struct task_name *name);
+
+/* These need trace_mutex. */
+int comms_resize(unsigned int size);
+unsigned int comms_size(void);
+bool comms_get(unsigned int index, struct task_name *name);
+
+void comms_follow_renames(void);
+
+#endif /* _TRACE_INSTANCE_COMMS_H */

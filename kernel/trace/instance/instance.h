@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An instance: a ring, a tracer that fills it, and their settings. The top
+ * level of tracefs is one, and each folder under instances/ another.
+ */
+#ifndef _TRACE_INSTANCE_INSTANCE_H
+#define _TRACE_INSTANCE_INSTANCE_H
+
+#include <linux/cpumask.h>
+#include <linux/mutex.h>
+#include <linux/trace.h>
+
+#include "base/clock.h"
+#include "base/errors.h"
+#include "base/pids.h"
+#include "instance/options.h"
+#include "ring/ring.h"
+
+/*
+ * Held for every change of settings, in all layers above this one, and by all
+ * functions here that do not say otherwise. Writers of records never take it.
+ */
+extern struct mutex trace_mutex;
+
+#define INSTANCE_PARTS 12
+
+/* The name is the one that drivers know from <linux/trace.h>. */
+struct trace_array {
+	struct ring *ring;
+	DECLARE_BITMAP(options, MAX_OPTIONS);
+	struct pid_filter function_pids;
+	const struct named_clock *clock;
+	void *parts[INSTANCE_PARTS];
+
+	const struct tracer *tracer;
+	struct ring *spare;		/* holds the snapshot; NULL until one is asked for */
+	bool spare_ready;		/* it has its memory */
+	unsigned int spare_holds;	/* triggers and commands that need it */
+	bool expanded;			/* the ring is no longer the token one of boot */
+	u64 cleared_at;			/* where the latency format counts from */
+	int buffer_percent;		/* how full a ring wakes its binary readers */
+	cpumask_var_t cpus;
+	struct error_log errors;
+
+	const char *name;		/* NULL for the top level */
+	const char *systems;		/* the only event systems it has, or NULL */
+	struct list_head link;
+	atomic_t users;			/* open files and drivers, which forbid removal */
+	atomic_t pipes;			/* consuming readers, which pin the tracer */
+};
+
+extern struct trace_array top_instance;
+extern struct list_head trace_instances;
+
+#define for_each_instance(tr) list_for_each_entry(tr, &trace_instances, link)
+
+int instances_init(void);
+struct trace_array *instance_find(const char *name);
+struct trace_array *instance_create(const char *name, const char *systems);
+int instance_remove(struct trace_array *tr, struct refusal *why);
+
+static inline void instance_get(struct trace_array *tr)
+{
+	lockdep_assert_held(&trace_mutex);
+	atomic_inc(&tr->users);
+}
+
+/* Needs no lock. */
+static inline void instance_put(struct trace_array *tr)
+{
+	atomic_dec_return_release(&tr->users);
+}
+
+/**
+ * struct instance_part - what a higher layer keeps in every instance
+ * @size: bytes, zeroed
+ * @init: for each instance, present or future, in order of registration
+ * @exit: in reverse order, after the tracer has stopped. The memory is freed
+ *	  after a grace period, and so is the ring.
+ * @options_changed: may refuse, and is then called again with the old options
+ *
+ * All callbacks are optional.
+ */
+struct instance_part {
+	size_t size;
+	int (*init)(struct trace_array *tr);
+	void (*exit)(struct trace_array *tr);
+	int (*options_changed)(struct trace_array *tr, struct refusal *why);
+	int slot;
+};
+
+int instance_part_register(struct instance_part *part);		/* takes the mutex */
+int instance_parts_tell_options(struct trace_array *tr, struct refusal *why);
+
+static __always_inline void *instance_part(const struct trace_array *tr,
+					   const struct instance_part *part)
+{
+	return tr->parts[part->slot];
+}
+
+static __always_inline bool option_bit_on(const struct trace_array *tr, unsigned int bit)
+{
+	return arch_test_bit(bit, tr->options);
+}
+
+static __always_inline bool option_on(const struct trace_array *tr,
+				      const struct trace_option *option)
+{
+	return option_bit_on(tr, option->bit);
+}
+
+/* The ring's size and clock: buffer.c */
+
+#define DEFAULT_RING_BYTES (1408 * 1024)	/* for each CPU */
+
+int instance_expand(struct trace_array *tr, struct refusal *why);
+int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why);
+void instance_clear(struct trace_array *tr, int cpu);
+void instance_set_clock(struct trace_array *tr, const struct named_clock *clock);
+void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus);
+
+/* Tracers: tracer.c */
+
+struct text_style;
+
+/**
+ * struct tracer - a choice in current_tracer
+ * @start: the ring is paused meanwhile, and cleared if this succeeds
+ * @stop: must not fail; records may still arrive for a grace period
+ * @update: an option or the pid filter changed while this tracer is current.
+ *	    It may refuse an option, and is then called again with the old ones.
+ * @options: ends with a NULL name. trace_options lists them while this tracer
+ *	     is current; they can be set at any time.
+ * @style: how its trace is laid out as text; NULL for one line a record
+ */
+struct tracer {
+	const char *name;
+	int (*start)(struct trace_array *tr, struct refusal *why);
+	void (*stop)(struct trace_array *tr);
+	int (*update)(struct trace_array *tr, struct refusal *why);
+	struct trace_option *options;
+	const struct text_style *style;
+	bool top_only;
+	struct list_head link;
+};
+
+extern struct tracer nop_tracer;
+extern struct list_head tracers;	/* newest first */
+
+/* In nanoseconds: tracers that time something leave out what is quicker. */
+extern unsigned long tracing_thresh;
+
+int tracer_register(struct tracer *tracer);	/* by core_initcall; takes the mutex */
+const struct tracer *tracer_find(const char *name);
+int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
+int instance_update_tracer(struct trace_array *tr, struct refusal *why);
+
+#endif /* _TRACE_INSTANCE_INSTANCE_H */

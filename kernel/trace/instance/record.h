@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Writing a record, from any context:
+ *
+ *	preempt_disable_notrace();
+ *	record = record_begin(tr, type, size, &claim);
+ *	if (record) {
+ *		... fill in what follows record->ent ...
+ *		ring_publish(&claim);
+ *	}
+ *	preempt_enable_notrace();
+ */
+#ifndef _TRACE_INSTANCE_RECORD_H
+#define _TRACE_INSTANCE_RECORD_H
+
+#include <linux/jump_label.h>
+
+#include "instance/comms.h"
+#include "instance/instance.h"
+#include "instance/records.h"
+
+/* preempt_count() as the traced code had it, for a caller that has added one level. */
+static __always_inline unsigned int record_preempt_count(void)
+{
+	return preempt_count() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
+}
+
+/* The flags and preempt_count bytes of a record's header, as count << 8 | flags. */
+static __always_inline unsigned int record_context(unsigned int pc, bool irqs_off)
+{
+	unsigned int context = irqs_off ? TRACE_FLAG_IRQS_OFF : 0;
+
+	if (unlikely(pc > 15)) {
+		context |= pc & NMI_MASK ? TRACE_FLAG_NMI : 0;
+		context |= pc & HARDIRQ_MASK ? TRACE_FLAG_HARDIRQ : 0;
+		context |= pc & SOFTIRQ_OFFSET ? TRACE_FLAG_SOFTIRQ : 0;
+		context |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? TRACE_FLAG_BH_OFF : 0;
+		pc = min_t(unsigned int, pc & PREEMPT_MASK, 15);
+	}
+	context |= pc << 8;
+
+	/* Branches beat arithmetic here, and the barriers keep them branches. */
+	if (unlikely(tif_need_resched())) {
+		barrier();
+		context |= TRACE_FLAG_NEED_RESCHED;
+	}
+	if (unlikely(test_preempt_need_resched())) {
+		barrier();
+		context |= TRACE_FLAG_PREEMPT_RESCHED;
+	}
+#ifdef CONFIG_SMP
+	if (unlikely(current->migration_disabled))
+		context |= min_t(unsigned int, current->migration_disabled, 15) << 12;
+#endif
+	return context;
+}
+
+static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
+					      unsigned int pc, bool irqs_off)
+{
+	unsigned int context = record_context(pc, irqs_off);
+
+	if (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
+		*(u32 *)ent = type << 16 | swab16(context);
+	else
+		*(u32 *)ent = context << 16 | type;
+	ent->pid = current->pid;
+	comms_note_current(ent->pid);
+}
+
+/* For a caller that keeps its CPU some other way, and knows what the traced code had. */
+static __always_inline void *record_begin_as(struct trace_array *tr, u16 type, unsigned int size,
+					     unsigned int pc, bool irqs_off,
+					     struct ring_claim *claim)
+{
+	struct trace_entry *ent = ring_claim(tr->ring, size, pc, claim);
+
+	if (likely(ent))
+		record_set_header(ent, type, pc, irqs_off);
+	return ent;
+}
+
+static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsigned int size,
+					  struct ring_claim *claim)
+{
+	unsigned int pc = record_preempt_count();
+	struct trace_entry *ent = ring_claim(tr->ring, size, pc, claim);
+
+	if (likely(ent))
+		record_set_header(ent, type, pc, arch_irqs_disabled());
+	return ent;
+}
+
+/* Stacks: stacks.c. These see to preemption themselves. */
+
+#define MAX_STACK_FRAMES 256
+
+/* Frames before the return address @first are the tracer's own, and are left out. */
+void record_kernel_stack(struct trace_array *tr, unsigned long first);
+void record_user_stack(struct trace_array *tr);
+bool record_walks_stack(void);	/* whether the caller was called by the walk */
+
+/* What the stacktrace and userstacktrace options add after a record. */
+static __always_inline void record_stacks(struct trace_array *tr, unsigned long first)
+{
+	if (unlikely(option_bit_on(tr, OPT_STACK)))
+		record_kernel_stack(tr, first);
+	if (unlikely(option_bit_on(tr, OPT_USER_STACK)))
+		record_user_stack(tr);
+}
+
+/* Drivers that want a copy of each record: export.c */
+
+DECLARE_STATIC_KEY_FALSE(record_exported);
+void record_export_now(const void *record, unsigned int size, int kind);
+
+/* Call it before publishing. @kind is a TRACE_EXPORT_*. */
+static __always_inline void record_export(const void *record, unsigned int size, int kind)
+{
+	if (static_branch_unlikely(&record_exported))
+		record_export_now(record, size, kind);
+}
+
+#endif /* _TRACE_INSTANCE_RECORD_H */

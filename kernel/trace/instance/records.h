@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tracers' own records. Clients know these numbers and layouts from events/ftrace/. */
+#ifndef _TRACE_INSTANCE_RECORDS_H
+#define _TRACE_INSTANCE_RECORDS_H
+
+#include <linux/trace_events.h>
+
+enum record_type {
+	RECORD_FUNCTION		= 1,
+	RECORD_KERNEL_STACK	= 4,
+	RECORD_PRINT		= 5,
+	RECORD_BPRINT		= 6,
+	RECORD_GRAPH_EXIT	= 10,
+	RECORD_GRAPH_ENTRY	= 11,
+	RECORD_USER_STACK	= 12,
+	RECORD_BPUTS		= 14,
+	RECORD_RAW_DATA		= 18,
+	RECORD_FUNC_REPEATS	= 19,
+	RECORD_FIRST_EVENT	= 20,
+};
+
+struct function_record {
+	struct trace_entry ent;
+	unsigned long ip;
+	unsigned long parent_ip;
+};
+
+struct repeats_record {
+	struct trace_entry ent;
+	unsigned long ip;
+	unsigned long parent_ip;
+	u16 count;
+	u16 top_delta_ts;	/* 48 bits: how long ago the last of the calls was */
+	u32 bottom_delta_ts;
+};
+
+struct graph_entry_record {
+	struct trace_entry ent;
+	unsigned long func;
+	int depth;
+} __packed __aligned(4);
+
+struct graph_exit_record {
+	struct trace_entry ent;
+	unsigned long func;
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	unsigned long retval;
+#endif
+	int depth;
+	unsigned int overrun;
+	unsigned long long calltime;
+	unsigned long long rettime;
+};
+
+/* What the format files declare. A kernel stack has as many callers as it needs. */
+#define STACK_RECORD_CALLERS 8
+
+struct kernel_stack_record {
+	struct trace_entry ent;
+	int size;
+	u32 pad;
+	unsigned long caller[];
+};
+
+struct user_stack_record {
+	struct trace_entry ent;
+	unsigned int tgid;
+	u32 pad;
+	unsigned long caller[STACK_RECORD_CALLERS];
+};
+
+struct print_record {
+	struct trace_entry ent;
+	unsigned long ip;
+	char buf[];
+};
+
+struct bprint_record {
+	struct trace_entry ent;
+	unsigned long ip;
+	const char *fmt;
+	u32 buf[];
+};
+
+struct bputs_record {
+	struct trace_entry ent;
+	unsigned long ip;
+	const char *str;
+};
+
+struct raw_data_record {
+	struct trace_entry ent;
+	unsigned int id;
+	char buf[];
+};
+
+#endif /* _TRACE_INSTANCE_RECORDS_H */

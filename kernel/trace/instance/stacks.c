@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Records of the kernel stack and the user stack. */
+#include <linux/export.h>
+#include <linux/stacktrace.h>
+#include <linux/trace_recursion.h>
+
+#include "base/scratch.h"
+#include "instance/printk.h"
+#include "instance/record.h"
+
+/* How far down a stack the tracer's own frames can reach. */
+#define OWN_FRAMES 16
+
+/* Walking a stack runs code that may itself ask for a stack. */
+static DEFINE_PER_CPU(int, kernel_guard);
+static DEFINE_PER_CPU(bool, walking_user_stack);
+
+bool record_walks_stack(void)
+{
+	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
+}
+
+static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr)
+{
+	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
+	unsigned int room = max(nr, STACK_RECORD_CALLERS);
+	struct kernel_stack_record *record;
+	struct ring_claim claim;
+
+	record = record_begin(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), &claim);
+	if (!record)
+		return;
+	record->pad = 0;
+	record->size = nr;
+	for (unsigned int i = 0; i < room; i++)
+		record->caller[i] = i < nr ? frames[i] : ULONG_MAX;
+	ring_publish(&claim);
+}
+
+static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
+{
+	const unsigned int bytes = (OWN_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
+	int token = ftrace_guard_enter(&kernel_guard);
+	unsigned long *frames;
+
+	if (token < 0)
+		return;
+	frames = ring_is_open(tr->ring) && rcu_is_watching() ? scratch_take(bytes) : NULL;
+	if (frames) {
+		unsigned int nr = stack_trace_save(frames, bytes / sizeof(long), 0);
+
+		for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++) {
+			if (frames[i] == first) {
+				skip += i;
+				break;
+			}
+		}
+		skip = min(skip, nr);
+		put_kernel_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES));
+		scratch_give(bytes);
+	}
+	ftrace_guard_leave(&kernel_guard, token);
+}
+
+void record_kernel_stack(struct trace_array *tr, unsigned long first)
+{
+	save_kernel_stack(tr, first, 0);
+}
+
+/**
+ * trace_dump_stack - record the caller's stack where trace_printk() writes
+ * @skip: how many of the innermost frames to leave out
+ */
+void trace_dump_stack(int skip)
+{
+	struct trace_array *tr;
+
+	guard(rcu)();
+	tr = READ_ONCE(printk_instance);
+	if (tr->ring)
+		save_kernel_stack(tr, _RET_IP_, max(skip, 0));
+}
+EXPORT_SYMBOL_GPL(trace_dump_stack);
+
+/* The walk can fault, which an NMI must not, and a fault can be an event. */
+void record_user_stack(struct trace_array *tr)
+{
+	unsigned long frames[STACK_RECORD_CALLERS] = {};
+	struct user_stack_record *record;
+	struct ring_claim claim;
+
+	guard(preempt_notrace)();
+	if (!IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) || in_nmi())
+		return;
+	if (!ring_is_open(tr->ring) || this_cpu_xchg(walking_user_stack, true))
+		return;
+	stack_trace_save_user(frames, ARRAY_SIZE(frames));
+	record = record_begin(tr, RECORD_USER_STACK, sizeof(*record), &claim);
+	if (record) {
+		record->pad = 0;
+		record->tgid = current->tgid;
+		memcpy(record->caller, frames, sizeof(frames));
+		ring_publish(&claim);
+	}
+	this_cpu_write(walking_user_stack, false);
+}

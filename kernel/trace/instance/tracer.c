@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of tracers, and changing an instance's. */
+#include "instance/instance.h"
+
+LIST_HEAD(tracers);
+unsigned long tracing_thresh __read_mostly;
+
+static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
+{
+	return refuse(why, -EINVAL, "'test_nop_refuse' is there to be refused");
+}
+
+/* They do nothing, and let a client try out both answers. */
+static struct trace_option nop_options[] = {
+	{ .name = "test_nop_accept" },
+	{ .name = "test_nop_refuse", .check = always_refuse },
+	{}
+};
+
+struct tracer nop_tracer = {
+	.name = "nop",
+	.options = nop_options,
+};
+
+int __init tracer_register(struct tracer *tracer)
+{
+	guard(mutex)(&trace_mutex);
+	list_add(&tracer->link, &tracers);
+	return tracer->options ? options_register(tracer->options, tracer) : 0;
+}
+
+const struct tracer *tracer_find(const char *name)
+{
+	const struct tracer *tracer;
+
+	list_for_each_entry(tracer, &tracers, link)
+		if (!strcmp(tracer->name, name))
+			return tracer;
+	return NULL;
+}
+
+static int start(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	int err;
+
+	WRITE_ONCE(tr->tracer, tracer);
+	err = tracer->start ? tracer->start(tr, why) : 0;
+	if (err)
+		WRITE_ONCE(tr->tracer, &nop_tracer);
+	return err;
+}
+
+int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	const struct tracer *old = tr->tracer;
+	int err;
+
+	if (tracer->top_only && tr->name)
+		return refuse(why, -EINVAL, "'%s' runs only at the top level", tracer->name);
+	if (tracer != old && atomic_read(&tr->pipes))
+		return refuse(why, -EBUSY, "cannot switch to '%s' while a trace_pipe is open",
+			      tracer->name);
+	err = instance_expand(tr, why);
+	if (err || tracer == old)
+		return err;
+
+	ring_pause(tr->ring, RING_ALL_CPUS);
+	if (old->stop)
+		old->stop(tr);
+	err = start(tr, tracer, why);
+	if (!err)
+		instance_clear(tr, RING_ALL_CPUS);
+	else
+		start(tr, old, NULL);
+	ring_resume(tr->ring, RING_ALL_CPUS);
+	return err;
+}
+
+int instance_update_tracer(struct trace_array *tr, struct refusal *why)
+{
+	return tr->tracer->update ? tr->tracer->update(tr, why) : 0;
+}
