@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lines at the top of the file "trace". */
+#include <linux/preempt.h>
+#include <linux/utsname.h>
+
+#include "text/internal.h"
+
+/* A line from the end of each flag's label down to its column. */
+static void put_legend(struct trace_seq *s, int column, const char *const *labels, int count,
+		       int width)
+{
+	for (int i = 0; i <= count; i++) {
+		int bars = max(i - 1, 0);
+
+		trace_seq_printf(s, "#%*s%.*s %s", column, "", bars, "|||||", i ? "/" : "");
+		if (i < count)
+			trace_seq_printf(s, " _%.*s=> %-*s\n", count - i, "------", width, labels[i]);
+		else
+			trace_seq_printf(s, "     %-*s\n", width, "delay");
+	}
+}
+
+static const char *const labels[] = {
+	"CPU#", "irqs-off/BH-disabled", "need-resched", "hardirq/softirq", "preempt-depth",
+	"migrate-disable",
+};
+
+static void put_columns(struct text_reader *reader)
+{
+	bool tgid = text_option(reader, OPT_RECORD_TGID);
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_printf(s, "# entries-in-buffer/entries-written: %llu/%llu   #P:%d\n#\n",
+			 reader->entries, reader->entries + reader->overrun, num_online_cpus());
+
+	if (!text_option(reader, OPT_IRQ_INFO)) {
+		trace_seq_printf(s, "#           TASK-PID    %s CPU#     TIMESTAMP  FUNCTION\n",
+				 tgid ? "   TGID   " : "");
+		trace_seq_printf(s, "#              | |      %s   |         |         |\n",
+				 tgid ? "     |    " : "");
+		return;
+	}
+	put_legend(s, tgid ? 40 : 30, labels + 1, ARRAY_SIZE(labels) - 1, 0);
+	trace_seq_printf(s, "#           TASK-PID  %s   CPU#  |||||  TIMESTAMP  FUNCTION\n",
+			 tgid ? "     TGID " : "");
+	trace_seq_printf(s, "#              | |    %s     |   |||||     |         |\n",
+			 tgid ? "       |  " : "");
+}
+
+static const char *preemption_model(void)
+{
+	if (preempt_model_rt())
+		return "preempt_rt";
+	if (preempt_model_full())
+		return "preempt";
+	return preempt_model_voluntary() ? "desktop" : "server";
+}
+
+void text_put_latency_banner(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_printf(s, "# %s latency trace v1.1.5 on %s\n", reader->tracer->name,
+			 init_utsname()->release);
+	trace_seq_puts(s, "# --------------------------------------------------------------------\n");
+	trace_seq_printf(s, "# latency: 0 us, #%llu/%llu, CPU#%d | (M:%s %s #P:%d)\n",
+			 reader->entries, reader->entries + reader->overrun,
+			 max(reader->only_cpu, 0), preemption_model(), "VP:0, KP:0, SP:0 HP:0",
+			 num_online_cpus());
+	trace_seq_puts(s, "#    -----------------\n"
+			  "#    | task: -0 (uid:0 nice:0 policy:0 rt_prio:0)\n"
+			  "#    -----------------\n#\n");
+}
+
+static void put_latency_columns(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	text_put_latency_banner(reader);
+	if (text_option(reader, OPT_VERBOSE))
+		return;
+	put_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
+	trace_seq_puts(s, "#  cmd     pid     |||||| time  |   caller     \n"
+			  "#     \\   /        ||||||  \\    |    /       \n");
+}
+
+void text_put_header(struct text_reader *reader)
+{
+	const struct text_style *style = reader->tracer->style;
+
+	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
+	if (style && style->header)
+		style->header(reader);
+	else if (!text_option(reader, OPT_CONTEXT_INFO))
+		return;
+	else if (text_option(reader, OPT_LATENCY_FORMAT) && reader->entries)
+		put_latency_columns(reader);
+	else if (!text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE))
+		put_columns(reader);
+}

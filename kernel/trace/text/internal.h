@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _TRACE_TEXT_INTERNAL_H
+#define _TRACE_TEXT_INTERNAL_H
+
+#include "text/text.h"
+
+/* merge.c */
+struct text_reader *merge_alloc(size_t state_size);
+void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int cpu);
+size_t merge_state_size(const struct tracer *tracer);
+void merge_resume(struct text_reader *reader);
+struct text_lane *merge_current(struct text_reader *reader);
+unsigned long merge_advance(struct text_reader *reader);
+
+/* context.c */
+void put_context(struct text_reader *reader);
+void put_latency_context(struct text_reader *reader, struct trace_seq *s,
+			 const struct trace_entry *ent, u64 until_next);
+
+/* line.c */
+void put_lines(struct text_reader *reader, size_t wanted);
+
+/* raw.c */
+void put_raw_line(struct text_reader *reader);
+
+static inline u64 repeats_age(const struct repeats_record *record)
+{
+	return (u64)record->top_delta_ts << 32 | record->bottom_delta_ts;
+}
+
+#endif /* _TRACE_TEXT_INTERNAL_H */

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One stream of records from many CPUs. The lanes that have a record form a
+ * heap by its stamp, so the current record is always heap[0]->head.
+ */
+#include <linux/slab.h>
+
+#include "text/internal.h"
+
+static bool earlier(const struct text_lane *a, const struct text_lane *b)
+{
+	return a->head.stamp < b->head.stamp || (a->head.stamp == b->head.stamp && a->cpu < b->cpu);
+}
+
+static __always_inline void sift_down(struct text_reader *reader, unsigned int at)
+{
+	struct text_lane **heap = reader->heap;
+
+	for (unsigned int child; (child = 2 * at + 1) < reader->nr_ready; at = child) {
+		if (child + 1 < reader->nr_ready && earlier(heap[child + 1], heap[child]))
+			child++;
+		if (!earlier(heap[child], heap[at]))
+			break;
+		swap(heap[child], heap[at]);
+	}
+}
+
+static __always_inline void load(struct text_reader *reader, struct text_lane *lane)
+{
+	lane->ready = lane->browser ? ring_browse_next(lane->browser, &lane->head) :
+				      ring_peek(reader->ring, lane->cpu, &lane->head);
+}
+
+static __always_inline void step(struct text_reader *reader, struct text_lane *lane)
+{
+	if (!lane->browser)
+		ring_advance(reader->ring, lane->cpu);
+	load(reader, lane);
+}
+
+static void fill_heap(struct text_reader *reader)
+{
+	reader->nr_ready = 0;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		struct text_lane *lane = &reader->lanes[i];
+
+		if (!lane->ready)
+			load(reader, lane);
+		if (lane->ready)
+			reader->heap[reader->nr_ready++] = lane;
+	}
+	for (unsigned int i = reader->nr_ready / 2; i--;)
+		sift_down(reader, i);
+}
+
+/* A consumer has let go of the ring since it last looked, so it looks again. */
+void merge_resume(struct text_reader *reader)
+{
+	if (!reader->consuming)
+		return;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
+		reader->lanes[i].ready = false;
+	reader->horizon = reader->nr_lanes > 1 ? ring_now(reader->ring) : U64_MAX;
+	fill_heap(reader);
+}
+
+/* Make the earliest record the current one, and return its lane. */
+struct text_lane *merge_current(struct text_reader *reader)
+{
+	struct text_lane *lane;
+
+	if (!reader->nr_ready)
+		return NULL;
+
+	/* A lane that was empty at the horizon may have an earlier record by now. */
+	if (unlikely(reader->heap[0]->head.stamp > reader->horizon)) {
+		reader->horizon = max(ring_now(reader->ring), reader->heap[0]->head.stamp);
+		fill_heap(reader);
+	}
+	lane = reader->heap[0];
+	reader->iter.ent = lane->head.data;
+	reader->iter.ent_size = lane->head.size;
+	reader->iter.ts = lane->head.stamp;
+	reader->iter.cpu = lane->cpu;
+	return lane;
+}
+
+/* Be done with the current record. Returns how many were lost at the end of its lane. */
+unsigned long merge_advance(struct text_reader *reader)
+{
+	struct text_lane *lane = reader->heap[0];
+
+	if (!reader->peeked)
+		step(reader, lane);
+	reader->peeked = false;
+	if (!lane->ready)
+		reader->heap[0] = reader->heap[--reader->nr_ready];
+	sift_down(reader, 0);
+	return !lane->ready && lane->browser ? lane->head.lost : 0;
+}
+
+const struct ring_record *text_peek(struct text_reader *reader)
+{
+	struct text_lane *lane = reader->heap[0];
+
+	if (!reader->peeked) {
+		if (reader->iter.ent_size > TEXT_PEEK_BYTES)
+			return NULL;
+		for (unsigned int i = 0; i < reader->iter.ent_size / sizeof(u32); i++)
+			((u32 *)reader->current_copy)[i] = ((const u32 *)reader->iter.ent)[i];
+		reader->iter.ent = (void *)reader->current_copy;
+		reader->peeked = true;
+		step(reader, lane);
+	}
+	/* What follows a loss is not the successor. */
+	return lane->ready && !lane->head.lost ? &lane->head : NULL;
+}
+
+void text_skip(struct text_reader *reader)
+{
+	step(reader, reader->heap[0]);
+}
+
+size_t merge_state_size(const struct tracer *tracer)
+{
+	const struct text_style *style = tracer->style;
+
+	return style ? style->state_size + nr_cpu_ids * style->cpu_state_size : 0;
+}
+
+struct text_reader *merge_alloc(size_t state_size)
+{
+	size_t lanes = nr_cpu_ids * sizeof(struct text_lane), heap = nr_cpu_ids * sizeof(void *);
+	struct text_reader *reader;
+
+	reader = kvzalloc(sizeof(*reader) + lanes + heap + state_size, GFP_KERNEL);
+	if (reader) {
+		reader->lanes = (void *)(reader + 1);
+		reader->heap = (void *)reader->lanes + lanes;
+		reader->state = (void *)reader->heap + heap;
+	}
+	return reader;
+}
+
+void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int only)
+{
+	int cpu;
+
+	reader->iter.tr = tr;
+	reader->tracer = READ_ONCE(tr->tracer);
+	reader->ring = ring;
+	reader->only_cpu = only;
+	reader->horizon = U64_MAX;
+	reader->nr_lanes = 0;
+	for_each_possible_cpu(cpu)
+		if (only == RING_ALL_CPUS || only == cpu)
+			reader->lanes[reader->nr_lanes++] = (struct text_lane){ .cpu = cpu };
+	trace_seq_init(&reader->iter.seq);
+	trace_seq_init(&reader->iter.tmp_seq);
+}
+
+static int open_browsers(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		struct text_lane *lane = &reader->lanes[i];
+		struct ring_stats stats;
+
+		lane->browser = ring_browse_open(reader->ring, lane->cpu);
+		if (!lane->browser)
+			return -ENOMEM;
+		ring_get_stats(reader->ring, lane->cpu, &stats);
+		reader->entries += stats.entries;
+		reader->overrun += stats.overrun;
+	}
+	fill_heap(reader);
+	return 0;
+}
+
+/* Needs trace_mutex. A reader that does not consume sees the ring as it is now. */
+struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
+				     bool consuming)
+{
+	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer));
+
+	if (!reader)
+		return NULL;
+	merge_attach(reader, tr, ring, cpu);
+	reader->consuming = consuming;
+	if (!consuming && open_browsers(reader)) {
+		text_reader_close(reader);
+		return NULL;
+	}
+	return reader;
+}
+
+void text_reader_rewind(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		ring_browse_rewind(reader->lanes[i].browser);
+		reader->lanes[i].ready = false;
+		reader->lanes[i].started = false;
+	}
+	memset(reader->state, 0, merge_state_size(reader->tracer));
+	reader->index = 0;
+	fill_heap(reader);
+}
+
+void text_reader_close(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
+		if (reader->lanes[i].browser)
+			ring_browse_close(reader->lanes[i].browser);
+	name_cache_free(reader->names);
+	kvfree(reader);
+}

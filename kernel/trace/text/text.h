@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turning the records of a ring into lines of text, in order of time. */
+#ifndef _TRACE_TEXT_TEXT_H
+#define _TRACE_TEXT_TEXT_H
+
+#include <linux/rwsem.h>
+#include <linux/trace_events.h>
+
+#include "base/names.h"
+#include "base/seq.h"
+#include "instance/comms.h"
+#include "instance/instance.h"
+#include "instance/records.h"
+
+/* One CPU's records, and the next of them. */
+struct text_lane {
+	struct ring_record head;
+	struct ring_browser *browser;	/* NULL when consuming */
+	int cpu;
+	bool ready;			/* @head is valid */
+	bool started;			/* one of its records has been printed */
+};
+
+/* The largest record that can look at its successor. */
+#define TEXT_PEEK_BYTES 64
+
+struct text_reader {
+	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
+	const struct tracer *tracer;	/* the one that was current at opening */
+	void *state;			/* its style's */
+	struct ring *ring;
+	int only_cpu;			/* or RING_ALL_CPUS */
+	bool consuming;
+	bool atomic;			/* the oops dump: nothing may sleep */
+
+	/* private: merge.c */
+	struct text_lane *lanes, **heap;
+	unsigned int nr_lanes, nr_ready;
+	bool peeked;
+	u64 horizon;
+	u64 current_copy[TEXT_PEEK_BYTES / 8];
+
+	/* private: line.c */
+	struct name_cache *names;
+	unsigned long index;		/* records printed so far */
+	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
+	struct trace_event *last_printer;
+	struct {
+		pid_t pid;
+		int cpu;
+		unsigned int len;
+		char text[96];
+	} task;
+};
+
+/**
+ * struct text_style - a tracer's own layout
+ * @state_size: bytes at reader->state, zeroed whenever reading starts over
+ * @cpu_state_size: further bytes after those, for each of nr_cpu_ids
+ * @header: what follows "# tracer: NAME\n#\n" in the file "trace"
+ * @line: print the current record, or return false to get the usual line
+ *
+ * The oops dump calls @line from any context, so it must not sleep or allocate.
+ */
+struct text_style {
+	size_t state_size, cpu_state_size;
+	void (*header)(struct text_reader *reader);
+	bool (*line)(struct text_reader *reader);
+};
+
+static inline struct text_reader *text_reader_of(struct trace_iterator *iter)
+{
+	return container_of(iter, struct text_reader, iter);
+}
+
+static inline bool text_option(const struct text_reader *reader, unsigned int bit)
+{
+	return option_bit_on(reader->iter.tr, bit);
+}
+
+/* For styles and printers. All add to reader->iter.seq. */
+
+/* The record after the current one on its CPU, if it is there yet. iter.ent may move. */
+const struct ring_record *text_peek(struct text_reader *reader);
+/* Count the record that text_peek() gave as printed. Its data is then gone. */
+void text_skip(struct text_reader *reader);
+
+void text_put_body(struct text_reader *reader);		/* the record, without context */
+void text_put_message(struct text_reader *reader);	/* only the text of a print record */
+void text_put_address(struct text_reader *reader, unsigned long ip);	/* by sym-* options */
+void text_put_stamp(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
+void text_put_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
+void text_put_latency_banner(struct text_reader *reader);
+
+static inline void text_put_name(struct text_reader *reader, unsigned long ip,
+				 enum name_style style)
+{
+	name_put(reader->names, &reader->iter.seq, ip, style);
+}
+
+/* A task's name with line breaks escaped. Returns its length. */
+#define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
+unsigned int text_comm(pid_t pid, char comm[TEXT_COMM_SIZE], pid_t *tgid);
+
+/* The mark for a long time: ' ' up to 10 us, then '+', '!', '#', '*', '@' and '$'. */
+char text_delay_mark(u64 ns);
+
+/* Who prints each type of record: printers.c */
+
+/* Held to read while printing, so that a module's printer cannot go meanwhile. */
+extern struct rw_semaphore text_printers_lock;
+
+/* A zero @event->type is given a number. */
+int text_printer_register(struct trace_event *event);
+void text_printer_replace(struct trace_event *old, struct trace_event *new);
+struct trace_event *text_printer_find(unsigned int type);
+void text_printers_init(void);
+
+/* If set, prints an event as its fields, for the "fields" option. False if it is none. */
+extern bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
+
+/* Readers: merge.c, header.c and line.c */
+
+/* Room that a line can count on. A longer one is cut, and says so. */
+#define TEXT_LINE_MAX (4 * TRACE_SEQ_SIZE)
+
+struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
+				     bool consuming);
+void text_reader_close(struct text_reader *reader);
+void text_reader_rewind(struct text_reader *reader);
+
+void text_put_header(struct text_reader *reader);
+/* Add whole lines, stopping once @wanted bytes are there. False if no record is left. */
+bool text_put_lines(struct text_reader *reader, size_t wanted);
+
+void text_dump_init(void);
+void text_dump_instance(struct trace_array *tr, int cpu);
+
+#endif /* _TRACE_TEXT_TEXT_H */
