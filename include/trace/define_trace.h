@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every event header ends by including this. In the one source file that
+ * defines CREATE_TRACE_POINTS, it reads the header again to define its
+ * tracepoints, and trace_events.h reads it further to define its events.
+ *
+ * The header may set TRACE_INCLUDE_FILE (default: TRACE_SYSTEM) and
+ * TRACE_INCLUDE_PATH (default: include/trace/events) to say where it is.
+ */
+#ifdef CREATE_TRACE_POINTS
+
+/* Event headers that this one includes are defined elsewhere. */
+#undef CREATE_TRACE_POINTS
+#define TRACE_HEADER_MULTI_READ
+
+#include "stages/locate.h"
+#include "stages/forget.h"
+#include "stages/relatives.h"
+
+#include "stages/clear.h"
+#undef __TE_TRACEPOINT
+#define __TE_TRACEPOINT(name, reg, unreg, proto, args) \
+	DEFINE_TRACE_FN(name, reg, unreg, PARAMS(proto), PARAMS(args));
+#include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
+
+#if defined(CONFIG_EVENT_TRACING) && defined(TRACEPOINTS_ENABLED)
+#include <trace/trace_events.h>
+#endif
+
+/* The next inclusion of <linux/tracepoint.h> restores the declaring forms. */
+#include "stages/forget.h"
+#include "stages/unlocate.h"
+
+#undef TRACE_HEADER_MULTI_READ
+#define CREATE_TRACE_POINTS
+
+#endif /* CREATE_TRACE_POINTS */

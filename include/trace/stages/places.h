@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Second stage: what a probe remembers of each dynamic field until it has room for it. */
+#include "clear.h"
+
+#undef __TE_DYNAMIC
+#define __TE_DYNAMIC(word, name, ...)	u32 name; const char *name##_source;
+
+#undef __TE_CLASS
+#define __TE_CLASS(class, proto, args, fields, assign, print) \
+	struct trace_event_places_##class { fields };

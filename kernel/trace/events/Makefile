@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+
+obj-y += builtin.o console.o emit.o enable.o fields.o filter_parse.o filter_run.o
+obj-y += format.o ghosts.o print.o registry.o trigger.o
+
+obj-$(CONFIG_BLOCK)			+= block.o
+obj-$(CONFIG_FTRACE_SYSCALLS)		+= syscalls.o
+obj-$(CONFIG_PREEMPTIRQ_TRACEPOINTS)	+= irqflags.o
+obj-$(CONFIG_TRACE_EVENT_INJECT)	+= inject.o
+
+ifdef CONFIG_PERF_EVENTS
+obj-y					+= perf.o
+obj-$(CONFIG_FUNCTION_TRACER)		+= perf_function.o
+endif
+
+KCOV_INSTRUMENT_irqflags.o := n

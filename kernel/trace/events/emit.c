@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What happens at each hit, with preemption off.
+ *
+ * If one instance listens and only wants the record, the probe fills it in the
+ * ring. Otherwise it fills it once in scratch, where filters and triggers look
+ * at it, and it is copied to those who keep it. So a record that is filtered
+ * out never touches a ring, and no trigger runs inside a claim.
+ */
+#include <linux/export.h>
+
+#include "base/scratch.h"
+#include "events/filter.h"
+#include "events/internal.h"
+#include "instance/record.h"
+
+/* The private part of a struct trace_event_buffer. */
+struct event_hit {
+	struct event_hub *hub;		/* NULL if the record is in the ring */
+	void *record;
+	unsigned int size;
+	struct ring_claim claim;
+};
+
+static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer, private));
+
+/* perf pads a record by up to this much. */
+#define SLACK 8
+
+static __always_inline bool skips_task(const struct trace_event_file *file, pid_t pid)
+{
+	return pid_filter_skips_pid(&instance_events(file->tr)->pids, pid);
+}
+
+static bool anyone_wants(const struct event_hub *hub, const struct trace_event_buffer *buffer)
+{
+	struct hlist_head __percpu *perf = READ_ONCE(hub->perf_events);
+	struct trace_event_file *file;
+
+	if (perf && (!hlist_empty(raw_cpu_ptr(perf)) || buffer->task ||
+		     bpf_prog_array_valid(hub->call)))
+		return true;
+	list_for_each_entry_lockless(file, &hub->files, in_hub) {
+		unsigned long state = READ_ONCE(file->state);
+
+		if ((state & (EVENT_ON | EVENT_TRIGGERS)) &&
+		    (!(state & EVENT_PIDS) || hub->subject || !skips_task(file, current->pid)))
+			return true;
+	}
+	return false;
+}
+
+/* A ring refuses a claim that can never fit, and counts it as a dropped record. */
+static noinline void count_dropped(const struct event_hub *hub)
+{
+	struct trace_event_file *file;
+	struct ring_claim claim __uninitialized;
+
+	list_for_each_entry_lockless(file, &hub->files, in_hub)
+		if (event_file_on(file))
+			ring_claim(file->tr->ring, INT_MAX, record_preempt_count(), &claim);
+}
+
+static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct event_hub *hub,
+				      unsigned long size)
+{
+	struct event_hit *hit = (void *)buffer->private;
+
+	if (unlikely(READ_ONCE(hub->may_skip)) && !anyone_wants(hub, buffer))
+		return NULL;
+	hit->hub = hub;
+	hit->size = size;
+	hit->record = likely(size < SCRATCH_SIZE) ? scratch_take(size + SLACK) : NULL;
+	if (unlikely(!hit->record))
+		count_dropped(hub);
+	return hit->record;
+}
+
+void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_hub *hub,
+				 unsigned long size)
+{
+	struct event_hit *hit = (void *)buffer->private;
+	struct trace_array *tr = READ_ONCE(hub->plain);
+
+	if (unlikely(!tr))
+		return reserve_scratch(buffer, hub, size);
+	hit->hub = NULL;
+	return record_begin(tr, hub->type, min(size, INT_MAX), &hit->claim);
+}
+EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
+
+static void keep(struct trace_event_file *file, const void *record, unsigned int size)
+{
+	struct ring_claim claim __uninitialized;
+	void *copy = ring_claim(file->tr->ring, size, record_preempt_count(), &claim);
+
+	if (!copy)
+		return;
+	memcpy(copy, record, size);
+	record_export(copy, size, TRACE_EXPORT_EVENT);
+	ring_publish(&claim);
+}
+
+/* Whatever a hit does in one instance, once its header is filled in. */
+static noinline void deliver(struct trace_event_file *file, void *record, unsigned int size,
+			     bool kept, unsigned long ip)
+{
+	unsigned long state = READ_ONCE(file->state);
+
+	if (state & EVENT_TRIGGERS)
+		triggers_fire(file, record, false, ip);
+	if (kept)
+		keep(file, record, size);
+	if (kept && unlikely(state & EVENT_EXTRAS)) {
+		record_stacks(file->tr, ip);
+		if (READ_ONCE(events_on_console) && !file->tr->name)
+			event_to_console(file->call, record, size);
+	}
+	if (state & EVENT_TRIGGERS)
+		triggers_fire(file, record, true, ip);
+}
+
+static noinline void fill_header(void *record, u16 type)
+{
+	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
+}
+
+static noinline void commit_scratch(struct trace_event_buffer *buffer)
+{
+	struct event_hit *hit = (void *)buffer->private;
+	struct event_hub *hub = hit->hub;
+	struct trace_event_file *file;
+	void *record = hit->record;
+
+	list_for_each_entry_lockless(file, &hub->files, in_hub) {
+		const struct event_filter *filter = rcu_dereference_raw(file->filter);
+		unsigned long state = READ_ONCE(file->state);
+		bool kept = state & EVENT_ON;
+
+		if (unlikely(state & EVENT_PIDS) && skips_task(file, current->pid) &&
+		    (!hub->subject || skips_task(file, *(pid_t *)(record + hub->subject))))
+			continue;
+
+		/* Most filters turn a hit down without a look at its header. */
+		if (kept && filter) {
+			if (unlikely(filter->reads_header))
+				fill_header(record, hub->type);
+			kept = filter_matches(filter, record);
+		}
+		if (kept || (state & EVENT_TRIGGERS)) {
+			fill_header(record, hub->type);
+			deliver(file, record, hit->size, kept, buffer->ip);
+		}
+	}
+	if (unlikely(READ_ONCE(hub->perf_events)))
+		event_to_perf(hub, buffer, record, hit->size);
+	scratch_give(hit->size + SLACK);
+}
+
+void trace_event_buffer_commit(struct trace_event_buffer *buffer)
+{
+	struct event_hit *hit = (void *)buffer->private;
+
+	if (unlikely(hit->hub)) {
+		commit_scratch(buffer);
+		return;
+	}
+	record_export(hit->claim.data, hit->claim.size, TRACE_EXPORT_EVENT);
+	ring_publish(&hit->claim);
+}
+EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
+
+void event_deliver(struct trace_event_file *file, void *record, unsigned int size)
+{
+	const struct event_filter *filter;
+
+	guard(preempt_notrace)();
+	filter = rcu_dereference_sched(file->filter);
+	fill_header(record, file->call->event.type);
+	deliver(file, record, size, !filter || filter_matches(filter, record), _RET_IP_);
+}
+
+/* A marker is in the ring already, so it is its triggers that get a copy. */
+void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
+			  struct ring_claim *claim)
+{
+	void *copy = scratch_take(size);
+
+	if (copy)
+		memcpy(copy, record, size);
+	ring_publish(claim);
+	if (copy) {
+		deliver(instance_events(tr)->marker, copy, size, false, _RET_IP_);
+		scratch_give(size);
+	}
+}
+
+void trace_event_copy_string(char *to, const char *from, u32 word)
+{
+	unsigned int len = (word >> 16) - 1;
+
+	if (likely(from))
+		memcpy(to, from, len);
+	else
+		strscpy_pad(to, EVENT_NULL_STR, len + 1);
+	to[len] = '\0';
+}
+EXPORT_SYMBOL_GPL(trace_event_copy_string);
+
+unsigned int trace_event_vstring_size(const char *fmt, va_list *args)
+{
+	unsigned int len;
+	va_list again;
+
+	va_copy(again, *args);
+	len = vsnprintf(NULL, 0, fmt, again);
+	va_end(again);
+	return min(len + 1, TRACE_EVENT_STR_MAX);
+}
+EXPORT_SYMBOL_GPL(trace_event_vstring_size);

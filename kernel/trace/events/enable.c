@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Switching events on and off.
+ *
+ * A tracepoint gets one probe however many listen, so only the first and the
+ * last listener touch it. Nothing here waits for a grace period. The host does,
+ * once, when a tracepoint gets its first probe soon after any lost its last.
+ */
+#include <linux/bitmap.h>
+#include <linux/glob.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "events/internal.h"
+
+static int attach(struct trace_event_call *call, bool on)
+{
+	struct tracepoint *tp = call->flags & TRACE_EVENT_FL_CUSTOM ? call->data : call->tp;
+
+	if (call->class->kind)
+		return call->class->kind->attach(call, on);
+	if (!event_switchable(call))
+		return 0;
+	if (!tp)
+		return -ENODEV;
+	return on ? tracepoint_probe_register(tp, call->class->probe, call->hub) :
+		    tracepoint_probe_unregister(tp, call->class->probe, call->hub);
+}
+
+/* A pid filter also passes the switch to, and the waking of, a task that it names. */
+static unsigned int subject_offset(const struct trace_event_call *call)
+{
+	static const char *const wakeups[] = { "sched_waking", "sched_wakeup", "sched_wakeup_new" };
+	const struct trace_event_fields *field = NULL;
+	const char *name = trace_event_name(call);
+
+	if (strcmp(event_system(call), "sched"))
+		return 0;
+	if (!strcmp(name, "sched_switch"))
+		field = field_find(event_fields(call), "next_pid", strlen("next_pid"));
+	else if (match_string(wakeups, ARRAY_SIZE(wakeups), name) >= 0)
+		field = field_find(event_fields(call), "pid", strlen("pid"));
+	return field ? field->offset : 0;
+}
+
+/* The caller then adds itself to call->hub, and refreshes it. */
+int hub_listen(struct trace_event_call *call, struct refusal *why)
+{
+	struct event_hub *hub = call->hub;
+	int err;
+
+	if (!hub) {
+		hub = kzalloc(sizeof(*hub), GFP_KERNEL);
+		if (!hub)
+			return -ENOMEM;
+		INIT_LIST_HEAD(&hub->files);
+		hub->call = call;
+		hub->type = call->event.type;
+		hub->subject = subject_offset(call);
+		call->hub = hub;
+	}
+	err = hub->listeners ? 0 : attach(call, true);
+	if (err)
+		return refuse(why, err, "'%s' could not be switched on: %pe", trace_event_name(call),
+			      ERR_PTR(err));
+	hub->listeners++;
+	return 0;
+}
+
+void hub_leave(struct event_hub *hub)
+{
+	if (!--hub->listeners)
+		attach(hub->call, false);
+	hub_refresh(hub);
+}
+
+/* Decide now what the probe would otherwise have to at every hit. */
+void hub_refresh(struct event_hub *hub)
+{
+	struct trace_array *plain = NULL;
+	struct trace_event_file *file;
+	bool may_skip = true;
+
+	list_for_each_entry(file, &hub->files, in_hub) {
+		unsigned long state = READ_ONCE(file->state);
+
+		if (!file->listening)
+			continue;
+		if (state == EVENT_ON && !file->holds && hub->listeners == 1)
+			plain = file->tr;
+		if (!(state & EVENT_PIDS) && (!file->holds || (state & EVENT_TRIGGERS)))
+			may_skip = false;
+	}
+	WRITE_ONCE(hub->may_skip, may_skip);
+	WRITE_ONCE(hub->plain, plain);
+}
+
+static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
+{
+	/* Release: whoever sees the flag sees what it announces. */
+	smp_mb__before_atomic();
+	assign_bit(__ffs(flag), &file->state, on);
+}
+
+/* After any change to the file, its instance's options or its pid filter. */
+void event_file_refresh(struct trace_event_file *file)
+{
+	struct trace_array *tr = file->tr;
+	bool needed = event_file_on(file) || file->holds;
+
+	set_state(file, EVENT_FILTERED, rcu_access_pointer(file->filter));
+	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
+	set_state(file, EVENT_PIDS, pid_filter_active(&instance_events(tr)->pids));
+	set_state(file, EVENT_EXTRAS, option_bit_on(tr, OPT_STACK) ||
+		  option_bit_on(tr, OPT_USER_STACK) || (events_on_console && !tr->name));
+
+	if (!file->listening)
+		return;
+	file->listening = needed;
+	if (needed)
+		hub_refresh(file->call->hub);
+	else
+		hub_leave(file->call->hub);
+}
+
+void events_refresh(struct trace_array *tr)
+{
+	struct trace_event_file *file;
+
+	for_each_event_file(file, tr)
+		if (file->listening)
+			event_file_refresh(file);
+}
+
+int event_file_hold(struct trace_event_file *file, struct refusal *why)
+{
+	if (file->holds == U16_MAX)
+		return refuse(why, -ENOSPC, "'%s' has %d triggers and commands already",
+			      trace_event_name(file->call), U16_MAX);
+	if (!file->listening) {
+		int err = instance_expand(file->tr, why) ?: hub_listen(file->call, why);
+
+		if (err)
+			return err;
+		if (!file->in_hub.next)
+			list_add_tail_rcu(&file->in_hub, &file->call->hub->files);
+		file->listening = true;
+	}
+	file->holds++;
+	event_file_refresh(file);
+	return 0;
+}
+
+void event_file_unhold(struct trace_event_file *file)
+{
+	file->holds--;
+	event_file_refresh(file);
+}
+
+int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why)
+{
+	int err;
+
+	if (on == event_file_on(file))
+		return 0;
+	err = event_file_hold(file, why);
+	if (err)
+		return err;
+	event_file_flip(file, on);
+	event_file_unhold(file);
+	return 0;
+}
+
+struct trace_event_file *event_file_hold_named(struct trace_array *tr, const char *name,
+					       struct refusal *why)
+{
+	char *system __free(kfree) = kstrdup(name, GFP_KERNEL);
+	struct trace_event_file *file;
+	char *event = system;
+	int err;
+
+	if (!system)
+		return ERR_PTR(-ENOMEM);
+	strsep(&event, ":");
+	file = event ? event_file_find(tr, system, event) : NULL;
+	if (!file || !event_switchable(file->call))
+		return ERR_PTR(refuse(why, -EINVAL,
+				      "no event is called '%.100s'; see available_events", name));
+	if (!try_module_get(file->call->module))
+		return ERR_PTR(refuse(why, -EBUSY, "the module of '%s' is being unloaded", name));
+	err = event_file_hold(file, why);
+	if (err) {
+		module_put(file->call->module);
+		return ERR_PTR(err);
+	}
+	return file;
+}
+
+void event_file_unhold_named(struct trace_event_file *file)
+{
+	event_file_unhold(file);
+	module_put(file->call->module);
+}
+
+void event_file_set_filter(struct trace_event_file *file, struct event_filter *filter)
+{
+	filter_free(rcu_replace_pointer(file->filter, filter, lockdep_is_held(&trace_mutex)));
+	event_file_refresh(file);
+}
+
+bool event_matches(const struct trace_event_call *call, const char *system, const char *name)
+{
+	if (!event_switchable(call))
+		return false;
+	if (system && !glob_match(system, event_system(call)))
+		return false;
+	return glob_match(name, trace_event_name(call)) ||
+	       (!system && glob_match(name, event_system(call)));
+}
+
+unsigned long *events_now_on(struct trace_array *tr)
+{
+	unsigned long *set = bitmap_zalloc(EVENT_TYPES, GFP_KERNEL);
+	struct trace_event_file *file;
+
+	if (set)
+		for_each_event_file(file, tr)
+			__assign_bit(file->call->event.type, set, event_file_on(file));
+	return set;
+}
+
+static int switch_those(struct trace_array *tr, const unsigned long *wanted, bool on,
+			struct refusal *why)
+{
+	struct trace_event_file *file;
+
+	for_each_event_file(file, tr) {
+		int err = 0;
+
+		if (test_bit(file->call->event.type, wanted) == on)
+			err = event_file_switch(file, on, why);
+		if (err)
+			return err;
+		cond_resched();
+	}
+	return 0;
+}
+
+/* On before off: that is what can fail, and the other order would make the host wait. */
+int events_switch_to(struct trace_array *tr, const unsigned long *wanted, struct refusal *why)
+{
+	unsigned long *before __free(bitmap) = events_now_on(tr);
+	int err;
+
+	if (!before)
+		return -ENOMEM;
+	err = switch_those(tr, wanted, true, why);
+	switch_those(tr, err ? before : wanted, false, NULL);
+	return err;
+}
+
+int events_switch_matching(struct trace_array *tr, const char *system, const char *name, bool on,
+			   struct refusal *why)
+{
+	unsigned long *wanted __free(bitmap) = events_now_on(tr);
+	struct trace_event_file *file;
+	bool any = false;
+
+	if (!wanted)
+		return -ENOMEM;
+	for_each_event_file(file, tr) {
+		if (event_matches(file->call, system, name)) {
+			__assign_bit(file->call->event.type, wanted, on);
+			any = true;
+		}
+	}
+	return any ? events_switch_to(tr, wanted, why) : -EINVAL;
+}
+
+/**
+ * trace_array_set_clr_event - switch events of an instance on or off
+ * @tr: the instance
+ * @system: NULL for any
+ * @event: NULL for all
+ * @enable: which way
+ *
+ * Return: 0, or -EINVAL if no event matches.
+ */
+int trace_array_set_clr_event(struct trace_array *tr, const char *system, const char *event,
+			      bool enable)
+{
+	if (!tr)
+		return -ENOENT;
+	guard(mutex)(&trace_mutex);
+	return events_switch_matching(tr, system ?: "*", event ?: "*", enable, NULL);
+}
+EXPORT_SYMBOL_GPL(trace_array_set_clr_event);
+
+int trace_set_clr_event(const char *system, const char *event, int set)
+{
+	return trace_array_set_clr_event(&top_instance, system, event, set);
+}
+EXPORT_SYMBOL_GPL(trace_set_clr_event);

@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Events. A call is an event as it was defined; a file is that event in one
+ * instance; and a hub is what its probe is given, to find who is listening:
+ *
+ *	tracepoint -> probe -> hub -+-> the only file's ring, if that is all
+ *				    '-> scratch -> each file, and perf
+ *
+ * Functions here need trace_mutex, unless they say otherwise.
+ */
+#ifndef _TRACE_EVENTS_EVENTS_H
+#define _TRACE_EVENTS_EVENTS_H
+
+#include <linux/refcount.h>
+#include <linux/trace_events.h>
+
+#include "instance/instance.h"
+
+struct eventfs_inode;
+struct seq_file;
+
+/* Events that do not come straight from a tracepoint. */
+struct trace_event_kind {
+	/* Start or stop passing hits to call->hub. Stopping does not fail. */
+	int (*attach)(struct trace_event_call *call, bool on);
+	/* The text after "print fmt: ", for calls that have no print_fmt. */
+	void (*show_print_fmt)(struct seq_file *m, const struct trace_event_call *call);
+};
+
+enum {
+	EVENT_ON	= BIT(0),	/* recorded. Triggers flip this, from any context */
+	EVENT_FILTERED	= BIT(1),
+	EVENT_TRIGGERS	= BIT(2),
+	EVENT_PIDS	= BIT(3),	/* the instance has a pid filter */
+	EVENT_EXTRAS	= BIT(4),	/* stacks follow each record, or it goes to the console */
+};
+
+struct trace_event_file {
+	unsigned long state;		/* EVENT_* */
+	struct event_filter __rcu *filter;
+	struct trace_array *tr;
+	struct list_head in_hub;	/* from when it is first needed, for good */
+	struct list_head triggers;
+	struct trace_event_call *call;
+
+	struct list_head link;
+	struct eventfs_inode *folder;
+	refcount_t refs;		/* the instance's, and the folder's */
+	u16 holds;			/* triggers on it or aimed at it, which need its hits */
+	bool listening;			/* counted in the hub */
+	bool gone;			/* removed; @call and @tr are not to be used */
+};
+
+struct event_hub {
+	struct trace_array *plain;	/* the one listener, if it only wants the records */
+	u16 type;
+	u16 subject;			/* offset of a second pid that pid filters look at */
+	bool may_skip;			/* every listener may turn a hit down unseen */
+	struct list_head files;
+	struct trace_event_call *call;
+	unsigned int listeners;		/* files, and perf as one */
+	unsigned int perf_users;
+	struct hlist_head __percpu *perf_events;
+	struct rcu_head rcu;
+};
+
+struct instance_events {
+	struct trace_event_file *marker;	/* ftrace:print, for its triggers */
+	struct pid_filter pids;
+	struct list_head files;
+};
+
+extern struct instance_part events_part;
+
+static __always_inline struct instance_events *instance_events(const struct trace_array *tr)
+{
+	return instance_part(tr, &events_part);
+}
+
+#define for_each_event_file(file, tr) list_for_each_entry(file, &instance_events(tr)->files, link)
+
+static inline const char *event_system(const struct trace_event_call *call)
+{
+	return call->class->system;
+}
+
+/* The tracers' own records are described under events/ftrace, but have no switch. */
+static inline bool event_switchable(const struct trace_event_call *call)
+{
+	return !(call->flags & TRACE_EVENT_FL_IGNORE_ENABLE);
+}
+
+/* registry.c */
+
+/* tracefs hears of files that come and go after their instance was made. */
+struct event_watcher {
+	int (*added)(struct trace_event_file *file);
+	void (*removed)(struct trace_event_file *file);
+};
+
+extern const struct event_watcher *event_watcher;
+
+void events_init(void);
+int event_register(struct trace_event_call *call, struct module *mod);
+struct trace_event_call *event_by_type(u64 type);
+struct trace_event_file *event_file_find(struct trace_array *tr, const char *system,
+					 const char *name);
+void event_file_put(struct trace_event_file *file);	/* needs no lock */
+
+/* enable.c */
+
+int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why);
+void event_file_refresh(struct trace_event_file *file);
+void events_refresh(struct trace_array *tr);
+
+/* A held file gets its hits even while it is off, so that it can be flipped from any context. */
+int event_file_hold(struct trace_event_file *file, struct refusal *why);
+void event_file_unhold(struct trace_event_file *file);
+/* By "system:event". These also keep its module loaded. */
+struct trace_event_file *event_file_hold_named(struct trace_array *tr, const char *name,
+					       struct refusal *why);
+void event_file_unhold_named(struct trace_event_file *file);
+
+static inline bool event_file_on(const struct trace_event_file *file)
+{
+	return READ_ONCE(file->state) & EVENT_ON;
+}
+
+static inline void event_file_flip(struct trace_event_file *file, bool on)
+{
+	assign_bit(ilog2(EVENT_ON), &file->state, on);
+}
+
+/* Both are globs. With a NULL @system, @name may be a system's too. */
+bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
+
+/* A set of events is a bitmap of their types. All of @wanted takes effect, or none. */
+#define EVENT_TYPES (U16_MAX + 1)
+unsigned long *events_now_on(struct trace_array *tr);	/* for bitmap_free() */
+int events_switch_to(struct trace_array *tr, const unsigned long *wanted, struct refusal *why);
+int events_switch_matching(struct trace_array *tr, const char *system, const char *name, bool on,
+			   struct refusal *why);
+
+/* emit.c: any context, with preemption off. */
+void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
+			  struct ring_claim *claim);
+
+/* format.c */
+void event_show_format(struct seq_file *m, const struct trace_event_call *call);
+
+/* filter_parse.c and filter_run.c */
+
+#define MAX_FILTER_NESTING 64
+
+struct event_filter *filter_compile(const struct trace_event_call *call, const char *text,
+				    struct refusal *why);
+const char *filter_text(const struct event_filter *filter);
+void filter_free(struct event_filter *filter);		/* after a grace period; no lock */
+void event_file_set_filter(struct trace_event_file *file, struct event_filter *filter);
+
+/* trigger.c. Orders are checked as they are collected, and change nothing until carried out. */
+int triggers_order(struct list_head *orders, struct trace_event_file *file, char *text,
+		   struct refusal *why);
+void triggers_carry_out(struct list_head *orders);
+void triggers_cancel(struct list_head *orders);
+void triggers_show(struct seq_file *m, struct trace_event_file *file);
+
+/* inject.c */
+int event_inject(struct trace_event_file *file, char *text, struct refusal *why);
+
+/* console.c: tp_printk. Takes trace_mutex. */
+int events_to_console(bool on);
+
+#endif /* _TRACE_EVENTS_EVENTS_H */

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Asking one test of a filter about a record. */
+#include <linux/glob.h>
+#include <linux/uaccess.h>
+
+#include "base/scratch.h"
+#include "events/filter.h"
+#include "events/internal.h"
+
+/* So much of a string is compared that has to be copied first. */
+#define MAX_FETCHED_TEXT PATH_MAX
+
+static bool text_answer(const struct filter_test *test, const char *text)
+{
+	return test->question == IS_TEXT ? !strcmp(text, test->text) : glob_match(test->text, text);
+}
+
+/* A string that cannot be read without a fault matches nothing. */
+static bool fetched_answer(const struct filter_test *test, const char *from, unsigned int most)
+{
+	unsigned int size = min(most + 1, MAX_FETCHED_TEXT);
+	char *copy = scratch_take(size);
+	bool answer;
+	long len;
+
+	if (!copy)
+		return false;
+	if (test->source == FROM_USER_POINTER) {
+		len = strncpy_from_user_nofault(copy, (__force const char __user *)from, size);
+	} else if (test->source == FROM_KERNEL_POINTER) {
+		len = strncpy_from_kernel_nofault(copy, from, size);
+	} else {
+		len = size - 1;
+		memcpy(copy, from, len);
+		copy[len] = '\0';
+	}
+	answer = len >= 0 && text_answer(test, copy);
+	scratch_give(size);
+	return answer;
+}
+
+static bool ask_text(const struct filter_test *test, const void *record)
+{
+	const char *text = record + test->offset;
+	unsigned int len = test->size;
+
+	switch (test->source) {
+	case FROM_KERNEL_POINTER:
+	case FROM_USER_POINTER:
+		return fetched_answer(test, get_unaligned((const char **)text), MAX_FETCHED_TEXT);
+	case FROM_DATA_LOC:
+	case FROM_REL_LOC:
+		text = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &len);
+		break;
+	case FROM_COMM:
+		text = current->comm;
+		len = TASK_COMM_LEN;
+		break;
+	}
+	/* An array of no stated size runs to its NUL. Any other may be full, and lack one. */
+	if ((test->source == FROM_CHARS && !len) || strnlen(text, len) < len)
+		return text_answer(test, text);
+	return fetched_answer(test, text, len);
+}
+
+static bool ask_mask(const struct filter_test *test, const void *record)
+{
+	unsigned int bytes, bits;
+	const unsigned long *mask;
+	bool same = true;
+
+	mask = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &bytes);
+	bits = min(bytes * BITS_PER_BYTE, nr_cpu_ids);
+	for (unsigned int i = 0; i < BITS_TO_LONGS(bits); i++) {
+		unsigned long ours = cpumask_bits(test->cpus)[i], theirs = get_unaligned(&mask[i]);
+
+		if (i == bits / BITS_PER_LONG)
+			theirs &= BITMAP_LAST_WORD_MASK(bits);
+		if (test->question == MEETS_MASK && (ours & theirs))
+			return true;
+		same &= ours == theirs;
+	}
+	return test->question == IS_SAME_MASK && same;
+}
+
+bool filter_ask(const struct filter_test *test, const void *record)
+{
+	u64 value;
+
+	if (test->question == IS_TEXT || test->question == MATCHES_GLOB)
+		return ask_text(test, record);
+	if (test->question == IS_SAME_MASK || test->question == MEETS_MASK)
+		return ask_mask(test, record);
+
+	value = test->source == FROM_CPU ? raw_smp_processor_id() :
+					   load_number(record + test->offset, test->size);
+	if (test->question == IS_WITHIN)
+		return ((value - test->low) & test->width) <= test->span;
+	if (test->question == HAS_BITS)
+		return value & test->bits;
+	return value < nr_cpu_ids && cpumask_test_cpu(value, test->cpus);
+}
+
+/* For the perf core. */
+int filter_match_preds(struct event_filter *filter, void *record)
+{
+	return !filter || filter_matches(filter, record);
+}
+EXPORT_SYMBOL_GPL(filter_match_preds);

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An event's format file. Clients evaluate its "print fmt" themselves, and
+ * know no enum or sizeof, so the constants that an event header declared with
+ * TRACE_DEFINE_ENUM() and TRACE_DEFINE_SIZEOF() are spelt as numbers.
+ */
+#include <linux/ctype.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "events/internal.h"
+
+/* Those of the kernel, or of one module. */
+struct constants {
+	struct list_head link;
+	struct module *mod;
+	unsigned int count;
+	const struct trace_eval_map *maps[] __counted_by(count);
+};
+
+static LIST_HEAD(all_constants);
+
+int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod)
+{
+	struct constants *constants;
+
+	if (!count)
+		return 0;
+	constants = kvmalloc(struct_size(constants, maps, count), GFP_KERNEL);
+	if (!constants)
+		return -ENOMEM;
+	constants->mod = mod;
+	constants->count = count;
+	memcpy(constants->maps, maps, flex_array_size(constants, maps, count));
+	list_add(&constants->link, &all_constants);
+	return 0;
+}
+
+void constants_remove(struct module *mod)
+{
+	struct constants *constants;
+
+	list_for_each_entry(constants, &all_constants, link) {
+		if (constants->mod == mod) {
+			list_del(&constants->link);
+			kvfree(constants);
+			return;
+		}
+	}
+}
+
+static bool in_name(char c)
+{
+	return isalnum(c) || c == '_';
+}
+
+/* The constant that @text begins with. */
+static const struct trace_eval_map *constant_at(const struct trace_event_call *call,
+						const char *text)
+{
+	struct constants *constants;
+
+	list_for_each_entry(constants, &all_constants, link) {
+		for (unsigned int i = 0; constants->mod == call->module && i < constants->count; i++) {
+			const struct trace_eval_map *map = constants->maps[i];
+			size_t len = *map->eval_string == *text ?
+				     str_has_prefix(text, map->eval_string) : 0;
+
+			if (len && !in_name(text[len]) && !strcmp(map->system, event_system(call)))
+				return map;
+		}
+	}
+	return NULL;
+}
+
+/* A string, a name with the members that follow it, a number, or one other character. */
+static size_t token_length(const char *text)
+{
+	const char *c = text;
+
+	if (*c == '"') {
+		for (c++; *c && *c != '"'; c++)
+			c += *c == '\\' && c[1];
+		return c - text + !!*c;
+	}
+	while (in_name(*c)) {
+		c++;
+		c += *c == '.' ? 1 : str_has_prefix(c, "->");
+	}
+	return c - text ?: 1;
+}
+
+static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
+{
+	for (const char *text = call->print_fmt; *text;) {
+		const struct trace_eval_map *map = NULL;
+		size_t len = token_length(text);
+
+		if (in_name(*text) && !isdigit(*text))
+			map = constant_at(call, text);
+		if (map)
+			seq_printf(m, "%ld", map->eval_value);
+		else
+			seq_write(m, text, len);
+		text += map ? strlen(map->eval_string) : len;
+	}
+}
+
+/* An array is declared as in C, but for __data_loc, whose brackets stay with the type. */
+static void show_fields(struct seq_file *m, const struct trace_event_fields *table)
+{
+	const struct trace_event_fields *field;
+
+	for_each_field(field, table) {
+		const char *type = field->type;
+		const char *end = str_has_prefix(type, "__data_loc") ? strchr(type, '\0') :
+								       strchrnul(type, '[');
+
+		seq_printf(m, "\tfield:%.*s %s", (int)(end - type), type, field->name);
+		if (*end && field->len)
+			seq_printf(m, "[%u]", field->len);
+		else if (*end)
+			seq_puts(m, "[]");
+		seq_printf(m, ";\toffset:%u;\tsize:%u;\tsigned:%d;\n", field->offset, field->size,
+			   field->is_signed);
+	}
+	seq_putc(m, '\n');
+}
+
+void event_show_format(struct seq_file *m, const struct trace_event_call *call)
+{
+	seq_printf(m, "name: %s\nID: %d\nformat:\n", trace_event_name(call), call->event.type);
+	show_fields(m, common_fields);
+	show_fields(m, event_fields(call));
+	seq_puts(m, "print fmt: ");
+	if (call->print_fmt)
+		show_print_fmt(m, call);
+	else
+		call->class->kind->show_print_fmt(m, call);
+	seq_putc(m, '\n');
+}

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Recording an event that did not happen, from FIELD=VALUE pairs. Other fields are empty. */
+#include <linux/ctype.h>
+#include <linux/slab.h>
+
+#include "events/internal.h"
+
+struct made_up {
+	void *record;
+	unsigned int size;
+	struct refusal *why;
+};
+
+static void add_dynamic(struct made_up *event, const struct trace_event_fields *field,
+			const char *text, size_t len)
+{
+	unsigned int base = field_kind(field) == FILTER_RDYN_STRING ? field->offset + 4 : 0;
+
+	*(u32 *)(event->record + field->offset) = (len + 1) << 16 | (event->size - base);
+	memcpy(event->record + event->size, text, len);
+	event->size += len + 1;
+}
+
+static int set_text(struct made_up *event, const struct trace_event_fields *field, char **rest)
+{
+	char *text = *rest + 1, *end = **rest == '"' || **rest == '\'' ? strchr(text, **rest) : NULL;
+	int kind = field_kind(field);
+
+	if (!end)
+		return refuse_at(event->why, *rest, -EINVAL, "'%s' takes text in quotes", field->name);
+	*rest = end + 1;
+	if (kind != FILTER_STATIC_STRING) {
+		add_dynamic(event, field, text, end - text);
+		return 0;
+	}
+	*end = '\0';
+	strscpy_pad(event->record + field->offset, text, field->size);
+	return 0;
+}
+
+static int set_number(struct made_up *event, const struct trace_event_fields *field, char **rest)
+{
+	char *text = *rest;
+	void *to = event->record + field->offset;
+	u64 value;
+
+	*rest += strcspn(text, " \t\r\n");
+	if (**rest)
+		*(*rest)++ = '\0';
+	if (*text == '-' && field->is_signed ? kstrtos64(text, 0, (s64 *)&value) :
+					       kstrtou64(text, 0, &value))
+		return refuse_at(event->why, text, -EINVAL, "'%.64s' is not a number for '%s'", text,
+				 field->name);
+	memcpy(to, (void *)&value + (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 8 - field->size : 0),
+	       field->size);
+	return 0;
+}
+
+static int set_field(struct made_up *event, const struct trace_event_call *call, char **rest)
+{
+	char *name = *rest;
+	size_t len = strcspn(name, "= \t\r\n");
+	const struct trace_event_fields *field = field_find(event_fields(call), name, len);
+	char *equals = skip_spaces(name + len);
+
+	if (!field)
+		return refuse_at(event->why, name, -ENOENT, "%s has no field '%.*s'",
+				 trace_event_name(call), (int)min(len, 64), name);
+	if (*equals != '=')
+		return refuse_at(event->why, equals, -EINVAL, "'%s' needs = and a value", field->name);
+	*rest = skip_spaces(equals + 1);
+
+	switch (field_kind(field)) {
+	case FILTER_STATIC_STRING:
+	case FILTER_DYN_STRING:
+	case FILTER_RDYN_STRING:
+		return set_text(event, field, rest);
+	case FILTER_OTHER:
+		if (field->size <= 8 && is_power_of_2(field->size) && !strpbrk(field->type, "["))
+			return set_number(event, field, rest);
+	}
+	return refuse_at(event->why, name, -EINVAL, "'%s' is a %s, which cannot be made up",
+			 field->name, field->type);
+}
+
+int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
+{
+	const struct trace_event_fields *field, *table = event_fields(file->call);
+	struct made_up event = { .size = sizeof(struct trace_entry), .why = why };
+	unsigned int count = 0;
+	void *record __free(kfree) = NULL;
+	int err;
+
+	for_each_field(field, table) {
+		event.size = max(event.size, field->offset + field->size + 0U);
+		count++;
+	}
+	record = kzalloc(event.size + count + strlen(text), GFP_KERNEL);
+	if (!record)
+		return -ENOMEM;
+	event.record = record;
+
+	for_each_field(field, table) {
+		int kind = field_kind(field);
+
+		if (kind == FILTER_DYN_STRING || kind == FILTER_RDYN_STRING)
+			add_dynamic(&event, field, "", 0);
+		else if (kind == FILTER_PTR_STRING)
+			put_unaligned("", (const char **)(record + field->offset));
+	}
+	for (err = 0; !err && *text; text = skip_spaces(text))
+		err = set_field(&event, file->call, &text);
+
+	err = err ?: instance_expand(file->tr, why);
+	if (!err)
+		event_deliver(file, record, event.size);
+	return err;
+}

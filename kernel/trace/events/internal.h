@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _TRACE_EVENTS_INTERNAL_H
+#define _TRACE_EVENTS_INTERNAL_H
+
+#include <linux/unaligned.h>
+
+#include "events/events.h"
+#include "instance/records.h"
+
+/* Laid out by the linker script, in memory that is freed after boot. */
+extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
+extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
+extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
+
+/* fields.c */
+
+extern const struct trace_event_fields common_fields[];
+
+#define for_each_field(field, table) for (field = (table); field->type; field++)
+
+static inline const struct trace_event_fields *event_fields(const struct trace_event_call *call)
+{
+	return call->class->fields(call);
+}
+
+const struct trace_event_fields *field_find(const struct trace_event_fields *table,
+					    const char *name, size_t len);
+int field_kind(const struct trace_event_fields *field);		/* a FILTER_* */
+void put_fields(struct trace_iterator *iter, const char *name,
+		const struct trace_event_fields *table);
+bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event);
+bool points_to_lost_text(const struct trace_event_call *call, const void *record);
+
+/* @size is 1, 2, 4 or 8. */
+static __always_inline u64 load_number(const void *at, unsigned int size)
+{
+	if (size == 8)
+		return get_unaligned((const u64 *)at);
+	if (size == 4)
+		return get_unaligned((const u32 *)at);
+	return size == 2 ? get_unaligned((const u16 *)at) : *(const u8 *)at;
+}
+
+/* The bytes of a __data_loc or __rel_loc field whose word is at @offset. */
+static __always_inline const void *dynamic_bytes(const void *record, unsigned int offset,
+						 bool relative, unsigned int *len)
+{
+	u32 word = *(const u32 *)(record + offset);
+
+	*len = word >> 16;
+	return record + (u16)word + (relative ? offset + sizeof(word) : 0);
+}
+
+/* builtin.c, syscalls.c */
+void builtin_events_init(void);
+#ifdef CONFIG_FTRACE_SYSCALLS
+void syscall_events_init(void);
+bool syscall_event_unwired(const struct trace_event_call *call);
+#else
+static inline void syscall_events_init(void) { }
+static inline bool syscall_event_unwired(const struct trace_event_call *call) { return false; }
+#endif
+
+/* console.c */
+extern bool events_on_console;
+void event_to_console(struct trace_event_call *call, const void *record, unsigned int size);
+
+/* emit.c: as if the event had happened in @file alone. */
+void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
+
+/* enable.c */
+int hub_listen(struct trace_event_call *call, struct refusal *why);
+void hub_leave(struct event_hub *hub);
+void hub_refresh(struct event_hub *hub);
+
+/* format.c */
+int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);
+void constants_remove(struct module *mod);
+
+/* ghosts.c: takes over the printing of a call that is going away. */
+void event_leave_ghost(struct trace_event_call *call);
+
+/* perf.c, perf_function.c */
+#ifdef CONFIG_PERF_EVENTS
+void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
+		   unsigned int size);
+#else
+static inline void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer,
+				 void *record, unsigned int size) { }
+#endif
+
+#ifdef CONFIG_FUNCTION_TRACER
+int perf_function_start(struct perf_event *event);
+void perf_function_stop(struct perf_event *event);
+void perf_function_run_here(struct perf_event *event, bool on);
+int perf_function_filter(struct perf_event *event, char *text, struct refusal *why);
+#else
+static inline int perf_function_start(struct perf_event *event) { return -ENODEV; }
+static inline void perf_function_stop(struct perf_event *event) { }
+static inline void perf_function_run_here(struct perf_event *event, bool on) { }
+static inline int perf_function_filter(struct perf_event *event, char *text,
+				       struct refusal *why) { return -ENODEV; }
+#endif
+
+/* trigger.c */
+void triggers_fire(struct trace_event_file *file, void *record, bool after, unsigned long ip);
+void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
+void triggers_free(struct list_head *removed);
+
+#endif /* _TRACE_EVENTS_INTERNAL_H */

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The irq_disable and irq_enable events, and lockdep's way of hearing the same news. */
+#include <linux/ftrace.h>
+#include <linux/kprobes.h>
+
+#define CREATE_TRACE_POINTS
+#include <trace/events/preemptirq.h>
+
+/* Callers report every masking, also of interrupts that were masked already. */
+static DEFINE_PER_CPU(bool, masked);
+
+static __always_inline void note(bool now_masked, unsigned long ip, unsigned long parent_ip)
+{
+	if (this_cpu_read(masked) == now_masked)
+		return;
+	if (now_masked) {
+		this_cpu_write(masked, true);
+		trace_irq_disable(ip, parent_ip);
+	} else {
+		trace_irq_enable(ip, parent_ip);
+		this_cpu_write(masked, false);
+	}
+}
+
+/* The entry code calls these two, and tells lockdep itself. */
+
+void trace_hardirqs_off_finish(void)
+{
+	note(true, CALLER_ADDR0, CALLER_ADDR1);
+}
+EXPORT_SYMBOL(trace_hardirqs_off_finish);
+NOKPROBE_SYMBOL(trace_hardirqs_off_finish);
+
+void trace_hardirqs_on_prepare(void)
+{
+	note(false, CALLER_ADDR0, CALLER_ADDR1);
+}
+EXPORT_SYMBOL(trace_hardirqs_on_prepare);
+NOKPROBE_SYMBOL(trace_hardirqs_on_prepare);
+
+/* Lockdep must believe interrupts off for as long as an event's probe can take locks. */
+
+void trace_hardirqs_off(void)
+{
+	lockdep_hardirqs_off(CALLER_ADDR0);
+	note(true, CALLER_ADDR0, CALLER_ADDR1);
+}
+EXPORT_SYMBOL(trace_hardirqs_off);
+NOKPROBE_SYMBOL(trace_hardirqs_off);
+
+void trace_hardirqs_on(void)
+{
+	note(false, CALLER_ADDR0, CALLER_ADDR1);
+	lockdep_hardirqs_on_prepare();
+	lockdep_hardirqs_on(CALLER_ADDR0);
+}
+EXPORT_SYMBOL(trace_hardirqs_on);
+NOKPROBE_SYMBOL(trace_hardirqs_on);

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf as a listener of events. The hub has a list for each CPU of the perf
+ * events that are scheduled in there, and the perf core does the rest.
+ */
+#include <linux/module.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "events/internal.h"
+#include "instance/record.h"
+
+static bool is_function(const struct perf_event *event)
+{
+	return event->tp_event->event.type == RECORD_FUNCTION;
+}
+
+/* Counting is for anybody. Seeing the records, or every function, is not. */
+static int check_permission(struct trace_event_call *call, struct perf_event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	int err = call->perf_perm ? call->perf_perm(call, event) : 0;
+
+	if (err || event->parent)
+		return err;
+
+	if (call->event.type == RECORD_FUNCTION) {
+		/* Reading user memory can fault, and the fault handler is made of functions. */
+		bool reads_user = !attr->exclude_callchain_user ||
+				  (attr->sample_type & PERF_SAMPLE_STACK_USER);
+
+		return perf_allow_tracepoint() ?: is_sampling_event(event) && reads_user ? -EINVAL : 0;
+	}
+	if (!(attr->sample_type & PERF_SAMPLE_RAW))
+		return 0;
+	if ((call->flags & TRACE_EVENT_FL_CAP_ANY) && event->attach_state == PERF_ATTACH_TASK)
+		return 0;
+	return perf_allow_tracepoint();
+}
+
+static int join_hub(struct trace_event_call *call)
+{
+	struct hlist_head __percpu *lists;
+	int err;
+
+	if (call->hub && call->hub->perf_users) {
+		call->hub->perf_users++;
+		return 0;
+	}
+	lists = alloc_percpu(struct hlist_head);
+	err = lists ? hub_listen(call, NULL) : -ENOMEM;
+	if (err) {
+		free_percpu(lists);
+		return err;
+	}
+	call->hub->perf_users = 1;
+	/* Pairs with the address dependencies of those who read it at a hit. */
+	smp_store_release(&call->hub->perf_events, lists);
+	hub_refresh(call->hub);
+	return 0;
+}
+
+int perf_trace_init(struct perf_event *event)
+{
+	struct trace_event_call *call;
+	int err;
+
+	guard(mutex)(&trace_mutex);
+	call = event_by_type(event->attr.config);
+	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
+		return -EINVAL;
+	err = check_permission(call, event);
+	if (err)
+		return err;
+	if (!try_module_get(call->module))
+		return -EINVAL;
+
+	event->tp_event = call;
+	err = is_function(event) ? perf_function_start(event) : join_hub(call);
+	if (err)
+		module_put(call->module);
+	return err;
+}
+
+void perf_trace_destroy(struct perf_event *event)
+{
+	struct trace_event_call *call = event->tp_event;
+	struct hlist_head __percpu *lists = NULL;
+
+	if (is_function(event)) {
+		perf_function_stop(event);
+		return;
+	}
+	scoped_guard(mutex, &trace_mutex) {
+		if (!--call->hub->perf_users) {
+			lists = call->hub->perf_events;
+			WRITE_ONCE(call->hub->perf_events, NULL);
+			hub_leave(call->hub);
+		}
+	}
+	if (lists) {
+		tracepoint_synchronize_unregister();
+		free_percpu(lists);
+	}
+	module_put(call->module);
+}
+
+int perf_trace_add(struct perf_event *event, int flags)
+{
+	event->hw.state = flags & PERF_EF_START ? 0 : PERF_HES_STOPPED;
+	if (is_sampling_event(event)) {
+		event->hw.last_period = event->hw.sample_period;
+		perf_swevent_set_period(event);
+	}
+	if (is_function(event))
+		perf_function_run_here(event, true);
+	else
+		hlist_add_head_rcu(&event->hlist_entry, this_cpu_ptr(event->tp_event->hub->perf_events));
+	return 0;
+}
+
+void perf_trace_del(struct perf_event *event, int flags)
+{
+	if (is_function(event))
+		perf_function_run_here(event, false);
+	else
+		hlist_del_rcu(&event->hlist_entry);
+}
+
+/* The perf core asks for the header last, since BPF programs get its place as a pointer. */
+void perf_trace_buf_update(void *record, u16 type)
+{
+	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
+}
+
+/* There are 8 bytes to spare after @record. */
+void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
+		   unsigned int size)
+{
+	struct hlist_head __percpu *lists = READ_ONCE(hub->perf_events);
+	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
+	unsigned int padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
+	struct pt_regs regs = {};
+	int context;
+
+	if (!lists || padded > PERF_MAX_TRACE_SIZE ||
+	    (hlist_empty(raw_cpu_ptr(lists)) && !buffer->task && !bpf_prog_array_valid(hub->call)))
+		return;
+	context = perf_swevent_get_recursion_context();
+	if (context < 0)
+		return;
+	memset(record + size, 0, padded - size);
+
+	/* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
+	perf_fetch_caller_regs(&regs);
+	instruction_pointer_set(&regs, buffer->ip);
+	regs.sp = (unsigned long)buffer;
+	perf_trace_run_bpf_submit(record, padded, context, hub->call, buffer->count, &regs,
+				  raw_cpu_ptr(lists), buffer->task);
+}
+
+static int set_filter(struct perf_event *event, char *text, struct refusal *why)
+{
+	struct event_filter *filter;
+
+	if (event->filter)
+		return refuse(why, -EEXIST, "this perf event has the filter '%.100s' already",
+			      filter_text(event->filter));
+	if (is_function(event))
+		return perf_function_filter(event, text, why);
+
+	filter = filter_compile(event->tp_event, text, why);
+	if (IS_ERR(filter))
+		return PTR_ERR(filter);
+	/* Pairs with the address dependency in the perf core. */
+	smp_store_release(&event->filter, filter);
+	return 0;
+}
+
+/* perf can only tell its user the errno, so the reason goes to the top level's error_log. */
+int ftrace_profile_set_filter(struct perf_event *event, int id, char *text)
+{
+	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	struct refusal why = {};
+	int err;
+
+	if (!copy)
+		return -ENOMEM;
+	guard(mutex)(&trace_mutex);
+	err = event->tp_event ? set_filter(event, copy, &why) : -EINVAL;
+	if (err && why.text[0] && perfmon_capable())
+		error_log_add(&top_instance.errors, "perf", why.text, text, strlen(text),
+			      why.at ? why.at - copy : 0);
+	return err;
+}
+
+void ftrace_profile_free_filter(struct perf_event *event)
+{
+	filter_free(event->filter);
+	event->filter = NULL;
+}
+
+/* How much of a record a BPF program may read. */
+int trace_event_get_offsets(struct trace_event_call *call)
+{
+	const struct trace_event_fields *field;
+	int end = sizeof(struct trace_entry);
+
+	for_each_field(field, event_fields(call))
+		end = field->offset + field->size;
+	return end;
+}

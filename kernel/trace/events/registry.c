@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which events exist, in the kernel and its modules, and their files in each instance. */
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "events/internal.h"
+#include "text/text.h"
+
+static LIST_HEAD(calls);
+static struct kmem_cache *file_cache;
+const struct event_watcher *event_watcher;
+
+struct trace_event_call *event_by_type(u64 type)
+{
+	struct trace_event_call *call;
+
+	list_for_each_entry(call, &calls, list)
+		if (call->event.type == type)
+			return call;
+	return NULL;
+}
+
+struct trace_event_file *event_file_find(struct trace_array *tr, const char *system,
+					 const char *name)
+{
+	struct trace_event_file *file;
+
+	for_each_event_file(file, tr)
+		if (!strcmp(trace_event_name(file->call), name) &&
+		    !strcmp(event_system(file->call), system))
+			return file;
+	return NULL;
+}
+
+/* A driver's instance may have asked for only some systems. */
+static bool instance_wants(const struct trace_array *tr, const struct trace_event_call *call)
+{
+	const char *system = event_system(call), *list = tr->systems;
+	size_t len = strlen(system);
+
+	if (!list || call->event.type == RECORD_PRINT)
+		return true;
+	for (; *list; list += strspn(list, ", ")) {
+		size_t word = strcspn(list, ", ");
+
+		if (word == len && !strncmp(list, system, len))
+			return true;
+		list += word;
+	}
+	return false;
+}
+
+static struct trace_event_file *add_file(struct trace_array *tr, struct trace_event_call *call)
+{
+	struct trace_event_file *file = kmem_cache_zalloc(file_cache, GFP_KERNEL);
+
+	if (!file)
+		return NULL;
+	file->tr = tr;
+	file->call = call;
+	INIT_LIST_HEAD(&file->triggers);
+	refcount_set(&file->refs, 1);
+	list_add_tail(&file->link, &instance_events(tr)->files);
+	if (call->event.type == RECORD_PRINT)
+		instance_events(tr)->marker = file;
+	return file;
+}
+
+void event_file_put(struct trace_event_file *file)
+{
+	if (refcount_dec_and_test(&file->refs))
+		kmem_cache_free(file_cache, file);
+}
+
+/*
+ * Remove the files on @doomed, with one wait for all. Triggers go first,
+ * since they hold files other than their own.
+ */
+static void remove_files(struct list_head *doomed)
+{
+	struct trace_event_file *file, *next;
+	bool were_live = false;
+	LIST_HEAD(triggers);
+
+	list_for_each_entry(file, doomed, link)
+		triggers_remove_all(file, &triggers);
+	triggers_free(&triggers);
+
+	list_for_each_entry(file, doomed, link) {
+		event_file_switch(file, false, NULL);
+		event_file_set_filter(file, NULL);
+		if (file->in_hub.next) {
+			list_del_rcu(&file->in_hub);
+			were_live = true;
+		}
+		file->gone = true;
+		if (event_watcher)
+			event_watcher->removed(file);
+	}
+	if (were_live)
+		tracepoint_synchronize_unregister();
+	list_for_each_entry_safe(file, next, doomed, link)
+		event_file_put(file);
+}
+
+static void exit_instance(struct trace_array *tr)
+{
+	LIST_HEAD(doomed);
+
+	list_splice_init(&instance_events(tr)->files, &doomed);
+	remove_files(&doomed);
+	pid_filter_release(&instance_events(tr)->pids);
+}
+
+static int init_instance(struct trace_array *tr)
+{
+	struct trace_event_call *call;
+
+	INIT_LIST_HEAD(&instance_events(tr)->files);
+	list_for_each_entry(call, &calls, list) {
+		if (instance_wants(tr, call) && !add_file(tr, call)) {
+			exit_instance(tr);
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+static int options_changed(struct trace_array *tr, struct refusal *why)
+{
+	events_refresh(tr);
+	return pid_filter_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
+}
+
+struct instance_part events_part = {
+	.size = sizeof(struct instance_events),
+	.init = init_instance,
+	.exit = exit_instance,
+	.options_changed = options_changed,
+};
+
+/* It gets no files yet. */
+int event_register(struct trace_event_call *call, struct module *mod)
+{
+	const struct trace_event_fields *field;
+
+	for_each_field(field, event_fields(call))
+		if (field_kind(field) == FILTER_PTR_STRING)
+			call->flags |= TRACE_EVENT_FL_POINTS_TO_TEXT;
+	call->module = mod;
+
+	if (event_switchable(call)) {
+		int err = text_printer_register(&call->event);
+
+		if (err)
+			return err;
+	}
+	list_add_tail(&call->list, &calls);
+	return 0;
+}
+
+#ifdef CONFIG_MODULES
+static int add_module_event(struct trace_event_call *call, struct module *mod)
+{
+	int err = event_register(call, mod);
+	struct trace_array *tr;
+
+	if (err)
+		return err;
+	for_each_instance(tr) {
+		struct trace_event_file *file;
+
+		if (!instance_wants(tr, call))
+			continue;
+		file = add_file(tr, call);
+		err = !file ? -ENOMEM : event_watcher ? event_watcher->added(file) : 0;
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* A module loads even if its events cannot. */
+static void add_module(struct module *mod)
+{
+	int err = constants_add(mod->trace_evals, mod->num_trace_evals, mod);
+
+	if (mod->num_trace_events && trace_module_has_bad_taint(mod)) {
+		pr_warn("tracing: %s taints the kernel, so its events are left out\n", mod->name);
+		return;
+	}
+	for (unsigned int i = 0; i < mod->num_trace_events && !err; i++)
+		err = add_module_event(mod->trace_events[i], mod);
+	if (err)
+		pr_warn("tracing: some events of %s are missing: %pe\n", mod->name, ERR_PTR(err));
+}
+
+static void remove_module(struct module *mod)
+{
+	struct trace_event_call *call, *next_call;
+	struct trace_event_file *file, *next;
+	struct trace_array *tr;
+	LIST_HEAD(doomed);
+
+	constants_remove(mod);
+	if (!mod->num_trace_events)
+		return;
+
+	for_each_instance(tr)
+		list_for_each_entry_safe(file, next, &instance_events(tr)->files, link)
+			if (file->call->module == mod)
+				list_move_tail(&file->link, &doomed);
+	remove_files(&doomed);
+
+	list_for_each_entry_safe(call, next_call, &calls, list) {
+		if (call->module != mod)
+			continue;
+		list_del(&call->list);
+		if (!call->hub) {
+			text_printer_replace(&call->event, NULL);
+			continue;
+		}
+		event_leave_ghost(call);
+		kfree_rcu(call->hub, rcu);
+	}
+}
+
+static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+{
+	guard(mutex)(&trace_mutex);
+	if (state == MODULE_STATE_COMING) {
+		add_module(mod);
+	} else if (state == MODULE_STATE_GOING) {
+		remove_module(mod);
+		/* Wait for readers that found a string of the module still there. */
+		down_write(&text_printers_lock);
+		up_write(&text_printers_lock);
+	}
+	return NOTIFY_OK;
+}
+
+/* The tracepoints' own notifier has priority 0, and expects no probes left. */
+static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = 1 };
+
+static int __init watch_modules(void)
+{
+	return register_module_notifier(&module_watch);
+}
+early_initcall(watch_modules);
+#endif
+
+void __init events_init(void)
+{
+	file_cache = KMEM_CACHE(trace_event_file, SLAB_PANIC);
+	text_put_fields = put_event_as_fields;
+
+	scoped_guard(mutex, &trace_mutex) {
+		builtin_events_init();
+		syscall_events_init();
+		constants_add(__start_ftrace_eval_maps,
+			      __stop_ftrace_eval_maps - &__start_ftrace_eval_maps[0], NULL);
+		for (struct trace_event_call **call = __start_ftrace_events;
+		     call < __stop_ftrace_events; call++)
+			if (!syscall_event_unwired(*call))
+				WARN_ON(event_register(*call, NULL));
+	}
+	instance_part_register(&events_part);
+}
+
+/**
+ * trace_get_event_file - find an event, and keep it and its instance from going away
+ * @instance: NULL for the top level
+ * @system: the event's folder under events/
+ * @event: its name
+ *
+ * Return: the file, for trace_put_event_file(), or an ERR_PTR().
+ */
+struct trace_event_file *trace_get_event_file(const char *instance, const char *system,
+					      const char *event)
+{
+	struct trace_event_file *file;
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	tr = instance ? instance_find(instance) : &top_instance;
+	if (!tr)
+		return ERR_PTR(-ENOENT);
+	file = event_file_find(tr, system, event);
+	if (!file)
+		return ERR_PTR(-EINVAL);
+	if (!try_module_get(file->call->module))
+		return ERR_PTR(-EBUSY);
+	instance_get(tr);
+	return file;
+}
+EXPORT_SYMBOL_GPL(trace_get_event_file);
+
+void trace_put_event_file(struct trace_event_file *file)
+{
+	struct trace_array *tr = file->tr;
+
+	module_put(file->call->module);
+	instance_put(tr);
+}
+EXPORT_SYMBOL_GPL(trace_put_event_file);
