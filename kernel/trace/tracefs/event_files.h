@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The files under events/, as event_files.c gives them to event_tree.c. */
+#ifndef _TRACE_TRACEFS_EVENT_FILES_H
+#define _TRACE_TRACEFS_EVENT_FILES_H
+
+#include "events/events.h"
+#include "tracefs/tracefs.h"
+
+/* The folder of one system in an instance, or with a NULL @name, events/ itself. */
+struct event_group {
+	struct trace_array *tr;
+	const char *name;
+	char *filter;		/* the last text that its filter file took */
+	struct eventfs_inode *folder;
+	struct list_head link;
+	unsigned int members;
+	refcount_t refs;	/* the instance's, and the folder's */
+	bool gone;
+};
+
+/* A node's data is a struct trace_event_file for the first, a struct event_group for the rest. */
+extern const struct trace_file files_of_event[], files_of_system[], files_of_root[];
+
+#endif /* _TRACE_TRACEFS_EVENT_FILES_H */

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* available_events and set_event: events by name, as "system:event". */
+#include <linux/bitmap.h>
+
+#include "events/events.h"
+#include "tracefs/tracefs.h"
+
+static int show_events(struct seq_file *m, const struct trace_node *node)
+{
+	bool all = !node->file->list;
+	struct trace_event_file *file;
+
+	for_each_event_file(file, node->tr)
+		if (event_switchable(file->call) && (all || event_file_on(file)))
+			seq_printf(m, "%s:%s\n", event_system(file->call), trace_event_name(file->call));
+	return 0;
+}
+
+static int begin(struct input *in, bool replace)
+{
+	in->draft = replace ? bitmap_zalloc(EVENT_TYPES, GFP_KERNEL) : events_now_on(in->node.tr);
+	return in->draft ? 0 : -ENOMEM;
+}
+
+struct event_word {
+	const char *system, *name;
+	bool on;
+};
+
+/* [!][SYSTEM:]EVENT, where an empty part means all, and a lone name may be a system's. */
+static struct event_word parse(char *text)
+{
+	struct event_word word = { .on = *text != '!' };
+	char *colon = strchr(text, ':');
+
+	word.name = text + !word.on;
+	if (colon) {
+		*colon = '\0';
+		word.system = *word.name ? word.name : "*";
+		word.name = colon[1] ? colon + 1 : "*";
+	}
+	return word;
+}
+
+static int add(struct input *in)
+{
+	struct event_word word = parse(in->text);
+	struct trace_event_file *file;
+	bool any = false, system = !word.system;
+
+	for_each_event_file(file, in->node.tr) {
+		if (event_matches(file->call, word.system, word.name)) {
+			__assign_bit(file->call->event.type, in->draft, word.on);
+			any = true;
+		}
+		system = system || event_matches(file->call, word.system, "*");
+	}
+	if (any)
+		return 0;
+	return refuse_at(&in->why, system ? word.name : word.system, -EINVAL,
+			 "no %s is called '%.100s'; see available_events",
+			 system ? "event" : "system", system ? word.name : word.system);
+}
+
+/* Tools write one name without a newline and expect it to act, so a whole name never waits. */
+static bool unfinished(struct input *in)
+{
+	bool open_ended = strchr(in->text, '\0')[-1] == ':';
+	struct event_word word = parse(in->text);
+	struct trace_event_file *file;
+	bool started = !*word.name;
+
+	for_each_event_file(file, in->node.tr) {
+		const char *system = event_system(file->call);
+
+		if (!open_ended && event_matches(file->call, word.system, word.name))
+			return false;
+		if (word.system && !event_matches(file->call, word.system, "*"))
+			continue;
+		started = started || open_ended ||
+			  str_has_prefix(trace_event_name(file->call), word.name) ||
+			  (!word.system && str_has_prefix(system, word.name));
+	}
+	return started;
+}
+
+static int commit(struct input *in)
+{
+	return events_switch_to(in->node.tr, in->draft, &in->why);
+}
+
+static void discard(struct input *in)
+{
+	bitmap_free(in->draft);
+}
+
+static const struct list_ops event_list = {
+	.begin = begin, .add = add, .commit = commit, .discard = discard,
+	.unfinished = unfinished, .prompt = true,
+};
+
+static const struct trace_file event_list_files[] = {
+	{
+		.name = "available_events", .flags = FILE_TOP_ONLY, .show = show_events,
+		.help = "Every event, as system:event.",
+	}, {
+		.name = "set_event", .show = show_events, .list = &event_list,
+		.help = "The events that are on. Takes system:event, either name alone, and globs;\n"
+			"\t\t! before one switches it off.",
+	},
+	{}
+};
+TRACE_FILES(event_list_files);

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The folders under events/. eventfs makes their inodes only when someone
+ * looks, and knows a folder by one pointer: an event's file, or a group. That
+ * has a reference for as long as eventfs knows the folder, which an open file
+ * prolongs; so it can always be asked whether it is gone.
+ */
+#include <linux/slab.h>
+#include <linux/tracefs.h>
+
+#include "instance/records.h"
+#include "tracefs/control.h"
+#include "tracefs/event_files.h"
+
+#define MOST_FILES 8
+
+/* The files of one kind of folder, as eventfs wants them. */
+struct folder_kind {
+	struct eventfs_entry entries[MOST_FILES];
+	int count;
+};
+
+static struct folder_kind event_folder, builtin_folder, system_folder, root_folder;
+
+/* Of all instances, newest first: events of one system tend to come together. */
+static LIST_HEAD(groups);
+
+static const struct trace_file *row_named(const struct trace_file *row, const char *name)
+{
+	while (strcmp(row->name, name))
+		row++;
+	return row;
+}
+
+static int open_row(struct file *file, const struct trace_file *table, struct trace_array *tr,
+		    void *data, const bool *gone)
+{
+	struct trace_node node = {
+		.file = row_named(table, file_dentry(file)->d_name.name),
+		.tr = tr, .cpu = RING_ALL_CPUS, .data = data, .gone = gone,
+	};
+
+	guard(mutex)(&trace_mutex);
+	return trace_open_allowed() ?: *gone ? -ENODEV : control_open(file, &node);
+}
+
+static int open_in_event(struct inode *inode, struct file *file)
+{
+	struct trace_event_file *event = inode->i_private;
+
+	return open_row(file, files_of_event, event->tr, event, &event->gone);
+}
+
+static int open_in_group(struct inode *inode, struct file *file)
+{
+	struct event_group *group = inode->i_private;
+
+	return open_row(file, group->name ? files_of_system : files_of_root, group->tr, group,
+			&group->gone);
+}
+
+static const struct file_operations event_fops = CONTROL_FOPS(open_in_event);
+static const struct file_operations group_fops = CONTROL_FOPS(open_in_group);
+
+/* eventfs calls these without trace_mutex, so they look at nothing that can go away. */
+
+static int event_has(const char *name, umode_t *mode, void **data,
+		     const struct file_operations **fops)
+{
+	*mode = trace_file_mode(row_named(files_of_event, name));
+	*fops = &event_fops;
+	return 1;
+}
+
+static int builtin_has(const char *name, umode_t *mode, void **data,
+		       const struct file_operations **fops)
+{
+	const struct trace_event_file *file = *data;
+
+	event_has(name, mode, data, fops);
+	return !(*mode & 0200) || (file->call->event.type == RECORD_PRINT && !strcmp(name, "trigger"));
+}
+
+static int group_has(const char *name, umode_t *mode, void **data,
+		     const struct file_operations **fops)
+{
+	const struct event_group *group = *data;
+
+	*mode = trace_file_mode(row_named(group->name ? files_of_system : files_of_root, name));
+	*fops = &group_fops;
+	return !group->name || strcmp(group->name, "ftrace");
+}
+
+static void release_event(const char *name, void *file)
+{
+	event_file_put(file);
+}
+
+static void release_group(const char *name, void *data)
+{
+	struct event_group *group = data;
+
+	if (!refcount_dec_and_test(&group->refs))
+		return;
+	kfree_const(group->name);
+	kfree(group->filter);
+	kfree(group);
+}
+
+static struct event_group *find_group(struct trace_array *tr, const char *name)
+{
+	struct event_group *group;
+
+	list_for_each_entry(group, &groups, link)
+		if (group->tr == tr && (name ? group->name && !strcmp(group->name, name) : !group->name))
+			return group;
+	return NULL;
+}
+
+static struct event_group *add_group(struct trace_array *tr, const char *name)
+{
+	struct event_group *group = kzalloc(sizeof(*group), GFP_KERNEL);
+	struct eventfs_inode *folder = ERR_PTR(-ENOMEM);
+
+	if (!group)
+		return NULL;
+	group->tr = tr;
+	group->name = kstrdup_const(name, GFP_KERNEL);
+	refcount_set(&group->refs, 2);
+
+	if (!name)
+		folder = eventfs_create_events_dir("events", trace_folder(tr), root_folder.entries,
+						   root_folder.count, group);
+	else if (group->name)
+		folder = eventfs_create_dir(name, find_group(tr, NULL)->folder, system_folder.entries,
+					    system_folder.count, group);
+	if (IS_ERR(folder)) {
+		kfree_const(group->name);
+		kfree(group);
+		return NULL;
+	}
+	group->folder = folder;
+	list_add(&group->link, &groups);
+	return group;
+}
+
+static void forget_group(struct event_group *group)
+{
+	group->gone = true;
+	list_del(&group->link);
+	release_group(NULL, group);
+}
+
+static int add_event(struct trace_event_file *file)
+{
+	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
+	const char *system = event_system(file->call);
+	struct eventfs_inode *folder;
+	struct event_group *group;
+
+	if (!find_group(file->tr, NULL))
+		return 0;
+	group = find_group(file->tr, system) ?: add_group(file->tr, system);
+	if (!group)
+		return -ENOMEM;
+	group->members++;
+	folder = eventfs_create_dir(trace_event_name(file->call), group->folder, kind->entries,
+				    kind->count, file);
+	if (IS_ERR(folder))
+		return PTR_ERR(folder);
+	file->folder = folder;
+	refcount_inc(&file->refs);
+	return 0;
+}
+
+static void remove_event(struct trace_event_file *file)
+{
+	struct event_group *group = find_group(file->tr, event_system(file->call));
+
+	if (!group)
+		return;
+	eventfs_remove_dir(file->folder);
+	if (--group->members)
+		return;
+	eventfs_remove_dir(group->folder);
+	forget_group(group);
+}
+
+static void __init describe(struct folder_kind *kind, const struct trace_file *row,
+			    eventfs_callback has, eventfs_release release)
+{
+	for (; row->name; row++)
+		kind->entries[kind->count++] = (struct eventfs_entry){ row->name, has };
+	kind->entries[0].release = release;
+}
+
+static int populate(struct trace_array *tr)
+{
+	struct trace_event_file *file;
+
+	if (!add_group(tr, NULL))
+		return -ENOMEM;
+	for_each_event_file(file, tr) {
+		int err = add_event(file);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static void depopulate(struct trace_array *tr)
+{
+	struct event_group *group = find_group(tr, NULL), *next;
+
+	if (!group)
+		return;
+	eventfs_remove_events_dir(group->folder);
+	list_for_each_entry_safe(group, next, &groups, link)
+		if (group->tr == tr)
+			forget_group(group);
+}
+
+static const struct event_watcher watcher = { .added = add_event, .removed = remove_event };
+
+static struct trace_files event_tree = {
+	.files = (const struct trace_file[]){ {} },
+	.populate = populate,
+	.depopulate = depopulate,
+	.help = "  events/SYSTEM/EVENT/\n"
+		"\t\tenable: 0 or 1. A system's folder, and events/, have one for all in them.\n"
+		"\t\tformat, id: the record's layout and number.\n"
+		"\t\tfilter: keep a record only if, say, pid > 1 && comm ~ \"ba*\". 0 removes it.\n"
+		"\t\ttrigger: [!]ACTION[:COUNT] [if FILTER], where ACTION is traceon, traceoff,\n"
+		"\t\tstacktrace, snapshot, enable_event:SYSTEM:EVENT or disable_event:SYSTEM:EVENT.\n",
+};
+
+static int __init event_tree_init(void)
+{
+	describe(&event_folder, files_of_event, event_has, release_event);
+	describe(&builtin_folder, files_of_event, builtin_has, release_event);
+	describe(&system_folder, files_of_system, group_has, release_group);
+	describe(&root_folder, files_of_root, group_has, release_group);
+	event_watcher = &watcher;
+	return trace_files_register(&event_tree);
+}
+subsys_initcall(event_tree_init);

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file "snapshot": a command when written, and like "trace" when read. */
+#include "instance/snapshot.h"
+#include "tracefs/control.h"
+#include "tracefs/read_text.h"
+
+/* Scripts look for the two lines with stars. */
+#define USAGE								\
+	"#\n"								\
+	"# Write 1 to put the trace so far here; tracing goes on.\n"	\
+	"# Write 2 to empty this file, or 0 to give its memory back.\n"
+
+static const char *notice(const struct trace_node *node)
+{
+	if (!node->tr->spare_ready)
+		return "#\n# * Snapshot is freed *\n" USAGE;
+	if (ring_empty(node->tr->spare, node->cpu))
+		return "#\n# * Snapshot is allocated *\n" USAGE;
+	return NULL;
+}
+
+static int snapshot_open(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node = trace_node_open(inode, file);
+	int err;
+
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	if (!(file->f_mode & FMODE_READ))
+		return 0;
+
+	guard(mutex)(&trace_mutex);
+	err = text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
+	if (err)
+		trace_node_close(node);
+	return err;
+}
+
+static int command(struct input *in)
+{
+	struct trace_array *tr = in->node.tr;
+	int cpu = in->node.cpu;
+	unsigned long what;
+	int err = input_number(in, ULONG_MAX, &what);
+
+	if (err)
+		return err;
+	if (what == 0 && cpu != RING_ALL_CPUS)
+		return refuse(&in->why, -EINVAL, "'0' frees all CPUs' snapshot; use the file above");
+	if (what == 0)
+		return snapshot_free(tr, &in->why);
+	if (what > 1) {
+		if (tr->spare_ready)
+			ring_clear(tr->spare, cpu);
+		return 0;
+	}
+
+	err = snapshot_allocate(tr, &in->why);
+	if (!err && ring_swap(tr->ring, tr->spare, cpu))
+		err = refuse(&in->why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
+	return err;
+}
+
+static ssize_t snapshot_write(struct file *file, const char __user *from, size_t count,
+			      loff_t *pos)
+{
+	struct input in = { .node = *(struct trace_node *)file_inode(file)->i_private };
+
+	return input_value(&in, command, from, count) ?: count;
+}
+
+static const struct file_operations snapshot_fops = {
+	.open = snapshot_open,
+	.read_iter = text_file_read,
+	.splice_read = copy_splice_read,
+	.write = snapshot_write,
+	.llseek = text_file_seek,
+	.release = text_file_release,
+};
+
+static const struct trace_file snapshot_files[] = {
+	{
+		.name = "snapshot", .flags = FILE_PER_CPU, .mode = 0640, .fops = &snapshot_fops,
+		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
+	},
+	{}
+};
+TRACE_FILES(snapshot_files);

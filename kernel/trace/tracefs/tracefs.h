@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The files of /sys/kernel/tracing, and the one way in which they take input.
+ *
+ * A file is a row in a table, which says how to show it and how to take one
+ * value or one word. control.c and list.c do the rest for all of them: blanks,
+ * line ends, byte-order marks, comments, words split across writes, undoing a
+ * refused write, and telling error_log why.
+ */
+#ifndef _TRACE_TRACEFS_TRACEFS_H
+#define _TRACE_TRACEFS_TRACEFS_H
+
+#include <linux/fs.h>
+#include <linux/init.h>
+#include <linux/seq_file.h>
+#include <linux/sizes.h>
+
+#include "instance/instance.h"
+
+#define MAX_ITEM	4096	/* bytes in a value, a word or a line */
+#define MAX_LIST_INPUT	SZ_16M	/* bytes written to a list between open and close */
+
+/* A file, as it stands in one place. */
+struct trace_node {
+	const struct trace_file *file;
+	struct trace_array *tr;
+	int cpu;		/* RING_ALL_CPUS outside per_cpu/ */
+	void *data;		/* the row's, unless it was created with its own */
+	const bool *gone;	/* set if what @data stands for can go while the file is open */
+};
+
+/**
+ * struct input - what is being written
+ * @text: the value, word or line, without surrounding blanks. A handler may cut
+ *	  it up, and may point the refusal into it.
+ * @why: for refuse(). If a handler leaves it empty, the errno is put in words.
+ * @draft: a list's next state, for its handlers to keep
+ * @accepted: this open file has taken a value, so a blank line after it is no error
+ */
+struct input {
+	struct trace_node node;
+	char *text;
+	struct refusal why;
+	void *draft;
+	bool accepted;
+};
+
+/**
+ * struct list_ops - a file that takes a list
+ * @begin: make in->draft: empty if @replace (the file was opened with O_TRUNC),
+ *	   else the present state
+ * @add: apply in->text to the draft. It may leave the draft spoilt if it
+ *	 refuses: the draft is then made afresh from the words accepted before.
+ * @commit: put the draft in force, or refuse and change nothing. It sets
+ *	    in->draft to NULL if it keeps it.
+ * @discard: free a draft that is not NULL
+ * @prompt: commit after each write. Otherwise that happens once, at the last
+ *	    close, which suits lists that are slow to put in force.
+ * @unfinished: with @prompt, whether a word at the very end of a write may be
+ *		the start of a longer one. Without @prompt, it always may.
+ * @lines: each line is one item, and '#' is special only at its start.
+ *	   Otherwise blanks part the items, except before a '[': "name [module]".
+ * @none: a line that the file shows when empty, and so takes as nothing
+ */
+struct list_ops {
+	int (*begin)(struct input *in, bool replace);
+	int (*add)(struct input *in);
+	int (*commit)(struct input *in);
+	void (*discard)(struct input *in);
+	bool (*unfinished)(struct input *in);
+	bool prompt;
+	bool lines;
+	const char *none;
+};
+
+enum {
+	FILE_TOP_ONLY	= BIT(0),	/* not in instances/ */
+	FILE_PER_CPU	= BIT(1),	/* also in per_cpu/cpuN/ */
+	FILE_CPU_ONLY	= BIT(2),	/* only there */
+};
+
+/**
+ * struct trace_file - a kind of file
+ * @help: its entry in README, after its name; further lines start with two tabs
+ * @show: print all of it
+ * @seq_ops: or list it piece by piece. These take their own locks.
+ * @seq_size: zeroed bytes for @seq_ops, at seq_state()
+ * @set: take one value, the whole of a write
+ * @list: or take a list
+ * @clear: for a file that O_TRUNC empties at once
+ * @fops: or do everything some other way, starting with trace_node_open()
+ * @mode: needed only with @fops
+ *
+ * @show, @set, @clear and all of @list run under trace_mutex.
+ */
+struct trace_file {
+	const char *name;
+	const char *help;
+	unsigned int flags;
+	umode_t mode;
+	void *data;
+
+	int (*show)(struct seq_file *m, const struct trace_node *node);
+	const struct seq_operations *seq_ops;
+	size_t seq_size;
+	int (*set)(struct input *in);
+	const struct list_ops *list;
+	void (*clear)(const struct trace_node *node);
+	const struct file_operations *fops;
+};
+
+const struct trace_node *seq_node(struct seq_file *m);
+void *seq_state(struct seq_file *m);
+
+/* in->text as a decimal number up to @max, or as exactly 0 or 1. Both explain a refusal. */
+int input_number(struct input *in, unsigned long max, unsigned long *value);
+int input_switch(struct input *in, bool *on);
+
+/* For files with their own fops: take a write as @set would. Takes trace_mutex. */
+int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
+		size_t count);
+/* Likewise: error_log, under trace_mutex. @text may be NULL. */
+void trace_node_complain(const struct trace_node *node, const struct refusal *why,
+			 const char *text);
+
+/**
+ * struct trace_files - a table of files, for every instance
+ * @files: ends with a NULL name
+ * @help: for README, on what @populate makes
+ * @populate: makes files and folders that a table cannot describe
+ * @depopulate: before the instance's folder is removed, with all that is in it
+ */
+struct trace_files {
+	const struct trace_file *files;
+	const char *help;
+	int (*populate)(struct trace_array *tr);
+	void (*depopulate)(struct trace_array *tr);
+	struct list_head link;
+};
+
+int trace_files_register(struct trace_files *set);
+
+/* TRACE_FILES(table), or TRACE_FILES(table, .populate = function) */
+#define TRACE_FILES(table, more...)					\
+	static struct trace_files table##_set = { .files = table, more };\
+	static int __init table##_register(void)			\
+	{								\
+		return trace_files_register(&table##_set);		\
+	}								\
+	subsys_initcall(table##_register)
+
+/* For @populate. The top level's folder is NULL, as tracefs has it. */
+struct dentry *trace_folder(struct trace_array *tr);
+int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node);
+
+/* An open file keeps its instance, and so its node, from being removed. */
+const struct trace_node *trace_node_open(struct inode *inode, struct file *file);
+void trace_node_close(const struct trace_node *node);
+
+#endif /* _TRACE_TRACEFS_TRACEFS_H */

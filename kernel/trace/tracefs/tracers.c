@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Choosing the tracer, and switching recording on and off. */
+#include "tracefs/tracefs.h"
+
+static int show_available(struct seq_file *m, const struct trace_node *node)
+{
+	const struct tracer *tracer;
+	const char *gap = "";
+
+	list_for_each_entry(tracer, &tracers, link) {
+		if (tracer->top_only && node->tr->name)
+			continue;
+		seq_printf(m, "%s%s", gap, tracer->name);
+		gap = " ";
+	}
+	seq_putc(m, '\n');
+	return 0;
+}
+
+static int show_current(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%s\n", node->tr->tracer->name);
+	return 0;
+}
+
+static int set_current(struct input *in)
+{
+	const struct tracer *tracer = tracer_find(in->text);
+
+	if (!tracer)
+		return refuse(&in->why, -EINVAL, "no tracer is called '%.64s'; see available_tracers",
+			      in->text);
+	return instance_set_tracer(in->node.tr, tracer, &in->why);
+}
+
+static int show_on(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%d\n", ring_is_on(node->tr->ring));
+	return 0;
+}
+
+static int set_on(struct input *in)
+{
+	struct ring *ring = in->node.tr->ring;
+	unsigned long on;
+	int err = input_number(in, ULONG_MAX, &on);
+
+	if (err)
+		return err;
+	ring_set_on(ring, on);
+	/* Nothing more is coming for those who wait for the ring to fill. */
+	if (!on)
+		ring_wake(ring, RING_ALL_CPUS);
+	return 0;
+}
+
+static int show_cpus(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%*pb\n", cpumask_pr_args(node->tr->cpus));
+	return 0;
+}
+
+static int set_cpus(struct input *in)
+{
+	cpumask_var_t cpus;
+	int err;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	err = cpumask_parse(in->text, cpus);
+	if (err == -EOVERFLOW)
+		refuse(&in->why, err, "'%.64s' has bits beyond CPU %u", in->text, nr_cpu_ids - 1);
+	else if (err)
+		refuse(&in->why, err, "'%.64s' is not a mask in hex, such as 3 or ff,00000000",
+		       in->text);
+	else
+		instance_set_cpus(in->node.tr, cpus);
+	free_cpumask_var(cpus);
+	return err;
+}
+
+static const struct trace_file tracer_files[] = {
+	{
+		.name = "available_tracers", .show = show_available,
+		.help = "What current_tracer takes.",
+	}, {
+		.name = "current_tracer", .show = show_current, .set = set_current,
+		.help = "The tracer that is running; nop for none. A change empties the ring.",
+	}, {
+		.name = "tracing_on", .show = show_on, .set = set_on,
+		.help = "0 stops recording and 1 resumes it. The trace is kept.",
+	}, {
+		.name = "tracing_cpumask", .show = show_cpus, .set = set_cpus,
+		.help = "The CPUs that record, as a mask in hex.",
+	},
+	{}
+};
+TRACE_FILES(tracer_files);

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+
+obj-$(CONFIG_FUNCTION_TRACER) += function.o event_commands.o
+
+-include $(src)/commands.mk $(src)/graph.mk

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function tracer: one record for each call.
+ *
+ * The plain callback has no recursion guard but the ring's own, since it calls
+ * nothing that can be traced outside its claim. Each option that needs more
+ * selects another callback, so the plain one tests for none of them.
+ */
+#include <linux/ftrace.h>
+
+#include "instance/record.h"
+#include "tracers/filters.h"
+#include "tracers/function.h"
+
+/* The latest call on one CPU, and how often it has come again. */
+struct repeats {
+	unsigned long ip, parent_ip;
+	u64 last;
+	unsigned int count;
+	bool busy;
+};
+
+struct function_state {
+	struct ftrace_ops ops;
+	struct repeats __percpu *repeats;
+};
+
+enum { STACK_TRACE, NO_REPEATS };
+
+static struct trace_option options[] = {
+	[STACK_TRACE]	= { .name = "func_stack_trace" },
+	[NO_REPEATS]	= { .name = "func-no-repeats" },
+	{}
+};
+
+static struct instance_part function_part;
+static DEFINE_PER_CPU(int, careful_guard);
+
+/* The call graph's hook may have put its own address where the caller's was. */
+static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	if (unlikely(parent_ip == (unsigned long)return_to_handler))
+		return ftrace_graph_ret_addr(current, NULL, parent_ip,
+					     (void *)ftrace_regs_frame_key(fregs));
+#endif
+	return parent_ip;
+}
+
+static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
+					unsigned long parent_ip)
+{
+	struct function_record *record;
+	struct ring_claim claim __uninitialized;
+
+	record = record_begin(tr, RECORD_FUNCTION, sizeof(*record), &claim);
+	if (unlikely(!record))
+		return;
+	record->ip = ip;
+	record->parent_ip = parent_ip;
+	record_export(record, sizeof(*record), TRACE_EXPORT_FUNCTION);
+	ring_publish(&claim);
+}
+
+static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	parent_ip = true_parent(parent_ip, fregs);
+	preempt_disable_notrace();
+	record_call(ops->private, ip, parent_ip);
+	preempt_enable_notrace();
+}
+
+static void trace_call_of_chosen_tasks(unsigned long ip, unsigned long parent_ip,
+				       struct ftrace_ops *ops, struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+
+	preempt_disable_notrace();
+	if (!pid_filter_skips(&tr->function_pids, current))
+		record_call(tr, ip, true_parent(parent_ip, fregs));
+	preempt_enable_notrace();
+}
+
+static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
+{
+	struct repeats_record *record;
+	struct ring_claim claim;
+	u64 age;
+
+	record = record_begin(tr, RECORD_FUNC_REPEATS, sizeof(*record), &claim);
+	if (!record)
+		return;
+	age = claim.stamp - repeats->last;
+	record->ip = repeats->ip;
+	record->parent_ip = repeats->parent_ip;
+	record->count = repeats->count;
+	record->top_delta_ts = upper_32_bits(age);
+	record->bottom_delta_ts = lower_32_bits(age);
+	ring_publish(&claim);
+}
+
+/* Count the call if it is the last one again. If not, first record how often that came. */
+static bool only_counted(struct trace_array *tr, struct repeats *repeats, unsigned long ip,
+			 unsigned long parent_ip)
+{
+	bool again;
+
+	/* A call that interrupts this is simply recorded. */
+	if (repeats->busy)
+		return false;
+	WRITE_ONCE(repeats->busy, true);
+	barrier();
+
+	again = repeats->ip == ip && repeats->parent_ip == parent_ip && repeats->count < U16_MAX;
+	if (again) {
+		repeats->last = ring_now(tr->ring);
+		repeats->count++;
+	} else {
+		if (repeats->count)
+			record_repeats(tr, repeats);
+		repeats->ip = ip;
+		repeats->parent_ip = parent_ip;
+		repeats->count = 0;
+	}
+
+	barrier();
+	WRITE_ONCE(repeats->busy, false);
+	return again;
+}
+
+static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
+				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
+{
+	struct function_state *state = container_of(ops, struct function_state, ops);
+	struct trace_array *tr = ops->private;
+	int token = ftrace_guard_enter(&careful_guard);
+
+	if (token < 0)
+		return;
+	parent_ip = true_parent(parent_ip, fregs);
+
+	/* The unwinder's own calls would fill the trace. */
+	if (ring_is_open(tr->ring) && !record_walks_stack() &&
+	    !pid_filter_skips(&tr->function_pids, current) &&
+	    !(option_on(tr, &options[NO_REPEATS]) &&
+	      only_counted(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
+		record_call(tr, ip, parent_ip);
+		if (option_on(tr, &options[STACK_TRACE]))
+			record_kernel_stack(tr, ip + MCOUNT_INSN_SIZE);
+	}
+	ftrace_guard_leave(&careful_guard, token);
+}
+
+static ftrace_func_t callback_for(struct trace_array *tr)
+{
+	if (option_on(tr, &options[STACK_TRACE]) || option_on(tr, &options[NO_REPEATS]))
+		return trace_call_with_options;
+	return pid_filter_active(&tr->function_pids) ? trace_call_of_chosen_tasks : trace_call;
+}
+
+static int function_start(struct trace_array *tr, struct refusal *why)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+	int cpu, err;
+
+	for_each_possible_cpu(cpu)
+		*per_cpu_ptr(state->repeats, cpu) = (struct repeats){};
+	hook_set_func(&state->ops, callback_for(tr));
+	state->ops.filters = instance_filters(tr);
+	err = register_ftrace_function(&state->ops);
+	if (err == -ENODEV)
+		refuse(why, err, "'function' cannot start: patching has shut down; see the kernel log");
+	return err;
+}
+
+/* A switch of tracers need not wait for stragglers; only freeing the ops must. */
+static void function_stop(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	hook_unregister_nowait(&state->ops);
+}
+
+static int function_update(struct trace_array *tr, struct refusal *why)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	if (state->ops.func != callback_for(tr))
+		hook_set_func(&state->ops, callback_for(tr));
+	return 0;
+}
+
+static int init_state(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	state->ops.private = tr;
+	state->repeats = alloc_percpu(struct repeats);
+	return state->repeats ? 0 : -ENOMEM;
+}
+
+static void exit_state(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	if (state->ops.func)
+		sites_synchronize();
+	free_percpu(state->repeats);
+}
+
+static struct instance_part function_part = {
+	.size = sizeof(struct function_state),
+	.init = init_state,
+	.exit = exit_state,
+};
+
+static struct tracer function_tracer = {
+	.name = "function",
+	.start = function_start,
+	.stop = function_stop,
+	.update = function_update,
+	.options = options,
+};
+
+int __init function_tracer_init(void)
+{
+	return instance_part_register(&function_part) ?: tracer_register(&function_tracer);
+}
