@@ -91,7 +91,6 @@ void ring_lane_reset(struct ring_lane *lane)
 		u64 seq = FIRST_SEQ + 1 - id;
 
 		*ring_slot(store, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
-		store->subs[id].page->commit = 0;
 	}
 	*held = (struct ring_sub){ .page = held->page, .seq = FIRST_SEQ };
 	held->page->stamp = 0;

@@ -73,7 +73,8 @@ static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
 #define for_ring_and_twin(each, ring)	for (each = (ring); each; each = each->twin)
 
 /* lock.c */
-bool ring_spin_lock(arch_spinlock_t *lock);
+void ring_spin_lock(arch_spinlock_t *lock);
+bool ring_spin_lock_unless_stuck(arch_spinlock_t *lock);
 void ring_lane_lock(struct ring_lane *lane);
 void ring_lane_unlock(struct ring_lane *lane);
 struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu);
@@ -119,5 +120,11 @@ void ring_unpin(struct ring *ring);
 
 /* wait.c */
 void ring_wake_work(struct irq_work *work);
+
+/* Work queued by a CPU on its way up or down might never run. */
+static __always_inline bool ring_can_wake(void)
+{
+	return cpu_online(raw_smp_processor_id());
+}
 
 #endif /* _TRACE_RING_LANE_H */

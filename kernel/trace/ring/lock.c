@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The readers' lock on a lane. It is an arch spinlock with raw interrupt
- * masking so that it cannot be traced: a reader that wrote records for every
- * one it read would never drain the ring.
+ * The readers' lock on a lane. Nothing in it can be traced, not even contention:
+ * a reader that wrote records for every one it read would never drain the ring,
+ * and a trigger could come back for the lock.
  */
 #include <linux/delay.h>
 #include <linux/hardirq.h>
@@ -13,11 +13,17 @@
 
 #define PATIENCE_US	1000
 
+void ring_spin_lock(arch_spinlock_t *lock)
+{
+	while (!arch_spin_trylock(lock))
+		cpu_relax();
+}
+
 /* Gives up in an NMI or an oops, where the holder may be interrupted or stopped for good. */
-bool ring_spin_lock(arch_spinlock_t *lock)
+bool ring_spin_lock_unless_stuck(arch_spinlock_t *lock)
 {
 	if (likely(!in_nmi() && !oops_in_progress)) {
-		arch_spin_lock(lock);
+		ring_spin_lock(lock);
 		return true;
 	}
 	for (int waited = 0; waited < PATIENCE_US; waited++) {
@@ -34,7 +40,7 @@ void ring_lane_lock(struct ring_lane *lane)
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	arch_spin_lock(&lane->lock);
+	ring_spin_lock(&lane->lock);
 	lane->irq_flags = flags;
 }
 
@@ -57,7 +63,7 @@ struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu)
 
 	raw_local_irq_save(flags);
 	lane = READ_ONCE(ring_cpu(ring, cpu)->lane);
-	if (!lane || !ring_spin_lock(&lane->lock)) {
+	if (!lane || !ring_spin_lock_unless_stuck(&lane->lock)) {
 		raw_local_irq_restore(flags);
 		return NULL;
 	}

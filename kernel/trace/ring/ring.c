@@ -43,6 +43,17 @@ static int prepare_cpu(unsigned int cpu)
 	return 0;
 }
 
+/* A CPU cannot wake the readers of its last records itself. */
+static int cpu_is_down(unsigned int cpu)
+{
+	struct ring *ring;
+
+	guard(mutex)(&ring_shape_mutex);
+	list_for_each_entry(ring, &rings, list)
+		ring_wake(ring, cpu);
+	return 0;
+}
+
 static int follow_hotplug(void)
 {
 	static DEFINE_MUTEX(mutex);
@@ -52,7 +63,8 @@ static int follow_hotplug(void)
 	guard(mutex)(&mutex);
 	if (following)
 		return 0;
-	err = cpuhp_setup_state(CPUHP_TRACE_RB_PREPARE, "trace/ring:prepare", prepare_cpu, NULL);
+	err = cpuhp_setup_state(CPUHP_TRACE_RB_PREPARE, "trace/ring:prepare", prepare_cpu,
+				cpu_is_down);
 	following = !err;
 	return err;
 }

@@ -14,7 +14,7 @@ static void add_pins(struct ring *ring, int pins)
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	arch_spin_lock(&swap_lock);
+	ring_spin_lock(&swap_lock);
 	ring->pins += pins;
 	arch_spin_unlock(&swap_lock);
 	raw_local_irq_restore(flags);
@@ -59,6 +59,8 @@ static void move_in(struct ring_cpu *home, struct ring_lane *lane)
 /* Sleepers have signed in with the lane that left, so they must look again. */
 static void rouse(struct ring_cpu *home)
 {
+	if (!ring_can_wake())
+		return;
 	/* After the smp_mb() of order F. */
 	if (waitqueue_active(&home->sleepers) || waitqueue_active(&home->ring->sleepers))
 		irq_work_queue(&home->wake);
@@ -81,7 +83,7 @@ int ring_swap(struct ring *a, struct ring *b, int which)
 	int cpu, err = -EBUSY;
 
 	raw_local_irq_save(flags);
-	if (!ring_spin_lock(&swap_lock))
+	if (!ring_spin_lock_unless_stuck(&swap_lock))
 		goto out;
 	err = check_swap(a, b, which);
 	for_each_ring_cpu(cpu, which) {

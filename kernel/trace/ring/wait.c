@@ -47,11 +47,6 @@ static u64 mark_for(struct ring_lane *lane, int percent)
 	return lane->held->seq + DIV_ROUND_UP((u64)lane->store.count * percent, 100);
 }
 
-static bool reached(struct ring_lane *lane, u64 mark)
-{
-	return ring_shown(lane) >= mark && !ring_lane_empty(lane);
-}
-
 /* On the lane's CPU, so that a record is either visible after this or sees the watch. */
 static void start_watch(void *data)
 {
@@ -61,8 +56,8 @@ static void start_watch(void *data)
 	smp_mb();	/* order F */
 }
 
-/* Returns whether the lane is ready. If not, its writers will call when it is. */
-static bool sign_in(struct ring *ring, int cpu, int percent, bool *unwatched)
+/* Returns whether the lane is not yet watched, and has to be. */
+static bool lower_mark(struct ring *ring, int cpu, int percent)
 {
 	CLASS(ring_locked_lane, lane)(ring, cpu);
 	u64 mark;
@@ -70,46 +65,45 @@ static bool sign_in(struct ring *ring, int cpu, int percent, bool *unwatched)
 	if (!lane)
 		return false;
 	mark = mark_for(lane, percent);
-	if (reached(lane, mark))
-		return true;
 	if (mark < READ_ONCE(lane->wake_at))
 		WRITE_ONCE(lane->wake_at, mark);
 	smp_mb();	/* order F */
-	*unwatched = !percent && !READ_ONCE(lane->watched);
-	return reached(lane, mark);
+	return !percent && !READ_ONCE(lane->watched);
 }
 
-static bool cpu_ready(struct ring *ring, int cpu, int percent)
-{
-	bool unwatched = false;
-
-	if (sign_in(ring, cpu, percent, &unwatched))
-		return true;
-	if (!unwatched)
-		return false;
-
-	guard(preempt_notrace)();
-	if (smp_call_function_single(cpu, start_watch, ring_cpu(ring, cpu), true))
-		start_watch(ring_cpu(ring, cpu));	/* offline */
-	return !ring_empty(ring, cpu);
-}
-
-/* The caller is on the wait queue. */
-static bool ready(struct ring *ring, int which, int percent)
+/* The caller is on the wait queue, and must look for records after this. */
+static void sign_in(struct ring *ring, int which, int percent)
 {
 	int cpu;
 
 	/* Order F, against a swap: it sees us on the queue, or we see its lanes. */
 	smp_mb();
-	if (which != RING_ALL_CPUS)
-		return cpu_ready(ring, which, percent);
-	if (!ring_empty(ring, RING_ALL_CPUS))
-		return true;
-	for_each_possible_cpu(cpu) {
-		if (cpu_ready(ring, cpu, 0))
-			return true;
+	for_each_ring_cpu(cpu, which) {
+		if (!lower_mark(ring, cpu, which == RING_ALL_CPUS ? 0 : percent))
+			continue;
+
+		guard(preempt_notrace)();
+		if (smp_call_function_single(cpu, start_watch, ring_cpu(ring, cpu), true))
+			start_watch(ring_cpu(ring, cpu));	/* offline */
 	}
-	return false;
+}
+
+static bool ready(struct ring *ring, int cpu, int percent)
+{
+	if (cpu != RING_ALL_CPUS) {
+		CLASS(ring_locked_lane, lane)(ring, cpu);
+
+		return lane && ring_shown(lane) >= mark_for(lane, percent) && !ring_lane_empty(lane);
+	}
+	return !ring_empty(ring, RING_ALL_CPUS);
+}
+
+static bool ready_or_sign_in(struct ring *ring, int cpu, int percent)
+{
+	if (ready(ring, cpu, percent))
+		return true;
+	sign_in(ring, cpu, percent);
+	return ready(ring, cpu, percent);
 }
 
 /**
@@ -125,11 +119,14 @@ static bool ready(struct ring *ring, int which, int percent)
 int ring_wait(struct ring *ring, int cpu, int percent, bool (*stop)(void *), void *data)
 {
 	return wait_event_interruptible(*sleepers(ring, cpu),
-					(stop && stop(data)) || ready(ring, cpu, percent));
+					(stop && stop(data)) ||
+					ready_or_sign_in(ring, cpu, percent));
 }
 
+/* Signs in even if ready, since edge-triggered epoll asks again only when woken. */
 __poll_t ring_poll(struct ring *ring, int cpu, int percent, struct file *file, poll_table *table)
 {
 	poll_wait(file, sleepers(ring, cpu), table);
+	sign_in(ring, cpu, percent);
 	return ready(ring, cpu, percent) ? EPOLLIN | EPOLLRDNORM : 0;
 }

@@ -312,6 +312,10 @@ void ring_notify(struct ring_lane *lane)
 	smp_mb();	/* order F */
 	if (READ_ONCE(lane->shown) < READ_ONCE(lane->wake_at))
 		return;
+	if (!ring_can_wake()) {
+		WRITE_ONCE(lane->watched, true);	/* the next record tries again */
+		return;
+	}
 	WRITE_ONCE(lane->wake_at, RING_WAKE_NEVER);
 	irq_work_queue(&READ_ONCE(lane->home)->wake);
 }

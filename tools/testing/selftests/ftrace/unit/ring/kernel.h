@@ -141,18 +141,19 @@ struct cpumask { unsigned int bits; };
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++) if (!cpumask_test_cpu(cpu, mask)) {} else
 #define for_each_possible_cpu(cpu)	for_each_cpu(cpu, cpu_possible_mask)
 #define cpu_possible(cpu)		true
+#define cpu_online(cpu)			true
 #define num_online_cpus()		1
 #define per_cpu_ptr(p, cpu)		((p) + (cpu))
 #define raw_cpu_ptr(p)			((p) + this_cpu)
 #define smp_call_function_single(cpu, function, data, wait) ((function)(data), 0)
-#define cpuhp_setup_state(state, name, up, down) follow_cpus(up)
+#define cpuhp_setup_state(state, name, up, down) ((void)(down), follow_cpus(up))
 int follow_cpus(int (*up)(unsigned int cpu));
 
 /* Locks. */
 typedef int arch_spinlock_t;
 #define __ARCH_SPIN_LOCK_UNLOCKED	0
 #define arch_spin_trylock(lock)		(!__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
-#define arch_spin_lock(lock)		({ while (!arch_spin_trylock(lock)) sched_yield(); })
+#define cpu_relax()			sched_yield()
 #define arch_spin_unlock(lock)		smp_store_release(lock, 0)
 
 struct mutex { pthread_mutex_t m; };

@@ -232,9 +232,15 @@ static void dump_does_not_wait_for_the_lock(void)
 static void sleepers_wake_at_their_mark(void)
 {
 	CHECK(!readable(RING_ALL_CPUS, 0) && write_many(1, LARGE) && wakeups == 1);
-	CHECK(readable(0, 0) && !readable(0, 75));
+	CHECK(!readable(0, 75));
 	CHECK(write_many(1, LARGE) && !wakeups && write_many(1, LARGE) && wakeups == 1);
 	CHECK(readable(0, 75) && !readable(0, 100) && write_many(9, LARGE) && readable(0, 100));
+
+	/* Edge-triggered: told of data, it drains the ring and does not poll again. */
+	CHECK(readable(0, 0));
+	while (read_record(ring, 0))
+		;
+	CHECK(write_many(1, SMALL) && wakeups == 1);
 }
 
 static void swap_moves_records_only(void)
