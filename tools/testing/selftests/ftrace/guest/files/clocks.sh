@@ -1,0 +1,34 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Every clock can be chosen, and stamps records with its own time.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+stamps() { records | sed -E 's/^.{37} *([0-9.]+):.*/\1/'; }
+seconds() { perl -e 'syscall 228, 0 + $ARGV[0], $t = "\0" x 16; print unpack "q", $t' "$1"; }
+declare -A posix_id=([local]=1 [global]=1 [perf]=1 [mono]=1 [mono_raw]=4 [boot]=7 [tai]=11)
+
+clocks="local global counter uptime perf mono mono_raw boot tai x86-tsc"
+same "the clocks" "$(<trace_clock)" "[local]${clocks#local}"
+pin 0
+for clock in $clocks; do
+	put trace_marker "under the old clock"
+	put trace_clock "$clock"
+	has "$clock is marked" "^[^[]*\[$clock\][^[]*$" trace_clock
+	same "records after changing to $clock" "$(records)" ""
+
+	[ -z "${posix_id[$clock]:-}" ] || before=$(seconds "${posix_id[$clock]}")
+	put trace_marker one
+	sleep 0.1
+	put trace_marker two
+	{ read -r one; read -r two; } < <(stamps)
+	case $clock in
+	counter) same "counter's step" $((two - one)) 1 ;;
+	uptime) within "uptime's step, in hundredths" $((two - one)) 9 2000 ;;
+	x86-tsc) within "the TSC's step" $((two - one)) 10000000 100000000000 ;;
+	*)
+		within "$clock's step, in microseconds" $((10#${two/./} - 10#${one/./})) 99000 20000000
+		within "$clock's seconds" "${one%.*}" $((before - 2)) $(($(seconds "${posix_id[$clock]}") + 2))
+		;;
+	esac
+done
