@@ -76,16 +76,44 @@ static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct 
 	return hit->record;
 }
 
+static __always_inline void *reserve_in_ring(struct trace_event_buffer *buffer,
+					     struct event_hub *hub, unsigned int size,
+					     struct trace_array *tr)
+{
+	struct event_hit *hit = (void *)buffer->private;
+
+	hit->hub = NULL;
+	return record_begin(tr, hub->type, size, &hit->claim);
+}
+
+/* Most records need neither padding nor a word for their length, and the compiler is told. */
+#define USUAL_LEAST	12
+#define USUAL_MOST	112
+
+static noinline void *reserve_usual(struct trace_event_buffer *buffer, struct event_hub *hub,
+				    unsigned long size, struct trace_array *tr)
+{
+	if (size < USUAL_LEAST || size > USUAL_MOST)
+		__builtin_unreachable();
+	return reserve_in_ring(buffer, hub, size, tr);
+}
+
+static noinline void *reserve_any(struct trace_event_buffer *buffer, struct event_hub *hub,
+				  unsigned long size, struct trace_array *tr)
+{
+	return reserve_in_ring(buffer, hub, min(size, INT_MAX), tr);
+}
+
 void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_hub *hub,
 				 unsigned long size)
 {
-	struct event_hit *hit = (void *)buffer->private;
 	struct trace_array *tr = READ_ONCE(hub->plain);
 
 	if (unlikely(!tr))
 		return reserve_scratch(buffer, hub, size);
-	hit->hub = NULL;
-	return record_begin(tr, hub->type, min(size, INT_MAX), &hit->claim);
+	if (unlikely(size < USUAL_LEAST || size > USUAL_MOST))
+		return reserve_any(buffer, hub, size, tr);
+	return reserve_usual(buffer, hub, size, tr);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
@@ -145,7 +173,7 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 		if (kept && filter) {
 			if (unlikely(filter->reads_header))
 				fill_header(record, hub->type);
-			kept = filter_matches(filter, record);
+			kept = filter_run(filter, record, false);
 		}
 		if (kept || (state & EVENT_TRIGGERS)) {
 			fill_header(record, hub->type);
@@ -157,16 +185,30 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 	scratch_give(hit->size + SLACK);
 }
 
+static noinline void commit_exported(struct ring_claim *claim)
+{
+	record_export_now(claim->data, claim->size, TRACE_EXPORT_EVENT);
+	ring_publish(claim);
+}
+
+/* Every call here is the last thing done, so it needs no stack frame. */
 void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 {
 	struct event_hit *hit = (void *)buffer->private;
+	const struct event_filter *sieve;
 
-	if (unlikely(hit->hub)) {
-		commit_scratch(buffer);
+	if (likely(!hit->hub)) {
+		if (static_branch_unlikely(&record_exported))
+			commit_exported(&hit->claim);
+		else
+			ring_publish(&hit->claim);
 		return;
 	}
-	record_export(hit->claim.data, hit->claim.size, TRACE_EXPORT_EVENT);
-	ring_publish(&hit->claim);
+	sieve = READ_ONCE(hit->hub->sieve);
+	if (sieve && !filter_run(sieve, hit->record, true))
+		scratch_give(hit->size + SLACK);
+	else
+		commit_scratch(buffer);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
 
@@ -177,7 +219,7 @@ void event_deliver(struct trace_event_file *file, void *record, unsigned int siz
 	guard(preempt_notrace)();
 	filter = rcu_dereference_sched(file->filter);
 	fill_header(record, file->call->event.type);
-	deliver(file, record, size, !filter || filter_matches(filter, record), _RET_IP_);
+	deliver(file, record, size, !filter || filter_run(filter, record, false), _RET_IP_);
 }
 
 /* A marker is in the ring already, so it is its triggers that get a copy. */

@@ -11,6 +11,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "events/filter.h"
 #include "events/internal.h"
 
 static int attach(struct trace_event_call *call, bool on)
@@ -77,6 +78,7 @@ void hub_leave(struct event_hub *hub)
 /* Decide now what the probe would otherwise have to at every hit. */
 void hub_refresh(struct event_hub *hub)
 {
+	const struct event_filter *sieve = NULL;
 	struct trace_array *plain = NULL;
 	struct trace_event_file *file;
 	bool may_skip = true;
@@ -88,11 +90,15 @@ void hub_refresh(struct event_hub *hub)
 			continue;
 		if (state == EVENT_ON && !file->holds && hub->listeners == 1)
 			plain = file->tr;
+		if (!(state & EVENT_TRIGGERS) && hub->listeners == 1)
+			sieve = rcu_dereference_protected(file->filter, lockdep_is_held(&trace_mutex));
 		if (!(state & EVENT_PIDS) && (!file->holds || (state & EVENT_TRIGGERS)))
 			may_skip = false;
 	}
 	WRITE_ONCE(hub->may_skip, may_skip);
 	WRITE_ONCE(hub->plain, plain);
+	/* Pairs with the address dependency in trace_event_buffer_commit(). */
+	smp_store_release(&hub->sieve, sieve && sieve->quick ? sieve : NULL);
 }
 
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
@@ -204,8 +210,9 @@ void event_file_unhold_named(struct trace_event_file *file)
 
 void event_file_set_filter(struct trace_event_file *file, struct event_filter *filter)
 {
-	filter_free(rcu_replace_pointer(file->filter, filter, lockdep_is_held(&trace_mutex)));
+	filter = rcu_replace_pointer(file->filter, filter, lockdep_is_held(&trace_mutex));
 	event_file_refresh(file);
+	filter_free(filter);
 }
 
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name)

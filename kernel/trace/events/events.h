@@ -53,6 +53,7 @@ struct trace_event_file {
 
 struct event_hub {
 	struct trace_array *plain;	/* the one listener, if it only wants the records */
+	const struct event_filter *sieve;	/* a quick filter, if nobody wants what it rejects */
 	u16 type;
 	u16 subject;			/* offset of a second pid that pid filters look at */
 	bool may_skip;			/* every listener may turn a hit down unseen */

@@ -55,6 +55,7 @@ struct filter_test {
 
 struct event_filter {
 	bool reads_header;	/* it tests a common_ field */
+	bool quick;		/* it does not, and all its tests are quick */
 	unsigned int count;
 	char *text;
 	struct rcu_head rcu;
@@ -63,23 +64,28 @@ struct event_filter {
 
 bool filter_ask(const struct filter_test *test, const void *record);
 
-/* From any context, with preemption off. The usual test is made here, with no call. */
-static __always_inline bool filter_matches(const struct event_filter *filter, const void *record)
+static __always_inline bool filter_test_is_quick(const struct filter_test *test)
+{
+	return test->question == IS_WITHIN && test->source <= FROM_4_BYTES;
+}
+
+/* From any context, with preemption off. Quick tests are made here; @quick says that all are. */
+static __always_inline bool filter_run(const struct event_filter *filter, const void *record,
+				       bool quick)
 {
 	const struct filter_test *test = filter->tests;
 
 	for (;;) {
+		const void *field = record + test->offset;
 		bool answer;
 		int next;
 
-		if (likely(test->question == IS_WITHIN && test->source == FROM_8_BYTES))
-			answer = get_unaligned((const u64 *)(record + test->offset)) - test->low <=
-				 test->span;
-		else if (test->question == IS_WITHIN && test->source == FROM_4_BYTES)
-			answer = (u32)(get_unaligned((const u32 *)(record + test->offset)) -
-				       test->low) <= test->span;
-		else
+		if (!quick && !filter_test_is_quick(test))
 			answer = filter_ask(test, record);
+		else if (test->source == FROM_8_BYTES)
+			answer = get_unaligned((const u64 *)field) - test->low <= test->span;
+		else
+			answer = (u32)(get_unaligned((const u32 *)field) - test->low) <= test->span;
 
 		next = test->next[answer];
 		if (next < 0)

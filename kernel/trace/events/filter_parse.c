@@ -434,6 +434,10 @@ static int parse(struct parser *p)
 		return fail(p, p->at, "'%.*s' stands where && or || should", word_length(p->at), p->at);
 	resolve(p, exits.jumps[false], FILTER_REJECT);
 	resolve(p, exits.jumps[true], FILTER_ACCEPT);
+
+	p->filter->quick = !p->filter->reads_header;
+	for (unsigned int i = 0; i < p->filter->count; i++)
+		p->filter->quick &= filter_test_is_quick(&p->filter->tests[i]);
 	return 0;
 }
 

@@ -104,6 +104,6 @@ bool filter_ask(const struct filter_test *test, const void *record)
 /* For the perf core. */
 int filter_match_preds(struct event_filter *filter, void *record)
 {
-	return !filter || filter_matches(filter, record);
+	return !filter || filter_run(filter, record, false);
 }
 EXPORT_SYMBOL_GPL(filter_match_preds);

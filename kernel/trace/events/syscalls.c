@@ -82,7 +82,7 @@ void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
 	syscall_get_arguments(current, regs, args);
 	for_each_set_bit(i, &meta->paths, MAX_ARGS)
 		if (!strnlen_user((const char __user *)args[i], MAX_PATH_TEXT))
-			continue;
+			break;
 }
 
 /* Returns the size, with the NUL. A path that is cut ends in "...". */

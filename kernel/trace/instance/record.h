@@ -25,45 +25,42 @@ static __always_inline unsigned int record_preempt_count(void)
 	return preempt_count() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
 }
 
-/* The flags and preempt_count bytes of a record's header, as count << 8 | flags. */
-static __always_inline unsigned int record_context(unsigned int pc, bool irqs_off)
-{
-	unsigned int context = irqs_off ? TRACE_FLAG_IRQS_OFF : 0;
+/* The bytes of a header as one word, and the bits of a flag or depth in that. */
+#define HEADER_TYPE(type)	((u32)(type) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 16 : 0))
+#define HEADER_FLAG(name)	(TRACE_FLAG_##name << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 8 : 16))
+#define HEADER_DEPTHS(depths)	((u32)(depths) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 24))
 
-	if (unlikely(pc > 15)) {
-		context |= pc & NMI_MASK ? TRACE_FLAG_NMI : 0;
-		context |= pc & HARDIRQ_MASK ? TRACE_FLAG_HARDIRQ : 0;
-		context |= pc & SOFTIRQ_OFFSET ? TRACE_FLAG_SOFTIRQ : 0;
-		context |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? TRACE_FLAG_BH_OFF : 0;
-		pc = min_t(unsigned int, pc & PREEMPT_MASK, 15);
-	}
-	context |= pc << 8;
-
-	/* Branches beat arithmetic here, and the barriers keep them branches. */
-	if (unlikely(tif_need_resched())) {
-		barrier();
-		context |= TRACE_FLAG_NEED_RESCHED;
-	}
-	if (unlikely(test_preempt_need_resched())) {
-		barrier();
-		context |= TRACE_FLAG_PREEMPT_RESCHED;
-	}
-#ifdef CONFIG_SMP
-	if (unlikely(current->migration_disabled))
-		context |= min_t(unsigned int, current->migration_disabled, 15) << 12;
-#endif
-	return context;
-}
-
+/* Branches beat arithmetic here, and the barriers keep them branches. */
 static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
 					      unsigned int pc, bool irqs_off)
 {
-	unsigned int context = record_context(pc, irqs_off);
+	u32 word = HEADER_TYPE(type);
 
-	if (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
-		*(u32 *)ent = type << 16 | swab16(context);
-	else
-		*(u32 *)ent = context << 16 | type;
+	if (unlikely(pc > 15)) {
+		word |= pc & NMI_MASK ? HEADER_FLAG(NMI) : 0;
+		word |= pc & HARDIRQ_MASK ? HEADER_FLAG(HARDIRQ) : 0;
+		word |= pc & SOFTIRQ_OFFSET ? HEADER_FLAG(SOFTIRQ) : 0;
+		word |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? HEADER_FLAG(BH_OFF) : 0;
+		pc = min_t(unsigned int, pc & PREEMPT_MASK, 15);
+	}
+	word |= HEADER_DEPTHS(pc);
+	if (irqs_off) {
+		barrier();
+		word |= HEADER_FLAG(IRQS_OFF);
+	}
+	if (unlikely(tif_need_resched())) {
+		barrier();
+		word |= HEADER_FLAG(NEED_RESCHED);
+	}
+	if (unlikely(test_preempt_need_resched())) {
+		barrier();
+		word |= HEADER_FLAG(PREEMPT_RESCHED);
+	}
+#ifdef CONFIG_SMP
+	if (unlikely(current->migration_disabled))
+		word |= HEADER_DEPTHS(min_t(unsigned int, current->migration_disabled, 15) << 4);
+#endif
+	*(u32 *)ent = word;
 	ent->pid = current->pid;
 	comms_note_current(ent->pid);
 }
