@@ -94,6 +94,7 @@ static void tear_down(struct trace_array *tr, int started)
 
 	for (int i = 0; i < nr_parts; i++)
 		kfree(tr->parts[i]);
+	kfree(rcu_access_pointer(tr->condition));
 	if (tr->spare)
 		ring_destroy(tr->spare);
 	if (tr->ring)

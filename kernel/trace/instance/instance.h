@@ -36,6 +36,7 @@ struct trace_array {
 	struct ring *spare;		/* holds the snapshot; NULL until one is asked for */
 	bool spare_ready;		/* it has its memory */
 	unsigned int spare_holds;	/* triggers and commands that need it */
+	struct snapshot_condition __rcu *condition;
 	bool expanded;			/* the ring is no longer the token one of boot */
 	u64 cleared_at;			/* where the latency format counts from */
 	int buffer_percent;		/* how full a ring wakes its binary readers */

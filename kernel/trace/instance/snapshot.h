@@ -3,6 +3,8 @@
 #ifndef _TRACE_INSTANCE_SNAPSHOT_H
 #define _TRACE_INSTANCE_SNAPSHOT_H
 
+#include <linux/trace_snapshot.h>
+
 #include "instance/instance.h"
 
 /*
