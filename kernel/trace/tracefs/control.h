@@ -14,6 +14,7 @@ struct control {
 	bool replace;		/* O_TRUNC has yet to take effect */
 	bool drafting;		/* in.draft has been begun */
 	bool refused;
+	bool after_word;	/* the last write stopped within a line of words */
 	bool bulk;		/* the present write filled its sender's buffer */
 	bool holding;		/* what unfinished() answered */
 	char *tail;		/* the end of the last write, which the next may go on with */

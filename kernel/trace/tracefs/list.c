@@ -163,6 +163,9 @@ static int take_line(struct control *control, const char *line, const char *limi
 		if (open && item_end == end && (end == limit || ops->lines) &&
 		    waits(control, item, limit - item))
 			return hold(control, item, limit - item);
+		/* The last write ended in "name ", and the name has been taken without this. */
+		if (item == line && control->after_word && *item == '[' && item_end[-1] == ']')
+			continue;
 		err = take_item(control, line, end, item, item_end);
 	}
 	return err;
@@ -178,6 +181,7 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 	for (const char *line = text, *stop; line < end && !err; line = stop + 1) {
 		stop = strchrnul(line, '\n');
 		err = take_line(control, line, stop, stop == end && !last);
+		control->after_word = stop == end && !ops_of(control)->lines;
 	}
 	if (!err && ops_of(control)->prompt && control->journal_len) {
 		while (len && is_blank(text[len - 1]))
