@@ -1,0 +1,19 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# System call events: arguments, results, and the text of paths.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+put set_event 'sys_enter_kill sys_exit_kill sys_enter_rename* sys_enter_chroot'
+kill -CONT 99999 2>/dev/null
+has "arguments" "$mine sys_kill\(pid: 1869f, sig: 12\)\$"
+has "the result" "$mine sys_kill -> 0xfffffffffffffffd\$"
+
+perl -e 'rename "/tmp/no\nsuch", "/tmp/other"; chroot "/" . "x" x 3000'
+has "two paths" 'sys_rename\(oldname: [0-9a-f]+ "/tmp/no\\nsuch", newname: [0-9a-f]+ "/tmp/other"\)$'
+has "a path that is cut" 'sys_chroot\(filename: [0-9a-f]+ "/x+\.\.\."\)$'
+has "the format" 'field:__data_loc char\[\] __oldname_val;.offset:32;' events/syscalls/sys_enter_rename/format
+
+untouched-path
+has "a path in a page that was never touched" 'sys_chroot\(filename: [0-9a-f]+ "/never/touched"\)$'
+has "a bad address" 'sys_chroot\(filename: 1 ""\)$'
