@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The set_ftrace_filter and set_ftrace_notrace of each instance. */
+#ifndef _TRACE_TRACERS_FILTERS_H
+#define _TRACE_TRACERS_FILTERS_H
+
+#include "hooks/hooks.h"
+#include "instance/instance.h"
+
+/* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
+struct hook_filters *instance_filters(const struct trace_array *tr);
+
+#endif /* _TRACE_TRACERS_FILTERS_H */
