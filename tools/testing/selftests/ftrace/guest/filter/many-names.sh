@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# 5,000 names go in, come back out, and are the ones that are hooked.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+sort available_filter_functions | uniq -u | awk 'NR % 3 == 0' | head -n 5000 >/tmp/wanted
+same "names to try" "$(wc -l </tmp/wanted)" 5000
+cat /tmp/wanted >set_ftrace_filter || fail "refused$(last_error)"
+sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"
+
+put tracing_on 0
+put current_tracer function
+cut -d' ' -f1 enabled_functions | sort | cmp -s - /tmp/wanted || fail "the hooked functions differ"
+tail -n +2 /tmp/wanted | sed 's/^/!/' >>set_ftrace_filter || fail "refused$(last_error)"
+same "after removing all but one" "$(cut -d' ' -f1 enabled_functions)" "$(head -n 1 /tmp/wanted)"

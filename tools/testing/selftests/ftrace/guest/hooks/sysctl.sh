@@ -1,0 +1,27 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# kernel.ftrace_enabled takes every hook off its sites, unless one is PERMANENT.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+switch=/proc/sys/kernel/ftrace_enabled
+run() { echo "$1" >/sys/module/hook_api/parameters/run || fail "$1: $(dmesg | grep hook_api:)"; }
+
+load hook_api
+put set_ftrace_filter check_kill_permission
+put current_tracer function
+put $switch 0
+same "hooked while off" "$(<enabled_functions)" ""
+run refused_permanent
+add set_ftrace_filter vfs_mkdir
+fresh; pokes 3
+put $switch 1
+pokes 4
+same "calls" "$(count "$mine check_kill_permission <-")" 4
+same "hooked when on again" "$(count . enabled_functions)" 2
+
+run hold_permanent
+same "switching a permanent hook off" "$(writes --truncate $switch 0)" EBUSY
+same "the switch" "$(<$switch)" 1
+run release
+unload hook_api

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An allocator that the test can make fail. */
+#ifndef _SHIM_SLAB_H
+#define _SHIM_SLAB_H
+
+#include <linux/llist.h>
+
+#define GFP_KERNEL 0
+#define kvfree free
+
+void *kvmalloc(size_t size, int gfp);
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Random edits of site sets, against an array of booleans. The argument is the seed. */
+#include <stdio.h>
+
+#include <linux/slab.h>
+
+#include "sites/set.h"
+
+/* Addresses 1 to SPACE - 1, in regions that no run crosses. */
+enum { REGION = 64, SPACE = 4 * REGION, STEPS = 20000 };
+
+struct pair {
+	struct site_set *set;
+	bool model[SPACE];
+};
+
+static bool starved;
+static int step;
+
+void *kvmalloc(size_t size, int gfp)
+{
+	return starved ? NULL : malloc(size);
+}
+
+void sites_retire(struct retiree *old, size_t bytes, void (*release)(struct retiree *self))
+{
+	release(old);
+}
+
+static void check(bool holds, const char *what)
+{
+	if (holds)
+		return;
+	printf("# step %d: %s\n", step, what);
+	exit(1);
+}
+
+static void compare(const struct pair *p)
+{
+	for (unsigned long ip = 0; ip < SPACE; ip++) {
+		unsigned long until = SPACE;
+
+		check(site_set_has(p->set, ip) == p->model[ip], "membership");
+		check(site_set_span(p->set, ip, &until) == p->model[ip], "membership in a span");
+		check(until > ip, "a span has a length");
+		while (--until > ip)
+			check(p->model[until] == p->model[ip], "a span is all alike");
+	}
+}
+
+static void assign(struct pair *p)
+{
+	unsigned long base = random() % (SPACE / REGION) * REGION;
+	unsigned long from = base + 1 + random() % (REGION - 2);
+	unsigned long length = random() % 8 ? 1 : 1 + random() % (base + REGION - 1 - from);
+	bool member = random() % 2;
+	int err;
+
+	starved = random() % 4 == 0;
+	err = site_set_assign(&p->set, from, from + length, member);
+	check(!err || starved, "only want of memory fails");
+	starved = false;
+	if (!err)
+		memset(&p->model[from], member, length);
+}
+
+static void erase(struct pair *p)
+{
+	unsigned long base = random() % (SPACE / REGION) * REGION;
+
+	site_set_erase(p->set, base, base + REGION);
+	memset(&p->model[base], false, REGION);
+}
+
+static void copy(struct pair *p)
+{
+	struct site_set *old = p->set;
+	unsigned int flips = 0;
+
+	p->set = site_set_copy(old);
+	old->published = random() % 2;
+	site_set_free(old);
+
+	for (int ip = 1; ip < SPACE; ip++)
+		flips += p->model[ip] != p->model[ip - 1];
+	check(p->set->count == flips, "no edge is to spare");
+}
+
+int main(int argc, char **argv)
+{
+	struct pair pairs[2] = { { site_set_copy(NULL) }, { site_set_copy(NULL) } };
+
+	srandom(atoi(argv[1]));
+	for (step = 0; step < STEPS; step++) {
+		struct pair *p = &pairs[random() % 2];
+		int dice = random() % 40;
+		bool meet = false;
+
+		if (dice < 2)
+			erase(p);
+		else if (dice < 4)
+			copy(p);
+		else
+			assign(p);
+		compare(p);
+
+		for (int ip = 0; ip < SPACE; ip++)
+			meet |= pairs[0].model[ip] && pairs[1].model[ip];
+		check(site_sets_meet(pairs[0].set, pairs[1].set) == meet, "whether two sets meet");
+	}
+	site_set_free(pairs[0].set);
+	site_set_free(pairs[1].set);
+	return 0;
+}
