@@ -10,6 +10,10 @@
 #define __get_cpumask(name)		__get_bitmask(name)
 #define __get_rel_cpumask(name)		__get_rel_bitmask(name)
 
+/* __field(int, x[3]) would get a wrong offset and size. Its "]" fails to paste. */
+#undef __TE_FIELD
+#define __TE_FIELD(type, name, ...)	{ enum { name##_needs_to_be_an__array }; }
+
 #undef __TE_DYNAMIC
 #define __TE_DYNAMIC(word, name, t, n, is_signed, relative, bytes, source) {		\
 	const char *__source = (const void *)(source);					\
@@ -23,6 +27,10 @@
 	__extra += __bytes;								\
 }
 
+/*
+ * A few of the host's events print a bare "ret" or "flags" where they mean a
+ * field. They compile, and show no recorded value, on other kernels too.
+ */
 #undef __TE_OWN_PRINT
 #define __TE_OWN_PRINT(class, name, print)						\
 	static notrace void trace_raw_output_##name(struct trace_iterator *iter,	\
@@ -30,6 +38,7 @@
 	{										\
 		struct trace_event_raw_##class *entry __maybe_unused = (void *)iter->ent; \
 		struct trace_seq *p __maybe_unused = &iter->tmp_seq;			\
+		enum { flags = 0, ret = 1 };						\
 											\
 		trace_event_printf(iter, __event, print);				\
 	}										\
