@@ -88,7 +88,7 @@ void ring_lane_reset(struct ring_lane *lane)
 	struct ring_sub *held = &store->subs[0];
 
 	for (unsigned int id = 1; id <= store->count; id++) {
-		u64 seq = FIRST_SEQ + 1 - id;
+		u64 seq = FIRST_SEQ - store->count + id;
 
 		*ring_slot(store, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
 	}
@@ -132,26 +132,25 @@ void ring_lane_restock(struct ring_lane *lane)
 {
 	struct ring_store *old = &lane->store, *new = &lane->staged;
 	struct ring_sub *spare = old->subs;
-	u64 oldest = lane->shown + 1;
+	u64 first = lane->shown + 1 - new->count, seq;
+	unsigned int id = 0;
 
-	lane->held = move_sub(lane, lane->held, &new->subs[0]);
-	for (unsigned int id = 1; id <= new->count; id++) {
-		u64 seq = lane->shown + 1 - id;
+	lane->held = move_sub(lane, lane->held, &new->subs[id++]);
+	for (seq = lane->shown; seq >= first; seq--, id++) {
 		u64 word = *ring_slot(old, seq);
 
-		if (ring_slot_holds(word, seq)) {
-			move_sub(lane, ring_slot_sub(old, word), &new->subs[id]);
-			*ring_slot(new, seq) = ring_slot_word(seq, id);
-			oldest = seq;
-		} else {
-			*ring_slot(new, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
-		}
+		if (!ring_slot_holds(word, seq))
+			break;
+		move_sub(lane, ring_slot_sub(old, word), &new->subs[id]);
+		*ring_slot(new, seq) = ring_slot_word(seq, id);
 	}
-	for (unsigned int id = 1; id <= new->count; id++) {
+	lane->oldest = seq + 1;
+
+	for (seq = first; seq < lane->oldest; seq++, id++) {
 		for (; !new->subs[id].page; spare++)
 			swap(new->subs[id].page, spare->page);
+		*ring_slot(new, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
 	}
-	lane->oldest = oldest;
 	swap(lane->store, lane->staged);
 }
 

@@ -79,9 +79,15 @@ void ring_lane_lock(struct ring_lane *lane);
 void ring_lane_unlock(struct ring_lane *lane);
 struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu);
 
+static inline void ring_unlock_cpu(struct ring_lane *lane)
+{
+	if (lane)
+		ring_lane_unlock(lane);
+}
+
 DEFINE_GUARD(ring_lane, struct ring_lane *, ring_lane_lock(_T), ring_lane_unlock(_T))
-DEFINE_CLASS(ring_locked_lane, struct ring_lane *, if (_T) ring_lane_unlock(_T),
-	     ring_lock_cpu(ring, cpu), struct ring *ring, int cpu)
+DEFINE_CLASS(ring_locked_lane, struct ring_lane *, ring_unlock_cpu(_T), ring_lock_cpu(ring, cpu),
+	     struct ring *ring, int cpu)
 
 /* lane.c */
 struct ring_page *ring_page_alloc(int cpu, unsigned int order);
