@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0
+/* trace_pipe_raw and snapshot_raw: one CPU's sub-buffers, by read, splice and mmap. */
+#include <linux/mm.h>
+#include <linux/pipe_fs_i.h>
+#include <linux/slab.h>
+#include <linux/splice.h>
+#include <linux/uaccess.h>
+#include <uapi/linux/trace_mmap.h>
+
+#include "tracefs/tracefs.h"
+
+#define IOCTL_WAKE	0
+
+struct raw_reader {
+	const struct trace_node *node;
+	struct ring *ring;
+	int cpu;
+	bool snapshot;
+	bool closed;		/* by someone; reads then end instead of waiting */
+	atomic_t alarms;	/* each ends the waits under way */
+
+	struct mutex lock;	/* for the sub-buffer that read() is handing out */
+	struct ring_raw raw;
+	size_t left;
+};
+
+struct raw_wait {
+	struct raw_reader *reader;
+	int alarms;
+};
+
+static struct raw_wait begin_wait(struct raw_reader *reader)
+{
+	return (struct raw_wait){ reader, atomic_read_acquire(&reader->alarms) };
+}
+
+static bool alarmed(void *data)
+{
+	struct raw_wait *wait = data;
+
+	return atomic_read(&wait->reader->alarms) != wait->alarms;
+}
+
+static int wait_for(struct raw_wait *wait, int percent)
+{
+	return ring_wait(wait->reader->ring, wait->reader->cpu, percent, alarmed, wait);
+}
+
+static void sound_alarm(struct raw_reader *reader)
+{
+	/* Pairs with begin_wait(): a wait that starts after this sees @closed. */
+	atomic_inc_return_release(&reader->alarms);
+	ring_wake(reader->ring, reader->cpu);
+}
+
+/* A snapshot does not fill up, so there is no point in waiting for that. */
+static int wake_percent(struct raw_reader *reader)
+{
+	return reader->snapshot ? 0 : READ_ONCE(reader->node->tr->buffer_percent);
+}
+
+/* The lock keeps the sub-buffer size from changing between the two steps. */
+static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t room, bool closed)
+{
+	int err;
+
+	if (!ring_has_cpu(reader->ring, reader->cpu))
+		return -ENODEV;
+	ring_consume_lock(reader->ring, reader->cpu);
+	err = ring_raw_prepare(reader->ring, reader->cpu, raw);
+	if (!err && closed && room < PAGE_SIZE << raw->order)
+		err = -EINVAL;
+	if (!err)
+		err = ring_raw_read(reader->ring, reader->cpu, raw, room, closed);
+	ring_consume_unlock(reader->ring, reader->cpu);
+	return err;
+}
+
+/*
+ * The file is a stream of whole sub-buffers. Each holds no more records than
+ * the read that began it has room for, if that is at least one.
+ */
+static ssize_t read_some(struct raw_reader *reader, char __user *to, size_t count)
+{
+	void *end;
+	int err;
+
+	guard(mutex)(&reader->lock);
+	if (!reader->left) {
+		err = consume(reader, &reader->raw, count, false);
+		if (err == -EMSGSIZE)
+			err = consume(reader, &reader->raw, SIZE_MAX, false);
+		if (err)
+			return err;
+		reader->left = PAGE_SIZE << reader->raw.order;
+	}
+	end = (void *)reader->raw.page + (PAGE_SIZE << reader->raw.order);
+	count = min(count, reader->left);
+	count -= copy_to_user(to, end - reader->left, count);
+	reader->left -= count;
+	return count ?: -EFAULT;
+}
+
+static ssize_t raw_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	struct raw_reader *reader = file->private_data;
+
+	while (count) {
+		struct raw_wait wait = begin_wait(reader);
+		ssize_t done = read_some(reader, to, count);
+
+		if (done != -EAGAIN)
+			return done;
+		if (READ_ONCE(reader->closed))
+			break;
+		if (file->f_flags & O_NONBLOCK)
+			return -EAGAIN;
+		done = wait_for(&wait, 0);
+		if (done)
+			return done;
+	}
+	return 0;
+}
+
+/* Gives closed sub-buffers to the pipe for good, consuming none that it has no room for. */
+static ssize_t splice_some(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t len)
+{
+	size_t done = 0;
+	ssize_t result = -EAGAIN;
+
+	if (!pipe->readers) {
+		send_sig(SIGPIPE, current, 0);
+		return -EPIPE;
+	}
+	while (done < len && !pipe_full(pipe->head, pipe->tail, pipe->max_usage)) {
+		struct pipe_buffer buffer = { .ops = &nosteal_pipe_buf_ops };
+		struct ring_raw raw = { };
+
+		result = consume(reader, &raw, len - done, true);
+		if (result) {
+			ring_raw_release(&raw);
+			break;
+		}
+		buffer.page = virt_to_page(raw.page);
+		buffer.len = PAGE_SIZE << raw.order;
+		result = add_to_pipe(pipe, &buffer);
+		if (result < 0)
+			break;
+		done += result;
+	}
+	return done ?: result;
+}
+
+static ssize_t raw_splice_read(struct file *file, loff_t *pos, struct pipe_inode_info *pipe,
+			       size_t len, unsigned int flags)
+{
+	struct raw_reader *reader = file->private_data;
+	struct raw_wait wait = begin_wait(reader);
+	ssize_t done = splice_some(reader, pipe, len);
+
+	if (done != -EAGAIN || file->f_flags & O_NONBLOCK || flags & SPLICE_F_NONBLOCK)
+		return done;
+	done = wait_for(&wait, wake_percent(reader)) ?: splice_some(reader, pipe, len);
+	return done == -EAGAIN ? 0 : done;
+}
+
+static __poll_t raw_poll(struct file *file, poll_table *table)
+{
+	struct raw_reader *reader = file->private_data;
+
+	if (READ_ONCE(reader->left) || option_bit_on(reader->node->tr, OPT_BLOCK))
+		return EPOLLIN | EPOLLRDNORM;
+	return ring_poll(reader->ring, reader->cpu, wake_percent(reader), file, table);
+}
+
+static long advance_mapping(struct raw_reader *reader, bool block)
+{
+	struct raw_wait wait = begin_wait(reader);
+	int err = block ? wait_for(&wait, wake_percent(reader)) : 0;
+
+	if (err)
+		return err;
+	ring_consume_lock(reader->ring, reader->cpu);
+	err = ring_map_advance(reader->ring, reader->cpu);
+	ring_consume_unlock(reader->ring, reader->cpu);
+	return err;
+}
+
+static long raw_ioctl(struct file *file, unsigned int command, unsigned long unused)
+{
+	switch (command) {
+	case TRACE_MMAP_IOCTL_GET_READER:
+		return advance_mapping(file->private_data, !(file->f_flags & O_NONBLOCK));
+	case IOCTL_WAKE:
+		sound_alarm(file->private_data);
+		return 0;
+	default:
+		return -ENOTTY;
+	}
+}
+
+static void mapping_open(struct vm_area_struct *vma)
+{
+	struct raw_reader *reader = vma->vm_file->private_data;
+
+	ring_map_dup(reader->ring, reader->cpu);
+}
+
+static void mapping_close(struct vm_area_struct *vma)
+{
+	struct raw_reader *reader = vma->vm_file->private_data;
+
+	ring_unmap(reader->ring, reader->cpu);
+}
+
+static int mapping_may_split(struct vm_area_struct *vma, unsigned long address)
+{
+	return -EINVAL;
+}
+
+static const struct vm_operations_struct mapping_ops = {
+	.open		= mapping_open,
+	.close		= mapping_close,
+	.may_split	= mapping_may_split,
+};
+
+static int raw_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	struct raw_reader *reader = file->private_data;
+	int err;
+
+	/*
+	 * A mapping would defeat a snapshot trigger. trace_mutex cannot be taken
+	 * here, but one that slips in is refused its swaps and says so.
+	 */
+	if (data_race(reader->node->tr->spare_holds))
+		return -EBUSY;
+	err = ring_map(reader->ring, reader->cpu, vma);
+	if (!err)
+		vma->vm_ops = &mapping_ops;
+	return err;
+}
+
+static int raw_flush(struct file *file, fl_owner_t owner)
+{
+	struct raw_reader *reader = file->private_data;
+
+	WRITE_ONCE(reader->closed, true);
+	sound_alarm(reader);
+	return 0;
+}
+
+/* A reader can wait for the first snapshot, so it needs a ring before there is one. */
+static struct ring *snapshot_ring(struct trace_array *tr)
+{
+	guard(mutex)(&trace_mutex);
+	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
+		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
+	return tr->spare;
+}
+
+static int open_reader(struct inode *inode, struct file *file, bool snapshot)
+{
+	struct raw_reader *reader __free(kfree) = kzalloc(sizeof(*reader), GFP_KERNEL);
+	const struct trace_node *node;
+
+	if (!reader)
+		return -ENOMEM;
+	node = trace_node_open(inode, file);
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	reader->ring = snapshot ? snapshot_ring(node->tr) : node->tr->ring;
+	if (!reader->ring) {
+		trace_node_close(node);
+		return -ENOMEM;
+	}
+	reader->node = node;
+	reader->cpu = node->cpu;
+	reader->snapshot = snapshot;
+	mutex_init(&reader->lock);
+	atomic_inc(&node->tr->pipes);
+	file->private_data = no_free_ptr(reader);
+	return nonseekable_open(inode, file);
+}
+
+static int pipe_raw_open(struct inode *inode, struct file *file)
+{
+	return open_reader(inode, file, false);
+}
+
+static int snapshot_raw_open(struct inode *inode, struct file *file)
+{
+	return open_reader(inode, file, true);
+}
+
+static int raw_release(struct inode *inode, struct file *file)
+{
+	struct raw_reader *reader = file->private_data;
+
+	atomic_dec(&reader->node->tr->pipes);
+	trace_node_close(reader->node);
+	ring_raw_release(&reader->raw);
+	kfree(reader);
+	return 0;
+}
+
+static const struct file_operations pipe_raw_fops = {
+	.open		= pipe_raw_open,
+	.read		= raw_read,
+	.splice_read	= raw_splice_read,
+	.poll		= raw_poll,
+	.unlocked_ioctl	= raw_ioctl,
+	.compat_ioctl	= compat_ptr_ioctl,
+	.mmap		= raw_mmap,
+	.flush		= raw_flush,
+	.release	= raw_release,
+};
+
+static const struct file_operations snapshot_raw_fops = {
+	.open		= snapshot_raw_open,
+	.read		= raw_read,
+	.splice_read	= raw_splice_read,
+	.poll		= raw_poll,
+	.release	= raw_release,
+};
+
+static const struct trace_file raw_files[] = {
+	{
+		.name = "trace_pipe_raw",
+		.help = "consume binary sub-buffers by read, splice or mmap",
+		.flags = FILE_CPU_ONLY,
+		.mode = 0440,
+		.fops = &pipe_raw_fops,
+	},
+	{
+		/* The last row, so that without snapshots it ends the table. */
+		.name = IS_ENABLED(CONFIG_TRACER_SNAPSHOT) ? "snapshot_raw" : NULL,
+		.help = "consume the snapshot's sub-buffers by read or splice",
+		.flags = FILE_CPU_ONLY,
+		.mode = 0440,
+		.fops = &snapshot_raw_fops,
+	},
+	{ }
+};
+TRACE_FILES(raw_files);
