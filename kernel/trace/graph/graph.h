@@ -73,8 +73,8 @@ struct graph_stack {
 /**
  * struct graph_user - a listener to calls and returns
  * @ops: its filters choose the functions; the rest is set by graph_register()
- * @enter: a call begins. @caller is the user's innermost open call, or NULL.
- *	Return true to keep @frame and hear of the return.
+ * @enter: a call begins. @caller is the user's innermost open call, or at depth
+ *	0 the empty frame, which has no flags. Return true to hear of the return.
  * @leave: the call returns @retval
  * @overruns: calls that it was not told of, since it was registered
  * @id: an index into the table of users, and above it a generation
@@ -104,13 +104,11 @@ static __always_inline unsigned long graph_ip(const struct graph_frame *frame)
 	return (unsigned long)_stext + frame->site;
 }
 
-/* Return: the same user's call around @frame, or NULL. */
+/* Return: the same user's call around @frame, whose depth is not 0. */
 static __always_inline struct graph_frame *graph_caller(struct graph_frame *frame)
 {
 	u16 owner = frame->owner;
 
-	if (!frame->depth)
-		return NULL;
 	do
 		frame--;
 	while (frame->owner != owner);

@@ -57,13 +57,18 @@ static __always_inline void hook_begin(struct graph_stack *stack, unsigned long 
 
 static __always_inline void hook_end(struct graph_stack *stack, bool timed, u32 unseen)
 {
+	/* Once the pause is over, an NMI's hook may overwrite them. */
+	unsigned long irq_flags = stack->irq_flags;
+
 	if (timed) {
 		stack->cost += graph_clock() - stack->hook_began + unseen;
 		stack->hook_began = 0;
 	}
 	pause_add(current, -1);
+	raw_local_irq_restore(irq_flags);
 }
 
+/* The frame goes on before the user is asked, so that only @stack must outlive the callback. */
 static __always_inline bool push(struct graph_stack *stack, struct graph_user *user,
 				 unsigned long ip, struct ftrace_regs *fregs)
 {
@@ -75,26 +80,35 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 		count_overrun(user);
 		return false;
 	}
-	while (unlikely(caller->owner != id) && caller != stack->frames)
-		caller--;
-	if (unlikely(caller == stack->frames))
-		caller = NULL;
-
 	frame->ret = *slot;
 	frame->key = ftrace_regs_frame_key(fregs);
 	frame->site = ip - (unsigned long)_stext;
 	frame->owner = id;
-	frame->depth = caller ? caller->depth + 1 : 0;
 	frame->flags = READ_ONCE(user->discounts);
-	if (!user->enter(user, stack, frame, caller))
-		return false;
+	while (unlikely(caller->owner != id) && caller != stack->frames)
+		caller--;
+	frame->depth = caller->depth + 1;
 
 	/* Pairs with the acquire in ftrace_graph_ret_addr(). */
 	smp_store_release(&stack->top, frame);
 	barrier();
 	*slot = GRAPH_HOOKED;
-	return true;
+	if (likely(user->enter(user, stack, frame, caller)))
+		return true;
+
+	frame = stack->top;
+	WRITE_ONCE(*(GRAPH_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
+	WRITE_ONCE(stack->top, frame - 1);
+	return false;
 }
+
+static noinline void miss_stack(struct graph_user *user, unsigned long irq_flags)
+{
+	count_overrun(user);
+	graph_stack_missed();
+	raw_local_irq_restore(irq_flags);
+}
+NOKPROBE_SYMBOL(miss_stack);
 
 static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 				  struct ftrace_regs *fregs, bool timed)
@@ -117,10 +131,8 @@ static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 		hooked = push(stack, user, ip, fregs);
 		hook_end(stack, timed, hooked ? graph_unseen.entry : graph_unseen.declined);
 	} else {
-		count_overrun(user);
-		graph_stack_missed();
+		miss_stack(user, irq_flags);
 	}
-	raw_local_irq_restore(irq_flags);
 }
 
 static noinline void enter_timed(unsigned long ip, struct ftrace_ops *ops,
@@ -141,21 +153,6 @@ void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *op
 }
 NOKPROBE_SYMBOL(graph_hook);
 
-/* The innermost calls were left without a return. Drop them, down to the one at @key. */
-static noinline __cold struct graph_frame *skip_abandoned(struct graph_stack *stack,
-							  unsigned long key)
-{
-	struct graph_frame *frame;
-
-	for (frame = stack->top; frame != stack->frames; frame--) {
-		if (frame->key == key)
-			return frame;
-		raw_atomic_inc(&current->trace_overrun);
-	}
-	ftrace_kill();
-	panic("ftrace: the return address of stack frame %lx is lost\n", key);
-}
-
 static __always_inline unsigned long leave(unsigned long retval, unsigned long key, bool timed)
 {
 	unsigned long irq_flags, ret;
@@ -167,22 +164,24 @@ static __always_inline unsigned long leave(unsigned long retval, unsigned long k
 	stack = graph_stack_of(current);
 	hook_begin(stack, irq_flags, timed);
 
-	frame = stack->top;
-	if (unlikely(frame->key != key))
-		frame = skip_abandoned(stack, key);
+	/* Calls that were left without a return are dropped. */
+	for (frame = stack->top; unlikely(frame->key != key); frame--) {
+		if (frame == stack->frames)
+			panic("ftrace: no return address for stack frame %lx\n", key);
+		raw_atomic_inc(&current->trace_overrun);
+	}
+
+	if (GRAPH_KEY_IS_SLOT)
+		WRITE_ONCE(*(unsigned long *)frame->key, frame->ret);
+	WRITE_ONCE(stack->top, frame - 1);
 
 	/* The user may have gone while the task slept, and another taken its place. */
 	user = READ_ONCE(graph_users[frame->owner % GRAPH_MAX_USERS]);
 	if (likely(user && READ_ONCE(user->id) == frame->owner))
 		user->leave(user, stack, frame, retval);
 
-	ret = frame->ret;
-	if (GRAPH_KEY_IS_SLOT)
-		WRITE_ONCE(*(unsigned long *)key, ret);
-	WRITE_ONCE(stack->top, frame - 1);
-
+	ret = stack->top[1].ret;
 	hook_end(stack, timed, graph_unseen.exit);
-	raw_local_irq_restore(irq_flags);
 	return ret;
 }
 

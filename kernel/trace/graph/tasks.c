@@ -38,6 +38,7 @@ static struct graph_stack *stack_alloc(void)
 
 	if (stack) {
 		memset(stack, 0, struct_size(stack, frames, 1));
+		stack->frames[0].depth = U8_MAX;	/* one less than 0 */
 		stack->top = stack->frames;
 		atomic_inc(&nr_stacks);
 	}

@@ -72,69 +72,71 @@ static __always_inline void write_exit(struct trace_array *tr, const struct grap
 	ring_publish(&claim);
 }
 
-static __always_inline bool watches(const struct graph_recorder *recorder, unsigned int rules,
-				    struct graph_frame *frame, const struct graph_frame *caller)
+/* Each way in and out is a function of its own, so that none pays for another's registers. */
+static noinline bool open_stamped(struct graph_recorder *recorder, struct graph_stack *stack,
+				  struct graph_frame *frame)
+{
+	return write_entry(recorder->tr, stack, frame, true);
+}
+NOKPROBE_SYMBOL(open_stamped);
+
+static noinline bool open_timed(struct graph_recorder *recorder, struct graph_stack *stack,
+				struct graph_frame *frame)
+{
+	graph_start(stack, frame, graph_now(stack, frame));
+	return write_entry(recorder->tr, stack, frame, false);
+}
+NOKPROBE_SYMBOL(open_timed);
+
+static noinline bool open_late(struct graph_recorder *recorder, struct graph_stack *stack,
+			       struct graph_frame *frame)
+{
+	if (unlikely(!ring_is_open(recorder->tr->ring)))
+		return false;
+	graph_start(stack, frame, graph_now(stack, frame));
+	return true;
+}
+NOKPROBE_SYMBOL(open_late);
+
+static __always_inline bool open_call(struct graph_recorder *recorder, struct graph_stack *stack,
+				      struct graph_frame *frame, unsigned int rules)
+{
+	if (rules & RULE_LATE)
+		return open_late(recorder, stack, frame);
+	if (rules & RULE_OWN_TIME)
+		return open_timed(recorder, stack, frame);
+	return open_stamped(recorder, stack, frame);
+}
+
+static noinline bool open_if_chosen(struct graph_recorder *recorder, struct graph_stack *stack,
+				    struct graph_frame *frame, struct graph_frame *caller,
+				    unsigned int rules)
 {
 	const struct site_filter *roots = READ_ONCE(recorder->roots);
+	unsigned long ip = graph_ip(frame);
 
-	if (rules & RULE_ROOTS && !caller && !site_filter_has(roots, graph_ip(frame), true))
+	if (caller->flags & FRAME_MUTED)
+		return false;
+	if (rules & RULE_PIDS && pid_filter_skips(&recorder->tr->function_pids, current))
+		return false;
+	if (rules & RULE_MUTED && site_filter_has(READ_ONCE(recorder->muted), ip, false)) {
+		frame->flags |= FRAME_MUTED;
+		return true;
+	}
+	if (!frame->depth && !site_filter_has(roots, ip, true))
 		return false;
 	if (rules & RULE_DEPTH && frame->depth >= READ_ONCE(recorder->max_depth))
 		return false;
 
 	/* A function that was asked for by name is traced in an interrupt too. */
 	if (rules & RULE_NO_IRQS && in_hardirq()) {
-		if (!(caller && caller->flags & FRAME_IRQ_ROOT) &&
-		    !site_filter_has(roots, graph_ip(frame), false))
+		if (!(caller->flags & FRAME_IRQ_ROOT) && !site_filter_has(roots, ip, false))
 			return false;
 		frame->flags |= FRAME_IRQ_ROOT;
 	}
-	return true;
+	return open_call(recorder, stack, frame, rules);
 }
-
-static noinline bool open_stamped(struct trace_array *tr, struct graph_stack *stack,
-				  struct graph_frame *frame)
-{
-	return write_entry(tr, stack, frame, true);
-}
-NOKPROBE_SYMBOL(open_stamped);
-
-static noinline bool open_unstamped(struct trace_array *tr, struct graph_stack *stack,
-				    struct graph_frame *frame)
-{
-	return write_entry(tr, stack, frame, false);
-}
-NOKPROBE_SYMBOL(open_unstamped);
-
-static noinline bool enter_by_rules(struct graph_recorder *recorder, struct graph_stack *stack,
-				    struct graph_frame *frame, struct graph_frame *caller,
-				    unsigned int rules)
-{
-	struct trace_array *tr = recorder->tr;
-
-	if (rules & RULES_OF_CHOICE) {
-		if (rules & RULE_PIDS && pid_filter_skips(&tr->function_pids, current))
-			return false;
-		if (rules & RULE_MUTED) {
-			if (caller && caller->flags & FRAME_MUTED)
-				return false;
-			if (site_filter_has(READ_ONCE(recorder->muted), graph_ip(frame), false)) {
-				frame->flags |= FRAME_MUTED;
-				return true;
-			}
-		}
-		if (!watches(recorder, rules, frame, caller))
-			return false;
-	}
-
-	if (!(rules & (RULE_LATE | RULE_OWN_TIME)))
-		return open_stamped(tr, stack, frame);
-	if (rules & RULE_LATE ? !ring_is_open(tr->ring) : !open_unstamped(tr, stack, frame))
-		return false;
-	graph_start(stack, frame, graph_now(stack, frame));
-	return true;
-}
-NOKPROBE_SYMBOL(enter_by_rules);
+NOKPROBE_SYMBOL(open_if_chosen);
 
 bool graph_record_enter(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, struct graph_frame *caller)
@@ -142,43 +144,57 @@ bool graph_record_enter(struct graph_user *user, struct graph_stack *stack,
 	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
 	unsigned int rules = READ_ONCE(recorder->rules);
 
-	if (unlikely(rules))
-		return enter_by_rules(recorder, stack, frame, caller, rules);
-	return open_stamped(recorder->tr, stack, frame);
+	if (likely(!rules))
+		return open_stamped(recorder, stack, frame);
+	if (rules & RULES_OF_CHOICE)
+		return open_if_chosen(recorder, stack, frame, caller, rules);
+	return open_call(recorder, stack, frame, rules);
 }
 NOKPROBE_SYMBOL(graph_record_enter);
 
-static noinline void close_call(struct trace_array *tr, struct graph_stack *stack,
-				struct graph_frame *frame, unsigned long retval, u64 elapsed,
-				bool with_entries)
+static noinline void close_stamped(struct graph_recorder *recorder, struct graph_stack *stack,
+				   struct graph_frame *frame, unsigned long retval)
 {
-	struct graph_frame *open;
+	write_exit(recorder->tr, stack, frame, retval, NULL);
+}
+NOKPROBE_SYMBOL(close_stamped);
 
-	for (open = stack->frames + 1; with_entries && open <= frame; open++) {
+static noinline void write_owed_entries(struct trace_array *tr, struct graph_stack *stack,
+					struct graph_frame *frame)
+{
+	for (struct graph_frame *open = stack->frames + 1; open <= frame; open++) {
 		if (open->owner == frame->owner && !(open->flags & (FRAME_OPENED | FRAME_MUTED)))
-			open_unstamped(tr, stack, open);
+			write_entry(tr, stack, open, false);
 	}
-	write_exit(tr, stack, frame, retval, &elapsed);
 }
-NOKPROBE_SYMBOL(close_call);
+NOKPROBE_SYMBOL(write_owed_entries);
 
-static noinline void leave_by_rules(struct graph_recorder *recorder, struct graph_stack *stack,
-				    struct graph_frame *frame, unsigned long retval)
+static noinline void close_kept(struct graph_recorder *recorder, struct graph_stack *stack,
+				struct graph_frame *frame, unsigned long retval, u64 elapsed)
 {
-	unsigned int rules = READ_ONCE(recorder->rules);
-	bool owed = frame->flags & FRAME_OPENED;
-	u64 elapsed;
-
-	if (frame->flags & FRAME_MUTED)
-		return;
-	if (!owed && rules & RULE_ERRORS &&
-	    (!graph_errno(retval) || is_infallible(graph_ip(frame))))
-		return;
-	elapsed = graph_elapsed(stack, frame, graph_now(stack, frame));
-	if (owed || elapsed >= READ_ONCE(tracing_thresh))
-		close_call(recorder->tr, stack, frame, retval, elapsed, !owed && rules & RULE_TREE);
+	if (!(frame->flags & FRAME_OPENED) && READ_ONCE(recorder->rules) & RULE_TREE)
+		write_owed_entries(recorder->tr, stack, frame);
+	write_exit(recorder->tr, stack, frame, retval, &elapsed);
 }
-NOKPROBE_SYMBOL(leave_by_rules);
+NOKPROBE_SYMBOL(close_kept);
+
+static noinline void close_if_slow(struct graph_recorder *recorder, struct graph_stack *stack,
+				   struct graph_frame *frame, unsigned long retval)
+{
+	u64 elapsed = graph_elapsed(stack, frame, graph_now(stack, frame));
+
+	if (elapsed >= READ_ONCE(tracing_thresh) || frame->flags & FRAME_OPENED)
+		close_kept(recorder, stack, frame, retval, elapsed);
+}
+NOKPROBE_SYMBOL(close_if_slow);
+
+static noinline void close_if_failed(struct graph_recorder *recorder, struct graph_stack *stack,
+				     struct graph_frame *frame, unsigned long retval)
+{
+	if (frame->flags & FRAME_OPENED || (graph_errno(retval) && !is_infallible(graph_ip(frame))))
+		close_if_slow(recorder, stack, frame, retval);
+}
+NOKPROBE_SYMBOL(close_if_failed);
 
 void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, unsigned long retval)
@@ -186,8 +202,12 @@ void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
 
 	if (likely(frame->flags & FRAME_STAMPED))
-		write_exit(recorder->tr, stack, frame, retval, NULL);
+		close_stamped(recorder, stack, frame, retval);
+	else if (frame->flags & FRAME_MUTED)
+		return;
+	else if (READ_ONCE(recorder->rules) & RULE_ERRORS)
+		close_if_failed(recorder, stack, frame, retval);
 	else
-		leave_by_rules(recorder, stack, frame, retval);
+		close_if_slow(recorder, stack, frame, retval);
 }
 NOKPROBE_SYMBOL(graph_record_leave);

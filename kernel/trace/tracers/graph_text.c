@@ -343,7 +343,7 @@ static void graph_header(struct text_reader *reader)
 	};
 
 	graph_put_overruns(reader);
-	if (!text_option(reader, OPT_CONTEXT_INFO))
+	if (!text_option(reader, OPT_CONTEXT_INFO) || (latency && !reader->entries))
 		return;
 	if (latency) {
 		text_put_latency_banner(reader);

@@ -8,6 +8,7 @@
  */
 #include <linux/bpf.h>
 #include <linux/btf.h>
+#include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/stringhash.h>
 
@@ -176,6 +177,7 @@ bool is_infallible(unsigned long ip)
 {
 	return site_filter_has(&infallible, ip, false);
 }
+NOKPROBE_SYMBOL(is_infallible);
 
 /* Short of memory, the module's functions are judged by their values alone. */
 static int module_came(struct notifier_block *block, unsigned long state, void *mod)

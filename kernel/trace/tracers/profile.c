@@ -19,23 +19,24 @@
 #define MAX_ROWS	24000
 
 /* With graph-time off, a call's stopwatch stands still while a callee's runs. */
-#define FRAME_SELF_TIME	GRAPH_USER_FLAG
+#define FRAME_SELF_TIME		(GRAPH_USER_FLAG << 0)
+#define FRAME_STOPS_CALLER	(GRAPH_USER_FLAG << 1)
 
+/* Packed, or gcc realigns the stack of every function that touches @squares. */
 struct row {
-	u128	squares;
-	u64	hits;
-	u64	returns;
-	u64	time;
-	s32	site;
-	u32	next;
-};
+	struct row	*next;
+	u64		hits;
+	u64		returns;
+	u64		time;
+	u128		squares;
+	s32		site;
+} __packed __aligned(8);
 
-/* Rows are numbered from 1, so that 0 ends a chain. */
 struct table {
+	struct row	*buckets[BIT(BUCKET_BITS)];
 	u64		missed;
 	u32		used;
-	u16		buckets[BIT(BUCKET_BITS)];
-	struct row	rows[MAX_ROWS + 1];
+	struct row	rows[MAX_ROWS];
 };
 
 static DEFINE_PER_CPU(struct table *, tables);
@@ -46,29 +47,40 @@ static struct trace_option profile_options[] = {
 	{}
 };
 
-static noinline struct row *add_row(struct table *table, u16 *bucket, s32 site)
+static __always_inline struct row **bucket_of(struct table *table, s32 site)
 {
-	u32 number = table->used + 1;
-
-	if (number > MAX_ROWS)
-		return NULL;
-	table->rows[number] = (struct row){ .site = site, .next = *bucket };
-	*bucket = number;
-	/* Pairs with the acquire in profile_report(). */
-	smp_store_release(&table->used, number);
-	return &table->rows[number];
+	return &table->buckets[hash_32(site, BUCKET_BITS)];
 }
-NOKPROBE_SYMBOL(add_row);
 
-static __always_inline struct row *row_of(struct table *table, s32 site)
+static __always_inline struct row *find_row(struct table *table, s32 site)
 {
-	u16 *bucket = &table->buckets[hash_32(site, BUCKET_BITS)];
+	struct row *row = *bucket_of(table, site);
 
-	for (u32 number = *bucket; number; number = table->rows[number].next) {
-		if (table->rows[number].site == site)
-			return &table->rows[number];
-	}
-	return add_row(table, bucket, site);
+	while (likely(row) && unlikely(row->site != site))
+		row = row->next;
+	return row;
+}
+
+static struct row *find_or_add_row(struct table *table, s32 site)
+{
+	struct row *row = find_row(table, site), **bucket = bucket_of(table, site);
+
+	if (row || table->used == MAX_ROWS)
+		return row;
+	row = &table->rows[table->used];
+	*row = (struct row){ .site = site, .next = *bucket };
+	*bucket = row;
+	/* Pairs with the acquire in profile_report(). */
+	smp_store_release(&table->used, table->used + 1);
+	return row;
+}
+NOKPROBE_SYMBOL(find_or_add_row);
+
+static __always_inline void add_time(struct row *row, u64 ns)
+{
+	row->returns++;
+	row->time += ns;
+	row->squares += (u128)ns * ns;
 }
 
 /*
@@ -79,20 +91,19 @@ static __always_inline void toggle(const struct graph_stack *stack, struct graph
 				   u64 now)
 {
 	frame->start = now - frame->start;
-	if (unlikely(frame->flags & GRAPH_DISCOUNTS))
-		frame->discount = graph_discount(stack, frame) - frame->discount;
+	frame->discount = graph_discount(stack, frame) - frame->discount;
 }
 
-static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
-			  struct graph_frame *frame, struct graph_frame *caller)
+static noinline bool enter_any(struct graph_stack *stack, struct graph_frame *frame,
+			       struct graph_frame *caller)
 {
 	struct table *table = raw_cpu_read(tables);
 	struct row *row;
 
 	if (pid_filter_skips(&top_instance.function_pids, current))
 		return false;
-	row = row_of(table, frame->site);
-	if (unlikely(!row)) {
+	row = find_or_add_row(table, frame->site);
+	if (!row) {
 		table->missed++;
 		return false;
 	}
@@ -101,8 +112,37 @@ static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
 	graph_start(stack, frame, graph_now(stack, frame));
 	if (READ_ONCE(self_time))
 		frame->flags |= FRAME_SELF_TIME;
-	if (caller && caller->flags & FRAME_SELF_TIME)
+	if (caller->flags & FRAME_SELF_TIME) {
+		frame->flags |= FRAME_STOPS_CALLER;
 		toggle(stack, caller, frame->start);
+	}
+	return true;
+}
+NOKPROBE_SYMBOL(enter_any);
+
+static noinline void leave_any(struct graph_stack *stack, struct graph_frame *frame)
+{
+	struct row *row = find_or_add_row(raw_cpu_read(tables), frame->site);
+	u64 now = graph_now(stack, frame);
+
+	if (frame->flags & FRAME_STOPS_CALLER)
+		toggle(stack, graph_caller(frame), now);
+	if (row)
+		add_time(row, graph_elapsed(stack, frame, now));
+}
+NOKPROBE_SYMBOL(leave_any);
+
+/* The same two for the usual case: default options, and a function that has its row. */
+static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
+			  struct graph_frame *frame, struct graph_frame *caller)
+{
+	struct row *row = find_row(raw_cpu_read(tables), frame->site);
+
+	if (unlikely(!row || frame->flags | caller->flags | READ_ONCE(self_time) ||
+		     pid_filter_active(&top_instance.function_pids)))
+		return enter_any(stack, frame, caller);
+	row->hits++;
+	frame->start = graph_clock();
 	return true;
 }
 NOKPROBE_SYMBOL(profile_enter);
@@ -110,17 +150,13 @@ NOKPROBE_SYMBOL(profile_enter);
 static void profile_leave(struct graph_user *user, struct graph_stack *stack,
 			  struct graph_frame *frame, unsigned long retval)
 {
-	u64 now = graph_now(stack, frame), ns = graph_elapsed(stack, frame, now);
-	struct row *row = row_of(raw_cpu_read(tables), frame->site);
-	struct graph_frame *caller = graph_caller(frame);
+	struct row *row = find_row(raw_cpu_read(tables), frame->site);
+	u64 start = frame->start;
 
-	if (caller && caller->flags & FRAME_SELF_TIME)
-		toggle(stack, caller, now);
-	if (likely(row)) {
-		row->returns++;
-		row->time += ns;
-		row->squares += (u128)ns * ns;
-	}
+	if (unlikely(!row || frame->flags))
+		leave_any(stack, frame);
+	else
+		add_time(row, max_t(s64, graph_clock() - start, 0));
 }
 NOKPROBE_SYMBOL(profile_leave);
 
@@ -237,7 +273,7 @@ static int by_time(const void *a, const void *b)
 struct profile_report *profile_report(int cpu)
 {
 	const struct table *table = per_cpu(tables, cpu);
-	/* Pairs with the release in add_row(). */
+	/* Pairs with the release in find_or_add_row(). */
 	u32 used = table ? smp_load_acquire(&table->used) : 0;
 	struct profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
 
@@ -245,9 +281,9 @@ struct profile_report *profile_report(int cpu)
 		return report;
 	report->overruns = atomic_long_read(&profiler.overruns);
 	report->missed = READ_ONCE(table->missed);
-	for (u32 number = 1; number <= used; number++) {
+	for (u32 i = 0; i < used; i++) {
 		/* See the top of this file. */
-		struct row row = data_race(table->rows[number]);
+		struct row row = data_race(table->rows[i]);
 		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
 
 		if (average < tracing_thresh)
