@@ -1,0 +1,43 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# funcgraph-compensate takes the tracer's cost out of durations, the profiler's too.
+# boot: COUNT=1
+# shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
+. "${0%/*}/common.bash"
+
+median() { sort -n | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+reads() { dd if=/dev/zero of=/dev/null bs=777 count=200 status=none; }
+read_time() { fresh; reads; put tracing_on 0; took '\|  (vfs_read\(\);|\})' | median; }
+near() { within "$1" "$2" $(($3 * 3 / 4)) $(($3 * 5 / 4)); }
+
+put set_graph_function vfs_read
+put current_tracer function_graph
+raw=$(read_time)
+put options/funcgraph-compensate 1
+with_children=$(read_time)
+within "the longest duration, which a negative one would be" "$(took . | sort -n | tail -n 1)" 1 100000000
+put max_graph_depth 1
+children_declined=$(read_time)
+put max_graph_depth 0
+put set_ftrace_filter vfs_read
+alone=$(read_time)
+echo "vfs_read: $alone ns alone, $with_children with its children, $raw uncompensated"
+within "uncompensated" "$raw" $((3 * alone)) 1000000
+near "with its children" "$with_children" "$alone"
+near "with children that max_graph_depth turns away" "$children_declined" "$alone"
+
+put set_graph_function ''
+put set_ftrace_filter calls_spin
+traced spin 100
+within "real work" "$(took calls_spin)" 100000 105000
+put current_tracer nop
+
+forest_time() {
+	put set_ftrace_filter "$1"
+	put function_profile_enabled 1
+	call forest 3000
+	put function_profile_enabled 0
+	profiled calls_forest 3
+}
+alone=$(forest_time calls_forest)
+near "the profiler, with 15,000 calls inside" "$(forest_time 'calls_*')" "$alone"
