@@ -4,6 +4,7 @@
  * a failure changes nothing, and then waits once for all CPUs. A record that
  * arrives during the wait is counted as dropped.
  */
+#include <linux/cpu.h>
 #include <linux/rcupdate.h>
 
 #include "lane.h"
@@ -45,6 +46,8 @@ static struct ring_lane *next_lane(struct change *change, struct ring_lane *lane
 static struct change begin_change(struct ring *ring, int cpu, bool with_twin)
 {
 	ring_consume_lock(ring, cpu);
+	/* A CPU on its way up or down writes records, and a grace period does not wait for it. */
+	cpus_read_lock();
 	mutex_lock(&ring_shape_mutex);
 	ring_pin(ring);
 	return (struct change){ ring, cpu, with_twin };
@@ -56,6 +59,7 @@ static void end_change(struct change *change)
 		ring_store_free(&lane->staged);
 	ring_unpin(change->ring);
 	mutex_unlock(&ring_shape_mutex);
+	cpus_read_unlock();
 	ring_consume_unlock(change->ring, change->cpu);
 }
 

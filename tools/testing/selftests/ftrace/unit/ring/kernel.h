@@ -172,6 +172,8 @@ struct rw_semaphore { pthread_rwlock_t l; };
 
 void synchronize_rcu(void);
 #define synchronize_rcu_expedited synchronize_rcu
+#define cpus_read_lock() ((void)0)
+#define cpus_read_unlock() ((void)0)
 
 /* Nothing sleeps here: a test polls, and counts the wake-ups it is sent. */
 struct file;
