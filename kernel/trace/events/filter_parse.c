@@ -23,6 +23,13 @@ struct exits {
 	int jumps[2];	/* the first to take when the expression is false, or true */
 };
 
+/* The whole filter, or what stands between two parentheses. */
+struct group {
+	const char *open;
+	struct exits decided;	/* out of the present run of &&, and out of the group */
+	bool negated;
+};
+
 enum relation { EQUAL, NOT_EQUAL, AT_MOST, AT_LEAST, LESS, GREATER, BITS, GLOB };
 
 static const char *const operators[] = {
@@ -45,7 +52,7 @@ struct parser {
 	struct event_filter *filter;
 	struct refusal *why;
 	const char *at;
-	int depth;
+	struct group *groups, *group;	/* the whole filter, and the innermost */
 
 	/* The comparison being read. */
 	struct filter_test *test;
@@ -243,10 +250,10 @@ static int parse_text(struct parser *p, int source)
 
 static int parse_cpus(struct parser *p)
 {
-	struct filter_test *test = p->test;
 	struct cpumask *cpus __free(kfree) = kzalloc(cpumask_size(), GFP_KERNEL);
+	char *list __free(kfree) = kmemdup_nul(p->at, strcspn(p->at, "}"), GFP_KERNEL);
 	const char *start = p->at, *end = strchrnul(start, '}');
-	char *list __free(kfree) = kmemdup_nul(start, end - start, GFP_KERNEL);
+	struct filter_test *test = p->test;
 	int err;
 
 	if (!cpus || !list)
@@ -349,54 +356,79 @@ static int join(struct parser *p, int first, int second)
 	return first;
 }
 
-static int parse_chain(struct parser *p, struct exits *exits, bool any);
-
-static int parse_one(struct parser *p, struct exits *exits)
+static int parse_test(struct parser *p, bool negated, struct exits *exits)
 {
-	bool negated = false;
-	const char *open;
+	unsigned int index = p->filter->count++;
 	int err;
 
-	while (take(p, "!"))
-		negated = !negated;
-
-	open = p->at;
-	if (take(p, "(")) {
-		if (++p->depth > MAX_FILTER_NESTING)
-			return fail(p, open, "'(' is nested more than %d deep", MAX_FILTER_NESTING);
-		err = parse_chain(p, exits, true);
-		if (!err && !take(p, ")"))
-			err = fail(p, *p->at ? p->at : open, "this '(' is never closed");
-		p->depth--;
-	} else {
-		unsigned int index = p->filter->count++;
-
-		p->test = &p->filter->tests[index];
-		p->test->next[false] = NO_JUMP;
-		p->test->next[true] = NO_JUMP;
-		*exits = (struct exits){ { 2 * index, 2 * index + 1 } };
-		err = parse_comparison(p);
-		negated ^= p->negated;
-	}
-	if (!err && negated)
-		swap(exits->jumps[false], exits->jumps[true]);
+	p->test = &p->filter->tests[index];
+	p->test->next[false] = NO_JUMP;
+	p->test->next[true] = NO_JUMP;
+	err = parse_comparison(p);
+	negated ^= p->negated;
+	*exits = (struct exits){ { 2 * index + negated, 2 * index + !negated } };
 	return err;
 }
 
-/* A chain of || goes on while its links are false, and one of && while they are true. */
-static int parse_chain(struct parser *p, struct exits *exits, bool any)
+/* Read up to the next comparison and past it, opening a group for each '('. */
+static int parse_operand(struct parser *p, struct exits *exits)
 {
-	int err = any ? parse_chain(p, exits, false) : parse_one(p, exits);
+	for (;;) {
+		bool negated = false;
 
-	while (!err && take(p, any ? "||" : "&&")) {
-		int decided = exits->jumps[any];
-
-		resolve(p, exits->jumps[!any], p->filter->count);
-		err = any ? parse_chain(p, exits, false) : parse_one(p, exits);
-		if (!err)
-			exits->jumps[any] = join(p, exits->jumps[any], decided);
+		while (take(p, "!"))
+			negated = !negated;
+		if (!take(p, "("))
+			return parse_test(p, negated, exits);
+		if (p->group == &p->groups[MAX_FILTER_NESTING])
+			return fail(p, p->at - 1, "'(' is nested more than %d deep", MAX_FILTER_NESTING);
+		*++p->group = (struct group){ p->at - 1, { { NO_JUMP, NO_JUMP } }, negated };
 	}
-	return err;
+}
+
+/*
+ * Add the operand with these @exits to its group. After && or ||, the outcome
+ * that does not decide leads to the next test. Returns false if the group ends.
+ */
+static bool chain(struct parser *p, const struct exits *exits)
+{
+	int *decided = p->group->decided.jumps;
+
+	decided[false] = join(p, exits->jumps[false], decided[false]);
+	if (take(p, "&&")) {
+		resolve(p, exits->jumps[true], p->filter->count);
+		return true;
+	}
+	decided[true] = join(p, exits->jumps[true], decided[true]);
+	if (!take(p, "||"))
+		return false;
+	resolve(p, decided[false], p->filter->count);
+	decided[false] = NO_JUMP;
+	return true;
+}
+
+/* Not by recursion: the text may come from any perf user, and the stack is small. */
+static int parse_expression(struct parser *p, struct exits *exits)
+{
+	p->group = p->groups;
+	p->group->decided = (struct exits){ { NO_JUMP, NO_JUMP } };
+
+	for (;;) {
+		int err = parse_operand(p, exits);
+
+		if (err)
+			return err;
+		while (!chain(p, exits)) {
+			*exits = p->group->decided;
+			if (p->group == p->groups)
+				return 0;
+			if (!take(p, ")"))
+				return fail(p, *p->at ? p->at : p->group->open, "this '(' is never closed");
+			if (p->group->negated)
+				swap(exits->jumps[false], exits->jumps[true]);
+			p->group--;
+		}
+	}
 }
 
 static void free_now(struct rcu_head *rcu)
@@ -424,7 +456,7 @@ const char *filter_text(const struct event_filter *filter)
 static int parse(struct parser *p)
 {
 	struct exits exits;
-	int err = parse_chain(p, &exits, true);
+	int err = parse_expression(p, &exits);
 
 	if (err)
 		return err;
@@ -445,7 +477,8 @@ static int parse(struct parser *p)
 struct event_filter *filter_compile(const struct trace_event_call *call, const char *text,
 				    struct refusal *why)
 {
-	struct parser p = { .call = call, .why = why, .at = text };
+	struct group *groups __free(kfree) = kcalloc(MAX_FILTER_NESTING + 1, sizeof(*groups), GFP_KERNEL);
+	struct parser p = { .call = call, .why = why, .at = text, .groups = groups };
 	size_t most = 1;
 	int err;
 
@@ -454,7 +487,7 @@ struct event_filter *filter_compile(const struct trace_event_call *call, const c
 	if (most > S16_MAX / 2)
 		return ERR_PTR(fail(&p, text, "a filter has at most %d comparisons", S16_MAX / 2));
 
-	p.filter = kzalloc(struct_size(p.filter, tests, most), GFP_KERNEL);
+	p.filter = groups ? kzalloc(struct_size(p.filter, tests, most), GFP_KERNEL) : NULL;
 	if (!p.filter)
 		return ERR_PTR(-ENOMEM);
 	p.filter->text = kstrdup(text, GFP_KERNEL);

@@ -36,6 +36,7 @@ keeps 'CPU == 1 && common_cpu & CPUS{1} && cpu != CPUS{0-1}' "${all[@]}"
 keeps 'CPU & CPUS{0}'
 keeps "COMM == \"bash\" && common_pid == $$" "${all[@]}"
 keeps "common_pid != $$"
+keeps "$(printf '!(%.0s' {1..64})full == \"ab\"$(printf ')%.0s' {1..64})" ab
 
 put $event/filter 'dynamic == "ab"'
 refused $event/filter 'nofield == 1' EINVAL nofield
