@@ -39,7 +39,7 @@
 
 #define __TE_ROW(member, type_text, name_text, count, signedness, filter) {		\
 	.type = type_text, .name = name_text, .len = count,				\
-	.offset = offsetof(__record, member), .size = sizeof_field(__record, member),	\
+	.offset = offsetof(typeof(*__record), member), .size = sizeof(__record->member),\
 	.is_signed = signedness, .filter_type = filter					\
 },
 
@@ -63,7 +63,7 @@
 	static __maybe_unused notrace const struct trace_event_fields *			\
 	trace_event_fields_##class(const struct trace_event_call *call)			\
 	{										\
-		typedef struct trace_event_raw_##class __record __maybe_unused;		\
+		struct trace_event_raw_##class *__record __maybe_unused;		\
 		static const struct trace_event_fields table[] = { rows {} };		\
 											\
 		return table;								\

@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += crash.o init.o
+obj-y += cmdline.o crash.o init.o

@@ -16,6 +16,7 @@ void __init early_trace_init(void)
 		panic("tracing: no memory for the top-level instance");
 	scoped_guard(mutex, &trace_mutex)
 		comms_resize(DEFAULT_SAVED_COMMS);
+	latency_init();
 	text_printers_init();
 	tracer_register(&nop_tracer);
 	function_tracer_init();
@@ -29,4 +30,5 @@ void __init trace_init(void)
 {
 	comms_follow_renames();
 	events_init();
+	cmdline_apply_early();
 }

@@ -21,6 +21,16 @@
 	"\"\\t=> %ps\\n\\t=> %ps\\n\""							\
 	FRAME(0) FRAME(1) FRAME(2) FRAME(3) FRAME(4) FRAME(5) FRAME(6) FRAME(7)
 
+#define TASK_VALUES(which) ", REC->" which "_pid, REC->" which "_prio, REC->" which "_state"
+#define SWITCH_FORMAT(arrow)								\
+	"\"%u:%u:%u  " arrow " %u:%u:%u [%03u]\"" TASK_VALUES("prev") TASK_VALUES("next") \
+	", REC->next_cpu"
+#define SWITCH_FIELDS									\
+	FIELD(switch, unsigned int, prev_pid), FIELD(switch, unsigned int, next_pid),	\
+	FIELD(switch, unsigned int, next_cpu), FIELD(switch, unsigned char, prev_prio),	\
+	FIELD(switch, unsigned char, prev_state), FIELD(switch, unsigned char, next_prio), \
+	FIELD(switch, unsigned char, next_state)
+
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 #define RETVAL_FIELD	FIELD(graph_exit, unsigned long, retval),
 #define RETVAL_TEXT	" retval: %lx"
@@ -55,6 +65,9 @@ static struct trace_event_call builtin_events[] = {
 		"(((u64)(REC)->top_delta_ts << 32) | (REC)->bottom_delta_ts)",
 		ADDRESS(repeats, ip), ADDRESS(repeats, parent_ip), FIELD(repeats, u16, count),
 		FIELD(repeats, u16, top_delta_ts), FIELD(repeats, u32, bottom_delta_ts)),
+
+	BUILTIN(RECORD_SWITCH, "context_switch", SWITCH_FORMAT("==>"), SWITCH_FIELDS),
+	BUILTIN(RECORD_WAKEUP, "wakeup", SWITCH_FORMAT("==+"), SWITCH_FIELDS),
 
 	BUILTIN(RECORD_GRAPH_ENTRY, "funcgraph_entry",
 		"\"--> %ps (%d)\", (void *)REC->func, REC->depth",

@@ -28,7 +28,7 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 	iter->ent_size = size;
 	call->event.funcs->trace(iter, &call->event);
 	/* The scheduler's locks may be held, and waking the console would need them. */
-	printk_deferred(KERN_DEFAULT "%.*s", trace_seq_used(&iter->seq), iter->seq.buffer);
+	printk_deferred("%.*s", trace_seq_used(&iter->seq), iter->seq.buffer);
 	raw_spin_unlock_irqrestore(&console_iter_lock, flags);
 	this_cpu_write(printing, false);
 }

@@ -192,8 +192,8 @@ struct trace_event_file *event_file_hold_named(struct trace_array *tr, const cha
 	if (!file || !event_switchable(file->call))
 		return ERR_PTR(refuse(why, -EINVAL,
 				      "no event is called '%.100s'; see available_events", name));
-	if (!try_module_get(file->call->module))
-		return ERR_PTR(refuse(why, -EBUSY, "the module of '%s' is being unloaded", name));
+	if (!event_pin_module(file->call))
+		return ERR_PTR(refuse(why, -EBUSY, "the module of '%s' is coming or going", name));
 	err = event_file_hold(file, why);
 	if (err) {
 		module_put(file->call->module);
@@ -213,6 +213,20 @@ void event_file_set_filter(struct trace_event_file *file, struct event_filter *f
 	filter = rcu_replace_pointer(file->filter, filter, lockdep_is_held(&trace_mutex));
 	event_file_refresh(file);
 	filter_free(filter);
+}
+
+struct event_word event_word_parse(char *text)
+{
+	struct event_word word = { .on = *text != '!' };
+	char *colon = strchr(text, ':');
+
+	word.name = text + !word.on;
+	if (colon) {
+		*colon = '\0';
+		word.system = *word.name ? word.name : "*";
+		word.name = colon[1] ? colon + 1 : "*";
+	}
+	return word;
 }
 
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name)
@@ -281,7 +295,9 @@ int events_switch_matching(struct trace_array *tr, const char *system, const cha
 			any = true;
 		}
 	}
-	return any ? events_switch_to(tr, wanted, why) : -EINVAL;
+	if (!any)
+		return refuse(why, -EINVAL, "no event matches '%.100s'", name);
+	return events_switch_to(tr, wanted, why);
 }
 
 /**

@@ -132,6 +132,14 @@ static inline void event_file_flip(struct trace_event_file *file, bool on)
 	assign_bit(ilog2(EVENT_ON), &file->state, on);
 }
 
+struct event_word {
+	const char *system, *name;
+	bool on;
+};
+
+/* [!][SYSTEM:]EVENT, where an empty part means all, and a lone name may be a system's. */
+struct event_word event_word_parse(char *text);
+
 /* Both are globs. With a NULL @system, @name may be a system's too. */
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
 

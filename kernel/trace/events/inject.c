@@ -85,10 +85,10 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 
 int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 {
+	void *record __free(kfree) = NULL;
 	const struct trace_event_fields *field, *table = event_fields(file->call);
 	struct made_up event = { .size = sizeof(struct trace_entry), .why = why };
 	unsigned int count = 0;
-	void *record __free(kfree) = NULL;
 	int err;
 
 	for_each_field(field, table) {

@@ -2,6 +2,7 @@
 #ifndef _TRACE_EVENTS_INTERNAL_H
 #define _TRACE_EVENTS_INTERNAL_H
 
+#include <linux/module.h>
 #include <linux/unaligned.h>
 
 #include "events/events.h"
@@ -11,6 +12,16 @@
 extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
 extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
+
+/* A module whose init fails is freed whoever holds it, so it is not held before that is over. */
+static inline bool event_pin_module(const struct trace_event_call *call)
+{
+#ifdef CONFIG_MODULES
+	if (call->module && READ_ONCE(call->module->state) != MODULE_STATE_LIVE)
+		return false;
+#endif
+	return try_module_get(call->module);
+}
 
 /* fields.c */
 

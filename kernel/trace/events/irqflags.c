@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The irq_disable and irq_enable events, and lockdep's way of hearing the same news. */
+/* The events of interrupts and preemption going off and on. Lockdep hears of the former here. */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/preemptirq.h>
 
+#ifdef CONFIG_TRACE_IRQFLAGS
 /* Callers report every masking, also of interrupts that were masked already. */
 static DEFINE_PER_CPU(bool, masked);
 
@@ -56,3 +57,16 @@ void trace_hardirqs_on(void)
 }
 EXPORT_SYMBOL(trace_hardirqs_on);
 NOKPROBE_SYMBOL(trace_hardirqs_on);
+#endif
+
+#ifdef CONFIG_TRACE_PREEMPT_TOGGLE
+void trace_preempt_off(unsigned long ip, unsigned long parent_ip)
+{
+	trace_preempt_disable(ip, parent_ip);
+}
+
+void trace_preempt_on(unsigned long ip, unsigned long parent_ip)
+{
+	trace_preempt_enable(ip, parent_ip);
+}
+#endif

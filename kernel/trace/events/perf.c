@@ -72,7 +72,7 @@ int perf_trace_init(struct perf_event *event)
 	err = check_permission(call, event);
 	if (err)
 		return err;
-	if (!try_module_get(call->module))
+	if (!event_pin_module(call))
 		return -EINVAL;
 
 	event->tp_event = call;

@@ -1,21 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The event ftrace:function for perf. Each perf event is a hook, with its own functions. */
+/*
+ * The event ftrace:function for perf. Each perf event is a hook, with its own
+ * functions. The copies that children inherit go before it does, and listen to
+ * its hook: they keep its filter, and fork and exit patch no code.
+ */
 #include <linux/ftrace.h>
 #include <linux/slab.h>
 
 #include "events/internal.h"
 
-/* ops->private is the CPU that the event is scheduled in on, plus one. */
-static void *here(void)
+/* The hook's perf events that are scheduled in on this CPU. */
+static struct hlist_head *running_here(const struct ftrace_ops *ops)
 {
-	return (void *)(raw_smp_processor_id() + 1L);
+	return raw_cpu_ptr((struct hlist_head __percpu __force *)ops->private);
 }
 
 static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
-	struct perf_event *event = container_of(ops, struct perf_event, ftrace_ops);
-	struct hlist_head only = { &event->hlist_entry };
+	struct hlist_head *events = running_here(ops);
 	struct {
 		struct function_record record;
 		u32 pad;
@@ -23,7 +26,7 @@ static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 	struct pt_regs regs __uninitialized;
 	int context;
 
-	if (READ_ONCE(ops->private) != here())
+	if (hlist_empty(events))
 		return;
 	context = perf_swevent_get_recursion_context();
 	if (context < 0)
@@ -31,27 +34,49 @@ static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 	memset(&regs, 0, sizeof(regs));
 	perf_fetch_caller_regs(&regs);
 	instruction_pointer_set(&regs, ip);
-	perf_tp_event(RECORD_FUNCTION, 1, &sample, offsetofend(typeof(sample), pad), &regs, &only,
+	perf_tp_event(RECORD_FUNCTION, 1, &sample, offsetofend(typeof(sample), pad), &regs, events,
 		      context, NULL);
 }
 
 int perf_function_start(struct perf_event *event)
 {
-	INIT_HLIST_NODE(&event->hlist_entry);
-	event->ftrace_ops.func = sample_call;
-	event->ftrace_ops.flags = FTRACE_OPS_FL_RECURSION | FTRACE_OPS_FL_RCU;
-	return register_ftrace_function(&event->ftrace_ops);
+	struct ftrace_ops *ops = &event->ftrace_ops;
+	struct hlist_head __percpu *lists;
+	int err;
+
+	if (event->parent)
+		return 0;
+	lists = alloc_percpu(struct hlist_head);
+	if (!lists)
+		return -ENOMEM;
+	ops->private = (void __force *)lists;
+	ops->func = sample_call;
+	ops->flags = FTRACE_OPS_FL_RECURSION | FTRACE_OPS_FL_RCU;
+	err = register_ftrace_function(ops);
+	if (err)
+		free_percpu(lists);
+	return err;
 }
 
 void perf_function_stop(struct perf_event *event)
 {
-	unregister_ftrace_function(&event->ftrace_ops);
-	ftrace_free_filter(&event->ftrace_ops);
+	struct ftrace_ops *ops = &event->ftrace_ops;
+
+	if (event->parent)
+		return;
+	unregister_ftrace_function(ops);
+	ftrace_free_filter(ops);
+	free_percpu((void __percpu __force *)ops->private);
 }
 
 void perf_function_run_here(struct perf_event *event, bool on)
 {
-	WRITE_ONCE(event->ftrace_ops.private, on ? here() : NULL);
+	const struct perf_event *owner = event->parent ?: event;
+
+	if (on)
+		hlist_add_head_rcu(&event->hlist_entry, running_here(&owner->ftrace_ops));
+	else
+		hlist_del_rcu(&event->hlist_entry);
 }
 
 static int add_names(struct ftrace_ops *ops, char *names, bool wanted, struct refusal *why)

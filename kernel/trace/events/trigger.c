@@ -32,6 +32,7 @@ struct trigger {
 	struct list_head order;		/* in a list of orders, or of triggers to free */
 	bool removal;			/* an order to remove its like */
 	bool holds_file, holds_snapshot;
+	bool allocated_snapshot;	/* and has not come into force yet */
 };
 
 /* A firing that would change nothing does not use up the count. */
@@ -88,6 +89,8 @@ static void destroy(struct trigger *trigger)
 		event_file_unhold_named(trigger->target);
 	if (trigger->holds_snapshot)
 		snapshot_release(trigger->file->tr);
+	if (trigger->allocated_snapshot)
+		snapshot_free(trigger->file->tr, NULL);
 	if (trigger->holds_file)
 		event_file_unhold(trigger->file);
 	filter_free(trigger->filter);
@@ -222,6 +225,7 @@ static int prepare(struct list_head *orders, struct trigger *trigger, char *text
 		err = refuse(why, -EEXIST, "'%s' or its opposite is there already; '!' removes it",
 			     action);
 	if (!err && trigger->action == SNAPSHOT) {
+		trigger->allocated_snapshot = !trigger->file->tr->spare_ready;
 		err = snapshot_hold(trigger->file->tr, why);
 		trigger->holds_snapshot = !err;
 	}
@@ -261,6 +265,7 @@ void triggers_carry_out(struct list_head *orders)
 
 		if (!order->removal) {
 			list_del(&order->order);
+			order->allocated_snapshot = false;
 			list_add_tail_rcu(&order->link, &order->file->triggers);
 			event_file_refresh(order->file);
 		} else if (old) {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += buffer.o comms.o export.o formats.o instance.o options.o
+obj-y += buffer.o comms.o export.o formats.o instance.o latency.o options.o
 obj-y += printk.o snapshot.o stacks.o tracer.o

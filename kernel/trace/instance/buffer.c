@@ -3,7 +3,9 @@
 #include <linux/export.h>
 #include <linux/kernel.h>
 
-#include "instance/instance.h"
+#include "instance/latency.h"
+
+unsigned long default_ring_bytes = 1408 * 1024;
 
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
 {
@@ -24,7 +26,7 @@ int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct
 /* Whatever is about to record calls this first. */
 int instance_expand(struct trace_array *tr, struct refusal *why)
 {
-	return tr->expanded ? 0 : instance_resize(tr, DEFAULT_RING_BYTES, RING_ALL_CPUS, why);
+	return tr->expanded ? 0 : instance_resize(tr, default_ring_bytes, RING_ALL_CPUS, why);
 }
 
 void instance_clear(struct trace_array *tr, int cpu)
@@ -32,8 +34,10 @@ void instance_clear(struct trace_array *tr, int cpu)
 	u64 now = ring_now(tr->ring);
 
 	ring_clear(tr->ring, cpu);
-	if (cpu == RING_ALL_CPUS)
-		tr->cleared_at = now;
+	if (cpu != RING_ALL_CPUS)
+		return;
+	tr->cleared_at = now;
+	latency_forget_report(tr);
 }
 
 /* Stamps of two clocks cannot be compared, so the records go. */
@@ -44,6 +48,7 @@ void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 	WRITE_ONCE(tr->clock, clock);
 	instance_update_tracer(tr, NULL);
 	tr->cleared_at = ring_now(tr->ring);
+	latency_forget_report(tr);
 	ring_resume(tr->ring, RING_ALL_CPUS);
 }
 

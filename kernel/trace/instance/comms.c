@@ -69,7 +69,7 @@ static bool load(const struct comm_slot *slot, struct task_name *name)
 	/* Pairs with the release in store(). */
 	unsigned int changes = smp_load_acquire(&slot->changes);
 
-	*name = data_race(slot->name);
+	*name = data_race(slot->name);	/* checked below */
 	name->comm[TASK_COMM_LEN - 1] = '\0';
 	/* Pairs with try_cmpxchg() in store(). */
 	smp_rmb();
@@ -84,16 +84,26 @@ static void describe(const struct task_struct *task, struct task_name *name)
 	name->comm[TASK_COMM_LEN - 1] = '\0';
 }
 
-void comms_save_current(void)
+static __always_inline bool save(const struct task_struct *task)
 {
 	struct comm_table *t = rcu_dereference_raw(table);
 	struct task_name name;
 
 	if (!t || !option_bit_on(&top_instance, OPT_RECORD_CMD))
-		return;
-	describe(current, &name);
-	if (!name.pid || store(slot_for(t, name.pid), &name))
-		raw_cpu_write(comms_last_pid, name.pid);
+		return false;
+	describe(task, &name);
+	return !name.pid || store(slot_for(t, name.pid), &name);
+}
+
+void comms_save_current(void)
+{
+	if (save(current))
+		raw_cpu_write(comms_last_pid, current->pid);
+}
+
+void comms_save(const struct task_struct *task)
+{
+	save(task);
 }
 
 /* Records hold only a pid, so all of a task's show its latest name. */

@@ -25,6 +25,9 @@ static __always_inline void comms_note_current(pid_t pid)
 		comms_save_current();
 }
 
+/* For a task that a record only mentions. The caller has disabled preemption. */
+void comms_save(const struct task_struct *task);
+
 /* From any context. An unknown task is called "<...>". The name is not escaped. */
 void comms_find(pid_t pid, struct task_name *name);
 

@@ -135,7 +135,7 @@ struct trace_array *instance_create(const char *name, const char *systems)
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 
-	err = set_up(tr, DEFAULT_RING_BYTES);
+	err = set_up(tr, default_ring_bytes);
 	if (!tr->name || (systems && !tr->systems))
 		err = -ENOMEM;
 	while (!err && started < nr_parts) {

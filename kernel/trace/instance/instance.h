@@ -112,7 +112,8 @@ static __always_inline bool option_on(const struct trace_array *tr,
 
 /* The ring's size and clock: buffer.c */
 
-#define DEFAULT_RING_BYTES (1408 * 1024)	/* for each CPU */
+/* For each CPU, until buffer_size_kb is written. */
+extern unsigned long default_ring_bytes;
 
 int instance_expand(struct trace_array *tr, struct refusal *why);
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why);
@@ -133,6 +134,8 @@ struct text_style;
  * @options: ends with a NULL name. trace_options lists them while this tracer
  *	     is current; they can be set at any time.
  * @style: how its trace is laid out as text; NULL for one line a record
+ * @check: may refuse before the present tracer is disturbed
+ * @reports: a latency tracer: "trace" shows its worst case. See latency.h.
  */
 struct tracer {
 	const char *name;
@@ -141,7 +144,9 @@ struct tracer {
 	int (*update)(struct trace_array *tr, struct refusal *why);
 	struct trace_option *options;
 	const struct text_style *style;
+	int (*check)(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
 	bool top_only;
+	bool reports;
 	struct list_head link;
 };
 

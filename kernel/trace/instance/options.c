@@ -58,6 +58,7 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 				    .check = check_printk_dest, .apply = apply_printk_dest },
 	[OPT_PAUSE_ON_TRACE]	= { "pause-on-trace" },
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
+	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
 	[OPT_FUNCTION_FORK]	= { "function-fork" },
 	[OPT_STACK]		= { "stacktrace" },
 };

@@ -88,7 +88,7 @@ static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsi
 	return ent;
 }
 
-/* Stacks: stacks.c. These see to preemption themselves. */
+/* Stacks: stacks.c. The caller has disabled preemption, once. */
 
 #define MAX_STACK_FRAMES 256
 

@@ -7,6 +7,8 @@
 
 enum record_type {
 	RECORD_FUNCTION		= 1,
+	RECORD_SWITCH		= 2,
+	RECORD_WAKEUP		= 3,
 	RECORD_KERNEL_STACK	= 4,
 	RECORD_PRINT		= 5,
 	RECORD_BPRINT		= 6,
@@ -32,6 +34,13 @@ struct repeats_record {
 	u16 count;
 	u16 top_delta_ts;	/* 48 bits: how long ago the last of the calls was */
 	u32 bottom_delta_ts;
+};
+
+/* For a wakeup, "prev" is the waker. States are indexes for task_index_to_char(). */
+struct switch_record {
+	struct trace_entry ent;
+	unsigned int prev_pid, next_pid, next_cpu;
+	unsigned char prev_prio, prev_state, next_prio, next_state;
 };
 
 struct graph_entry_record {

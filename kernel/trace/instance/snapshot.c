@@ -17,10 +17,10 @@ int snapshot_allocate(struct trace_array *tr, struct refusal *why)
 
 	if (!IS_ENABLED(CONFIG_TRACER_SNAPSHOT))
 		return refuse(why, -ENODEV, "'snapshot' needs CONFIG_TRACER_SNAPSHOT");
-	if (tr->spare_ready)
-		return 0;
 	if (ring_is_mapped(tr->ring))
 		return refuse(why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
+	if (tr->spare_ready)
+		return 0;
 
 	err = instance_expand(tr, why);
 	if (err)
@@ -50,8 +50,12 @@ int snapshot_free(struct trace_array *tr, struct refusal *why)
 
 int snapshot_hold(struct trace_array *tr, struct refusal *why)
 {
-	int err = snapshot_allocate(tr, why);
+	int err;
 
+	if (tr->tracer->reports)
+		return refuse(why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
+			      tr->tracer->name);
+	err = snapshot_allocate(tr, why);
 	tr->spare_holds += !err;
 	return err;
 }
@@ -65,10 +69,12 @@ int snapshot_take(struct trace_array *tr, int cpu)
 {
 	/* Pairs with the release in snapshot_allocate(). */
 	struct ring *spare = smp_load_acquire(&tr->spare);
-	int err = spare ? ring_swap(tr->ring, spare, cpu) : -EINVAL;
+	int err = -EBUSY;
 
+	if (!READ_ONCE(tr->tracer)->reports)
+		err = spare ? ring_swap(tr->ring, spare, cpu) : -EINVAL;
 	if (err == -EBUSY)
-		trace_array_puts(tr, "no snapshot taken: the ring is mapped or being changed");
+		trace_array_puts(tr, "no snapshot taken: a reader, a change or a tracer has the spare");
 	else if (err)
 		trace_array_puts(tr, "no snapshot taken: write 1 to the file 'snapshot' first");
 	return err;

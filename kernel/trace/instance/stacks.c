@@ -20,14 +20,16 @@ bool record_walks_stack(void)
 	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
 }
 
-static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr)
+static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			     unsigned int pc)
 {
 	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
 	unsigned int room = max(nr, STACK_RECORD_CALLERS);
 	struct kernel_stack_record *record;
 	struct ring_claim claim;
 
-	record = record_begin(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), &claim);
+	record = record_begin_as(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc,
+				 arch_irqs_disabled(), &claim);
 	if (!record)
 		return;
 	record->pad = 0;
@@ -40,6 +42,7 @@ static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames
 static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
 {
 	const unsigned int bytes = (OWN_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
+	unsigned int pc = record_preempt_count();
 	int token = ftrace_guard_enter(&kernel_guard);
 	unsigned long *frames;
 
@@ -56,7 +59,7 @@ static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsig
 			}
 		}
 		skip = min(skip, nr);
-		put_kernel_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES));
+		put_kernel_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
 		scratch_give(bytes);
 	}
 	ftrace_guard_leave(&kernel_guard, token);
@@ -75,7 +78,7 @@ void trace_dump_stack(int skip)
 {
 	struct trace_array *tr;
 
-	guard(rcu)();
+	guard(preempt_notrace)();
 	tr = READ_ONCE(printk_instance);
 	if (tr->ring)
 		save_kernel_stack(tr, _RET_IP_, max(skip, 0));
@@ -89,7 +92,6 @@ void record_user_stack(struct trace_array *tr)
 	struct user_stack_record *record;
 	struct ring_claim claim;
 
-	guard(preempt_notrace)();
 	if (!IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) || in_nmi())
 		return;
 	if (!ring_is_open(tr->ring) || this_cpu_xchg(walking_user_stack, true))

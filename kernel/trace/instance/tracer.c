@@ -63,6 +63,9 @@ int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, str
 	err = instance_expand(tr, why);
 	if (err || tracer == old)
 		return err;
+	err = tracer->check ? tracer->check(tr, tracer, why) : 0;
+	if (err)
+		return err;
 
 	ring_pause(tr->ring, RING_ALL_CPUS);
 	if (old->stop)

@@ -144,12 +144,15 @@ static void put_verbose_context(struct text_reader *reader, struct trace_seq *s,
 			 elapsed / 1000, elapsed % 1000, until_next / 1000, until_next % 1000);
 }
 
-/* Times count from when the ring was cleared. @ent outlasts iter->ent, which may be gone. */
+/*
+ * Times count from the start of the report, or else from when the ring was cleared.
+ * @ent outlasts iter->ent, which may be gone.
+ */
 void put_latency_context(struct text_reader *reader, struct trace_seq *s,
 			 const struct trace_entry *ent, u64 until_next)
 {
 	struct trace_iterator *iter = &reader->iter;
-	u64 elapsed = max_t(s64, iter->ts - iter->tr->cleared_at, 0);
+	u64 elapsed = max_t(s64, iter->ts - (reader->report.start ?: iter->tr->cleared_at), 0);
 	char comm[TEXT_COMM_SIZE];
 
 	text_comm(ent->pid, comm, NULL);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The lines at the top of the file "trace". */
+#include <linux/cred.h>
 #include <linux/preempt.h>
 #include <linux/utsname.h>
 
@@ -56,20 +57,37 @@ static const char *preemption_model(void)
 	return preempt_model_voluntary() ? "desktop" : "server";
 }
 
+static void put_end_of_stretch(struct text_reader *reader, const char *label, unsigned long ip)
+{
+	trace_seq_printf(&reader->iter.seq, "#  => %-12s", label);
+	text_put_address(reader, ip);
+	trace_seq_putc(&reader->iter.seq, '\n');
+}
+
+/* Without a latency tracer the report is all zeroes, and the banner says so. */
 void text_put_latency_banner(struct text_reader *reader)
 {
+	const struct latency_report *report = &reader->report;
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_seq_printf(s, "# %s latency trace v1.1.5 on %s\n", reader->tracer->name,
 			 init_utsname()->release);
 	trace_seq_puts(s, "# --------------------------------------------------------------------\n");
-	trace_seq_printf(s, "# latency: 0 us, #%llu/%llu, CPU#%d | (M:%s %s #P:%d)\n",
-			 reader->entries, reader->entries + reader->overrun,
-			 max(reader->only_cpu, 0), preemption_model(), "VP:0, KP:0, SP:0 HP:0",
-			 num_online_cpus());
-	trace_seq_puts(s, "#    -----------------\n"
-			  "#    | task: -0 (uid:0 nice:0 policy:0 rt_prio:0)\n"
-			  "#    -----------------\n#\n");
+	trace_seq_printf(s, "# latency: %llu us, #%llu/%llu, CPU#%d | (M:%s %s #P:%d)\n",
+			 report->length / NSEC_PER_USEC, reader->entries,
+			 reader->entries + reader->overrun, report->cpu, preemption_model(),
+			 "VP:0, KP:0, SP:0 HP:0", num_online_cpus());
+	trace_seq_puts(s, "#    -----------------\n#    | task: ");
+	seq_put_escaped(s, report->comm, strnlen(report->comm, TASK_COMM_LEN));
+	trace_seq_printf(s, "-%d (uid:%d nice:%d policy:%d rt_prio:%d)\n#    -----------------\n",
+			 report->pid, from_kuid_munged(current_user_ns(), report->uid), report->nice,
+			 report->policy, report->rt_priority);
+	if (report->opening.ip) {
+		put_end_of_stretch(reader, "started at:", report->started_at);
+		put_end_of_stretch(reader, "ended at:", report->ended_at);
+		trace_seq_puts(s, "#\n");
+	}
+	trace_seq_puts(s, "#\n");
 }
 
 static void put_latency_columns(struct text_reader *reader)
@@ -80,8 +98,38 @@ static void put_latency_columns(struct text_reader *reader)
 	if (text_option(reader, OPT_VERBOSE))
 		return;
 	put_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
-	trace_seq_puts(s, "#  cmd     pid     |||||| time  |   caller     \n"
-			  "#     \\   /        ||||||  \\    |    /       \n");
+	trace_seq_printf(s, "%-47s\n%-45s\n", "#  cmd     pid     |||||| time  |   caller",
+			 "#     \\   /        ||||||  \\    |    /");
+}
+
+/* The start of a stretch is not in the ring: nearly all are too short to be worth a record. */
+static void put_opening_line(struct text_reader *reader)
+{
+	const struct latency_report *report = &reader->report;
+	struct trace_iterator *iter = &reader->iter;
+	u64 next = reader->nr_ready ? reader->heap[0]->head.stamp : report->start;
+
+	iter->ent = &report->opening.ent;
+	iter->ent_size = sizeof(report->opening);
+	iter->ts = report->start;
+	iter->cpu = report->cpu;
+	reader->task.cpu = -1;
+	if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT))
+		put_latency_context(reader, &iter->seq, iter->ent, next - report->start);
+	else if (text_option(reader, OPT_CONTEXT_INFO))
+		put_context(reader);
+	reader->last_printer = NULL;
+	text_put_body(reader);
+}
+
+static void put_usual_header(struct text_reader *reader)
+{
+	if (!text_option(reader, OPT_CONTEXT_INFO))
+		return;
+	if (text_option(reader, OPT_LATENCY_FORMAT) && reader->entries)
+		put_latency_columns(reader);
+	else if (!text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE))
+		put_columns(reader);
 }
 
 void text_put_header(struct text_reader *reader)
@@ -91,10 +139,8 @@ void text_put_header(struct text_reader *reader)
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
 	if (style && style->header)
 		style->header(reader);
-	else if (!text_option(reader, OPT_CONTEXT_INFO))
-		return;
-	else if (text_option(reader, OPT_LATENCY_FORMAT) && reader->entries)
-		put_latency_columns(reader);
-	else if (!text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE))
-		put_columns(reader);
+	else
+		put_usual_header(reader);
+	if (reader->report.opening.ip)
+		put_opening_line(reader);
 }

@@ -99,13 +99,13 @@ static noinline void put_unusual_line(struct text_reader *reader)
 	} else if (text_option(reader, OPT_RAW) || text_option(reader, OPT_HEX) ||
 		   text_option(reader, OPT_BIN)) {
 		put_raw_line(reader);
-	} else if (context && text_option(reader, OPT_LATENCY_FORMAT)) {
-		put_latency_line(reader);
-		return;
-	} else {
+	} else if (!context || !text_option(reader, OPT_LATENCY_FORMAT)) {
 		if (context)
 			put_context(reader);
 		put_body(reader);
+	} else {
+		put_latency_line(reader);
+		return;
 	}
 	finish(reader);
 }

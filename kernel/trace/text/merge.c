@@ -46,6 +46,8 @@ static void fill_heap(struct text_reader *reader)
 
 		if (!lane->ready)
 			load(reader, lane);
+		while (lane->ready && lane->head.stamp < reader->report.start)
+			step(reader, lane);
 		if (lane->ready)
 			reader->heap[reader->nr_ready++] = lane;
 	}
@@ -190,6 +192,52 @@ struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, 
 		text_reader_close(reader);
 		return NULL;
 	}
+	return reader;
+}
+
+static struct text_reader *try_report(struct trace_array *tr)
+{
+	struct latency_report report, after;
+	struct text_reader *reader;
+
+	latency_get_report(tr, &report);
+	reader = text_reader_open(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu, false);
+	if (!reader)
+		return NULL;
+	latency_get_report(tr, &after);
+	reader->report = report;
+	if (after.start == report.start)
+		return reader;
+	text_reader_close(reader);
+	return ERR_PTR(-EAGAIN);
+}
+
+/* The worst stretch that the current latency tracer has seen: the end of what is in the spare. */
+struct text_reader *text_reader_open_report(struct trace_array *tr)
+{
+	struct text_reader *reader;
+
+	/* Pausing is the last resort, since a stretch that ends meanwhile goes unseen. */
+	reader = try_report(tr);
+	if (IS_ERR(reader))
+		reader = try_report(tr);
+	if (IS_ERR(reader)) {
+		ring_pause(tr->ring, RING_ALL_CPUS);
+		while (IS_ERR(reader))
+			reader = try_report(tr);
+		ring_resume(tr->ring, RING_ALL_CPUS);
+	}
+	if (!reader)
+		return NULL;
+
+	if (!reader->report.start)
+		reader->report.start = U64_MAX;
+	reader->entries = !!reader->report.opening.ip;
+	reader->overrun = 0;
+	text_reader_rewind(reader);
+	for (; merge_current(reader); merge_advance(reader))
+		reader->entries++;
+	text_reader_rewind(reader);
 	return reader;
 }
 

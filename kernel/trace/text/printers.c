@@ -83,6 +83,19 @@ static void print_repeats(struct trace_iterator *iter, struct trace_event *event
 	seq_literal(&iter->seq, ")\n");
 }
 
+static void print_switch(struct trace_iterator *iter, struct trace_event *event)
+{
+	const struct switch_record *record = (const void *)iter->ent;
+	char comm[TEXT_COMM_SIZE];
+
+	text_comm(record->next_pid, comm, NULL);
+	trace_seq_printf(&iter->seq, " %7d:%3d:%c %s [%03d] %7d:%3d:%c %s\n", record->prev_pid,
+			 record->prev_prio, task_index_to_char(record->prev_state),
+			 event->type == RECORD_WAKEUP ? "  +" : "==>", record->next_cpu,
+			 record->next_pid, record->next_prio, task_index_to_char(record->next_state),
+			 comm);
+}
+
 static void print_kernel_stack(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct kernel_stack_record *record = (const void *)iter->ent;
@@ -198,6 +211,8 @@ static void print_raw_data(struct trace_iterator *iter, struct trace_event *even
 static struct trace_event builtin[] = {
 	PRINTER(RECORD_FUNCTION,	print_function),
 	PRINTER(RECORD_FUNC_REPEATS,	print_repeats),
+	PRINTER(RECORD_SWITCH,		print_switch),
+	PRINTER(RECORD_WAKEUP,		print_switch),
 	PRINTER(RECORD_KERNEL_STACK,	print_kernel_stack),
 	PRINTER(RECORD_USER_STACK,	print_user_stack),
 	PRINTER(RECORD_PRINT,		print_message),

@@ -10,6 +10,7 @@
 #include "base/seq.h"
 #include "instance/comms.h"
 #include "instance/instance.h"
+#include "instance/latency.h"
 #include "instance/records.h"
 
 /* One CPU's records, and the next of them. */
@@ -32,6 +33,8 @@ struct text_reader {
 	int only_cpu;			/* or RING_ALL_CPUS */
 	bool consuming;
 	bool atomic;			/* the oops dump: nothing may sleep */
+
+	struct latency_report report;	/* if a latency tracer chose the records */
 
 	/* private: merge.c */
 	struct text_lane *lanes, **heap;
@@ -126,6 +129,7 @@ extern bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *
 
 struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
 				     bool consuming);
+struct text_reader *text_reader_open_report(struct trace_array *tr);
 void text_reader_close(struct text_reader *reader);
 void text_reader_rewind(struct text_reader *reader);
 

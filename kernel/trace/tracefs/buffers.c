@@ -30,7 +30,7 @@ static int show_size(struct seq_file *m, const struct trace_node *node)
 	if (node->cpu != RING_ALL_CPUS || (kb && node->tr->expanded))
 		seq_printf(m, "%lu\n", kb);
 	else if (kb)
-		seq_printf(m, "%lu (expanded: %u)\n", kb, DEFAULT_RING_BYTES >> 10);
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, default_ring_bytes >> 10);
 	else
 		seq_puts(m, "X\n");
 	return 0;
@@ -76,7 +76,7 @@ static int show_total_size(struct seq_file *m, const struct trace_node *node)
 	if (node->tr->expanded)
 		seq_printf(m, "%lu\n", kb);
 	else
-		seq_printf(m, "%lu (expanded: %lu)\n", kb, cpus * (DEFAULT_RING_BYTES >> 10));
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, cpus * (default_ring_bytes >> 10));
 	return 0;
 }
 

@@ -100,8 +100,8 @@ int control_apply(struct input *in, int (*handler)(struct input *in), const char
 int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
 		size_t count)
 {
+	char *text __free(kfree) = memdup_user_nul(from, min(count, 2 * MAX_ITEM));
 	size_t len = min(count, 2 * MAX_ITEM);
-	char *text __free(kfree) = memdup_user_nul(from, len);
 	const char *start, *end;
 	int err;
 

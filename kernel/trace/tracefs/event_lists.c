@@ -22,29 +22,9 @@ static int begin(struct input *in, bool replace)
 	return in->draft ? 0 : -ENOMEM;
 }
 
-struct event_word {
-	const char *system, *name;
-	bool on;
-};
-
-/* [!][SYSTEM:]EVENT, where an empty part means all, and a lone name may be a system's. */
-static struct event_word parse(char *text)
-{
-	struct event_word word = { .on = *text != '!' };
-	char *colon = strchr(text, ':');
-
-	word.name = text + !word.on;
-	if (colon) {
-		*colon = '\0';
-		word.system = *word.name ? word.name : "*";
-		word.name = colon[1] ? colon + 1 : "*";
-	}
-	return word;
-}
-
 static int add(struct input *in)
 {
-	struct event_word word = parse(in->text);
+	struct event_word word = event_word_parse(in->text);
 	struct trace_event_file *file;
 	bool any = false, system = !word.system;
 
@@ -66,7 +46,7 @@ static int add(struct input *in)
 static bool unfinished(struct input *in)
 {
 	bool open_ended = strchr(in->text, '\0')[-1] == ':';
-	struct event_word word = parse(in->text);
+	struct event_word word = event_word_parse(in->text);
 	struct trace_event_file *file;
 	bool started = !*word.name;
 

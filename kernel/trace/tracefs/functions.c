@@ -166,7 +166,8 @@ static const struct trace_file function_files[] = {
 			"\t\taccepts: name, line number in available_filter_functions, glob-matching-pattern\n"
 			"\t\tin a module, loaded or not: [<glob>]:mod:<module>\n"
 			"\t\ton each call: <function>:<command>[:<count>]\n"
-			"\t\tcommands: traceon traceoff stacktrace dump cpudump",
+			"\t\tcommands: traceon traceoff stacktrace dump cpudump snapshot\n"
+			"\t\t          enable_event:<system>:<event> disable_event:<system>:<event>",
 		FUNCTION_LIST_FILE(filter_list),
 	}, {
 		.name = "set_ftrace_notrace",

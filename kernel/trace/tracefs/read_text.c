@@ -52,7 +52,10 @@ static int start(struct file *file, const struct trace_node *node, struct ring *
 	if (!text)
 		return -ENOMEM;
 	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
-	text->reader = text->buffer ? text_reader_open(node->tr, ring, node->cpu, consuming) : NULL;
+	if (text->buffer && !consuming && node->tr->tracer->reports)
+		text->reader = text_reader_open_report(node->tr);
+	else if (text->buffer)
+		text->reader = text_reader_open(node->tr, ring, node->cpu, consuming);
 	if (!text->reader) {
 		kvfree(text->buffer);
 		kfree(text);
@@ -71,7 +74,7 @@ int text_file_release(struct inode *inode, struct file *file)
 
 	if (text) {
 		if (text->paused)
-			ring_resume(text->reader->ring, node->cpu);
+			ring_resume(node->tr->ring, node->cpu);
 		text_reader_close(text->reader);
 		kvfree(text->buffer);
 		kfree(text);
@@ -158,7 +161,8 @@ loff_t text_file_seek(struct file *file, loff_t offset, int whence)
 int text_file_open(struct file *file, const struct trace_node *node, struct ring *ring,
 		   const char *notice)
 {
-	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE) && ring == node->tr->ring;
+	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE) && ring == node->tr->ring &&
+		     !notice;
 	struct text_file *text;
 	int err;
 
@@ -298,6 +302,7 @@ static __poll_t pipe_poll(struct file *file, poll_table *table)
 	struct text_file *text = file->private_data;
 	struct text_reader *reader = text->reader;
 
+	/* Without the lock, a racing read can only make this a false alarm. */
 	if (data_race(unsent(text)) || text_option(reader, OPT_BLOCK))
 		return EPOLLIN | EPOLLRDNORM;
 	return ring_poll(reader->ring, reader->only_cpu, 0, file, table);

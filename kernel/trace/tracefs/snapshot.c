@@ -30,7 +30,8 @@ static int snapshot_open(struct inode *inode, struct file *file)
 		return 0;
 
 	guard(mutex)(&trace_mutex);
-	err = text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
+	err = node->tr->tracer->reports ? -EBUSY :
+	      text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
 	if (err)
 		trace_node_close(node);
 	return err;
@@ -45,6 +46,9 @@ static int command(struct input *in)
 
 	if (err)
 		return err;
+	if (tr->tracer->reports)
+		return refuse(&in->why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
+			      tr->tracer->name);
 	if (what == 0 && cpu != RING_ALL_CPUS)
 		return refuse(&in->why, -EINVAL, "'0' frees all CPUs' snapshot; use the file above");
 	if (what == 0)

@@ -153,6 +153,9 @@ int trace_files_register(struct trace_files *set);
 struct dentry *trace_folder(struct trace_array *tr);
 int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node);
 
+/* Tell inotify that what a file shows has changed. Needs trace_mutex. */
+void trace_file_changed(struct trace_array *tr, const struct trace_file *file);
+
 /* An open file keeps its instance, and so its node, from being removed. */
 const struct trace_node *trace_node_open(struct inode *inode, struct file *file);
 void trace_node_close(const struct trace_node *node);

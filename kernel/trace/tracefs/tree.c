@@ -2,6 +2,7 @@
 /* The folders of tracefs: making an instance's files from the tables, and README. */
 #include <linux/debugfs.h>
 #include <linux/fs_context.h>
+#include <linux/fsnotify.h>
 #include <linux/mount.h>
 #include <linux/slab.h>
 #include <linux/tracefs.h>
@@ -16,6 +17,7 @@ struct tree {
 
 struct tree_node {
 	struct trace_node node;
+	struct dentry *dentry;
 	struct list_head link;
 };
 
@@ -43,10 +45,19 @@ int trace_file_create(struct dentry *folder, const char *name, const struct trac
 		return -ENOMEM;
 	kept->node = *node;
 	list_add(&kept->link, &tree->nodes);
-	if (!tracefs_create_file(name, trace_file_mode(node->file), folder, &kept->node,
-				 node->file->fops ?: &control_fops))
-		return -ENOMEM;
-	return 0;
+	kept->dentry = tracefs_create_file(name, trace_file_mode(node->file), folder, &kept->node,
+					   node->file->fops ?: &control_fops);
+	return kept->dentry ? 0 : -ENOMEM;
+}
+
+void trace_file_changed(struct trace_array *tr, const struct trace_file *file)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+	struct tree_node *kept;
+
+	list_for_each_entry(kept, &tree->nodes, link)
+		if (kept->node.file == file && kept->dentry)
+			fsnotify_inode(d_inode(kept->dentry), FS_MODIFY);
 }
 
 static bool belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)

@@ -2,5 +2,13 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_FUNCTION_TRACER) += function.o event_commands.o
+obj-y += sched_switch.o
+obj-$(CONFIG_TRACER_MAX_TRACE) += latency.o
+obj-$(CONFIG_SCHED_TRACER) += wakeup.o
+obj-$(CONFIG_IRQSOFF_TRACER) += irqsoff.o
+obj-$(CONFIG_PREEMPT_TRACER) += irqsoff.o
+obj-$(CONFIG_PREEMPTIRQ_DELAY_TEST) += preemptirq_delay_test.o
+
+KCOV_INSTRUMENT_irqsoff.o := n
 
 -include $(src)/commands.mk $(src)/graph.mk

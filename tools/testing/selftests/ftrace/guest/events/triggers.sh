@@ -49,7 +49,9 @@ refused $kill/trigger traceoff:many EINVAL many
 refused $kill/trigger 'traceoff when sig == 1' EINVAL when
 refused $kill/trigger 'traceoff if nofield == 1' EINVAL nofield
 refused $kill/trigger enable_event:sched:nonesuch EINVAL nonesuch
-refused $kill/trigger $'traceoff\nstacktrce' EINVAL stacktrce
+put snapshot 0
+refused $kill/trigger $'snapshot\nstacktrce' EINVAL stacktrce
+has "the snapshot of a refused trigger" 'is freed' snapshot
 
 put events/ftrace/print/trigger 'traceoff if buf ~ "stop*"'
 fresh; put trace_marker go; put trace_marker stop; echo late 2>/dev/null >trace_marker

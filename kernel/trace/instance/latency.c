@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/cred.h>
+#include <linux/irq_work.h>
+#include <linux/workqueue.h>
+
+#include "instance/latency.h"
+
+struct instance_part latency_part = { .size = sizeof(struct instance_latency) };
+void (*latency_watcher)(struct trace_array *tr);
+
+/* Of the arch kind, with raw masking, since the tracers watch the usual kinds at work. */
+static arch_spinlock_t report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+
+DEFINE_LOCK_GUARD_0(report,
+		    ({ raw_local_irq_save(_T->flags); arch_spin_lock(&report_lock); }),
+		    ({ arch_spin_unlock(&report_lock); raw_local_irq_restore(_T->flags); }),
+		    unsigned long flags)
+
+static void tell_watcher(struct work_struct *work)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	for_each_instance(tr) {
+		struct instance_latency *latency = instance_latency(tr);
+
+		if (xchg(&latency->changed, false) && latency_watcher)
+			latency_watcher(tr);
+	}
+}
+
+static DECLARE_WORK(watcher_work, tell_watcher);
+
+/* A stretch can end inside the scheduler, where nobody can be woken. */
+static void queue_watcher(struct irq_work *work)
+{
+	schedule_work(&watcher_work);
+}
+
+static DEFINE_IRQ_WORK(watcher_irq_work, queue_watcher);
+
+/* What other CPUs found meanwhile does not matter, unless it was worse. */
+void latency_keep(struct trace_array *tr, struct latency_report *report,
+		  const struct task_struct *task)
+{
+	struct instance_latency *latency = instance_latency(tr);
+
+	memcpy(report->comm, task->comm, TASK_COMM_LEN);
+	report->pid = task->pid;
+	report->uid = rcu_dereference_raw(task->real_cred)->uid;
+	report->nice = task_nice(task);
+	report->policy = task->policy;
+	report->rt_priority = task->rt_priority;
+
+	scoped_guard(report) {
+		if (!latency_worth_keeping(tr, report->length))
+			return;
+		/* If the swap fails, as during a resize, the figure is kept without its records. */
+		ring_swap(tr->ring, tr->spare, report->all_cpus ? RING_ALL_CPUS : report->cpu);
+		latency->report = *report;
+		WRITE_ONCE(latency->most, report->length);
+	}
+	if (!xchg(&latency->changed, true))
+		irq_work_queue(&watcher_irq_work);
+}
+
+void latency_get_report(struct trace_array *tr, struct latency_report *report)
+{
+	guard(report)();
+	*report = instance_latency(tr)->report;
+}
+
+void latency_forget_report(struct trace_array *tr)
+{
+	guard(report)();
+	instance_latency(tr)->report = (struct latency_report){};
+}
+
+void __init latency_init(void)
+{
+	instance_part_register(&latency_part);
+}

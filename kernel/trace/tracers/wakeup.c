@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * wakeup, wakeup_rt and wakeup_dl: the longest time from the waking of a task
+ * until it ran. One task is followed at a time, and a more urgent one takes its
+ * place: the wait of any other may be the scheduler doing right.
+ */
+#include <linux/mm_types.h>
+#include <linux/sched/deadline.h>
+#include <linux/sched/rt.h>
+#include <trace/events/sched.h>
+
+#include "instance/record.h"
+#include "tracers/latency.h"
+#include "tracers/sched_switch.h"
+
+enum { ANY_TASK, REAL_TIME, DEADLINE };
+
+/* The task is only ever compared with: it cannot exit without first being switched to. */
+static struct {
+	arch_spinlock_t lock;
+	struct task_struct *task;
+	int prio, cpu;
+	u64 since;
+} followed = { .lock = __ARCH_SPIN_LOCK_UNLOCKED };
+
+/* Tasks with this priority number, or a larger one, are of no interest. */
+static int prio_limit;
+
+static bool timing(void)
+{
+	return READ_ONCE(followed.task) && READ_ONCE(followed.cpu) == raw_smp_processor_id();
+}
+
+static struct latency_family family = { .timing = timing };
+
+static bool outranks(const struct task_struct *task)
+{
+	return task->prio < (READ_ONCE(followed.task) ? READ_ONCE(followed.prio) : prio_limit);
+}
+
+/* The scheduler calls all three probes with interrupts off. */
+static void on_wakeup(void *tr, struct task_struct *woken)
+{
+	struct ring *ring = ((struct trace_array *)tr)->ring;
+	bool chosen;
+
+	if (!outranks(woken) || task_curr(woken) || !ring_is_open(ring) ||
+	    (woken->prio >= current->prio && !dl_task(woken)))
+		return;
+
+	arch_spin_lock(&followed.lock);
+	chosen = outranks(woken);
+	if (chosen) {
+		followed.since = ring_now(ring);
+		WRITE_ONCE(followed.prio, woken->prio);
+		WRITE_ONCE(followed.cpu, task_cpu(woken));
+		WRITE_ONCE(followed.task, woken);
+	}
+	arch_spin_unlock(&followed.lock);
+	if (chosen) {
+		record_wakeup(tr, woken);
+		record_kernel_stack(tr, _RET_IP_);
+	}
+}
+
+static void on_migrate(void *tr, struct task_struct *task, int cpu)
+{
+	if (task == READ_ONCE(followed.task))
+		WRITE_ONCE(followed.cpu, cpu);
+}
+
+/* Returns when @task was woken, or 0 if another has just taken its place. */
+static u64 stop_following(const struct task_struct *task)
+{
+	u64 since = 0;
+
+	arch_spin_lock(&followed.lock);
+	if (followed.task == task) {
+		since = followed.since;
+		WRITE_ONCE(followed.task, NULL);
+	}
+	arch_spin_unlock(&followed.lock);
+	return since;
+}
+
+static noinline void arrived(struct trace_array *tr, bool preempted, struct task_struct *prev,
+			     struct task_struct *next, unsigned int prev_state, unsigned long ip)
+{
+	u64 now = ring_now(tr->ring), since = stop_following(next);
+	struct latency_report report = {
+		.start = since, .length = now - since, .cpu = raw_smp_processor_id(), .all_cpus = true,
+	};
+
+	if (!since || now < since || !ring_is_open(tr->ring) ||
+	    !latency_worth_keeping(tr, report.length))
+		return;
+	latency_record_call(tr, ip, 0);
+	record_switch(tr, preempted, prev, next, prev_state);
+	record_kernel_stack(tr, ip);
+	latency_keep(tr, &report, next);
+}
+
+static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
+{
+	if (unlikely(next == READ_ONCE(followed.task)))
+		arrived(tr, preempted, prev, next, prev_state, _RET_IP_);
+}
+
+static struct tracer wakeup_tracers[];
+
+static void stop(struct trace_array *tr)
+{
+	sched_probes(false, tr, on_switch, on_wakeup);
+	unregister_trace_sched_migrate_task(on_migrate, tr);
+	latency_stop(&family);
+	followed.task = NULL;
+}
+
+static int start(struct trace_array *tr, struct refusal *why)
+{
+	static const int limits[] = {
+		[ANY_TASK] = MAX_PRIO, [REAL_TIME] = MAX_RT_PRIO, [DEADLINE] = MAX_DL_PRIO,
+	};
+	int err = latency_start(&family, tr, why);
+
+	if (err)
+		return err;
+	prio_limit = limits[tr->tracer - wakeup_tracers];
+	err = register_trace_sched_migrate_task(on_migrate, tr) ?:
+	      sched_probes(true, tr, on_switch, on_wakeup);
+	if (err)
+		stop(tr);
+	return err;
+}
+
+static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	return latency_check(&family, tr, tracer, why);
+}
+
+static int update(struct trace_array *tr, struct refusal *why)
+{
+	return latency_update(&family, why);
+}
+
+static struct tracer wakeup_tracers[] = {
+	[ANY_TASK]	= { "wakeup", start, stop, update, .check = check, .reports = true },
+	[REAL_TIME]	= { "wakeup_rt", start, stop, update, .check = check, .reports = true },
+	[DEADLINE]	= { "wakeup_dl", start, stop, update, .check = check, .reports = true },
+};
+
+static int __init wakeup_init(void)
+{
+	for (int i = 0; i < ARRAY_SIZE(wakeup_tracers); i++)
+		tracer_register(&wakeup_tracers[i]);
+	return 0;
+}
+core_initcall(wakeup_init);
