@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# For tests that run a client. They work in an empty folder, not in tracefs.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+tracefs=$PWD
+cd "$(mktemp -d)" || fail "no folder to work in"
+
+# Calls write(1, ..., 777) 123 times, and writes nothing else.
+writer=(dd if=/dev/zero of=/dev/null bs=777 count=123 status=none)
+
+# run COMMAND...: it must succeed, and leaves what it printed in the files out and err.
+run() { "$@" >out 2>err || fail "'$*' failed: $(tail -n 5 err)"; }
+
+# report ARGUMENT...: print a recording into out. trace-cmd must understand all of it.
+report() {
+	run trace-cmd report "$@"
+	lacks "trace-cmd's parser" 'FAILED TO PARSE|UNKNOWN EVENT|CANT FIND FIELD' out
+}
+
+# perf_record OPTION... -- COMMAND...: without the slow search for build ids.
+perf_record() { run perf record -B -N --no-bpf-event "$@"; }
+
+# counted EVENT: what 'perf stat -x,' has just counted.
+counted() { awk -F, -v event="$1" '$3 == event { print $1 }' err; }

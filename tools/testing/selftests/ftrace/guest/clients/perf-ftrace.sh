@@ -1,0 +1,17 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# perf ftrace drives the function and graph tracers, and puts them back.
+# shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
+. "${0%/*}/common.bash"
+
+# It stops reading as soon as its command exits, so the command lingers.
+# shellcheck disable=SC2016
+reader=(perl -e 'open Z, "/dev/zero"; sysread Z, $b, 777 for 1 .. 40; sleep 1')
+
+run perf ftrace -t function -T read_zero -- "${reader[@]}"
+same "calls" "$(count ' read_zero <-[a-z_]+read' out)" 40
+run perf ftrace -t function_graph -G vfs_read --graph-opts depth=2,noirqs -- "${reader[@]}"
+same "leaves" "$(count ' us +\|    read_zero\(\);' out)" 40
+run perf ftrace latency -T read_zero -- "${reader[@]}"
+same "calls in the histogram" "$(awk -F '|' '!/^#/ { n += $2 } END { print n }' out)" 40
+same "the tracer afterwards" "$(<"$tracefs/current_tracer")" nop

@@ -1,0 +1,21 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# perf samples events and function calls, with their records and call chains.
+# shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
+. "${0%/*}/common.bash"
+
+perf_record -g -e syscalls:sys_enter_write -e sched:sched_process_exec \
+	-e raw_syscalls:sys_exit --filter 'id == 1' \
+	-e ftrace:function/call-graph=no/ --filter 'ip == write_null' -- "${writer[@]}"
+
+run perf script -G -F comm,event,trace
+same "writes" "$(count '^ *dd .*sys_enter_write: fd: 0x0*1, buf: 0x[0-9a-f]+, count: 0x0*309$' out)" 123
+same "filtered exits" "$(count 'raw_syscalls:sys_exit: NR 1 = 777$' out)" 123
+same "all exits" "$(count 'raw_syscalls:sys_exit: ' out)" 123
+same "functions" "$(count 'ftrace:function: +write_null' out)" 123
+
+# One line for each sample, with its callers, innermost first.
+run perf script -F event,ip,sym
+awk '/^[^\t]/ { printf "\n%s", $1 } /^\t/ { printf " %s", $2 }' out >chains
+has "a tracepoint's chain" '^sched:sched_process_exec: (exec_binprm )?bprm_execve .*sys_execve .*do_syscall_64 ' chains
+same "system calls' chains" "$(count '^syscalls:sys_enter_write: .*do_syscall_64 entry_SYSCALL_64' chains)" 123
