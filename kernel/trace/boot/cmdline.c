@@ -20,7 +20,7 @@ enum parameter {
 };
 
 /* They point into the kernel's own copy of the command line, which stays. */
-static const char *values[PARAMETERS] __initdata;
+static char *values[PARAMETERS] __initdata;
 
 /* trace_instance= may be given many times; they are kept here, a tab between them. */
 static char instances[COMMAND_LINE_SIZE] __initdata;

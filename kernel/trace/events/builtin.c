@@ -25,11 +25,16 @@
 #define SWITCH_FORMAT(arrow)								\
 	"\"%u:%u:%u  " arrow " %u:%u:%u [%03u]\"" TASK_VALUES("prev") TASK_VALUES("next") \
 	", REC->next_cpu"
-#define SWITCH_FIELDS									\
-	FIELD(switch, unsigned int, prev_pid), FIELD(switch, unsigned int, next_pid),	\
-	FIELD(switch, unsigned int, next_cpu), FIELD(switch, unsigned char, prev_prio),	\
-	FIELD(switch, unsigned char, prev_state), FIELD(switch, unsigned char, next_prio), \
-	FIELD(switch, unsigned char, next_state)
+#define SWITCH(number, name, arrow)							\
+	BUILTIN(number, name, SWITCH_FORMAT(arrow),					\
+		FIELD(switch, unsigned int, prev_pid), FIELD(switch, unsigned int, next_pid), \
+		FIELD(switch, unsigned int, next_cpu), FIELD(switch, unsigned char, prev_prio), \
+		FIELD(switch, unsigned char, prev_state), FIELD(switch, unsigned char, next_prio), \
+		FIELD(switch, unsigned char, next_state))
+
+#define CALL_VALUES	", (void *)REC->ip, (void *)REC->parent_ip"
+#define REPEAT_VALUES	", REC->count, (((u64)(REC)->top_delta_ts << 32) | (REC)->bottom_delta_ts)"
+#define EXIT_VALUES	", (void *)REC->func, REC->depth, REC->calltime, REC->rettime, REC->depth"
 
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 #define RETVAL_FIELD	FIELD(graph_exit, unsigned long, retval),
@@ -56,27 +61,24 @@ static const struct trace_event_class builtin_class = { .system = "ftrace", .fie
 
 static struct trace_event_call builtin_events[] = {
 	BUILTIN(RECORD_FUNCTION, "function",
-		"\" %ps <-- %ps\", (void *)REC->ip, (void *)REC->parent_ip",
+		"\" %ps <-- %ps\"" CALL_VALUES,
 		ADDRESS(function, ip), ADDRESS(function, parent_ip)),
 
 	BUILTIN(RECORD_FUNC_REPEATS, "func_repeats",
-		"\" %ps <-%ps\\t(repeats:%u  delta: -%llu)\", "
-		"(void *)REC->ip, (void *)REC->parent_ip, REC->count, "
-		"(((u64)(REC)->top_delta_ts << 32) | (REC)->bottom_delta_ts)",
+		"\" %ps <-%ps\\t(repeats:%u  delta: -%llu)\"" CALL_VALUES REPEAT_VALUES,
 		ADDRESS(repeats, ip), ADDRESS(repeats, parent_ip), FIELD(repeats, u16, count),
 		FIELD(repeats, u16, top_delta_ts), FIELD(repeats, u32, bottom_delta_ts)),
 
-	BUILTIN(RECORD_SWITCH, "context_switch", SWITCH_FORMAT("==>"), SWITCH_FIELDS),
-	BUILTIN(RECORD_WAKEUP, "wakeup", SWITCH_FORMAT("==+"), SWITCH_FIELDS),
+	SWITCH(RECORD_SWITCH, "context_switch", "==>"),
+	SWITCH(RECORD_WAKEUP, "wakeup", "==+"),
 
 	BUILTIN(RECORD_GRAPH_ENTRY, "funcgraph_entry",
 		"\"--> %ps (%d)\", (void *)REC->func, REC->depth",
 		ADDRESS(graph_entry, func), FIELD(graph_entry, int, depth)),
 
 	BUILTIN(RECORD_GRAPH_EXIT, "funcgraph_exit",
-		"\"<-- %ps (%d) (start: %llx  end: %llx) over: %d" RETVAL_TEXT "\", "
-		"(void *)REC->func, REC->depth, REC->calltime, REC->rettime, REC->depth"
-		RETVAL_VALUE,
+		"\"<-- %ps (%d) (start: %llx  end: %llx) over: %d" RETVAL_TEXT "\""
+		EXIT_VALUES RETVAL_VALUE,
 		ADDRESS(graph_exit, func), RETVAL_FIELD FIELD(graph_exit, int, depth),
 		FIELD(graph_exit, unsigned int, overrun),
 		FIELD(graph_exit, unsigned long long, calltime),

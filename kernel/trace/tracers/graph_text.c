@@ -15,8 +15,10 @@
 
 /**
  * struct cpu_view - where the drawing of one CPU stands
- * @seen: @pid is that of the last record
- * @in_irq: the marker of an interrupt handler, at @irq_depth, is open
+ * @pid: of the last record
+ * @seen: there has been one
+ * @in_irq: the marker of an interrupt handler is open
+ * @irq_depth: at this depth
  * @depth: of the call that a comment would be in
  * @open: for each depth, the function whose opening line is the last one there
  */

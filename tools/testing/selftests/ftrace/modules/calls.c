@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Calls of known shape, for the graph tracers. Writing N to a parameter runs its function. */
+#include <linux/dcache.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/kprobes.h>
@@ -134,6 +135,15 @@ static traced void calls_void(int n)
 	opaque(untraced_failure(n));
 }
 RUNS(void);
+
+/* Likewise, in a function of the kernel: dput() of nothing returns at once. */
+static traced void calls_dput(int n)
+{
+	untraced_failure(n);
+	dput(NULL);
+	opaque(n);
+}
+RUNS(dput);
 
 static struct hrtimer timer;
 

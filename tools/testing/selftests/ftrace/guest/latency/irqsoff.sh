@@ -26,7 +26,7 @@ for pair in irqsoff:irq preemptoff:preempt preemptirqsoff:irq preemptirqsoff:pre
 	has "the headline" "^# latency: $most us, #3/3, CPU#0 " /tmp/report
 	has "the task" "\| task: ${pair#*:}_test-[0-9]+ " /tmp/report
 	has "its start" '^#  => started at: preemptirq_delay_run$' /tmp/report
-	has "the first line" '_tes[t-].* +0us\*: ' /tmp/report
+	has "the first line" ' +0us\*: preemptirq_delay_run' /tmp/report
 	has "the stack" '^ => preemptirq_delay_run$' /tmp/report
 done
 measure irqsoff preempt

@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# With BTF, funcgraph-errors ignores functions of modules that return nothing.
+# shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
+. "${0%/*}/common.bash"
+
+[ -e options/funcgraph-errors ] || skip "no CONFIG_FUNCTION_GRAPH_RETVAL"
+[ -e /sys/kernel/btf/calls ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF_MODULES"
+put set_ftrace_filter 'calls_*'
+put current_tracer function_graph
+put options/funcgraph-retval 1
+traced void 5
+same "the stale register" "$(drawn)" "calls_void(); /* = -5 */"
+
+put trace_options 'nofuncgraph-retval funcgraph-errors'
+traced void 5
+same "a void function" "$(drawn)" ""
+
+unload calls
+put set_ftrace_filter ':mod:calls'
+load calls
+traced void 5
+same "one in a module that came later" "$(drawn)" ""
+traced attempts 1000
+has "a real failure" 'calls_find.* = -28 '
