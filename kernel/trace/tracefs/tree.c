@@ -201,7 +201,9 @@ static int show_readme(struct seq_file *m, const struct trace_node *node)
 
 	seq_puts(m, "To trace function calls:  echo function > current_tracer; cat trace\n"
 		    "To trace an event:        echo sched_switch > set_event; cat trace_pipe\n"
-		    "When a write is refused:  cat error_log\n\n"
+		    "When a write is refused:  cat error_log\n"
+		    "To let others trace:      mount -o remount,OPTIONS /sys/kernel/tracing\n"
+		    "                          with [uid=<uid>] [gid=<gid>] [mode=<mode>]\n\n"
 		    "  instances/\n\t\tmkdir here makes a tracer with its own ring and settings.\n");
 	list_for_each_entry(set, &tables, link)
 		for (file = set->files; file->name; file++)
