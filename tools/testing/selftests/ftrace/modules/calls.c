@@ -123,7 +123,7 @@ static traced int calls_attempts(int n)
 }
 RUNS(attempts);
 
-static notrace noinline int untraced_failure(int n)
+static notrace noinline __noclone int untraced_failure(int n)
 {
 	atomic_inc(&work);
 	return opaque(-n);
