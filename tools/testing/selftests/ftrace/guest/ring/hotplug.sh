@@ -1,7 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A CPU gets its ring when it first comes up, and keeps its records while it is down.
-# boot: CPUS=3 APPEND="maxcpus=2"
+# Without lpj, a new CPU on a busy machine falls back to calibrating by jiffies,
+# which stand still while the other CPUs are idle.
+# boot: CPUS=3 APPEND="maxcpus=2 lpj=8000000"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
