@@ -7,4 +7,8 @@ obj-$(CONFIG_TRACER_MAX_TRACE) += latency.o
 obj-y += event_files.o event_lists.o event_tree.o
 obj-$(CONFIG_TRACER_SNAPSHOT) += snapshot.o
 
--include $(src)/functions.mk $(src)/graph.mk $(src)/raw.mk
+obj-$(CONFIG_FUNCTION_TRACER) += function_list.o functions.o
+obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph.o
+obj-$(CONFIG_FUNCTION_PROFILER) += profile.o
+obj-$(CONFIG_STACK_TRACER) += stack.o
+obj-y += read_raw.o subbufs.o

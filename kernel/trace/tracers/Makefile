@@ -11,4 +11,10 @@ obj-$(CONFIG_PREEMPTIRQ_DELAY_TEST) += preemptirq_delay_test.o
 
 KCOV_INSTRUMENT_irqsoff.o := n
 
--include $(src)/commands.mk $(src)/graph.mk
+obj-$(CONFIG_FUNCTION_TRACER) += basic_commands.o commands.o filters.o
+obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph.o graph_record.o graph_columns.o graph_text.o duration.o
+obj-$(CONFIG_FUNCTION_PROFILER) += profile.o
+obj-$(CONFIG_STACK_TRACER) += stack.o
+ifdef CONFIG_FUNCTION_GRAPH_TRACER
+obj-$(CONFIG_DEBUG_INFO_BTF) += infallible.o
+endif
