@@ -9,6 +9,7 @@
 #include <linux/hardirq.h>
 #include <linux/perf_event.h>
 #include <linux/tracepoint.h>
+#include <linux/trace_dynevent.h>
 
 struct bpf_prog;
 struct bpf_raw_tp_link;
@@ -107,7 +108,11 @@ enum {
 	TRACE_EVENT_FL_CAP_ANY		= BIT(4),	/* perf needs no privilege */
 	TRACE_EVENT_FL_IGNORE_ENABLE	= BIT(5),	/* written by a tracer */
 	TRACE_EVENT_FL_POINTS_TO_TEXT	= BIT(6),	/* has a char * field */
+	TRACE_EVENT_FL_DYNAMIC		= BIT(7),	/* part of a struct dynamic_event */
+	TRACE_EVENT_FL_EPROBE		= BIT(8),
+	TRACE_EVENT_FL_FPROBE		= BIT(9),
 	TRACE_EVENT_FL_UKPROBE		= TRACE_EVENT_FL_KPROBE | TRACE_EVENT_FL_UPROBE,
+	TRACE_EVENT_FL_HAS_REGS		= TRACE_EVENT_FL_UKPROBE | TRACE_EVENT_FL_FPROBE,
 };
 
 /* An event. <linux/syscalls.h> relies on the union following @class. */
@@ -122,6 +127,8 @@ struct trace_event_call {
 	void *data;		/* the kind's own */
 	struct module *module;
 	struct list_head list;
+	struct hlist_node by_name;
+	struct hlist_head files;	/* one for each instance */
 	int flags;
 	int users;		/* who keep it from being removed */
 	struct event_hub *hub;	/* who listens; NULL until somebody first does */
@@ -139,6 +146,7 @@ struct trace_event_buffer {
 	unsigned long ip;		/* the probe sets it: where the event fired */
 	u64 count;			/* __perf_count() */
 	struct task_struct *task;	/* __perf_task() */
+	struct pt_regs *regs;		/* with FL_HAS_REGS: for perf, or NULL to leave perf out */
 	u64 private[12];
 };
 
@@ -184,6 +192,18 @@ int ftrace_profile_set_filter(struct perf_event *event, int id, char *text);
 void ftrace_profile_free_filter(struct perf_event *event);
 int filter_match_preds(struct event_filter *filter, void *record);
 int trace_event_get_offsets(struct trace_event_call *call);
+
+/* Its "kprobe" and "uprobe" PMUs make a probe for one perf event. */
+int perf_kprobe_init(struct perf_event *event, bool on_return);
+void perf_kprobe_destroy(struct perf_event *event);
+int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, bool on_return);
+void perf_uprobe_destroy(struct perf_event *event);
+
+/* Where the probe of @event is. @listed: it was made through tracefs, and not by a PMU. */
+int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
+			u64 *offset, u64 *address, unsigned long *missed, bool listed);
+int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char **path,
+			u64 *offset, u64 *address, bool listed);
 
 /* What the perf core defines. */
 void perf_trace_run_bpf_submit(void *record, int size, int context, struct trace_event_call *call,

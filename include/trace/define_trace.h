@@ -25,6 +25,7 @@
 
 #if defined(CONFIG_EVENT_TRACING) && defined(TRACEPOINTS_ENABLED)
 #include <trace/trace_events.h>
+#include <trace/bpf_probe.h>
 #endif
 
 /* The next inclusion of <linux/tracepoint.h> restores the declaring forms. */

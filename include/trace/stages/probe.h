@@ -13,7 +13,9 @@
 #define __get_rel_bitmask(name)		__get_rel_str(name)
 
 /* These wrap arguments in a class's TP_ARGS(). */
+#undef __perf_count
 #define __perf_count(weight)		(__buffer.count = (weight))
+#undef __perf_task
 #define __perf_task(target)		(__buffer.task = (target))
 
 #undef __TE_DYNAMIC
