@@ -2,7 +2,7 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += builtin.o console.o emit.o enable.o fields.o filter_parse.o filter_run.o
-obj-y += format.o ghosts.o print.o registry.o trigger.o
+obj-y += format.o ghosts.o print.o registry.o trigger.o trigger_simple.o
 
 obj-$(CONFIG_BLOCK)			+= block.o
 obj-$(CONFIG_FTRACE_SYSCALLS)		+= syscalls.o

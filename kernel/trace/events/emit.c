@@ -12,6 +12,7 @@
 #include "base/scratch.h"
 #include "events/filter.h"
 #include "events/internal.h"
+#include "events/trigger.h"
 #include "instance/record.h"
 
 /* The private part of a struct trace_event_buffer. */
@@ -117,35 +118,54 @@ void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
-static void keep(struct trace_event_file *file, const void *record, unsigned int size)
+/* Returns the record's stamp, or 0 if the ring did not take it. */
+static u64 keep(struct trace_event_file *file, const void *record, unsigned int size)
 {
 	struct ring_claim claim __uninitialized;
 	void *copy = ring_claim(file->tr->ring, size, record_preempt_count(), &claim);
 
 	if (!copy)
-		return;
+		return 0;
 	memcpy(copy, record, size);
 	record_export(copy, size, TRACE_EXPORT_EVENT);
 	ring_publish(&claim);
+	return claim.stamp;
+}
+
+static noinline void add_extras(struct trace_event_file *file, void *record, unsigned int size,
+				unsigned long ip)
+{
+	record_stacks(file->tr, ip);
+	if (READ_ONCE(events_on_console) && !file->tr->name)
+		event_to_console(file->call, record, size);
+}
+
+static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
+{
+	struct trigger *trigger;
+
+	list_for_each_entry_lockless(trigger, &hit->file->triggers, link)
+		if (trigger->early == early && !READ_ONCE(trigger->pending) &&
+		    (!trigger->filter || filter_match_preds(trigger->filter, hit->record)))
+			trigger->fire(trigger, hit);
 }
 
 /* Whatever a hit does in one instance, once its header is filled in. */
 static noinline void deliver(struct trace_event_file *file, void *record, unsigned int size,
 			     bool kept, unsigned long ip)
 {
+	struct trigger_hit hit = { .file = file, .record = record, .size = size, .ip = ip };
 	unsigned long state = READ_ONCE(file->state);
 
 	if (state & EVENT_TRIGGERS)
-		triggers_fire(file, record, false, ip);
-	if (kept)
-		keep(file, record, size);
-	if (kept && unlikely(state & EVENT_EXTRAS)) {
-		record_stacks(file->tr, ip);
-		if (READ_ONCE(events_on_console) && !file->tr->name)
-			event_to_console(file->call, record, size);
+		fire_triggers(&hit, true);
+	if (kept) {
+		hit.time = keep(file, record, size);
+		if (unlikely(state & EVENT_EXTRAS))
+			add_extras(file, record, size, ip);
 	}
 	if (state & EVENT_TRIGGERS)
-		triggers_fire(file, record, true, ip);
+		fire_triggers(&hit, false);
 }
 
 static noinline void fill_header(void *record, u16 type)
@@ -226,13 +246,17 @@ void event_deliver(struct trace_event_file *file, void *record, unsigned int siz
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
 			  struct ring_claim *claim)
 {
-	void *copy = scratch_take(size);
+	struct trigger_hit hit = {
+		.file = instance_events(tr)->marker, .record = scratch_take(size), .size = size,
+		.ip = _RET_IP_, .time = claim->stamp,
+	};
 
-	if (copy)
-		memcpy(copy, record, size);
+	if (hit.record)
+		memcpy(hit.record, record, size);
 	ring_publish(claim);
-	if (copy) {
-		deliver(instance_events(tr)->marker, copy, size, false, _RET_IP_);
+	if (hit.record) {
+		fire_triggers(&hit, true);
+		fire_triggers(&hit, false);
 		scratch_give(size);
 	}
 }

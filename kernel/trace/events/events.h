@@ -104,9 +104,14 @@ extern const struct event_watcher *event_watcher;
 void events_init(void);
 int event_register(struct trace_event_call *call, struct module *mod);
 struct trace_event_call *event_by_type(u64 type);
+struct trace_event_call *event_find(const char *system, const char *name);
 struct trace_event_file *event_file_find(struct trace_array *tr, const char *system,
 					 const char *name);
 void event_file_put(struct trace_event_file *file);	/* needs no lock */
+
+/* Keep an event from being removed, and its module loaded. False if that is coming or going. */
+bool event_pin(struct trace_event_call *call);
+void event_unpin(struct trace_event_call *call);
 
 /* enable.c */
 
@@ -170,6 +175,7 @@ void event_file_set_filter(struct trace_event_file *file, struct event_filter *f
 /* trigger.c. Orders are checked as they are collected, and change nothing until carried out. */
 int triggers_order(struct list_head *orders, struct trace_event_file *file, char *text,
 		   struct refusal *why);
+void triggers_order_truncation(struct list_head *orders, struct trace_event_file *file);
 void triggers_carry_out(struct list_head *orders);
 void triggers_cancel(struct list_head *orders);
 void triggers_show(struct seq_file *m, struct trace_event_file *file);

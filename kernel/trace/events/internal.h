@@ -113,8 +113,8 @@ static inline int perf_function_filter(struct perf_event *event, char *text,
 				       struct refusal *why) { return -ENODEV; }
 #endif
 
-/* trigger.c */
-void triggers_fire(struct trace_event_file *file, void *record, bool after, unsigned long ip);
+/* trigger.c, trigger_simple.c */
+void simple_triggers_init(void);
 void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
 void triggers_free(struct list_head *removed);
 

@@ -265,6 +265,7 @@ void __init events_init(void)
 				WARN_ON(event_register(*call, NULL));
 	}
 	instance_part_register(&events_part);
+	simple_triggers_init();
 }
 
 /**

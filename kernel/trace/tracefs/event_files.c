@@ -70,13 +70,15 @@ static int show_triggers(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* Truncating removes no trigger: scripts add one after another with ">". */
+/* Truncating removes only histograms: scripts add other triggers one after another with ">". */
 static int begin_orders(struct input *in, bool replace)
 {
 	in->draft = kmalloc(sizeof(struct list_head), GFP_KERNEL);
 	if (!in->draft)
 		return -ENOMEM;
 	INIT_LIST_HEAD(in->draft);
+	if (replace)
+		triggers_order_truncation(in->draft, event_of(&in->node));
 	return 0;
 }
 
