@@ -31,7 +31,7 @@ typedef void (*fprobe_exit_cb)(struct fprobe *fp, unsigned long site, unsigned l
  * @nr_maxactive: the most calls that may await their return, or 0 for no limit
  * @flags: FPROBE_FL_*
  * @nmissed: how many calls the handlers have not seen
- * @returns: the tracer's
+ * @waiter: the tracer's
  * @ops: the tracer's
  */
 struct fprobe {
@@ -42,7 +42,7 @@ struct fprobe {
 	unsigned int		flags;
 	unsigned long		nmissed;
 #ifdef CONFIG_FPROBE
-	struct return_owner	*returns;
+	struct return_waiter	*waiter;
 	struct ftrace_ops	ops;
 #endif
 };

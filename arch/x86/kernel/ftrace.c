@@ -89,7 +89,7 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 
 	memset(text, INT3_INSN_OPCODE, PAGE_SIZE);
 	memcpy(text, from->start, body);
-	/* Call depth accounting reaches its counter relative to the instruction. */
+	/* For the counter of call depth accounting, and for ftrace_go_to_r11. */
 	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
 
 	put_unaligned(ops, (struct ftrace_ops **)(text + (from->ops - from->start) + MOVABS_CONSTANT));

@@ -5,7 +5,7 @@
  * ftrace_caller and ftrace_regs_caller are also the templates of every route's
  * trampoline, and ORC unwinds a copy by the same offset in its template. A copy
  * differs in three places, each with a label: the ops, the callback and the
- * return. Nothing else in a template may depend on where it is.
+ * return. Whatever else it refers to outside itself is relocated.
  */
 #include <linux/cfi_types.h>
 #include <linux/export.h>
@@ -92,10 +92,14 @@ SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
 	call	arch_ftrace_ops_list_func
 .endm
 
-.macro CLOSE_FRAME name
+.macro DROP_FRAME
 	FOR_LIVE_REGS LOAD
 	LOAD	%rbp, RBP
 	leaq	RESUME(%rsp), %rsp
+.endm
+
+.macro CLOSE_FRAME name
+	DROP_FRAME
 	LABEL	\name\()_return
 	RET
 .endm
@@ -133,11 +137,32 @@ SYM_FUNC_START(ftrace_regs_caller)
 	LOAD	%rax, RIP
 	STORE	%rax, RESUME
 	FOR_OTHER_REGS LOAD
-	pushq	EFLAGS(%rsp)
+	cmpq	$0, ORIG_RAX(%rsp)
+	je	1f
+
+	/* A direct call is next. On entry to a function, %r11 and the flags are dead. */
+	LOAD	%r11, ORIG_RAX
+	DROP_FRAME
+	call	ftrace_go_to_r11
+	ud2
+
+1:	pushq	EFLAGS(%rsp)
 	popfq
 	CLOSE_FRAME ftrace_regs_caller
 SYM_FUNC_END(ftrace_regs_caller)
 STACK_FRAME_NON_STANDARD_FP(ftrace_regs_caller)
+
+/* A jump, made of a call and a return: a direct call's trampoline need not start with endbr64. */
+SYM_FUNC_START_LOCAL(ftrace_go_to_r11)
+	movq	%r11, (%rsp)
+	RET
+SYM_FUNC_END(ftrace_go_to_r11)
+
+/* A direct call's trampoline that does nothing. */
+SYM_FUNC_START(ftrace_stub_direct_tramp)
+	CALL_DEPTH_ACCOUNT
+	RET
+SYM_FUNC_END(ftrace_stub_direct_tramp)
 
 /* What the compiler's calls reach, until they are made NOPs. */
 SYM_FUNC_START(__fentry__)

@@ -47,14 +47,14 @@ void hook_filters_put(struct ftrace_ops *ops)
  * @live: its ->filter or its ->except
  * @draft: the new content; blank afterwards, whatever the result
  *
- * Return: 0, or -EINVAL or -EBUSY on account of a hook with IPMODIFY.
+ * Return: 0, or an error on account of a hook that redirects or is a direct call.
  */
 int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 			 struct site_filter *draft)
 {
 	bool is_filter = live == &filters->filter;
-	const struct hook *hook;
 	bool in_use = false;
+	struct hook *hook;
 	int err = 0;
 
 	list_for_each_entry(hook, &hooks, link) {
@@ -62,7 +62,7 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 			continue;
 		in_use = true;
 		if (is_filter && !err)
-			err = hook_check_redirect(hook, draft);
+			err = hook_check_filter(hook, draft);
 	}
 
 	if (!err)
@@ -87,15 +87,16 @@ void hook_filters_free(struct hook_filters *filters)
 /* What a caller wants done to a list. */
 struct change {
 	bool except, reset, remove;
-	char *words;
+	const char *words;
 	const unsigned long *ips;
 	unsigned int ip_count;
 };
 
 static int edit(struct site_filter *draft, const struct change *change)
 {
-	char *word, *rest = change->words;
-	int err = 0;
+	char *words __free(kfree) = kstrdup(change->words, GFP_KERNEL);
+	int err = change->words && !words ? -ENOMEM : 0;
+	char *word, *rest = words;
 
 	while (!err && (word = strsep(&rest, " \t\r\n")))
 		if (*word)
@@ -117,12 +118,10 @@ static int change_filters(struct hook_filters *filters, const struct change *cha
 	return err;
 }
 
-static int change_ops(struct ftrace_ops *ops, const struct change *change)
+static int change_ops(struct ftrace_ops *ops, const void *change)
 {
-	int err;
+	int err = hook_filters_get(ops) ?: change_filters(ops->filters, change);
 
-	guard(mutex)(&sites_lock);
-	err = hook_filters_get(ops) ?: change_filters(ops->filters, change);
 	hook_filters_put(ops);
 	return err;
 }
@@ -139,7 +138,7 @@ static int change_by_name(struct ftrace_ops *ops, const unsigned char *buf, int 
 		if (!words)
 			return -ENOMEM;
 	}
-	return change_ops(ops, &(struct change){ except, reset, .words = words });
+	return hook_change(ops, change_ops, &(struct change){ except, reset, .words = words });
 }
 
 /**
@@ -181,7 +180,7 @@ int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned i
 	struct change change = { .reset = reset, .remove = remove, .ips = ips };
 
 	change.ip_count = ips ? cnt : 0;
-	return change_ops(ops, &change);
+	return hook_change(ops, change_ops, &change);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_filter_ips);
 

@@ -35,7 +35,7 @@ void hook_filters_free(struct hook_filters *filters);
 void hook_set_func(struct ftrace_ops *ops, ftrace_func_t func);
 int hook_unregister_nowait(struct ftrace_ops *ops);
 
-/* These need it held. */
+/* These need it held, and are not for hooks that redirect. */
 int hook_register_locked(struct ftrace_ops *ops);
 int hook_unregister_locked(struct ftrace_ops *ops);
 int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,

@@ -11,6 +11,7 @@ struct hook {
 	struct ftrace_ops *ops;
 	struct hook_filters *filters;
 	unsigned long flags;		/* of the ops, when it was registered */
+	bool shares;			/* a direct call that has agreed to redirects */
 	struct list_head link;
 	struct retiree retiree;
 };
@@ -18,7 +19,10 @@ struct hook {
 /* Newest first, which is the order of their calls. */
 extern struct list_head hooks;
 
-/* The hooks that hear a site. All sites with the same hooks share one route. */
+/*
+ * The hooks that hear a site. All sites with the same hooks share one route.
+ * That of a lone direct call has ops.direct_call in place of a trampoline.
+ */
 struct route {
 	struct ftrace_ops ops;		/* ->trampoline and ->flags, for the unwinder */
 	unsigned int size;		/* of the trampoline */
@@ -35,7 +39,28 @@ struct route {
 /* ops.c */
 bool hook_is_on(const struct hook *hook);
 bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until);
-int hook_check_redirect(const struct hook *self, const struct site_filter *filter);
+bool hook_meets(const struct hook *hook, const struct site_filter *filter);
+bool hook_rival(const struct hook *self, const struct site_filter *filter, unsigned long flag);
+int hook_check_filter(struct hook *self, const struct site_filter *filter);
+void hook_update_sites(const struct hook *hook);
+
+/* Take sites_lock and call @change, perhaps again after it has said -EAGAIN. */
+typedef int (*hook_change_t)(struct ftrace_ops *ops, const void *data);
+int hook_change(struct ftrace_ops *ops, hook_change_t change, const void *data);
+
+/* direct.c */
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+int direct_check(struct hook *self, const struct site_filter *filter);
+int direct_make_way(struct ftrace_ops *ops, hook_change_t change, const void *data);
+#else
+static inline int direct_check(struct hook *self, const struct site_filter *filter) { return 0; }
+
+static inline int direct_make_way(struct ftrace_ops *ops, hook_change_t change, const void *data)
+{
+	guard(mutex)(&sites_lock);
+	return change(ops, data);
+}
+#endif
 
 /* filters.c */
 int hook_filters_get(struct ftrace_ops *ops);

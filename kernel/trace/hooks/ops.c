@@ -30,22 +30,42 @@ bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until)
 	       !(except && site_set_span(except, ip, until));
 }
 
-/* Whether @self may have @filter. A hook that redirects names its sites, and has them to itself. */
-int hook_check_redirect(const struct hook *self, const struct site_filter *filter)
+/* Whether @hook, which names its sites, names one of @filter. */
+bool hook_meets(const struct hook *hook, const struct site_filter *filter)
+{
+	return site_sets_meet(site_filter_set(filter), site_filter_set(&hook->filters->filter));
+}
+
+/* Whether another hook than @self has @flag, IPMODIFY or DIRECT, on a site of @filter. */
+bool hook_rival(const struct hook *self, const struct site_filter *filter, unsigned long flag)
 {
 	const struct hook *other;
 
-	if (!(self->flags & FTRACE_OPS_FL_IPMODIFY))
+	list_for_each_entry(other, &hooks, link)
+		if (other != self && other->flags & flag && hook_meets(other, filter))
+			return true;
+	return false;
+}
+
+/* Whether @self may have @filter. A site takes one redirect and one direct call, by name. */
+int hook_check_filter(struct hook *self, const struct site_filter *filter)
+{
+	unsigned long claim = self->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT);
+
+	if (!claim)
 		return 0;
 	if (site_filter_blank(filter) || filter->waiting)
 		return -EINVAL;
+	return hook_rival(self, filter, claim) ? -EBUSY : direct_check(self, filter);
+}
 
-	list_for_each_entry(other, &hooks, link)
-		if (other != self && other->flags & FTRACE_OPS_FL_IPMODIFY &&
-		    site_sets_meet(site_filter_set(filter),
-				   site_filter_set(&other->filters->filter)))
-			return -EBUSY;
-	return 0;
+int hook_change(struct ftrace_ops *ops, hook_change_t change, const void *data)
+{
+	if (ops->flags & FTRACE_OPS_FL_IPMODIFY)
+		return direct_make_way(ops, change, data);
+
+	guard(mutex)(&sites_lock);
+	return change(ops, data);
 }
 
 static ftrace_func_t call_for(const struct ftrace_ops *ops)
@@ -55,8 +75,8 @@ static ftrace_func_t call_for(const struct ftrace_ops *ops)
 	return ops->func;
 }
 
-/* @hook has come or gone. */
-static void update_sites_of(const struct hook *hook)
+/* @hook has come or gone, or has another direct call. */
+void hook_update_sites(const struct hook *hook)
 {
 	static const struct site_set nothing;
 
@@ -83,7 +103,7 @@ static int add_hook(struct ftrace_ops *ops)
 
 	if (hook->flags & FTRACE_OPS_FL_SAVE_REGS && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
 		return -EINVAL;
-	err = hook_check_redirect(hook, &hook->filters->filter);
+	err = hook_check_filter(hook, &hook->filters->filter);
 	if (err)
 		return err;
 
@@ -91,7 +111,7 @@ static int add_hook(struct ftrace_ops *ops)
 	ops->flags |= FTRACE_OPS_FL_ENABLED;
 	hook_count++;
 	list_add_rcu(&ops->hook->link, &hooks);
-	update_sites_of(ops->hook);
+	hook_update_sites(ops->hook);
 	return 0;
 }
 
@@ -121,18 +141,23 @@ int hook_register_locked(struct ftrace_ops *ops)
 	return -ENODEV;
 }
 
+static int register_change(struct ftrace_ops *ops, const void *unused)
+{
+	return hook_register_locked(ops);
+}
+
 /**
  * register_ftrace_function - have a callback run on entry to functions
  * @ops: the callback, its flags and its filters
  *
  * Return: 0; -EBUSY if @ops is registered, if another ops redirects one of the
- * functions that it would, or if it is PERMANENT and kernel.ftrace_enabled is
- * 0; -EINVAL if it has IPMODIFY and no filter; -ENODEV after a fault; -ENOMEM.
+ * functions that it would or has a direct call there that cannot bear it, or if
+ * it is PERMANENT and kernel.ftrace_enabled is 0; -EINVAL if it has IPMODIFY
+ * and no filter; -ENODEV after a fault; -ENOMEM.
  */
 int register_ftrace_function(struct ftrace_ops *ops)
 {
-	guard(mutex)(&sites_lock);
-	return hook_register_locked(ops);
+	return hook_change(ops, register_change, NULL);
 }
 EXPORT_SYMBOL_GPL(register_ftrace_function);
 
@@ -152,7 +177,7 @@ int hook_unregister_locked(struct ftrace_ops *ops)
 
 	list_del_rcu(&hook->link);
 	hook_count--;
-	update_sites_of(hook);
+	hook_update_sites(hook);
 	ops->hook = NULL;
 	ops->flags &= ~FTRACE_OPS_FL_ENABLED;
 	hook_filters_put(ops);
@@ -167,10 +192,14 @@ int hook_unregister_locked(struct ftrace_ops *ops)
 	return 0;
 }
 
+static int unregister_change(struct ftrace_ops *ops, const void *unused)
+{
+	return hook_unregister_locked(ops);
+}
+
 int hook_unregister_nowait(struct ftrace_ops *ops)
 {
-	guard(mutex)(&sites_lock);
-	return hook_unregister_locked(ops);
+	return hook_change(ops, unregister_change, NULL);
 }
 
 /**

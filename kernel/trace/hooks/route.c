@@ -17,10 +17,13 @@
 
 #include "hooks/internal.h"
 
-/* Each has a page, and unwinding through any of them searches them all. */
+/* Each trampoline has a page, and unwinding through any of them searches them all. */
 #define ROUTES_MAX	1024
 
 enum { ROUTE_NONE, ROUTE_SHARED, ROUTE_SHARED_REGS, ROUTE_FIRST_OWN };
+
+#define TRAMPOLINE_IDS	XA_LIMIT(ROUTE_FIRST_OWN, ROUTE_FIRST_OWN + ROUTES_MAX - 1)
+#define DIRECT_IDS	XA_LIMIT(ROUTE_FIRST_OWN + ROUTES_MAX, U16_MAX)
 
 static DEFINE_XARRAY_ALLOC(routes_by_id);
 static DEFINE_HASHTABLE(routes_by_hooks, 8);
@@ -67,9 +70,17 @@ static void gather_audience(unsigned long ip, unsigned long *until)
 	}
 }
 
+/* What the site can call itself, if the audience is just a direct call. Else 0. */
+static unsigned long audience_direct_call(void)
+{
+	if (audience.count != 1 || !(audience.flags & FTRACE_OPS_FL_DIRECT))
+		return 0;
+	return audience.hooks[0]->ops->direct_call;
+}
+
 static struct route *new_route(u32 key)
 {
-	struct xa_limit ids = XA_LIMIT(ROUTE_FIRST_OWN, ROUTE_FIRST_OWN + ROUTES_MAX - 1);
+	struct xa_limit ids = audience_direct_call() ? DIRECT_IDS : TRAMPOLINE_IDS;
 	struct route *route = kzalloc(struct_size(route, hooks, audience.count), GFP_KERNEL);
 
 	if (!route)
@@ -77,6 +88,7 @@ static struct route *new_route(u32 key)
 	route->count = audience.count;
 	memcpy(route->hooks, audience.hooks, flex_array_size(route, hooks, route->count));
 	route->ops.flags = audience.flags & FTRACE_OPS_FL_SAVE_REGS;
+	route->ops.direct_call = audience_direct_call();
 
 	if (!xa_alloc(&routes_by_id, &route->id, route, ids, GFP_KERNEL)) {
 		if (trampoline_create(route)) {
@@ -109,7 +121,7 @@ static struct way way_of(unsigned int id)
 		return (struct way){ id, (unsigned long)ftrace_regs_caller };
 	}
 	route = xa_load(&routes_by_id, id);
-	return (struct way){ id, route->ops.trampoline, route };
+	return (struct way){ id, route->ops.direct_call ?: route->ops.trampoline, route };
 }
 
 static struct way way_for_audience(void)
@@ -123,7 +135,8 @@ static struct way way_for_audience(void)
 
 	key = jhash(audience.hooks, size, 0);
 	hash_for_each_possible(routes_by_hooks, route, hash, key)
-		if (route->count == audience.count && !memcmp(route->hooks, audience.hooks, size))
+		if (route->count == audience.count && !memcmp(route->hooks, audience.hooks, size) &&
+		    route->ops.direct_call == audience_direct_call())
 			return way_of(route->id);
 
 	route = new_route(key);
@@ -183,7 +196,7 @@ static unsigned int update_sites(struct site_region *region, unsigned int index,
 		gather_audience(site_ip(region, index), &until);
 		if (audience.count)
 			marks |= SITE_TOUCHED;
-		if (audience.flags & FTRACE_OPS_FL_IPMODIFY)
+		if (audience.flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT))
 			marks |= SITE_REDIRECTED;
 		index = move_sites(region, index, until, way_for_audience(), marks);
 		cond_resched();
@@ -274,6 +287,19 @@ bool routes_retarget(const struct hook *hook)
 	return found;
 }
 
+static void show_way(struct seq_file *m, struct way way)
+{
+	if (!way.route) {
+		seq_printf(m, " ->%pS", arch_ftrace_ops_list_func);
+		return;
+	}
+	seq_printf(m, "\ttramp: %pS", (void *)way.target);
+	for (unsigned int i = 0; i < audience.count; i++)
+		seq_printf(m, " (%pS)", audience.hooks[i]->ops->func);
+	if (!way.route->ops.direct_call)
+		seq_printf(m, " ->%pS", way.route->ops.func);
+}
+
 /* What follows a function's name in enabled_functions and touched_functions. */
 void hook_show_site(struct seq_file *m, const struct site_region *region, unsigned int index)
 {
@@ -282,19 +308,14 @@ void hook_show_site(struct seq_file *m, const struct site_region *region, unsign
 	unsigned long until = ULONG_MAX;
 
 	gather_audience(site_ip(region, index), &until);
-	seq_printf(m, " (%u) %c %c     %c ", audience.count,
+	seq_printf(m, " (%u) %c %c %c   %c ", audience.count,
 		   audience.flags & FTRACE_OPS_FL_SAVE_REGS ? 'R' : ' ',
 		   audience.flags & FTRACE_OPS_FL_IPMODIFY ? 'I' : ' ',
+		   audience.flags & FTRACE_OPS_FL_DIRECT ? 'D' : ' ',
 		   site->flags & SITE_REDIRECTED ? 'M' : ' ');
-	if (!way.target)
-		return;
-	if (!way.route) {
-		seq_printf(m, " ->%pS", arch_ftrace_ops_list_func);
-		return;
-	}
-
-	seq_printf(m, "\ttramp: %pS", (void *)way.target);
+	if (way.target)
+		show_way(m, way);
 	for (unsigned int i = 0; i < audience.count; i++)
-		seq_printf(m, " (%pS)", audience.hooks[i]->ops->func);
-	seq_printf(m, " ->%pS", way.route->ops.func);
+		if (audience.hooks[i]->flags & FTRACE_OPS_FL_DIRECT)
+			seq_printf(m, "\n\tdirect-->%pS", (void *)audience.hooks[i]->ops->direct_call);
 }

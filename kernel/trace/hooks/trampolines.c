@@ -39,6 +39,8 @@ bool trampoline_create(struct route *route)
 	struct ftrace_ops *ops = alone ? route->hooks[0]->ops : &route->ops;
 
 	route->ops.func = alone ? route->hooks[0]->call : route_call_hooks;
+	if (route->ops.direct_call)
+		return true;
 	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, ops, saves_regs(route),
 							   &route->size);
 	if (!route->ops.trampoline)
@@ -54,17 +56,21 @@ bool trampoline_create(struct route *route)
 void trampoline_retarget(struct route *route)
 {
 	route->ops.func = route->hooks[0]->call;
-	arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route), route->ops.func);
+	if (route->ops.trampoline)
+		arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route),
+						route->ops.func);
 }
 
 static void free_retired(struct retiree *retiree)
 {
 	struct route *route = container_of(retiree, struct route, retiree);
 
-	scoped_guard(mutex, &trampolines_lock)
-		list_del_rcu(&route->link);
-	tell_perf(route, true);
-	arch_ftrace_trampoline_free(route->ops.trampoline);
+	if (route->ops.trampoline) {
+		scoped_guard(mutex, &trampolines_lock)
+			list_del_rcu(&route->link);
+		tell_perf(route, true);
+		arch_ftrace_trampoline_free(route->ops.trampoline);
+	}
 	kfree_rcu(route, rcu);
 }
 

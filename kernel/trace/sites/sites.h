@@ -22,7 +22,7 @@ extern struct mutex sites_lock;
 
 enum {
 	SITE_TOUCHED	= BIT(0),	/* was hooked at some time */
-	SITE_REDIRECTED	= BIT(1),	/* by a hook with IPMODIFY */
+	SITE_REDIRECTED	= BIT(1),	/* by a hook with IPMODIFY, or a direct call */
 	SITE_BROKEN	= BIT(2),	/* held the wrong bytes, and is left alone */
 	SITE_NAMED	= BIT(3),	/* is the entry of a function that kallsyms knows */
 };
@@ -55,7 +55,7 @@ static inline unsigned long site_ip(const struct site_region *region, unsigned i
 }
 
 struct site_region *site_region_add(struct module *mod, unsigned long base, unsigned long end,
-				    const unsigned long *ips, unsigned long count);
+				    const unsigned long *entries, unsigned long count);
 void site_region_remove(struct site_region *region);
 struct site_region *site_region_of(unsigned long ip);
 unsigned int site_index_from(const struct site_region *region, unsigned long ip);
@@ -68,7 +68,7 @@ struct site_region *site_by_number(unsigned long number, unsigned int *index);
 /* Set for good by ftrace_kill(). */
 extern bool sites_dead;
 
-void sites_make_nops(const unsigned long *ips, unsigned long count, unsigned long base,
+void sites_make_nops(const unsigned long *entries, unsigned long count, unsigned long base,
 		     unsigned long end);
 bool site_patch(struct site_region *region, unsigned int index, unsigned long from,
 		unsigned long to);
