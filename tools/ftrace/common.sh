@@ -22,12 +22,14 @@ settings() {
 }
 settings "$@"
 
-: "${ARCH:=x86_64}" "${FLAVOUR:=full}" "${JOBS:=$(nproc)}"
+host_arch=${HOSTTYPE/aarch64/arm64}
+: "${ARCH:=$host_arch}" "${FLAVOUR:=full}" "${JOBS:=$(nproc)}"
 PATH=$PATH:/usr/sbin:/sbin
 
 case $ARCH in
-x86_64) kernel_image=arch/x86/boot/bzImage ;;
-*) die "ARCH=$ARCH is not supported; the only architecture is x86_64" ;;
+x86_64) gnu_arch=x86_64 debian_arch=amd64 kernel_image=arch/x86/boot/bzImage serial=ttyS0 ;;
+arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image serial=ttyAMA0 ;;
+*) die "ARCH=$ARCH is not supported; choose x86_64 or arm64" ;;
 esac
 case $FLAVOUR in
 full | bench) ;;
@@ -40,6 +42,11 @@ selftests=$top/tools/testing/selftests/ftrace
 build=$top/build
 src=$build/linux
 out=$build/$FLAVOUR-$ARCH
+
+# The prefix of the toolchain, and the root of the guest's programs. Both are
+# empty if the guest is of this machine's architecture.
+cross='' userland=''
+[ "$ARCH" = "$host_arch" ] || cross=$gnu_arch-linux-gnu- userland=$build/userland-$ARCH
 
 # Print a list file without its comments and blank lines.
 entries() { grep -v -e '^#' -e '^$' "$1"; }
@@ -67,7 +74,8 @@ kbuild() {
 
 	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS CCACHE_BASEDIR="$build" \
 		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
-		CC="ccache gcc" HOSTCC="ccache gcc" KCFLAGS="$maps" KAFLAGS="$maps" "$@"
+		CROSS_COMPILE="$cross" CC="ccache ${cross}gcc" HOSTCC="ccache gcc" \
+		KCFLAGS="$maps" KAFLAGS="$maps" "$@"
 }
 
 # Console lines that mean the kernel is in trouble.
