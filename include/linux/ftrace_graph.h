@@ -11,13 +11,25 @@
 #include <linux/compiler.h>
 #include <linux/sched.h>
 
+/*
+ * A "slot" is a word on the stack that holds a return address. Its "key" is what
+ * the unwinder calls that frame: the lowest address of the caller's part of the stack.
+ */
+#ifdef ftrace_slot_key
+#define FTRACE_KEY_IS_SLOT		false
+#else
+#define FTRACE_KEY_IS_SLOT		true
+#define ftrace_slot_key(slot)		((unsigned long)(slot))
+#define ftrace_slot_address(slot)	READ_ONCE_NOCHECK(*(slot))
+#endif
+
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
 /* For a function that is entered by one task and left by another. */
 #define __notrace_funcgraph notrace
 
 void return_to_handler(void);
-unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long frame);
+unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long *slot);
 
 unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor,
 				    unsigned long addr, unsigned long *frame);

@@ -10,9 +10,6 @@
 
 #define GRAPH_HOOKED	((unsigned long)return_to_handler)
 
-/* Whether a frame's key is the address of the word that holds its return address. */
-#define GRAPH_KEY_IS_SLOT	IS_ENABLED(CONFIG_X86)
-
 static __always_inline struct graph_stack *graph_stack_of(struct task_struct *task)
 {
 	return (struct graph_stack *)READ_ONCE(task->ret_stack);

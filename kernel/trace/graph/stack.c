@@ -68,6 +68,14 @@ static __always_inline void hook_end(struct graph_stack *stack, bool timed, u32 
 	raw_local_irq_restore(irq_flags);
 }
 
+/* Where the key is the slot, @slot need not be kept in a register. */
+static __always_inline void pop(struct graph_stack *stack, struct graph_frame *frame,
+				unsigned long *slot)
+{
+	WRITE_ONCE(*(FTRACE_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
+	WRITE_ONCE(stack->top, frame - 1);
+}
+
 /* The frame goes on before the user is asked, so that only @stack must outlive the callback. */
 static __always_inline bool push(struct graph_stack *stack, struct graph_user *user,
 				 unsigned long ip, struct ftrace_regs *fregs)
@@ -96,9 +104,7 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 	if (likely(user->enter(user, stack, frame, caller)))
 		return true;
 
-	frame = stack->top;
-	WRITE_ONCE(*(GRAPH_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
-	WRITE_ONCE(stack->top, frame - 1);
+	pop(stack, stack->top, slot);
 	return false;
 }
 
@@ -153,9 +159,9 @@ void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *op
 }
 NOKPROBE_SYMBOL(graph_hook);
 
-static __always_inline unsigned long leave(unsigned long retval, unsigned long key, bool timed)
+static __always_inline unsigned long leave(unsigned long retval, unsigned long *slot, bool timed)
 {
-	unsigned long irq_flags, ret;
+	unsigned long key = ftrace_slot_key(slot), irq_flags, ret;
 	struct graph_stack *stack;
 	struct graph_frame *frame;
 	struct graph_user *user;
@@ -170,10 +176,7 @@ static __always_inline unsigned long leave(unsigned long retval, unsigned long k
 			panic("ftrace: no return address for stack frame %lx\n", key);
 		raw_atomic_inc(&current->trace_overrun);
 	}
-
-	if (GRAPH_KEY_IS_SLOT)
-		WRITE_ONCE(*(unsigned long *)frame->key, frame->ret);
-	WRITE_ONCE(stack->top, frame - 1);
+	pop(stack, frame, slot);
 
 	/* The user may have gone while the task slept, and another taken its place. */
 	user = READ_ONCE(graph_users[frame->owner % GRAPH_MAX_USERS]);
@@ -185,24 +188,24 @@ static __always_inline unsigned long leave(unsigned long retval, unsigned long k
 	return ret;
 }
 
-static noinline unsigned long leave_timed(unsigned long retval, unsigned long key)
+static noinline unsigned long leave_timed(unsigned long retval, unsigned long *slot)
 {
-	return leave(retval, key, true);
+	return leave(retval, slot, true);
 }
 NOKPROBE_SYMBOL(leave_timed);
 
 /**
  * ftrace_return_to_handler - the C half of return_to_handler
  * @retval: what the hooked call returned
- * @frame: its key
+ * @slot: where return_to_handler has saved its own address, in place of the call's
  *
  * Return: the address to go on to.
  */
-unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long frame)
+unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long *slot)
 {
 	if (static_branch_unlikely(&graph_hooks_timed))
-		return leave_timed(retval, frame);
-	return leave(retval, frame, false);
+		return leave_timed(retval, slot);
+	return leave(retval, slot, false);
 }
 NOKPROBE_SYMBOL(ftrace_return_to_handler);
 
@@ -213,7 +216,9 @@ NOKPROBE_SYMBOL(ftrace_return_to_handler);
  * @addr: a return address that was found there
  * @frame: the key of the stack frame that held it
  *
- * Return: the address that the hook has replaced, else @addr.
+ * Return: the address that the hook has replaced, else @addr. Another task's
+ * call may have returned since @addr was read. arm64's unwinder would warn of
+ * a hook that stays, and gets 0.
  */
 unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsigned long addr,
 				    unsigned long *frame)
@@ -225,6 +230,8 @@ unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsig
 		return addr;
 
 	guard(preempt_notrace)();
+	if (!FTRACE_KEY_IS_SLOT && task != current)
+		addr = 0;
 	stack = graph_stack_of(task);
 	if (!stack)
 		return addr;

@@ -8,6 +8,7 @@
  * return_to_handler; it is left alone, and looked at again a little later.
  */
 #include <linux/cpuhotplug.h>
+#include <linux/ftrace_arch.h>
 #include <linux/irq_work.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
@@ -114,20 +115,25 @@ static int give_stacks(void)
 	return err;
 }
 
-/* Undo the hooks of a task that cannot run meanwhile, innermost first. */
-static void unhook(struct graph_stack *stack)
+static bool put_back(struct task_struct *task, const struct graph_frame *frame)
 {
-	struct graph_frame *frame;
+	unsigned long *slot = (unsigned long *)frame->key;
 
-	for (frame = stack->top; GRAPH_KEY_IS_SLOT && frame != stack->frames; frame--) {
-		unsigned long *slot = (unsigned long *)frame->key;
+	if (!FTRACE_KEY_IS_SLOT)
+		return arch_ftrace_unhook(task, frame->key, frame->ret);
 
-		/* A kretprobe came after us, and will return to the handler. */
-		if (READ_ONCE_NOCHECK(*slot) != GRAPH_HOOKED)
-			break;
-		WRITE_ONCE(*slot, frame->ret);
-		WRITE_ONCE(stack->top, frame - 1);
-	}
+	/* A kretprobe came after us, and will return to the handler. */
+	if (READ_ONCE_NOCHECK(*slot) != GRAPH_HOOKED)
+		return false;
+	WRITE_ONCE(*slot, frame->ret);
+	return true;
+}
+
+/* Undo the hooks of a task that cannot run meanwhile, innermost first. */
+static void unhook(struct task_struct *task, struct graph_stack *stack)
+{
+	while (stack->top != stack->frames && put_back(task, stack->top))
+		WRITE_ONCE(stack->top, stack->top - 1);
 }
 
 /* The scheduler's locks hold @task in its state. An idle task is never preempted. */
@@ -136,13 +142,13 @@ static int unhook_if_still(struct task_struct *task, void *arg)
 	struct graph_stack *stack = arg;
 
 	if (task == current)
-		unhook(stack);
+		unhook(task, stack);
 	else if (task_curr(task))
 		return 0;
 	else if (READ_ONCE(task->__state) == TASK_DEAD)
 		stack->top = stack->frames;
 	else if (!task->on_rq || is_idle_task(task))
-		unhook(stack);
+		unhook(task, stack);
 	return 0;
 }
 
@@ -272,7 +278,7 @@ static int forget_idle_calls(unsigned int cpu)
 static int __init graph_tasks_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/graph:prepare",
-					      forget_idle_calls, NULL);
+					      forget_idle_calls, forget_idle_calls);
 
 	return min(state, 0);
 }

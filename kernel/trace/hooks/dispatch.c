@@ -55,6 +55,9 @@ void arch_ftrace_ops_list_func(unsigned long ip, unsigned long parent_ip,
 		if (hook->flags & FTRACE_OPS_FL_SAVE_REGS && !ftrace_get_regs(fregs))
 			continue;
 		READ_ONCE(hook->call)(ip, parent_ip, hook->ops, fregs);
+		/* Where routes can be had, this is too rare to be worth the test. */
+		if (!FTRACE_HAS_ROUTES && hook->filters->exclusive)
+			break;
 	}
 }
 NOKPROBE_SYMBOL(arch_ftrace_ops_list_func);

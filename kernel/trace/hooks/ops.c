@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Registering hooks, and the switch for them all. */
 #include <linux/export.h>
+#include <linux/ftrace_arch.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 #include <linux/sysctl.h>
@@ -110,6 +111,7 @@ static int add_hook(struct ftrace_ops *ops)
 	ops->hook = no_free_ptr(hook);
 	ops->flags |= FTRACE_OPS_FL_ENABLED;
 	hook_count++;
+	arch_ftrace_publish();
 	list_add_rcu(&ops->hook->link, &hooks);
 	hook_update_sites(ops->hook);
 	return 0;
@@ -226,6 +228,8 @@ void hook_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 {
 	guard(mutex)(&sites_lock);
 
+	if (ops->hook)
+		arch_ftrace_publish();
 	WRITE_ONCE(ops->func, func);
 	if (!ops->hook || ops->hook->call == call_for(ops))
 		return;

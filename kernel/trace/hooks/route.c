@@ -116,11 +116,13 @@ static struct way way_of(unsigned int id)
 	case ROUTE_NONE:
 		return (struct way){ id };
 	case ROUTE_SHARED:
-		return (struct way){ id, (unsigned long)ftrace_caller };
+		return (struct way){ id, FTRACE_ADDR };
 	case ROUTE_SHARED_REGS:
-		return (struct way){ id, (unsigned long)ftrace_regs_caller };
+		return (struct way){ id, FTRACE_SHARED_REGS_TARGET };
 	}
 	route = xa_load(&routes_by_id, id);
+	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
+		return (struct way){ id, (unsigned long)&route->ops, route };
 	return (struct way){ id, route->ops.direct_call ?: route->ops.trampoline, route };
 }
 
@@ -293,7 +295,8 @@ static void show_way(struct seq_file *m, struct way way)
 		seq_printf(m, " ->%pS", arch_ftrace_ops_list_func);
 		return;
 	}
-	seq_printf(m, "\ttramp: %pS", (void *)way.target);
+	seq_printf(m, "\t%s: %pS", IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? "ops" : "tramp",
+		   (void *)way.target);
 	for (unsigned int i = 0; i < audience.count; i++)
 		seq_printf(m, " (%pS)", audience.hooks[i]->ops->func);
 	if (!way.route->ops.direct_call)

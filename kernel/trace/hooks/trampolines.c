@@ -36,13 +36,14 @@ static void tell_perf(const struct route *route, bool gone)
 bool trampoline_create(struct route *route)
 {
 	bool alone = route->count == 1;
-	struct ftrace_ops *ops = alone ? route->hooks[0]->ops : &route->ops;
 
 	route->ops.func = alone ? route->hooks[0]->call : route_call_hooks;
-	if (route->ops.direct_call)
+	route->ops.private = alone ? route->hooks[0]->ops : &route->ops;
+	/* The site will call the owner's trampoline, or one that reads route->ops. */
+	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 		return true;
-	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, ops, saves_regs(route),
-							   &route->size);
+	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, route->ops.private,
+							   saves_regs(route), &route->size);
 	if (!route->ops.trampoline)
 		return false;
 
@@ -55,7 +56,7 @@ bool trampoline_create(struct route *route)
 /* The callback of a route's only hook has changed. */
 void trampoline_retarget(struct route *route)
 {
-	route->ops.func = route->hooks[0]->call;
+	WRITE_ONCE(route->ops.func, route->hooks[0]->call);
 	if (route->ops.trampoline)
 		arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route),
 						route->ops.func);

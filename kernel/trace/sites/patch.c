@@ -33,15 +33,18 @@ static void give_up(unsigned long ip, const struct ftrace_mismatch *bad)
 	ftrace_kill();
 }
 
-/* Turn those of @ips that lie in new text, from @base to @end, into NOPs. */
-void sites_make_nops(const unsigned long *ips, unsigned long count, unsigned long base,
+/* Turn the sites of @entries that lie in new text, from @base to @end, into NOPs. */
+void sites_make_nops(const unsigned long *entries, unsigned long count, unsigned long base,
 		     unsigned long end)
 {
 	struct ftrace_mismatch bad;
 
-	for (unsigned long i = 0; i < count; i++)
-		if (ips[i] >= base && ips[i] < end && !arch_ftrace_init_site(ips[i], &bad))
-			give_up(ips[i], &bad);
+	for (unsigned long i = 0; i < count; i++) {
+		unsigned long ip = arch_ftrace_site_of(entries[i]);
+
+		if (ip >= base && ip < end && !arch_ftrace_init_site(ip, &bad))
+			give_up(ip, &bad);
+	}
 }
 
 /**

@@ -3,6 +3,7 @@
  * The table of call sites. A region's addresses never change, and the list of
  * regions is under RCU, so a site can be looked up without the lock.
  */
+#include <linux/ftrace_arch.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
@@ -45,21 +46,23 @@ static void drop_nameless(struct site_region *region)
  * @mod: whose text it is, or NULL
  * @base: its start
  * @end: its end
- * @ips: sites in any order; those outside the text are ignored
+ * @entries: the build's list of sites, in any order; those outside the text are ignored
  * @count: how many
  *
  * Return: the region, NULL if the text has no sites, or an ERR_PTR.
  */
 struct site_region *site_region_add(struct module *mod, unsigned long base, unsigned long end,
-				    const unsigned long *ips, unsigned long count)
+				    const unsigned long *entries, unsigned long count)
 {
 	struct site_region *region;
-	unsigned long i, last = 0;
+	unsigned long i, ip, last = 0;
 	unsigned int inside = 0;
 	bool sorted = true;
 
-	for (i = 0; i < count; i++)
-		inside += ips[i] >= base && ips[i] < end;
+	for (i = 0; i < count; i++) {
+		ip = arch_ftrace_site_of(entries[i]);
+		inside += ip >= base && ip < end;
+	}
 	if (!inside)
 		return NULL;
 
@@ -71,11 +74,12 @@ struct site_region *site_region_add(struct module *mod, unsigned long base, unsi
 	region->end = end;
 
 	for (i = 0; i < count; i++) {
-		if (ips[i] < base || ips[i] >= end)
+		ip = arch_ftrace_site_of(entries[i]);
+		if (ip < base || ip >= end)
 			continue;
-		region->sites[region->count++].offset = ips[i] - base;
-		sorted &= ips[i] > last;
-		last = ips[i];
+		region->sites[region->count++].offset = ip - base;
+		sorted &= ip > last;
+		last = ip;
 	}
 	if (!sorted)
 		sort(region->sites, region->count, sizeof(struct site), by_offset, NULL);

@@ -4,7 +4,7 @@
  *
  * Each call compares the depth of its task's stack with the record. A new
  * record is unwound, and each return address is then looked for on the stack
- * itself: the distance between two of them is the size of a frame.
+ * itself: the distance between the keys of two slots is the size of a frame.
  */
 #define pr_fmt(fmt) "ftrace: " fmt
 
@@ -54,20 +54,24 @@ static unsigned long *find_return(unsigned long *from, unsigned long ip)
 	int cursor = 0;
 
 	for (; from < stack_base(); from++) {
-		if (ftrace_graph_ret_addr(current, &cursor, READ_ONCE_NOCHECK(*from), from) == ip)
+		unsigned long *key = (unsigned long *)ftrace_slot_key(from);
+
+		if (key < from || key > stack_base())
+			continue;
+		if (ftrace_graph_ret_addr(current, &cursor, ftrace_slot_address(from), key) == ip)
 			return from;
 	}
 	return NULL;
 }
 
-static void add_frame(unsigned long ip, const unsigned long *slot)
+static void add_frame(unsigned long ip, unsigned long depth)
 {
 	deepest.frames[deepest.count].ip = ip;
-	deepest.frames[deepest.count++].depth = (stack_base() - slot) * sizeof(long);
+	deepest.frames[deepest.count++].depth = depth;
 }
 
-/* The function at @ip was entered with @sp. Its frame is as yet the call of the hook. */
-static void take_record(unsigned long ip, unsigned long *sp)
+/* The function at @ip was entered at @depth, and its return address is at @from. */
+static void take_record(unsigned long ip, unsigned long *from, unsigned long depth)
 {
 	unsigned int count = stack_trace_save(unwound, ARRAY_SIZE(unwound) - 1, 0);
 	unsigned int first = 0;
@@ -78,19 +82,19 @@ static void take_record(unsigned long ip, unsigned long *sp)
 	first = first < count ? first + 1 : 0;
 
 	deepest.count = 0;
-	add_frame(ip + MCOUNT_INSN_SIZE, sp - 1);
+	add_frame(ip + MCOUNT_INSN_SIZE, depth);
 	for (unsigned int i = first; i < count; i++) {
-		unsigned long *slot = find_return(sp, unwound[i]);
+		unsigned long *slot = find_return(from, unwound[i]);
 
 		if (slot) {
-			add_frame(unwound[i], slot);
-			sp = slot + 1;
+			add_frame(unwound[i], (unsigned long)stack_base() - ftrace_slot_key(slot));
+			from = slot + 1;
 		}
 	}
 	WRITE_ONCE(max_depth, deepest.frames[0].depth);
 }
 
-static noinline void claim_record(unsigned long ip, unsigned long *sp, unsigned long depth)
+static noinline void claim_record(unsigned long ip, unsigned long *slot, unsigned long depth)
 {
 	unsigned long flags;
 
@@ -98,7 +102,7 @@ static noinline void claim_record(unsigned long ip, unsigned long *sp, unsigned 
 		return;
 	flags = lock_record();
 	if (depth > max_depth)
-		take_record(ip, sp);
+		take_record(ip, slot, depth);
 	unlock_record(flags);
 }
 NOKPROBE_SYMBOL(claim_record);
@@ -106,12 +110,13 @@ NOKPROBE_SYMBOL(claim_record);
 static void measure_stack(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			  struct ftrace_regs *fregs)
 {
-	unsigned long *sp = (unsigned long *)ftrace_regs_get_stack_pointer(fregs);
-	unsigned long depth = (unsigned long)stack_base() - (unsigned long)(sp - 1);
+	/* The function's frame is as yet one word, for the call of the hook. */
+	unsigned long sp = ftrace_regs_get_stack_pointer(fregs) - sizeof(long);
+	unsigned long depth = (unsigned long)stack_base() - sp;
 
 	/* Beyond THREAD_SIZE is some other stack, such as an interrupt's. */
 	if (unlikely(depth > READ_ONCE(max_depth) && depth <= THREAD_SIZE))
-		claim_record(ip, sp, depth);
+		claim_record(ip, ftrace_regs_return_slot(fregs), depth);
 }
 NOKPROBE_SYMBOL(measure_stack);
 
