@@ -38,8 +38,7 @@ static bool anyone_wants(const struct event_hub *hub, const struct trace_event_b
 	struct hlist_head __percpu *perf = READ_ONCE(hub->perf_events);
 	struct trace_event_file *file;
 
-	if (perf && (!hlist_empty(raw_cpu_ptr(perf)) || buffer->task ||
-		     bpf_prog_array_valid(hub->call)))
+	if (perf && perf_wants(hub, perf, buffer))
 		return true;
 	list_for_each_entry_lockless(file, &hub->files, in_hub) {
 		unsigned long state = READ_ONCE(file->state);
@@ -52,14 +51,20 @@ static bool anyone_wants(const struct event_hub *hub, const struct trace_event_b
 }
 
 /* A ring refuses a claim that can never fit, and counts it as a dropped record. */
+void event_count_dropped(const struct trace_event_file *file)
+{
+	struct ring_claim claim __uninitialized;
+
+	if (event_file_on(file))
+		ring_claim(file->tr->ring, INT_MAX, record_preempt_count(), &claim);
+}
+
 static noinline void count_dropped(const struct event_hub *hub)
 {
 	struct trace_event_file *file;
-	struct ring_claim claim __uninitialized;
 
 	list_for_each_entry_lockless(file, &hub->files, in_hub)
-		if (event_file_on(file))
-			ring_claim(file->tr->ring, INT_MAX, record_preempt_count(), &claim);
+		event_count_dropped(file);
 }
 
 static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct event_hub *hub,
@@ -232,14 +237,25 @@ void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
 
+static void deliver_alone(struct trace_event_file *file, void *record, unsigned int size, bool on,
+			  unsigned long ip)
+{
+	const struct event_filter *filter = rcu_dereference_sched(file->filter);
+
+	fill_header(record, file->call->event.type);
+	deliver(file, record, size, on && (!filter || filter_run(filter, record, false)), ip);
+}
+
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size)
 {
-	const struct event_filter *filter;
-
 	guard(preempt_notrace)();
-	filter = rcu_dereference_sched(file->filter);
-	fill_header(record, file->call->event.type);
-	deliver(file, record, size, !filter || filter_run(filter, record, false), _RET_IP_);
+	deliver_alone(file, record, size, true, _RET_IP_);
+}
+
+void event_offer(struct trace_event_file *file, void *record, unsigned int size)
+{
+	if (!(READ_ONCE(file->state) & EVENT_PIDS) || !skips_task(file, current->pid))
+		deliver_alone(file, record, size, event_file_on(file), _RET_IP_);
 }
 
 /* A marker is in the ring already, so it is its triggers that get a copy. */

@@ -25,6 +25,10 @@ struct trace_event_kind {
 	int (*attach)(struct trace_event_call *call, bool on);
 	/* The text after "print fmt: ", for calls that have no print_fmt. */
 	void (*show_print_fmt)(struct seq_file *m, const struct trace_event_call *call);
+	/* Optional: a perf event is about to listen, or has ceased to. Only the first can fail. */
+	int (*perf_changed)(struct perf_event *event, bool added);
+	/* Optional: a file may have started or ceased to listen. */
+	void (*files_changed)(struct trace_event_call *call);
 };
 
 enum {
@@ -44,6 +48,7 @@ struct trace_event_file {
 	struct trace_event_call *call;
 
 	struct list_head link;
+	struct hlist_node in_call;
 	struct eventfs_inode *folder;
 	refcount_t refs;		/* the instance's, and the folder's */
 	u16 holds;			/* triggers on it or aimed at it, which need its hits */
@@ -79,6 +84,7 @@ static __always_inline struct instance_events *instance_events(const struct trac
 }
 
 #define for_each_event_file(file, tr) list_for_each_entry(file, &instance_events(tr)->files, link)
+#define for_each_file_of(file, call) hlist_for_each_entry(file, &(call)->files, in_call)
 
 static inline const char *event_system(const struct trace_event_call *call)
 {
@@ -159,6 +165,10 @@ int events_switch_matching(struct trace_array *tr, const char *system, const cha
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
 			  struct ring_claim *claim);
 
+/* fields.c: move the addresses in a record that lie within @size bytes at @from. */
+void record_rebase(void *record, unsigned int record_size, unsigned long from, unsigned long size,
+		   unsigned long to);
+
 /* format.c */
 void event_show_format(struct seq_file *m, const struct trace_event_call *call);
 
@@ -179,6 +189,10 @@ void triggers_order_truncation(struct list_head *orders, struct trace_event_file
 void triggers_carry_out(struct list_head *orders);
 void triggers_cancel(struct list_head *orders);
 void triggers_show(struct seq_file *m, struct trace_event_file *file);
+
+/* perf.c. @call need not be registered. Closing takes trace_mutex, and waits for the last hit. */
+int perf_trace_open(struct perf_event *event, struct trace_event_call *call);
+void perf_trace_close(struct perf_event *event);
 
 /* inject.c */
 int event_inject(struct trace_event_file *file, char *text, struct refusal *why);

@@ -1,44 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An unloaded module's records stay in the rings. What remains of their event
- * is a ghost: a copy of its name and fields, which is enough to print them.
+ * An event's records stay in the rings when it goes. What remains to print them
+ * is its ghost: a dynamic event itself, or a copy of the name and fields of an
+ * unloaded module's.
+ *
+ * The oldest ghosts are let go, and their records print as unknown. Their type
+ * numbers are not used again until there are no others, and then only after the
+ * rings have been cleared. So no record is ever taken for another event's.
  */
 #include <linux/slab.h>
 
+#include "events/dynamic.h"
 #include "events/internal.h"
 #include "text/text.h"
 
-/* Each keeps a type number, so the oldest are let go. Their records print as unknown. */
 #define MAX_GHOSTS 4096
 
-struct ghost {
-	struct trace_event event;
-	struct list_head link;
-	const char *name;
+struct copied_event {
+	struct trace_event_call call;
 	struct trace_event_fields fields[];	/* followed by all the strings */
 };
 
 static LIST_HEAD(ghosts);
 static unsigned int nr_ghosts;
 
-static void print_ghost(struct trace_iterator *iter, struct trace_event *event)
-{
-	struct ghost *ghost = container_of(event, struct ghost, event);
-
-	put_fields(iter, ghost->name, ghost->fields);
-}
-
-static const struct trace_event_functions ghost_functions = { .trace = print_ghost };
-
 bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
 {
 	struct trace_event_call *call = container_of(event, struct trace_event_call, event);
 
-	if (event->type < RECORD_FIRST_EVENT || event->funcs == &ghost_functions)
+	if (event->type < RECORD_FIRST_EVENT)
 		return false;
 	put_fields(iter, trace_event_name(call), event_fields(call));
 	return true;
 }
+
+static void print_copied(struct trace_iterator *iter, struct trace_event *event)
+{
+	put_event_as_fields(iter, event);
+}
+
+static void print_forgotten(struct trace_iterator *iter, struct trace_event *event)
+{
+	trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
+}
+
+static const struct trace_event_fields *copied_fields(const struct trace_event_call *call)
+{
+	return container_of(call, struct copied_event, call)->fields;
+}
+
+static const struct trace_event_class copied_class = { .fields = copied_fields };
+static const struct trace_event_functions copied_functions = { .trace = print_copied };
+static const struct trace_event_functions forgotten_functions = { .trace = print_forgotten };
+static struct trace_event forgotten = { .funcs = &forgotten_functions };
 
 static const char *append(char **to, const char *text)
 {
@@ -48,46 +62,104 @@ static const char *append(char **to, const char *text)
 	return memcpy(*to - size, text, size);
 }
 
-static struct ghost *make_ghost(const struct trace_event_call *call)
+static struct trace_event_call *copy_event(const struct trace_event_call *call)
 {
 	size_t count = 0, bytes = strlen(trace_event_name(call)) + 1;
 	const struct trace_event_fields *field;
-	struct ghost *ghost;
+	struct copied_event *copy;
 	char *strings;
 
 	for_each_field(field, event_fields(call)) {
 		bytes += strlen(field->type) + strlen(field->name) + 2;
 		count++;
 	}
-	ghost = kzalloc(struct_size(ghost, fields, count + 1) + bytes, GFP_KERNEL);
-	if (!ghost)
+	copy = kzalloc(struct_size(copy, fields, count + 1) + bytes, GFP_KERNEL);
+	if (!copy)
 		return NULL;
 
-	strings = (char *)&ghost->fields[count + 1];
-	ghost->event = (struct trace_event){ call->event.type, &ghost_functions };
-	ghost->name = append(&strings, trace_event_name(call));
+	strings = (char *)&copy->fields[count + 1];
+	copy->call.class = &copied_class;
+	copy->call.event = (struct trace_event){ call->event.type, &copied_functions };
+	copy->call.name = append(&strings, trace_event_name(call));
 	for (size_t i = 0; i < count; i++) {
-		ghost->fields[i] = event_fields(call)[i];
-		ghost->fields[i].type = append(&strings, ghost->fields[i].type);
-		ghost->fields[i].name = append(&strings, ghost->fields[i].name);
+		copy->fields[i] = event_fields(call)[i];
+		copy->fields[i].type = append(&strings, copy->fields[i].type);
+		copy->fields[i].name = append(&strings, copy->fields[i].name);
 	}
-	return ghost;
+	return &copy->call;
 }
 
-void event_leave_ghost(struct trace_event_call *call)
+static bool is_dynamic(const struct trace_event_call *call)
 {
-	struct ghost *ghost = make_ghost(call);
+	return IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && (call->flags & TRACE_EVENT_FL_DYNAMIC);
+}
 
-	text_printer_replace(&call->event, ghost ? &ghost->event : NULL);
-	if (!ghost)
-		return;
-	list_add_tail(&ghost->link, &ghosts);
-	if (nr_ghosts < MAX_GHOSTS) {
-		nr_ghosts++;
+static void forget_oldest(void)
+{
+	struct trace_event_call *ghost = list_first_entry(&ghosts, struct trace_event_call, list);
+
+	list_del(&ghost->list);
+	nr_ghosts--;
+	text_printer_replace(&ghost->event, &forgotten);
+	if (is_dynamic(ghost))
+		dynamic_event_free(dynamic_event_of(ghost));
+	else
+		kfree(container_of(ghost, struct copied_event, call));
+}
+
+/* The last step in removing an event. A dynamic one is freed, now or later. */
+void event_retire(struct trace_event_call *call)
+{
+	struct trace_event_call *ghost = call;
+
+	if (!call->hub) {
+		text_printer_replace(&call->event, NULL);
+		if (is_dynamic(call))
+			dynamic_event_free(dynamic_event_of(call));
 		return;
 	}
-	ghost = list_first_entry(&ghosts, struct ghost, link);
-	list_del(&ghost->link);
-	text_printer_replace(&ghost->event, NULL);
-	kfree(ghost);
+	kfree(call->hub);
+	call->hub = NULL;
+	if (!is_dynamic(call)) {
+		ghost = copy_event(call);
+		text_printer_replace(&call->event, ghost ? &ghost->event : &forgotten);
+	}
+	if (!ghost)
+		return;
+	list_add_tail(&ghost->list, &ghosts);
+	if (++nr_ghosts > MAX_GHOSTS)
+		forget_oldest();
+}
+
+static void clear_rings(void)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr) {
+		instance_clear(tr, RING_ALL_CPUS);
+		if (tr->spare)
+			ring_clear(tr->spare, RING_ALL_CPUS);
+		error_log_add(&tr->errors, "events",
+			      "the trace was cleared, to use the numbers of removed events again",
+			      "", 0, 0);
+	}
+}
+
+/* For when all type numbers are taken. False if events that exist have them all. */
+bool ghosts_free_types(void)
+{
+	bool any = false;
+
+	while (nr_ghosts)
+		forget_oldest();
+	for (int type = RECORD_FIRST_EVENT; type < EVENT_TYPES; type++) {
+		if (text_printer_find(type) != &forgotten)
+			continue;
+		text_printer_replace(&(struct trace_event){ .type = type }, NULL);
+		any = true;
+		cond_resched();
+	}
+	if (any)
+		clear_rings();
+	return any;
 }

@@ -78,6 +78,9 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 
 /* emit.c: as if the event had happened in @file alone. */
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
+/* Likewise, but only if it is on there, and passes the pid filter. With preemption off. */
+void event_offer(struct trace_event_file *file, void *record, unsigned int size);
+void event_count_dropped(const struct trace_event_file *file);
 
 /* enable.c */
 int hub_listen(struct trace_event_call *call, struct refusal *why);
@@ -88,10 +91,35 @@ void hub_refresh(struct event_hub *hub);
 int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);
 void constants_remove(struct module *mod);
 
-/* ghosts.c: takes over the printing of a call that is going away. */
-void event_leave_ghost(struct trace_event_call *call);
+/* ghosts.c */
+void event_retire(struct trace_event_call *call);
+bool ghosts_free_types(void);
+
+/* registry.c */
+
+/* Register an event, and give it its files. All of that happens, or none. */
+int event_add(struct trace_event_call *call, struct module *mod);
+/*
+ * Take away the events that were moved to @going by their @list, for event_retire().
+ * There is one grace period, if any of them has been on or @wait asks for it.
+ */
+void events_remove(struct list_head *going, bool wait);
+void event_set_findable(struct trace_event_call *call, bool findable);
+/* The events of that name in any system, newest first. Start with a NULL @call. */
+struct trace_event_call *event_next_named(struct trace_event_call *call, const char *name);
 
 /* perf.c, perf_function.c */
+
+/* Whether perf, with these lists of events, has any use for a hit on this CPU. */
+static inline bool perf_wants(const struct event_hub *hub, struct hlist_head __percpu *lists,
+			      const struct trace_event_buffer *buffer)
+{
+	/* A probe has run its BPF programs already. */
+	if (hub->call->flags & TRACE_EVENT_FL_HAS_REGS)
+		return buffer->regs && !hlist_empty(raw_cpu_ptr(lists));
+	return !hlist_empty(raw_cpu_ptr(lists)) || buffer->task || bpf_prog_array_valid(hub->call);
+}
+
 #ifdef CONFIG_PERF_EVENTS
 void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
 		   unsigned int size);

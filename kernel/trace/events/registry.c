@@ -1,35 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which events exist, in the kernel and its modules, and their files in each instance. */
+#include <linux/hashtable.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/stringhash.h>
+#include <linux/xarray.h>
 
 #include "events/internal.h"
 #include "text/text.h"
 
 static LIST_HEAD(calls);
+static DEFINE_XARRAY(by_type);
+static DEFINE_HASHTABLE(by_name, 11);
 static struct kmem_cache *file_cache;
 const struct event_watcher *event_watcher;
 
 struct trace_event_call *event_by_type(u64 type)
 {
-	struct trace_event_call *call;
+	return type < EVENT_TYPES ? xa_load(&by_type, type) : NULL;
+}
 
-	list_for_each_entry(call, &calls, list)
-		if (call->event.type == type)
-			return call;
-	return NULL;
+static struct hlist_head *bucket_of(const char *name)
+{
+	return &by_name[hash_32(full_name_hash(NULL, name, strlen(name)), HASH_BITS(by_name))];
+}
+
+struct trace_event_call *event_next_named(struct trace_event_call *call, const char *name)
+{
+	struct hlist_node *next = call ? call->by_name.next : bucket_of(name)->first;
+
+	call = hlist_entry_safe(next, struct trace_event_call, by_name);
+	hlist_for_each_entry_from(call, by_name)
+		if (!strcmp(trace_event_name(call), name))
+			break;
+	return call;
+}
+
+void event_set_findable(struct trace_event_call *call, bool findable)
+{
+	if (!findable)
+		hlist_del_init(&call->by_name);
+	else if (hlist_unhashed(&call->by_name))
+		hlist_add_head(&call->by_name, bucket_of(trace_event_name(call)));
+}
+
+/* Two modules may bring the same name. It then means the older event, which comes last. */
+struct trace_event_call *event_find(const char *system, const char *name)
+{
+	struct trace_event_call *call = NULL, *found = NULL;
+
+	while ((call = event_next_named(call, name)))
+		if (!strcmp(event_system(call), system))
+			found = call;
+	return found;
 }
 
 struct trace_event_file *event_file_find(struct trace_array *tr, const char *system,
 					 const char *name)
 {
+	struct trace_event_call *call = event_find(system, name);
 	struct trace_event_file *file;
 
-	for_each_event_file(file, tr)
-		if (!strcmp(trace_event_name(file->call), name) &&
-		    !strcmp(event_system(file->call), system))
-			return file;
+	if (call)
+		for_each_file_of(file, call)
+			if (file->tr == tr)
+				return file;
 	return NULL;
+}
+
+bool event_pin(struct trace_event_call *call)
+{
+	lockdep_assert_held(&trace_mutex);
+	if (!event_pin_module(call))
+		return false;
+	call->users++;
+	return true;
+}
+
+void event_unpin(struct trace_event_call *call)
+{
+	lockdep_assert_held(&trace_mutex);
+	call->users--;
+	module_put(call->module);
 }
 
 /* A driver's instance may have asked for only some systems. */
@@ -61,6 +113,7 @@ static struct trace_event_file *add_file(struct trace_array *tr, struct trace_ev
 	INIT_LIST_HEAD(&file->triggers);
 	refcount_set(&file->refs, 1);
 	list_add_tail(&file->link, &instance_events(tr)->files);
+	hlist_add_head(&file->in_call, &call->files);
 	if (call->event.type == RECORD_PRINT)
 		instance_events(tr)->marker = file;
 	return file;
@@ -73,13 +126,12 @@ void event_file_put(struct trace_event_file *file)
 }
 
 /*
- * Remove the files on @doomed, with one wait for all. Triggers go first,
- * since they hold files other than their own.
+ * Remove the files on @doomed, with one wait for all, if any needs it or @wait
+ * says so. Triggers go first, since they hold files other than their own.
  */
-static void remove_files(struct list_head *doomed)
+static void remove_files(struct list_head *doomed, bool wait)
 {
 	struct trace_event_file *file, *next;
-	bool were_live = false;
 	LIST_HEAD(triggers);
 
 	list_for_each_entry(file, doomed, link)
@@ -91,13 +143,15 @@ static void remove_files(struct list_head *doomed)
 		event_file_set_filter(file, NULL);
 		if (file->in_hub.next) {
 			list_del_rcu(&file->in_hub);
-			were_live = true;
+			wait = true;
 		}
+		hlist_del(&file->in_call);
 		file->gone = true;
 		if (event_watcher)
 			event_watcher->removed(file);
+		cond_resched();
 	}
-	if (were_live)
+	if (wait)
 		tracepoint_synchronize_unregister();
 	list_for_each_entry_safe(file, next, doomed, link)
 		event_file_put(file);
@@ -108,7 +162,7 @@ static void exit_instance(struct trace_array *tr)
 	LIST_HEAD(doomed);
 
 	list_splice_init(&instance_events(tr)->files, &doomed);
-	remove_files(&doomed);
+	remove_files(&doomed, false);
 	pid_filter_release(&instance_events(tr)->pids);
 }
 
@@ -139,36 +193,62 @@ struct instance_part events_part = {
 	.options_changed = options_changed,
 };
 
+static int give_type(struct trace_event_call *call)
+{
+	int err = text_printer_register(&call->event);
+
+	if (err == -EBUSY && ghosts_free_types())
+		err = text_printer_register(&call->event);
+	return err == -EBUSY ? -ENOSPC : err;
+}
+
 /* It gets no files yet. */
 int event_register(struct trace_event_call *call, struct module *mod)
 {
 	const struct trace_event_fields *field;
+	int err;
 
 	for_each_field(field, event_fields(call))
 		if (field_kind(field) == FILTER_PTR_STRING)
 			call->flags |= TRACE_EVENT_FL_POINTS_TO_TEXT;
 	call->module = mod;
 
-	if (event_switchable(call)) {
-		int err = text_printer_register(&call->event);
-
-		if (err)
-			return err;
+	err = event_switchable(call) ? give_type(call) : 0;
+	if (err)
+		return err;
+	err = xa_err(xa_store(&by_type, call->event.type, call, GFP_KERNEL));
+	if (err) {
+		text_printer_replace(&call->event, NULL);
+		return err;
 	}
 	list_add_tail(&call->list, &calls);
+	event_set_findable(call, true);
 	return 0;
 }
 
-#ifdef CONFIG_MODULES
-static int add_module_event(struct trace_event_call *call, struct module *mod)
+void events_remove(struct list_head *going, bool wait)
 {
-	int err = event_register(call, mod);
+	struct trace_event_call *call;
+	struct trace_event_file *file;
+	LIST_HEAD(doomed);
+
+	list_for_each_entry(call, going, list) {
+		xa_erase(&by_type, call->event.type);
+		event_set_findable(call, false);
+		for_each_file_of(file, call)
+			list_move_tail(&file->link, &doomed);
+		wait = wait || call->hub;
+	}
+	remove_files(&doomed, wait);
+}
+
+static int add_files(struct trace_event_call *call)
+{
 	struct trace_array *tr;
 
-	if (err)
-		return err;
 	for_each_instance(tr) {
 		struct trace_event_file *file;
+		int err;
 
 		if (!instance_wants(tr, call))
 			continue;
@@ -180,6 +260,24 @@ static int add_module_event(struct trace_event_call *call, struct module *mod)
 	return 0;
 }
 
+int event_add(struct trace_event_call *call, struct module *mod)
+{
+	int err = event_register(call, mod);
+	LIST_HEAD(failed);
+
+	if (err)
+		return err;
+	err = add_files(call);
+	if (err) {
+		list_move(&call->list, &failed);
+		events_remove(&failed, false);
+		list_del(&call->list);
+		text_printer_replace(&call->event, NULL);
+	}
+	return err;
+}
+
+#ifdef CONFIG_MODULES
 /* A module loads even if its events cannot. */
 static void add_module(struct module *mod)
 {
@@ -190,39 +288,26 @@ static void add_module(struct module *mod)
 		return;
 	}
 	for (unsigned int i = 0; i < mod->num_trace_events && !err; i++)
-		err = add_module_event(mod->trace_events[i], mod);
+		err = event_add(mod->trace_events[i], mod);
 	if (err)
 		pr_warn("tracing: some events of %s are missing: %pe\n", mod->name, ERR_PTR(err));
 }
 
 static void remove_module(struct module *mod)
 {
-	struct trace_event_call *call, *next_call;
-	struct trace_event_file *file, *next;
-	struct trace_array *tr;
-	LIST_HEAD(doomed);
+	struct trace_event_call *call, *next;
+	LIST_HEAD(going);
 
 	constants_remove(mod);
 	if (!mod->num_trace_events)
 		return;
 
-	for_each_instance(tr)
-		list_for_each_entry_safe(file, next, &instance_events(tr)->files, link)
-			if (file->call->module == mod)
-				list_move_tail(&file->link, &doomed);
-	remove_files(&doomed);
-
-	list_for_each_entry_safe(call, next_call, &calls, list) {
-		if (call->module != mod)
-			continue;
-		list_del(&call->list);
-		if (!call->hub) {
-			text_printer_replace(&call->event, NULL);
-			continue;
-		}
-		event_leave_ghost(call);
-		kfree_rcu(call->hub, rcu);
-	}
+	list_for_each_entry_safe(call, next, &calls, list)
+		if (call->module == mod)
+			list_move_tail(&call->list, &going);
+	events_remove(&going, false);
+	list_for_each_entry_safe(call, next, &going, list)
+		event_retire(call);
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
@@ -291,6 +376,7 @@ struct trace_event_file *trace_get_event_file(const char *instance, const char *
 		return ERR_PTR(-EINVAL);
 	if (!try_module_get(file->call->module))
 		return ERR_PTR(-EBUSY);
+	file->call->users++;
 	instance_get(tr);
 	return file;
 }
@@ -298,9 +384,8 @@ EXPORT_SYMBOL_GPL(trace_get_event_file);
 
 void trace_put_event_file(struct trace_event_file *file)
 {
-	struct trace_array *tr = file->tr;
-
-	module_put(file->call->module);
-	instance_put(tr);
+	guard(mutex)(&trace_mutex);
+	event_unpin(file->call);
+	instance_put(file->tr);
 }
 EXPORT_SYMBOL_GPL(trace_put_event_file);

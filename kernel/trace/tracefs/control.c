@@ -195,12 +195,15 @@ int control_open(struct file *file, const struct trace_node *node)
 {
 	bool truncate = (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC);
 	struct control *control;
-	int err;
+	int err = 0;
 
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
 	if (!control)
 		return -ENOMEM;
-	err = seq_open(file, node->file->seq_ops ?: &whole_file);
+	control->in.node = *node;
+	if (truncate && node->file->list && node->file->list->may_replace)
+		err = control_apply(&control->in, node->file->list->may_replace, "", 0, "", 0);
+	err = err ?: seq_open(file, node->file->seq_ops ?: &whole_file);
 	if (err) {
 		kfree(control);
 		return err;
@@ -208,7 +211,6 @@ int control_open(struct file *file, const struct trace_node *node)
 	((struct seq_file *)file->private_data)->private = control;
 	file->f_mode |= FMODE_PWRITE;
 
-	control->in.node = *node;
 	control->replace = truncate;
 	instance_get(node->tr);
 	if (truncate && node->file->clear)

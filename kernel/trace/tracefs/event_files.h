@@ -12,7 +12,7 @@ struct event_group {
 	const char *name;
 	char *filter;		/* the last text that its filter file took */
 	struct eventfs_inode *folder;
-	struct list_head link;
+	struct hlist_node link;
 	unsigned int members;
 	refcount_t refs;	/* the instance's, and the folder's */
 	bool gone;

@@ -5,7 +5,9 @@
  * has a reference for as long as eventfs knows the folder, which an open file
  * prolongs; so it can always be asked whether it is gone.
  */
+#include <linux/hashtable.h>
 #include <linux/slab.h>
+#include <linux/stringhash.h>
 #include <linux/tracefs.h>
 
 #include "instance/records.h"
@@ -22,8 +24,8 @@ struct folder_kind {
 
 static struct folder_kind event_folder, builtin_folder, system_folder, root_folder;
 
-/* Of all instances, newest first: events of one system tend to come together. */
-static LIST_HEAD(groups);
+/* Of all instances, by group_key(). */
+static DEFINE_HASHTABLE(groups, 9);
 
 static const struct trace_file *row_named(const struct trace_file *row, const char *name)
 {
@@ -107,11 +109,16 @@ static void release_group(const char *name, void *data)
 	kfree(group);
 }
 
+static u32 group_key(const struct trace_array *tr, const char *name)
+{
+	return full_name_hash(tr, name ?: "", name ? strlen(name) : 0);
+}
+
 static struct event_group *find_group(struct trace_array *tr, const char *name)
 {
 	struct event_group *group;
 
-	list_for_each_entry(group, &groups, link)
+	hash_for_each_possible(groups, group, link, group_key(tr, name))
 		if (group->tr == tr && (name ? group->name && !strcmp(group->name, name) : !group->name))
 			return group;
 	return NULL;
@@ -140,14 +147,14 @@ static struct event_group *add_group(struct trace_array *tr, const char *name)
 		return NULL;
 	}
 	group->folder = folder;
-	list_add(&group->link, &groups);
+	hash_add(groups, &group->link, group_key(tr, name));
 	return group;
 }
 
 static void forget_group(struct event_group *group)
 {
 	group->gone = true;
-	list_del(&group->link);
+	hash_del(&group->link);
 	release_group(NULL, group);
 }
 
@@ -211,12 +218,14 @@ static int populate(struct trace_array *tr)
 
 static void depopulate(struct trace_array *tr)
 {
-	struct event_group *group = find_group(tr, NULL), *next;
+	struct event_group *group = find_group(tr, NULL);
+	struct hlist_node *next;
+	int bucket;
 
 	if (!group)
 		return;
 	eventfs_remove_events_dir(group->folder);
-	list_for_each_entry_safe(group, next, &groups, link)
+	hash_for_each_safe(groups, bucket, next, group, link)
 		if (group->tr == tr)
 			forget_group(group);
 }

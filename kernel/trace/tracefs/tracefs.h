@@ -47,6 +47,7 @@ struct input {
 
 /**
  * struct list_ops - a file that takes a list
+ * @may_replace: optional: may refuse an open with O_TRUNC, for a list that cannot be emptied
  * @begin: make in->draft: empty if @replace (the file was opened with O_TRUNC),
  *	   else the present state
  * @add: apply in->text to the draft. It may leave the draft spoilt if it
@@ -63,6 +64,7 @@ struct input {
  * @none: a line that the file shows when empty, and so takes as nothing
  */
 struct list_ops {
+	int (*may_replace)(struct input *in);
 	int (*begin)(struct input *in, bool replace);
 	int (*add)(struct input *in);
 	int (*commit)(struct input *in);
@@ -77,6 +79,8 @@ enum {
 	FILE_TOP_ONLY	= BIT(0),	/* not in instances/ */
 	FILE_PER_CPU	= BIT(1),	/* also in per_cpu/cpuN/ */
 	FILE_CPU_ONLY	= BIT(2),	/* only there */
+	FILE_PERSISTENT	= BIT(3),	/* only in an instance in reserved memory */
+	FILE_SNAPSHOT	= BIT(4),	/* never there */
 };
 
 /**
@@ -151,6 +155,7 @@ int trace_files_register(struct trace_files *set);
 
 /* For @populate. The top level's folder is NULL, as tracefs has it. */
 struct dentry *trace_folder(struct trace_array *tr);
+struct dentry *trace_stat_folder(void);	/* made on first use; NULL if that fails */
 int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node);
 
 /* Tell inotify that what a file shows has changed. Needs trace_mutex. */

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* user_events_data, with the ioctls of <uapi/linux/user_events.h>, and user_events_status. */
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "events/user.h"
+#include "tracefs/tracefs.h"
+
+/* @text is what @why points into, and @command that before it was cut up. Both may be NULL. */
+static noinline void complain(const struct refusal *why, const char *command, const char *text)
+{
+	guard(mutex)(&trace_mutex);
+	error_log_add(&top_instance.errors, user_kind.name, why->text, command ?: "",
+		      command ? strlen(command) : 0, why->at && text ? why->at - text : 0);
+}
+
+/* Each structure starts with its size, so that later ones may be longer. */
+static int copy_sized(void *to, size_t known, const void __user *from, struct refusal *why)
+{
+	u32 size;
+	int err;
+
+	if (get_user(size, (const u32 __user *)from))
+		return -EFAULT;
+	err = size > PAGE_SIZE ? -E2BIG : size < known ? -EINVAL :
+	      copy_struct_from_user(to, known, from, size);
+	if (err && err != -EFAULT)
+		refuse(why, err, "the structure's size is '%u', and this kernel's is %zu", size, known);
+	return err;
+}
+
+static char *copy_text(const char __user *from, struct refusal *why)
+{
+	char *text = strndup_user(from, MAX_USER_DEFINITION);
+
+	if (text == ERR_PTR(-EINVAL))
+		refuse(why, -EINVAL, "'name_args' is longer than %d bytes", MAX_USER_DEFINITION - 1);
+	return text;
+}
+
+/* Logs a refusal of the text itself, and leaves any other in @why. */
+static int register_event(struct user_writer *writer, struct user_reg __user *from,
+			  struct refusal *why)
+{
+	char *command __free(kfree) = NULL;
+	char *text __free(kfree) = NULL;
+	struct user_reg reg;
+	int err;
+
+	/* Writing the index is tried first, because a registration cannot be taken back. */
+	err = copy_sized(&reg, sizeof(reg), from, why) ?: put_user(reg.write_index, &from->write_index);
+	if (err)
+		return err;
+	command = copy_text(u64_to_user_ptr(reg.name_args), why);
+	if (IS_ERR(command))
+		return PTR_ERR(no_free_ptr(command));
+	text = kstrdup(command, GFP_KERNEL);
+	err = text ? user_register(writer, &reg, text, why) : -ENOMEM;
+	if (err && why->text[0]) {
+		complain(why, command, text);
+		why->text[0] = '\0';
+	}
+	return err ?: put_user(reg.write_index, &from->write_index);
+}
+
+static int unregister_bit(const struct user_unreg __user *from, struct refusal *why)
+{
+	struct user_unreg unreg;
+
+	return copy_sized(&unreg, sizeof(unreg), from, why) ?: user_unregister(&unreg, why);
+}
+
+static int delete_event(const char __user *from, struct refusal *why)
+{
+	char *name = copy_text(from, why);
+	int err;
+
+	if (IS_ERR(name))
+		return PTR_ERR(name);
+	err = user_event_delete(name, why);
+	kfree(name);
+	return err;
+}
+
+static long data_ioctl(struct file *file, unsigned int request, unsigned long arg)
+{
+	void __user *from = (void __user *)arg;
+	struct refusal why = {};
+	int err;
+
+	switch (request) {
+	case DIAG_IOCSREG:
+		err = register_event(file->private_data, from, &why);
+		break;
+	case DIAG_IOCSUNREG:
+		err = unregister_bit(from, &why);
+		break;
+	case DIAG_IOCSDEL:
+		err = delete_event(from, &why);
+		break;
+	default:
+		return -ENOTTY;
+	}
+	if (err && why.text[0])
+		complain(&why, NULL, NULL);
+	return err;
+}
+
+static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
+{
+	struct refusal why __uninitialized;
+	size_t count = iov_iter_count(from);
+	int err;
+
+	why.text[0] = '\0';
+	err = user_write(iocb->ki_filp->private_data, from, &why);
+	if (likely(!err))
+		return count;
+	if (why.text[0])
+		complain(&why, NULL, NULL);
+	return err;
+}
+
+static int data_open(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node = trace_node_open(inode, file);
+
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	trace_node_close(node);
+	file->private_data = kmalloc(sizeof(struct user_writer), GFP_KERNEL_ACCOUNT);
+	if (!file->private_data)
+		return -ENOMEM;
+	user_writer_init(file->private_data);
+	/* There is no position to guard, so threads need not take turns. */
+	file->f_mode &= ~FMODE_ATOMIC_POS;
+	return 0;
+}
+
+static int data_release(struct inode *inode, struct file *file)
+{
+	user_writer_exit(file->private_data);
+	kfree(file->private_data);
+	return 0;
+}
+
+static const struct file_operations data_fops = {
+	.open = data_open,
+	.write_iter = data_write,
+	.unlocked_ioctl = data_ioctl,
+	.release = data_release,
+};
+
+static int show_status(struct seq_file *m, const struct trace_node *node)
+{
+	user_events_show_status(m);
+	return 0;
+}
+
+static const struct trace_file user_files[] = {
+	{
+		.name = "user_events_data", .flags = FILE_TOP_ONLY, .mode = 0640, .fops = &data_fops,
+		.help = "Programs register their events here by ioctl, and write them.\n"
+			"\t\tIn dynamic_events: u:<event> [<type> <field>[; ...]]",
+	}, {
+		.name = "user_events_status", .flags = FILE_TOP_ONLY, .show = show_status,
+		.help = "The events of programs, and who listens to each.",
+	},
+	{}
+};
+TRACE_FILES(user_files);
