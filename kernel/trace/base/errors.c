@@ -56,7 +56,8 @@ void error_log_add(struct error_log *log, const char *who, const char *reason,
 {
 	struct error_entry *entry;
 
-	caret = min(caret, len);
+	/* A word that is missing would have come after a blank. */
+	caret = min(caret, len + 1);
 	if (caret > ERROR_LOG_COMMAND / 2 && len > ERROR_LOG_COMMAND) {
 		size_t cut = caret - ERROR_LOG_COMMAND / 2;
 

@@ -5,6 +5,7 @@
 #include <linux/sysctl.h>
 
 #include "events/internal.h"
+#include "text/text.h"
 
 int tracepoint_printk;
 bool events_on_console;
@@ -37,9 +38,13 @@ int events_to_console(bool on)
 {
 	guard(mutex)(&trace_mutex);
 	if (on && !console_iter) {
-		console_iter = kzalloc(sizeof(*console_iter), GFP_KERNEL);
-		if (console_iter)
-			console_iter->tr = &top_instance;
+		/* Printers may ask for the reader that an iterator is a part of. */
+		struct text_reader *reader = kzalloc(sizeof(*reader), GFP_KERNEL);
+
+		if (reader) {
+			reader->iter.tr = &top_instance;
+			console_iter = &reader->iter;
+		}
 	}
 	tracepoint_printk = on && console_iter;
 	/* The files' flags, which the refresh sets with release order, announce this. */

@@ -99,6 +99,8 @@ void hub_refresh(struct event_hub *hub)
 	WRITE_ONCE(hub->plain, plain);
 	/* Pairs with the address dependency in trace_event_buffer_commit(). */
 	smp_store_release(&hub->sieve, sieve && sieve->quick ? sieve : NULL);
+	if (hub->call->class->kind && hub->call->class->kind->files_changed)
+		hub->call->class->kind->files_changed(hub->call);
 }
 
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
@@ -116,7 +118,7 @@ void event_file_refresh(struct trace_event_file *file)
 
 	set_state(file, EVENT_FILTERED, rcu_access_pointer(file->filter));
 	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
-	set_state(file, EVENT_PIDS, pid_filter_active(&instance_events(tr)->pids));
+	set_state(file, EVENT_PIDS, !file->tap && pid_filter_active(&instance_events(tr)->pids));
 	set_state(file, EVENT_EXTRAS, option_bit_on(tr, OPT_STACK) ||
 		  option_bit_on(tr, OPT_USER_STACK) || (events_on_console && !tr->name));
 
@@ -144,8 +146,9 @@ int event_file_hold(struct trace_event_file *file, struct refusal *why)
 		return refuse(why, -ENOSPC, "'%s' has %d triggers and commands already",
 			      trace_event_name(file->call), U16_MAX);
 	if (!file->listening) {
-		int err = instance_expand(file->tr, why) ?: hub_listen(file->call, why);
+		int err = file->tap ? 0 : instance_expand(file->tr, why);
 
+		err = err ?: hub_listen(file->call, why);
 		if (err)
 			return err;
 		if (!file->in_hub.next)
@@ -161,6 +164,20 @@ void event_file_unhold(struct trace_event_file *file)
 {
 	file->holds--;
 	event_file_refresh(file);
+}
+
+void event_tap_init(struct trace_event_file *tap, struct trace_event_call *call)
+{
+	tap->tr = &top_instance;
+	tap->call = call;
+	tap->tap = true;
+	INIT_LIST_HEAD(&tap->triggers);
+}
+
+void event_tap_end(struct trace_event_file *tap)
+{
+	if (tap->in_hub.next)
+		list_del_rcu(&tap->in_hub);
 }
 
 int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why)

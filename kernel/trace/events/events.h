@@ -53,6 +53,7 @@ struct trace_event_file {
 	refcount_t refs;		/* the instance's, and the folder's */
 	u16 holds;			/* triggers on it or aimed at it, which need its hits */
 	bool listening;			/* counted in the hub */
+	bool tap;			/* of no instance: only for its triggers, and in every task */
 	bool gone;			/* removed; @call and @tr are not to be used */
 };
 
@@ -128,6 +129,9 @@ void events_refresh(struct trace_array *tr);
 /* A held file gets its hits even while it is off, so that it can be flipped from any context. */
 int event_file_hold(struct trace_event_file *file, struct refusal *why);
 void event_file_unhold(struct trace_event_file *file);
+/* A tap is zeroed memory. Once it has been held, a grace period must follow its end. */
+void event_tap_init(struct trace_event_file *tap, struct trace_event_call *call);
+void event_tap_end(struct trace_event_file *tap);
 /* By "system:event". These also keep its module loaded. */
 struct trace_event_file *event_file_hold_named(struct trace_array *tr, const char *name,
 					       struct refusal *why);
@@ -193,6 +197,13 @@ void triggers_show(struct seq_file *m, struct trace_event_file *file);
 /* perf.c. @call need not be registered. Closing takes trace_mutex, and waits for the last hit. */
 int perf_trace_open(struct perf_event *event, struct trace_event_call *call);
 void perf_trace_close(struct perf_event *event);
+
+/* syscalls.c: such as "sys_read", or NULL. Needs no lock. */
+#ifdef CONFIG_FTRACE_SYSCALLS
+const char *syscall_name(u64 nr);
+#else
+static inline const char *syscall_name(u64 nr) { return NULL; }
+#endif
 
 /* inject.c */
 int event_inject(struct trace_event_file *file, char *text, struct refusal *why);

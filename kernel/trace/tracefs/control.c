@@ -90,7 +90,7 @@ int control_apply(struct input *in, int (*handler)(struct input *in), const char
 
 	if (!in->why.text[0])
 		refuse(&in->why, err, "'%.*s' failed with %pe", (int)min(len, 64), item, ERR_PTR(err));
-	if (copy && in->why.at >= copy && in->why.at <= copy + len)
+	if (copy && in->why.at >= copy && in->why.at <= copy + len + 1)
 		caret += in->why.at - copy;
 	complain(&in->node, &in->why, line, line_len, caret);
 	return err;

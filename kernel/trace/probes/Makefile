@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+
+obj-$(CONFIG_PROBE_EVENTS)		+= define.o event.o fire.o format.o print.o symbols.o
+obj-$(CONFIG_PROBE_EVENTS)		+= fetch.o parse.o sources.o types.o eprobe.o
+obj-$(CONFIG_PROBE_EVENTS_BTF_ARGS)	+= btf.o
+obj-$(CONFIG_KPROBE_EVENTS)		+= kprobe.o kprobe_api.o kprobe_place.o
+ifdef CONFIG_PERF_EVENTS
+obj-$(CONFIG_KPROBE_EVENTS)		+= kprobe_perf.o
+endif
+obj-$(CONFIG_UPROBE_EVENTS) += uprobe.o uprobe_perf.o
+obj-$(CONFIG_FPROBE_EVENTS) += fprobe.o tprobe.o

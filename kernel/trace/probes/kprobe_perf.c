@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kprobes that perf's "kprobe" PMU makes for itself, and what BPF asks about any. */
+#include <linux/slab.h>
+
+#include "probes/internal.h"
+#include "probes/kprobe.h"
+#include "trace_probe.h"
+
+static struct probe *make_local(const struct perf_event_attr *attr, const char *symbol,
+				bool on_return)
+{
+	struct probe *probe;
+	int err;
+
+	if (symbol && attr->probe_offset > UINT_MAX)
+		return ERR_PTR(-EINVAL);
+	probe = probe_new(&kprobe_kind);
+	if (!probe)
+		return ERR_PTR(-ENOMEM);
+	probe->returns = on_return;
+	err = kprobe_set_place(kernel_probe_of(probe), symbol, attr->kprobe_addr,
+			       symbol ? attr->probe_offset : 0, NULL);
+	/* Nothing would plant it when its module came. */
+	if (!err && !kernel_probe_of(probe)->address)
+		err = -ENOENT;
+	if (err) {
+		probe_free(probe);
+		return ERR_PTR(err);
+	}
+	err = probe_make_local(probe, symbol ?: "DUMMY_EVENT");
+	return err ? ERR_PTR(err) : probe;
+}
+
+int perf_kprobe_init(struct perf_event *event, bool on_return)
+{
+	char *symbol __free(kfree) = NULL;
+	struct probe *probe;
+	int err;
+
+	if (event->attr.kprobe_func) {
+		symbol = strndup_user(u64_to_user_ptr(event->attr.kprobe_func), KSYM_NAME_LEN);
+		if (IS_ERR(symbol))
+			return PTR_ERR(symbol) == -EINVAL ? -E2BIG : PTR_ERR(symbol);
+	}
+
+	guard(mutex)(&trace_mutex);
+	probe = make_local(&event->attr, symbol && *symbol ? symbol : NULL, on_return);
+	if (IS_ERR(probe))
+		return PTR_ERR(probe);
+	err = perf_trace_open(event, probe_call(probe));
+	if (err)
+		probe_destroy_local(probe);
+	return err;
+}
+
+void perf_kprobe_destroy(struct perf_event *event)
+{
+	struct probe *probe = probe_of_call(event->tp_event);
+
+	perf_trace_close(event);
+	guard(mutex)(&trace_mutex);
+	probe_destroy_local(probe);
+}
+
+/* The caller reads the name with no lock, while the probe may go. So the event keeps a copy. */
+int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
+			u64 *offset, u64 *address, unsigned long *missed, bool listed)
+{
+	struct probe_event *owner = probe_event_of(event->tp_event);
+	const struct kernel_probe *kp;
+
+	guard(mutex)(&trace_mutex);
+	kp = kernel_probe_of(probe_of_call(event->tp_event));
+	if (kp->function && !owner->symbol) {
+		const char *place = kp->probe.place;
+
+		owner->symbol = kmemdup_nul(place, strcspn(place, "+"), GFP_KERNEL);
+		if (!owner->symbol)
+			return -ENOMEM;
+	}
+	*fd_type = kp->probe.returns ? BPF_FD_TYPE_KRETPROBE : BPF_FD_TYPE_KPROBE;
+	*symbol = owner->symbol;
+	*offset = kp->offset;
+	*address = kallsyms_show_value(current_cred()) ? (unsigned long)kp->host.addr : 0;
+	if (missed)
+		*missed = probe_misses(&kp->probe);
+	return 0;
+}
+
+bool trace_kprobe_on_func_entry(struct trace_event_call *call)
+{
+	return !READ_ONCE(probe_event_of(call)->midway);
+}
+
+bool trace_kprobe_error_injectable(struct trace_event_call *call)
+{
+	return !READ_ONCE(probe_event_of(call)->infallible);
+}
