@@ -38,6 +38,7 @@ enum { ENTER, EXIT };
 /* A hub stays for good once it exists, so clearing its entry needs no wait. */
 static struct event_hub *hubs[2][NR_syscalls];
 static unsigned int attached[2];
+static const char *names[NR_syscalls] __ro_after_init;
 DEFINE_STATIC_KEY_FALSE(syscall_paths_traced);
 
 static __always_inline struct event_hub *hub_for(int side, struct pt_regs *regs, long nr)
@@ -357,9 +358,17 @@ void __init syscall_events_init(void)
 			continue;
 		while (meta < __stop_syscalls_metadata && strcmp((*meta)->name, name))
 			meta++;
-		if (meta < __stop_syscalls_metadata && (*meta)->syscall_nr < 0 && !describe(*meta))
+		if (meta == __stop_syscalls_metadata)
+			continue;
+		names[nr] = (*meta)->name;
+		if ((*meta)->syscall_nr < 0 && !describe(*meta))
 			(*meta)->syscall_nr = nr;
 	}
+}
+
+const char *syscall_name(u64 nr)
+{
+	return nr < NR_syscalls ? names[array_index_nospec((unsigned long)nr, NR_syscalls)] : NULL;
 }
 
 bool __init syscall_event_unwired(const struct trace_event_call *call)

@@ -8,6 +8,7 @@ obj-y += event_files.o event_lists.o event_tree.o
 obj-$(CONFIG_DYNAMIC_EVENTS) += dynamic.o
 obj-$(CONFIG_SYNTH_EVENTS) += dynamic_synth.o
 obj-$(CONFIG_USER_EVENTS) += dynamic_user.o
+obj-$(CONFIG_HIST_TRIGGERS) += hist.o
 obj-$(CONFIG_TRACER_SNAPSHOT) += snapshot.o
 
 obj-$(CONFIG_FUNCTION_TRACER) += function_list.o functions.o
@@ -22,3 +23,4 @@ obj-$(CONFIG_HWLAT_TRACER) += noise_hwlat.o
 obj-$(CONFIG_OSNOISE_TRACER) += noise_osnoise.o
 obj-$(CONFIG_TIMERLAT_TRACER) += noise_timerlat.o
 obj-$(CONFIG_TRACE_BRANCH_PROFILING) += branch.o
+obj-$(CONFIG_PROBE_EVENTS) += probes.o

@@ -115,6 +115,9 @@ const struct trace_file files_of_event[] = {
 	{ .name = "trigger", .show = show_triggers, .list = &trigger_list },
 	{ .name = "format", .show = show_format },
 	{ .name = "id", .show = show_id },
+#ifdef CONFIG_HIST_TRIGGERS
+	{ .name = "hist", .fops = &hist_fops, .mode = 0440 },
+#endif
 #ifdef CONFIG_TRACE_EVENT_INJECT
 	{ .name = "inject", .set = inject },
 #endif

@@ -21,4 +21,6 @@ struct event_group {
 /* A node's data is a struct trace_event_file for the first, a struct event_group for the rest. */
 extern const struct trace_file files_of_event[], files_of_system[], files_of_root[];
 
+extern const struct file_operations hist_fops;
+
 #endif /* _TRACE_TRACEFS_EVENT_FILES_H */

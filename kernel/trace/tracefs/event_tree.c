@@ -69,8 +69,10 @@ static const struct file_operations group_fops = CONTROL_FOPS(open_in_group);
 static int event_has(const char *name, umode_t *mode, void **data,
 		     const struct file_operations **fops)
 {
-	*mode = trace_file_mode(row_named(files_of_event, name));
-	*fops = &event_fops;
+	const struct trace_file *row = row_named(files_of_event, name);
+
+	*mode = trace_file_mode(row);
+	*fops = row->fops ?: &event_fops;
 	return 1;
 }
 

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fields of an event, and reading them from a record. */
+#ifndef _TRACE_EVENTS_FIELDS_H
+#define _TRACE_EVENTS_FIELDS_H
+
+#include <linux/trace_events.h>
+#include <linux/unaligned.h>
+
+extern const struct trace_event_fields common_fields[];
+
+#define for_each_field(field, table) for (field = (table); field->type; field++)
+
+static inline const struct trace_event_fields *event_fields(const struct trace_event_call *call)
+{
+	return call->class->fields(call);
+}
+
+const struct trace_event_fields *field_find(const struct trace_event_fields *table,
+					    const char *name, size_t len);
+int field_kind(const struct trace_event_fields *field);		/* a FILTER_* */
+void put_fields(struct trace_iterator *iter, const char *name,
+		const struct trace_event_fields *table);
+bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event);
+bool points_to_lost_text(const struct trace_event_call *call, const void *record);
+
+/* @size is 1, 2, 4 or 8. */
+static __always_inline u64 load_number(const void *at, unsigned int size)
+{
+	if (size == 8)
+		return get_unaligned((const u64 *)at);
+	if (size == 4)
+		return get_unaligned((const u32 *)at);
+	return size == 2 ? get_unaligned((const u16 *)at) : *(const u8 *)at;
+}
+
+/* The bytes of a __data_loc or __rel_loc field whose word is at @offset. */
+static __always_inline const void *dynamic_bytes(const void *record, unsigned int offset,
+						 bool relative, unsigned int *len)
+{
+	u32 word = *(const u32 *)(record + offset);
+
+	*len = word >> 16;
+	return record + (u16)word + (relative ? offset + sizeof(word) : 0);
+}
+
+#endif /* _TRACE_EVENTS_FIELDS_H */

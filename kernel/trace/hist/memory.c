@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Room for what a command is compiled to: in memory, in the frame of a hit, and in an entry. */
+#include <linux/slab.h>
+
+#include "hist/internal.h"
+
+struct hist_memory {
+	struct hist_memory *next;
+	u64 data[];
+};
+
+void *hist_alloc(struct hist_parser *p, size_t size)
+{
+	struct hist_memory *piece = kvzalloc(size_add(sizeof(*piece), size), GFP_KERNEL);
+
+	if (!piece) {
+		p->out_of_memory = true;
+		return NULL;
+	}
+	piece->next = p->hist->memory;
+	p->hist->memory = piece;
+	return piece->data;
+}
+
+char *hist_string(struct hist_parser *p, const char *fmt, ...)
+{
+	static char empty[1];
+	va_list args;
+	size_t size;
+	char *text;
+
+	va_start(args, fmt);
+	size = vsnprintf(NULL, 0, fmt, args) + 1;
+	va_end(args);
+	text = hist_alloc(p, size);
+	if (!text)
+		return empty;
+	va_start(args, fmt);
+	vsnprintf(text, size, fmt, args);
+	va_end(args);
+	return text;
+}
+
+void hist_free_memory(struct hist *hist)
+{
+	while (hist->memory) {
+		struct hist_memory *piece = hist->memory;
+
+		hist->memory = piece->next;
+		kvfree(piece);
+	}
+}
+
+/* Returns where the room begins, or a refusal. */
+int hist_frame_room(struct hist_parser *p, unsigned int words)
+{
+	unsigned int at = p->hist->frame_words;
+
+	if (at + words > MAX_HIST_FRAME)
+		return hist_refuse(p, "", -EINVAL, "'hist' may work on %zu bytes a hit, and this needs more",
+				   MAX_HIST_FRAME * sizeof(u64));
+	p->hist->frame_words += words;
+	return at;
+}
+
+unsigned int hist_entry_room(struct hist *hist, unsigned int words)
+{
+	hist->entry_words += words;
+	return hist->entry_words - words;
+}
+
+static unsigned int most_words(struct hist_type type)
+{
+	if (type.shape == SHAPE_STACK)
+		return STACK_WORDS(MAX_HIST_STACK);
+	if (type.shape == SHAPE_TEXT)
+		return min(type.size, MAX_HIST_TEXT - 1) / sizeof(u64) + 1;
+	return 1;
+}
+
+struct hist_step *hist_add_step(struct hist_parser *p, enum hist_op op, struct hist_type type)
+{
+	struct hist_step *step = &p->hist->steps[p->hist->nr_steps];
+	int at = hist_frame_room(p, most_words(type));
+
+	if (at < 0)
+		return ERR_PTR(at);
+	if (WARN_ON_ONCE(p->hist->nr_steps == p->most_steps))
+		return ERR_PTR(-EINVAL);
+	p->hist->nr_steps++;
+	/* The name's event may go away before a histogram that fetches from its own does. */
+	type.name = hist_string(p, "%s", type.name);
+	*step = (struct hist_step){ .op = op, .type = type, .at = at, .words = most_words(type) };
+	return step;
+}

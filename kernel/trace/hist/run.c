@@ -1,0 +1,403 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a hit does to a histogram: from any context, with preemption off. */
+#include <linux/irq_work.h>
+
+#include "base/scratch.h"
+#include "events/fields.h"
+#include "events/synth.h"
+#include "hist/internal.h"
+#include "instance/record.h"
+#include "instance/snapshot.h"
+
+/* A frame of up to so many words is on the stack, and a larger one in scratch. */
+#define SMALL_FRAME 24
+
+struct run {
+	struct hist *hist;
+	struct trigger_hit *hit;
+	struct hist_table *table;
+	u64 *frame;
+	u16 key_ends[MAX_HIST_KEYS];	/* the key's words, up to each of its parts */
+};
+
+/* One synthetic event and all that it sets off, which might otherwise go round for ever. */
+#define MAX_CASCADE_DEPTH	6
+#define MAX_CASCADE_EVENTS	256
+
+struct cascade {
+	unsigned int depth, events;
+};
+
+/* For task, softirq, hardirq and NMI. */
+static DEFINE_PER_CPU(struct cascade, cascades[4]);
+
+DECLARE_WAIT_QUEUE_HEAD(hist_watchers);
+
+static void wake_watchers(struct irq_work *work)
+{
+	wake_up_all(&hist_watchers);
+}
+
+static noinline void tell_watchers(struct hist_store *store)
+{
+	static DEFINE_IRQ_WORK(work, wake_watchers);
+
+	WRITE_ONCE(store->watched, false);
+	irq_work_queue(&work);
+}
+
+static __always_inline void count_hit(struct hist_store *store, struct hist_entry *entry)
+{
+	/* Its barrier pairs with the one in hist_hits(): either sees what the other wrote. */
+	entry_count_hit(entry);
+	if (unlikely(READ_ONCE(store->watched)))
+		tell_watchers(store);
+}
+
+static void count_drop(const struct run *run)
+{
+	atomic64_inc(&run->table->dropped);
+}
+
+static __always_inline u64 read_number(const struct hist_step *step, const void *record)
+{
+	return (s64)(load_number(record + step->offset, step->type.size) << step->shift) >> step->shift;
+}
+
+static void put_text(u64 *to, unsigned int words, const char *from, size_t len)
+{
+	len = strnlen(from, min(len, words * sizeof(u64) - 1));
+	to[len / sizeof(u64)] = 0;
+	memcpy(to, from, len);
+}
+
+static void put_execname(u64 *to)
+{
+	put_text(to, COMM_WORDS, current->pid ? current->comm : "<idle>", TASK_COMM_LEN);
+}
+
+/* The bytes of a field that is not a number, as far as they lie within the record. */
+static const void *field_bytes(const struct hist_step *step, const struct trigger_hit *hit,
+			       unsigned int *len)
+{
+	const void *bytes = hit->record + step->offset, *end = hit->record + hit->size;
+
+	*len = step->type.size;
+	if (step->op != OP_CHARS)
+		bytes = dynamic_bytes(hit->record, step->offset, step->op == OP_REL_LOC, len);
+	*len = bytes < end ? min_t(size_t, *len, end - bytes) : 0;
+	return bytes;
+}
+
+static noinline void read_text(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
+{
+	unsigned int len;
+	const char *text = field_bytes(step, hit, &len);
+
+	put_text(to, step->words, text, len);
+}
+
+static noinline void read_stack(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
+{
+	unsigned long *stack = memset(to, 0, step->words * sizeof(u64));
+	const void *calls;
+	unsigned int len;
+
+	if (step->op == OP_STACK) {
+		stack[0] = record_walk_stack(stack + 1, MAX_HIST_STACK, hit->ip);
+		return;
+	}
+	calls = field_bytes(step, hit, &len);
+	len = clamp_t(unsigned int, len / sizeof(long), 1, 1 + MAX_HIST_STACK) - 1;
+	stack[0] = len;
+	memcpy(stack + 1, calls + sizeof(long), len * sizeof(long));
+}
+
+static u64 read_time(const struct hist_step *step, struct trigger_hit *hit)
+{
+	u64 time = trigger_hit_time(hit);
+
+	if (step->type.usecs && READ_ONCE(hit->file->tr->clock)->in_ns)
+		return div_u64(time + NSEC_PER_USEC / 2, NSEC_PER_USEC);
+	return time;
+}
+
+static noinline bool fetch(const struct run *run, const struct hist_step *step, u64 *to)
+{
+	unsigned int len = step->keys ? run->key_ends[step->keys - 1] : 0;
+	const struct hist *source = step->source;
+	struct hist_entry *entry;
+	int err;
+
+	if (!len || len > source->key_words)
+		return false;
+	entry = table_find(rcu_dereference_raw(source->store->table), run->frame + run->hist->key_at,
+			   len);
+	if (!entry)
+		return false;
+	err = cell_read(entry_cell(entry, step->cell), to, step->words, step->consume);
+	if (err == -EBUSY)
+		count_drop(run);
+	return !err;
+}
+
+static __always_inline bool take_step(const struct run *run, const struct hist_step *step)
+{
+	u64 *frame = run->frame, *to = frame + step->at;
+
+	switch (step->op) {
+	case OP_NUMBER:
+		*to = read_number(step, run->hit->record);
+		break;
+	case OP_CHARS:
+	case OP_DATA_LOC:
+	case OP_REL_LOC:
+		read_text(step, run->hit, to);
+		break;
+	case OP_STORED_STACK:
+	case OP_STACK:
+		read_stack(step, run->hit, to);
+		break;
+	case OP_CONSTANT:
+		*to = step->constant;
+		break;
+	case OP_CPU:
+		*to = raw_smp_processor_id();
+		break;
+	case OP_TIME:
+		*to = read_time(step, run->hit);
+		break;
+	case OP_COMM:
+		put_text(to, COMM_WORDS, current->comm, TASK_COMM_LEN);
+		break;
+	case OP_EXECNAME:
+		put_execname(to);
+		break;
+	case OP_FETCH:
+		return fetch(run, step, to);
+	case OP_NEGATE:
+		*to = -frame[step->left];
+		break;
+	case OP_LOG2:
+		*to = frame[step->left] ? fls64(frame[step->left] - 1) : 0;
+		break;
+	case OP_BUCKET:
+		*to = div64_u64(frame[step->left], step->constant) * step->constant;
+		break;
+	default:
+		*to = hist_calculate(step->op, frame[step->left], frame[step->right]);
+	}
+	return true;
+}
+
+static __always_inline void join_key(struct run *run)
+{
+	const struct hist *hist = run->hist;
+	u64 *key = run->frame + hist->key_at;
+	unsigned int len = 0;
+
+	for (unsigned int i = 0; i < hist->nr_keys; i++) {
+		const struct hist_step *step = hist->keys[i].step;
+		const u64 *value = run->frame + step->at;
+		unsigned int words = value_words(step->type.shape, value);
+
+		do {
+			key[len++] = *value++;
+		} while (--words);
+		run->key_ends[i] = len;
+	}
+}
+
+/* A writer that cannot get in is as good as overwritten by the one that is inside. */
+static void store(struct hist_cell *cell, const u64 *value, unsigned int words)
+{
+	if (cell_open(cell)) {
+		cell_put(cell, 0, value, words);
+		cell_close(cell, true);
+	}
+}
+
+static noinline void name_entry(struct hist_cell *cell)
+{
+	u64 comm[COMM_WORDS] = {};
+
+	if (cell_is_untouched(cell)) {
+		put_execname(comm);
+		store(cell, comm, COMM_WORDS);
+	}
+}
+
+/* Whether @value is a new maximum, or a change. */
+static bool track(const struct hist_action *action, atomic64_t *tracker, u64 value)
+{
+	s64 old = atomic64_read(tracker);
+
+	do {
+		if (action->handler == ON_MAX ? value <= (u64)old : value == old)
+			return false;
+	} while (!atomic64_try_cmpxchg(tracker, &old, value));
+	return true;
+}
+
+/* Of hits that race, the one whose value the tracker has is to be the last to write. */
+static bool open_as_latest(const struct run *run, struct hist_cell *cell, atomic64_t *tracker,
+			   u64 value)
+{
+	if (!cell_open(cell)) {
+		count_drop(run);
+		return false;
+	}
+	if (atomic64_read(tracker) == value)
+		return true;
+	cell_close(cell, false);
+	return false;
+}
+
+static void save(const struct run *run, const struct hist_action *action, struct hist_entry *entry)
+{
+	struct hist_cell *cell = entry_cell(entry, action->cell);
+	unsigned int at = 0;
+
+	if (!open_as_latest(run, cell, entry_counter(entry, action->tracker),
+			    run->frame[action->watched]))
+		return;
+	for (unsigned int i = 0; i < action->nr_parameters; i++) {
+		const struct hist_step *step = action->parameters[i].step;
+
+		cell_put(cell, at, run->frame + step->at, step->words);
+		at += step->words;
+	}
+	cell_close(cell, true);
+}
+
+static void snapshot(const struct run *run, struct hist_action *action)
+{
+	const struct hist *hist = run->hist;
+	u64 value = run->frame[action->watched];
+	u64 comm[COMM_WORDS] = {};
+
+	if (!track(action, &action->overall, value) || snapshot_take(hist->tr, RING_ALL_CPUS) ||
+	    !open_as_latest(run, action->shot, &action->overall, value))
+		return;
+	put_execname(comm);
+	cell_put(action->shot, SHOT_VALUE, &value, 1);
+	cell_put(action->shot, SHOT_COMM, comm, COMM_WORDS);
+	cell_put(action->shot, SHOT_KEY, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
+	cell_close(action->shot, true);
+}
+
+static void trace(const struct run *run, const struct hist_action *action)
+{
+	struct cascade *cascade = this_cpu_ptr(&cascades[interrupt_context_level()]);
+	u64 *values = run->frame + action->values;
+
+	if (!cascade->depth)
+		cascade->events = 0;
+	if (cascade->depth >= MAX_CASCADE_DEPTH || cascade->events >= MAX_CASCADE_EVENTS) {
+		count_drop(run);
+		return;
+	}
+	for (unsigned int i = 0; i < action->nr_parameters; i++) {
+		const struct hist_step *step = action->parameters[i].step;
+		const u64 *value = run->frame + step->at;
+
+		values[i] = step->type.shape == SHAPE_NUMBER ? *value : (unsigned long)value;
+	}
+	cascade->events++;
+	cascade->depth++;
+	synth_emit(action->synth, values);
+	cascade->depth--;
+}
+
+static noinline void act(const struct run *run, struct hist_entry *entry)
+{
+	struct hist_action *action;
+
+	for_each_action(action, run->hist) {
+		if (action->handler != ON_MATCH &&
+		    !track(action, entry_counter(entry, action->tracker), run->frame[action->watched]))
+			continue;
+		if (action->deed == DO_TRACE)
+			trace(run, action);
+		else if (action->deed == DO_SAVE)
+			save(run, action, entry);
+		else
+			snapshot(run, action);
+	}
+}
+
+static __always_inline void add_up(struct run *run)
+{
+	const struct hist *hist = run->hist;
+	const struct hist_step *step, *last_of_key = hist->steps + hist->nr_key_steps - 1;
+	struct hist_entry *entry;
+	u64 *frame = run->frame;
+
+	for_each_step(step, hist) {
+		if (!take_step(run, step))
+			return;
+		if (step == last_of_key)
+			join_key(run);
+	}
+	entry = table_find_or_add(run->table, frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
+	if (unlikely(!entry))
+		return;
+
+	if (hist->comm_cell)
+		name_entry(entry_cell(entry, hist->comm_cell));
+	for (unsigned int i = 0; i < hist->nr_values; i++)
+		atomic64_add(frame[hist->values[i].step->at], entry_counter(entry, hist->sums + i));
+	for (unsigned int i = 0; i < hist->nr_variables; i++) {
+		step = hist->variables[i].step;
+		store(entry_cell(entry, hist->variables[i].cell), frame + step->at, step->words);
+	}
+	count_hit(hist->store, entry);
+	if (hist->nr_actions)
+		act(run, entry);
+}
+
+static void fire(struct trigger *trigger, struct trigger_hit *hit)
+{
+	struct hist *hist = container_of(trigger, struct hist, trigger);
+	u64 small[SMALL_FRAME] __uninitialized;
+	struct run run __uninitialized;
+
+	if (READ_ONCE(hist->paused))
+		return;
+	run.hist = hist;
+	run.hit = hit;
+	run.table = rcu_dereference_raw(hist->store->table);
+	run.frame = hist->frame_words <= SMALL_FRAME ? small :
+						       scratch_take(hist->frame_words * sizeof(u64));
+	if (unlikely(!run.frame)) {
+		count_drop(&run);
+		return;
+	}
+	add_up(&run);
+	if (run.frame != small)
+		scratch_give(hist->frame_words * sizeof(u64));
+}
+
+/* For a histogram that only counts, by one number in the record. */
+static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
+{
+	struct hist *hist = container_of(trigger, struct hist, trigger);
+	struct hist_store *store = hist->store;
+	struct hist_entry *entry;
+	u64 key;
+
+	if (READ_ONCE(hist->paused))
+		return;
+	key = read_number(hist->steps, hit->record);
+	entry = table_find_or_add(rcu_dereference_raw(store->table), &key, 1);
+	if (likely(entry))
+		count_hit(store, entry);
+}
+
+void hist_choose_fire(struct hist *hist)
+{
+	bool only_counts = hist->entry_words == 1 && !hist->nr_actions;
+
+	hist->trigger.fire = only_counts && hist->nr_steps == 1 && hist->steps->op == OP_NUMBER ?
+			     fire_tally : fire;
+}

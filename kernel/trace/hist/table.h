@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A table of keys that only grows, for use from any context. table.c has the protocol. */
+#ifndef _TRACE_HIST_TABLE_H
+#define _TRACE_HIST_TABLE_H
+
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/hash.h>
+
+/* @words are the key, and then whatever the table's user keeps, zeroed at first. */
+struct hist_entry {
+	atomic64_t hits;
+	u64 words[];
+};
+
+/* Some words that are read and written as one. All zeroes is an empty cell. */
+struct hist_cell {
+	atomic64_t state;
+	u64 words[];
+};
+
+#define CELL_WORDS(words) (1 + (words))
+
+struct hist_table {
+	u64 seed;
+	unsigned int shift, mask;	/* from a hash to a slot */
+	unsigned int size;		/* entries, a power of two */
+	unsigned int entry_bytes;
+	void *entries;
+	unsigned int users;		/* under trace_mutex */
+	struct rcu_head rcu;
+
+	atomic_t taken ____cacheline_aligned_in_smp;
+	atomic64_t spares;
+	atomic64_t dropped;
+
+	struct hist_entry *slots[] ____cacheline_aligned_in_smp;
+};
+
+/* With one user. NULL if it would take more than half of the memory that is available. */
+struct hist_table *table_create(unsigned int size, unsigned int entry_words);
+void table_put(struct hist_table *table);
+
+struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsigned int len,
+				unsigned int slot);
+
+static __always_inline unsigned int table_first_slot(const struct hist_table *table,
+						     const u64 *key, unsigned int len)
+{
+	u64 hash = (table->seed ^ key[0]) * GOLDEN_RATIO_64;
+
+	for (unsigned int i = 1; i < len; i++)
+		hash = (hash ^ hash >> 32 ^ key[i]) * GOLDEN_RATIO_64;
+	return hash >> table->shift;
+}
+
+/* Moves @slot on to the one that has @key, or else to the first that is empty. */
+static __always_inline struct hist_entry *table_probe(struct hist_table *table, const u64 *key,
+						      unsigned int len, unsigned int *slot)
+{
+	for (;; *slot = (*slot + 1) & table->mask) {
+		struct hist_entry *entry = READ_ONCE(table->slots[*slot]);	/* order A */
+		unsigned int i = 0;
+
+		if (!entry)
+			return NULL;
+		while (entry->words[i] == key[i])
+			if (++i == len)
+				return entry;
+	}
+}
+
+/* A key is @len words, at least one. No key of a table may be the beginning of another. */
+static __always_inline struct hist_entry *table_find(struct hist_table *table, const u64 *key,
+						     unsigned int len)
+{
+	unsigned int slot = table_first_slot(table, key, len);
+
+	return table_probe(table, key, len, &slot);
+}
+
+/* NULL if the table is full, which is counted. */
+static __always_inline struct hist_entry *table_find_or_add(struct hist_table *table,
+							    const u64 *key, unsigned int len)
+{
+	unsigned int slot = table_first_slot(table, key, len);
+
+	return table_probe(table, key, len, &slot) ?: table_insert(table, key, len, slot);
+}
+
+/* This is also a full barrier. */
+static __always_inline void entry_count_hit(struct hist_entry *entry)
+{
+	atomic64_inc_return(&entry->hits);	/* order B */
+}
+
+/* For walking a table. An entry without hits is to be passed over. */
+static inline unsigned int table_entries(const struct hist_table *table)
+{
+	return min_t(unsigned int, atomic_read(&table->taken), table->size);
+}
+
+static inline struct hist_entry *table_entry(const struct hist_table *table, unsigned int index)
+{
+	return table->entries + (size_t)index * table->entry_bytes;
+}
+
+static inline u64 entry_hits(const struct hist_entry *entry)
+{
+	return atomic64_read_acquire(&entry->hits);	/* order B */
+}
+
+static __always_inline atomic64_t *entry_counter(struct hist_entry *entry, unsigned int word)
+{
+	return (atomic64_t *)&entry->words[word];
+}
+
+static __always_inline struct hist_cell *entry_cell(struct hist_entry *entry, unsigned int word)
+{
+	return (struct hist_cell *)&entry->words[word];
+}
+
+/* Opening fails if another writer stays inside. Close with whether anything was put. */
+bool cell_open(struct hist_cell *cell);
+void cell_put(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
+void cell_close(struct hist_cell *cell, bool filled);
+bool cell_is_untouched(const struct hist_cell *cell);
+
+/* Returns 0, -ENOENT if it is empty, or -EBUSY if a writer stays inside. */
+int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume);
+
+#endif /* _TRACE_HIST_TABLE_H */

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file "hist" in an event's folder. */
+#include <linux/poll.h>
+#include <linux/slab.h>
+
+#include "hist/hist.h"
+#include "tracefs/control.h"
+#include "tracefs/event_files.h"
+
+struct reader {
+	struct trace_event_file *event;
+	struct trace_array *tr;
+	struct hist_view *view;
+	u64 hits_read, hits_polled;	/* as they were at the last read, and the last poll */
+};
+
+static void *item_at(struct reader *reader, loff_t *pos)
+{
+	return *pos < hist_view_items(reader->view) ? pos : NULL;
+}
+
+/* Reading from the beginning takes a new view. */
+static void *start(struct seq_file *m, loff_t *pos)
+{
+	struct reader *reader = m->private;
+
+	if (!*pos || IS_ERR_OR_NULL(reader->view)) {
+		hist_view_free(reader->view);
+		reader->view = hist_view_take(reader->event);
+		if (IS_ERR(reader->view))
+			return reader->view;
+		reader->hits_read = hist_view_hits(reader->view);
+		reader->hits_polled = reader->hits_read;
+	}
+	return item_at(reader, pos);
+}
+
+static void *next(struct seq_file *m, void *item, loff_t *pos)
+{
+	++*pos;
+	return item_at(m->private, pos);
+}
+
+static void stop(struct seq_file *m, void *item)
+{
+}
+
+static int show(struct seq_file *m, void *item)
+{
+	hist_view_show(m, ((struct reader *)m->private)->view, *(loff_t *)item);
+	return 0;
+}
+
+static const struct seq_operations items = { .start = start, .next = next, .stop = stop, .show = show };
+
+static int open_hist(struct inode *inode, struct file *file)
+{
+	struct trace_event_file *event = inode->i_private;
+	struct reader *reader;
+	int err;
+
+	guard(mutex)(&trace_mutex);
+	err = trace_open_allowed() ?: event->gone ? -ENODEV : 0;
+	if (err)
+		return err;
+	reader = __seq_open_private(file, &items, sizeof(*reader));
+	if (!reader)
+		return -ENOMEM;
+	reader->event = event;
+	reader->tr = event->tr;
+	reader->hits_polled = hist_hits(event, false);
+	instance_get(reader->tr);
+	return 0;
+}
+
+/* POLLIN: there are hits that were not read. POLLPRI: there are new ones since the last poll. */
+static __poll_t poll_hist(struct file *file, poll_table *table)
+{
+	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+	__poll_t events = 0;
+	u64 hits;
+
+	poll_wait(file, &hist_watchers, table);
+	guard(mutex)(&trace_mutex);
+	if (reader->event->gone)
+		return EPOLLERR;
+	hits = hist_hits(reader->event, true);
+	if (hits != reader->hits_read)
+		events |= EPOLLIN | EPOLLRDNORM;
+	if (hits != reader->hits_polled)
+		events |= EPOLLPRI;
+	reader->hits_polled = hits;
+	return events;
+}
+
+static int release_hist(struct inode *inode, struct file *file)
+{
+	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+
+	hist_view_free(reader->view);
+	instance_put(reader->tr);
+	return seq_release_private(inode, file);
+}
+
+const struct file_operations hist_fops = {
+	.open = open_hist,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.poll = poll_hist,
+	.release = release_hist,
+};
+
+static const struct trace_file hist_help[] = { {} };
+
+TRACE_FILES(hist_help, .help =
+	"  events/SYSTEM/EVENT/hist\n"
+	"\t\tThe tables made by this trigger, whose parts may come in any order:\n"
+	"\t\thist:keys=KEY,...[:vals=VALUE,...][:sort=COLUMN[.descending],...][:size=ENTRIES]\n"
+	"\t\t  [:name=SHARED][:clock=CLOCK][:nohitcount][:pause][:continue][:clear]\n"
+	"\t\t  [:<var1>=<field|var_ref|numeric_literal>,...][:HANDLER.ACTION] [if FILTER]\n"
+	"\t\tA KEY can be any field, or the special string 'common_stacktrace', or\n"
+	"\t\tcommon_cpu, common_comm or common_timestamp. It may end in .hex, .sym,\n"
+	"\t\t.sym-offset, .execname, .syscall, .log2, .buckets=WIDTH, .usecs or .stacktrace;\n"
+	"\t\ta VALUE in .hex, .percent or .graph. + - * / make expressions, and $var reads\n"
+	"\t\twhat another event stored under the same key.\n"
+	"\t\tHANDLER: onmatch(SYSTEM.EVENT), onmax(var) or onchange(var)\n"
+	"\t\tACTION: trace(<synthetic_event>,PARAMETER,...), save(FIELD,...)"
+#ifdef CONFIG_TRACER_SNAPSHOT
+	" or snapshot()"
+#endif
+	"\n\t\tenable_hist:SYSTEM:EVENT and disable_hist:SYSTEM:EVENT continue and pause the\n"
+	"\t\thistograms of another event.\n");
