@@ -60,6 +60,9 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
 	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
 	[OPT_FUNCTION_FORK]	= { "function-fork" },
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	[OPT_DISPLAY_GRAPH]	= { "display-graph" },
+#endif
 	[OPT_STACK]		= { "stacktrace" },
 };
 
@@ -68,7 +71,7 @@ int __init options_register(struct trace_option *option, const struct tracer *ow
 	struct trace_array *tr;
 
 	for (; option->name; option++) {
-		if (WARN_ON(nr_trace_options == MAX_OPTIONS))
+		if (WARN_ON(nr_trace_options == MAX_OPTIONS - 1))
 			return -ENOSPC;
 		option->bit = nr_trace_options;
 		option->owner = owner;

@@ -41,9 +41,16 @@ enum {
 	OPT_HASH_PTR,
 	OPT_FUNCTION_TRACE,
 	OPT_FUNCTION_FORK,
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	OPT_DISPLAY_GRAPH,
+#endif
 	OPT_STACK,
 	CORE_OPTIONS
 };
+
+#ifndef CONFIG_FUNCTION_GRAPH_TRACER
+#define OPT_DISPLAY_GRAPH (MAX_OPTIONS - 1)	/* a bit that no option gets */
+#endif
 
 /**
  * struct trace_option - one switch

@@ -21,6 +21,16 @@ unsigned int text_comm(pid_t pid, char comm[TEXT_COMM_SIZE], pid_t *tgid)
 	return to - comm;
 }
 
+/* A pid of an earlier boot is some other task's now. */
+static unsigned int comm_of(const struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE],
+			    pid_t *tgid)
+{
+	if (reader->origin == RING_THIS_BOOT || !pid)
+		return text_comm(pid, comm, tgid);
+	*tgid = 0;
+	return strscpy(comm, "<...>", TEXT_COMM_SIZE);
+}
+
 static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
 {
 	static const char depths[] = ".123456789abcdef";
@@ -80,7 +90,7 @@ static noinline void describe_task(struct text_reader *reader)
 {
 	pid_t pid = reader->iter.ent->pid, tgid;
 	char comm[TEXT_COMM_SIZE], *to = reader->task.text;
-	unsigned int len = text_comm(pid, comm, &tgid);
+	unsigned int len = comm_of(reader, pid, comm, &tgid);
 
 	for (unsigned int column = len; column < TASK_COMM_LEN; column++)
 		*to++ = ' ';
@@ -144,18 +154,16 @@ static void put_verbose_context(struct text_reader *reader, struct trace_seq *s,
 			 elapsed / 1000, elapsed % 1000, until_next / 1000, until_next % 1000);
 }
 
-/*
- * Times count from the start of the report, or else from when the ring was cleared.
- * @ent outlasts iter->ent, which may be gone.
- */
+/* @ent outlasts iter->ent, which may be gone. */
 void put_latency_context(struct text_reader *reader, struct trace_seq *s,
 			 const struct trace_entry *ent, u64 until_next)
 {
 	struct trace_iterator *iter = &reader->iter;
-	u64 elapsed = max_t(s64, iter->ts - (reader->report.start ?: iter->tr->cleared_at), 0);
+	u64 elapsed = text_elapsed(reader);
 	char comm[TEXT_COMM_SIZE];
+	pid_t tgid;
 
-	text_comm(ent->pid, comm, NULL);
+	comm_of(reader, ent->pid, comm, &tgid);
 	if (text_option(reader, OPT_VERBOSE)) {
 		put_verbose_context(reader, s, comm, ent, elapsed, until_next);
 		return;

@@ -45,8 +45,8 @@ static void dump_ring(struct trace_array *tr, int cpu)
 	merge_attach(dumper, tr, tr->ring, cpu);
 	dumper->consuming = true;
 	dumper->atomic = true;
-	if (merge_state_size(dumper->tracer) > DUMP_STATE_BYTES)
-		dumper->tracer = &nop_tracer;
+	if (merge_state_size(dumper->style) > DUMP_STATE_BYTES)
+		dumper->style = NULL;
 	memset(dumper->state, 0, DUMP_STATE_BYTES);
 
 	merge_resume(dumper);

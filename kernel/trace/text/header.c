@@ -114,11 +114,13 @@ static void put_opening_line(struct text_reader *reader)
 	iter->ts = report->start;
 	iter->cpu = report->cpu;
 	reader->task.cpu = -1;
+	reader->last_printer = NULL;
+	if (reader->style && reader->style->line(reader))
+		return;
 	if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT))
 		put_latency_context(reader, &iter->seq, iter->ent, next - report->start);
 	else if (text_option(reader, OPT_CONTEXT_INFO))
 		put_context(reader);
-	reader->last_printer = NULL;
 	text_put_body(reader);
 }
 
@@ -132,11 +134,15 @@ static void put_usual_header(struct text_reader *reader)
 		put_columns(reader);
 }
 
+void (*text_put_missed)(struct trace_iterator *iter);
+
 void text_put_header(struct text_reader *reader)
 {
-	const struct text_style *style = reader->tracer->style;
+	const struct text_style *style = reader->style;
 
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
+	if (text_put_missed)
+		text_put_missed(&reader->iter);
 	if (style && style->header)
 		style->header(reader);
 	else

@@ -7,7 +7,7 @@
 /* merge.c */
 struct text_reader *merge_alloc(size_t state_size);
 void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int cpu);
-size_t merge_state_size(const struct tracer *tracer);
+size_t merge_state_size(const struct text_style *style);
 void merge_resume(struct text_reader *reader);
 struct text_lane *merge_current(struct text_reader *reader);
 unsigned long merge_advance(struct text_reader *reader);

@@ -6,11 +6,34 @@
 
 bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
 
+/* What a type's number means, and what an address names, is known only to its own kernel. */
+static noinline bool put_if_foreign(struct text_reader *reader)
+{
+	struct trace_iterator *iter = &reader->iter;
+	u16 type = iter->ent->type;
+
+	if (type == RECORD_RAW_DATA ||
+	    (reader->origin == RING_EARLIER_BOOT && text_type_is_settled(type)))
+		return false;
+	if (type == RECORD_PRINT) {
+		text_put_message(reader);
+		return true;
+	}
+	trace_seq_printf(&iter->seq, "Type %u of %s:", type,
+			 reader->origin == RING_OTHER_KERNEL ? "another kernel" : "an earlier boot");
+	for (unsigned int at = sizeof(*iter->ent); at < iter->ent_size; at++)
+		trace_seq_printf(&iter->seq, " %02x", ((const u8 *)iter->ent)[at]);
+	trace_seq_putc(&iter->seq, '\n');
+	return true;
+}
+
 static __always_inline void put_body(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
 	struct trace_event *event = reader->last_printer;
 
+	if (unlikely(reader->origin != RING_THIS_BOOT) && put_if_foreign(reader))
+		return;
 	if (!event || event->type != iter->ent->type)
 		event = text_printer_find(iter->ent->type);
 	reader->last_printer = event;
@@ -29,9 +52,12 @@ void text_put_body(struct text_reader *reader)
 	put_body(reader);
 }
 
-static void put_loss(struct trace_seq *s, int cpu, unsigned long lost)
+static noinline void put_loss(struct text_reader *reader, int cpu, unsigned long lost)
 {
-	trace_seq_printf(s, "CPU:%d [LOST %lu EVENTS]\n", cpu, lost);
+	if (reader->style && reader->style->loss)
+		reader->style->loss(reader, lost);
+	else
+		trace_seq_printf(&reader->iter.seq, "CPU:%d [LOST %lu EVENTS]\n", cpu, lost);
 }
 
 /* Before this line, the trace lacks whatever this CPU did. */
@@ -56,7 +82,7 @@ static __always_inline void finish(struct text_reader *reader)
 	if (unlikely(reader->iter.seq.full))
 		cut_short(&reader->iter.seq);
 	if (unlikely(lost))
-		put_loss(&reader->iter.seq, reader->iter.cpu, lost);
+		put_loss(reader, reader->iter.cpu, lost);
 }
 
 /* Its columns tell the time until the next record, so they are made last, and moved in front. */
@@ -112,12 +138,16 @@ static noinline void put_unusual_line(struct text_reader *reader)
 
 static __always_inline void put_line(struct text_reader *reader, struct text_lane *lane)
 {
-	const struct text_style *style = reader->tracer->style;
+	const struct text_style *style = reader->style;
 
 	if (unlikely(!lane->started))
 		start_lane(reader, lane);
+	if (unlikely(ring_is_persistent(reader->ring))) {
+		reader->origin = ring_origin(reader->ring, lane->cpu, lane->head.number);
+		reader->task.cpu = -1;
+	}
 	if (unlikely(lane->head.lost))
-		put_loss(&reader->iter.seq, lane->cpu, lane->head.lost);
+		put_loss(reader, lane->cpu, lane->head.lost);
 
 	if (style && style->line && style->line(reader)) {
 		finish(reader);

@@ -123,10 +123,8 @@ void text_skip(struct text_reader *reader)
 	step(reader, reader->heap[0]);
 }
 
-size_t merge_state_size(const struct tracer *tracer)
+size_t merge_state_size(const struct text_style *style)
 {
-	const struct text_style *style = tracer->style;
-
 	return style ? style->state_size + nr_cpu_ids * style->cpu_state_size : 0;
 }
 
@@ -150,7 +148,11 @@ void merge_attach(struct text_reader *reader, struct trace_array *tr, struct rin
 
 	reader->iter.tr = tr;
 	reader->tracer = READ_ONCE(tr->tracer);
+	reader->style = reader->tracer->style;
+	if (reader->style && reader->style->applies && !reader->style->applies(tr))
+		reader->style = NULL;
 	reader->ring = ring;
+	reader->origin = RING_THIS_BOOT;
 	reader->only_cpu = only;
 	reader->horizon = U64_MAX;
 	reader->nr_lanes = 0;
@@ -182,7 +184,7 @@ static int open_browsers(struct text_reader *reader)
 struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
 				     bool consuming)
 {
-	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer));
+	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer->style));
 
 	if (!reader)
 		return NULL;
@@ -248,7 +250,7 @@ void text_reader_rewind(struct text_reader *reader)
 		reader->lanes[i].ready = false;
 		reader->lanes[i].started = false;
 	}
-	memset(reader->state, 0, merge_state_size(reader->tracer));
+	memset(reader->state, 0, merge_state_size(reader->style));
 	reader->index = 0;
 	fill_heap(reader);
 }

@@ -11,9 +11,20 @@ static DEFINE_XARRAY_ALLOC(printers);
 static struct trace_event *own_printers[RECORD_FIRST_EVENT];
 
 /* Numbers go round, so that a type in an old record is not soon another's. */
+static u32 next_type, first_unsettled __ro_after_init;
+
+void __init text_printers_settle(void)
+{
+	first_unsettled = max_t(u32, next_type, RECORD_FIRST_EVENT);
+}
+
+bool text_type_is_settled(unsigned int type)
+{
+	return type < first_unsettled;
+}
+
 int text_printer_register(struct trace_event *event)
 {
-	static u32 next;
 	u32 type;
 	int err;
 
@@ -22,7 +33,7 @@ int text_printer_register(struct trace_event *event)
 		return 0;
 	}
 	err = xa_alloc_cyclic(&printers, &type, event, XA_LIMIT(RECORD_FIRST_EVENT, U16_MAX),
-			      &next, GFP_KERNEL);
+			      &next_type, GFP_KERNEL);
 	if (err < 0)
 		return err;
 	event->type = type;
@@ -206,19 +217,17 @@ static void print_raw_data(struct trace_iterator *iter, struct trace_event *even
 	seq_literal(&iter->seq, "\n");
 }
 
-#define PRINTER(number, print) { number, &(const struct trace_event_functions){ print } }
-
 static struct trace_event builtin[] = {
-	PRINTER(RECORD_FUNCTION,	print_function),
-	PRINTER(RECORD_FUNC_REPEATS,	print_repeats),
-	PRINTER(RECORD_SWITCH,		print_switch),
-	PRINTER(RECORD_WAKEUP,		print_switch),
-	PRINTER(RECORD_KERNEL_STACK,	print_kernel_stack),
-	PRINTER(RECORD_USER_STACK,	print_user_stack),
-	PRINTER(RECORD_PRINT,		print_message),
-	PRINTER(RECORD_BPRINT,		print_message),
-	PRINTER(RECORD_BPUTS,		print_message),
-	PRINTER(RECORD_RAW_DATA,	print_raw_data),
+	TEXT_PRINTER(RECORD_FUNCTION, print_function),
+	TEXT_PRINTER(RECORD_FUNC_REPEATS, print_repeats),
+	TEXT_PRINTER(RECORD_SWITCH, print_switch),
+	TEXT_PRINTER(RECORD_WAKEUP, print_switch),
+	TEXT_PRINTER(RECORD_KERNEL_STACK, print_kernel_stack),
+	TEXT_PRINTER(RECORD_USER_STACK, print_user_stack),
+	TEXT_PRINTER(RECORD_PRINT, print_message),
+	TEXT_PRINTER(RECORD_BPRINT, print_message),
+	TEXT_PRINTER(RECORD_BPUTS, print_message),
+	TEXT_PRINTER(RECORD_RAW_DATA, print_raw_data),
 };
 
 void __init text_printers_init(void)

@@ -2,6 +2,24 @@
 /* The raw, hex and bin options: numbers as they are, with no names looked up. */
 #include "text/internal.h"
 
+static void put_hwlat(struct trace_seq *s, const struct hwlat_record *record)
+{
+	trace_seq_printf(s, "%llu %llu %lld %09ld %u\n", record->duration, record->outer_duration,
+			 record->tv_sec, record->tv_nsec, record->seqnum);
+}
+
+static void put_osnoise(struct trace_seq *s, const struct osnoise_record *record)
+{
+	trace_seq_printf(s, "%llu %llu %llu %u %u %u %u %u\n", record->runtime, record->noise,
+			 record->max_sample, record->hw_count, record->nmi_count, record->irq_count,
+			 record->softirq_count, record->thread_count);
+}
+
+static void put_timerlat(struct trace_seq *s, const struct timerlat_record *record)
+{
+	trace_seq_printf(s, "%u %d %llu\n", record->seqnum, record->context, record->timer_latency);
+}
+
 static void put_as_decimal(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
@@ -30,6 +48,15 @@ static void put_as_decimal(struct text_reader *reader)
 		trace_seq_printf(s, ": %lx : ", print->ip);
 		text_put_message(reader);
 		break;
+	case RECORD_HWLAT:
+		put_hwlat(s, (const void *)iter->ent);
+		break;
+	case RECORD_OSNOISE:
+		put_osnoise(s, (const void *)iter->ent);
+		break;
+	case RECORD_TIMERLAT:
+		put_timerlat(s, (const void *)iter->ent);
+		break;
 	case RECORD_RAW_DATA:
 		text_put_body(reader);
 		break;
@@ -38,18 +65,24 @@ static void put_as_decimal(struct text_reader *reader)
 	}
 }
 
-static void put_as_words(struct text_reader *reader,
-			 void (*put)(struct trace_seq *s, const void *mem, unsigned int len))
+void text_put_context_words(struct text_reader *reader, put_bytes_fn put)
+{
+	struct trace_iterator *iter = &reader->iter;
+
+	if (!text_option(reader, OPT_CONTEXT_INFO))
+		return;
+	put(&iter->seq, &iter->ent->pid, sizeof(iter->ent->pid));
+	put(&iter->seq, &iter->cpu, sizeof(iter->cpu));
+	put(&iter->seq, &iter->ts, sizeof(iter->ts));
+}
+
+static void put_as_words(struct text_reader *reader, put_bytes_fn put)
 {
 	struct trace_iterator *iter = &reader->iter;
 	const struct function_record *call = (const void *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	if (text_option(reader, OPT_CONTEXT_INFO)) {
-		put(s, &iter->ent->pid, sizeof(iter->ent->pid));
-		put(s, &iter->cpu, sizeof(iter->cpu));
-		put(s, &iter->ts, sizeof(iter->ts));
-	}
+	text_put_context_words(reader, put);
 	if (iter->ent->type == RECORD_FUNCTION) {
 		put(s, &call->ip, sizeof(call->ip));
 		put(s, &call->parent_ip, sizeof(call->parent_ip));

@@ -28,7 +28,8 @@ struct text_lane {
 struct text_reader {
 	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
 	const struct tracer *tracer;	/* the one that was current at opening */
-	void *state;			/* its style's */
+	const struct text_style *style;	/* its style, if that applied then */
+	void *state;			/* the style's */
 	struct ring *ring;
 	int only_cpu;			/* or RING_ALL_CPUS */
 	bool consuming;
@@ -45,6 +46,7 @@ struct text_reader {
 
 	/* private: line.c */
 	struct name_cache *names;
+	enum ring_origin origin;	/* of the current record */
 	unsigned long index;		/* records printed so far */
 	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
 	struct trace_event *last_printer;
@@ -60,14 +62,20 @@ struct text_reader {
  * struct text_style - a tracer's own layout
  * @state_size: bytes at reader->state, zeroed whenever reading starts over
  * @cpu_state_size: further bytes after those, for each of nr_cpu_ids
+ * @applies: if given, whether to use this layout at all
  * @header: what follows "# tracer: NAME\n#\n" in the file "trace"
+ * @preface: what trace_pipe starts with; false if there is more than had room
+ * @loss: tell of lost records, in place of the usual notice
  * @line: print the current record, or return false to get the usual line
  *
  * The oops dump calls @line from any context, so it must not sleep or allocate.
  */
 struct text_style {
 	size_t state_size, cpu_state_size;
+	bool (*applies)(const struct trace_array *tr);
 	void (*header)(struct text_reader *reader);
+	bool (*preface)(struct text_reader *reader);
+	void (*loss)(struct text_reader *reader, unsigned long lost);
 	bool (*line)(struct text_reader *reader);
 };
 
@@ -79,6 +87,14 @@ static inline struct text_reader *text_reader_of(struct trace_iterator *iter)
 static inline bool text_option(const struct text_reader *reader, unsigned int bit)
 {
 	return option_bit_on(reader->iter.tr, bit);
+}
+
+/* From the start of the report, or else from when the ring was cleared, to the current record. */
+static inline u64 text_elapsed(const struct text_reader *reader)
+{
+	const struct trace_iterator *iter = &reader->iter;
+
+	return max_t(s64, iter->ts - (reader->report.start ?: iter->tr->cleared_at), 0);
 }
 
 /* For styles and printers. All add to reader->iter.seq. */
@@ -94,6 +110,10 @@ void text_put_address(struct text_reader *reader, unsigned long ip);	/* by sym-*
 void text_put_stamp(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
 void text_put_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
 void text_put_latency_banner(struct text_reader *reader);
+
+/* Pid, CPU and time, as the options bin and hex have them. */
+typedef void (*put_bytes_fn)(struct trace_seq *s, const void *mem, unsigned int len);
+void text_put_context_words(struct text_reader *reader, put_bytes_fn put);
 
 static inline void text_put_name(struct text_reader *reader, unsigned long ip,
 				 enum name_style style)
@@ -113,14 +133,22 @@ char text_delay_mark(u64 ns);
 /* Held to read while printing, so that a module's printer cannot go meanwhile. */
 extern struct rw_semaphore text_printers_lock;
 
+#define TEXT_PRINTER(number, print) { number, &(const struct trace_event_functions){ print } }
+
 /* A zero @event->type is given a number. */
 int text_printer_register(struct trace_event *event);
 void text_printer_replace(struct trace_event *old, struct trace_event *new);
 struct trace_event *text_printer_find(unsigned int type);
 void text_printers_init(void);
+/* The types so far have the same numbers at every boot of this kernel. */
+void text_printers_settle(void);
+bool text_type_is_settled(unsigned int type);
 
 /* If set, prints an event as its fields, for the "fields" option. False if it is none. */
 extern bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
+
+/* If set, adds lines to the head of "trace" about what never reached the ring. It may sleep. */
+extern void (*text_put_missed)(struct trace_iterator *iter);
 
 /* Readers: merge.c, header.c and line.c */
 

@@ -50,24 +50,6 @@ static int set_depth(struct input *in)
 	return 0;
 }
 
-static int show_thresh(struct seq_file *m, const struct trace_node *node)
-{
-	seq_printf(m, "%lu\n", tracing_thresh / NSEC_PER_USEC);
-	return 0;
-}
-
-static int set_thresh(struct input *in)
-{
-	unsigned long us;
-	int err = input_number(in, LONG_MAX / NSEC_PER_USEC, &us);
-
-	if (err)
-		return err;
-	WRITE_ONCE(tracing_thresh, us * NSEC_PER_USEC);
-	graph_settings_changed(NULL);
-	return 0;
-}
-
 static const struct trace_file graph_files[] = {
 	{
 		.name = "set_graph_function",
@@ -83,12 +65,6 @@ static const struct trace_file graph_files[] = {
 			"\t\tin an instance, each of these three follows the top level until it is set",
 		.show = show_depth,
 		.set = set_depth,
-	}, {
-		.name = "tracing_thresh",
-		.help = "leave out calls that take fewer microseconds than this",
-		.flags = FILE_TOP_ONLY,
-		.show = show_thresh,
-		.set = set_thresh,
 	},
 	{}
 };

@@ -8,7 +8,7 @@ static int show_available(struct seq_file *m, const struct trace_node *node)
 	const char *gap = "";
 
 	list_for_each_entry(tracer, &tracers, link) {
-		if (tracer->top_only && node->tr->name)
+		if (!tracer_fits(tracer, node->tr))
 			continue;
 		seq_printf(m, "%s%s", gap, tracer->name);
 		gap = " ";
@@ -41,17 +41,9 @@ static int show_on(struct seq_file *m, const struct trace_node *node)
 
 static int set_on(struct input *in)
 {
-	struct ring *ring = in->node.tr->ring;
 	unsigned long on;
-	int err = input_number(in, ULONG_MAX, &on);
 
-	if (err)
-		return err;
-	ring_set_on(ring, on);
-	/* Nothing more is coming for those who wait for the ring to fill. */
-	if (!on)
-		ring_wake(ring, RING_ALL_CPUS);
-	return 0;
+	return input_number(in, ULONG_MAX, &on) ?: instance_switch(in->node.tr, on, &in->why);
 }
 
 static int show_cpus(struct seq_file *m, const struct trace_node *node)
@@ -79,6 +71,26 @@ static int set_cpus(struct input *in)
 	return err;
 }
 
+static int show_thresh(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%lu\n", tracing_thresh / NSEC_PER_USEC);
+	return 0;
+}
+
+static int set_thresh(struct input *in)
+{
+	struct trace_array *tr;
+	unsigned long us;
+	int err = input_number(in, LONG_MAX / NSEC_PER_USEC, &us);
+
+	if (err)
+		return err;
+	WRITE_ONCE(tracing_thresh, us * NSEC_PER_USEC);
+	for_each_instance(tr)
+		instance_update_tracer(tr, NULL);
+	return 0;
+}
+
 static const struct trace_file tracer_files[] = {
 	{
 		.name = "available_tracers", .show = show_available,
@@ -92,6 +104,9 @@ static const struct trace_file tracer_files[] = {
 	}, {
 		.name = "tracing_cpumask", .show = show_cpus, .set = set_cpus,
 		.help = "The CPUs that record, as a mask in hex.",
+	}, {
+		.name = "tracing_thresh", .flags = FILE_TOP_ONLY, .show = show_thresh, .set = set_thresh,
+		.help = "Tracers that time something leave out what takes fewer microseconds.",
 	},
 	{}
 };

@@ -6,9 +6,7 @@
  * nothing that can be traced outside its claim. Each option that needs more
  * selects another callback, so the plain one tests for none of them.
  */
-#include <linux/ftrace.h>
-
-#include "instance/record.h"
+#include "tracers/call.h"
 #include "tracers/filters.h"
 #include "tracers/function.h"
 
@@ -35,32 +33,6 @@ static struct trace_option options[] = {
 
 static struct instance_part function_part;
 static DEFINE_PER_CPU(int, careful_guard);
-
-/* The call graph's hook may have put its own address where the caller's was. */
-static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
-{
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	if (unlikely(parent_ip == (unsigned long)return_to_handler))
-		return ftrace_graph_ret_addr(current, NULL, parent_ip,
-					     (void *)ftrace_regs_frame_key(fregs));
-#endif
-	return parent_ip;
-}
-
-static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
-					unsigned long parent_ip)
-{
-	struct function_record *record;
-	struct ring_claim claim __uninitialized;
-
-	record = record_begin(tr, RECORD_FUNCTION, sizeof(*record), &claim);
-	if (unlikely(!record))
-		return;
-	record->ip = ip;
-	record->parent_ip = parent_ip;
-	record_export(record, sizeof(*record), TRACE_EXPORT_FUNCTION);
-	ring_publish(&claim);
-}
 
 static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		       struct ftrace_regs *fregs)

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The function_graph tracer: its options and settings, and the rules that follow from them. */
-#define pr_fmt(fmt) "ftrace: " fmt
-
 #include "tracers/filters.h"
 #include "tracers/graph.h"
 
@@ -70,13 +68,16 @@ int graph_refuse(struct refusal *why, int err, const char *what)
 
 static bool wants_errors(const struct graph_recorder *recorder)
 {
-	return !recorder->exits_only && graph_options_of(recorder->tr) & BIT(GRAPH_OPT_ERRORS);
+	return !recorder->exits_only && !recorder->gate &&
+	       graph_options_of(recorder->tr) & BIT(GRAPH_OPT_ERRORS);
 }
 
 static unsigned int timing_rules(const struct graph_recorder *recorder)
 {
 	bool tree = graph_options_of(recorder->tr) & BIT(GRAPH_OPT_TREE);
 
+	if (recorder->gate)
+		return RULE_GATE;
 	if (recorder->exits_only)
 		return RULE_LATE;
 	if (wants_errors(recorder))
@@ -120,7 +121,7 @@ static void derive_rules(struct graph_recorder *recorder)
 
 /**
  * graph_settings_changed - bring every running recorder up to date
- * @list: the function list that has changed; NULL for a depth or tracing_thresh
+ * @list: the function list that has changed; NULL for a depth
  */
 void graph_settings_changed(const struct site_filter *list)
 {
@@ -152,12 +153,14 @@ static int sort_errors(struct graph_recorder *recorder, bool on, struct refusal 
 	return 0;
 }
 
-int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why)
+static int start_recorder(struct trace_array *tr, bool exits_only,
+			  bool (*gate)(const struct trace_array *tr), struct refusal *why)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
 	int err;
 
 	recorder->tr = tr;
+	recorder->gate = gate;
 	recorder->clock = tr->clock;
 	recorder->exits_only = exits_only;
 	recorder->user.enter = graph_record_enter;
@@ -175,6 +178,17 @@ int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal
 	}
 	recorder->running = true;
 	return 0;
+}
+
+int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why)
+{
+	return start_recorder(tr, exits_only, NULL, why);
+}
+
+int graph_recorder_start_gated(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
+			       struct refusal *why)
+{
+	return start_recorder(tr, false, gate, why);
 }
 
 void graph_recorder_stop(struct trace_array *tr)
@@ -238,19 +252,13 @@ __setup("ftrace_graph_notrace=", setup_muted);
 
 static int __init setup_depth(char *text)
 {
-	return !kstrtouint(text, 0, &boot_depth);
+	if (kstrtouint(text, 0, &boot_depth))
+		pr_warn("tracing: ftrace_graph_max_depth: '%s' is not a number\n", text);
+	return 1;
 }
 __setup("ftrace_graph_max_depth=", setup_depth);
 
-static int __init setup_thresh(char *text)
-{
-	unsigned long us;
-
-	return !kstrtoul(text, 0, &us) && !check_mul_overflow(us, NSEC_PER_USEC, &tracing_thresh);
-}
-__setup("tracing_thresh=", setup_thresh);
-
-static void __init apply_boot_list(struct site_filter *live, char *list)
+static void __init apply_boot_list(const char *parameter, struct site_filter *live, char *list)
 {
 	struct site_filter draft = {};
 	struct refusal why = {};
@@ -259,7 +267,7 @@ static void __init apply_boot_list(struct site_filter *live, char *list)
 	guard(mutex)(&sites_lock);
 	while ((word = strsep(&list, ","))) {
 		if (*word && site_filter_edit(&draft, word, &why))
-			pr_warn("graph filter: %s\n", why.text);
+			pr_warn("tracing: %s: %s\n", parameter, why.text);
 	}
 	site_filter_publish(live, &draft);
 	site_filter_clear(&draft);
@@ -273,8 +281,8 @@ static int __init graph_tracer_init(void)
 	if (err)
 		return err;
 	top = graph_settings_of(&top_instance);
-	apply_boot_list(&top->roots, boot_roots);
-	apply_boot_list(&top->muted, boot_muted);
+	apply_boot_list("ftrace_graph_filter", &top->roots, boot_roots);
+	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
 	top->max_depth = boot_depth;
 
 	graph_options[GRAPH_OPTIONS].name = NULL;

@@ -56,15 +56,16 @@ enum {
 	RULE_ROOTS	= BIT(2),
 	RULE_NO_IRQS	= BIT(3),
 	RULE_DEPTH	= BIT(4),
-	RULES_OF_CHOICE	= GENMASK(4, 0),
+	RULE_GATE	= BIT(5),
+	RULES_OF_CHOICE	= GENMASK(5, 0),
 	/* Record nothing at entry; at exit, nothing under tracing_thresh... */
-	RULE_LATE	= BIT(5),
+	RULE_LATE	= BIT(6),
 	/* ...and nothing that did not fail. */
-	RULE_ERRORS	= BIT(6),
+	RULE_ERRORS	= BIT(7),
 	/* A late exit is preceded by its entry, and by those of its callers. */
-	RULE_TREE	= BIT(7),
+	RULE_TREE	= BIT(8),
 	/* A record's stamp will not do for the call's time: another clock, or a discount. */
-	RULE_OWN_TIME	= BIT(8),
+	RULE_OWN_TIME	= BIT(9),
 };
 
 /**
@@ -73,6 +74,7 @@ enum {
  * @roots: the instance's own list or the top level's
  * @muted: likewise
  * @max_depth: likewise
+ * @gate: for a latency tracer, which wants all calls that begin while this is true
  * @own: the instance's settings
  * @clock: the instance's, when last looked at
  * @running: @user is registered
@@ -86,6 +88,7 @@ struct graph_recorder {
 	unsigned int			max_depth;
 	const struct site_filter	*roots;
 	const struct site_filter	*muted;
+	bool				(*gate)(const struct trace_array *tr);
 	struct graph_settings		own;
 	const struct named_clock	*clock;
 	bool				running;
@@ -100,6 +103,8 @@ void graph_settings_changed(const struct site_filter *list);
 unsigned int graph_discounts_of(const struct trace_array *tr);
 int graph_refuse(struct refusal *why, int err, const char *what);
 int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why);
+int graph_recorder_start_gated(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
+			       struct refusal *why);
 void graph_recorder_stop(struct trace_array *tr);
 int graph_recorder_update(struct trace_array *tr, struct refusal *why);
 
@@ -155,7 +160,7 @@ static inline char *graph_put_indent(char *to, unsigned int depth)
 }
 
 /* graph_text.c */
-extern const struct text_style graph_style;
+extern const struct text_style graph_style, graph_stretch_style;
 
 int graph_printers_register(void);
 

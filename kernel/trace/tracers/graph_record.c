@@ -117,6 +117,8 @@ static noinline bool open_if_chosen(struct graph_recorder *recorder, struct grap
 
 	if (caller->flags & FRAME_MUTED)
 		return false;
+	if (rules & RULE_GATE && !recorder->gate(recorder->tr))
+		return false;
 	if (rules & RULE_PIDS && pid_filter_skips(&recorder->tr->function_pids, current))
 		return false;
 	if (rules & RULE_MUTED && site_filter_has(READ_ONCE(recorder->muted), ip, false)) {

@@ -13,6 +13,10 @@
 
 #define OPT(name)	BIT(GRAPH_OPT_##name)
 
+/* A latency report has fixed columns, the first being the time since its stretch began. */
+#define IN_STRETCH	BIT(GRAPH_OPT_ERRORS + 1)
+#define STRETCH_OPTIONS	(IN_STRETCH | OPT(CPU) | OPT(PROC) | OPT(DURATION) | OPT(OVERHEAD) | OPT(IRQS))
+
 /**
  * struct cpu_view - where the drawing of one CPU stands
  * @pid: of the last record
@@ -56,6 +60,9 @@ static __always_inline char *put_context(const struct line *line)
 		to = put_decimal(to, iter->ts / NSEC_PER_SEC, 5);
 		*to++ = '.';
 		to = put_literal(put_digits(to, iter->ts / NSEC_PER_USEC, 6), " |  ");
+	} else if (line->options & IN_STRETCH) {
+		to = put_decimal(to, text_elapsed(line->reader) / NSEC_PER_USEC, 9);
+		to = put_literal(to, " us |  ");
 	}
 	if (line->options & OPT(CPU))
 		to = graph_put_cpu(to, iter->cpu);
@@ -268,29 +275,38 @@ static void draw_comment(const struct line *line)
 	graph_put_comment(line->reader);
 }
 
-/* Stacks and plain function records keep their usual lines. So does what cannot be ours. */
-static bool is_drawn(const struct trace_entry *ent)
+/* The two ends of a stretch are function records, and take no time. */
+static noinline void draw_instant(const struct line *line)
+{
+	const struct function_record *call = (const void *)line->reader->iter.ent;
+
+	put_leaf(line, &(struct graph_exit_record){ .func = call->ip });
+}
+
+/* Stacks and other function records keep their usual lines. So does what cannot be ours. */
+static bool is_drawn(const struct trace_entry *ent, unsigned long options)
 {
 	switch (ent->type) {
 	case RECORD_GRAPH_ENTRY:
 		return (u32)((const struct graph_entry_record *)ent)->depth < GRAPH_MAX_FRAMES;
 	case RECORD_GRAPH_EXIT:
 		return (u32)((const struct graph_exit_record *)ent)->depth < GRAPH_MAX_FRAMES;
+	case RECORD_FUNCTION:
+		return options & IN_STRETCH;
 	default:
-		return ent->type != RECORD_KERNEL_STACK && ent->type != RECORD_FUNCTION;
+		return ent->type != RECORD_KERNEL_STACK;
 	}
 }
 
-static bool graph_line(struct text_reader *reader)
+static bool draw_line(struct text_reader *reader, unsigned long options)
 {
 	const struct trace_entry *ent = reader->iter.ent;
 	struct cpu_view *view = (struct cpu_view *)reader->state + reader->iter.cpu;
 	const struct line line = {
-		.reader = reader, .s = &reader->iter.seq, .view = view,
-		.options = graph_options_of(reader->iter.tr),
+		.reader = reader, .s = &reader->iter.seq, .view = view, .options = options,
 	};
 
-	if (!is_drawn(ent))
+	if (!is_drawn(ent, options))
 		return false;
 	if (unlikely(view->pid != ent->pid) && view->seen)
 		put_task_switch(&line, ent->pid);
@@ -304,6 +320,8 @@ static bool graph_line(struct text_reader *reader)
 		draw_entry(&line);
 	else if (ent->type == RECORD_GRAPH_EXIT)
 		draw_exit(&line);
+	else if (ent->type == RECORD_FUNCTION)
+		draw_instant(&line);
 	else
 		draw_comment(&line);
 	return true;
@@ -318,16 +336,15 @@ static void put_flags_legend(struct trace_seq *s, unsigned long options)
 		"|| / _--=> preempt-depth   ",
 		"||| /                      ",
 	};
-	int indent = (options & OPT(ABSTIME) ? 16 : 0) + (options & OPT(CPU) ? 4 : 0) +
-		     (options & OPT(PROC) ? 17 : 0);
+	int indent = (options & (OPT(ABSTIME) | IN_STRETCH) ? 16 : 0) +
+		     (options & OPT(CPU) ? 4 : 0) + (options & OPT(PROC) ? 17 : 0);
 
 	for (int i = 0; i < ARRAY_SIZE(legend); i++)
 		trace_seq_printf(s, "#%*s%s\n", indent, "", legend[i]);
 }
 
-static void graph_header(struct text_reader *reader)
+static void draw_header(struct text_reader *reader, unsigned long options)
 {
-	unsigned long options = graph_options_of(reader->iter.tr);
 	bool latency = text_option(reader, OPT_LATENCY_FORMAT);
 	struct trace_seq *s = &reader->iter.seq;
 	const struct {
@@ -336,6 +353,7 @@ static void graph_header(struct text_reader *reader)
 	} columns[] = {
 		{ true,			   { "#", "#" } },
 		{ options & OPT(ABSTIME),  { "     TIME       ", "      |         " } },
+		{ options & IN_STRETCH,	   { "   REL TIME     ", "      |         " } },
 		{ options & OPT(CPU),	   { " CPU", " |  " } },
 		{ options & OPT(PROC),	   { "  TASK/PID       ", "   |    |        " } },
 		{ latency,		   { "||||   ", "||||   " } },
@@ -359,10 +377,42 @@ static void graph_header(struct text_reader *reader)
 	}
 }
 
+static void graph_header(struct text_reader *reader)
+{
+	draw_header(reader, graph_options_of(reader->iter.tr));
+}
+
+static bool graph_line(struct text_reader *reader)
+{
+	return draw_line(reader, graph_options_of(reader->iter.tr));
+}
+
 const struct text_style graph_style = {
 	.cpu_state_size	= sizeof(struct cpu_view),
 	.header		= graph_header,
 	.line		= graph_line,
+};
+
+static bool wants_graph(const struct trace_array *tr)
+{
+	return option_bit_on(tr, OPT_DISPLAY_GRAPH);
+}
+
+static void stretch_header(struct text_reader *reader)
+{
+	draw_header(reader, STRETCH_OPTIONS);
+}
+
+static bool stretch_line(struct text_reader *reader)
+{
+	return draw_line(reader, STRETCH_OPTIONS);
+}
+
+const struct text_style graph_stretch_style = {
+	.cpu_state_size	= sizeof(struct cpu_view),
+	.applies	= wants_graph,
+	.header		= stretch_header,
+	.line		= stretch_line,
 };
 
 /* For the records that another tracer comes across, as in a snapshot. */

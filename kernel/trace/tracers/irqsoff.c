@@ -10,7 +10,7 @@
 #include <linux/kprobes.h>
 #include <trace/events/preemptirq.h>
 
-#include "instance/record.h"
+#include "tracers/call.h"
 #include "tracers/latency.h"
 
 enum { IRQS = BIT(0), PREEMPTION = BIT(1) };
@@ -24,12 +24,12 @@ struct stretch {
 static DEFINE_PER_CPU(struct stretch, stretch);
 static DEFINE_STATIC_KEY_FALSE(watching);
 
-static bool timing(void)
+static __always_inline bool timing(void)
 {
 	return raw_cpu_read(stretch.start);
 }
 
-static struct latency_family family = { .timing = timing };
+static struct latency_family family;
 
 /* These run with interrupts masked, and one level of preemption of their own. */
 
@@ -53,7 +53,7 @@ static noinline void keep(struct trace_array *tr, const struct stretch *s, u64 s
 		.ended_at = parent_ip ?: ip,
 	};
 
-	latency_record_call(tr, ip, parent_ip);
+	record_call(tr, ip, parent_ip);
 	record_kernel_stack(tr, ip);
 	latency_keep(tr, &report, current);
 }
@@ -149,7 +149,11 @@ NOKPROBE_SYMBOL(start_critical_timings);
 /* Ends are heard first and last, so that no stretch is left open. */
 static int attach(struct trace_array *tr, unsigned int what)
 {
-	int err = 0;
+	int cpu, err = 0;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(stretch, cpu) = (struct stretch){};
+	static_branch_enable(&watching);
 
 #ifdef CONFIG_IRQSOFF_TRACER
 	if (what & IRQS)
@@ -166,6 +170,8 @@ static int attach(struct trace_array *tr, unsigned int what)
 
 static void detach(struct trace_array *tr, unsigned int what)
 {
+	static_branch_disable(&watching);
+
 #ifdef CONFIG_IRQSOFF_TRACER
 	if (what & IRQS) {
 		unregister_trace_irq_disable(irqs_went_off, tr);
@@ -180,55 +186,16 @@ static void detach(struct trace_array *tr, unsigned int what)
 #endif
 }
 
-/* A tracer's place in this table says what it watches. */
-static struct tracer off_tracers[];
-
-static void stop(struct trace_array *tr)
-{
-	static_branch_disable(&watching);
-	detach(tr, tr->tracer - off_tracers);
-	latency_stop(&family);
-}
-
-static int start(struct trace_array *tr, struct refusal *why)
-{
-	int cpu, err = latency_start(&family, tr, why);
-
-	if (err)
-		return err;
-	for_each_possible_cpu(cpu)
-		per_cpu(stretch, cpu) = (struct stretch){};
-	static_branch_enable(&watching);
-	err = attach(tr, tr->tracer - off_tracers);
-	if (err)
-		stop(tr);
-	return err;
-}
-
-static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
-{
-	return latency_check(&family, tr, tracer, why);
-}
-
-static int update(struct trace_array *tr, struct refusal *why)
-{
-	return latency_update(&family, why);
-}
-
-static struct tracer off_tracers[] = {
-	[IRQS] = { "irqsoff", start, stop, update, .check = check, .reports = true },
-	[PREEMPTION] = { "preemptoff", start, stop, update, .check = check, .reports = true },
-	[IRQS | PREEMPTION] = { "preemptirqsoff", start, stop, update, .check = check, .reports = true },
-};
+LATENCY_FAMILY(family, timing, attach, detach);
 
 static int __init irqsoff_init(void)
 {
-	const unsigned int possible = (IS_ENABLED(CONFIG_IRQSOFF_TRACER) ? IRQS : 0) |
-				      (IS_ENABLED(CONFIG_PREEMPT_TRACER) ? PREEMPTION : 0);
-
-	for (unsigned int what = 1; what < ARRAY_SIZE(off_tracers); what++)
-		if (!(what & ~possible))
-			tracer_register(&off_tracers[what]);
+	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER))
+		latency_tracer_add("irqsoff", &family, IRQS);
+	if (IS_ENABLED(CONFIG_PREEMPT_TRACER))
+		latency_tracer_add("preemptoff", &family, PREEMPTION);
+	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER) && IS_ENABLED(CONFIG_PREEMPT_TRACER))
+		latency_tracer_add("preemptirqsoff", &family, IRQS | PREEMPTION);
 	return 0;
 }
 core_initcall(irqsoff_init);

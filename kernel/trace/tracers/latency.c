@@ -1,104 +1,130 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Starting and stopping a latency tracer, and recording the calls within its stretches. */
+#include <linux/slab.h>
 #include <linux/tracepoint.h>
 
-#include "instance/record.h"
 #include "instance/snapshot.h"
+#include "tracers/call.h"
 #include "tracers/filters.h"
 #include "tracers/latency.h"
+#include "tracers/stretch_graph.h"
 
-/* The caller has disabled preemption, once. */
-void latency_record_call(struct trace_array *tr, unsigned long ip, unsigned long parent_ip)
+struct latency_tracer {
+	struct tracer tracer;
+	struct latency_family *family;
+	unsigned int variant;
+};
+
+static const struct latency_tracer *as_latency(const struct tracer *tracer)
 {
-	struct ring_claim claim __uninitialized;
-	struct function_record *record = record_begin(tr, RECORD_FUNCTION, sizeof(*record), &claim);
+	return container_of(tracer, struct latency_tracer, tracer);
+}
 
-	if (!record)
-		return;
-	record->ip = ip;
-	record->parent_ip = parent_ip;
-	ring_publish(&claim);
+/* The tracer stays current until its hooks have been waited for. */
+static bool within_stretch(const struct trace_array *tr)
+{
+	return as_latency(tr->tracer)->family->timing() && !record_walks_stack();
 }
 
 #ifdef CONFIG_FUNCTION_TRACER
-static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
+void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs)
 {
-	struct latency_family *family = container_of(ops, struct latency_family, ops);
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
-	if (family->timing() && !record_walks_stack() &&
-	    !pid_filter_skips(&tr->function_pids, current))
-		latency_record_call(tr, ip, parent_ip);
+	if (within_stretch(tr) && !pid_filter_skips(&tr->function_pids, current))
+		record_call(tr, ip, true_parent(parent_ip, fregs));
 	preempt_enable_notrace();
 }
 
-static int hook_functions(struct latency_family *family, bool on)
+static int list_calls(struct latency_family *family, bool on)
 {
-	int err;
-
-	if (on == family->hooked)
-		return 0;
-	family->ops.func = trace_call;
+	if (!on)
+		return unregister_ftrace_function(&family->ops);
+	family->ops.func = family->on_call;
 	family->ops.private = family->tr;
 	family->ops.filters = instance_filters(family->tr);
 	/* The wait, which a static ops would be spared, is for the instance's sake. */
 	family->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
-	err = on ? register_ftrace_function(&family->ops) : unregister_ftrace_function(&family->ops);
-	family->hooked = on && !err;
-	return err;
+	return register_ftrace_function(&family->ops);
 }
 #else
-static int hook_functions(struct latency_family *family, bool on)
+static int list_calls(struct latency_family *family, bool on)
 {
 	return 0;
 }
 #endif
 
-int latency_update(struct latency_family *family, struct refusal *why)
+static void unhook_calls(struct latency_family *family)
 {
-	if (!option_bit_on(family->tr, OPT_OVERWRITE))
-		return refuse(why, -EINVAL, "'%s' needs the option overwrite", family->tr->tracer->name);
-	return hook_functions(family, option_bit_on(family->tr, OPT_FUNCTION_TRACE));
+	if (family->calls == CALL_LIST)
+		list_calls(family, false);
+	else if (family->calls == CALL_GRAPH)
+		stretch_graph_stop(family->tr);
+	family->calls = NO_CALLS;
 }
 
-int latency_check(struct latency_family *family, struct trace_array *tr,
-		  const struct tracer *tracer, struct refusal *why)
+static int hook_calls(struct latency_family *family, struct refusal *why)
 {
-	if (family->tr && family->tr != tr)
+	struct trace_array *tr = family->tr;
+	int err, wanted = NO_CALLS;
+
+	if (option_bit_on(tr, OPT_FUNCTION_TRACE))
+		wanted = option_bit_on(tr, OPT_DISPLAY_GRAPH) ? CALL_GRAPH : CALL_LIST;
+	if (wanted == family->calls)
+		return wanted == CALL_GRAPH ? stretch_graph_update(tr, why) : 0;
+
+	unhook_calls(family);
+	if (wanted == NO_CALLS)
+		return 0;
+	err = wanted == CALL_GRAPH ? stretch_graph_start(tr, within_stretch, why) :
+				     list_calls(family, true);
+	if (!err)
+		family->calls = wanted;
+	return err;
+}
+
+static void search_anew(struct latency_family *family)
+{
+	family->as_graph = option_bit_on(family->tr, OPT_DISPLAY_GRAPH);
+	WRITE_ONCE(instance_latency(family->tr)->most, 0);
+}
+
+static int update(struct trace_array *tr, struct refusal *why)
+{
+	struct latency_family *family = as_latency(tr->tracer)->family;
+	int err;
+
+	if (!option_bit_on(tr, OPT_OVERWRITE))
+		return refuse(why, -EINVAL, "'%s' needs the option overwrite", tr->tracer->name);
+	err = hook_calls(family, why);
+	/* The old worst case has records of the other kind. */
+	if (!err && family->as_graph != option_bit_on(tr, OPT_DISPLAY_GRAPH))
+		search_anew(family);
+	return err;
+}
+
+static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	const struct trace_array *user = as_latency(tracer)->family->tr;
+
+	if (user && user != tr)
 		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s", tracer->name,
-			      family->tr->tracer->name, family->tr->name ?: "the top level");
+			      user->tracer->name, user->name ?: "the top level");
 	if (tr->spare_holds)
 		return refuse(why, -EBUSY, "'%s' needs the snapshot, which a trigger or command has",
 			      tracer->name);
 	return snapshot_allocate(tr, why);
 }
 
-int latency_start(struct latency_family *family, struct trace_array *tr, struct refusal *why)
+static void stop(struct trace_array *tr)
 {
-	/* Again, since a latency tracer that ran before this one has freed it. */
-	int err = snapshot_allocate(tr, why);
+	const struct latency_tracer *tracer = as_latency(tr->tracer);
+	struct latency_family *family = tracer->family;
 
-	if (err)
-		return err;
-	family->tr = tr;
-	err = hook_functions(family, option_bit_on(tr, OPT_FUNCTION_TRACE));
-	if (err) {
-		family->tr = NULL;
-		return err;
-	}
-	WRITE_ONCE(instance_latency(tr)->most, 0);
-	family->had_latency_format = test_and_set_bit(OPT_LATENCY_FORMAT, tr->options);
-	family->had_overwrite = test_and_set_bit(OPT_OVERWRITE, tr->options);
-	ring_set_overwrite(tr->ring, true);
-	return 0;
-}
-
-void latency_stop(struct latency_family *family)
-{
-	struct trace_array *tr = family->tr;
-
-	hook_functions(family, false);
+	family->detach(tr, tracer->variant);
+	unhook_calls(family);
 	tracepoint_synchronize_unregister();
 	family->tr = NULL;
 
@@ -106,4 +132,40 @@ void latency_stop(struct latency_family *family)
 	assign_bit(OPT_OVERWRITE, tr->options, family->had_overwrite);
 	ring_set_overwrite(tr->ring, family->had_overwrite);
 	snapshot_free(tr, NULL);
+}
+
+static int start(struct trace_array *tr, struct refusal *why)
+{
+	const struct latency_tracer *tracer = as_latency(tr->tracer);
+	struct latency_family *family = tracer->family;
+	/* Again, since a latency tracer that ran before this one has freed it. */
+	int err = snapshot_allocate(tr, why);
+
+	if (err)
+		return err;
+	family->tr = tr;
+	family->had_latency_format = test_and_set_bit(OPT_LATENCY_FORMAT, tr->options);
+	family->had_overwrite = test_and_set_bit(OPT_OVERWRITE, tr->options);
+	ring_set_overwrite(tr->ring, true);
+	search_anew(family);
+
+	err = family->attach(tr, tracer->variant) ?: hook_calls(family, why);
+	if (err)
+		stop(tr);
+	return err;
+}
+
+int __init latency_tracer_add(const char *name, struct latency_family *family, unsigned int variant)
+{
+	struct latency_tracer *tracer = kzalloc(sizeof(*tracer), GFP_KERNEL);
+
+	if (!tracer)
+		return -ENOMEM;
+	tracer->tracer = (struct tracer){
+		.name = name, .start = start, .stop = stop, .update = update, .check = check,
+		.style = STRETCH_GRAPH_STYLE, .reports = true,
+	};
+	tracer->family = family;
+	tracer->variant = variant;
+	return tracer_register(&tracer->tracer);
 }

@@ -11,24 +11,39 @@
  * struct latency_family - tracers that share their probes, and so one instance at a time
  * @tr: that instance, or NULL
  * @timing: whether this CPU is within a stretch, so that its calls are to be recorded
+ * @on_call: a function hook that calls latency_trace_call() if @timing. Most calls end there.
+ * @attach: register the probes for the tracer of this @variant
+ * @detach: unregister them, also after @attach has failed
  */
 struct latency_family {
 	struct trace_array *tr;
 	bool (*timing)(void);
+	void (*on_call)(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs);
+	int (*attach)(struct trace_array *tr, unsigned int variant);
+	void (*detach)(struct trace_array *tr, unsigned int variant);
 
 	/* private: */
 	struct ftrace_ops ops;
-	bool hooked;
+	enum { NO_CALLS, CALL_LIST, CALL_GRAPH } calls;
+	bool as_graph;
 	bool had_latency_format, had_overwrite;
 };
 
-int latency_check(struct latency_family *family, struct trace_array *tr,
-		  const struct tracer *tracer, struct refusal *why);
-int latency_start(struct latency_family *family, struct trace_array *tr, struct refusal *why);
-int latency_update(struct latency_family *family, struct refusal *why);
-/* The caller has unregistered its probes. */
-void latency_stop(struct latency_family *family);
+int latency_tracer_add(const char *name, struct latency_family *family, unsigned int variant);
+void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs);
 
-void latency_record_call(struct trace_array *tr, unsigned long ip, unsigned long parent_ip);
+#define LATENCY_FAMILY(name, is_timing, attach_probes, detach_probes)			\
+	static void name##_on_call(unsigned long ip, unsigned long parent_ip,		\
+				   struct ftrace_ops *ops, struct ftrace_regs *fregs)	\
+	{										\
+		if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && unlikely(is_timing()))		\
+			latency_trace_call(ip, parent_ip, ops, fregs);			\
+	}										\
+	static struct latency_family name = {						\
+		.timing = is_timing, .on_call = name##_on_call,				\
+		.attach = attach_probes, .detach = detach_probes,			\
+	}
 
 #endif /* _TRACE_TRACERS_LATENCY_H */

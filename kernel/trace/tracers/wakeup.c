@@ -9,11 +9,9 @@
 #include <linux/sched/rt.h>
 #include <trace/events/sched.h>
 
-#include "instance/record.h"
+#include "tracers/call.h"
 #include "tracers/latency.h"
 #include "tracers/sched_switch.h"
-
-enum { ANY_TASK, REAL_TIME, DEADLINE };
 
 /* The task is only ever compared with: it cannot exit without first being switched to. */
 static struct {
@@ -26,12 +24,10 @@ static struct {
 /* Tasks with this priority number, or a larger one, are of no interest. */
 static int prio_limit;
 
-static bool timing(void)
+static __always_inline bool timing(void)
 {
 	return READ_ONCE(followed.task) && READ_ONCE(followed.cpu) == raw_smp_processor_id();
 }
-
-static struct latency_family family = { .timing = timing };
 
 static bool outranks(const struct task_struct *task)
 {
@@ -94,7 +90,7 @@ static noinline void arrived(struct trace_array *tr, bool preempted, struct task
 	if (!since || now < since || !ring_is_open(tr->ring) ||
 	    !latency_worth_keeping(tr, report.length))
 		return;
-	latency_record_call(tr, ip, 0);
+	record_call(tr, ip, 0);
 	record_switch(tr, preempted, prev, next, prev_state);
 	record_kernel_stack(tr, ip);
 	latency_keep(tr, &report, next);
@@ -107,53 +103,26 @@ static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct
 		arrived(tr, preempted, prev, next, prev_state, _RET_IP_);
 }
 
-static struct tracer wakeup_tracers[];
+static int attach(struct trace_array *tr, unsigned int limit)
+{
+	prio_limit = limit;
+	followed.task = NULL;
+	return register_trace_sched_migrate_task(on_migrate, tr) ?:
+	       sched_probes(true, tr, on_switch, on_wakeup);
+}
 
-static void stop(struct trace_array *tr)
+static void detach(struct trace_array *tr, unsigned int limit)
 {
 	sched_probes(false, tr, on_switch, on_wakeup);
 	unregister_trace_sched_migrate_task(on_migrate, tr);
-	latency_stop(&family);
-	followed.task = NULL;
 }
 
-static int start(struct trace_array *tr, struct refusal *why)
-{
-	static const int limits[] = {
-		[ANY_TASK] = MAX_PRIO, [REAL_TIME] = MAX_RT_PRIO, [DEADLINE] = MAX_DL_PRIO,
-	};
-	int err = latency_start(&family, tr, why);
-
-	if (err)
-		return err;
-	prio_limit = limits[tr->tracer - wakeup_tracers];
-	err = register_trace_sched_migrate_task(on_migrate, tr) ?:
-	      sched_probes(true, tr, on_switch, on_wakeup);
-	if (err)
-		stop(tr);
-	return err;
-}
-
-static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
-{
-	return latency_check(&family, tr, tracer, why);
-}
-
-static int update(struct trace_array *tr, struct refusal *why)
-{
-	return latency_update(&family, why);
-}
-
-static struct tracer wakeup_tracers[] = {
-	[ANY_TASK]	= { "wakeup", start, stop, update, .check = check, .reports = true },
-	[REAL_TIME]	= { "wakeup_rt", start, stop, update, .check = check, .reports = true },
-	[DEADLINE]	= { "wakeup_dl", start, stop, update, .check = check, .reports = true },
-};
+LATENCY_FAMILY(family, timing, attach, detach);
 
 static int __init wakeup_init(void)
 {
-	for (int i = 0; i < ARRAY_SIZE(wakeup_tracers); i++)
-		tracer_register(&wakeup_tracers[i]);
-	return 0;
+	return latency_tracer_add("wakeup", &family, MAX_PRIO) ?:
+	       latency_tracer_add("wakeup_rt", &family, MAX_RT_PRIO) ?:
+	       latency_tracer_add("wakeup_dl", &family, MAX_DL_PRIO);
 }
 core_initcall(wakeup_init);

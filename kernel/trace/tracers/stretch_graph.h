@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the option display-graph borrows from the graph tracer. */
+#ifndef _TRACE_TRACERS_STRETCH_GRAPH_H
+#define _TRACE_TRACERS_STRETCH_GRAPH_H
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+
+#include "tracers/graph.h"
+
+#define STRETCH_GRAPH_STYLE	(&graph_stretch_style)
+#define stretch_graph_start	graph_recorder_start_gated
+#define stretch_graph_update	graph_recorder_update
+#define stretch_graph_stop	graph_recorder_stop
+
+#else
+
+/* The option does not exist, so none of these is reached. */
+#define STRETCH_GRAPH_STYLE			NULL
+#define stretch_graph_start(tr, gate, why)	((void)(gate), -ENODEV)
+#define stretch_graph_update(tr, why)		(-ENODEV)
+#define stretch_graph_stop(tr)			((void)0)
+
+#endif
+
+#endif /* _TRACE_TRACERS_STRETCH_GRAPH_H */
