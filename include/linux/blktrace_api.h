@@ -42,7 +42,43 @@ struct compat_blk_user_trace_setup {
 #define BLKTRACESETUP32 _IOWR(0x12, 115, struct compat_blk_user_trace_setup)
 #endif
 
-/* A kernel without CONFIG_BLK_DEV_IO_TRACE knows none of the blktrace ioctls. */
+/* The longest message, with its NUL. */
+#define BLK_TN_MAX_MSG 128
+
+#ifdef CONFIG_BLK_DEV_IO_TRACE
+
+struct cgroup_subsys_state;
+
+int blk_trace_ioctl(struct block_device *bdev, unsigned int cmd, char __user *arg);
+int blk_trace_setup(struct request_queue *q, char *name, dev_t dev, struct block_device *bdev,
+		    char __user *arg);
+int blk_trace_startstop(struct request_queue *q, int start);
+int blk_trace_remove(struct request_queue *q);
+void blk_trace_shutdown(struct request_queue *q);
+
+void blk_add_driver_data(struct request *rq, void *data, size_t len);
+
+__printf(3, 4) void __blk_trace_note_message(struct blk_trace *watch,
+					     struct cgroup_subsys_state *css, const char *fmt, ...);
+bool blk_trace_takes_messages(struct request_queue *q);
+
+static inline bool blk_trace_note_message_enabled(struct request_queue *q)
+{
+	return unlikely(rcu_access_pointer(q->blk_trace)) && blk_trace_takes_messages(q);
+}
+
+/* The arguments are evaluated only if the queue is watched. */
+#define blk_add_cgroup_trace_msg(q, css, fmt...) ({				\
+	guard(rcu)();								\
+	struct blk_trace *__watch = rcu_dereference((q)->blk_trace);		\
+										\
+	if (unlikely(__watch))							\
+		__blk_trace_note_message(__watch, css, fmt);			\
+})
+#define blk_add_trace_msg(q, fmt...) blk_add_cgroup_trace_msg(q, NULL, fmt)
+
+#else
+
 #define blk_trace_ioctl(...)			(-ENOTTY)
 #define blk_trace_setup(...)			(-ENOTTY)
 #define blk_trace_startstop(...)		(-ENOTTY)
@@ -53,5 +89,7 @@ struct compat_blk_user_trace_setup {
 
 static inline void blk_trace_shutdown(struct request_queue *q) { }
 static inline int blk_trace_remove(struct request_queue *q) { return -ENOTTY; }
+
+#endif /* CONFIG_BLK_DEV_IO_TRACE */
 
 #endif /* _LINUX_BLKTRACE_API_H */

@@ -12,10 +12,17 @@ enum record_type {
 	RECORD_KERNEL_STACK	= 4,
 	RECORD_PRINT		= 5,
 	RECORD_BPRINT		= 6,
+	RECORD_MMIO_RW		= 7,
+	RECORD_MMIO_MAP		= 8,
+	RECORD_BRANCH		= 9,
 	RECORD_GRAPH_EXIT	= 10,
 	RECORD_GRAPH_ENTRY	= 11,
 	RECORD_USER_STACK	= 12,
+	RECORD_BLK		= 13,	/* a struct blk_io_trace */
 	RECORD_BPUTS		= 14,
+	RECORD_HWLAT		= 15,
+	RECORD_OSNOISE		= 16,
+	RECORD_TIMERLAT		= 17,
 	RECORD_RAW_DATA		= 18,
 	RECORD_FUNC_REPEATS	= 19,
 	RECORD_FIRST_EVENT	= 20,
@@ -101,6 +108,59 @@ struct raw_data_record {
 	struct trace_entry ent;
 	unsigned int id;
 	char buf[];
+};
+
+struct mmio_rw_record {
+	struct trace_entry ent;
+	resource_size_t phys;
+	unsigned long value, pc;
+	int map_id;
+	unsigned char opcode, width;
+	u8 pad[2];
+};
+
+struct mmio_map_record {
+	struct trace_entry ent;
+	resource_size_t phys;
+	unsigned long virt, len;
+	int map_id;
+	unsigned char opcode;
+	u8 pad[3];
+};
+
+struct branch_record {
+	struct trace_entry ent;
+	unsigned int line;
+	char func[31], file[21];
+	char correct, constant;
+	u16 pad;
+};
+
+/* Durations are in microseconds. The time of day is that of the first gap. */
+struct hwlat_record {
+	struct trace_entry ent;
+	u64 duration, outer_duration, nmi_total_ts;
+	s64 tv_sec;
+	long tv_nsec;
+	unsigned int nmi_count, seqnum, count;
+	u32 pad;
+};
+
+/* In microseconds. */
+struct osnoise_record {
+	struct trace_entry ent;
+	u64 noise, runtime, max_sample;
+	unsigned int hw_count, nmi_count, irq_count, softirq_count, thread_count;
+	u32 pad;
+};
+
+enum timerlat_context { TIMERLAT_IRQ, TIMERLAT_THREAD, TIMERLAT_USER_RETURN };
+
+struct timerlat_record {
+	struct trace_entry ent;
+	unsigned int seqnum;
+	int context;
+	u64 timer_latency;	/* in nanoseconds */
 };
 
 #endif /* _TRACE_INSTANCE_RECORDS_H */

@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# blktrace and blkparse count known requests, and what does not fit is counted as dropped.
+# boot: DISK=blank
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+# shellcheck source=tools/testing/selftests/ftrace/guest/blk/common.bash
+. "${0%/*}/common.bash"
+
+command -v blktrace >/dev/null || skip "blktrace is not installed"
+folder=/sys/kernel/debug/block/vda
+mkdir instances/spy
+put instances/spy/events/syscalls/sys_enter_ioctl/filter 'cmd == 0x1274'
+put instances/spy/events/syscalls/sys_enter_ioctl/enable 1
+
+# start NAME [OPTION...]: run blktrace as $tool, and wait for its BLKTRACESTART.
+start() {
+	: >instances/spy/trace
+	blktrace -d /dev/vda -D /tmp -o "$@" >/tmp/log 2>&1 & tool=$!
+	eventually "the start of $1" grep -q sys_ioctl instances/spy/trace
+	sleep 0.2
+}
+
+start first
+! blktrace -d /dev/vda -D /tmp -o second -w 1 >/dev/null 2>&1 || fail "a second trace could start"
+has "why not" "blk: error: the disk of 'vda' is traced already" error_log
+kill -TERM $tool
+wait $tool
+
+start both
+put current_tracer blk
+requests
+echo "a note" >$folder/msg
+kill -TERM $tool
+wait $tool || fail "blktrace: $(</tmp/log)"
+blkparse -D /tmp -i both >/tmp/parsed || fail "blkparse failed"
+all_requests blkparse /tmp/parsed
+all_requests "the tracer, meanwhile" trace
+has "the task's name" ' Q  WS 800 \+ 8 \[dd\]' /tmp/parsed
+has "the message" ' m   N a note' /tmp/parsed
+has "the message, in the trace" ' m   N a note$'
+has "the sum" 'Writes Completed: +10, +40KiB' /tmp/parsed
+has "the losses" 'dropped 0' /tmp/log
+same "afterwards" "$(<$controls/enable) $(echo $folder/{trace?,msg?,dropped?})" \
+	"0 $folder/trace? $folder/msg? $folder/dropped?"
+
+# Two buffers of 1 KiB, which nobody empties, hold 42 notes of 48 bytes.
+pin 0
+start full -b 1 -n 2 -a issue
+kill -STOP $tool
+dd if=/dev/vda of=/dev/null bs=512 count=100 iflag=direct status=none
+dropped=$(<$folder/dropped)
+kill -CONT $tool
+sleep 0.5
+kill -TERM $tool
+wait $tool
+within "dropped" "$dropped" 58 90
+same "kept and dropped" $(($(blkparse -D /tmp -i full | grep -ac ' D  RS ') + dropped)) 100

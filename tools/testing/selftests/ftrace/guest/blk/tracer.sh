@@ -1,0 +1,69 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The blk tracer shows known requests, in each layout and through each part of the filter.
+# boot: DISK=blank
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+# shellcheck source=tools/testing/selftests/ftrace/guest/blk/common.bash
+. "${0%/*}/common.bash"
+
+same "before" "$(cat $controls/{enable,act_mask,pid} | xargs)" "0 disabled disabled"
+for bad in act_mask=read,wirte pid=me pid=4294967297 enable=yes end_lba=-1; do
+	: >error_log
+	same "$bad" "$(writes --truncate "$controls/${bad%=*}" "${bad#*=}")" EINVAL
+	has "its reason" "blk: error: .*'${bad##*[=,]}'" error_log
+done
+same "after refusals" "$(<$controls/enable)" 0
+
+put $controls/enable 1
+put current_tracer blk
+requests
+all_requests "text" trace
+has "a whole line" "dd-[0-9]+ +\[00.\] .{5} +[0-9.]+: $device +Q  WS 800 \+ 8 \[dd\]$"
+has "a completion" " C  RS 3200 \+ 16 \[0\]$"
+has "an unplug" " U   N \[dd\] 1$"
+put options/verbose 1
+has "words" " issue  WS 800 \+ 8 "
+put options/verbose 0
+
+put options/blk_classic 1
+has "the classic heading" '^# DEV   CPU TIMESTAMP     PID ACT FLG$'
+has "a classic line" "^$device +[01] +[0-9]+\.[0-9]{9} +[0-9]+  Q  WS 800 \+ 8 \[dd\]$"
+put options/blk_classic 0
+
+put options/bin 1
+put options/context-info 0
+timeout 1 cat trace_pipe >/tmp/binary
+if command -v blkparse >/dev/null; then
+	blkparse -i - </tmp/binary >/tmp/parsed
+	all_requests "blkparse of trace_pipe" /tmp/parsed
+fi
+put options/bin 0
+put options/context-info 1
+
+fresh
+dd if=/dev/vda of=/dev/null bs=4M count=1 iflag=direct status=none
+has "a split" ' X   R 0 / [0-9]+ \[dd\]$'
+dd if=/dev/zero of=/dev/vda bs=4096 count=2 conv=fsync status=none
+has "a merge" ' M  WS 8 \+ 8 '
+has "a flush" ' D  FN \['
+cat /sys/block/vda/serial >/dev/null
+has "a passthrough command" ' D   R 20 \[cat\]$'
+
+put $controls/act_mask ' Complete,issue'
+same "the mask" "$(<$controls/act_mask)" issue,complete
+put $controls/start_lba 816
+put $controls/end_lba 3216
+fresh
+requests
+same "categories" "$(records | grep -avc ' [DC] ')" 0
+same "sectors" "$(sectors D W) / $(sectors D R)" "$(seq -s ' ' 816 8 872) / 3200 3216"
+put $controls/pid 1
+fresh
+requests
+same "another task's" "$(records | wc -l)" 0
+
+put $controls/enable 0
+fresh
+requests
+same "after the watch" "$(records | wc -l)" 0
