@@ -4,8 +4,6 @@
  * far as it can: most tracers, and their options, exist only after the core
  * initcalls. What is wrong is told in the kernel log, and the boot goes on.
  */
-#include <linux/bitmap.h>
-#include <linux/ftrace.h>
 #include <linux/slab.h>
 #include <trace/events/syscalls.h>
 #include <asm/setup.h>
@@ -64,105 +62,41 @@ __setup("trace_instance=", note_instance);
 
 static int __init note_size(char *value)
 {
-	char *end;
-	unsigned long long bytes = memparse(value, &end);
+	struct refusal why;
 
-	if (bytes && !*end)
-		default_ring_bytes = bytes;
-	else
-		pr_warn("tracing: trace_buf_size: '%s' is not a size, such as 4M\n", value);
+	if (boot_parse_size(value, &default_ring_bytes, &why))
+		pr_warn("tracing: trace_buf_size: %s\n", why.text);
 	return 1;
 }
 __setup("trace_buf_size=", note_size);
 
-typedef int (*apply_fn)(struct trace_array *tr, char *item, struct refusal *why);
-
-static void __init apply_one(struct trace_array *tr, const char *parameter, char *item,
-			     apply_fn apply)
+static int __init note_thresh(char *value)
 {
-	struct refusal why = {};
-	int err = apply(tr, item, &why);
+	unsigned long us;
 
-	if (err && why.text[0])
-		pr_warn("tracing: %s: %s\n", parameter, why.text);
-	else if (err)
-		pr_warn("tracing: %s: '%s' failed with %pe\n", parameter, item, ERR_PTR(err));
+	if (kstrtoul(value, 0, &us) || us > LONG_MAX / NSEC_PER_USEC)
+		pr_warn("tracing: tracing_thresh: '%s' is not a number of microseconds\n", value);
+	else
+		tracing_thresh = us * NSEC_PER_USEC;
+	return 1;
 }
+__setup("tracing_thresh=", note_thresh);
 
 static void __init apply_each(struct trace_array *tr, const char *parameter, const char *list,
-			      const char *separators, apply_fn apply)
+			      const char *separators, boot_setter apply)
 {
 	char *copy __free(kfree) = kstrdup(list, GFP_KERNEL);
 	char *rest = copy, *item;
 
 	while ((item = strsep(&rest, separators)))
 		if (*item)
-			apply_one(tr, parameter, item, apply);
-}
-
-static int __init set_tracer(struct trace_array *tr, char *name, struct refusal *why)
-{
-	const struct tracer *tracer = tracer_find(name);
-
-	if (!tracer)
-		return refuse(why, -EINVAL, "no tracer is called '%s'", name);
-	return instance_set_tracer(tr, tracer, why);
-}
-
-static int __init set_clock(struct trace_array *tr, char *name, struct refusal *why)
-{
-	const struct named_clock *clock = named_clock_find(name);
-
-	if (!clock)
-		return refuse(why, -EINVAL, "no clock is called '%s'", name);
-	instance_set_clock(tr, clock);
-	return 0;
-}
-
-static int __init set_option(struct trace_array *tr, char *word, struct refusal *why)
-{
-	size_t negated = str_has_prefix(word, "no");
-	const struct trace_option *option = option_find(word + negated);
-
-	if (!option)
-		return refuse(why, -EINVAL, "no option is called '%s'", word);
-	return option_set(tr, option->bit, !negated, why);
+			boot_apply(tr, parameter, item, apply);
 }
 
 static int __init set_option_if_known(struct trace_array *tr, char *word, struct refusal *why)
 {
-	set_option(tr, word, NULL);
+	boot_set_option(tr, word, NULL);
 	return 0;
-}
-
-static int __init choose_functions(char *pattern, bool wanted, struct refusal *why)
-{
-	int err = -ENODEV;
-
-#ifdef CONFIG_FUNCTION_TRACER
-	struct ftrace_ops top = {};
-
-	ftrace_ops_set_global_filter(&top);
-	err = (wanted ? ftrace_set_filter : ftrace_set_notrace)(&top, pattern, strlen(pattern), 0);
-#endif
-	return err ? refuse(why, err, "'%s' matches no function", pattern) : 0;
-}
-
-static int __init add_filter(struct trace_array *tr, char *pattern, struct refusal *why)
-{
-	return choose_functions(pattern, true, why);
-}
-
-static int __init add_notrace(struct trace_array *tr, char *pattern, struct refusal *why)
-{
-	return choose_functions(pattern, false, why);
-}
-
-static int __init switch_events(struct trace_array *tr, char *text, struct refusal *why)
-{
-	struct event_word word = event_word_parse(text);
-
-	return events_switch_matching(tr, word.system, word.name, word.on, why);
 }
 
 /* EVENT.TRIGGER, where the event has no system before it. */
@@ -170,18 +104,12 @@ static int __init add_trigger(struct trace_array *tr, char *text, struct refusal
 {
 	char *name = strsep(&text, ".");
 	struct trace_event_file *file;
-	LIST_HEAD(orders);
 
 	if (!text)
 		return refuse(why, -EINVAL, "'%s' is not EVENT.TRIGGER", name);
-	for_each_event_file(file, tr) {
-		if (event_matches(file->call, "*", name)) {
-			int err = triggers_order(&orders, file, text, why);
-
-			triggers_carry_out(&orders);
-			return err;
-		}
-	}
+	for_each_event_file(file, tr)
+		if (event_matches(file->call, "*", name))
+			return boot_add_trigger(file, text, why);
 	return refuse(why, -EINVAL, "no event is called '%s'", name);
 }
 
@@ -196,21 +124,26 @@ static int __init set_instance_flag(struct trace_array *tr, char *flag, struct r
 	return refuse(why, -EINVAL, "'%s' is neither traceoff nor traceprintk", flag);
 }
 
-/* NAME[^FLAG...][,EVENT...] */
+/* NAME[^FLAG...][@MEMORY][,EVENT...] */
 static int __init add_instance(struct trace_array *top, char *events, struct refusal *why)
 {
-	char *flags = strsep(&events, ","), *name = strsep(&flags, "^");
+	char *memory = strsep(&events, ","), *flags = strsep(&memory, "@");
+	char *name = strsep(&flags, "^");
+	int err = boot_check_instance_name(name, why);
 	struct trace_array *tr;
 
-	if (strchr(name, '@') || (flags && strchr(flags, '@')))
-		return refuse(why, -EINVAL, "'%s': a ring cannot be put in reserved memory", name);
-	if (!*name || strchr(name, '/') || *name == '.')
-		return refuse(why, -EINVAL, "'%s' cannot be the name of a folder", name);
-	tr = instance_create(name, NULL);
+	if (err)
+		return err;
+	/* The flags may also come last. */
+	if (memory && !flags) {
+		flags = memory;
+		strsep(&flags, "^");
+	}
+	tr = memory ? boot_persistent_instance(name, memory, why) : instance_create(name, NULL);
 	if (IS_ERR(tr))
 		return PTR_ERR(tr);
 	apply_each(tr, "trace_instance", flags, "^", set_instance_flag);
-	apply_each(tr, "trace_instance", events, ",", switch_events);
+	apply_each(tr, "trace_instance", events, ",", boot_switch_events);
 	return 0;
 }
 
@@ -244,7 +177,7 @@ void __init cmdline_apply_early(void)
 		events_to_console(true);
 
 	guard(mutex)(&trace_mutex);
-	apply_each(top, "trace_clock", values[CLOCK], "", set_clock);
+	apply_each(top, "trace_clock", values[CLOCK], "", boot_set_clock);
 	apply_each(top, "trace_options", values[OPTIONS], ",", set_option_if_known);
 	apply_each(top, "trace_instance", instances, "\t", add_instance);
 
@@ -253,12 +186,12 @@ void __init cmdline_apply_early(void)
 		if (snapshot_allocate(top, NULL))
 			pr_warn("tracing: the snapshot could not be allocated\n");
 
-	apply_each(top, "ftrace_filter", values[FILTER], ",", add_filter);
-	apply_each(top, "ftrace_notrace", values[NOTRACE], ",", add_notrace);
+	apply_each(top, "ftrace_filter", values[FILTER], ",", boot_add_filter);
+	apply_each(top, "ftrace_notrace", values[NOTRACE], ",", boot_add_notrace);
 	if (values[TRACER] && tracer_find(values[TRACER]))
-		apply_each(top, "ftrace", values[TRACER], "", set_tracer);
+		apply_each(top, "ftrace", values[TRACER], "", boot_set_tracer);
 	apply_each(top, "trace_trigger", values[TRIGGERS], ",", add_trigger);
-	apply_each(top, "trace_event", values[EVENTS], ",", switch_events);
+	apply_each(top, "trace_event", values[EVENTS], ",", boot_switch_events);
 }
 
 /* System call tracepoints mark the tasks that exist when they go on, and pid 1 did not. */
@@ -275,8 +208,8 @@ early_initcall(mark_first_tasks);
 static int __init apply_late(void)
 {
 	guard(mutex)(&trace_mutex);
-	apply_each(&top_instance, "trace_options", values[OPTIONS], ",", set_option);
-	apply_each(&top_instance, "ftrace", values[TRACER], "", set_tracer);
+	apply_each(&top_instance, "trace_options", values[OPTIONS], ",", boot_set_option);
+	apply_each(&top_instance, "ftrace", values[TRACER], "", boot_set_tracer);
 	return 0;
 }
 core_initcall_sync(apply_late);

@@ -5,6 +5,7 @@
 #include "base/scratch.h"
 #include "boot/boot.h"
 #include "events/events.h"
+#include "hist/hist.h"
 #include "instance/printk.h"
 #include "text/text.h"
 #include "tracers/function.h"
@@ -30,5 +31,7 @@ void __init trace_init(void)
 {
 	comms_follow_renames();
 	events_init();
+	hist_init();
+	text_printers_settle();
 	cmdline_apply_early();
 }

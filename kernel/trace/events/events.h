@@ -13,10 +13,10 @@
 
 #include <linux/refcount.h>
 #include <linux/trace_events.h>
+#include <linux/xarray.h>
 
 #include "instance/instance.h"
 
-struct eventfs_inode;
 struct seq_file;
 
 /* Events that do not come straight from a tracepoint. */
@@ -31,30 +31,13 @@ struct trace_event_kind {
 	void (*files_changed)(struct trace_event_call *call);
 };
 
+/* The state of a struct trace_event_file. */
 enum {
 	EVENT_ON	= BIT(0),	/* recorded. Triggers flip this, from any context */
 	EVENT_FILTERED	= BIT(1),
 	EVENT_TRIGGERS	= BIT(2),
 	EVENT_PIDS	= BIT(3),	/* the instance has a pid filter */
 	EVENT_EXTRAS	= BIT(4),	/* stacks follow each record, or it goes to the console */
-};
-
-struct trace_event_file {
-	unsigned long state;		/* EVENT_* */
-	struct event_filter __rcu *filter;
-	struct trace_array *tr;
-	struct list_head in_hub;	/* from when it is first needed, for good */
-	struct list_head triggers;
-	struct trace_event_call *call;
-
-	struct list_head link;
-	struct hlist_node in_call;
-	struct eventfs_inode *folder;
-	refcount_t refs;		/* the instance's, and the folder's */
-	u16 holds;			/* triggers on it or aimed at it, which need its hits */
-	bool listening;			/* counted in the hub */
-	bool tap;			/* of no instance: only for its triggers, and in every task */
-	bool gone;			/* removed; @call and @tr are not to be used */
 };
 
 struct event_hub {
@@ -108,6 +91,8 @@ struct event_watcher {
 
 extern const struct event_watcher *event_watcher;
 
+#define EVENT_TYPES (U16_MAX + 1)
+
 void events_init(void);
 int event_register(struct trace_event_call *call, struct module *mod);
 struct trace_event_call *event_by_type(u64 type);
@@ -158,10 +143,12 @@ struct event_word event_word_parse(char *text);
 /* Both are globs. With a NULL @system, @name may be a system's too. */
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
 
-/* A set of events is a bitmap of their types. All of @wanted takes effect, or none. */
-#define EVENT_TYPES (U16_MAX + 1)
-unsigned long *events_now_on(struct trace_array *tr);	/* for bitmap_free() */
-int events_switch_to(struct trace_array *tr, const unsigned long *wanted, struct refusal *why);
+/*
+ * Choices are files to switch on or off, by type. A later one replaces an
+ * earlier, and a word that matches nothing gives -ENOENT. All take effect, or none.
+ */
+int events_choose(struct xarray *choices, struct trace_array *tr, struct event_word word);
+int events_switch(struct xarray *choices, struct refusal *why);
 int events_switch_matching(struct trace_array *tr, const char *system, const char *name, bool on,
 			   struct refusal *why);
 

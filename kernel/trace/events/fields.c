@@ -148,3 +148,33 @@ void put_fields(struct trace_iterator *iter, const char *name,
 	}
 	trace_seq_putc(&iter->seq, '\n');
 }
+
+static void __init rebase_words(void *words, unsigned int bytes, unsigned long from,
+				unsigned long size, unsigned long to)
+{
+	for (unsigned long *word = words; bytes >= sizeof(*word); bytes -= sizeof(*word), word++) {
+		unsigned long offset = get_unaligned(word) - from;
+
+		if (offset < size)
+			put_unaligned(to + offset, word);
+	}
+}
+
+void __init record_rebase(void *record, unsigned int record_size, unsigned long from,
+			  unsigned long size, unsigned long to)
+{
+	u16 type = ((struct trace_entry *)record)->type;
+	const struct trace_event_call *call = event_by_type(type);
+	const struct trace_event_fields *field;
+
+	if (!call)
+		return;
+	for_each_field(field, event_fields(call)) {
+		/* A stack goes on past the callers that its format declares. */
+		unsigned int bytes = type == RECORD_KERNEL_STACK && field->len ?
+				     record_size - field->offset : field->size;
+
+		if (field->size == (field->len ?: 1) * sizeof(long))
+			rebase_words(record + field->offset, bytes, from, size, to);
+	}
+}

@@ -15,8 +15,8 @@ int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct
 		return err;
 	err = ring_resize(tr->ring, bytes, cpu);
 	if (err == -EBUSY)
-		return refuse(why, err, "cannot resize to '%lu' KiB: a reader has the ring mapped",
-			      bytes >> 10);
+		return refuse(why, err, "cannot resize to '%lu' KiB: %s", bytes >> 10,
+			      instance_why_fixed(tr));
 	if (err)
 		return refuse(why, err, "no memory for a ring of '%lu' KiB a CPU", bytes >> 10);
 	tr->expanded = true;

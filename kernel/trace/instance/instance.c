@@ -61,7 +61,7 @@ static int set_up(struct trace_array *tr, unsigned long ring_bytes)
 		return -ENOMEM;
 	cpumask_copy(tr->cpus, cpu_possible_mask);
 
-	tr->ring = ring_create(ring_bytes);
+	tr->ring = tr->ring ?: ring_create(ring_bytes);
 	if (!tr->ring)
 		return -ENOMEM;
 	ring_set_overwrite(tr->ring, option_bit_on(tr, OPT_OVERWRITE));
@@ -97,7 +97,7 @@ static void tear_down(struct trace_array *tr, int started)
 	kfree(rcu_access_pointer(tr->condition));
 	if (tr->spare)
 		ring_destroy(tr->spare);
-	if (tr->ring)
+	if (tr->ring && !ring_is_persistent(tr->ring))
 		ring_destroy(tr->ring);
 	error_log_clear(&tr->errors);
 	free_cpumask_var(tr->cpus);
@@ -116,7 +116,7 @@ struct trace_array *instance_find(const char *name)
 	return NULL;
 }
 
-struct trace_array *instance_create(const char *name, const char *systems)
+static struct trace_array *create(const char *name, const char *systems, struct ring *ring)
 {
 	struct trace_array *tr;
 	int started = 0, err;
@@ -131,6 +131,7 @@ struct trace_array *instance_create(const char *name, const char *systems)
 	__clear_bit(OPT_PRINTK_DEST, tr->options);
 	__clear_bit(OPT_FUNCTION_FORK, tr->options);
 	__clear_bit(OPT_EVENT_FORK, tr->options);
+	tr->ring = ring;
 	tr->expanded = true;
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
@@ -150,8 +151,20 @@ struct trace_array *instance_create(const char *name, const char *systems)
 	return tr;
 }
 
+struct trace_array *instance_create(const char *name, const char *systems)
+{
+	return create(name, systems, NULL);
+}
+
+struct trace_array * __init instance_create_persistent(const char *name, struct ring *ring)
+{
+	return create(name, NULL, ring);
+}
+
 int instance_remove(struct trace_array *tr, struct refusal *why)
 {
+	if (ring_is_persistent(tr->ring))
+		return refuse(why, -EBUSY, "instance '%s' is in reserved memory, and stays", tr->name);
 	if (atomic_read_acquire(&tr->users))
 		return refuse(why, -EBUSY,
 			      "instance '%s' is in use: a file of it is open, or a driver has it",

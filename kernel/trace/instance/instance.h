@@ -22,7 +22,7 @@
  */
 extern struct mutex trace_mutex;
 
-#define INSTANCE_PARTS 12
+#define INSTANCE_PARTS 16
 
 /* The name is the one that drivers know from <linux/trace.h>. */
 struct trace_array {
@@ -58,6 +58,7 @@ extern struct list_head trace_instances;
 int instances_init(void);
 struct trace_array *instance_find(const char *name);
 struct trace_array *instance_create(const char *name, const char *systems);
+struct trace_array *instance_create_persistent(const char *name, struct ring *ring);
 int instance_remove(struct trace_array *tr, struct refusal *why);
 
 static inline void instance_get(struct trace_array *tr)
@@ -115,6 +116,13 @@ static __always_inline bool option_on(const struct trace_array *tr,
 /* For each CPU, until buffer_size_kb is written. */
 extern unsigned long default_ring_bytes;
 
+/* What an -EBUSY from the ring means. */
+static inline const char *instance_why_fixed(const struct trace_array *tr)
+{
+	return ring_is_persistent(tr->ring) ? "the ring is in reserved memory" :
+					      "a reader has the ring mapped";
+}
+
 int instance_expand(struct trace_array *tr, struct refusal *why);
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why);
 void instance_clear(struct trace_array *tr, int cpu);
@@ -129,12 +137,14 @@ struct text_style;
  * struct tracer - a choice in current_tracer
  * @start: the ring is paused meanwhile, and cleared if this succeeds
  * @stop: must not fail; records may still arrive for a grace period
- * @update: an option or the pid filter changed while this tracer is current.
+ * @update: an option, the clock, the pid filter or tracing_thresh has changed.
  *	    It may refuse an option, and is then called again with the old ones.
  * @options: ends with a NULL name. trace_options lists them while this tracer
  *	     is current; they can be set at any time.
  * @style: how its trace is laid out as text; NULL for one line a record
  * @check: may refuse before the present tracer is disturbed
+ * @switched: tracing_on was written, which it may refuse if @on. It is also called
+ *	      with @on once @start is over and the ring resumed, and must then not fail.
  * @reports: a latency tracer: "trace" shows its worst case. See latency.h.
  */
 struct tracer {
@@ -145,6 +155,7 @@ struct tracer {
 	struct trace_option *options;
 	const struct text_style *style;
 	int (*check)(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
+	int (*switched)(struct trace_array *tr, bool on, struct refusal *why);
 	bool top_only;
 	bool reports;
 	struct list_head link;
@@ -156,9 +167,16 @@ extern struct list_head tracers;	/* newest first */
 /* In nanoseconds: tracers that time something leave out what is quicker. */
 extern unsigned long tracing_thresh;
 
+/* A ring in reserved memory has no spare for a report. */
+static inline bool tracer_fits(const struct tracer *tracer, const struct trace_array *tr)
+{
+	return !(tracer->top_only && tr->name) && !(tracer->reports && ring_is_persistent(tr->ring));
+}
+
 int tracer_register(struct tracer *tracer);	/* by core_initcall; takes the mutex */
 const struct tracer *tracer_find(const char *name);
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
+int instance_switch(struct trace_array *tr, bool on, struct refusal *why);	/* tracing_on */
 int instance_update_tracer(struct trace_array *tr, struct refusal *why);
 
 #endif /* _TRACE_INSTANCE_INSTANCE_H */

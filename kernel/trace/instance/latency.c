@@ -39,6 +39,12 @@ static void queue_watcher(struct irq_work *work)
 
 static DEFINE_IRQ_WORK(watcher_irq_work, queue_watcher);
 
+static void announce(struct instance_latency *latency)
+{
+	if (!xchg(&latency->changed, true))
+		irq_work_queue(&watcher_irq_work);
+}
+
 /* What other CPUs found meanwhile does not matter, unless it was worse. */
 void latency_keep(struct trace_array *tr, struct latency_report *report,
 		  const struct task_struct *task)
@@ -60,8 +66,19 @@ void latency_keep(struct trace_array *tr, struct latency_report *report,
 		latency->report = *report;
 		WRITE_ONCE(latency->most, report->length);
 	}
-	if (!xchg(&latency->changed, true))
-		irq_work_queue(&watcher_irq_work);
+	announce(latency);
+}
+
+void latency_raise(struct trace_array *tr, u64 length)
+{
+	struct instance_latency *latency = instance_latency(tr);
+	unsigned long most = READ_ONCE(latency->most);
+
+	do {
+		if (length <= most)
+			return;
+	} while (!try_cmpxchg(&latency->most, &most, length));
+	announce(latency);
 }
 
 void latency_get_report(struct trace_array *tr, struct latency_report *report)

@@ -52,6 +52,9 @@ static __always_inline bool latency_worth_keeping(const struct trace_array *tr, 
 void latency_keep(struct trace_array *tr, struct latency_report *report,
 		  const struct task_struct *task);
 
+/* For a tracer that keeps no report: only raise tracing_max_latency to @length. */
+void latency_raise(struct trace_array *tr, u64 length);
+
 void latency_get_report(struct trace_array *tr, struct latency_report *report);
 void latency_forget_report(struct trace_array *tr);
 

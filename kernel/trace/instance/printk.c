@@ -19,6 +19,12 @@ static struct trace_array *destination(struct trace_array *tr)
 	return tr->ring && ring_is_open(tr->ring) ? tr : NULL;
 }
 
+/* A record that outlasts the boot must hold its text, and not a pointer to it. */
+static bool may_point(const struct trace_array *tr)
+{
+	return !ring_is_persistent(tr->ring);
+}
+
 static void finish(struct trace_array *tr, struct ring_claim *claim, unsigned long caller)
 {
 	ring_publish(claim);
@@ -77,6 +83,10 @@ static __printf(2, 0) int put_packed(unsigned long ip, const char *fmt, va_list 
 
 	preempt_disable_notrace();
 	tr = fmt ? destination(NULL) : NULL;
+	if (tr && !may_point(tr)) {
+		preempt_enable_notrace();
+		return put_formatted(NULL, ip, fmt, args, caller);
+	}
 	words = tr ? scratch_take(MAX_PRINTK_BYTES) : NULL;
 	if (!words) {
 		preempt_enable_notrace();
@@ -130,6 +140,8 @@ int __trace_bputs(unsigned long ip, const char *text)
 
 	guard(preempt_notrace)();
 	tr = destination(NULL);
+	if (tr && !may_point(tr))
+		return put_text(tr, ip, text, strlen(text), _RET_IP_);
 	record = tr ? record_begin(tr, RECORD_BPUTS, sizeof(*record), &claim) : NULL;
 	if (!record)
 		return 0;
@@ -139,6 +151,11 @@ int __trace_bputs(unsigned long ip, const char *text)
 	return 1;
 }
 EXPORT_SYMBOL_GPL(__trace_bputs);
+
+int instance_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt, va_list args)
+{
+	return put_formatted(tr, ip, fmt, args, _RET_IP_);
+}
 
 int __ftrace_vprintk(unsigned long ip, const char *fmt, va_list args)
 {

@@ -3,6 +3,7 @@
 #ifndef _TRACE_INSTANCE_PRINTK_H
 #define _TRACE_INSTANCE_PRINTK_H
 
+#include <linux/stdarg.h>
 #include <linux/types.h>
 
 struct trace_array;
@@ -12,6 +13,9 @@ struct trace_array;
 
 /* Where trace_printk() writes. Changed under trace_mutex, read with preemption off. */
 extern struct trace_array *printk_instance;
+
+__printf(3, 0) int instance_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt,
+				    va_list args);
 
 /* Laid out by the linker script. */
 extern const char *__start___trace_bprintk_fmt[], *__stop___trace_bprintk_fmt[];

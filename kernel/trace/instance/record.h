@@ -94,6 +94,9 @@ static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsi
 
 /* Frames before the return address @first are the tracer's own, and are left out. */
 void record_kernel_stack(struct trace_array *tr, unsigned long first);
+unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);
+void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			unsigned int pc);
 void record_user_stack(struct trace_array *tr);
 bool record_walks_stack(void);	/* whether the caller was called by the walk */
 

@@ -17,8 +17,8 @@ int snapshot_allocate(struct trace_array *tr, struct refusal *why)
 
 	if (!IS_ENABLED(CONFIG_TRACER_SNAPSHOT))
 		return refuse(why, -ENODEV, "'snapshot' needs CONFIG_TRACER_SNAPSHOT");
-	if (ring_is_mapped(tr->ring))
-		return refuse(why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
+	if (ring_is_mapped(tr->ring) || ring_is_persistent(tr->ring))
+		return refuse(why, -EBUSY, "no 'snapshot' while %s", instance_why_fixed(tr));
 	if (tr->spare_ready)
 		return 0;
 

@@ -20,8 +20,8 @@ bool record_walks_stack(void)
 	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
 }
 
-static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
-			     unsigned int pc)
+void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			unsigned int pc)
 {
 	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
 	unsigned int room = max(nr, STACK_RECORD_CALLERS);
@@ -39,6 +39,38 @@ static void put_kernel_stack(struct trace_array *tr, const unsigned long *frames
 	ring_publish(&claim);
 }
 
+static unsigned int own_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
+{
+	for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++)
+		if (frames[i] == first)
+			return i;
+	return 0;
+}
+
+/* Writes no record, and returns how many @calls it has filled in. */
+unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
+{
+	const unsigned int bytes = (OWN_FRAMES + most) * sizeof(long);
+	int token = ftrace_guard_enter(&kernel_guard);
+	unsigned long *frames;
+	unsigned int nr = 0;
+
+	if (token < 0)
+		return 0;
+	frames = rcu_is_watching() ? scratch_take(bytes) : NULL;
+	if (frames) {
+		unsigned int skip;
+
+		nr = stack_trace_save(frames, OWN_FRAMES + most, 0);
+		skip = own_frames(frames, nr, first);
+		nr = min(nr - skip, most);
+		memcpy(calls, frames + skip, nr * sizeof(long));
+		scratch_give(bytes);
+	}
+	ftrace_guard_leave(&kernel_guard, token);
+	return nr;
+}
+
 static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
 {
 	const unsigned int bytes = (OWN_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
@@ -52,14 +84,8 @@ static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsig
 	if (frames) {
 		unsigned int nr = stack_trace_save(frames, bytes / sizeof(long), 0);
 
-		for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++) {
-			if (frames[i] == first) {
-				skip += i;
-				break;
-			}
-		}
-		skip = min(skip, nr);
-		put_kernel_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
+		skip = min(skip + own_frames(frames, nr, first), nr);
+		record_saved_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
 		scratch_give(bytes);
 	}
 	ftrace_guard_leave(&kernel_guard, token);

@@ -50,13 +50,19 @@ static int start(struct trace_array *tr, const struct tracer *tracer, struct ref
 	return err;
 }
 
+static int tell_switched(struct trace_array *tr, bool on, struct refusal *why)
+{
+	return tr->tracer->switched ? tr->tracer->switched(tr, on, why) : 0;
+}
+
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
 	const struct tracer *old = tr->tracer;
 	int err;
 
-	if (tracer->top_only && tr->name)
-		return refuse(why, -EINVAL, "'%s' runs only at the top level", tracer->name);
+	if (!tracer_fits(tracer, tr))
+		return refuse(why, -EINVAL, "'%s' %s", tracer->name, tracer->top_only ?
+			      "runs only at the top level" : "cannot use a ring in reserved memory");
 	if (tracer != old && atomic_read(&tr->pipes))
 		return refuse(why, -EBUSY, "cannot switch to '%s' while a trace_pipe is open",
 			      tracer->name);
@@ -76,6 +82,22 @@ int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, str
 	else
 		start(tr, old, NULL);
 	ring_resume(tr->ring, RING_ALL_CPUS);
+	tell_switched(tr, true, NULL);
+	return err;
+}
+
+int instance_switch(struct trace_array *tr, bool on, struct refusal *why)
+{
+	bool was_on = ring_is_on(tr->ring);
+	int err;
+
+	ring_set_on(tr->ring, on);
+	/* Nothing more is coming for those who wait for the ring to fill. */
+	if (!on)
+		ring_wake(tr->ring, RING_ALL_CPUS);
+	err = tell_switched(tr, on, why);
+	if (err)
+		ring_set_on(tr->ring, was_on);
 	return err;
 }
 

@@ -51,6 +51,7 @@ void ring_take_oldest(struct ring_lane *lane)
 	struct ring_sub *sub;
 	u64 seq = 0, word;
 
+	ring_unseal(lane, lane->held);
 	/* There always is one, since no turn enters the slot of shown. Order D. */
 	do {
 		sub = ring_find_oldest(lane, &seq, &word);

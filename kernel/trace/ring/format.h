@@ -49,12 +49,14 @@ struct ring_page {
  * struct ring_record - a record, as a reader sees it
  * @data: what the writer filled in
  * @stamp: when it was claimed
+ * @number: its place among all since the lane was cleared
  * @size: of @data, rounded up to words
  * @lost: how many records are missing just before this one
  */
 struct ring_record {
 	const void *data;
 	u64 stamp;
+	u64 number;
 	unsigned int size;
 	unsigned long lost;
 };
@@ -107,6 +109,7 @@ static __always_inline bool ring_seek(const struct ring_page *page, unsigned int
 			record->data = type ? word + 1 : word + 2;
 			record->size = type ? type * 4 : word[1] - 4;
 			record->stamp = at->stamp + time;
+			record->number = at->number;
 			return true;
 		}
 		if (type == RING_TYPE_PADDING) {

@@ -69,8 +69,9 @@ fail:
 
 void ring_lane_set_room(struct ring_lane *lane)
 {
-	WRITE_ONCE(lane->inline_room,
-		   ring_is_absolute(lane->home->ring) ? 0 : ring_room(lane->store.order));
+	bool plain = !ring_is_absolute(lane->home->ring) && !lane->vault;
+
+	WRITE_ONCE(lane->inline_room, plain ? ring_room(lane->store.order) : 0);
 }
 
 /* Whether no writer has been here since the last reset. */
@@ -87,6 +88,12 @@ void ring_lane_reset(struct ring_lane *lane)
 	struct ring_store *store = &lane->store;
 	struct ring_sub *held = &store->subs[0];
 
+	if (lane->vault) {
+		for (unsigned int id = 0; id <= store->count; id++)
+			ring_unseal(lane, &store->subs[id]);
+		WRITE_ONCE(lane->vault->inherited, 0);
+		WRITE_ONCE(lane->vault->foreign, 0);
+	}
 	for (unsigned int id = 1; id <= store->count; id++) {
 		u64 seq = FIRST_SEQ - store->count + id;
 
@@ -154,11 +161,13 @@ void ring_lane_restock(struct ring_lane *lane)
 	swap(lane->store, lane->staged);
 }
 
-struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count)
+/* It has yet to be reset. Without @pages, the caller brings those. */
+struct ring_lane *ring_lane_alloc(struct ring_cpu *home, int cpu, unsigned long count, bool pages)
 {
 	struct ring_lane *lane = kzalloc_node(sizeof(*lane), GFP_KERNEL, cpu_to_node(cpu));
 
-	if (!lane || ring_store_alloc(&lane->store, cpu, count, home->ring->order, 0)) {
+	if (!lane ||
+	    ring_store_alloc(&lane->store, cpu, count, home->ring->order, pages ? 0 : count + 1)) {
 		kfree(lane);
 		return NULL;
 	}
@@ -166,7 +175,15 @@ struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long
 	lane->home = home;
 	lane->cpu = cpu;
 	lane->wake_at = RING_WAKE_NEVER;
-	ring_lane_reset(lane);
+	return lane;
+}
+
+struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count)
+{
+	struct ring_lane *lane = ring_lane_alloc(home, cpu, count, true);
+
+	if (lane)
+		ring_lane_reset(lane);
 	return lane;
 }
 

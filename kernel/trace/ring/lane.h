@@ -7,7 +7,7 @@
 #include <linux/cpumask.h>
 #include <linux/mm.h>
 
-#include "ring.h"
+#include "vault.h"
 
 /* A slot: {seq, taken, id}. Taken means that a consumer has seq, and id is blank. */
 #define RING_SLOT_ID		GENMASK(23, 0)
@@ -95,6 +95,7 @@ void ring_page_free(struct ring_page *page, unsigned int order);
 int ring_store_alloc(struct ring_store *store, int cpu, unsigned long count, unsigned int order,
 		     unsigned int reused);
 void ring_store_free(struct ring_store *store);
+struct ring_lane *ring_lane_alloc(struct ring_cpu *home, int cpu, unsigned long count, bool pages);
 struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count);
 void ring_lane_destroy(struct ring_lane *lane);
 void ring_lane_set_room(struct ring_lane *lane);
@@ -112,6 +113,8 @@ void ring_update_meta(struct ring_lane *lane, unsigned long lost);
 
 /* ring.c. Nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
 extern struct mutex ring_shape_mutex;
+
+struct ring *ring_create_pageless(unsigned long count);
 
 static inline unsigned long ring_count_for(unsigned long bytes, unsigned int order)
 {

@@ -80,6 +80,8 @@ int ring_map(struct ring *ring, int cpu, struct vm_area_struct *vma)
 		return -EPERM;
 	if (!ring_has_cpu(ring, cpu))
 		return -EINVAL;
+	if (ring->persistent)
+		return -ENODEV;
 
 	guard(mutex)(&ring_shape_mutex);
 	ring_pin(ring);

@@ -94,7 +94,7 @@ static int read_locked(struct ring *ring, int cpu, struct ring_raw *raw, unsigne
 	end = ring_published(lane->held->page);
 
 	if (closed && !lane->cursor.offset && end <= room && raw->order == lane->store.order &&
-	    !lane->meta)
+	    !lane->meta && !lane->vault)
 		hand_over(lane, raw);
 	else if (!copy_out(lane, end, raw->page, room))
 		return -EMSGSIZE;

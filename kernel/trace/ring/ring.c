@@ -153,12 +153,37 @@ struct ring *ring_create(unsigned long bytes_per_cpu)
 	return populate(ring);
 }
 
+/* For vault.c, which gives pages to the lanes of all possible CPUs and opens their gates. */
+struct ring *ring_create_pageless(unsigned long count)
+{
+	struct ring *ring = follow_hotplug() ? NULL : alloc_ring();
+	int cpu;
+
+	if (!ring)
+		return NULL;
+	ring->count = count;
+	ring->persistent = true;
+	for_each_possible_cpu(cpu) {
+		struct ring_cpu *home = ring_cpu(ring, cpu);
+
+		home->lane = ring_lane_alloc(home, cpu, count, false);
+		if (!home->lane) {
+			free_ring(ring);
+			return NULL;
+		}
+	}
+
+	guard(mutex)(&ring_shape_mutex);
+	list_add(&ring->list, &rings);
+	return ring;
+}
+
 static struct ring *create_twin(struct ring *ring, bool parked)
 {
 	struct ring *twin;
 
 	guard(mutex)(&ring_shape_mutex);
-	if (WARN_ON_ONCE(ring->twin || ring->keeper != ring))
+	if (WARN_ON_ONCE(ring->twin || ring->keeper != ring || ring->persistent))
 		return NULL;
 	twin = alloc_ring();
 	if (!twin)

@@ -42,7 +42,31 @@ void ring_destroy(struct ring *ring);
 void ring_set_overwrite(struct ring *ring, bool overwrite);
 void ring_set_absolute(struct ring *ring, bool absolute);
 
-/* shape.c: these may sleep, and fail with -ENOMEM, or -EBUSY if mapped. */
+/**
+ * struct ring_heir - who takes over what an earlier boot left in a ring: vault.c
+ * @name: for the kernel log
+ * @maker: tells this kernel from other builds
+ * @base: where it is loaded
+ * @rebase: for each record that it wrote when it was loaded elsewhere
+ */
+struct ring_heir {
+	const char *name;
+	u64 maker, base;
+	void (*rebase)(void *record, unsigned int size, u64 old_base);
+};
+
+enum ring_origin { RING_THIS_BOOT, RING_EARLIER_BOOT, RING_OTHER_KERNEL };
+
+size_t ring_vault_least(void);
+struct ring *ring_create_in(void *memory, size_t bytes, const struct ring_heir *heir);
+enum ring_origin ring_origin(struct ring *ring, int cpu, u64 number);	/* only for those */
+
+static inline bool ring_is_persistent(const struct ring *ring)
+{
+	return ring->persistent;
+}
+
+/* shape.c: these may sleep, and fail with -ENOMEM, or -EBUSY if mapped or persistent. */
 int ring_resize(struct ring *ring, unsigned long bytes, int cpu);
 int ring_set_order(struct ring *ring, unsigned int order);
 int ring_park_twin(struct ring *twin, bool parked);

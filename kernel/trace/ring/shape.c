@@ -113,7 +113,7 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 	for_each_changed_lane(lane, change) {
 		unsigned long wanted = wanted_count(lane->home->ring, lane->cpu, count, order);
 
-		if (lane->mappings)
+		if (lane->mappings || lane->vault)
 			return -EBUSY;
 		if (wanted > RING_COUNT_MAX)
 			return -ENOMEM;

@@ -84,6 +84,7 @@ struct ring_lane {
 	atomic_long_t commit_overrun;
 
 	struct ring_store store;
+	struct ring_vault *vault;	/* if its pages outlast a reboot */
 	struct ring_cpu *home;
 	int cpu;
 	u64 wake_at;			/* wake the sleepers once @shown gets here */
@@ -121,6 +122,7 @@ struct ring {
 	bool overwrite;
 	bool absolute;
 	bool parked;
+	bool persistent;		/* made by ring_create_in() */
 	int on;
 	unsigned int order;
 	unsigned int count;		/* slots for a CPU that comes later */

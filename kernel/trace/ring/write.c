@@ -121,6 +121,7 @@ static atomic_long_t *enter_slot(struct ring *ring, struct ring_lane *lane, u64 
 		if (try_cmpxchg(slot, &word, ring_slot_word(seq, word & RING_SLOT_ID)))
 			break;
 	}
+	ring_unseal(lane, ring_slot_sub(&lane->store, word));
 	/* Orders C and D, even if the cmpxchg was that of a writer we interrupted. */
 	smp_mb();
 	return NULL;
@@ -258,6 +259,11 @@ static __always_inline void show_next(struct ring_lane *lane, u64 head)
 	WRITE_ONCE(new->first, lane->records);
 	WRITE_ONCE(new->start, old->start + old->length);
 	commit_to(lane, new->page, end, count_records(new->page, 0, end));
+	if (unlikely(lane->vault)) {
+		if (old->length)
+			ring_seal_to(lane->vault, old, old->length);
+		ring_seal_to(lane->vault, new, end);
+	}
 	lane->page = new->page;
 	WRITE_ONCE(lane->open, new);
 	smp_store_release(&lane->shown, seq);	/* order B */
@@ -279,6 +285,8 @@ static __always_inline u64 publish_to(struct ring_lane *lane, u64 head, u64 stam
 		if (!records)
 			return head | from;
 		commit_to(lane, lane->page, end, records);
+		if (unlikely(lane->vault))
+			ring_seal_to(lane->vault, lane->open, end);
 	}
 	while (seq != lane->shown)
 		show_next(lane, head | end);

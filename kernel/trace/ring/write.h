@@ -47,6 +47,32 @@ static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 {
 	return __xadd(&lane->head, amount, "");
 }
+#elif defined(CONFIG_ARM64)
+/* The kernel's own forms prefetch a line that is hot here, and compare twice. */
+static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
+{
+	asm goto("1:	ldxr	x16, %0\n"
+		 "	cmp	x16, %1\n"
+		 "	b.ne	%l[moved_on]\n"
+		 "	stxr	w16, %2, %0\n"
+		 "	cbnz	w16, 1b"
+		 : : "Q" (lane->head), "r" (from), "r" (to) : "x16", "cc", "memory" : moved_on);
+	return true;
+moved_on:
+	return false;
+}
+
+static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
+{
+	u64 head;
+
+	asm volatile("1:	ldxr	%0, %1\n"
+		     "	add	x16, %0, %2\n"
+		     "	stxr	w17, x16, %1\n"
+		     "	cbnz	w17, 1b"
+		     : "=&r" (head), "+Q" (lane->head) : "r" (amount) : "x16", "x17", "memory");
+	return head;
+}
 #else
 static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
 {
@@ -80,6 +106,15 @@ static __always_inline u64 ring_read_clock(struct ring *ring)
 static __always_inline bool ring_is_open(struct ring *ring)
 {
 	return !(raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate) & ~RING_GATE_REBUILD);
+}
+
+/* Whether the caller has interrupted a writer, or was called by one. */
+static __always_inline bool ring_is_entered(struct ring *ring)
+{
+	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
+
+	return !raw_atomic_read_acquire(&home->gate) &&	/* order E */
+	       (READ_ONCE(READ_ONCE(home->lane)->head) & RING_HEAD_DEPTH);
 }
 
 /**

@@ -162,6 +162,13 @@ static int show_stats(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
+/* What a client is to add to old addresses. Ours have been moved already. */
+static int show_last_boot(struct seq_file *m, const struct trace_node *node)
+{
+	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
+	return 0;
+}
+
 static const struct trace_file buffer_files[] = {
 	{
 		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
@@ -178,6 +185,9 @@ static const struct trace_file buffer_files[] = {
 	}, {
 		.name = "stats", .flags = FILE_CPU_ONLY, .show = show_stats,
 		.help = "How many records this CPU has kept, lost and handed out.",
+	}, {
+		.name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot,
+		.help = "In an instance in reserved memory: what to add to an earlier boot's addresses.",
 	},
 	{}
 };

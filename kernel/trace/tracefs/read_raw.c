@@ -336,7 +336,7 @@ static const struct trace_file raw_files[] = {
 		/* The last row, so that without snapshots it ends the table. */
 		.name = IS_ENABLED(CONFIG_TRACER_SNAPSHOT) ? "snapshot_raw" : NULL,
 		.help = "consume the snapshot's sub-buffers by read or splice",
-		.flags = FILE_CPU_ONLY,
+		.flags = FILE_CPU_ONLY | FILE_SNAPSHOT,
 		.mode = 0440,
 		.fops = &snapshot_raw_fops,
 	},

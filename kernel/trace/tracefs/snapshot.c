@@ -84,7 +84,8 @@ static const struct file_operations snapshot_fops = {
 
 static const struct trace_file snapshot_files[] = {
 	{
-		.name = "snapshot", .flags = FILE_PER_CPU, .mode = 0640, .fops = &snapshot_fops,
+		.name = "snapshot", .flags = FILE_PER_CPU | FILE_SNAPSHOT,
+		.mode = 0640, .fops = &snapshot_fops,
 		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
 	},
 	{}

@@ -36,8 +36,8 @@ static int size_set(struct input *in)
 
 	err = ring_set_order(in->node.tr->ring, get_order(kb * SZ_1K));
 	if (err == -EBUSY)
-		return refuse(&in->why, err, "cannot change to '%lu' KiB: a reader has the ring mapped",
-			      kb);
+		return refuse(&in->why, err, "cannot change to '%lu' KiB: %s", kb,
+			      instance_why_fixed(in->node.tr));
 	if (err)
 		return refuse(&in->why, err, "no memory for sub-buffers of '%lu' KiB", kb);
 	return 0;

@@ -36,6 +36,15 @@ struct dentry *trace_folder(struct trace_array *tr)
 	return ((struct tree *)instance_part(tr, &tree_part))->folder;
 }
 
+struct dentry *trace_stat_folder(void)
+{
+	static struct dentry *folder;
+
+	if (!folder)
+		folder = tracefs_create_dir("trace_stat", NULL);
+	return folder;
+}
+
 int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node)
 {
 	struct tree *tree = instance_part(node->tr, &tree_part);
@@ -63,6 +72,8 @@ void trace_file_changed(struct trace_array *tr, const struct trace_file *file)
 static bool belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
 {
 	if (tr->name && (file->flags & FILE_TOP_ONLY))
+		return false;
+	if (file->flags & (ring_is_persistent(tr->ring) ? FILE_SNAPSHOT : FILE_PERSISTENT))
 		return false;
 	if (cpu == RING_ALL_CPUS)
 		return !(file->flags & FILE_CPU_ONLY);

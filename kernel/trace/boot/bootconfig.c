@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Bootconfig's ftrace.* keys. Each setting is made on its own: one that is
+ * refused, or has no meaning, is told in the kernel log by its whole key.
+ */
+#include <linux/bootconfig.h>
+#include <linux/ctype.h>
+#include <linux/seq_buf.h>
+#include <linux/slab.h>
+
+#include "boot/boot.h"
+#include "events/dynamic.h"
+#include "instance/snapshot.h"
+
+#define MAX_LINE 4096
+
+/* The key in hand, and what its value comes to. */
+static char key_name[XBC_KEYLEN_MAX] __initdata, line[MAX_LINE] __initdata;
+static struct seq_buf text __initdata;
+static struct trace_event_file *event __initdata;
+
+static void __init begin(struct xbc_node *key)
+{
+	xbc_node_compose_key(key, key_name, sizeof(key_name));
+	seq_buf_init(&text, line, sizeof(line));
+}
+
+static void __init apply_text(struct trace_array *tr, boot_setter apply)
+{
+	if (seq_buf_has_overflowed(&text) || !seq_buf_buffer_left(&text))
+		pr_warn("tracing: %s: it comes to more than %d bytes\n", key_name, MAX_LINE - 1);
+	else
+		boot_apply(tr, key_name, (char *)seq_buf_str(&text), apply);
+}
+
+/* Once for each value of a key under @parent, after @prefix; for a bare key, once. */
+static void __init apply_values(struct trace_array *tr, struct xbc_node *parent, const char *name,
+				const char *prefix, boot_setter apply)
+{
+	struct xbc_node *item;
+	const char *value = xbc_node_find_value(parent, name, &item);
+
+	while (value) {
+		begin(xbc_node_find_subkey(parent, name));
+		seq_buf_printf(&text, "%s%s", prefix, value);
+		apply_text(tr, apply);
+		item = item ? xbc_node_get_child(item) : NULL;
+		value = item ? xbc_node_get_data(item) : NULL;
+	}
+}
+
+static void __init reject_unknown(struct xbc_node *parent, const char *const *known, size_t count)
+{
+	struct xbc_node *key;
+
+	xbc_node_for_each_subkey(parent, key) {
+		if (match_string(known, count, xbc_node_get_data(key)) < 0) {
+			begin(key);
+			pr_warn("tracing: %s: no such key\n", key_name);
+		}
+	}
+}
+
+/* Events */
+
+static int __init define_event(struct trace_array *tr, char *definition, struct refusal *why)
+{
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	int err;
+
+	if (!IS_ENABLED(CONFIG_DYNAMIC_EVENTS))
+		return refuse(why, -ENODEV, "this kernel has no dynamic events");
+	err = dynamic_apply(&batch, NULL, definition, why);
+	if (err)
+		dynamic_cancel(&batch);
+	else
+		dynamic_commit(&batch);
+	return err;
+}
+
+static void __init define(struct trace_array *tr, const char *group, struct xbc_node *node)
+{
+	const char *name = xbc_node_get_data(node), *field;
+	char prefix[2 * MAX_EVENT_NAME + 8];
+	struct xbc_node *item;
+
+	snprintf(prefix, sizeof(prefix), "p:%s/%s ", group, name);
+	apply_values(tr, node, "probes", prefix, define_event);
+
+	if (!xbc_node_find_value(node, "fields", &item) || !item)
+		return;
+	begin(xbc_node_find_subkey(node, "fields"));
+	seq_buf_printf(&text, "s:%s/%s", group, name);
+	xbc_array_for_each_value(item, field)
+		seq_buf_printf(&text, " %s;", field);
+	apply_text(tr, define_event);
+}
+
+static int __init set_filter(struct trace_array *tr, char *condition, struct refusal *why)
+{
+	struct event_filter *filter = filter_compile(event->call, condition, why);
+
+	if (!IS_ERR(filter))
+		event_file_set_filter(event, filter);
+	return PTR_ERR_OR_ZERO(filter);
+}
+
+static int __init add_action(struct trace_array *tr, char *trigger, struct refusal *why)
+{
+	return boot_add_trigger(event, trigger, why);
+}
+
+static int __init enable(struct trace_array *tr, char *value, struct refusal *why)
+{
+	return event_file_switch(event, true, why);
+}
+
+static void __init add_histograms(struct trace_array *tr, struct xbc_node *node)
+{
+	struct xbc_node *key;
+	struct refusal why;
+
+	xbc_node_for_each_subkey(node, key)
+		if (isdigit(*xbc_node_get_data(key)))
+			add_histograms(tr, key);
+	begin(node);
+	if (bootconfig_spell_hist(&text, node, &why))
+		pr_warn("tracing: %s: %s\n", key_name, why.text);
+	else if (seq_buf_used(&text))
+		apply_text(tr, add_action);
+}
+
+static void __init set_up_event(struct trace_array *tr, const char *group, struct xbc_node *node)
+{
+	static const char *const known[] __initconst = {
+		"probes", "fields", "filter", "actions", "hist", "enable",
+	};
+	struct xbc_node *hist = xbc_node_find_subkey(node, "hist");
+
+	reject_unknown(node, known, ARRAY_SIZE(known));
+	define(tr, group, node);
+	event = event_file_find(tr, group, xbc_node_get_data(node));
+	if (!event) {
+		begin(node);
+		pr_warn("tracing: %s: no such event\n", key_name);
+		return;
+	}
+	apply_values(tr, node, "filter", "", set_filter);
+	apply_values(tr, node, "actions", "", add_action);
+	if (hist)
+		add_histograms(tr, hist);
+	apply_values(tr, node, "enable", "", enable);
+}
+
+static bool __init is_enable(struct xbc_node *key)
+{
+	return !strcmp(xbc_node_get_data(key), "enable");
+}
+
+/* "enable" under @parent comes last, so that it takes in the events that were defined there. */
+static void __init enable_all(struct trace_array *tr, struct xbc_node *parent, const char *group)
+{
+	struct xbc_node *key = xbc_node_find_subkey(parent, "enable");
+
+	if (!key)
+		return;
+	begin(key);
+	seq_buf_printf(&text, "%s:*", group);
+	apply_text(tr, boot_switch_events);
+}
+
+static void __init set_up_events(struct trace_array *tr, struct xbc_node *groups)
+{
+	struct xbc_node *group, *node;
+
+	xbc_node_for_each_subkey(groups, group) {
+		if (is_enable(group))
+			continue;
+		xbc_node_for_each_subkey(group, node)
+			if (!is_enable(node))
+				set_up_event(tr, xbc_node_get_data(group), node);
+		enable_all(tr, group, xbc_node_get_data(group));
+	}
+	enable_all(tr, groups, "*");
+}
+
+/* Instances */
+
+static int __init set_on(struct trace_array *tr, char *value, struct refusal *why)
+{
+	unsigned long on;
+
+	if (kstrtoul(value, 10, &on))
+		return refuse(why, -EINVAL, "'%s' is neither 0 nor 1", value);
+	ring_set_on(tr->ring, on);
+	return 0;
+}
+
+static int __init set_size(struct trace_array *tr, char *value, struct refusal *why)
+{
+	char *unit = strlen(value) > 2 ? value + strlen(value) - 2 : value;
+	unsigned long bytes;
+
+	/* Files in use say 1MB and 512KB. */
+	if (isalpha(unit[0]) && toupper(unit[1]) == 'B')
+		unit[1] = '\0';
+	return boot_parse_size(value, &bytes, why) ?: instance_resize(tr, bytes, RING_ALL_CPUS, why);
+}
+
+static int __init set_cpus(struct trace_array *tr, char *value, struct refusal *why)
+{
+	static struct cpumask cpus __initdata;
+	int err = cpumask_parse(value, &cpus);
+
+	if (err)
+		return refuse(why, err, "'%s' is not a mask, in hex, of this machine's CPUs", value);
+	instance_set_cpus(tr, &cpus);
+	return 0;
+}
+
+static int __init make_spare(struct trace_array *tr, char *value, struct refusal *why)
+{
+	return snapshot_allocate(tr, why);
+}
+
+static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node)
+{
+	/* Only the top level knows the last. */
+	static const char *const known[] __initconst = {
+		"options", "tracing_on", "trace_clock", "buffer_size", "cpumask", "event", "events",
+		"ftrace", "tracer", "alloc_snapshot", "instance",
+	};
+	static const char *const lists[] __initconst = { "filters", "notraces" };
+	struct xbc_node *events = xbc_node_find_subkey(node, "event");
+	struct xbc_node *functions = xbc_node_find_subkey(node, "ftrace");
+
+	reject_unknown(node, known, ARRAY_SIZE(known) - !!tr->name);
+	apply_values(tr, node, "options", "", boot_set_option);
+	apply_values(tr, node, "tracing_on", "", set_on);
+	apply_values(tr, node, "trace_clock", "", boot_set_clock);
+	apply_values(tr, node, "buffer_size", "", set_size);
+	apply_values(tr, node, "cpumask", "", set_cpus);
+	if (events)
+		set_up_events(tr, events);
+	apply_values(tr, node, "events", "", boot_switch_events);
+	if (functions) {
+		reject_unknown(functions, lists, ARRAY_SIZE(lists));
+		apply_values(tr, functions, "filters", "", boot_add_filter);
+		apply_values(tr, functions, "notraces", "", boot_add_notrace);
+	}
+	apply_values(tr, node, "tracer", "", boot_set_tracer);
+	apply_values(tr, node, "alloc_snapshot", "", make_spare);
+}
+
+static int __init bootconfig_apply(void)
+{
+	struct xbc_node *top = xbc_find_node("ftrace"), *instances, *node;
+
+	if (!top)
+		return 0;
+	guard(mutex)(&trace_mutex);
+	set_up_instance(&top_instance, top);
+
+	instances = xbc_node_find_subkey(top, "instance");
+	if (!instances)
+		return 0;
+	xbc_node_for_each_subkey(instances, node) {
+		const char *name = xbc_node_get_data(node);
+		struct trace_array *tr = instance_find(name) ?: instance_create(name, NULL);
+
+		if (IS_ERR(tr))
+			pr_warn("tracing: ftrace.instance.%s: failed with %pe\n", name, tr);
+		else
+			set_up_instance(tr, node);
+	}
+	return 0;
+}
+core_initcall_sync(bootconfig_apply);

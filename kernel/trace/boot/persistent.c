@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An instance whose ring lies in reserved memory, and so is still there after a reboot. */
+#include <linux/io.h>
+#include <linux/jhash.h>
+#include <linux/memblock.h>
+#include <linux/mm.h>
+#include <linux/printk.h>
+#include <linux/range.h>
+#include <asm/sections.h>
+
+#include "boot/boot.h"
+#include "events/events.h"
+
+#define MAX_RINGS 16
+
+static void __init rebase(void *record, unsigned int size, u64 old_base)
+{
+	record_rebase(record, size, old_base, _end - _text, (unsigned long)_text);
+}
+
+/* The banner has the build's release, number and time. */
+static u64 __init this_kernel(void)
+{
+	return (u64)(_etext - _text) << 32 | jhash(linux_banner, strlen(linux_banner), _end - _text);
+}
+
+static int __init find_memory(char *memory, phys_addr_t *start, phys_addr_t *size,
+			      struct refusal *why)
+{
+	char *rest;
+
+	if (reserve_mem_find_by_name(memory, start, size))
+		return 0;
+	*start = memparse(memory, &rest);
+	if (rest == memory || *rest != ':')
+		return refuse(why, -EINVAL, "'%s' is neither a name of reserve_mem= nor ADDRESS:SIZE",
+			      memory);
+	*size = memparse(rest + 1, &rest);
+	if (*rest || !*size || *start + *size < *start)
+		return refuse(why, -EINVAL, "'%s' has no size, such as 4M, after the colon", memory);
+
+	for (phys_addr_t at = *start; at < min(*start + *size, memblock_end_of_DRAM()); at += PAGE_SIZE)
+		if (memblock_is_map_memory(at) && !memblock_is_reserved(at))
+			return refuse(why, -EBUSY, "'%s' is in use as RAM; reserve it with memmap=", memory);
+	return 0;
+}
+
+static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *size,
+			       struct refusal *why)
+{
+	static struct range taken[MAX_RINGS] __initdata;
+	static int count __initdata;
+	int err = find_memory(memory, start, size, why);
+
+	if (err)
+		return err;
+	if (!PAGE_ALIGNED(*start))
+		return refuse(why, -EINVAL, "'%s' does not start at a page", memory);
+	if (*size < ring_vault_least())
+		return refuse(why, -EINVAL, "'%s' is too small: %u CPUs need %zu KiB", memory,
+			      nr_cpu_ids, DIV_ROUND_UP(ring_vault_least(), SZ_1K));
+
+	for (int i = 0; i < count; i++)
+		if (*start <= taken[i].end && taken[i].start < *start + *size)
+			return refuse(why, -EBUSY, "'%s' holds another instance's ring", memory);
+	if (count == MAX_RINGS)
+		return refuse(why, -ENOSPC, "'%s' is one more than %d such rings", memory, MAX_RINGS);
+	taken[count++] = (struct range){ *start, *start + *size - 1 };
+	return 0;
+}
+
+struct trace_array * __init boot_persistent_instance(const char *name, char *memory,
+						     struct refusal *why)
+{
+	const struct ring_heir heir = { name, this_kernel(), (unsigned long)_text, rebase };
+	phys_addr_t start, size;
+	struct ring *ring;
+	void *mapped;
+	int err = claim_memory(memory, &start, &size, why);
+
+	if (err)
+		return ERR_PTR(err);
+	mapped = memremap(start, size, MEMREMAP_WB);
+	if (!mapped)
+		return ERR_PTR(refuse(why, -ENOMEM, "'%s' cannot be mapped", memory));
+	ring = ring_create_in(mapped, size, &heir);
+	if (!ring) {
+		memunmap(mapped);
+		return ERR_PTR(-ENOMEM);
+	}
+	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
+	return instance_create_persistent(name, ring);
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Laying a ring out in memory that outlasts a reboot, and taking over what was left there. */
+#define pr_fmt(fmt) "tracing: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "lane.h"
+
+static u64 __init seq_of(struct ring_vault *vault, const struct ring_sub *sub)
+{
+	const struct ring_seal *seal = ring_seal_of(vault, sub->page);
+
+	return seal->word == RING_SEAL_BLANK ? 0 : seal->seq;
+}
+
+static int __init by_seq(const void *a, const void *b, const void *vault)
+{
+	u64 x = seq_of((void *)vault, a), y = seq_of((void *)vault, b);
+
+	return (x > y) - (x < y);
+}
+
+static bool __init is_sound(struct ring_vault *vault, const struct ring_page *page)
+{
+	const struct ring_seal *seal = ring_seal_of(vault, page);
+	u32 length = seal->word;
+
+	if (seal->word == RING_SEAL_BLANK)
+		return true;
+	return seal->seq && length <= ring_capacity(0) && length % 4 == 0 &&
+	       ring_sum(ring_first_sum(seal, page), page->data, page->data + length) == seal->word >> 32;
+}
+
+/*
+ * Sorts the sub-buffers, oldest first, and returns the id where the newest
+ * unbroken run of them begins. One before a break is what the consumer held.
+ * The sub-buffer with id 0 is the next consumer's, and never in the run.
+ */
+static unsigned int __init find_run(struct ring_lane *lane, struct ring_vault *vault)
+{
+	struct ring_store *store = &lane->store;
+	unsigned int id = store->count + 1;
+
+	sort_r(store->subs, store->count + 1, sizeof(*store->subs), by_seq, NULL, vault);
+	while (id > 1 && seq_of(vault, &store->subs[id - 1]) &&
+	       (id > store->count ||
+		seq_of(vault, &store->subs[id - 1]) + 1 == seq_of(vault, &store->subs[id])))
+		id--;
+	return id;
+}
+
+/* As if the lane had just written and published the sub-buffer. */
+static void __init inherit(struct ring_lane *lane, unsigned int id, const struct ring_heir *heir)
+{
+	struct ring_sub *sub = &lane->store.subs[id], *before = lane->open;
+	struct ring_vault *vault = lane->vault, as = *vault;
+	struct ring_seal *seal = ring_seal_of(vault, sub->page);
+	struct ring_cursor at = {};
+	struct ring_record record;
+
+	sub->seq = lane->held->seq + id;
+	sub->first = lane->records;
+	sub->start = before->start + before->length;
+	sub->length = (u32)seal->word;
+	sub->page->commit = sub->length;
+
+	ring_unseal(lane, sub);
+	for (; ring_seek(sub->page, sub->length, &at, &record); ring_step(sub->page, &at, &record))
+		if (seal->maker == heir->maker && seal->base != heir->base)
+			heir->rebase((void *)record.data, record.size, seal->base);
+	sub->records = at.number;
+	lane->records += at.number;
+
+	vault->inherited = lane->records;
+	if (seal->maker != heir->maker) {
+		vault->foreign = lane->records;
+		as.maker = seal->maker;
+		as.base = seal->base;
+	}
+	ring_seal_to(&as, sub, sub->length);
+
+	*ring_slot(&lane->store, sub->seq) = ring_slot_word(sub->seq, id);
+	lane->open = sub;
+	lane->page = sub->page;
+	lane->shown = sub->seq;
+	lane->head = FIELD_PREP(RING_HEAD_SEQ, sub->seq) | RING_HEAD_SEALED | sub->length;
+}
+
+static void __init take_over(struct ring_lane *lane, struct ring_vault *vault, bool labelled,
+			     const struct ring_heir *heir)
+{
+	struct ring_store *store = &lane->store;
+	unsigned int damaged = 0, first = store->count + 1;
+
+	for (unsigned int id = 0; id <= store->count; id++) {
+		store->subs[id].page = vault->pages + id * PAGE_SIZE;
+		damaged += labelled && !is_sound(vault, store->subs[id].page);
+	}
+	if (damaged)
+		pr_warn("%s: CPU %d's earlier records are dropped: %u of %u pages are damaged\n",
+			heir->name, lane->cpu, damaged, store->count + 1);
+	else if (labelled)
+		first = find_run(lane, vault);
+
+	/* Before it has its vault, or the reset would blank all seals. */
+	ring_lane_reset(lane);
+	lane->vault = vault;
+	ring_lane_set_room(lane);
+
+	for (unsigned int id = 0; id < first; id++)
+		ring_unseal(lane, &store->subs[id]);
+	if (first <= store->count)
+		lane->oldest = lane->held->seq + first;
+	for (unsigned int id = first; id <= store->count; id++)
+		inherit(lane, id, heir);
+}
+
+static bool __init check_label(const struct ring_label *found, const struct ring_label *wanted,
+			       const char *name)
+{
+	if (found->magic != wanted->magic)
+		pr_info("%s: starts empty: its memory holds no ring, or a damaged one\n", name);
+	else if (found->version != wanted->version)
+		pr_warn("%s: earlier records are dropped: their format is version %u, not %u\n",
+			name, found->version, wanted->version);
+	else if (memcmp(found, wanted, sizeof(*found)))
+		pr_warn("%s: earlier records are dropped: they are %u CPUs' %u pages of %u bytes\n",
+			name, found->cpus, found->subs, found->page_size);
+	else
+		return true;
+	return false;
+}
+
+/* The fewest bytes that ring_create_in() takes. */
+size_t __init ring_vault_least(void)
+{
+	return 2 * PAGE_SIZE + nr_cpu_ids * (RING_COUNT_MIN + 1) * (PAGE_SIZE + sizeof(struct ring_seal));
+}
+
+/**
+ * ring_create_in - make a ring that the next boot can read
+ * @memory: page-aligned, and the ring's for good
+ * @bytes: at least ring_vault_least()
+ * @heir: who takes over the records that are there
+ *
+ * The ring cannot be resized, mapped, swapped or destroyed.
+ *
+ * Return: the ring, open and in overwrite mode; NULL if there is no memory.
+ */
+struct ring * __init ring_create_in(void *memory, size_t bytes, const struct ring_heir *heir)
+{
+	size_t subs = min_t(size_t, RING_COUNT_MAX, (bytes - 2 * PAGE_SIZE) / nr_cpu_ids /
+						    (PAGE_SIZE + sizeof(struct ring_seal)));
+	struct ring_label *label = memory, wanted = {
+		RING_VAULT_MAGIC, RING_VAULT_VERSION, PAGE_SIZE, nr_cpu_ids, subs,
+	};
+	struct ring_seal *seals = (void *)(label + 1);
+	void *pages = PTR_ALIGN((void *)(seals + nr_cpu_ids * subs), PAGE_SIZE);
+	struct ring_vault *vaults __free(kfree) = kcalloc(nr_cpu_ids, sizeof(*vaults), GFP_KERNEL);
+	struct ring *ring = vaults ? ring_create_pageless(subs - 1) : NULL;
+	bool labelled;
+	int cpu;
+
+	if (!ring)
+		return NULL;
+	labelled = check_label(label, &wanted, heir->name);
+	for_each_possible_cpu(cpu) {
+		vaults[cpu] = (struct ring_vault){
+			seals + cpu * subs, pages + cpu * subs * PAGE_SIZE, heir->maker, heir->base,
+		};
+		take_over(ring_cpu(ring, cpu)->lane, &vaults[cpu], labelled, heir);
+		atomic_andnot(RING_GATE_ABSENT, &ring_cpu(ring, cpu)->gate);
+	}
+	*label = wanted;
+	vaults = NULL;
+	return ring;
+}
+
+/* Where the record with this @number comes from. Any context. */
+enum ring_origin ring_origin(struct ring *ring, int cpu, u64 number)
+{
+	const struct ring_vault *vault = ring_cpu(ring, cpu)->lane->vault;
+
+	if (number >= READ_ONCE(vault->inherited))
+		return RING_THIS_BOOT;
+	return number >= READ_ONCE(vault->foreign) ? RING_EARLIER_BOOT : RING_OTHER_KERNEL;
+}

@@ -1,0 +1,77 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A ring in reserved memory outlasts a panic and a reboot. A damaged one is dropped,
+# and one of format version 1 from another kernel is read.
+# boot: REBOOTS=1 APPEND="reserve_mem=1M:4096:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x8000000:1M"
+# expect-console: Kernel panic - not syncing: sysrq triggered crash
+# expect-console: tracing: kept: starts empty
+# expect-console: tracing: kept: CPU 1.s earlier records are dropped: 1 of [0-9]+ pages are damaged
+# expect-console: trace_instance: .ring. holds another instance.s ring
+# expect-console: trace_instance: .nowhere. is neither a name
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+[ -e /dev/mem ] || skip "the kernel lacks CONFIG_DEVMEM"
+address=$(dmesg | sed -n 's/.*kept: its ring is the 1024 KiB at //p')
+echo >>/run/share/boots
+cd instances/kept || fail "no instance"
+marks() { sed -n 's/.*tracing_mark_write: //p' "$@"; }
+
+case $(wc -l </run/share/boots) in
+1)
+	same "a new ring" "$(records | wc -l)" 0
+	refused buffer_size_kb 8 EBUSY "reserved memory"
+	refused buffer_subbuf_size_kb 8 EBUSY "reserved memory"
+	refused current_tracer wakeup EINVAL "reserved memory"
+	[ ! -e snapshot ] || fail "it has a snapshot file"
+	! rmdir ../kept 2>/dev/null || fail "it could be removed"
+	has "last_boot_info" '^text delta:' last_boot_info
+
+	put tracing_on 1
+	pin 0
+	# More than the ring holds.
+	for ((i = 1; i <= 6000; i++)); do
+		printf '%100d\n' $i
+	done >trace_marker
+	pin 1
+	put trace_marker "on the second CPU"
+	pokes 3
+	put tracing_on 0
+	marks trace >/run/share/marks
+	within "marks in the ring" "$(wc -l </run/share/marks)" 3000 5000
+	grep -a sys_kill trace | cut -d '[' -f 2 >/run/share/kills
+	put tracing_on 1
+	put trace_marker "last words"
+	echo c >/proc/sysrq-trigger
+	;;
+2)
+	same "the marks" "$(marks trace | cksum)" "$({ cat /run/share/marks; echo last words; } | cksum)"
+	same "the events, with their times" "$(grep -a sys_kill trace | cut -d '[' -f 2)" "$(</run/share/kills)"
+	same "events" "$(count sys_kill)" 3
+	lacks "this boot's names for old pids" '^ *bash-'
+	put tracing_on 1
+	pin 0
+	put trace_marker "a later boot"
+	put tracing_on 0
+	has "this boot's name for its own pid" "bash$mine tracing_mark_write: a later boot"
+	marks per_cpu/cpu0/trace >/run/share/marks
+	vault "$address" $((1 << 20)) damage "on the second" || fail "cannot damage the ring"
+	/run/busybox reboot -f
+	;;
+3)
+	same "the damaged CPU" "$(records per_cpu/cpu1/trace | wc -l)" 0
+	same "the sound one, of two boots" "$(marks trace | cksum)" "$(cksum </run/share/marks)"
+	: >trace
+	/run/busybox reboot -f
+	;;
+4)
+	same "an emptied ring" "$(records | wc -l)" 0
+	vault "$address" $((1 << 20)) forge || fail "cannot forge a ring"
+	/run/busybox reboot -f
+	;;
+5)
+	same "records of another kernel" "$(records | tr -s ' ')" \
+		" <...>-77 [000] ..... 5.000000: forged"$'\n'" <...>-77 [000] ..... 5.000001: Type 30 of another kernel: 01 02 03 04"
+	same "through the pipe" "$(timeout 1 cat trace_pipe | wc -l)" 2
+	;;
+esac
