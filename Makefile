@@ -56,6 +56,7 @@ Variables:
   ROWS=REGEX          bench: only rows whose names match
   WALL=1              bench: time instead of instruction counts
   STOCK=IMAGE         bench: a stock image that is already built
+  STOCK_FULL=IMAGE    bench: likewise, with the full flavour's options
 
 Documentation/trace/building.rst has the details.
 endef

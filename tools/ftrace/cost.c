@@ -3,10 +3,12 @@
  * The cost of tracing, measured through tracefs alone, so that one binary serves
  * both kernels. Prints "row value" lines; a feature that is missing, or that
  * fails its row's check, has the value "absent". Where the guest's clock counts
- * instructions, so do the values.
+ * instructions, so do the values. "cost full" measures the rows that are taken on
+ * the full flavour, with a disk.
  */
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <linux/aio_abi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +23,7 @@
 #define GETPPID "__x64_sys_getppid"
 #endif
 
-enum { LOOPS = 4000, ROUNDS = 3, NAMES = 5000, INSTANCES = 16 };
+enum { LOOPS = 4000, ROUNDS = 3, REQUESTS = 500, NAMES = 5000, INSTANCES = 16 };
 
 static char chunk[1 << 16];
 static int zero_fd, marker_fd;
@@ -309,12 +311,106 @@ static void measure_instances(void)
 	report("bytes_per_instance", works, (before - free_bytes()) / INSTANCES);
 }
 
-int main(void)
+static void measure_latency_tracers(void)
+{
+	static const char *const tracers[] = { "irqsoff", "wakeup" };
+	double events, idle = per_step(do_read, &events);
+	char row[64];
+	int works;
+
+	for (int i = 0; i < 2; i++) {
+		works = put("current_tracer", tracers[i]);
+		snprintf(row, sizeof(row), "%s_per_syscall", tracers[i]);
+		report(row, works, per_step(do_read, &events) - idle);
+		put("current_tracer", "nop");
+	}
+	put("options/function-trace", "0");
+	works = put("current_tracer", "irqsoff");
+	report("irqsoff_alone_per_syscall", works, per_step(do_read, &events) - idle);
+	put("current_tracer", "nop");
+	put("options/function-trace", "1");
+}
+
+/* Returns how often it found @word to be @old, which is at most @most. */
+static long __attribute__((noinline)) spin(const unsigned int *word, unsigned int old, long most)
+{
+	long spins = 0;
+
+	while (spins < most && __atomic_load_n(word, __ATOMIC_RELAXED) == old)
+		spins++;
+	return spins;
+}
+
+/*
+ * One direct read, from its submission to its result. The wait for the disk is
+ * spent in a loop of known cost, which is then taken off. 0 if it cannot be done.
+ */
+static double per_request(double *events)
+{
+	static char block[4096] __attribute__((aligned(4096)));
+	struct iocb request = { .aio_buf = (unsigned long)block, .aio_nbytes = sizeof(block) };
+	double best = 1e18, start, per_spin;
+	unsigned int *tail;
+	aio_context_t aio = 0;
+	int fd = open("/dev/vda", O_RDONLY | O_DIRECT);
+
+	if (fd < 0 || syscall(SYS_io_setup, 1, &aio))
+		return 0;
+	request.aio_fildes = fd;
+	/* The context is the address of the ring of results. */
+	tail = (unsigned int *)aio + 3;
+
+	per_spin = 1e18;
+	for (int round = 0; round < 20; round++) {
+		start = now();
+		spin(tail, *tail, 100000);
+		start = (now() - start) / 100000;
+		per_spin = start < per_spin ? start : per_spin;
+	}
+	for (int round = 0; round < ROUNDS; round++) {
+		long spins = 0;
+
+		put("trace", "\n");
+		put("tracing_on", "1");
+		start = now();
+		for (int i = 0; i < REQUESTS; i++) {
+			unsigned int old = *tail;
+			struct io_event result;
+
+			if (syscall(SYS_io_submit, aio, 1, &(struct iocb *){ &request }) != 1)
+				return 0;
+			spins += spin(tail, old, 1L << 40);
+			syscall(SYS_io_getevents, aio, 1, 1, &result, NULL);
+		}
+		start = (now() - start - spins * per_spin) / REQUESTS;
+		put("tracing_on", "0");
+		best = start < best ? start : best;
+		*events = (double)written() / REQUESTS;
+	}
+	close(fd);
+	return best;
+}
+
+static void measure_block_tracer(void)
+{
+	double events = 0, idle = per_request(&events);
+	int works = idle && put("/sys/block/vda/trace/enable", "1") && put("current_tracer", "blk");
+	double took = works ? per_request(&events) : 0;
+
+	report("blk_per_request", works && events >= 4, took - idle);
+}
+
+int main(int argc, char **argv)
 {
 	if (chdir("/sys/kernel/tracing") || !put("buffer_size_kb", "1024"))
 		return perror("tracefs"), 1;
 	zero_fd = open("/dev/zero", O_RDONLY);
 	marker_fd = open("trace_marker", O_WRONLY);
+	if (argc > 1 && !strcmp(argv[1], "full")) {
+		measure_latency_tracers();
+		measure_block_tracer();
+		return 0;
+	}
 	measure_functions();
 	measure_events();
 	measure_controls();
