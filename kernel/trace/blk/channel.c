@@ -183,7 +183,7 @@ int blk_channel_open(struct blk_trace *watch, struct dentry *folder,
 			      setup->buf_nr, setup->buf_size);
 
 	debugfs_create_atomic_t("dropped", 0444, folder, &channel->dropped);
-	debugfs_create_file("msg", 0222, folder, watch, &message_fops);
+	debugfs_create_file("msg", 0200, folder, watch, &message_fops);
 	channel->folder = folder;
 	return 0;
 }

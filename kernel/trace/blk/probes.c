@@ -175,27 +175,42 @@ static void on_block_rq_remap(void *unused, struct request *rq, dev_t dev, secto
 		     (struct blk_note){ BLK_TA_REMAP, blk_rq_bytes(rq), EXTRA(remap) });
 }
 
-#define FOR_EACH_POINT(do)								\
-	do(block_rq_insert) do(block_rq_issue) do(block_rq_merge) do(block_rq_requeue)	\
-	do(block_rq_complete) do(block_rq_remap) do(block_bio_queue) do(block_getrq)	\
-	do(block_bio_backmerge) do(block_bio_frontmerge) do(block_bio_bounce)		\
-	do(block_bio_complete) do(block_bio_remap) do(block_split) do(block_plug)	\
-	do(block_unplug)
-#define ATTACH(point)	register_trace_##point(on_##point, NULL) ?:
-#define DETACH(point)	unregister_trace_##point(on_##point, NULL);
+/* The sizeof has the compiler check the probe's type. */
+#define POINT(name) {								\
+	&__tracepoint_##name,							\
+	sizeof(check_trace_callback_type_##name(on_##name), 1) ? on_##name : NULL	\
+}
+
+static const struct {
+	struct tracepoint *point;
+	void *probe;
+} points[] = {
+	POINT(block_rq_insert), POINT(block_rq_issue), POINT(block_rq_merge),
+	POINT(block_rq_requeue), POINT(block_rq_complete), POINT(block_rq_remap),
+	POINT(block_bio_queue), POINT(block_getrq), POINT(block_bio_backmerge),
+	POINT(block_bio_frontmerge), POINT(block_bio_bounce), POINT(block_bio_complete),
+	POINT(block_bio_remap), POINT(block_split), POINT(block_plug), POINT(block_unplug),
+};
 
 static DEFINE_MUTEX(probes_lock);
 static unsigned int watches;
 
+static void detach_first(int count)
+{
+	while (count--)
+		tracepoint_probe_unregister(points[count].point, points[count].probe, NULL);
+}
+
 int blk_probes_get(void)
 {
-	int err;
-
 	guard(mutex)(&probes_lock);
-	err = watches ? 0 : FOR_EACH_POINT(ATTACH) 0;
-	if (err) {
-		FOR_EACH_POINT(DETACH)
-		return err;
+	for (int i = 0; !watches && i < ARRAY_SIZE(points); i++) {
+		int err = tracepoint_probe_register(points[i].point, points[i].probe, NULL);
+
+		if (err) {
+			detach_first(i);
+			return err;
+		}
 	}
 	watches++;
 	return 0;
@@ -204,9 +219,8 @@ int blk_probes_get(void)
 void blk_probes_put(void)
 {
 	guard(mutex)(&probes_lock);
-	if (!--watches) {
-		FOR_EACH_POINT(DETACH)
-	}
+	if (!--watches)
+		detach_first(ARRAY_SIZE(points));
 }
 
 /* For a driver's own bytes about a request. More than a note can hold are cut off. */

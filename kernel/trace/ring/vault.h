@@ -89,6 +89,7 @@ static __always_inline void ring_seal_to(struct ring_vault *vault, struct ring_s
 		word = (u64)ring_first_sum(seal, sub->page) << 32;
 	}
 	word = ring_sum(word >> 32, sub->page->data + (u32)word, sub->page->data + end);
+	/* For the next boot: the bytes reach memory before the word that vouches for them. */
 	smp_store_release(&seal->word, word << 32 | end);
 }
 

@@ -21,7 +21,7 @@ static const struct latency_tracer *as_latency(const struct tracer *tracer)
 }
 
 /* The tracer stays current until its hooks have been waited for. */
-static bool within_stretch(const struct trace_array *tr)
+static bool __maybe_unused within_stretch(const struct trace_array *tr)
 {
 	return as_latency(tr->tracer)->family->timing() && !record_walks_stack();
 }

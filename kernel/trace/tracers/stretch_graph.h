@@ -15,10 +15,10 @@
 #else
 
 /* The option does not exist, so none of these is reached. */
-#define STRETCH_GRAPH_STYLE			NULL
-#define stretch_graph_start(tr, gate, why)	((void)(gate), -ENODEV)
-#define stretch_graph_update(tr, why)		(-ENODEV)
-#define stretch_graph_stop(tr)			((void)0)
+#define STRETCH_GRAPH_STYLE		NULL
+#define stretch_graph_start(...)	(-ENODEV)
+#define stretch_graph_update(...)	(-ENODEV)
+#define stretch_graph_stop(...)		((void)0)
 
 #endif
 
