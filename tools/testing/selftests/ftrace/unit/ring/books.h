@@ -12,6 +12,7 @@ void __attribute__((__noreturn__, __format__(printf, 1, 2))) fail(const char *fo
 
 /* Supplied by each test program. */
 void interruptible(void);	/* a writer is reading the clock, or filling its record */
+void access_memory(void *address);	/* by those that link accesses.c */
 void describe_case(void);	/* before a failure is reported */
 
 unsigned int random_below(unsigned int limit);

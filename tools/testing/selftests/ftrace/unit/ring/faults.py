@@ -2,6 +2,10 @@
 """Faults to plant in a copy of the ring: who must catch it, what it is, file, right, wrong."""
 
 FAULTS = [
+    ("crash", "a sub-buffer is used again under its old seal", "write.c",
+     "\tring_unseal(lane, ring_slot_sub(&lane->store, word));\n", ""),
+    ("crash", "nested records are left out of the seal of a closed sub-buffer", "write.c",
+     "\t\t\tring_seal_to(lane->vault, old, old->length);\n", "\t\t\tbarrier();\n"),
     ("model", "the inline claim stores the head without comparing", "write.h",
      "\tlane->stamps[1] = now;\n",
      "\tlane->stamps[1] = now;\n\tlane->head = head + RING_HEAD_DEPTH_1;\n"),

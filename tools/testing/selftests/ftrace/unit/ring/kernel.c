@@ -7,7 +7,7 @@ __thread bool this_is_nmi;
 long available_pages = 1 << 20;
 long allocations_left = -1;
 long live_allocations;
-unsigned long wakeups, grace_periods;
+unsigned long wakeups, grace_periods, warnings;
 u64 (*default_clock)(void);
 
 static int (*prepare_cpu)(unsigned int cpu);

@@ -31,7 +31,7 @@ extern __thread bool this_is_nmi;
 extern long available_pages;
 extern long allocations_left;		/* then one fails; negative for never */
 extern long live_allocations;
-extern unsigned long wakeups, grace_periods;
+extern unsigned long wakeups, grace_periods, warnings;
 extern u64 (*default_clock)(void);
 int bring_up(int cpu);
 void writer_begin(void);
@@ -39,11 +39,13 @@ void writer_end(void);
 
 /* The compiler, and arithmetic. */
 #define __percpu
+#define __init
 #define ____cacheline_aligned
 #define noinline		__attribute__((__noinline__))
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
 #define static_assert		_Static_assert
+#define PTR_ALIGN(p, to)	((void *)(((uintptr_t)(p) + (to) - 1) / (to) * (to)))
 #define NOKPROBE_SYMBOL(name)
 #define WARN_ON_ONCE(x)		({ if (x) abort(); false; })
 #define container_of(p, type, member) ((type *)((char *)(p) - offsetof(type, member)))
@@ -211,6 +213,9 @@ void kfree(const void *memory);
 #define kvmalloc			kzalloc
 #define kvmalloc_node			kzalloc_node
 #define kvmalloc_array(n, size, gfp)	allocate((n) * (size))
+#define kcalloc				kvmalloc_array
+#define __free(function)		__attribute__((__cleanup__(free_at)))
+static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 #define kvfree				kfree
 #define alloc_percpu(type)		allocate(nr_cpu_ids * sizeof(type))
 #define free_percpu			kfree
@@ -219,6 +224,11 @@ void kfree(const void *memory);
 #define free_pages(address, order)	kfree((void *)(address))
 #define si_mem_available()		READ_ONCE(available_pages)
 #define flush_dcache_folio(folio)	barrier()
+
+#define pr_info(...)			((void)0)
+#define pr_warn(...)			((void)warnings++)
+#define sort_r(base, count, size, compare, exchange, data) \
+	qsort_r(base, count, size, (__compar_d_fn_t)(compare), data)
 
 struct trace_buffer_meta {
 	u32 meta_page_size, meta_struct_len, subbuf_size, nr_subbufs;
