@@ -205,7 +205,10 @@ static unsigned long sign(struct task_struct *task, unsigned long ret, unsigned 
 	return ret;
 }
 #else
-#define sign(task, ret, sp)	(ret)
+static unsigned long sign(struct task_struct *task, unsigned long ret, unsigned long sp)
+{
+	return ret;
+}
 #endif
 
 /* The slot of the frame record that leads to @key, or NULL. Each record lies above the last. */

@@ -12,6 +12,12 @@ PATH=$PROGRAMS:$PATH
 # The start of a trace line of this shell, from the pid to the time stamp.
 mine="-$$ +\[[0-9]{3}\] [^ ]{4,5} +[0-9]+\.[0-9]{6}:"
 
+# The prefix of a system call's function, a caller of them all, and where the timer's interrupt enters.
+case $HOSTTYPE in
+x86_64) sys=__x64_sys_ syscall_caller=do_syscall_64 timer_irq=__sysvec_apic_timer_interrupt ;;
+aarch64) sys=__arm64_sys_ syscall_caller=el0_svc timer_irq=gic_handle_irq ;;
+esac
+
 # fail WHY: end the test, also from inside a pipeline or $(...).
 fail() {
 	echo "${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
@@ -21,6 +27,9 @@ fail() {
 trap 'exit 1' USR2
 
 skip() { echo "$*"; exit 4; }
+
+# only_on MACHINE WHY: skip on any but x86_64 or aarch64, saying what holds there.
+only_on() { [ "$HOSTTYPE" = "$1" ] || skip "on $HOSTTYPE, $2"; }
 
 # put FILE TEXT, add FILE TEXT: write a line through > or >>, which must be accepted.
 put() { echo "$2" >"$1" || fail "$1 refused '$2'$(last_error)"; }

@@ -46,7 +46,7 @@ static int start_hook(int n)
 		if (f & BIT(n))
 			ips[count++] = (unsigned long)functions[f];
 	crowd[n].func = hear;
-	crowd[n].flags = n == 3 ? FTRACE_OPS_FL_SAVE_REGS : 0;
+	crowd[n].flags = n == 3 && IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS) ? FTRACE_OPS_FL_SAVE_REGS : 0;
 	return ftrace_set_filter_ips(&crowd[n], ips, count, 0, 0) ?:
 	       register_ftrace_function(&crowd[n]);
 }

@@ -18,8 +18,10 @@ static int __init mismatch_init(void)
 
 	if (!alias)
 		return -ENOMEM;
-	/* The last byte is a displacement that the NOP ignores. */
-	alias[offset_in_page(site) + MCOUNT_INSN_SIZE - 1] = 0x5a;
+	if (IS_ENABLED(CONFIG_X86))
+		alias[offset_in_page(site) + 4] = 0x5a;	/* a displacement that the NOP ignores */
+	else
+		alias[offset_in_page(site)] = 0x3f;	/* YIELD */
 	vunmap(alias);
 	return 0;
 }

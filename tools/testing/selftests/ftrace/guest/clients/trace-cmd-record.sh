@@ -17,5 +17,5 @@ same "other writes" "$(count ' sys_enter_write: ' out)" 123
 has "a dynamic string" 'sched_process_exec: +filename=[a-z/]*/dd ' out
 has "the sched plugin" 'sched_switch: +dd:[0-9]+ \[120\] [A-Z] ==> ' out
 has "a path" ' sys_enter_openat: .* filename: 0x[0-9a-f]+ "/dev/zero", flags: ' out
-has "a stack" '^=> do_syscall_64 \(' out
+has "a stack" "^=> $syscall_caller \(" out
 lacks "losses" 'EVENTS DROPPED' out

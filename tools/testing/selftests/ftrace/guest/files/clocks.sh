@@ -5,10 +5,12 @@
 . "${0%/*}/../lib.sh"
 
 stamps() { records | sed -E 's/^.{37} *([0-9.]+):.*/\1/'; }
-seconds() { perl -e 'syscall 228, 0 + $ARGV[0], $t = "\0" x 16; print unpack "q", $t' "$1"; }
+declare -A clock_gettime=([x86_64]=228 [aarch64]=113)
+seconds() { perl -e 'syscall shift, 0 + shift, $t = "\0" x 16; print unpack "q", $t' "${clock_gettime[$HOSTTYPE]}" "$1"; }
 declare -A posix_id=([local]=1 [global]=1 [perf]=1 [mono]=1 [mono_raw]=4 [boot]=7 [tai]=11)
 
-clocks="local global counter uptime perf mono mono_raw boot tai x86-tsc"
+clocks="local global counter uptime perf mono mono_raw boot tai"
+[ "$HOSTTYPE" != x86_64 ] || clocks+=" x86-tsc"
 same "the clocks" "$(<trace_clock)" "[local]${clocks#local}"
 pin 0
 for clock in $clocks; do

@@ -10,7 +10,7 @@ same "sites" "$sites" "$(wc -l </tmp/names)"
 within "bytes a site" $((${pages#pages:} * 4096 / sites)) 1 16
 
 cut -d' ' -f2- available_filter_functions_addrs | cmp -s - /tmp/names || fail "names differ"
-# A site is at its function's start, or after a four-byte landing pad.
+# A site is at its function's start, or one instruction further on.
 same "names that kallsyms has elsewhere" "$(awk '
 	NR == FNR { known[substr($1, 1, 15), $3]; next }
 	!((substr($1, 1, 15), $2) in known)' /proc/kallsyms available_filter_functions_addrs)" ""
@@ -24,7 +24,7 @@ same "read from the middle" "$(dd if=set_ftrace_filter bs=50 skip=2 status=none)
 	"$(tail -c +101 <<<"$(<set_ftrace_filter)")"
 
 put current_tracer function
-has "one hook" '^vfs_mkdir \(1\) .*tramp: 0x[0-9a-f]+ \(command_hit' enabled_functions
+has "one hook" '^vfs_mkdir \(1\) .*(tramp|ops): 0x[0-9a-f]+ \(command_hit' enabled_functions
 has "two hooks" '^vfs_read \(2\) ' enabled_functions
 put current_tracer nop
 put set_ftrace_filter '!*:traceon'

@@ -5,7 +5,7 @@
 . "${0%/*}/../lib.sh"
 
 pin 0
-put set_ftrace_filter 'check_kill_permission __x64_sys_umask'
+put set_ftrace_filter "check_kill_permission ${sys}umask"
 put set_ftrace_pid $$
 put current_tracer function
 put options/func-no-repeats 1
@@ -17,7 +17,7 @@ put options/func-no-repeats 0
 pokes 2
 
 same "the folded trace" \
-	"$(records | sed -E 's/^[^:]*: (__x64_sys_)?([a-z]+)[^ ]* <-[^ ]+/\2/; s/, last_ts: +[0-9]+\.[0-9]{6}//' | tr '\n' '|')" \
+	"$(records | sed -E 's/^[^:]*: (__[a-z]+64_sys_)?([a-z]+)[^ ]* <-[^ ]+/\2/; s/, last_ts: +[0-9]+\.[0-9]{6}//' | tr '\n' '|')" \
 	"check|check (repeats: 9)|umask|check|umask|check|check|"
 
 read -r first last folded < <(records | head -n 2 | grep -oE '[0-9]+\.[0-9]{6}' | tr -d . |

@@ -16,7 +16,7 @@ same "calls" "$(count "$mine check_kill_permission <-")" 5
 same "stacks" "$(count "$mine <stack trace>$")" 3
 caller=$(sed -n 's/.* <-//p' trace | head -n 1)
 stack=$(records | sed -n '3,/^[^=]*bash-/s/^ => //p' | tr '\n' ' ')
-[[ $stack = "check_kill_permission $caller "*"_sys_kill "*"do_syscall_64 entry_SYSCALL"* ]] ||
+[[ $stack = "check_kill_permission $caller "*"_sys_kill "*"$syscall_caller "@(entry_SYSCALL|el0t_64_sync)* ]] ||
 	fail "the stack is: $stack"
 
 put current_tracer nop

@@ -6,7 +6,7 @@
 . "${0%/*}/common.bash"
 
 put buffer_size_kb 16384
-put set_ftrace_filter 'calls_* __sysvec_apic_timer_interrupt'
+put set_ftrace_filter "calls_* $timer_irq"
 put set_graph_function calls_forest
 put current_tracer function_graph
 traced storm 6000
@@ -17,15 +17,15 @@ within interrupts "$ticks" 200 5000
 same "lines at a wrong depth" "$(misdrawn /tmp/graph)" ""
 same "calls of the task" "$(count calls_leaf /tmp/graph)" 18000
 within "depths that were hit" "$(drawn /tmp/graph | grep calls_tick | sort -u | wc -l)" 4 4
-handlers=$(count '__sysvec_apic_timer_interrupt\(' /tmp/graph)
-same "opening markers" "$(grep -A1 '^ 0)   ==========> |$' /tmp/graph | count __sysvec -)" "$handlers"
+handlers=$(count "$timer_irq\(" /tmp/graph)
+same "opening markers" "$(grep -A1 '^ 0)   ==========> |$' /tmp/graph | count "$timer_irq" -)" "$handlers"
 same "closing markers" "$(count '^ 0\)   <========== \|$' /tmp/graph)" "$handlers"
 
 put options/funcgraph-irqs 0
-lacks "interrupts that were recorded before" 'calls_tick|=====|__sysvec'
+lacks "interrupts that were recorded before" "calls_tick|=====|$timer_irq"
 traced storm 1000
 put options/funcgraph-irqs 1
-lacks "interrupts, with funcgraph-irqs off" 'calls_tick|=====|__sysvec'
+lacks "interrupts, with funcgraph-irqs off" "calls_tick|=====|$timer_irq"
 same "calls of the task" "$(count calls_leaf)" 3000
 
 put options/funcgraph-irqs 0

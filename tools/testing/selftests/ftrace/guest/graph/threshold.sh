@@ -28,10 +28,10 @@ has "no record for quick calls" '^entries: 0$' per_cpu/cpu0/stats
 
 # Slow interrupts open the calls that they land in, once.
 put tracing_thresh 2
-put set_ftrace_filter 'calls_* __sysvec_apic_timer_interrupt hrtimer_*'
+put set_ftrace_filter "calls_* $timer_irq hrtimer_*"
 put set_graph_function calls_forest
 traced storm 3000
-has interrupts __sysvec
+has interrupts "$timer_irq"
 same "lines at a wrong depth" "$(misdrawn trace)" ""
 put set_graph_function ''
 

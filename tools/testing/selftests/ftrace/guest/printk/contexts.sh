@@ -19,7 +19,7 @@ has "and ends its line" "^ +bash$mine tracing_mark_write: next$"
 say stack
 has "trace_dump_stack()" "$mine <stack trace>$"
 same "the stack's first frame" "$(grep -m1 '^ => ' trace)" " => say_stack"
-has "the stack's end" '^ => do_syscall_64$'
+has "the stack's end" "^ => $syscall_caller$"
 
 : >trace
 put options/stacktrace 1
