@@ -43,6 +43,17 @@ void trigger_detach(struct trigger *trigger)
 	trigger->file = NULL;
 }
 
+struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file)
+{
+	struct trigger *next = list_entry(trigger ? trigger->link.next : file->triggers.next,
+					  struct trigger, link);
+
+	list_for_each_entry_from(next, &file->triggers, link)
+		if (next->kind && !next->doomed)
+			return next;
+	return NULL;
+}
+
 static void destroy(struct trigger *trigger)
 {
 	filter_free(trigger->filter);

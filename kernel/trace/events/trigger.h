@@ -66,10 +66,11 @@ struct trigger {
 int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why);
 void trigger_detach(struct trigger *trigger);
 
+struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file);
+
 /* The listed triggers that @file will have once the present orders are carried out. */
-#define for_each_trigger(trigger, file)				\
-	list_for_each_entry(trigger, &(file)->triggers, link)	\
-		if (!trigger->kind || trigger->doomed) {} else
+#define for_each_trigger(trigger, file) \
+	for (trigger = trigger_next(NULL, file); trigger; trigger = trigger_next(trigger, file))
 
 /**
  * struct trigger_order - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]

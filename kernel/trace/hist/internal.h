@@ -221,14 +221,12 @@ static __always_inline unsigned int value_words(enum hist_shape shape, const u64
 
 /* order.c. Everything below needs trace_mutex. */
 
-extern struct list_head hists;
+struct hist *hist_next(const struct hist *hist, const struct trace_event_file *file);
 
-/* Those that will be in force once the present orders are carried out. */
-#define for_each_hist(hist)			\
-	list_for_each_entry(hist, &hists, link)	\
-		if (!hist->trigger.file || hist->trigger.doomed) {} else
-
-#define for_each_hist_of(hist, event)	for_each_hist(hist) if (hist->trigger.file != (event)) {} else
+/* Those that will be in force once the present orders are carried out, oldest first. */
+#define for_each_hist_of(hist, file) \
+	for (hist = hist_next(NULL, file); hist; hist = hist_next(hist, file))
+#define for_each_hist(hist) for_each_hist_of(hist, NULL)
 
 static inline struct hist_table *hist_table(const struct hist *hist)
 {

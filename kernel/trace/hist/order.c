@@ -6,7 +6,17 @@
 #include "hist/internal.h"
 #include "instance/snapshot.h"
 
-LIST_HEAD(hists);
+static LIST_HEAD(hists);
+
+struct hist *hist_next(const struct hist *hist, const struct trace_event_file *file)
+{
+	struct hist *next = list_entry(hist ? hist->link.next : hists.next, struct hist, link);
+
+	list_for_each_entry_from(next, &hists, link)
+		if (next->trigger.file && !next->trigger.doomed && (!file || next->trigger.file == file))
+			return next;
+	return NULL;
+}
 
 void hist_put(struct hist *hist)
 {
@@ -121,7 +131,7 @@ static void settle_hist(struct trigger *trigger, bool carried_out)
 {
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 
-	if (carried_out && trigger->pending && hist->clock)
+	if (carried_out && trigger->pending && hist->clock && hist->clock != hist->tr->clock)
 		instance_set_clock(hist->tr, hist->clock);
 	if (carried_out && (hist->to_pause || hist->to_continue))
 		WRITE_ONCE(hist->paused, hist->to_pause);

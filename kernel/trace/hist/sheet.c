@@ -3,9 +3,25 @@
 #include <linux/sched/signal.h>
 #include <linux/seq_file.h>
 
+#include "base/seq.h"
 #include "hist/sheet.h"
 
 #define GRAPH_WIDTH 20
+
+/* Anybody can choose a task's name, and must not be able to forge a row with it. */
+static void print_text(struct seq_file *m, const void *value, int width)
+{
+	for (const char *text = value; *text; text++, width--) {
+		char letter = escape_letter(*text);
+
+		if (letter) {
+			seq_putc(m, '\\');
+			width--;
+		}
+		seq_putc(m, letter ?: *text);
+	}
+	seq_printf(m, "%*s", max(width, 0), "");
+}
 
 static void print_stack(struct seq_file *m, const u64 *value)
 {
@@ -16,7 +32,7 @@ static void print_stack(struct seq_file *m, const u64 *value)
 }
 
 static void print_number(struct seq_file *m, const struct hist_term *key, u64 value,
-			 const char *comm)
+			 const u64 *comm)
 {
 	switch (key->modifier) {
 	case MOD_HEX:
@@ -29,7 +45,8 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 		seq_printf(m, "[%llx] %-55pS", value, (void *)(unsigned long)value);
 		break;
 	case MOD_EXECNAME:
-		seq_printf(m, "%-16s[%10llu]", comm, value);
+		print_text(m, comm, TASK_COMM_LEN);
+		seq_printf(m, "[%10llu]", value);
 		break;
 	case MOD_SYSCALL:
 		seq_printf(m, "%-30s[%3llu]", syscall_name(value) ?: "unknown_syscall", value);
@@ -46,7 +63,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 }
 
 static void print_key(struct seq_file *m, const struct hist *hist, const u64 *value,
-		      const char *comm)
+		      const u64 *comm)
 {
 	bool has_stack = false;
 
@@ -60,7 +77,8 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *va
 			print_stack(m, value);
 			has_stack = true;
 		} else if (shape == SHAPE_TEXT) {
-			seq_printf(m, "%s: %-50s", key->label, (const char *)value);
+			seq_printf(m, "%s: ", key->label);
+			print_text(m, value, 50);
 		} else {
 			seq_printf(m, "%s: ", key->label);
 			print_number(m, key, *value, comm);
@@ -115,7 +133,8 @@ static void print_saved(struct seq_file *m, const struct hist_action *action,
 		if (step->type.shape == SHAPE_NUMBER) {
 			seq_printf(m, " %10llu", *words);
 		} else if (step->type.shape == SHAPE_TEXT) {
-			seq_printf(m, " %-32s", (const char *)words);
+			seq_putc(m, ' ');
+			print_text(m, words, 32);
 		} else {
 			seq_putc(m, '\n');
 			print_stack(m, words);
@@ -132,7 +151,7 @@ void sheet_print_row(struct seq_file *m, const struct sheet *sheet, const struct
 
 	if (hist->comm_cell)
 		read_cell(entry_cell(row->entry, hist->comm_cell), words, COMM_WORDS);
-	print_key(m, hist, row->entry->words, (const char *)words);
+	print_key(m, hist, row->entry->words, words);
 	if (!hist->hides_hitcount)
 		seq_printf(m, " hitcount: %10llu", row->sums[0]);
 	for (unsigned int i = 1; i <= hist->nr_values; i++)
@@ -166,7 +185,7 @@ void sheet_print_foot(struct seq_file *m, const struct sheet *sheet, u64 *words)
 		seq_puts(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n");
 		seq_printf(m, "\ttriggering value { %s }: %10llu\ttriggered by event with key: ",
 			   action->cause, words[SHOT_VALUE]);
-		print_key(m, sheet->hist, words + SHOT_KEY, (const char *)(words + SHOT_COMM));
+		print_key(m, sheet->hist, words + SHOT_KEY, words + SHOT_COMM);
 		seq_putc(m, '\n');
 	}
 	seq_printf(m, "\nTotals:\n    Hits: %llu\n    Entries: %zu\n    Dropped: %llu\n",

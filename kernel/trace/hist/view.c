@@ -198,8 +198,7 @@ u64 hist_hits(struct trace_event_file *file, bool watch)
 	for_each_hist_of(hist, file) {
 		const struct hist_table *table = hist_table(hist);
 
-		/* Pairs with the barrier in count_hit(). */
-		if (watch)
+		if (watch)	/* Pairs with the barrier in count_hit(). */
 			smp_store_mb(hist->store->watched, true);
 		for (unsigned int i = 0; i < table_entries(table); i++)
 			hits += entry_hits(table_entry(table, i));

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * model SEED: the real table, small, with more of the same work interrupting it
+ * at random shared accesses, three deep. Exits with 1 and says what went wrong.
+ */
+#include <err.h>
+#include <string.h>
+
+#include "hist/table.h"
+
+enum { ROUNDS = 20000, SIZE = 8, MOST_KEYS = 12, DEPTH = 3, CELL = 3 };
+
+static void (*work)(void);
+static int depth, odds;
+
+static struct hist_table *table;
+static u64 hits[MOST_KEYS], drops;
+static int key_count;
+
+static struct hist_cell *cell;
+static u64 written;
+static bool consumed[1 << 16];
+
+void maybe_interrupt(void)
+{
+	if (!work || depth == DEPTH || random() % odds)
+		return;
+	depth++;
+	work();
+	depth--;
+}
+
+/* Half of the keys have a second word, and share their first. */
+static unsigned int make_key(u64 *key, int number)
+{
+	key[0] = number % 2 ? 100 : number;
+	key[1] = number;
+	return 1 + number % 2;
+}
+
+static void hit(void)
+{
+	int number = random() % key_count;
+	u64 key[2];
+	unsigned int len = make_key(key, number);
+	struct hist_entry *entry = table_find_or_add(table, key, len);
+
+	if (!entry) {
+		drops++;
+		return;
+	}
+	if (memcmp(entry->words, key, len * sizeof(u64)))
+		errx(1, "a key got another's entry");
+	entry_count_hit(entry);
+	hits[number]++;
+}
+
+static void check_table(void)
+{
+	unsigned int found = 0, shown = 0;
+	u64 key[2];
+
+	table = table_create(SIZE, 2);
+	key_count = 1 + random() % MOST_KEYS;
+	memset(hits, 0, sizeof(hits));
+	drops = 0;
+	work = hit;
+	for (int i = 0; i < 12; i++)
+		hit();
+	work = NULL;
+
+	for (int number = 0; number < key_count; number++) {
+		struct hist_entry *entry = table_find(table, key, make_key(key, number));
+
+		if ((entry ? entry_hits(entry) : 0) != hits[number])
+			errx(1, "a key has the wrong count");
+		found += !!entry;
+	}
+	for (unsigned int i = 0; i < table_entries(table); i++)
+		shown += !!entry_hits(table_entry(table, i));
+	if (shown != found)
+		errx(1, "a key is shown twice");
+	if (table->dropped != drops)
+		errx(1, "a drop is not counted");
+
+	for (*key = 1000; table_find_or_add(table, key, 1); ++*key)
+		found++;
+	if (found != SIZE)
+		errx(1, "races changed the room from %d to %u", SIZE, found);
+	table_put(table);
+}
+
+static void use_cell(void)
+{
+	bool consume = random() % 2;
+	u64 words[CELL];
+
+	if (random() % 2) {
+		if (written == sizeof(consumed) - 1 || !cell_open(cell))
+			return;
+		written++;
+		for (int i = 0; i < CELL; i++)
+			words[i] = written;
+		cell_put(cell, 0, words, CELL);
+		cell_close(cell, true);
+	} else if (!cell_read(cell, words, CELL, consume)) {
+		if (words[0] != words[1] || words[1] != words[2])
+			errx(1, "a cell was read half written");
+		if (consume && consumed[words[0]])
+			errx(1, "a value was consumed twice");
+		consumed[words[0]] |= consume;
+	}
+}
+
+static void check_cell(void)
+{
+	cell = calloc(CELL_WORDS(CELL), sizeof(u64));
+	work = use_cell;
+	/* Who meets a busy cell tries hundreds of times, so let few interrupts in. */
+	depth = DEPTH - 1;
+	for (int i = 0; i < ROUNDS; i++)
+		use_cell();
+	work = NULL;
+	free(cell);
+}
+
+int main(int argc, char **argv)
+{
+	srandom(argc > 1 ? atoi(argv[1]) : 1);
+	for (int round = 0; round < ROUNDS; round++) {
+		odds = 2 + round % 8;
+		check_table();
+	}
+	check_cell();
+	return 0;
+}
