@@ -60,49 +60,90 @@ static int join_hub(struct trace_event_call *call)
 	return 0;
 }
 
-int perf_trace_init(struct perf_event *event)
+static int tell_kind(struct perf_event *event, bool added)
 {
-	struct trace_event_call *call;
+	const struct trace_event_kind *kind = event->tp_event->class->kind;
+
+	return kind && kind->perf_changed ? kind->perf_changed(event, added) : 0;
+}
+
+static int start_listening(struct perf_event *event)
+{
 	int err;
 
-	guard(mutex)(&trace_mutex);
-	call = event_by_type(event->attr.config);
-	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
-		return -EINVAL;
-	err = check_permission(call, event);
+	if (is_function(event))
+		return perf_function_start(event);
+	err = tell_kind(event, true);
 	if (err)
 		return err;
-	if (!event_pin_module(call))
-		return -EINVAL;
-
-	event->tp_event = call;
-	err = is_function(event) ? perf_function_start(event) : join_hub(call);
+	err = join_hub(event->tp_event);
 	if (err)
-		module_put(call->module);
+		tell_kind(event, false);
 	return err;
 }
 
-void perf_trace_destroy(struct perf_event *event)
+int perf_trace_open(struct perf_event *event, struct trace_event_call *call)
 {
-	struct trace_event_call *call = event->tp_event;
+	int err = check_permission(call, event);
+
+	if (err)
+		return err;
+	if (!event_pin(call))
+		return -EINVAL;
+
+	event->tp_event = call;
+	err = start_listening(event);
+	if (err) {
+		event->tp_event = NULL;
+		event_unpin(call);
+	}
+	return err;
+}
+
+static void leave_hub(struct perf_event *event)
+{
+	struct event_hub *hub = event->tp_event->hub;
 	struct hlist_head __percpu *lists = NULL;
 
-	if (is_function(event)) {
-		perf_function_stop(event);
-		return;
-	}
 	scoped_guard(mutex, &trace_mutex) {
-		if (!--call->hub->perf_users) {
-			lists = call->hub->perf_events;
-			WRITE_ONCE(call->hub->perf_events, NULL);
-			hub_leave(call->hub);
+		if (!--hub->perf_users) {
+			lists = hub->perf_events;
+			WRITE_ONCE(hub->perf_events, NULL);
+			hub_leave(hub);
 		}
+		tell_kind(event, false);
 	}
 	if (lists) {
 		tracepoint_synchronize_unregister();
 		free_percpu(lists);
 	}
-	module_put(call->module);
+}
+
+void perf_trace_close(struct perf_event *event)
+{
+	if (is_function(event))
+		perf_function_stop(event);
+	else
+		leave_hub(event);
+
+	guard(mutex)(&trace_mutex);
+	event_unpin(event->tp_event);
+}
+
+int perf_trace_init(struct perf_event *event)
+{
+	struct trace_event_call *call;
+
+	guard(mutex)(&trace_mutex);
+	call = event_by_type(event->attr.config);
+	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
+		return -EINVAL;
+	return perf_trace_open(event, call);
+}
+
+void perf_trace_destroy(struct perf_event *event)
+{
+	perf_trace_close(event);
 }
 
 int perf_trace_add(struct perf_event *event, int flags)
@@ -133,6 +174,20 @@ void perf_trace_buf_update(void *record, u16 type)
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
+/* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
+static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *buffer,
+			      void *record, unsigned int size, struct hlist_head *events,
+			      int context)
+{
+	struct pt_regs regs = {};
+
+	perf_fetch_caller_regs(&regs);
+	instruction_pointer_set(&regs, buffer->ip);
+	regs.sp = (unsigned long)buffer;
+	perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs, events,
+				  buffer->task);
+}
+
 /* There are 8 bytes to spare after @record. */
 void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
 		   unsigned int size)
@@ -140,23 +195,20 @@ void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, voi
 	struct hlist_head __percpu *lists = READ_ONCE(hub->perf_events);
 	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
 	unsigned int padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
-	struct pt_regs regs = {};
 	int context;
 
-	if (!lists || padded > PERF_MAX_TRACE_SIZE ||
-	    (hlist_empty(raw_cpu_ptr(lists)) && !buffer->task && !bpf_prog_array_valid(hub->call)))
+	if (!lists || padded > PERF_MAX_TRACE_SIZE || !perf_wants(hub, lists, buffer))
 		return;
 	context = perf_swevent_get_recursion_context();
 	if (context < 0)
 		return;
 	memset(record + size, 0, padded - size);
 
-	/* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
-	perf_fetch_caller_regs(&regs);
-	instruction_pointer_set(&regs, buffer->ip);
-	regs.sp = (unsigned long)buffer;
-	perf_trace_run_bpf_submit(record, padded, context, hub->call, buffer->count, &regs,
-				  raw_cpu_ptr(lists), buffer->task);
+	if (hub->call->flags & TRACE_EVENT_FL_HAS_REGS)
+		perf_tp_event(hub->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists), context,
+			      NULL);
+	else
+		submit_tracepoint(hub, buffer, record, padded, raw_cpu_ptr(lists), context);
 }
 
 static int set_filter(struct perf_event *event, char *text, struct refusal *why)

@@ -151,12 +151,15 @@ int register_fprobe(struct fprobe *fp, const char *filter, const char *except)
 {
 	int err;
 
-	if (!fp || !filter || !*skip_spaces(filter))
+	if (!fp || !filter)
 		return -EINVAL;
 	if (fprobe_is_registered(fp))
 		return -EBUSY;
 
 	err = ftrace_set_filter(&fp->ops, (char *)filter, strlen(filter), true);
+	/* A filter that has stayed blank would mean every function. */
+	if (!err && !fp->ops.filters)
+		err = -EINVAL;
 	if (!err && except)
 		err = ftrace_set_notrace(&fp->ops, (char *)except, strlen(except), true);
 	return finish_registering(fp, err);
