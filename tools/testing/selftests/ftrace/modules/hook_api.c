@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Uses the hook API on its own functions. Writing the name of a case to the
- * parameter "run" runs it; the write fails if a check does, and dmesg says which.
- */
+/* Uses the hook API on its own functions. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/delay.h>
@@ -13,17 +10,10 @@
 #include <linux/module.h>
 #include <linux/stacktrace.h>
 
-static bool failed;
+#include "cases.h"
 
-static void check_same(long got, long wanted, const char *what, int line)
-{
-	if (got == wanted)
-		return;
-	pr_err("line %d: %s is %ld, not %ld\n", line, what, got, wanted);
-	failed = true;
-}
-
-#define SAME(got, wanted) check_same((long)(got), (long)(wanted), #got, __LINE__)
+#define HAS_REGS	IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS)
+#define ALL_REGS	(HAS_REGS ? FTRACE_OPS_FL_SAVE_REGS : FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED)
 
 static noinline long hooked_one(long x)
 {
@@ -39,17 +29,6 @@ static noinline long hooked_eight(long a, long b, long c, long d, long e, long f
 {
 	return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h;
 }
-
-/* The compiler must not see what it calls, nor leave the caller by a jump. */
-#define CALL(function, args...) ({		\
-	typeof(&function) __to = function;	\
-	long __result;				\
-						\
-	OPTIMIZER_HIDE_VAR(__to);		\
-	__result = __to(args);			\
-	barrier();				\
-	__result;				\
-})
 
 struct client {
 	struct ftrace_ops ops;
@@ -153,28 +132,35 @@ static void arguments_with(unsigned long flags)
 	for (int n = 0; n < 8; n++)
 		SAME(a.seen[n], n + 1);
 	SAME(a.seen[8], true);
-	SAME(a.seen[9], !!flags);
+	SAME(a.seen[9], flags && HAS_REGS);
 	stop(&a);
 }
 
 static void case_arguments(void)
 {
 	arguments_with(0);
-	arguments_with(FTRACE_OPS_FL_SAVE_REGS);
+	arguments_with(ALL_REGS);
 	arguments_with(FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED);
 }
 
 CALLBACK(change_argument)
 {
+#ifdef CONFIG_X86
 	struct pt_regs *regs = ftrace_get_regs(fregs);
 
 	CLIENT->seen[0] = !user_mode(regs) && !regs_irqs_disabled(regs) &&
 			kernel_stack_pointer(regs) == ftrace_regs_get_stack_pointer(fregs);
 	regs->di = 100;
+#endif
 }
 
 static void case_regs(void)
 {
+	if (!HAS_REGS) {
+		SAME(start(&b, change_argument, FTRACE_OPS_FL_SAVE_REGS, hooked_one), -EINVAL);
+		ftrace_free_filter(&b.ops);
+		return;
+	}
 	SAME(start(&a, count, 0, hooked_one), 0);
 	SAME(start(&b, change_argument, FTRACE_OPS_FL_SAVE_REGS, hooked_one), 0);
 	SAME(CALL(hooked_one, 1), 101);
@@ -200,7 +186,7 @@ static void case_redirect(void)
 {
 	SAME(start(&a, redirect, FTRACE_OPS_FL_IPMODIFY, hooked_one), 0);
 	SAME(CALL(hooked_one, 1), 3);
-	SAME(start(&c, count, FTRACE_OPS_FL_SAVE_REGS, hooked_one), 0);
+	SAME(start(&c, count, ALL_REGS, hooked_one), 0);
 	SAME(CALL(hooked_one, 1), 3);
 	SAME(hits(&c), 1);
 	stop(&c);
@@ -305,7 +291,7 @@ static void unwind_with(unsigned long flags)
 static void case_unwind(void)
 {
 	unwind_with(0);
-	unwind_with(FTRACE_OPS_FL_SAVE_REGS);
+	unwind_with(ALL_REGS);
 }
 
 static int before_probe(struct kprobe *probe, struct pt_regs *regs)
@@ -329,7 +315,7 @@ static void case_kprobes(void)
 	SAME(start(&a, count, 0, hooked_one), 0);
 	SAME(register_kprobe(&plain), 0);
 	SAME(register_kprobe(&both), 0);
-	SAME(kprobe_ftrace(&plain) && kprobe_ftrace(&both), true);
+	SAME(kprobe_ftrace(&plain) && kprobe_ftrace(&both), IS_ENABLED(CONFIG_KPROBES_ON_FTRACE));
 	call_both();
 	SAME(b.seen[0], 1 + 45);
 	SAME(b.seen[1], 10);
@@ -363,7 +349,7 @@ static void case_live_patching(void)
 	atomic_long_set(&calls_made, 0);
 	SAME(start(&a, count, 0, hooked_one), 0);
 	SAME(start(&b, count, 0, hooked_two), 0);
-	SAME(start(&c, count, FTRACE_OPS_FL_SAVE_REGS, hooked_two), 0);
+	SAME(start(&c, count, ALL_REGS, hooked_two), 0);
 	for (int i = 0; i < ARRAY_SIZE(callers); i++)
 		callers[i] = kthread_run(keep_calling, NULL, "hook_caller");
 
@@ -426,29 +412,12 @@ static void case_release(void)
 	stop(&a);
 }
 
-#define CASE(name) { #name, case_##name }
-
-static const struct {
-	const char *name;
-	void (*run)(void);
-} cases[] = {
+static const struct test_case cases[] = {
 	CASE(filters), CASE(arguments), CASE(regs), CASE(redirect), CASE(recursion), CASE(unwind),
 	CASE(kprobes), CASE(live_patching), CASE(lingering), CASE(hold_permanent),
-	CASE(refused_permanent), CASE(release),
+	CASE(refused_permanent), CASE(release), {}
 };
-
-static int run_case(const char *name, const struct kernel_param *param)
-{
-	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		if (!sysfs_streq(name, cases[i].name))
-			continue;
-		failed = false;
-		cases[i].run();
-		return failed ? -EIO : 0;
-	}
-	return -ENOENT;
-}
-module_param_call(run, run_case, NULL, NULL, 0200);
+RUN_CASES(cases);
 
 MODULE_DESCRIPTION("Tests of the function hook API");
 MODULE_LICENSE("GPL");

@@ -1,0 +1,39 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# BPF programs on every kind of hook, while the graph tracer has the same functions.
+# shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
+. "${0%/*}/common.bash"
+
+zgrep -q '^CONFIG_BPF_EVENTS=y' /proc/config.gz || skip "the kernel lacks CONFIG_BPF_EVENTS"
+
+same "a raw tracepoint" "$(bpf-count raw sys_enter)" 25
+if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then
+	same "kprobe_multi" "$(bpf-count entry kill_something_info check_kill_permission)" 50
+	same "its returns" "$(bpf-count return check_kill_permission)" 25
+	same "an unknown function" "$(bpf-count entry no_such_function 2>&1)" \
+		"bpf-count: BPF_LINK_CREATE: No such process"
+fi
+
+command -v bpftrace >/dev/null || skip "no bpftrace"
+[ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
+echo "${writer[*]}; probed greet 40 >/dev/null" >work
+put "$tracefs/set_ftrace_filter" write_null
+put "$tracefs/current_tracer" function_graph
+run bpftrace -c "/bin/sh work" -e "
+	tracepoint:syscalls:sys_enter_write /comm == \"dd\"/ { @syscall[args->count] = count(); }
+	tracepoint:raw_syscalls:sys_exit /args->ret == 777/ { @tracepoint = count(); }
+	kprobe:write_null { @kprobe[arg2] = count(); }
+	kretprobe:write_null { @kretprobe[retval] = count(); }
+	kfunc:write_null { @kfunc[args->count] = count(); }
+	kretfunc:write_null { @kretfunc[retval] = count(); }
+	uprobe:$PROGRAMS/probed:greet { @uprobe[str(arg1)] = sum(arg0); }
+	uretprobe:$PROGRAMS/probed:greet { @uretprobe = sum(retval); }"
+for kind in syscall kprobe kretprobe kfunc kretfunc; do
+	has $kind "^@$kind\[777\]: 123$" out
+done
+has "reads and writes" '^@tracepoint: 246$' out
+has "a uprobe" '^@uprobe\[hello\]: 820$' out
+has "a uretprobe" '^@uretprobe: 1640$' out
+same "the graph tracer" "$(count 'write_null\(\);' "$tracefs/trace")" 124
+put "$tracefs/current_tracer" nop
+same "hooks left" "$(<"$tracefs/enabled_functions")" ""

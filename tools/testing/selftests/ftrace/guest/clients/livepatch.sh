@@ -1,0 +1,38 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A live patch, a tracer and a BPF trampoline on one function.
+# shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
+. "${0%/*}/common.bash"
+
+modinfo -b "$MODULES" livepatch-sample >/dev/null 2>&1 || skip "no CONFIG_SAMPLE_LIVEPATCH"
+state=/sys/kernel/livepatch/livepatch_sample
+original=$(</proc/cmdline) patched='this has been live patched'
+
+settled() { [ "$(cat $state/transition 2>/dev/null)" != 1 ]; }
+apply() { load livepatch-sample; eventually "the patch" settled; }
+revert() { put $state/enabled 0; eventually "reverting" rmmod livepatch_sample 2>/dev/null; }
+
+put "$tracefs/set_ftrace_filter" cmdline_proc_show
+put "$tracefs/current_tracer" function
+apply
+same "patched text" "$(</proc/cmdline)" "$patched"
+same "the tracer" "$(count ': cmdline_proc_show <-' "$tracefs/trace")" 1
+has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabled_functions"
+
+# A program on the return calls the function itself, so it must be told of the patch.
+if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
+	bpftrace -e 'kretfunc:cmdline_proc_show /comm == "cat"/ { @returns = count(); }' >out 2>&1 &
+	attached() { grep -q 'direct-->bpf_trampoline' "$tracefs/enabled_functions"; }
+	eventually "bpftrace" attached
+	same "BPF after the patch" "$(cat /proc/cmdline)" "$patched"
+	revert
+	same "BPF alone" "$(cat /proc/cmdline)" "$original"
+	apply
+	same "the patch after BPF" "$(cat /proc/cmdline)" "$patched"
+	has "three hooks" '^cmdline_proc_show \(3\) . I D ' "$tracefs/enabled_functions"
+	kill -TERM $!
+	wait
+	has "BPF's count" '^@returns: 3$' out
+fi
+revert
+same "text after reverting" "$(</proc/cmdline)" "$original"

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Uses the fprobe API on its own functions. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/delay.h>
+#include <linux/fprobe.h>
+#include <linux/kthread.h>
+
+#include "cases.h"
+
+#define MOST_SLEEPERS 600
+
+static DECLARE_COMPLETION(morning);
+static atomic_t entries, exits, asleep;
+
+static noinline long probed_double(long x)
+{
+	return 2 * x;
+}
+
+static noinline long probed_nested(long depth)
+{
+	return depth ? CALL(probed_nested, depth - 1) + 2 : 0;
+}
+
+static noinline long probed_sleep(long x)
+{
+	atomic_inc(&asleep);
+	wait_for_completion(&morning);
+	return 2 * x;
+}
+
+/* It has no use for the return of a call with a negative argument. */
+static int entered(struct fprobe *fp, unsigned long site, unsigned long caller,
+		   struct pt_regs *regs, void *data)
+{
+	long argument = regs_get_kernel_argument(regs, 0);
+
+	SAME(preemptible(), false);
+	SAME(!!data, fp->exit_handler && fp->entry_data_size);
+	if (data)
+		*(long *)(data + fp->entry_data_size - sizeof(long)) = argument;
+	atomic_inc(&entries);
+	return argument < 0;
+}
+
+static void exited(struct fprobe *fp, unsigned long site, unsigned long caller,
+		   struct pt_regs *regs, void *data)
+{
+	SAME(within_module(site, THIS_MODULE) && within_module(caller, THIS_MODULE), true);
+	if (data)
+		SAME(regs_return_value(regs), 2 * *(long *)(data + fp->entry_data_size - sizeof(long)));
+	atomic_inc(&exits);
+}
+
+#define BOTH .entry_handler = entered, .exit_handler = exited
+#define SEEN(in, out) (SAME(atomic_xchg(&entries, 0), in), SAME(atomic_xchg(&exits, 0), out))
+
+static void call_both(void)
+{
+	SAME(CALL(probed_double, 21), 42);
+	SAME(CALL(probed_nested, 9), 18);
+}
+
+static void case_choosing(void)
+{
+	const char *names[] = { "probed_nested", "probed_double" }, *wrong[] = { "probed_nothing" };
+	unsigned long ip = (unsigned long)probed_double, data = (unsigned long)&entries;
+	struct fprobe fp = { BOTH };
+
+	SAME(register_fprobe(&fp, "probed_*", "probed_double"), 0);
+	SAME(register_fprobe(&fp, "probed_double", NULL), -EBUSY);
+	call_both();
+	SEEN(10, 10);
+	SAME(unregister_fprobe(&fp), 0);
+	SAME(unregister_fprobe(&fp), -EINVAL);
+
+	SAME(register_fprobe(&fp, "probed_nothing", NULL), -EINVAL);
+	SAME(register_fprobe(&fp, " ", NULL), -EINVAL);
+	SAME(register_fprobe(&fp, "!probed_double", NULL), -EINVAL);
+	SAME(register_fprobe_syms(&fp, wrong, 1), -ENOENT);
+	SAME(register_fprobe_ips(&fp, &data, 1), -EINVAL);
+	SAME(fprobe_is_registered(&fp), false);
+
+	SAME(register_fprobe_syms(&fp, names, 2), 0);
+	call_both();
+	disable_fprobe(&fp);
+	call_both();
+	enable_fprobe(&fp);
+	SEEN(11, 11);
+	SAME(unregister_fprobe(&fp), 0);
+
+	fp = (struct fprobe){ .exit_handler = exited, .flags = FPROBE_FL_KPROBE_SHARED };
+	SAME(register_fprobe_ips(&fp, &ip, 1), 0);
+	call_both();
+	SEEN(0, 1);
+	SAME(unregister_fprobe(&fp), 0);
+}
+
+static void case_data(void)
+{
+	struct fprobe small = { BOTH, .entry_data_size = 8 }, large = { BOTH, .entry_data_size = 4096 };
+
+	SAME(register_fprobe(&large, "probed_*", NULL), -E2BIG);
+	large.entry_data_size = 4088;
+	SAME(register_fprobe(&large, "probed_*", NULL), 0);
+	SAME(register_fprobe(&small, "probed_*", NULL), 0);
+	call_both();
+	SAME(CALL(probed_double, -1), -2);
+	SEEN(24, 22);
+	SAME(small.nmissed + large.nmissed, 0);
+	SAME(unregister_fprobe(&small) ?: unregister_fprobe(&large), 0);
+}
+
+static void case_limit(void)
+{
+	struct fprobe fp = { BOTH, .nr_maxactive = 4 };
+
+	SAME(register_fprobe(&fp, "probed_nested", NULL), 0);
+	call_both();
+	call_both();
+	SEEN(8, 8);
+	SAME(fp.nmissed, 12);
+	SAME(unregister_fprobe(&fp), 0);
+}
+
+static int sleep_once(void *number)
+{
+	SAME(CALL(probed_sleep, (long)number), 2 * (long)number);
+	while (!kthread_should_stop())
+		schedule_timeout_interruptible(HZ);
+	return 0;
+}
+
+static void sleep_in(int count, bool unregister_early)
+{
+	static struct task_struct *sleepers[MOST_SLEEPERS];
+	struct fprobe fp = { BOTH, .entry_data_size = 8 };
+	long made;
+
+	reinit_completion(&morning);
+	atomic_set(&asleep, 0);
+	SAME(register_fprobe(&fp, "probed_sleep", NULL), 0);
+	for (made = 0; made < count; made++) {
+		sleepers[made] = kthread_run(sleep_once, (void *)made, "sleeper");
+		if (IS_ERR(sleepers[made]))
+			break;
+	}
+	while (atomic_read(&asleep) < made)
+		msleep(20);
+	if (unregister_early)
+		SAME(unregister_fprobe(&fp), 0);
+
+	complete_all(&morning);
+	while (made--)
+		kthread_stop(sleepers[made]);
+	SEEN(count, unregister_early ? 0 : count);
+	SAME(fp.nmissed, 0);
+	unregister_fprobe(&fp);
+}
+
+static void case_sleepers(void)
+{
+	sleep_in(100, false);
+	sleep_in(MOST_SLEEPERS, false);
+	sleep_in(10, true);
+}
+
+static const struct test_case cases[] = {
+	CASE(choosing), CASE(data), CASE(limit), CASE(sleepers), {}
+};
+RUN_CASES(cases);
+
+MODULE_DESCRIPTION("Tests of the fprobe API");
+MODULE_LICENSE("GPL");
