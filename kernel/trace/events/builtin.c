@@ -36,6 +36,22 @@
 #define REPEAT_VALUES	", REC->count, (((u64)(REC)->top_delta_ts << 32) | (REC)->bottom_delta_ts)"
 #define EXIT_VALUES	", (void *)REC->func, REC->depth, REC->calltime, REC->rettime, REC->depth"
 
+#define NAME(record, member, bytes) ROW(record, member, "char[]", bytes, .len = bytes)
+
+#define HWLAT_FORMAT									\
+	"\"cnt:%u\\tts:%010llu.%010lu\\tinner:%llu\\touter:%llu\\tcount:%d\\tnmi-ts:%llu"	\
+	"\\tnmi-count:%u\\n\", REC->seqnum, REC->tv_sec, REC->tv_nsec, REC->duration, "	\
+	"REC->outer_duration, REC->count, REC->nmi_total_ts, REC->nmi_count"
+#define OSNOISE_FORMAT									\
+	"\"noise:%llu\\tmax_sample:%llu\\thw:%u\\tnmi:%u\\tirq:%u\\tsoftirq:%u\\tthread:%u\\n\", " \
+	"REC->noise, REC->max_sample, REC->hw_count, REC->nmi_count, REC->irq_count, "	\
+	"REC->softirq_count, REC->thread_count"
+#define TIMERLAT_VALUES	", REC->seqnum, REC->context, REC->timer_latency"
+#define MMIO_VALUES(second, third) \
+	", (unsigned long)REC->phys, REC->" second ", REC->" third ", REC->map_id, REC->opcode"
+#define BRANCH_VALUES \
+	", REC->line, REC->func, REC->file, REC->correct, REC->constant ? \" CONSTANT\" : \"\""
+
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 #define RETVAL_FIELD	FIELD(graph_exit, unsigned long, retval),
 #define RETVAL_TEXT	" retval: %lx"
@@ -98,6 +114,40 @@ static struct trace_event_call builtin_events[] = {
 
 	BUILTIN(RECORD_BPUTS, "bputs", "\"%ps: %s\", (void *)REC->ip, REC->str",
 		ADDRESS(bputs, ip), FIELD(bputs, const char *, str)),
+
+	BUILTIN(RECORD_MMIO_RW, "mmiotrace_rw",
+		"\"%lx %lx %lx %d %x %x\"" MMIO_VALUES("value", "pc") ", REC->width",
+		FIELD(mmio_rw, resource_size_t, phys), FIELD(mmio_rw, unsigned long, value),
+		FIELD(mmio_rw, unsigned long, pc), FIELD(mmio_rw, int, map_id),
+		FIELD(mmio_rw, unsigned char, opcode), FIELD(mmio_rw, unsigned char, width)),
+
+	BUILTIN(RECORD_MMIO_MAP, "mmiotrace_map",
+		"\"%lx %lx %lx %d %x\"" MMIO_VALUES("virt", "len"),
+		FIELD(mmio_map, resource_size_t, phys), FIELD(mmio_map, unsigned long, virt),
+		FIELD(mmio_map, unsigned long, len), FIELD(mmio_map, int, map_id),
+		FIELD(mmio_map, unsigned char, opcode)),
+
+	BUILTIN(RECORD_BRANCH, "branch", "\"%u:%s:%s (%u)%s\"" BRANCH_VALUES,
+		FIELD(branch, unsigned int, line), NAME(branch, func, 31), NAME(branch, file, 21),
+		FIELD(branch, char, correct), FIELD(branch, char, constant)),
+
+	BUILTIN(RECORD_HWLAT, "hwlat", HWLAT_FORMAT,
+		FIELD(hwlat, u64, duration), FIELD(hwlat, u64, outer_duration),
+		FIELD(hwlat, u64, nmi_total_ts), FIELD(hwlat, s64, tv_sec),
+		FIELD(hwlat, long, tv_nsec), FIELD(hwlat, unsigned int, nmi_count),
+		FIELD(hwlat, unsigned int, seqnum), FIELD(hwlat, unsigned int, count)),
+
+	BUILTIN(RECORD_OSNOISE, "osnoise", OSNOISE_FORMAT,
+		FIELD(osnoise, u64, noise), FIELD(osnoise, u64, runtime),
+		FIELD(osnoise, u64, max_sample), FIELD(osnoise, unsigned int, hw_count),
+		FIELD(osnoise, unsigned int, nmi_count), FIELD(osnoise, unsigned int, irq_count),
+		FIELD(osnoise, unsigned int, softirq_count),
+		FIELD(osnoise, unsigned int, thread_count)),
+
+	BUILTIN(RECORD_TIMERLAT, "timerlat",
+		"\"seq:%u\\tcontext:%d\\ttimer_latency:%llu\\n\"" TIMERLAT_VALUES,
+		FIELD(timerlat, unsigned int, seqnum), FIELD(timerlat, int, context),
+		FIELD(timerlat, u64, timer_latency)),
 
 	BUILTIN(RECORD_RAW_DATA, "raw_data", "\"id:%04x %08x\", REC->id, (int)REC->buf[0]",
 		FIELD(raw_data, unsigned int, id), REST(raw_data, char)),

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * osnoise and timerlat have one workload for the whole machine, and every
+ * instance that has chosen the tracer gets its records. It runs from the choice
+ * on, even with tracing off: rtla sets the threads' priority before it switches
+ * tracing on. It ends when an instance leaves or is switched off, and no other
+ * is recording.
+ */
+#include <linux/slab.h>
+
+#include "instance/record.h"
+#include "noise/internal.h"
+
+struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CPU_BITS_ALL } };
+struct noise_setting osnoise_stop_single = { .name = "stop_tracing_us" };
+struct noise_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
+
+static struct workload *running;
+
+/* The first instance after @tr, or of all, that has chosen @workload. */
+static struct trace_array *next_listener(struct trace_array *tr, const struct workload *workload)
+{
+	tr = list_prepare_entry(tr, &trace_instances, link);
+	list_for_each_entry_continue_rcu(tr, &trace_instances, link)
+		if (READ_ONCE(tr->tracer) == &workload->tracer)
+			return tr;
+	return NULL;
+}
+
+/* Under trace_mutex, or with preemption off. */
+#define for_each_listener(tr, workload) \
+	for (tr = next_listener(NULL, workload); tr; tr = next_listener(tr, workload))
+
+static struct workload *workload_of(const struct trace_array *tr)
+{
+	return (struct workload *)container_of_const(tr->tracer, struct workload, tracer);
+}
+
+static int prepare(struct workload *workload, struct refusal *why)
+{
+	int err;
+
+	if (running)
+		return 0;
+	err = causes_start();
+	if (err)
+		return err;
+	if (session_option(OSNOISE_WORKLOAD))
+		err = crew_hire(&workload->crew, &osnoise_setup.cpus, why);
+	if (err)
+		causes_stop();
+	else
+		running = workload;
+	return err;
+}
+
+static int run(struct workload *workload, struct refusal *why)
+{
+	int err = prepare(workload, why);
+
+	if (err)
+		return err;
+	if (session_option(OSNOISE_WORKLOAD))
+		crew_start(&workload->crew);
+	else if (workload->without_crew)
+		workload->without_crew();
+	return 0;
+}
+
+static void end(struct workload *workload)
+{
+	crew_dismiss(&workload->crew);
+	if (workload->ended)
+		workload->ended();
+	if (running)
+		causes_stop();
+	running = NULL;
+}
+
+int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	struct trace_array *other;
+
+	for_each_instance(other)
+		if (other != tr && other->tracer != tracer && other->tracer->check == session_check)
+			return refuse(why, -EBUSY, "'%s' cannot run while %s%s runs %s",
+				      tracer->name, other->name ? "instance " : "the top level",
+				      other->name ?: "", other->tracer->name);
+	return 0;
+}
+
+int session_start(struct trace_array *tr, struct refusal *why)
+{
+	int err = prepare(workload_of(tr), why);
+
+	if (!err)
+		WRITE_ONCE(instance_latency(tr)->most, 0);
+	return err;
+}
+
+void session_stop(struct trace_array *tr)
+{
+	struct workload *workload = workload_of(tr);
+	struct trace_array *other;
+
+	for_each_listener(other, workload)
+		if (other != tr && ring_is_on(other->ring))
+			return;
+	end(workload);
+}
+
+int session_switched(struct trace_array *tr, bool on, struct refusal *why)
+{
+	if (on)
+		return run(workload_of(tr), why);
+	session_stop(tr);
+	return 0;
+}
+
+bool session_is_chosen(const struct workload *workload)
+{
+	return next_listener(NULL, workload);
+}
+
+int osnoise_change_setup(const struct osnoise_setup *wanted, struct refusal *why)
+{
+	struct osnoise_setup *old __free(kfree) = kmemdup(&osnoise_setup, sizeof(*old), GFP_KERNEL);
+	struct workload *workload = running;
+	int err;
+
+	if (!old)
+		return -ENOMEM;
+	if (workload)
+		end(workload);
+	osnoise_setup = *wanted;
+	err = workload ? run(workload, why) : 0;
+	if (err) {
+		osnoise_setup = *old;
+		run(workload, NULL);
+	}
+	return err;
+}
+
+void session_record(const struct workload *workload, u16 type, const void *record,
+		    unsigned int size, u64 latency)
+{
+	struct trace_array *tr;
+
+	guard(preempt_notrace)();
+	for_each_listener(tr, workload)
+		noise_record(tr, type, record, size, latency);
+}
+
+void session_record_stack(const struct workload *workload, const unsigned long *frames,
+			  unsigned int count)
+{
+	struct trace_array *tr;
+
+	guard(preempt_notrace)();
+	for_each_listener(tr, workload)
+		record_saved_stack(tr, frames, count, record_preempt_count());
+}
+
+/* Switch tracing off, so that the trace ends with what went wrong. @reason may be NULL. */
+void osnoise_stop_tracing(const struct workload *workload, const char *reason)
+{
+	struct trace_array *tr;
+	char note[96];
+	int len;
+
+	guard(preempt_notrace)();
+	len = scnprintf(note, sizeof(note), "stop tracing hit on cpu %d%s%s\n", smp_processor_id(),
+			reason ? " due to exception: " : "", reason ?: "");
+	for_each_listener(tr, workload) {
+		/* A paused ring has missed the cause, as while the tracer is being chosen. */
+		if (!ring_is_open(tr->ring))
+			continue;
+		__trace_array_puts(tr, _THIS_IP_, note, len);
+		ring_set_on(tr->ring, false);
+	}
+	if (session_option(PANIC_ON_STOP))
+		panic("tracer hit stop condition on CPU %d\n", smp_processor_id());
+}

@@ -1,0 +1,51 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The measuring threads follow their CPUs, the settings and the instances.
+# boot: CPUS=2
+# shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
+. "${0%/*}/common.bash"
+
+online=/sys/devices/system/cpu/cpu1/online
+settings osnoise runtime_us=1000 period_us=20000 timerlat_period_us=20000
+settings hwlat_detector width=1000 window=20000 mode=per-cpu
+
+for pair in osnoise:osnoise timerlat:timerlat hwlat:hwlatd; do
+	name=${pair#*:}
+	put current_tracer "${pair%:*}"
+	same "$pair" "$(threads "^$name")" "$name/0 $name/1"
+	put $online 0
+	same "$pair with a CPU down" "$(threads "^$name")" "$name/0"
+	put $online 1
+	same "$pair with it up again" "$(threads "^$name")" "$name/0 $name/1"
+	put tracing_on 0
+	same "$pair with tracing off" "$(threads "^$name")" ''
+	put tracing_on 1
+	same "$pair with tracing on" "$(threads "^$name")" "$name/0 $name/1"
+done
+put hwlat_detector/mode none
+same "after a change of mode" "$(threads ^hwlatd)" hwlatd
+
+mkdir instances/noise
+put instances/noise/current_tracer timerlat
+refused current_tracer osnoise EBUSY 'instance noise runs timerlat'
+put current_tracer nop
+put instances/noise/current_tracer hwlat
+refused current_tracer hwlat EBUSY 'running in instance noise'
+
+put instances/noise/current_tracer osnoise
+put current_tracer osnoise
+put osnoise/cpus 1
+same "one workload for two instances" "$(threads ^osnoise)" osnoise/1
+eventually "the instance's records" shows 'osnoise/1-.*\[001\]' instances/noise/trace
+rmdir instances/noise
+fresh
+eventually "records after the other has gone" shows 'osnoise/1-.*\[001\]'
+taskset -pc 0 "$(pgrep osnoise/1)" >/dev/null || fail "the thread cannot be moved"
+gone() { [ -z "$(threads ^osnoise)" ]; }
+eventually "the end of a thread that was moved" gone
+
+# rtla sets the threads' priority before it switches tracing on.
+put current_tracer nop
+put tracing_on 0
+put current_tracer timerlat
+same "threads of a tracer chosen with tracing off" "$(threads ^timerlat)" timerlat/1

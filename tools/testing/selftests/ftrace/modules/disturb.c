@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Takes a CPU away for a known time, for the noise tracers to find. Write
+ * "KIND CPU MICROSECONDS" to the parameter "with". The write sleeps until the
+ * disturbance is over, and that begins only when the writer has left the CPU.
+ */
+#include <linux/completion.h>
+#include <linux/delay.h>
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
+#include <linux/module.h>
+#include <linux/nmi.h>
+#include <linux/trace_clock.h>
+#ifdef CONFIG_X86_LOCAL_APIC
+#include <asm/apic.h>
+#endif
+
+#define LEAD_US 2000
+
+enum { THREAD, MASKED, IRQ, SOFTIRQ, IRQ_IN_SOFTIRQ, NMI };
+static const char *const kinds[] = { "thread", "masked", "irq", "softirq", "irq-in-softirq", "nmi" };
+
+static int kind;
+static unsigned int target, length;
+static struct hrtimer hard, soft;
+static DECLARE_COMPLETION(over);
+
+static noinline void disturb_spin(unsigned int us)
+{
+	u64 until = trace_clock_local() + us * NSEC_PER_USEC;
+
+	while (trace_clock_local() < until)
+		barrier();
+}
+
+static enum hrtimer_restart in_hard_timer(struct hrtimer *timer)
+{
+	disturb_spin(length);
+	if (kind == IRQ)
+		complete(&over);
+	return HRTIMER_NORESTART;
+}
+
+/* With an interrupt of the same length inside, it takes three times as long. */
+static enum hrtimer_restart in_soft_timer(struct hrtimer *timer)
+{
+	if (kind == IRQ_IN_SOFTIRQ)
+		hrtimer_start(&hard, 100 * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
+	disturb_spin(kind == IRQ_IN_SOFTIRQ ? 3 * length : length);
+	complete(&over);
+	return HRTIMER_NORESTART;
+}
+
+/* <linux/nmi.h> offers x86's handlers only along with ACPI. */
+#if defined(CONFIG_X86_LOCAL_APIC) && defined(CONFIG_ACPI)
+static bool nmi_due;
+
+static int in_nmi_handler(unsigned int type, struct pt_regs *regs)
+{
+	if (smp_processor_id() != target || !READ_ONCE(nmi_due))
+		return NMI_DONE;
+	disturb_spin(length);
+	WRITE_ONCE(nmi_due, false);
+	return NMI_HANDLED;
+}
+
+static int send_nmi(void)
+{
+	int err = register_nmi_handler(NMI_LOCAL, in_nmi_handler, 0, KBUILD_MODNAME);
+
+	if (err)
+		return err;
+	WRITE_ONCE(nmi_due, true);
+	scoped_guard(preempt)
+		__apic_send_IPI_mask(cpumask_of(target), NMI_VECTOR);
+	while (READ_ONCE(nmi_due))
+		fsleep(LEAD_US);
+	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	return 0;
+}
+#else
+static int send_nmi(void)
+{
+	return -EOPNOTSUPP;
+}
+#endif
+
+static int disturb_thread(void *unused)
+{
+	if (kind == THREAD || kind == MASKED) {
+		usleep_range(LEAD_US, LEAD_US + 1);
+		preempt_disable();
+		if (kind == MASKED)
+			local_irq_disable();
+		disturb_spin(length);
+		if (kind == MASKED)
+			local_irq_enable();
+		preempt_enable();
+		complete(&over);
+	} else if (kind == IRQ) {
+		hrtimer_start(&hard, LEAD_US * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
+	} else {
+		hrtimer_start(&soft, LEAD_US * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_SOFT);
+	}
+	return 0;
+}
+
+static int disturb(const char *order, const struct kernel_param *param)
+{
+	struct task_struct *thread;
+	char name[16];
+
+	if (sscanf(order, "%15s %u %u", name, &target, &length) != 3)
+		return -EINVAL;
+	kind = match_string(kinds, ARRAY_SIZE(kinds), name);
+	if (kind < 0 || target >= nr_cpu_ids || !cpu_online(target))
+		return -EINVAL;
+	if (kind == NMI)
+		return send_nmi();
+
+	hrtimer_init(&hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_init(&soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
+	hard.function = in_hard_timer;
+	soft.function = in_soft_timer;
+	thread = kthread_create_on_cpu(disturb_thread, NULL, target, "disturber");
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	sched_set_fifo(get_task_struct(thread));
+	wake_up_process(thread);
+	wait_for_completion(&over);
+	kthread_stop_put(thread);
+	hrtimer_cancel(&hard);
+	hrtimer_cancel(&soft);
+	return 0;
+}
+module_param_call(with, disturb, NULL, NULL, 0200);
+
+MODULE_DESCRIPTION("Noise of known kind and length");
+MODULE_LICENSE("GPL");
