@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* function_profile_enabled and trace_stat/. */
-#include <linux/tracefs.h>
-
 #include "tracefs/tracefs.h"
 #include "tracers/graph.h"
 #include "tracers/profile.h"
@@ -55,7 +53,7 @@ static int make_tables(struct trace_array *tr)
 
 	if (tr != &top_instance)
 		return 0;
-	folder = tracefs_create_dir("trace_stat", trace_folder(tr));
+	folder = trace_stat_folder();
 	if (!folder)
 		return -ENOMEM;
 	for_each_possible_cpu(node.cpu) {

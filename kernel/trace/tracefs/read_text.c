@@ -83,12 +83,21 @@ int text_file_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
+static bool preface_due(struct text_file *text)
+{
+	const struct text_reader *reader = text->reader;
+
+	return !text->begun && reader->consuming && reader->style && reader->style->preface;
+}
+
 /* False if there is nothing more to read for now. */
 static bool refill(struct text_file *text, size_t wanted)
 {
 	bool more = !text->notice;
 
 	empty_buffer(text);
+	if (preface_due(text) && !text->reader->style->preface(text->reader))
+		return true;
 	if (!text->begun && !text->reader->consuming) {
 		if (text->notice)
 			trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s",
@@ -303,7 +312,7 @@ static __poll_t pipe_poll(struct file *file, poll_table *table)
 	struct text_reader *reader = text->reader;
 
 	/* Without the lock, a racing read can only make this a false alarm. */
-	if (data_race(unsent(text)) || text_option(reader, OPT_BLOCK))
+	if (data_race(unsent(text) || preface_due(text)) || text_option(reader, OPT_BLOCK))
 		return EPOLLIN | EPOLLRDNORM;
 	return ring_poll(reader->ring, reader->only_cpu, 0, file, table);
 }

@@ -7,6 +7,8 @@ obj-$(CONFIG_TRACER_MAX_TRACE) += latency.o
 obj-$(CONFIG_SCHED_TRACER) += wakeup.o
 obj-$(CONFIG_IRQSOFF_TRACER) += irqsoff.o
 obj-$(CONFIG_PREEMPT_TRACER) += irqsoff.o
+obj-$(CONFIG_MMIOTRACE) += mmio.o
+obj-$(CONFIG_TRACE_BRANCH_PROFILING) += branch.o
 obj-$(CONFIG_PREEMPTIRQ_DELAY_TEST) += preemptirq_delay_test.o
 
 KCOV_INSTRUMENT_irqsoff.o := n
