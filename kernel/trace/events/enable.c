@@ -6,7 +6,6 @@
  * last listener touch it. Nothing here waits for a grace period. The host does,
  * once, when a tracepoint gets its first probe soon after any lost its last.
  */
-#include <linux/bitmap.h>
 #include <linux/glob.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -44,27 +43,35 @@ static unsigned int subject_offset(const struct trace_event_call *call)
 	return field ? field->offset : 0;
 }
 
+/* An event that has a hub is one whose records may be in a ring. */
+int hub_make(struct trace_event_call *call)
+{
+	struct event_hub *hub;
+
+	if (call->hub)
+		return 0;
+	hub = kzalloc(sizeof(*hub), GFP_KERNEL);
+	if (!hub)
+		return -ENOMEM;
+	INIT_LIST_HEAD(&hub->files);
+	hub->call = call;
+	hub->type = call->event.type;
+	hub->subject = subject_offset(call);
+	call->hub = hub;
+	return 0;
+}
+
 /* The caller then adds itself to call->hub, and refreshes it. */
 int hub_listen(struct trace_event_call *call, struct refusal *why)
 {
-	struct event_hub *hub = call->hub;
-	int err;
+	int err = hub_make(call);
 
-	if (!hub) {
-		hub = kzalloc(sizeof(*hub), GFP_KERNEL);
-		if (!hub)
-			return -ENOMEM;
-		INIT_LIST_HEAD(&hub->files);
-		hub->call = call;
-		hub->type = call->event.type;
-		hub->subject = subject_offset(call);
-		call->hub = hub;
-	}
-	err = hub->listeners ? 0 : attach(call, true);
+	if (!err && !call->hub->listeners)
+		err = attach(call, true);
 	if (err)
 		return refuse(why, err, "'%s' could not be switched on: %pe", trace_event_name(call),
 			      ERR_PTR(err));
-	hub->listeners++;
+	call->hub->listeners++;
 	return 0;
 }
 
@@ -117,6 +124,7 @@ void event_file_refresh(struct trace_event_file *file)
 	bool needed = event_file_on(file) || file->holds;
 
 	set_state(file, EVENT_FILTERED, rcu_access_pointer(file->filter));
+	set_state(file, EVENT_EARLY, triggers_any_early(file));
 	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
 	set_state(file, EVENT_PIDS, !file->tap && pid_filter_active(&instance_events(tr)->pids));
 	set_state(file, EVENT_EXTRAS, option_bit_on(tr, OPT_STACK) ||
@@ -256,65 +264,77 @@ bool event_matches(const struct trace_event_call *call, const char *system, cons
 	       (!system && glob_match(name, event_system(call)));
 }
 
-unsigned long *events_now_on(struct trace_array *tr)
+static int choose(struct xarray *choices, struct trace_event_file *file, bool on)
 {
-	unsigned long *set = bitmap_zalloc(EVENT_TYPES, GFP_KERNEL);
-	struct trace_event_file *file;
-
-	if (set)
-		for_each_event_file(file, tr)
-			__assign_bit(file->call->event.type, set, event_file_on(file));
-	return set;
+	return xa_err(xa_store(choices, file->call->event.type, xa_tag_pointer(file, on), GFP_KERNEL));
 }
 
-static int switch_those(struct trace_array *tr, const unsigned long *wanted, bool on,
-			struct refusal *why)
+/* The next file of @tr after @file, or the first: of those called @name, unless that is NULL. */
+static struct trace_event_file *next_candidate(struct trace_array *tr,
+					       struct trace_event_file *file, const char *name)
 {
-	struct trace_event_file *file;
+	struct trace_event_call *call = file ? file->call : NULL;
+	struct list_head *files = &instance_events(tr)->files, *next = (file ? &file->link : files)->next;
 
-	for_each_event_file(file, tr) {
-		int err = 0;
+	if (!name)
+		return next == files ? NULL : list_entry(next, struct trace_event_file, link);
+	while ((call = event_next_named(call, name)))
+		for_each_file_of(file, call)
+			if (file->tr == tr)
+				return file;
+	return NULL;
+}
 
-		if (test_bit(file->call->event.type, wanted) == on)
-			err = event_file_switch(file, on, why);
-		if (err)
-			return err;
-		cond_resched();
-	}
-	return 0;
+int events_choose(struct xarray *choices, struct trace_array *tr, struct event_word word)
+{
+	const char *exact = word.system && !strpbrk(word.name, "*?[\\") ? word.name : NULL;
+	struct trace_event_file *file = NULL;
+	int err = -ENOENT;
+
+	while (err != -ENOMEM && (file = next_candidate(tr, file, exact)))
+		if (event_matches(file->call, word.system, word.name))
+			err = choose(choices, file, word.on);
+	return err;
 }
 
 /* On before off: that is what can fail, and the other order would make the host wait. */
-int events_switch_to(struct trace_array *tr, const unsigned long *wanted, struct refusal *why)
+int events_switch(struct xarray *choices, struct refusal *why)
 {
-	unsigned long *before __free(bitmap) = events_now_on(tr);
-	int err;
+	unsigned long type;
+	void *choice;
+	int err = 0;
 
-	if (!before)
-		return -ENOMEM;
-	err = switch_those(tr, wanted, true, why);
-	switch_those(tr, err ? before : wanted, false, NULL);
+	xa_for_each(choices, type, choice) {
+		struct trace_event_file *file = xa_untag_pointer(choice);
+
+		if (event_file_on(file) == xa_pointer_tag(choice))
+			xa_erase(choices, type);
+		else if (!err && xa_pointer_tag(choice))
+			err = event_file_switch(file, true, why);
+		cond_resched();
+	}
+	/* What is left has to change. After a failure, what was switched on goes off again. */
+	xa_for_each(choices, type, choice) {
+		if (xa_pointer_tag(choice) == !!err)
+			event_file_switch(xa_untag_pointer(choice), false, NULL);
+		cond_resched();
+	}
 	return err;
 }
 
 int events_switch_matching(struct trace_array *tr, const char *system, const char *name, bool on,
 			   struct refusal *why)
 {
-	unsigned long *wanted __free(bitmap) = events_now_on(tr);
-	struct trace_event_file *file;
-	bool any = false;
+	struct xarray choices;
+	int err;
 
-	if (!wanted)
-		return -ENOMEM;
-	for_each_event_file(file, tr) {
-		if (event_matches(file->call, system, name)) {
-			__assign_bit(file->call->event.type, wanted, on);
-			any = true;
-		}
-	}
-	if (!any)
-		return refuse(why, -EINVAL, "no event matches '%.100s'", name);
-	return events_switch_to(tr, wanted, why);
+	xa_init(&choices);
+	err = events_choose(&choices, tr, (struct event_word){ system, name, on });
+	if (err == -ENOENT)
+		err = refuse(why, -EINVAL, "no event matches '%.100s'", name);
+	err = err ?: events_switch(&choices, why);
+	xa_destroy(&choices);
+	return err;
 }
 
 /**

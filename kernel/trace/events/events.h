@@ -38,6 +38,7 @@ enum {
 	EVENT_TRIGGERS	= BIT(2),
 	EVENT_PIDS	= BIT(3),	/* the instance has a pid filter */
 	EVENT_EXTRAS	= BIT(4),	/* stacks follow each record, or it goes to the console */
+	EVENT_EARLY	= BIT(5),	/* some trigger is to fire before the record is written */
 };
 
 struct event_hub {
@@ -154,7 +155,7 @@ int events_switch_matching(struct trace_array *tr, const char *system, const cha
 
 /* emit.c: any context, with preemption off. */
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
-			  struct ring_claim *claim);
+			  unsigned int len, struct ring_claim *claim);
 
 /* fields.c: move the addresses in a record that lie within @size bytes at @from. */
 void record_rebase(void *record, unsigned int record_size, unsigned long from, unsigned long size,

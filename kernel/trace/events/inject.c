@@ -111,7 +111,7 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 	for (err = 0; !err && *text; text = skip_spaces(text))
 		err = set_field(&event, file->call, &text);
 
-	err = err ?: instance_expand(file->tr, why);
+	err = err ?: instance_expand(file->tr, why) ?: hub_make(file->call);
 	if (!err)
 		event_deliver(file, record, event.size);
 	return err;

@@ -44,6 +44,7 @@ void event_offer(struct trace_event_file *file, void *record, unsigned int size)
 void event_count_dropped(const struct trace_event_file *file);
 
 /* enable.c */
+int hub_make(struct trace_event_call *call);
 int hub_listen(struct trace_event_call *call, struct refusal *why);
 void hub_leave(struct event_hub *hub);
 void hub_refresh(struct event_hub *hub);
@@ -104,6 +105,7 @@ static inline int perf_function_filter(struct perf_event *event, char *text,
 
 /* trigger.c, trigger_simple.c */
 void simple_triggers_init(void);
+bool triggers_any_early(const struct trace_event_file *file);
 void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
 void triggers_free(struct list_head *removed);
 

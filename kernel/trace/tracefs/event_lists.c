@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* available_events and set_event: events by name, as "system:event". */
-#include <linux/bitmap.h>
+#include <linux/slab.h>
 
 #include "events/events.h"
 #include "tracefs/tracefs.h"
@@ -18,25 +18,28 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 
 static int begin(struct input *in, bool replace)
 {
-	in->draft = replace ? bitmap_zalloc(EVENT_TYPES, GFP_KERNEL) : events_now_on(in->node.tr);
-	return in->draft ? 0 : -ENOMEM;
+	int err = 0;
+
+	in->draft = kmalloc(sizeof(struct xarray), GFP_KERNEL);
+	if (!in->draft)
+		return -ENOMEM;
+	xa_init(in->draft);
+	if (replace)
+		err = events_choose(in->draft, in->node.tr, (struct event_word){ "*", "*", false });
+	return err == -ENOENT ? 0 : err;
 }
 
 static int add(struct input *in)
 {
 	struct event_word word = event_word_parse(in->text);
+	int err = events_choose(in->draft, in->node.tr, word);
 	struct trace_event_file *file;
-	bool any = false, system = !word.system;
+	bool system = !word.system;
 
-	for_each_event_file(file, in->node.tr) {
-		if (event_matches(file->call, word.system, word.name)) {
-			__assign_bit(file->call->event.type, in->draft, word.on);
-			any = true;
-		}
+	if (err != -ENOENT)
+		return err;
+	for_each_event_file(file, in->node.tr)
 		system = system || event_matches(file->call, word.system, "*");
-	}
-	if (any)
-		return 0;
 	return refuse_at(&in->why, system ? word.name : word.system, -EINVAL,
 			 "no %s is called '%.100s'; see available_events",
 			 system ? "event" : "system", system ? word.name : word.system);
@@ -50,6 +53,8 @@ static bool unfinished(struct input *in)
 	struct trace_event_file *file;
 	bool started = !*word.name;
 
+	if (word.system && event_file_find(in->node.tr, word.system, word.name))
+		return false;
 	for_each_event_file(file, in->node.tr) {
 		const char *system = event_system(file->call);
 
@@ -66,12 +71,13 @@ static bool unfinished(struct input *in)
 
 static int commit(struct input *in)
 {
-	return events_switch_to(in->node.tr, in->draft, &in->why);
+	return events_switch(in->draft, &in->why);
 }
 
 static void discard(struct input *in)
 {
-	bitmap_free(in->draft);
+	xa_destroy(in->draft);
+	kfree(in->draft);
 }
 
 static const struct list_ops event_list = {
