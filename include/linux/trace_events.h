@@ -15,6 +15,7 @@ struct bpf_prog;
 struct bpf_raw_tp_link;
 struct event_filter;
 struct event_hub;
+struct eventfs_inode;
 struct trace_array;
 struct trace_event_call;
 struct trace_event_file;
@@ -140,6 +141,25 @@ static inline const char *trace_event_name(const struct trace_event_call *call)
 {
 	return call->flags & TRACE_EVENT_FL_TRACEPOINT ? call->tp->name : call->name;
 }
+
+/* An event in one instance. Only @tr is for modules; see kernel/trace/events/events.h. */
+struct trace_event_file {
+	unsigned long state;		/* EVENT_* */
+	struct event_filter __rcu *filter;
+	struct trace_array *tr;
+	struct list_head in_hub;	/* from when it is first needed, for good */
+	struct list_head triggers;
+	struct trace_event_call *call;
+
+	struct list_head link;
+	struct hlist_node in_call;
+	struct eventfs_inode *folder;
+	refcount_t refs;		/* the instance's, and the folder's */
+	u16 holds;			/* triggers on it or aimed at it, which need its hits */
+	bool listening;			/* counted in the hub */
+	bool tap;			/* of no instance: only for its triggers, and in every task */
+	bool gone;			/* removed; @call and @tr are not to be used */
+};
 
 /* One record between reserve and commit. It lives on the probe's stack. */
 struct trace_event_buffer {
