@@ -282,12 +282,14 @@ static int remove_by_text(struct dynamic_batch *batch, const struct dynamic_kind
 			  struct refusal *why)
 {
 	struct selection which = { .kind = kind };
-	char **words __free(kfree) = dynamic_words(text, &which.count);
-	char *name = strchr(text, ':'), *start;
+	char *name, *start;
 	int err;
+
+	char **words __free(kfree) = dynamic_words(text, &which.count);
 
 	if (!words)
 		return -ENOMEM;
+	name = strchr(text, ':');
 	if (!name || !name[1] || (*text == '-' && name != text + 1))
 		return refuse_at(why, text, -EINVAL, "'%.64s' is not -:[GROUP/][EVENT]", text);
 	start = ++name;

@@ -48,7 +48,7 @@ struct dynamic_batch {
 	struct list_head lines;			/* the new and the marked */
 };
 
-#define DYNAMIC_BATCH(name) struct dynamic_batch name = { LIST_HEAD_INIT(name.lines) }
+#define DYNAMIC_BATCH_INIT(name) { LIST_HEAD_INIT(name.lines) }
 
 /**
  * struct dynamic_kind - one sort of dynamic event

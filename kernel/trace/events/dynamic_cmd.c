@@ -10,7 +10,7 @@ int dynamic_run_locked(const struct dynamic_kind *kind, const char *text)
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
 	size_t len = strlen(text);
 	struct refusal why = {};
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 	int err;
 
 	err = copy ? dynamic_apply(&batch, kind, copy, &why) : -ENOMEM;

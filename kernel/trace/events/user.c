@@ -26,9 +26,10 @@ static u32 key_of(const char *name)
 	return full_name_hash(NULL, name, strlen(name));
 }
 
-#define for_each_alias(event, name)					\
-	hash_for_each_possible(by_alias, event, by_alias, key_of(name))	\
-		if (event->line.leaving || strcmp(event->dynamic.alias, name)) {} else
+static bool is_called(const struct user_event *event, const char *name)
+{
+	return !event->line.leaving && !strcmp(event->dynamic.alias, name);
+}
 
 /* Mark it if it was only waiting for the sweep. */
 static bool remove_if_idle(struct dynamic_batch *batch, struct user_event *event)
@@ -39,7 +40,7 @@ static bool remove_if_idle(struct dynamic_batch *batch, struct user_event *event
 static void sweep(struct work_struct *work)
 {
 	struct dynamic_line *line;
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 
 	guard(mutex)(&trace_mutex);
 	for_each_dynamic_line(line)
@@ -85,11 +86,11 @@ static int check_text(const char *name, const char *fields, struct refusal *why)
 static int init_event(struct user_event *event, const char *name, u16 flags)
 {
 	bool multi = flags & USER_EVENT_REG_MULTI_FORMAT;
-	char *numbered __free(kfree) = multi ? kmalloc(NAME_MAX + 1, GFP_KERNEL) : NULL;
+	char numbered[NAME_MAX + 1];
 	static u64 formats;
 
-	if (numbered)
-		snprintf(numbered, NAME_MAX + 1, "%s.%llx", name, formats++);
+	if (multi)
+		snprintf(numbered, sizeof(numbered), "%s.%llx", name, formats++);
 	event->flags = flags;
 	INIT_LIST_HEAD(&event->bits);
 	event->dynamic.alias = kstrdup(name, GFP_KERNEL_ACCOUNT);
@@ -125,8 +126,8 @@ static struct user_event *find_or_make(struct dynamic_batch *batch, const char *
 	unsigned int count = nr_events;
 	struct user_event *event;
 
-	for_each_alias(event, name) {
-		if ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT)
+	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
+		if (!is_called(event, name) || ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT))
 			continue;
 		if (remove_if_idle(batch, event))
 			count--;
@@ -163,7 +164,7 @@ static struct user_event *define(struct dynamic_batch *batch, char *text, u16 fl
 struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 {
 	struct user_event *event;
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 
 	user_spaces_reap();
 	guard(mutex)(&trace_mutex);
@@ -181,13 +182,15 @@ struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 int user_event_delete(const char *name, struct refusal *why)
 {
 	struct user_event *event;
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 	bool found = false;
 	int err = 0;
 
 	user_spaces_reap();
 	guard(mutex)(&trace_mutex);
-	for_each_alias(event, name) {
+	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
+		if (!is_called(event, name))
+			continue;
 		err = dynamic_remove(&batch, &event->line, why) ?: err;
 		found = true;
 	}

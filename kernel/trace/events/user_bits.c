@@ -324,7 +324,7 @@ static void reap_later(struct work_struct *work)
 	user_spaces_reap();
 }
 
-static DECLARE_DEFERRABLE_WORK(reap_work, reap_later);
+static DECLARE_DELAYED_WORK(reap_work, reap_later);
 
 void user_spaces_reap(void)
 {
@@ -335,7 +335,7 @@ void user_spaces_reap(void)
 		if (!atomic_read(&space->mm->mm_users))
 			end_space(space);
 	if (!list_empty(&orphans))
-		queue_delayed_work(system_unbound_wq, &reap_work, HZ / 4);
+		queue_delayed_work(system_unbound_wq, &reap_work, HZ);
 }
 
 /* At exit the task still counts among the users of its memory. After exec it has another. */
@@ -348,7 +348,7 @@ void user_space_leave(struct task_struct *task)
 		return;
 	if (atomic_read(&space->mm->mm_users) > (task->mm == space->mm)) {
 		list_add(&space->orphan, &orphans);
-		queue_delayed_work(system_unbound_wq, &reap_work, 1);
+		mod_delayed_work(system_unbound_wq, &reap_work, 1);
 	} else {
 		end_space(space);
 	}

@@ -11,6 +11,8 @@
 #include "events/internal.h"
 #include "events/user.h"
 
+#define HEADER sizeof(struct trace_entry)
+
 /* A record up to this size is copied to the stack. */
 #define SMALL_RECORD 256
 
@@ -45,8 +47,10 @@ static int check_place(const struct user_reg *reg, struct refusal *why)
 	if (!IS_ALIGNED(reg->enable_addr, size) || reg->enable_bit >= size * BITS_PER_BYTE)
 		return refuse(why, -EINVAL, "there is no bit '%u' in %u aligned bytes at enable_addr",
 			      reg->enable_bit, size);
-	if (!access_ok(address, size) || fault_in_safe_writeable(address, size))
-		return refuse(why, -EFAULT, "'enable_addr' is not in writable memory");
+	/* Programs know ENOMEM for this, as from mprotect(). */
+	if (fault_in_safe_writeable(address, size))
+		return refuse(why, access_ok(address, size) ? -ENOMEM : -EFAULT,
+			      "'enable_addr' is not in writable memory");
 	return user_bit_exists(reg->enable_addr, reg->enable_bit) ? -EADDRINUSE : 0;
 }
 
@@ -134,7 +138,7 @@ static int check_record(const struct user_event *event, const char *record, unsi
 		unsigned int len, start;
 
 		start = (const char *)dynamic_bytes(record, field->offset, check->relative, &len) - record;
-		if (start + len > size || (len && start < sizeof(struct trace_entry)))
+		if (start + len > size || (len && start < HEADER))
 			return refuse(why, -EFAULT, "'%.64s' of '%.64s' points outside the data",
 				      field->name, event->dynamic.alias);
 		if (check->text && len && record[start + len - 1])
@@ -144,42 +148,47 @@ static int check_record(const struct user_event *event, const char *record, unsi
 	return 0;
 }
 
-static int emit(const struct user_event *event, void *copy, unsigned int size,
-		struct iov_iter *from, struct refusal *why)
+/* A NULL @copy is for a record that nothing can take, which is counted as dropped. */
+static void emit(const struct user_event *event, const void *copy, unsigned int size)
 {
 	struct trace_event_buffer buffer __uninitialized;
-	unsigned int header = sizeof(struct trace_entry);
 	void *record;
-	int err;
-
-	if (!copy_from_iter_full(copy + header, size - header, from))
-		return refuse(why, -EFAULT, "the data for '%.64s' cannot be read", event->dynamic.alias);
-	err = check_record(event, copy, size, why);
-	if (err)
-		return err;
 
 	buffer.ip = _THIS_IP_;
 	buffer.count = 1;
 	buffer.task = NULL;
 	guard(preempt_notrace)();
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, size);
-	if (record) {
-		memcpy(record + header, copy + header, size - header);
-		trace_event_buffer_commit(&buffer);
-	}
-	return 0;
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, copy ? size : INT_MAX);
+	if (!record)
+		return;
+	memcpy(record + HEADER, copy + HEADER, size - HEADER);
+	trace_event_buffer_commit(&buffer);
 }
 
-static noinline int emit_large(const struct user_event *event, size_t size, struct iov_iter *from,
+static int take(const struct user_event *event, void *copy, unsigned int size,
+		struct iov_iter *from, struct refusal *why)
+{
+	int err;
+
+	if (!copy_from_iter_full(copy + HEADER, size - HEADER, from))
+		return refuse(why, -EFAULT, "the data for '%.64s' cannot be read", event->dynamic.alias);
+	err = check_record(event, copy, size, why);
+	if (!err)
+		emit(event, copy, size);
+	return err;
+}
+
+static noinline int take_large(const struct user_event *event, size_t size, struct iov_iter *from,
 			       struct refusal *why)
 {
 	void *copy __free(kvfree) = NULL;
 
-	if (size > MAX_USER_RECORD)
-		return refuse(why, -E2BIG, "a record of '%.64s' is longer than %d bytes",
-			      event->dynamic.alias, MAX_USER_RECORD);
+	if (size > MAX_USER_RECORD) {
+		emit(event, NULL, 0);
+		return 0;
+	}
 	copy = kvmalloc(size, GFP_KERNEL);
-	return copy ? emit(event, copy, size, from, why) : -ENOMEM;
+	return copy ? take(event, copy, size, from, why) : -ENOMEM;
 }
 
 int user_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
@@ -196,13 +205,13 @@ int user_write(struct user_writer *writer, struct iov_iter *from, struct refusal
 		return refuse(why, index < 0 ? -EINVAL : -ENOENT,
 			      "this open file has no write index '%d'", index);
 
-	size = sizeof(struct trace_entry) + iov_iter_count(from);
+	size = HEADER + iov_iter_count(from);
 	if (unlikely(size < event->format.size))
 		return refuse(why, -EINVAL, "the data for '%.64s' is %zu bytes short",
 			      event->dynamic.alias, event->format.size - size);
 	/* Pairs with user_bits_switch(). */
 	if (!smp_load_acquire(&event->on))
 		return -EBADF;
-	return size <= sizeof(copy) ? emit(event, copy, size, from, why) :
-				      emit_large(event, size, from, why);
+	return size <= sizeof(copy) ? take(event, copy, size, from, why) :
+				      take_large(event, size, from, why);
 }

@@ -12,7 +12,7 @@ int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
 
 static int may_replace(struct input *in)
 {
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 	int err = dynamic_remove_all(&batch, in->node.data, &in->why);
 
 	dynamic_cancel(&batch);
