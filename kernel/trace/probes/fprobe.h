@@ -25,7 +25,7 @@ void probe_hook_free(struct probe_hook *hook);
 #ifdef CONFIG_MODULES
 #define tp_module_of(data) (((struct tp_module *)(data))->mod)
 #else
-#define tp_module_of(data) NULL
+#define tp_module_of(data) ((void)(data), NULL)
 #endif
 
 #endif /* _TRACE_PROBES_FPROBE_H */

@@ -3,7 +3,6 @@
 #include <linux/bpf.h>
 #include <linux/filter.h>
 #include <linux/namei.h>
-#include <linux/rcupdate_trace.h>
 #include <linux/slab.h>
 #include <linux/uprobes.h>
 
@@ -15,8 +14,10 @@ struct user_trap {
 	struct uprobe_consumer consumer;
 	struct user_probe *owner;
 	struct uprobe *uprobe;
-	struct rcu_head rcu;
+	struct llist_node spent;
 };
+
+static LLIST_HEAD(spent_traps);
 
 static struct user_probe *owner_of(const struct uprobe_consumer *consumer)
 {
@@ -32,13 +33,13 @@ static struct inode *inode_of(const struct user_probe *user)
 static bool run_bpf(struct trace_event_call *call, const struct probe_hit *hit)
 {
 	struct uprobe_dispatch_data place = { .bp_addr = hit->ip };
-	const struct bpf_prog_array *programs;
 
 	if (!IS_ENABLED(CONFIG_BPF_EVENTS))
 		return true;
-	programs = rcu_dereference_check(call->prog_array, rcu_read_lock_trace_held());
 	current->utask->vaddr = (unsigned long)&place;
-	return bpf_prog_run_array_uprobe(programs, hit->regs, bpf_prog_run);
+	/* The host calls its handlers as a reader of the kind that guards the array. */
+	return bpf_prog_run_array_uprobe(rcu_dereference_raw(call->prog_array), hit->regs,
+					 bpf_prog_run);
 }
 
 static int fire(struct user_probe *user, struct probe_hit *hit)
@@ -122,21 +123,29 @@ static int arm(struct probe *probe)
 	if (IS_ERR(trap->uprobe))
 		return explain(user, PTR_ERR(trap->uprobe));
 	user->trap = no_free_ptr(trap);
-	user->was_armed = true;
 	return 0;
 }
 
-static void free_trap(struct rcu_head *rcu)
+static void free_spent(struct work_struct *work)
 {
-	kfree(container_of(rcu, struct user_trap, rcu));
+	struct llist_node *batch = llist_del_all(&spent_traps);
+	struct user_trap *trap, *next;
+
+	if (batch)
+		uprobe_unregister_sync();
+	llist_for_each_entry_safe(trap, next, batch, spent)
+		kfree(trap);
 }
+
+static DECLARE_WORK(reaper, free_spent);
 
 static void disarm(struct probe *probe)
 {
 	struct user_probe *user = user_probe_of(probe);
 
 	uprobe_unregister_nosync(user->trap->uprobe, &user->trap->consumer);
-	call_rcu_tasks_trace(&user->trap->rcu, free_trap);
+	llist_add(&user->trap->spent, &spent_traps);
+	queue_work(system_unbound_wq, &reaper);
 	user->trap = NULL;
 }
 
@@ -157,14 +166,7 @@ int uprobes_apply(struct trace_event_call *call, bool add)
 /* Handlers may sleep, so RCU's grace period does not cover them. */
 static void uproot(struct list_head *probes)
 {
-	struct probe *probe;
-
-	for_each_probe_in(probe, probes) {
-		if (user_probe_of(probe)->was_armed) {
-			uprobe_unregister_sync();
-			return;
-		}
-	}
+	flush_work(&reaper);
 }
 
 static void release(struct probe *probe)

@@ -18,7 +18,6 @@ struct user_probe {
 	struct user_place at;
 	struct path path;
 	struct user_trap *trap;	/* while armed */
-	bool was_armed;
 };
 
 static inline struct user_probe *user_probe_of(const struct probe *probe)

@@ -157,8 +157,8 @@ static int open_probe(struct perf_event *event, const struct user_place *at, boo
 
 int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, bool on_return)
 {
-	struct user_place at = { .offset = event->attr.probe_offset, .counter = ref_ctr_offset };
 	char *file __free(kfree) = NULL;
+	struct user_place at = { .offset = event->attr.probe_offset, .counter = ref_ctr_offset };
 
 	if (!event->attr.uprobe_path)
 		return -EINVAL;

@@ -31,6 +31,9 @@ static void check_same(long got, long wanted, const char *what, int line)
 	__result;				\
 })
 
+/* Code that is written in assembly. */
+#define DECLARE_TRAMPOLINE(name) void name(void)
+
 struct test_case {
 	const char *name;
 	void (*run)(void);

@@ -17,11 +17,12 @@
 #endif
 
 #define TRAMPOLINE(n)								\
-	void add_##n(void);							\
 	asm(".pushsection .text, \"ax\"\n .balign 16\n .globl add_" #n "\n"	\
 	    ".type add_" #n ", @function\n add_" #n ":\n" ADD_AND_RETURN(n)	\
 	    ".size add_" #n ", . - add_" #n "\n .popsection")
 
+DECLARE_TRAMPOLINE(add_10);
+DECLARE_TRAMPOLINE(add_20);
 TRAMPOLINE(10);
 TRAMPOLINE(20);
 

@@ -64,7 +64,7 @@ static void call_both(void)
 
 static void case_choosing(void)
 {
-	const char *names[] = { "probed_nested", "probed_double" }, *wrong[] = { "probed_nothing" };
+	const char *names[2] = { "probed_nested", "probed_double" }, *wrong = "probed_nothing";
 	unsigned long ip = (unsigned long)probed_double, data = (unsigned long)&entries;
 	struct fprobe fp = { BOTH };
 
@@ -78,7 +78,7 @@ static void case_choosing(void)
 	SAME(register_fprobe(&fp, "probed_nothing", NULL), -EINVAL);
 	SAME(register_fprobe(&fp, " ", NULL), -EINVAL);
 	SAME(register_fprobe(&fp, "!probed_double", NULL), -EINVAL);
-	SAME(register_fprobe_syms(&fp, wrong, 1), -ENOENT);
+	SAME(register_fprobe_syms(&fp, &wrong, 1), -ENOENT);
 	SAME(register_fprobe_ips(&fp, &data, 1), -EINVAL);
 	SAME(fprobe_is_registered(&fp), false);
 

@@ -67,7 +67,7 @@ static void attach(int map, const char *how, char **names, int count)
 int main(int argc, char **argv)
 {
 	pid_t self = getpid();
-	volatile long *count;
+	long *count;
 	int map;
 
 	if (argc < 3)

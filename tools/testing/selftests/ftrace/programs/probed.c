@@ -19,7 +19,8 @@
 
 #include <linux/perf_event.h>
 
-static volatile unsigned short semaphore __attribute__((section(".data")));
+/* The kernel writes to it, which it can do only where the file is mapped. */
+unsigned short semaphore __attribute__((section(".data")));
 static const long number = 4242;
 
 __attribute__((noipa)) long greet(long i, const char *text)
@@ -29,9 +30,8 @@ __attribute__((noipa)) long greet(long i, const char *text)
 
 __attribute__((noipa)) long descend(long depth)
 {
-	volatile long below = depth > 1 ? descend(depth - 1) : 0;
-
-	return below + 1;
+	/* A call that the compiler cannot make a loop of. */
+	return depth > 1 ? depth / (descend(depth - 1) | 1) : 0;
 }
 
 static int to_offset(struct dl_phdr_info *program, size_t size, void *place)
@@ -47,7 +47,7 @@ static int to_offset(struct dl_phdr_info *program, size_t size, void *place)
 	return 1;
 }
 
-static unsigned long offset_of(const volatile void *thing)
+static unsigned long offset_of(const void *thing)
 {
 	unsigned long at = (unsigned long)thing;
 
@@ -57,7 +57,7 @@ static unsigned long offset_of(const volatile void *thing)
 
 static void greet_often(long times)
 {
-	unsigned int in_file, in_memory = *(volatile unsigned int *)greet;
+	unsigned int in_file, in_memory = __atomic_load_n((unsigned int *)greet, __ATOMIC_RELAXED);
 	FILE *self = fopen("/proc/self/exe", "r");
 
 	if (!self || fseek(self, offset_of(greet), SEEK_SET) || !fread(&in_file, 4, 1, self))

@@ -8,7 +8,7 @@ zgrep -q '^CONFIG_BPF_EVENTS=y' /proc/config.gz || skip "the kernel lacks CONFIG
 
 same "a raw tracepoint" "$(bpf-count raw sys_enter)" 25
 if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then
-	same "kprobe_multi" "$(bpf-count entry kill_something_info check_kill_permission)" 50
+	same "kprobe_multi" "$(bpf-count entry "${sys}kill" check_kill_permission)" 50
 	same "its returns" "$(bpf-count return check_kill_permission)" 25
 	same "an unknown function" "$(bpf-count entry no_such_function 2>&1)" \
 		"bpf-count: BPF_LINK_CREATE: No such process"

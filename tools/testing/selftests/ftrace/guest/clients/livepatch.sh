@@ -15,7 +15,7 @@ revert() { put $state/enabled 0; eventually "reverting" rmmod livepatch_sample 2
 put "$tracefs/set_ftrace_filter" cmdline_proc_show
 put "$tracefs/current_tracer" function
 apply
-same "patched text" "$(</proc/cmdline)" "$patched"
+same "patched text" "$(cat /proc/cmdline)" "$patched"
 same "the tracer" "$(count ': cmdline_proc_show <-' "$tracefs/trace")" 1
 has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabled_functions"
 
