@@ -92,6 +92,9 @@ static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsi
 
 #define MAX_STACK_FRAMES 256
 
+/* Where the unwinder cannot get back to @first, whoever has the registers there puts them here. */
+DECLARE_PER_CPU(struct pt_regs *, record_stack_start);
+
 /* Frames before the return address @first are the tracer's own, and are left out. */
 void record_kernel_stack(struct trace_array *tr, unsigned long first);
 unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);

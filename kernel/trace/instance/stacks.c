@@ -39,6 +39,18 @@ void record_saved_stack(struct trace_array *tr, const unsigned long *frames, uns
 	ring_publish(&claim);
 }
 
+DEFINE_PER_CPU(struct pt_regs *, record_stack_start);
+
+static __always_inline unsigned int walk(unsigned long *frames, unsigned int most,
+					 unsigned long first)
+{
+	struct pt_regs *regs = raw_cpu_read(record_stack_start);
+
+	if (regs && instruction_pointer(regs) == first)
+		return stack_trace_save_regs(regs, frames, most, 0);
+	return stack_trace_save(frames, most, 0);
+}
+
 static unsigned int own_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
 {
 	for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++)
@@ -61,7 +73,7 @@ unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned
 	if (frames) {
 		unsigned int skip;
 
-		nr = stack_trace_save(frames, OWN_FRAMES + most, 0);
+		nr = walk(frames, OWN_FRAMES + most, first);
 		skip = own_frames(frames, nr, first);
 		nr = min(nr - skip, most);
 		memcpy(calls, frames + skip, nr * sizeof(long));
@@ -82,7 +94,7 @@ static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsig
 		return;
 	frames = ring_is_open(tr->ring) && rcu_is_watching() ? scratch_take(bytes) : NULL;
 	if (frames) {
-		unsigned int nr = stack_trace_save(frames, bytes / sizeof(long), 0);
+		unsigned int nr = walk(frames, bytes / sizeof(long), first);
 
 		skip = min(skip + own_frames(frames, nr, first), nr);
 		record_saved_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);

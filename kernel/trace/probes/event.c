@@ -42,7 +42,6 @@ void probe_event_free(struct dynamic_event *dynamic)
 
 	kfree(dynamic->fields);
 	kfree(event->place);
-	kfree(event->symbol);
 	kfree(event);
 }
 

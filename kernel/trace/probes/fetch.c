@@ -9,7 +9,7 @@
 
 #include <asm/tlb.h>
 
-#include "events/internal.h"
+#include "events/fields.h"
 #include "probes/fetch.h"
 
 struct fetch_state {

@@ -22,8 +22,7 @@ struct probe_event {
 	unsigned int size;		/* of a record, up to the text */
 	char *place;			/* printed in place of addresses, if there are none */
 
-	/* What BPF asks of kprobes, where it cannot take trace_mutex or keep a probe. */
-	char *symbol;			/* of the first */
+	/* What BPF asks of kprobes, where it cannot take trace_mutex. */
 	bool midway;			/* one is, or was, not at a function's start */
 	bool infallible;		/* or in a function that may not be made to fail */
 

@@ -10,6 +10,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "instance/record.h"
 #include "probes/internal.h"
 #include "probes/kprobe.h"
 
@@ -34,18 +35,33 @@ static __always_inline bool fire(struct probe *probe, struct probe_hit *hit)
 	return diverted;
 }
 
+/* At a breakpoint, or at the jump that the host has put in its place, which has no unwind data. */
+static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
+{
+	/* x86 takes a breakpoint as an NMI, and so adds no level to the preempt count. */
+	bool uncounted = IS_ENABLED(CONFIG_X86) && in_nmi();
+	bool diverted;
+
+	if (uncounted)
+		preempt_disable_notrace();
+	hit->frame = instruction_pointer(hit->regs);
+	raw_cpu_write(record_stack_start, hit->regs);
+	diverted = fire(probe, hit);
+	raw_cpu_write(record_stack_start, NULL);
+	if (uncounted)
+		preempt_enable_notrace();
+	return diverted;
+}
+NOKPROBE_SYMBOL(fire_off_site);
+
 static int at_instruction(struct kprobe *host, struct pt_regs *regs)
 {
 	struct probe *probe = &container_of(host, struct kernel_probe, host)->probe;
-	struct probe_hit hit = {
-		.ip = (unsigned long)host->addr, .frame = kprobe_frame(host, regs), .regs = regs,
-	};
+	struct probe_hit hit = { .ip = (unsigned long)host->addr, .regs = regs };
 
-	/* x86 takes a breakpoint as an NMI, and so adds no level to the preempt count. */
-	if (IS_ENABLED(CONFIG_X86) && unlikely(!kprobe_ftrace(host)) && in_nmi()) {
-		guard(preempt_notrace)();
-		return fire(probe, &hit);
-	}
+	if (!kprobe_ftrace(host))
+		return fire_off_site(probe, &hit);
+	hit.frame = hit.ip + KPROBE_SITE_SIZE;
 	return fire(probe, &hit);
 }
 NOKPROBE_SYMBOL(at_instruction);
@@ -160,7 +176,7 @@ static void uproot(struct list_head *probes)
 static void free_kprobe(struct probe *probe)
 {
 	kfree(kernel_probe_of(probe)->module);
-	kfree(kernel_probe_of(probe)->function);
+	kfree(kernel_probe_of(probe)->symbol);
 }
 
 /* Hits that came while another kprobe was being handled on that CPU. */

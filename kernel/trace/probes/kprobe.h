@@ -13,7 +13,8 @@
  * @host: also for a return, whose entry it catches
  * @registered: with the host. Not while its module is away.
  * @module: the one to wait for, or NULL
- * @function: its name, without the module's; NULL if an address was given
+ * @symbol: "[MODULE:]FUNCTION", as written; NULL if an address was given
+ * @function: the end of that
  * @address: of @function, or as given; 0 while not known
  * @offset: from there
  * @missed_earlier: by @host, before it was last registered
@@ -22,7 +23,8 @@ struct kernel_probe {
 	struct probe probe;
 	struct kprobe host;
 	bool registered;
-	char *module, *function;
+	char *module, *symbol;
+	const char *function;
 	unsigned long address;
 	unsigned int offset;
 	unsigned long missed_earlier;
@@ -49,14 +51,11 @@ static inline bool kprobe_may_enter(unsigned long start, unsigned long size)
 #endif
 }
 
-/* Where the unwinder finds the probed function. */
-static __always_inline unsigned long kprobe_frame(struct kprobe *host, struct pt_regs *regs)
-{
+/* The call that a kprobe on one of the function tracer's sites is reached by. */
 #ifdef CONFIG_KPROBES_ON_FTRACE
-	if (kprobe_ftrace(host))
-		return (unsigned long)host->addr + MCOUNT_INSN_SIZE;
+#define KPROBE_SITE_SIZE MCOUNT_INSN_SIZE
+#else
+#define KPROBE_SITE_SIZE 0
 #endif
-	return instruction_pointer(regs);
-}
 
 #endif /* _TRACE_PROBES_KPROBE_H */

@@ -104,7 +104,7 @@ __setup("kprobe_event=", note_boot_probes);
 static int __init add_boot_probe(char *text, struct refusal *why)
 {
 	struct trace_event_call *call;
-	DYNAMIC_BATCH(batch);
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
 	int err;
 
 	guard(mutex)(&trace_mutex);

@@ -62,24 +62,14 @@ void perf_kprobe_destroy(struct perf_event *event)
 	probe_destroy_local(probe);
 }
 
-/* The caller reads the name with no lock, while the probe may go. So the event keeps a copy. */
+/* The caller holds trace_mutex until it has copied @symbol. */
 int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
 			u64 *offset, u64 *address, unsigned long *missed, bool listed)
 {
-	struct probe_event *owner = probe_event_of(event->tp_event);
-	const struct kernel_probe *kp;
+	const struct kernel_probe *kp = kernel_probe_of(probe_of_call(event->tp_event));
 
-	guard(mutex)(&trace_mutex);
-	kp = kernel_probe_of(probe_of_call(event->tp_event));
-	if (kp->function && !owner->symbol) {
-		const char *place = kp->probe.place;
-
-		owner->symbol = kmemdup_nul(place, strcspn(place, "+"), GFP_KERNEL);
-		if (!owner->symbol)
-			return -ENOMEM;
-	}
 	*fd_type = kp->probe.returns ? BPF_FD_TYPE_KRETPROBE : BPF_FD_TYPE_KPROBE;
-	*symbol = owner->symbol;
+	*symbol = kp->symbol;
 	*offset = kp->offset;
 	*address = kallsyms_show_value(current_cred()) ? (unsigned long)kp->host.addr : 0;
 	if (missed)

@@ -7,10 +7,14 @@
 
 #include "probes/kprobe.h"
 
+static int any_symbol(void *data, const char *name, unsigned long address)
+{
+	return 1;
+}
+
 static bool module_is_loaded(const char *name)
 {
-	guard(preempt)();
-	return IS_ENABLED(CONFIG_MODULES) && find_module(name);
+	return module_kallsyms_on_each_symbol(name, any_symbol, NULL) > 0;
 }
 
 /* A function that was named without its module waits for that module too, should it go. */
@@ -43,10 +47,11 @@ int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long 
 	}
 
 	kp->probe.place = kasprintf(GFP_KERNEL, offset ? "%s+%u" : "%s", symbol, offset);
-	kp->function = kstrdup(colon ? colon + 1 : symbol, GFP_KERNEL);
+	kp->symbol = kstrdup(symbol, GFP_KERNEL);
 	kp->module = colon ? kmemdup_nul(symbol, colon - symbol, GFP_KERNEL) : NULL;
-	if (!kp->function || (colon && !kp->module))
+	if (!kp->symbol || (colon && !kp->module))
 		return -ENOMEM;
+	kp->function = kp->symbol + (colon ? colon + 1 - symbol : 0);
 	if (!*kp->function || colon == symbol)
 		return refuse(why, -EINVAL, "'%.100s' is not [MODULE:]FUNCTION", symbol);
 	if (colon && !module_is_loaded(strreplace(kp->module, '-', '_')))

@@ -4,7 +4,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
-#include "events/internal.h"
+#include "events/fields.h"
 #include "probes/parse.h"
 
 static bool name_is_taken(const struct fetch_parser *parser, const char *name)

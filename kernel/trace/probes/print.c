@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A probe's record as text. It may have been injected, so nothing in it is trusted. */
-#include "events/internal.h"
+#include "events/fields.h"
 #include "probes/internal.h"
 #include "text/text.h"
 
@@ -38,6 +38,17 @@ static void put_place(struct text_reader *reader, const struct probe_event *even
 		trace_seq_puts(s, event->place);
 }
 
+/* Scripts pass this text through echo, which in some shells would make a newline of "\n" again. */
+static void put_escaped(struct trace_seq *s, const char *text, size_t len)
+{
+	for (const char *end = text + len, *stop; text < end; text = stop + 1) {
+		stop = memchr(text, '\n', end - text) ?: end;
+		seq_put_escaped(s, text, stop - text);
+		if (stop < end)
+			seq_literal(s, "\\x0a");
+	}
+}
+
 static void put_text(struct trace_iterator *iter, u32 word)
 {
 	unsigned int offset = (u16)word, size = word >> 16;
@@ -48,7 +59,7 @@ static void put_text(struct trace_iterator *iter, u32 word)
 		return;
 	}
 	trace_seq_putc(&iter->seq, '"');
-	seq_put_escaped(&iter->seq, text, strnlen(text, size));
+	put_escaped(&iter->seq, text, strnlen(text, size));
 	trace_seq_putc(&iter->seq, '"');
 }
 
@@ -73,7 +84,7 @@ static void put_element(struct text_reader *reader, const struct fetch_shape *sh
 		break;
 	case FORM_CHAR:
 		trace_seq_putc(s, '\'');
-		seq_put_escaped(s, at, 1);
+		put_escaped(s, at, 1);
 		trace_seq_putc(s, '\'');
 		break;
 	case FORM_SYMBOL:

@@ -5,7 +5,7 @@
 #include <linux/ptrace.h>
 #include <linux/slab.h>
 
-#include "events/internal.h"
+#include "events/fields.h"
 #include "probes/parse.h"
 
 /* No parameter or word of the stack lies further off than this. */

@@ -51,7 +51,7 @@ static const struct trace_file probe_files[] = {
 	       "\t\t  <argname>[->field[->field|.field...]] and $arg*, by the kernel's BTF,\n") \
 	"\t\t  \\imm-value, \\\"imm-string\", @<address>, @<symbol>[+|-<offset>],\n" \
 	"\t\t  +|-[u]<offset>(<fetcharg>) for memory, the task's if with a u\n" \
-	"\t\ttype: x8/16/32/64, u8/16/32/64, s8/16/32/64, char, string, ustring,\n" \
+	"\t\ttype: u8/16/32/64, s8/16/32/64, x8/16/32/64, char, string, ustring,\n" \
 	"\t\t  symbol, symstr, %pd/%pD for a dentry's or a file's name,\n" \
 	"\t\t  b<width>@<shift>/<size> for bits, <type>\\[<array-size>\\]\n" \
 	IF_HAS(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API, \
