@@ -89,7 +89,7 @@ static struct trace_event_call *copy_event(const struct trace_event_call *call)
 	return &copy->call;
 }
 
-static bool is_dynamic(const struct trace_event_call *call)
+static __always_inline bool is_dynamic(const struct trace_event_call *call)
 {
 	return IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && (call->flags & TRACE_EVENT_FL_DYNAMIC);
 }

@@ -390,6 +390,8 @@ static void perf(void)
 	map = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 	CHECK(map != MAP_FAILED && bits == 1 && !ioctl(fd, PERF_EVENT_IOC_SET_FILTER, "n >= 70"));
 	CHECK(count("user_events_status", "e # Used by perf\n") == 1);
+	REFUSED(put("dynamic_events", "-:e"), EBUSY);
+	CHECK(count("error_log", "is in use by perf") == 1);
 	for (uint32_t n = 0; n < 100; n++)
 		CHECK(emit(0, &n, sizeof(n)) == 8);
 	CHECK(read(fd, &hits, sizeof(hits)) == sizeof(hits) && hits == 30 && !count("trace", " e: "));

@@ -64,6 +64,13 @@ same "a write with a bad last line" \
 	"$(writes --append dynamic_events $'-:a\ns:a u8 other\ns:c u8 n\ns:d u8\n')" EINVAL
 same "what is left" "$(cd events/synthetic && echo */ "$(<a/filter)")" "a/ n > 1"
 
+if [ -e events/synthetic/a/inject ]; then
+	add synthetic_events 'never_on s8 n; char c[4]'
+	put events/synthetic/never_on/inject 'n=-7 c="hi"'
+	add synthetic_events '!never_on'
+	has "an injected record of a removed event" ': never_on: n=-7 c=hi$'
+fi
+
 exec 3<events/synthetic/a/format
 put synthetic_events 'a u64 new'
 cat <&3 2>/dev/null && fail "a file of a removed event could be read"
