@@ -15,6 +15,7 @@ revert() { put $state/enabled 0; eventually "reverting" rmmod livepatch_sample 2
 put "$tracefs/set_ftrace_filter" cmdline_proc_show
 put "$tracefs/current_tracer" function
 apply
+: >"$tracefs/trace"
 same "patched text" "$(cat /proc/cmdline)" "$patched"
 same "the tracer" "$(count ': cmdline_proc_show <-' "$tracefs/trace")" 1
 has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabled_functions"
@@ -22,8 +23,10 @@ has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabl
 # A program on the return calls the function itself, so it must be told of the patch.
 if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	bpftrace -e 'kretfunc:cmdline_proc_show /comm == "cat"/ { @returns = count(); }' >out 2>&1 &
-	attached() { grep -q 'direct-->bpf_trampoline' "$tracefs/enabled_functions"; }
-	eventually "bpftrace" attached
+	until grep -q 'direct-->' "$tracefs/enabled_functions"; do
+		kill -0 $! || fail "bpftrace has ended: $(<out)"
+		sleep 1
+	done
 	same "BPF after the patch" "$(cat /proc/cmdline)" "$patched"
 	revert
 	same "BPF alone" "$(cat /proc/cmdline)" "$original"
