@@ -70,6 +70,8 @@ static int send_nmi(void)
 
 	if (err)
 		return err;
+	/* The writer may have had to wait for the very moment that hwlat took a rest. */
+	msleep(100);
 	WRITE_ONCE(nmi_due, true);
 	scoped_guard(preempt)
 		__apic_send_IPI_mask(cpumask_of(target), NMI_VECTOR);

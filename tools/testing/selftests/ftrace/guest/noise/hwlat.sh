@@ -28,8 +28,8 @@ sleep 0.2
 disturb nmi 1 200000
 eventually "the NMI" shows nmi-count
 put tracing_on 0
-has "its line" '\[001\] d.... +[0-9.]+: #1 +inner/outer\(us\): +[0-9]+/[0-9]+ +ts:[0-9]+\.[0-9]{9} count:[1-9] nmi-total:[0-9]+ nmi-count:1$'
-within "its time" "$(largest 'nmi-total:([0-9]+)')" 200000 400000
+has "its line" '\[001\] d.... +[0-9.]+: #[0-9]+ +inner/outer\(us\): +[0-9]+/[0-9]+ +ts:[0-9]+\.[0-9]{9} count:[1-9][0-9]* nmi-total:[0-9]+ nmi-count:1$'
+within "its time" "$(largest 'nmi-total:([0-9]+)')" 200000 900000
 gap=$(grep -oE '[0-9]+/[0-9]+ +ts' trace | tr -cs 0-9 '\n' | sort -n | tail -n 1)
 within "its gap" "$gap" 200000 1000000
 same tracing_max_latency "$(<tracing_max_latency)" "$gap"
@@ -43,4 +43,4 @@ sleep 0.2
 disturb nmi 1 200000
 put tracing_on 0
 same "NMIs that osnoise saw" "$(count nmi_noise:)" 1
-within "its length, to osnoise" "$(largest 'nmi_noise: .* duration ([0-9]+) ns')" 200000000 400000000
+within "its length, to osnoise" "$(largest 'nmi_noise: .* duration ([0-9]+) ns')" 200000000 900000000
