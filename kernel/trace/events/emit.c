@@ -55,7 +55,7 @@ void event_count_dropped(const struct trace_event_file *file)
 {
 	struct ring_claim claim __uninitialized;
 
-	if (event_file_on(file))
+	if (READ_ONCE(file->state) & (EVENT_ON | EVENT_TRIGGERS))
 		ring_claim(file->tr->ring, INT_MAX, record_preempt_count(), &claim);
 }
 
@@ -123,20 +123,6 @@ void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
-/* Returns the record's stamp, or 0 if the ring did not take it. */
-static u64 keep(struct trace_event_file *file, const void *record, unsigned int size)
-{
-	struct ring_claim claim __uninitialized;
-	void *copy = ring_claim(file->tr->ring, size, record_preempt_count(), &claim);
-
-	if (!copy)
-		return 0;
-	memcpy(copy, record, size);
-	record_export(copy, size, TRACE_EXPORT_EVENT);
-	ring_publish(&claim);
-	return claim.stamp;
-}
-
 static noinline void add_extras(struct trace_event_file *file, void *record, unsigned int size,
 				unsigned long ip)
 {
@@ -145,32 +131,61 @@ static noinline void add_extras(struct trace_event_file *file, void *record, uns
 		event_to_console(file->call, record, size);
 }
 
+/* Returns the record's stamp, or 0 if the ring did not take it. */
+static noinline u64 keep(struct trace_event_file *file, void *record, unsigned int size,
+			 unsigned long ip)
+{
+	struct ring_claim claim __uninitialized;
+	void *copy = ring_claim(file->tr->ring, size, record_preempt_count(), &claim);
+
+	if (copy) {
+		memcpy(copy, record, size);
+		record_export(copy, size, TRACE_EXPORT_EVENT);
+		ring_publish(&claim);
+	}
+	if (unlikely(READ_ONCE(file->state) & EVENT_EXTRAS))
+		add_extras(file, record, size, ip);
+	return copy ? claim.stamp : 0;
+}
+
 static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
 {
+	struct list_head *triggers = &hit->file->triggers;
 	struct trigger *trigger;
 
-	list_for_each_entry_lockless(trigger, &hit->file->triggers, link)
-		if (trigger->early == early && !READ_ONCE(trigger->pending) &&
+	list_for_each_entry_lockless(trigger, triggers, link)
+		if (likely(trigger->early == early && !READ_ONCE(trigger->pending)) &&
 		    (!trigger->filter || filter_match_preds(trigger->filter, hit->record)))
 			trigger->fire(trigger, hit);
 }
 
-/* Whatever a hit does in one instance, once its header is filled in. */
-static noinline void deliver(struct trace_event_file *file, void *record, unsigned int size,
-			     bool kept, unsigned long ip)
+static noinline void fire_early_triggers(struct trigger_hit *hit)
 {
-	struct trigger_hit hit = { .file = file, .record = record, .size = size, .ip = ip };
-	unsigned long state = READ_ONCE(file->state);
+	fire_triggers(hit, true);
+}
 
-	if (state & EVENT_TRIGGERS)
-		fire_triggers(&hit, true);
-	if (kept) {
-		hit.time = keep(file, record, size);
-		if (unlikely(state & EVENT_EXTRAS))
-			add_extras(file, record, size, ip);
+/* Whatever a hit does in one instance, once its header is filled in. */
+static __always_inline void deliver(struct trace_event_file *file, void *record, unsigned int size,
+				    bool kept, unsigned long ip)
+{
+	unsigned long state = READ_ONCE(file->state);
+	struct trigger_hit hit __uninitialized;
+
+	if (!(state & EVENT_TRIGGERS)) {
+		if (kept)
+			keep(file, record, size, ip);
+		return;
 	}
-	if (state & EVENT_TRIGGERS)
-		fire_triggers(&hit, false);
+	hit.file = file;
+	hit.record = record;
+	hit.size = size;
+	hit.ip = ip;
+	hit.time = 0;
+	if (unlikely(state & EVENT_EARLY))
+		fire_early_triggers(&hit);
+	if (kept)
+		hit.time = keep(file, record, size, ip);
+	fire_triggers(&hit, false);
 }
 
 static noinline void fill_header(void *record, u16 type)
@@ -258,9 +273,9 @@ void event_offer(struct trace_event_file *file, void *record, unsigned int size)
 		deliver_alone(file, record, size, event_file_on(file), _RET_IP_);
 }
 
-/* A marker is in the ring already, so it is its triggers that get a copy. */
+/* A marker is in the ring already, so its triggers get a copy: of the @len bytes written. */
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
-			  struct ring_claim *claim)
+			  unsigned int len, struct ring_claim *claim)
 {
 	struct trigger_hit hit = {
 		.file = instance_events(tr)->marker, .record = scratch_take(size), .size = size,
@@ -271,7 +286,8 @@ void event_publish_marker(struct trace_array *tr, const void *record, unsigned i
 		memcpy(hit.record, record, size);
 	ring_publish(claim);
 	if (hit.record) {
-		fire_triggers(&hit, true);
+		((struct print_record *)hit.record)->buf[len] = '\0';
+		fire_early_triggers(&hit);
 		fire_triggers(&hit, false);
 		scratch_give(size);
 	}

@@ -54,6 +54,16 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
 	return NULL;
 }
 
+bool triggers_any_early(const struct trace_event_file *file)
+{
+	const struct trigger *trigger;
+
+	list_for_each_entry(trigger, &file->triggers, link)
+		if (trigger->early)
+			return true;
+	return false;
+}
+
 static void destroy(struct trigger *trigger)
 {
 	filter_free(trigger->filter);

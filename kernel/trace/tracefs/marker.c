@@ -58,7 +58,7 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip,
 
 	record_export(record, size, TRACE_EXPORT_MARKER);
 	if (unlikely(READ_ONCE(instance_events(tr)->marker->state) & EVENT_TRIGGERS))
-		event_publish_marker(tr, record, size, &claim);
+		event_publish_marker(tr, record, size, len, &claim);
 	else
 		ring_publish(&claim);
 	return 0;

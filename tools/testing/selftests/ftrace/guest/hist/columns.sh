@@ -71,5 +71,6 @@ kill -CONT $$; kill -CONT $$
 
 put events/ftrace/print/trigger hist:keys=buf:sort=buf
 for word in one two two; do put trace_marker $word; done
-same markers "$(rows events/ftrace/print)" '{ buf: one\n } hitcount: 1 { buf: two\n } hitcount: 2'
+printf bare >trace_marker
+same markers "$(rows events/ftrace/print)" '{ buf: bare } hitcount: 1 { buf: one\n } hitcount: 1 { buf: two\n } hitcount: 2'
 : >events/ftrace/print/trigger
