@@ -44,6 +44,17 @@ void probe_free_line(struct dynamic_line *line)
 	probe_free(probe_of(line));
 }
 
+struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe)
+{
+	const struct dynamic_line *line = probe ? &probe->line : NULL;
+
+	line = list_prepare_entry(line, &dynamic_lines, link);
+	list_for_each_entry_continue(line, &dynamic_lines, link)
+		if (line->event->kind == &kind->dynamic)
+			return probe_of(line);
+	return NULL;
+}
+
 int probe_find_symbols(struct probe *probe, struct refusal *why)
 {
 	return fetch_find_symbols(probe->program, why);

@@ -87,9 +87,10 @@ NOKPROBE_SYMBOL(probe_fire);
 
 void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
 {
-	u64 small[SMALL_RECORD / sizeof(u64)] __uninitialized;
-	unsigned int room = probe->program->room, size;
 	void *large __free(kfree) = NULL;
+	unsigned int room = probe->program->room;
+	u64 small[SMALL_RECORD / sizeof(u64)];
+	unsigned int size;
 	void *draft = small;
 
 	this_cpu_inc(probe->counts->hits);

@@ -52,30 +52,29 @@ struct trace_event_fields *probe_event_make_fields(const struct probe_event *eve
 	return table;
 }
 
-static const char *conversion(const struct fetch_shape *shape)
+static void show_conversion(struct seq_file *m, const struct fetch_shape *shape)
 {
-	bool wide = shape->size == sizeof(u64);
+	static const char letters[] = { [FORM_UNSIGNED] = 'u', [FORM_SIGNED] = 'd', [FORM_HEX] = 'x' };
 
-	switch (shape->form) {
-	case FORM_UNSIGNED:
-		return wide ? "%Lu" : "%u";
-	case FORM_SIGNED:
-		return wide ? "%Ld" : "%d";
-	case FORM_HEX:
-		return wide ? "0x%Lx" : "0x%x";
-	case FORM_CHAR:
-		return "'%c'";
-	case FORM_SYMBOL:
-		return "%pS";
-	}
-	return "\\\"%s\\\"";
+	if (shape_is_text(shape))
+		seq_puts(m, "\\\"%s\\\"");
+	else if (shape->form == FORM_SYMBOL)
+		seq_puts(m, "%pS");
+	else if (shape->form == FORM_CHAR)
+		seq_puts(m, "'%c'");
+	else
+		seq_printf(m, "%s%%%s%c", shape->form == FORM_HEX ? "0x" : "",
+			   shape->size == sizeof(u64) ? "L" : "", letters[shape->form]);
 }
 
 static void show_conversions(struct seq_file *m, const struct fetch_shape *shape)
 {
-	seq_printf(m, " %s=%s", shape->name, shape->count ? "{" : "");
-	for (unsigned int i = 0; i < shape_elements(shape); i++)
-		seq_printf(m, "%s%s", i ? "," : "", conversion(shape));
+	seq_printf(m, " %s=", shape->name);
+	for (unsigned int i = 0; i < shape_elements(shape); i++) {
+		if (shape->count)
+			seq_putc(m, i ? ',' : '{');
+		show_conversion(m, shape);
+	}
 	if (shape->count)
 		seq_putc(m, '}');
 }

@@ -99,6 +99,9 @@ static int register_with_host(struct kernel_probe *kp, struct refusal *why)
 	};
 	err = register_kprobe(&kp->host);
 	kp->registered = !err;
+	/* The module has just begun to go, and the probe waits for the next time. */
+	if (err == -ENOENT && kp->module && !module_is_here(kp->module))
+		return 0;
 	if (err == -EILSEQ)
 		return refuse(why, err, "'%.100s' is not the start of an instruction", probe->place);
 	if (err == -EINVAL)

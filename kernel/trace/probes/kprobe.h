@@ -4,6 +4,7 @@
 
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
+#include <linux/module.h>
 
 #include "probes/probes.h"
 
@@ -40,6 +41,20 @@ int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long 
 		     unsigned int offset, struct refusal *why);
 int kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why);
 int kprobe_check_place(const struct kernel_probe *kp, struct refusal *why);
+
+/* If so, it stays in memory while trace_mutex is held, since its going needs that too. */
+static inline bool module_is_here(const char *name)
+{
+#ifdef CONFIG_MODULES
+	struct module *mod;
+
+	guard(preempt)();
+	mod = find_module(name);
+	return mod && module_is_live(mod);
+#else
+	return false;
+#endif
+}
 
 /* Whether the function tracer can see into that range of text, or need not. */
 static inline bool kprobe_may_enter(unsigned long start, unsigned long size)

@@ -7,16 +7,6 @@
 
 #include "probes/kprobe.h"
 
-static int any_symbol(void *data, const char *name, unsigned long address)
-{
-	return 1;
-}
-
-static bool module_is_loaded(const char *name)
-{
-	return module_kallsyms_on_each_symbol(name, any_symbol, NULL) > 0;
-}
-
 /* A function that was named without its module waits for that module too, should it go. */
 static int note_module(struct kernel_probe *kp)
 {
@@ -31,6 +21,8 @@ static int note_module(struct kernel_probe *kp)
 		strscpy(name, module);
 	}
 	kp->module = kstrdup(name, GFP_KERNEL);
+	if (!module_is_here(name))
+		kp->address = 0;
 	return kp->module ? 0 : -ENOMEM;
 }
 
@@ -54,7 +46,7 @@ int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long 
 	kp->function = kp->symbol + (colon ? colon + 1 - symbol : 0);
 	if (!*kp->function || colon == symbol)
 		return refuse(why, -EINVAL, "'%.100s' is not [MODULE:]FUNCTION", symbol);
-	if (colon && !module_is_loaded(strreplace(kp->module, '-', '_')))
+	if (colon && !module_is_here(strreplace(kp->module, '-', '_')))
 		return 0;
 	return probe_find_function(kp->module, kp->function, &kp->address, why) ?: note_module(kp);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A probe's list of arguments: their names, $arg*, and where each lies in the record. */
-#include <linux/ctype.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
@@ -86,12 +85,13 @@ static int add_arg(struct fetch_parser *parser, const char *word, unsigned int i
 {
 	const char *equals = memchr(word, '=', strcspn(word, "\""));
 	const char *text = equals ? equals + 1 : word;
-	struct fetch_program *program = parser->program;
+	unsigned int count = parser->program->count;
+	struct fetch_program *program;
 
-	if (program->count == MAX_FETCH_ARGS)
+	if (count == MAX_FETCH_ARGS)
 		return refuse_at(parser->why, word, -E2BIG, "a probe has at most %d arguments",
 				 MAX_FETCH_ARGS);
-	program = krealloc(program, struct_size(program, args, program->count + 1), GFP_KERNEL);
+	program = krealloc(parser->program, struct_size(program, args, count + 1), GFP_KERNEL);
 	if (!program)
 		return -ENOMEM;
 	parser->program = program;
@@ -139,22 +139,19 @@ static int add_word(struct fetch_parser *parser, char *const *words, unsigned in
 {
 	unsigned int hidden = parser->scope->hidden;
 	const char *word = words[index];
-	unsigned long number;
-	char *type;
+	unsigned int number = 0;
+	int len = 0;
 
 	if (!strcmp(word, "$arg*"))
 		return add_all_parameters(parser, words, index);
-	if (!str_has_prefix(word, "$arg") || !isdigit(word[4]))
-		return add_arg(parser, word, index);
-
-	number = simple_strtoul(word + 4, &type, 10);
-	if (!number || (*type && *type != ':') || type - word > 12 ||
+	if (sscanf(word, "$arg%8u%n", &number, &len) != 1 || !number ||
+	    (word[len] && word[len] != ':') ||
 	    !parser_offers(parser, OFFERS_PARAMETERS) || btf_parameters(parser) <= hidden)
 		return add_arg(parser, word, index);
 	if (number > btf_parameters(parser) - hidden)
 		return refuse_at(parser->why, word, -ENOENT, "'%.32s': there are only %u parameters",
 				 word, btf_parameters(parser) - hidden);
-	return add_parameter(parser, hidden + number - 1, type, word, index);
+	return add_parameter(parser, hidden + number - 1, word + len, word, index);
 }
 
 static unsigned int room_for(const struct fetch_program *program)

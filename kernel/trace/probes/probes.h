@@ -66,6 +66,9 @@ struct probe_counts {
 
 /**
  * struct probe - the first member of what its kind keeps
+ * @line: in dynamic_events
+ * @kind: of its place
+ * @event: what it records; known from plant() on
  * @letter: begins the line. The kind may change it.
  * @returns: it records a return. True at first if @letter is 'r'.
  * @maxactive: how many calls it can await at once; 0 to draw on the common pool
@@ -186,11 +189,13 @@ static inline struct probe *probe_of_call(const struct trace_event_call *call)
 #define for_each_probe_in(probe, probes) list_for_each_entry(probe, probes, line.batch)
 #define for_each_probe_of(probe, call) \
 	list_for_each_entry(probe, &dynamic_event_of(call)->lines, line.sibling)
-#define for_each_probe(probe, of_kind)				\
-	list_for_each_entry(probe, &dynamic_lines, line.link)	\
-		if (probe->line.event->kind != &(of_kind)->dynamic) {} else
+#define for_each_probe(probe, kind) \
+	for (probe = probe_next(kind, NULL); probe; probe = probe_next(kind, probe))
 
 /* define.c */
+
+/* The listed probes of @kind, oldest first. NULL comes before the first and after the last. */
+struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe);
 
 int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, char *text,
 		 struct refusal *why);

@@ -6,22 +6,25 @@
 #include <linux/ptrace.h>
 
 #ifdef CONFIG_HAVE_REGS_AND_STACK_ACCESS_API
-#define probe_register_offset(name)	regs_query_register_offset(name)
-#define probe_register(regs, offset)	regs_get_register(regs, offset)
-#define probe_stack_word(regs, n)	regs_get_kernel_stack_nth(regs, n)
-#define probe_stack_pointer(regs, user)	\
-	((user) ? user_stack_pointer(regs) : kernel_stack_pointer(regs))
+#define probe_register_offset	regs_query_register_offset
+#define probe_register		regs_get_register
+#define probe_stack_word	regs_get_kernel_stack_nth
+
+static __always_inline unsigned long probe_stack_pointer(struct pt_regs *regs, bool user)
+{
+	return user ? user_stack_pointer(regs) : kernel_stack_pointer(regs);
+}
 #else
-#define probe_register_offset(name)	(-EINVAL)
-#define probe_register(regs, offset)	0UL
-#define probe_stack_word(regs, n)	0UL
-#define probe_stack_pointer(regs, user)	0UL
+static inline int probe_register_offset(const char *name) { return -EINVAL; }
+static inline unsigned long probe_register(struct pt_regs *regs, unsigned int offset) { return 0; }
+static inline unsigned long probe_stack_word(struct pt_regs *regs, unsigned int n) { return 0; }
+static inline unsigned long probe_stack_pointer(struct pt_regs *regs, bool user) { return 0; }
 #endif
 
 #ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
-#define probe_parameter(regs, n)	regs_get_kernel_argument(regs, n)
+#define probe_parameter regs_get_kernel_argument
 #else
-#define probe_parameter(regs, n)	0UL
+static inline unsigned long probe_parameter(struct pt_regs *regs, unsigned int n) { return 0; }
 #endif
 
 #endif /* _TRACE_PROBES_REGISTERS_H */

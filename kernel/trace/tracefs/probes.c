@@ -32,29 +32,27 @@ static const struct trace_file probe_files[] = {
 	{}
 };
 
-#define IF_HAS(option, text) __PASTE(IF_HAS_, IS_ENABLED(option))(text)
-#define IF_HAS_0(text)
-#define IF_HAS_1(text) text
-
 /* Tools look for some of these words, to learn what they may ask for. */
-#define PROBES_HELP \
-	IF_HAS(CONFIG_FPROBE_EVENTS, \
-	       "  Probes, in dynamic_events, at a function's entry or return, and at a tracepoint:\n" \
-	       "\t\tf[:[<group>/][<event>]] <func-name>[%return] [<args>]\n" \
-	       "\t\tt[:[<group>/][<event>]] <tracepoint> [<args>]\n") \
-	"  Event probes, in dynamic_events, record from another event, whose fields are $<field>:\n" \
-	"\t\te[:[<group>/][<event>]] <attached-group>.<attached-event> [<args>] [if <filter>]\n" \
-	"  The <args> of any probe are each [<name>=]<fetcharg>[:<type>]\n" \
-	"\t\tfetcharg: $comm, %<register>, $stack, $stack<N>, $retval, " \
-	IF_HAS(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API, "$arg<N>,") "\n" \
-	IF_HAS(CONFIG_PROBE_EVENTS_BTF_ARGS, \
-	       "\t\t  <argname>[->field[->field|.field...]] and $arg*, by the kernel's BTF,\n") \
-	"\t\t  \\imm-value, \\\"imm-string\", @<address>, @<symbol>[+|-<offset>],\n" \
-	"\t\t  +|-[u]<offset>(<fetcharg>) for memory, the task's if with a u\n" \
-	"\t\ttype: u8/16/32/64, s8/16/32/64, x8/16/32/64, char, string, ustring,\n" \
-	"\t\t  symbol, symstr, %pd/%pD for a dentry's or a file's name,\n" \
-	"\t\t  b<width>@<shift>/<size> for bits, <type>\\[<array-size>\\]\n" \
-	IF_HAS(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API, \
-	       "\t\tkernel return probes support: parameters too, as they were at the entry\n")
+static const char probes_help[] =
+#ifdef CONFIG_FPROBE_EVENTS
+	"  Probes, in dynamic_events, at a function's entry or return, and at a tracepoint:\n"
+	"\t\tf[:[<group>/][<event>]] <func-name>[%return] [<args>]\n"
+	"\t\tt[:[<group>/][<event>]] <tracepoint> [<args>]\n"
+#endif
+	"  Event probes, in dynamic_events, record from another event, whose fields are $<field>:\n"
+	"\t\te[:[<group>/][<event>]] <attached-group>.<attached-event> [<args>] [if <filter>]\n"
+	"  The <args> of any probe are each [<name>=]<fetcharg>[:<type>]\n"
+	"\t\tfetcharg: $comm, %<register>, $stack, $stack<N>, $retval,\n"
+#ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
+	"\t\t  $arg<N> (kernel return probes support: that too, as it was at the entry),\n"
+#endif
+#ifdef CONFIG_PROBE_EVENTS_BTF_ARGS
+	"\t\t  <argname>[->field[->field|.field...]] and $arg*, by the kernel's BTF,\n"
+#endif
+	"\t\t  \\imm-value, \\\"imm-string\", @<address>, @<symbol>[+|-<offset>],\n"
+	"\t\t  +|-[u]<offset>(<fetcharg>) for memory, the task's if with a u\n"
+	"\t\ttype: u8/16/32/64, s8/16/32/64, x8/16/32/64, char, string, ustring,\n"
+	"\t\t  symbol, symstr, %pd/%pD for a dentry's or a file's name,\n"
+	"\t\t  b<width>@<shift>/<size> for bits, <type>\\[<array-size>\\]\n";
 
-TRACE_FILES(probe_files, .help = PROBES_HELP);
+TRACE_FILES(probe_files, .help = probes_help);

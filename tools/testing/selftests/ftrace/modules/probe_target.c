@@ -23,42 +23,31 @@ struct probe_sample {
 	s16 small[4];			/* 56 */
 	char name[8];			/* 64 */
 	unsigned int low : 3, high : 7;	/* 72 */
-	union {
-		struct {
-			int x, y;
-		} point;
-		u8 raw[8];
-	};
 };
 
-long probe_target_call(long number, struct probe_sample *sample, const char *text, int minus,
-		       u8 fifth, long sixth, long seventh, long eighth, long ninth);
-int probe_target_nest(int depth, struct completion *gate);
+static int probe_target_nest(int depth, struct completion *gate);
 
 static struct probe_sample second = { .wide = 2, .label = "second", .name = "two" };
 
-struct probe_sample probe_target_sample = {
+static struct probe_sample probe_target_sample = {
 	.wide = 0x8877665544332211, .next = &second, .label = "first",
 	.words = { "one\nline", NULL, "" }, .code = probe_target_nest, .small = { 1, -2, 3, -4 },
-	.name = "inline", .low = 5, .high = 99, .point = { -7, 8 },
+	.name = "inline", .low = 5, .high = 99,
 };
-EXPORT_SYMBOL_GPL(probe_target_sample);
 
 /* Or the compiler would call a copy of it that suits the caller. */
 #define as_it_is(function) ({ typeof(&function) __f = function; OPTIMIZER_HIDE_VAR(__f); __f; })
 
-noinline long probe_target_call(long number, struct probe_sample *sample, const char *text,
-				int minus, u8 fifth, long sixth, long seventh, long eighth,
-				long ninth)
+static long probe_target_call(long number, struct probe_sample *sample, const char *text, int minus,
+			      u8 fifth, long sixth, long seventh, long eighth, long ninth)
 {
 	return -number;
 }
-EXPORT_SYMBOL_GPL(probe_target_call);
 
 static DECLARE_COMPLETION(asleep);
 static DECLARE_COMPLETION(done);
 
-noinline int probe_target_nest(int depth, struct completion *gate)
+static int probe_target_nest(int depth, struct completion *gate)
 {
 	if (depth > 1) {
 		as_it_is(probe_target_nest)(depth - 1, gate);
@@ -69,7 +58,6 @@ noinline int probe_target_nest(int depth, struct completion *gate)
 	barrier();
 	return depth;
 }
-EXPORT_SYMBOL_GPL(probe_target_nest);
 
 static int call(int number)
 {
