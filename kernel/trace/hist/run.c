@@ -384,7 +384,7 @@ static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 	struct hist_store *store = hist->store;
 	struct hist_entry *entry;
-	u64 key __uninitialized;
+	u64 key;
 
 	if (READ_ONCE(hist->paused))
 		return;
