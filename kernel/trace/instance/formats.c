@@ -18,7 +18,7 @@ struct kept_format {
 
 static DEFINE_HASHTABLE(kept_formats, 6);
 
-static const char *keep(const char *text)
+static __maybe_unused const char *keep(const char *text)
 {
 	size_t len = strlen(text);
 	unsigned int hash = full_name_hash(NULL, text, len);

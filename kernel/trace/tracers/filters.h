@@ -3,8 +3,11 @@
 #ifndef _TRACE_TRACERS_FILTERS_H
 #define _TRACE_TRACERS_FILTERS_H
 
-#include "hooks/hooks.h"
 #include "instance/instance.h"
+
+#ifdef CONFIG_FUNCTION_TRACER
+#include "hooks/hooks.h"
+#endif
 
 /* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
 struct hook_filters *instance_filters(const struct trace_array *tr);
