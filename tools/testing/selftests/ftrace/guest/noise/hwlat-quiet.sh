@@ -11,7 +11,7 @@ status=/proc/$(pgrep -x hwlatd)/status
 
 # The thread sleeps once in each window.
 look() {
-	[[ $(<"$status") =~ $'\n'voluntary_ctxt_switches:[[:space:]]+([0-9]+) ]]
+	[[ $(<"$status") =~ [^n]voluntary_ctxt_switches:[[:space:]]+([0-9]+) ]]
 	sleeps=${BASH_REMATCH[1]} now=${EPOCHREALTIME/./}
 }
 look
