@@ -14,7 +14,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 struct label {
@@ -67,21 +66,26 @@ static void forge(char *memory, size_t size)
 int main(int argc, char **argv)
 {
 	size_t size = argc > 3 ? strtoul(argv[2], NULL, 0) : 0;
+	int fd = open("/dev/mem", O_RDWR);
 	char *memory, *found;
+	off_t address;
 
 	if (!size)
 		errx(2, "usage: vault ADDRESS SIZE damage TEXT | forge");
-	memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, open("/dev/mem", O_RDWR),
-		      strtoul(argv[1], NULL, 0));
-	if (memory == MAP_FAILED)
-		err(1, "/dev/mem");
+	address = strtoul(argv[1], NULL, 0);
+	memory = malloc(size);
+	if (pread(fd, memory, size, address) != (ssize_t)size)
+		err(1, "reading /dev/mem");
+
 	if (argc == 4) {
 		forge(memory, size);
-		return 0;
+	} else {
+		found = memmem(memory, size, argv[4], strlen(argv[4]));
+		if (!found)
+			errx(1, "'%s' is not there", argv[4]);
+		*found ^= 1;
 	}
-	found = memmem(memory, size, argv[4], strlen(argv[4]));
-	if (!found)
-		errx(1, "'%s' is not there", argv[4]);
-	*found ^= 1;
+	if (pwrite(fd, memory, size, address) != (ssize_t)size)
+		err(1, "writing /dev/mem");
 	return 0;
 }

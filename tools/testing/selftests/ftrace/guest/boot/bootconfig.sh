@@ -19,7 +19,7 @@ same "events" "$(sort set_event | xargs)" \
 	"kprobes:mkdirs signal:signal_deliver signal:signal_generate task:task_rename"
 same "the filter" "$(<events/signal/signal_generate/filter)" "sig == 10"
 same "the actions" "$(xargs <events/signal/signal_generate/trigger)" \
-	"stacktrace:count=2 traceoff:unlimited if sig == 3"
+	"stacktrace:count=2 if sig == 4 traceoff:unlimited if sig == 3"
 
 has "the synthetic event" '^took.u64 us; unsigned long func$' synthetic_events
 within "initcalls timed" "$(count '^\{ func: ' events/synthetic/took/hist)" 200 512
@@ -29,6 +29,7 @@ has "the saved field" 'max: +[0-9]+ +ret: ' events/initcall/initcall_finish/hist
 has "the second histogram" 'keys=ret:.* if ret < 0 \[paused\]' events/initcall/initcall_finish/trigger
 
 pin 0
+fresh
 mkdir -m 700 /tmp/dir
 rmdir /tmp/dir
 same "both probes" "$(count 'mkdirs: \(vfs_(mk|rm)dir\+')" 2
