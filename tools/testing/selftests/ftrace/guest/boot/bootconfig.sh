@@ -33,7 +33,7 @@ fresh
 mkdir -m 700 /tmp/dir
 rmdir /tmp/dir
 same "both probes" "$(count 'mkdirs: \(vfs_(mk|rm)dir\+')" 2
-within "initcalls" "$(count ' do_one_initcall <-' instances/calls/trace)" 200 2000
-has "a filter's glob" 'vfs_mkdir <-' instances/calls/trace
+within "initcalls" "$(count ' do_one_initcall .*<-' instances/calls/trace)" 200 2000
+has "a filter's glob" 'vfs_mkdir .*<-' instances/calls/trace
 same "notraces" "$(<instances/calls/set_ftrace_notrace)" vfs_mknod
 same "the other instance" "$(cat instances/all/{tracing_on,events/enable} | xargs)" "0 1"
