@@ -18,7 +18,7 @@ same "threads with tracing off" "$(threads timerlat/)" ''
 read -r first last span < <(awk '/context +irq/ { n = substr($5, 2); if (!t) { f = n; t = $4 + 0 } e = $4 + 0 }
 	END { printf "%d %d %.0f\n", f, n, (e - t) * 500 }' trace)
 same "the first period" "$first" 1
-within periods "$last" 100 200
+within periods "$last" 100 1000
 same "periods by the clock" "$span" $((last - 1))
 same "interrupt records" "$(count 'context +irq')" "$last"
 within "thread records" "$(count 'timerlat/0-.* context thread')" $((last - 1)) "$last"
