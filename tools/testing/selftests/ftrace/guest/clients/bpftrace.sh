@@ -14,6 +14,13 @@ if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then
 		"bpf-count: BPF_LINK_CREATE: No such process"
 fi
 
+pmus=/sys/bus/event_source/devices
+same "a kprobe, when asked" "$(bpf-count pmu "$(<$pmus/kprobe/type)" check_kill_permission 0)" \
+	"2 check_kill_permission 0 0"
+same "bpf_trace_printk" "$(count 'bpf-count-.* bpf_trace_printk: hi$' "$tracefs/trace")" 25
+same "a uprobe, when asked" "$(bpf-count pmu "$(<$pmus/uprobe/type)" "$PROGRAMS/probed" 4096)" \
+	"4 $PROGRAMS/probed 4096 0"
+
 command -v bpftrace >/dev/null || skip "no bpftrace"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
 echo "${writer[*]}; probed greet 40 >/dev/null" >work
