@@ -11,13 +11,13 @@
 #define IN_SECTION(name, type, text) \
 	asm(".pushsection " name ", \"ax\", " type "\n .balign 4\n" text "\n .popsection")
 
-/* It takes no room in the file. */
-IN_SECTION(".text.padding", "@nobits", ".skip 124 << 20");
-IN_SECTION(".init.text.padding", "@nobits", ".skip 124 << 20");
+/* The linker puts these behind all code, and they take no room in the file. */
+IN_SECTION(".padding", "@nobits", ".skip 130 << 20");
+IN_SECTION(".init.padding", "@nobits", ".skip 130 << 20");
 
-/* A direct call's trampoline, behind the padding. */
+/* The trampoline of a direct call. Init text lies behind the padding of the other text. */
 #define TRAMPOLINE(name, code) \
-	void name(void); IN_SECTION(".init.text.tail", "@progbits", ".globl " #name "\n" #name ":" code)
+	void name(void); IN_SECTION(".init.text", "@progbits", ".globl " #name "\n" #name ":" code)
 
 TRAMPOLINE(far_add_10, "hint 34\n add x0, x0, 10\n mov x10, x30\n mov x30, x9\n ret x10");
 

@@ -22,7 +22,7 @@ put max_graph_depth 0
 put set_ftrace_filter vfs_read
 alone=$(read_time)
 echo "vfs_read: $alone ns alone, $with_children with its children, $raw uncompensated"
-within "uncompensated" "$raw" $((3 * alone)) 1000000
+within "uncompensated" "$raw" $((2 * alone)) 1000000
 near "with its children" "$with_children" "$alone"
 near "with children that max_graph_depth turns away" "$children_declined" "$alone"
 
@@ -40,4 +40,6 @@ forest_time() {
 	profiled calls_forest 3
 }
 alone=$(forest_time calls_forest)
+# What is taken out includes the idle call sites, which here are two of a leaf's few instructions.
+[ "$HOSTTYPE" != aarch64 ] || alone=$((alone - 30))
 near "the profiler, with 15,000 calls inside" "$(forest_time 'calls_*')" "$alone"

@@ -23,10 +23,10 @@ clone=$(awk '$2 == "t" { count[$3]++; base = $3; sub(/\..*/, "", base); bases[ba
 		base = name; sub(/\..*/, "", base); if (bases[base] == 1) { print name; exit } } }' /proc/kallsyms)
 faulty EINVAL "p ^${clone%%.*}" "renamed it to '$clone'"
 
-shared=$(awk '$2 == "t" && $3 == "name_show" { print "0x" $1 }' /proc/kallsyms)
-faulty EINVAL 'p ^name_show' "$(wc -l <<<"$shared") functions are called 'name_show'"
+shared=$(awk '$2 == "t" && $3 == "m_start" { print "0x" $1 }' /proc/kallsyms)
+faulty EINVAL 'p ^m_start' "$(wc -l <<<"$shared") functions are called 'm_start'"
 address=$(grep -o '0x[0-9a-f]*' error_log | head -n 1)
-[[ $shared = *"$address"* ]] || fail "'$address' is no name_show"
+[[ $shared = *"$address"* ]] || fail "'$address' is no m_start"
 add kprobe_events "p:chosen $address"
 has "an address is listed as it can be written" "^p:kprobes/chosen $address\$" kprobe_events
 

@@ -10,7 +10,7 @@ grep -E '^(ext4|tcp|nfs|acpi|pci|blk|ip6?|snd|tty|jbd2|inet|sk|proc)_[a-z0-9_]+$
 awk '{ print $3 }' /proc/kallsyms | sort | uniq -u | comm -12 - /tmp/traced >/tmp/names
 
 free_kb() { awk '$1 == "MemFree:" { print $2 }' /proc/meminfo; }
-now() { echo $((${EPOCHREALTIME/./} / 1000)); }
+now() { echo $((10#${EPOCHREALTIME/./} / 1000)); }
 
 # cycle COUNT: sets up, down and memory.
 cycle() {
