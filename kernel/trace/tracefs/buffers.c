@@ -187,7 +187,6 @@ static const struct trace_file buffer_files[] = {
 		.help = "How many records this CPU has kept, lost and handed out.",
 	}, {
 		.name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot,
-		.help = "In an instance in reserved memory: what to add to an earlier boot's addresses.",
 	},
 	{}
 };

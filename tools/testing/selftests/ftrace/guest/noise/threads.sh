@@ -40,7 +40,8 @@ eventually "the instance's records" shows 'osnoise/1-.*\[001\]' instances/noise/
 rmdir instances/noise
 fresh
 eventually "records after the other has gone" shows 'osnoise/1-.*\[001\]'
-taskset -pc 0 "$(pgrep osnoise/1)" >/dev/null || fail "the thread cannot be moved"
+# The thread may end before taskset has read the new affinity back.
+taskset -pc 0 "$(pgrep osnoise/1)" &>/dev/null || true
 gone() { [ -z "$(threads ^osnoise)" ]; }
 eventually "the end of a thread that was moved" gone
 

@@ -155,7 +155,7 @@ void interruptible(void)
 #define WITHIN(address, start, size)	((uintptr_t)(address) - (uintptr_t)(start) < (size))
 
 /* Skips what no disturbance changes: stacks, settings, and the readers' side of the lane. */
-void access_memory(const void *address)
+void access_memory(void *address)
 {
 	char *frame = __builtin_frame_address(0);
 
