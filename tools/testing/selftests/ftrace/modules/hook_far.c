@@ -16,10 +16,10 @@ IN_SECTION(".padding", "@nobits", ".skip 130 << 20");
 IN_SECTION(".init.padding", "@nobits", ".skip 130 << 20");
 
 /* The trampoline of a direct call. Init text lies behind the padding of the other text. */
-#define TRAMPOLINE(name, code) \
-	void name(void); IN_SECTION(".init.text", "@progbits", ".globl " #name "\n" #name ":" code)
-
-TRAMPOLINE(far_add_10, "hint 34\n add x0, x0, 10\n mov x10, x30\n mov x30, x9\n ret x10");
+#define DECLARE_TRAMPOLINE(name) void name(void)
+DECLARE_TRAMPOLINE(far_add_10);
+IN_SECTION(".init.text", "@progbits",
+	   ".globl far_add_10\n far_add_10: hint 34\n add x0, x0, 10\n mov x10, x30\n mov x30, x9\n ret x10");
 
 static noinline long far_leaf(long x)
 {
