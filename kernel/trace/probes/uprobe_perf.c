@@ -21,14 +21,18 @@ struct audience {
 static bool follows(struct audience *audience, const struct mm_struct *mm)
 {
 	struct perf_event *event;
+	bool found = false;
 
 	if (READ_ONCE(audience->unbound))
 		return true;
-	guard(read_lock)(&audience->lock);
-	list_for_each_entry(event, &audience->bound, hw.tp_list)
-		if (READ_ONCE(event->hw.target->mm) == mm)
-			return true;
-	return false;
+	read_lock(&audience->lock);
+	list_for_each_entry(event, &audience->bound, hw.tp_list) {
+		found = READ_ONCE(event->hw.target->mm) == mm;
+		if (found)
+			break;
+	}
+	read_unlock(&audience->lock);
+	return found;
 }
 
 unsigned int uprobe_wanted(const struct trace_event_call *call, const struct mm_struct *mm)
@@ -79,14 +83,14 @@ static struct audience *audience_of(struct trace_event_call *call)
 
 static void seat(struct audience *audience, struct perf_event *event, bool added)
 {
-	guard(write_lock)(&audience->lock);
-
+	write_lock(&audience->lock);
 	if (!event->hw.target)
 		WRITE_ONCE(audience->unbound, audience->unbound + (added ? 1 : -1));
 	else if (added)
 		list_add(&event->hw.tp_list, &audience->bound);
 	else
 		list_del(&event->hw.tp_list);
+	write_unlock(&audience->lock);
 }
 
 /* Applying visits every process that maps the file, which is too much for each fork and exit. */
