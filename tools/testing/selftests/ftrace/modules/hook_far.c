@@ -7,6 +7,8 @@
 #include <linux/module.h>
 #include <linux/sizes.h>
 
+#include "cases.h"
+
 #ifdef CONFIG_ARM64
 #define IN_SECTION(name, type, text) \
 	asm(".pushsection " name ", \"ax\", " type "\n .balign 4\n" text "\n .popsection")
@@ -16,7 +18,6 @@ IN_SECTION(".padding", "@nobits", ".skip 130 << 20");
 IN_SECTION(".init.padding", "@nobits", ".skip 130 << 20");
 
 /* The trampoline of a direct call. Init text lies behind the padding of the other text. */
-#define DECLARE_TRAMPOLINE(name) void name(void)
 DECLARE_TRAMPOLINE(far_add_10);
 IN_SECTION(".init.text", "@progbits",
 	   ".globl far_add_10\n far_add_10: hint 34\n add x0, x0, 10\n mov x10, x30\n mov x30, x9\n ret x10");

@@ -23,7 +23,7 @@ sleep 0.01
 pokes 1
 put trace_marker hi
 put options/record-tgid 0
-address=$(awk '$3 == "check_kill_permission" { print $1 }' /proc/kallsyms)
+address=$(awk '$2 == "check_kill_permission" { print $1 }' available_filter_functions_addrs)
 hex='[0-9a-f]+' call='check_kill_permission <-kill_[a-z_]+$'
 
 with noprint-parent
