@@ -24,3 +24,10 @@ perf_record() { run perf record -B -N --no-bpf-event "$@"; }
 
 # counted EVENT: what 'perf stat -x,' has just counted.
 counted() { awk -F, -v event="$1" '$3 == event { print $1 }' err; }
+
+# The number of write(2).
+# shellcheck disable=SC2034
+case $HOSTTYPE in
+x86_64) write=1 ;;
+aarch64) write=64 ;;
+esac

@@ -5,8 +5,8 @@
 . "${0%/*}/common.bash"
 
 case $HOSTTYPE in
-x86_64) write=1 entry='do_syscall_64 entry_SYSCALL_64' ;;
-aarch64) write=64 entry='el0_svc el0t_64_sync_handler' ;;
+x86_64) entry='do_syscall_64 entry_SYSCALL_64' ;;
+aarch64) entry='el0_svc el0t_64_sync_handler' ;;
 esac
 
 perf_record -g -e syscalls:sys_enter_write -e sched:sched_process_exec \

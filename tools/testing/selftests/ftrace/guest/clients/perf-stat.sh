@@ -11,7 +11,7 @@ put "$tracefs/events/syscalls/sys_enter_read/enable" 1
 run perf stat -x, -e syscalls:sys_enter_write -e sched:sched_process_exec \
 	-e syscalls:sys_enter_read --filter 'count == 777' \
 	-e syscalls:sys_exit_write --filter 'ret != 777' \
-	-e raw_syscalls:sys_enter --filter 'id == 1 && comm == "dd"' \
+	-e raw_syscalls:sys_enter --filter "id == $write && comm == \"dd\"" \
 	-e syscalls:sys_enter_openat --filter 'filename.ustring == "/dev/zero"' \
 	-e ftrace:function --filter 'ip == vfs_write write_null' -- "${writer[@]}"
 same "writes" "$(counted syscalls:sys_enter_write)" 123

@@ -16,8 +16,8 @@ run trace-cmd stream -e sys_enter_write -f 'count >= 777' "${job[@]}"
 same "streamed writes" "$(count ' sys_enter_write: +fd: 0x0*1, buf: 0x[0-9a-f]+, count: 0x0*309$' out)" 123
 
 run trace-cmd profile -S -e sys_enter_write -e sys_exit_write "${job[@]}"
-has "the first writer's entries" 'Event: sys_enter_write:0x1 \(123\)' out
-has "its exits" 'Event: sys_exit_write:0x1 \(123\)' out
+has "the first writer's entries" "Event: sys_enter_write:$(printf %#x "$write") \(123\)" out
+has "its exits" "Event: sys_exit_write:$(printf %#x "$write") \(123\)" out
 
 # With buffer_percent at 0, "record" leaves the last page in the ring, on any kernel.
 put "$tracefs/buffer_percent" 50
