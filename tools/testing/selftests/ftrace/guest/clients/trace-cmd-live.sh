@@ -25,4 +25,4 @@ run trace-cmd record -p function_graph -l vfs_write -e raw_syscalls -F "${writer
 report --profile
 has "the task" '^task: dd-[0-9]+' out
 has "its function" 'Event: func: vfs_write\(\) \(123\) Total: [1-9]' out
-has "its system call" 'Event: sys_enter:1 \(123\) Total: [1-9]' out
+has "its system call" "Event: sys_enter:$write \(123\) Total: [1-9]" out
