@@ -10,7 +10,7 @@
 
 static bool failed;
 
-static void check_same(long got, long wanted, const char *what, int line)
+static inline void check_same(long got, long wanted, const char *what, int line)
 {
 	if (got == wanted)
 		return;
@@ -41,7 +41,7 @@ struct test_case {
 
 #define CASE(name) { #name, case_##name }
 
-static int run_case(const char *name, const struct kernel_param *param)
+static inline int run_case(const char *name, const struct kernel_param *param)
 {
 	for (const struct test_case *one = param->arg; one->name; one++) {
 		if (!sysfs_streq(name, one->name))
