@@ -90,6 +90,9 @@ refused() {
 load() { modprobe --first-time -d "$MODULES" "$@" || fail "cannot load $1"; }
 unload() { rmmod "$1" || fail "cannot unload $1"; }
 
+# run_case MODULE NAME: one case of a loaded module that is made of them (modules/cases.h).
+run_case() { echo "$2" >"/sys/module/$1/parameters/run" || fail "$2: $(dmesg | grep "$1:")"; }
+
 # pokes N: call kill(2), and so check_kill_permission(), exactly N times.
 pokes() {
 	local i

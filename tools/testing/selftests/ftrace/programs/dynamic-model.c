@@ -16,10 +16,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "text-files.h"
+
 #define NAMES 4
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
 #define ANY(array) ((array)[random() % LENGTH(array)])
-#define ADD(text, fmt...) sprintf((text) + strlen(text), fmt)
 
 struct event {
 	bool user, on;
@@ -39,26 +40,6 @@ static const char *const types[][6] = {
 	{ "u8", "unsigned int", "pid_t", "char[8]", "char[]", "unsigned long[]" },
 	{ "s64", "unsigned short", "char", "char[8]", "__data_loc char[]", "__rel_loc unsigned char[]" },
 };
-
-static int put(const char *path, const char *text, int how)
-{
-	int fd = open(path, O_WRONLY | how), error = 0;
-
-	if (fd < 0)
-		return errno;
-	if (write(fd, text, strlen(text)) < 0)
-		error = errno;
-	return close(fd) && !error ? errno : error;
-}
-
-static char *get(const char *path, char text[8192])
-{
-	FILE *file = fopen(path, "r");
-
-	text[fread(text, 1, 8191, file)] = '\0';
-	fclose(file);
-	return text;
-}
 
 static char *shown(const struct list *list, char *text)
 {
@@ -121,7 +102,7 @@ static int removal(struct list *list, char *text)
 
 static void wrong(const char *what, const char *text, int error)
 {
-	char now[8192];
+	char now[TEXT];
 
 	printf("%s, with %s after:\n%s\nThe file has:\n%s", what, strerrorname_np(error), text,
 	       get("dynamic_events", now));
@@ -130,7 +111,7 @@ static void wrong(const char *what, const char *text, int error)
 
 static void batch(struct list *list)
 {
-	char text[2048] = "", wanted[8192], got[8192];
+	char text[2048] = "", wanted[TEXT], got[TEXT];
 	bool truncate = random() % 10 == 0;
 	struct list next = *list;
 	int error, predicted = truncate && take_out(&next, -1, -1) == EBUSY ? EBUSY : 0;
@@ -163,7 +144,7 @@ static void flip(struct event *event)
 static void garble(void)
 {
 	static const char bytes[] = " ;[]/:.!-#%09ux\x01\xff";
-	char text[512] = "", first[8192], second[8192];
+	char text[512] = "", first[TEXT], second[TEXT];
 	int error;
 
 	define(&(struct list){}, text);

@@ -22,37 +22,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "text-files.h"
+
 #define WORDS	32
 #define ARGS	24
 #define SPOILT	12
 #define PAGE	65536
-#define TEXT	8192
-#define ADD(text, fmt...) sprintf((text) + strlen(text), fmt)
 #define CHECK(holds, fmt...) ((holds) || (printf(fmt), exit(1), 0))
 
 /* A page between two that cannot be read. The words lie at its end, and the text at its start. */
 static char *page;
 static uint64_t *words;
-
-static int put(const char *path, const char *text, int how)
-{
-	int fd = open(path, O_WRONLY | how), error = 0;
-
-	if (fd < 0)
-		return errno;
-	if (write(fd, text, strlen(text)) < 0)
-		error = errno;
-	return close(fd) && !error ? errno : error;
-}
-
-static char *get(const char *path, char text[TEXT])
-{
-	FILE *file = fopen(path, "r");
-
-	text[fread(text, 1, TEXT - 1, file)] = '\0';
-	fclose(file);
-	return text;
-}
 
 static void fill_arena(void)
 {

@@ -6,7 +6,7 @@
 
 load hook_api
 for name in filters arguments regs redirect recursion unwind kprobes live_patching lingering; do
-	echo $name >/sys/module/hook_api/parameters/run || fail "$name: $(dmesg | grep hook_api:)"
+	run_case hook_api $name
 	same "functions hooked after $name" "$(<enabled_functions)" ""
 done
 has "a function that was redirected" '^hooked_one \[hook_api\] \(0\) +M $' touched_functions

@@ -5,28 +5,27 @@
 . "${0%/*}/../lib.sh"
 
 zgrep -q '^CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS=y' /proc/config.gz || skip "no direct calls"
-try() { echo "$1" >/sys/module/hook_direct/parameters/run || fail "$1: $(dmesg | grep hook_direct:)"; }
 
 load hook_direct
 for name in alone refusals redirected changing; do
-	try $name
+	run_case hook_direct $name
 	same "functions hooked after $name" "$(<enabled_functions)" ""
 done
 
-try hold
+run_case hook_direct hold
 has "the flags" '^direct_one \[hook_direct\] \(1\) [R ]   D   M ' enabled_functions
 has "the target" $'^\tdirect-->add_10\\+0x0/' enabled_functions
 put set_ftrace_filter direct_one
 put current_tracer function
-try call
+run_case hook_direct call
 has "two hooks" '^direct_one \[hook_direct\] \(2\) [R ]   D ' enabled_functions
 same "calls that the function tracer saw" "$(count ': direct_one <-case_call')" 1
 
 put current_tracer function_graph
 put options/funcgraph-retval 1
-try call
+run_case hook_direct call
 same "calls that the graph tracer saw" "$(count 'direct_one.*\(\); /\* = 0xb ')" 1
 put current_tracer nop
-try call
-try release
+run_case hook_direct call
+run_case hook_direct release
 unload hook_direct

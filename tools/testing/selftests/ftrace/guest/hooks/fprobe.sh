@@ -5,18 +5,17 @@
 . "${0%/*}/../lib.sh"
 
 zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz || skip "the kernel lacks CONFIG_FPROBE"
-try() { echo "$1" >/sys/module/hook_fprobe/parameters/run || fail "$1: $(dmesg | grep hook_fprobe:)"; }
 
 load hook_fprobe
 for name in choosing data limit sleepers; do
-	try $name
+	run_case hook_fprobe $name
 	same "functions hooked after $name" "$(<enabled_functions)" ""
 done
 
 # The handlers check that they are told of the real caller.
 put set_ftrace_filter 'probed_*'
 put current_tracer function_graph
-try limit
+run_case hook_fprobe limit
 same "calls that the graph tracer saw" "$(count 'probed_nested.*\(\)( \{|;)$')" 20
 put current_tracer nop
 unload hook_fprobe

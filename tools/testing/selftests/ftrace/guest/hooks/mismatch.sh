@@ -7,10 +7,8 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-run() { echo "$1" >/sys/module/hook_api/parameters/run || fail "$1: $(dmesg | grep hook_api:)"; }
-
 load hook_api
-run hold_permanent
+run_case hook_api hold_permanent
 put set_ftrace_filter check_kill_permission
 put current_tracer function
 load hook_mismatch
@@ -24,6 +22,6 @@ same "switching on again" "$(writes --truncate /proc/sys/kernel/ftrace_enabled 1
 put current_tracer nop
 same "starting the tracer again" "$(writes --truncate current_tracer function)" ENODEV
 
-run release
+run_case hook_api release
 unload hook_api
 unload hook_mismatch

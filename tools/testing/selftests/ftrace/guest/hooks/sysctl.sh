@@ -5,14 +5,13 @@
 . "${0%/*}/../lib.sh"
 
 switch=/proc/sys/kernel/ftrace_enabled
-run() { echo "$1" >/sys/module/hook_api/parameters/run || fail "$1: $(dmesg | grep hook_api:)"; }
 
 load hook_api
 put set_ftrace_filter check_kill_permission
 put current_tracer function
 put $switch 0
 same "hooked while off" "$(<enabled_functions)" ""
-run refused_permanent
+run_case hook_api refused_permanent
 add set_ftrace_filter vfs_mkdir
 fresh; pokes 3
 put $switch 1
@@ -20,8 +19,8 @@ pokes 4
 same "calls" "$(count "$mine check_kill_permission <-")" 4
 same "hooked when on again" "$(count . enabled_functions)" 2
 
-run hold_permanent
+run_case hook_api hold_permanent
 same "switching a permanent hook off" "$(writes --truncate $switch 0)" EBUSY
 same "the switch" "$(<$switch)" 1
-run release
+run_case hook_api release
 unload hook_api
