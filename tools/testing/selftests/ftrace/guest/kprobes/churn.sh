@@ -7,7 +7,8 @@
 while [ ! -e /tmp/churned ]; do
 	load probe_target
 	target sleepers 2
-	unload probe_target
+	# The host holds a module while it registers a kprobe there.
+	eventually "unloading" rmmod probe_target 2>/dev/null
 done &
 for _ in {1..15}; do
 	put dynamic_events 'r:a probe_target:probe_target_nest $arg1
