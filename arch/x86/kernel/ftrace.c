@@ -93,6 +93,7 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
 
 	put_unaligned(ops, (struct ftrace_ops **)(text + (from->ops - from->start) + MOVABS_CONSTANT));
+	/* Call depth tracking does not count this call, and so errs toward refilling early. */
 	encode(call, (unsigned long)call, (unsigned long)func);
 	if (cpu_wants_rethunk_at(ret))
 		__text_gen_insn(ret, JMP32_INSN_OPCODE, ret, x86_return_thunk, JMP32_INSN_SIZE);

@@ -2,6 +2,7 @@
 #ifndef _TRACE_EVENTS_INTERNAL_H
 #define _TRACE_EVENTS_INTERNAL_H
 
+#include <linux/ftrace.h>
 #include <linux/module.h>
 
 #include "events/events.h"
@@ -12,6 +13,11 @@
 extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
 extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
+
+/* Make @regs, taken a few frames down, unwind from @ip, if their stack pointer does not do so. */
+#ifndef arch_trace_skip_frames
+#define arch_trace_skip_frames(regs, ip)	((void)(regs), (void)(ip))
+#endif
 
 /* A module whose init fails is freed whoever holds it, so it is not held before that is over. */
 static inline bool event_pin_module(const struct trace_event_call *call)

@@ -174,22 +174,6 @@ void perf_trace_buf_update(void *record, u16 type)
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-/* arm64's unwinder goes by x29 alone. Move that past our own few frames, to the one of @ip. */
-static __always_inline void skip_frames_to(struct pt_regs *regs, unsigned long ip)
-{
-#ifdef CONFIG_ARM64
-	const unsigned long *record = (void *)regs->regs[29];
-
-	for (int i = 0; i < 8 && record[0] > (unsigned long)record; i++) {
-		if (ptrauth_strip_kernel_insn_pac(record[1]) == ip) {
-			regs->regs[29] = record[0];
-			return;
-		}
-		record = (void *)record[0];
-	}
-#endif
-}
-
 /* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
 static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *buffer,
 			      void *record, unsigned int size, struct hlist_head *events,
@@ -200,7 +184,7 @@ static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *
 	perf_fetch_caller_regs(&regs);
 	instruction_pointer_set(&regs, buffer->ip);
 	regs.sp = (unsigned long)buffer;
-	skip_frames_to(&regs, buffer->ip);
+	arch_trace_skip_frames(&regs, buffer->ip);
 	perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs, events,
 				  buffer->task);
 }

@@ -104,9 +104,27 @@ void ftrace_direct_caller(void);
 
 #include <linux/compat.h>
 
+#include <asm/compiler.h>
+
 /* The compiler cannot see past a signed or hooked return address. The unwinder can. */
 void *return_address(unsigned int level);
 #define ftrace_return_address(n)	return_address(n)
+
+/* The x29 of the caller that is returned to at @ip, if that is within a few frames of @fp. */
+static __always_inline unsigned long frame_of_caller(unsigned long fp, unsigned long ip)
+{
+	const unsigned long *record = (void *)fp;
+
+	for (int i = 0; i < 8 && record[0] > (unsigned long)record; i++) {
+		if (ptrauth_strip_kernel_insn_pac(record[1]) == ip)
+			return record[0];
+		record = (void *)record[0];
+	}
+	return fp;
+}
+
+/* The unwinder goes by x29 alone. */
+#define arch_trace_skip_frames(r, ip)	((r)->regs[29] = frame_of_caller((r)->regs[29], ip))
 
 /* An AArch32 call is numbered by another table, for which there are no events. */
 #define ARCH_TRACE_IGNORE_COMPAT_SYSCALLS	1
