@@ -10,7 +10,7 @@ export CMD TESTS
 MAKEOVERRIDES :=
 
 .NOTPARALLEL:
-.PHONY: all run test test-modules lint bench clean help
+.PHONY: all run test test-modules lint configs bench clean help
 
 all:
 	@tools/ftrace/build
@@ -29,6 +29,9 @@ test: test-modules
 lint:
 	@tools/ftrace/lint
 
+configs:
+	@tools/ftrace/configs
+
 bench:
 	@tools/ftrace/bench
 
@@ -42,11 +45,13 @@ Targets:
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
   make lint          run checkpatch, shellcheck, sparse and W=1
+  make configs       compile our files in many other configurations
   make bench         print the cost of tracing beside that of the stock kernel
   make clean         remove build/
 
 Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
+  FLAVOUR=debug       full, with lockdep, KASAN, fault injection and hardening
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'

@@ -32,8 +32,8 @@ arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image ser
 *) die "ARCH=$ARCH is not supported; choose x86_64 or arm64" ;;
 esac
 case $FLAVOUR in
-full | bench) ;;
-*) die "FLAVOUR=$FLAVOUR is unknown; choose full or bench" ;;
+full | bench | debug) ;;
+*) die "FLAVOUR=$FLAVOUR is unknown; choose full, bench or debug" ;;
 esac
 
 tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
@@ -76,6 +76,23 @@ kbuild() {
 		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
 		CROSS_COMPILE="$cross" CC="ccache ${cross}gcc" HOSTCC="ccache gcc" \
 		KCFLAGS="$maps" KAFLAGS="$maps" "$@"
+}
+
+# Remove the objects $@ from $out, and print those that its configuration builds.
+configured_objects() {
+	local folders
+
+	mapfile -t folders < <(printf '%s\n' "$@" | sed -E 's,^(kernel/trace/).*,\1,; s,[^/]*$,,' | sort -u)
+	(cd "$out" && rm -f "$@")
+	kbuild -n -k "${folders[@]}" 2>/dev/null | grep -oE -- '-c -o [^ ]+' | cut -d ' ' -f 3 |
+		grep -xFf <(printf '%s\n' "$@") | sort -u || true
+}
+
+# Name the failures among the "ok" and "not ok" lines of file $1, count all, and fail if any did.
+count_results() {
+	awk '/^not ok / { failed++; print "failed: " substr($0, 8) }
+		/^ok / { if (/# SKIP/) skipped++; else passed++ }
+		END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }' "$1"
 }
 
 # Console lines that mean the kernel is in trouble.
