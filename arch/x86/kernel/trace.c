@@ -15,12 +15,12 @@ static const char *const vectors[] = {
 	"x86_platform_ipi",
 };
 
-struct vector_edge {
-	const char *suffix;
+/* In the order of hooking: every end before any beginning. */
+static struct edge {
+	struct tracepoint *point;
 	void (*probe)(void *name, int vector);
-	int (*change)(struct tracepoint *tp, void *probe, void *data);
-	int err;
-};
+	const char *name;
+} edges[2 * ARRAY_SIZE(vectors)];
 
 static notrace void vector_began(void *name, int vector)
 {
@@ -32,35 +32,48 @@ static notrace void vector_ended(void *name, int vector)
 	osnoise_trace_irq_exit(vector, name);
 }
 
-static void change_if_edge(struct tracepoint *tp, void *data)
+static void note_if_edge(struct tracepoint *tp, void *unused)
 {
-	struct vector_edge *edge = data;
-
 	for (int i = 0; i < ARRAY_SIZE(vectors); i++) {
 		size_t len = str_has_prefix(tp->name, vectors[i]);
 
-		if (len && !strcmp(tp->name + len, edge->suffix))
-			edge->err = edge->change(tp, edge->probe, (void *)vectors[i]) ?: edge->err;
+		if (len && !strcmp(tp->name + len, "_exit"))
+			edges[i] = (struct edge){ tp, vector_ended, vectors[i] };
+		if (len && !strcmp(tp->name + len, "_entry"))
+			edges[ARRAY_SIZE(vectors) + i] = (struct edge){ tp, vector_began, vectors[i] };
 	}
 }
 
-static int change_vectors(int (*change)(struct tracepoint *tp, void *probe, void *data))
+static void unregister_first(int count)
 {
-	struct vector_edge exits = { "_exit", vector_ended, change };
-	struct vector_edge entries = { "_entry", vector_began, change };
-
-	for_each_kernel_tracepoint(change_if_edge, &exits);
-	for_each_kernel_tracepoint(change_if_edge, &entries);
-	return exits.err ?: entries.err;
+	while (count--)
+		if (edges[count].point)
+			tracepoint_probe_unregister(edges[count].point, edges[count].probe,
+						    (void *)edges[count].name);
 }
 
 int osnoise_arch_register(void)
 {
-	return IS_ENABLED(CONFIG_OSNOISE_TRACER) ? change_vectors(tracepoint_probe_register) : 0;
+	if (!IS_ENABLED(CONFIG_OSNOISE_TRACER))
+		return 0;
+
+	for_each_kernel_tracepoint(note_if_edge, NULL);
+	for (int i = 0; i < ARRAY_SIZE(edges); i++) {
+		const struct edge *edge = &edges[i];
+		int err;
+
+		if (!edge->point)
+			continue;
+		err = tracepoint_probe_register(edge->point, edge->probe, (void *)edge->name);
+		if (err) {
+			unregister_first(i);
+			return err;
+		}
+	}
+	return 0;
 }
 
 void osnoise_arch_unregister(void)
 {
-	if (IS_ENABLED(CONFIG_OSNOISE_TRACER))
-		change_vectors(tracepoint_probe_unregister);
+	unregister_first(ARRAY_SIZE(edges));
 }

@@ -2,5 +2,5 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_TRACE_CLOCK)	+= clock.o
-obj-$(CONFIG_TRACING)		+= errors.o names.o pids.o scratch.o seq.o
+obj-$(CONFIG_TRACING)		+= errors.o names.o pids.o scratch.o seq.o taps.o
 obj-$(CONFIG_FUNCTION_RETURNS)	+= returns.o

@@ -4,6 +4,7 @@
 #include <trace/events/sched.h>
 
 #include "base/pids.h"
+#include "base/taps.h"
 
 struct pid_set *pid_set_new(void)
 {
@@ -79,6 +80,12 @@ void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pi
 	pid_set_free(old);
 }
 
+void pid_filter_empty(struct pid_filter *filter)
+{
+	for (int side = 0; side < PID_SIDES; side++)
+		pid_filter_replace(filter, side, NULL);
+}
+
 static void child_born(void *data, struct task_struct *parent, struct task_struct *child)
 {
 	struct pid_filter *filter = data;
@@ -105,6 +112,10 @@ static void task_freed(void *data, struct task_struct *task)
 	}
 }
 
+static const struct tap follow_taps[] = {
+	TAP(sched_process_fork, child_born), TAP(sched_process_free, task_freed), {}
+};
+
 int pid_filter_follow(struct pid_filter *filter, bool on)
 {
 	int err = 0;
@@ -112,13 +123,10 @@ int pid_filter_follow(struct pid_filter *filter, bool on)
 	if (on == filter->follows)
 		return 0;
 	if (on)
-		err = register_trace_sched_process_fork(child_born, filter) ?:
-		      register_trace_sched_process_free(task_freed, filter);
+		err = taps_attach(follow_taps, filter);
+	else
+		taps_detach(follow_taps, filter);
 	filter->follows = on && !err;
-	if (!filter->follows) {
-		unregister_trace_sched_process_fork(child_born, filter);
-		unregister_trace_sched_process_free(task_freed, filter);
-	}
 	return err;
 }
 
@@ -129,6 +137,5 @@ void pid_filter_release(struct pid_filter *filter)
 		pid_filter_follow(filter, false);
 		tracepoint_synchronize_unregister();
 	}
-	for (int side = 0; side < PID_SIDES; side++)
-		pid_filter_replace(filter, side, NULL);
+	pid_filter_empty(filter);
 }

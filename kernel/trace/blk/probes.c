@@ -3,6 +3,7 @@
 #include <linux/export.h>
 #include <trace/events/block.h>
 
+#include "base/taps.h"
 #include "blk/blk.h"
 #include "instance/record.h"
 
@@ -175,52 +176,36 @@ static void on_block_rq_remap(void *unused, struct request *rq, dev_t dev, secto
 		     (struct blk_note){ BLK_TA_REMAP, blk_rq_bytes(rq), EXTRA(remap) });
 }
 
-/* The sizeof has the compiler check the probe's type. */
-#define POINT(name) {								\
-	&__tracepoint_##name,							\
-	sizeof(check_trace_callback_type_##name(on_##name), 1) ? on_##name : NULL	\
-}
+#define POINT(name) TAP(name, on_##name)
 
-static const struct {
-	struct tracepoint *point;
-	void *probe;
-} points[] = {
+static const struct tap taps[] = {
 	POINT(block_rq_insert), POINT(block_rq_issue), POINT(block_rq_merge),
 	POINT(block_rq_requeue), POINT(block_rq_complete), POINT(block_rq_remap),
 	POINT(block_bio_queue), POINT(block_getrq), POINT(block_bio_backmerge),
 	POINT(block_bio_frontmerge), POINT(block_bio_bounce), POINT(block_bio_complete),
 	POINT(block_bio_remap), POINT(block_split), POINT(block_plug), POINT(block_unplug),
+	{}
 };
 
 static DEFINE_MUTEX(probes_lock);
 static unsigned int watches;
 
-static void detach_first(int count)
-{
-	while (count--)
-		tracepoint_probe_unregister(points[count].point, points[count].probe, NULL);
-}
-
 int blk_probes_get(void)
 {
-	guard(mutex)(&probes_lock);
-	for (int i = 0; !watches && i < ARRAY_SIZE(points); i++) {
-		int err = tracepoint_probe_register(points[i].point, points[i].probe, NULL);
+	int err;
 
-		if (err) {
-			detach_first(i);
-			return err;
-		}
-	}
-	watches++;
-	return 0;
+	guard(mutex)(&probes_lock);
+	err = watches ? 0 : taps_attach(taps, NULL);
+	if (!err)
+		watches++;
+	return err;
 }
 
 void blk_probes_put(void)
 {
 	guard(mutex)(&probes_lock);
 	if (!--watches)
-		detach_first(ARRAY_SIZE(points));
+		taps_detach(taps, NULL);
 }
 
 /* For a driver's own bytes about a request. More than a note can hold are cut off. */

@@ -6,6 +6,7 @@
 #include <trace/events/irq.h>
 #include <trace/events/sched.h>
 
+#include "base/taps.h"
 #include "noise/internal.h"
 
 #define CREATE_TRACE_POINTS
@@ -126,16 +127,17 @@ void __weak osnoise_arch_unregister(void)
 {
 }
 
-void causes_stop(void)
+/* Each end is hooked before its beginning, so that no span stays open. */
+static const struct tap taps[] = {
+	TAP(irq_handler_exit, irq_ended), TAP(irq_handler_entry, irq_began),
+	TAP(softirq_exit, softirq_ended), TAP(softirq_entry, softirq_began),
+	TAP(sched_switch, switched), {}
+};
+
+static void forget_spans(void)
 {
 	int cpu;
 
-	unregister_trace_sched_switch(switched, NULL);
-	unregister_trace_softirq_entry(softirq_began, NULL);
-	unregister_trace_softirq_exit(softirq_ended, NULL);
-	unregister_trace_irq_handler_entry(irq_began, NULL);
-	unregister_trace_irq_handler_exit(irq_ended, NULL);
-	osnoise_arch_unregister();
 	nmi_spans_put();
 	tracepoint_synchronize_unregister();
 
@@ -148,19 +150,25 @@ void causes_stop(void)
 	}
 }
 
-/* Each end is hooked before its beginning, so that no span stays open. */
+void causes_stop(void)
+{
+	taps_detach(taps, NULL);
+	osnoise_arch_unregister();
+	forget_spans();
+}
+
 int causes_start(void)
 {
 	int err;
 
 	nmi_spans_get();
-	err = osnoise_arch_register() ?:
-	      register_trace_irq_handler_exit(irq_ended, NULL) ?:
-	      register_trace_irq_handler_entry(irq_began, NULL) ?:
-	      register_trace_softirq_exit(softirq_ended, NULL) ?:
-	      register_trace_softirq_entry(softirq_began, NULL) ?:
-	      register_trace_sched_switch(switched, NULL);
+	err = osnoise_arch_register();
+	if (!err) {
+		err = taps_attach(taps, NULL);
+		if (err)
+			osnoise_arch_unregister();
+	}
 	if (err)
-		causes_stop();
+		forget_spans();
 	return err;
 }

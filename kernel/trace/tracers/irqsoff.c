@@ -10,6 +10,7 @@
 #include <linux/kprobes.h>
 #include <trace/events/preemptirq.h>
 
+#include "base/taps.h"
 #include "tracers/call.h"
 #include "tracers/latency.h"
 
@@ -146,44 +147,40 @@ void start_critical_timings(void)
 EXPORT_SYMBOL_GPL(start_critical_timings);
 NOKPROBE_SYMBOL(start_critical_timings);
 
+#define IRQ_TAPS	TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off)
+#define PREEMPT_TAPS	TAP(preempt_enable, preemption_came_on), \
+			TAP(preempt_disable, preemption_went_off)
+
 /* Ends are heard first and last, so that no stretch is left open. */
+static const struct tap taps[][5] = {
+#ifdef CONFIG_IRQSOFF_TRACER
+	[IRQS] = { IRQ_TAPS },
+#endif
+#ifdef CONFIG_PREEMPT_TRACER
+	[PREEMPTION] = { PREEMPT_TAPS },
+#endif
+#if defined(CONFIG_IRQSOFF_TRACER) && defined(CONFIG_PREEMPT_TRACER)
+	[IRQS | PREEMPTION] = { IRQ_TAPS, PREEMPT_TAPS },
+#endif
+};
+
 static int attach(struct trace_array *tr, unsigned int what)
 {
-	int cpu, err = 0;
+	int cpu, err;
 
 	for_each_possible_cpu(cpu)
 		per_cpu(stretch, cpu) = (struct stretch){};
 	static_branch_enable(&watching);
-
-#ifdef CONFIG_IRQSOFF_TRACER
-	if (what & IRQS)
-		err = register_trace_irq_enable(irqs_came_on, tr) ?:
-		      register_trace_irq_disable(irqs_went_off, tr);
-#endif
-#ifdef CONFIG_PREEMPT_TRACER
-	if (!err && (what & PREEMPTION))
-		err = register_trace_preempt_enable(preemption_came_on, tr) ?:
-		      register_trace_preempt_disable(preemption_went_off, tr);
-#endif
+	err = taps_attach(taps[what], tr);
+	if (err)
+		static_branch_disable(&watching);
 	return err;
 }
 
 static void detach(struct trace_array *tr, unsigned int what)
 {
 	static_branch_disable(&watching);
-
-#ifdef CONFIG_IRQSOFF_TRACER
-	if (what & IRQS) {
-		unregister_trace_irq_disable(irqs_went_off, tr);
-		unregister_trace_irq_enable(irqs_came_on, tr);
-	}
-#endif
-#ifdef CONFIG_PREEMPT_TRACER
-	if (what & PREEMPTION) {
-		unregister_trace_preempt_disable(preemption_went_off, tr);
-		unregister_trace_preempt_enable(preemption_came_on, tr);
-	}
-#endif
+	taps_detach(taps[what], tr);
 }
 
 LATENCY_FAMILY(family, timing, attach, detach);

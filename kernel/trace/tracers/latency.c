@@ -118,12 +118,9 @@ static int check(struct trace_array *tr, const struct tracer *tracer, struct ref
 	return snapshot_allocate(tr, why);
 }
 
-static void stop(struct trace_array *tr)
+/* Undo all of start() but the probes. */
+static void leave(struct trace_array *tr, struct latency_family *family)
 {
-	const struct latency_tracer *tracer = as_latency(tr->tracer);
-	struct latency_family *family = tracer->family;
-
-	family->detach(tr, tracer->variant);
 	unhook_calls(family);
 	tracepoint_synchronize_unregister();
 	family->tr = NULL;
@@ -132,6 +129,14 @@ static void stop(struct trace_array *tr)
 	assign_bit(OPT_OVERWRITE, tr->options, family->had_overwrite);
 	ring_set_overwrite(tr->ring, family->had_overwrite);
 	snapshot_free(tr, NULL);
+}
+
+static void stop(struct trace_array *tr)
+{
+	const struct latency_tracer *tracer = as_latency(tr->tracer);
+
+	tracer->family->detach(tr, tracer->variant);
+	leave(tr, tracer->family);
 }
 
 static int start(struct trace_array *tr, struct refusal *why)
@@ -149,7 +154,12 @@ static int start(struct trace_array *tr, struct refusal *why)
 	ring_set_overwrite(tr->ring, true);
 	search_anew(family);
 
-	err = family->attach(tr, tracer->variant) ?: hook_calls(family, why);
+	err = family->attach(tr, tracer->variant);
+	if (err) {
+		leave(tr, family);
+		return err;
+	}
+	err = hook_calls(family, why);
 	if (err)
 		stop(tr);
 	return err;

@@ -12,8 +12,8 @@
  * @tr: that instance, or NULL
  * @timing: whether this CPU is within a stretch, so that its calls are to be recorded
  * @on_call: a function hook that calls latency_trace_call() if @timing. Most calls end there.
- * @attach: register the probes for the tracer of this @variant
- * @detach: unregister them, also after @attach has failed
+ * @attach: register the probes for the tracer of this @variant, all or none
+ * @detach: unregister them
  */
 struct latency_family {
 	struct trace_array *tr;

@@ -3,6 +3,7 @@
 #include <linux/mm_types.h>
 #include <trace/events/sched.h>
 
+#include "base/taps.h"
 #include "instance/record.h"
 #include "tracers/sched_switch.h"
 
@@ -37,25 +38,6 @@ void record_wakeup(struct trace_array *tr, struct task_struct *woken)
 	record_pair(tr, RECORD_WAKEUP, current, task_state_index(current), woken);
 }
 
-int sched_probes(bool on, void *data,
-		 void (*switched)(void *data, bool preempted, struct task_struct *prev,
-				  struct task_struct *next, unsigned int prev_state),
-		 void (*woke)(void *data, struct task_struct *woken))
-{
-	int err = 0;
-
-	if (on)
-		err = register_trace_sched_switch(switched, data) ?:
-		      register_trace_sched_wakeup(woke, data) ?:
-		      register_trace_sched_wakeup_new(woke, data);
-	if (on && !err)
-		return 0;
-	unregister_trace_sched_wakeup_new(woke, data);
-	unregister_trace_sched_wakeup(woke, data);
-	unregister_trace_sched_switch(switched, data);
-	return err;
-}
-
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
@@ -67,14 +49,18 @@ static void on_wakeup(void *tr, struct task_struct *woken)
 	record_wakeup(tr, woken);
 }
 
+static const struct tap taps[] = {
+	TAP(sched_switch, on_switch), TAP(sched_wakeup, on_wakeup), TAP(sched_wakeup_new, on_wakeup), {}
+};
+
 static int start(struct trace_array *tr, struct refusal *why)
 {
-	return sched_probes(true, tr, on_switch, on_wakeup);
+	return taps_attach(taps, tr);
 }
 
 static void stop(struct trace_array *tr)
 {
-	sched_probes(false, tr, on_switch, on_wakeup);
+	taps_detach(taps, tr);
 }
 
 static struct tracer switch_tracer = { .name = "sched_switch", .start = start, .stop = stop };

@@ -9,10 +9,4 @@ void record_switch(struct trace_array *tr, bool preempted, struct task_struct *p
 		   struct task_struct *next, unsigned int prev_state);
 void record_wakeup(struct trace_array *tr, struct task_struct *woken);
 
-/* Register or unregister the three probes, all or none. */
-int sched_probes(bool on, void *data,
-		 void (*switched)(void *data, bool preempted, struct task_struct *prev,
-				  struct task_struct *next, unsigned int prev_state),
-		 void (*woke)(void *data, struct task_struct *woken));
-
 #endif /* _TRACE_TRACERS_SCHED_SWITCH_H */

@@ -9,6 +9,7 @@
 #include <linux/sched/rt.h>
 #include <trace/events/sched.h>
 
+#include "base/taps.h"
 #include "tracers/call.h"
 #include "tracers/latency.h"
 #include "tracers/sched_switch.h"
@@ -103,18 +104,21 @@ static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct
 		arrived(tr, preempted, prev, next, prev_state, _RET_IP_);
 }
 
+static const struct tap taps[] = {
+	TAP(sched_migrate_task, on_migrate), TAP(sched_switch, on_switch),
+	TAP(sched_wakeup, on_wakeup), TAP(sched_wakeup_new, on_wakeup), {}
+};
+
 static int attach(struct trace_array *tr, unsigned int limit)
 {
 	prio_limit = limit;
 	followed.task = NULL;
-	return register_trace_sched_migrate_task(on_migrate, tr) ?:
-	       sched_probes(true, tr, on_switch, on_wakeup);
+	return taps_attach(taps, tr);
 }
 
 static void detach(struct trace_array *tr, unsigned int limit)
 {
-	sched_probes(false, tr, on_switch, on_wakeup);
-	unregister_trace_sched_migrate_task(on_migrate, tr);
+	taps_detach(taps, tr);
 }
 
 LATENCY_FAMILY(family, timing, attach, detach);
