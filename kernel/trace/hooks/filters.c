@@ -65,6 +65,8 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 			err = hook_check_filter(hook, draft);
 	}
 
+	if (!err && in_use)
+		arch_ftrace_publish();
 	if (!err)
 		site_filter_publish(live, draft);
 	if (!err && in_use) {
@@ -110,9 +112,13 @@ static int change_filters(struct hook_filters *filters, const struct change *cha
 {
 	struct site_filter *live = change->except ? &filters->except : &filters->filter;
 	struct site_filter draft = {};
-	int err;
+	int err = 0;
 
-	err = change->reset ? 0 : site_filter_copy(&draft, live);
+	/* The host's kprobes have no answer to a removal that fails, but a warning. */
+	if (change->remove && !change->reset)
+		err = site_filter_copy_to_shrink(&draft, live, change->ip_count);
+	else if (!change->reset)
+		err = site_filter_copy(&draft, live);
 	err = err ?: edit(&draft, change) ?: hook_filters_publish(filters, live, &draft);
 	site_filter_clear(&draft);
 	return err;
@@ -172,7 +178,8 @@ EXPORT_SYMBOL_GPL(ftrace_set_notrace);
  * @reset: start from a blank list
  *
  * Return: 0; -EINVAL for an address without a site; -ENOENT on removing one
- * that is not listed; -EBUSY if two ops would redirect one function; -ENOMEM.
+ * that is not listed; -EBUSY if two ops would redirect one function; -ENOMEM,
+ * but not on removing from a list that was made of addresses.
  */
 int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned int cnt,
 			  int remove, int reset)

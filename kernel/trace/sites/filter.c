@@ -83,6 +83,16 @@ int site_filter_copy(struct site_filter *draft, const struct site_filter *from)
 	return 0;
 }
 
+/* Likewise, for taking @count sites off by address, which then needs no more memory. */
+int site_filter_copy_to_shrink(struct site_filter *draft, const struct site_filter *from,
+			       unsigned int count)
+{
+	if (site_filter_blank(from) || from->waiting)
+		return site_filter_copy(draft, from);
+	install(draft, site_set_copy_surely(site_filter_set(from), count));
+	return 0;
+}
+
 void site_filter_swap(struct site_filter *a, struct site_filter *b)
 {
 	install(b, install(a, site_filter_set(b)));

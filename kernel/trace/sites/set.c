@@ -40,9 +40,9 @@ bool site_sets_meet(const struct site_set *a, const struct site_set *b)
 	return false;
 }
 
-static struct site_set *copy_with_room(const struct site_set *set, unsigned int room)
+static struct site_set *copy_with_room(const struct site_set *set, unsigned int room, gfp_t gfp)
 {
-	struct site_set *copy = kvmalloc(set_size(room), GFP_KERNEL);
+	struct site_set *copy = kvmalloc(set_size(room), gfp);
 	unsigned int count = 0;
 
 	if (!copy)
@@ -64,7 +64,13 @@ static struct site_set *copy_with_room(const struct site_set *set, unsigned int 
 /* An unpublished copy, or for NULL an empty set. NULL without memory. */
 struct site_set *site_set_copy(const struct site_set *set)
 {
-	return copy_with_room(set, (set ? set->count : 0) + SPARE_EDGES);
+	return copy_with_room(set, (set ? set->count : 0) + SPARE_EDGES, GFP_KERNEL);
+}
+
+/* An unpublished copy that takes @changes assignments. Neither this nor they can fail. */
+struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int changes)
+{
+	return copy_with_room(set, set->count + 2 * changes, GFP_KERNEL | __GFP_NOFAIL);
 }
 
 /**
@@ -83,7 +89,7 @@ int site_set_assign(struct site_set **setp, unsigned long from, unsigned long to
 	bool flips_at_from, flips_at_to;
 
 	if (set->count + 2 > set->room) {
-		set = copy_with_room(set, set->room * 2);
+		set = copy_with_room(set, set->room * 2 + SPARE_EDGES, GFP_KERNEL);
 		if (!set)
 			return -ENOMEM;
 		kvfree(*setp);

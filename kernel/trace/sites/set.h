@@ -43,6 +43,7 @@ static __always_inline bool site_set_has(const struct site_set *set, unsigned lo
 bool site_set_span(const struct site_set *set, unsigned long ip, unsigned long *until);
 bool site_sets_meet(const struct site_set *a, const struct site_set *b);
 struct site_set *site_set_copy(const struct site_set *set);
+struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int changes);
 int site_set_assign(struct site_set **set, unsigned long from, unsigned long to, bool member);
 void site_set_erase(struct site_set *set, unsigned long from, unsigned long to);
 void site_set_free(struct site_set *set);

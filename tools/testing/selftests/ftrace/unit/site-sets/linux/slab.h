@@ -6,7 +6,9 @@
 #include <linux/llist.h>
 
 #define GFP_KERNEL 0
+#define __GFP_NOFAIL 1
 #define kvfree free
+#define gfp_t int
 
 void *kvmalloc(size_t size, int gfp);
 
