@@ -97,7 +97,8 @@ count_results() {
 
 # Console lines that mean the kernel is in trouble.
 alarms='WARNING: (CPU|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|'
-alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic'
+alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
+alarms+='UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
 # Set IMAGE and MODULES to the kernel to boot: ours, unless the caller named one.
 choose_kernel() {
