@@ -2,7 +2,8 @@
 /*
  * Per-CPU room to build a record in before it goes to a ring. The caller keeps
  * preemption disabled from take to give, so whoever interrupts it gives back
- * first, and the room is a stack. Its limited depth also ends any recursion.
+ * first: the room is a stack, and its top needs no atomic update. Its limited
+ * depth also ends any recursion.
  */
 #ifndef _TRACE_BASE_SCRATCH_H
 #define _TRACE_BASE_SCRATCH_H
@@ -26,13 +27,13 @@ int scratch_init(void);
 static __always_inline void scratch_give(unsigned int size)
 {
 	barrier();
-	this_cpu_sub(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
+	raw_cpu_sub(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
 }
 
 /* Aligned to 8 bytes; NULL when out of room. */
 static __always_inline void *scratch_take(unsigned int size)
 {
-	u64 used = this_cpu_add_return(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
+	u64 used = raw_cpu_add_return(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
 
 	if (unlikely((u32)used > SCRATCH_SIZE || used >= (SCRATCH_DEPTH + 1) * SCRATCH_LEVEL)) {
 		scratch_give(size);
