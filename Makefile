@@ -10,7 +10,7 @@ export CMD TESTS
 MAKEOVERRIDES :=
 
 .NOTPARALLEL:
-.PHONY: all run test test-modules lint configs bench clean help
+.PHONY: all run flame test conformance test-modules lint configs bench clean help
 
 all:
 	@tools/ftrace/build
@@ -19,6 +19,10 @@ all:
 run:
 	@tools/ftrace/build >&2
 	@tools/ftrace/run
+
+flame:
+	@tools/ftrace/build >&2
+	@tools/ftrace/flame
 
 test-modules: all
 	@tools/ftrace/test-modules
@@ -35,6 +39,9 @@ configs:
 bench:
 	@tools/ftrace/bench
 
+conformance:
+	@tools/ftrace/conformance
+
 clean:
 	rm -rf build
 
@@ -42,10 +49,12 @@ define HELP
 Targets:
   make               build build/FLAVOUR-ARCH/image and its modules
   make run           boot it, show a trace and, on a terminal, leave a root shell
+  make flame         draw the kernel's calls for CMD as build/flame.svg
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
   make lint          run checkpatch, shellcheck, sparse and W=1
   make configs       compile our files in many other configurations
+  make conformance   compare with the stock kernel, and run upstream's selftests
   make bench         print the cost of tracing beside that of the stock kernel
   make clean         remove build/
 
@@ -56,12 +65,15 @@ Variables:
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
   JOBS=N              compilers to run at once
-  CMD='COMMAND'       run: run this in the guest, and fail if it fails
-  TESTS=REGEX         test: only tests whose names match, such as function/
+  CMD='COMMAND'       run, flame: run this in the guest, and fail if it fails
+  FORMAT=folded|json  flame: folded stacks, or a timeline for Perfetto
+  FLAME='OPTIONS'     flame: options of ftrace-flame, such as '-g vfs_read'
+  TESTS=REGEX         test, conformance: only tests whose names match, such as function/
+  PART=ci             conformance: only the part that takes two minutes
   ROWS=REGEX          bench: only rows whose names match
   WALL=1              bench: time instead of instruction counts
-  STOCK=IMAGE         bench: a stock image that is already built
-  STOCK_FULL=IMAGE    bench: likewise, with the full flavour's options
+  STOCK=IMAGE         bench, conformance: a stock image that is already built
+  STOCK_FULL=IMAGE    likewise, with the full flavour's options
 
 Documentation/trace/building.rst has the details.
 endef
