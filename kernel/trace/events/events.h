@@ -29,6 +29,8 @@ struct trace_event_kind {
 	int (*perf_changed)(struct perf_event *event, bool added);
 	/* Optional: a file may have started or ceased to listen. */
 	void (*files_changed)(struct trace_event_call *call);
+	/* To perf, a hit happens in the program that made the system call. */
+	bool in_user;
 };
 
 /* The state of a struct trace_event_file. */

@@ -135,7 +135,7 @@ int perf_trace_init(struct perf_event *event)
 	struct trace_event_call *call;
 
 	guard(mutex)(&trace_mutex);
-	call = event_by_type(event->attr.config);
+	call = tracing_forbidden ? NULL : event_by_type(event->attr.config);
 	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
 		return -EINVAL;
 	return perf_trace_open(event, call);
@@ -174,19 +174,37 @@ void perf_trace_buf_update(void *record, u16 type)
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
+/* BPF programs still get the kernel's @regs. A perf event for user space alone counts the hit. */
+static void submit_in_user(struct event_hub *hub, void *record, unsigned int size,
+			   struct pt_regs *regs, struct hlist_head *events, int context)
+{
+	if (bpf_prog_array_valid(hub->call)) {
+		*(struct pt_regs **)record = regs;
+		if (!trace_call_bpf(hub->call, record) || hlist_empty(events)) {
+			perf_swevent_put_recursion_context(context);
+			return;
+		}
+	}
+	perf_tp_event(hub->type, 1, record, size, current_pt_regs(), events, context, NULL);
+}
+
 /* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
 static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *buffer,
 			      void *record, unsigned int size, struct hlist_head *events,
 			      int context)
 {
+	const struct trace_event_kind *kind = hub->call->class->kind;
 	struct pt_regs regs = {};
 
 	perf_fetch_caller_regs(&regs);
 	instruction_pointer_set(&regs, buffer->ip);
 	regs.sp = (unsigned long)buffer;
 	arch_trace_skip_frames(&regs, buffer->ip);
-	perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs, events,
-				  buffer->task);
+	if (kind && kind->in_user)
+		submit_in_user(hub, record, size, &regs, events, context);
+	else
+		perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs,
+					  events, buffer->task);
 }
 
 /* There are 8 bytes to spare after @record. */

@@ -286,7 +286,9 @@ static const struct trace_event_fields *fields_of(const struct trace_event_call 
 	return call == meta->exit_event ? exit_fields : meta->fields;
 }
 
-static const struct trace_event_kind kind = { .attach = attach, .show_print_fmt = show_print_fmt };
+static const struct trace_event_kind kind = {
+	.attach = attach, .in_user = true, .show_print_fmt = show_print_fmt,
+};
 
 struct trace_event_class event_class_syscall_enter = { "syscalls", fields_of, .kind = &kind };
 struct trace_event_class event_class_syscall_exit = { "syscalls", fields_of, .kind = &kind };

@@ -23,4 +23,5 @@ same "functions" "$(count 'ftrace:function: +write_null' out)" 123
 run perf script -F event,ip,sym
 awk '/^[^\t]/ { printf "\n%s", $1 } /^\t/ { printf " %s", $2 }' out >chains
 has "a tracepoint's chain" "^sched:sched_process_exec: (__traceiter_[a-z_]+ )?(exec_binprm )?bprm_execve .*sys_execve .*$entry" chains
-same "system calls' chains" "$(count "^syscalls:sys_enter_write: .*$entry" chains)" 123
+same "system calls' chains" "$(count '^syscalls:sys_enter_write: .' chains)" 123
+lacks "the kernel in a system call's chain, which starts in the program" "^syscalls:.*$entry" chains
