@@ -3,6 +3,7 @@
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
+#include <linux/random.h>
 #include <linux/slab.h>
 
 #include "probes/kprobe.h"
@@ -51,6 +52,14 @@ int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long 
 	return probe_find_function(kp->module, kp->function, &kp->address, why) ?: note_module(kp);
 }
 
+/* For an event's name: whoever may enter tracefs can list events/, whatever the files' modes. */
+static unsigned long disguise(unsigned long address)
+{
+	unsigned long hash;
+
+	return ptr_to_hashval((void *)address, &hash) ? get_random_u32() : hash;
+}
+
 static int parse_place(struct kernel_probe *kp, struct probe_request *request, struct refusal *why)
 {
 	char *place = request->place, letter = kp->probe.letter;
@@ -60,7 +69,7 @@ static int parse_place(struct kernel_probe *kp, struct probe_request *request, s
 	int err;
 
 	if (!kstrtoul(place, 0, &address)) {
-		snprintf(request->name, MAX_EVENT_NAME, "%c_0x%lx", letter, address);
+		snprintf(request->name, MAX_EVENT_NAME, "%c_0x%016lx", letter, disguise(address));
 		return kprobe_set_place(kp, NULL, address, 0, why);
 	}
 	if (sign && kstrtouint(sign, 0, &offset))
