@@ -29,18 +29,37 @@ int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...
 
 void error_log_init(struct error_log *log)
 {
-	INIT_LIST_HEAD(&log->entries);
-	log->count = 0;
+	*log = (struct error_log){ .entries = LIST_HEAD_INIT(log->entries) };
+	mutex_init(&log->lock);
 }
 
-static void drop_oldest(struct error_log *log)
+static void drop(struct error_log *log, struct error_entry *entry)
 {
-	struct error_entry *entry = list_first_entry(&log->entries, struct error_entry, link);
-
 	list_del(&entry->link);
 	log->count--;
 	kfree(entry->complaint);
 	kfree(entry);
+}
+
+static void drop_oldest(struct error_log *log)
+{
+	drop(log, list_first_entry(&log->entries, struct error_entry, link));
+}
+
+/* A program that retries an open or a read in a loop would push all other entries out. */
+static void append(struct error_log *log, struct error_entry *entry)
+{
+	struct error_entry *old, *next;
+
+	guard(mutex)(&log->lock);
+	list_for_each_entry_safe(old, next, &log->entries, link)
+		if (!*entry->command && !*old->command && !strcmp(old->complaint, entry->complaint))
+			drop(log, old);
+
+	entry->when = local_clock();
+	list_add_tail(&entry->link, &log->entries);
+	if (++log->count > ERROR_LOG_ENTRIES)
+		drop_oldest(log);
 }
 
 /* An entry is three lines, and each byte one column, whatever the user sent. */
@@ -79,17 +98,15 @@ void error_log_add(struct error_log *log, const char *who, const char *reason,
 	memcpy(entry->command, command, len);
 	flatten(entry->command, len);
 	entry->caret = caret;
-	entry->when = local_clock();
-
-	list_add_tail(&entry->link, &log->entries);
-	if (++log->count > ERROR_LOG_ENTRIES)
-		drop_oldest(log);
+	append(log, entry);
 }
 
 void error_log_clear(struct error_log *log)
 {
+	guard(mutex)(&log->lock);
 	while (log->count)
 		drop_oldest(log);
+	error_log_rearm(log);
 }
 
 void error_log_show(struct error_log *log, struct seq_file *m)
@@ -97,6 +114,7 @@ void error_log_show(struct error_log *log, struct seq_file *m)
 	static const char lead[] = "  Command: ";
 	struct error_entry *entry;
 
+	guard(mutex)(&log->lock);
 	list_for_each_entry(entry, &log->entries, link) {
 		struct timespec64 when = ns_to_timespec64(entry->when);
 

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 #include <trace/events/sched.h>
 
+#include "base/grace.h"
 #include "base/pids.h"
 #include "base/taps.h"
 
@@ -76,7 +77,7 @@ void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pi
 
 	if (!old)
 		return;
-	synchronize_rcu();
+	synchronize_tracers();
 	pid_set_free(old);
 }
 

@@ -37,6 +37,7 @@ struct pid_filter {
 };
 
 void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pid_set *set);
+void pid_filter_empty(struct pid_filter *filter);
 int pid_filter_follow(struct pid_filter *filter, bool on);
 void pid_filter_release(struct pid_filter *filter);
 

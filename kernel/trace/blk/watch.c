@@ -52,10 +52,8 @@ void blk_watch_end(struct request_queue *q)
 
 int blk_complain(int err, const char *command, const struct refusal *why)
 {
-	if (err && why->text[0]) {
-		guard(mutex)(&trace_mutex);
+	if (err && why->text[0])
 		error_log_add(&top_instance.errors, "blk", why->text, command,
 			      strcspn(command, "\n"), 0);
-	}
 	return err;
 }

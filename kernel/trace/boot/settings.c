@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Settings that both the command line and bootconfig make. */
 #include <linux/ftrace.h>
+#include <linux/security.h>
 
 #include "boot/boot.h"
 #include "events/events.h"
@@ -9,8 +10,9 @@
 void __init boot_apply(struct trace_array *tr, const char *parameter, char *item, boot_setter apply)
 {
 	struct refusal why = {};
-	int err = apply(tr, item, &why);
+	int err = security_locked_down(LOCKDOWN_TRACEFS);
 
+	err = err ? refuse(&why, err, "the kernel is locked down") : apply(tr, item, &why);
 	if (err && why.text[0])
 		pr_warn("tracing: %s: %s\n", parameter, why.text);
 	else if (err)

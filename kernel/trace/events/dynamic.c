@@ -3,6 +3,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "base/spare.h"
 #include "events/dynamic.h"
 #include "events/internal.h"
 
@@ -75,6 +76,8 @@ int dynamic_add(struct dynamic_batch *batch, struct dynamic_event *event,
 {
 	int err;
 
+	if (!can_spare(1))
+		return refuse(why, -ENOMEM, "too little memory is left for '%.64s'", event->call.name);
 	if (line->source && !event_pin(line->source))
 		return refuse(why, -EBUSY, "the module of '%s' is coming or going",
 			      trace_event_name(line->source));
@@ -275,6 +278,27 @@ int dynamic_remove_all(struct dynamic_batch *batch, const struct dynamic_kind *k
 		       struct refusal *why)
 {
 	return remove_selected(batch, &(struct selection){ .kind = kind }, why);
+}
+
+/* An event that goes may free an older or a newer one, so this goes round until none does. */
+void dynamic_reset(struct reset *reset)
+{
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	struct dynamic_line *line;
+	struct refusal why;
+	bool any;
+
+	do {
+		any = false;
+		list_for_each_entry_reverse(line, &dynamic_lines, link)
+			if (!line->leaving && !may_remove(line->event, NULL))
+				any |= !dynamic_remove(&batch, line, NULL);
+	} while (any);
+	dynamic_commit(&batch);
+
+	for_each_dynamic_line(line)
+		if (list_is_first(&line->sibling, &line->event->lines) && may_remove(line->event, &why))
+			reset_leaves(reset, "a dynamic event stays: %s", why.text);
 }
 
 /* "-:[GROUP/][EVENT] [WORD...]", or '!' and a line as it was defined. */

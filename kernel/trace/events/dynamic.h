@@ -133,6 +133,7 @@ int dynamic_remove_all(struct dynamic_batch *batch, const struct dynamic_kind *k
 		       struct refusal *why);
 void dynamic_commit(struct dynamic_batch *batch);
 void dynamic_cancel(struct dynamic_batch *batch);
+void dynamic_reset(struct reset *reset);	/* removes all that nobody holds */
 void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind);
 
 /* dynamic_text.c. These need no lock. */

@@ -6,6 +6,7 @@
 #include <linux/stringhash.h>
 #include <linux/xarray.h>
 
+#include "events/dynamic.h"
 #include "events/internal.h"
 #include "text/text.h"
 
@@ -125,28 +126,36 @@ void event_file_put(struct trace_event_file *file)
 		kmem_cache_free(file_cache, file);
 }
 
-/*
- * Remove the files on @doomed, with one wait for all, if any needs it or @wait
- * says so. Triggers go first, since they hold files other than their own.
- */
-static void remove_files(struct list_head *doomed, bool wait)
+/* Triggers go first, since they hold files other than their own, and may switch them on. */
+static void quieten(struct list_head *files)
 {
-	struct trace_event_file *file, *next;
+	struct trace_event_file *file;
 	LIST_HEAD(triggers);
 
-	list_for_each_entry(file, doomed, link)
+	list_for_each_entry(file, files, link)
 		triggers_remove_all(file, &triggers);
 	triggers_free(&triggers);
 
-	list_for_each_entry(file, doomed, link) {
+	list_for_each_entry(file, files, link) {
 		event_file_switch(file, false, NULL);
 		event_file_set_filter(file, NULL);
+		cond_resched();
+	}
+}
+
+/* Remove the files on @doomed, with one wait for all, if any needs it or @wait says so. */
+static void remove_files(struct list_head *doomed, bool wait)
+{
+	struct trace_event_file *file, *next;
+
+	quieten(doomed);
+	list_for_each_entry(file, doomed, link) {
 		if (file->in_hub.next) {
 			list_del_rcu(&file->in_hub);
 			wait = true;
 		}
 		hlist_del(&file->in_call);
-		file->gone = true;
+		WRITE_ONCE(file->gone, true);
 		if (event_watcher)
 			event_watcher->removed(file);
 		cond_resched();
@@ -164,6 +173,14 @@ static void exit_instance(struct trace_array *tr)
 	list_splice_init(&instance_events(tr)->files, &doomed);
 	remove_files(&doomed, false);
 	pid_filter_release(&instance_events(tr)->pids);
+}
+
+static void reset_instance(struct trace_array *tr, struct reset *reset)
+{
+	quieten(&instance_events(tr)->files);
+	pid_filter_empty(&instance_events(tr)->pids);
+	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && !tr->name)
+		dynamic_reset(reset);
 }
 
 static int init_instance(struct trace_array *tr)
@@ -190,6 +207,7 @@ struct instance_part events_part = {
 	.size = sizeof(struct instance_events),
 	.init = init_instance,
 	.exit = exit_instance,
+	.reset = reset_instance,
 	.options_changed = options_changed,
 };
 

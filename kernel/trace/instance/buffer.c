@@ -9,8 +9,11 @@ unsigned long default_ring_bytes = 1408 * 1024;
 
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
 {
-	int err = cpu == RING_ALL_CPUS ? 0 : instance_expand(tr, why);
+	int err;
 
+	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
+		return refuse(why, -EINVAL, NEVER_ONLINE, cpu);
+	err = cpu == RING_ALL_CPUS ? 0 : instance_expand(tr, why);
 	if (err)
 		return err;
 	err = ring_resize(tr->ring, bytes, cpu);

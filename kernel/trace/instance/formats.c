@@ -62,6 +62,7 @@ void trace_printk_init_buffers(void)
 	guard(mutex)(&trace_mutex);
 	pr_notice_once("tracing: trace_printk() is in use, which is meant for debugging\n");
 	instance_expand(&top_instance, NULL);
+	top_instance.booted.expanded = true;
 }
 EXPORT_SYMBOL_GPL(trace_printk_init_buffers);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life of instances, and of the parts that other layers keep in them. */
 #include <linux/export.h>
+#include <linux/security.h>
 #include <linux/slab.h>
 
 #include "instance/instance.h"
@@ -9,6 +10,7 @@
 DEFINE_MUTEX(trace_mutex);
 LIST_HEAD(trace_instances);
 struct trace_array top_instance;
+bool tracing_forbidden __ro_after_init;
 
 static struct instance_part *parts[INSTANCE_PARTS];
 static int nr_parts;
@@ -49,15 +51,23 @@ int instance_parts_tell_options(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
+void instance_parts_reset(struct trace_array *tr, struct reset *reset)
+{
+	for (int i = nr_parts; i--;)
+		if (parts[i]->reset)
+			parts[i]->reset(tr, reset);
+}
+
 /* What all instances start with, before any part. */
 static int set_up(struct trace_array *tr, unsigned long ring_bytes)
 {
 	tr->tracer = &nop_tracer;
 	tr->clock = named_clocks;
-	tr->buffer_percent = 50;
+	tr->buffer_percent = DEFAULT_BUFFER_PERCENT;
 	error_log_init(&tr->errors);
 
-	if (!alloc_cpumask_var(&tr->cpus, GFP_KERNEL))
+	if (!alloc_cpumask_var(&tr->cpus, GFP_KERNEL) ||
+	    !alloc_cpumask_var(&tr->booted.cpus, GFP_KERNEL))
 		return -ENOMEM;
 	cpumask_copy(tr->cpus, cpu_possible_mask);
 
@@ -66,6 +76,7 @@ static int set_up(struct trace_array *tr, unsigned long ring_bytes)
 		return -ENOMEM;
 	ring_set_overwrite(tr->ring, option_bit_on(tr, OPT_OVERWRITE));
 	tr->cleared_at = ring_now(tr->ring);
+	instance_note_boot_settings(tr);
 	return 0;
 }
 
@@ -76,9 +87,15 @@ int __init instances_init(void)
 
 	options_init();
 	err = set_up(&top_instance, 1);
-	if (!err)
-		list_add(&top_instance.link, &trace_instances);
-	return err;
+	if (err)
+		return err;
+	list_add(&top_instance.link, &trace_instances);
+
+	/* A crash would otherwise print the trace, where no file shows it. */
+	tracing_forbidden = security_locked_down(LOCKDOWN_TRACEFS);
+	if (tracing_forbidden)
+		ring_pause(top_instance.ring, RING_ALL_CPUS);
+	return 0;
 }
 
 /* The first @started parts are running. */
@@ -101,6 +118,7 @@ static void tear_down(struct trace_array *tr, int started)
 		ring_destroy(tr->ring);
 	error_log_clear(&tr->errors);
 	free_cpumask_var(tr->cpus);
+	free_cpumask_var(tr->booted.cpus);
 	kfree_const(tr->systems);
 	kfree_const(tr->name);
 	kfree(tr);
@@ -116,27 +134,35 @@ struct trace_array *instance_find(const char *name)
 	return NULL;
 }
 
+static void inherit_options(unsigned long *options, const unsigned long *top)
+{
+	bitmap_copy(options, top, MAX_OPTIONS);
+	__clear_bit(OPT_PRINTK_DEST, options);
+	__clear_bit(OPT_FUNCTION_FORK, options);
+	__clear_bit(OPT_EVENT_FORK, options);
+}
+
 static struct trace_array *create(const char *name, const char *systems, struct ring *ring)
 {
 	struct trace_array *tr;
 	int started = 0, err;
 
+	if (tracing_forbidden)
+		return ERR_PTR(-EPERM);
 	if (instance_find(name))
 		return ERR_PTR(-EEXIST);
 	tr = kzalloc(sizeof(*tr), GFP_KERNEL);
 	if (!tr)
 		return ERR_PTR(-ENOMEM);
 
-	bitmap_copy(tr->options, top_instance.options, MAX_OPTIONS);
-	__clear_bit(OPT_PRINTK_DEST, tr->options);
-	__clear_bit(OPT_FUNCTION_FORK, tr->options);
-	__clear_bit(OPT_EVENT_FORK, tr->options);
+	inherit_options(tr->options, top_instance.options);
 	tr->ring = ring;
 	tr->expanded = true;
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 
 	err = set_up(tr, default_ring_bytes);
+	inherit_options(tr->booted.options, top_instance.booted.options);
 	if (!tr->name || (systems && !tr->systems))
 		err = -ENOMEM;
 	while (!err && started < nr_parts) {

@@ -24,6 +24,17 @@ extern struct mutex trace_mutex;
 
 #define INSTANCE_PARTS 16
 
+#define DEFAULT_BUFFER_PERCENT 50
+
+/* What boot parameters can set without starting to trace, and a reset therefore goes back to. */
+struct boot_settings {
+	DECLARE_BITMAP(options, MAX_OPTIONS);
+	const struct named_clock *clock;
+	cpumask_var_t cpus;
+	unsigned long ring_bytes;
+	bool expanded, spare_ready;
+};
+
 /* The name is the one that drivers know from <linux/trace.h>. */
 struct trace_array {
 	struct ring *ring;
@@ -42,6 +53,7 @@ struct trace_array {
 	int buffer_percent;		/* how full a ring wakes its binary readers */
 	cpumask_var_t cpus;
 	struct error_log errors;
+	struct boot_settings booted;
 
 	const char *name;		/* NULL for the top level */
 	const char *systems;		/* the only event systems it has, or NULL */
@@ -52,6 +64,9 @@ struct trace_array {
 
 extern struct trace_array top_instance;
 extern struct list_head trace_instances;
+
+/* The kernel was locked down before tracing began: nothing is recorded, for anyone. */
+extern bool tracing_forbidden;
 
 #define for_each_instance(tr) list_for_each_entry(tr, &trace_instances, link)
 
@@ -73,12 +88,25 @@ static inline void instance_put(struct trace_array *tr)
 	atomic_dec_return_release(&tr->users);
 }
 
+/* Going back to how it booted: reset.c */
+
+struct reset;
+
+/* The caller holds @tr, once. What must stay is named in its error log, in place of all else. */
+void instance_reset(struct trace_array *tr);
+__printf(2, 3) void reset_leaves(struct reset *reset, const char *fmt, ...);
+/* A setting of the top level stays if the tracer of a @user goes by it. False for a NULL @user. */
+bool reset_leaves_for(struct reset *reset, const char *what, const struct trace_array *user);
+void instance_note_boot_settings(struct trace_array *tr);
+
 /**
  * struct instance_part - what a higher layer keeps in every instance
  * @size: bytes, zeroed
  * @init: for each instance, present or future, in order of registration
  * @exit: in reverse order, after the tracer has stopped. The memory is freed
  *	  after a grace period, and so is the ring.
+ * @reset: undo what users have set, or else say reset_leaves(). In reverse order,
+ *	   after the tracer has stopped; if tr->tracer is not nop, it had to stay.
  * @options_changed: may refuse, and is then called again with the old options
  *
  * All callbacks are optional.
@@ -87,12 +115,14 @@ struct instance_part {
 	size_t size;
 	int (*init)(struct trace_array *tr);
 	void (*exit)(struct trace_array *tr);
+	void (*reset)(struct trace_array *tr, struct reset *reset);
 	int (*options_changed)(struct trace_array *tr, struct refusal *why);
 	int slot;
 };
 
 int instance_part_register(struct instance_part *part);		/* takes the mutex */
 int instance_parts_tell_options(struct trace_array *tr, struct refusal *why);
+void instance_parts_reset(struct trace_array *tr, struct reset *reset);
 
 static __always_inline void *instance_part(const struct trace_array *tr,
 					   const struct instance_part *part)
@@ -115,6 +145,8 @@ static __always_inline bool option_on(const struct trace_array *tr,
 
 /* For each CPU, until buffer_size_kb is written. */
 extern unsigned long default_ring_bytes;
+
+#define NEVER_ONLINE "CPU '%d' has never been online, so it has no ring"
 
 /* What an -EBUSY from the ring means. */
 static inline const char *instance_why_fixed(const struct trace_array *tr)
@@ -146,6 +178,7 @@ struct text_style;
  * @switched: tracing_on was written, which it may refuse if @on. It is also called
  *	      with @on once @start is over and the ring resumed, and must then not fail.
  * @reports: a latency tracer: "trace" shows its worst case. See latency.h.
+ * @timed: it goes by tracing_thresh, as all that report do
  */
 struct tracer {
 	const char *name;
@@ -158,6 +191,7 @@ struct tracer {
 	int (*switched)(struct trace_array *tr, bool on, struct refusal *why);
 	bool top_only;
 	bool reports;
+	bool timed;
 	struct list_head link;
 };
 
@@ -178,5 +212,10 @@ const struct tracer *tracer_find(const char *name);
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
 int instance_switch(struct trace_array *tr, bool on, struct refusal *why);	/* tracing_on */
 int instance_update_tracer(struct trace_array *tr, struct refusal *why);
+
+static inline bool instance_has_tracer(const struct trace_array *tr)
+{
+	return tr->tracer != &nop_tracer;
+}
 
 #endif /* _TRACE_INSTANCE_INSTANCE_H */

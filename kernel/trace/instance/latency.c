@@ -5,8 +5,17 @@
 
 #include "instance/latency.h"
 
-struct instance_part latency_part = { .size = sizeof(struct instance_latency) };
-void (*latency_watcher)(struct trace_array *tr);
+static void reset_latency(struct trace_array *tr, struct reset *reset)
+{
+	WRITE_ONCE(instance_latency(tr)->most, 0);
+}
+
+struct instance_part latency_part = {
+	.size = sizeof(struct instance_latency),
+	.reset = reset_latency,
+};
+
+void (*latency_watcher)(void);
 
 /* Of the arch kind, with raw masking, since the tracers watch the usual kinds at work. */
 static arch_spinlock_t report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
@@ -18,15 +27,10 @@ DEFINE_LOCK_GUARD_0(report,
 
 static void tell_watcher(struct work_struct *work)
 {
-	struct trace_array *tr;
+	void (*watcher)(void) = READ_ONCE(latency_watcher);
 
-	guard(mutex)(&trace_mutex);
-	for_each_instance(tr) {
-		struct instance_latency *latency = instance_latency(tr);
-
-		if (xchg(&latency->changed, false) && latency_watcher)
-			latency_watcher(tr);
-	}
+	if (watcher)
+		watcher();
 }
 
 static DECLARE_WORK(watcher_work, tell_watcher);

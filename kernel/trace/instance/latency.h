@@ -29,7 +29,7 @@ struct latency_report {
 
 struct instance_latency {
 	unsigned long most;		/* tracing_max_latency, in ns */
-	int changed;			/* since latency_watcher was last called */
+	int changed;			/* since latency_take_news() */
 	struct latency_report report;
 };
 
@@ -58,8 +58,14 @@ void latency_raise(struct trace_array *tr, u64 length);
 void latency_get_report(struct trace_array *tr, struct latency_report *report);
 void latency_forget_report(struct trace_array *tr);
 
-/* Called under trace_mutex some time after a new report. */
-extern void (*latency_watcher)(struct trace_array *tr);
+/* Called from a worker some time after an instance has got news. */
+extern void (*latency_watcher)(void);
+
+static inline bool latency_take_news(struct trace_array *tr)
+{
+	return xchg(&instance_latency(tr)->changed, false);
+}
+
 
 void latency_init(void);
 

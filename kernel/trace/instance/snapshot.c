@@ -48,14 +48,18 @@ int snapshot_free(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
+int snapshot_check_tracer(const struct trace_array *tr, struct refusal *why)
+{
+	if (!tr->tracer->reports)
+		return 0;
+	return refuse(why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
+		      tr->tracer->name);
+}
+
 int snapshot_hold(struct trace_array *tr, struct refusal *why)
 {
-	int err;
+	int err = snapshot_check_tracer(tr, why) ?: snapshot_allocate(tr, why);
 
-	if (tr->tracer->reports)
-		return refuse(why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
-			      tr->tracer->name);
-	err = snapshot_allocate(tr, why);
 	tr->spare_holds += !err;
 	return err;
 }

@@ -13,6 +13,7 @@
  */
 int snapshot_allocate(struct trace_array *tr, struct refusal *why);
 int snapshot_free(struct trace_array *tr, struct refusal *why);
+int snapshot_check_tracer(const struct trace_array *tr, struct refusal *why);
 
 /* A trigger or command holds the snapshot, so that it cannot be freed beneath it. */
 int snapshot_hold(struct trace_array *tr, struct refusal *why);

@@ -13,13 +13,18 @@
 /* Even if the width fills the window, the rest of the system gets to run. */
 #define LEAST_REST NSEC_PER_MSEC
 
+#define DEFAULT_MODE	HWLAT_ROUND_ROBIN
+#define DEFAULT_THRESH	(10 * NSEC_PER_USEC)
+
 struct noise_setting hwlat_width = {
-	.name = "width", .us = USEC_PER_SEC / 2, .ceiling = &hwlat_window,
+	.name = "width", STARTS_AT(USEC_PER_SEC / 2), .ceiling = &hwlat_window,
 };
 
-struct noise_setting hwlat_window = { .name = "window", .us = USEC_PER_SEC, .floor = &hwlat_width };
+struct noise_setting hwlat_window = {
+	.name = "window", STARTS_AT(USEC_PER_SEC), .floor = &hwlat_width,
+};
 
-enum hwlat_mode hwlat_mode = HWLAT_ROUND_ROBIN;
+enum hwlat_mode hwlat_mode = DEFAULT_MODE;
 
 static struct trace_array *owner;
 static struct task_struct *lone_thread;	/* in the modes without a crew */
@@ -27,7 +32,7 @@ static bool hired;
 static atomic_t seqnum;
 
 /* If tracing_thresh is 0, it has hwlat's own value while the tracer is chosen. */
-static unsigned long own_thresh = 10 * NSEC_PER_USEC, thresh_before;
+static unsigned long own_thresh = DEFAULT_THRESH, thresh_before;
 
 static void count_gap(struct hwlat_record *record)
 {
@@ -223,10 +228,24 @@ static void stop(struct trace_array *tr)
 
 static struct tracer hwlat_tracer = {
 	.name = "hwlat", .check = check, .start = start, .switched = switched, .stop = stop,
+	.timed = true,
 };
+
+static void hwlat_reset(struct trace_array *tr, struct reset *reset)
+{
+	if (tr != &top_instance)
+		return;
+	setting_reset(&hwlat_width, reset, owner);
+	setting_reset(&hwlat_window, reset, owner);
+	if (hwlat_mode != DEFAULT_MODE && !reset_leaves_for(reset, "mode", owner))
+		hwlat_mode = DEFAULT_MODE;
+	own_thresh = DEFAULT_THRESH;
+}
+
+static struct instance_part hwlat_part = { .reset = hwlat_reset };
 
 static int __init hwlat_init(void)
 {
-	return tracer_register(&hwlat_tracer);
+	return instance_part_register(&hwlat_part) ?: tracer_register(&hwlat_tracer);
 }
 core_initcall(hwlat_init);

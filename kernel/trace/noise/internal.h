@@ -114,11 +114,13 @@ int session_switched(struct trace_array *tr, bool on, struct refusal *why);
 void session_stop(struct trace_array *tr);
 
 #define WORKLOAD_TRACER(its_name, its_style) {						\
-	.name = its_name, .style = its_style, .check = session_check,			\
+	.name = its_name, .style = its_style, .timed = true, .check = session_check,	\
 	.start = session_start, .switched = session_switched, .stop = session_stop,	\
 }
 
 bool session_is_chosen(const struct workload *workload);
+const struct trace_array *session_user(void);	/* an instance that runs either, or NULL */
+void session_reset(struct reset *reset);
 
 static inline bool session_option(unsigned int option)
 {

@@ -17,6 +17,7 @@
  * struct noise_setting - a time, which a running workload follows from its next period on
  * @name: of its file
  * @us: the value
+ * @initial: its value at boot
  * @least: its lower limit
  * @most: its upper limit; 0 for MAX_NOISE_SETTING
  * @floor: another setting that it may not go below
@@ -24,9 +25,19 @@
  */
 struct noise_setting {
 	const char *name;
-	unsigned long us, least, most;
+	unsigned long us, initial, least, most;
 	const struct noise_setting *floor, *ceiling;
 };
+
+#define STARTS_AT(value) .us = (value), .initial = (value)
+
+/* @user is an instance whose tracer goes by the setting, or NULL. */
+static inline void setting_reset(struct noise_setting *setting, struct reset *reset,
+				 const struct trace_array *user)
+{
+	if (setting->us != setting->initial && !reset_leaves_for(reset, setting->name, user))
+		WRITE_ONCE(setting->us, setting->initial);
+}
 
 static inline u64 setting_ns(const struct noise_setting *setting)
 {

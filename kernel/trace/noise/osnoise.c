@@ -12,11 +12,11 @@
 #define DEFAULT_THRESHOLD NSEC_PER_USEC
 
 struct noise_setting osnoise_period = {
-	.name = "period_us", .us = USEC_PER_SEC, .floor = &osnoise_runtime,
+	.name = "period_us", STARTS_AT(USEC_PER_SEC), .floor = &osnoise_runtime,
 };
 
 struct noise_setting osnoise_runtime = {
-	.name = "runtime_us", .us = USEC_PER_SEC, .ceiling = &osnoise_period,
+	.name = "runtime_us", STARTS_AT(USEC_PER_SEC), .ceiling = &osnoise_period,
 };
 
 static struct workload osnoise;
@@ -149,8 +149,19 @@ static struct workload osnoise = {
 	.without_crew = watch_all,
 };
 
+static void osnoise_reset(struct trace_array *tr, struct reset *reset)
+{
+	if (tr != &top_instance)
+		return;
+	setting_reset(&osnoise_runtime, reset, session_user());
+	setting_reset(&osnoise_period, reset, session_user());
+	session_reset(reset);
+}
+
+static struct instance_part osnoise_part = { .reset = osnoise_reset };
+
 static int __init osnoise_init(void)
 {
-	return tracer_register(&osnoise.tracer);
+	return instance_part_register(&osnoise_part) ?: tracer_register(&osnoise.tracer);
 }
 core_initcall(osnoise_init);

@@ -141,6 +141,29 @@ int osnoise_change_setup(const struct osnoise_setup *wanted, struct refusal *why
 	return err;
 }
 
+const struct trace_array *session_user(void)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr)
+		if (tr->tracer->check == session_check)
+			return tr;
+	return NULL;
+}
+
+void session_reset(struct reset *reset)
+{
+	const struct trace_array *user = session_user();
+
+	setting_reset(&osnoise_stop_single, reset, user);
+	setting_reset(&osnoise_stop_total, reset, user);
+	if (osnoise_setup.options != OSNOISE_DEFAULTS &&
+	    !reset_leaves_for(reset, "osnoise/options", user))
+		osnoise_setup.options = OSNOISE_DEFAULTS;
+	if (!cpumask_full(&osnoise_setup.cpus) && !reset_leaves_for(reset, "osnoise/cpus", user))
+		cpumask_setall(&osnoise_setup.cpus);
+}
+
 void session_record(const struct workload *workload, u16 type, const void *record,
 		    unsigned int size, u64 latency)
 {

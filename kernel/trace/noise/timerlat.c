@@ -15,7 +15,7 @@
 #define THREAD_PRIORITY 95
 
 struct noise_setting timerlat_period = {
-	.name = "timerlat_period_us", .us = USEC_PER_MSEC, .least = 100, .most = USEC_PER_SEC,
+	.name = "timerlat_period_us", STARTS_AT(USEC_PER_MSEC), .least = 100, .most = USEC_PER_SEC,
 };
 
 struct noise_setting timerlat_print_stack = { .name = "print_stack" };
@@ -271,8 +271,18 @@ static struct workload timerlat = {
 	.ended = dismiss_users,
 };
 
+static void timerlat_reset(struct trace_array *tr, struct reset *reset)
+{
+	if (tr != &top_instance)
+		return;
+	setting_reset(&timerlat_period, reset, session_user());
+	setting_reset(&timerlat_print_stack, reset, session_user());
+}
+
+static struct instance_part timerlat_part = { .reset = timerlat_reset };
+
 static int __init timerlat_init(void)
 {
-	return tracer_register(&timerlat.tracer);
+	return instance_part_register(&timerlat_part) ?: tracer_register(&timerlat.tracer);
 }
 core_initcall(timerlat_init);

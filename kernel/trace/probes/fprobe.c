@@ -1,9 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "f" lines: the place FUNCTION[%return], where FUNCTION may be a glob. */
 #include <linux/kprobes.h>
+#include <linux/security.h>
 #include <linux/slab.h>
 
 #include "probes/fprobe.h"
+
+/*
+ * One arming. A task can be preempted on its way into the callback for longer
+ * than the probe lives, so this outlives the probe, and nobody has to wait.
+ */
+struct probe_hook {
+	struct ftrace_ops ops;
+	struct probe __rcu *probe;	/* NULL once disarmed */
+	struct retiree retiree;
+};
 
 struct function_probe {
 	struct probe probe;
@@ -25,8 +36,6 @@ static void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 	int token = ftrace_test_recursion_trylock(ip, parent_ip);
 	struct probe *probe = rcu_dereference_raw(hook->probe);
 
-	if (unlikely(hook->as_data) && regs_get_kernel_argument(regs, 0) != (unsigned long)probe)
-		probe = NULL;
 	if (unlikely(token < 0)) {
 		if (probe)
 			probe_miss(probe);
@@ -49,49 +58,34 @@ static void on_return(struct probe *probe, struct probe_hit *hit)
 }
 NOKPROBE_SYMBOL(on_return);
 
-struct probe_hook *probe_hook_new(struct probe *probe)
-{
-	struct probe_hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
-
-	if (hook) {
-		hook->ops.func = on_entry;
-		hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
-		RCU_INIT_POINTER(hook->probe, probe);
-	}
-	return hook;
-}
-
 static void free_retired(struct retiree *retiree)
 {
 	kfree(container_of(retiree, struct probe_hook, retiree));
 }
 
-void probe_hook_free(struct probe_hook *hook)
-{
-	if (!hook)
-		return;
-	RCU_INIT_POINTER(hook->probe, NULL);
-	hook_unregister_nowait(&hook->ops);
-	ftrace_free_filter(&hook->ops);
-	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
-}
-
 static void disarm(struct probe *probe)
 {
-	probe_hook_free(function_probe_of(probe)->hook);
+	struct probe_hook *hook = function_probe_of(probe)->hook;
+
 	function_probe_of(probe)->hook = NULL;
+	RCU_INIT_POINTER(hook->probe, NULL);
+	hook_unregister_nowait(&hook->ops);
+	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
 }
 
 static int arm(struct probe *probe)
 {
-	struct function_probe *function = function_probe_of(probe);
+	struct probe_hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
 	int err;
 
-	function->hook = probe_hook_new(probe);
-	if (!function->hook)
+	if (!hook)
 		return -ENOMEM;
-	function->hook->ops.filters = function->filters;
-	err = register_ftrace_function(&function->hook->ops);
+	hook->ops.func = on_entry;
+	hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
+	hook->ops.filters = function_probe_of(probe)->filters;
+	RCU_INIT_POINTER(hook->probe, probe);
+	function_probe_of(probe)->hook = hook;
+	err = register_ftrace_function(&hook->ops);
 	if (err)
 		disarm(probe);
 	return err;
@@ -116,11 +110,19 @@ static int choose_functions(struct hook_filters *filters, const char *pattern, s
 	return err;
 }
 
+/* These read kernel memory as a kprobe does, and so the same lockdown forbids them. */
+int fprobe_check_lockdown(struct refusal *why)
+{
+	int err = security_locked_down(LOCKDOWN_KPROBES);
+
+	return err ? refuse(why, err, "lockdown forbids probes of functions and tracepoints") : 0;
+}
+
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	struct function_probe *function = function_probe_of(probe);
 	const char *pattern = request->place;
-	int err = probe_parse_return(probe, request->place, why);
+	int err = fprobe_check_lockdown(why) ?: probe_parse_return(probe, request->place, why);
 
 	if (err)
 		return err;

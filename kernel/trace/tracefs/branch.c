@@ -115,19 +115,12 @@ static const struct seq_operations table_ops = {
 	.show = table_show,
 };
 
-static int table_open(struct inode *inode, struct file *file)
+static int table_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-	struct table *(*make)(void), *table;
-	int err;
+	struct table *(*make)(void) = node->data;
+	struct table *table = make();
+	int err = table ? seq_open(file, &table_ops) : -ENOMEM;
 
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-	make = node->data;
-	trace_node_close(node);
-
-	table = make();
-	err = table ? seq_open(file, &table_ops) : -ENOMEM;
 	if (err)
 		kvfree(table);
 	else
@@ -135,22 +128,31 @@ static int table_open(struct inode *inode, struct file *file)
 	return err;
 }
 
+static ssize_t table_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	return trace_node_result(file_node(file), seq_read(file, to, count, pos));
+}
+
 static int table_release(struct inode *inode, struct file *file)
 {
 	kvfree(((struct seq_file *)file->private_data)->private);
-	return seq_release(inode, file);
+	seq_release(inode, file);
+	return trace_file_release(inode, file);
 }
 
 static const struct file_operations table_fops = {
-	.open = table_open,
-	.read = seq_read,
+	.open = trace_file_open,
+	.read = table_read,
+	.write = trace_file_no_write,
 	.llseek = seq_lseek,
 	.release = table_release,
 };
 
 static int make_file(const char *name, struct table *(*make)(void))
 {
-	static const struct trace_file kind = { .name = "branch", .mode = 0440, .fops = &table_fops };
+	static const struct trace_file kind = {
+		.name = "branch", .mode = 0440, .fops = &table_fops, .open = table_open,
+	};
 	struct dentry *folder = trace_stat_folder();
 	struct trace_node node = { &kind, &top_instance, RING_ALL_CPUS, make };
 

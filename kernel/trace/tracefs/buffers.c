@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ring's size, clock and counts. */
 #include <linux/mm.h>
+#include <linux/slab.h>
 
 #include "tracefs/tracefs.h"
 
@@ -80,11 +81,6 @@ static int show_total_size(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static int free_buffer_open(struct inode *inode, struct file *file)
-{
-	return PTR_ERR_OR_ZERO(trace_node_open(inode, file));
-}
-
 static ssize_t free_buffer_write(struct file *file, const char __user *from, size_t count,
 				 loff_t *pos)
 {
@@ -94,21 +90,21 @@ static ssize_t free_buffer_write(struct file *file, const char __user *from, siz
 /* On close, so that a tool which holds the file open cleans up even if it is killed. */
 static int free_buffer_release(struct inode *inode, struct file *file)
 {
-	const struct trace_node *node = inode->i_private;
+	const struct trace_node *node = file_node(file);
 	struct refusal why = {};
 
 	scoped_guard(mutex, &trace_mutex) {
 		if (option_bit_on(node->tr, OPT_DISABLE_ON_FREE))
 			ring_set_on(node->tr->ring, false);
 		if (instance_resize(node->tr, 1, RING_ALL_CPUS, &why))
-			trace_node_complain(node, &why, NULL);
+			trace_node_refuse(node, 0, "%s", why.text);
 	}
-	trace_node_close(node);
-	return 0;
+	return trace_file_release(inode, file);
 }
 
 static const struct file_operations free_buffer_fops = {
-	.open = free_buffer_open,
+	.open = trace_file_open,
+	.read = trace_file_no_read,
 	.write = free_buffer_write,
 	.release = free_buffer_release,
 };
@@ -169,6 +165,19 @@ static int show_last_boot(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
+static int show_plan(struct seq_file *m, const struct trace_node *node)
+{
+	struct ring_plan *plan __free(kvfree) = ring_get_plan(node->tr->ring, node->cpu);
+
+	if (!plan)
+		return -ENOMEM;
+	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", plan->oldest, plan->newest);
+	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, plan->count);
+	for (unsigned int i = 0; i < plan->count && !seq_has_overflowed(m); i++)
+		seq_printf(m, "buffer[%u]:    %u\n", i, plan->pages[i]);
+	return 0;
+}
+
 static const struct trace_file buffer_files[] = {
 	{
 		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
@@ -187,6 +196,8 @@ static const struct trace_file buffer_files[] = {
 		.help = "How many records this CPU has kept, lost and handed out.",
 	}, {
 		.name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot,
+	}, {
+		.name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_plan,
 	},
 	{}
 };

@@ -55,20 +55,6 @@ int input_switch(struct input *in, bool *on)
 	return 0;
 }
 
-static void complain(const struct trace_node *node, const struct refusal *why, const char *line,
-		     size_t len, size_t caret)
-{
-	error_log_add(&node->tr->errors, why->who ?: node->file->name, why->text, line, len, caret);
-}
-
-void trace_node_complain(const struct trace_node *node, const struct refusal *why,
-			 const char *text)
-{
-	size_t len = text ? strlen(text) : 0;
-
-	complain(node, why, text ?: "", len, why->at && text ? why->at - text : 0);
-}
-
 int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
 		  size_t line_len, const char *item, size_t len)
 {
@@ -88,11 +74,14 @@ int control_apply(struct input *in, int (*handler)(struct input *in), const char
 	if (!err)
 		return 0;
 
-	if (!in->why.text[0])
+	if (!in->why.text[0] && err == -ENOMEM)
+		refuse(&in->why, err, NO_MEMORY);
+	else if (!in->why.text[0])
 		refuse(&in->why, err, "'%.*s' failed with %pe", (int)min(len, 64), item, ERR_PTR(err));
 	if (copy && in->why.at >= copy && in->why.at <= copy + len + 1)
 		caret += in->why.at - copy;
-	complain(&in->node, &in->why, line, line_len, caret);
+	error_log_add(&in->node.tr->errors, in->why.who ?: in->node.file->name, in->why.text,
+		      line, line_len, caret);
 	return err;
 }
 
@@ -106,7 +95,7 @@ int input_value(struct input *in, int (*handler)(struct input *in), const char _
 	int err;
 
 	if (IS_ERR(text))
-		return PTR_ERR(text);
+		return trace_node_result(&in->node, PTR_ERR(text));
 	end = text + strlen(text);
 	start = skip_blanks(text, end);
 	while (end > start && is_blank(end[-1]))
@@ -120,24 +109,40 @@ int input_value(struct input *in, int (*handler)(struct input *in), const char _
 
 	guard(mutex)(&trace_mutex);
 	if (node_gone(&in->node))
-		return -ENODEV;
+		return trace_node_result(&in->node, -ENODEV);
 	err = control_apply(in, handler, start, end - start, start, end - start);
 	in->accepted |= !err;
 	return err;
 }
 
+ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	const struct trace_node *node = &control_of(file)->in.node;
+
+	if (!node->file->show && !node->file->seq_ops)
+		return trace_node_refuse(node, -EPERM, WRITE_ONLY);
+	return trace_node_result(node, seq_read(file, to, count, pos));
+}
+
 ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
 {
 	struct control *control = control_of(file);
-	const struct trace_file *kind = control->in.node.file;
+	const struct trace_node *node = &control->in.node;
+	int err = 0;
 
 	if (!count)
 		return 0;
-	if (kind->list)
-		return list_write(control, from, count) ?: count;
-	if (kind->set)
-		return input_value(&control->in, kind->set, from, count) ?: count;
-	return kind->clear ? count : -EINVAL;
+	if (node->file->list)
+		err = list_write(control, from, count);
+	else if (node->file->set)
+		err = input_value(&control->in, node->file->set, from, count);
+	else if (!node->file->clear)
+		err = trace_node_no_write(node);
+	if (err)
+		return err;
+
+	error_log_rearm(&node->tr->errors);
+	return count;
 }
 
 /* Called for every close(), a child's or a duplicate's too. Only the last ends the text. */
@@ -181,7 +186,7 @@ static int whole_show(struct seq_file *m, void *token)
 	guard(mutex)(&trace_mutex);
 	if (node_gone(node))
 		return -ENODEV;
-	return node->file->show ? node->file->show(m, node) : -EPERM;
+	return node->file->show ? node->file->show(m, node) : 0;
 }
 
 static const struct seq_operations whole_file = {
@@ -199,11 +204,11 @@ int control_open(struct file *file, const struct trace_node *node)
 
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
 	if (!control)
-		return -ENOMEM;
+		return trace_node_result(node, -ENOMEM);
 	control->in.node = *node;
 	if (truncate && node->file->list && node->file->list->may_replace)
 		err = control_apply(&control->in, node->file->list->may_replace, "", 0, "", 0);
-	err = err ?: seq_open(file, node->file->seq_ops ?: &whole_file);
+	err = err ?: trace_node_result(node, seq_open(file, node->file->seq_ops ?: &whole_file));
 	if (err) {
 		kfree(control);
 		return err;
@@ -244,20 +249,26 @@ static int open_table_file(struct inode *inode, struct file *file)
 
 const struct file_operations control_fops = CONTROL_FOPS(open_table_file);
 
-const struct trace_node *trace_node_open(struct inode *inode, struct file *file)
+int trace_file_open(struct inode *inode, struct file *file)
 {
 	const struct trace_node *node;
+	struct refusal why = {};
+	int err;
 
 	guard(mutex)(&trace_mutex);
 	node = living_node(inode, file);
-	if (!IS_ERR(node))
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	err = node->file->open ? node->file->open(file, node, &why) : 0;
+	if (!err)
 		instance_get(node->tr);
-	return node;
+	return trace_node_explain(node, err, &why);
 }
 
-void trace_node_close(const struct trace_node *node)
+int trace_file_release(struct inode *inode, struct file *file)
 {
-	instance_put(node->tr);
+	instance_put(file_node(file)->tr);
+	return 0;
 }
 
 umode_t trace_file_mode(const struct trace_file *file)

@@ -26,13 +26,14 @@ struct control {
 
 /* For files that eventfs makes on demand, which have no node. Needs trace_mutex. */
 int control_open(struct file *file, const struct trace_node *node);
+ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
 int control_flush(struct file *file, fl_owner_t owner);
 int control_release(struct inode *inode, struct file *file);
 
 #define CONTROL_FOPS(opener) {		\
 	.open = opener,			\
-	.read = seq_read,		\
+	.read = control_read,		\
 	.llseek = seq_lseek,		\
 	.write = control_write,		\
 	.flush = control_flush,		\
@@ -58,8 +59,14 @@ const char *skip_blanks(const char *text, const char *end);	/* and byte-order ma
 
 static inline bool node_gone(const struct trace_node *node)
 {
-	return node->gone && *node->gone;
+	return node->gone && READ_ONCE(*node->gone);
 }
+
+#define NO_MEMORY	"the kernel has no memory to spare"
+#define WRITE_ONLY	"this file can only be written"
+
+/* Log what @why says, or else what @err means. Returns @err. */
+int trace_node_explain(const struct trace_node *node, int err, const struct refusal *why);
 
 int list_write(struct control *control, const char __user *from, size_t count);
 int list_close(struct control *control);

@@ -4,15 +4,7 @@
 #include <linux/uaccess.h>
 
 #include "events/user.h"
-#include "tracefs/tracefs.h"
-
-/* @text is what @why points into, and @command that before it was cut up. Both may be NULL. */
-static noinline void complain(const struct refusal *why, const char *command, const char *text)
-{
-	guard(mutex)(&trace_mutex);
-	error_log_add(&top_instance.errors, user_kind.name, why->text, command ?: "",
-		      command ? strlen(command) : 0, why->at && text ? why->at - text : 0);
-}
+#include "tracefs/control.h"
 
 /* Each structure starts with its size, so that later ones may be longer. */
 static int copy_sized(void *to, size_t known, const void __user *from, struct refusal *why)
@@ -38,29 +30,36 @@ static char *copy_text(const char __user *from, struct refusal *why)
 	return text;
 }
 
-/* Logs a refusal of the text itself, and leaves any other in @why. */
-static int register_event(struct user_writer *writer, struct user_reg __user *from,
-			  struct refusal *why)
+static int register_text(struct file *file, struct user_reg *reg, const char *command)
 {
-	char *command __free(kfree) = NULL;
-	char *text __free(kfree) = NULL;
+	char *text __free(kfree) = kstrdup(command, GFP_KERNEL);
+	struct refusal why = {};
+	int err = text ? user_register(file->private_data, reg, text, &why) : -ENOMEM;
+
+	if (!err || !why.text[0])
+		return trace_node_result(file_node(file), err);
+	error_log_add(&top_instance.errors, user_kind.name, why.text, command, strlen(command),
+		      why.at ? why.at - text : 0);
+	return err;
+}
+
+static int register_event(struct file *file, struct user_reg __user *from)
+{
+	struct refusal why = {};
 	struct user_reg reg;
+	char *command;
 	int err;
 
 	/* Writing the index is tried first, because a registration cannot be taken back. */
-	err = copy_sized(&reg, sizeof(reg), from, why) ?: put_user(reg.write_index, &from->write_index);
-	if (err)
-		return err;
-	command = copy_text(u64_to_user_ptr(reg.name_args), why);
+	err = copy_sized(&reg, sizeof(reg), from, &why) ?:
+	      put_user(reg.write_index, &from->write_index);
+	command = err ? ERR_PTR(err) : copy_text(u64_to_user_ptr(reg.name_args), &why);
 	if (IS_ERR(command))
-		return PTR_ERR(no_free_ptr(command));
-	text = kstrdup(command, GFP_KERNEL);
-	err = text ? user_register(writer, &reg, text, why) : -ENOMEM;
-	if (err && why->text[0]) {
-		complain(why, command, text);
-		why->text[0] = '\0';
-	}
-	return err ?: put_user(reg.write_index, &from->write_index);
+		return trace_node_explain(file_node(file), PTR_ERR(command), &why);
+
+	err = register_text(file, &reg, command);
+	kfree(command);
+	return err ?: trace_node_result(file_node(file), put_user(reg.write_index, &from->write_index));
 }
 
 static int unregister_bit(const struct user_unreg __user *from, struct refusal *why)
@@ -84,26 +83,20 @@ static int delete_event(const char __user *from, struct refusal *why)
 
 static long data_ioctl(struct file *file, unsigned int request, unsigned long arg)
 {
+	const struct trace_node *node = file_node(file);
 	void __user *from = (void __user *)arg;
 	struct refusal why = {};
-	int err;
 
 	switch (request) {
 	case DIAG_IOCSREG:
-		err = register_event(file->private_data, from, &why);
-		break;
+		return register_event(file, from);
 	case DIAG_IOCSUNREG:
-		err = unregister_bit(from, &why);
-		break;
+		return trace_node_explain(node, unregister_bit(from, &why), &why);
 	case DIAG_IOCSDEL:
-		err = delete_event(from, &why);
-		break;
+		return trace_node_explain(node, delete_event(from, &why), &why);
 	default:
-		return -ENOTTY;
+		return trace_node_no_ioctl(node, request);
 	}
-	if (err && why.text[0])
-		complain(&why, NULL, NULL);
-	return err;
 }
 
 static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
@@ -116,18 +109,16 @@ static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
 	err = user_write(iocb->ki_filp->private_data, from, &why);
 	if (likely(!err))
 		return count;
-	if (why.text[0])
-		complain(&why, NULL, NULL);
+	if (err != -EBADF)
+		return trace_node_explain(file_node(iocb->ki_filp), err, &why);
+	if (error_log_due(&top_instance.errors, REFUSED_USER_EVENT))
+		trace_node_refuse(file_node(iocb->ki_filp), err,
+				  "a program writes an event that is not enabled");
 	return err;
 }
 
-static int data_open(struct inode *inode, struct file *file)
+static int data_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-	trace_node_close(node);
 	file->private_data = kmalloc(sizeof(struct user_writer), GFP_KERNEL_ACCOUNT);
 	if (!file->private_data)
 		return -ENOMEM;
@@ -141,11 +132,12 @@ static int data_release(struct inode *inode, struct file *file)
 {
 	user_writer_exit(file->private_data);
 	kfree(file->private_data);
-	return 0;
+	return trace_file_release(inode, file);
 }
 
 static const struct file_operations data_fops = {
-	.open = data_open,
+	.open = trace_file_open,
+	.read = trace_file_no_read,
 	.write_iter = data_write,
 	.unlocked_ioctl = data_ioctl,
 	.release = data_release,
@@ -160,6 +152,7 @@ static int show_status(struct seq_file *m, const struct trace_node *node)
 static const struct trace_file user_files[] = {
 	{
 		.name = "user_events_data", .flags = FILE_TOP_ONLY, .mode = 0640, .fops = &data_fops,
+		.open = data_open,
 		.help = "Programs register their events here by ioctl, and write them.\n"
 			"\t\tIn dynamic_events: u:<event> [<type> <field>[; ...]]",
 	}, {

@@ -113,8 +113,8 @@ const struct trace_file files_of_event[] = {
 	{ .name = "enable", .show = show_enable, .set = set_enable },
 	{ .name = "filter", .show = show_filter, .set = set_filter },
 	{ .name = "trigger", .show = show_triggers, .list = &trigger_list },
-	{ .name = "format", .show = show_format },
-	{ .name = "id", .show = show_id },
+	{ .name = "format", .flags = FILE_NO_SECRET, .show = show_format },
+	{ .name = "id", .flags = FILE_NO_SECRET, .show = show_id },
 #ifdef CONFIG_HIST_TRIGGERS
 	{ .name = "hist", .fops = &hist_fops, .mode = 0440 },
 #endif

@@ -41,9 +41,10 @@ static int open_row(struct file *file, const struct trace_file *table, struct tr
 		.file = row_named(table, file_dentry(file)->d_name.name),
 		.tr = tr, .cpu = RING_ALL_CPUS, .data = data, .gone = gone,
 	};
+	int err = node.file->flags & FILE_NO_SECRET ? 0 : trace_open_allowed();
 
 	guard(mutex)(&trace_mutex);
-	return trace_open_allowed() ?: *gone ? -ENODEV : control_open(file, &node);
+	return err ?: *gone ? -ENODEV : control_open(file, &node);
 }
 
 static int open_in_event(struct inode *inode, struct file *file)
@@ -80,9 +81,12 @@ static int builtin_has(const char *name, umode_t *mode, void **data,
 		       const struct file_operations **fops)
 {
 	const struct trace_event_file *file = *data;
+	int type = file->call->event.type;
 
 	event_has(name, mode, data, fops);
-	return !(*mode & 0200) || (file->call->event.type == RECORD_PRINT && !strcmp(name, "trigger"));
+	if (!strcmp(name, "inject"))
+		return type == RECORD_PRINT || type == RECORD_FUNCTION;
+	return !(*mode & 0200) || (type == RECORD_PRINT && !strcmp(name, "trigger"));
 }
 
 static int group_has(const char *name, umode_t *mode, void **data,
@@ -155,7 +159,7 @@ static struct event_group *add_group(struct trace_array *tr, const char *name)
 
 static void forget_group(struct event_group *group)
 {
-	group->gone = true;
+	WRITE_ONCE(group->gone, true);
 	hash_del(&group->link);
 	release_group(NULL, group);
 }
@@ -232,6 +236,21 @@ static void depopulate(struct trace_array *tr)
 			forget_group(group);
 }
 
+/* The events have lost their filters, so a system's folder no longer shows what they were. */
+static void forget_filters(struct trace_array *tr, struct reset *reset)
+{
+	struct event_group *group;
+	int bucket;
+
+	hash_for_each(groups, bucket, group, link) {
+		if (group->tr == tr) {
+			kfree(group->filter);
+			group->filter = NULL;
+		}
+	}
+}
+
+static struct instance_part groups_part = { .reset = forget_filters };
 static const struct event_watcher watcher = { .added = add_event, .removed = remove_event };
 
 static struct trace_files event_tree = {
@@ -253,6 +272,6 @@ static int __init event_tree_init(void)
 	describe(&system_folder, files_of_system, group_has, release_group);
 	describe(&root_folder, files_of_root, group_has, release_group);
 	event_watcher = &watcher;
-	return trace_files_register(&event_tree);
+	return instance_part_register(&groups_part) ?: trace_files_register(&event_tree);
 }
 subsys_initcall(event_tree_init);

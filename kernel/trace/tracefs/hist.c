@@ -9,7 +9,7 @@
 
 struct reader {
 	struct trace_event_file *event;
-	struct trace_array *tr;
+	struct trace_node node;
 	struct hist_view *view;
 	u64 hits_read, hits_polled;	/* as they were at the last read, and the last poll */
 };
@@ -53,9 +53,16 @@ static int show(struct seq_file *m, void *item)
 
 static const struct seq_operations items = { .start = start, .next = next, .stop = stop, .show = show };
 
+static struct reader *reader_of(struct file *file)
+{
+	return ((struct seq_file *)file->private_data)->private;
+}
+
 static int open_hist(struct inode *inode, struct file *file)
 {
+	static const struct trace_file kind = { .name = "hist" };
 	struct trace_event_file *event = inode->i_private;
+	struct trace_node node = { .file = &kind, .tr = event->tr, .gone = &event->gone };
 	struct reader *reader;
 	int err;
 
@@ -65,18 +72,29 @@ static int open_hist(struct inode *inode, struct file *file)
 		return err;
 	reader = __seq_open_private(file, &items, sizeof(*reader));
 	if (!reader)
-		return -ENOMEM;
+		return trace_node_result(&node, -ENOMEM);
 	reader->event = event;
-	reader->tr = event->tr;
+	reader->node = node;
 	reader->hits_polled = hist_hits(event, false);
-	instance_get(reader->tr);
+	instance_get(node.tr);
 	return 0;
+}
+
+static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	return trace_node_result(&reader_of(file)->node, seq_read(file, to, count, pos));
+}
+
+static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)
+{
+	return trace_node_refuse(&reader_of(file)->node, -EINVAL,
+				 "this file can only be read; 'trigger' makes and clears histograms");
 }
 
 /* POLLIN: there are hits that were not read. POLLPRI: there are new ones since the last poll. */
 static __poll_t poll_hist(struct file *file, poll_table *table)
 {
-	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+	struct reader *reader = reader_of(file);
 	__poll_t events = 0;
 	u64 hits;
 
@@ -95,16 +113,17 @@ static __poll_t poll_hist(struct file *file, poll_table *table)
 
 static int release_hist(struct inode *inode, struct file *file)
 {
-	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+	struct reader *reader = reader_of(file);
 
 	hist_view_free(reader->view);
-	instance_put(reader->tr);
+	instance_put(reader->node.tr);
 	return seq_release_private(inode, file);
 }
 
 const struct file_operations hist_fops = {
 	.open = open_hist,
-	.read = seq_read,
+	.read = read_hist,
+	.write = write_hist,
 	.llseek = seq_lseek,
 	.poll = poll_hist,
 	.release = release_hist,

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracing_max_latency. */
+#include <linux/fsnotify.h>
+#include <linux/slab.h>
+
 #include "instance/latency.h"
 #include "tracefs/tracefs.h"
 
@@ -27,14 +30,54 @@ static const struct trace_file latency_files[] = {
 	{}
 };
 
-static void notify(struct trace_array *tr)
+struct watch {
+	struct trace_array *tr;
+	struct inode *inode;
+	struct list_head link;
+};
+
+/* A lock of their own, so that news of a maximum never waits for a change of settings. */
+static DEFINE_MUTEX(watches_lock);
+static LIST_HEAD(watches);
+
+static void notify(void)
 {
-	trace_file_changed(tr, latency_files);
+	struct watch *watch;
+
+	guard(mutex)(&watches_lock);
+	list_for_each_entry(watch, &watches, link)
+		if (latency_take_news(watch->tr))
+			fsnotify_inode(watch->inode, FS_MODIFY);
 }
 
-static int watch(struct trace_array *tr)
+static int add_watch(struct trace_array *tr)
 {
-	latency_watcher = notify;
+	struct watch *watch = kmalloc(sizeof(*watch), GFP_KERNEL);
+
+	if (!watch)
+		return -ENOMEM;
+	watch->tr = tr;
+	watch->inode = trace_file_inode(tr, latency_files);
+	WRITE_ONCE(latency_watcher, notify);
+
+	guard(mutex)(&watches_lock);
+	list_add(&watch->link, &watches);
+	/* A tracer of the boot may have news from before, which holds back all later news. */
+	latency_take_news(tr);
 	return 0;
 }
-TRACE_FILES(latency_files, .populate = watch);
+
+static void remove_watch(struct trace_array *tr)
+{
+	struct watch *watch, *next;
+
+	guard(mutex)(&watches_lock);
+	list_for_each_entry_safe(watch, next, &watches, link) {
+		if (watch->tr == tr) {
+			list_del(&watch->link);
+			kfree(watch);
+		}
+	}
+}
+
+TRACE_FILES(latency_files, .populate = add_watch, .depopulate = remove_watch);

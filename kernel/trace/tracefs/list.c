@@ -139,7 +139,7 @@ static bool waits(struct control *control, const char *item, size_t len)
 static int hold(struct control *control, const char *item, size_t len)
 {
 	control->tail = kmemdup_nul(item, len, GFP_KERNEL);
-	return control->tail ? 0 : -ENOMEM;
+	return control->tail ? 0 : trace_node_result(&control->in.node, -ENOMEM);
 }
 
 /* An @open line has not had its newline yet, and the next write may go on with it. */
@@ -200,21 +200,22 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 
 int list_write(struct control *control, const char __user *from, size_t count)
 {
+	const struct trace_node *node = &control->in.node;
 	char *text __free(kvfree) = NULL;
 	char *start;
 
 	if (count <= MAX_LIST_INPUT) {
 		text = kvmalloc(MAX_ITEM + count + 1, GFP_KERNEL);
-		if (!text)
-			return -ENOMEM;
-		if (copy_from_user(text + MAX_ITEM, from, count))
-			return -EFAULT;
+		if (!text || copy_from_user(text + MAX_ITEM, from, count)) {
+			control->refused = true;
+			return trace_node_result(node, text ? -EFAULT : -ENOMEM);
+		}
 		text[MAX_ITEM + count] = '\0';
 	}
 
 	guard(mutex)(&trace_mutex);
-	if (node_gone(&control->in.node))
-		return -ENODEV;
+	if (node_gone(node))
+		return trace_node_result(node, -ENODEV);
 	if (!text) {
 		control->refused = true;
 		return control_apply(&control->in, too_much, "write", 5, "write", 5);

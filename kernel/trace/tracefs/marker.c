@@ -14,18 +14,37 @@
 /* A longer text is cut here, or at the largest record, and write() says where. */
 #define MAX_MARKER_BYTES 4096
 
-static noinline int turn_away(const struct trace_node *node, int err, const char *reason)
-{
-	struct refusal why = {};
+#define NOT_RECORDING (-EBADF)
 
-	guard(mutex)(&trace_mutex);
-	refuse(&why, err, "%s", reason);
-	trace_node_complain(node, &why, NULL);
-	return err;
+static const char *why_no_markers(struct trace_array *tr)
+{
+	if (!option_bit_on(tr, OPT_MARKERS))
+		return "the option 'markers' is off";
+	if (!ring_is_on(tr->ring))
+		return "'tracing_on' is 0";
+	if (!cpumask_test_cpu(raw_smp_processor_id(), tr->cpus))
+		return "'tracing_cpumask' leaves out the writer's CPU";
+	if (!option_bit_on(tr, OPT_OVERWRITE))
+		return "the ring is paused, or is full while the option 'overwrite' is off";
+	return "the ring is paused, by 'pause-on-trace' or for a change";
 }
 
-/* Programs write markers whether anyone listens or not, so this is no error to log. */
-#define NOT_RECORDING (-EBADF)
+static noinline __cold int explain(const struct trace_node *node, int err)
+{
+	return trace_node_refuse(node, err, "markers are not recorded: %s", why_no_markers(node->tr));
+}
+
+static __always_inline int turn_away(const struct trace_node *node, int err)
+{
+	return error_log_due(&node->tr->errors, REFUSED_MARKER) ? explain(node, err) : err;
+}
+
+static __always_inline ssize_t outcome(const struct trace_node *node, int err, size_t len)
+{
+	if (likely(!err))
+		return len;
+	return likely(err == NOT_RECORDING) ? turn_away(node, err) : trace_node_result(node, err);
+}
 
 static __always_inline bool fetch(void *to, const char __user *from, size_t len)
 {
@@ -74,15 +93,15 @@ static ssize_t tracing_mark_write(struct file *file, const char __user *from, si
 	int err;
 
 	if (unlikely(!option_bit_on(node->tr, OPT_MARKERS)))
-		return turn_away(node, -EINVAL, "the option 'markers' is off");
+		return turn_away(node, -EINVAL);
 	if (unlikely(!len))
 		return 0;
 	if (unlikely(!access_ok(from, len)))
-		return -EFAULT;
+		return trace_node_result(node, -EFAULT);
 	do
 		err = put_text(node->tr, _THIS_IP_, from, len);
 	while (unlikely(err == -EFAULT) && !fault_in_readable(from, len));
-	return err ?: (ssize_t)len;
+	return outcome(node, err, len);
 }
 
 static int put_raw(struct trace_array *tr, const char __user *from, size_t len)
@@ -112,57 +131,46 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 	int err;
 
 	if (!option_bit_on(node->tr, OPT_MARKERS))
-		return turn_away(node, -EINVAL, "the option 'markers' is off");
+		return turn_away(node, -EINVAL);
 	if (count < sizeof(u32))
-		return turn_away(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
+		return trace_node_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
 	if (count > ring_max_record(node->tr->ring) - sizeof(struct trace_entry))
-		return turn_away(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
+		return trace_node_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
 	if (!access_ok(from, count))
-		return -EFAULT;
+		return trace_node_result(node, -EFAULT);
 	do
 		err = put_raw(node->tr, from, count);
 	while (err == -EFAULT && !fault_in_readable(from, count));
-	return err ?: (ssize_t)count;
+	return outcome(node, err, count);
 }
 
-static int marker_open(struct inode *inode, struct file *file)
+static int marker_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-	if (!READ_ONCE(node->tr->expanded)) {
-		guard(mutex)(&trace_mutex);
-		instance_expand(node->tr, NULL);
-	}
+	instance_expand(node->tr, NULL);
 	file->private_data = (void *)node;
-	return stream_open(inode, file);
-}
-
-static int marker_release(struct inode *inode, struct file *file)
-{
-	trace_node_close(file->private_data);
-	return 0;
+	return stream_open(file_inode(file), file);
 }
 
 static const struct file_operations marker_fops = {
-	.open = marker_open,
+	.open = trace_file_open,
+	.read = trace_file_no_read,
 	.write = tracing_mark_write,
-	.release = marker_release,
+	.release = trace_file_release,
 };
 
 static const struct file_operations raw_marker_fops = {
-	.open = marker_open,
+	.open = trace_file_open,
+	.read = trace_file_no_read,
 	.write = raw_marker_write,
-	.release = marker_release,
+	.release = trace_file_release,
 };
 
 static const struct trace_file marker_files[] = {
 	{
-		.name = "trace_marker", .mode = 0220, .fops = &marker_fops,
+		.name = "trace_marker", .mode = 0220, .fops = &marker_fops, .open = marker_open,
 		.help = "Each write becomes a line of the trace.",
 	}, {
-		.name = "trace_marker_raw", .mode = 0220, .fops = &raw_marker_fops,
+		.name = "trace_marker_raw", .mode = 0220, .fops = &raw_marker_fops, .open = marker_open,
 		.help = "Each write, an id of 4 bytes and any data, becomes a binary record.",
 	},
 	{}

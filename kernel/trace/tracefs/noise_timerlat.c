@@ -2,54 +2,41 @@
 /* timerlat's part of osnoise/, with per_cpu/cpuN/timerlat_fd. */
 #include <linux/tracefs.h>
 
+#include "tracefs/control.h"
 #include "tracefs/noise.h"
 
-static int fd_open(struct inode *inode, struct file *file)
+static int fd_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-	struct refusal why = {};
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-
-	guard(mutex)(&trace_mutex);
-	file->private_data = timerlat_user_new(node->cpu, &why);
-	if (!IS_ERR(file->private_data))
-		return 0;
-	trace_node_complain(node, &why, NULL);
-	trace_node_close(node);
-	return PTR_ERR(file->private_data);
+	file->private_data = timerlat_user_new(node->cpu, why);
+	return PTR_ERR_OR_ZERO(file->private_data);
 }
 
 /* It yields no bytes: returning is the news. */
 static ssize_t fd_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
 	struct refusal why = {};
-	int err = timerlat_user_wait(file->private_data, &why);
 
-	if (err == -EINVAL) {
-		guard(mutex)(&trace_mutex);
-		trace_node_complain(file_inode(file)->i_private, &why, NULL);
-	}
-	return err;
+	return trace_node_explain(file_node(file), timerlat_user_wait(file->private_data, &why), &why);
 }
 
 static int fd_release(struct inode *inode, struct file *file)
 {
 	scoped_guard(mutex, &trace_mutex)
 		timerlat_user_free(file->private_data);
-	trace_node_close(inode->i_private);
-	return 0;
+	return trace_file_release(inode, file);
 }
 
 static const struct file_operations fd_fops = {
-	.open = fd_open,
+	.open = trace_file_open,
 	.read = fd_read,
+	.write = trace_file_no_write,
 	.llseek = generic_file_llseek,
 	.release = fd_release,
 };
 
-static const struct trace_file fd_file = { .name = "timerlat_fd", .mode = 0440, .fops = &fd_fops };
+static const struct trace_file fd_file = {
+	.name = "timerlat_fd", .mode = 0440, .fops = &fd_fops, .open = fd_open,
+};
 
 static const struct trace_file files[] = {
 	NOISE_SETTING("print_stack", timerlat_print_stack),

@@ -59,6 +59,19 @@ static int wake_percent(struct raw_reader *reader)
 	return reader->snapshot ? 0 : READ_ONCE(reader->node->tr->buffer_percent);
 }
 
+static long outcome(struct raw_reader *reader, long result)
+{
+	if (result == -ENODEV && !ring_has_cpu(reader->ring, reader->cpu))
+		return trace_node_no_cpu(reader->node, result);
+	if (result == -ENODEV)
+		return trace_node_refuse(reader->node, result, "the ioctl needs the file mapped first");
+	if (result == -EINVAL)
+		return trace_node_refuse(reader->node, result,
+					 "a splice must have room for a sub-buffer, of '%u' bytes",
+					 ring_subbuf_size(reader->ring));
+	return trace_node_result(reader->node, result);
+}
+
 /* The lock keeps the sub-buffer size from changing between the two steps. */
 static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t room, bool closed)
 {
@@ -110,14 +123,14 @@ static ssize_t raw_read(struct file *file, char __user *to, size_t count, loff_t
 		ssize_t done = read_some(reader, to, count);
 
 		if (done != -EAGAIN)
-			return done;
+			return outcome(reader, done);
 		if (READ_ONCE(reader->closed))
 			break;
 		if (file->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		done = wait_for(&wait, 0);
 		if (done)
-			return done;
+			return outcome(reader, done);
 	}
 	return 0;
 }
@@ -159,9 +172,9 @@ static ssize_t raw_splice_read(struct file *file, loff_t *pos, struct pipe_inode
 	ssize_t done = splice_some(reader, pipe, len);
 
 	if (done != -EAGAIN || file->f_flags & O_NONBLOCK || flags & SPLICE_F_NONBLOCK)
-		return done;
+		return outcome(reader, done);
 	done = wait_for(&wait, wake_percent(reader)) ?: splice_some(reader, pipe, len);
-	return done == -EAGAIN ? 0 : done;
+	return done == -EAGAIN ? 0 : outcome(reader, done);
 }
 
 static __poll_t raw_poll(struct file *file, poll_table *table)
@@ -188,14 +201,16 @@ static long advance_mapping(struct raw_reader *reader, bool block)
 
 static long raw_ioctl(struct file *file, unsigned int command, unsigned long unused)
 {
+	struct raw_reader *reader = file->private_data;
+
 	switch (command) {
 	case TRACE_MMAP_IOCTL_GET_READER:
-		return advance_mapping(file->private_data, !(file->f_flags & O_NONBLOCK));
+		return outcome(reader, advance_mapping(reader, !(file->f_flags & O_NONBLOCK)));
 	case IOCTL_WAKE:
-		sound_alarm(file->private_data);
+		sound_alarm(reader);
 		return 0;
 	default:
-		return -ENOTTY;
+		return trace_node_no_ioctl(reader->node, command);
 	}
 }
 
@@ -215,7 +230,8 @@ static void mapping_close(struct vm_area_struct *vma)
 
 static int mapping_may_split(struct vm_area_struct *vma, unsigned long address)
 {
-	return -EINVAL;
+	return trace_node_refuse(file_node(vma->vm_file), -EINVAL,
+				 "a mapping is changed or removed only as a whole");
 }
 
 static const struct vm_operations_struct mapping_ops = {
@@ -223,6 +239,22 @@ static const struct vm_operations_struct mapping_ops = {
 	.close		= mapping_close,
 	.may_split	= mapping_may_split,
 };
+
+static int explain_mapping(struct raw_reader *reader, int err)
+{
+	const struct trace_node *node = reader->node;
+
+	if (err == -EPERM)
+		return trace_node_refuse(node, err, "a mapping must be MAP_SHARED, and only PROT_READ");
+	if (err == -ENODEV)
+		return trace_node_refuse(node, err, "a ring in reserved memory cannot be mapped");
+	if (err == -EINVAL && !ring_has_cpu(reader->ring, reader->cpu))
+		return trace_node_no_cpu(node, err);
+	if (err == -EINVAL)
+		return trace_node_refuse(node, err,
+					 "a mapping must start at a sub-buffer, and end within the ring");
+	return trace_node_result(node, err);
+}
 
 static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 {
@@ -234,11 +266,12 @@ static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 	 * here, but one that slips in is refused its swaps and says so.
 	 */
 	if (data_race(reader->node->tr->spare_holds))
-		return -EBUSY;
+		return trace_node_refuse(reader->node, -EBUSY,
+					 "no mapping while a trigger or command needs the 'snapshot'");
 	err = ring_map(reader->ring, reader->cpu, vma);
 	if (!err)
 		vma->vm_ops = &mapping_ops;
-	return err;
+	return explain_mapping(reader, err);
 }
 
 static int raw_flush(struct file *file, fl_owner_t owner)
@@ -250,47 +283,35 @@ static int raw_flush(struct file *file, fl_owner_t owner)
 	return 0;
 }
 
-/* A reader can wait for the first snapshot, so it needs a ring before there is one. */
-static struct ring *snapshot_ring(struct trace_array *tr)
+static int open_reader(struct file *file, const struct trace_node *node, struct ring *ring)
 {
-	guard(mutex)(&trace_mutex);
-	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
-		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
-	return tr->spare;
-}
-
-static int open_reader(struct inode *inode, struct file *file, bool snapshot)
-{
-	struct raw_reader *reader __free(kfree) = kzalloc(sizeof(*reader), GFP_KERNEL);
-	const struct trace_node *node;
+	struct raw_reader *reader = ring ? kzalloc(sizeof(*reader), GFP_KERNEL) : NULL;
 
 	if (!reader)
 		return -ENOMEM;
-	node = trace_node_open(inode, file);
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-	reader->ring = snapshot ? snapshot_ring(node->tr) : node->tr->ring;
-	if (!reader->ring) {
-		trace_node_close(node);
-		return -ENOMEM;
-	}
 	reader->node = node;
+	reader->ring = ring;
 	reader->cpu = node->cpu;
-	reader->snapshot = snapshot;
+	reader->snapshot = ring != node->tr->ring;
 	mutex_init(&reader->lock);
 	atomic_inc(&node->tr->pipes);
-	file->private_data = no_free_ptr(reader);
-	return nonseekable_open(inode, file);
+	file->private_data = reader;
+	return nonseekable_open(file_inode(file), file);
 }
 
-static int pipe_raw_open(struct inode *inode, struct file *file)
+static int pipe_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	return open_reader(inode, file, false);
+	return open_reader(file, node, node->tr->ring);
 }
 
-static int snapshot_raw_open(struct inode *inode, struct file *file)
+/* A reader can wait for the first snapshot, so it needs a ring before there is one. */
+static int snapshot_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	return open_reader(inode, file, true);
+	struct trace_array *tr = node->tr;
+
+	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
+		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
+	return open_reader(file, node, tr->spare);
 }
 
 static int raw_release(struct inode *inode, struct file *file)
@@ -298,15 +319,15 @@ static int raw_release(struct inode *inode, struct file *file)
 	struct raw_reader *reader = file->private_data;
 
 	atomic_dec(&reader->node->tr->pipes);
-	trace_node_close(reader->node);
 	ring_raw_release(&reader->raw);
 	kfree(reader);
-	return 0;
+	return trace_file_release(inode, file);
 }
 
 static const struct file_operations pipe_raw_fops = {
-	.open		= pipe_raw_open,
+	.open		= trace_file_open,
 	.read		= raw_read,
+	.write		= trace_file_no_write,
 	.splice_read	= raw_splice_read,
 	.poll		= raw_poll,
 	.unlocked_ioctl	= raw_ioctl,
@@ -317,8 +338,9 @@ static const struct file_operations pipe_raw_fops = {
 };
 
 static const struct file_operations snapshot_raw_fops = {
-	.open		= snapshot_raw_open,
+	.open		= trace_file_open,
 	.read		= raw_read,
+	.write		= trace_file_no_write,
 	.splice_read	= raw_splice_read,
 	.poll		= raw_poll,
 	.release	= raw_release,
@@ -331,6 +353,7 @@ static const struct trace_file raw_files[] = {
 		.flags = FILE_CPU_ONLY,
 		.mode = 0440,
 		.fops = &pipe_raw_fops,
+		.open = pipe_raw_open,
 	},
 	{
 		/* The last row, so that without snapshots it ends the table. */
@@ -339,6 +362,7 @@ static const struct trace_file raw_files[] = {
 		.flags = FILE_CPU_ONLY | FILE_SNAPSHOT,
 		.mode = 0440,
 		.fops = &snapshot_raw_fops,
+		.open = snapshot_raw_open,
 	},
 	{ }
 };

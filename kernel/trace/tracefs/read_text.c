@@ -69,7 +69,7 @@ static int start(struct file *file, const struct trace_node *node, struct ring *
 
 int text_file_release(struct inode *inode, struct file *file)
 {
-	const struct trace_node *node = inode->i_private;
+	const struct trace_node *node = file_node(file);
 	struct text_file *text = file->private_data;
 
 	if (text) {
@@ -79,8 +79,7 @@ int text_file_release(struct inode *inode, struct file *file)
 		kvfree(text->buffer);
 		kfree(text);
 	}
-	trace_node_close(node);
-	return 0;
+	return trace_file_release(inode, file);
 }
 
 static bool preface_due(struct text_file *text)
@@ -157,7 +156,7 @@ ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
 	go_to(text, iocb->ki_pos);
 	sent = send(text, to);
 	iocb->ki_pos += max(sent, 0);
-	return sent;
+	return trace_node_result(file_node(iocb->ki_filp), sent);
 }
 
 loff_t text_file_seek(struct file *file, loff_t offset, int whence)
@@ -189,22 +188,11 @@ int text_file_open(struct file *file, const struct trace_node *node, struct ring
 	return 0;
 }
 
-static int trace_open(struct inode *inode, struct file *file)
+static int trace_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-	int err = 0;
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-
-	guard(mutex)(&trace_mutex);
 	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
 		instance_clear(node->tr, node->cpu);
-	if (file->f_mode & FMODE_READ)
-		err = text_file_open(file, node, node->tr->ring, NULL);
-	if (err)
-		trace_node_close(node);
-	return err;
+	return file->f_mode & FMODE_READ ? text_file_open(file, node, node->tr->ring, NULL) : 0;
 }
 
 static ssize_t trace_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -213,7 +201,7 @@ static ssize_t trace_write(struct file *file, const char __user *from, size_t co
 }
 
 static const struct file_operations trace_fops = {
-	.open = trace_open,
+	.open = trace_file_open,
 	.read_iter = text_file_read,
 	.splice_read = copy_splice_read,
 	.write = trace_write,
@@ -222,23 +210,22 @@ static const struct file_operations trace_fops = {
 };
 
 /* Two readers of one CPU would each get some of its lines, and neither would know. */
-static int claim_pipe(struct file *file, const struct trace_node *node)
+static int pipe_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	struct refusal why = {};
 	struct text_file *text;
 	int err;
 
+	if (file->f_mode & FMODE_WRITE)
+		return refuse(why, -EINVAL, "this file can only be read; truncate 'trace' to empty it");
 	list_for_each_entry(text, &open_pipes, link) {
 		int cpu = text->reader->only_cpu;
 
 		if (text->reader->iter.tr == node->tr &&
-		    (cpu == node->cpu || cpu == RING_ALL_CPUS || node->cpu == RING_ALL_CPUS)) {
-			refuse(&why, -EBUSY, "'trace_pipe' has a reader already, opened by pid %d",
-			       text->opener);
-			trace_node_complain(node, &why, NULL);
-			return -EBUSY;
-		}
+		    (cpu == node->cpu || cpu == RING_ALL_CPUS || node->cpu == RING_ALL_CPUS))
+			return refuse(why, -EBUSY, "'trace_pipe' has a reader already, opened by pid %d",
+				      text->opener);
 	}
+
 	err = start(file, node, node->tr->ring, true);
 	if (err)
 		return err;
@@ -246,7 +233,7 @@ static int claim_pipe(struct file *file, const struct trace_node *node)
 	text->opener = task_tgid_nr(current);
 	list_add(&text->link, &open_pipes);
 	atomic_inc(&node->tr->pipes);
-	return 0;
+	return stream_open(file_inode(file), file);
 }
 
 static int pipe_release(struct inode *inode, struct file *file)
@@ -257,21 +244,6 @@ static int pipe_release(struct inode *inode, struct file *file)
 		list_del(&text->link);
 	atomic_dec(&text->reader->iter.tr->pipes);
 	return text_file_release(inode, file);
-}
-
-static int pipe_open(struct inode *inode, struct file *file)
-{
-	const struct trace_node *node = trace_node_open(inode, file);
-	int err;
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
-
-	guard(mutex)(&trace_mutex);
-	err = file->f_mode & FMODE_WRITE ? -EINVAL : claim_pipe(file, node);
-	if (err)
-		trace_node_close(node);
-	return err ?: stream_open(inode, file);
 }
 
 /* Once something was read, switching tracing off ends the stream. */
@@ -293,7 +265,7 @@ static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
 		scoped_guard(mutex, &text->lock)
 			result = send(text, to);
 		if (result || !iov_iter_count(to))
-			return result;
+			return trace_node_result(file_node(iocb->ki_filp), result);
 		if (iocb->ki_filp->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (ended)
@@ -318,7 +290,7 @@ static __poll_t pipe_poll(struct file *file, poll_table *table)
 }
 
 static const struct file_operations pipe_fops = {
-	.open = pipe_open,
+	.open = trace_file_open,
 	.read_iter = pipe_read,
 	.splice_read = copy_splice_read,
 	.poll = pipe_poll,
@@ -328,9 +300,11 @@ static const struct file_operations pipe_fops = {
 static const struct trace_file text_files[] = {
 	{
 		.name = "trace", .flags = FILE_PER_CPU, .mode = 0640, .fops = &trace_fops,
+		.open = trace_open,
 		.help = "The trace as text. Reading leaves it there; truncating empties it.",
 	}, {
 		.name = "trace_pipe", .flags = FILE_PER_CPU, .mode = 0440, .fops = &pipe_fops,
+		.open = pipe_open,
 		.help = "The same, but reading removes the lines and waits for more.",
 	},
 	{}

@@ -19,22 +19,12 @@ static const char *notice(const struct trace_node *node)
 	return NULL;
 }
 
-static int snapshot_open(struct inode *inode, struct file *file)
+static int snapshot_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	const struct trace_node *node = trace_node_open(inode, file);
-	int err;
-
-	if (IS_ERR(node))
-		return PTR_ERR(node);
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
-
-	guard(mutex)(&trace_mutex);
-	err = node->tr->tracer->reports ? -EBUSY :
-	      text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
-	if (err)
-		trace_node_close(node);
-	return err;
+	return snapshot_check_tracer(node->tr, why) ?:
+	       text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
 }
 
 static int command(struct input *in)
@@ -42,13 +32,10 @@ static int command(struct input *in)
 	struct trace_array *tr = in->node.tr;
 	int cpu = in->node.cpu;
 	unsigned long what;
-	int err = input_number(in, ULONG_MAX, &what);
+	int err = input_number(in, ULONG_MAX, &what) ?: snapshot_check_tracer(tr, &in->why);
 
 	if (err)
 		return err;
-	if (tr->tracer->reports)
-		return refuse(&in->why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
-			      tr->tracer->name);
 	if (what == 0 && cpu != RING_ALL_CPUS)
 		return refuse(&in->why, -EINVAL, "'0' frees all CPUs' snapshot; use the file above");
 	if (what == 0)
@@ -59,6 +46,8 @@ static int command(struct input *in)
 		return 0;
 	}
 
+	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
+		return refuse(&in->why, -EBUSY, NEVER_ONLINE, cpu);
 	err = snapshot_allocate(tr, &in->why);
 	if (!err && ring_swap(tr->ring, tr->spare, cpu))
 		err = refuse(&in->why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
@@ -68,13 +57,13 @@ static int command(struct input *in)
 static ssize_t snapshot_write(struct file *file, const char __user *from, size_t count,
 			      loff_t *pos)
 {
-	struct input in = { .node = *(struct trace_node *)file_inode(file)->i_private };
+	struct input in = { .node = *file_node(file) };
 
 	return input_value(&in, command, from, count) ?: count;
 }
 
 static const struct file_operations snapshot_fops = {
-	.open = snapshot_open,
+	.open = trace_file_open,
 	.read_iter = text_file_read,
 	.splice_read = copy_splice_read,
 	.write = snapshot_write,
@@ -85,7 +74,7 @@ static const struct file_operations snapshot_fops = {
 static const struct trace_file snapshot_files[] = {
 	{
 		.name = "snapshot", .flags = FILE_PER_CPU | FILE_SNAPSHOT,
-		.mode = 0640, .fops = &snapshot_fops,
+		.mode = 0640, .fops = &snapshot_fops, .open = snapshot_open,
 		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
 	},
 	{}

@@ -6,6 +6,11 @@
  * value or one word. control.c and list.c do the rest for all of them: blanks,
  * line ends, byte-order marks, comments, words split across writes, undoing a
  * refused write, and telling error_log why.
+ *
+ * No refusal goes without a reason. A handler's errno is put in words if it gave
+ * none itself. A file with operations of its own is opened by trace_file_open(),
+ * which does the same, and they return errors only through trace_node_refuse()
+ * or trace_node_result().
  */
 #ifndef _TRACE_TRACEFS_TRACEFS_H
 #define _TRACE_TRACEFS_TRACEFS_H
@@ -81,6 +86,7 @@ enum {
 	FILE_CPU_ONLY	= BIT(2),	/* only there */
 	FILE_PERSISTENT	= BIT(3),	/* only in an instance in reserved memory */
 	FILE_SNAPSHOT	= BIT(4),	/* never there */
+	FILE_NO_SECRET	= BIT(5),	/* of an event: it opens under lockdown too */
 };
 
 /**
@@ -92,10 +98,11 @@ enum {
  * @set: take one value, the whole of a write
  * @list: or take a list
  * @clear: for a file that O_TRUNC empties at once
- * @fops: or do everything some other way, starting with trace_node_open()
+ * @fops: or do everything some other way, with trace_file_open() as their open
+ * @open: optional, with @fops: prepare the open file, or refuse it
  * @mode: needed only with @fops
  *
- * @show, @set, @clear and all of @list run under trace_mutex.
+ * @show, @set, @clear, @open and all of @list run under trace_mutex.
  */
 struct trace_file {
 	const char *name;
@@ -111,6 +118,7 @@ struct trace_file {
 	const struct list_ops *list;
 	void (*clear)(const struct trace_node *node);
 	const struct file_operations *fops;
+	int (*open)(struct file *file, const struct trace_node *node, struct refusal *why);
 };
 
 const struct trace_node *seq_node(struct seq_file *m);
@@ -123,9 +131,11 @@ int input_switch(struct input *in, bool *on);
 /* For files with their own fops: take a write as @set would. Takes trace_mutex. */
 int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
 		size_t count);
-/* Likewise: error_log, under trace_mutex. @text may be NULL. */
-void trace_node_complain(const struct trace_node *node, const struct refusal *why,
-			 const char *text);
+
+/* These two tell error_log. They may sleep, and need no lock. This one returns @err. */
+__printf(3, 4) int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, ...);
+/* Returns @result, which it puts in words if it is a refusal, and not a wait or a signal. */
+long trace_node_result(const struct trace_node *node, long result);
 
 /**
  * struct trace_files - a table of files, for every instance
@@ -158,11 +168,23 @@ struct dentry *trace_folder(struct trace_array *tr);
 struct dentry *trace_stat_folder(void);	/* made on first use; NULL if that fails */
 int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node);
 
-/* Tell inotify that what a file shows has changed. Needs trace_mutex. */
-void trace_file_changed(struct trace_array *tr, const struct trace_file *file);
+/* Of a file that a table has put in the instance's folder. It lasts until @depopulate. */
+struct inode *trace_file_inode(struct trace_array *tr, const struct trace_file *file);
 
-/* An open file keeps its instance, and so its node, from being removed. */
-const struct trace_node *trace_node_open(struct inode *inode, struct file *file);
-void trace_node_close(const struct trace_node *node);
+/* An open file keeps its instance, and so its node, from being removed until its release. */
+int trace_file_open(struct inode *inode, struct file *file);
+int trace_file_release(struct inode *inode, struct file *file);
+
+static inline const struct trace_node *file_node(const struct file *file)
+{
+	return file_inode(file)->i_private;
+}
+
+/* For @fops that go one way. Root can open any file both ways, whatever its mode. */
+ssize_t trace_file_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+ssize_t trace_file_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+int trace_node_no_write(const struct trace_node *node);
+int trace_node_no_cpu(const struct trace_node *node, int err);
+int trace_node_no_ioctl(const struct trace_node *node, unsigned int request);
 
 #endif /* _TRACE_TRACEFS_TRACEFS_H */

@@ -2,7 +2,6 @@
 /* The folders of tracefs: making an instance's files from the tables, and README. */
 #include <linux/debugfs.h>
 #include <linux/fs_context.h>
-#include <linux/fsnotify.h>
 #include <linux/mount.h>
 #include <linux/slab.h>
 #include <linux/tracefs.h>
@@ -59,14 +58,15 @@ int trace_file_create(struct dentry *folder, const char *name, const struct trac
 	return kept->dentry ? 0 : -ENOMEM;
 }
 
-void trace_file_changed(struct trace_array *tr, const struct trace_file *file)
+struct inode *trace_file_inode(struct trace_array *tr, const struct trace_file *file)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
 	struct tree_node *kept;
 
 	list_for_each_entry(kept, &tree->nodes, link)
-		if (kept->node.file == file && kept->dentry)
-			fsnotify_inode(d_inode(kept->dentry), FS_MODIFY);
+		if (kept->node.file == file)
+			return d_inode(kept->dentry);
+	return NULL;
 }
 
 static bool belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
@@ -142,7 +142,7 @@ static int make_tree(struct trace_array *tr)
 
 	tree->folder = tracefs_create_dir(tr->name, instances_folder);
 	if (!tree->folder)
-		return -EINVAL;
+		return trace_open_allowed() ? -EINVAL : -ENOMEM;
 	err = fill_tree(tr, tree->folder);
 	if (err)
 		remove_tree(tr);
@@ -155,10 +155,21 @@ static struct instance_part tree_part = {
 	.exit = remove_tree,
 };
 
+static int refuse_instance(const char *name, int err, const char *reason)
+{
+	error_log_add(&top_instance.errors, "instances", reason, name, strlen(name), 0);
+	return err;
+}
+
 static int make_instance(const char *name)
 {
+	int err;
+
 	guard(mutex)(&trace_mutex);
-	return PTR_ERR_OR_ZERO(instance_create(name, NULL));
+	err = PTR_ERR_OR_ZERO(instance_create(name, NULL));
+	if (err == -ENOMEM)
+		return refuse_instance(name, err, "no memory for the instance's ring and files");
+	return err ? refuse_instance(name, err, "the kernel is locked down") : 0;
 }
 
 static int remove_instance(const char *name)
@@ -170,11 +181,9 @@ static int remove_instance(const char *name)
 	guard(mutex)(&trace_mutex);
 	tr = instance_find(name);
 	if (!tr)
-		return -ENODEV;
+		return refuse_instance(name, -ENODEV, "the instance has just been removed");
 	err = instance_remove(tr, &why);
-	if (err)
-		error_log_add(&top_instance.errors, "instances", why.text, name, strlen(name), 0);
-	return err;
+	return err ? refuse_instance(name, err, why.text) : 0;
 }
 
 static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)
@@ -243,7 +252,7 @@ static const struct trace_file own_files[] = {
 	{ .name = "README", .flags = FILE_TOP_ONLY, .show = show_readme },
 	{
 		.name = "error_log", .show = show_errors, .clear = clear_errors,
-		.help = "Why the latest writes were refused. Truncate it to forget them.",
+		.help = "The reasons for the latest refusals. Truncate it to forget them.",
 	},
 	{}
 };

@@ -97,6 +97,7 @@ static struct tracer duration_tracer = {
 	.update		= graph_recorder_update,
 	.options	= duration_options,
 	.style		= &duration_style,
+	.timed		= true,
 };
 
 static int __init duration_init(void)

@@ -17,6 +17,15 @@ struct hook_filters *instance_filters(const struct trace_array *tr)
 	return tr == &top_instance ? &hook_global_filters : *filters_slot(tr);
 }
 
+void filters_make_blank(struct hook_filters *filters)
+{
+	struct site_filter blank = {};
+
+	guard(mutex)(&sites_lock);
+	hook_filters_publish(filters, &filters->filter, &blank);
+	hook_filters_publish(filters, &filters->except, &blank);
+}
+
 static int filters_init(struct trace_array *tr)
 {
 	if (tr == &top_instance)
@@ -31,10 +40,18 @@ static void filters_exit(struct trace_array *tr)
 	hook_filters_free(*filters_slot(tr));
 }
 
+static void filters_reset(struct trace_array *tr, struct reset *reset)
+{
+	commands_disarm_all(tr);
+	if (!instance_has_tracer(tr))
+		filters_make_blank(instance_filters(tr));
+}
+
 static struct instance_part filters_part = {
 	.size	= sizeof(struct hook_filters *),
 	.init	= filters_init,
 	.exit	= filters_exit,
+	.reset	= filters_reset,
 };
 
 static int __init register_filters_part(void)

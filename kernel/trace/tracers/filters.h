@@ -12,4 +12,7 @@
 /* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
 struct hook_filters *instance_filters(const struct trace_array *tr);
 
+/* For a pair that no tracer is using, since a blank one means every function. */
+void filters_make_blank(struct hook_filters *filters);
+
 #endif /* _TRACE_TRACERS_FILTERS_H */

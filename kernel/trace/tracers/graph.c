@@ -20,17 +20,7 @@ struct trace_option graph_options[GRAPH_OPT_ERRORS + 2] = {
 	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors" },
 };
 
-static void recorder_exit(struct trace_array *tr)
-{
-	guard(mutex)(&sites_lock);
-	site_filter_clear(&graph_settings_of(tr)->roots);
-	site_filter_clear(&graph_settings_of(tr)->muted);
-}
-
-static struct instance_part recorder_part = {
-	.size = sizeof(struct graph_recorder),
-	.exit = recorder_exit,
-};
+static struct instance_part recorder_part;
 
 static struct graph_recorder *recorder_of(struct trace_array *tr)
 {
@@ -41,6 +31,54 @@ struct graph_settings *graph_settings_of(struct trace_array *tr)
 {
 	return &recorder_of(tr)->own;
 }
+
+static void clear_list(struct site_filter *list)
+{
+	guard(mutex)(&sites_lock);
+	site_filter_clear(list);
+}
+
+static void recorder_exit(struct trace_array *tr)
+{
+	clear_list(&graph_settings_of(tr)->roots);
+	clear_list(&graph_settings_of(tr)->muted);
+}
+
+/* The top level's settings also steer each instance that has none of its own. */
+static void recorder_reset(struct trace_array *tr, struct reset *reset)
+{
+	const struct trace_array *by_roots = NULL, *by_muted = NULL, *by_depth = NULL;
+	struct graph_settings *own = graph_settings_of(tr);
+	struct trace_array *other;
+
+	if (instance_has_tracer(tr))
+		return;
+	for_each_instance(other) {
+		const struct graph_recorder *recorder = recorder_of(other);
+
+		if (tr->name || !recorder->running)
+			continue;
+		if (recorder->roots == &own->roots && !site_filter_blank(&own->roots))
+			by_roots = other;
+		if (recorder->muted == &own->muted && !site_filter_blank(&own->muted))
+			by_muted = other;
+		if (!recorder->own.max_depth && own->max_depth)
+			by_depth = other;
+	}
+
+	if (!reset_leaves_for(reset, "set_graph_function", by_roots))
+		clear_list(&own->roots);
+	if (!reset_leaves_for(reset, "set_graph_notrace", by_muted))
+		clear_list(&own->muted);
+	if (!reset_leaves_for(reset, "max_graph_depth", by_depth))
+		own->max_depth = 0;
+}
+
+static struct instance_part recorder_part = {
+	.size = sizeof(struct graph_recorder),
+	.exit = recorder_exit,
+	.reset = recorder_reset,
+};
 
 unsigned long graph_overruns_of(struct trace_array *tr)
 {
@@ -230,6 +268,7 @@ struct tracer graph_tracer = {
 	.update		= graph_recorder_update,
 	.options	= graph_options,
 	.style		= &graph_style,
+	.timed		= true,
 };
 
 /* The command line is parsed before there are sites or instances. */

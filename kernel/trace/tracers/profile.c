@@ -311,7 +311,23 @@ static int profile_options_changed(struct trace_array *tr, struct refusal *why)
 	return err ? graph_refuse(why, err, "funcgraph-compensate") : 0;
 }
 
-static struct instance_part profile_part = { .options_changed = profile_options_changed };
+static void profile_reset(struct trace_array *tr, struct reset *reset)
+{
+	int cpu;
+
+	if (tr != &top_instance)
+		return;
+	profile_stop();
+	for_each_possible_cpu(cpu) {
+		kvfree(per_cpu(tables, cpu));
+		per_cpu(tables, cpu) = NULL;
+	}
+}
+
+static struct instance_part profile_part = {
+	.options_changed = profile_options_changed,
+	.reset = profile_reset,
+};
 
 static int __init profile_init(void)
 {

@@ -13,6 +13,7 @@
 #include <linux/stacktrace.h>
 #include <linux/sysctl.h>
 
+#include "tracers/filters.h"
 #include "tracers/stack.h"
 
 int stack_tracer_enabled;
@@ -143,6 +144,8 @@ void stack_tracer_copy(struct deepest_stack *copy)
 	unlock_record(flags);
 }
 
+static DEFINE_MUTEX(sysctl_lock);
+
 static int follow_sysctl(void)
 {
 	bool running = stack_ops.flags & FTRACE_OPS_FL_ENABLED;
@@ -158,7 +161,6 @@ static int follow_sysctl(void)
 int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, size_t *lenp,
 		       loff_t *ppos)
 {
-	static DEFINE_MUTEX(sysctl_lock);
 	int before, err;
 
 	guard(mutex)(&sysctl_lock);
@@ -168,6 +170,25 @@ int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, s
 		stack_tracer_enabled = before;
 	return err;
 }
+
+static void stack_tracer_reset(struct trace_array *tr, struct reset *reset)
+{
+	unsigned long flags;
+
+	if (tr != &top_instance)
+		return;
+	guard(mutex)(&sysctl_lock);
+	stack_tracer_enabled = 0;
+	follow_sysctl();
+	filters_make_blank(&stack_tracer_filters);
+
+	flags = lock_record();
+	WRITE_ONCE(max_depth, 0);
+	deepest.count = 0;
+	unlock_record(flags);
+}
+
+static struct instance_part stack_part = { .reset = stack_tracer_reset };
 
 static char *boot_filter __initdata;
 
@@ -197,6 +218,6 @@ static int __init stack_tracer_init(void)
 		site_filter_publish(&stack_tracer_filters.filter, &draft);
 		site_filter_clear(&draft);
 	}
-	return follow_sysctl();
+	return instance_part_register(&stack_part) ?: follow_sysctl();
 }
 core_initcall(stack_tracer_init);
