@@ -34,7 +34,13 @@ static int set_text(struct made_up *event, const struct trace_event_fields *fiel
 		return 0;
 	}
 	*end = '\0';
-	strscpy_pad(event->record + field->offset, text, field->size);
+	if (field->size) {
+		strscpy_pad(event->record + field->offset, text, field->size);
+		return 0;
+	}
+	/* It is the last field, and has the rest of the record. */
+	event->size = field->offset + end - text + 1;
+	memcpy(event->record + field->offset, text, end - text + 1);
 	return 0;
 }
 
@@ -75,6 +81,7 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 	case FILTER_DYN_STRING:
 	case FILTER_RDYN_STRING:
 		return set_text(event, field, rest);
+	case FILTER_TRACE_FN:
 	case FILTER_OTHER:
 		if (field->size <= 8 && is_power_of_2(field->size) && !strpbrk(field->type, "["))
 			return set_number(event, field, rest);
@@ -92,7 +99,7 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 	int err;
 
 	for_each_field(field, table) {
-		event.size = max(event.size, field->offset + field->size + 0U);
+		event.size = max(event.size, field->offset + (field->size ?: 1U));
 		count++;
 	}
 	record = kzalloc(event.size + count + strlen(text), GFP_KERNEL);

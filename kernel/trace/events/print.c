@@ -57,7 +57,7 @@ void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 	/* A helper ran out of room, so a part of the line is missing. */
 	s->full |= iter->tmp_seq.full;
 }
-EXPORT_SYMBOL_GPL(trace_event_printf);
+EXPORT_SYMBOL(trace_event_printf);
 
 const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
 				    const struct trace_print_flags *names)

@@ -169,6 +169,12 @@ int __ftrace_vbprintk(unsigned long ip, const char *fmt, va_list args)
 }
 EXPORT_SYMBOL_GPL(__ftrace_vbprintk);
 
+int trace_vprintk(unsigned long ip, const char *fmt, va_list args) __alias(__ftrace_vprintk);
+EXPORT_SYMBOL_GPL(trace_vprintk);
+
+int trace_vbprintk(unsigned long ip, const char *fmt, va_list args) __alias(__ftrace_vbprintk);
+EXPORT_SYMBOL_GPL(trace_vbprintk);
+
 /* Evaluate @call with the arguments after @last in a va_list named args. */
 #define with_args(last, call) ({	\
 	va_list args;			\

@@ -17,6 +17,10 @@ extern struct trace_array *printk_instance;
 __printf(3, 0) int instance_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt,
 				    va_list args);
 
+/* Other names for ftrace_vprintk()'s two halves. Modules that use them declare them. */
+__printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
+__printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list args);
+
 /* Laid out by the linker script. */
 extern const char *__start___trace_bprintk_fmt[], *__stop___trace_bprintk_fmt[];
 extern const char *__start___tracepoint_str[], *__stop___tracepoint_str[];

@@ -57,9 +57,22 @@ struct ring_heir {
 
 enum ring_origin { RING_THIS_BOOT, RING_EARLIER_BOOT, RING_OTHER_KERNEL };
 
+/**
+ * struct ring_plan - in which pages of its share of the memory a CPU has its sub-buffers
+ * @oldest: the one with the first records, after the consumer's
+ * @newest: the one being written
+ * @count: how many there are
+ * @pages: the consumer's, then that of each slot
+ */
+struct ring_plan {
+	unsigned int oldest, newest, count;
+	unsigned int pages[];
+};
+
 size_t ring_vault_least(void);
 struct ring *ring_create_in(void *memory, size_t bytes, const struct ring_heir *heir);
 enum ring_origin ring_origin(struct ring *ring, int cpu, u64 number);	/* only for those */
+struct ring_plan *ring_get_plan(struct ring *ring, int cpu);		/* likewise */
 
 static inline bool ring_is_persistent(const struct ring *ring)
 {

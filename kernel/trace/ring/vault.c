@@ -187,3 +187,32 @@ enum ring_origin ring_origin(struct ring *ring, int cpu, u64 number)
 		return RING_THIS_BOOT;
 	return number >= READ_ONCE(vault->foreign) ? RING_EARLIER_BOOT : RING_OTHER_KERNEL;
 }
+
+static unsigned int page_number(struct ring_vault *vault, const struct ring_sub *sub)
+{
+	return ring_seal_of(vault, sub->page) - vault->seals;
+}
+
+/* The caller frees it with kvfree(). NULL if there is no memory. */
+struct ring_plan *ring_get_plan(struct ring *ring, int cpu)
+{
+	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
+	struct ring_store *store = &lane->store;
+	struct ring_plan *plan;
+	u64 seq = 0, word;
+
+	plan = kvmalloc(sizeof(*plan) + (store->count + 1) * sizeof(*plan->pages), GFP_KERNEL);
+	if (!plan)
+		return NULL;
+
+	/* Only a consumer changes which sub-buffer a slot has. */
+	guard(ring_lane)(lane);
+	plan->oldest = page_number(lane->vault, ring_find_oldest(lane, &seq, &word) ?: lane->held);
+	plan->newest = page_number(lane->vault, READ_ONCE(lane->open));
+	plan->count = store->count + 1;
+	plan->pages[0] = page_number(lane->vault, lane->held);
+	for (unsigned int i = 0; i < store->count; i++)
+		plan->pages[i + 1] = page_number(lane->vault,
+						 ring_slot_sub(store, READ_ONCE(store->slots[i])));
+	return plan;
+}

@@ -23,6 +23,25 @@ static noinline void say_kinds(void)
 	trace_puts(hidden);
 }
 
+/* Exported, but in no public header. */
+__printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
+__printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list args);
+
+static __printf(2, 3) void say_through(typeof(trace_vprintk) *print, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	print((unsigned long)print, fmt, args);
+	va_end(args);
+}
+
+static void say_lists(void)
+{
+	say_through(trace_vprintk, "formatted %d\n", 1);
+	say_through(trace_vbprintk, "packed %d\n", 2);
+}
+
 static void say_in_interrupt(struct irq_work *work)
 {
 	trace_printk("in an interrupt\n");
@@ -70,7 +89,7 @@ static const struct {
 	void (*act)(void);
 } verbs[] = {
 	{ "kinds", say_kinds }, { "irq", say_irq }, { "long", say_long }, { "stack", say_stack },
-	{ "off", say_off }, { "on", tracing_on }, { "oops", say_oops },
+	{ "off", say_off }, { "on", tracing_on }, { "oops", say_oops }, { "lists", say_lists },
 };
 
 static int say(const char *verb, const struct kernel_param *param)

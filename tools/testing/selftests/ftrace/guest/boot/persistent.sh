@@ -16,6 +16,7 @@ address=$(dmesg | sed -n 's/.*kept: its ring is the 1024 KiB at //p')
 echo >>/run/share/boots
 cd instances/kept || fail "no instance"
 marks() { sed -n 's/.*tracing_mark_write: //p' "$@"; }
+meta() { sed -n "s/^$2: *//p" "per_cpu/cpu$1/buffer_meta"; }
 
 case $(wc -l </run/share/boots) in
 1)
@@ -40,6 +41,10 @@ case $(wc -l </run/share/boots) in
 	marks trace >/run/share/marks
 	within "marks in the ring" "$(wc -l </run/share/marks)" 3000 5000
 	grep -a sys_kill trace | cut -d '[' -f 2 >/run/share/kills
+	same "the pages of buffer_meta" "$(meta 0 'buffer\[.*' | sort -n)" "$(seq 0 $(($(meta 0 nr_subbufs) - 1)))"
+	same "the page after the newest, in a full ring" "$(meta 0 head_buffer)" \
+		"$({ meta 0 'buffer\[[1-9].*'; meta 0 'buffer\[1]'; } | grep -xA1 -m1 "$(meta 0 commit_buffer)" | sed 1d)"
+	same "the oldest, in one with one page" "$(meta 1 head_buffer)" "$(meta 1 commit_buffer)"
 	put tracing_on 1
 	put trace_marker "last words"
 	echo c >/proc/sysrq-trigger

@@ -18,3 +18,14 @@ refused $inject nofield=1 ENOENT nofield
 refused $inject pid=many EINVAL many
 refused $inject filename=bare EINVAL quotes
 put events/sched/sched_process_exec/filter 0
+
+# Of the tracers' own records, a call and a marker can be made up.
+address() { awk -v name="$1" '$3 == name { print "0x" $1; exit }' /proc/kallsyms; }
+fresh
+put events/ftrace/function/inject "ip=$(address vfs_read) parent_ip=$(address ksys_read)"
+has "a call" "$mine vfs_read <-ksys_read\$"
+put events/ftrace/print/inject "buf='first thoughts' ip=$(address vfs_read) buf='made up'"
+has "a marker" "$mine vfs_read: made up\$"
+put events/ftrace/print/inject "ip=$(address ksys_read)"
+has "an empty one" "$mine ksys_read: \$"
+[ ! -e events/ftrace/bprint/inject ] || fail "a record that points to a format can be made up"

@@ -10,6 +10,10 @@ load ftrace_say
 say irq
 has "a message from an interrupt" ' d.h.. .*: say_in_interrupt: in an interrupt$'
 
+say lists
+has "trace_vprintk()" ': formatted 1$'
+has "trace_vbprintk()" ': packed 2$'
+
 say long
 put trace_marker next
 has "a long message is cut" ': long x{900,}$'
