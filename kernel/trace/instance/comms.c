@@ -14,6 +14,7 @@
 #include <linux/unaligned.h>
 #include <trace/events/task.h>
 
+#include "base/grace.h"
 #include "instance/comms.h"
 #include "instance/instance.h"
 
@@ -178,7 +179,7 @@ int comms_resize(unsigned int size)
 	if (!old)
 		return 0;
 
-	synchronize_rcu();
+	synchronize_tracers();
 	for (unsigned int i = 0; i < old->size; i++)
 		if (load(&old->slots[i], &name) && slot_for(new, name.pid)->name.pid != name.pid)
 			store(slot_for(new, name.pid), &name);

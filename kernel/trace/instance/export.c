@@ -3,6 +3,7 @@
 #include <linux/export.h>
 #include <linux/rculist.h>
 
+#include "base/grace.h"
 #include "instance/record.h"
 
 DEFINE_STATIC_KEY_FALSE(record_exported);
@@ -40,7 +41,7 @@ int unregister_ftrace_export(struct trace_export *export)
 			continue;
 		hlist_del_rcu(&export->link);
 		static_branch_dec(&record_exported);
-		synchronize_rcu();
+		synchronize_tracers();
 		return 0;
 	}
 	return -ENOENT;
