@@ -14,6 +14,8 @@
 /* The browsers of one reader take at most this fraction of the available memory. */
 #define MEMORY_SHARE	4
 
+#define NO_MORE		U64_MAX
+
 struct copy {
 	u64 first;
 	struct ring_page page;
@@ -29,7 +31,7 @@ struct ring_browser {
 	int cpu;
 	unsigned int order;
 	u64 epoch;
-	u64 seq;			/* the next to copy */
+	u64 seq;			/* the next to copy, or NO_MORE */
 
 	void *window;
 	unsigned int size;		/* copies that the window can hold, */
@@ -57,18 +59,28 @@ static void copy_from(struct copy *copy, struct ring_page *page, const struct ri
 	data_race(memcpy(copy->page.data, page->data + from->offset, copy->page.commit));
 }
 
+/*
+ * A sub-buffer that was open is the last. Records are counted just before they are
+ * published, so @end may include some that its copy lacks, and those are no loss.
+ */
+static u64 seq_after(u64 seq, u64 shown)
+{
+	return seq < shown ? seq + 1 : NO_MORE;
+}
+
 static bool copy_next(struct ring_browser *browser, struct copy *copy)
 {
 	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
 	struct ring_cursor from = { };
 	struct ring_sub *sub;
-	u64 word;
+	u64 word, shown;
 
 	if (!lane || lane->epoch != browser->epoch)
 		return false;
+	shown = ring_shown(lane);
 	if (browser->seq <= lane->held->seq) {
 		copy_from(copy, lane->held->page, &lane->cursor);
-		browser->seq = lane->held->seq + 1;
+		browser->seq = seq_after(lane->held->seq, shown);
 		return true;
 	}
 	do {
@@ -80,7 +92,7 @@ static bool copy_next(struct ring_browser *browser, struct copy *copy)
 		copy_from(copy, sub->page, &from);
 		smp_rmb();	/* order C */
 	} while (READ_ONCE(*ring_slot(&lane->store, browser->seq)) != word);
-	browser->seq++;
+	browser->seq = seq_after(browser->seq, shown);
 	return true;
 }
 

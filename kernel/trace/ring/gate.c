@@ -36,6 +36,11 @@ void ring_set_cpu_on(struct ring *ring, int cpu, bool on)
 	set_reason(ring, cpu, RING_GATE_MASKED, !on);
 }
 
+void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving)
+{
+	set_reason(ring, cpu, RING_GATE_LEAVING, leaving);
+}
+
 /* Nests. A writer that is past the gate still finishes its record. */
 void ring_pause(struct ring *ring, int which)
 {

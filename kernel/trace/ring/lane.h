@@ -72,6 +72,9 @@ static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
 
 #define for_ring_and_twin(each, ring)	for (each = (ring); each; each = each->twin)
 
+/* gate.c */
+void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving);
+
 /* lock.c */
 void ring_spin_lock(arch_spinlock_t *lock);
 bool ring_spin_lock_unless_stuck(arch_spinlock_t *lock);

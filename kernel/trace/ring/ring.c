@@ -4,11 +4,12 @@
 #include <linux/rcupdate.h>
 #include <linux/slab.h>
 
+#include "base/spare.h"
 #include "lane.h"
 
 DEFINE_MUTEX(ring_shape_mutex);
 static LIST_HEAD(rings);
-static struct cpumask known_cpus;
+static struct cpumask known_cpus, leaving_cpus;
 
 static int add_lane(struct ring *ring, int cpu, unsigned int count)
 {
@@ -20,38 +21,55 @@ static int add_lane(struct ring *ring, int cpu, unsigned int count)
 	lane = ring_lane_create(home, cpu, count);
 	if (!lane)
 		return -ENOMEM;
-	/* Readers reach the lane by the pointer alone. */
+	/* Pairs with the address dependency in ring_lock_cpu(), which passes no gate. */
 	smp_store_release(&home->lane, lane);
 	atomic_fetch_andnot_release(RING_GATE_ABSENT, &home->gate);	/* order E */
 	return 0;
 }
 
-static int prepare_cpu(unsigned int cpu)
+/*
+ * Also wakes the sleepers. They have yet to sign in with a new lane, and a CPU
+ * cannot tell them of the records that it writes while it is not online.
+ */
+static int mark_cpu(unsigned int cpu, bool leaving)
 {
 	struct ring *ring;
 
 	guard(mutex)(&ring_shape_mutex);
-	if (cpumask_test_cpu(cpu, &known_cpus))
-		return 0;
+	cpumask_assign_cpu(cpu, &leaving_cpus, leaving);
+	list_for_each_entry(ring, &rings, list) {
+		ring_set_cpu_leaving(ring, cpu, leaving);
+		ring_wake(ring, cpu);
+	}
+	return 0;
+}
+
+static int cpu_comes(unsigned int cpu)
+{
+	return mark_cpu(cpu, false);
+}
+
+static int cpu_goes(unsigned int cpu)
+{
+	return mark_cpu(cpu, true);
+}
+
+static int add_lanes(unsigned int cpu)
+{
+	struct ring *ring;
+
+	guard(mutex)(&ring_shape_mutex);
 	list_for_each_entry(ring, &rings, list) {
 		if (add_lane(ring, cpu, ring->count))
 			return -ENOMEM;
-		/* Whoever sleeps has yet to sign in with the new lane. */
-		ring_wake(ring, cpu);
 	}
 	cpumask_set_cpu(cpu, &known_cpus);
 	return 0;
 }
 
-/* A CPU cannot wake the readers of its last records itself. */
-static int cpu_is_down(unsigned int cpu)
+static int prepare_cpu(unsigned int cpu)
 {
-	struct ring *ring;
-
-	guard(mutex)(&ring_shape_mutex);
-	list_for_each_entry(ring, &rings, list)
-		ring_wake(ring, cpu);
-	return 0;
+	return add_lanes(cpu) ?: cpu_comes(cpu);
 }
 
 static int follow_hotplug(void)
@@ -63,10 +81,24 @@ static int follow_hotplug(void)
 	guard(mutex)(&mutex);
 	if (following)
 		return 0;
-	err = cpuhp_setup_state(CPUHP_TRACE_RB_PREPARE, "trace/ring:prepare", prepare_cpu,
-				cpu_is_down);
-	following = !err;
-	return err;
+	err = cpuhp_setup_state(CPUHP_TRACE_RB_PREPARE, "trace/ring:prepare", prepare_cpu, cpu_goes);
+	if (err)
+		return err;
+	/* These run on the CPU itself, between two of its records. */
+	WARN_ON_ONCE(cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "trace/ring:online", cpu_comes,
+					       cpu_goes) < 0);
+	following = true;
+	return 0;
+}
+
+/* Under ring_shape_mutex. */
+static void enlist(struct ring *ring)
+{
+	int cpu;
+
+	for_each_cpu(cpu, &leaving_cpus)
+		ring_set_cpu_leaving(ring, cpu, true);
+	list_add(&ring->list, &rings);
 }
 
 static void free_ring(struct ring *ring)
@@ -111,24 +143,30 @@ static struct ring *alloc_ring(void)
 	return ring;
 }
 
-/* Gives @ring its lanes, sized as its keeper's if it is a twin, or else frees it. */
+/* A twin's lanes are sized as its keeper's. */
+static unsigned long first_count(struct ring *ring, int cpu)
+{
+	unsigned long bytes = ring->parked ? 0 : ring_size(ring->keeper, cpu);
+
+	return bytes ? ring_count_for(bytes, ring->order) : ring->count;
+}
+
+/* Gives @ring its lanes, or else frees it. */
 static struct ring *populate(struct ring *ring)
 {
 	unsigned long pages = 0;
 	int cpu;
 
 	for_each_cpu(cpu, &known_cpus)
-		pages += (unsigned long)ring->count << ring->order;
-	if (pages > si_mem_available())
+		pages += first_count(ring, cpu) << ring->order;
+	if (!can_spare(pages))
 		goto fail;
 
 	for_each_cpu(cpu, &known_cpus) {
-		unsigned long bytes = ring->parked ? 0 : ring_size(ring->keeper, cpu);
-
-		if (add_lane(ring, cpu, bytes ? ring_count_for(bytes, ring->order) : ring->count))
+		if (add_lane(ring, cpu, first_count(ring, cpu)))
 			goto fail;
 	}
-	list_add(&ring->list, &rings);
+	enlist(ring);
 	return ring;
 
 fail:
@@ -174,7 +212,7 @@ struct ring *ring_create_pageless(unsigned long count)
 	}
 
 	guard(mutex)(&ring_shape_mutex);
-	list_add(&ring->list, &rings);
+	enlist(ring);
 	return ring;
 }
 

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Changes that need the writers out of the way. Each allocates first, so that
- * a failure changes nothing, and then waits once for all CPUs. A record that
- * arrives during the wait is counted as dropped.
+ * a failure changes nothing.
+ *
+ * One that clears shuts the gates and waits once for all CPUs. A resize is to
+ * lose nothing, so each CPU does its own lane, between two of its records.
  */
 #include <linux/cpu.h>
 #include <linux/rcupdate.h>
+#include <linux/smp.h>
 
+#include "base/spare.h"
 #include "lane.h"
 
 /* The lanes that a change applies to. */
@@ -70,13 +74,25 @@ static void shut_gates(struct change *change)
 {
 	for_each_changed_lane(lane, change)
 		atomic_or(RING_GATE_REBUILD, &lane->home->gate);
-	/* Expedited, because records are being dropped. */
+	/* Expedited, because nothing is recorded meanwhile. */
 	if (!early_boot_irqs_disabled)
 		synchronize_rcu_expedited();
 }
 
-/* Puts each lane into its staged store, if it has one, and lets the writers back in. */
-static void rebuild(struct change *change, bool clear)
+static void open_gate(struct ring_lane *lane)
+{
+	atomic_fetch_andnot_release(RING_GATE_REBUILD, &lane->home->gate);	/* order E */
+}
+
+/* The fill level that a sleeper waits for now lies elsewhere. */
+static void rouse_sleepers(struct ring_lane *lane)
+{
+	if (READ_ONCE(lane->wake_at) != RING_WAKE_NEVER)
+		ring_wake(lane->home->ring, lane->cpu);
+}
+
+/* Clears each lane, in its staged store if it has one, and lets the writers back in. */
+static void rebuild(struct change *change)
 {
 	for_each_changed_lane(lane, change) {
 		scoped_guard(ring_lane, lane) {
@@ -84,15 +100,43 @@ static void rebuild(struct change *change, bool clear)
 				ring_lane_restock(lane);
 			else if (lane->staged.count)
 				swap(lane->store, lane->staged);
-			if (clear)
-				ring_lane_reset(lane);
+			ring_lane_reset(lane);
 		}
-		atomic_fetch_andnot_release(RING_GATE_REBUILD, &lane->home->gate); /* order E */
-
-		/* The fill level that a sleeper waits for now lies elsewhere. */
-		if (READ_ONCE(lane->wake_at) != RING_WAKE_NEVER)
-			ring_wake(lane->home->ring, lane->cpu);
+		open_gate(lane);
+		rouse_sleepers(lane);
 	}
+}
+
+/*
+ * On the lane's CPU, unless that is down. A writer that has yet to enter, or has
+ * left, holds nothing of the store. The gate is for NMIs.
+ */
+static void try_restock(void *data)
+{
+	struct ring_lane *lane = data;
+
+	guard(ring_lane)(lane);
+	if (READ_ONCE(lane->head) & RING_HEAD_DEPTH)
+		return;
+	atomic_or(RING_GATE_REBUILD, &lane->home->gate);
+	barrier();
+	ring_lane_restock(lane);
+	open_gate(lane);
+}
+
+static void restock(struct ring_lane *lane)
+{
+	unsigned int count = lane->staged.count;
+
+	for (;;) {
+		if (early_boot_irqs_disabled ||
+		    smp_call_function_single(lane->cpu, try_restock, lane, true))
+			try_restock(lane);
+		if (lane->store.count == count)
+			break;
+		cond_resched();
+	}
+	rouse_sleepers(lane);
 }
 
 /* A twin is as big as its original, unless it is parked. @count is the original's, or 0. */
@@ -104,11 +148,10 @@ static unsigned long wanted_count(struct ring *ring, int cpu, unsigned long coun
 	return count ?: ring_count_for(ring_size(ring->keeper, cpu), order);
 }
 
-/* Returns how many lanes change, or an error. */
 static int stage(struct change *change, unsigned long count, unsigned int order)
 {
-	int err, staged = 0;
 	long growth = 0;
+	int err;
 
 	for_each_changed_lane(lane, change) {
 		unsigned long wanted = wanted_count(lane->home->ring, lane->cpu, count, order);
@@ -121,7 +164,7 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 			wanted -= min_t(unsigned long, wanted, lane->store.count);
 		growth += wanted << order;
 	}
-	if (growth > si_mem_available())
+	if (!can_spare(growth))
 		return -ENOMEM;
 
 	for_each_changed_lane(lane, change) {
@@ -133,18 +176,17 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 		err = ring_store_alloc(&lane->staged, lane->cpu, wanted, order, reused);
 		if (err)
 			return err;
-		staged++;
 	}
-	return staged;
+	return 0;
 }
 
 /* Gives each lane @count slots of @order or, for a @count of 0, as many bytes as now. */
 static int reshape(struct change *change, unsigned long count, unsigned int order, bool clear)
 {
-	int staged = stage(change, count, order);
+	int err = stage(change, count, order);
 
-	if (staged < 0)
-		return staged;
+	if (err)
+		return err;
 	if (change->cpu == RING_ALL_CPUS) {
 		count = wanted_count(change->ring->keeper, RING_ALL_CPUS, count, order);
 		for_each_changed_ring(each, change) {
@@ -152,9 +194,14 @@ static int reshape(struct change *change, unsigned long count, unsigned int orde
 			WRITE_ONCE(each->order, order);
 		}
 	}
-	if (staged || clear) {
+	if (clear) {
 		shut_gates(change);
-		rebuild(change, clear);
+		rebuild(change);
+		return 0;
+	}
+	for_each_changed_lane(lane, change) {
+		if (lane->staged.count)
+			restock(lane);
 	}
 	return 0;
 }
@@ -207,7 +254,7 @@ void ring_clear(struct ring *ring, int cpu)
 	if (blank)
 		return;
 	shut_gates(&change);
-	rebuild(&change, true);
+	rebuild(&change);
 }
 
 /* Clears, since old and new times do not compare. NULL is sched_clock(), called directly. */
@@ -218,5 +265,5 @@ void ring_set_clock(struct ring *ring, u64 (*clock)(void))
 	shut_gates(&change);
 	for_each_changed_ring(each, &change)
 		WRITE_ONCE(each->clock, clock);
-	rebuild(&change, true);
+	rebuild(&change);
 }

@@ -51,8 +51,9 @@ static int check_swap(struct ring *a, struct ring *b, int which)
 
 static void move_in(struct ring_cpu *home, struct ring_lane *lane)
 {
-	WRITE_ONCE(lane->home, home);
-	/* Passes on what ring.c released when it made the lane. */
+	/* Pairs with the address dependencies of a writer that came by the other ring. */
+	smp_store_release(&lane->home, home);
+	/* Pairs with those in ring_claim() and ring_lock_cpu(), as add_lane() does. */
 	smp_store_release(&home->lane, lane);
 }
 

@@ -36,12 +36,16 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
 /* Two writers for each of task, softirq, hardirq and NMI. */
 #define RING_DEPTH_MAX		8
 
-/* A gate is open when it is zero. */
+/* Reasons for a writer to think twice. A gate without any is open. */
 #define RING_GATE_OFF		BIT(0)	/* ring_set_on() */
 #define RING_GATE_MASKED	BIT(1)	/* ring_set_cpu_on() */
 #define RING_GATE_ABSENT	BIT(2)	/* the CPU has no lane yet */
 #define RING_GATE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
-#define RING_GATE_PAUSE_1	BIT(4)	/* and above: ring_pause() calls */
+#define RING_GATE_LEAVING	BIT(4)	/* the CPU is on its way down, or there */
+#define RING_GATE_PAUSE_1	BIT(5)	/* and above: ring_pause() calls */
+
+/* For these a record is not wanted. One that is refused for another is lost. */
+#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING))
 
 /**
  * struct ring_sub - a sub-buffer; its index in the store is its id

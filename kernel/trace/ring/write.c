@@ -65,7 +65,8 @@
  * D  The consumer's last use of a sub-buffer, then its reuse: the cmpxchg in
  *    ring_take_oldest(), and the cmpxchg or smp_mb() in enter_slot().
  * E  A rebuilt lane, then its open gate: release in shape.c and ring.c, acquire
- *    in ring_claim(). Shutting the gate is followed by a grace period.
+ *    in ring_claim(). Whoever shuts the gate waits for a grace period, or runs
+ *    on the lane's CPU.
  * F  A writer publishes, then looks for sleepers; a sleeper signs in, then looks
  *    for records: smp_mb() in ring_notify() and in wait.c.
  */

@@ -6,7 +6,9 @@
 #ifndef _TRACE_RING_WRITE_H
 #define _TRACE_RING_WRITE_H
 
+#include <linux/cpumask.h>
 #include <linux/percpu.h>
+#include <linux/sched.h>
 #include <linux/sched/clock.h>
 
 #include "types.h"
@@ -105,7 +107,7 @@ static __always_inline u64 ring_read_clock(struct ring *ring)
 /* Whether this CPU's gate is open. It lets a tracer leave early, and promises nothing. */
 static __always_inline bool ring_is_open(struct ring *ring)
 {
-	return !(raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate) & ~RING_GATE_REBUILD);
+	return !(raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate) & RING_GATE_SHUT);
 }
 
 /* Whether the caller has interrupted a writer, or was called by one. */
@@ -113,8 +115,23 @@ static __always_inline bool ring_is_entered(struct ring *ring)
 {
 	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
 
-	return !raw_atomic_read_acquire(&home->gate) &&	/* order E */
+	return !(raw_atomic_read_acquire(&home->gate) & ~RING_GATE_LEAVING) &&	/* order E */
 	       (READ_ONCE(READ_ONCE(home->lane)->head) & RING_HEAD_DEPTH);
+}
+
+/*
+ * For a @gate that is not 0. A CPU on its way down may write until its idle task
+ * takes over. That reports it dead and runs on, with nobody waiting for it.
+ */
+static __always_inline bool ring_turns_away(struct ring_lane *lane, int gate)
+{
+	if (gate & RING_GATE_SHUT)
+		return true;
+	if (gate == RING_GATE_LEAVING &&
+	    (cpu_online(raw_smp_processor_id()) || !is_idle_task(current)))
+		return false;
+	raw_atomic_long_inc(&lane->dropped);
+	return true;
 }
 
 /**
@@ -139,11 +156,8 @@ static __always_inline void *ring_claim(struct ring *ring, unsigned int size, un
 	struct ring_space space;
 	u64 head, now, delta;
 
-	if (unlikely(gate)) {
-		if (gate == RING_GATE_REBUILD)
-			raw_atomic_long_inc(&lane->dropped);
+	if (unlikely(gate) && ring_turns_away(lane, gate))
 		return NULL;
-	}
 	claim->lane = lane;
 	claim->size = size;
 

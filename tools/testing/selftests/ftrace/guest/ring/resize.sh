@@ -39,8 +39,16 @@ for bad in 0 513 -4 big; do
 done
 refused buffer_percent 101 EINVAL
 
-# Under a running tracer and a consumer, on both CPUs.
+# A resize is itself traced, and loses none of that.
 put current_tracer function
+for size in 300 8 64; do
+	put buffer_size_kb $size
+done
+for cpu in 0 1; do
+	has "CPU $cpu after resizing" '^dropped events: 0$' per_cpu/cpu$cpu/stats
+done
+
+# Under a running tracer and a consumer, on both CPUs.
 taskset -c 1 cat per_cpu/cpu0/trace_pipe_raw >/dev/null &
 for size in 8 300 1 64 2000 16; do
 	put buffer_size_kb $size

@@ -28,6 +28,8 @@
 #define WATCHED		4
 #define QUEUED		5
 
+#define DEPENDENCY	255	/* the name of an acquire that is never left out */
+
 #define TAKEN		4
 #define WORD(seq, id)	((seq) * 8 + id)
 #define ID(word)	((word) % TAKEN)
@@ -168,6 +170,7 @@ proctype browser()
 		load(READER, SLOT(seq), value);
 		value == word;
 		assert(first == FIRST_OF(seq) && copy[0] == first);
+		/* A copy that is not whole is known for one, and seq_after() makes it the last. */
 		assert(end == 2 && copy[1] == first + 1 || end == 1 && shown == seq)
 	}
 }
@@ -187,6 +190,23 @@ proctype late_writer()
 	acquire(WRITER, GATE, open, gate_acquire);
 	load(WRITER, LANE, rebuilt);
 	assert(!open || rebuilt)
+}
+
+/* A reader or a swapped lane's writer comes by a pointer, and passes no gate. */
+
+proctype lane_maker()
+{
+	store(READER, COUNT, true);
+	release(READER, LANE, true, lane_release)
+}
+
+proctype lane_finder()
+{
+	byte at, found, made;
+
+	acquire(WRITER, LANE, found, DEPENDENCY);
+	load(WRITER, COUNT, made);
+	assert(!found || made)
 }
 
 /* Waking: order F. There is something to read, so whoever sleeps must be woken. */
@@ -267,6 +287,7 @@ init
 		}
 		if
 		:: run rebuilder(); run late_writer()
+		:: run lane_maker(); run lane_finder()
 		:: run waker(); run sleeper()
 		:: run swapper(); run sleeper_on_old_lane()
 		:: /* ring_lane_reset() */

@@ -3,15 +3,17 @@
 #include "kernel.h"
 
 __thread int this_cpu;
-__thread bool this_is_nmi;
+__thread bool this_is_nmi, this_is_ipi;
+bool reported_dead;
+void (*let_others_run)(void);
 long available_pages = 1 << 20;
 long allocations_left = -1;
 long live_allocations;
 unsigned long wakeups, grace_periods, warnings;
 u64 (*default_clock)(void);
 
-static int (*prepare_cpu)(unsigned int cpu);
-static pthread_rwlock_t writers = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static int (*prepare_cpu)(unsigned int cpu), (*cpu_goes)(unsigned int cpu);
+static pthread_mutex_t ipi_masks[nr_cpu_ids] = { [0 ... nr_cpu_ids - 1] = PTHREAD_MUTEX_INITIALIZER };
 
 void *allocate(size_t size)
 {
@@ -28,9 +30,10 @@ void kfree(const void *memory)
 }
 
 /* CPU 0 is online from the start. */
-int follow_cpus(int (*up)(unsigned int cpu))
+int follow_cpus(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
 {
 	prepare_cpu = up;
+	cpu_goes = down;
 	return up(0);
 }
 
@@ -39,20 +42,28 @@ int bring_up(int cpu)
 	return prepare_cpu(cpu);
 }
 
-/* What disabling preemption means to a grace period. */
-void writer_begin(void)
+int take_down(int cpu)
 {
-	pthread_rwlock_rdlock(&writers);
+	return cpu_goes(cpu);
 }
 
-void writer_end(void)
+void mask_ipis(void)
 {
-	pthread_rwlock_unlock(&writers);
+	pthread_mutex_lock(&ipi_masks[this_cpu]);
 }
 
-void synchronize_rcu(void)
+void unmask_ipis(void)
 {
-	pthread_rwlock_wrlock(&writers);
-	grace_periods++;
-	pthread_rwlock_unlock(&writers);
+	pthread_mutex_unlock(&ipi_masks[this_cpu]);
+}
+
+/* The caller runs @function itself, while the thread that plays @cpu stands still. */
+int smp_call_function_single(int cpu, void (*function)(void *data), void *data, bool wait)
+{
+	pthread_mutex_lock(&ipi_masks[cpu]);
+	this_is_ipi = true;
+	function(data);
+	this_is_ipi = false;
+	pthread_mutex_unlock(&ipi_masks[cpu]);
+	return 0;
 }

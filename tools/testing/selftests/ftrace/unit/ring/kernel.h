@@ -28,14 +28,18 @@ typedef unsigned long long u64;
 /* What the tests set and watch; kernel.c. */
 extern __thread int this_cpu;
 extern __thread bool this_is_nmi;
+extern bool reported_dead;		/* the writer is the idle task of an offline CPU */
+extern __thread bool this_is_ipi;
+extern void (*let_others_run)(void);	/* for cond_resched() */
 extern long available_pages;
 extern long allocations_left;		/* then one fails; negative for never */
 extern long live_allocations;
 extern unsigned long wakeups, grace_periods, warnings;
 extern u64 (*default_clock)(void);
 int bring_up(int cpu);
-void writer_begin(void);
-void writer_end(void);
+int take_down(int cpu);
+void mask_ipis(void);
+void unmask_ipis(void);
 
 /* The compiler, and arithmetic. */
 #define __percpu
@@ -128,7 +132,7 @@ typedef long atomic64_t;
 #define raw_local_irq_restore(flags)	((void)(flags))
 #define preempt_disable_notrace()	barrier()
 #define preempt_enable_notrace()	barrier()
-#define cond_resched()			barrier()
+#define cond_resched()			(let_others_run ? let_others_run() : (void)0)
 #define udelay(us)			barrier()
 #define fatal_signal_pending(task)	false
 #define sched_clock_noinstr()		default_clock()
@@ -139,17 +143,20 @@ struct cpumask { unsigned int bits; };
 #define cpu_possible_mask		(&(struct cpumask){ BIT(nr_cpu_ids) - 1 })
 #define cpumask_test_cpu(cpu, mask)	((mask)->bits >> (cpu) & 1)
 #define cpumask_set_cpu(cpu, mask)	((mask)->bits |= BIT(cpu))
+#define cpumask_assign_cpu(cpu, mask, on) ((mask)->bits = ((mask)->bits & ~BIT(cpu)) | (on) << (cpu))
 #define for_each_cpu(cpu, mask) \
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++) if (!cpumask_test_cpu(cpu, mask)) {} else
 #define for_each_possible_cpu(cpu)	for_each_cpu(cpu, cpu_possible_mask)
 #define cpu_possible(cpu)		true
-#define cpu_online(cpu)			true
+#define cpu_online(cpu)			(!reported_dead)
+#define is_idle_task(task)		reported_dead
 #define num_online_cpus()		1
 #define per_cpu_ptr(p, cpu)		((p) + (cpu))
 #define raw_cpu_ptr(p)			((p) + this_cpu)
-#define smp_call_function_single(cpu, function, data, wait) ((function)(data), 0)
-#define cpuhp_setup_state(state, name, up, down) ((void)(down), follow_cpus(up))
-int follow_cpus(int (*up)(unsigned int cpu));
+#define cpuhp_setup_state(state, name, up, down) follow_cpus(up, down)
+#define cpuhp_setup_state_nocalls(state, name, up, down) 0
+int follow_cpus(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
+int smp_call_function_single(int cpu, void (*function)(void *data), void *data, bool wait);
 
 /* Locks. */
 typedef int arch_spinlock_t;
@@ -172,7 +179,7 @@ struct rw_semaphore { pthread_rwlock_t l; };
 #define up_read(sem)		pthread_rwlock_unlock(&(sem)->l)
 #define up_write		up_read
 
-void synchronize_rcu(void);
+#define synchronize_rcu() ((void)grace_periods++)
 #define synchronize_rcu_expedited synchronize_rcu
 #define cpus_read_lock() ((void)0)
 #define cpus_read_unlock() ((void)0)
@@ -223,6 +230,8 @@ static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 #define page_address(page)		((void *)(page))
 #define free_pages(address, order)	kfree((void *)(address))
 #define si_mem_available()		READ_ONCE(available_pages)
+#define can_spare(pages)		((long)(pages) <= si_mem_available())
+#define _TRACE_BASE_SPARE_H
 #define flush_dcache_folio(folio)	barrier()
 
 #define pr_info(...)			((void)0)

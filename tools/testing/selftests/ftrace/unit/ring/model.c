@@ -25,6 +25,7 @@
  *          one, discarded;  ?  any;  +  a long gap;  -  a slip back;  0  the clock stops
  * Reading: c  consume a record;  r  a page;  p  a closed page;  i  through a mapping;
  *          b  browse;  B  with memory for one sub-buffer;  t  stats;  w  go to sleep
+ * Either:  z  a resize
  */
 struct test_case {
 	const char *name;
@@ -83,6 +84,7 @@ static void read_step(char step)
 	case 'B':
 		available_pages = step == 'b' ? 1 << 20 : 0;
 		browse(ring, 0, NULL);
+		CHECK(!current->lossless || !browse_loss);
 		available_pages = 1 << 20;
 		break;
 	case 't':
@@ -93,6 +95,12 @@ static void read_step(char step)
 		asleep = !ring_poll(ring, 0, 0, NULL, NULL);
 		break;
 	}
+}
+
+/* On the writer's CPU, interrupts that come meanwhile stand for NMIs. */
+static void resize(void)
+{
+	CHECK(!ring_resize(ring, (lane->store.count + 1) * ring_capacity(0), 0));
 }
 
 static void play(const char *script)
@@ -111,6 +119,8 @@ static void play(const char *script)
 			clock_jump = *script == '+' ? BIT(33) : -10;
 		else if (*script == '0')
 			clock_step = 0;
+		else if (*script == 'z')
+			resize();
 		else
 			read_step(*script);
 	}
@@ -127,7 +137,7 @@ static void switch_cpu(void)
 static void disturb(unsigned int what)
 {
 	if (what == SWITCH) {
-		if (!done[!running])
+		if (!done[!running] && !this_is_ipi)
 			switch_cpu();
 	} else if (running == WRITER && nesting < 3) {
 		nesting++;
@@ -160,7 +170,8 @@ void access_memory(void *address)
 	char *frame = __builtin_frame_address(0);
 
 	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
-	    address == &this_cpu || address == &this_is_nmi || WITHIN(address, ring, sizeof(*ring)) ||
+	    address == &this_cpu || address == &this_is_nmi || address == &reported_dead ||
+	    address == &let_others_run || WITHIN(address, ring, sizeof(*ring)) ||
 	    WITHIN(address, ring->cpus, offsetof(struct ring_cpu, consumer)) ||
 	    WITHIN(address, &lane->store, sizeof(lane->store) + sizeof(lane->home)) ||
 	    WITHIN(address, &lane->lock, (char *)(lane + 1) - (char *)&lane->lock))
@@ -192,7 +203,6 @@ static void start_reader(void)
 static void set_up(const struct test_case *test)
 {
 	current = test;
-	CHECK(!ring_resize(ring, test->slots * ring_capacity(0), 0));
 	ring_set_overwrite(ring, !test->discard_mode);
 	ring_set_absolute(ring, test->absolute);
 	pretend_mapped(ring, 0, strchr(test->reader, 'i'));
@@ -202,6 +212,8 @@ static void run_once(void)
 {
 	struct ring_stats stats;
 
+	if (lane->store.count != current->slots)
+		CHECK(!ring_resize(ring, current->slots * ring_capacity(0), 0));
 	ring_clear(ring, 0);
 	lane->watched = false;
 	lane->wake_at = RING_WAKE_NEVER;
@@ -270,6 +282,9 @@ static const struct test_case cases[] = {
 	{ "splice against turn", "mmmmmm", "ml", "pr", { }, 2 },
 	{ "mapping against turn", "lll", "ll", "ii", { }, 2 },
 	{ "browser lapped", "lll", "lll", "B", { }, 3 },
+	{ "browser against turn", "mm", "ml", "B", { }, 4, .lossless = true },
+	{ "resize against turn", "mmm", "ms", "z", { "s" }, 3, .lossless = true },
+	{ "NMI in a resize", "mmm", "z", "", { "s", "m" }, 3 },
 	{ "stats against turn", "lll", "lll", "t", { }, 2 },
 	{ "sleeper", "sc", "s", "w", { "d", "D" }, 4, .lossless = true },
 	{ "sleeper against turn", "lc", "Ds", "w", { }, 4, .lossless = true },
@@ -325,6 +340,7 @@ int main(void)
 
 	ring = ring_create(0);
 	lane = ring_cpu(ring, 0)->lane;
+	let_others_run = switch_cpu;
 	start_reader();
 
 	explore_cases(1);

@@ -64,6 +64,16 @@ static void cpus_get_lanes_as_they_come(void)
 	CHECK(write_many(1, SMALL) && ring_empty(ring, 0) && !ring_empty(ring, RING_ALL_CPUS));
 }
 
+static void dead_cpus_write_nothing(void)
+{
+	CHECK(!take_down(0) && write_many(1, SMALL));
+	twin = ring_create_twin(ring);
+	reported_dead = true;
+	CHECK(!write_many(1, SMALL) && now()->dropped == 1 && !write_record(twin, SMALL, true));
+	CHECK(!bring_up(0) && write_many(1, SMALL));
+	reported_dead = false;
+}
+
 static void overwrite_mode_keeps_the_newest(void)
 {
 	CHECK(write_many(4 * SMALL_PER_SUB, SMALL) == 4 * SMALL_PER_SUB && !now()->overrun);
@@ -373,6 +383,7 @@ int main(void)
 	unsigned int first = setting("SEED", 1), count = 500 * setting("ROUNDS", 1);
 
 	RUN(cpus_get_lanes_as_they_come);
+	RUN(dead_cpus_write_nothing);
 	RUN(overwrite_mode_keeps_the_newest);
 	RUN(discard_mode_keeps_the_oldest);
 	RUN(discards_take_no_room);

@@ -20,8 +20,11 @@ void describe_case(void)
 
 void interruptible(void)
 {
-	if (!random_below(64))
+	if (!random_below(64)) {
+		unmask_ipis();
 		sched_yield();
+		mask_ipis();
+	}
 	if (nesting < 3 && !random_below(16)) {
 		nesting++;
 		write_at_random(ring);
@@ -34,9 +37,10 @@ static void writer(int cpu)
 	this_cpu = cpu;
 	clock_now = BIT_ULL(50);
 	for (int i = 0; i < WRITES; i++) {
-		writer_begin();
+		mask_ipis();
+		interruptible();
 		write_at_random(ring);
-		writer_end();
+		unmask_ipis();
 	}
 	atomic_sub(1, &writing);
 }
@@ -103,8 +107,7 @@ int main(void)
 			CHECK(!pthread_create(&threads[n], NULL, thread, (void *)n));
 		for (uintptr_t n = 0; n < ARRAY_SIZE(threads); n++)
 			pthread_join(threads[n], NULL);
-		printf("%llu records overwritten, ", audit(ring));
-		printf("%lu grace periods\n", grace_periods);
+		printf("%llu records overwritten\n", audit(ring));
 		ring_destroy(twin);
 		ring_destroy(ring);
 	}
