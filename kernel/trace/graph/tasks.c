@@ -255,7 +255,8 @@ void ftrace_graph_init_task(struct task_struct *task)
 
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
-	WRITE_ONCE(idle_tasks[cpu], idle);
+	/* Pairs with the address dependency in visit_tasks(). */
+	smp_store_release(&idle_tasks[cpu], idle);
 }
 
 void ftrace_graph_exit_task(struct task_struct *task)
@@ -263,7 +264,10 @@ void ftrace_graph_exit_task(struct task_struct *task)
 	stack_free(graph_stack_of(task));
 }
 
-/* A CPU goes offline from inside its idle task's calls, and comes back outside them. */
+/*
+ * A CPU goes offline from inside its idle task's calls, and comes back outside
+ * them. They are kept until then, since it returns from some after reporting dead.
+ */
 static int forget_idle_calls(unsigned int cpu)
 {
 	struct graph_stack *stack;
@@ -278,7 +282,7 @@ static int forget_idle_calls(unsigned int cpu)
 static int __init graph_tasks_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/graph:prepare",
-					      forget_idle_calls, forget_idle_calls);
+					      forget_idle_calls, NULL);
 
 	return min(state, 0);
 }
