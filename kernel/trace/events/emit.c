@@ -154,7 +154,8 @@ static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
 	struct trigger *trigger;
 
 	list_for_each_entry_lockless(trigger, triggers, link)
-		if (likely(trigger->early == early && !READ_ONCE(trigger->pending)) &&
+		/* Pairs with the release in trigger.c's settle(). */
+		if (likely(trigger->early == early && !smp_load_acquire(&trigger->pending)) &&
 		    (!trigger->filter || filter_match_preds(trigger->filter, hit->record)))
 			trigger->fire(trigger, hit);
 }
@@ -201,8 +202,9 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 	void *record = hit->record;
 
 	list_for_each_entry_lockless(file, &hub->files, in_hub) {
+		/* Pairs with set_state(): a filter that was set before the event went on is seen. */
+		unsigned long state = smp_load_acquire(&file->state);
 		const struct event_filter *filter = rcu_dereference_raw(file->filter);
-		unsigned long state = READ_ONCE(file->state);
 		bool kept = state & EVENT_ON;
 
 		if (unlikely(state & EVENT_PIDS) && skips_task(file, current->pid) &&

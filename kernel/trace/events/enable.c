@@ -112,7 +112,7 @@ void hub_refresh(struct event_hub *hub)
 
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
 {
-	/* Release: whoever sees the flag sees what it announces. */
+	/* Pairs with the acquire in commit_scratch(): who sees the flag sees what it announces. */
 	smp_mb__before_atomic();
 	assign_bit(__ffs(flag), &file->state, on);
 }
