@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From entries and exits to calls.
+ *
+ * Each task has a stack of frames, which the depth in every record keeps in step
+ * with the kernel's. Interrupts nest in it like any call. Either end of a call
+ * may be missing:
+ *
+ *  - With no exit, it lasts as long as its callees did.
+ *  - With no entry, its frame is adrift: the callees gather in a tree of their
+ *    own, which joins the whole when the exit names the function. So a ring that
+ *    was overwritten, or one of exits alone, still gives whole stacks.
+ *
+ * Where records were lost, the open calls may have given way to others. Their
+ * frames go adrift too, so that no call is put under a caller that is a guess.
+ */
+#include <stdlib.h>
+
+#include "flame.h"
+
+const char *const unknown_name = "[unknown]", *const lost_name = "[lost]";
+
+static struct node root = { .name = "all" };
+
+/* For each CPU, the stamp of the first record after its latest loss. */
+static u64 *gap_ends;
+static int gap_cpus;
+
+static u64 less(u64 time, u64 part)
+{
+	return time - MIN(time, part);
+}
+
+static struct frame *top(struct task *task)
+{
+	return &task->frames[task->depth - 1];
+}
+
+static struct node *top_node(struct task *task)
+{
+	return task->depth ? top(task)->node : node_child(&root, task->name);
+}
+
+static void push(struct task *task, struct frame frame)
+{
+	if (task->depth == task->room) {
+		task->room += 32;
+		task->frames = need(reallocarray(task->frames, task->room, sizeof(frame)));
+	}
+	if (frame.adrift)
+		frame.node = node_new();
+	task->frames[task->depth++] = frame;
+	if (picture.format->open)
+		picture.format->open(task, top(task));
+}
+
+/* Take the top frame off. If it is adrift, it gets @name; with none, its callees take its place. */
+static struct node *pop(struct task *task, const char *name, u64 time, u64 end)
+{
+	struct frame *frame = top(task);
+	struct node *node = frame->node;
+
+	if (picture.format->close)
+		picture.format->close(task, frame, frame->adrift ? name : node->name, time, end);
+	if (--task->depth)
+		top(task)->callees += time;
+	if (frame->adrift) {
+		node = name ? node_child(top_node(task), name) : top_node(task);
+		node_merge(node, frame->node);
+	}
+	return node;
+}
+
+static void pop_without_exit(struct task *task)
+{
+	const struct frame *frame = top(task);
+
+	pop(task, frame->node->children && !frame->filler ? unknown_name : NULL, frame->callees, 0);
+}
+
+static void abandon_to(struct task *task, int depth)
+{
+	while (task->depth > depth) {
+		counts.unfinished += !!top(task)->func;
+		pop_without_exit(task);
+	}
+}
+
+/* Draw the open calls as far as they are known, and open them again adrift. */
+static void cut(struct task *task)
+{
+	int depth = task->depth;
+
+	while (task->depth)
+		pop_without_exit(task);
+	for (const struct frame *old = task->frames; task->depth < depth; old++) {
+		push(task, (struct frame){
+			.func = old->func, .interrupt = old->interrupt, .opened = task->stamp,
+			.before = old->before + old->callees, .adrift = true, .cut = true,
+		});
+	}
+}
+
+/* Records of @cpu are missing from its last one so far until the stamp @until. */
+void calls_gap(int cpu, u64 until)
+{
+	if (cpu >= gap_cpus)
+		gap_ends = need(reallocarray(gap_ends, cpu + 1, sizeof(*gap_ends)));
+	while (gap_cpus <= cpu)
+		gap_ends[gap_cpus++] = 0;
+	gap_ends[cpu] = until;
+}
+
+static bool gap_since(int cpu, u64 stamp)
+{
+	return cpu < gap_cpus && gap_ends[cpu] > stamp;
+}
+
+/* Return: whether the task may have lost records, where it was or where it is now. */
+static bool follow(struct task *task, const struct record *record)
+{
+	bool gap = gap_since(record->cpu, task->stamp) ||
+		   (task->seen && gap_since(task->cpu, task->stamp));
+
+	if (gap)
+		cut(task);
+	counts.tasks += !task->seen;
+	counts.migrations += task->seen && task->cpu != record->cpu;
+	task->seen = true;
+	task->cpu = record->cpu;
+	task->stamp = record->stamp;
+	return gap;
+}
+
+/* Leave exactly @depth frames open. Those that have to be made up are like @missing. */
+static void reach_depth(struct task *task, int depth, struct frame missing)
+{
+	missing.adrift = true;
+	abandon_to(task, depth);
+	while (task->depth < depth)
+		push(task, missing);
+}
+
+static void count_call(struct node *node, bool interrupt)
+{
+	node->calls++;
+	node->interrupt |= interrupt;
+	counts.calls++;
+	counts.in_interrupts += interrupt;
+}
+
+void calls_enter(struct task *task, const struct record *entry)
+{
+	/*
+	 * The stock kernel counts a call's level before it writes the entry, and
+	 * until after it writes the exit. An interrupt there is one level too deep.
+	 */
+	bool too_deep = task->seen && entry->depth == task->depth + 1;
+	bool gap = follow(task, entry);
+	struct node *node;
+
+	reach_depth(task, entry->depth, (struct frame){
+		.opened = entry->stamp, .cut = gap, .filler = too_deep && !gap,
+	});
+	node = node_child(top_node(task), symbol_at(entry->func));
+	count_call(node, entry->interrupt);
+	push(task, (struct frame){
+		.func = entry->func, .node = node, .opened = entry->stamp,
+		.interrupt = entry->interrupt,
+	});
+}
+
+void calls_exit(struct task *task, const struct record *exit)
+{
+	bool gap = follow(task, exit);
+	struct frame missing = { .opened = less(exit->stamp, exit->duration), .cut = gap };
+	struct frame *frame;
+	struct node *node;
+	u64 time;
+
+	reach_depth(task, exit->depth + 1, missing);
+	if (!top(task)->adrift && top(task)->func != exit->func) {
+		abandon_to(task, exit->depth);
+		reach_depth(task, exit->depth + 1, missing);
+	}
+	frame = top(task);
+	if (frame->func != exit->func) {
+		counts.unfinished += !!frame->func;
+		counts.headless++;
+		frame->before = 0;
+		frame->interrupt = exit->interrupt;
+		count_call(frame->node, exit->interrupt);
+	}
+
+	time = less(exit->duration, frame->before);
+	if (frame->cut && time > frame->callees)
+		node_child(frame->node, lost_name)->time += time - frame->callees;
+	node = pop(task, frame->adrift ? symbol_at(exit->func) : NULL, time, exit->stamp);
+	node->time += time;
+}
+
+void calls_end_task(struct task *task)
+{
+	abandon_to(task, 0);
+	if (task->seen && picture.format->end_task)
+		picture.format->end_task(task);
+	task_remove(task);
+}
+
+/* Return: the settled tree. */
+struct node *calls_finish(void)
+{
+	struct task *task;
+
+	while ((task = task_any()))
+		calls_end_task(task);
+	tree_settle(&root);
+	return &root;
+}

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command. Its process waits at a gate until the tracer knows its pid. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "flame.h"
+
+static const char *program;
+static pid_t child;
+static int gate;
+
+/* If the parent fails first, the gate closes and the command never runs. */
+static _Noreturn void wait_and_run(int parent, char **argv)
+{
+	char go;
+
+	if (read(parent, &go, 1) == 1) {
+		execvp(argv[0], argv);
+		send(parent, &errno, sizeof(errno), MSG_NOSIGNAL);
+	}
+	_exit(STATUS_FAILED);
+}
+
+/* Return: the pid that the command will have. */
+int command_prepare(char **argv)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		die("cannot make a socket pair: %m");
+	program = argv[0];
+	child = fork();
+	if (child < 0)
+		die("cannot fork: %m");
+	if (!child) {
+		close(ends[0]);
+		wait_and_run(ends[1], argv);
+	}
+	close(ends[1]);
+	gate = ends[0];
+	return child;
+}
+
+void command_start(void)
+{
+	int err;
+
+	if (write(gate, "", 1) == 1 && read(gate, &err, sizeof(err)) == sizeof(err)) {
+		say("cannot run %s: %s", program, strerror(err));
+		exit(err == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+	}
+	close(gate);
+}
+
+/* *@status becomes what a shell would make of the command's end. */
+bool command_ended(int *status)
+{
+	int how;
+
+	if (waitpid(child, &how, WNOHANG) != child)
+		return false;
+	*status = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+	child = 0;
+	return true;
+}
+
+void command_signal(int signal)
+{
+	if (child)
+		kill(child, signal);
+}

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * ftrace-flame draws the records of the graph tracers. They flow one way:
+ *
+ *   buffers.c -> records.c -> calls.c -> tree.c -> folded.c, svg.c
+ *                                     -> json.c
+ *
+ * No record is kept. What stays is a node for each distinct stack, and the open
+ * calls of each task that lives. Times are in nanoseconds.
+ */
+#ifndef FLAME_H
+#define FLAME_H
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+#define PROGRAM		"ftrace-flame"
+#define NSEC_PER_SEC	1000000000ULL
+#define COUNT_OF(array)	(sizeof(array) / sizeof(*(array)))
+#define PRINTF_LIKE	__attribute__((format(printf, 1, 2)))
+
+/* As with env(1), the statuses below these are the command's. */
+enum { STATUS_FAILED = 125, STATUS_CANNOT_RUN, STATUS_NOT_FOUND };
+
+typedef unsigned long long u64;
+
+/* report.c */
+
+struct counts {
+	u64 records;		/* read */
+	u64 lost;		/* records that the kernel could not keep */
+	u64 calls;		/* with an entry, an exit or both */
+	u64 unfinished;		/* calls with no exit */
+	u64 headless;		/* calls with no entry */
+	u64 in_interrupts;	/* calls */
+	u64 tasks;
+	u64 migrations;
+};
+
+extern struct counts counts;
+extern bool quiet;
+
+void say(const char *format, ...) PRINTF_LIKE;
+_Noreturn void die(const char *format, ...) PRINTF_LIKE;
+char *text_of(const char *format, ...) PRINTF_LIKE;
+void *need(void *allocated);
+u64 now(void);
+void progress(const char *activity);
+char *describe_calls(void);
+char *describe_flaws(void);
+
+/* names.c: a name is printable UTF-8, lasts for good, and equals another just if its address does. */
+
+const char *name_of(const char *bytes, size_t most);
+const char *skip_characters(const char *name, size_t count);
+
+/* symbols.c */
+
+void symbols_load(void);
+const char *symbol_at(u64 address);
+
+/* tree.c */
+
+/**
+ * struct node - a distinct stack
+ * @name: of its innermost frame; the root's children are named after tasks
+ * @children: the stacks that are one frame longer
+ * @next: sibling
+ * @time: with that of the children, once the tree is settled
+ * @calls: how many ended in this stack
+ * @interrupt: the function ran in a hard or soft interrupt
+ */
+struct node {
+	const char	*name;
+	struct node	*children, *next;
+	u64		time;
+	u64		calls;
+	bool		interrupt;
+};
+
+struct node *node_new(void);
+struct node *node_child(struct node *parent, const char *name);
+void node_merge(struct node *into, struct node *from);
+void tree_settle(struct node *node);
+u64 node_own_time(const struct node *node);
+
+/* tasks.c */
+
+/**
+ * struct frame - a call that is open
+ * @func: its address; 0 without an entry
+ * @node: where its callees go
+ * @opened: the stamp of the record that told of it
+ * @callees: the time of those that have ended
+ * @before: the time that was drawn before records were lost
+ * @adrift: it is not known what was called, so @node is not in the tree yet
+ * @cut: records were lost while it was open
+ * @filler: there may be no such call; see calls_enter()
+ * @interrupt: it began in one
+ * @earliest: for json.c, the least start that keeps the slices nested
+ * @latest: and the greatest
+ */
+struct frame {
+	u64		func;
+	struct node	*node;
+	u64		opened;
+	u64		callees, before;
+	bool		adrift, cut, filler, interrupt;
+	u64		earliest, latest;
+};
+
+/**
+ * struct task - a thread
+ * @id: its pid, or IDLE_ID plus the CPU
+ * @process: the pid of its thread group
+ * @name: what it is called now
+ * @seen: it has made a call, so the next two are valid
+ * @cpu: of its last record
+ * @stamp: likewise
+ * @frames: its open calls, outermost first
+ * @depth: how many
+ * @room: how many would fit
+ * @cursor: for json.c, how far its track is drawn
+ */
+struct task {
+	int		id, process;
+	const char	*name;
+	bool		seen;
+	int		cpu;
+	u64		stamp;
+	struct frame	*frames;
+	int		depth, room;
+	u64		cursor;
+};
+
+/* Above every pid. */
+#define IDLE_ID	10000000
+
+struct task *task_find(int id);
+struct task *task_add(int id, const char *name);
+struct task *task_any(void);
+void task_remove(struct task *task);
+
+/* calls.c */
+
+struct record {
+	u64	stamp;
+	int	cpu;
+	int	depth;
+	u64	func;
+	u64	duration;	/* of an exit */
+	bool	interrupt;
+};
+
+/* The frames that stand for what is missing. */
+extern const char *const unknown_name, *const lost_name;
+
+void calls_enter(struct task *task, const struct record *entry);
+void calls_exit(struct task *task, const struct record *exit);
+void calls_gap(int cpu, u64 until);
+void calls_end_task(struct task *task);
+struct node *calls_finish(void);
+
+/* output.c */
+
+/**
+ * struct format - a kind of output; all but @finish are optional
+ * @name: also the ending of its files
+ * @open: a call has begun, in the task's top frame
+ * @close: that call took @time and ended at @end, or has no exit and @end is 0.
+ *	Without @name there turned out to be no call.
+ * @end_task: the task has no more calls
+ * @finish: nor has any other
+ */
+struct format {
+	const char *name;
+	void (*open)(struct task *task, struct frame *frame);
+	void (*close)(struct task *task, struct frame *frame, const char *name, u64 time, u64 end);
+	void (*end_task)(const struct task *task);
+	void (*finish)(const struct node *root);
+};
+
+extern const struct format folded_format, svg_format, json_format;
+
+/* The text of zoom.js. */
+extern const char zoom_script[];
+
+/**
+ * struct picture - what is being made
+ * @format: its kind
+ * @title: a name
+ * @least: the percentage of the whole below which the SVG leaves a frame out
+ * @compensated: durations are without the tracer's cost
+ * @sleep: durations include time off the CPU
+ */
+struct picture {
+	const struct format	*format;
+	const char		*title;
+	double			least;
+	bool			compensated, sleep;
+};
+
+extern struct picture picture;
+
+const struct format *format_named(const char *name);
+const char *describe_durations(void);
+void output_open(const char *path);
+FILE *output(void);
+void output_close(void);
+
+/* signals.c */
+
+/* The last signal that asked us to stop, how many did, and whether a terminal sent it. */
+extern atomic_int stop_signal, stop_requests, stop_from_terminal;
+
+void signals_catch(void);
+void signals_obey(void);
+
+/* command.c */
+
+int command_prepare(char **argv);
+void command_start(void);
+bool command_ended(int *status);
+void command_signal(int signal);
+
+#endif /* FLAME_H */
