@@ -10,7 +10,7 @@ export CMD TESTS
 MAKEOVERRIDES :=
 
 .NOTPARALLEL:
-.PHONY: all run flame test conformance test-modules lint configs bench clean help
+.PHONY: all run flame test conformance test-modules lint configs bench fuzz clean help
 
 all:
 	@tools/ftrace/build
@@ -42,6 +42,9 @@ bench:
 conformance:
 	@tools/ftrace/conformance
 
+fuzz:
+	@tools/ftrace/fuzz
+
 clean:
 	rm -rf build
 
@@ -56,6 +59,7 @@ Targets:
   make configs       compile our files in many other configurations
   make conformance   compare with the stock kernel, and run upstream's selftests
   make bench         print the cost of tracing beside that of the stock kernel
+  make fuzz          fuzz the parsers here, with libFuzzer and the sanitizers
   make clean         remove build/
 
 Variables:
@@ -70,6 +74,7 @@ Variables:
   FLAME='OPTIONS'     flame: options of ftrace-flame, such as '-g vfs_read'
   TESTS=REGEX         test, conformance: only tests whose names match, such as function/
   PART=ci             conformance: only the part that takes two minutes
+  TARGETS=REGEX       fuzz: only some, such as filters; also TIME=SECONDS for each, and SEED=N
   ROWS=REGEX          bench: only rows whose names match
   WALL=1              bench: time instead of instruction counts
   STOCK=IMAGE         bench, conformance: a stock image that is already built
