@@ -144,25 +144,31 @@ void buffers_drain(u64 horizon, const char *activity)
 	}
 }
 
-static u64 statistic(const char *stats, const char *label)
+/* Return: the figure after @label in a ring's statistics, times @scale. */
+static u64 statistic(const struct ring *ring, const char *label, u64 scale)
 {
-	const char *line = strstr(stats, label);
+	char *file = text_of("per_cpu/cpu%d/stats", ring->cpu);
+	char *stats = setting_get(source, file), *line = strstr(stats, label);
+	u64 figure = line ? strtod(line + strlen(label), NULL) * scale : 0;
 
-	return line ? strtoull(line + strlen(label), NULL, 10) : 0;
+	free(stats);
+	free(file);
+	return figure;
+}
+
+/* Return: a time by the rings' clock that has just passed. */
+u64 buffers_now(void)
+{
+	return statistic(rings, "\nnow ts:", NSEC_PER_SEC);
 }
 
 /* The statistics run from when the ring was last emptied, so they are the second choice. */
 void buffers_count_losses(void)
 {
 	for (const struct ring *ring = rings; ring < rings + ring_count; ring++) {
-		char *file = text_of("per_cpu/cpu%d/stats", ring->cpu);
-		char *stats = setting_get(source, file);
-
-		counts.lost += ring->uncounted ? statistic(stats, "\noverrun:") : ring->overwritten;
-		counts.lost += statistic(stats, "\ncommit overrun:");
-		counts.lost += statistic(stats, "\ndropped events:");
-		free(stats);
-		free(file);
+		counts.lost += ring->uncounted ? statistic(ring, "\noverrun:", 1) : ring->overwritten;
+		counts.lost += statistic(ring, "\ncommit overrun:", 1);
+		counts.lost += statistic(ring, "\ndropped events:", 1);
 	}
 }
 

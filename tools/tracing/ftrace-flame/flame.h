@@ -48,7 +48,6 @@ void say(const char *format, ...) PRINTF_LIKE;
 _Noreturn void die(const char *format, ...) PRINTF_LIKE;
 char *text_of(const char *format, ...) PRINTF_LIKE;
 void *need(void *allocated);
-u64 now(void);
 void progress(const char *activity);
 char *describe_calls(void);
 char *describe_flaws(void);

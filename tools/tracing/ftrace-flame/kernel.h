@@ -29,6 +29,7 @@ void records_take(void *data, int size, int cpu, u64 stamp);
 
 void buffers_open(struct tracefs_instance *instance);
 bool buffers_wait(int milliseconds);
+u64 buffers_now(void);
 void buffers_drain(u64 horizon, const char *activity);
 void buffers_count_losses(void);
 void buffers_close(void);

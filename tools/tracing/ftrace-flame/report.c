@@ -65,7 +65,7 @@ char *text_of(const char *format, ...)
 	return need(text);
 }
 
-u64 now(void)
+static u64 now(void)
 {
 	struct timespec time;
 

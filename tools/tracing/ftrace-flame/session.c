@@ -64,8 +64,8 @@ static void set_up(struct tracefs_instance *instance, const struct request *requ
 	if (request->functions)
 		setting_put(instance, "set_ftrace_filter", request->functions);
 	size_buffers(instance, request->buffer_kb);
-	/* The CPUs agree on this clock, and it is that of now(). */
-	setting_put(instance, "trace_clock", "mono");
+	/* The kernel keeps this clock in step across CPUs and, unlike mono, calls nothing traced. */
+	setting_put(instance, "trace_clock", "perf");
 	setting_put(instance, "options/function-fork", "1");
 	setting_put(instance, "set_ftrace_pid", number);
 	free(number);
@@ -117,7 +117,7 @@ int session_record(const struct request *request, char **argv)
 	}
 	while (!stop_signal && !command_ended(&status)) {
 		if (buffers_wait(250))
-			buffers_drain(now(), "recording");
+			buffers_drain(buffers_now(), "recording");
 		progress("recording");
 	}
 	setting_put(instance, "tracing_on", "0");
