@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# However ftrace-flame ends, the settings are as they were, and the status and a line say why.
+# shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
+. "${0%/*}/common.bash"
+
+# ends STATUS REGEX ARGUMENT...: with one line, and without harm to the last picture.
+ends() {
+	ftrace-flame -o "$out/old" "${@:3}" 2>"$said"
+	same "the status of '${*:3}'" $? "$1"
+	has "the cause" "^ftrace-flame: $2" "$said"
+	same "lines for '${*:3}'" "$(count '' "$said")" 1
+	same "the last picture" "$(<"$out/old")" old
+	same "the settings after '${*:3}'" "$(settings)" "$before"
+}
+
+gone() { ! grep -qs '^State:.[RSD]' "/proc/$1/status"; }
+napping() { sleeper=$(pgrep -P "$1") && asleep "$sleeper"; }
+
+put set_graph_function 'calls_tree vfs_read'
+put max_graph_depth 9
+before=$(settings)
+few=(-l 'calls_*' -g calls_job -d 2)
+echo old >"$out/old"
+
+ends 125 "there is no format 'png'" -f png true
+ends 125 "-b takes a whole number" -b 1M true
+ends 125 "-g is for recording" -g vfs_read
+ends 125 "no call graph to read: the tracer is nop"
+ends 125 "there is no instance a b" -i $'a\nb'
+ends 125 "cannot write /nowhere/x: No such file" -o /nowhere/x true
+ends 125 "set_graph_function refuses 'vfs_raed'" -g calls_job -g vfs_raed touch "$out/ran"
+[ ! -e "$out/ran" ] || fail "the command ran without a recording"
+ends 127 "cannot run no-such-thing: No such file" "${few[@]}" no-such-thing
+ends 125 "false ended with status 1, and made none of the chosen calls" "${few[@]}" false
+ends 125 "cannot write /dev/full: No space" -o /dev/full "${few[@]}" sh -c "echo 0 >$run/slow"
+
+ftrace-flame -q -f folded -o - "${few[@]}" sh -c "echo 0 >$run/slow; exit 7" >"$out/piped" 2>"$said"
+same "the command's status" $? 7
+same "what -q says" "$(<"$said")" ""
+has "standard output" '^sh;calls_job;calls_nap [0-9]+$' "$out/piped"
+
+# A terminal's Ctrl-C goes to the whole group. SIGTERM comes to one process, which passes it on.
+set -m
+for signal in INT:-:130 TERM::143; do
+	IFS=: read -r signal group status <<<"$signal"
+	ftrace-flame -o "$out/stopped.folded" "${few[@]}" sh -c "echo 100000 >$run/slow" 2>"$said" &
+	eventually "the command sleeps" napping $!
+	[ "$signal" = INT ] || eventually "progress is shown" grep -q ': recording, [0-9]* s, ' "$said"
+	kill -"$signal" -- "$group$!"
+	wait $!
+	same "the status after SIG$signal" $? "$status"
+	eventually "the command ends" gone "$sleeper"
+	same "the settings after SIG$signal" "$(settings)" "$before"
+	has "the picture so far" '^sh;calls_job;calls_nap ' "$out/stopped.folded"
+	rm "$out/stopped.folded"
+done
+same "unfinished calls" "$(told 'calls unfinished')" 2
