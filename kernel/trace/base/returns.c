@@ -13,6 +13,7 @@
 
 #include "base/returns.h"
 #include "base/returns_host.h"
+#include "base/spare.h"
 
 #define FIRST_COMMON_SLOTS	1024
 #define FIRST_OWN_SLOTS		128
@@ -56,7 +57,7 @@ static bool pool_add(struct return_pool *pool, unsigned int slots)
 	struct pool_part *part __free(kfree) = kzalloc(sizeof(*part), GFP_KERNEL);
 	struct pool_part **end = &pool->parts;
 
-	if (!part)
+	if (!part || !can_spare(DIV_ROUND_UP((size_t)slots * pool->slot_size, PAGE_SIZE)))
 		return false;
 	part->nodes = nodes_open(pool->slot_size, slots);
 	if (!part->nodes)

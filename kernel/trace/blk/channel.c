@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A relay channel, as the program blktrace reads it: debugfs block/NAME/{traceN,dropped,msg}. */
 #include <linux/debugfs.h>
-#include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "base/spare.h"
 #include "blk/blk.h"
 
 struct blk_channel {
@@ -160,7 +160,7 @@ int blk_channel_open(struct blk_trace *watch, struct dentry *folder,
 	u64 pages = DIV_ROUND_UP_ULL((u64)setup->buf_size * setup->buf_nr, PAGE_SIZE);
 	struct blk_channel *channel;
 
-	if (pages > si_mem_available() / num_online_cpus())
+	if (!can_spare(min_t(u64, pages * num_online_cpus(), ULONG_MAX)))
 		return refuse(why, -ENOMEM, "no memory for '%u' buffers of %u bytes on each CPU",
 			      setup->buf_nr, setup->buf_size);
 	channel = kzalloc(sizeof(*channel), GFP_KERNEL);

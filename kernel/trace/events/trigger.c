@@ -10,6 +10,7 @@
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
 
+#include "base/spare.h"
 #include "events/internal.h"
 #include "events/trigger.h"
 
@@ -113,7 +114,8 @@ int trigger_add(struct trigger_order *order, struct trigger *trigger)
 
 	trigger->kind = order->kind;
 	trigger->pending = true;
-	err = trigger_attach(trigger, order->file, order->why);
+	err = can_spare(1) ? trigger_attach(trigger, order->file, order->why) :
+	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->kind->name);
 	if (err)
 		destroy(trigger);
 	else
@@ -135,7 +137,8 @@ static void settle(struct list_head *orders, bool carried_out)
 		trigger->doomed = false;
 		if (trigger->kind->settle)
 			trigger->kind->settle(trigger, carried_out);
-		WRITE_ONCE(trigger->pending, false);
+		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
+		smp_store_release(&trigger->pending, false);
 	}
 	triggers_free(&removed);
 }

@@ -48,6 +48,7 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 
+#include "base/spare.h"
 #include "hist/table.h"
 
 /* The low half of table->spares is the top's index plus one. The high half counts pushes. */
@@ -66,7 +67,7 @@ struct hist_table *table_create(unsigned int size, unsigned int entry_words)
 	size_t bytes = size_add(head, size_mul(size, entry_bytes));
 	struct hist_table *table;
 
-	if (bytes >> PAGE_SHIFT > si_mem_available() / 2)
+	if (!can_spare(2 * (bytes >> PAGE_SHIFT)))
 		return NULL;
 	table = kvzalloc(bytes, GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 	if (!table)

@@ -161,5 +161,7 @@ int probe_prepare_returns(struct probe *probe, struct refusal *why)
 	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS))
 		return refuse(why, -EOPNOTSUPP, "this architecture cannot probe a return");
 	probe->waiter = return_waiter_new(returned, probe, bytes, probe->maxactive);
-	return probe->waiter ? 0 : -ENOMEM;
+	if (!probe->waiter)
+		return refuse(why, -ENOMEM, "no memory to await the returns of '%.100s'", probe->place);
+	return 0;
 }
