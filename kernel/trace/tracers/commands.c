@@ -7,6 +7,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "base/spare.h"
 #include "tracers/commands.h"
 
 #define UNLIMITED	(-1L)
@@ -31,6 +32,9 @@ struct armed_command {
 	struct ftrace_ops ops;
 	struct action action;
 	struct list_head link;
+	struct site_filter draft;	/* its functions, once the present orders are carried out */
+	bool drafted;
+	bool in_force;			/* the orders that made it have been */
 	DECLARE_HASHTABLE(counters, 10);
 };
 
@@ -38,6 +42,7 @@ struct order {
 	struct list_head link;
 	struct action action;
 	struct site_filter sites;
+	struct armed_command *armed;	/* that it changes, while it is being carried out */
 	long count;
 	bool remove;
 };
@@ -84,7 +89,9 @@ static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace
 
 	if (token < 0)
 		return;
-	if ((!action->command->wanted || action->command->wanted(action->tr, action->data)) &&
+	/* Pairs with the release in put_in_force(), which follows the counts. */
+	if (smp_load_acquire(&armed->in_force) &&
+	    (!action->command->wanted || action->command->wanted(action->tr, action->data)) &&
 	    use_count(counter_of(armed, ip)))
 		action->command->run(action->tr, action->data, ip);
 	ftrace_guard_leave(&command_guard, token);
@@ -255,33 +262,44 @@ void commands_cancel(struct list_head *orders)
 	INIT_LIST_HEAD(orders);
 }
 
-static int set_count(struct armed_command *armed, unsigned long ip, long count)
+/* A new counter has no limit, and so changes nothing yet. */
+static int add_counter(const struct order *order, unsigned long ip)
 {
-	struct counter *counter = counter_of(armed, ip);
+	struct counter *counter;
 
-	if (counter) {
-		atomic_long_set(&counter->left, count);
-	} else if (count != UNLIMITED) {
-		counter = kmalloc(sizeof(*counter), GFP_KERNEL);
-		if (!counter)
-			return -ENOMEM;
-		counter->ip = ip;
-		atomic_long_set(&counter->left, count);
-		hash_add_rcu(armed->counters, &counter->link, ip);
-	}
+	if (order->count == UNLIMITED || counter_of(order->armed, ip))
+		return 0;
+	counter = kmalloc(sizeof(*counter), GFP_KERNEL);
+	if (!counter)
+		return -ENOMEM;
+	counter->ip = ip;
+	atomic_long_set(&counter->left, UNLIMITED);
+	hash_add_rcu(order->armed->counters, &counter->link, ip);
 	return 0;
 }
 
-static int set_counts(struct armed_command *armed, const struct order *order)
+static int set_count(const struct order *order, unsigned long ip)
+{
+	struct counter *counter = counter_of(order->armed, ip);
+
+	if (counter)
+		atomic_long_set(&counter->left, order->count);
+	return 0;
+}
+
+static int for_added_sites(const struct order *order,
+			   int (*visit)(const struct order *order, unsigned long ip))
 {
 	const struct site_set *set = site_filter_set(&order->sites);
 	struct site_region *region;
 	int err = 0;
 
+	if (order->remove)
+		return 0;
 	for_each_site_region(region)
 		for (unsigned int i = site_set_next(set, region, 0); !err && i < region->count;
 		     i = site_set_next(set, region, i + 1))
-			err = set_count(armed, site_ip(region, i), order->count);
+			err = visit(order, site_ip(region, i));
 	return err;
 }
 
@@ -327,62 +345,79 @@ static void free_disarmed(struct list_head *disarmed)
 	}
 }
 
-static int carry_out(struct order *order, struct list_head *disarmed)
+/* Take all the memory that @order needs, and note it in its command's draft. */
+static int prepare(struct order *order)
 {
 	struct armed_command *armed = find_armed(&order->action);
-	struct site_filter draft = {}, *live;
-	int err;
+	int err = 0;
 
 	if (!armed && order->remove)
 		return 0;
+	if (!order->remove && !can_spare(1))
+		return -ENOMEM;
 	armed = armed ?: new_armed(order);
 	if (!armed)
 		return -ENOMEM;
-	live = &armed->ops.filters->filter;
-
-	err = order->remove ? 0 : set_counts(armed, order);
-	err = err ?: site_filter_copy(&draft, live) ?:
-	      site_filter_edit_set(&draft, site_filter_set(&order->sites), !order->remove);
-
-	/* A blank filter would mean every function. */
-	if (!err && site_filter_blank(&draft)) {
-		disarm(armed, disarmed);
-		return 0;
-	}
-	err = err ?: hook_filters_publish(armed->ops.filters, live, &draft);
-	site_filter_clear(&draft);
-
-	if (!armed->ops.hook)
-		err = err ?: hook_register_locked(&armed->ops);
-	if (!armed->ops.hook)
-		list_move(&armed->link, disarmed);
-	return err;
+	order->armed = armed;
+	if (!armed->drafted)
+		err = site_filter_copy(&armed->draft, armed_command_sites(armed));
+	armed->drafted = true;
+	return err ?: site_filter_edit_set(&armed->draft, site_filter_set(&order->sites), !order->remove) ?:
+	       for_added_sites(order, add_counter);
 }
 
-/* Commands whose functions have all been unloaded. */
-static void disarm_orphans(struct list_head *disarmed)
+/* Only a hook that redirects could refuse. */
+static void publish(struct armed_command *armed)
 {
-	struct armed_command *armed, *next;
-
-	list_for_each_entry_safe(armed, next, &armed_commands, link) {
-		const struct site_set *set = site_filter_set(armed_command_sites(armed));
-
-		if (!site_sets_meet(set, set))
-			disarm(armed, disarmed);
-	}
+	hook_filters_publish(armed->ops.filters, &armed->ops.filters->filter, &armed->draft);
+	armed->drafted = false;
 }
 
-/* The orders are used up, whatever the result. */
+/* A blank filter would mean every function. */
+static int hook_if_new(struct armed_command *armed)
+{
+	if (armed->in_force || site_filter_blank(&armed->draft))
+		return 0;
+	publish(armed);
+	return hook_register_locked(&armed->ops);
+}
+
+/* False if it has no function left, by the orders or because all were unloaded. */
+static bool put_in_force(struct armed_command *armed)
+{
+	const struct site_set *set = site_filter_set(armed->drafted ? &armed->draft :
+								      armed_command_sites(armed));
+
+	if (!set || !site_sets_meet(set, set))
+		return false;
+	if (armed->drafted)
+		publish(armed);
+	/* Pairs with the acquire in command_hit(). */
+	smp_store_release(&armed->in_force, true);
+	return true;
+}
+
+/* All take effect, or none. The orders are used up, whatever the result. */
 int commands_carry_out(struct list_head *orders)
 {
+	struct armed_command *armed, *next;
 	struct order *order;
 	LIST_HEAD(disarmed);
 	int err = 0;
 
 	scoped_guard(mutex, &sites_lock) {
 		list_for_each_entry(order, orders, link)
-			err = err ?: carry_out(order, &disarmed);
-		disarm_orphans(&disarmed);
+			err = err ?: prepare(order);
+		list_for_each_entry_reverse(armed, &armed_commands, link)
+			err = err ?: hook_if_new(armed);
+		list_for_each_entry(order, orders, link)
+			err = err ?: for_added_sites(order, set_count);
+		list_for_each_entry_safe(armed, next, &armed_commands, link) {
+			if (err ? !armed->in_force : !put_in_force(armed))
+				disarm(armed, &disarmed);
+			site_filter_clear(&armed->draft);
+			armed->drafted = false;
+		}
 	}
 	free_disarmed(&disarmed);
 	commands_cancel(orders);
