@@ -63,19 +63,23 @@ static bool ask_text(const struct filter_test *test, const void *record)
 	return fetched_answer(test, text, len);
 }
 
+/* A program's mask may be of any length. The CPUs that it lacks are not in it. */
 static bool ask_mask(const struct filter_test *test, const void *record)
 {
-	unsigned int bytes, bits;
-	const unsigned long *mask;
+	unsigned int bytes;
+	const void *mask = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &bytes);
 	bool same = true;
 
-	mask = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &bytes);
-	bits = min(bytes * BITS_PER_BYTE, nr_cpu_ids);
-	for (unsigned int i = 0; i < BITS_TO_LONGS(bits); i++) {
-		unsigned long ours = cpumask_bits(test->cpus)[i], theirs = get_unaligned(&mask[i]);
+	for (unsigned int i = 0; i < BITS_TO_LONGS(nr_cpu_ids); i++) {
+		unsigned long ours = cpumask_bits(test->cpus)[i], theirs = 0;
+		unsigned int at = i * sizeof(long);
 
-		if (i == bits / BITS_PER_LONG)
-			theirs &= BITMAP_LAST_WORD_MASK(bits);
+		if (at + sizeof(long) <= bytes)
+			theirs = get_unaligned((const unsigned long *)(mask + at));
+		else if (at < bytes)
+			memcpy(&theirs, mask + at, bytes % sizeof(long));
+		if (i == nr_cpu_ids / BITS_PER_LONG)
+			theirs &= BITMAP_LAST_WORD_MASK(nr_cpu_ids);
 		if (test->question == MEETS_MASK && (ours & theirs))
 			return true;
 		same &= ours == theirs;

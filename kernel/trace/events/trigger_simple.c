@@ -125,13 +125,13 @@ static int parse_count(struct simple_trigger *simple, const char *text, struct r
 static int parse_arguments(struct simple_trigger *simple, char *text, struct refusal *why)
 {
 	if (simple->kind->aimed) {
-		char *event = text ?: "", *colon = strchr(event, ':');
+		char *event = text, *colon = strchr(event ?: "", ':');
 		struct trace_event_file *target;
 
 		text = colon ? strchr(colon + 1, ':') : NULL;
 		if (text)
 			*text++ = '\0';
-		target = event_file_hold_named(simple->target->tr, event, why);
+		target = event_file_hold_named(simple->target->tr, event ?: "", why);
 		if (IS_ERR(target)) {
 			if (why)
 				why->at = event;

@@ -146,19 +146,34 @@ static void settle_hist(struct trigger *trigger, bool carried_out)
 	wake_up_all(&hist_watchers);
 }
 
-/* Each reads its own event's fields, wherever they lie, but their entries must be the same. */
+static bool alike(const struct hist_step *a, const struct hist_step *b)
+{
+	return a->type.shape == b->type.shape && a->type.size == b->type.size &&
+	       a->type.is_signed == b->type.is_signed;
+}
+
+static bool terms_alike(const struct hist_term *a, const struct hist_term *b, unsigned int count)
+{
+	while (count--)
+		if (!alike(a++->step, b++->step))
+			return false;
+	return true;
+}
+
+/* Each has its own fields and its own spelling, and so other steps. Their entries must be the same. */
 static bool can_share(const struct hist *a, const struct hist *b)
 {
-	if (strcmp(a->identity, b->identity) || a->nr_steps != b->nr_steps)
+	if (strcmp(a->identity, b->identity) || a->entry_words != b->entry_words)
 		return false;
-	for (unsigned int i = 0; i < a->nr_steps; i++) {
-		const struct hist_type *ours = &a->steps[i].type, *theirs = &b->steps[i].type;
-
-		if (ours->shape != theirs->shape || ours->size != theirs->size ||
-		    ours->is_signed != theirs->is_signed)
+	for (unsigned int i = 0; i < a->nr_variables; i++)
+		if (!alike(a->variables[i].step, b->variables[i].step))
 			return false;
-	}
-	return a->entry_words == b->entry_words;
+	for (unsigned int i = 0; i < a->nr_actions; i++)
+		if (!terms_alike(a->actions[i].parameters, b->actions[i].parameters,
+				 a->actions[i].nr_parameters))
+			return false;
+	return terms_alike(a->keys, b->keys, a->nr_keys) &&
+	       terms_alike(a->values, b->values, a->nr_values);
 }
 
 static int find_store(struct trigger_order *order, struct hist *hist)

@@ -160,6 +160,9 @@ static int parse_value(struct hist_parser *p, const char *text)
 	struct hist_term *value = &hist->values[hist->nr_values], term;
 	int err;
 
+	/* Every entry counts its hits, and takes no step for it. */
+	if (!strcmp(text, "hitcount"))
+		return 0;
 	err = hist_parse_expression(p, text, &term) ?:
 	      hist_check_modifier(p, &term, text, "value", KEY_MODIFIERS);
 	if (err || !strcmp(term.text, "hitcount"))

@@ -95,6 +95,16 @@ static char *cut_condition(char *text)
 	return NULL;
 }
 
+/* An event probe is called as its source, even "9p_client_req", and its listing is taken back. */
+static void drop_source_name(char *name, const char *place)
+{
+	const char *source = strchr(place, '.');
+	char *event = strchr(name, '/');
+
+	if (event && source && isdigit(event[1]) && !strcmp(event + 1, source + 1))
+		event[1] = '\0';
+}
+
 /* LETTER[MAXACTIVE][:[GROUP/][EVENT]] */
 static int parse_head(struct probe *probe, struct definition *def, struct refusal *why)
 {
@@ -106,6 +116,8 @@ static int parse_head(struct probe *probe, struct definition *def, struct refusa
 		       probe->maxactive > MAX_MAXACTIVE))
 		return refuse_at(why, limit, -EINVAL, "maxactive '%.32s' is not a number from 1 to %d",
 				 limit, MAX_MAXACTIVE);
+	if (name && probe->kind->placeless)
+		drop_source_name(name, def->words[1]);
 	return name ? dynamic_parse_name(name, &def->group, &def->name, why) : 0;
 }
 

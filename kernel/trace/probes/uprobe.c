@@ -284,13 +284,14 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 /* The listing pads the offset with zeroes, which a removal need not. */
 static bool is_at(const struct probe *probe, const char *word)
 {
-	char *text __free(kfree) = kstrdup(word, GFP_KERNEL);
 	const struct user_place *own = &user_probe_of(probe)->at;
+	size_t len = str_has_prefix(word, own->file);
 	struct probe spelt = {};
 	struct user_place at;
+	char rest[80];
 
-	return text && !parse_place(text, &at, &spelt, NULL) && !strcmp(at.file, own->file) &&
-	       at.offset == own->offset && at.counter == own->counter;
+	return len && strscpy(rest, word + len) > 0 && !parse_place(rest, &at, &spelt, NULL) &&
+	       !*at.file && at.offset == own->offset && at.counter == own->counter;
 }
 
 static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
