@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# make -C OUTPUT -f THIS CC=gcc replay, or CC=clang-14 parsers recordmcount: the
+# tracer's sources as a program, compiled with the headers of build/full-x86_64.
+
+here	:= $(realpath $(dir $(MAKEFILE_LIST)))
+top	:= $(realpath $(here)/../../../../../..)
+trace	:= $(top)/kernel/trace
+host	:= $(top)/build/linux
+kbuild	:= $(top)/build/full-x86_64
+
+ours := base/clock base/errors base/names base/scratch base/seq
+ours += instance/buffer instance/instance instance/options instance/snapshot instance/tracer
+ours += events/emit events/enable events/fields events/format events/ghosts events/inject
+ours += events/filter_* events/trigger* events/registry events/dynamic events/dynamic_text
+ours += events/synth events/synth_record events/user events/user_format
+ours += hist/* probes/* hooks/filters hooks/ops
+ours += sites/filter sites/match sites/names sites/retire sites/set sites/table
+ours += tracers/*commands tracers/filters
+ours += tracefs/control tracefs/list tracefs/event_files tracefs/function_list tracefs/functions
+ours += tracefs/dynamic tracefs/dynamic_synth tracefs/explain
+ours := $(filter-out %_api.c %_perf.c,$(wildcard $(ours:%=$(trace)/%.c)))
+
+hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/find_bit lib/glob lib/hexdump
+hosts += lib/kasprintf lib/kstrtox lib/llist lib/seq_buf lib/sort lib/string lib/string_helpers
+hosts += lib/vsprintf lib/xarray
+
+harness := btf events host kernel memory script
+
+objects := $(ours:$(trace)/%.c=trace/%.o) $(hosts:%=host/%.o) $(harness:%=%.o)
+
+# The checks that the kernel's UBSAN has, but for alignment.
+sanitize := -fsanitize=address,bool,bounds,builtin,enum,integer-divide-by-zero,shift,unreachable
+sanitize += -fno-sanitize-recover=all -fno-omit-frame-pointer -fno-pie
+
+includes := $(top)/arch/x86/include $(host)/arch/x86/include $(kbuild)/arch/x86/include/generated
+includes += $(top)/include $(host)/include $(kbuild)/include $(host)/arch/x86/include/uapi
+includes += $(kbuild)/arch/x86/include/generated/uapi $(host)/include/uapi
+includes += $(kbuild)/include/generated/uapi $(trace) $(host)/kernel/trace/sites $(here)
+
+kernel := $(sanitize) -nostdinc $(includes:%=-I%) -MMD -MP -w -Werror=implicit-function-declaration
+kernel += -std=gnu11 -funsigned-char -fshort-wchar -fno-strict-aliasing -fno-strict-overflow
+kernel += -fno-delete-null-pointer-checks -mno-red-zone
+
+# Most of a file's time would go into its headers, so they are compiled once.
+ifeq ($(CC),gcc)
+kernel	+= -Og -g1
+header	:= prelude.h.gch
+prelude	:= -Winvalid-pch -include ./prelude.h
+else
+kernel	+= -O1 -gline-tables-only
+header	:= prelude.h.pch
+prelude	:= -include-pch $(header)
+covered	:= -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp,indirect-calls
+covered	+= -fprofile-instr-generate -fcoverage-mapping
+endif
+
+replay: $(here)/replay.c $(here)/mutate.c $(here)/program.h kernel.a
+	$(CC) $(sanitize) -no-pie -O1 -g -Wall $(filter-out %.h,$^) -o $@
+
+parsers: $(here)/libfuzzer.c $(here)/mutate.c $(here)/program.h kernel.a
+	$(CC) $(sanitize) -no-pie -O1 -g -Wall -fsanitize=fuzzer -fprofile-instr-generate \
+		$(filter-out %.h,$^) -o $@
+
+recordmcount: $(here)/recordmcount.c $(wildcard $(top)/scripts/recordmcount.[ch])
+	$(CC) $(sanitize) -no-pie -O1 -g -Wall $(covered) -fsanitize=fuzzer,undefined \
+		-I$(top)/scripts $< -lelf -o $@
+
+# The kernel has its own snprintf() and more, so only the entries of program.h stay global.
+kernel.a: $(objects) btf_types.o $(here)/absent $(here)/idle.txt
+	ld -r -z noexecstack $(filter %.o,$^) -o present.o
+	$(here)/absent present.o | $(CC) -c -x assembler - -o absent.o
+	ld -r -z noexecstack --force-group-allocation present.o absent.o -o all.o
+	objcopy --wildcard --keep-global-symbol='fuzz_*' --keep-global-symbol='__llvm_*' all.o
+	$(AR) rcs $@ all.o
+
+$(header): $(here)/prelude.h
+	$(CC) $(kernel) -x c-header $< -o $@
+
+trace/%.o: $(trace)/%.c $(header)
+	@mkdir -p $(@D)
+	$(CC) $(kernel) $(prelude) $(covered) -c $< -o $@
+
+# The sanitizers' own strcmp() and its like tell libFuzzer what a word was compared with.
+host/%.o: $(host)/%.c $(header)
+	@mkdir -p $(@D)
+	$(CC) $(kernel) $(prelude) -c $< -o $@
+	objcopy -L strcmp -L strncmp -L strstr -L memcmp -L bcmp -L strlen $@
+
+%.o: $(here)/%.c $(header)
+	$(CC) $(kernel) $(prelude) -c $< -o $@
+
+# It has a member that is called as the macro swap() is.
+host/lib/sort.o: prelude = -D__KERNEL__ -include linux/kconfig.h -include linux/compiler_types.h
+
+btf_types.o: $(here)/btf_types.c
+	gcc -g -c $< -o types.o
+	pahole --btf_encode_detached=types.btf types.o
+	objcopy -I binary -O elf64-x86-64 --set-section-alignment .data=8 types.btf $@
+
+-include $(objects:.o=.d) prelude.h.d
