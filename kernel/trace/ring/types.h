@@ -81,6 +81,7 @@ struct ring_lane {
 	u64 records;			/* published so far */
 	unsigned int inline_room;	/* 0 keeps writers off the inline path */
 	bool watched;			/* a sleeper may want the very next record */
+	u8 in_clock;			/* the depth limit of the context that reads it, or 0 */
 	u64 stamps[2 * RING_DEPTH_MAX];
 	struct ring_sub *open;		/* the newest published sub-buffer */
 	u64 shown;			/* its seq */

@@ -129,6 +129,25 @@ static atomic_long_t *enter_slot(struct ring *ring, struct ring_lane *lane, u64 
 }
 NOKPROBE_SYMBOL(enter_slot);
 
+/*
+ * Some clocks call code that can be traced. A record of that call would move the
+ * head at every try, for ever, so the reader's own context is refused meanwhile.
+ */
+static __always_inline u64 read_clock(struct ring *ring, struct ring_lane *lane, unsigned int limit)
+{
+	typeof(ring->clock) clock = READ_ONCE(ring->clock);
+	u8 outer;
+	u64 now;
+
+	if (likely(!clock))
+		return sched_clock_noinstr();
+	outer = READ_ONCE(lane->in_clock);
+	WRITE_ONCE(lane->in_clock, limit);
+	now = clock();
+	WRITE_ONCE(lane->in_clock, outer);
+	return now;
+}
+
 /* Where a record would go, given one reading of the head. */
 struct plan {
 	u64 stamp;
@@ -139,11 +158,11 @@ struct plan {
 };
 
 static __always_inline struct plan make_plan(struct ring *ring, struct ring_lane *lane,
-					     u64 head, unsigned int length)
+					     u64 head, unsigned int length, unsigned int limit)
 {
 	u64 last = READ_ONCE(lane->stamps[FIELD_GET(RING_HEAD_STAMP, head)]);
 	struct plan plan = {
-		.stamp = ring_read_clock(ring),
+		.stamp = read_clock(ring, lane, limit),
 		.offset = FIELD_GET(RING_HEAD_OFFSET, head),
 	};
 
@@ -195,13 +214,15 @@ struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, uns
 	unsigned long length = ring_header_length(padded) + padded;
 	struct ring *ring = READ_ONCE(lane->home)->ring;
 	atomic_long_t *refusal = &lane->dropped;
+	unsigned int limit = depth_limit(pc);
 
-	if (depth > depth_limit(pc) || length > ring_capacity(lane->store.order))
+	if (depth > limit || READ_ONCE(lane->in_clock) == limit ||
+	    length > ring_capacity(lane->store.order))
 		goto refuse;
 
 	for (;;) {
 		u64 head = READ_ONCE(lane->head);
-		struct plan plan = make_plan(ring, lane, head, length);
+		struct plan plan = make_plan(ring, lane, head, length, limit);
 		unsigned int end = plan.offset + (plan.time_type ? RING_TIME_LENGTH : 0) + length;
 		unsigned int mine = 2 * depth - 1;
 		u64 seq = head_seq(lane, head) + plan.turn;

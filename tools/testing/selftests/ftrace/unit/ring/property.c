@@ -156,6 +156,32 @@ static void stamps_use_all_64_bits(void)
 	}
 }
 
+static u64 traced_clock(void)
+{
+	static bool inside;
+	struct ring_claim claim;
+
+	if (!inside) {
+		inside = true;
+		if (claim_record(ring, SMALL, 0, &claim))
+			publish_record(&claim);
+		inside = false;
+	}
+	return ++clock_now;
+}
+
+/* An inline claim may record the call once. The slow one refuses it. */
+static void a_traced_clock_ends(void)
+{
+	struct ring_claim claim;
+
+	ring_set_clock(ring, traced_clock);
+	CHECK(claim_record(ring, SMALL, 0, &claim));
+	publish_record(&claim);
+	CHECK(now()->entries <= 2 && now()->dropped == 1 && !now()->overrun);
+	ring_set_clock(ring, NULL);
+}
+
 static void resize_keeps_the_newest(void)
 {
 	write_many(4, LARGE);
@@ -391,6 +417,7 @@ int main(void)
 	RUN(recursion_leaves_room_for_interrupts);
 	RUN(gate_reasons_are_independent);
 	RUN(stamps_use_all_64_bits);
+	RUN(a_traced_clock_ends);
 	RUN(resize_keeps_the_newest);
 	RUN(failure_changes_nothing);
 	RUN(clear_waits_once_or_not_at_all);
