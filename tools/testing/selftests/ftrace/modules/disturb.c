@@ -9,11 +9,9 @@
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
-#include <linux/nmi.h>
 #include <linux/trace_clock.h>
-#ifdef CONFIG_X86_LOCAL_APIC
-#include <asm/apic.h>
-#endif
+
+#include "nmis.h"
 
 #define LEAD_US 2000
 
@@ -51,41 +49,23 @@ static enum hrtimer_restart in_soft_timer(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
-/* <linux/nmi.h> offers x86's handlers only along with ACPI. */
-#if defined(CONFIG_X86_LOCAL_APIC) && defined(CONFIG_ACPI)
-static bool nmi_due;
-
-static int in_nmi_handler(unsigned int type, struct pt_regs *regs)
+static void in_nmi_handler(void)
 {
-	if (smp_processor_id() != target || !READ_ONCE(nmi_due))
-		return NMI_DONE;
 	disturb_spin(length);
-	WRITE_ONCE(nmi_due, false);
-	return NMI_HANDLED;
 }
 
 static int send_nmi(void)
 {
-	int err = register_nmi_handler(NMI_LOCAL, in_nmi_handler, 0, KBUILD_MODNAME);
+	int err = HAS_NMIS ? catch_nmis(in_nmi_handler) : -EOPNOTSUPP;
 
 	if (err)
 		return err;
 	/* The writer may have had to wait for the very moment that hwlat took a rest. */
 	msleep(100);
-	WRITE_ONCE(nmi_due, true);
-	scoped_guard(preempt)
-		__apic_send_IPI_mask(cpumask_of(target), NMI_VECTOR);
-	while (READ_ONCE(nmi_due))
-		fsleep(LEAD_US);
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	raise_nmi(target);
+	release_nmis();
 	return 0;
 }
-#else
-static int send_nmi(void)
-{
-	return -EOPNOTSUPP;
-}
-#endif
 
 static int disturb_thread(void *unused)
 {

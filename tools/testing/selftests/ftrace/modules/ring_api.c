@@ -11,7 +11,9 @@
 #include <linux/ring_buffer.h>
 #include <linux/workqueue.h>
 
-enum { TASK, SOFTIRQ, HARDIRQ, NMI, CONTEXTS };
+#include "nmis.h"
+
+enum { TASK, SOFTIRQ, HARDIRQ, NMI, CONTEXTS, DEEPEST = HAS_NMIS ? NMI : HARDIRQ };
 
 struct note {
 	u32 context;
@@ -33,45 +35,6 @@ static void check(bool holds, const char *what, int line)
 #define CHECK(truth) check(truth, #truth, __LINE__)
 
 static void write_note(void);
-
-#ifdef CONFIG_X86
-#include <asm/apic.h>
-#include <linux/nmi.h>
-
-#define DEEPEST NMI
-
-static atomic_t nmis_due;
-
-static int on_nmi(unsigned int type, struct pt_regs *regs)
-{
-	if (!atomic_xchg(&nmis_due, 0))
-		return NMI_DONE;
-	write_note();
-	return NMI_HANDLED;
-}
-
-static void raise_nmi(void)
-{
-	if (!atomic_xchg(&nmis_due, 1))
-		__apic_send_IPI_mask(cpumask_of(0), NMI_VECTOR);
-}
-
-static int catch_nmis(void)
-{
-	return register_nmi_handler(NMI_LOCAL, on_nmi, 0, KBUILD_MODNAME);
-}
-
-static void release_nmis(void)
-{
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
-}
-#else
-#define DEEPEST HARDIRQ
-
-static void raise_nmi(void) { }
-static int catch_nmis(void) { return 0; }
-static void release_nmis(void) { }
-#endif
 
 static void on_softirq(struct tasklet_struct *unused)
 {
@@ -96,7 +59,7 @@ static void be_interrupted(unsigned int context)
 	} else if (context == SOFTIRQ) {
 		irq_work_queue(&irq);
 	} else {
-		raise_nmi();
+		raise_nmi(0);
 	}
 	for (int i = 0; i < 1000 && !READ_ONCE(written[context + 1]); i++)
 		mdelay(1);
@@ -219,7 +182,7 @@ static long read_storm(void *unused)
 	while (time_before(jiffies, end)) {
 		for (int i = 0; i < 100; i++)
 			read_note(&tally);
-		raise_nmi();
+		raise_nmi(0);
 		usleep_range(100, 200);
 	}
 	msleep(50);
@@ -307,7 +270,7 @@ static long use_the_rest(void *unused)
 
 static int __init ring_api_init(void)
 {
-	int err = cpu_online(1) ? catch_nmis() : -ENODEV;
+	int err = cpu_online(1) ? catch_nmis(write_note) : -ENODEV;
 
 	if (err)
 		return err;

@@ -13,25 +13,17 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <traceevent/kbuffer.h>
 #include <unistd.h>
 
-#define GET_READER	_IO('R', 0x20)
+#include "mapped-ring.h"
+#include "text-files.h"
+
 #define MARKER_TEXT	16	/* its offset in the record */
 #define COUNT(array)	(sizeof(array) / sizeof(*(array)))
-
-struct meta {
-	uint32_t page_size, struct_len, subbuf_size, nr_subbufs;
-	uint64_t lost;
-	uint32_t id, read;
-	uint64_t flags, entries, overrun, consumed;
-};
 
 static int marker, raw, subbuf, per_subbuf;
 static unsigned long written, next, lost;
@@ -47,17 +39,7 @@ static void check(bool holds, const char *what, int line)
 }
 
 #define CHECK(truth) check(truth, #truth, __LINE__)
-
-/* Returns 0 or an errno. */
-static int put(const char *file, const char *text)
-{
-	int fd = open(file, O_WRONLY | O_TRUNC), err;
-
-	CHECK(fd >= 0);
-	err = *text && write(fd, text, strlen(text)) < 0 ? errno : 0;
-	close(fd);
-	return err;
-}
+#define set(file, text) put(file, text, O_TRUNC)
 
 static void mark(int count)
 {
@@ -170,7 +152,7 @@ static void by_mmap(void)
 	CHECK(next == written && lost && told == lost && meta->overrun == lost);
 	CHECK(meta->entries == written && meta->consumed == written - lost);
 
-	CHECK(!put("trace", "") && !meta->entries && !meta->read);
+	CHECK(!set("trace", "") && !meta->entries && !meta->read);
 	CHECK(!munmap(data, size) && !munmap(meta, subbuf));
 }
 
@@ -193,10 +175,10 @@ static void mmap_limits(void)
 	meta = mremap(meta, subbuf, subbuf, MREMAP_MAYMOVE | MREMAP_FIXED,
 		      mmap(NULL, subbuf, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 	CHECK(meta != MAP_FAILED && meta->subbuf_size == subbuf);
-	CHECK(put("buffer_size_kb", "999") == EBUSY && put("buffer_subbuf_size_kb", "32") == EBUSY);
-	CHECK(put("snapshot", "1") == EBUSY);
+	CHECK(set("buffer_size_kb", "999") == EBUSY && set("buffer_subbuf_size_kb", "32") == EBUSY);
+	CHECK(set("snapshot", "1") == EBUSY);
 	CHECK(!munmap(meta, subbuf));
-	CHECK(!put("snapshot", "1") && !put("snapshot", "0") && !put("buffer_size_kb", "999"));
+	CHECK(!set("snapshot", "1") && !set("snapshot", "0") && !set("buffer_size_kb", "999"));
 }
 
 static bool polls(int timeout)
@@ -206,16 +188,16 @@ static bool polls(int timeout)
 
 static void by_poll(void)
 {
-	CHECK(!put("buffer_percent", "0") && !polls(20));
+	CHECK(!set("buffer_percent", "0") && !polls(20));
 	mark(1);
 	CHECK(polls(0) && read_page(raw) && !polls(0));
 
 	/* Of 9 sub-buffers. */
-	CHECK(!put("buffer_percent", "50"));
+	CHECK(!set("buffer_percent", "50"));
 	mark(4 * per_subbuf);
 	CHECK(!polls(20));
 	mark(2 * per_subbuf);
-	CHECK(polls(0) && !put("buffer_percent", "100") && !polls(0));
+	CHECK(polls(0) && !set("buffer_percent", "100") && !polls(0));
 	mark(5 * per_subbuf);
 	CHECK(polls(0));
 }
@@ -264,7 +246,7 @@ static void ignore(int signal)
 static void blocking(void)
 {
 	sleep_on = open("per_cpu/cpu0/trace_pipe_raw", O_RDONLY);
-	CHECK(!pipe(conduit) && !put("buffer_percent", "50"));
+	CHECK(!pipe(conduit) && !set("buffer_percent", "50"));
 	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL);
 
 	fall_asleep(splice);
@@ -295,9 +277,9 @@ static void snapshot(void)
 	fall_asleep(read);
 	mark(5);
 	still_asleep();
-	CHECK(!put("snapshot", "1") && woken() == subbuf && parse(page, 0) == 5);
+	CHECK(!set("snapshot", "1") && woken() == subbuf && parse(page, 0) == 5);
 	mark(1);
-	CHECK(read_page(raw) == 1 && !close(sleep_on) && !put("snapshot", "0"));
+	CHECK(read_page(raw) == 1 && !close(sleep_on) && !set("snapshot", "0"));
 }
 
 static const struct {
@@ -317,7 +299,7 @@ static void run(const char *name)
 	while (strcmp(checks[i].name, name))
 		CHECK(++i < COUNT(checks));
 	snprintf(size, sizeof(size), "%d", 8 * subbuf / 1024);
-	CHECK(!put("buffer_size_kb", size) && !put("trace", ""));
+	CHECK(!set("buffer_size_kb", size) && !set("trace", ""));
 	written = next = lost = 0;
 	checks[i].run();
 }

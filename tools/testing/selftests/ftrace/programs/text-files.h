@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For the models: a write to a file that gives its errno, and a whole file as text. */
+/* A write to a file that gives its errno, and a whole file as text. */
 #ifndef _TEXT_FILES_H
 #define _TEXT_FILES_H
 
@@ -12,7 +12,7 @@
 #define TEXT 8192
 #define ADD(text, fmt...) sprintf((text) + strlen(text), fmt)
 
-static int put(const char *path, const char *text, int how)
+static inline int put(const char *path, const char *text, int how)
 {
 	int fd = open(path, O_WRONLY | how), error = 0;
 
@@ -23,7 +23,7 @@ static int put(const char *path, const char *text, int how)
 	return close(fd) && !error ? errno : error;
 }
 
-static char *get(const char *path, char text[TEXT])
+static inline char *get(const char *path, char text[TEXT])
 {
 	FILE *file = fopen(path, "r");
 

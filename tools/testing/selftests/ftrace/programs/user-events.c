@@ -23,7 +23,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "text-files.h"
+
 #define FOLDER "events/user_events/"
+
+#define add(file, text)	put(file, text, O_APPEND)
+#define clear(file)	put(file, "", O_TRUNC)
 
 /* The ABI. A C library's kernel headers may be too old to have <linux/user_events.h>. */
 struct __attribute__((packed)) user_reg {
@@ -102,16 +107,6 @@ static int emit(int index, const void *payload, size_t size)
 	return writev(data, parts, 2);
 }
 
-static int put(const char *path, const char *text)
-{
-	int fd = open(path, O_WRONLY | (*text ? O_APPEND : O_TRUNC));
-	int result = fd < 0 || write(fd, text, strlen(text)) < 0 ? -1 : 0, error = errno;
-
-	close(fd);
-	errno = error;
-	return result;
-}
-
 static const char *contents(const char *path)
 {
 	static char text[1 << 16];
@@ -164,17 +159,18 @@ static void records(void)
 	CHECK(enrol(3, 0, "e s16 small;u64 big; char[4] tag; __rel_loc char[] near ;"
 			  "__data_loc char[] far") == 0);
 	REFUSED(emit(0, &record, sizeof(record)), EBADF);
-	CHECK(!put(FOLDER "e/enable", "1") && bits == 1 << 3);
+	CHECK(count("error_log", "an event that is not enabled") == 1);
+	CHECK(!add(FOLDER "e/enable", "1") && bits == 1 << 3);
 	CHECK(emit(0, &record, sizeof(record)) == sizeof(int) + sizeof(record));
 	CHECK(count("trace", " e: small=0xfffe (-2) big=0x10000000000 (1099511627776) tag=abcd near=one\\nx far=three\n") == 1);
 
-	CHECK(!put(FOLDER "e/filter", "small > 94 && far == \"three\" && tag == \"abcd\""));
+	CHECK(!add(FOLDER "e/filter", "small > 94 && far == \"three\" && tag == \"abcd\""));
 	for (record.small = 0; record.small < 100; record.small++)
 		CHECK(emit(0, &record, sizeof(record)) > 0);
 	CHECK(count("trace", " e: ") == 1 + 5);
 	CHECK(!strcmp(contents("user_events_status"), "e # Used by ftrace\n\nActive: 1\nBusy: 1\n"));
 
-	CHECK(!put(FOLDER "e/enable", "0") && !bits && !withdraw(&bits, 3));
+	CHECK(!add(FOLDER "e/enable", "0") && !bits && !withdraw(&bits, 3));
 	reopen();
 	SOON(!exists(FOLDER "e"));
 	CHECK(count("trace", " far=three\n") == 1 + 5);
@@ -188,7 +184,7 @@ static void bad_records(void)
 		char text[4];
 	} record = { 4 << 16 | 12, "abc" };
 
-	CHECK(enrol(0, 0, "e __data_loc char[] text") == 0 && !put(FOLDER "e/enable", "1"));
+	CHECK(enrol(0, 0, "e __data_loc char[] text") == 0 && !add(FOLDER "e/enable", "1"));
 	REFUSED(write(data, "", 1), EFAULT);
 	REFUSED(emit(1, &record, sizeof(record)), ENOENT);
 	REFUSED(emit(-1, &record, sizeof(record)), EINVAL);
@@ -206,7 +202,7 @@ static void bad_records(void)
 			CHECK(emit(0, &record, sizeof(record)) > 0 ? good : !good && errno == EFAULT);
 		}
 	}
-	CHECK(!syscall(SYS_sched_setaffinity, 0, sizeof(long), &(long){ 1 }) && !put("trace", ""));
+	CHECK(!syscall(SYS_sched_setaffinity, 0, sizeof(long), &(long){ 1 }) && !clear("trace"));
 	CHECK(emit(0, huge, 3000) == 3004 && emit(0, huge, 40000) == 40004);
 	CHECK(emit(0, huge, sizeof(huge)) > 0 && count("trace", " e: text=\n") == 1);
 	CHECK(count("per_cpu/cpu0/stats", "dropped events: 2\n") == 1);
@@ -234,13 +230,13 @@ static void registrations(void)
 	CHECK(enrol_at(&wide, 8, 63, 0, "e  u8 a;u8 b;") == 0);
 	REFUSED(enrol(0, 0, "g"), EADDRINUSE);
 	REFUSED(enrol(2, 0, "e u8 a"), EADDRINUSE);
-	CHECK(!put(FOLDER "e/enable", "1") && bits == 1 && wide == (1ULL << 63 | 5));
+	CHECK(!add(FOLDER "e/enable", "1") && bits == 1 && wide == (1ULL << 63 | 5));
 	CHECK(enrol(2, 0, "e u8 a; u8 b") == 0 && bits == 5);
 	CHECK(!withdraw(&wide, 63) && wide == 5);
 
-	CHECK(!put("/proc/sys/kernel/user_events_max", "2"));
+	CHECK(!add("/proc/sys/kernel/user_events_max", "2"));
 	REFUSED(enrol(3, 0, "g"), EMFILE);
-	CHECK(!put("/proc/sys/kernel/user_events_max", "32768") && enrol(3, 0, "g") == 2);
+	CHECK(!add("/proc/sys/kernel/user_events_max", "32768") && enrol(3, 0, "g") == 2);
 }
 
 static void lifetimes(void)
@@ -248,12 +244,12 @@ static void lifetimes(void)
 	pid_t child;
 
 	CHECK(enrol(0, 0, "e") == 0 && enrol(1, PERSIST, "kept") == 1);
-	CHECK(!put(FOLDER "e/enable", "1") && !withdraw(&bits, 0) && !withdraw(&bits, 1));
+	CHECK(!add(FOLDER "e/enable", "1") && !withdraw(&bits, 0) && !withdraw(&bits, 1));
 	REFUSED(ioctl(data, DIAG_IOCSDEL, "kept"), EBUSY);
-	REFUSED(put("dynamic_events", "-:kept"), EBUSY);
+	CHECK(add("dynamic_events", "-:kept") == EBUSY);
 	reopen();
 	REFUSED(ioctl(data, DIAG_IOCSDEL, "e"), EBUSY);
-	CHECK(!put(FOLDER "e/enable", "0"));
+	CHECK(!add(FOLDER "e/enable", "0"));
 	SOON(!exists(FOLDER "e"));
 
 	child = fork();
@@ -286,15 +282,15 @@ static void formats(void)
 	CHECK(enrol(1, MULTI_FORMAT | PERSIST, "e u16 a") == 1);
 	CHECK(enrol(2, MULTI_FORMAT, "e u16 a") == 1 && enrol(3, 0, "e u32 a") == 2);
 	CHECK(!glob("events/user_events_multi/e.*/enable", 0, NULL, &found) && found.gl_pathc == 2);
-	CHECK(!put(found.gl_pathv[0], "1") && (bits == 1 || bits == 6));
-	CHECK(!put("events/user_events_multi/enable", "1") && bits == 7);
-	CHECK(!put("events/enable", "0"));
+	CHECK(!add(found.gl_pathv[0], "1") && (bits == 1 || bits == 6));
+	CHECK(!add("events/user_events_multi/enable", "1") && bits == 7);
+	CHECK(!add("events/enable", "0"));
 
 	for (int bit = 0; bit < 4; bit++)
 		CHECK(!withdraw(&bits, bit));
 	reopen();
 	SOON(!exists(FOLDER "e"));
-	CHECK(!put("dynamic_events", "!u:e u8 a"));
+	CHECK(!add("dynamic_events", "!u:e u8 a"));
 	CHECK(!strcmp(contents("dynamic_events"), "u:e u16 a\n"));
 	CHECK(!ioctl(data, DIAG_IOCSDEL, "e") && !exists("events/user_events_multi"));
 }
@@ -309,7 +305,7 @@ static void forks(void)
 		SOON(now(&bits) == 1);
 		exit(withdraw(&bits, 0) || now(&bits));
 	}
-	CHECK(!put(FOLDER "e/enable", "1"));
+	CHECK(!add(FOLDER "e/enable", "1"));
 	succeeds(child);
 	SOON(now(&bits) == 1);
 
@@ -320,7 +316,7 @@ static void forks(void)
 			SOON(now(&bits) == i % 2);
 			exit(0);
 		}
-		CHECK(!put(FOLDER "e/enable", i % 2 ? "1" : "0"));
+		CHECK(!add(FOLDER "e/enable", i % 2 ? "1" : "0"));
 		succeeds(child);
 	}
 }
@@ -347,14 +343,14 @@ static void threads(void)
 	CHECK(!pthread_create(&thread, NULL, enrol_in_thread, NULL) && !pthread_join(thread, NULL));
 	reopen();
 	usleep(100000);
-	CHECK(!put(FOLDER "e/enable", "1") && now(&bits) == 3);
+	CHECK(!add(FOLDER "e/enable", "1") && now(&bits) == 3);
 	CHECK(!withdraw(&bits, 1) && now(&bits) == 1);
 	child = fork();
 	if (!child) {
 		SOON(!now(&bits));
 		exit(0);
 	}
-	CHECK(!put(FOLDER "e/enable", "0"));
+	CHECK(!add(FOLDER "e/enable", "0"));
 	succeeds(child);
 }
 
@@ -363,10 +359,10 @@ static void faults(void)
 	uint32_t *word = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	CHECK(enrol_at(word, 4, 9, 0, "e") == 0 && enrol(0, 0, "e") == 0);
-	CHECK(!madvise(word, 1, MADV_DONTNEED) && !put(FOLDER "e/enable", "1"));
+	CHECK(!madvise(word, 1, MADV_DONTNEED) && !add(FOLDER "e/enable", "1"));
 	SOON(now(word) == 1 << 9);
 
-	CHECK(!mprotect(word, 1, PROT_READ) && !put(FOLDER "e/enable", "0") && !bits);
+	CHECK(!mprotect(word, 1, PROT_READ) && !add(FOLDER "e/enable", "0") && !bits);
 	SOON(count("error_log", "cannot be told that 'e' is off") == 1);
 	CHECK(!munmap(word, 1));
 	REFUSED(withdraw(word, 9), EFAULT);
@@ -390,7 +386,7 @@ static void perf(void)
 	map = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 	CHECK(map != MAP_FAILED && bits == 1 && !ioctl(fd, PERF_EVENT_IOC_SET_FILTER, "n >= 70"));
 	CHECK(count("user_events_status", "e # Used by perf\n") == 1);
-	REFUSED(put("dynamic_events", "-:e"), EBUSY);
+	CHECK(add("dynamic_events", "-:e") == EBUSY);
 	CHECK(count("error_log", "is in use by perf") == 1);
 	for (uint32_t n = 0; n < 100; n++)
 		CHECK(emit(0, &n, sizeof(n)) == 8);
@@ -417,14 +413,14 @@ static bool passes(void (*run)(void))
 {
 	int status;
 
-	CHECK(!put("trace", "") && !put("error_log", ""));
+	CHECK(!clear("trace") && !clear("error_log"));
 	if (!fork()) {
 		data = -1;
 		reopen();
 		run();
 		exit(0);
 	}
-	CHECK(wait(&status) > 0 && !put("set_event", ""));
+	CHECK(wait(&status) > 0 && !clear("set_event"));
 	SOON(!*contents("dynamic_events"));
 	return !status;
 }
