@@ -11,6 +11,7 @@
  * once the owner has agreed, through ops->ops_func.
  */
 #include <linux/export.h>
+#include <linux/ftrace_arch.h>
 #include <linux/kprobes.h>
 
 #include "hooks/internal.h"
@@ -186,8 +187,9 @@ int modify_ftrace_direct_nolock(struct ftrace_ops *ops, unsigned long addr)
 
 	if (!addr || !is_direct(ops))
 		return -EINVAL;
+	arch_ftrace_publish();
 	WRITE_ONCE(ops->direct_call, addr);
-	hook_update_sites(ops->hook);
+	hook_update_sites(ops->hook, false);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(modify_ftrace_direct_nolock);

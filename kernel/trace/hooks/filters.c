@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The filters of hooks. A change takes effect at once, or fails and changes nothing. */
 #include <linux/export.h>
+#include <linux/ftrace_arch.h>
 #include <linux/slab.h>
 
 #include "hooks/internal.h"
@@ -70,7 +71,7 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 	if (!err)
 		site_filter_publish(live, draft);
 	if (!err && in_use) {
-		routes_update(site_filter_set(draft), site_filter_set(live), is_filter);
+		routes_update(site_filter_set(draft), site_filter_set(live), is_filter, NULL);
 		routes_finish();
 	}
 	site_filter_clear(draft);

@@ -42,7 +42,7 @@ bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until)
 bool hook_meets(const struct hook *hook, const struct site_filter *filter);
 bool hook_rival(const struct hook *self, const struct site_filter *filter, unsigned long flag);
 int hook_check_filter(struct hook *self, const struct site_filter *filter);
-void hook_update_sites(const struct hook *hook);
+void hook_update_sites(struct hook *hook, bool came_or_went);
 
 /* Take sites_lock and call @change, perhaps again after it has said -EAGAIN. */
 typedef int (*hook_change_t)(struct ftrace_ops *ops, const void *data);
@@ -68,7 +68,8 @@ void hook_filters_put(struct ftrace_ops *ops);
 
 /* route.c */
 int routes_reserve(unsigned int hook_count);
-void routes_update(const struct site_set *before, const struct site_set *after, bool if_null);
+void routes_update(const struct site_set *before, const struct site_set *after, bool if_null,
+		   struct hook *changed);
 void routes_update_region(struct site_region *region);
 void routes_leave_region(struct site_region *region, bool patch);
 void routes_finish(void);

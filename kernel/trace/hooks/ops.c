@@ -76,12 +76,12 @@ static ftrace_func_t call_for(const struct ftrace_ops *ops)
 	return ops->func;
 }
 
-/* @hook has come or gone, or has another direct call. */
-void hook_update_sites(const struct hook *hook)
+/* @hook has just come or gone, or else it has another direct call. */
+void hook_update_sites(struct hook *hook, bool came_or_went)
 {
 	static const struct site_set nothing;
 
-	routes_update(&nothing, site_filter_set(&hook->filters->filter), true);
+	routes_update(&nothing, site_filter_set(&hook->filters->filter), true, came_or_went ? hook : NULL);
 	routes_finish();
 }
 
@@ -113,7 +113,7 @@ static int add_hook(struct ftrace_ops *ops)
 	hook_count++;
 	arch_ftrace_publish();
 	list_add_rcu(&ops->hook->link, &hooks);
-	hook_update_sites(ops->hook);
+	hook_update_sites(ops->hook, true);
 	return 0;
 }
 
@@ -177,19 +177,19 @@ int hook_unregister_locked(struct ftrace_ops *ops)
 	if (!hook)
 		return -ENODEV;
 
+	/* Whoever has found the hook already must not call it for what its filters say next. */
+	WRITE_ONCE(hook->call, ftrace_stub);
+	arch_ftrace_publish();
 	list_del_rcu(&hook->link);
 	hook_count--;
-	hook_update_sites(hook);
+	hook_update_sites(hook, true);
 	ops->hook = NULL;
 	ops->flags &= ~FTRACE_OPS_FL_ENABLED;
 	hook_filters_put(ops);
 
 	/* A broken site keeps its route, and might yet call it. Leave that a harmless hook. */
-	if (sites_dead) {
-		WRITE_ONCE(hook->call, ftrace_stub);
-		if (routes_retarget(hook))
-			return 0;
-	}
+	if (sites_dead && routes_retarget(hook))
+		return 0;
 	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
 	return 0;
 }

@@ -53,6 +53,12 @@ int routes_reserve(unsigned int hook_count)
 	return 0;
 }
 
+static void add_to_audience(struct hook *hook)
+{
+	audience.hooks[audience.count++] = hook;
+	audience.flags |= hook->flags;
+}
+
 /* Lowers @until to where the audience may be another. */
 static void gather_audience(unsigned long ip, unsigned long *until)
 {
@@ -63,11 +69,38 @@ static void gather_audience(unsigned long ip, unsigned long *until)
 	list_for_each_entry(hook, &hooks, link) {
 		if (!hook_is_on(hook) || !hook_hears(hook, ip, until))
 			continue;
-		audience.hooks[audience.count++] = hook;
-		audience.flags |= hook->flags;
+		add_to_audience(hook);
 		if (hook->filters->exclusive)
 			break;
 	}
+}
+
+/*
+ * The same without asking every hook, if only @changed has come or gone since
+ * the site got its route. Fails if that route does not say who else there is.
+ */
+static bool amend_audience(struct site_region *region, unsigned int index, struct hook *changed,
+			   unsigned long *until)
+{
+	unsigned int id = region->sites[index].route;
+	const struct route *route = xa_load(&routes_by_id, id);
+	bool came = changed == list_first_entry_or_null(&hooks, struct hook, link);
+
+	if (!changed || changed->filters->exclusive || sites_dead || (id != ROUTE_NONE && !route))
+		return false;
+
+	audience.count = 0;
+	audience.flags = 0;
+	if (came && hook_is_on(changed) && hook_hears(changed, site_ip(region, index), until))
+		add_to_audience(changed);
+	for (unsigned int i = 0; route && i < route->count; i++)
+		if (route->hooks[i] != changed)
+			add_to_audience(route->hooks[i]);
+
+	while (++index < region->count && site_ip(region, index) < *until)
+		if (region->sites[index].route != id)
+			*until = site_ip(region, index);
+	return true;
 }
 
 /* What the site can call itself, if the audience is just a direct call. Else 0. */
@@ -189,13 +222,15 @@ static unsigned int move_sites(struct site_region *region, unsigned int index, u
 }
 
 /* Give the sites from @index up to the address @end the routes they should have. */
-static unsigned int update_sites(struct site_region *region, unsigned int index, unsigned long end)
+static unsigned int update_sites(struct site_region *region, unsigned int index, unsigned long end,
+				 struct hook *changed)
 {
 	while (index < region->count && site_ip(region, index) < end) {
 		unsigned long until = end;
 		u16 marks = 0;
 
-		gather_audience(site_ip(region, index), &until);
+		if (!amend_audience(region, index, changed, &until))
+			gather_audience(site_ip(region, index), &until);
 		if (audience.count)
 			marks |= SITE_TOUCHED;
 		if (audience.flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT))
@@ -208,7 +243,7 @@ static unsigned int update_sites(struct site_region *region, unsigned int index,
 
 void routes_update_region(struct site_region *region)
 {
-	update_sites(region, 0, region->end);
+	update_sites(region, 0, region->end, NULL);
 }
 
 /**
@@ -216,24 +251,27 @@ void routes_update_region(struct site_region *region)
  * @before: one set
  * @after: the other
  * @if_null: whether a NULL set has all sites, or none
+ * @changed: the hook whose coming or going is all that has happened, or NULL
  *
  * routes_finish() must follow.
  */
-void routes_update(const struct site_set *before, const struct site_set *after, bool if_null)
+void routes_update(const struct site_set *before, const struct site_set *after, bool if_null,
+		   struct hook *changed)
 {
 	struct site_region *region;
 
 	for_each_site_region(region) {
-		unsigned long ip, until;
+		unsigned long ip = region->base, end = region->end, until;
 
-		for (ip = region->base; ip < region->end; ip = until) {
+		site_sets_differ(before, after, &ip, &end);
+		for (; ip < end; ip = until) {
 			bool was, is;
 
-			until = region->end;
+			until = end;
 			was = before ? site_set_span(before, ip, &until) : if_null;
 			is = after ? site_set_span(after, ip, &until) : if_null;
 			if (was != is)
-				update_sites(region, site_index_from(region, ip), until);
+				update_sites(region, site_index_from(region, ip), until, changed);
 		}
 	}
 }

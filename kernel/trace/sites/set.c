@@ -40,6 +40,27 @@ bool site_sets_meet(const struct site_set *a, const struct site_set *b)
 	return false;
 }
 
+/* Narrows the range from @low to @high to where two sets, or NULLs, may differ. */
+void site_sets_differ(const struct site_set *before, const struct site_set *after,
+		      unsigned long *low, unsigned long *high)
+{
+	if (before && after && after->origin == before->id) {
+		*low = max(*low, after->low);
+		*high = min(*high, after->high);
+	}
+}
+
+static void inherit(struct site_set *copy, const struct site_set *set)
+{
+	static u64 last_id;
+	bool draft = set && !set->published;
+
+	copy->id = ++last_id;
+	copy->origin = draft ? set->origin : set ? set->id : 0;
+	copy->low = draft ? set->low : ULONG_MAX;
+	copy->high = draft ? set->high : 0;
+}
+
 static struct site_set *copy_with_room(const struct site_set *set, unsigned int room, gfp_t gfp)
 {
 	struct site_set *copy = kvmalloc(set_size(room), gfp);
@@ -58,6 +79,7 @@ static struct site_set *copy_with_room(const struct site_set *set, unsigned int 
 	copy->count = count;
 	copy->room = room;
 	copy->published = false;
+	inherit(copy, set);
 	return copy;
 }
 
@@ -109,6 +131,8 @@ int site_set_assign(struct site_set **setp, unsigned long from, unsigned long to
 	if (flips_at_to)
 		set->edges[count - 1] = to;
 	set->count += count - upto;
+	set->low = min(set->low, from);
+	set->high = max(set->high, to);
 	return 0;
 }
 

@@ -13,6 +13,8 @@
 struct site_set {
 	struct retiree retiree;
 	bool published;
+	u64 id, origin;			/* its own, and that of the published set it descends from */
+	unsigned long low, high;	/* outside these, it is as its origin */
 	unsigned int room;
 	unsigned int count;
 	unsigned long edges[];
@@ -42,6 +44,8 @@ static __always_inline bool site_set_has(const struct site_set *set, unsigned lo
 
 bool site_set_span(const struct site_set *set, unsigned long ip, unsigned long *until);
 bool site_sets_meet(const struct site_set *a, const struct site_set *b);
+void site_sets_differ(const struct site_set *before, const struct site_set *after,
+		      unsigned long *low, unsigned long *high);
 struct site_set *site_set_copy(const struct site_set *set);
 struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int changes);
 int site_set_assign(struct site_set **set, unsigned long from, unsigned long to, bool member);

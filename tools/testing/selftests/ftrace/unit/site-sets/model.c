@@ -12,6 +12,8 @@ enum { REGION = 64, SPACE = 4 * REGION, STEPS = 20000 };
 struct pair {
 	struct site_set *set;
 	bool model[SPACE];
+	struct site_set *origin;	/* the last to be published */
+	bool origin_model[SPACE];
 };
 
 static bool starved;
@@ -48,6 +50,16 @@ static void compare(const struct pair *p)
 	}
 }
 
+static void compare_with_origin(const struct pair *p, const struct pair *origin)
+{
+	unsigned long low = 0, high = SPACE;
+
+	site_sets_differ(origin->origin, p->set, &low, &high);
+	for (unsigned long ip = 0; ip < SPACE; ip++)
+		check(p->model[ip] == origin->origin_model[ip] || (ip >= low && ip < high),
+		      "where two sets differ");
+}
+
 static void assign(struct pair *p)
 {
 	unsigned long base = random() % (SPACE / REGION) * REGION;
@@ -70,6 +82,9 @@ static void erase(struct pair *p)
 
 	site_set_erase(p->set, base, base + REGION);
 	memset(&p->model[base], false, REGION);
+	if (p->origin)
+		site_set_erase(p->origin, base, base + REGION);
+	memset(&p->origin_model[base], false, REGION);
 }
 
 static void copy(struct pair *p)
@@ -77,9 +92,19 @@ static void copy(struct pair *p)
 	struct site_set *old = p->set;
 	unsigned int flips = 0;
 
-	p->set = site_set_copy(old);
 	old->published = random() % 2;
-	site_set_free(old);
+	p->set = site_set_copy(old);
+	if (old->published) {
+		unsigned long low = 0, high = SPACE;
+
+		site_sets_differ(old, p->set, &low, &high);
+		check(low >= high, "a copy differs nowhere");
+		site_set_free(p->origin);
+		p->origin = old;
+		memcpy(p->origin_model, p->model, SPACE);
+	} else {
+		site_set_free(old);
+	}
 
 	for (int ip = 1; ip < SPACE; ip++)
 		flips += p->model[ip] != p->model[ip - 1];
@@ -103,12 +128,16 @@ int main(int argc, char **argv)
 		else
 			assign(p);
 		compare(p);
+		compare_with_origin(p, &pairs[0]);
+		compare_with_origin(p, &pairs[1]);
 
 		for (int ip = 0; ip < SPACE; ip++)
 			meet |= pairs[0].model[ip] && pairs[1].model[ip];
 		check(site_sets_meet(pairs[0].set, pairs[1].set) == meet, "whether two sets meet");
 	}
-	site_set_free(pairs[0].set);
-	site_set_free(pairs[1].set);
+	for (int i = 0; i < 2; i++) {
+		site_set_free(pairs[i].set);
+		site_set_free(pairs[i].origin);
+	}
 	return 0;
 }

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef unsigned long long u64;
+
 struct llist_node {
 	struct llist_node *next;
 };
@@ -17,6 +19,7 @@ struct llist_node {
 #define READ_ONCE(x)			(x)
 #define WRITE_ONCE(x, value)		((x) = (value))
 #define min(a, b)			((a) < (b) ? (a) : (b))
+#define max(a, b)			((a) > (b) ? (a) : (b))
 #define container_of(at, type, member)	((type *)((char *)(at) - offsetof(type, member)))
 #define struct_size_t(type, member, n)	(sizeof(type) + (n) * sizeof(((type *)0)->member[0]))
 
