@@ -10,7 +10,7 @@ export CMD TESTS
 MAKEOVERRIDES :=
 
 .NOTPARALLEL:
-.PHONY: all run flame test conformance test-modules lint configs bench fuzz clean help
+.PHONY: all run flame test conformance test-modules lint configs stress bench fuzz clean help
 
 all:
 	@tools/ftrace/build
@@ -36,6 +36,9 @@ lint:
 configs:
 	@tools/ftrace/configs
 
+stress: test-modules
+	@tools/ftrace/stress
+
 bench:
 	@tools/ftrace/bench
 
@@ -58,6 +61,7 @@ Targets:
   make lint          run checkpatch, shellcheck, sparse and W=1
   make configs       compile our files in many other configurations
   make conformance   compare with the stock kernel, and run upstream's selftests
+  make stress        read against nested writers, and change everything at once
   make bench         print the cost of tracing beside that of the stock kernel
   make fuzz          fuzz the parsers here, with libFuzzer and the sanitizers
   make clean         remove build/
@@ -75,6 +79,8 @@ Variables:
   TESTS=REGEX         test, conformance: only tests whose names match, such as function/
   PART=ci             conformance: only the part that takes two minutes
   TARGETS=REGEX       fuzz: only some, such as filters; also TIME=SECONDS for each, and SEED=N
+  DURATION=SECONDS    stress: for how long; 120 by default
+  SEED=N              stress: do what an earlier run did
   ROWS=REGEX          bench: only rows whose names match
   WALL=1              bench: time instead of instruction counts
   STOCK=IMAGE         bench, conformance: a stock image that is already built

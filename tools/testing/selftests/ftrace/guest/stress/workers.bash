@@ -1,0 +1,261 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# What churn.sh does all at once. Each worker is a function that does one operation, on
+# settings of its own, and reads them back. It returns 1 if it was told "busy".
+
+workers=(tracers filters commands events triggers options clocks sizes subbufs snapshots profilers
+	instances probes modules cpus tasks readers)
+
+# While resets come at any moment, no setting can be relied on.
+wrong() { [ -n "$resetting" ] || fail "$worker: $*"; return 1; }
+
+# try FILE TEXT, try_adding FILE TEXT: as put and add, but EBUSY is no failure.
+try() { { echo "$2" >"$1"; } 2>"/tmp/why.$worker" || was_busy "$@"; }
+try_adding() { { echo "$2" >>"$1"; } 2>"/tmp/why.$worker" || was_busy "$@"; }
+
+was_busy() {
+	local why
+
+	read -r why <"/tmp/why.$worker"
+	[[ $why = *busy ]] || wrong "$1 refused '$2': $why$(last_error)"
+	return 1
+}
+
+# must FILE TEXT: through >>, and not even EBUSY will do.
+must() { try_adding "$@" || wrong "$1 was too busy for '$2'$(last_error)"; }
+
+# shows FILE GLOB
+shows() {
+	local text=
+
+	{ read -r -d '' text <"$1"; } 2>/dev/null
+	# shellcheck disable=SC2053
+	[[ $text = $2 ]] || wrong "$1 holds '$text', not '$2'"
+}
+
+nap() { read -r -t "0.0$((RANDOM % 9 + 1))" -u "$never" || true; }
+
+# hold FILE, and later let_go: whatever happens in between, it must be safe to read.
+hold() { held=; { exec {held}<"$1"; } 2>/dev/null; }
+
+let_go() {
+	[ -n "$held" ] || return 0
+	read -r -t 0.05 -N 3000 -u "$held" 2>/dev/null
+	exec {held}<&-
+}
+
+# Emulated CPUs cannot keep up with their own ticks if every function is traced for long.
+narrow() {
+	put set_ftrace_filter 'storm_* vfs_*'
+	[ ! -e stack_trace_filter ] || put stack_trace_filter 'storm_* schedule'
+}
+
+# So while a reset has left the filters blank, nothing that they hold in check may start.
+in_turn() {
+	local status
+
+	[ -z "$resetting" ] || read -r -u "$turn"
+	"$@"
+	status=$?
+	[ -z "$resetting" ] || echo >&"$turn"
+	return $status
+}
+
+read -ra known_tracers < <(grep -owE 'nop|function(_graph)?|wakeup|irqsoff|osnoise' available_tracers | xargs)
+
+tracers() {
+	pick tracer function function_graph "${known_tracers[@]}"
+	in_turn try current_tracer "$tracer" && shows current_tracer "$tracer"
+}
+
+filters() {
+	pick name vfs_read schedule do_exit kernel_clone take_cpu_down
+	pick glob 'ext4_*' '*fork*' '*:mod:visitor' 'cpuhp_*' '*pipe*'
+	try set_ftrace_filter "storm_* $name $glob" && shows set_ftrace_filter "*$name*"
+	pick file set_ftrace_notrace set_graph_function set_graph_notrace set_ftrace_pid set_event_pid
+	[[ $file != *pid ]] || name=$BASHPID
+	hold "$file"
+	try "$file" "$name" && shows "$file" "$name"
+	let_go
+	try "$file" ''
+}
+
+commands() {
+	pick command storm_write:stacktrace:20 storm_write:traceon do_exit:snapshot:3 \
+		schedule:enable_event:task:task_rename
+	try_adding set_ftrace_filter "$command" || return
+	nap
+	must set_ftrace_filter "!$command"
+}
+
+events() {
+	local on=$((RANDOM % 2))
+
+	pick event storm/note sched irq timer/hrtimer_start raw_syscalls/sys_enter task/task_newtask
+	pick filter 0 "common_pid != $RANDOM" "common_pid & 1 || cpu == 1"
+	try "events/$event/filter" "$filter"
+	try "events/$event/enable" $on && shows "events/$event/enable" $on
+}
+
+triggers() {
+	pick event storm/note sched/sched_waking sched/sched_process_fork
+	pick trigger stacktrace:9 snapshot:5 'traceon if common_pid > 0' enable_event:signal:signal_deliver \
+		hist:keys=common_pid.execname hist:keys=common_cpu,common_stacktrace:size=128 \
+		'hist:keys=common_cpu:t=common_timestamp:onmax($t).save(common_pid)' \
+		"hist:keys=common_cpu:onmatch(${event/\//.}).churned(common_pid)"
+	must synthetic_events 'churned int pid'
+	must events/synthetic/churned/enable 1
+	if try_adding "events/$event/trigger" "$trigger"; then
+		shows "events/$event/trigger" "${trigger%%[: ]*}*"
+		hold "events/$event/hist"
+		nap
+		must "events/$event/trigger" "!$trigger"
+		let_go
+	fi
+	must events/synthetic/churned/enable 0
+	must synthetic_events '!churned'
+}
+
+options() {
+	local on=$((RANDOM % 2))
+
+	pick option overwrite record-cmd record-tgid event-fork function-fork function-trace display-graph \
+		latency-format fields raw sym-offset pause-on-trace funcgraph-proc funcgraph-irqs sleep-time \
+		func-no-repeats
+	pick knob tracing_thresh:0 tracing_thresh:50 max_graph_depth:0 max_graph_depth:2 tracing_on:1 \
+		saved_cmdlines_size:64 saved_cmdlines_size:1024 tracing_cpumask:1 "tracing_cpumask:$all_cpus" \
+		"tracing_cpumask:$all_cpus" trace:
+	try "${knob%:*}" "${knob#*:}"
+	# The latency tracers insist on overwrite.
+	[ "$option$on" != overwrite0 ] || { echo 0 2>/dev/null >options/overwrite; return; }
+	try "options/$option" $on
+}
+
+clocks() {
+	pick clock local global mono counter boot uptime
+	# A histogram of time stamps chooses the global one.
+	try trace_clock "$clock" && shows trace_clock "*\[@($clock|global)\]*"
+}
+
+sizes() {
+	pick kb 1 8 64 512 2048
+	pick file buffer_size_kb buffer_size_kb per_cpu/cpu1/buffer_size_kb
+	try "$file" "$kb" && read -r got _ <per_cpu/cpu1/buffer_size_kb || return
+	# It is rounded up to sub-buffers, whose size is changing too.
+	((got >= kb && got < kb + 256)) || wrong "asked for $kb KiB, and got $got"
+}
+
+subbufs() {
+	pick kb 4 8 16 64
+	try buffer_subbuf_size_kb "$kb" && shows buffer_subbuf_size_kb "$kb"
+}
+
+snapshots() {
+	local status
+
+	pick order snapshot:{0,1,1,2} per_cpu/cpu0/snapshot:{1,2}
+	hold snapshot
+	try "${order%:*}" "${order#*:}"
+	status=$?
+	let_go
+	return $status
+}
+
+profilers() {
+	pick switch function_profile_enabled:trace_stat/function0 /proc/sys/kernel/stack_tracer_enabled:stack_trace
+	in_turn try "${switch%:*}" 1 || return
+	hold "${switch#*:}"
+	nap
+	try "${switch%:*}" 0
+	let_go
+}
+
+instances() {
+	local in=instances/churn
+
+	pick tracer nop function function_graph
+	pick file trace trace_pipe per_cpu/cpu0/trace_pipe_raw snapshot set_ftrace_filter options/overwrite \
+		events/storm/enable events/storm/note/{enable,format,hist}
+	mkdir $in || fail "cannot make an instance"
+	put $in/trace_marker hello
+	has "a new instance's marker" ' hello$' $in/trace
+	put $in/set_ftrace_filter 'storm_* schedule'
+	put $in/current_tracer "$tracer"
+	put $in/events/storm/note/enable 1
+	put $in/events/storm/note/trigger hist:keys=context
+	hold "$in/$file"
+	rmdir $in 2>/dev/null
+	let_go
+	[ ! -d $in ] || rmdir $in || fail "the instance stays after $file was closed$(last_error)"
+}
+
+read -r greet _ < <(probed offsets)
+places=('p storm:storm_write $arg1' 'p vfs_write n=$arg3 $comm' 'r storm:storm_write' 'r schedule $retval'
+	'p probe_target:probe_target_nest $arg1' 'e storm.note $body:string' "p $PROGRAMS/probed:$greet"
+	"r $PROGRAMS/probed:$greet")
+! grep -qF '<tracepoint>' README || places+=('f storm_write' 'f vfs_read%return $retval' 't note' 't sched_switch')
+
+probes() {
+	pick place "${places[@]}"
+	must dynamic_events "${place:0:1}:churn/probe${place:1}"
+	must events/churn/probe/enable 1
+	try_adding dynamic_events -:churn/probe && wrong "'$place' was removed while it was enabled"
+	if [[ $place = */probed:* ]]; then
+		probed greet 20 >/dev/null || fail "a program failed under '$place'"
+	fi
+	nap
+	must events/churn/probe/enable 0
+	hold events/churn/probe/enable
+	must dynamic_events -:churn/probe
+	let_go
+}
+
+modules() {
+	pick deed specimen/parameters/texts:words visitor/parameters/work:1 probe_target/parameters/sleepers:2 \
+		ftrace_say/parameters/say:kinds
+	module=${deed%%/*}
+	load "$module"
+	[ "$module" != specimen ] || must events/specimen/enable 1
+	put "/sys/module/${deed%:*}" "${deed#*:}"
+	pick file events/specimen/texts/format trace available_filter_functions printk_formats set_event
+	hold "$file"
+	rmmod "$module" 2>/dev/null
+	let_go
+	# The host holds a module while it registers a kprobe there.
+	[ ! -d "/sys/module/$module" ] || eventually "unloading $module" rmmod "$module" 2>/dev/null
+}
+
+cpus() {
+	pick online /sys/devices/system/cpu/cpu[1-9]*/online
+	put "$online" 0
+	nap
+	put "$online" 1
+	sleep 0.5
+}
+
+tasks() { churn-load tasks $((RANDOM % 30 + 3)) || fail "a task ended wrongly"; }
+
+readers() {
+	pick how map splice trace trace_pipe per_cpu/cpu1/{trace,trace_pipe,trace_pipe_raw,snapshot_raw,stats} \
+		enabled_functions saved_cmdlines kprobe_profile dynamic_events error_log
+	if [[ $how = map || $how = splice ]]; then
+		churn-load "$how" per_cpu/cpu0/trace_pipe_raw 2>"/tmp/why.$worker"
+	else
+		timeout 0.5 head -c 100000 "$how" >/dev/null 2>"/tmp/why.$worker"
+	fi
+	case $?:$(<"/tmp/why.$worker") in
+	0:* | 124:*) nap ;;
+	*busy) return 1 ;;
+	*) fail "reading by $how: $(<"/tmp/why.$worker")" ;;
+	esac
+}
+
+reset_and_narrow() {
+	try reset 1
+	narrow
+}
+
+resets() {
+	sleep 1
+	in_turn reset_and_narrow
+}
