@@ -83,13 +83,21 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip,
 	return 0;
 }
 
+/* No sub-buffer is smaller than a page, so a usual marker need not ask. */
+static __always_inline size_t text_length(struct trace_array *tr, size_t count)
+{
+	if (likely(count <= PAGE_SIZE / 2 && count <= MAX_MARKER_BYTES))
+		return count;
+	return min3(count, ring_max_record(tr->ring) - sizeof(struct print_record) - 2,
+		    MAX_MARKER_BYTES);
+}
+
 /* Clients look for this name in the trace. */
 static ssize_t tracing_mark_write(struct file *file, const char __user *from, size_t count,
 				  loff_t *pos)
 {
 	const struct trace_node *node = file->private_data;
-	size_t most = ring_max_record(node->tr->ring) - sizeof(struct print_record) - 2;
-	size_t len = min3(count, most, MAX_MARKER_BYTES);
+	size_t len = text_length(node->tr, count);
 	int err;
 
 	if (unlikely(!option_bit_on(node->tr, OPT_MARKERS)))
