@@ -27,7 +27,7 @@ DEFINE_LOCK_GUARD_0(report,
 
 static void tell_watcher(struct work_struct *work)
 {
-	void (*watcher)(void) = READ_ONCE(latency_watcher);
+	typeof(latency_watcher) watcher = READ_ONCE(latency_watcher);
 
 	if (watcher)
 		watcher();

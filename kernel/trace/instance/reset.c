@@ -134,7 +134,7 @@ static void reset_snapshot(struct trace_array *tr, struct reset *reset)
 	if (tr->spare_ready)
 		ring_clear(tr->spare, RING_ALL_CPUS);
 	if (!tr->booted.spare_ready && tr->spare_holds)
-		reset_leaves(reset, "'snapshot' stays allocated: a module has a condition on it");
+		reset_leaves(reset, "'snapshot' stays allocated: a module or an open list needs it");
 	else if (!tr->booted.spare_ready && snapshot_free(tr, &why))
 		reset_leaves(reset, "'snapshot' stays allocated: no memory to shrink it");
 }
@@ -197,6 +197,9 @@ void instance_reset(struct trace_array *tr)
 
 	lockdep_assert_held(&trace_mutex);
 	error_log_clear(&tr->errors);
+	/* Spend these now, so that programs which write meanwhile add nothing to the log. */
+	error_log_due(&tr->errors, REFUSED_MARKER);
+	error_log_due(&tr->errors, REFUSED_USER_EVENT);
 
 	reset_tracer(tr, &reset);
 	instance_parts_reset(tr, &reset);

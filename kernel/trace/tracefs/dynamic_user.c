@@ -45,7 +45,7 @@ static int register_text(struct file *file, struct user_reg *reg, const char *co
 
 static int register_event(struct file *file, struct user_reg __user *from)
 {
-	struct refusal why = {};
+	struct refusal why = { .who = user_kind.name };
 	struct user_reg reg;
 	char *command;
 	int err;
@@ -85,7 +85,7 @@ static long data_ioctl(struct file *file, unsigned int request, unsigned long ar
 {
 	const struct trace_node *node = file_node(file);
 	void __user *from = (void __user *)arg;
-	struct refusal why = {};
+	struct refusal why = { .who = user_kind.name };
 
 	switch (request) {
 	case DIAG_IOCSREG:
@@ -109,12 +109,12 @@ static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
 	err = user_write(iocb->ki_filp->private_data, from, &why);
 	if (likely(!err))
 		return count;
-	if (err != -EBADF)
-		return trace_node_explain(file_node(iocb->ki_filp), err, &why);
-	if (error_log_due(&top_instance.errors, REFUSED_USER_EVENT))
-		trace_node_refuse(file_node(iocb->ki_filp), err,
-				  "a program writes an event that is not enabled");
-	return err;
+	if (err == -EBADF && !error_log_due(&top_instance.errors, REFUSED_USER_EVENT))
+		return err;
+	if (err == -EBADF)
+		refuse(&why, err, "a program writes an event that is not enabled");
+	why.who = user_kind.name;
+	return trace_node_explain(file_node(iocb->ki_filp), err, &why);
 }
 
 static int data_open(struct file *file, const struct trace_node *node, struct refusal *why)

@@ -4,6 +4,12 @@
 
 #include "tracefs/control.h"
 
+static int tell(const struct trace_node *node, int err, const struct refusal *why)
+{
+	error_log_add(&node->tr->errors, why->who ?: node->file->name, why->text, "", 0, 0);
+	return err;
+}
+
 int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, ...)
 {
 	struct refusal why = {};
@@ -12,8 +18,7 @@ int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, .
 	va_start(args, fmt);
 	vsnprintf(why.text, sizeof(why.text), fmt, args);
 	va_end(args);
-	error_log_add(&node->tr->errors, node->file->name, why.text, "", 0, 0);
-	return err;
+	return tell(node, err, &why);
 }
 
 long trace_node_result(const struct trace_node *node, long result)
@@ -40,9 +45,7 @@ long trace_node_result(const struct trace_node *node, long result)
 
 int trace_node_explain(const struct trace_node *node, int err, const struct refusal *why)
 {
-	if (err && why->text[0])
-		return trace_node_refuse(node, err, "%s", why->text);
-	return trace_node_result(node, err);
+	return err && why->text[0] ? tell(node, err, why) : trace_node_result(node, err);
 }
 
 int trace_node_no_write(const struct trace_node *node)

@@ -200,8 +200,8 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 
 int list_write(struct control *control, const char __user *from, size_t count)
 {
-	const struct trace_node *node = &control->in.node;
 	char *text __free(kvfree) = NULL;
+	const struct trace_node *node = &control->in.node;
 	char *start;
 
 	if (count <= MAX_LIST_INPUT) {
