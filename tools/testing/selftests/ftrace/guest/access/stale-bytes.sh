@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Raw pages and the perf samples of an ordinary user hold nothing of what the memory held before.
+# shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
+. "${0%/*}/common.bash"
+
+pin 0
+stale-bytes ring || fail "raw pages"
+
+# Only a system call's own event happens in the program, and so is sampled without the kernel.
+stale-bytes perf >/tmp/samples || fail "perf samples"
+same "an ordinary user's samples" "$(</tmp/samples)" "\
+syscalls/sys_enter_mkdirat 20
+syscalls/sys_exit_mkdirat 20
+raw_syscalls/sys_enter 0
+kmem/kmem_cache_alloc EPERM"
