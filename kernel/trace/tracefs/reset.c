@@ -2,18 +2,26 @@
 /* The file "reset". */
 #include "tracefs/tracefs.h"
 
+/* A tool that saves every file and writes them all back must not reset anything. */
+static int show_reset(struct seq_file *m, const struct trace_node *node)
+{
+	seq_puts(m, "0\n");
+	return 0;
+}
+
 static int set_reset(struct input *in)
 {
-	if (strcmp(in->text, "1"))
-		return refuse(&in->why, -EINVAL, "'%.64s' is not 1, the only value that resets",
-			      in->text);
-	instance_reset(in->node.tr);
-	return 0;
+	bool wanted;
+	int err = input_switch(in, &wanted);
+
+	if (!err && wanted)
+		instance_reset(in->node.tr);
+	return err;
 }
 
 static const struct trace_file reset_files[] = {
 	{
-		.name = "reset", .set = set_reset,
+		.name = "reset", .show = show_reset, .set = set_reset,
 		.help = "1 stops all tracing here, empties the trace and puts each setting back as it\n"
 			"\t\tbooted. error_log then names what had to stay.",
 	},

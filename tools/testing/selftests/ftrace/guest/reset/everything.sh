@@ -95,7 +95,8 @@ spoil_all() {
 unchanged() {
 	tree ./events | sort - <(grep -av '^./events/' /tmp/booted) | uniq -u | cut -d : -f 1 >/tmp/changed
 	find . \( -name events -o -name instances \) -prune -o -type f -perm -u=rw \
-		! -name user_events_data -print | grep -vxFf /tmp/changed | sed 's,.*/,,' | sort -u | xargs
+		! -name user_events_data ! -name reset -print |
+		grep -vxFf /tmp/changed | sed 's,.*/,,' | sort -u | xargs
 }
 
 # check UNCHANGEABLE

@@ -8,7 +8,10 @@
 left() { sed -n 's/^.*\] reset: error: //p' error_log; }
 reset=(writes --truncate reset 1)
 
-refused reset 0 EINVAL
+put tracing_on 0
+put reset "$(<reset)"
+same "after writing back what it shows" "$(<tracing_on)" 0
+refused reset 2 EINVAL
 refused reset yes EINVAL
 put reset 1
 same "what a plain reset leaves" "$(<error_log)" ""
