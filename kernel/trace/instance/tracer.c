@@ -79,8 +79,9 @@ int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, str
 	err = start(tr, tracer, why);
 	if (!err)
 		instance_clear(tr, RING_ALL_CPUS);
-	else
-		start(tr, old, NULL);
+	else if (start(tr, old, NULL))
+		refuse(why, err, "'%s' did not start, nor '%s' again: the tracer is now 'nop'",
+		       tracer->name, old->name);
 	ring_resume(tr->ring, RING_ALL_CPUS);
 	tell_switched(tr, true, NULL);
 	return err;
