@@ -65,7 +65,7 @@ static void tasks(int count)
 static void map(int fd)
 {
 	struct meta *meta = mmap(NULL, sizeof(*meta), PROT_READ, MAP_SHARED, fd, 0);
-	const volatile char *data;
+	const char *data;
 
 	if (meta == MAP_FAILED)
 		err(errno == EBUSY ? 3 : 1, "mmap");
@@ -76,7 +76,8 @@ static void map(int fd)
 	for (int i = 0; i < STEPS; i++) {
 		if (ioctl(fd, GET_READER))
 			err(1, "GET_READER");
-		(void)data[meta->id * meta->subbuf_size + meta->read];
+		(void)__atomic_load_n(&data[meta->id * meta->subbuf_size + meta->read],
+				      __ATOMIC_RELAXED);
 		usleep(STEP_US);
 	}
 }

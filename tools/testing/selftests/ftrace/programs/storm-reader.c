@@ -11,7 +11,7 @@
  * HOW      trace, trace_pipe, or for trace_pipe_raw: read, splice or mmap
  * calls    each note comes with a record of the function tracer
  * markers  the reader writes notes too, as markers; CPUs must stay online
- * while    it also goes on while FILE exists, and leaves most of the CPU to others
+ * while    it also goes on while FILE exists, at leisure, and needs no loss
  *
  * Runs in the folder of an instance that is empty and records only those. Prints
  * the five sums, the notes read from NMIs, and those read at depth 1 to 4.
@@ -59,7 +59,7 @@ static struct cpu {
 	int id, fd;
 	u64 written[SOURCES];
 	struct tally tally;
-	const volatile struct meta *meta;
+	const struct meta *meta;
 	uint32_t subbuf, offset;
 } cpus[MAX_CPUS];
 
@@ -287,7 +287,7 @@ static bool by_splice(struct cpu *cpu)
 
 static bool by_mmap(struct cpu *cpu)
 {
-	const volatile struct meta *meta = cpu->meta;
+	const struct meta *meta = cpu->meta;
 	bool turned;
 	int from;
 
@@ -392,7 +392,7 @@ static const char *wanting(void)
 	}
 	return memchr(from, 0, contexts) ? "a note from each context" :
 	       memchr(at_depth, 0, contexts) ? "a note at each depth of nesting" :
-	       lost ? NULL : "a loss";
+	       lost || sign ? NULL : "a loss";
 }
 
 /* From the writer's own CPU and from afar, now keeping up and now falling behind. */

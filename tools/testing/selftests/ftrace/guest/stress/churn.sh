@@ -9,7 +9,9 @@
 . "${0%/*}/workers.bash"
 
 phase_seconds=20 patience=${PATIENCE:-150} slack_kb=3072
-all_cpus=$(<tracing_cpumask) resetting='' operations=0 witnessed=$SEED
+# The checkers' own records of stacks only ever grow.
+[ ! -e /sys/kernel/debug/kmemleak ] || slack_kb=32768
+all_cpus=$(<tracing_cpumask) page_kb=$(<buffer_subbuf_size_kb) resetting='' operations=0 witnessed=$SEED
 settings=(current_tracer set_event dynamic_events set_ftrace_{filter,notrace,pid} enabled_functions
 	trace_clock trace_options buffer_subbuf_size_kb)
 
@@ -57,7 +59,7 @@ phase() {
 	witness=$!
 	for worker in "${@:2}"; do
 		seed=$RANDOM
-		work "$worker" $seed &
+		work "$worker" "$seed" &
 		pids+=($!)
 	done
 	shopt -s nullglob
@@ -80,8 +82,11 @@ phase() {
 	operations=$(awk '{ n += $2 } END { print n }' /tmp/done)
 
 	put reset 1
-	put instances/witness/buffer_size_kb 8
 	same "the settings after a reset" "$(cat "${settings[@]}" | diff /tmp/booted -)" ''
+	# A reset leaves the ring its full size once a module has called for trace_printk().
+	put buffer_size_kb 8
+	put instances/witness/buffer_subbuf_size_kb 4
+	put instances/witness/buffer_size_kb 8
 }
 
 # KiB in use, without caches and the free pages that each CPU keeps at hand.
@@ -92,13 +97,13 @@ memory() {
 	for slab in /sys/kernel/slab/*/shrink; do
 		echo 1 >"$slab"
 	done
-	awk -v page=$(($(getconf PAGESIZE) / 1024)) '$1 == "MemTotal:" { n += $2 } $1 == "count:" { n -= $2 * page }
+	awk -v page="$page_kb" '$1 == "MemTotal:" { n += $2 } $1 == "count:" { n -= $2 * page }
 		$1 == "MemFree:" || $1 == "Cached:" { n -= $2 } END { print n }' /proc/meminfo /proc/zoneinfo
 }
 
 memory_is_back() {
 	after=$(memory)
-	((after < before + slack_kb))
+	((after < before + slack_kb)) || ! echo "$after KiB are in use"
 }
 
 mkfifo /tmp/never /tmp/turn

@@ -6,13 +6,14 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/stress/common.bash
 . "${0%/*}/common.bash"
 
+tracer=''
 put set_ftrace_filter storm_write
 for ((n = 0; n < 2 * ${#ways[@]} || SECONDS < DURATION; n++)); do
 	prepare "${ways[n / 2 % ${#ways[@]}]}" $((n % 2))
 	pick tracer function nop
 	pick resized resized '' ''
-	# A mapped ring keeps its size.
-	[ "$way" != mmap ] || resized=
+	# A mapped ring keeps its size. The last look at "trace" must find what stats then counts.
+	[[ $way != mmap && $way != trace ]] || resized=
 	put current_tracer "$tracer"
 	balance markers "${tracer/function/calls}" "$resized"
 	progress "$((n + 1)) rounds balance"

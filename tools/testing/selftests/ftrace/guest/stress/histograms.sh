@@ -27,7 +27,7 @@ by_key() {
 # blow TRIGGER: a storm on a new histogram, which is read meanwhile, and is then in /tmp/hist.
 blow() {
 	put $note/trigger "$1"
-	put $storm/seed $RANDOM
+	put $storm/seed "$RANDOM"
 	put $storm/run 1
 	eventually "every context of every CPU writes" all_have_written
 	same "keys shown twice" "$(grep -o '^{[^}]*' $note/hist | sort | uniq -d)" ''

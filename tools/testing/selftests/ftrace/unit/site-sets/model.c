@@ -98,7 +98,7 @@ static void copy(struct pair *p)
 		unsigned long low = 0, high = SPACE;
 
 		site_sets_differ(old, p->set, &low, &high);
-		check(low >= high, "a copy differs nowhere");
+		check(low >= high, "no difference at first");
 		site_set_free(p->origin);
 		p->origin = old;
 		memcpy(p->origin_model, p->model, SPACE);
