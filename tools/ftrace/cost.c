@@ -7,15 +7,11 @@
  * the full flavour, with a disk.
  */
 #define _GNU_SOURCE
-#include <fcntl.h>
 #include <linux/aio_abi.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+
+#include "measure.h"
 
 #ifdef __aarch64__
 #define GETPPID "__arm64_sys_getppid"
@@ -23,63 +19,12 @@
 #define GETPPID "__x64_sys_getppid"
 #endif
 
-enum { LOOPS = 4000, ROUNDS = 3, REQUESTS = 500, NAMES = 5000, INSTANCES = 16 };
+enum { LOOPS = 4000, ROUNDS = 3, REQUESTS = 500, INSTANCES = 16 };
 
-static char chunk[1 << 16];
 static int zero_fd, marker_fd;
 
-static double read_clock(clockid_t clock)
-{
-	struct timespec t;
-
-	clock_gettime(clock, &t);
-	return t.tv_sec * 1e9 + t.tv_nsec;
-}
-
-static double now(void) { return read_clock(CLOCK_MONOTONIC); }
-
-/* Leaves out the time asleep, waiting for grace periods. */
-static double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
-
-static int put(const char *file, const char *text)
-{
-	int fd = open(file, O_WRONLY | O_TRUNC);
-	int ok = fd >= 0 && write(fd, text, strlen(text)) > 0;
-
-	if (fd >= 0)
-		close(fd);
-	return ok;
-}
-
-/* Reads a file to its end and returns its number of lines. */
-static long drain(const char *file)
-{
-	int fd = open(file, O_RDONLY);
-	long lines = 0;
-	ssize_t got;
-
-	while (fd >= 0 && (got = read(fd, chunk, sizeof(chunk))) > 0)
-		for (char *p = chunk; (p = memchr(p, '\n', chunk + got - p)); p++)
-			lines++;
-	if (fd >= 0)
-		close(fd);
-	return lines;
-}
-
 /* Events written on CPU 0 since the buffer was cleared, kept or overwritten. */
-static long written(void)
-{
-	FILE *f = fopen("per_cpu/cpu0/stats", "r");
-	char line[128];
-	long n, sum = 0;
-
-	while (f && fgets(line, sizeof(line), f))
-		if (sscanf(line, "entries: %ld", &n) == 1 || sscanf(line, "overrun: %ld", &n) == 1)
-			sum += n;
-	if (f)
-		fclose(f);
-	return sum;
-}
+static long written(void) { return statistic("entries: %ld") + statistic("overrun: %ld"); }
 
 static void do_read(void) { (void)!read(zero_fd, chunk, 1); }
 static void do_getppid(void) { syscall(SYS_getppid); }
@@ -218,55 +163,6 @@ static void measure_controls(void)
 	report("patch_all_and_back", works, busy() - start);
 }
 
-/* Every fourth function of the kernel's list, a name a line; *size is the text's length. */
-static char *many_names(size_t *size)
-{
-	FILE *list = fopen("available_filter_functions", "r");
-	char *text, line[1024];
-	FILE *names = open_memstream(&text, size);
-
-	for (int seen = 0; list && seen < 4 * NAMES && fgets(line, sizeof(line), list);)
-		if (!strstr(line, "__ftrace_invalid") && seen++ % 4 == 0)
-			fputs(line, names);
-	if (list)
-		fclose(list);
-	fclose(names);
-	return text;
-}
-
-/*
- * Stock takes one name a write, and walks all sites for each: minutes in all.
- * So writing stops after a second, and the time so far is scaled to all names.
- * A third column marks such a value as an estimate.
- */
-static void measure_many_names(void)
-{
-	size_t size, done = 0;
-	char *text = many_names(&size);
-	double start = now(), writing, closing;
-	int fd = open("set_ftrace_filter", O_WRONLY | O_TRUNC);
-	long names = 0;
-	ssize_t taken = 1;
-
-	while (done < size && taken > 0 && now() - start < 1e9) {
-		taken = write(fd, text + done, size - done);
-		done += taken > 0 ? taken : 0;
-	}
-	writing = now() - start;
-	close(fd);
-	closing = now() - start - writing;
-
-	while (done)
-		names += text[--done] == '\n';
-	if (taken <= 0 || !names || drain("set_ftrace_filter") < names * 0.9)
-		report("filter_5000_names", 0, 0);
-	else
-		printf("filter_5000_names %.1f%s\n", writing / names * NAMES + closing,
-		       names < NAMES ? " estimate" : "");
-	put("set_ftrace_filter", "\n");
-	free(text);
-}
-
 static void measure_site_table(void)
 {
 	FILE *info = fopen("dyn_ftrace_total_info", "r");
@@ -276,23 +172,6 @@ static void measure_site_table(void)
 	report("bytes_per_site", works, (double)pages * getpagesize() / sites);
 	if (info)
 		fclose(info);
-}
-
-/* Once deferred frees are done, and with the pages that each CPU keeps at hand. */
-static double free_bytes(void)
-{
-	char line[128];
-	long n, pages = 0;
-	FILE *zones;
-
-	sleep(3);
-	zones = fopen("/proc/zoneinfo", "r");
-	while (zones && fgets(line, sizeof(line), zones))
-		if (sscanf(line, " pages free %ld", &n) == 1 || sscanf(line, " count: %ld", &n) == 1)
-			pages += n;
-	if (zones)
-		fclose(zones);
-	return (double)pages * getpagesize();
 }
 
 /* With the smallest ring, and averaged, since slabs grow in steps. */
@@ -309,6 +188,10 @@ static void measure_instances(void)
 		works = works && put(path, "4");
 	}
 	report("bytes_per_instance", works, (before - free_bytes()) / INSTANCES);
+	for (int i = 0; i < INSTANCES; i++) {
+		snprintf(path, sizeof(path), "instances/cost%d", i);
+		rmdir(path);
+	}
 }
 
 static void measure_latency_tracers(void)
@@ -414,7 +297,6 @@ int main(int argc, char **argv)
 	measure_functions();
 	measure_events();
 	measure_controls();
-	measure_many_names();
 	measure_site_table();
 	measure_instances();
 	return 0;

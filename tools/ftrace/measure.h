@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What cost.c and scale.c share: clocks, files and free memory. */
+#ifndef _MEASURE_H
+#define _MEASURE_H
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static char chunk[1 << 16];
+
+static double read_clock(clockid_t clock)
+{
+	struct timespec t;
+
+	clock_gettime(clock, &t);
+	return t.tv_sec * 1e9 + t.tv_nsec;
+}
+
+static inline double now(void) { return read_clock(CLOCK_MONOTONIC); }
+
+/* Leaves out the time asleep, waiting for grace periods. */
+static double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+static int write_file(const char *file, const char *text, int how)
+{
+	int fd = open(file, O_WRONLY | how);
+	int ok = fd >= 0 && write(fd, text, strlen(text)) > 0;
+
+	if (fd >= 0)
+		close(fd);
+	return ok;
+}
+
+static int put(const char *file, const char *text) { return write_file(file, text, O_TRUNC); }
+
+/* Reads once, and adds to *lines. Returns 0 at the end. */
+static int read_lines(int fd, long *lines)
+{
+	ssize_t got = read(fd, chunk, sizeof(chunk));
+
+	for (char *p = chunk; got > 0 && (p = memchr(p, '\n', chunk + got - p)); p++)
+		++*lines;
+	return got > 0;
+}
+
+/* Reads a file to its end and returns its number of lines. */
+static long drain(const char *file)
+{
+	int fd = open(file, O_RDONLY);
+	long lines = 0;
+
+	while (read_lines(fd, &lines))
+		;
+	if (fd >= 0)
+		close(fd);
+	return lines;
+}
+
+/* The number that @format finds in CPU 0's statistics. */
+static long statistic(const char *format)
+{
+	FILE *f = fopen("per_cpu/cpu0/stats", "r");
+	char line[128];
+	long n = 0;
+
+	while (f && fgets(line, sizeof(line), f) && sscanf(line, format, &n) != 1)
+		;
+	if (f)
+		fclose(f);
+	return n;
+}
+
+/* Once deferred frees are done, and with the pages that each CPU keeps at hand. */
+static double free_bytes(void)
+{
+	char line[128];
+	long n, pages = 0;
+	FILE *zones;
+
+	sleep(3);
+	zones = fopen("/proc/zoneinfo", "r");
+	while (zones && fgets(line, sizeof(line), zones))
+		if (sscanf(line, " pages free %ld", &n) == 1 || sscanf(line, " count: %ld", &n) == 1)
+			pages += n;
+	if (zones)
+		fclose(zones);
+	return (double)pages * getpagesize();
+}
+
+#endif /* _MEASURE_H */
