@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Calls of known shape, for the graph tracers. Writing N to a parameter runs its function. */
-#include <linux/dcache.h>
+#include <linux/debugfs.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/kprobes.h>
@@ -136,14 +136,13 @@ static traced void calls_void(int n)
 }
 RUNS(void);
 
-/* Likewise, in a function of the kernel: dput() of nothing returns at once. */
-static traced void calls_dput(int n)
+/* Likewise, in a function of the kernel that returns at once. On arm64 its argument stays. */
+static traced void calls_stale(int n)
 {
-	untraced_failure(n);
-	dput(NULL);
+	debugfs_remove(ERR_PTR(untraced_failure(n)));
 	opaque(n);
 }
-RUNS(dput);
+RUNS(stale);
 
 static struct hrtimer timer;
 

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
 . "${0%/*}/common.bash"
 
-kernel_address='ffff[0-9a-f]{12}'
+kernel_address='fff[0-9a-f]{13}'
 
 put events/kmem/kfree/filter "common_pid == $$ && ptr != 0"
 put events/kmem/kfree/enable 1

@@ -6,16 +6,16 @@
 
 [ -e options/funcgraph-errors ] || skip "no CONFIG_FUNCTION_GRAPH_RETVAL"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
-put set_ftrace_filter 'dput filename_create'
+put set_ftrace_filter 'debugfs_remove filename_create'
 put set_ftrace_pid $$
 put options/funcgraph-retval 1
 put current_tracer function_graph
-traced dput 77
-has "the stale register" 'dput\(\); /\* = -77 '
+traced stale 77
+has "the stale register" 'debugfs_remove\(\); /\* = -77 '
 
 put trace_options 'nofuncgraph-retval funcgraph-errors'
-traced dput 77
-lacks "a void function" dput
+traced stale 77
+lacks "a void function" debugfs_remove
 
 put set_ftrace_pid ''
 fresh
