@@ -10,15 +10,18 @@
 /* Callers report every masking, also of interrupts that were masked already. */
 static DEFINE_PER_CPU(bool, masked);
 
-static __always_inline void note(bool now_masked, unsigned long ip, unsigned long parent_ip)
+/* CALLER_ADDR1 may take an unwinder, so it is not asked for while nobody listens. */
+static __always_inline void note(bool now_masked)
 {
 	if (this_cpu_read(masked) == now_masked)
 		return;
 	if (now_masked) {
 		this_cpu_write(masked, true);
-		trace_irq_disable(ip, parent_ip);
+		if (trace_irq_disable_enabled())
+			trace_irq_disable(CALLER_ADDR0, CALLER_ADDR1);
 	} else {
-		trace_irq_enable(ip, parent_ip);
+		if (trace_irq_enable_enabled())
+			trace_irq_enable(CALLER_ADDR0, CALLER_ADDR1);
 		this_cpu_write(masked, false);
 	}
 }
@@ -27,14 +30,14 @@ static __always_inline void note(bool now_masked, unsigned long ip, unsigned lon
 
 void trace_hardirqs_off_finish(void)
 {
-	note(true, CALLER_ADDR0, CALLER_ADDR1);
+	note(true);
 }
 EXPORT_SYMBOL(trace_hardirqs_off_finish);
 NOKPROBE_SYMBOL(trace_hardirqs_off_finish);
 
 void trace_hardirqs_on_prepare(void)
 {
-	note(false, CALLER_ADDR0, CALLER_ADDR1);
+	note(false);
 }
 EXPORT_SYMBOL(trace_hardirqs_on_prepare);
 NOKPROBE_SYMBOL(trace_hardirqs_on_prepare);
@@ -44,14 +47,14 @@ NOKPROBE_SYMBOL(trace_hardirqs_on_prepare);
 void trace_hardirqs_off(void)
 {
 	lockdep_hardirqs_off(CALLER_ADDR0);
-	note(true, CALLER_ADDR0, CALLER_ADDR1);
+	note(true);
 }
 EXPORT_SYMBOL(trace_hardirqs_off);
 NOKPROBE_SYMBOL(trace_hardirqs_off);
 
 void trace_hardirqs_on(void)
 {
-	note(false, CALLER_ADDR0, CALLER_ADDR1);
+	note(false);
 	lockdep_hardirqs_on_prepare();
 	lockdep_hardirqs_on(CALLER_ADDR0);
 }

@@ -25,7 +25,8 @@ for pair in irqsoff:irq preemptoff:preempt preemptirqsoff:irq preemptirqsoff:pre
 	within "$pair" "$most" 50000 50500
 	has "the headline" "^# latency: $most us, #3/3, CPU#0 " /tmp/report
 	has "the task" "\| task: ${pair#*:}_test-[0-9]+ " /tmp/report
-	has "its start" '^#  => started at: preemptirq_delay_run$' /tmp/report
+	# As on stock, it is the caller's caller where frame pointers tell that.
+	has "its start" '^#  => started at: (preemptirq_delay_run|kthread)$' /tmp/report
 	has "the first line" ' +0us\*: preemptirq_delay_run' /tmp/report
 	has "the stack" '^ => preemptirq_delay_run$' /tmp/report
 done
