@@ -190,7 +190,7 @@ instances() {
 }
 
 read -r greet _ < <(probed offsets)
-places=('p storm:storm_write $arg1' 'p vfs_write n=$arg3 $comm' 'r storm:storm_write' 'r schedule $retval'
+places=('p storm:storm_write $arg1' 'p vfs_write n=$arg3 $comm' 'r storm:storm_write' 'r schedule $comm'
 	'p probe_target:probe_target_nest $arg1' 'e storm.note $body:string' "p $PROGRAMS/probed:$greet"
 	"r $PROGRAMS/probed:$greet")
 ! grep -qF '<tracepoint>' README || places+=('f storm_write' 'f vfs_read%return $retval' 't note' 't sched_switch')
