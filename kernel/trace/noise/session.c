@@ -192,6 +192,8 @@ void osnoise_stop_tracing(const struct workload *workload, const char *reason)
 	int len;
 
 	guard(preempt_notrace)();
+	/* An interrupt's records would come after the note. */
+	guard(irqsave)();
 	len = scnprintf(note, sizeof(note), "stop tracing hit on cpu %d%s%s\n", smp_processor_id(),
 			reason ? " due to exception: " : "", reason ?: "");
 	for_each_listener(tr, workload) {
