@@ -147,20 +147,21 @@ void start_critical_timings(void)
 EXPORT_SYMBOL_GPL(start_critical_timings);
 NOKPROBE_SYMBOL(start_critical_timings);
 
-#define IRQ_TAPS	TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off)
-#define PREEMPT_TAPS	TAP(preempt_enable, preemption_came_on), \
-			TAP(preempt_disable, preemption_went_off)
-
 /* Ends are heard first and last, so that no stretch is left open. */
 static const struct tap taps[][5] = {
 #ifdef CONFIG_IRQSOFF_TRACER
-	[IRQS] = { IRQ_TAPS },
+	[IRQS] = { TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off) },
 #endif
 #ifdef CONFIG_PREEMPT_TRACER
-	[PREEMPTION] = { PREEMPT_TAPS },
+	[PREEMPTION] = {
+		TAP(preempt_enable, preemption_came_on), TAP(preempt_disable, preemption_went_off),
+	},
 #endif
 #if defined(CONFIG_IRQSOFF_TRACER) && defined(CONFIG_PREEMPT_TRACER)
-	[IRQS | PREEMPTION] = { IRQ_TAPS, PREEMPT_TAPS },
+	[IRQS | PREEMPTION] = {
+		TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off),
+		TAP(preempt_enable, preemption_came_on), TAP(preempt_disable, preemption_went_off),
+	},
 #endif
 };
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Whichever allocation fails behind a probe, it is ENOMEM or is made up for.
-# shellcheck source=tools/testing/selftests/ftrace/guest/memory/common.bash
+# shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/memory/common.bash
 . "${0%/*}/common.bash"
 
 # life DEFINITION: starve each step in the life of the event thin/ice.
