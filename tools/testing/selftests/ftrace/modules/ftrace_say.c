@@ -27,7 +27,8 @@ static noinline void say_kinds(void)
 __printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
 __printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list args);
 
-static __printf(2, 3) void say_through(typeof(trace_vprintk) *print, const char *fmt, ...)
+static __printf(2, 3) void say_through(int (*print)(unsigned long, const char *, va_list),
+				       const char *fmt, ...)
 {
 	va_list args;
 
