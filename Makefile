@@ -68,7 +68,6 @@ Targets:
 
 Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
-  FLAVOUR=debug       full, with lockdep, KASAN, fault injection and hardening
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
