@@ -3,9 +3,9 @@
  * Synthetic events for modules; see Documentation/trace/dynamic-events.rst.
  * Defining and deleting may sleep. Recording works from any context.
  */
-#include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/modules.h"
 #include "base/scratch.h"
 #include "events/internal.h"
 #include "events/synth.h"

@@ -6,10 +6,10 @@
  * each need a pool of their own, and miss every call that found it empty.
  */
 #include <linux/error-injection.h>
-#include <linux/module.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "base/modules.h"
 #include "instance/record.h"
 #include "probes/internal.h"
 #include "probes/kprobe.h"

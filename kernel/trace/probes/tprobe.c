@@ -11,11 +11,11 @@
  */
 #include <linux/ctype.h>
 #include <linux/kprobes.h>
-#include <linux/module.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
+#include "base/modules.h"
 #include "probes/fprobe.h"
 
 /* It is the stub's data. A task may be on its way into the callback long after it is removed. */
