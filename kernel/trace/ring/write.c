@@ -131,7 +131,7 @@ NOKPROBE_SYMBOL(enter_slot);
 
 /*
  * Some clocks call code that can be traced. A record of that call would move the
- * head at every try, for ever, so the reader's own context is refused meanwhile.
+ * head at every try, for ever, so writers of the depth @limit are refused meanwhile.
  */
 static __always_inline u64 read_clock(struct ring *ring, struct ring_lane *lane, unsigned int limit)
 {
@@ -220,9 +220,11 @@ struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, uns
 	    length > ring_capacity(lane->store.order))
 		goto refuse;
 
-	for (;;) {
+	for (unsigned int tries = 0;; tries++) {
 		u64 head = READ_ONCE(lane->head);
-		struct plan plan = make_plan(ring, lane, head, length, limit);
+		/* An interrupt's first calls look like the clock's, so at first none is refused. */
+		struct plan plan = make_plan(ring, lane, head, length,
+					     depth == 1 && tries < 2 ? 0 : limit);
 		unsigned int end = plan.offset + (plan.time_type ? RING_TIME_LENGTH : 0) + length;
 		unsigned int mine = 2 * depth - 1;
 		u64 seq = head_seq(lane, head) + plan.turn;

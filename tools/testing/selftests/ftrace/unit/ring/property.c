@@ -170,7 +170,7 @@ static u64 traced_clock(void)
 	return ++clock_now;
 }
 
-/* An inline claim may record the call once. The slow one refuses it. */
+/* The first tries of a claim record the call, and the next refuses it. */
 static void a_traced_clock_ends(void)
 {
 	struct ring_claim claim;
@@ -178,7 +178,7 @@ static void a_traced_clock_ends(void)
 	ring_set_clock(ring, traced_clock);
 	CHECK(claim_record(ring, SMALL, 0, &claim));
 	publish_record(&claim);
-	CHECK(now()->entries <= 2 && now()->dropped == 1 && !now()->overrun);
+	CHECK(now()->entries <= 4 && now()->dropped == 1 && !now()->overrun);
 	ring_set_clock(ring, NULL);
 }
 
