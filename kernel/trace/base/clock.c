@@ -16,9 +16,11 @@ u64 trace_clock_local(void)
 }
 EXPORT_SYMBOL_GPL(trace_clock_local);
 
+/* Spelt out, since local_clock() can be traced. */
 u64 trace_clock(void)
 {
-	return local_clock();
+	guard(preempt_notrace)();
+	return local_clock_noinstr();
 }
 EXPORT_SYMBOL_GPL(trace_clock);
 

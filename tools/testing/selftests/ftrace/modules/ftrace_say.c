@@ -27,20 +27,22 @@ static noinline void say_kinds(void)
 __printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
 __printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list args);
 
-static __printf(2, 3) void say_through(int (*print)(unsigned long, const char *, va_list),
-				       const char *fmt, ...)
+static __printf(2, 3) void say_through(bool packed, const char *fmt, ...)
 {
 	va_list args;
 
 	va_start(args, fmt);
-	print((unsigned long)print, fmt, args);
+	if (packed)
+		trace_vbprintk((unsigned long)trace_vbprintk, fmt, args);
+	else
+		trace_vprintk((unsigned long)trace_vprintk, fmt, args);
 	va_end(args);
 }
 
 static void say_lists(void)
 {
-	say_through(trace_vprintk, "formatted %d\n", 1);
-	say_through(trace_vbprintk, "packed %d\n", 2);
+	say_through(false, "formatted %d\n", 1);
+	say_through(true, "packed %d\n", 2);
 }
 
 static void say_in_interrupt(struct irq_work *work)
