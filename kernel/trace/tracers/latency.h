@@ -24,7 +24,9 @@ struct latency_family {
 	void (*detach)(struct trace_array *tr, unsigned int variant);
 
 	/* private: */
+#ifdef CONFIG_FUNCTION_TRACER
 	struct ftrace_ops ops;
+#endif
 	enum { NO_CALLS, CALL_LIST, CALL_GRAPH } calls;
 	bool as_graph;
 	bool had_latency_format, had_overwrite;
