@@ -18,6 +18,9 @@ x86_64) sys=__x64_sys_ syscall_caller=do_syscall_64 timer_irq=__sysvec_apic_time
 aarch64) sys=__arm64_sys_ syscall_caller=el0_svc timer_irq=gic_handle_irq ;;
 esac
 
+# How many times longer things take under the kernel's own checkers.
+[ -e /proc/lockdep ] && slow=10 || slow=1
+
 # fail WHY: end the test, also from inside a pipeline or $(...).
 fail() {
 	echo "${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
@@ -105,12 +108,12 @@ pokes() {
 # pin CPU: keep this shell and its future children on one CPU.
 pin() { taskset -pc "$1" $BASHPID >/dev/null || fail "cannot move to CPU $1"; }
 
-# eventually WHAT COMMAND...: wait up to 20 seconds for COMMAND to succeed.
+# eventually WHAT COMMAND...: wait for COMMAND to succeed, for up to 20 seconds times $slow.
 eventually() {
-	local end=$((SECONDS + 20))
+	local end=$((SECONDS + 20 * slow))
 
 	until "${@:2}"; do
-		((SECONDS < end)) || fail "$1: still not so after 20 s"
+		((SECONDS < end)) || fail "$1: still not so after $((20 * slow)) s"
 		sleep 0.05
 	done
 }

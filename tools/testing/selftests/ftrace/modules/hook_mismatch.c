@@ -12,7 +12,7 @@ static noinline __aligned(16) __used int tampered_with(void)
 
 static int __init mismatch_init(void)
 {
-	u8 *site = (u8 *)tampered_with + FTRACE_MCOUNT_MAX_OFFSET;
+	u8 *site = RELOC_HIDE((u8 *)tampered_with, FTRACE_MCOUNT_MAX_OFFSET);
 	struct page *page = vmalloc_to_page(site);
 	u8 *alias = vmap(&page, 1, VM_MAP, PAGE_KERNEL);
 

@@ -23,7 +23,7 @@ put options/annotate 0
 lacks "the notice under noannotate" 'buffer started'
 
 put tracing_on 0
-timeout 20 cat trace_pipe >/tmp/pipe || fail "the pipe did not end"
+timeout $((20 * slow)) cat trace_pipe >/tmp/pipe || fail "the pipe did not end"
 same "the pipe's first line" "$(head -n 1 /tmp/pipe)" "CPU:0 [LOST $lost EVENTS]"
 same "notices of loss" "$(count LOST /tmp/pipe)" 1
 same "stats after reading" "$(stat_of entries) $(stat_of 'read events')" "0 $kept"

@@ -34,7 +34,7 @@ same "what was delivered" "$(count "^ +bash$mine tracing_mark_write: (first|seco
 same "what is left" "$(records)" ""
 
 for file in trace_pipe per_cpu/cpu0/trace_pipe; do
-	[[ $(timeout 5 cat "$file" 2>&1) = *busy* ]] || fail "$file admitted a second reader"
+	[[ $(timeout $((5 * slow)) cat "$file" 2>&1) = *busy* ]] || fail "$file admitted a second reader"
 done
 refused current_tracer function EBUSY
 kill $reader
@@ -46,7 +46,7 @@ for n in {1..200}; do
 	put trace_marker "$n"
 done
 put tracing_on 0
-timeout 20 dd if=trace_pipe bs=13 status=none >/tmp/pipe || fail "the pipe did not end"
+timeout $((20 * slow)) dd if=trace_pipe bs=13 status=none >/tmp/pipe || fail "the pipe did not end"
 same "small reads" "$(sed 's/.*: //' /tmp/pipe)" "$(seq 200)"
 
 put tracing_on 1
@@ -54,5 +54,5 @@ put trace_marker one
 pin 0
 put trace_marker zero
 put tracing_on 0
-same "CPU 1's pipe" "$(timeout 20 sed 's/.*: //' per_cpu/cpu1/trace_pipe)" one
+same "CPU 1's pipe" "$(timeout $((20 * slow)) sed 's/.*: //' per_cpu/cpu1/trace_pipe)" one
 same "what CPU 1's pipe left" "$(records | sed 's/.*: //')" zero

@@ -10,7 +10,7 @@ put current_tracer function
 pokes 500
 
 # Printing this to a file makes many times more records than the ring holds.
-timeout 60 dd if=per_cpu/cpu0/trace of=/tmp/trace bs=256 status=none || fail "trace does not end"
+timeout $((60 * slow)) dd if=per_cpu/cpu0/trace of=/tmp/trace bs=256 status=none || fail "trace does not end"
 within "records shown, of 65 sub-buffers of 145" "$(count ' <-' /tmp/trace)" $((62 * 145)) $((65 * 145))
 lacks "a gap" 'LOST' /tmp/trace
 same "tracing_on" "$(<tracing_on)" 1

@@ -8,7 +8,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/stress/workers.bash
 . "${0%/*}/workers.bash"
 
-phase_seconds=20 patience=${PATIENCE:-150} slack_kb=3072
+phase_seconds=20 patience=$((${PATIENCE:-150} * slow)) slack_kb=3072
 # The checkers' own records of stacks only ever grow.
 [ ! -e /sys/kernel/debug/kmemleak ] || slack_kb=32768
 all_cpus=$(<tracing_cpumask) page_kb=$(<buffer_subbuf_size_kb) resetting='' operations=0 witnessed=$SEED
