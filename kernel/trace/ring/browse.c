@@ -217,7 +217,7 @@ static unsigned long wanted_copies(struct ring_browser *browser)
 {
 	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
 
-	if (!lane || atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate))
+	if (!lane || (atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_FUSSY))
 		return 1;
 	/* The held one, and one more in case the lane turns while we allocate. */
 	return min_t(u64, ring_shown(lane) - lane->held->seq + 1, lane->store.count) + 1;

@@ -42,10 +42,11 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
 #define RING_GATE_ABSENT	BIT(2)	/* the CPU has no lane yet */
 #define RING_GATE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
 #define RING_GATE_LEAVING	BIT(4)	/* the CPU is on its way down, or there */
-#define RING_GATE_PAUSE_1	BIT(5)	/* and above: ring_pause() calls */
+#define RING_GATE_FUSSY		BIT(5)	/* open, but not to ring_try_claim() */
+#define RING_GATE_PAUSE_1	BIT(6)	/* and above: ring_pause() calls */
 
 /* For these a record is not wanted. One that is refused for another is lost. */
-#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING))
+#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING | RING_GATE_FUSSY))
 
 /**
  * struct ring_sub - a sub-buffer; its index in the store is its id
@@ -79,7 +80,7 @@ struct ring_lane {
 	u64 head;
 	struct ring_page *page;		/* of @open */
 	u64 records;			/* published so far */
-	unsigned int inline_room;	/* 0 keeps writers off the inline path */
+	unsigned long inline_room;	/* 0 keeps writers off the inline path */
 	bool watched;			/* a sleeper may want the very next record */
 	u8 in_clock;			/* the depth limit of the context that reads it, or 0 */
 	u64 stamps[2 * RING_DEPTH_MAX];

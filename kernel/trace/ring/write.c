@@ -191,6 +191,7 @@ static __always_inline void *lay_out(struct ring_lane *lane, u64 head, const str
 	u64 seq = head_seq(lane, head);
 	struct ring_sub *sub = find_sub(lane, seq);
 	u32 *word;
+	u64 *data;
 
 	if (plan->turn) {
 		sub->length = FIELD_GET(RING_HEAD_OFFSET, head);
@@ -198,16 +199,18 @@ static __always_inline void *lay_out(struct ring_lane *lane, u64 head, const str
 		WRITE_ONCE(sub->page->stamp, plan->stamp);
 	}
 	word = (u32 *)(sub->page->data + plan->offset);
-	if (!plan->time_type)
-		return ring_put_header(word, padded, plan->delta);
-
-	ring_put_time(word, plan->time_type,
-		      plan->time_type == RING_TYPE_ABSOLUTE ? plan->stamp : plan->delta);
-	return ring_put_header(word + RING_TIME_LENGTH / 4, padded, 0);
+	if (plan->time_type) {
+		ring_put_time(word, plan->time_type,
+			      plan->time_type == RING_TYPE_ABSOLUTE ? plan->stamp : plan->delta);
+		word += RING_TIME_LENGTH / 4;
+	}
+	data = ring_put_header(word, padded, plan->time_type ? 0 : plan->delta);
+	put_unaligned(plan->stamp, data);
+	return data;
 }
 
 /* Any claim by a writer that has entered. On failure it has left again. */
-struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc)
+void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc)
 {
 	unsigned int depth = FIELD_GET(RING_HEAD_DEPTH, READ_ONCE(lane->head));
 	unsigned long padded = ring_padded_size(size);
@@ -241,13 +244,13 @@ struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, uns
 		if (ring_move_head(lane, head,
 				   FIELD_PREP(RING_HEAD_SEQ, seq) | (head & RING_HEAD_DEPTH) |
 				   FIELD_PREP(RING_HEAD_STAMP, mine) | end))
-			return (struct ring_space){ lay_out(lane, head, &plan, padded), plan.stamp };
+			return lay_out(lane, head, &plan, padded);
 	}
 
 refuse:
 	raw_atomic_long_inc(refusal);
 	ring_leave(lane);
-	return (struct ring_space){ };
+	return NULL;
 }
 NOKPROBE_SYMBOL(ring_claim_slow);
 

@@ -10,7 +10,9 @@
 #include <linux/percpu.h>
 #include <linux/sched.h>
 #include <linux/sched/clock.h>
+#include <linux/unaligned.h>
 
+#include "base/rarely.h"
 #include "types.h"
 
 /*
@@ -25,13 +27,8 @@ struct ring_claim {
 	unsigned int size;
 };
 
-/* Comes back in two registers, which lets a caller's claim stay out of memory. */
-struct ring_space {
-	void *data;
-	u64 stamp;
-};
-
-struct ring_space ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc);
+/* The claim's stamp comes back in the first bytes of its data. */
+void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc);
 void ring_leave(struct ring_lane *lane);
 void ring_notify(struct ring_lane *lane);
 
@@ -49,6 +46,8 @@ static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 {
 	return __xadd(&lane->head, amount, "");
 }
+
+#define ring_count_record(lane)	asm volatile("incq %0" : "+m" ((lane)->records) : : "cc")
 #elif defined(CONFIG_ARM64)
 /* The kernel's own forms prefetch a line that is hot here, and compare twice. */
 static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
@@ -97,6 +96,10 @@ static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 }
 #endif
 
+#ifndef ring_count_record
+#define ring_count_record(lane)	WRITE_ONCE((lane)->records, (lane)->records + 1)
+#endif
+
 static __always_inline u64 ring_read_clock(struct ring *ring)
 {
 	typeof(ring->clock) clock = READ_ONCE(ring->clock);
@@ -115,22 +118,53 @@ static __always_inline bool ring_is_entered(struct ring *ring)
 {
 	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
 
-	return !(raw_atomic_read_acquire(&home->gate) & ~RING_GATE_LEAVING) &&	/* order E */
+	return !(raw_atomic_read_acquire(&home->gate) &	/* order E */
+		 ~(RING_GATE_LEAVING | RING_GATE_FUSSY)) &&
 	       (READ_ONCE(READ_ONCE(home->lane)->head) & RING_HEAD_DEPTH);
 }
 
 /*
- * For a @gate that is not 0. A CPU on its way down may write until its idle task
+ * For a @gate that is not open. A CPU on its way down may write until its idle task
  * takes over. That reports it dead and runs on, with nobody waiting for it.
  */
 static __always_inline bool ring_turns_away(struct ring_lane *lane, int gate)
 {
 	if (gate & RING_GATE_SHUT)
 		return true;
-	if (gate == RING_GATE_LEAVING &&
+	if (!(gate & RING_GATE_REBUILD) &&
 	    (cpu_online(raw_smp_processor_id()) || !is_idle_task(current)))
 		return false;
 	raw_atomic_long_inc(&lane->dropped);
+	return true;
+}
+
+/* Returns whether the writer is the outermost, and has room. It has entered either way. */
+static __always_inline bool ring_enter(struct ring_lane *lane, unsigned long padded, u64 *head)
+{
+	*head = ring_add_to_head(lane, RING_HEAD_DEPTH_1);
+	return (u32)*head + (ring_header_length(padded) + padded) <= data_race(lane->inline_room);
+}
+
+/* After ring_enter() said yes. Fails if the delta does not fit, or another writer has come. */
+static __always_inline bool ring_take(struct ring_lane *lane, unsigned long padded, u64 head,
+				      u64 now, struct ring_claim *claim)
+{
+	unsigned long length = ring_header_length(padded) + padded;
+	u64 delta = now - lane->stamps[0];
+
+	if (rarely(delta > RING_DELTA_MAX))
+		return false;
+	lane->stamps[1] = now;
+	if (rarely(!ring_move_head(lane, head + RING_HEAD_DEPTH_1,
+				   head + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1)))
+		return false;
+
+	claim->stamp = now;
+	claim->settled = head + length;
+	claim->data = ring_put_header((u32 *)(lane->page->data + (u32)head), padded, delta);
+	/* Spares the caller's test for NULL, and ring_publish()'s for 0. */
+	if (!claim->data || !claim->settled)
+		__builtin_unreachable();
 	return true;
 }
 
@@ -150,43 +184,61 @@ static __always_inline void *ring_claim(struct ring *ring, unsigned int size, un
 {
 	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
 	unsigned long padded = ring_padded_size(size);
-	unsigned long length = ring_header_length(padded) + padded;
 	int gate = raw_atomic_read_acquire(&home->gate);	/* order E */
 	struct ring_lane *lane = READ_ONCE(home->lane);
-	struct ring_space space;
-	u64 head, now, delta;
+	u64 head;
 
-	if (unlikely(gate) && ring_turns_away(lane, gate))
+	if (rarely(gate & ~RING_GATE_FUSSY) && ring_turns_away(lane, gate))
 		return NULL;
 	claim->lane = lane;
 	claim->size = size;
 
-	head = ring_add_to_head(lane, RING_HEAD_DEPTH_1);
-	if (unlikely((u32)head + length > READ_ONCE(lane->inline_room)))
-		goto slow;
-	now = ring_read_clock(ring);
-	delta = now - lane->stamps[0];
-	if (unlikely(delta > RING_DELTA_MAX))
-		goto slow;
-	lane->stamps[1] = now;
-	if (unlikely(!ring_move_head(lane, head + RING_HEAD_DEPTH_1,
-				     head + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1)))
-		goto slow;
+	if (likely(ring_enter(lane, padded, &head) &&
+		   ring_take(lane, padded, head, ring_read_clock(ring), claim)))
+		return claim->data;
 
-	claim->stamp = now;
-	claim->settled = head + length;
-	claim->data = ring_put_header((u32 *)(lane->page->data + (u32)head), padded, delta);
-	/* Spares the caller's test for NULL, and ring_publish()'s for 0. */
-	if (!claim->data || !claim->settled)
-		__builtin_unreachable();
-	return claim->data;
-
-slow:
-	space = ring_claim_slow(lane, size, pc);
-	claim->stamp = space.stamp;
+	claim->data = ring_claim_slow(lane, size, pc);
 	claim->settled = 0;
-	claim->data = space.data;
-	return space.data;
+	if (claim->data)
+		claim->stamp = get_unaligned((u64 *)claim->data);
+	return claim->data;
+}
+
+/*
+ * The cheapest claim, in two steps, for the few callers that run at every traced call
+ * or event. The first makes no call, so it can be tried before any register is saved.
+ * If either fails, nothing has happened, and ring_claim() is to be asked instead.
+ */
+static __always_inline bool ring_find_quick_lane(struct ring *ring, struct ring_lane **lane)
+{
+	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
+
+	if (rarely(raw_atomic_read_acquire(&home->gate)))	/* order E */
+		return false;
+	*lane = READ_ONCE(home->lane);
+	return true;
+}
+
+/*
+ * The clock is read before entering, so that no part of the claim has to outlive a
+ * call. A record that comes in between leaves a later time at the head, and the delta
+ * is refused. A clock that can be traced would recurse here, so it makes the gate fussy.
+ */
+static __always_inline bool ring_try_claim(struct ring_lane *lane, unsigned int size,
+					   struct ring_claim *claim)
+{
+	unsigned long padded = ring_padded_size(size);
+	u64 head, now;
+
+	claim->lane = lane;
+	claim->size = size;
+	now = sched_clock_noinstr();
+	if (rarely(!ring_enter(lane, padded, &head)) ||
+	    rarely(!ring_take(lane, padded, head, now, claim))) {
+		ring_leave(lane);
+		return false;
+	}
+	return true;
 }
 
 /* Ends a claim. Readers see the record once no writer that it interrupted is inside. */
@@ -197,11 +249,11 @@ static __always_inline void ring_publish(struct ring_claim *claim)
 
 	if (likely(head)) {
 		lane->stamps[0] = claim->stamp;
-		WRITE_ONCE(lane->records, lane->records + 1);
+		ring_count_record(lane);
 		smp_store_release(&lane->page->commit, (u32)head);	/* order A */
 		if (likely(ring_move_head(lane, head + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1,
 					  head))) {
-			if (unlikely(READ_ONCE(lane->watched)))
+			if (rarely(data_race(lane->watched)))
 				ring_notify(lane);
 			return;
 		}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Every write is entered in the books, and so is all that a reader is given.
- * The true order of records is that of their writers' last clock readings.
+ * The true order of records is that of their writers' last clock readings. A quick
+ * claim reads before it enters, and comes behind whatever is written in between.
  * The audit demands that each reader saw that order, whole records with their
  * own stamps, and for each gap the exact count of what is missing.
  */
@@ -50,6 +51,8 @@ __thread long clock_step, clock_jump;
 static __thread u64 highest;
 static __thread unsigned int era, depth;
 static __thread struct reading *reading;
+static __thread const struct ring_claim *claiming;
+__thread bool quick_claims;
 
 void fail(const char *format, ...)
 {
@@ -116,12 +119,14 @@ bool write_record(struct ring *ring, unsigned int size, bool keep)
 	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
 	unsigned int id = atomic_add(1, &nr_writes), words = DIV_ROUND_UP(max(size, SMALL), 4);
 	struct reading mine = { }, *outer = reading;
-	struct ring_claim claim;
+	const struct ring_claim *interrupted = claiming;
+	struct ring_claim claim = { };
 	u32 *data;
 
 	CHECK(id < WRITES_MAX);
 	writes[id].kept = false;
 	reading = &mine;
+	claiming = &claim;
 	data = claim_record(ring, size, contexts[min(depth++, 3)], &claim);
 	if (data) {
 		CHECK(claim.stamp == mine.time ||
@@ -141,6 +146,9 @@ bool write_record(struct ring *ring, unsigned int size, bool keep)
 	}
 	depth--;
 	reading = outer;
+	claiming = interrupted;
+	if (interrupted && interrupted->lane && !(READ_ONCE(interrupted->lane->head) & RING_HEAD_DEPTH))
+		outer->tick = atomic_add(1, &ticks);
 	return data;
 }
 

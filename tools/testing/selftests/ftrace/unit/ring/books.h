@@ -28,6 +28,7 @@ extern __thread long clock_step, clock_jump;
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */
 
+extern __thread bool quick_claims;	/* ring_try_claim() is asked first */
 void *claim_record(struct ring *ring, unsigned int size, unsigned int pc, struct ring_claim *claim);
 void publish_record(struct ring_claim *claim);
 

@@ -10,14 +10,17 @@ FAULTS = [
      "\tlane->stamps[1] = now;\n",
      "\tlane->stamps[1] = now;\n\tlane->head = head + RING_HEAD_DEPTH_1;\n"),
     ("model", "the inline claim notes its time after the cmpxchg", "write.h",
-     "\tlane->stamps[1] = now;\n\tif (unlikely(!ring_move_head(lane, head + RING_HEAD_DEPTH_1,\n"
-     "\t\t\t\t     head + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1)))\n\t\tgoto slow;\n",
+     "\tlane->stamps[1] = now;\n\tif (rarely(!ring_move_head(lane, head + RING_HEAD_DEPTH_1,\n"
+     "\t\t\t\t   head + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1)))\n\t\treturn false;\n",
      "\tif (!ring_move_head(lane, head + RING_HEAD_DEPTH_1,\n"
-     "\t\thead + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1))\n\t\tgoto slow;\n"
+     "\t\thead + length + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1))\n\t\treturn false;\n"
      "\tlane->stamps[1] = now;\n"),
     ("model", "the inline publish ignores nested records", "write.h",
-     "\tring_leave(lane);\n",
-     "\tif (head)\n\t\tlane->head &= ~(RING_HEAD_DEPTH | RING_HEAD_STAMP);\n\telse\n\t\tring_leave(lane);\n"),
+     "\t}\n\tring_leave(lane);\n",
+     "\t\tlane->head &= ~(RING_HEAD_DEPTH | RING_HEAD_STAMP);\n\t} else {\n\t\tring_leave(lane);\n\t}\n"),
+    ("model", "a quick claim that fails stays inside", "write.h", "\t\tring_leave(lane);\n", ""),
+    ("model", "a quick claim keeps a time that is before the head's", "write.h",
+     "rarely(delta > RING_DELTA_MAX)", "(long)delta > (long)RING_DELTA_MAX"),
     ("model", "a writer overwrites the stamp that the head names", "write.c",
      "\t\t\tmine--;\n", "\t\t\tbarrier();\n"),
     ("model", "nested writers share their stamps", "write.c",

@@ -48,6 +48,8 @@ void unmask_ipis(void);
 #define noinline		__attribute__((__noinline__))
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
+#define get_unaligned(p)	({ typeof(*(p)) _u; memcpy(&_u, p, sizeof(_u)); _u; })
+#define put_unaligned(v, p)	memcpy(p, &(typeof(*(p))){ v }, sizeof(*(p)))
 #define static_assert		_Static_assert
 #define PTR_ALIGN(p, to)	((void *)(((uintptr_t)(p) + (to) - 1) / (to) * (to)))
 #define NOKPROBE_SYMBOL(name)
@@ -85,7 +87,8 @@ void unmask_ipis(void);
 #ifdef __SANITIZE_THREAD__
 void AnnotateIgnoreReadsBegin(const char *file, int line);
 void AnnotateIgnoreReadsEnd(const char *file, int line);
-#define data_race(x)	({ AnnotateIgnoreReadsBegin("", 0); x; AnnotateIgnoreReadsEnd("", 0); })
+#define data_race(x) \
+	({ AnnotateIgnoreReadsBegin("", 0); __auto_type _r = (x); AnnotateIgnoreReadsEnd("", 0); _r; })
 #else
 #define data_race(x)	(x)
 #endif

@@ -59,8 +59,8 @@ static jmp_buf parked[2];
 
 void describe_case(void)
 {
-	printf("case '%s', seed %u, %s first", current->name, seed,
-	       reader_first ? "reader" : "writer");
+	printf("case '%s', seed %u, %s first%s", current->name, seed,
+	       reader_first ? "reader" : "writer", quick_claims ? ", quick claims" : "");
 	for (unsigned int i = 0; i < scheduled; i++)
 		printf(", at %u: %s", schedule[i].point,
 		       schedule[i].what == SWITCH ? "switch" : current->interrupts[schedule[i].what]);
@@ -171,7 +171,8 @@ void access_memory(void *address)
 
 	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
 	    address == &this_cpu || address == &this_is_nmi || address == &reported_dead ||
-	    address == &let_others_run || WITHIN(address, ring, sizeof(*ring)) ||
+	    address == &let_others_run || address == &quick_claims ||
+	    WITHIN(address, ring, sizeof(*ring)) ||
 	    WITHIN(address, ring->cpus, offsetof(struct ring_cpu, consumer)) ||
 	    WITHIN(address, &lane->store, sizeof(lane->store) + sizeof(lane->home)) ||
 	    WITHIN(address, &lane->lock, (char *)(lane + 1) - (char *)&lane->lock))
@@ -281,6 +282,7 @@ static const struct test_case cases[] = {
 	{ "full in discard mode", "ll", "ls", "c", { "s" }, 2, .discard_mode = true },
 	{ "splice against turn", "mmmmmm", "ml", "pr", { }, 2 },
 	{ "mapping against turn", "lll", "ll", "ii", { }, 2 },
+	{ "mapping of a page that grows", "si", "sg", "ii", { }, 4, .lossless = true },
 	{ "browser lapped", "lll", "lll", "B", { }, 3 },
 	{ "browser against turn", "mm", "ml", "B", { }, 4, .lossless = true },
 	{ "resize against turn", "mmm", "ms", "z", { "s" }, 3, .lossless = true },
@@ -315,6 +317,7 @@ static void run_random_case(void)
 	strcat(scripts[2], "w");
 	chaos = 8 << random_below(4);
 	reader_first = random_below(2);
+	quick_claims = random_below(2);
 	set_up(&test);
 	run_once();
 }
@@ -324,8 +327,10 @@ static void explore_cases(unsigned int limit)
 	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
 		set_up(test);
 		runs = 0;
-		for (int order = 0; order <= !!*test->reader; order++) {
-			reader_first = order;
+		/* Without a reader, the second round is that of the quick claim. */
+		for (int round = 0; round < 2; round++) {
+			reader_first = round && *test->reader;
+			quick_claims = round && !*test->reader;
 			explore(limit);
 		}
 		if (limit == ARRAY_SIZE(schedule))

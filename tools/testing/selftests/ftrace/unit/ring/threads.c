@@ -38,6 +38,7 @@ static void writer(int cpu)
 	clock_now = BIT_ULL(50);
 	for (int i = 0; i < WRITES; i++) {
 		mask_ipis();
+		quick_claims = random_below(2);
 		interruptible();
 		write_at_random(ring);
 		unmask_ipis();
