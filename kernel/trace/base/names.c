@@ -27,8 +27,12 @@ struct name_cache {
 	char text[TEXT_BYTES + sizeof(u64)];
 };
 
-/* Moves on whenever a module's addresses may have come to mean something else. */
 static atomic_t generation;
+
+unsigned int names_generation(void)
+{
+	return atomic_read(&generation);
+}
 
 struct name_cache *name_cache_new(void)
 {

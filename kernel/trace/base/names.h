@@ -17,6 +17,9 @@ struct name_cache;
 struct name_cache *name_cache_new(void);
 void name_cache_free(struct name_cache *cache);
 
+/* Moves on whenever a module's addresses may have come to mean something else. */
+unsigned int names_generation(void);
+
 /* With a NULL @cache it works in any context, slowly. */
 void name_put(struct name_cache *cache, struct trace_seq *s, unsigned long address,
 	      enum name_style style);

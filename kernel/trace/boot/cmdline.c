@@ -14,7 +14,7 @@
 
 enum parameter {
 	TRACER, FILTER, NOTRACE, EVENTS, TRIGGERS, OPTIONS, CLOCK,
-	ALLOC_SNAPSHOT, BOOT_SNAPSHOT, TO_CONSOLE, TO_CONSOLE_UNTIL_BOOTED, PARAMETERS
+	ALLOC_SNAPSHOT, BOOT_SNAPSHOT, TO_CONSOLE, TO_CONSOLE_UNTIL_BOOTED, OFF_AFTER_BOOT, PARAMETERS
 };
 
 /* They point into the kernel's own copy of the command line, which stays. */
@@ -40,6 +40,7 @@ PARAMETER("trace_options=", OPTIONS);
 PARAMETER("trace_clock=", CLOCK);
 PARAMETER("alloc_snapshot", ALLOC_SNAPSHOT);
 PARAMETER("ftrace_boot_snapshot", BOOT_SNAPSHOT);
+PARAMETER("traceoff_after_boot", OFF_AFTER_BOOT);
 
 /* One handler, since the first name is a prefix of the second. */
 static int __init note_to_console(char *value)
@@ -224,6 +225,8 @@ static int __init boot_done(void)
 	if (values[BOOT_SNAPSHOT] && !snapshot_instances() &&
 	    !snapshot_take(&top_instance, RING_ALL_CPUS))
 		trace_array_puts(&top_instance, "** Boot snapshot taken **");
+	if (values[OFF_AFTER_BOOT])
+		instance_switch(&top_instance, false, NULL);
 	return 0;
 }
 late_initcall_sync(boot_done);

@@ -73,9 +73,7 @@ int __init boot_add_notrace(struct trace_array *tr, char *pattern, struct refusa
 
 int __init boot_switch_events(struct trace_array *tr, char *text, struct refusal *why)
 {
-	struct event_word word = event_word_parse(text);
-
-	return events_switch_matching(tr, word.system, word.name, word.on, why);
+	return events_switch_word(tr, event_word_parse(text), why);
 }
 
 int __init boot_add_trigger(struct trace_event_file *file, char *text, struct refusal *why)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += builtin.o console.o emit.o enable.o fields.o filter_parse.o filter_run.o
+obj-y += builtin.o choose.o console.o emit.o enable.o fields.o filter_parse.o filter_run.o
 obj-y += format.o ghosts.o print.o registry.o trigger.o trigger_simple.o
 
 obj-$(CONFIG_BLOCK)			+= block.o

@@ -10,6 +10,7 @@
 	ROW(record, member, #c_type, sizeof(c_type), .is_signed = is_signed_type(c_type))
 #define ADDRESS(record, member) \
 	ROW(record, member, "unsigned long", sizeof(long), .filter_type = FILTER_TRACE_FN)
+#define ARGS(record)		ROW(record, args, "unsigned long[]", 0)
 #define REST(record, c_type)	ROW(record, buf, #c_type "[]", 0)
 #define CALLERS(record)								\
 	ROW(record, caller, "unsigned long[]", STACK_RECORD_CALLERS * sizeof(long),	\
@@ -78,7 +79,7 @@ static const struct trace_event_class builtin_class = { .system = "ftrace", .fie
 static struct trace_event_call builtin_events[] = {
 	BUILTIN(RECORD_FUNCTION, "function",
 		"\" %ps <-- %ps\"" CALL_VALUES,
-		ADDRESS(function, ip), ADDRESS(function, parent_ip)),
+		ADDRESS(function, ip), ADDRESS(function, parent_ip), ARGS(function_args)),
 
 	BUILTIN(RECORD_FUNC_REPEATS, "func_repeats",
 		"\" %ps <-%ps\\t(repeats:%u  delta: -%llu)\"" CALL_VALUES REPEAT_VALUES,
@@ -90,7 +91,7 @@ static struct trace_event_call builtin_events[] = {
 
 	BUILTIN(RECORD_GRAPH_ENTRY, "funcgraph_entry",
 		"\"--> %ps (%d)\", (void *)REC->func, REC->depth",
-		ADDRESS(graph_entry, func), FIELD(graph_entry, int, depth)),
+		ADDRESS(graph_entry, func), FIELD(graph_entry, int, depth), ARGS(graph_detailed)),
 
 	BUILTIN(RECORD_GRAPH_EXIT, "funcgraph_exit",
 		"\"<-- %ps (%d) (start: %llx  end: %llx) over: %d" RETVAL_TEXT "\""

@@ -17,8 +17,8 @@
 
 /* The private part of a struct trace_event_buffer. */
 struct event_hit {
-	struct event_hub *hub;		/* NULL if the record is in the ring */
-	void *record;
+	struct event_hub *hub;
+	void *record;			/* in scratch; NULL if it is in the ring */
 	unsigned int size;
 	struct ring_claim claim;
 };
@@ -56,7 +56,7 @@ void event_count_dropped(const struct trace_event_file *file)
 	struct ring_claim claim __uninitialized;
 
 	if (READ_ONCE(file->state) & (EVENT_ON | EVENT_TRIGGERS))
-		ring_claim(file->tr->ring, INT_MAX, record_preempt_count(), &claim);
+		ring_claim(file->tr->ring, INT_MAX, preempt_count(), &claim);
 }
 
 static noinline void count_dropped(const struct event_hub *hub)
@@ -82,14 +82,13 @@ static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct 
 	return hit->record;
 }
 
-static __always_inline void *reserve_in_ring(struct trace_event_buffer *buffer,
-					     struct event_hub *hub, unsigned int size,
-					     struct trace_array *tr)
+static noinline void *reserve_in_ring(struct trace_event_buffer *buffer, struct event_hub *hub,
+				      unsigned long size, struct trace_array *tr)
 {
 	struct event_hit *hit = (void *)buffer->private;
 
-	hit->hub = NULL;
-	return record_begin(tr, hub->type, size, &hit->claim);
+	hit->record = NULL;
+	return record_begin(tr, hub->type, min(size, INT_MAX), &hit->claim);
 }
 
 /* Most records need neither padding nor a word for their length, and the compiler is told. */
@@ -97,29 +96,37 @@ static __always_inline void *reserve_in_ring(struct trace_event_buffer *buffer,
 #define USUAL_MOST	112
 
 static noinline void *reserve_usual(struct trace_event_buffer *buffer, struct event_hub *hub,
-				    unsigned long size, struct trace_array *tr)
+				    unsigned long size, struct ring_lane *lane)
 {
+	struct event_hit *hit = (void *)buffer->private;
+	struct trace_array *tr;
+
 	if (size < USUAL_LEAST || size > USUAL_MOST)
 		__builtin_unreachable();
-	return reserve_in_ring(buffer, hub, size, tr);
-}
-
-static noinline void *reserve_any(struct trace_event_buffer *buffer, struct event_hub *hub,
-				  unsigned long size, struct trace_array *tr)
-{
-	return reserve_in_ring(buffer, hub, min(size, INT_MAX), tr);
+	/* What is needed after the claim waits in @hit, and not in registers. */
+	hit->hub = hub;
+	hit->record = NULL;
+	if (ring_try_claim(lane, size, &hit->claim)) {
+		record_describe_context(hit->claim.data, hit->hub->type, record_preempt_count(),
+					arch_irqs_disabled());
+		return hit->claim.data;
+	}
+	tr = READ_ONCE(hit->hub->plain);
+	return tr ? reserve_in_ring(buffer, hit->hub, hit->claim.size, tr) :
+		    reserve_scratch(buffer, hit->hub, hit->claim.size);
 }
 
 void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_hub *hub,
 				 unsigned long size)
 {
 	struct trace_array *tr = READ_ONCE(hub->plain);
+	struct ring_lane *lane;
 
 	if (unlikely(!tr))
 		return reserve_scratch(buffer, hub, size);
-	if (unlikely(size < USUAL_LEAST || size > USUAL_MOST))
-		return reserve_any(buffer, hub, size, tr);
-	return reserve_usual(buffer, hub, size, tr);
+	if (unlikely(size < USUAL_LEAST || size > USUAL_MOST) || !record_find_quick_lane(tr, &lane))
+		return reserve_in_ring(buffer, hub, size, tr);
+	return reserve_usual(buffer, hub, size, lane);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
@@ -136,7 +143,7 @@ static noinline u64 keep(struct trace_event_file *file, void *record, unsigned i
 			 unsigned long ip)
 {
 	struct ring_claim claim __uninitialized;
-	void *copy = ring_claim(file->tr->ring, size, record_preempt_count(), &claim);
+	void *copy = ring_claim(file->tr->ring, size, preempt_count(), &claim);
 
 	if (copy) {
 		memcpy(copy, record, size);
@@ -239,7 +246,7 @@ void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 	struct event_hit *hit = (void *)buffer->private;
 	const struct event_filter *sieve;
 
-	if (likely(!hit->hub)) {
+	if (likely(!hit->record)) {
 		if (static_branch_unlikely(&record_exported))
 			commit_exported(&hit->claim);
 		else

@@ -61,6 +61,7 @@ struct instance_events {
 	struct trace_event_file *marker;	/* ftrace:print, for its triggers */
 	struct pid_filter pids;
 	struct list_head files;
+	struct list_head waiting;		/* words of set_event, for their modules */
 };
 
 extern struct instance_part events_part;
@@ -135,25 +136,36 @@ static inline void event_file_flip(struct trace_event_file *file, bool on)
 	assign_bit(ilog2(EVENT_ON), &file->state, on);
 }
 
+/* choose.c */
+
 struct event_word {
 	const char *system, *name;
 	bool on;
+	const char *module;	/* NULL for any, and the kernel itself */
 };
 
-/* [!][SYSTEM:]EVENT, where an empty part means all, and a lone name may be a system's. */
+/*
+ * [!][SYSTEM:]EVENT[:mod:MODULE], where an empty system or event means all, and a
+ * lone name may be a system's.
+ */
 struct event_word event_word_parse(char *text);
 
 /* Both are globs. With a NULL @system, @name may be a system's too. */
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
 
-/*
- * Choices are files to switch on or off, by type. A later one replaces an
- * earlier, and a word that matches nothing gives -ENOENT. All take effect, or none.
- */
-int events_choose(struct xarray *choices, struct trace_array *tr, struct event_word word);
-int events_switch(struct xarray *choices, struct refusal *why);
-int events_switch_matching(struct trace_array *tr, const char *system, const char *name, bool on,
-			   struct refusal *why);
+/* What is to be switched on or off. A later word overrules an earlier. All take effect, or none. */
+struct event_choices {
+	struct trace_array *tr;
+	struct xarray files;		/* by type, and tagged with which way */
+	struct list_head waiting;	/* what the instance's list is to become */
+};
+
+int event_choices_init(struct event_choices *choices, struct trace_array *tr);
+void event_choices_destroy(struct event_choices *choices);	/* also after a failed init */
+int events_choose(struct event_choices *choices, struct event_word word, struct refusal *why);
+int events_switch(struct event_choices *choices, struct refusal *why);
+int events_switch_word(struct trace_array *tr, struct event_word word, struct refusal *why);
+void events_show_waiting(struct seq_file *m, struct trace_array *tr);
 
 /* emit.c: any context, with preemption off. */
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,

@@ -163,18 +163,17 @@ static void __init rebase_words(void *words, unsigned int bytes, unsigned long f
 void __init record_rebase(void *record, unsigned int record_size, unsigned long from,
 			  unsigned long size, unsigned long to)
 {
-	u16 type = ((struct trace_entry *)record)->type;
-	const struct trace_event_call *call = event_by_type(type);
+	const struct trace_event_call *call = event_by_type(((struct trace_entry *)record)->type);
 	const struct trace_event_fields *field;
 
 	if (!call)
 		return;
 	for_each_field(field, event_fields(call)) {
-		/* A stack goes on past the callers that its format declares. */
-		unsigned int bytes = type == RECORD_KERNEL_STACK && field->len ?
-				     record_size - field->offset : field->size;
-
-		if (field->size == (field->len ?: 1) * sizeof(long))
-			rebase_words(record + field->offset, bytes, from, size, to);
+		/* Callers and arguments go on to the end of the record, whatever its format declares. */
+		if (!event_switchable(call) && !strcmp(field->type, "unsigned long[]"))
+			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
+				     from, size, to);
+		else if (field->size == (field->len ?: 1) * sizeof(long))
+			rebase_words(record + field->offset, field->size, from, size, to);
 	}
 }

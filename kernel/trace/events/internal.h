@@ -39,6 +39,9 @@ static inline void syscall_events_init(void) { }
 static inline bool syscall_event_unwired(const struct trace_event_call *call) { return false; }
 #endif
 
+/* choose.c */
+void events_forget_waiting(struct list_head *words);
+
 /* console.c */
 extern bool events_on_console;
 void event_to_console(struct trace_event_call *call, const void *record, unsigned int size);

@@ -172,12 +172,14 @@ static void exit_instance(struct trace_array *tr)
 
 	list_splice_init(&instance_events(tr)->files, &doomed);
 	remove_files(&doomed, false);
+	events_forget_waiting(&instance_events(tr)->waiting);
 	pid_filter_release(&instance_events(tr)->pids);
 }
 
 static void reset_instance(struct trace_array *tr, struct reset *reset)
 {
 	quieten(&instance_events(tr)->files);
+	events_forget_waiting(&instance_events(tr)->waiting);
 	pid_filter_empty(&instance_events(tr)->pids);
 	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && !tr->name)
 		dynamic_reset(reset);
@@ -188,6 +190,7 @@ static int init_instance(struct trace_array *tr)
 	struct trace_event_call *call;
 
 	INIT_LIST_HEAD(&instance_events(tr)->files);
+	INIT_LIST_HEAD(&instance_events(tr)->waiting);
 	list_for_each_entry(call, &calls, list) {
 		if (instance_wants(tr, call) && !add_file(tr, call)) {
 			exit_instance(tr);

@@ -54,6 +54,7 @@ struct graph_frame {
  * @hook_began: when it did so, if hooks are being timed; else 0
  * @slept: running total of what GRAPH_NO_SLEEP leaves out
  * @cost: running total of what GRAPH_NO_COST leaves out
+ * @fregs: the registers of the call being entered, or NULL; see graph_want_regs()
  * @rcu: unwinders on other CPUs may be looking when the stack is freed
  * @frames: outermost first, after one that stays empty
  */
@@ -63,7 +64,10 @@ struct graph_stack {
 	u64			hook_began;
 	u64			slept;
 	u64			cost;
-	struct rcu_head		rcu;
+	union {
+		struct ftrace_regs	*fregs;
+		struct rcu_head		rcu;
+	};
 	struct graph_frame	frames[];
 };
 
@@ -97,6 +101,7 @@ struct graph_user {
 int graph_register(struct graph_user *user, unsigned int discounts);
 void graph_unregister(struct graph_user *user);
 int graph_set_discounts(struct graph_user *user, unsigned int discounts);
+void graph_want_regs(struct graph_user *user, bool wanted);
 void graph_forget_calls(struct graph_user *user);
 
 static __always_inline unsigned long graph_ip(const struct graph_frame *frame)

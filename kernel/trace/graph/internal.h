@@ -25,6 +25,8 @@ void graph_detach(struct graph_user *user);
 /* stack.c */
 void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		struct ftrace_regs *fregs);
+void graph_hook_with_regs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			  struct ftrace_regs *fregs);
 
 /* tasks.c */
 int graph_stacks_get(void);

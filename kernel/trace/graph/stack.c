@@ -117,7 +117,7 @@ static noinline void miss_stack(struct graph_user *user, unsigned long irq_flags
 NOKPROBE_SYMBOL(miss_stack);
 
 static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
-				  struct ftrace_regs *fregs, bool timed)
+				  struct ftrace_regs *fregs, bool timed, bool with_regs)
 {
 	struct graph_user *user = container_of(ops, struct graph_user, ops);
 	struct graph_stack *stack;
@@ -134,28 +134,36 @@ static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 	stack = graph_stack_of(current);
 	if (likely(stack)) {
 		hook_begin(stack, irq_flags, timed);
+		if (with_regs)
+			stack->fregs = fregs;
 		hooked = push(stack, user, ip, fregs);
+		if (with_regs)
+			stack->fregs = NULL;
 		hook_end(stack, timed, hooked ? graph_unseen.entry : graph_unseen.declined);
 	} else {
 		miss_stack(user, irq_flags);
 	}
 }
 
-static noinline void enter_timed(unsigned long ip, struct ftrace_ops *ops,
-				 struct ftrace_regs *fregs)
+/* The ftrace_func_t of a user that wants the registers. */
+noinline void graph_hook_with_regs(unsigned long ip, unsigned long parent_ip,
+				   struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
-	enter(ip, ops, fregs, true);
+	if (static_branch_unlikely(&graph_hooks_timed))
+		enter(ip, ops, fregs, true, true);
+	else
+		enter(ip, ops, fregs, false, true);
 }
-NOKPROBE_SYMBOL(enter_timed);
+NOKPROBE_SYMBOL(graph_hook_with_regs);
 
-/* The ftrace_func_t of every user. */
+/* That of every other. */
 void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		struct ftrace_regs *fregs)
 {
 	if (static_branch_unlikely(&graph_hooks_timed))
-		enter_timed(ip, ops, fregs);
+		graph_hook_with_regs(ip, parent_ip, ops, fregs);
 	else
-		enter(ip, ops, fregs, false);
+		enter(ip, ops, fregs, false, false);
 }
 NOKPROBE_SYMBOL(graph_hook);
 

@@ -8,6 +8,7 @@
  * Frames of an older one return as they should, but nobody is told.
  */
 #include "graph/internal.h"
+#include "hooks/hooks.h"
 
 DEFINE_MUTEX(graph_lock);
 struct graph_user *graph_users[GRAPH_MAX_USERS] __read_mostly;
@@ -39,7 +40,7 @@ int graph_attach(struct graph_user *user)
 
 	user->id = next_id(place);
 	atomic_long_set(&user->overruns, 0);
-	user->ops.func = graph_hook;
+	user->ops.func = user->ops.func ?: graph_hook;
 	user->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
 	/* Pairs with the dependent loads in leave(). */
 	smp_store_release(&graph_users[place], user);
@@ -111,6 +112,15 @@ int graph_set_discounts(struct graph_user *user, unsigned int discounts)
 	WRITE_ONCE(user->discounts, discounts);
 	graph_discounts_put(old);
 	return 0;
+}
+
+/* Whether @user, registered or not, is to find stack->fregs set in its @enter. */
+void graph_want_regs(struct graph_user *user, bool wanted)
+{
+	ftrace_func_t hook = wanted ? graph_hook_with_regs : graph_hook;
+
+	if (user->ops.func != hook)
+		hook_set_func(&user->ops, hook);
 }
 
 /* The open calls of a registered user are no longer callers, and return unreported. */

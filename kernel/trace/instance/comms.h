@@ -19,10 +19,9 @@ DECLARE_PER_CPU(pid_t, comms_last_pid);
 void comms_save_current(void);
 
 /* A name costs something only in the first record after a task switch. */
-static __always_inline void comms_note_current(pid_t pid)
+static __always_inline bool comms_has_current(void)
 {
-	if (unlikely(pid != raw_cpu_read(comms_last_pid)))
-		comms_save_current();
+	return current->pid == raw_cpu_read(comms_last_pid);
 }
 
 /* For a task that a record only mentions. The caller has disabled preemption. */

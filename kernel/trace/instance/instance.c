@@ -75,6 +75,7 @@ static int set_up(struct trace_array *tr, unsigned long ring_bytes)
 	if (!tr->ring)
 		return -ENOMEM;
 	ring_set_overwrite(tr->ring, option_bit_on(tr, OPT_OVERWRITE));
+	options_route_markers(tr);
 	tr->cleared_at = ring_now(tr->ring);
 	instance_note_boot_settings(tr);
 	return 0;
@@ -138,6 +139,7 @@ static void inherit_options(unsigned long *options, const unsigned long *top)
 {
 	bitmap_copy(options, top, MAX_OPTIONS);
 	__clear_bit(OPT_PRINTK_DEST, options);
+	__clear_bit(OPT_COPY_MARKER, options);
 	__clear_bit(OPT_FUNCTION_FORK, options);
 	__clear_bit(OPT_EVENT_FORK, options);
 }
@@ -201,6 +203,7 @@ int instance_remove(struct trace_array *tr, struct refusal *why)
 	if (tr->tracer->stop)
 		tr->tracer->stop(tr);
 	tr->tracer = &nop_tracer;
+	option_set(tr, OPT_COPY_MARKER, false, NULL);
 	list_del_rcu(&tr->link);
 	tear_down(tr, nr_parts);
 	return 0;

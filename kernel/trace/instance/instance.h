@@ -39,6 +39,7 @@ struct boot_settings {
 struct trace_array {
 	struct ring *ring;
 	DECLARE_BITMAP(options, MAX_OPTIONS);
+	bool plain_markers;		/* they are accepted, and go to this ring alone */
 	struct pid_filter function_pids;
 	const struct named_clock *clock;
 	void *parts[INSTANCE_PARTS];

@@ -30,6 +30,32 @@ static void apply_printk_dest(struct trace_array *tr, bool on)
 	WRITE_ONCE(printk_instance, dest);
 }
 
+/* Sum up the options about markers, so that their writers have one thing to test. */
+void options_route_markers(struct trace_array *tr)
+{
+	bool plain = option_bit_on(tr, OPT_MARKERS);
+	struct trace_array *other;
+
+	if (tr == &top_instance) {
+		for_each_instance(other)
+			plain &= option_bit_on(other, OPT_COPY_MARKER) == (other == tr);
+	}
+	WRITE_ONCE(tr->plain_markers, plain);
+}
+
+static void apply_markers(struct trace_array *tr, bool on)
+{
+	options_route_markers(tr);
+}
+
+/* After the wait, no copy is under way to an instance that may be about to go. */
+static void apply_copy_marker(struct trace_array *tr, bool on)
+{
+	options_route_markers(&top_instance);
+	if (!on)
+		synchronize_rcu();
+}
+
 static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_PRINT_PARENT]	= { "print-parent", .initially = true },
 	[OPT_SYM_OFFSET]	= { "sym-offset" },
@@ -52,17 +78,16 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_OVERWRITE]		= { "overwrite", .initially = true, .apply = apply_overwrite },
 	[OPT_DISABLE_ON_FREE]	= { "disable_on_free" },
 	[OPT_IRQ_INFO]		= { "irq-info", .initially = true },
-	[OPT_MARKERS]		= { "markers", .initially = true },
+	[OPT_MARKERS]		= { "markers", .initially = true, .apply = apply_markers },
 	[OPT_EVENT_FORK]	= { "event-fork" },
 	[OPT_PRINTK_DEST]	= { "trace_printk_dest", .initially = true,
 				    .check = check_printk_dest, .apply = apply_printk_dest },
+	[OPT_COPY_MARKER]	= { "copy_trace_marker", .initially = true, .apply = apply_copy_marker },
 	[OPT_PAUSE_ON_TRACE]	= { "pause-on-trace" },
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
 	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
 	[OPT_FUNCTION_FORK]	= { "function-fork" },
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	[OPT_DISPLAY_GRAPH]	= { "display-graph" },
-#endif
+	[OPT_DISPLAY_GRAPH]	= { "display-graph", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_TRACER) },
 	[OPT_STACK]		= { "stacktrace" },
 };
 
@@ -71,7 +96,7 @@ int __init options_register(struct trace_option *option, const struct tracer *ow
 	struct trace_array *tr;
 
 	for (; option->name; option++) {
-		if (WARN_ON(nr_trace_options == MAX_OPTIONS - 1))
+		if (WARN_ON(nr_trace_options == MAX_OPTIONS))
 			return -ENOSPC;
 		option->bit = nr_trace_options;
 		option->owner = owner;
@@ -91,9 +116,11 @@ void __init options_init(void)
 
 const struct trace_option *option_find(const char *name)
 {
-	for (unsigned int bit = 0; bit < nr_trace_options; bit++)
-		if (!strcmp(trace_options[bit]->name, name))
-			return trace_options[bit];
+	const struct trace_option *option;
+
+	for_each_option(option)
+		if (!strcmp(option->name, name))
+			return option;
 	return NULL;
 }
 

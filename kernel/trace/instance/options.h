@@ -37,25 +37,21 @@ enum {
 	OPT_MARKERS,
 	OPT_EVENT_FORK,
 	OPT_PRINTK_DEST,
+	OPT_COPY_MARKER,
 	OPT_PAUSE_ON_TRACE,
 	OPT_HASH_PTR,
 	OPT_FUNCTION_TRACE,
 	OPT_FUNCTION_FORK,
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
 	OPT_DISPLAY_GRAPH,
-#endif
 	OPT_STACK,
 	CORE_OPTIONS
 };
-
-#ifndef CONFIG_FUNCTION_GRAPH_TRACER
-#define OPT_DISPLAY_GRAPH (MAX_OPTIONS - 1)	/* a bit that no option gets */
-#endif
 
 /**
  * struct trace_option - one switch
  * @initially: its value at boot. A new instance starts with the top level's.
  * @top_only: no other instance has a file for it
+ * @absent: this kernel lacks the feature, so it is off for good and nowhere to be seen
  * @check: may refuse a change, before anything has changed
  * @apply: acts on a change that has been accepted
  */
@@ -63,6 +59,7 @@ struct trace_option {
 	const char *name;
 	bool initially;
 	bool top_only;
+	bool absent;
 	int (*check)(struct trace_array *tr, bool on, struct refusal *why);
 	void (*apply)(struct trace_array *tr, bool on);
 
@@ -71,12 +68,20 @@ struct trace_option {
 	const struct tracer *owner;
 };
 
+#define OPTION_NEEDS(config)	.absent = !IS_ENABLED(config)
+
 extern struct trace_option *trace_options[MAX_OPTIONS];
 extern unsigned int nr_trace_options;
+
+#define for_each_option(option)								\
+	for (unsigned int __bit = 0; __bit < nr_trace_options; __bit++)			\
+		if (((option) = trace_options[__bit])->absent) {} else
 
 void options_init(void);
 int options_register(struct trace_option *options, const struct tracer *owner);
 const struct trace_option *option_find(const char *name);
+
+void options_route_markers(struct trace_array *tr);
 
 /* All of @wanted takes effect, or none. */
 int options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why);

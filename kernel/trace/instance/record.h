@@ -19,10 +19,22 @@
 #include "instance/instance.h"
 #include "instance/records.h"
 
-/* preempt_count() as the traced code had it, for a caller that has added one level. */
+/* preempt_count(), and this bit if the count knows that the task should give way. */
+#define RECORD_RESCHED	(1U << 31)
+
+static __always_inline unsigned int record_context(void)
+{
+#ifdef CONFIG_X86
+	return raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED;
+#else
+	return preempt_count() | (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0);
+#endif
+}
+
+/* The same as the traced code had it, for a caller that has added one level. */
 static __always_inline unsigned int record_preempt_count(void)
 {
-	return preempt_count() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
+	return record_context() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
 }
 
 /* The bytes of a header as one word, and the bits of a flag or depth in that. */
@@ -31,38 +43,44 @@ static __always_inline unsigned int record_preempt_count(void)
 #define HEADER_DEPTHS(depths)	((u32)(depths) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 24))
 
 /* Branches beat arithmetic here, and the barriers keep them branches. */
-static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
-					      unsigned int pc, bool irqs_off)
+static __always_inline void record_describe_context(struct trace_entry *ent, u16 type,
+						    unsigned int pc, bool irqs_off)
 {
-	u32 word = HEADER_TYPE(type);
+	u32 word;
 
-	if (unlikely(pc > 15)) {
+	if (!rarely(pc > 15)) {
+		word = HEADER_DEPTHS(pc) + HEADER_TYPE(type);
+	} else {
+		word = HEADER_TYPE(type);
+		word |= pc & RECORD_RESCHED ? HEADER_FLAG(PREEMPT_RESCHED) : 0;
 		word |= pc & NMI_MASK ? HEADER_FLAG(NMI) : 0;
 		word |= pc & HARDIRQ_MASK ? HEADER_FLAG(HARDIRQ) : 0;
 		word |= pc & SOFTIRQ_OFFSET ? HEADER_FLAG(SOFTIRQ) : 0;
 		word |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? HEADER_FLAG(BH_OFF) : 0;
-		pc = min_t(unsigned int, pc & PREEMPT_MASK, 15);
+		word |= HEADER_DEPTHS(min_t(unsigned int, pc & PREEMPT_MASK, 15));
 	}
-	word |= HEADER_DEPTHS(pc);
 	if (irqs_off) {
 		barrier();
 		word |= HEADER_FLAG(IRQS_OFF);
 	}
-	if (unlikely(tif_need_resched())) {
+	if (rarely(tif_need_resched())) {
 		barrier();
 		word |= HEADER_FLAG(NEED_RESCHED);
 	}
-	if (unlikely(test_preempt_need_resched())) {
-		barrier();
-		word |= HEADER_FLAG(PREEMPT_RESCHED);
-	}
 #ifdef CONFIG_SMP
-	if (unlikely(current->migration_disabled))
+	if (rarely(current->migration_disabled))
 		word |= HEADER_DEPTHS(min_t(unsigned int, current->migration_disabled, 15) << 4);
 #endif
 	*(u32 *)ent = word;
 	ent->pid = current->pid;
-	comms_note_current(ent->pid);
+}
+
+static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
+					      unsigned int pc, bool irqs_off)
+{
+	record_describe_context(ent, type, pc, irqs_off);
+	if (rarely(!comms_has_current()))
+		comms_save_current();
 }
 
 /* For a caller that keeps its CPU some other way, and knows what the traced code had. */
@@ -80,12 +98,17 @@ static __always_inline void *record_begin_as(struct trace_array *tr, u16 type, u
 static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsigned int size,
 					  struct ring_claim *claim)
 {
-	unsigned int pc = record_preempt_count();
-	struct trace_entry *ent = ring_claim(tr->ring, size, pc, claim);
+	struct trace_entry *ent = ring_claim(tr->ring, size, preempt_count(), claim);
 
 	if (likely(ent))
-		record_set_header(ent, type, pc, arch_irqs_disabled());
+		record_set_header(ent, type, record_preempt_count(), arch_irqs_disabled());
 	return ent;
+}
+
+/* For the hottest writers, which go on with ring_try_claim() and record_describe_context(). */
+static __always_inline bool record_find_quick_lane(struct trace_array *tr, struct ring_lane **lane)
+{
+	return !rarely(!comms_has_current()) && ring_find_quick_lane(tr->ring, lane);
 }
 
 /* Stacks: stacks.c. The caller has disabled preemption, once. */

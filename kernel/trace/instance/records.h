@@ -34,6 +34,15 @@ struct function_record {
 	unsigned long parent_ip;
 };
 
+/* A call's first arguments, as their registers had them. */
+#define RECORD_ARGUMENTS 6
+
+/* The same type of record, told apart by its size. */
+struct function_args_record {
+	struct function_record call;
+	unsigned long args[RECORD_ARGUMENTS];
+};
+
 struct repeats_record {
 	struct trace_entry ent;
 	unsigned long ip;
@@ -55,6 +64,14 @@ struct graph_entry_record {
 	unsigned long func;
 	int depth;
 } __packed __aligned(4);
+
+/* Likewise an entry. Its format file counts @caller as one more of @args. */
+struct graph_detailed_record {
+	struct graph_entry_record entry;
+	u16 shows_args, shows_caller;
+	unsigned long args[RECORD_ARGUMENTS];
+	unsigned long caller;
+};
 
 struct graph_exit_record {
 	struct trace_entry ent;

@@ -12,6 +12,13 @@ void merge_resume(struct text_reader *reader);
 struct text_lane *merge_current(struct text_reader *reader);
 unsigned long merge_advance(struct text_reader *reader);
 
+/* arguments.c */
+#ifdef CONFIG_DEBUG_INFO_BTF
+void prototypes_free(struct prototypes *known);
+#else
+static inline void prototypes_free(struct prototypes *known) { }
+#endif
+
 /* context.c */
 void put_context(struct text_reader *reader);
 void put_latency_context(struct text_reader *reader, struct trace_seq *s,

@@ -261,5 +261,6 @@ void text_reader_close(struct text_reader *reader)
 		if (reader->lanes[i].browser)
 			ring_browse_close(reader->lanes[i].browser);
 	name_cache_free(reader->names);
+	prototypes_free(reader->prototypes);
 	kvfree(reader);
 }

@@ -66,10 +66,8 @@ void text_put_address(struct text_reader *reader, unsigned long ip)
 		trace_seq_printf(&reader->iter.seq, " <%016lx>", ip);
 }
 
-static __always_inline void put_call(struct text_reader *reader, unsigned long ip,
-				     unsigned long parent_ip)
+static __always_inline void put_parent(struct text_reader *reader, unsigned long parent_ip)
 {
-	text_put_address(reader, ip);
 	if (parent_ip && text_option(reader, OPT_PRINT_PARENT)) {
 		seq_literal(&reader->iter.seq, " <-");
 		text_put_address(reader, parent_ip);
@@ -78,9 +76,13 @@ static __always_inline void put_call(struct text_reader *reader, unsigned long i
 
 static void print_function(struct trace_iterator *iter, struct trace_event *event)
 {
-	const struct function_record *record = (const void *)iter->ent;
+	const struct function_args_record *record = (const void *)iter->ent;
+	struct text_reader *reader = text_reader_of(iter);
 
-	put_call(text_reader_of(iter), record->ip, record->parent_ip);
+	text_put_address(reader, record->call.ip);
+	if (unlikely(iter->ent_size >= sizeof(*record)))
+		text_put_arguments(reader, record->call.ip, record->args);
+	put_parent(reader, record->call.parent_ip);
 	seq_literal(&iter->seq, "\n");
 }
 
@@ -88,7 +90,8 @@ static void print_repeats(struct trace_iterator *iter, struct trace_event *event
 {
 	const struct repeats_record *record = (const void *)iter->ent;
 
-	put_call(text_reader_of(iter), record->ip, record->parent_ip);
+	text_put_address(text_reader_of(iter), record->ip);
+	put_parent(text_reader_of(iter), record->parent_ip);
 	trace_seq_printf(&iter->seq, " (repeats: %u, last_ts: ", record->count);
 	text_put_stamp(text_reader_of(iter), iter->ts - repeats_age(record));
 	seq_literal(&iter->seq, ")\n");

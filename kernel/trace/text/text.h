@@ -23,7 +23,7 @@ struct text_lane {
 };
 
 /* The largest record that can look at its successor. */
-#define TEXT_PEEK_BYTES 64
+#define TEXT_PEEK_BYTES sizeof(struct graph_detailed_record)
 
 struct text_reader {
 	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
@@ -46,6 +46,7 @@ struct text_reader {
 
 	/* private: line.c */
 	struct name_cache *names;
+	struct prototypes *prototypes;	/* arguments.c's */
 	enum ring_origin origin;	/* of the current record */
 	unsigned long index;		/* records printed so far */
 	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
@@ -110,6 +111,14 @@ void text_put_address(struct text_reader *reader, unsigned long ip);	/* by sym-*
 void text_put_stamp(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
 void text_put_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
 void text_put_latency_banner(struct text_reader *reader);
+
+/* "(file=0x..., count=0x309)", for the function at @ip and RECORD_ARGUMENTS registers. */
+#ifdef CONFIG_DEBUG_INFO_BTF
+void text_put_arguments(struct text_reader *reader, unsigned long ip, const unsigned long *args);
+#else
+static inline void text_put_arguments(struct text_reader *reader, unsigned long ip,
+				      const unsigned long *args) { }
+#endif
 
 /* Pid, CPU and time, as the options bin and hex have them. */
 typedef void (*put_bytes_fn)(struct trace_seq *s, const void *mem, unsigned int len);

@@ -156,7 +156,7 @@ static int set_group_enable(struct input *in)
 	if (!strcmp(in->text, "X") && group_state(group) == 'X')
 		return 0;
 	return input_switch(in, &on) ?:
-	       events_switch_matching(group->tr, group->name ?: "*", "*", on, &in->why);
+	       events_switch_word(group->tr, (struct event_word){ group->name ?: "*", "*", on }, &in->why);
 }
 
 #define GROUP_FILTER_NOTE "# A filter written here goes to each event that has its fields."

@@ -13,36 +13,29 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 	for_each_event_file(file, node->tr)
 		if (event_switchable(file->call) && (all || event_file_on(file)))
 			seq_printf(m, "%s:%s\n", event_system(file->call), trace_event_name(file->call));
+	if (!all)
+		events_show_waiting(m, node->tr);
 	return 0;
 }
 
 static int begin(struct input *in, bool replace)
 {
-	int err = 0;
+	int err;
 
-	in->draft = kmalloc(sizeof(struct xarray), GFP_KERNEL);
+	in->draft = kmalloc(sizeof(struct event_choices), GFP_KERNEL);
 	if (!in->draft)
 		return -ENOMEM;
-	xa_init(in->draft);
-	if (replace)
-		err = events_choose(in->draft, in->node.tr, (struct event_word){ "*", "*", false });
-	return err == -ENOENT ? 0 : err;
+	err = event_choices_init(in->draft, in->node.tr);
+	if (!err && replace)
+		err = events_choose(in->draft, (struct event_word){ "*", "*", false }, NULL);
+
+	/* A driver's instance may have no events at all. */
+	return err == -EINVAL ? 0 : err;
 }
 
 static int add(struct input *in)
 {
-	struct event_word word = event_word_parse(in->text);
-	int err = events_choose(in->draft, in->node.tr, word);
-	struct trace_event_file *file;
-	bool system = !word.system;
-
-	if (err != -ENOENT)
-		return err;
-	for_each_event_file(file, in->node.tr)
-		system = system || event_matches(file->call, word.system, "*");
-	return refuse_at(&in->why, system ? word.name : word.system, -EINVAL,
-			 "no %s is called '%.100s'; see available_events",
-			 system ? "event" : "system", system ? word.name : word.system);
+	return events_choose(in->draft, event_word_parse(in->text), &in->why);
 }
 
 /* Tools write one name without a newline and expect it to act, so a whole name never waits. */
@@ -53,6 +46,8 @@ static bool unfinished(struct input *in)
 	struct trace_event_file *file;
 	bool started = !*word.name;
 
+	if (word.module)
+		return !*word.module;
 	if (word.system && event_file_find(in->node.tr, word.system, word.name))
 		return false;
 	for_each_event_file(file, in->node.tr) {
@@ -76,7 +71,7 @@ static int commit(struct input *in)
 
 static void discard(struct input *in)
 {
-	xa_destroy(in->draft);
+	event_choices_destroy(in->draft);
 	kfree(in->draft);
 }
 
@@ -92,7 +87,8 @@ static const struct trace_file event_list_files[] = {
 	}, {
 		.name = "set_event", .show = show_events, .list = &event_list,
 		.help = "The events that are on. Takes system:event, either name alone, and globs;\n"
-			"\t\t! before one switches it off.",
+			"\t\t! before one switches it off.\n"
+			"\t\tCan enable module events via: :mod:<module>, also before it is loaded.",
 	},
 	{}
 };

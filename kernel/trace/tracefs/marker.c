@@ -2,9 +2,11 @@
 /*
  * trace_marker and trace_marker_raw. The bytes go straight from the program
  * into the ring. That copy may not fault, so if it would, the record is taken
- * back, the pages are brought in, and it is tried again.
+ * back, the pages are brought in, and it is tried again. A marker that goes to
+ * several instances is fetched once, beforehand.
  */
 #include <linux/pagemap.h>
+#include <linux/sockptr.h>
 #include <linux/uaccess.h>
 
 #include "events/events.h"
@@ -20,6 +22,8 @@ static const char *why_no_markers(struct trace_array *tr)
 {
 	if (!option_bit_on(tr, OPT_MARKERS))
 		return "the option 'markers' is off";
+	if (!tr->name && !option_bit_on(tr, OPT_COPY_MARKER))
+		return "the option 'copy_trace_marker' is off here, and no instance took a copy";
 	if (!ring_is_on(tr->ring))
 		return "'tracing_on' is 0";
 	if (!cpumask_test_cpu(raw_smp_processor_id(), tr->cpus))
@@ -46,18 +50,22 @@ static __always_inline ssize_t outcome(const struct trace_node *node, int err, s
 	return likely(err == NOT_RECORDING) ? turn_away(node, err) : trace_node_result(node, err);
 }
 
-static __always_inline bool fetch(void *to, const char __user *from, size_t len)
+static __always_inline bool fetch(void *to, sockptr_t from, size_t len)
 {
 	bool whole;
 
+	if (sockptr_is_kernel(from)) {
+		memcpy(to, from.kernel, len);
+		return true;
+	}
 	pagefault_disable();
-	whole = !__copy_from_user_inatomic(to, from, len);
+	whole = !__copy_from_user_inatomic(to, from.user, len);
 	pagefault_enable();
 	return whole;
 }
 
-static __always_inline int put_text(struct trace_array *tr, unsigned long ip,
-				    const char __user *from, size_t len)
+static __always_inline int put_text(struct trace_array *tr, unsigned long ip, sockptr_t from,
+				    size_t len)
 {
 	unsigned int size = sizeof(struct print_record) + len + 2;
 	struct print_record *record;
@@ -92,27 +100,7 @@ static __always_inline size_t text_length(struct trace_array *tr, size_t count)
 		    MAX_MARKER_BYTES);
 }
 
-/* Clients look for this name in the trace. */
-static ssize_t tracing_mark_write(struct file *file, const char __user *from, size_t count,
-				  loff_t *pos)
-{
-	const struct trace_node *node = file->private_data;
-	size_t len = text_length(node->tr, count);
-	int err;
-
-	if (unlikely(!option_bit_on(node->tr, OPT_MARKERS)))
-		return turn_away(node, -EINVAL);
-	if (unlikely(!len))
-		return 0;
-	if (unlikely(!access_ok(from, len)))
-		return trace_node_result(node, -EFAULT);
-	do
-		err = put_text(node->tr, _THIS_IP_, from, len);
-	while (unlikely(err == -EFAULT) && !fault_in_readable(from, len));
-	return outcome(node, err, len);
-}
-
-static int put_raw(struct trace_array *tr, const char __user *from, size_t len)
+static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
 {
 	unsigned int size = max(ALIGN(sizeof(struct trace_entry) + len, 4),
 				sizeof(struct raw_data_record));
@@ -132,6 +120,58 @@ static int put_raw(struct trace_array *tr, const char __user *from, size_t len)
 	return 0;
 }
 
+/* A marker of the top level, for each instance that has copy_trace_marker. Raw without @ip. */
+static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long ip,
+				    const char __user *from, size_t len)
+{
+	char *bytes __free(kvfree) = vmemdup_user(from, len);
+	int err = NOT_RECORDING;
+	struct trace_array *tr;
+
+	if (IS_ERR(bytes))
+		return trace_node_result(node, PTR_ERR(bytes));
+	scoped_guard(rcu) {
+		list_for_each_entry_rcu(tr, &trace_instances, link) {
+			if (option_bit_on(tr, OPT_COPY_MARKER) &&
+			    !(ip ? put_text(tr, ip, KERNEL_SOCKPTR(bytes), text_length(tr, len)) :
+				   put_raw(tr, KERNEL_SOCKPTR(bytes), len)))
+				err = 0;
+		}
+	}
+	return outcome(node, err, len);
+}
+
+static __always_inline ssize_t divert(const struct trace_node *node, unsigned long ip,
+				      const char __user *from, size_t len)
+{
+	if (!option_bit_on(node->tr, OPT_MARKERS))
+		return turn_away(node, -EINVAL);
+	/* In an instance, the option has only just come on. */
+	if (node->tr->name)
+		return turn_away(node, NOT_RECORDING);
+	return len ? copy_marker(node, ip, from, len) : 0;
+}
+
+/* Clients look for this name in the trace. */
+static ssize_t tracing_mark_write(struct file *file, const char __user *from, size_t count,
+				  loff_t *pos)
+{
+	const struct trace_node *node = file->private_data;
+	size_t len = text_length(node->tr, count);
+	int err;
+
+	if (unlikely(!data_race(node->tr->plain_markers)))
+		return divert(node, _THIS_IP_, from, len);
+	if (unlikely(!len))
+		return 0;
+	if (unlikely(!access_ok(from, len)))
+		return trace_node_result(node, -EFAULT);
+	do
+		err = put_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
+	while (unlikely(err == -EFAULT) && !fault_in_readable(from, len));
+	return outcome(node, err, len);
+}
+
 static ssize_t raw_marker_write(struct file *file, const char __user *from, size_t count,
 				loff_t *pos)
 {
@@ -144,10 +184,12 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 		return trace_node_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
 	if (count > ring_max_record(node->tr->ring) - sizeof(struct trace_entry))
 		return trace_node_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
+	if (!data_race(node->tr->plain_markers))
+		return divert(node, 0, from, count);
 	if (!access_ok(from, count))
 		return trace_node_result(node, -EFAULT);
 	do
-		err = put_raw(node->tr, from, count);
+		err = put_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
 	while (err == -EFAULT && !fault_in_readable(from, count));
 	return outcome(node, err, count);
 }
@@ -176,7 +218,8 @@ static const struct file_operations raw_marker_fops = {
 static const struct trace_file marker_files[] = {
 	{
 		.name = "trace_marker", .mode = 0220, .fops = &marker_fops, .open = marker_open,
-		.help = "Each write becomes a line of the trace.",
+		.help = "Each write becomes a line of the trace. Those of the top level also go to\n"
+			"\t\teach instance that has the option copy_trace_marker.",
 	}, {
 		.name = "trace_marker_raw", .mode = 0220, .fops = &raw_marker_fops, .open = marker_open,
 		.help = "Each write, an id of 4 bytes and any data, becomes a binary record.",

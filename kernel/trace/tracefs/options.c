@@ -8,12 +8,11 @@
 
 static int show_all(struct seq_file *m, const struct trace_node *node)
 {
-	for (unsigned int bit = 0; bit < nr_trace_options; bit++) {
-		const struct trace_option *option = trace_options[bit];
+	const struct trace_option *option;
 
+	for_each_option(option)
 		if (!option->owner || option->owner == node->tr->tracer)
 			seq_printf(m, "%s%s\n", option_on(node->tr, option) ? "" : "no", option->name);
-	}
 	return 0;
 }
 
@@ -43,12 +42,13 @@ static int add(struct input *in)
 
 static bool unfinished(struct input *in)
 {
+	const struct trace_option *option;
 	bool on;
 
 	if (parse(in->text, &on))
 		return false;
-	for (unsigned int bit = 0; bit < nr_trace_options; bit++)
-		if (str_has_prefix(trace_options[bit]->name, in->text + (on ? 0 : 2)))
+	for_each_option(option)
+		if (str_has_prefix(option->name, in->text + (on ? 0 : 2)))
 			return true;
 	return !strcmp(in->text, "n") || !strcmp(in->text, "no");
 }
@@ -90,11 +90,10 @@ static int make_folder(struct trace_array *tr)
 	struct dentry *folder = tracefs_create_dir("options", trace_folder(tr));
 	struct trace_node node = { .file = &one_option, .tr = tr, .cpu = RING_ALL_CPUS };
 	int err = folder ? 0 : -ENOMEM;
+	struct trace_option *option;
 
-	for (unsigned int bit = 0; bit < nr_trace_options && !err; bit++) {
-		struct trace_option *option = trace_options[bit];
-
-		if (tr->name && (option->top_only || (option->owner && option->owner->top_only)))
+	for_each_option(option) {
+		if (err || (tr->name && (option->top_only || (option->owner && option->owner->top_only))))
 			continue;
 		node.data = option;
 		err = trace_file_create(folder, option->name, &node);

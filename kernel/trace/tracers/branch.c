@@ -33,7 +33,7 @@ static void record_branch(struct trace_array *tr, const struct ftrace_branch_dat
 	/* A claim starts over if a record gets in while it reads the clock, and would for ever. */
 	if (ring_is_entered(tr->ring))
 		return;
-	record = record_begin_as(tr, RECORD_BRANCH, sizeof(*record), preempt_count(), irqs_off,
+	record = record_begin_as(tr, RECORD_BRANCH, sizeof(*record), record_context(), irqs_off,
 				 &claim);
 	if (!record)
 		return;

@@ -8,29 +8,42 @@
 #include "instance/record.h"
 
 /* The call graph's hook may have put its own address where the caller's was. */
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+#define is_hooked(parent_ip)	rarely((parent_ip) == (unsigned long)return_to_handler)
+#else
+#define is_hooked(parent_ip)	false
+#endif
+
 static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
 {
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	if (unlikely(parent_ip == (unsigned long)return_to_handler))
-		return ftrace_graph_ret_addr(current, NULL, parent_ip,
-					     (void *)ftrace_regs_frame_key(fregs));
-#endif
-	return parent_ip;
+	if (!is_hooked(parent_ip))
+		return parent_ip;
+	return ftrace_graph_ret_addr(current, NULL, parent_ip, (void *)ftrace_regs_frame_key(fregs));
 }
 
-/* The caller has disabled preemption, once. */
-static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
-					unsigned long parent_ip)
+/* Zeroes, without @fregs. */
+static __always_inline void record_arguments(unsigned long *args, struct ftrace_regs *fregs)
 {
-	struct function_record *record;
+	for (int i = 0; i < RECORD_ARGUMENTS; i++)
+		args[i] = fregs ? ftrace_regs_get_argument(fregs, i) : 0;
+}
+
+/* With its arguments, if there is @fregs. The caller has disabled preemption, once. */
+static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
+					unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+	struct function_args_record *record;
+	unsigned int size = fregs ? sizeof(*record) : sizeof(record->call);
 	struct ring_claim claim __uninitialized;
 
-	record = record_begin(tr, RECORD_FUNCTION, sizeof(*record), &claim);
+	record = record_begin(tr, RECORD_FUNCTION, size, &claim);
 	if (unlikely(!record))
 		return;
-	record->ip = ip;
-	record->parent_ip = parent_ip;
-	record_export(record, sizeof(*record), TRACE_EXPORT_FUNCTION);
+	record->call.ip = ip;
+	record->call.parent_ip = parent_ip;
+	if (fregs)
+		record_arguments(record->args, fregs);
+	record_export(record, size, TRACE_EXPORT_FUNCTION);
 	ring_publish(&claim);
 }
 

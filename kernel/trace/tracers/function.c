@@ -23,35 +23,66 @@ struct function_state {
 	struct repeats __percpu *repeats;
 };
 
-enum { STACK_TRACE, NO_REPEATS };
+enum { STACK_TRACE, NO_REPEATS, ARGS };
 
 static struct trace_option options[] = {
 	[STACK_TRACE]	= { .name = "func_stack_trace" },
 	[NO_REPEATS]	= { .name = "func-no-repeats" },
+	[ARGS]		= { .name = "func-args", OPTION_NEEDS(CONFIG_DEBUG_INFO_BTF) },
 	{}
 };
 
 static struct instance_part function_part;
 static DEFINE_PER_CPU(int, careful_guard);
 
-static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
+static noinline void finish_call(unsigned long ip, unsigned long parent_ip, struct trace_array *tr)
 {
-	parent_ip = true_parent(parent_ip, fregs);
-	preempt_disable_notrace();
-	record_call(ops->private, ip, parent_ip);
+	record_call(tr, ip, parent_ip, NULL);
 	preempt_enable_notrace();
 }
 
-static void trace_call_of_chosen_tasks(unsigned long ip, unsigned long parent_ip,
-				       struct ftrace_ops *ops, struct ftrace_regs *fregs)
+static noinline void trace_any_call(unsigned long ip, unsigned long parent_ip,
+				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
 	if (!pid_filter_skips(&tr->function_pids, current))
-		record_call(tr, ip, true_parent(parent_ip, fregs));
+		record_call(tr, ip, true_parent(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
+}
+
+static noinline void finish_usual_call(unsigned long ip, unsigned long parent_ip,
+				       struct trace_array *tr, struct ring_lane *lane)
+{
+	struct ring_claim claim __uninitialized;
+	struct function_record *record;
+
+	if (!ring_try_claim(lane, sizeof(*record), &claim))
+		return finish_call(ip, parent_ip, tr);
+	record = claim.data;
+	record->ip = ip;
+	record->parent_ip = parent_ip;
+	record_describe_context(&record->ent, RECORD_FUNCTION, record_preempt_count(),
+				arch_irqs_disabled());
+	ring_publish(&claim);
+	preempt_enable_notrace();
+}
+
+/* Every call here is the last thing done, so it needs no stack frame. */
+static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+	struct ring_lane *lane;
+
+	if (is_hooked(parent_ip) || static_branch_unlikely(&record_exported))
+		return trace_any_call(ip, parent_ip, ops, fregs);
+	preempt_disable_notrace();
+	if (record_find_quick_lane(tr, &lane))
+		finish_usual_call(ip, parent_ip, tr, lane);
+	else
+		finish_call(ip, parent_ip, tr);
 }
 
 static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
@@ -117,7 +148,7 @@ static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
 	    !pid_filter_skips(&tr->function_pids, current) &&
 	    !(option_on(tr, &options[NO_REPEATS]) &&
 	      only_counted(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
-		record_call(tr, ip, parent_ip);
+		record_call(tr, ip, parent_ip, option_on(tr, &options[ARGS]) ? fregs : NULL);
 		if (option_on(tr, &options[STACK_TRACE]))
 			record_kernel_stack(tr, ip + MCOUNT_INSN_SIZE);
 	}
@@ -126,9 +157,10 @@ static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
 
 static ftrace_func_t callback_for(struct trace_array *tr)
 {
-	if (option_on(tr, &options[STACK_TRACE]) || option_on(tr, &options[NO_REPEATS]))
-		return trace_call_with_options;
-	return pid_filter_active(&tr->function_pids) ? trace_call_of_chosen_tasks : trace_call;
+	for (const struct trace_option *option = options; option->name; option++)
+		if (option_on(tr, option))
+			return trace_call_with_options;
+	return pid_filter_active(&tr->function_pids) || tr->clock->read ? trace_any_call : trace_call;
 }
 
 static int function_start(struct trace_array *tr, struct refusal *why)

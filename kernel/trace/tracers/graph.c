@@ -3,7 +3,7 @@
 #include "tracers/filters.h"
 #include "tracers/graph.h"
 
-struct trace_option graph_options[GRAPH_OPT_ERRORS + 2] = {
+struct trace_option graph_options[GRAPH_OPTIONS + 1] = {
 	[GRAPH_OPT_OVERRUN]	= { "funcgraph-overrun" },
 	[GRAPH_OPT_CPU]		= { "funcgraph-cpu", .initially = true },
 	[GRAPH_OPT_OVERHEAD]	= { "funcgraph-overhead", .initially = true },
@@ -15,9 +15,11 @@ struct trace_option graph_options[GRAPH_OPT_ERRORS + 2] = {
 	[GRAPH_OPT_TREE]	= { "funcgraph-tree" },
 	[GRAPH_OPT_COMPENSATE]	= { "funcgraph-compensate" },
 	[GRAPH_OPT_SLEEP_TIME]	= { "sleep-time", .initially = true },
-	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval" },
-	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex" },
-	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors" },
+	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETADDR]	= { "funcgraph-retaddr" },
+	[GRAPH_OPT_ARGS]	= { "funcgraph-args", OPTION_NEEDS(CONFIG_DEBUG_INFO_BTF) },
 };
 
 static struct instance_part recorder_part;
@@ -154,6 +156,11 @@ static void derive_rules(struct graph_recorder *recorder)
 		rules |= RULE_NO_IRQS;
 	if (tr->clock->read || graph_discounts_of(tr))
 		rules |= RULE_OWN_TIME;
+	if (graph_options_of(tr) & BIT(GRAPH_OPT_ARGS))
+		rules |= RULE_ARGS;
+	if (graph_options_of(tr) & BIT(GRAPH_OPT_RETADDR))
+		rules |= RULE_CALLER;
+	graph_want_regs(&recorder->user, rules & RULES_OF_DETAIL && !(rules & RULE_LATE));
 	WRITE_ONCE(recorder->rules, rules);
 }
 
@@ -324,7 +331,6 @@ static int __init graph_tracer_init(void)
 	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
 	top->max_depth = boot_depth;
 
-	graph_options[GRAPH_OPTIONS].name = NULL;
 	return graph_printers_register() ?: tracer_register(&graph_tracer);
 }
 core_initcall(graph_tracer_init);

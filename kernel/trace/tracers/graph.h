@@ -24,14 +24,13 @@ enum {
 	GRAPH_OPT_TREE,
 	GRAPH_OPT_COMPENSATE,
 	GRAPH_OPT_SLEEP_TIME,
-	/* These need CONFIG_FUNCTION_GRAPH_RETVAL. */
 	GRAPH_OPT_RETVAL,
 	GRAPH_OPT_RETVAL_HEX,
 	GRAPH_OPT_ERRORS,
+	GRAPH_OPT_RETADDR,
+	GRAPH_OPT_ARGS,
+	GRAPH_OPTIONS
 };
-
-#define GRAPH_OPTIONS \
-	(IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) ? GRAPH_OPT_ERRORS + 1 : GRAPH_OPT_RETVAL)
 
 extern struct trace_option graph_options[];
 extern struct tracer graph_tracer;
@@ -66,6 +65,10 @@ enum {
 	RULE_TREE	= BIT(8),
 	/* A record's stamp will not do for the call's time: another clock, or a discount. */
 	RULE_OWN_TIME	= BIT(9),
+	/* What an entry is to tell besides the function. */
+	RULE_ARGS	= BIT(10),
+	RULE_CALLER	= BIT(11),
+	RULES_OF_DETAIL	= RULE_ARGS | RULE_CALLER,
 };
 
 /**

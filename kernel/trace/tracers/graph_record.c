@@ -13,7 +13,7 @@
  */
 #include <linux/kprobes.h>
 
-#include "instance/record.h"
+#include "tracers/call.h"
 #include "tracers/graph.h"
 
 enum {
@@ -23,56 +23,72 @@ enum {
 	FRAME_IRQ_ROOT	= GRAPH_USER_FLAG << 3,	/* in an interrupt, and under a root there */
 };
 
+static __always_inline bool irqs_were_off(const struct graph_stack *stack)
+{
+	return raw_irqs_disabled_flags(stack->irq_flags);
+}
+
 static __always_inline void *begin(struct trace_array *tr, const struct graph_stack *stack,
 				   u16 type, unsigned int size, struct ring_claim *claim)
 {
 	struct trace_entry *ent = ring_claim(tr->ring, size, preempt_count(), claim);
 
 	if (likely(ent))
-		record_set_header(ent, type, preempt_count(),
-				  raw_irqs_disabled_flags(stack->irq_flags));
+		record_set_header(ent, type, record_context(), irqs_were_off(stack));
 	return ent;
+}
+
+static __always_inline void finish_entry(struct ring_claim *claim, struct graph_frame *frame,
+					 bool stamped)
+{
+	struct graph_entry_record *entry = claim->data;
+
+	entry->func = graph_ip(frame);
+	entry->depth = frame->depth;
+	if (stamped)
+		frame->start = claim->stamp;
+	frame->flags |= FRAME_OPENED | (stamped ? FRAME_STAMPED : 0);
+	ring_publish(claim);
 }
 
 static __always_inline bool write_entry(struct trace_array *tr, const struct graph_stack *stack,
 					struct graph_frame *frame, bool stamped)
 {
-	struct graph_entry_record *entry;
 	struct ring_claim claim __uninitialized;
 
-	entry = begin(tr, stack, RECORD_GRAPH_ENTRY, sizeof(*entry), &claim);
-	if (unlikely(!entry))
+	if (unlikely(!begin(tr, stack, RECORD_GRAPH_ENTRY, sizeof(struct graph_entry_record), &claim)))
 		return false;
-	entry->func = graph_ip(frame);
-	entry->depth = frame->depth;
-	if (stamped)
-		frame->start = claim.stamp;
-	frame->flags |= FRAME_OPENED | (stamped ? FRAME_STAMPED : 0);
-	ring_publish(&claim);
+	finish_entry(&claim, frame, stamped);
 	return true;
 }
 
 /* The call took *@elapsed, or with NULL lasted until the record's stamp. */
-static __always_inline void write_exit(struct trace_array *tr, const struct graph_stack *stack,
-				       const struct graph_frame *frame, unsigned long retval,
-				       const u64 *elapsed)
+static __always_inline void finish_exit(struct ring_claim *claim, const struct graph_frame *frame,
+					unsigned long retval, const u64 *elapsed)
 {
-	struct graph_exit_record *exit;
-	struct ring_claim claim __uninitialized;
+	struct graph_exit_record *exit = claim->data;
 
-	exit = begin(tr, stack, RECORD_GRAPH_EXIT, sizeof(*exit), &claim);
-	if (unlikely(!exit))
-		return;
 	exit->func = graph_ip(frame);
 	graph_exit_set_retval(exit, retval);
 	exit->depth = frame->depth;
 	exit->overrun = graph_overrun();
 	exit->calltime = frame->start;
-	exit->rettime = elapsed ? frame->start + *elapsed : max(claim.stamp, frame->start);
-	ring_publish(&claim);
+	exit->rettime = elapsed ? frame->start + *elapsed : max(claim->stamp, frame->start);
+	ring_publish(claim);
+}
+
+static __always_inline void write_exit(struct trace_array *tr, const struct graph_stack *stack,
+				       const struct graph_frame *frame, unsigned long retval,
+				       const u64 *elapsed)
+{
+	struct ring_claim claim __uninitialized;
+
+	if (likely(begin(tr, stack, RECORD_GRAPH_EXIT, sizeof(struct graph_exit_record), &claim)))
+		finish_exit(&claim, frame, retval, elapsed);
 }
 
 /* Each way in and out is a function of its own, so that none pays for another's registers. */
+
 static noinline bool open_stamped(struct graph_recorder *recorder, struct graph_stack *stack,
 				  struct graph_frame *frame)
 {
@@ -80,10 +96,46 @@ static noinline bool open_stamped(struct graph_recorder *recorder, struct graph_
 }
 NOKPROBE_SYMBOL(open_stamped);
 
+static noinline bool open_usual(struct graph_recorder *recorder, struct graph_stack *stack,
+				struct graph_frame *frame, struct ring_lane *lane)
+{
+	struct ring_claim claim __uninitialized;
+
+	if (!ring_try_claim(lane, sizeof(struct graph_entry_record), &claim))
+		return open_stamped(recorder, stack, frame);
+	record_describe_context(claim.data, RECORD_GRAPH_ENTRY, record_context(),
+				irqs_were_off(stack));
+	finish_entry(&claim, frame, true);
+	return true;
+}
+NOKPROBE_SYMBOL(open_usual);
+
+/* The registers are there only while @frame is the call that is being entered. */
+static noinline bool open_detailed(struct graph_recorder *recorder, struct graph_stack *stack,
+				   struct graph_frame *frame, bool stamped)
+{
+	unsigned int rules = READ_ONCE(recorder->rules);
+	struct graph_detailed_record *record;
+	struct ring_claim claim;
+
+	record = begin(recorder->tr, stack, RECORD_GRAPH_ENTRY, sizeof(*record), &claim);
+	if (!record)
+		return false;
+	record->shows_args = rules & RULE_ARGS && stack->fregs;
+	record->shows_caller = !!(rules & RULE_CALLER);
+	record_arguments(record->args, stack->fregs);
+	record->caller = ftrace_graph_ret_addr(current, NULL, frame->ret, (void *)frame->key);
+	finish_entry(&claim, frame, stamped);
+	return true;
+}
+NOKPROBE_SYMBOL(open_detailed);
+
 static noinline bool open_timed(struct graph_recorder *recorder, struct graph_stack *stack,
-				struct graph_frame *frame)
+				struct graph_frame *frame, unsigned int rules)
 {
 	graph_start(stack, frame, graph_now(stack, frame));
+	if (unlikely(rules & RULES_OF_DETAIL))
+		return open_detailed(recorder, stack, frame, false);
 	return write_entry(recorder->tr, stack, frame, false);
 }
 NOKPROBE_SYMBOL(open_timed);
@@ -101,10 +153,16 @@ NOKPROBE_SYMBOL(open_late);
 static __always_inline bool open_call(struct graph_recorder *recorder, struct graph_stack *stack,
 				      struct graph_frame *frame, unsigned int rules)
 {
+	struct ring_lane *lane;
+
 	if (rules & RULE_LATE)
 		return open_late(recorder, stack, frame);
 	if (rules & RULE_OWN_TIME)
-		return open_timed(recorder, stack, frame);
+		return open_timed(recorder, stack, frame, rules);
+	if (rules & RULES_OF_DETAIL)
+		return open_detailed(recorder, stack, frame, true);
+	if (record_find_quick_lane(recorder->tr, &lane))
+		return open_usual(recorder, stack, frame, lane);
 	return open_stamped(recorder, stack, frame);
 }
 
@@ -147,7 +205,7 @@ bool graph_record_enter(struct graph_user *user, struct graph_stack *stack,
 	unsigned int rules = READ_ONCE(recorder->rules);
 
 	if (likely(!rules))
-		return open_stamped(recorder, stack, frame);
+		return open_call(recorder, stack, frame, 0);
 	if (rules & RULES_OF_CHOICE)
 		return open_if_chosen(recorder, stack, frame, caller, rules);
 	return open_call(recorder, stack, frame, rules);
@@ -161,12 +219,29 @@ static noinline void close_stamped(struct graph_recorder *recorder, struct graph
 }
 NOKPROBE_SYMBOL(close_stamped);
 
-static noinline void write_owed_entries(struct trace_array *tr, struct graph_stack *stack,
+static noinline void close_usual(struct graph_recorder *recorder, struct graph_stack *stack,
+				 struct graph_frame *frame, unsigned long retval,
+				 struct ring_lane *lane)
+{
+	struct ring_claim claim __uninitialized;
+
+	if (!ring_try_claim(lane, sizeof(struct graph_exit_record), &claim))
+		return close_stamped(recorder, stack, frame, retval);
+	record_describe_context(claim.data, RECORD_GRAPH_EXIT, record_context(), irqs_were_off(stack));
+	finish_exit(&claim, frame, retval, NULL);
+}
+NOKPROBE_SYMBOL(close_usual);
+
+static noinline void write_owed_entries(struct graph_recorder *recorder, struct graph_stack *stack,
 					struct graph_frame *frame)
 {
 	for (struct graph_frame *open = stack->frames + 1; open <= frame; open++) {
-		if (open->owner == frame->owner && !(open->flags & (FRAME_OPENED | FRAME_MUTED)))
-			write_entry(tr, stack, open, false);
+		if (open->owner != frame->owner || open->flags & (FRAME_OPENED | FRAME_MUTED))
+			continue;
+		if (READ_ONCE(recorder->rules) & RULE_CALLER)
+			open_detailed(recorder, stack, open, false);
+		else
+			write_entry(recorder->tr, stack, open, false);
 	}
 }
 NOKPROBE_SYMBOL(write_owed_entries);
@@ -175,7 +250,7 @@ static noinline void close_kept(struct graph_recorder *recorder, struct graph_st
 				struct graph_frame *frame, unsigned long retval, u64 elapsed)
 {
 	if (!(frame->flags & FRAME_OPENED) && READ_ONCE(recorder->rules) & RULE_TREE)
-		write_owed_entries(recorder->tr, stack, frame);
+		write_owed_entries(recorder, stack, frame);
 	write_exit(recorder->tr, stack, frame, retval, &elapsed);
 }
 NOKPROBE_SYMBOL(close_kept);
@@ -202,8 +277,11 @@ void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, unsigned long retval)
 {
 	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
+	struct ring_lane *lane;
 
-	if (likely(frame->flags & FRAME_STAMPED))
+	if (likely(frame->flags & FRAME_STAMPED) && record_find_quick_lane(recorder->tr, &lane))
+		close_usual(recorder, stack, frame, retval, lane);
+	else if (frame->flags & FRAME_STAMPED)
 		close_stamped(recorder, stack, frame, retval);
 	else if (frame->flags & FRAME_MUTED)
 		return;

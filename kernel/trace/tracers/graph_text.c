@@ -14,7 +14,7 @@
 #define OPT(name)	BIT(GRAPH_OPT_##name)
 
 /* A latency report has fixed columns, the first being the time since its stretch began. */
-#define IN_STRETCH	BIT(GRAPH_OPT_ERRORS + 1)
+#define IN_STRETCH	BIT(GRAPH_OPTIONS)
 #define STRETCH_OPTIONS	(IN_STRETCH | OPT(CPU) | OPT(PROC) | OPT(DURATION) | OPT(OVERHEAD) | OPT(IRQS))
 
 /**
@@ -158,26 +158,59 @@ static void put_value(const struct line *line, const struct graph_exit_record *e
 {
 	int err = line->options & OPT(RETVAL_HEX) ? 0 : graph_errno(graph_exit_retval(exit));
 
+	/* Each as the kernels have it that brought the option. */
+	if (line->options & OPT(RETADDR))
+		seq_literal(line->s, " ret=");
+	else
+		seq_literal(line->s, " = ");
 	if (err) {
-		seq_literal(line->s, " = -");
+		seq_literal(line->s, "-");
 		seq_decimal(line->s, -err, 0);
 	} else {
-		seq_literal(line->s, " = 0x");
+		seq_literal(line->s, "0x");
 		seq_hex(line->s, graph_exit_retval(exit));
 	}
+}
+
+static bool has_details(const struct line *line)
+{
+	return unlikely(line->reader->iter.ent_size >= sizeof(struct graph_detailed_record));
+}
+
+/* All of an entry's line after the name. It has an @exit if the call is a leaf. */
+static noinline void put_details(const struct line *line, const struct graph_exit_record *exit)
+{
+	struct text_reader *reader = line->reader;
+	const struct graph_detailed_record *record = (const void *)reader->iter.ent;
+	bool detailed = has_details(line);
+	bool caller = detailed && record->shows_caller, value = exit && shows_value(line, exit);
+
+	if (detailed && record->shows_args)
+		text_put_arguments(reader, record->entry.func, record->args);
+	else
+		seq_literal(line->s, "()");
+	trace_seq_puts(line->s, exit ? ";" : " {");
+	if (caller || value)
+		seq_literal(line->s, " /*");
+	if (caller) {
+		seq_literal(line->s, " <-");
+		text_put_name(reader, record->caller, NAME_OFFSET);
+		if (text_option(reader, OPT_SYM_ADDR))
+			trace_seq_printf(line->s, " <%016lx>", record->caller);
+	}
+	if (value)
+		put_value(line, exit);
+	trace_seq_puts(line->s, caller || value ? " */\n" : "\n");
 }
 
 static void put_leaf(const struct line *line, const struct graph_exit_record *exit)
 {
 	put_lead(line, exit, exit->depth);
 	text_put_name(line->reader, exit->func, NAME_MODULE);
-	if (shows_value(line, exit)) {
-		seq_literal(line->s, "(); /*");
-		put_value(line, exit);
-		seq_literal(line->s, " */\n");
-	} else {
+	if (has_details(line) || shows_value(line, exit))
+		put_details(line, exit);
+	else
 		seq_literal(line->s, "();\n");
-	}
 }
 
 /* The brace is named if its partner is not in sight. */
@@ -254,7 +287,10 @@ static void draw_entry(const struct line *line)
 		return;
 	put_lead(line, NULL, entry->depth);
 	text_put_name(line->reader, entry->func, NAME_MODULE);
-	seq_literal(line->s, "() {\n");
+	if (has_details(line))
+		put_details(line, NULL);
+	else
+		seq_literal(line->s, "() {\n");
 }
 
 static void draw_exit(const struct line *line)

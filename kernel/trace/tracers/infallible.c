@@ -7,137 +7,71 @@
  * The set exists while funcgraph-errors is in use, and is under sites_lock.
  */
 #include <linux/bpf.h>
-#include <linux/btf.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
-#include <linux/stringhash.h>
 
+#include "base/btf_index.h"
 #include "tracers/graph.h"
 
 static struct site_filter infallible;
 static unsigned int users;
 
-/* A hash table of one BTF's functions, by name. A slot is a type id, or 0. */
-struct function_index {
-	const struct btf	*btf;
-	u32			*slots;
-	u32			mask;
-};
-
-static const char *function_name(const struct btf *btf, u32 id)
+static bool can_fail(const struct btf *btf, const struct btf_type *prototype)
 {
-	return btf_name_by_offset(btf, btf_type_by_id(btf, id)->name_off);
-}
-
-static bool can_fail(const struct btf *btf, u32 id)
-{
-	const struct btf_type *prototype = btf_type_by_id(btf, btf_type_by_id(btf, id)->type);
 	const struct btf_type *result = btf_type_skip_modifiers(btf, prototype->type, NULL);
 
 	return btf_type_is_ptr(result) || (!btf_type_is_void(result) && result->size >= sizeof(int));
 }
 
-static u32 *find_slot(const struct function_index *index, const char *name, size_t len)
+/* Of static functions with one name, any that can fail speaks for all. */
+static bool never_fails(const struct btf_index *index, const char *name)
 {
-	for (u32 hash = full_name_hash(NULL, name, len);; hash++) {
-		u32 *slot = &index->slots[hash & index->mask];
-		const char *other = *slot ? function_name(index->btf, *slot) : NULL;
+	/* BTF knows "name.isra.0" as "name". */
+	size_t len = strchrnul(name, '.') - name;
+	const struct btf_type *prototype;
+	bool known = false;
+	u32 cursor = 0;
 
-		if (!other || (!strncmp(other, name, len) && !other[len]))
-			return slot;
+	while ((prototype = btf_index_next(index, name, len, &cursor))) {
+		if (can_fail(index->btf, prototype))
+			return false;
+		known = true;
 	}
-}
-
-static int build_index(struct function_index *index, const struct btf *btf)
-{
-	u32 first = btf_base_btf(btf) ? btf_nr_types(btf_base_btf(btf)) : 1;
-	u32 end = btf_nr_types(btf);
-
-	/* Each function comes with other types, so the table stays sparse. */
-	index->btf = btf;
-	index->mask = roundup_pow_of_two(end - first + 2) - 1;
-	index->slots = kvcalloc(index->mask + 1, sizeof(u32), GFP_KERNEL);
-	if (!index->slots)
-		return -ENOMEM;
-
-	for (u32 id = first; id < end; id++) {
-		const char *name;
-		u32 *slot;
-
-		if (!btf_type_is_func(btf_type_by_id(btf, id)))
-			continue;
-		name = function_name(btf, id);
-		slot = find_slot(index, name, strlen(name));
-		/* Of static functions with one name, any that can fail speaks for all. */
-		if (!*slot || can_fail(btf, id))
-			*slot = id;
-	}
-	return 0;
+	return known;
 }
 
 static int add_region(struct site_filter *draft, struct site_region *region,
-		      const struct function_index *index)
+		      const struct btf_index *index)
 {
 	int err = site_names_load(region);
 
 	for (unsigned int i = 0; !err && i < region->count; i++) {
-		const char *name = site_name(region, i);
-		/* BTF knows "name.isra.0" as "name". */
-		u32 id = *find_slot(index, name, strchrnul(name, '.') - name);
-
-		if (id && !can_fail(index->btf, id))
+		if (never_fails(index, site_name(region, i)))
 			err = site_filter_edit_ip(draft, site_ip(region, i), true);
 	}
 	return err;
 }
 
-static int add_regions(struct site_filter *draft, struct module *mod, const struct btf *btf)
-{
-	struct function_index index;
-	struct site_region *region;
-	int err = build_index(&index, btf);
-
-	for_each_site_region(region) {
-		if (!err && region->mod == mod)
-			err = add_region(draft, region, &index);
-	}
-	kvfree(index.slots);
-	return err;
-}
-
-static struct btf *get_module_btf(struct module *mod)
-{
-	struct btf *btf;
-	int id;
-
-	spin_lock_bh(&btf_idr_lock);
-	idr_for_each_entry(&btf_idr, btf, id) {
-		if (btf_is_module(btf) && !strcmp(btf_get_name(btf), module_name(mod))) {
-			btf_get(btf);
-			break;
-		}
-	}
-	spin_unlock_bh(&btf_idr_lock);
-	return btf;
-}
-
+/* NULL is the kernel itself. */
 static int add_module(struct site_filter *draft, struct module *mod)
 {
-	struct btf *btf = get_module_btf(mod);
-	int err = 0;
+	struct site_region *region;
+	struct btf_index index;
+	int err = btf_index_build(&index, mod);
 
-	if (btf) {
-		err = add_regions(draft, mod, btf);
-		btf_put(btf);
+	for_each_site_region(region) {
+		if (!err && index.btf && region->mod == mod)
+			err = add_region(draft, region, &index);
 	}
+	btf_index_free(&index);
 	return err;
 }
 
-static int add_everything(struct site_filter *draft, const struct btf *vmlinux)
+static int add_everything(struct site_filter *draft)
 {
 	struct module *done = NULL;
 	struct site_region *region;
-	int err = add_regions(draft, NULL, vmlinux);
+	int err = add_module(draft, NULL);
 
 	for_each_site_region(region) {
 		if (!err && region->mod && region->mod != done)
@@ -149,13 +83,14 @@ static int add_everything(struct site_filter *draft, const struct btf *vmlinux)
 
 int infallible_get(void)
 {
-	const struct btf *vmlinux = bpf_get_btf_vmlinux();
 	struct site_filter draft = {};
 	int err = 0;
 
+	/* Its first use takes the verifier's lock, which must not come after sites_lock. */
+	bpf_get_btf_vmlinux();
 	guard(mutex)(&sites_lock);
-	if (!users && !IS_ERR_OR_NULL(vmlinux)) {
-		err = add_everything(&draft, vmlinux);
+	if (!users) {
+		err = add_everything(&draft);
 		if (!err)
 			site_filter_publish(&infallible, &draft);
 		site_filter_clear(&draft);

@@ -54,7 +54,7 @@ static noinline void keep(struct trace_array *tr, const struct stretch *s, u64 s
 		.ended_at = parent_ip ?: ip,
 	};
 
-	record_call(tr, ip, parent_ip);
+	record_call(tr, ip, parent_ip, NULL);
 	record_kernel_stack(tr, ip);
 	latency_keep(tr, &report, current);
 }

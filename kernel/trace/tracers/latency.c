@@ -34,7 +34,7 @@ void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 
 	preempt_disable_notrace();
 	if (within_stretch(tr) && !pid_filter_skips(&tr->function_pids, current))
-		record_call(tr, ip, true_parent(parent_ip, fregs));
+		record_call(tr, ip, true_parent(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }
 

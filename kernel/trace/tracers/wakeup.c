@@ -91,7 +91,7 @@ static noinline void arrived(struct trace_array *tr, bool preempted, struct task
 	if (!since || now < since || !ring_is_open(tr->ring) ||
 	    !latency_worth_keeping(tr, report.length))
 		return;
-	record_call(tr, ip, 0);
+	record_call(tr, ip, 0, NULL);
 	record_switch(tr, preempted, prev, next, prev_state);
 	record_kernel_stack(tr, ip);
 	latency_keep(tr, &report, next);

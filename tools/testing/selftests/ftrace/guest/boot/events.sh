@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Events, triggers and instances from the kernel command line; faults are logged.
 # boot: APPEND="trace_event=initcall:initcall_level,sys_enter_chroot,bogus trace_trigger=initcall_level.stacktrace:1 trace_instance=early^traceprintk,sched_process_exec trace_instance=quiet^traceoff,sched ftrace=funtion tp_printk tp_printk_stop_on_boot"
-# expect-console: tracing: trace_event: no event matches .bogus.
+# expect-console: tracing: trace_event: no event is called .bogus.
 # expect-console: tracing: ftrace: no tracer is called .funtion.
 # expect-console: initcall_level: level=late
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh

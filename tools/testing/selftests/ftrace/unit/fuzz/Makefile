@@ -11,7 +11,7 @@ kbuild	:= $(top)/build/full-x86_64
 
 ours := base/clock base/errors base/names base/scratch base/seq
 ours += instance/buffer instance/instance instance/options instance/snapshot instance/tracer
-ours += events/emit events/enable events/fields events/format events/ghosts events/inject
+ours += events/choose events/emit events/enable events/fields events/format events/ghosts events/inject
 ours += events/filter_* events/trigger* events/registry events/dynamic events/dynamic_text
 ours += events/synth events/synth_record events/user events/user_format
 ours += hist/* probes/* hooks/filters hooks/ops
