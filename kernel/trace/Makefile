@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The folders are layers, lowest first. Each includes only headers of those
-# above it in this list; see Documentation/trace/ftrace-design.rst.
+# The folders are layers, lowest first. Each uses only the headers and symbols
+# of those before it in this list, which tools/ftrace/check-layers reads; see
+# Documentation/trace/ftrace-design.rst.
 
 subdir-ccflags-y += -I$(srctree)/kernel/trace
 subdir-ccflags-$(CONFIG_TRACE_BRANCH_PROFILING) += -DDISABLE_BRANCH_PROFILING
@@ -10,6 +11,7 @@ obj-y					+= base/
 obj-$(CONFIG_RING_BUFFER)		+= ring/
 obj-$(CONFIG_FUNCTION_TRACER)		+= sites/ hooks/
 obj-$(CONFIG_FUNCTION_GRAPH_TRACER)	+= graph/
+obj-$(CONFIG_FUNCTION_RETURNS)		+= returns/
 obj-$(CONFIG_TRACING)			+= instance/ text/ events/
 obj-$(CONFIG_TRACING)			+= hist/ probes/ tracers/ noise/
 obj-$(CONFIG_BLK_DEV_IO_TRACE)		+= blk/ blktrace.o

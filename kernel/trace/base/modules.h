@@ -1,12 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For files with a module notifier. Without modules it is never called, but must compile. */
+/* Modules, for code that must also compile without them. Its notifiers are then never called. */
 #ifndef _TRACE_BASE_MODULES_H
 #define _TRACE_BASE_MODULES_H
 
 #include <linux/module.h>
 
-#ifndef CONFIG_MODULES
-enum { MODULE_STATE_COMING, MODULE_STATE_GOING };
-#endif
+#ifdef CONFIG_MODULES
+
+/* A module that is not there counts as going. */
+static inline int module_state_of(const char *name)
+{
+	struct module *mod;
+
+	guard(preempt)();
+	mod = find_module(name);
+	return mod ? READ_ONCE(mod->state) : MODULE_STATE_GOING;
+}
+
+#else
+
+enum { MODULE_STATE_LIVE, MODULE_STATE_COMING, MODULE_STATE_GOING };
+
+static inline int module_state_of(const char *name) { return MODULE_STATE_GOING; }
+
+#endif /* CONFIG_MODULES */
 
 #endif /* _TRACE_BASE_MODULES_H */

@@ -170,15 +170,7 @@ static int choose_files(struct xarray *files, struct trace_array *tr, const stru
 /* One that is still coming may not have brought its events yet. */
 static bool is_loaded(const char *name)
 {
-#ifdef CONFIG_MODULES
-	struct module *mod;
-
-	guard(preempt)();
-	mod = find_module(name);
-	return mod && READ_ONCE(mod->state) == MODULE_STATE_LIVE;
-#else
-	return false;
-#endif
+	return module_state_of(name) == MODULE_STATE_LIVE;
 }
 
 static int wait_for_module(struct event_choices *choices, const struct event_word *word,

@@ -13,8 +13,6 @@
 LIST_HEAD(hooks);
 static unsigned int hook_count;
 
-int ftrace_enabled __read_mostly = 1;
-
 /* Whether @hook is to be on its sites. Even a fault does not undo a live patch. */
 bool hook_is_on(const struct hook *hook)
 {

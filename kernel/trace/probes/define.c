@@ -4,8 +4,8 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "base/returns.h"
 #include "probes/internal.h"
+#include "returns/returns.h"
 
 /* A line, cut up. */
 struct definition {

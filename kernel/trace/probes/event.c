@@ -2,8 +2,8 @@
 /* The event that probes record: making it, switching it, and what it has missed. */
 #include <linux/slab.h>
 
-#include "base/returns.h"
 #include "probes/internal.h"
+#include "returns/returns.h"
 #include "text/text.h"
 
 /* Events that the head of "trace" names. The misses of any more are added up. */

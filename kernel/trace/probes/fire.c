@@ -6,9 +6,9 @@
 #include <linux/kprobes.h>
 #include <linux/slab.h>
 
-#include "base/returns.h"
 #include "base/scratch.h"
 #include "probes/internal.h"
+#include "returns/returns.h"
 
 /* A uprobe's record up to this size needs no allocation. */
 #define SMALL_RECORD 256

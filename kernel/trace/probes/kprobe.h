@@ -4,8 +4,8 @@
 
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
-#include <linux/module.h>
 
+#include "base/modules.h"
 #include "probes/probes.h"
 
 /**
@@ -45,15 +45,7 @@ int kprobe_check_place(const struct kernel_probe *kp, struct refusal *why);
 /* If so, it stays in memory while trace_mutex is held, since its going needs that too. */
 static inline bool module_is_here(const char *name)
 {
-#ifdef CONFIG_MODULES
-	struct module *mod;
-
-	guard(preempt)();
-	mod = find_module(name);
-	return mod && module_is_live(mod);
-#else
-	return false;
-#endif
+	return module_state_of(name) != MODULE_STATE_GOING;
 }
 
 /* Whether the function tracer can see into that range of text, or need not. */

@@ -7,6 +7,7 @@
 
 #include "sites/sites.h"
 
+int ftrace_enabled __read_mostly = 1;
 bool sites_dead __read_mostly;
 
 /* Whether arch_ftrace_patch_end() is owed. */

@@ -2,7 +2,7 @@
 /* The code to be traced: a few functions of each sort, a module and a tracepoint. */
 #include <linux/kallsyms.h>
 
-#include "base/returns.h"
+#include "returns/returns.h"
 #include "harness.h"
 #include "sites/modules.h"
 

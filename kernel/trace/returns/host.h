@@ -4,8 +4,8 @@
  * a node from a pool of fixed size, and puts it back after the return, or when
  * the task ends. A pool that is closed stays until its last node is back.
  */
-#ifndef _TRACE_BASE_RETURNS_HOST_H
-#define _TRACE_BASE_RETURNS_HOST_H
+#ifndef _TRACE_RETURNS_HOST_H
+#define _TRACE_RETURNS_HOST_H
 
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
@@ -111,4 +111,4 @@ static __always_inline void node_divert(struct kretprobe_instance *node, struct 
 
 #endif /* CONFIG_RETHOOK */
 
-#endif /* _TRACE_BASE_RETURNS_HOST_H */
+#endif /* _TRACE_RETURNS_HOST_H */

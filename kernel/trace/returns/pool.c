@@ -11,9 +11,9 @@
 #include <linux/mutex.h>
 #include <linux/workqueue.h>
 
-#include "base/returns.h"
-#include "base/returns_host.h"
 #include "base/spare.h"
+#include "returns/host.h"
+#include "returns/returns.h"
 
 #define FIRST_COMMON_SLOTS	1024
 #define FIRST_OWN_SLOTS		128

@@ -4,8 +4,8 @@
  * slot until then, which may be long if it sleeps. So slots come from one pool
  * for all who wait, and the pool grows before it runs dry.
  */
-#ifndef _TRACE_BASE_RETURNS_H
-#define _TRACE_BASE_RETURNS_H
+#ifndef _TRACE_RETURNS_RETURNS_H
+#define _TRACE_RETURNS_RETURNS_H
 
 #include <linux/types.h>
 
@@ -37,4 +37,4 @@ void *return_take(struct return_waiter *waiter);
 void return_await(void *data, struct pt_regs *regs, bool at_site);
 void return_give_back(void *data);
 
-#endif /* _TRACE_BASE_RETURNS_H */
+#endif /* _TRACE_RETURNS_RETURNS_H */

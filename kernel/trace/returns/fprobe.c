@@ -6,8 +6,8 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "base/returns.h"
 #include "hooks/hooks.h"
+#include "returns/returns.h"
 
 /* A call whose return is awaited. */
 struct open_call {
