@@ -9,11 +9,21 @@ override TESTS := $(value TESTS)
 export CMD TESTS
 MAKEOVERRIDES :=
 
+ifneq ($(words $(subst :, ,$(CURDIR))),1)
+$(error Kbuild cannot work below a path with a space or a colon; move "$(CURDIR)")
+endif
+
+# These build what they need themselves.
+SCRIPTS := lint configs bench conformance fuzz docs patch deb test-packages
+
 .NOTPARALLEL:
-.PHONY: all run flame test conformance test-modules lint configs stress bench fuzz clean help
+.PHONY: all olddefconfig run flame test test-modules stress clean help $(SCRIPTS)
 
 all:
 	@tools/ftrace/build
+
+olddefconfig:
+	@tools/ftrace/build KBUILD=olddefconfig
 
 # The build reports on standard error, which leaves standard output to CMD.
 run:
@@ -30,23 +40,11 @@ test-modules: all
 test: test-modules
 	@tools/ftrace/test
 
-lint:
-	@tools/ftrace/lint
-
-configs:
-	@tools/ftrace/configs
-
 stress: test-modules
 	@tools/ftrace/stress
 
-bench:
-	@tools/ftrace/bench
-
-conformance:
-	@tools/ftrace/conformance
-
-fuzz:
-	@tools/ftrace/fuzz
+$(SCRIPTS):
+	@tools/ftrace/$@
 
 clean:
 	rm -rf build
@@ -58,16 +56,23 @@ Targets:
   make flame         draw the kernel's calls for CMD as build/flame.svg
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
-  make lint          run checkpatch, shellcheck, sparse and W=1
+  make lint          run checkpatch, shellcheck, sparse and W=1, and check the layers
   make configs       compile our files in many other configurations
   make conformance   compare with the stock kernel, and run upstream's selftests
   make stress        read against nested writers, and change everything at once
   make bench         print the cost of tracing beside that of the stock kernel
   make fuzz          fuzz the parsers here, with libFuzzer and the sanitizers
+  make docs          build the manual with Sphinx, into build/docs
+  make patch         write build/ftrace.patch, for a pristine tree of the same version
+  make deb           build Debian packages of the kernel and its headers
+  make olddefconfig  only configure, and name the options of CONFIG that are lost
+  make test-packages apply the patch and unpack the packages elsewhere, and use them
   make clean         remove build/
 
 Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
+  FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
+  CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'

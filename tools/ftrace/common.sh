@@ -31,8 +31,9 @@ x86_64) gnu_arch=x86_64 debian_arch=amd64 kernel_image=arch/x86/boot/bzImage ser
 arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image serial=ttyAMA0 ;;
 *) die "ARCH=$ARCH is not supported; choose x86_64 or arm64" ;;
 esac
+[ -z "${CONFIG:-}" ] || FLAVOUR=custom
 case $FLAVOUR in
-full | bench | debug) ;;
+full | bench | debug | custom) ;;
 *) die "FLAVOUR=$FLAVOUR is unknown; choose full, bench or debug" ;;
 esac
 
@@ -50,6 +51,12 @@ cross='' userland=''
 
 # Print a list file without its comments and blank lines.
 entries() { grep -v -e '^#' -e '^$' "$1"; }
+
+# Print the version that the kernel's top Makefile, on standard input, declares.
+kernel_version() { awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'; }
+
+# Print the options that are on in the kernel configuration $1.
+options_of() { sed -nE 's/^CONFIG_(\w+)=[ym]$/\1/p' "$1" | sort; }
 
 # Print the paths of the files that belong in the kernel tree.
 our_files() {

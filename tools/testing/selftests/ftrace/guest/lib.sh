@@ -90,7 +90,12 @@ refused() {
 }
 
 # load MODULE [PARAMETER...], unload MODULE: a test module or one of the kernel's samples.
-load() { modprobe --first-time -d "$MODULES" "$@" || fail "cannot load $1"; }
+# On an installed system, which has no reason to have them, their absence is a skip.
+load() {
+	[ "$MODULES" != / ] || modinfo "$1" &>/dev/null || skip "the module $1 is not installed"
+	modprobe --first-time -d "$MODULES" "$@" || fail "cannot load $1"
+}
+
 unload() { rmmod "$1" || fail "cannot unload $1"; }
 
 # run_case MODULE NAME: one case of a loaded module that is made of them (modules/cases.h).
