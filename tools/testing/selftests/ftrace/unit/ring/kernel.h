@@ -15,11 +15,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For speed.c: real pages, and the instructions that the kernel uses. */
+#ifndef NATIVE
+#define NATIVE 0
+#elif defined(__x86_64__)
+#define CONFIG_X86
+#elif defined(__aarch64__)
+#define CONFIG_ARM64
+#endif
+
 typedef uint8_t u8;
 typedef uint32_t u32;
 typedef unsigned long long u64;
 
-#define PAGE_SHIFT	8
+#define PAGE_SHIFT	(NATIVE ? 12 : 8)
 #define PAGE_SIZE	(1UL << PAGE_SHIFT)
 #define nr_cpu_ids	2
 #define U64_MAX		ULLONG_MAX
@@ -81,8 +90,16 @@ void unmask_ipis(void);
 #define xchg(p, v)		__atomic_exchange_n(p, v, __ATOMIC_SEQ_CST)
 #define try_cmpxchg(p, old, new) \
 	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)
+#ifdef CONFIG_X86
+#define raw_try_cmpxchg_local(p, old, new) ({ bool _same;				\
+	asm volatile("cmpxchg %3, %1" : "=@ccz" (_same), "+m" (*(p)), "+a" (*(old))	\
+		     : "r" (new) : "memory"); _same; })
+#define __xadd(p, v, lock) \
+	({ u64 _v = (v); asm volatile("xadd %0, %1" : "+r" (_v), "+m" (*(p)) : : "memory", "cc"); _v; })
+#else
 #define raw_try_cmpxchg_local(p, old, new) \
 	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+#endif
 
 #ifdef __SANITIZE_THREAD__
 void AnnotateIgnoreReadsBegin(const char *file, int line);

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The ring's own nanoseconds for each record, on this machine and with no emulator:
+ * the least of many rounds. The clock is a counter, and then the CPU's own.
+ */
+#include <stdio.h>
+#include <time.h>
+
+#include "ring/ring.h"
+
+enum { RING_BYTES = 1408 << 10, RECORD_BYTES = 24, RECORDS = 40000, ROUNDS = 300 };
+
+static struct ring *ring;
+
+static u64 counter(void)
+{
+	static u64 count;
+
+	return count += 10;
+}
+
+static u64 cycles(void)
+{
+#ifdef __x86_64__
+	return __builtin_ia32_rdtsc();
+#else
+	u64 count;
+
+	asm volatile("mrs %0, cntvct_el0" : "=r" (count));
+	return count;
+#endif
+}
+
+/* As the function tracer does. */
+static noinline void write_one(u64 number)
+{
+	struct ring_claim claim;
+	struct ring_lane *lane;
+
+	if (!(ring_find_quick_lane(ring, &lane) && ring_try_claim(lane, RECORD_BYTES, &claim)) &&
+	    !ring_claim(ring, RECORD_BYTES, 0, &claim))
+		abort();
+	memcpy(claim.data, (u64[]){ number, number, number }, RECORD_BYTES);
+	ring_publish(&claim);
+}
+
+static void write_all(void)
+{
+	for (int i = 0; i < RECORDS; i++)
+		write_one(i);
+}
+
+static void consume_all(void)
+{
+	struct ring_record record;
+
+	ring_consume_lock(ring, 0);
+	for (int i = 0; i < RECORDS; i++)
+		if (!ring_consume(ring, 0, &record))
+			abort();
+	ring_consume_unlock(ring, 0);
+}
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1e9 + time.tv_nsec;
+}
+
+/* Each round follows a round of writes, so a writer overwrites and a reader finds enough. */
+static void report(const char *row, u64 (*clock)(void), void (*round)(void))
+{
+	double least = 1e18;
+
+	default_clock = clock;
+	ring = ring_create(RING_BYTES);
+	for (int i = 0; i < ROUNDS; i++) {
+		double start;
+
+		write_all();
+		start = now();
+		round();
+		least = min(least, now() - start);
+	}
+	printf("%-32s %14.1f\n", row, least / RECORDS);
+	ring_destroy(ring);
+}
+
+int main(void)
+{
+	printf("%-32s %14s\n", "native nanoseconds", "ours");
+	report("ring_write_per_record", counter, write_all);
+	report("ring_write_with_cpu_clock", cycles, write_all);
+	report("ring_consume_per_record", counter, consume_all);
+	return 0;
+}
