@@ -7,11 +7,6 @@
 #include "base/pids.h"
 #include "base/taps.h"
 
-struct pid_set *pid_set_new(void)
-{
-	return kzalloc(sizeof(struct pid_set), GFP_KERNEL);
-}
-
 void pid_set_free(struct pid_set *set)
 {
 	if (!set)

@@ -15,7 +15,6 @@ struct pid_set {
 	unsigned long *leaves[PID_LEAVES];
 };
 
-struct pid_set *pid_set_new(void);
 void pid_set_free(struct pid_set *set);
 int pid_set_add(struct pid_set *set, unsigned int pid, gfp_t gfp);
 int pid_set_next(const struct pid_set *set, unsigned int from);	/* -1 at the end */

@@ -54,17 +54,6 @@ void seq_hex(struct trace_seq *s, u64 value)
 		to[count] = hex_asc_lo(value);
 }
 
-void seq_spaces(struct trace_seq *s, int count)
-{
-	char *to = count > 0 ? seq_room(s, count + 7) : NULL;
-
-	if (!to)
-		return;
-	for (int i = 0; i < count; i += 8)
-		__builtin_memcpy(to + i, "        ", 8);
-	seq_advance(s, to + count);
-}
-
 /* Escape what was added since @start. It grows in place, from its end. */
 void seq_escape_from(struct trace_seq *s, size_t start)
 {

@@ -50,7 +50,6 @@ char *put_digits(char *to, u64 value, int count);	/* the last @count digits, wit
 		seq_advance(s, put_literal(__to, text));\
 })
 
-void seq_spaces(struct trace_seq *s, int count);
 void seq_decimal(struct trace_seq *s, u64 value, int width);
 void seq_hex(struct trace_seq *s, u64 value);		/* "%llx" */
 

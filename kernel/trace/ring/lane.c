@@ -70,10 +70,9 @@ fail:
 void ring_lane_set_room(struct ring_lane *lane)
 {
 	struct ring_cpu *home = lane->home;
-	bool plain = !ring_is_absolute(home->ring) && !lane->vault;
 
-	WRITE_ONCE(lane->inline_room, plain ? ring_room(lane->store.order) : 0);
-	if (plain && !home->ring->clock)
+	WRITE_ONCE(lane->inline_room, lane->vault ? 0 : ring_room(lane->store.order));
+	if (!lane->vault && !home->ring->clock)
 		atomic_andnot(RING_GATE_FUSSY, &home->gate);
 	else
 		atomic_or(RING_GATE_FUSSY, &home->gate);

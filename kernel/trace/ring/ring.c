@@ -229,7 +229,6 @@ static struct ring *create_twin(struct ring *ring, bool parked)
 	twin->keeper = ring;
 	twin->clock = ring->clock;
 	twin->overwrite = ring->overwrite;
-	twin->absolute = ring->absolute;
 	twin->order = ring->order;
 	twin->parked = parked;
 	twin->count = parked ? RING_COUNT_MIN : ring->count;
@@ -276,22 +275,4 @@ void ring_set_overwrite(struct ring *ring, bool overwrite)
 	guard(mutex)(&ring_shape_mutex);
 	for_ring_and_twin(each, ring)
 		WRITE_ONCE(each->overwrite, overwrite);
-}
-
-/* Whether each record is preceded by its time, rather than by a delta. */
-void ring_set_absolute(struct ring *ring, bool absolute)
-{
-	struct ring *each;
-	int cpu;
-
-	guard(mutex)(&ring_shape_mutex);
-	ring_pin(ring);
-	for_ring_and_twin(each, ring) {
-		WRITE_ONCE(each->absolute, absolute);
-		for_each_possible_cpu(cpu) {
-			if (ring_has_cpu(each, cpu))
-				ring_lane_set_room(ring_cpu(each, cpu)->lane);
-		}
-	}
-	ring_unpin(ring);
 }

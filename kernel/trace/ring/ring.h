@@ -40,7 +40,6 @@ struct ring *ring_create_twin(struct ring *ring);
 struct ring *ring_create_parked_twin(struct ring *ring);
 void ring_destroy(struct ring *ring);
 void ring_set_overwrite(struct ring *ring, bool overwrite);
-void ring_set_absolute(struct ring *ring, bool absolute);
 
 /**
  * struct ring_heir - who takes over what an earlier boot left in a ring: vault.c
@@ -115,11 +114,6 @@ static inline unsigned int ring_order(struct ring *ring)
 static inline unsigned int ring_subbuf_size(struct ring *ring)
 {
 	return PAGE_SIZE << ring_order(ring);
-}
-
-static inline bool ring_is_absolute(struct ring *ring)
-{
-	return READ_ONCE(ring->absolute);
 }
 
 /* browse.c: reading without consuming. */

@@ -36,7 +36,7 @@ static int check_swap(struct ring *a, struct ring *b, int which)
 
 	if (a->pins || b->pins)
 		return -EBUSY;
-	if (a == b || a->parked || b->parked || a->order != b->order || a->absolute != b->absolute)
+	if (a == b || a->parked || b->parked || a->order != b->order)
 		return -EINVAL;
 
 	for_each_ring_cpu(cpu, which) {

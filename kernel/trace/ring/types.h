@@ -126,7 +126,6 @@ struct ring {
 	struct ring_cpu __percpu *cpus;
 	u64 (*clock)(void);
 	bool overwrite;
-	bool absolute;
 	bool parked;
 	bool persistent;		/* made by ring_create_in() */
 	int on;

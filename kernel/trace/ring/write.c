@@ -153,7 +153,7 @@ struct plan {
 	u64 stamp;
 	u64 delta;
 	unsigned int offset;
-	unsigned int time_type;		/* of the entry before the record, or 0 */
+	bool extend;		/* the delta needs an entry of its own */
 	bool turn;
 };
 
@@ -170,12 +170,8 @@ static __always_inline struct plan make_plan(struct ring *ring, struct ring_lane
 	if (plan.stamp < last && last - plan.stamp <= RING_DELTA_MAX)
 		plan.stamp = last;
 	plan.delta = plan.stamp - last;
-
-	if (ring_is_absolute(ring))
-		plan.time_type = RING_TYPE_ABSOLUTE;
-	else if (plan.delta > RING_DELTA_MAX)
-		plan.time_type = RING_TYPE_EXTEND;
-	if (plan.time_type)
+	plan.extend = plan.delta > RING_DELTA_MAX;
+	if (plan.extend)
 		length += RING_TIME_LENGTH;
 
 	if (head & RING_HEAD_SEALED || plan.offset + length > ring_room(lane->store.order) ||
@@ -199,12 +195,11 @@ static __always_inline void *lay_out(struct ring_lane *lane, u64 head, const str
 		WRITE_ONCE(sub->page->stamp, plan->stamp);
 	}
 	word = (u32 *)(sub->page->data + plan->offset);
-	if (plan->time_type) {
-		ring_put_time(word, plan->time_type,
-			      plan->time_type == RING_TYPE_ABSOLUTE ? plan->stamp : plan->delta);
+	if (plan->extend) {
+		ring_put_time(word, RING_TYPE_EXTEND, plan->delta);
 		word += RING_TIME_LENGTH / 4;
 	}
-	data = ring_put_header(word, padded, plan->time_type ? 0 : plan->delta);
+	data = ring_put_header(word, padded, plan->extend ? 0 : plan->delta);
 	put_unaligned(plan->stamp, data);
 	return data;
 }
@@ -228,7 +223,7 @@ void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc
 		/* An interrupt's first calls look like the clock's, so at first none is refused. */
 		struct plan plan = make_plan(ring, lane, head, length,
 					     depth == 1 && tries < 2 ? 0 : limit);
-		unsigned int end = plan.offset + (plan.time_type ? RING_TIME_LENGTH : 0) + length;
+		unsigned int end = plan.offset + (plan.extend ? RING_TIME_LENGTH : 0) + length;
 		unsigned int mine = 2 * depth - 1;
 		u64 seq = head_seq(lane, head) + plan.turn;
 

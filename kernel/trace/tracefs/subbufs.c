@@ -43,9 +43,10 @@ static int size_set(struct input *in)
 	return 0;
 }
 
+/* Tools ask. No ring has the other mode, and nothing on stock 6.12 selects it either. */
 static int timestamp_mode_show(struct seq_file *m, const struct trace_node *node)
 {
-	seq_puts(m, ring_is_absolute(node->tr->ring) ? "delta [absolute]\n" : "[delta] absolute\n");
+	seq_puts(m, "[delta] absolute\n");
 	return 0;
 }
 
@@ -64,7 +65,7 @@ static const struct trace_file subbuf_files[] = {
 	},
 	{
 		.name = "timestamp_mode",
-		.help = "whether binary records carry a delta or their whole time",
+		.help = "how binary records carry their time",
 		.show = timestamp_mode_show,
 	},
 	{ }

@@ -35,7 +35,6 @@ struct test_case {
 	const char *interrupts[4];
 	unsigned int slots;
 	bool discard_mode;
-	bool absolute;
 	bool lossless;		/* there is room for all of it */
 };
 
@@ -205,7 +204,6 @@ static void set_up(const struct test_case *test)
 {
 	current = test;
 	ring_set_overwrite(ring, !test->discard_mode);
-	ring_set_absolute(ring, test->absolute);
 	pretend_mapped(ring, 0, strchr(test->reader, 'i'));
 }
 
@@ -271,7 +269,6 @@ static const struct test_case cases[] = {
 	{ "discard", "s", "ds", "", { "s", "dd" }, 4, .lossless = true },
 	{ "discard, clock stopped", "0s", "d", "r", { "s" }, 4, .lossless = true },
 	{ "long gap", "s", "+s", "", { "s", "+s", "-s" }, 4, .lossless = true },
-	{ "absolute stamps", "s", "s", "r", { "s" }, 4, .absolute = true, .lossless = true },
 	{ "first record", "", "s", "c", { "s" }, 4, .lossless = true },
 	{ "turn", "mmm", "m", "", { "s", "m" }, 4, .lossless = true },
 	{ "nested turns", "m", "s", "", { "ll" }, 6, .lossless = true },
@@ -310,7 +307,6 @@ static void run_random_case(void)
 	random_state = seed;
 	test.slots = 2 + random_below(3);
 	test.discard_mode = !random_below(3);
-	test.absolute = !random_below(8);
 	test.before = random_script(scripts[0], "????lcr", 12);
 	test.writer = random_script(scripts[1], "?", 6);
 	test.reader = random_script(scripts[2], random_below(4) ? "cccrpbBt" : "iiicrB", 8);

@@ -143,9 +143,8 @@ static void gate_reasons_are_independent(void)
 /* Read by the record only: some versions of libtraceevent drop the top bits. */
 static void stamps_use_all_64_bits(void)
 {
-	for (int absolute = 0; absolute < 2; absolute++) {
-		ring_set_absolute(ring, absolute);
-		clock_now = (5ULL + absolute) * BIT_ULL(59) - 7;
+	for (u64 top = 5; top <= 6; top++) {
+		clock_now = top * BIT_ULL(59) - 7;
 		write_many(5, SMALL);
 		clock_jump = BIT(62);
 		write_many(2, SMALL);
@@ -312,11 +311,8 @@ static void reshape_at_random(void)
 		ring_clear(twin, RING_ALL_CPUS);
 		open_books();
 		break;
-	case 1 ... 2:
+	case 1 ... 3:
 		ring_set_overwrite(ring, random_below(3));
-		break;
-	case 3:
-		ring_set_absolute(ring, !random_below(3));
 		break;
 	case 4 ... 6:
 		CHECK(!ring_swap(ring, twin, which));
