@@ -95,7 +95,8 @@ static noinline void bare_probe(void)
 
 /*
  * Return: the time of one call of @probe, less what hooks saw of themselves.
- * @inside gets the part of it that counts as the probe's own duration.
+ * @inside gets the part of it that counts as the probe's own duration. Interrupts
+ * stay on, since a hook pays for unmasking them. The median leaves their rounds out.
  */
 static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), s32 *inside)
 {
@@ -105,7 +106,7 @@ static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), 
 	u64 start;
 
 	for (round = 0; round < ROUNDS; round++) {
-		guard(irqsave)();
+		guard(preempt)();
 		gauge->inside = 0;
 		start = graph_clock() - READ_ONCE(stack->cost);
 		for (call = 0; call < CALLS_PER_ROUND; call++)
