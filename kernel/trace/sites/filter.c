@@ -93,7 +93,7 @@ int site_filter_copy_to_shrink(struct site_filter *draft, const struct site_filt
 	return 0;
 }
 
-void site_filter_swap(struct site_filter *a, struct site_filter *b)
+static void site_filter_swap(struct site_filter *a, struct site_filter *b)
 {
 	install(b, install(a, site_filter_set(b)));
 	swap(a->waiting, b->waiting);

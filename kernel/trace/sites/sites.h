@@ -167,7 +167,6 @@ static inline struct site_set *site_filter_set(const struct site_filter *filter)
 int site_filter_copy(struct site_filter *draft, const struct site_filter *from);
 int site_filter_copy_to_shrink(struct site_filter *draft, const struct site_filter *from,
 			       unsigned int count);
-void site_filter_swap(struct site_filter *a, struct site_filter *b);
 void site_filter_publish(struct site_filter *live, struct site_filter *draft);
 void site_filter_clear(struct site_filter *filter);
 

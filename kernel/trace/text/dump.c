@@ -61,7 +61,7 @@ static void dump_ring(struct trace_array *tr, int cpu)
 }
 
 /* The instance is left switched off, as a record of what led here. */
-void text_dump_instance(struct trace_array *tr, int cpu)
+static void text_dump_instance(struct trace_array *tr, int cpu)
 {
 	unsigned long flags;
 

@@ -175,6 +175,5 @@ void text_put_header(struct text_reader *reader);
 bool text_put_lines(struct text_reader *reader, size_t wanted);
 
 void text_dump_init(void);
-void text_dump_instance(struct trace_array *tr, int cpu);
 
 #endif /* _TRACE_TEXT_TEXT_H */
