@@ -23,9 +23,6 @@ enum { LOOPS = 4000, ROUNDS = 3, REQUESTS = 500, INSTANCES = 16 };
 
 static int zero_fd, marker_fd;
 
-/* Events written on CPU 0 since the buffer was cleared, kept or overwritten. */
-static long written(void) { return statistic("entries: %ld") + statistic("overrun: %ld"); }
-
 static void do_read(void) { (void)!read(zero_fd, chunk, 1); }
 static void do_getppid(void) { syscall(SYS_getppid); }
 static void do_marker(void) { (void)!write(marker_fd, "B|1234|a typical marker\n", 24); }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What cost.c and scale.c share: clocks, files and free memory. */
+/* What cost.c, scale.c and job.c share: clocks, files and free memory. */
 #ifndef _MEASURE_H
 #define _MEASURE_H
 
@@ -23,7 +23,7 @@ static double read_clock(clockid_t clock)
 static inline double now(void) { return read_clock(CLOCK_MONOTONIC); }
 
 /* Leaves out the time asleep, waiting for grace periods. */
-static double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+static inline double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 static int write_file(const char *file, const char *text, int how)
 {
@@ -48,7 +48,7 @@ static int read_lines(int fd, long *lines)
 }
 
 /* Reads a file to its end and returns its number of lines. */
-static long drain(const char *file)
+static inline long drain(const char *file)
 {
 	int fd = open(file, O_RDONLY);
 	long lines = 0;
@@ -74,8 +74,11 @@ static long statistic(const char *format)
 	return n;
 }
 
+/* Events written on CPU 0 since the buffer was cleared, kept or overwritten. */
+static inline long written(void) { return statistic("entries: %ld") + statistic("overrun: %ld"); }
+
 /* Once deferred frees are done, and with the pages that each CPU keeps at hand. */
-static double free_bytes(void)
+static inline double free_bytes(void)
 {
 	char line[128];
 	long n, pages = 0;
