@@ -21,13 +21,14 @@ static struct btf *get_module_btf(struct module *mod)
 	struct btf *btf, *newest = NULL;
 	int id;
 
-	guard(spinlock_irqsave)(&btf_idr_lock);
+	spin_lock_irq(&btf_idr_lock);
 	idr_for_each_entry(&btf_idr, btf, id) {
 		if (btf_is_module(btf) && !strcmp(btf_get_name(btf), module_name(mod)))
 			newest = btf;
 	}
 	if (newest)
 		btf_get(newest);
+	spin_unlock_irq(&btf_idr_lock);
 	return newest;
 }
 

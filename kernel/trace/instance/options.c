@@ -87,7 +87,7 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
 	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
 	[OPT_FUNCTION_FORK]	= { "function-fork" },
-	[OPT_DISPLAY_GRAPH]	= { "display-graph", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_TRACER) },
+	[OPT_DISPLAY_GRAPH]	= { "display-graph", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_TRACER) },
 	[OPT_STACK]		= { "stacktrace" },
 };
 

@@ -68,14 +68,19 @@ struct trace_option {
 	const struct tracer *owner;
 };
 
-#define OPTION_NEEDS(config)	.absent = !IS_ENABLED(config)
-
 extern struct trace_option *trace_options[MAX_OPTIONS];
 extern unsigned int nr_trace_options;
 
-#define for_each_option(option)								\
-	for (unsigned int __bit = 0; __bit < nr_trace_options; __bit++)			\
-		if (((option) = trace_options[__bit])->absent) {} else
+/* The first that is not absent, from the bit @bit on. */
+static inline struct trace_option *option_from(unsigned int bit)
+{
+	while (bit < nr_trace_options && trace_options[bit]->absent)
+		bit++;
+	return bit < nr_trace_options ? trace_options[bit] : NULL;
+}
+
+#define for_each_option(option) \
+	for (option = option_from(0); option; option = option_from((option)->bit + 1))
 
 void options_init(void);
 int options_register(struct trace_option *options, const struct tracer *owner);

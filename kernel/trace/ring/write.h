@@ -46,8 +46,6 @@ static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 {
 	return __xadd(&lane->head, amount, "");
 }
-
-#define ring_count_record(lane)	asm volatile("incq %0" : "+m" ((lane)->records) : : "cc")
 #elif defined(CONFIG_ARM64)
 /* The kernel's own forms prefetch a line that is hot here, and compare twice. */
 static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
@@ -96,9 +94,14 @@ static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 }
 #endif
 
-#ifndef ring_count_record
-#define ring_count_record(lane)	WRITE_ONCE((lane)->records, (lane)->records + 1)
+static __always_inline void ring_count_record(struct ring_lane *lane)
+{
+#ifdef CONFIG_X86
+	asm volatile("incq %0" : "+m" (lane->records) : : "cc");
+#else
+	WRITE_ONCE(lane->records, lane->records + 1);
 #endif
+}
 
 static __always_inline u64 ring_read_clock(struct ring *ring)
 {
@@ -142,6 +145,7 @@ static __always_inline bool ring_turns_away(struct ring_lane *lane, int gate)
 static __always_inline bool ring_enter(struct ring_lane *lane, unsigned long padded, u64 *head)
 {
 	*head = ring_add_to_head(lane, RING_HEAD_DEPTH_1);
+	/* The room changes only while the gate is shut. */
 	return (u32)*head + (ring_header_length(padded) + padded) <= data_race(lane->inline_room);
 }
 
@@ -253,6 +257,7 @@ static __always_inline void ring_publish(struct ring_claim *claim)
 		smp_store_release(&lane->page->commit, (u32)head);	/* order A */
 		if (likely(ring_move_head(lane, head + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1,
 					  head))) {
+			/* The watch is set on this CPU; see wait.c. */
 			if (rarely(data_race(lane->watched)))
 				ring_notify(lane);
 			return;

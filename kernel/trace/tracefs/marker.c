@@ -160,6 +160,7 @@ static ssize_t tracing_mark_write(struct file *file, const char __user *from, si
 	size_t len = text_length(node->tr, count);
 	int err;
 
+	/* A marker that races with a change of the options may go either way. */
 	if (unlikely(!data_race(node->tr->plain_markers)))
 		return divert(node, _THIS_IP_, from, len);
 	if (unlikely(!len))
@@ -184,6 +185,7 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 		return trace_node_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
 	if (count > ring_max_record(node->tr->ring) - sizeof(struct trace_entry))
 		return trace_node_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
+	/* As for a text. */
 	if (!data_race(node->tr->plain_markers))
 		return divert(node, 0, from, count);
 	if (!access_ok(from, count))

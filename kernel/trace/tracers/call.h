@@ -8,11 +8,14 @@
 #include "instance/record.h"
 
 /* The call graph's hook may have put its own address where the caller's was. */
+static __always_inline bool is_hooked(unsigned long parent_ip)
+{
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
-#define is_hooked(parent_ip)	rarely((parent_ip) == (unsigned long)return_to_handler)
+	return rarely(parent_ip == (unsigned long)return_to_handler);
 #else
-#define is_hooked(parent_ip)	false
+	return false;
 #endif
+}
 
 static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
 {

@@ -28,7 +28,7 @@ enum { STACK_TRACE, NO_REPEATS, ARGS };
 static struct trace_option options[] = {
 	[STACK_TRACE]	= { .name = "func_stack_trace" },
 	[NO_REPEATS]	= { .name = "func-no-repeats" },
-	[ARGS]		= { .name = "func-args", OPTION_NEEDS(CONFIG_DEBUG_INFO_BTF) },
+	[ARGS]		= { .name = "func-args", .absent = !IS_ENABLED(CONFIG_DEBUG_INFO_BTF) },
 	{}
 };
 

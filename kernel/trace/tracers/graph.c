@@ -15,11 +15,11 @@ struct trace_option graph_options[GRAPH_OPTIONS + 1] = {
 	[GRAPH_OPT_TREE]	= { "funcgraph-tree" },
 	[GRAPH_OPT_COMPENSATE]	= { "funcgraph-compensate" },
 	[GRAPH_OPT_SLEEP_TIME]	= { "sleep-time", .initially = true },
-	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
-	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
-	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", OPTION_NEEDS(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
 	[GRAPH_OPT_RETADDR]	= { "funcgraph-retaddr" },
-	[GRAPH_OPT_ARGS]	= { "funcgraph-args", OPTION_NEEDS(CONFIG_DEBUG_INFO_BTF) },
+	[GRAPH_OPT_ARGS]	= { "funcgraph-args", .absent = !IS_ENABLED(CONFIG_DEBUG_INFO_BTF) },
 };
 
 static struct instance_part recorder_part;

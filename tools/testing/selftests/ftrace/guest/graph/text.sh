@@ -46,7 +46,7 @@ same nocontext-info "$(line calls_branch)" "  calls_branch [calls]() {"
 under context-info
 
 cp trace /tmp/browsed
-timeout $slow cat trace_pipe >/tmp/consumed
+timeout "$slow" cat trace_pipe >/tmp/consumed
 same trace_pipe "$(</tmp/consumed)" "$(records /tmp/browsed)"
 
 put set_ftrace_filter 'ksys_write vfs_write'

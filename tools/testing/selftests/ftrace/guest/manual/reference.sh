@@ -5,6 +5,7 @@
 . "${0%/*}/common.bash"
 
 # What stands between double backquotes, word by word.
+# shellcheck disable=SC2016 # They are meant as text.
 cat "$manual"/*.rst | grep -oE '``[^`]+``' | tr -s '`/=[ \n' '\n' | sort -u >/tmp/named
 
 unnamed() { sort -u | comm -23 - /tmp/named | xargs; }

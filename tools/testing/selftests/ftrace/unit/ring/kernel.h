@@ -58,7 +58,7 @@ void unmask_ipis(void);
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
 #define get_unaligned(p)	({ typeof(*(p)) _u; memcpy(&_u, p, sizeof(_u)); _u; })
-#define put_unaligned(v, p)	memcpy(p, &(typeof(*(p))){ v }, sizeof(*(p)))
+#define put_unaligned(v, p)	({ typeof(*(p)) _v = (v); memcpy(p, &_v, sizeof(_v)); })
 #define static_assert		_Static_assert
 #define PTR_ALIGN(p, to)	((void *)(((uintptr_t)(p) + (to) - 1) / (to) * (to)))
 #define NOKPROBE_SYMBOL(name)
