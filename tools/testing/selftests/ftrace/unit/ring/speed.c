@@ -40,7 +40,8 @@ static noinline void write_one(u64 number)
 	if (!(ring_find_quick_lane(ring, &lane) && ring_try_claim(lane, RECORD_BYTES, &claim)) &&
 	    !ring_claim(ring, RECORD_BYTES, 0, &claim))
 		abort();
-	memcpy(claim.data, (u64[]){ number, number, number }, RECORD_BYTES);
+	for (int i = 0; i < RECORD_BYTES / sizeof(u64); i++)
+		put_unaligned(number, (u64 *)claim.data + i);
 	ring_publish(&claim);
 }
 
