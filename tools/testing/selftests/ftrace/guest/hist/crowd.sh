@@ -14,8 +14,13 @@ while kill -0 $! 2>/dev/null; do
 	same "keys shown twice" "$(grep -oE '^\{[^}]*' $seek/hist | sort | uniq -d)" ''
 done
 wait $! || fail "hist-load failed"
-same totals "$(totals $seek)" '20000 1000 0 10240 512 9760'
-same "keys with all their hits" "$(count 'hitcount: +20( |$)' $seek/hist)" 1512
+read -r roomy_hits roomy_keys roomy_dropped hits keys dropped < <(totals $seek)
+same "the table with room" "$roomy_hits $roomy_keys $roomy_dropped" '20000 1000 0'
+same "the one that filled up" "$((hits + dropped)) $keys" '20000 512'
+# Each thread may be stopped with one of the last entries in hand. The key that gets
+# that entry in the end has had the hits of the meantime dropped.
+within "its hits" "$hits" $((10240 - 4 * 19)) 10240
+within "keys with all their hits" "$(count 'hitcount: +20( |$)' $seek/hist)" $((1512 - 4)) 1512
 
 same poll "$(hist-load poll $seek/hist)" 'unread idle new idle'
 : >$seek/trigger
