@@ -8,13 +8,10 @@
 #include "instance/record.h"
 
 /* The call graph's hook may have put its own address where the caller's was. */
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
 static __always_inline bool is_hooked(unsigned long parent_ip)
 {
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
 	return rarely(parent_ip == (unsigned long)return_to_handler);
-#else
-	return false;
-#endif
 }
 
 static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
@@ -23,12 +20,22 @@ static __always_inline unsigned long true_parent(unsigned long parent_ip, struct
 		return parent_ip;
 	return ftrace_graph_ret_addr(current, NULL, parent_ip, (void *)ftrace_regs_frame_key(fregs));
 }
+#else
+static inline bool is_hooked(unsigned long parent_ip) { return false; }
 
-/* Zeroes, without @fregs. */
+static inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+	return parent_ip;
+}
+#endif
+
+/* Zeroes, without @fregs. Only the function tracer's hooks have any. */
 static __always_inline void record_arguments(unsigned long *args, struct ftrace_regs *fregs)
 {
+#ifdef CONFIG_FUNCTION_TRACER
 	for (int i = 0; i < RECORD_ARGUMENTS; i++)
 		args[i] = fregs ? ftrace_regs_get_argument(fregs, i) : 0;
+#endif
 }
 
 /* With its arguments, if there is @fregs. The caller has disabled preemption, once. */
