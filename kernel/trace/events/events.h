@@ -57,6 +57,12 @@ struct event_hub {
 	struct rcu_head rcu;
 };
 
+/* Whether some instance listens, as against perf alone. @hub may be NULL. */
+static inline bool event_files_listen(const struct event_hub *hub)
+{
+	return hub && hub->listeners > !!hub->perf_users;
+}
+
 struct instance_events {
 	struct trace_event_file *marker;	/* ftrace:print, for its triggers */
 	struct pid_filter pids;

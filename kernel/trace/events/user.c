@@ -281,7 +281,7 @@ void user_events_show_status(struct seq_file *m)
 			continue;
 		seq_puts(m, line->event->call.name);
 		if (hub && hub->listeners) {
-			seq_printf(m, " # Used by%s%s", hub->listeners > !!hub->perf_users ? " ftrace" : "",
+			seq_printf(m, " # Used by%s%s", event_files_listen(hub) ? " ftrace" : "",
 				   hub->perf_users ? " perf" : "");
 			busy++;
 		}

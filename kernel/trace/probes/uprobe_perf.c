@@ -48,16 +48,11 @@ unsigned int uprobe_wanted(const struct trace_event_call *call, const struct mm_
 	       (follows(audience, mm) ? WANTED_BY_PERF : 0);
 }
 
-static bool files_listen(const struct event_hub *hub)
-{
-	return hub && hub->listeners > !!hub->perf_users;
-}
-
 void uprobe_files_changed(struct trace_event_call *call)
 {
 	struct audience *audience = call->data;
 
-	if (!audience || audience->files == files_listen(call->hub))
+	if (!audience || audience->files == event_files_listen(call->hub))
 		return;
 	WRITE_ONCE(audience->files, !audience->files);
 	if (!audience->unbound)
@@ -73,7 +68,7 @@ static struct audience *audience_of(struct trace_event_call *call)
 	audience = kzalloc(sizeof(*audience), GFP_KERNEL);
 	if (!audience)
 		return NULL;
-	audience->files = files_listen(call->hub);
+	audience->files = event_files_listen(call->hub);
 	INIT_LIST_HEAD(&audience->bound);
 	rwlock_init(&audience->lock);
 	/* Pairs with the address dependency in uprobe_wanted(). */
