@@ -36,7 +36,7 @@ static noinline void spin(void)
 	u64 until = trace_clock_local() + delay * NSEC_PER_USEC;
 
 	while (trace_clock_local() < until)
-		barrier();
+		cpu_relax();
 }
 
 /* Scripts look for this name in the report. */
