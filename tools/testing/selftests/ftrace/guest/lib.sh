@@ -101,6 +101,9 @@ unload() { rmmod "$1" || fail "cannot unload $1"; }
 # run_case MODULE NAME: one case of a loaded module that is made of them (modules/cases.h).
 run_case() { echo "$2" >"/sys/module/$1/parameters/run" || fail "$2: $(dmesg | grep "$1:")"; }
 
+# Who calls check_kill_permission() for a poke. That depends on what is inlined.
+poker='(kill_[a-z_]+|group_send_sig_info)'
+
 # pokes N: call kill(2), and so check_kill_permission(), exactly N times.
 pokes() {
 	local i

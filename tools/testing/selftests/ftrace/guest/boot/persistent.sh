@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A ring in reserved memory outlasts a panic and a reboot. A damaged one is dropped,
-# and one of format version 1 from another kernel is read.
-# boot: REBOOTS=1 APPEND="reserve_mem=1M:4096:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x8000000:1M"
+# and one of format version 1 from another kernel is read. KASLR would move the memory.
+# boot: REBOOTS=1 KASLR= APPEND="reserve_mem=1M:4096:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x8000000:1M"
 # expect-console: Kernel panic - not syncing: sysrq triggered crash
 # expect-console: tracing: kept: starts empty
 # expect-console: tracing: kept: CPU 1.s earlier records are dropped: 1 of [0-9]+ pages are damaged

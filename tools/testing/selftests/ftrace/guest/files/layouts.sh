@@ -24,14 +24,14 @@ pokes 1
 put trace_marker hi
 put options/record-tgid 0
 address=$(awk '$2 == "check_kill_permission" { print $1 }' available_filter_functions_addrs)
-hex='[0-9a-f]+' call='check_kill_permission <-kill_[a-z_]+$'
+hex='[0-9a-f]+' call="check_kill_permission <-$poker$"
 
 with noprint-parent
 line noprint-parent "$mine check_kill_permission$"
 with sym-offset
-line sym-offset "$mine check_kill_permission\+0x[04]/0x$hex <-kill_[a-z_]+\+0x$hex/0x$hex$"
+line sym-offset "$mine check_kill_permission\+0x[04]/0x$hex <-$poker\+0x$hex/0x$hex$"
 with sym-addr
-line sym-addr "$mine check_kill_permission <$address> <-kill_[a-z_]+ <$hex>$"
+line sym-addr "$mine check_kill_permission <$address> <-$poker <$hex>$"
 with raw
 line raw "^$$ 0 [0-9]+ $address $hex$"
 line "raw marker" "^$$ 0 [0-9]+ # $hex hi$"

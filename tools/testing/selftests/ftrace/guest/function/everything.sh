@@ -7,8 +7,8 @@
 put tracing_on 0
 put current_tracer function
 put tracing_on 1
-pokes 5
 sleep 0.05
+pokes 5
 put tracing_on 0
 cat trace >/tmp/all
 put current_tracer nop

@@ -14,7 +14,7 @@ same "current_tracer" "$(<current_tracer)" function
 pokes 37
 has "the header's name" '^# tracer: function$'
 has "the header's counts" "^# entries-in-buffer/entries-written: 37/37   #P:$(nproc)$"
-same "calls" "$(count "^ {12}bash$mine check_kill_permission <-kill_[a-z_]+$")" 37
+same "calls" "$(count "^ {12}bash$mine check_kill_permission <-$poker$")" 37
 
 put current_tracer function
 same "records after naming the same tracer again" "$(records | wc -l)" 37

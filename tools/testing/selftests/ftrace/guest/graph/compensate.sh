@@ -29,17 +29,22 @@ near "with children that max_graph_depth turns away" "$children_declined" "$alon
 put set_graph_function ''
 put set_ftrace_filter calls_spin
 traced spin 100
-within "real work" "$(took calls_spin)" 100000 105000
+within "real work" "$(took calls_spin)" 100000 $((100000 + 5000 * slow))
 put current_tracer nop
 
+# Under the checkers a tick takes as long as the forest, so smaller ones try to get between two.
+trees=$((slow > 1 ? 150 : 3000))
 forest_time() {
 	put set_ftrace_filter "$1"
-	put function_profile_enabled 1
-	call forest 3000
-	put function_profile_enabled 0
-	profiled calls_forest 3
+	for ((i = 0; i < slow; i++)); do
+		put function_profile_enabled 1
+		call forest $trees
+		put function_profile_enabled 0
+		profiled calls_forest 3
+		echo
+	done | sort -n | head -n 1
 }
 alone=$(forest_time calls_forest)
 # What is taken out includes the idle call sites, which here are two of a leaf's few instructions.
 [ "$HOSTTYPE" != aarch64 ] || alone=$((alone - 30))
-near "the profiler, with 15,000 calls inside" "$(forest_time 'calls_*')" "$alone"
+near "the profiler, with $((5 * trees)) calls inside" "$(forest_time 'calls_*')" "$alone"

@@ -5,16 +5,24 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
+# An interrupt can lift a call into the next class, so each has three tries.
+spin_within() {
+	for _ in 1 2 3; do
+		traced spin "$1"
+		(($(took calls_spin) >= $2 * 1000)) || break
+	done
+	records
+}
+
 put set_ftrace_filter calls_spin
 put current_tracer function_graph
-fresh
-for us in 2 20 200 2000 20000 200000; do
-	call spin $us
-done
+for us in 0 20 200 2000 20000 200000; do
+	spin_within $us $((us ? 5 * us : 10))
+done >/tmp/lines
 put set_ftrace_filter calls_nap
-call slow 1100
-put tracing_on 0
-same "marks and digits" "$(records | cut -c5-19 | tr 0-9 9)" "  9.999 us    |
+traced slow 1100
+records >>/tmp/lines
+same "marks and digits" "$(cut -c5-19 /tmp/lines | tr 0-9 9)" "  9.999 us    |
 + 99.999 us   |
 ! 999.999 us  |
 # 9999.999 us |
@@ -27,6 +35,6 @@ same nofuncgraph-overhead "$(records | cut -c5 | sort -u)" " "
 put set_ftrace_filter calls_spin
 for clock in counter uptime mono local; do
 	put trace_clock $clock
-	traced spin 500
+	spin_within 500 520 >/dev/null
 	within "500 us under the clock $clock" "$(took calls_spin)" 500000 520000
 done

@@ -11,7 +11,9 @@ no_stacks() { (($(stacks) == 0)); }
 put set_ftrace_filter 'calls_* schedule* kthread worker_thread do_idle vfs_write'
 put current_tracer function_graph
 [ -e $slab/objects ] || skip "no CONFIG_SLUB_DEBUG"
-same "the size of one" "$(<$slab/slab_size)" 4096
+# KASAN adds a red zone to each.
+((slow > 1)) && size=object_size || size=slab_size
+same "the size of one" "$(<$slab/$size)" 4096
 
 for _ in {1..20}; do
 	call slow 100000 &

@@ -63,7 +63,7 @@ put events/signal/signal_generate/trigger "hist:keys=pid:from=common_stacktrace 
 put $adjust/trigger 'hist:keys=pid:onmatch(signal.signal_generate).where($from)'
 put events/synthetic/where/trigger hist:keys=calls.stacktrace
 kill -CONT $$; happen $adjust pid=$$ pid=$$
-[[ $(rows events/synthetic/where) =~ ^\{\ calls.stacktrace\ __send_signal_locked.*\}\ hitcount:\ 2$ ]] ||
+[[ $(rows events/synthetic/where) =~ ^\{\ calls.stacktrace\ (trace_signal_generate[^ ]*\ )?__send_signal_locked.*\}\ hitcount:\ 2$ ]] ||
 	fail "a stack in a variable: $(rows events/synthetic/where)"
 for event in events/synthetic/where $adjust events/signal/signal_generate; do : >"$event/trigger"; done
 

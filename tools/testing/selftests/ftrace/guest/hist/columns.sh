@@ -65,7 +65,7 @@ refused $enter/trigger hist:keys=args EINVAL args
 signal=events/signal/signal_generate
 put $signal/trigger "hist:keys=common_stacktrace,sig if common_pid == $$ && sig == 18"
 kill -CONT $$; kill -CONT $$
-[[ $(rows $signal) =~ ^\{\ common_stacktrace:\ __send_signal_locked.*${sys}kill.*,\ sig:\ 18\}\ hitcount:\ 2$ ]] ||
+[[ $(rows $signal) =~ ^\{\ common_stacktrace:\ (trace_signal_generate[^ ]*\ )?__send_signal_locked.*${sys}kill.*,\ sig:\ 18\}\ hitcount:\ 2$ ]] ||
 	fail "a stack as key: $(rows $signal)"
 : >$signal/trigger
 

@@ -25,8 +25,10 @@ put set_event ''
 
 put set_ftrace_filter ''
 put current_tracer function_graph
+fresh
 pokes 1
 put tracing_on 0
 has "every function" 'check_kill_permission'
 put current_tracer nop
+fresh
 bash "${0%/*}/direct.sh" || fail "direct calls"

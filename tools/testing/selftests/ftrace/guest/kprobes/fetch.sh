@@ -68,6 +68,6 @@ put events/kprobes/enable 0
 has "a file's name" ' x: .* file="probed-file"$'
 has "a dentry's name" ' y: .* entry="probed-file"$'
 
-fetches "$(printf '$arg1:u8 %.0s' {1..128})" "$(printf 'arg%d=7\n' {1..128} | xargs)"
+fetches "$(printf '\\7:u8 %.0s' {1..128})" "$(printf 'arg%d=7\n' {1..128} | xargs)"
 : >kprobe_events
 unload probe_target

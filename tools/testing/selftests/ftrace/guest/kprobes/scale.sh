@@ -37,4 +37,4 @@ within "removing 100, in ms" "$down" 0 $((10 * one_down))
 hundred=$((up + down))
 cycle 1000
 within "1,000 up and down, in ms" $((up + down)) 0 $((15 * hundred))
-((memory < 8000)) || fail "1,000 return probes took $memory kB"
+((memory < 8000 * slow)) || fail "1,000 return probes took $memory kB"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # For tests of hwlat, osnoise and timerlat. Their settings are put back afterwards.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
@@ -23,6 +23,9 @@ defaults() {
 		stop_tracing_us=0 stop_tracing_total_us=0 timerlat_period_us=1000 print_stack=0
 }
 trap defaults EXIT
+
+# The microseconds that the kernel may add to a disturbance, or leave out of it.
+slack=$((100 * slow))
 
 # disturb KIND CPU MICROSECONDS: see modules/disturb.c.
 disturb() { put /sys/module/disturb/parameters/with "$*"; }

@@ -27,20 +27,20 @@ suffer() {
 longest() { echo $(($(largest "$1 start [0-9.]+ duration ([0-9]+) ns" /tmp/trace) / 1000)); }
 
 suffer irq 5000
-within "an interrupt" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 5000 5100
-within "the gap that it made" "$(longest sample_threshold:)" 5000 6000
-within tracing_max_latency "$most" 5000 6000
+within "an interrupt" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 5000 $((5000 + slack))
+within "the gap that it made" "$(longest sample_threshold:)" 5000 $((5900 + slack))
+within tracing_max_latency "$most" 5000 $((5900 + slack))
 
 suffer softirq 5000
-within "a softirq" "$(longest 'softirq_noise: +HRTIMER:8')" 4900 5100
-within "interrupts beside it" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 0 100
+within "a softirq" "$(longest 'softirq_noise: +HRTIMER:8')" $((5000 - slack)) $((5000 + slack))
+within "interrupts beside it" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 0 "$slack"
 
 suffer irq-in-softirq 2000
-within "an interrupt in a softirq" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 2000 2100
-within "that softirq, without it" "$(longest 'softirq_noise: +HRTIMER:8')" 3900 4100
+within "an interrupt in a softirq" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 2000 $((2000 + slack))
+within "that softirq, without it" "$(longest 'softirq_noise: +HRTIMER:8')" $((4000 - slack)) $((4000 + slack))
 
 suffer thread 5000
-within "a thread" "$(longest 'thread_noise: +disturber:[0-9]+')" 4900 5100
+within "a thread" "$(longest 'thread_noise: +disturber:[0-9]+')" $((5000 - slack)) $((5000 + slack))
 lacks "the measuring thread as noise" 'thread_noise: +osnoise/' /tmp/trace
 
 # The summaries agree with the events. The machine is exact, so no gap is without a cause.
@@ -80,5 +80,5 @@ put current_tracer osnoise
 disturb irq 0 5000
 put tracing_on 0
 cat trace >/tmp/trace
-within "an interrupt, with no workload" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 5000 5100
+within "an interrupt, with no workload" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 5000 $((5000 + slack))
 lacks "a workload" 'osnoise/0|sample_threshold' /tmp/trace

@@ -33,15 +33,15 @@ restart
 disturb thread 0 5000
 put tracing_on 0
 within "the interrupt, with preemption off" "$(worst irq)" 0 500
-within "the thread, with preemption off" "$(worst thread)" 4500 5100
+within "the thread, with preemption off" "$(worst thread)" 4500 $((5000 + slack))
 same tracing_max_latency "$(<tracing_max_latency)" "$(worst thread)"
 blamed=$(($(largest 'thread_noise: +disturber:.* duration ([0-9]+) ns') / 1000))
-within "the blame, from the interrupt on" "$blamed" $(($(worst thread) - 100)) "$(worst thread)"
+within "the blame, from the interrupt on" "$blamed" $(($(worst thread) - slack)) "$(worst thread)"
 
 restart
 disturb masked 0 5000
 put tracing_on 0
-within "the interrupt, with interrupts off" "$(worst irq)" 4500 5100
+within "the interrupt, with interrupts off" "$(worst irq)" 4500 $((5000 + slack))
 lacks "a stack that nobody asked for" 'stack trace'
 put events/osnoise/enable 0
 
@@ -71,5 +71,5 @@ settings osnoise stop_tracing_us=0 print_stack=0 timerlat_period_us=5000 options
 restart
 same "a program's thread" "$(timerlat-user 0 10 1000)" ok
 same "its records" "$(count 'context +irq') $(count 'context thread') $(count user-ret)" '10 10 9'
-within "its wakeup" "$(worst thread)" 0 300
-within "its return" "$(worst user-ret)" 1000 1400
+within "its wakeup" "$(worst thread)" 0 $((3 * slack))
+within "its return" "$(worst user-ret)" 1000 $((1000 + 4 * slack))

@@ -5,7 +5,7 @@
 # expect-console: BUG: kernel NULL pointer|Oops: |Kernel panic - not syncing: Fatal exception
 # expect-console: Dumping ftrace buffer:
 # expect-console: bash-[0-9]+ .*tracing_mark_write: from the other CPU
-# expect-console: bash-[0-9]+ .*check_kill_permission <-kill_
+# expect-console: bash-[0-9]+ .*check_kill_permission <-(kill_|group_send_sig_info)
 # expect-console: bash-[0-9]+ .*say_oops: last words
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
