@@ -94,7 +94,8 @@ events() {
 	pick event storm/note sched irq timer/hrtimer_start raw_syscalls/sys_enter task/task_newtask
 	pick filter 0 "common_pid != $RANDOM" "common_pid & 1 || cpu == 1"
 	try "events/$event/filter" "$filter"
-	try "events/$event/enable" $on && shows "events/$event/enable" $on
+	# The star tells of another worker's trigger.
+	try "events/$event/enable" $on && shows "events/$event/enable" "$on?([*])"
 }
 
 triggers() {
