@@ -36,7 +36,7 @@ stuck() {
 	local task
 
 	for task in /proc/[0-9]*; do
-		[[ $(<"$task/stat") != *') D '* ]] || echo "$(<"$task/comm"): $(cut -d ' ' -f 2 "$task/stack" | xargs)"
+		[[ $(<"$task/stat") != *@(') D '|'(bash) S ')* ]] || echo "$(<"$task/comm"): $(cut -d ' ' -f 2 "$task/stack" | xargs)"
 	done 2>/dev/null
 	fail "$* for $patience s"
 }

@@ -40,7 +40,8 @@ hold() { held=; { exec {held}<"$1"; } 2>/dev/null; }
 
 let_go() {
 	[ -n "$held" ] || return 0
-	read -r -t 0.05 -N 3000 -u "$held" 2>/dev/null
+	# Not "read -t", which has no time limit on a file, and so would wait on an empty pipe.
+	dd iflag=nonblock bs=3000 count=1 <&"$held" &>/dev/null
 	exec {held}<&-
 }
 
