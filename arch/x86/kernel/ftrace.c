@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Function hooks on x86-64: patching call sites and copying trampolines. */
+
+/* The host's Makefile builds this for FTRACE_SYSCALLS too, which needs none of it. */
+#ifdef CONFIG_FUNCTION_TRACER
 #include <linux/execmem.h>
 #include <linux/ftrace_arch.h>
 #include <linux/memory.h>
@@ -150,3 +153,4 @@ struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *r
 	return regs;
 }
 EXPORT_SYMBOL_GPL(ftrace_partial_regs);
+#endif /* CONFIG_FUNCTION_TRACER */
