@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asking one test of a filter about a record. */
 #include <linux/glob.h>
-#include <linux/uaccess.h>
 
+#include "base/peek.h"
 #include "base/scratch.h"
 #include "events/filter.h"
 #include "events/internal.h"
@@ -19,22 +19,18 @@ static bool text_answer(const struct filter_test *test, const char *text)
 static bool fetched_answer(const struct filter_test *test, const char *from, unsigned int most)
 {
 	unsigned int size = min(most + 1, MAX_FETCHED_TEXT);
+	bool user = test->source == FROM_USER_POINTER, readable = true, answer;
 	char *copy = scratch_take(size);
-	bool answer;
-	long len;
 
 	if (!copy)
 		return false;
-	if (test->source == FROM_USER_POINTER) {
-		len = strncpy_from_user_nofault(copy, (__force const char __user *)from, size);
-	} else if (test->source == FROM_KERNEL_POINTER) {
-		len = strncpy_from_kernel_nofault(copy, from, size);
+	if (user || test->source == FROM_KERNEL_POINTER) {
+		readable = peek_text(copy, (unsigned long)from, size, user);
 	} else {
-		len = size - 1;
-		memcpy(copy, from, len);
-		copy[len] = '\0';
+		memcpy(copy, from, size - 1);
+		copy[size - 1] = '\0';
 	}
-	answer = len >= 0 && text_answer(test, copy);
+	answer = readable && text_answer(test, copy);
 	scratch_give(size);
 	return answer;
 }

@@ -1,30 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The records of synthetic events: filling them with values, and printing them. */
-#include <linux/uaccess.h>
-
+#include "base/peek.h"
 #include "events/internal.h"
 #include "events/synth.h"
 #include "text/text.h"
 
 #define FAULT "(fault)"
 
-/* Bytes copied, with the NUL that always ends them; negative for a bad address. */
-static long fetch_text(char *to, unsigned long from, long size)
-{
-	if (IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) && from < TASK_SIZE)
-		return strncpy_from_user_nofault(to, (const void __user *)from, size) ?: 1;
-	return strncpy_from_kernel_nofault(to, (const void *)from, size);
-}
-
 static unsigned int text_size(unsigned long address)
 {
-	unsigned int size = 0;
+	unsigned int got, size = 0;
 	char piece[64];
-	long got;
 
 	do {
-		got = fetch_text(piece, address + size, sizeof(piece));
-		if (got < 0)
+		got = peek_text(piece, address + size, sizeof(piece), is_task_address(address));
+		if (!got)
 			return sizeof(FAULT);
 		size += got - 1;
 	} while (got == sizeof(piece) && size < MAX_SYNTH_TEXT);
@@ -34,9 +24,9 @@ static unsigned int text_size(unsigned long address)
 /* All @size bytes are written, whatever has become of the string since it was measured. */
 static void put_text(char *to, unsigned long from, unsigned int size)
 {
-	long got = fetch_text(to, from, size);
+	unsigned int got = peek_text(to, from, size, is_task_address(from));
 
-	if (got > 0)
+	if (got)
 		memset(to + got, 0, size - got);
 	else
 		strscpy_pad(to, FAULT, size);

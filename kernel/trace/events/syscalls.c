@@ -11,6 +11,7 @@
 #include <trace/events/syscalls.h>
 #include <asm/syscall.h>
 
+#include "base/peek.h"
 #include "base/scratch.h"
 #include "base/seq.h"
 #include "events/internal.h"
@@ -89,9 +90,9 @@ void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
 /* Returns the size, with the NUL. A path that is cut ends in "...". */
 static unsigned int fetch_path(char *to, unsigned long from)
 {
-	long size = strncpy_from_user_nofault(to, (const char __user *)from, MAX_PATH_TEXT);
+	unsigned int size = peek_text(to, from, MAX_PATH_TEXT, true);
 
-	if (size <= 0) {
+	if (!size) {
 		*to = '\0';
 		return 1;
 	}

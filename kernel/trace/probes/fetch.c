@@ -2,13 +2,12 @@
 /*
  * Fetching a probe's arguments at a hit. No address is trusted: a number that
  * cannot be read is recorded as 0, and text as a fault. Only a program with
- * OFFERS_USER may sleep, and pages its task's memory in.
+ * OFFERS_USER may sleep, and pages its task's memory in. Where an address alone
+ * tells whose memory it is, "u" and "ustring" may be left out.
  */
 #include <linux/kallsyms.h>
-#include <linux/uaccess.h>
 
-#include <asm/tlb.h>
-
+#include "base/peek.h"
 #include "events/fields.h"
 #include "probes/fetch.h"
 
@@ -19,19 +18,12 @@ struct fetch_state {
 	bool user;
 };
 
-/* Where an address alone tells whose memory it is, "u" and "ustring" may be left out. */
-static bool in_task_memory(unsigned long address, bool said)
-{
-	return said || (IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) &&
-			address < TASK_SIZE);
-}
-
 static bool read_bytes(const struct fetch_state *state, void *to, unsigned long from, size_t size,
 		       bool user)
 {
 	if (state->user)
 		return !copy_from_user(to, (const void __user *)from, size);
-	if (in_task_memory(from, user))
+	if (user || is_task_address(from))
 		return !copy_from_user_nofault(to, (const void __user *)from, size);
 	return !copy_from_kernel_nofault(to, (const void *)from, size);
 }
@@ -40,18 +32,13 @@ static bool read_bytes(const struct fetch_state *state, void *to, unsigned long 
 static unsigned int read_text(const struct fetch_state *state, char *to, unsigned long from,
 			      unsigned int room, bool user)
 {
-	long size = -EFAULT;
+	long size;
 
-	if (state->user) {
-		size = strncpy_from_user(to, (const char __user *)from, room);
-		to[room - 1] = '\0';
-		return size < 0 ? 0 : min_t(long, size + 1, room);
-	}
-	if (!in_task_memory(from, user))
-		size = strncpy_from_kernel_nofault(to, (const void *)from, room);
-	else if (nmi_uaccess_okay())
-		size = strncpy_from_user_nofault(to, (const char __user *)from, room) ?: 1;
-	return max(size, 0L);
+	if (!state->user)
+		return peek_text(to, from, room, user || is_task_address(from));
+	size = strncpy_from_user(to, (const char __user *)from, room);
+	to[room - 1] = '\0';
+	return size < 0 ? 0 : min_t(long, size + 1, room);
 }
 
 static __always_inline u64 read_source(const struct fetch_state *state, const struct fetch_arg *arg)

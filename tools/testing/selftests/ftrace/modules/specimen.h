@@ -50,7 +50,7 @@ TRACE_EVENT(texts,
 		strtomem_pad(__entry->full, text, 0);
 		__assign_str(dynamic);
 		__assign_rel_str(relative);
-		__entry->pointer = "a constant of the module";
+		__entry->pointer = texts_pointer;
 		__entry->caller = (unsigned long)kstrtoint + 1;
 		__assign_cpumask(cpus, cpumask_bits(cpus));
 	),

@@ -38,6 +38,14 @@ keeps "COMM == \"bash\" && common_pid == $$" "${all[@]}"
 keeps "common_pid != $$"
 keeps "$(printf '!(%.0s' {1..64})full == \"ab\"$(printf ')%.0s' {1..64})" ab
 
+# Only x86 can tell whether the user memory that is mapped is the task's own.
+if [ "$HOSTTYPE" = x86_64 ]; then
+	put $event/filter 'pointer.ustring ~ "*"'
+	: >trace
+	put /sys/module/specimen/parameters/lent 1
+	same "who reads a task's text" "$(records | cut -d'|' -f2 | xargs)" owner
+fi
+
 put $event/filter 'dynamic == "ab"'
 refused $event/filter 'nofield == 1' EINVAL nofield
 same "the caret" "$(tail -n 1 error_log)" "$(printf '%20s' ^)"
