@@ -13,7 +13,7 @@ put current_tracer function_graph
 [ -e $slab/objects ] || skip "no CONFIG_SLUB_DEBUG"
 # KASAN adds a red zone to each.
 ((slow > 1)) && size=object_size || size=slab_size
-same "the size of one" "$(<$slab/$size)" 4096
+same "the size of one" "$(<"$slab/$size")" 4096
 
 for _ in {1..20}; do
 	call slow 100000 &
