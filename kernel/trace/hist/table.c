@@ -27,9 +27,12 @@
  * Its cell has a state: a count of writes, BUSY while a writer is inside, and
  * FULL from a write until a reader consumes it. A reader copies the words and
  * then checks that the state has not changed. If it consumes, that check is
- * the cmpxchg that clears FULL, so a value is given out only once. Whoever
- * finds BUSY tries a few more times, which outlasts a writer on another CPU,
- * and then gives up, since it may have interrupted that writer.
+ * the cmpxchg that clears FULL, so a value is given out only once.
+ *
+ * BUSY holds the writer's CPU, plus one. Whoever finds its own CPU there has
+ * interrupted that writer, and gives up at once: interrupts that waited could
+ * follow each other without a gap, and the writer would never get out. One on
+ * another CPU gets a few more tries, which is enough unless it is interrupted.
  *
  * Orders
  * ------
@@ -47,6 +50,7 @@
 #include <linux/mm.h>
 #include <linux/random.h>
 #include <linux/slab.h>
+#include <linux/smp.h>
 
 #include "base/spare.h"
 #include "hist/table.h"
@@ -55,9 +59,9 @@
 #define SPARE_INDEX	GENMASK_ULL(31, 0)
 #define SPARE_PUSH	BIT_ULL(32)
 
-#define CELL_BUSY	1
-#define CELL_FULL	2
-#define CELL_WRITE	4
+#define CELL_BUSY	GENMASK_ULL(15, 0)
+#define CELL_FULL	BIT_ULL(16)
+#define CELL_WRITE	BIT_ULL(17)
 #define CELL_TRIES	256
 
 struct hist_table *table_create(unsigned int size, unsigned int entry_words)
@@ -148,13 +152,21 @@ struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsign
 	return theirs;
 }
 
+static u64 busy_here(void)
+{
+	BUILD_BUG_ON(NR_CPUS > CELL_BUSY);
+	return raw_smp_processor_id() + 1;
+}
+
 bool cell_open(struct hist_cell *cell)
 {
 	for (int tries = 0; tries < CELL_TRIES; tries++) {
 		s64 state = atomic64_read(&cell->state) & ~CELL_BUSY;
 
-		if (atomic64_try_cmpxchg(&cell->state, &state, state | CELL_BUSY)) /* orders D, E */
+		if (atomic64_try_cmpxchg(&cell->state, &state, state | busy_here())) /* orders D, E */
 			return true;
+		if ((state & CELL_BUSY) == busy_here())
+			break;
 		cpu_relax();
 	}
 	return false;
@@ -186,6 +198,8 @@ int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consu
 		s64 state = atomic64_read_acquire(&cell->state);		/* order D */
 
 		if (state & CELL_BUSY) {
+			if ((state & CELL_BUSY) == busy_here())
+				break;
 			cpu_relax();
 			continue;
 		}

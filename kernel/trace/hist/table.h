@@ -120,7 +120,7 @@ static __always_inline struct hist_cell *entry_cell(struct hist_entry *entry, un
 	return (struct hist_cell *)&entry->words[word];
 }
 
-/* Opening fails if another writer stays inside. Close with whether anything was put. */
+/* With preemption off. Fails if another writer stays inside. Close with whether anything was put. */
 bool cell_open(struct hist_cell *cell);
 void cell_put(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
 void cell_close(struct hist_cell *cell, bool filled);

@@ -175,7 +175,6 @@ struct ring_lane *ring_lane_alloc(struct ring_cpu *home, int cpu, unsigned long 
 		kfree(lane);
 		return NULL;
 	}
-	lane->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	lane->home = home;
 	lane->cpu = cpu;
 	lane->wake_at = RING_WAKE_NEVER;

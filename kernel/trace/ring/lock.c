@@ -8,26 +8,46 @@
 #include <linux/hardirq.h>
 #include <linux/irqflags.h>
 #include <linux/printk.h>
+#include <linux/smp.h>
 
 #include "lane.h"
 
 #define PATIENCE_US	1000
 
-void ring_spin_lock(arch_spinlock_t *lock)
+static bool try_lock(struct ring_lock *lock)
 {
-	while (!arch_spin_trylock(lock))
+	int holder = raw_atomic_read(&lock->holder);
+
+	/* Pairs with the release in ring_spin_unlock(). */
+	return !holder &&
+	       raw_atomic_try_cmpxchg_acquire(&lock->holder, &holder, raw_smp_processor_id() + 1);
+}
+
+void ring_spin_lock(struct ring_lock *lock)
+{
+	while (!try_lock(lock))
 		cpu_relax();
 }
 
-/* Gives up in an NMI or an oops, where the holder may be interrupted or stopped for good. */
-bool ring_spin_lock_unless_stuck(arch_spinlock_t *lock)
+void ring_spin_unlock(struct ring_lock *lock)
+{
+	raw_atomic_set_release(&lock->holder, 0);
+}
+
+/*
+ * Gives up in an NMI or an oops: at once if it has interrupted the holder, and
+ * after a while if that is on another CPU, which may be stopped for good.
+ */
+bool ring_spin_lock_unless_stuck(struct ring_lock *lock)
 {
 	if (likely(!in_nmi() && !oops_in_progress)) {
 		ring_spin_lock(lock);
 		return true;
 	}
+	if (raw_atomic_read(&lock->holder) == raw_smp_processor_id() + 1)
+		return false;
 	for (int waited = 0; waited < PATIENCE_US; waited++) {
-		if (arch_spin_trylock(lock))
+		if (try_lock(lock))
 			return true;
 		udelay(1);
 	}
@@ -48,7 +68,7 @@ void ring_lane_unlock(struct ring_lane *lane)
 {
 	unsigned long flags = lane->irq_flags;
 
-	arch_spin_unlock(&lane->lock);
+	ring_spin_unlock(&lane->lock);
 	raw_local_irq_restore(flags);
 }
 

@@ -7,7 +7,7 @@
 
 #include "lane.h"
 
-static arch_spinlock_t swap_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+static struct ring_lock swap_lock;
 
 static void add_pins(struct ring *ring, int pins)
 {
@@ -16,7 +16,7 @@ static void add_pins(struct ring *ring, int pins)
 	raw_local_irq_save(flags);
 	ring_spin_lock(&swap_lock);
 	ring->pins += pins;
-	arch_spin_unlock(&swap_lock);
+	ring_spin_unlock(&swap_lock);
 	raw_local_irq_restore(flags);
 }
 
@@ -96,7 +96,7 @@ int ring_swap(struct ring *a, struct ring *b, int which)
 			move_in(ring_cpu(b, cpu), x);
 		}
 	}
-	arch_spin_unlock(&swap_lock);
+	ring_spin_unlock(&swap_lock);
 	if (err)
 		goto out;
 

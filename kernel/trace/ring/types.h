@@ -13,7 +13,6 @@
 #include <linux/list.h>
 #include <linux/mutex.h>
 #include <linux/rwsem.h>
-#include <linux/spinlock.h>
 #include <linux/wait.h>
 
 #include "format.h"
@@ -74,6 +73,11 @@ struct ring_store {
 	unsigned int order;
 };
 
+/* Taken with interrupts off. */
+struct ring_lock {
+	atomic_t holder;	/* its CPU plus one, or 0 */
+};
+
 /* One CPU's records. A swap moves a whole lane from one ring to another. */
 struct ring_lane {
 	/* Written by the lane's CPU. */
@@ -96,7 +100,7 @@ struct ring_lane {
 	u64 wake_at;			/* wake the sleepers once @shown gets here */
 
 	/* The readers'. Writers never take the lock. */
-	arch_spinlock_t lock ____cacheline_aligned;
+	struct ring_lock lock ____cacheline_aligned;
 	unsigned long irq_flags;
 	struct ring_sub *held;		/* the consumer's sub-buffer */
 	struct ring_cursor cursor;	/* in @held */

@@ -12,6 +12,7 @@ typedef s64 atomic64_t;
 typedef int atomic_t;
 struct rcu_head { };
 
+extern int this_cpu, waits;
 void maybe_interrupt(void);
 
 #define READ_ONCE(x)			(maybe_interrupt(), (x))
@@ -25,7 +26,8 @@ void maybe_interrupt(void);
 #define atomic64_try_cmpxchg_release	atomic64_try_cmpxchg
 #define cmpxchg_release(p, old, new)	(maybe_interrupt(), __sync_val_compare_and_swap(p, old, new))
 #define smp_rmb				maybe_interrupt
-#define cpu_relax()
+#define cpu_relax()			(waits++)
+#define raw_smp_processor_id()		this_cpu
 
 static inline bool atomic64_try_cmpxchg(atomic64_t *p, s64 *old, s64 new)
 {
@@ -41,6 +43,8 @@ static inline int atomic_fetch_add_unless(atomic_t *p, int amount, int limit)
 
 #define ____cacheline_aligned_in_smp
 #define GOLDEN_RATIO_64			0x61c8864680b583ebULL
+#define NR_CPUS				8192
+#define BUILD_BUG_ON(fault)		_Static_assert(!(fault), #fault)
 #define PAGE_SHIFT			12
 #define BIT_ULL(n)			(1ULL << (n))
 #define GENMASK_ULL(high, low)		(BIT_ULL((high) + 1) - BIT_ULL(low))

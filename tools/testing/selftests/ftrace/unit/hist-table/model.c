@@ -10,6 +10,8 @@
 
 enum { ROUNDS = 20000, SIZE = 8, MOST_KEYS = 12, DEPTH = 3, CELL = 3 };
 
+int this_cpu, waits;
+
 static void (*work)(void);
 static int depth, odds;
 
@@ -116,17 +118,37 @@ static void check_cell(void)
 {
 	cell = calloc(CELL_WORDS(CELL), sizeof(u64));
 	work = use_cell;
-	/* Who meets a busy cell tries hundreds of times, so let few interrupts in. */
-	depth = DEPTH - 1;
 	for (int i = 0; i < ROUNDS; i++)
 		use_cell();
 	work = NULL;
 	free(cell);
 }
 
+/* Only a writer on another CPU can leave while one waits for it. */
+static void check_waiting(int writer, int other)
+{
+	u64 word;
+
+	cell = calloc(CELL_WORDS(1), sizeof(u64));
+	this_cpu = writer;
+	cell_open(cell);
+	this_cpu = other;
+	for (int reads = 0; reads < 2; reads++) {
+		waits = 0;
+		if (reads ? cell_read(cell, &word, 1, false) != -EBUSY : cell_open(cell))
+			errx(1, "a busy cell was used");
+		if (!waits != (writer == other))
+			errx(1, "CPU %d waited %d times for CPU %d", other, waits, writer);
+	}
+	free(cell);
+}
+
 int main(int argc, char **argv)
 {
 	srandom(argc > 1 ? atoi(argv[1]) : 1);
+	for (int writer = 0; writer < NR_CPUS; writer += NR_CPUS - 1)
+		for (int other = 0; other < NR_CPUS; other += NR_CPUS - 1)
+			check_waiting(writer, other);
 	for (int round = 0; round < ROUNDS; round++) {
 		odds = 2 + round % 8;
 		check_table();

@@ -18,21 +18,23 @@
 	ATOMIC(bits, type, fetch_add, old, old + v)				\
 	ATOMIC(bits, type, fetch_or, old, old | v)				\
 	ATOMIC(bits, type, fetch_and, old, old & v)
+#define COMPARE(bits, type)							\
+	bool __tsan_atomic##bits##_compare_exchange_strong(type *p, type *old,	\
+							   type new)		\
+	{									\
+		access_memory(p);						\
+		if (*p != *old) {						\
+			*old = *p;						\
+			return false;						\
+		}								\
+		*p = new;							\
+		return true;							\
+	}
 
 PLAIN(read1) PLAIN(read4) PLAIN(read8) PLAIN(read16) PLAIN(read_range)
 PLAIN(write1) PLAIN(write4) PLAIN(write8) PLAIN(write16) PLAIN(write_range)
 ATOMICS(8, u8) ATOMICS(32, u32) ATOMICS(64, u64)
-
-bool __tsan_atomic64_compare_exchange_strong(u64 *p, u64 *old, u64 new)
-{
-	access_memory(p);
-	if (*p != *old) {
-		*old = *p;
-		return false;
-	}
-	*p = new;
-	return true;
-}
+COMPARE(32, u32) COMPARE(64, u64)
 
 void __tsan_init(void) { }
 void __tsan_func_entry(void *caller) { }

@@ -39,6 +39,7 @@ extern __thread int this_cpu;
 extern __thread bool this_is_nmi;
 extern bool reported_dead;		/* the writer is the idle task of an offline CPU */
 extern __thread bool this_is_ipi;
+extern __thread unsigned long delays;
 extern void (*let_others_run)(void);	/* for cond_resched() */
 extern long available_pages;
 extern long allocations_left;		/* then one fails; negative for never */
@@ -125,6 +126,9 @@ typedef long atomic64_t;
 #define atomic_long_set			atomic_set
 #define raw_atomic_read			atomic_read
 #define raw_atomic_read_acquire		smp_load_acquire
+#define raw_atomic_set_release		smp_store_release
+#define raw_atomic_try_cmpxchg_acquire(p, old, new) \
+	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)
 #define raw_atomic_long_inc(p)		atomic_add(1, p)
 
 /* Scopes. */
@@ -145,6 +149,7 @@ typedef long atomic64_t;
 #define SOFTIRQ_OFFSET		0x000100
 #define HARDIRQ_MASK		0x0f0000
 #define NMI_MASK		0xf00000
+#define raw_smp_processor_id()	this_cpu
 #define in_nmi()		this_is_nmi
 #define oops_in_progress	false
 #define early_boot_irqs_disabled false
@@ -153,7 +158,7 @@ typedef long atomic64_t;
 #define preempt_disable_notrace()	barrier()
 #define preempt_enable_notrace()	barrier()
 #define cond_resched()			(let_others_run ? let_others_run() : (void)0)
-#define udelay(us)			barrier()
+#define udelay(us)			(delays++)
 #define fatal_signal_pending(task)	false
 #define sched_clock_noinstr()		default_clock()
 DEFINE_CLASS(preempt_notrace, int, (void)_T, 0, void)
@@ -179,11 +184,7 @@ int follow_cpus(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
 int smp_call_function_single(int cpu, void (*function)(void *data), void *data, bool wait);
 
 /* Locks. */
-typedef int arch_spinlock_t;
-#define __ARCH_SPIN_LOCK_UNLOCKED	0
-#define arch_spin_trylock(lock)		(!__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
 #define cpu_relax()			sched_yield()
-#define arch_spin_unlock(lock)		smp_store_release(lock, 0)
 
 struct mutex { pthread_mutex_t m; };
 #define DEFINE_MUTEX(name)	struct mutex name = { PTHREAD_MUTEX_INITIALIZER }

@@ -258,7 +258,12 @@ static void dump_does_not_wait_for_the_lock(void)
 	write_many(1, SMALL);
 	lane = ring_lock_cpu(ring, 0);
 	this_is_nmi = true;
-	CHECK(!read_record(ring, 0));
+	delays = 0;
+	CHECK(!read_record(ring, 0) && !delays);
+	/* A holder on another CPU is given some time. */
+	this_cpu = 1;
+	CHECK(!read_record(ring, 0) && delays);
+	this_cpu = 0;
 	ring_lane_unlock(lane);
 	CHECK(read_record(ring, 0));
 	this_is_nmi = false;
