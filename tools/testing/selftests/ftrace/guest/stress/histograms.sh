@@ -52,6 +52,10 @@ for ((n = 0; n < 1 || SECONDS < DURATION; n++)); do
 		$(($(total Hits /tmp/hist) + $(total Dropped /tmp/hist))) "$(notes)"
 	same "entries of a full table" "$(total Entries /tmp/hist)" 128
 
+	# Interrupts meet the variable and the saved field while their own CPU is writing them.
+	blow "hist:keys=common_cpu:n=number:onchange(\$n).save(context)"
+	same "hits of a table that saves" "$(total Hits /tmp/hist)" "$(notes)"
+
 	put $relayed/trigger 'hist:keys=context:sort=context'
 	blow 'hist:keys=common_cpu,context:onmatch(storm.note).relayed(context)'
 	same "synthetic events of each context" "$(counts $relayed/hist)" \
@@ -59,5 +63,5 @@ for ((n = 0; n < 1 || SECONDS < DURATION; n++)); do
 	: >$relayed/trigger
 	progress "$hits hits were counted"
 done
-printf 'Histograms\n  %d tables counted %d hits exactly, %d of them from NMIs\n' $((4 * n)) $hits $nmis |
+printf 'Histograms\n  %d tables counted %d hits exactly, %d of them from NMIs\n' $((5 * n)) $hits $nmis |
 	figures
