@@ -154,7 +154,7 @@ struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsign
 
 static u64 busy_here(void)
 {
-	BUILD_BUG_ON(NR_CPUS > CELL_BUSY);
+	BUILD_BUG_ON(CONFIG_NR_CPUS > CELL_BUSY);
 	return raw_smp_processor_id() + 1;
 }
 

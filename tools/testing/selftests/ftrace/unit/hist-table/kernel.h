@@ -43,7 +43,7 @@ static inline int atomic_fetch_add_unless(atomic_t *p, int amount, int limit)
 
 #define ____cacheline_aligned_in_smp
 #define GOLDEN_RATIO_64			0x61c8864680b583ebULL
-#define NR_CPUS				8192
+#define CONFIG_NR_CPUS			8192
 #define BUILD_BUG_ON(fault)		_Static_assert(!(fault), #fault)
 #define PAGE_SHIFT			12
 #define BIT_ULL(n)			(1ULL << (n))

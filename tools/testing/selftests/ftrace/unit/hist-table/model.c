@@ -146,8 +146,8 @@ static void check_waiting(int writer, int other)
 int main(int argc, char **argv)
 {
 	srandom(argc > 1 ? atoi(argv[1]) : 1);
-	for (int writer = 0; writer < NR_CPUS; writer += NR_CPUS - 1)
-		for (int other = 0; other < NR_CPUS; other += NR_CPUS - 1)
+	for (int writer = 0; writer < CONFIG_NR_CPUS; writer += CONFIG_NR_CPUS - 1)
+		for (int other = 0; other < CONFIG_NR_CPUS; other += CONFIG_NR_CPUS - 1)
 			check_waiting(writer, other);
 	for (int round = 0; round < ROUNDS; round++) {
 		odds = 2 + round % 8;
