@@ -71,7 +71,7 @@ void ring_lane_set_room(struct ring_lane *lane)
 {
 	struct ring_cpu *home = lane->home;
 
-	WRITE_ONCE(lane->inline_room, lane->vault ? 0 : ring_room(lane->store.order));
+	WRITE_ONCE(lane->inline_room, lane->vault ? 0 : ring_capacity(lane->store.order));
 	if (!lane->vault && !home->ring->clock)
 		atomic_andnot(RING_GATE_FUSSY, &home->gate);
 	else

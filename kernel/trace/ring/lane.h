@@ -45,12 +45,6 @@ static inline unsigned int ring_capacity(unsigned int order)
 	return (PAGE_SIZE << order) - sizeof(struct ring_page);
 }
 
-/* Where records stop, unless one needs it all, so that a count of losses can follow. */
-static inline unsigned int ring_room(unsigned int order)
-{
-	return ring_capacity(order) - sizeof(long);
-}
-
 static inline u64 ring_shown(struct ring_lane *lane)
 {
 	return smp_load_acquire(&lane->shown);	/* order B */

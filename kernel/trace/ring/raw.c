@@ -78,6 +78,20 @@ static unsigned int copy_out(struct ring_lane *lane, unsigned int end, struct ri
 	return to->commit;
 }
 
+/*
+ * The count of a loss goes behind the records, so in a full page the last of them
+ * waits for the next. Only a record that needs all of @room displaces the count.
+ */
+static unsigned int leave_room_for_loss(struct ring_lane *lane, const struct ring_record *first,
+					unsigned int capacity, unsigned int room)
+{
+	struct ring_cursor after = lane->cursor;
+
+	ring_step(lane->held->page, &after, first);
+	return min(room, max_t(unsigned int, capacity - sizeof(long),
+			       after.offset - lane->cursor.offset));
+}
+
 static int read_locked(struct ring *ring, int cpu, struct ring_raw *raw, unsigned int room,
 		       bool only_closed, unsigned long *lost)
 {
@@ -92,6 +106,8 @@ static int read_locked(struct ring *ring, int cpu, struct ring_raw *raw, unsigne
 	if (only_closed && !closed)
 		return -EAGAIN;
 	end = ring_published(lane->held->page);
+	if (lane->lost)
+		room = leave_room_for_loss(lane, &record, ring_capacity(raw->order), room);
 
 	if (closed && !lane->cursor.offset && end <= room && raw->order == lane->store.order &&
 	    !lane->meta && !lane->vault)

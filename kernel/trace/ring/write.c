@@ -174,7 +174,7 @@ static __always_inline struct plan make_plan(struct ring *ring, struct ring_lane
 	if (plan.extend)
 		length += RING_TIME_LENGTH;
 
-	if (head & RING_HEAD_SEALED || plan.offset + length > ring_room(lane->store.order) ||
+	if (head & RING_HEAD_SEALED || plan.offset + length > ring_capacity(lane->store.order) ||
 	    plan.stamp < last || (plan.stamp ^ last) > RING_TIME_MAX)
 		return (struct plan){ .stamp = plan.stamp, .turn = true };
 	return plan;

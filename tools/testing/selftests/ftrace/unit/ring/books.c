@@ -220,6 +220,7 @@ static int parse_page(struct ring_page *page, size_t size, int skipped, bool wit
 	struct kbuffer *kbuf = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_SAME_AS_HOST);
 	unsigned int length = page->commit & RING_COMMIT_LENGTH;
 	struct ring_record record = { };
+	bool uncounted;
 	int count = 0;
 
 	CHECK(sizeof(*page) + length <= size);
@@ -232,7 +233,7 @@ static int parse_page(struct ring_page *page, size_t size, int skipped, bool wit
 		if (page->commit & RING_COMMIT_COUNTED)
 			memcpy(&record.lost, page->data + length, sizeof(long));
 	}
-	CHECK(record.lost != UNCOUNTED || sizeof(*page) + length + sizeof(long) > size);
+	uncounted = record.lost == UNCOUNTED;
 
 	for (record.data = kbuffer_read_event(kbuf, &record.stamp); record.data;
 	     record.data = kbuffer_next_event(kbuf, &record.stamp)) {
@@ -242,6 +243,7 @@ static int parse_page(struct ring_page *page, size_t size, int skipped, bool wit
 		record.lost = 0;
 	}
 	kbuffer_free(kbuf);
+	CHECK(!uncounted || (count == 1 && sizeof(*page) + length + sizeof(long) > size));
 	return count;
 }
 

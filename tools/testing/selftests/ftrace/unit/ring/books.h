@@ -23,7 +23,7 @@ extern __thread u64 random_state;
 extern __thread u64 clock_now;
 extern __thread long clock_step, clock_jump;
 
-#define SMALL	12	/* 14 to a sub-buffer */
+#define SMALL	12	/* 15 to a sub-buffer */
 #define MEDIUM	72	/* 3 */
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */

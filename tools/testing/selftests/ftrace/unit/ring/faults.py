@@ -51,6 +51,8 @@ FAULTS = [
      "!try_cmpxchg(ring_slot(&lane->store, seq), &word,", "!xchg(ring_slot(&lane->store, seq),"),
     ("model", "splice takes the open page", "raw.c",
      "if (closed && !lane->cursor.offset", "if (!lane->cursor.offset"),
+    ("property", "a full page has no room for the count of a loss", "raw.c",
+     "\tif (lane->lost)\n\t\troom =", "\tif (!lane)\n\t\troom ="),
     ("model", "a mapping moves on from a page that grew", "raw.c",
      "closed && lane->cursor.offset == ring_published(lane->held->page)",
      "lane->cursor.offset == ring_published(lane->held->page) && (closed = ring_shown(lane) != lane->held->seq)"),

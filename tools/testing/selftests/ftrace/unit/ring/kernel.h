@@ -76,6 +76,7 @@ void unmask_ipis(void);
 #define max(a, b)		({ __auto_type _c = (a); __auto_type _d = (b); _c > _d ? _c : _d; })
 #define min3(a, b, c)		({ __auto_type _ab = min(a, b); min(_ab, c); })
 #define min_t(type, a, b)	min((type)(a), (type)(b))
+#define max_t(type, a, b)	max((type)(a), (type)(b))
 #define swap(a, b)		({ __auto_type _t = (a); (a) = (b); (b) = _t; })
 
 /* Memory order. */

@@ -3,7 +3,7 @@
 #include "books.h"
 
 #define CAPACITY	ring_capacity(0)
-#define SMALL_PER_SUB	14
+#define SMALL_PER_SUB	15
 
 static struct ring *ring, *twin;
 static const char *name;
@@ -81,6 +81,14 @@ static void overwrite_mode_keeps_the_newest(void)
 	write_many(1, SMALL);
 	CHECK(now()->overrun == SMALL_PER_SUB && now()->entries == 3 * SMALL_PER_SUB + 1);
 	CHECK(now()->oldest_stamp == clock_now - 3 * SMALL_PER_SUB * clock_step);
+}
+
+static void a_full_page_makes_room_for_the_count(void)
+{
+	write_many(6 * SMALL_PER_SUB, SMALL);
+	CHECK(read_page(ring, 0, PAGE_SIZE, true) == SMALL_PER_SUB - 1);
+	CHECK(read_page(ring, 0, PAGE_SIZE, true) == 1);
+	CHECK(read_page(ring, 0, PAGE_SIZE, true) == SMALL_PER_SUB);
 }
 
 static void discard_mode_keeps_the_oldest(void)
@@ -412,6 +420,7 @@ int main(void)
 	RUN(cpus_get_lanes_as_they_come);
 	RUN(dead_cpus_write_nothing);
 	RUN(overwrite_mode_keeps_the_newest);
+	RUN(a_full_page_makes_room_for_the_count);
 	RUN(discard_mode_keeps_the_oldest);
 	RUN(discards_take_no_room);
 	RUN(sizes_have_a_limit);
