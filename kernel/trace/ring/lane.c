@@ -85,12 +85,17 @@ bool ring_lane_is_blank(struct ring_lane *lane)
 	       !(READ_ONCE(lane->head) & RING_HEAD_DEPTH);
 }
 
-/* The consumer starts out holding the open sub-buffer, sealed, so the first record turns. */
+/*
+ * The consumer starts out holding the open sub-buffer, sealed, so the first record turns.
+ * A mapped one keeps the sub-buffer that it has: libtracefs takes another, empty one for
+ * the end of the data.
+ */
 void ring_lane_reset(struct ring_lane *lane)
 {
 	static atomic64_t epochs;
 	struct ring_store *store = &lane->store;
-	struct ring_sub *held = &store->subs[0];
+	unsigned int kept = lane->meta ? lane->held - store->subs : 0;
+	struct ring_sub *held = &store->subs[kept];
 
 	if (lane->vault) {
 		for (unsigned int id = 0; id <= store->count; id++)
@@ -101,7 +106,7 @@ void ring_lane_reset(struct ring_lane *lane)
 	for (unsigned int id = 1; id <= store->count; id++) {
 		u64 seq = FIRST_SEQ - store->count + id;
 
-		*ring_slot(store, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
+		*ring_slot(store, seq) = ring_slot_word(seq, id == kept ? 0 : id) | RING_SLOT_TAKEN;
 	}
 	*held = (struct ring_sub){ .page = held->page, .seq = FIRST_SEQ };
 	held->page->stamp = 0;

@@ -55,6 +55,17 @@ static inline unsigned int ring_published(struct ring_page *page)
 	return smp_load_acquire(&page->commit) & RING_COMMIT_LENGTH;	/* order A */
 }
 
+/*
+ * A mapping starts with its reader on sub-buffer 0, so that and the one which was held
+ * then change places. This turns our id into user space's, and back.
+ */
+static inline unsigned int ring_mapped_id(const struct ring_lane *lane, unsigned int id)
+{
+	if (id == lane->mapped_first)
+		return 0;
+	return id ?: lane->mapped_first;
+}
+
 static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
 {
 	return per_cpu_ptr(ring->cpus, cpu);

@@ -24,6 +24,7 @@ static int get_mapping(struct ring_lane *lane)
 
 		guard(ring_lane)(lane);
 		lane->meta = meta;
+		lane->mapped_first = lane->held - lane->store.subs;
 		ring_update_meta(lane, 0);
 	}
 	lane->mappings++;
@@ -45,10 +46,12 @@ static struct page *nth_mapped_page(struct ring_lane *lane, unsigned long n, uns
 {
 	unsigned long block = n >> lane->store.order;
 	unsigned long within = n - (block << lane->store.order);
+	struct ring_sub *sub;
 
-	if (block)
-		return virt_to_page((void *)lane->store.subs[block - 1].page + within * PAGE_SIZE);
-	return within ? ZERO_PAGE(address) : virt_to_page(lane->meta);
+	if (!block)
+		return within ? ZERO_PAGE(address) : virt_to_page(lane->meta);
+	sub = &lane->store.subs[ring_mapped_id(lane, block - 1)];
+	return virt_to_page((void *)sub->page + within * PAGE_SIZE);
 }
 
 static int map_lane(struct ring_lane *lane, struct vm_area_struct *vma)

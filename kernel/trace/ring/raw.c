@@ -154,7 +154,7 @@ void ring_update_meta(struct ring_lane *lane, unsigned long lost)
 		return;
 	ring_lane_stats(lane, &stats);
 	meta->reader.lost_events = lost;
-	meta->reader.id = lane->held - lane->store.subs;
+	meta->reader.id = ring_mapped_id(lane, lane->held - lane->store.subs);
 	meta->reader.read = lane->cursor.offset;
 	meta->entries = stats.entries + stats.overrun + stats.read;
 	meta->overrun = stats.overrun;

@@ -109,6 +109,7 @@ struct ring_lane {
 	unsigned long lost;		/* before @cursor, and not yet reported */
 	u64 epoch;			/* unique; changes when numbering starts over */
 	struct trace_buffer_meta *meta;	/* while mapped */
+	unsigned int mapped_first;	/* the sub-buffer that user space knows as 0 */
 
 	/* Under ring_shape_mutex. */
 	unsigned int mappings;

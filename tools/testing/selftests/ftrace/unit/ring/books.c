@@ -269,9 +269,11 @@ int read_page(struct ring *ring, int cpu, size_t room, bool closed)
 
 void pretend_mapped(struct ring *ring, int cpu, bool mapped)
 {
+	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
 	static struct trace_buffer_meta meta;
 
-	ring_cpu(ring, cpu)->lane->meta = mapped ? &meta : NULL;
+	lane->meta = mapped ? &meta : NULL;
+	lane->mapped_first = lane->held - lane->store.subs;
 }
 
 int read_mapped(struct ring *ring, int cpu)
@@ -284,7 +286,7 @@ int read_mapped(struct ring *ring, int cpu)
 	int count;
 
 	CHECK(!ring_map_advance(ring, cpu));
-	page = lane->store.subs[lane->meta->reader.id].page;
+	page = lane->store.subs[ring_mapped_id(lane, lane->meta->reader.id)].page;
 	lost = lane->meta->reader.lost_events;
 	CHECK(lane->meta->reader.read <= ring_published(page));
 	if (lost && page->commit & RING_COMMIT_COUNTED)

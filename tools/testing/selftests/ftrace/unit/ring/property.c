@@ -232,6 +232,29 @@ static void clear_waits_once_or_not_at_all(void)
 	open_books();
 }
 
+static void clear_leaves_a_mapping_on_its_sub_buffer(void)
+{
+	struct ring_lane *lane = ring_cpu(ring, 0)->lane;
+
+	CHECK(write_many(1, LARGE) && read_record(ring, 0));
+	pretend_mapped(ring, 0, true);
+	CHECK(!read_mapped(ring, 0) && lane->meta->reader.id == 0);
+	for (int round = 0; round < 9; round++) {
+		unsigned int id = lane->meta->reader.id;
+
+		ring_clear(ring, 0);
+		open_books();
+		CHECK(lane->meta->reader.id == id && !lane->meta->reader.read);
+		write_many(4, LARGE);
+		CHECK(read_mapped(ring, 0) == 1 && lane->meta->reader.id != id);
+		for (int more = round % 4; more; more--)
+			CHECK(read_mapped(ring, 0) == 1);
+		audit(ring);
+		CHECK(!read_mapped(ring, 0));
+	}
+	pretend_mapped(ring, 0, false);
+}
+
 static void lap(void)
 {
 	write_many(5, LARGE);
@@ -431,6 +454,7 @@ int main(void)
 	RUN(resize_keeps_the_newest);
 	RUN(failure_changes_nothing);
 	RUN(clear_waits_once_or_not_at_all);
+	RUN(clear_leaves_a_mapping_on_its_sub_buffer);
 	RUN(browser_outruns_a_writer);
 	RUN(dump_does_not_wait_for_the_lock);
 	RUN(sleepers_wake_at_their_mark);
