@@ -124,6 +124,7 @@ void ring_update_meta(struct ring_lane *lane, unsigned long lost);
 extern struct mutex ring_shape_mutex;
 
 struct ring *ring_create_pageless(unsigned long count);
+void ring_note_size(struct ring *ring, unsigned long bytes, int cpu);
 
 static inline unsigned long ring_count_for(unsigned long bytes, unsigned int order)
 {

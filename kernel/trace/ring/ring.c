@@ -174,6 +174,17 @@ fail:
 	return NULL;
 }
 
+/* Other sub-buffers are counted from what was asked for, so that roundings do not add up. */
+void ring_note_size(struct ring *ring, unsigned long bytes, int which)
+{
+	int cpu;
+
+	if (which == RING_ALL_CPUS)
+		ring->asked = bytes;
+	for_each_ring_cpu(cpu, which)
+		ring_cpu(ring, cpu)->asked = bytes;
+}
+
 /* An open ring in overwrite mode, or NULL. Works from early_trace_init() on. */
 struct ring *ring_create(unsigned long bytes_per_cpu)
 {
@@ -186,6 +197,7 @@ struct ring *ring_create(unsigned long bytes_per_cpu)
 	if (!ring)
 		return NULL;
 	ring->count = count;
+	ring_note_size(ring, bytes_per_cpu, RING_ALL_CPUS);
 
 	guard(mutex)(&ring_shape_mutex);
 	return populate(ring);

@@ -143,9 +143,12 @@ static void restock(struct ring_lane *lane)
 static unsigned long wanted_count(struct ring *ring, int cpu, unsigned long count,
 				  unsigned int order)
 {
+	struct ring *original = ring->keeper;
+
 	if (ring->parked)
 		return RING_COUNT_MIN;
-	return count ?: ring_count_for(ring_size(ring->keeper, cpu), order);
+	return count ?: ring_count_for(cpu == RING_ALL_CPUS ? original->asked :
+							      ring_cpu(original, cpu)->asked, order);
 }
 
 static int stage(struct change *change, unsigned long count, unsigned int order)
@@ -180,7 +183,7 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 	return 0;
 }
 
-/* Gives each lane @count slots of @order or, for a @count of 0, as many bytes as now. */
+/* Gives each lane @count slots of @order or, for a @count of 0, as many bytes as were asked for. */
 static int reshape(struct change *change, unsigned long count, unsigned int order, bool clear)
 {
 	int err = stage(change, count, order);
@@ -213,8 +216,11 @@ int ring_resize(struct ring *ring, unsigned long bytes, int cpu)
 		return -EINVAL;
 
 	CLASS(change, change)(ring, cpu, true);
+	int err = reshape(&change, ring_count_for(bytes, ring->order), ring->order, false);
 
-	return reshape(&change, ring_count_for(bytes, ring->order), ring->order, false);
+	if (!err)
+		ring_note_size(ring, bytes, cpu);
+	return err;
 }
 
 /* Makes sub-buffers 2^@order pages. A change keeps each lane's size, and clears it. */

@@ -121,6 +121,7 @@ struct ring_cpu {
 	atomic_t gate;
 	struct ring_lane *lane;
 	struct ring *ring;
+	unsigned long asked;		/* its size, before that was rounded up */
 	struct ring_lane *peeked;	/* only ever compared */
 	struct mutex consumer;
 	struct irq_work wake;
@@ -136,6 +137,7 @@ struct ring {
 	int on;
 	unsigned int order;
 	unsigned int count;		/* slots for a CPU that comes later */
+	unsigned long asked;		/* the bytes that @count was rounded up from */
 	unsigned int pins;		/* reasons not to swap */
 	struct ring *twin;
 	struct ring *keeper;		/* whose consumer locks count: its own, or its original's */

@@ -64,6 +64,8 @@ FAULTS = [
      "browser->seq)) != word);", "browser->seq)) == 0);"),
     ("model", "the browser goes on after an open sub-buffer", "browse.c",
      "seq < shown ? seq + 1 : NO_MORE", "seq + 1"),
+    ("property", "a size is forgotten at the next change of sub-buffers", "shape.c",
+     "\t\tring_note_size(ring, bytes, cpu);\n", "\t\tbarrier();\n"),
     ("model", "a resize lets NMIs in", "shape.c",
      "\tatomic_or(RING_GATE_REBUILD, &lane->home->gate);\n\tbarrier();\n", ""),
     ("model", "a resize does not wait for the writer to leave", "shape.c",

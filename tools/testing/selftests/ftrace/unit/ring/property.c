@@ -198,6 +198,18 @@ static void resize_keeps_the_newest(void)
 	CHECK(!ring_resize(ring, 0, 0) && now()->entries == 2 && now()->overrun == 7);
 }
 
+static void other_sub_buffers_and_back_keep_the_size(void)
+{
+	twin = ring_create_twin(ring);
+	CHECK(!ring_resize(ring, 9 * CAPACITY, 1));
+	for (unsigned int order = 1; order <= 4; order++) {
+		CHECK(!ring_set_order(ring, order) && ring_size(ring, 1) >= 9 * CAPACITY);
+		CHECK(!ring_swap(ring, twin, RING_ALL_CPUS) && !ring_set_order(ring, 0));
+		CHECK(ring_size(ring, 0) == 4 * CAPACITY && ring_size(ring, 1) == 9 * CAPACITY);
+		CHECK(ring_size(ring, RING_ALL_CPUS) == 4 * CAPACITY);
+	}
+}
+
 static void failure_changes_nothing(void)
 {
 	long live;
@@ -452,6 +464,7 @@ int main(void)
 	RUN(stamps_use_all_64_bits);
 	RUN(a_traced_clock_ends);
 	RUN(resize_keeps_the_newest);
+	RUN(other_sub_buffers_and_back_keep_the_size);
 	RUN(failure_changes_nothing);
 	RUN(clear_waits_once_or_not_at_all);
 	RUN(clear_leaves_a_mapping_on_its_sub_buffer);
