@@ -119,9 +119,27 @@ choose_kernel() {
 	export IMAGE MODULES
 }
 
-# Make the folder $scratch, which lasts until exit.
+# End our children $@, and wait for them. This never fails, though any may have ended
+# already: a failure in an EXIT trap would cut it short and become the script's status.
+stop() {
+	[ $# != 0 ] || return 0
+	kill "$@" 2>/dev/null || true
+	wait "$@" 2>/dev/null || true
+}
+
+stop_jobs() {
+	local running
+
+	mapfile -t running < <(jobs -rp)
+	stop "${running[@]}"
+}
+
+# The status of a program that wrote to a pipe which nobody reads any more.
+broken_pipe=141
+
+# Make the folder $scratch. It lasts until exit, and so do the script's background jobs.
 make_scratch() {
 	mkdir -p "$build"
 	scratch=$(mktemp -d "$build/scratch.XXXXXX")
-	trap 'rm -rf "$scratch"' EXIT
+	trap 'stop_jobs; rm -rf "$scratch"' EXIT
 }
