@@ -2,7 +2,7 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_TRACE_CLOCK)	+= clock.o
-obj-$(CONFIG_TRACING)		+= errors.o names.o pids.o scratch.o seq.o taps.o
+obj-$(CONFIG_TRACING)		+= encoding.o errors.o names.o pids.o scratch.o seq.o taps.o
 ifdef CONFIG_TRACING
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= btf_index.o
 endif

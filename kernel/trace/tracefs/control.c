@@ -96,6 +96,10 @@ int input_value(struct input *in, int (*handler)(struct input *in), const char _
 
 	if (IS_ERR(text))
 		return trace_node_result(&in->node, PTR_ERR(text));
+	in->why.who = NULL;
+	err = encoding_check(text, len, NULL, &in->why);
+	if (err)
+		return trace_node_explain(&in->node, err, &in->why);
 	end = text + strlen(text);
 	start = skip_blanks(text, end);
 	while (end > start && is_blank(end[-1]))
@@ -145,23 +149,20 @@ ssize_t control_write(struct file *file, const char __user *from, size_t count, 
 	return count;
 }
 
-/* Called for every close(), a child's or a duplicate's too. Only the last ends the text. */
-int control_flush(struct file *file, fl_owner_t owner)
+static bool writes_list(const struct file *file, const struct control *control)
 {
-	struct control *control = control_of(file);
-
-	return control->in.node.file->list && file_count(file) == 1 ? list_close(control) : 0;
+	return (file->f_mode & FMODE_WRITE) && list_ops_of(control);
 }
 
 int control_release(struct inode *inode, struct file *file)
 {
 	struct control *control = control_of(file);
+	int err = writes_list(file, control) ? list_close(control) : 0;
 
-	if (control->in.node.file->list)
-		list_close(control);
 	instance_put(control->in.node.tr);
 	kfree(control);
-	return seq_release(inode, file);
+	seq_release(inode, file);
+	return err;
 }
 
 static void *whole_start(struct seq_file *m, loff_t *pos)
@@ -200,23 +201,23 @@ int control_open(struct file *file, const struct trace_node *node)
 {
 	bool truncate = (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC);
 	struct control *control;
-	int err = 0;
+	int err;
 
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
-	if (!control)
+	if (!control || seq_open(file, node->file->seq_ops ?: &whole_file)) {
+		kfree(control);
 		return trace_node_result(node, -ENOMEM);
+	}
 	control->in.node = *node;
-	if (truncate && node->file->list && node->file->list->may_replace)
-		err = control_apply(&control->in, node->file->list->may_replace, "", 0, "", 0);
-	err = err ?: trace_node_result(node, seq_open(file, node->file->seq_ops ?: &whole_file));
+	err = writes_list(file, control) ? list_open(control, truncate) : 0;
 	if (err) {
+		seq_release(file_inode(file), file);
 		kfree(control);
 		return err;
 	}
 	((struct seq_file *)file->private_data)->private = control;
 	file->f_mode |= FMODE_PWRITE;
 
-	control->replace = truncate;
 	instance_get(node->tr);
 	if (truncate && node->file->clear)
 		node->file->clear(node);

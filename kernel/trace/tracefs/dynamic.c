@@ -10,15 +10,6 @@ int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static int may_replace(struct input *in)
-{
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
-	int err = dynamic_remove_all(&batch, in->node.data, &in->why);
-
-	dynamic_cancel(&batch);
-	return err;
-}
-
 static int begin(struct input *in, bool replace)
 {
 	struct dynamic_batch *batch = kmalloc(sizeof(*batch), GFP_KERNEL);
@@ -48,8 +39,8 @@ static void discard(struct input *in)
 }
 
 const struct list_ops dynamic_list = {
-	.may_replace = may_replace, .begin = begin, .add = add, .commit = commit,
-	.discard = discard, .prompt = true, .lines = true,
+	.begin = begin, .add = add, .commit = commit, .discard = discard,
+	.prompt = true, .lines = true,
 };
 
 static const struct trace_file dynamic_files[] = {

@@ -164,6 +164,9 @@ static int add_word(struct input *in, char *word)
 	struct function_draft *draft = in->draft;
 	char *command = find_command(word);
 
+	/* O_TRUNC leaves commands alone, and arming one again would refill its count. */
+	if (command && in->theirs)
+		return 0;
 	if (command && !list->commands)
 		return refuse(&in->why, -EINVAL, "'%s': only set_ftrace_filter takes commands",
 			      command + 1);
@@ -263,4 +266,5 @@ const struct list_ops function_list_ops = {
 	.add		= list_add_item,
 	.commit		= list_commit,
 	.discard	= list_discard,
+	.guarded	= true,
 };

@@ -94,7 +94,7 @@ static void discard(struct input *in)
 
 static const struct list_ops pid_list = {
 	.begin = begin, .add = add, .commit = commit, .discard = discard,
-	.prompt = true, .none = "no pid",
+	.prompt = true, .guarded = true, .none = "no pid",
 };
 
 #define PID_FILE(file_name, for_events, which, text) {				\

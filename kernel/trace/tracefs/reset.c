@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file "reset". */
-#include "tracefs/tracefs.h"
+#include "tracefs/control.h"
 
 /* A tool that saves every file and writes them all back must not reset anything. */
 static int show_reset(struct seq_file *m, const struct trace_node *node)
@@ -14,9 +14,11 @@ static int set_reset(struct input *in)
 	bool wanted;
 	int err = input_switch(in, &wanted);
 
-	if (!err && wanted)
-		instance_reset(in->node.tr);
-	return err;
+	if (err || !wanted)
+		return err;
+	drafts_outdate(in->node.tr);
+	instance_reset(in->node.tr);
+	return 0;
 }
 
 static const struct trace_file reset_files[] = {

@@ -3,9 +3,9 @@
  * The files of /sys/kernel/tracing, and the one way in which they take input.
  *
  * A file is a row in a table, which says how to show it and how to take one
- * value or one word. control.c and list.c do the rest for all of them: blanks,
- * line ends, byte-order marks, comments, words split across writes, undoing a
- * refused write, and telling error_log why.
+ * value or one word. control.c, list.c and draft.c do the rest for all of them:
+ * blanks, line ends, encodings, comments, words split across writes, several
+ * writers at once, undoing a refused write, and telling error_log why.
  *
  * No refusal goes without a reason. A handler's errno is put in words if it gave
  * none itself. A file with operations of its own is opened by trace_file_open(),
@@ -40,6 +40,9 @@ struct trace_node {
  *	  it up, and may point the refusal into it.
  * @why: for refuse(). If a handler leaves it empty, the errno is put in words.
  * @draft: a list's next state, for its handlers to keep
+ * @prepared: what a list's prepare() gave for this write
+ * @theirs: another writer has committed this item already; it is given again
+ *	    only so that O_TRUNC does not undo it
  * @accepted: this open file has taken a value, so a blank line after it is no error
  */
 struct input {
@@ -47,21 +50,29 @@ struct input {
 	char *text;
 	struct refusal why;
 	void *draft;
+	void *prepared;
+	bool theirs;
 	bool accepted;
 };
 
 /**
  * struct list_ops - a file that takes a list
- * @may_replace: optional: may refuse an open with O_TRUNC, for a list that cannot be emptied
+ * @prepare: optional: given all the text that is about to be taken, do what must
+ *	     not be done under trace_mutex. The result may be NULL.
+ * @unprepare: free one that is not, again without the mutex
  * @begin: make in->draft: empty if @replace (the file was opened with O_TRUNC),
  *	   else the present state
+ * @resolve: optional, for words whose meaning depends on who writes them: what
+ *	     @add is to get in place of in->text, for kfree(), or an ERR_PTR
  * @add: apply in->text to the draft. It may leave the draft spoilt if it
  *	 refuses: the draft is then made afresh from the words accepted before.
  * @commit: put the draft in force, or refuse and change nothing. It sets
  *	    in->draft to NULL if it keeps it.
  * @discard: free a draft that is not NULL
  * @prompt: commit after each write. Otherwise that happens once, at the last
- *	    close, which suits lists that are slow to put in force.
+ *	    close, which suits lists that are slow to put in force. Those are guarded.
+ * @guarded: an empty list traces more, not less. So O_TRUNC does not commit an
+ *	     empty draft at the open, but waits for a good write or for the close.
  * @unfinished: with @prompt, whether a word at the very end of a write may be
  *		the start of a longer one. Without @prompt, it always may.
  * @lines: each line is one item, and '#' is special only at its start.
@@ -69,13 +80,16 @@ struct input {
  * @none: a line that the file shows when empty, and so takes as nothing
  */
 struct list_ops {
-	int (*may_replace)(struct input *in);
+	void *(*prepare)(const char *text, size_t len);
+	void (*unprepare)(void *prepared);
 	int (*begin)(struct input *in, bool replace);
+	char *(*resolve)(struct input *in);
 	int (*add)(struct input *in);
 	int (*commit)(struct input *in);
 	void (*discard)(struct input *in);
 	bool (*unfinished)(struct input *in);
 	bool prompt;
+	bool guarded;
 	bool lines;
 	const char *none;
 };
@@ -102,7 +116,7 @@ enum {
  * @open: optional, with @fops: prepare the open file, or refuse it
  * @mode: needed only with @fops
  *
- * @show, @set, @clear, @open and all of @list run under trace_mutex.
+ * @show, @set, @clear, @open and @list run under trace_mutex, unless they say otherwise.
  */
 struct trace_file {
 	const char *name;

@@ -74,7 +74,8 @@ fresh() { put tracing_on 0; : >trace; put tracing_on 1; }
 
 # refused FILE TEXT ERRNO [WORD]: writing the line TEXT, through >> and through >,
 # fails with ERRNO (such as EINVAL), leaves FILE as it was, and logs an error that
-# quotes WORD (by default, TEXT). The entry stays in error_log.
+# quotes WORD (by default, TEXT). The entry stays in error_log. A file that > empties
+# as it is opened gets only the first.
 refused() {
 	local before how log
 
@@ -86,6 +87,7 @@ refused() {
 		same "$1 after refusing '$2' ($how)" "$(cat "$1" 2>&1)" "$before"
 		[[ $log = *'error: '?* && $log = *"${4:-$2}"* ]] ||
 			fail "refusing '$2' to $1 did not log '${4:-$2}': $log"
+		case ${1##*/} in *_events | set_event | trigger) break ;; esac
 	done
 }
 

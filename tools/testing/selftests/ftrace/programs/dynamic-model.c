@@ -116,6 +116,8 @@ static void batch(struct list *list)
 	struct list next = *list;
 	int error, predicted = truncate && take_out(&next, -1, -1) == EBUSY ? EBUSY : 0;
 
+	if (!predicted)
+		*list = next;
 	for (int lines = 1 + random() % 4; lines--;) {
 		error = random() % 4 ? define(&next, text) : removal(&next, text);
 		predicted = predicted ?: error;

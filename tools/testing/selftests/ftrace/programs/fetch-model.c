@@ -159,7 +159,6 @@ static bool check_spoilt(const char *good)
 	snprintf(line, strstr(good, "a2=") - good, "%s", good);
 	for (int changes = 1 + random() % 2; changes--;)
 		line[start + random() % (strlen(line) - start)] = bytes[random() % strlen(bytes)];
-	get("kprobe_events", before);
 	put("error_log", "\n", O_TRUNC);
 
 	if (put("kprobe_events", line, O_TRUNC)) {
@@ -169,7 +168,7 @@ static bool check_spoilt(const char *good)
 		CHECK(caret && strstr(log, "trace_kprobe: error: "), "unexplained: %s\n%s", line, log);
 		CHECK(strlen(caret) >= 14 + start && strlen(caret) <= 14 + strlen(line),
 		      "the caret is astray:\n%s", log);
-		CHECK(!strcmp(before, get("kprobe_events", after)), "%s\nleft %s", line, after);
+		CHECK(!*get("kprobe_events", after), "%s\nleft %s", line, after);
 		return true;
 	}
 	get("kprobe_events", before);

@@ -5,7 +5,7 @@
  * Each round spells a random choice of the words with random blanks, line ends
  * and comments, cuts the text into writes at random places, and compares what
  * FILE then shows with a model: a bit for each word. Some rounds slip in a wrong
- * word, which must be refused and change nothing.
+ * word or a line that ends in CR alone, which must be refused and change nothing.
  *
  * "between" cuts only between words, since two numbers in two writes are two
  * numbers. "switches" are words that stay on until they are written as noWORD.
@@ -25,6 +25,7 @@ static const char *const starts[] = { "", "", "\xef\xbb\xbf", "\n", " ", "# bogu
 static const char *const gaps[] = {
 	" ", "\t", "\n", "\r\n", "\n\n", " \r\n \t", " # bogus words\n", "#\n", "\n#bogus # x\r\n",
 };
+static const char *const faults[] = { "bogus", "bogus", "# it's\r", "#\r \r\t" };
 static const char *const ends[] = { "", "", "\n", "\r\n", " ", "\r", " # bogus" };
 
 static const char *file;
@@ -43,7 +44,7 @@ static unsigned int spell(unsigned int model, bool wrong)
 		int word = random() % nr_words;
 		bool off = switches && random() % 2;
 
-		end += sprintf(end, "%s%s%s%s", off ? "no" : "", i == wrong_at ? "bogus" : "",
+		end += sprintf(end, "%s%s%s%s", i == wrong_at ? PICK(faults) : "", off ? "no" : "",
 			       words[word], i + 1 < count ? PICK(gaps) : PICK(ends));
 		model = off ? model & ~(1u << word) : model | 1u << word;
 	}

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A refused write changes nothing, even through >, and error_log says why.
+# A refused write changes nothing, even through > where that would trace more, and error_log says why.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -51,6 +51,10 @@ pokes 4
 same "calls across all these refusals" "$(count "$mine check_kill_permission <-")" 7
 same "functions patched" "$(wc -l <enabled_functions)" 1
 
-# Without a newline, the fault shows only at close.
-same "a last word that is wrong" "$(writes --truncate set_ftrace_filter vfs_raed)" EINVAL
+# Without a newline, the fault shows only at close, which must not fail: Perfetto aborts then.
+: >error_log
+same "a last word that is wrong" "$(writes --truncate set_ftrace_filter vfs_raed)" ok
 same "the filter after it" "$(<set_ftrace_filter)" check_kill_permission
+has "its reason" "error: .*'vfs_raed'" error_log
+same "after a good one" "$(writes --truncate set_ftrace_filter $'vfs_read\nvfs_raed')" ok
+same "the filter after those" "$(<set_ftrace_filter)" vfs_read

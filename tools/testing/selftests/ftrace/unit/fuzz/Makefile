@@ -9,16 +9,16 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := base/clock base/errors base/names base/scratch base/seq
+ours := base/clock base/encoding base/errors base/names base/scratch base/seq
 ours += instance/buffer instance/instance instance/options instance/snapshot instance/tracer
-ours += events/choose events/emit events/enable events/fields events/format events/ghosts events/inject
+ours += events/choose events/cut events/emit events/enable events/fields events/format events/ghosts events/inject
 ours += events/filter_* events/trigger* events/registry events/dynamic events/dynamic_text
 ours += events/synth events/synth_record events/user events/user_format
 ours += hist/* probes/* hooks/filters hooks/ops
 ours += sites/filter sites/match sites/names sites/retire sites/set sites/table
 ours += tracers/*commands tracers/filters
 ours += tracefs/control tracefs/list tracefs/event_files tracefs/function_list tracefs/functions
-ours += tracefs/dynamic tracefs/dynamic_synth tracefs/explain
+ours += tracefs/draft tracefs/dynamic tracefs/dynamic_synth tracefs/explain
 ours := $(filter-out %_api.c %_perf.c,$(wildcard $(ours:%=$(trace)/%.c)))
 
 hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/find_bit lib/glob lib/hexdump

@@ -55,6 +55,12 @@ void mutex_lock(struct mutex *lock)
 	check(!atomic_long_xchg(&lock->owner, 1), "a mutex is taken twice");
 }
 
+int mutex_lock_killable(struct mutex *lock)
+{
+	mutex_lock(lock);
+	return 0;
+}
+
 void mutex_unlock(struct mutex *lock)
 {
 	check(atomic_long_xchg(&lock->owner, 0), "a mutex is released twice");

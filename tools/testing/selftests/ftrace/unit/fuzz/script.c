@@ -151,9 +151,10 @@ static int write_file(const char *text, size_t len, int flags, unsigned int nth)
 	allocations_left = nth;
 	err = open_node(&file, &node, flags);
 	if (!err) {
-		err = control_write(&file, text, len, NULL);
-		err = err < 0 ? err : control_flush(&file, NULL);
-		control_release(NULL, &file);
+		int written = control_write(&file, text, len, NULL);
+		int closed = control_release(NULL, &file);
+
+		err = written < 0 ? written : closed;
 	}
 	starving = nth && !allocations_left;
 	allocations_left = 0;
@@ -203,14 +204,26 @@ static void write_back(const char *before)
 	must_show(after, "written back");
 }
 
+/* Most lists are emptied by the open, whatever becomes of the write. */
+static int truncate_first(void)
+{
+	struct trace_node node;
+
+	if (!find_node(target.path, &node))
+		return -ENOENT;
+	if (target.flags != O_TRUNC || !node.file->list || node.file->list->guarded)
+		return 0;
+	return write_file("", 0, O_TRUNC, 0);
+}
+
 /* Allocation @nth fails first, then each one after it if @all, and then none. */
 static int obey(const char *text, size_t len, unsigned int nth, bool all)
 {
+	int err = truncate_first(), other = 0;
 	char *before __free(text) = read_file(target.path);
-	int err, other = 0;
 
-	if (!before)
-		return -ENOENT;
+	if (err)
+		return err;
 	for (;; nth = all ? nth + 1 : 0) {
 		err = write_file(text, len, target.flags, nth);
 		if (err)

@@ -1,0 +1,39 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Property: no close undoes what another writer has set, and overlapping appends all arrive.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+seed=${SEED:-1}
+
+model() {
+	writers-model "$1" $((seed++)) "${@:2}" >/tmp/steps || fail "$(tail -n 25 /tmp/steps)"
+	put reset 1
+}
+
+functions=(vfs_read vfs_write vfs_mkdir vfs_rmdir vfs_unlink vfs_link)
+model set_ftrace_filter 600 at-close "${functions[@]}"
+for file in set_ftrace_notrace set_graph_function set_graph_notrace stack_trace_filter; do
+	[ ! -e $file ] || model $file 100 at-close "${functions[@]}"
+done
+model set_event_pid 600 at-write 1 2 3 40000 50000
+for file in set_event_notrace_pid set_ftrace_pid set_ftrace_notrace_pid; do
+	model $file 100 at-write 1 2 3 40000 50000
+done
+
+# A command that was armed meanwhile is not armed again, which would refill its count.
+exec {fd}>set_ftrace_filter
+add set_ftrace_filter check_kill_permission:stacktrace:2
+pokes 1
+exec {fd}>&-
+has "the count" '^check_kill_permission:stacktrace:count=[01]$' set_ftrace_filter
+add set_ftrace_filter '!check_kill_permission:stacktrace'
+
+# What is written in one instance is nothing to another.
+mkdir instances/other
+put set_event_pid 1
+exec {fd}>set_event_pid
+add instances/other/set_event_pid 2
+exec {fd}>&-
+same "two instances" "$(<set_event_pid)/$(<instances/other/set_event_pid)" /2
+rmdir instances/other
