@@ -3,17 +3,22 @@
 #include <linux/export.h>
 #include <linux/uaccess.h>
 
+#include "base/pids.h"
 #include "blk/blk.h"
 
 static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
 		 const struct blk_user_trace_setup *setup, struct refusal *why)
 {
 	bool whole = bdev && !bdev_is_partition(bdev);
+	unsigned int pid = setup->pid;
 	struct blk_trace *watch;
 	int err;
 
 	if (!setup->buf_size || !setup->buf_nr)
 		return refuse(why, -EINVAL, "'%s' needs at least one buffer of one byte", setup->name);
+	err = pid_from_user(&pid, why);
+	if (err)
+		return err;
 
 	guard(mutex)(&q->debugfs_mutex);
 	if (blk_watch_of(q))
@@ -26,7 +31,7 @@ static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
 	watch->categories = setup->act_mask ?: watch->categories;
 	watch->first_sector = setup->start_lba ?: watch->first_sector;
 	watch->last_sector = setup->end_lba ?: watch->last_sector;
-	watch->pid = setup->pid;
+	watch->pid = pid;
 
 	err = blk_channel_open(watch, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
 	if (!err)

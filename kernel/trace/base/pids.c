@@ -1,11 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitmap.h>
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
 #include <trace/events/sched.h>
 
+#include "base/errors.h"
 #include "base/grace.h"
 #include "base/pids.h"
 #include "base/taps.h"
+
+/* In the initial namespace a number needs no task: it may be that of one yet to come. */
+static bool needs_translation(unsigned int pid)
+{
+	return pid && task_active_pid_ns(current) != &init_pid_ns;
+}
+
+int pid_from_user(unsigned int *pid, struct refusal *why)
+{
+	struct pid *found;
+
+	if (!needs_translation(*pid))
+		return 0;
+	guard(rcu)();
+	found = find_vpid(*pid);
+	if (!found)
+		return refuse(why, -ESRCH, "no task is number '%u' in the writer's pid namespace", *pid);
+	*pid = pid_nr(found);
+	return 0;
+}
+
+int pid_for_user(unsigned int pid)
+{
+	if (!needs_translation(pid))
+		return pid;
+	guard(rcu)();
+	return pid_vnr(find_pid_ns(pid, &init_pid_ns)) ?: -ESRCH;
+}
 
 void pid_set_free(struct pid_set *set)
 {

@@ -7,6 +7,15 @@
 #include <linux/sched.h>
 #include <linux/threads.h>
 
+struct refusal;
+
+/*
+ * Records and settings hold the pids of the initial namespace. These translate
+ * from and to the calling task's. 0 stays 0, and -ESRCH says that it has no such pid.
+ */
+int pid_from_user(unsigned int *pid, struct refusal *why);
+int pid_for_user(unsigned int pid);
+
 #define PID_LEAF_BITS	32768
 #define PID_LEAVES	DIV_ROUND_UP(PID_MAX_LIMIT, PID_LEAF_BITS)
 

@@ -3,6 +3,8 @@
 #include <linux/device.h>
 #include <linux/slab.h>
 
+#include "base/encoding.h"
+#include "base/pids.h"
 #include "blk/blk.h"
 
 enum setting { ENABLE, ACT_MASK, PID, START_LBA, END_LBA };
@@ -27,6 +29,12 @@ static ssize_t show_categories(char *page, unsigned long categories)
 	return len + sysfs_emit_at(page, len, "\n");
 }
 
+/* 0 would say that every task is watched. */
+static ssize_t show_pid(char *page, int pid)
+{
+	return pid < 0 ? sysfs_emit(page, "outside\n") : sysfs_emit(page, "%d\n", pid);
+}
+
 static ssize_t show(struct device *dev, struct device_attribute *attribute, char *page)
 {
 	enum setting setting = container_of(attribute, struct setting_attribute, attribute)->setting;
@@ -41,7 +49,9 @@ static ssize_t show(struct device *dev, struct device_attribute *attribute, char
 		return sysfs_emit(page, "disabled\n");
 	if (setting == ACT_MASK)
 		return show_categories(page, watch->categories);
-	return sysfs_emit(page, "%llu\n", setting == PID ? watch->pid :
+	if (setting == PID)
+		return show_pid(page, pid_for_user(watch->pid));
+	return sysfs_emit(page, "%llu\n",
 			  setting == START_LBA ? watch->first_sector : watch->last_sector);
 }
 
@@ -64,6 +74,18 @@ static int parse_categories(char *names, u64 *categories, struct refusal *why)
 	return 0;
 }
 
+static int translate_pid(u64 *value, struct refusal *why)
+{
+	unsigned int pid = *value;
+	int err;
+
+	if (*value > INT_MAX)
+		return refuse(why, -EINVAL, "'%llu' is too large for a pid", *value);
+	err = pid_from_user(&pid, why);
+	*value = pid;
+	return err;
+}
+
 static int parse(enum setting setting, const char *page, u64 *value, struct refusal *why)
 {
 	char *copy __free(kfree) = kstrdup(page, GFP_KERNEL);
@@ -71,13 +93,11 @@ static int parse(enum setting setting, const char *page, u64 *value, struct refu
 
 	if (!copy)
 		return -ENOMEM;
-	text = strim(copy + str_has_prefix(copy, "\xef\xbb\xbf"));
+	text = strim(copy + str_has_prefix(copy, BYTE_ORDER_MARK));
 	if (kstrtou64(text, 0, value))
 		return setting == ACT_MASK ? parse_categories(text, value, why) :
 		       refuse(why, -EINVAL, "'%.64s' is not a number", text);
-	if (setting == PID && *value > INT_MAX)
-		return refuse(why, -EINVAL, "'%.64s' is too large for a pid", text);
-	return 0;
+	return setting == PID ? translate_pid(value, why) : 0;
 }
 
 static int apply(struct block_device *bdev, enum setting setting, u64 value)
@@ -112,7 +132,8 @@ static ssize_t store(struct device *dev, struct device_attribute *attribute, con
 	enum setting setting = container_of(attribute, struct setting_attribute, attribute)->setting;
 	struct refusal why = {};
 	u64 value;
-	int err = parse(setting, page, &value, &why) ?: apply(dev_to_bdev(dev), setting, value);
+	int err = encoding_check(page, count, NULL, &why) ?: parse(setting, page, &value, &why) ?:
+		  apply(dev_to_bdev(dev), setting, value);
 
 	return blk_complain(err, page, &why) ?: count;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The four lists of pids: to trace or not, for functions and for events. */
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
 
 #include "events/events.h"
@@ -30,15 +31,52 @@ static struct pid_set *set_of(const struct trace_node *node)
 					 lockdep_is_held(&trace_mutex));
 }
 
+/* A pid that the reader's namespace has no number for is not passed over in silence. */
+static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
+			      struct pid_namespace *ns)
+{
+	int unseen = 0, nr = 0;
+
+	for (int pid = -1; (pid = pid_set_next(set, pid + 1)) >= 0;)
+		unseen += !!pid;
+	if (pid_set_has(set, 0))
+		seq_puts(m, "0\n");
+
+	for (;;) {
+		struct pid *pid;
+		bool listed;
+
+		scoped_guard(rcu) {
+			pid = find_ge_pid(nr + 1, ns);
+			nr = pid_nr_ns(pid, ns);
+			listed = pid && pid_set_has(set, pid_nr(pid));
+		}
+		if (!nr)
+			break;
+		if (listed)
+			seq_printf(m, "%d\n", nr);
+		unseen -= listed;
+		cond_resched();
+	}
+	if (unseen > 0)
+		seq_printf(m, "# %d more, ended or outside this pid namespace\n", unseen);
+}
+
 static int show(struct seq_file *m, const struct trace_node *node)
 {
+	struct pid_namespace *ns = task_active_pid_ns(current);
 	const struct pid_set *set = set_of(node);
 	const struct pid_file *file = node->data;
 
 	if (!set && !file->events)
 		seq_printf(m, "%s\n", node->file->list->none);
-	for (int pid = -1; set && (pid = pid_set_next(set, pid + 1)) >= 0;)
-		seq_printf(m, "%d\n", pid);
+	if (!set)
+		return 0;
+	if (ns != &init_pid_ns)
+		show_in_namespace(m, set, ns);
+	else
+		for (int pid = -1; (pid = pid_set_next(set, pid + 1)) >= 0;)
+			seq_printf(m, "%d\n", pid);
 	return 0;
 }
 
@@ -53,14 +91,24 @@ static int begin(struct input *in, bool replace)
 	return 0;
 }
 
+static char *resolve(struct input *in)
+{
+	unsigned int pid;
+	int err;
+
+	if (kstrtouint(in->text, 0, &pid) || pid >= PID_MAX_LIMIT)
+		err = refuse(&in->why, -EINVAL, "'%.64s' is not a pid, a number from 0 to %lu",
+			     in->text, PID_MAX_LIMIT - 1UL);
+	else
+		err = pid_from_user(&pid, &in->why);
+	return err ? ERR_PTR(err) : kasprintf(GFP_KERNEL, "%u", pid) ?: ERR_PTR(-ENOMEM);
+}
+
 static int add(struct input *in)
 {
 	unsigned int pid;
 
-	if (kstrtouint(in->text, 0, &pid) || pid >= PID_MAX_LIMIT)
-		return refuse(&in->why, -EINVAL, "'%.64s' is not a pid, a number from 0 to %lu",
-			      in->text, PID_MAX_LIMIT - 1UL);
-	return pid_set_add(in->draft, pid, GFP_KERNEL);
+	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(in->draft, pid, GFP_KERNEL);
 }
 
 static int commit(struct input *in)
@@ -93,7 +141,7 @@ static void discard(struct input *in)
 }
 
 static const struct list_ops pid_list = {
-	.begin = begin, .add = add, .commit = commit, .discard = discard,
+	.begin = begin, .resolve = resolve, .add = add, .commit = commit, .discard = discard,
 	.prompt = true, .guarded = true, .none = "no pid",
 };
 

@@ -62,6 +62,15 @@ put $controls/pid 1
 fresh
 requests
 same "another task's" "$(records | wc -l)" 0
+same "that pid, in another namespace" "$(unshare -fp cat $controls/pid)" outside
+fresh
+same "a pid of a namespace" "$(unshare -fp sh -c "echo 1 >$controls/pid; cat $controls/pid
+	exec dd if=/dev/vda of=/dev/null bs=8192 skip=200 count=1 iflag=direct status=none")" 1
+has "its task's request" "dd-$(<$controls/pid) .* D  RS 3200 "
+same "a pid that it lacks" "$(unshare -fp writes --truncate $controls/pid 999)" ESRCH
+printf 12 | iconv -t UTF-16LE >/tmp/wide
+cat /tmp/wide 2>/dev/null >$controls/pid && fail "UTF-16 was taken"
+has "the reason" "blk: error: .*UTF-16" error_log
 
 put $controls/enable 0
 fresh
