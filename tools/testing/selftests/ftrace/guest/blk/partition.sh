@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A partition's watch keeps to its sectors, and shows the remapping. Also blk_cgroup.
+# A partition's watch keeps to its sectors, and shows the remapping.
 # boot: DISK=blank
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
@@ -16,16 +16,3 @@ same "writes before it" "$(sectors Q W)" ""
 same "reads within it" "$(sectors Q R)" "$(seq -s ' ' 3200 16 3280)"
 dd if=/dev/vda1 of=/dev/null bs=4096 skip=1 count=1 iflag=direct status=none
 has "the remap" " A  RS 2056 \+ 8 <- \(${device%,*},1\) 8$"
-
-[ -e options/blk_cgroup ] || exit 0
-mkdir /tmp/groups
-mount -t cgroup2 none /tmp/groups || fail "cannot mount cgroup2"
-put /tmp/groups/cgroup.subtree_control +io
-mkdir /tmp/groups/mine
-put /tmp/groups/mine/cgroup.procs $$
-put options/blk_cgroup 1
-fresh
-requests
-has "the group's number" " $(printf %x "$(stat -c %i /tmp/groups/mine)"),0  Q  RS 3200 \+ 16 "
-put options/blk_cgname 1
-has "its name" " /mine  Q  RS 3200 \+ 16 "

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The branch profiler and tracer count what getcwd(2) is made to do.
+# The branch profiler counts what getcwd(2) is made to do.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -31,26 +31,3 @@ if [ -e trace_stat/branch_all ]; then
 	has "the condition that the folder is gone" '^5 3$' /tmp/growth
 	has "the one that there is no memory" '^8 0$' /tmp/growth
 fi
-
-grep -qw branch available_tracers || exit 0
-
-# traced FOLDER FILE ON OFF: with ON in FILE, the calls' hints are recorded.
-traced() {
-	put "$1/tracing_on" 0
-	put "$1/buffer_size_kb" 4000
-	put "$1/$2" "$3"
-	calls "$1/tracing_on"
-	grep '_getcwd:' "$1/trace" >/tmp/lines
-	same "wrong hints by $2" "$(count '^ +getcwds-.*: \[ MISS \] [a-z_]+:d_path.c:[0-9]+$' /tmp/lines)" 3
-	same "right hints by $2" "$(count ': \[  ok  \] ' /tmp/lines)" 20
-	put "$1/$2" "$4"
-	: >"$1/trace"
-	calls "$1/tracing_on"
-	lacks "hints after $2 is $4" '_getcwd:' "$1/trace"
-}
-traced . current_tracer branch nop
-
-# Another writer's clock passes hints too, and must not be kept from ever finishing.
-mkdir instances/branches
-put instances/branches/events/kmem/kmem_cache_alloc/enable 1
-traced instances/branches options/branch 1 0

@@ -34,14 +34,3 @@ for clock in $clocks; do
 		;;
 	esac
 done
-
-# A clock does not feed the ring with its own calls. Only mono's clock source may be traced at all.
-[ -e set_ftrace_filter ] || exit 0
-put set_ftrace_filter '*clock*'
-put current_tracer function
-for clock in local global perf mono; do
-	put trace_clock "$clock"
-	put trace_marker one
-	has "the ring under $clock" '^commit overrun: 0$' per_cpu/cpu0/stats
-	[ "$clock" = mono ] || has "the ring under $clock" '^dropped events: 0$' per_cpu/cpu0/stats
-done

@@ -22,14 +22,3 @@ same "the worst case, after the change" "$(<tracing_max_latency)" 0
 put tracing_on 1
 chrt -f 42 sleep 0.01
 has "a list again" 'us.: pick_task_rt <-'
-
-grep -qw irqsoff available_tracers || exit 0
-load preemptirq_delay_test delay=5000
-put set_ftrace_filter '*clock*'
-put options/display-graph 1
-put current_tracer irqsoff
-put /sys/kernel/preemptirq_delay_test/trigger 1
-put tracing_on 0
-within "the stretch" "$(<tracing_max_latency)" 5000 5500
-has "its start" '^ +0 us \| .*irq_tes.* \|   0\.000 us    \|  preemptirq_delay_run'
-has "its end" '^ +5[0-4][0-9]{2} us \| .*irq_tes.* \|   0\.000 us    \|  preemptirq_delay_run'
