@@ -13,22 +13,33 @@ flame raw.folded -r -s "${job[@]}"
 flame plain.json "${job[@]}"
 parse plain.folded raw.folded plain.json
 
+# The forest's true time is that which it takes with none of its callees hooked.
+put set_ftrace_filter calls_forest
+put current_tracer function_graph
+fresh
+chrt -f 1 sh -c "for i in 1 2 3; do echo 500 >$run/forest; done"
+true=$(took calls_forest | sort -n | head -n 1)
+put current_tracer nop
+put set_ftrace_filter ''
+
 for file in plain.folded raw.folded plain.json; do
-	within "work in $file" "$(time_in $file 'sh;calls_spin')" 690000 800000
+	within "work in $file" "$(time_in $file 'sh;calls_spin')" 699000 $((700000 + 15000 * slow))
 done
-within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 0 1000000
-within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 20000000000
-within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 19000000 20000000000
-if [ -e options/funcgraph-compensate ]; then
-	raw=$(time_in raw.folded 'sh;calls_forest')
-	within "compensated" "$(time_in plain.folded 'sh;calls_forest')" 1 $((raw / 3))
-	within "compensated, in the timeline" "$(time_in plain.json 'sh;calls_forest')" 1 $((raw / 3))
-fi
+within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $((50000 * slow))
+# A sleep ends at a tick, and so up to 10 ms late.
+within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 30100000
+within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 20000000 30100000
+within "with the tracer's cost" "$(time_in raw.folded 'sh;calls_forest')" $((true * 10)) $((true * 100 * slow))
+for file in plain.folded plain.json; do
+	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2))
+done
 
 flame storm.svg -r -m 0 -l 'calls_*' -g calls_forest sh -c "echo 2000 >$run/storm"
 parse storm.svg
 ticks=$(awk -F '\t' '/tick\t/ { sum += $2 } END { print sum }' "$out/storm.svg.stacks")
-within "interrupts" "$ticks" 10 10000
+# The timer comes every 40 to 47 us.
+storm=$(time_in storm.svg 'sh;calls_forest')
+within "interrupts" "$ticks" $((storm / 47000 - 1)) $((storm / 40000 + 2))
 same "calls in interrupts" "$(told 'in interrupts')" "$ticks"
 same "all calls" "$(told 'calls \(')" $((1 + 5 * 2000 + ticks))
 has "a leaf among interrupts" $'^sh;calls_forest;calls_tree;calls_branch;calls_leaf\t4000\t' "$out/storm.svg.stacks"

@@ -23,6 +23,9 @@ drawn() { records "${1:-trace}" | sed -nE 's/ \[calls\]//; s/^.*\|  //p'; }
 # shape FILE: that, on one line.
 shape() { drawn "$1" | xargs; }
 
+# from FUNCTION: the expression for how funcgraph-retaddr names that caller.
+from() { echo "<-$1\+0x[0-9a-f]+/0x[0-9a-f]+( \[calls\])?"; }
+
 # took REGEX [FILE]: nanoseconds, for each line with a duration that matches.
 took() {
 	grep -aE -- "$1" "${2:-trace}" |
@@ -40,5 +43,8 @@ profiled() {
 	awk -v name="$1" -v column="$2" '$1 == name { sum += $column } END { printf "%d", sum }' \
 		trace_stat/function*
 }
+
+# profile COMMAND...: run it as all that the profile holds.
+profile() { put function_profile_enabled 1; "$@"; put function_profile_enabled 0; }
 
 asleep() { grep -q '^State:.S' "/proc/$1/status" && grep -q calls_nap "/proc/$1/stack"; }
