@@ -33,9 +33,11 @@ compare() {
 }
 
 # follow TITLE: run the commands of that section. None may complain, and some must show output.
+# All that they print is left in /tmp/answer.
 follow() {
 	local line command='' shown='' checked=0
 
+	: >/tmp/answer
 	while IFS= read -r -u 3 line; do
 		if [[ $line != '# '* ]]; then
 			[ -z "$command" ] || shown+=$line$'\n'
@@ -44,6 +46,7 @@ follow() {
 		[ -z "$shown" ] || { compare "$command" "$shown"; checked=1; }
 		command=${line#'# '} shown=''
 		eval "$command" >/tmp/printed 2>/tmp/complaints
+		cat /tmp/printed >>/tmp/answer
 		same "the complaints of '$command'" "$(</tmp/complaints)" ''
 	done 3< <(blocks_of "$1"; echo '# :')
 	[ $checked = 1 ] || fail "the section '$1' shows no output"
