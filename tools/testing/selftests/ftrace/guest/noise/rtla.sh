@@ -1,20 +1,57 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# rtla's four tools count what the period promises.
-# boot: CPUS=2
+# rtla's four tools find disturbances of known kind, length and number, and count the periods.
+# boot: COUNT=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
-# r TOOL VIEW OPTION...: one second on CPU 1, into /tmp/out.
-r() { rtla "$@" -c 1 -d 1s >/tmp/out 2>&1 || fail "rtla $*: $(tail -n 3 /tmp/out)"; }
+load disturb
+# Longer than anything that this shell or rtla does meanwhile.
+length=$((20000 * (slow > 1 ? 3 : 1)))
+measuring() { [ -n "$(threads "$1/")" ]; }
 
-r timerlat top -q -p 20000 -P f:42
-within "timerlat top" "$(largest '1 #([0-9]+)' /tmp/out)" 25 110
-r timerlat hist -p 20000
-within "timerlat hist" "$(largest 'count: +([0-9]+) ' /tmp/out)" 25 110
-r osnoise top -q -p 100000 -r 20000
-within "osnoise top" "$(largest '1 #([0-9]+)' /tmp/out)" 4 22
+# suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's one second. It prints into /tmp/out.
+suffer() {
+	local what
+
+	rtla "${@:2}" -c 0 -d 1s >/tmp/out 2>&1 &
+	eventually "rtla $2 $3" measuring "$2"
+	sleep 0.02
+	for what in $1; do
+		disturb "${what%:*}" 0 "${what#*:}"
+	done
+	wait $! || fail "rtla ${*:2}: $(tail -n 3 /tmp/out)"
+}
+
+# row REGEX: the numbers that follow it at the start of a line.
+row() { sed -nE "s/^ *$1//p" /tmp/out | tr -d '|'; }
+
+# A disturbance begins anywhere in a period, and swallows the periods that it lasts.
+period=500
+late() { within "$1" "$2" $(($3 - period)) $(($3 + slack)); }
+periods=$(((1000000 - 3 * length) / period))
+
+suffer "masked:$length thread:$((2 * length))" timerlat top -q -p $period -P f:42
+read -r count _ _ _ irq _ _ _ thread _ < <(row '0 #')
+within "timerlat top's periods" "$count" $((periods - 5 * slow)) $((periods + 20 * slow))
+late "the interrupt, after interrupts were off" "$irq" "$length"
+late "the thread, after preemption was off" "$thread" $((2 * length))
+
+bucket=$((length * 2 / 3))
+suffer "masked:$length masked:$length thread:$length" timerlat hist -p $period -b $bucket -E 10
+same "timerlat hist's late interrupts and threads" "$(row "$bucket " | xargs)" '2 3'
+read -r count _ < <(row count:)
+within "timerlat hist's periods" "$count" $((periods - 5 * slow)) $((periods + 20 * slow))
+
+runtime=$((length * 8))
+suffer "irq:$length irq:$length" osnoise top -q -p 1000000 -r $runtime
+read -r _ measured noise _ _ single hardware _ < <(row '0 #')
+within "osnoise top's runtime" "$measured" $runtime $((runtime + length))
+within "its longest noise" "$single" "$length" $((length * 5 / 4))
+within "all its noise" "$noise" $((2 * length)) $((length * (slow > 1 ? 8 : 4)))
+same "noise without a cause" "$hardware" 0
+
 [ -e events/osnoise/sample_threshold/hist ] || skip "osnoise hist needs CONFIG_HIST_TRIGGERS"
-r osnoise hist -p 100000 -r 20000
-within "osnoise hist" "$(largest 'count: +([0-9]+)' /tmp/out)" 10 1000000
+suffer "irq:$length irq:$length" osnoise hist -p 1000000 -r $runtime -b "$length" -E 10
+same "osnoise hist's long gaps" "$(row "$length " | xargs)" 2
 same "instances left" "$(ls instances)" ''
