@@ -154,15 +154,29 @@ static bool writes_list(const struct file *file, const struct control *control)
 	return (file->f_mode & FMODE_WRITE) && list_ops_of(control);
 }
 
+/*
+ * Called for every close(), a child's or a duplicate's too. Only the last ends the
+ * text. Perfetto aborts if close() fails, so a bad last word is left to error_log.
+ * A lack of memory is not, since the log may have had none either.
+ */
+int control_flush(struct file *file, fl_owner_t owner)
+{
+	struct control *control = control_of(file);
+
+	if (!writes_list(file, control) || file_count(file) > 1)
+		return 0;
+	return list_finish(control) == -ENOMEM ? -ENOMEM : 0;
+}
+
 int control_release(struct inode *inode, struct file *file)
 {
 	struct control *control = control_of(file);
-	int err = writes_list(file, control) ? list_close(control) : 0;
 
+	if (writes_list(file, control))
+		list_close(control);
 	instance_put(control->in.node.tr);
 	kfree(control);
-	seq_release(inode, file);
-	return err;
+	return seq_release(inode, file);
 }
 
 static void *whole_start(struct seq_file *m, loff_t *pos)

@@ -17,6 +17,7 @@ struct control {
 	/* For a list that is open for writing: list.c's, under @writing. */
 	struct mutex writing;	/* nests outside trace_mutex */
 	bool refused;
+	bool finished;
 	bool after_word;	/* the last write stopped within a line of words */
 	bool bulk;		/* the present write filled its sender's buffer */
 	bool holding;		/* what unfinished() answered */
@@ -43,6 +44,7 @@ static inline const struct list_ops *list_ops_of(const struct control *control)
 int control_open(struct file *file, const struct trace_node *node);
 ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+int control_flush(struct file *file, fl_owner_t owner);
 int control_release(struct inode *inode, struct file *file);
 
 #define CONTROL_FOPS(opener) {		\
@@ -50,6 +52,7 @@ int control_release(struct inode *inode, struct file *file);
 	.read = control_read,		\
 	.llseek = seq_lseek,		\
 	.write = control_write,		\
+	.flush = control_flush,		\
 	.release = control_release,	\
 }
 
@@ -77,7 +80,8 @@ int trace_node_explain(const struct trace_node *node, int err, const struct refu
 
 int list_open(struct control *control, bool truncate);
 int list_write(struct control *control, const char __user *from, size_t count);
-int list_close(struct control *control);
+int list_finish(struct control *control);
+void list_close(struct control *control);
 
 int draft_open(struct control *control, bool truncate);
 int draft_add(struct control *control, const char *line, size_t line_len, const char *item,

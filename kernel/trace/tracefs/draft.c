@@ -105,11 +105,13 @@ static int need_draft(struct control *control)
 
 static int add_own(struct input *in)
 {
+	char *resolved __free(kfree) = NULL;
 	struct control *control = control_of_input(in);
 	const struct list_ops *ops = list_ops_of(control);
-	char *resolved __free(kfree) = ops->resolve ? ops->resolve(in) : NULL;
 	int err;
 
+	if (ops->resolve)
+		resolved = ops->resolve(in);
 	if (IS_ERR(resolved))
 		return PTR_ERR(resolved);
 	in->text = resolved ?: in->text;

@@ -3,9 +3,7 @@
  * Writes to a file that takes a list: cutting them into items for draft.c.
  *
  * A write is accepted whole or not at all. The draft is committed after each
- * write if the list is prompt, else at the last close. That happens in release(),
- * whose errno the program never sees, and not in flush(): Perfetto aborts if
- * close() fails. What is refused then shows only in error_log.
+ * write if the list is prompt, else at the last close.
  */
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -164,8 +162,8 @@ static int take_write(struct control *control, char *text, size_t count)
 
 int list_write(struct control *control, const char __user *from, size_t count)
 {
-	const struct trace_node *node = &control->in.node;
 	char *text __free(kvfree) = NULL;
+	const struct trace_node *node = &control->in.node;
 	int err;
 
 	if (mutex_lock_killable(&control->writing))
@@ -187,27 +185,37 @@ int list_write(struct control *control, const char __user *from, size_t count)
 	return err;
 }
 
-/* Needs trace_mutex. If it fails, list_close() is not to be called. */
+/* Needs trace_mutex. If it succeeds, list_close() must follow. */
 int list_open(struct control *control, bool truncate)
 {
 	mutex_init(&control->writing);
 	return draft_open(control, truncate);
 }
 
-int list_close(struct control *control)
+/* The text has ended. Calling it again does nothing. */
+int list_finish(struct control *control)
 {
 	char *tail __free(kfree) = NULL;
 	int err = 0;
 
+	if (control->finished)
+		return 0;
+	control->finished = true;
 	swap(tail, control->tail);
 	if (tail)
 		err = take_text(control, tail, strlen(tail), true);
+	if (!list_ops_of(control)->guarded)
+		return err;
 
 	guard(mutex)(&trace_mutex);
 	if (control->own.len)
-		err = draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
-	else if (control->replace && !control->refused)
-		err = draft_commit(control, "", 0);
+		return draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
+	return control->replace && !control->refused ? draft_commit(control, "", 0) : err;
+}
+
+void list_close(struct control *control)
+{
+	list_finish(control);
+	guard(mutex)(&trace_mutex);
 	draft_close(control);
-	return err;
 }

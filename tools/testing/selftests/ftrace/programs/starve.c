@@ -9,7 +9,8 @@
  *
  * An action is "> FILE TEXT", ">> FILE TEXT", "< FILE", "mkdir NAME", "rmdir NAME"
  * or nothing. In a text, ^ is a newline. A starved action must either fail with
- * ENOMEM and leave FILE as it was, or have the effect that it has when fed.
+ * ENOMEM and leave FILE as it was or as its open emptied it, or have the effect
+ * that it has when fed.
  */
 #define _GNU_SOURCE
 #include <stdbool.h>
@@ -105,6 +106,14 @@ static bool try(const struct action *action, const char *how, int *error)
 	return atoi(get(MODULE "failures", text));
 }
 
+static bool emptied_by_open(const struct action *action, const char *now)
+{
+	bool empties = strstr(action->file, "_events") || !strcmp(action->file, "set_event") ||
+		       strstr(action->file, "/trigger");
+
+	return empties && !strcmp(action->verb, ">") && (!*now || *now == '#');
+}
+
 static void starve(const struct action *action, const struct action *undo, const char *file,
 		   const char *how)
 {
@@ -123,7 +132,8 @@ static void starve(const struct action *action, const struct action *undo, const
 		if (error && (error != ENOMEM || !starved))
 			fault("failed with", strerrorname_np(error));
 		if (error && strcmp(before, now)) {
-			fault("failed, and left", now);
+			if (!emptied_by_open(action, now))
+				fault("failed, and left", now);
 			perform(undo);
 		}
 		if (error)

@@ -86,7 +86,7 @@ static void close_list(struct writer *writer)
 	writer->fd = 0;
 }
 
-static void reset(void)
+static void reset_all(void)
 {
 	puts("reset");
 	if (put("reset", "1", 0))
@@ -120,7 +120,7 @@ int main(int argc, char **argv)
 		struct writer *writer = &writers[random() % WRITERS];
 
 		if (random() % 100 == 0)
-			reset();
+			reset_all();
 		else if (!writer->fd)
 			open_list(writer);
 		else if (random() % 5 < 3)

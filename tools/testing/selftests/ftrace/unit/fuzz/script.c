@@ -151,10 +151,9 @@ static int write_file(const char *text, size_t len, int flags, unsigned int nth)
 	allocations_left = nth;
 	err = open_node(&file, &node, flags);
 	if (!err) {
-		int written = control_write(&file, text, len, NULL);
-		int closed = control_release(NULL, &file);
-
-		err = written < 0 ? written : closed;
+		err = control_write(&file, text, len, NULL);
+		err = err < 0 ? err : control_flush(&file, NULL);
+		control_release(NULL, &file);
 	}
 	starving = nth && !allocations_left;
 	allocations_left = 0;
