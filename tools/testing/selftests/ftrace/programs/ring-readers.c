@@ -27,6 +27,7 @@
 
 static int marker, raw, subbuf, per_subbuf;
 static unsigned long written, next, lost;
+static unsigned long long last;
 static char page[512 << 10];
 
 static void check(bool holds, const char *what, int line)
@@ -51,7 +52,6 @@ static void mark(int count)
 static int parse(void *data, int offset)
 {
 	struct kbuffer *kbuf = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_SAME_AS_HOST);
-	static unsigned long long last;
 	unsigned long long stamp;
 	int count = 0;
 
@@ -152,8 +152,36 @@ static void by_mmap(void)
 	CHECK(next == written && lost && told == lost && meta->overrun == lost);
 	CHECK(meta->entries == written && meta->consumed == written - lost);
 
-	CHECK(!set("trace", "") && !meta->entries && !meta->read);
+	/* A clear leaves the reader where it is, but a new mapping starts at 0. */
+	if (!id) {
+		mark(per_subbuf);
+		CHECK(!ioctl(raw, GET_READER) && !ioctl(raw, GET_READER) && meta->id);
+		id = meta->id;
+	}
+	CHECK(!set("trace", "") && !meta->entries && !meta->read && meta->id == id);
+	next = written;
+	mark(2);
+	CHECK(!ioctl(raw, GET_READER) && meta->id != id && parse(data + meta->id * subbuf, 0) == 2);
 	CHECK(!munmap(data, size) && !munmap(meta, subbuf));
+
+	meta = map(size + subbuf, PROT_READ, MAP_SHARED, 0);
+	next -= 2;
+	last = 0;
+	CHECK(meta != MAP_FAILED && meta->id == 0 && parse((char *)meta + subbuf, 0) == 2);
+	CHECK(!munmap(meta, size + subbuf));
+}
+
+/* Records of 48 bytes fill 4 or 16 KiB to the last byte. A loss is counted all the same. */
+static void full_pages(void)
+{
+	int fit = (subbuf - 16) / 48;
+
+	CHECK(fit * 48 == subbuf - 16);
+	while (written < 40 * fit)
+		CHECK(dprintf(marker, "%025lu\n", written++) == 26);
+	CHECK(read_page(raw) == fit - 1 && lost && read_page(raw) == 1);
+	while (next < written)
+		CHECK(read_page(raw) == fit);
 }
 
 static void mmap_limits(void)
@@ -288,7 +316,7 @@ static const struct {
 } checks[] = {
 	{ "read", by_read }, { "splice", by_splice }, { "mmap", by_mmap },
 	{ "mmap-limits", mmap_limits }, { "poll", by_poll }, { "blocking", blocking },
-	{ "snapshot", snapshot },
+	{ "snapshot", snapshot }, { "full-pages", full_pages },
 };
 
 static void run(const char *name)

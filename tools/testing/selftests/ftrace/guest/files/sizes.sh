@@ -26,6 +26,14 @@ put buffer_size_kb 2000
 same "equal again" "$(sizes)" "2000|2000|2000|4000|"
 has "resizing keeps records" ': kept$'
 
+put per_cpu/cpu1/buffer_size_kb 50
+for kb in 64 8 512; do
+	put buffer_subbuf_size_kb $kb
+	put buffer_subbuf_size_kb 4
+	same "after sub-buffers of $kb KiB" "$(sizes)" "X|2000|51|2051|"
+done
+put buffer_size_kb 2000
+
 exec 3>free_buffer
 same "while free_buffer is open" "$(<buffer_size_kb)" 2000
 exec 3>&-

@@ -6,6 +6,6 @@
 
 for kb in 4 16; do
 	put buffer_subbuf_size_kb $kb
-	ring-readers read splice mmap mmap-limits || fail "with sub-buffers of $kb KiB"
+	ring-readers read splice mmap mmap-limits full-pages || fail "with sub-buffers of $kb KiB"
 done
 has "why a mapped ring is not resized" 'mapped' error_log
