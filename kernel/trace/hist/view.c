@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "base/spare.h"
 #include "hist/sheet.h"
 
 struct hist_view {
@@ -70,6 +71,8 @@ static int fill_sheet(struct sheet *sheet)
 	const struct hist *hist = sheet->hist;
 
 	sheet->row_size = struct_size_t(struct row, sums, 1 + hist->nr_values);
+	if (!can_spare((size_t)entries * sheet->row_size >> PAGE_SHIFT))
+		return -ENOMEM;
 	sheet->rows = kvmalloc_array(entries, sheet->row_size, GFP_KERNEL_ACCOUNT);
 	if (!sheet->rows)
 		return -ENOMEM;
