@@ -65,8 +65,8 @@ void latency_keep(struct trace_array *tr, struct latency_report *report,
 	scoped_guard(report) {
 		if (!latency_worth_keeping(tr, report->length))
 			return;
-		/* If the swap fails, as during a resize, the figure is kept without its records. */
-		ring_swap(tr->ring, tr->spare, report->all_cpus ? RING_ALL_CPUS : report->cpu);
+		report->without_records = ring_swap(tr->ring, tr->spare,
+						    report->all_cpus ? RING_ALL_CPUS : report->cpu);
 		latency->report = *report;
 		WRITE_ONCE(latency->most, report->length);
 	}

@@ -16,6 +16,7 @@ struct latency_report {
 	u64 start, length;		/* by the ring's clock; @start is 0 if there is none */
 	int cpu;
 	bool all_cpus;			/* the other CPUs' records belong to it too */
+	bool without_records;		/* it ended while the ring was being changed */
 
 	/* If opening.ip is set: the first line, which is not in the ring, and the two ends. */
 	struct function_record opening;

@@ -1,23 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading without consuming, from private copies of the sub-buffers.
+ * Reading without consuming, from a private copy of one sub-buffer at a time.
  *
- * A tracer that is still running outpaces whoever prints its records. So while
- * the gate is open a browser copies all there is at the start, memory allowing.
- * Otherwise it copies as it goes, and reports what went missing meanwhile.
+ * A browser spans the records that were unread when it started. Each of them is
+ * shown or counted as lost, whatever has become of it: overwritten, consumed,
+ * cleared or swapped away.
+ *
+ * A tracer that is still running outpaces whoever prints its records, so while the
+ * gate is open a browser copies ahead, into a loan from the readers' budget. It starts
+ * with all of a lane that fits in one. Of a larger lane it starts with little, since
+ * many readers want only the first lines. Without a loan it reads on in the ring.
  */
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "budget.h"
 #include "lane.h"
 
-/* The browsers of one reader take at most this fraction of the available memory. */
-#define MEMORY_SHARE	4
+#define HEAD_START_BYTES	(RING_LOAN_BYTES / 16)
 
 #define NO_MORE		U64_MAX
 
+/* Where a copy lies in its lane. */
+struct place {
+	u64 first;	/* the number of its first record */
+	u64 next;	/* the seq to copy after it, or NO_MORE */
+};
+
 struct copy {
-	u64 first;
+	struct place place;
 	struct ring_page page;
 };
 
@@ -25,19 +36,21 @@ struct ring_browser {
 	struct ring_cursor at;		/* in @page */
 	struct ring_page *page;
 	unsigned int length;		/* of @page */
-	u64 end;			/* the first record not to show */
+	u64 begin, end;			/* its first record, and the first not to show */
 
 	struct ring *ring;
 	int cpu;
 	unsigned int order;
+	u64 since;
 	u64 epoch;
-	u64 seq;			/* the next to copy, or NO_MORE */
+	u64 first_seq, last_seq;
+	u64 seq;			/* the next to bring to @page, or NO_MORE */
+	struct ring_stats stats;
 
-	void *window;
-	unsigned int size;		/* copies that the window can hold, */
-	unsigned int filled;		/* does hold, */
-	unsigned int used;		/* and that were begun */
-	bool at_start;			/* it holds the first ones */
+	bool may_sleep;
+	struct ring_loan loan;
+	unsigned int filled, used;	/* copies in @loan, and how many went to @page */
+	bool at_start;			/* they are the first ones */
 };
 
 static size_t copy_size(struct ring_browser *browser)
@@ -45,18 +58,12 @@ static size_t copy_size(struct ring_browser *browser)
 	return sizeof(struct copy) + ring_capacity(browser->order);
 }
 
-static struct copy *nth_copy(struct ring_browser *browser, unsigned int n)
+static void copy_from(struct ring_page *to, struct ring_page *page, const struct ring_cursor *from)
 {
-	return browser->window + n * copy_size(browser);
-}
-
-static void copy_from(struct copy *copy, struct ring_page *page, const struct ring_cursor *from)
-{
-	copy->first = from->number;
-	copy->page.stamp = from->stamp;
-	copy->page.commit = ring_published(page) - from->offset;
+	to->stamp = from->stamp;
+	to->commit = ring_published(page) - from->offset;
 	/* A turn may be overwriting it; the caller then throws the copy away. */
-	data_race(memcpy(copy->page.data, page->data + from->offset, copy->page.commit));
+	data_race(memcpy(to->data, page->data + from->offset, to->commit));
 }
 
 /*
@@ -68,7 +75,9 @@ static u64 seq_after(u64 seq, u64 shown)
 	return seq < shown ? seq + 1 : NO_MORE;
 }
 
-static bool copy_next(struct ring_browser *browser, struct copy *copy)
+/* Copies the oldest sub-buffer from @seq on. Fails once the lane is cleared or swapped away. */
+static bool copy_next(struct ring_browser *browser, u64 seq, struct place *place,
+		      struct ring_page *to)
 {
 	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
 	struct ring_cursor from = { };
@@ -78,63 +87,119 @@ static bool copy_next(struct ring_browser *browser, struct copy *copy)
 	if (!lane || lane->epoch != browser->epoch)
 		return false;
 	shown = ring_shown(lane);
-	if (browser->seq <= lane->held->seq) {
-		copy_from(copy, lane->held->page, &lane->cursor);
-		browser->seq = seq_after(lane->held->seq, shown);
+	if (seq <= lane->held->seq) {
+		copy_from(to, lane->held->page, &lane->cursor);
+		*place = (struct place){ lane->cursor.number, seq_after(lane->held->seq, shown) };
 		return true;
 	}
 	do {
-		sub = ring_find_oldest(lane, &browser->seq, &word);
+		sub = ring_find_oldest(lane, &seq, &word);
 		if (!sub)
 			return false;
 		from.number = READ_ONCE(sub->first);
 		from.stamp = READ_ONCE(sub->page->stamp);
-		copy_from(copy, sub->page, &from);
+		copy_from(to, sub->page, &from);
 		smp_rmb();	/* order C */
-	} while (READ_ONCE(*ring_slot(&lane->store, browser->seq)) != word);
-	browser->seq = seq_after(browser->seq, shown);
+	} while (READ_ONCE(*ring_slot(&lane->store, seq)) != word);
+	*place = (struct place){ from.number, seq_after(seq, shown) };
 	return true;
 }
 
-/* Leaves the window as it is if there is nothing more. */
-static bool refill(struct ring_browser *browser)
+static bool should_copy_ahead(struct ring_browser *browser)
 {
-	unsigned int n = 0;
+	return browser->may_sleep &&
+	       !(atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_FUSSY);
+}
 
-	while (n < browser->size && copy_next(browser, nth_copy(browser, n))) {
-		if (nth_copy(browser, n++)->first >= browser->end)
-			break;
-	}
-	if (!n)
-		return false;
-	browser->filled = n;
+/* How many sub-buffers make @bytes. It takes two to be ahead at all. */
+static unsigned int copies_in(struct ring_browser *browser, size_t bytes)
+{
+	return max_t(size_t, bytes >> (PAGE_SHIFT + browser->order), 2);
+}
+
+static void drop_copies(struct ring_browser *browser)
+{
+	if (browser->filled)
+		ring_loan_return(&browser->loan);
+	browser->filled = 0;
 	browser->used = 0;
+	browser->at_start = false;
+}
+
+/* Fills a loan that has just been taken, from the browser's place on, and unpins it. */
+static void copy_ahead(struct ring_browser *browser)
+{
+	unsigned int room = browser->loan.bytes / copy_size(browser);
+	u64 seq = browser->seq;
+
+	while (browser->filled < room && seq != NO_MORE) {
+		struct copy *copy = browser->loan.memory + browser->filled * copy_size(browser);
+
+		if (!copy_next(browser, seq, &copy->place, &copy->page))
+			break;
+		browser->filled++;
+		seq = copy->place.first < browser->end ? copy->place.next : NO_MORE;
+	}
+	ring_loan_unpin(&browser->loan);
+	if (!browser->filled)
+		ring_loan_return(&browser->loan);
+}
+
+static bool take_copy(struct ring_browser *browser, struct place *place)
+{
+	struct copy *copy;
+	void *copies;
+
+	copies = browser->used < browser->filled ? ring_loan_pin(&browser->loan) : NULL;
+	if (!copies)
+		return false;
+	copy = copies + browser->used++ * copy_size(browser);
+	*place = copy->place;
+	memcpy(browser->page, &copy->page, sizeof(copy->page) + copy->page.commit);
+	ring_loan_unpin(&browser->loan);
 	return true;
 }
 
-static void begin_copy(struct ring_browser *browser)
+/* Only a browser that starts may recall loans, or two would take them from each other in turn. */
+static void copy_further(struct ring_browser *browser)
 {
-	struct copy *copy = nth_copy(browser, browser->used++);
+	u64 left = browser->last_seq + 1 - min(browser->seq, browser->last_seq);
+	size_t count = min_t(u64, left, copies_in(browser, RING_LOAN_BYTES));
 
-	browser->page = &copy->page;
-	browser->length = copy->page.commit;
+	drop_copies(browser);
+	if (count > 1 && should_copy_ahead(browser) &&
+	    ring_loan_take(&browser->loan, count * copy_size(browser), false))
+		copy_ahead(browser);
+}
+
+/* Brings the next sub-buffer to the browser's page. */
+static bool fetch(struct ring_browser *browser)
+{
+	struct place place;
+
+	if (!take_copy(browser, &place)) {
+		copy_further(browser);
+		if (!take_copy(browser, &place) &&
+		    !copy_next(browser, browser->seq, &place, browser->page))
+			return false;
+	}
+	browser->seq = place.next;
+	browser->length = browser->page->commit;
 	browser->at = (struct ring_cursor){
-		.stamp = copy->page.stamp,
-		.number = min(copy->first, browser->end),
+		.stamp = browser->page->stamp,
+		/* The consumer's sub-buffer may be all read, and lie before the first record. */
+		.number = min(max(place.first, browser->begin), browser->end),
 	};
+	return true;
 }
 
 static noinline bool next_in_later_copy(struct ring_browser *browser, struct ring_record *record)
 {
-	while (browser->at.number < browser->end) {
+	while (browser->at.number < browser->end && browser->seq != NO_MORE) {
 		u64 expected = browser->at.number;
 
-		if (browser->used == browser->filled) {
-			browser->at_start = false;
-			if (!refill(browser))
-				break;
-		}
-		begin_copy(browser);
+		if (!fetch(browser))
+			browser->at.number = browser->end;
 		record->lost += browser->at.number - expected;
 		if (browser->at.number < browser->end &&
 		    ring_seek(browser->page, browser->length, &browser->at, record)) {
@@ -142,18 +207,15 @@ static noinline bool next_in_later_copy(struct ring_browser *browser, struct rin
 			return true;
 		}
 	}
-	browser->end = browser->at.number;
 	return false;
 }
 
 /**
  * ring_browse_next - read the next record
- * @browser: from ring_browse_open()
+ * @browser: from ring_browse_open() or ring_browse_open_gfp()
  * @record: valid until the next call
  *
- * Records that were overwritten or consumed before they could be copied count
- * as lost. A clear or a swap ends the browsing with what was copied.
- *
+ * Context: May sleep if the browser is from ring_browse_open().
  * Return: false at the end; @record->lost then tells of a loss just before it.
  */
 bool ring_browse_next(struct ring_browser *browser, struct ring_record *record)
@@ -166,80 +228,110 @@ bool ring_browse_next(struct ring_browser *browser, struct ring_record *record)
 	return true;
 }
 
-/* Returns whether the lane is still the one that was copied; if not, takes a new end. */
-static bool same_epoch(struct ring_browser *browser)
+/* Back to the first of the same records. Those that have gone meanwhile count as lost. */
+void ring_browse_rewind(struct ring_browser *browser)
+{
+	if (!browser->at_start)
+		drop_copies(browser);
+	browser->used = 0;
+	browser->seq = browser->first_seq;
+	browser->length = 0;
+	browser->at = (struct ring_cursor){ .number = browser->begin };
+}
+
+/* The seq of the newest sub-buffer that was begun before the time @since, or else 0. */
+static u64 find_time(struct ring_lane *lane, u64 since)
+{
+	u64 low = 0, high = ring_shown(lane), word;
+
+	while (since && low < high) {
+		u64 middle = high - (high - low) / 2, seq = middle;
+		struct ring_sub *sub = ring_find_oldest(lane, &seq, &word);
+
+		/* One that is overwritten meanwhile looks later, which errs on the safe side. */
+		if (sub && seq <= high && READ_ONCE(sub->page->stamp) < since)
+			low = seq;
+		else
+			high = middle - 1;
+	}
+	return low;
+}
+
+/* Notes what there is to browse now, and returns in how many sub-buffers at most. */
+static u64 survey(struct ring_browser *browser)
 {
 	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
+	struct ring_stats *stats = &browser->stats;
 
-	if (lane && lane->epoch == browser->epoch)
-		return true;
-	browser->epoch = 0;
+	browser->begin = 0;
 	browser->end = 0;
-	if (lane && lane->store.order == browser->order) {
-		browser->epoch = lane->epoch;
-		browser->end = READ_ONCE(lane->records);
+	*stats = (struct ring_stats){ };
+	if (!lane || lane->store.order != browser->order)
+		return 0;
+
+	ring_lane_stats(lane, stats);
+	browser->end = stats->read + stats->overrun + stats->entries;
+	browser->epoch = lane->epoch;
+	browser->first_seq = max(find_time(lane, browser->since), lane->held->seq);
+	browser->last_seq = ring_shown(lane);
+	if (!stats->entries)
+		return 0;
+	return min_t(u64, browser->last_seq - browser->first_seq, lane->store.count) + 1;
+}
+
+/* Returns whether it has taken a loan. The lane goes on filling while memory is found. */
+static bool survey_and_borrow(struct ring_browser *browser)
+{
+	unsigned int most = copies_in(browser, RING_LOAN_BYTES);
+	unsigned int little = copies_in(browser, HEAD_START_BYTES);
+	u64 wanted = survey(browser);
+
+	while (wanted && should_copy_ahead(browser)) {
+		size_t room = wanted > most ? little : min_t(u64, wanted + little / 4, most);
+		bool taken = ring_loan_take(&browser->loan, room * copy_size(browser), true);
+
+		wanted = survey(browser);
+		if (!taken || wanted <= room || wanted > most)
+			return taken;
+		ring_loan_unpin(&browser->loan);
+		ring_loan_return(&browser->loan);
 	}
 	return false;
 }
 
-/* Back to the oldest record there still is. The end stays, unless the lane was cleared. */
-void ring_browse_rewind(struct ring_browser *browser)
-{
-	if (!same_epoch(browser) || !browser->at_start) {
-		browser->seq = 0;
-		browser->at_start = refill(browser);
-	}
-	browser->used = 0;
-	browser->at.number = browser->end;
-	if (!browser->at_start)
-		return;
-
-	/* What was overwritten before the first record is no gap in the browsing. */
-	do {
-		struct ring_record record;
-
-		begin_copy(browser);
-		if (ring_seek(browser->page, browser->length, &browser->at, &record))
-			return;
-		if (browser->used == browser->filled)
-			browser->at_start = refill(browser);
-	} while (browser->at_start && browser->at.number < browser->end);
-}
-
-/* As if opened anew: the end moves up to the records there are now. */
+/* As if opened anew: it spans the records that there are now. */
 void ring_browse_restart(struct ring_browser *browser)
 {
-	browser->epoch = 0;
+	struct ring_record record;
+	bool borrowed, any;
+	u64 entries;
+
+	drop_copies(browser);
+	borrowed = survey_and_borrow(browser);
 	ring_browse_rewind(browser);
-}
-
-static unsigned long wanted_copies(struct ring_browser *browser)
-{
-	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
-
-	if (!lane || (atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_FUSSY))
-		return 1;
-	/* The held one, and one more in case the lane turns while we allocate. */
-	return min_t(u64, ring_shown(lane) - lane->held->seq + 1, lane->store.count) + 1;
-}
-
-static void alloc_window(struct ring_browser *browser, gfp_t gfp)
-{
-	unsigned long size = wanted_copies(browser);
-
-	if (size > 1) {
-		unsigned long share = si_mem_available() / MEMORY_SHARE / num_online_cpus();
-
-		size = min3(size, share >> browser->order, INT_MAX / copy_size(browser));
+	if (borrowed) {
+		copy_ahead(browser);
+		browser->at_start = true;
 	}
-	if (size > 1)
-		browser->window = kvmalloc_array(size, copy_size(browser), gfp | __GFP_NOWARN);
-	browser->size = browser->window ? size : 1;
-	if (!browser->window)
-		browser->window = kvmalloc(copy_size(browser), gfp);
+
+	/* What was overwritten before the first record is no gap in the browsing. */
+	any = browser->stats.entries && ring_browse_next(browser, &record);
+	browser->begin = any ? record.number : browser->end;
+	browser->at = (struct ring_cursor){ browser->page->stamp, browser->begin };
+
+	entries = min(browser->stats.entries, browser->end - browser->begin);
+	browser->stats.overrun += browser->stats.entries - entries;
+	browser->stats.entries = entries;
 }
 
-struct ring_browser *ring_browse_open_gfp(struct ring *ring, int cpu, gfp_t gfp)
+/* The lane's, as the browser started. All that lies before its first record counts as overrun. */
+const struct ring_stats *ring_browse_stats(struct ring_browser *browser)
+{
+	return &browser->stats;
+}
+
+static struct ring_browser *open_browser(struct ring *ring, int cpu, u64 since, bool may_sleep,
+					 gfp_t gfp)
 {
 	struct ring_browser *browser = kzalloc(sizeof(*browser), gfp);
 
@@ -248,24 +340,44 @@ struct ring_browser *ring_browse_open_gfp(struct ring *ring, int cpu, gfp_t gfp)
 	browser->ring = ring;
 	browser->cpu = cpu;
 	browser->order = ring_order(ring);
-	alloc_window(browser, gfp);
-	if (!browser->window) {
+	browser->since = since;
+	browser->may_sleep = may_sleep;
+	browser->page = kvmalloc(PAGE_SIZE << browser->order, gfp);
+	if (!browser->page) {
 		kfree(browser);
 		return NULL;
 	}
-	ring_browse_rewind(browser);
+	browser->page->stamp = 0;
+	ring_browse_restart(browser);
 	return browser;
 }
 
-/* Browses the records of one CPU that are unread now. NULL if there is no memory. */
-struct ring_browser *ring_browse_open(struct ring *ring, int cpu)
+/**
+ * ring_browse_open - browse the records of one CPU that are unread now
+ * @ring: the ring
+ * @cpu: one CPU
+ * @since: sub-buffers that ended before this time may be left out
+ *
+ * It needs a sub-buffer's size in memory, which is for the caller to charge to the budget.
+ *
+ * Return: NULL if there is no memory.
+ */
+struct ring_browser *ring_browse_open(struct ring *ring, int cpu, u64 since)
 {
-	return ring_browse_open_gfp(ring, cpu, GFP_KERNEL);
+	return open_browser(ring, cpu, since, true, GFP_KERNEL);
+}
+
+/* This one never copies ahead, and can be read in any context. */
+struct ring_browser *ring_browse_open_gfp(struct ring *ring, int cpu, gfp_t gfp)
+{
+	return open_browser(ring, cpu, 0, false, gfp);
 }
 
 void ring_browse_close(struct ring_browser *browser)
 {
-	if (browser)
-		kvfree(browser->window);
+	if (!browser)
+		return;
+	drop_copies(browser);
+	kvfree(browser->page);
 	kfree(browser);
 }

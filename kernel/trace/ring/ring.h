@@ -117,8 +117,9 @@ static inline unsigned int ring_subbuf_size(struct ring *ring)
 }
 
 /* browse.c: reading without consuming. */
-struct ring_browser *ring_browse_open(struct ring *ring, int cpu);
+struct ring_browser *ring_browse_open(struct ring *ring, int cpu, u64 since);
 struct ring_browser *ring_browse_open_gfp(struct ring *ring, int cpu, gfp_t gfp);
+const struct ring_stats *ring_browse_stats(struct ring_browser *browser);
 bool ring_browse_next(struct ring_browser *browser, struct ring_record *record);
 void ring_browse_rewind(struct ring_browser *browser);
 void ring_browse_restart(struct ring_browser *browser);

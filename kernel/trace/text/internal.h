@@ -12,6 +12,12 @@ void merge_resume(struct text_reader *reader);
 struct text_lane *merge_current(struct text_reader *reader);
 unsigned long merge_advance(struct text_reader *reader);
 
+/* caches.c. An open reader has joined, and has reader->names only while it has borrowed. */
+void caches_join(void);
+void caches_leave(void);
+struct text_caches *caches_borrow(struct text_reader *reader);
+void caches_return(struct text_reader *reader, struct text_caches *set);
+
 /* arguments.c */
 #ifdef CONFIG_DEBUG_INFO_BTF
 void prototypes_free(struct prototypes *known);

@@ -175,17 +175,36 @@ void put_lines(struct text_reader *reader, size_t wanted)
 	}
 }
 
+/* A lane that has lost all its records has no line for the notice to go with. */
+static bool put_whole_losses(struct text_reader *reader, size_t wanted)
+{
+	for (struct text_lane *lane = reader->lanes; lane < reader->lanes + reader->nr_lanes; lane++) {
+		if (lane->ready || lane->started || !lane->head.lost)
+			continue;
+		if (reader->iter.seq.seq.len >= wanted)
+			return false;
+		put_loss(reader, lane->cpu, lane->head.lost);
+		lane->started = true;
+	}
+	return true;
+}
+
 /* A style may print nothing for many records, so this can return with nothing added. */
 bool text_put_lines(struct text_reader *reader, size_t wanted)
 {
 	if (reader->consuming)
 		ring_consume_lock(reader->ring, reader->only_cpu);
+	else if (!reader->index && !put_whole_losses(reader, wanted))
+		return true;
 	merge_resume(reader);
 
-	if (reader->nr_ready && !reader->names)
-		reader->names = name_cache_new();
-	scoped_guard(rwsem_read, &text_printers_lock)
-		put_lines(reader, wanted);
+	if (reader->nr_ready) {
+		struct text_caches *caches = caches_borrow(reader);
+
+		scoped_guard(rwsem_read, &text_printers_lock)
+			put_lines(reader, wanted);
+		caches_return(reader, caches);
+	}
 
 	if (reader->consuming)
 		ring_consume_unlock(reader->ring, reader->only_cpu);

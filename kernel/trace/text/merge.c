@@ -128,16 +128,20 @@ size_t merge_state_size(const struct text_style *style)
 	return style ? style->state_size + nr_cpu_ids * style->cpu_state_size : 0;
 }
 
+static size_t reader_size(size_t state_size)
+{
+	return sizeof(struct text_reader) + nr_cpu_ids * (sizeof(struct text_lane) + sizeof(void *)) +
+	       state_size;
+}
+
 struct text_reader *merge_alloc(size_t state_size)
 {
-	size_t lanes = nr_cpu_ids * sizeof(struct text_lane), heap = nr_cpu_ids * sizeof(void *);
-	struct text_reader *reader;
+	struct text_reader *reader = kvzalloc(reader_size(state_size), GFP_KERNEL);
 
-	reader = kvzalloc(sizeof(*reader) + lanes + heap + state_size, GFP_KERNEL);
 	if (reader) {
 		reader->lanes = (void *)(reader + 1);
-		reader->heap = (void *)reader->lanes + lanes;
-		reader->state = (void *)reader->heap + heap;
+		reader->heap = (void *)(reader->lanes + nr_cpu_ids);
+		reader->state = reader->heap + nr_cpu_ids;
 	}
 	return reader;
 }
@@ -163,36 +167,92 @@ void merge_attach(struct text_reader *reader, struct trace_array *tr, struct rin
 	trace_seq_init(&reader->iter.tmp_seq);
 }
 
-static int open_browsers(struct text_reader *reader)
+/* About how much memory text_reader_open() takes. A report may be of all CPUs, whatever @cpu. */
+size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming)
+{
+	size_t browsers = cpu == RING_ALL_CPUS || tr->tracer->reports ? num_possible_cpus() : 1;
+
+	return kmalloc_size_roundup(reader_size(merge_state_size(tr->tracer->style))) +
+	       (consuming ? 0 : browsers * ring_subbuf_size(tr->ring));
+}
+
+/* Once all browsers are at their first record. */
+static void begin_browsing(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		struct text_lane *lane = &reader->lanes[i];
-		struct ring_stats stats;
-
-		lane->browser = ring_browse_open(reader->ring, lane->cpu);
-		if (!lane->browser)
-			return -ENOMEM;
-		ring_get_stats(reader->ring, lane->cpu, &stats);
-		reader->entries += stats.entries;
-		reader->overrun += stats.overrun;
+		reader->lanes[i].ready = false;
+		reader->lanes[i].started = false;
 	}
+	memset(reader->state, 0, merge_state_size(reader->style));
+	reader->index = 0;
 	fill_heap(reader);
-	return 0;
+}
+
+static void count_records(struct text_reader *reader)
+{
+	reader->entries = 0;
+	reader->overrun = 0;
+	reader->dropped = 0;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+
+		reader->entries += stats->entries;
+		reader->overrun += stats->overrun;
+		reader->dropped += stats->dropped + stats->commit_overrun;
+	}
+}
+
+static struct text_reader *new_reader(struct trace_array *tr, struct ring *ring, int cpu)
+{
+	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer->style));
+
+	if (reader) {
+		merge_attach(reader, tr, ring, cpu);
+		caches_join();
+	}
+	return reader;
+}
+
+/* For a file that has only a notice to show. */
+struct text_reader *text_reader_open_empty(struct trace_array *tr)
+{
+	struct text_reader *reader = new_reader(tr, tr->ring, RING_ALL_CPUS);
+
+	if (reader)
+		reader->nr_lanes = 0;
+	return reader;
+}
+
+static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ring, int cpu,
+					 u64 since)
+{
+	struct text_reader *reader = new_reader(tr, ring, cpu);
+
+	for (unsigned int i = 0; reader && i < reader->nr_lanes; i++) {
+		struct text_lane *lane = &reader->lanes[i];
+
+		lane->browser = ring_browse_open(ring, lane->cpu, since);
+		if (!lane->browser) {
+			text_reader_close(reader);
+			return NULL;
+		}
+	}
+	return reader;
 }
 
 /* Needs trace_mutex. A reader that does not consume sees the ring as it is now. */
 struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
 				     bool consuming)
 {
-	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer->style));
+	struct text_reader *reader;
 
+	reader = consuming ? new_reader(tr, ring, cpu) : open_browsing(tr, ring, cpu, 0);
 	if (!reader)
 		return NULL;
-	merge_attach(reader, tr, ring, cpu);
 	reader->consuming = consuming;
-	if (!consuming && open_browsers(reader)) {
-		text_reader_close(reader);
-		return NULL;
+	if (!consuming) {
+		count_records(reader);
+		begin_browsing(reader);
 	}
 	return reader;
 }
@@ -203,7 +263,8 @@ static struct text_reader *try_report(struct trace_array *tr)
 	struct text_reader *reader;
 
 	latency_get_report(tr, &report);
-	reader = text_reader_open(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu, false);
+	reader = open_browsing(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu,
+			       report.start ?: U64_MAX);
 	if (!reader)
 		return NULL;
 	latency_get_report(tr, &after);
@@ -212,6 +273,17 @@ static struct text_reader *try_report(struct trace_array *tr)
 		return reader;
 	text_reader_close(reader);
 	return ERR_PTR(-EAGAIN);
+}
+
+static bool report_is_cut(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+
+		if (stats->overrun && stats->oldest_stamp > reader->report.start)
+			return true;
+	}
+	return reader->report.without_records;
 }
 
 /* The worst stretch that the current latency tracer has seen: the end of what is in the spare. */
@@ -234,9 +306,9 @@ struct text_reader *text_reader_open_report(struct trace_array *tr)
 
 	if (!reader->report.start)
 		reader->report.start = U64_MAX;
+	reader->cut = report_is_cut(reader);
 	reader->entries = !!reader->report.opening.ip;
-	reader->overrun = 0;
-	text_reader_rewind(reader);
+	begin_browsing(reader);
 	for (; merge_current(reader); merge_advance(reader))
 		reader->entries++;
 	text_reader_rewind(reader);
@@ -245,14 +317,22 @@ struct text_reader *text_reader_open_report(struct trace_array *tr)
 
 void text_reader_rewind(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
 		ring_browse_rewind(reader->lanes[i].browser);
-		reader->lanes[i].ready = false;
-		reader->lanes[i].started = false;
+	begin_browsing(reader);
+}
+
+/* A report stays the one that was opened, since its header belongs to its records. */
+void text_reader_restart(struct text_reader *reader)
+{
+	if (reader->report.start) {
+		text_reader_rewind(reader);
+		return;
 	}
-	memset(reader->state, 0, merge_state_size(reader->style));
-	reader->index = 0;
-	fill_heap(reader);
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
+		ring_browse_restart(reader->lanes[i].browser);
+	count_records(reader);
+	begin_browsing(reader);
 }
 
 void text_reader_close(struct text_reader *reader)
@@ -260,7 +340,7 @@ void text_reader_close(struct text_reader *reader)
 	for (unsigned int i = 0; i < reader->nr_lanes; i++)
 		if (reader->lanes[i].browser)
 			ring_browse_close(reader->lanes[i].browser);
-	name_cache_free(reader->names);
 	prototypes_free(reader->prototypes);
+	caches_leave();
 	kvfree(reader);
 }

@@ -50,6 +50,8 @@ struct text_reader {
 	enum ring_origin origin;	/* of the current record */
 	unsigned long index;		/* records printed so far */
 	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
+	u64 dropped;			/* and refused by it */
+	bool cut;			/* the report lacks its first records, or all */
 	struct trace_event *last_printer;
 	struct {
 		pid_t pid;
@@ -164,11 +166,14 @@ extern void (*text_put_missed)(struct trace_iterator *iter);
 /* Room that a line can count on. A longer one is cut, and says so. */
 #define TEXT_LINE_MAX (4 * TRACE_SEQ_SIZE)
 
+size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming);
 struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
 				     bool consuming);
+struct text_reader *text_reader_open_empty(struct trace_array *tr);
 struct text_reader *text_reader_open_report(struct trace_array *tr);
 void text_reader_close(struct text_reader *reader);
-void text_reader_rewind(struct text_reader *reader);
+void text_reader_rewind(struct text_reader *reader);	/* to the same records */
+void text_reader_restart(struct text_reader *reader);	/* to those that are there now */
 
 void text_put_header(struct text_reader *reader);
 /* Add whole lines, stopping once @wanted bytes are there. False if no record is left. */

@@ -7,7 +7,7 @@
 #include <linux/uaccess.h>
 #include <uapi/linux/trace_mmap.h>
 
-#include "tracefs/tracefs.h"
+#include "tracefs/read_text.h"
 
 #define IOCTL_WAKE	0
 
@@ -22,6 +22,7 @@ struct raw_reader {
 	struct mutex lock;	/* for the sub-buffer that read() is handing out */
 	struct ring_raw raw;
 	size_t left;
+	size_t charge;		/* to the readers' budget */
 };
 
 struct raw_wait {
@@ -65,6 +66,9 @@ static long outcome(struct raw_reader *reader, long result)
 		return trace_node_no_cpu(reader->node, result);
 	if (result == -ENODEV)
 		return trace_node_refuse(reader->node, result, "the ioctl needs the file mapped first");
+	if (result == -EDQUOT)
+		return trace_node_refuse(reader->node, -ENOMEM, READERS_HAVE_ALL,
+					 ring_budget_charge_limit() / SZ_1M);
 	if (result == -EINVAL)
 		return trace_node_refuse(reader->node, result,
 					 "a splice must have room for a sub-buffer, of '%u' bytes",
@@ -72,7 +76,23 @@ static long outcome(struct raw_reader *reader, long result)
 	return trace_node_result(reader->node, result);
 }
 
-/* The lock keeps the sub-buffer size from changing between the two steps. */
+/*
+ * read() keeps a sub-buffer until the file is closed. Any open file may cost a page, so
+ * that much is free, and no recorder with the usual sub-buffers is ever turned away.
+ */
+static int charge_for_read(struct raw_reader *reader)
+{
+	size_t charge = ring_subbuf_size(reader->ring) - PAGE_SIZE;
+
+	if (charge <= reader->charge)
+		return 0;
+	if (!ring_budget_charge(charge - reader->charge))
+		return -EDQUOT;
+	reader->charge = charge;
+	return 0;
+}
+
+/* The lock keeps the sub-buffer size from changing between the steps. */
 static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t room, bool closed)
 {
 	int err;
@@ -80,7 +100,9 @@ static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t room,
 	if (!ring_has_cpu(reader->ring, reader->cpu))
 		return -ENODEV;
 	ring_consume_lock(reader->ring, reader->cpu);
-	err = ring_raw_prepare(reader->ring, reader->cpu, raw);
+	err = raw == &reader->raw ? charge_for_read(reader) : 0;
+	if (!err)
+		err = ring_raw_prepare(reader->ring, reader->cpu, raw);
 	if (!err && closed && room < PAGE_SIZE << raw->order)
 		err = -EINVAL;
 	if (!err)
@@ -259,8 +281,14 @@ static int explain_mapping(struct raw_reader *reader, int err)
 static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct raw_reader *reader = file->private_data;
+	const struct tracer *tracer = READ_ONCE(reader->node->tr->tracer);
 	int err;
 
+	/* A mapped ring cannot be swapped. The tracer stays, as long as this file is open. */
+	if (tracer->reports)
+		return trace_node_refuse(reader->node, -EBUSY,
+					 "no mapping under '%s', which swaps the ring to keep its report",
+					 tracer->name);
 	/*
 	 * A mapping would defeat a snapshot trigger. trace_mutex cannot be taken
 	 * here, but one that slips in is refused its swaps and says so.
@@ -320,6 +348,7 @@ static int raw_release(struct inode *inode, struct file *file)
 
 	atomic_dec(&reader->node->tr->pipes);
 	ring_raw_release(&reader->raw);
+	ring_budget_refund(reader->charge);
 	kfree(reader);
 	return trace_file_release(inode, file);
 }

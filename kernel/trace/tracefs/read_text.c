@@ -10,6 +10,7 @@
 
 #include "text/text.h"
 #include "tracefs/read_text.h"
+#include "tracefs/seek.h"
 
 #define BATCH_BYTES	SZ_32K
 #define BUFFER_BYTES	(BATCH_BYTES + TEXT_LINE_MAX)
@@ -21,7 +22,8 @@ struct text_file {
 	char *buffer;		/* lent to the reader; its first @sent bytes are out */
 	size_t sent;
 	loff_t pos;		/* of the next byte in the file */
-	bool begun, paused;
+	size_t charge;		/* to the readers' budget */
+	bool begun, ended, paused;
 	struct list_head link;	/* in open_pipes */
 	pid_t opener;
 };
@@ -44,21 +46,53 @@ static void empty_buffer(struct text_file *text)
 	text->sent = 0;
 }
 
-static int start(struct file *file, const struct trace_node *node, struct ring *ring,
-		 bool consuming)
+static void drop_sent(struct text_file *text)
 {
+	size_t left = unsent(text);
+
+	memmove(text->buffer, text->buffer + text->sent, left);
+	text_of(text)->seq.len = left;
+	text->sent = 0;
+}
+
+static void free_text(struct text_file *text)
+{
+	if (text->reader)
+		text_reader_close(text->reader);
+	kvfree(text->buffer);
+	ring_budget_refund(text->charge);
+	kfree(text);
+}
+
+static struct text_reader *open_reader(const struct trace_node *node, struct ring *ring,
+				       bool consuming, const char *notice)
+{
+	if (notice)
+		return text_reader_open_empty(node->tr);
+	if (!consuming && node->tr->tracer->reports)
+		return text_reader_open_report(node->tr);
+	return text_reader_open(node->tr, ring, node->cpu, consuming);
+}
+
+static int start(struct file *file, const struct trace_node *node, struct ring *ring,
+		 bool consuming, const char *notice, struct refusal *why)
+{
+	size_t charge = BUFFER_BYTES + text_reader_size(node->tr, node->cpu, consuming);
 	struct text_file *text = kzalloc(sizeof(*text), GFP_KERNEL);
 
 	if (!text)
 		return -ENOMEM;
-	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
-	if (text->buffer && !consuming && node->tr->tracer->reports)
-		text->reader = text_reader_open_report(node->tr);
-	else if (text->buffer)
-		text->reader = text_reader_open(node->tr, ring, node->cpu, consuming);
-	if (!text->reader) {
-		kvfree(text->buffer);
+	if (!ring_budget_charge(charge)) {
 		kfree(text);
+		return refuse(why, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
+	}
+	text->charge = charge;
+	text->notice = notice;
+	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
+	if (text->buffer)
+		text->reader = open_reader(node, ring, consuming, notice);
+	if (!text->reader) {
+		free_text(text);
 		return -ENOMEM;
 	}
 	mutex_init(&text->lock);
@@ -75,9 +109,7 @@ int text_file_release(struct inode *inode, struct file *file)
 	if (text) {
 		if (text->paused)
 			ring_resume(node->tr->ring, node->cpu);
-		text_reader_close(text->reader);
-		kvfree(text->buffer);
-		kfree(text);
+		free_text(text);
 	}
 	return trace_file_release(inode, file);
 }
@@ -89,36 +121,50 @@ static bool preface_due(struct text_file *text)
 	return !text->begun && reader->consuming && reader->style && reader->style->preface;
 }
 
-/* False if there is nothing more to read for now. */
-static bool refill(struct text_file *text, size_t wanted)
+static void put_start(struct text_file *text)
 {
-	bool more = !text->notice;
+	if (text->notice)
+		trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s", text->reader->tracer->name,
+				 text->notice);
+	else
+		text_put_header(text->reader);
+	text->ended = text->notice;
+}
 
-	empty_buffer(text);
+/*
+ * Has @wanted bytes ready, or a batch, or all there is. What was sent stays as long as there
+ * is room, for a seek back. False if there is nothing to send for now.
+ */
+static bool fill(struct text_file *text, size_t wanted)
+{
+	bool consuming = text->reader->consuming, more = true;
+
+	wanted = min(wanted, BATCH_BYTES);
+	if (text->ended || unsent(text) >= (consuming ? 1 : wanted))
+		return unsent(text);
+	if (consuming || text->sent + wanted > BATCH_BYTES)
+		drop_sent(text);
+
 	if (preface_due(text) && !text->reader->style->preface(text->reader))
 		return true;
-	if (!text->begun && !text->reader->consuming) {
-		if (text->notice)
-			trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s",
-					 text->reader->tracer->name, text->notice);
-		else
-			text_put_header(text->reader);
-	}
+	if (!text->begun && !consuming)
+		put_start(text);
 	text->begun = true;
 
-	while (more && !unsent(text) && !fatal_signal_pending(current)) {
-		more = text_put_lines(text->reader, min(wanted, BATCH_BYTES));
+	while (more && !text->ended && unsent(text) < wanted && !fatal_signal_pending(current)) {
+		more = text_put_lines(text->reader, text->sent + wanted);
+		text->ended = !more && !consuming;
 		cond_resched();
 	}
 	return unsent(text);
 }
 
-/* Send until @to is full or the records run out. */
-static ssize_t send(struct text_file *text, struct iov_iter *to)
+/* Send until @to is full or the records run out, or with @once from one filling of the buffer. */
+static ssize_t send(struct text_file *text, struct iov_iter *to, bool once)
 {
 	ssize_t total = 0;
 
-	while (iov_iter_count(to) && (unsent(text) || refill(text, iov_iter_count(to)))) {
+	while (iov_iter_count(to) && !(once && total) && fill(text, iov_iter_count(to))) {
 		size_t copied = copy_to_iter(text->buffer + text->sent, unsent(text), to);
 
 		if (!copied)
@@ -130,16 +176,30 @@ static ssize_t send(struct text_file *text, struct iov_iter *to)
 	return total;
 }
 
-/* The text exists only as it is made, so to seek is to read, from the start if need be. */
-static void go_to(struct text_file *text, loff_t pos)
+static void start_over(struct text_file *text, void (*reset)(struct text_reader *reader))
 {
-	if (pos < text->pos - (loff_t)text->sent) {
-		text_reader_rewind(text->reader);
-		empty_buffer(text);
-		text->pos = 0;
-		text->begun = false;
+	reset(text->reader);
+	empty_buffer(text);
+	text->pos = 0;
+	text->begun = false;
+	text->ended = false;
+}
+
+/*
+ * The text exists only as it is made, so to seek is to read, from the start if need be.
+ * Whoever reads from the very start again wants the records that there are now.
+ */
+static void go_to(struct file *file, loff_t pos)
+{
+	struct text_file *text = file->private_data;
+
+	if (!pos && text->pos) {
+		start_over(text, text_reader_restart);
+	} else if (pos < text->pos - (loff_t)text->sent) {
+		file_note_step_back(file);
+		start_over(text, text_reader_rewind);
 	}
-	while (text->pos != pos && (pos < text->pos || unsent(text) || refill(text, SIZE_MAX))) {
+	while (text->pos != pos && (pos < text->pos || unsent(text) || fill(text, SIZE_MAX))) {
 		loff_t step = min_t(loff_t, pos - text->pos, unsent(text));
 
 		text->sent += step;
@@ -149,14 +209,15 @@ static void go_to(struct text_file *text, loff_t pos)
 
 ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
 {
-	struct text_file *text = iocb->ki_filp->private_data;
+	struct file *file = iocb->ki_filp;
+	struct text_file *text = file->private_data;
 	ssize_t sent;
 
 	guard(mutex)(&text->lock);
-	go_to(text, iocb->ki_pos);
-	sent = send(text, to);
+	go_to(file, iocb->ki_pos);
+	sent = send(text, to, file_steps_back(file));
 	iocb->ki_pos += max(sent, 0);
-	return trace_node_result(file_node(iocb->ki_filp), sent);
+	return trace_node_result(file_node(file), sent);
 }
 
 loff_t text_file_seek(struct file *file, loff_t offset, int whence)
@@ -167,7 +228,7 @@ loff_t text_file_seek(struct file *file, loff_t offset, int whence)
 }
 
 int text_file_open(struct file *file, const struct trace_node *node, struct ring *ring,
-		   const char *notice)
+		   const char *notice, struct refusal *why)
 {
 	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE) && ring == node->tr->ring &&
 		     !notice;
@@ -176,7 +237,7 @@ int text_file_open(struct file *file, const struct trace_node *node, struct ring
 
 	if (pause)
 		ring_pause(ring, node->cpu);
-	err = start(file, node, ring, false);
+	err = start(file, node, ring, false, notice, why);
 	if (err) {
 		if (pause)
 			ring_resume(ring, node->cpu);
@@ -184,7 +245,6 @@ int text_file_open(struct file *file, const struct trace_node *node, struct ring
 	}
 	text = file->private_data;
 	text->paused = pause;
-	text->notice = notice;
 	return 0;
 }
 
@@ -192,7 +252,9 @@ static int trace_open(struct file *file, const struct trace_node *node, struct r
 {
 	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
 		instance_clear(node->tr, node->cpu);
-	return file->f_mode & FMODE_READ ? text_file_open(file, node, node->tr->ring, NULL) : 0;
+	if (!(file->f_mode & FMODE_READ))
+		return 0;
+	return text_file_open(file, node, node->tr->ring, NULL, why);
 }
 
 static ssize_t trace_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -226,7 +288,7 @@ static int pipe_open(struct file *file, const struct trace_node *node, struct re
 				      text->opener);
 	}
 
-	err = start(file, node, node->tr->ring, true);
+	err = start(file, node, node->tr->ring, true, NULL, why);
 	if (err)
 		return err;
 	text = file->private_data;
@@ -263,7 +325,7 @@ static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
 		ssize_t result;
 
 		scoped_guard(mutex, &text->lock)
-			result = send(text, to);
+			result = send(text, to, false);
 		if (result || !iov_iter_count(to))
 			return trace_node_result(file_node(iocb->ki_filp), result);
 		if (iocb->ki_filp->f_flags & O_NONBLOCK)

@@ -24,7 +24,7 @@ static int snapshot_open(struct file *file, const struct trace_node *node, struc
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
 	return snapshot_check_tracer(node->tr, why) ?:
-	       text_file_open(file, node, node->tr->spare ?: node->tr->ring, notice(node));
+	       text_file_open(file, node, node->tr->spare, notice(node), why);
 }
 
 static int command(struct input *in)

@@ -303,7 +303,7 @@ int read_mapped(struct ring *ring, int cpu)
 
 int browse(struct ring *ring, int cpu, void (*meanwhile)(void))
 {
-	struct ring_browser *browser = ring_browse_open(ring, cpu);
+	struct ring_browser *browser = ring_browse_open(ring, cpu, 0);
 	struct ring_record record;
 	unsigned int last = 0;
 	int count = 0;

@@ -32,6 +32,7 @@ typedef unsigned long long u64;
 #define PAGE_SIZE	(1UL << PAGE_SHIFT)
 #define nr_cpu_ids	2
 #define U64_MAX		ULLONG_MAX
+#define SZ_1M		(8 * PAGE_SIZE)
 #define ERESTARTSYS	512
 
 /* What the tests set and watch; kernel.c. */
@@ -227,6 +228,9 @@ struct list_head { struct list_head *next, *prev; };
 #define LIST_HEAD(name)		struct list_head name = { &(name), &(name) }
 #define list_add(new, head) \
 	({ *(new) = (struct list_head){ (head)->next, head }; (head)->next = (head)->next->prev = new; })
+#define list_add_tail(new, head) ({ struct list_head *_last = (head)->prev; list_add(new, _last); })
+#define list_empty(head)	((head)->next == (head))
+#define list_first_entry(head, type, member) container_of((head)->next, type, member)
 #define list_del(old)	({ (old)->prev->next = (old)->next; (old)->next->prev = (old)->prev; })
 #define list_for_each_entry(at, head, member)					\
 	for (struct list_head *_l = (head)->next;				\
@@ -246,6 +250,8 @@ void kfree(const void *memory);
 #define __free(function)		__attribute__((__cleanup__(free_at)))
 static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 #define kvfree				kfree
+#define __vmalloc			kzalloc
+#define vfree				kfree
 #define alloc_percpu(type)		allocate(nr_cpu_ids * sizeof(type))
 #define free_percpu			kfree
 #define alloc_pages_node(node, gfp, order) allocate(PAGE_SIZE << (order))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One thread: what each operation promises, and random sequences of them all. */
 #include "books.h"
+#include "ring/budget.h"
 
 #define CAPACITY	ring_capacity(0)
 #define SMALL_PER_SUB	15
@@ -272,26 +273,142 @@ static void lap(void)
 	write_many(5, LARGE);
 }
 
+/* Reads to the end. Each of the @spanned records must be shown or be told of as lost. */
+static unsigned int finish(struct ring_browser *browser, unsigned int spanned)
+{
+	struct ring_record record;
+	unsigned int shown = 0, lost = 0;
+
+	for (; ring_browse_next(browser, &record); shown++)
+		lost += record.lost;
+	CHECK(shown + lost + record.lost == spanned);
+	CHECK(!ring_browse_next(browser, &record) && !record.lost);
+	return shown;
+}
+
 static void browser_outruns_a_writer(void)
 {
 	struct ring_browser *browser;
-	struct ring_record record;
 
 	for (int shown = 4; shown; shown /= 4) {
 		available_pages = shown == 4 ? 1 << 20 : 0;
 		lap();
 		CHECK(browse(ring, 0, lap) == shown && browse_loss == 4 - shown);
-		browser = ring_browse_open(ring, 0);
+		browser = ring_browse_open(ring, 0, 0);
 		lap();
-		for (int i = 0; i < shown; i++)
-			CHECK(ring_browse_next(browser, &record) && !record.lost);
-		CHECK(!ring_browse_next(browser, &record) && record.lost == 4 - shown);
+		CHECK(ring_browse_stats(browser)->entries == 4 && finish(browser, 4) == shown);
 		ring_browse_rewind(browser);
-		CHECK(ring_browse_next(browser, &record) == (shown == 4));
+		CHECK(finish(browser, 4) == (shown == 4 ? 4 : 0));
 		ring_browse_restart(browser);
-		CHECK(ring_browse_next(browser, &record));
+		CHECK(finish(browser, 4) == 4);
 		ring_browse_close(browser);
 	}
+}
+
+static void browser_is_told_of_a_clear_or_a_swap(void)
+{
+	twin = ring_create_twin(ring);
+	for (int round = 0; round < 4; round++) {
+		bool stopped = round & 1;
+		struct ring_browser *browser;
+
+		write_many(4, LARGE);
+		ring_set_on(ring, !stopped);
+		browser = ring_browse_open(ring, 0, 0);
+		ring_set_on(ring, true);
+		if (round & 2)
+			CHECK(!ring_swap(ring, twin, 0));
+		else
+			ring_clear(ring, 0);
+		write_many(3, LARGE);
+		CHECK(finish(browser, 4) == (stopped ? 1 : 4));
+		ring_browse_rewind(browser);
+		CHECK(finish(browser, 4) == (stopped ? 0 : 4));
+		ring_browse_close(browser);
+		ring_clear(ring, 0);
+		ring_clear(twin, 0);
+		open_books();
+	}
+}
+
+#define LOAN_SUBS	(RING_LOAN_BYTES / PAGE_SIZE)
+
+static void write_two(void)
+{
+	write_many(2, LARGE);
+}
+
+static void a_large_lane_is_copied_as_it_is_read(void)
+{
+	struct ring_browser *browser;
+
+	CHECK(!ring_resize(ring, 4 * LOAN_SUBS * CAPACITY, 0));
+	write_many(4 * LOAN_SUBS, LARGE);
+	browser = ring_browse_open(ring, 0, 0);
+	write_many(4 * LOAN_SUBS, LARGE);
+	CHECK(finish(browser, 4 * LOAN_SUBS) == 1);
+	ring_browse_close(browser);
+
+	browser = ring_browse_open(ring, 0, 0);
+	for (int pass = 0; pass < 2; pass++) {
+		CHECK(finish(browser, 4 * LOAN_SUBS) == 4 * LOAN_SUBS);
+		ring_browse_rewind(browser);
+	}
+	ring_browse_close(browser);
+
+	/* A writer that is twice as fast takes half. The rest comes a loan at a time. */
+	CHECK(browse(ring, 0, write_two) >= 2 * LOAN_SUBS && browse_loss);
+}
+
+/* Wherever a time falls, the browser starts at most one sub-buffer before it. */
+static void browser_starts_at_a_time(void)
+{
+	u64 stamps[20];
+
+	CHECK(!ring_resize(ring, 13 * CAPACITY, 0));
+	for (int i = 0; i < ARRAY_SIZE(stamps); i++) {
+		write_many(1, LARGE);
+		stamps[i] = clock_now;
+	}
+	for (int i = 0; i < ARRAY_SIZE(stamps); i++) {
+		struct ring_browser *browser = ring_browse_open(ring, 0, stamps[i]);
+		unsigned int wanted = min(21 - i, 13);
+
+		CHECK(finish(browser, wanted) == wanted);
+		ring_browse_close(browser);
+	}
+}
+
+static void readers_share_one_budget(void)
+{
+	size_t limit = ring_budget_charge_limit(), loan = 5 * PAGE_SIZE;
+	struct ring_browser *idle[100], *busy;
+	long live = live_allocations;
+	struct ring_record record;
+
+	lap();
+	busy = ring_browse_open(ring, 0, 0);
+	for (int i = 0; i < ARRAY_SIZE(idle); i++) {
+		idle[i] = ring_browse_open(ring, 0, 0);
+		ring_browse_rewind(busy);
+		CHECK(ring_browse_next(busy, &record));
+	}
+	/* Each browser is two allocations, and each loan one. */
+	CHECK((live_allocations - live - 2 * 101) * loan <= limit + RING_LOAN_BYTES);
+
+	/* One whose loan was recalled loses nothing that is still in the ring. */
+	CHECK(finish(idle[0], 4) == 4);
+	lap();
+	CHECK(finish(idle[1], 4) == 1 && finish(idle[99], 4) == 4 && finish(busy, 3) == 3);
+
+	CHECK(ring_budget_charge(limit) && !ring_budget_charge(1));
+	CHECK((live_allocations - live - 2 * 101) * loan <= RING_LOAN_BYTES);
+	CHECK(browse(ring, 0, lap) == 4);
+	ring_budget_refund(limit);
+
+	ring_browse_close(busy);
+	for (int i = 0; i < ARRAY_SIZE(idle); i++)
+		ring_browse_close(idle[i]);
 }
 
 static void dump_does_not_wait_for_the_lock(void)
@@ -377,6 +494,11 @@ static void disturb_browser(void)
 		read_record(ring, this_cpu);
 	if (!random_below(16))
 		ring_resize(ring, random_below(8 * ring_subbuf_size(ring)), this_cpu);
+	if (!random_below(32))
+		ring_swap(ring, twin, this_cpu);
+	/* This recalls all loans but the smallest. */
+	if (!random_below(16) && ring_budget_charge(ring_budget_charge_limit()))
+		ring_budget_refund(ring_budget_charge_limit());
 }
 
 /* Whatever happens meanwhile, a browser accounts for every record up to its end. */
@@ -469,6 +591,10 @@ int main(void)
 	RUN(clear_waits_once_or_not_at_all);
 	RUN(clear_leaves_a_mapping_on_its_sub_buffer);
 	RUN(browser_outruns_a_writer);
+	RUN(browser_is_told_of_a_clear_or_a_swap);
+	RUN(a_large_lane_is_copied_as_it_is_read);
+	RUN(browser_starts_at_a_time);
+	RUN(readers_share_one_budget);
 	RUN(dump_does_not_wait_for_the_lock);
 	RUN(sleepers_wake_at_their_mark);
 	RUN(swap_moves_records_only);
