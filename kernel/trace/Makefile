@@ -13,8 +13,11 @@ obj-$(CONFIG_FUNCTION_TRACER)		+= sites/ hooks/
 obj-$(CONFIG_FUNCTION_GRAPH_TRACER)	+= graph/
 obj-$(CONFIG_FUNCTION_RETURNS)		+= returns/
 obj-$(CONFIG_TRACING)			+= instance/ text/ events/
-obj-$(CONFIG_TRACING)			+= hist/ probes/ tracers/ noise/
+obj-$(CONFIG_TRACING)			+= hist/ probes/ tracers/
 obj-$(CONFIG_BLK_DEV_IO_TRACE)		+= blk/ blktrace.o
+# The tracer that registers last heads available_tracers. libtracefs' tests
+# start that one in an instance, where blk cannot run.
+obj-$(CONFIG_TRACING)			+= noise/
 obj-$(CONFIG_TRACING)			+= tracefs/ boot/
 
 # The host's own files in this folder.

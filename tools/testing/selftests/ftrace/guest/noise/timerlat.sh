@@ -5,6 +5,9 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+# libtracefs' tests start the first tracer of this list in an instance.
+has "the first tracer" '^timerlat ' available_tracers
+
 load disturb
 worst() { echo $(($(largest "context +$1 timer_latency +([0-9]+) ns") / 1000)); }
 restart() { put current_tracer nop; put tracing_on 1; put current_tracer timerlat; }
