@@ -57,13 +57,14 @@ static void move_in(struct ring_cpu *home, struct ring_lane *lane)
 	smp_store_release(&home->lane, lane);
 }
 
-/* Sleepers have signed in with the lane that left, so they must look again. */
+/*
+ * Sleepers have signed in with the lane that left, so they must look again. They are
+ * woken only once for each signing in, since the wake-up may itself take a snapshot.
+ */
 static void rouse(struct ring_cpu *home)
 {
-	if (!ring_can_wake())
-		return;
 	/* After the smp_mb() of order F. */
-	if (waitqueue_active(&home->sleepers) || waitqueue_active(&home->ring->sleepers))
+	if (ring_can_wake() && READ_ONCE(home->awaited) && xchg(&home->awaited, false))
 		irq_work_queue(&home->wake);
 }
 

@@ -125,6 +125,7 @@ struct ring_cpu {
 	struct ring_lane *peeked;	/* only ever compared */
 	struct mutex consumer;
 	struct irq_work wake;
+	int awaited;			/* a sleeper has signed in since the last swap */
 	wait_queue_head_t sleepers;
 };
 

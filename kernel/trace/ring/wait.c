@@ -76,7 +76,10 @@ static void sign_in(struct ring *ring, int which, int percent)
 {
 	int cpu;
 
-	/* Order F, against a swap: it sees us on the queue, or we see its lanes. */
+	/* Pairs with the xchg() in rouse(): a swap that sees this also sees us on the queue. */
+	for_each_ring_cpu(cpu, which)
+		smp_store_release(&ring_cpu(ring, cpu)->awaited, true);
+	/* Order F, against a swap: it sees that, or we see its lanes. */
 	smp_mb();
 	for_each_ring_cpu(cpu, which) {
 		if (!lower_mark(ring, cpu, which == RING_ALL_CPUS ? 0 : percent))

@@ -2,12 +2,15 @@
 /*
  * hold map FILE COMMAND...
  * hold perf ID_FILE COMMAND...
+ * hold epoll FILE COMMAND...
  *
- * Runs COMMAND while a trace_pipe_raw is mapped, or while perf counts an event.
+ * Runs COMMAND while a trace_pipe_raw is mapped, while perf counts an event, or
+ * while a file is in an epoll set.
  */
 #include <err.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -30,13 +33,20 @@ static int count(const char *path)
 	return syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
+static int watch(const char *path)
+{
+	struct epoll_event event = { EPOLLIN };
+
+	return epoll_ctl(epoll_create1(EPOLL_CLOEXEC), EPOLL_CTL_ADD, open(path, O_RDONLY | O_CLOEXEC), &event);
+}
+
 int main(int argc, char **argv)
 {
 	int status;
 
 	if (argc < 4)
-		errx(2, "usage: hold map|perf FILE COMMAND...");
-	if ((strcmp(argv[1], "map") ? count : map)(argv[2]) < 0)
+		errx(2, "usage: hold map|perf|epoll FILE COMMAND...");
+	if ((!strcmp(argv[1], "map") ? map : !strcmp(argv[1], "perf") ? count : watch)(argv[2]) < 0)
 		err(1, "%s", argv[2]);
 	if (!fork()) {
 		execvp(argv[3], argv + 3);

@@ -220,7 +220,6 @@ typedef unsigned int __poll_t;
 #define irq_work_sync(work)		barrier()
 #define init_waitqueue_head(queue)	(*(queue) = 0)
 #define poll_wait(file, queue, table)	WRITE_ONCE(*(queue), 1)
-#define waitqueue_active(queue)		READ_ONCE(*(queue))
 #define wake_up_all(queue)		atomic_add(xchg(queue, 0), &wakeups)
 #define wait_event_interruptible(queue, condition) ((condition) ? 0 : -ERESTARTSYS)
 

@@ -450,6 +450,11 @@ static void swap_moves_records_only(void)
 	ring_set_on(twin, false);
 	wakeups = 0;
 	CHECK(!ring_poll(twin, 0, 0, NULL, NULL) && !ring_swap(ring, twin, RING_ALL_CPUS) && wakeups);
+
+	/* As epoll does, stay on the queue without asking again. */
+	wakeups = 0;
+	poll_wait(NULL, &ring_cpu(twin, 0)->sleepers, NULL);
+	CHECK(!ring_swap(ring, twin, 0) && !ring_swap(ring, twin, 0) && !wakeups);
 	CHECK(ring_empty(ring, 0) && browse(twin, 0, NULL) == 3 && write_many(1, SMALL));
 
 	ring_pin(ring);
