@@ -43,12 +43,25 @@ void instance_clear(struct trace_array *tr, int cpu)
 	latency_forget_report(tr);
 }
 
+/* Called whenever an instance comes, goes or gets another clock. */
+void instances_guard_clocks(void)
+{
+	struct trace_array *tr;
+	bool traceable = false;
+
+	for_each_instance(tr)
+		traceable |= tr->clock->traceable;
+	for_each_instance(tr)
+		ring_set_wary(tr->ring, traceable);
+}
+
 /* Stamps of two clocks cannot be compared, so the records go. */
 void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 {
 	ring_pause(tr->ring, RING_ALL_CPUS);
 	ring_set_clock(tr->ring, clock->read);
 	WRITE_ONCE(tr->clock, clock);
+	instances_guard_clocks();
 	instance_update_tracer(tr, NULL);
 	tr->cleared_at = ring_now(tr->ring);
 	latency_forget_report(tr);

@@ -176,6 +176,7 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 		return ERR_PTR(err);
 	}
 	list_add_tail_rcu(&tr->link, &trace_instances);
+	instances_guard_clocks();
 	return tr;
 }
 
@@ -206,6 +207,7 @@ int instance_remove(struct trace_array *tr, struct refusal *why)
 	option_set(tr, OPT_COPY_MARKER, false, NULL);
 	list_del_rcu(&tr->link);
 	tear_down(tr, nr_parts);
+	instances_guard_clocks();
 	return 0;
 }
 

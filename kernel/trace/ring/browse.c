@@ -108,7 +108,7 @@ static bool copy_next(struct ring_browser *browser, u64 seq, struct place *place
 static bool should_copy_ahead(struct ring_browser *browser)
 {
 	return browser->may_sleep &&
-	       !(atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_FUSSY);
+	       !(atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_HINTS);
 }
 
 /* How many sub-buffers make @bytes. It takes two to be ahead at all. */

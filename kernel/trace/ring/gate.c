@@ -36,6 +36,12 @@ void ring_set_cpu_on(struct ring *ring, int cpu, bool on)
 	set_reason(ring, cpu, RING_GATE_MASKED, !on);
 }
 
+/* While any ring reads a traceable clock, all rings must look out for that clock's calls. */
+void ring_set_wary(struct ring *ring, bool wary)
+{
+	set_reason(ring, RING_ALL_CPUS, RING_GATE_WARY, wary);
+}
+
 void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving)
 {
 	set_reason(ring, cpu, RING_GATE_LEAVING, leaving);

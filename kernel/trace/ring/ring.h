@@ -25,6 +25,7 @@ u64 ring_now(struct ring *ring);
 void ring_set_on(struct ring *ring, bool on);
 bool ring_is_on(struct ring *ring);
 void ring_set_cpu_on(struct ring *ring, int cpu, bool on);
+void ring_set_wary(struct ring *ring, bool wary);
 void ring_pause(struct ring *ring, int cpu);
 void ring_resume(struct ring *ring, int cpu);
 

@@ -42,10 +42,14 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
 #define RING_GATE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
 #define RING_GATE_LEAVING	BIT(4)	/* the CPU is on its way down, or there */
 #define RING_GATE_FUSSY		BIT(5)	/* open, but not to ring_try_claim() */
-#define RING_GATE_PAUSE_1	BIT(6)	/* and above: ring_pause() calls */
+#define RING_GATE_WARY		BIT(6)	/* likewise, and not to a clock's own calls */
+#define RING_GATE_PAUSE_1	BIT(7)	/* and above: ring_pause() calls */
+
+/* These only send a writer the longer way. */
+#define RING_GATE_HINTS		(RING_GATE_FUSSY | RING_GATE_WARY)
 
 /* For these a record is not wanted. One that is refused for another is lost. */
-#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING | RING_GATE_FUSSY))
+#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING | RING_GATE_HINTS))
 
 /**
  * struct ring_sub - a sub-buffer; its index in the store is its id

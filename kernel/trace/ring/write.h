@@ -12,6 +12,7 @@
 #include <linux/sched/clock.h>
 #include <linux/unaligned.h>
 
+#include "base/clock.h"
 #include "base/rarely.h"
 #include "types.h"
 
@@ -113,7 +114,11 @@ static __always_inline u64 ring_read_clock(struct ring *ring)
 /* Whether this CPU's gate is open. It lets a tracer leave early, and promises nothing. */
 static __always_inline bool ring_is_open(struct ring *ring)
 {
-	return !(raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate) & RING_GATE_SHUT);
+	int gate = raw_atomic_read(&raw_cpu_ptr(ring->cpus)->gate);
+
+	if (likely(!(gate & (RING_GATE_SHUT | RING_GATE_WARY))))
+		return true;
+	return !(gate & RING_GATE_SHUT) && !called_by_clock();
 }
 
 /* Whether the caller has interrupted a writer, or was called by one. */
@@ -122,7 +127,7 @@ static __always_inline bool ring_is_entered(struct ring *ring)
 	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
 
 	return !(raw_atomic_read_acquire(&home->gate) &	/* order E */
-		 ~(RING_GATE_LEAVING | RING_GATE_FUSSY)) &&
+		 ~(RING_GATE_LEAVING | RING_GATE_HINTS)) &&
 	       (READ_ONCE(READ_ONCE(home->lane)->head) & RING_HEAD_DEPTH);
 }
 
@@ -132,8 +137,10 @@ static __always_inline bool ring_is_entered(struct ring *ring)
  */
 static __always_inline bool ring_turns_away(struct ring_lane *lane, int gate)
 {
-	if (gate & RING_GATE_SHUT)
+	if (gate & RING_GATE_SHUT || called_by_clock())
 		return true;
+	if (!(gate & ~RING_GATE_HINTS))
+		return false;
 	if (!(gate & RING_GATE_REBUILD) &&
 	    (cpu_online(raw_smp_processor_id()) || !is_idle_task(current)))
 		return false;
@@ -180,8 +187,9 @@ static __always_inline bool ring_take(struct ring_lane *lane, unsigned long padd
  * @claim: for ring_publish() or ring_discard(), one of which must follow success
  *
  * Context: Any, with preemption disabled until the claim ends.
- * Return: The record's data, aligned to 4 bytes. NULL if the gate is shut, or
- * else the record is counted as lost: full ring, recursion, or too big.
+ * Return: The record's data, aligned to 4 bytes. NULL if the gate is shut or the
+ * call is a clock's own. Otherwise a NULL is counted as a lost record: the ring is
+ * full, writers are nested too deep, or the record is too big.
  */
 static __always_inline void *ring_claim(struct ring *ring, unsigned int size, unsigned int pc,
 					struct ring_claim *claim)

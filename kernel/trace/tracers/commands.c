@@ -90,7 +90,7 @@ static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace
 	if (token < 0)
 		return;
 	/* Pairs with the release in put_in_force(), which follows the counts. */
-	if (smp_load_acquire(&armed->in_force) &&
+	if (smp_load_acquire(&armed->in_force) && !called_by_clock() &&
 	    (!action->command->wanted || action->command->wanted(action->tr, action->data)) &&
 	    use_count(counter_of(armed, ip)))
 		action->command->run(action->tr, action->data, ip);

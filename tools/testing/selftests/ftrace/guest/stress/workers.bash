@@ -3,7 +3,7 @@
 # What churn.sh does all at once. Each worker is a function that does one operation, on
 # settings of its own, and reads them back. It returns 1 if it was told "busy".
 
-workers=(tracers filters commands events triggers options clocks sizes subbufs snapshots profilers
+workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
 	instances probes modules cpus tasks readers)
 
 # While resets come at any moment, no setting can be relied on.
@@ -137,6 +137,33 @@ clocks() {
 	pick clock local global mono counter boot uptime
 	# A histogram of time stamps chooses the global one.
 	try trace_clock "$clock" && shows trace_clock "*\[@($clock|global)\]*"
+}
+
+# Two instances trace the driver that their own clocks call, and everybody else's.
+clock_sources() {
+	local in sources=/sys/devices/system/clocksource/clocksource0 before driver=arch_counter_read
+
+	read -r before <$sources/current_clocksource
+	if [ "$HOSTTYPE" = x86_64 ]; then
+		put $sources/current_clocksource acpi_pm
+		driver=acpi_pm_read
+	fi
+	for in in instances/clock{1,2}; do
+		mkdir $in || fail "cannot make an instance"
+		pick clock mono mono_raw boot tai
+		pick tracer function function_graph
+		put $in/trace_clock "$clock"
+		put $in/set_ftrace_filter $driver
+		put $in/current_tracer "$tracer"
+	done
+	nap
+	for in in instances/clock{1,2}; do
+		put $in/tracing_on 0
+		lacks "the clocks' own calls" "$driver <-.*_fast_ns" $in/trace
+		rmdir $in || fail "$in stays$(last_error)"
+	done
+	put $sources/current_clocksource "$before"
+	sleep 1
 }
 
 sizes() {

@@ -179,6 +179,9 @@ struct cpumask { unsigned int bits; };
 #define is_idle_task(task)		reported_dead
 #define num_online_cpus()		1
 #define per_cpu_ptr(p, cpu)		((p) + (cpu))
+#define DECLARE_PER_CPU(type, name)	extern __thread type name
+#define raw_cpu_read(name)		(name)
+#define trace_clock_local()		default_clock()
 #define raw_cpu_ptr(p)			((p) + this_cpu)
 #define cpuhp_setup_state(state, name, up, down) follow_cpus(up, down)
 #define cpuhp_setup_state_nocalls(state, name, up, down) 0

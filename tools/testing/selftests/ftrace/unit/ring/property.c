@@ -443,6 +443,23 @@ static void sleepers_wake_at_their_mark(void)
 	CHECK(write_many(1, SMALL) && wakeups == 1);
 }
 
+static void a_clocks_own_calls_leave_no_mark(void)
+{
+	struct ring_stats stats;
+
+	ring_set_wary(ring, true);
+	CHECK(ring_is_open(ring) && write_many(1, SMALL));
+	clock_reader = clock_context();
+	CHECK(!ring_is_open(ring) && !ring_claim(ring, SMALL, 0, &(struct ring_claim){}));
+	this_is_nmi = true;
+	CHECK(ring_is_open(ring) && write_many(1, SMALL));
+	this_is_nmi = false;
+	clock_reader = 0;
+
+	ring_get_stats(ring, 0, &stats);
+	CHECK(stats.entries == 2 && !stats.dropped);
+}
+
 static void swap_moves_records_only(void)
 {
 	twin = ring_create_twin(ring);
@@ -602,6 +619,7 @@ int main(void)
 	RUN(readers_share_one_budget);
 	RUN(dump_does_not_wait_for_the_lock);
 	RUN(sleepers_wake_at_their_mark);
+	RUN(a_clocks_own_calls_leave_no_mark);
 	RUN(swap_moves_records_only);
 	for (seed = first; seed < first + count; seed++)
 		RUN(random_sequence);

@@ -1,0 +1,42 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The calls that a ring's clock makes are in no trace and in no count. Other calls of that driver are.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+sources=/sys/devices/system/clocksource/clocksource0
+if [ "$HOSTTYPE" = x86_64 ]; then
+	grep -qw acpi_pm $sources/available_clocksource || skip "there is no clock source that can be traced"
+	before=$(<$sources/current_clocksource)
+	trap 'echo "$before" >$sources/current_clocksource' EXIT
+	put $sources/current_clocksource acpi_pm
+	driver=acpi_pm_read
+else
+	driver=arch_counter_read
+fi
+
+mkdir instances/{mono,boot,graph,local}
+put instances/mono/trace_clock mono
+put instances/boot/trace_clock boot
+put instances/graph/trace_clock tai
+for in in instances/*; do
+	put "$in/tracing_on" 0
+	put "$in/set_ftrace_filter" "$driver check_kill_permission"
+	put "$in/current_tracer" function
+done
+put instances/graph/current_tracer function_graph
+put instances/graph/options/funcgraph-retaddr 1
+put instances/boot/options/func-no-repeats 1
+
+for in in instances/*; do put "$in/tracing_on" 1; done
+pokes 50
+sleep 0.05
+for in in instances/*; do put "$in/tracing_on" 0; done
+
+for in in instances/*; do
+	same "what $in lost" "$(cat "$in"/per_cpu/cpu*/stats | awk '/overrun|dropped/ { n += $NF } END { print n }')" 0
+	has "$in: the kernel's own use of the clock source" "$driver" "$in/trace"
+	lacks "$in: the tracer's" "$driver.*<-.*_fast_ns" "$in/trace"
+done
+same "calls under mono" "$(count check_kill_permission instances/mono/trace)" 50
+same "calls under local" "$(count check_kill_permission instances/local/trace)" 50
