@@ -5,7 +5,13 @@
 
 #include <linux/module.h>
 
+/* Returns false to stop the walk. It must not sleep. */
+typedef bool (*symbol_visitor)(const char *name, unsigned long addr, void *data);
+
 #ifdef CONFIG_MODULES
+
+/* Returns false if @visit did. Needs CONFIG_KALLSYMS. */
+bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data);
 
 /* A module that is not there counts as going. */
 static inline int module_state_of(const char *name)
@@ -20,6 +26,11 @@ static inline int module_state_of(const char *name)
 #else
 
 enum { MODULE_STATE_LIVE, MODULE_STATE_COMING, MODULE_STATE_GOING };
+
+static inline bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
+{
+	return true;
+}
 
 static inline int module_state_of(const char *name) { return MODULE_STATE_GOING; }
 

@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "base/seq.h"
+#include "base/unloaded.h"
 
 #define SLOT_BITS	13
 #define SLOTS		BIT(SLOT_BITS)
@@ -77,6 +78,12 @@ static void look_up(struct trace_seq *s, unsigned long address, enum name_style 
 	trace_seq_puts(s, name);
 }
 
+/* Trampolines and BPF programs come and go unannounced, and reused text is named by the time. */
+static bool has_one_name(unsigned long address)
+{
+	return is_ksym_addr(address) || (is_module_text_address(address) && !unloaded_overlaps(address));
+}
+
 static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsigned long address,
 			   enum name_style style)
 {
@@ -86,8 +93,7 @@ static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsign
 	look_up(s, address, style);
 	len = trace_seq_buffer_ptr(s) - name;
 
-	/* Trampolines and BPF programs come and go unannounced. */
-	if (!cache || s->full || !(is_ksym_addr(address) || is_module_text_address(address)))
+	if (!cache || s->full || !has_one_name(address))
 		return;
 	if (cache->names >= SLOTS * 3 / 4 || cache->bytes + len > TEXT_BYTES)
 		forget_all(cache);

@@ -76,14 +76,15 @@ static void put_direction(struct trace_seq *s, const struct blk_io_trace *note)
 	trace_seq_printf(s, "%3s ", letters);
 }
 
-static void put_details(struct trace_seq *s, const struct blk_io_trace *note, enum tail tail)
+static void put_details(struct text_reader *reader, const struct blk_io_trace *note, enum tail tail)
 {
+	struct trace_seq *s = &reader->iter.seq;
 	const void *extra = (const void *)(note + 1) + cgroup_len(note);
 	const struct blk_io_trace_remap *remap = extra;
 	unsigned int sectors = note->bytes >> SECTOR_SHIFT;
 	char comm[TEXT_COMM_SIZE];
 
-	text_comm(note->pid, comm, NULL);
+	text_comm(reader, note->pid, comm);
 	switch (tail) {
 	case TASK:
 		if (is_in(note, BLK_TC_PC))
@@ -154,7 +155,7 @@ static void put_note(struct text_reader *reader, bool classic)
 		put_cgroup(reader, note);
 	trace_seq_printf(s, "%2s ", text_option(reader, OPT_VERBOSE) ? kind->word : kind->letter);
 	put_direction(s, note);
-	put_details(s, note, kind->tail);
+	put_details(reader, note, kind->tail);
 }
 
 /* As a relay channel has it, so that blkparse can read trace_pipe. */

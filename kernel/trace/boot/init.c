@@ -15,8 +15,6 @@ void __init early_trace_init(void)
 {
 	if (scratch_init() || instances_init())
 		panic("tracing: no memory for the top-level instance");
-	scoped_guard(mutex, &trace_mutex)
-		comms_resize(DEFAULT_SAVED_COMMS);
 	latency_init();
 	text_printers_init();
 	tracer_register(&nop_tracer);
@@ -29,7 +27,7 @@ void __init early_trace_init(void)
 /* RCU works now, and so do tracepoints. */
 void __init trace_init(void)
 {
-	comms_follow_renames();
+	comms_follow_tasks();
 	events_init();
 	hist_init();
 	text_printers_settle();

@@ -3,6 +3,7 @@
 #include <linux/export.h>
 #include <linux/kernel.h>
 
+#include "instance/comms.h"
 #include "instance/latency.h"
 
 unsigned long default_ring_bytes = 1408 * 1024;
@@ -14,6 +15,9 @@ int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct
 	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
 		return refuse(why, -EINVAL, NEVER_ONLINE, cpu);
 	err = cpu == RING_ALL_CPUS ? 0 : instance_expand(tr, why);
+	if (err)
+		return err;
+	err = comms_start(why);
 	if (err)
 		return err;
 	err = ring_resize(tr->ring, bytes, cpu);
@@ -62,6 +66,8 @@ void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 	ring_set_clock(tr->ring, clock->read);
 	WRITE_ONCE(tr->clock, clock);
 	instances_guard_clocks();
+	/* Without memory, tasks whose pids were given out again show as unknown. */
+	comms_serve(tr, NULL);
 	instance_update_tracer(tr, NULL);
 	tr->cleared_at = ring_now(tr->ring);
 	latency_forget_report(tr);

@@ -6,6 +6,10 @@
 #include <linux/percpu.h>
 #include <linux/sched.h>
 
+struct refusal;
+struct trace_array;
+struct viewpoint;
+
 #define DEFAULT_SAVED_COMMS	8192
 #define MAX_SAVED_COMMS		32768
 
@@ -27,14 +31,20 @@ static __always_inline bool comms_has_current(void)
 /* For a task that a record only mentions. The caller has disabled preemption. */
 void comms_save(const struct task_struct *task);
 
-/* From any context. An unknown task is called "<...>". The name is not escaped. */
-void comms_find(pid_t pid, struct task_name *name);
+/*
+ * Who had @pid at the time of @view, from any context. An unknown task is called
+ * "<...>". The name is not escaped. Returns whether it holds for later records too.
+ */
+bool comms_find(pid_t pid, struct viewpoint *view, struct task_name *name);
 
 /* These need trace_mutex. */
+int comms_start(struct refusal *why);
+int comms_serve(struct trace_array *tr, struct refusal *why);
+void comms_trim(void);
 int comms_resize(unsigned int size);
 unsigned int comms_size(void);
 bool comms_get(unsigned int index, struct task_name *name);
 
-void comms_follow_renames(void);
+void comms_follow_tasks(void);
 
 #endif /* _TRACE_INSTANCE_COMMS_H */

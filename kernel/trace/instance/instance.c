@@ -4,6 +4,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "instance/comms.h"
 #include "instance/instance.h"
 #include "instance/printk.h"
 
@@ -163,7 +164,7 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 
-	err = set_up(tr, default_ring_bytes);
+	err = set_up(tr, default_ring_bytes) ?: comms_start(NULL) ?: comms_serve(tr, NULL);
 	inherit_options(tr->booted.options, top_instance.booted.options);
 	if (!tr->name || (systems && !tr->systems))
 		err = -ENOMEM;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitmap.h>
 
+#include "instance/comms.h"
 #include "instance/instance.h"
 #include "instance/printk.h"
 
@@ -130,6 +131,7 @@ static int adopt(struct trace_array *tr, const unsigned long *options, struct re
 		WRITE_ONCE(tr->options[i], options[i]);
 
 	return pid_filter_follow(&tr->function_pids, option_bit_on(tr, OPT_FUNCTION_FORK)) ?:
+	       comms_serve(tr, why) ?:
 	       instance_parts_tell_options(tr, why) ?:
 	       instance_update_tracer(tr, why);
 }

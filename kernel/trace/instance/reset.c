@@ -9,6 +9,7 @@
 #include <linux/init.h>
 
 #include "instance/comms.h"
+#include "instance/modules.h"
 #include "instance/printk.h"
 #include "instance/snapshot.h"
 
@@ -207,5 +208,8 @@ void instance_reset(struct trace_array *tr)
 	if (!tr->name)
 		reset_shared_settings(&reset);
 	reset_ring(tr, &reset);
+	instances_forget_modules();
+	if (!tr->name)
+		comms_trim();
 	count_the_rest(&reset);
 }

@@ -81,9 +81,6 @@ static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
 void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving);
 
 /* lock.c */
-void ring_spin_lock(struct ring_lock *lock);
-bool ring_spin_lock_unless_stuck(struct ring_lock *lock);
-void ring_spin_unlock(struct ring_lock *lock);
 void ring_lane_lock(struct ring_lane *lane);
 void ring_lane_unlock(struct ring_lane *lane);
 struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu);

@@ -23,6 +23,11 @@ static bool try_lock(struct ring_lock *lock)
 	       raw_atomic_try_cmpxchg_acquire(&lock->holder, &holder, raw_smp_processor_id() + 1);
 }
 
+bool ring_lock_is_mine(struct ring_lock *lock)
+{
+	return raw_atomic_read(&lock->holder) == raw_smp_processor_id() + 1;
+}
+
 void ring_spin_lock(struct ring_lock *lock)
 {
 	while (!try_lock(lock))
@@ -44,7 +49,7 @@ bool ring_spin_lock_unless_stuck(struct ring_lock *lock)
 		ring_spin_lock(lock);
 		return true;
 	}
-	if (raw_atomic_read(&lock->holder) == raw_smp_processor_id() + 1)
+	if (ring_lock_is_mine(lock))
 		return false;
 	for (int waited = 0; waited < PATIENCE_US; waited++) {
 		if (try_lock(lock))

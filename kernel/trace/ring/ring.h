@@ -86,6 +86,12 @@ int ring_park_twin(struct ring *twin, bool parked);
 void ring_clear(struct ring *ring, int cpu);
 void ring_set_clock(struct ring *ring, u64 (*clock)(void));
 
+/* lock.c: a lock that calls nothing traceable, for callers that have masked interrupts. */
+bool ring_lock_is_mine(struct ring_lock *lock);
+void ring_spin_lock(struct ring_lock *lock);
+bool ring_spin_lock_unless_stuck(struct ring_lock *lock);
+void ring_spin_unlock(struct ring_lock *lock);
+
 /* swap.c: any context. */
 int ring_swap(struct ring *a, struct ring *b, int cpu);
 

@@ -5,7 +5,6 @@
  * hooked are kept here for kallsyms until the module goes.
  */
 #include <linux/module.h>
-#include <linux/module_symbol.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
@@ -21,27 +20,6 @@ struct init_symbol {
 
 /* Newest first, since init text reuses addresses. Under sites_lock and RCU. */
 static LIST_HEAD(init_symbols);
-
-/* Returns false if @visit did. */
-bool sites_walk_module_symbols(struct module *mod, symbol_visitor visit, void *data)
-{
-	const struct mod_kallsyms *table;
-
-	/* The loader swaps the table for a smaller one when init is done. */
-	guard(rcu)();
-	table = rcu_dereference(mod->kallsyms);
-
-	for (unsigned int i = 1; i < table->num_symtab; i++) {
-		const Elf_Sym *sym = &table->symtab[i];
-		const char *name = table->strtab + sym->st_name;
-
-		if (sym->st_shndx == SHN_UNDEF || !*name || is_mapping_symbol(name))
-			continue;
-		if (!visit(name, kallsyms_symbol_value(sym), data))
-			return false;
-	}
-	return true;
-}
 
 static void remember(struct site_region *region, unsigned int index)
 {

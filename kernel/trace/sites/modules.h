@@ -5,12 +5,7 @@
 
 #include "sites/sites.h"
 
-/* Returns false to stop the walk. It must not sleep. */
-typedef bool (*symbol_visitor)(const char *name, unsigned long addr, void *data);
-
 #ifdef CONFIG_MODULES
-
-bool sites_walk_module_symbols(struct module *mod, symbol_visitor visit, void *data);
 
 void sites_remember_init_text(struct site_region *region);
 void sites_forget_init_text(struct module *mod);
@@ -18,11 +13,6 @@ int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *nam
 			    char *module_name);
 
 #else
-
-static inline bool sites_walk_module_symbols(struct module *mod, symbol_visitor visit, void *data)
-{
-	return true;
-}
 
 static inline int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *name,
 					  char *module_name)

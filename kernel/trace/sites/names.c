@@ -11,7 +11,7 @@
 #include <linux/slab.h>
 
 #include "../../kallsyms_internal.h"
-#include "sites/modules.h"
+#include "base/modules.h"
 #include "sites/sites.h"
 
 /* A first guess at the room that a name needs. */
@@ -142,7 +142,7 @@ static bool walk(struct site_region *region, struct site_names *names)
 	struct module_walk walk = { region, names };
 
 	if (region->mod)
-		return sites_walk_module_symbols(region->mod, visit_module_symbol, &walk);
+		return module_walk_symbols(region->mod, visit_module_symbol, &walk);
 	return walk_kernel(region, names);
 }
 

@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "base/btf_index.h"
+#include "base/unloaded.h"
 #include "text/internal.h"
 
 /* What a reader has learnt of the kernel or one module. A list of them. */
@@ -35,7 +36,7 @@ static bool find_owner(unsigned long ip, struct module **mod)
 #ifdef CONFIG_MODULES
 	guard(preempt)();
 	*mod = __module_text_address(ip);
-	return *mod && module_is_live(*mod);
+	return *mod && module_is_live(*mod) && !unloaded_owns(ip);
 #else
 	return false;
 #endif

@@ -2,13 +2,20 @@
 /* The columns before a record's own text: task, CPU, flags and time. */
 #include "text/internal.h"
 
-unsigned int text_comm(pid_t pid, char comm[TEXT_COMM_SIZE], pid_t *tgid)
+/* Returns whether the name holds for later records too. A pid of an earlier boot has none. */
+static bool find_task(struct text_reader *reader, pid_t pid, struct task_name *name)
 {
-	struct task_name name;
+	if (reader->origin == RING_THIS_BOOT || !pid)
+		return comms_find(pid, &reader->view, name);
+	*name = (struct task_name){ pid, 0, "<...>" };
+	return false;
+}
+
+static unsigned int escape_comm(const struct task_name *name, char comm[TEXT_COMM_SIZE])
+{
 	char *to = comm;
 
-	comms_find(pid, &name);
-	for (const char *from = name.comm; *from; from++) {
+	for (const char *from = name->comm; *from; from++) {
 		char letter = escape_letter(*from);
 
 		if (letter)
@@ -16,19 +23,15 @@ unsigned int text_comm(pid_t pid, char comm[TEXT_COMM_SIZE], pid_t *tgid)
 		*to++ = letter ?: *from;
 	}
 	*to = '\0';
-	if (tgid)
-		*tgid = name.tgid;
 	return to - comm;
 }
 
-/* A pid of an earlier boot is some other task's now. */
-static unsigned int comm_of(const struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE],
-			    pid_t *tgid)
+unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE])
 {
-	if (reader->origin == RING_THIS_BOOT || !pid)
-		return text_comm(pid, comm, tgid);
-	*tgid = 0;
-	return strscpy(comm, "<...>", TEXT_COMM_SIZE);
+	struct task_name name;
+
+	find_task(reader, pid, &name);
+	return escape_comm(&name, comm);
 }
 
 static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
@@ -88,9 +91,11 @@ void text_put_stamp(struct text_reader *reader, u64 stamp)
 /* "            bash-56      (     56) [001] ", kept while the task and CPU stay the same. */
 static noinline void describe_task(struct text_reader *reader)
 {
-	pid_t pid = reader->iter.ent->pid, tgid;
 	char comm[TEXT_COMM_SIZE], *to = reader->task.text;
-	unsigned int len = comm_of(reader, pid, comm, &tgid);
+	pid_t pid = reader->iter.ent->pid;
+	struct task_name name;
+	bool lasting = find_task(reader, pid, &name);
+	unsigned int len = escape_comm(&name, comm);
 
 	for (unsigned int column = len; column < TASK_COMM_LEN; column++)
 		*to++ = ' ';
@@ -99,7 +104,7 @@ static noinline void describe_task(struct text_reader *reader)
 	to = put_decimal(to, (u32)pid, -7);
 	if (text_option(reader, OPT_RECORD_TGID)) {
 		to = put_literal(to, " (");
-		to = tgid ? put_decimal(to, tgid, 7) : put_literal(to, "-------");
+		to = name.tgid ? put_decimal(to, name.tgid, 7) : put_literal(to, "-------");
 		*to++ = ')';
 	}
 	to = put_literal(to, " [");
@@ -107,7 +112,7 @@ static noinline void describe_task(struct text_reader *reader)
 	to = put_literal(to, "] ");
 
 	reader->task.pid = pid;
-	reader->task.cpu = reader->iter.cpu;
+	reader->task.cpu = lasting ? reader->iter.cpu : -1;
 	reader->task.len = to - reader->task.text;
 }
 
@@ -161,9 +166,8 @@ void put_latency_context(struct text_reader *reader, struct trace_seq *s,
 	struct trace_iterator *iter = &reader->iter;
 	u64 elapsed = text_elapsed(reader);
 	char comm[TEXT_COMM_SIZE];
-	pid_t tgid;
 
-	comm_of(reader, ent->pid, comm, &tgid);
+	text_comm(reader, ent->pid, comm);
 	if (text_option(reader, OPT_VERBOSE)) {
 		put_verbose_context(reader, s, comm, ent, elapsed, until_next);
 		return;

@@ -168,11 +168,13 @@ void put_lines(struct text_reader *reader, size_t wanted)
 
 	reader->last_printer = NULL;
 	reader->task.cpu = -1;
+	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
 	while (reader->iter.seq.seq.len < wanted && (lane = merge_current(reader))) {
 		put_line(reader, lane);
 		if (unlikely(reader->index % 1024 == 0))
 			break;
 	}
+	viewpoint_leave(&reader->view);
 }
 
 /* A lane that has lost all its records has no line for the notice to go with. */

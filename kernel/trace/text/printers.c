@@ -102,7 +102,7 @@ static void print_switch(struct trace_iterator *iter, struct trace_event *event)
 	const struct switch_record *record = (const void *)iter->ent;
 	char comm[TEXT_COMM_SIZE];
 
-	text_comm(record->next_pid, comm, NULL);
+	text_comm(text_reader_of(iter), record->next_pid, comm);
 	trace_seq_printf(&iter->seq, " %7d:%3d:%c %s [%03d] %7d:%3d:%c %s\n", record->prev_pid,
 			 record->prev_prio, task_index_to_char(record->prev_state),
 			 event->type == RECORD_WAKEUP ? "  +" : "==>", record->next_cpu,

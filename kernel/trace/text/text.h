@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "base/seq.h"
+#include "base/viewpoint.h"
 #include "instance/comms.h"
 #include "instance/instance.h"
 #include "instance/latency.h"
@@ -48,6 +49,7 @@ struct text_reader {
 	struct name_cache *names;
 	struct prototypes *prototypes;	/* arguments.c's */
 	enum ring_origin origin;	/* of the current record */
+	struct viewpoint view;		/* likewise */
 	unsigned long index;		/* records printed so far */
 	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
 	u64 dropped;			/* and refused by it */
@@ -132,9 +134,9 @@ static inline void text_put_name(struct text_reader *reader, unsigned long ip,
 	name_put(reader->names, &reader->iter.seq, ip, style);
 }
 
-/* A task's name with line breaks escaped. Returns its length. */
+/* Who had @pid at the time of the current record, with line breaks escaped. Returns the length. */
 #define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
-unsigned int text_comm(pid_t pid, char comm[TEXT_COMM_SIZE], pid_t *tgid);
+unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
 
 /* The mark for a long time: ' ' up to 10 us, then '+', '!', '#', '*', '@' and '$'. */
 char text_delay_mark(u64 ns);

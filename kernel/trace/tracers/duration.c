@@ -25,7 +25,7 @@ static char *put_columns(struct text_reader *reader, char *to, u64 start)
 	if (shows(reader, SHOW_CPU))
 		to = graph_put_cpu(to, reader->iter.cpu);
 	if (shows(reader, SHOW_PROC))
-		to = put_literal(graph_put_task(to, reader->iter.ent->pid), " | ");
+		to = put_literal(graph_put_task(reader, to, reader->iter.ent->pid), " | ");
 	if (shows(reader, SHOW_ABSTIME)) {
 		to = put_decimal(to, start / NSEC_PER_SEC, 5);
 		*to++ = '.';

@@ -150,7 +150,7 @@ static inline bool is_infallible(unsigned long ip) { return false; }
 #define GRAPH_LEAD_MAX		(4 * GRAPH_COLUMN_MAX + 2 * GRAPH_MAX_FRAMES + 8)
 
 char *graph_put_cpu(char *to, int cpu);
-char *graph_put_task(char *to, pid_t pid);
+char *graph_put_task(struct text_reader *reader, char *to, pid_t pid);
 char *graph_put_duration(char *to, u64 ns);
 void graph_put_comment(struct text_reader *reader);
 void graph_put_overruns(struct text_reader *reader);

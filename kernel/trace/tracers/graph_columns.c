@@ -17,13 +17,12 @@ char *graph_put_cpu(char *to, int cpu)
 }
 
 /* "name-pid", centred. */
-char *graph_put_task(char *to, pid_t pid)
+char *graph_put_task(struct text_reader *reader, char *to, pid_t pid)
 {
 	char text[TEXT_COMM_SIZE + DECIMAL_DIGITS], *end;
 	int len, spare;
-	pid_t tgid;
 
-	end = text + min(text_comm(pid, text, &tgid), TASK_NAME_MAX);
+	end = text + min(text_comm(reader, pid, text), TASK_NAME_MAX);
 	*end++ = '-';
 	len = put_decimal(end, (unsigned int)pid, 0) - text;
 

@@ -67,7 +67,7 @@ static __always_inline char *put_context(const struct line *line)
 	if (line->options & OPT(CPU))
 		to = graph_put_cpu(to, iter->cpu);
 	if (line->options & OPT(PROC))
-		to = put_literal(graph_put_task(to, iter->ent->pid), " | ");
+		to = put_literal(graph_put_task(line->reader, to, iter->ent->pid), " | ");
 	if (text_option(line->reader, OPT_LATENCY_FORMAT)) {
 		*to++ = ' ';
 		seq_advance(line->s, to);
@@ -107,8 +107,8 @@ static noinline void put_task_switch(const struct line *line, pid_t next)
 	if (!to)
 		return;
 	to = graph_put_cpu(put_literal(to, rule), line->reader->iter.cpu);
-	to = put_literal(graph_put_task(to, line->view->pid), " => ");
-	to = put_literal(graph_put_task(to, next), "\n");
+	to = put_literal(graph_put_task(line->reader, to, line->view->pid), " => ");
+	to = put_literal(graph_put_task(line->reader, to, next), "\n");
 	seq_advance(line->s, put_literal(put_literal(to, rule), "\n"));
 }
 

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The names of functions whose text has been freed, for the records that point there. */
+#ifndef _TRACE_BASE_UNLOADED_H
+#define _TRACE_BASE_UNLOADED_H
+
+#include <linux/module.h>
+
+#include "base/clock.h"
+
+#if defined(CONFIG_MODULES) && defined(CONFIG_KALLSYMS)
+
+/* These two may sleep, and their callers exclude each other. */
+void unloaded_keep(struct module *mod, enum mod_mem_type type);
+/* Drops the text that was freed before @oldest, which has a time for each named clock. */
+void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS]);
+
+/* Whether @address lies in text that is kept, and whether the record in hand is of that time. */
+bool unloaded_overlaps(unsigned long address);
+bool unloaded_owns(unsigned long address);
+
+#else
+
+static inline bool unloaded_overlaps(unsigned long address) { return false; }
+static inline bool unloaded_owns(unsigned long address) { return false; }
+
+#endif
+
+#endif /* _TRACE_BASE_UNLOADED_H */

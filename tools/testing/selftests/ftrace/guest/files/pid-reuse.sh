@@ -1,0 +1,49 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A record keeps its writer's name when the pid goes to another task, under every kind of clock.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+pid_max=$(</proc/sys/kernel/pid_max)
+trap 'echo $pid_max >/proc/sys/kernel/pid_max' EXIT
+put /proc/sys/kernel/pid_max 310
+pid=305
+pin 0
+
+# as NAME [TEXT]: fork until the pid comes round, take the name, and write a marker.
+as() {
+	until (
+		[ $BASHPID = $pid ] || exit 1
+		echo -n "$1" >/proc/self/comm
+		[ $# = 1 ] || echo "$2" >trace_marker
+	); do :; done
+}
+
+# Each marker as WRITER=TEXT.
+writers() { sed -nE "s/^ *([^ ]+)-$pid .*: ([a-z]+)$/\1=\2/p" trace | xargs; }
+
+for clock in local counter mono; do
+	put trace_clock $clock
+	as first a
+	as bystander
+	same "$clock, after a task that wrote nothing" "$(writers)" "first=a"
+	as second b
+	as second c
+	as third d
+	same "$clock" "$(writers)" "first=a second=b second=c third=d"
+	same "$clock: saved_cmdlines" "$(grep "^$pid " saved_cmdlines)" "$pid third"
+done
+
+put options/latency-format 1
+same "the latency format" "$(writers)" "first=a second=b second=c third=d"
+put options/latency-format 0
+put saved_cmdlines_size 1000
+same "after a resize" "$(writers)" "first=a second=b second=c third=d"
+
+# A name that has been pushed out is unknown, and not that of the pid's next holder.
+put trace_clock local
+as first a
+put saved_cmdlines_size 1
+sleep 0.3
+as second b
+same "a forgotten task" "$(writers)" "<...>=a second=b"

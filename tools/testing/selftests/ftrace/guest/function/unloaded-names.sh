@@ -1,0 +1,67 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A module's functions keep their names when the next module gets their addresses.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+text_of() { cat "/sys/module/$1/sections/.text"; }
+calls() { sed -nE 's/.*: ([a-z_]+)( \[[a-z_]+\])? <-.*/\1/p' trace | xargs; }
+
+# A word with ":mod:" waits for one load.
+visit() {
+	add set_ftrace_filter ':mod:visitor'
+	load visitor
+	where=$(text_of visitor)
+	unload visitor
+}
+
+replace() {
+	add set_ftrace_filter ':mod:successor'
+	load successor
+}
+
+put set_ftrace_filter vfs_mkdir
+put current_tracer function
+for clock in local counter; do
+	put trace_clock $clock
+	visit
+	same "$clock, after the unload" "$(calls)" "visitor_arrive visitor_work"
+	replace
+	same "the next module's address" "$(text_of successor)" "$where"
+	same "$clock, beside the next module" "$(calls)" \
+		"visitor_arrive visitor_work successor_arrive successor_work"
+	unload successor
+done
+
+put options/sym-offset 1
+has "offsets" ': visitor_work\+0x[0-9a-f]+/0x[0-9a-f]+ \[visitor\] <-visitor_arrive\+0x[0-9a-f]+/0x[0-9a-f]+ \[visitor\]$'
+put options/sym-offset 0
+
+fresh
+add set_ftrace_filter ':mod:visitor'
+modprobe -d "$MODULES" visitor refuse=1 2>/dev/null && fail "the module's init did not fail"
+replace
+same "after an init that failed" "$(calls)" "visitor_arrive visitor_work successor_arrive successor_work"
+unload successor
+
+put current_tracer function_graph
+visit
+put snapshot 1
+replace
+same "a graph in the snapshot" "$(grep -oE '[a-z]+_(arrive|work)' snapshot | uniq | head -n 2 | xargs)" \
+	"visitor_arrive visitor_work"
+unload successor
+
+put current_tracer nop
+[ "$HOSTTYPE" = x86_64 ] && pc=%ip || pc=%pc
+put kprobe_events "p:called visitor:visitor_work here=$pc:symbol"
+put events/kprobes/called/enable 1
+put options/stacktrace 1
+visit
+replace
+has "a probe's place" ' called: \(visitor_work\+'
+has "a stack" '^ => visitor_arrive'
+# This one prints its addresses through the kernel's own "%pS".
+has "a probe's symbol" ' here=visitor_work\+'
+lacks "the probe" successor
+unload successor
