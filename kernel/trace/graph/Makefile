@@ -3,4 +3,4 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 CFLAGS_probe.o += $(CC_FLAGS_FTRACE)
 
-obj-y += discount.o probe.o stack.o tasks.o users.o
+obj-y += discount.o log.o probe.o stack.o tasks.o users.o

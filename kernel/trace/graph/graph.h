@@ -55,6 +55,7 @@ struct graph_frame {
  * @slept: running total of what GRAPH_NO_SLEEP leaves out
  * @cost: running total of what GRAPH_NO_COST leaves out
  * @fregs: the registers of the call being entered, or NULL; see graph_want_regs()
+ * @log: there while a user has @logs set; see log.h
  * @rcu: unwinders on other CPUs may be looking when the stack is freed
  * @frames: outermost first, after one that stays empty
  */
@@ -65,7 +66,10 @@ struct graph_stack {
 	u64			slept;
 	u64			cost;
 	union {
-		struct ftrace_regs	*fregs;
+		struct {
+			struct ftrace_regs	*fregs;
+			struct graph_log	*log;
+		};
 		struct rcu_head		rcu;
 	};
 	struct graph_frame	frames[];
@@ -73,6 +77,13 @@ struct graph_stack {
 
 #define GRAPH_MAX_FRAMES \
 	((GRAPH_STACK_SIZE - sizeof(struct graph_stack)) / sizeof(struct graph_frame) - 1)
+
+struct graph_user;
+
+typedef bool (*graph_enter_t)(struct graph_user *user, struct graph_stack *stack,
+			      struct graph_frame *frame, struct graph_frame *caller);
+typedef void (*graph_leave_t)(struct graph_user *user, struct graph_stack *stack,
+			      struct graph_frame *frame, unsigned long retval);
 
 /**
  * struct graph_user - a listener to calls and returns
@@ -83,33 +94,50 @@ struct graph_stack {
  * @overruns: calls that it was not told of, since it was registered
  * @id: an index into the table of users, and above it a generation
  * @discounts: for calls that begin from now on; see graph_set_discounts()
+ * @logs: its callbacks use the tasks' logs
  *
  * The callbacks run in any context, with interrupts masked, and never nest on
  * one CPU. What they call is not reported to any user.
  */
 struct graph_user {
 	struct ftrace_ops	ops;
-	bool			(*enter)(struct graph_user *user, struct graph_stack *stack,
-					 struct graph_frame *frame, struct graph_frame *caller);
-	void			(*leave)(struct graph_user *user, struct graph_stack *stack,
-					 struct graph_frame *frame, unsigned long retval);
+	graph_enter_t		enter;
+	graph_leave_t		leave;
 	atomic_long_t		overruns;
 	u16			id;
 	u8			discounts;
+	bool			logs;
 };
 
 int graph_register(struct graph_user *user, unsigned int discounts);
 void graph_unregister(struct graph_user *user);
 int graph_set_discounts(struct graph_user *user, unsigned int discounts);
+int graph_set_callbacks(struct graph_user *user, graph_enter_t enter, graph_leave_t leave,
+			bool logs);
 void graph_want_regs(struct graph_user *user, bool wanted);
 void graph_forget_calls(struct graph_user *user);
 
-static __always_inline unsigned long graph_ip(const struct graph_frame *frame)
+/* With a user's @ops, another hook can call this to report a call that the user's filters do not. */
+void graph_hook_with_regs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			  struct ftrace_regs *fregs);
+
+static __always_inline unsigned long graph_site_ip(s32 site)
 {
-	return (unsigned long)_stext + frame->site;
+	return (unsigned long)_stext + site;
 }
 
-/* Return: the same user's call around @frame, whose depth is not 0. */
+static __always_inline unsigned long graph_ip(const struct graph_frame *frame)
+{
+	return graph_site_ip(frame->site);
+}
+
+/* Return: where the call returns to, even if another user has hooked it first. */
+static __always_inline unsigned long graph_return_address(const struct graph_frame *frame)
+{
+	return ftrace_graph_ret_addr(current, NULL, frame->ret, (void *)frame->key);
+}
+
+/* Return: the same user's call around @frame, which must have one. */
 static __always_inline struct graph_frame *graph_caller(struct graph_frame *frame)
 {
 	u16 owner = frame->owner;

@@ -15,6 +15,12 @@ static __always_inline struct graph_stack *graph_stack_of(struct task_struct *ta
 	return (struct graph_stack *)READ_ONCE(task->ret_stack);
 }
 
+static __always_inline void graph_count_overrun(struct graph_user *user)
+{
+	raw_atomic_inc(&current->trace_overrun);
+	raw_atomic_long_inc(&user->overruns);
+}
+
 /* users.c. The lock covers the table, and all else that follows from who is in it. */
 extern struct mutex graph_lock;
 extern struct graph_user *graph_users[GRAPH_MAX_USERS];
@@ -25,12 +31,12 @@ void graph_detach(struct graph_user *user);
 /* stack.c */
 void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		struct ftrace_regs *fregs);
-void graph_hook_with_regs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			  struct ftrace_regs *fregs);
 
 /* tasks.c */
 int graph_stacks_get(void);
 void graph_stacks_put(void);
+int graph_logs_get(void);
+void graph_logs_put(void);
 void graph_stack_missed(void);
 
 /* discount.c */

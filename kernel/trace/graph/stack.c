@@ -40,12 +40,6 @@ static __always_inline void pause_add(struct task_struct *task, int n)
 	barrier();
 }
 
-static __always_inline void count_overrun(struct graph_user *user)
-{
-	raw_atomic_inc(&current->trace_overrun);
-	raw_atomic_long_inc(&user->overruns);
-}
-
 static __always_inline void hook_begin(struct graph_stack *stack, unsigned long irq_flags,
 				       bool timed)
 {
@@ -85,7 +79,7 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 	u16 id = READ_ONCE(user->id);
 
 	if (unlikely(caller == &stack->frames[GRAPH_MAX_FRAMES])) {
-		count_overrun(user);
+		graph_count_overrun(user);
 		return false;
 	}
 	frame->ret = *slot;
@@ -110,7 +104,7 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 
 static noinline void miss_stack(struct graph_user *user, unsigned long irq_flags)
 {
-	count_overrun(user);
+	graph_count_overrun(user);
 	graph_stack_missed();
 	raw_local_irq_restore(irq_flags);
 }
@@ -126,7 +120,7 @@ static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 
 	if (unlikely(raw_atomic_read(&current->tracing_graph_pause))) {
 		if (in_nmi())
-			count_overrun(user);
+			graph_count_overrun(user);
 		return;
 	}
 

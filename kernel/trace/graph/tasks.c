@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Every task has a shadow stack while there is a user, and none otherwise.
+ * Likewise its stack has a log while a user needs one.
  *
  * When the last user leaves, many tasks are asleep inside hooked calls and may
  * stay so for good. Their return addresses are put back, so that their stacks
@@ -17,14 +18,15 @@
 #include <linux/workqueue.h>
 
 #include "graph/internal.h"
+#include "graph/log.h"
 
 #define FIRST_RETRY	(HZ / 20)
 #define LAST_RETRY	(60 * HZ)
 #define BATCH		64
 
-static struct kmem_cache *stack_cache;
+static struct kmem_cache *stack_cache, *log_cache;
 static atomic_t nr_stacks;
-static unsigned int nr_users;
+static unsigned int nr_users, nr_log_users;
 static unsigned long retry_delay;
 
 /* Idle tasks are in no list of tasks. */
@@ -33,7 +35,22 @@ static struct task_struct *idle_tasks[NR_CPUS];
 static void settle(struct work_struct *work);
 static DECLARE_DEFERRABLE_WORK(settle_work, settle);
 
-static struct graph_stack *stack_alloc(void)
+static void *log_alloc(void)
+{
+	struct graph_log *log = kmem_cache_alloc(log_cache, GFP_KERNEL | __GFP_NOWARN);
+
+	if (log)
+		log->end = log->calls;
+	return log;
+}
+
+static void log_free(void *log)
+{
+	if (log)
+		kmem_cache_free(log_cache, log);
+}
+
+static void *stack_alloc(void)
 {
 	struct graph_stack *stack = kmem_cache_alloc(stack_cache, GFP_KERNEL | __GFP_NOWARN);
 
@@ -46,9 +63,12 @@ static struct graph_stack *stack_alloc(void)
 	return stack;
 }
 
-static void stack_free(struct graph_stack *stack)
+static void stack_free(void *memory)
 {
+	struct graph_stack *stack = memory;
+
 	if (stack) {
+		log_free(stack->log);
 		kmem_cache_free(stack_cache, stack);
 		atomic_dec(&nr_stacks);
 	}
@@ -78,10 +98,10 @@ static bool visit_tasks(bool (*visit)(struct task_struct *task, void *arg), void
 	return true;
 }
 
-/* Stacks in hand, since a walk over the tasks cannot sleep to allocate. */
+/* Stacks or logs in hand, since a walk over the tasks cannot sleep to allocate. */
 struct supply {
-	struct graph_stack	*stacks[BATCH];
-	unsigned int		nr;
+	void		*items[BATCH];
+	unsigned int	nr;
 };
 
 static bool give_stack(struct task_struct *task, void *arg)
@@ -95,24 +115,49 @@ static bool give_stack(struct task_struct *task, void *arg)
 	atomic_set(&task->trace_overrun, 0);
 	task->ftrace_timestamp = 0;
 	/* Pairs with the dependent loads after graph_stack_of(). */
-	smp_store_release(&task->ret_stack, (unsigned long *)supply->stacks[--supply->nr]);
+	smp_store_release(&task->ret_stack, supply->items[--supply->nr]);
 	return true;
 }
 
-static int give_stacks(void)
+static bool give_log(struct task_struct *task, void *arg)
+{
+	struct graph_stack *stack = graph_stack_of(task);
+	struct supply *supply = arg;
+
+	if (!stack || stack->log)
+		return true;
+	if (!supply->nr)
+		return false;
+	/* Pairs with the dependent loads in graph_log_add(). */
+	smp_store_release(&stack->log, supply->items[--supply->nr]);
+	return true;
+}
+
+static int give_all(bool (*give)(struct task_struct *task, void *supply), void *(*alloc)(void),
+		    void (*free)(void *item))
 {
 	struct supply supply = {};
 	int err = 0;
 
-	while (!err && !visit_tasks(give_stack, &supply)) {
-		while (supply.nr < BATCH && (supply.stacks[supply.nr] = stack_alloc()))
+	while (!err && !visit_tasks(give, &supply)) {
+		while (supply.nr < BATCH && (supply.items[supply.nr] = alloc()))
 			supply.nr++;
 		if (!supply.nr)
 			err = -ENOMEM;
 	}
 	while (supply.nr)
-		stack_free(supply.stacks[--supply.nr]);
+		free(supply.items[--supply.nr]);
 	return err;
+}
+
+static int give_stacks(void)
+{
+	return give_all(give_stack, stack_alloc, stack_free);
+}
+
+static int give_logs(void)
+{
+	return give_all(give_log, log_alloc, log_free);
 }
 
 static bool put_back(struct task_struct *task, const struct graph_frame *frame)
@@ -163,6 +208,7 @@ static bool take_stack(struct task_struct *task, void *arg)
 	/* With no user, an empty stack stays empty. */
 	if (READ_ONCE(stack->top) == stack->frames) {
 		WRITE_ONCE(task->ret_stack, NULL);
+		log_free(stack->log);
 		call_rcu(&stack->rcu, stack_free_rcu);
 		atomic_dec(&nr_stacks);
 	}
@@ -190,7 +236,7 @@ static void settle(struct work_struct *work)
 	guard(mutex)(&graph_lock);
 	if (!nr_users)
 		take_stacks();
-	else if (give_stacks())
+	else if (give_stacks() || (nr_log_users && give_logs()))
 		settle_later();
 }
 
@@ -223,6 +269,43 @@ void graph_stacks_put(void)
 	}
 }
 
+/* The caller holds graph_lock and has got the stacks, as for graph_logs_put(). */
+int graph_logs_get(void)
+{
+	int err;
+
+	if (!log_cache)
+		log_cache = kmem_cache_create("graph_log", GRAPH_LOG_SIZE, 0, SLAB_NO_MERGE, NULL);
+	if (!log_cache)
+		return -ENOMEM;
+
+	/* Pairs with the acquire in ftrace_graph_init_task(), for the sake of log_cache. */
+	smp_store_release(&nr_log_users, nr_log_users + 1);
+	err = give_logs();
+	if (err)
+		graph_logs_put();
+	return err;
+}
+
+static bool take_log(struct task_struct *task, void *arg)
+{
+	struct graph_stack *stack = graph_stack_of(task);
+
+	if (stack) {
+		log_free(stack->log);
+		stack->log = NULL;
+	}
+	return true;
+}
+
+/* The user's callbacks are over. A task that is half forked keeps its log as long as its stack. */
+void graph_logs_put(void)
+{
+	WRITE_ONCE(nr_log_users, nr_log_users - 1);
+	if (!nr_log_users)
+		visit_tasks(take_log, NULL);
+}
+
 static void settle_now(struct irq_work *work)
 {
 	if (system_wq)
@@ -230,7 +313,7 @@ static void settle_now(struct irq_work *work)
 }
 
 /*
- * The current task has no stack: it was half forked when the first user came,
+ * The current task has no stack or no log: it was half forked when the first user came,
  * or memory was short. Called from a hook, so the remedy takes two steps.
  */
 void graph_stack_missed(void)
@@ -246,11 +329,16 @@ void graph_stack_missed(void)
 /* @task is a fresh copy of its parent, but starts on an empty kernel stack. */
 void ftrace_graph_init_task(struct task_struct *task)
 {
+	/* Pairs with the release in graph_stacks_get(). */
+	struct graph_stack *stack = smp_load_acquire(&nr_users) ? stack_alloc() : NULL;
+
+	/* Pairs with the release in graph_logs_get(). */
+	if (stack && smp_load_acquire(&nr_log_users))
+		stack->log = log_alloc();
 	atomic_set(&task->tracing_graph_pause, 0);
 	atomic_set(&task->trace_overrun, 0);
 	task->ftrace_timestamp = 0;
-	/* Pairs with the release in graph_stacks_get(). */
-	task->ret_stack = smp_load_acquire(&nr_users) ? (unsigned long *)stack_alloc() : NULL;
+	task->ret_stack = (unsigned long *)stack;
 }
 
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)

@@ -7,6 +7,8 @@
  * the table, and each graph_forget_calls(), brings a new generation into the id.
  * Frames of an older one return as they should, but nobody is told.
  */
+#include <linux/kprobes.h>
+
 #include "graph/internal.h"
 #include "hooks/hooks.h"
 
@@ -60,7 +62,7 @@ void graph_detach(struct graph_user *user)
 
 /**
  * graph_register - start reporting calls to a user
- * @user: with its callbacks and filters set
+ * @user: with its callbacks, its filters and @logs set
  * @discounts: what graph_elapsed() is to leave out
  *
  * Return: 0, -ENOSPC if there are GRAPH_MAX_USERS already, -ENOMEM, or an
@@ -74,9 +76,12 @@ int graph_register(struct graph_user *user, unsigned int discounts)
 	err = graph_stacks_get();
 	if (err)
 		return err;
-	err = graph_discounts_get(discounts);
+	err = user->logs ? graph_logs_get() : 0;
 	if (err)
 		goto put_stacks;
+	err = graph_discounts_get(discounts);
+	if (err)
+		goto put_logs;
 
 	user->discounts = discounts;
 	err = graph_attach(user);
@@ -84,6 +89,9 @@ int graph_register(struct graph_user *user, unsigned int discounts)
 		return 0;
 
 	graph_discounts_put(discounts);
+put_logs:
+	if (user->logs)
+		graph_logs_put();
 put_stacks:
 	graph_stacks_put();
 	return err;
@@ -95,6 +103,8 @@ void graph_unregister(struct graph_user *user)
 	guard(mutex)(&graph_lock);
 	graph_detach(user);
 	graph_discounts_put(user->discounts);
+	if (user->logs)
+		graph_logs_put();
 	graph_stacks_put();
 }
 
@@ -111,6 +121,48 @@ int graph_set_discounts(struct graph_user *user, unsigned int discounts)
 	old = user->discounts;
 	WRITE_ONCE(user->discounts, discounts);
 	graph_discounts_put(old);
+	return 0;
+}
+
+static bool decline_call(struct graph_user *user, struct graph_stack *stack,
+			 struct graph_frame *frame, struct graph_frame *caller)
+{
+	return false;
+}
+NOKPROBE_SYMBOL(decline_call);
+
+/**
+ * graph_set_callbacks - give a registered user other callbacks
+ * @user: its open calls are forgotten, so that no callback meets another's frame
+ * @enter: the new one
+ * @leave: likewise
+ * @logs: whether they use the tasks' logs
+ *
+ * Return: 0, or -ENOMEM, but only if the user had no need of logs before.
+ */
+int graph_set_callbacks(struct graph_user *user, graph_enter_t enter, graph_leave_t leave,
+			bool logs)
+{
+	int err;
+
+	guard(mutex)(&graph_lock);
+	err = logs && !user->logs ? graph_logs_get() : 0;
+	if (err)
+		return err;
+
+	/* After the first wait no frame is added, and after the second none is reported. */
+	WRITE_ONCE(user->enter, decline_call);
+	synchronize_rcu();
+	WRITE_ONCE(user->id, next_id(user->id % GRAPH_MAX_USERS));
+	synchronize_rcu();
+	WRITE_ONCE(user->leave, leave);
+	/* Every CPU is to see the new @leave before the new @enter takes a call. */
+	kick_all_cpus_sync();
+	WRITE_ONCE(user->enter, enter);
+
+	if (user->logs && !logs)
+		graph_logs_put();
+	user->logs = logs;
 	return 0;
 }
 

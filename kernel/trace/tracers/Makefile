@@ -14,7 +14,8 @@ obj-$(CONFIG_PREEMPTIRQ_DELAY_TEST) += preemptirq_delay_test.o
 KCOV_INSTRUMENT_irqsoff.o := n
 
 obj-$(CONFIG_FUNCTION_TRACER) += basic_commands.o commands.o filters.o
-obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph.o graph_record.o graph_columns.o graph_text.o duration.o
+obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph.o graph_record.o graph_errors.o duration.o
+obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph_columns.o graph_text.o
 obj-$(CONFIG_FUNCTION_PROFILER) += profile.o
 obj-$(CONFIG_STACK_TRACER) += stack.o
 ifdef CONFIG_FUNCTION_GRAPH_TRACER

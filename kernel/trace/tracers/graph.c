@@ -102,14 +102,8 @@ int graph_refuse(struct refusal *why, int err, const char *what)
 		return refuse(why, err, "'%s' needs the return hook, which has %d users already",
 			      what, GRAPH_MAX_USERS);
 	if (err == -ENOMEM)
-		return refuse(why, err, "no memory for the shadow stacks that '%s' needs", what);
+		return refuse(why, err, "no memory for the shadow stacks and tables that '%s' needs", what);
 	return refuse(why, err, "cannot hook functions for '%s' (%pe)", what, ERR_PTR(err));
-}
-
-static bool wants_errors(const struct graph_recorder *recorder)
-{
-	return !recorder->exits_only && !recorder->gate &&
-	       graph_options_of(recorder->tr) & BIT(GRAPH_OPT_ERRORS);
 }
 
 static unsigned int timing_rules(const struct graph_recorder *recorder)
@@ -120,8 +114,6 @@ static unsigned int timing_rules(const struct graph_recorder *recorder)
 		return RULE_GATE;
 	if (recorder->exits_only)
 		return RULE_LATE;
-	if (wants_errors(recorder))
-		return RULE_LATE | RULE_ERRORS | RULE_TREE;
 	if (tracing_thresh)
 		return RULE_LATE | (tree ? RULE_TREE : 0);
 	return 0;
@@ -160,7 +152,8 @@ static void derive_rules(struct graph_recorder *recorder)
 		rules |= RULE_ARGS;
 	if (graph_options_of(tr) & BIT(GRAPH_OPT_RETADDR))
 		rules |= RULE_CALLER;
-	graph_want_regs(&recorder->user, rules & RULES_OF_DETAIL && !(rules & RULE_LATE));
+	graph_want_regs(&recorder->user, recorder->mode != GRAPH_PLAIN ||
+					 (rules & RULES_OF_DETAIL && !(rules & RULE_LATE)));
 	WRITE_ONCE(recorder->rules, rules);
 }
 
@@ -186,16 +179,91 @@ void graph_settings_changed(const struct site_filter *list)
 	}
 }
 
-static int sort_errors(struct graph_recorder *recorder, bool on, struct refusal *why)
+static const struct {
+	graph_enter_t enter;
+	graph_leave_t leave;
+} callbacks[] = {
+	[GRAPH_PLAIN]	= { graph_record_enter, graph_record_leave },
+	[GRAPH_LOGGED]	= { graph_logged_enter, graph_logged_leave },
+	[GRAPH_ERRORS]	= { graph_errors_enter, graph_errors_leave },
+};
+
+static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
 {
-	if (on == recorder->sorts_errors)
+	unsigned long options = graph_options_of(recorder->tr);
+
+	if (recorder->exits_only || recorder->gate)
+		return GRAPH_PLAIN;
+	if (options & BIT(GRAPH_OPT_ERRORS))
+		return GRAPH_ERRORS;
+	if (options & BIT(GRAPH_OPT_ARGS) && timing_rules(recorder) & RULE_TREE)
+		return GRAPH_LOGGED;
+	return GRAPH_PLAIN;
+}
+
+/* It can fail only on the way from GRAPH_PLAIN. */
+static int set_mode(struct graph_recorder *recorder, enum graph_mode mode)
+{
+	int err = graph_set_callbacks(&recorder->user, callbacks[mode].enter, callbacks[mode].leave,
+				      mode != GRAPH_PLAIN);
+
+	if (!err)
+		recorder->mode = mode;
+	return err;
+}
+
+static int change_to_errors(struct graph_recorder *recorder)
+{
+	enum graph_mode old = recorder->mode;
+	int err = graph_errors_get();
+
+	if (err)
+		return err;
+	err = set_mode(recorder, GRAPH_ERRORS);
+	if (err)
+		goto put;
+	err = graph_errors_hook_syscalls(recorder);
+	if (!err)
 		return 0;
-	if (!on)
-		infallible_put();
-	else if (infallible_get())
-		return refuse(why, -ENOMEM, "no memory for the return types of 'funcgraph-errors'");
-	recorder->sorts_errors = on;
+
+	set_mode(recorder, old);
+put:
+	graph_errors_put();
+	return err;
+}
+
+static int change_mode(struct graph_recorder *recorder, enum graph_mode mode)
+{
+	if (mode == recorder->mode)
+		return 0;
+	if (mode == GRAPH_ERRORS)
+		return change_to_errors(recorder);
+	if (recorder->mode != GRAPH_ERRORS)
+		return set_mode(recorder, mode);
+
+	graph_errors_unhook_syscalls(recorder);
+	set_mode(recorder, mode);
+	graph_errors_put();
 	return 0;
+}
+
+static int register_for_errors(struct graph_recorder *recorder, unsigned int discounts)
+{
+	int err = graph_errors_get();
+
+	if (err)
+		return err;
+	err = graph_register(&recorder->user, discounts);
+	if (err)
+		goto put;
+	err = graph_errors_hook_syscalls(recorder);
+	if (!err)
+		return 0;
+
+	graph_unregister(&recorder->user);
+put:
+	graph_errors_put();
+	return err;
 }
 
 static int start_recorder(struct trace_array *tr, bool exits_only,
@@ -208,19 +276,19 @@ static int start_recorder(struct trace_array *tr, bool exits_only,
 	recorder->gate = gate;
 	recorder->clock = tr->clock;
 	recorder->exits_only = exits_only;
-	recorder->user.enter = graph_record_enter;
-	recorder->user.leave = graph_record_leave;
+	recorder->mode = wanted_mode(recorder);
+	recorder->user.enter = callbacks[recorder->mode].enter;
+	recorder->user.leave = callbacks[recorder->mode].leave;
+	recorder->user.logs = recorder->mode != GRAPH_PLAIN;
 	recorder->user.ops.filters = instance_filters(tr);
 	derive_rules(recorder);
 
-	err = sort_errors(recorder, wants_errors(recorder), why);
+	if (recorder->mode == GRAPH_ERRORS)
+		err = register_for_errors(recorder, graph_discounts_of(tr));
+	else
+		err = graph_register(&recorder->user, graph_discounts_of(tr));
 	if (err)
-		return err;
-	err = graph_register(&recorder->user, graph_discounts_of(tr));
-	if (err) {
-		sort_errors(recorder, false, NULL);
 		return graph_refuse(why, err, tr->tracer->name);
-	}
 	recorder->running = true;
 	return 0;
 }
@@ -240,9 +308,12 @@ void graph_recorder_stop(struct trace_array *tr)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
 
+	if (recorder->mode == GRAPH_ERRORS)
+		graph_errors_unhook_syscalls(recorder);
 	graph_unregister(&recorder->user);
+	if (recorder->mode == GRAPH_ERRORS)
+		graph_errors_put();
 	recorder->running = false;
-	sort_errors(recorder, false, NULL);
 }
 
 int graph_recorder_update(struct trace_array *tr, struct refusal *why)
@@ -252,9 +323,10 @@ int graph_recorder_update(struct trace_array *tr, struct refusal *why)
 
 	if (err)
 		return graph_refuse(why, err, "funcgraph-compensate");
-	err = sort_errors(recorder, wants_errors(recorder), why);
+	err = change_mode(recorder, wanted_mode(recorder));
 	if (err)
-		return err;
+		return graph_refuse(why, err, wanted_mode(recorder) == GRAPH_ERRORS ?
+					      "funcgraph-errors" : "funcgraph-args");
 	derive_rules(recorder);
 	/* A call that began by one clock cannot end by another. */
 	if (recorder->clock != tr->clock)

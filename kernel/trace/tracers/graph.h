@@ -6,7 +6,7 @@
 #include <linux/bitmap.h>
 #include <linux/err.h>
 
-#include "graph/graph.h"
+#include "graph/log.h"
 #include "instance/records.h"
 #include "sites/sites.h"
 #include "text/text.h"
@@ -57,18 +57,23 @@ enum {
 	RULE_DEPTH	= BIT(4),
 	RULE_GATE	= BIT(5),
 	RULES_OF_CHOICE	= GENMASK(5, 0),
-	/* Record nothing at entry; at exit, nothing under tracing_thresh... */
+	/* Record nothing at entry; at exit, nothing under tracing_thresh. */
 	RULE_LATE	= BIT(6),
-	/* ...and nothing that did not fail. */
-	RULE_ERRORS	= BIT(7),
 	/* A late exit is preceded by its entry, and by those of its callers. */
-	RULE_TREE	= BIT(8),
+	RULE_TREE	= BIT(7),
 	/* A record's stamp will not do for the call's time: another clock, or a discount. */
-	RULE_OWN_TIME	= BIT(9),
+	RULE_OWN_TIME	= BIT(8),
 	/* What an entry is to tell besides the function. */
-	RULE_ARGS	= BIT(10),
-	RULE_CALLER	= BIT(11),
+	RULE_ARGS	= BIT(9),
+	RULE_CALLER	= BIT(10),
 	RULES_OF_DETAIL	= RULE_ARGS | RULE_CALLER,
+};
+
+/* Which callbacks a recorder has. The others cost the first nothing. */
+enum graph_mode {
+	GRAPH_PLAIN,
+	GRAPH_LOGGED,	/* funcgraph-tree, with arguments that wait in the task's log */
+	GRAPH_ERRORS,	/* funcgraph-errors */
 };
 
 /**
@@ -82,7 +87,8 @@ enum {
  * @clock: the instance's, when last looked at
  * @running: @user is registered
  * @exits_only: for function_duration
- * @sorts_errors: it holds a reference of infallible_get()
+ * @mode: follows from the options
+ * @syscall_ops: for GRAPH_ERRORS, the hook of the system calls
  */
 struct graph_recorder {
 	struct graph_user		user;
@@ -96,7 +102,8 @@ struct graph_recorder {
 	const struct named_clock	*clock;
 	bool				running;
 	bool				exits_only;
-	bool				sorts_errors;
+	enum graph_mode			mode;
+	struct ftrace_ops		syscall_ops;
 };
 
 /* graph.c. All but the first two need trace_mutex. */
@@ -116,6 +123,24 @@ bool graph_record_enter(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, struct graph_frame *caller);
 void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, unsigned long retval);
+bool graph_logged_enter(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, struct graph_frame *caller);
+void graph_logged_leave(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, unsigned long retval);
+bool graph_write_logged_entry(struct graph_recorder *recorder, const struct graph_stack *stack,
+			      const struct graph_call *call);
+void graph_write_logged_exit(struct graph_recorder *recorder, const struct graph_stack *stack,
+			     const struct graph_call *call);
+
+/* graph_errors.c */
+bool graph_errors_enter(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, struct graph_frame *caller);
+void graph_errors_leave(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, unsigned long retval);
+int graph_errors_get(void);
+void graph_errors_put(void);
+int graph_errors_hook_syscalls(struct graph_recorder *recorder);
+void graph_errors_unhook_syscalls(struct graph_recorder *recorder);
 
 /* Return: the error that a return register holds, as a long, a pointer or an int; else 0. */
 static __always_inline int graph_errno(unsigned long retval)
@@ -133,15 +158,17 @@ static __always_inline int graph_errno(unsigned long retval)
 #define graph_exit_set_retval(exit, value)	((void)(exit), (void)(value))
 #endif
 
-/* infallible.c: the functions whose type rules out an errno. */
+/* infallible.c: whether a function's type rules out an errno, or allows one. It may be unknown. */
 #ifdef CONFIG_DEBUG_INFO_BTF
 int infallible_get(void);
 void infallible_put(void);
 bool is_infallible(unsigned long ip);
+int fallible_arguments(unsigned long ip);
 #else
 static inline int infallible_get(void) { return 0; }
 static inline void infallible_put(void) { }
 static inline bool is_infallible(unsigned long ip) { return false; }
+static inline int fallible_arguments(unsigned long ip) { return -1; }
 #endif
 
 /* graph_columns.c. Each writes at most GRAPH_COLUMN_MAX bytes, and returns their end. */

@@ -9,7 +9,8 @@
  * When calls are chosen by how they end, nothing is written at entry. A call
  * that is kept first writes the entries that it and its callers still owe,
  * outermost first, and a call whose entry is written always writes its exit.
- * That gives the exact tree of the chosen calls, in ordinary records.
+ * That gives the exact tree of the chosen calls, in ordinary records. Only the
+ * arguments need more room meanwhile, and wait in the task's log.
  */
 #include <linux/kprobes.h>
 
@@ -21,7 +22,10 @@ enum {
 	FRAME_STAMPED	= GRAPH_USER_FLAG << 1,	/* and its records' stamps are its times */
 	FRAME_MUTED	= GRAPH_USER_FLAG << 2,
 	FRAME_IRQ_ROOT	= GRAPH_USER_FLAG << 3,	/* in an interrupt, and under a root there */
+	FRAME_LOGGED	= GRAPH_USER_FLAG << 4,
 };
+
+static_assert(GRAPH_LOG_ARGUMENTS == RECORD_ARGUMENTS);
 
 static __always_inline bool irqs_were_off(const struct graph_stack *stack)
 {
@@ -124,7 +128,7 @@ static noinline bool open_detailed(struct graph_recorder *recorder, struct graph
 	record->shows_args = rules & RULE_ARGS && stack->fregs;
 	record->shows_caller = !!(rules & RULE_CALLER);
 	record_arguments(record->args, stack->fregs);
-	record->caller = ftrace_graph_ret_addr(current, NULL, frame->ret, (void *)frame->key);
+	record->caller = graph_return_address(frame);
 	finish_entry(&claim, frame, stamped);
 	return true;
 }
@@ -232,16 +236,54 @@ static noinline void close_usual(struct graph_recorder *recorder, struct graph_s
 }
 NOKPROBE_SYMBOL(close_usual);
 
+bool graph_write_logged_entry(struct graph_recorder *recorder, const struct graph_stack *stack,
+			      const struct graph_call *call)
+{
+	bool shows_args = READ_ONCE(recorder->rules) & RULE_ARGS && call->has_args;
+	bool detailed = shows_args || call->caller;
+	struct graph_detailed_record *record;
+	struct ring_claim claim;
+
+	record = begin(recorder->tr, stack, RECORD_GRAPH_ENTRY,
+		       detailed ? sizeof(*record) : sizeof(record->entry), &claim);
+	if (!record)
+		return false;
+	record->entry.func = graph_site_ip(call->site);
+	record->entry.depth = call->depth;
+	if (detailed) {
+		record->shows_args = shows_args;
+		record->shows_caller = !!call->caller;
+		memcpy(record->args, call->args, sizeof(record->args));
+		record->caller = call->caller;
+	}
+	ring_publish(&claim);
+	return true;
+}
+NOKPROBE_SYMBOL(graph_write_logged_entry);
+
+void graph_write_logged_exit(struct graph_recorder *recorder, const struct graph_stack *stack,
+			     const struct graph_call *call)
+{
+	const struct graph_frame frame = { .site = call->site, .depth = call->depth, .start = call->start };
+
+	write_exit(recorder->tr, stack, &frame, call->retval, &call->elapsed);
+}
+NOKPROBE_SYMBOL(graph_write_logged_exit);
+
 static noinline void write_owed_entries(struct graph_recorder *recorder, struct graph_stack *stack,
 					struct graph_frame *frame)
 {
 	for (struct graph_frame *open = stack->frames + 1; open <= frame; open++) {
 		if (open->owner != frame->owner || open->flags & (FRAME_OPENED | FRAME_MUTED))
 			continue;
-		if (READ_ONCE(recorder->rules) & RULE_CALLER)
+		if (open->flags & FRAME_LOGGED) {
+			if (graph_write_logged_entry(recorder, stack, graph_log_find(stack, open)))
+				open->flags |= FRAME_OPENED;
+		} else if (READ_ONCE(recorder->rules) & RULE_CALLER) {
 			open_detailed(recorder, stack, open, false);
-		else
+		} else {
 			write_entry(recorder->tr, stack, open, false);
+		}
 	}
 }
 NOKPROBE_SYMBOL(write_owed_entries);
@@ -265,14 +307,6 @@ static noinline void close_if_slow(struct graph_recorder *recorder, struct graph
 }
 NOKPROBE_SYMBOL(close_if_slow);
 
-static noinline void close_if_failed(struct graph_recorder *recorder, struct graph_stack *stack,
-				     struct graph_frame *frame, unsigned long retval)
-{
-	if (frame->flags & FRAME_OPENED || (graph_errno(retval) && !is_infallible(graph_ip(frame))))
-		close_if_slow(recorder, stack, frame, retval);
-}
-NOKPROBE_SYMBOL(close_if_failed);
-
 void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, unsigned long retval)
 {
@@ -283,11 +317,30 @@ void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
 		close_usual(recorder, stack, frame, retval, lane);
 	else if (frame->flags & FRAME_STAMPED)
 		close_stamped(recorder, stack, frame, retval);
-	else if (frame->flags & FRAME_MUTED)
-		return;
-	else if (READ_ONCE(recorder->rules) & RULE_ERRORS)
-		close_if_failed(recorder, stack, frame, retval);
-	else
+	else if (!(frame->flags & FRAME_MUTED))
 		close_if_slow(recorder, stack, frame, retval);
 }
 NOKPROBE_SYMBOL(graph_record_leave);
+
+bool graph_logged_enter(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, struct graph_frame *caller)
+{
+	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
+
+	if (!graph_record_enter(user, stack, frame, caller))
+		return false;
+	if (frame->flags & (FRAME_OPENED | FRAME_MUTED))
+		return true;
+	frame->flags |= FRAME_LOGGED;
+	return graph_log_add(user, stack, frame, READ_ONCE(recorder->rules) & RULE_CALLER);
+}
+NOKPROBE_SYMBOL(graph_logged_enter);
+
+void graph_logged_leave(struct graph_user *user, struct graph_stack *stack,
+			struct graph_frame *frame, unsigned long retval)
+{
+	graph_record_leave(user, stack, frame, retval);
+	if (frame->flags & FRAME_LOGGED)
+		graph_log_drop(stack->log, graph_log_find(stack, frame));
+}
+NOKPROBE_SYMBOL(graph_logged_leave);

@@ -9,6 +9,8 @@
  * A record tells its own depth, so any stretch of a ring can be drawn. What is
  * remembered for each CPU only folds, names and marks.
  */
+#include <linux/errname.h>
+
 #include "tracers/graph.h"
 
 #define OPT(name)	BIT(GRAPH_OPT_##name)
@@ -156,20 +158,23 @@ static bool shows_value(const struct line *line, const struct graph_exit_record 
 
 static void put_value(const struct line *line, const struct graph_exit_record *exit)
 {
-	int err = line->options & OPT(RETVAL_HEX) ? 0 : graph_errno(graph_exit_retval(exit));
+	int err = graph_errno(graph_exit_retval(exit));
+	const char *name = err && line->options & OPT(ERRORS) ? errname(-err) : NULL;
 
 	/* Each as the kernels have it that brought the option. */
 	if (line->options & OPT(RETADDR))
 		seq_literal(line->s, " ret=");
 	else
 		seq_literal(line->s, " = ");
-	if (err) {
+	if (err && !(line->options & OPT(RETVAL_HEX))) {
 		seq_literal(line->s, "-");
 		seq_decimal(line->s, -err, 0);
 	} else {
 		seq_literal(line->s, "0x");
 		seq_hex(line->s, graph_exit_retval(exit));
 	}
+	if (name)
+		trace_seq_printf(line->s, " %s", name);
 }
 
 static bool has_details(const struct line *line)

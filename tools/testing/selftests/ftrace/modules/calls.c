@@ -53,6 +53,14 @@ static traced void calls_forest(int n)
 }
 RUNS(forest);
 
+/* The same with interrupts off. */
+static traced void calls_masked(int n)
+{
+	guard(irq)();
+	calls_forest(n);
+}
+RUNS(masked);
+
 /* N calls, one inside the other. */
 static traced int calls_deep(int n)
 {
@@ -123,6 +131,32 @@ static traced int calls_attempts(int n)
 }
 RUNS(attempts);
 
+/* The ways of an errno. Each of these returns 0 or fails. */
+static traced int calls_refuse(int err)
+{
+	atomic_inc(&work);
+	return opaque(-err);
+}
+
+static traced int calls_relay(int err)
+{
+	calls_tree(1);
+	err = calls_refuse(err);
+	calls_tree(1);
+	return opaque(err);
+}
+
+/* Gives back the error that it gets. */
+static traced int calls_finish(void *result)
+{
+	return opaque(PTR_ERR_OR_ZERO(result));
+}
+
+static traced int calls_sink(int n)
+{
+	return opaque(n > 1 ? calls_sink(n - 1) : -EDOM);
+}
+
 static notrace noinline __noclone int untraced_failure(int n)
 {
 	atomic_inc(&work);
@@ -145,11 +179,16 @@ static traced void calls_stale(int n)
 RUNS(stale);
 
 static struct hrtimer timer;
+static bool ticks_fail;
+module_param(ticks_fail, bool, 0600);
+MODULE_PARM_DESC(ticks_fail, "Each interrupt of a storm makes a call that fails");
 
 static enum hrtimer_restart calls_tick(struct hrtimer *timer)
 {
 	static unsigned int ticks;
 
+	if (READ_ONCE(ticks_fail))
+		calls_relay(ETIME);
 	hrtimer_forward_now(timer, 40 * NSEC_PER_USEC + ticks++ % 1009 * 7);
 	return HRTIMER_RESTART;
 }
@@ -164,6 +203,41 @@ static void calls_storm(int n)
 	hrtimer_cancel(&timer);
 }
 RUNS(storm);
+
+enum { HANDLED, TRANSLATED, CLEANED_UP, FALLEN_BACK, PASSED_ON, AFTER_A_NAP, UNDER_TICKS, DEEP = 10 };
+
+static traced int calls_fail(int how)
+{
+	int err;
+
+	switch (how) {
+	case HANDLED:
+		calls_relay(EIO);
+		return opaque(0);
+	case TRANSLATED:
+		calls_relay(EIO);
+		return opaque(-EBUSY);
+	case CLEANED_UP:
+		err = calls_relay(EIO);
+		calls_refuse(ENOENT);
+		return opaque(err);
+	case FALLEN_BACK:
+		calls_refuse(EIO);
+		return opaque(calls_relay(EIO));
+	case PASSED_ON:
+		return opaque(calls_finish(ERR_PTR(calls_relay(EIO))));
+	case AFTER_A_NAP:
+		err = calls_relay(EIO);
+		calls_nap(20);
+		return opaque(err);
+	case UNDER_TICKS:
+		calls_storm(300);
+		return opaque(-ETIME);
+	default:
+		return opaque(calls_sink(how - DEEP));
+	}
+}
+RUNS(fail);
 
 static unsigned int returns;
 module_param(returns, uint, 0400);

@@ -7,6 +7,7 @@
 [ -e options/funcgraph-errors ] || skip "no CONFIG_FUNCTION_GRAPH_RETVAL"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
 put set_ftrace_filter 'debugfs_remove filename_create'
+put set_graph_function 'debugfs_remove filename_create'
 put set_ftrace_pid $$
 put options/funcgraph-retval 1
 put current_tracer function_graph

@@ -6,6 +6,7 @@
 
 [ -e options/funcgraph-errors ] || skip "no CONFIG_FUNCTION_GRAPH_RETVAL"
 [ -e /sys/kernel/btf/calls ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF_MODULES"
+put set_graph_function 'calls_void calls_find'
 put set_ftrace_filter 'calls_*'
 put current_tracer function_graph
 put options/funcgraph-retval 1
@@ -18,8 +19,9 @@ same "a void function" "$(drawn)" ""
 
 unload calls
 put set_ftrace_filter ':mod:calls'
+put set_graph_function ':mod:calls'
 load calls
 traced void 5
 same "one in a module that came later" "$(drawn)" ""
 traced attempts 1000
-has "a real failure" 'calls_find.* = -28 '
+has "a real failure" 'calls_find.* = -28 ENOSPC '

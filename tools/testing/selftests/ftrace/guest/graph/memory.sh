@@ -5,8 +5,8 @@
 . "${0%/*}/common.bash"
 
 slab=/sys/kernel/slab/graph_stack
-stacks() { echo 1 >$slab/shrink; cut -d' ' -f1 $slab/objects; }
-no_stacks() { (($(stacks) == 0)); }
+objects() { echo 1 >"/sys/kernel/slab/$1/shrink"; cut -d' ' -f1 "/sys/kernel/slab/$1/objects"; }
+none() { (($(objects "$1") == 0)); }
 
 put set_ftrace_filter 'calls_* schedule* kthread worker_thread do_idle vfs_write'
 put current_tracer function_graph
@@ -20,12 +20,25 @@ for _ in {1..20}; do
 done
 eventually "the tasks sleep" asleep $!
 tasks=(/proc/[0-9]*/task/*)
-within stacks "$(stacks)" ${#tasks[@]} $((${#tasks[@]} + 100))
+within stacks "$(objects graph_stack)" ${#tasks[@]} $((${#tasks[@]} + 100))
 
 put current_tracer nop
-eventually "all stacks are freed" no_stacks
+eventually "all stacks are freed" none graph_stack
 for pid in $(jobs -p); do
 	kill "$pid"
 	wait "$pid"
 	same "a sleeper's end" $? 143
+done
+
+# Logs come and go with the options that need them.
+put current_tracer function_graph
+tasks=(/proc/[0-9]*/task/*)
+put tracing_thresh 1000
+put trace_options funcgraph-tree
+for option in errors args; do
+	[ -e options/funcgraph-$option ] || continue
+	put options/funcgraph-$option 1
+	within "logs under funcgraph-$option" "$(objects graph_log)" $((${#tasks[@]} - 5)) $((${#tasks[@]} + 100))
+	put options/funcgraph-$option 0
+	eventually "the logs of funcgraph-$option are freed" none graph_log
 done
