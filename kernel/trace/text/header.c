@@ -26,14 +26,18 @@ static const char *const labels[] = {
 	"migrate-disable",
 };
 
+static void put_counts(struct text_reader *reader)
+{
+	trace_seq_printf(&reader->iter.seq, "# entries-in-buffer/entries-written: %llu/%llu   #P:%d\n#\n",
+			 reader->entries, reader->entries + reader->overrun, num_online_cpus());
+}
+
 static void put_columns(struct text_reader *reader)
 {
 	bool tgid = text_option(reader, OPT_RECORD_TGID);
 	struct trace_seq *s = &reader->iter.seq;
 
-	trace_seq_printf(s, "# entries-in-buffer/entries-written: %llu/%llu   #P:%d\n#\n",
-			 reader->entries, reader->entries + reader->overrun, num_online_cpus());
-
+	put_counts(reader);
 	if (!text_option(reader, OPT_IRQ_INFO)) {
 		trace_seq_printf(s, "#           TASK-PID    %s CPU#     TIMESTAMP  FUNCTION\n",
 				 tgid ? "   TGID   " : "");
@@ -124,29 +128,45 @@ static void put_opening_line(struct text_reader *reader)
 	text_put_body(reader);
 }
 
-static void put_usual_header(struct text_reader *reader)
+static bool has_own_header(const struct text_reader *reader)
 {
-	if (!text_option(reader, OPT_CONTEXT_INFO))
-		return;
-	if (text_option(reader, OPT_LATENCY_FORMAT) && reader->entries)
-		put_latency_columns(reader);
-	else if (!text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE))
-		put_columns(reader);
+	return reader->style && reader->style->header;
+}
+
+static bool has_usual_columns(const struct text_reader *reader)
+{
+	return !has_own_header(reader) && text_option(reader, OPT_CONTEXT_INFO) &&
+	       !text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE);
+}
+
+/* The usual columns always come with the counts. Any other layout gets them once they differ. */
+static void put_losses(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	if (reader->cut)
+		trace_seq_puts(s, "# incomplete: records of this report were lost; the ring was too small, or being changed\n#\n");
+	if (reader->dropped)
+		trace_seq_printf(s, "# records-dropped: %llu\n#\n", reader->dropped);
+	if (reader->overrun && !has_usual_columns(reader))
+		put_counts(reader);
 }
 
 void (*text_put_missed)(struct trace_iterator *iter);
 
 void text_put_header(struct text_reader *reader)
 {
-	const struct text_style *style = reader->style;
-
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
 	if (text_put_missed)
 		text_put_missed(&reader->iter);
-	if (style && style->header)
-		style->header(reader);
-	else
-		put_usual_header(reader);
+	put_losses(reader);
+	if (has_own_header(reader))
+		reader->style->header(reader);
+	else if (has_usual_columns(reader))
+		put_columns(reader);
+	else if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT) &&
+		 reader->entries)
+		put_latency_columns(reader);
 	if (reader->report.opening.ip)
 		put_opening_line(reader);
 }
