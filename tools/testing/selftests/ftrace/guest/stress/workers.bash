@@ -119,11 +119,13 @@ triggers() {
 }
 
 options() {
-	local on=$((RANDOM % 2))
+	local on=$((RANDOM % 2)) graph_options=()
 
+	[ ! -e options/funcgraph-errors ] || graph_options+=(funcgraph-errors)
+	[ ! -e options/funcgraph-args ] || graph_options+=(funcgraph-args)
 	pick option overwrite record-cmd record-tgid event-fork function-fork function-trace display-graph \
 		latency-format fields raw sym-offset pause-on-trace funcgraph-proc funcgraph-irqs sleep-time \
-		func-no-repeats
+		func-no-repeats funcgraph-tree "${graph_options[@]}"
 	pick knob tracing_thresh:0 tracing_thresh:50 max_graph_depth:0 max_graph_depth:2 tracing_on:1 \
 		saved_cmdlines_size:64 saved_cmdlines_size:1024 tracing_cpumask:1 "tracing_cpumask:$all_cpus" \
 		"tracing_cpumask:$all_cpus" trace:
