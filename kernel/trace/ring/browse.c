@@ -9,7 +9,8 @@
  * A tracer that is still running outpaces whoever prints its records, so while the
  * gate is open a browser copies ahead, into a loan from the readers' budget. It starts
  * with all of a lane that fits in one. Of a larger lane it starts with little, since
- * many readers want only the first lines. Without a loan it reads on in the ring.
+ * many readers want only the first lines, and takes more each time. Without a loan it
+ * reads on in the ring.
  */
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -164,7 +165,8 @@ static bool take_copy(struct ring_browser *browser, struct place *place)
 static void copy_further(struct ring_browser *browser)
 {
 	u64 left = browser->last_seq + 1 - min(browser->seq, browser->last_seq);
-	size_t count = min_t(u64, left, copies_in(browser, RING_LOAN_BYTES));
+	size_t bytes = min(max(4 * browser->loan.bytes, HEAD_START_BYTES), RING_LOAN_BYTES);
+	size_t count = min_t(u64, left, copies_in(browser, bytes));
 
 	drop_copies(browser);
 	if (count > 1 && should_copy_ahead(browser) &&
