@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += control.o draft.o explain.o list.o tree.o
+obj-y += control.o draft.o explain.o list.o seek.o tree.o
 obj-y += buffers.o marker.o options.o pids.o read_text.o reset.o tasks.o tracers.o
 obj-$(CONFIG_TRACER_MAX_TRACE) += latency.o
 obj-y += event_files.o event_lists.o event_tree.o

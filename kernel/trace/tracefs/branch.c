@@ -3,6 +3,8 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "base/spare.h"
+#include "tracefs/seek.h"
 #include "tracefs/tracefs.h"
 #include "tracers/branch.h"
 
@@ -15,7 +17,8 @@ struct table {
 
 static struct table *table_new(const char *title, size_t count)
 {
-	struct table *table = kvzalloc(struct_size(table, rows, count), GFP_KERNEL);
+	size_t size = struct_size_t(struct table, rows, count);
+	struct table *table = can_spare(size >> PAGE_SHIFT) ? kvzalloc(size, GFP_KERNEL) : NULL;
 
 	if (table) {
 		table->title = title;
@@ -130,7 +133,7 @@ static int table_open(struct file *file, const struct trace_node *node, struct r
 
 static ssize_t table_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_result(file_node(file), seq_read(file, to, count, pos));
+	return trace_node_result(file_node(file), listing_read(file, to, count, pos));
 }
 
 static int table_release(struct inode *inode, struct file *file)
@@ -144,7 +147,7 @@ static const struct file_operations table_fops = {
 	.open = trace_file_open,
 	.read = table_read,
 	.write = trace_file_no_write,
-	.llseek = seq_lseek,
+	.llseek = listing_seek,
 	.release = table_release,
 };
 

@@ -125,7 +125,7 @@ ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *p
 
 	if (!node->file->show && !node->file->seq_ops)
 		return trace_node_refuse(node, -EPERM, WRITE_ONLY);
-	return trace_node_result(node, seq_read(file, to, count, pos));
+	return trace_node_result(node, listing_read(file, to, count, pos));
 }
 
 ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos)

@@ -4,6 +4,7 @@
 #define _TRACE_TRACEFS_CONTROL_H
 
 #include "base/encoding.h"
+#include "tracefs/seek.h"
 #include "tracefs/tracefs.h"
 
 struct journal {
@@ -50,7 +51,7 @@ int control_release(struct inode *inode, struct file *file);
 #define CONTROL_FOPS(opener) {		\
 	.open = opener,			\
 	.read = control_read,		\
-	.llseek = seq_lseek,		\
+	.llseek = listing_seek,		\
 	.write = control_write,		\
 	.flush = control_flush,		\
 	.release = control_release,	\

@@ -82,7 +82,7 @@ static int open_hist(struct inode *inode, struct file *file)
 
 static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_result(&reader_of(file)->node, seq_read(file, to, count, pos));
+	return trace_node_result(&reader_of(file)->node, listing_read(file, to, count, pos));
 }
 
 static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -124,7 +124,7 @@ const struct file_operations hist_fops = {
 	.open = open_hist,
 	.read = read_hist,
 	.write = write_hist,
-	.llseek = seq_lseek,
+	.llseek = listing_seek,
 	.poll = poll_hist,
 	.release = release_hist,
 };

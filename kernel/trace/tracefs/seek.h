@@ -21,4 +21,8 @@ static inline void file_note_step_back(struct file *file)
 	file->f_mode |= FMODE_RANDOM;
 }
 
+/* In place of seq_read() and seq_lseek(). */
+ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+loff_t listing_seek(struct file *file, loff_t offset, int whence);
+
 #endif /* _TRACE_TRACEFS_SEEK_H */
