@@ -15,8 +15,9 @@ else
 	driver=arch_counter_read
 fi
 
-mkdir instances/{mono,boot,graph,local}
+mkdir instances/{mono,raw,boot,graph,local}
 put instances/mono/trace_clock mono
+put instances/raw/trace_clock mono_raw
 put instances/boot/trace_clock boot
 put instances/graph/trace_clock tai
 for in in instances/*; do
@@ -36,7 +37,9 @@ for in in instances/*; do put "$in/tracing_on" 0; done
 for in in instances/*; do
 	same "what $in lost" "$(cat "$in"/per_cpu/cpu*/stats | awk '/overrun|dropped/ { n += $NF } END { print n }')" 0
 	has "$in: the kernel's own use of the clock source" "$driver" "$in/trace"
-	lacks "$in: the tracer's" "$driver.*<-.*_fast_ns" "$in/trace"
+	lacks "$in: the tracer's" "$driver.*<-ktime_get_raw_fast_ns" "$in/trace"
+	# SRCU reads the fast mono clock too, now and then.
+	within "$in: calls by the fast clocks" "$(count "$driver.*<-.*_fast_ns" "$in/trace")" 0 10
 done
 same "calls under mono" "$(count check_kill_permission instances/mono/trace)" 50
 same "calls under local" "$(count check_kill_permission instances/local/trace)" 50

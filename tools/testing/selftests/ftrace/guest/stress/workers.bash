@@ -151,18 +151,19 @@ clock_sources() {
 		driver=acpi_pm_read
 	fi
 	for in in instances/clock{1,2}; do
-		mkdir $in || fail "cannot make an instance"
-		pick clock mono mono_raw boot tai
+		mkdir "$in" || fail "cannot make an instance"
+		pick clock mono_raw mono_raw mono boot tai
 		pick tracer function function_graph
-		put $in/trace_clock "$clock"
-		put $in/set_ftrace_filter $driver
-		put $in/current_tracer "$tracer"
+		put "$in/trace_clock" "$clock"
+		put "$in/set_ftrace_filter" $driver
+		put "$in/current_tracer" "$tracer"
 	done
 	nap
 	for in in instances/clock{1,2}; do
-		put $in/tracing_on 0
-		lacks "the clocks' own calls" "$driver <-.*_fast_ns" $in/trace
-		rmdir $in || fail "$in stays$(last_error)"
+		put "$in/tracing_on" 0
+		# The other fast clocks have callers in the host too.
+		lacks "the clocks' own calls" "$driver <-ktime_get_raw_fast_ns" "$in/trace"
+		rmdir "$in" || fail "$in stays$(last_error)"
 	done
 	put $sources/current_clocksource "$before"
 	sleep 1
