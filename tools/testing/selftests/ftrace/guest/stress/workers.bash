@@ -4,7 +4,7 @@
 # settings of its own, and reads them back. It returns 1 if it was told "busy".
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
-	instances probes modules cpus tasks readers)
+	instances probes modules cpus tasks readers crowds)
 
 # While resets come at any moment, no setting can be relied on.
 wrong() { [ -n "$resetting" ] || fail "$worker: $*"; return 1; }
@@ -280,6 +280,37 @@ readers() {
 	*busy) return 1 ;;
 	*) fail "reading by $how: $(<"/tmp/why.$worker")" ;;
 	esac
+}
+
+# Many files are open at once, and take each other's copies. Those of an instance that is
+# changed under them must account for every record.
+crowds() {
+	local in=instances/crowd fd file got top=() own=()
+
+	mkdir $in || fail "cannot make an instance"
+	# It has inherited the options that another worker is changing.
+	put $in/trace_options 'noraw nofields'
+	put $in/buffer_size_kb 64
+	dd if=/dev/zero of=$in/trace_marker bs=400 count=100 status=none
+	put $in/tracing_on $((RANDOM % 2))
+	for _ in {1..10}; do
+		{ exec {fd}<$in/trace; } && own+=("$fd")
+		pick file trace trace per_cpu/cpu0/trace snapshot
+		hold "$file"
+		[ -z "$held" ] || top+=("$held")
+	done
+	same "readers of the instance" ${#own[@]} 10
+	pick deed trace: snapshot:1 buffer_size_kb:8 buffer_subbuf_size_kb:8 tracing_on:1
+	put "$in/${deed%:*}" "${deed#*:}"
+	for fd in "${own[@]:RANDOM % 8:3}"; do
+		got=$(awk '/tracing_mark_write/ { n++ } /LOST/ { n += $3 } END { print n }' <&"$fd")
+		same "records shown or lost after '$deed'" "$got" 100
+	done
+	for fd in "${own[@]}" "${top[@]}"; do
+		read -r -u "$fd" _
+		exec {fd}<&-
+	done
+	rmdir $in || fail "the instance stays after its readers have gone$(last_error)"
 }
 
 reset_and_narrow() {
