@@ -54,10 +54,10 @@ void seq_hex(struct trace_seq *s, u64 value)
 		to[count] = hex_asc_lo(value);
 }
 
-/* Escape what was added since @start. It grows in place, from its end. */
-void seq_escape_from(struct trace_seq *s, size_t start)
+/* Escape what was added since @start, but for its last @spared bytes. It grows in place. */
+static void escape(struct trace_seq *s, size_t start, size_t spared)
 {
-	char *first = s->seq.buffer + start, *from = trace_seq_buffer_ptr(s), *to;
+	char *first = s->seq.buffer + start, *from = trace_seq_buffer_ptr(s) - spared, *to;
 	size_t extra = 0;
 
 	for (const char *c = first; c < from; c++)
@@ -68,7 +68,7 @@ void seq_escape_from(struct trace_seq *s, size_t start)
 		s->seq.len = start;
 		return;
 	}
-	for (to = from + extra; to > from;) {
+	for (to = memmove(from + extra, from, spared); to > from;) {
 		char letter = escape_letter(*--from);
 
 		*--to = letter ?: *from;
@@ -77,12 +77,27 @@ void seq_escape_from(struct trace_seq *s, size_t start)
 	}
 }
 
-void seq_put_escaped(struct trace_seq *s, const char *text, size_t len)
+/* The breaks at the end of what was added since @start. No text follows them to forge a line. */
+static size_t line_ending(struct trace_seq *s, size_t start)
+{
+	size_t end = s->seq.len;
+
+	while (end > start && (s->seq.buffer[end - 1] == '\n' || s->seq.buffer[end - 1] == '\r'))
+		end--;
+	return s->seq.len - end;
+}
+
+void seq_escape_from(struct trace_seq *s, size_t start)
+{
+	escape(s, start, 0);
+}
+
+void seq_put_text(struct trace_seq *s, const char *text, size_t len, bool ends_line)
 {
 	size_t start = s->seq.len;
 
 	trace_seq_putmem(s, text, len);
-	seq_escape_from(s, start);
+	escape(s, start, ends_line ? line_ending(s, start) : 0);
 }
 
 size_t count_breaks(const char *text, size_t len)
@@ -95,9 +110,8 @@ size_t count_breaks(const char *text, size_t len)
 }
 
 /*
- * The text since @start was formatted from @fmt, and its last newline ends the
- * record. The kernel's own formats may span lines; their arguments may not,
- * but for @meant breaks.
+ * The text since @start was formatted from @fmt, and ends the record. The kernel's
+ * own formats may span lines; their arguments may not, but for @meant breaks.
  */
 void seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant)
 {
@@ -107,10 +121,7 @@ void seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t 
 
 	if (likely(breaks == ended) || breaks == count_breaks(fmt, strlen(fmt)) + meant)
 		return;
-	s->seq.len -= ended;
-	seq_escape_from(s, start);
-	if (ended)
-		trace_seq_putc(s, '\n');
+	escape(s, start, line_ending(s, start));
 }
 
 /* The module API of <linux/trace_seq.h>. A zeroed trace_seq is ready for use. */

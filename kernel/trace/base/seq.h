@@ -61,10 +61,18 @@ static inline char escape_letter(unsigned char c)
 	return c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\e' ? 'e' : 0;
 }
 
-/* Text from users must not pass for another line, to a parser or on a terminal. */
+/*
+ * Text from users must not pass for another line, to a parser or on a terminal. The
+ * breaks with which it ends a line stay as they are: programs parse the word before them.
+ */
 void seq_escape_from(struct trace_seq *s, size_t start);
-void seq_put_escaped(struct trace_seq *s, const char *text, size_t len);
+void seq_put_text(struct trace_seq *s, const char *text, size_t len, bool ends_line);
 void seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant);
 size_t count_breaks(const char *text, size_t len);
+
+static inline void seq_put_escaped(struct trace_seq *s, const char *text, size_t len)
+{
+	seq_put_text(s, text, len, false);
+}
 
 #endif /* _TRACE_BASE_SEQ_H */

@@ -115,7 +115,7 @@ static void put_details(struct text_reader *reader, const struct blk_io_trace *n
 	case MESSAGE: {
 		unsigned int len = note->pdu_len - cgroup_len(note);
 
-		seq_put_escaped(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'));
+		seq_put_text(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'), true);
 	}
 	}
 	trace_seq_putc(s, '\n');

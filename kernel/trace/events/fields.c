@@ -129,7 +129,7 @@ static void put_field(struct trace_iterator *iter, const struct trace_event_fiel
 		put_pointed_text(s, get_unaligned((const char **)at));
 	else if (kind == FILTER_STATIC_STRING || kind == FILTER_DYN_STRING ||
 		 kind == FILTER_RDYN_STRING)
-		seq_put_escaped(s, at, strnlen(at, len));
+		seq_put_text(s, at, strnlen(at, len), !field[1].type);
 	else if (dynamic || field->len || len > 8 || !is_power_of_2(len))
 		put_bytes(s, at, len);
 	else

@@ -140,7 +140,7 @@ static void print_stack(struct trace_seq *s, const unsigned long *stack, unsigne
 		trace_seq_printf(s, "=> %pS\n", (void *)get_unaligned(&stack[i]));
 }
 
-static void print_value(struct trace_iterator *iter, const struct synth_field *field)
+static void print_value(struct trace_iterator *iter, const struct synth_field *field, bool last)
 {
 	const void *record = iter->ent, *at = record + field->offset;
 	unsigned int size = MAX_SYNTH_STRING;
@@ -156,7 +156,7 @@ static void print_value(struct trace_iterator *iter, const struct synth_field *f
 	if (field->shape == SYNTH_STACK)
 		print_stack(&iter->seq, at, size);
 	else
-		seq_put_escaped(&iter->seq, at, strnlen(at, size));
+		seq_put_text(&iter->seq, at, strnlen(at, size), last);
 }
 
 static void print_record(struct trace_iterator *iter, struct trace_event *printer)
@@ -176,7 +176,7 @@ static void print_record(struct trace_iterator *iter, struct trace_event *printe
 			trace_seq_printf(s, "%s ", field->format);
 		trace_seq_puts(s, field->name);
 		trace_seq_putc(s, '=');
-		print_value(iter, field);
+		print_value(iter, field, i == event->nr_fields - 1);
 	}
 	trace_seq_putc(s, '\n');
 }

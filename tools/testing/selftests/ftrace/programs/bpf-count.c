@@ -63,7 +63,7 @@ static int load_counter(int map, enum bpf_prog_type type, enum bpf_attach_type a
 static int load_speaker(void)
 {
 	const struct bpf_insn code[] = {
-		{ BPF_ST | BPF_MEM | BPF_W, BPF_REG_10, .off = -8, .imm = 'h' | 'i' << 8 },
+		{ BPF_ST | BPF_MEM | BPF_W, BPF_REG_10, .off = -8, .imm = 'h' | 'i' << 8 | '\n' << 16 },
 		{ BPF_ALU64 | BPF_MOV | BPF_X, BPF_REG_1, BPF_REG_10 },
 		{ BPF_ALU64 | BPF_ADD | BPF_K, BPF_REG_1, .imm = -8 },
 		{ BPF_ALU64 | BPF_MOV | BPF_K, BPF_REG_2, .imm = 4 },
