@@ -2,10 +2,10 @@
 /*
  * trace_marker and trace_marker_raw. The bytes go straight from the program
  * into the ring. That copy may not fault, so if it would, the record is taken
- * back, the pages are brought in, and it is tried again. A marker that goes to
- * several instances is fetched once, beforehand.
+ * back, and the bytes are fetched into the kernel first. So are those of a marker
+ * that goes to several instances. Nothing is ever tried a third time: a program
+ * can take its pages away as often as they are brought in.
  */
-#include <linux/pagemap.h>
 #include <linux/sockptr.h>
 #include <linux/uaccess.h>
 
@@ -120,7 +120,22 @@ static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
 	return 0;
 }
 
-/* A marker of the top level, for each instance that has copy_trace_marker. Raw without @ip. */
+/* A marker that has been fetched. Here and below, it is a raw one if there is no @ip. */
+static int put_fetched(struct trace_array *tr, unsigned long ip, char *bytes, size_t len)
+{
+	return ip ? put_text(tr, ip, KERNEL_SOCKPTR(bytes), text_length(tr, len)) :
+		    put_raw(tr, KERNEL_SOCKPTR(bytes), len);
+}
+
+static noinline ssize_t page_marker_in(const struct trace_node *node, unsigned long ip,
+				       const char __user *from, size_t len)
+{
+	char *bytes __free(kvfree) = vmemdup_user(from, len);
+
+	return outcome(node, PTR_ERR_OR_ZERO(bytes) ?: put_fetched(node->tr, ip, bytes, len), len);
+}
+
+/* A marker of the top level, for each instance that has copy_trace_marker. */
 static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long ip,
 				    const char __user *from, size_t len)
 {
@@ -132,9 +147,7 @@ static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long
 		return trace_node_result(node, PTR_ERR(bytes));
 	scoped_guard(rcu) {
 		list_for_each_entry_rcu(tr, &trace_instances, link) {
-			if (option_bit_on(tr, OPT_COPY_MARKER) &&
-			    !(ip ? put_text(tr, ip, KERNEL_SOCKPTR(bytes), text_length(tr, len)) :
-				   put_raw(tr, KERNEL_SOCKPTR(bytes), len)))
+			if (option_bit_on(tr, OPT_COPY_MARKER) && !put_fetched(tr, ip, bytes, len))
 				err = 0;
 		}
 	}
@@ -167,9 +180,9 @@ static ssize_t tracing_mark_write(struct file *file, const char __user *from, si
 		return 0;
 	if (unlikely(!access_ok(from, len)))
 		return trace_node_result(node, -EFAULT);
-	do
-		err = put_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
-	while (unlikely(err == -EFAULT) && !fault_in_readable(from, len));
+	err = put_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
+	if (unlikely(err == -EFAULT))
+		return page_marker_in(node, _THIS_IP_, from, len);
 	return outcome(node, err, len);
 }
 
@@ -190,10 +203,8 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 		return divert(node, 0, from, count);
 	if (!access_ok(from, count))
 		return trace_node_result(node, -EFAULT);
-	do
-		err = put_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
-	while (err == -EFAULT && !fault_in_readable(from, count));
-	return outcome(node, err, count);
+	err = put_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
+	return err == -EFAULT ? page_marker_in(node, 0, from, count) : outcome(node, err, count);
 }
 
 static int marker_open(struct file *file, const struct trace_node *node, struct refusal *why)

@@ -27,6 +27,15 @@ has "a raw marker, padded with zeroes" "$mine # 64636261 buf: 01 02 fe( 00)*$"
 same "a raw marker without a whole id" "$(writes --append trace_marker_raw abc)" EINVAL
 same "a raw marker longer than a record" "$(writes --append trace_marker_raw "$long")" EINVAL
 
+mkdir instances/other
+for file in instances/other/trace_marker{,_raw}; do
+	same "$file from pages that fault, and from a hole" "$(untouched-marker "$file" | xargs)" "19 EFAULT"
+done
+same "their records" "$(records instances/other/trace | sed -E 's/.*[0-9]{6}: //; s/(buf: .. ..).*/\1/')" "\
+tracing_mark_write: abcd, never touched
+# 64636261 buf: 2c 20"
+rmdir instances/other
+
 put options/markers 0
 same "a marker under nomarkers" "$(writes --append trace_marker text)" EINVAL
 same "a raw marker under nomarkers" "$(writes --append trace_marker_raw text)" EINVAL
