@@ -24,7 +24,10 @@ u64 hist_view_hits(const struct hist_view *view);
 size_t hist_view_items(const struct hist_view *view);
 void hist_view_show(struct seq_file *m, const struct hist_view *view, size_t item);
 
-/* Woken when any histogram is changed, and by the next hit after hist_hits() with @watch. */
+/*
+ * Woken when any histogram is changed or any event removed, and by the next hit after
+ * hist_hits() with @watch.
+ */
 extern struct wait_queue_head hist_watchers;
 
 /* Of all histograms of @file. Needs trace_mutex. */

@@ -10,6 +10,7 @@
 #include <linux/stringhash.h>
 #include <linux/tracefs.h>
 
+#include "hist/hist.h"
 #include "instance/records.h"
 #include "tracefs/control.h"
 #include "tracefs/event_files.h"
@@ -193,6 +194,8 @@ static void remove_event(struct trace_event_file *file)
 	if (!group)
 		return;
 	eventfs_remove_dir(file->folder);
+	if (IS_ENABLED(CONFIG_HIST_TRIGGERS))
+		wake_up_all(&hist_watchers);
 	if (--group->members)
 		return;
 	eventfs_remove_dir(group->folder);

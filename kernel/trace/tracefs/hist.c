@@ -143,7 +143,7 @@ TRACE_FILES(hist_help, .help =
 	"\t\ta VALUE in .hex, .percent or .graph. + - * / make expressions, and $var reads\n"
 	"\t\twhat another event stored under the same key.\n"
 	"\t\tHANDLER: onmatch(SYSTEM.EVENT), onmax(var) or onchange(var)\n"
-	"\t\tACTION: trace(<synthetic_event>,PARAMETER,...), save(FIELD,...)"
+	"\t\tACTION: trace(<synthetic_event>,param list), save(FIELD,...)"
 #ifdef CONFIG_TRACER_SNAPSHOT
 	" or snapshot()"
 #endif
