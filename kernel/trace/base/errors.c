@@ -14,16 +14,47 @@ struct error_entry {
 	char command[];
 };
 
+/* A long word of a reason keeps so much of its start and of its end. */
+#define WORD_HEAD	40
+#define WORD_TAIL	16
+
+/* Names can be longer than a whole reason, and must not push the cause out of it. */
+static void abridge(struct refusal *why, const char *fmt, va_list args)
+{
+	char *whole __free(kfree) = kvasprintf(GFP_NOWAIT, fmt, args);
+	char *word = whole;
+
+	if (!whole)
+		return;
+	while (*(word += strspn(word, " "))) {
+		size_t len = strcspn(word, " ");
+		const char *tail = word + len - WORD_TAIL;
+
+		if (len > WORD_HEAD + strlen("...") + WORD_TAIL) {
+			memcpy(word + WORD_HEAD, "...", strlen("..."));
+			memmove(word + WORD_HEAD + strlen("..."), tail, strlen(tail) + 1);
+		}
+		word += strcspn(word, " ");
+	}
+	strscpy(why->text, whole);
+}
+
 int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...)
 {
 	va_list args;
+	size_t len;
 
 	if (!why)
 		return err;
 	why->at = at;
 	va_start(args, fmt);
-	vsnprintf(why->text, sizeof(why->text), fmt, args);
+	len = vsnprintf(why->text, sizeof(why->text), fmt, args);
 	va_end(args);
+	if (len >= sizeof(why->text)) {
+		va_start(args, fmt);
+		abridge(why, fmt, args);
+		va_end(args);
+	}
 	return err;
 }
 

@@ -18,7 +18,8 @@
 
 #include "events/events.h"
 
-#define MAX_EVENT_NAME 64	/* bytes in a group's or an event's name, with the NUL */
+/* Bytes in a group's or an event's name, with the NUL. Each is the name of a folder. */
+#define MAX_EVENT_NAME (NAME_MAX + 1)
 
 struct dynamic_event {
 	struct trace_event_call call;

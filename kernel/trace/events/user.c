@@ -64,13 +64,14 @@ static void print_record(struct trace_iterator *iter, struct trace_event *printe
 
 static const struct trace_event_functions user_functions = { .trace = print_record };
 
-static int check_text(const char *name, const char *fields, struct refusal *why)
+static int check_text(const char *name, const char *fields, u16 flags, struct refusal *why)
 {
+	int most = flags & USER_EVENT_REG_MULTI_FORMAT ? MAX_MULTI_NAME : NAME_MAX;
 	const char *bad = strpbrk(name, "/:");
 
-	if (!*name || strlen(name) > MAX_USER_NAME || is_dot_dotdot(name, strlen(name)))
+	if (!*name || strlen(name) > most || is_dot_dotdot(name, strlen(name)))
 		return refuse_at(why, name, -EINVAL, "'%.64s' is no folder's name of 1..%d bytes", name,
-				 MAX_USER_NAME);
+				 most);
 	if (bad)
 		return refuse_at(why, bad, -EINVAL, "'%.64s' has a '%c', which no event's name may",
 				 name, *bad);
@@ -155,7 +156,7 @@ static struct user_event *define(struct dynamic_batch *batch, char *text, u16 fl
 
 	if ((flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
 		return ERR_PTR(refuse(why, -EPERM, "making '%.64s' persistent needs CAP_PERFMON", name));
-	err = check_text(name, fields, why) ?: user_format_parse(&format, fields, why);
+	err = check_text(name, fields, flags, why) ?: user_format_parse(&format, fields, why);
 	event = err ? ERR_PTR(err) : find_or_make(batch, name, &format, flags, why);
 	user_format_free(&format);
 	return event;

@@ -21,7 +21,7 @@
 #include "events/dynamic.h"
 
 #define MAX_USER_DEFINITION	4096		/* bytes, with the NUL */
-#define MAX_USER_NAME		(NAME_MAX - 17)	/* leaves room for a format's number */
+#define MAX_MULTI_NAME		(NAME_MAX - 17)	/* leaves room for a format's number */
 #define MAX_USER_ARRAY		1024		/* bytes in a char[N] */
 #define MAX_USER_RECORD		U16_MAX		/* with its header: a __data_loc's reach */
 

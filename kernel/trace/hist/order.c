@@ -280,7 +280,7 @@ static int obey(struct trigger_order *order)
 
 static int order_hist(struct trigger_order *order)
 {
-	static char who[128];	/* under trace_mutex, until it is logged */
+	static char who[sizeof("hist::") + 2 * NAME_MAX];	/* under trace_mutex, until it is logged */
 	struct trace_event_call *call = order->file->call;
 	int err = obey(order);
 

@@ -138,7 +138,9 @@ static void put_missed(struct trace_iterator *iter)
 	for_each_event_file(file, iter->tr) {
 		unsigned long missed = missed_by(file);
 
-		if (missed && named++ < MAX_MISSING_EVENTS)
+		/* Long names must leave room for the rest of the header. */
+		if (missed && named++ < MAX_MISSING_EVENTS &&
+		    trace_seq_used(&iter->seq) < TRACE_SEQ_BUFFER_SIZE / 2)
 			trace_seq_printf(&iter->seq, "# hits-missed: %lu by %s/%s\n", missed,
 					 event_system(file->call), trace_event_name(file->call));
 		else
