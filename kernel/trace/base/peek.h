@@ -3,6 +3,7 @@
 #ifndef _TRACE_BASE_PEEK_H
 #define _TRACE_BASE_PEEK_H
 
+#include <linux/string.h>
 #include <linux/uaccess.h>
 
 #include <asm/tlb.h>
@@ -27,6 +28,14 @@ static inline unsigned int peek_text(char *to, unsigned long from, unsigned int 
 	else if (nmi_uaccess_okay())
 		size = strncpy_from_user_nofault(to, (const char __user *)from, room) ?: 1;
 	return max(size, 0L);
+}
+
+#define CUT_MARK "..."
+
+/* Text that lacks its end must not pass for whole. @size counts the NUL. */
+static inline void mark_as_cut(char *text, unsigned int size)
+{
+	memcpy(text + size - sizeof(CUT_MARK), CUT_MARK, sizeof(CUT_MARK));
 }
 
 #endif /* _TRACE_BASE_PEEK_H */

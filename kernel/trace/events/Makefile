@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += builtin.o choose.o console.o emit.o enable.o fields.o filter_parse.o filter_run.o
-obj-y += format.o ghosts.o print.o registry.o trigger.o trigger_simple.o
+obj-y += builtin.o choose.o console.o cut.o emit.o enable.o fields.o filter_parse.o
+obj-y += filter_run.o format.o ghosts.o print.o registry.o trigger.o trigger_simple.o
 
 obj-$(CONFIG_BLOCK)			+= block.o
 obj-$(CONFIG_DYNAMIC_EVENTS)		+= dynamic.o dynamic_cmd.o dynamic_text.o

@@ -10,6 +10,7 @@
 #include <linux/export.h>
 
 #include "base/scratch.h"
+#include "events/cut.h"
 #include "events/filter.h"
 #include "events/internal.h"
 #include "events/trigger.h"
@@ -27,6 +28,9 @@ static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer
 
 /* perf pads a record by up to this much. */
 #define SLACK 8
+
+/* No sub-buffer is smaller than a page, so a record of up to this size need not ask. */
+#define SURE_TO_FIT (PAGE_SIZE / 2)
 
 static __always_inline bool skips_task(const struct trace_event_file *file, pid_t pid)
 {
@@ -82,13 +86,27 @@ static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct 
 	return hit->record;
 }
 
+/* What the ring has no room for goes through scratch, where its strings can be cut. */
+static noinline void *reserve_large(struct trace_event_buffer *buffer, struct event_hub *hub,
+				    unsigned long size, struct trace_array *tr)
+{
+	struct event_hit *hit = (void *)buffer->private;
+
+	if (size > ring_max_record(tr->ring))
+		return reserve_scratch(buffer, hub, size);
+	hit->record = NULL;
+	return record_begin(tr, hub->type, size, &hit->claim);
+}
+
 static noinline void *reserve_in_ring(struct trace_event_buffer *buffer, struct event_hub *hub,
 				      unsigned long size, struct trace_array *tr)
 {
 	struct event_hit *hit = (void *)buffer->private;
 
+	if (unlikely(size > SURE_TO_FIT))
+		return reserve_large(buffer, hub, size, tr);
 	hit->record = NULL;
-	return record_begin(tr, hub->type, min(size, INT_MAX), &hit->claim);
+	return record_begin(tr, hub->type, size, &hit->claim);
 }
 
 /* Most records need neither padding nor a word for their length, and the compiler is told. */
@@ -139,20 +157,43 @@ static noinline void add_extras(struct trace_event_file *file, void *record, uns
 }
 
 /* Returns the record's stamp, or 0 if the ring did not take it. */
-static noinline u64 keep(struct trace_event_file *file, void *record, unsigned int size,
-			 unsigned long ip)
+static __always_inline u64 copy_to_ring(struct trace_event_file *file, void *record,
+					unsigned int size, struct record_cut *cut, unsigned long ip)
 {
 	struct ring_claim claim __uninitialized;
-	void *copy = ring_claim(file->tr->ring, size, preempt_count(), &claim);
+	unsigned int kept = cut ? cut->size : size;
+	void *copy = ring_claim(file->tr->ring, kept, preempt_count(), &claim);
 
 	if (copy) {
-		memcpy(copy, record, size);
-		record_export(copy, size, TRACE_EXPORT_EVENT);
+		if (cut)
+			record_cut(cut, copy);
+		else
+			memcpy(copy, record, size);
+		record_export(copy, kept, TRACE_EXPORT_EVENT);
 		ring_publish(&claim);
 	}
 	if (unlikely(READ_ONCE(file->state) & EVENT_EXTRAS))
 		add_extras(file, record, size, ip);
 	return copy ? claim.stamp : 0;
+}
+
+/* Each ring gets as much as it has room for. What cannot be cut, it counts as dropped. */
+static noinline u64 keep_large(struct trace_event_file *file, void *record, unsigned int size,
+			       unsigned long ip)
+{
+	unsigned int room = ring_max_record(file->tr->ring);
+	struct record_cut cut;
+	bool shorter = size > room && record_plan_cut(&cut, file->call, record, size, room);
+
+	return copy_to_ring(file, record, size, shorter ? &cut : NULL, ip);
+}
+
+static noinline u64 keep(struct trace_event_file *file, void *record, unsigned int size,
+			 unsigned long ip)
+{
+	if (unlikely(size > SURE_TO_FIT))
+		return keep_large(file, record, size, ip);
+	return copy_to_ring(file, record, size, NULL, ip);
 }
 
 static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)

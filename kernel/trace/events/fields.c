@@ -116,7 +116,7 @@ static void put_number(struct trace_seq *s, const struct trace_event_fields *fie
 static void put_field(struct trace_iterator *iter, const struct trace_event_fields *field)
 {
 	const void *record = iter->ent, *end = record + iter->ent_size, *at = record + field->offset;
-	bool dynamic = strstr(field->type, "_loc ");
+	bool dynamic = field_is_located(field);
 	struct trace_seq *s = &iter->seq;
 	unsigned int len = field->size;
 	int kind = field_kind(field);

@@ -15,8 +15,16 @@ static inline const struct trace_event_fields *event_fields(const struct trace_e
 	return call->class->fields(call);
 }
 
+/* Whether it is a __data_loc or a __rel_loc: a word that tells where its bytes are. */
+static inline bool field_is_located(const struct trace_event_fields *field)
+{
+	return strstr(field->type, "_loc ");
+}
+
 const struct trace_event_fields *field_find(const struct trace_event_fields *table,
 					    const char *name, size_t len);
+const struct trace_event_fields *field_find_path(const struct trace_event_fields *table,
+						 const char *argument);
 int field_kind(const struct trace_event_fields *field);		/* a FILTER_* */
 void put_fields(struct trace_iterator *iter, const char *name,
 		const struct trace_event_fields *table);

@@ -7,7 +7,9 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "events/cut.h"
 #include "events/internal.h"
+#include "events/syscall_record.h"
 #include "instance/record.h"
 
 static bool is_function(const struct perf_event *event)
@@ -207,17 +209,36 @@ static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *
 					  events, buffer->task);
 }
 
-/* There are 8 bytes to spare after @record. */
+#define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
+
+/* Returns the new size, or 0. */
+static noinline unsigned int cut_to_sample(struct event_hub *hub, void *record, unsigned int size)
+{
+	struct record_cut cut;
+
+	if (!record_plan_cut(&cut, hub->call, record, size, MAX_SAMPLE))
+		return 0;
+	record_cut(&cut, record);
+	return cut.size;
+}
+
+/* There are 8 bytes to spare after @record, and nobody needs it after this. */
 void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
 		   unsigned int size)
 {
 	struct hlist_head __percpu *lists = READ_ONCE(hub->perf_events);
-	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
-	unsigned int padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
+	unsigned int padded;
 	int context;
 
-	if (!lists || padded > PERF_MAX_TRACE_SIZE || !perf_wants(hub, lists, buffer))
+	if (!lists || !perf_wants(hub, lists, buffer))
 		return;
+	if (unlikely(size > MAX_SAMPLE)) {
+		size = cut_to_sample(hub, record, size);
+		if (!size)
+			return;
+	}
+	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
+	padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
 	context = perf_swevent_get_recursion_context();
 	if (context < 0)
 		return;

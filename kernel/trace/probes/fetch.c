@@ -14,7 +14,8 @@
 struct fetch_state {
 	const struct probe_hit *hit;
 	void *record;
-	unsigned int used, room;	/* bytes of @record; @used passes @room if text did not fit */
+	unsigned int used;		/* bytes of @record */
+	unsigned int room, share;	/* @room grows by @share for each string */
 	bool user;
 };
 
@@ -129,30 +130,47 @@ static noinline void fetch_numbers(const struct fetch_state *state, const struct
 	}
 }
 
+/* Text in a field of another event ends with that field, whether or not a NUL says so. */
+static unsigned int read_field_text(const struct fetch_state *state, const struct fetch_arg *arg,
+				    char *to, unsigned long from, unsigned int room, bool user)
+{
+	unsigned long start;
+	unsigned int len;
+
+	start = (unsigned long)dynamic_bytes(state->hit->record, arg->operand,
+					     arg->source == SOURCE_REL_LOC, &len);
+	if (from - start < len)
+		room = min_t(unsigned long, room, start + len - from + 1);
+	return read_text(state, to, from, room, user);
+}
+
 /* Adds the text at @from, or the name of that address, and returns the word that leads to it. */
 static u32 add_text(struct fetch_state *state, const struct fetch_arg *arg, unsigned long from,
 		    bool good)
 {
-	unsigned int offset = state->used, size = 0;
-	unsigned int room = min_t(int, state->room - offset, MAX_FETCH_STRING);
-	bool symbol = arg->shape.form == FORM_SYMBOL_STRING;
+	bool user = arg->shape.form == FORM_USER_STRING || last_step_is_user(arg);
+	unsigned int offset = state->used, size, room;
 	char *to = state->record + offset;
 
-	if (offset + (symbol ? KSYM_SYMBOL_LEN : 1) > state->room) {
-		state->used = state->room + 1;
-		return 0;
-	}
-	if (good && symbol)
-		size = sprint_symbol(to, from) + 1;
-	else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
+	state->room += state->share;
+	room = min(state->room - offset, MAX_FETCH_STRING);
+	if (!good)
+		size = 0;
+	else if (arg->shape.form == FORM_SYMBOL_STRING)
+		size = 1 + (room >= KSYM_SYMBOL_LEN ? sprint_symbol(to, from) :
+						      scnprintf(to, room, "%pS", (void *)from));
+	else if (likely(arg->source < SOURCE_DATA_LOC))
+		size = read_text(state, to, from, room, user);
+	else if (arg->source < SOURCE_COMM)
+		size = read_field_text(state, arg, to, from, room, user);
+	else
 		size = strscpy(to, (const char *)from, room) < 0 ? room : strlen(to) + 1;
-	else if (good)
-		size = read_text(state, to, from, room, arg->shape.form == FORM_USER_STRING ||
-							last_step_is_user(arg));
+
 	if (!size)
 		*to = '\0';
-	/* Text that was cut for lack of room must not pass for whole. */
-	state->used += size == room && room < MAX_FETCH_STRING ? room + 1 : max(size, 1U);
+	else if (unlikely(size == room) && room < MAX_FETCH_STRING)
+		mark_as_cut(to, size);
+	state->used += max(size, 1U);
 	return size << 16 | offset;
 }
 
@@ -176,7 +194,9 @@ static noinline void fetch_texts(struct fetch_state *state, const struct fetch_a
 unsigned int fetch_run(const struct fetch_program *program, const struct probe_hit *hit,
 		       void *record)
 {
-	struct fetch_state state = { hit, record, program->size, program->room, program->user };
+	struct fetch_state state = {
+		hit, record, program->size, program->free_room, program->share, program->user,
+	};
 	const struct fetch_arg *arg;
 
 	for_each_fetch_arg(arg, program) {
@@ -189,5 +209,5 @@ unsigned int fetch_run(const struct fetch_program *program, const struct probe_h
 		else
 			store_number(record + arg->shape.offset, arg, value);
 	}
-	return state.used <= state.room ? state.used : 0;
+	return state.used;
 }

@@ -39,6 +39,7 @@ enum fetch_source {
 	SOURCE_SIGNED_FIELD,	/* the number at that offset in hit->record */
 	SOURCE_UNSIGNED_FIELD,
 	SOURCE_ARRAY_FIELD,	/* the address of that offset */
+	/* add_text() relies on the order of the rest. */
 	SOURCE_DATA_LOC,	/* the address that the word there leads to */
 	SOURCE_REL_LOC,
 	SOURCE_COMM,
@@ -99,6 +100,8 @@ struct fetch_arg {
 struct fetch_program {
 	unsigned int size;	/* of a record, up to the text of its strings */
 	unsigned int room;	/* for a record with that text */
+	unsigned int share;	/* of it that each string is sure of, however long the others */
+	unsigned int free_room;	/* @room less all those shares */
 	unsigned int count;
 	bool user;		/* OFFERS_USER */
 	unsigned int nr_kept;
@@ -115,7 +118,7 @@ struct fetch_program *fetch_compile(char *const *words, int count, const struct 
 void fetch_free(struct fetch_program *program);
 int fetch_find_symbols(struct fetch_program *program, struct refusal *why);
 
-/* fetch.c. Fills in @record, of program->room bytes. Returns its size, or 0 if that is too few. */
+/* fetch.c. Fills in @record, of program->room bytes. Returns its size. */
 unsigned int fetch_run(const struct fetch_program *program, const struct probe_hit *hit,
 		       void *record);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What happens at a hit. A record of known size is filled in where it is to
- * stay. One with strings is put together first, so that each is read once.
+ * stay. One with strings is put together first, so that each is read once; if it
+ * is too large for a listener, events/cut.c shortens them.
  */
 #include <linux/kprobes.h>
 #include <linux/slab.h>
@@ -23,11 +24,10 @@ static __always_inline void *reserve(struct trace_event_buffer *buffer, const st
 	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.hub, size);
 }
 
-/* All but the header. Returns the size, or 0 if the strings were too long. */
+/* All but the header. Returns the size. */
 static __always_inline unsigned int fill(const struct probe *probe, const struct probe_hit *hit,
-					 struct probe_record *record)
+					 struct probe_record *record, unsigned int nr_addresses)
 {
-	unsigned int nr_addresses = probe->event->nr_addresses;
 	const struct fetch_program *program = probe->program;
 
 	if (nr_addresses)
@@ -60,7 +60,7 @@ static noinline void fire_with_text(struct probe *probe, const struct probe_hit 
 	unsigned int room = probe->program->room;
 	struct probe_record *draft = scratch_take(room);
 
-	copy_out(probe, hit, draft, draft ? fill(probe, hit, draft) : 0);
+	copy_out(probe, hit, draft, draft ? fill(probe, hit, draft, probe->event->nr_addresses) : 0);
 	if (draft)
 		scratch_give(room);
 }
@@ -79,7 +79,7 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit)
 	}
 	record = reserve(&buffer, probe, hit, program->size);
 	if (likely(record)) {
-		fill(probe, hit, record);
+		fill(probe, hit, record, probe->event->nr_addresses);
 		trace_event_buffer_commit(&buffer);
 	}
 }
@@ -98,10 +98,12 @@ void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
 		large = kmalloc(room, GFP_KERNEL | __GFP_NOWARN);
 		draft = large;
 	}
-	size = draft ? fill(probe, hit, draft) : 0;
+	/* This may sleep. The event of a probe that is disarmed meanwhile may be gone. */
+	size = draft ? fill(probe, hit, draft, 1 + probe->returns) : 0;
 
 	scoped_guard(preempt_notrace)
-		copy_out(probe, hit, draft, size);
+		if (READ_ONCE(probe->armed))
+			copy_out(probe, hit, draft, size);
 }
 
 /* What an entry leaves for its return. */

@@ -3,6 +3,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
+#include "base/peek.h"
 #include "events/fields.h"
 #include "probes/parse.h"
 
@@ -154,20 +155,30 @@ static int add_word(struct fetch_parser *parser, char *const *words, unsigned in
 	return add_parameter(parser, hidden + number - 1, word + len, word, index);
 }
 
-static unsigned int room_for(const struct fetch_program *program)
+/* The most strings that a probe can have still get room for a few characters each. */
+static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(CUT_MARK));
+
+static void share_room(struct fetch_program *program)
 {
+	unsigned int text = 0, strings = 0;
 	const struct fetch_arg *arg;
-	unsigned int text = 0;
 
 	for_each_fetch_arg(arg, program) {
-		if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
-			text += MAX_FETCH_TEXT + 1;
-		else if (arg->shape.form == FORM_SYMBOL_STRING)
-			text += KSYM_SYMBOL_LEN;
-		else if (shape_is_text(&arg->shape))
-			text += MAX_FETCH_STRING * shape_elements(&arg->shape);
+		unsigned int most = MAX_FETCH_STRING;
+
+		if (!shape_is_text(&arg->shape))
+			continue;
+		if (arg->shape.form == FORM_SYMBOL_STRING)
+			most = KSYM_SYMBOL_LEN;
+		else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
+			most = MAX_FETCH_TEXT + 1;
+		text += most * shape_elements(&arg->shape);
+		strings += shape_elements(&arg->shape);
 	}
-	return program->size + min(text, MAX_FETCH_STRINGS_BYTES);
+	text = min(text, MAX_FETCH_STRINGS_BYTES);
+	program->room = program->size + text;
+	program->share = strings ? min(text / strings, MAX_FETCH_TEXT + 1U) : 0;
+	program->free_room = program->room - strings * program->share;
 }
 
 struct fetch_program *fetch_compile(char *const *words, int count, const struct fetch_scope *scope,
@@ -189,7 +200,7 @@ struct fetch_program *fetch_compile(char *const *words, int count, const struct 
 		fetch_free(parser.program);
 		return ERR_PTR(err);
 	}
-	parser.program->room = room_for(parser.program);
+	share_room(parser.program);
 	return parser.program;
 }
 

@@ -101,6 +101,12 @@ struct ring *ring_create_twin(struct ring *ring)
 	return ring;
 }
 
+/* Far less than a sub-buffer has, so that more records are cut. */
+unsigned int ring_max_record(struct ring *ring)
+{
+	return 2200;
+}
+
 void *exact_claim(unsigned int size, struct ring_claim *claim)
 {
 	*claim = (struct ring_claim){ .data = size <= U16_MAX ? malloc(size) : NULL, .size = size };
