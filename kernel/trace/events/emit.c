@@ -213,15 +213,24 @@ static noinline void fire_early_triggers(struct trigger_hit *hit)
 	fire_triggers(hit, true);
 }
 
-/* Whatever a hit does in one instance, once its header is filled in. */
-static __always_inline void deliver(struct trace_event_file *file, void *record, unsigned int size,
-				    bool kept, unsigned long ip)
+/*
+ * Users switch an event off and then clear its filter or its pids. A hit that began before
+ * all that may have found no filter, so it is kept only if the event is still on.
+ */
+static __always_inline unsigned long state_after_filters(const struct trace_event_file *file)
 {
-	unsigned long state = READ_ONCE(file->state);
+	smp_rmb();	/* Pairs with the barrier in set_state(). */
+	return READ_ONCE(file->state);
+}
+
+/* Whatever a hit does in one instance. Its @state lacks EVENT_ON if the filter rejects it. */
+static __always_inline void deliver(struct trace_event_file *file, unsigned long state,
+				    void *record, unsigned int size, unsigned long ip)
+{
 	struct trigger_hit hit __uninitialized;
 
 	if (!(state & EVENT_TRIGGERS)) {
-		if (kept)
+		if (state & EVENT_ON)
 			keep(file, record, size, ip);
 		return;
 	}
@@ -232,12 +241,12 @@ static __always_inline void deliver(struct trace_event_file *file, void *record,
 	hit.time = 0;
 	if (unlikely(state & EVENT_EARLY))
 		fire_early_triggers(&hit);
-	if (kept)
+	if (state & EVENT_ON)
 		hit.time = keep(file, record, size, ip);
 	fire_triggers(&hit, false);
 }
 
-static noinline void fill_header(void *record, u16 type)
+static __always_inline void fill_header(void *record, u16 type)
 {
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
@@ -253,21 +262,21 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 		/* Pairs with set_state(): a filter that was set before the event went on is seen. */
 		unsigned long state = smp_load_acquire(&file->state);
 		const struct event_filter *filter = rcu_dereference_raw(file->filter);
-		bool kept = state & EVENT_ON;
 
 		if (unlikely(state & EVENT_PIDS) && skips_task(file, current->pid) &&
 		    (!hub->subject || skips_task(file, *(pid_t *)(record + hub->subject))))
 			continue;
 
 		/* Most filters turn a hit down without a look at its header. */
-		if (kept && filter) {
+		if (filter && (state & EVENT_ON)) {
 			if (unlikely(filter->reads_header))
 				fill_header(record, hub->type);
-			kept = filter_run(filter, record, false);
+			if (!filter_run(filter, record, false))
+				state &= ~EVENT_ON;
 		}
-		if (kept || (state & EVENT_TRIGGERS)) {
+		if (state & (EVENT_ON | EVENT_TRIGGERS)) {
 			fill_header(record, hub->type);
-			deliver(file, record, hit->size, kept, buffer->ip);
+			deliver(file, state & state_after_filters(file), record, hit->size, buffer->ip);
 		}
 	}
 	if (unlikely(READ_ONCE(hub->perf_events)))
@@ -302,25 +311,30 @@ void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
 
-static void deliver_alone(struct trace_event_file *file, void *record, unsigned int size, bool on,
-			  unsigned long ip)
+/* @forced is EVENT_ON to record it even if the event is off. */
+static void deliver_alone(struct trace_event_file *file, void *record, unsigned int size,
+			  unsigned long forced, unsigned long ip)
 {
+	/* As in commit_scratch(). */
+	unsigned long state = smp_load_acquire(&file->state) | forced;
 	const struct event_filter *filter = rcu_dereference_sched(file->filter);
 
 	fill_header(record, file->call->event.type);
-	deliver(file, record, size, on && (!filter || filter_run(filter, record, false)), ip);
+	if (filter && (state & EVENT_ON) && !filter_run(filter, record, false))
+		state &= ~EVENT_ON;
+	deliver(file, state & (state_after_filters(file) | forced), record, size, ip);
 }
 
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size)
 {
 	guard(preempt_notrace)();
-	deliver_alone(file, record, size, true, _RET_IP_);
+	deliver_alone(file, record, size, EVENT_ON, _RET_IP_);
 }
 
 void event_offer(struct trace_event_file *file, void *record, unsigned int size)
 {
 	if (!(READ_ONCE(file->state) & EVENT_PIDS) || !skips_task(file, current->pid))
-		deliver_alone(file, record, size, event_file_on(file), _RET_IP_);
+		deliver_alone(file, record, size, 0, _RET_IP_);
 }
 
 /* A marker is in the ring already, so its triggers get a copy: of the @len bytes written. */
