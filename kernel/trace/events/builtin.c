@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* events/ftrace: the formats of the tracers' own records, for clients to parse them by. */
 #include "events/internal.h"
+#include "text/text.h"
 
 #define ROW(record, member, c_type, bytes, more...) {				\
 	.type = c_type, .name = #member, .size = bytes,				\
@@ -156,6 +157,12 @@ static struct trace_event_call builtin_events[] = {
 
 void __init builtin_events_init(void)
 {
-	for (int i = 0; i < ARRAY_SIZE(builtin_events); i++)
-		event_register(&builtin_events[i], NULL);
+	for (int i = 0; i < ARRAY_SIZE(builtin_events); i++) {
+		struct trace_event_call *call = &builtin_events[i];
+		const struct trace_event *printer = text_printer_find(call->event.type);
+
+		/* Those that can be injected are printed like any event, by tp_printk too. */
+		call->event.funcs = printer ? printer->funcs : NULL;
+		event_register(call, NULL);
+	}
 }

@@ -83,7 +83,8 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 		return set_text(event, field, rest);
 	case FILTER_TRACE_FN:
 	case FILTER_OTHER:
-		if (field->size <= 8 && is_power_of_2(field->size) && !strpbrk(field->type, "["))
+		if (field->size <= 8 && is_power_of_2(field->size) && !strchr(field->type, '[') &&
+		    !field_is_located(field))
 			return set_number(event, field, rest);
 	}
 	return refuse_at(event->why, name, -EINVAL, "'%s' is a %s, which cannot be made up",

@@ -106,7 +106,7 @@ const char *trace_print_hex_seq(struct trace_seq *p, const unsigned char *mem, i
 {
 	const char *start = trace_seq_buffer_ptr(p);
 
-	for (int i = 0; i < len; i++) {
+	for (int i = 0; i < len && !p->full; i++) {
 		char *to;
 
 		if (i && !joined)
@@ -124,7 +124,8 @@ const char *trace_print_array_seq(struct trace_seq *p, const void *array, int co
 	const char *start = trace_seq_buffer_ptr(p);
 
 	trace_seq_putc(p, '{');
-	for (int i = 0; i < count; i++) {
+	/* An injected record may claim any count. */
+	for (int i = 0; i < count && !p->full; i++) {
 		trace_seq_puts(p, i ? ",0x" : "0x");
 		seq_hex(p, load_number(array + i * size, size));
 	}

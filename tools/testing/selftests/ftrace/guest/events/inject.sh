@@ -29,3 +29,17 @@ has "a marker" "$mine vfs_read: made up\$"
 put events/ftrace/print/inject "ip=$(address ksys_read)"
 has "an empty one" "$mine ksys_read: \$"
 [ ! -e events/ftrace/bprint/inject ] || fail "a record that points to a format can be made up"
+
+# Whatever reads a record can read one that was made up: the console, a trigger, a histogram.
+put /proc/sys/kernel/tracepoint_printk 1
+put events/ftrace/print/trigger 'hist:keys=buf'
+put events/ftrace/print/inject 'buf="for the console"'
+put /proc/sys/kernel/tracepoint_printk 0
+dmesg >/tmp/log
+same "a marker with tp_printk" "$(count 'for the console' /tmp/log) $(count 'for the console')" "1 1"
+has "its histogram" 'buf: for the console +\} hitcount: +1$' events/ftrace/print/hist
+
+if [ -e user_events_data ]; then
+	add dynamic_events 'u:located __data_loc u32 numbers'
+	refused events/user_events/located/inject numbers=0xffff0008 EINVAL numbers
+fi
