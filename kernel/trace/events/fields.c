@@ -31,10 +31,28 @@ const struct trace_event_fields *field_find(const struct trace_event_fields *tab
 	return NULL;
 }
 
+/* The text that a system call's @argument points to, if that is recorded. */
+const struct trace_event_fields *field_find_path(const struct trace_event_fields *table,
+						 const char *argument)
+{
+	const struct trace_event_fields *field;
+
+	for_each_field(field, table) {
+		const char *name = field->name + strlen("__");
+
+		if (field->filter_type == FILTER_PATH && str_has_prefix(name, argument) &&
+		    !strcmp(name + strlen(argument), "_val"))
+			return field;
+	}
+	return NULL;
+}
+
 int field_kind(const struct trace_event_fields *field)
 {
 	const char *type = field->type;
 
+	if (field->filter_type == FILTER_PATH)
+		return FILTER_DYN_STRING;
 	if (field->filter_type != FILTER_OTHER)
 		return field->filter_type;
 	if (strstr(type, "_loc cpumask_t"))

@@ -8,6 +8,12 @@
 
 extern const struct trace_event_fields common_fields[];
 
+/*
+ * As a @filter_type: the text of a system call's path, in a field __ARGUMENT_val. It is a
+ * FILTER_DYN_STRING with no NUL, which the format file leaves out; see syscalls.c.
+ */
+#define FILTER_PATH U8_MAX
+
 #define for_each_field(field, table) for (field = (table); field->type; field++)
 
 static inline const struct trace_event_fields *event_fields(const struct trace_event_call *call)

@@ -116,6 +116,8 @@ static void show_fields(struct seq_file *m, const struct trace_event_fields *tab
 		const char *end = str_has_prefix(type, "__data_loc") ? strchr(type, '\0') :
 								       strchrnul(type, '[');
 
+		if (field->filter_type == FILTER_PATH)
+			continue;
 		seq_printf(m, "\tfield:%.*s %s", (int)(end - type), type, field->name);
 		if (*end && field->len)
 			seq_printf(m, "[%u]", field->len);

@@ -180,6 +180,7 @@ void perf_trace_buf_update(void *record, u16 type)
 static void submit_in_user(struct event_hub *hub, void *record, unsigned int size,
 			   struct pt_regs *regs, struct hlist_head *events, int context)
 {
+	size = syscall_sample_size(hub->call, record, size);
 	if (bpf_prog_array_valid(hub->call)) {
 		*(struct pt_regs **)record = regs;
 		if (!trace_call_bpf(hub->call, record) || hlist_empty(events)) {

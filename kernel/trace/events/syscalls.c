@@ -2,6 +2,17 @@
 /*
  * An entry and an exit event for each system call. SYSCALL_DEFINEn() defines
  * them; here they get their fields, and hits from the two generic tracepoints.
+ *
+ * An entry also records the text of its paths, but no format file can declare it.
+ * perf trace prints a field after the arguments as one more argument. A field before
+ * them, among the common ones, shifts the structures that bcc and bpftrace build.
+ * So "print fmt" reaches the text through a field that is there anyway: libtraceevent
+ * takes __get_str() of a 2-byte field as an offset, and the text lies at the offset
+ * that is the event's number, common_type. These events get the lowest numbers.
+ *
+ *	header | nr | arguments | struct syscall_paths | zeroes |  "/old" "/new" NUL
+ *
+ * Filters, histograms and event probes find each path as a field __ARGUMENT_val.
  */
 #include <linux/kallsyms.h>
 #include <linux/nospec.h>
@@ -15,19 +26,20 @@
 #include "base/scratch.h"
 #include "base/seq.h"
 #include "events/internal.h"
+#include "events/syscall_record.h"
+#include "text/text.h"
 
 #define MAX_ARGS 6
 
 /* So much of each path is kept. Two fit in one record of the smallest sub-buffer. */
-#define MAX_PATH_TEXT 1920
+#define MAX_PATH_TEXT	1920
+#define MAX_PATHS	2
+#define PATHS_ROOM	(MAX_PATHS * (MAX_PATH_TEXT + sizeof(" \"\"")))
 
-/* BPF programs look these two up by name. */
-struct syscall_trace_enter {
-	struct trace_entry ent;
-	int nr;
-	unsigned long args[];	/* then a __data_loc word for each path, then their text */
-};
+/* An empty path is a NUL of the padding after the number: no bytes at all would mean a fault. */
+#define NO_PATH (1 << 16 | offsetofend(struct syscall_trace_enter, nr))
 
+/* BPF programs look this up by name. */
 struct syscall_trace_exit {
 	struct trace_entry ent;
 	int nr;
@@ -87,49 +99,53 @@ void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
 			break;
 }
 
-/* Returns the size, with the NUL. A path that is cut ends in "...". */
-static unsigned int fetch_path(char *to, unsigned long from)
+/* Adds a blank and the path in quotes at @to. Returns the length of the path alone. */
+static unsigned int quote_path(char *to, unsigned long from)
 {
-	unsigned int size = peek_text(to, from, MAX_PATH_TEXT, true);
+	unsigned int size;
 
-	if (!size) {
-		*to = '\0';
-		return 1;
-	}
+	to = put_literal(to, " \"");
+	size = peek_text(to, from, MAX_PATH_TEXT, true) ?: 1;
 	if (size == MAX_PATH_TEXT)
-		memcpy(to + size - sizeof("..."), "...", sizeof("..."));
-	return size;
+		mark_as_cut(to, size);
+	memcpy(to + size - 1, "\"", sizeof("\""));
+	return size - 1;
 }
 
 static noinline void enter_with_paths(struct event_hub *hub, struct pt_regs *regs, long nr,
 				      unsigned long ip)
 {
 	const struct syscall_metadata *meta = hub->call->data;
-	unsigned int paths = hweight_long(meta->paths), room = paths * MAX_PATH_TEXT;
+	char *text = scratch_take(PATHS_ROOM);
+	unsigned int text_at = hub->type, len = 0, found = 0;
+	struct trace_event_buffer buffer __uninitialized;
+	unsigned long args[MAX_ARGS] __uninitialized;
+	u32 words[MAX_PATHS] __uninitialized;
 	struct syscall_trace_enter *record;
-	unsigned int fixed = struct_size(record, args, meta->nb_args) + paths * sizeof(u32);
-	unsigned int bytes = 0, found = 0, i;
-	struct trace_event_buffer buffer;
-	char *text = scratch_take(room);
-	unsigned long args[MAX_ARGS];
-	u32 words[MAX_ARGS];
 
 	syscall_get_arguments(current, regs, args);
-	for_each_set_bit(i, &meta->paths, MAX_ARGS) {
-		unsigned int size = text ? fetch_path(text + bytes, args[i]) : 0;
+	for (unsigned long left = text ? meta->paths : 0; left; left &= left - 1) {
+		unsigned int path_len = quote_path(text + len, args[__ffs(left)]);
 
-		words[found++] = size << 16 | (fixed + bytes);
-		bytes += size;
+		words[found++] = path_len ? path_len << 16 | (text_at + len + strlen(" \"")) : NO_PATH;
+		len += path_len + strlen(" \"\"");
 	}
-	record = reserve(&buffer, hub, fixed + bytes, nr, ip);
+	record = reserve(&buffer, hub, text_at + len + 1, nr, ip);
 	if (record) {
+		struct syscall_paths *paths = (void *)&record->args[meta->nb_args];
+
 		memcpy(record->args, args, meta->nb_args * sizeof(long));
-		memcpy(&record->args[meta->nb_args], words, paths * sizeof(u32));
-		memcpy((void *)record + fixed, text, bytes);
+		memset(paths, 0, (void *)record + text_at + 1 - (void *)paths);
+		if (found) {
+			paths->shown = true;
+			while (found--)
+				paths->words[found] = words[found];
+			memcpy((void *)record + text_at, text, len + 1);
+		}
 		trace_event_buffer_commit(&buffer);
 	}
 	if (text)
-		scratch_give(room);
+		scratch_give(PATHS_ROOM);
 }
 
 static noinline void record_enter(struct event_hub *hub, struct pt_regs *regs, long nr,
@@ -212,11 +228,17 @@ static int attach(struct trace_event_call *call, bool on)
 	return 0;
 }
 
+/* Where a record has the __data_loc of its first or second path. */
+static unsigned int word_offset(const struct syscall_metadata *meta, unsigned int path)
+{
+	return syscall_args_end(meta) + struct_size_t(struct syscall_paths, words, path);
+}
+
 static void print_enter(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct syscall_metadata *meta = container_of(event, struct trace_event_call, event)->data;
 	const struct syscall_trace_enter *record = (const void *)iter->ent;
-	unsigned int word = struct_size(record, args, meta->nb_args);
+	unsigned int word = word_offset(meta, 0);
 	struct trace_seq *s = &iter->seq;
 
 	trace_seq_puts(s, meta->name);
@@ -253,9 +275,20 @@ static void print_exit(struct trace_iterator *iter, struct trace_event *event)
 	seq_literal(&iter->seq, "\n");
 }
 
+/* @text if the record has its paths, which perf's samples do not. The index leads to @shown. */
+static void show_if_paths(struct seq_file *m, const struct syscall_metadata *meta, const char *text)
+{
+	seq_printf(m, ", REC->__syscall_nr[%zu] ? %s : \"\"",
+		   (syscall_args_end(meta) - offsetof(struct syscall_trace_enter, nr)) / sizeof(int),
+		   text);
+}
+
+/* One path follows its pointer. Two are one string, which follows all the arguments. */
 static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
 	const struct syscall_metadata *meta = call->data;
+	bool several = hweight_long(meta->paths) > 1;
+	unsigned long alone = several ? 0 : meta->paths;
 
 	if (call == meta->exit_event) {
 		seq_puts(m, "\"0x%lx\", REC->ret");
@@ -264,12 +297,16 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 	seq_putc(m, '"');
 	for (int i = 0; i < meta->nb_args; i++)
 		seq_printf(m, "%s%s: 0x%%0%zulx%s", i ? ", " : "", meta->args[i], sizeof(long),
-			   meta->paths & BIT(i) ? " \\\"%s\\\"" : "");
-	seq_putc(m, '"');
+			   alone & BIT(i) ? "%s" : "");
+	seq_puts(m, several ? "%s%s\"" : "\"");
 	for (int i = 0; i < meta->nb_args; i++) {
 		seq_printf(m, ", ((unsigned long)(REC->%s))", meta->args[i]);
-		if (meta->paths & BIT(i))
-			seq_printf(m, ", __get_str(__%s_val)", meta->args[i]);
+		if (alone & BIT(i))
+			show_if_paths(m, meta, "__get_str(common_type)");
+	}
+	if (several) {
+		show_if_paths(m, meta, "\", paths:\"");
+		show_if_paths(m, meta, "__get_str(common_type)");
 	}
 }
 
@@ -320,7 +357,7 @@ static int __init describe(struct syscall_metadata *meta)
 	struct trace_event_fields *field;
 
 	meta->paths = 0;
-	for (i = 0; i < meta->nb_args; i++)
+	for (i = 0; i < meta->nb_args && hweight_long(meta->paths) < MAX_PATHS; i++)
 		meta->paths |= is_path(meta, i) ? BIT(i) : 0;
 
 	field = kcalloc(meta->nb_args + hweight_long(meta->paths) + 2, sizeof(*field), GFP_KERNEL);
@@ -331,15 +368,33 @@ static int __init describe(struct syscall_metadata *meta)
 	for (i = 0; i < meta->nb_args; i++, offset += sizeof(long))
 		*field++ = (struct trace_event_fields){ meta->types[i], meta->args[i], offset,
 							sizeof(long) };
+	offset = word_offset(meta, 0);
 	for_each_set_bit(i, &meta->paths, MAX_ARGS) {
 		char *name = kasprintf(GFP_KERNEL, "__%s_val", meta->args[i]);
 
 		if (!name)
 			return -ENOMEM;
-		*field++ = (struct trace_event_fields){ "__data_loc char[]", name, offset, sizeof(u32) };
+		*field++ = (struct trace_event_fields){ "__data_loc char[]", name, offset, sizeof(u32),
+							.filter_type = FILTER_PATH };
 		offset += sizeof(u32);
 	}
 	return 0;
+}
+
+/* A number must lie past the record's words. The shortest records go first, to waste least. */
+static void __init number_events_with_paths(void)
+{
+	for (int nb_args = 1; nb_args <= MAX_ARGS; nb_args++) {
+		for (struct syscall_metadata **each = __start_syscalls_metadata;
+		     each < __stop_syscalls_metadata; each++) {
+			const struct syscall_metadata *meta = *each;
+
+			if (meta->syscall_nr < 0 || !meta->paths || meta->nb_args != nb_args)
+				continue;
+			meta->enter_event->event.type = word_offset(meta, hweight_long(meta->paths));
+			text_printer_register(&meta->enter_event->event);
+		}
+	}
 }
 
 unsigned long __init __weak arch_syscall_addr(int nr)
@@ -367,6 +422,7 @@ void __init syscall_events_init(void)
 		if ((*meta)->syscall_nr < 0 && !describe(*meta))
 			(*meta)->syscall_nr = nr;
 	}
+	number_events_with_paths();
 }
 
 const char *syscall_name(u64 nr)

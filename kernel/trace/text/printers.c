@@ -23,17 +23,20 @@ bool text_type_is_settled(unsigned int type)
 	return type < first_unsettled;
 }
 
+/* An event that comes with a number gets the next free one from there on, and only once. */
 int text_printer_register(struct trace_event *event)
 {
-	u32 type;
+	u32 type = event->type ?: RECORD_FIRST_EVENT;
 	int err;
 
-	if (event->type) {
-		WRITE_ONCE(own_printers[event->type], event);
+	if (type < RECORD_FIRST_EVENT) {
+		WRITE_ONCE(own_printers[type], event);
 		return 0;
 	}
-	err = xa_alloc_cyclic(&printers, &type, event, XA_LIMIT(RECORD_FIRST_EVENT, U16_MAX),
-			      &next_type, GFP_KERNEL);
+	if (xa_load(&printers, type) == event)
+		return 0;
+	err = xa_alloc_cyclic(&printers, &type, event, XA_LIMIT(type, U16_MAX), &next_type,
+			      GFP_KERNEL);
 	if (err < 0)
 		return err;
 	event->type = type;

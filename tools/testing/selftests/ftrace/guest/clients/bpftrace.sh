@@ -28,6 +28,7 @@ put "$tracefs/set_ftrace_filter" write_null
 put "$tracefs/current_tracer" function_graph
 run bpftrace -c "/bin/sh work" -e "
 	tracepoint:syscalls:sys_enter_write /comm == \"dd\"/ { @syscall[args->count] = count(); }
+	tracepoint:syscalls:sys_enter_openat /comm == \"dd\"/ { @opened[(int32)args->dfd, str(args->filename)] = max(args->mode); }
 	tracepoint:raw_syscalls:sys_exit /args->ret == 777/ { @tracepoint = count(); }
 	kprobe:write_null { @kprobe[arg2] = count(); }
 	kretprobe:write_null { @kretprobe[retval] = count(); }
@@ -38,6 +39,7 @@ run bpftrace -c "/bin/sh work" -e "
 for kind in syscall kprobe kretprobe kfunc kretfunc; do
 	has $kind "^@$kind\[777\]: 123$" out
 done
+has "the arguments around a path" '^@opened\[-100, /dev/null\]: 438$' out
 has "reads and writes" '^@tracepoint: 246$' out
 has "a uprobe" '^@uprobe\[hello\]: 820$' out
 has "a uretprobe" '^@uretprobe: 1640$' out

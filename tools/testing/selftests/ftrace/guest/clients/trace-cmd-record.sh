@@ -19,3 +19,8 @@ has "the sched plugin" 'sched_switch: +dd:[0-9]+ \[120\] [A-Z] ==> ' out
 has "a path" ' sys_enter_openat: .* filename: 0x[0-9a-f]+ "/dev/zero", flags: ' out
 has "a stack" "^=> $syscall_caller \(" out
 lacks "losses" 'EVENTS DROPPED' out
+
+run trace-cmd record -e 'sys_enter_rename*' -e sys_enter_chroot perl -e 'rename "/no/one", "/no/two"; chroot ""'
+report trace.dat
+has "two paths" ' sys_enter_rename(at)?: .*newname: 0x[0-9a-f]+, paths: "/no/one" "/no/two"$' out
+has "an empty path" ' sys_enter_chroot: +filename: 0x[0-9a-f]+ ""$' out

@@ -12,7 +12,8 @@ has "the result" "$mine sys_kill -> 0xfffffffffffffffd\$"
 perl -e 'rename "/tmp/no\nsuch", "/tmp/other"; chroot "/" . "x" x 3000'
 has "two paths" 'sys_rename(at)?\(.*oldname: [0-9a-f]+ "/tmp/no\\nsuch", .*newname: [0-9a-f]+ "/tmp/other"\)$'
 has "a path that is cut" 'sys_chroot\(filename: [0-9a-f]+ "/x+\.\.\."\)$'
-has "the format" 'field:__data_loc char\[\] __oldname_val;.offset:48;' events/syscalls/sys_enter_renameat/format
+same "the declared fields" "$(grep -o '[a-z_]*;.offset' events/syscalls/sys_enter_renameat/format | cut -d';' -f1 | xargs)" \
+	"common_type common_flags common_preempt_count common_pid __syscall_nr olddfd oldname newdfd newname"
 
 untouched-path
 has "a path in a page that was never touched" 'sys_chroot\(filename: [0-9a-f]+ "/never/touched"\)$'
