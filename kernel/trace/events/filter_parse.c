@@ -108,7 +108,7 @@ static int number_source(struct parser *p)
 	if (kind == FILTER_CPU)
 		p->test->source = FROM_CPU;
 	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN) && field->size <= 8 &&
-		 is_power_of_2(field->size) && !strstr(field->type, "_loc "))
+		 is_power_of_2(field->size) && !field_is_located(field))
 		p->test->source = FROM_1_BYTE - ilog2(field->size);
 	else
 		return fail(p, p->at, "'%s' is a %s, not a number", field->name, field->type);
@@ -202,8 +202,21 @@ static int parse_function(struct parser *p)
 	return 0;
 }
 
+/* A pointer among a system call's arguments is the program's. A path is matched as it is shown. */
+static int argument_source(struct parser *p)
+{
+	const struct trace_event_fields *path = field_find_path(event_fields(p->call), p->field->name);
+
+	if (!path)
+		return FROM_USER_POINTER;
+	p->test->offset = path->offset;
+	return FROM_DATA_LOC;
+}
+
 static int text_source(struct parser *p, bool user)
 {
+	const struct trace_event_kind *kind = p->call->class->kind;
+
 	switch (field_kind(p->field)) {
 	case FILTER_STATIC_STRING:
 		return FROM_CHARS;
@@ -212,7 +225,9 @@ static int text_source(struct parser *p, bool user)
 	case FILTER_RDYN_STRING:
 		return FROM_REL_LOC;
 	case FILTER_PTR_STRING:
-		return user ? FROM_USER_POINTER : FROM_KERNEL_POINTER;
+		if (user)
+			return FROM_USER_POINTER;
+		return kind && kind->in_user ? argument_source(p) : FROM_KERNEL_POINTER;
 	case FILTER_COMM:
 		return FROM_COMM;
 	default:
@@ -321,12 +336,12 @@ static int parse_comparison(struct parser *p)
 			return fail(p, p->at, "'%s' must be followed by == != < <= > >= & or ~",
 				    p->field->name);
 	p->negated = p->relation == NOT_EQUAL;
-	source = text_source(p, user);
 
 	if (take(p, "CPUS{"))
 		return parse_cpus(p);
 	if (function)
 		return parse_function(p);
+	source = text_source(p, user);
 	return source >= 0 ? parse_text(p, source) : parse_number(p);
 }
 
