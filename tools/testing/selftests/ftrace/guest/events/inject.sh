@@ -38,6 +38,7 @@ put /proc/sys/kernel/tracepoint_printk 0
 dmesg >/tmp/log
 same "a marker with tp_printk" "$(count 'for the console' /tmp/log) $(count 'for the console')" "1 1"
 has "its histogram" 'buf: for the console +\} hitcount: +1$' events/ftrace/print/hist
+: >events/ftrace/print/trigger
 
 if [ -e user_events_data ]; then
 	add dynamic_events 'u:located __data_loc u32 numbers'

@@ -70,6 +70,7 @@ if [ -e synthetic_events ]; then
 	visit
 	[[ $(lengths wide) =~ ^(1[89][0-9]\+ ?){20}$ ]] || fail "a synthetic event has $(lengths wide)"
 	has "its number" " wide: .*\.\.\. pid=$$\$"
+	: >events/long/one/trigger
 fi
 same "dropped" "$(awk '/^dropped/ { sum += $3 } END { print sum }' per_cpu/*/stats)" 0
 lacks "misses" hits-missed

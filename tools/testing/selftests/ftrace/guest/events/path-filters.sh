@@ -50,3 +50,6 @@ put set_event sys_enter_sethostname
 hostname wanted
 hostname "$HOSTNAME"
 same "text that is no path" "$(count sys_sethostname)" 1
+put events/syscalls/filter 0
+: >$mkdir/trigger
+add $mkdir/trigger '!stacktrace'
