@@ -107,15 +107,19 @@ alarms='WARNING: (CPU|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|
 alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
 alarms+='UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
+# Print the folder that image $1 was built in, or that it was copied to with its modules.
+folder_of() {
+	local folder=${1%/"$kernel_image"}
+
+	[ -d "$folder" ] || folder=${1%/*}
+	echo "$folder"
+}
+
 # Set IMAGE and MODULES to the kernel to boot: ours, unless the caller named one.
 choose_kernel() {
-	local folder
-
 	[ -e "${IMAGE:=$out/image}" ] || die "$IMAGE does not exist; make builds it"
 	IMAGE=$(realpath "$IMAGE")
-	folder=${IMAGE%/"$kernel_image"}
-	[ -d "$folder" ] || folder=${IMAGE%/*}
-	MODULES=$(realpath -m "${MODULES:-$folder/modules}")
+	MODULES=$(realpath -m "${MODULES:-$(folder_of "$IMAGE")/modules}")
 	export IMAGE MODULES
 }
 
