@@ -58,7 +58,7 @@ Targets:
   make test-modules  build the selftests' modules only
   make lint          run checkpatch, shellcheck, sparse and W=1, and check the layers
   make configs       compile our files in many other configurations
-  make conformance   compare with the stock kernel, and run upstream's selftests
+  make conformance   compare with stock; run upstream's selftests and the clients' own
   make stress        read against nested writers, and change everything at once
   make bench         print the cost of tracing beside that of the stock kernel
   make fuzz          fuzz the parsers here, with libFuzzer and the sanitizers
@@ -81,7 +81,7 @@ Variables:
   FORMAT=folded|json  flame: folded stacks, or a timeline for Perfetto
   FLAME='OPTIONS'     flame: options of ftrace-flame, such as '-g vfs_read'
   TESTS=REGEX         test, conformance: only tests whose names match, such as function/
-  PART=ci             conformance: only the part that takes two minutes
+  PART=ci             conformance: only the part that takes four minutes, without stock
   TARGETS=REGEX       fuzz: only some, such as filters; also TIME=SECONDS for each, and SEED=N
   DURATION=SECONDS    stress: for how long; 120 by default
   SEED=N              stress: do what an earlier run did
