@@ -2,6 +2,7 @@
 /* The code to be traced: a few functions of each sort, a module and a tracepoint. */
 #include <linux/kallsyms.h>
 
+#include "base/modules.h"
 #include "returns/returns.h"
 #include "harness.h"
 #include "sites/modules.h"
@@ -128,7 +129,7 @@ bool kallsyms_show_value(const struct cred *cred)
 	return true;
 }
 
-bool sites_walk_module_symbols(struct module *mod, symbol_visitor visit, void *data)
+bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
 {
 	for_each_symbol(symbol)
 		if (symbol->in_module && !visit(symbol->name, address_of(symbol), data))
