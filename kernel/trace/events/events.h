@@ -68,6 +68,11 @@ struct instance_events {
 	struct pid_filter pids;
 	struct list_head files;
 	struct list_head waiting;		/* words of set_event, for their modules */
+
+	/* See ghosts.c. */
+	bool injected;				/* it has records of events that never were on */
+	bool haunted;				/* it may have records of ghosts, */
+	u64 first_ghost;			/* of this one and later ones */
 };
 
 extern struct instance_part events_part;

@@ -7,6 +7,9 @@
  * The oldest ghosts are let go, and their records print as unknown. Their type
  * numbers are not used again until there are no others, and then only after the
  * rings have been cleared. So no record is ever taken for another event's.
+ *
+ * Ghosts are counted as they come, and each instance knows the first that it may
+ * have records of. When it is reset or removed, those go that no other needs.
  */
 #include <linux/slab.h>
 
@@ -23,6 +26,8 @@ struct copied_event {
 
 static LIST_HEAD(ghosts);
 static unsigned int nr_ghosts;
+static u64 next_ghost;
+static bool any_forgotten;
 
 bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
 {
@@ -94,13 +99,19 @@ static __always_inline bool is_dynamic(const struct trace_event_call *call)
 	return IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && (call->flags & TRACE_EVENT_FL_DYNAMIC);
 }
 
+static void forget(struct trace_event *event)
+{
+	text_printer_replace(event, &forgotten);
+	any_forgotten = true;
+}
+
 static void forget_oldest(void)
 {
 	struct trace_event_call *ghost = list_first_entry(&ghosts, struct trace_event_call, list);
 
 	list_del(&ghost->list);
 	nr_ghosts--;
-	text_printer_replace(&ghost->event, &forgotten);
+	forget(&ghost->event);
 	if (is_dynamic(ghost))
 		dynamic_event_free(dynamic_event_of(ghost));
 	else
@@ -122,11 +133,14 @@ void event_retire(struct trace_event_call *call)
 	call->hub = NULL;
 	if (!is_dynamic(call)) {
 		ghost = copy_event(call);
-		text_printer_replace(&call->event, ghost ? &ghost->event : &forgotten);
+		if (!ghost) {
+			forget(&call->event);
+			return;
+		}
+		text_printer_replace(&call->event, &ghost->event);
 	}
-	if (!ghost)
-		return;
 	list_add_tail(&ghost->list, &ghosts);
+	next_ghost++;
 	if (++nr_ghosts > MAX_GHOSTS)
 		forget_oldest();
 }
@@ -145,21 +159,55 @@ static void clear_rings(void)
 	}
 }
 
-/* For when all type numbers are taken. False if events that exist have them all. */
-bool ghosts_free_types(void)
+static void free_forgotten_types(void)
 {
-	bool any = false;
-
-	while (nr_ghosts)
-		forget_oldest();
-	for (int type = RECORD_FIRST_EVENT; type < EVENT_TYPES; type++) {
+	for (int type = RECORD_FIRST_EVENT; any_forgotten && type < EVENT_TYPES; type++) {
 		if (text_printer_find(type) != &forgotten)
 			continue;
 		text_printer_replace(&(struct trace_event){ .type = type }, NULL);
-		any = true;
 		cond_resched();
 	}
-	if (any)
-		clear_rings();
-	return any;
+	any_forgotten = false;
+}
+
+/* For when all type numbers are taken. False if events that exist have them all. */
+bool ghosts_free_types(void)
+{
+	while (nr_ghosts)
+		forget_oldest();
+	if (!any_forgotten)
+		return false;
+	free_forgotten_types();
+	clear_rings();
+	return true;
+}
+
+void ghosts_expect(const struct trace_event_file *file)
+{
+	struct instance_events *events = instance_events(file->tr);
+
+	if (events->haunted || !file->call->hub || !(file->in_hub.next || events->injected))
+		return;
+	events->haunted = true;
+	events->first_ghost = next_ghost;
+}
+
+void ghosts_leave(struct trace_array *tr)
+{
+	u64 first_needed = U64_MAX;
+	struct trace_array *other;
+
+	instance_events(tr)->haunted = false;
+	instance_events(tr)->injected = false;
+	if (!nr_ghosts && !any_forgotten)
+		return;
+	for_each_instance(other)
+		if (instance_events(other)->haunted)
+			first_needed = min(first_needed, instance_events(other)->first_ghost);
+	while (nr_ghosts && next_ghost - nr_ghosts < first_needed) {
+		forget_oldest();
+		cond_resched();
+	}
+	if (first_needed == U64_MAX)
+		free_forgotten_types();
 }

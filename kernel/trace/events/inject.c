@@ -120,7 +120,9 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 		err = set_field(&event, file->call, &text);
 
 	err = err ?: instance_expand(file->tr, why) ?: hub_make(file->call);
-	if (!err)
-		event_deliver(file, record, event.size);
-	return err;
+	if (err)
+		return err;
+	instance_events(file->tr)->injected = true;
+	event_deliver(file, record, event.size);
+	return 0;
 }

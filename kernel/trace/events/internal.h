@@ -65,6 +65,8 @@ void constants_remove(struct module *mod);
 /* ghosts.c */
 void event_retire(struct trace_event_call *call);
 bool ghosts_free_types(void);
+void ghosts_expect(const struct trace_event_file *file);	/* its event is about to retire */
+void ghosts_leave(struct trace_array *tr);		/* it is about to lose all its records */
 
 /* registry.c */
 

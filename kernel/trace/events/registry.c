@@ -174,6 +174,7 @@ static void exit_instance(struct trace_array *tr)
 	remove_files(&doomed, false);
 	events_forget_waiting(&instance_events(tr)->waiting);
 	pid_filter_release(&instance_events(tr)->pids);
+	ghosts_leave(tr);
 }
 
 static void reset_instance(struct trace_array *tr, struct reset *reset)
@@ -183,6 +184,9 @@ static void reset_instance(struct trace_array *tr, struct reset *reset)
 	pid_filter_empty(&instance_events(tr)->pids);
 	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && !tr->name)
 		dynamic_reset(reset);
+	/* A tracer that had to stay keeps its report. */
+	if (!instance_has_tracer(tr) && !text_anyone_browses())
+		ghosts_leave(tr);
 }
 
 static int init_instance(struct trace_array *tr)
@@ -256,8 +260,10 @@ void events_remove(struct list_head *going, bool wait)
 	list_for_each_entry(call, going, list) {
 		xa_erase(&by_type, call->event.type);
 		event_set_findable(call, false);
-		for_each_file_of(file, call)
+		for_each_file_of(file, call) {
+			ghosts_expect(file);
 			list_move_tail(&file->link, &doomed);
+		}
 		wait = wait || call->hub;
 	}
 	remove_files(&doomed, wait);

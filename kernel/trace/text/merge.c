@@ -223,6 +223,14 @@ struct text_reader *text_reader_open_empty(struct trace_array *tr)
 	return reader;
 }
 
+static atomic_t open_browsers;
+
+/* Such a reader may still show records that have been cleared. */
+bool text_anyone_browses(void)
+{
+	return atomic_read(&open_browsers);
+}
+
 static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ring, int cpu,
 					 u64 since)
 {
@@ -236,6 +244,7 @@ static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ri
 			text_reader_close(reader);
 			return NULL;
 		}
+		atomic_inc(&open_browsers);
 	}
 	return reader;
 }
@@ -337,9 +346,12 @@ void text_reader_restart(struct text_reader *reader)
 
 void text_reader_close(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++)
-		if (reader->lanes[i].browser)
-			ring_browse_close(reader->lanes[i].browser);
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		if (!reader->lanes[i].browser)
+			continue;
+		ring_browse_close(reader->lanes[i].browser);
+		atomic_dec(&open_browsers);
+	}
 	prototypes_free(reader->prototypes);
 	caches_leave();
 	kvfree(reader);

@@ -174,6 +174,7 @@ struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, 
 struct text_reader *text_reader_open_empty(struct trace_array *tr);
 struct text_reader *text_reader_open_report(struct trace_array *tr);
 void text_reader_close(struct text_reader *reader);
+bool text_anyone_browses(void);
 void text_reader_rewind(struct text_reader *reader);	/* to the same records */
 void text_reader_restart(struct text_reader *reader);	/* to those that are there now */
 
