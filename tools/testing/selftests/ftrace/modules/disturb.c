@@ -3,23 +3,30 @@
  * Takes a CPU away for a known time, for the noise tracers to find. Write
  * "KIND CPU MICROSECONDS" to the parameter "with". The write sleeps until the
  * disturbance is over, and that begins only when the writer has left the CPU.
+ *
+ * The kinds "gap" and "nmi" come from within a measuring thread's loop, which asks
+ * in each round whether it should stop. So they need no other CPU, and no interrupt.
  */
 #include <linux/completion.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/kprobes.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/trace_clock.h>
 
 #include "nmis.h"
 
-#define LEAD_US 2000
+#define LEAD_US		2000
+#define LEAD_ROUNDS	1000
 
-enum { THREAD, MASKED, IRQ, SOFTIRQ, IRQ_IN_SOFTIRQ, NMI };
-static const char *const kinds[] = { "thread", "masked", "irq", "softirq", "irq-in-softirq", "nmi" };
+enum { THREAD, MASKED, IRQ, SOFTIRQ, IRQ_IN_SOFTIRQ, GAP, NMI };
+static const char *const kinds[] = {
+	"thread", "masked", "irq", "softirq", "irq-in-softirq", "gap", "nmi",
+};
 
 static int kind;
-static unsigned int target, length;
+static unsigned int target, length, rounds;
 static struct hrtimer hard, soft;
 static DECLARE_COMPLETION(over);
 
@@ -54,17 +61,33 @@ static void in_nmi_handler(void)
 	disturb_spin(length);
 }
 
-static int send_nmi(void)
+static int in_loop(struct kprobe *probe, struct pt_regs *regs)
 {
-	int err = HAS_NMIS ? catch_nmis(in_nmi_handler) : -EOPNOTSUPP;
+	if (smp_processor_id() != target || ++rounds != LEAD_ROUNDS)
+		return 0;
+	if (kind == NMI)
+		raise_nmi(target);
+	else
+		disturb_spin(length);
+	return 0;
+}
+
+static int disturb_loop(void)
+{
+	struct kprobe probe = { .symbol_name = "kthread_should_stop", .pre_handler = in_loop };
+	int err = HAS_NMIS || kind != NMI ? catch_nmis(in_nmi_handler) : -EOPNOTSUPP;
 
 	if (err)
 		return err;
-	/* The writer may have had to wait for the very moment that hwlat took a rest. */
-	msleep(100);
-	raise_nmi(target);
+	rounds = 0;
+	err = register_kprobe(&probe);
+	if (!err) {
+		while (READ_ONCE(rounds) <= LEAD_ROUNDS && !signal_pending(current))
+			msleep(20);
+		unregister_kprobe(&probe);
+	}
 	release_nmis();
-	return 0;
+	return err;
 }
 
 static int disturb_thread(void *unused)
@@ -97,8 +120,8 @@ static int disturb(const char *order, const struct kernel_param *param)
 	kind = match_string(kinds, ARRAY_SIZE(kinds), name);
 	if (kind < 0 || target >= nr_cpu_ids || !cpu_online(target))
 		return -EINVAL;
-	if (kind == NMI)
-		return send_nmi();
+	if (kind == GAP || kind == NMI)
+		return disturb_loop();
 
 	hrtimer_init(&hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_init(&soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);

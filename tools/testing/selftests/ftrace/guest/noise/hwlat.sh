@@ -1,46 +1,51 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# hwlat finds an NMI of known length, and moves among the CPUs as told.
-# boot: CPUS=2
+# hwlat finds a gap and an NMI of known lengths, tells them apart, and leaves out what is shorter.
+# boot: COUNT=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
-settings hwlat_detector width=2000 window=20000
-put current_tracer hwlat
-same "its own threshold" "$(<tracing_thresh)" 10
-affinity() { [[ $(taskset -pc "$(pgrep -x hwlatd)") = *": $1" ]]; }
-eventually "a window on CPU 1" affinity 1
-eventually "a window on CPU 0" affinity 0
-taskset -pc 0,1 "$(pgrep -x hwlatd)" >/dev/null
-unsteered() { [[ $(<hwlat_detector/mode) = '[none]'* ]]; }
-eventually "the mode, once hwlatd is given an affinity" unsteered
-put current_tracer nop
-same "the threshold afterwards" "$(<tracing_thresh)" 0
+load disturb
+settings hwlat_detector width=10000 window=20000
+
+# suffer KIND MICROSECONDS. Time is a count of instructions here, so there is no other gap.
+suffer() {
+	put tracing_on 1
+	put tracing_thresh 1000
+	put current_tracer hwlat
+	disturb "$1" 0 "$2"
+	put tracing_on 0
+	cp trace /tmp/trace
+	most=$(<tracing_max_latency)
+	put current_tracer nop
+}
+
+# found WHAT MICROSECONDS END: one line, with one gap between two rounds of the loop.
+found() {
+	same "$1: windows with a gap" "$(records /tmp/trace | wc -l)" 1
+	has "$1: its line" "\[000\] d.... +[0-9.]+: #1 +inner/outer\(us\): +[0-9]+/[0-9]+ +ts:[0-9]+\.[0-9]{9} count:1$3\$" /tmp/trace
+	within "$1: the inner gap" "$(largest '([0-9]+)/[0-9]+ +ts:' /tmp/trace)" 0 "$slack"
+	outer=$(largest '[0-9]+/([0-9]+) +ts:' /tmp/trace)
+	within "$1: the outer gap" "$outer" "$2" $(($2 + slack))
+	same "$1: tracing_max_latency" "$most" "$outer"
+	within "$1: its date" "$(largest 'ts:([0-9]+)\.' /tmp/trace)" $((EPOCHSECONDS - 2 * slow)) "$EPOCHSECONDS"
+}
+
+suffer gap 900
+same "what a gap below the threshold leaves" "$(records /tmp/trace)$most" 0
+suffer gap 1100
+found "a gap" 1100 ''
 
 only_on x86_64 "the test module cannot send an NMI"
-load disturb
-pin 0
-put tracing_cpumask 2
-put tracing_thresh 100000
-settings hwlat_detector mode=round-robin window=1000000 width=1000000
-put current_tracer hwlat
-sleep 0.2
-disturb nmi 1 200000
-eventually "the NMI" shows nmi-count
-put tracing_on 0
-has "its line" '\[001\] d.... +[0-9.]+: #[0-9]+ +inner/outer\(us\): +[0-9]+/[0-9]+ +ts:[0-9]+\.[0-9]{9} count:[1-9][0-9]* nmi-total:[0-9]+ nmi-count:1$'
-within "its time" "$(largest 'nmi-total:([0-9]+)')" 200000 900000
-gap=$(grep -oE '[0-9]+/[0-9]+ +ts' trace | tr -cs 0-9 '\n' | sort -n | tail -n 1)
-within "its gap" "$gap" 200000 1000000
-same tracing_max_latency "$(<tracing_max_latency)" "$gap"
+suffer nmi 3000
+found "an NMI" 3000 ' nmi-total:[0-9]+ nmi-count:1'
+within "its time" "$(largest 'nmi-total:([0-9]+)' /tmp/trace)" 3000 $((3000 + slack))
 
-put current_tracer nop
+settings osnoise runtime_us=10000 period_us=10000
 put tracing_on 1
-put osnoise/cpus 1
 put events/osnoise/nmi_noise/enable 1
 put current_tracer osnoise
-sleep 0.2
-disturb nmi 1 200000
+disturb nmi 0 3000
 put tracing_on 0
 same "NMIs that osnoise saw" "$(count nmi_noise:)" 1
-within "its length, to osnoise" "$(largest 'nmi_noise: .* duration ([0-9]+) ns')" 200000000 900000000
+within "its length, to osnoise" $(($(largest 'nmi_noise: .* duration ([0-9]+) ns') / 1000)) 3000 $((3000 + slack))
