@@ -10,6 +10,7 @@
 
 #include "base/modules.h"
 #include "events/internal.h"
+#include "instance/errands.h"
 
 #define MODULE_MARK		":mod:"
 #define MAX_WAITING_WORDS	1024
@@ -247,6 +248,50 @@ static int switch_files(struct xarray *files, struct refusal *why)
 	return err;
 }
 
+struct switch_back {
+	struct errand errand;
+	size_t count;
+	void *choices[];	/* tagged files, each held */
+};
+
+static int switch_back(struct errand *errand, int failure)
+{
+	struct switch_back *back = container_of(errand, struct switch_back, errand);
+
+	if (failure)
+		mutex_lock(&trace_mutex);
+	for (size_t i = 0; i < back->count; i++) {
+		struct trace_event_file *file = xa_untag_pointer(back->choices[i]);
+
+		if (failure && !file->gone)
+			event_file_switch(file, !xa_pointer_tag(back->choices[i]), NULL);
+		event_file_put(file);
+	}
+	if (failure)
+		mutex_unlock(&trace_mutex);
+	return 0;
+}
+
+/* A uprobe is set in an errand. If that fails, the @files that changed with it change back. */
+static void prepare_to_switch_back(struct xarray *files)
+{
+	struct switch_back *back;
+	unsigned long type;
+	size_t count = 0;
+	void *choice;
+
+	xa_for_each(files, type, choice)
+		count++;
+	back = kvzalloc(struct_size(back, choices, count), GFP_KERNEL);
+	if (!back)
+		return;
+	xa_for_each(files, type, choice) {
+		refcount_inc(&((struct trace_event_file *)xa_untag_pointer(choice))->refs);
+		back->choices[back->count++] = choice;
+	}
+	errand_add(&back->errand, switch_back);
+}
+
 int events_switch(struct event_choices *choices, struct refusal *why)
 {
 	struct list_head *waiting = &instance_events(choices->tr)->waiting;
@@ -254,6 +299,8 @@ int events_switch(struct event_choices *choices, struct refusal *why)
 
 	if (err)
 		return err;
+	if (errands_pending())
+		prepare_to_switch_back(&choices->files);
 	events_forget_waiting(waiting);
 	list_splice_init(&choices->waiting, waiting);
 	return 0;
@@ -329,10 +376,14 @@ early_initcall(watch_for_modules);
 int trace_array_set_clr_event(struct trace_array *tr, const char *system, const char *event,
 			      bool enable)
 {
+	struct event_word word = { system ?: "*", event ?: "*", enable };
+	int err;
+
 	if (!tr)
 		return -ENOENT;
-	guard(mutex)(&trace_mutex);
-	return events_switch_word(tr, (struct event_word){ system ?: "*", event ?: "*", enable }, NULL);
+	scoped_guard(mutex, &trace_mutex)
+		err = events_switch_word(tr, word, NULL);
+	return errands_finish(err);
 }
 EXPORT_SYMBOL_GPL(trace_array_set_clr_event);
 

@@ -189,8 +189,10 @@ static void take_away(struct dynamic_batch *batch)
 	events_remove(&calls, ever_on);
 
 	list_for_each_entry_safe(line, next, &batch->lines, batch) {
-		if (line->source)
+		if (line->source) {
+			event_tell_released(line->source);
 			module_put(line->source->module);
+		}
 		if (line->event->kind->free_line)
 			line->event->kind->free_line(line);
 	}

@@ -47,6 +47,7 @@ struct dynamic_line {
 
 struct dynamic_batch {
 	struct list_head lines;			/* the new and the marked */
+	const struct found_files *files;	/* for uprobes: looked up before the mutex was taken */
 };
 
 #define DYNAMIC_BATCH_INIT(name) { LIST_HEAD_INIT(name.lines) }

@@ -105,8 +105,7 @@ void hub_refresh(struct event_hub *hub)
 	WRITE_ONCE(hub->plain, plain);
 	/* Pairs with the address dependency in trace_event_buffer_commit(). */
 	smp_store_release(&hub->sieve, sieve && sieve->quick ? sieve : NULL);
-	if (hub->call->class->kind && hub->call->class->kind->files_changed)
-		hub->call->class->kind->files_changed(hub->call);
+	event_tell_listeners(hub->call);
 }
 
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)

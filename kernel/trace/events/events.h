@@ -25,10 +25,15 @@ struct trace_event_kind {
 	int (*attach)(struct trace_event_call *call, bool on);
 	/* The text after "print fmt: ", for calls that have no print_fmt. */
 	void (*show_print_fmt)(struct seq_file *m, const struct trace_event_call *call);
-	/* Optional: a perf event is about to listen, or has ceased to. Only the first can fail. */
+	/*
+	 * Optional: a perf event is about to listen, or has ceased to. Only when one that
+	 * is not inherited comes is trace_mutex held, and only then can it fail.
+	 */
 	int (*perf_changed)(struct perf_event *event, bool added);
-	/* Optional: a file may have started or ceased to listen. */
-	void (*files_changed)(struct trace_event_call *call);
+	/* Optional: a file or perf may have started or ceased to listen. */
+	void (*listeners_changed)(struct trace_event_call *call);
+	/* Optional: the last of call->users has let go. */
+	void (*released)(struct trace_event_call *call);
 	/* To perf, a hit happens in the program that made the system call. */
 	bool in_user;
 };
@@ -52,7 +57,7 @@ struct event_hub {
 	struct list_head files;
 	struct trace_event_call *call;
 	unsigned int listeners;		/* files, and perf as one */
-	unsigned int perf_users;
+	unsigned int perf_users;	/* without the copies that children inherit */
 	struct hlist_head __percpu *perf_events;
 	struct rcu_head rcu;
 };
@@ -119,6 +124,9 @@ void event_file_put(struct trace_event_file *file);	/* needs no lock */
 /* Keep an event from being removed, and its module loaded. False if that is coming or going. */
 bool event_pin(struct trace_event_call *call);
 void event_unpin(struct trace_event_call *call);
+
+/* Switch it off in every instance, and remove its triggers. */
+void event_silence(struct trace_event_call *call);
 
 /* enable.c */
 
@@ -207,9 +215,16 @@ void triggers_carry_out(struct list_head *orders);
 void triggers_cancel(struct list_head *orders);
 void triggers_show(struct seq_file *m, struct trace_event_file *file);
 
-/* perf.c. @call need not be registered. Closing takes trace_mutex, and waits for the last hit. */
+/* perf.c. Only the first needs trace_mutex, and the others must not have it. */
+
+/* @call need not be registered. If its kind has errands, perf_trace_opened() must follow. */
 int perf_trace_open(struct perf_event *event, struct trace_event_call *call);
-void perf_trace_close(struct perf_event *event);
+/* Runs those errands, and closes @event if one fails. */
+int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
+/* For a child's copy of a perf event, in place of both. */
+int perf_trace_inherit(struct perf_event *event);
+/* Waits for the last hit. @destroy, if any, then ends a call that was made for @event alone. */
+void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
 
 /* syscalls.c: such as "sys_read", or NULL. Needs no lock. */
 #ifdef CONFIG_FTRACE_SYSCALLS

@@ -29,6 +29,18 @@ static inline bool event_pin_module(const struct trace_event_call *call)
 	return try_module_get(call->module);
 }
 
+static inline void event_tell_listeners(struct trace_event_call *call)
+{
+	if (call->class->kind && call->class->kind->listeners_changed)
+		call->class->kind->listeners_changed(call);
+}
+
+static inline void event_tell_released(struct trace_event_call *call)
+{
+	if (!call->users && call->class->kind && call->class->kind->released)
+		call->class->kind->released(call);
+}
+
 /* builtin.c, syscalls.c */
 void builtin_events_init(void);
 #ifdef CONFIG_FTRACE_SYSCALLS

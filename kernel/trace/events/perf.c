@@ -2,7 +2,12 @@
 /*
  * perf as a listener of events. The hub has a list for each CPU of the perf
  * events that are scheduled in there, and the perf core does the rest.
+ *
+ * The copies that children inherit come and go within the life of the original,
+ * and listen on its account. So fork and exit do not take trace_mutex, whose
+ * holder may be waiting for a kernel thread to start or to end.
  */
+#include <linux/bpf.h>
 #include <linux/module.h>
 #include <linux/security.h>
 #include <linux/slab.h>
@@ -10,6 +15,7 @@
 #include "events/cut.h"
 #include "events/internal.h"
 #include "events/syscall_record.h"
+#include "instance/errands.h"
 #include "instance/record.h"
 
 static bool is_function(const struct perf_event *event)
@@ -23,7 +29,7 @@ static int check_permission(struct trace_event_call *call, struct perf_event *ev
 	const struct perf_event_attr *attr = &event->attr;
 	int err = call->perf_perm ? call->perf_perm(call, event) : 0;
 
-	if (err || event->parent)
+	if (err)
 		return err;
 
 	if (call->event.type == RECORD_FUNCTION) {
@@ -79,8 +85,10 @@ static int start_listening(struct perf_event *event)
 	if (err)
 		return err;
 	err = join_hub(event->tp_event);
-	if (err)
+	if (err) {
 		tell_kind(event, false);
+		event_tell_listeners(event->tp_event);
+	}
 	return err;
 }
 
@@ -102,18 +110,41 @@ int perf_trace_open(struct perf_event *event, struct trace_event_call *call)
 	return err;
 }
 
-static void leave_hub(struct perf_event *event)
+int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
 {
-	struct event_hub *hub = event->tp_event->hub;
+	int err = errands_finish(0);
+
+	if (err) {
+		perf_trace_close(event, destroy);
+		event->tp_event = NULL;
+	}
+	return err;
+}
+
+int perf_trace_inherit(struct perf_event *event)
+{
+	event->tp_event = event->parent->tp_event;
+#ifdef CONFIG_BPF_SYSCALL
+	/* The host hands this down too, and would take it off the call at the child's exit. */
+	if (event->prog)
+		bpf_prog_put(event->prog);
+	event->prog = NULL;
+#endif
+	return tell_kind(event, true);
+}
+
+static void leave_hub(struct event_hub *hub)
+{
 	struct hlist_head __percpu *lists = NULL;
 
 	scoped_guard(mutex, &trace_mutex) {
-		if (!--hub->perf_users) {
+		if (--hub->perf_users) {
+			event_tell_listeners(hub->call);
+		} else {
 			lists = hub->perf_events;
 			WRITE_ONCE(hub->perf_events, NULL);
 			hub_leave(hub);
 		}
-		tell_kind(event, false);
 	}
 	if (lists) {
 		tracepoint_synchronize_unregister();
@@ -121,18 +152,46 @@ static void leave_hub(struct perf_event *event)
 	}
 }
 
-void perf_trace_close(struct perf_event *event)
+/* The part of closing that can do without the perf event. */
+struct leaving {
+	struct errand errand;
+	struct trace_event_call *call;
+	void (*destroy)(struct trace_event_call *call);
+};
+
+static int leave(struct errand *errand, int failure)
 {
+	struct leaving *leaving = container_of(errand, struct leaving, errand);
+	struct trace_event_call *call = leaving->call;
+
+	if (call->event.type != RECORD_FUNCTION)
+		leave_hub(call->hub);
+
+	guard(mutex)(&trace_mutex);
+	event_unpin(call);
+	if (leaving->destroy)
+		leaving->destroy(call);
+	return 0;
+}
+
+/* It is an errand, for the exit of any child may bring the original's last reference to an end. */
+void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
+{
+	struct leaving *leaving;
+
 	if (is_function(event))
 		perf_function_stop(event);
 	else
-		leave_hub(event);
-
-	guard(mutex)(&trace_mutex);
-	event_unpin(event->tp_event);
+		tell_kind(event, false);
+	if (event->parent)
+		return;
+	leaving = errand_alloc(struct leaving);
+	leaving->call = event->tp_event;
+	leaving->destroy = destroy;
+	errand_add(&leaving->errand, leave);
 }
 
-int perf_trace_init(struct perf_event *event)
+static int open_by_type(struct perf_event *event)
 {
 	struct trace_event_call *call;
 
@@ -143,9 +202,16 @@ int perf_trace_init(struct perf_event *event)
 	return perf_trace_open(event, call);
 }
 
+int perf_trace_init(struct perf_event *event)
+{
+	if (event->parent)
+		return perf_trace_inherit(event);
+	return open_by_type(event) ?: perf_trace_opened(event, NULL);
+}
+
 void perf_trace_destroy(struct perf_event *event)
 {
-	perf_trace_close(event);
+	perf_trace_close(event, NULL);
 }
 
 int perf_trace_add(struct perf_event *event, int flags)

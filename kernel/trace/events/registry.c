@@ -82,6 +82,7 @@ void event_unpin(struct trace_event_call *call)
 {
 	lockdep_assert_held(&trace_mutex);
 	call->users--;
+	event_tell_released(call);
 	module_put(call->module);
 }
 
@@ -141,6 +142,18 @@ static void quieten(struct list_head *files)
 		event_file_set_filter(file, NULL);
 		cond_resched();
 	}
+}
+
+void event_silence(struct trace_event_call *call)
+{
+	struct trace_event_file *file;
+	LIST_HEAD(triggers);
+
+	for_each_file_of(file, call)
+		triggers_remove_all(file, &triggers);
+	triggers_free(&triggers);
+	for_each_file_of(file, call)
+		event_file_switch(file, false, NULL);
 }
 
 /* Remove the files on @doomed, with one wait for all, if any needs it or @wait says so. */

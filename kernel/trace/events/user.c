@@ -231,13 +231,18 @@ static int may_remove(const struct dynamic_event *dynamic, struct refusal *why)
 	return 0;
 }
 
+/* Something that kept the event has gone. The sweep waits for the mutex, and sees if it was all. */
+static void sweep_if_unheld(struct trace_event_call *call)
+{
+	if (!atomic_read(&user_of(dynamic_event_of(call))->holders))
+		queue_work(system_unbound_wq, &sweep_work);
+}
+
 static int attach(struct trace_event_call *call, bool on)
 {
-	struct user_event *event = user_of(dynamic_event_of(call));
-
-	user_bits_switch(event, on);
-	if (!on && !atomic_read(&event->holders))
-		queue_work(system_unbound_wq, &sweep_work);
+	user_bits_switch(user_of(dynamic_event_of(call)), on);
+	if (!on)
+		sweep_if_unheld(call);
 	return 0;
 }
 
@@ -261,7 +266,7 @@ static void free_event(struct dynamic_event *dynamic)
 
 struct dynamic_kind user_kind = {
 	.name = "user_events",
-	.events = { .attach = attach, .show_print_fmt = show_print_fmt },
+	.events = { .attach = attach, .released = sweep_if_unheld, .show_print_fmt = show_print_fmt },
 	.create = create,
 	.show = show,
 	.matches = matches,

@@ -8,8 +8,8 @@
  * tells a program whether it is on. Unless it is persistent, it goes when nobody
  * holds it and nobody listens.
  *
- * Lock order: a writer's mutex, trace_mutex, the mutex in user_bits.c, mmap_lock.
- * User memory is never faulted in under the two that all programs share.
+ * Lock order: a writer's mutex, then trace_mutex or mmap_lock, then the mutex in
+ * user_bits.c. Under the two that all programs share, no program is waited for.
  */
 #ifndef _TRACE_EVENTS_USER_H
 #define _TRACE_EVENTS_USER_H

@@ -2,9 +2,10 @@
 /*
  * Enable bits: keeping a bit in a program's memory equal to whether an event is on.
  *
- * A bit is written at once if its page is there and writable. A fault could
- * take any time, at the program's choice, so it is left to a worker of that
- * address space, which then tries again.
+ * A bit is written at once if its page is there and writable, and the address space
+ * is not locked. A fault or the lock could take any time, at the program's choice,
+ * so they are left to a worker of that address space, which then tries again. So
+ * nothing waits under bits_mutex, which fork, exec and exit take.
  *
  * Bits belong to an address space, whichever thread registered them. The host
  * tells us of tasks only, and threads that are older than the first bit have no
@@ -21,6 +22,7 @@
 #include <linux/slab.h>
 
 #include "events/user.h"
+#include "instance/errands.h"
 
 /* A page may be taken away again between its fault and the write. */
 #define MAX_FAULTS 10
@@ -28,12 +30,12 @@
 struct user_event_mm {
 	struct mm_struct *mm;
 	struct rb_root bits;
-	struct list_head stale;		/* bits that wait for a fault */
+	struct list_head stale;		/* bits that wait for a fault or for mmap_lock */
 	struct work_struct fault_work;
 	struct hlist_node by_mm;	/* also under RCU */
 	struct list_head orphan;
 	atomic_t tasks;			/* comes to and leaves zero only under the mutex */
-	struct kref refs;		/* the table's, and a queued work's */
+	struct kref refs;		/* the table's, a queued work's, and errands' */
 	struct rcu_head rcu;
 };
 
@@ -62,6 +64,34 @@ static unsigned long word_address(const struct bit_place *place)
 	return place->address + place->word * sizeof(u32);
 }
 
+struct memory_errand {
+	struct errand errand;
+	union {
+		struct page *page;
+		struct user_event_mm *space;
+	};
+};
+
+static int unpin_dirty(struct errand *errand, int failure)
+{
+	unpin_user_pages_dirty_lock(&container_of(errand, struct memory_errand, errand)->page, 1, true);
+	return 0;
+}
+
+/* Marking a page as dirty takes its lock, which a filesystem may hold. */
+static void unpin_written(struct page *page)
+{
+	struct memory_errand *later;
+
+	if (folio_test_dirty(page_folio(page))) {
+		unpin_user_page(page);
+		return;
+	}
+	later = errand_alloc(struct memory_errand);
+	later->page = page;
+	errand_add(&later->errand, unpin_dirty);
+}
+
 /* Without FOLL_WRITE it only looks. False if it takes a fault to make the bit @on. */
 static bool reach(struct mm_struct *mm, const struct bit_place *place, bool on, unsigned int write)
 {
@@ -82,38 +112,100 @@ static bool reach(struct mm_struct *mm, const struct bit_place *place, bool on, 
 	right = write || !!(atomic_read(word) & mask) == on;
 	kunmap_local(word);
 	if (write)
-		unpin_user_pages_dirty_lock(&page, 1, true);
+		unpin_written(page);
 	else
 		put_page(page);
 	return right;
 }
 
-/* Looking first spares a child the copy of a page that is right already. */
+/* Under mmap_lock. Looking first spares a child the copy of a page that is right already. */
 static bool put_bit(struct mm_struct *mm, const struct bit_place *place, bool on)
 {
-	bool done;
+	return reach(mm, place, on, 0) || reach(mm, place, on, FOLL_WRITE);
+}
 
-	if (!mmget_not_zero(mm))
-		return true;
-	mmap_read_lock(mm);
-	done = reach(mm, place, on, 0) || reach(mm, place, on, FOLL_WRITE);
-	mmap_read_unlock(mm);
-	mmput_async(mm);
-	return done;
+static void free_space(struct kref *refs)
+{
+	struct user_event_mm *space = container_of(refs, struct user_event_mm, refs);
+
+	mmdrop(space->mm);
+	kfree_rcu(space, rcu);
+}
+
+static void mark_fresh(struct user_bit *bit)
+{
+	list_del_init(&bit->stale);
+	bit->faults = 0;
+}
+
+static void mark_stale(struct user_bit *bit)
+{
+	struct user_event_mm *space = bit->space;
+
+	if (!list_empty(&bit->stale))
+		return;
+	list_add_tail(&bit->stale, &space->stale);
+	if (queue_work(system_unbound_wq, &space->fault_work))
+		kref_get(&space->refs);
+}
+
+/* Under mmap_lock. */
+static void write_stale_bits(struct user_event_mm *space)
+{
+	struct user_bit *bit, *next;
+
+	list_for_each_entry_safe(bit, next, &space->stale, stale)
+		if (put_bit(space->mm, &bit->place, bit->event->on))
+			mark_fresh(bit);
+}
+
+/* The lock is mostly free again in a moment, and the caller expects the bit to be right. */
+static int await_lock(struct errand *errand, int failure)
+{
+	struct user_event_mm *space = container_of(errand, struct memory_errand, errand)->space;
+
+	if (mmget_not_zero(space->mm)) {
+		if (!mmap_read_lock_killable(space->mm)) {
+			scoped_guard(mutex, &bits_mutex)
+				write_stale_bits(space);
+			mmap_read_unlock(space->mm);
+		}
+		mmput_async(space->mm);
+	}
+	kref_put(&space->refs, free_space);
+	return 0;
+}
+
+static void update_when_unlocked(struct user_bit *bit)
+{
+	struct memory_errand *later;
+
+	mark_stale(bit);
+	/* These have no caller, and no signal would end their wait. */
+	if (current->flags & (PF_KTHREAD | PF_EXITING))
+		return;
+	later = errand_alloc(struct memory_errand);
+	later->space = bit->space;
+	kref_get(&bit->space->refs);
+	errand_add(&later->errand, await_lock);
 }
 
 static void update(struct user_bit *bit)
 {
-	struct user_event_mm *space = bit->space;
+	struct mm_struct *mm = bit->space->mm;
 
-	if (put_bit(space->mm, &bit->place, bit->event->on)) {
-		list_del_init(&bit->stale);
-		bit->faults = 0;
-	} else if (list_empty(&bit->stale)) {
-		list_add_tail(&bit->stale, &space->stale);
-		if (queue_work(system_unbound_wq, &space->fault_work))
-			kref_get(&space->refs);
+	if (!mmget_not_zero(mm))
+		return;
+	if (mmap_read_trylock(mm)) {
+		if (put_bit(mm, &bit->place, bit->event->on))
+			mark_fresh(bit);
+		else
+			mark_stale(bit);
+		mmap_read_unlock(mm);
+	} else {
+		update_when_unlocked(bit);
 	}
+	mmput_async(mm);
 }
 
 void user_bits_switch(struct user_event *event, bool on)
@@ -129,31 +221,20 @@ void user_bits_switch(struct user_event *event, bool on)
 	}
 }
 
-static void free_space(struct kref *refs)
-{
-	struct user_event_mm *space = container_of(refs, struct user_event_mm, refs);
-
-	mmdrop(space->mm);
-	kfree_rcu(space, rcu);
-}
-
 /* The address that needs a fault next, or false. A bit that is given up is told in @why. */
 static bool next_fault(struct user_event_mm *space, unsigned long *address, struct refusal *why)
 {
 	struct user_bit *bit, *next;
 
 	guard(mutex)(&bits_mutex);
+	write_stale_bits(space);
 	list_for_each_entry_safe(bit, next, &space->stale, stale) {
-		update(bit);
-		if (list_empty(&bit->stale))
-			continue;
 		*address = word_address(&bit->place);
 		if (bit->faults++ < MAX_FAULTS)
 			return true;
 		refuse(why, -EFAULT, "a program cannot be told that '%.64s' is %s: its bit is not in writable memory",
 		       bit->event->dynamic.alias, bit->event->on ? "on" : "off");
-		list_del_init(&bit->stale);
-		bit->faults = 0;
+		mark_fresh(bit);
 	}
 	return false;
 }
@@ -165,17 +246,17 @@ static void take_faults(struct work_struct *work)
 	unsigned long address;
 	bool unlocked;
 
-	while (next_fault(space, &address, &why) && mmget_not_zero(space->mm)) {
+	for (bool more = true; more && mmget_not_zero(space->mm); mmput(space->mm)) {
 		mmap_read_lock(space->mm);
-		fixup_user_fault(space->mm, address, FAULT_FLAG_WRITE | FAULT_FLAG_REMOTE, &unlocked);
+		more = next_fault(space, &address, &why);
+		if (more)
+			fixup_user_fault(space->mm, address, FAULT_FLAG_WRITE | FAULT_FLAG_REMOTE,
+					 &unlocked);
 		mmap_read_unlock(space->mm);
-		mmput(space->mm);
 	}
 	kref_put(&space->refs, free_space);
-	if (why.text[0]) {
-		guard(mutex)(&trace_mutex);
+	if (why.text[0])
 		error_log_add(&top_instance.errors, user_kind.name, why.text, "", 0, 0);
-	}
 }
 
 static struct user_event_mm *find_space(const struct mm_struct *mm)
@@ -287,6 +368,16 @@ int user_bit_add(struct user_event *event, unsigned long address, unsigned int s
 	return add_bit(join_space(current), event, &place);
 }
 
+static bool clear_own_bit(const struct bit_place *place)
+{
+	bool done;
+
+	mmap_read_lock(current->mm);
+	done = put_bit(current->mm, place, false);
+	mmap_read_unlock(current->mm);
+	return done;
+}
+
 /* The bit is no longer registered afterwards, even if it could not be cleared. */
 int user_bit_remove(unsigned long address, unsigned int number)
 {
@@ -301,7 +392,7 @@ int user_bit_remove(unsigned long address, unsigned int number)
 		rb_erase(&bit->in_space, &bit->space->bits);
 		free_bit(bit);
 	}
-	for (int faults = 0; !put_bit(current->mm, &place, false); faults++)
+	for (int faults = 0; !clear_own_bit(&place); faults++)
 		if (faults == MAX_FAULTS ||
 		    fault_in_safe_writeable((const char __user *)word_address(&place), sizeof(u32)))
 			return -EFAULT;

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "instance/comms.h"
+#include "instance/errands.h"
 #include "instance/instance.h"
 #include "instance/printk.h"
 
@@ -240,6 +241,17 @@ void trace_array_put(struct trace_array *tr)
 }
 EXPORT_SYMBOL_GPL(trace_array_put);
 
+static int remove_if_there(struct trace_array *victim)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	for_each_instance(tr)
+		if (tr == victim && tr->name)
+			return instance_remove(tr, NULL);
+	return -ENODEV;
+}
+
 /**
  * trace_array_destroy - remove an instance
  * @victim: no longer held by the caller, so it may be gone already
@@ -248,15 +260,7 @@ EXPORT_SYMBOL_GPL(trace_array_put);
  */
 int trace_array_destroy(struct trace_array *victim)
 {
-	struct trace_array *tr;
-
-	if (!victim)
-		return -EINVAL;
-
-	guard(mutex)(&trace_mutex);
-	for_each_instance(tr)
-		if (tr == victim && tr->name)
-			return instance_remove(tr, NULL);
-	return -ENODEV;
+	/* The folder goes in an errand, and the caller may want its name again at once. */
+	return victim ? errands_finish(remove_if_there(victim)) : -EINVAL;
 }
 EXPORT_SYMBOL_GPL(trace_array_destroy);

@@ -8,5 +8,5 @@ obj-$(CONFIG_KPROBE_EVENTS)		+= kprobe.o kprobe_api.o kprobe_place.o
 ifdef CONFIG_PERF_EVENTS
 obj-$(CONFIG_KPROBE_EVENTS)		+= kprobe_perf.o
 endif
-obj-$(CONFIG_UPROBE_EVENTS) += uprobe.o uprobe_perf.o
+obj-$(CONFIG_UPROBE_EVENTS) += uprobe.o uprobe_files.o uprobe_perf.o uprobe_traps.o
 obj-$(CONFIG_FPROBE_EVENTS) += fprobe.o tprobe.o

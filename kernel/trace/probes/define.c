@@ -22,12 +22,15 @@ struct probe *probe_new(const struct probe_kind *kind)
 	if (!probe)
 		return NULL;
 	probe->kind = kind;
+	refcount_set(&probe->refs, 1);
 	probe->counts = alloc_percpu(struct probe_counts);
 	return probe->counts ? no_free_ptr(probe) : NULL;
 }
 
-void probe_free(struct probe *probe)
+void probe_put(struct probe *probe)
 {
+	if (!refcount_dec_and_test(&probe->refs))
+		return;
 	if (probe->kind->free)
 		probe->kind->free(probe);
 	if (IS_ENABLED(CONFIG_FUNCTION_RETURNS))
@@ -41,7 +44,7 @@ void probe_free(struct probe *probe)
 
 void probe_free_line(struct dynamic_line *line)
 {
-	probe_free(probe_of(line));
+	probe_put(probe_of(line));
 }
 
 struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe)
@@ -278,13 +281,14 @@ int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, cha
 
 	if (!probe)
 		return -ENOMEM;
+	def.request.files = batch->files;
 	if (kind->conditional)
 		def.request.condition = cut_condition(text);
 	def.words = dynamic_words(text, &def.count);
 	err = def.words ? define(probe, batch, &def, why) : -ENOMEM;
 	kfree(def.words);
 	if (err) {
-		probe_free(probe);
+		probe_put(probe);
 		return err;
 	}
 	return probe->event->on ? probe_arm(probe) : 0;
@@ -306,18 +310,19 @@ int probe_make_local(struct probe *probe, const char *name)
 			dynamic_event_free(&probe->event->dynamic);
 	}
 	if (err)
-		probe_free(probe);
+		probe_put(probe);
 	return err;
 }
 
-void probe_destroy_local(struct probe *probe)
+void probe_destroy_local(struct trace_event_call *call)
 {
+	struct probe *probe = probe_of_call(call);
 	struct probe_event *event = probe->event;
 
 	stop_one(probe);
 	if (event->dynamic.call.hub)
 		synchronize_rcu_expedited();
-	probe_free(probe);
+	probe_put(probe);
 	dynamic_event_free(&event->dynamic);
 }
 

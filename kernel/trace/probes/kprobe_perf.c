@@ -24,7 +24,7 @@ static struct probe *make_local(const struct perf_event_attr *attr, const char *
 	if (!err && !kernel_probe_of(probe)->address)
 		err = -ENOENT;
 	if (err) {
-		probe_free(probe);
+		probe_put(probe);
 		return ERR_PTR(err);
 	}
 	err = probe_make_local(probe, symbol ?: "DUMMY_EVENT");
@@ -37,6 +37,8 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 	struct probe *probe;
 	int err;
 
+	if (event->parent)
+		return perf_trace_inherit(event);
 	if (event->attr.kprobe_func) {
 		symbol = strndup_user(u64_to_user_ptr(event->attr.kprobe_func), KSYM_NAME_LEN);
 		if (IS_ERR(symbol))
@@ -49,17 +51,13 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 		return PTR_ERR(probe);
 	err = perf_trace_open(event, probe_call(probe));
 	if (err)
-		probe_destroy_local(probe);
+		probe_destroy_local(probe_call(probe));
 	return err;
 }
 
 void perf_kprobe_destroy(struct perf_event *event)
 {
-	struct probe *probe = probe_of_call(event->tp_event);
-
-	perf_trace_close(event);
-	guard(mutex)(&trace_mutex);
-	probe_destroy_local(probe);
+	perf_trace_close(event, probe_destroy_local);
 }
 
 /* The caller holds trace_mutex until it has copied @symbol. */

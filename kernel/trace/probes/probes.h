@@ -50,6 +50,7 @@ struct fetch_scope {
  * @name: the event's if the line gives none. Characters that will not do become '_'.
  * @scope: for the kind to fill in
  * @wants_retval: some argument mentions $retval
+ * @files: those that the write's uprobes name
  * @condition: for a kind with @conditional, what followed "if", or NULL
  */
 struct probe_request {
@@ -57,6 +58,7 @@ struct probe_request {
 	char name[MAX_EVENT_NAME];
 	struct fetch_scope scope;
 	bool wants_retval;
+	const struct found_files *files;
 	char *condition;
 };
 
@@ -86,6 +88,7 @@ struct probe {
 	char *place;
 
 	/* private: */
+	refcount_t refs;
 	char *condition;
 	struct fetch_program *program;
 	struct probe_counts __percpu *counts;
@@ -128,7 +131,8 @@ struct probe_hit {
  * @disarm: stop, without waiting. Hits may straggle until @uproot is done.
  * @uproot: optional: these planted and disarmed probes are going; see
  *	    for_each_probe_in(). One RCU grace period follows. If that is not
- *	    enough for the hits to be over, wait here, once for all.
+ *	    enough for the hits to be over, wait once for all: here, or in an
+ *	    errand if a program could draw it out.
  * @free: optional: release what @parse took, even if it failed halfway
  * @is_at: optional: whether @word in a removal is another spelling of the place
  * @missed: optional: hits that the host could not hand over
@@ -212,9 +216,17 @@ int probe_parse_return(struct probe *probe, char *place, struct refusal *why);
  * it, or else frees it. probe_destroy_local() waits for the last hit.
  */
 struct probe *probe_new(const struct probe_kind *kind);
-void probe_free(struct probe *probe);
 int probe_make_local(struct probe *probe, const char *name);
-void probe_destroy_local(struct probe *probe);
+void probe_destroy_local(struct trace_event_call *call);
+
+/* Keeps the probe's memory, but not its event. Putting needs no lock. */
+static inline struct probe *probe_get(struct probe *probe)
+{
+	refcount_inc(&probe->refs);
+	return probe;
+}
+
+void probe_put(struct probe *probe);
 
 /* A module has come: look up the @SYMBOLs anew. The probe is not firing. */
 int probe_find_symbols(struct probe *probe, struct refusal *why);
@@ -223,7 +235,7 @@ int probe_find_symbols(struct probe *probe, struct refusal *why);
 
 /* From any context. Preemption is off, and one level of that is the tracer's. */
 void probe_fire(struct probe *probe, const struct probe_hit *hit);
-/* For OFFERS_USER: from the task, which may sleep to page its memory in. */
+/* For OFFERS_USER: from the task, which may sleep to page its memory in, and outlast the event. */
 void probe_fire_user(struct probe *probe, const struct probe_hit *hit);
 
 /* A hit that could not be recorded. The head of "trace" tells of these. */

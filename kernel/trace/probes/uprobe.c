@@ -1,203 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The place PATH:OFFSET[%return][(COUNTER)]. The host sets the breakpoints and steps over them. */
-#include <linux/bpf.h>
-#include <linux/filter.h>
-#include <linux/namei.h>
 #include <linux/slab.h>
-#include <linux/uprobes.h>
 
 #include "probes/uprobe.h"
-#include "trace_probe.h"
-
-/* One arming. The host may walk through it after disarming, so the next is another. */
-struct user_trap {
-	struct uprobe_consumer consumer;
-	struct user_probe *owner;
-	struct uprobe *uprobe;
-	struct llist_node spent;
-};
-
-static LLIST_HEAD(spent_traps);
-
-static struct user_probe *owner_of(const struct uprobe_consumer *consumer)
-{
-	return container_of(consumer, struct user_trap, consumer)->owner;
-}
-
-static struct inode *inode_of(const struct user_probe *user)
-{
-	return d_real_inode(user->path.dentry);
-}
-
-/* Whether perf may have the hit. The programs may sleep. */
-static bool run_bpf(struct trace_event_call *call, const struct probe_hit *hit)
-{
-	struct uprobe_dispatch_data place = { .bp_addr = hit->ip };
-
-	if (!IS_ENABLED(CONFIG_BPF_EVENTS))
-		return true;
-	current->utask->vaddr = (unsigned long)&place;
-	/* The host calls its handlers as a reader of the kind that guards the array. */
-	return bpf_prog_run_array_uprobe(rcu_dereference_raw(call->prog_array), hit->regs,
-					 bpf_prog_run);
-}
-
-static int fire(struct user_probe *user, struct probe_hit *hit)
-{
-	struct trace_event_call *call = probe_call(&user->probe);
-	unsigned int wanted = uprobe_wanted(call, current->mm);
-
-	/* The breakpoint is somebody else's, or was inherited. */
-	if (!wanted)
-		return UPROBE_HANDLER_REMOVE;
-	hit->file_base = hit->ip - user->at.offset;
-	hit->unsampled = !(wanted & WANTED_BY_PERF) || !run_bpf(call, hit);
-	probe_fire_user(&user->probe, hit);
-	return 0;
-}
-
-static int on_breakpoint(struct uprobe_consumer *consumer, struct pt_regs *regs)
-{
-	struct probe_hit hit = { .ip = instruction_pointer(regs), .regs = regs };
-
-	return fire(owner_of(consumer), &hit);
-}
-
-static bool wants_process(struct uprobe_consumer *consumer, struct mm_struct *mm)
-{
-	return uprobe_wanted(probe_call(&owner_of(consumer)->probe), mm);
-}
-
-static int before_return(struct uprobe_consumer *consumer, struct pt_regs *regs)
-{
-	if (!wants_process(consumer, current->mm))
-		return UPROBE_HANDLER_REMOVE;
-	/* The host will not await this one. */
-	if (current->utask->depth >= MAX_URETPROBE_DEPTH)
-		probe_miss(&owner_of(consumer)->probe);
-	return 0;
-}
-
-static int on_return(struct uprobe_consumer *consumer, unsigned long function, struct pt_regs *regs)
-{
-	struct probe_hit hit = {
-		.ip = function, .return_ip = instruction_pointer(regs), .regs = regs,
-	};
-
-	fire(owner_of(consumer), &hit);
-	return 0;
-}
-
-/* The line was accepted long ago, and whoever enables the event learns only the errno. */
-static int explain(const struct user_probe *user, int err)
-{
-	const char *place = user->probe.place, *reason = NULL;
-
-	if (err == -ENOTSUPP || err == -ENOEXEC)
-		reason = "there is no instruction here that the kernel can step over";
-	else if (err == -EIO)
-		reason = "the file is of a kind that cannot be mapped and patched";
-	else if (err == -EINVAL && user->at.offset > i_size_read(inode_of(user)))
-		reason = "the offset is past the end of the file";
-	else if (err == -EINVAL)
-		reason = "an offset is misaligned, or another user has a different counter here";
-	if (reason)
-		error_log_add(&top_instance.errors, uprobe_kind.dynamic.name, reason, place,
-			      strlen(place), strlen(user->at.file) + 1);
-	return err;
-}
-
-static int arm(struct probe *probe)
-{
-	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
-	struct user_probe *user = user_probe_of(probe);
-
-	if (!trap)
-		return -ENOMEM;
-	trap->owner = user;
-	trap->consumer.filter = wants_process;
-	trap->consumer.handler = probe->returns ? before_return : on_breakpoint;
-	trap->consumer.ret_handler = probe->returns ? on_return : NULL;
-	trap->uprobe = uprobe_register(inode_of(user), user->at.offset, user->at.counter,
-				       &trap->consumer);
-	if (IS_ERR(trap->uprobe))
-		return explain(user, PTR_ERR(trap->uprobe));
-	user->trap = no_free_ptr(trap);
-	return 0;
-}
-
-static void free_spent(struct work_struct *work)
-{
-	struct llist_node *batch = llist_del_all(&spent_traps);
-	struct user_trap *trap, *next;
-
-	if (batch)
-		uprobe_unregister_sync();
-	llist_for_each_entry_safe(trap, next, batch, spent)
-		kfree(trap);
-}
-
-static DECLARE_WORK(reaper, free_spent);
-
-static void disarm(struct probe *probe)
-{
-	struct user_probe *user = user_probe_of(probe);
-
-	uprobe_unregister_nosync(user->trap->uprobe, &user->trap->consumer);
-	llist_add(&user->trap->spent, &spent_traps);
-	queue_work(system_unbound_wq, &reaper);
-	user->trap = NULL;
-}
-
-int uprobes_apply(struct trace_event_call *call, bool add)
-{
-	struct probe *probe;
-	int err = 0;
-
-	for_each_probe_of(probe, call) {
-		struct user_trap *trap = user_probe_of(probe)->trap;
-
-		if (trap)
-			err = uprobe_apply(trap->uprobe, &trap->consumer, add) ?: err;
-	}
-	return err;
-}
-
-/* Handlers may sleep, so RCU's grace period does not cover them. */
-static void uproot(struct list_head *probes)
-{
-	flush_work(&reaper);
-}
 
 static void release(struct probe *probe)
 {
-	path_put(&user_probe_of(probe)->path);
+	path_put(&user_probe_of(probe)->file.path);
 	kfree(user_probe_of(probe)->at.file);
 }
 
-static int find_file(struct path *found, const char *file, struct refusal *why)
+static int check_file(const struct found_file *file, const char *name, struct refusal *why)
 {
-	struct path path;
-	int err = kern_path(file, LOOKUP_FOLLOW, &path);
-
-	if (err == -ENOENT)
-		return refuse_at(why, file, err, "no such file: '%.180s'", file);
-	if (err)
-		return refuse_at(why, file, err, "cannot look up '%.160s': %pe", file, ERR_PTR(err));
-	*found = path;
-	if (!d_is_reg(path.dentry))
-		return refuse_at(why, file, -EINVAL, "'%.160s' is not a regular file", file);
+	/* Only the lack of memory, or a fatal signal, keeps a name from being looked up. */
+	if (!file)
+		return -ENOMEM;
+	if (file->err == -ENOENT)
+		return refuse_at(why, name, file->err, "no such file: '%.180s'", name);
+	if (file->err)
+		return refuse_at(why, name, file->err, "cannot look up '%.160s': %pe", name,
+				 ERR_PTR(file->err));
+	if (!file->inode)
+		return refuse_at(why, name, -EINVAL, "'%.160s' is not a regular file", name);
 	return 0;
 }
 
-int uprobe_set_place(struct probe *probe, const struct user_place *at, struct refusal *why)
+int uprobe_set_place(struct probe *probe, const struct user_place *at,
+		     const struct found_file *file, struct refusal *why)
 {
 	struct user_probe *user = user_probe_of(probe);
 	char counter[sizeof("(0x)") + 16] = "";
-	int err = find_file(&user->path, at->file, why);
+	int err = check_file(file, at->file, why);
 
 	if (err)
 		return err;
+	mutex_init(&user->lock);
+	user->file = *file;
+	path_get(&file->path);
 	if (at->counter)
 		snprintf(counter, sizeof(counter), "(0x%lx)", at->counter);
 	user->at = *at;
@@ -256,7 +95,7 @@ static int check_counter(const struct user_probe *new, const char *text, struct 
 		const struct user_probe *old = user_probe_of(probe);
 
 		if (old->at.offset == new->at.offset && old->at.counter != new->at.counter &&
-		    !probe->line.leaving && inode_of(old) == inode_of(new))
+		    !probe->line.leaving && old->file.inode == new->file.inode)
 			return refuse_at(why, text, -EINVAL,
 					 "'%.64s' probes this instruction with the reference counter 0x%lx",
 					 probe_call(probe)->name, old->at.counter);
@@ -270,7 +109,8 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 	const char *base;
 	int err;
 
-	err = parse_place(request->place, &at, probe, why) ?: uprobe_set_place(probe, &at, why);
+	err = parse_place(request->place, &at, probe, why) ?:
+	      uprobe_set_place(probe, &at, uprobe_files_get(request->files, at.file), why);
 	if (err)
 		return err;
 
@@ -294,9 +134,14 @@ static bool is_at(const struct probe *probe, const char *word)
 	       !*at.file && at.offset == own->offset && at.counter == own->counter;
 }
 
+bool uprobe_is_defined_by(const char *line)
+{
+	return (*line == 'p' || *line == 'r') && probe_names_file(line);
+}
+
 static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
 {
-	if ((*text != 'p' && *text != 'r') || !probe_names_file(text))
+	if (!uprobe_is_defined_by(text))
 		return -ECANCELED;
 	return probe_create(&uprobe_kind, batch, text, why);
 }
@@ -304,15 +149,15 @@ static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
 struct probe_kind uprobe_kind = {
 	.dynamic = PROBE_DYNAMIC_KIND("trace_uprobe", create,
 				      .events.perf_changed = uprobe_perf_changed,
-				      .events.files_changed = uprobe_files_changed),
+				      .events.listeners_changed = uprobe_listeners_changed),
 	.group = "uprobes",
 	.size = sizeof(struct user_probe),
 	.call_flags = TRACE_EVENT_FL_UPROBE,
 	.user = true,
 	.parse = parse,
-	.arm = arm,
-	.disarm = disarm,
-	.uproot = uproot,
+	.arm = uprobe_arm,
+	.disarm = uprobe_disarm,
+	.uproot = uprobes_uproot,
 	.free = release,
 	.is_at = is_at,
 };

@@ -12,9 +12,10 @@
 /* In call->data while perf listens. Without one, every process is wanted. */
 struct audience {
 	bool files;			/* an instance listens too */
+	bool shrunk;			/* a perf event has left, and its breakpoints not yet */
 	unsigned int unbound;		/* perf events that follow a CPU */
 	struct list_head bound;		/* those that follow a task */
-	rwlock_t lock;			/* for @bound and the tasks on it */
+	rwlock_t lock;			/* for those two, and the tasks on the list */
 	struct rcu_head rcu;
 };
 
@@ -37,26 +38,31 @@ static bool follows(struct audience *audience, const struct mm_struct *mm)
 
 unsigned int uprobe_wanted(const struct trace_event_call *call, const struct mm_struct *mm)
 {
-	struct audience *audience;
-
-	guard(rcu)();
 	/* Pairs with the release in audience_of(). */
-	audience = READ_ONCE(call->data);
+	struct audience *audience = READ_ONCE(call->data);
+
 	if (!audience)
 		return WANTED_BY_FILES;
 	return (READ_ONCE(audience->files) ? WANTED_BY_FILES : 0) |
 	       (follows(audience, mm) ? WANTED_BY_PERF : 0);
 }
 
-void uprobe_files_changed(struct trace_event_call *call)
+void uprobe_listeners_changed(struct trace_event_call *call)
 {
 	struct audience *audience = call->data;
+	bool files = event_files_listen(call->hub), more, fewer;
 
-	if (!audience || audience->files == event_files_listen(call->hub))
+	if (!audience)
 		return;
-	WRITE_ONCE(audience->files, !audience->files);
-	if (!audience->unbound)
-		uprobes_apply(call, audience->files);
+	more = files && !audience->files;
+	fewer = (xchg(&audience->shrunk, false) || audience->files) && !files;
+	WRITE_ONCE(audience->files, files);
+	if ((more || fewer) && !READ_ONCE(audience->unbound))
+		uprobes_change(call, more ? TRAP_MORE : TRAP_FEWER);
+	if (!call->hub || !call->hub->perf_users) {
+		WRITE_ONCE(call->data, NULL);
+		kfree_rcu(audience, rcu);
+	}
 }
 
 static struct audience *audience_of(struct trace_event_call *call)
@@ -88,49 +94,37 @@ static void seat(struct audience *audience, struct perf_event *event, bool added
 	write_unlock(&audience->lock);
 }
 
-/* Applying visits every process that maps the file, which is too much for each fork and exit. */
-static bool moves_breakpoints(const struct audience *audience, const struct perf_event *event)
+static bool has_ended(const struct perf_event *event)
 {
-	const struct task_struct *task = event->hw.target;
-
-	if (audience->files || audience->unbound)
-		return false;
-	return !task || (!event->parent && !(task->flags & PF_EXITING));
+	return event->hw.target && (event->hw.target->flags & PF_EXITING);
 }
 
-static void leave(struct audience *audience, struct perf_event *event)
-{
-	seat(audience, event, false);
-	if (moves_breakpoints(audience, event))
-		uprobes_apply(event->tp_event, false);
-	if (!audience->unbound && list_empty(&audience->bound)) {
-		WRITE_ONCE(event->tp_event->data, NULL);
-		kfree_rcu(audience, rcu);
-	}
-}
-
+/*
+ * Moving breakpoints visits every process that maps the file, which is too much
+ * for each fork and exit. A child has its parent's, and sheds them when it hits one.
+ */
 int uprobe_perf_changed(struct perf_event *event, bool added)
 {
 	struct audience *audience = audience_of(event->tp_event);
-	bool moves;
-	int err;
+	bool has_all;
 
 	if (!audience)
 		return -ENOMEM;
-	if (!added) {
-		leave(audience, event);
+	if (event->parent || !added) {
+		seat(audience, event, added);
+		if (!event->parent && !has_ended(event))
+			WRITE_ONCE(audience->shrunk, true);
 		return 0;
 	}
-
-	moves = moves_breakpoints(audience, event);
+	has_all = audience->files || READ_ONCE(audience->unbound);
 	seat(audience, event, true);
-	err = moves ? uprobes_apply(event->tp_event, true) : 0;
-	if (err)
-		leave(audience, event);
-	return err;
+	/* Even with nothing to add, it waits for whoever is still setting the breakpoints. */
+	uprobes_change(event->tp_event, has_all || has_ended(event) ? TRAP_SAME : TRAP_MORE);
+	return 0;
 }
 
-static int open_probe(struct perf_event *event, const struct user_place *at, bool on_return)
+static int open_probe(struct perf_event *event, const struct user_place *at,
+		      const struct found_file *file, bool on_return)
 {
 	struct probe *probe = probe_new(&uprobe_kind);
 	int err;
@@ -138,11 +132,11 @@ static int open_probe(struct perf_event *event, const struct user_place *at, boo
 	if (!probe)
 		return -ENOMEM;
 	probe->returns = on_return;
-	err = uprobe_set_place(probe, at, NULL);
 
 	guard(mutex)(&trace_mutex);
+	err = uprobe_set_place(probe, at, file, NULL);
 	if (err) {
-		probe_free(probe);
+		probe_put(probe);
 		return err;
 	}
 	err = probe_make_local(probe, "uprobe");
@@ -150,30 +144,35 @@ static int open_probe(struct perf_event *event, const struct user_place *at, boo
 		return err;
 	err = perf_trace_open(event, probe_call(probe));
 	if (err)
-		probe_destroy_local(probe);
+		probe_destroy_local(probe_call(probe));
 	return err;
 }
 
 int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, bool on_return)
 {
-	char *file __free(kfree) = NULL;
+	char *name __free(kfree) = NULL;
 	struct user_place at = { .offset = event->attr.probe_offset, .counter = ref_ctr_offset };
+	struct found_file file;
+	int err;
 
+	if (event->parent)
+		return perf_trace_inherit(event);
 	if (!event->attr.uprobe_path)
 		return -EINVAL;
-	file = strndup_user(u64_to_user_ptr(event->attr.uprobe_path), PATH_MAX);
-	if (IS_ERR(file))
-		return PTR_ERR(file) == -EINVAL ? -E2BIG : PTR_ERR(file);
-	at.file = file;
-	return *file ? open_probe(event, &at, on_return) : -EINVAL;
+	name = strndup_user(u64_to_user_ptr(event->attr.uprobe_path), PATH_MAX);
+	if (IS_ERR(name))
+		return PTR_ERR(name) == -EINVAL ? -E2BIG : PTR_ERR(name);
+	if (!*name)
+		return -EINVAL;
+	at.file = name;
+	err = uprobe_file_find(&file, name) ?: open_probe(event, &at, &file, on_return);
+	uprobe_file_put(&file);
+	return err ?: perf_trace_opened(event, probe_destroy_local);
 }
 
 void perf_uprobe_destroy(struct perf_event *event)
 {
-	perf_trace_close(event);
-
-	guard(mutex)(&trace_mutex);
-	probe_destroy_local(probe_of_call(event->tp_event));
+	perf_trace_close(event, probe_destroy_local);
 }
 
 int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char **path,

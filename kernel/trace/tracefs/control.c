@@ -3,6 +3,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "instance/errands.h"
 #include "tracefs/control.h"
 
 static struct control *control_of(struct file *file)
@@ -142,6 +143,7 @@ ssize_t control_write(struct file *file, const char __user *from, size_t count, 
 		err = input_value(&control->in, node->file->set, from, count);
 	else if (!node->file->clear)
 		err = trace_node_no_write(node);
+	err = errands_finish(err);
 	if (err)
 		return err;
 
@@ -243,12 +245,12 @@ int trace_open_allowed(void)
 	return security_locked_down(LOCKDOWN_TRACEFS);
 }
 
-/* Files are removed under trace_mutex before their nodes are freed. */
+/* A node is marked as gone, then its file is removed, and then it is freed under trace_mutex. */
 static const struct trace_node *living_node(struct inode *inode, struct file *file)
 {
 	int err = trace_open_allowed();
 
-	if (!err && d_unlinked(file_dentry(file)))
+	if (!err && (d_unlinked(file_dentry(file)) || node_gone(inode->i_private)))
 		err = -ENODEV;
 	return err ? ERR_PTR(err) : inode->i_private;
 }

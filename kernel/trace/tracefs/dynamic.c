@@ -2,12 +2,43 @@
 /* dynamic_events, and the files of single kinds. Each write is one batch. */
 #include <linux/slab.h>
 
+#include "probes/uprobe.h"
+#include "tracefs/control.h"
 #include "tracefs/dynamic.h"
 
 int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
 {
 	dynamic_show(m, node->data);
 	return 0;
+}
+
+static void *find_files(const struct trace_node *node, const char *text, size_t len)
+{
+	struct found_files *files = NULL;
+	const char *end = text + len;
+	bool more = true;
+
+	if (!IS_ENABLED(CONFIG_UPROBE_EVENTS) || (node->data && node->data != &uprobe_kind.dynamic))
+		return NULL;
+	for (const char *stop; more && text < end; text = stop + 1) {
+		char *line;
+
+		stop = strchrnul(text, '\n');
+		if (!memchr(text, '/', stop - text))
+			continue;
+		text = skip_blanks(text, stop);
+		line = kmemdup_nul(text, min(stop - text, MAX_ITEM), GFP_KERNEL);
+		more = line && uprobe_files_add(&files, line);
+		kfree(line);
+		cond_resched();
+	}
+	return files;
+}
+
+static void put_files(void *files)
+{
+	if (IS_ENABLED(CONFIG_UPROBE_EVENTS))
+		uprobe_files_free(files);
 }
 
 static int begin(struct input *in, bool replace)
@@ -17,6 +48,7 @@ static int begin(struct input *in, bool replace)
 	if (!batch)
 		return -ENOMEM;
 	INIT_LIST_HEAD(&batch->lines);
+	batch->files = in->prepared;
 	in->draft = batch;
 	return replace ? dynamic_remove_all(batch, in->node.data, &in->why) : 0;
 }
@@ -39,6 +71,7 @@ static void discard(struct input *in)
 }
 
 const struct list_ops dynamic_list = {
+	.prepare = find_files, .unprepare = put_files,
 	.begin = begin, .add = add, .commit = commit, .discard = discard,
 	.prompt = true, .lines = true,
 };

@@ -133,7 +133,7 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 	int err;
 
 	if (ops->prepare)
-		control->in.prepared = ops->prepare(text, len);
+		control->in.prepared = ops->prepare(&control->in.node, text, len);
 	err = take_lines(control, text, len, last);
 	if (control->in.prepared)
 		ops->unprepare(control->in.prepared);

@@ -80,7 +80,7 @@ struct input {
  * @none: a line that the file shows when empty, and so takes as nothing
  */
 struct list_ops {
-	void *(*prepare)(const char *text, size_t len);
+	void *(*prepare)(const struct trace_node *node, const char *text, size_t len);
 	void (*unprepare)(void *prepared);
 	int (*begin)(struct input *in, bool replace);
 	char *(*resolve)(struct input *in);

@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 #include <linux/tracefs.h>
 
+#include "instance/errands.h"
 #include "trace.h"
 #include "tracefs/control.h"
 
@@ -117,18 +118,42 @@ static int fill_tree(struct trace_array *tr, struct dentry *folder)
 	return err;
 }
 
+struct felling {
+	struct errand errand;
+	struct tree tree;
+};
+
+/* It takes the lock of each folder, which a listing holds while it copies to user space. */
+static int fell_tree(struct errand *errand, int failure)
+{
+	struct tree *tree = &container_of(errand, struct felling, errand)->tree;
+	struct tree_node *node, *next;
+
+	tracefs_remove(tree->folder);
+	/* Whoever is opening a file looks at its node under the mutex. */
+	guard(mutex)(&trace_mutex);
+	list_for_each_entry_safe(node, next, &tree->nodes, link)
+		kfree(node);
+	return 0;
+}
+
 static void remove_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
-	struct tree_node *node, *next;
+	struct felling *felling = errand_alloc(struct felling);
+	static const bool gone = true;
 	struct trace_files *set;
+	struct tree_node *node;
 
 	list_for_each_entry_reverse(set, &tables, link)
 		if (set->depopulate)
 			set->depopulate(tr);
-	tracefs_remove(tree->folder);
-	list_for_each_entry_safe(node, next, &tree->nodes, link)
-		kfree(node);
+	list_for_each_entry(node, &tree->nodes, link)
+		node->node.gone = &gone;
+	felling->tree.folder = tree->folder;
+	INIT_LIST_HEAD(&felling->tree.nodes);
+	list_splice(&tree->nodes, &felling->tree.nodes);
+	errand_add(&felling->errand, fell_tree);
 }
 
 static int make_tree(struct trace_array *tr)
@@ -172,7 +197,7 @@ static int make_instance(const char *name)
 	return err ? refuse_instance(name, err, "the kernel is locked down") : 0;
 }
 
-static int remove_instance(const char *name)
+static int remove_by_name(const char *name)
 {
 	struct refusal why = {};
 	struct trace_array *tr;
@@ -184,6 +209,12 @@ static int remove_instance(const char *name)
 		return refuse_instance(name, -ENODEV, "the instance has just been removed");
 	err = instance_remove(tr, &why);
 	return err ? refuse_instance(name, err, why.text) : 0;
+}
+
+/* The folder has to be gone when this returns, for the VFS goes on to delete what is left. */
+static int remove_instance(const char *name)
+{
+	return errands_finish(remove_by_name(name));
 }
 
 static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)

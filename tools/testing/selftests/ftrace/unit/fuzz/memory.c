@@ -22,7 +22,7 @@ const char *being_written;
 void *__kmalloc_noprof(size_t size, gfp_t flags)
 {
 	check(size <= SZ_16M, "an allocation of %zu bytes", size);
-	if (allocations_left && !--allocations_left)
+	if (!(flags & __GFP_NOFAIL) && allocations_left && !--allocations_left)
 		return NULL;
 	blocks_in_use++;
 	return flags & __GFP_ZERO ? memset(malloc(size), 0, size) : malloc(size);
