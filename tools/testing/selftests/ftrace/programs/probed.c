@@ -5,14 +5,17 @@
  * probed offsets	the file offsets of greet(), descend(), a semaphore and a number
  * probed greet N	call greet(i, "hello") for i from 1 to N; print what it sees of probes
  * probed descend N	call descend() N deep
+ * probed map FILE	map FILE, and call greet() with its first page as the text
  * probed pmu		count its own calls through perf's "uprobe" PMU
  */
 #define _GNU_SOURCE
 #include <err.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -69,6 +72,15 @@ static void greet_often(long times)
 	fflush(stdout);
 }
 
+static void greet_from(const char *path)
+{
+	const char *text = mmap(NULL, 1, PROT_READ, MAP_SHARED, open(path, O_RDONLY), 0);
+
+	if (text == MAP_FAILED)
+		err(1, "%s", path);
+	greet(1, text);
+}
+
 static int open_pmu(const char *path, int on_return)
 {
 	FILE *type = fopen("/sys/bus/event_source/devices/uprobe/type", "r");
@@ -116,7 +128,9 @@ int main(int argc, char **argv)
 		greet_often(atol(argv[2]));
 	else if (argc == 3 && !strcmp(argv[1], "descend"))
 		descend(atol(argv[2]));
+	else if (argc == 3 && !strcmp(argv[1], "map"))
+		greet_from(argv[2]);
 	else
-		errx(2, "usage: probed offsets | pmu | greet N | descend N");
+		errx(2, "usage: probed offsets | pmu | greet N | descend N | map FILE");
 	return 0;
 }

@@ -24,32 +24,12 @@
 #include <unistd.h>
 
 #include "text-files.h"
+#include "user-events.h"
 
 #define FOLDER "events/user_events/"
 
 #define add(file, text)	put(file, text, O_APPEND)
 #define clear(file)	put(file, "", O_TRUNC)
-
-/* The ABI. A C library's kernel headers may be too old to have <linux/user_events.h>. */
-struct __attribute__((packed)) user_reg {
-	uint32_t size;
-	uint8_t enable_bit, enable_size;
-	uint16_t flags;
-	uint64_t enable_addr, name_args;
-	uint32_t write_index;
-};
-
-struct user_unreg {
-	uint32_t size;
-	uint8_t disable_bit, zero[3];
-	uint64_t disable_addr;
-};
-
-enum { PERSIST = 1, MULTI_FORMAT = 2, UNKNOWN_FLAG = 4 };
-
-#define DIAG_IOCSREG	_IOWR('*', 0, void *)
-#define DIAG_IOCSDEL	_IOW('*', 1, void *)
-#define DIAG_IOCSUNREG	_IOW('*', 2, void *)
 
 static void check(bool holds, int line, const char *what)
 {

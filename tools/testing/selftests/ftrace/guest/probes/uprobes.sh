@@ -40,6 +40,15 @@ has "its reason" "'in' probes this instruction with the reference counter $semap
 put uprobe_events "p:u/far $file:0x10000000"
 same "enabling past the end" "$(writes --append events/u/far/enable 1)" EINVAL
 has "its reason" "past the end of the file" error_log
+same "its switch" "$(<events/u/far/enable)" 0
+add uprobe_events "p:u/near $file:$greet"
+put set_event signal:signal_deliver
+same "enabling it among others" "$(writes --append set_event '!signal:* u:* task:task_rename'$'\n')" EINVAL
+same "what is enabled then" "$(<set_event) $(probed greet 1)" "signal:signal_deliver breakpoint=0 semaphore=0"
+: >set_event
+same "a trigger on it" "$(writes --append events/u/far/trigger traceon)" EINVAL
+lacks "its triggers" '^traceon' events/u/far/trigger
+follow $$ events/u/far/id </dev/null 2>/dev/null && fail "perf counts a probe that cannot be set"
 
 # Probes come to and go from an event that is on.
 put uprobe_events "p:u/both $file:$greet"
@@ -47,9 +56,21 @@ put events/u/both/enable 1
 add uprobe_events "p:u/both $file:$descend"
 hits() { fresh; probed greet 3 >/dev/null; probed descend 40; count ' both: '; }
 same "two probes" "$(hits)" 43
+same "one that cannot be set" "$(writes --append uprobe_events "p:u/both $file:0x10000000"$'\n')" EINVAL
+same "the probes after that" "$(count . uprobe_events) $(hits)" "2 43"
 add uprobe_events "-:u/both $file:$greet"
 same "one left" "$(hits)" 40
 put events/u/both/enable 0
+
+# Children share their parent's probe, whose path only perf's own memory has.
+coproc follow $$ uprobe "$file" "$greet"
+exec {answer}<&"${COPROC[0]}"
+read -r -u "$answer"
+probed greet 5 >/dev/null
+probed greet 6 >/dev/null
+eval "exec ${COPROC[1]}>&-"
+same "calls in children, to perf" "$(cat <&"$answer")" 11
+wait
 
 # The host awaits 64 returns in a task.
 put uprobe_events "r $file:$descend"

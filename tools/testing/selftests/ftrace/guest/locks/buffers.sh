@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A reader or writer whose buffer is slow to be paged in holds up nobody else.
+# shellcheck source=tools/testing/selftests/ftrace/guest/locks/common.bash
+. "${0%/*}/common.bash"
+
+[ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
+pin 0
+for use in read:{trace,available_events,per_cpu/cpu0/trace_pipe_raw} write:{trace_marker,current_tracer,dynamic_events} \
+	list:events/sched; do
+	put trace_marker 'something to read'
+	shut
+	use-page $stall/page "${use%:*}" "${use#*:}" &
+	others_go_on "$use"
+	wait $!
+done
+
+# Listing a folder locks it, and removing the instance has to wait for that.
+mkdir instances/listed
+shut
+use-page $stall/page list instances/listed/options &
+lister=$!
+hangs
+rmdir instances/listed &
+waits_in $! tracefs_remove
+same "a file that is still to be removed" "$(writes --append instances/listed/options/raw 1)" ENODEV
+others_go_on "removing an instance that is being listed"
+wait $! || fail "cannot remove the instance"
+wait $lister
+same instances "$(ls instances)" ''
+unload stall

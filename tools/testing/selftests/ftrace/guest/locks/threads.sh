@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The measuring threads start and stop while perf follows kthreadd, and so each of them.
+# boot: CPUS=2
+# shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
+. "${0%/*}/../noise/common.bash"
+
+[ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
+settings hwlat_detector width=1000 window=20000
+settings osnoise runtime_us=1000 period_us=20000 timerlat_period_us=20000
+
+# Only the children of kthreadd get there.
+put kprobe_events 'p:threads/ends kthread_exit'
+for event in events/threads/ends/id 'kprobe kthread_exit'; do
+	# shellcheck disable=SC2086
+	coproc follow 2 $event
+	read -r -u "${COPROC[0]}" || fail "perf cannot follow kthreadd by $event"
+	exec {answer}<&"${COPROC[0]}" {input}>&"${COPROC[1]}"
+	eval "exec ${COPROC[1]}>&-"
+	for tracer in hwlat osnoise timerlat nop; do
+		timeout -s KILL $((20 * slow)) sh -c "echo $tracer >current_tracer" || fail "cannot choose $tracer"
+	done
+	exec {input}>&-
+	read -r -u "$answer" ended
+	# hwlat has one thread, and the other two one for each CPU. A kworker may end too.
+	within "threads that ended, by $event" "$ended" 5 7
+	wait
+done
+: >kprobe_events

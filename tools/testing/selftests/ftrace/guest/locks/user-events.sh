@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A program whose memory is locked holds up only whoever switches its event, and no fork or exit.
+# shellcheck source=tools/testing/selftests/ftrace/guest/locks/common.bash
+. "${0%/*}/common.bash"
+
+[ -e user_events_data ] || skip "no CONFIG_USER_EVENTS"
+coproc announce 'brief u32 n'
+bit() { read -r -u "${COPROC[0]}" got; same "$1" "$got" "$2"; }
+bit "the bit at first" 0
+
+shut
+echo $stall/lock >&"${COPROC[1]}"
+hangs
+put events/user_events/brief/enable 1 &
+waits_in $! await_lock
+same "the bit of a program that comes and goes meanwhile" "$(announce 'brief u32 n' </dev/null)" 1
+others_go_on "switching a user event"
+wait $! || fail "the switch failed"
+read -r -u "${COPROC[0]}"
+echo >&"${COPROC[1]}"
+bit "the bit once the switch is over" 1
+put events/user_events/brief/enable 0
+kill "$COPROC_PID"
+unload stall
