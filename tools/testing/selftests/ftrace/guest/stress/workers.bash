@@ -4,7 +4,7 @@
 # settings of its own, and reads them back. It returns 1 if it was told "busy".
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
-	instances probes modules cpus tasks readers crowds)
+	instances probes modules cpus kthreads tasks readers crowds)
 
 # While resets come at any moment, no setting can be relied on.
 wrong() { [ -n "$resetting" ] || fail "$worker: $*"; return 1; }
@@ -263,6 +263,27 @@ cpus() {
 	nap
 	put "$online" 1
 	sleep 0.5
+}
+
+# perf follows kthreadd, so each kernel thread that starts or ends meanwhile has a copy of its event.
+kthreads() {
+	local in=instances/kthreads status
+
+	pick event events/sched/sched_switch/id events/storm/note/id 'kprobe kthread_exit' \
+		"uprobe $PROGRAMS/probed $greet"
+	pick tracer hwlat osnoise
+	mkdir $in || fail "cannot make an instance"
+	# shellcheck disable=SC2086
+	coproc follow 2 $event
+	read -r -u "${COPROC[0]}" || fail "perf cannot follow kthreadd by $event"
+	try $in/current_tracer "$tracer"
+	status=$?
+	nap
+	# perf closes its event just as the threads end.
+	kill "$COPROC_PID"
+	rmdir $in || fail "the instance stays$(last_error)"
+	wait
+	return $status
 }
 
 tasks() { churn-load tasks $((RANDOM % 30 + 3)) || fail "a task ended wrongly"; }
