@@ -257,6 +257,7 @@ static void task_forked(void *unused, struct task_struct *task, unsigned long cl
 	struct comm_table *t = rcu_dereference_sched(table);
 	int cpu;
 
+	tgids_make_room(task->pid);
 	if (t && open_slot(t, task->pid))
 		close_slot(t, task->pid);
 	else if (!tgids_find(task->pid, NULL))
@@ -268,7 +269,8 @@ static void task_forked(void *unused, struct task_struct *task, unsigned long cl
 
 void __init comms_follow_tasks(void)
 {
-	WARN_ON(register_trace_task_rename(task_renamed, NULL));
+	/* After the event of that name, whose record still saves the old one. */
+	WARN_ON(register_trace_prio_task_rename(task_renamed, NULL, INT_MIN));
 	WARN_ON(register_trace_task_newtask(task_forked, NULL));
 }
 

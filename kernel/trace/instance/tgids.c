@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The map has a word for each pid below pid_max, so it outlasts the table of names
- * however many tasks come and go. Pids beyond its size share words with lower ones.
+ * however many tasks come and go. When pid_max is raised, the higher pids share
+ * words with lower ones until a worker has made a larger map.
  */
 #include <linux/bitfield.h>
 #include <linux/log2.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "base/grace.h"
 #include "instance/instance.h"
 #include "instance/tgids.h"
 
 #define LEAST_BITS	15
-#define MOST_BITS	21
 
 #define WORD_TGID	GENMASK_ULL(21, 0)
 #define WORD_PID_HIGH	GENMASK_ULL(28, 22)	/* the pid's bits above LEAST_BITS */
@@ -23,12 +24,12 @@ static_assert(PID_MAX_LIMIT - 1 <= WORD_TGID);
 
 struct tgid_map {
 	unsigned int size;
-	u64 *words;
+	u64 words[] __counted_by(size);
 };
 
 struct tgid_map __rcu *tgid_map;
 
-static u64 *word_of(const struct tgid_map *map, pid_t pid)
+static u64 *word_of(struct tgid_map *map, pid_t pid)
 {
 	return &map->words[pid & (map->size - 1)];
 }
@@ -46,7 +47,7 @@ void tgids_store(struct tgid_map *map, const struct task_struct *task)
 
 pid_t tgids_find(pid_t pid, u64 *born)
 {
-	const struct tgid_map *map = rcu_dereference_raw(tgid_map);
+	struct tgid_map *map = rcu_dereference_raw(tgid_map);
 	u64 word = map ? READ_ONCE(*word_of(map, pid)) : 0;
 
 	if (FIELD_GET(WORD_PID_HIGH, word) != pid >> LEAST_BITS)
@@ -61,29 +62,64 @@ static struct tgid_map *locked_map(void)
 	return rcu_dereference_protected(tgid_map, lockdep_is_held(&trace_mutex));
 }
 
+static bool get_word(const struct tgid_map *map, unsigned int index, pid_t *pid, u64 *word)
+{
+	*word = READ_ONCE(map->words[index]);
+	*pid = FIELD_GET(WORD_PID_HIGH, *word) << LEAST_BITS | index % BIT(LEAST_BITS);
+	return *word;
+}
+
+/* What writers have put into @new meanwhile is newer than anything in the old map. */
+static void replace_map(struct tgid_map *new)
+{
+	struct tgid_map *old = rcu_replace_pointer(tgid_map, new, lockdep_is_held(&trace_mutex));
+	pid_t pid;
+	u64 word;
+
+	if (!old)
+		return;
+	synchronize_tracers();
+	for (unsigned int i = 0; new && i < old->size; i++)
+		if (get_word(old, i, &pid, &word))
+			cmpxchg64(word_of(new, pid), 0, word);
+	kvfree(old);
+}
+
+/* Also makes the map larger, if pid_max has been raised. */
 int tgids_start(void)
 {
-	static struct tgid_map map;
+	unsigned int size = BIT(max(order_base_2(READ_ONCE(pid_max)), LEAST_BITS));
+	struct tgid_map *map;
 
-	if (locked_map())
+	if (size <= tgids_size())
 		return 0;
-	map.size = BIT(clamp(order_base_2(READ_ONCE(pid_max)), LEAST_BITS, MOST_BITS));
-	map.words = kvcalloc(map.size, sizeof(*map.words), GFP_KERNEL);
-	if (!map.words)
-		return -ENOMEM;
-	rcu_assign_pointer(tgid_map, &map);
+	map = kvzalloc(struct_size(map, words, size), GFP_KERNEL);
+	if (!map)
+		return locked_map() ? 0 : -ENOMEM;
+	map->size = size;
+	replace_map(map);
 	return 0;
 }
 
 void tgids_stop(void)
 {
-	struct tgid_map *map = locked_map();
+	replace_map(NULL);
+}
 
-	if (!map)
-		return;
-	RCU_INIT_POINTER(tgid_map, NULL);
-	synchronize_tracers();
-	kvfree(map->words);
+static void grow(struct work_struct *work)
+{
+	guard(mutex)(&trace_mutex);
+	if (locked_map())
+		tgids_start();
+}
+
+void tgids_make_room(pid_t pid)
+{
+	const struct tgid_map *map = rcu_dereference_sched(tgid_map);
+	static DECLARE_WORK(growth, grow);
+
+	if (map && pid >= map->size)
+		queue_work(system_unbound_wq, &growth);
 }
 
 unsigned int tgids_size(void)
@@ -93,9 +129,10 @@ unsigned int tgids_size(void)
 
 bool tgids_get(unsigned int index, pid_t *pid, pid_t *tgid)
 {
-	u64 word = index < tgids_size() ? READ_ONCE(locked_map()->words[index]) : 0;
+	u64 word;
 
-	*pid = FIELD_GET(WORD_PID_HIGH, word) << LEAST_BITS | index % BIT(LEAST_BITS);
+	if (index >= tgids_size() || !get_word(locked_map(), index, pid, &word))
+		return false;
 	*tgid = FIELD_GET(WORD_TGID, word);
-	return *tgid;
+	return true;
 }

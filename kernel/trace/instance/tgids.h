@@ -22,6 +22,9 @@ static __always_inline void tgids_save(const struct task_struct *task)
 /* Returns 0 if there is none. If @born is not NULL, it gets the task's start_boottime, roughly. */
 pid_t tgids_find(pid_t pid, u64 *born);
 
+/* For a pid that has just been given out. It must be safe to wake a worker. */
+void tgids_make_room(pid_t pid);
+
 /* These need trace_mutex. */
 int tgids_start(void);
 void tgids_stop(void);

@@ -160,6 +160,8 @@ void text_put_header(struct text_reader *reader)
 	if (text_put_missed)
 		text_put_missed(&reader->iter);
 	put_losses(reader);
+	/* A latency report names the functions and the task at its start. */
+	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);
 	if (has_own_header(reader))
 		reader->style->header(reader);
 	else if (has_usual_columns(reader))
@@ -169,4 +171,5 @@ void text_put_header(struct text_reader *reader)
 		put_latency_columns(reader);
 	if (reader->report.opening.ip)
 		put_opening_line(reader);
+	viewpoint_leave(&reader->view);
 }

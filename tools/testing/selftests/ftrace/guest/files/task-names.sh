@@ -32,3 +32,9 @@ put options/record-cmd 0
 visit unsaved
 lacks "under norecord-cmd" unsaved saved_cmdlines
 has "a task without a saved name" "^ {11}<\.\.\.>-$pid "
+
+# The event of a rename comes while the task still has its old name.
+put options/record-cmd 1
+put set_event 'task_rename sched_process_exec'
+/bin/true
+has "a task whose first record is its rename" '^ +true-[0-9]+ .* sched_process_exec: '
