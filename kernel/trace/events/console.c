@@ -14,6 +14,7 @@
 #include <linux/sysctl.h>
 
 #include "../../printk/internal.h"
+#include "base/wake.h"
 #include "events/internal.h"
 #include "text/text.h"
 
@@ -108,8 +109,10 @@ static DEFINE_TIMER(flush_timer, flush_log);
 static void arm_flush(struct irq_work *work)
 {
 	s64 rest = READ_ONCE(rest_until) - trace_clock();
+	bool was_printing = this_cpu_xchg(printing, true);
 
 	mod_timer(&flush_timer, jiffies + 1 + nsecs_to_jiffies(max(rest, 0)));
+	__this_cpu_write(printing, was_printing);
 }
 
 static int __init note_timers(void)
@@ -142,7 +145,7 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 	raw_spin_unlock_irqrestore(&console_iter_lock, flags);
 
 	/* The scheduler's or the timers' locks may be held. */
-	if (READ_ONCE(have_timers) && !xchg(&flush_due, true))
+	if (READ_ONCE(have_timers) && can_wake() && !xchg(&flush_due, true))
 		irq_work_queue(&flush_request);
 	this_cpu_write(printing, false);
 }

@@ -17,6 +17,7 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
+#include "base/wake.h"
 #include "graph/internal.h"
 #include "graph/log.h"
 
@@ -321,7 +322,7 @@ void graph_stack_missed(void)
 	static DEFINE_IRQ_WORK(work, settle_now);
 
 	pause_graph_tracing();
-	if (graph_overrun() == 1)
+	if (graph_overrun() == 1 && can_wake())
 		irq_work_queue(&work);
 	unpause_graph_tracing();
 }

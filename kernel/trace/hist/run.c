@@ -3,6 +3,7 @@
 #include <linux/irq_work.h>
 
 #include "base/scratch.h"
+#include "base/wake.h"
 #include "events/fields.h"
 #include "events/synth.h"
 #include "hist/internal.h"
@@ -42,6 +43,8 @@ static noinline void tell_watchers(struct hist_store *store)
 {
 	static DEFINE_IRQ_WORK(work, wake_watchers);
 
+	if (!can_wake())
+		return;
 	WRITE_ONCE(store->watched, false);
 	irq_work_queue(&work);
 }

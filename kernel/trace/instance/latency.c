@@ -3,6 +3,7 @@
 #include <linux/irq_work.h>
 #include <linux/workqueue.h>
 
+#include "base/wake.h"
 #include "instance/latency.h"
 
 static void reset_latency(struct trace_array *tr, struct reset *reset)
@@ -33,19 +34,22 @@ static void tell_watcher(struct work_struct *work)
 		watcher();
 }
 
-static DECLARE_WORK(watcher_work, tell_watcher);
+static DECLARE_DELAYED_WORK(watcher_work, tell_watcher);
 
-/* A stretch can end inside the scheduler, where nobody can be woken. */
+/*
+ * A stretch can end inside the scheduler, where nobody can be woken. The worker has
+ * stretches too, which a low tracing_thresh keeps, so it must not be due at once.
+ */
 static void queue_watcher(struct irq_work *work)
 {
-	schedule_work(&watcher_work);
+	schedule_delayed_work(&watcher_work, DIV_ROUND_UP(HZ, 100));
 }
 
 static DEFINE_IRQ_WORK(watcher_irq_work, queue_watcher);
 
 static void announce(struct instance_latency *latency)
 {
-	if (!xchg(&latency->changed, true))
+	if (can_wake() && !xchg(&latency->changed, true))
 		irq_work_queue(&watcher_irq_work);
 }
 

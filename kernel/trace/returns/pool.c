@@ -12,6 +12,7 @@
 #include <linux/workqueue.h>
 
 #include "base/spare.h"
+#include "base/wake.h"
 #include "returns/host.h"
 #include "returns/returns.h"
 
@@ -79,16 +80,19 @@ static void grow_pools(struct work_struct *work)
 		/* A pool at its limit stays low, and so asks no more. */
 		if (!READ_ONCE(pool->low) || 2UL * pool->slots * pool->slot_size > MAX_POOL_BYTES)
 			continue;
-		pool_add(pool, pool->slots);
-		WRITE_ONCE(pool->low, false);
+		/* Failing again at once could take for ever, if a probe hears the allocator. */
+		if (pool_add(pool, pool->slots))
+			WRITE_ONCE(pool->low, false);
+		else
+			queue_delayed_work(system_highpri_wq, to_delayed_work(work), HZ / 10);
 	}
 }
 
-static DECLARE_WORK(growth, grow_pools);
+static DECLARE_DELAYED_WORK(growth, grow_pools);
 
 static void start_growth(struct irq_work *work)
 {
-	queue_work(system_highpri_wq, &growth);
+	mod_delayed_work(system_highpri_wq, &growth, 0);
 }
 
 static DEFINE_IRQ_WORK(growth_request, start_growth);
@@ -181,7 +185,7 @@ void *return_take(struct return_waiter *waiter)
 
 	for (struct pool_part *part = pool->parts, *next; part && !node; part = next) {
 		next = READ_ONCE(part->next);
-		if (!next && pool->grows && !READ_ONCE(pool->low)) {
+		if (!next && pool->grows && !READ_ONCE(pool->low) && can_wake()) {
 			WRITE_ONCE(pool->low, true);
 			irq_work_queue(&growth_request);
 		}

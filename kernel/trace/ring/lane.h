@@ -7,6 +7,7 @@
 #include <linux/cpumask.h>
 #include <linux/mm.h>
 
+#include "base/wake.h"
 #include "vault.h"
 
 /* A slot: {seq, taken, id}. Taken means that a consumer has seq, and id is blank. */
@@ -136,11 +137,6 @@ void ring_unpin(struct ring *ring);
 
 /* wait.c */
 void ring_wake_work(struct irq_work *work);
-
-/* Work queued by a CPU on its way up or down might never run. */
-static __always_inline bool ring_can_wake(void)
-{
-	return cpu_online(raw_smp_processor_id());
-}
+void ring_carry_sleepers(struct ring_cpu *home, struct ring_lane *lane);
 
 #endif /* _TRACE_RING_LANE_H */

@@ -51,6 +51,7 @@ static int check_swap(struct ring *a, struct ring *b, int which)
 
 static void move_in(struct ring_cpu *home, struct ring_lane *lane)
 {
+	ring_carry_sleepers(home, lane);
 	/* Pairs with the address dependencies of a writer that came by the other ring. */
 	smp_store_release(&lane->home, home);
 	/* Pairs with those in ring_claim() and ring_lock_cpu(), as add_lane() does. */
@@ -58,13 +59,13 @@ static void move_in(struct ring_cpu *home, struct ring_lane *lane)
 }
 
 /*
- * Sleepers have signed in with the lane that left, so they must look again. They are
- * woken only once for each signing in, since the wake-up may itself take a snapshot.
+ * Sleepers who were not carried over to the new lane must look again. They are woken
+ * only once for each signing in, since the wake-up may itself take a snapshot.
  */
 static void rouse(struct ring_cpu *home)
 {
 	/* After the smp_mb() of order F. */
-	if (ring_can_wake() && READ_ONCE(home->awaited) && xchg(&home->awaited, false))
+	if (can_wake() && READ_ONCE(home->awaited) && xchg(&home->awaited, 0))
 		irq_work_queue(&home->wake);
 }
 

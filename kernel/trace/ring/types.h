@@ -129,7 +129,9 @@ struct ring_cpu {
 	struct ring_lane *peeked;	/* only ever compared */
 	struct mutex consumer;
 	struct irq_work wake;
-	int awaited;			/* a sleeper has signed in since the last swap */
+	/* The lowest percentage that sleepers wait for, plus one; 0 without any. */
+	int awaited;			/* of those who signed in since the last swap */
+	int carried;			/* of those whom that swap signed in again */
 	wait_queue_head_t sleepers;
 };
 

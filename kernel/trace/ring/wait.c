@@ -21,6 +21,7 @@ static wait_queue_head_t *sleepers(struct ring *ring, int cpu)
 
 static void wake(struct ring_cpu *home)
 {
+	WRITE_ONCE(home->carried, 0);
 	wake_up_all(&home->sleepers);
 	wake_up_all(&home->ring->sleepers);
 }
@@ -45,6 +46,44 @@ static u64 mark_for(struct ring_lane *lane, int percent)
 	if (!percent)
 		return RING_WAKE_ALWAYS;
 	return lane->held->seq + DIV_ROUND_UP((u64)lane->store.count * percent, 100);
+}
+
+/* Of two values of ring_cpu.awaited, the one that asks for less. */
+static int sooner(int a, int b)
+{
+	return a && b ? min(a, b) : a ?: b;
+}
+
+static void await(struct ring_cpu *home, int level)
+{
+	int old = READ_ONCE(home->awaited);
+
+	/* Fully ordered: a swap that sees this also sees the sleeper on the queue. */
+	while (!try_cmpxchg(&home->awaited, &old, sooner(old, level)))
+		;
+}
+
+/*
+ * For a swap, before @lane comes to @home: signs the sleepers in with it, unless it has
+ * what they wait for. Going to sleep may itself take a snapshot, so to wake them for
+ * nothing could keep them busy for ever. The lane is not locked, and a wrong guess
+ * that there are records only wakes them.
+ */
+void ring_carry_sleepers(struct ring_cpu *home, struct ring_lane *lane)
+{
+	int level = sooner(xchg(&home->awaited, 0), xchg(&home->carried, 0));
+	u64 mark;
+
+	if (!level)
+		return;
+	mark = data_race(mark_for(lane, level - 1));
+	if (ring_shown(lane) >= mark && READ_ONCE(lane->records) != data_race(lane->cursor.number)) {
+		await(home, level);
+		return;
+	}
+	WRITE_ONCE(lane->wake_at, min(mark, READ_ONCE(lane->wake_at)));
+	WRITE_ONCE(lane->watched, true);
+	WRITE_ONCE(home->carried, level);
 }
 
 /* On the lane's CPU, so that a record is either visible after this or sees the watch. */
@@ -76,13 +115,14 @@ static void sign_in(struct ring *ring, int which, int percent)
 {
 	int cpu;
 
-	/* Pairs with the xchg() in rouse(): a swap that sees this also sees us on the queue. */
+	if (which == RING_ALL_CPUS)
+		percent = 0;
 	for_each_ring_cpu(cpu, which)
-		smp_store_release(&ring_cpu(ring, cpu)->awaited, true);
+		await(ring_cpu(ring, cpu), percent + 1);
 	/* Order F, against a swap: it sees that, or we see its lanes. */
 	smp_mb();
 	for_each_ring_cpu(cpu, which) {
-		if (!lower_mark(ring, cpu, which == RING_ALL_CPUS ? 0 : percent))
+		if (!lower_mark(ring, cpu, percent))
 			continue;
 
 		guard(preempt_notrace)();

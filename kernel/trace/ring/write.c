@@ -342,7 +342,7 @@ void ring_notify(struct ring_lane *lane)
 	smp_mb();	/* order F */
 	if (READ_ONCE(lane->shown) < READ_ONCE(lane->wake_at))
 		return;
-	if (!ring_can_wake()) {
+	if (!can_wake()) {
 		WRITE_ONCE(lane->watched, true);	/* the next record tries again */
 		return;
 	}

@@ -460,6 +460,21 @@ static void a_clocks_own_calls_leave_no_mark(void)
 	CHECK(stats.entries == 2 && !stats.dropped);
 }
 
+static void sleepers_sleep_through_empty_swaps(void)
+{
+	twin = ring_create_twin(ring);
+	CHECK(!readable(0, 0));
+	for (int i = 0; i < 3; i++)
+		CHECK(!ring_swap(ring, twin, RING_ALL_CPUS) && !wakeups);
+	CHECK(write_many(1, SMALL) && wakeups == 1);
+
+	/* One record is too little for this one, in whichever lane it is. */
+	CHECK(!readable(0, 75));
+	for (int i = 0; i < 3; i++)
+		CHECK(!ring_swap(ring, twin, 0) && !wakeups);
+	CHECK(write_many(9, LARGE) && wakeups == 1);
+}
+
 static void swap_moves_records_only(void)
 {
 	twin = ring_create_twin(ring);
@@ -619,6 +634,7 @@ int main(void)
 	RUN(readers_share_one_budget);
 	RUN(dump_does_not_wait_for_the_lock);
 	RUN(sleepers_wake_at_their_mark);
+	RUN(sleepers_sleep_through_empty_swaps);
 	RUN(a_clocks_own_calls_leave_no_mark);
 	RUN(swap_moves_records_only);
 	for (seed = first; seed < first + count; seed++)

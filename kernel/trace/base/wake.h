@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _TRACE_BASE_WAKE_H
+#define _TRACE_BASE_WAKE_H
+
+#include <linux/cpumask.h>
+#include <linux/smp.h>
+
+/*
+ * Whether a hook may queue an irq_work. One that a CPU queues on its way up or down
+ * might never run, and could then not be queued anywhere else. Ask this before
+ * noting that the work is under way, so that the next hit tries again.
+ */
+static __always_inline bool can_wake(void)
+{
+	return cpu_online(raw_smp_processor_id());
+}
+
+#endif /* _TRACE_BASE_WAKE_H */
