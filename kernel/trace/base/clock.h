@@ -7,6 +7,8 @@
 #include <linux/preempt.h>
 #include <linux/trace_clock.h>
 
+#include "base/rarely.h"
+
 #define MAX_NAMED_CLOCKS 10
 
 struct named_clock {
@@ -43,7 +45,7 @@ static __always_inline u8 clock_context(void)
 /* Whether the code that is being traced runs only because the tracer is reading a clock. */
 static __always_inline bool called_by_clock(void)
 {
-	return raw_cpu_read(clock_reader) == clock_context();
+	return rarely(raw_cpu_read(clock_reader)) && raw_cpu_read(clock_reader) == clock_context();
 }
 
 #endif /* _TRACE_BASE_CLOCK_H */

@@ -72,6 +72,9 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit)
 	struct trace_event_buffer buffer __uninitialized;
 	struct probe_record *record;
 
+	/* A ring would turn it away, but triggers and perf would not. */
+	if (called_by_clock())
+		return;
 	this_cpu_inc(probe->counts->hits);
 	if (program->room != program->size) {
 		fire_with_text(probe, hit);

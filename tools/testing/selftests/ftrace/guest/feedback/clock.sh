@@ -43,3 +43,15 @@ for in in instances/*; do
 done
 same "calls under mono" "$(count check_kill_permission instances/mono/trace)" 50
 same "calls under local" "$(count check_kill_permission instances/local/trace)" 50
+
+# A probe's triggers do not hear them either.
+rmdir instances/*
+put trace_clock mono_raw
+put kprobe_events "p:reading $driver"
+put set_event 'reading sys_enter_kill'
+put events/kprobes/reading/trigger hist:keys=common_cpu
+pokes 200
+add events/kprobes/reading/trigger hist:keys=common_cpu:pause
+put tracing_on 0
+within "hits in the histogram" "$(awk '/Hits:/ { print $2 }' events/kprobes/reading/hist)" 1 "$(count ' reading: ')"
+add events/kprobes/reading/trigger '!hist:keys=common_cpu'
