@@ -3,7 +3,7 @@
 # The unit tests of libtracefs, from Debian 13's source.
 
 quick=1 origin=("deb-src trixie") machine=(CPUS=4)
-# Some tests move from CPU to CPU for each of 100,000 records, which takes an emulator minutes.
+# Some tests repeat themselves for each CPU. With one, the suite takes about half as long.
 if [ "$PART" = ci ]; then
 	machine=(CPUS=1)
 	not_on_stock=(["instance reset"]="it writes a mask of four CPUs"
