@@ -6,12 +6,12 @@
  * so files that are merely held open take nothing from one that is being read.
  */
 #include <linux/cleanup.h>
-#include <linux/cpumask.h>
 #include <linux/mutex.h>
 #include <linux/vmalloc.h>
 
 #include "base/spare.h"
 #include "budget.h"
+#include "lane.h"
 
 static DEFINE_MUTEX(budget_mutex);
 static LIST_HEAD(unpinned);	/* the one used last comes last */
@@ -19,14 +19,14 @@ static size_t charged, lent;
 
 size_t ring_budget_charge_limit(void)
 {
-	return 16UL * SZ_1M + num_online_cpus() * RING_LOAN_BYTES;
+	return 16UL * SZ_1M + ring_known_cpus() * RING_LOAN_BYTES;
 }
 
 /* Whatever is charged, one reader can still borrow for every CPU. */
 static bool fits(size_t bytes)
 {
 	return charged + lent + bytes <=
-	       ring_budget_charge_limit() + num_online_cpus() * RING_LOAN_BYTES;
+	       ring_budget_charge_limit() + ring_known_cpus() * RING_LOAN_BYTES;
 }
 
 static void recall(struct ring_loan *loan)
@@ -53,6 +53,16 @@ bool ring_budget_charge(size_t bytes)
 	while (!fits(bytes) && recall_oldest())
 		;
 	charged += bytes;
+	return true;
+}
+
+bool ring_budget_raise(size_t *charge, size_t bytes)
+{
+	if (bytes <= *charge)
+		return true;
+	if (!ring_budget_charge(bytes - *charge))
+		return false;
+	*charge = bytes;
 	return true;
 }
 

@@ -11,6 +11,7 @@
 
 /* What a reader cannot do without. False if the readers have had their share. */
 bool ring_budget_charge(size_t bytes);
+bool ring_budget_raise(size_t *charge, size_t bytes);	/* to at least @bytes */
 void ring_budget_refund(size_t bytes);
 size_t ring_budget_charge_limit(void);
 

@@ -121,6 +121,7 @@ void ring_update_meta(struct ring_lane *lane, unsigned long lost);
 /* ring.c. Nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
 extern struct mutex ring_shape_mutex;
 
+unsigned int ring_known_cpus(void);
 struct ring *ring_create_pageless(unsigned long count);
 void ring_note_size(struct ring *ring, unsigned long bytes, int cpu);
 

@@ -11,6 +11,12 @@ DEFINE_MUTEX(ring_shape_mutex);
 static LIST_HEAD(rings);
 static struct cpumask known_cpus, leaving_cpus;
 
+/* How many CPUs have ever been online, and so have lanes. */
+unsigned int ring_known_cpus(void)
+{
+	return cpumask_weight(&known_cpus);
+}
+
 static int add_lane(struct ring *ring, int cpu, unsigned int count)
 {
 	struct ring_cpu *home = ring_cpu(ring, cpu);

@@ -170,10 +170,14 @@ void merge_attach(struct text_reader *reader, struct trace_array *tr, struct rin
 /* About how much memory text_reader_open() takes. A report may be of all CPUs, whatever @cpu. */
 size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming)
 {
-	size_t browsers = cpu == RING_ALL_CPUS || tr->tracer->reports ? num_possible_cpus() : 1;
+	size_t size = kmalloc_size_roundup(reader_size(merge_state_size(tr->tracer->style)));
+	bool all = cpu == RING_ALL_CPUS || tr->tracer->reports;
+	int each;
 
-	return kmalloc_size_roundup(reader_size(merge_state_size(tr->tracer->style))) +
-	       (consuming ? 0 : browsers * ring_subbuf_size(tr->ring));
+	for_each_possible_cpu(each)
+		if (!consuming && (all || each == cpu) && ring_has_cpu(tr->ring, each))
+			size += ring_subbuf_size(tr->ring);
+	return size;
 }
 
 /* Once all browsers are at their first record. */
@@ -235,10 +239,20 @@ static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ri
 					 u64 since)
 {
 	struct text_reader *reader = new_reader(tr, ring, cpu);
+	unsigned int possible;
 
-	for (unsigned int i = 0; reader && i < reader->nr_lanes; i++) {
-		struct text_lane *lane = &reader->lanes[i];
+	if (!reader)
+		return NULL;
+	/* A CPU that has never been online has nothing to browse. */
+	possible = reader->nr_lanes;
+	reader->nr_lanes = 0;
+	for (unsigned int i = 0; i < possible; i++) {
+		struct text_lane *lane = &reader->lanes[reader->nr_lanes];
 
+		lane->cpu = reader->lanes[i].cpu;
+		if (!ring_has_cpu(ring, lane->cpu))
+			continue;
+		reader->nr_lanes++;
 		lane->browser = ring_browse_open(ring, lane->cpu, since);
 		if (!lane->browser) {
 			text_reader_close(reader);
@@ -328,19 +342,6 @@ void text_reader_rewind(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_lanes; i++)
 		ring_browse_rewind(reader->lanes[i].browser);
-	begin_browsing(reader);
-}
-
-/* A report stays the one that was opened, since its header belongs to its records. */
-void text_reader_restart(struct text_reader *reader)
-{
-	if (reader->report.start) {
-		text_reader_rewind(reader);
-		return;
-	}
-	for (unsigned int i = 0; i < reader->nr_lanes; i++)
-		ring_browse_restart(reader->lanes[i].browser);
-	count_records(reader);
 	begin_browsing(reader);
 }
 

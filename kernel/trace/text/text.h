@@ -176,7 +176,6 @@ struct text_reader *text_reader_open_report(struct trace_array *tr);
 void text_reader_close(struct text_reader *reader);
 bool text_anyone_browses(void);
 void text_reader_rewind(struct text_reader *reader);	/* to the same records */
-void text_reader_restart(struct text_reader *reader);	/* to those that are there now */
 
 void text_put_header(struct text_reader *reader);
 /* Add whole lines, stopping once @wanted bytes are there. False if no record is left. */

@@ -2,6 +2,7 @@
 /* trace_pipe_raw and snapshot_raw: one CPU's sub-buffers, by read, splice and mmap. */
 #include <linux/mm.h>
 #include <linux/pipe_fs_i.h>
+#include <linux/refcount.h>
 #include <linux/slab.h>
 #include <linux/splice.h>
 #include <linux/uaccess.h>
@@ -10,6 +11,9 @@
 #include "tracefs/read_text.h"
 
 #define IOCTL_WAKE	0
+
+/* A splice of large sub-buffers stops here, so that many recorders fit in the budget at once. */
+#define SPLICE_BYTES	SZ_256K
 
 struct raw_reader {
 	const struct trace_node *node;
@@ -77,31 +81,21 @@ static long outcome(struct raw_reader *reader, long result)
 }
 
 /*
- * read() keeps a sub-buffer until the file is closed. Any open file may cost a page, so
- * that much is free, and no recorder with the usual sub-buffers is ever turned away.
+ * A sub-buffer that stays with the reader is charged to the budget, in *@charge. Any open file
+ * or slot of a pipe may cost a page, so that much is free, and no recorder with the usual
+ * sub-buffers is ever turned away. The lock keeps their size from changing between the steps.
  */
-static int charge_for_read(struct raw_reader *reader)
-{
-	size_t charge = ring_subbuf_size(reader->ring) - PAGE_SIZE;
-
-	if (charge <= reader->charge)
-		return 0;
-	if (!ring_budget_charge(charge - reader->charge))
-		return -EDQUOT;
-	reader->charge = charge;
-	return 0;
-}
-
-/* The lock keeps the sub-buffer size from changing between the steps. */
-static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t room, bool closed)
+static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t *charge, size_t room,
+		   bool closed)
 {
 	int err;
 
 	if (!ring_has_cpu(reader->ring, reader->cpu))
 		return -ENODEV;
 	ring_consume_lock(reader->ring, reader->cpu);
-	err = raw == &reader->raw ? charge_for_read(reader) : 0;
-	if (!err)
+	if (charge && !ring_budget_raise(charge, ring_subbuf_size(reader->ring) - PAGE_SIZE))
+		err = -EDQUOT;
+	else
 		err = ring_raw_prepare(reader->ring, reader->cpu, raw);
 	if (!err && closed && room < PAGE_SIZE << raw->order)
 		err = -EINVAL;
@@ -122,9 +116,9 @@ static ssize_t read_some(struct raw_reader *reader, char __user *to, size_t coun
 
 	guard(mutex)(&reader->lock);
 	if (!reader->left) {
-		err = consume(reader, &reader->raw, count, false);
+		err = consume(reader, &reader->raw, &reader->charge, count, false);
 		if (err == -EMSGSIZE)
-			err = consume(reader, &reader->raw, SIZE_MAX, false);
+			err = consume(reader, &reader->raw, &reader->charge, SIZE_MAX, false);
 		if (err)
 			return err;
 		reader->left = PAGE_SIZE << reader->raw.order;
@@ -157,6 +151,65 @@ static ssize_t raw_read(struct file *file, char __user *to, size_t count, loff_t
 	return 0;
 }
 
+/* For a sub-buffer of more than a page, as long as it is in any pipe. */
+struct pipe_charge {
+	refcount_t pipes;
+	size_t bytes;
+};
+
+static void put_charge(struct pipe_charge *charge)
+{
+	if (!charge || !refcount_dec_and_test(&charge->pipes))
+		return;
+	ring_budget_refund(charge->bytes);
+	kfree(charge);
+}
+
+static bool charged_get(struct pipe_inode_info *pipe, struct pipe_buffer *buffer)
+{
+	if (!generic_pipe_buf_get(pipe, buffer))
+		return false;
+	refcount_inc(&((struct pipe_charge *)buffer->private)->pipes);
+	return true;
+}
+
+static void charged_release(struct pipe_inode_info *pipe, struct pipe_buffer *buffer)
+{
+	generic_pipe_buf_release(pipe, buffer);
+	put_charge((struct pipe_charge *)buffer->private);
+}
+
+static const struct pipe_buf_operations charged_ops = {
+	.get		= charged_get,
+	.release	= charged_release,
+};
+
+static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t room)
+{
+	struct pipe_charge *charge = NULL;
+	struct ring_raw raw = { };
+	int err;
+
+	if (ring_order(reader->ring)) {
+		charge = kzalloc(sizeof(*charge), GFP_KERNEL);
+		if (!charge)
+			return -ENOMEM;
+		refcount_set(&charge->pipes, 1);
+	}
+	err = consume(reader, &raw, charge ? &charge->bytes : NULL, room, true);
+	if (err) {
+		ring_raw_release(&raw);
+		put_charge(charge);
+		return err;
+	}
+	return add_to_pipe(pipe, &(struct pipe_buffer){
+		.page = virt_to_page(raw.page),
+		.len = PAGE_SIZE << raw.order,
+		.ops = charge ? &charged_ops : &nosteal_pipe_buf_ops,
+		.private = (unsigned long)charge,
+	});
+}
+
 /* Gives closed sub-buffers to the pipe for good, consuming none that it has no room for. */
 static ssize_t splice_some(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t len)
 {
@@ -168,20 +221,12 @@ static ssize_t splice_some(struct raw_reader *reader, struct pipe_inode_info *pi
 		return -EPIPE;
 	}
 	while (done < len && !pipe_full(pipe->head, pipe->tail, pipe->max_usage)) {
-		struct pipe_buffer buffer = { .ops = &nosteal_pipe_buf_ops };
-		struct ring_raw raw = { };
-
-		result = consume(reader, &raw, len - done, true);
-		if (result) {
-			ring_raw_release(&raw);
-			break;
-		}
-		buffer.page = virt_to_page(raw.page);
-		buffer.len = PAGE_SIZE << raw.order;
-		result = add_to_pipe(pipe, &buffer);
+		result = splice_one(reader, pipe, len - done);
 		if (result < 0)
 			break;
 		done += result;
+		if (result > PAGE_SIZE && done >= SPLICE_BYTES)
+			break;
 	}
 	return done ?: result;
 }

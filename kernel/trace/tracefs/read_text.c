@@ -18,6 +18,7 @@
 struct text_file {
 	struct mutex lock;
 	struct text_reader *reader;
+	text_source_fn find_source;
 	const char *notice;
 	char *buffer;		/* lent to the reader; its first @sent bytes are out */
 	size_t sent;
@@ -64,41 +65,65 @@ static void free_text(struct text_file *text)
 	kfree(text);
 }
 
-static struct text_reader *open_reader(const struct trace_node *node, struct ring *ring,
-				       bool consuming, const char *notice)
+static struct text_reader *open_reader(const struct trace_node *node,
+				       const struct text_source *source, bool consuming)
 {
-	if (notice)
+	if (source->notice)
 		return text_reader_open_empty(node->tr);
 	if (!consuming && node->tr->tracer->reports)
 		return text_reader_open_report(node->tr);
-	return text_reader_open(node->tr, ring, node->cpu, consuming);
+	return text_reader_open(node->tr, source->ring, node->cpu, consuming);
 }
 
-static int start(struct file *file, const struct trace_node *node, struct ring *ring,
-		 bool consuming, const char *notice, struct refusal *why)
+static void start_over(struct text_file *text)
+{
+	empty_buffer(text);
+	text->pos = 0;
+	text->begun = false;
+	text->ended = false;
+}
+
+/* Gives the file a reader of what there is now. If that fails, it keeps the one that it has. */
+static int renew(struct text_file *text, const struct trace_node *node, bool consuming,
+		 struct refusal *why)
 {
 	size_t charge = BUFFER_BYTES + text_reader_size(node->tr, node->cpu, consuming);
+	struct text_reader *reader;
+	struct text_source source;
+	int err = text->find_source(node, &source, why);
+
+	if (err)
+		return err;
+	if (!ring_budget_raise(&text->charge, charge))
+		return refuse(why, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
+	reader = open_reader(node, &source, consuming);
+	if (!reader)
+		return -ENOMEM;
+	if (text->reader)
+		text_reader_close(text->reader);
+	text->reader = reader;
+	text->notice = source.notice;
+	start_over(text);
+	return 0;
+}
+
+static int start(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		 bool consuming, struct refusal *why)
+{
 	struct text_file *text = kzalloc(sizeof(*text), GFP_KERNEL);
+	int err;
 
 	if (!text)
 		return -ENOMEM;
-	if (!ring_budget_charge(charge)) {
-		kfree(text);
-		return refuse(why, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
-	}
-	text->charge = charge;
-	text->notice = notice;
-	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
-	if (text->buffer)
-		text->reader = open_reader(node, ring, consuming, notice);
-	if (!text->reader) {
-		free_text(text);
-		return -ENOMEM;
-	}
 	mutex_init(&text->lock);
-	empty_buffer(text);
-	file->private_data = text;
-	return 0;
+	text->find_source = find_source;
+	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
+	err = text->buffer ? renew(text, node, consuming, why) : -ENOMEM;
+	if (err)
+		free_text(text);
+	else
+		file->private_data = text;
+	return err;
 }
 
 int text_file_release(struct inode *inode, struct file *file)
@@ -176,28 +201,15 @@ static ssize_t send(struct text_file *text, struct iov_iter *to, bool once)
 	return total;
 }
 
-static void start_over(struct text_file *text, void (*reset)(struct text_reader *reader))
-{
-	reset(text->reader);
-	empty_buffer(text);
-	text->pos = 0;
-	text->begun = false;
-	text->ended = false;
-}
-
-/*
- * The text exists only as it is made, so to seek is to read, from the start if need be.
- * Whoever reads from the very start again wants the records that there are now.
- */
+/* The text exists only as it is made, so to seek is to read, from the start if need be. */
 static void go_to(struct file *file, loff_t pos)
 {
 	struct text_file *text = file->private_data;
 
-	if (!pos && text->pos) {
-		start_over(text, text_reader_restart);
-	} else if (pos < text->pos - (loff_t)text->sent) {
+	if (pos < text->pos - (loff_t)text->sent) {
 		file_note_step_back(file);
-		start_over(text, text_reader_rewind);
+		text_reader_rewind(text->reader);
+		start_over(text);
 	}
 	while (text->pos != pos && (pos < text->pos || unsent(text) || fill(text, SIZE_MAX))) {
 		loff_t step = min_t(loff_t, pos - text->pos, unsent(text));
@@ -207,6 +219,19 @@ static void go_to(struct file *file, loff_t pos)
 	}
 }
 
+/* Whoever reads from the very start again wants what there is now. */
+static int read_anew(struct text_file *text, const struct trace_node *node)
+{
+	struct refusal why = {};
+	int err;
+
+	scoped_guard(mutex, &trace_mutex)
+		err = renew(text, node, false, &why);
+	if (err && why.text[0])
+		return trace_node_refuse(node, err, "%s", why.text);
+	return trace_node_result(node, err);
+}
+
 ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	struct file *file = iocb->ki_filp;
@@ -214,6 +239,12 @@ ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
 	ssize_t sent;
 
 	guard(mutex)(&text->lock);
+	if (!iocb->ki_pos && text->pos) {
+		int err = read_anew(text, file_node(file));
+
+		if (err)
+			return err;
+	}
 	go_to(file, iocb->ki_pos);
 	sent = send(text, to, file_steps_back(file));
 	iocb->ki_pos += max(sent, 0);
@@ -227,34 +258,36 @@ loff_t text_file_seek(struct file *file, loff_t offset, int whence)
 	return no_seek_end_llseek(file, offset, whence);
 }
 
-int text_file_open(struct file *file, const struct trace_node *node, struct ring *ring,
-		   const char *notice, struct refusal *why)
+int text_file_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		   struct refusal *why)
 {
-	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE) && ring == node->tr->ring &&
-		     !notice;
-	struct text_file *text;
-	int err;
+	return start(file, node, find_source, false, why);
+}
 
-	if (pause)
-		ring_pause(ring, node->cpu);
-	err = start(file, node, ring, false, notice, why);
-	if (err) {
-		if (pause)
-			ring_resume(ring, node->cpu);
-		return err;
-	}
-	text = file->private_data;
-	text->paused = pause;
+static int find_ring(const struct trace_node *node, struct text_source *source, struct refusal *why)
+{
+	*source = (struct text_source){ .ring = node->tr->ring };
 	return 0;
 }
 
 static int trace_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
+	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE);
+	int err;
+
 	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
 		instance_clear(node->tr, node->cpu);
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
-	return text_file_open(file, node, node->tr->ring, NULL, why);
+
+	if (pause)
+		ring_pause(node->tr->ring, node->cpu);
+	err = text_file_open(file, node, find_ring, why);
+	if (!err)
+		((struct text_file *)file->private_data)->paused = pause;
+	else if (pause)
+		ring_resume(node->tr->ring, node->cpu);
+	return err;
 }
 
 static ssize_t trace_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -288,7 +321,7 @@ static int pipe_open(struct file *file, const struct trace_node *node, struct re
 				      text->opener);
 	}
 
-	err = start(file, node, node->tr->ring, true, NULL, why);
+	err = start(file, node, find_ring, true, why);
 	if (err)
 		return err;
 	text = file->private_data;

@@ -19,12 +19,16 @@ static const char *notice(const struct trace_node *node)
 	return NULL;
 }
 
+static int find_snapshot(const struct trace_node *node, struct text_source *source,
+			 struct refusal *why)
+{
+	*source = (struct text_source){ node->tr->spare, notice(node) };
+	return snapshot_check_tracer(node->tr, why);
+}
+
 static int snapshot_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	if (!(file->f_mode & FMODE_READ))
-		return 0;
-	return snapshot_check_tracer(node->tr, why) ?:
-	       text_file_open(file, node, node->tr->spare, notice(node), why);
+	return file->f_mode & FMODE_READ ? text_file_open(file, node, find_snapshot, why) : 0;
 }
 
 static int command(struct input *in)

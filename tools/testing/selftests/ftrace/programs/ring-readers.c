@@ -118,6 +118,35 @@ static void by_splice(void)
 	CHECK(read_page(raw) == 3 && lost && next == written);
 }
 
+/* Splices until that is refused, and returns how many sub-buffers the pipe has got. */
+static int fill_pipe(int to)
+{
+	static const char text[4000];
+	int count = 0;
+
+	for (;; count++) {
+		for (int i = 0; i <= subbuf / sizeof(text); i++)
+			CHECK(write(marker, text, sizeof(text)) > 0);
+		if (splice(raw, NULL, to, NULL, subbuf, SPLICE_F_NONBLOCK) != subbuf)
+			break;
+	}
+	CHECK(errno == ENOMEM);
+	return count;
+}
+
+/* With sub-buffers of 512 KiB, of which the budget for two CPUs has 40. */
+static void pipe_budget(void)
+{
+	int first[2], copy[2], second[2];
+
+	CHECK(!pipe(first) && !pipe(copy) && !pipe(second));
+	CHECK(fcntl(first[0], F_SETPIPE_SZ, 1 << 20) > 0 && fill_pipe(first[1]) == 40);
+	CHECK(tee(first[0], copy[1], 3 * subbuf, 0) == 3 * subbuf);
+	CHECK(!close(first[0]) && !close(first[1]));
+	CHECK(fcntl(second[0], F_SETPIPE_SZ, 1 << 20) > 0 && fill_pipe(second[1]) == 37);
+	CHECK(!close(copy[0]) && !close(copy[1]) && fill_pipe(second[1]) == 3);
+}
+
 static void *map(size_t size, int protection, int flags, off_t offset)
 {
 	return mmap(NULL, size, protection, flags, raw, offset);
@@ -316,7 +345,7 @@ static const struct {
 } checks[] = {
 	{ "read", by_read }, { "splice", by_splice }, { "mmap", by_mmap },
 	{ "mmap-limits", mmap_limits }, { "poll", by_poll }, { "blocking", blocking },
-	{ "snapshot", snapshot }, { "full-pages", full_pages },
+	{ "snapshot", snapshot }, { "full-pages", full_pages }, { "pipe-budget", pipe_budget },
 };
 
 static void run(const char *name)

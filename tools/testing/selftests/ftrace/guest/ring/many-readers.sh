@@ -73,4 +73,7 @@ done
 within "binary readers that keep half a MiB each" "$n" 30 70
 has "their refusal" "trace_pipe_raw: error: the rings' open readers have all" error_log
 let_go
+: >error_log
+ring-readers pipe-budget || fail "sub-buffers in pipes"
+has "the refusal of a splice" "trace_pipe_raw: error: the rings' open readers have all" error_log
 has "a reader after all that" '^# tracer'

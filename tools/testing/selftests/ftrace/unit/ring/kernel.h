@@ -177,7 +177,7 @@ struct cpumask { unsigned int bits; };
 #define cpu_possible(cpu)		true
 #define cpu_online(cpu)			(!reported_dead)
 #define is_idle_task(task)		reported_dead
-#define num_online_cpus()		1
+#define cpumask_weight(mask)		__builtin_popcount(READ_ONCE((mask)->bits))
 #define per_cpu_ptr(p, cpu)		((p) + (cpu))
 #define DECLARE_PER_CPU(type, name)	extern __thread type name
 #define raw_cpu_read(name)		(name)

@@ -394,7 +394,7 @@ static void readers_share_one_budget(void)
 		CHECK(ring_browse_next(busy, &record));
 	}
 	/* Each browser is two allocations, and each loan one. */
-	CHECK((live_allocations - live - 2 * 101) * loan <= limit + RING_LOAN_BYTES);
+	CHECK((live_allocations - live - 2 * 101) * loan <= limit + nr_cpu_ids * RING_LOAN_BYTES);
 
 	/* One whose loan was recalled loses nothing that is still in the ring. */
 	CHECK(finish(idle[0], 4) == 4);
@@ -402,7 +402,7 @@ static void readers_share_one_budget(void)
 	CHECK(finish(idle[1], 4) == 1 && finish(idle[99], 4) == 4 && finish(busy, 3) == 3);
 
 	CHECK(ring_budget_charge(limit) && !ring_budget_charge(1));
-	CHECK((live_allocations - live - 2 * 101) * loan <= RING_LOAN_BYTES);
+	CHECK((live_allocations - live - 2 * 101) * loan <= nr_cpu_ids * RING_LOAN_BYTES);
 	CHECK(browse(ring, 0, lap) == 4);
 	ring_budget_refund(limit);
 
