@@ -49,16 +49,21 @@ struct graph_call *graph_log_add(struct graph_user *user, struct graph_stack *st
 }
 NOKPROBE_SYMBOL(graph_log_add);
 
-/* Return: the open call of @frame, which must have been logged. */
+/*
+ * Return: the open call of @frame. NULL if it was never logged: a task can sleep in a
+ * call for so long that its user's id has come round again, under other options.
+ */
 struct graph_call *graph_log_find(struct graph_stack *stack, const struct graph_frame *frame)
 {
 	unsigned int number = graph_frame_number(stack, frame);
-	struct graph_call *call = stack->log->end;
+	struct graph_log *log = READ_ONCE(stack->log);
 
-	do
-		call--;
-	while (call->frame != number || call->returned);
-	return call;
+	if (unlikely(!log))
+		return NULL;
+	for (struct graph_call *call = log->end; call-- != log->calls;)
+		if (call->frame == number && !call->returned)
+			return call;
+	return NULL;
 }
 NOKPROBE_SYMBOL(graph_log_find);
 

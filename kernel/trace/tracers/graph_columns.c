@@ -71,7 +71,7 @@ void graph_put_comment(struct text_reader *reader)
 		text_put_message(reader);
 	else
 		text_put_body(reader);
-	if (!s->full && trace_seq_buffer_ptr(s)[-1] == '\n')
+	while (!s->full && (trace_seq_buffer_ptr(s)[-1] == '\n' || trace_seq_buffer_ptr(s)[-1] == '\r'))
 		seq_advance(s, trace_seq_buffer_ptr(s) - 1);
 	seq_literal(s, " */\n");
 }

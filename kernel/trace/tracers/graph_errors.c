@@ -178,6 +178,10 @@ static void callee_failed(struct graph_stack *stack, struct graph_frame *frame,
 	struct graph_log *log = stack->log;
 	int err = graph_errno(retval);
 
+	if (unlikely(!caller)) {
+		graph_log_drop(log, open);
+		return;
+	}
 	if (!has_cause(log, caller, err) || !was_given(log, open, err)) {
 		close_call(stack, frame, open, retval);
 		hand_over(log, caller, caller->frame, err, 0);
@@ -220,11 +224,15 @@ void graph_errors_leave(struct graph_user *user, struct graph_stack *stack,
 	if (frame->flags & FRAME_MUTED)
 		return;
 	open = graph_log_find(stack, frame);
+	if (unlikely(!open))
+		return;
 	if (graph_errno(retval) && !(frame->flags & FRAME_ROOT)) {
 		callee_failed(stack, frame, open, retval);
 		return;
 	}
-	if (graph_errno(retval))
+	/* A system call returns a long, in which 0xfffffffe is a good offset and not ENOENT. */
+	if (graph_errno(retval) &&
+	    (IS_ERR_VALUE(retval) || !site_filter_has(&syscalls.filter, graph_ip(frame), false)))
 		root_failed(container_of(user, struct graph_recorder, user), stack, frame, open, retval);
 	graph_log_drop(stack->log, open);
 }

@@ -277,7 +277,9 @@ static noinline void write_owed_entries(struct graph_recorder *recorder, struct 
 		if (open->owner != frame->owner || open->flags & (FRAME_OPENED | FRAME_MUTED))
 			continue;
 		if (open->flags & FRAME_LOGGED) {
-			if (graph_write_logged_entry(recorder, stack, graph_log_find(stack, open)))
+			struct graph_call *call = graph_log_find(stack, open);
+
+			if (call && graph_write_logged_entry(recorder, stack, call))
 				open->flags |= FRAME_OPENED;
 		} else if (READ_ONCE(recorder->rules) & RULE_CALLER) {
 			open_detailed(recorder, stack, open, false);
@@ -339,8 +341,11 @@ NOKPROBE_SYMBOL(graph_logged_enter);
 void graph_logged_leave(struct graph_user *user, struct graph_stack *stack,
 			struct graph_frame *frame, unsigned long retval)
 {
+	struct graph_call *call;
+
 	graph_record_leave(user, stack, frame, retval);
-	if (frame->flags & FRAME_LOGGED)
-		graph_log_drop(stack->log, graph_log_find(stack, frame));
+	call = frame->flags & FRAME_LOGGED ? graph_log_find(stack, frame) : NULL;
+	if (call)
+		graph_log_drop(stack->log, call);
 }
 NOKPROBE_SYMBOL(graph_logged_leave);
