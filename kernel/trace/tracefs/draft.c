@@ -75,12 +75,22 @@ static int add_theirs(struct input *in)
 	return err == -ENOMEM ? err : 0;
 }
 
+/*
+ * A word that was accepted may have gone stale, as when its module has left. An append
+ * then strikes it out and gives -EAGAIN, so that its other words still arrive. After
+ * ">" that could leave the list empty, so there the refusal stands.
+ */
 static int replay(struct control *control, const struct journal *journal,
 		  int (*add)(struct input *in))
 {
 	for_each_item(item, journal) {
-		int err = control_apply(&control->in, add, item, strlen(item), item, strlen(item));
+		size_t len = strlen(item);
+		int err = len ? control_apply(&control->in, add, item, len, item, len) : 0;
 
+		if (err && err != -ENOMEM && !control->replace && !list_ops_of(control)->prompt) {
+			memset(journal->items + (item - journal->items), 0, len);
+			return -EAGAIN;
+		}
 		if (err)
 			return err;
 		cond_resched();
@@ -94,10 +104,12 @@ static int need_draft(struct control *control)
 
 	if (control->drafting && !control->outdated)
 		return 0;
-	drop_draft(control);
-	err = control_apply(&control->in, begin, "", 0, "", 0) ?:
-	      replay(control, &control->theirs, add_theirs) ?:
-	      replay(control, &control->own, list_ops_of(control)->add);
+	do {
+		drop_draft(control);
+		err = control_apply(&control->in, begin, "", 0, "", 0) ?:
+		      replay(control, &control->theirs, add_theirs) ?:
+		      replay(control, &control->own, list_ops_of(control)->add);
+	} while (err == -EAGAIN && !fatal_signal_pending(current));
 	control->drafting = !err;
 	control->outdated = false;
 	return err;

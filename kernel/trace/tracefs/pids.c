@@ -31,7 +31,10 @@ static struct pid_set *set_of(const struct trace_node *node)
 					 lockdep_is_held(&trace_mutex));
 }
 
-/* A pid that the reader's namespace has no number for is not passed over in silence. */
+/*
+ * Pids that the reader's namespace has no number for are counted. That line is no
+ * comment, so that writing the text back is refused and does not drop them.
+ */
 static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
 			      struct pid_namespace *ns)
 {
@@ -59,7 +62,7 @@ static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
 		cond_resched();
 	}
 	if (unseen > 0)
-		seq_printf(m, "# %d more, ended or outside this pid namespace\n", unseen);
+		seq_printf(m, "(%d more, ended or outside this pid namespace)\n", unseen);
 }
 
 static int show(struct seq_file *m, const struct trace_node *node)

@@ -29,7 +29,8 @@ read -r outer listed < <(inside 'read -r pid _ </proc/self/stat; echo 0 1 >set_e
 same "listed inside" "$listed" "0 1"
 same "listed outside" "$(xargs <set_event_pid)" "0 $outer"
 same "listed in another namespace" "$(inside 'cat set_event_pid')" \
-	$'0\n# 1 more, ended or outside this pid namespace'
+	$'0\n(1 more, ended or outside this pid namespace)'
+same "written back there" "$(inside 'writes --truncate set_event_pid "$(<set_event_pid)"')" EINVAL
 
 same "a pid that the namespace lacks" "$(inside 'writes --truncate set_event_pid "1 999"')" ESRCH
 has "its reason" "set_event_pid: error: .*'999'.* namespace" error_log

@@ -37,3 +37,11 @@ add instances/other/set_event_pid 2
 exec {fd}>&-
 same "two instances" "$(<set_event_pid)/$(<instances/other/set_event_pid)" /2
 rmdir instances/other
+
+# A word that another writer has made stale does not take the rest of an append with it.
+put set_ftrace_filter check_kill_permission:traceon
+exec {fd}>>set_ftrace_filter
+echo '!check_kill_permission:traceon vfs_read' >&"$fd" || fail "the append was refused"
+add set_ftrace_filter '!check_kill_permission:traceon'
+exec {fd}>&-
+same "an append with a stale word" "$(<set_ftrace_filter)" vfs_read
