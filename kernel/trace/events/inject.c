@@ -93,7 +93,7 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 
 int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 {
-	void *record __free(kfree) = NULL;
+	void *record __free(kvfree) = NULL;
 	const struct trace_event_fields *field, *table = event_fields(file->call);
 	struct made_up event = { .size = sizeof(struct trace_entry), .why = why };
 	unsigned int count = 0;
@@ -103,7 +103,8 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 		event.size = max(event.size, field->offset + (field->size ?: 1U));
 		count++;
 	}
-	record = kzalloc(event.size + count + strlen(text), GFP_KERNEL);
+	/* Under tp_printk it is printed from here, and a count in it may claim a line's worth. */
+	record = kvzalloc(event.size + count + strlen(text) + 2 * TRACE_SEQ_SIZE, GFP_KERNEL);
 	if (!record)
 		return -ENOMEM;
 	event.record = record;

@@ -359,13 +359,14 @@ void ftrace_profile_free_filter(struct perf_event *event)
 	event->filter = NULL;
 }
 
-/* How much of a record a BPF program may read. */
+/* How much of a record a BPF program may read. Its records have no paths. */
 int trace_event_get_offsets(struct trace_event_call *call)
 {
 	const struct trace_event_fields *field;
 	int end = sizeof(struct trace_entry);
 
 	for_each_field(field, event_fields(call))
-		end = field->offset + field->size;
+		if (field->filter_type != FILTER_PATH)
+			end = field->offset + field->size;
 	return end;
 }

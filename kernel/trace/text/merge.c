@@ -329,6 +329,9 @@ struct text_reader *text_reader_open_report(struct trace_array *tr)
 
 	if (!reader->report.start)
 		reader->report.start = U64_MAX;
+	/* What the ring has overwritten matters only if it was of this stretch. */
+	count_records(reader);
+	reader->overrun = 0;
 	reader->cut = report_is_cut(reader);
 	reader->entries = !!reader->report.opening.ip;
 	begin_browsing(reader);
