@@ -115,12 +115,14 @@ static inline void event_to_perf(struct event_hub *hub, struct trace_event_buffe
 
 #ifdef CONFIG_FUNCTION_TRACER
 int perf_function_start(struct perf_event *event);
-void perf_function_stop(struct perf_event *event);
+struct ftrace_ops *perf_function_hook(const struct perf_event *event);
+void perf_function_stop(struct ftrace_ops *ops);
 void perf_function_run_here(struct perf_event *event, bool on);
 int perf_function_filter(struct perf_event *event, char *text, struct refusal *why);
 #else
 static inline int perf_function_start(struct perf_event *event) { return -ENODEV; }
-static inline void perf_function_stop(struct perf_event *event) { }
+static inline struct ftrace_ops *perf_function_hook(const struct perf_event *event) { return NULL; }
+static inline void perf_function_stop(struct ftrace_ops *ops) { }
 static inline void perf_function_run_here(struct perf_event *event, bool on) { }
 static inline int perf_function_filter(struct perf_event *event, char *text,
 				       struct refusal *why) { return -ENODEV; }

@@ -156,6 +156,7 @@ static void leave_hub(struct event_hub *hub)
 struct leaving {
 	struct errand errand;
 	struct trace_event_call *call;
+	struct ftrace_ops *hook;	/* if the call is ftrace:function */
 	void (*destroy)(struct trace_event_call *call);
 };
 
@@ -164,7 +165,9 @@ static int leave(struct errand *errand, int failure)
 	struct leaving *leaving = container_of(errand, struct leaving, errand);
 	struct trace_event_call *call = leaving->call;
 
-	if (call->event.type != RECORD_FUNCTION)
+	if (leaving->hook)
+		perf_function_stop(leaving->hook);
+	else
 		leave_hub(call->hub);
 
 	guard(mutex)(&trace_mutex);
@@ -179,14 +182,13 @@ void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_eve
 {
 	struct leaving *leaving;
 
-	if (is_function(event))
-		perf_function_stop(event);
-	else
+	if (!is_function(event))
 		tell_kind(event, false);
 	if (event->parent)
 		return;
 	leaving = errand_alloc(struct leaving);
 	leaving->call = event->tp_event;
+	leaving->hook = is_function(event) ? perf_function_hook(event) : NULL;
 	leaving->destroy = destroy;
 	errand_add(&leaving->errand, leave);
 }

@@ -38,15 +38,18 @@ static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 		      context, NULL);
 }
 
+/* The hook outlasts its perf event, so the one that the host provides only points to it. */
+struct ftrace_ops *perf_function_hook(const struct perf_event *event)
+{
+	return (event->parent ?: event)->ftrace_ops.private;
+}
+
 int perf_function_start(struct perf_event *event)
 {
-	struct ftrace_ops *ops = &event->ftrace_ops;
-	struct hlist_head __percpu *lists;
+	struct ftrace_ops *ops __free(kfree) = kzalloc(sizeof(*ops), GFP_KERNEL);
+	struct hlist_head __percpu *lists = ops ? alloc_percpu(struct hlist_head) : NULL;
 	int err;
 
-	if (event->parent)
-		return 0;
-	lists = alloc_percpu(struct hlist_head);
 	if (!lists)
 		return -ENOMEM;
 	ops->private = (void __force *)lists;
@@ -55,26 +58,23 @@ int perf_function_start(struct perf_event *event)
 	err = register_ftrace_function(ops);
 	if (err)
 		free_percpu(lists);
+	else
+		event->ftrace_ops.private = no_free_ptr(ops);
 	return err;
 }
 
-void perf_function_stop(struct perf_event *event)
+void perf_function_stop(struct ftrace_ops *ops)
 {
-	struct ftrace_ops *ops = &event->ftrace_ops;
-
-	if (event->parent)
-		return;
 	unregister_ftrace_function(ops);
 	ftrace_free_filter(ops);
 	free_percpu((void __percpu __force *)ops->private);
+	kfree(ops);
 }
 
 void perf_function_run_here(struct perf_event *event, bool on)
 {
-	const struct perf_event *owner = event->parent ?: event;
-
 	if (on)
-		hlist_add_head_rcu(&event->hlist_entry, running_here(&owner->ftrace_ops));
+		hlist_add_head_rcu(&event->hlist_entry, running_here(perf_function_hook(event)));
 	else
 		hlist_del_rcu(&event->hlist_entry);
 }
@@ -128,5 +128,5 @@ int perf_function_filter(struct perf_event *event, char *text, struct refusal *w
 	int err = again ? add_terms(&trial, text, why) : -ENOMEM;
 
 	ftrace_free_filter(&trial);
-	return err ?: add_terms(&event->ftrace_ops, again, NULL);
+	return err ?: add_terms(perf_function_hook(event), again, NULL);
 }

@@ -1,0 +1,23 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The hook of a perf event on ftrace:function goes in an errand, which is over when its owner is.
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+[ -e set_ftrace_filter ] || skip "the kernel lacks CONFIG_FUNCTION_TRACER"
+[ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
+put kprobe_events 'p:perf/stop free_percpu'
+put events/perf/stop/trigger stacktrace
+hooked=$(count . enabled_functions)
+
+coproc follow $$ events/ftrace/function/id
+read -r -u "${COPROC[0]}" || fail "perf cannot count functions"
+has "the hooked functions" '^vfs_mkdir ' enabled_functions
+kill -KILL "$COPROC_PID"
+wait
+same "the hooked functions afterwards" "$(count . enabled_functions)" "$hooked"
+grep -A3 '=> perf_function_stop' trace >/tmp/callers
+has "who removed the hook" '=> (on_way_out|run_round|run_first)' /tmp/callers
+(exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)
+has "the calls that the next one counts" '^[1-9][0-9]*$' /tmp/counted
+put reset 1
