@@ -146,7 +146,7 @@ void events_refresh(struct trace_array *tr)
 			event_file_refresh(file);
 }
 
-int event_file_hold(struct trace_event_file *file, struct refusal *why)
+static int hold(struct trace_event_file *file, struct refusal *why)
 {
 	if (file->holds == U16_MAX)
 		return refuse(why, -ENOSPC, "'%s' has %d triggers and commands already",
@@ -164,6 +164,21 @@ int event_file_hold(struct trace_event_file *file, struct refusal *why)
 	file->holds++;
 	event_file_refresh(file);
 	return 0;
+}
+
+static void confirm(struct trace_event_call *call)
+{
+	if (call->class->kind && call->class->kind->confirm)
+		call->class->kind->confirm(call);
+}
+
+int event_file_hold(struct trace_event_file *file, struct refusal *why)
+{
+	int err = hold(file, why);
+
+	if (!err)
+		confirm(file->call);
+	return err;
 }
 
 void event_file_unhold(struct trace_event_file *file)
@@ -192,7 +207,7 @@ int event_file_switch(struct trace_event_file *file, bool on, struct refusal *wh
 
 	if (on == event_file_on(file))
 		return 0;
-	err = event_file_hold(file, why);
+	err = on ? event_file_hold(file, why) : hold(file, why);
 	if (err)
 		return err;
 	event_file_flip(file, on);

@@ -32,6 +32,8 @@ struct trace_event_kind {
 	int (*perf_changed)(struct perf_event *event, bool added);
 	/* Optional: a file or perf may have started or ceased to listen. */
 	void (*listeners_changed)(struct trace_event_call *call);
+	/* Optional, if @attach leaves its work to errands: have this task's fail unless it is done. */
+	void (*confirm)(struct trace_event_call *call);
 	/* Optional: the last of call->users has let go. */
 	void (*released)(struct trace_event_call *call);
 	/* To perf, a hit happens in the program that made the system call. */
@@ -125,8 +127,10 @@ void event_file_put(struct trace_event_file *file);	/* needs no lock */
 bool event_pin(struct trace_event_call *call);
 void event_unpin(struct trace_event_call *call);
 
-/* Switch it off in every instance, and remove its triggers. */
+/* Switch it off in every instance, and remove its triggers and all that is aimed at it. */
 void event_silence(struct trace_event_call *call);
+/* Set by the function commands: remove those that switch @target. */
+extern void (*event_remove_commands)(struct trace_event_file *target);
 
 /* enable.c */
 

@@ -9,6 +9,8 @@
 #include "events/fields.h"
 #include "instance/records.h"
 
+struct trigger;
+
 /* Laid out by the linker script, in memory that is freed after boot. */
 extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
 extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
@@ -132,6 +134,8 @@ static inline int perf_function_filter(struct perf_event *event, char *text,
 void simple_triggers_init(void);
 bool triggers_any_early(const struct trace_event_file *file);
 void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
+void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed);
+bool trigger_is_aimed_at(const struct trigger *trigger, const struct trace_event_file *target);
 void triggers_free(struct list_head *removed);
 
 #endif /* _TRACE_EVENTS_INTERNAL_H */

@@ -15,6 +15,7 @@ static DEFINE_XARRAY(by_type);
 static DEFINE_HASHTABLE(by_name, 11);
 static struct kmem_cache *file_cache;
 const struct event_watcher *event_watcher;
+void (*event_remove_commands)(struct trace_event_file *target);
 
 struct trace_event_call *event_by_type(u64 type)
 {
@@ -149,8 +150,12 @@ void event_silence(struct trace_event_call *call)
 	struct trace_event_file *file;
 	LIST_HEAD(triggers);
 
-	for_each_file_of(file, call)
+	for_each_file_of(file, call) {
 		triggers_remove_all(file, &triggers);
+		triggers_remove_aimed(file, &triggers);
+		if (file->holds && event_remove_commands)
+			event_remove_commands(file);
+	}
 	triggers_free(&triggers);
 	for_each_file_of(file, call)
 		event_file_switch(file, false, NULL);

@@ -96,6 +96,20 @@ void triggers_remove_all(struct trace_event_file *file, struct list_head *remove
 		withdraw(trigger, removed);
 }
 
+/* A trigger can only aim within its own instance. */
+void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed)
+{
+	struct trace_event_file *file;
+	struct trigger *trigger, *next;
+
+	if (!target->holds)
+		return;
+	for_each_event_file(file, target->tr)
+		list_for_each_entry_safe(trigger, next, &file->triggers, link)
+			if (trigger_is_aimed_at(trigger, target))
+				withdraw(trigger, removed);
+}
+
 void trigger_touch(struct list_head *orders, struct trigger *trigger)
 {
 	if (list_empty(&trigger->change))

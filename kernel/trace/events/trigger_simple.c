@@ -98,6 +98,11 @@ void simple_trigger_settle(struct trigger *trigger, bool carried_out)
 	simple_of(trigger)->allocated_snapshot = false;
 }
 
+bool trigger_is_aimed_at(const struct trigger *trigger, const struct trace_event_file *target)
+{
+	return trigger->fire == fire && simple_of(trigger)->target == target;
+}
+
 /* An event has one trigger for each thing to act on; on and off are one thing. */
 static struct trigger *find_like(struct trace_event_file *file, const struct simple_trigger *like)
 {

@@ -124,6 +124,13 @@ static int parse_head(struct probe *probe, struct definition *def, struct refusa
 	return name ? dynamic_parse_name(name, &def->group, &def->name, why) : 0;
 }
 
+void probe_mend_name(char *name)
+{
+	for (char *c = name; *c; c++)
+		if (!isascii(*c) || !isalnum(*c))
+			*c = '_';
+}
+
 static int parse_place(struct probe *probe, struct definition *def, struct refusal *why)
 {
 	struct probe_request *request = &def->request;
@@ -139,9 +146,7 @@ static int parse_place(struct probe *probe, struct definition *def, struct refus
 		return refuse_at(why, def->words[0] + 1, -EINVAL,
 				 "only the return of a kernel function has a maxactive");
 
-	for (char *c = request->name; *c; c++)
-		if (!isascii(*c) || !isalnum(*c))
-			*c = '_';
+	probe_mend_name(request->name);
 	if (request->condition)
 		probe->condition = kstrdup(request->condition, GFP_KERNEL);
 	return probe->place && (probe->condition || !request->condition) ? 0 : -ENOMEM;

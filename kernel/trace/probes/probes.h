@@ -131,8 +131,8 @@ struct probe_hit {
  * @disarm: stop, without waiting. Hits may straggle until @uproot is done.
  * @uproot: optional: these planted and disarmed probes are going; see
  *	    for_each_probe_in(). One RCU grace period follows. If that is not
- *	    enough for the hits to be over, wait once for all: here, or in an
- *	    errand if a program could draw it out.
+ *	    enough for the hits to be over, wait once for all, or keep the probes
+ *	    with probe_get() if a program could draw it out.
  * @free: optional: release what @parse took, even if it failed halfway
  * @is_at: optional: whether @word in a removal is another spelling of the place
  * @missed: optional: hits that the host could not hand over
@@ -206,6 +206,9 @@ int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, cha
 
 /* Whether the place in the line @text has a '/': that tells a uprobe from a kprobe. */
 bool probe_names_file(const char *text);
+
+/* Put '_' for what will not do in an event's name. Needs no lock. */
+void probe_mend_name(char *name);
 
 /* Cut "%return" off @place, and note it in @probe. Any other '%' is refused. */
 int probe_parse_return(struct probe *probe, char *place, struct refusal *why);

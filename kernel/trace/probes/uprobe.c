@@ -103,10 +103,16 @@ static int check_counter(const struct user_probe *new, const char *text, struct 
 	return 0;
 }
 
+static void name_after(char name[MAX_EVENT_NAME], const struct user_place *at)
+{
+	const char *base = kbasename(at->file);
+
+	snprintf(name, MAX_EVENT_NAME, "p_%.*s_0x%lx", (int)strcspn(base, ".-_"), base, at->offset);
+}
+
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	struct user_place at;
-	const char *base;
 	int err;
 
 	err = parse_place(request->place, &at, probe, why) ?:
@@ -114,11 +120,44 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 	if (err)
 		return err;
 
-	base = kbasename(at.file);
-	snprintf(request->name, sizeof(request->name), "p_%.*s_0x%lx", (int)strcspn(base, ".-_"),
-		 base, at.offset);
+	name_after(request->name, &at);
 	request->scope.offers = OFFERS_REGISTERS | OFFERS_STACK | OFFERS_USER;
-	return check_counter(user_probe_of(probe), request->place, why);
+	return check_counter(user_probe_of(probe), request->place, why) ?:
+	       uprobe_files_check(request->files, &at, why);
+}
+
+/* A probe of that event, for probe_put(), if the event is on. */
+static struct probe *get_armed(const char *group, const char *name)
+{
+	struct dynamic_event *event;
+	struct probe *probe;
+
+	guard(mutex)(&trace_mutex);
+	event = dynamic_find(&uprobe_kind.dynamic, group, name);
+	probe = event ? probe_of_call(&event->call) : NULL;
+	return probe && probe->armed ? probe_get(probe) : NULL;
+}
+
+/* A line that cannot be read is left for parse() to refuse. */
+int uprobe_try_line(char *head, char *place, const struct found_file *file, struct user_place *at,
+		    struct refusal *why)
+{
+	char usual[MAX_EVENT_NAME], *given = strchr(head, ':');
+	const char *group = uprobe_kind.group, *name = usual;
+	struct probe spelt = {}, *sibling;
+	int err;
+
+	if (parse_place(place, at, &spelt, why) ||
+	    (given && dynamic_parse_name(given + 1, &group, &name, why)))
+		return 0;
+	name_after(usual, at);
+	probe_mend_name(usual);
+	sibling = get_armed(group, name);
+	if (!sibling)
+		return 0;
+	err = uprobe_try(sibling, at, file, why);
+	probe_put(sibling);
+	return err;
 }
 
 /* The listing pads the offset with zeroes, which a removal need not. */
@@ -149,6 +188,7 @@ static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
 struct probe_kind uprobe_kind = {
 	.dynamic = PROBE_DYNAMIC_KIND("trace_uprobe", create,
 				      .events.perf_changed = uprobe_perf_changed,
+				      .events.confirm = uprobes_confirm,
 				      .events.listeners_changed = uprobe_listeners_changed),
 	.group = "uprobes",
 	.size = sizeof(struct user_probe),

@@ -27,7 +27,6 @@ struct user_probe {
 
 	struct mutex lock;	/* for the rest; never taken under trace_mutex */
 	struct user_trap *trap;	/* while the host has the probe */
-	bool was_set;		/* there has been a trap, so hits may be under way */
 };
 
 static inline struct user_probe *user_probe_of(const struct probe *probe)
@@ -40,22 +39,31 @@ static inline struct user_probe *user_probe_of(const struct probe *probe)
 extern struct probe_kind uprobe_kind;
 
 bool uprobe_is_defined_by(const char *line);	/* needs no lock */
+/*
+ * Without trace_mutex: if the line that starts with the word @head would join an
+ * event that is on, see whether the host takes a probe at @place. Cuts up both.
+ */
+int uprobe_try_line(char *head, char *place, const struct found_file *file, struct user_place *at,
+		    struct refusal *why);
 /* The caller holds @file until it has dropped trace_mutex. */
 int uprobe_set_place(struct probe *probe, const struct user_place *at,
 		     const struct found_file *file, struct refusal *why);
 
-/* uprobe_files.c. Only uprobe_files_get() may be called under trace_mutex. */
+/* uprobe_files.c. Only those that take const files may be called under trace_mutex. */
 
 /* @file is for uprobe_file_put() even if this fails. */
 int uprobe_file_find(struct found_file *file, const char *name);
 void uprobe_file_put(struct found_file *file);
 
 /*
- * Look up the file of @line, if that defines a uprobe. @line is cut up, and *@files
- * starts as NULL. False if the line is going to be refused, and so all that follow.
+ * Look up the file of @line, if that defines a uprobe, and try the line. It is cut up, and
+ * *@files starts as NULL. False if the line is going to be refused, and so all that follow.
  */
 bool uprobe_files_add(struct found_files **files, char *line);
 const struct found_file *uprobe_files_get(const struct found_files *files, const char *name);
+/* Refuses the place, if it was tried and failed. */
+int uprobe_files_check(const struct found_files *files, const struct user_place *at,
+		       struct refusal *why);
 void uprobe_files_free(struct found_files *files);
 
 /* uprobe_traps.c. All is done in errands, and errands_finish() tells of a failure. */
@@ -66,7 +74,12 @@ enum trap_change { TRAP_SAME, TRAP_MORE, TRAP_FEWER };
 int uprobe_arm(struct probe *probe);
 void uprobe_disarm(struct probe *probe);
 void uprobes_change(struct trace_event_call *call, enum trap_change change);
+void uprobes_confirm(struct trace_event_call *call);
 void uprobes_uproot(struct list_head *probes);
+
+/* At once, and without trace_mutex: set and remove a probe in the processes that @sibling is in. */
+int uprobe_try(struct probe *sibling, const struct user_place *at, const struct found_file *file,
+	       struct refusal *why);
 
 /* uprobe_perf.c */
 

@@ -2,6 +2,7 @@
 /*
  * Looking up the files that uprobes are to be in. That may wait for a server or
  * an automounter, so it is done for a whole write before trace_mutex is taken.
+ * So is trying the probes that must be set at once, lest one fail after the commit.
  */
 #include <linux/hashtable.h>
 #include <linux/namei.h>
@@ -13,6 +14,11 @@
 
 struct found_files {
 	DECLARE_HASHTABLE(by_name, 6);
+
+	/* The place that failed its trial, if @err is set. */
+	int err;
+	struct user_place failed;
+	struct refusal why;
 };
 
 struct found_name {
@@ -52,38 +58,55 @@ const struct found_file *uprobe_files_get(const struct found_files *files, const
 	return NULL;
 }
 
-/* The PATH of "p... PATH:OFFSET ...", or NULL. */
-static const char *cut_name(char *line)
+int uprobe_files_check(const struct found_files *files, const struct user_place *at,
+		       struct refusal *why)
 {
-	char *place, *colon;
-
-	line = dynamic_trim(line);
-	if (!uprobe_is_defined_by(line))
-		return NULL;
-	dynamic_next_word(&line);
-	place = dynamic_next_word(&line);
-	colon = strrchr(place, ':');
-	if (!colon)
-		return NULL;
-	*colon = '\0';
-	return place;
+	if (!files || !files->err || strcmp(at->file, files->failed.file) ||
+	    at->offset != files->failed.offset || at->counter != files->failed.counter)
+		return 0;
+	return refuse_at(why, at->file, files->err, "%s", files->why.text);
 }
 
-bool uprobe_files_add(struct found_files **files, char *line)
+static struct found_file *find_once(struct found_files **files, const char *name)
 {
-	const char *name = cut_name(line);
+	const struct found_file *known = uprobe_files_get(*files, name);
 	struct found_name *found;
 
-	if (!name || uprobe_files_get(*files, name))
-		return true;
+	if (known)
+		return (struct found_file *)known;
 	if (!*files)
 		*files = kzalloc(sizeof(**files), GFP_KERNEL_ACCOUNT);
 	found = *files ? kmalloc(struct_size(found, name, strlen(name) + 1), GFP_KERNEL_ACCOUNT) : NULL;
 	if (!found)
-		return false;
+		return NULL;
 	memcpy(found->name, name, strlen(name) + 1);
 	hash_add((*files)->by_name, &found->link, key_of(name));
-	return !uprobe_file_find(&found->file, name) && !fatal_signal_pending(current);
+	return uprobe_file_find(&found->file, name) ? NULL : &found->file;
+}
+
+bool uprobe_files_add(struct found_files **files, char *line)
+{
+	char *head, *place, *colon;
+	struct found_file *file;
+
+	line = dynamic_trim(line);
+	if (!uprobe_is_defined_by(line))
+		return true;
+	head = dynamic_next_word(&line);
+	place = dynamic_next_word(&line);
+	colon = strrchr(place, ':');
+	if (!colon)
+		return true;
+	*colon = '\0';
+	file = find_once(files, place);
+	*colon = ':';
+	if (!file)
+		return false;
+
+	(*files)->err = uprobe_try_line(head, place, file, &(*files)->failed, &(*files)->why);
+	/* The name has to outlast the line. */
+	(*files)->failed.file = container_of(file, struct found_name, file)->name;
+	return !(*files)->err && !fatal_signal_pending(current);
 }
 
 void uprobe_files_free(struct found_files *files)

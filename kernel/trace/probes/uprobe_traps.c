@@ -111,22 +111,29 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function, s
 	return 0;
 }
 
+/* Why the host would not set a probe at @at. */
+static int find_reason(const struct user_place *at, const struct inode *inode, int err,
+		       struct refusal *why)
+{
+	if (err == -ENOTSUPP || err == -ENOEXEC)
+		return refuse(why, err, "there is no instruction here that the kernel can step over");
+	if (err == -EIO)
+		return refuse(why, err, "the file cannot be read, or is of a kind that cannot be patched");
+	if (err == -EINVAL && at->offset > i_size_read(inode))
+		return refuse(why, err, "the offset is past the end of the file");
+	if (err == -EINVAL)
+		return refuse(why, err,
+			      "an offset is misaligned, or another user has a different counter here");
+	return refuse(why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
+}
+
 /* The line was accepted long ago, and whoever enables the event learns only the errno. */
 static int explain(const struct user_probe *user, const struct inode *inode, int err)
 {
 	const char *place = user->probe.place;
 	struct refusal why;
 
-	if (err == -ENOTSUPP || err == -ENOEXEC)
-		refuse(&why, err, "there is no instruction here that the kernel can step over");
-	else if (err == -EIO)
-		refuse(&why, err, "the file cannot be read, or is of a kind that cannot be patched");
-	else if (err == -EINVAL && user->at.offset > i_size_read(inode))
-		refuse(&why, err, "the offset is past the end of the file");
-	else if (err == -EINVAL)
-		refuse(&why, err, "an offset is misaligned, or another user has a different counter here");
-	else
-		refuse(&why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
+	find_reason(&user->at, inode, err, &why);
 	error_log_add(&top_instance.errors, uprobe_kind.dynamic.name, why.text, place, strlen(place),
 		      strlen(user->at.file) + 1);
 	return err;
@@ -158,21 +165,52 @@ static void free_spent(struct work_struct *work)
 
 	if (batch)
 		uprobe_unregister_sync();
-	llist_for_each_entry_safe(trap, next, batch, spent)
+	llist_for_each_entry_safe(trap, next, batch, spent) {
+		probe_put(&trap->owner->probe);
 		kfree(trap);
+	}
 }
 
 static DECLARE_WORK(reaper, free_spent);
 
+/* The reaper waits for the hits of every program, so nobody waits for the reaper. */
+static void spend(struct user_trap *trap)
+{
+	uprobe_unregister_nosync(trap->uprobe, &trap->consumer);
+	probe_get(&trap->owner->probe);
+	llist_add(&trap->spent, &spent_traps);
+	queue_work(system_unbound_wq, &reaper);
+}
+
 static void remove_trap(struct user_probe *user)
 {
-	if (!user->trap)
-		return;
-	uprobe_unregister_nosync(user->trap->uprobe, &user->trap->consumer);
-	llist_add(&user->trap->spent, &spent_traps);
-	queue_work(system_unbound_wq, &reaper);
+	if (user->trap)
+		spend(user->trap);
 	user->trap = NULL;
-	user->was_set = true;
+}
+
+static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
+{
+	return 0;
+}
+
+/* The host looks at an instruction only as it sets a breakpoint on it in some process. */
+int uprobe_try(struct probe *sibling, const struct user_place *at, const struct found_file *file,
+	       struct refusal *why)
+{
+	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
+	struct inode *inode = d_real_inode(file->path.dentry);
+
+	if (!trap)
+		return find_reason(at, inode, -ENOMEM, why);
+	trap->owner = user_probe_of(sibling);
+	trap->consumer.filter = wants_process;
+	trap->consumer.handler = ignore_hit;
+	trap->uprobe = uprobe_register(inode, at->offset, at->counter, &trap->consumer);
+	if (IS_ERR(trap->uprobe))
+		return find_reason(at, inode, PTR_ERR(trap->uprobe), why);
+	spend(no_free_ptr(trap));
+	return 0;
 }
 
 /* The probe cannot be set, so nobody must be left to think that it is. */
@@ -194,15 +232,15 @@ static int change_trap(struct errand *errand, int failure)
 {
 	struct trap_errand *order = container_of(errand, struct trap_errand, errand);
 	struct user_probe *user = order->user;
-	bool unset = false;
 	int err = 0;
 
 	scoped_guard(mutex, &user->lock) {
 		if (!READ_ONCE(user->probe.armed)) {
 			remove_trap(user);
 		} else if (!user->trap) {
-			err = order->change == TRAP_FEWER ? 0 : set_trap(user);
-			unset = err;
+			/* A write that has failed already needs no confirmation. */
+			if (order->change == TRAP_MORE || (order->change == TRAP_SAME && !failure))
+				err = set_trap(user);
 		} else if (order->change == TRAP_MORE) {
 			err = uprobe_apply(user->trap->uprobe, &user->trap->consumer, true);
 			if (err)
@@ -211,21 +249,23 @@ static int change_trap(struct errand *errand, int failure)
 			uprobe_apply(user->trap->uprobe, &user->trap->consumer, false);
 		}
 	}
-	if (unset)
+	if (err)
 		give_up(&user->probe, order->appended);
 	probe_put(&user->probe);
 	return err;
 }
 
-/* One grace period serves all the probes that were disarmed together. */
-static int outlast_hits(struct errand *errand, int failure)
+/* Late hits need the probe but not its file, which may be unmounted as soon as this is over. */
+static int let_file_go(struct errand *errand, int failure)
 {
 	struct user_probe *user = container_of(errand, struct trap_errand, errand)->user;
+	struct path path = {};
 
-	scoped_guard(mutex, &user->lock)
+	scoped_guard(mutex, &user->lock) {
 		remove_trap(user);
-	if (user->was_set)
-		flush_work(&reaper);
+		swap(path, user->file.path);
+	}
+	path_put(&path);
 	probe_put(&user->probe);
 	return 0;
 }
@@ -263,11 +303,16 @@ void uprobes_change(struct trace_event_call *call, enum trap_change change)
 			errand_add(&order_for(probe, change)->errand, change_trap);
 }
 
-/* The errand's is the last reference, so the file too is let go without trace_mutex. */
+/* The event may be armed on another's account, whose errand has yet to run or has failed. */
+void uprobes_confirm(struct trace_event_call *call)
+{
+	uprobes_change(call, TRAP_SAME);
+}
+
 void uprobes_uproot(struct list_head *probes)
 {
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes)
-		errand_add(&order_for(probe, TRAP_FEWER)->errand, outlast_hits);
+		errand_add(&order_for(probe, TRAP_FEWER)->errand, let_file_go);
 }

@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "instance/errands.h"
 #include "tracefs/control.h"
 
 static int take_item(struct control *control, const char *line, const char *end,
@@ -127,14 +128,36 @@ static int take_lines(struct control *control, const char *text, size_t len, boo
 	return err;
 }
 
+/* How much of @text is going to be taken now, and is not the start of a line that waits. */
+static size_t whole_lines(const struct control *control, const char *text, size_t len, bool last)
+{
+	while (control->bulk && !last && len && text[len - 1] && text[len - 1] != '\n')
+		len--;
+	return len;
+}
+
+/* If an errand refuses the write, the close must not commit what it has added to the draft. */
+static int finish_errands(struct control *control, size_t before)
+{
+	int err = errands_finish(0);
+
+	if (!err)
+		return 0;
+	guard(mutex)(&trace_mutex);
+	draft_rewind(control, before);
+	return err;
+}
+
 static int take_text(struct control *control, const char *text, size_t len, bool last)
 {
 	const struct list_ops *ops = list_ops_of(control);
+	size_t before = control->own.len;
 	int err;
 
 	if (ops->prepare)
-		control->in.prepared = ops->prepare(&control->in.node, text, len);
-	err = take_lines(control, text, len, last);
+		control->in.prepared = ops->prepare(&control->in.node, text,
+						    whole_lines(control, text, len, last));
+	err = take_lines(control, text, len, last) ?: finish_errands(control, before);
 	if (control->in.prepared)
 		ops->unprepare(control->in.prepared);
 	control->in.prepared = NULL;

@@ -424,14 +424,14 @@ int commands_carry_out(struct list_head *orders)
 	return err;
 }
 
-void commands_disarm_all(struct trace_array *tr)
+void commands_disarm_bound(struct trace_array *tr, const void *data)
 {
 	struct armed_command *armed, *next;
 	LIST_HEAD(disarmed);
 
 	scoped_guard(mutex, &sites_lock)
 		list_for_each_entry_safe(armed, next, &armed_commands, link)
-			if (armed->action.tr == tr)
+			if (armed->action.tr == tr && (!data || armed->action.data == data))
 				disarm(armed, &disarmed);
 	free_disarmed(&disarmed);
 }

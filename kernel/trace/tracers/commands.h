@@ -45,7 +45,13 @@ int commands_order(struct list_head *orders, struct trace_array *tr, const char 
 int commands_carry_out(struct list_head *orders);
 void commands_cancel(struct list_head *orders);
 
-void commands_disarm_all(struct trace_array *tr);
+/* Remove the commands of @tr whose bind() gave @data. NULL stands for all of them. */
+void commands_disarm_bound(struct trace_array *tr, const void *data);
+
+static inline void commands_disarm_all(struct trace_array *tr)
+{
+	commands_disarm_bound(tr, NULL);
+}
 
 /* A command in force, on a set of functions. Listing them needs sites_lock alone. */
 struct armed_command;

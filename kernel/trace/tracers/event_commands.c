@@ -67,8 +67,14 @@ static struct function_command commands[] = {
 	},
 };
 
+static void remove_commands(struct trace_event_file *target)
+{
+	commands_disarm_bound(target->tr, target);
+}
+
 static int __init event_commands_init(void)
 {
+	event_remove_commands = remove_commands;
 	for (int i = 0; i < ARRAY_SIZE(commands); i++)
 		function_command_register(&commands[i]);
 	return 0;

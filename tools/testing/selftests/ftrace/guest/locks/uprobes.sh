@@ -49,17 +49,16 @@ same "once it is disabled" "$(probed greet 1)" "breakpoint=0 semaphore=0"
 by_perf() { exec follow $$ uprobe "$file" "$greet" </dev/null >/dev/null; }
 with_locked_program "perf's own probe" uprobe_register by_perf
 
-# The hit outlasts its event, and with the reset its ghost.
+# The hit outlasts its event, and with the reset its ghost. The removal does not wait for it.
 put events/u/in/enable 1
 shut
 probed map $stall/page &
 program=$!
 hangs
-{ put events/u/in/enable 0; put reset 1; } &
-waits_in $! outlast_hits
+put events/u/in/enable 0
+put reset 1
 same "the events meanwhile" "$(<uprobe_events)" ''
 others_go_on "a hit that pages in its argument"
-wait $! || fail "the reset failed"
 wait $program || fail "the program failed"
 lacks "the late hit" ' in: |Unknown'
 unload stall
