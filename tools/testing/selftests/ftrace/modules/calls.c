@@ -178,6 +178,7 @@ static traced void calls_stale(int n)
 }
 RUNS(stale);
 
+static unsigned int ticks;
 static struct hrtimer timer;
 static bool ticks_fail;
 module_param(ticks_fail, bool, 0600);
@@ -185,8 +186,6 @@ MODULE_PARM_DESC(ticks_fail, "Each interrupt of a storm makes a call that fails"
 
 static enum hrtimer_restart calls_tick(struct hrtimer *timer)
 {
-	static unsigned int ticks;
-
 	if (READ_ONCE(ticks_fail))
 		calls_relay(ETIME);
 	hrtimer_forward_now(timer, 40 * NSEC_PER_USEC + ticks++ % 1009 * 7);
@@ -196,10 +195,15 @@ static enum hrtimer_restart calls_tick(struct hrtimer *timer)
 /* A forest of N trees, under interrupts that land on ever different instructions. */
 static void calls_storm(int n)
 {
+	unsigned int before = ticks;
+
 	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	timer.function = calls_tick;
 	hrtimer_start(&timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
 	calls_forest(n);
+	/* An emulator's timer can be late for all of a small forest. */
+	while (READ_ONCE(ticks) == before)
+		cpu_relax();
 	hrtimer_cancel(&timer);
 }
 RUNS(storm);

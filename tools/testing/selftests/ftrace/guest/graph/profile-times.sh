@@ -16,14 +16,14 @@ within "total time" "$(profiled calls_spin 3)" 12000 $((12000 + 60 * slow))
 within average "$(profiled calls_spin 5)" 4000 $((4000 + 20 * slow))
 within "variance in us^2" "$(profiled calls_spin 7)" $((4000000 - 40000 * slow)) $((4000000 + 40000 * slow))
 
-# A sleep ends at a tick, and so up to 20 ms late.
+# The timer wheel rounds a sleep of this length up by as much as 8 ticks and one, 36 ms.
 profile call slow 300
-within "a sleep" "$(profiled calls_nap 3)" 300000 320000
+within "a sleep" "$(profiled calls_nap 3)" 300000 340000
 within "what its caller adds" $(($(profiled calls_slow 3) - $(profiled calls_nap 3))) 0 $((30 * slow))
 put options/graph-time 0
 profile call slow 300
 within "the caller's own time" "$(profiled calls_slow 3)" 0 $((20 * slow))
-within "the sleep's" "$(profiled calls_nap 3)" 300000 320000
+within "the sleep's" "$(profiled calls_nap 3)" 300000 340000
 put options/sleep-time 0
 profile call slow 300
 within "without sleep-time" "$(profiled calls_nap 3)" 1 $((50 * slow))
