@@ -13,6 +13,16 @@ typedef bool (*symbol_visitor)(const char *name, unsigned long addr, void *data)
 /* Returns false if @visit did. Needs CONFIG_KALLSYMS. */
 bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data);
 
+/* Whether @address is in the text that a live module keeps until it is unloaded. */
+static inline bool is_lasting_module_text(unsigned long address)
+{
+	struct module *mod;
+
+	guard(preempt)();
+	mod = __module_text_address(address);
+	return mod && module_is_live(mod) && !within_module_init(address, mod);
+}
+
 /* A module that is not there counts as going. */
 static inline int module_state_of(const char *name)
 {
@@ -32,6 +42,7 @@ static inline bool module_walk_symbols(struct module *mod, symbol_visitor visit,
 	return true;
 }
 
+static inline bool is_lasting_module_text(unsigned long address) { return false; }
 static inline int module_state_of(const char *name) { return MODULE_STATE_GOING; }
 
 #endif /* CONFIG_MODULES */

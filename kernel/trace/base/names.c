@@ -5,6 +5,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "base/modules.h"
 #include "base/names.h"
 #include "base/seq.h"
 #include "base/unloaded.h"
@@ -51,7 +52,16 @@ static void forget_all(struct name_cache *cache)
 		memset(cache->slots, 0, sizeof(cache->slots));
 	cache->names = 0;
 	cache->bytes = 0;
-	cache->generation = atomic_read(&generation);
+}
+
+void name_cache_check(struct name_cache *cache)
+{
+	unsigned int now = atomic_read(&generation);
+
+	if (!cache || cache->generation == now)
+		return;
+	forget_all(cache);
+	cache->generation = now;
 }
 
 static __always_inline struct name_slot *find_slot(struct name_cache *cache, unsigned long address,
@@ -78,10 +88,10 @@ static void look_up(struct trace_seq *s, unsigned long address, enum name_style 
 	trace_seq_puts(s, name);
 }
 
-/* Trampolines and BPF programs come and go unannounced, and reused text is named by the time. */
+/* Trampolines, BPF programs and init text go unannounced, and reused text is named by the time. */
 static bool has_one_name(unsigned long address)
 {
-	return is_ksym_addr(address) || (is_module_text_address(address) && !unloaded_overlaps(address));
+	return is_ksym_addr(address) || (is_lasting_module_text(address) && !unloaded_overlaps(address));
 }
 
 static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsigned long address,
@@ -109,14 +119,9 @@ static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsign
 void name_put(struct name_cache *cache, struct trace_seq *s, unsigned long address,
 	      enum name_style style)
 {
-	const struct name_slot *slot = NULL;
+	const struct name_slot *slot = likely(cache) ? find_slot(cache, address, style) : NULL;
 	char *to;
 
-	if (likely(cache)) {
-		if (unlikely(cache->generation != atomic_read(&generation)))
-			forget_all(cache);
-		slot = find_slot(cache, address, style);
-	}
 	if (unlikely(!slot || !slot->address)) {
 		learn(cache, s, address, style);
 		return;
@@ -132,7 +137,8 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	return NOTIFY_OK;
 }
 
-static struct notifier_block module_watch = { .notifier_call = module_changed };
+/* First, since a later notifier waits for the readers that have not seen the change. */
+static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = INT_MAX };
 
 static int __init names_init(void)
 {

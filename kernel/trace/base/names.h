@@ -16,6 +16,8 @@ struct name_cache;
 
 struct name_cache *name_cache_new(void);
 void name_cache_free(struct name_cache *cache);
+/* Comes first, whenever a module may have gone since the last name_put(). */
+void name_cache_check(struct name_cache *cache);
 
 /* Moves on whenever a module's addresses may have come to mean something else. */
 unsigned int names_generation(void);

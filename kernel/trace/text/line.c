@@ -203,8 +203,10 @@ bool text_put_lines(struct text_reader *reader, size_t wanted)
 	if (reader->nr_ready) {
 		struct text_caches *caches = caches_borrow(reader);
 
-		scoped_guard(rwsem_read, &text_printers_lock)
+		scoped_guard(rwsem_read, &text_printers_lock) {
+			name_cache_check(reader->names);
 			put_lines(reader, wanted);
+		}
 		caches_return(reader, caches);
 	}
 
