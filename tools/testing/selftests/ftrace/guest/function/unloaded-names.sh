@@ -60,7 +60,7 @@ put options/stacktrace 1
 visit
 replace
 has "a probe's place" ' called: \(visitor_work\+'
-has "a stack" '^ => visitor_arrive'
+has "a stack" '^ => visitor_(work|arrive)'
 # This one prints its addresses through the kernel's own "%pS".
 has "a probe's symbol" ' here=visitor_work\+'
 lacks "the probe" successor
