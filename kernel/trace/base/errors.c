@@ -19,7 +19,7 @@ struct error_entry {
 #define WORD_TAIL	16
 
 /* Names can be longer than a whole reason, and must not push the cause out of it. */
-static void abridge(struct refusal *why, const char *fmt, va_list args)
+static __printf(2, 0) void abridge(struct refusal *why, const char *fmt, va_list args)
 {
 	char *whole __free(kfree) = kvasprintf(GFP_NOWAIT, fmt, args);
 	char *word = whole;

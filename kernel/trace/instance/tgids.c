@@ -88,7 +88,8 @@ static void replace_map(struct tgid_map *new)
 /* Also makes the map larger, if pid_max has been raised. */
 int tgids_start(void)
 {
-	unsigned int size = BIT(max(order_base_2(READ_ONCE(pid_max)), LEAST_BITS));
+	unsigned int pids = max(READ_ONCE(pid_max), 1 << LEAST_BITS);
+	unsigned int size = roundup_pow_of_two(pids);
 	struct tgid_map *map;
 
 	if (size <= tgids_size())

@@ -72,12 +72,13 @@ static void await(struct ring_cpu *home, int level)
 void ring_carry_sleepers(struct ring_cpu *home, struct ring_lane *lane)
 {
 	int level = sooner(xchg(&home->awaited, 0), xchg(&home->carried, 0));
-	u64 mark;
+	u64 mark, read;
 
 	if (!level)
 		return;
-	mark = data_race(mark_for(lane, level - 1));
-	if (ring_shown(lane) >= mark && READ_ONCE(lane->records) != data_race(lane->cursor.number)) {
+	mark = data_race(mark_for(lane, level - 1));	/* a consumer only raises it */
+	read = data_race(lane->cursor.number);		/* likewise */
+	if (ring_shown(lane) >= mark && READ_ONCE(lane->records) != read) {
 		await(home, level);
 		return;
 	}

@@ -17,8 +17,9 @@ static inline bool file_steps_back(const struct file *file)
 
 static inline void file_note_step_back(struct file *file)
 {
-	guard(spinlock)(&file->f_lock);
+	spin_lock(&file->f_lock);
 	file->f_mode |= FMODE_RANDOM;
+	spin_unlock(&file->f_lock);
 }
 
 /* In place of seq_read() and seq_lseek(). */

@@ -218,9 +218,10 @@ static int truncate_first(void)
 /* Allocation @nth fails first, then each one after it if @all, and then none. */
 static int obey(const char *text, size_t len, unsigned int nth, bool all)
 {
+	char *before __free(text) = NULL;
 	int err = truncate_first(), other = 0;
-	char *before __free(text) = read_file(target.path);
 
+	before = read_file(target.path);
 	if (err)
 		return err;
 	for (;; nth = all ? nth + 1 : 0) {
