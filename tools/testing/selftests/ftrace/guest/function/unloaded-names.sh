@@ -20,17 +20,24 @@ replace() {
 	load successor
 }
 
+# Trampolines share that memory and are freed late, so it can take a few tries.
+reuse_address() {
+	fresh
+	visit
+	same "$clock, after the unload" "$(calls)" "visitor_arrive visitor_work"
+	replace
+	same "$clock, beside the next module" "$(calls)" \
+		"visitor_arrive visitor_work successor_arrive successor_work"
+	now=$(text_of successor)
+	unload successor
+	[ "$now" = "$where" ]
+}
+
 put set_ftrace_filter vfs_mkdir
 put current_tracer function
 for clock in local counter; do
 	put trace_clock $clock
-	visit
-	same "$clock, after the unload" "$(calls)" "visitor_arrive visitor_work"
-	replace
-	same "the next module's address" "$(text_of successor)" "$where"
-	same "$clock, beside the next module" "$(calls)" \
-		"visitor_arrive visitor_work successor_arrive successor_work"
-	unload successor
+	eventually "the next module gets the same address" reuse_address
 done
 
 put options/sym-offset 1

@@ -22,9 +22,9 @@ ours += tracefs/control tracefs/list tracefs/event_files tracefs/function_list t
 ours += tracefs/draft tracefs/dynamic tracefs/dynamic_synth tracefs/explain
 ours := $(filter-out %_api.c %_perf.c,$(wildcard $(ours:%=$(trace)/%.c)))
 
-hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/find_bit lib/glob lib/hexdump
+hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/errname lib/find_bit lib/glob
 hosts += lib/kasprintf lib/kstrtox lib/llist lib/seq_buf lib/sort lib/string lib/string_helpers
-hosts += lib/vsprintf lib/xarray
+hosts += lib/hexdump lib/vsprintf lib/xarray
 
 harness := btf events host kernel memory script
 
