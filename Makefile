@@ -72,6 +72,7 @@ Targets:
 Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
   FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
+  FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered

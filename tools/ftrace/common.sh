@@ -32,10 +32,10 @@ arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image ser
 *) die "ARCH=$ARCH is not supported; choose x86_64 or arm64" ;;
 esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
-case $FLAVOUR in
-full | bench | debug | custom) ;;
-*) die "FLAVOUR=$FLAVOUR is unknown; choose full, bench or debug" ;;
-esac
+# Each flavour's files of config/, besides base, tracing and the architecture's.
+declare -A flavours=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
+[[ $FLAVOUR = custom || -v flavours[$FLAVOUR] ]] ||
+	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!flavours[@]}" | sort | xargs)"
 
 tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 top=${tools%/tools/ftrace}
@@ -48,6 +48,9 @@ out=$build/$FLAVOUR-$ARCH
 # empty if the guest is of this machine's architecture.
 cross='' userland=''
 [ "$ARCH" = "$host_arch" ] || cross=$gnu_arch-linux-gnu- userland=$build/userland-$ARCH
+
+# Whether the flavour has the kernel's checkers, which make it up to ten times slower.
+has_checkers() { [[ $FLAVOUR = debug || $FLAVOUR = rt ]]; }
 
 # Print a list file without its comments and blank lines.
 entries() { grep -v -e '^#' -e '^$' "$1"; }
