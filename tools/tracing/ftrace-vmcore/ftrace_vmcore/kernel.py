@@ -1,0 +1,338 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Reads the kernel's structures into those of model.py. No other module knows their names.
+
+A pointer to a structure of another header is cast before it is followed. drgn takes each type from
+whichever file it comes upon first, and that file may have seen only a declaration.
+"""
+
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import count
+from typing import Any, Iterator
+
+import drgn
+from drgn import Object, cast, container_of
+from drgn.helpers.linux.cpumask import for_each_possible_cpu
+from drgn.helpers.linux.percpu import per_cpu_ptr
+
+from . import returns, symbols
+from .model import (Declared, Event, Field, Form, Head, Lane, Probe, Refusal, Ring, Slot, Sub,
+                    Synthetic, SyscallEntry, Text, Unreadable, Warn)
+
+# Macros leave nothing in the debugging symbols. These are of ring/types.h, ring/lane.h and
+# events/fields.h; a pair is a lowest bit and a width.
+HEAD_OFFSET, HEAD_STAMP, HEAD_DEPTH, HEAD_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
+SLOT_ID, SLOT_TAKEN, SLOT_SEQ = (0, 24), (24, 1), (25, 39)
+GATE_REBUILD = 1 << 3
+FILTER_PATH = 255
+
+
+def _bits(word: int, place: tuple[int, int]) -> int:
+    return word >> place[0] & (1 << place[1]) - 1
+
+
+def _text(string: Object) -> str:
+    return string.string_().decode("latin-1")
+
+
+def _array(first: Object, length: int) -> Any:
+    """The values of an array, in one read, from a pointer to it."""
+    program = first.prog_
+    array = program.array_type(first[0].type_, length)
+    return Object(program, array, address=first.value_()).value_()
+
+
+def _chain(first: Object, end: int) -> Iterator[Object]:
+    """The nodes of a list. In a crashed kernel it may well be broken."""
+    node, seen = first.read_(), set()
+    while node.value_() != end:
+        if node.value_() in seen:
+            raise Unreadable("a list runs in a circle")
+        seen.add(node.value_())
+        yield node
+        node = node.next.read_()
+
+
+def _list(head: Object, entry: str | drgn.Type, link: str) -> Iterator[Object]:
+    entry = head.prog_.type(entry) if isinstance(entry, str) else entry
+    return (container_of(node, entry, link) for node in _chain(head.next, head.address_ or 0))
+
+
+class Kernel:
+    """A crashed kernel. What cannot be read is warned of and left out."""
+
+    def __init__(self, program: drgn.Program, warn: Warn) -> None:
+        self._program, self._warn = program, warn
+        if self._optional("trace_instances") is None:
+            raise Refusal("that kernel has the stock tracer or none; for stock's, use crash's "
+                          "trace extension")
+        self.cpus = list(for_each_possible_cpu(program))
+        self.page_size = int(program["PAGE_SIZE"])
+        self._table_at = cache(self._read_table)
+        self._constants: dict[tuple[int, str], dict[str, int]] = {}
+
+    def read(self, address: int, size: int) -> bytes:
+        try:
+            return self._program.read(address, size)
+        except drgn.FaultError as error:
+            raise Unreadable(str(error)) from None
+
+    @contextmanager
+    def reading(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (drgn.FaultError, Unreadable) as error:
+            self._warn(f"{what} cannot be read: {error}")
+
+    def _optional(self, name: str, file: str | None = None) -> Object | None:
+        """What only some configurations have."""
+        try:
+            return self._program.object(name, drgn.FindObjectFlags.ANY, file)
+        except LookupError:
+            return None
+
+    def _address(self, symbol: str) -> int:
+        return self._program.symbol(symbol).address
+
+    def uname(self) -> str:
+        name = self._program["init_uts_ns"].name
+        return " ".join(map(_text, (name.sysname, name.nodename, name.release, name.machine)))
+
+    # Rings
+
+    def rings(self) -> list[Ring]:
+        """The top level's comes first, and a snapshot after its instance's."""
+        top = self._program["top_instance"].address_of_()
+        instances, rings = [top], []
+
+        with self.reading("the list of instances"):
+            for instance in _list(self._program["trace_instances"], "struct trace_array", "link"):
+                if instance != top:
+                    instances.append(instance)
+        for instance in instances:
+            with self.reading("an instance"):
+                name = _text(instance.name) if instance.name else ""
+                if instance.ring:
+                    rings.append(self._ring(name, instance, instance.ring))
+                if instance.spare:
+                    name = f"{name}.snapshot" if name else "snapshot"
+                    rings.append(self._ring(name, instance, instance.spare))
+        return rings
+
+    def _ring(self, name: str, instance: Object, ring: Object) -> Ring:
+        homes = {cpu: per_cpu_ptr(ring.cpus, cpu) for cpu in self.cpus}
+        return Ring(name, _text(instance.clock.name), self.page_size << int(ring.order),
+                    {cpu: partial(self._lane, home) for cpu, home in homes.items() if home.lane})
+
+    def _lane(self, home: Object) -> Lane:
+        lane = home.lane.read_()
+        store, head, shown = lane.store, int(lane.head), int(lane.shown)
+        stamps, size = lane.stamps.value_(), int(store.count)
+        depth = _bits(head, HEAD_DEPTH)
+
+        if not 2 <= size < 1 << SLOT_ID[1] or store.order != home.ring.order:
+            raise Unreadable("its size makes no sense")
+        slots = [Slot(_bits(word, SLOT_SEQ), bool(_bits(word, SLOT_TAKEN)), _bits(word, SLOT_ID))
+                 for word in _array(store.slots, size)]
+        if any(slot.sub > size for slot in slots):
+            raise Unreadable("its slots make no sense")
+        return Lane(
+            page_size=self.page_size << int(store.order),
+            subs=[Sub(sub["page"], sub["seq"], sub["first"], sub["length"], sub["records"])
+                  for sub in _array(store.subs, size + 1)],
+            slots=slots,
+            head=Head(seq=shown + (_bits(head, HEAD_SEQ) - shown) % (1 << HEAD_SEQ[1]),
+                      offset=_bits(head, HEAD_OFFSET),
+                      stamp=stamps[_bits(head, HEAD_STAMP)],
+                      # Each depth owns two stamps, but the very first is the published time.
+                      writers=[tuple(stamps[max(2 * level, 1):2 * level + 2])
+                               for level in range(depth)]),
+            shown=shown,
+            published=int(lane.records),
+            unread=int(lane.cursor.number),
+            lost=int(lane.lost),
+            native=int(cast("struct ring_vault *", lane.vault).foreign) if lane.vault else 0,
+            consumed=int(lane.read),
+            dropped=int(lane.dropped.counter),
+            commit_overrun=int(lane.commit_overrun.counter),
+            rebuilding=bool(home.gate.counter & GATE_REBUILD))
+
+    # Events
+
+    def common_fields(self) -> list[Field]:
+        return self._table_at(self._address("common_fields"))
+
+    def events(self) -> list[Event]:
+        """Those that exist, and those that have gone but may have left records."""
+        events = []
+
+        with self.reading("the constants of events"):
+            self._read_constants()
+        for name, file in ("calls", "events/registry.c"), ("ghosts", "events/ghosts.c"):
+            head = self._optional(name, f"kernel/trace/{file}")
+            if head is None:
+                continue
+            with self.reading("the list of events"):
+                for call in _list(head, "struct trace_event_call", "list"):
+                    with self.reading(f"the format of event {int(call.event.type)}"):
+                        events.append(self._event(call))
+        return events
+
+    def _read_constants(self) -> None:
+        file = "kernel/trace/events/format.c"
+        head = self._optional("all_constants", file)
+        if head is None:
+            return
+        for group in _list(head, self._program.type("struct constants", file), "link"):
+            for index in range(group.count):
+                entry = group.maps[index]
+                known = self._constants.setdefault((group.mod.value_(), _text(entry.system)), {})
+                known.setdefault(_text(entry.eval_string), int(cast("long", entry.eval_value)))
+
+    def _read_table(self, address: int) -> list[Field]:
+        table = Object(self._program, "struct trace_event_fields *", address)
+        fields = []
+
+        for index in count():
+            row = table[index]
+            if not row.type:
+                break
+            if row.filter_type != FILTER_PATH:
+                fields.append(Field(_text(row.type), _text(row.name), int(row.offset),
+                                    int(row.size), int(row.len), bool(row.is_signed)))
+        return fields
+
+    def _event(self, call: Object) -> Event:
+        program, of_class = self._program, call.member_("class")
+        name = _text((call.tp if call.flags & program["TRACE_EVENT_FL_TRACEPOINT"] else call).name)
+        system = _text(of_class.system) if of_class.system else ""
+        event = Event(system or "unloaded", name, int(call.event.type), [], None)
+
+        # Each branch does what that class's fields() and its kind's show_print_fmt() do.
+        if call.flags & program["TRACE_EVENT_FL_DYNAMIC"]:
+            dynamic = container_of(call, "struct dynamic_event", "call")
+            table = dynamic.fields.value_()
+            event.printing = self._dynamic_printing(dynamic)
+        elif not system:
+            table = container_of(call, "struct copied_event", "call").fields.address_
+        elif system == "ftrace":
+            table = call.data.value_()
+        elif system == "syscalls":
+            syscall = cast("struct syscall_metadata *", call.data)
+            if call == syscall.exit_event:
+                table = program.variable("exit_fields", "kernel/trace/events/syscalls.c").address_
+                event.printing = Declared('"0x%lx", REC->ret', {})
+            else:
+                table = syscall.fields.value_()
+                paths = int(syscall.paths)
+                event.printing = SyscallEntry({i for i in range(syscall.nb_args) if paths >> i & 1})
+        else:
+            on_x86 = program.platform and program.platform.arch == drgn.Architecture.X86_64
+            returned = returns.on_x86_64 if on_x86 else returns.on_arm64
+            table = returned(self.read, of_class.fields.value_())
+        event.fields = self._table_at(table)
+        if call.print_fmt:
+            event.printing = Declared(_text(call.print_fmt),
+                                      self._constants.get((call.module.value_(), system), {}))
+        return event
+
+    def _dynamic_printing(self, dynamic: Object) -> Probe | Synthetic | None:
+        program = self._program
+        show_probe = self._optional("probe_event_show_print_fmt")
+
+        if _text(dynamic.kind.name) == "synthetic_events":
+            synth = container_of(dynamic, "struct synth_event", "dynamic")
+            return Synthetic([_text(synth.fields[i].format) for i in range(synth.nr_fields)])
+        if show_probe is None or dynamic.kind.events.show_print_fmt.value_() != show_probe.address_:
+            return None
+        probe = container_of(dynamic, "struct probe_event", "dynamic")
+        forms = {int(program.constant(f"FORM_{form.name}", "kernel/trace/probes/fetch.h")): form
+                 for form in Form if form is not Form.TEXT}
+        shapes = [probe.shapes[i] for i in range(probe.count)]
+        return Probe(int(probe.nr_addresses),
+                     [(forms.get(int(each.form), Form.TEXT), int(each.count)) for each in shapes])
+
+    # Names
+
+    def strings(self) -> dict[int, str]:
+        """The constant strings that records point to, by address."""
+        file = "kernel/trace/instance/formats.c"
+        strings = {}
+
+        with self.reading("the formats of trace_printk()"):
+            for section in "__trace_bprintk_fmt", "__tracepoint_str":
+                for at in range(self._address(f"__start_{section}"),
+                                self._address(f"__stop_{section}"), 8):
+                    if text := Object(self._program, "char *", address=at):
+                        strings[text.value_()] = _text(text)
+            entry = self._program.type("struct kept_format", file)
+            for bucket in self._program.variable("kept_formats", file):
+                for node in _chain(bucket.first, 0):
+                    kept = container_of(node, entry, "link")
+                    strings[kept.text.address_] = _text(kept.text)
+        return strings
+
+    def tasks(self) -> dict[int, str]:
+        """The name of each pid's latest holder that wrote a record, or else of the living one."""
+        names = {}
+
+        with self.reading("the list of tasks"):
+            for leader in _list(self._program["init_task"].tasks, "struct task_struct", "tasks"):
+                threads = cast("struct signal_struct *", leader.signal).thread_head
+                for task in _list(threads, "struct task_struct", "thread_node"):
+                    names[int(task.pid)] = _text(task.comm)
+        with self.reading("the saved names of tasks"):
+            table = self._program.variable("table", "kernel/trace/instance/comms.c")
+            slots = [table.slots[i] for i in range(table.size)] if table else []
+            for slot in sorted((s for s in slots if s.name.pid), key=lambda s: int(s.born)):
+                names[int(slot.name.pid)] = _text(slot.name.comm)
+        return names
+
+    def texts(self) -> list[Text]:
+        """Whatever has or had code, with what is still there first."""
+        texts, gone = [], []
+
+        with self.reading("the kernel's symbols"):
+            texts.append(self._kernel_text())
+        with self.reading("the list of modules"):
+            if (head := self._optional("modules", "kernel/module/main.c")) is not None:
+                for module in _list(head, "struct module", "list"):
+                    with self.reading(f"the symbols of {_text(module.name)}"):
+                        texts.append(self._module_text(module))
+        with self.reading("the names of BPF programs"):
+            if (head := self._optional("bpf_kallsyms")) is not None:
+                for code in _list(head, "struct bpf_ksym", "lnode"):
+                    texts.append(Text("bpf", [range(code.start, code.end)],
+                                      [(int(code.start), _text(code.name))]))
+        with self.reading("the symbols of unloaded modules"):
+            if (head := self._optional("kept_texts", "kernel/trace/base/unloaded.c")) is not None:
+                for kept in _list(head, "struct kept_text", "link"):
+                    gone.append(self._kept_text(kept))
+        return texts + gone[::-1]
+
+    def _kernel_text(self) -> Text:
+        names, tokens, index, offsets, markers, base, total = (
+            self._address(f"kallsyms_{part}") for part in (
+                "names", "token_table", "token_index", "offsets", "markers", "relative_base",
+                "num_syms"))
+        return Text("", [], list(symbols.unpack_kallsyms(
+            self.read(names, markers - names), self.read(tokens, index - tokens),
+            self.read(offsets, 4 * self._program.read_u32(total)), self._program.read_u64(base))))
+
+    def _module_text(self, module: Object) -> Text:
+        table = module.kallsyms
+        found = [(entry["st_value"], _text(table.strtab + entry["st_name"]))
+                 for entry in _array(table.symtab, int(table.num_symtab)) if entry["st_shndx"]]
+        extents = [range(part.base.value_(), part.base.value_() + int(part.size))
+                   for part in module.mem if part.base]
+        return Text(_text(module.name), extents,
+                    [(address, name) for address, name in found
+                     if not name.startswith(("$", ".L")) and any(address in e for e in extents)])
+
+    def _kept_text(self, kept: Object) -> Text:
+        base = int(kept.base)
+        entries = _array(kept.symbols + 0, int(kept.count))
+        # Here the last of several at one address counts.
+        return Text(_text(kept.module), [range(base, base + int(kept.size))],
+                    [(base + entry["offset"], _text(kept.names + entry["name"]))
+                     for entry in reversed(entries)])
