@@ -56,7 +56,7 @@ Targets:
   make flame         draw the kernel's calls for CMD as build/flame.svg
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
-  make lint          run checkpatch, shellcheck, sparse and W=1, and check the layers
+  make lint          run checkpatch, shellcheck, flake8, mypy, sparse and W=1, and check the layers
   make configs       compile our files in many other configurations
   make conformance   compare with stock; run upstream's selftests and the clients' own
   make stress        read against nested writers, and change everything at once
@@ -77,6 +77,7 @@ Variables:
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
+  DEBUG_SYMBOLS=1     deb: also the package of debugging symbols, for crash dumps
   JOBS=N              compilers to run at once
   CMD='COMMAND'       run, flame: run this in the guest, and fail if it fails
   FORMAT=folded|json  flame: folded stacks, or a timeline for Perfetto
