@@ -34,6 +34,15 @@ skip() { echo "$*"; exit 4; }
 # only_on MACHINE WHY: skip on any but x86_64 or aarch64, saying what holds there.
 only_on() { [ "$HOSTTYPE" = "$1" ] || skip "on $HOSTTYPE, $2"; }
 
+# needs OPTION...: skip unless the kernel has them all. On a line of its own, this spares the boot.
+needs() {
+	local option
+
+	for option; do
+		zgrep -q "^CONFIG_$option=[ym]" /proc/config.gz || skip "the kernel lacks CONFIG_$option"
+	done
+}
+
 # put FILE TEXT, add FILE TEXT: write a line through > or >>, which must be accepted.
 put() { echo "$2" >"$1" || fail "$1 refused '$2'$(last_error)"; }
 add() { echo "$2" >>"$1" || fail "$1 refused '$2'$(last_error)"; }

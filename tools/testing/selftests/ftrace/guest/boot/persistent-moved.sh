@@ -6,7 +6,7 @@
 . "${0%/*}/../lib.sh"
 
 only_on x86_64 "memmap= is x86's"
-zgrep -q RANDOMIZE_BASE=y /proc/config.gz || skip "the kernel lacks CONFIG_RANDOMIZE_BASE"
+needs RANDOMIZE_BASE
 cd instances/kept || fail "no instance"
 bodies() { records | sed 's/^[^[]*\[/[/'; }
 

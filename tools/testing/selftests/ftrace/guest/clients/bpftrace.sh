@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
 
-zgrep -q '^CONFIG_BPF_EVENTS=y' /proc/config.gz || skip "the kernel lacks CONFIG_BPF_EVENTS"
+needs BPF_EVENTS
 
 same "a raw tracepoint" "$(bpf-count raw sys_enter)" 25
 if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-zgrep -q '^CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS=y' /proc/config.gz || skip "no direct calls"
+needs DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 
 load hook_direct
 for name in alone refusals redirected changing; do

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz || skip "the kernel lacks CONFIG_FPROBE"
+needs FPROBE
 
 load hook_fprobe
 for name in choosing data limit sleepers; do
