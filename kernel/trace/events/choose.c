@@ -272,7 +272,10 @@ static int switch_back(struct errand *errand, int failure)
 	return 0;
 }
 
-/* A uprobe is set in an errand. If that fails, the @files that changed with it change back. */
+/*
+ * A uprobe is set in an errand. If that fails, the @files that changed with it change back.
+ * They have changed already, so like any errand this one waits for its memory.
+ */
 static void prepare_to_switch_back(struct xarray *files)
 {
 	struct switch_back *back;
@@ -282,9 +285,7 @@ static void prepare_to_switch_back(struct xarray *files)
 
 	xa_for_each(files, type, choice)
 		count++;
-	back = kvzalloc(struct_size(back, choices, count), GFP_KERNEL);
-	if (!back)
-		return;
+	back = kvzalloc(struct_size(back, choices, count), GFP_KERNEL | __GFP_NOFAIL);
 	xa_for_each(files, type, choice) {
 		refcount_inc(&((struct trace_event_file *)xa_untag_pointer(choice))->refs);
 		back->choices[back->count++] = choice;

@@ -86,12 +86,7 @@ NOKPROBE_SYMBOL(graph_log_sweep);
 /* Remove the call @open, which is returning, and all that belongs to its frame. */
 void graph_log_drop(struct graph_log *log, struct graph_call *open)
 {
-	unsigned int number = open->frame;
-
-	for_each_call_from(call, log, open) {
-		if (call->frame >= number)
-			call->frame = 0;
-	}
+	graph_log_disown(log, open, open->frame);
 	graph_log_sweep(log, open);
 }
 NOKPROBE_SYMBOL(graph_log_drop);

@@ -59,6 +59,16 @@ static __always_inline unsigned int graph_frame_number(const struct graph_stack 
 	return frame - stack->frames;
 }
 
+/* From @first on, the calls of the frame @number and of deeper ones belong to no frame any more. */
+static __always_inline void graph_log_disown(struct graph_log *log, struct graph_call *first,
+					     unsigned int number)
+{
+	for_each_call_from(call, log, first) {
+		if (call->frame >= number)
+			call->frame = 0;
+	}
+}
+
 struct graph_call *graph_log_add(struct graph_user *user, struct graph_stack *stack,
 				 const struct graph_frame *frame, bool with_caller);
 struct graph_call *graph_log_find(struct graph_stack *stack, const struct graph_frame *frame);

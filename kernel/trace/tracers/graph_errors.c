@@ -187,10 +187,7 @@ static void callee_failed(struct graph_stack *stack, struct graph_frame *frame,
 		hand_over(log, caller, caller->frame, err, 0);
 		hand_over(log, open, number, err, caller->frame);
 	}
-	for_each_call_from(call, log, open) {
-		if (call->frame >= number)
-			call->frame = 0;
-	}
+	graph_log_disown(log, open, number);
 	graph_log_sweep(log, caller);
 }
 NOKPROBE_SYMBOL(callee_failed);
