@@ -24,10 +24,14 @@
 
 static __always_inline unsigned int record_context(void)
 {
+	/* Where softirqs can be preempted, their part of the count is kept in the task. */
+	unsigned int softirqs = IS_ENABLED(CONFIG_PREEMPT_RT) ? softirq_count() : 0;
+
 #ifdef CONFIG_X86
-	return raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED;
+	return (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED) | softirqs;
 #else
-	return preempt_count() | (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0);
+	return preempt_count() | softirqs |
+	       (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0);
 #endif
 }
 
