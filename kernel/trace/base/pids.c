@@ -46,20 +46,38 @@ void pid_set_free(struct pid_set *set)
 	kfree(set);
 }
 
-int pid_set_add(struct pid_set *set, unsigned int pid, gfp_t gfp)
+static int need_leaf(struct pid_set *set, unsigned int index)
 {
-	unsigned long **leaf = &set->leaves[pid / PID_LEAF_BITS];
+	if (!set->leaves[index])	/* Pairs with the dependent load in pid_set_has(). */
+		smp_store_release(&set->leaves[index], bitmap_zalloc(PID_LEAF_BITS, GFP_KERNEL));
+	return set->leaves[index] ? 0 : -ENOMEM;
+}
 
-	if (!READ_ONCE(*leaf)) {
-		unsigned long *fresh = bitmap_zalloc(PID_LEAF_BITS, gfp);
+static void mark(struct pid_set *set, unsigned int pid)
+{
+	set_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
+}
 
-		if (!fresh)
-			return -ENOMEM;
-		if (cmpxchg(leaf, NULL, fresh))
-			bitmap_free(fresh);
-	}
-	set_bit(pid % PID_LEAF_BITS, *leaf);
-	return 0;
+int pid_set_add(struct pid_set *set, unsigned int pid)
+{
+	int err = need_leaf(set, pid / PID_LEAF_BITS);
+
+	if (!err)
+		mark(set, pid);
+	return err;
+}
+
+/*
+ * A fork is seen with preemption off, where an allocation may fail and PREEMPT_RT forbids
+ * it. So a set that follows children has room for every pid beforehand, which is 512 KiB.
+ */
+int pid_set_make_room(struct pid_set *set)
+{
+	int err = 0;
+
+	for (int i = 0; set && i < PID_LEAVES && !err; i++)
+		err = need_leaf(set, i);
+	return err;
 }
 
 int pid_set_next(const struct pid_set *set, unsigned int from)
@@ -86,7 +104,8 @@ void pid_set_absorb(struct pid_set *set, struct pid_set *more)
 
 		if (!leaf)
 			continue;
-		if (!cmpxchg(&set->leaves[i], NULL, leaf)) {
+		if (!set->leaves[i]) {
+			smp_store_release(&set->leaves[i], leaf);	/* as in need_leaf() */
 			more->leaves[i] = NULL;
 			continue;
 		}
@@ -119,9 +138,8 @@ static void child_born(void *data, struct task_struct *parent, struct task_struc
 	for (int side = 0; side < PID_SIDES; side++) {
 		struct pid_set *set = rcu_dereference_sched(filter->sets[side]);
 
-		if (set && pid_set_has(set, parent->pid) &&
-		    pid_set_add(set, child->pid, GFP_ATOMIC))
-			pr_warn_ratelimited("tracing: no memory to follow pid %d\n", child->pid);
+		if (set && pid_set_has(set, parent->pid))
+			mark(set, child->pid);
 	}
 }
 
@@ -148,10 +166,15 @@ int pid_filter_follow(struct pid_filter *filter, bool on)
 
 	if (on == filter->follows)
 		return 0;
-	if (on)
-		err = taps_attach(follow_taps, filter);
-	else
+	if (on) {
+		for (int side = 0; side < PID_SIDES; side++)
+			err = err ?: pid_set_make_room(rcu_dereference_protected(filter->sets[side], true));
+		err = err ?: taps_attach(follow_taps, filter);
+	} else {
 		taps_detach(follow_taps, filter);
+		/* The next set may lack the room that a fork under way counts on. */
+		tracepoint_synchronize_unregister();
+	}
 	filter->follows = on && !err;
 	return err;
 }
@@ -159,9 +182,6 @@ int pid_filter_follow(struct pid_filter *filter, bool on)
 /* Afterwards the filter's memory may go, if nobody else is testing it. */
 void pid_filter_release(struct pid_filter *filter)
 {
-	if (filter->follows) {
-		pid_filter_follow(filter, false);
-		tracepoint_synchronize_unregister();
-	}
+	pid_filter_follow(filter, false);
 	pid_filter_empty(filter);
 }

@@ -25,7 +25,8 @@ struct pid_set {
 };
 
 void pid_set_free(struct pid_set *set);
-int pid_set_add(struct pid_set *set, unsigned int pid, gfp_t gfp);
+int pid_set_add(struct pid_set *set, unsigned int pid);
+int pid_set_make_room(struct pid_set *set);	/* before it joins a filter that follows */
 int pid_set_next(const struct pid_set *set, unsigned int from);	/* -1 at the end */
 void pid_set_absorb(struct pid_set *set, struct pid_set *more);		/* frees @more */
 

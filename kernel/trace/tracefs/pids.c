@@ -111,7 +111,7 @@ static int add(struct input *in)
 {
 	unsigned int pid;
 
-	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(in->draft, pid, GFP_KERNEL);
+	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(in->draft, pid);
 }
 
 static int commit(struct input *in)
@@ -128,6 +128,8 @@ static int commit(struct input *in)
 	}
 	if (!live && empty)
 		return 0;
+	if (!empty && filter_of(&in->node)->follows && pid_set_make_room(&draft->set))
+		return -ENOMEM;
 	pid_filter_replace(filter_of(&in->node), file->side, empty ? NULL : &draft->set);
 	if (!empty)
 		in->draft = NULL;

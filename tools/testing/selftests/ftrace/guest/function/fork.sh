@@ -20,6 +20,14 @@ wait
 gone() { ! grep -qx "$1" set_ftrace_pid; }
 eventually "a dead child leaves the list" gone $!
 
+# The lists have room for any pid, also for one that pid_max did not allow when they were written.
+pid_max=$(</proc/sys/kernel/pid_max)
+trap 'echo $pid_max >/proc/sys/kernel/pid_max' EXIT
+put /proc/sys/kernel/pid_max 200000
+fresh
+as-pid 123456 bash -c 'kill -0 $$' || fail "cannot choose a pid"
+same "calls of a child with a high pid" "$(count '-123456 .* check_kill_permission <-')" 1
+
 put options/function-fork 0
 fresh
 (pokes 11)
