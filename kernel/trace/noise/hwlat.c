@@ -127,7 +127,10 @@ static int hire_lone_thread(struct refusal *why)
 
 	if (IS_ERR(thread))
 		return refuse(why, PTR_ERR(thread), "cannot make the thread 'hwlatd': %pe", thread);
-	set_cpus_allowed_ptr(thread, owner->cpus);
+	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
+	kthread_bind_mask(thread, owner->cpus);
+	scoped_guard(raw_spinlock_irq, &thread->pi_lock)
+		thread->flags &= ~PF_NO_SETAFFINITY;
 	lone_thread = thread;
 	return 0;
 }

@@ -5,6 +5,9 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+# Tuning daemons give kthreadd an affinity, which its children inherit.
+trap 'taskset -p 3 2 >/dev/null' EXIT
+taskset -p 1 2 >/dev/null
 settings hwlat_detector width=2000 window=20000
 put current_tracer hwlat
 same "its own threshold" "$(<tracing_thresh)" 10
