@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cred.h>
+#include <linux/fsnotify.h>
 #include <linux/irq_work.h>
 #include <linux/workqueue.h>
 
@@ -17,6 +18,7 @@ struct instance_part latency_part = {
 };
 
 void (*latency_watcher)(void);
+struct super_block *latency_watched;
 
 /* Of the arch kind, with raw masking, since the tracers watch the usual kinds at work. */
 static arch_spinlock_t report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
@@ -39,17 +41,20 @@ static DECLARE_DELAYED_WORK(watcher_work, tell_watcher);
 /*
  * A stretch can end inside the scheduler, where nobody can be woken. The worker has
  * stretches too, which a low tracing_thresh keeps, so it must not be due at once.
+ * Nor must it be bound to this CPU, which is being measured.
  */
 static void queue_watcher(struct irq_work *work)
 {
-	schedule_delayed_work(&watcher_work, DIV_ROUND_UP(HZ, 100));
+	queue_delayed_work(system_unbound_wq, &watcher_work, DIV_ROUND_UP(HZ, 100));
 }
 
 static DEFINE_IRQ_WORK(watcher_irq_work, queue_watcher);
 
 static void announce(struct instance_latency *latency)
 {
-	if (can_wake() && !xchg(&latency->changed, true))
+	struct super_block *sb = READ_ONCE(latency_watched);
+
+	if (sb && fsnotify_sb_has_watchers(sb) && can_wake() && !xchg(&latency->changed, true))
 		irq_work_queue(&watcher_irq_work);
 }
 

@@ -59,14 +59,14 @@ void latency_raise(struct trace_array *tr, u64 length);
 void latency_get_report(struct trace_array *tr, struct latency_report *report);
 void latency_forget_report(struct trace_array *tr);
 
-/* Called from a worker some time after an instance has got news. */
+/* Called from a worker some time after an instance has got news, if anybody watches its files. */
 extern void (*latency_watcher)(void);
+extern struct super_block *latency_watched;
 
 static inline bool latency_take_news(struct trace_array *tr)
 {
 	return xchg(&instance_latency(tr)->changed, false);
 }
-
 
 void latency_init(void);
 

@@ -59,6 +59,7 @@ static int add_watch(struct trace_array *tr)
 	watch->tr = tr;
 	watch->inode = trace_file_inode(tr, latency_files);
 	WRITE_ONCE(latency_watcher, notify);
+	WRITE_ONCE(latency_watched, watch->inode->i_sb);
 
 	guard(mutex)(&watches_lock);
 	list_add(&watch->link, &watches);
