@@ -53,11 +53,6 @@ int trace_node_no_write(const struct trace_node *node)
 	return trace_node_refuse(node, -EINVAL, "this file can only be read");
 }
 
-int trace_node_no_cpu(const struct trace_node *node, int err)
-{
-	return trace_node_refuse(node, err, NEVER_ONLINE, node->cpu);
-}
-
 /* Many programs ask every file whether it is a terminal, and no is an answer. */
 int trace_node_no_ioctl(const struct trace_node *node, unsigned int request)
 {

@@ -66,8 +66,6 @@ static int wake_percent(struct raw_reader *reader)
 
 static long outcome(struct raw_reader *reader, long result)
 {
-	if (result == -ENODEV && !ring_has_cpu(reader->ring, reader->cpu))
-		return trace_node_no_cpu(reader->node, result);
 	if (result == -ENODEV)
 		return trace_node_refuse(reader->node, result, "the ioctl needs the file mapped first");
 	if (result == -EDQUOT)
@@ -91,7 +89,7 @@ static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t *char
 	int err;
 
 	if (!ring_has_cpu(reader->ring, reader->cpu))
-		return -ENODEV;
+		return -EAGAIN;
 	ring_consume_lock(reader->ring, reader->cpu);
 	if (charge && !ring_budget_raise(charge, ring_subbuf_size(reader->ring) - PAGE_SIZE))
 		err = -EDQUOT;
@@ -315,8 +313,9 @@ static int explain_mapping(struct raw_reader *reader, int err)
 		return trace_node_refuse(node, err, "a mapping must be MAP_SHARED, and only PROT_READ");
 	if (err == -ENODEV)
 		return trace_node_refuse(node, err, "a ring in reserved memory cannot be mapped");
+	/* No mistake: libtracefs tries to map every possible CPU, and reads those that it cannot. */
 	if (err == -EINVAL && !ring_has_cpu(reader->ring, reader->cpu))
-		return trace_node_no_cpu(node, err);
+		return err;
 	if (err == -EINVAL)
 		return trace_node_refuse(node, err,
 					 "a mapping must start at a sub-buffer, and end within the ring");

@@ -198,7 +198,6 @@ static inline const struct trace_node *file_node(const struct file *file)
 ssize_t trace_file_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t trace_file_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
 int trace_node_no_write(const struct trace_node *node);
-int trace_node_no_cpu(const struct trace_node *node, int err);
 int trace_node_no_ioctl(const struct trace_node *node, unsigned int request);
 
 #endif /* _TRACE_TRACEFS_TRACEFS_H */

@@ -1,0 +1,40 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# 64 CPUs on two nodes, of which four never come. Each ring lies on its CPU's node.
+# boot: CPUS=60 POSSIBLE=64 NODES=2 MEM=2048 APPEND="lpj=8000000"
+# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
+. "${0%/*}/../lib.sh"
+
+needs NUMA
+(($(getconf _NPROCESSORS_CONF) == 64)) || skip "the kernel's CONFIG_NR_CPUS is below 64"
+free_on() { awk '/MemFree/ { print int($4 / 1024) }' "/sys/devices/system/node/node$1/meminfo"; }
+
+mkdir instances/graph
+put instances/graph/set_ftrace_filter check_kill_permission
+put instances/graph/current_tracer function_graph
+put set_ftrace_filter check_kill_permission
+put current_tracer function
+put set_event syscalls:sys_enter_kill
+for ((cpu = 0; cpu < 60; cpu++)); do
+	pin $cpu
+	pokes 1
+done
+cpus() { sed -nE "s/^$1.*/\1/p" "${2:-trace}" | sed -E 's/^0+(.)/\1/' | xargs; }
+same "calls" "$(cpus '.*\[([0-9]+)\].* check_kill_permission')" "$(seq -s ' ' 0 59)"
+same "events" "$(cpus '.*\[([0-9]+)\].* sys_kill\(')" "$(seq -s ' ' 0 59)"
+same "the graph" "$(cpus ' *([0-9]+)\).* check_kill_permission' instances/graph/trace)" "$(seq -s ' ' 0 59)"
+
+put tracing_on 0
+trace-cmd extract -o /tmp/trace.dat >/tmp/said 2>&1 || fail "trace-cmd extract: $(</tmp/said)"
+same "events in binary" "$(trace-cmd report /tmp/trace.dat | count sys_enter_kill -)" 60
+same "a CPU that never came" "$(records per_cpu/cpu63/trace)" ""
+same "complaints" "$(<error_log)" ""
+
+for node in 0 1; do
+	cpu=$((58 + node))
+	[ -e /sys/devices/system/node/node$node/cpu$cpu ] || fail "CPU $cpu is not on node $node"
+	pin $((1 - node))
+	before=$(free_on $node)
+	put per_cpu/cpu$cpu/buffer_size_kb 204800
+	within "MiB that its ring takes from node $node" $((before - $(free_on $node))) 170 230
+done
