@@ -42,6 +42,17 @@ static unsigned int read_text(const struct fetch_state *state, char *to, unsigne
 	return size < 0 ? 0 : min_t(long, size + 1, room);
 }
 
+static noinline u64 user_stack_word(const struct fetch_state *state, struct pt_regs *regs,
+				    unsigned long n)
+{
+	unsigned int size = probe_user_word(regs);
+	u64 word;
+
+	if (!read_bytes(state, &word, probe_stack_pointer(regs, true) + n * size, size, true))
+		return 0;
+	return load_number(&word, size);
+}
+
 static __always_inline u64 read_source(const struct fetch_state *state, const struct fetch_arg *arg)
 {
 	const struct probe_hit *hit = state->hit;
@@ -62,8 +73,7 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 	case SOURCE_STACK:
 		if (!state->user)
 			return probe_stack_word(hit->regs, operand);
-		operand = probe_stack_pointer(hit->regs, true) + operand * sizeof(long);
-		return read_bytes(state, &operand, operand, sizeof(long), true) ? operand : 0;
+		return user_stack_word(state, hit->regs, operand);
 	case SOURCE_FILE:
 		return hit->file_base + operand;
 	case SOURCE_SIGNED_FIELD:

@@ -21,6 +21,16 @@ static inline unsigned long probe_stack_word(struct pt_regs *regs, unsigned int 
 static inline unsigned long probe_stack_pointer(struct pt_regs *regs, bool user) { return 0; }
 #endif
 
+/* The size of a word on a program's stack. Only x86 can probe 32-bit programs. */
+static inline unsigned int probe_user_word(struct pt_regs *regs)
+{
+#ifdef CONFIG_IA32_EMULATION
+	if (!user_64bit_mode(regs))
+		return sizeof(u32);
+#endif
+	return sizeof(long);
+}
+
 #ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
 #define probe_parameter regs_get_kernel_argument
 #else

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* user_events_data, with the ioctls of <uapi/linux/user_events.h>, and user_events_status. */
+#include <linux/compat.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -99,6 +100,16 @@ static long data_ioctl(struct file *file, unsigned int request, unsigned long ar
 	}
 }
 
+#ifdef CONFIG_COMPAT
+/* The structures are the same in 32 bits, but each number has the size of a pointer in it. */
+static long data_compat_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	if (_IOC_TYPE(command) == DIAG_IOC_MAGIC && _IOC_SIZE(command) == sizeof(compat_uptr_t))
+		command = _IOC(_IOC_DIR(command), DIAG_IOC_MAGIC, _IOC_NR(command), sizeof(void *));
+	return data_ioctl(file, command, (unsigned long)compat_ptr(argument));
+}
+#endif
+
 static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
 {
 	struct refusal why __uninitialized;
@@ -140,6 +151,9 @@ static const struct file_operations data_fops = {
 	.read = trace_file_no_read,
 	.write_iter = data_write,
 	.unlocked_ioctl = data_ioctl,
+#ifdef CONFIG_COMPAT
+	.compat_ioctl = data_compat_ioctl,
+#endif
 	.release = data_release,
 };
 
