@@ -34,6 +34,9 @@ static bool site_calls(unsigned long ip, unsigned long target, struct ftrace_mis
 /* Only called at boot and for modules, which is when text_poke_early() exists. */
 bool __ref arch_ftrace_init_site(unsigned long ip, struct ftrace_mismatch *bad)
 {
+	/* objtool leaves a NOP at each site that it lists. */
+	if (IS_ENABLED(CONFIG_FTRACE_MCOUNT_USE_OBJTOOL))
+		return site_calls(ip, 0, bad);
 	if (!site_calls(ip, (unsigned long)__fentry__, bad))
 		return false;
 	text_poke_early((void *)ip, x86_nops[MCOUNT_INSN_SIZE], MCOUNT_INSN_SIZE);
