@@ -24,8 +24,13 @@
 #include "stages/places.h"
 #include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
 
+/* With clang, __user and its like are attributes, which no reader of a format file expects. */
+#pragma push_macro("BTF_TYPE_TAG")
+#undef BTF_TYPE_TAG
+#define BTF_TYPE_TAG(tag)
 #include "stages/describe.h"
 #include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
+#pragma pop_macro("BTF_TYPE_TAG")
 
 #include "stages/accessors.h"
 

@@ -25,6 +25,7 @@
 #include "base/peek.h"
 #include "base/scratch.h"
 #include "base/seq.h"
+#include "base/spelling.h"
 #include "events/internal.h"
 #include "events/syscall_record.h"
 #include "text/text.h"
@@ -207,7 +208,7 @@ static int attach(struct trace_event_call *call, bool on)
 	const struct syscall_metadata *meta = call->data;
 	int side = call == meta->exit_event;
 	struct tracepoint *tp = side == ENTER ? &__tracepoint_sys_enter : &__tracepoint_sys_exit;
-	void *probe = side == ENTER ? (void *)on_enter : on_exit;
+	void *probe = side == ENTER ? (void *)on_enter : (void *)on_exit;
 
 	if (on && !attached[side]) {
 		int err = tracepoint_probe_register(tp, probe, NULL);
@@ -351,11 +352,30 @@ static bool __init is_path(const struct syscall_metadata *meta, int arg)
 	return match_string(always, ARRAY_SIZE(always), meta->args[arg]) >= 0;
 }
 
+/* The host turns the types into text after __user has become clang's attribute for BTF. */
+static int __init clean_types(struct syscall_metadata *meta)
+{
+	for (int i = 0; i < meta->nb_args; i++) {
+		char *type;
+
+		if (!strstr(meta->types[i], ATTRIBUTE_START))
+			continue;
+		type = kstrdup(meta->types[i], GFP_KERNEL);
+		if (!type)
+			return -ENOMEM;
+		drop_attributes(type);
+		meta->types[i] = type;
+	}
+	return 0;
+}
+
 static int __init describe(struct syscall_metadata *meta)
 {
 	unsigned int offset = offsetof(struct syscall_trace_enter, args), i;
 	struct trace_event_fields *field;
 
+	if (clean_types(meta))
+		return -ENOMEM;
 	meta->paths = 0;
 	for (i = 0; i < meta->nb_args && hweight_long(meta->paths) < MAX_PATHS; i++)
 		meta->paths |= is_path(meta, i) ? BIT(i) : 0;

@@ -2,7 +2,9 @@
 /* Arguments by name: a parameter or the result, and "->" and "." from there, as BTF has them. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
+#include <linux/kallsyms.h>
 
+#include "base/spelling.h"
 #include "probes/parse.h"
 
 /* Of structures and unions without a name, one within another. */
@@ -11,13 +13,16 @@
 /* The search takes a million instructions, so only a line that needs it pays. */
 static const struct btf_type *prototype(struct fetch_parser *parser)
 {
+	char name[KSYM_NAME_LEN];
 	struct btf *btf;
 	s32 id;
 
 	if (parser->asked || !parser->scope->function)
 		return parser->prototype;
 	parser->asked = true;
-	id = bpf_find_btf_id(parser->scope->function, BTF_KIND_FUNC, &btf);
+	strscpy(name, parser->scope->function);
+	name[source_name_length(name)] = '\0';
+	id = bpf_find_btf_id(name, BTF_KIND_FUNC, &btf);
 	if (id > 0) {
 		parser->btf = btf;
 		parser->prototype = btf_type_by_id(btf, btf_type_by_id(btf, id)->type);

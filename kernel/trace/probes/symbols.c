@@ -6,6 +6,7 @@
 #include <linux/module.h>
 #include <linux/seq_buf.h>
 
+#include "base/spelling.h"
 #include "probes/probes.h"
 
 /* As many as fit in a refusal. */
@@ -32,7 +33,7 @@ static int note_address(void *data, unsigned long address)
 
 static int note_if_named(void *data, const char *name, unsigned long address)
 {
-	return strcmp(name, ((struct search *)data)->name) ? 0 : note_address(data, address);
+	return symbol_is_called(name, ((struct search *)data)->name) ? note_address(data, address) : 0;
 }
 
 /* name.isra.0 and the like. A part that ends in ".cold" is jumped to, and is no function. */
@@ -87,6 +88,9 @@ int probe_find_function(const char *module, const char *name, unsigned long *add
 
 	if (!module)
 		kallsyms_on_each_match_symbol(note_address, name, &search);
+	/* Finding "name.llvm.NUMBER" takes a walk of all the symbols. */
+	if (!module && !search.count && IS_ENABLED(CONFIG_LTO_CLANG_THIN))
+		kallsyms_on_each_symbol(note_if_named, &search);
 	module_kallsyms_on_each_symbol(module, note_if_named, &search);
 	if (!search.count)
 		return why ? explain_none(module, name, why) : -ENOENT;

@@ -5,6 +5,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/spelling.h"
 #include "sites/sites.h"
 
 static bool is_glob(const char *pattern)
@@ -78,13 +79,15 @@ static int match_kernel_name(struct site_region *region, const char *name, site_
 int site_region_match(struct site_region *region, const char *function, site_visitor visit,
 		      void *data)
 {
+	bool glob = !*function || is_glob(function);
 	u32 needed = letters_needed(function);
 	const struct site_names *names;
 	int err, found = 0;
 
 	if (!*function)
 		function = "*";
-	if (!region->mod && !is_glob(function))
+	/* With ThinLTO, kallsyms may have the function under a longer name. */
+	if (!region->mod && !glob && !IS_ENABLED(CONFIG_LTO_CLANG_THIN))
 		return match_kernel_name(region, function, visit, data);
 
 	err = site_names_load(region);
@@ -93,7 +96,10 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 	names = region->names;
 
 	for (unsigned int i = 0, count = region->count; i < count; i++) {
-		if (needed & ~names->of[i].letters || !glob_match(function, site_name(region, i)))
+		if (needed & ~names->of[i].letters)
+			continue;
+		if (glob ? !glob_match(function, site_name(region, i)) :
+			   !symbol_is_called(site_name(region, i), function))
 			continue;
 		err = visit(region, i, data);
 		if (err)

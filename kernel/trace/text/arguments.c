@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "base/btf_index.h"
+#include "base/spelling.h"
 #include "base/unloaded.h"
 #include "text/internal.h"
 
@@ -74,11 +75,13 @@ static const struct btf_type *prototype_of(struct text_reader *reader, unsigned 
 	struct trace_seq *name = &reader->iter.tmp_seq;
 	const struct btf_type *first, *other;
 	u32 cursor = 0;
+	size_t len;
 
 	trace_seq_init(name);
 	name_put(reader->names, name, ip, NAME_BARE);
-	first = btf_index_next(index, name->buffer, name->seq.len, &cursor);
-	while (first && (other = btf_index_next(index, name->buffer, name->seq.len, &cursor))) {
+	len = source_name_length(seq_buf_str(&name->seq));
+	first = btf_index_next(index, name->buffer, len, &cursor);
+	while (first && (other = btf_index_next(index, name->buffer, len, &cursor))) {
 		if (other != first)
 			return NULL;
 	}

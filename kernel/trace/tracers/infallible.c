@@ -12,6 +12,7 @@
 #include <linux/module.h>
 
 #include "base/btf_index.h"
+#include "base/spelling.h"
 #include "tracers/graph.h"
 
 /*
@@ -53,7 +54,7 @@ static unsigned long judge(const struct btf_index *index, const char *name)
 			cannot = true;
 		parameters = min_t(unsigned int, parameters, btf_type_vlen(prototype));
 	}
-	if (can == cannot || (can && name[len]))
+	if (can == cannot || (can && source_name_length(name) != len))
 		return 0;
 	return can ? parameters + 1 : INFALLIBLE;
 }

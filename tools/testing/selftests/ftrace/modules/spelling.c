@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A type and a function that are spelt as clang would, whichever compiler builds them. */
+#include <linux/module.h>
+#include <linux/trace_events.h>
+
+#if !defined(CONFIG_DEBUG_INFO_BTF) || !defined(CONFIG_PAHOLE_HAS_BTF_TAG)
+#undef BTF_TYPE_TAG
+#define BTF_TYPE_TAG(...) __maybe_unused
+#endif
+
+#define CREATE_TRACE_POINTS
+#include "spelling.h"
+
+static int promoted(const char *text, const struct kernel_param *param) asm("promoted.llvm.123");
+
+static int promoted(const char *text, const struct kernel_param *param)
+{
+	trace_tagged("wheat");
+	trace_tagged("chaff");
+	return 0;
+}
+module_param_call(fire, promoted, NULL, NULL, 0200);
+
+MODULE_DESCRIPTION("Names with clang's additions");
+MODULE_LICENSE("GPL");
