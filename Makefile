@@ -57,7 +57,7 @@ Targets:
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
   make lint          run checkpatch, shellcheck, flake8, mypy, sparse and W=1, and check the layers
-  make configs       compile our files in many other configurations
+  make configs       compile our files in many configurations; compare Kconfig with stock's
   make conformance   compare with stock; run upstream's selftests and the clients' own
   make stress        read against nested writers, and change everything at once
   make bench         print the cost of tracing beside that of the stock kernel
@@ -73,9 +73,11 @@ Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
   FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
   FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
+  FLAVOUR=clang       full, built by clang with ThinLTO and kCFI, without preemption
+  FLAVOUR=64k         full, built by clang for arm64 with 64 KiB pages, BTI and shadow call stack
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
-  LINUX=PATH          a 6.12.y tarball or tree to use instead of Debian's; remembered
+  LINUX=PATH          a tarball or tree of 6.12.113 or a later 6.12.y; remembered
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
   DEBUG_SYMBOLS=1     deb: also the package of debugging symbols, for crash dumps
   JOBS=N              compilers to run at once

@@ -34,8 +34,10 @@ esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
 # Each flavour's files of config/, besides base, tracing and the architecture's.
 declare -A flavours=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
+flavours+=([clang]='full clang' [64k]='full 64k')
 [[ $FLAVOUR = custom || -v flavours[$FLAVOUR] ]] ||
 	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!flavours[@]}" | sort | xargs)"
+[[ $FLAVOUR != 64k || $ARCH = arm64 ]] || die "FLAVOUR=64k needs ARCH=arm64"
 
 tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 top=${tools%/tools/ftrace}
@@ -51,6 +53,9 @@ cross='' userland=''
 
 # Whether the flavour has the kernel's checkers, which make it up to ten times slower.
 has_checkers() { [[ $FLAVOUR = debug || $FLAVOUR = rt ]]; }
+
+# Whether the flavour is built by clang and LLVM's tools, of the version that packages.txt names.
+uses_llvm() { [[ $FLAVOUR = clang || $FLAVOUR = 64k ]]; }
 
 # Print a list file without its comments and blank lines.
 entries() { grep -v -e '^#' -e '^$' "$1"; }
@@ -81,10 +86,12 @@ lock_build() {
 # that checkouts share their cache entries.
 kbuild() {
 	local maps="-fdebug-prefix-map=$out=. -fmacro-prefix-map=../${src##*/}/="
+	local compiler=(CC="ccache ${cross}gcc")
 
+	! uses_llvm || compiler=(LLVM=-19 CC="ccache clang-19")
 	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS CCACHE_BASEDIR="$build" \
 		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
-		CROSS_COMPILE="$cross" CC="ccache ${cross}gcc" HOSTCC="ccache gcc" \
+		CROSS_COMPILE="$cross" "${compiler[@]}" HOSTCC="ccache gcc" \
 		KCFLAGS="$maps" KAFLAGS="$maps" "$@"
 }
 

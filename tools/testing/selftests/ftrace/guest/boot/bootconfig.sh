@@ -12,7 +12,7 @@
 [ -e /proc/bootconfig ] || skip "the kernel lacks CONFIG_BOOTTIME_TRACING"
 same "complaints" "$(dmesg | grep -c 'tracing: ftrace')" 4
 same "settings" "$(cat options/{sym-addr,irq-info} tracing_cpumask | xargs)" "1 0 1"
-within "the size" "$(<buffer_size_kb)" 1024 1028
+within "the size" "$(<buffer_size_kb)" 1024 $((1024 + $(<buffer_subbuf_size_kb)))
 has "the clock" '\[global\]' trace_clock
 has "the snapshot" 'Snapshot is allocated' snapshot
 same "events" "$(sort set_event | xargs)" \

@@ -8,7 +8,7 @@
 
 same "the settings" "$(cat current_tracer options/{irq-info,funcgraph-cpu} | xargs)" "function 0 0"
 has "the clock" '\[global\]' trace_clock
-within "the size" "$(<per_cpu/cpu1/buffer_size_kb)" 256 260
+within "the size" "$(<per_cpu/cpu1/buffer_size_kb)" 256 $((256 + $(<buffer_subbuf_size_kb)))
 has "a call before there were tasks" '<idle>-0 .* rest_init <-start_kernel' snapshot
 within "initcalls" "$(count ' do_one_initcall <-' snapshot)" 200 2000
 has "the end of the boot" 'Boot snapshot taken'

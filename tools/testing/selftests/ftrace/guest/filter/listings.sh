@@ -7,7 +7,7 @@
 cat available_filter_functions >/tmp/names
 read -r sites pages _ <dyn_ftrace_total_info
 same "sites" "$sites" "$(wc -l </tmp/names)"
-within "bytes a site" $((${pages#pages:} * 4096 / sites)) 1 16
+within "bytes a site" $((${pages#pages:} * $(<buffer_subbuf_size_kb) * 1024 / sites)) 1 16
 
 cut -d' ' -f2- available_filter_functions_addrs | cmp -s - /tmp/names || fail "names differ"
 # A site is at its function's start, or one instruction further on.

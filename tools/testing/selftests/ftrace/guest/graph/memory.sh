@@ -23,6 +23,10 @@ tasks=(/proc/[0-9]*/task/*)
 within stacks "$(objects graph_stack)" ${#tasks[@]} $((${#tasks[@]} + 100))
 
 put current_tracer nop
+# With a shadow call stack a task keeps its own until it returns, which some never do.
+if zgrep -qs ^CONFIG_SHADOW_CALL_STACK=y /proc/config.gz; then
+	skip "sleeping tasks stay hooked under CONFIG_SHADOW_CALL_STACK"
+fi
 eventually "all stacks are freed" none graph_stack
 for pid in $(jobs -p); do
 	kill "$pid"

@@ -21,12 +21,13 @@ restores() {
 }
 
 # "7 (expanded: 1408)" stands for the ring that the next tracer would get.
-saved=$(<buffer_size_kb)
+saved=$(<buffer_size_kb) usual=1410 small=51
+(($(<buffer_subbuf_size_kb) != 64)) || usual=1471 small=127
 put buffer_size_kb 100
 put buffer_size_kb "$saved"
 put set_ftrace_filter check_kill_permission
 put current_tracer function
-same "the size after writing back '$saved'" "$(<buffer_size_kb)" 1410
+same "the size after writing back '$saved'" "$(<buffer_size_kb)" $usual
 put set_ftrace_notrace vfs_write
 restores current_tracer nop
 restores trace_options func_stack_trace
@@ -62,4 +63,4 @@ done
 # With unequal sizes the file shows X, which stands for leaving them as they are.
 put per_cpu/cpu1/buffer_size_kb 51
 put buffer_size_kb "$(<buffer_size_kb)"
-same "sizes after writing back X" "$(cat per_cpu/cpu*/buffer_size_kb)" $'1410\n51'
+same "sizes after writing back X" "$(cat per_cpu/cpu*/buffer_size_kb)" $usual$'\n'$small

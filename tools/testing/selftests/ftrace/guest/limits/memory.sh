@@ -29,7 +29,7 @@ refused per_cpu/cpu1/buffer_size_kb $((kb - 2000)) ENOMEM
 put per_cpu/cpu1/buffer_size_kb $((kb / 2))
 refused snapshot 1 ENOMEM "second ring"
 refused $event/trigger snapshot ENOMEM "second ring"
-refused buffer_subbuf_size_kb 8 ENOMEM
+refused buffer_subbuf_size_kb $((2 * $(<buffer_subbuf_size_kb))) ENOMEM
 put buffer_size_kb 8
 
 refused saved_cmdlines_size 32769 EINVAL

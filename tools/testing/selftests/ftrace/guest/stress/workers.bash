@@ -178,7 +178,8 @@ sizes() {
 }
 
 subbufs() {
-	pick kb 4 8 16 64
+	pick kb 1 2 4 16
+	kb=$((kb * page_kb))
 	try buffer_subbuf_size_kb "$kb" && shows buffer_subbuf_size_kb "$kb"
 }
 
