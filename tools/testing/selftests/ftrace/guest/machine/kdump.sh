@@ -2,8 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # After a panic, ftrace-vmcore in the crash kernel makes of /proc/vmcore what "trace" showed,
 # and the same of the file that kdump-tools would save. This test runs again in that kernel.
+# PREEMPT_RT starts it before the panic's message has reached the console.
 # boot: MEM=1280 KASLR=1 APPEND=crashkernel=640M
-# expect-console: Kernel panic - not syncing: cut short inside a record
+# expect-console: Kernel panic - not syncing: cut short inside a record|Command line: elfcorehdr=
 # shellcheck source=tools/testing/selftests/ftrace/guest/machine/crash.bash
 . "${0%/*}/crash.bash"
 
