@@ -139,22 +139,33 @@ static int explain(const struct user_probe *user, const struct inode *inode, int
 	return err;
 }
 
+/* It is set in the processes that @owner wants. */
+static struct user_trap *register_trap(struct user_probe *owner, struct inode *inode,
+				       const struct user_place *at, struct uprobe_consumer handlers)
+{
+	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
+
+	if (!trap)
+		return ERR_PTR(-ENOMEM);
+	trap->owner = owner;
+	trap->consumer = handlers;
+	trap->consumer.filter = wants_process;
+	trap->uprobe = uprobe_register(inode, at->offset, at->counter, &trap->consumer);
+	return IS_ERR(trap->uprobe) ? ERR_CAST(trap->uprobe) : no_free_ptr(trap);
+}
+
 /* An overlay may have copied the file up since it was found. */
 static int set_trap(struct user_probe *user)
 {
-	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
 	struct inode *inode = d_real_inode(user->file.path.dentry);
+	struct user_trap *trap = register_trap(user, inode, &user->at, (struct uprobe_consumer){
+		.handler = user->probe.returns ? before_return : on_breakpoint,
+		.ret_handler = user->probe.returns ? on_return : NULL,
+	});
 
-	if (!trap)
-		return explain(user, inode, -ENOMEM);
-	trap->owner = user;
-	trap->consumer.filter = wants_process;
-	trap->consumer.handler = user->probe.returns ? before_return : on_breakpoint;
-	trap->consumer.ret_handler = user->probe.returns ? on_return : NULL;
-	trap->uprobe = uprobe_register(inode, user->at.offset, user->at.counter, &trap->consumer);
-	if (IS_ERR(trap->uprobe))
-		return explain(user, inode, PTR_ERR(trap->uprobe));
-	user->trap = no_free_ptr(trap);
+	if (IS_ERR(trap))
+		return explain(user, inode, PTR_ERR(trap));
+	user->trap = trap;
 	return 0;
 }
 
@@ -198,18 +209,13 @@ static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
 int uprobe_try(struct probe *sibling, const struct user_place *at, const struct found_file *file,
 	       struct refusal *why)
 {
-	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
 	struct inode *inode = d_real_inode(file->path.dentry);
+	struct user_trap *trap = register_trap(user_probe_of(sibling), inode, at,
+					       (struct uprobe_consumer){ .handler = ignore_hit });
 
-	if (!trap)
-		return find_reason(at, inode, -ENOMEM, why);
-	trap->owner = user_probe_of(sibling);
-	trap->consumer.filter = wants_process;
-	trap->consumer.handler = ignore_hit;
-	trap->uprobe = uprobe_register(inode, at->offset, at->counter, &trap->consumer);
-	if (IS_ERR(trap->uprobe))
-		return find_reason(at, inode, PTR_ERR(trap->uprobe), why);
-	spend(no_free_ptr(trap));
+	if (IS_ERR(trap))
+		return find_reason(at, inode, PTR_ERR(trap), why);
+	spend(trap);
 	return 0;
 }
 
