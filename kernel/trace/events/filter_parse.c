@@ -57,6 +57,7 @@ struct parser {
 	/* The comparison being read. */
 	struct filter_test *test;
 	const struct trace_event_fields *field;
+	struct trace_event_fields declared;	/* see heed_declared_type() */
 	const char *operator;
 	enum relation relation;
 	bool negated;
@@ -151,8 +152,33 @@ static int read_integer(struct parser *p, bool may_be_negative, u64 *value)
 			return 0;
 		}
 	}
-	return fail(p, p->at, "'%.*s' is not a number that '%s', a %s, can hold",
-		    word_length(p->at), p->at, p->field->name, p->field->type);
+	return fail(p, p->at, "'%.*s' is not a number that the %s field '%s' can hold",
+		    len ? (int)min(len, 64) : word_length(p->at), p->at,
+		    may_be_negative ? "signed" : "unsigned", p->field->name);
+}
+
+/* A system call's argument is recorded as its whole register, but means what its type says. */
+static void heed_declared_type(struct parser *p)
+{
+	static const char *const narrow[] = {
+		"int", "const int", "pid_t", "clockid_t", "const clockid_t", "key_t", "key_serial_t",
+		"mqd_t", "timer_t", "__s32",
+	};
+	static const char *const wide[] = { "long", "off_t", "loff_t" };
+	const struct trace_event_kind *kind = p->call->class->kind;
+	bool is_narrow = match_string(narrow, ARRAY_SIZE(narrow), p->field->type) >= 0;
+
+	if (!kind || !kind->in_user || p->field->size != sizeof(long) ||
+	    (!is_narrow && match_string(wide, ARRAY_SIZE(wide), p->field->type) < 0))
+		return;
+	p->declared = *p->field;
+	p->declared.is_signed = true;
+	p->field = &p->declared;
+	if (!is_narrow)
+		return;
+	p->declared.size = sizeof(int);
+	p->test->size = sizeof(int);
+	p->test->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
 }
 
 static int parse_number(struct parser *p)
@@ -162,6 +188,7 @@ static int parse_number(struct parser *p)
 
 	if (p->relation == GLOB)
 		return wrong_operator(p, "== != < <= > >= or &");
+	heed_declared_type(p);
 	err = number_source(p) ?: read_integer(p, p->field->is_signed, &value);
 	if (!err)
 		compare_with(p, value);
@@ -235,6 +262,13 @@ static int text_source(struct parser *p, bool user)
 	}
 }
 
+/* Whether the field is a task's name, of which the kernel keeps only the start. */
+static bool is_task_name(const struct parser *p, int source)
+{
+	return source == FROM_COMM ||
+	       (source == FROM_CHARS && p->field->size == TASK_COMM_LEN && strstr(p->field->name, "comm"));
+}
+
 static int parse_text(struct parser *p, int source)
 {
 	const char *start = p->at + 1, *end;
@@ -257,6 +291,8 @@ static int parse_text(struct parser *p, int source)
 		start++;
 	}
 	p->at = end + 1;
+	if (is_equality(p) && is_task_name(p, source))
+		end = min(end, start + TASK_COMM_LEN - 1);
 	p->test->source = source;
 	p->test->question = p->relation == GLOB ? MATCHES_GLOB : IS_TEXT;
 	p->test->text = kmemdup_nul(start, end - start, GFP_KERNEL);
