@@ -28,7 +28,7 @@ bool events_on_console;
 static struct trace_iterator *console_iter;
 static DEFINE_RAW_SPINLOCK(console_iter_lock);
 static DEFINE_PER_CPU(bool, printing);
-static DEFINE_PER_CPU(bool, flushing);
+static DEFINE_PER_CPU(struct task_struct *, flushing);	/* PREEMPT_RT may preempt it */
 
 /* Under console_iter_lock. */
 static struct {
@@ -82,12 +82,14 @@ static void flush_log(struct timer_list *timer)
 
 	/* Fully ordered: a line is in the log before this, or asks for another flush. */
 	xchg(&flush_due, false);
-	__this_cpu_write(flushing, true);
+	__this_cpu_write(flushing, current);
 	if (console_trylock()) {
-		__this_cpu_write(printing, true);
-		scoped_guard(raw_spinlock_irqsave, &console_iter_lock)
-			note_console_free();
-		__this_cpu_write(printing, false);
+		scoped_guard(preempt_notrace) {
+			__this_cpu_write(printing, true);
+			scoped_guard(raw_spinlock_irqsave, &console_iter_lock)
+				note_console_free();
+			__this_cpu_write(printing, false);
+		}
 		console_unlock();
 	} else if (READ_ONCE(busy.left_out)) {
 		mod_timer(timer, jiffies + HZ);
@@ -96,7 +98,7 @@ static void flush_log(struct timer_list *timer)
 	if (force_legacy_kthread())
 		printk_trigger_flush();
 	wake_up_klogd();
-	__this_cpu_write(flushing, false);
+	__this_cpu_write(flushing, NULL);
 
 	now = trace_clock();
 	WRITE_ONCE(rest_until, now + (now - began));
@@ -109,8 +111,10 @@ static DEFINE_TIMER(flush_timer, flush_log);
 static void arm_flush(struct irq_work *work)
 {
 	s64 rest = READ_ONCE(rest_until) - trace_clock();
-	bool was_printing = this_cpu_xchg(printing, true);
+	bool was_printing;
 
+	guard(preempt_notrace)();
+	was_printing = this_cpu_xchg(printing, true);
 	mod_timer(&flush_timer, jiffies + 1 + nsecs_to_jiffies(max(rest, 0)));
 	__this_cpu_write(printing, was_printing);
 }
@@ -129,7 +133,7 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 	struct trace_iterator *iter = console_iter;
 	unsigned long flags;
 
-	if ((__this_cpu_read(flushing) && !in_hardirq()) || this_cpu_xchg(printing, true))
+	if ((__this_cpu_read(flushing) == current && !in_hardirq()) || this_cpu_xchg(printing, true))
 		return;
 	raw_spin_lock_irqsave(&console_iter_lock, flags);
 	if (console_is_behind()) {
