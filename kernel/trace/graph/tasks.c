@@ -145,6 +145,7 @@ static int give_all(bool (*give)(struct task_struct *task, void *supply), void *
 			supply.nr++;
 		if (!supply.nr)
 			err = -ENOMEM;
+		cond_resched();
 	}
 	while (supply.nr)
 		free(supply.items[--supply.nr]);
@@ -219,9 +220,9 @@ static bool take_stack(struct task_struct *task, void *arg)
 static void settle_later(void)
 {
 	/* A tracer named on the command line may come and go before there are workers. */
-	if (!system_wq)
+	if (!system_unbound_wq)
 		return;
-	mod_delayed_work(system_wq, &settle_work, retry_delay);
+	mod_delayed_work(system_unbound_wq, &settle_work, retry_delay);
 	retry_delay = min(2 * retry_delay, LAST_RETRY);
 }
 
@@ -309,8 +310,8 @@ void graph_logs_put(void)
 
 static void settle_now(struct irq_work *work)
 {
-	if (system_wq)
-		mod_delayed_work(system_wq, &settle_work, 0);
+	if (system_unbound_wq)
+		mod_delayed_work(system_unbound_wq, &settle_work, 0);
 }
 
 /*

@@ -157,7 +157,7 @@ int graph_set_callbacks(struct graph_user *user, graph_enter_t enter, graph_leav
 	synchronize_rcu();
 	WRITE_ONCE(user->leave, leave);
 	/* Every CPU is to see the new @leave before the new @enter takes a call. */
-	kick_all_cpus_sync();
+	synchronize_rcu();
 	WRITE_ONCE(user->enter, enter);
 
 	if (user->logs && !logs)

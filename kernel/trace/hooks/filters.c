@@ -30,6 +30,22 @@ static void free_retired(struct retiree *retiree)
 	kfree(container_of(retiree, struct hook_filters, retiree));
 }
 
+/* Retiring sends work to every CPU, isolated ones too, so it is done only for a reason. */
+static void release(struct hook_filters *filters)
+{
+	if (filters->hooked)
+		sites_retire(&filters->retiree, sizeof(*filters), free_retired);
+	else
+		kfree(filters);
+}
+
+static void clear_list(const struct hook_filters *filters, struct site_filter *list)
+{
+	if (!filters->hooked && !site_filter_blank(list))
+		site_filter_set(list)->published = false;
+	site_filter_clear(list);
+}
+
 /* An owner that empties its filter and unregisters may free the ops without telling us. */
 void hook_filters_put(struct ftrace_ops *ops)
 {
@@ -39,7 +55,7 @@ void hook_filters_put(struct ftrace_ops *ops)
 	    !site_filter_blank(&filters->filter) || !site_filter_blank(&filters->except))
 		return;
 	ops->filters = NULL;
-	sites_retire(&filters->retiree, sizeof(*filters), free_retired);
+	release(filters);
 }
 
 /**
@@ -74,7 +90,7 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 		routes_update(site_filter_set(draft), site_filter_set(live), is_filter, NULL);
 		routes_finish();
 	}
-	site_filter_clear(draft);
+	clear_list(filters, draft);
 	return err;
 }
 
@@ -82,9 +98,9 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 void hook_filters_free(struct hook_filters *filters)
 {
 	guard(mutex)(&sites_lock);
-	site_filter_clear(&filters->filter);
-	site_filter_clear(&filters->except);
-	sites_retire(&filters->retiree, sizeof(*filters), free_retired);
+	clear_list(filters, &filters->filter);
+	clear_list(filters, &filters->except);
+	release(filters);
 }
 
 /* What a caller wants done to a list. */

@@ -22,6 +22,7 @@ struct hook_filters {
 	struct site_filter except;
 	bool exclusive;		/* hooks that are older lose the functions of this pair */
 	bool private;		/* belongs to one ops, and is freed when of no more use */
+	bool hooked;		/* a hook has gone by it, so callbacks may be reading it */
 	struct retiree retiree;
 };
 

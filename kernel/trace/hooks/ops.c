@@ -93,6 +93,7 @@ static int add_hook(struct ftrace_ops *ops)
 	hook->ops = ops;
 	hook->call = call_for(ops);
 	hook->filters = ops->filters;
+	hook->filters->hooked = true;
 	hook->flags = ops->flags;
 	if (ops->flags & FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED &&
 	    IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))

@@ -20,6 +20,8 @@
 #define FIRST_OWN_SLOTS		128
 #define MAX_POOL_BYTES		SZ_64M
 
+static struct workqueue_struct *growth_queue __ro_after_init;
+
 struct pool_part {
 	struct pool_part *next;
 	void *nodes;
@@ -84,7 +86,7 @@ static void grow_pools(struct work_struct *work)
 		if (pool_add(pool, pool->slots))
 			WRITE_ONCE(pool->low, false);
 		else
-			queue_delayed_work(system_highpri_wq, to_delayed_work(work), HZ / 10);
+			queue_delayed_work(growth_queue, to_delayed_work(work), HZ / 10);
 	}
 }
 
@@ -92,8 +94,18 @@ static DECLARE_DELAYED_WORK(growth, grow_pools);
 
 static void start_growth(struct irq_work *work)
 {
-	mod_delayed_work(system_highpri_wq, &growth, 0);
+	mod_delayed_work(growth_queue, &growth, 0);
 }
+
+/* Not bound: the CPU of the hit may be isolated, or held by a real-time task. */
+static int __init make_growth_queue(void)
+{
+	growth_queue = alloc_workqueue("trace_returns", WQ_UNBOUND | WQ_HIGHPRI, 1);
+	if (!growth_queue)
+		panic("tracing: no memory for a workqueue");
+	return 0;
+}
+early_initcall(make_growth_queue);
 
 static DEFINE_IRQ_WORK(growth_request, start_growth);
 

@@ -69,6 +69,9 @@ bool site_patch(struct site_region *region, unsigned int index, unsigned long fr
 		arch_ftrace_patch_begin();
 		patching = true;
 	}
+	/* Changing all sites takes tens of milliseconds, and not every kernel can be preempted. */
+	if (index % 512 == 511)
+		cond_resched();
 	if (arch_ftrace_patch_site(site_ip(region, index), from, to, &bad))
 		return true;
 
