@@ -4,6 +4,7 @@
 
 #include <linux/cpu.h>
 #include <linux/rcupdate.h>
+#include <linux/sched/isolation.h>
 
 /*
  * A grace period for what a function callback reads with preemption off. A CPU
@@ -14,6 +15,20 @@ static inline void synchronize_tracers(void)
 	cpus_read_lock();
 	synchronize_rcu();
 	cpus_read_unlock();
+}
+
+/* An expedited grace period interrupts every busy CPU, which isolated ones must be spared. */
+static inline void synchronize_rcu_soon(void)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (cpu_is_isolated(cpu)) {
+			synchronize_rcu();
+			return;
+		}
+	}
+	synchronize_rcu_expedited();
 }
 
 #endif /* _TRACE_BASE_GRACE_H */

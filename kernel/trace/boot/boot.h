@@ -13,6 +13,8 @@ void crash_watch_init(void);
 
 /* settings.c. All but boot_parse_size() need trace_mutex. */
 
+extern bool boot_chose_clock;	/* for the top level */
+
 typedef int (*boot_setter)(struct trace_array *tr, char *item, struct refusal *why);
 
 /* A refusal is told in the kernel log. */
@@ -30,6 +32,19 @@ int boot_check_instance_name(const char *name, struct refusal *why);
 
 /* persistent.c. @memory is a name that reserve_mem= gave, or ADDRESS:SIZE. */
 struct trace_array *boot_persistent_instance(const char *name, char *memory, struct refusal *why);
+
+struct reserved_ring {
+	struct ring *ring;
+	void *memory;
+	size_t size;
+	void *copy;	/* during hibernation */
+};
+
+/* Made at boot, and kept for good. A NULL ring ends them. */
+extern struct reserved_ring reserved_rings[];
+
+#define for_each_reserved_ring(each) \
+	for (struct reserved_ring *each = reserved_rings; each->ring; each++)
 
 /* bootconfig_hist.c: spell the keys under @node as a trigger. */
 int bootconfig_spell_hist(struct seq_buf *text, struct xbc_node *node, struct refusal *why);

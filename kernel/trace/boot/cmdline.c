@@ -215,12 +215,24 @@ static int __init apply_late(void)
 }
 core_initcall_sync(apply_late);
 
+/* Only now does the host know whether its CPUs agree on the time. */
+static void __init choose_default_clock(void)
+{
+#ifdef CONFIG_HAVE_UNSTABLE_SCHED_CLOCK
+	if (sched_clock_stable() || boot_chose_clock)
+		return;
+	pr_notice("tracing: the scheduler's clock is unstable, so trace_clock is 'global'\n");
+	instance_make_clock_global(&top_instance);
+#endif
+}
+
 static int __init boot_done(void)
 {
 	if (values[TO_CONSOLE_UNTIL_BOOTED])
 		events_to_console(false);
 
 	guard(mutex)(&trace_mutex);
+	choose_default_clock();
 	apply_each(&top_instance, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
 	if (values[BOOT_SNAPSHOT] && !snapshot_instances() &&
 	    !snapshot_take(&top_instance, RING_ALL_CPUS))

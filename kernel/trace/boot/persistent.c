@@ -2,16 +2,70 @@
 /* An instance whose ring lies in reserved memory, and so is still there after a reboot. */
 #include <linux/io.h>
 #include <linux/jhash.h>
+#include <linux/kmsg_dump.h>
 #include <linux/memblock.h>
 #include <linux/mm.h>
+#include <linux/panic_notifier.h>
 #include <linux/printk.h>
 #include <linux/range.h>
 #include <asm/sections.h>
+#include <asm/trace_cache.h>
 
 #include "boot/boot.h"
 #include "events/events.h"
+#include "instance/records.h"
 
 #define MAX_RINGS 16
+
+struct reserved_ring reserved_rings[MAX_RINGS + 1];
+
+/* A reset may drop what the caches hold. The host calls this at an oops and before a reboot. */
+static void flush_rings(struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail)
+{
+	/* The calls of the flush itself would push out what it is to save. */
+	for_each_reserved_ring(reserved)
+		ring_pause(reserved->ring, RING_ALL_CPUS);
+	for_each_reserved_ring(reserved)
+		for (size_t at = 0; at < reserved->size; at += PAGE_SIZE)
+			arch_trace_flush_page(reserved->memory + at);
+	for_each_reserved_ring(reserved)
+		ring_resume(reserved->ring, RING_ALL_CPUS);
+}
+
+/* A panicked kernel may spin for ever, and would overwrite what led there. */
+static int stop_rings(struct notifier_block *block, unsigned long event, void *unused)
+{
+	for_each_reserved_ring(reserved)
+		ring_pause(reserved->ring, RING_ALL_CPUS);
+	flush_rings(NULL, NULL);
+	return NOTIFY_DONE;
+}
+
+static void __init look_after(struct ring *ring, void *memory, size_t size)
+{
+	static struct kmsg_dumper dumper = { .dump = flush_rings, .max_reason = KMSG_DUMP_SHUTDOWN };
+	static struct notifier_block watch = { .notifier_call = stop_rings, .priority = INT_MAX };
+	static int count __initdata;
+
+	reserved_rings[count] = (struct reserved_ring){ ring, memory, size };
+	if (count++)
+		return;
+	atomic_notifier_chain_register(&panic_notifier_list, &watch);
+	kmsg_dump_register(&dumper);
+}
+
+/* The line bears this function's name, so it is not __init. */
+static unsigned int damaged_pages(void *record)
+{
+	static const char text[] __aligned(4) = "records were lost here\n";
+	struct print_record *note = record;
+
+	static_assert(sizeof(text) % 4 == 0);
+	note->ent = (struct trace_entry){ .type = RECORD_PRINT };
+	note->ip = (unsigned long)damaged_pages;
+	memcpy(note->buf, text, sizeof(text));
+	return sizeof(*note) + sizeof(text);
+}
 
 static void __init rebase(void *record, unsigned int size, u64 old_base)
 {
@@ -72,7 +126,9 @@ static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *si
 struct trace_array * __init boot_persistent_instance(const char *name, char *memory,
 						     struct refusal *why)
 {
-	const struct ring_heir heir = { name, this_kernel(), (unsigned long)_text, rebase };
+	const struct ring_heir heir = {
+		name, this_kernel(), (unsigned long)_text, rebase, damaged_pages,
+	};
 	phys_addr_t start, size;
 	struct ring *ring;
 	void *mapped;
@@ -88,6 +144,7 @@ struct trace_array * __init boot_persistent_instance(const char *name, char *mem
 		memunmap(mapped);
 		return ERR_PTR(-ENOMEM);
 	}
+	look_after(ring, mapped, size);
 	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
 	return instance_create_persistent(name, ring);
 }

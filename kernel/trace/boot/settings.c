@@ -7,6 +7,8 @@
 #include "events/events.h"
 #include "tracers/filters.h"
 
+bool boot_chose_clock __initdata;
+
 void __init boot_apply(struct trace_array *tr, const char *parameter, char *item, boot_setter apply)
 {
 	struct refusal why = {};
@@ -35,6 +37,7 @@ int __init boot_set_clock(struct trace_array *tr, char *name, struct refusal *wh
 	if (!clock)
 		return refuse(why, -EINVAL, "no clock is called '%s'", name);
 	instance_set_clock(tr, clock);
+	boot_chose_clock |= tr == &top_instance;
 	return 0;
 }
 

@@ -74,13 +74,31 @@ void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 	ring_resume(tr->ring, RING_ALL_CPUS);
 }
 
+/* "global" is "local" with the CPUs brought into step, so what the boot has recorded stays. */
+void __init instance_make_clock_global(struct trace_array *tr)
+{
+	const struct named_clock *clock = named_clock_find("global");
+
+	ring_hand_over_clock(tr->ring, clock->read);
+	WRITE_ONCE(tr->clock, clock);
+	tr->booted.clock = clock;
+	comms_serve(tr, NULL);
+	instance_update_tracer(tr, NULL);
+}
+
 void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus)
 {
+	bool fewer = !cpumask_subset(tr->cpus, cpus);
 	int cpu;
 
 	cpumask_copy(tr->cpus, cpus);
 	for_each_possible_cpu(cpu)
 		ring_set_cpu_on(tr->ring, cpu, cpumask_test_cpu(cpu, cpus));
+	if (!fewer)
+		return;
+	/* Sleepers no longer make sure that those CPUs hear of them, so tell of their last records. */
+	synchronize_rcu();
+	ring_wake(tr->ring, RING_ALL_CPUS);
 }
 
 /* The top level's tracing_on, for the kernel's own use. All work from any context. */

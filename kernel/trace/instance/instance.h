@@ -160,6 +160,7 @@ int instance_expand(struct trace_array *tr, struct refusal *why);
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why);
 void instance_clear(struct trace_array *tr, int cpu);
 void instance_set_clock(struct trace_array *tr, const struct named_clock *clock);
+void instance_make_clock_global(struct trace_array *tr);
 void instances_guard_clocks(void);
 void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus);
 

@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 #include <linux/stacktrace.h>
 
+#include "base/grace.h"
 #include "instance/record.h"
 #include "noise/internal.h"
 
@@ -250,6 +251,7 @@ void timerlat_user_free(struct timerlat_user *user)
 /* They are the workload, and end with it as the kernel's threads do. */
 static void dismiss_users(void)
 {
+	bool any = false;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
@@ -259,10 +261,15 @@ static void dismiss_users(void)
 			continue;
 		WRITE_ONCE(user->sleeper.dismissed, true);
 		send_sig(SIGKILL, user->opener, 1);
-		/* Both places that test the flag before they touch the account are atomic. */
-		synchronize_rcu_expedited();
-		unseat(user);
+		any = true;
 	}
+	if (!any)
+		return;
+	/* Both places that test the flag before they touch the account are atomic. */
+	synchronize_rcu_soon();
+	for_each_possible_cpu(cpu)
+		if (per_cpu(seated, cpu))
+			unseat(per_cpu(seated, cpu));
 }
 
 static struct workload timerlat = {

@@ -4,6 +4,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "base/grace.h"
 #include "probes/internal.h"
 #include "returns/returns.h"
 
@@ -326,7 +327,7 @@ void probe_destroy_local(struct trace_event_call *call)
 
 	stop_one(probe);
 	if (event->dynamic.call.hub)
-		synchronize_rcu_expedited();
+		synchronize_rcu_soon();
 	probe_put(probe);
 	dynamic_event_free(&event->dynamic);
 }

@@ -115,11 +115,13 @@ void ring_lane_reset(struct ring_lane *lane)
 	lane->head = FIELD_PREP(RING_HEAD_SEQ, FIRST_SEQ) | RING_HEAD_SEALED;
 	lane->page = held->page;
 	lane->records = 0;
+	WRITE_ONCE(lane->stays_watched, false);
 	lane->stamps[0] = 0;
 	lane->open = held;
 	lane->shown = FIRST_SEQ;
 	atomic_long_set(&lane->dropped, 0);
 	atomic_long_set(&lane->commit_overrun, 0);
+	atomic_long_set(&lane->refused, 0);
 	ring_lane_set_room(lane);
 
 	lane->held = held;

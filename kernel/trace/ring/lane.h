@@ -132,6 +132,10 @@ static inline unsigned long ring_count_for(unsigned long bytes, unsigned int ord
 	return max(bytes / capacity + !!(bytes % capacity), (unsigned long)RING_COUNT_MIN);
 }
 
+/* salvage.c */
+unsigned int ring_salvage(struct ring_lane *lane, struct ring_vault *vault,
+			  const struct ring_heir *heir);
+
 /* swap.c. The lanes of a pinned ring stay where they are. */
 void ring_pin(struct ring *ring);
 void ring_unpin(struct ring *ring);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A ring's life and its modes. A CPU gets its lanes as it first comes up, and keeps them. */
 #include <linux/cpu.h>
-#include <linux/rcupdate.h>
+#include <linux/rculist.h>
 #include <linux/slab.h>
 
 #include "base/spare.h"
@@ -104,17 +104,21 @@ static void enlist(struct ring *ring)
 
 	for_each_cpu(cpu, &leaving_cpus)
 		ring_set_cpu_leaving(ring, cpu, true);
-	list_add(&ring->list, &rings);
+	list_add_rcu(&ring->list, &rings);
 }
 
 static void free_ring(struct ring *ring)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu) {
-		irq_work_sync(&ring_cpu(ring, cpu)->wake);
+	/* On PREEMPT_RT each of these waits ends in a grace period, and one will do for all. */
+	for_each_possible_cpu(cpu)
+		if (irq_work_is_busy(&ring_cpu(ring, cpu)->wake))
+			irq_work_sync(&ring_cpu(ring, cpu)->wake);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		synchronize_rcu();
+	for_each_possible_cpu(cpu)
 		ring_lane_destroy(ring_cpu(ring, cpu)->lane);
-	}
 	free_percpu(ring->cpus);
 	kfree(ring);
 }
@@ -277,12 +281,25 @@ void ring_destroy(struct ring *ring)
 	scoped_guard(mutex, &ring_shape_mutex) {
 		WARN_ON_ONCE(ring->twin);
 		keeper->twin = NULL;
-		list_del(&ring->list);
+		list_del_rcu(&ring->list);
 		ring_pin(ring);
 	}
 	ring_consume_unlock(keeper, RING_ALL_CPUS);
 	synchronize_rcu();
 	free_ring(ring);
+}
+
+/* The mutex may be held by a task that was stopped, so this does without. */
+void ring_pause_all(bool paused)
+{
+	struct ring *ring;
+
+	list_for_each_entry_rcu(ring, &rings, list, irqs_disabled()) {
+		if (paused)
+			ring_pause(ring, RING_ALL_CPUS);
+		else
+			ring_resume(ring, RING_ALL_CPUS);
+	}
 }
 
 /* Whether a full lane loses its oldest records or refuses new ones. */

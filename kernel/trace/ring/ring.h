@@ -41,6 +41,7 @@ struct ring *ring_create_twin(struct ring *ring);
 struct ring *ring_create_parked_twin(struct ring *ring);
 void ring_destroy(struct ring *ring);
 void ring_set_overwrite(struct ring *ring, bool overwrite);
+void ring_pause_all(bool paused);	/* only while nothing else runs */
 
 /**
  * struct ring_heir - who takes over what an earlier boot left in a ring: vault.c
@@ -48,11 +49,14 @@ void ring_set_overwrite(struct ring *ring, bool overwrite);
  * @maker: tells this kernel from other builds
  * @base: where it is loaded
  * @rebase: for each record that it wrote when it was loaded elsewhere
+ * @tell_of_damage: fills in the record that stands for damaged pages, and returns its
+ *		    size: a multiple of 4 up to RING_SHORT_MAX
  */
 struct ring_heir {
 	const char *name;
 	u64 maker, base;
 	void (*rebase)(void *record, unsigned int size, u64 old_base);
+	unsigned int (*tell_of_damage)(void *record);
 };
 
 enum ring_origin { RING_THIS_BOOT, RING_EARLIER_BOOT, RING_OTHER_KERNEL };
@@ -85,6 +89,7 @@ int ring_set_order(struct ring *ring, unsigned int order);
 int ring_park_twin(struct ring *twin, bool parked);
 void ring_clear(struct ring *ring, int cpu);
 void ring_set_clock(struct ring *ring, u64 (*clock)(void));
+void ring_hand_over_clock(struct ring *ring, u64 (*clock)(void));
 
 /* lock.c: a lock that calls nothing traceable, for callers that have masked interrupts. */
 bool ring_lock_is_mine(struct ring_lock *lock);

@@ -10,6 +10,7 @@
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
 
+#include "base/grace.h"
 #include "base/spare.h"
 #include "lane.h"
 
@@ -74,9 +75,9 @@ static void shut_gates(struct change *change)
 {
 	for_each_changed_lane(lane, change)
 		atomic_or(RING_GATE_REBUILD, &lane->home->gate);
-	/* Expedited, because nothing is recorded meanwhile. */
+	/* Nothing is recorded meanwhile. */
 	if (!early_boot_irqs_disabled)
-		synchronize_rcu_expedited();
+		synchronize_rcu_soon();
 }
 
 static void open_gate(struct ring_lane *lane)
@@ -243,7 +244,8 @@ int ring_park_twin(struct ring *twin, bool parked)
 	if (twin->parked == parked)
 		return 0;
 	twin->parked = parked;
-	err = reshape(&change, 0, twin->order, parked);
+	/* There is nothing to keep either way, and clearing interrupts no CPU. */
+	err = reshape(&change, 0, twin->order, true);
 	if (err)
 		twin->parked = !parked;
 	return err;
@@ -272,4 +274,15 @@ void ring_set_clock(struct ring *ring, u64 (*clock)(void))
 	for_each_changed_ring(each, &change)
 		WRITE_ONCE(each->clock, clock);
 	rebuild(&change);
+}
+
+/* For a @clock that goes on from where the present one is, and cannot be traced. */
+void ring_hand_over_clock(struct ring *ring, u64 (*clock)(void))
+{
+	CLASS(change, change)(ring, RING_ALL_CPUS, true);
+
+	for_each_changed_ring(each, &change)
+		WRITE_ONCE(each->clock, clock);
+	for_each_changed_lane(lane, &change)
+		ring_lane_set_room(lane);
 }

@@ -57,6 +57,7 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
  * @seq: its place among all that the lane ever filled
  * @first: the number of its first record
  * @start: how many bytes the lane published before it
+ * @refused: how many records had found the lane full before it
  * @length: its final length, left by whoever turned away from it
  * @records: how many it holds, once a later one is shown
  */
@@ -65,6 +66,7 @@ struct ring_sub {
 	u64 seq;
 	u64 first;
 	u64 start;
+	unsigned long refused;
 	unsigned int length;
 	unsigned int records;
 };
@@ -90,12 +92,14 @@ struct ring_lane {
 	u64 records;			/* published so far */
 	unsigned long inline_room;	/* 0 keeps writers off the inline path */
 	bool watched;			/* a sleeper may want the very next record */
+	bool stays_watched;		/* through turns, until the lane is cleared */
 	u8 in_clock;			/* the depth limit of the context that reads it, or 0 */
 	u64 stamps[2 * RING_DEPTH_MAX];
 	struct ring_sub *open;		/* the newest published sub-buffer */
 	u64 shown;			/* its seq */
 	atomic_long_t dropped;
 	atomic_long_t commit_overrun;
+	atomic_long_t refused;		/* those of both that sealed the head */
 
 	struct ring_store store;
 	struct ring_vault *vault;	/* if its pages outlast a reboot */

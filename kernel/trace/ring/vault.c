@@ -4,52 +4,8 @@
 
 #include <linux/bitfield.h>
 #include <linux/slab.h>
-#include <linux/sort.h>
 
 #include "lane.h"
-
-static u64 __init seq_of(struct ring_vault *vault, const struct ring_sub *sub)
-{
-	const struct ring_seal *seal = ring_seal_of(vault, sub->page);
-
-	return seal->word == RING_SEAL_BLANK ? 0 : seal->seq;
-}
-
-static int __init by_seq(const void *a, const void *b, const void *vault)
-{
-	u64 x = seq_of((void *)vault, a), y = seq_of((void *)vault, b);
-
-	return (x > y) - (x < y);
-}
-
-static bool __init is_sound(struct ring_vault *vault, const struct ring_page *page)
-{
-	const struct ring_seal *seal = ring_seal_of(vault, page);
-	u32 length = seal->word;
-
-	if (seal->word == RING_SEAL_BLANK)
-		return true;
-	return seal->seq && length <= ring_capacity(0) && length % 4 == 0 &&
-	       ring_sum(ring_first_sum(seal, page), page->data, page->data + length) == seal->word >> 32;
-}
-
-/*
- * Sorts the sub-buffers, oldest first, and returns the id where the newest
- * unbroken run of them begins. One before a break is what the consumer held.
- * The sub-buffer with id 0 is the next consumer's, and never in the run.
- */
-static unsigned int __init find_run(struct ring_lane *lane, struct ring_vault *vault)
-{
-	struct ring_store *store = &lane->store;
-	unsigned int id = store->count + 1;
-
-	sort_r(store->subs, store->count + 1, sizeof(*store->subs), by_seq, NULL, vault);
-	while (id > 1 && seq_of(vault, &store->subs[id - 1]) &&
-	       (id > store->count ||
-		seq_of(vault, &store->subs[id - 1]) + 1 == seq_of(vault, &store->subs[id])))
-		id--;
-	return id;
-}
 
 /* As if the lane had just written and published the sub-buffer. */
 static void __init inherit(struct ring_lane *lane, unsigned int id, const struct ring_heir *heir)
@@ -92,17 +48,11 @@ static void __init take_over(struct ring_lane *lane, struct ring_vault *vault, b
 			     const struct ring_heir *heir)
 {
 	struct ring_store *store = &lane->store;
-	unsigned int damaged = 0, first = store->count + 1;
+	unsigned int first;
 
-	for (unsigned int id = 0; id <= store->count; id++) {
+	for (unsigned int id = 0; id <= store->count; id++)
 		store->subs[id].page = vault->pages + id * PAGE_SIZE;
-		damaged += labelled && !is_sound(vault, store->subs[id].page);
-	}
-	if (damaged)
-		pr_warn("%s: CPU %d's earlier records are dropped: %u of %u pages are damaged\n",
-			heir->name, lane->cpu, damaged, store->count + 1);
-	else if (labelled)
-		first = find_run(lane, vault);
+	first = labelled ? ring_salvage(lane, vault, heir) : store->count + 1;
 
 	/* Before it has its vault, or the reset would blank all seals. */
 	ring_lane_reset(lane);

@@ -7,8 +7,10 @@
  *
  * No wake-up may be missed, which takes a full barrier in the writer (order F).
  * It pays for one at each turn, and for each record only while the lane is
- * watched. A turn ends the watch, so a busy lane soon stops paying.
+ * watched. A turn ends the watch, so a busy lane soon stops paying, unless its
+ * CPU is isolated.
  */
+#include <linux/sched/isolation.h>
 #include <linux/sched/signal.h>
 #include <linux/smp.h>
 
@@ -111,6 +113,29 @@ static bool lower_mark(struct ring *ring, int cpu, int percent)
 	return !percent && !READ_ONCE(lane->watched);
 }
 
+/*
+ * A CPU outside tracing_cpumask may be isolated, and is not interrupted. It writes nothing,
+ * and when its gate opens again it sees the watch that was set before the gate was read here.
+ */
+static void watch(struct ring *ring, int cpu)
+{
+	struct ring_cpu *home = ring_cpu(ring, cpu);
+	atomic_t *gate = &ring_cpu(ring->keeper, cpu)->gate;
+
+	/* Else each turn of a lane that is being read would cost its CPU another interrupt. */
+	if (cpu_is_isolated(cpu))
+		WRITE_ONCE(READ_ONCE(home->lane)->stays_watched, true);
+
+	guard(preempt_notrace)();
+	if (atomic_read(gate) & RING_GATE_MASKED) {
+		start_watch(home);
+		if (atomic_read(gate) & RING_GATE_MASKED)
+			return;
+	}
+	if (smp_call_function_single(cpu, start_watch, home, true))
+		start_watch(home);	/* offline */
+}
+
 /* The caller is on the wait queue, and must look for records after this. */
 static void sign_in(struct ring *ring, int which, int percent)
 {
@@ -123,12 +148,8 @@ static void sign_in(struct ring *ring, int which, int percent)
 	/* Order F, against a swap: it sees that, or we see its lanes. */
 	smp_mb();
 	for_each_ring_cpu(cpu, which) {
-		if (!lower_mark(ring, cpu, percent))
-			continue;
-
-		guard(preempt_notrace)();
-		if (smp_call_function_single(cpu, start_watch, ring_cpu(ring, cpu), true))
-			start_watch(ring_cpu(ring, cpu));	/* offline */
+		if (lower_mark(ring, cpu, percent))
+			watch(ring, cpu);
 	}
 }
 

@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A ring in reserved memory outlasts a panic and a reboot. A damaged one is dropped,
-# and one of format version 1 from another kernel is read. KASLR would move the memory.
+# A ring in reserved memory outlasts a panic and a reboot. A damaged page is dropped,
+# and a ring of format version 1 from another kernel is read. KASLR would move the memory.
 # boot: REBOOTS=1 KASLR= APPEND="reserve_mem=1M:4096:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x8000000:1M"
 # expect-console: Kernel panic - not syncing: sysrq triggered crash
 # expect-console: tracing: kept: starts empty
-# expect-console: tracing: kept: CPU 1.s earlier records are dropped: 1 of [0-9]+ pages are damaged
+# expect-console: tracing: kept: 1 of CPU 0.s [0-9]+ pages are damaged
 # expect-console: trace_instance: .ring. holds another instance.s ring
 # expect-console: trace_instance: .nowhere. is neither a name
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
@@ -47,12 +47,15 @@ case $(wc -l </run/share/boots) in
 	same "the oldest, in one with one page" "$(meta 1 head_buffer)" "$(meta 1 commit_buffer)"
 	put tracing_on 1
 	put trace_marker "last words"
+	put events/printk/console/enable 1
 	echo c >/proc/sysrq-trigger
 	;;
 2)
 	same "the marks" "$(marks trace | cksum)" "$({ cat /run/share/marks; echo last words; } | cksum)"
 	same "the events, with their times" "$(grep -a sys_kill trace | cut -d '[' -f 2)" "$(</run/share/kills)"
 	same "events" "$(count sys_kill)" 3
+	has "the panic" "console: Kernel panic - not syncing"
+	lacks "what came after the panic had begun" "console: Kernel Offset"
 	lacks "this boot's names for old pids" '^ *bash-'
 	put tracing_on 1
 	pin 0
@@ -60,12 +63,17 @@ case $(wc -l </run/share/boots) in
 	put tracing_on 0
 	has "this boot's name for its own pid" "bash$mine tracing_mark_write: a later boot"
 	marks per_cpu/cpu0/trace >/run/share/marks
-	vault "$address" $((1 << 20)) damage "on the second" || fail "cannot damage the ring"
+	vault "$address" $((1 << 20)) damage "    5000" || fail "cannot damage the ring"
 	/run/busybox reboot -f
 	;;
 3)
-	same "the damaged CPU" "$(records per_cpu/cpu1/trace | wc -l)" 0
-	same "the sound one, of two boots" "$(marks trace | cksum)" "$(cksum </run/share/marks)"
+	has "the sound CPU" "on the second CPU"
+	records per_cpu/cpu0/trace | sed -n 's/.*\(tracing_mark_write\|damaged_pages\): //p' |
+		diff /run/share/marks - >/tmp/changes
+	same "places that differ, in the records of two boots" "$(count '^[0-9]' /tmp/changes)" 1
+	has "the damaged record" '^< +5000$' /tmp/changes
+	within "records that went with it" "$(count '^<' /tmp/changes)" 1 $(($(getconf PAGESIZE) / 120))
+	same "what stands for them" "$(sed -n 's/^> //p' /tmp/changes)" "records were lost here"
 	: >trace
 	/run/busybox reboot -f
 	;;

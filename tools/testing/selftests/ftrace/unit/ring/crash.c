@@ -2,7 +2,8 @@
 /*
  * A ring in reserved memory. The machine may stop before any access that the
  * ring makes. What the next boot then finds is an unbroken run of whole records,
- * up to the last that was finished. With a bit flipped, it finds that or nothing.
+ * up to the last that was finished. With bits flipped, it finds all but the records
+ * of those pages, and a note wherever some are missing.
  */
 #include "books.h"
 
@@ -13,7 +14,24 @@ struct memory {
 	u8 bytes[BYTES];
 } __attribute__((__aligned__(PAGE_SIZE)));
 
-static const struct ring_heir heir = { "test", 1, 1 };
+#define NOTE		0xdeadbeef
+#define MOST_FLIPS	3
+
+static unsigned int tell_of_damage(void *record)
+{
+	*(u32 *)record = NOTE;
+	return RING_RECORD_MIN;
+}
+
+static const struct ring_heir heir = { "test", 1, 1, NULL, tell_of_damage };
+
+/* What a boot has read. */
+struct found {
+	u64 first, last;	/* stamps; 0 without records */
+	unsigned int bytes, notes;
+	bool ends_in_note;
+};
+
 static struct memory live, left;
 static struct ring *ring;
 static unsigned int seed, depth;
@@ -64,43 +82,70 @@ static void destroy(struct ring *old)
 	ring_destroy(old);
 }
 
-/* Returns the stamp of the last record in @left, or 0. */
-static u64 boot_and_read(void)
+static struct found boot_and_read(void)
 {
 	struct ring *next = ring_create_in(&left, BYTES, &heir);
 	struct ring_record record;
+	struct found found = {};
+	bool excused = false;
 	u64 last = 0;
 
 	while (ring_consume(next, 0, &record)) {
+		if (*(const u32 *)record.data == NOTE) {
+			CHECK(record.stamp >= last);
+			found.notes++;
+			excused = true;
+			continue;
+		}
 		CHECK(record.stamp > last && record.stamp < MAX_TIME && kept[record.stamp]);
 		CHECK(!record.lost && ring_origin(next, 0, record.number) == RING_EARLIER_BOOT);
 		for (unsigned int i = 0; i < record.size / 4; i++)
 			CHECK(((const u32 *)record.data)[i] == (u32)(record.stamp * record.size + i));
 		while (last && ++last < record.stamp)
-			CHECK(!kept[last]);
+			CHECK(!kept[last] || excused);
 		last = record.stamp;
+		found.first = found.first ?: last;
+		found.bytes += record.size;
+		excused = false;
 	}
 	destroy(next);
-	return last;
+	found.last = last;
+	found.ends_in_note = excused;
+	return found;
+}
+
+/* A flip in a seq can misplace a note, which in a full ring takes the oldest page's room. */
+static void damage_and_compare(struct found whole)
+{
+	unsigned int flips = 1 + random_below(MOST_FLIPS);
+	bool in_seals = false;
+	struct found damaged;
+
+	for (unsigned int i = 0; i < flips; i++) {
+		unsigned int at = sizeof(struct ring_label) + random_below(BYTES - sizeof(struct ring_label));
+
+		left.bytes[at] ^= 1 << random_below(8);
+		in_seals |= &left.bytes[at] - left.bytes <
+			    (u8 *)ring_cpu(ring, 0)->lane->vault->pages - live.bytes;
+	}
+	damaged = boot_and_read();
+	CHECK(damaged.bytes + (flips + in_seals) * PAGE_SIZE >= whole.bytes);
+	CHECK(damaged.bytes >= whole.bytes || (warnings && damaged.notes));
+	CHECK(damaged.last >= whole.last || damaged.ends_in_note || in_seals);
 }
 
 static void stop_the_machine(void)
 {
-	u64 last, damaged;
-	unsigned int at;
+	struct found whole;
 
 	running = false;
 	warnings = 0;
 	left = live;
-	last = boot_and_read();
-	CHECK(!warnings && (last >= finished || finished <= gone));
+	whole = boot_and_read();
+	CHECK(!warnings && !whole.notes && (whole.last >= finished || finished <= gone));
 
 	left = live;
-	at = random_below(BYTES);
-	left.bytes[at] ^= 1 << random_below(8);
-	damaged = boot_and_read();
-	/* Without its magic number it is no ring, which is not worth a warning. */
-	CHECK(damaged == last || (!damaged && (warnings || at < sizeof(u64))));
+	damage_and_compare(whole);
 	stops++;
 	running = true;
 }

@@ -125,6 +125,7 @@ typedef long atomic64_t;
 #define atomic_fetch_andnot_release(v, p) __atomic_fetch_and(p, ~(int)(v), __ATOMIC_RELEASE)
 #define atomic64_inc_return(p)		(atomic_add(1, p) + 1)
 #define atomic_long_read		atomic_read
+#define raw_atomic_long_read		atomic_read
 #define atomic_long_set			atomic_set
 #define raw_atomic_read			atomic_read
 #define raw_atomic_read_acquire		smp_load_acquire
@@ -207,6 +208,11 @@ struct rw_semaphore { pthread_rwlock_t l; };
 
 #define synchronize_rcu() ((void)grace_periods++)
 #define synchronize_rcu_expedited synchronize_rcu
+#define cpu_is_isolated(cpu) false
+#define cpu_dying(cpu) ((void)(cpu), false)
+#define IS_ENABLED(option) 0
+#define irq_work_is_busy(work) true
+#define for_each_online_cpu for_each_possible_cpu
 #define cpus_read_lock() ((void)0)
 #define cpus_read_unlock() ((void)0)
 
@@ -238,6 +244,10 @@ struct list_head { struct list_head *next, *prev; };
 	for (struct list_head *_l = (head)->next;				\
 	     _l != (head) && (at = container_of(_l, typeof(*at), member)); _l = _l->next)
 
+#define list_add_rcu		list_add
+#define list_del_rcu		list_del
+#define list_for_each_entry_rcu(at, head, member, safe) list_for_each_entry(at, head, member)
+
 /* Memory. */
 typedef int gfp_t;
 enum { GFP_KERNEL, __GFP_ZERO, __GFP_RETRY_MAYFAIL, __GFP_NOWARN, __GFP_COMP };
@@ -266,8 +276,7 @@ static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 
 #define pr_info(...)			((void)0)
 #define pr_warn(...)			((void)warnings++)
-#define sort_r(base, count, size, compare, exchange, data) \
-	qsort_r(base, count, size, (__compar_d_fn_t)(compare), data)
+#define sort(base, count, size, compare, exchange) qsort(base, count, size, compare)
 
 struct trace_buffer_meta {
 	u32 meta_page_size, meta_struct_len, subbuf_size, nr_subbufs;
