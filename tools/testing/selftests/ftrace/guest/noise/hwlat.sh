@@ -13,7 +13,9 @@ suffer() {
 	put tracing_on 1
 	put tracing_thresh 1000
 	put current_tracer hwlat
+	began=$EPOCHSECONDS
 	disturb "$1" 0 "$2"
+	ended=$EPOCHSECONDS
 	put tracing_on 0
 	cp trace /tmp/trace
 	most=$(<tracing_max_latency)
@@ -28,7 +30,7 @@ found() {
 	outer=$(largest '[0-9]+/([0-9]+) +ts:' /tmp/trace)
 	within "$1: the outer gap" "$outer" "$2" $(($2 + slack))
 	same "$1: tracing_max_latency" "$most" "$outer"
-	within "$1: its date" "$(largest 'ts:([0-9]+)\.' /tmp/trace)" $((EPOCHSECONDS - 2 * slow)) "$EPOCHSECONDS"
+	within "$1: its date" "$(largest 'ts:([0-9]+)\.' /tmp/trace)" "$began" "$ended"
 }
 
 suffer gap 900
