@@ -48,7 +48,6 @@ struct ring_sub *ring_find_oldest(struct ring_lane *lane, u64 *seq, u64 *word)
 void ring_take_oldest(struct ring_lane *lane)
 {
 	unsigned int id = lane->held - lane->store.subs;
-	unsigned long refused = lane->held->refused;
 	struct ring_sub *sub;
 	u64 seq = 0, word;
 
@@ -61,7 +60,7 @@ void ring_take_oldest(struct ring_lane *lane)
 
 	lane->held = sub;
 	lane->oldest = seq + 1;
-	lane->lost += sub->first - lane->cursor.number + sub->refused - refused;
+	lane->lost += sub->first - lane->cursor.number;
 	lane->cursor = (struct ring_cursor){ .stamp = sub->page->stamp, .number = sub->first };
 }
 

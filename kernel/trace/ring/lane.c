@@ -121,7 +121,6 @@ void ring_lane_reset(struct ring_lane *lane)
 	lane->shown = FIRST_SEQ;
 	atomic_long_set(&lane->dropped, 0);
 	atomic_long_set(&lane->commit_overrun, 0);
-	atomic_long_set(&lane->refused, 0);
 	ring_lane_set_room(lane);
 
 	lane->held = held;

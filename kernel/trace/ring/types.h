@@ -57,7 +57,6 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
  * @seq: its place among all that the lane ever filled
  * @first: the number of its first record
  * @start: how many bytes the lane published before it
- * @refused: how many records had found the lane full before it
  * @length: its final length, left by whoever turned away from it
  * @records: how many it holds, once a later one is shown
  */
@@ -66,7 +65,6 @@ struct ring_sub {
 	u64 seq;
 	u64 first;
 	u64 start;
-	unsigned long refused;
 	unsigned int length;
 	unsigned int records;
 };
@@ -99,7 +97,6 @@ struct ring_lane {
 	u64 shown;			/* its seq */
 	atomic_long_t dropped;
 	atomic_long_t commit_overrun;
-	atomic_long_t refused;		/* those of both that sealed the head */
 
 	struct ring_store store;
 	struct ring_vault *vault;	/* if its pages outlast a reboot */

@@ -52,8 +52,7 @@
  * A browser copies a sub-buffer, and keeps the copy if the slot has not moved.
  *
  * Publishing numbers the records, and each sub-buffer knows its first. A loss
- * is a jump in the numbers, so writers need not count what they overwrite. Each also
- * knows how many were refused before it, which a consumer is told of in the same way.
+ * is a jump in the numbers, so writers need not count what they overwrite.
  *
  * Ordering between CPUs
  * ---------------------
@@ -230,10 +229,9 @@ void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc
 
 		refusal = plan.turn ? enter_slot(ring, lane, seq) : NULL;
 		if (refusal) {
-			if (!ring_move_head(lane, head, head | RING_HEAD_SEALED))
-				continue;
-			raw_atomic_long_inc(&lane->refused);
-			goto refuse;
+			if (ring_move_head(lane, head, head | RING_HEAD_SEALED))
+				goto refuse;
+			continue;
 		}
 		if (mine == FIELD_GET(RING_HEAD_STAMP, head))
 			mine--;
@@ -282,7 +280,6 @@ static __always_inline void show_next(struct ring_lane *lane, u64 head)
 	new->seq = seq;
 	WRITE_ONCE(new->first, lane->records);
 	WRITE_ONCE(new->start, old->start + old->length);
-	new->refused = raw_atomic_long_read(&lane->refused);
 	commit_to(lane, new->page, end, count_records(new->page, 0, end));
 	if (unlikely(lane->vault)) {
 		if (old->length)

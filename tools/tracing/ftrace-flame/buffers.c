@@ -166,10 +166,7 @@ u64 buffers_now(void)
 void buffers_count_losses(void)
 {
 	for (const struct ring *ring = rings; ring < rings + ring_count; ring++) {
-		u64 overrun = statistic(ring, "\noverrun:", 1);
-
-		/* The sub-buffers may tell of refused records too, which are added below. */
-		counts.lost += ring->uncounted ? overrun : MIN(overrun, ring->overwritten);
+		counts.lost += ring->uncounted ? statistic(ring, "\noverrun:", 1) : ring->overwritten;
 		counts.lost += statistic(ring, "\ncommit overrun:", 1);
 		counts.lost += statistic(ring, "\ndropped events:", 1);
 	}

@@ -456,10 +456,8 @@ static void balance(struct cpu *cpu, u64 sums[SUMS])
 	      "CPU %d: %llu were read, but stats has\n%s", cpu->id, sums[READ], buffer);
 	if (way->take == by_trace)
 		return;
-	/* A refusal is announced only if the ring was full, and a record came after it. */
-	CHECK(tally->announced - sums[OVERRUN] <= refused,
-	      "CPU %d: %llu losses were announced, of %llu and %llu refused", cpu->id,
-	      tally->announced, sums[OVERRUN], refused);
+	CHECK(tally->announced == sums[OVERRUN], "CPU %d: %llu losses were announced, of %llu", cpu->id,
+	      tally->announced, sums[OVERRUN]);
 	CHECK(tally->unannounced <= refused, "CPU %d: %llu notes went missing before any notice",
 	      cpu->id, tally->unannounced - refused);
 	CHECK(!cpu->meta || (cpu->meta->consumed == sums[READ] && cpu->meta->overrun == sums[OVERRUN]),

@@ -56,11 +56,5 @@ put current_tracer nop
 put options/overwrite 0
 overfill
 has "records that found the ring full" "^# records-dropped: $(stat_of 'dropped events')\$"
-lost=$(stat_of 'dropped events')
-dd if=trace_pipe of=/dev/null iflag=nonblock status=none 2>/dev/null
-put tracing_on 1
-put trace_marker after
-same "what a consumer is told of them" "$(dd if=trace_pipe iflag=nonblock 2>/dev/null | head -n 1)" \
-	"CPU:0 [LOST $lost EVENTS]"
 fresh
 lacks "a trace that is whole" '^# (records-dropped|incomplete)'

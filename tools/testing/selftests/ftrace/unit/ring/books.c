@@ -364,8 +364,7 @@ static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
 	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
 	unsigned int kept = rank_records(lane), next = 0, read = 0;
 	struct ring_stats before;
-	u64 unread = 0, told_refused = 0;
-	bool uncounted = false;
+	u64 unread = 0;
 
 	ring_get_stats(ring, cpu, &before);
 	CHECK(ring_empty(ring, cpu) == !before.entries);
@@ -380,10 +379,8 @@ static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
 		if (write->lane != lane)
 			continue;
 		if (sight->consumed) {
-			/* What a consumer is told beyond the gap must add up to the refusals. */
-			CHECK(write->rank >= next && write->rank - next <= sight->lost);
-			uncounted |= sight->lost == UNCOUNTED;
-			told_refused += sight->lost - (write->rank - next);
+			CHECK(sight->lost == UNCOUNTED ? write->rank > next :
+							 write->rank == next + sight->lost);
 			next = write->rank + 1;
 			read++;
 		} else if (sight->after) {
@@ -396,10 +393,7 @@ static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
 	CHECK(stats->read == read && stats->overrun == kept - read);
 	CHECK(stats->overrun == before.overrun);
 	/* Only discarded records can have overwritten the newest. */
-	CHECK(kept - next <= lane->lost + mapped_loss);
-	told_refused += lane->lost + mapped_loss - (kept - next);
-	CHECK(uncounted || told_refused == lane->held->refused);
-	CHECK(lane->held->refused <= stats->dropped + stats->commit_overrun);
+	CHECK(kept - next == lane->lost + mapped_loss);
 }
 
 u64 audit(struct ring *ring)

@@ -125,7 +125,6 @@ typedef long atomic64_t;
 #define atomic_fetch_andnot_release(v, p) __atomic_fetch_and(p, ~(int)(v), __ATOMIC_RELEASE)
 #define atomic64_inc_return(p)		(atomic_add(1, p) + 1)
 #define atomic_long_read		atomic_read
-#define raw_atomic_long_read		atomic_read
 #define atomic_long_set			atomic_set
 #define raw_atomic_read			atomic_read
 #define raw_atomic_read_acquire		smp_load_acquire

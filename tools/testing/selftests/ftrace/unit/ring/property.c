@@ -94,16 +94,10 @@ static void a_full_page_makes_room_for_the_count(void)
 
 static void discard_mode_keeps_the_oldest(void)
 {
-	struct ring_record record;
-
 	ring_set_overwrite(ring, false);
 	CHECK(write_many(6, LARGE) == 4 && now()->dropped == 2);
 	CHECK(!write_many(1, SMALL));	/* it would fit behind the gap */
 	CHECK(read_record(ring, 0) && write_many(1, SMALL));
-
-	for (int i = 0; i < 3; i++)
-		CHECK(ring_peek(ring, 0, &record) && !record.lost && read_record(ring, 0));
-	CHECK(ring_peek(ring, 0, &record) && record.lost == 3);
 }
 
 static void discards_take_no_room(void)
