@@ -20,7 +20,9 @@ static __always_inline void *reserve(struct trace_event_buffer *buffer, const st
 	buffer->ip = hit->frame;
 	buffer->count = 1;
 	buffer->task = NULL;
-	buffer->regs = hit->unsampled ? NULL : hit->regs;
+	buffer->regs = hit->regs;
+	if (rarely(hit->unsampled))
+		buffer->regs = NULL;
 	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.hub, size);
 }
 
