@@ -33,10 +33,10 @@ arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image ser
 esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
 # Each flavour's files of config/, besides base, tracing and the architecture's.
-declare -A flavours=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
-flavours+=([clang]='full clang' [64k]='full 64k')
-[[ $FLAVOUR = custom || -v flavours[$FLAVOUR] ]] ||
-	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!flavours[@]}" | sort | xargs)"
+declare -A fragments_of=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
+fragments_of+=([clang]='full clang' [64k]='full 64k')
+[[ $FLAVOUR = custom || -v fragments_of[$FLAVOUR] ]] ||
+	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!fragments_of[@]}" | sort | xargs)"
 [[ $FLAVOUR != 64k || $ARCH = arm64 ]] || die "FLAVOUR=64k needs ARCH=arm64"
 
 tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")

@@ -17,18 +17,23 @@ static inline void synchronize_tracers(void)
 	cpus_read_unlock();
 }
 
-/* An expedited grace period interrupts every busy CPU, which isolated ones must be spared. */
-static inline void synchronize_rcu_soon(void)
+static inline bool any_cpu_is_isolated(void)
 {
 	int cpu;
 
-	for_each_online_cpu(cpu) {
-		if (cpu_is_isolated(cpu)) {
-			synchronize_rcu();
-			return;
-		}
-	}
-	synchronize_rcu_expedited();
+	for_each_online_cpu(cpu)
+		if (cpu_is_isolated(cpu))
+			return true;
+	return false;
+}
+
+/* An expedited grace period interrupts every busy CPU, which isolated ones must be spared. */
+static inline void synchronize_rcu_soon(void)
+{
+	if (any_cpu_is_isolated())
+		synchronize_rcu();
+	else
+		synchronize_rcu_expedited();
 }
 
 #endif /* _TRACE_BASE_GRACE_H */

@@ -126,6 +126,13 @@ static int __init note_timers(void)
 }
 early_initcall(note_timers);
 
+/* The host leaves some consoles, and on PREEMPT_RT all, to threads that it knows only by name. */
+static bool is_flushing(void)
+{
+	return !in_hardirq() && (__this_cpu_read(flushing) == current ||
+				 (current->flags & PF_KTHREAD && str_has_prefix(current->comm, "pr/")));
+}
+
 /* An event inside this, printk()'s own or an NMI's, is only recorded. So are the flush's. */
 void event_to_console(struct trace_event_call *call, const void *record, unsigned int size)
 {
@@ -133,7 +140,7 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 	struct trace_iterator *iter = console_iter;
 	unsigned long flags;
 
-	if ((__this_cpu_read(flushing) == current && !in_hardirq()) || this_cpu_xchg(printing, true))
+	if (is_flushing() || this_cpu_xchg(printing, true))
 		return;
 	raw_spin_lock_irqsave(&console_iter_lock, flags);
 	if (console_is_behind()) {

@@ -6,6 +6,7 @@
  * nothing that can be traced outside its claim. Each option that needs more
  * selects another callback, so the plain one tests for none of them.
  */
+#include "base/grace.h"
 #include "tracers/call.h"
 #include "tracers/filters.h"
 #include "tracers/function.h"
@@ -160,7 +161,10 @@ static ftrace_func_t callback_for(struct trace_array *tr)
 	for (const struct trace_option *option = options; option->name; option++)
 		if (option_on(tr, option))
 			return trace_call_with_options;
-	return pid_filter_active(&tr->function_pids) || tr->clock->read ? trace_any_call : trace_call;
+	if (pid_filter_active(&tr->function_pids))
+		return trace_any_call;
+	/* trace_call() serves any clock at a small price, and a change interrupts every CPU. */
+	return tr->clock->read && !any_cpu_is_isolated() ? trace_any_call : trace_call;
 }
 
 static int function_start(struct trace_array *tr, struct refusal *why)

@@ -24,6 +24,10 @@ same "events of the flush in the log" "$(logged next_line:)" 0
 printing 1
 put /dev/kmsg "a line of another kind"
 printing 0
-within "events of that flush in the log" "$(logged next_line:)" 100 1000
-eventually "the log tells of what it lacks" \
-	bash -c 'dmesg | grep -qE "console fell behind, so [0-9]+ events are only in the trace"'
+if pgrep -x pr/legacy >/dev/null; then
+	same "events in the log, where a thread does all flushing" "$(logged next_line:)" 0
+else
+	within "events of that flush in the log" "$(logged next_line:)" 100 1000
+	eventually "the log tells of what it lacks" \
+		bash -c 'dmesg | grep -qE "console fell behind, so [0-9]+ events are only in the trace"'
+fi

@@ -17,7 +17,7 @@ case $boot in
 	echo '*lock* *preempt* *rcu* *migrate* *_irq* debug_* *zone* *_bm_[cst]* *alloc* *free* *page_[sz]*' |
 		tee instances/functions/set_ftrace_notrace >instances/graph/set_ftrace_notrace
 	put instances/kept/trace_marker before
-	go_through "echo disk >/sys/power/state && echo after >instances/kept/trace_marker"
+	go_through "echo disk >/sys/power/state && echo after >instances/kept/trace_marker && swapoff /dev/vda"
 	;;
 2)
 	: >instances/kept/trace

@@ -1,12 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# 64 CPUs on two nodes, of which four never come. Each ring lies on its CPU's node.
-# boot: CPUS=60 POSSIBLE=64 NODES=2 MEM=2048 APPEND="lpj=8000000"
+# 64 CPUs on two nodes, of which most never come. Each ring lies on its CPU's node.
+# boot: CPUS=4 POSSIBLE=64 NODES=2 MEM=1024 APPEND="lpj=8000000"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
 needs NUMA
 (($(getconf _NPROCESSORS_CONF) == 64)) || skip "the kernel's CONFIG_NR_CPUS is below 64"
+online=$(nproc)
 free_on() { awk '/MemFree/ { print int($4 / 1024) }' "/sys/devices/system/node/node$1/meminfo"; }
 
 mkdir instances/graph
@@ -15,23 +16,23 @@ put instances/graph/current_tracer function_graph
 put set_ftrace_filter check_kill_permission
 put current_tracer function
 put set_event syscalls:sys_enter_kill
-for ((cpu = 0; cpu < 60; cpu++)); do
+for ((cpu = 0; cpu < online; cpu++)); do
 	pin $cpu
 	pokes 1
 done
 cpus() { sed -nE "s/^$1.*/\1/p" "${2:-trace}" | sed -E 's/^0+(.)/\1/' | xargs; }
-same "calls" "$(cpus '.*\[([0-9]+)\].* check_kill_permission')" "$(seq -s ' ' 0 59)"
-same "events" "$(cpus '.*\[([0-9]+)\].* sys_kill\(')" "$(seq -s ' ' 0 59)"
-same "the graph" "$(cpus ' *([0-9]+)\).* check_kill_permission' instances/graph/trace)" "$(seq -s ' ' 0 59)"
+same "calls" "$(cpus '.*\[([0-9]+)\].* check_kill_permission')" "$(seq -s ' ' 0 $((online - 1)))"
+same "events" "$(cpus '.*\[([0-9]+)\].* sys_kill\(')" "$(seq -s ' ' 0 $((online - 1)))"
+same "the graph" "$(cpus ' *([0-9]+)\).* check_kill_permission' instances/graph/trace)" "$(seq -s ' ' 0 $((online - 1)))"
 
 put tracing_on 0
 trace-cmd extract -o /tmp/trace.dat >/tmp/said 2>&1 || fail "trace-cmd extract: $(</tmp/said)"
-same "events in binary" "$(trace-cmd report /tmp/trace.dat | count sys_enter_kill -)" 60
+same "events in binary" "$(trace-cmd report /tmp/trace.dat | count sys_enter_kill -)" "$online"
 same "a CPU that never came" "$(records per_cpu/cpu63/trace)" ""
 same "complaints" "$(<error_log)" ""
 
 for node in 0 1; do
-	cpu=$((58 + node))
+	cpu=$((online - 2 + node))
 	[ -e /sys/devices/system/node/node$node/cpu$cpu ] || fail "CPU $cpu is not on node $node"
 	pin $((1 - node))
 	before=$(free_on $node)

@@ -15,8 +15,8 @@ saved_at=$(($(</sys/block/vda/size) / 2048 - 32))
 # The instances "functions" and "graph" hear of all calls. The top level has a few, and events.
 trace_everything() {
 	mkdir instances/{functions,graph}
-	put instances/functions/buffer_size_kb 256
-	put instances/graph/buffer_size_kb 256
+	put instances/functions/buffer_size_kb 2048
+	put instances/graph/buffer_size_kb 2048
 	put instances/graph/options/funcgraph-proc 1
 	put set_ftrace_filter check_kill_permission
 	put current_tracer function
@@ -25,9 +25,14 @@ trace_everything() {
 
 # go_through COMMANDS: run those in busybox between two rounds of pokes, and reboot.
 go_through() {
-	mkdir /run/bin $saved
-	/run/busybox --install -s /run/bin
-	cat >/run/transition <<-EOF
+	mkdir -p /run/root/{bin,dev,proc,sys,$saved}
+	cp /run/busybox /run/root/bin/
+	for folder in dev proc sys; do
+		mount --rbind /$folder /run/root/$folder
+	done
+	cat >/run/root/transition <<-EOF
+		/bin/busybox --install -s /bin
+		cd /sys/kernel/tracing
 		poke() { for i in \$(seq \$1); do kill -0 \$\$; done; }
 		echo function >instances/functions/current_tracer
 		echo function_graph >instances/graph/current_tracer
@@ -44,7 +49,7 @@ go_through() {
 		tar -cC $saved . | dd of=/dev/vda bs=1M seek=$saved_at conv=fsync
 		reboot -f
 	EOF
-	PATH=/run/bin exec sh /run/transition >/dev/console 2>&1
+	PATH=/bin exec /run/busybox chroot /run/root /bin/busybox sh /transition >/dev/console 2>&1
 }
 
 # The count in the header of the saved trace $1 is that of its lines, and their times never fall.

@@ -209,7 +209,7 @@ struct rw_semaphore { pthread_rwlock_t l; };
 #define synchronize_rcu_expedited synchronize_rcu
 #define cpu_is_isolated(cpu) false
 #define cpu_dying(cpu) ((void)(cpu), false)
-#define IS_ENABLED(option) 0
+#define IS_ENABLED(CONFIG_option) 0
 #define irq_work_is_busy(work) true
 #define for_each_online_cpu for_each_possible_cpu
 #define cpus_read_lock() ((void)0)
