@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # 64 CPUs on two nodes, of which most never come. Each ring lies on its CPU's node.
-# boot: CPUS=4 POSSIBLE=64 NODES=2 MEM=1024 APPEND="lpj=8000000"
+# boot: CPUS=64 NODES=2 APPEND="maxcpus=4 lpj=8000000"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
