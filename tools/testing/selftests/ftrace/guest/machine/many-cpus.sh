@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-needs NUMA
+needs ACPI_NUMA
 (($(getconf _NPROCESSORS_CONF) == 64)) || skip "the kernel's CONFIG_NR_CPUS is below 64"
 online=$(nproc)
 free_on() { awk '/MemFree/ { print int($4 / 1024) }' "/sys/devices/system/node/node$1/meminfo"; }
