@@ -73,8 +73,6 @@ Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
   FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
   FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
-  FLAVOUR=clang       full, built by clang with ThinLTO and kCFI, without preemption
-  FLAVOUR=64k         full, built by clang for arm64 with 64 KiB pages, BTI and shadow call stack
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a tarball or tree of 6.12.113 or a later 6.12.y; remembered
