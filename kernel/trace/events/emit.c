@@ -215,12 +215,19 @@ static noinline void fire_early_triggers(struct trigger_hit *hit)
 
 /*
  * Users switch an event off and then clear its filter or its pids. A hit that began before
- * all that may have found no filter, so it is kept only if the event is still on.
+ * all that may have found no filter, so it is kept only if the event has stayed on: it may
+ * be on again, with another filter. Returns what is left of the @state that the hit began in.
  */
-static __always_inline unsigned long state_after_filters(const struct trace_event_file *file)
+static __always_inline unsigned long state_after_filters(const struct trace_event_file *file,
+							 unsigned long state)
 {
+	unsigned long now;
+
 	smp_rmb();	/* Pairs with the barrier in set_state(). */
-	return READ_ONCE(file->state);
+	now = READ_ONCE(file->state);
+	if (rarely((now ^ state) >= EVENT_OFF_ONCE))
+		now &= ~EVENT_ON;
+	return state & now;
 }
 
 /* Whatever a hit does in one instance. Its @state lacks EVENT_ON if the filter rejects it. */
@@ -276,7 +283,7 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 		}
 		if (state & (EVENT_ON | EVENT_TRIGGERS)) {
 			fill_header(record, hub->type);
-			deliver(file, state & state_after_filters(file), record, hit->size, buffer->ip);
+			deliver(file, state_after_filters(file, state), record, hit->size, buffer->ip);
 		}
 	}
 	if (unlikely(READ_ONCE(hub->perf_events)))
@@ -322,7 +329,7 @@ static void deliver_alone(struct trace_event_file *file, void *record, unsigned 
 	fill_header(record, file->call->event.type);
 	if (filter && (state & EVENT_ON) && !filter_run(filter, record, false))
 		state &= ~EVENT_ON;
-	deliver(file, state & (state_after_filters(file) | forced), record, size, ip);
+	deliver(file, state_after_filters(file, state) | (state & forced), record, size, ip);
 }
 
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size)

@@ -90,7 +90,7 @@ void hub_refresh(struct event_hub *hub)
 	bool may_skip = true;
 
 	list_for_each_entry(file, &hub->files, in_hub) {
-		unsigned long state = READ_ONCE(file->state);
+		unsigned long state = READ_ONCE(file->state) % EVENT_OFF_ONCE;
 
 		if (!file->listening)
 			continue;

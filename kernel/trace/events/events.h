@@ -48,6 +48,7 @@ enum {
 	EVENT_PIDS	= BIT(3),	/* the instance has a pid filter */
 	EVENT_EXTRAS	= BIT(4),	/* stacks follow each record, or it goes to the console */
 	EVENT_EARLY	= BIT(5),	/* some trigger is to fire before the record is written */
+	EVENT_OFF_ONCE	= BIT(8),	/* and above: how often it has been switched off */
 };
 
 struct event_hub {
@@ -156,7 +157,11 @@ static inline bool event_file_on(const struct trace_event_file *file)
 
 static inline void event_file_flip(struct trace_event_file *file, bool on)
 {
-	assign_bit(ilog2(EVENT_ON), &file->state, on);
+	unsigned long state = READ_ONCE(file->state);
+
+	while (on != !!(state & EVENT_ON) &&
+	       !try_cmpxchg(&file->state, &state, (state ^ EVENT_ON) + (on ? 0 : EVENT_OFF_ONCE)))
+		;
 }
 
 /* choose.c */
