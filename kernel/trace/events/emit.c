@@ -221,13 +221,10 @@ static noinline void fire_early_triggers(struct trigger_hit *hit)
 static __always_inline unsigned long state_after_filters(const struct trace_event_file *file,
 							 unsigned long state)
 {
-	unsigned long now;
-
+	if (!(state & EVENT_ON))
+		return state;
 	smp_rmb();	/* Pairs with the barrier in set_state(). */
-	now = READ_ONCE(file->state);
-	if (rarely((now ^ state) >= EVENT_OFF_ONCE))
-		now &= ~EVENT_ON;
-	return state & now;
+	return (READ_ONCE(file->state) ^ state) < EVENT_OFF_ONCE ? state : state & ~EVENT_ON;
 }
 
 /* Whatever a hit does in one instance. Its @state lacks EVENT_ON if the filter rejects it. */
