@@ -30,7 +30,7 @@ fire
 has "its call" ' promoted\.llvm\.123( \[spelling\])? <-'
 put current_tracer nop
 
-[ -e kprobe_events ] || exit 0
+[ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
 put kprobe_events 'p:by_name promoted'
 put events/kprobes/by_name/enable 1
 fire
