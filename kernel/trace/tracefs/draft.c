@@ -169,20 +169,39 @@ static void tell(struct control *other, const struct control *writer)
 	}
 }
 
+#define for_each_other_writer(other, control)						\
+	list_for_each_entry(other, &writers, link)					\
+		if (other != (control) && other->in.node.file == (control)->in.node.file &&	\
+		    other->in.node.tr == (control)->in.node.tr)
+
+/* Done later, it would also remove what the kernel has added on behalf of these items. */
+static void truncate_for_others(struct control *control)
+{
+	struct control *other;
+
+	for_each_other_writer(other, control) {
+		control->outdated |= other->replace;
+		control->replace |= other->replace;
+	}
+}
+
 /* @text, for error_log, is what was written last. */
 int draft_commit(struct control *control, const char *text, size_t len)
 {
-	const struct trace_node *node = &control->in.node;
+	bool replace = control->replace;
 	struct control *other;
-	int err = need_draft(control) ?:
-		  control_apply(&control->in, list_ops_of(control)->commit, text, len, text,
-				min(len, MAX_ITEM));
+	int err;
 
-	if (!err) {
-		list_for_each_entry(other, &writers, link)
-			if (other != control && other->in.node.file == node->file &&
-			    other->in.node.tr == node->tr)
-				tell(other, control);
+	if (list_ops_of(control)->grows && control->own.len)
+		truncate_for_others(control);
+	err = need_draft(control) ?:
+	      control_apply(&control->in, list_ops_of(control)->commit, text, len, text,
+			    min(len, MAX_ITEM));
+	if (err) {
+		control->replace = replace;
+	} else {
+		for_each_other_writer(other, control)
+			tell(other, control);
 		end_truncation(control);
 	}
 	draft_rewind(control, 0);

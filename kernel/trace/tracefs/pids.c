@@ -147,7 +147,7 @@ static void discard(struct input *in)
 
 static const struct list_ops pid_list = {
 	.begin = begin, .resolve = resolve, .add = add, .commit = commit, .discard = discard,
-	.prompt = true, .guarded = true, .none = "no pid",
+	.prompt = true, .guarded = true, .grows = true, .none = "no pid",
 };
 
 #define PID_FILE(file_name, for_events, which, text) {				\

@@ -73,6 +73,8 @@ struct input {
  *	    close, which suits lists that are slow to put in force. Those are guarded.
  * @guarded: an empty list traces more, not less. So O_TRUNC does not commit an
  *	     empty draft at the open, but waits for a good write or for the close.
+ * @grows: the kernel adds items of its own, which no journal has. So the O_TRUNC
+ *	   of a guarded list takes effect with the next item, whoever writes it.
  * @unfinished: with @prompt, whether a word at the very end of a write may be
  *		the start of a longer one. Without @prompt, it always may.
  * @lines: each line is one item, and '#' is special only at its start.
@@ -90,6 +92,7 @@ struct list_ops {
 	bool (*unfinished)(struct input *in);
 	bool prompt;
 	bool guarded;
+	bool grows;
 	bool lines;
 	const char *none;
 };

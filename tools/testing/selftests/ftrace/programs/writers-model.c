@@ -6,6 +6,7 @@
  * now and then a typo or a reset. After each step FILE must list what a model
  * says, in which every word has the time at which it last took effect, and a >
  * removes the words that are older than its open. "at-close" lists also take !WORD.
+ * In "at-write" lists, those of pids, anybody's word lets every > take effect.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -72,8 +73,9 @@ static void write_word(struct writer *writer)
 	}
 	writer->edit[word] = removal ? -1 : 1;
 	writer->written = true;
-	if (!at_close)
-		commit(writer);
+	for (int i = 0; i < WRITERS && !at_close; i++)
+		if (writers[i].fd && (writers[i].truncated || &writers[i] == writer))
+			commit(&writers[i]);
 }
 
 static void close_list(struct writer *writer)

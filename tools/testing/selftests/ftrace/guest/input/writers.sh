@@ -29,6 +29,17 @@ exec {fd}>&-
 has "the count" '^check_kill_permission:stacktrace:count=[01]$' set_ftrace_filter
 add set_ftrace_filter '!check_kill_permission:stacktrace'
 
+# Nor are the children lost that have joined another writer's pid, even without their parent.
+put options/event-fork 1
+put set_event_pid 1
+exec {fd}>set_event_pid
+orphan=$(add set_event_pid $BASHPID; sleep 600 >/dev/null {fd}>&- & echo $!)
+exec {fd}>&-
+has "a child of the other writer's pid" "^$orphan$" set_event_pid
+lacks "the pid from before the open" '^1$' set_event_pid
+kill "$orphan"
+put reset 1
+
 # What is written in one instance is nothing to another.
 mkdir instances/other
 put set_event_pid 1
