@@ -20,6 +20,7 @@ struct named_clock {
 
 /* The default comes first, and a NULL name last. */
 extern const struct named_clock named_clocks[];
+#define LOCAL_CLOCK 0
 
 const struct named_clock *named_clock_find(const char *name);
 u64 trace_clock_boot(void);

@@ -33,6 +33,11 @@ struct viewpoint {
 void viewpoint_enter(struct viewpoint *view, const struct named_clock *clock, const u64 *stamp);
 void viewpoint_leave(struct viewpoint *view);
 
+/* For what is no record, and was stamped with trace_clock_local(). */
+#define view_from(stamp)							\
+	struct viewpoint view_in_scope __cleanup(viewpoint_leave);		\
+	viewpoint_enter(&view_in_scope, &named_clocks[LOCAL_CLOCK], stamp)
+
 /* For code that is reached through the host, as by "%pS". NULL if no record is being printed. */
 struct viewpoint *viewpoint_of_caller(void);
 

@@ -187,6 +187,7 @@ static int compile_save(struct hist_parser *p, struct hist_action *action)
 		if (earlier->deed == DO_SAVE)
 			return hist_refuse(p, "", -EEXIST, "a histogram has only one 'save'");
 
+	action->cell_words = SAVED_VALUES;
 	for (unsigned int i = 0; i < action->nr_arguments; i++) {
 		struct hist_term *parameter = &action->parameters[action->nr_parameters++];
 		int err = hist_parse_field(p, action->arguments[i], parameter);

@@ -13,6 +13,7 @@
 #include "events/trigger.h"
 #include "hist/hist.h"
 #include "hist/table.h"
+#include "instance/modules.h"
 
 #define MAX_HIST_KEYS		8
 #define MAX_HIST_VALUES		8	/* besides hitcount */
@@ -123,8 +124,9 @@ struct hist_sort {
 enum hist_handler { ON_MATCH, ON_MAX, ON_CHANGE };
 enum hist_deed { DO_TRACE, DO_SAVE, DO_SNAPSHOT };
 
-/* The words of an action's @shot. */
-enum { SHOT_VALUE, SHOT_COMM, SHOT_KEY = SHOT_COMM + COMM_WORDS };
+/* The words of an action's @cell, and of its @shot. */
+enum { SAVED_TIME, SAVED_VALUES };
+enum { SHOT_TIME, SHOT_VALUE, SHOT_COMM, SHOT_KEY = SHOT_COMM + COMM_WORDS };
 
 /* HANDLER(SUBJECT).NAME(ARGUMENTS) */
 struct hist_action {
@@ -152,6 +154,7 @@ struct hist_store {
 	struct hist_table __rcu *table;
 	bool watched;			/* the next hit is to wake hist_watchers */
 	unsigned int users;
+	struct address_keeper keeper;
 };
 
 struct hist {
@@ -163,6 +166,7 @@ struct hist {
 	unsigned int nr_steps, nr_key_steps;
 	unsigned int frame_words, key_at;
 	unsigned int entry_words, key_words, sums, comm_cell;	/* the last is 0 without .execname */
+	unsigned int birth;		/* the entry's word for its time; 0 if no key names code */
 
 	unsigned int nr_keys, nr_values, nr_variables, nr_actions, nr_sorts;
 	struct hist_term keys[MAX_HIST_KEYS], values[MAX_HIST_VALUES];

@@ -23,6 +23,7 @@ void hist_put(struct hist *hist)
 	if (--hist->users)
 		return;
 	if (hist->store && !--hist->store->users) {
+		address_keeper_remove(&hist->store->keeper);
 		table_put(hist_table(hist));
 		kfree(hist->store);
 	}
@@ -104,7 +105,9 @@ static struct hist_table *new_table(struct trigger_order *order, const struct hi
 {
 	struct hist_table *table = table_create(hist->size, hist->entry_words);
 
-	if (!table)
+	if (table)
+		table->birth = hist->birth;
+	else
 		refuse_at(order->why, strstr(order->text, "size="), -ENOMEM,
 			  "no memory for a table of 'size=%u', with %zu bytes an entry", hist->size,
 			  struct_size_t(struct hist_entry, words, hist->entry_words));
@@ -202,6 +205,8 @@ static int find_store(struct trigger_order *order, struct hist *hist)
 	}
 	RCU_INIT_POINTER(hist->store->table, table);
 	hist->store->users = 1;
+	hist->store->keeper.since = hist->birth || hist->nr_actions ? trace_clock_local() : U64_MAX;
+	address_keeper_add(&hist->store->keeper);
 	return 0;
 }
 

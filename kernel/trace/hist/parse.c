@@ -134,6 +134,12 @@ static int parse_key(struct hist_parser *p, const char *text)
 	return 0;
 }
 
+static bool names_code(const struct hist_term *key)
+{
+	return key->step->type.shape == SHAPE_STACK || key->modifier == MOD_SYM ||
+	       key->modifier == MOD_SYM_OFFSET;
+}
+
 static int parse_keys(struct hist_parser *p)
 {
 	struct hist *hist = p->hist;
@@ -148,9 +154,12 @@ static int parse_keys(struct hist_parser *p)
 	hist->nr_key_steps = hist->nr_steps;
 
 	hist_entry_room(hist, hist->key_words);
-	for (unsigned int i = 0; i < hist->nr_keys; i++)
+	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		if (hist->keys[i].modifier == MOD_EXECNAME && !hist->comm_cell)
 			hist->comm_cell = hist_entry_room(hist, CELL_WORDS(COMM_WORDS));
+		if (names_code(&hist->keys[i]) && !hist->birth)
+			hist->birth = hist_entry_room(hist, 1);
+	}
 	return 0;
 }
 

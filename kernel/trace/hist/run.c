@@ -259,11 +259,12 @@ static bool open_as_latest(const struct run *run, struct hist_cell *cell, atomic
 static void save(const struct run *run, const struct hist_action *action, struct hist_entry *entry)
 {
 	struct hist_cell *cell = entry_cell(entry, action->cell);
-	unsigned int at = 0;
+	unsigned int at = SAVED_VALUES;
 
 	if (!open_as_latest(run, cell, entry_counter(entry, action->tracker),
 			    run->frame[action->watched]))
 		return;
+	cell_put(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
@@ -283,6 +284,7 @@ static void snapshot(const struct run *run, struct hist_action *action)
 	    !open_as_latest(run, action->shot, &action->overall, value))
 		return;
 	put_execname(comm);
+	cell_put(action->shot, SHOT_TIME, &(u64){ trace_clock_local() }, 1);
 	cell_put(action->shot, SHOT_VALUE, &value, 1);
 	cell_put(action->shot, SHOT_COMM, comm, COMM_WORDS);
 	cell_put(action->shot, SHOT_KEY, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
@@ -399,7 +401,7 @@ static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
 
 void hist_choose_fire(struct hist *hist)
 {
-	bool only_counts = hist->entry_words == 1 && !hist->nr_actions;
+	bool only_counts = hist->entry_words == 1 + !!hist->birth && !hist->nr_actions;
 
 	hist->trigger.fire = only_counts && hist->nr_steps == 1 && hist->steps->op == OP_NUMBER ?
 			     fire_tally : fire;

@@ -4,6 +4,7 @@
 #include <linux/seq_file.h>
 
 #include "base/seq.h"
+#include "base/viewpoint.h"
 #include "hist/sheet.h"
 
 #define GRAPH_WIDTH 20
@@ -62,11 +63,13 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 	}
 }
 
+/* @when matters only to a key that names code. */
 static void print_key(struct seq_file *m, const struct hist *hist, const u64 *value,
-		      const u64 *comm)
+		      const u64 *comm, const u64 *when)
 {
 	bool has_stack = false;
 
+	view_from(when);
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		const struct hist_term *key = &hist->keys[i];
 		enum hist_shape shape = key->step->type.shape;
@@ -126,6 +129,8 @@ static void print_saved(struct seq_file *m, const struct hist_action *action,
 			struct hist_entry *entry, u64 *words)
 {
 	read_cell(entry_cell(entry, action->cell), words, action->cell_words);
+	view_from(&words[SAVED_TIME]);
+	words += SAVED_VALUES;
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
@@ -151,7 +156,7 @@ void sheet_print_row(struct seq_file *m, const struct sheet *sheet, const struct
 
 	if (hist->comm_cell)
 		read_cell(entry_cell(row->entry, hist->comm_cell), words, COMM_WORDS);
-	print_key(m, hist, row->entry->words, words);
+	print_key(m, hist, row->entry->words, words, &row->entry->words[hist->birth]);
 	if (!hist->hides_hitcount)
 		seq_printf(m, " hitcount: %10llu", row->sums[0]);
 	for (unsigned int i = 1; i <= hist->nr_values; i++)
@@ -185,7 +190,7 @@ void sheet_print_foot(struct seq_file *m, const struct sheet *sheet, u64 *words)
 		seq_puts(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n");
 		seq_printf(m, "\ttriggering value { %s }: %10llu\ttriggered by event with key: ",
 			   action->cause, words[SHOT_VALUE]);
-		print_key(m, sheet->hist, words + SHOT_KEY, words + SHOT_COMM);
+		print_key(m, sheet->hist, words + SHOT_KEY, words + SHOT_COMM, words + SHOT_TIME);
 		seq_putc(m, '\n');
 	}
 	seq_printf(m, "\nTotals:\n    Hits: %llu\n    Entries: %zu\n    Dropped: %llu\n",

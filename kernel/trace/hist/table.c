@@ -51,6 +51,7 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
+#include <linux/trace_clock.h>
 
 #include "base/spare.h"
 #include "hist/table.h"
@@ -143,6 +144,8 @@ struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsign
 
 	for (unsigned int i = 0; i < len; i++)
 		WRITE_ONCE(mine->words[i], key[i]);
+	if (table->birth)
+		mine->words[table->birth] = trace_clock_local();
 	do {
 		if (!cmpxchg_release(&table->slots[slot], NULL, mine))		/* order A */
 			return mine;

@@ -26,6 +26,7 @@ struct hist_table {
 	unsigned int shift, mask;	/* from a hash to a slot */
 	unsigned int size;		/* entries, a power of two */
 	unsigned int entry_bytes;
+	unsigned int birth;		/* if not 0, the word of a new entry that gets the time */
 	void *entries;
 	unsigned int users;		/* under trace_mutex */
 	struct rcu_head rcu;

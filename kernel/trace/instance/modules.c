@@ -1,8 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A module's symbols outlive it for as long as some ring may have records from its time. */
+/* A module's symbols outlive it for as long as something may hold addresses from its time. */
 #include "base/unloaded.h"
 #include "instance/instance.h"
 #include "instance/modules.h"
+
+static LIST_HEAD(keepers);
+
+void address_keeper_add(struct address_keeper *keeper)
+{
+	list_add(&keeper->link, &keepers);
+}
+
+void address_keeper_remove(struct address_keeper *keeper)
+{
+	list_del(&keeper->link);
+}
 
 static u64 oldest_record(struct ring *ring)
 {
@@ -19,14 +31,16 @@ static u64 oldest_record(struct ring *ring)
 	return oldest != U64_MAX && ring_is_persistent(ring) ? 0 : oldest;
 }
 
-/* Returns whether there is any record. */
+/* Returns whether any address is held. */
 static bool forget_unreachable(void)
 {
 	u64 oldest[MAX_NAMED_CLOCKS];
+	const struct address_keeper *keeper;
 	struct trace_array *tr;
-	bool any = false;
 
 	memset64(oldest, U64_MAX, MAX_NAMED_CLOCKS);
+	list_for_each_entry(keeper, &keepers, link)
+		oldest[LOCAL_CLOCK] = min(oldest[LOCAL_CLOCK], READ_ONCE(keeper->since));
 	for_each_instance(tr) {
 		u64 *by_clock = &oldest[named_clock_index(tr->clock)];
 
@@ -34,10 +48,9 @@ static bool forget_unreachable(void)
 		*by_clock = min(*by_clock, oldest_record(tr->ring));
 		if (tr->spare)
 			*by_clock = min(*by_clock, oldest_record(tr->spare));
-		any |= *by_clock != U64_MAX;
 	}
 	unloaded_forget(oldest);
-	return any;
+	return memchr_inv(oldest, 0xff, sizeof(oldest));
 }
 
 void instances_forget_modules(void)

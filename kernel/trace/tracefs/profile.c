@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* function_profile_enabled and trace_stat/. */
+#include <linux/kallsyms.h>
+
+#include "base/viewpoint.h"
 #include "tracefs/tracefs.h"
 #include "tracers/graph.h"
 #include "tracers/profile.h"
@@ -16,8 +19,8 @@ static void show_line(struct seq_file *m, const struct profile_line *line)
 {
 	char name[KSYM_NAME_LEN];
 
-	/* Its module may be gone. */
-	if (lookup_symbol_name(line->ip, name))
+	view_from(&line->first_seen);
+	if (!kallsyms_lookup(line->ip, NULL, NULL, NULL, name))
 		snprintf(name, sizeof(name), "0x%lx", line->ip);
 	seq_printf(m, "  %-30s  %10llu", name, line->hits);
 	show_time(m, line->time);

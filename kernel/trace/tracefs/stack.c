@@ -2,6 +2,7 @@
 /* The stack tracer's files. */
 #include <linux/slab.h>
 
+#include "base/viewpoint.h"
 #include "tracefs/functions.h"
 #include "tracers/stack.h"
 
@@ -20,6 +21,7 @@ static int show_stack(struct seq_file *m, const struct trace_node *node)
 			    "# Start it with 'sysctl kernel.stack_tracer_enabled=1',\n"
 			    "# or boot with 'stacktrace'.\n#\n");
 
+	view_from(&stack->taken);
 	for (unsigned int i = 0; i < stack->count; i++) {
 		unsigned int depth = stack->frames[i].depth;
 		unsigned int callers = i + 1 < stack->count ? stack->frames[i + 1].depth : 0;

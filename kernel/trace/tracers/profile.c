@@ -11,6 +11,7 @@
 #include <linux/sort.h>
 
 #include "hooks/hooks.h"
+#include "instance/modules.h"
 #include "tracers/graph.h"
 #include "tracers/profile.h"
 
@@ -29,6 +30,7 @@ struct row {
 	u64		returns;
 	u64		time;
 	u128		squares;
+	u64		first_seen;
 	s32		site;
 } __packed __aligned(8);
 
@@ -40,6 +42,7 @@ struct table {
 };
 
 static DEFINE_PER_CPU(struct table *, tables);
+static struct address_keeper keeper = { .since = U64_MAX };
 static bool running, self_time;
 
 static struct trace_option profile_options[] = {
@@ -68,7 +71,7 @@ static struct row *find_or_add_row(struct table *table, s32 site)
 	if (row || table->used == MAX_ROWS)
 		return row;
 	row = &table->rows[table->used];
-	*row = (struct row){ .site = site, .next = *bucket };
+	*row = (struct row){ .site = site, .next = *bucket, .first_seen = trace_clock_local() };
 	*bucket = row;
 	/* Pairs with the acquire in profile_report(). */
 	smp_store_release(&table->used, table->used + 1);
@@ -209,6 +212,7 @@ static void swap_tables(struct table **set)
 /* Each run starts from nothing. One that cannot start leaves the last one's figures. */
 int profile_start(struct refusal *why)
 {
+	u64 now = trace_clock_local();
 	struct table **set;
 	int err;
 
@@ -223,6 +227,8 @@ int profile_start(struct refusal *why)
 	err = graph_register(&profiler, graph_discounts_of(&top_instance));
 	if (err)
 		swap_tables(set);
+	else
+		keeper.since = now;
 	free_tables(set);
 	running = !err;
 	return err ? graph_refuse(why, err, "function_profile_enabled") : 0;
@@ -290,6 +296,7 @@ struct profile_report *profile_report(int cpu)
 			continue;
 		report->lines[report->count++] = (struct profile_line){
 			.ip = (unsigned long)_stext + row.site,
+			.first_seen = row.first_seen,
 			.hits = row.hits,
 			.time = row.time,
 			.average = average,
@@ -318,6 +325,7 @@ static void profile_reset(struct trace_array *tr, struct reset *reset)
 	if (tr != &top_instance)
 		return;
 	profile_stop();
+	keeper.since = U64_MAX;
 	for_each_possible_cpu(cpu) {
 		kvfree(per_cpu(tables, cpu));
 		per_cpu(tables, cpu) = NULL;
@@ -333,8 +341,10 @@ static int __init profile_init(void)
 {
 	int err;
 
-	scoped_guard(mutex, &trace_mutex)
+	scoped_guard(mutex, &trace_mutex) {
+		address_keeper_add(&keeper);
 		err = options_register(profile_options, &graph_tracer);
+	}
 	return err ?: instance_part_register(&profile_part);
 }
 core_initcall(profile_init);

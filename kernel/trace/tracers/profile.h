@@ -9,6 +9,7 @@ struct refusal;
 
 /**
  * struct profile_line - one function on one CPU
+ * @first_seen: by trace_clock_local(), which tells whose address @ip was
  * @hits: calls that began there
  * @time: nanoseconds, of the calls that ended there
  * @average: of those calls
@@ -16,6 +17,7 @@ struct refusal;
  */
 struct profile_line {
 	unsigned long	ip;
+	u64		first_seen;
 	u64		hits;
 	u64		time;
 	u64		average;

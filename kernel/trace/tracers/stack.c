@@ -13,6 +13,7 @@
 #include <linux/stacktrace.h>
 #include <linux/sysctl.h>
 
+#include "instance/modules.h"
 #include "tracers/filters.h"
 #include "tracers/stack.h"
 
@@ -22,8 +23,9 @@ struct hook_filters stack_tracer_filters;
 static unsigned long max_depth;
 static struct deepest_stack deepest;
 static unsigned long unwound[DEEPEST_STACK_FRAMES];
+static struct address_keeper keeper = { .since = U64_MAX };
 
-/* Covers the three above. The flag keeps out the hooks of what its holder calls, and NMIs. */
+/* Covers the four above. The flag keeps out the hooks of what its holder calls, and NMIs. */
 static arch_spinlock_t record_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 static DEFINE_PER_CPU(bool, holds_record);
 
@@ -82,6 +84,8 @@ static void take_record(unsigned long ip, unsigned long *from, unsigned long dep
 		first++;
 	first = first < count ? first + 1 : 0;
 
+	deepest.taken = trace_clock_local();
+	WRITE_ONCE(keeper.since, deepest.taken);
 	deepest.count = 0;
 	add_frame(ip + MCOUNT_INSN_SIZE, depth);
 	for (unsigned int i = first; i < count; i++) {
@@ -184,6 +188,7 @@ static void stack_tracer_reset(struct trace_array *tr, struct reset *reset)
 
 	flags = lock_record();
 	WRITE_ONCE(max_depth, 0);
+	WRITE_ONCE(keeper.since, U64_MAX);
 	deepest.count = 0;
 	unlock_record(flags);
 }
@@ -218,6 +223,8 @@ static int __init stack_tracer_init(void)
 		site_filter_publish(&stack_tracer_filters.filter, &draft);
 		site_filter_clear(&draft);
 	}
+	scoped_guard(mutex, &trace_mutex)
+		address_keeper_add(&keeper);
 	return instance_part_register(&stack_part) ?: follow_sysctl();
 }
 core_initcall(stack_tracer_init);

@@ -9,6 +9,7 @@
 
 /* Innermost first. A frame's depth is the bytes that it and all its callers take. */
 struct deepest_stack {
+	u64 taken;		/* by trace_clock_local() */
 	unsigned int count;
 	struct {
 		unsigned long ip;

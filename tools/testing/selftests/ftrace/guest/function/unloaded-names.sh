@@ -72,3 +72,34 @@ has "a stack" '^ => visitor_(work|arrive)'
 has "a probe's symbol" ' here=visitor_work\+'
 lacks "the probe" successor
 unload successor
+
+# So do the addresses that are kept outside the rings, while those are empty.
+put reset 1
+put tracing_on 0
+put kprobe_events "p:called visitor:visitor_work"
+for command in keys=__probe_ip.sym keys=__probe_ip.sym-offset,common_pid keys=common_stacktrace \
+	"keys=common_cpu:pid=common_pid:onmax(\$pid).save(common_stacktrace)"; do
+	add events/kprobes/called/trigger "hist:$command"
+done
+put set_ftrace_filter vfs_mkdir
+put function_profile_enabled 1
+visit
+replace
+same "rows of histograms" "$(count '\] visitor_work[ +]' events/kprobes/called/hist)" 2
+same "their stacks" "$(count '^ +visitor_arrive\+' events/kprobes/called/hist)" 2
+lacks "histograms" successor events/kprobes/called/hist
+cat trace_stat/function* >/tmp/profile
+has "the profile" '^ +visitor_work +1 ' /tmp/profile
+has "the profile" '^ +visitor_arrive +1 ' /tmp/profile
+unload successor
+
+put reset 1
+load visitor
+put stack_trace_filter visitor_work
+put /proc/sys/kernel/stack_tracer_enabled 1
+put /sys/module/visitor/parameters/work 1
+unload visitor
+load successor
+has "the deepest stack" ' visitor_work\+.*\[visitor\]$' stack_trace
+lacks "the deepest stack" successor stack_trace
+unload successor

@@ -28,6 +28,7 @@ void maybe_interrupt(void);
 #define smp_rmb				maybe_interrupt
 #define cpu_relax()			(waits++)
 #define raw_smp_processor_id()		this_cpu
+#define trace_clock_local()		0
 
 static inline bool atomic64_try_cmpxchg(atomic64_t *p, s64 *old, s64 new)
 {
