@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The unit tests of libtracefs, from Debian 13's source.
 
-quick=1 origin=("deb-src trixie") machine=(CPUS=4)
+quick=1 origin=("deb-src trixie") sources=(libtraceevent libtracefs) machine=(CPUS=4)
 # Some tests repeat themselves for each CPU. With one, the suite takes about half as long.
 if [ "$PART" = ci ]; then
 	machine=(CPUS=1)
@@ -11,17 +11,7 @@ if [ "$PART" = ci ]; then
 fi
 
 prepare() {
-	local library
-
-	apt-get -qq "${apt[@]}" source --download-only libtraceevent libtracefs
-	for library in libtraceevent libtracefs; do
-		mkdir -p $library/lib
-		tar -xf "$library"_*.orig.tar.?z -C $library --strip-components=1
-	done
-	CFLAGS=-O1 make -C libtraceevent -j"$JOBS" libtraceevent.a
-	CFLAGS=-O1 make -C libtracefs -j"$JOBS" test TEST_LIBTRACEEVENT=y \
-		LIBTRACEEVENT_INCLUDES="-I$home/libtraceevent/include/traceevent" \
-		LIBTRACEEVENT_LIBS="$home/libtracefs/lib/libtracefs.a $home/libtraceevent/lib/libtraceevent.a"
+	build_libtracefs test
 }
 
 run() {
@@ -31,8 +21,4 @@ run() {
 	unshare --mount stdbuf -oL libtracefs/utest/trace-utest
 }
 
-# CUnit prints a test's name before it runs and the verdict after, around whatever the test prints.
-verdicts() {
-	awk '/^  Test: / { test = $0; sub(/^  Test: /, "", test); sub(/ \.\.\..*/, "", test) }
-		test != "" && /(passed|FAILED)$/ { print /passed$/ ? "PASS" : "FAIL", test; test = "" }'
-}
+verdicts() { cunit_verdicts; }
