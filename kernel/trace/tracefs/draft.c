@@ -169,25 +169,29 @@ static void tell(struct control *other, const struct control *writer)
 	}
 }
 
-#define for_each_other_writer(other, control)						\
-	list_for_each_entry(other, &writers, link)					\
-		if (other != (control) && other->in.node.file == (control)->in.node.file &&	\
-		    other->in.node.tr == (control)->in.node.tr)
+static bool share_a_list(const struct control *a, const struct control *b)
+{
+	return a != b && a->in.node.file == b->in.node.file && a->in.node.tr == b->in.node.tr;
+}
 
 /* Done later, it would also remove what the kernel has added on behalf of these items. */
 static void truncate_for_others(struct control *control)
 {
 	struct control *other;
 
-	for_each_other_writer(other, control) {
-		control->outdated |= other->replace;
-		control->replace |= other->replace;
+	list_for_each_entry(other, &writers, link) {
+		if (share_a_list(other, control) && other->replace && !READ_ONCE(other->refused)) {
+			control->replace = true;
+			control->outdated = true;
+			control->theirs.len = 0;
+		}
 	}
 }
 
 /* @text, for error_log, is what was written last. */
 int draft_commit(struct control *control, const char *text, size_t len)
 {
+	size_t theirs = control->theirs.len;
 	bool replace = control->replace;
 	struct control *other;
 	int err;
@@ -199,9 +203,11 @@ int draft_commit(struct control *control, const char *text, size_t len)
 			    min(len, MAX_ITEM));
 	if (err) {
 		control->replace = replace;
+		control->theirs.len = theirs;
 	} else {
-		for_each_other_writer(other, control)
-			tell(other, control);
+		list_for_each_entry(other, &writers, link)
+			if (share_a_list(other, control))
+				tell(other, control);
 		end_truncation(control);
 	}
 	draft_rewind(control, 0);

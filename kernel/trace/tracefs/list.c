@@ -95,7 +95,7 @@ static int take_line(struct control *control, const char *line, const char *limi
 /* What the last write left unfinished goes with this one. */
 static int refuse_write(struct control *control, int err)
 {
-	control->refused = true;
+	WRITE_ONCE(control->refused, true);
 	kfree(control->tail);
 	control->tail = NULL;
 	return err;
@@ -203,7 +203,8 @@ int list_write(struct control *control, const char __user *from, size_t count)
 		text[MAX_ITEM + count] = '\0';
 		err = take_write(control, text + MAX_ITEM, count);
 	}
-	control->refused |= !!err;
+	if (err)
+		WRITE_ONCE(control->refused, true);
 	mutex_unlock(&control->writing);
 	return err;
 }

@@ -6,7 +6,7 @@
  * now and then a typo or a reset. After each step FILE must list what a model
  * says, in which every word has the time at which it last took effect, and a >
  * removes the words that are older than its open. "at-close" lists also take !WORD.
- * In "at-write" lists, those of pids, anybody's word lets every > take effect.
+ * In "at-write" lists, those of pids, anybody's word lets every > take effect that had no typo.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -73,9 +73,12 @@ static void write_word(struct writer *writer)
 	}
 	writer->edit[word] = removal ? -1 : 1;
 	writer->written = true;
-	for (int i = 0; i < WRITERS && !at_close; i++)
-		if (writers[i].fd && (writers[i].truncated || &writers[i] == writer))
-			commit(&writers[i]);
+	if (at_close)
+		return;
+	for (int i = 0; i < WRITERS; i++)
+		if (writers[i].fd && writers[i].truncated > writer->truncated && !writers[i].refused)
+			writer->truncated = writers[i].truncated;
+	commit(writer);
 }
 
 static void close_list(struct writer *writer)
