@@ -42,8 +42,7 @@ static int run(void *data)
 	/* Its CPU may have begun to go down before it first ran. */
 	if (READ_ONCE(crew->threads[smp_processor_id()]) != current)
 		return 0;
-	scoped_guard(raw_spinlock_irq, &current->pi_lock)
-		current->flags &= ~PF_NO_SETAFFINITY;
+	let_users_move(current);
 	crew->work();
 	return 0;
 }

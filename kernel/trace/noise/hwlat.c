@@ -129,8 +129,7 @@ static int hire_lone_thread(struct refusal *why)
 		return refuse(why, PTR_ERR(thread), "cannot make the thread 'hwlatd': %pe", thread);
 	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
 	kthread_bind_mask(thread, owner->cpus);
-	scoped_guard(raw_spinlock_irq, &thread->pi_lock)
-		thread->flags &= ~PF_NO_SETAFFINITY;
+	let_users_move(thread);
 	lone_thread = thread;
 	return 0;
 }

@@ -30,6 +30,13 @@ struct crew {
 	bool started;
 };
 
+/* Binding a thread forbids that. */
+static inline void let_users_move(struct task_struct *thread)
+{
+	guard(raw_spinlock_irq)(&thread->pi_lock);
+	thread->flags &= ~PF_NO_SETAFFINITY;
+}
+
 int crew_hire(struct crew *crew, const struct cpumask *cpus, struct refusal *why);
 void crew_start(struct crew *crew);
 void crew_dismiss(struct crew *crew);	/* harmless if it was not hired */
