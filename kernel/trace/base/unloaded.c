@@ -153,6 +153,18 @@ bool unloaded_owns(unsigned long address)
 	return view && find_text(address, view);
 }
 
+bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when)
+{
+	char then[KSYM_SYMBOL_LEN], now[KSYM_SYMBOL_LEN];
+
+	if (!within_module(address, mod))
+		return false;
+	sprint_symbol(now, address);
+	view_from(when);
+	sprint_symbol(then, address);
+	return strcmp(then, now);
+}
+
 static int place_offset(const void *key, const void *element)
 {
 	const struct kept_symbol *symbol = element;

@@ -17,8 +17,15 @@ void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS]);
 /* Whether @address lies in text that is kept, and whether the record in hand is of that time. */
 bool unloaded_overlaps(unsigned long address);
 bool unloaded_owns(unsigned long address);
+/* Whether @address is in @mod, and had another name at the time @when of the local clock. */
+bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when);
 
 #else
+
+static inline bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when)
+{
+	return false;
+}
 
 static inline bool unloaded_overlaps(unsigned long address) { return false; }
 static inline bool unloaded_owns(unsigned long address) { return false; }

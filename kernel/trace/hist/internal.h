@@ -223,6 +223,12 @@ static __always_inline unsigned int value_words(enum hist_shape shape, const u64
 	return words;
 }
 
+static inline bool names_code(const struct hist_term *key)
+{
+	return key->step->type.shape == SHAPE_STACK || key->modifier == MOD_SYM ||
+	       key->modifier == MOD_SYM_OFFSET;
+}
+
 /* order.c. Everything below needs trace_mutex. */
 
 struct hist *hist_next(const struct hist *hist, const struct trace_event_file *file);
@@ -308,6 +314,9 @@ int hist_compile_actions(struct hist_parser *p);
 const char *hist_keys_text(struct hist_parser *p, const struct hist *hist);
 void hist_describe(struct hist_parser *p);
 void hist_show_command(struct seq_file *m, const struct hist *hist);	/* needs no lock */
+
+/* modules.c */
+void hist_module_comes(struct address_keeper *keeper, struct module *mod);
 
 /* run.c */
 void hist_choose_fire(struct hist *hist);

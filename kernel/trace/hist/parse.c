@@ -134,12 +134,6 @@ static int parse_key(struct hist_parser *p, const char *text)
 	return 0;
 }
 
-static bool names_code(const struct hist_term *key)
-{
-	return key->step->type.shape == SHAPE_STACK || key->modifier == MOD_SYM ||
-	       key->modifier == MOD_SYM_OFFSET;
-}
-
 static int parse_keys(struct hist_parser *p)
 {
 	struct hist *hist = p->hist;

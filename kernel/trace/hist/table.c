@@ -18,6 +18,9 @@
  * key is in two slots, and no race costs room. A hit that gets no entry is
  * counted in `dropped`.
  *
+ * The one change to a full slot is to the tombstone: an extra entry, whose key
+ * is a random number that no hit has. The slot's key then gets a new entry.
+ *
  * Only an entry in a slot is ever hit. Readers therefore walk the entries, not
  * the slots, and pass over those without hits.
  *
@@ -69,7 +72,7 @@ struct hist_table *table_create(unsigned int size, unsigned int entry_words)
 {
 	size_t head = struct_size_t(struct hist_table, slots, 2 * size);
 	size_t entry_bytes = struct_size_t(struct hist_entry, words, entry_words);
-	size_t bytes = size_add(head, size_mul(size, entry_bytes));
+	size_t bytes = size_add(head, size_mul(size + 1, entry_bytes));
 	struct hist_table *table;
 
 	if (!can_spare(2 * (bytes >> PAGE_SHIFT)))
@@ -84,6 +87,7 @@ struct hist_table *table_create(unsigned int size, unsigned int entry_words)
 	table->entry_bytes = entry_bytes;
 	table->entries = (void *)table + head;
 	table->users = 1;
+	table_tombstone(table)->words[0] = get_random_u64();
 	return table;
 }
 

@@ -106,6 +106,12 @@ static inline struct hist_entry *table_entry(const struct hist_table *table, uns
 	return table->entries + (size_t)index * table->entry_bytes;
 }
 
+/* Put into a slot, it keeps the slot's entry from being found again. Readers still see that. */
+static inline struct hist_entry *table_tombstone(const struct hist_table *table)
+{
+	return table_entry(table, table->size);
+}
+
 static inline u64 entry_hits(const struct hist_entry *entry)
 {
 	return atomic64_read_acquire(&entry->hits);	/* order B */

@@ -60,11 +60,16 @@ void instances_forget_modules(void)
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
+	struct address_keeper *keeper;
 	struct module *mod = data;
 
-	if (state == MODULE_STATE_COMING)
-		return NOTIFY_DONE;
 	guard(mutex)(&trace_mutex);
+	if (state == MODULE_STATE_COMING) {
+		list_for_each_entry(keeper, &keepers, link)
+			if (keeper->module_comes)
+				keeper->module_comes(keeper, mod);
+		return NOTIFY_OK;
+	}
 	if (!forget_unreachable())
 		return NOTIFY_DONE;
 

@@ -4,6 +4,8 @@
 
 #include <linux/list.h>
 
+struct module;
+
 /*
  * Something that holds addresses of code, and is no ring. It notes trace_clock_local()
  * beside each, and prints it from the viewpoint of that time.
@@ -11,6 +13,8 @@
 struct address_keeper {
 	struct list_head link;
 	u64 since;		/* no address is older; U64_MAX while there is none */
+	/* Optional, for one that counts by address. @mod has yet to run. */
+	void (*module_comes)(struct address_keeper *keeper, struct module *mod);
 };
 
 /* All of these need trace_mutex. */

@@ -92,11 +92,16 @@ static void print_function(struct trace_iterator *iter, struct trace_event *even
 static void print_repeats(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct repeats_record *record = (const void *)iter->ent;
+	struct text_reader *reader = text_reader_of(iter);
+	u64 last = iter->ts - repeats_age(record);
 
-	text_put_address(text_reader_of(iter), record->ip);
-	put_parent(text_reader_of(iter), record->parent_ip);
+	/* It was written at the next call, when the module of these may have gone. */
+	reader->view.stamp = &last;
+	text_put_address(reader, record->ip);
+	put_parent(reader, record->parent_ip);
+	reader->view.stamp = &iter->ts;
 	trace_seq_printf(&iter->seq, " (repeats: %u, last_ts: ", record->count);
-	text_put_stamp(text_reader_of(iter), iter->ts - repeats_age(record));
+	text_put_stamp(reader, last);
 	seq_literal(&iter->seq, ")\n");
 }
 

@@ -10,6 +10,7 @@
 #include <linux/math64.h>
 #include <linux/sort.h>
 
+#include "base/unloaded.h"
 #include "hooks/hooks.h"
 #include "instance/modules.h"
 #include "tracers/graph.h"
@@ -18,6 +19,7 @@
 #define BUCKET_BITS	12
 /* Different functions, on one CPU in one run. */
 #define MAX_ROWS	24000
+#define NO_SITE		S32_MIN
 
 /* With graph-time off, a call's stopwatch stands still while a callee's runs. */
 #define FRAME_SELF_TIME		(GRAPH_USER_FLAG << 0)
@@ -32,6 +34,7 @@ struct row {
 	u128		squares;
 	u64		first_seen;
 	s32		site;
+	s32		key;	/* @site, until another module's function lies there */
 } __packed __aligned(8);
 
 struct table {
@@ -42,7 +45,6 @@ struct table {
 };
 
 static DEFINE_PER_CPU(struct table *, tables);
-static struct address_keeper keeper = { .since = U64_MAX };
 static bool running, self_time;
 
 static struct trace_option profile_options[] = {
@@ -59,7 +61,7 @@ static __always_inline struct row *find_row(struct table *table, s32 site)
 {
 	struct row *row = *bucket_of(table, site);
 
-	while (likely(row) && unlikely(row->site != site))
+	while (likely(row) && unlikely(READ_ONCE(row->key) != site))
 		row = row->next;
 	return row;
 }
@@ -71,7 +73,7 @@ static struct row *find_or_add_row(struct table *table, s32 site)
 	if (row || table->used == MAX_ROWS)
 		return row;
 	row = &table->rows[table->used];
-	*row = (struct row){ .site = site, .next = *bucket, .first_seen = trace_clock_local() };
+	*row = (struct row){ .site = site, .key = site, .next = *bucket, .first_seen = trace_clock_local() };
 	*bucket = row;
 	/* Pairs with the acquire in profile_report(). */
 	smp_store_release(&table->used, table->used + 1);
@@ -167,6 +169,28 @@ static struct graph_user profiler = {
 	.enter	= profile_enter,
 	.leave	= profile_leave,
 };
+
+static void close_renamed_rows(struct address_keeper *keeper, struct module *mod)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct table *table = per_cpu(tables, cpu);
+		/* Pairs with the release in find_or_add_row(). */
+		u32 used = table ? smp_load_acquire(&table->used) : 0;
+
+		for (u32 i = 0; i < used; i++) {
+			struct row *row = &table->rows[i];
+			u64 first_seen = row->first_seen;
+
+			if (unloaded_renamed_by(mod, (unsigned long)_stext + row->site, &first_seen))
+				WRITE_ONCE(row->key, NO_SITE);
+		}
+		cond_resched();
+	}
+}
+
+static struct address_keeper keeper = { .since = U64_MAX, .module_comes = close_renamed_rows };
 
 bool profile_is_on(void)
 {

@@ -82,15 +82,52 @@ for command in keys=__probe_ip.sym keys=__probe_ip.sym-offset,common_pid keys=co
 	add events/kprobes/called/trigger "hist:$command"
 done
 put set_ftrace_filter vfs_mkdir
-put function_profile_enabled 1
+[ ! -e function_profile_enabled ] || put function_profile_enabled 1
+visit
 visit
 replace
-same "rows of histograms" "$(count '\] visitor_work[ +]' events/kprobes/called/hist)" 2
-same "their stacks" "$(count '^ +visitor_arrive\+' events/kprobes/called/hist)" 2
+same "hits in two histograms" \
+	"$(awk '/\] visitor_work[ +]/ { hits += $NF } END { print hits }' events/kprobes/called/hist)" 4
+within "stacks, in a key and saved" "$(count '^ +visitor_arrive\+' events/kprobes/called/hist)" 2 4
 lacks "histograms" successor events/kprobes/called/hist
-cat trace_stat/function* >/tmp/profile
-has "the profile" '^ +visitor_work +1 ' /tmp/profile
-has "the profile" '^ +visitor_arrive +1 ' /tmp/profile
+if [ -e function_profile_enabled ]; then
+	cat trace_stat/function* >/tmp/profile
+	same "the profile" "$(awk '/_(work|arrive) / { hits[$1] += $2 } END { for (name in hits) print name, hits[name] }' \
+		/tmp/profile | sort | xargs)" "successor_arrive 1 successor_work 1 visitor_arrive 2 visitor_work 2"
+fi
+unload successor
+
+# The next module's function is at the very same address, and gets a row of its own.
+own_row() {
+	put reset 1
+	put tracing_on 0
+	put kprobe_events $'p:first visitor:visitor_work\np:next successor:successor_work'
+	for probe in first next; do
+		put events/kprobes/$probe/trigger hist:name=both:keys=__probe_ip.sym
+	done
+	for module in visitor successor; do
+		load $module
+		unload $module
+	done
+	cat events/kprobes/first/hist >/tmp/rows
+	same "rows" "$(sed -nE 's/.*\] ([a-z_]+) .*hitcount: +/\1 /p' /tmp/rows | sort | xargs)" \
+		"successor_work 1 visitor_work 1"
+	[ "$(grep -oE '\[[0-9a-f]{16}\]' /tmp/rows | uniq | wc -l)" = 1 ]
+}
+eventually "both functions have one address" own_row
+
+# Repeats are recorded at the next call.
+put reset 1
+pin 0
+load visitor
+put set_ftrace_filter 'visitor_work vfs_mkdir'
+put options/func-no-repeats 1
+put current_tracer function
+for i in 1 2 3; do put /sys/module/visitor/parameters/work $i; done
+unload visitor
+load successor
+mkdir /tmp/next-call
+has "repeats" ': visitor_work <-.* \(repeats: 2,'
 unload successor
 
 put reset 1
