@@ -21,6 +21,9 @@ static inline bool any_cpu_is_isolated(void)
 {
 	int cpu;
 
+	/* The host's cpusets cannot be asked yet, and no other CPU runs. */
+	if (system_state == SYSTEM_BOOTING)
+		return false;
 	for_each_online_cpu(cpu)
 		if (cpu_is_isolated(cpu))
 			return true;
