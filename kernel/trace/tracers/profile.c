@@ -61,7 +61,7 @@ static __always_inline struct row *find_row(struct table *table, s32 site)
 {
 	struct row *row = *bucket_of(table, site);
 
-	while (likely(row) && unlikely(READ_ONCE(row->key) != site))
+	while (likely(row) && unlikely(data_race(row->key) != site))
 		row = row->next;
 	return row;
 }
