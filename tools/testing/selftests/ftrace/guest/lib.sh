@@ -34,12 +34,14 @@ skip() { echo "$*"; exit 4; }
 # only_on MACHINE WHY: skip on any but x86_64 or aarch64, saying what holds there.
 only_on() { [ "$HOSTTYPE" = "$1" ] || skip "on $HOSTTYPE, $2"; }
 
+configured() { zcat -f /proc/config.gz "$KERNEL_CONFIG" 2>/dev/null | grep -q "^CONFIG_$1=[ym]"; }
+
 # needs OPTION...: skip unless the kernel has them all. On a line of its own, this spares the boot.
 needs() {
 	local option
 
 	for option; do
-		zgrep -q "^CONFIG_$option=[ym]" /proc/config.gz || skip "the kernel lacks CONFIG_$option"
+		configured "$option" || skip "the kernel lacks CONFIG_$option"
 	done
 }
 
@@ -77,6 +79,9 @@ count() { grep -acE -- "$1" "${2:-trace}"; }
 # records [FILE]: the lines of a trace, without its header.
 # shellcheck disable=SC2120
 records() { grep -av '^#' "${1:-trace}"; }
+
+# hooked: enabled_functions, less the hooks that systemd keeps on a real machine.
+hooked() { awk '!/^\t/ { theirs = /^bpf_lsm_/ } !theirs' /sys/kernel/tracing/enabled_functions; }
 
 # fresh: empty the ring and record again.
 fresh() { put tracing_on 0; : >trace; put tracing_on 1; }

@@ -10,6 +10,7 @@ typedef unsigned long long u64;
 
 enum { EXIT = 1, WRITE = 4, OPEN = 5, KILL = 37, IOCTL = 54, OLD_MMAP = 90, WRITEV = 146 };
 
+#define ENOENT		2
 #define O_WRONLY	1
 #define O_RDWR		2
 #define O_NONBLOCK	04000
@@ -46,6 +47,8 @@ static void write_user_event(void)
 	u32 index, value = 32;
 	struct { void *base; u32 len; } parts[] = { { &index, 4 }, { &value, 4 } };
 
+	if (fd == -ENOENT)	/* The kernel has no user events. */
+		return;
 	CHECK(!CALL(IOCTL, fd, REGISTER, &event));
 	CHECK(enabled == 1 << 3);
 	index = event.index;

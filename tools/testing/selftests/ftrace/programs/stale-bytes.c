@@ -141,7 +141,6 @@ static int check_samples(const char *event, const struct perf_event_mmap_page *r
 	const uint64_t *word = (void *)ring + page, *end = (void *)word + ring->data_head;
 	int samples = 0;
 
-	must_be_clean(event, word, ring->data_head);
 	while (word < end) {
 		const struct perf_event_header *header = (void *)word;
 
@@ -149,7 +148,11 @@ static int check_samples(const char *event, const struct perf_event_mmap_page *r
 		for (int i = 1; header->type == PERF_RECORD_SAMPLE && i < 3 + word[2]; i++)
 			if ((int64_t)word[i] < 0 && word[i] < PERF_CONTEXT_MAX)
 				errx(1, "%s shows the kernel's address %#lx", event, word[i]);
-		samples += header->type == PERF_RECORD_SAMPLE;
+		/* Not the callers: without frame pointers they are anything on this program's stack. */
+		if (header->type == PERF_RECORD_SAMPLE) {
+			must_be_clean(event, &word[3 + word[2]], header->size - (3 + word[2]) * sizeof(*word));
+			samples++;
+		}
 		word += header->size / sizeof(*word);
 	}
 	return samples;

@@ -7,7 +7,9 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/blk/common.bash
 . "${0%/*}/common.bash"
 
-addpart /dev/vda 1 2048 2048 || fail "cannot add a partition"
+# A table with one partition of 2048 sectors, at sector 2048.
+perl -e 'print pack "x450 C x3 V2 x48 n", 0x83, 2048, 2048, 0x55aa' >/dev/vda
+partx --update /dev/vda || fail "cannot add a partition"
 put /sys/block/vda/vda1/trace/enable 1
 same "its sectors" "$(cat $controls/{start,end}_lba | xargs)" "2048 4096"
 put current_tracer blk

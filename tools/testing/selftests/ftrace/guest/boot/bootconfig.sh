@@ -9,7 +9,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-[ -e /proc/bootconfig ] || skip "the kernel lacks CONFIG_BOOTTIME_TRACING"
+needs BOOTTIME_TRACING
 same "complaints" "$(dmesg | grep -c 'tracing: ftrace')" 4
 same "settings" "$(cat options/{sym-addr,irq-info} tracing_cpumask | xargs)" "1 0 1"
 within "the size" "$(<buffer_size_kb)" 1024 $((1024 + $(<buffer_subbuf_size_kb)))

@@ -12,6 +12,7 @@
 . "${0%/*}/../lib.sh"
 
 [ -e /dev/mem ] || skip "the kernel lacks CONFIG_DEVMEM"
+! configured STRICT_DEVMEM || skip "CONFIG_STRICT_DEVMEM keeps the test from the ring's memory"
 address=$(dmesg | sed -n 's/.*kept: its ring is the 1024 KiB at //p')
 echo >>/run/share/boots
 cd instances/kept || fail "no instance"
@@ -23,7 +24,7 @@ case $(wc -l </run/share/boots) in
 	same "a new ring" "$(records | wc -l)" 0
 	refused buffer_size_kb 8 EBUSY "reserved memory"
 	refused buffer_subbuf_size_kb 8 EBUSY "reserved memory"
-	refused current_tracer wakeup EINVAL "reserved memory"
+	! configured SCHED_TRACER || refused current_tracer wakeup EINVAL "reserved memory"
 	[ ! -e snapshot ] || fail "it has a snapshot file"
 	! rmdir ../kept 2>/dev/null || fail "it could be removed"
 	has "last_boot_info" '^text delta:' last_boot_info

@@ -7,7 +7,7 @@
 needs BPF_EVENTS
 
 same "a raw tracepoint" "$(bpf-count raw sys_enter)" 25
-if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then
+if configured FPROBE; then
 	same "kprobe_multi" "$(bpf-count entry "${sys}kill" check_kill_permission)" 50
 	same "its returns" "$(bpf-count return check_kill_permission)" 25
 	same "an unknown function" "$(bpf-count entry no_such_function 2>&1)" \
@@ -15,6 +15,10 @@ if zgrep -q '^CONFIG_FPROBE=y' /proc/config.gz; then
 fi
 
 pmus=/sys/bus/event_source/devices
+# The host switches the event on from a work item, which a first program may outrun.
+bpf-count pmu "$(<$pmus/kprobe/type)" check_kill_permission 0 >/dev/null
+eventually "loading has switched the event on" grep -q bpf_trace_printk "$tracefs/set_event"
+: >"$tracefs/trace"
 same "a kprobe, when asked" "$(bpf-count pmu "$(<$pmus/kprobe/type)" check_kill_permission 0)" \
 	"2 check_kill_permission 0 0"
 same "bpf_trace_printk" "$(count 'bpf-count-.* bpf_trace_printk: hi$' "$tracefs/trace")" 25
@@ -23,7 +27,8 @@ same "a uprobe, when asked" "$(bpf-count pmu "$(<$pmus/uprobe/type)" "$PROGRAMS/
 
 command -v bpftrace >/dev/null || skip "no bpftrace"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
-echo "${writer[*]}; probed greet 40 >/dev/null" >work
+# Newer versions set uprobes only in the command's own process.
+echo "${writer[*]}; exec probed greet 40 >/dev/null" >work
 put "$tracefs/set_ftrace_filter" write_null
 put "$tracefs/current_tracer" function_graph
 run bpftrace -c "/bin/sh work" -e "
@@ -45,4 +50,4 @@ has "a uprobe" '^@uprobe\[hello\]: 820$' out
 has "a uretprobe" '^@uretprobe: 1640$' out
 same "the graph tracer" "$(count 'write_null\(\);' "$tracefs/trace")" 124
 put "$tracefs/current_tracer" nop
-same "hooks left" "$(<"$tracefs/enabled_functions")" ""
+same "hooks left" "$(hooked)" ""

@@ -5,6 +5,7 @@
 . "${0%/*}/../lib.sh"
 
 tracefs=$PWD
+pm_graph=$PROGRAMS/../linux/tools/power/pm-graph
 cd "$(mktemp -d)" || fail "no folder to work in"
 
 # Calls write(1, ..., 777) 123 times, and writes nothing else.

@@ -23,7 +23,7 @@ has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabl
 # A program on the return calls the function itself, so it must be told of the patch.
 if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	bpftrace -e 'kretfunc:cmdline_proc_show /comm == "cat"/ { @returns = count(); }' >out 2>&1 &
-	until grep -q 'direct-->' "$tracefs/enabled_functions"; do
+	until hooked | grep -q 'direct-->'; do
 		kill -0 $! || fail "bpftrace has ended: $(<out)"
 		sleep 1
 	done

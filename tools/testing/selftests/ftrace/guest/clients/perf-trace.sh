@@ -4,8 +4,9 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
 
+# perf 6.12 shows nothing for a buffer that no BPF program has copied.
 run perf trace -e write,openat -- "${writer[@]}"
-same "writes" "$(count ' write\(fd: 1[^,]*, buf: 0x[0-9a-f]+, count: 777\) += 777$' err)" 123
+same "writes" "$(count ' write\(fd: 1[^,]*, buf: (0x[0-9a-f]+)?, count: 777\) += 777$' err)" 123
 
 # Without this, perf leaves out an argument that happens to be 0, also one that it made up.
 export HOME=$PWD

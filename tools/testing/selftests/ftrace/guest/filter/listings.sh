@@ -28,5 +28,5 @@ has "one hook" '^vfs_mkdir \(1\) .*(tramp|ops): 0x[0-9a-f]+ \(command_hit' enabl
 has "two hooks" '^vfs_read \(2\) ' enabled_functions
 put current_tracer nop
 put set_ftrace_filter '!*:traceon'
-same "hooked at the end" "$(<enabled_functions)" ""
+same "hooked at the end" "$(hooked)" ""
 has "hooked once" '^vfs_mkdir \(0\) +$' touched_functions

@@ -11,6 +11,6 @@ sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"
 
 put tracing_on 0
 put current_tracer function
-cut -d' ' -f1 enabled_functions | sort | cmp -s - /tmp/wanted || fail "the hooked functions differ"
+hooked | cut -d' ' -f1 | sort | cmp -s - /tmp/wanted || fail "the hooked functions differ"
 tail -n +2 /tmp/wanted | sed 's/^/!/' >>set_ftrace_filter || fail "refused$(last_error)"
-same "after removing all but one" "$(cut -d' ' -f1 enabled_functions)" "$(head -n 1 /tmp/wanted)"
+same "after removing all but one" "$(hooked | cut -d' ' -f1)" "$(head -n 1 /tmp/wanted)"

@@ -42,4 +42,4 @@ clone=$(awk '/^[a-z_]+\.(isra|constprop)\.0$/' /tmp/names | while read -r name; 
 	[ "$(count "^${name%%.*}(\.|$)" /tmp/names)" = 1 ] && echo "$name" && break
 done)
 refused set_ftrace_filter "${clone%%.*}" EINVAL "renamed it to '$clone'"
-same "hooked after all those refusals" "$(cut -d' ' -f1,2 enabled_functions)" 'vfs_read (1)'
+same "hooked after all those refusals" "$(hooked | cut -d' ' -f1,2)" 'vfs_read (1)'

@@ -21,6 +21,6 @@ same "records after naming the same tracer again" "$(records | wc -l)" 37
 
 put current_tracer nop
 same "records after a change of tracer" "$(records)" ""
-same "functions still patched" "$(<enabled_functions)" ""
+same "functions still patched" "$(hooked)" ""
 pokes 3
 same "records under nop" "$(records)" ""

@@ -44,7 +44,9 @@ forest_time() {
 		echo
 	done | sort -n | head -n 1
 }
-alone=$(forest_time calls_forest)
-# What is taken out includes the idle call sites, which here are two of a leaf's few instructions.
-[ "$HOSTTYPE" != aarch64 ] || alone=$((alone - 30))
-near "the profiler, with $((5 * trees)) calls inside" "$(forest_time 'calls_*')" "$alone"
+if [ -e function_profile_enabled ]; then
+	alone=$(forest_time calls_forest)
+	# What is taken out includes the idle call sites, which here are two of a leaf's few instructions.
+	[ "$HOSTTYPE" != aarch64 ] || alone=$((alone - 30))
+	near "the profiler, with $((5 * trees)) calls inside" "$(forest_time 'calls_*')" "$alone"
+fi

@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
+needs FUNCTION_PROFILER
 on_all() { for i in . instances/{a,b}; do put "$i/$1" "$2"; done; }
 run() { on_all trace ''; call forest 1; }
 

@@ -24,7 +24,7 @@ within stacks "$(objects graph_stack)" ${#tasks[@]} $((${#tasks[@]} + 100))
 
 put current_tracer nop
 # With a shadow call stack a task keeps its own until it returns, which some never do.
-if zgrep -qs ^CONFIG_SHADOW_CALL_STACK=y /proc/config.gz; then
+if configured SHADOW_CALL_STACK; then
 	skip "sleeping tasks stay hooked under CONFIG_SHADOW_CALL_STACK"
 fi
 eventually "all stacks are freed" none graph_stack

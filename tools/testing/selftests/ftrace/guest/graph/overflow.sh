@@ -19,7 +19,8 @@ has "the task's count" '^ \(Overruns: 30\)$'
 has "the tracer's count" '^# overruns: 30 calls'
 put current_tracer nop
 
-put function_profile_enabled 1
-call deep 130
-same "profiled calls" "$(profiled calls_deep 2)" 100
-has "the profiler's count" '^# 30 calls.*overruns' trace_stat/function0
+if [ -e function_profile_enabled ]; then
+	profile call deep 130
+	same "profiled calls" "$(profiled calls_deep 2)" 100
+	has "the profiler's count" '^# 30 calls.*overruns' trace_stat/function0
+fi

@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
-[ -e function_profile_enabled ] || skip "no CONFIG_FUNCTION_PROFILER"
+needs FUNCTION_PROFILER
 spins() { call spin 2000; call spin 4000; call spin 6000; }
 
 # As a real-time task, the test is never preempted. Only an interrupt can lengthen a spin.

@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
-[ -e function_profile_enabled ] || skip "no CONFIG_FUNCTION_PROFILER"
+needs FUNCTION_PROFILER
 on_both() { call forest 100; (pin 1; call forest 11); }
 
 put set_ftrace_filter 'calls_*'

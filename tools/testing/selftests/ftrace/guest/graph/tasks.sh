@@ -14,10 +14,12 @@ wait
 
 put set_ftrace_filter 'calls_* schedule* msleep* vfs_write kernel_clone do_exit'
 put current_tracer function_graph
-put function_profile_enabled 1
+mkdir instances/second
+put instances/second/set_ftrace_filter "$(cut -d ' ' -f 1 set_ftrace_filter)"
+put instances/second/current_tracer function_graph
 sleeper
 same "the stack under two users" "$(stack_of $!)" "$plain"
-put function_profile_enabled 0
+rmdir instances/second
 
 # The new tracer takes the old one's place among the users, and none of its calls.
 put set_graph_function calls_slow

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 
+needs TRACE_EVENT_INJECT
 said() { records | sed -n 's/.*[0-9]: \(told\|again\): //p' | xargs; fresh; }
 
 put synthetic_events $'told int n; int old; char who[]\nagain int n'

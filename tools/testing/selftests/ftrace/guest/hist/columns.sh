@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 
+needs TRACE_EVENT_INJECT
 # gives COMMAND ROWS
 gives() {
 	put $boost/trigger "hist:$1"

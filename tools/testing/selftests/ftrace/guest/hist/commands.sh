@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 
+needs TRACE_EVENT_INJECT
 put $boost/trigger hist:keys=pid
 add $boost/trigger 'hist:keys=pid if pid == 7'
 denied $boost hist:keys=pid:size=128 EEXIST

@@ -4,6 +4,8 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 
+needs TRACE_EVENT_INJECT
+
 refusals=$(cd $victim && hist-model "${SEED:-1}" 40) || fail "$refusals"
 within "spoilt commands that were refused" "$refusals" 200 400
 put snapshot 0

@@ -7,7 +7,7 @@
 load hook_api
 for name in filters arguments regs redirect recursion unwind kprobes live_patching lingering; do
 	run_case hook_api $name
-	same "functions hooked after $name" "$(<enabled_functions)" ""
+	same "functions hooked after $name" "$(hooked)" ""
 done
 has "a function that was redirected" '^hooked_one \[hook_api\] \(0\) +M $' touched_functions
 unload hook_api

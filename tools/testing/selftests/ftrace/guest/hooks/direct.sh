@@ -9,7 +9,7 @@ needs DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 load hook_direct
 for name in alone refusals redirected changing; do
 	run_case hook_direct $name
-	same "functions hooked after $name" "$(<enabled_functions)" ""
+	same "functions hooked after $name" "$(hooked)" ""
 done
 
 run_case hook_direct hold
@@ -22,9 +22,13 @@ has "two hooks" '^direct_one \[hook_direct\] \(2\) [R ]   D ' enabled_functions
 same "calls that the function tracer saw" "$(count ': direct_one <-case_call')" 1
 
 put current_tracer function_graph
-put options/funcgraph-retval 1
+result=
+if [ -e options/funcgraph-retval ]; then
+	put options/funcgraph-retval 1
+	result=' /\* = 0xb '
+fi
 run_case hook_direct call
-same "calls that the graph tracer saw" "$(count 'direct_one.*\(\); /\* = 0xb ')" 1
+same "calls that the graph tracer saw" "$(count "direct_one.*\(\);$result")" 1
 put current_tracer nop
 run_case hook_direct call
 run_case hook_direct release

@@ -10,14 +10,14 @@ load hook_api
 put set_ftrace_filter check_kill_permission
 put current_tracer function
 put $switch 0
-same "hooked while off" "$(<enabled_functions)" ""
+same "hooked while off" "$(hooked)" ""
 run_case hook_api refused_permanent
 add set_ftrace_filter vfs_mkdir
 fresh; pokes 3
 put $switch 1
 pokes 4
 same "calls" "$(count "$mine check_kill_permission <-")" 4
-same "hooked when on again" "$(count . enabled_functions)" 2
+same "hooked when on again" "$(hooked | count . -)" 2
 
 run_case hook_api hold_permanent
 same "switching a permanent hook off" "$(writes --truncate $switch 0)" EBUSY

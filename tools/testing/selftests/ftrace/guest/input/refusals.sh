@@ -49,7 +49,7 @@ done
 
 pokes 4
 same "calls across all these refusals" "$(count "$mine check_kill_permission <-")" 7
-same "functions patched" "$(wc -l <enabled_functions)" 1
+same "functions patched" "$(hooked | wc -l)" 1
 
 # Without a newline, the fault shows only at close, which must not fail: Perfetto aborts then.
 : >error_log

@@ -34,6 +34,6 @@ put instances/a/$kill/trigger 'enable_event:sched:sched_switch:1 if sig == 9'
 put instances/a/set_ftrace_filter vfs_mkdir:snapshot
 put instances/b/options/trace_printk_dest 1
 rmdir instances/{a,b} || fail "cannot remove instances that are tracing"
-same "what is left" "$(cat enabled_functions options/trace_printk_dest $kill/enable | xargs)" "1 1"
+same "what is left" "$(hooked)$(cat options/trace_printk_dest $kill/enable | xargs)" "1 1"
 pokes 1
 same "the top level goes on" "$(count sys_kill)" 6

@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-grep -qw irqsoff available_tracers || skip "no CONFIG_IRQSOFF_TRACER"
+needs IRQSOFF_TRACER
 load preemptirq_delay_test delay=5000
 put set_ftrace_filter '*clock*'
 put options/display-graph 1

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
+needs SCHED_TRACER
 lead='^ +[0-9]+ us \|   0\) .{14} \|  .{5} \| '
 put options/display-graph 1
 put current_tracer wakeup_rt

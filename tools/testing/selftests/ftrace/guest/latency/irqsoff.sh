@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-grep -qw preemptirqsoff available_tracers || skip "the kernel lacks CONFIG_IRQSOFF_TRACER or _PREEMPT_TRACER"
+needs IRQSOFF_TRACER PREEMPT_TRACER
 
 # measure TRACER MODE: leaves the report in /tmp/report, and its length in $most.
 measure() {

@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
+needs SCHED_TRACER
 [ -e /proc/sys/fs/inotify ] || skip "the kernel lacks CONFIG_INOTIFY_USER"
 put options/function-trace 0
 put current_tracer wakeup_dl

@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-grep -qw irqsoff available_tracers || skip "no CONFIG_IRQSOFF_TRACER"
+needs IRQSOFF_TRACER
 [ -e set_ftrace_filter ] || skip "no CONFIG_FUNCTION_TRACER"
 
 # stretch KB: 5,000 calls with interrupts off, in a ring of that size.

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
+needs SCHED_TRACER
 put options/function-trace 0
 put current_tracer wakeup_rt
 sleep 0.01

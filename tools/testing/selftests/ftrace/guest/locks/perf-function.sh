@@ -8,14 +8,14 @@
 [ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
 put kprobe_events 'p:perf/stop free_percpu'
 put events/perf/stop/trigger stacktrace
-hooked=$(count . enabled_functions)
+hooked=$(hooked | count . -)
 
 coproc follow $$ events/ftrace/function/id
 read -r -u "${COPROC[0]}" || fail "perf cannot count functions"
 has "the hooked functions" '^vfs_mkdir ' enabled_functions
 kill -KILL "$COPROC_PID"
 wait
-same "the hooked functions afterwards" "$(count . enabled_functions)" "$hooked"
+same "the hooked functions afterwards" "$(hooked | count . -)" "$hooked"
 grep -A3 '=> perf_function_stop' trace >/tmp/callers
 has "who removed the hook" '=> (on_way_out|run_round|run_first)' /tmp/callers
 (exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/../noise/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 [ -e kprobe_events ] || skip "the kernel lacks CONFIG_KPROBE_EVENTS"
 settings hwlat_detector width=1000 window=20000
 settings osnoise runtime_us=1000 period_us=20000 timerlat_period_us=20000

@@ -11,8 +11,11 @@ cp "$PROGRAMS/ia32" /tmp/
 offset=$(objdump -dF /tmp/ia32 | sed -n 's/.*<probed> (File Offset: \(.*\)):$/\1/p')
 add dynamic_events "p:in /tmp/ia32:$offset first=\$stack1:s32 word=\$stack1:x64 second=+0(\$stack2):string"
 add dynamic_events "r:out /tmp/ia32:$offset result=\$retval:s32"
-add dynamic_events "u:narrow u32 value"
-put set_event "uprobes:* user_events:* raw_syscalls:sys_enter syscalls:*"
+put set_event "uprobes:* raw_syscalls:sys_enter syscalls:*"
+if [ -e user_events_data ]; then
+	add dynamic_events "u:narrow u32 value"
+	add set_event "user_events:*"
+fi
 put set_ftrace_filter check_kill_permission
 put current_tracer function
 put instances/graph/set_ftrace_filter "__ia32_sys_kill check_kill_permission"
@@ -27,6 +30,6 @@ lacks "system calls under the names of another table" ": sys_[a-z_0-9]+(\(| ->)"
 same "its call" "$(count "check_kill_permission <-" /tmp/its)" 1
 has "its arguments" 'in: .* first=7 word=0x7 second="text"$' /tmp/its
 has "its result" "out: .* result=-7$" /tmp/its
-has "its user event" "narrow: value=(32|0x20)" /tmp/its
+[ ! -e user_events_data ] || has "its user event" "narrow: value=(32|0x20)" /tmp/its
 has "its graph" "\|  __ia32_sys_kill\(\) \{" instances/graph/trace
 same "complaints" "$(<error_log)" ""

@@ -4,9 +4,6 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-[[ -d hwlat_detector && -e osnoise/print_stack ]] ||
-	skip "the kernel lacks CONFIG_HWLAT_TRACER or CONFIG_TIMERLAT_TRACER"
-
 # settings FOLDER NAME=VALUE...
 settings() {
 	local pair
@@ -22,7 +19,7 @@ defaults() {
 	settings osnoise options=DEFAULTS cpus=all runtime_us=0 period_us=1000000 runtime_us=1000000 \
 		stop_tracing_us=0 stop_tracing_total_us=0 timerlat_period_us=1000 print_stack=0
 }
-trap defaults EXIT
+[[ ! -d hwlat_detector || ! -e osnoise/print_stack ]] || trap defaults EXIT
 
 # The microseconds that the kernel may add to a disturbance, or leave out of it.
 slack=$((100 * slow))

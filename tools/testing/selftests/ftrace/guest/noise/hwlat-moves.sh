@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 # Tuning daemons give kthreadd an affinity, which its children inherit.
 trap 'taskset -p 3 2 >/dev/null' EXIT
 taskset -p 1 2 >/dev/null

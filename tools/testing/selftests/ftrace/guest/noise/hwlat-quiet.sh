@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 settings hwlat_detector width=2000 window=10000
 put current_tracer hwlat
 status=/proc/$(pgrep -x hwlatd)/status

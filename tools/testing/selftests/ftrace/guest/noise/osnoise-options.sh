@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 settings osnoise runtime_us=10000 period_us=11000
 
 # sums OPTION: the interrupts and the threads that it counts, beside a busy shell.

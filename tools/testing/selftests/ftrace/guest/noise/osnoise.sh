@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 load disturb
 settings osnoise runtime_us=10000 period_us=10000
 put events/osnoise/enable 1

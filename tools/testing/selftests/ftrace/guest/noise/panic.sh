@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 settings osnoise cpus=0 options=PANIC_ON_STOP stop_tracing_us=1000
 load disturb
 put current_tracer timerlat

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 load disturb
 # Longer than anything that this shell or rtla does meanwhile.
 length=$((20000 * (slow > 1 ? 3 : 1)))

@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 refused osnoise/period_us 999999 EINVAL 'below runtime_us'
 refused osnoise/runtime_us 1000001 EINVAL 'above period_us'
 refused osnoise/timerlat_period_us 99 EINVAL

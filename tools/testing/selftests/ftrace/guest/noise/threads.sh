@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 online=/sys/devices/system/cpu/cpu1/online
 settings osnoise runtime_us=1000 period_us=20000 timerlat_period_us=20000
 settings hwlat_detector width=1000 window=20000 mode=per-cpu

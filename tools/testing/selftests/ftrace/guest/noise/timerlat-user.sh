@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 says() { has "the reason" "$1" error_log; : >error_log; }
 
 same "without the tracer" "$(timerlat-user 1 1 0)" EINVAL

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
+needs HWLAT_TRACER TIMERLAT_TRACER
 # libtracefs' tests start the first tracer of this list in an instance.
 has "the first tracer" '^timerlat ' available_tracers
 

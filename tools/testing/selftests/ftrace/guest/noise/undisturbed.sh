@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"
 
-needs INOTIFY_USER
+needs HWLAT_TRACER TIMERLAT_TRACER INOTIFY_USER
 mkdir instances/work
 put instances/work/set_event workqueue:workqueue_queue_work
 settings osnoise runtime_us=10000 period_us=20000

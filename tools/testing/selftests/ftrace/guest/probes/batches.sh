@@ -25,7 +25,7 @@ removal() {
 	put events/many/enable 0
 	: >dynamic_events
 	echo $((${EPOCHREALTIME/./} - start))
-	same "probes left" "$(<dynamic_events)$(<enabled_functions)" ""
+	same "probes left" "$(<dynamic_events)$(hooked)" ""
 }
 
 kinds=(u)

@@ -26,7 +26,7 @@ put tracing_on 0
 same "what goes with it" "$(cat set_ftrace_{filter,pid} tracing_on set_event | xargs)" \
 	"check_kill_permission $$ 0"
 put reset 1
-same "once the pipe is closed" "$(<current_tracer) $(wc -l <enabled_functions) $(<error_log)" "nop 0 "
+same "once the pipe is closed" "$(<current_tracer) $(hooked | wc -l) $(<error_log)" "nop 0 "
 
 put buffer_subbuf_size_kb $(($(<buffer_subbuf_size_kb) * 2))
 put buffer_size_kb 300

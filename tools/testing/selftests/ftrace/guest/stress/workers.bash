@@ -195,7 +195,10 @@ snapshots() {
 }
 
 profilers() {
-	pick switch function_profile_enabled:trace_stat/function0 /proc/sys/kernel/stack_tracer_enabled:stack_trace
+	local switches=(/proc/sys/kernel/stack_tracer_enabled:stack_trace)
+
+	[ ! -e function_profile_enabled ] || switches+=(function_profile_enabled:trace_stat/function0)
+	pick switch "${switches[@]}"
 	in_turn try "${switch%:*}" 1 || return
 	hold "${switch#*:}"
 	nap
