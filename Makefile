@@ -14,7 +14,7 @@ $(error Kbuild cannot work below a path with a space or a colon; move "$(CURDIR)
 endif
 
 # These build what they need themselves.
-SCRIPTS := lint configs bench conformance fuzz docs patch deb test-packages
+SCRIPTS := lint configs bench conformance fuzz docs patch deb test-packages test-system
 
 .NOTPARALLEL:
 .PHONY: all olddefconfig run flame test test-modules stress clean help $(SCRIPTS)
@@ -67,12 +67,14 @@ Targets:
   make deb           build Debian packages of the kernel and its headers
   make olddefconfig  only configure, and name the options of CONFIG that are lost
   make test-packages apply the patch and unpack the packages elsewhere, and use them
+  make test-system   install the packages on a disk with Debian 13, test there, and remove them
   make clean         remove build/
 
 Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
   FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
   FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
+  FLAVOUR=debian      Debian's own configuration, with few of its modules
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a tarball or tree of 6.12.113 or a later 6.12.y; remembered

@@ -34,7 +34,7 @@ esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
 # Each flavour's files of config/, besides base, tracing and the architecture's.
 declare -A fragments_of=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
-fragments_of+=([clang]='full clang' [64k]='full 64k')
+fragments_of+=([clang]='full clang' [64k]='full 64k' [debian]=debian)
 [[ $FLAVOUR = custom || -v fragments_of[$FLAVOUR] ]] ||
 	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!fragments_of[@]}" | sort | xargs)"
 [[ $FLAVOUR != 64k || $ARCH = arm64 ]] || die "FLAVOUR=64k needs ARCH=arm64"
@@ -45,6 +45,7 @@ selftests=$top/tools/testing/selftests/ftrace
 build=$top/build
 src=$build/linux
 out=$build/$FLAVOUR-$ARCH
+debian_config=/usr/src/linux-config-6.12/config.${debian_arch}_none_$debian_arch.xz
 
 # The prefix of the toolchain, and the root of the guest's programs. Both are
 # empty if the guest is of this machine's architecture.
