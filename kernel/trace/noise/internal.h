@@ -33,8 +33,9 @@ struct crew {
 /* Binding a thread forbids that. */
 static inline void let_users_move(struct task_struct *thread)
 {
-	guard(raw_spinlock_irq)(&thread->pi_lock);
+	raw_spin_lock_irq(&thread->pi_lock);
 	thread->flags &= ~PF_NO_SETAFFINITY;
+	raw_spin_unlock_irq(&thread->pi_lock);
 }
 
 int crew_hire(struct crew *crew, const struct cpumask *cpus, struct refusal *why);

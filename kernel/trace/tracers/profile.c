@@ -61,6 +61,7 @@ static __always_inline struct row *find_row(struct table *table, s32 site)
 {
 	struct row *row = *bucket_of(table, site);
 
+	/* A key is closed from another CPU, but only while nothing can call its site. */
 	while (likely(row) && unlikely(data_race(row->key) != site))
 		row = row->next;
 	return row;

@@ -207,6 +207,8 @@ struct rw_semaphore { pthread_rwlock_t l; };
 
 #define synchronize_rcu() ((void)grace_periods++)
 #define synchronize_rcu_expedited synchronize_rcu
+enum { SYSTEM_BOOTING, SYSTEM_RUNNING };
+#define system_state SYSTEM_RUNNING
 #define cpu_is_isolated(cpu) false
 #define cpu_dying(cpu) ((void)(cpu), false)
 #define IS_ENABLED(CONFIG_option) 0
