@@ -3,7 +3,7 @@
  * fetch-model SEED ROUNDS
  *
  * Each round fills an arena with pointers, text and rubbish, makes a kprobe with
- * random arguments that start from its address, and passes that to chdir(2).
+ * random arguments that start from its address, and passes that to statx(2).
  * The line in "trace" must be what this program works out for itself.
  *
  * Then the definition has bytes changed at random. Each result must be refused,
@@ -139,7 +139,8 @@ static void check_values(const char *line, const char *wanted)
 	CHECK(!put("kprobe_events", line, O_TRUNC), "refused:\n%s", get("error_log", got));
 	put("trace", "\n", O_TRUNC);
 	put("events/kprobes/model/enable", "1", 0);
-	syscall(SYS_chdir, words);
+	/* Most other calls reach it from its own file, where a compiler may inline its start. */
+	syscall(SYS_statx, AT_FDCWD, words, 0, 0, NULL);
 	put("events/kprobes/model/enable", "0", 0);
 
 	/* The next hit is the opening of "enable". */

@@ -44,12 +44,13 @@ static FILE *open_to_read(const char *name)
 	return file;
 }
 
-static bool next_name(FILE *file, char *name)
+/* Among the @hooked, those that systemd keeps on a real machine are passed over. */
+static bool next_name(FILE *file, char *name, bool hooked)
 {
 	char line[4 * NAME];
 
 	while (fgets(line, sizeof(line), file))
-		if (*line != '#')
+		if (*line != '#' && !(hooked && (*line == '\t' || !strncmp(line, "bpf_lsm_", 8))))
 			return sscanf(line, "%255s", name) == 1;
 	return false;
 }
@@ -58,7 +59,7 @@ static void learn_functions(void)
 {
 	FILE *file = open_to_read("available_filter_functions");
 
-	for (int line = 1; next_name(file, functions[function_count].name); line++)
+	for (int line = 1; next_name(file, functions[function_count].name, false); line++)
 		if (!strncmp(functions[function_count].name, PREFIX, strlen(PREFIX)) &&
 		    function_count < MOST - 1)
 			functions[function_count++].line = line;
@@ -123,13 +124,14 @@ static bool write_text(const char *name, int flags, bool in_pieces)
 static void compare(const char *name, const bool *has, const bool *except)
 {
 	FILE *file = open_to_read(name);
+	bool hooked = !strcmp(name, "enabled_functions");
 	char got[NAME];
 
 	for (int i = 0; i < function_count; i++)
 		if (has[i] && !(except && except[i]) &&
-		    (!next_name(file, got) || strcmp(got, functions[i].name)))
+		    (!next_name(file, got, hooked) || strcmp(got, functions[i].name)))
 			errx(1, "%s lacks %s after '%s'", name, functions[i].name, text);
-	if (next_name(file, got))
+	if (next_name(file, got, hooked))
 		errx(1, "%s has %s after '%s'", name, got, text);
 	fclose(file);
 }

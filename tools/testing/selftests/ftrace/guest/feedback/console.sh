@@ -10,6 +10,7 @@ printing() { put /proc/sys/kernel/tracepoint_printk "$1"; }
 
 # The probe is hit for every line that a console takes or passes over, and that dmesg reads.
 put kprobe_events 'p:next_line printk_get_next_message'
+put events/kprobes/next_line/filter 'comm != "systemd-journal"'
 put set_event 'sys_enter_kill next_line'
 dmesg -C
 printing 1

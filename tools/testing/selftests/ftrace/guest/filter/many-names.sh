@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-sort available_filter_functions | uniq -u | awk 'NR % 3 == 0' | head -n 5000 >/tmp/wanted
+grep -v '^bpf_lsm_\| \[' available_filter_functions | sort | uniq -u | awk 'NR % 3 == 0' | head -n 5000 >/tmp/wanted
 same "names to try" "$(wc -l </tmp/wanted)" 5000
 cat /tmp/wanted >set_ftrace_filter || fail "refused$(last_error)"
 sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"

@@ -88,7 +88,7 @@ visit
 replace
 same "hits in two histograms" \
 	"$(awk '/\] visitor_work[ +]/ { hits += $NF } END { print hits }' events/kprobes/called/hist)" 4
-within "stacks, in a key and saved" "$(count '^ +visitor_arrive\+' events/kprobes/called/hist)" 2 4
+within "stacks, in a key and saved" "$(count '^ +visitor_work\+' events/kprobes/called/hist)" 2 4
 lacks "histograms" successor events/kprobes/called/hist
 if [ -e function_profile_enabled ]; then
 	cat trace_stat/function* >/tmp/profile

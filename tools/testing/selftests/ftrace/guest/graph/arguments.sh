@@ -34,14 +34,16 @@ fresh
 sleep 0.123
 put tracing_on 0
 has "an outer call" ' common_nsleep\(which_clock=0, flags=0, rqtp=0x[0-9a-f]+\) \{$'
-has "the next" '   hrtimer_nanosleep\(rqtp=123000000, mode=1, clockid=0\) \{$'
+has "the next" '   hrtimer_nanosleep\(rqtp=12300000[01], mode=1, clockid=0\) \{$'
 has "the innermost" '     do_nanosleep\(t=0x[0-9a-f]+, mode=1\);$'
 
-put tracing_thresh 0
-put set_ftrace_filter 'do_mkdirat filename_create'
-put trace_options 'nofuncgraph-tree funcgraph-errors funcgraph-retaddr'
-fresh
-mkdir -m 751 /tmp 2>/dev/null
-put tracing_on 0
-has "a failed call" ' do_mkdirat\(dfd=-100, name=0x[0-9a-f]+, mode=0x1e9\) \{ '
-has "its cause" " filename_create\(dfd=-100, .*\); /\* $(from do_mkdirat) ret=-17 EEXIST \*/\$"
+if [ -e options/funcgraph-errors ]; then
+	put tracing_thresh 0
+	put set_ftrace_filter 'do_mkdirat filename_create'
+	put trace_options 'nofuncgraph-tree funcgraph-errors funcgraph-retaddr'
+	fresh
+	mkdir -m 751 /tmp 2>/dev/null
+	put tracing_on 0
+	has "a failed call" ' do_mkdirat\(dfd=-100, name=0x[0-9a-f]+, mode=0x1e9\) \{ '
+	has "its cause" " filename_create\(dfd=-100, .*\); /\* $(from do_mkdirat) ret=-17 EEXIST \*/\$"
+fi

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The stack tracer finds the deepest stack and the size of each frame.
+# boot: APPEND=randomize_kstack_offset=off
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 

@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash disable=SC2016
 . "${0%/*}/../hist/common.bash"
 
+needs TRACE_EVENT_INJECT
 # repeat COUNT TEXT
 repeat() { printf "%.0s$2" $(seq "$1"); }
 

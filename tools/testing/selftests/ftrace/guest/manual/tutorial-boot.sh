@@ -15,7 +15,8 @@ follow "$title"
 # The log's clock may be as coarse as a tick.
 dmesg | sed -nE 's/.*initcall ([^ ]+) returned .* after ([0-9]+) usecs/\2 \1/p' | sort -rn >/tmp/logged
 # The trace stops in one of the last.
-within "initcalls that the answer lacks" $(($(wc -l </tmp/logged) - $(wc -l </tmp/answer))) 0 3
+same "initcalls that the answer lacks" $(($(wc -l </tmp/logged) - $(wc -l </tmp/answer))) \
+	"$(dmesg | sed -n '/initcall boot_done+/,$p' | count 'initcall [^ ]+ returned' -)"
 while read -r us name; do
 	within "$name, in microseconds" \
 		"$(awk -v name="func=$name" '$3 == name { printf "%d", $1 * 1000 }' /tmp/answer)" \

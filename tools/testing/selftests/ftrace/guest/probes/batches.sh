@@ -7,7 +7,7 @@
 
 [ -e uprobe_events ] || skip "the kernel lacks CONFIG_UPROBE_EVENTS"
 read -r greet _ < <(probed offsets)
-mapfile -t functions < <(grep -E '^ext4_[a-z0-9_]+$' available_filter_functions | uniq -u)
+mapfile -t functions < <(cut -d ' ' -f 1 available_filter_functions | grep -E '^ext4_[a-z0-9_]+$' | sort | uniq -u)
 mapfile -t points < <(ls -d events/ext4/ext4_*)
 
 u() { echo "p:many/u$1 $PROGRAMS/probed:$greet"; }
