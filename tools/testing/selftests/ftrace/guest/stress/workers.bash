@@ -276,6 +276,7 @@ kthreads() {
 	pick event events/sched/sched_switch/id events/storm/note/id 'kprobe kthread_exit' \
 		"uprobe $PROGRAMS/probed $greet"
 	pick tracer hwlat osnoise
+	grep -qw "$tracer" available_tracers || tracer=nop
 	mkdir $in || fail "cannot make an instance"
 	# shellcheck disable=SC2086
 	coproc follow 2 $event
