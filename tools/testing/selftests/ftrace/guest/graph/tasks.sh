@@ -54,7 +54,8 @@ kill $child
 wait
 put tracing_on 0
 grep -aE -- "-$child +\|" trace >/tmp/child
-same "a child starts at depth 0" "$(shape /tmp/child)" \
+# The parent shares the CPU, and its fork splits whichever call of the child it preempts.
+same "a child starts at depth 0" "$(shape /tmp/child | sed 's,() { } /\* calls_tree \*/,();,g')" \
 	"calls_tree(); calls_tree(); calls_nap() { } /* calls_nap */ calls_tree(); calls_tree(); do_exit() {"
 same "a task switch" "$(grep -a -m1 -B1 -A2 -E -- "=> +[^ ]+-$child " trace | sed '2s/ 0) .*=>.*/switch/')" \
 	" ------------------------------------------
