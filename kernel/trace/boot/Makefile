@@ -2,5 +2,5 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += cmdline.o crash.o init.o persistent.o settings.o
-obj-$(CONFIG_HIBERNATION) += hibernate.o
+obj-$(CONFIG_PM_SLEEP) += sleep.o
 obj-$(CONFIG_BOOTTIME_TRACING) += bootconfig.o bootconfig_hist.o

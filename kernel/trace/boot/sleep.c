@@ -2,11 +2,11 @@
 /*
  * A hibernation image is copied a page at a time, by code that can be traced. A ring
  * that was written meanwhile would be saved torn, and the task's shadow stack with
- * calls on it that never return.
+ * calls on it that never return. And around a suspend to RAM the clock may be wrong.
  */
 #include <linux/ftrace.h>
 #include <linux/suspend.h>
-#include <linux/trace_hibernate.h>
+#include <linux/trace_sleep.h>
 #include <linux/vmalloc.h>
 
 #include "boot/boot.h"
