@@ -266,7 +266,7 @@ static int __init bootconfig_apply(void)
 		return 0;
 	xbc_node_for_each_subkey(instances, node) {
 		const char *name = xbc_node_get_data(node);
-		struct trace_array *tr = instance_find(name) ?: instance_create(name, NULL);
+		struct trace_array *tr = instance_find(name) ?: instance_create_early(name, NULL);
 
 		if (IS_ERR(tr))
 			pr_warn("tracing: ftrace.instance.%s: failed with %pe\n", name, tr);

@@ -140,7 +140,7 @@ static int __init add_instance(struct trace_array *top, char *events, struct ref
 		flags = memory;
 		strsep(&flags, "^");
 	}
-	tr = memory ? boot_persistent_instance(name, memory, why) : instance_create(name, NULL);
+	tr = memory ? boot_persistent_instance(name, memory, why) : instance_create_early(name, NULL);
 	if (IS_ERR(tr))
 		return PTR_ERR(tr);
 	apply_each(tr, "trace_instance", flags, "^", set_instance_flag);
@@ -238,7 +238,7 @@ static int __init boot_done(void)
 	    !snapshot_take(&top_instance, RING_ALL_CPUS))
 		trace_array_puts(&top_instance, "** Boot snapshot taken **");
 	if (values[OFF_AFTER_BOOT])
-		instance_switch(&top_instance, false, NULL);
+		instance_switch(&top_instance, false);
 	return 0;
 }
 late_initcall_sync(boot_done);

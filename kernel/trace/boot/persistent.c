@@ -146,5 +146,5 @@ struct trace_array * __init boot_persistent_instance(const char *name, char *mem
 	}
 	look_after(ring, mapped, size);
 	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
-	return instance_create_persistent(name, ring);
+	return instance_create_early(name, ring);
 }

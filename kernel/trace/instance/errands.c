@@ -102,6 +102,35 @@ bool errands_pending(void)
 	return true;
 }
 
+struct undoing {
+	struct errand errand;
+	void (*undo)(const void *before);
+	long before[];
+};
+
+static int undo_if_failed(struct errand *errand, int failure)
+{
+	struct undoing *undoing = container_of(errand, struct undoing, errand);
+
+	if (failure) {
+		guard(mutex)(&trace_mutex);
+		undoing->undo(undoing->before);
+	}
+	return 0;
+}
+
+void errands_undo_with(void (*undo)(const void *before), const void *before, size_t size)
+{
+	struct undoing *undoing;
+
+	if (!errands_pending())
+		return;
+	undoing = kzalloc(sizeof(*undoing) + size, GFP_KERNEL | __GFP_NOFAIL);
+	undoing->undo = undo;
+	memcpy(undoing->before, before, size);
+	errand_add(&undoing->errand, undo_if_failed);
+}
+
 int errands_finish(int err)
 {
 	struct round *round;

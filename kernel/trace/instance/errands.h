@@ -31,6 +31,9 @@ struct errand {
 void errand_add(struct errand *errand, int (*run)(struct errand *errand, int failure));
 bool errands_pending(void);
 
+/* If an errand that this task has added so far fails, call @undo on a copy of @before, under the mutex. */
+void errands_undo_with(void (*undo)(const void *before), const void *before, size_t size);
+
 /* Run this task's errands now, in order. Returns @err, or else the first errno of theirs. */
 int errands_finish(int err);
 

@@ -182,14 +182,30 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 	return tr;
 }
 
-struct trace_array *instance_create(const char *name, const char *systems)
-{
-	return create(name, systems, NULL);
-}
-
-struct trace_array * __init instance_create_persistent(const char *name, struct ring *ring)
+struct trace_array * __init instance_create_early(const char *name, struct ring *ring)
 {
 	return create(name, NULL, ring);
+}
+
+struct trace_array *instance_create(const char *name, const char *systems, bool shared)
+{
+	struct trace_array *tr, *old;
+	int err = 0;
+
+	scoped_guard(mutex, &trace_mutex) {
+		old = shared ? instance_find(name) : NULL;
+		tr = old ?: create(name, systems, NULL);
+		if (IS_ERR(tr))
+			return tr;
+		instance_get(tr);
+	}
+	for (int i = 0; !old && !err && i < nr_parts; i++)
+		err = parts[i]->publish ? parts[i]->publish(tr) : 0;
+	if (!err)
+		return tr;
+	instance_put(tr);
+	trace_array_destroy(tr);
+	return ERR_PTR(err);
 }
 
 int instance_remove(struct trace_array *tr, struct refusal *why)
@@ -223,14 +239,9 @@ int instance_remove(struct trace_array *tr, struct refusal *why)
  */
 struct trace_array *trace_array_get_by_name(const char *name, const char *systems)
 {
-	struct trace_array *tr;
+	struct trace_array *tr = instance_create(name, systems, true);
 
-	guard(mutex)(&trace_mutex);
-	tr = instance_find(name) ?: instance_create(name, systems);
-	if (IS_ERR(tr))
-		return NULL;
-	instance_get(tr);
-	return tr;
+	return IS_ERR(tr) ? NULL : tr;
 }
 EXPORT_SYMBOL_GPL(trace_array_get_by_name);
 

@@ -73,8 +73,10 @@ extern bool tracing_forbidden;
 
 int instances_init(void);
 struct trace_array *instance_find(const char *name);
-struct trace_array *instance_create(const char *name, const char *systems);
-struct trace_array *instance_create_persistent(const char *name, struct ring *ring);
+/* For the boot, before tracefs. @ring is one in reserved memory, or NULL. */
+struct trace_array *instance_create_early(const char *name, struct ring *ring);
+/* Takes the mutex. Returns the instance, held, or an error; with @shared, never -EEXIST. */
+struct trace_array *instance_create(const char *name, const char *systems, bool shared);
 int instance_remove(struct trace_array *tr, struct refusal *why);
 
 static inline void instance_get(struct trace_array *tr)
@@ -104,6 +106,8 @@ void instance_note_boot_settings(struct trace_array *tr);
  * struct instance_part - what a higher layer keeps in every instance
  * @size: bytes, zeroed
  * @init: for each instance, present or future, in order of registration
+ * @publish: shows a new instance to user space, without trace_mutex. The part itself
+ *	     sees to the instances that are older than it.
  * @exit: in reverse order, after the tracer has stopped. The memory is freed
  *	  after a grace period, and so is the ring.
  * @reset: undo what users have set, or else say reset_leaves(). In reverse order,
@@ -115,6 +119,7 @@ void instance_note_boot_settings(struct trace_array *tr);
 struct instance_part {
 	size_t size;
 	int (*init)(struct trace_array *tr);
+	int (*publish)(struct trace_array *tr);
 	void (*exit)(struct trace_array *tr);
 	void (*reset)(struct trace_array *tr, struct reset *reset);
 	int (*options_changed)(struct trace_array *tr, struct refusal *why);
@@ -178,8 +183,8 @@ struct text_style;
  *	     is current; they can be set at any time.
  * @style: how its trace is laid out as text; NULL for one line a record
  * @check: may refuse before the present tracer is disturbed
- * @switched: tracing_on was written, which it may refuse if @on. It is also called
- *	      with @on once @start is over and the ring resumed, and must then not fail.
+ * @switched: tracing_on was written. It is also called with @on once @start is over
+ *	      and the ring resumed. If an errand of its fails, the write is undone.
  * @reports: a latency tracer: "trace" shows its worst case. See latency.h.
  * @timed: it goes by tracing_thresh, as all that report do
  */
@@ -191,7 +196,7 @@ struct tracer {
 	struct trace_option *options;
 	const struct text_style *style;
 	int (*check)(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
-	int (*switched)(struct trace_array *tr, bool on, struct refusal *why);
+	void (*switched)(struct trace_array *tr, bool on);
 	bool top_only;
 	bool reports;
 	bool timed;
@@ -213,7 +218,7 @@ static inline bool tracer_fits(const struct tracer *tracer, const struct trace_a
 int tracer_register(struct tracer *tracer);	/* by core_initcall; takes the mutex */
 const struct tracer *tracer_find(const char *name);
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
-int instance_switch(struct trace_array *tr, bool on, struct refusal *why);	/* tracing_on */
+void instance_switch(struct trace_array *tr, bool on);	/* tracing_on */
 int instance_update_tracer(struct trace_array *tr, struct refusal *why);
 
 static inline bool instance_has_tracer(const struct trace_array *tr)

@@ -189,7 +189,7 @@ static void reset_ring(struct trace_array *tr, struct reset *reset)
 		instance_set_clock(tr, tr->booted.clock);
 	instance_clear(tr, RING_ALL_CPUS);
 	if (!instance_has_tracer(tr))
-		instance_switch(tr, true, NULL);
+		instance_switch(tr, true);
 }
 
 void instance_reset(struct trace_array *tr)

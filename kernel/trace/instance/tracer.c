@@ -50,9 +50,10 @@ static int start(struct trace_array *tr, const struct tracer *tracer, struct ref
 	return err;
 }
 
-static int tell_switched(struct trace_array *tr, bool on, struct refusal *why)
+static void tell_switched(struct trace_array *tr, bool on)
 {
-	return tr->tracer->switched ? tr->tracer->switched(tr, on, why) : 0;
+	if (tr->tracer->switched)
+		tr->tracer->switched(tr, on);
 }
 
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
@@ -83,23 +84,17 @@ int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, str
 		refuse(why, err, "'%s' did not start, nor '%s' again: the tracer is now 'nop'",
 		       tracer->name, old->name);
 	ring_resume(tr->ring, RING_ALL_CPUS);
-	tell_switched(tr, true, NULL);
+	tell_switched(tr, true);
 	return err;
 }
 
-int instance_switch(struct trace_array *tr, bool on, struct refusal *why)
+void instance_switch(struct trace_array *tr, bool on)
 {
-	bool was_on = ring_is_on(tr->ring);
-	int err;
-
 	ring_set_on(tr->ring, on);
 	/* Nothing more is coming for those who wait for the ring to fill. */
 	if (!on)
 		ring_wake(tr->ring, RING_ALL_CPUS);
-	err = tell_switched(tr, on, why);
-	if (err)
-		ring_set_on(tr->ring, was_on);
-	return err;
+	tell_switched(tr, on);
 }
 
 int instance_update_tracer(struct trace_array *tr, struct refusal *why)

@@ -12,9 +12,11 @@
 #define CREATE_TRACE_POINTS
 #include <trace/events/osnoise.h>
 
+static bool muted;
+
 static bool watched(void)
 {
-	return this_cpu_read(noise_cpu.watched);
+	return this_cpu_read(noise_cpu.watched) && !READ_ONCE(muted);
 }
 
 static bool holds_up_measurer(struct noise_theft theft)
@@ -46,7 +48,8 @@ void causes_report_nmi(struct noise_theft theft)
 
 void causes_report_gap(u64 start, u64 length, u64 arrivals)
 {
-	trace_sample_threshold(start, length, arrivals);
+	if (!READ_ONCE(muted))
+		trace_sample_threshold(start, length, arrivals);
 }
 
 /* A handler that calls further handlers is one interrupt. */
@@ -150,6 +153,11 @@ static void forget_spans(void)
 	}
 }
 
+void causes_mute(void)
+{
+	WRITE_ONCE(muted, true);
+}
+
 void causes_stop(void)
 {
 	taps_detach(taps, NULL);
@@ -161,6 +169,7 @@ int causes_start(void)
 {
 	int err;
 
+	WRITE_ONCE(muted, false);
 	nmi_spans_get();
 	err = osnoise_arch_register();
 	if (!err) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The measuring threads, one to a CPU, which come and go with their CPUs. */
+/* The measuring threads: one to a CPU, which come and go with their CPUs, or one for all. */
 #include <linux/cpu.h>
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
@@ -10,24 +10,63 @@
 
 static enum cpuhp_state hotplug_state;
 
+/* Each thread is on it for as long as it works, whatever else it sleeps for. */
+static DECLARE_WAIT_QUEUE_HEAD(bell);
+
+bool crew_should_stop(void)
+{
+	const struct crew *crew = kthread_data(current);
+
+	return READ_ONCE(crew->called_off) || kthread_should_stop();
+}
+
+void crew_call_off(struct crew *crew)
+{
+	WRITE_ONCE(crew->called_off, true);
+	__wake_up(&bell, TASK_INTERRUPTIBLE, 0, crew);
+}
+
+static int ring_for_crew(struct wait_queue_entry *wait, unsigned int mode, int flags, void *crew)
+{
+	return kthread_data(wait->private) == crew && default_wake_function(wait, mode, flags, crew);
+}
+
+static int work(void *data)
+{
+	DEFINE_WAIT_FUNC(wait, ring_for_crew);
+	const struct crew *crew = data;
+
+	add_wait_queue(&bell, &wait);
+	crew->work();
+	remove_wait_queue(&bell, &wait);
+	return 0;
+}
+
 void noise_rest(u64 ns)
 {
 	ktime_t until = ktime_add_safe(ktime_get(), ns);
 
 	do {
 		set_current_state(TASK_INTERRUPTIBLE);
-	} while (ns && !kthread_should_stop() && schedule_hrtimeout(&until, HRTIMER_MODE_ABS));
+	} while (ns && !crew_should_stop() && schedule_hrtimeout(&until, HRTIMER_MODE_ABS));
 	__set_current_state(TASK_RUNNING);
 }
 
 bool crew_carries_on(void)
 {
-	if (kthread_should_stop())
+	if (crew_should_stop())
 		return false;
 	if (cpumask_test_cpu(smp_processor_id(), &current->cpus_mask))
 		return true;
 	pr_notice("tracing: %s was moved off its CPU, and has stopped\n", current->comm);
 	return false;
+}
+
+/* Binding a thread forbids that. */
+static void let_users_move(struct task_struct *thread)
+{
+	guard(raw_spinlock_irq)(&thread->pi_lock);
+	thread->flags &= ~PF_NO_SETAFFINITY;
 }
 
 /*
@@ -43,8 +82,7 @@ static int run(void *data)
 	if (READ_ONCE(crew->threads[smp_processor_id()]) != current)
 		return 0;
 	let_users_move(current);
-	crew->work();
-	return 0;
+	return work(data);
 }
 
 static int hire(struct crew *crew, unsigned int cpu)
@@ -52,7 +90,7 @@ static int hire(struct crew *crew, unsigned int cpu)
 	struct sched_param param = { .sched_priority = crew->priority };
 	struct task_struct *thread;
 
-	if (!cpumask_test_cpu(cpu, crew->cpus))
+	if (!cpumask_test_cpu(cpu, &crew->cpus))
 		return 0;
 	thread = kthread_create_on_cpu(run, crew, cpu, crew->name);
 	if (IS_ERR(thread))
@@ -60,9 +98,13 @@ static int hire(struct crew *crew, unsigned int cpu)
 	if (crew->priority)
 		sched_setscheduler_nocheck(thread, SCHED_FIFO, &param);
 	WRITE_ONCE(crew->threads[cpu], get_task_struct(thread));
-	if (crew->started)
-		wake_up_process(thread);
 	return 0;
+}
+
+static void wake(struct crew *crew, unsigned int cpu)
+{
+	if (crew->threads[cpu])
+		wake_up_process(crew->threads[cpu]);
 }
 
 static void dismiss(struct crew *crew, unsigned int cpu)
@@ -75,8 +117,11 @@ static void dismiss(struct crew *crew, unsigned int cpu)
 /* A tracer is no reason to keep a CPU from coming up. */
 static int cpu_came(unsigned int cpu, struct hlist_node *node)
 {
-	if (hire(container_of(node, struct crew, hotplug), cpu))
+	struct crew *crew = container_of(node, struct crew, hotplug);
+
+	if (hire(crew, cpu))
 		pr_warn("tracing: no thread could be made to measure CPU %u\n", cpu);
+	wake(crew, cpu);
 	return 0;
 }
 
@@ -86,52 +131,53 @@ static int cpu_goes(unsigned int cpu, struct hlist_node *node)
 	return 0;
 }
 
-int crew_hire(struct crew *crew, const struct cpumask *cpus, struct refusal *why)
+/* They are woken last, since one that spins would slow the making of the next. */
+static int hire_for_each_cpu(struct crew *crew)
 {
 	int cpu, err;
 
-	crew->threads = kcalloc(nr_cpu_ids, sizeof(*crew->threads), GFP_KERNEL);
-	if (!crew->threads)
-		return -ENOMEM;
-	crew->cpus = cpus;
-	crew->started = false;
-
-	cpus_read_lock();
+	guard(cpus_read_lock)();
 	err = cpuhp_state_add_instance_nocalls_cpuslocked(hotplug_state, &crew->hotplug);
 	for_each_online_cpu(cpu)
 		err = err ?: hire(crew, cpu);
-	cpus_read_unlock();
-	if (!err)
-		return 0;
-	crew_dismiss(crew);
-	return refuse(why, err, "cannot make the measuring threads: '%pe'", ERR_PTR(err));
-}
-
-void crew_start(struct crew *crew)
-{
-	int cpu;
-
-	cpus_read_lock();
+	if (err)
+		return err;
 	for_each_online_cpu(cpu)
-		if (!crew->started && crew->threads[cpu])
-			wake_up_process(crew->threads[cpu]);
-	crew->started = true;
-	cpus_read_unlock();
+		wake(crew, cpu);
+	return 0;
 }
 
-/* The threads go before the callbacks: one that is left would keep its CPU from going down. */
+static int hire_one(struct crew *crew)
+{
+	struct task_struct *thread = kthread_create(work, crew, "%s", crew->name);
+
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
+	kthread_bind_mask(thread, &crew->cpus);
+	let_users_move(thread);
+	crew->threads[0] = get_task_struct(thread);
+	wake(crew, 0);
+	return 0;
+}
+
+int crew_hire(struct crew *crew)
+{
+	crew->threads = kcalloc(nr_cpu_ids, sizeof(*crew->threads), GFP_KERNEL);
+	if (!crew->threads)
+		return -ENOMEM;
+	return crew->alone ? hire_one(crew) : hire_for_each_cpu(crew);
+}
+
+/* They have been called off or never woken, so one that is slow holds up no other. */
 void crew_dismiss(struct crew *crew)
 {
-	int cpu;
-
 	if (!crew->threads)
 		return;
-	cpus_read_lock();
-	crew->cpus = cpu_none_mask;
-	for_each_online_cpu(cpu)
+	if (!crew->alone)
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &crew->hotplug);
+	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++)
 		dismiss(crew, cpu);
-	cpus_read_unlock();
-	cpuhp_state_remove_instance_nocalls(hotplug_state, &crew->hotplug);
 	kfree(crew->threads);
 	crew->threads = NULL;
 }

@@ -4,10 +4,10 @@
  * NMI or something below the kernel can then make a gap: an inner one between
  * the two readings, or an outer one from the second round to the first.
  */
-#include <linux/kthread.h>
 #include <linux/timekeeping.h>
 #include <linux/trace_clock.h>
 
+#include "instance/errands.h"
 #include "noise/internal.h"
 
 /* Even if the width fills the window, the rest of the system gets to run. */
@@ -26,9 +26,8 @@ struct noise_setting hwlat_window = {
 
 enum hwlat_mode hwlat_mode = DEFAULT_MODE;
 
+/* The threads outlast it a little, so they look at it with preemption off. */
 static struct trace_array *owner;
-static struct task_struct *lone_thread;	/* in the modes without a crew */
-static bool hired;
 static atomic_t seqnum;
 
 /* If tracing_thresh is 0, it has hwlat's own value while the tracer is chosen. */
@@ -54,6 +53,7 @@ static void sample(void)
 	u64 start = trace_clock_local(), second = start;
 	s64 longest_inner = 0, longest_outer = 0;
 	struct hwlat_record record = {};
+	struct trace_array *tr;
 
 	do {
 		u64 previous = second, first = trace_clock_local();
@@ -66,7 +66,7 @@ static void sample(void)
 		longest_outer = max(longest_outer, outer);
 		if (max(inner, outer) >= least)
 			count_gap(&record);
-	} while ((s64)(second - start) <= width && !kthread_should_stop());
+	} while ((s64)(second - start) <= width && !crew_should_stop());
 	if (!record.count)
 		return;
 
@@ -76,7 +76,9 @@ static void sample(void)
 	record.nmi_total_ts = (READ_ONCE(nmis->total) - nmi_time_before) / NSEC_PER_USEC;
 	record.seqnum = atomic_inc_return(&seqnum);
 	guard(preempt_notrace)();
-	noise_record(owner, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
+	tr = READ_ONCE(owner);
+	if (tr)
+		noise_record(tr, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
 }
 
 static void run_one_window(void)
@@ -86,103 +88,81 @@ static void run_one_window(void)
 	noise_rest(max_t(s64, setting_ns(&hwlat_window) - setting_ns(&hwlat_width), LEAST_REST));
 }
 
-/* If the CPU goes down first, the move fails and this window is spent where the last one was. */
-static void move_on(void)
+static unsigned int next_cpu(void)
 {
-	unsigned int cpu = cpumask_next_and(raw_smp_processor_id(), owner->cpus, cpu_active_mask);
+	const struct trace_array *tr;
+	unsigned int cpu;
 
-	/* Only sched_setaffinity() sets this. */
-	if (READ_ONCE(current->user_cpus_ptr)) {
-		pr_info("tracing: hwlatd was given an affinity, so its mode is now none\n");
-		WRITE_ONCE(hwlat_mode, HWLAT_ANYWHERE);
-		return;
-	}
-	if (cpu >= nr_cpu_ids)
-		cpu = cpumask_first_and(owner->cpus, cpu_active_mask);
-	if (cpu < nr_cpu_ids)
-		set_cpus_allowed_ptr(current, cpumask_of(cpu));
+	guard(preempt)();
+	tr = READ_ONCE(owner);
+	if (!tr)
+		return nr_cpu_ids;
+	cpu = cpumask_next_and(smp_processor_id(), tr->cpus, cpu_active_mask);
+	return cpu < nr_cpu_ids ? cpu : cpumask_first_and(tr->cpus, cpu_active_mask);
 }
 
-static int work_alone(void *unused)
+static void work_anywhere(void)
 {
-	while (!kthread_should_stop()) {
-		if (READ_ONCE(hwlat_mode) == HWLAT_ROUND_ROBIN)
-			move_on();
+	while (!crew_should_stop())
+		run_one_window();
+}
+
+/* Only sched_setaffinity() sets user_cpus_ptr. */
+static void work_in_turn(void)
+{
+	while (!crew_should_stop() && !READ_ONCE(current->user_cpus_ptr)) {
+		unsigned int cpu = next_cpu();
+
+		/* If the CPU goes down first, this window is spent where the last one was. */
+		if (cpu < nr_cpu_ids)
+			set_cpus_allowed_ptr(current, cpumask_of(cpu));
 		run_one_window();
 	}
-	return 0;
+	if (crew_should_stop())
+		return;
+	pr_info("tracing: hwlatd was given an affinity, so its mode is now none\n");
+	cmpxchg(&hwlat_mode, HWLAT_ROUND_ROBIN, HWLAT_ANYWHERE);
+	work_anywhere();
 }
 
-static void work_in_crew(void)
+static void work_on_own_cpu(void)
 {
 	while (crew_carries_on())
 		run_one_window();
 }
 
-static struct crew crew = { .name = "hwlatd/%u", .work = work_in_crew };
+static struct crew crews[HWLAT_MODES] = {
+	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = work_anywhere, .alone = true },
+	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = work_in_turn, .alone = true },
+	[HWLAT_PER_CPU]		= { .name = "hwlatd/%u", .work = work_on_own_cpu },
+};
 
-static int hire_lone_thread(struct refusal *why)
+static struct crew *choose_crew(void)
 {
-	struct task_struct *thread = kthread_create(work_alone, NULL, "hwlatd");
+	struct crew *crew = &crews[READ_ONCE(hwlat_mode)];
 
-	if (IS_ERR(thread))
-		return refuse(why, PTR_ERR(thread), "cannot make the thread 'hwlatd': %pe", thread);
-	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
-	kthread_bind_mask(thread, owner->cpus);
-	let_users_move(thread);
-	lone_thread = thread;
-	return 0;
+	cpumask_copy(&crew->cpus, owner->cpus);
+	return crew;
 }
 
-static int hire(struct refusal *why)
-{
-	int err;
+static DEFINE_SHIFT(shift, .prepare = choose_crew);
 
-	if (hired)
-		return 0;
-	err = hwlat_mode == HWLAT_PER_CPU ? crew_hire(&crew, owner->cpus, why) :
-					    hire_lone_thread(why);
-	hired = !err;
-	return err;
+static void change_mode(const void *mode)
+{
+	bool was_wanted = shift.wanted;
+
+	shift_end(&shift);
+	WRITE_ONCE(hwlat_mode, *(const enum hwlat_mode *)mode);
+	if (was_wanted)
+		shift_begin(&shift, &top_instance, "hwlat");
 }
 
-static int run(struct refusal *why)
+void hwlat_set_mode(enum hwlat_mode mode)
 {
-	int err = hire(why);
+	enum hwlat_mode old = READ_ONCE(hwlat_mode);
 
-	if (err)
-		return err;
-	if (lone_thread)
-		wake_up_process(lone_thread);
-	else
-		crew_start(&crew);
-	return 0;
-}
-
-static void dismiss(void)
-{
-	if (lone_thread)
-		kthread_stop(lone_thread);
-	lone_thread = NULL;
-	crew_dismiss(&crew);
-	hired = false;
-}
-
-int hwlat_set_mode(enum hwlat_mode mode, struct refusal *why)
-{
-	bool was_running = hired;
-	enum hwlat_mode old;
-	int err;
-
-	dismiss();
-	old = hwlat_mode;
-	hwlat_mode = mode;
-	err = was_running ? run(why) : 0;
-	if (err) {
-		hwlat_mode = old;
-		run(NULL);
-	}
-	return err;
+	change_mode(&mode);
+	errands_undo_with(change_mode, &old, sizeof(old));
 }
 
 static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
@@ -195,14 +175,7 @@ static int check(struct trace_array *tr, const struct tracer *tracer, struct ref
 
 static int start(struct trace_array *tr, struct refusal *why)
 {
-	int err;
-
-	owner = tr;
-	err = ring_is_on(tr->ring) ? hire(why) : 0;
-	if (err) {
-		owner = NULL;
-		return err;
-	}
+	WRITE_ONCE(owner, tr);
 	atomic_set(&seqnum, 0);
 	WRITE_ONCE(instance_latency(tr)->most, 0);
 	thresh_before = tracing_thresh;
@@ -211,21 +184,21 @@ static int start(struct trace_array *tr, struct refusal *why)
 	return 0;
 }
 
-static int switched(struct trace_array *tr, bool on, struct refusal *why)
+static void switched(struct trace_array *tr, bool on)
 {
 	if (on && ring_is_on(tr->ring))
-		return run(why);
-	dismiss();
-	return 0;
+		shift_begin(&shift, tr, "hwlat");
+	else
+		shift_end(&shift);
 }
 
 static void stop(struct trace_array *tr)
 {
-	dismiss();
+	shift_end(&shift);
 	nmi_spans_put();
 	own_thresh = tracing_thresh;
 	WRITE_ONCE(tracing_thresh, thresh_before);
-	owner = NULL;
+	WRITE_ONCE(owner, NULL);
 }
 
 static struct tracer hwlat_tracer = {

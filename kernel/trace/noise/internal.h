@@ -15,36 +15,60 @@
  * @name: with %u for the CPU
  * @work: runs on its CPU, until crew_carries_on() is false
  * @priority: under SCHED_FIFO; 0 for an ordinary thread
- *
- * Hiring is what can fail, and starting comes later, once the ring takes records.
+ * @alone: there is one thread for all the CPUs instead. It works until crew_should_stop().
+ * @cpus: set before each hiring
  */
 struct crew {
 	const char *name;
 	void (*work)(void);
 	int priority;
+	bool alone;
+	struct cpumask cpus;
 
+	/* private: under trace_mutex */
+	bool called_off;
 	/* private: under the CPU hotplug lock */
-	const struct cpumask *cpus;
 	struct task_struct **threads;
 	struct hlist_node hotplug;
-	bool started;
 };
 
-/* Binding a thread forbids that. */
-static inline void let_users_move(struct task_struct *thread)
-{
-	raw_spin_lock_irq(&thread->pi_lock);
-	thread->flags &= ~PF_NO_SETAFFINITY;
-	raw_spin_unlock_irq(&thread->pi_lock);
-}
+/* Both wait for other tasks, so the caller does not hold trace_mutex. */
+int crew_hire(struct crew *crew);
+void crew_dismiss(struct crew *crew);	/* also after a hiring that failed */
+void crew_call_off(struct crew *crew);	/* they stop work, and nobody waits for that */
 
-int crew_hire(struct crew *crew, const struct cpumask *cpus, struct refusal *why);
-void crew_start(struct crew *crew);
-void crew_dismiss(struct crew *crew);	/* harmless if it was not hired */
+/* For the threads. */
+bool crew_should_stop(void);
 bool crew_carries_on(void);
+void noise_rest(u64 ns);		/* or until it should stop */
 
-/* For any kernel thread: sleep this long, or until it is stopped. */
-void noise_rest(u64 ns);
+/* Starting and stopping them in errands: shift.c */
+
+/**
+ * struct shift - a spell of measuring
+ * @prepare: under trace_mutex. Returns the crew to hire, NULL for none, or an error.
+ * @finish: likewise, once that crew has gone; optional
+ */
+struct shift {
+	struct crew *(*prepare)(void);
+	void (*finish)(void);
+
+	/* private: under trace_mutex */
+	bool wanted, outdated;
+	/* private: changed under both that and @lock, which is taken first */
+	struct crew *crew;
+	bool running;
+	struct mutex lock;
+};
+
+#define DEFINE_SHIFT(name, more...) struct shift name = { .lock = __MUTEX_INITIALIZER(name.lock), more }
+
+/*
+ * Under trace_mutex. The threads are there, or gone, before the system call returns.
+ * A failure to begin is told in the error log of @tr, under the name of the @tracer.
+ */
+void shift_begin(struct shift *shift, struct trace_array *tr, const char *tracer);
+void shift_end(struct shift *shift);
 
 /* Time that a CPU spends on something else than the measuring thread: spans.c */
 
@@ -94,6 +118,7 @@ void nmi_spans_put(void);
 /* Who opens the other spans, and events/osnoise: causes.c */
 
 int causes_start(void);
+void causes_mute(void);		/* no more events, until the next start */
 void causes_stop(void);
 void causes_watch(int cpu, const struct task_struct *measurer);
 void causes_unwatch(int cpu);
@@ -118,7 +143,7 @@ struct workload {
 
 int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
 int session_start(struct trace_array *tr, struct refusal *why);
-int session_switched(struct trace_array *tr, bool on, struct refusal *why);
+void session_switched(struct trace_array *tr, bool on);
 void session_stop(struct trace_array *tr);
 
 #define WORKLOAD_TRACER(its_name, its_style) {						\

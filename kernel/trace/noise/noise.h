@@ -51,7 +51,7 @@ enum hwlat_mode { HWLAT_ANYWHERE, HWLAT_ROUND_ROBIN, HWLAT_PER_CPU, HWLAT_MODES 
 extern struct noise_setting hwlat_width, hwlat_window;
 extern enum hwlat_mode hwlat_mode;
 
-int hwlat_set_mode(enum hwlat_mode mode, struct refusal *why);
+void hwlat_set_mode(enum hwlat_mode mode);
 
 /* session.c: what osnoise and timerlat share */
 
@@ -67,7 +67,7 @@ struct osnoise_setup {
 extern struct osnoise_setup osnoise_setup;
 extern struct noise_setting osnoise_stop_single, osnoise_stop_total;
 
-int osnoise_change_setup(const struct osnoise_setup *wanted, struct refusal *why);
+void osnoise_change_setup(const struct osnoise_setup *wanted);
 
 /* osnoise.c */
 

@@ -3,7 +3,6 @@
  * osnoise: a thread reads the clock in a loop, and each gap between two readings
  * is time that it lost. A gap in which no span opened is put down to the hardware.
  */
-#include <linux/kthread.h>
 #include <linux/rcupdate.h>
 #include <linux/trace_clock.h>
 
@@ -78,7 +77,7 @@ static void spin(struct noise_cpu *account, struct findings *found, bool preempt
 			note_gap(found, last, now);
 		last = now;
 		behave_like_user_space(preemptible);
-	} while ((s64)(last.time - start) < runtime && !kthread_should_stop());
+	} while ((s64)(last.time - start) < runtime && !crew_should_stop());
 	found->runtime = last.time - start;
 }
 

@@ -6,8 +6,7 @@
  * tracing on. It ends when an instance leaves or is switched off, and no other
  * is recording.
  */
-#include <linux/slab.h>
-
+#include "instance/errands.h"
 #include "instance/record.h"
 #include "noise/internal.h"
 
@@ -15,7 +14,7 @@ struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CP
 struct noise_setting osnoise_stop_single = { .name = "stop_tracing_us" };
 struct noise_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
 
-static struct workload *running;
+static struct workload *running;	/* or to be, once the errands are done */
 
 /* The first instance after @tr, or of all, that has chosen @workload. */
 static struct trace_array *next_listener(struct trace_array *tr, const struct workload *workload)
@@ -36,45 +35,37 @@ static struct workload *workload_of(const struct trace_array *tr)
 	return (struct workload *)container_of_const(tr->tracer, struct workload, tracer);
 }
 
-static int prepare(struct workload *workload, struct refusal *why)
+static struct crew *prepare(void)
 {
-	int err;
+	int err = causes_start();
 
-	if (running)
-		return 0;
-	err = causes_start();
 	if (err)
-		return err;
-	if (session_option(OSNOISE_WORKLOAD))
-		err = crew_hire(&workload->crew, &osnoise_setup.cpus, why);
-	if (err)
-		causes_stop();
-	else
-		running = workload;
-	return err;
+		return ERR_PTR(err);
+	if (session_option(OSNOISE_WORKLOAD)) {
+		cpumask_copy(&running->crew.cpus, &osnoise_setup.cpus);
+		return &running->crew;
+	}
+	if (running->without_crew)
+		running->without_crew();
+	return NULL;
 }
 
-static int run(struct workload *workload, struct refusal *why)
-{
-	int err = prepare(workload, why);
+static DEFINE_SHIFT(shift, .prepare = prepare, .finish = causes_stop);
 
-	if (err)
-		return err;
-	if (session_option(OSNOISE_WORKLOAD))
-		crew_start(&workload->crew);
-	else if (workload->without_crew)
-		workload->without_crew();
-	return 0;
+static void run(struct workload *workload, struct trace_array *tr)
+{
+	WRITE_ONCE(running, workload);
+	shift_begin(&shift, tr, workload->tracer.name);
 }
 
 static void end(struct workload *workload)
 {
-	crew_dismiss(&workload->crew);
+	/* The ring may be cleared for another tracer before the threads have gone. */
+	causes_mute();
+	shift_end(&shift);
 	if (workload->ended)
 		workload->ended();
-	if (running)
-		causes_stop();
-	running = NULL;
+	WRITE_ONCE(running, NULL);
 }
 
 int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
@@ -91,11 +82,8 @@ int session_check(struct trace_array *tr, const struct tracer *tracer, struct re
 
 int session_start(struct trace_array *tr, struct refusal *why)
 {
-	int err = prepare(workload_of(tr), why);
-
-	if (!err)
-		WRITE_ONCE(instance_latency(tr)->most, 0);
-	return err;
+	WRITE_ONCE(instance_latency(tr)->most, 0);
+	return 0;
 }
 
 void session_stop(struct trace_array *tr)
@@ -109,12 +97,12 @@ void session_stop(struct trace_array *tr)
 	end(workload);
 }
 
-int session_switched(struct trace_array *tr, bool on, struct refusal *why)
+void session_switched(struct trace_array *tr, bool on)
 {
 	if (on)
-		return run(workload_of(tr), why);
-	session_stop(tr);
-	return 0;
+		run(workload_of(tr), tr);
+	else
+		session_stop(tr);
 }
 
 bool session_is_chosen(const struct workload *workload)
@@ -122,23 +110,24 @@ bool session_is_chosen(const struct workload *workload)
 	return next_listener(NULL, workload);
 }
 
-int osnoise_change_setup(const struct osnoise_setup *wanted, struct refusal *why)
+static void change_setup(const void *setup)
 {
-	struct osnoise_setup *old __free(kfree) = kmemdup(&osnoise_setup, sizeof(*old), GFP_KERNEL);
 	struct workload *workload = running;
-	int err;
 
-	if (!old)
-		return -ENOMEM;
 	if (workload)
 		end(workload);
-	osnoise_setup = *wanted;
-	err = workload ? run(workload, why) : 0;
-	if (err) {
-		osnoise_setup = *old;
-		run(workload, NULL);
-	}
-	return err;
+	osnoise_setup = *(const struct osnoise_setup *)setup;
+	if (workload)
+		run(workload, &top_instance);
+}
+
+void osnoise_change_setup(const struct osnoise_setup *wanted)
+{
+	static struct osnoise_setup old;	/* too large for the stack */
+
+	old = osnoise_setup;
+	change_setup(wanted);
+	errands_undo_with(change_setup, &old, sizeof(old));
 }
 
 const struct trace_array *session_user(void)
@@ -203,6 +192,7 @@ void osnoise_stop_tracing(const struct workload *workload, const char *reason)
 		__trace_array_puts(tr, _THIS_IP_, note, len);
 		ring_set_on(tr->ring, false);
 	}
-	if (session_option(PANIC_ON_STOP))
+	/* A thread that has just been called off may still come here. */
+	if (session_option(PANIC_ON_STOP) && READ_ONCE(running) == workload)
 		panic("tracer hit stop condition on CPU %d\n", smp_processor_id());
 }

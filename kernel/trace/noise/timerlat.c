@@ -100,7 +100,12 @@ static void sleeper_init(struct sleeper *sleeper)
 	sleeper->timer.function = timerlat_irq;
 }
 
-/* Periods that are past already are skipped. kthread_stop() counts as a signal. */
+static bool is_interrupted(void)
+{
+	return current->flags & PF_KTHREAD ? crew_should_stop() : signal_pending(current);
+}
+
+/* Periods that are past already are skipped. */
 static void wait_for_timer(struct sleeper *sleeper)
 {
 	sleeper->task = current;
@@ -112,8 +117,7 @@ static void wait_for_timer(struct sleeper *sleeper)
 
 	for (;;) {
 		set_current_state(TASK_INTERRUPTIBLE);
-		if (READ_ONCE(sleeper->fired) || READ_ONCE(sleeper->dismissed) ||
-		    signal_pending(current))
+		if (READ_ONCE(sleeper->fired) || READ_ONCE(sleeper->dismissed) || is_interrupted())
 			break;
 		schedule();
 	}

@@ -131,10 +131,12 @@ static struct event_group *find_group(struct trace_array *tr, const char *name)
 	return NULL;
 }
 
-static struct event_group *add_group(struct trace_array *tr, const char *name)
+/* The folder of a system, in @root, or else events/ itself, which locks the instance's folder. */
+static struct event_group *make_group(struct trace_array *tr, struct event_group *root,
+				      const char *name)
 {
 	struct event_group *group = kzalloc(sizeof(*group), GFP_KERNEL);
-	struct eventfs_inode *folder = ERR_PTR(-ENOMEM);
+	struct eventfs_inode *folder = NULL;
 
 	if (!group)
 		return NULL;
@@ -142,19 +144,25 @@ static struct event_group *add_group(struct trace_array *tr, const char *name)
 	group->name = kstrdup_const(name, GFP_KERNEL);
 	refcount_set(&group->refs, 2);
 
-	if (!name)
+	if (!root)
 		folder = eventfs_create_events_dir("events", trace_folder(tr), root_folder.entries,
 						   root_folder.count, group);
 	else if (group->name)
-		folder = eventfs_create_dir(name, find_group(tr, NULL)->folder, system_folder.entries,
+		folder = eventfs_create_dir(name, root->folder, system_folder.entries,
 					    system_folder.count, group);
-	if (IS_ERR(folder)) {
+	if (IS_ERR_OR_NULL(folder)) {
 		kfree_const(group->name);
 		kfree(group);
 		return NULL;
 	}
 	group->folder = folder;
-	hash_add(groups, &group->link, group_key(tr, name));
+	return group;
+}
+
+static struct event_group *add_group(struct event_group *group)
+{
+	if (group)
+		hash_add(groups, &group->link, group_key(group->tr, group->name));
 	return group;
 }
 
@@ -169,12 +177,12 @@ static int add_event(struct trace_event_file *file)
 {
 	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
 	const char *system = event_system(file->call);
+	struct event_group *group, *root = find_group(file->tr, NULL);
 	struct eventfs_inode *folder;
-	struct event_group *group;
 
-	if (!find_group(file->tr, NULL))
+	if (!root)
 		return 0;
-	group = find_group(file->tr, system) ?: add_group(file->tr, system);
+	group = find_group(file->tr, system) ?: add_group(make_group(file->tr, root, system));
 	if (!group)
 		return -ENOMEM;
 	group->members++;
@@ -210,21 +218,6 @@ static void __init describe(struct folder_kind *kind, const struct trace_file *r
 	kind->entries[0].release = release;
 }
 
-static int populate(struct trace_array *tr)
-{
-	struct trace_event_file *file;
-
-	if (!add_group(tr, NULL))
-		return -ENOMEM;
-	for_each_event_file(file, tr) {
-		int err = add_event(file);
-
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
 static void depopulate(struct trace_array *tr)
 {
 	struct event_group *group = find_group(tr, NULL);
@@ -237,6 +230,26 @@ static void depopulate(struct trace_array *tr)
 	hash_for_each_safe(groups, bucket, next, group, link)
 		if (group->tr == tr)
 			forget_group(group);
+}
+
+static int populate(struct trace_array *tr)
+{
+	struct event_group *root = make_group(tr, NULL, NULL);
+	struct trace_event_file *file;
+
+	guard(mutex)(&trace_mutex);
+	if (!add_group(root))
+		return -ENOMEM;
+	for_each_event_file(file, tr) {
+		int err = add_event(file);
+
+		/* The groups would not count the remaining events, which may yet be removed. */
+		if (err) {
+			depopulate(tr);
+			return err;
+		}
+	}
+	return 0;
 }
 
 /* The events have lost their filters, so a system's folder no longer shows what they were. */

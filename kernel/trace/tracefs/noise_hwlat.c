@@ -33,7 +33,8 @@ static int set_mode(struct input *in)
 	if (mode < 0)
 		return refuse_at(&in->why, name, -EINVAL,
 				 "'%.64s' is not none, round-robin or per-cpu", name);
-	return hwlat_set_mode(mode, &in->why);
+	hwlat_set_mode(mode);
+	return 0;
 }
 
 static const struct trace_file files[] = {

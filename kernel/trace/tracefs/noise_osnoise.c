@@ -16,10 +16,11 @@ static const char *const options[] = {
 static int change(struct input *in, int (*parse)(struct input *in, struct osnoise_setup *draft))
 {
 	struct osnoise_setup *draft __free(kfree) = kmemdup(&osnoise_setup, sizeof(*draft), GFP_KERNEL);
+	int err = draft ? parse(in, draft) : -ENOMEM;
 
-	if (!draft)
-		return -ENOMEM;
-	return parse(in, draft) ?: osnoise_change_setup(draft, &in->why);
+	if (!err)
+		osnoise_change_setup(draft);
+	return err;
 }
 
 static int show_options(struct seq_file *m, const struct trace_node *node)

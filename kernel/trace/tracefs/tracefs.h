@@ -158,8 +158,8 @@ long trace_node_result(const struct trace_node *node, long result);
  * struct trace_files - a table of files, for every instance
  * @files: ends with a NULL name
  * @help: for README, on what @populate makes
- * @populate: makes files and folders that a table cannot describe
- * @depopulate: before the instance's folder is removed, with all that is in it
+ * @populate: makes files and folders that a table cannot describe, without trace_mutex
+ * @depopulate: under it, before the instance's folder is removed, with all that is in it
  */
 struct trace_files {
 	const struct trace_file *files;

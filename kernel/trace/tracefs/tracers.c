@@ -1,6 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing the tracer, and switching recording on and off. */
+#include "instance/errands.h"
 #include "tracefs/tracefs.h"
+
+/* What to go back to if a tracer's threads cannot be made. The open file holds @tr. */
+struct choice {
+	struct trace_array *tr;
+	const struct tracer *tracer;
+	bool on;
+};
+
+static struct choice choice_of(struct trace_array *tr)
+{
+	return (struct choice){ tr, tr->tracer, ring_is_on(tr->ring) };
+}
+
+static void restore_tracer(const void *before)
+{
+	const struct choice *old = before;
+
+	instance_set_tracer(old->tr, old->tracer, NULL);
+}
+
+static void restore_on(const void *before)
+{
+	const struct choice *old = before;
+
+	if (!old->on)
+		instance_switch(old->tr, false);
+}
 
 static int show_available(struct seq_file *m, const struct trace_node *node)
 {
@@ -26,11 +54,15 @@ static int show_current(struct seq_file *m, const struct trace_node *node)
 static int set_current(struct input *in)
 {
 	const struct tracer *tracer = tracer_find(in->text);
+	struct choice old = choice_of(in->node.tr);
+	int err;
 
 	if (!tracer)
 		return refuse(&in->why, -EINVAL, "no tracer is called '%.64s'; see available_tracers",
 			      in->text);
-	return instance_set_tracer(in->node.tr, tracer, &in->why);
+	err = instance_set_tracer(in->node.tr, tracer, &in->why);
+	errands_undo_with(restore_tracer, &old, sizeof(old));
+	return err;
 }
 
 static int show_on(struct seq_file *m, const struct trace_node *node)
@@ -41,9 +73,15 @@ static int show_on(struct seq_file *m, const struct trace_node *node)
 
 static int set_on(struct input *in)
 {
+	struct choice old = choice_of(in->node.tr);
 	unsigned long on;
+	int err = input_number(in, ULONG_MAX, &on);
 
-	return input_number(in, ULONG_MAX, &on) ?: instance_switch(in->node.tr, on, &in->why);
+	if (err)
+		return err;
+	instance_switch(in->node.tr, on);
+	errands_undo_with(restore_on, &old, sizeof(old));
+	return 0;
 }
 
 static int show_cpus(struct seq_file *m, const struct trace_node *node)

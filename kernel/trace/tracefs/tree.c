@@ -156,27 +156,32 @@ static void remove_tree(struct trace_array *tr)
 	errand_add(&felling->errand, fell_tree);
 }
 
+static int init_tree(struct trace_array *tr)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+
+	INIT_LIST_HEAD(&tree->nodes);
+	return 0;
+}
+
+/* Each new file takes its folder's lock, so this does without trace_mutex. */
 static int make_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
-	int err;
 
-	INIT_LIST_HEAD(&tree->nodes);
 	if (!tr->name)
 		return fill_tree(tr, NULL);
 
 	tree->folder = tracefs_create_dir(tr->name, instances_folder);
 	if (!tree->folder)
 		return trace_open_allowed() ? -EINVAL : -ENOMEM;
-	err = fill_tree(tr, tree->folder);
-	if (err)
-		remove_tree(tr);
-	return err;
+	return fill_tree(tr, tree->folder);
 }
 
 static struct instance_part tree_part = {
 	.size = sizeof(struct tree),
-	.init = make_tree,
+	.init = init_tree,
+	.publish = make_tree,
 	.exit = remove_tree,
 };
 
@@ -188,13 +193,17 @@ static int refuse_instance(const char *name, int err, const char *reason)
 
 static int make_instance(const char *name)
 {
-	int err;
+	struct trace_array *tr = instance_create(name, NULL, false);
+	int err = PTR_ERR_OR_ZERO(tr);
 
-	guard(mutex)(&trace_mutex);
-	err = PTR_ERR_OR_ZERO(instance_create(name, NULL));
 	if (err == -ENOMEM)
 		return refuse_instance(name, err, "no memory for the instance's ring and files");
-	return err ? refuse_instance(name, err, "the kernel is locked down") : 0;
+	if (err == -EEXIST)
+		return refuse_instance(name, err, "the instance has just been made");
+	if (err)
+		return refuse_instance(name, err, "the kernel is locked down");
+	instance_put(tr);
+	return 0;
 }
 
 static int remove_by_name(const char *name)
@@ -231,6 +240,9 @@ static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)
 
 static int __init tree_init(void)
 {
+	struct trace_array *tr;
+	int err;
+
 	if (trace_open_allowed()) {
 		pr_warn("tracing: the kernel is locked down, so tracefs stays empty\n");
 		return 0;
@@ -240,7 +252,11 @@ static int __init tree_init(void)
 	if (!instances_folder)
 		return -ENOMEM;
 	debugfs_create_automount("tracing", NULL, mount_in_debugfs, NULL);
-	return instance_part_register(&tree_part) ?: rv_init_interface();
+	err = instance_part_register(&tree_part);
+	/* Drivers and user space come later, so the list stands still. */
+	for_each_instance(tr)
+		err = err ?: make_tree(tr);
+	return err ?: rv_init_interface();
 }
 fs_initcall(tree_init);
 

@@ -197,11 +197,10 @@ static const struct text_style log_style = {
 };
 
 /* Not before the ring takes records: a MAP line must not be missing from the log. */
-static int switched(struct trace_array *tr, bool on, struct refusal *why)
+static void switched(struct trace_array *tr, bool on)
 {
 	if (on)
 		enable_mmiotrace();
-	return 0;
 }
 
 static void stop(struct trace_array *tr)

@@ -27,5 +27,18 @@ same "a file that is still to be removed" "$(writes --append instances/listed/op
 others_go_on "removing an instance that is being listed"
 wait $! || fail "cannot remove the instance"
 wait $lister
+
+# So has the making of one. The VFS makes a mkdir wait beforehand, but not a driver.
+shut
+use-page $stall/page list instances &
+lister=$!
+hangs
+load sample-trace-array &
+soon "the driver waiting" sh -c 'grep -qs tracefs_start_creating /proc/[0-9]*/stack'
+others_go_on "making an instance while they are listed"
+wait $! || fail "the driver did not get its instance"
+wait $lister
+has "the driver's instance" '^nop$' instances/sample-instance/current_tracer
+unload sample_trace_array
 same instances "$(ls instances)" ''
 unload stall

@@ -28,3 +28,23 @@ for event in events/threads/ends/id 'kprobe kthread_exit'; do
 	wait
 done
 : >kprobe_events
+
+# A thread's start waits for kthreadd, and its end for a CPU. Neither holds the mutex of tracefs,
+# whose first word is its holder, but on PREEMPT_RT. Each value that is written is copied under it.
+if configured KALLSYMS_ALL && ! configured PREEMPT_RT; then
+	mkdir instances/waits
+	for probe in made:__kthread_create_on_node stopped:kthread_stop copied:kmemdup_nul; do
+		add kprobe_events "p:threads/${probe%:*} ${probe#*:} holder=@trace_mutex:x64"
+	done
+	put instances/waits/events/threads/enable 1
+	for change in current_tracer={hwlat,osnoise} osnoise/cpus=1 tracing_on={0,1} current_tracer={timerlat,hwlat} \
+		hwlat_detector/mode=per-cpu current_tracer=nop; do
+		put "${change%=*}" "${change#*=}"
+	done
+	grep -aE -- "$mine" instances/waits/trace >/tmp/waits
+	same "threads made and stopped" "$(count ' made: ' /tmp/waits) $(count ' stopped: ' /tmp/waits)" "9 9"
+	self=$(sed -nE '/ copied: /s/.*holder=(0x[0-9a-f]{15}).$/\1/p' /tmp/waits | uniq)
+	[[ $self = 0xf?????????????? ]] || fail "this shell is not seen to hold the mutex: '$self'"
+	lacks "the mutex's holder" "(made|stopped): .*holder=$self" /tmp/waits
+	rmdir instances/waits
+fi

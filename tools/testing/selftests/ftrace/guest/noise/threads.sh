@@ -51,3 +51,33 @@ put current_tracer nop
 put tracing_on 0
 put current_tracer timerlat
 same "threads of a tracer chosen with tracing off" "$(threads ^timerlat)" timerlat/1
+
+# A write that needs threads which cannot be made is refused, and undone.
+# without_threads FILE TEXT
+without_threads() {
+	local before limit
+
+	before=$(cat "$1")
+	read -r limit </proc/sys/kernel/threads-max
+	: >error_log
+	echo 1 >/proc/sys/kernel/threads-max
+	echo "$2" 2>/tmp/refusal >"$1"
+	echo "$limit" >/proc/sys/kernel/threads-max
+	has "$1: the errno" 'Resource temporarily unavailable' /tmp/refusal
+	has "$1: the reason" 'cannot start the measuring threads' error_log
+	same "$1: its value" "$(cat "$1")" "$before"
+	same "$1: threads" "$(threads '^(osnoise|timerlat|hwlatd)')" ''
+}
+put tracing_on 1
+without_threads osnoise/cpus 0
+put tracing_on 0
+without_threads tracing_on 1
+put current_tracer nop
+put tracing_on 1
+for tracer in hwlat osnoise timerlat; do
+	without_threads current_tracer $tracer
+done
+put current_tracer hwlat
+without_threads hwlat_detector/mode per-cpu
+put tracing_on 1
+same "threads once they can be had again" "$(threads ^hwlatd)" hwlatd
