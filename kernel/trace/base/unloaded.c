@@ -4,6 +4,9 @@
  * text. So the symbols of freed text are kept, with the time at which it went.
  * kallsyms asks here first, and gets an answer only while a record from before
  * that time is being printed.
+ *
+ * An address that is to appear in later records is exchanged for an alias, at
+ * which there is never any code.
  */
 #include <linux/bsearch.h>
 #include <linux/kallsyms.h>
@@ -21,6 +24,8 @@
 #define MAX_KEPT_TEXTS	1024
 #define MAX_KEPT_BYTES	SZ_16M
 
+#define FIRST_ALIAS	BIT(BITS_PER_LONG - 4)
+
 struct kept_symbol {
 	u32 offset;	/* in the text */
 	u32 name;	/* in the names */
@@ -30,6 +35,7 @@ struct kept_symbol {
 struct kept_text {
 	struct list_head link;
 	unsigned long base, size;
+	unsigned long alias;	/* of @base, or 0 while nobody has asked for one */
 	u64 freed_at[MAX_NAMED_CLOCKS];
 	struct rcu_head rcu;
 	size_t bytes;
@@ -99,32 +105,87 @@ static void forget(struct kept_text *text)
 	kvfree_rcu(text, rcu);
 }
 
-void unloaded_keep(struct module *mod, enum mod_mem_type type)
+bool unloaded_keep(struct module *mod, enum mod_mem_type type)
 {
 	struct kept_text *text = copy_symbols(mod, type);
 
 	if (!text)
-		return;
+		return false;
 	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
 		text->freed_at[named_clock_index(clock)] = named_clock_read(clock);
 
+	while (kept_count && (kept_count == MAX_KEPT_TEXTS || kept_bytes + text->bytes > MAX_KEPT_BYTES))
+		forget(list_first_entry(&kept_texts, struct kept_text, link));
 	list_add_tail_rcu(&text->link, &kept_texts);
 	kept_count++;
 	kept_bytes += text->bytes;
-	while (kept_count > MAX_KEPT_TEXTS || kept_bytes > MAX_KEPT_BYTES)
-		forget(list_first_entry(&kept_texts, struct kept_text, link));
+	return true;
+}
+
+unsigned long unloaded_alias(unsigned long address)
+{
+	struct kept_text *text = list_last_entry(&kept_texts, struct kept_text, link);
+	static unsigned long next_alias = FIRST_ALIAS;
+
+	if (address - text->base >= text->size)
+		return address;
+	if (!text->alias) {
+		WRITE_ONCE(text->alias, next_alias);
+		next_alias += text->size;
+	}
+	return address - text->base + text->alias;
+}
+
+/* A record of any time may hold an alias. */
+static bool is_needed(const struct kept_text *text, const u64 oldest[MAX_NAMED_CLOCKS])
+{
+	for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+		if (text->alias ? oldest[i] != U64_MAX : oldest[i] <= text->freed_at[i])
+			return true;
+	return false;
 }
 
 void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS])
 {
 	struct kept_text *text, *next;
 
-	list_for_each_entry_safe(text, next, &kept_texts, link) {
-		for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
-			if (oldest[i] <= text->freed_at[i])
-				return;
-		forget(text);
+	list_for_each_entry_safe(text, next, &kept_texts, link)
+		if (!is_needed(text, oldest))
+			forget(text);
+}
+
+bool unloaded_get(size_t index, const struct named_clock *clock, struct unloaded_symbol *symbol)
+{
+	const struct kept_text *text;
+
+	list_for_each_entry(text, &kept_texts, link) {
+		if (index >= text->count) {
+			index -= text->count;
+			continue;
+		}
+		*symbol = (struct unloaded_symbol){
+			.address = text->base + text->symbols[index].offset,
+			.size = text->symbols[index + 1].offset - text->symbols[index].offset,
+			.until = text->freed_at[named_clock_index(clock)],
+			.name = text->names + text->symbols[index].name,
+			.module = text->module,
+		};
+		return true;
 	}
+	return false;
+}
+
+/* Where in @text an address or an alias lies; beyond its size if it does not. */
+static unsigned long offset_in(const struct kept_text *text, unsigned long address,
+			       const struct viewpoint *view)
+{
+	unsigned long alias = READ_ONCE(text->alias);
+
+	if (alias && address - alias < text->size)
+		return address - alias;
+	if (view && *view->stamp > text->freed_at[named_clock_index(view->clock)])
+		return ULONG_MAX;
+	return address - text->base;
 }
 
 /* Without a @view, any text that has lain at @address. */
@@ -133,8 +194,7 @@ static const struct kept_text *find_text(unsigned long address, const struct vie
 	const struct kept_text *text;
 
 	list_for_each_entry_rcu(text, &kept_texts, link)
-		if (address - text->base < text->size &&
-		    (!view || *view->stamp <= text->freed_at[named_clock_index(view->clock)]))
+		if (offset_in(text, address, view) < text->size)
 			return text;
 	return NULL;
 }
@@ -187,7 +247,7 @@ int trace_unloaded_lookup(unsigned long address, unsigned long *size, unsigned l
 	text = find_text(address, view);
 	if (!text)
 		return 0;
-	in_text = address - text->base;
+	in_text = offset_in(text, address, view);
 	symbol = __inline_bsearch(&in_text, text->symbols, text->count, sizeof(*symbol), place_offset);
 	if (!symbol)
 		return 0;

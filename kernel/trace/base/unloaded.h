@@ -9,10 +9,21 @@
 
 #if defined(CONFIG_MODULES) && defined(CONFIG_KALLSYMS)
 
-/* These two may sleep, and their callers exclude each other. */
-void unloaded_keep(struct module *mod, enum mod_mem_type type);
+/* A function that lay at @address up to the time @until. */
+struct unloaded_symbol {
+	unsigned long address, size;
+	u64 until;
+	const char *name, *module;
+};
+
+/* The callers of these four exclude each other. The first may sleep, and tells whether it kept any. */
+bool unloaded_keep(struct module *mod, enum mod_mem_type type);
+/* If @address is in the text that has just been kept, a number that has its name for good. */
+unsigned long unloaded_alias(unsigned long address);
 /* Drops the text that was freed before @oldest, which has a time for each named clock. */
 void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS]);
+/* Oldest text first. False if there are no more than @index. */
+bool unloaded_get(size_t index, const struct named_clock *clock, struct unloaded_symbol *symbol);
 
 /* Whether @address lies in text that is kept, and whether the record in hand is of that time. */
 bool unloaded_overlaps(unsigned long address);
@@ -27,6 +38,7 @@ static inline bool unloaded_renamed_by(struct module *mod, unsigned long address
 	return false;
 }
 
+static inline unsigned long unloaded_alias(unsigned long address) { return address; }
 static inline bool unloaded_overlaps(unsigned long address) { return false; }
 static inline bool unloaded_owns(unsigned long address) { return false; }
 

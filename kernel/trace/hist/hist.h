@@ -16,7 +16,7 @@ static inline void hist_init(void) { }
 /* The histograms of an event at one moment, sorted, as a row of items to print: view.c */
 struct hist_view;
 
-/* These two take trace_mutex. The first returns an ERR_PTR() if it fails. */
+/* These two take trace_mutex. The first may return an error: -EDQUOT for the readers' budget. */
 struct hist_view *hist_view_take(struct trace_event_file *file);
 void hist_view_free(struct hist_view *view);
 

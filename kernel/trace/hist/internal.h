@@ -165,7 +165,8 @@ struct hist {
 	struct hist_step *steps;
 	unsigned int nr_steps, nr_key_steps;
 	unsigned int frame_words, key_at;
-	unsigned int entry_words, key_words, sums, comm_cell;	/* the last is 0 without .execname */
+	unsigned int entry_words, key_words, sums;
+	unsigned int comm_cell;		/* and after it a word that tells the task; 0 without .execname */
 	unsigned int birth;		/* the entry's word for its time; 0 if no key names code */
 
 	unsigned int nr_keys, nr_values, nr_variables, nr_actions, nr_sorts;
@@ -221,6 +222,13 @@ static __always_inline unsigned int value_words(enum hist_shape shape, const u64
 		while (((const char *)value)[words * sizeof(u64) - 1])
 			words++;
 	return words;
+}
+
+static inline const u64 *hist_key_part(const struct hist *hist, const u64 *key, unsigned int index)
+{
+	for (unsigned int i = 0; i < index; i++)
+		key += value_words(hist->keys[i].step->type.shape, key);
+	return key;
 }
 
 static inline bool names_code(const struct hist_term *key)
@@ -316,7 +324,7 @@ void hist_describe(struct hist_parser *p);
 void hist_show_command(struct seq_file *m, const struct hist *hist);	/* needs no lock */
 
 /* modules.c */
-void hist_module_comes(struct address_keeper *keeper, struct module *mod);
+void hist_keep_addresses(struct hist *hist);	/* for a new store */
 
 /* run.c */
 void hist_choose_fire(struct hist *hist);

@@ -1,32 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A row whose key names code of an unloaded module must not count the hits of the next. */
+/*
+ * A row whose key names code of an unloaded module must not count the hits of the
+ * next, and a stack that waits in a variable must not come out under its names.
+ */
 #include "base/unloaded.h"
 #include "hist/internal.h"
 
 static bool key_is_renamed(const struct hist *hist, const struct hist_entry *entry, struct module *mod)
 {
-	const u64 *value = entry->words, *birth = &entry->words[hist->birth];
+	const u64 *birth = &entry->words[hist->birth];
 
-	for (const struct hist_term *key = hist->keys; key < hist->keys + hist->nr_keys; key++) {
+	for (unsigned int part = 0; part < hist->nr_keys; part++) {
+		const u64 *value = hist_key_part(hist, entry->words, part);
 		const unsigned long *stack = (const unsigned long *)value;
 
-		if (key->step->type.shape == SHAPE_STACK) {
+		if (hist->keys[part].step->type.shape == SHAPE_STACK) {
 			for (unsigned long i = 1; i <= stack[0]; i++)
 				if (unloaded_renamed_by(mod, stack[i], birth))
 					return true;
-		} else if (names_code(key) && unloaded_renamed_by(mod, *value, birth)) {
+		} else if (names_code(&hist->keys[part]) && unloaded_renamed_by(mod, *value, birth)) {
 			return true;
 		}
-		value += value_words(key->step->type.shape, value);
 	}
 	return false;
 }
 
-static void close_renamed_rows(const struct hist *hist, struct module *mod)
+/* Any histogram of a store knows how its entries are made. */
+static const struct hist *hist_kept_by(const struct address_keeper *keeper)
 {
-	struct hist_table *table = hist_table(hist);
+	const struct hist *hist;
 
-	for (unsigned int slot = 0; slot <= table->mask; slot++) {
+	for_each_hist(hist)
+		if (&hist->store->keeper == keeper)
+			break;
+	return hist;
+}
+
+static void bury_renamed_keys(struct address_keeper *keeper, struct module *mod)
+{
+	const struct hist *hist = hist_kept_by(keeper);
+	struct hist_table *table = hist && hist->birth ? hist_table(hist) : NULL;
+
+	for (unsigned int slot = 0; table && slot <= table->mask; slot++) {
 		struct hist_entry *entry = READ_ONCE(table->slots[slot]);
 
 		if (entry && entry != table_tombstone(table) && key_is_renamed(hist, entry, mod))
@@ -35,15 +50,49 @@ static void close_renamed_rows(const struct hist *hist, struct module *mod)
 	}
 }
 
-void hist_module_comes(struct address_keeper *keeper, struct module *mod)
+/* The cell need not be opened: a hit that gets in between writes a whole new stack. */
+static void alias_stack(struct hist_cell *cell)
 {
-	const struct hist *hist;
+	unsigned long *stack = (unsigned long *)cell->words;
 
-	/* Any histogram of the store knows how its keys are made. */
-	for_each_hist(hist) {
-		if (&hist->store->keeper == keeper && hist->birth) {
-			close_renamed_rows(hist, mod);
-			return;
+	for (unsigned int i = 1; i <= MAX_HIST_STACK; i++) {
+		unsigned long address = READ_ONCE(stack[i]), alias = unloaded_alias(address);
+
+		if (alias != address)
+			cmpxchg(&stack[i], address, alias);
+	}
+}
+
+static bool holds_stack(const struct hist_variable *variable)
+{
+	return variable->step->type.shape == SHAPE_STACK;
+}
+
+static void alias_variables(struct address_keeper *keeper)
+{
+	const struct hist *hist = hist_kept_by(keeper);
+
+	for (unsigned int i = 0; hist && i < hist->nr_variables; i++) {
+		const struct hist_variable *variable = &hist->variables[i];
+		const struct hist_table *table = hist_table(hist);
+
+		for (unsigned int index = 0; holds_stack(variable) && index < table_entries(table); index++) {
+			alias_stack(entry_cell(table_entry(table, index), variable->cell));
+			cond_resched();
 		}
 	}
+}
+
+void hist_keep_addresses(struct hist *hist)
+{
+	bool holds_any = hist->birth || hist->nr_actions;
+
+	for (unsigned int i = 0; i < hist->nr_variables; i++)
+		holds_any |= holds_stack(&hist->variables[i]);
+	hist->store->keeper = (struct address_keeper){
+		.since = holds_any ? trace_clock_local() : U64_MAX,
+		.module_comes = bury_renamed_keys,
+		.text_goes = alias_variables,
+	};
+	address_keeper_add(&hist->store->keeper);
 }

@@ -205,9 +205,7 @@ static int find_store(struct trigger_order *order, struct hist *hist)
 	}
 	RCU_INIT_POINTER(hist->store->table, table);
 	hist->store->users = 1;
-	hist->store->keeper.since = hist->birth || hist->nr_actions ? trace_clock_local() : U64_MAX;
-	hist->store->keeper.module_comes = hist_module_comes;
-	address_keeper_add(&hist->store->keeper);
+	hist_keep_addresses(hist);
 	return 0;
 }
 

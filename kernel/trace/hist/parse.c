@@ -150,7 +150,7 @@ static int parse_keys(struct hist_parser *p)
 	hist_entry_room(hist, hist->key_words);
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		if (hist->keys[i].modifier == MOD_EXECNAME && !hist->comm_cell)
-			hist->comm_cell = hist_entry_room(hist, CELL_WORDS(COMM_WORDS));
+			hist->comm_cell = hist_entry_room(hist, CELL_WORDS(COMM_WORDS) + 1);
 		if (names_code(&hist->keys[i]) && !hist->birth)
 			hist->birth = hist_entry_room(hist, 1);
 	}

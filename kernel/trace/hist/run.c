@@ -220,14 +220,31 @@ static void store(struct hist_cell *cell, const u64 *value, unsigned int words)
 	}
 }
 
-static noinline void name_entry(struct hist_cell *cell)
+/* Returns whether the entry is this task's. The idle tasks share pid 0, and count as one. */
+static bool claim_entry(const struct hist *hist, struct hist_entry *entry)
 {
+	atomic64_t *holder = entry_counter(entry, hist->comm_cell + CELL_WORDS(COMM_WORDS));
+	s64 self = 1 + (current->pid ? current->start_time : 0), first = atomic64_read(holder);
 	u64 comm[COMM_WORDS] = {};
 
-	if (cell_is_untouched(cell)) {
-		put_execname(comm);
-		store(cell, comm, COMM_WORDS);
-	}
+	if (first || !atomic64_try_cmpxchg(holder, &first, self))
+		return first == self;
+	put_execname(comm);
+	store(entry_cell(entry, hist->comm_cell), comm, COMM_WORDS);
+	return true;
+}
+
+/* The next task with a pid gets a row of its own, under its own name. */
+static noinline struct hist_entry *name_entry(const struct run *run, struct hist_entry *entry)
+{
+	const struct hist *hist = run->hist;
+
+	if (claim_entry(hist, entry))
+		return entry;
+	entry = table_renew(run->table, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1], entry);
+	if (entry)
+		claim_entry(hist, entry);
+	return entry;
 }
 
 /* Whether @value is a new maximum, or a change. */
@@ -264,10 +281,11 @@ static void save(const struct run *run, const struct hist_action *action, struct
 	if (!open_as_latest(run, cell, entry_counter(entry, action->tracker),
 			    run->frame[action->watched]))
 		return;
-	cell_put(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
+		if (step->type.shape == SHAPE_STACK)
+			cell_put(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
 		cell_put(cell, at, run->frame + step->at, step->words);
 		at += step->words;
 	}
@@ -345,11 +363,11 @@ static __always_inline void add_up(struct run *run)
 			join_key(run);
 	}
 	entry = table_find_or_add(run->table, frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
+	if (hist->comm_cell && entry)
+		entry = name_entry(run, entry);
 	if (unlikely(!entry))
 		return;
 
-	if (hist->comm_cell)
-		name_entry(entry_cell(entry, hist->comm_cell));
 	for (unsigned int i = 0; i < hist->nr_values; i++)
 		atomic64_add(frame[hist->values[i].step->at], entry_counter(entry, hist->sums + i));
 	for (unsigned int i = 0; i < hist->nr_variables; i++) {

@@ -64,7 +64,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 }
 
 /* @when matters only to a key that names code. */
-static void print_key(struct seq_file *m, const struct hist *hist, const u64 *value,
+static void print_key(struct seq_file *m, const struct hist *hist, const u64 *words,
 		      const u64 *comm, const u64 *when)
 {
 	bool has_stack = false;
@@ -72,6 +72,7 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *va
 	view_from(when);
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		const struct hist_term *key = &hist->keys[i];
+		const u64 *value = hist_key_part(hist, words, i);
 		enum hist_shape shape = key->step->type.shape;
 
 		seq_puts(m, i ? ", " : "{ ");
@@ -86,7 +87,6 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *va
 			seq_printf(m, "%s: ", key->label);
 			print_number(m, key, *value, comm);
 		}
-		value += value_words(shape, value);
 	}
 	seq_puts(m, has_stack ? "}" : " }");
 }

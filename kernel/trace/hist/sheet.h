@@ -15,7 +15,7 @@ struct sheet {
 	struct hist *hist;
 	struct hist_table *table;
 	void *rows;
-	size_t nr_rows, row_size;
+	size_t nr_entries, nr_rows, row_size;	/* an entry without hits has no row */
 	u64 totals[1 + MAX_HIST_VALUES], greatest[1 + MAX_HIST_VALUES];
 	u64 dropped;
 };

@@ -159,6 +159,16 @@ struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsign
 	return theirs;
 }
 
+struct hist_entry *table_renew(struct hist_table *table, const u64 *key, unsigned int len,
+			       struct hist_entry *old)
+{
+	unsigned int slot = table_first_slot(table, key, len);
+
+	if (table_probe(table, key, len, &slot) == old)
+		WRITE_ONCE(table->slots[slot], table_tombstone(table));
+	return table_find_or_add(table, key, len);
+}
+
 static u64 busy_here(void)
 {
 	BUILD_BUG_ON(CONFIG_NR_CPUS > CELL_BUSY);
@@ -192,11 +202,6 @@ void cell_close(struct hist_cell *cell, bool filled)
 	if (filled)
 		state = (state | CELL_FULL) + CELL_WRITE;
 	atomic64_set_release(&cell->state, state);				/* order D */
-}
-
-bool cell_is_untouched(const struct hist_cell *cell)
-{
-	return !atomic64_read(&cell->state);
 }
 
 int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume)

@@ -44,6 +44,9 @@ void table_put(struct hist_table *table);
 
 struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsigned int len,
 				unsigned int slot);
+/* As table_find_or_add(), once the entry @old of that key can no longer be found. */
+struct hist_entry *table_renew(struct hist_table *table, const u64 *key, unsigned int len,
+			       struct hist_entry *old);
 
 static __always_inline unsigned int table_first_slot(const struct hist_table *table,
 						     const u64 *key, unsigned int len)
@@ -131,7 +134,6 @@ static __always_inline struct hist_cell *entry_cell(struct hist_entry *entry, un
 bool cell_open(struct hist_cell *cell);
 void cell_put(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
 void cell_close(struct hist_cell *cell, bool filled);
-bool cell_is_untouched(const struct hist_cell *cell);
 
 /* Returns 0, -ENOENT if it is empty, or -EBUSY if a writer stays inside. */
 int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume);

@@ -10,22 +10,20 @@
 
 #include "base/spare.h"
 #include "hist/sheet.h"
+#include "ring/budget.h"
 
 struct hist_view {
 	u64 *words;			/* MAX_HIST_FRAME of them, to read a cell into */
+	size_t charge;			/* to the readers' budget */
 	unsigned int nr_sheets;
 	struct sheet sheets[];
 };
 
+/* A table can outgrow the whole budget, so one large view at a time stands outside it. */
+static struct hist_view *large_view;
+
 #define for_each_sheet(sheet, view) \
 	for (sheet = (view)->sheets; sheet < (view)->sheets + (view)->nr_sheets; sheet++)
-
-static const u64 *key_part(const struct hist *hist, const u64 *key, unsigned int index)
-{
-	for (unsigned int i = 0; i < index; i++)
-		key += value_words(hist->keys[i].step->type.shape, key);
-	return key;
-}
 
 static int order_of(u64 a, u64 b, bool is_signed)
 {
@@ -35,8 +33,8 @@ static int order_of(u64 a, u64 b, bool is_signed)
 static int compare_keys(const struct hist *hist, const struct row *a, const struct row *b,
 			unsigned int index)
 {
-	const u64 *ours = key_part(hist, a->entry->words, index);
-	const u64 *theirs = key_part(hist, b->entry->words, index);
+	const u64 *ours = hist_key_part(hist, a->entry->words, index);
+	const u64 *theirs = hist_key_part(hist, b->entry->words, index);
 	const struct hist_type *type = &hist->keys[index].step->type;
 
 	if (type->shape == SHAPE_TEXT)
@@ -65,12 +63,23 @@ static int compare_rows(const void *first, const void *second, const void *conte
 	return order;
 }
 
+static bool charge_view(struct hist_view *view)
+{
+	size_t bytes = MAX_HIST_FRAME * sizeof(u64);
+	const struct sheet *sheet;
+
+	for_each_sheet(sheet, view)
+		bytes += sheet->nr_entries * sheet->row_size;
+	if (bytes > RING_LOAN_BYTES && !cmpxchg(&large_view, NULL, view))
+		return true;
+	return ring_budget_raise(&view->charge, bytes);
+}
+
 static int fill_sheet(struct sheet *sheet)
 {
-	unsigned int entries = table_entries(sheet->table);
+	unsigned int entries = sheet->nr_entries;
 	const struct hist *hist = sheet->hist;
 
-	sheet->row_size = struct_size_t(struct row, sums, 1 + hist->nr_values);
 	if (!can_spare((size_t)entries * sheet->row_size >> PAGE_SHIFT))
 		return -ENOMEM;
 	sheet->rows = kvmalloc_array(entries, sheet->row_size, GFP_KERNEL_ACCOUNT);
@@ -116,6 +125,8 @@ static struct hist_view *hold_hists(struct trace_event_file *file)
 
 		sheet->hist = hist;
 		sheet->table = hist_table(hist);
+		sheet->nr_entries = table_entries(sheet->table);
+		sheet->row_size = struct_size_t(struct row, sums, 1 + hist->nr_values);
 		sheet->hist->users++;
 		sheet->table->users++;
 	}
@@ -130,8 +141,11 @@ struct hist_view *hist_view_take(struct trace_event_file *file)
 
 	if (IS_ERR(view))
 		return view;
-	view->words = kvmalloc_array(MAX_HIST_FRAME, sizeof(u64), GFP_KERNEL);
-	err = view->words ? 0 : -ENOMEM;
+	err = charge_view(view) ? 0 : -EDQUOT;
+	if (!err) {
+		view->words = kvmalloc_array(MAX_HIST_FRAME, sizeof(u64), GFP_KERNEL);
+		err = view->words ? 0 : -ENOMEM;
+	}
 	for_each_sheet(sheet, view)
 		err = err ?: fill_sheet(sheet);
 	if (!err)
@@ -153,6 +167,8 @@ void hist_view_free(struct hist_view *view)
 		hist_put(sheet->hist);
 	}
 	kvfree(view->words);
+	ring_budget_refund(view->charge);
+	cmpxchg(&large_view, view, NULL);
 	kvfree(view);
 }
 

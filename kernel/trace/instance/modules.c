@@ -58,6 +58,17 @@ void instances_forget_modules(void)
 	forget_unreachable();
 }
 
+static void keep_text(struct module *mod, enum mod_mem_type type)
+{
+	struct address_keeper *keeper;
+
+	if (!unloaded_keep(mod, type))
+		return;
+	list_for_each_entry(keeper, &keepers, link)
+		if (keeper->text_goes)
+			keeper->text_goes(keeper);
+}
+
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct address_keeper *keeper;
@@ -74,9 +85,9 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		return NOTIFY_DONE;
 
 	/* A module whose init has failed goes with its init text still there. */
-	unloaded_keep(mod, MOD_INIT_TEXT);
+	keep_text(mod, MOD_INIT_TEXT);
 	if (state == MODULE_STATE_GOING)
-		unloaded_keep(mod, MOD_TEXT);
+		keep_text(mod, MOD_TEXT);
 	return NOTIFY_OK;
 }
 

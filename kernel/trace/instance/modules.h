@@ -15,6 +15,8 @@ struct address_keeper {
 	u64 since;		/* no address is older; U64_MAX while there is none */
 	/* Optional, for one that counts by address. @mod has yet to run. */
 	void (*module_comes)(struct address_keeper *keeper, struct module *mod);
+	/* Optional, for one whose addresses go into later records: time for unloaded_alias(). */
+	void (*text_goes)(struct address_keeper *keeper);
 };
 
 /* All of these need trace_mutex. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who prints each type of record, and the printers of the tracer's own. */
 #include <linux/mm.h>
+#include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
 #include <linux/xarray.h>
 
@@ -131,13 +132,17 @@ static void print_kernel_stack(struct trace_iterator *iter, struct trace_event *
 	}
 }
 
+/* A record has the host's number, which a later process may have got. */
 static struct mm_struct *mm_of_process(pid_t tgid)
 {
+	struct viewpoint *view = viewpoint_of_caller();
 	struct task_struct *task;
 
 	guard(rcu)();
-	task = find_task_by_vpid(tgid);
-	return task ? get_task_mm(task) : NULL;
+	task = find_task_by_pid_ns(tgid, &init_pid_ns);
+	if (!task || (view && viewpoint_predates(view, task->start_boottime)))
+		return NULL;
+	return get_task_mm(task);
 }
 
 /* "/usr/lib/libc.so.6[+0x1f37]". Waiting for the mm here could deadlock with a mapper. */

@@ -16,6 +16,9 @@ obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += graph.o
 obj-$(CONFIG_FUNCTION_PROFILER) += profile.o
 obj-$(CONFIG_STACK_TRACER) += stack.o
 obj-y += read_raw.o subbufs.o
+ifeq ($(CONFIG_MODULES)$(CONFIG_KALLSYMS),yy)
+obj-y += symbols.o
+endif
 obj-$(CONFIG_UPROBE_EVENTS) += uprobes.o
 
 obj-$(CONFIG_TRACE_NOISE) += noise.o

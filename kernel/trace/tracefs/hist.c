@@ -4,8 +4,10 @@
 #include <linux/slab.h>
 
 #include "hist/hist.h"
+#include "ring/budget.h"
 #include "tracefs/control.h"
 #include "tracefs/event_files.h"
+#include "tracefs/read_text.h"
 
 struct reader {
 	struct trace_event_file *event;
@@ -82,7 +84,12 @@ static int open_hist(struct inode *inode, struct file *file)
 
 static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_result(&reader_of(file)->node, listing_read(file, to, count, pos));
+	const struct trace_node *node = &reader_of(file)->node;
+	ssize_t done = listing_read(file, to, count, pos);
+
+	if (done == -EDQUOT)
+		return trace_node_refuse(node, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
+	return trace_node_result(node, done);
 }
 
 static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)

@@ -6,7 +6,7 @@
 #include "ring/budget.h"
 #include "tracefs/tracefs.h"
 
-#define READERS_HAVE_ALL "the rings' open readers have all of their '%zu' MiB; close some"
+#define READERS_HAVE_ALL "the open readers have all of their '%zu' MiB; close some"
 
 /* What a file shows: the records of @ring, or else a @notice. */
 struct text_source {

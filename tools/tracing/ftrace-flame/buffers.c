@@ -129,6 +129,7 @@ void buffers_drain(u64 horizon, const char *activity)
 	struct ring *ring;
 	u64 limit;
 
+	symbols_update();
 	for (ring = rings; ring < rings + ring_count; ring++)
 		refill(ring);
 	while (requests == stop_requests && (limit = horizon, ring = oldest_ring(&limit))) {

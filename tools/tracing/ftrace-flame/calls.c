@@ -162,7 +162,7 @@ void calls_enter(struct task *task, const struct record *entry)
 	reach_depth(task, entry->depth, (struct frame){
 		.opened = entry->stamp, .cut = gap, .filler = too_deep && !gap,
 	});
-	node = node_child(top_node(task), symbol_at(entry->func));
+	node = node_child(top_node(task), symbol_at(entry->func, entry->stamp));
 	count_call(node, entry->interrupt);
 	push(task, (struct frame){
 		.func = entry->func, .node = node, .opened = entry->stamp,
@@ -195,7 +195,7 @@ void calls_exit(struct task *task, const struct record *exit)
 	time = less(exit->duration, frame->before);
 	if (frame->cut && time > frame->callees)
 		node_child(frame->node, lost_name)->time += time - frame->callees;
-	node = pop(task, frame->adrift ? symbol_at(exit->func) : NULL, time, exit->stamp);
+	node = pop(task, frame->adrift ? symbol_at(exit->func, exit->stamp) : NULL, time, exit->stamp);
 	node->time += time;
 }
 

@@ -59,8 +59,7 @@ const char *skip_characters(const char *name, size_t count);
 
 /* symbols.c */
 
-void symbols_load(void);
-const char *symbol_at(u64 address);
+const char *symbol_at(u64 address, u64 stamp);
 
 /* tree.c */
 

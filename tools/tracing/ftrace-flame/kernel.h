@@ -25,6 +25,12 @@ void records_follow_tasks(struct tracefs_instance *instance);
 void records_use_saved_names(void);
 void records_take(void *data, int size, int cpu, u64 stamp);
 
+/* symbols.c */
+
+void symbols_open(struct tracefs_instance *instance);
+void symbols_update(void);
+void symbols_close(void);
+
 /* buffers.c */
 
 void buffers_open(struct tracefs_instance *instance);

@@ -11,7 +11,7 @@
 #define COMPENSATE	"options/funcgraph-compensate"
 #define SLEEP_TIME	"options/sleep-time"
 
-/* The inode of the first pid namespace, whose pids are the ones that tracefs takes. */
+/* The inode of the first pid namespace, whose pids are the ones that records have. */
 #define FIRST_PID_NAMESPACE	0xeffffffc
 
 static void check_can_record(void)
@@ -88,6 +88,7 @@ static void read_the_rest(void)
 		say("interrupted: the rest of the records is left out");
 	buffers_count_losses();
 	buffers_close();
+	symbols_close();
 	settings_restore();
 }
 
@@ -105,7 +106,7 @@ int session_record(const struct request *request, char **argv)
 	records_learn_calls();
 	instance = settings_private_instance();
 	set_up(instance, request, pid);
-	symbols_load();
+	symbols_open(instance);
 	setting_put(instance, "current_tracer", "function_graph");
 	buffers_open(instance);
 	/* The reader must keep up even where it shares a CPU with the command. */
@@ -160,7 +161,7 @@ void session_read(const char *instance_name)
 	setting_borrow(instance, "tracing_on", "0");
 	records_learn_calls();
 	records_use_saved_names();
-	symbols_load();
+	symbols_open(instance);
 	buffers_open(instance);
 	if (!stop_signal)
 		read_the_rest();

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The names of the kernel's functions, with those of modules that load meanwhile. */
-#include <errno.h>
+/* The names of the kernel's functions, with those of modules that come and go meanwhile. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +9,21 @@
 #define FURTHEST_SITE	32
 #define CACHE_SLOTS	8191
 
+/* A name that holds for the stamps up to @until, and in the cache only for those after @since. */
+struct spell {
+	u64		address, size;
+	u64		since, until;
+	const char	*name;
+};
+
 static struct tep_handle *symbols;
 static u64 modules_at_load;
+static struct spell cache[CACHE_SLOTS];
+
+/* The kernel forgets none of them while the file is open. The stock kernel has no such file. */
+static FILE *saved_symbols;
+static struct spell *freed;	/* oldest first */
+static size_t freed_count;
 
 /* Return: a number that changes when a module comes or goes. */
 static u64 digest_modules(void)
@@ -45,7 +57,7 @@ static bool add_symbol(char *line)
 	return true;
 }
 
-void symbols_load(void)
+static void load_present(void)
 {
 	FILE *file = fopen("/proc/kallsyms", "re");
 	bool any = false;
@@ -67,37 +79,92 @@ void symbols_load(void)
 	tep_find_function(symbols, 0);
 }
 
-static const char *look_up(u64 address)
+/* Return: whether there are others than the last time. */
+static bool load_freed(void)
 {
-	if (address - tep_find_function_address(symbols, address) > FURTHEST_SITE)
-		return NULL;
-	return tep_find_function(symbols, address);
+	u64 latest = freed_count ? freed[freed_count - 1].until : 0;
+	struct spell spell = {};
+	size_t room = 0;
+	char *name;
+
+	if (!saved_symbols)
+		return false;
+	rewind(saved_symbols);
+	freed_count = 0;
+	while (fscanf(saved_symbols, "%llx %llu %llu %ms %*s", &spell.address, &spell.size, &spell.until,
+		      &name) == 4) {
+		if (freed_count == room) {
+			room = 2 * room + 64;
+			freed = need(reallocarray(freed, room, sizeof(*freed)));
+		}
+		spell.name = name_of(name, SIZE_MAX);
+		freed[freed_count++] = spell;
+		free(name);
+	}
+	return spell.until != latest;
 }
 
-static const char *resolve(u64 address)
+/* In this order, a module that goes meanwhile is in one table or in both. */
+static void load(void)
 {
-	const char *symbol = look_up(address);
+	load_present();
+	load_freed();
+	memset(cache, 0, sizeof(cache));
+}
+
+void symbols_open(struct tracefs_instance *instance)
+{
+	int fd = tracefs_instance_file_open(instance, "saved_symbols", O_RDONLY | O_CLOEXEC);
+
+	saved_symbols = fd < 0 ? NULL : need(fdopen(fd, "r"));
+	/* This runs before settings_restore(): an open file would keep the instance. */
+	atexit(symbols_close);
+	load();
+}
+
+/* After this, symbol_at() knows of every record that had been written before. */
+void symbols_update(void)
+{
+	if (digest_modules() != modules_at_load || load_freed())
+		load();
+}
+
+void symbols_close(void)
+{
+	if (saved_symbols)
+		fclose(saved_symbols);
+	saved_symbols = NULL;
+}
+
+static const char *present_name(u64 address)
+{
+	bool near = address - tep_find_function_address(symbols, address) <= FURTHEST_SITE;
+	const char *symbol = near ? tep_find_function(symbols, address) : NULL;
 	char number[20];
 
-	if (!symbol && digest_modules() != modules_at_load) {
-		symbols_load();
-		symbol = look_up(address);
-	}
 	snprintf(number, sizeof(number), "%#llx", address);
 	return name_of(symbol ?: number, SIZE_MAX);
 }
 
-const char *symbol_at(u64 address)
+static struct spell resolve(u64 address, u64 stamp)
 {
-	static struct {
-		u64 address;
-		const char *name;
-	} cache[CACHE_SLOTS], *slot;
+	u64 since = 0;
 
-	slot = &cache[address % CACHE_SLOTS];
-	if (slot->address != address || !slot->name) {
-		slot->name = resolve(address);
-		slot->address = address;
+	for (const struct spell *old = freed; old < freed + freed_count; old++) {
+		if (address - old->address >= old->size)
+			continue;
+		if (stamp <= old->until)
+			return (struct spell){ address, 1, since, old->until, old->name };
+		since = old->until;
 	}
+	return (struct spell){ address, 1, since, UINT64_MAX, present_name(address) };
+}
+
+const char *symbol_at(u64 address, u64 stamp)
+{
+	struct spell *slot = &cache[address % CACHE_SLOTS];
+
+	if (slot->address != address || stamp <= slot->since || stamp > slot->until)
+		*slot = resolve(address, stamp);
 	return slot->name;
 }

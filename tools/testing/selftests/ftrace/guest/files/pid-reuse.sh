@@ -40,6 +40,15 @@ put options/latency-format 0
 put saved_cmdlines_size 1000
 same "after a resize" "$(writers)" "first=a second=b second=c third=d"
 
+if configured HIST_TRIGGERS; then
+	put events/ftrace/print/trigger hist:keys=common_pid.execname
+	as first a
+	as second b
+	as third c
+	same "a histogram's rows" "$(sed -nE "s/.*common_pid: +([a-z]+) +\[ *$pid\].*hitcount: +/\1=/p" \
+		events/ftrace/print/hist | sort | xargs)" "first=1 second=1 third=1"
+fi
+
 # A name that has been pushed out is unknown, and not that of the pid's next holder.
 put trace_clock local
 as first a

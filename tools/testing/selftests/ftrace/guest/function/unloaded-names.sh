@@ -140,3 +140,41 @@ load successor
 has "the deepest stack" ' visitor_work\+.*\[visitor\]$' stack_trace
 lacks "the deepest stack" successor stack_trace
 unload successor
+
+# A stack waits in a variable while its module is replaced, and then goes into a record and a key.
+handed_on() {
+	put reset 1
+	put dynamic_events $'p:first visitor:visitor_work\np:later vfs_mkdir\ns:handed long calls[]'
+	put events/kprobes/first/trigger hist:keys=common_cpu:calls=common_stacktrace
+	put events/kprobes/later/trigger "hist:keys=common_cpu:onmatch(kprobes.first).handed(\$calls)"
+	put events/synthetic/handed/trigger hist:keys=calls.stacktrace
+	put events/synthetic/handed/enable 1
+	load visitor
+	where=$(text_of visitor)
+	unload visitor
+	load successor
+	now=$(text_of successor)
+	rmdir "$(mktemp -d)"
+	for file in trace events/synthetic/handed/hist; do
+		same "a stack that was handed on, in $file" "$(grep -oE '[a-z]+_(work|arrive)' $file | xargs)" \
+			"visitor_work visitor_arrive"
+	done
+	unload successor
+	[ "$now" = "$where" ]
+}
+eventually "the next module lies under a stack that is handed on" handed_on
+
+# What a reader of binary records needs. Only the open file keeps these, as the ring is empty.
+put reset 1
+same "saved_symbols after a reset" "$(<saved_symbols)" ''
+put trace_clock counter
+exec {saved}<saved_symbols
+load visitor
+where=$(awk '$3 == "visitor_work" { print $1 }' /proc/kallsyms)
+unload visitor
+put trace_marker after
+cat <&"$saved" >/tmp/saved
+has "saved_symbols" "^$where [0-9]+ [0-9]+ visitor_work \[visitor\]$" /tmp/saved
+within "its time, by the instance's clock" "$(awk '$4 == "visitor_work" { print $3 }' /tmp/saved)" 1 \
+	"$(sed -nE 's/.* ([0-9]+): tracing_mark_write: after/\1/p' trace)"
+exec {saved}<&-

@@ -59,7 +59,7 @@ has "the first reader, whose copy was taken back" '^CPU:0 \[LOST 70. EVENTS\]' /
 
 hold 900 per_cpu/cpu0/trace 0 && fail "there is no end to readers"
 within "readers" ${#held[@]} 100 500
-has "the refusal" "trace: error: the rings' open readers have all" error_log
+has "the refusal" "trace: error: the open readers have all" error_log
 within "KiB for all the readers that can be" $(($(memory) - before)) 0 $((budget_kb + slack_kb))
 same "a binary reader meanwhile" "$(head -c 4096 per_cpu/cpu0/trace_pipe_raw | wc -c)" 4096
 let_go
@@ -73,9 +73,9 @@ for n in {1..100}; do
 	dd bs=1 count=1 <&"${held[-1]}" &>/dev/null || break
 done
 within "binary readers that keep half a MiB each" "$n" 30 70
-has "their refusal" "trace_pipe_raw: error: the rings' open readers have all" error_log
+has "their refusal" "trace_pipe_raw: error: the open readers have all" error_log
 let_go
 : >error_log
 ring-readers pipe-budget || fail "sub-buffers in pipes"
-has "the refusal of a splice" "trace_pipe_raw: error: the rings' open readers have all" error_log
+has "the refusal of a splice" "trace_pipe_raw: error: the open readers have all" error_log
 has "a reader after all that" '^# tracer'

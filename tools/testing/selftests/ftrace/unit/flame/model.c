@@ -33,7 +33,7 @@ static struct sums {
 static u64 clock_now = 1000, losing_until[CPUS], kept_entries, kept_exits;
 static bool lossy, exits_only;
 
-const char *symbol_at(u64 address)
+const char *symbol_at(u64 address, u64 stamp)
 {
 	char name[20];
 

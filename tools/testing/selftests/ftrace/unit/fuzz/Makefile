@@ -10,7 +10,7 @@ host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
 ours := base/clock base/encoding base/errors base/names base/scratch base/seq
-ours += instance/buffer instance/errands instance/instance instance/options instance/snapshot
+ours += ring/budget instance/buffer instance/errands instance/instance instance/options instance/snapshot
 ours += instance/tracer
 ours += events/choose events/cut events/emit events/enable events/fields events/format events/ghosts events/inject
 ours += events/filter_* events/trigger* events/registry events/dynamic events/dynamic_text
