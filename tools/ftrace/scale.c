@@ -185,6 +185,11 @@ static void measure_text(const struct thing *thing, int kb, struct row *rows)
 	records = statistic("entries: %ld");
 	start = busy();
 	fd = open("trace", O_RDONLY);
+	if (read(fd, chunk, 4096) > 0 && !close(fd))
+		rows[1].value = busy() - start;
+
+	start = busy();
+	fd = open("trace", O_RDONLY);
 	while (more && (busy() - start < SECOND || busy() - start < lines * QUICK_LINE))
 		more = read_lines(fd, &lines);
 	close(fd);
@@ -195,7 +200,7 @@ static void measure_text(const struct thing *thing, int kb, struct row *rows)
 	put("tracing_on", "1");
 	fd = open("trace", O_RDONLY);
 	if (read_lines(fd, &lines) && put("tracing_on", "0"))
-		rows[1].value = bytes_taken(before);
+		rows[2].value = bytes_taken(before);
 	close(fd);
 	put("current_tracer", "nop");
 	put("buffer_size_kb", "1024");
@@ -209,7 +214,7 @@ static const struct thing things[] = {
 	{ "fprobes", 100, measure_probes, PROBE_VERBS, "f:scale/p%d %s\n" },
 	{ "tprobes", 100, measure_probes, PROBE_VERBS, "t:scale/p%d ext4_free_inode\n" },
 	{ "instances", 10, measure_instances, { "make", "remove", "bytes_of" } },
-	{ "kb_of_trace", 6400, measure_text, { "read", "bytes_to_read" } },
+	{ "kb_of_trace", 6400, measure_text, { "read", "head", "bytes_to_read" } },
 	{ }
 };
 

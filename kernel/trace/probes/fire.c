@@ -32,10 +32,12 @@ static __always_inline unsigned int fill(const struct probe *probe, const struct
 {
 	const struct fetch_program *program = probe->program;
 
-	if (nr_addresses)
+	if (likely(nr_addresses == 1)) {
 		record->addresses[0] = hit->ip;
-	if (nr_addresses > 1)
+	} else if (nr_addresses) {
+		record->addresses[0] = hit->ip;
 		record->addresses[1] = hit->return_ip;
+	}
 	return program->count ? fetch_run(program, hit, record) : program->size;
 }
 

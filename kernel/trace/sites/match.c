@@ -59,7 +59,9 @@ static int visit_if_site(void *data, unsigned long addr)
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return 0;
 	/* A site goes by one name only, or the list read back would not be the one written. */
-	if (lookup_symbol_name(addr, listed) || strcmp(listed, search->name))
+	if (!region->names && lookup_symbol_name(addr, listed))
+		return 0;
+	if (strcmp(region->names ? site_name(region, index) : listed, search->name))
 		return 0;
 
 	search->found++;
@@ -96,7 +98,7 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 	names = region->names;
 
 	for (unsigned int i = 0, count = region->count; i < count; i++) {
-		if (needed & ~names->of[i].letters)
+		if (needed & names->of[i].lacks)
 			continue;
 		if (glob ? !glob_match(function, site_name(region, i)) :
 			   !symbol_is_called(site_name(region, i), function))

@@ -63,7 +63,7 @@ static void close_name(struct site_names *names, unsigned int index, char *end, 
 {
 	*end++ = '\0';
 	names->of[index].at = names->used;
-	names->of[index].letters = letters;
+	names->of[index].lacks = ~letters;
 	names->used = end - names->text;
 }
 
@@ -126,7 +126,7 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 		region->sites[index].flags |= SITE_NAMED;
 		return true;
 	}
-	if (names->of[index].letters)
+	if (names->of[index].at)
 		return true;
 	if (!has_room(names, strlen(name)))
 		return false;

@@ -82,7 +82,7 @@ struct site_names {
 	size_t used, size;
 	struct {
 		u32 at;
-		u32 letters;	/* site_letter() of each character */
+		u32 lacks;	/* all but the site_letter() of each character */
 	} of[];
 };
 

@@ -42,7 +42,7 @@ static __always_inline void begin(struct trace_array *tr, struct stretch *s, uns
 	record_set_header(&s->opening.ent, RECORD_FUNCTION, record_preempt_count(), irqs_off);
 	s->opening.ip = ip;
 	s->opening.parent_ip = parent_ip;
-	s->start = ring_now(tr->ring);
+	s->start = ring_read_clock(tr->ring);
 }
 
 static noinline void keep(struct trace_array *tr, const struct stretch *s, u64 start, u64 length,
@@ -68,7 +68,7 @@ static __always_inline void end(struct trace_array *tr, struct stretch *s, unsig
 	if (!start)
 		return;
 	s->start = 0;
-	length = ring_now(tr->ring) - start;
+	length = ring_read_clock(tr->ring) - start;
 	if (unlikely(latency_worth_keeping(tr, length)) && length > 0 && ring_is_open(tr->ring))
 		keep(tr, s, start, length, ip, parent_ip);
 }
