@@ -32,7 +32,7 @@ arm64) gnu_arch=aarch64 debian_arch=arm64 kernel_image=arch/arm64/boot/Image ser
 *) die "ARCH=$ARCH is not supported; choose x86_64 or arm64" ;;
 esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
-# Each flavour's files of config/, besides base, tracing and the architecture's.
+# Each flavour's files of config/, besides base, tracing and the architecture's, or Debian's own.
 declare -A fragments_of=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
 fragments_of+=([clang]='full clang' [64k]='full 64k' [debian]=debian)
 [[ $FLAVOUR = custom || -v fragments_of[$FLAVOUR] ]] ||
