@@ -2,6 +2,8 @@
 /* The one function of the tracer that has a call site. discount.c times it. */
 #include "graph/internal.h"
 
-void graph_probe(void)
+/* With link-time optimisation, the calls of a function that is really empty would be left out. */
+noinline void graph_probe(void)
 {
+	barrier();
 }

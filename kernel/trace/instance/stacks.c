@@ -41,13 +41,26 @@ void record_saved_stack(struct trace_array *tr, const unsigned long *frames, uns
 
 DEFINE_PER_CPU(struct pt_regs *, record_stack_start);
 
+/*
+ * x86 has its instruction pointer one byte past a breakpoint. After a push of one byte
+ * the unwinder would take that for the next instruction, and the push for done.
+ */
+static noinline unsigned int walk_from(const struct pt_regs *regs, unsigned long *frames,
+				       unsigned int most, unsigned long first)
+{
+	struct pt_regs before = *regs;
+
+	instruction_pointer_set(&before, first);
+	return stack_trace_save_regs(&before, frames, most, 0);
+}
+
 static __always_inline unsigned int walk(unsigned long *frames, unsigned int most,
 					 unsigned long first)
 {
 	struct pt_regs *regs = raw_cpu_read(record_stack_start);
 
-	if (regs && instruction_pointer(regs) == first)
-		return stack_trace_save_regs(regs, frames, most, 0);
+	if (regs && instruction_pointer(regs) - first <= 1)
+		return walk_from(regs, frames, most, first);
 	return stack_trace_save(frames, most, 0);
 }
 

@@ -44,7 +44,7 @@ static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
 
 	if (uncounted)
 		preempt_disable_notrace();
-	hit->frame = instruction_pointer(hit->regs);
+	hit->frame = hit->ip;
 	raw_cpu_write(record_stack_start, hit->regs);
 	diverted = fire(probe, hit);
 	raw_cpu_write(record_stack_start, NULL);

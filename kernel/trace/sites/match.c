@@ -77,6 +77,22 @@ static int match_kernel_name(struct site_region *region, const char *name, site_
 	return kallsyms_on_each_match_symbol(visit_if_site, name, &search) ?: search.found;
 }
 
+static bool has_site_called(const struct site_region *region, const char *name)
+{
+	for (unsigned int i = 0; i < region->count; i++)
+		if (!strcmp(site_name(region, i), name))
+			return true;
+	return false;
+}
+
+/* A name that is listed means only itself, so that a list written back selects no more. */
+static bool answers_to(const struct site_region *region, unsigned int index, const char *name)
+{
+	const char *listed = site_name(region, index);
+
+	return symbol_is_called(listed, name) && (!strcmp(listed, name) || !has_site_called(region, name));
+}
+
 /* As sites_match(), in one region. */
 int site_region_match(struct site_region *region, const char *function, site_visitor visit,
 		      void *data)
@@ -88,9 +104,12 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 
 	if (!*function)
 		function = "*";
-	/* With ThinLTO, kallsyms may have the function under a longer name. */
-	if (!region->mod && !glob && !IS_ENABLED(CONFIG_LTO_CLANG_THIN))
-		return match_kernel_name(region, function, visit, data);
+	if (!region->mod && !glob) {
+		found = match_kernel_name(region, function, visit, data);
+		/* With ThinLTO, kallsyms may have the function under a longer name. */
+		if (found || !IS_ENABLED(CONFIG_LTO_CLANG_THIN))
+			return found;
+	}
 
 	err = site_names_load(region);
 	if (err)
@@ -100,8 +119,7 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 	for (unsigned int i = 0, count = region->count; i < count; i++) {
 		if (needed & names->of[i].lacks)
 			continue;
-		if (glob ? !glob_match(function, site_name(region, i)) :
-			   !symbol_is_called(site_name(region, i), function))
+		if (glob ? !glob_match(function, site_name(region, i)) : !answers_to(region, i, function))
 			continue;
 		err = visit(region, i, data);
 		if (err)

@@ -5,6 +5,7 @@
 #include <linux/hrtimer.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
+#include <linux/trace_clock.h>
 
 /* Keeps its name, its prototype and its every call. */
 #define traced noinline __used __noclone
@@ -89,9 +90,14 @@ static traced void calls_spin(int us)
 }
 RUNS(spin);
 
+/* A sleep counts from the last tick, and so falls short where an emulator is late with that. */
 static traced void calls_nap(int ms)
 {
-	msleep_interruptible(ms);
+	u64 end = trace_clock_global() + (u64)ms * NSEC_PER_MSEC;
+
+	if (!msleep_interruptible(ms))
+		while (trace_clock_global() < end)
+			cpu_relax();
 	atomic_inc(&work);
 }
 

@@ -19,6 +19,20 @@ static int promoted(const char *text, const struct kernel_param *param)
 	trace_tagged("chaff");
 	return 0;
 }
+
+/* Two files of a module may each have a function of one name. */
+static void other_twin(void) asm("twin.llvm.7");
+
+static __used void other_twin(void)
+{
+	trace_tagged("one");
+}
+
+static __used void twin(void)
+{
+	trace_tagged("other");
+}
+
 module_param_call(fire, promoted, NULL, NULL, 0200);
 
 MODULE_DESCRIPTION("Names with clang's additions");

@@ -9,7 +9,8 @@ static noinline __used void successor_work(void)
 	atomic_inc(&done);
 }
 
-static int __init successor_arrive(void)
+/* Unless it is __used, clang leaves it only the name init_module. */
+static int __init __used successor_arrive(void)
 {
 	successor_work();
 	return 0;

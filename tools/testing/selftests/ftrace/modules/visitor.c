@@ -20,7 +20,8 @@ static int visitor_set(const char *text, const struct kernel_param *param)
 }
 module_param_call(work, visitor_set, NULL, NULL, 0200);
 
-static int __init visitor_arrive(void)
+/* Unless it is __used, clang leaves it only the name init_module. */
+static int __init __used visitor_arrive(void)
 {
 	visitor_work();
 	return refuse ? -EIO : 0;

@@ -149,6 +149,7 @@ static void play_round(struct list *list, bool replace)
 	if (list == &lists[0]) {
 		strcat(text, ANCHOR);
 		apply_glob(next.has, ANCHOR, true);
+		apply_glob(next.has, ANCHOR ".llvm.*", true);
 	}
 	if (spoilt)
 		strcat(text, " " PREFIX "no_such_function\n");

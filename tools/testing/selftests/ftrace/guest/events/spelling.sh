@@ -22,6 +22,8 @@ same "records that pass a string filter" "$(count ' tagged: ')" 1
 put $event/filter 0
 put $event/enable 0
 
+put set_ftrace_filter twin
+same "a name that is listed" "$(<set_ftrace_filter)" "twin [spelling]"
 put set_ftrace_filter promoted
 same "the function" "$(<set_ftrace_filter)" "promoted.llvm.123 [spelling]"
 refused set_ftrace_filter promoted.llvm EINVAL

@@ -38,8 +38,10 @@ refused set_ftrace_filter "$(printf 'x%.0s' {1..700})" EINVAL 'longer than'
 refused set_ftrace_filter ftrace_stub EINVAL 'no call site'
 refused set_ftrace_notrace vfs_read:traceon EINVAL 'only set_ftrace_filter'
 
-clone=$(awk '/^[a-z_]+\.(isra|constprop)\.0$/' /tmp/names | while read -r name; do
-	[ "$(count "^${name%%.*}(\.|$)" /tmp/names)" = 1 ] && echo "$name" && break
-done)
-refused set_ftrace_filter "${clone%%.*}" EINVAL "renamed it to '$clone'"
+if configured CC_IS_GCC; then
+	clone=$(awk '/^[a-z_]+\.(isra|constprop)\.0$/' /tmp/names | while read -r name; do
+		[ "$(count "^${name%%.*}(\.|$)" /tmp/names)" = 1 ] && echo "$name" && break
+	done)
+	refused set_ftrace_filter "${clone%%.*}" EINVAL "renamed it to '$clone'"
+fi
 same "hooked after all those refusals" "$(hooked | cut -d' ' -f1,2)" 'vfs_read (1)'

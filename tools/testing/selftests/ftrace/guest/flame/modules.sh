@@ -8,7 +8,7 @@
 cat >"$out/visits" <<-'END'
 	for module; do
 		modprobe -d "$MODULES" $module
-		cat /sys/module/$module/sections/.text
+		sed -n "s/ t ${module}_work.*//p" /proc/kallsyms
 		echo 300 >/sys/module/calls/parameters/forest
 		sleep 1
 		rmmod $module

@@ -33,11 +33,13 @@ has "an old record" 'count=0x309'
 has "a new one" "$mine vfs_write <-ksys_write\$"
 
 # The compiler has changed the parameters of such a copy, so BTF's names would be wrong.
-put set_ftrace_filter '*.isra.*'
-put options/func-args 1
-fresh
-cat /proc/self/maps >/dev/null
-put tracing_on 0
-has "a copy" '\.isra\.[0-9]+\(0x[0-9a-f]+(, 0x[0-9a-f]+){5}\) <-'
-lacks "names in a copy" '\.isra\.[0-9]+\([a-z_]+='
+if configured CC_IS_GCC; then
+	put set_ftrace_filter '*.isra.*'
+	put options/func-args 1
+	fresh
+	cat /proc/self/maps >/dev/null
+	put tracing_on 0
+	has "a copy" '\.isra\.[0-9]+\(0x[0-9a-f]+(, 0x[0-9a-f]+){5}\) <-'
+	lacks "names in a copy" '\.isra\.[0-9]+\([a-z_]+='
+fi
 rm -r /tmp/args /tmp/args.d

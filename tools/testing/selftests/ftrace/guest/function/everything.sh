@@ -22,6 +22,6 @@ grep -oE ' [0-9]+\.[0-9]{6}:' /tmp/all | tr -d : | sort -cn || fail "time runs b
 has "a hard interrupt" ' d.h.. .*: hrtimer_interrupt <-' /tmp/all
 has "a soft interrupt" '\] ..s.. ' /tmp/all
 has "the idle task" '^ {10}<idle>-0 ' /tmp/all
-has "a held spinlock" '\] ...[1-9]. .*: _raw_spin_unlock' /tmp/all
+! configured PREEMPT_COUNT || has "a held spinlock" '\] ...[1-9]. .*: _raw_spin_unlock' /tmp/all
 lacks "tasks without a name" '<\.\.\.>' /tmp/all
 lacks "addresses without a name" '(: |<-)0x' /tmp/all

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-text_of() { cat "/sys/module/$1/sections/.text"; }
+text_of() { awk -v name="$1_work" '$3 == name { print $1 }' /proc/kallsyms; }
 calls() { sed -nE 's/.*: ([a-z_]+)( \[[a-z_]+\])? <-.*/\1/p' trace | xargs; }
 
 # A word with ":mod:" waits for one load.
@@ -170,7 +170,7 @@ same "saved_symbols after a reset" "$(<saved_symbols)" ''
 put trace_clock counter
 exec {saved}<saved_symbols
 load visitor
-where=$(awk '$3 == "visitor_work" { print $1 }' /proc/kallsyms)
+where=$(text_of visitor)
 unload visitor
 put trace_marker after
 cat <&"$saved" >/tmp/saved

@@ -7,7 +7,7 @@
 [ -e options/funcgraph-args ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
 put current_tracer function_graph
 put options/funcgraph-retaddr 1
-put set_ftrace_filter 'vfs_write rw_verify_area'
+put set_ftrace_filter 'vfs_write shmem_write_begin'
 for options in funcgraph-args funcgraph-compensate 'nofuncgraph-compensate nosleep-time'; do
 	put trace_options "$options"
 	fresh
@@ -22,9 +22,10 @@ printf '%777s' '' >/tmp/details
 put trace_options nofuncgraph-args
 printf '%778s' '' >/tmp/details
 put tracing_on 0
-has "arguments alone" '  rw_verify_area\(read_write=1, file=0x.*, count=0x309\);$'
+# pahole leaves out the functions that ThinLTO has renamed.
+has "arguments alone" '  shmem_write_begin(\(file=0x.*, pos=0, len=|\.llvm\.[0-9]+\(0x.*, 0x0, )0x309, .*\);$'
 has "neither" '  vfs_write\(\) \{$'
-lacks "after they went off" count=0x30a
+lacks "after they went off" '(count|len)=0x30a'
 
 # Each call of a tree has its own, though quick calls came and went in between.
 put set_ftrace_filter 'do_nanosleep hrtimer_nanosleep hrtimer_start_range_ns common_nsleep'

@@ -10,7 +10,7 @@ online=/sys/devices/system/cpu/cpu1/online
 bring_up() { echo 1 >$online; }
 
 [ -e $online ] || skip "no CPU hotplug"
-load linger report="0x$(sed -n 's/ T cpuhp_ap_report_dead$//p' /proc/kallsyms)"
+load linger report="0x$(sed -n 's/ [Tt] cpuhp_ap_report_dead$//p' /proc/kallsyms)"
 put set_ftrace_filter 'cpuhp_ap_report_dead take_cpu_down'
 put tracing_thresh 1	# only returns are recorded
 put current_tracer function_graph

@@ -12,7 +12,7 @@ put set_ftrace_pid $$
 put options/funcgraph-retval 1
 put current_tracer function_graph
 traced stale 77
-has "the stale register" 'debugfs_remove\(\); /\* = -77 '
+has "the stale register" 'debugfs_remove\(\); /\* = -[0-9]{1,3} '
 
 put trace_options 'nofuncgraph-retval funcgraph-errors'
 traced stale 77

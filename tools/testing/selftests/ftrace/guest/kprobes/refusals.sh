@@ -17,11 +17,13 @@ faulty EINVAL 'r^4097 vfs_read' "from 1 to 4096"
 faulty EINVAL 'p^5 vfs_read' "maxactive"
 [ "$HOSTTYPE" != x86_64 ] || faulty EILSEQ 'p ^vfs_read+1' "not the start of an instruction"
 
-clone=$(awk '$2 == "t" { count[$3]++; base = $3; sub(/\..*/, "", base); bases[base]++ }
-	     $2 == "T" { bases[$3]++ }
-	     END { for (name in count) if (name ~ /^[a-z_]+\.(isra|constprop)\.0$/) {
-		base = name; sub(/\..*/, "", base); if (bases[base] == 1) { print name; exit } } }' /proc/kallsyms)
-faulty EINVAL "p ^${clone%%.*}" "renamed it to '$clone'"
+if configured CC_IS_GCC; then
+	clone=$(awk '$2 == "t" { count[$3]++; base = $3; sub(/\..*/, "", base); bases[base]++ }
+		     $2 == "T" { bases[$3]++ }
+		     END { for (name in count) if (name ~ /^[a-z_]+\.(isra|constprop)\.0$/) {
+			base = name; sub(/\..*/, "", base); if (bases[base] == 1) { print name; exit } } }' /proc/kallsyms)
+	faulty EINVAL "p ^${clone%%.*}" "renamed it to '$clone'"
+fi
 
 shared=$(awk '$2 == "t" && $3 == "m_start" { print "0x" $1 }' /proc/kallsyms)
 faulty EINVAL 'p ^m_start' "$(wc -l <<<"$shared") functions are called 'm_start'"

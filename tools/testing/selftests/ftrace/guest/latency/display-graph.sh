@@ -14,7 +14,7 @@ wait $sleeper
 put tracing_on 0
 has "the heading" '^#   REL TIME      CPU  TASK/PID       \|\|\|\|     DURATION '
 has "the waking" "$lead {14}\|  /\* .* \+ \[000\] +$sleeper: 57:R .* \*/$"
-has "a call that returned" "$lead. +[0-9]+\.[0-9]+ us +\| +pick_task_rt\(\);$"
+has "a call that returned" "$lead. +[0-9]+\.[0-9]+ us +\| +pick_task_rt(\.llvm\.[0-9]+)?\(\);$"
 has "the switch" "$lead {14}\| +/\* .* ==> \[000\] +$sleeper: 57:R "
 lacks "a call from before the waking" 'do_nanosleep\(\) \{'
 
@@ -22,4 +22,4 @@ put options/display-graph 0
 same "the worst case, after the change" "$(<tracing_max_latency)" 0
 put tracing_on 1
 chrt -f 42 sleep 0.01
-has "a list again" 'us.: pick_task_rt <-'
+has "a list again" 'us.: pick_task_rt(\.llvm\.[0-9]+)? <-'

@@ -5,6 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/manual/common.bash
 . "${0%/*}/common.bash"
 
+! configured LTO || skip "under LTO the initcalls have other names than in the tutorial"
 title="What slowed the boot?"
 [[ $(</proc/cmdline) = *" $(blocks_of "$title" | grep -m 1 .)" ]] || fail "the tutorial has other parameters"
 # Which calls are the slowest depends on the machine.

@@ -40,6 +40,7 @@ within "the wait between the two events, in milliseconds" "$(awk '/sched_waking/
 within "the worst wait, in microseconds" "$(awk '/max:.* prev_comm: sha1sum/ { print $2 }' /tmp/answer)" \
 	700000 $((2000000 * slow))
 
+! configured CC_IS_CLANG || skip "the other answers hold, but clang calls the sample's init init_module"
 # The sample's init starts two threads, and one of them counts the seconds in its event.
 follow "What does my module do?"
 same "calls of its init" "$(count '^ +modprobe-.*: trace_event_init <-do_one_initcall$' /tmp/answer)" 1
