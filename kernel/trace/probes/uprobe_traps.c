@@ -111,19 +111,24 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function, s
 	return 0;
 }
 
+#define NO_INSTRUCTION "there is no instruction here that the kernel can step over"
+
 /* Why the host would not set a probe at @at. */
 static int find_reason(const struct user_place *at, const struct inode *inode, int err,
 		       struct refusal *why)
 {
 	if (err == -ENOTSUPP || err == -ENOEXEC)
-		return refuse(why, err, "there is no instruction here that the kernel can step over");
+		return refuse(why, err, NO_INSTRUCTION);
 	if (err == -EIO)
 		return refuse(why, err, "the file cannot be read, or is of a kind that cannot be patched");
 	if (err == -EINVAL && at->offset > i_size_read(inode))
 		return refuse(why, err, "the offset is past the end of the file");
+	if (err == -EINVAL && (at->offset % UPROBE_SWBP_INSN_SIZE || at->counter % sizeof(short)))
+		return refuse(why, err, "an offset is misaligned");
+	/* arm64 gives this errno for an instruction too. */
 	if (err == -EINVAL)
-		return refuse(why, err,
-			      "an offset is misaligned, or another user has a different counter here");
+		return refuse(why, err, "%sanother user has a different counter here",
+			      IS_ENABLED(CONFIG_ARM64) ? NO_INSTRUCTION ", or " : "");
 	return refuse(why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
 }
 

@@ -45,6 +45,9 @@ needs() {
 	done
 }
 
+page_kb() { echo $(($(getconf PAGESIZE) / 1024)); }
+needs_small_pages() { (($(page_kb) == 4)) || skip "its figures are those of 4 KiB pages"; }
+
 # put FILE TEXT, add FILE TEXT: write a line through > or >>, which must be accepted.
 put() { echo "$2" >"$1" || fail "$1 refused '$2'$(last_error)"; }
 add() { echo "$2" >>"$1" || fail "$1 refused '$2'$(last_error)"; }

@@ -22,7 +22,7 @@
 #include "mapped-ring.h"
 
 enum { EXITS, LEAVES_THREADS, IS_KILLED, FATES };
-enum { STEPS = 20, STEP_US = 5000, LARGEST_SUBBUF = 512 << 10 };
+enum { STEPS = 20, STEP_US = 5000, LARGEST_SUBBUF = 1 << 20 };
 
 static void *stay(void *unused)
 {

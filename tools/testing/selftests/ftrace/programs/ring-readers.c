@@ -232,7 +232,7 @@ static void mmap_limits(void)
 	meta = mremap(meta, subbuf, subbuf, MREMAP_MAYMOVE | MREMAP_FIXED,
 		      mmap(NULL, subbuf, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 	CHECK(meta != MAP_FAILED && meta->subbuf_size == subbuf);
-	CHECK(set("buffer_size_kb", "999") == EBUSY && set("buffer_subbuf_size_kb", "32") == EBUSY);
+	CHECK(set("buffer_size_kb", "999") == EBUSY && set("buffer_subbuf_size_kb", "512") == EBUSY);
 	CHECK(set("snapshot", "1") == EBUSY);
 	CHECK(!munmap(meta, subbuf));
 	CHECK(!set("snapshot", "1") && !set("snapshot", "0") && !set("buffer_size_kb", "999"));

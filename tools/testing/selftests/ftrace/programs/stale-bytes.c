@@ -52,7 +52,7 @@ static void spoil_free_pages(void)
 /* Of every length, so that records have every amount of padding. */
 static void write_markers(void)
 {
-	for (int i = 0; i < 400; i++)
+	for (int i = 0; i < page / 10; i++)
 		set("trace_marker", &"abcdefghijklmnopq"[i % 17]);
 }
 

@@ -158,6 +158,7 @@ static void records(void)
 
 static void bad_records(void)
 {
+	bool large_pages = getpagesize() > 40000;
 	static char huge[70000];
 	struct {
 		uint32_t where;
@@ -184,8 +185,8 @@ static void bad_records(void)
 	}
 	CHECK(!syscall(SYS_sched_setaffinity, 0, sizeof(long), &(long){ 1 }) && !clear("trace"));
 	CHECK(emit(0, huge, 3000) == 3004 && emit(0, huge, 40000) == 40004);
-	CHECK(emit(0, huge, sizeof(huge)) > 0 && count("trace", " e: text=\n") == 1);
-	CHECK(count("per_cpu/cpu0/stats", "dropped events: 2\n") == 1);
+	CHECK(emit(0, huge, sizeof(huge)) > 0 && count("trace", " e: text=\n") == 1 + large_pages);
+	CHECK(count("per_cpu/cpu0/stats", large_pages ? "dropped events: 1\n" : "dropped events: 2\n") == 1);
 }
 
 static void registrations(void)

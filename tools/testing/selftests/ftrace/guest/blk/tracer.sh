@@ -43,9 +43,9 @@ put options/context-info 1
 
 fresh
 dd if=/dev/vda of=/dev/null bs=4M count=1 iflag=direct status=none
-has "a split" ' X   R 0 / [0-9]+ \[dd\]$'
-dd if=/dev/zero of=/dev/vda bs=4096 count=2 conv=fsync status=none
-has "a merge" ' M  WS 8 \+ 8 '
+has "a split" ' X  ( R|RS) 0 / [0-9]+ \[dd\]$'
+dd if=/dev/zero of=/dev/vda bs="$(page_kb)K" count=2 conv=fsync status=none
+has "a merge" " M  WS $((2 * $(page_kb))) \+ $((2 * $(page_kb))) "
 has "a flush" ' D  FN \['
 cat /sys/block/vda/serial >/dev/null
 has "a passthrough command" ' D   R 20 \[cat\]$'

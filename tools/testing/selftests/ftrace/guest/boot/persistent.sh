@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A ring in reserved memory outlasts a panic and a reboot. A damaged page is dropped,
 # and a ring of format version 1 from another kernel is read. KASLR would move the memory.
-# boot: REBOOTS=1 KASLR= APPEND="reserve_mem=1M:4096:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x8000000:1M"
+# boot: REBOOTS=1 KASLR= MEM=1280 APPEND="reserve_mem=1M:64K:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x4c000000:1M"
 # expect-console: Kernel panic - not syncing: sysrq triggered crash
 # expect-console: tracing: kept: starts empty
 # expect-console: tracing: kept: 1 of CPU 0.s [0-9]+ pages are damaged

@@ -7,6 +7,7 @@
 # Version 3.1.6 gets only whole pages, only while its command runs, and only as
 # often as buffer_percent wakes it. So other writes push the wanted ones out,
 # and the command stays until all but a page has been read.
+needs_small_pages
 put "$tracefs/buffer_percent" 0
 job=(taskset 1 sh -c "${writer[*]}; ${writer[*]/777/778} count=200
 	until grep -qE '^entries: 1?[0-9]{1,2}$' $tracefs/per_cpu/cpu0/stats; do sleep 0.1; done

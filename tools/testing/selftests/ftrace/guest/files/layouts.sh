@@ -29,7 +29,7 @@ hex='[0-9a-f]+' call="check_kill_permission <-$poker$"
 with noprint-parent
 line noprint-parent "$mine check_kill_permission$"
 with sym-offset
-line sym-offset "$mine check_kill_permission\+0x[04]/0x$hex <-$poker\+0x$hex/0x$hex$"
+line sym-offset "$mine check_kill_permission\+0x[048]/0x$hex <-$poker\+0x$hex/0x$hex$"
 with sym-addr
 line sym-addr "$mine check_kill_permission <$address> <-$poker <$hex>$"
 with raw

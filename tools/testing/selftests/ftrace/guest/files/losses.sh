@@ -6,11 +6,12 @@
 
 stat_of() { sed -n "s/^$1: //p" per_cpu/cpu0/stats; }
 
+markers=$((75 * $(page_kb)))
 overfill() {
 	local i
 
 	fresh
-	for ((i = 0; i < 300; i++)); do
+	for ((i = 0; i < markers; i++)); do
 		printf '%041d\n' $i
 	done >trace_marker 2>/dev/null
 	put tracing_on 0

@@ -25,7 +25,7 @@ same "short writes lose none of it" "$(bodies | sed 's/.*: //' | tr -d '\n')" "$
 printf 'abcd\x01\x02\xfe' >trace_marker_raw || fail "a raw marker was refused"
 has "a raw marker, padded with zeroes" "$mine # 64636261 buf: 01 02 fe( 00)*$"
 same "a raw marker without a whole id" "$(writes --append trace_marker_raw abc)" EINVAL
-same "a raw marker longer than a record" "$(writes --append trace_marker_raw "$long")" EINVAL
+same "a raw marker longer than a record" "$(writes --append trace_marker_raw "$long$long$long$long$long$long$long")" EINVAL
 
 mkdir instances/other
 for file in instances/other/trace_marker{,_raw}; do

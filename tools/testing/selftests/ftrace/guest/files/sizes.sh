@@ -5,7 +5,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-(($(<buffer_subbuf_size_kb) == 4)) || skip "its figures are those of 4 KiB pages"
+needs_small_pages
 
 sizes() { cat buffer_size_kb per_cpu/cpu*/buffer_size_kb buffer_total_size_kb | tr '\n' '|'; }
 

@@ -10,10 +10,12 @@ same "sites" "$sites" "$(wc -l </tmp/names)"
 within "bytes a site" $((${pages#pages:} * $(<buffer_subbuf_size_kb) * 1024 / sites)) 1 16
 
 cut -d' ' -f2- available_filter_functions_addrs | cmp -s - /tmp/names || fail "names differ"
-# A site is at its function's start, or one instruction further on.
+# A site is at its function's start, or up to two instructions further on.
 same "names that kallsyms has elsewhere" "$(awk '
-	NR == FNR { known[substr($1, 1, 15), $3]; next }
-	!((substr($1, 1, 15), $2) in known)' /proc/kallsyms available_filter_functions_addrs)" ""
+	function digit(at) { return index("0123456789abcdef", substr($1, at, 1)) - 1 }
+	{ low = 4096 * digit(13) + 256 * digit(14) + 16 * digit(15) + digit(16) }
+	NR == FNR { for (i = 0; i <= 8; i += 4) known[(low + i) % 65536, $3]; next }
+	!((low, $2) in known)' /proc/kallsyms available_filter_functions_addrs)" ""
 
 echo 2 >/proc/sys/vm/drop_caches
 cmp -s <(cat available_filter_functions) /tmp/names || fail "names differ once their cache was dropped"

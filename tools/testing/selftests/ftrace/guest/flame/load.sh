@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 
+needs_small_pages
 forest=(-r -l 'calls_forest calls_tree calls_branch calls_leaf')
 
 flame behind.svg -m 0 -b 16 "${forest[@]}" sh -c "

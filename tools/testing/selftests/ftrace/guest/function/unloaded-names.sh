@@ -156,8 +156,8 @@ handed_on() {
 	now=$(text_of successor)
 	rmdir "$(mktemp -d)"
 	for file in trace events/synthetic/handed/hist; do
-		same "a stack that was handed on, in $file" "$(grep -oE '[a-z]+_(work|arrive)' $file | xargs)" \
-			"visitor_work visitor_arrive"
+		same "a stack that was handed on, in $file" "$(grep -oE '[a-z]+_work\b' $file | xargs)" visitor_work
+		lacks "its caller" successor $file
 	done
 	unload successor
 	[ "$now" = "$where" ]

@@ -5,6 +5,7 @@
 . "${0%/*}/../lib.sh"
 
 only_on aarch64 "a call reaches every module"
+! configured LD_IS_LLD || skip "lld puts the module's padding between its code and its veneers"
 
 load hook_far
 unload hook_far

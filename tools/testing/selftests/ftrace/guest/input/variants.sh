@@ -39,8 +39,8 @@ variants trace_clock local mono
 variants trace_options nosym-addr sym-addr
 variants options/sym-addr 0 1
 variants tracing_cpumask 3 1
-variants buffer_size_kb 7 103
-variants per_cpu/cpu1/buffer_size_kb 7 103
+variants buffer_size_kb 7 303
+variants per_cpu/cpu1/buffer_size_kb 7 303
 variants buffer_percent 50 10
 variants saved_cmdlines_size 100 20000
 variants set_ftrace_pid '' 1

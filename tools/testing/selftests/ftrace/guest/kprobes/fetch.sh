@@ -47,6 +47,7 @@ same "the stack's first frame" "$(grep -A1 -m1 'stack trace' trace | sed 1d)" " 
 
 # Past the call site of the function tracer: by a breakpoint, and on x86-64 by a jump too.
 [ "$HOSTTYPE" = x86_64 ] && offset=5 || offset=8
+! configured ARM64_BTI_KERNEL || offset=12
 optimized() { grep -q OPTIMIZED /sys/kernel/debug/kprobes/list; }
 put kprobe_events "p:x check_kill_permission+$offset"
 put events/kprobes/x/enable 1

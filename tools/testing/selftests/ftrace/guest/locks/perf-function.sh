@@ -16,7 +16,9 @@ has "the hooked functions" '^vfs_mkdir ' enabled_functions
 kill -KILL "$COPROC_PID"
 wait
 same "the hooked functions afterwards" "$(hooked | count . -)" "$hooked"
-grep -A3 '=> perf_function_stop' trace >/tmp/callers
+# On arm64 the stack at a function's start lacks its caller.
+[ "$HOSTTYPE" = x86_64 ] && top=perf_function_stop || top=free_percpu
+grep -A3 "=> $top" trace >/tmp/callers
 has "who removed the hook" '=> (on_way_out|run_round|run_first)' /tmp/callers
 (exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)
 has "the calls that the next one counts" '^[1-9][0-9]*$' /tmp/counted

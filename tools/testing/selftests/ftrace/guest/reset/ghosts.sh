@@ -40,6 +40,8 @@ put reset 1
 has "what a reader has left" ' gone: n=28$' <(cat <&"$reader")
 exec {reader}<&-
 
+needs_small_pages
+
 # An instance with records of other events keeps none of these, and nor does an open marker.
 exec 9>trace_marker
 mkdir instances/busy

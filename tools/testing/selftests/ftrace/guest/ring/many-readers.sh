@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-(($(<buffer_subbuf_size_kb) == 4)) || skip "its figures are those of 4 KiB pages"
+needs_small_pages
 
 # KiB in use, without the free pages that each CPU keeps at hand.
 memory() {

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-(($(<buffer_subbuf_size_kb) == 4)) || skip "its figures are those of 4 KiB pages"
+needs_small_pages
 
 mark() { dd if=/dev/zero of=trace_marker bs=16 count="$1" status=none; }
 clear_it() { : >trace; }

@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-(($(<buffer_subbuf_size_kb) == 4)) || skip "its figures are those of 4 KiB pages"
+needs_small_pages
 
 numbers() { sed -n 's/.*tracing_mark_write: 0*//p' trace; }
 

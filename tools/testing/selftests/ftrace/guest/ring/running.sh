@@ -4,6 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
+needs_small_pages
 pin 0
 put buffer_size_kb 256
 put current_tracer function

@@ -174,7 +174,7 @@ sizes() {
 	pick file buffer_size_kb buffer_size_kb per_cpu/cpu1/buffer_size_kb
 	try "$file" "$kb" && read -r got _ <per_cpu/cpu1/buffer_size_kb || return
 	# It is rounded up to sub-buffers, whose size is changing too.
-	((got >= kb && got < kb + 256)) || wrong "asked for $kb KiB, and got $got"
+	((got >= kb && got < kb + 64 * page_kb)) || wrong "asked for $kb KiB, and got $got"
 }
 
 subbufs() {
