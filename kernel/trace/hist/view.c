@@ -70,9 +70,10 @@ static bool charge_view(struct hist_view *view)
 
 	for_each_sheet(sheet, view)
 		bytes += sheet->nr_entries * sheet->row_size;
-	if (bytes > RING_LOAN_BYTES && !cmpxchg(&large_view, NULL, view))
+	if (bytes <= ring_budget_charge_limit() / 2 && ring_budget_raise(&view->charge, bytes))
 		return true;
-	return ring_budget_raise(&view->charge, bytes);
+	return (bytes > RING_LOAN_BYTES && !cmpxchg(&large_view, NULL, view)) ||
+	       ring_budget_raise(&view->charge, bytes);
 }
 
 static int fill_sheet(struct sheet *sheet)

@@ -154,7 +154,7 @@ static int hire_one(struct crew *crew)
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);
 	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
-	kthread_bind_mask(thread, &crew->cpus);
+	kthread_bind_mask(thread, cpumask_empty(&crew->cpus) ? cpu_possible_mask : &crew->cpus);
 	let_users_move(thread);
 	crew->threads[0] = get_task_struct(thread);
 	wake(crew, 0);

@@ -82,14 +82,26 @@ static int open_hist(struct inode *inode, struct file *file)
 	return 0;
 }
 
-static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
+static loff_t outcome(struct file *file, loff_t result)
 {
 	const struct trace_node *node = &reader_of(file)->node;
-	ssize_t done = listing_read(file, to, count, pos);
 
-	if (done == -EDQUOT)
+	if (result == -EDQUOT)
 		return trace_node_refuse(node, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
-	return trace_node_result(node, done);
+	return result < 0 ? trace_node_result(node, result) : result;
+}
+
+static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	return outcome(file, listing_read(file, to, count, pos));
+}
+
+/* Programs try SEEK_END on any file, and no is an answer. */
+static loff_t seek_hist(struct file *file, loff_t offset, int whence)
+{
+	loff_t pos = listing_seek(file, offset, whence);
+
+	return pos == -EINVAL ? pos : outcome(file, pos);
 }
 
 static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -131,7 +143,7 @@ const struct file_operations hist_fops = {
 	.open = open_hist,
 	.read = read_hist,
 	.write = write_hist,
-	.llseek = listing_seek,
+	.llseek = seek_hist,
 	.poll = poll_hist,
 	.release = release_hist,
 };

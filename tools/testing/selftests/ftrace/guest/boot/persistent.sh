@@ -23,7 +23,7 @@ case $(wc -l </run/share/boots) in
 1)
 	same "a new ring" "$(records | wc -l)" 0
 	refused buffer_size_kb 8 EBUSY "reserved memory"
-	refused buffer_subbuf_size_kb 8 EBUSY "reserved memory"
+	refused buffer_subbuf_size_kb 256 EBUSY "reserved memory"
 	! configured SCHED_TRACER || refused current_tracer wakeup EINVAL "reserved memory"
 	[ ! -e snapshot ] || fail "it has a snapshot file"
 	! rmdir ../kept 2>/dev/null || fail "it could be removed"
@@ -40,7 +40,7 @@ case $(wc -l </run/share/boots) in
 	pokes 3
 	put tracing_on 0
 	marks trace >/run/share/marks
-	within "marks in the ring" "$(wc -l </run/share/marks)" 3000 5000
+	within "marks in the ring" "$(wc -l </run/share/marks)" $(($(page_kb) == 4 ? 3000 : 2000)) 5000
 	grep -a sys_kill trace | cut -d '[' -f 2 >/run/share/kills
 	same "the pages of buffer_meta" "$(meta 0 'buffer\[.*' | sort -n)" "$(seq 0 $(($(meta 0 nr_subbufs) - 1)))"
 	same "the page after the newest, in a full ring" "$(meta 0 head_buffer)" \

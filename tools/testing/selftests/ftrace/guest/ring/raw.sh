@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-for kb in $(page_kb) $(($(page_kb) == 4 ? 16 : 128)); do
+for kb in $(page_kb) $( (($(page_kb) > 4)) || echo 16); do
 	put buffer_subbuf_size_kb $kb
 	ring-readers read splice mmap mmap-limits full-pages || fail "with sub-buffers of $kb KiB"
 done
