@@ -40,6 +40,7 @@ go_through() {
 		$1
 		echo \$? >$saved/status
 		echo \$\$ | tee instances/functions/set_ftrace_pid instances/graph/set_ftrace_pid >$saved/pid
+		for name in functions graph; do echo is-back >instances/\$name/trace_marker; done
 		poke 5
 		for folder in instances/* .; do echo 0 >\$folder/tracing_on; done
 		echo 0 >/proc/sys/kernel/ftrace_enabled
@@ -59,6 +60,9 @@ check_whole() {
 	grep -aoE ' [0-9]+\.[0-9]{6}:' "$saved/$1" | sort -cn || fail "time runs backwards in $1"
 }
 
+# A CPU that has been offline may still have records from before.
+afterwards() { sed 1,/is-back/d "$saved/$1"; }
+
 check_transition() {
 	local pid
 
@@ -73,7 +77,9 @@ check_transition() {
 		"$(sed -nE "s/.*-$pid .*: (check_kill_permission|suspend_resume: machine_suspend\[.\] [a-z]*).*/\1/p" \
 			$saved/top | uniq -c | awk '{ print $1, $NF }' | xargs)" \
 		"3 check_kill_permission 1 begin 1 end 5 check_kill_permission"
-	same "calls afterwards, among all functions" "$(count "-$pid .* check_kill_permission <-" $saved/functions)" 5
+	same "calls afterwards, among all functions" \
+		"$(afterwards functions | count "-$pid .* check_kill_permission <-" -)" 5
 	# Calls that were left on the shadow stack would put these deeper.
-	same "calls afterwards, at the top of the graph" "$(count "-$pid .*\| {2,4}${sys}kill\(\) \{" $saved/graph)" 5
+	same "calls afterwards, at the top of the graph" \
+		"$(afterwards graph | count "-$pid .*\| {2,4}${sys}kill\(\) \{" -)" 5
 }
