@@ -74,6 +74,8 @@ Variables:
   FLAVOUR=full|bench  full (default) adds BPF, BTF and live patching to bench
   FLAVOUR=debug       full with lockdep, KASAN, UBSAN, kmemleak and hardening
   FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
+  FLAVOUR=clang       full by clang, with ThinLTO, kCFI and no preemption
+  FLAVOUR=64k         full by clang for ARCH=arm64, with 64 KiB pages, BTI and the shadow call stack
   FLAVOUR=debian      Debian's own configuration, with few of its modules
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
