@@ -65,8 +65,9 @@ bool crew_carries_on(void)
 /* Binding a thread forbids that. */
 static void let_users_move(struct task_struct *thread)
 {
-	guard(raw_spinlock_irq)(&thread->pi_lock);
+	raw_spin_lock_irq(&thread->pi_lock);
 	thread->flags &= ~PF_NO_SETAFFINITY;
+	raw_spin_unlock_irq(&thread->pi_lock);
 }
 
 /*
@@ -132,7 +133,7 @@ static int cpu_goes(unsigned int cpu, struct hlist_node *node)
 }
 
 /* They are woken last, since one that spins would slow the making of the next. */
-static int hire_for_each_cpu(struct crew *crew)
+static int hire_per_cpu(struct crew *crew)
 {
 	int cpu, err;
 
@@ -166,7 +167,7 @@ int crew_hire(struct crew *crew)
 	crew->threads = kcalloc(nr_cpu_ids, sizeof(*crew->threads), GFP_KERNEL);
 	if (!crew->threads)
 		return -ENOMEM;
-	return crew->alone ? hire_one(crew) : hire_for_each_cpu(crew);
+	return crew->alone ? hire_one(crew) : hire_per_cpu(crew);
 }
 
 /* They have been called off or never woken, so one that is slow holds up no other. */
