@@ -9,14 +9,15 @@ needs HWLAT_TRACER TIMERLAT_TRACER
 load disturb
 # Longer than anything that this shell or rtla does meanwhile.
 length=$((20000 * (slow > 1 ? 3 : 1)))
-measuring() { [ -n "$(threads "$1/")" ]; }
+# The threads come before rtla has set up the rest, and switches its instance on.
+measuring() { [ -n "$(threads "$1/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
 
 # suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's one second. It prints into /tmp/out.
 suffer() {
 	local what
 
 	rtla "${@:2}" -c 0 -d 1s >/tmp/out 2>&1 &
-	eventually "rtla $2 $3" measuring "$2"
+	eventually "rtla $2 $3" measuring "$2" "$3"
 	sleep 0.02
 	for what in $1; do
 		disturb "${what%:*}" 0 "${what#*:}"
@@ -44,7 +45,7 @@ same "timerlat hist's late interrupts and threads" "$(row "$bucket " | xargs)" '
 read -r count _ < <(row count:)
 within "timerlat hist's periods" "$count" $((periods - 5 * slow)) $((periods + 20 * slow))
 
-runtime=$((length * 8))
+runtime=$((length * 15))
 suffer "irq:$length irq:$length" osnoise top -q -p 1000000 -r $runtime
 read -r _ measured noise _ _ single hardware _ < <(row '0 #')
 within "osnoise top's runtime" "$measured" $runtime $((runtime + length))
