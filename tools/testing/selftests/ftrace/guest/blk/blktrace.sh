@@ -11,14 +11,16 @@ command -v blktrace >/dev/null || skip "blktrace is not installed"
 folder=/sys/kernel/debug/block/vda
 mkdir instances/spy
 put instances/spy/events/syscalls/sys_enter_ioctl/filter 'cmd == 0x1274'
-put instances/spy/events/syscalls/sys_enter_ioctl/enable 1
+put instances/spy/events/syscalls/sys_exit_ioctl/filter 'comm == "blktrace"'
+put instances/spy/set_event 'sys_enter_ioctl sys_exit_ioctl'
+started() { sed -n '/sys_ioctl(/,$p' instances/spy/trace | grep -q 'sys_ioctl -> 0x0$'; }
+stopped() { ! grep -q '^State:.[^T]' /proc/"$tool"/task/*/status; }
 
-# start NAME [OPTION...]: run blktrace as $tool, and wait for its BLKTRACESTART.
+# start NAME [OPTION...]: run blktrace as $tool, and wait for its BLKTRACESTART to return.
 start() {
 	: >instances/spy/trace
 	blktrace -d /dev/vda -D /tmp -o "$@" >/tmp/log 2>&1 & tool=$!
-	eventually "the start of $1" grep -q sys_ioctl instances/spy/trace
-	sleep 0.2
+	eventually "the start of $1" started
 }
 
 start first
@@ -48,6 +50,7 @@ same "afterwards" "$(<$controls/enable) $(echo $folder/{trace?,msg?,dropped?})" 
 pin 0
 start full -b 1 -n 2 -a issue
 kill -STOP $tool
+eventually "all its threads have stopped" stopped
 dd if=/dev/vda of=/dev/null bs=512 count=100 iflag=direct status=none
 dropped=$(<$folder/dropped)
 kill -CONT $tool

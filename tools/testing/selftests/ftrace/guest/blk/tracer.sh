@@ -33,7 +33,7 @@ put options/blk_classic 0
 
 put options/bin 1
 put options/context-info 0
-timeout "$slow" cat trace_pipe >/tmp/binary
+dd if=trace_pipe of=/tmp/binary bs=4096 iflag=nonblock status=none 2>/dev/null
 if command -v blkparse >/dev/null; then
 	blkparse -i - </tmp/binary >/tmp/parsed
 	all_requests "blkparse of trace_pipe" /tmp/parsed

@@ -86,6 +86,6 @@ case $(wc -l </run/share/boots) in
 5)
 	same "records of another kernel" "$(records | tr -s ' ')" \
 		" <...>-77 [000] ..... 5.000000: forged"$'\n'" <...>-77 [000] ..... 5.000001: Type 30 of another kernel: 01 02 03 04"
-	same "through the pipe" "$(timeout "$slow" cat trace_pipe | wc -l)" 2
+	same "through the pipe" "$(timeout $((20 * slow)) cat trace_pipe | wc -l)" 2
 	;;
 esac

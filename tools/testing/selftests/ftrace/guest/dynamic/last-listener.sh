@@ -10,11 +10,15 @@ gone() { [ ! -e $event ]; }
 
 # outlives WHAT COMMAND...: the event stays for what the command sets up.
 outlives() {
+	local program
+
 	coproc announce 'brief u32 n'
+	# The shell unsets this as soon as it has seen the program end.
+	program=$COPROC_PID
 	read -r -u "${COPROC[0]}"
 	"${@:2}"
-	kill "$COPROC_PID"
-	wait "$COPROC_PID"
+	kill "$program"
+	wait "$program"
 	sleep 0.2
 	[ -e $event ] || fail "the event has gone under $1"
 }

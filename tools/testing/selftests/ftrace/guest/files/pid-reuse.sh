@@ -4,19 +4,15 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-pid_max=$(</proc/sys/kernel/pid_max)
-trap 'echo $pid_max >/proc/sys/kernel/pid_max' EXIT
-put /proc/sys/kernel/pid_max 310
-pid=305
+# Far from the pids that are being handed out, where a new kernel thread could take it for good.
+pid=$(($$ < 15000 ? 30000 : 10000))
 pin 0
 
-# as NAME [TEXT]: fork until the pid comes round, take the name, and write a marker.
+# as NAME [TEXT]: a new task with that pid takes the name, and writes a marker.
 as() {
-	until (
-		[ $BASHPID = $pid ] || exit 1
-		echo -n "$1" >/proc/self/comm
-		[ $# = 1 ] || echo "$2" >trace_marker
-	); do :; done
+	# shellcheck disable=SC2016
+	as-pid $pid sh -c 'printf %s "$1" >/proc/self/comm; [ $# = 1 ] || echo "$2" >trace_marker' sh "$@" ||
+		fail "cannot run $1 as pid $pid"
 }
 
 # Each marker as WRITER=TEXT.

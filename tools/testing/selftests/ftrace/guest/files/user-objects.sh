@@ -6,7 +6,8 @@
 
 needs USER_STACKTRACE_SUPPORT FTRACE_SYSCALLS
 in_libc='^ => /.*/libc\.so[.0-9]*\[\+0x'
-naps() { grep -aq sys_clock_nanosleep trace; }
+# The stack is a record of its own, which follows the call's.
+naps() { grep -aq '^ => ' trace; }
 
 put trace_options 'userstacktrace sym-userobj'
 put events/syscalls/sys_enter_clock_nanosleep/filter 'common_pid == 20000'

@@ -10,6 +10,9 @@ put tracing_on 1
 sleep 0.05
 pokes 5
 put tracing_on 0
+# A CPU that has run this shell is no longer in the middle of a record.
+pin 1
+pin 0
 cat trace >/tmp/all
 put current_tracer nop
 

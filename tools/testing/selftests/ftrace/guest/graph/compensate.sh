@@ -28,8 +28,11 @@ near "with children that max_graph_depth turns away" "$children_declined" "$alon
 
 put set_graph_function ''
 put set_ftrace_filter calls_spin
-traced spin 100
-within "real work" "$(took calls_spin)" 100000 $((100000 + 5000 * slow))
+# An interrupt at its end lengthens a spin, so the shortest counts.
+fresh
+for _ in 1 2 3; do call spin 100; done
+put tracing_on 0
+within "real work" "$(took calls_spin | sort -n | head -n 1)" 100000 $((100000 + 5000 * slow))
 put current_tracer nop
 
 # Under the checkers a tick takes as long as the forest, so smaller ones try to get between two.

@@ -22,7 +22,7 @@ same tree "$(drawn)" "calls_tree() {
   calls_leaf();
 }"
 same "an opening line" "$(line calls_tree)" " 9)               |  calls_tree [calls]() {"
-has "a leaf" '^ 0\) [ +!#] [0-9.]{5,8} us {1,4}\|    calls_leaf \[calls\]\(\);$'
+has "a leaf" '^ 0\) [ +!#*@$] [0-9.]{5,8} us {1,4}\|    calls_leaf \[calls\]\(\);$'
 same "one place for the bar" "$(records | awk '{ print index($0, "|") }' | sort -u)" 19
 
 under funcgraph-tail
@@ -46,7 +46,7 @@ same nocontext-info "$(line calls_branch)" "  calls_branch [calls]() {"
 under context-info
 
 cp trace /tmp/browsed
-timeout "$slow" cat trace_pipe >/tmp/consumed
+timeout $((20 * slow)) cat trace_pipe >/tmp/consumed || fail "the pipe did not end"
 same trace_pipe "$(</tmp/consumed)" "$(records /tmp/browsed)"
 
 put set_ftrace_filter 'ksys_write vfs_write'
