@@ -22,5 +22,7 @@ same "the one that filled up" "$((hits + dropped)) $keys" '20000 512'
 within "its hits" "$hits" $((10240 - 4 * 19)) 10240
 within "keys with all their hits" "$(count 'hitcount: +20( |$)' $seek/hist)" $((1512 - 4)) 1512
 
+# With two tables a call makes two hits, and the poll may wake between them.
+add $seek/trigger '!hist:keys=offset,common_comm:vals=fd:size=512 if whence == 77'
 same poll "$(hist-load poll $seek/hist)" 'unread idle new idle'
 : >$seek/trigger

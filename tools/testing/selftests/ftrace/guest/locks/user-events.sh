@@ -21,5 +21,7 @@ read -r -u "${COPROC[0]}"
 echo >&"${COPROC[1]}"
 bit "the bit once the switch is over" 1
 put events/user_events/brief/enable 0
+# It has a file of the module open until it has ended.
 kill "$COPROC_PID"
+wait
 unload stall

@@ -34,9 +34,13 @@ cat /etc/passwd >/dev/null
 same "opens that nine more files add" $((with_ten - ($(opens) - before))) 9
 
 # The sleep ends after 3 s, and sha1sum has the CPU until 4 s have passed.
+# A first start of these programs is slow, and would shift one time against the other.
+timeout 60 taskset -c 1 chrt -f 2 sha1sum /dev/null >/dev/null
 follow "What delayed this task?"
+# Short waits may follow, as the two take turns at closing their files.
 within "the wait between the two events, in milliseconds" "$(awk '/sched_waking/ { woken = $4 }
-	/sched_switch/ { wait = $4 - woken } END { printf "%d", wait * 1000 }' /tmp/answer)" 700 $((2000 * slow))
+	/sched_switch/ && woken { if ($4 - woken > wait) wait = $4 - woken; woken = 0 }
+	END { printf "%d", wait * 1000 }' /tmp/answer)" 700 $((2000 * slow))
 within "the worst wait, in microseconds" "$(awk '/max:.* prev_comm: sha1sum/ { print $2 }' /tmp/answer)" \
 	700000 $((2000000 * slow))
 

@@ -56,11 +56,13 @@ put events/x/nap/enable 1
 fresh
 perl -e 'pipe R, W; for (1 .. 100) { fork or do { close W; <R>; sleep 2; exit } } close W; 1 while wait > 0'
 same "sleepers" "$(count ' nap: ')" 100
-sleep 1 &
+sleep 600 &
 eventually "a sleeper" grep -q nanosleep /proc/$!/wchan
 put events/x/nap/enable 0
 : >dynamic_events
-wait $! || fail "the sleeper did not wake"
+kill $!
+wait $!
+same "the sleeper's end, by SIGTERM" $? 143
 
 if [ -e /sys/kernel/btf/vmlinux ]; then
 	put dynamic_events 'f:x/named vfs_write%return count file->f_inode->i_rdev $retval'

@@ -20,6 +20,8 @@ mark() {
 }
 
 pin 0
+# By any other clock, a pause of 134 ms between two records takes 8 bytes more.
+put trace_clock counter
 put buffer_size_kb 8
 same "8 KiB, rounded up to three sub-buffers" "$(<buffer_size_kb)" 11
 
