@@ -260,6 +260,7 @@ static void by_poll(void)
 }
 
 static pthread_t sleeper;
+static _Atomic pid_t sleeper_id;
 static int sleep_on, conduit[2];
 
 static void *sleep_in(void *how)
@@ -270,6 +271,7 @@ static void *sleep_in(void *how)
 	CPU_ZERO(&others);
 	CPU_SET(1, &others);
 	sched_setaffinity(0, sizeof(others), &others);
+	sleeper_id = gettid();
 	result = how == splice ? splice(sleep_on, NULL, conduit[1], NULL, subbuf, 0) :
 				 read(sleep_on, page, subbuf);
 	return (void *)(result < 0 ? -errno : result);
@@ -281,9 +283,24 @@ static void still_asleep(void)
 	CHECK(pthread_tryjoin_np(sleeper, NULL) == EBUSY);
 }
 
+static char state_of_sleeper(void)
+{
+	char path[64], state = 0;
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/stat", sleeper_id);
+	file = fopen(path, "r");
+	CHECK(file && fscanf(file, "%*d %*s %c", &state) == 1);
+	fclose(file);
+	return state;
+}
+
 static void fall_asleep(void *how)
 {
+	sleeper_id = 0;
 	CHECK(!pthread_create(&sleeper, NULL, sleep_in, how));
+	while (!sleeper_id || state_of_sleeper() != 'S')
+		usleep(1000);
 	still_asleep();
 }
 

@@ -14,6 +14,7 @@ put set_ftrace_filter '!__wake_up:snapshot'
 : >trace
 put snapshot 2
 head -n 1 trace_pipe >/tmp/line &
+eventually "the reader has opened the pipe" test /proc/$!/fd/3 -ef trace_pipe
 add set_ftrace_filter schedule:snapshot:100000
 sleep 0.3
 left=$(sed -nE 's/^schedule:snapshot:count=([0-9]+)$/\1/p' set_ftrace_filter)

@@ -18,10 +18,19 @@ has "more than the common pool keeps" " y: .* a1=7 a2=156 a3=5 a4=6 a5=7 a6=8 a7
 # 6,000 calls at once are three times what the pool starts with.
 put kprobe_events 'r:x probe_target_nest depth=$arg1:u8 result=$retval:u8'
 put events/kprobes/enable 1
-: >trace
-target sleepers 60
-same "returns, each with its own entry" "$(count ' x: .* depth=([0-9]+) result=\1$')" 6000
-lacks "a loss" hits-missed
+# A worker doubles it, and may lag behind a burst. What is lost is then counted, and the next has more.
+missed=0
+for _ in 1 2 3 4; do
+	: >trace
+	target sleepers 60
+	before=$missed
+	missed=$(sed -n 's,^# hits-missed: \([0-9]*\) by kprobes/x$,\1,p' trace)
+	returns=$(count ' x: .* depth=([0-9]+) result=\1$')
+	same "returns with their own entry, and misses" $((returns + missed - before)) 6000
+	((returns < 6000)) || break
+	sleep 1
+done
+same "returns, once the pool has grown" "$returns" 6000
 put events/kprobes/enable 0
 
 put kprobe_events 'r3:x probe_target_nest depth=$arg1:u8'
