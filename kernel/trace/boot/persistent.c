@@ -8,6 +8,7 @@
 #include <linux/panic_notifier.h>
 #include <linux/printk.h>
 #include <linux/range.h>
+#include <linux/reboot.h>
 #include <asm/sections.h>
 #include <asm/trace_cache.h>
 
@@ -41,17 +42,26 @@ static int stop_rings(struct notifier_block *block, unsigned long event, void *u
 	return NOTIFY_DONE;
 }
 
+static int flush_for_reboot(struct notifier_block *block, unsigned long event, void *unused)
+{
+	flush_rings(NULL, NULL);
+	return NOTIFY_DONE;
+}
+
 static void __init look_after(struct ring *ring, void *memory, size_t size)
 {
 	static struct kmsg_dumper dumper = { .dump = flush_rings, .max_reason = KMSG_DUMP_SHUTDOWN };
 	static struct notifier_block watch = { .notifier_call = stop_rings, .priority = INT_MAX };
+	static struct notifier_block reboot = { .notifier_call = flush_for_reboot, .priority = INT_MIN };
 	static int count __initdata;
 
 	reserved_rings[count] = (struct reserved_ring){ ring, memory, size };
 	if (count++)
 		return;
 	atomic_notifier_chain_register(&panic_notifier_list, &watch);
-	kmsg_dump_register(&dumper);
+	/* Without PRINTK there are no dumpers. The notifier comes earlier, before the drivers stop. */
+	if (kmsg_dump_register(&dumper))
+		register_reboot_notifier(&reboot);
 }
 
 /* The line bears this function's name, so it is not __init. */
