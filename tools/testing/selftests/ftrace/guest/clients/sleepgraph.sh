@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# pm-graph's sleepgraph times a suspend to RAM, with its kprobes and then with call graphs.
+# pm-graph's sleepgraph times a suspend, with its kprobes and then with call graphs.
 # The shared folders do not survive a suspend. So it is a service of the second boot, which
 # runs before they are mounted, and the third boot looks at what it has made.
+# It suspends to idle: GRUB overwrites what SeaBIOS needs to wake from RAM; see machine/suspend.sh.
 # boot: REBOOTS=1 FRESH=1 LIMIT=1200
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
@@ -24,8 +25,8 @@ if mkdir $folder 2>/dev/null; then
 		Type=oneshot
 		WorkingDirectory=$folder
 		StandardOutput=append:$folder/said
-		ExecStart=python3 sleepgraph.py -m mem -rtcwake 20 -dev -o dev -result dev.result
-		ExecStart=python3 sleepgraph.py -m mem -rtcwake 20 -f -maxdepth 4 -o f -result f.result
+		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -dev -o dev -result dev.result
+		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -f -maxdepth 4 -o f -result f.result
 	EOF
 	systemctl add-wants multi-user.target sleepgraph.service
 	sync
