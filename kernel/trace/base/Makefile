@@ -7,5 +7,6 @@ ifeq ($(CONFIG_TRACING)$(CONFIG_KALLSYMS),yy)
 obj-$(CONFIG_MODULES)		+= modules.o unloaded.o
 endif
 ifdef CONFIG_TRACING
+obj-$(CONFIG_KALLSYMS)		+= ksyms.o
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= btf_index.o
 endif

@@ -6,6 +6,7 @@
 #include <linux/module.h>
 #include <linux/seq_buf.h>
 
+#include "base/ksyms.h"
 #include "base/spelling.h"
 #include "probes/probes.h"
 
@@ -29,6 +30,11 @@ static int note_address(void *data, unsigned long address)
 		search->addresses[search->count] = address;
 	search->count++;
 	return 0;
+}
+
+static int note_if_exact(void *data, const char *name, unsigned long address)
+{
+	return strcmp(name, ((struct search *)data)->name) ? 0 : note_address(data, address);
 }
 
 static int note_if_named(void *data, const char *name, unsigned long address)
@@ -56,7 +62,7 @@ static int explain_none(const char *module, const char *name, struct refusal *wh
 	struct search search = { .name = name, .variants = &variants };
 
 	if (!module)
-		kallsyms_on_each_symbol(note_variant, &search);
+		ksyms_visit_forms(name, note_variant, &search);
 	module_kallsyms_on_each_symbol(module, note_variant, &search);
 	if (search.count)
 		return refuse(why, -ENOENT, "no function '%.64s': the compiler renamed it to %s", name,
@@ -87,10 +93,9 @@ int probe_find_function(const char *module, const char *name, unsigned long *add
 	struct search search = { .name = name };
 
 	if (!module)
-		kallsyms_on_each_match_symbol(note_address, name, &search);
-	/* Finding "name.llvm.NUMBER" takes a walk of all the symbols. */
-	if (!module && !search.count && IS_ENABLED(CONFIG_LTO_CLANG_THIN))
-		kallsyms_on_each_symbol(note_if_named, &search);
+		ksyms_visit_forms(name, note_if_exact, &search);
+	if (!module && !search.count)
+		ksyms_visit_forms(name, note_if_named, &search);
 	module_kallsyms_on_each_symbol(module, note_if_named, &search);
 	if (!search.count)
 		return why ? explain_none(module, name, why) : -ENOENT;

@@ -5,6 +5,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/ksyms.h"
 #include "base/spelling.h"
 #include "sites/sites.h"
 
@@ -47,23 +48,28 @@ struct name_search {
 	site_visitor visit;
 	void *data;
 	int found;
+	bool exact;
 };
 
-static int visit_if_site(void *data, unsigned long addr)
+static int visit_if_site(void *data, const char *symbol, unsigned long addr)
 {
 	struct name_search *search = data;
 	struct site_region *region = search->region;
 	unsigned int index = site_index_from(region, addr);
 	char listed[KSYM_NAME_LEN];
 
+	/* A name that is listed means only itself, and that comes first. */
+	if (strcmp(symbol, search->name) && (search->exact || !symbol_is_called(symbol, search->name)))
+		return 0;
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return 0;
 	/* A site goes by one name only, or the list read back would not be the one written. */
 	if (!region->names && lookup_symbol_name(addr, listed))
 		return 0;
-	if (strcmp(region->names ? site_name(region, index) : listed, search->name))
+	if (strcmp(region->names ? site_name(region, index) : listed, symbol))
 		return 0;
 
+	search->exact = !strcmp(symbol, search->name);
 	search->found++;
 	return search->visit(region, index, search->data);
 }
@@ -74,7 +80,7 @@ static int match_kernel_name(struct site_region *region, const char *name, site_
 {
 	struct name_search search = { region, name, visit, data };
 
-	return kallsyms_on_each_match_symbol(visit_if_site, name, &search) ?: search.found;
+	return ksyms_visit_forms(name, visit_if_site, &search) ?: search.found;
 }
 
 static bool has_site_called(const struct site_region *region, const char *name)
@@ -104,12 +110,8 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 
 	if (!*function)
 		function = "*";
-	if (!region->mod && !glob) {
-		found = match_kernel_name(region, function, visit, data);
-		/* With ThinLTO, kallsyms may have the function under a longer name. */
-		if (found || !IS_ENABLED(CONFIG_LTO_CLANG_THIN))
-			return found;
-	}
+	if (!region->mod && !glob)
+		return match_kernel_name(region, function, visit, data);
 
 	err = site_names_load(region);
 	if (err)
@@ -226,21 +228,15 @@ static int by_name(const void *name, const void *entry)
 	return strcmp(name, *(const char *const *)entry);
 }
 
-static int take_if_site(void *result, unsigned long addr)
-{
-	if (!ftrace_location(addr))
-		return 0;
-	*(unsigned long *)result = addr;
-	return 1;
-}
-
 static int take_if_wanted(void *data, const char *name, unsigned long addr)
 {
 	struct symbol_search *search = data;
 	const char **entry = bsearch(name, search->names, search->count, sizeof(*entry), by_name);
 
-	if (entry && !search->addrs[entry - search->names])
-		search->missing -= take_if_site(&search->addrs[entry - search->names], addr);
+	if (entry && !search->addrs[entry - search->names] && ftrace_location(addr)) {
+		search->addrs[entry - search->names] = addr;
+		search->missing--;
+	}
 	return !search->missing;
 }
 
@@ -256,10 +252,10 @@ int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *a
 {
 	struct symbol_search search = { sorted_syms, addrs, cnt, cnt };
 
+	memset(addrs, 0, cnt * sizeof(*addrs));
 	for (size_t i = 0; i < cnt; i++) {
-		addrs[i] = 0;
-		search.missing -= kallsyms_on_each_match_symbol(take_if_site, sorted_syms[i],
-								&addrs[i]);
+		ksyms_visit_forms(sorted_syms[i], take_if_wanted, &search);
+		cond_resched();
 	}
 	if (search.missing)
 		module_kallsyms_on_each_symbol(NULL, take_if_wanted, &search);

@@ -10,7 +10,7 @@
 #include <linux/shrinker.h>
 #include <linux/slab.h>
 
-#include "../../kallsyms_internal.h"
+#include "base/ksyms.h"
 #include "base/modules.h"
 #include "sites/sites.h"
 
@@ -23,26 +23,6 @@ static unsigned long pages_of(const struct site_region *region)
 {
 	return DIV_ROUND_UP(region->names->size + region->count * sizeof(region->names->of[0]),
 			    PAGE_SIZE);
-}
-
-/*
- * A compressed name is a length of one or two bytes, and that many tokens.
- * Returns the tokens, and moves @entry on to the next name.
- */
-static const u8 *next_tokens(const u8 **entry)
-{
-	const u8 *tokens = *entry;
-	unsigned int len = *tokens++;
-
-	if (len & 0x80)
-		len = (len & 0x7f) | *tokens++ << 7;
-	*entry = tokens + len;
-	return tokens;
-}
-
-static const char *token_text(u8 token)
-{
-	return &kallsyms_token_table[kallsyms_token_index[token]];
 }
 
 static bool has_room(const struct site_names *names, size_t len)
@@ -74,9 +54,9 @@ static void add_kernel_name(struct site_names *names, unsigned int index, const 
 	u32 letters = 0;
 
 	/* The first character is the symbol's type. */
-	to = append(to, token_text(*token++) + 1, &letters);
+	to = append(to, ksyms_token_text(*token++) + 1, &letters);
 	while (token < end)
-		to = append(to, token_text(*token++), &letters);
+		to = append(to, ksyms_token_text(*token++), &letters);
 	close_name(names, index, to, letters);
 }
 
@@ -88,7 +68,7 @@ static bool walk_kernel(struct site_region *region, struct site_names *names)
 
 	for (unsigned int sym = 0; sym < kallsyms_num_syms && index < region->count; sym++) {
 		unsigned long addr = kallsyms_sym_address(sym);
-		const u8 *tokens = next_tokens(&entry);
+		const u8 *tokens = ksyms_next_tokens(&entry);
 
 		while (index < region->count - 1 && site_ip(region, index) < addr)
 			index++;

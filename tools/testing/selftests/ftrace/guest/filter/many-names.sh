@@ -9,6 +9,16 @@ same "names to try" "$(wc -l </tmp/wanted)" 5000
 cat /tmp/wanted >set_ftrace_filter || fail "refused$(last_error)"
 sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"
 
+# Each is looked up among all symbols, the first and the last by name too, and brings no variant along.
+grep -v ' \[' available_filter_functions | sort >/tmp/all
+cat /tmp/all >set_ftrace_notrace || fail "refused$(last_error)"
+sort set_ftrace_notrace | cmp -s - /tmp/all || fail "the list of all differs"
+: >set_ftrace_notrace
+name=$(sed -n 's/\.part\.0$//p' /tmp/all | grep -m1 -xFf /tmp/wanted || head -n 1 /tmp/wanted)
+put set_ftrace_notrace "$name"
+same "one name" "$(<set_ftrace_notrace)" "$name"
+: >set_ftrace_notrace
+
 put tracing_on 0
 put current_tracer function
 hooked | cut -d' ' -f1 | sort | cmp -s - /tmp/wanted || fail "the hooked functions differ"

@@ -9,7 +9,7 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := base/clock base/encoding base/errors base/names base/scratch base/seq
+ours := base/clock base/encoding base/errors base/ksyms base/names base/scratch base/seq
 ours += ring/budget instance/buffer instance/errands instance/instance instance/options instance/snapshot
 ours += instance/tracer
 ours += events/choose events/cut events/emit events/enable events/fields events/format events/ghosts events/inject

@@ -24,11 +24,12 @@ static const struct symbol {
 #define for_each_symbol(symbol) \
 	for (const struct symbol *symbol = symbols; symbol < symbols + ARRAY_SIZE(symbols); symbol++)
 
-/* What sites/names.c reads. A token is one character. */
+/* What base/ksyms.h reads. A token is one character. */
 u8 kallsyms_names[512];
 char kallsyms_token_table[2 * 256];
 u16 kallsyms_token_index[256];
-unsigned int kallsyms_num_syms;
+unsigned int kallsyms_num_syms, kallsyms_markers[1];
+u8 kallsyms_seqs_of_names[3 * ARRAY_SIZE(symbols)];
 
 struct kretprobe_blackpoint kretprobe_blacklist[1];
 const int kretprobe_blacklist_size;
@@ -93,34 +94,14 @@ unsigned long kallsyms_lookup_name(const char *name)
 	return 0;
 }
 
-static int visit_symbols(bool in_module, int (*visit)(void *, const char *, unsigned long), void *data)
-{
-	int stop = 0;
-
-	for_each_symbol(symbol)
-		if (!stop && symbol->in_module == in_module)
-			stop = visit(data, symbol->name, address_of(symbol));
-	return stop;
-}
-
-int kallsyms_on_each_symbol(int (*visit)(void *, const char *, unsigned long), void *data)
-{
-	return visit_symbols(false, visit, data);
-}
-
 int module_kallsyms_on_each_symbol(const char *name, int (*visit)(void *, const char *, unsigned long),
 				   void *data)
 {
-	return !name || find_module(name) ? visit_symbols(true, visit, data) : 0;
-}
-
-int kallsyms_on_each_match_symbol(int (*visit)(void *, unsigned long), const char *name, void *data)
-{
 	int stop = 0;
 
 	for_each_symbol(symbol)
-		if (!stop && !symbol->in_module && !strcmp(symbol->name, name))
-			stop = visit(data, address_of(symbol));
+		if (!stop && symbol->in_module && (!name || find_module(name)))
+			stop = visit(data, symbol->name, address_of(symbol));
 	return stop;
 }
 
@@ -182,6 +163,15 @@ void return_waiter_free(struct return_waiter *waiter)
 	kfree(waiter);
 }
 
+static unsigned int rank_by_name(const struct symbol *symbol)
+{
+	unsigned int rank = 0;
+
+	for_each_symbol(other)
+		rank += !other->in_module && (strcmp(other->name, symbol->name) ?: other - symbol) < 0;
+	return rank;
+}
+
 void functions_boot(void)
 {
 	unsigned long sites[ARRAY_SIZE(symbols)], count = 0, split = kallsyms_lookup_name("mod_read");
@@ -193,7 +183,8 @@ void functions_boot(void)
 	}
 	for_each_symbol(symbol) {
 		names += sprintf(names, "%cT%s", (int)strlen(symbol->name) + 1, symbol->name);
-		kallsyms_num_syms += !symbol->in_module;
+		if (!symbol->in_module)
+			kallsyms_seqs_of_names[3 * rank_by_name(symbol) + 2] = kallsyms_num_syms++;
 		if (!symbol->no_site && !symbol->is_alias)
 			sites[count++] = address_of(symbol);
 	}
