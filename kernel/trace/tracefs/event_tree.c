@@ -177,14 +177,18 @@ static int add_event(struct trace_event_file *file)
 {
 	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
 	const char *system = event_system(file->call);
-	struct event_group *group, *root = find_group(file->tr, NULL);
+	struct event_group *group = find_group(file->tr, system);
 	struct eventfs_inode *folder;
 
-	if (!root)
-		return 0;
-	group = find_group(file->tr, system) ?: add_group(make_group(file->tr, root, system));
-	if (!group)
-		return -ENOMEM;
+	if (!group) {
+		struct event_group *root = find_group(file->tr, NULL);
+
+		if (!root)
+			return 0;
+		group = add_group(make_group(file->tr, root, system));
+		if (!group)
+			return -ENOMEM;
+	}
 	group->members++;
 	folder = eventfs_create_dir(trace_event_name(file->call), group->folder, kind->entries,
 				    kind->count, file);
