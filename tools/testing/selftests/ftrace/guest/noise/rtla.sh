@@ -10,7 +10,8 @@ load disturb
 # Longer than anything that this shell or rtla does meanwhile.
 length=$((20000 * (slow > 1 ? 3 : 1)))
 # The threads come before rtla has set up the rest, and switches its instance on.
-measuring() { [ -n "$(threads "$1/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
+# A newer rtla has threads of its own for timerlat, with a "u" in their names.
+measuring() { [ -n "$(threads "$1u?/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
 
 # suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's one second. It prints into /tmp/out.
 suffer() {
@@ -41,7 +42,9 @@ late "the thread, after preemption was off" "$thread" $((2 * length))
 
 bucket=$((length * 2 / 3))
 suffer "masked:$length masked:$length thread:$length" timerlat hist -p $period -b $bucket -E 10
-same "timerlat hist's late interrupts and threads" "$(row "$bucket " | xargs)" '2 3'
+wanted='2 3'
+! grep -q Usr-000 /tmp/out || wanted+=' 3'
+same "timerlat hist's late interrupts, threads and returns to user space" "$(row "$bucket " | xargs)" "$wanted"
 read -r count _ < <(row count:)
 within "timerlat hist's periods" "$count" $((periods - 5 * slow)) $((periods + 20 * slow))
 
