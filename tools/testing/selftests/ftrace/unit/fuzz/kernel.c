@@ -21,8 +21,8 @@ static const struct symbol {
 	{ "mod_read", .in_module = true }, { "mod_write", .in_module = true },
 };
 
-#define for_each_symbol(symbol) \
-	for (const struct symbol *symbol = symbols; symbol < symbols + ARRAY_SIZE(symbols); symbol++)
+#define for_each_symbol(each) \
+	for (const struct symbol *each = symbols; each < symbols + ARRAY_SIZE(symbols); each++)
 
 /* What base/ksyms.h reads. A token is one character. */
 u8 kallsyms_names[512];
