@@ -9,7 +9,7 @@ needs KEXEC_FILE X86
 command -v kexec >/dev/null || skip "kexec-tools is not installed"
 if mkdir /run/share/again 2>/dev/null; then
 	kexec -s -l "$IMAGE" --initrd="$INITRD" --reuse-cmdline || fail "cannot load the kernel"
-	put set_event "sched:* irq:*"
+	put instances/graph/set_event "sched:* irq:*"
 	put instances/calls/current_tracer function
 	put instances/graph/set_graph_function machine_kexec
 	put instances/graph/current_tracer function_graph
@@ -19,4 +19,5 @@ if mkdir /run/share/again 2>/dev/null; then
 fi
 has "the last call" " machine_kexec <-" instances/calls/trace
 has "its graph" "machine_kexec" instances/graph/trace
+has "its events" "sched_process_exec: filename=[^ ]*/kexec " instances/graph/trace
 same "damage" "$(dmesg | count 'tracing: .* damaged' -)" 0
