@@ -281,6 +281,8 @@ static int show_readme(struct seq_file *m, const struct trace_node *node)
 	list_for_each_entry(set, &tables, link)
 		if (set->help)
 			seq_puts(m, set->help);
+	if (IS_ENABLED(CONFIG_RV))
+		seq_puts(m, "  rv/\n\t\tRuntime verification: monitors that check events against a model.\n");
 	return 0;
 }
 
