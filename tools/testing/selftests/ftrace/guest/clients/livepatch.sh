@@ -33,8 +33,9 @@ if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	apply
 	same "the patch after BPF" "$(cat /proc/cmdline)" "$patched"
 	has "three hooks" '^cmdline_proc_show \(3\) . I D ' "$tracefs/enabled_functions"
-	kill -TERM $!
-	wait
+	# bpftrace overlooks a signal that comes between two of its polls.
+	ended() { ! kill -TERM "$1" 2>/dev/null || ! sleep 1; }
+	eventually "the end of bpftrace" ended $!
 	has "BPF's count" '^@returns: 3$' out
 fi
 revert
