@@ -11,9 +11,10 @@
 #include <linux/ring_buffer.h>
 #include <linux/workqueue.h>
 
+#include "contexts.h"
 #include "nmis.h"
 
-enum { TASK, SOFTIRQ, HARDIRQ, NMI, CONTEXTS, DEEPEST = HAS_NMIS ? NMI : HARDIRQ };
+#define DEEPEST (HAS_NMIS ? NMI : HARDIRQ)
 
 struct note {
 	u32 context;
@@ -52,23 +53,25 @@ static struct irq_work irq = IRQ_WORK_INIT_HARD(on_irq);
 /* Returns when a writer in the next context up has come and gone. */
 static void be_interrupted(unsigned int context)
 {
-	if (context == TASK) {
+	unsigned int above = context_above(context);
+
+	if (above == SOFTIRQ) {
 		local_bh_disable();
 		tasklet_schedule(&softirq);
 		local_bh_enable();
-	} else if (context == SOFTIRQ) {
+	} else if (above == HARDIRQ) {
 		irq_work_queue(&irq);
 	} else {
 		raise_nmi(0);
 	}
-	for (int i = 0; i < 1000 && !READ_ONCE(written[context + 1]); i++)
+	for (int i = 0; i < 1000 && !READ_ONCE(written[above]); i++)
 		mdelay(1);
 	CHECK(ring_buffer_empty_cpu(buf, 0));
 }
 
 static void write_note(void)
 {
-	unsigned int context = interrupt_context_level(), number = written[context];
+	unsigned int context = this_context(), number = written[context];
 	struct ring_buffer_event *record;
 	struct note *note;
 
@@ -103,7 +106,7 @@ static long nest(void *unused)
 	descend = true;
 	write_note();
 	descend = false;
-	for (int context = TASK; context <= DEEPEST; context++) {
+	for (int context = TASK; context <= DEEPEST; context = context_above(context)) {
 		record = ring_buffer_consume(buf, 0, &stamp, NULL);
 		CHECK(record && ((struct note *)ring_buffer_event_data(record))->context == context);
 		CHECK(stamp > last);

@@ -13,14 +13,17 @@
  *	rest=N		after a burst, sleep N times as long as it took
  *	written		a line for each CPU: the notes of each context
  *	contexts	how many there are: 3 without NMIs
+ *	depths		how deep notes nest: one less on PREEMPT_RT
  */
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
 #include <linux/irq_work.h>
 #include <linux/jhash.h>
+#include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/smpboot.h>
 
+#include "contexts.h"
 #include "nmis.h"
 
 #define KEYS		2000
@@ -28,8 +31,6 @@
 #define LONG_BODY	700
 #define LONGEST_BURST	64
 #define FLOOD		150	/* notes, which are more than the smallest ring holds */
-
-enum { TASK, SOFTIRQ, HARDIRQ, NMI, CONTEXTS };
 
 struct note {
 	u32 context, number, sum;
@@ -51,14 +52,16 @@ static DEFINE_PER_CPU(unsigned int, open_notes);
 static char letters[LONG_BODY + 64];
 
 static unsigned int seed, rest, contexts = HAS_NMIS ? CONTEXTS : NMI;
+static unsigned int depths = (HAS_NMIS ? CONTEXTS : NMI) - IS_ENABLED(CONFIG_PREEMPT_RT);
 module_param(seed, uint, 0600);
 module_param(rest, uint, 0600);
 module_param(contexts, uint, 0400);
+module_param(depths, uint, 0400);
 
 /* The same for the same note of the same run. Every caller is bound to its CPU. */
 static u32 dice(unsigned int sides)
 {
-	unsigned int context = interrupt_context_level();
+	unsigned int context = this_context();
 
 	return jhash_3words(raw_smp_processor_id() * CONTEXTS + context,
 			    raw_cpu_ptr(&storms)->written[context], sides, seed) % sides;
@@ -66,19 +69,20 @@ static u32 dice(unsigned int sides)
 
 static void be_interrupted(unsigned int context)
 {
+	unsigned int above = context_above(context);
 	struct storm *storm = this_cpu_ptr(&storms);
-	u32 before = READ_ONCE(storm->written[context + 1]);
+	u32 before = READ_ONCE(storm->written[above]);
 
-	if (context == TASK) {
+	if (above == SOFTIRQ) {
 		local_bh_disable();
 		tasklet_schedule(&storm->softirq);
 		local_bh_enable();
-	} else if (context == SOFTIRQ) {
+	} else if (above == HARDIRQ) {
 		irq_work_queue(&storm->irq);
 	} else {
 		raise_nmi(smp_processor_id());
 	}
-	for (int i = 0; i < 10000 && READ_ONCE(storm->written[context + 1]) == before; i++)
+	for (int i = 0; i < 10000 && READ_ONCE(storm->written[above]) == before; i++)
 		;
 }
 
@@ -88,7 +92,7 @@ static void be_interrupted(unsigned int context)
 static noinline __used void storm_write(bool interrupted)
 {
 	struct storm *storm = raw_cpu_ptr(&storms);
-	unsigned int context = interrupt_context_level();
+	unsigned int context = this_context();
 	struct note note = {
 		.context = context,
 		.number = storm->written[context],
@@ -127,6 +131,15 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
+/* Parking must end it: on PREEMPT_RT the thread that runs the CPU's timers is parked first. */
+static void sleep_for(ktime_t time)
+{
+	set_current_state(TASK_UNINTERRUPTIBLE);
+	if (!kthread_should_park())
+		schedule_hrtimeout(&time, HRTIMER_MODE_REL);
+	__set_current_state(TASK_RUNNING);
+}
+
 static void burst(unsigned int cpu)
 {
 	struct storm *storm = per_cpu_ptr(&storms, cpu);
@@ -139,7 +152,7 @@ static void burst(unsigned int cpu)
 	for (int i = dice(LONGEST_BURST); i >= 0; i--)
 		storm_write(!dice(12));
 	if (rest)
-		fsleep(min(rest * ktime_us_delta(ktime_get(), began), USEC_PER_SEC));
+		sleep_for(min(rest * (ktime_get() - began), NSEC_PER_SEC));
 	cond_resched();
 }
 

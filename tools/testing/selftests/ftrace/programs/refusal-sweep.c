@@ -138,7 +138,8 @@ static int visit(const char *name, const struct stat *st, int type, struct FTW *
 	bool in_depth;
 
 	path = name + strlen("./") * !!where->level;
-	if (is("instances"))
+	/* The files of rv/ are the host's, which knows nothing of error_log. */
+	if (is("instances") || is("rv"))
 		return FTW_SKIP_SUBTREE;
 	in_depth = !is("events/*/*/*") || is(thorough);
 	if (type != FTW_F || is("error_log") || (!in_depth && !(st->st_mode & 0200)))

@@ -65,7 +65,7 @@ static struct cpu {
 
 #define for_each_cpu(cpu) for (struct cpu *cpu = cpus; cpu < cpus + nr_cpus; cpu++)
 
-static int nr_cpus, contexts, subbuf_size, note_type, marker_type, call_type, conduit[2];
+static int nr_cpus, contexts, depths, subbuf_size, note_type, marker_type, call_type, conduit[2];
 static bool calls, markers, lost, stopped;
 static const char *sign;
 static struct kbuffer *kbuf;
@@ -335,6 +335,7 @@ static void ask_the_storm(void)
 static void set_up(void)
 {
 	contexts = number_in(STORM "contexts", "");
+	depths = number_in(STORM "depths", "");
 	subbuf_size = number_in("buffer_subbuf_size_kb", "") << 10;
 	note_type = number_in("events/storm/note/format", "ID:");
 	marker_type = number_in("events/ftrace/print/format", "ID:");
@@ -391,7 +392,7 @@ static const char *wanting(void)
 		}
 	}
 	return memchr(from, 0, contexts) ? "a note from each context" :
-	       memchr(at_depth, 0, contexts) ? "a note at each depth of nesting" :
+	       memchr(at_depth, 0, depths) ? "a note at each depth of nesting" :
 	       lost || sign ? NULL : "a loss";
 }
 

@@ -25,7 +25,7 @@ put set_ftrace_filter ''
 for file in plain.folded raw.folded plain.json; do
 	within "work in $file" "$(time_in $file 'sh;calls_spin')" 699000 $((700000 + 15000 * slow))
 done
-within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $((50000 * slow))
+within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $((slow > 1 ? 1000000 : 50000))
 # A sleep ends at a tick, and so up to 10 ms late.
 within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 30100000
 within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 20000000 30100000

@@ -6,11 +6,12 @@
 . "${0%/*}/common.bash"
 
 needs TRACE_EVENT_INJECT
+load unfired
 said() { records | sed -n 's/.*[0-9]: \(told\|again\): //p' | xargs; fresh; }
 
 put synthetic_events $'told int n; int old; char who[]\nagain int n'
 put events/synthetic/enable 1
-match='onmatch(sched.sched_pi_setprio)'
+match='onmatch(unfired.boost)'
 
 put $boost/trigger 'hist:keys=pid:start=newprio,name=comm if pid > 0'
 put $adjust/trigger "hist:keys=pid:n=\$start+pid:$match.told(\$n,oldprio,\$name)"

@@ -6,6 +6,7 @@
 . "${0%/*}/common.bash"
 
 needs TRACE_EVENT_INJECT
+load unfired
 # gives COMMAND ROWS
 gives() {
 	put $boost/trigger "hist:$1"

@@ -6,6 +6,7 @@
 . "${0%/*}/common.bash"
 
 needs TRACE_EVENT_INJECT
+load unfired
 put $boost/trigger hist:keys=pid
 add $boost/trigger 'hist:keys=pid if pid == 7'
 denied $boost hist:keys=pid:size=128 EEXIST
@@ -50,9 +51,9 @@ same "a full table" "$(totals $adjust)" '132 128 13'
 refused $victim/trigger hist:keys=comm,comm,comm:size=4194304 ENOMEM size=4194304
 
 put $boost/trigger hist:keys=pid:pause
-put $adjust/trigger enable_hist:sched:sched_pi_setprio:1
-put $victim/trigger 'disable_hist:sched:sched_pi_setprio if pid == 9'
-denied $adjust disable_hist:sched:sched_pi_setprio EEXIST
+put $adjust/trigger enable_hist:unfired:boost:1
+put $victim/trigger 'disable_hist:unfired:boost if pid == 9'
+denied $adjust disable_hist:unfired:boost EEXIST
 six_boosts; happen $adjust pid=1; six_boosts; happen $victim pid=8; six_boosts
 happen $victim pid=9; six_boosts; happen $adjust pid=1; six_boosts
 same "enable_hist and disable_hist" "$(totals $boost)" '12 3 0'

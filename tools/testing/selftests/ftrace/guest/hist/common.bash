@@ -4,7 +4,8 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-boost=events/sched/sched_pi_setprio	# char comm[16], pid_t pid, int oldprio, int newprio
+# A test that uses the first loads the module "unfired".
+boost=events/unfired/boost		# char comm[16], pid_t pid, int oldprio, int newprio
 adjust=events/oom/oom_score_adj_update	# pid_t pid, char comm[16], short oom_score_adj
 victim=events/oom/mark_victim		# int pid, __data_loc comm, unsigned long total_vm, ...
 

@@ -5,6 +5,8 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 
+load unfired
+
 put synthetic_events 'pair u64 wide; int narrow'
 put $adjust/trigger 'hist:keys=pid:far=pid'
 while read -r errno marked; do
@@ -12,7 +14,7 @@ while read -r errno marked; do
 	: >error_log
 	denied $boost "$command" "$errno"
 	mapfile -t log <error_log
-	[[ ${log[0]} = *'] hist:sched:sched_pi_setprio: error: '?* ]] || fail "'$command': ${log[0]}"
+	[[ ${log[0]} = *'] hist:unfired:boost: error: '?* ]] || fail "'$command': ${log[0]}"
 	same "the caret of '$command'" $((${#log[2]} - 12)) ${#before}
 done <<'END'
 EINVAL ^hist

@@ -19,9 +19,12 @@ hist-load wakeups 200 || fail "hist-load failed"
 
 wanted=$(records | awk '{ match($0, /[0-9]+\.[0-9]+: sched_/); now = substr($0, RSTART, RLENGTH - 8); sub(/\./, "", now) }
 	/sched_waking/ { woken = now } /sched_switch/ && woken { print now - woken; woken = 0 }' | sort -n)
-same "wakeups in the trace" "$(wc -l <<<"$wanted")" 200
+wakeups=$(wc -l <<<"$wanted") most=200
+# On PREEMPT_RT it is also woken from the spinlocks that it has to wait for.
+! configured PREEMPT_RT || most=800
+within "wakeups in the trace" "$wakeups" 200 $most
 same latencies "$(awk '$2 == "usecs:" { print $6, $3 }' $latency/hist | xargs)" "$(uniq -c <<<"$wanted" | xargs)"
-has "the waker's field" '^\{ prio: +97 \} hitcount: +200$' $latency/hist
+has "the waker's field" "^\{ prio: +97 \} hitcount: +$wakeups$" $latency/hist
 has "the worst" $'^\tmax: +'"${wanted##*$'\n'}  prev_comm: hist-load " $switch/hist
 
 : >set_event

@@ -2,15 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # The wakeup tracers time a task from its waking until it runs.
 # boot: COUNT=1
-# shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
-. "${0%/*}/../lib.sh"
+# shellcheck source=tools/testing/selftests/ftrace/guest/latency/common.bash
+. "${0%/*}/common.bash"
 
 needs SCHED_TRACER
 put options/function-trace 0
-put current_tracer wakeup_rt
+put current_tracer wakeup_$class
 sleep 0.01
-same "wakeup_rt, before any real-time task" "$(count sleep)" 0
-refused snapshot 1 EBUSY wakeup_rt
+same "wakeup_$class, before any such task" "$(count sleep)" 0
+refused snapshot 1 EBUSY wakeup_$class
 refused options/overwrite 0 EINVAL overwrite
 mkdir instances/second
 put instances/second/current_tracer sched_switch
@@ -19,19 +19,20 @@ same "a second instance" "$(writes --truncate instances/second/current_tracer wa
 has "its trace after the refusal" 'mark_write: kept' instances/second/trace
 rmdir instances/second
 
-chrt -f 42 sleep 0.01 & sleeper=$!
+"${urgently[@]}" sleep 0.01 & sleeper=$!
 wait $sleeper
 put tracing_on 0
 most=$(<tracing_max_latency)
 within "the latency" "$most" 1 5000
 has "the headline" "^# latency: $most us, "
-has "the task" "\| task: (chrt|sleep)-$sleeper \(uid:0 nice:0 policy:1 rt_prio:42\)"
-has "its waking" " \+ \[000\] +$sleeper: 57:R "
-has "the switch to it" " ==> \[000\] +$sleeper: 57:R "
+has "the task" "\| task: (chrt|sleep)-$sleeper \(uid:0 nice:0 $policy\)"
+has "its waking" " \+ \[000\] +$sleeper:$priority:R "
+has "the switch to it" " ==> \[000\] +$sleeper:$priority:R "
 : >trace
 same "after truncating" "$(records | wc -l)" 0
 
 put tracing_on 1
+put current_tracer nop
 put current_tracer wakeup_dl
 chrt -f 42 sleep 0.01
 same "wakeup_dl, for a task with no deadline" "$(<tracing_max_latency)" 0

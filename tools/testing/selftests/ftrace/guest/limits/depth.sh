@@ -5,6 +5,7 @@
 . "${0%/*}/../hist/common.bash"
 
 needs TRACE_EVENT_INJECT
+load unfired
 # repeat COUNT TEXT
 repeat() { printf "%.0s$2" $(seq "$1"); }
 
@@ -13,7 +14,7 @@ refused $boost/filter "$deep" EINVAL "64 deep"
 refused events/sched/filter "$deep" EINVAL "64 deep"
 refused $boost/trigger "traceoff if $deep" EINVAL "64 deep"
 refused $boost/trigger "hist:keys=pid if $deep" EINVAL "64 deep"
-refused dynamic_events "e sched.sched_pi_setprio if $deep" EINVAL "64 deep"
+refused dynamic_events "e unfired.boost if $deep" EINVAL "64 deep"
 
 put $boost/filter "$(repeat 3801 '!')$(repeat 64 '!(')pid == 1$(repeat 64 ')')"
 happen $boost pid={1,2,3}

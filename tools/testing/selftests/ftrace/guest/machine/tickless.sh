@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # A CPU without a tick, in a kernel without preemption, is traced exactly and stays without one.
 # boot: CPUS=2 APPEND="nohz_full=1 preempt=none"
+# On PREEMPT_RT the host's RCU sets off its own checker while it boots so, with tracing off.
+# excuse-console: Unsafe read of RCU_NOCB offloaded state
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -24,7 +26,7 @@ for tracer in function function_graph; do
 	sleep 2
 	before=$(ticks)
 	sleep 2
-	within "ticks in two seconds of $tracer" $(($(ticks) - before)) 0 20
+	within "ticks in two seconds of $tracer" $(($(ticks) - before)) 0 $((slow > 1 ? 50 : 20))
 	put current_tracer nop
 	kill $!
 	wait

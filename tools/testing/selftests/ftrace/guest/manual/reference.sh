@@ -10,7 +10,8 @@ cat "$manual"/*.rst | grep -oE '``[^`]+``' | tr -s '`/=[ \n' '\n' | sort -u >/tm
 
 unnamed() { sort -u | comm -23 - /tmp/named | xargs; }
 
-same "files" "$(find . -path './events/*/*' -prune -o -path './events/*' -type d -o \
+# The host's manual has the files of rv/.
+same "files" "$(find . -path './events/*/*' -prune -o -path './rv/*' -prune -o -path './events/*' -type d -o \
 	-mindepth 1 ! -name 'cpu[0-9]*' ! -name 'function[0-9]*' -printf '%f\n' | unnamed)" ''
 same "files of events" "$(find events/{sched/sched_switch,ftrace/print} -type f -printf '%f\n' | unnamed)" ''
 same "tracers" "$(xargs -n 1 <available_tracers | unnamed)" ''

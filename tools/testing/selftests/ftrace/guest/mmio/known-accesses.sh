@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # mmiotrace logs each access of testmmiotrace, or says how many it lost.
 # boot: CPUS=2 FRESH=1
+# The host's kmmio.c allocates with interrupts off, which PREEMPT_RT forbids.
+# excuse-console: hardirqs last disabled at .* register_kmmio_probe
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

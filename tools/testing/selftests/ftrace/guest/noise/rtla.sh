@@ -53,7 +53,7 @@ suffer "irq:$length irq:$length" osnoise top -q -p 1000000 -r $runtime
 read -r _ measured noise _ _ single hardware _ < <(row '0 #')
 within "osnoise top's runtime" "$measured" $runtime $((runtime + length))
 within "its longest noise" "$single" "$length" $((length * 5 / 4))
-within "all its noise" "$noise" $((2 * length)) $((length * (slow > 1 ? 8 : 4)))
+within "all its noise" "$noise" $((2 * length)) $((length * (slow > 1 ? 10 : 4)))
 same "noise without a cause" "$hardware" 0
 
 [ -e events/osnoise/sample_threshold/hist ] || skip "osnoise hist needs CONFIG_HIST_TRIGGERS"

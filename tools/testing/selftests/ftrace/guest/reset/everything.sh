@@ -85,7 +85,7 @@ spoil_all() {
 	spoil_events
 	[ "$PWD" != "$top" ] || spoil_dynamic_events
 	# The filter comes first, and keeps the tracers quick.
-	for file in set_ftrace_filter stack_trace_filter $(find . \( -name events -o -name instances \) \
+	for file in set_ftrace_filter stack_trace_filter $(find . \( -name events -o -name instances -o -path ./rv \) \
 			-prune -o -type f -perm -u=w ! -name current_tracer -printf '%P\n' | sort) current_tracer; do
 		[ ! -e "$file" ] || spoil "$file"
 	done
@@ -94,7 +94,7 @@ spoil_all() {
 # The settings outside events/ that show just what they showed at boot.
 unchanged() {
 	tree ./events | sort - <(grep -av '^./events/' /tmp/booted) | uniq -u | cut -d : -f 1 >/tmp/changed
-	find . \( -name events -o -name instances \) -prune -o -type f -perm -u=rw \
+	find . \( -name events -o -name instances -o -path ./rv \) -prune -o -type f -perm -u=rw \
 		! -name user_events_data ! -name reset -print |
 		grep -vxFf /tmp/changed | sed 's,.*/,,' | sort -u | xargs
 }
