@@ -49,6 +49,8 @@ static enum hrtimer_restart in_hard_timer(struct hrtimer *timer)
 /* With an interrupt of the same length inside, it takes three times as long. */
 static enum hrtimer_restart in_soft_timer(struct hrtimer *timer)
 {
+	/* On PREEMPT_RT the measuring thread would get a part of the time. */
+	guard(preempt)();
 	if (kind == IRQ_IN_SOFTIRQ)
 		hrtimer_start(&hard, 100 * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
 	disturb_spin(kind == IRQ_IN_SOFTIRQ ? 3 * length : length);

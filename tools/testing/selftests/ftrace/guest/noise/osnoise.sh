@@ -27,26 +27,18 @@ suffer() {
 }
 longest() { echo $(($(largest "$1 start [0-9.]+ duration ([0-9]+) ns" /tmp/trace) / 1000)); }
 
-# On PREEMPT_RT a softirq may be preempted, and its rest is then charged to its thread.
-in_softirq() {
-	local rest=0
-
-	! configured PREEMPT_RT || rest=$(longest 'thread_noise: +k[a-z]+/0:[0-9]+')
-	echo $(($(longest 'softirq_noise: +HRTIMER:8') + rest))
-}
-
 suffer irq 5000
 within "an interrupt" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 5000 $((5000 + slack))
 within "the gap that it made" "$(longest sample_threshold:)" 5000 $((5900 + slack))
 within tracing_max_latency "$most" 5000 $((5900 + slack))
 
 suffer softirq 5000
-within "a softirq" "$(in_softirq)" $((5000 - slack)) $((5000 + slack))
+within "a softirq" "$(longest 'softirq_noise: +HRTIMER:8')" $((5000 - slack)) $((5000 + slack))
 within "interrupts beside it" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 0 "$slack"
 
 suffer irq-in-softirq 2000
 within "an interrupt in a softirq" "$(longest 'irq_noise: [a-z_]+:[0-9]+')" 2000 $((2000 + slack))
-within "that softirq, without it" "$(in_softirq)" $((4000 - slack)) $((4000 + slack))
+within "that softirq, without it" "$(longest 'softirq_noise: +HRTIMER:8')" $((4000 - slack)) $((4000 + slack))
 
 suffer thread 5000
 within "a thread" "$(longest 'thread_noise: +disturber:[0-9]+')" $((5000 - slack)) $((5000 + slack))
