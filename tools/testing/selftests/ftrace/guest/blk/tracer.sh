@@ -48,7 +48,8 @@ dd if=/dev/zero of=/dev/vda bs="$(page_kb)K" count=2 conv=fsync status=none
 has "a merge" " M  WS $((2 * $(page_kb))) \+ $((2 * $(page_kb))) "
 has "a flush" ' D  FN \['
 cat /sys/block/vda/serial >/dev/null
-has "a passthrough command" ' D   R 20 \[cat\]$'
+# An isolated CPU leaves it to a worker.
+has "a passthrough command" ' D   R 20 \[(cat|kworker/.*)\]$'
 
 put $controls/act_mask ' Complete,issue'
 same "the mask" "$(<$controls/act_mask)" issue,complete

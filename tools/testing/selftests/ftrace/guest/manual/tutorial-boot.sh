@@ -5,6 +5,8 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/manual/common.bash
 . "${0%/*}/common.bash"
 
+# The tutorial's slowest initcall comes with it.
+needs SYSTEM_TRUSTED_KEYRING
 ! configured LTO || skip "under LTO the initcalls have other names than in the tutorial"
 title="What slowed the boot?"
 [[ $(</proc/cmdline) = *" $(blocks_of "$title" | grep -m 1 .)" ]] || fail "the tutorial has other parameters"
