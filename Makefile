@@ -80,7 +80,7 @@ Variables:
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
   LINUX=PATH          a tarball or tree of 6.12.113 or a later 6.12.y; remembered
-  KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring/'
+  KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring_buffer/'
   DEBUG_SYMBOLS=1     deb: also the package of debugging symbols, for crash dumps
   JOBS=N              compilers to run at once
   CMD='COMMAND'       run, flame: run this in the guest, and fail if it fails

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Per-CPU trace rings for modules. The tracer itself uses kernel/trace/ring/ring.h;
- * kernel/trace/ring/api.c maps these calls onto it and documents them.
+ * Per-CPU trace rings for modules. The tracer itself uses kernel/trace/ring_buffer/ring_buffer.h;
+ * kernel/trace/ring_buffer/api.c maps these calls onto it and documents them.
  */
 #ifndef _LINUX_RING_BUFFER_H
 #define _LINUX_RING_BUFFER_H

@@ -1,26 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The folders are layers, lowest first. Each uses only the headers and symbols
-# of those before it in this list, which tools/ftrace/check-layers reads; see
+# The directories are layers, lowest first. Each uses only the headers and symbols
+# of those before it in this list, which "make lint" reads; see
 # Documentation/trace/ftrace-design.rst.
 
 subdir-ccflags-y += -I$(srctree)/kernel/trace
 subdir-ccflags-$(CONFIG_TRACE_BRANCH_PROFILING) += -DDISABLE_BRANCH_PROFILING
 
-obj-y					+= base/
-obj-$(CONFIG_RING_BUFFER)		+= ring/
-obj-$(CONFIG_FUNCTION_TRACER)		+= sites/ hooks/
-obj-$(CONFIG_FUNCTION_GRAPH_TRACER)	+= graph/
-obj-$(CONFIG_FUNCTION_RETURNS)		+= returns/
-obj-$(CONFIG_TRACING)			+= instance/ text/ events/
-obj-$(CONFIG_TRACING)			+= hist/ probes/ tracers/
-obj-$(CONFIG_BLK_DEV_IO_TRACE)		+= blk/ blktrace.o
-# The tracer that registers last heads available_tracers. libtracefs' tests
-# start that one in an instance, where blk cannot run.
-obj-$(CONFIG_TRACING)			+= noise/
-obj-$(CONFIG_TRACING)			+= tracefs/ boot/
+obj-y					+= lib/
+obj-$(CONFIG_RING_BUFFER)		+= ring_buffer/
+obj-$(CONFIG_FUNCTION_TRACER)		+= ftrace/
+obj-$(CONFIG_FUNCTION_GRAPH_TRACER)	+= fgraph/
+obj-$(CONFIG_FUNCTION_RETURNS)		+= fprobe/
+obj-$(CONFIG_TRACING)			+= core/ output/ fs/ snapshot/ events/
+obj-$(CONFIG_DYNAMIC_EVENTS)		+= dynevents/
+obj-$(CONFIG_HIST_TRIGGERS)		+= hist/
+obj-$(CONFIG_TRACING)			+= tracers/ boot/
 
-# The host's own files in this folder.
+# The host's own files in this directory.
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 CFLAGS_bpf_trace.o			:= -I$(src)
 obj-$(CONFIG_BPF_EVENTS)		+= bpf_trace.o

@@ -2,7 +2,7 @@
 #ifndef _TRACE_BOOT_BOOT_H
 #define _TRACE_BOOT_BOOT_H
 
-#include "instance/instance.h"
+#include "core/instance.h"
 
 struct seq_buf;
 struct trace_event_file;

@@ -9,8 +9,8 @@
 #include <linux/slab.h>
 
 #include "boot/boot.h"
-#include "events/dynamic.h"
-#include "instance/snapshot.h"
+#include "core/snapshot.h"
+#include "dynevents/dynevent.h"
 
 #define MAX_LINE 4096
 

@@ -9,8 +9,8 @@
 #include <asm/setup.h>
 
 #include "boot/boot.h"
+#include "core/snapshot.h"
 #include "events/events.h"
-#include "instance/snapshot.h"
 
 enum parameter {
 	TRACER, FILTER, NOTRACE, EVENTS, TRIGGERS, OPTIONS, CLOCK,

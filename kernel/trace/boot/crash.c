@@ -5,8 +5,8 @@
 #include <linux/panic_notifier.h>
 
 #include "boot/boot.h"
-#include "instance/instance.h"
-#include "instance/printk.h"
+#include "core/instance.h"
+#include "core/printk.h"
 
 int __disable_trace_on_warning;
 

@@ -2,13 +2,13 @@
 /* The two calls from start_kernel(). What can wait for an initcall does. */
 #include <linux/ftrace.h>
 
-#include "base/scratch.h"
 #include "boot/boot.h"
+#include "core/printk.h"
 #include "events/events.h"
 #include "hist/hist.h"
-#include "instance/printk.h"
-#include "text/text.h"
-#include "tracers/function.h"
+#include "lib/scratch.h"
+#include "output/output.h"
+#include "tracers/function/function.h"
 
 /* One CPU, interrupts off, no scheduler and no RCU yet; but there is slab. */
 void __init early_trace_init(void)

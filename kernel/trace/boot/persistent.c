@@ -13,8 +13,8 @@
 #include <asm/trace_cache.h>
 
 #include "boot/boot.h"
+#include "core/record_types.h"
 #include "events/events.h"
-#include "instance/records.h"
 
 #define MAX_RINGS 16
 

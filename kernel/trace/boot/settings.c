@@ -5,7 +5,7 @@
 
 #include "boot/boot.h"
 #include "events/events.h"
-#include "tracers/filters.h"
+#include "tracers/function/filters.h"
 
 bool boot_chose_clock __initdata;
 

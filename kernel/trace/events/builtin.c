@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* events/ftrace: the formats of the tracers' own records, for clients to parse them by. */
 #include "events/internal.h"
-#include "text/text.h"
+#include "output/output.h"
 
 #define ROW(record, member, c_type, bytes, more...) {				\
 	.type = c_type, .name = #member, .size = bytes,				\

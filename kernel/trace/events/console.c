@@ -14,9 +14,9 @@
 #include <linux/sysctl.h>
 
 #include "../../printk/internal.h"
-#include "base/wake.h"
 #include "events/internal.h"
-#include "text/text.h"
+#include "lib/wake.h"
+#include "output/output.h"
 
 int tracepoint_printk;
 bool events_on_console;

@@ -9,12 +9,12 @@
  */
 #include <linux/export.h>
 
-#include "base/scratch.h"
-#include "events/cut.h"
-#include "events/filter.h"
+#include "core/record.h"
+#include "events/filter/filter.h"
 #include "events/internal.h"
-#include "events/trigger.h"
-#include "instance/record.h"
+#include "events/trigger/trigger.h"
+#include "events/truncate.h"
+#include "lib/scratch.h"
 
 /* The private part of a struct trace_event_buffer. */
 struct event_hit {

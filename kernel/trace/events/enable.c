@@ -9,7 +9,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "events/filter.h"
+#include "events/filter/filter.h"
 #include "events/internal.h"
 
 static int attach(struct trace_event_call *call, bool on)

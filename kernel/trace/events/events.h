@@ -15,7 +15,7 @@
 #include <linux/trace_events.h>
 #include <linux/xarray.h>
 
-#include "instance/instance.h"
+#include "core/instance.h"
 
 struct seq_file;
 

@@ -3,8 +3,8 @@
 #include <linux/module.h>
 #include <linux/uaccess.h>
 
-#include "base/seq.h"
 #include "events/internal.h"
+#include "lib/seq.h"
 
 #define COMMON(c_type, member) {						\
 	.type = #c_type, .name = "common_" #member, .size = sizeof(c_type),	\

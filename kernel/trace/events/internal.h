@@ -5,9 +5,9 @@
 #include <linux/ftrace.h>
 #include <linux/module.h>
 
+#include "core/record_types.h"
 #include "events/events.h"
 #include "events/fields.h"
-#include "instance/records.h"
 
 struct trigger;
 

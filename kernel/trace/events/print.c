@@ -3,8 +3,8 @@
 #include <linux/ctype.h>
 #include <linux/export.h>
 
-#include "base/seq.h"
 #include "events/internal.h"
+#include "lib/seq.h"
 
 /* Close the string that began at @start in @p. One that did not fit reads as empty. */
 static const char *finish(struct trace_seq *p, const char *start)

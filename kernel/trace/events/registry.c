@@ -6,9 +6,9 @@
 #include <linux/stringhash.h>
 #include <linux/xarray.h>
 
-#include "events/dynamic.h"
+#include "dynevents/dynevent.h"
 #include "events/internal.h"
-#include "text/text.h"
+#include "output/output.h"
 
 static LIST_HEAD(calls);
 static DEFINE_XARRAY(by_type);

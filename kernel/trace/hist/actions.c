@@ -9,9 +9,9 @@
  * onmatch() tests nothing itself: a hit that gets as far as its actions has
  * found all the variables that it fetches. It only says where to look for them.
  */
-#include "events/synth.h"
+#include "core/snapshot.h"
+#include "dynevents/synth/synth.h"
 #include "hist/internal.h"
-#include "instance/snapshot.h"
 
 static const char *const handlers[] = {
 	[ON_MATCH] = "onmatch(", [ON_MAX] = "onmax(", [ON_CHANGE] = "onchange(",

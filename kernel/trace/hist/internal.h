@@ -10,10 +10,10 @@
 
 #include <linux/math64.h>
 
-#include "events/trigger.h"
+#include "core/modules.h"
+#include "events/trigger/trigger.h"
 #include "hist/hist.h"
 #include "hist/table.h"
-#include "instance/modules.h"
 
 #define MAX_HIST_KEYS		8
 #define MAX_HIST_VALUES		8	/* besides hitcount */

@@ -3,8 +3,8 @@
  * A row whose key names code of an unloaded module must not count the hits of the
  * next, and a stack that waits in a variable must not come out under its names.
  */
-#include "base/unloaded.h"
 #include "hist/internal.h"
+#include "lib/unloaded_symbols.h"
 
 static bool key_is_renamed(const struct hist *hist, const struct hist_entry *entry, struct module *mod)
 {

@@ -2,13 +2,13 @@
 /* What a hit does to a histogram: from any context, with preemption off. */
 #include <linux/irq_work.h>
 
-#include "base/scratch.h"
-#include "base/wake.h"
+#include "core/record.h"
+#include "core/snapshot.h"
+#include "dynevents/synth/synth.h"
 #include "events/fields.h"
-#include "events/synth.h"
 #include "hist/internal.h"
-#include "instance/record.h"
-#include "instance/snapshot.h"
+#include "lib/scratch.h"
+#include "lib/wake.h"
 
 /* A frame of up to so many words is on the stack, and a larger one in scratch. */
 #define SMALL_FRAME 24

@@ -56,8 +56,8 @@
 #include <linux/smp.h>
 #include <linux/trace_clock.h>
 
-#include "base/spare.h"
 #include "hist/table.h"
+#include "lib/memory.h"
 
 /* The low half of table->spares is the top's index plus one. The high half counts pushes. */
 #define SPARE_INDEX	GENMASK_ULL(31, 0)

@@ -8,9 +8,9 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "base/spare.h"
-#include "hist/sheet.h"
-#include "ring/budget.h"
+#include "hist/report.h"
+#include "lib/memory.h"
+#include "ring_buffer/budget.h"
 
 struct hist_view {
 	u64 *words;			/* MAX_HIST_FRAME of them, to read a cell into */

@@ -7,7 +7,7 @@
 
 u64 trace_clock_x86_tsc(void);
 
-/* Further rows for the table in kernel/trace/base/clock.c. */
+/* Further rows for the table in kernel/trace/lib/clock.c. */
 #define ARCH_TRACE_CLOCKS { .name = "x86-tsc", .read = trace_clock_x86_tsc },
 
 #endif /* _ASM_X86_TRACE_CLOCK_H */

@@ -62,7 +62,7 @@ def _declared(declared: Declared) -> str:
 
 
 def _syscall_entry(entry: SyscallEntry, arguments: list[Field]) -> str:
-    """kernel/trace/events/syscalls.c tells how this reaches the text of paths."""
+    """kernel/trace/events/syscalls/syscalls.c tells how this reaches the text of paths."""
     def if_recorded(text: str) -> str:
         return f'REC->__syscall_nr[{2 + 2 * len(arguments)}] ? {text} : ""'
 

@@ -19,7 +19,7 @@ from . import returns, symbols
 from .model import (Declared, Event, Field, Form, Head, Lane, Probe, Refusal, Ring, Slot, Sub,
                     Synthetic, SyscallEntry, Text, Unreadable, Warn)
 
-# Macros leave nothing in the debugging symbols. These are of ring/types.h, ring/lane.h and
+# Macros leave nothing in the debugging symbols. These are of ring_buffer/types.h, ring_buffer/cpu_buffer.h and
 # events/fields.h; a pair is a lowest bit and a width.
 HEAD_OFFSET, HEAD_STAMP, HEAD_DEPTH, HEAD_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
 SLOT_ID, SLOT_TAKEN, SLOT_SEQ = (0, 24), (24, 1), (25, 39)
@@ -168,7 +168,7 @@ class Kernel:
 
         with self.reading("the constants of events"):
             self._read_constants()
-        for name, file in ("calls", "events/registry.c"), ("ghosts", "events/ghosts.c"):
+        for name, file in ("calls", "events/registry.c"), ("ghosts", "events/removed.c"):
             head = self._optional(name, f"kernel/trace/{file}")
             if head is None:
                 continue
@@ -220,7 +220,7 @@ class Kernel:
         elif system == "syscalls":
             syscall = cast("struct syscall_metadata *", call.data)
             if call == syscall.exit_event:
-                table = program.variable("exit_fields", "kernel/trace/events/syscalls.c").address_
+                table = program.variable("exit_fields", "kernel/trace/events/syscalls/syscalls.c").address_
                 event.printing = Declared('"0x%lx", REC->ret', {})
             else:
                 table = syscall.fields.value_()
@@ -246,7 +246,7 @@ class Kernel:
         if show_probe is None or dynamic.kind.events.show_print_fmt.value_() != show_probe.address_:
             return None
         probe = container_of(dynamic, "struct probe_event", "dynamic")
-        forms = {int(program.constant(f"FORM_{form.name}", "kernel/trace/probes/fetch.h")): form
+        forms = {int(program.constant(f"FORM_{form.name}", "kernel/trace/dynevents/probes/fetch.h")): form
                  for form in Form if form is not Form.TEXT}
         shapes = [probe.shapes[i] for i in range(probe.count)]
         return Probe(int(probe.nr_addresses),
@@ -256,7 +256,7 @@ class Kernel:
 
     def strings(self) -> dict[int, str]:
         """The constant strings that records point to, by address."""
-        file = "kernel/trace/instance/formats.c"
+        file = "kernel/trace/core/printk_formats.c"
         strings = {}
 
         with self.reading("the formats of trace_printk()"):
@@ -282,7 +282,7 @@ class Kernel:
                 for task in _list(threads, "struct task_struct", "thread_node"):
                     names[int(task.pid)] = _text(task.comm)
         with self.reading("the saved names of tasks"):
-            table = self._program.variable("table", "kernel/trace/instance/comms.c")
+            table = self._program.variable("table", "kernel/trace/core/comms.c")
             slots = [table.slots[i] for i in range(table.size)] if table else []
             for slot in sorted((s for s in slots if s.name.pid), key=lambda s: int(s.born)):
                 names[int(slot.name.pid)] = _text(slot.name.comm)
@@ -305,7 +305,7 @@ class Kernel:
                     texts.append(Text("bpf", [range(code.start, code.end)],
                                       [(int(code.start), _text(code.name))]))
         with self.reading("the symbols of unloaded modules"):
-            if (head := self._optional("kept_texts", "kernel/trace/base/unloaded.c")) is not None:
+            if (head := self._optional("kept_texts", "kernel/trace/lib/unloaded_symbols.c")) is not None:
                 for kept in _list(head, "struct kept_text", "link"):
                     gone.append(self._kept_text(kept))
         return texts + gone[::-1]

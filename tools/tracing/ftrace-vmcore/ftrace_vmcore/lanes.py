@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reads a lane as a consumer would have next, by the protocol of kernel/trace/ring/write.c.
+"""Reads a lane as a consumer would have next, by the protocol of kernel/trace/ring_buffer/write.c.
 
 Nothing runs any more, but a writer or the consumer may have stopped at any instruction.
 So the slots and the records' numbers are believed, and what takes several stores is not.

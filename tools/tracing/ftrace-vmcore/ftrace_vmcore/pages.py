@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The bytes of a sub-buffer, as kernel/trace/ring/format.h gives them and clients parse them."""
+"""The bytes of a sub-buffer, as kernel/trace/ring_buffer/format.h gives them and clients parse them."""
 
 import struct
 from dataclasses import dataclass

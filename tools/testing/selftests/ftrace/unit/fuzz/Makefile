@@ -9,18 +9,17 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := base/clock base/encoding base/errors base/ksyms base/names base/scratch base/seq
-ours += ring/budget instance/buffer instance/errands instance/instance instance/options instance/snapshot
-ours += instance/tracer
-ours += events/choose events/cut events/emit events/enable events/fields events/format events/ghosts events/inject
-ours += events/filter_* events/trigger* events/registry events/dynamic events/dynamic_text
-ours += events/synth events/synth_record events/user events/user_format
-ours += hist/* probes/* hooks/filters hooks/ops
-ours += sites/filter sites/match sites/names sites/retire sites/set sites/table
-ours += tracers/*commands tracers/filters
-ours += tracefs/control tracefs/list tracefs/event_files tracefs/function_list tracefs/functions
-ours += tracefs/draft tracefs/dynamic tracefs/dynamic_synth tracefs/explain
-ours := $(filter-out %_api.c %_perf.c,$(wildcard $(ours:%=$(trace)/%.c)))
+ours := lib/clock lib/encoding lib/error_log lib/ksyms lib/scratch lib/seq lib/symbol_cache
+ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
+ours += $(addprefix ftrace/sites/,filter match names retire set table)
+ours += $(addprefix core/,buffer deferred instance options snapshot tracer)
+ours += fs/control fs/draft fs/list fs/refusals
+ours += $(addprefix events/,emit enable fields files format inject registry removed select truncate)
+ours += events/filter/* events/trigger/*
+ours += $(addprefix dynevents/,dynevent files text synth/files synth/record synth/synth)
+ours += dynevents/user/format dynevents/user/user dynevents/probes/* hist/*
+ours += $(addprefix tracers/function/,actions *commands files filters list)
+ours := $(filter-out %_api.c %_perf.c %/hist/file.c,$(wildcard $(ours:%=$(trace)/%.c)))
 
 hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/errname lib/find_bit lib/glob
 hosts += lib/kasprintf lib/kstrtox lib/llist lib/seq_buf lib/sort lib/string lib/string_helpers
@@ -37,7 +36,7 @@ sanitize += -fno-sanitize-recover=all -fno-omit-frame-pointer -fno-pie
 includes := $(top)/arch/x86/include $(host)/arch/x86/include $(kbuild)/arch/x86/include/generated
 includes += $(top)/include $(host)/include $(kbuild)/include $(host)/arch/x86/include/uapi
 includes += $(kbuild)/arch/x86/include/generated/uapi $(host)/include/uapi
-includes += $(kbuild)/include/generated/uapi $(trace) $(host)/kernel/trace/sites $(here)
+includes += $(kbuild)/include/generated/uapi $(trace) $(host)/kernel/trace/rv $(here)
 
 kernel := $(sanitize) -nostdinc $(includes:%=-I%) -MMD -MP -w -Werror=implicit-function-declaration
 kernel += -std=gnu11 -funsigned-char -fshort-wchar -fno-strict-aliasing -fno-strict-overflow

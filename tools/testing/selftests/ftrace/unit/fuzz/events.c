@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Three events with every sort of field, a ring that prints each record, and hits for all. */
 #include "events/internal.h"
-#include "events/trigger.h"
+#include "events/trigger/trigger.h"
 #include "harness.h"
+#include "core/record.h"
+#include "core/snapshot.h"
+#include "dynevents/probes/fetch.h"
+#include "ftrace/ops/internal.h"
 #include "hist/hist.h"
-#include "hooks/internal.h"
-#include "instance/record.h"
-#include "instance/snapshot.h"
-#include "probes/fetch.h"
-#include "text/text.h"
-#include "tracers/commands.h"
+#include "output/output.h"
+#include "tracers/function/commands.h"
 
 void __asan_poison_memory_region(const void *memory, size_t size);
 void __asan_unpoison_memory_region(const void *memory, size_t size);

@@ -2,10 +2,10 @@
 /* The code to be traced: a few functions of each sort, a module and a tracepoint. */
 #include <linux/kallsyms.h>
 
-#include "base/modules.h"
-#include "returns/returns.h"
+#include "fprobe/returns.h"
+#include "lib/modules.h"
 #include "harness.h"
-#include "sites/modules.h"
+#include "ftrace/sites/modules.h"
 
 static struct module module = { .name = "mod_a", .state = MODULE_STATE_LIVE };
 
@@ -24,7 +24,7 @@ static const struct symbol {
 #define for_each_symbol(each) \
 	for (const struct symbol *each = symbols; each < symbols + ARRAY_SIZE(symbols); each++)
 
-/* What base/ksyms.h reads. A token is one character. */
+/* What lib/ksyms.h reads. A token is one character. */
 u8 kallsyms_names[512];
 char kallsyms_token_table[2 * 256];
 u16 kallsyms_token_index[256];

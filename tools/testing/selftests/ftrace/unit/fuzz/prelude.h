@@ -46,8 +46,8 @@ void __asan_loadN(void *memory, long size);
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
-#include "base/scratch.h"
 #include "events/events.h"
+#include "lib/scratch.h"
 
 #undef nmi_uaccess_okay
 #define nmi_uaccess_okay() true

@@ -17,8 +17,8 @@
 #include <linux/jhash.h>
 
 #include "harness.h"
-#include "tracefs/control.h"
-#include "tracefs/event_files.h"
+#include "events/files.h"
+#include "fs/control.h"
 
 unsigned long fuzz_writes, fuzz_accepted, fuzz_starved;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The accesses that the ring's writer and readers share, in the order of
- * kernel/trace/ring/. What nested writers do among themselves is for
+ * kernel/trace/ring_buffer/. What nested writers do among themselves is for
  * ../ring/model.c. The names of the barriers come from "run".
  */
 #define WRITER		0

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "ring/lane.h"
+#include "ring_buffer/cpu_buffer.h"
 
 void __attribute__((__noreturn__, __format__(printf, 1, 2))) fail(const char *format, ...);
 #define CHECK(truth) do { if (!(truth)) fail("%s:%d: %s", __func__, __LINE__, #truth); } while (0)

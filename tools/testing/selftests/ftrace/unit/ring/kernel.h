@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * As much of the kernel as kernel/trace/ring/ needs, on a machine with two CPUs
+ * As much of the kernel as kernel/trace/ring_buffer/ needs, on a machine with two CPUs
  * and tiny pages. Marked accesses become C11 atomics of the same order.
  */
 #ifndef KERNEL_H

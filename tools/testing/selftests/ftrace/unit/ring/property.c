@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One thread: what each operation promises, and random sequences of them all. */
 #include "books.h"
-#include "ring/budget.h"
+#include "ring_buffer/budget.h"
 
 #define CAPACITY	ring_capacity(0)
 #define SMALL_PER_SUB	15

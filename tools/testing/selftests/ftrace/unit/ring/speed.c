@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "ring/ring.h"
+#include "ring_buffer/ring_buffer.h"
 
 enum { RING_BYTES = 1408 << 10, RECORD_BYTES = 24, RECORDS = 40000, ROUNDS = 300 };
 

@@ -4,7 +4,7 @@
 
 #include <linux/slab.h>
 
-#include "sites/set.h"
+#include "ftrace/sites/set.h"
 
 /* Addresses 1 to SPACE - 1, in regions that no run crosses. */
 enum { REGION = 64, SPACE = 4 * REGION, STEPS = 20000 };

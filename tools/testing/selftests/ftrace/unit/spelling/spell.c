@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* spell type TYPE | name SYMBOL | is SYMBOL NAME: print what base/spelling.h makes of it. */
+/* spell type TYPE | name SYMBOL | is SYMBOL NAME: print what lib/symbol_names.h makes of it. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/spelling.h"
+#include "lib/symbol_names.h"
 
 int main(int argc, char **argv)
 {

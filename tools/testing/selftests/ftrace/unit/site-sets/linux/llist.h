@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* As much of the kernel as kernel/trace/sites/set.c needs. */
+/* As much of the kernel as kernel/trace/ftrace/sites/set.c needs. */
 #ifndef _SHIM_LLIST_H
 #define _SHIM_LLIST_H
 

@@ -1,4 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0
-ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
-
-obj-y += channel.o probes.o sysfs.o tracer.o watch.o

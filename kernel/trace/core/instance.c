@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The life of instances, and of the parts that other layers keep in them. */
+#include <linux/export.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "core/comms.h"
+#include "core/deferred.h"
+#include "core/instance.h"
+#include "core/printk.h"
+
+DEFINE_MUTEX(trace_mutex);
+LIST_HEAD(trace_instances);
+struct trace_array top_instance;
+bool tracing_forbidden __ro_after_init;
+
+static struct instance_part *parts[INSTANCE_PARTS];
+static int nr_parts;
+
+static int start_part(struct trace_array *tr, const struct instance_part *part)
+{
+	tr->parts[part->slot] = kzalloc(part->size, GFP_KERNEL);
+	if (!tr->parts[part->slot])
+		return -ENOMEM;
+	return part->init ? part->init(tr) : 0;
+}
+
+int __init instance_part_register(struct instance_part *part)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	if (WARN_ON(nr_parts == INSTANCE_PARTS))
+		return -ENOSPC;
+	part->slot = nr_parts;
+	parts[nr_parts++] = part;
+	for_each_instance(tr) {
+		int err = start_part(tr, part);
+
+		if (WARN_ON(err))
+			return err;
+	}
+	return 0;
+}
+
+int instance_parts_tell_options(struct trace_array *tr, struct refusal *why)
+{
+	int err = 0;
+
+	for (int i = 0; i < nr_parts && !err; i++)
+		if (parts[i]->options_changed)
+			err = parts[i]->options_changed(tr, why);
+	return err;
+}
+
+void instance_parts_reset(struct trace_array *tr, struct reset *reset)
+{
+	for (int i = nr_parts; i--;)
+		if (parts[i]->reset)
+			parts[i]->reset(tr, reset);
+}
+
+/* What all instances start with, before any part. */
+static int set_up(struct trace_array *tr, unsigned long ring_bytes)
+{
+	tr->tracer = &nop_tracer;
+	tr->clock = named_clocks;
+	tr->buffer_percent = DEFAULT_BUFFER_PERCENT;
+	error_log_init(&tr->errors);
+
+	if (!alloc_cpumask_var(&tr->cpus, GFP_KERNEL) ||
+	    !alloc_cpumask_var(&tr->booted.cpus, GFP_KERNEL))
+		return -ENOMEM;
+	cpumask_copy(tr->cpus, cpu_possible_mask);
+
+	tr->ring = tr->ring ?: ring_create(ring_bytes);
+	if (!tr->ring)
+		return -ENOMEM;
+	ring_set_overwrite(tr->ring, option_bit_on(tr, OPT_OVERWRITE));
+	options_route_markers(tr);
+	tr->cleared_at = ring_now(tr->ring);
+	instance_note_boot_settings(tr);
+	return 0;
+}
+
+/* The top level gets a token ring, since most kernels never trace. */
+int __init instances_init(void)
+{
+	int err;
+
+	options_init();
+	err = set_up(&top_instance, 1);
+	if (err)
+		return err;
+	list_add(&top_instance.link, &trace_instances);
+
+	/* A crash would otherwise print the trace, where no file shows it. */
+	tracing_forbidden = security_locked_down(LOCKDOWN_TRACEFS);
+	if (tracing_forbidden)
+		ring_pause(top_instance.ring, RING_ALL_CPUS);
+	return 0;
+}
+
+/* The first @started parts are running. */
+static void tear_down(struct trace_array *tr, int started)
+{
+	while (started--)
+		if (parts[started]->exit)
+			parts[started]->exit(tr);
+	pid_filter_release(&tr->function_pids);
+
+	/* Writers, trace_printk() and the oops dump all run with preemption off. */
+	synchronize_rcu();
+
+	for (int i = 0; i < nr_parts; i++)
+		kfree(tr->parts[i]);
+	kfree(rcu_access_pointer(tr->condition));
+	if (tr->spare)
+		ring_destroy(tr->spare);
+	if (tr->ring && !ring_is_persistent(tr->ring))
+		ring_destroy(tr->ring);
+	error_log_clear(&tr->errors);
+	free_cpumask_var(tr->cpus);
+	free_cpumask_var(tr->booted.cpus);
+	kfree_const(tr->systems);
+	kfree_const(tr->name);
+	kfree(tr);
+}
+
+struct trace_array *instance_find(const char *name)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr)
+		if (tr->name && !strcmp(tr->name, name))
+			return tr;
+	return NULL;
+}
+
+static void inherit_options(unsigned long *options, const unsigned long *top)
+{
+	bitmap_copy(options, top, MAX_OPTIONS);
+	__clear_bit(OPT_PRINTK_DEST, options);
+	__clear_bit(OPT_COPY_MARKER, options);
+	__clear_bit(OPT_FUNCTION_FORK, options);
+	__clear_bit(OPT_EVENT_FORK, options);
+}
+
+static struct trace_array *create(const char *name, const char *systems, struct ring *ring)
+{
+	struct trace_array *tr;
+	int started = 0, err;
+
+	if (tracing_forbidden)
+		return ERR_PTR(-EPERM);
+	if (instance_find(name))
+		return ERR_PTR(-EEXIST);
+	tr = kzalloc(sizeof(*tr), GFP_KERNEL);
+	if (!tr)
+		return ERR_PTR(-ENOMEM);
+
+	inherit_options(tr->options, top_instance.options);
+	tr->ring = ring;
+	tr->expanded = true;
+	tr->name = kstrdup(name, GFP_KERNEL);
+	tr->systems = kstrdup(systems, GFP_KERNEL);
+
+	err = set_up(tr, default_ring_bytes) ?: comms_start(NULL) ?: comms_serve(tr, NULL);
+	inherit_options(tr->booted.options, top_instance.booted.options);
+	if (!tr->name || (systems && !tr->systems))
+		err = -ENOMEM;
+	while (!err && started < nr_parts) {
+		err = start_part(tr, parts[started]);
+		started += !err;
+	}
+	if (err) {
+		tear_down(tr, started);
+		return ERR_PTR(err);
+	}
+	list_add_tail_rcu(&tr->link, &trace_instances);
+	instances_guard_clocks();
+	return tr;
+}
+
+struct trace_array * __init instance_create_early(const char *name, struct ring *ring)
+{
+	return create(name, NULL, ring);
+}
+
+struct trace_array *instance_create(const char *name, const char *systems, bool shared)
+{
+	struct trace_array *tr, *old;
+	int err = 0;
+
+	scoped_guard(mutex, &trace_mutex) {
+		old = shared ? instance_find(name) : NULL;
+		tr = old ?: create(name, systems, NULL);
+		if (IS_ERR(tr))
+			return tr;
+		instance_get(tr);
+	}
+	for (int i = 0; !old && !err && i < nr_parts; i++)
+		err = parts[i]->publish ? parts[i]->publish(tr) : 0;
+	if (!err)
+		return tr;
+	instance_put(tr);
+	trace_array_destroy(tr);
+	return ERR_PTR(err);
+}
+
+int instance_remove(struct trace_array *tr, struct refusal *why)
+{
+	if (ring_is_persistent(tr->ring))
+		return refuse(why, -EBUSY, "instance '%s' is in reserved memory, and stays", tr->name);
+	if (atomic_read_acquire(&tr->users))
+		return refuse(why, -EBUSY,
+			      "instance '%s' is in use: a file of it is open, or a driver has it",
+			      tr->name);
+
+	if (tr == printk_instance)
+		option_set(tr, OPT_PRINTK_DEST, false, NULL);
+	if (tr->tracer->stop)
+		tr->tracer->stop(tr);
+	tr->tracer = &nop_tracer;
+	option_set(tr, OPT_COPY_MARKER, false, NULL);
+	list_del_rcu(&tr->link);
+	tear_down(tr, nr_parts);
+	instances_guard_clocks();
+	return 0;
+}
+
+/**
+ * trace_array_get_by_name - find or create an instance, and hold it
+ * @name: its folder under instances/
+ * @systems: if it is created, a comma-separated list of the only event systems
+ *	     that it is to have; NULL for all
+ *
+ * Return: the instance, for trace_array_put(), or NULL.
+ */
+struct trace_array *trace_array_get_by_name(const char *name, const char *systems)
+{
+	struct trace_array *tr = instance_create(name, systems, true);
+
+	return IS_ERR(tr) ? NULL : tr;
+}
+EXPORT_SYMBOL_GPL(trace_array_get_by_name);
+
+void trace_array_put(struct trace_array *tr)
+{
+	if (tr)
+		instance_put(tr);
+}
+EXPORT_SYMBOL_GPL(trace_array_put);
+
+static int remove_if_there(struct trace_array *victim)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	for_each_instance(tr)
+		if (tr == victim && tr->name)
+			return instance_remove(tr, NULL);
+	return -ENODEV;
+}
+
+/**
+ * trace_array_destroy - remove an instance
+ * @victim: no longer held by the caller, so it may be gone already
+ *
+ * Return: 0, -EBUSY while anyone uses it, or -ENODEV if it is gone.
+ */
+int trace_array_destroy(struct trace_array *victim)
+{
+	/* The folder goes in an errand, and the caller may want its name again at once. */
+	return victim ? errands_finish(remove_if_there(victim)) : -EINVAL;
+}
+EXPORT_SYMBOL_GPL(trace_array_destroy);

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitmap.h>
+
+#include "core/comms.h"
+#include "core/instance.h"
+#include "core/printk.h"
+
+struct trace_option *trace_options[MAX_OPTIONS];
+unsigned int nr_trace_options;
+
+static void apply_overwrite(struct trace_array *tr, bool on)
+{
+	ring_set_overwrite(tr->ring, on);
+}
+
+static int check_printk_dest(struct trace_array *tr, bool on, struct refusal *why)
+{
+	if (!on && tr == &top_instance)
+		return refuse(why, -EINVAL,
+			      "'trace_printk_dest' leaves the top level when an instance sets it");
+	return 0;
+}
+
+/* Exactly one instance has the option on. */
+static void apply_printk_dest(struct trace_array *tr, bool on)
+{
+	struct trace_array *dest = on ? tr : &top_instance;
+
+	clear_bit(OPT_PRINTK_DEST, printk_instance->options);
+	set_bit(OPT_PRINTK_DEST, dest->options);
+	WRITE_ONCE(printk_instance, dest);
+}
+
+/* Sum up the options about markers, so that their writers have one thing to test. */
+void options_route_markers(struct trace_array *tr)
+{
+	bool plain = option_bit_on(tr, OPT_MARKERS);
+	struct trace_array *other;
+
+	if (tr == &top_instance) {
+		for_each_instance(other)
+			plain &= option_bit_on(other, OPT_COPY_MARKER) == (other == tr);
+	}
+	WRITE_ONCE(tr->plain_markers, plain);
+}
+
+static void apply_markers(struct trace_array *tr, bool on)
+{
+	options_route_markers(tr);
+}
+
+/* After the wait, no copy is under way to an instance that may be about to go. */
+static void apply_copy_marker(struct trace_array *tr, bool on)
+{
+	options_route_markers(&top_instance);
+	if (!on)
+		synchronize_rcu();
+}
+
+static struct trace_option core_options[CORE_OPTIONS + 1] = {
+	[OPT_PRINT_PARENT]	= { "print-parent", .initially = true },
+	[OPT_SYM_OFFSET]	= { "sym-offset" },
+	[OPT_SYM_ADDR]		= { "sym-addr" },
+	[OPT_VERBOSE]		= { "verbose" },
+	[OPT_RAW]		= { "raw" },
+	[OPT_HEX]		= { "hex" },
+	[OPT_BIN]		= { "bin" },
+	[OPT_BLOCK]		= { "block" },
+	[OPT_FIELDS]		= { "fields" },
+	[OPT_TRACE_PRINTK]	= { "trace_printk", .initially = true, .top_only = true },
+	[OPT_ANNOTATE]		= { "annotate", .initially = true },
+	[OPT_USER_STACK]	= { "userstacktrace" },
+	[OPT_SYM_USEROBJ]	= { "sym-userobj" },
+	[OPT_PRINTK_MSG_ONLY]	= { "printk-msg-only", .top_only = true },
+	[OPT_CONTEXT_INFO]	= { "context-info", .initially = true },
+	[OPT_LATENCY_FORMAT]	= { "latency-format" },
+	[OPT_RECORD_CMD]	= { "record-cmd", .initially = true, .top_only = true },
+	[OPT_RECORD_TGID]	= { "record-tgid" },
+	[OPT_OVERWRITE]		= { "overwrite", .initially = true, .apply = apply_overwrite },
+	[OPT_DISABLE_ON_FREE]	= { "disable_on_free" },
+	[OPT_IRQ_INFO]		= { "irq-info", .initially = true },
+	[OPT_MARKERS]		= { "markers", .initially = true, .apply = apply_markers },
+	[OPT_EVENT_FORK]	= { "event-fork" },
+	[OPT_PRINTK_DEST]	= { "trace_printk_dest", .initially = true,
+				    .check = check_printk_dest, .apply = apply_printk_dest },
+	[OPT_COPY_MARKER]	= { "copy_trace_marker", .initially = true, .apply = apply_copy_marker },
+	[OPT_PAUSE_ON_TRACE]	= { "pause-on-trace" },
+	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
+	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
+	[OPT_FUNCTION_FORK]	= { "function-fork" },
+	[OPT_DISPLAY_GRAPH]	= { "display-graph", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_TRACER) },
+	[OPT_STACK]		= { "stacktrace" },
+};
+
+int __init options_register(struct trace_option *option, const struct tracer *owner)
+{
+	struct trace_array *tr;
+
+	for (; option->name; option++) {
+		if (WARN_ON(nr_trace_options == MAX_OPTIONS))
+			return -ENOSPC;
+		option->bit = nr_trace_options;
+		option->owner = owner;
+		trace_options[nr_trace_options++] = option;
+
+		assign_bit(option->bit, top_instance.options, option->initially);
+		for_each_instance(tr)
+			assign_bit(option->bit, tr->options, option->initially);
+	}
+	return 0;
+}
+
+void __init options_init(void)
+{
+	options_register(core_options, NULL);
+}
+
+const struct trace_option *option_find(const char *name)
+{
+	const struct trace_option *option;
+
+	for_each_option(option)
+		if (!strcmp(option->name, name))
+			return option;
+	return NULL;
+}
+
+static int adopt(struct trace_array *tr, const unsigned long *options, struct refusal *why)
+{
+	for (int i = 0; i < ARRAY_SIZE(tr->options); i++)
+		WRITE_ONCE(tr->options[i], options[i]);
+
+	return pid_filter_follow(&tr->function_pids, option_bit_on(tr, OPT_FUNCTION_FORK)) ?:
+	       comms_serve(tr, why) ?:
+	       instance_parts_tell_options(tr, why) ?:
+	       instance_update_tracer(tr, why);
+}
+
+int options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why)
+{
+	DECLARE_BITMAP(changed, MAX_OPTIONS);
+	DECLARE_BITMAP(old, MAX_OPTIONS);
+	unsigned int bit;
+	int err;
+
+	bitmap_copy(old, tr->options, MAX_OPTIONS);
+	bitmap_xor(changed, old, wanted, MAX_OPTIONS);
+	if (bitmap_empty(changed, MAX_OPTIONS))
+		return 0;
+
+	for_each_set_bit(bit, changed, MAX_OPTIONS) {
+		const struct trace_option *option = trace_options[bit];
+
+		err = option->check ? option->check(tr, test_bit(bit, wanted), why) : 0;
+		if (err)
+			return err;
+	}
+	err = adopt(tr, wanted, why);
+	if (err) {
+		adopt(tr, old, NULL);
+		return err;
+	}
+	for_each_set_bit(bit, changed, MAX_OPTIONS)
+		if (trace_options[bit]->apply)
+			trace_options[bit]->apply(tr, test_bit(bit, wanted));
+	return 0;
+}
+
+int option_set(struct trace_array *tr, unsigned int bit, bool on, struct refusal *why)
+{
+	DECLARE_BITMAP(wanted, MAX_OPTIONS);
+
+	bitmap_copy(wanted, tr->options, MAX_OPTIONS);
+	__assign_bit(bit, wanted, on);
+	return options_set(tr, wanted, why);
+}

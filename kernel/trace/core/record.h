@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Writing a record, from any context:
+ *
+ *	preempt_disable_notrace();
+ *	record = record_begin(tr, type, size, &claim);
+ *	if (record) {
+ *		... fill in what follows record->ent ...
+ *		ring_publish(&claim);
+ *	}
+ *	preempt_enable_notrace();
+ */
+#ifndef _TRACE_CORE_RECORD_H
+#define _TRACE_CORE_RECORD_H
+
+#include <linux/jump_label.h>
+
+#include "core/comms.h"
+#include "core/instance.h"
+#include "core/record_types.h"
+
+/* preempt_count(), and this bit if the count knows that the task should give way. */
+#define RECORD_RESCHED	(1U << 31)
+
+static __always_inline unsigned int record_context(void)
+{
+	/* Where softirqs can be preempted, their part of the count is kept in the task. */
+	unsigned int softirqs = IS_ENABLED(CONFIG_PREEMPT_RT) ? softirq_count() : 0;
+
+#ifdef CONFIG_X86
+	return (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED) | softirqs;
+#else
+	return preempt_count() | softirqs |
+	       (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0);
+#endif
+}
+
+/* The same as the traced code had it, for a caller that has added one level. */
+static __always_inline unsigned int record_preempt_count(void)
+{
+	return record_context() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
+}
+
+/* The bytes of a header as one word, and the bits of a flag or depth in that. */
+#define HEADER_TYPE(type)	((u32)(type) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 16 : 0))
+#define HEADER_FLAG(name)	(TRACE_FLAG_##name << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 8 : 16))
+#define HEADER_DEPTHS(depths)	((u32)(depths) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 24))
+
+/* Branches beat arithmetic here, and the barriers keep them branches. */
+static __always_inline void record_describe_context(struct trace_entry *ent, u16 type,
+						    unsigned int pc, bool irqs_off)
+{
+	u32 word;
+
+	if (!rarely(pc > 15)) {
+		word = HEADER_DEPTHS(pc) + HEADER_TYPE(type);
+	} else {
+		word = HEADER_TYPE(type);
+		word |= pc & RECORD_RESCHED ? HEADER_FLAG(PREEMPT_RESCHED) : 0;
+		word |= pc & NMI_MASK ? HEADER_FLAG(NMI) : 0;
+		word |= pc & HARDIRQ_MASK ? HEADER_FLAG(HARDIRQ) : 0;
+		word |= pc & SOFTIRQ_OFFSET ? HEADER_FLAG(SOFTIRQ) : 0;
+		word |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? HEADER_FLAG(BH_OFF) : 0;
+		word |= HEADER_DEPTHS(min_t(unsigned int, pc & PREEMPT_MASK, 15));
+	}
+	if (irqs_off) {
+		barrier();
+		word |= HEADER_FLAG(IRQS_OFF);
+	}
+	if (rarely(tif_need_resched())) {
+		barrier();
+		word |= HEADER_FLAG(NEED_RESCHED);
+	}
+#ifdef CONFIG_SMP
+	if (rarely(current->migration_disabled))
+		word |= HEADER_DEPTHS(min_t(unsigned int, current->migration_disabled, 15) << 4);
+#endif
+	*(u32 *)ent = word;
+	ent->pid = current->pid;
+}
+
+static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
+					      unsigned int pc, bool irqs_off)
+{
+	record_describe_context(ent, type, pc, irqs_off);
+	if (rarely(!comms_has_current()))
+		comms_save_current();
+}
+
+/* For a caller that keeps its CPU some other way, and knows what the traced code had. */
+static __always_inline void *record_begin_as(struct trace_array *tr, u16 type, unsigned int size,
+					     unsigned int pc, bool irqs_off,
+					     struct ring_claim *claim)
+{
+	struct trace_entry *ent = ring_claim(tr->ring, size, pc, claim);
+
+	if (likely(ent))
+		record_set_header(ent, type, pc, irqs_off);
+	return ent;
+}
+
+static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsigned int size,
+					  struct ring_claim *claim)
+{
+	struct trace_entry *ent = ring_claim(tr->ring, size, preempt_count(), claim);
+
+	if (likely(ent))
+		record_set_header(ent, type, record_preempt_count(), arch_irqs_disabled());
+	return ent;
+}
+
+/* For the hottest writers, which go on with ring_try_claim() and record_describe_context(). */
+static __always_inline bool record_find_quick_lane(struct trace_array *tr, struct ring_lane **lane)
+{
+	return !rarely(!comms_has_current()) && ring_find_quick_lane(tr->ring, lane);
+}
+
+/* Stacks: stacks.c. The caller has disabled preemption, once. */
+
+#define MAX_STACK_FRAMES 256
+
+/* Where the unwinder cannot get back to @first, whoever has the registers there puts them here. */
+DECLARE_PER_CPU(struct pt_regs *, record_stack_start);
+
+/* Frames before the return address @first are the tracer's own, and are left out. */
+void record_kernel_stack(struct trace_array *tr, unsigned long first);
+unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);
+void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			unsigned int pc);
+void record_user_stack(struct trace_array *tr);
+bool record_walks_stack(void);	/* whether the caller was called by the walk */
+
+/* What the stacktrace and userstacktrace options add after a record. */
+static __always_inline void record_stacks(struct trace_array *tr, unsigned long first)
+{
+	if (unlikely(option_bit_on(tr, OPT_STACK)))
+		record_kernel_stack(tr, first);
+	if (unlikely(option_bit_on(tr, OPT_USER_STACK)))
+		record_user_stack(tr);
+}
+
+/* Drivers that want a copy of each record: export.c */
+
+DECLARE_STATIC_KEY_FALSE(record_exported);
+void record_export_now(const void *record, unsigned int size, int kind);
+
+/* Call it before publishing. @kind is a TRACE_EXPORT_*. */
+static __always_inline void record_export(const void *record, unsigned int size, int kind)
+{
+	if (static_branch_unlikely(&record_exported))
+		record_export_now(record, size, kind);
+}
+
+#endif /* _TRACE_CORE_RECORD_H */

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Returning an instance to how it booted.
+ *
+ * The tracer stops first, since a filter that is taken away widens it. Each
+ * part then undoes its own settings. The ring comes last, when nothing writes
+ * to it any more. A reset never starts a tracer or an event, not even the boot's.
+ */
+#include <linux/init.h>
+
+#include "core/comms.h"
+#include "core/modules.h"
+#include "core/printk.h"
+#include "core/snapshot.h"
+
+struct reset {
+	struct trace_array *tr;
+	unsigned int left;
+};
+
+static unsigned long boot_thresh;
+
+void instance_note_boot_settings(struct trace_array *tr)
+{
+	struct boot_settings *booted = &tr->booted;
+
+	bitmap_copy(booted->options, tr->options, MAX_OPTIONS);
+	cpumask_copy(booted->cpus, tr->cpus);
+	booted->clock = tr->clock;
+	booted->expanded = tr->expanded;
+	booted->spare_ready = tr->spare_ready;
+	booted->ring_bytes = tr->expanded ? ring_size(tr->ring, raw_smp_processor_id()) :
+					    default_ring_bytes;
+}
+
+/* Before any tracer, for hwlat puts a value of its own there. */
+static int __init note_boot_thresh(void)
+{
+	boot_thresh = tracing_thresh;
+	return 0;
+}
+early_initcall(note_boot_thresh);
+
+static int __init note_boot_settings(void)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_mutex);
+	for_each_instance(tr)
+		instance_note_boot_settings(tr);
+	return 0;
+}
+late_initcall_sync(note_boot_settings);
+
+/* The log's last entry is kept for the number of those that did not fit. */
+void reset_leaves(struct reset *reset, const char *fmt, ...)
+{
+	struct refusal why = {};
+	va_list args;
+
+	if (++reset->left >= ERROR_LOG_ENTRIES)
+		return;
+	va_start(args, fmt);
+	vsnprintf(why.text, sizeof(why.text), fmt, args);
+	va_end(args);
+	error_log_add(&reset->tr->errors, "reset", why.text, "", 0, 0);
+}
+
+bool reset_leaves_for(struct reset *reset, const char *what, const struct trace_array *user)
+{
+	if (user)
+		reset_leaves(reset, "'%s' stays: %s%s runs %s", what,
+			     user->name ? "instance " : "the top level", user->name ?: "",
+			     user->tracer->name);
+	return user;
+}
+
+static void count_the_rest(struct reset *reset)
+{
+	unsigned int left = reset->left;
+
+	reset->left = 0;
+	if (left >= ERROR_LOG_ENTRIES)
+		reset_leaves(reset, "%u more stay", left - (ERROR_LOG_ENTRIES - 1));
+}
+
+static void reset_tracer(struct trace_array *tr, struct reset *reset)
+{
+	struct refusal why = {};
+
+	if (instance_has_tracer(tr) && instance_set_tracer(tr, &nop_tracer, &why)) {
+		reset_leaves(reset, "the tracer '%s' stays, with its filters and tracing_on: %s",
+			     tr->tracer->name, why.text);
+		return;
+	}
+	pid_filter_empty(&tr->function_pids);
+}
+
+static void reset_shared_settings(struct reset *reset)
+{
+	struct trace_array *tr, *timing = NULL;
+
+	for_each_instance(tr)
+		if (tr->tracer->timed || tr->tracer->reports)
+			timing = tr;
+	if (tracing_thresh != boot_thresh && !reset_leaves_for(reset, "tracing_thresh", timing))
+		WRITE_ONCE(tracing_thresh, boot_thresh);
+
+	if (comms_size() != DEFAULT_SAVED_COMMS && comms_resize(DEFAULT_SAVED_COMMS))
+		reset_leaves(reset, "'saved_cmdlines_size' stays: no memory");
+}
+
+/* The top level has trace_printk_dest whenever no instance wants it, and cannot take it away. */
+static void reset_options(struct trace_array *tr, struct reset *reset)
+{
+	DECLARE_BITMAP(wanted, MAX_OPTIONS);
+	struct refusal why = {};
+
+	bitmap_copy(wanted, tr->booted.options, MAX_OPTIONS);
+	if (!tr->name && test_bit(OPT_PRINTK_DEST, wanted) && printk_instance != tr)
+		reset_leaves(reset, "'trace_printk_dest' stays with instance %s", printk_instance->name);
+	if (!tr->name)
+		__assign_bit(OPT_PRINTK_DEST, wanted, printk_instance == tr);
+
+	if (options_set(tr, wanted, &why))
+		reset_leaves(reset, "'trace_options' stays: %s", why.text[0] ? why.text : "no memory");
+}
+
+static void reset_snapshot(struct trace_array *tr, struct reset *reset)
+{
+	struct refusal why = {};
+
+	if (tr->tracer->reports)
+		return;
+	if (tr->spare_ready)
+		ring_clear(tr->spare, RING_ALL_CPUS);
+	if (!tr->booted.spare_ready && tr->spare_holds)
+		reset_leaves(reset, "'snapshot' stays allocated: a module or an open list needs it");
+	else if (!tr->booted.spare_ready && snapshot_free(tr, &why))
+		reset_leaves(reset, "'snapshot' stays allocated: no memory to shrink it");
+}
+
+/* Sizes are rounded up to whole sub-buffers. */
+static bool has_size(struct ring *ring, unsigned long bytes)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (ring_has_cpu(ring, cpu) && ring_size(ring, cpu) - bytes >= ring_max_record(ring))
+			return false;
+	return true;
+}
+
+static void reset_sizes(struct trace_array *tr, struct reset *reset)
+{
+	/* Whoever has a file open, such as trace_marker, counts on a real ring. */
+	bool in_use = atomic_read(&tr->users) > 1 || instance_has_tracer(tr);
+	bool expanded = tr->booted.expanded || (tr->expanded && in_use);
+	struct refusal why = {};
+	int err;
+
+	/* Shrunk first, so that the old size is not allocated once more. */
+	err = ring_order(tr->ring) ? ring_resize(tr->ring, 1, RING_ALL_CPUS) ?:
+				     ring_set_order(tr->ring, 0) : 0;
+	if (err)
+		reset_leaves(reset, "'buffer_subbuf_size_kb' stays: %s",
+			     err == -EBUSY ? instance_why_fixed(tr) : "no memory");
+
+	if (expanded ? has_size(tr->ring, tr->booted.ring_bytes) : !tr->expanded)
+		return;
+	if (instance_resize(tr, expanded ? tr->booted.ring_bytes : 1, RING_ALL_CPUS, &why))
+		reset_leaves(reset, "'buffer_size_kb' stays: %s", why.text);
+	else
+		tr->expanded = expanded;
+}
+
+static void reset_ring(struct trace_array *tr, struct reset *reset)
+{
+	struct refusal why = {};
+
+	reset_snapshot(tr, reset);
+	reset_sizes(tr, reset);
+	if (tr->booted.spare_ready && !tr->spare_ready && snapshot_allocate(tr, &why))
+		reset_leaves(reset, "'snapshot' stays freed: %s", why.text);
+
+	WRITE_ONCE(tr->buffer_percent, DEFAULT_BUFFER_PERCENT);
+	instance_set_cpus(tr, tr->booted.cpus);
+	if (tr->clock != tr->booted.clock)
+		instance_set_clock(tr, tr->booted.clock);
+	instance_clear(tr, RING_ALL_CPUS);
+	if (!instance_has_tracer(tr))
+		instance_switch(tr, true);
+}
+
+void instance_reset(struct trace_array *tr)
+{
+	struct reset reset = { .tr = tr };
+
+	lockdep_assert_held(&trace_mutex);
+	error_log_clear(&tr->errors);
+	/* Spend these now, so that programs which write meanwhile add nothing to the log. */
+	error_log_due(&tr->errors, REFUSED_MARKER);
+	error_log_due(&tr->errors, REFUSED_USER_EVENT);
+
+	reset_tracer(tr, &reset);
+	instance_parts_reset(tr, &reset);
+	reset_options(tr, &reset);
+	if (!tr->name)
+		reset_shared_settings(&reset);
+	reset_ring(tr, &reset);
+	instances_forget_modules();
+	if (!tr->name)
+		comms_trim();
+	count_the_rest(&reset);
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Records of the kernel stack and the user stack. */
+#include <linux/export.h>
+#include <linux/stacktrace.h>
+#include <linux/trace_recursion.h>
+
+#include "core/printk.h"
+#include "core/record.h"
+#include "lib/scratch.h"
+
+/* How far down a stack the tracer's own frames can reach. */
+#define OWN_FRAMES 16
+
+/* Walking a stack runs code that may itself ask for a stack. */
+static DEFINE_PER_CPU(int, kernel_guard);
+static DEFINE_PER_CPU(bool, walking_user_stack);
+
+bool record_walks_stack(void)
+{
+	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
+}
+
+void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			unsigned int pc)
+{
+	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
+	unsigned int room = max(nr, STACK_RECORD_CALLERS);
+	struct kernel_stack_record *record;
+	struct ring_claim claim;
+
+	record = record_begin_as(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc,
+				 arch_irqs_disabled(), &claim);
+	if (!record)
+		return;
+	record->pad = 0;
+	record->size = nr;
+	for (unsigned int i = 0; i < room; i++)
+		record->caller[i] = i < nr ? frames[i] : ULONG_MAX;
+	ring_publish(&claim);
+}
+
+DEFINE_PER_CPU(struct pt_regs *, record_stack_start);
+
+/*
+ * x86 has its instruction pointer one byte past a breakpoint. After a push of one byte
+ * the unwinder would take that for the next instruction, and the push for done.
+ */
+static noinline unsigned int walk_from(const struct pt_regs *regs, unsigned long *frames,
+				       unsigned int most, unsigned long first)
+{
+	struct pt_regs before = *regs;
+
+	instruction_pointer_set(&before, first);
+	return stack_trace_save_regs(&before, frames, most, 0);
+}
+
+static __always_inline unsigned int walk(unsigned long *frames, unsigned int most,
+					 unsigned long first)
+{
+	struct pt_regs *regs = raw_cpu_read(record_stack_start);
+
+	if (regs && instruction_pointer(regs) - first <= 1)
+		return walk_from(regs, frames, most, first);
+	return stack_trace_save(frames, most, 0);
+}
+
+static unsigned int own_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
+{
+	for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++)
+		if (frames[i] == first)
+			return i;
+	return 0;
+}
+
+/* Writes no record, and returns how many @calls it has filled in. */
+unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
+{
+	const unsigned int bytes = (OWN_FRAMES + most) * sizeof(long);
+	int token = ftrace_guard_enter(&kernel_guard);
+	unsigned long *frames;
+	unsigned int nr = 0;
+
+	if (token < 0)
+		return 0;
+	frames = rcu_is_watching() ? scratch_take(bytes) : NULL;
+	if (frames) {
+		unsigned int skip;
+
+		nr = walk(frames, OWN_FRAMES + most, first);
+		skip = own_frames(frames, nr, first);
+		nr = min(nr - skip, most);
+		memcpy(calls, frames + skip, nr * sizeof(long));
+		scratch_give(bytes);
+	}
+	ftrace_guard_leave(&kernel_guard, token);
+	return nr;
+}
+
+static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
+{
+	const unsigned int bytes = (OWN_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
+	unsigned int pc = record_preempt_count();
+	int token = ftrace_guard_enter(&kernel_guard);
+	unsigned long *frames;
+
+	if (token < 0)
+		return;
+	frames = ring_is_open(tr->ring) && rcu_is_watching() ? scratch_take(bytes) : NULL;
+	if (frames) {
+		unsigned int nr = walk(frames, bytes / sizeof(long), first);
+
+		skip = min(skip + own_frames(frames, nr, first), nr);
+		record_saved_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
+		scratch_give(bytes);
+	}
+	ftrace_guard_leave(&kernel_guard, token);
+}
+
+void record_kernel_stack(struct trace_array *tr, unsigned long first)
+{
+	save_kernel_stack(tr, first, 0);
+}
+
+/**
+ * trace_dump_stack - record the caller's stack where trace_printk() writes
+ * @skip: how many of the innermost frames to leave out
+ */
+void trace_dump_stack(int skip)
+{
+	struct trace_array *tr;
+
+	guard(preempt_notrace)();
+	tr = READ_ONCE(printk_instance);
+	if (tr->ring)
+		save_kernel_stack(tr, _RET_IP_, max(skip, 0));
+}
+EXPORT_SYMBOL_GPL(trace_dump_stack);
+
+/* The walk can fault, which an NMI must not, and a fault can be an event. */
+void record_user_stack(struct trace_array *tr)
+{
+	unsigned long frames[STACK_RECORD_CALLERS] = {};
+	struct user_stack_record *record;
+	struct ring_claim claim;
+
+	if (!IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) || in_nmi())
+		return;
+	if (!ring_is_open(tr->ring) || this_cpu_xchg(walking_user_stack, true))
+		return;
+	stack_trace_save_user(frames, ARRAY_SIZE(frames));
+	record = record_begin(tr, RECORD_USER_STACK, sizeof(*record), &claim);
+	if (record) {
+		record->pad = 0;
+		record->tgid = current->tgid;
+		memcpy(record->caller, frames, sizeof(frames));
+		ring_publish(&claim);
+	}
+	this_cpu_write(walking_user_stack, false);
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The map has a word for each pid below pid_max, so it outlasts the table of names
+ * however many tasks come and go. When pid_max is raised, the higher pids share
+ * words with lower ones until a worker has made a larger map.
+ */
+#include <linux/bitfield.h>
+#include <linux/log2.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "core/instance.h"
+#include "core/tgids.h"
+#include "lib/grace.h"
+
+#define LEAST_BITS	15
+
+#define WORD_TGID	GENMASK_ULL(21, 0)
+#define WORD_PID_HIGH	GENMASK_ULL(28, 22)	/* the pid's bits above LEAST_BITS */
+#define WORD_BORN	GENMASK_ULL(63, 29)
+#define BORN_SHIFT	24			/* steps of 17 ms, for 18 years */
+
+static_assert(PID_MAX_LIMIT - 1 <= WORD_TGID);
+
+struct tgid_map {
+	unsigned int size;
+	u64 words[] __counted_by(size);
+};
+
+struct tgid_map __rcu *tgid_map;
+
+static u64 *word_of(struct tgid_map *map, pid_t pid)
+{
+	return &map->words[pid & (map->size - 1)];
+}
+
+void tgids_store(struct tgid_map *map, const struct task_struct *task)
+{
+	u64 *place = word_of(map, task->pid);
+	u64 word = FIELD_PREP(WORD_TGID, task->tgid) |
+		   FIELD_PREP(WORD_PID_HIGH, task->pid >> LEAST_BITS) |
+		   FIELD_PREP(WORD_BORN, task->start_boottime >> BORN_SHIFT);
+
+	if (READ_ONCE(*place) != word)
+		WRITE_ONCE(*place, word);
+}
+
+pid_t tgids_find(pid_t pid, u64 *born)
+{
+	struct tgid_map *map = rcu_dereference_raw(tgid_map);
+	u64 word = map ? READ_ONCE(*word_of(map, pid)) : 0;
+
+	if (FIELD_GET(WORD_PID_HIGH, word) != pid >> LEAST_BITS)
+		return 0;
+	if (born)
+		*born = FIELD_GET(WORD_BORN, word) << BORN_SHIFT;
+	return FIELD_GET(WORD_TGID, word);
+}
+
+static struct tgid_map *locked_map(void)
+{
+	return rcu_dereference_protected(tgid_map, lockdep_is_held(&trace_mutex));
+}
+
+static bool get_word(const struct tgid_map *map, unsigned int index, pid_t *pid, u64 *word)
+{
+	*word = READ_ONCE(map->words[index]);
+	*pid = FIELD_GET(WORD_PID_HIGH, *word) << LEAST_BITS | index % BIT(LEAST_BITS);
+	return *word;
+}
+
+/* What writers have put into @new meanwhile is newer than anything in the old map. */
+static void replace_map(struct tgid_map *new)
+{
+	struct tgid_map *old = rcu_replace_pointer(tgid_map, new, lockdep_is_held(&trace_mutex));
+	pid_t pid;
+	u64 word;
+
+	if (!old)
+		return;
+	synchronize_tracers();
+	for (unsigned int i = 0; new && i < old->size; i++)
+		if (get_word(old, i, &pid, &word))
+			cmpxchg64(word_of(new, pid), 0, word);
+	kvfree(old);
+}
+
+/* Also makes the map larger, if pid_max has been raised. */
+int tgids_start(void)
+{
+	unsigned int pids = max(READ_ONCE(pid_max), 1 << LEAST_BITS);
+	unsigned int size = roundup_pow_of_two(pids);
+	struct tgid_map *map;
+
+	if (size <= tgids_size())
+		return 0;
+	map = kvzalloc(struct_size(map, words, size), GFP_KERNEL);
+	if (!map)
+		return locked_map() ? 0 : -ENOMEM;
+	map->size = size;
+	replace_map(map);
+	return 0;
+}
+
+void tgids_stop(void)
+{
+	replace_map(NULL);
+}
+
+static void grow(struct work_struct *work)
+{
+	guard(mutex)(&trace_mutex);
+	if (locked_map())
+		tgids_start();
+}
+
+void tgids_make_room(pid_t pid)
+{
+	const struct tgid_map *map = rcu_dereference_sched(tgid_map);
+	static DECLARE_WORK(growth, grow);
+
+	if (map && pid >= map->size)
+		queue_work(system_unbound_wq, &growth);
+}
+
+unsigned int tgids_size(void)
+{
+	return locked_map() ? locked_map()->size : 0;
+}
+
+bool tgids_get(unsigned int index, pid_t *pid, pid_t *tgid)
+{
+	u64 word;
+
+	if (index >= tgids_size() || !get_word(locked_map(), index, pid, &word))
+		return false;
+	*tgid = FIELD_GET(WORD_TGID, word);
+	return true;
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of tracers, and changing an instance's. */
+#include "core/instance.h"
+
+LIST_HEAD(tracers);
+unsigned long tracing_thresh __read_mostly;
+
+static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
+{
+	return refuse(why, -EINVAL, "'test_nop_refuse' is there to be refused");
+}
+
+/* They do nothing, and let a client try out both answers. */
+static struct trace_option nop_options[] = {
+	{ .name = "test_nop_accept" },
+	{ .name = "test_nop_refuse", .check = always_refuse },
+	{}
+};
+
+struct tracer nop_tracer = {
+	.name = "nop",
+	.options = nop_options,
+};
+
+int __init tracer_register(struct tracer *tracer)
+{
+	guard(mutex)(&trace_mutex);
+	list_add(&tracer->link, &tracers);
+	return tracer->options ? options_register(tracer->options, tracer) : 0;
+}
+
+const struct tracer *tracer_find(const char *name)
+{
+	const struct tracer *tracer;
+
+	list_for_each_entry(tracer, &tracers, link)
+		if (!strcmp(tracer->name, name))
+			return tracer;
+	return NULL;
+}
+
+static int start(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	int err;
+
+	WRITE_ONCE(tr->tracer, tracer);
+	err = tracer->start ? tracer->start(tr, why) : 0;
+	if (err)
+		WRITE_ONCE(tr->tracer, &nop_tracer);
+	return err;
+}
+
+static void tell_switched(struct trace_array *tr, bool on)
+{
+	if (tr->tracer->switched)
+		tr->tracer->switched(tr, on);
+}
+
+int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	const struct tracer *old = tr->tracer;
+	int err;
+
+	if (!tracer_fits(tracer, tr))
+		return refuse(why, -EINVAL, "'%s' %s", tracer->name, tracer->top_only ?
+			      "runs only at the top level" : "cannot use a ring in reserved memory");
+	if (tracer != old && atomic_read(&tr->pipes))
+		return refuse(why, -EBUSY, "cannot switch to '%s' while a trace_pipe is open",
+			      tracer->name);
+	err = instance_expand(tr, why);
+	if (err || tracer == old)
+		return err;
+	err = tracer->check ? tracer->check(tr, tracer, why) : 0;
+	if (err)
+		return err;
+
+	ring_pause(tr->ring, RING_ALL_CPUS);
+	if (old->stop)
+		old->stop(tr);
+	err = start(tr, tracer, why);
+	if (!err)
+		instance_clear(tr, RING_ALL_CPUS);
+	else if (start(tr, old, NULL))
+		refuse(why, err, "'%s' did not start, nor '%s' again: the tracer is now 'nop'",
+		       tracer->name, old->name);
+	ring_resume(tr->ring, RING_ALL_CPUS);
+	tell_switched(tr, true);
+	return err;
+}
+
+void instance_switch(struct trace_array *tr, bool on)
+{
+	ring_set_on(tr->ring, on);
+	/* Nothing more is coming for those who wait for the ring to fill. */
+	if (!on)
+		ring_wake(tr->ring, RING_ALL_CPUS);
+	tell_switched(tr, on);
+}
+
+int instance_update_tracer(struct trace_array *tr, struct refusal *why)
+{
+	return tr->tracer->update ? tr->tracer->update(tr, why) : 0;
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Lines that kernel code puts together, in place of a write to a file. */
+#include <linux/export.h>
+#include <linux/slab.h>
+
+#include "dynevents/dynevent.h"
+
+int dynamic_run_locked(const struct dynamic_kind *kind, const char *text)
+{
+	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	size_t len = strlen(text);
+	struct refusal why = {};
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	int err;
+
+	err = copy ? dynamic_apply(&batch, kind, copy, &why) : -ENOMEM;
+	if (!err) {
+		dynamic_commit(&batch);
+		return 0;
+	}
+	dynamic_cancel(&batch);
+	if (why.text[0])
+		error_log_add(&top_instance.errors, why.who ?: "dynamic_events", why.text, text, len,
+			      why.at >= copy && why.at <= copy + len ? why.at - copy : 0);
+	return err;
+}
+
+int dynamic_run(const struct dynamic_kind *kind, const char *fmt, ...)
+{
+	char *text __free(kfree) = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	text = kvasprintf(GFP_KERNEL, fmt, args);
+	va_end(args);
+	if (!text)
+		return -ENOMEM;
+	guard(mutex)(&trace_mutex);
+	return dynamic_run_locked(kind, text);
+}
+
+void dynamic_cmd_init(struct dynevent_cmd *cmd, char *buf, int size, enum dynevent_type type,
+		      dynevent_create_fn_t run)
+{
+	*cmd = (struct dynevent_cmd){ .type = type, .run_command = run };
+	seq_buf_init(&cmd->seq, buf, max(size, 0));
+}
+
+int dynamic_cmd_printf(struct dynevent_cmd *cmd, enum dynevent_type type, const char *fmt, ...)
+{
+	va_list args;
+	int full;
+
+	if (cmd->type != type)
+		return -EINVAL;
+	if (!cmd->seq.size)
+		return -E2BIG;
+	va_start(args, fmt);
+	full = seq_buf_vprintf(&cmd->seq, fmt, args);
+	va_end(args);
+	return full ? -E2BIG : 0;
+}
+
+/**
+ * dynevent_create - make the event that a command defines
+ * @cmd: begun by synth_event_cmd_init() or kprobe_event_cmd_init()
+ *
+ * Return: 0, or an errno whose reason is in error_log. -E2BIG if a part of the
+ * command did not fit into its buffer.
+ */
+int dynevent_create(struct dynevent_cmd *cmd)
+{
+	if (seq_buf_has_overflowed(&cmd->seq))
+		return -E2BIG;
+	return seq_buf_used(&cmd->seq) ? cmd->run_command(cmd) : -EINVAL;
+}
+EXPORT_SYMBOL_GPL(dynevent_create);

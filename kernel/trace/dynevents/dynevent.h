@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Events that are made and removed at run time.
+ *
+ * A line is one definition, as dynamic_events lists it. An event has one line
+ * or, with several probes to it, more; it goes with the last of them. A kind
+ * knows what lines mean, and embeds the two structures in its own.
+ *
+ * All changes are made in a batch. A new line is in force at once. A removed
+ * one is only marked, which frees its name. Committing the batch takes away the
+ * marked lines, and cancelling it the new ones: either with one grace period.
+ *
+ * Functions here need trace_mutex, unless they say otherwise, and a batch ends
+ * before the mutex is dropped.
+ */
+#ifndef _TRACE_DYNEVENTS_DYNEVENT_H
+#define _TRACE_DYNEVENTS_DYNEVENT_H
+
+#include "events/events.h"
+
+/* Bytes in a group's or an event's name, with the NUL. Each is the name of a folder. */
+#define MAX_EVENT_NAME (NAME_MAX + 1)
+
+struct dynamic_event {
+	struct trace_event_call call;
+	const struct trace_event_fields *fields;
+	const struct dynamic_kind *kind;
+	const char *alias;			/* the kind's: another name to remove it by */
+	struct list_head lines;			/* by @sibling, oldest first */
+
+	/* private: */
+	struct trace_event_class class;
+	unsigned int staying;			/* lines that are not marked */
+};
+
+struct dynamic_line {
+	struct dynamic_event *event;
+	struct trace_event_call *source;	/* another event that it needs, or NULL */
+	struct list_head sibling;
+	struct list_head batch;			/* in the list that stop() is given */
+	bool leaving;				/* marked; it duplicates no new line */
+
+	/* private: */
+	struct list_head link;
+	bool fresh;
+};
+
+struct dynamic_batch {
+	struct list_head lines;			/* the new and the marked */
+	const struct found_files *files;	/* for uprobes: looked up before the mutex was taken */
+};
+
+#define DYNAMIC_BATCH_INIT(name) { LIST_HEAD_INIT(name.lines) }
+
+/**
+ * struct dynamic_kind - one sort of dynamic event
+ * @name: its prefix in error_log
+ * @events: how its events are switched on and off, and their "print fmt"
+ * @create: make what @text defines, by dynamic_add(). -ECANCELED if it is another
+ *	    kind's. @text has no comment and no blanks around it; it may be cut up,
+ *	    and a refusal that points into it gets its caret there.
+ * @show: print the line, with its newline
+ * @matches: optional: whether the words after the name in a removal, of which
+ *	     there is at least one, describe the line
+ * @may_remove: optional: refuse, for a reason of the kind's own, to let the event go
+ * @stop: optional: these lines of the kind, linked by @batch, are going. Some
+ *	  may belong to an event that stays, and is on. A grace period follows,
+ *	  unless none of their events has ever been on.
+ * @free_line: optional: after that grace period
+ * @free: free the event. Until then its records may be printed, which can be
+ *	  long after its lines have gone: a printer looks at the event alone.
+ * @create_own: optional: replaces @create and removal in the kind's own file
+ * @show_own: optional: replaces @show there
+ */
+struct dynamic_kind {
+	const char *name;
+	struct trace_event_kind events;
+	int (*create)(struct dynamic_batch *batch, char *text, struct refusal *why);
+	void (*show)(struct seq_file *m, const struct dynamic_line *line);
+	bool (*matches)(const struct dynamic_line *line, int count, char *const *words);
+	int (*may_remove)(const struct dynamic_event *event, struct refusal *why);
+	void (*stop)(struct list_head *lines);
+	void (*free_line)(struct dynamic_line *line);
+	void (*free)(struct dynamic_event *event);
+	int (*create_own)(struct dynamic_batch *batch, char *text, struct refusal *why);
+	void (*show_own)(struct seq_file *m, const struct dynamic_line *line);
+	struct list_head link;
+};
+
+static inline struct dynamic_event *dynamic_event_of(const struct trace_event_call *call)
+{
+	return container_of(call, struct dynamic_event, call);
+}
+
+/* Every line of every kind, oldest first. */
+extern struct list_head dynamic_lines;
+#define for_each_dynamic_line(line) list_for_each_entry(line, &dynamic_lines, link)
+
+/* dynamic.c: for kinds */
+
+void dynamic_kind_register(struct dynamic_kind *kind);	/* by core_initcall; takes the mutex */
+
+/*
+ * @event is zeroed memory. The names are copied. Before dynamic_add(), the kind
+ * sets @fields and call.event.funcs, and may set call.flags and call.print_fmt.
+ * An event that was never added, as perf's own probes are not, is ended by
+ * dynamic_event_free(), even if this failed. Neither needs the mutex.
+ */
+int dynamic_event_init(struct dynamic_event *event, const struct dynamic_kind *kind,
+		       const char *group, const char *name);
+void dynamic_event_free(struct dynamic_event *event);
+
+/* The event of that name, if it is of that kind. event_find() finds those of any. */
+struct dynamic_event *dynamic_find(const struct dynamic_kind *kind, const char *group,
+				   const char *name);
+
+/*
+ * Add a zeroed @line to an event that is new, or that dynamic_find() gave. Its
+ * @source, if set, is kept from going. If this fails, both are still the
+ * caller's; -EEXIST says that a new event's name is taken. If it succeeds they
+ * are the batch's, even if create() fails later.
+ */
+int dynamic_add(struct dynamic_batch *batch, struct dynamic_event *event,
+		struct dynamic_line *line, struct refusal *why);
+
+/* Mark a line. -EBUSY if it is the last of an event that is in use. */
+int dynamic_remove(struct dynamic_batch *batch, struct dynamic_line *line, struct refusal *why);
+
+/* dynamic.c: for those who ask for changes. A NULL @kind means all, as in dynamic_events. */
+
+/* One line of input. After a refusal the batch can only be cancelled. */
+int dynamic_apply(struct dynamic_batch *batch, const struct dynamic_kind *kind, char *text,
+		  struct refusal *why);
+int dynamic_remove_all(struct dynamic_batch *batch, const struct dynamic_kind *kind,
+		       struct refusal *why);
+void dynamic_commit(struct dynamic_batch *batch);
+void dynamic_cancel(struct dynamic_batch *batch);
+void dynamic_reset(struct reset *reset);	/* removes all that nobody holds */
+void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind);
+
+/* dynamic_text.c. These need no lock. */
+
+#define DYNAMIC_BLANKS " \t\n\v\f\r"
+
+char *dynamic_trim(char *text);		/* cut off blanks, and a comment from '#' on */
+char *dynamic_next_word(char **text);	/* as strsep(), but never empty; NULL at the end */
+
+/* Cut @text into words where it stands. The array ends with a NULL, and is for kfree(). */
+char **dynamic_words(char *text, int *count);
+
+/* Whether @name would do for an event, a field or an argument in C. */
+bool dynamic_name_valid(const char *name);
+
+/* Cut up "[GROUP/][EVENT]"; '.' will do for '/'. What it lacks is left as it was. */
+int dynamic_parse_name(char *text, const char **group, const char **name, struct refusal *why);
+
+/* dynamic_cmd.c: for the kernel's own callers, which do not hold the mutex. */
+
+/* As if the line were appended to the kind's own file. A refusal goes to error_log. */
+__printf(2, 3) int dynamic_run(const struct dynamic_kind *kind, const char *fmt, ...);
+int dynamic_run_locked(const struct dynamic_kind *kind, const char *text);	/* if they do */
+
+/* dynevent_create() gives the text to @run, which passes it to dynamic_run(). */
+void dynamic_cmd_init(struct dynevent_cmd *cmd, char *buf, int size, enum dynevent_type type,
+		      dynevent_create_fn_t run);
+/* -EINVAL if @cmd is of another @type, -E2BIG if it is full. */
+__printf(3, 4) int dynamic_cmd_printf(struct dynevent_cmd *cmd, enum dynevent_type type,
+				      const char *fmt, ...);
+
+#endif /* _TRACE_DYNEVENTS_DYNEVENT_H */

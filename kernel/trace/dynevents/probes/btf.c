@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arguments by name: a parameter or the result, and "->" and "." from there, as BTF has them. */
+#include <linux/bpf.h>
+#include <linux/btf.h>
+#include <linux/kallsyms.h>
+
+#include "dynevents/probes/parse.h"
+#include "lib/symbol_names.h"
+
+/* Of structures and unions without a name, one within another. */
+#define MAX_ANONYMOUS_DEPTH 16
+
+/* The search takes a million instructions, so only a line that needs it pays. */
+static const struct btf_type *prototype(struct fetch_parser *parser)
+{
+	char name[KSYM_NAME_LEN];
+	struct btf *btf;
+	s32 id;
+
+	if (parser->asked || !parser->scope->function)
+		return parser->prototype;
+	parser->asked = true;
+	strscpy(name, parser->scope->function);
+	name[source_name_length(name)] = '\0';
+	id = bpf_find_btf_id(name, BTF_KIND_FUNC, &btf);
+	if (id > 0) {
+		parser->btf = btf;
+		parser->prototype = btf_type_by_id(btf, btf_type_by_id(btf, id)->type);
+	}
+	return parser->prototype;
+}
+
+void btf_done(struct fetch_parser *parser)
+{
+	if (parser->btf)
+		btf_put(parser->btf);
+}
+
+unsigned int btf_parameters(struct fetch_parser *parser)
+{
+	unsigned int count = prototype(parser) ? btf_type_vlen(parser->prototype) : 0;
+
+	/* A "..." is listed last, with no type. */
+	return count && !btf_params(parser->prototype)[count - 1].type ? count - 1 : count;
+}
+
+const char *btf_parameter_name(struct fetch_parser *parser, unsigned int index)
+{
+	return btf_name_by_offset(parser->btf, btf_params(parser->prototype)[index].name_off) ?: "";
+}
+
+static const struct btf_type *plain_type(const struct fetch_parser *parser, u32 id)
+{
+	return btf_type_skip_modifiers(parser->btf, id, NULL);
+}
+
+/* Adds the member's place to @bit, and leaves its type and width in @parser. */
+static bool find_member(struct fetch_parser *parser, const struct btf_type *owner, const char *name,
+			unsigned int *bit, unsigned int depth)
+{
+	const struct btf_member *member;
+	unsigned int i;
+
+	if (!btf_type_is_struct(owner) || depth > MAX_ANONYMOUS_DEPTH)
+		return false;
+	for_each_member(i, owner, member) {
+		const struct btf_type *type = plain_type(parser, member->type);
+
+		if (!member->name_off) {
+			if (!find_member(parser, type, name, bit, depth + 1))
+				continue;
+		} else if (!strcmp(btf_name_by_offset(parser->btf, member->name_off), name)) {
+			parser->type = type;
+			parser->bits = __btf_member_bitfield_size(owner, member);
+		} else {
+			continue;
+		}
+		*bit += __btf_member_bit_offset(owner, member);
+		return true;
+	}
+	return false;
+}
+
+/* Go from the value so far to its member @name, through a pointer if @arrow. */
+static int enter_member(struct fetch_parser *parser, const char *name, bool arrow)
+{
+	const struct btf_type *owner = parser->type;
+	struct fetch_arg *arg = parser->arg;
+	unsigned int bit = 0;
+
+	if (!owner)
+		return refuse_at(parser->why, name, -ENOENT, "BTF has no type in which to find '%s'",
+				 name);
+	if (!arrow && !arg->nr_steps)
+		return refuse_at(parser->why, name, -EOPNOTSUPP,
+				 "'%s': a parameter's members can be had only through '->'", name);
+	if (arrow && !btf_type_is_ptr(owner))
+		return parser_refuse(parser, name, "what stands before '->%s' is not a pointer", name);
+	if (arrow)
+		owner = plain_type(parser, owner->type);
+	if (!btf_type_is_struct(owner))
+		return parser_refuse(parser, name, "'%s' follows neither a structure nor a union", name);
+	if (!find_member(parser, owner, name, &bit, 0))
+		return refuse_at(parser->why, name, -ENOENT, "'%s' has no member '%s'",
+				 btf_name_by_offset(parser->btf, owner->name_off), name);
+
+	parser->first_bit = bit % BITS_PER_BYTE;
+	if (arrow)
+		return parse_step(parser, name, bit / BITS_PER_BYTE, false);
+	arg->steps[arg->nr_steps - 1] += bit / BITS_PER_BYTE;
+	return 0;
+}
+
+static int use_result(struct fetch_parser *parser, const char *at)
+{
+	if (!prototype(parser))
+		return 0;
+	if (!parser->prototype->type)
+		return refuse_at(parser->why, at, -ENOENT, "'%.100s' returns nothing",
+				 parser->scope->function);
+	parser->type = plain_type(parser, parser->prototype->type);
+	return 0;
+}
+
+static int use_parameter(struct fetch_parser *parser, const char *name)
+{
+	if (!prototype(parser))
+		return refuse_at(parser->why, name, -ENOENT,
+				 "BTF does not know this function, so use $argN for '%s'", name);
+	for (unsigned int i = parser->scope->hidden; i < btf_parameters(parser); i++) {
+		if (!strcmp(btf_parameter_name(parser, i), name)) {
+			parser->type = plain_type(parser, btf_params(parser->prototype)[i].type);
+			return parse_use_parameter(parser, i);
+		}
+	}
+	return refuse_at(parser->why, name, -ENOENT, "no parameter is called '%s'; $arg* lists them",
+			 name);
+}
+
+int parse_named(struct fetch_parser *parser, char *text)
+{
+	bool first = true, arrow = false;
+
+	for (char *name = text, *end;; name = end + 1 + arrow) {
+		char joint;
+		int err;
+
+		end = name + strcspn(name, ".-");
+		joint = *end;
+		if (joint == '-' && end[1] != '>')
+			return parser_refuse(parser, end, "a '-' here must be the start of '->'");
+		*end = '\0';
+		if (!first)
+			err = enter_member(parser, name, arrow);
+		else
+			err = *name == '$' ? use_result(parser, name) : use_parameter(parser, name);
+		*end = joint;
+		if (err || !joint)
+			return err;
+		first = false;
+		arrow = joint == '-';
+	}
+}
+
+void btf_choose_shape(struct fetch_parser *parser)
+{
+	struct fetch_shape *shape = &parser->arg->shape;
+	const struct btf_type *type = parser->type;
+
+	if (parser->bits) {
+		unsigned int bytes = BITS_TO_BYTES(parser->first_bit + parser->bits);
+
+		shape->form = FORM_UNSIGNED;
+		shape->size = min(roundup_pow_of_two(bytes), sizeof(u64));
+	} else if (btf_type_is_small_int(type) || btf_is_any_enum(type)) {
+		shape->form = btf_type_is_int(type) && !btf_type_is_signed_int(type) ?
+			      FORM_UNSIGNED : FORM_SIGNED;
+		shape->size = type->size;
+	}
+}
+
+static bool is_char(const struct fetch_parser *parser, u32 id)
+{
+	const struct btf_type *type = plain_type(parser, id);
+
+	return btf_type_is_int(type) && type->size == 1;
+}
+
+/* An array of characters is the text. A pointer to them takes one more step. */
+int btf_lead_to_text(struct fetch_parser *parser, const char *at)
+{
+	const struct btf_type *type = parser->type;
+
+	if (btf_type_is_array(type) && is_char(parser, btf_array(type)->type))
+		return 0;
+	if (!btf_type_is_ptr(type) || !is_char(parser, type->type))
+		return parser_refuse(parser, at, "'%s' is neither an array of char nor a pointer to one",
+				     at);
+	fetch_push_step(parser->arg, 0, false);
+	return 0;
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Probes on another event, which fetch from its record. Each taps that event
+ * directly, so no instance's switch, filter or pid list for it has a say.
+ */
+#include <linux/slab.h>
+
+#include "dynevents/probes/probes.h"
+#include "events/trigger/trigger.h"
+
+struct event_probe {
+	struct probe probe;
+	struct trace_event_file tap;
+	struct event_filter *filter;
+	struct listener *listener;	/* while armed */
+};
+
+/* A trigger cannot be attached again until a grace period has passed, so each is used once. */
+struct listener {
+	struct trigger trigger;
+	struct probe *probe;
+	struct rcu_head rcu;
+};
+
+static struct event_probe *event_probe_of(const struct probe *probe)
+{
+	return container_of(probe, struct event_probe, probe);
+}
+
+static int compile_condition(struct event_probe *ep, const char *condition, struct refusal *why)
+{
+	struct event_filter *filter;
+
+	if (!*condition)
+		return refuse_at(why, condition + 1, -EINVAL, "a filter must follow the 'if'");
+	filter = filter_compile(ep->tap.call, condition, why);
+	if (IS_ERR(filter))
+		return PTR_ERR(filter);
+	ep->filter = filter;
+	return 0;
+}
+
+/* GROUP.EVENT or GROUP/EVENT */
+static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+{
+	char *name = request->place, *group = strsep(&name, "./");
+	struct event_probe *ep = event_probe_of(probe);
+	struct trace_event_call *source;
+
+	if (!*group || !name || !*name)
+		return refuse(why, -EINVAL, "an event probe's place is GROUP.EVENT");
+	source = event_find(group, name);
+	if (!source || !event_switchable(source))
+		return refuse(why, -ENODEV, "no event is called '%.64s.%.64s'; see available_events",
+			      group, name);
+	if (source->flags & (TRACE_EVENT_FL_UKPROBE | TRACE_EVENT_FL_EPROBE))
+		return refuse(why, -ENODEV, "'%s.%s' is a probe itself: give it the argument instead",
+			      group, name);
+
+	event_tap_init(&ep->tap, source);
+	probe->line.source = source;
+	probe->place = kasprintf(GFP_KERNEL, "%s.%s", group, name);
+	strscpy(request->name, name);
+	request->scope.event = source;
+	return request->condition ? compile_condition(ep, request->condition, why) : 0;
+}
+
+static void source_happened(struct trigger *trigger, struct trigger_hit *hit)
+{
+	probe_fire(container_of(trigger, struct listener, trigger)->probe,
+		   &(struct probe_hit){ .record = hit->record, .frame = hit->ip });
+}
+
+static int arm(struct probe *probe)
+{
+	struct listener *listener __free(kfree) = kzalloc(sizeof(*listener), GFP_KERNEL);
+	struct event_probe *ep = event_probe_of(probe);
+	int err;
+
+	if (!listener)
+		return -ENOMEM;
+	listener->probe = probe;
+	listener->trigger.fire = source_happened;
+	listener->trigger.filter = ep->filter;
+	err = trigger_attach(&listener->trigger, &ep->tap, NULL);
+	if (!err)
+		ep->listener = no_free_ptr(listener);
+	return err;
+}
+
+static void disarm(struct probe *probe)
+{
+	struct listener *listener = event_probe_of(probe)->listener;
+
+	trigger_detach(&listener->trigger);
+	kfree_rcu(listener, rcu);
+}
+
+static void uproot(struct list_head *probes)
+{
+	struct probe *probe;
+
+	for_each_probe_in(probe, probes)
+		event_tap_end(&event_probe_of(probe)->tap);
+}
+
+static void free_eprobe(struct probe *probe)
+{
+	filter_free(event_probe_of(probe)->filter);
+}
+
+static bool is_at(const struct probe *probe, const char *word)
+{
+	const struct trace_event_call *source = probe->line.source;
+	size_t len = str_has_prefix(word, event_system(source));
+
+	return len && word[len] == '/' && !strcmp(word + len + 1, trace_event_name(source));
+}
+
+static struct probe_kind eprobe_kind;
+
+static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+{
+	return *text == 'e' ? probe_create(&eprobe_kind, batch, text, why) : -ECANCELED;
+}
+
+static struct probe_kind eprobe_kind = {
+	.dynamic = PROBE_DYNAMIC_KIND("event_probe", create),
+	.group = "eprobes",
+	.size = sizeof(struct event_probe),
+	.call_flags = TRACE_EVENT_FL_EPROBE,
+	.placeless = true,
+	.conditional = true,
+	.parse = parse,
+	.arm = arm,
+	.disarm = disarm,
+	.uproot = uproot,
+	.free = free_eprobe,
+	.is_at = is_at,
+};
+
+static int __init eprobe_kind_init(void)
+{
+	dynamic_kind_register(&eprobe_kind.dynamic);
+	return 0;
+}
+core_initcall(eprobe_kind_init);

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The event that probes record: making it, switching it, and what it has missed. */
+#include <linux/slab.h>
+
+#include "dynevents/probes/internal.h"
+#include "fprobe/returns.h"
+#include "output/output.h"
+
+/* Events that the head of "trace" names. The misses of any more are added up. */
+#define MAX_MISSING_EVENTS 16
+
+struct probe_event *probe_event_new(const struct probe *probe, const char *group, const char *name)
+{
+	const struct fetch_program *program = probe->program;
+	struct probe_event *event;
+	int err;
+
+	event = kzalloc(struct_size(event, shapes, program->count), GFP_KERNEL);
+	if (!event)
+		return NULL;
+	event->count = program->count;
+	for (unsigned int i = 0; i < program->count; i++)
+		event->shapes[i] = program->args[i].shape;
+	event->kind = probe->kind;
+	event->nr_addresses = probe_nr_addresses(probe);
+	event->size = program->size;
+	event->place = kstrdup(probe->place, GFP_KERNEL);
+
+	err = dynamic_event_init(&event->dynamic, &probe->kind->dynamic, group, name);
+	event->dynamic.fields = probe_event_make_fields(event);
+	event->dynamic.call.flags = probe->kind->call_flags;
+	event->dynamic.call.event.funcs = &probe_printer;
+	if (!err && event->place && event->dynamic.fields)
+		return event;
+	dynamic_event_free(&event->dynamic);
+	return NULL;
+}
+
+void probe_event_free(struct dynamic_event *dynamic)
+{
+	struct probe_event *event = probe_event_of(&dynamic->call);
+
+	kfree(dynamic->fields);
+	kfree(event->place);
+	kfree(event);
+}
+
+int probe_arm(struct probe *probe)
+{
+	int err;
+
+	probe->missed_before = probe_misses(probe);
+	WRITE_ONCE(probe->armed, true);
+	err = probe->kind->arm(probe);
+	if (err)
+		WRITE_ONCE(probe->armed, false);
+	return err;
+}
+
+static void disarm(struct probe *probe)
+{
+	if (!probe->armed)
+		return;
+	probe->kind->disarm(probe);
+	WRITE_ONCE(probe->armed, false);
+}
+
+int probe_event_attach(struct trace_event_call *call, bool on)
+{
+	struct probe *probe;
+	int err = 0;
+
+	if (on)
+		for_each_probe_of(probe, call)
+			err = err ?: probe_arm(probe);
+	if (!on || err)
+		for_each_probe_of(probe, call)
+			disarm(probe);
+	probe_event_of(call)->on = on && !err;
+	return err;
+}
+
+void probes_stop(struct list_head *probes)
+{
+	const struct probe_kind *kind = list_first_entry(probes, struct probe, line.batch)->kind;
+	struct probe *probe;
+
+	for_each_probe_in(probe, probes) {
+		disarm(probe);
+		if (IS_ENABLED(CONFIG_FUNCTION_RETURNS) && probe->waiter)
+			return_waiter_stop(probe->waiter);
+		cond_resched();
+	}
+	if (kind->uproot)
+		kind->uproot(probes);
+}
+
+unsigned long probe_hits(const struct probe *probe)
+{
+	unsigned long hits = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		hits += READ_ONCE(per_cpu_ptr(probe->counts, cpu)->hits);
+	return hits;
+}
+
+unsigned long probe_misses(const struct probe *probe)
+{
+	unsigned long missed = probe->kind->missed ? probe->kind->missed(probe) : 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		missed += READ_ONCE(per_cpu_ptr(probe->counts, cpu)->missed);
+	return missed;
+}
+
+/* Since its event was last switched on, if this instance has ever listened. */
+static unsigned long missed_by(const struct trace_event_file *file)
+{
+	const struct trace_event_kind *kind = file->call->class->kind;
+	unsigned long missed = 0;
+	struct probe *probe;
+
+	if (file->in_hub.next && kind && kind->attach == probe_event_attach)
+		for_each_probe_of(probe, file->call)
+			missed += probe_misses(probe) - probe->missed_before;
+	return missed;
+}
+
+static void put_missed(struct trace_iterator *iter)
+{
+	unsigned long others = 0;
+	struct trace_event_file *file;
+	unsigned int named = 0;
+
+	guard(mutex)(&trace_mutex);
+	for_each_event_file(file, iter->tr) {
+		unsigned long missed = missed_by(file);
+
+		/* Long names must leave room for the rest of the header. */
+		if (missed && named++ < MAX_MISSING_EVENTS &&
+		    trace_seq_used(&iter->seq) < TRACE_SEQ_BUFFER_SIZE / 2)
+			trace_seq_printf(&iter->seq, "# hits-missed: %lu by %s/%s\n", missed,
+					 event_system(file->call), trace_event_name(file->call));
+		else
+			others += missed;
+	}
+	if (others)
+		trace_seq_printf(&iter->seq, "# hits-missed: %lu by other probes\n", others);
+	if (named)
+		trace_seq_puts(&iter->seq, "#\n");
+}
+
+static int __init tell_of_misses(void)
+{
+	text_put_missed = put_missed;
+	return 0;
+}
+core_initcall(tell_of_misses);

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Kprobe events that kernel code asks for, and those of the command line. */
+#include <linux/export.h>
+#include <linux/slab.h>
+
+#include "dynevents/probes/probes.h"
+
+static int run_command(struct dynevent_cmd *cmd)
+{
+	return dynamic_run(&kprobe_kind.dynamic, "%s", seq_buf_str(&cmd->seq));
+}
+
+/**
+ * kprobe_event_cmd_init - begin the definition of a kprobe event
+ * @cmd: to be passed to kprobe_event_gen_cmd_start() or its kretprobe twin next
+ * @buf: holds its text until kprobe_event_gen_cmd_end()
+ * @size: of @buf; MAX_DYNEVENT_CMD_LEN is usual
+ */
+void kprobe_event_cmd_init(struct dynevent_cmd *cmd, char *buf, int size)
+{
+	dynamic_cmd_init(cmd, buf, size, DYNEVENT_TYPE_KPROBE, run_command);
+}
+EXPORT_SYMBOL_GPL(kprobe_event_cmd_init);
+
+static int add_arguments(struct dynevent_cmd *cmd, va_list args)
+{
+	int err = cmd->type == DYNEVENT_TYPE_KPROBE ? 0 : -EINVAL;
+	const char *arg;
+
+	while (!err && (arg = va_arg(args, const char *)))
+		err = dynamic_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, " %s", arg);
+	return err;
+}
+
+/**
+ * __kprobe_event_gen_cmd_start - say what and where a kprobe event is
+ * @cmd: from kprobe_event_cmd_init()
+ * @at_return: it is a return probe
+ * @name: of the event, in the group "kprobes"
+ * @place: as in kprobe_events; NULL if it comes with the first of the arguments added later
+ * @...: arguments, as in kprobe_events, up to a NULL
+ *
+ * Return: 0, -E2BIG if the buffer is full, or -EINVAL.
+ */
+int __kprobe_event_gen_cmd_start(struct dynevent_cmd *cmd, bool at_return, const char *name,
+				 const char *place, ...)
+{
+	va_list args;
+	int err;
+
+	va_start(args, place);
+	if (!name || (!place && va_arg(args, const char *)))
+		err = -EINVAL;
+	else
+		err = dynamic_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, "%c:%s/%s %s",
+					 at_return ? 'r' : 'p', kprobe_kind.group, name, place ?: "");
+	if (!err && place)
+		err = add_arguments(cmd, args);
+	va_end(args);
+	return err;
+}
+EXPORT_SYMBOL_GPL(__kprobe_event_gen_cmd_start);
+
+/**
+ * __kprobe_event_add_fields - add to the arguments of a kprobe event
+ * @cmd: started, and not yet ended
+ * @...: arguments, as in kprobe_events, up to a NULL
+ *
+ * Return: 0, -E2BIG if the buffer is full, or -EINVAL.
+ */
+int __kprobe_event_add_fields(struct dynevent_cmd *cmd, ...)
+{
+	va_list args;
+	int err;
+
+	va_start(args, cmd);
+	err = add_arguments(cmd, args);
+	va_end(args);
+	return err;
+}
+EXPORT_SYMBOL_GPL(__kprobe_event_add_fields);
+
+/**
+ * kprobe_event_delete - remove a kprobe event
+ * @name: "[GROUP/]EVENT"
+ *
+ * Return: 0, -ENOENT, or -EBUSY while it is enabled or otherwise in use.
+ */
+int kprobe_event_delete(const char *name)
+{
+	return dynamic_run(&kprobe_kind.dynamic, "-:%s", name);
+}
+EXPORT_SYMBOL_GPL(kprobe_event_delete);
+
+static char *boot_probes __initdata;
+
+static int __init note_boot_probes(char *value)
+{
+	boot_probes = value;
+	return 1;
+}
+__setup("kprobe_event=", note_boot_probes);
+
+static int __init add_boot_probe(char *text, struct refusal *why)
+{
+	struct trace_event_call *call;
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	int err;
+
+	guard(mutex)(&trace_mutex);
+	err = dynamic_apply(&batch, &kprobe_kind.dynamic, text, why);
+	if (err || list_empty(&batch.lines) ||
+	    list_first_entry(&batch.lines, struct dynamic_line, batch)->leaving) {
+		dynamic_cancel(&batch);
+		return err;
+	}
+	call = &list_first_entry(&batch.lines, struct dynamic_line, batch)->event->call;
+	dynamic_commit(&batch);
+	return event_file_switch(event_file_find(&top_instance, event_system(call), call->name), true,
+				 why);
+}
+
+/* Lines are parted by ';', and their words by ','. Each event is switched on. */
+static int __init add_boot_probes(void)
+{
+	char *copy __free(kfree) = kstrdup(boot_probes, GFP_KERNEL);
+	char *rest = copy, *line;
+
+	while ((line = strsep(&rest, ";"))) {
+		struct refusal why = {};
+		int err = add_boot_probe(strreplace(line, ',', ' '), &why);
+
+		if (err)
+			pr_warn("tracing: kprobe_event: %s: %s (%pe)\n", line, why.text, ERR_PTR(err));
+	}
+	return 0;
+}
+postcore_initcall(add_boot_probes);

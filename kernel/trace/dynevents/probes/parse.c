@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A probe's list of arguments: their names, $arg*, and where each lies in the record. */
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "dynevents/probes/parse.h"
+#include "events/fields.h"
+#include "lib/nofault.h"
+
+static bool name_is_taken(const struct fetch_parser *parser, const char *name)
+{
+	static const char *const reserved[] = {
+		"common_tgid", "__probe_ip", "__probe_ret_ip", "__probe_func",
+	};
+
+	for (const struct fetch_arg *arg = parser->program->args; arg < parser->arg; arg++)
+		if (!strcmp(arg->shape.name, name))
+			return true;
+	return field_find(common_fields, name, strlen(name)) ||
+	       match_string(reserved, ARRAY_SIZE(reserved), name) >= 0;
+}
+
+/* An argument without a name takes that of the parameter that it is, or else its number. */
+static int name_arg(struct fetch_parser *parser, const char *word, const char *equals,
+		    const char *text)
+{
+	size_t len = equals ? equals - word : strcspn(text, ":");
+	char *name = parser->arg->shape.name;
+
+	if (equals && !len)
+		return parser_refuse(parser, word, "a name must stand before the '='");
+	if (equals && len > MAX_FETCH_NAME)
+		return parser_refuse(parser, word, "'%.32s...' is longer than %d characters", word,
+				     MAX_FETCH_NAME);
+	if (len <= MAX_FETCH_NAME)
+		strscpy(name, equals ? word : text, len + 1);
+
+	if (equals && !dynamic_name_valid(name))
+		return parser_refuse(parser, word, "'%s' would not do as a name in C", name);
+	if (!equals && (!dynamic_name_valid(name) || strstr(text, ":%p")))
+		sprintf(name, "arg%u", parser->program->count);
+	if (name_is_taken(parser, name))
+		return parser_refuse(parser, word, "the event has a field '%s' already", name);
+	return 0;
+}
+
+/* FETCH[:TYPE], read from a copy so that the line stays whole. */
+static int parse_text(struct fetch_parser *parser, const char *text)
+{
+	char copy[MAX_FETCH_TEXT + 1], *type;
+	int err;
+
+	if (!*text)
+		return parser_refuse(parser, text, "nothing follows '%s='", parser->arg->shape.name);
+	if (strscpy(copy, text) < 0)
+		return parser_refuse(parser, text, "'%.32s...' is longer than %d characters", text,
+				     MAX_FETCH_TEXT);
+	type = strchr(strrchr(copy, '"') ?: copy, ':');
+	if (type)
+		*type++ = '\0';
+
+	parser->type = NULL;
+	parser->first_bit = 0;
+	parser->bits = 0;
+	err = parse_fetch(parser, copy) ?: parse_type(parser, type, copy);
+	if (err && parser->why && parser->why->at)
+		parser->why->at = text + (parser->why->at - copy);
+	return err;
+}
+
+static int place_arg(struct fetch_parser *parser, const char *word)
+{
+	struct fetch_shape *shape = &parser->arg->shape;
+	struct fetch_program *program = parser->program;
+
+	shape->offset = program->size;
+	program->size += shape->size * shape_elements(shape);
+	if (program->size - program->args[0].shape.offset > MAX_FETCH_BYTES)
+		return refuse_at(parser->why, word, -E2BIG,
+				 "with '%s' the arguments take more than %d bytes", shape->name,
+				 MAX_FETCH_BYTES);
+	return 0;
+}
+
+static int add_arg(struct fetch_parser *parser, const char *word, unsigned int index)
+{
+	const char *equals = memchr(word, '=', strcspn(word, "\""));
+	const char *text = equals ? equals + 1 : word;
+	unsigned int count = parser->program->count;
+	struct fetch_program *program;
+
+	if (count == MAX_FETCH_ARGS)
+		return refuse_at(parser->why, word, -E2BIG, "a probe has at most %d arguments",
+				 MAX_FETCH_ARGS);
+	program = krealloc(parser->program, struct_size(program, args, count + 1), GFP_KERNEL);
+	if (!program)
+		return -ENOMEM;
+	parser->program = program;
+	parser->arg = &program->args[program->count++];
+	*parser->arg = (struct fetch_arg){ .word = index, .written = kstrdup(text, GFP_KERNEL) };
+	if (!parser->arg->written)
+		return -ENOMEM;
+	return name_arg(parser, word, equals, text) ?: parse_text(parser, text) ?:
+	       place_arg(parser, word);
+}
+
+/* As if the parameter's name had been written, with @type after it, in place of @word. */
+static int add_parameter(struct fetch_parser *parser, unsigned int parameter, const char *type,
+			 const char *word, unsigned int index)
+{
+	char *text __free(kfree) = kasprintf(GFP_KERNEL, "%s%s",
+					     btf_parameter_name(parser, parameter), type);
+	int err = text ? add_arg(parser, text, index) : -ENOMEM;
+
+	if (err && parser->why)
+		parser->why->at = word;
+	return err;
+}
+
+static int add_all_parameters(struct fetch_parser *parser, char *const *words, unsigned int index)
+{
+	const char *word = words[index];
+	int err = parse_needs_parameters(parser, word);
+
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < index; i++)
+		if (!strcmp(words[i], word))
+			return parser_refuse(parser, word, "'$arg*' may stand only once");
+	if (btf_parameters(parser) <= parser->scope->hidden)
+		return refuse_at(parser->why, word, -EOPNOTSUPP,
+				 "'$arg*' needs BTF, and that knows of no parameters here");
+	for (unsigned int i = parser->scope->hidden; i < btf_parameters(parser) && !err; i++)
+		err = add_parameter(parser, i, "", word, index);
+	return err;
+}
+
+/* Where there is BTF, a $argN that stands alone gets its parameter's name and type. */
+static int add_word(struct fetch_parser *parser, char *const *words, unsigned int index)
+{
+	unsigned int hidden = parser->scope->hidden;
+	const char *word = words[index];
+	unsigned int number = 0;
+	int len = 0;
+
+	if (!strcmp(word, "$arg*"))
+		return add_all_parameters(parser, words, index);
+	if (sscanf(word, "$arg%8u%n", &number, &len) != 1 || !number ||
+	    (word[len] && word[len] != ':') ||
+	    !parser_offers(parser, OFFERS_PARAMETERS) || btf_parameters(parser) <= hidden)
+		return add_arg(parser, word, index);
+	if (number > btf_parameters(parser) - hidden)
+		return refuse_at(parser->why, word, -ENOENT, "'%.32s': there are only %u parameters",
+				 word, btf_parameters(parser) - hidden);
+	return add_parameter(parser, hidden + number - 1, word + len, word, index);
+}
+
+/* The most strings that a probe can have still get room for a few characters each. */
+static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(CUT_MARK));
+
+static void share_room(struct fetch_program *program)
+{
+	unsigned int text = 0, strings = 0;
+	const struct fetch_arg *arg;
+
+	for_each_fetch_arg(arg, program) {
+		unsigned int most = MAX_FETCH_STRING;
+
+		if (!shape_is_text(&arg->shape))
+			continue;
+		if (arg->shape.form == FORM_SYMBOL_STRING)
+			most = KSYM_SYMBOL_LEN;
+		else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
+			most = MAX_FETCH_TEXT + 1;
+		text += most * shape_elements(&arg->shape);
+		strings += shape_elements(&arg->shape);
+	}
+	text = min(text, MAX_FETCH_STRINGS_BYTES);
+	program->room = program->size + text;
+	program->share = strings ? min(text / strings, MAX_FETCH_TEXT + 1U) : 0;
+	program->free_room = program->room - strings * program->share;
+}
+
+struct fetch_program *fetch_compile(char *const *words, int count, const struct fetch_scope *scope,
+				    bool returns, unsigned int offset, struct refusal *why)
+{
+	struct fetch_parser parser = { .scope = scope, .returns = returns, .why = why };
+	int err = 0;
+
+	parser.program = kzalloc(sizeof(*parser.program), GFP_KERNEL);
+	if (!parser.program)
+		return ERR_PTR(-ENOMEM);
+	parser.program->size = offset;
+	parser.program->user = scope->offers & OFFERS_USER;
+
+	for (int i = 0; i < count && !err; i++)
+		err = add_word(&parser, words, i);
+	btf_done(&parser);
+	if (err) {
+		fetch_free(parser.program);
+		return ERR_PTR(err);
+	}
+	share_room(parser.program);
+	return parser.program;
+}
+
+void fetch_free(struct fetch_program *program)
+{
+	struct fetch_arg *arg;
+
+	if (!program)
+		return;
+	for_each_fetch_arg(arg, program) {
+		kfree(arg->text);
+		kfree(arg->written);
+	}
+	kfree(program);
+}
+
+int fetch_find_symbols(struct fetch_program *program, struct refusal *why)
+{
+	struct fetch_arg *arg;
+
+	for_each_fetch_arg(arg, program) {
+		if (arg->source != SOURCE_SYMBOL)
+			continue;
+		arg->operand = kallsyms_lookup_name(arg->text);
+		if (!arg->operand)
+			return refuse(why, -ENOENT, "no symbol is called '%s'", arg->text);
+	}
+	return 0;
+}

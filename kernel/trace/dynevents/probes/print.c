@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A probe's record as text. It may have been injected, so nothing in it is trusted. */
+#include "dynevents/probes/internal.h"
+#include "events/fields.h"
+#include "output/output.h"
+
+static void put_hex(struct trace_seq *s, u64 value)
+{
+	seq_literal(s, "0x");
+	seq_hex(s, value);
+}
+
+static void put_address(struct text_reader *reader, const struct probe_event *event,
+			unsigned long ip, bool with_offset)
+{
+	if (event->kind->user) {
+		put_hex(&reader->iter.seq, ip);
+		return;
+	}
+	text_put_name(reader, ip, with_offset ? NAME_OFFSET : NAME_BARE);
+	if (unlikely(text_option(reader, OPT_SYM_ADDR)))
+		trace_seq_printf(&reader->iter.seq, " <%0*lx>", (int)(2 * sizeof(ip)), ip);
+}
+
+static void put_place(struct text_reader *reader, const struct probe_event *event)
+{
+	const void *addresses = ((const struct probe_record *)reader->iter.ent)->addresses;
+	struct trace_seq *s = &reader->iter.seq;
+
+	if (event->nr_addresses == 2) {
+		put_address(reader, event, load_number(addresses + sizeof(long), sizeof(long)), true);
+		seq_literal(s, " <- ");
+	}
+	if (event->nr_addresses)
+		put_address(reader, event, load_number(addresses, sizeof(long)),
+			    event->nr_addresses == 1);
+	else
+		trace_seq_puts(s, event->place);
+}
+
+/* Scripts pass this text through echo, which in some shells would make a newline of "\n" again. */
+static void put_escaped(struct trace_seq *s, const char *text, size_t len)
+{
+	for (const char *end = text + len, *stop; text < end; text = stop + 1) {
+		stop = memchr(text, '\n', end - text) ?: end;
+		seq_put_escaped(s, text, stop - text);
+		if (stop < end)
+			seq_literal(s, "\\x0a");
+	}
+}
+
+static void put_text(struct trace_iterator *iter, u32 word)
+{
+	unsigned int offset = (u16)word, size = word >> 16;
+	const char *text = (const char *)iter->ent + offset;
+
+	if (!size || offset + size > iter->ent_size) {
+		seq_literal(&iter->seq, "(fault)");
+		return;
+	}
+	trace_seq_putc(&iter->seq, '"');
+	put_escaped(&iter->seq, text, strnlen(text, size));
+	trace_seq_putc(&iter->seq, '"');
+}
+
+static void put_element(struct text_reader *reader, const struct fetch_shape *shape, const void *at)
+{
+	struct trace_seq *s = &reader->iter.seq;
+	u64 value = load_number(at, shape->size);
+
+	switch (shape->form) {
+	case FORM_SIGNED:
+		value = sign_extend64(value, shape->size * BITS_PER_BYTE - 1);
+		if ((s64)value < 0) {
+			trace_seq_putc(s, '-');
+			value = -value;
+		}
+		fallthrough;
+	case FORM_UNSIGNED:
+		seq_decimal(s, value, 0);
+		break;
+	case FORM_HEX:
+		put_hex(s, value);
+		break;
+	case FORM_CHAR:
+		trace_seq_putc(s, '\'');
+		put_escaped(s, at, 1);
+		trace_seq_putc(s, '\'');
+		break;
+	case FORM_SYMBOL:
+		text_put_name(reader, value, NAME_OFFSET);
+		break;
+	default:
+		put_text(&reader->iter, value);
+	}
+}
+
+static void put_arg(struct text_reader *reader, const struct fetch_shape *shape)
+{
+	const void *at = (const void *)reader->iter.ent + shape->offset;
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_putc(s, ' ');
+	trace_seq_puts(s, shape->name);
+	trace_seq_putc(s, '=');
+	for (unsigned int i = 0; i < shape_elements(shape); i++, at += shape->size) {
+		if (shape->count)
+			trace_seq_putc(s, i ? ',' : '{');
+		put_element(reader, shape, at);
+	}
+	if (shape->count)
+		trace_seq_putc(s, '}');
+}
+
+static void print_probe(struct trace_iterator *iter, struct trace_event *printer)
+{
+	const struct trace_event_call *call = container_of(printer, struct trace_event_call, event);
+	const struct probe_event *event = probe_event_of(call);
+	struct text_reader *reader = text_reader_of(iter);
+	const struct fetch_shape *shape;
+
+	if (unlikely(iter->ent_size < event->size)) {
+		put_fields(iter, call->name, event->dynamic.fields);
+		return;
+	}
+	trace_seq_puts(&iter->seq, call->name);
+	seq_literal(&iter->seq, ": (");
+	put_place(reader, event);
+	trace_seq_putc(&iter->seq, ')');
+	for_each_shape(shape, event)
+		put_arg(reader, shape);
+	trace_seq_putc(&iter->seq, '\n');
+}
+
+const struct trace_event_functions probe_printer = { .trace = print_probe };

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The part of an argument before its type: the source, and the steps from there. */
+#include <linux/ctype.h>
+#include <linux/kallsyms.h>
+#include <linux/ptrace.h>
+#include <linux/slab.h>
+
+#include "dynevents/probes/parse.h"
+#include "events/fields.h"
+
+/* No parameter or word of the stack lies further off than this. */
+#define STACK_WORDS (THREAD_SIZE / sizeof(long))
+
+static int set_source(struct fetch_parser *parser, enum fetch_source source, unsigned long operand)
+{
+	parser->arg->source = source;
+	parser->arg->operand = operand;
+	return 0;
+}
+
+int parse_step(struct fetch_parser *parser, const char *at, long offset, bool user)
+{
+	if (parser->arg->nr_steps == MAX_FETCH_STEPS)
+		return parser_refuse(parser, at, "an argument reads memory at most %d times",
+				     MAX_FETCH_STEPS);
+	fetch_push_step(parser->arg, offset, user);
+	return 0;
+}
+
+int parse_needs_parameters(struct fetch_parser *parser, const char *at)
+{
+	if (!IS_ENABLED(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API))
+		return parser_refuse(parser, at, "'%.63s': this architecture has no $argN", at);
+	if (!parser_offers(parser, OFFERS_PARAMETERS))
+		return parser_refuse(parser, at,
+				     "'%.63s': parameters are known only at a kernel function's entry and return",
+				     at);
+	return 0;
+}
+
+/* By the return the registers hold something else, so the entry keeps it. */
+int parse_use_parameter(struct fetch_parser *parser, unsigned int index)
+{
+	struct fetch_program *program = parser->program;
+	unsigned int slot = 0;
+
+	if (!parser->returns)
+		return set_source(parser, SOURCE_PARAMETER, index);
+
+	while (slot < program->nr_kept && program->kept[slot] != index)
+		slot++;
+	if (slot == program->nr_kept)
+		program->kept[program->nr_kept++] = index;
+	return set_source(parser, SOURCE_KEPT, slot);
+}
+
+/* A number is its value. Anything larger is its address, as is text. */
+static int use_field(struct fetch_parser *parser, const struct trace_event_fields *field)
+{
+	enum fetch_source source = field->is_signed ? SOURCE_SIGNED_FIELD : SOURCE_UNSIGNED_FIELD;
+
+	if (str_has_prefix(field->type, "__data_loc"))
+		source = SOURCE_DATA_LOC;
+	else if (str_has_prefix(field->type, "__rel_loc"))
+		source = SOURCE_REL_LOC;
+	else if (field_kind(field) == FILTER_STATIC_STRING || field->size > sizeof(u64) ||
+		 !is_power_of_2(field->size))
+		source = SOURCE_ARRAY_FIELD;
+	else
+		parser->arg->field_size = field->size;
+	return set_source(parser, source, field->offset);
+}
+
+/* Whether @text is @name and a decimal number. */
+static bool numbered(const char *text, const char *name, unsigned long *number)
+{
+	size_t len = str_has_prefix(text, name);
+
+	return len && isdigit(text[len]) && !kstrtoul(text + len, 10, number);
+}
+
+static int parse_result(struct fetch_parser *parser, char *text)
+{
+	if (!parser->returns)
+		return parser_refuse(parser, text, "'$retval' needs a return probe");
+	set_source(parser, SOURCE_RESULT, 0);
+	return parse_named(parser, text);
+}
+
+static int parse_variable(struct fetch_parser *parser, char *text)
+{
+	const struct trace_event_call *event = parser->scope->event;
+	const struct trace_event_fields *field = NULL;
+	size_t len = strlen(text + 1);
+	unsigned long number;
+
+	if (event)
+		field = field_find(event_fields(event), text + 1, len) ?:
+			field_find(common_fields, text + 1, len);
+	if (field)
+		return use_field(parser, field);
+	if (!strcmp(text, "$comm") || !strcmp(text, "$COMM"))
+		return set_source(parser, SOURCE_COMM, 0);
+	if (event)
+		return parser_refuse(parser, text, "'%s' has no field '%s'", trace_event_name(event),
+				     text + 1);
+
+	if (str_has_prefix(text, "$retval") && !isalnum(text[7]) && text[7] != '_')
+		return parse_result(parser, text);
+	if (numbered(text, "$arg", &number)) {
+		if (!number || number > STACK_WORDS)
+			return parser_refuse(parser, text, "'%s': parameters count from 1 to %zu", text,
+					     (size_t)STACK_WORDS);
+		return parse_needs_parameters(parser, text) ?:
+		       parse_use_parameter(parser, parser->scope->hidden + number - 1);
+	}
+	if (!strcmp(text, "$arg*"))
+		return parser_refuse(parser, text, "'$arg*' must stand alone");
+
+	if (str_has_prefix(text, "$stack") && !parser_offers(parser, OFFERS_STACK))
+		return parser_refuse(parser, text, "'%s': this kind of probe has no stack", text);
+	if (!strcmp(text, "$stack"))
+		return set_source(parser, SOURCE_STACK_POINTER, 0);
+	if (!numbered(text, "$stack", &number))
+		return parser_refuse(parser, text,
+				     "'%s' is none of $argN, $retval, $stack, $stackN and $comm", text);
+	if (number > STACK_WORDS && !parser_offers(parser, OFFERS_USER))
+		return parser_refuse(parser, text, "'%s': a stack has only %zu words", text,
+				     (size_t)STACK_WORDS);
+	return set_source(parser, SOURCE_STACK, number);
+}
+
+static int parse_register(struct fetch_parser *parser, const char *text)
+{
+	int offset = probe_register_offset(text + 1);
+
+	if (!parser_offers(parser, OFFERS_REGISTERS))
+		return parser_refuse(parser, text, "'%s': this kind of probe has no registers", text);
+	if (offset < 0)
+		return parser_refuse(parser, text, "no register is called '%s'", text + 1);
+	return set_source(parser, SOURCE_REGISTER, offset);
+}
+
+/* @SYMBOL[+-OFFSET] */
+static int parse_symbol(struct fetch_parser *parser, const char *text)
+{
+	size_t len = strcspn(text + 1, "+-");
+	struct fetch_arg *arg = parser->arg;
+	long offset = 0;
+
+	if (parser_offers(parser, OFFERS_USER))
+		return parser_refuse(parser, text, "'%s': a program's symbols are not known; use @+OFFSET",
+				     text);
+	if (text[1 + len] && kstrtol(text + 1 + len, 0, &offset))
+		return parser_refuse(parser, text, "'%s' is not an offset", text + 1 + len);
+	arg->text = kmemdup_nul(text + 1, len, GFP_KERNEL);
+	if (!arg->text)
+		return -ENOMEM;
+
+	set_source(parser, SOURCE_SYMBOL, len ? kallsyms_lookup_name(arg->text) : 0);
+	if (!arg->operand && !parser_offers(parser, OFFERS_LATER))
+		return refuse_at(parser->why, text, -ENOENT, "no symbol is called '%s'", arg->text);
+	return parse_step(parser, text, offset, false);
+}
+
+static int parse_memory(struct fetch_parser *parser, const char *text)
+{
+	bool in_file = text[1] == '+';
+	unsigned long number;
+
+	if (!in_file && !isdigit(text[1]))
+		return parse_symbol(parser, text);
+	if (in_file && !parser_offers(parser, OFFERS_USER))
+		return parser_refuse(parser, text, "'%s': only a uprobe has a file", text);
+	if (kstrtoul(text + 1 + in_file, 0, &number))
+		return parser_refuse(parser, text, "'%s' is not %s", text + 1 + in_file,
+				     in_file ? "an offset" : "an address");
+	set_source(parser, in_file ? SOURCE_FILE : SOURCE_CONSTANT, number);
+	return parse_step(parser, text, 0, false);
+}
+
+/* \NUMBER or \"TEXT" */
+static int parse_immediate(struct fetch_parser *parser, const char *text)
+{
+	size_t len = strlen(text);
+	unsigned long number;
+
+	if (text[1] != '"') {
+		if (text[1] == '-' ? kstrtol(text + 1, 0, (long *)&number) :
+				     kstrtoul(text + 1, 0, &number))
+			return parser_refuse(parser, text + 1, "'%s' is not a number", text + 1);
+		return set_source(parser, SOURCE_CONSTANT, number);
+	}
+	if (len < 3 || text[len - 1] != '"')
+		return parser_refuse(parser, text + len, "'%s' lacks its closing quote", text);
+	parser->arg->text = kmemdup_nul(text + 2, len - 3, GFP_KERNEL);
+	return parser->arg->text ? set_source(parser, SOURCE_TEXT, 0) : -ENOMEM;
+}
+
+/* +-[u]OFFSET(FETCH). The length of an argument bounds the recursion. */
+static int parse_dereference(struct fetch_parser *parser, char *text)
+{
+	char *inner = strchr(text, '('), *close = strrchr(text, ')');
+	bool user = text[1] == 'u';
+	long offset;
+	int err;
+
+	if (!inner)
+		return parser_refuse(parser, text, "'%s' lacks the '(' after its offset", text);
+	*inner++ = '\0';
+	if (kstrtol(text + 1 + user, 0, &offset))
+		return parser_refuse(parser, text, "'%s' is not an offset", text);
+	if (!close || close < inner)
+		return parser_refuse(parser, strchr(inner, '\0'), "'%s(%s' lacks its ')'", text, inner);
+	if (close[1])
+		return parser_refuse(parser, close + 1, "'%s' follows the last ')'", close + 1);
+	*close = '\0';
+
+	err = parse_fetch(parser, inner);
+	if (err)
+		return err;
+	if (parser->arg->source == SOURCE_COMM || parser->arg->source == SOURCE_TEXT)
+		return parser_refuse(parser, inner, "'%s' is text, and not an address", inner);
+	parser->type = NULL;
+	parser->bits = 0;
+	return parse_step(parser, inner, *text == '-' ? -offset : offset, user);
+}
+
+int parse_fetch(struct fetch_parser *parser, char *text)
+{
+	switch (*text) {
+	case '$':
+		return parse_variable(parser, text);
+	case '%':
+		return parse_register(parser, text);
+	case '@':
+		return parse_memory(parser, text);
+	case '\\':
+		return parse_immediate(parser, text);
+	case '+':
+	case '-':
+		return parse_dereference(parser, text);
+	}
+	if (!isalpha(*text) && *text != '_')
+		return parser_refuse(parser, text, "'%s' begins with none of $ %% @ \\ + - or a name",
+				     text);
+	if (parser->scope->event)
+		return parser_refuse(parser, text, "'%s': a field's name takes a '$' before it", text);
+	return parse_needs_parameters(parser, text) ?: parse_named(parser, text);
+}

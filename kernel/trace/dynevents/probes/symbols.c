@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a function's name to its address, or to the reason why it has none, or several. */
+#include <linux/cred.h>
+#include <linux/ctype.h>
+#include <linux/kallsyms.h>
+#include <linux/module.h>
+#include <linux/seq_buf.h>
+
+#include "dynevents/probes/probes.h"
+#include "lib/ksyms.h"
+#include "lib/symbol_names.h"
+
+/* As many as fit in a refusal. */
+#define MAX_NAMESAKES 7
+
+struct search {
+	const char *name;
+	unsigned int count;
+	unsigned long addresses[MAX_NAMESAKES];
+	struct seq_buf *variants;
+};
+
+static int note_address(void *data, unsigned long address)
+{
+	struct search *search = data;
+
+	if (search->count && address == search->addresses[0])
+		return 0;
+	if (search->count < MAX_NAMESAKES)
+		search->addresses[search->count] = address;
+	search->count++;
+	return 0;
+}
+
+static int note_if_exact(void *data, const char *name, unsigned long address)
+{
+	return strcmp(name, ((struct search *)data)->name) ? 0 : note_address(data, address);
+}
+
+static int note_if_named(void *data, const char *name, unsigned long address)
+{
+	return symbol_is_called(name, ((struct search *)data)->name) ? note_address(data, address) : 0;
+}
+
+/* name.isra.0 and the like. A part that ends in ".cold" is jumped to, and is no function. */
+static int note_variant(void *data, const char *name, unsigned long address)
+{
+	struct search *search = data;
+	size_t len = *name == *search->name ? str_has_prefix(name, search->name) : 0;
+
+	if (!len || name[len] != '.' || isdigit(name[len + 1]) || strstr(name + len, ".cold"))
+		return 0;
+	if (search->count && strlen(name) + 4 >= seq_buf_buffer_left(search->variants))
+		return 1;
+	seq_buf_printf(search->variants, "%s'%s'", search->count++ ? ", " : "", name);
+	return 0;
+}
+
+static int explain_none(const char *module, const char *name, struct refusal *why)
+{
+	DECLARE_SEQ_BUF(variants, 128);
+	struct search search = { .name = name, .variants = &variants };
+
+	if (!module)
+		ksyms_visit_forms(name, note_variant, &search);
+	module_kallsyms_on_each_symbol(module, note_variant, &search);
+	if (search.count)
+		return refuse(why, -ENOENT, "no function '%.64s': the compiler renamed it to %s", name,
+			      seq_buf_str(&variants));
+	if (module)
+		return refuse(why, -ENOENT, "no function '%.64s' in module '%.64s': misspelt or inlined",
+			      name, module);
+	return refuse(why, -ENOENT, "no function '%.100s': misspelt, inlined, or not loaded", name);
+}
+
+static int explain_several(const struct search *search, struct refusal *why)
+{
+	DECLARE_SEQ_BUF(list, 160);
+
+	if (!kallsyms_show_value(current_cred()))
+		seq_buf_puts(&list, " in /proc/kallsyms");
+	else
+		for (unsigned int i = 0; i < min(search->count, MAX_NAMESAKES); i++)
+			seq_buf_printf(&list, " 0x%lx", search->addresses[i]);
+	return refuse(why, -EADDRNOTAVAIL, "%u functions are called '%.48s'; choose an address:%s%s",
+		      search->count, search->name, seq_buf_str(&list),
+		      search->count > MAX_NAMESAKES ? " ..." : "");
+}
+
+int probe_find_function(const char *module, const char *name, unsigned long *address,
+			struct refusal *why)
+{
+	struct search search = { .name = name };
+
+	if (!module)
+		ksyms_visit_forms(name, note_if_exact, &search);
+	if (!module && !search.count)
+		ksyms_visit_forms(name, note_if_named, &search);
+	module_kallsyms_on_each_symbol(module, note_if_named, &search);
+	if (!search.count)
+		return why ? explain_none(module, name, why) : -ENOENT;
+	if (search.count > 1)
+		return explain_several(&search, why);
+	*address = search.addresses[0];
+	return 0;
+}

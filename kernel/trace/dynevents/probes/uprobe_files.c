@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+/* uprobe_events and uprobe_profile. */
+#include "dynevents/files.h"
+#include "dynevents/probes/uprobe.h"
+
+static int show_profile(struct seq_file *m, const struct trace_node *node)
+{
+	struct probe *probe;
+
+	for_each_probe(probe, &uprobe_kind)
+		seq_printf(m, "  %s %-44s %15lu\n", user_probe_of(probe)->at.file,
+			   probe_call(probe)->name, probe_hits(probe));
+	return 0;
+}
+
+static const struct trace_file uprobe_files[] = {
+	{
+		.name = "uprobe_events",
+		DYNAMIC_LIST(&uprobe_kind.dynamic),
+		.help = "Events in a program or a library, by the p and r lines of kprobe_events:\n"
+			"\t\tplace (uprobe): <path>:<offset>[%return][(ref_ctr_offset)]",
+	}, {
+		.name = "uprobe_profile",
+		.flags = FILE_TOP_ONLY,
+		.show = show_profile,
+		.help = "For each uprobe, its file, its event and its hits.",
+	},
+	{}
+};
+TRACE_FILES(uprobe_files);

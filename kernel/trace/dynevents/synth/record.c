@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The records of synthetic events: filling them with values, and printing them. */
+#include "dynevents/synth/synth.h"
+#include "events/internal.h"
+#include "lib/nofault.h"
+#include "output/output.h"
+
+#define FAULT "(fault)"
+
+static unsigned int text_size(unsigned long address)
+{
+	unsigned int got, size = 0;
+	char piece[64];
+
+	do {
+		got = peek_text(piece, address + size, sizeof(piece), is_task_address(address));
+		if (!got)
+			return sizeof(FAULT);
+		size += got - 1;
+	} while (got == sizeof(piece) && size < MAX_SYNTH_TEXT);
+	return min(size + 1, MAX_SYNTH_TEXT);
+}
+
+/* All @size bytes are written, whatever has become of the string since it was measured. */
+static void put_text(char *to, unsigned long from, unsigned int size)
+{
+	unsigned int got = peek_text(to, from, size, is_task_address(from));
+
+	if (got)
+		memset(to + got, 0, size - got);
+	else
+		strscpy_pad(to, FAULT, size);
+}
+
+static unsigned int stack_size(const unsigned long *stack)
+{
+	return stack ? (min_t(unsigned long, stack[0], MAX_SYNTH_STACK) + 1) * sizeof(long) : 0;
+}
+
+static void put_stack(void *to, const unsigned long *stack, unsigned int size)
+{
+	if (!size)
+		return;
+	memcpy(to, stack, size);
+	put_unaligned(size / sizeof(long) - 1, (unsigned long *)to);
+}
+
+unsigned int synth_measure(const struct synth_event *event, const u64 *values, u16 *lengths)
+{
+	unsigned int size = event->size;
+
+	for (unsigned int i = 0; event->varies && i < event->nr_fields; i++) {
+		if (event->fields[i].shape == SYNTH_STRING)
+			lengths[i] = text_size(values[i]);
+		else if (event->fields[i].shape == SYNTH_STACK)
+			lengths[i] = stack_size((void *)(unsigned long)values[i]);
+		else
+			continue;
+		size += lengths[i];
+	}
+	/* A __data_loc reaches no further. No ring takes INT_MAX, and each counts it as dropped. */
+	return size <= U16_MAX ? size : INT_MAX;
+}
+
+/* A number stands at the start of its 8 bytes, and the rest are zero. */
+static __always_inline void put_number(void *to, u64 value, unsigned int size)
+{
+	unsigned int spare = BITS_PER_BYTE * (sizeof(u64) - size);
+
+	value <<= spare;
+	put_unaligned(IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? value : value >> spare, (u64 *)to);
+}
+
+void synth_put(const struct synth_field *field, void *record, u64 value)
+{
+	if (field->shape == SYNTH_NUMBER)
+		put_number(record + field->offset, value, field->size);
+	else
+		put_text(record + field->offset, value, MAX_SYNTH_STRING);
+}
+
+void synth_fill(const struct synth_event *event, void *record, const u64 *values,
+		const u16 *lengths)
+{
+	unsigned int end = event->size;
+
+	for (unsigned int i = 0; i < event->nr_fields; i++) {
+		const struct synth_field *field = &event->fields[i];
+
+		if (field->shape == SYNTH_NUMBER || field->shape == SYNTH_CHARS) {
+			synth_put(field, record, values[i]);
+			continue;
+		}
+		if (field->shape == SYNTH_STRING)
+			put_text(record + end, values[i], lengths[i]);
+		else
+			put_stack(record + end, (void *)(unsigned long)values[i], lengths[i]);
+		put_number(record + field->offset, lengths[i] << 16 | end, sizeof(u32));
+		end += lengths[i];
+	}
+}
+
+void synth_emit(struct synth_event *event, const u64 *values)
+{
+	struct trace_event_buffer buffer __uninitialized;
+	u16 lengths[MAX_SYNTH_FIELDS] __uninitialized;
+	void *record;
+
+	/* Pairs with attach() in synth.c. */
+	if (!smp_load_acquire(&event->on))
+		return;
+	buffer.ip = _RET_IP_;
+	buffer.count = 1;
+	buffer.task = NULL;
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub,
+					    synth_measure(event, values, lengths));
+	if (!record)
+		return;
+	synth_fill(event, record, values, lengths);
+	trace_event_buffer_commit(&buffer);
+}
+
+static void print_number(struct trace_iterator *iter, const struct synth_field *field)
+{
+	u64 value = load_number((const void *)iter->ent + field->offset, field->size);
+
+	if (!strcmp(field->type, "gfp_t"))
+		trace_seq_printf(&iter->seq, "%llx (%pGg)", value, &(gfp_t){ (__force gfp_t)value });
+	else if (field->is_signed)
+		trace_seq_printf(&iter->seq, "%lld",
+				 sign_extend64(value, field->size * BITS_PER_BYTE - 1));
+	else
+		seq_decimal(&iter->seq, value, 0);
+}
+
+static void print_stack(struct trace_seq *s, const unsigned long *stack, unsigned int size)
+{
+	seq_literal(s, "STACK:\n");
+	for (unsigned int i = 1; i < size / sizeof(long); i++)
+		trace_seq_printf(s, "=> %pS\n", (void *)get_unaligned(&stack[i]));
+}
+
+static void print_value(struct trace_iterator *iter, const struct synth_field *field, bool last)
+{
+	const void *record = iter->ent, *at = record + field->offset;
+	unsigned int size = MAX_SYNTH_STRING;
+
+	if (field->shape == SYNTH_NUMBER) {
+		print_number(iter, field);
+		return;
+	}
+	if (field->shape != SYNTH_CHARS)
+		at = dynamic_bytes(record, field->offset, false, &size);
+	/* The inject file makes records that end with their last field's declared size. */
+	size = clamp_t(long, record + iter->ent_size - at, 0, size);
+	if (field->shape == SYNTH_STACK)
+		print_stack(&iter->seq, at, size);
+	else
+		seq_put_text(&iter->seq, at, strnlen(at, size), last);
+}
+
+static void print_record(struct trace_iterator *iter, struct trace_event *printer)
+{
+	const struct synth_event *event = container_of(printer, struct synth_event,
+						       dynamic.call.event);
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_puts(s, synth_name(event));
+	trace_seq_putc(s, ':');
+	for (unsigned int i = 0; i < event->nr_fields; i++) {
+		const struct synth_field *field = &event->fields[i];
+
+		if (!i || field[-1].shape != SYNTH_STACK)
+			trace_seq_putc(s, ' ');
+		if (option_bit_on(iter->tr, OPT_VERBOSE))
+			trace_seq_printf(s, "%s ", field->format);
+		trace_seq_puts(s, field->name);
+		trace_seq_putc(s, '=');
+		print_value(iter, field, i == event->nr_fields - 1);
+	}
+	trace_seq_putc(s, '\n');
+}
+
+const struct trace_event_functions synth_functions = { .trace = print_record };

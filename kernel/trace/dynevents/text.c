@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the lines of all kinds have in common. Text is cut in place, so a caret keeps its column. */
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "dynevents/dynevent.h"
+
+#define LETTERS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define DIGITS	"0123456789"
+
+char *dynamic_trim(char *text)
+{
+	char *end;
+
+	text += strspn(text, DYNAMIC_BLANKS);
+	end = strchrnul(text, '#');
+	while (end > text && strchr(DYNAMIC_BLANKS, end[-1]))
+		end--;
+	*end = '\0';
+	return text;
+}
+
+char *dynamic_next_word(char **text)
+{
+	if (*text)
+		*text += strspn(*text, DYNAMIC_BLANKS);
+	return *text && **text ? strsep(text, DYNAMIC_BLANKS) : NULL;
+}
+
+char **dynamic_words(char *text, int *count)
+{
+	char **words = kmalloc_array(strlen(text) / 2 + 2, sizeof(*words), GFP_KERNEL);
+
+	*count = 0;
+	while (words && (words[*count] = dynamic_next_word(&text)))
+		++*count;
+	return words;
+}
+
+static bool made_of(const char *name, const char *allowed)
+{
+	return *name && !strchr(DIGITS, *name) && !name[strspn(name, allowed)];
+}
+
+bool dynamic_name_valid(const char *name)
+{
+	return made_of(name, LETTERS DIGITS);
+}
+
+static int check_name(const char *name, const char *what, const char *allowed, struct refusal *why)
+{
+	if (!*name)
+		return refuse_at(why, name, -EINVAL, "the %s's name is missing", what);
+	if (strlen(name) >= MAX_EVENT_NAME)
+		return refuse_at(why, name, -EINVAL, "the %s's name '%.32s...' is longer than %d bytes",
+				 what, name, MAX_EVENT_NAME - 1);
+	if (!made_of(name, allowed))
+		return refuse_at(why, name, -EINVAL,
+				 "the %s's name '%s' is not a letter or '_', then those and digits",
+				 what, name);
+	return 0;
+}
+
+int dynamic_parse_name(char *text, const char **group, const char **name, struct refusal *why)
+{
+	char *end = strchr(text, '/') ?: strchr(text, '.');
+	int err;
+
+	if (end) {
+		*end = '\0';
+		err = check_name(text, "group", LETTERS DIGITS "-", why);
+		if (err)
+			return err;
+		*group = text;
+		text = end + 1;
+		if (!*text)
+			return 0;
+	}
+	err = check_name(text, "event", LETTERS DIGITS, why);
+	if (!err)
+		*name = text;
+	return err;
+}

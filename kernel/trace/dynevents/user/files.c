@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* user_events_data, with the ioctls of <uapi/linux/user_events.h>, and user_events_status. */
+#include <linux/compat.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "dynevents/user/user.h"
+#include "fs/control.h"
+
+/* Each structure starts with its size, so that later ones may be longer. */
+static int copy_sized(void *to, size_t known, const void __user *from, struct refusal *why)
+{
+	u32 size;
+	int err;
+
+	if (get_user(size, (const u32 __user *)from))
+		return -EFAULT;
+	err = size > PAGE_SIZE ? -E2BIG : size < known ? -EINVAL :
+	      copy_struct_from_user(to, known, from, size);
+	if (err && err != -EFAULT)
+		refuse(why, err, "the structure's size is '%u', and this kernel's is %zu", size, known);
+	return err;
+}
+
+static char *copy_text(const char __user *from, struct refusal *why)
+{
+	char *text = strndup_user(from, MAX_USER_DEFINITION);
+
+	if (text == ERR_PTR(-EINVAL))
+		refuse(why, -EINVAL, "'name_args' is longer than %d bytes", MAX_USER_DEFINITION - 1);
+	return text;
+}
+
+static int register_text(struct file *file, struct user_reg *reg, const char *command)
+{
+	char *text __free(kfree) = kstrdup(command, GFP_KERNEL);
+	struct refusal why = {};
+	int err = text ? user_register(file->private_data, reg, text, &why) : -ENOMEM;
+
+	if (!err || !why.text[0])
+		return trace_node_result(file_node(file), err);
+	error_log_add(&top_instance.errors, user_kind.name, why.text, command, strlen(command),
+		      why.at ? why.at - text : 0);
+	return err;
+}
+
+static int register_event(struct file *file, struct user_reg __user *from)
+{
+	struct refusal why = { .who = user_kind.name };
+	struct user_reg reg;
+	char *command;
+	int err;
+
+	/* Writing the index is tried first, because a registration cannot be taken back. */
+	err = copy_sized(&reg, sizeof(reg), from, &why) ?:
+	      put_user(reg.write_index, &from->write_index);
+	command = err ? ERR_PTR(err) : copy_text(u64_to_user_ptr(reg.name_args), &why);
+	if (IS_ERR(command))
+		return trace_node_explain(file_node(file), PTR_ERR(command), &why);
+
+	err = register_text(file, &reg, command);
+	kfree(command);
+	return err ?: trace_node_result(file_node(file), put_user(reg.write_index, &from->write_index));
+}
+
+static int unregister_bit(const struct user_unreg __user *from, struct refusal *why)
+{
+	struct user_unreg unreg;
+
+	return copy_sized(&unreg, sizeof(unreg), from, why) ?: user_unregister(&unreg, why);
+}
+
+static int delete_event(const char __user *from, struct refusal *why)
+{
+	char *name = copy_text(from, why);
+	int err;
+
+	if (IS_ERR(name))
+		return PTR_ERR(name);
+	err = user_event_delete(name, why);
+	kfree(name);
+	return err;
+}
+
+static long data_ioctl(struct file *file, unsigned int request, unsigned long arg)
+{
+	const struct trace_node *node = file_node(file);
+	void __user *from = (void __user *)arg;
+	struct refusal why = { .who = user_kind.name };
+
+	switch (request) {
+	case DIAG_IOCSREG:
+		return register_event(file, from);
+	case DIAG_IOCSUNREG:
+		return trace_node_explain(node, unregister_bit(from, &why), &why);
+	case DIAG_IOCSDEL:
+		return trace_node_explain(node, delete_event(from, &why), &why);
+	default:
+		return trace_node_no_ioctl(node, request);
+	}
+}
+
+#ifdef CONFIG_COMPAT
+/* The structures are the same in 32 bits, but each number has the size of a pointer in it. */
+static long data_compat_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	if (_IOC_TYPE(command) == DIAG_IOC_MAGIC && _IOC_SIZE(command) == sizeof(compat_uptr_t))
+		command = _IOC(_IOC_DIR(command), DIAG_IOC_MAGIC, _IOC_NR(command), sizeof(void *));
+	return data_ioctl(file, command, (unsigned long)compat_ptr(argument));
+}
+#endif
+
+static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
+{
+	struct refusal why __uninitialized;
+	size_t count = iov_iter_count(from);
+	int err;
+
+	why.text[0] = '\0';
+	err = user_write(iocb->ki_filp->private_data, from, &why);
+	if (likely(!err))
+		return count;
+	if (err == -EBADF && !error_log_due(&top_instance.errors, REFUSED_USER_EVENT))
+		return err;
+	if (err == -EBADF)
+		refuse(&why, err, "a program writes an event that is not enabled");
+	why.who = user_kind.name;
+	return trace_node_explain(file_node(iocb->ki_filp), err, &why);
+}
+
+static int data_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	file->private_data = kmalloc(sizeof(struct user_writer), GFP_KERNEL_ACCOUNT);
+	if (!file->private_data)
+		return -ENOMEM;
+	user_writer_init(file->private_data);
+	/* There is no position to guard, so threads need not take turns. */
+	file->f_mode &= ~FMODE_ATOMIC_POS;
+	return 0;
+}
+
+static int data_release(struct inode *inode, struct file *file)
+{
+	user_writer_exit(file->private_data);
+	kfree(file->private_data);
+	return trace_file_release(inode, file);
+}
+
+static const struct file_operations data_fops = {
+	.open = trace_file_open,
+	.read = trace_file_no_read,
+	.write_iter = data_write,
+	.unlocked_ioctl = data_ioctl,
+#ifdef CONFIG_COMPAT
+	.compat_ioctl = data_compat_ioctl,
+#endif
+	.release = data_release,
+};
+
+static int show_status(struct seq_file *m, const struct trace_node *node)
+{
+	user_events_show_status(m);
+	return 0;
+}
+
+static const struct trace_file user_files[] = {
+	{
+		.name = "user_events_data", .flags = FILE_TOP_ONLY, .mode = 0640, .fops = &data_fops,
+		.open = data_open,
+		.help = "Programs register their events here by ioctl, and write them.\n"
+			"\t\tIn dynamic_events: u:<event> [<type> <field>[; ...]]",
+	}, {
+		.name = "user_events_status", .flags = FILE_TOP_ONLY, .show = show_status,
+		.help = "The events of programs, and who listens to each.",
+	},
+	{}
+};
+TRACE_FILES(user_files);

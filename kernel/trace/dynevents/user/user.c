@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+/* User events as a kind of dynamic event: making, finding and removing them. See user.h. */
+#include <linux/capability.h>
+#include <linux/hashtable.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+#include <linux/stringhash.h>
+#include <linux/sysctl.h>
+
+#include "dynevents/user/user.h"
+#include "events/internal.h"
+
+#define SYSTEM		"user_events"
+#define MULTI_SYSTEM	"user_events_multi"
+
+static DEFINE_HASHTABLE(by_alias, 10);
+static unsigned int nr_events, max_events = 32768;
+
+static struct user_event *user_of(const struct dynamic_event *event)
+{
+	return container_of(event, struct user_event, dynamic);
+}
+
+static u32 key_of(const char *name)
+{
+	return full_name_hash(NULL, name, strlen(name));
+}
+
+static bool is_called(const struct user_event *event, const char *name)
+{
+	return !event->line.leaving && !strcmp(event->dynamic.alias, name);
+}
+
+/* Mark it if it was only waiting for the sweep. */
+static bool remove_if_idle(struct dynamic_batch *batch, struct user_event *event)
+{
+	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynamic_remove(batch, &event->line, NULL);
+}
+
+static void sweep(struct work_struct *work)
+{
+	struct dynamic_line *line;
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+
+	guard(mutex)(&trace_mutex);
+	for_each_dynamic_line(line)
+		if (line->event->kind == &user_kind)
+			remove_if_idle(&batch, user_of(line->event));
+	dynamic_commit(&batch);
+}
+
+static DECLARE_WORK(sweep_work, sweep);
+
+void user_event_put(struct user_event *event)
+{
+	if (atomic_dec_and_test(&event->holders))
+		queue_work(system_unbound_wq, &sweep_work);
+}
+
+static void print_record(struct trace_iterator *iter, struct trace_event *printer)
+{
+	put_event_as_fields(iter, printer);
+}
+
+static const struct trace_event_functions user_functions = { .trace = print_record };
+
+static int check_text(const char *name, const char *fields, u16 flags, struct refusal *why)
+{
+	int most = flags & USER_EVENT_REG_MULTI_FORMAT ? MAX_MULTI_NAME : NAME_MAX;
+	const char *bad = strpbrk(name, "/:");
+
+	if (!*name || strlen(name) > most || is_dot_dotdot(name, strlen(name)))
+		return refuse_at(why, name, -EINVAL, "'%.64s' is no folder's name of 1..%d bytes", name,
+				 most);
+	if (bad)
+		return refuse_at(why, bad, -EINVAL, "'%.64s' has a '%c', which no event's name may",
+				 name, *bad);
+	/* These end up in the trace and in lists, where they could pass for other lines. */
+	for (const char *c = name; *c && !bad; c++)
+		bad = *c < ' ' ? c : NULL;
+	for (const char *c = fields; *c && !bad; c++)
+		bad = *c < ' ' && !strchr(DYNAMIC_BLANKS, *c) ? c : NULL;
+	return bad ? refuse_at(why, bad, -EINVAL, "'\\x%02x' is a control character", *bad) : 0;
+}
+
+/* A multi-format event is called NAME.NUMBER, and no number is used twice. */
+static int init_event(struct user_event *event, const char *name, u16 flags)
+{
+	bool multi = flags & USER_EVENT_REG_MULTI_FORMAT;
+	char numbered[NAME_MAX + 1];
+	static u64 formats;
+
+	if (multi)
+		snprintf(numbered, sizeof(numbered), "%s.%llx", name, formats++);
+	event->flags = flags;
+	INIT_LIST_HEAD(&event->bits);
+	event->dynamic.alias = kstrdup(name, GFP_KERNEL_ACCOUNT);
+	event->dynamic.fields = event->format.fields;
+	event->dynamic.call.event.funcs = &user_functions;
+	return dynamic_event_init(&event->dynamic, &user_kind, multi ? MULTI_SYSTEM : SYSTEM,
+				  multi ? numbered : name) ?: event->dynamic.alias ? 0 : -ENOMEM;
+}
+
+/* Takes over @format, and leaves it zeroed. */
+static struct user_event *make(struct dynamic_batch *batch, const char *name,
+			       struct user_format *format, u16 flags, struct refusal *why)
+{
+	struct user_event *event = kzalloc(sizeof(*event), GFP_KERNEL_ACCOUNT);
+	int err;
+
+	if (!event)
+		return ERR_PTR(-ENOMEM);
+	swap(event->format, *format);
+	err = init_event(event, name, flags) ?: dynamic_add(batch, &event->dynamic, &event->line, why);
+	if (err) {
+		dynamic_event_free(&event->dynamic);
+		return ERR_PTR(err);
+	}
+	hash_add(by_alias, &event->by_alias, key_of(name));
+	nr_events++;
+	return event;
+}
+
+static struct user_event *find_or_make(struct dynamic_batch *batch, const char *name,
+				       struct user_format *format, u16 flags, struct refusal *why)
+{
+	unsigned int count = nr_events;
+	struct user_event *event;
+
+	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
+		if (!is_called(event, name) || ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT))
+			continue;
+		if (remove_if_idle(batch, event))
+			count--;
+		else if (!strcmp(event->format.text, format->text))
+			return event;
+		else if (!(flags & USER_EVENT_REG_MULTI_FORMAT))
+			return ERR_PTR(refuse_at(why, name, -EADDRINUSE,
+						 "'%.64s' exists with other fields: %.128s", name,
+						 event->format.text));
+	}
+	if (count >= READ_ONCE(max_events))
+		return ERR_PTR(refuse_at(why, name, -EMFILE,
+					 "no room for '%.64s': kernel.user_events_max is %u", name,
+					 max_events));
+	return make(batch, name, format, flags, why);
+}
+
+static struct user_event *define(struct dynamic_batch *batch, char *text, u16 flags,
+				 struct refusal *why)
+{
+	const char *name = strsep(&text, DYNAMIC_BLANKS), *fields = text ?: "";
+	struct user_format format = {};
+	struct user_event *event;
+	int err;
+
+	if ((flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
+		return ERR_PTR(refuse(why, -EPERM, "making '%.64s' persistent needs CAP_PERFMON", name));
+	err = check_text(name, fields, flags, why) ?: user_format_parse(&format, fields, why);
+	event = err ? ERR_PTR(err) : find_or_make(batch, name, &format, flags, why);
+	user_format_free(&format);
+	return event;
+}
+
+struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
+{
+	struct user_event *event;
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+
+	user_spaces_reap();
+	guard(mutex)(&trace_mutex);
+	event = define(&batch, text, flags, why);
+	if (IS_ERR(event)) {
+		dynamic_cancel(&batch);
+		return event;
+	}
+	atomic_inc(&event->holders);
+	dynamic_commit(&batch);
+	return event;
+}
+
+/* Of several formats, those go that can. */
+int user_event_delete(const char *name, struct refusal *why)
+{
+	struct user_event *event;
+	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	bool found = false;
+	int err = 0;
+
+	user_spaces_reap();
+	guard(mutex)(&trace_mutex);
+	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
+		if (!is_called(event, name))
+			continue;
+		err = dynamic_remove(&batch, &event->line, why) ?: err;
+		found = true;
+	}
+	dynamic_commit(&batch);
+	return found ? err : refuse(why, -ENOENT, "no user event is called '%.64s'", name);
+}
+
+static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+{
+	if (!str_has_prefix(text, "u:"))
+		return -ECANCELED;
+	return PTR_ERR_OR_ZERO(define(batch, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
+}
+
+static void show(struct seq_file *m, const struct dynamic_line *line)
+{
+	const char *fields = user_of(line->event)->format.text;
+
+	seq_printf(m, "u:%s%s%s\n", line->event->alias, *fields ? " " : "", fields);
+}
+
+static bool matches(const struct dynamic_line *line, int count, char *const *words)
+{
+	return user_format_is(&user_of(line->event)->format, count, words);
+}
+
+static int may_remove(const struct dynamic_event *dynamic, struct refusal *why)
+{
+	const struct user_event *event = user_of(dynamic);
+
+	/* Acquire: whatever its last holder did with it is over. */
+	if (atomic_read_acquire(&event->holders))
+		return refuse(why, -EBUSY, "'%.64s' is registered by a program", dynamic->alias);
+	if ((event->flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
+		return refuse(why, -EPERM, "'%.64s' is persistent, so removing it needs CAP_PERFMON",
+			      dynamic->alias);
+	return 0;
+}
+
+/* Something that kept the event has gone. The sweep waits for the mutex, and sees if it was all. */
+static void sweep_if_unheld(struct trace_event_call *call)
+{
+	if (!atomic_read(&user_of(dynamic_event_of(call))->holders))
+		queue_work(system_unbound_wq, &sweep_work);
+}
+
+static int attach(struct trace_event_call *call, bool on)
+{
+	user_bits_switch(user_of(dynamic_event_of(call)), on);
+	if (!on)
+		sweep_if_unheld(call);
+	return 0;
+}
+
+static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
+{
+	user_format_show_print_fmt(m, &user_of(dynamic_event_of(call))->format);
+}
+
+static void free_line(struct dynamic_line *line)
+{
+	hash_del(&user_of(line->event)->by_alias);
+	nr_events--;
+}
+
+static void free_event(struct dynamic_event *dynamic)
+{
+	user_format_free(&user_of(dynamic)->format);
+	kfree(dynamic->alias);
+	kfree(user_of(dynamic));
+}
+
+struct dynamic_kind user_kind = {
+	.name = "user_events",
+	.events = { .attach = attach, .released = sweep_if_unheld, .show_print_fmt = show_print_fmt },
+	.create = create,
+	.show = show,
+	.matches = matches,
+	.may_remove = may_remove,
+	.free_line = free_line,
+	.free = free_event,
+};
+
+void user_events_show_status(struct seq_file *m)
+{
+	const struct dynamic_line *line;
+	unsigned int busy = 0;
+
+	for_each_dynamic_line(line) {
+		const struct event_hub *hub = line->event->call.hub;
+
+		if (line->event->kind != &user_kind)
+			continue;
+		seq_puts(m, line->event->call.name);
+		if (hub && hub->listeners) {
+			seq_printf(m, " # Used by%s%s", event_files_listen(hub) ? " ftrace" : "",
+				   hub->perf_users ? " perf" : "");
+			busy++;
+		}
+		seq_putc(m, '\n');
+	}
+	seq_printf(m, "\nActive: %u\nBusy: %u\n", nr_events, busy);
+}
+
+static struct ctl_table user_sysctls[] = {
+	{
+		.procname = "user_events_max", .mode = 0644, .proc_handler = proc_douintvec,
+		.data = &max_events, .maxlen = sizeof(max_events),
+	},
+};
+
+static int __init user_events_init(void)
+{
+	dynamic_kind_register(&user_kind);
+	register_sysctl_init("kernel", user_sysctls);
+	return 0;
+}
+core_initcall(user_events_init);

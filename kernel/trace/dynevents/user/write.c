@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a program does through an open user_events_data. Its data is copied
+ * before it is checked, so it cannot change afterwards, and is checked before
+ * any filter, trigger or ring sees it.
+ */
+#include <linux/pagemap.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "dynevents/user/user.h"
+#include "events/internal.h"
+
+#define HEADER sizeof(struct trace_entry)
+
+/* A record up to this size is copied to the stack. */
+#define SMALL_RECORD 256
+
+void user_writer_init(struct user_writer *writer)
+{
+	xa_init_flags(&writer->events, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
+	xa_init_flags(&writer->indices, XA_FLAGS_ACCOUNT);
+	mutex_init(&writer->mutex);
+}
+
+void user_writer_exit(struct user_writer *writer)
+{
+	struct user_event *event;
+	unsigned long index;
+
+	xa_for_each(&writer->events, index, event)
+		user_event_put(event);
+	xa_destroy(&writer->events);
+	xa_destroy(&writer->indices);
+}
+
+static int check_place(const struct user_reg *reg, struct refusal *why)
+{
+	const char __user *address = u64_to_user_ptr(reg->enable_addr);
+	unsigned int size = reg->enable_size;
+
+	if (reg->flags >= USER_EVENT_REG_MAX)
+		return refuse(why, -EINVAL, "the flags '%#x' are not known", reg->flags);
+	if (size != sizeof(u32) && size != sizeof(long))
+		return refuse(why, -EINVAL, "enable_size is '%u', and not that of an int or a long",
+			      size);
+	if (!IS_ALIGNED(reg->enable_addr, size) || reg->enable_bit >= size * BITS_PER_BYTE)
+		return refuse(why, -EINVAL, "there is no bit '%u' in %u aligned bytes at enable_addr",
+			      reg->enable_bit, size);
+	/* Programs know ENOMEM for this, as from mprotect(). */
+	if (fault_in_safe_writeable(address, size))
+		return refuse(why, access_ok(address, size) ? -ENOMEM : -EFAULT,
+			      "'enable_addr' is not in writable memory");
+	return user_bit_exists(reg->enable_addr, reg->enable_bit) ? -EADDRINUSE : 0;
+}
+
+static int add_bit(struct user_event *event, const struct user_reg *reg)
+{
+	return user_bit_add(event, reg->enable_addr, reg->enable_size, reg->enable_bit);
+}
+
+/* An index is for good, so it stays empty until nothing can fail. The writer then has our hold. */
+static int add_index_and_bit(struct user_writer *writer, struct user_event *event,
+			     struct user_reg *reg)
+{
+	int type = event->dynamic.call.event.type;
+	u32 index;
+	int err = xa_alloc(&writer->events, &index, NULL, xa_limit_31b, GFP_KERNEL);
+
+	if (err)
+		return err;
+	err = xa_insert(&writer->indices, type, xa_mk_value(index), GFP_KERNEL) ?:
+	      add_bit(event, reg);
+	if (err) {
+		xa_erase(&writer->indices, type);
+		xa_erase(&writer->events, index);
+		return err;
+	}
+	xa_store(&writer->events, index, event, GFP_KERNEL);
+	reg->write_index = index;
+	return 0;
+}
+
+static int enrol(struct user_writer *writer, struct user_reg *reg, char *text, struct refusal *why)
+{
+	struct user_event *event = user_event_get(text, reg->flags, why);
+	void *index;
+	int err;
+
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	index = xa_load(&writer->indices, event->dynamic.call.event.type);
+	if (index)
+		reg->write_index = xa_to_value(index);
+	err = index ? add_bit(event, reg) : add_index_and_bit(writer, event, reg);
+	if (err || index)
+		user_event_put(event);
+	return err;
+}
+
+int user_register(struct user_writer *writer, struct user_reg *reg, char *text,
+		  struct refusal *why)
+{
+	int err = mutex_lock_killable(&writer->mutex);
+
+	if (err)
+		return err;
+	err = check_place(reg, why) ?: enrol(writer, reg, text, why);
+	mutex_unlock(&writer->mutex);
+
+	if (err == -EADDRINUSE && !why->text[0])
+		return refuse(why, err, "bit '%u' at enable_addr is registered already", reg->enable_bit);
+	return err;
+}
+
+int user_unregister(const struct user_unreg *unreg, struct refusal *why)
+{
+	int err;
+
+	if (unreg->__reserved || unreg->__reserved2)
+		return refuse(why, -EINVAL, "the reserved fields of 'user_unreg' are not zero");
+	err = user_bit_remove(unreg->disable_addr, unreg->disable_bit);
+	if (err)
+		refuse(why, err, "bit '%u' at disable_addr %s", unreg->disable_bit,
+		       err == -ENOENT ? "is not registered" : "is unregistered, but cannot be cleared");
+	return err;
+}
+
+/* A located field may not reach into the header, which is filled in later. */
+static int check_record(const struct user_event *event, const char *record, unsigned int size,
+			struct refusal *why)
+{
+	const struct user_format *format = &event->format;
+
+	for (unsigned int i = 0; i < format->nr_checks; i++) {
+		const struct user_check *check = &format->checks[i];
+		const struct trace_event_fields *field = &format->fields[check->field];
+		unsigned int len, start;
+
+		start = (const char *)dynamic_bytes(record, field->offset, check->relative, &len) - record;
+		if (start + len > size || (len && start < HEADER))
+			return refuse(why, -EFAULT, "'%.64s' of '%.64s' points outside the data",
+				      field->name, event->dynamic.alias);
+		if (check->text && len && record[start + len - 1])
+			return refuse(why, -EFAULT, "'%.64s' of '%.64s' does not end with a NUL",
+				      field->name, event->dynamic.alias);
+	}
+	return 0;
+}
+
+/* A NULL @copy is for a record that nothing can take, which is counted as dropped. */
+static void emit(const struct user_event *event, const void *copy, unsigned int size)
+{
+	struct trace_event_buffer buffer __uninitialized;
+	void *record;
+
+	buffer.ip = _THIS_IP_;
+	buffer.count = 1;
+	buffer.task = NULL;
+	guard(preempt_notrace)();
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, copy ? size : INT_MAX);
+	if (!record)
+		return;
+	memcpy(record + HEADER, copy + HEADER, size - HEADER);
+	trace_event_buffer_commit(&buffer);
+}
+
+static int take(const struct user_event *event, void *copy, unsigned int size,
+		struct iov_iter *from, struct refusal *why)
+{
+	int err;
+
+	if (!copy_from_iter_full(copy + HEADER, size - HEADER, from))
+		return refuse(why, -EFAULT, "the data for '%.64s' cannot be read", event->dynamic.alias);
+	err = check_record(event, copy, size, why);
+	if (!err)
+		emit(event, copy, size);
+	return err;
+}
+
+static noinline int take_large(const struct user_event *event, size_t size, struct iov_iter *from,
+			       struct refusal *why)
+{
+	void *copy __free(kvfree) = NULL;
+
+	if (size > MAX_USER_RECORD) {
+		emit(event, NULL, 0);
+		return 0;
+	}
+	copy = kvmalloc(size, GFP_KERNEL);
+	return copy ? take(event, copy, size, from, why) : -ENOMEM;
+}
+
+int user_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
+{
+	u64 copy[SMALL_RECORD / sizeof(u64)] __uninitialized;
+	const struct user_event *event;
+	size_t size;
+	int index;
+
+	if (!copy_from_iter_full(&index, sizeof(index), from))
+		return refuse(why, -EFAULT, "the data does not start with a 'write_index'");
+	event = index < 0 ? NULL : xa_load(&writer->events, index);
+	if (unlikely(!event))
+		return refuse(why, index < 0 ? -EINVAL : -ENOENT,
+			      "this open file has no write index '%d'", index);
+
+	size = HEADER + iov_iter_count(from);
+	if (unlikely(size < event->format.size))
+		return refuse(why, -EINVAL, "the data for '%.64s' is %zu bytes short",
+			      event->dynamic.alias, event->format.size - size);
+	/* Pairs with user_bits_switch(). */
+	if (!smp_load_acquire(&event->on))
+		return -EBADF;
+	return size <= sizeof(copy) ? take(event, copy, size, from, why) :
+				      take_large(event, size, from, why);
+}

@@ -1,0 +1,555 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From a filter's text to its tests.
+ *
+ *	any	= all { "||" all }
+ *	all	= one { "&&" one }
+ *	one	= "!" one | "(" any ")" | FIELD OPERATOR VALUE
+ *
+ * Where a test is to jump is known only once what follows it has been read.
+ * Until then the jump is on a list of exits, linked through the jumps themselves.
+ */
+#include <linux/ctype.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "events/filter/filter.h"
+#include "events/internal.h"
+
+/* A jump is named by 2 * test + outcome. */
+#define NO_JUMP -1
+
+struct exits {
+	int jumps[2];	/* the first to take when the expression is false, or true */
+};
+
+/* The whole filter, or what stands between two parentheses. */
+struct group {
+	const char *open;
+	struct exits decided;	/* out of the present run of &&, and out of the group */
+	bool negated;
+};
+
+enum relation { EQUAL, NOT_EQUAL, AT_MOST, AT_LEAST, LESS, GREATER, BITS, GLOB };
+
+static const char *const operators[] = {
+	[EQUAL] = "==", [NOT_EQUAL] = "!=", [AT_MOST] = "<=", [AT_LEAST] = ">=",
+	[LESS] = "<", [GREATER] = ">", [BITS] = "&", [GLOB] = "~",
+};
+
+/* Every event has these, unless a field of its own has the name. */
+static const struct trace_event_fields generic_fields[] = {
+	{ "int", "CPU", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
+	{ "int", "cpu", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
+	{ "int", "common_cpu", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
+	{ "char *", "COMM", .filter_type = FILTER_COMM },
+	{ "char *", "comm", .filter_type = FILTER_COMM },
+	{}
+};
+
+struct parser {
+	const struct trace_event_call *call;
+	struct event_filter *filter;
+	struct refusal *why;
+	const char *at;
+	struct group *groups, *group;	/* the whole filter, and the innermost */
+
+	/* The comparison being read. */
+	struct filter_test *test;
+	const struct trace_event_fields *field;
+	struct trace_event_fields declared;	/* see heed_declared_type() */
+	const char *operator;
+	enum relation relation;
+	bool negated;
+};
+
+#define fail(p, where, fmt...) refuse_at((p)->why, where, -EINVAL, fmt)
+
+static bool take(struct parser *p, const char *token)
+{
+	size_t len;
+
+	p->at = skip_spaces(p->at);
+	len = str_has_prefix(p->at, token);
+	p->at += len;
+	return len;
+}
+
+static size_t name_length(const char *text)
+{
+	size_t len = 0;
+
+	while (isalnum(text[len]) || text[len] == '_')
+		len++;
+	return len;
+}
+
+/* What to quote of the text at a fault. */
+static int word_length(const char *text)
+{
+	return min(strcspn(text, " \t\r\n"), 64);
+}
+
+static int wrong_operator(struct parser *p, const char *takes)
+{
+	return fail(p, p->operator, "'%s' does not apply here: '%s' takes %s",
+		    operators[p->relation], p->field->name, takes);
+}
+
+static bool is_equality(const struct parser *p)
+{
+	return p->relation == EQUAL || p->relation == NOT_EQUAL;
+}
+
+static int number_source(struct parser *p)
+{
+	const struct trace_event_fields *field = p->field;
+	int kind = field_kind(field);
+
+	if (kind == FILTER_CPU)
+		p->test->source = FROM_CPU;
+	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN) && field->size <= 8 &&
+		 is_power_of_2(field->size) && !field_is_located(field))
+		p->test->source = FROM_1_BYTE - ilog2(field->size);
+	else
+		return fail(p, p->at, "'%s' is a %s, not a number", field->name, field->type);
+	return 0;
+}
+
+/* Like C, a value too wide for the field is cut to its width. */
+static void compare_with(struct parser *p, u64 value)
+{
+	struct filter_test *test = p->test;
+	u64 width = GENMASK_ULL(p->field->size * BITS_PER_BYTE - 1, 0);
+	u64 least = p->field->is_signed ? width / 2 + 1 : 0;
+
+	value &= width;
+	if (p->relation == BITS) {
+		test->question = HAS_BITS;
+		test->bits = value;
+		return;
+	}
+	test->question = IS_WITHIN;
+	test->width = width;
+	test->low = p->relation == AT_MOST || p->relation == GREATER ? least : value;
+	if (p->relation == AT_MOST || p->relation == GREATER)
+		test->span = (value - least) & width;
+	else if (p->relation == AT_LEAST || p->relation == LESS)
+		test->span = (least - 1 - value) & width;
+	p->negated ^= p->relation == GREATER || p->relation == LESS;
+}
+
+static int read_integer(struct parser *p, bool may_be_negative, u64 *value)
+{
+	size_t len = (*p->at == '-') + name_length(p->at + (*p->at == '-'));
+	char digits[32];
+
+	if (len && len < sizeof(digits)) {
+		strscpy(digits, p->at, len + 1);
+		if (*digits == '-' ? may_be_negative && !kstrtos64(digits, 0, (s64 *)value) :
+				     !kstrtou64(digits, 0, value)) {
+			p->at += len;
+			return 0;
+		}
+	}
+	return fail(p, p->at, "'%.*s' is not a number that the %s field '%s' can hold",
+		    len ? (int)min(len, 64) : word_length(p->at), p->at,
+		    may_be_negative ? "signed" : "unsigned", p->field->name);
+}
+
+/* A system call's argument is recorded as its whole register, but means what its type says. */
+static void heed_declared_type(struct parser *p)
+{
+	static const char *const narrow[] = {
+		"int", "const int", "pid_t", "clockid_t", "const clockid_t", "key_t", "key_serial_t",
+		"mqd_t", "timer_t", "__s32",
+	};
+	static const char *const wide[] = { "long", "off_t", "loff_t" };
+	const struct trace_event_kind *kind = p->call->class->kind;
+	bool is_narrow = match_string(narrow, ARRAY_SIZE(narrow), p->field->type) >= 0;
+
+	if (!kind || !kind->in_user || p->field->size != sizeof(long) ||
+	    (!is_narrow && match_string(wide, ARRAY_SIZE(wide), p->field->type) < 0))
+		return;
+	p->declared = *p->field;
+	p->declared.is_signed = true;
+	p->field = &p->declared;
+	if (!is_narrow)
+		return;
+	p->declared.size = sizeof(int);
+	p->test->size = sizeof(int);
+	p->test->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
+}
+
+static int parse_number(struct parser *p)
+{
+	u64 value = 0;
+	int err;
+
+	if (p->relation == GLOB)
+		return wrong_operator(p, "== != < <= > >= or &");
+	heed_declared_type(p);
+	err = number_source(p) ?: read_integer(p, p->field->is_signed, &value);
+	if (!err)
+		compare_with(p, value);
+	return err;
+}
+
+/* FIELD.function: the address lies in the function that a name or an address gives. */
+static int parse_function(struct parser *p)
+{
+	size_t len = strcspn(p->at, " \t\r\n()&|");
+	unsigned long size, offset;
+	const char *start = p->at;
+	u64 address = 0;
+	int err;
+
+	if (!is_equality(p))
+		return wrong_operator(p, "== or != after .function");
+	if (p->field->size != sizeof(long))
+		return fail(p, p->operator, "'%s' is too narrow to be an address", p->field->name);
+	err = number_source(p);
+	if (!err && isdigit(*start)) {
+		err = read_integer(p, false, &address);
+	} else if (!err) {
+		char *name __free(kfree) = kmemdup_nul(start, len, GFP_KERNEL);
+
+		if (!name)
+			return -ENOMEM;
+		address = kallsyms_lookup_name(name);
+		p->at += len;
+	}
+	if (err)
+		return err;
+	if (!address || !kallsyms_lookup_size_offset(address, &size, &offset))
+		return fail(p, start, "'%.*s' is no function of the kernel", (int)min(len, 100), start);
+
+	compare_with(p, address - offset);
+	p->test->span = size - 1;
+	return 0;
+}
+
+/* A pointer among a system call's arguments is the program's. A path is matched as it is shown. */
+static int argument_source(struct parser *p)
+{
+	const struct trace_event_fields *path = field_find_path(event_fields(p->call), p->field->name);
+
+	if (!path)
+		return FROM_USER_POINTER;
+	p->test->offset = path->offset;
+	return FROM_DATA_LOC;
+}
+
+static int text_source(struct parser *p, bool user)
+{
+	const struct trace_event_kind *kind = p->call->class->kind;
+
+	switch (field_kind(p->field)) {
+	case FILTER_STATIC_STRING:
+		return FROM_CHARS;
+	case FILTER_DYN_STRING:
+		return FROM_DATA_LOC;
+	case FILTER_RDYN_STRING:
+		return FROM_REL_LOC;
+	case FILTER_PTR_STRING:
+		if (user)
+			return FROM_USER_POINTER;
+		return kind && kind->in_user ? argument_source(p) : FROM_KERNEL_POINTER;
+	case FILTER_COMM:
+		return FROM_COMM;
+	default:
+		return -1;
+	}
+}
+
+/* Whether the field is a task's name, of which the kernel keeps only the start. */
+static bool is_task_name(const struct parser *p, int source)
+{
+	return source == FROM_COMM ||
+	       (source == FROM_CHARS && p->field->size == TASK_COMM_LEN && strstr(p->field->name, "comm"));
+}
+
+static int parse_text(struct parser *p, int source)
+{
+	const char *start = p->at + 1, *end;
+
+	if (!is_equality(p) && p->relation != GLOB)
+		return wrong_operator(p, "== != or ~");
+	if (*p->at != '"' && *p->at != '\'')
+		return fail(p, p->at, "'%s' is text, so '%.*s' needs quotes", p->field->name,
+			    word_length(p->at), p->at);
+	end = strchr(start, *p->at);
+	if (!end)
+		return fail(p, p->at, "the quote before '%.*s' is never closed", word_length(start),
+			    start);
+	if (end - start >= MAX_FILTER_STR_VAL)
+		return fail(p, p->at, "'%.32s...' is longer than %u bytes", start,
+			    MAX_FILTER_STR_VAL - 1);
+
+	if (p->relation == GLOB && *start == '!') {
+		p->negated = !p->negated;
+		start++;
+	}
+	p->at = end + 1;
+	if (is_equality(p) && is_task_name(p, source))
+		end = min(end, start + TASK_COMM_LEN - 1);
+	p->test->source = source;
+	p->test->question = p->relation == GLOB ? MATCHES_GLOB : IS_TEXT;
+	p->test->text = kmemdup_nul(start, end - start, GFP_KERNEL);
+	return p->test->text ? 0 : -ENOMEM;
+}
+
+static int parse_cpus(struct parser *p)
+{
+	struct cpumask *cpus __free(kfree) = kzalloc(cpumask_size(), GFP_KERNEL);
+	char *list __free(kfree) = kmemdup_nul(p->at, strcspn(p->at, "}"), GFP_KERNEL);
+	const char *start = p->at, *end = strchrnul(start, '}');
+	struct filter_test *test = p->test;
+	int err;
+
+	if (!cpus || !list)
+		return -ENOMEM;
+	if (!is_equality(p) && p->relation != BITS)
+		return wrong_operator(p, "== != or & before CPUS{}");
+	if (!*end || !*skip_spaces(list) || cpulist_parse(list, cpus))
+		return fail(p, start, "'%.64s' is not a list of CPUs from 0 to %u, closed by }", list,
+			    nr_cpu_ids - 1);
+
+	if (field_kind(p->field) == FILTER_CPUMASK) {
+		test->source = str_has_prefix(p->field->type, "__rel") ? FROM_REL_LOC : FROM_DATA_LOC;
+		test->question = p->relation == BITS ? MEETS_MASK : IS_SAME_MASK;
+	} else {
+		err = number_source(p);
+		if (err)
+			return err;
+		test->question = IS_CPU_OF;
+		/* One CPU is never equal to several. */
+		if (p->relation != BITS && cpumask_weight(cpus) > 1)
+			cpumask_clear(cpus);
+	}
+	test->cpus = no_free_ptr(cpus);
+	p->at = end + 1;
+	return 0;
+}
+
+static int parse_field(struct parser *p, const char *name, size_t len)
+{
+	p->field = field_find(event_fields(p->call), name, len) ?: field_find(generic_fields, name, len);
+	if (!p->field) {
+		p->field = field_find(common_fields, name, len);
+		p->filter->reads_header = true;
+	}
+	if (!p->field)
+		return fail(p, p->at, "%s has no field '%.*s'; see its format",
+			    trace_event_name(p->call), (int)min(len, 64), name);
+	p->test->offset = p->field->offset;
+	p->test->size = p->field->size;
+	return 0;
+}
+
+static int parse_comparison(struct parser *p)
+{
+	const char *name = p->at;
+	size_t len = name_length(name);
+	bool user, function;
+	int err, source;
+
+	if (!len && !*name)
+		return fail(p, name, "the filter ends where a field's name should come");
+	if (!len)
+		return fail(p, name, "'%.*s' stands where a field's name should", word_length(name),
+			    name);
+	p->at += len;
+	user = take(p, ".ustring");
+	function = take(p, ".function");
+	p->operator = p->at = skip_spaces(p->at);
+	err = parse_field(p, name, len);
+	if (err)
+		return err;
+
+	for (p->relation = 0; !take(p, operators[p->relation]); p->relation++)
+		if (p->relation == GLOB)
+			return fail(p, p->at, "'%s' must be followed by == != < <= > >= & or ~",
+				    p->field->name);
+	p->negated = p->relation == NOT_EQUAL;
+
+	if (take(p, "CPUS{"))
+		return parse_cpus(p);
+	if (function)
+		return parse_function(p);
+	source = text_source(p, user);
+	return source >= 0 ? parse_text(p, source) : parse_number(p);
+}
+
+static s16 *jump(struct parser *p, int name)
+{
+	return &p->filter->tests[name / 2].next[name % 2];
+}
+
+static void resolve(struct parser *p, int list, int target)
+{
+	while (list != NO_JUMP) {
+		s16 *slot = jump(p, list);
+
+		list = *slot;
+		*slot = target;
+	}
+}
+
+/* Returns the two lists as one. @first is walked, so it should be the shorter. */
+static int join(struct parser *p, int first, int second)
+{
+	s16 *last = jump(p, first);
+
+	while (*last != NO_JUMP)
+		last = jump(p, *last);
+	*last = second;
+	return first;
+}
+
+static int parse_test(struct parser *p, bool negated, struct exits *exits)
+{
+	unsigned int index = p->filter->count++;
+	int err;
+
+	p->test = &p->filter->tests[index];
+	p->test->next[false] = NO_JUMP;
+	p->test->next[true] = NO_JUMP;
+	err = parse_comparison(p);
+	negated ^= p->negated;
+	*exits = (struct exits){ { 2 * index + negated, 2 * index + !negated } };
+	return err;
+}
+
+/* Read up to the next comparison and past it, opening a group for each '('. */
+static int parse_operand(struct parser *p, struct exits *exits)
+{
+	for (;;) {
+		bool negated = false;
+
+		while (take(p, "!"))
+			negated = !negated;
+		if (!take(p, "("))
+			return parse_test(p, negated, exits);
+		if (p->group == &p->groups[MAX_FILTER_NESTING])
+			return fail(p, p->at - 1, "'(' is nested more than %d deep", MAX_FILTER_NESTING);
+		*++p->group = (struct group){ p->at - 1, { { NO_JUMP, NO_JUMP } }, negated };
+	}
+}
+
+/*
+ * Add the operand with these @exits to its group. After && or ||, the outcome
+ * that does not decide leads to the next test. Returns false if the group ends.
+ */
+static bool chain(struct parser *p, const struct exits *exits)
+{
+	int *decided = p->group->decided.jumps;
+
+	decided[false] = join(p, exits->jumps[false], decided[false]);
+	if (take(p, "&&")) {
+		resolve(p, exits->jumps[true], p->filter->count);
+		return true;
+	}
+	decided[true] = join(p, exits->jumps[true], decided[true]);
+	if (!take(p, "||"))
+		return false;
+	resolve(p, decided[false], p->filter->count);
+	decided[false] = NO_JUMP;
+	return true;
+}
+
+/* Not by recursion: the text may come from any perf user, and the stack is small. */
+static int parse_expression(struct parser *p, struct exits *exits)
+{
+	p->group = p->groups;
+	p->group->decided = (struct exits){ { NO_JUMP, NO_JUMP } };
+
+	for (;;) {
+		int err = parse_operand(p, exits);
+
+		if (err)
+			return err;
+		while (!chain(p, exits)) {
+			*exits = p->group->decided;
+			if (p->group == p->groups)
+				return 0;
+			if (!take(p, ")"))
+				return fail(p, *p->at ? p->at : p->group->open, "this '(' is never closed");
+			if (p->group->negated)
+				swap(exits->jumps[false], exits->jumps[true]);
+			p->group--;
+		}
+	}
+}
+
+static void free_now(struct rcu_head *rcu)
+{
+	struct event_filter *filter = container_of(rcu, struct event_filter, rcu);
+
+	for (unsigned int i = 0; i < filter->count; i++)
+		if (filter->tests[i].question > HAS_BITS)
+			kfree(filter->tests[i].text);
+	kfree(filter->text);
+	kfree(filter);
+}
+
+void filter_free(struct event_filter *filter)
+{
+	if (filter)
+		call_rcu(&filter->rcu, free_now);
+}
+
+const char *filter_text(const struct event_filter *filter)
+{
+	return filter->text;
+}
+
+static int parse(struct parser *p)
+{
+	struct exits exits;
+	int err = parse_expression(p, &exits);
+
+	if (err)
+		return err;
+	if (*p->at == ')')
+		return fail(p, p->at, "this ')' closes nothing");
+	if (*p->at)
+		return fail(p, p->at, "'%.*s' stands where && or || should", word_length(p->at), p->at);
+	resolve(p, exits.jumps[false], FILTER_REJECT);
+	resolve(p, exits.jumps[true], FILTER_ACCEPT);
+
+	p->filter->quick = !p->filter->reads_header;
+	for (unsigned int i = 0; i < p->filter->count; i++)
+		p->filter->quick &= filter_test_is_quick(&p->filter->tests[i]);
+	return 0;
+}
+
+/* A refusal points into @text, which is at most a page long. */
+struct event_filter *filter_compile(const struct trace_event_call *call, const char *text,
+				    struct refusal *why)
+{
+	struct group *groups __free(kfree) = kcalloc(MAX_FILTER_NESTING + 1, sizeof(*groups), GFP_KERNEL);
+	struct parser p = { .call = call, .why = why, .at = text, .groups = groups };
+	size_t most = 1;
+	int err;
+
+	for (const char *c = text; *c; c++)
+		most += (*c == '&' || *c == '|') && c[1] == *c;
+	if (most > S16_MAX / 2)
+		return ERR_PTR(fail(&p, text, "a filter has at most %d comparisons", S16_MAX / 2));
+
+	p.filter = groups ? kzalloc(struct_size(p.filter, tests, most), GFP_KERNEL) : NULL;
+	if (!p.filter)
+		return ERR_PTR(-ENOMEM);
+	p.filter->text = kstrdup(text, GFP_KERNEL);
+	err = p.filter->text ? parse(&p) : -ENOMEM;
+	if (err) {
+		if (why)
+			why->who = "event filter parse error";
+		free_now(&p.filter->rcu);
+		return ERR_PTR(err);
+	}
+	/* It is shown as one line, and may have been written as several. */
+	strreplace(strreplace(p.filter->text, '\n', ' '), '\r', ' ');
+	return p.filter;
+}

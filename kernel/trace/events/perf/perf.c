@@ -1,0 +1,374 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf as a listener of events. The hub has a list for each CPU of the perf
+ * events that are scheduled in there, and the perf core does the rest.
+ *
+ * The copies that children inherit come and go within the life of the original,
+ * and listen on its account. So fork and exit do not take trace_mutex, whose
+ * holder may be waiting for a kernel thread to start or to end.
+ */
+#include <linux/bpf.h>
+#include <linux/module.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "core/deferred.h"
+#include "core/record.h"
+#include "events/internal.h"
+#include "events/syscall_record.h"
+#include "events/truncate.h"
+
+static bool is_function(const struct perf_event *event)
+{
+	return event->tp_event->event.type == RECORD_FUNCTION;
+}
+
+/* Counting is for anybody. Seeing the records, or every function, is not. */
+static int check_permission(struct trace_event_call *call, struct perf_event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	int err = call->perf_perm ? call->perf_perm(call, event) : 0;
+
+	if (err)
+		return err;
+
+	if (call->event.type == RECORD_FUNCTION) {
+		/* Reading user memory can fault, and the fault handler is made of functions. */
+		bool reads_user = !attr->exclude_callchain_user ||
+				  (attr->sample_type & PERF_SAMPLE_STACK_USER);
+
+		return perf_allow_tracepoint() ?: is_sampling_event(event) && reads_user ? -EINVAL : 0;
+	}
+	if (!(attr->sample_type & PERF_SAMPLE_RAW))
+		return 0;
+	if ((call->flags & TRACE_EVENT_FL_CAP_ANY) && event->attach_state == PERF_ATTACH_TASK)
+		return 0;
+	return perf_allow_tracepoint();
+}
+
+static int join_hub(struct trace_event_call *call)
+{
+	struct hlist_head __percpu *lists;
+	int err;
+
+	if (call->hub && call->hub->perf_users) {
+		call->hub->perf_users++;
+		return 0;
+	}
+	lists = alloc_percpu(struct hlist_head);
+	err = lists ? hub_listen(call, NULL) : -ENOMEM;
+	if (err) {
+		free_percpu(lists);
+		return err;
+	}
+	call->hub->perf_users = 1;
+	/* Pairs with the address dependencies of those who read it at a hit. */
+	smp_store_release(&call->hub->perf_events, lists);
+	hub_refresh(call->hub);
+	return 0;
+}
+
+static int tell_kind(struct perf_event *event, bool added)
+{
+	const struct trace_event_kind *kind = event->tp_event->class->kind;
+
+	return kind && kind->perf_changed ? kind->perf_changed(event, added) : 0;
+}
+
+static int start_listening(struct perf_event *event)
+{
+	int err;
+
+	if (is_function(event))
+		return perf_function_start(event);
+	err = tell_kind(event, true);
+	if (err)
+		return err;
+	err = join_hub(event->tp_event);
+	if (err) {
+		tell_kind(event, false);
+		event_tell_listeners(event->tp_event);
+	}
+	return err;
+}
+
+int perf_trace_open(struct perf_event *event, struct trace_event_call *call)
+{
+	int err = check_permission(call, event);
+
+	if (err)
+		return err;
+	if (!event_pin(call))
+		return -EINVAL;
+
+	event->tp_event = call;
+	err = start_listening(event);
+	if (err) {
+		event->tp_event = NULL;
+		event_unpin(call);
+	}
+	return err;
+}
+
+int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
+{
+	int err = errands_finish(0);
+
+	if (err) {
+		perf_trace_close(event, destroy);
+		event->tp_event = NULL;
+	}
+	return err;
+}
+
+int perf_trace_inherit(struct perf_event *event)
+{
+	event->tp_event = event->parent->tp_event;
+#ifdef CONFIG_BPF_SYSCALL
+	/* The host hands this down too, and would take it off the call at the child's exit. */
+	if (event->prog)
+		bpf_prog_put(event->prog);
+	event->prog = NULL;
+#endif
+	return tell_kind(event, true);
+}
+
+static void leave_hub(struct event_hub *hub)
+{
+	struct hlist_head __percpu *lists = NULL;
+
+	scoped_guard(mutex, &trace_mutex) {
+		if (--hub->perf_users) {
+			event_tell_listeners(hub->call);
+		} else {
+			lists = hub->perf_events;
+			WRITE_ONCE(hub->perf_events, NULL);
+			hub_leave(hub);
+		}
+	}
+	if (lists) {
+		tracepoint_synchronize_unregister();
+		free_percpu(lists);
+	}
+}
+
+/* The part of closing that can do without the perf event. */
+struct leaving {
+	struct errand errand;
+	struct trace_event_call *call;
+	struct ftrace_ops *hook;	/* if the call is ftrace:function */
+	void (*destroy)(struct trace_event_call *call);
+};
+
+static int leave(struct errand *errand, int failure)
+{
+	struct leaving *leaving = container_of(errand, struct leaving, errand);
+	struct trace_event_call *call = leaving->call;
+
+	if (leaving->hook)
+		perf_function_stop(leaving->hook);
+	else
+		leave_hub(call->hub);
+
+	guard(mutex)(&trace_mutex);
+	event_unpin(call);
+	if (leaving->destroy)
+		leaving->destroy(call);
+	return 0;
+}
+
+/* It is an errand, for the exit of any child may bring the original's last reference to an end. */
+void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
+{
+	struct leaving *leaving;
+
+	if (!is_function(event))
+		tell_kind(event, false);
+	if (event->parent)
+		return;
+	leaving = errand_alloc(struct leaving);
+	leaving->call = event->tp_event;
+	leaving->hook = is_function(event) ? perf_function_hook(event) : NULL;
+	leaving->destroy = destroy;
+	errand_add(&leaving->errand, leave);
+}
+
+static int open_by_type(struct perf_event *event)
+{
+	struct trace_event_call *call;
+
+	guard(mutex)(&trace_mutex);
+	call = tracing_forbidden ? NULL : event_by_type(event->attr.config);
+	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
+		return -EINVAL;
+	return perf_trace_open(event, call);
+}
+
+int perf_trace_init(struct perf_event *event)
+{
+	if (event->parent)
+		return perf_trace_inherit(event);
+	return open_by_type(event) ?: perf_trace_opened(event, NULL);
+}
+
+void perf_trace_destroy(struct perf_event *event)
+{
+	perf_trace_close(event, NULL);
+}
+
+int perf_trace_add(struct perf_event *event, int flags)
+{
+	event->hw.state = flags & PERF_EF_START ? 0 : PERF_HES_STOPPED;
+	if (is_sampling_event(event)) {
+		event->hw.last_period = event->hw.sample_period;
+		perf_swevent_set_period(event);
+	}
+	if (is_function(event))
+		perf_function_run_here(event, true);
+	else
+		hlist_add_head_rcu(&event->hlist_entry, this_cpu_ptr(event->tp_event->hub->perf_events));
+	return 0;
+}
+
+void perf_trace_del(struct perf_event *event, int flags)
+{
+	if (is_function(event))
+		perf_function_run_here(event, false);
+	else
+		hlist_del_rcu(&event->hlist_entry);
+}
+
+/* The perf core asks for the header last, since BPF programs get its place as a pointer. */
+void perf_trace_buf_update(void *record, u16 type)
+{
+	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
+}
+
+/* BPF programs still get the kernel's @regs. A perf event for user space alone counts the hit. */
+static void submit_in_user(struct event_hub *hub, void *record, unsigned int size,
+			   struct pt_regs *regs, struct hlist_head *events, int context)
+{
+	size = syscall_sample_size(hub->call, record, size);
+	if (bpf_prog_array_valid(hub->call)) {
+		*(struct pt_regs **)record = regs;
+		if (!trace_call_bpf(hub->call, record) || hlist_empty(events)) {
+			perf_swevent_put_recursion_context(context);
+			return;
+		}
+	}
+	perf_tp_event(hub->type, 1, record, size, current_pt_regs(), events, context, NULL);
+}
+
+/* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
+static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *buffer,
+			      void *record, unsigned int size, struct hlist_head *events,
+			      int context)
+{
+	const struct trace_event_kind *kind = hub->call->class->kind;
+	struct pt_regs regs = {};
+
+	perf_fetch_caller_regs(&regs);
+	instruction_pointer_set(&regs, buffer->ip);
+	regs.sp = (unsigned long)buffer;
+	arch_trace_skip_frames(&regs, buffer->ip);
+	if (kind && kind->in_user)
+		submit_in_user(hub, record, size, &regs, events, context);
+	else
+		perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs,
+					  events, buffer->task);
+}
+
+#define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
+
+/* Returns the new size, or 0. */
+static noinline unsigned int cut_to_sample(struct event_hub *hub, void *record, unsigned int size)
+{
+	struct record_cut cut;
+
+	if (!record_plan_cut(&cut, hub->call, record, size, MAX_SAMPLE))
+		return 0;
+	record_cut(&cut, record);
+	return cut.size;
+}
+
+/* There are 8 bytes to spare after @record, and nobody needs it after this. */
+void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
+		   unsigned int size)
+{
+	struct hlist_head __percpu *lists = READ_ONCE(hub->perf_events);
+	unsigned int padded;
+	int context;
+
+	if (!lists || !perf_wants(hub, lists, buffer))
+		return;
+	if (unlikely(size > MAX_SAMPLE)) {
+		size = cut_to_sample(hub, record, size);
+		if (!size)
+			return;
+	}
+	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
+	padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
+	context = perf_swevent_get_recursion_context();
+	if (context < 0)
+		return;
+	memset(record + size, 0, padded - size);
+
+	if (hub->call->flags & TRACE_EVENT_FL_HAS_REGS)
+		perf_tp_event(hub->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists), context,
+			      NULL);
+	else
+		submit_tracepoint(hub, buffer, record, padded, raw_cpu_ptr(lists), context);
+}
+
+static int set_filter(struct perf_event *event, char *text, struct refusal *why)
+{
+	struct event_filter *filter;
+
+	if (event->filter)
+		return refuse(why, -EEXIST, "this perf event has the filter '%.100s' already",
+			      filter_text(event->filter));
+	if (is_function(event))
+		return perf_function_filter(event, text, why);
+
+	filter = filter_compile(event->tp_event, text, why);
+	if (IS_ERR(filter))
+		return PTR_ERR(filter);
+	/* Pairs with the address dependency in the perf core. */
+	smp_store_release(&event->filter, filter);
+	return 0;
+}
+
+/* perf can only tell its user the errno, so the reason goes to the top level's error_log. */
+int ftrace_profile_set_filter(struct perf_event *event, int id, char *text)
+{
+	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	struct refusal why = {};
+	int err;
+
+	if (!copy)
+		return -ENOMEM;
+	guard(mutex)(&trace_mutex);
+	err = event->tp_event ? set_filter(event, copy, &why) : -EINVAL;
+	if (err && why.text[0] && perfmon_capable())
+		error_log_add(&top_instance.errors, "perf", why.text, text, strlen(text),
+			      why.at ? why.at - copy : 0);
+	return err;
+}
+
+void ftrace_profile_free_filter(struct perf_event *event)
+{
+	filter_free(event->filter);
+	event->filter = NULL;
+}
+
+/* How much of a record a BPF program may read. Its records have no paths. */
+int trace_event_get_offsets(struct trace_event_call *call)
+{
+	const struct trace_event_fields *field;
+	int end = sizeof(struct trace_entry);
+
+	for_each_field(field, event_fields(call))
+		if (field->filter_type != FILTER_PATH)
+			end = field->offset + field->size;
+	return end;
+}

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An event's records stay in the rings when it goes. What remains to print them
+ * is its ghost: a dynamic event itself, or a copy of the name and fields of an
+ * unloaded module's.
+ *
+ * The oldest ghosts are let go, and their records print as unknown. Their type
+ * numbers are not used again until there are no others, and then only after the
+ * rings have been cleared. So no record is ever taken for another event's.
+ *
+ * Ghosts are counted as they come, and each instance knows the first that it may
+ * have records of. When it is reset or removed, those go that no other needs.
+ */
+#include <linux/slab.h>
+
+#include "dynevents/dynevent.h"
+#include "events/internal.h"
+#include "output/output.h"
+
+#define MAX_GHOSTS 4096
+
+struct copied_event {
+	struct trace_event_call call;
+	struct trace_event_fields fields[];	/* followed by all the strings */
+};
+
+static LIST_HEAD(ghosts);
+static unsigned int nr_ghosts;
+static u64 next_ghost;
+static bool any_forgotten;
+
+bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
+{
+	struct trace_event_call *call = container_of(event, struct trace_event_call, event);
+
+	if (event->type < RECORD_FIRST_EVENT)
+		return false;
+	put_fields(iter, trace_event_name(call), event_fields(call));
+	return true;
+}
+
+static void print_copied(struct trace_iterator *iter, struct trace_event *event)
+{
+	put_event_as_fields(iter, event);
+}
+
+static void print_forgotten(struct trace_iterator *iter, struct trace_event *event)
+{
+	trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
+}
+
+static const struct trace_event_fields *copied_fields(const struct trace_event_call *call)
+{
+	return container_of(call, struct copied_event, call)->fields;
+}
+
+static const struct trace_event_class copied_class = { .fields = copied_fields };
+static const struct trace_event_functions copied_functions = { .trace = print_copied };
+static const struct trace_event_functions forgotten_functions = { .trace = print_forgotten };
+static struct trace_event forgotten = { .funcs = &forgotten_functions };
+
+static const char *append(char **to, const char *text)
+{
+	size_t size = strlen(text) + 1;
+
+	*to += size;
+	return memcpy(*to - size, text, size);
+}
+
+static struct trace_event_call *copy_event(const struct trace_event_call *call)
+{
+	size_t count = 0, bytes = strlen(trace_event_name(call)) + 1;
+	const struct trace_event_fields *field;
+	struct copied_event *copy;
+	char *strings;
+
+	for_each_field(field, event_fields(call)) {
+		bytes += strlen(field->type) + strlen(field->name) + 2;
+		count++;
+	}
+	copy = kzalloc(struct_size(copy, fields, count + 1) + bytes, GFP_KERNEL);
+	if (!copy)
+		return NULL;
+
+	strings = (char *)&copy->fields[count + 1];
+	copy->call.class = &copied_class;
+	copy->call.event = (struct trace_event){ call->event.type, &copied_functions };
+	copy->call.name = append(&strings, trace_event_name(call));
+	for (size_t i = 0; i < count; i++) {
+		copy->fields[i] = event_fields(call)[i];
+		copy->fields[i].type = append(&strings, copy->fields[i].type);
+		copy->fields[i].name = append(&strings, copy->fields[i].name);
+	}
+	return &copy->call;
+}
+
+static __always_inline bool is_dynamic(const struct trace_event_call *call)
+{
+	return IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && (call->flags & TRACE_EVENT_FL_DYNAMIC);
+}
+
+static void forget(struct trace_event *event)
+{
+	text_printer_replace(event, &forgotten);
+	any_forgotten = true;
+}
+
+static void forget_oldest(void)
+{
+	struct trace_event_call *ghost = list_first_entry(&ghosts, struct trace_event_call, list);
+
+	list_del(&ghost->list);
+	nr_ghosts--;
+	forget(&ghost->event);
+	if (is_dynamic(ghost))
+		dynamic_event_free(dynamic_event_of(ghost));
+	else
+		kfree(container_of(ghost, struct copied_event, call));
+}
+
+/* The last step in removing an event. A dynamic one is freed, now or later. */
+void event_retire(struct trace_event_call *call)
+{
+	struct trace_event_call *ghost = call;
+
+	if (!call->hub) {
+		text_printer_replace(&call->event, NULL);
+		if (is_dynamic(call))
+			dynamic_event_free(dynamic_event_of(call));
+		return;
+	}
+	kfree(call->hub);
+	call->hub = NULL;
+	if (!is_dynamic(call)) {
+		ghost = copy_event(call);
+		if (!ghost) {
+			forget(&call->event);
+			return;
+		}
+		text_printer_replace(&call->event, &ghost->event);
+	}
+	list_add_tail(&ghost->list, &ghosts);
+	next_ghost++;
+	if (++nr_ghosts > MAX_GHOSTS)
+		forget_oldest();
+}
+
+static void clear_rings(void)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr) {
+		instance_clear(tr, RING_ALL_CPUS);
+		if (tr->spare)
+			ring_clear(tr->spare, RING_ALL_CPUS);
+		error_log_add(&tr->errors, "events",
+			      "the trace was cleared, to use the numbers of removed events again",
+			      "", 0, 0);
+	}
+}
+
+static void free_forgotten_types(void)
+{
+	for (int type = RECORD_FIRST_EVENT; any_forgotten && type < EVENT_TYPES; type++) {
+		if (text_printer_find(type) != &forgotten)
+			continue;
+		text_printer_replace(&(struct trace_event){ .type = type }, NULL);
+		cond_resched();
+	}
+	any_forgotten = false;
+}
+
+/* For when all type numbers are taken. False if events that exist have them all. */
+bool ghosts_free_types(void)
+{
+	while (nr_ghosts)
+		forget_oldest();
+	if (!any_forgotten)
+		return false;
+	free_forgotten_types();
+	clear_rings();
+	return true;
+}
+
+void ghosts_expect(const struct trace_event_file *file)
+{
+	struct instance_events *events = instance_events(file->tr);
+
+	if (events->haunted || !file->call->hub || !(file->in_hub.next || events->injected))
+		return;
+	events->haunted = true;
+	events->first_ghost = next_ghost;
+}
+
+void ghosts_leave(struct trace_array *tr)
+{
+	u64 first_needed = U64_MAX;
+	struct trace_array *other;
+
+	instance_events(tr)->haunted = false;
+	instance_events(tr)->injected = false;
+	if (!nr_ghosts && !any_forgotten)
+		return;
+	for_each_instance(other)
+		if (instance_events(other)->haunted)
+			first_needed = min(first_needed, instance_events(other)->first_ghost);
+	while (nr_ghosts && next_ghost - nr_ghosts < first_needed) {
+		forget_oldest();
+		cond_resched();
+	}
+	if (first_needed == U64_MAX)
+		free_forgotten_types();
+}

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The folders under events/. eventfs makes their inodes only when someone
+ * looks, and knows a folder by one pointer: an event's file, or a group. That
+ * has a reference for as long as eventfs knows the folder, which an open file
+ * prolongs; so it can always be asked whether it is gone.
+ */
+#include <linux/hashtable.h>
+#include <linux/slab.h>
+#include <linux/stringhash.h>
+#include <linux/tracefs.h>
+
+#include "core/record_types.h"
+#include "events/files.h"
+#include "fs/control.h"
+#include "hist/hist.h"
+
+#define MOST_FILES 8
+
+/* The files of one kind of folder, as eventfs wants them. */
+struct folder_kind {
+	struct eventfs_entry entries[MOST_FILES];
+	int count;
+};
+
+static struct folder_kind event_folder, builtin_folder, system_folder, root_folder;
+
+/* Of all instances, by group_key(). */
+static DEFINE_HASHTABLE(groups, 9);
+
+static const struct trace_file *row_named(const struct trace_file *row, const char *name)
+{
+	while (strcmp(row->name, name))
+		row++;
+	return row;
+}
+
+static int open_row(struct file *file, const struct trace_file *table, struct trace_array *tr,
+		    void *data, const bool *gone)
+{
+	struct trace_node node = {
+		.file = row_named(table, file_dentry(file)->d_name.name),
+		.tr = tr, .cpu = RING_ALL_CPUS, .data = data, .gone = gone,
+	};
+	int err = node.file->flags & FILE_NO_SECRET ? 0 : trace_open_allowed();
+
+	guard(mutex)(&trace_mutex);
+	return err ?: *gone ? -ENODEV : control_open(file, &node);
+}
+
+static int open_in_event(struct inode *inode, struct file *file)
+{
+	struct trace_event_file *event = inode->i_private;
+
+	return open_row(file, files_of_event, event->tr, event, &event->gone);
+}
+
+static int open_in_group(struct inode *inode, struct file *file)
+{
+	struct event_group *group = inode->i_private;
+
+	return open_row(file, group->name ? files_of_system : files_of_root, group->tr, group,
+			&group->gone);
+}
+
+static const struct file_operations event_fops = CONTROL_FOPS(open_in_event);
+static const struct file_operations group_fops = CONTROL_FOPS(open_in_group);
+
+/* eventfs calls these without trace_mutex, so they look at nothing that can go away. */
+
+static int event_has(const char *name, umode_t *mode, void **data,
+		     const struct file_operations **fops)
+{
+	const struct trace_file *row = row_named(files_of_event, name);
+
+	*mode = trace_file_mode(row);
+	*fops = row->fops ?: &event_fops;
+	return 1;
+}
+
+static int builtin_has(const char *name, umode_t *mode, void **data,
+		       const struct file_operations **fops)
+{
+	const struct trace_event_file *file = *data;
+	int type = file->call->event.type;
+
+	event_has(name, mode, data, fops);
+	if (!strcmp(name, "inject"))
+		return type == RECORD_PRINT || type == RECORD_FUNCTION;
+	return !(*mode & 0200) || (type == RECORD_PRINT && !strcmp(name, "trigger"));
+}
+
+static int group_has(const char *name, umode_t *mode, void **data,
+		     const struct file_operations **fops)
+{
+	const struct event_group *group = *data;
+
+	*mode = trace_file_mode(row_named(group->name ? files_of_system : files_of_root, name));
+	*fops = &group_fops;
+	return !group->name || strcmp(group->name, "ftrace");
+}
+
+static void release_event(const char *name, void *file)
+{
+	event_file_put(file);
+}
+
+static void release_group(const char *name, void *data)
+{
+	struct event_group *group = data;
+
+	if (!refcount_dec_and_test(&group->refs))
+		return;
+	kfree_const(group->name);
+	kfree(group->filter);
+	kfree(group);
+}
+
+static u32 group_key(const struct trace_array *tr, const char *name)
+{
+	return full_name_hash(tr, name ?: "", name ? strlen(name) : 0);
+}
+
+static struct event_group *find_group(struct trace_array *tr, const char *name)
+{
+	struct event_group *group;
+
+	hash_for_each_possible(groups, group, link, group_key(tr, name))
+		if (group->tr == tr && (name ? group->name && !strcmp(group->name, name) : !group->name))
+			return group;
+	return NULL;
+}
+
+/* The folder of a system, in @root, or else events/ itself, which locks the instance's folder. */
+static struct event_group *make_group(struct trace_array *tr, struct event_group *root,
+				      const char *name)
+{
+	struct event_group *group = kzalloc(sizeof(*group), GFP_KERNEL);
+	struct eventfs_inode *folder = NULL;
+
+	if (!group)
+		return NULL;
+	group->tr = tr;
+	group->name = kstrdup_const(name, GFP_KERNEL);
+	refcount_set(&group->refs, 2);
+
+	if (!root)
+		folder = eventfs_create_events_dir("events", trace_folder(tr), root_folder.entries,
+						   root_folder.count, group);
+	else if (group->name)
+		folder = eventfs_create_dir(name, root->folder, system_folder.entries,
+					    system_folder.count, group);
+	if (IS_ERR_OR_NULL(folder)) {
+		kfree_const(group->name);
+		kfree(group);
+		return NULL;
+	}
+	group->folder = folder;
+	return group;
+}
+
+static struct event_group *add_group(struct event_group *group)
+{
+	if (group)
+		hash_add(groups, &group->link, group_key(group->tr, group->name));
+	return group;
+}
+
+static void forget_group(struct event_group *group)
+{
+	WRITE_ONCE(group->gone, true);
+	hash_del(&group->link);
+	release_group(NULL, group);
+}
+
+static int add_event(struct trace_event_file *file)
+{
+	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
+	const char *system = event_system(file->call);
+	struct event_group *group = find_group(file->tr, system);
+	struct eventfs_inode *folder;
+
+	if (!group) {
+		struct event_group *root = find_group(file->tr, NULL);
+
+		if (!root)
+			return 0;
+		group = add_group(make_group(file->tr, root, system));
+		if (!group)
+			return -ENOMEM;
+	}
+	group->members++;
+	folder = eventfs_create_dir(trace_event_name(file->call), group->folder, kind->entries,
+				    kind->count, file);
+	if (IS_ERR(folder))
+		return PTR_ERR(folder);
+	file->folder = folder;
+	refcount_inc(&file->refs);
+	return 0;
+}
+
+static void remove_event(struct trace_event_file *file)
+{
+	struct event_group *group = find_group(file->tr, event_system(file->call));
+
+	if (!group)
+		return;
+	eventfs_remove_dir(file->folder);
+	if (IS_ENABLED(CONFIG_HIST_TRIGGERS))
+		wake_up_all(&hist_watchers);
+	if (--group->members)
+		return;
+	eventfs_remove_dir(group->folder);
+	forget_group(group);
+}
+
+static void __init describe(struct folder_kind *kind, const struct trace_file *row,
+			    eventfs_callback has, eventfs_release release)
+{
+	for (; row->name; row++)
+		kind->entries[kind->count++] = (struct eventfs_entry){ row->name, has };
+	kind->entries[0].release = release;
+}
+
+static void depopulate(struct trace_array *tr)
+{
+	struct event_group *group = find_group(tr, NULL);
+	struct hlist_node *next;
+	int bucket;
+
+	if (!group)
+		return;
+	eventfs_remove_events_dir(group->folder);
+	hash_for_each_safe(groups, bucket, next, group, link)
+		if (group->tr == tr)
+			forget_group(group);
+}
+
+static int populate(struct trace_array *tr)
+{
+	struct event_group *root = make_group(tr, NULL, NULL);
+	struct trace_event_file *file;
+
+	guard(mutex)(&trace_mutex);
+	if (!add_group(root))
+		return -ENOMEM;
+	for_each_event_file(file, tr) {
+		int err = add_event(file);
+
+		/* The groups would not count the remaining events, which may yet be removed. */
+		if (err) {
+			depopulate(tr);
+			return err;
+		}
+	}
+	return 0;
+}
+
+/* The events have lost their filters, so a system's folder no longer shows what they were. */
+static void forget_filters(struct trace_array *tr, struct reset *reset)
+{
+	struct event_group *group;
+	int bucket;
+
+	hash_for_each(groups, bucket, group, link) {
+		if (group->tr == tr) {
+			kfree(group->filter);
+			group->filter = NULL;
+		}
+	}
+}
+
+static struct instance_part groups_part = { .reset = forget_filters };
+static const struct event_watcher watcher = { .added = add_event, .removed = remove_event };
+
+static struct trace_files event_tree = {
+	.files = (const struct trace_file[]){ {} },
+	.populate = populate,
+	.depopulate = depopulate,
+	.help = "  events/SYSTEM/EVENT/\n"
+		"\t\tenable: 0 or 1. A system's folder, and events/, have one for all in them.\n"
+		"\t\tformat, id: the record's layout and number.\n"
+		"\t\tfilter: keep a record only if, say, pid > 1 && comm ~ \"ba*\". 0 removes it.\n"
+		"\t\ttrigger: [!]ACTION[:COUNT] [if FILTER], where ACTION is traceon, traceoff,\n"
+		"\t\tstacktrace, snapshot, enable_event:SYSTEM:EVENT or disable_event:SYSTEM:EVENT.\n",
+};
+
+static int __init event_tree_init(void)
+{
+	describe(&event_folder, files_of_event, event_has, release_event);
+	describe(&builtin_folder, files_of_event, builtin_has, release_event);
+	describe(&system_folder, files_of_system, group_has, release_group);
+	describe(&root_folder, files_of_root, group_has, release_group);
+	event_watcher = &watcher;
+	return instance_part_register(&groups_part) ?: trace_files_register(&event_tree);
+}
+subsys_initcall(event_tree_init);

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The triggers of an event, and the orders that change them.
+ *
+ * A write may bring many orders, of which all take effect or none, and a later
+ * one may build on an earlier. So a new trigger joins its file at once, but
+ * silent, and one to be removed is only marked. The list of orders is just the
+ * triggers in those states, and does not outlast one hold of trace_mutex.
+ */
+#include <linux/ctype.h>
+#include <linux/seq_file.h>
+
+#include "events/internal.h"
+#include "events/trigger/trigger.h"
+#include "lib/memory.h"
+
+static LIST_HEAD(kinds);
+
+void trigger_kind_register(struct trigger_kind *kind)
+{
+	guard(mutex)(&trace_mutex);
+	list_add_tail(&kind->link, &kinds);
+}
+
+int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why)
+{
+	int err = event_file_hold(file, why);
+
+	if (err)
+		return err;
+	trigger->file = file;
+	INIT_LIST_HEAD(&trigger->change);
+	list_add_tail_rcu(&trigger->link, &file->triggers);
+	event_file_refresh(file);
+	return 0;
+}
+
+void trigger_detach(struct trigger *trigger)
+{
+	if (!trigger->file)
+		return;
+	list_del_rcu(&trigger->link);
+	event_file_unhold(trigger->file);
+	trigger->file = NULL;
+}
+
+struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file)
+{
+	struct trigger *next = list_entry(trigger ? trigger->link.next : file->triggers.next,
+					  struct trigger, link);
+
+	list_for_each_entry_from(next, &file->triggers, link)
+		if (next->kind && !next->doomed)
+			return next;
+	return NULL;
+}
+
+bool triggers_any_early(const struct trace_event_file *file)
+{
+	const struct trigger *trigger;
+
+	list_for_each_entry(trigger, &file->triggers, link)
+		if (trigger->early)
+			return true;
+	return false;
+}
+
+static void destroy(struct trigger *trigger)
+{
+	filter_free(trigger->filter);
+	trigger->kind->free(trigger);
+}
+
+void triggers_free(struct list_head *removed)
+{
+	struct trigger *trigger, *next;
+
+	if (!list_empty(removed))
+		synchronize_rcu();
+	list_for_each_entry_safe(trigger, next, removed, change)
+		destroy(trigger);
+}
+
+static void withdraw(struct trigger *trigger, struct list_head *removed)
+{
+	trigger_detach(trigger);
+	if (trigger->kind)
+		list_move(&trigger->change, removed);
+}
+
+void triggers_remove_all(struct trace_event_file *file, struct list_head *removed)
+{
+	struct trigger *trigger, *next;
+
+	list_for_each_entry_safe(trigger, next, &file->triggers, link)
+		withdraw(trigger, removed);
+}
+
+/* A trigger can only aim within its own instance. */
+void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed)
+{
+	struct trace_event_file *file;
+	struct trigger *trigger, *next;
+
+	if (!target->holds)
+		return;
+	for_each_event_file(file, target->tr)
+		list_for_each_entry_safe(trigger, next, &file->triggers, link)
+			if (trigger_is_aimed_at(trigger, target))
+				withdraw(trigger, removed);
+}
+
+void trigger_touch(struct list_head *orders, struct trigger *trigger)
+{
+	if (list_empty(&trigger->change))
+		list_add_tail(&trigger->change, orders);
+}
+
+void trigger_doom(struct list_head *orders, struct trigger *trigger)
+{
+	trigger->doomed = true;
+	trigger_touch(orders, trigger);
+}
+
+int trigger_add(struct trigger_order *order, struct trigger *trigger)
+{
+	int err;
+
+	trigger->kind = order->kind;
+	trigger->pending = true;
+	err = can_spare(1) ? trigger_attach(trigger, order->file, order->why) :
+	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->kind->name);
+	if (err)
+		destroy(trigger);
+	else
+		trigger_touch(order->orders, trigger);
+	return err;
+}
+
+static void settle(struct list_head *orders, bool carried_out)
+{
+	struct trigger *trigger, *next;
+	LIST_HEAD(removed);
+
+	list_for_each_entry_safe(trigger, next, orders, change) {
+		if (carried_out ? trigger->doomed : trigger->pending) {
+			withdraw(trigger, &removed);
+			continue;
+		}
+		list_del_init(&trigger->change);
+		trigger->doomed = false;
+		if (trigger->kind->settle)
+			trigger->kind->settle(trigger, carried_out);
+		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
+		smp_store_release(&trigger->pending, false);
+	}
+	triggers_free(&removed);
+}
+
+void triggers_carry_out(struct list_head *orders)
+{
+	settle(orders, true);
+}
+
+void triggers_cancel(struct list_head *orders)
+{
+	settle(orders, false);
+}
+
+int triggers_order(struct list_head *orders, struct trace_event_file *file, char *text,
+		   struct refusal *why)
+{
+	struct trigger_order order = {
+		.orders = orders, .file = file, .removal = *text == '!', .why = why,
+	};
+	int len;
+
+	order.text = text + order.removal;
+	len = strcspn(order.text, ": \t");
+	list_for_each_entry(order.kind, &kinds, link)
+		if (!strncmp(order.kind->name, order.text, len) && !order.kind->name[len])
+			return order.kind->order(&order);
+	return refuse_at(why, order.text, -EINVAL,
+			 "no trigger is called '%.*s'; an empty trigger file lists them",
+			 min(len, 64), order.text);
+}
+
+void triggers_order_truncation(struct list_head *orders, struct trace_event_file *file)
+{
+	const struct trigger_kind *kind;
+
+	list_for_each_entry(kind, &kinds, link)
+		if (kind->truncate)
+			kind->truncate(orders, file, kind);
+}
+
+struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text)
+{
+	if (!text)
+		return NULL;
+	text = skip_spaces(text);
+	if (!str_has_prefix(text, "if") || !(isspace(text[2]) || text[2] == '('))
+		return ERR_PTR(refuse_at(order->why, text, -EINVAL,
+					 "'%.64s' is not \"if\" and a filter", text));
+	return filter_compile(order->file->call, skip_spaces(text + 2), order->why);
+}
+
+void trigger_show_condition(struct seq_file *m, const struct trigger *trigger)
+{
+	if (trigger->filter)
+		seq_printf(m, " if %s", filter_text(trigger->filter));
+}
+
+void triggers_show(struct seq_file *m, struct trace_event_file *file)
+{
+	const struct trigger_kind *kind;
+	struct trigger *trigger;
+	bool any = false;
+
+	for_each_trigger(trigger, file) {
+		trigger->kind->show(m, trigger);
+		seq_putc(m, '\n');
+		any = true;
+	}
+	if (any)
+		return;
+	seq_puts(m, "# Available triggers:\n#");
+	list_for_each_entry(kind, &kinds, link)
+		seq_printf(m, " %s", kind->name);
+	seq_putc(m, '\n');
+}

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Triggers: something to do when an event happens in an instance, recorded or
+ * not. Functions here need trace_mutex, unless they say otherwise.
+ */
+#ifndef _TRACE_EVENTS_TRIGGER_TRIGGER_H
+#define _TRACE_EVENTS_TRIGGER_TRIGGER_H
+
+#include "events/events.h"
+
+/**
+ * struct trigger_hit - one happening of an event
+ * @file: the event, in the instance whose triggers these are
+ * @record: whole, with its header. It is in no ring, so a trigger may cause events.
+ * @size: its bytes
+ * @ip: the return address at which the traced code's own stack begins
+ * @time: for trigger_hit_time()
+ */
+struct trigger_hit {
+	struct trace_event_file *file;
+	void *record;
+	unsigned int size;
+	unsigned long ip;
+	u64 time;
+};
+
+/* By the instance's clock: the stamp of the record if it was kept, and the same for all who ask. */
+static __always_inline u64 trigger_hit_time(struct trigger_hit *hit)
+{
+	if (!hit->time)
+		hit->time = ring_now(hit->file->tr->ring);
+	return hit->time;
+}
+
+/**
+ * struct trigger - embedded in whatever its owner keeps
+ * @link: in its file, under RCU
+ * @fire: for each hit that passes @filter, from any context, with preemption off
+ * @filter: from filter_compile(), or NULL
+ * @early: fire before the event's own record is written, not after
+ * @file: where it hangs; NULL once detached
+ * @kind: NULL for one that the trigger file neither lists nor removes
+ * @change: in a list of orders, or of triggers to free
+ * @pending: ordered, and silent until the orders are carried out
+ * @doomed: its removal has been ordered
+ */
+struct trigger {
+	struct list_head link;
+	void (*fire)(struct trigger *trigger, struct trigger_hit *hit);
+	struct event_filter *filter;
+	bool early;
+
+	struct trace_event_file *file;
+	const struct trigger_kind *kind;
+	struct list_head change;
+	bool pending, doomed;
+};
+
+/*
+ * Unlisted triggers. The owner zeroes one, sets @fire and perhaps @filter, and
+ * keeps @file's event from being removed. An instance that goes detaches those
+ * on its files, and detaching twice does no harm. Neither function waits:
+ * @fire may run until a grace period has passed, and before then the trigger
+ * may be neither freed nor attached again.
+ */
+int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why);
+void trigger_detach(struct trigger *trigger);
+
+struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file);
+
+/* The listed triggers that @file will have once the present orders are carried out. */
+#define for_each_trigger(trigger, file) \
+	for (trigger = trigger_next(NULL, file); trigger; trigger = trigger_next(trigger, file))
+
+/**
+ * struct trigger_order - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]
+ * @orders: the changes of this write so far
+ * @file: whose trigger file it is
+ * @kind: which the first word names
+ * @removal: it begins with '!'
+ * @text: from the kind's name on, for the kind to cut up
+ * @why: for refuse()
+ */
+struct trigger_order {
+	struct list_head *orders;
+	struct trace_event_file *file;
+	const struct trigger_kind *kind;
+	bool removal;
+	char *text;
+	struct refusal *why;
+};
+
+/**
+ * struct trigger_kind - a word that trigger files take
+ * @name: the word
+ * @order: check an order and take all that it needs, then note it with
+ *	   trigger_add(), trigger_doom() or trigger_touch()
+ * @truncate: doom those of a file that O_TRUNC removes; optional
+ * @settle: the orders that added or touched a trigger were carried out or
+ *	    cancelled, and it lives on; optional
+ * @show: its line in the trigger file, without the newline
+ * @free: a grace period after it was detached; its filter is freed for it
+ * @link: among the kinds
+ */
+struct trigger_kind {
+	const char *name;
+	int (*order)(struct trigger_order *order);
+	void (*truncate)(struct list_head *orders, struct trace_event_file *file,
+			 const struct trigger_kind *kind);
+	void (*settle)(struct trigger *trigger, bool carried_out);
+	void (*show)(struct seq_file *m, const struct trigger *trigger);
+	void (*free)(struct trigger *trigger);
+	struct list_head link;
+};
+
+void trigger_kind_register(struct trigger_kind *kind);		/* takes the mutex */
+
+/* @text is what follows the first blank of an order. NULL stands for no filter. */
+struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text);
+void trigger_show_condition(struct seq_file *m, const struct trigger *trigger);
+
+/* This takes over the trigger, and frees it if it fails. */
+int trigger_add(struct trigger_order *order, struct trigger *trigger);
+void trigger_doom(struct list_head *orders, struct trigger *trigger);
+void trigger_touch(struct list_head *orders, struct trigger *trigger);
+
+/**
+ * struct simple_kind - a kind of the form NAME[:SYSTEM:EVENT][:COUNT]: trigger_simple.c
+ * @kind: from SIMPLE_KIND()
+ * @act: from any context. Kinds that share this are opposites, and exclude each other.
+ * @is_on: if given, a firing that finds this equal to @on does not use up the count
+ * @on: which of two opposites it is
+ * @aimed: it names an event, which is @target; otherwise @target is the trigger's own
+ * @early: as in struct trigger
+ */
+struct simple_kind {
+	struct trigger_kind kind;
+	void (*act)(struct trace_event_file *target, bool on, struct trigger_hit *hit);
+	bool (*is_on)(const struct trace_event_file *target);
+	bool on, aimed, early;
+};
+
+int simple_trigger_order(struct trigger_order *order);
+void simple_trigger_settle(struct trigger *trigger, bool carried_out);
+void simple_trigger_show(struct seq_file *m, const struct trigger *trigger);
+void simple_trigger_free(struct trigger *trigger);
+
+#define SIMPLE_KIND(word, more...)							\
+	.kind = { .name = word, .order = simple_trigger_order, .show = simple_trigger_show,\
+		  .settle = simple_trigger_settle, .free = simple_trigger_free, more }
+
+#endif /* _TRACE_EVENTS_TRIGGER_TRIGGER_H */

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A record that is too large loses the ends of its longest strings, which are all
+ * cut to one length. Numbers, arrays and shorter strings stay whole. This goes by
+ * the fields alone, so it serves every kind of event.
+ */
+#include <linux/minmax.h>
+
+#include "events/fields.h"
+#include "events/truncate.h"
+#include "lib/nofault.h"
+
+struct pass {
+	struct record_cut *cut;
+	void *to;		/* NULL to only measure */
+	unsigned int fixed;	/* where the last field ends */
+	unsigned int done;	/* bytes of the record that have been copied or left out */
+};
+
+static void copy_until(struct pass *pass, unsigned int end)
+{
+	struct record_cut *cut = pass->cut;
+
+	if (pass->to)
+		memmove(pass->to + cut->size, cut->record + pass->done, end - pass->done);
+	cut->size += end - pass->done;
+	pass->done = end;
+}
+
+/* What the word at @offset locates. False if that is out of order, as a program's may be. */
+static bool take_located(struct pass *pass, const struct trace_event_fields *field,
+			 unsigned int offset)
+{
+	bool relative = str_has_prefix(field->type, "__rel_loc");
+	struct record_cut *cut = pass->cut;
+	unsigned int len, kept, start;
+	const char *bytes;
+
+	bytes = dynamic_bytes(cut->record, offset, relative, &len);
+	start = bytes - (const char *)cut->record;
+	if (start < max(pass->fixed, pass->done) || start + len > cut->whole)
+		return !len;
+
+	/* An array of char may hold binary data, whose length another field tells. */
+	kept = len;
+	if (len > cut->longest && strstr(field->type, "char") && strnlen(bytes, len) == len - 1)
+		kept = cut->longest;
+	copy_until(pass, start + kept);
+	pass->done = start + len;
+	cut->strings += kept < len;
+	if (!pass->to)
+		return true;
+
+	start = cut->size - kept;
+	put_unaligned(kept << 16 | (start - (relative ? offset + sizeof(u32) : 0)),
+		      (u32 *)(pass->to + offset));
+	if (kept < len)
+		mark_as_cut(pass->to + start, kept);
+	return true;
+}
+
+/* Finds @cut->size and @cut->strings for @cut->longest. */
+static bool make_pass(struct record_cut *cut, void *to)
+{
+	struct pass pass = { .cut = cut, .to = to };
+	const struct trace_event_fields *field;
+
+	cut->size = 0;
+	cut->strings = 0;
+	for_each_field(field, cut->fields)
+		pass.fixed = max_t(unsigned int, pass.fixed, field->offset + field->size);
+	if (pass.fixed > cut->whole)
+		return false;
+
+	for_each_field(field, cut->fields) {
+		/* A probe's array of strings has a word for each. */
+		unsigned int words = field_is_located(field) ? field->size / sizeof(u32) : 0;
+
+		for (unsigned int i = 0; i < words; i++)
+			if (!take_located(&pass, field, field->offset + i * sizeof(u32)))
+				return false;
+	}
+	copy_until(&pass, cut->whole);
+	return true;
+}
+
+bool record_plan_cut(struct record_cut *cut, const struct trace_event_call *call,
+		     const void *record, unsigned int size, unsigned int room)
+{
+	*cut = (struct record_cut){ event_fields(call), record, size, sizeof(CUT_MARK) };
+	if (!make_pass(cut, NULL) || cut->size > room)
+		return false;
+	/* Share out the rest. A string that becomes whole leaves some for another round. */
+	while (cut->strings && room - cut->size >= cut->strings) {
+		cut->longest += (room - cut->size) / cut->strings;
+		make_pass(cut, NULL);
+	}
+	return true;
+}
+
+void record_cut(struct record_cut *cut, void *to)
+{
+	make_pass(cut, to);
+}

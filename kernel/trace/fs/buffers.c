@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ring's size, clock and counts. */
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "fs/fs.h"
+
+/* The size that the node's CPUs have in common, or 0 if they differ. */
+static unsigned long common_size(const struct trace_node *node)
+{
+	struct ring *ring = node->tr->ring;
+	unsigned long size = 0;
+	int cpu;
+
+	if (node->cpu != RING_ALL_CPUS)
+		return ring_size(ring, node->cpu);
+	for_each_possible_cpu(cpu) {
+		if (!ring_has_cpu(ring, cpu))
+			continue;
+		if (size && size != ring_size(ring, cpu))
+			return 0;
+		size = ring_size(ring, cpu);
+	}
+	return size;
+}
+
+static int show_size(struct seq_file *m, const struct trace_node *node)
+{
+	unsigned long kb = common_size(node) >> 10;
+
+	if (node->cpu != RING_ALL_CPUS || (kb && node->tr->expanded))
+		seq_printf(m, "%lu\n", kb);
+	else if (kb)
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, default_ring_bytes >> 10);
+	else
+		seq_puts(m, "X\n");
+	return 0;
+}
+
+static int set_size(struct input *in)
+{
+	char *promised = strstr(in->text, " (expanded: ");
+	unsigned long kb;
+	int err;
+
+	/* What the file shows can be written back. */
+	if (!strcmp(in->text, "X") && !common_size(&in->node))
+		return 0;
+	if (promised && in->text[strlen(in->text) - 1] == ')') {
+		if (!in->node.tr->expanded)
+			return 0;
+		in->text = promised + strlen(" (expanded: ");
+		in->text[strlen(in->text) - 1] = '\0';
+	}
+
+	err = input_number(in, ULONG_MAX, &kb);
+	if (err)
+		return err;
+	if (!kb)
+		return refuse(&in->why, -EINVAL, "'0' is no size; free_buffer gives the memory back");
+	if (kb > totalram_pages() << (PAGE_SHIFT - 10))
+		return refuse(&in->why, -ENOMEM, "'%lu' KiB is more than this machine has", kb);
+	return instance_resize(in->node.tr, kb << 10, in->node.cpu, &in->why);
+}
+
+static int show_total_size(struct seq_file *m, const struct trace_node *node)
+{
+	unsigned long kb = 0, cpus = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		if (ring_has_cpu(node->tr->ring, cpu)) {
+			kb += ring_size(node->tr->ring, cpu) >> 10;
+			cpus++;
+		}
+	}
+	if (node->tr->expanded)
+		seq_printf(m, "%lu\n", kb);
+	else
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, cpus * (default_ring_bytes >> 10));
+	return 0;
+}
+
+static ssize_t free_buffer_write(struct file *file, const char __user *from, size_t count,
+				 loff_t *pos)
+{
+	return count;
+}
+
+/* On close, so that a tool which holds the file open cleans up even if it is killed. */
+static int free_buffer_release(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node = file_node(file);
+	struct refusal why = {};
+
+	scoped_guard(mutex, &trace_mutex) {
+		if (option_bit_on(node->tr, OPT_DISABLE_ON_FREE))
+			ring_set_on(node->tr->ring, false);
+		if (instance_resize(node->tr, 1, RING_ALL_CPUS, &why))
+			trace_node_refuse(node, 0, "%s", why.text);
+	}
+	return trace_file_release(inode, file);
+}
+
+static const struct file_operations free_buffer_fops = {
+	.open = trace_file_open,
+	.read = trace_file_no_read,
+	.write = free_buffer_write,
+	.release = free_buffer_release,
+};
+
+static int show_clock(struct seq_file *m, const struct trace_node *node)
+{
+	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
+		seq_printf(m, clock == node->tr->clock ? "[%s]%c" : "%s%c", clock->name,
+			   clock[1].name ? ' ' : '\n');
+	return 0;
+}
+
+static int set_clock(struct input *in)
+{
+	char *name = in->text, *open = strchr(name, '['), *close = strchr(open ?: "", ']');
+	const struct named_clock *clock;
+
+	if (close) {
+		name = open + 1;
+		*close = '\0';
+	}
+	clock = named_clock_find(name);
+	if (!clock)
+		return refuse_at(&in->why, name, -EINVAL,
+				 "no clock is called '%.64s'; trace_clock lists them", name);
+	instance_set_clock(in->node.tr, clock);
+	return 0;
+}
+
+static void show_stamp(struct seq_file *m, const char *what, const struct trace_array *tr,
+		       u64 stamp)
+{
+	u64 us = DIV_ROUND_CLOSEST_ULL(stamp, NSEC_PER_USEC);
+
+	if (tr->clock->in_ns)
+		seq_printf(m, "%s ts: %5llu.%06llu\n", what, us / USEC_PER_SEC, us % USEC_PER_SEC);
+	else
+		seq_printf(m, "%s ts: %llu\n", what, stamp);
+}
+
+static int show_stats(struct seq_file *m, const struct trace_node *node)
+{
+	struct ring_stats stats;
+
+	ring_get_stats(node->tr->ring, node->cpu, &stats);
+	seq_printf(m, "entries: %llu\noverrun: %llu\ncommit overrun: %llu\nbytes: %llu\n",
+		   stats.entries, stats.overrun, stats.commit_overrun, stats.bytes);
+	show_stamp(m, "oldest event", node->tr, stats.oldest_stamp);
+	show_stamp(m, "now", node->tr, ring_now(node->tr->ring));
+	seq_printf(m, "dropped events: %llu\nread events: %llu\n", stats.dropped, stats.read);
+	return 0;
+}
+
+/* What a client is to add to old addresses. Ours have been moved already. */
+static int show_last_boot(struct seq_file *m, const struct trace_node *node)
+{
+	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
+	return 0;
+}
+
+static int show_plan(struct seq_file *m, const struct trace_node *node)
+{
+	struct ring_plan *plan __free(kvfree) = ring_get_plan(node->tr->ring, node->cpu);
+
+	if (!plan)
+		return -ENOMEM;
+	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", plan->oldest, plan->newest);
+	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, plan->count);
+	for (unsigned int i = 0; i < plan->count && !seq_has_overflowed(m); i++)
+		seq_printf(m, "buffer[%u]:    %u\n", i, plan->pages[i]);
+	return 0;
+}
+
+static const struct trace_file buffer_files[] = {
+	{
+		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
+		.help = "The ring's size for each CPU; X if they differ.",
+	}, {
+		.name = "buffer_total_size_kb", .show = show_total_size,
+		.help = "The sum of those.",
+	}, {
+		.name = "free_buffer", .mode = 0200, .fops = &free_buffer_fops,
+		.help = "Closing it shrinks the ring to its least size.",
+	}, {
+		.name = "trace_clock", .show = show_clock, .set = set_clock,
+		.help = "What stamps the records. A change empties the ring.",
+	}, {
+		.name = "stats", .flags = FILE_CPU_ONLY, .show = show_stats,
+		.help = "How many records this CPU has kept, lost and handed out.",
+	}, {
+		.name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot,
+	}, {
+		.name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_plan,
+	},
+	{}
+};
+TRACE_FILES(buffer_files);

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opening, showing and writing any file that a struct trace_file describes. */
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "core/deferred.h"
+#include "fs/control.h"
+
+static struct control *control_of(struct file *file)
+{
+	return ((struct seq_file *)file->private_data)->private;
+}
+
+const struct trace_node *seq_node(struct seq_file *m)
+{
+	return &((struct control *)m->private)->in.node;
+}
+
+void *seq_state(struct seq_file *m)
+{
+	return ((struct control *)m->private)->state;
+}
+
+const char *skip_blanks(const char *text, const char *end)
+{
+	for (;;) {
+		if (text < end && is_blank(*text))
+			text++;
+		else if (end - text >= 3 && !memcmp(text, BYTE_ORDER_MARK, 3))
+			text += 3;
+		else
+			return text;
+	}
+}
+
+int input_number(struct input *in, unsigned long max, unsigned long *value)
+{
+	int err = kstrtoul(in->text, 10, value);
+
+	if (err == -EINVAL)
+		return refuse(&in->why, err, "'%.64s' is not a whole decimal number", in->text);
+	if (err || *value > max)
+		return refuse(&in->why, err ?: -EINVAL, "'%.64s' is above the limit of %lu",
+			      in->text, max);
+	return 0;
+}
+
+int input_switch(struct input *in, bool *on)
+{
+	unsigned long value;
+	int err = input_number(in, 1, &value);
+
+	if (err)
+		return refuse(&in->why, err, "'%.64s' is neither 0 nor 1", in->text);
+	*on = value;
+	return 0;
+}
+
+int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
+		  size_t line_len, const char *item, size_t len)
+{
+	char *copy __free(kfree) = len <= MAX_ITEM ? kmemdup_nul(item, len, GFP_KERNEL) : NULL;
+	size_t caret = item - line;
+	int err = -ENOMEM;
+
+	in->text = copy;
+	in->why.at = NULL;
+	in->why.who = NULL;
+	in->why.text[0] = '\0';
+	if (len > MAX_ITEM)
+		err = refuse(&in->why, -EINVAL, "'%.32s...' is longer than %d bytes", item, MAX_ITEM);
+	else if (copy)
+		err = handler(in);
+	in->text = NULL;
+	if (!err)
+		return 0;
+
+	if (!in->why.text[0] && err == -ENOMEM)
+		refuse(&in->why, err, NO_MEMORY);
+	else if (!in->why.text[0])
+		refuse(&in->why, err, "'%.*s' failed with %pe", (int)min(len, 64), item, ERR_PTR(err));
+	if (copy && in->why.at >= copy && in->why.at <= copy + len + 1)
+		caret += in->why.at - copy;
+	error_log_add(&in->node.tr->errors, in->why.who ?: in->node.file->name, in->why.text,
+		      line, line_len, caret);
+	return err;
+}
+
+/* One write is one value. Programs that send the string's NUL along are forgiven. */
+int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
+		size_t count)
+{
+	char *text __free(kfree) = memdup_user_nul(from, min(count, 2 * MAX_ITEM));
+	size_t len = min(count, 2 * MAX_ITEM);
+	const char *start, *end;
+	int err;
+
+	if (IS_ERR(text))
+		return trace_node_result(&in->node, PTR_ERR(text));
+	in->why.who = NULL;
+	err = encoding_check(text, len, NULL, &in->why);
+	if (err)
+		return trace_node_explain(&in->node, err, &in->why);
+	end = text + strlen(text);
+	start = skip_blanks(text, end);
+	while (end > start && is_blank(end[-1]))
+		end--;
+	if (count > len) {
+		start = text;
+		end = text + len;
+	}
+	if (start == end && in->accepted)
+		return 0;
+
+	guard(mutex)(&trace_mutex);
+	if (node_gone(&in->node))
+		return trace_node_result(&in->node, -ENODEV);
+	err = control_apply(in, handler, start, end - start, start, end - start);
+	in->accepted |= !err;
+	return err;
+}
+
+ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	const struct trace_node *node = &control_of(file)->in.node;
+
+	if (!node->file->show && !node->file->seq_ops)
+		return trace_node_refuse(node, -EPERM, WRITE_ONLY);
+	return trace_node_result(node, listing_read(file, to, count, pos));
+}
+
+ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+{
+	struct control *control = control_of(file);
+	const struct trace_node *node = &control->in.node;
+	int err = 0;
+
+	if (!count)
+		return 0;
+	if (node->file->list)
+		err = list_write(control, from, count);
+	else if (node->file->set)
+		err = input_value(&control->in, node->file->set, from, count);
+	else if (!node->file->clear)
+		err = trace_node_no_write(node);
+	err = errands_finish(err);
+	if (err)
+		return err;
+
+	error_log_rearm(&node->tr->errors);
+	return count;
+}
+
+static bool writes_list(const struct file *file, const struct control *control)
+{
+	return (file->f_mode & FMODE_WRITE) && list_ops_of(control);
+}
+
+/*
+ * Called for every close(), a child's or a duplicate's too. Only the last ends the
+ * text. Perfetto aborts if close() fails, so a bad last word is left to error_log.
+ * A lack of memory is not, since the log may have had none either.
+ */
+int control_flush(struct file *file, fl_owner_t owner)
+{
+	struct control *control = control_of(file);
+
+	if (!writes_list(file, control) || file_count(file) > 1)
+		return 0;
+	return list_finish(control) == -ENOMEM ? -ENOMEM : 0;
+}
+
+int control_release(struct inode *inode, struct file *file)
+{
+	struct control *control = control_of(file);
+
+	if (writes_list(file, control))
+		list_close(control);
+	instance_put(control->in.node.tr);
+	kfree(control);
+	return seq_release(inode, file);
+}
+
+static void *whole_start(struct seq_file *m, loff_t *pos)
+{
+	return *pos ? NULL : SEQ_START_TOKEN;
+}
+
+static void *whole_next(struct seq_file *m, void *token, loff_t *pos)
+{
+	++*pos;
+	return NULL;
+}
+
+static void whole_stop(struct seq_file *m, void *token)
+{
+}
+
+static int whole_show(struct seq_file *m, void *token)
+{
+	const struct trace_node *node = seq_node(m);
+
+	guard(mutex)(&trace_mutex);
+	if (node_gone(node))
+		return -ENODEV;
+	return node->file->show ? node->file->show(m, node) : 0;
+}
+
+static const struct seq_operations whole_file = {
+	.start = whole_start,
+	.next = whole_next,
+	.stop = whole_stop,
+	.show = whole_show,
+};
+
+int control_open(struct file *file, const struct trace_node *node)
+{
+	bool truncate = (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC);
+	struct control *control;
+	int err;
+
+	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
+	if (!control || seq_open(file, node->file->seq_ops ?: &whole_file)) {
+		kfree(control);
+		return trace_node_result(node, -ENOMEM);
+	}
+	control->in.node = *node;
+	err = writes_list(file, control) ? list_open(control, truncate) : 0;
+	if (err) {
+		seq_release(file_inode(file), file);
+		kfree(control);
+		return err;
+	}
+	((struct seq_file *)file->private_data)->private = control;
+	file->f_mode |= FMODE_PWRITE;
+
+	instance_get(node->tr);
+	if (truncate && node->file->clear)
+		node->file->clear(node);
+	return 0;
+}
+
+int trace_open_allowed(void)
+{
+	return security_locked_down(LOCKDOWN_TRACEFS);
+}
+
+/* A node is marked as gone, then its file is removed, and then it is freed under trace_mutex. */
+static const struct trace_node *living_node(struct inode *inode, struct file *file)
+{
+	int err = trace_open_allowed();
+
+	if (!err && (d_unlinked(file_dentry(file)) || node_gone(inode->i_private)))
+		err = -ENODEV;
+	return err ? ERR_PTR(err) : inode->i_private;
+}
+
+static int open_table_file(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node;
+
+	guard(mutex)(&trace_mutex);
+	node = living_node(inode, file);
+	return IS_ERR(node) ? PTR_ERR(node) : control_open(file, node);
+}
+
+const struct file_operations control_fops = CONTROL_FOPS(open_table_file);
+
+int trace_file_open(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node;
+	struct refusal why = {};
+	int err;
+
+	guard(mutex)(&trace_mutex);
+	node = living_node(inode, file);
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	err = node->file->open ? node->file->open(file, node, &why) : 0;
+	if (!err)
+		instance_get(node->tr);
+	return trace_node_explain(node, err, &why);
+}
+
+int trace_file_release(struct inode *inode, struct file *file)
+{
+	instance_put(file_node(file)->tr);
+	return 0;
+}
+
+umode_t trace_file_mode(const struct trace_file *file)
+{
+	bool readable = file->show || file->seq_ops;
+
+	if (file->mode)
+		return file->mode;
+	if (!file->set && !file->list && !file->clear)
+		return 0440;
+	return readable ? 0640 : 0200;
+}

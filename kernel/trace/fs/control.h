@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An open control file, as control.c, list.c and draft.c share it. */
+#ifndef _TRACE_FS_CONTROL_H
+#define _TRACE_FS_CONTROL_H
+
+#include "fs/fs.h"
+#include "fs/seek.h"
+#include "lib/encoding.h"
+
+struct journal {
+	char *items;		/* each with its NUL */
+	size_t len, size;
+};
+
+struct control {
+	struct input in;
+
+	/* For a list that is open for writing: list.c's, under @writing. */
+	struct mutex writing;	/* nests outside trace_mutex */
+	bool refused;
+	bool finished;
+	bool after_word;	/* the last write stopped within a line of words */
+	bool bulk;		/* the present write filled its sender's buffer */
+	bool holding;		/* what unfinished() answered */
+	enum line_state line;
+	char *tail;		/* the end of the last write, which the next may go on with */
+
+	/* And draft.c's, under trace_mutex. */
+	bool replace;		/* O_TRUNC has yet to take effect */
+	bool drafting;		/* in.draft has been begun */
+	bool outdated;		/* and somebody else has changed the list since */
+	struct journal own;	/* accepted here, and not yet committed */
+	struct journal theirs;	/* with @replace: committed by others since the open */
+	struct list_head link;
+
+	u64 state[];		/* seq_state() */
+};
+
+static inline const struct list_ops *list_ops_of(const struct control *control)
+{
+	return control->in.node.file->list;
+}
+
+/* For files that eventfs makes on demand, which have no node. Needs trace_mutex. */
+int control_open(struct file *file, const struct trace_node *node);
+ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+int control_flush(struct file *file, fl_owner_t owner);
+int control_release(struct inode *inode, struct file *file);
+
+#define CONTROL_FOPS(opener) {		\
+	.open = opener,			\
+	.read = control_read,		\
+	.llseek = listing_seek,		\
+	.write = control_write,		\
+	.flush = control_flush,		\
+	.release = control_release,	\
+}
+
+extern const struct file_operations control_fops;
+
+umode_t trace_file_mode(const struct trace_file *file);
+int trace_open_allowed(void);
+
+/* Give @handler the @len bytes at @item, and log its refusal against @line. */
+int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
+		  size_t line_len, const char *item, size_t len);
+
+const char *skip_blanks(const char *text, const char *end);	/* and byte-order marks */
+
+static inline bool node_gone(const struct trace_node *node)
+{
+	return node->gone && READ_ONCE(*node->gone);
+}
+
+#define NO_MEMORY	"the kernel has no memory to spare"
+#define WRITE_ONLY	"this file can only be written"
+
+/* Log what @why says, or else what @err means. Returns @err. */
+int trace_node_explain(const struct trace_node *node, int err, const struct refusal *why);
+
+int list_open(struct control *control, bool truncate);
+int list_write(struct control *control, const char __user *from, size_t count);
+int list_finish(struct control *control);
+void list_close(struct control *control);
+
+int draft_open(struct control *control, bool truncate);
+int draft_add(struct control *control, const char *line, size_t line_len, const char *item,
+	      size_t len);
+int draft_commit(struct control *control, const char *text, size_t len);
+void draft_rewind(struct control *control, size_t len);
+void draft_close(struct control *control);
+void drafts_outdate(const struct trace_array *tr);
+
+#endif /* _TRACE_FS_CONTROL_H */

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Writes to a file that takes a list: cutting them into items for draft.c.
+ *
+ * A write is accepted whole or not at all. The draft is committed after each
+ * write if the list is prompt, else at the last close.
+ */
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "core/deferred.h"
+#include "fs/control.h"
+
+static int take_item(struct control *control, const char *line, const char *end,
+		     const char *item, const char *item_end)
+{
+	if (fatal_signal_pending(current))
+		return -EINTR;
+	cond_resched();
+	return draft_add(control, line, end - line, item, item_end - item);
+}
+
+static const char *word_end(const char *word, const char *end)
+{
+	for (;;) {
+		const char *next;
+
+		while (word < end && !is_blank(*word) && *word != '#')
+			word++;
+		next = skip_blanks(word, end);
+		if (next == word || next == end || *next != '[')
+			return word;
+		word = next;
+	}
+}
+
+static int unfinished(struct input *in)
+{
+	struct control *control = container_of(in, struct control, in);
+
+	control->holding = list_ops_of(control)->unfinished(in);
+	return 0;
+}
+
+/* Whether the item that ends a write should wait for the next. */
+static bool waits(struct control *control, const char *item, size_t len)
+{
+	const struct list_ops *ops = list_ops_of(control);
+
+	if (len > MAX_ITEM)
+		return false;
+	if (!ops->prompt || (len < 3 && !memcmp(item, BYTE_ORDER_MARK, len)))
+		return true;
+	control->holding = false;
+	if (ops->unfinished)
+		control_apply(&control->in, unfinished, item, len, item, len);
+	return control->holding || control->bulk;
+}
+
+static int hold(struct control *control, const char *item, size_t len)
+{
+	control->tail = kmemdup_nul(item, len, GFP_KERNEL);
+	return control->tail ? 0 : trace_node_result(&control->in.node, -ENOMEM);
+}
+
+/* An @open line has not had its newline yet, and the next write may go on with it. */
+static int take_line(struct control *control, const char *line, const char *limit, bool open)
+{
+	const struct list_ops *ops = list_ops_of(control);
+	const char *end = limit, *item, *item_end;
+	int err = 0;
+
+	line = skip_blanks(line, end);
+	while (end > line && is_blank(end[-1]))
+		end--;
+	if (ops->none && end - line == strlen(ops->none) && !memcmp(line, ops->none, end - line))
+		return 0;
+
+	for (item = line; item < end && !err; item = skip_blanks(item_end, end)) {
+		if (*item == '#')
+			return open ? hold(control, "#", 1) : 0;
+		item_end = ops->lines ? end : word_end(item, end);
+
+		if (open && item_end == end && (end == limit || ops->lines) &&
+		    waits(control, item, limit - item))
+			return hold(control, item, limit - item);
+		/* The last write ended in "name ", and the name has been taken without this. */
+		if (item == line && control->after_word && *item == '[' && item_end[-1] == ']')
+			continue;
+		err = take_item(control, line, end, item, item_end);
+	}
+	return err;
+}
+
+/* What the last write left unfinished goes with this one. */
+static int refuse_write(struct control *control, int err)
+{
+	WRITE_ONCE(control->refused, true);
+	kfree(control->tail);
+	control->tail = NULL;
+	return err;
+}
+
+/* A NUL ends a line too: programs often write their string's. */
+static int take_lines(struct control *control, const char *text, size_t len, bool last)
+{
+	const char *end = text + len;
+	size_t before;
+	int err = 0;
+
+	guard(mutex)(&trace_mutex);
+	if (node_gone(&control->in.node))
+		return trace_node_result(&control->in.node, -ENODEV);
+
+	before = control->own.len;
+	for (const char *line = text, *stop; line < end && !err; line = stop + 1) {
+		stop = strchrnul(line, '\n');
+		err = take_line(control, line, stop, stop == end && !last);
+		control->after_word = stop == end && !list_ops_of(control)->lines;
+	}
+	if (!err && list_ops_of(control)->prompt && control->own.len) {
+		while (len && is_blank(text[len - 1]))
+			len--;
+		err = draft_commit(control, text, len);
+	}
+	if (err)
+		draft_rewind(control, before);
+	return err;
+}
+
+/* How much of @text is going to be taken now, and is not the start of a line that waits. */
+static size_t whole_lines(const struct control *control, const char *text, size_t len, bool last)
+{
+	while (control->bulk && !last && len && text[len - 1] && text[len - 1] != '\n')
+		len--;
+	return len;
+}
+
+/* If an errand refuses the write, the close must not commit what it has added to the draft. */
+static int finish_errands(struct control *control, size_t before)
+{
+	int err = errands_finish(0);
+
+	if (!err)
+		return 0;
+	guard(mutex)(&trace_mutex);
+	draft_rewind(control, before);
+	return err;
+}
+
+static int take_text(struct control *control, const char *text, size_t len, bool last)
+{
+	const struct list_ops *ops = list_ops_of(control);
+	size_t before = control->own.len;
+	int err;
+
+	if (ops->prepare)
+		control->in.prepared = ops->prepare(&control->in.node, text,
+						    whole_lines(control, text, len, last));
+	err = take_lines(control, text, len, last) ?: finish_errands(control, before);
+	if (control->in.prepared)
+		ops->unprepare(control->in.prepared);
+	control->in.prepared = NULL;
+	return err ? refuse_write(control, err) : 0;
+}
+
+/* @text has MAX_ITEM bytes of room before it, for the tail of the last write. */
+static int take_write(struct control *control, char *text, size_t count)
+{
+	size_t held = control->tail ? strlen(control->tail) : 0;
+	struct refusal why = {};
+	int err = encoding_check(text, count, &control->line, &why);
+
+	if (err)
+		return refuse_write(control, trace_node_explain(&control->in.node, err, &why));
+	if (held)
+		memcpy(text - held, control->tail, held);
+	kfree(control->tail);
+	control->tail = NULL;
+
+	/* A write of whole pages is a copy from a file, cut wherever the buffer ended. */
+	control->bulk = count % SZ_4K == 0;
+	return take_text(control, text - held, held + count, false);
+}
+
+int list_write(struct control *control, const char __user *from, size_t count)
+{
+	char *text __free(kvfree) = NULL;
+	const struct trace_node *node = &control->in.node;
+	int err;
+
+	if (mutex_lock_killable(&control->writing))
+		return -EINTR;
+	if (count <= MAX_LIST_INPUT)
+		text = kvmalloc(MAX_ITEM + count + 1, GFP_KERNEL);
+
+	if (count > MAX_LIST_INPUT) {
+		err = trace_node_refuse(node, -EINVAL, "'write' makes the list longer than %d MiB",
+					MAX_LIST_INPUT >> 20);
+	} else if (!text || copy_from_user(text + MAX_ITEM, from, count)) {
+		err = trace_node_result(node, text ? -EFAULT : -ENOMEM);
+	} else {
+		text[MAX_ITEM + count] = '\0';
+		err = take_write(control, text + MAX_ITEM, count);
+	}
+	if (err)
+		WRITE_ONCE(control->refused, true);
+	mutex_unlock(&control->writing);
+	return err;
+}
+
+/* Needs trace_mutex. If it succeeds, list_close() must follow. */
+int list_open(struct control *control, bool truncate)
+{
+	mutex_init(&control->writing);
+	return draft_open(control, truncate);
+}
+
+/* The text has ended. Calling it again does nothing. */
+int list_finish(struct control *control)
+{
+	char *tail __free(kfree) = NULL;
+	int err = 0;
+
+	if (control->finished)
+		return 0;
+	control->finished = true;
+	swap(tail, control->tail);
+	if (tail)
+		err = take_text(control, tail, strlen(tail), true);
+	if (!list_ops_of(control)->guarded)
+		return err;
+
+	guard(mutex)(&trace_mutex);
+	if (control->own.len)
+		return draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
+	return control->replace && !control->refused ? draft_commit(control, "", 0) : err;
+}
+
+void list_close(struct control *control)
+{
+	list_finish(control);
+	guard(mutex)(&trace_mutex);
+	draft_close(control);
+}

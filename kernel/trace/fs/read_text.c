@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * trace, which shows the ring as it was at opening, and trace_pipe, which
+ * consumes it and waits for more. Lines are made a batch at a time, and copied
+ * out with no lock held but the file's own.
+ */
+#include <linux/poll.h>
+#include <linux/slab.h>
+#include <linux/uio.h>
+
+#include "fs/read_text.h"
+#include "fs/seek.h"
+#include "output/output.h"
+
+#define BATCH_BYTES	SZ_32K
+#define BUFFER_BYTES	(BATCH_BYTES + TEXT_LINE_MAX)
+
+struct text_file {
+	struct mutex lock;
+	struct text_reader *reader;
+	text_source_fn find_source;
+	const char *notice;
+	char *buffer;		/* lent to the reader; its first @sent bytes are out */
+	size_t sent;
+	loff_t pos;		/* of the next byte in the file */
+	size_t charge;		/* to the readers' budget */
+	bool begun, ended, paused;
+	struct list_head link;	/* in open_pipes */
+	pid_t opener;
+};
+
+static LIST_HEAD(open_pipes);
+
+static struct trace_seq *text_of(struct text_file *text)
+{
+	return &text->reader->iter.seq;
+}
+
+static size_t unsent(struct text_file *text)
+{
+	return text_of(text)->seq.len - text->sent;
+}
+
+static void empty_buffer(struct text_file *text)
+{
+	seq_buf_init(&text_of(text)->seq, text->buffer, BUFFER_BYTES);
+	text->sent = 0;
+}
+
+static void drop_sent(struct text_file *text)
+{
+	size_t left = unsent(text);
+
+	memmove(text->buffer, text->buffer + text->sent, left);
+	text_of(text)->seq.len = left;
+	text->sent = 0;
+}
+
+static void free_text(struct text_file *text)
+{
+	if (text->reader)
+		text_reader_close(text->reader);
+	kvfree(text->buffer);
+	ring_budget_refund(text->charge);
+	kfree(text);
+}
+
+static struct text_reader *open_reader(const struct trace_node *node,
+				       const struct text_source *source, bool consuming)
+{
+	if (source->notice)
+		return text_reader_open_empty(node->tr);
+	if (!consuming && node->tr->tracer->reports)
+		return text_reader_open_report(node->tr);
+	return text_reader_open(node->tr, source->ring, node->cpu, consuming);
+}
+
+static void start_over(struct text_file *text)
+{
+	empty_buffer(text);
+	text->pos = 0;
+	text->begun = false;
+	text->ended = false;
+}
+
+/* Gives the file a reader of what there is now. If that fails, it keeps the one that it has. */
+static int renew(struct text_file *text, const struct trace_node *node, bool consuming,
+		 struct refusal *why)
+{
+	size_t charge = BUFFER_BYTES + text_reader_size(node->tr, node->cpu, consuming);
+	struct text_reader *reader;
+	struct text_source source;
+	int err = text->find_source(node, &source, why);
+
+	if (err)
+		return err;
+	if (!ring_budget_raise(&text->charge, charge))
+		return refuse(why, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
+	reader = open_reader(node, &source, consuming);
+	if (!reader)
+		return -ENOMEM;
+	if (text->reader)
+		text_reader_close(text->reader);
+	text->reader = reader;
+	text->notice = source.notice;
+	start_over(text);
+	return 0;
+}
+
+static int start(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		 bool consuming, struct refusal *why)
+{
+	struct text_file *text = kzalloc(sizeof(*text), GFP_KERNEL);
+	int err;
+
+	if (!text)
+		return -ENOMEM;
+	mutex_init(&text->lock);
+	text->find_source = find_source;
+	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
+	err = text->buffer ? renew(text, node, consuming, why) : -ENOMEM;
+	if (err)
+		free_text(text);
+	else
+		file->private_data = text;
+	return err;
+}
+
+int text_file_release(struct inode *inode, struct file *file)
+{
+	const struct trace_node *node = file_node(file);
+	struct text_file *text = file->private_data;
+
+	if (text) {
+		if (text->paused)
+			ring_resume(node->tr->ring, node->cpu);
+		free_text(text);
+	}
+	return trace_file_release(inode, file);
+}
+
+static bool preface_due(struct text_file *text)
+{
+	const struct text_reader *reader = text->reader;
+
+	return !text->begun && reader->consuming && reader->style && reader->style->preface;
+}
+
+static void put_start(struct text_file *text)
+{
+	if (text->notice)
+		trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s", text->reader->tracer->name,
+				 text->notice);
+	else
+		text_put_header(text->reader);
+	text->ended = text->notice;
+}
+
+/*
+ * Has @wanted bytes ready, or a batch, or all there is. What was sent stays as long as there
+ * is room, for a seek back. False if there is nothing to send for now.
+ */
+static bool fill(struct text_file *text, size_t wanted)
+{
+	bool consuming = text->reader->consuming, more = true;
+
+	wanted = min(wanted, BATCH_BYTES);
+	if (text->ended || unsent(text) >= (consuming ? 1 : wanted))
+		return unsent(text);
+	if (consuming || text->sent + wanted > BATCH_BYTES)
+		drop_sent(text);
+
+	if (preface_due(text) && !text->reader->style->preface(text->reader))
+		return true;
+	if (!text->begun && !consuming)
+		put_start(text);
+	text->begun = true;
+
+	while (more && !text->ended && unsent(text) < wanted && !fatal_signal_pending(current)) {
+		more = text_put_lines(text->reader, text->sent + wanted);
+		text->ended = !more && !consuming;
+		cond_resched();
+	}
+	return unsent(text);
+}
+
+/* Send until @to is full or the records run out, or with @once from one filling of the buffer. */
+static ssize_t send(struct text_file *text, struct iov_iter *to, bool once)
+{
+	ssize_t total = 0;
+
+	while (iov_iter_count(to) && !(once && total) && fill(text, iov_iter_count(to))) {
+		size_t copied = copy_to_iter(text->buffer + text->sent, unsent(text), to);
+
+		if (!copied)
+			return total ?: -EFAULT;
+		text->sent += copied;
+		text->pos += copied;
+		total += copied;
+	}
+	return total;
+}
+
+/* The text exists only as it is made, so to seek is to read, from the start if need be. */
+static void go_to(struct file *file, loff_t pos)
+{
+	struct text_file *text = file->private_data;
+
+	if (pos < text->pos - (loff_t)text->sent) {
+		file_note_step_back(file);
+		text_reader_rewind(text->reader);
+		start_over(text);
+	}
+	while (text->pos != pos && (pos < text->pos || unsent(text) || fill(text, SIZE_MAX))) {
+		loff_t step = min_t(loff_t, pos - text->pos, unsent(text));
+
+		text->sent += step;
+		text->pos += step;
+	}
+}
+
+/* Whoever reads from the very start again wants what there is now. */
+static int read_anew(struct text_file *text, const struct trace_node *node)
+{
+	struct refusal why = {};
+	int err;
+
+	scoped_guard(mutex, &trace_mutex)
+		err = renew(text, node, false, &why);
+	if (err && why.text[0])
+		return trace_node_refuse(node, err, "%s", why.text);
+	return trace_node_result(node, err);
+}
+
+ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
+{
+	struct file *file = iocb->ki_filp;
+	struct text_file *text = file->private_data;
+	ssize_t sent;
+
+	guard(mutex)(&text->lock);
+	if (!iocb->ki_pos && text->pos) {
+		int err = read_anew(text, file_node(file));
+
+		if (err)
+			return err;
+	}
+	go_to(file, iocb->ki_pos);
+	sent = send(text, to, file_steps_back(file));
+	iocb->ki_pos += max(sent, 0);
+	return trace_node_result(file_node(file), sent);
+}
+
+loff_t text_file_seek(struct file *file, loff_t offset, int whence)
+{
+	if (!(file->f_mode & FMODE_READ))
+		return 0;
+	return no_seek_end_llseek(file, offset, whence);
+}
+
+int text_file_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		   struct refusal *why)
+{
+	return start(file, node, find_source, false, why);
+}
+
+static int find_ring(const struct trace_node *node, struct text_source *source, struct refusal *why)
+{
+	*source = (struct text_source){ .ring = node->tr->ring };
+	return 0;
+}
+
+static int trace_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE);
+	int err;
+
+	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
+		instance_clear(node->tr, node->cpu);
+	if (!(file->f_mode & FMODE_READ))
+		return 0;
+
+	if (pause)
+		ring_pause(node->tr->ring, node->cpu);
+	err = text_file_open(file, node, find_ring, why);
+	if (!err)
+		((struct text_file *)file->private_data)->paused = pause;
+	else if (pause)
+		ring_resume(node->tr->ring, node->cpu);
+	return err;
+}
+
+static ssize_t trace_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+{
+	return count;
+}
+
+static const struct file_operations trace_fops = {
+	.open = trace_file_open,
+	.read_iter = text_file_read,
+	.splice_read = copy_splice_read,
+	.write = trace_write,
+	.llseek = text_file_seek,
+	.release = text_file_release,
+};
+
+/* Two readers of one CPU would each get some of its lines, and neither would know. */
+static int pipe_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	struct text_file *text;
+	int err;
+
+	if (file->f_mode & FMODE_WRITE)
+		return refuse(why, -EINVAL, "this file can only be read; truncate 'trace' to empty it");
+	list_for_each_entry(text, &open_pipes, link) {
+		int cpu = text->reader->only_cpu;
+
+		if (text->reader->iter.tr == node->tr &&
+		    (cpu == node->cpu || cpu == RING_ALL_CPUS || node->cpu == RING_ALL_CPUS))
+			return refuse(why, -EBUSY, "'trace_pipe' has a reader already, opened by pid %d",
+				      text->opener);
+	}
+
+	err = start(file, node, find_ring, true, why);
+	if (err)
+		return err;
+	text = file->private_data;
+	text->opener = task_tgid_nr(current);
+	list_add(&text->link, &open_pipes);
+	atomic_inc(&node->tr->pipes);
+	return stream_open(file_inode(file), file);
+}
+
+static int pipe_release(struct inode *inode, struct file *file)
+{
+	struct text_file *text = file->private_data;
+
+	scoped_guard(mutex, &trace_mutex)
+		list_del(&text->link);
+	atomic_dec(&text->reader->iter.tr->pipes);
+	return text_file_release(inode, file);
+}
+
+/* Once something was read, switching tracing off ends the stream. */
+static bool pipe_ended(void *data)
+{
+	struct text_file *text = data;
+
+	return READ_ONCE(text->pos) && !ring_is_on(text->reader->ring);
+}
+
+static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
+{
+	struct text_file *text = iocb->ki_filp->private_data;
+
+	for (;;) {
+		bool ended = pipe_ended(text);
+		ssize_t result;
+
+		scoped_guard(mutex, &text->lock)
+			result = send(text, to, false);
+		if (result || !iov_iter_count(to))
+			return trace_node_result(file_node(iocb->ki_filp), result);
+		if (iocb->ki_filp->f_flags & O_NONBLOCK)
+			return -EAGAIN;
+		if (ended)
+			return 0;
+		if (signal_pending(current))
+			return -ERESTARTSYS;
+		result = ring_wait(text->reader->ring, text->reader->only_cpu, 0, pipe_ended, text);
+		if (result)
+			return result;
+	}
+}
+
+static __poll_t pipe_poll(struct file *file, poll_table *table)
+{
+	struct text_file *text = file->private_data;
+	struct text_reader *reader = text->reader;
+
+	/* Without the lock, a racing read can only make this a false alarm. */
+	if (data_race(unsent(text) || preface_due(text)) || text_option(reader, OPT_BLOCK))
+		return EPOLLIN | EPOLLRDNORM;
+	return ring_poll(reader->ring, reader->only_cpu, 0, file, table);
+}
+
+static const struct file_operations pipe_fops = {
+	.open = trace_file_open,
+	.read_iter = pipe_read,
+	.splice_read = copy_splice_read,
+	.poll = pipe_poll,
+	.release = pipe_release,
+};
+
+static const struct trace_file text_files[] = {
+	{
+		.name = "trace", .flags = FILE_PER_CPU, .mode = 0640, .fops = &trace_fops,
+		.open = trace_open,
+		.help = "The trace as text. Reading leaves it there; truncating empties it.",
+	}, {
+		.name = "trace_pipe", .flags = FILE_PER_CPU, .mode = 0440, .fops = &pipe_fops,
+		.open = pipe_open,
+		.help = "The same, but reading removes the lines and waits for more.",
+	},
+	{}
+};
+TRACE_FILES(text_files);

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the other readers of a ring share with "trace". */
+#ifndef _TRACE_FS_READ_TEXT_H
+#define _TRACE_FS_READ_TEXT_H
+
+#include "fs/fs.h"
+#include "ring_buffer/budget.h"
+
+#define READERS_HAVE_ALL "the open readers have all of their '%zu' MiB; close some"
+
+/* What a file shows: the records of @ring, or else a @notice. */
+struct text_source {
+	struct ring *ring;
+	const char *notice;
+};
+
+/* Called under trace_mutex at opening, and whenever the file is read from its start again. */
+typedef int (*text_source_fn)(const struct trace_node *node, struct text_source *source,
+			      struct refusal *why);
+
+/* Needs trace_mutex. */
+int text_file_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		   struct refusal *why);
+ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to);
+int text_file_release(struct inode *inode, struct file *file);
+loff_t text_file_seek(struct file *file, loff_t offset, int whence);
+
+#endif /* _TRACE_FS_READ_TEXT_H */

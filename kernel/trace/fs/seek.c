@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reading and seeking in the files that seq_file makes. Its buffer holds @from bytes that
+ * lie before @read_pos in the file, and @count after.
+ */
+#include <linux/cleanup.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "fs/seek.h"
+#include "lib/memory.h"
+
+static void move_in_buffer(struct seq_file *m, loff_t by)
+{
+	m->from += by;
+	m->count -= by;
+	m->read_pos += by;
+}
+
+/* Returns 0 if the buffer has nothing for this position. */
+static ssize_t read_buffered(struct seq_file *m, char __user *to, size_t count, loff_t *pos)
+{
+	guard(mutex)(&m->lock);
+	count = min(count, m->count);
+	if (!count || !*pos || *pos != m->read_pos)
+		return 0;
+	count -= copy_to_user(to, m->buf + m->from, count);
+	move_in_buffer(m, count);
+	*pos += count;
+	return count ?: -EFAULT;
+}
+
+/* Each open file would keep a long text whole. When memory is short it is made again instead. */
+static void spare_buffer(struct seq_file *m)
+{
+	guard(mutex)(&m->lock);
+	if (!m->buf || can_spare(m->size >> PAGE_SHIFT))
+		return;
+	kvfree(m->buf);
+	m->buf = NULL;
+	m->from = 0;
+	m->count = 0;
+	m->index = 0;
+	m->read_pos = 0;
+}
+
+ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	struct seq_file *m = file->private_data;
+	ssize_t done = file_steps_back(file) ? read_buffered(m, to, count, pos) : 0;
+
+	if (done)
+		return done;
+	done = seq_read(file, to, count, pos);
+	/* A racing read that makes the buffer grow comes here too. */
+	if (data_race(m->size) > PAGE_SIZE)
+		spare_buffer(m);
+	return done;
+}
+
+/* A seek to the start is for a new text, and is left to seq_lseek(). */
+loff_t listing_seek(struct file *file, loff_t offset, int whence)
+{
+	struct seq_file *m = file->private_data;
+
+	scoped_guard(mutex, &m->lock) {
+		loff_t pos = whence == SEEK_CUR ? file->f_pos + offset : offset;
+
+		if ((whence != SEEK_CUR && whence != SEEK_SET) || pos <= 0 || pos >= m->read_pos)
+			break;
+		file_note_step_back(file);
+		if (m->read_pos - pos > m->from)
+			break;
+		move_in_buffer(m, pos - m->read_pos);
+		file->f_pos = pos;
+		return pos;
+	}
+	return seq_lseek(file, offset, whence);
+}

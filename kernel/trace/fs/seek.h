@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A shell's "read" takes a block, and seeks back to the end of its line. Our texts exist
+ * only as they are made, so making them again for each line would take quadratic time.
+ * A file that has seen such a seek is marked, and from then on no read goes beyond its
+ * buffer: the next seek finds the text still there.
+ */
+#ifndef _TRACE_FS_SEEK_H
+#define _TRACE_FS_SEEK_H
+
+#include <linux/fs.h>
+
+static inline bool file_steps_back(const struct file *file)
+{
+	return READ_ONCE(file->f_mode) & FMODE_RANDOM;
+}
+
+static inline void file_note_step_back(struct file *file)
+{
+	spin_lock(&file->f_lock);
+	file->f_mode |= FMODE_RANDOM;
+	spin_unlock(&file->f_lock);
+}
+
+/* In place of seq_read() and seq_lseek(). */
+ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+loff_t listing_seek(struct file *file, loff_t offset, int whence);
+
+#endif /* _TRACE_FS_SEEK_H */

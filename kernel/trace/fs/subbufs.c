@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The settings that matter to binary readers. */
+#include "fs/fs.h"
+
+static int percent_show(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%d\n", node->tr->buffer_percent);
+	return 0;
+}
+
+static int percent_set(struct input *in)
+{
+	unsigned long percent;
+	int err = input_number(in, 100, &percent);
+
+	if (!err)
+		WRITE_ONCE(in->node.tr->buffer_percent, percent);
+	return err;
+}
+
+static int size_show(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%u\n", ring_subbuf_size(node->tr->ring) / SZ_1K);
+	return 0;
+}
+
+static int size_set(struct input *in)
+{
+	unsigned long kb;
+	int err = input_number(in, (PAGE_SIZE << RING_ORDER_MAX) / SZ_1K, &kb);
+
+	if (err)
+		return err;
+	if (!kb)
+		return refuse(&in->why, -EINVAL, "a sub-buffer of '%.64s' KiB holds nothing", in->text);
+
+	err = ring_set_order(in->node.tr->ring, get_order(kb * SZ_1K));
+	if (err == -EBUSY)
+		return refuse(&in->why, err, "cannot change to '%lu' KiB: %s", kb,
+			      instance_why_fixed(in->node.tr));
+	if (err)
+		return refuse(&in->why, err, "no memory for sub-buffers of '%lu' KiB", kb);
+	return 0;
+}
+
+/* Tools ask. No ring has the other mode, and nothing on stock 6.12 selects it either. */
+static int timestamp_mode_show(struct seq_file *m, const struct trace_node *node)
+{
+	seq_puts(m, "[delta] absolute\n");
+	return 0;
+}
+
+static const struct trace_file subbuf_files[] = {
+	{
+		.name = "buffer_percent",
+		.help = "how full a CPU's ring is when its binary readers wake; 0 for any record",
+		.show = percent_show,
+		.set = percent_set,
+	},
+	{
+		.name = "buffer_subbuf_size_kb",
+		.help = "size of a sub-buffer, and so of the largest record; a change clears the trace",
+		.show = size_show,
+		.set = size_set,
+	},
+	{
+		.name = "timestamp_mode",
+		.help = "how binary records carry their time",
+		.show = timestamp_mode_show,
+	},
+	{ }
+};
+TRACE_FILES(subbuf_files);

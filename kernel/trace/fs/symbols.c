@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* saved_symbols: what /proc/kallsyms no longer tells a reader of binary records. */
+#include "core/modules.h"
+#include "fs/control.h"
+#include "fs/seek.h"
+#include "lib/unloaded_symbols.h"
+
+struct listing {
+	struct address_keeper keeper;
+	struct unloaded_symbol symbol;
+};
+
+static void *symbols_find(struct seq_file *m, loff_t pos)
+{
+	struct listing *listing = m->private;
+
+	return unloaded_get(pos, file_node(m->file)->tr->clock, &listing->symbol) ? &listing->symbol : NULL;
+}
+
+static void *symbols_start(struct seq_file *m, loff_t *pos)
+{
+	mutex_lock(&trace_mutex);
+	return symbols_find(m, *pos);
+}
+
+static void *symbols_next(struct seq_file *m, void *symbol, loff_t *pos)
+{
+	return symbols_find(m, ++*pos);
+}
+
+static void symbols_stop(struct seq_file *m, void *symbol)
+{
+	mutex_unlock(&trace_mutex);
+}
+
+/* Of several names for one address, only the one that a trace shows has a size. */
+static int symbols_show(struct seq_file *m, void *item)
+{
+	const struct unloaded_symbol *symbol = item;
+
+	if (symbol->size)
+		seq_printf(m, "%0*lx %lu %llu %s [%s]\n", BITS_PER_LONG / 4, symbol->address,
+			   symbol->size, symbol->until, symbol->name, symbol->module);
+	return 0;
+}
+
+static const struct seq_operations symbols_seq_ops = {
+	.start = symbols_start, .next = symbols_next, .stop = symbols_stop, .show = symbols_show,
+};
+
+/* The reader may hold records of any age that have left the ring. */
+static int symbols_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	struct listing *listing = __seq_open_private(file, &symbols_seq_ops, sizeof(*listing));
+
+	if (!listing)
+		return refuse(why, -ENOMEM, NO_MEMORY);
+	address_keeper_add(&listing->keeper);
+	return 0;
+}
+
+static ssize_t symbols_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	return trace_node_result(file_node(file), listing_read(file, to, count, pos));
+}
+
+static int symbols_release(struct inode *inode, struct file *file)
+{
+	struct listing *listing = ((struct seq_file *)file->private_data)->private;
+
+	scoped_guard(mutex, &trace_mutex)
+		address_keeper_remove(&listing->keeper);
+	seq_release_private(inode, file);
+	return trace_file_release(inode, file);
+}
+
+static const struct file_operations symbols_fops = {
+	.open = trace_file_open,
+	.read = symbols_read,
+	.write = trace_file_no_write,
+	.llseek = listing_seek,
+	.release = symbols_release,
+};
+
+static const struct trace_file symbol_files[] = {
+	{
+		.name = "saved_symbols", .mode = 0440, .fops = &symbols_fops, .open = symbols_open,
+		.help = "Functions of modules that records point to, and whose code has been freed.",
+	},
+	{}
+};
+TRACE_FILES(symbol_files);

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Choosing the tracer, and switching recording on and off. */
+#include "core/deferred.h"
+#include "fs/fs.h"
+
+/* What to go back to if a tracer's threads cannot be made. The open file holds @tr. */
+struct choice {
+	struct trace_array *tr;
+	const struct tracer *tracer;
+	bool on;
+};
+
+static struct choice choice_of(struct trace_array *tr)
+{
+	return (struct choice){ tr, tr->tracer, ring_is_on(tr->ring) };
+}
+
+static void restore_tracer(const void *before)
+{
+	const struct choice *old = before;
+
+	instance_set_tracer(old->tr, old->tracer, NULL);
+}
+
+static void restore_on(const void *before)
+{
+	const struct choice *old = before;
+
+	if (!old->on)
+		instance_switch(old->tr, false);
+}
+
+static int show_available(struct seq_file *m, const struct trace_node *node)
+{
+	const struct tracer *tracer;
+	const char *gap = "";
+
+	list_for_each_entry(tracer, &tracers, link) {
+		if (!tracer_fits(tracer, node->tr))
+			continue;
+		seq_printf(m, "%s%s", gap, tracer->name);
+		gap = " ";
+	}
+	seq_putc(m, '\n');
+	return 0;
+}
+
+static int show_current(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%s\n", node->tr->tracer->name);
+	return 0;
+}
+
+static int set_current(struct input *in)
+{
+	const struct tracer *tracer = tracer_find(in->text);
+	struct choice old = choice_of(in->node.tr);
+	int err;
+
+	if (!tracer)
+		return refuse(&in->why, -EINVAL, "no tracer is called '%.64s'; see available_tracers",
+			      in->text);
+	err = instance_set_tracer(in->node.tr, tracer, &in->why);
+	errands_undo_with(restore_tracer, &old, sizeof(old));
+	return err;
+}
+
+static int show_on(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%d\n", ring_is_on(node->tr->ring));
+	return 0;
+}
+
+static int set_on(struct input *in)
+{
+	struct choice old = choice_of(in->node.tr);
+	unsigned long on;
+	int err = input_number(in, ULONG_MAX, &on);
+
+	if (err)
+		return err;
+	instance_switch(in->node.tr, on);
+	errands_undo_with(restore_on, &old, sizeof(old));
+	return 0;
+}
+
+static int show_cpus(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%*pb\n", cpumask_pr_args(node->tr->cpus));
+	return 0;
+}
+
+static int set_cpus(struct input *in)
+{
+	cpumask_var_t cpus;
+	int err;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	err = cpumask_parse(in->text, cpus);
+	if (err == -EOVERFLOW)
+		refuse(&in->why, err, "'%.64s' has bits beyond CPU %u", in->text, nr_cpu_ids - 1);
+	else if (err)
+		refuse(&in->why, err, "'%.64s' is not a mask in hex, such as 3 or ff,00000000",
+		       in->text);
+	else
+		instance_set_cpus(in->node.tr, cpus);
+	free_cpumask_var(cpus);
+	return err;
+}
+
+static int show_thresh(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%lu\n", tracing_thresh / NSEC_PER_USEC);
+	return 0;
+}
+
+static int set_thresh(struct input *in)
+{
+	struct trace_array *tr;
+	unsigned long us;
+	int err = input_number(in, LONG_MAX / NSEC_PER_USEC, &us);
+
+	if (err)
+		return err;
+	WRITE_ONCE(tracing_thresh, us * NSEC_PER_USEC);
+	for_each_instance(tr)
+		instance_update_tracer(tr, NULL);
+	return 0;
+}
+
+static const struct trace_file tracer_files[] = {
+	{
+		.name = "available_tracers", .show = show_available,
+		.help = "What current_tracer takes.",
+	}, {
+		.name = "current_tracer", .show = show_current, .set = set_current,
+		.help = "The tracer that is running; nop for none. A change empties the ring.",
+	}, {
+		.name = "tracing_on", .show = show_on, .set = set_on,
+		.help = "0 stops recording and 1 resumes it. The trace is kept.",
+	}, {
+		.name = "tracing_cpumask", .show = show_cpus, .set = set_cpus,
+		.help = "The CPUs that record, as a mask in hex.",
+	}, {
+		.name = "tracing_thresh", .flags = FILE_TOP_ONLY, .show = show_thresh, .set = set_thresh,
+		.help = "Tracers that time something leave out what takes fewer microseconds.",
+	},
+	{}
+};
+TRACE_FILES(tracer_files);

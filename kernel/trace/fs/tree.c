@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The folders of tracefs: making an instance's files from the tables, and README. */
+#include <linux/debugfs.h>
+#include <linux/fs_context.h>
+#include <linux/mount.h>
+#include <linux/slab.h>
+#include <linux/tracefs.h>
+
+#include "core/deferred.h"
+#include "trace.h"
+#include "fs/control.h"
+
+struct tree {
+	struct dentry *folder;
+	struct list_head nodes;
+};
+
+struct tree_node {
+	struct trace_node node;
+	struct dentry *dentry;
+	struct list_head link;
+};
+
+static struct instance_part tree_part;
+static struct dentry *instances_folder;
+static LIST_HEAD(tables);
+
+int __init trace_files_register(struct trace_files *set)
+{
+	list_add_tail(&set->link, &tables);
+	return 0;
+}
+
+struct dentry *trace_folder(struct trace_array *tr)
+{
+	return ((struct tree *)instance_part(tr, &tree_part))->folder;
+}
+
+struct dentry *trace_stat_folder(void)
+{
+	static struct dentry *folder;
+
+	if (!folder)
+		folder = tracefs_create_dir("trace_stat", NULL);
+	return folder;
+}
+
+int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node)
+{
+	struct tree *tree = instance_part(node->tr, &tree_part);
+	struct tree_node *kept = kmalloc(sizeof(*kept), GFP_KERNEL);
+
+	if (!kept)
+		return -ENOMEM;
+	kept->node = *node;
+	list_add(&kept->link, &tree->nodes);
+	kept->dentry = tracefs_create_file(name, trace_file_mode(node->file), folder, &kept->node,
+					   node->file->fops ?: &control_fops);
+	return kept->dentry ? 0 : -ENOMEM;
+}
+
+struct inode *trace_file_inode(struct trace_array *tr, const struct trace_file *file)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+	struct tree_node *kept;
+
+	list_for_each_entry(kept, &tree->nodes, link)
+		if (kept->node.file == file)
+			return d_inode(kept->dentry);
+	return NULL;
+}
+
+static bool belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
+{
+	if (tr->name && (file->flags & FILE_TOP_ONLY))
+		return false;
+	if (file->flags & (ring_is_persistent(tr->ring) ? FILE_SNAPSHOT : FILE_PERSISTENT))
+		return false;
+	if (cpu == RING_ALL_CPUS)
+		return !(file->flags & FILE_CPU_ONLY);
+	return file->flags & (FILE_PER_CPU | FILE_CPU_ONLY);
+}
+
+static int fill_folder(struct trace_array *tr, struct dentry *folder, int cpu)
+{
+	const struct trace_file *file;
+	struct trace_files *set;
+	int err = 0;
+
+	list_for_each_entry(set, &tables, link)
+		for (file = set->files; file->name && !err; file++)
+			if (belongs(file, tr, cpu))
+				err = trace_file_create(folder, file->name,
+							&(struct trace_node){ file, tr, cpu, file->data });
+	return err;
+}
+
+static int fill_tree(struct trace_array *tr, struct dentry *folder)
+{
+	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
+	int err = per_cpu ? fill_folder(tr, folder, RING_ALL_CPUS) : -ENOMEM;
+	struct trace_files *set;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct dentry *one;
+		char name[16];
+
+		if (err)
+			return err;
+		snprintf(name, sizeof(name), "cpu%d", cpu);
+		one = tracefs_create_dir(name, per_cpu);
+		err = one ? fill_folder(tr, one, cpu) : -ENOMEM;
+	}
+	list_for_each_entry(set, &tables, link)
+		if (!err && set->populate)
+			err = set->populate(tr);
+	return err;
+}
+
+struct felling {
+	struct errand errand;
+	struct tree tree;
+};
+
+/* It takes the lock of each folder, which a listing holds while it copies to user space. */
+static int fell_tree(struct errand *errand, int failure)
+{
+	struct tree *tree = &container_of(errand, struct felling, errand)->tree;
+	struct tree_node *node, *next;
+
+	tracefs_remove(tree->folder);
+	/* Whoever is opening a file looks at its node under the mutex. */
+	guard(mutex)(&trace_mutex);
+	list_for_each_entry_safe(node, next, &tree->nodes, link)
+		kfree(node);
+	return 0;
+}
+
+static void remove_tree(struct trace_array *tr)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+	struct felling *felling = errand_alloc(struct felling);
+	static const bool gone = true;
+	struct trace_files *set;
+	struct tree_node *node;
+
+	list_for_each_entry_reverse(set, &tables, link)
+		if (set->depopulate)
+			set->depopulate(tr);
+	list_for_each_entry(node, &tree->nodes, link)
+		node->node.gone = &gone;
+	felling->tree.folder = tree->folder;
+	INIT_LIST_HEAD(&felling->tree.nodes);
+	list_splice(&tree->nodes, &felling->tree.nodes);
+	errand_add(&felling->errand, fell_tree);
+}
+
+static int init_tree(struct trace_array *tr)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+
+	INIT_LIST_HEAD(&tree->nodes);
+	return 0;
+}
+
+/* Each new file takes its folder's lock, so this does without trace_mutex. */
+static int make_tree(struct trace_array *tr)
+{
+	struct tree *tree = instance_part(tr, &tree_part);
+
+	if (!tr->name)
+		return fill_tree(tr, NULL);
+
+	tree->folder = tracefs_create_dir(tr->name, instances_folder);
+	if (!tree->folder)
+		return trace_open_allowed() ? -EINVAL : -ENOMEM;
+	return fill_tree(tr, tree->folder);
+}
+
+static struct instance_part tree_part = {
+	.size = sizeof(struct tree),
+	.init = init_tree,
+	.publish = make_tree,
+	.exit = remove_tree,
+};
+
+static int refuse_instance(const char *name, int err, const char *reason)
+{
+	error_log_add(&top_instance.errors, "instances", reason, name, strlen(name), 0);
+	return err;
+}
+
+static int make_instance(const char *name)
+{
+	struct trace_array *tr = instance_create(name, NULL, false);
+	int err = PTR_ERR_OR_ZERO(tr);
+
+	if (err == -ENOMEM)
+		return refuse_instance(name, err, "no memory for the instance's ring and files");
+	if (err == -EEXIST)
+		return refuse_instance(name, err, "the instance has just been made");
+	if (err)
+		return refuse_instance(name, err, "the kernel is locked down");
+	instance_put(tr);
+	return 0;
+}
+
+static int remove_by_name(const char *name)
+{
+	struct refusal why = {};
+	struct trace_array *tr;
+	int err;
+
+	guard(mutex)(&trace_mutex);
+	tr = instance_find(name);
+	if (!tr)
+		return refuse_instance(name, -ENODEV, "the instance has just been removed");
+	err = instance_remove(tr, &why);
+	return err ? refuse_instance(name, err, why.text) : 0;
+}
+
+/* The folder has to be gone when this returns, for the VFS goes on to delete what is left. */
+static int remove_instance(const char *name)
+{
+	return errands_finish(remove_by_name(name));
+}
+
+static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)
+{
+	struct file_system_type *type = get_fs_type("tracefs");
+	struct vfsmount *mount;
+
+	if (!type)
+		return NULL;
+	mount = vfs_submount(where, type, "tracefs", NULL);
+	put_filesystem(type);
+	return IS_ERR(mount) ? NULL : mntget(mount);
+}
+
+static int __init tree_init(void)
+{
+	struct trace_array *tr;
+	int err;
+
+	if (trace_open_allowed()) {
+		pr_warn("tracing: the kernel is locked down, so tracefs stays empty\n");
+		return 0;
+	}
+	instances_folder = tracefs_create_instance_dir("instances", NULL, make_instance,
+						       remove_instance);
+	if (!instances_folder)
+		return -ENOMEM;
+	debugfs_create_automount("tracing", NULL, mount_in_debugfs, NULL);
+	err = instance_part_register(&tree_part);
+	/* Drivers and user space come later, so the list stands still. */
+	for_each_instance(tr)
+		err = err ?: make_tree(tr);
+	return err ?: rv_init_interface();
+}
+fs_initcall(tree_init);
+
+/* Made from the tables, so it names what this kernel has and nothing else. */
+static int show_readme(struct seq_file *m, const struct trace_node *node)
+{
+	const struct trace_file *file;
+	struct trace_files *set;
+
+	seq_puts(m, "To trace function calls:  echo function > current_tracer; cat trace\n"
+		    "To trace an event:        echo sched_switch > set_event; cat trace_pipe\n"
+		    "When a write is refused:  cat error_log\n"
+		    "To let others trace:      mount -o remount,OPTIONS /sys/kernel/tracing\n"
+		    "                          with [uid=<uid>] [gid=<gid>] [mode=<mode>]\n\n"
+		    "  instances/\n\t\tmkdir here makes a tracer with its own ring and settings.\n");
+	list_for_each_entry(set, &tables, link)
+		for (file = set->files; file->name; file++)
+			if (file->help)
+				seq_printf(m, "  %s%s\n\t\t%s\n",
+					   file->flags & FILE_CPU_ONLY ? "per_cpu/cpuN/" : "",
+					   file->name, file->help);
+	list_for_each_entry(set, &tables, link)
+		if (set->help)
+			seq_puts(m, set->help);
+	if (IS_ENABLED(CONFIG_RV))
+		seq_puts(m, "  rv/\n\t\tRuntime verification: monitors that check events against a model.\n");
+	return 0;
+}
+
+static int show_errors(struct seq_file *m, const struct trace_node *node)
+{
+	error_log_show(&node->tr->errors, m);
+	return 0;
+}
+
+static void clear_errors(const struct trace_node *node)
+{
+	error_log_clear(&node->tr->errors);
+}
+
+static const struct trace_file own_files[] = {
+	{ .name = "README", .flags = FILE_TOP_ONLY, .show = show_readme },
+	{
+		.name = "error_log", .show = show_errors, .clear = clear_errors,
+		.help = "The reasons for the latest refusals. Truncate it to forget them.",
+	},
+	{}
+};
+TRACE_FILES(own_files);

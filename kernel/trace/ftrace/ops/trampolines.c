@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The trampolines of routes, and making them known to unwinders, kallsyms and perf. */
+#include <linux/ftrace_arch.h>
+#include <linux/module.h>
+#include <linux/perf_event.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
+
+#include "ftrace/ops/internal.h"
+#include "ftrace/sites/modules.h"
+
+#define SYMBOL_NAME	"ftrace_trampoline"
+#define SYMBOL_MODULE	"__builtin__ftrace"
+
+/* A retired trampoline stays on the list for as long as a task may be inside. */
+static LIST_HEAD(trampolines);
+static DEFINE_MUTEX(trampolines_lock);
+
+static bool saves_regs(const struct route *route)
+{
+	return route->ops.flags & FTRACE_OPS_FL_SAVE_REGS;
+}
+
+static void tell_perf(const struct route *route, bool gone)
+{
+	const void *text = (void *)route->ops.trampoline;
+
+	if (gone)
+		perf_event_text_poke(text, text, route->size, NULL, 0);
+	perf_event_ksymbol(PERF_RECORD_KSYMBOL_TYPE_OOL, route->ops.trampoline, route->size, gone,
+			   SYMBOL_NAME);
+	if (!gone)
+		perf_event_text_poke(text, NULL, 0, text, route->size);
+}
+
+bool trampoline_create(struct route *route)
+{
+	bool alone = route->count == 1;
+
+	route->ops.func = alone ? route->hooks[0]->call : route_call_hooks;
+	route->ops.private = alone ? route->hooks[0]->ops : &route->ops;
+	/* The site will call the owner's trampoline, or one that reads route->ops. */
+	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
+		return true;
+	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, route->ops.private,
+							   saves_regs(route), &route->size);
+	if (!route->ops.trampoline)
+		return false;
+
+	scoped_guard(mutex, &trampolines_lock)
+		list_add_rcu(&route->link, &trampolines);
+	tell_perf(route, false);
+	return true;
+}
+
+/* The callback of a route's only hook has changed. */
+void trampoline_retarget(struct route *route)
+{
+	WRITE_ONCE(route->ops.func, route->hooks[0]->call);
+	if (route->ops.trampoline)
+		arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route),
+						route->ops.func);
+}
+
+static void free_retired(struct retiree *retiree)
+{
+	struct route *route = container_of(retiree, struct route, retiree);
+
+	if (route->ops.trampoline) {
+		scoped_guard(mutex, &trampolines_lock)
+			list_del_rcu(&route->link);
+		tell_perf(route, true);
+		arch_ftrace_trampoline_free(route->ops.trampoline);
+	}
+	kfree_rcu(route, rcu);
+}
+
+/* No site calls the trampoline any more. Frees the route too. */
+void trampoline_retire(struct route *route)
+{
+	sites_retire(&route->retiree, PAGE_SIZE, free_retired);
+}
+
+/**
+ * ftrace_ops_trampoline - find the trampoline at an address, from any context
+ * @addr: the address
+ *
+ * Return: an ops whose ->trampoline and ->flags describe it, or NULL.
+ */
+struct ftrace_ops *ftrace_ops_trampoline(unsigned long addr)
+{
+	struct route *route;
+
+	guard(preempt_notrace)();
+	list_for_each_entry_lockless(route, &trampolines, link)
+		if (addr - route->ops.trampoline < route->size)
+			return &route->ops;
+	return NULL;
+}
+
+bool is_ftrace_trampoline(unsigned long addr)
+{
+	return ftrace_ops_trampoline(addr);
+}
+
+/* For /proc/kallsyms: the trampolines, then the init functions of modules. */
+int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *value, char *type, char *name,
+			   char *module_name, int *exported)
+{
+	struct route *route;
+
+	*type = 't';
+	*exported = 0;
+
+	guard(rcu)();
+	list_for_each_entry_rcu(route, &trampolines, link) {
+		if (symnum--)
+			continue;
+		*value = route->ops.trampoline;
+		strscpy(name, SYMBOL_NAME, KSYM_NAME_LEN);
+		strscpy(module_name, SYMBOL_MODULE, MODULE_NAME_LEN);
+		return 0;
+	}
+	return sites_init_text_kallsym(symnum, value, name, module_name);
+}

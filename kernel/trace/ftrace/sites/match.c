@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a name or a glob to sites. */
+#include <linux/bsearch.h>
+#include <linux/glob.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "ftrace/sites/sites.h"
+#include "lib/ksyms.h"
+#include "lib/symbol_names.h"
+
+static bool is_glob(const char *pattern)
+{
+	return strpbrk(pattern, "*?[\\");
+}
+
+/* Letters that every match of @glob must have. They rule out most names at a glance. */
+static u32 letters_needed(const char *glob)
+{
+	u32 letters = 0;
+
+	for (; *glob && *glob != '[' && *glob != '\\'; glob++)
+		if (*glob != '*' && *glob != '?')
+			letters |= site_letter(*glob);
+	return letters;
+}
+
+/* As for modprobe, '-' and '_' are the same in the name of a module. */
+static bool module_matches(const char *pattern, const char *name)
+{
+	return is_glob(pattern) ? glob_match(pattern, name) : parameq(pattern, name);
+}
+
+bool site_pattern_covers(const struct site_pattern *pattern, const struct site_region *region)
+{
+	const char *name = region->mod ? module_name(region->mod) : NULL;
+
+	if (!pattern->module)
+		return true;
+	if (*pattern->module == '!')
+		return !name || !module_matches(pattern->module + 1, name);
+	return name && module_matches(pattern->module, name);
+}
+
+struct name_search {
+	struct site_region *region;
+	const char *name;
+	site_visitor visit;
+	void *data;
+	int found;
+	bool exact;
+};
+
+static int visit_if_site(void *data, const char *symbol, unsigned long addr)
+{
+	struct name_search *search = data;
+	struct site_region *region = search->region;
+	unsigned int index = site_index_from(region, addr);
+	char listed[KSYM_NAME_LEN];
+
+	/* A name that is listed means only itself, and that comes first. */
+	if (strcmp(symbol, search->name) && (search->exact || !symbol_is_called(symbol, search->name)))
+		return 0;
+	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
+		return 0;
+	/* A site goes by one name only, or the list read back would not be the one written. */
+	if (!region->names && lookup_symbol_name(addr, listed))
+		return 0;
+	if (strcmp(region->names ? site_name(region, index) : listed, symbol))
+		return 0;
+
+	search->exact = !strcmp(symbol, search->name);
+	search->found++;
+	return search->visit(region, index, search->data);
+}
+
+/* The kernel's symbols are sorted by name too, so one name needs no table of names. */
+static int match_kernel_name(struct site_region *region, const char *name, site_visitor visit,
+			     void *data)
+{
+	struct name_search search = { region, name, visit, data };
+
+	return ksyms_visit_forms(name, visit_if_site, &search) ?: search.found;
+}
+
+static bool has_site_called(const struct site_region *region, const char *name)
+{
+	for (unsigned int i = 0; i < region->count; i++)
+		if (!strcmp(site_name(region, i), name))
+			return true;
+	return false;
+}
+
+/* A name that is listed means only itself, so that a list written back selects no more. */
+static bool answers_to(const struct site_region *region, unsigned int index, const char *name)
+{
+	const char *listed = site_name(region, index);
+
+	return symbol_is_called(listed, name) && (!strcmp(listed, name) || !has_site_called(region, name));
+}
+
+/* As sites_match(), in one region. */
+int site_region_match(struct site_region *region, const char *function, site_visitor visit,
+		      void *data)
+{
+	bool glob = !*function || is_glob(function);
+	u32 needed = letters_needed(function);
+	const struct site_names *names;
+	int err, found = 0;
+
+	if (!*function)
+		function = "*";
+	if (!region->mod && !glob)
+		return match_kernel_name(region, function, visit, data);
+
+	err = site_names_load(region);
+	if (err)
+		return err;
+	names = region->names;
+
+	for (unsigned int i = 0, count = region->count; i < count; i++) {
+		if (needed & names->of[i].lacks)
+			continue;
+		if (glob ? !glob_match(function, site_name(region, i)) : !answers_to(region, i, function))
+			continue;
+		err = visit(region, i, data);
+		if (err)
+			return err;
+		found++;
+	}
+	cond_resched();
+	return found;
+}
+
+/**
+ * sites_match - visit the sites that a pattern selects
+ * @pattern: the pattern
+ * @visit: returns 0 to go on, or a negative number
+ * @data: for @visit
+ *
+ * Return: how many there were, or the negative number.
+ */
+int sites_match(const struct site_pattern *pattern, site_visitor visit, void *data)
+{
+	struct site_region *region;
+	int found = 0;
+
+	for_each_site_region(region) {
+		int here;
+
+		if (!site_pattern_covers(pattern, region))
+			continue;
+		here = site_region_match(region, pattern->function, visit, data);
+		if (here < 0)
+			return here;
+		found += here;
+	}
+	return found;
+}
+
+static int take_name(struct site_region *region, unsigned int index, void *name)
+{
+	*(const char **)name = site_name(region, index);
+	return -EEXIST;
+}
+
+/* What the compiler made of a function it changed: name.isra.0, name.part.0 and the like. */
+static const char *find_variant(const struct site_pattern *pattern)
+{
+	struct site_pattern variants = { .module = pattern->module };
+	const char *name = NULL;
+
+	variants.function = kasprintf(GFP_KERNEL, "%s.*", pattern->function);
+	if (variants.function)
+		sites_match(&variants, take_name, &name);
+	kfree(variants.function);
+	return name;
+}
+
+static const char *name_at(unsigned long addr)
+{
+	unsigned long ip = ftrace_location(addr);
+	struct site_region *region = site_region_of(ip);
+
+	if (!region || site_names_load(region))
+		return NULL;
+	return site_name(region, site_index_from(region, ip));
+}
+
+/* Say why @pattern matched nothing, and return -EINVAL. */
+int sites_explain_miss(const struct site_pattern *pattern, struct refusal *why)
+{
+	const char *name = pattern->function, *other;
+	unsigned long addr;
+
+	if (!why)
+		return -EINVAL;
+
+	other = is_glob(name) ? NULL : find_variant(pattern);
+	if (other)
+		return refuse(why, -EINVAL, "No function '%s': the compiler renamed it to '%s'",
+			      name, other);
+	if (pattern->module)
+		return refuse(why, -EINVAL, "No traceable function matches '%s' in module '%s'",
+			      name, pattern->module);
+	if (is_glob(name))
+		return refuse(why, -EINVAL, "No traceable function matches '%s'", name);
+
+	addr = kallsyms_lookup_name(name);
+	if (!addr)
+		return refuse(why, -EINVAL, "No function '%s': misspelt, inlined, or not loaded",
+			      name);
+	other = name_at(addr);
+	if (other)
+		return refuse(why, -EINVAL, "'%s' is an alias: the function is listed as '%s'",
+			      name, other);
+	return refuse(why, -EINVAL, "'%s' cannot be traced: it has no call site", name);
+}
+
+struct symbol_search {
+	const char **names;
+	unsigned long *addrs;
+	size_t count, missing;
+};
+
+static int by_name(const void *name, const void *entry)
+{
+	return strcmp(name, *(const char *const *)entry);
+}
+
+static int take_if_wanted(void *data, const char *name, unsigned long addr)
+{
+	struct symbol_search *search = data;
+	const char **entry = bsearch(name, search->names, search->count, sizeof(*entry), by_name);
+
+	if (entry && !search->addrs[entry - search->names] && ftrace_location(addr)) {
+		search->addrs[entry - search->names] = addr;
+		search->missing--;
+	}
+	return !search->missing;
+}
+
+/**
+ * ftrace_lookup_symbols - find the addresses of traceable functions
+ * @sorted_syms: their names, in strcmp() order
+ * @cnt: how many
+ * @addrs: receives an address for each
+ *
+ * Return: 0, or -ESRCH if any is missing.
+ */
+int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *addrs)
+{
+	struct symbol_search search = { sorted_syms, addrs, cnt, cnt };
+
+	memset(addrs, 0, cnt * sizeof(*addrs));
+	for (size_t i = 0; i < cnt; i++) {
+		ksyms_visit_forms(sorted_syms[i], take_if_wanted, &search);
+		cond_resched();
+	}
+	if (search.missing)
+		module_kallsyms_on_each_symbol(NULL, take_if_wanted, &search);
+	return search.missing ? -ESRCH : 0;
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The symbols of modules. A module's init text is freed, names and all, before
+ * anyone can read a trace of it. So the names of the init functions that were
+ * hooked are kept here for kallsyms until the module goes.
+ */
+#include <linux/module.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
+
+#include "ftrace/sites/modules.h"
+
+struct init_symbol {
+	struct list_head link;
+	struct rcu_head rcu;
+	struct module *mod;
+	unsigned long start, size;
+	char name[];
+};
+
+/* Newest first, since init text reuses addresses. Under sites_lock and RCU. */
+static LIST_HEAD(init_symbols);
+
+static void remember(struct site_region *region, unsigned int index)
+{
+	const char *name = site_name(region, index);
+	unsigned long ip = site_ip(region, index);
+	size_t len = strlen(name) + 1;
+	struct init_symbol *sym;
+	unsigned long offset;
+
+	sym = kmalloc(struct_size(sym, name, len), GFP_KERNEL);
+	if (!sym)
+		return;
+	if (!kallsyms_lookup_size_offset(ip, &sym->size, &offset)) {
+		kfree(sym);
+		return;
+	}
+	sym->mod = region->mod;
+	sym->start = ip - offset;
+	memcpy(sym->name, name, len);
+	list_add_rcu(&sym->link, &init_symbols);
+}
+
+/* Without memory a trace shows addresses instead, so there is no error to return. */
+void sites_remember_init_text(struct site_region *region)
+{
+	for (unsigned int i = 0; i < region->count; i++)
+		if (region->sites[i].flags & SITE_TOUCHED && !site_names_load(region))
+			remember(region, i);
+}
+
+/* The loader waits for a grace period before it frees @mod. */
+void sites_forget_init_text(struct module *mod)
+{
+	struct init_symbol *sym, *next;
+
+	list_for_each_entry_safe(sym, next, &init_symbols, link) {
+		if (sym->mod != mod)
+			continue;
+		list_del_rcu(&sym->link);
+		kfree_rcu(sym, rcu);
+	}
+}
+
+int ftrace_mod_address_lookup(unsigned long addr, unsigned long *size, unsigned long *off,
+			      char **modname, const unsigned char **modbuildid, char *name)
+{
+	struct init_symbol *sym;
+
+	guard(preempt)();
+	list_for_each_entry_rcu(sym, &init_symbols, link) {
+		if (addr - sym->start >= sym->size)
+			continue;
+		if (size)
+			*size = sym->size;
+		if (off)
+			*off = addr - sym->start;
+		if (modname)
+			*modname = sym->mod->name;
+		if (modbuildid)
+			*modbuildid = module_buildid(sym->mod);
+		strscpy(name, sym->name, KSYM_NAME_LEN);
+		return strlen(name);
+	}
+	return 0;
+}
+
+/* The kept symbols, one by one, for /proc/kallsyms. */
+int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *name,
+			    char *module_name)
+{
+	struct init_symbol *sym;
+
+	guard(rcu)();
+	list_for_each_entry_rcu(sym, &init_symbols, link) {
+		if (number--)
+			continue;
+		*value = sym->start;
+		strscpy(name, sym->name, KSYM_NAME_LEN);
+		strscpy(module_name, sym->mod->name, MODULE_NAME_LEN);
+		return 0;
+	}
+	return -ERANGE;
+}

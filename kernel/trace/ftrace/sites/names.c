@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The names of sites. Asking kallsyms for each costs thousands of instructions,
+ * so one pass over a symbol table names a whole region. The result is kept
+ * until memory runs short.
+ *
+ * Of several symbols at one address the first counts, as in a stack trace.
+ */
+#include <linux/module.h>
+#include <linux/shrinker.h>
+#include <linux/slab.h>
+
+#include "ftrace/sites/sites.h"
+#include "lib/ksyms.h"
+#include "lib/modules.h"
+
+/* A first guess at the room that a name needs. */
+#define TYPICAL_NAME	28
+
+static unsigned long cached_pages;
+
+static unsigned long pages_of(const struct site_region *region)
+{
+	return DIV_ROUND_UP(region->names->size + region->count * sizeof(region->names->of[0]),
+			    PAGE_SIZE);
+}
+
+static bool has_room(const struct site_names *names, size_t len)
+{
+	return names->size - names->used > len;
+}
+
+static char *append(char *to, const char *text, u32 *letters)
+{
+	for (char c; (c = *text++);) {
+		*to++ = c;
+		*letters |= site_letter(c);
+	}
+	return to;
+}
+
+static void close_name(struct site_names *names, unsigned int index, char *end, u32 letters)
+{
+	*end++ = '\0';
+	names->of[index].at = names->used;
+	names->of[index].lacks = ~letters;
+	names->used = end - names->text;
+}
+
+static void add_kernel_name(struct site_names *names, unsigned int index, const u8 *token,
+			    const u8 *end)
+{
+	char *to = names->text + names->used;
+	u32 letters = 0;
+
+	/* The first character is the symbol's type. */
+	to = append(to, ksyms_token_text(*token++) + 1, &letters);
+	while (token < end)
+		to = append(to, ksyms_token_text(*token++), &letters);
+	close_name(names, index, to, letters);
+}
+
+/* Symbols and sites are both sorted by address. */
+static bool walk_kernel(struct site_region *region, struct site_names *names)
+{
+	const u8 *entry = kallsyms_names;
+	unsigned int index = 0;
+
+	for (unsigned int sym = 0; sym < kallsyms_num_syms && index < region->count; sym++) {
+		unsigned long addr = kallsyms_sym_address(sym);
+		const u8 *tokens = ksyms_next_tokens(&entry);
+
+		while (index < region->count - 1 && site_ip(region, index) < addr)
+			index++;
+		if (site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
+			continue;
+
+		if (!names)
+			region->sites[index].flags |= SITE_NAMED;
+		else if (has_room(names, KSYM_NAME_LEN))
+			add_kernel_name(names, index, tokens, entry);
+		else
+			return false;
+		index++;
+	}
+	return true;
+}
+
+struct module_walk {
+	struct site_region *region;
+	struct site_names *names;
+};
+
+static bool visit_module_symbol(const char *name, unsigned long addr, void *data)
+{
+	struct module_walk *walk = data;
+	struct site_region *region = walk->region;
+	struct site_names *names = walk->names;
+	unsigned int index = site_index_from(region, addr);
+	u32 letters = 0;
+	char *end;
+
+	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
+		return true;
+	if (!names) {
+		region->sites[index].flags |= SITE_NAMED;
+		return true;
+	}
+	if (names->of[index].at)
+		return true;
+	if (!has_room(names, strlen(name)))
+		return false;
+
+	end = append(names->text + names->used, name, &letters);
+	close_name(names, index, end, letters);
+	return true;
+}
+
+/* Fill @names, or without any mark the sites that have one. False if @names is too small. */
+static bool walk(struct site_region *region, struct site_names *names)
+{
+	struct module_walk walk = { region, names };
+
+	if (region->mod)
+		return module_walk_symbols(region->mod, visit_module_symbol, &walk);
+	return walk_kernel(region, names);
+}
+
+/* Set SITE_NAMED where it is due. */
+void site_names_mark(struct site_region *region)
+{
+	walk(region, NULL);
+}
+
+int site_names_load(struct site_region *region)
+{
+	size_t size = region->count * TYPICAL_NAME + KSYM_NAME_LEN;
+
+	for (; !region->names; size *= 2) {
+		size_t head = struct_size(region->names, of, region->count);
+		struct site_names *names = kvmalloc(head + size, GFP_KERNEL);
+
+		if (!names)
+			return -ENOMEM;
+		memset(names, 0, head);
+		names->text = (char *)names + head;
+		names->size = size;
+		/* What a site is called should its symbol have gone. */
+		names->text[names->used++] = '\0';
+
+		if (walk(region, names)) {
+			region->names = names;
+			cached_pages += pages_of(region);
+		} else {
+			kvfree(names);
+		}
+	}
+	return 0;
+}
+
+void site_names_drop(struct site_region *region)
+{
+	if (!region->names)
+		return;
+	cached_pages -= pages_of(region);
+	kvfree(region->names);
+	region->names = NULL;
+}
+
+static unsigned long count_pages(struct shrinker *shrinker, struct shrink_control *sc)
+{
+	return READ_ONCE(cached_pages) ?: SHRINK_EMPTY;
+}
+
+static unsigned long free_pages_of_names(struct shrinker *shrinker, struct shrink_control *sc)
+{
+	struct site_region *region;
+	unsigned long freed;
+
+	if (!mutex_trylock(&sites_lock))
+		return SHRINK_STOP;
+	freed = cached_pages;
+	for_each_site_region(region)
+		site_names_drop(region);
+	mutex_unlock(&sites_lock);
+	return freed;
+}
+
+static int __init register_names_shrinker(void)
+{
+	struct shrinker *shrinker = shrinker_alloc(0, "ftrace-names");
+
+	if (!shrinker)
+		return -ENOMEM;
+	shrinker->count_objects = count_pages;
+	shrinker->scan_objects = free_pages_of_names;
+	shrinker_register(shrinker);
+	return 0;
+}
+core_initcall(register_names_shrinker);

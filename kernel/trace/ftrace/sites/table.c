@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The table of call sites. A region's addresses never change, and the list of
+ * regions is under RCU, so a site can be looked up without the lock.
+ */
+#include <linux/ftrace_arch.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <linux/vmalloc.h>
+
+#include "ftrace/sites/sites.h"
+
+DEFINE_MUTEX(sites_lock);
+LIST_HEAD(site_regions);
+
+static int by_offset(const void *a, const void *b)
+{
+	const struct site *x = a, *y = b;
+
+	return (x->offset > y->offset) - (x->offset < y->offset);
+}
+
+static struct site_region *region_alloc(unsigned int count)
+{
+	size_t size = struct_size_t(struct site_region, sites, count);
+
+	/* Beyond a page, kmalloc would round up to a power of two. */
+	return size > PAGE_SIZE ? vzalloc(size) : kzalloc(size, GFP_KERNEL);
+}
+
+/* The body of a weak function that was overridden keeps its site but not its name. */
+static void drop_nameless(struct site_region *region)
+{
+	unsigned int kept = 0;
+
+	site_names_mark(region);
+	for (unsigned int i = 0; i < region->count; i++)
+		if (region->sites[i].flags & SITE_NAMED)
+			region->sites[kept++] = region->sites[i];
+	region->count = kept;
+}
+
+/**
+ * site_region_add - enter the sites of a stretch of text
+ * @mod: whose text it is, or NULL
+ * @base: its start
+ * @end: its end
+ * @entries: the build's list of sites, in any order; those outside the text are ignored
+ * @count: how many
+ *
+ * Return: the region, NULL if the text has no sites, or an ERR_PTR.
+ */
+struct site_region *site_region_add(struct module *mod, unsigned long base, unsigned long end,
+				    const unsigned long *entries, unsigned long count)
+{
+	struct site_region *region;
+	unsigned long i, ip, last = 0;
+	unsigned int inside = 0;
+	bool sorted = true;
+
+	for (i = 0; i < count; i++) {
+		ip = arch_ftrace_site_of(entries[i]);
+		inside += ip >= base && ip < end;
+	}
+	if (!inside)
+		return NULL;
+
+	region = region_alloc(inside);
+	if (!region)
+		return ERR_PTR(-ENOMEM);
+	region->mod = mod;
+	region->base = base;
+	region->end = end;
+
+	for (i = 0; i < count; i++) {
+		ip = arch_ftrace_site_of(entries[i]);
+		if (ip < base || ip >= end)
+			continue;
+		region->sites[region->count++].offset = ip - base;
+		sorted &= ip > last;
+		last = ip;
+	}
+	if (!sorted)
+		sort(region->sites, region->count, sizeof(struct site), by_offset, NULL);
+	drop_nameless(region);
+
+	list_add_tail_rcu(&region->link, &site_regions);
+	return region;
+}
+
+void site_region_remove(struct site_region *region)
+{
+	list_del_rcu(&region->link);
+	site_filters_region_went(region);
+	site_names_drop(region);
+	kvfree_rcu(region, rcu);
+}
+
+/* Needs sites_lock or rcu_read_lock(). */
+struct site_region *site_region_of(unsigned long ip)
+{
+	struct site_region *region;
+
+	list_for_each_entry_rcu(region, &site_regions, link, lockdep_is_held(&sites_lock))
+		if (ip >= region->base && ip < region->end)
+			return region;
+	return NULL;
+}
+
+/* The first site at or above @ip, or region->count. */
+unsigned int site_index_from(const struct site_region *region, unsigned long ip)
+{
+	unsigned int low = 0, high = region->count;
+
+	while (low < high) {
+		unsigned int mid = (low + high) / 2;
+
+		if (site_ip(region, mid) < ip)
+			low = mid + 1;
+		else
+			high = mid;
+	}
+	return low;
+}
+
+/* The first site of @region from @index on that is in @set, or region->count. */
+unsigned int site_set_next(const struct site_set *set, const struct site_region *region,
+			   unsigned int index)
+{
+	while (index < region->count) {
+		unsigned long until = region->end;
+
+		if (site_set_span(set, site_ip(region, index), &until))
+			break;
+		index = site_index_from(region, until);
+	}
+	return index;
+}
+
+/* Sites are numbered from 0, through all regions. NULL past the last. */
+struct site_region *site_by_number(unsigned long number, unsigned int *index)
+{
+	struct site_region *region;
+
+	for_each_site_region(region) {
+		if (number < region->count) {
+			*index = number;
+			return region;
+		}
+		number -= region->count;
+	}
+	return NULL;
+}
+
+/**
+ * ftrace_location_range - find a call site that overlaps a range of text
+ * @start: the first byte
+ * @end: the last byte
+ *
+ * Return: the address of the site, or 0.
+ */
+unsigned long ftrace_location_range(unsigned long start, unsigned long end)
+{
+	struct site_region *region;
+
+	guard(rcu)();
+	list_for_each_entry_rcu(region, &site_regions, link) {
+		unsigned int index;
+
+		if (end < region->base || start >= region->end)
+			continue;
+		index = site_index_from(region, max(start, region->base) - (MCOUNT_INSN_SIZE - 1));
+		if (index < region->count && site_ip(region, index) <= end)
+			return site_ip(region, index);
+	}
+	return 0;
+}
+
+/**
+ * ftrace_location - find the call site at an address
+ * @ip: an address within a site, or the start of a function
+ *
+ * Return: the address of the site, or 0.
+ */
+unsigned long ftrace_location(unsigned long ip)
+{
+	unsigned long site = ftrace_location_range(ip, ip + FTRACE_MCOUNT_MAX_OFFSET);
+	unsigned long size, offset;
+
+	if (site <= ip)
+		return site;
+
+	/* The site lies a little further on, which counts only from the function's start. */
+	return kallsyms_lookup_size_offset(ip, &size, &offset) && !offset ? site : 0;
+}
+
+/**
+ * ftrace_text_reserved - whether the tracer may patch any of a range of text
+ * @start: the first byte
+ * @end: the last byte
+ *
+ * Return: 1 if so, else 0.
+ */
+int ftrace_text_reserved(const void *start, const void *end)
+{
+	return !!ftrace_location_range((unsigned long)start, (unsigned long)end);
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bpf.h>
+#include <linux/module.h>
+#include <linux/stringhash.h>
+
+#include "lib/btf.h"
+
+static struct btf *get_kernel_btf(void)
+{
+	struct btf *btf = bpf_get_btf_vmlinux();
+
+	if (IS_ERR_OR_NULL(btf))
+		return NULL;
+	btf_get(btf);
+	return btf;
+}
+
+/* Somebody may still hold that of an earlier module of the same name, so the newest counts. */
+static struct btf *get_module_btf(struct module *mod)
+{
+	struct btf *btf, *newest = NULL;
+	int id;
+
+	spin_lock_irq(&btf_idr_lock);
+	idr_for_each_entry(&btf_idr, btf, id) {
+		if (btf_is_module(btf) && !strcmp(btf_get_name(btf), module_name(mod)))
+			newest = btf;
+	}
+	if (newest)
+		btf_get(newest);
+	spin_unlock_irq(&btf_idr_lock);
+	return newest;
+}
+
+static void add(struct btf_index *index, u32 id, const char *name)
+{
+	u32 at = full_name_hash(NULL, name, strlen(name));
+
+	while (index->slots[at & index->mask])
+		at++;
+	index->slots[at & index->mask] = id;
+}
+
+int btf_index_build(struct btf_index *index, struct module *mod)
+{
+	struct btf *btf = mod ? get_module_btf(mod) : get_kernel_btf();
+	u32 first, end;
+
+	*index = (struct btf_index){ .btf = btf };
+	if (!btf)
+		return 0;
+	first = btf_base_btf(btf) ? btf_nr_types(btf_base_btf(btf)) : 1;
+	end = btf_nr_types(btf);
+
+	/* Each function comes with other types, so the table stays sparse. */
+	index->mask = roundup_pow_of_two(end - first + 2) - 1;
+	index->slots = kvcalloc(index->mask + 1, sizeof(u32), GFP_KERNEL);
+	if (!index->slots)
+		return -ENOMEM;
+	for (u32 id = first; id < end; id++) {
+		const struct btf_type *type = btf_type_by_id(btf, id);
+
+		if (btf_type_is_func(type))
+			add(index, id, btf_name_by_offset(btf, type->name_off));
+	}
+	return 0;
+}
+
+void btf_index_free(struct btf_index *index)
+{
+	kvfree(index->slots);
+	if (index->btf)
+		btf_put(index->btf);
+}
+
+const struct btf_type *btf_index_next(const struct btf_index *index, const char *name, size_t len,
+				      u32 *cursor)
+{
+	u32 start = full_name_hash(NULL, name, len), id;
+
+	while (index->slots && (id = index->slots[(start + (*cursor)++) & index->mask])) {
+		const struct btf_type *function = btf_type_by_id(index->btf, id);
+		const char *other = btf_name_by_offset(index->btf, function->name_off);
+
+		if (!strncmp(other, name, len) && !other[len])
+			return btf_type_by_id(index->btf, function->type);
+	}
+	return NULL;
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/export.h>
+#include <linux/irqflags.h>
+#include <linux/jiffies.h>
+#include <linux/ktime.h>
+#include <linux/sched/clock.h>
+#include <linux/string.h>
+
+#include "lib/clock.h"
+
+u64 trace_clock_local(void)
+{
+	guard(preempt_notrace)();
+	return sched_clock();
+}
+EXPORT_SYMBOL_GPL(trace_clock_local);
+
+/* Spelt out, since local_clock() can be traced. */
+u64 trace_clock(void)
+{
+	guard(preempt_notrace)();
+	return local_clock_noinstr();
+}
+EXPORT_SYMBOL_GPL(trace_clock);
+
+/* All CPUs push one value forward, so none can read a time before another's. */
+u64 trace_clock_global(void)
+{
+	static atomic64_t latest __cacheline_aligned_in_smp;
+	s64 now, seen;
+
+	scoped_guard(preempt_notrace)
+		now = sched_clock_cpu(raw_smp_processor_id());
+
+	seen = atomic64_read(&latest);
+	while (now - seen > 0)
+		if (atomic64_try_cmpxchg(&latest, &seen, now))
+			return now;
+	return seen;
+}
+EXPORT_SYMBOL_GPL(trace_clock_global);
+
+/* Spelt out, since jiffies_64_to_clock_t() can be traced. */
+u64 trace_clock_jiffies(void)
+{
+	return div_u64((READ_ONCE(jiffies_64) - INITIAL_JIFFIES) * USER_HZ, HZ);
+}
+EXPORT_SYMBOL_GPL(trace_clock_jiffies);
+
+u64 trace_clock_counter(void)
+{
+	static atomic64_t readings __cacheline_aligned_in_smp;
+
+	return atomic64_inc_return(&readings);
+}
+
+DEFINE_PER_CPU(u8, clock_reader);
+
+/*
+ * Interrupts are masked, because the first calls of one come before preempt_count
+ * shows it, and would be taken for the clock's. An NMI shows before its first call.
+ */
+static __always_inline u64 read_traceable(u64 (*clock)(void))
+{
+	unsigned long flags;
+	u8 interrupted;
+	u64 now;
+
+	raw_local_irq_save(flags);
+	interrupted = raw_cpu_read(clock_reader);
+	raw_cpu_write(clock_reader, clock_context());
+	now = clock();
+	raw_cpu_write(clock_reader, interrupted);
+	raw_local_irq_restore(flags);
+	return now;
+}
+
+static u64 read_mono(void) { return read_traceable(ktime_get_mono_fast_ns); }
+static u64 read_mono_raw(void) { return read_traceable(ktime_get_raw_fast_ns); }
+static u64 read_tai(void) { return read_traceable(ktime_get_tai_fast_ns); }
+
+u64 trace_clock_boot(void)
+{
+	return read_traceable(ktime_get_boot_fast_ns);
+}
+
+const struct named_clock named_clocks[] = {
+	{ .name = "local",	.in_ns = true },
+	{ .name = "global",	.read = trace_clock_global, .in_ns = true },
+	{ .name = "counter",	.read = trace_clock_counter },
+	{ .name = "uptime",	.read = trace_clock_jiffies },
+	{ .name = "perf",	.read = trace_clock, .in_ns = true },
+	{ .name = "mono",	.read = read_mono, .in_ns = true, .traceable = true },
+	{ .name = "mono_raw",	.read = read_mono_raw, .in_ns = true, .traceable = true },
+	{ .name = "boot",	.read = trace_clock_boot, .in_ns = true, .traceable = true },
+	{ .name = "tai",	.read = read_tai, .in_ns = true, .traceable = true },
+	ARCH_TRACE_CLOCKS
+	{}
+};
+
+static_assert(ARRAY_SIZE(named_clocks) - 1 <= MAX_NAMED_CLOCKS);
+
+const struct named_clock *named_clock_find(const char *name)
+{
+	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
+		if (!strcmp(clock->name, name))
+			return clock;
+	return NULL;
+}

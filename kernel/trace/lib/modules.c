@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+#include <linux/module_symbol.h>
+
+#include "lib/modules.h"
+
+bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
+{
+	const struct mod_kallsyms *table;
+
+	/* The loader swaps the table for a smaller one when init is done. */
+	guard(rcu)();
+	table = rcu_dereference(mod->kallsyms);
+
+	for (unsigned int i = 1; i < table->num_symtab; i++) {
+		const Elf_Sym *sym = &table->symtab[i];
+		const char *name = table->strtab + sym->st_name;
+
+		if (sym->st_shndx == SHN_UNDEF || !*name || is_mapping_symbol(name))
+			continue;
+		if (!visit(name, kallsyms_symbol_value(sym), data))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/init.h>
+#include <linux/slab.h>
+
+#include "lib/scratch.h"
+
+/* Full until scratch_init(), so that nobody takes room that is not there. */
+DEFINE_PER_CPU(struct scratch, trace_scratch) = { .used = SCRATCH_SIZE };
+
+int __init scratch_init(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct scratch *scratch = per_cpu_ptr(&trace_scratch, cpu);
+
+		scratch->base = kzalloc_node(SCRATCH_SIZE, GFP_KERNEL, cpu_to_node(cpu));
+		if (!scratch->base)
+			return -ENOMEM;
+		scratch->used = 0;
+	}
+	return 0;
+}

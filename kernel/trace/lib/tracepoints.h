@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Probes on several tracepoints that come and go together. */
+#ifndef _TRACE_LIB_TRACEPOINTS_H
+#define _TRACE_LIB_TRACEPOINTS_H
+
+#include <linux/tracepoint.h>
+
+/* A list of these ends with an empty one. */
+struct tap {
+	struct tracepoint *point;
+	void *probe;
+};
+
+/* The sizeof has the compiler check the probe's type. */
+#define TAP(name, probe) \
+	{ &__tracepoint_##name, sizeof(check_trace_callback_type_##name(probe), 1) ? probe : NULL }
+
+/* All in their order, or after an error none. */
+int taps_attach(const struct tap *taps, void *data);
+
+/* The last first. The probes may run until tracepoint_synchronize_unregister(). */
+void taps_detach(const struct tap *taps, void *data);
+
+#endif /* _TRACE_LIB_TRACEPOINTS_H */

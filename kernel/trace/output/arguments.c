@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A call's arguments as text. The record has six registers, and BTF says what was
+ * in them. Where it does not, or not beyond doubt, the six are shown as they are.
+ */
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "lib/btf.h"
+#include "lib/symbol_names.h"
+#include "lib/unloaded_symbols.h"
+#include "output/internal.h"
+
+/* What a reader has learnt of the kernel or one module. A list of them. */
+struct prototypes {
+	struct prototypes *next;
+	struct module *mod;		/* only ever compared */
+	unsigned int generation;
+	struct btf_index index;
+};
+
+void prototypes_free(struct prototypes *known)
+{
+	for (struct prototypes *next; known; known = next) {
+		next = known->next;
+		btf_index_free(&known->index);
+		kfree(known);
+	}
+}
+
+/* A module that is found live here cannot go while text_printers_lock is held. */
+static bool find_owner(unsigned long ip, struct module **mod)
+{
+	*mod = NULL;
+	if (is_ksym_addr(ip))
+		return true;
+#ifdef CONFIG_MODULES
+	guard(preempt)();
+	*mod = __module_text_address(ip);
+	return *mod && module_is_live(*mod) && !unloaded_owns(ip);
+#else
+	return false;
+#endif
+}
+
+static const struct btf_index *index_for(struct text_reader *reader, unsigned long ip)
+{
+	unsigned int generation = names_generation();
+	struct prototypes *known;
+	struct module *mod;
+
+	if (reader->atomic || !find_owner(ip, &mod))
+		return NULL;
+	if (reader->prototypes && reader->prototypes->generation != generation) {
+		prototypes_free(reader->prototypes);
+		reader->prototypes = NULL;
+	}
+	for (known = reader->prototypes; known; known = known->next) {
+		if (known->mod == mod)
+			return &known->index;
+	}
+	known = kmalloc(sizeof(*known), GFP_KERNEL | __GFP_NOWARN);
+	if (!known)
+		return NULL;
+	*known = (struct prototypes){ reader->prototypes, mod, generation };
+	btf_index_build(&known->index, mod);
+	reader->prototypes = known;
+	return &known->index;
+}
+
+/* A copy that the compiler made, such as "name.isra.0", has other parameters, and is not found. */
+static const struct btf_type *prototype_of(struct text_reader *reader, unsigned long ip,
+					   const struct btf_index *index)
+{
+	struct trace_seq *name = &reader->iter.tmp_seq;
+	const struct btf_type *first, *other;
+	u32 cursor = 0;
+	size_t len;
+
+	trace_seq_init(name);
+	name_put(reader->names, name, ip, NAME_BARE);
+	len = source_name_length(seq_buf_str(&name->seq));
+	first = btf_index_next(index, name->buffer, len, &cursor);
+	while (first && (other = btf_index_next(index, name->buffer, len, &cursor))) {
+		if (other != first)
+			return NULL;
+	}
+	return first;
+}
+
+static void put_hex(struct trace_seq *s, u64 value)
+{
+	seq_literal(s, "0x");
+	seq_hex(s, value);
+}
+
+static void put_registers(struct trace_seq *s, const unsigned long *args, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		if (i)
+			seq_literal(s, ", ");
+		put_hex(s, args[i]);
+	}
+}
+
+static unsigned int size_of(const struct btf_type *type)
+{
+	return btf_type_is_ptr(type) ? sizeof(long) : btf_type_is_void(type) ? 0 : type->size;
+}
+
+/* x86 has such a value on the stack. arm64 has a pointer to it in a register. */
+static bool is_in_memory(const struct btf_type *type)
+{
+	return size_of(type) > 2 * sizeof(long);
+}
+
+static unsigned int registers_of(const struct btf_type *type)
+{
+	if (is_in_memory(type))
+		return IS_ENABLED(CONFIG_ARM64);
+	return DIV_ROUND_UP(size_of(type), sizeof(long));
+}
+
+/* The bits of a register that lie above a narrow value may be anything. */
+static void put_value(struct trace_seq *s, const struct btf_type *type, const unsigned long *args)
+{
+	unsigned int top = size_of(type) * BITS_PER_BYTE - 1;
+	s64 number;
+
+	if (is_in_memory(type)) {
+		seq_literal(s, "{...}");
+	} else if (registers_of(type) != 1) {
+		seq_literal(s, "{");
+		put_registers(s, args, registers_of(type));
+		seq_literal(s, "}");
+	} else if (btf_type_is_signed_int(type) || btf_is_any_enum(type)) {
+		number = sign_extend64(*args, top);
+		if (number < 0)
+			seq_literal(s, "-");
+		seq_decimal(s, number < 0 ? -(u64)number : number, 0);
+	} else {
+		put_hex(s, *args & GENMASK(top, 0));
+	}
+}
+
+static void put_parameters(struct trace_seq *s, const struct btf *btf,
+			   const struct btf_type *prototype, const unsigned long *args)
+{
+	const struct btf_param *parameter = btf_params(prototype);
+	/* On x86, the place for a large result comes before the arguments. */
+	unsigned int used = IS_ENABLED(CONFIG_X86) &&
+			    is_in_memory(btf_type_skip_modifiers(btf, prototype->type, NULL));
+
+	for (unsigned int i = 0; i < btf_type_vlen(prototype); i++, parameter++) {
+		const struct btf_type *type = btf_type_skip_modifiers(btf, parameter->type, NULL);
+
+		if (i)
+			seq_literal(s, ", ");
+		if (!parameter->type || used + registers_of(type) > RECORD_ARGUMENTS) {
+			seq_literal(s, "...");
+			return;
+		}
+		trace_seq_puts(s, btf_name_by_offset(btf, parameter->name_off));
+		seq_literal(s, "=");
+		put_value(s, type, args + used);
+		used += registers_of(type);
+	}
+}
+
+void text_put_arguments(struct text_reader *reader, unsigned long ip, const unsigned long *args)
+{
+	const struct btf_index *index = index_for(reader, ip);
+	const struct btf_type *prototype = index ? prototype_of(reader, ip, index) : NULL;
+	struct trace_seq *s = &reader->iter.seq;
+
+	seq_literal(s, "(");
+	if (prototype)
+		put_parameters(s, index->btf, prototype, args);
+	else
+		put_registers(s, args, RECORD_ARGUMENTS);
+	seq_literal(s, ")");
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The columns before a record's own text: task, CPU, flags and time. */
+#include "output/internal.h"
+
+/* Returns whether the name holds for later records too. A pid of an earlier boot has none. */
+static bool find_task(struct text_reader *reader, pid_t pid, struct task_name *name)
+{
+	if (reader->origin == RING_THIS_BOOT || !pid)
+		return comms_find(pid, &reader->view, name);
+	*name = (struct task_name){ pid, 0, "<...>" };
+	return false;
+}
+
+static unsigned int escape_comm(const struct task_name *name, char comm[TEXT_COMM_SIZE])
+{
+	char *to = comm;
+
+	for (const char *from = name->comm; *from; from++) {
+		char letter = escape_letter(*from);
+
+		if (letter)
+			*to++ = '\\';
+		*to++ = letter ?: *from;
+	}
+	*to = '\0';
+	return to - comm;
+}
+
+unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE])
+{
+	struct task_name name;
+
+	find_task(reader, pid, &name);
+	return escape_comm(&name, comm);
+}
+
+static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
+{
+	static const char depths[] = ".123456789abcdef";
+	unsigned int flags = ent->flags;
+
+	to = put_literal(to, "...");
+	if (flags) {
+		bool hard = flags & TRACE_FLAG_HARDIRQ;
+
+		to[-3] = ".dbD"[!!(flags & TRACE_FLAG_IRQS_OFF) + 2 * !!(flags & TRACE_FLAG_BH_OFF)];
+		to[-2] = ".npN"[!!(flags & TRACE_FLAG_NEED_RESCHED) +
+				2 * !!(flags & TRACE_FLAG_PREEMPT_RESCHED)];
+		to[-1] = flags & TRACE_FLAG_NMI ? "zZ"[hard] :
+			 ".hsH"[hard + 2 * !!(flags & TRACE_FLAG_SOFTIRQ)];
+	}
+	*to++ = depths[ent->preempt_count & 15];
+	*to++ = depths[ent->preempt_count >> 4];
+	return to;
+}
+
+void text_put_flags(struct trace_seq *s, const struct trace_entry *ent)
+{
+	char *to = seq_room(s, 5);
+
+	if (to)
+		seq_advance(s, put_flags(to, ent));
+}
+
+static u64 nearest_us(u64 ns)
+{
+	return (ns + NSEC_PER_USEC / 2) / NSEC_PER_USEC;
+}
+
+#define STAMP_BYTES (DECIMAL_DIGITS + 8)
+
+static __always_inline char *put_stamp(const struct text_reader *reader, char *to, u64 stamp)
+{
+	u64 us = nearest_us(stamp);
+
+	if (!reader->iter.tr->clock->in_ns)
+		return put_decimal(to, stamp, 12);
+	to = put_decimal(to, us / USEC_PER_SEC, 5);
+	*to++ = '.';
+	return put_digits(to, us % USEC_PER_SEC, 6);
+}
+
+void text_put_stamp(struct text_reader *reader, u64 stamp)
+{
+	char *to = seq_room(&reader->iter.seq, STAMP_BYTES);
+
+	if (to)
+		seq_advance(&reader->iter.seq, put_stamp(reader, to, stamp));
+}
+
+/* "            bash-56      (     56) [001] ", kept while the task and CPU stay the same. */
+static noinline void describe_task(struct text_reader *reader)
+{
+	char comm[TEXT_COMM_SIZE], *to = reader->task.text;
+	pid_t pid = reader->iter.ent->pid;
+	struct task_name name;
+	bool lasting = find_task(reader, pid, &name);
+	unsigned int len = escape_comm(&name, comm);
+
+	for (unsigned int column = len; column < TASK_COMM_LEN; column++)
+		*to++ = ' ';
+	to = put_words(to, comm, len);
+	*to++ = '-';
+	to = put_decimal(to, (u32)pid, -7);
+	if (text_option(reader, OPT_RECORD_TGID)) {
+		to = put_literal(to, " (");
+		to = name.tgid ? put_decimal(to, name.tgid, 7) : put_literal(to, "-------");
+		*to++ = ')';
+	}
+	to = put_literal(to, " [");
+	to = put_digits(to, reader->iter.cpu, reader->iter.cpu < 1000 ? 3 : 4);
+	to = put_literal(to, "] ");
+
+	reader->task.pid = pid;
+	reader->task.cpu = lasting ? reader->iter.cpu : -1;
+	reader->task.len = to - reader->task.text;
+}
+
+void put_context(struct text_reader *reader)
+{
+	struct trace_iterator *iter = &reader->iter;
+	char *to = seq_room(&iter->seq, sizeof(reader->task.text) + STAMP_BYTES + 16);
+
+	if (!to)
+		return;
+	if (iter->ent->pid != reader->task.pid || iter->cpu != reader->task.cpu)
+		describe_task(reader);
+	to = put_words(to, reader->task.text, reader->task.len);
+	if (text_option(reader, OPT_IRQ_INFO))
+		to = put_flags(to, iter->ent);
+	*to++ = ' ';
+	to = put_stamp(reader, to, iter->ts);
+	seq_advance(&iter->seq, put_literal(to, ": "));
+}
+
+char text_delay_mark(u64 ns)
+{
+	const char *mark = " +!#*@$";
+
+	for (u64 limit = 10 * NSEC_PER_USEC; mark[1] && ns > limit; limit *= 10)
+		mark++;
+	return *mark;
+}
+
+static void put_verbose_context(struct text_reader *reader, struct trace_seq *s, const char *comm,
+				const struct trace_entry *ent, u64 elapsed, u64 until_next)
+{
+	struct trace_iterator *iter = &reader->iter;
+
+	trace_seq_printf(s, "%16s %7d %3d %d %08x %08lx ", comm, ent->pid, iter->cpu, ent->flags,
+			 ent->preempt_count & 15, reader->index);
+	if (!iter->tr->clock->in_ns) {
+		trace_seq_printf(s, "[%016llx] %lld (+%lld): ", iter->ts, elapsed, until_next);
+		return;
+	}
+	elapsed = nearest_us(elapsed);
+	until_next = nearest_us(until_next);
+	trace_seq_printf(s, "[%08llx] %llu.%03llums (+%llu.%03llums): ", nearest_us(iter->ts),
+			 elapsed / 1000, elapsed % 1000, until_next / 1000, until_next % 1000);
+}
+
+/* @ent outlasts iter->ent, which may be gone. */
+void put_latency_context(struct text_reader *reader, struct trace_seq *s,
+			 const struct trace_entry *ent, u64 until_next)
+{
+	struct trace_iterator *iter = &reader->iter;
+	u64 elapsed = text_elapsed(reader);
+	char comm[TEXT_COMM_SIZE];
+
+	text_comm(reader, ent->pid, comm);
+	if (text_option(reader, OPT_VERBOSE)) {
+		put_verbose_context(reader, s, comm, ent, elapsed, until_next);
+		return;
+	}
+	trace_seq_printf(s, "%8.8s-%-7d %3d", comm, ent->pid, iter->cpu);
+	text_put_flags(s, ent);
+	if (iter->tr->clock->in_ns)
+		trace_seq_printf(s, " %4lluus%c: ", nearest_us(elapsed), text_delay_mark(until_next));
+	else
+		trace_seq_printf(s, " %4llu: ", elapsed);
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lines at the top of the file "trace". */
+#include <linux/cred.h>
+#include <linux/preempt.h>
+#include <linux/utsname.h>
+
+#include "output/internal.h"
+
+/* A line from the end of each flag's label down to its column. */
+static void put_legend(struct trace_seq *s, int column, const char *const *labels, int count,
+		       int width)
+{
+	for (int i = 0; i <= count; i++) {
+		int bars = max(i - 1, 0);
+
+		trace_seq_printf(s, "#%*s%.*s %s", column, "", bars, "|||||", i ? "/" : "");
+		if (i < count)
+			trace_seq_printf(s, " _%.*s=> %-*s\n", count - i, "------", width, labels[i]);
+		else
+			trace_seq_printf(s, "     %-*s\n", width, "delay");
+	}
+}
+
+static const char *const labels[] = {
+	"CPU#", "irqs-off/BH-disabled", "need-resched", "hardirq/softirq", "preempt-depth",
+	"migrate-disable",
+};
+
+static void put_counts(struct text_reader *reader)
+{
+	trace_seq_printf(&reader->iter.seq, "# entries-in-buffer/entries-written: %llu/%llu   #P:%d\n#\n",
+			 reader->entries, reader->entries + reader->overrun, num_online_cpus());
+}
+
+static void put_columns(struct text_reader *reader)
+{
+	bool tgid = text_option(reader, OPT_RECORD_TGID);
+	struct trace_seq *s = &reader->iter.seq;
+
+	put_counts(reader);
+	if (!text_option(reader, OPT_IRQ_INFO)) {
+		trace_seq_printf(s, "#           TASK-PID    %s CPU#     TIMESTAMP  FUNCTION\n",
+				 tgid ? "   TGID   " : "");
+		trace_seq_printf(s, "#              | |      %s   |         |         |\n",
+				 tgid ? "     |    " : "");
+		return;
+	}
+	put_legend(s, tgid ? 40 : 30, labels + 1, ARRAY_SIZE(labels) - 1, 0);
+	trace_seq_printf(s, "#           TASK-PID  %s   CPU#  |||||  TIMESTAMP  FUNCTION\n",
+			 tgid ? "     TGID " : "");
+	trace_seq_printf(s, "#              | |    %s     |   |||||     |         |\n",
+			 tgid ? "       |  " : "");
+}
+
+static const char *preemption_model(void)
+{
+	if (preempt_model_rt())
+		return "preempt_rt";
+	if (preempt_model_full())
+		return "preempt";
+	return preempt_model_voluntary() ? "desktop" : "server";
+}
+
+static void put_end_of_stretch(struct text_reader *reader, const char *label, unsigned long ip)
+{
+	trace_seq_printf(&reader->iter.seq, "#  => %-12s", label);
+	text_put_address(reader, ip);
+	trace_seq_putc(&reader->iter.seq, '\n');
+}
+
+/* Without a latency tracer the report is all zeroes, and the banner says so. */
+void text_put_latency_banner(struct text_reader *reader)
+{
+	const struct latency_report *report = &reader->report;
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_printf(s, "# %s latency trace v1.1.5 on %s\n", reader->tracer->name,
+			 init_utsname()->release);
+	trace_seq_puts(s, "# --------------------------------------------------------------------\n");
+	trace_seq_printf(s, "# latency: %llu us, #%llu/%llu, CPU#%d | (M:%s %s #P:%d)\n",
+			 report->length / NSEC_PER_USEC, reader->entries,
+			 reader->entries + reader->overrun, report->cpu, preemption_model(),
+			 "VP:0, KP:0, SP:0 HP:0", num_online_cpus());
+	trace_seq_puts(s, "#    -----------------\n#    | task: ");
+	seq_put_escaped(s, report->comm, strnlen(report->comm, TASK_COMM_LEN));
+	trace_seq_printf(s, "-%d (uid:%d nice:%d policy:%d rt_prio:%d)\n#    -----------------\n",
+			 report->pid, from_kuid_munged(current_user_ns(), report->uid), report->nice,
+			 report->policy, report->rt_priority);
+	if (report->opening.ip) {
+		put_end_of_stretch(reader, "started at:", report->started_at);
+		put_end_of_stretch(reader, "ended at:", report->ended_at);
+		trace_seq_puts(s, "#\n");
+	}
+	trace_seq_puts(s, "#\n");
+}
+
+static void put_latency_columns(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	text_put_latency_banner(reader);
+	if (text_option(reader, OPT_VERBOSE))
+		return;
+	put_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
+	trace_seq_printf(s, "%-47s\n%-45s\n", "#  cmd     pid     |||||| time  |   caller",
+			 "#     \\   /        ||||||  \\    |    /");
+}
+
+/* The start of a stretch is not in the ring: nearly all are too short to be worth a record. */
+static void put_opening_line(struct text_reader *reader)
+{
+	const struct latency_report *report = &reader->report;
+	struct trace_iterator *iter = &reader->iter;
+	u64 next = reader->nr_ready ? reader->heap[0]->head.stamp : report->start;
+
+	iter->ent = &report->opening.ent;
+	iter->ent_size = sizeof(report->opening);
+	iter->ts = report->start;
+	iter->cpu = report->cpu;
+	reader->task.cpu = -1;
+	reader->last_printer = NULL;
+	if (reader->style && reader->style->line(reader))
+		return;
+	if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT))
+		put_latency_context(reader, &iter->seq, iter->ent, next - report->start);
+	else if (text_option(reader, OPT_CONTEXT_INFO))
+		put_context(reader);
+	text_put_body(reader);
+}
+
+static bool has_own_header(const struct text_reader *reader)
+{
+	return reader->style && reader->style->header;
+}
+
+static bool has_usual_columns(const struct text_reader *reader)
+{
+	return !has_own_header(reader) && text_option(reader, OPT_CONTEXT_INFO) &&
+	       !text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE);
+}
+
+/* The usual columns always come with the counts. Any other layout gets them once they differ. */
+static void put_losses(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	if (reader->cut)
+		trace_seq_puts(s, "# incomplete: records of this report were lost; the ring was too small, or being changed\n#\n");
+	if (reader->dropped)
+		trace_seq_printf(s, "# records-dropped: %llu\n#\n", reader->dropped);
+	if (reader->overrun && !has_usual_columns(reader))
+		put_counts(reader);
+}
+
+void (*text_put_missed)(struct trace_iterator *iter);
+
+void text_put_header(struct text_reader *reader)
+{
+	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
+	if (text_put_missed)
+		text_put_missed(&reader->iter);
+	put_losses(reader);
+	/* A latency report names the functions and the task at its start. */
+	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);
+	if (has_own_header(reader))
+		reader->style->header(reader);
+	else if (has_usual_columns(reader))
+		put_columns(reader);
+	else if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT) &&
+		 reader->entries)
+		put_latency_columns(reader);
+	if (reader->report.opening.ip)
+		put_opening_line(reader);
+	viewpoint_leave(&reader->view);
+}

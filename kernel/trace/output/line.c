@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One record's line: which layout it gets, and the notices around it. */
+#include "output/internal.h"
+
+#define CUT_NOTICE " [LINE TOO BIG]\n"
+
+bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
+
+/* What a type's number means, and what an address names, is known only to its own kernel. */
+static noinline bool put_if_foreign(struct text_reader *reader)
+{
+	struct trace_iterator *iter = &reader->iter;
+	u16 type = iter->ent->type;
+
+	if (type == RECORD_RAW_DATA ||
+	    (reader->origin == RING_EARLIER_BOOT && text_type_is_settled(type)))
+		return false;
+	if (type == RECORD_PRINT) {
+		text_put_message(reader);
+		return true;
+	}
+	trace_seq_printf(&iter->seq, "Type %u of %s:", type,
+			 reader->origin == RING_OTHER_KERNEL ? "another kernel" : "an earlier boot");
+	for (unsigned int at = sizeof(*iter->ent); at < iter->ent_size; at++)
+		trace_seq_printf(&iter->seq, " %02x", ((const u8 *)iter->ent)[at]);
+	trace_seq_putc(&iter->seq, '\n');
+	return true;
+}
+
+static __always_inline void put_body(struct text_reader *reader)
+{
+	struct trace_iterator *iter = &reader->iter;
+	struct trace_event *event = reader->last_printer;
+
+	if (unlikely(reader->origin != RING_THIS_BOOT) && put_if_foreign(reader))
+		return;
+	if (!event || event->type != iter->ent->type)
+		event = text_printer_find(iter->ent->type);
+	reader->last_printer = event;
+
+	iter->tmp_seq.seq.len = 0;
+	iter->tmp_seq.readpos = 0;
+	iter->tmp_seq.full = false;
+	if (unlikely(!event))
+		trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
+	else if (likely(!text_option(reader, OPT_FIELDS)) || !text_put_fields(iter, event))
+		event->funcs->trace(iter, event);
+}
+
+void text_put_body(struct text_reader *reader)
+{
+	put_body(reader);
+}
+
+static noinline void put_loss(struct text_reader *reader, int cpu, unsigned long lost)
+{
+	if (reader->style && reader->style->loss)
+		reader->style->loss(reader, lost);
+	else
+		trace_seq_printf(&reader->iter.seq, "CPU:%d [LOST %lu EVENTS]\n", cpu, lost);
+}
+
+/* Before this line, the trace lacks whatever this CPU did. */
+static noinline void start_lane(struct text_reader *reader, struct text_lane *lane)
+{
+	lane->started = true;
+	if (reader->overrun && reader->index && text_option(reader, OPT_ANNOTATE))
+		trace_seq_printf(&reader->iter.seq, "##### CPU %d buffer started ####\n", lane->cpu);
+}
+
+static void cut_short(struct trace_seq *s)
+{
+	s->full = false;
+	s->seq.len = min(s->seq.len, s->seq.size - sizeof(CUT_NOTICE));
+	seq_literal(s, CUT_NOTICE);
+}
+
+static __always_inline void finish(struct text_reader *reader)
+{
+	unsigned long lost = merge_advance(reader);
+
+	if (unlikely(reader->iter.seq.full))
+		cut_short(&reader->iter.seq);
+	if (unlikely(lost))
+		put_loss(reader, reader->iter.cpu, lost);
+}
+
+/* Its columns tell the time until the next record, so they are made last, and moved in front. */
+static void put_latency_line(struct text_reader *reader)
+{
+	struct trace_seq *s = &reader->iter.seq, *columns = &reader->iter.tmp_seq;
+	struct trace_entry ent = *reader->iter.ent;
+	char *start = trace_seq_buffer_ptr(s), *end;
+	u64 next;
+
+	put_body(reader);
+	finish(reader);
+	next = reader->nr_ready ? reader->heap[0]->head.stamp : 0;
+
+	trace_seq_init(columns);
+	put_latency_context(reader, columns, &ent, max(next, reader->iter.ts) - reader->iter.ts);
+	end = trace_seq_acquire(s, columns->seq.len);
+	if (end) {
+		memmove(start + columns->seq.len, start, end - start);
+		memcpy(start, columns->buffer, columns->seq.len);
+	}
+	s->full = false;
+}
+
+static bool is_message(const struct trace_entry *ent)
+{
+	return ent->type == RECORD_PRINT || ent->type == RECORD_BPRINT || ent->type == RECORD_BPUTS;
+}
+
+#define UNUSUAL_LAYOUTS \
+	(BIT(OPT_PRINTK_MSG_ONLY) | BIT(OPT_RAW) | BIT(OPT_HEX) | BIT(OPT_BIN) | \
+	 BIT(OPT_LATENCY_FORMAT) | BIT(OPT_CONTEXT_INFO))
+
+static noinline void put_unusual_line(struct text_reader *reader)
+{
+	bool context = text_option(reader, OPT_CONTEXT_INFO);
+
+	if (text_option(reader, OPT_PRINTK_MSG_ONLY) && is_message(reader->iter.ent)) {
+		text_put_message(reader);
+	} else if (text_option(reader, OPT_RAW) || text_option(reader, OPT_HEX) ||
+		   text_option(reader, OPT_BIN)) {
+		put_raw_line(reader);
+	} else if (!context || !text_option(reader, OPT_LATENCY_FORMAT)) {
+		if (context)
+			put_context(reader);
+		put_body(reader);
+	} else {
+		put_latency_line(reader);
+		return;
+	}
+	finish(reader);
+}
+
+static __always_inline void put_line(struct text_reader *reader, struct text_lane *lane)
+{
+	const struct text_style *style = reader->style;
+
+	if (unlikely(!lane->started))
+		start_lane(reader, lane);
+	if (unlikely(ring_is_persistent(reader->ring))) {
+		reader->origin = ring_origin(reader->ring, lane->cpu, lane->head.number);
+		reader->task.cpu = -1;
+	}
+	if (unlikely(lane->head.lost))
+		put_loss(reader, lane->cpu, lane->head.lost);
+
+	if (style && style->line && style->line(reader)) {
+		finish(reader);
+	} else if ((reader->iter.tr->options[0] & UNUSUAL_LAYOUTS) == BIT(OPT_CONTEXT_INFO)) {
+		put_context(reader);
+		put_body(reader);
+		finish(reader);
+	} else {
+		put_unusual_line(reader);
+	}
+	reader->index++;
+}
+
+/* Takes no lock, for the oops dump's sake. */
+void put_lines(struct text_reader *reader, size_t wanted)
+{
+	struct text_lane *lane;
+
+	reader->last_printer = NULL;
+	reader->task.cpu = -1;
+	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
+	while (reader->iter.seq.seq.len < wanted && (lane = merge_current(reader))) {
+		put_line(reader, lane);
+		if (unlikely(reader->index % 1024 == 0))
+			break;
+	}
+	viewpoint_leave(&reader->view);
+}
+
+/* A lane that has lost all its records has no line for the notice to go with. */
+static bool put_whole_losses(struct text_reader *reader, size_t wanted)
+{
+	for (struct text_lane *lane = reader->lanes; lane < reader->lanes + reader->nr_lanes; lane++) {
+		if (lane->ready || lane->started || !lane->head.lost)
+			continue;
+		if (reader->iter.seq.seq.len >= wanted)
+			return false;
+		put_loss(reader, lane->cpu, lane->head.lost);
+		lane->started = true;
+	}
+	return true;
+}
+
+/* A style may print nothing for many records, so this can return with nothing added. */
+bool text_put_lines(struct text_reader *reader, size_t wanted)
+{
+	if (reader->consuming)
+		ring_consume_lock(reader->ring, reader->only_cpu);
+	else if (!reader->index && !put_whole_losses(reader, wanted))
+		return true;
+	merge_resume(reader);
+
+	if (reader->nr_ready) {
+		struct text_caches *caches = caches_borrow(reader);
+
+		scoped_guard(rwsem_read, &text_printers_lock) {
+			name_cache_check(reader->names);
+			put_lines(reader, wanted);
+		}
+		caches_return(reader, caches);
+	}
+
+	if (reader->consuming)
+		ring_consume_unlock(reader->ring, reader->only_cpu);
+	return reader->nr_ready;
+}

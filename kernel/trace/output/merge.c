@@ -1,0 +1,362 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One stream of records from many CPUs. The lanes that have a record form a
+ * heap by its stamp, so the current record is always heap[0]->head.
+ */
+#include <linux/slab.h>
+
+#include "output/internal.h"
+
+static bool earlier(const struct text_lane *a, const struct text_lane *b)
+{
+	return a->head.stamp < b->head.stamp || (a->head.stamp == b->head.stamp && a->cpu < b->cpu);
+}
+
+static __always_inline void sift_down(struct text_reader *reader, unsigned int at)
+{
+	struct text_lane **heap = reader->heap;
+
+	for (unsigned int child; (child = 2 * at + 1) < reader->nr_ready; at = child) {
+		if (child + 1 < reader->nr_ready && earlier(heap[child + 1], heap[child]))
+			child++;
+		if (!earlier(heap[child], heap[at]))
+			break;
+		swap(heap[child], heap[at]);
+	}
+}
+
+static __always_inline void load(struct text_reader *reader, struct text_lane *lane)
+{
+	lane->ready = lane->browser ? ring_browse_next(lane->browser, &lane->head) :
+				      ring_peek(reader->ring, lane->cpu, &lane->head);
+}
+
+static __always_inline void step(struct text_reader *reader, struct text_lane *lane)
+{
+	if (!lane->browser)
+		ring_advance(reader->ring, lane->cpu);
+	load(reader, lane);
+}
+
+static void fill_heap(struct text_reader *reader)
+{
+	reader->nr_ready = 0;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		struct text_lane *lane = &reader->lanes[i];
+
+		if (!lane->ready)
+			load(reader, lane);
+		while (lane->ready && lane->head.stamp < reader->report.start)
+			step(reader, lane);
+		if (lane->ready)
+			reader->heap[reader->nr_ready++] = lane;
+	}
+	for (unsigned int i = reader->nr_ready / 2; i--;)
+		sift_down(reader, i);
+}
+
+/* A consumer has let go of the ring since it last looked, so it looks again. */
+void merge_resume(struct text_reader *reader)
+{
+	if (!reader->consuming)
+		return;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
+		reader->lanes[i].ready = false;
+	reader->horizon = reader->nr_lanes > 1 ? ring_now(reader->ring) : U64_MAX;
+	fill_heap(reader);
+}
+
+/* Make the earliest record the current one, and return its lane. */
+struct text_lane *merge_current(struct text_reader *reader)
+{
+	struct text_lane *lane;
+
+	if (!reader->nr_ready)
+		return NULL;
+
+	/* A lane that was empty at the horizon may have an earlier record by now. */
+	if (unlikely(reader->heap[0]->head.stamp > reader->horizon)) {
+		reader->horizon = max(ring_now(reader->ring), reader->heap[0]->head.stamp);
+		fill_heap(reader);
+	}
+	lane = reader->heap[0];
+	reader->iter.ent = lane->head.data;
+	reader->iter.ent_size = lane->head.size;
+	reader->iter.ts = lane->head.stamp;
+	reader->iter.cpu = lane->cpu;
+	return lane;
+}
+
+/* Be done with the current record. Returns how many were lost at the end of its lane. */
+unsigned long merge_advance(struct text_reader *reader)
+{
+	struct text_lane *lane = reader->heap[0];
+
+	if (!reader->peeked)
+		step(reader, lane);
+	reader->peeked = false;
+	if (!lane->ready)
+		reader->heap[0] = reader->heap[--reader->nr_ready];
+	sift_down(reader, 0);
+	return !lane->ready && lane->browser ? lane->head.lost : 0;
+}
+
+const struct ring_record *text_peek(struct text_reader *reader)
+{
+	struct text_lane *lane = reader->heap[0];
+
+	if (!reader->peeked) {
+		if (reader->iter.ent_size > TEXT_PEEK_BYTES)
+			return NULL;
+		for (unsigned int i = 0; i < reader->iter.ent_size / sizeof(u32); i++)
+			((u32 *)reader->current_copy)[i] = ((const u32 *)reader->iter.ent)[i];
+		reader->iter.ent = (void *)reader->current_copy;
+		reader->peeked = true;
+		step(reader, lane);
+	}
+	/* What follows a loss is not the successor. */
+	return lane->ready && !lane->head.lost ? &lane->head : NULL;
+}
+
+void text_skip(struct text_reader *reader)
+{
+	step(reader, reader->heap[0]);
+}
+
+size_t merge_state_size(const struct text_style *style)
+{
+	return style ? style->state_size + nr_cpu_ids * style->cpu_state_size : 0;
+}
+
+static size_t reader_size(size_t state_size)
+{
+	return sizeof(struct text_reader) + nr_cpu_ids * (sizeof(struct text_lane) + sizeof(void *)) +
+	       state_size;
+}
+
+struct text_reader *merge_alloc(size_t state_size)
+{
+	struct text_reader *reader = kvzalloc(reader_size(state_size), GFP_KERNEL);
+
+	if (reader) {
+		reader->lanes = (void *)(reader + 1);
+		reader->heap = (void *)(reader->lanes + nr_cpu_ids);
+		reader->state = reader->heap + nr_cpu_ids;
+	}
+	return reader;
+}
+
+void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int only)
+{
+	int cpu;
+
+	reader->iter.tr = tr;
+	reader->tracer = READ_ONCE(tr->tracer);
+	reader->style = reader->tracer->style;
+	if (reader->style && reader->style->applies && !reader->style->applies(tr))
+		reader->style = NULL;
+	reader->ring = ring;
+	reader->origin = RING_THIS_BOOT;
+	reader->only_cpu = only;
+	reader->horizon = U64_MAX;
+	reader->nr_lanes = 0;
+	for_each_possible_cpu(cpu)
+		if (only == RING_ALL_CPUS || only == cpu)
+			reader->lanes[reader->nr_lanes++] = (struct text_lane){ .cpu = cpu };
+	trace_seq_init(&reader->iter.seq);
+	trace_seq_init(&reader->iter.tmp_seq);
+}
+
+/* About how much memory text_reader_open() takes. A report may be of all CPUs, whatever @cpu. */
+size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming)
+{
+	size_t size = kmalloc_size_roundup(reader_size(merge_state_size(tr->tracer->style)));
+	bool all = cpu == RING_ALL_CPUS || tr->tracer->reports;
+	int each;
+
+	for_each_possible_cpu(each)
+		if (!consuming && (all || each == cpu) && ring_has_cpu(tr->ring, each))
+			size += ring_subbuf_size(tr->ring);
+	return size;
+}
+
+/* Once all browsers are at their first record. */
+static void begin_browsing(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		reader->lanes[i].ready = false;
+		reader->lanes[i].started = false;
+	}
+	memset(reader->state, 0, merge_state_size(reader->style));
+	reader->index = 0;
+	fill_heap(reader);
+}
+
+static void count_records(struct text_reader *reader)
+{
+	reader->entries = 0;
+	reader->overrun = 0;
+	reader->dropped = 0;
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+
+		reader->entries += stats->entries;
+		reader->overrun += stats->overrun;
+		reader->dropped += stats->dropped + stats->commit_overrun;
+	}
+}
+
+static struct text_reader *new_reader(struct trace_array *tr, struct ring *ring, int cpu)
+{
+	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer->style));
+
+	if (reader) {
+		merge_attach(reader, tr, ring, cpu);
+		caches_join();
+	}
+	return reader;
+}
+
+/* For a file that has only a notice to show. */
+struct text_reader *text_reader_open_empty(struct trace_array *tr)
+{
+	struct text_reader *reader = new_reader(tr, tr->ring, RING_ALL_CPUS);
+
+	if (reader)
+		reader->nr_lanes = 0;
+	return reader;
+}
+
+static atomic_t open_browsers;
+
+/* Such a reader may still show records that have been cleared. */
+bool text_anyone_browses(void)
+{
+	return atomic_read(&open_browsers);
+}
+
+static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ring, int cpu,
+					 u64 since)
+{
+	struct text_reader *reader = new_reader(tr, ring, cpu);
+	unsigned int possible;
+
+	if (!reader)
+		return NULL;
+	/* A CPU that has never been online has nothing to browse. */
+	possible = reader->nr_lanes;
+	reader->nr_lanes = 0;
+	for (unsigned int i = 0; i < possible; i++) {
+		struct text_lane *lane = &reader->lanes[reader->nr_lanes];
+
+		lane->cpu = reader->lanes[i].cpu;
+		if (!ring_has_cpu(ring, lane->cpu))
+			continue;
+		reader->nr_lanes++;
+		lane->browser = ring_browse_open(ring, lane->cpu, since);
+		if (!lane->browser) {
+			text_reader_close(reader);
+			return NULL;
+		}
+		atomic_inc(&open_browsers);
+	}
+	return reader;
+}
+
+/* Needs trace_mutex. A reader that does not consume sees the ring as it is now. */
+struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
+				     bool consuming)
+{
+	struct text_reader *reader;
+
+	reader = consuming ? new_reader(tr, ring, cpu) : open_browsing(tr, ring, cpu, 0);
+	if (!reader)
+		return NULL;
+	reader->consuming = consuming;
+	if (!consuming) {
+		count_records(reader);
+		begin_browsing(reader);
+	}
+	return reader;
+}
+
+static struct text_reader *try_report(struct trace_array *tr)
+{
+	struct latency_report report, after;
+	struct text_reader *reader;
+
+	latency_get_report(tr, &report);
+	reader = open_browsing(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu,
+			       report.start ?: U64_MAX);
+	if (!reader)
+		return NULL;
+	latency_get_report(tr, &after);
+	reader->report = report;
+	if (after.start == report.start)
+		return reader;
+	text_reader_close(reader);
+	return ERR_PTR(-EAGAIN);
+}
+
+static bool report_is_cut(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+
+		if (stats->overrun && stats->oldest_stamp > reader->report.start)
+			return true;
+	}
+	return reader->report.without_records;
+}
+
+/* The worst stretch that the current latency tracer has seen: the end of what is in the spare. */
+struct text_reader *text_reader_open_report(struct trace_array *tr)
+{
+	struct text_reader *reader;
+
+	/* Pausing is the last resort, since a stretch that ends meanwhile goes unseen. */
+	reader = try_report(tr);
+	if (IS_ERR(reader))
+		reader = try_report(tr);
+	if (IS_ERR(reader)) {
+		ring_pause(tr->ring, RING_ALL_CPUS);
+		while (IS_ERR(reader))
+			reader = try_report(tr);
+		ring_resume(tr->ring, RING_ALL_CPUS);
+	}
+	if (!reader)
+		return NULL;
+
+	if (!reader->report.start)
+		reader->report.start = U64_MAX;
+	/* What the ring has overwritten matters only if it was of this stretch. */
+	count_records(reader);
+	reader->overrun = 0;
+	reader->cut = report_is_cut(reader);
+	reader->entries = !!reader->report.opening.ip;
+	begin_browsing(reader);
+	for (; merge_current(reader); merge_advance(reader))
+		reader->entries++;
+	text_reader_rewind(reader);
+	return reader;
+}
+
+void text_reader_rewind(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++)
+		ring_browse_rewind(reader->lanes[i].browser);
+	begin_browsing(reader);
+}
+
+void text_reader_close(struct text_reader *reader)
+{
+	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
+		if (!reader->lanes[i].browser)
+			continue;
+		ring_browse_close(reader->lanes[i].browser);
+		atomic_dec(&open_browsers);
+	}
+	prototypes_free(reader->prototypes);
+	caches_leave();
+	kvfree(reader);
+}

@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turning the records of a ring into lines of text, in order of time. */
+#ifndef _TRACE_OUTPUT_OUTPUT_H
+#define _TRACE_OUTPUT_OUTPUT_H
+
+#include <linux/rwsem.h>
+#include <linux/trace_events.h>
+
+#include "core/comms.h"
+#include "core/instance.h"
+#include "core/latency_report.h"
+#include "core/record_types.h"
+#include "lib/seq.h"
+#include "lib/symbol_cache.h"
+#include "lib/viewpoint.h"
+
+/* One CPU's records, and the next of them. */
+struct text_lane {
+	struct ring_record head;
+	struct ring_browser *browser;	/* NULL when consuming */
+	int cpu;
+	bool ready;			/* @head is valid */
+	bool started;			/* one of its records has been printed */
+};
+
+/* The largest record that can look at its successor. */
+#define TEXT_PEEK_BYTES sizeof(struct graph_detailed_record)
+
+struct text_reader {
+	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
+	const struct tracer *tracer;	/* the one that was current at opening */
+	const struct text_style *style;	/* its style, if that applied then */
+	void *state;			/* the style's */
+	struct ring *ring;
+	int only_cpu;			/* or RING_ALL_CPUS */
+	bool consuming;
+	bool atomic;			/* the oops dump: nothing may sleep */
+
+	struct latency_report report;	/* if a latency tracer chose the records */
+
+	/* private: merge.c */
+	struct text_lane *lanes, **heap;
+	unsigned int nr_lanes, nr_ready;
+	bool peeked;
+	u64 horizon;
+	u64 current_copy[TEXT_PEEK_BYTES / 8];
+
+	/* private: line.c */
+	struct name_cache *names;
+	struct prototypes *prototypes;	/* arguments.c's */
+	enum ring_origin origin;	/* of the current record */
+	struct viewpoint view;		/* likewise */
+	unsigned long index;		/* records printed so far */
+	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
+	u64 dropped;			/* and refused by it */
+	bool cut;			/* the report lacks its first records, or all */
+	struct trace_event *last_printer;
+	struct {
+		pid_t pid;
+		int cpu;
+		unsigned int len;
+		char text[96];
+	} task;
+};
+
+/**
+ * struct text_style - a tracer's own layout
+ * @state_size: bytes at reader->state, zeroed whenever reading starts over
+ * @cpu_state_size: further bytes after those, for each of nr_cpu_ids
+ * @applies: if given, whether to use this layout at all
+ * @header: what follows "# tracer: NAME\n#\n" in the file "trace"
+ * @preface: what trace_pipe starts with; false if there is more than had room
+ * @loss: tell of lost records, in place of the usual notice
+ * @line: print the current record, or return false to get the usual line
+ *
+ * The oops dump calls @line from any context, so it must not sleep or allocate.
+ */
+struct text_style {
+	size_t state_size, cpu_state_size;
+	bool (*applies)(const struct trace_array *tr);
+	void (*header)(struct text_reader *reader);
+	bool (*preface)(struct text_reader *reader);
+	void (*loss)(struct text_reader *reader, unsigned long lost);
+	bool (*line)(struct text_reader *reader);
+};
+
+static inline struct text_reader *text_reader_of(struct trace_iterator *iter)
+{
+	return container_of(iter, struct text_reader, iter);
+}
+
+static inline bool text_option(const struct text_reader *reader, unsigned int bit)
+{
+	return option_bit_on(reader->iter.tr, bit);
+}
+
+/* From the start of the report, or else from when the ring was cleared, to the current record. */
+static inline u64 text_elapsed(const struct text_reader *reader)
+{
+	const struct trace_iterator *iter = &reader->iter;
+
+	return max_t(s64, iter->ts - (reader->report.start ?: iter->tr->cleared_at), 0);
+}
+
+/* For styles and printers. All add to reader->iter.seq. */
+
+/* The record after the current one on its CPU, if it is there yet. iter.ent may move. */
+const struct ring_record *text_peek(struct text_reader *reader);
+/* Count the record that text_peek() gave as printed. Its data is then gone. */
+void text_skip(struct text_reader *reader);
+
+void text_put_body(struct text_reader *reader);		/* the record, without context */
+void text_put_message(struct text_reader *reader);	/* only the text of a print record */
+void text_put_address(struct text_reader *reader, unsigned long ip);	/* by sym-* options */
+void text_put_stamp(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
+void text_put_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
+void text_put_latency_banner(struct text_reader *reader);
+
+/* "(file=0x..., count=0x309)", for the function at @ip and RECORD_ARGUMENTS registers. */
+#ifdef CONFIG_DEBUG_INFO_BTF
+void text_put_arguments(struct text_reader *reader, unsigned long ip, const unsigned long *args);
+#else
+static inline void text_put_arguments(struct text_reader *reader, unsigned long ip,
+				      const unsigned long *args) { }
+#endif
+
+/* Pid, CPU and time, as the options bin and hex have them. */
+typedef void (*put_bytes_fn)(struct trace_seq *s, const void *mem, unsigned int len);
+void text_put_context_words(struct text_reader *reader, put_bytes_fn put);
+
+static inline void text_put_name(struct text_reader *reader, unsigned long ip,
+				 enum name_style style)
+{
+	name_put(reader->names, &reader->iter.seq, ip, style);
+}
+
+/* Who had @pid at the time of the current record, with line breaks escaped. Returns the length. */
+#define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
+unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
+
+/* The mark for a long time: ' ' up to 10 us, then '+', '!', '#', '*', '@' and '$'. */
+char text_delay_mark(u64 ns);
+
+/* Who prints each type of record: printers.c */
+
+/* Held to read while printing, so that a module's printer cannot go meanwhile. */
+extern struct rw_semaphore text_printers_lock;
+
+#define TEXT_PRINTER(number, print) { number, &(const struct trace_event_functions){ print } }
+
+/* A zero @event->type is given a number. */
+int text_printer_register(struct trace_event *event);
+void text_printer_replace(struct trace_event *old, struct trace_event *new);
+struct trace_event *text_printer_find(unsigned int type);
+void text_printers_init(void);
+/* The types so far have the same numbers at every boot of this kernel. */
+void text_printers_settle(void);
+bool text_type_is_settled(unsigned int type);
+
+/* If set, prints an event as its fields, for the "fields" option. False if it is none. */
+extern bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
+
+/* If set, adds lines to the head of "trace" about what never reached the ring. It may sleep. */
+extern void (*text_put_missed)(struct trace_iterator *iter);
+
+/* Readers: merge.c, header.c and line.c */
+
+/* Room that a line can count on. A longer one is cut, and says so. */
+#define TEXT_LINE_MAX (4 * TRACE_SEQ_SIZE)
+
+size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming);
+struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
+				     bool consuming);
+struct text_reader *text_reader_open_empty(struct trace_array *tr);
+struct text_reader *text_reader_open_report(struct trace_array *tr);
+void text_reader_close(struct text_reader *reader);
+bool text_anyone_browses(void);
+void text_reader_rewind(struct text_reader *reader);	/* to the same records */
+
+void text_put_header(struct text_reader *reader);
+/* Add whole lines, stopping once @wanted bytes are there. False if no record is left. */
+bool text_put_lines(struct text_reader *reader, size_t wanted);
+
+void text_dump_init(void);
+
+#endif /* _TRACE_OUTPUT_OUTPUT_H */

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file "snapshot": a command when written, and like "trace" when read. */
+#include "core/snapshot.h"
+#include "fs/control.h"
+#include "fs/read_text.h"
+
+/* Scripts look for the two lines with stars. */
+#define USAGE								\
+	"#\n"								\
+	"# Write 1 to put the trace so far here; tracing goes on.\n"	\
+	"# Write 2 to empty this file, or 0 to give its memory back.\n"
+
+static const char *notice(const struct trace_node *node)
+{
+	if (!node->tr->spare_ready)
+		return "#\n# * Snapshot is freed *\n" USAGE;
+	if (ring_empty(node->tr->spare, node->cpu))
+		return "#\n# * Snapshot is allocated *\n" USAGE;
+	return NULL;
+}
+
+static int find_snapshot(const struct trace_node *node, struct text_source *source,
+			 struct refusal *why)
+{
+	*source = (struct text_source){ node->tr->spare, notice(node) };
+	return snapshot_check_tracer(node->tr, why);
+}
+
+static int snapshot_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	return file->f_mode & FMODE_READ ? text_file_open(file, node, find_snapshot, why) : 0;
+}
+
+static int command(struct input *in)
+{
+	struct trace_array *tr = in->node.tr;
+	int cpu = in->node.cpu;
+	unsigned long what;
+	int err = input_number(in, ULONG_MAX, &what) ?: snapshot_check_tracer(tr, &in->why);
+
+	if (err)
+		return err;
+	if (what == 0 && cpu != RING_ALL_CPUS)
+		return refuse(&in->why, -EINVAL, "'0' frees all CPUs' snapshot; use the file above");
+	if (what == 0)
+		return snapshot_free(tr, &in->why);
+	if (what > 1) {
+		if (tr->spare_ready)
+			ring_clear(tr->spare, cpu);
+		return 0;
+	}
+
+	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
+		return refuse(&in->why, -EBUSY, NEVER_ONLINE, cpu);
+	err = snapshot_allocate(tr, &in->why);
+	if (!err && ring_swap(tr->ring, tr->spare, cpu))
+		err = refuse(&in->why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
+	return err;
+}
+
+static ssize_t snapshot_write(struct file *file, const char __user *from, size_t count,
+			      loff_t *pos)
+{
+	struct input in = { .node = *file_node(file) };
+
+	return input_value(&in, command, from, count) ?: count;
+}
+
+static const struct file_operations snapshot_fops = {
+	.open = trace_file_open,
+	.read_iter = text_file_read,
+	.splice_read = copy_splice_read,
+	.write = snapshot_write,
+	.llseek = text_file_seek,
+	.release = text_file_release,
+};
+
+static const struct trace_file snapshot_files[] = {
+	{
+		.name = "snapshot", .flags = FILE_PER_CPU | FILE_SNAPSHOT,
+		.mode = 0640, .fops = &snapshot_fops, .open = snapshot_open,
+		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
+	},
+	{}
+};
+TRACE_FILES(snapshot_files);

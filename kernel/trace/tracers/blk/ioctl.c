@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The blktrace ioctls, and the calls by which drivers pass them on. */
+#include <linux/export.h>
+#include <linux/uaccess.h>
+
+#include "lib/pid_list.h"
+#include "tracers/blk/blk.h"
+
+static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
+		 const struct blk_user_trace_setup *setup, struct refusal *why)
+{
+	bool whole = bdev && !bdev_is_partition(bdev);
+	unsigned int pid = setup->pid;
+	struct blk_trace *watch;
+	int err;
+
+	if (!setup->buf_size || !setup->buf_nr)
+		return refuse(why, -EINVAL, "'%s' needs at least one buffer of one byte", setup->name);
+	err = pid_from_user(&pid, why);
+	if (err)
+		return err;
+
+	guard(mutex)(&q->debugfs_mutex);
+	if (blk_watch_of(q))
+		return refuse(why, -EBUSY,
+			      "the disk of '%s' is traced already; 0 in its trace/enable ends that",
+			      setup->name);
+	watch = blk_watch_new(dev, bdev);
+	if (!watch)
+		return -ENOMEM;
+	watch->categories = setup->act_mask ?: watch->categories;
+	watch->first_sector = setup->start_lba ?: watch->first_sector;
+	watch->last_sector = setup->end_lba ?: watch->last_sector;
+	watch->pid = pid;
+
+	err = blk_channel_open(watch, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
+	if (!err)
+		return blk_watch_begin(q, watch);
+	blk_watch_free(watch);
+	return err;
+}
+
+/**
+ * set_up - give a queue a relay channel, not yet started
+ * @q: the queue
+ * @name: for the channel's folder in debugfs
+ * @dev: the device number that its notes bear
+ * @bdev: the disk or partition, or NULL
+ * @setup: the buffers and the filter, as the user gave them
+ * @answer: where the user wants the folder's name; both layouts start with it
+ *
+ * Return: 0 or an errno.
+ */
+static int set_up(struct request_queue *q, const char *name, dev_t dev, struct block_device *bdev,
+		  struct blk_user_trace_setup *setup, char __user *answer)
+{
+	struct refusal why = {};
+
+	strscpy_pad(setup->name, name);
+	strreplace(setup->name, '/', '_');
+	if (copy_to_user(answer, setup->name, sizeof(setup->name)))
+		return -EFAULT;
+	return blk_complain(begin(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
+}
+
+/**
+ * blk_trace_setup - carry out BLKTRACESETUP
+ * @q: the queue to watch
+ * @name: for its folder in debugfs
+ * @dev: the device number that its notes bear
+ * @bdev: the disk or partition to keep to, or NULL
+ * @arg: the user's &struct blk_user_trace_setup
+ *
+ * Return: 0, -EBUSY if the queue is watched already, or another errno.
+ */
+int blk_trace_setup(struct request_queue *q, char *name, dev_t dev, struct block_device *bdev,
+		    char __user *arg)
+{
+	struct blk_user_trace_setup setup;
+
+	if (copy_from_user(&setup, arg, sizeof(setup)))
+		return -EFAULT;
+	return set_up(q, name, dev, bdev, &setup, arg);
+}
+EXPORT_SYMBOL_GPL(blk_trace_setup);
+
+static int start_or_stop(struct request_queue *q, bool start, struct refusal *why)
+{
+	struct blk_trace *watch;
+
+	guard(mutex)(&q->debugfs_mutex);
+	watch = blk_watch_of(q);
+	if (!watch || !watch->channel)
+		return refuse(why, -EINVAL, "'BLKTRACESETUP' must come first");
+	if (watch->relaying == start)
+		return refuse(why, -EINVAL, "the trace is '%s' already", start ? "started" : "stopped");
+	if (start)
+		blk_channel_start(watch);
+	else
+		blk_channel_stop(watch);
+	return 0;
+}
+
+/**
+ * blk_trace_startstop - carry out BLKTRACESTART or BLKTRACESTOP
+ * @q: a queue that blk_trace_setup() was called for
+ * @start: which of the two
+ *
+ * Return: 0, or -EINVAL if it is in that state already, or not set up.
+ */
+int blk_trace_startstop(struct request_queue *q, int start)
+{
+	struct refusal why = {};
+
+	return blk_complain(start_or_stop(q, start, &why), start ? "BLKTRACESTART" : "BLKTRACESTOP",
+			    &why);
+}
+EXPORT_SYMBOL_GPL(blk_trace_startstop);
+
+/**
+ * blk_trace_remove - carry out BLKTRACETEARDOWN
+ * @q: a queue
+ *
+ * Return: 0, or -EINVAL if it was not watched.
+ */
+int blk_trace_remove(struct request_queue *q)
+{
+	guard(mutex)(&q->debugfs_mutex);
+	if (!blk_watch_of(q))
+		return -EINVAL;
+	blk_watch_end(q);
+	return 0;
+}
+EXPORT_SYMBOL_GPL(blk_trace_remove);
+
+/* The queue is going, and the caller holds its debugfs_mutex. */
+void blk_trace_shutdown(struct request_queue *q)
+{
+	blk_watch_end(q);
+}
+
+#if defined(CONFIG_COMPAT) && defined(CONFIG_X86_64)
+static int set_up_for_i386(struct block_device *bdev, const char *name, char __user *arg)
+{
+	struct compat_blk_user_trace_setup old;
+
+	if (copy_from_user(&old, arg, sizeof(old)))
+		return -EFAULT;
+	return set_up(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, &(struct blk_user_trace_setup){
+		.act_mask = old.act_mask, .buf_size = old.buf_size, .buf_nr = old.buf_nr,
+		.start_lba = old.start_lba, .end_lba = old.end_lba, .pid = old.pid,
+	}, arg);
+}
+#endif
+
+int blk_trace_ioctl(struct block_device *bdev, unsigned int cmd, char __user *arg)
+{
+	struct request_queue *q = bdev_get_queue(bdev);
+	char name[BDEVNAME_SIZE];
+
+	snprintf(name, sizeof(name), "%pg", bdev);
+	switch (cmd) {
+#if defined(CONFIG_COMPAT) && defined(CONFIG_X86_64)
+	case BLKTRACESETUP32:
+		return set_up_for_i386(bdev, name, arg);
+#endif
+	case BLKTRACESETUP:
+		return blk_trace_setup(q, name, bdev->bd_dev, bdev, arg);
+	case BLKTRACESTART:
+	case BLKTRACESTOP:
+		return blk_trace_startstop(q, cmd == BLKTRACESTART);
+	case BLKTRACETEARDOWN:
+		return blk_trace_remove(q);
+	default:
+		return -ENOTTY;
+	}
+}

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tracer "blk", and notes as text in the manner of blkparse. */
+#include "output/output.h"
+#include "tracers/blk/blk.h"
+
+bool blk_tracer_on __read_mostly;
+
+/* The classic layout has columns of its own. */
+static void apply_classic(struct trace_array *tr, bool on)
+{
+	assign_bit(OPT_CONTEXT_INFO, tr->options, !on);
+}
+
+struct trace_option blk_options[] = {
+	[BLK_OPT_CLASSIC]	= { "blk_classic", .top_only = true, .apply = apply_classic },
+	[BLK_OPT_CGROUP]	= { IS_ENABLED(CONFIG_BLK_CGROUP) ? "blk_cgroup" : NULL,
+				    .top_only = true },
+	[BLK_OPT_CGROUP_NAME]	= { "blk_cgname", .top_only = true },
+	{}
+};
+
+/* What the lines of a kind show after the sectors, if they show those. */
+enum tail { TASK, ERROR, ONLY_TASK, TASK_AND_COUNT, SECOND_HALF, ORIGIN, MESSAGE };
+
+static const struct kind {
+	const char *letter, *word;
+	enum tail tail;
+} message = { "m", "message", MESSAGE }, steps[] = {
+	[__BLK_TA_QUEUE]	= { "Q", "queue" },
+	[__BLK_TA_GETRQ]	= { "G", "getrq" },
+	[__BLK_TA_INSERT]	= { "I", "insert" },
+	[__BLK_TA_ISSUE]	= { "D", "issue" },
+	[__BLK_TA_COMPLETE]	= { "C", "complete", ERROR },
+	[__BLK_TA_REQUEUE]	= { "R", "requeue", ERROR },
+	[__BLK_TA_FRONTMERGE]	= { "F", "frontmerge" },
+	[__BLK_TA_BACKMERGE]	= { "M", "backmerge" },
+	[__BLK_TA_BOUNCE]	= { "B", "bounce" },
+	[__BLK_TA_SPLIT]	= { "X", "split", SECOND_HALF },
+	[__BLK_TA_REMAP]	= { "A", "remap", ORIGIN },
+	[__BLK_TA_PLUG]		= { "P", "plug", ONLY_TASK },
+	[__BLK_TA_UNPLUG_IO]	= { "U", "unplug_io", TASK_AND_COUNT },
+	[__BLK_TA_UNPLUG_TIMER]	= { "UT", "unplug_timer", TASK_AND_COUNT },
+};
+
+static bool is_in(const struct blk_io_trace *note, enum blktrace_cat category)
+{
+	return note->action & BLK_TC_ACT((u32)category);
+}
+
+static const struct kind *kind_of(const struct blk_io_trace *note)
+{
+	u8 step = note->action;
+
+	if (is_in(note, BLK_TC_NOTIFY))
+		return &message;
+	return step < ARRAY_SIZE(steps) && steps[step].letter ? &steps[step] : NULL;
+}
+
+static unsigned int cgroup_len(const struct blk_io_trace *note)
+{
+	return note->action & __BLK_TA_CGROUP ? sizeof(u64) : 0;
+}
+
+static void put_direction(struct trace_seq *s, const struct blk_io_trace *note)
+{
+	static const enum blktrace_cat marks[] = { BLK_TC_FUA, BLK_TC_AHEAD, BLK_TC_SYNC, BLK_TC_META };
+	char letters[8] = "", *to = letters;
+
+	if (is_in(note, BLK_TC_FLUSH))
+		*to++ = 'F';
+	*to++ = is_in(note, BLK_TC_DISCARD) ? 'D' : is_in(note, BLK_TC_WRITE) ? 'W' :
+		note->bytes ? 'R' : 'N';
+	for (int i = 0; i < ARRAY_SIZE(marks); i++)
+		if (is_in(note, marks[i]))
+			*to++ = "FASM"[i];
+	trace_seq_printf(s, "%3s ", letters);
+}
+
+static void put_details(struct text_reader *reader, const struct blk_io_trace *note, enum tail tail)
+{
+	struct trace_seq *s = &reader->iter.seq;
+	const void *extra = (const void *)(note + 1) + cgroup_len(note);
+	const struct blk_io_trace_remap *remap = extra;
+	unsigned int sectors = note->bytes >> SECTOR_SHIFT;
+	char comm[TEXT_COMM_SIZE];
+
+	text_comm(reader, note->pid, comm);
+	switch (tail) {
+	case TASK:
+		if (is_in(note, BLK_TC_PC))
+			trace_seq_printf(s, "%u ", note->bytes);
+		else if (sectors)
+			trace_seq_printf(s, "%llu + %u ", note->sector, sectors);
+		fallthrough;
+	case ONLY_TASK:
+		trace_seq_printf(s, "[%s]", comm);
+		break;
+	case ERROR:
+		if (!is_in(note, BLK_TC_PC))
+			trace_seq_printf(s, sectors ? "%llu + %u " : "%llu ", note->sector, sectors);
+		trace_seq_printf(s, "[%u]", note->error);
+		break;
+	case TASK_AND_COUNT:
+		trace_seq_printf(s, "[%s] %llu", comm, get_unaligned_be64(extra));
+		break;
+	case SECOND_HALF:
+		trace_seq_printf(s, "%llu / %llu [%s]", note->sector, get_unaligned_be64(extra), comm);
+		break;
+	case ORIGIN:
+		trace_seq_printf(s, "%llu + %u <- (%u,%u) %llu", note->sector, sectors,
+				 MAJOR(be32_to_cpu(remap->device_from)),
+				 MINOR(be32_to_cpu(remap->device_from)),
+				 get_unaligned_be64(&remap->sector_from));
+		break;
+	case MESSAGE: {
+		unsigned int len = note->pdu_len - cgroup_len(note);
+
+		seq_put_text(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'), true);
+	}
+	}
+	trace_seq_putc(s, '\n');
+}
+
+static void put_cgroup(struct text_reader *reader, const struct blk_io_trace *note)
+{
+	u64 id = get_unaligned((const u64 *)(note + 1));
+	struct trace_seq *s = &reader->iter.seq;
+	char path[NAME_MAX + 1] = "<...>";
+
+	if (!option_on(reader->iter.tr, &blk_options[BLK_OPT_CGROUP_NAME])) {
+		trace_seq_printf(s, "%x,%x ", lower_32_bits(id), upper_32_bits(id));
+		return;
+	}
+	if (!reader->atomic)
+		cgroup_path_from_kernfs_id(id, path, sizeof(path));
+	trace_seq_printf(s, "%s ", path);
+}
+
+static void put_note(struct text_reader *reader, bool classic)
+{
+	struct trace_iterator *iter = &reader->iter;
+	const struct blk_io_trace *note = (const void *)iter->ent;
+	const struct kind *kind = kind_of(note);
+	struct trace_seq *s = &iter->seq;
+
+	if (!kind) {
+		trace_seq_printf(s, "Unknown action %x\n", (u8)note->action);
+		return;
+	}
+	trace_seq_printf(s, "%3u,%-3u ", MAJOR(note->device), MINOR(note->device));
+	if (classic)
+		trace_seq_printf(s, "%2d %5llu.%09llu %5u ", iter->cpu, iter->ts / NSEC_PER_SEC,
+				 iter->ts % NSEC_PER_SEC, note->pid);
+	else if (cgroup_len(note))
+		put_cgroup(reader, note);
+	trace_seq_printf(s, "%2s ", text_option(reader, OPT_VERBOSE) ? kind->word : kind->letter);
+	put_direction(s, note);
+	put_details(reader, note, kind->tail);
+}
+
+/* As a relay channel has it, so that blkparse can read trace_pipe. */
+static void put_binary(struct text_reader *reader)
+{
+	const struct blk_io_trace *note = (const void *)reader->iter.ent;
+	const u32 start[] = { BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION, 0 };
+	struct trace_seq *s = &reader->iter.seq;
+
+	text_put_context_words(reader, trace_seq_putmem);
+	trace_seq_putmem(s, start, sizeof(start));
+	trace_seq_putmem(s, (const void *)note + sizeof(start),
+			 sizeof(*note) - sizeof(start) + note->pdu_len);
+}
+
+static bool is_classic(const struct text_reader *reader)
+{
+	return option_on(reader->iter.tr, &blk_options[BLK_OPT_CLASSIC]);
+}
+
+static bool blk_line(struct text_reader *reader)
+{
+	if (reader->iter.ent->type != RECORD_BLK)
+		return false;
+	if (is_classic(reader))
+		put_note(reader, true);
+	else if (text_option(reader, OPT_BIN))
+		put_binary(reader);
+	else
+		return false;
+	return true;
+}
+
+static void blk_header(struct text_reader *reader)
+{
+	if (is_classic(reader))
+		trace_seq_printf(&reader->iter.seq, "%s\n#%3s%6s%6s%12s%4s%4s\n",
+				 "# DEV   CPU TIMESTAMP     PID ACT FLG", "|", "|", "|", "|", "|", "|");
+}
+
+static const struct text_style blk_style = { .header = blk_header, .line = blk_line };
+
+static void print_note(struct trace_iterator *iter, struct trace_event *event)
+{
+	put_note(text_reader_of(iter), false);
+}
+
+static int start(struct trace_array *tr, struct refusal *why)
+{
+	WRITE_ONCE(blk_tracer_on, true);
+	return 0;
+}
+
+static void stop(struct trace_array *tr)
+{
+	WRITE_ONCE(blk_tracer_on, false);
+}
+
+static struct tracer blk_tracer = {
+	.name = "blk",
+	.start = start,
+	.stop = stop,
+	.options = blk_options,
+	.style = &blk_style,
+	.top_only = true,
+};
+
+static int __init blk_tracer_init(void)
+{
+	static const struct trace_event_functions functions = { print_note };
+	static struct trace_event printer = { RECORD_BLK, &functions };
+
+	return text_printer_register(&printer) ?: tracer_register(&blk_tracer);
+}
+core_initcall(blk_tracer_init);

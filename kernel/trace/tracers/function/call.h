@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The record of one function call, for each tracer that writes it. */
+#ifndef _TRACE_TRACERS_FUNCTION_CALL_H
+#define _TRACE_TRACERS_FUNCTION_CALL_H
+
+#include <linux/ftrace.h>
+
+#include "core/record.h"
+
+/* The call graph's hook may have put its own address where the caller's was. */
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+static __always_inline bool is_hooked(unsigned long parent_ip)
+{
+	return rarely(parent_ip == (unsigned long)return_to_handler);
+}
+
+static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+	if (!is_hooked(parent_ip))
+		return parent_ip;
+	return ftrace_graph_ret_addr(current, NULL, parent_ip, (void *)ftrace_regs_frame_key(fregs));
+}
+#else
+static inline bool is_hooked(unsigned long parent_ip) { return false; }
+
+static inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+	return parent_ip;
+}
+#endif
+
+/* Zeroes, without @fregs. Only the function tracer's hooks have any. */
+static __always_inline void record_arguments(unsigned long *args, struct ftrace_regs *fregs)
+{
+#ifdef CONFIG_FUNCTION_TRACER
+	for (int i = 0; i < RECORD_ARGUMENTS; i++)
+		args[i] = fregs ? ftrace_regs_get_argument(fregs, i) : 0;
+#endif
+}
+
+/* With its arguments, if there is @fregs. The caller has disabled preemption, once. */
+static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
+					unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+	struct function_args_record *record;
+	unsigned int size = fregs ? sizeof(*record) : sizeof(record->call);
+	struct ring_claim claim __uninitialized;
+
+	record = record_begin(tr, RECORD_FUNCTION, size, &claim);
+	if (unlikely(!record))
+		return;
+	record->call.ip = ip;
+	record->call.parent_ip = parent_ip;
+	if (fregs)
+		record_arguments(record->args, fregs);
+	record_export(record, size, TRACE_EXPORT_FUNCTION);
+	ring_publish(&claim);
+}
+
+#endif /* _TRACE_TRACERS_FUNCTION_CALL_H */

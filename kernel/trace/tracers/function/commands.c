@@ -1,0 +1,468 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Function commands. One hook serves all the functions that have the same
+ * command with the same arguments in an instance; each function has its own count.
+ */
+#include <linux/hashtable.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "lib/memory.h"
+#include "tracers/function/commands.h"
+
+#define UNLIMITED	(-1L)
+
+/* What is to be done, and where. */
+struct action {
+	const struct function_command *command;
+	struct trace_array *tr;
+	char *arguments;
+	void *data;
+	bool bound;
+};
+
+/* A function without one has no limit. It stays until its whole command goes. */
+struct counter {
+	struct hlist_node link;
+	unsigned long ip;
+	atomic_long_t left;
+};
+
+struct armed_command {
+	struct ftrace_ops ops;
+	struct action action;
+	struct list_head link;
+	struct site_filter draft;	/* its functions, once the present orders are carried out */
+	bool drafted;
+	bool in_force;			/* the orders that made it have been */
+	DECLARE_HASHTABLE(counters, 10);
+};
+
+struct order {
+	struct list_head link;
+	struct action action;
+	struct site_filter sites;
+	struct armed_command *armed;	/* that it changes, while it is being carried out */
+	long count;
+	bool remove;
+};
+
+static LIST_HEAD(kinds);
+
+/* Newest first. Changed under both trace_mutex and sites_lock. */
+static LIST_HEAD(armed_commands);
+
+static DEFINE_PER_CPU(int, command_guard);
+
+void function_command_register(struct function_command *command)
+{
+	guard(mutex)(&trace_mutex);
+	list_add_tail(&command->link, &kinds);
+}
+
+static struct counter *counter_of(const struct armed_command *armed, unsigned long ip)
+{
+	struct counter *counter;
+
+	hash_for_each_possible_rcu_notrace(armed->counters, counter, link, ip)
+		if (counter->ip == ip)
+			return counter;
+	return NULL;
+}
+
+static bool use_count(struct counter *counter)
+{
+	long left = counter ? atomic_long_read(&counter->left) : UNLIMITED;
+
+	while (left > 0)
+		if (atomic_long_try_cmpxchg(&counter->left, &left, left - 1))
+			return true;
+	return left == UNLIMITED;
+}
+
+static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs)
+{
+	struct armed_command *armed = container_of(ops, struct armed_command, ops);
+	const struct action *action = &armed->action;
+	int token = ftrace_guard_enter(&command_guard);
+
+	if (token < 0)
+		return;
+	/* Pairs with the release in put_in_force(), which follows the counts. */
+	if (smp_load_acquire(&armed->in_force) && !called_by_clock() &&
+	    (!action->command->wanted || action->command->wanted(action->tr, action->data)) &&
+	    use_count(counter_of(armed, ip)))
+		action->command->run(action->tr, action->data, ip);
+	ftrace_guard_leave(&command_guard, token);
+}
+
+static bool same_action(const struct action *a, const struct action *b)
+{
+	return a->command == b->command && a->tr == b->tr && !strcmp(a->arguments, b->arguments);
+}
+
+static void release_action(struct action *action)
+{
+	if (action->bound && action->command->unbind)
+		action->command->unbind(action->tr, action->data);
+	kfree(action->arguments);
+}
+
+static struct armed_command *find_armed(const struct action *action)
+{
+	struct armed_command *armed;
+
+	list_for_each_entry(armed, &armed_commands, link)
+		if (same_action(&armed->action, action))
+			return armed;
+	return NULL;
+}
+
+static const struct function_command *find_kind(const char *name, size_t len)
+{
+	const struct function_command *command;
+
+	list_for_each_entry(command, &kinds, link)
+		if (strlen(command->name) == len && !memcmp(command->name, name, len))
+			return command;
+	return NULL;
+}
+
+/* "3", or what the file shows: "count=3" or "unlimited". */
+static int parse_count(struct order *order, const char *text, struct refusal *why)
+{
+	if (!strcmp(text, "unlimited"))
+		order->count = UNLIMITED;
+	else if (kstrtol(text + str_has_prefix(text, "count="), 0, &order->count) ||
+		 order->count < 0)
+		return refuse(why, -EINVAL, "'%s' is not a count", text);
+	return 0;
+}
+
+static int parse_command(struct order *order, const char *text, struct refusal *why)
+{
+	const char *end = strchrnul(text, ':'), *arguments = end + !!*end;
+	const struct function_command *command = find_kind(text, end - text);
+
+	if (!command)
+		return refuse(why, -EINVAL, "No function command '%.*s'", (int)(end - text), text);
+
+	for (unsigned int i = 0; i < command->arguments; i++) {
+		if (!*end)
+			return refuse(why, -EINVAL, "'%s' needs %u arguments", command->name,
+				      command->arguments);
+		end = strchrnul(end + 1, ':');
+	}
+	order->action.command = command;
+	order->action.arguments = kstrndup(arguments, command->arguments ? end - arguments : 0,
+					   GFP_KERNEL);
+	if (!order->action.arguments)
+		return -ENOMEM;
+
+	order->count = command->once ? 1 : UNLIMITED;
+	return *end && end[1] ? parse_count(order, end + 1, why) : 0;
+}
+
+/* A removal must find its command on some of its functions, now or by an earlier order. */
+static int check_removal(const struct order *order, const struct list_head *earlier,
+			 const char *functions, struct refusal *why)
+{
+	const struct armed_command *armed = find_armed(&order->action);
+	const struct site_set *sites = site_filter_set(&order->sites);
+	const struct order *other;
+
+	if (armed && site_sets_meet(sites, site_filter_set(armed_command_sites(armed))))
+		return 0;
+	list_for_each_entry(other, earlier, link)
+		if (!other->remove && same_action(&other->action, &order->action) &&
+		    site_sets_meet(sites, site_filter_set(&other->sites)))
+			return 0;
+	return refuse(why, armed ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
+		      functions, order->action.command->name);
+}
+
+static int select_sites(struct order *order, const struct list_head *earlier,
+			const char *functions, struct refusal *why)
+{
+	int err;
+
+	if (!*functions || *functions == '!')
+		return refuse(why, -EINVAL, "'%s' needs a function before it",
+			      order->action.command->name);
+
+	guard(mutex)(&sites_lock);
+	if (sites_dead && !order->remove)
+		return refuse(why, -ENODEV, "Function tracing is off after a fault; see dmesg");
+	err = site_filter_edit(&order->sites, functions, why);
+	if (err)
+		return err;
+	if (order->sites.waiting)
+		return refuse(why, -EINVAL, "A command cannot wait for module '%s'",
+			      order->sites.waiting->module);
+	return order->remove ? check_removal(order, earlier, functions, why) : 0;
+}
+
+static int bind_action(struct action *action, struct refusal *why)
+{
+	int err = 0;
+
+	if (action->command->bind)
+		err = action->command->bind(action->tr, action->arguments, &action->data, why);
+	action->bound = !err;
+	return err;
+}
+
+static void free_order(struct order *order)
+{
+	scoped_guard(mutex, &sites_lock)
+		site_filter_clear(&order->sites);
+	release_action(&order->action);
+	kfree(order);
+}
+
+/**
+ * commands_order - check a command and add it to @orders
+ * @orders: the orders so far
+ * @tr: the instance
+ * @functions: a word for site_filter_edit(), after '!' to remove the command
+ * @command: COMMAND[:ARGUMENT...][:COUNT]
+ * @why: the reason for an error
+ *
+ * Return: 0 or an errno.
+ */
+int commands_order(struct list_head *orders, struct trace_array *tr, const char *functions,
+		   const char *command, struct refusal *why)
+{
+	struct order *order = kzalloc(sizeof(*order), GFP_KERNEL);
+	int err;
+
+	if (!order)
+		return -ENOMEM;
+	order->action.tr = tr;
+	order->remove = *functions == '!';
+
+	err = parse_command(order, command, why) ?:
+	      select_sites(order, orders, functions + order->remove, why);
+	if (!err && !order->remove)
+		err = bind_action(&order->action, why);
+	if (err)
+		free_order(order);
+	else
+		list_add_tail(&order->link, orders);
+	return err;
+}
+
+void commands_cancel(struct list_head *orders)
+{
+	struct order *order, *next;
+
+	list_for_each_entry_safe(order, next, orders, link)
+		free_order(order);
+	INIT_LIST_HEAD(orders);
+}
+
+/* A new counter has no limit, and so changes nothing yet. */
+static int add_counter(const struct order *order, unsigned long ip)
+{
+	struct counter *counter;
+
+	if (order->count == UNLIMITED || counter_of(order->armed, ip))
+		return 0;
+	counter = kmalloc(sizeof(*counter), GFP_KERNEL);
+	if (!counter)
+		return -ENOMEM;
+	counter->ip = ip;
+	atomic_long_set(&counter->left, UNLIMITED);
+	hash_add_rcu(order->armed->counters, &counter->link, ip);
+	return 0;
+}
+
+static int set_count(const struct order *order, unsigned long ip)
+{
+	struct counter *counter = counter_of(order->armed, ip);
+
+	if (counter)
+		atomic_long_set(&counter->left, order->count);
+	return 0;
+}
+
+static int for_added_sites(const struct order *order,
+			   int (*visit)(const struct order *order, unsigned long ip))
+{
+	const struct site_set *set = site_filter_set(&order->sites);
+	struct site_region *region;
+	int err = 0;
+
+	if (order->remove)
+		return 0;
+	for_each_site_region(region)
+		for (unsigned int i = site_set_next(set, region, 0); !err && i < region->count;
+		     i = site_set_next(set, region, i + 1))
+			err = visit(order, site_ip(region, i));
+	return err;
+}
+
+/* Takes over the order's action. The hook is registered once it has functions. */
+static struct armed_command *new_armed(struct order *order)
+{
+	struct armed_command *armed = kvzalloc(sizeof(*armed), GFP_KERNEL);
+
+	if (!armed)
+		return NULL;
+	armed->ops.filters = hook_filters_new();
+	if (!armed->ops.filters) {
+		kvfree(armed);
+		return NULL;
+	}
+	armed->ops.func = command_hit;
+	swap(armed->action, order->action);
+	list_add(&armed->link, &armed_commands);
+	return armed;
+}
+
+static void disarm(struct armed_command *armed, struct list_head *disarmed)
+{
+	hook_unregister_locked(&armed->ops);
+	list_move(&armed->link, disarmed);
+}
+
+static void free_disarmed(struct list_head *disarmed)
+{
+	struct armed_command *armed, *next;
+	struct counter *counter;
+	struct hlist_node *tmp;
+	int bucket;
+
+	if (!list_empty(disarmed))
+		sites_synchronize();
+	list_for_each_entry_safe(armed, next, disarmed, link) {
+		hash_for_each_safe(armed->counters, bucket, tmp, counter, link)
+			kfree(counter);
+		hook_filters_free(armed->ops.filters);
+		release_action(&armed->action);
+		kvfree(armed);
+	}
+}
+
+/* Take all the memory that @order needs, and note it in its command's draft. */
+static int prepare(struct order *order)
+{
+	struct armed_command *armed = find_armed(&order->action);
+	int err = 0;
+
+	if (!armed && order->remove)
+		return 0;
+	if (!order->remove && !can_spare(1))
+		return -ENOMEM;
+	armed = armed ?: new_armed(order);
+	if (!armed)
+		return -ENOMEM;
+	order->armed = armed;
+	if (!armed->drafted)
+		err = site_filter_copy(&armed->draft, armed_command_sites(armed));
+	armed->drafted = true;
+	return err ?: site_filter_edit_set(&armed->draft, site_filter_set(&order->sites), !order->remove) ?:
+	       for_added_sites(order, add_counter);
+}
+
+/* Only a hook that redirects could refuse. */
+static void publish(struct armed_command *armed)
+{
+	hook_filters_publish(armed->ops.filters, &armed->ops.filters->filter, &armed->draft);
+	armed->drafted = false;
+}
+
+/* A blank filter would mean every function. */
+static int hook_if_new(struct armed_command *armed)
+{
+	if (armed->in_force || site_filter_blank(&armed->draft))
+		return 0;
+	publish(armed);
+	return hook_register_locked(&armed->ops);
+}
+
+/* False if it has no function left, by the orders or because all were unloaded. */
+static bool put_in_force(struct armed_command *armed)
+{
+	const struct site_set *set = site_filter_set(armed->drafted ? &armed->draft :
+								      armed_command_sites(armed));
+
+	if (!set || !site_sets_meet(set, set))
+		return false;
+	if (armed->drafted)
+		publish(armed);
+	/* Pairs with the acquire in command_hit(). */
+	smp_store_release(&armed->in_force, true);
+	return true;
+}
+
+/* All take effect, or none. The orders are used up, whatever the result. */
+int commands_carry_out(struct list_head *orders)
+{
+	struct armed_command *armed, *next;
+	struct order *order;
+	LIST_HEAD(disarmed);
+	int err = 0;
+
+	scoped_guard(mutex, &sites_lock) {
+		list_for_each_entry(order, orders, link)
+			err = err ?: prepare(order);
+		list_for_each_entry_reverse(armed, &armed_commands, link)
+			err = err ?: hook_if_new(armed);
+		list_for_each_entry(order, orders, link)
+			err = err ?: for_added_sites(order, set_count);
+		list_for_each_entry_safe(armed, next, &armed_commands, link) {
+			if (err ? !armed->in_force : !put_in_force(armed))
+				disarm(armed, &disarmed);
+			site_filter_clear(&armed->draft);
+			armed->drafted = false;
+		}
+	}
+	free_disarmed(&disarmed);
+	commands_cancel(orders);
+	return err;
+}
+
+void commands_disarm_bound(struct trace_array *tr, const void *data)
+{
+	struct armed_command *armed, *next;
+	LIST_HEAD(disarmed);
+
+	scoped_guard(mutex, &sites_lock)
+		list_for_each_entry_safe(armed, next, &armed_commands, link)
+			if (armed->action.tr == tr && (!data || armed->action.data == data))
+				disarm(armed, &disarmed);
+	free_disarmed(&disarmed);
+}
+
+/* The commands of @tr are numbered from 0. NULL past the last. */
+const struct armed_command *armed_command_at(const struct trace_array *tr, unsigned int number)
+{
+	const struct armed_command *armed;
+
+	list_for_each_entry(armed, &armed_commands, link)
+		if (armed->action.tr == tr && !number--)
+			return armed;
+	return NULL;
+}
+
+const struct site_filter *armed_command_sites(const struct armed_command *armed)
+{
+	return &armed->ops.filters->filter;
+}
+
+/* What follows the name of the function at @ip. */
+void armed_command_show(struct seq_file *m, const struct armed_command *armed, unsigned long ip)
+{
+	const struct counter *counter = counter_of(armed, ip);
+	long left = counter ? atomic_long_read(&counter->left) : UNLIMITED;
+
+	seq_printf(m, ":%s", armed->action.command->name);
+	if (armed->action.command->arguments)
+		seq_printf(m, ":%s", armed->action.arguments);
+	if (left == UNLIMITED)
+		seq_puts(m, ":unlimited");
+	else
+		seq_printf(m, ":count=%ld", left);
+}

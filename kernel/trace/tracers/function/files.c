@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files that say which functions can be traced, which are to be, and which are. */
+#include "tracers/function/filters.h"
+#include "tracers/function/list.h"
+
+/* A listing of the site table. The position in the file is the number of a site. */
+struct site_listing {
+	bool (*wanted)(const struct site *site);
+	bool addresses;
+	bool hooks;
+};
+
+struct table_cursor {
+	const struct site_listing *listing;
+	struct site_region *region;
+	unsigned int index;
+};
+
+static void *find_site(struct table_cursor *at, loff_t *pos)
+{
+	for (; at->region; ++*pos, at->index++) {
+		if (at->index == at->region->count)
+			at->region = site_by_number(*pos, &at->index);
+		if (at->region && (!at->listing->wanted ||
+				   at->listing->wanted(&at->region->sites[at->index])))
+			return at;
+	}
+	return NULL;
+}
+
+static void *table_start(struct seq_file *m, loff_t *pos)
+{
+	struct table_cursor *at = seq_state(m);
+
+	mutex_lock(&sites_lock);
+	at->listing = seq_node(m)->data;
+	at->region = site_by_number(*pos, &at->index);
+	return find_site(at, pos);
+}
+
+static void *table_next(struct seq_file *m, void *line, loff_t *pos)
+{
+	struct table_cursor *at = line;
+
+	++*pos;
+	at->index++;
+	return find_site(at, pos);
+}
+
+static void table_stop(struct seq_file *m, void *line)
+{
+	mutex_unlock(&sites_lock);
+}
+
+static int table_show(struct seq_file *m, void *line)
+{
+	const struct table_cursor *at = line;
+
+	if (at->listing->addresses)
+		seq_printf(m, "%lx ", site_ip(at->region, at->index));
+	if (function_show_name(m, at->region, at->index))
+		return -ENOMEM;
+	if (at->listing->hooks)
+		hook_show_site(m, at->region, at->index);
+	seq_putc(m, '\n');
+	return 0;
+}
+
+static const struct seq_operations table_seq_ops = {
+	.start	= table_start,
+	.next	= table_next,
+	.stop	= table_stop,
+	.show	= table_show,
+};
+
+#define SITE_LISTING(listing) \
+	.data = &(listing), .seq_ops = &table_seq_ops, .seq_size = sizeof(struct table_cursor)
+
+static bool is_hooked(const struct site *site)
+{
+	return site->route;
+}
+
+static bool was_hooked(const struct site *site)
+{
+	return site->flags & SITE_TOUCHED;
+}
+
+static struct site_listing all_names;
+static struct site_listing all_addresses = { .addresses = true };
+static struct site_listing hooked = { .wanted = is_hooked, .hooks = true };
+static struct site_listing ever_hooked = { .wanted = was_hooked, .hooks = true };
+
+static int show_totals(struct seq_file *m, const struct trace_node *node)
+{
+	unsigned long sites = 0, bytes = 0, regions = 0;
+	struct site_region *region;
+
+	guard(mutex)(&sites_lock);
+	for_each_site_region(region) {
+		sites += region->count;
+		bytes += struct_size(region, sites, region->count);
+		regions++;
+	}
+	seq_printf(m, "%lu pages:%lu groups: %lu\n", sites, DIV_ROUND_UP(bytes, PAGE_SIZE), regions);
+	return 0;
+}
+
+static struct hook_filters *pair_of(const struct trace_node *node)
+{
+	return instance_filters(node->tr);
+}
+
+static struct site_filter *filter_of(const struct trace_node *node)
+{
+	return &pair_of(node)->filter;
+}
+
+static struct site_filter *exceptions_of(const struct trace_node *node)
+{
+	return &pair_of(node)->except;
+}
+
+static struct function_list filter_list = {
+	.sites		= filter_of,
+	.pair		= pair_of,
+	.blank		= ALL_FUNCTIONS_ENABLED,
+	.commands	= true,
+};
+
+static struct function_list exception_list = {
+	.sites		= exceptions_of,
+	.pair		= pair_of,
+	.blank		= NO_FUNCTIONS_DISABLED,
+};
+
+static const struct trace_file function_files[] = {
+	{
+		.name = "available_filter_functions",
+		.help = "the functions that can be traced",
+		.flags = FILE_TOP_ONLY,
+		SITE_LISTING(all_names),
+	}, {
+		.name = "available_filter_functions_addrs",
+		.help = "the same, with the address of each call site",
+		.flags = FILE_TOP_ONLY,
+		SITE_LISTING(all_addresses),
+	}, {
+		.name = "enabled_functions",
+		.help = "the functions that are hooked now, and by whom",
+		.flags = FILE_TOP_ONLY,
+		SITE_LISTING(hooked),
+	}, {
+		.name = "touched_functions",
+		.help = "those that have been hooked since boot",
+		.flags = FILE_TOP_ONLY,
+		SITE_LISTING(ever_hooked),
+	}, {
+		.name = "dyn_ftrace_total_info",
+		.help = "the number of call sites, and the size of their table",
+		.flags = FILE_TOP_ONLY,
+		.show = show_totals,
+	}, {
+		.name = "set_ftrace_filter",
+		.help = "trace only these functions; a leading ! takes some off the list\n"
+			"\t\taccepts: name, line number in available_filter_functions, glob-matching-pattern\n"
+			"\t\tin a module, loaded or not: [<glob>]:mod:<module>\n"
+			"\t\ton each call: <function>:<command>[:<count>]\n"
+			"\t\tcommands: traceon traceoff stacktrace dump cpudump snapshot\n"
+			"\t\t          enable_event:<system>:<event> disable_event:<system>:<event>",
+		FUNCTION_LIST_FILE(filter_list),
+	}, {
+		.name = "set_ftrace_notrace",
+		.help = "never trace these, whatever set_ftrace_filter says",
+		FUNCTION_LIST_FILE(exception_list),
+	},
+	{}
+};
+TRACE_FILES(function_files);

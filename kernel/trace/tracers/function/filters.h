@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The set_ftrace_filter and set_ftrace_notrace of each instance. */
+#ifndef _TRACE_TRACERS_FUNCTION_FILTERS_H
+#define _TRACE_TRACERS_FUNCTION_FILTERS_H
+
+#include "core/instance.h"
+
+#ifdef CONFIG_FUNCTION_TRACER
+#include "ftrace/ops/ops.h"
+#endif
+
+/* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
+struct hook_filters *instance_filters(const struct trace_array *tr);
+
+/* For a pair that no tracer is using, since a blank one means every function. */
+void filters_make_blank(struct hook_filters *filters);
+
+#endif /* _TRACE_TRACERS_FUNCTION_FILTERS_H */

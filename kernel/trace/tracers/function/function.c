@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function tracer: one record for each call.
+ *
+ * The plain callback has no recursion guard but the ring's own, since it calls
+ * nothing that can be traced outside its claim. Each option that needs more
+ * selects another callback, so the plain one tests for none of them.
+ */
+#include "lib/grace.h"
+#include "tracers/function/call.h"
+#include "tracers/function/filters.h"
+#include "tracers/function/function.h"
+
+/* The latest call on one CPU, and how often it has come again. */
+struct repeats {
+	unsigned long ip, parent_ip;
+	u64 last;
+	unsigned int count;
+	bool busy;
+};
+
+struct function_state {
+	struct ftrace_ops ops;
+	struct repeats __percpu *repeats;
+};
+
+enum { STACK_TRACE, NO_REPEATS, ARGS };
+
+static struct trace_option options[] = {
+	[STACK_TRACE]	= { .name = "func_stack_trace" },
+	[NO_REPEATS]	= { .name = "func-no-repeats" },
+	[ARGS]		= { .name = "func-args", .absent = !IS_ENABLED(CONFIG_DEBUG_INFO_BTF) },
+	{}
+};
+
+static struct instance_part function_part;
+static DEFINE_PER_CPU(int, careful_guard);
+
+static noinline void finish_call(unsigned long ip, unsigned long parent_ip, struct trace_array *tr)
+{
+	record_call(tr, ip, parent_ip, NULL);
+	preempt_enable_notrace();
+}
+
+static noinline void trace_any_call(unsigned long ip, unsigned long parent_ip,
+				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+
+	preempt_disable_notrace();
+	if (!pid_filter_skips(&tr->function_pids, current))
+		record_call(tr, ip, true_parent(parent_ip, fregs), NULL);
+	preempt_enable_notrace();
+}
+
+static noinline void finish_usual_call(unsigned long ip, unsigned long parent_ip,
+				       struct trace_array *tr, struct ring_lane *lane)
+{
+	struct ring_claim claim __uninitialized;
+	struct function_record *record;
+
+	if (!ring_try_claim(lane, sizeof(*record), &claim))
+		return finish_call(ip, parent_ip, tr);
+	record = claim.data;
+	record->ip = ip;
+	record->parent_ip = parent_ip;
+	record_describe_context(&record->ent, RECORD_FUNCTION, record_preempt_count(),
+				arch_irqs_disabled());
+	ring_publish(&claim);
+	preempt_enable_notrace();
+}
+
+/* Every call here is the last thing done, so it needs no stack frame. */
+static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+	struct ring_lane *lane;
+
+	if (is_hooked(parent_ip) || static_branch_unlikely(&record_exported))
+		return trace_any_call(ip, parent_ip, ops, fregs);
+	preempt_disable_notrace();
+	if (record_find_quick_lane(tr, &lane))
+		finish_usual_call(ip, parent_ip, tr, lane);
+	else
+		finish_call(ip, parent_ip, tr);
+}
+
+static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
+{
+	struct repeats_record *record;
+	struct ring_claim claim;
+	u64 age;
+
+	record = record_begin(tr, RECORD_FUNC_REPEATS, sizeof(*record), &claim);
+	if (!record)
+		return;
+	age = claim.stamp - repeats->last;
+	record->ip = repeats->ip;
+	record->parent_ip = repeats->parent_ip;
+	record->count = repeats->count;
+	record->top_delta_ts = upper_32_bits(age);
+	record->bottom_delta_ts = lower_32_bits(age);
+	ring_publish(&claim);
+}
+
+/* Count the call if it is the last one again. If not, first record how often that came. */
+static bool only_counted(struct trace_array *tr, struct repeats *repeats, unsigned long ip,
+			 unsigned long parent_ip)
+{
+	bool again;
+
+	/* A call that interrupts this is simply recorded. */
+	if (repeats->busy)
+		return false;
+	WRITE_ONCE(repeats->busy, true);
+	barrier();
+
+	again = repeats->ip == ip && repeats->parent_ip == parent_ip && repeats->count < U16_MAX;
+	if (again) {
+		repeats->last = ring_now(tr->ring);
+		repeats->count++;
+	} else {
+		if (repeats->count)
+			record_repeats(tr, repeats);
+		repeats->ip = ip;
+		repeats->parent_ip = parent_ip;
+		repeats->count = 0;
+	}
+
+	barrier();
+	WRITE_ONCE(repeats->busy, false);
+	return again;
+}
+
+static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
+				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
+{
+	struct function_state *state = container_of(ops, struct function_state, ops);
+	struct trace_array *tr = ops->private;
+	int token = ftrace_guard_enter(&careful_guard);
+
+	if (token < 0)
+		return;
+	parent_ip = true_parent(parent_ip, fregs);
+
+	/* The unwinder's own calls would fill the trace. */
+	if (ring_is_open(tr->ring) && !record_walks_stack() &&
+	    !pid_filter_skips(&tr->function_pids, current) &&
+	    !(option_on(tr, &options[NO_REPEATS]) &&
+	      only_counted(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
+		record_call(tr, ip, parent_ip, option_on(tr, &options[ARGS]) ? fregs : NULL);
+		if (option_on(tr, &options[STACK_TRACE]))
+			record_kernel_stack(tr, ip + MCOUNT_INSN_SIZE);
+	}
+	ftrace_guard_leave(&careful_guard, token);
+}
+
+static ftrace_func_t callback_for(struct trace_array *tr)
+{
+	for (const struct trace_option *option = options; option->name; option++)
+		if (option_on(tr, option))
+			return trace_call_with_options;
+	if (pid_filter_active(&tr->function_pids))
+		return trace_any_call;
+	/* trace_call() serves any clock at a small price, and a change interrupts every CPU. */
+	return tr->clock->read && !any_cpu_is_isolated() ? trace_any_call : trace_call;
+}
+
+static int function_start(struct trace_array *tr, struct refusal *why)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+	int cpu, err;
+
+	for_each_possible_cpu(cpu)
+		*per_cpu_ptr(state->repeats, cpu) = (struct repeats){};
+	hook_set_func(&state->ops, callback_for(tr));
+	state->ops.filters = instance_filters(tr);
+	err = register_ftrace_function(&state->ops);
+	if (err == -ENODEV)
+		refuse(why, err, "'function' cannot start: patching has shut down; see the kernel log");
+	return err;
+}
+
+/* A switch of tracers need not wait for stragglers; only freeing the ops must. */
+static void function_stop(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	hook_unregister_nowait(&state->ops);
+}
+
+static int function_update(struct trace_array *tr, struct refusal *why)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	if (state->ops.func != callback_for(tr))
+		hook_set_func(&state->ops, callback_for(tr));
+	return 0;
+}
+
+static int init_state(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	state->ops.private = tr;
+	state->repeats = alloc_percpu(struct repeats);
+	return state->repeats ? 0 : -ENOMEM;
+}
+
+static void exit_state(struct trace_array *tr)
+{
+	struct function_state *state = instance_part(tr, &function_part);
+
+	if (state->ops.func)
+		sites_synchronize();
+	free_percpu(state->repeats);
+}
+
+static struct instance_part function_part = {
+	.size = sizeof(struct function_state),
+	.init = init_state,
+	.exit = exit_state,
+};
+
+static struct tracer function_tracer = {
+	.name = "function",
+	.start = function_start,
+	.stop = function_stop,
+	.update = function_update,
+	.options = options,
+};
+
+int __init function_tracer_init(void)
+{
+	return instance_part_register(&function_part) ?: tracer_register(&function_tracer);
+}

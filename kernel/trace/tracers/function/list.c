@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading and writing a list of functions. */
+#include <linux/ctype.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "tracers/function/commands.h"
+#include "tracers/function/list.h"
+
+int function_show_name(struct seq_file *m, struct site_region *region, unsigned int index)
+{
+	if (!region->names && site_names_load(region))
+		return -ENOMEM;
+	seq_puts(m, site_name(region, index));
+	if (region->mod)
+		seq_printf(m, " [%s]", module_name(region->mod));
+	return 0;
+}
+
+/*
+ * A position in the file is a part and a number: that of a waiting pattern, or
+ * that of a site among all sites. Each armed command is a further part.
+ */
+enum { PART_BLANK, PART_SITES, PART_WAITING, PART_COMMANDS };
+
+static loff_t position(u32 part, u32 number)
+{
+	return (loff_t)part << 32 | number;
+}
+
+/* Move on to the first site of @filter, from the one at @pos. */
+static bool find_site(struct function_cursor *at, const struct site_filter *filter, loff_t *pos)
+{
+	const struct site_set *set = site_filter_set(filter);
+	unsigned int from;
+
+	while (set && (at->region = site_by_number(lower_32_bits(*pos), &from))) {
+		at->index = site_set_next(set, at->region, from);
+		*pos += at->index - from;
+		if (at->index < at->region->count)
+			return true;
+	}
+	return false;
+}
+
+static bool find_wait(struct function_cursor *at, const struct site_filter *filter, u32 number)
+{
+	for (at->wait = filter->waiting; at->wait && number; number--)
+		at->wait = at->wait->next;
+	return at->wait;
+}
+
+/* The first line at or after @pos. */
+static void *find_line(struct seq_file *m, loff_t *pos)
+{
+	const struct trace_node *node = seq_node(m);
+	const struct function_list *list = node->data;
+	const struct site_filter *filter = list->sites(node);
+	struct function_cursor *at = seq_state(m);
+
+	for (u32 part = upper_32_bits(*pos); ; *pos = position(++part, 0)) {
+		bool found;
+
+		*at = (struct function_cursor){};
+		if (part == PART_BLANK) {
+			found = !*pos && site_filter_blank(filter);
+		} else if (part == PART_SITES) {
+			found = find_site(at, filter, pos);
+		} else if (part == PART_WAITING) {
+			found = find_wait(at, filter, lower_32_bits(*pos));
+		} else {
+			if (list->commands)
+				at->armed = armed_command_at(node->tr, part - PART_COMMANDS);
+			if (!at->armed)
+				return NULL;
+			found = find_site(at, armed_command_sites(at->armed), pos);
+		}
+		if (found)
+			return at;
+	}
+}
+
+static void *list_start(struct seq_file *m, loff_t *pos)
+{
+	mutex_lock(&sites_lock);
+	return find_line(m, pos);
+}
+
+static void *list_next(struct seq_file *m, void *at, loff_t *pos)
+{
+	++*pos;
+	return find_line(m, pos);
+}
+
+static void list_stop(struct seq_file *m, void *at)
+{
+	mutex_unlock(&sites_lock);
+}
+
+static int list_show(struct seq_file *m, void *line)
+{
+	const struct function_list *list = seq_node(m)->data;
+	const struct function_cursor *at = line;
+
+	if (at->wait)
+		seq_printf(m, "%s:mod:%s", at->wait->function, at->wait->module);
+	else if (!at->region)
+		seq_puts(m, list->blank);
+	else if (function_show_name(m, at->region, at->index))
+		return -ENOMEM;
+	if (at->armed)
+		armed_command_show(m, at->armed, site_ip(at->region, at->index));
+	seq_putc(m, '\n');
+	return 0;
+}
+
+const struct seq_operations function_list_seq_ops = {
+	.start	= list_start,
+	.next	= list_next,
+	.stop	= list_stop,
+	.show	= list_show,
+};
+
+struct function_draft {
+	struct site_filter sites;
+	bool edited;
+	struct list_head orders;
+};
+
+static int list_begin(struct input *in, bool replace)
+{
+	const struct function_list *list = in->node.data;
+	struct function_draft *draft = kzalloc(sizeof(*draft), GFP_KERNEL);
+	int err = 0;
+
+	if (!draft)
+		return -ENOMEM;
+	draft->edited = replace;
+	INIT_LIST_HEAD(&draft->orders);
+
+	guard(mutex)(&sites_lock);
+	if (!replace)
+		err = site_filter_copy(&draft->sites, list->sites(&in->node));
+	if (err)
+		kfree(draft);
+	else
+		in->draft = draft;
+	return err;
+}
+
+/* The colon at which a command starts, after FUNCTION or FUNCTION:mod:MODULE. */
+static char *find_command(char *word)
+{
+	char *colon = strchr(word, ':');
+
+	if (colon && str_has_prefix(colon, ":mod:"))
+		return strchr(colon + strlen(":mod:"), ':');
+	return colon && strcmp(colon, ":mod") ? colon : NULL;
+}
+
+static int add_word(struct input *in, char *word)
+{
+	const struct function_list *list = in->node.data;
+	struct function_draft *draft = in->draft;
+	char *command = find_command(word);
+
+	/* O_TRUNC leaves commands alone, and arming one again would refill its count. */
+	if (command && in->theirs)
+		return 0;
+	if (command && !list->commands)
+		return refuse(&in->why, -EINVAL, "'%s': only set_ftrace_filter takes commands",
+			      command + 1);
+	if (command) {
+		*command++ = '\0';
+		return commands_order(&draft->orders, in->node.tr, word, command, &in->why);
+	}
+
+	draft->edited = true;
+	guard(mutex)(&sites_lock);
+	return site_filter_edit(&draft->sites, word, &in->why);
+}
+
+/* The length of MODULE if @text starts with the word "[MODULE]" or "[MODULE]:...", else 0. */
+static size_t module_in_brackets(const char *text)
+{
+	const char *name = text + 1, *end = name;
+
+	if (*text != '[')
+		return 0;
+	while (isalnum(*end) || *end == '_' || *end == '-')
+		end++;
+	return *end == ']' && (!end[1] || end[1] == ':' || isspace(end[1])) ? end - name : 0;
+}
+
+static char *cut_word(char **text)
+{
+	char *word = strsep(text, " \t");
+
+	*text = *text ? skip_spaces(*text) : word + strlen(word);
+	return word;
+}
+
+/* An item is a word, and any that follow it and start with '[': a module, or more globs. */
+static int list_add_item(struct input *in)
+{
+	char *rest = in->text;
+	int err = 0;
+
+	while (!err && *rest) {
+		char *word = cut_word(&rest), *joined __free(kfree) = NULL;
+		int len = module_in_brackets(rest);
+
+		if (len) {
+			const char *module = cut_word(&rest) + 1;
+
+			joined = kasprintf(GFP_KERNEL, "%s:mod:%.*s%s", word, len, module,
+					   module + len + 1);
+			if (!joined)
+				return -ENOMEM;
+		}
+		err = add_word(in, joined ?: word);
+		if (err)
+			in->why.at = word;
+	}
+	return err;
+}
+
+static int publish(const struct trace_node *node, struct site_filter *draft)
+{
+	const struct function_list *list = node->data;
+
+	guard(mutex)(&sites_lock);
+	if (list->pair)
+		return hook_filters_publish(list->pair(node), list->sites(node), draft);
+	site_filter_publish(list->sites(node), draft);
+	site_filter_clear(draft);
+	return 0;
+}
+
+static int list_commit(struct input *in)
+{
+	const struct function_list *list = in->node.data;
+	struct function_draft *draft = in->draft;
+	int err = commands_carry_out(&draft->orders);
+
+	if (err || !draft->edited)
+		return err;
+	err = publish(&in->node, &draft->sites);
+	if (!err && list->changed)
+		list->changed(&in->node);
+	return err;
+}
+
+static void list_discard(struct input *in)
+{
+	struct function_draft *draft = in->draft;
+
+	commands_cancel(&draft->orders);
+	scoped_guard(mutex, &sites_lock)
+		site_filter_clear(&draft->sites);
+	kfree(draft);
+}
+
+const struct list_ops function_list_ops = {
+	.begin		= list_begin,
+	.add		= list_add_item,
+	.commit		= list_commit,
+	.discard	= list_discard,
+	.guarded	= true,
+};

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function_duration tracer: a line for each call that took tracing_thresh or
+ * longer. It is the graph recorder with no entries, under a text of its own.
+ */
+#include "tracers/graph/graph.h"
+
+enum { SHOW_CPU, SHOW_PROC, SHOW_ABSTIME, SHOW_OVERRUN };
+
+static struct trace_option duration_options[] = {
+	[SHOW_CPU]	= { "duration-cpu", .initially = true },
+	[SHOW_PROC]	= { "duration-proc" },
+	[SHOW_ABSTIME]	= { "duration-abstime", .initially = true },
+	[SHOW_OVERRUN]	= { "duration-overrun" },
+	{}
+};
+
+static bool shows(const struct text_reader *reader, int what)
+{
+	return option_on(reader->iter.tr, &duration_options[what]);
+}
+
+static char *put_columns(struct text_reader *reader, char *to, u64 start)
+{
+	if (shows(reader, SHOW_CPU))
+		to = graph_put_cpu(to, reader->iter.cpu);
+	if (shows(reader, SHOW_PROC))
+		to = put_literal(graph_put_task(reader, to, reader->iter.ent->pid), " | ");
+	if (shows(reader, SHOW_ABSTIME)) {
+		to = put_decimal(to, start / NSEC_PER_SEC, 5);
+		*to++ = '.';
+		to = put_literal(put_digits(to, start, 9), " | ");
+	}
+	return to;
+}
+
+static void put_call(struct text_reader *reader, char *to, const struct graph_exit_record *exit)
+{
+	struct trace_seq *s = &reader->iter.seq;
+	u64 ns = exit->rettime - exit->calltime;
+
+	to = put_decimal(put_columns(reader, to, exit->calltime), ns / NSEC_PER_USEC, 8);
+	*to++ = '.';
+	to = put_literal(put_digits(to, ns, 3), " us |  ");
+	seq_advance(s, graph_put_indent(to, min_t(u32, exit->depth, GRAPH_MAX_FRAMES)));
+
+	text_put_name(reader, exit->func, NAME_MODULE);
+	if (shows(reader, SHOW_OVERRUN))
+		trace_seq_printf(s, " (Overruns: %u)", exit->overrun);
+	seq_literal(s, "\n");
+}
+
+static bool duration_line(struct text_reader *reader)
+{
+	const struct trace_entry *ent = reader->iter.ent;
+	struct trace_seq *s = &reader->iter.seq;
+	char *to = seq_room(s, GRAPH_LEAD_MAX);
+
+	if (!to || ent->type == RECORD_KERNEL_STACK)
+		return false;
+	if (ent->type == RECORD_GRAPH_EXIT) {
+		put_call(reader, to, (const void *)ent);
+	} else {
+		to = put_columns(reader, to, reader->iter.ts);
+		seq_advance(s, put_literal(to, "                |  "));
+		graph_put_comment(reader);
+	}
+	return true;
+}
+
+static void duration_header(struct text_reader *reader)
+{
+	bool cpu = shows(reader, SHOW_CPU), proc = shows(reader, SHOW_PROC);
+	bool start = shows(reader, SHOW_ABSTIME);
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(tracing_thresh) / NSEC_PER_USEC);
+	graph_put_overruns(reader);
+	trace_seq_printf(s, "#%s%s%s   DURATION       FUNCTION\n", cpu ? " CPU" : "",
+			 proc ? "  TASK/PID       " : "", start ? "    START         " : "");
+}
+
+static const struct text_style duration_style = {
+	.header	= duration_header,
+	.line	= duration_line,
+};
+
+static int duration_start(struct trace_array *tr, struct refusal *why)
+{
+	return graph_recorder_start(tr, true, why);
+}
+
+static struct tracer duration_tracer = {
+	.name		= "function_duration",
+	.start		= duration_start,
+	.stop		= graph_recorder_stop,
+	.update		= graph_recorder_update,
+	.options	= duration_options,
+	.style		= &duration_style,
+	.timed		= true,
+};
+
+static int __init duration_init(void)
+{
+	return tracer_register(&duration_tracer);
+}
+core_initcall(duration_init);

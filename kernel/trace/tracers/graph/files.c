@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files that steer function_graph and function_duration. */
+#include "tracers/function/list.h"
+#include "tracers/graph/graph.h"
+
+static struct site_filter *roots_of(const struct trace_node *node)
+{
+	return &graph_settings_of(node->tr)->roots;
+}
+
+static struct site_filter *muted_of(const struct trace_node *node)
+{
+	return &graph_settings_of(node->tr)->muted;
+}
+
+static void list_changed(const struct trace_node *node)
+{
+	const struct function_list *list = node->data;
+
+	graph_settings_changed(list->sites(node));
+}
+
+static struct function_list root_list = {
+	.sites		= roots_of,
+	.changed	= list_changed,
+	.blank		= ALL_FUNCTIONS_ENABLED,
+};
+
+static struct function_list muted_list = {
+	.sites		= muted_of,
+	.changed	= list_changed,
+	.blank		= NO_FUNCTIONS_DISABLED,
+};
+
+static int show_depth(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%u\n", graph_settings_of(node->tr)->max_depth);
+	return 0;
+}
+
+static int set_depth(struct input *in)
+{
+	unsigned long depth;
+	int err = input_number(in, INT_MAX, &depth);
+
+	if (err)
+		return err;
+	graph_settings_of(in->node.tr)->max_depth = depth;
+	graph_settings_changed(NULL);
+	return 0;
+}
+
+static const struct trace_file graph_files[] = {
+	{
+		.name = "set_graph_function",
+		.help = "graph only these functions and what they call",
+		FUNCTION_LIST_FILE(root_list),
+	}, {
+		.name = "set_graph_notrace",
+		.help = "leave these functions, and what they call, out of graphs",
+		FUNCTION_LIST_FILE(muted_list),
+	}, {
+		.name = "max_graph_depth",
+		.help = "graph this many levels; 0 for all\n"
+			"\t\tin an instance, each of these three follows the top level until it is set",
+		.show = show_depth,
+		.set = set_depth,
+	},
+	{}
+};
+TRACE_FILES(graph_files);

@@ -1,0 +1,408 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The function_graph tracer: its options and settings, and the rules that follow from them. */
+#include "tracers/function/filters.h"
+#include "tracers/graph/graph.h"
+
+struct trace_option graph_options[GRAPH_OPTIONS + 1] = {
+	[GRAPH_OPT_OVERRUN]	= { "funcgraph-overrun" },
+	[GRAPH_OPT_CPU]		= { "funcgraph-cpu", .initially = true },
+	[GRAPH_OPT_OVERHEAD]	= { "funcgraph-overhead", .initially = true },
+	[GRAPH_OPT_PROC]	= { "funcgraph-proc" },
+	[GRAPH_OPT_DURATION]	= { "funcgraph-duration", .initially = true },
+	[GRAPH_OPT_ABSTIME]	= { "funcgraph-abstime" },
+	[GRAPH_OPT_IRQS]	= { "funcgraph-irqs", .initially = true },
+	[GRAPH_OPT_TAIL]	= { "funcgraph-tail" },
+	[GRAPH_OPT_TREE]	= { "funcgraph-tree" },
+	[GRAPH_OPT_COMPENSATE]	= { "funcgraph-compensate" },
+	[GRAPH_OPT_SLEEP_TIME]	= { "sleep-time", .initially = true },
+	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETADDR]	= { "funcgraph-retaddr" },
+	[GRAPH_OPT_ARGS]	= { "funcgraph-args", .absent = !IS_ENABLED(CONFIG_DEBUG_INFO_BTF) },
+};
+
+static struct instance_part recorder_part;
+
+static struct graph_recorder *recorder_of(struct trace_array *tr)
+{
+	return instance_part(tr, &recorder_part);
+}
+
+struct graph_settings *graph_settings_of(struct trace_array *tr)
+{
+	return &recorder_of(tr)->own;
+}
+
+static void clear_list(struct site_filter *list)
+{
+	guard(mutex)(&sites_lock);
+	site_filter_clear(list);
+}
+
+static void recorder_exit(struct trace_array *tr)
+{
+	clear_list(&graph_settings_of(tr)->roots);
+	clear_list(&graph_settings_of(tr)->muted);
+}
+
+/* The top level's settings also steer each instance that has none of its own. */
+static void recorder_reset(struct trace_array *tr, struct reset *reset)
+{
+	const struct trace_array *by_roots = NULL, *by_muted = NULL, *by_depth = NULL;
+	struct graph_settings *own = graph_settings_of(tr);
+	struct trace_array *other;
+
+	if (instance_has_tracer(tr))
+		return;
+	for_each_instance(other) {
+		const struct graph_recorder *recorder = recorder_of(other);
+
+		if (tr->name || !recorder->running)
+			continue;
+		if (recorder->roots == &own->roots && !site_filter_blank(&own->roots))
+			by_roots = other;
+		if (recorder->muted == &own->muted && !site_filter_blank(&own->muted))
+			by_muted = other;
+		if (!recorder->own.max_depth && own->max_depth)
+			by_depth = other;
+	}
+
+	if (!reset_leaves_for(reset, "set_graph_function", by_roots))
+		clear_list(&own->roots);
+	if (!reset_leaves_for(reset, "set_graph_notrace", by_muted))
+		clear_list(&own->muted);
+	if (!reset_leaves_for(reset, "max_graph_depth", by_depth))
+		own->max_depth = 0;
+}
+
+static struct instance_part recorder_part = {
+	.size = sizeof(struct graph_recorder),
+	.exit = recorder_exit,
+	.reset = recorder_reset,
+};
+
+unsigned long graph_overruns_of(struct trace_array *tr)
+{
+	return atomic_long_read(&recorder_of(tr)->user.overruns);
+}
+
+unsigned int graph_discounts_of(const struct trace_array *tr)
+{
+	unsigned long options = graph_options_of(tr);
+
+	return (options & BIT(GRAPH_OPT_SLEEP_TIME) ? 0 : GRAPH_NO_SLEEP) |
+	       (options & BIT(GRAPH_OPT_COMPENSATE) ? GRAPH_NO_COST : 0);
+}
+
+/* Explain an error of graph_register() or graph_set_discounts(). */
+int graph_refuse(struct refusal *why, int err, const char *what)
+{
+	if (err == -ENOSPC)
+		return refuse(why, err, "'%s' needs the return hook, which has %d users already",
+			      what, GRAPH_MAX_USERS);
+	if (err == -ENOMEM)
+		return refuse(why, err, "no memory for the shadow stacks and tables that '%s' needs", what);
+	return refuse(why, err, "cannot hook functions for '%s' (%pe)", what, ERR_PTR(err));
+}
+
+static unsigned int timing_rules(const struct graph_recorder *recorder)
+{
+	bool tree = graph_options_of(recorder->tr) & BIT(GRAPH_OPT_TREE);
+
+	if (recorder->gate)
+		return RULE_GATE;
+	if (recorder->exits_only)
+		return RULE_LATE;
+	if (tracing_thresh)
+		return RULE_LATE | (tree ? RULE_TREE : 0);
+	return 0;
+}
+
+static const struct site_filter *own_or(const struct site_filter *own,
+					const struct site_filter *top)
+{
+	return site_filter_blank(own) ? top : own;
+}
+
+/* A hook may see part of the change; each of these is safe with any value of the others. */
+static void derive_rules(struct graph_recorder *recorder)
+{
+	const struct graph_settings *own = &recorder->own, *top = graph_settings_of(&top_instance);
+	struct trace_array *tr = recorder->tr;
+	unsigned int rules = timing_rules(recorder);
+
+	WRITE_ONCE(recorder->roots, own_or(&own->roots, &top->roots));
+	WRITE_ONCE(recorder->muted, own_or(&own->muted, &top->muted));
+	WRITE_ONCE(recorder->max_depth, own->max_depth ?: top->max_depth ?: UINT_MAX);
+
+	if (pid_filter_active(&tr->function_pids))
+		rules |= RULE_PIDS;
+	if (!site_filter_blank(recorder->roots))
+		rules |= RULE_ROOTS;
+	if (!site_filter_blank(recorder->muted))
+		rules |= RULE_MUTED;
+	if (recorder->max_depth != UINT_MAX)
+		rules |= RULE_DEPTH;
+	if (!(graph_options_of(tr) & BIT(GRAPH_OPT_IRQS)))
+		rules |= RULE_NO_IRQS;
+	if (tr->clock->read || graph_discounts_of(tr))
+		rules |= RULE_OWN_TIME;
+	if (graph_options_of(tr) & BIT(GRAPH_OPT_ARGS))
+		rules |= RULE_ARGS;
+	if (graph_options_of(tr) & BIT(GRAPH_OPT_RETADDR))
+		rules |= RULE_CALLER;
+	graph_want_regs(&recorder->user, recorder->mode != GRAPH_PLAIN ||
+					 (rules & RULES_OF_DETAIL && !(rules & RULE_LATE)));
+	WRITE_ONCE(recorder->rules, rules);
+}
+
+/**
+ * graph_settings_changed - bring every running recorder up to date
+ * @list: the function list that has changed; NULL for a depth
+ */
+void graph_settings_changed(const struct site_filter *list)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr) {
+		struct graph_recorder *recorder = recorder_of(tr);
+		bool followed;
+
+		if (!recorder->running)
+			continue;
+		followed = list == recorder->roots || list == recorder->muted;
+		derive_rules(recorder);
+		/* Being inside a call that the old list chose must no longer count. */
+		if (followed || list == recorder->roots || list == recorder->muted)
+			graph_forget_calls(&recorder->user);
+	}
+}
+
+static const struct {
+	graph_enter_t enter;
+	graph_leave_t leave;
+} callbacks[] = {
+	[GRAPH_PLAIN]	= { graph_record_enter, graph_record_leave },
+	[GRAPH_LOGGED]	= { graph_logged_enter, graph_logged_leave },
+	[GRAPH_ERRORS]	= { graph_errors_enter, graph_errors_leave },
+};
+
+static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
+{
+	unsigned long options = graph_options_of(recorder->tr);
+
+	if (recorder->exits_only || recorder->gate)
+		return GRAPH_PLAIN;
+	if (options & BIT(GRAPH_OPT_ERRORS))
+		return GRAPH_ERRORS;
+	if (options & BIT(GRAPH_OPT_ARGS) && timing_rules(recorder) & RULE_TREE)
+		return GRAPH_LOGGED;
+	return GRAPH_PLAIN;
+}
+
+/* It can fail only on the way from GRAPH_PLAIN. */
+static int set_mode(struct graph_recorder *recorder, enum graph_mode mode)
+{
+	int err = graph_set_callbacks(&recorder->user, callbacks[mode].enter, callbacks[mode].leave,
+				      mode != GRAPH_PLAIN);
+
+	if (!err)
+		recorder->mode = mode;
+	return err;
+}
+
+static int change_to_errors(struct graph_recorder *recorder)
+{
+	enum graph_mode old = recorder->mode;
+	int err = graph_errors_get();
+
+	if (err)
+		return err;
+	err = set_mode(recorder, GRAPH_ERRORS);
+	if (err)
+		goto put;
+	err = graph_errors_hook_syscalls(recorder);
+	if (!err)
+		return 0;
+
+	set_mode(recorder, old);
+put:
+	graph_errors_put();
+	return err;
+}
+
+static int change_mode(struct graph_recorder *recorder, enum graph_mode mode)
+{
+	if (mode == recorder->mode)
+		return 0;
+	if (mode == GRAPH_ERRORS)
+		return change_to_errors(recorder);
+	if (recorder->mode != GRAPH_ERRORS)
+		return set_mode(recorder, mode);
+
+	graph_errors_unhook_syscalls(recorder);
+	set_mode(recorder, mode);
+	graph_errors_put();
+	return 0;
+}
+
+static int register_for_errors(struct graph_recorder *recorder, unsigned int discounts)
+{
+	int err = graph_errors_get();
+
+	if (err)
+		return err;
+	err = graph_register(&recorder->user, discounts);
+	if (err)
+		goto put;
+	err = graph_errors_hook_syscalls(recorder);
+	if (!err)
+		return 0;
+
+	graph_unregister(&recorder->user);
+put:
+	graph_errors_put();
+	return err;
+}
+
+static int start_recorder(struct trace_array *tr, bool exits_only,
+			  bool (*gate)(const struct trace_array *tr), struct refusal *why)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+	int err;
+
+	recorder->tr = tr;
+	recorder->gate = gate;
+	recorder->clock = tr->clock;
+	recorder->exits_only = exits_only;
+	recorder->mode = wanted_mode(recorder);
+	recorder->user.enter = callbacks[recorder->mode].enter;
+	recorder->user.leave = callbacks[recorder->mode].leave;
+	recorder->user.logs = recorder->mode != GRAPH_PLAIN;
+	recorder->user.ops.filters = instance_filters(tr);
+	derive_rules(recorder);
+
+	if (recorder->mode == GRAPH_ERRORS)
+		err = register_for_errors(recorder, graph_discounts_of(tr));
+	else
+		err = graph_register(&recorder->user, graph_discounts_of(tr));
+	if (err)
+		return graph_refuse(why, err, tr->tracer->name);
+	recorder->running = true;
+	return 0;
+}
+
+int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why)
+{
+	return start_recorder(tr, exits_only, NULL, why);
+}
+
+int graph_recorder_start_gated(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
+			       struct refusal *why)
+{
+	return start_recorder(tr, false, gate, why);
+}
+
+void graph_recorder_stop(struct trace_array *tr)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+
+	if (recorder->mode == GRAPH_ERRORS)
+		graph_errors_unhook_syscalls(recorder);
+	graph_unregister(&recorder->user);
+	if (recorder->mode == GRAPH_ERRORS)
+		graph_errors_put();
+	recorder->running = false;
+}
+
+int graph_recorder_update(struct trace_array *tr, struct refusal *why)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+	int err = graph_set_discounts(&recorder->user, graph_discounts_of(tr));
+
+	if (err)
+		return graph_refuse(why, err, "funcgraph-compensate");
+	err = change_mode(recorder, wanted_mode(recorder));
+	if (err)
+		return graph_refuse(why, err, wanted_mode(recorder) == GRAPH_ERRORS ?
+					      "funcgraph-errors" : "funcgraph-args");
+	derive_rules(recorder);
+	/* A call that began by one clock cannot end by another. */
+	if (recorder->clock != tr->clock)
+		graph_forget_calls(&recorder->user);
+	recorder->clock = tr->clock;
+	return 0;
+}
+
+static int graph_tracer_start(struct trace_array *tr, struct refusal *why)
+{
+	return graph_recorder_start(tr, false, why);
+}
+
+struct tracer graph_tracer = {
+	.name		= "function_graph",
+	.start		= graph_tracer_start,
+	.stop		= graph_recorder_stop,
+	.update		= graph_recorder_update,
+	.options	= graph_options,
+	.style		= &graph_style,
+	.timed		= true,
+};
+
+/* The command line is parsed before there are sites or instances. */
+static char *boot_roots __initdata, *boot_muted __initdata;
+static unsigned int boot_depth __initdata;
+
+static int __init setup_roots(char *list)
+{
+	boot_roots = list;
+	return 1;
+}
+__setup("ftrace_graph_filter=", setup_roots);
+
+static int __init setup_muted(char *list)
+{
+	boot_muted = list;
+	return 1;
+}
+__setup("ftrace_graph_notrace=", setup_muted);
+
+static int __init setup_depth(char *text)
+{
+	if (kstrtouint(text, 0, &boot_depth))
+		pr_warn("tracing: ftrace_graph_max_depth: '%s' is not a number\n", text);
+	return 1;
+}
+__setup("ftrace_graph_max_depth=", setup_depth);
+
+static void __init apply_boot_list(const char *parameter, struct site_filter *live, char *list)
+{
+	struct site_filter draft = {};
+	struct refusal why = {};
+	const char *word;
+
+	guard(mutex)(&sites_lock);
+	while ((word = strsep(&list, ","))) {
+		if (*word && site_filter_edit(&draft, word, &why))
+			pr_warn("tracing: %s: %s\n", parameter, why.text);
+	}
+	site_filter_publish(live, &draft);
+	site_filter_clear(&draft);
+}
+
+static int __init graph_tracer_init(void)
+{
+	struct graph_settings *top;
+	int err = instance_part_register(&recorder_part);
+
+	if (err)
+		return err;
+	top = graph_settings_of(&top_instance);
+	apply_boot_list("ftrace_graph_filter", &top->roots, boot_roots);
+	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
+	top->max_depth = boot_depth;
+
+	return graph_printers_register() ?: tracer_register(&graph_tracer);
+}
+core_initcall(graph_tracer_init);

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * hwlat: a thread reads the clock twice in a loop, with interrupts off. Only an
+ * NMI or something below the kernel can then make a gap: an inner one between
+ * the two readings, or an outer one from the second round to the first.
+ */
+#include <linux/timekeeping.h>
+#include <linux/trace_clock.h>
+
+#include "core/deferred.h"
+#include "tracers/sampling/sampling.h"
+
+/* Even if the width fills the window, the rest of the system gets to run. */
+#define LEAST_REST NSEC_PER_MSEC
+
+#define DEFAULT_MODE	HWLAT_ROUND_ROBIN
+#define DEFAULT_THRESH	(10 * NSEC_PER_USEC)
+
+struct noise_setting hwlat_width = {
+	.name = "width", STARTS_AT(USEC_PER_SEC / 2), .ceiling = &hwlat_window,
+};
+
+struct noise_setting hwlat_window = {
+	.name = "window", STARTS_AT(USEC_PER_SEC), .floor = &hwlat_width,
+};
+
+enum hwlat_mode hwlat_mode = DEFAULT_MODE;
+
+/* The threads outlast it a little, so they look at it with preemption off. */
+static struct trace_array *owner;
+static atomic_t seqnum;
+
+/* If tracing_thresh is 0, it has hwlat's own value while the tracer is chosen. */
+static unsigned long own_thresh = DEFAULT_THRESH, thresh_before;
+
+static void count_gap(struct hwlat_record *record)
+{
+	if (!record->count++) {
+		struct timespec64 now;
+
+		ktime_get_real_ts64(&now);
+		record->tv_sec = now.tv_sec;
+		record->tv_nsec = now.tv_nsec;
+	}
+}
+
+static void sample(void)
+{
+	const struct noise_span *nmis = this_cpu_ptr(&noise_cpu.spans[NOISE_NMI]);
+	s64 least = READ_ONCE(tracing_thresh) + NSEC_PER_USEC, width = setting_ns(&hwlat_width);
+	unsigned int nmis_before = READ_ONCE(nmis->count);
+	u64 nmi_time_before = READ_ONCE(nmis->total);
+	u64 start = trace_clock_local(), second = start;
+	s64 longest_inner = 0, longest_outer = 0;
+	struct hwlat_record record = {};
+	struct trace_array *tr;
+
+	do {
+		u64 previous = second, first = trace_clock_local();
+		s64 inner, outer;
+
+		second = trace_clock_local();
+		inner = second - first;
+		outer = first - previous;
+		longest_inner = max(longest_inner, inner);
+		longest_outer = max(longest_outer, outer);
+		if (max(inner, outer) >= least)
+			count_gap(&record);
+	} while ((s64)(second - start) <= width && !crew_should_stop());
+	if (!record.count)
+		return;
+
+	record.duration = longest_inner / NSEC_PER_USEC;
+	record.outer_duration = longest_outer / NSEC_PER_USEC;
+	record.nmi_count = READ_ONCE(nmis->count) - nmis_before;
+	record.nmi_total_ts = (READ_ONCE(nmis->total) - nmi_time_before) / NSEC_PER_USEC;
+	record.seqnum = atomic_inc_return(&seqnum);
+	guard(preempt_notrace)();
+	tr = READ_ONCE(owner);
+	if (tr)
+		noise_record(tr, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
+}
+
+static void run_one_window(void)
+{
+	scoped_guard(irq)
+		sample();
+	noise_rest(max_t(s64, setting_ns(&hwlat_window) - setting_ns(&hwlat_width), LEAST_REST));
+}
+
+static unsigned int next_cpu(void)
+{
+	const struct trace_array *tr;
+	unsigned int cpu;
+
+	guard(preempt)();
+	tr = READ_ONCE(owner);
+	if (!tr)
+		return nr_cpu_ids;
+	cpu = cpumask_next_and(smp_processor_id(), tr->cpus, cpu_active_mask);
+	return cpu < nr_cpu_ids ? cpu : cpumask_first_and(tr->cpus, cpu_active_mask);
+}
+
+static void work_anywhere(void)
+{
+	while (!crew_should_stop())
+		run_one_window();
+}
+
+/* Only sched_setaffinity() sets user_cpus_ptr. */
+static void work_in_turn(void)
+{
+	while (!crew_should_stop() && !READ_ONCE(current->user_cpus_ptr)) {
+		unsigned int cpu = next_cpu();
+
+		/* If the CPU goes down first, this window is spent where the last one was. */
+		if (cpu < nr_cpu_ids)
+			set_cpus_allowed_ptr(current, cpumask_of(cpu));
+		run_one_window();
+	}
+	if (crew_should_stop())
+		return;
+	pr_info("tracing: hwlatd was given an affinity, so its mode is now none\n");
+	cmpxchg(&hwlat_mode, HWLAT_ROUND_ROBIN, HWLAT_ANYWHERE);
+	work_anywhere();
+}
+
+static void work_on_own_cpu(void)
+{
+	while (crew_carries_on())
+		run_one_window();
+}
+
+static struct crew crews[HWLAT_MODES] = {
+	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = work_anywhere, .alone = true },
+	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = work_in_turn, .alone = true },
+	[HWLAT_PER_CPU]		= { .name = "hwlatd/%u", .work = work_on_own_cpu },
+};
+
+static struct crew *choose_crew(void)
+{
+	struct crew *crew = &crews[READ_ONCE(hwlat_mode)];
+
+	cpumask_copy(&crew->cpus, owner->cpus);
+	return crew;
+}
+
+static DEFINE_SHIFT(shift, .prepare = choose_crew);
+
+static void change_mode(const void *mode)
+{
+	bool was_wanted = shift.wanted;
+
+	shift_end(&shift);
+	WRITE_ONCE(hwlat_mode, *(const enum hwlat_mode *)mode);
+	if (was_wanted)
+		shift_begin(&shift, &top_instance, "hwlat");
+}
+
+void hwlat_set_mode(enum hwlat_mode mode)
+{
+	enum hwlat_mode old = READ_ONCE(hwlat_mode);
+
+	change_mode(&mode);
+	errands_undo_with(change_mode, &old, sizeof(old));
+}
+
+static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	if (!owner)
+		return 0;
+	return refuse(why, -EBUSY, "'hwlat' is already running in %s%s",
+		      owner->name ? "instance " : "the top level", owner->name ?: "");
+}
+
+static int start(struct trace_array *tr, struct refusal *why)
+{
+	WRITE_ONCE(owner, tr);
+	atomic_set(&seqnum, 0);
+	WRITE_ONCE(instance_latency(tr)->most, 0);
+	thresh_before = tracing_thresh;
+	WRITE_ONCE(tracing_thresh, thresh_before ?: own_thresh);
+	nmi_spans_get();
+	return 0;
+}
+
+static void switched(struct trace_array *tr, bool on)
+{
+	if (on && ring_is_on(tr->ring))
+		shift_begin(&shift, tr, "hwlat");
+	else
+		shift_end(&shift);
+}
+
+static void stop(struct trace_array *tr)
+{
+	shift_end(&shift);
+	nmi_spans_put();
+	own_thresh = tracing_thresh;
+	WRITE_ONCE(tracing_thresh, thresh_before);
+	WRITE_ONCE(owner, NULL);
+}
+
+static struct tracer hwlat_tracer = {
+	.name = "hwlat", .check = check, .start = start, .switched = switched, .stop = stop,
+	.timed = true,
+};
+
+static void hwlat_reset(struct trace_array *tr, struct reset *reset)
+{
+	if (tr != &top_instance)
+		return;
+	setting_reset(&hwlat_width, reset, owner);
+	setting_reset(&hwlat_window, reset, owner);
+	if (hwlat_mode != DEFAULT_MODE && !reset_leaves_for(reset, "mode", owner))
+		hwlat_mode = DEFAULT_MODE;
+	own_thresh = DEFAULT_THRESH;
+}
+
+static struct instance_part hwlat_part = { .reset = hwlat_reset };
+
+static int __init hwlat_init(void)
+{
+	return instance_part_register(&hwlat_part) ?: tracer_register(&hwlat_tracer);
+}
+core_initcall(hwlat_init);

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the tracers of wakeups, and of interrupts and preemption off, have in common. */
+#ifndef _TRACE_TRACERS_LATENCY_LATENCY_H
+#define _TRACE_TRACERS_LATENCY_LATENCY_H
+
+#include <linux/ftrace.h>
+
+#include "core/latency_report.h"
+
+/**
+ * struct latency_family - tracers that share their probes, and so one instance at a time
+ * @tr: that instance, or NULL
+ * @timing: whether this CPU is within a stretch, so that its calls are to be recorded
+ * @on_call: a function hook that calls latency_trace_call() if @timing. Most calls end there.
+ * @attach: register the probes for the tracer of this @variant, all or none
+ * @detach: unregister them
+ */
+struct latency_family {
+	struct trace_array *tr;
+	bool (*timing)(void);
+	void (*on_call)(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs);
+	int (*attach)(struct trace_array *tr, unsigned int variant);
+	void (*detach)(struct trace_array *tr, unsigned int variant);
+
+	/* private: */
+#ifdef CONFIG_FUNCTION_TRACER
+	struct ftrace_ops ops;
+#endif
+	enum { NO_CALLS, CALL_LIST, CALL_GRAPH } calls;
+	bool as_graph;
+	bool had_latency_format, had_overwrite;
+};
+
+int latency_tracer_add(const char *name, struct latency_family *family, unsigned int variant);
+void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs);
+
+#define LATENCY_FAMILY(name, is_timing, attach_probes, detach_probes)			\
+	static void name##_on_call(unsigned long ip, unsigned long parent_ip,		\
+				   struct ftrace_ops *ops, struct ftrace_regs *fregs)	\
+	{										\
+		if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && unlikely(is_timing()))		\
+			latency_trace_call(ip, parent_ip, ops, fregs);			\
+	}										\
+	static struct latency_family name = {						\
+		.timing = is_timing, .on_call = name##_on_call,				\
+		.attach = attach_probes, .detach = detach_probes,			\
+	}
+
+#endif /* _TRACE_TRACERS_LATENCY_LATENCY_H */

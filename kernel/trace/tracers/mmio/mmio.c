@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * mmiotrace. The architecture traps each access to device memory and decodes it;
+ * this file records what it finds, and prints the log that other tools parse.
+ */
+#include <linux/mmiotrace.h>
+#include <linux/pci.h>
+
+#include "core/printk.h"
+#include "core/record.h"
+#include "output/output.h"
+
+#define LOG_VERSION "20070824"
+
+/* Room for one PCIDEV line, whose driver's name is the only part without a bound. */
+#define DEVICE_LINE_MAX 512
+
+void mmio_trace_rw(struct mmiotrace_rw *rw)
+{
+	struct mmio_rw_record *record;
+	struct ring_claim claim;
+
+	guard(preempt_notrace)();
+	record = record_begin(&top_instance, RECORD_MMIO_RW, sizeof(*record), &claim);
+	if (!record)
+		return;
+	*record = (struct mmio_rw_record){
+		.ent = record->ent, .phys = rw->phys, .value = rw->value, .pc = rw->pc,
+		.map_id = rw->map_id, .opcode = rw->opcode, .width = rw->width,
+	};
+	ring_publish(&claim);
+	record_stacks(&top_instance, _RET_IP_);
+}
+
+void mmio_trace_mapping(struct mmiotrace_map *map)
+{
+	struct mmio_map_record *record;
+	struct ring_claim claim;
+
+	guard(preempt_notrace)();
+	record = record_begin(&top_instance, RECORD_MMIO_MAP, sizeof(*record), &claim);
+	if (!record)
+		return;
+	*record = (struct mmio_map_record){
+		.ent = record->ent, .phys = map->phys, .virt = map->virt, .len = map->len,
+		.map_id = map->map_id, .opcode = map->opcode,
+	};
+	ring_publish(&claim);
+	record_stacks(&top_instance, _RET_IP_);
+}
+
+int mmio_trace_printk(const char *fmt, va_list args)
+{
+	return instance_vprintk(&top_instance, 0, fmt, args);
+}
+
+/* The log */
+
+struct log_state {
+	unsigned int devices;	/* PCIDEV lines so far */
+	u64 refused[];		/* for each CPU: records that were reported as turned away */
+};
+
+static void put_pci_device(struct trace_seq *s, struct pci_dev *dev)
+{
+	const struct pci_driver *driver = pci_dev_driver(dev);
+
+	trace_seq_printf(s, "PCIDEV %02x%02x %04x%04x %x", dev->bus->number, dev->devfn, dev->vendor,
+			 dev->device, dev->irq);
+	for (int bar = 0; bar <= PCI_ROM_RESOURCE; bar++)
+		trace_seq_printf(s, " %llx", (u64)pci_resource_start(dev, bar) |
+					     (pci_resource_flags(dev, bar) & PCI_REGION_FLAG_MASK));
+	for (int bar = 0; bar <= PCI_ROM_RESOURCE; bar++) {
+		u64 len = pci_resource_len(dev, bar);
+
+		/* The format shows a single port as no region. */
+		trace_seq_printf(s, " %llx", len > 1 ? len : 0);
+	}
+	trace_seq_printf(s, " %.64s\n", driver ? driver->name : "");
+}
+
+/* No device is held between calls, so each call counts its way to where the last one stopped. */
+static bool put_preface(struct text_reader *reader)
+{
+	struct log_state *state = reader->state;
+	struct trace_seq *s = &reader->iter.seq;
+	unsigned int skip = state->devices;
+	struct pci_dev *dev = NULL;
+
+	if (!state->devices)
+		seq_literal(s, "VERSION " LOG_VERSION "\n");
+	for_each_pci_dev(dev) {
+		if (seq_buf_buffer_left(&s->seq) < DEVICE_LINE_MAX) {
+			pci_dev_put(dev);
+			return false;
+		}
+		if (skip) {
+			skip--;
+			continue;
+		}
+		put_pci_device(s, dev);
+		state->devices++;
+	}
+	return true;
+}
+
+static void put_loss(struct text_reader *reader, unsigned long lost)
+{
+	trace_seq_printf(&reader->iter.seq, "MARK 0.000000 Lost %lu events.\n", lost);
+	pr_warn_once("mmiotrace has lost events\n");
+}
+
+/* With the option nooverwrite it is the newest that are lost, which leaves no gap to notice. */
+static void put_refusals(struct text_reader *reader)
+{
+	u64 *reported = &((struct log_state *)reader->state)->refused[reader->iter.cpu];
+	struct ring_stats stats;
+	u64 refused;
+
+	ring_get_stats(reader->ring, reader->iter.cpu, &stats);
+	refused = stats.dropped + stats.commit_overrun;
+	if (refused > *reported)
+		put_loss(reader, refused - *reported);
+	*reported = refused;
+}
+
+static void put_time(struct text_reader *reader)
+{
+	u64 us = DIV_ROUND_CLOSEST_ULL(reader->iter.ts, NSEC_PER_USEC);
+
+	trace_seq_printf(&reader->iter.seq, "%llu.%06llu ", us / USEC_PER_SEC, us % USEC_PER_SEC);
+}
+
+/* The 0 that ends each line is the format's place for a pid. */
+static void put_access(struct text_reader *reader, const struct mmio_rw_record *record)
+{
+	bool decoded = record->opcode == MMIO_READ || record->opcode == MMIO_WRITE;
+	struct trace_seq *s = &reader->iter.seq;
+
+	if (decoded)
+		trace_seq_printf(s, "%c %d ", record->opcode == MMIO_READ ? 'R' : 'W', record->width);
+	else
+		seq_literal(s, "UNKNOWN ");
+	put_time(reader);
+	trace_seq_printf(s, "%d 0x%llx ", record->map_id, (u64)record->phys);
+	if (decoded)
+		trace_seq_printf(s, "0x%lx", record->value);
+	else
+		trace_seq_printf(s, "%02x,%02x,%02x", (u8)(record->value >> 16),
+				 (u8)(record->value >> 8), (u8)record->value);
+	trace_seq_printf(s, " 0x%lx 0\n", record->pc);
+}
+
+static void put_mapping(struct text_reader *reader, const struct mmio_map_record *record)
+{
+	struct trace_seq *s = &reader->iter.seq;
+
+	trace_seq_puts(s, record->opcode == MMIO_PROBE ? "MAP " : "UNMAP ");
+	put_time(reader);
+	trace_seq_printf(s, "%d ", record->map_id);
+	if (record->opcode == MMIO_PROBE)
+		trace_seq_printf(s, "0x%llx 0x%lx 0x%lx ", (u64)record->phys, record->virt,
+				 record->len);
+	seq_literal(s, "0x0 0\n");
+}
+
+/* Any other record is left out, since the format has no line for it. */
+static bool put_line(struct text_reader *reader)
+{
+	const void *record = reader->iter.ent;
+
+	put_refusals(reader);
+	switch (reader->iter.ent->type) {
+	case RECORD_MMIO_RW:
+		put_access(reader, record);
+		break;
+	case RECORD_MMIO_MAP:
+		put_mapping(reader, record);
+		break;
+	case RECORD_PRINT:
+	case RECORD_BPRINT:
+	case RECORD_BPUTS:
+		seq_literal(&reader->iter.seq, "MARK ");
+		put_time(reader);
+		text_put_message(reader);
+		break;
+	}
+	return true;
+}
+
+static const struct text_style log_style = {
+	.state_size = sizeof(struct log_state),
+	.cpu_state_size = sizeof(u64),
+	.preface = put_preface,
+	.line = put_line,
+	.loss = put_loss,
+};
+
+/* Not before the ring takes records: a MAP line must not be missing from the log. */
+static void switched(struct trace_array *tr, bool on)
+{
+	if (on)
+		enable_mmiotrace();
+}
+
+static void stop(struct trace_array *tr)
+{
+	disable_mmiotrace();
+}
+
+static struct tracer mmio_tracer = {
+	.name = "mmiotrace", .switched = switched, .stop = stop, .style = &log_style, .top_only = true,
+};
+
+static int __init mmio_tracer_init(void)
+{
+	return tracer_register(&mmio_tracer);
+}
+core_initcall(mmio_tracer_init);

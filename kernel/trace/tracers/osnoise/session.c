@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * osnoise and timerlat have one workload for the whole machine, and every
+ * instance that has chosen the tracer gets its records. It runs from the choice
+ * on, even with tracing off: rtla sets the threads' priority before it switches
+ * tracing on. It ends when an instance leaves or is switched off, and no other
+ * is recording.
+ */
+#include "core/deferred.h"
+#include "core/record.h"
+#include "tracers/sampling/sampling.h"
+
+struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CPU_BITS_ALL } };
+struct noise_setting osnoise_stop_single = { .name = "stop_tracing_us" };
+struct noise_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
+
+static struct workload *running;	/* or to be, once the errands are done */
+
+/* The first instance after @tr, or of all, that has chosen @workload. */
+static struct trace_array *next_listener(struct trace_array *tr, const struct workload *workload)
+{
+	tr = list_prepare_entry(tr, &trace_instances, link);
+	list_for_each_entry_continue_rcu(tr, &trace_instances, link)
+		if (READ_ONCE(tr->tracer) == &workload->tracer)
+			return tr;
+	return NULL;
+}
+
+/* Under trace_mutex, or with preemption off. */
+#define for_each_listener(tr, workload) \
+	for (tr = next_listener(NULL, workload); tr; tr = next_listener(tr, workload))
+
+static struct workload *workload_of(const struct trace_array *tr)
+{
+	return (struct workload *)container_of_const(tr->tracer, struct workload, tracer);
+}
+
+static struct crew *prepare(void)
+{
+	int err = causes_start();
+
+	if (err)
+		return ERR_PTR(err);
+	if (session_option(OSNOISE_WORKLOAD)) {
+		cpumask_copy(&running->crew.cpus, &osnoise_setup.cpus);
+		return &running->crew;
+	}
+	if (running->without_crew)
+		running->without_crew();
+	return NULL;
+}
+
+static DEFINE_SHIFT(shift, .prepare = prepare, .finish = causes_stop);
+
+static void run(struct workload *workload, struct trace_array *tr)
+{
+	WRITE_ONCE(running, workload);
+	shift_begin(&shift, tr, workload->tracer.name);
+}
+
+static void end(struct workload *workload)
+{
+	/* The ring may be cleared for another tracer before the threads have gone. */
+	causes_mute();
+	shift_end(&shift);
+	if (workload->ended)
+		workload->ended();
+	WRITE_ONCE(running, NULL);
+}
+
+int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+{
+	struct trace_array *other;
+
+	for_each_instance(other)
+		if (other != tr && other->tracer != tracer && other->tracer->check == session_check)
+			return refuse(why, -EBUSY, "'%s' cannot run while %s%s runs %s",
+				      tracer->name, other->name ? "instance " : "the top level",
+				      other->name ?: "", other->tracer->name);
+	return 0;
+}
+
+int session_start(struct trace_array *tr, struct refusal *why)
+{
+	WRITE_ONCE(instance_latency(tr)->most, 0);
+	return 0;
+}
+
+void session_stop(struct trace_array *tr)
+{
+	struct workload *workload = workload_of(tr);
+	struct trace_array *other;
+
+	for_each_listener(other, workload)
+		if (other != tr && ring_is_on(other->ring))
+			return;
+	end(workload);
+}
+
+void session_switched(struct trace_array *tr, bool on)
+{
+	if (on)
+		run(workload_of(tr), tr);
+	else
+		session_stop(tr);
+}
+
+bool session_is_chosen(const struct workload *workload)
+{
+	return next_listener(NULL, workload);
+}
+
+static void change_setup(const void *setup)
+{
+	struct workload *workload = running;
+
+	if (workload)
+		end(workload);
+	osnoise_setup = *(const struct osnoise_setup *)setup;
+	if (workload)
+		run(workload, &top_instance);
+}
+
+void osnoise_change_setup(const struct osnoise_setup *wanted)
+{
+	static struct osnoise_setup old;	/* too large for the stack */
+
+	old = osnoise_setup;
+	change_setup(wanted);
+	errands_undo_with(change_setup, &old, sizeof(old));
+}
+
+const struct trace_array *session_user(void)
+{
+	struct trace_array *tr;
+
+	for_each_instance(tr)
+		if (tr->tracer->check == session_check)
+			return tr;
+	return NULL;
+}
+
+void session_reset(struct reset *reset)
+{
+	const struct trace_array *user = session_user();
+
+	setting_reset(&osnoise_stop_single, reset, user);
+	setting_reset(&osnoise_stop_total, reset, user);
+	if (osnoise_setup.options != OSNOISE_DEFAULTS &&
+	    !reset_leaves_for(reset, "osnoise/options", user))
+		osnoise_setup.options = OSNOISE_DEFAULTS;
+	if (!cpumask_full(&osnoise_setup.cpus) && !reset_leaves_for(reset, "osnoise/cpus", user))
+		cpumask_setall(&osnoise_setup.cpus);
+}
+
+void session_record(const struct workload *workload, u16 type, const void *record,
+		    unsigned int size, u64 latency)
+{
+	struct trace_array *tr;
+
+	guard(preempt_notrace)();
+	for_each_listener(tr, workload)
+		noise_record(tr, type, record, size, latency);
+}
+
+void session_record_stack(const struct workload *workload, const unsigned long *frames,
+			  unsigned int count)
+{
+	struct trace_array *tr;
+
+	guard(preempt_notrace)();
+	for_each_listener(tr, workload)
+		record_saved_stack(tr, frames, count, record_preempt_count());
+}
+
+/* Switch tracing off, so that the trace ends with what went wrong. @reason may be NULL. */
+void osnoise_stop_tracing(const struct workload *workload, const char *reason)
+{
+	struct trace_array *tr;
+	char note[96];
+	int len;
+
+	guard(preempt_notrace)();
+	/* An interrupt's records would come after the note. */
+	guard(irqsave)();
+	len = scnprintf(note, sizeof(note), "stop tracing hit on cpu %d%s%s\n", smp_processor_id(),
+			reason ? " due to exception: " : "", reason ?: "");
+	for_each_listener(tr, workload) {
+		/* A paused ring has missed the cause, as while the tracer is being chosen. */
+		if (!ring_is_open(tr->ring))
+			continue;
+		__trace_array_puts(tr, _THIS_IP_, note, len);
+		ring_set_on(tr->ring, false);
+	}
+	/* A thread that has just been called off may still come here. */
+	if (session_option(PANIC_ON_STOP) && READ_ONCE(running) == workload)
+		panic("tracer hit stop condition on CPU %d\n", smp_processor_id());
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* timerlat's part of osnoise/, with per_cpu/cpuN/timerlat_fd. */
+#include <linux/tracefs.h>
+
+#include "fs/control.h"
+#include "tracers/sampling/files.h"
+
+static int fd_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	file->private_data = timerlat_user_new(node->cpu, why);
+	return PTR_ERR_OR_ZERO(file->private_data);
+}
+
+/* It yields no bytes: returning is the news. */
+static ssize_t fd_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+{
+	struct refusal why = {};
+
+	return trace_node_explain(file_node(file), timerlat_user_wait(file->private_data, &why), &why);
+}
+
+static int fd_release(struct inode *inode, struct file *file)
+{
+	scoped_guard(mutex, &trace_mutex)
+		timerlat_user_free(file->private_data);
+	return trace_file_release(inode, file);
+}
+
+static const struct file_operations fd_fops = {
+	.open = trace_file_open,
+	.read = fd_read,
+	.write = trace_file_no_write,
+	.llseek = generic_file_llseek,
+	.release = fd_release,
+};
+
+static const struct trace_file fd_file = {
+	.name = "timerlat_fd", .mode = 0440, .fops = &fd_fops, .open = fd_open,
+};
+
+static const struct trace_file files[] = {
+	NOISE_SETTING("print_stack", timerlat_print_stack),
+	NOISE_SETTING("timerlat_period_us", timerlat_period),
+	{}
+};
+
+int timerlat_fill(struct dentry *folder)
+{
+	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
+	struct trace_node node = { .file = &fd_file, .tr = &top_instance };
+
+	if (!per_cpu)
+		return -ENOMEM;
+	for_each_possible_cpu(node.cpu) {
+		struct dentry *one;
+		char name[16];
+
+		snprintf(name, sizeof(name), "cpu%d", node.cpu);
+		one = tracefs_create_dir(name, per_cpu);
+		if (!one || trace_file_create(one, fd_file.name, &node))
+			return -ENOMEM;
+	}
+	return noise_fill(folder, files);
+}

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/* function_profile_enabled and trace_stat/. */
+#include <linux/kallsyms.h>
+
+#include "fs/fs.h"
+#include "lib/viewpoint.h"
+#include "tracers/graph/graph.h"
+#include "tracers/profile/profile.h"
+
+static void show_time(struct seq_file *m, u64 ns)
+{
+	char text[GRAPH_COLUMN_MAX];
+
+	seq_puts(m, "    ");
+	seq_write(m, text, graph_put_duration(text, ns) - text);
+}
+
+static void show_line(struct seq_file *m, const struct profile_line *line)
+{
+	char name[KSYM_NAME_LEN];
+
+	view_from(&line->first_seen);
+	if (!kallsyms_lookup(line->ip, NULL, NULL, NULL, name))
+		snprintf(name, sizeof(name), "0x%lx", line->ip);
+	seq_printf(m, "  %-30s  %10llu", name, line->hits);
+	show_time(m, line->time);
+	show_time(m, line->average);
+	show_time(m, line->variance);
+	seq_putc(m, '\n');
+}
+
+static int show_table(struct seq_file *m, const struct trace_node *node)
+{
+	struct profile_report *report __free(kvfree) = profile_report(node->cpu);
+
+	if (!report)
+		return -ENOMEM;
+	seq_printf(m, "  %-39s%-7s%-16s%-16s%s\n", "Function", "Hit", "Time", "Avg", "s^2");
+	seq_printf(m, "  %-39s%-7s%-16s%-16s%s\n", "--------", "---", "----", "---", "---");
+	for (unsigned int i = 0; i < report->count && !seq_has_overflowed(m); i++)
+		show_line(m, &report->lines[i]);
+	if (report->missed)
+		seq_printf(m, "# %llu calls are missing: the table was full\n", report->missed);
+	if (report->overruns)
+		seq_printf(m, "# %lu calls, on all CPUs, are missing: overruns\n", report->overruns);
+	return 0;
+}
+
+static int make_tables(struct trace_array *tr)
+{
+	static const struct trace_file table_file = { .name = "function", .show = show_table };
+	struct trace_node node = { .file = &table_file, .tr = tr };
+	struct dentry *folder;
+	char name[24];
+	int err = 0;
+
+	if (tr != &top_instance)
+		return 0;
+	folder = trace_stat_folder();
+	if (!folder)
+		return -ENOMEM;
+	for_each_possible_cpu(node.cpu) {
+		snprintf(name, sizeof(name), "function%d", node.cpu);
+		err = err ?: trace_file_create(folder, name, &node);
+	}
+	return err;
+}
+
+static int show_enabled(struct seq_file *m, const struct trace_node *node)
+{
+	seq_printf(m, "%d\n", profile_is_on());
+	return 0;
+}
+
+static int set_enabled(struct input *in)
+{
+	unsigned long on;
+	int err = input_number(in, ULONG_MAX, &on);
+
+	if (err)
+		return err;
+	if (on)
+		return profile_start(&in->why);
+	profile_stop();
+	return 0;
+}
+
+static const struct trace_file profile_files[] = {
+	{
+		.name = "function_profile_enabled",
+		.help = "1 counts and times the functions of set_ftrace_filter, in trace_stat/",
+		.flags = FILE_TOP_ONLY,
+		.show = show_enabled,
+		.set = set_enabled,
+	},
+	{}
+};
+TRACE_FILES(profile_files, .populate = make_tables);

@@ -1,0 +1,375 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function profiler: a hash table of totals for each CPU.
+ *
+ * Only that CPU's hooks write to a table, and they do not nest. A reader may
+ * see a row one call out of step with itself, which does no harm.
+ */
+#include <linux/hash.h>
+#include <linux/kprobes.h>
+#include <linux/math64.h>
+#include <linux/sort.h>
+
+#include "core/modules.h"
+#include "ftrace/ops/ops.h"
+#include "lib/unloaded_symbols.h"
+#include "tracers/graph/graph.h"
+#include "tracers/profile/profile.h"
+
+#define BUCKET_BITS	12
+/* Different functions, on one CPU in one run. */
+#define MAX_ROWS	24000
+#define NO_SITE		S32_MIN
+
+/* With graph-time off, a call's stopwatch stands still while a callee's runs. */
+#define FRAME_SELF_TIME		(GRAPH_USER_FLAG << 0)
+#define FRAME_STOPS_CALLER	(GRAPH_USER_FLAG << 1)
+
+/* Packed, or gcc realigns the stack of every function that touches @squares. */
+struct row {
+	struct row	*next;
+	u64		hits;
+	u64		returns;
+	u64		time;
+	u128		squares;
+	u64		first_seen;
+	s32		site;
+	s32		key;	/* @site, until another module's function lies there */
+} __packed __aligned(8);
+
+struct table {
+	struct row	*buckets[BIT(BUCKET_BITS)];
+	u64		missed;
+	u32		used;
+	struct row	rows[MAX_ROWS];
+};
+
+static DEFINE_PER_CPU(struct table *, tables);
+static bool running, self_time;
+
+static struct trace_option profile_options[] = {
+	{ "graph-time", .initially = true },
+	{}
+};
+
+static __always_inline struct row **bucket_of(struct table *table, s32 site)
+{
+	return &table->buckets[hash_32(site, BUCKET_BITS)];
+}
+
+static __always_inline struct row *find_row(struct table *table, s32 site)
+{
+	struct row *row = *bucket_of(table, site);
+
+	/* A key is closed from another CPU, but only while nothing can call its site. */
+	while (likely(row) && unlikely(data_race(row->key) != site))
+		row = row->next;
+	return row;
+}
+
+static struct row *find_or_add_row(struct table *table, s32 site)
+{
+	struct row *row = find_row(table, site), **bucket = bucket_of(table, site);
+
+	if (row || table->used == MAX_ROWS)
+		return row;
+	row = &table->rows[table->used];
+	*row = (struct row){ .site = site, .key = site, .next = *bucket, .first_seen = trace_clock_local() };
+	*bucket = row;
+	/* Pairs with the acquire in profile_report(). */
+	smp_store_release(&table->used, table->used + 1);
+	return row;
+}
+NOKPROBE_SYMBOL(find_or_add_row);
+
+static __always_inline void add_time(struct row *row, u64 ns)
+{
+	row->returns++;
+	row->time += ns;
+	row->squares += (u128)ns * ns;
+}
+
+/*
+ * Stop a running stopwatch, or start a stopped one again. Stopped, @start is the
+ * time that has passed; running, it is as if the call had begun that long ago.
+ */
+static __always_inline void toggle(const struct graph_stack *stack, struct graph_frame *frame,
+				   u64 now)
+{
+	frame->start = now - frame->start;
+	frame->discount = graph_discount(stack, frame) - frame->discount;
+}
+
+static noinline bool enter_any(struct graph_stack *stack, struct graph_frame *frame,
+			       struct graph_frame *caller)
+{
+	struct table *table = raw_cpu_read(tables);
+	struct row *row;
+
+	if (pid_filter_skips(&top_instance.function_pids, current))
+		return false;
+	row = find_or_add_row(table, frame->site);
+	if (!row) {
+		table->missed++;
+		return false;
+	}
+	row->hits++;
+
+	graph_start(stack, frame, graph_now(stack, frame));
+	if (READ_ONCE(self_time))
+		frame->flags |= FRAME_SELF_TIME;
+	if (caller->flags & FRAME_SELF_TIME) {
+		frame->flags |= FRAME_STOPS_CALLER;
+		toggle(stack, caller, frame->start);
+	}
+	return true;
+}
+NOKPROBE_SYMBOL(enter_any);
+
+static noinline void leave_any(struct graph_stack *stack, struct graph_frame *frame)
+{
+	struct row *row = find_or_add_row(raw_cpu_read(tables), frame->site);
+	u64 now = graph_now(stack, frame);
+
+	if (frame->flags & FRAME_STOPS_CALLER)
+		toggle(stack, graph_caller(frame), now);
+	if (row)
+		add_time(row, graph_elapsed(stack, frame, now));
+}
+NOKPROBE_SYMBOL(leave_any);
+
+/* The same two for the usual case: default options, and a function that has its row. */
+static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
+			  struct graph_frame *frame, struct graph_frame *caller)
+{
+	struct row *row = find_row(raw_cpu_read(tables), frame->site);
+
+	if (unlikely(!row || frame->flags | caller->flags | READ_ONCE(self_time) ||
+		     pid_filter_active(&top_instance.function_pids)))
+		return enter_any(stack, frame, caller);
+	row->hits++;
+	frame->start = graph_clock();
+	return true;
+}
+NOKPROBE_SYMBOL(profile_enter);
+
+static void profile_leave(struct graph_user *user, struct graph_stack *stack,
+			  struct graph_frame *frame, unsigned long retval)
+{
+	struct row *row = find_row(raw_cpu_read(tables), frame->site);
+	u64 start = frame->start;
+
+	if (unlikely(!row || frame->flags))
+		leave_any(stack, frame);
+	else
+		add_time(row, max_t(s64, graph_clock() - start, 0));
+}
+NOKPROBE_SYMBOL(profile_leave);
+
+static struct graph_user profiler = {
+	.enter	= profile_enter,
+	.leave	= profile_leave,
+};
+
+static void close_renamed_rows(struct address_keeper *keeper, struct module *mod)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct table *table = per_cpu(tables, cpu);
+		/* Pairs with the release in find_or_add_row(). */
+		u32 used = table ? smp_load_acquire(&table->used) : 0;
+
+		for (u32 i = 0; i < used; i++) {
+			struct row *row = &table->rows[i];
+			u64 first_seen = row->first_seen;
+
+			if (unloaded_renamed_by(mod, (unsigned long)_stext + row->site, &first_seen))
+				WRITE_ONCE(row->key, NO_SITE);
+		}
+		cond_resched();
+	}
+}
+
+static struct address_keeper keeper = { .since = U64_MAX, .module_comes = close_renamed_rows };
+
+bool profile_is_on(void)
+{
+	return running;
+}
+
+static void free_tables(struct table **set)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		kvfree(set[cpu]);
+	kfree(set);
+}
+
+static struct table **new_tables(void)
+{
+	struct table **set = kcalloc(nr_cpu_ids, sizeof(*set), GFP_KERNEL);
+	int cpu;
+
+	if (!set)
+		return NULL;
+	for_each_possible_cpu(cpu) {
+		set[cpu] = kvmalloc_node(sizeof(struct table), GFP_KERNEL | __GFP_NOWARN,
+					 cpu_to_node(cpu));
+		if (!set[cpu]) {
+			free_tables(set);
+			return NULL;
+		}
+		memset(set[cpu], 0, offsetof(struct table, rows));
+	}
+	return set;
+}
+
+static void swap_tables(struct table **set)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		swap(per_cpu(tables, cpu), set[cpu]);
+}
+
+/* Each run starts from nothing. One that cannot start leaves the last one's figures. */
+int profile_start(struct refusal *why)
+{
+	u64 now = trace_clock_local();
+	struct table **set;
+	int err;
+
+	if (running)
+		return 0;
+	set = new_tables();
+	if (!set)
+		return refuse(why, -ENOMEM, "no memory for the tables that '1' would fill");
+
+	swap_tables(set);
+	profiler.ops.filters = &hook_global_filters;
+	err = graph_register(&profiler, graph_discounts_of(&top_instance));
+	if (err)
+		swap_tables(set);
+	else
+		keeper.since = now;
+	free_tables(set);
+	running = !err;
+	return err ? graph_refuse(why, err, "function_profile_enabled") : 0;
+}
+
+void profile_stop(void)
+{
+	if (running)
+		graph_unregister(&profiler);
+	running = false;
+}
+
+/* The quotient, or U64_MAX if it is greater. There is no 128-bit division to call. */
+static u64 divide(u128 dividend, u64 divisor)
+{
+	u64 quotient = 0;
+
+	for (int bit = 63; bit >= 0; bit--) {
+		if ((u128)(quotient | BIT_ULL(bit)) * divisor <= dividend)
+			quotient |= BIT_ULL(bit);
+	}
+	return quotient;
+}
+
+/* The sample variance. With time = n * mean + rest, the square of time over n is exact. */
+static u64 variance_of(u128 squares, u64 time, u64 n)
+{
+	u64 mean, rest;
+	u128 centre;
+
+	if (n < 2)
+		return 0;
+	mean = div64_u64_rem(time, n, &rest);
+	centre = (u128)mean * (time + rest) + mul_u64_u64_div_u64(rest, rest, n);
+	return squares > centre ? divide(squares - centre, (n - 1) * NSEC_PER_USEC) : 0;
+}
+
+static int by_time(const void *a, const void *b)
+{
+	const struct profile_line *x = a, *y = b;
+
+	if (x->time != y->time)
+		return x->time > y->time ? -1 : 1;
+	return x->ip < y->ip ? -1 : 1;
+}
+
+/* Functions that are quicker than tracing_thresh on average are left out. */
+struct profile_report *profile_report(int cpu)
+{
+	const struct table *table = per_cpu(tables, cpu);
+	/* Pairs with the release in find_or_add_row(). */
+	u32 used = table ? smp_load_acquire(&table->used) : 0;
+	struct profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
+
+	if (!report || !table)
+		return report;
+	report->overruns = atomic_long_read(&profiler.overruns);
+	report->missed = READ_ONCE(table->missed);
+	for (u32 i = 0; i < used; i++) {
+		/* See the top of this file. */
+		struct row row = data_race(table->rows[i]);
+		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
+
+		if (average < tracing_thresh)
+			continue;
+		report->lines[report->count++] = (struct profile_line){
+			.ip = (unsigned long)_stext + row.site,
+			.first_seen = row.first_seen,
+			.hits = row.hits,
+			.time = row.time,
+			.average = average,
+			.variance = variance_of(row.squares, row.time, row.returns),
+		};
+	}
+	sort(report->lines, report->count, sizeof(*report->lines), by_time, NULL);
+	return report;
+}
+
+static int profile_options_changed(struct trace_array *tr, struct refusal *why)
+{
+	int err;
+
+	if (tr != &top_instance)
+		return 0;
+	WRITE_ONCE(self_time, !option_on(tr, &profile_options[0]));
+	err = running ? graph_set_discounts(&profiler, graph_discounts_of(tr)) : 0;
+	return err ? graph_refuse(why, err, "funcgraph-compensate") : 0;
+}
+
+static void profile_reset(struct trace_array *tr, struct reset *reset)
+{
+	int cpu;
+
+	if (tr != &top_instance)
+		return;
+	profile_stop();
+	keeper.since = U64_MAX;
+	for_each_possible_cpu(cpu) {
+		kvfree(per_cpu(tables, cpu));
+		per_cpu(tables, cpu) = NULL;
+	}
+}
+
+static struct instance_part profile_part = {
+	.options_changed = profile_options_changed,
+	.reset = profile_reset,
+};
+
+static int __init profile_init(void)
+{
+	int err;
+
+	scoped_guard(mutex, &trace_mutex) {
+		address_keeper_add(&keeper);
+		err = options_register(profile_options, &graph_tracer);
+	}
+	return err ?: instance_part_register(&profile_part);
+}
+core_initcall(profile_init);
