@@ -65,17 +65,11 @@ static void __init reject_unknown(struct xbc_node *parent, const char *const *kn
 
 static int __init define_event(struct trace_array *tr, char *definition, struct refusal *why)
 {
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
-	int err;
+	DEFINE_TRACE_TXN(txn);
 
 	if (!IS_ENABLED(CONFIG_DYNAMIC_EVENTS))
 		return refuse(why, -ENODEV, "this kernel has no dynamic events");
-	err = dynamic_apply(&batch, NULL, definition, why);
-	if (err)
-		dynamic_cancel(&batch);
-	else
-		dynamic_commit(&batch);
-	return err;
+	return trace_txn_end(&txn, dynamic_apply(&txn, NULL, definition, why), why);
 }
 
 static void __init define(struct trace_array *tr, const char *group, struct xbc_node *node)

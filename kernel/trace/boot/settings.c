@@ -81,14 +81,9 @@ int __init boot_switch_events(struct trace_array *tr, char *text, struct refusal
 
 int __init boot_add_trigger(struct trace_event_file *file, char *text, struct refusal *why)
 {
-	LIST_HEAD(orders);
-	int err = triggers_order(&orders, file, text, why);
+	DEFINE_TRACE_TXN(txn);
 
-	if (err)
-		triggers_cancel(&orders);
-	else
-		triggers_carry_out(&orders);
-	return err;
+	return trace_txn_end(&txn, triggers_order(&txn, file, text, why), why);
 }
 
 int __init boot_parse_size(const char *text, unsigned long *bytes, struct refusal *why)

@@ -11,6 +11,7 @@
 #include <linux/trace.h>
 
 #include "core/options.h"
+#include "core/transaction.h"
 #include "lib/clock.h"
 #include "lib/error_log.h"
 #include "lib/pid_list.h"

@@ -125,6 +125,18 @@ const struct trace_option *option_find(const char *name)
 	return NULL;
 }
 
+/* Applies the word NAME or noNAME to a bitmap of @options. */
+int option_parse(unsigned long *options, const char *word, struct refusal *why)
+{
+	size_t negated = str_has_prefix(word, "no");
+	const struct trace_option *option = option_find(word + negated);
+
+	if (!option)
+		return refuse(why, -EINVAL, "no option is called '%.64s'; see options/", word);
+	__assign_bit(option->bit, options, !negated);
+	return 0;
+}
+
 static int adopt(struct trace_array *tr, const unsigned long *options, struct refusal *why)
 {
 	for (int i = 0; i < ARRAY_SIZE(tr->options); i++)

@@ -86,6 +86,7 @@ void options_init(void);
 int options_register(struct trace_option *options, const struct tracer *owner);
 const struct trace_option *option_find(const char *name);
 
+int option_parse(unsigned long *options, const char *word, struct refusal *why);
 void options_route_markers(struct trace_array *tr);
 
 /* All of @wanted takes effect, or none. */

@@ -10,16 +10,11 @@ int dynamic_run_locked(const struct dynamic_kind *kind, const char *text)
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
 	size_t len = strlen(text);
 	struct refusal why = {};
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 	int err;
 
-	err = copy ? dynamic_apply(&batch, kind, copy, &why) : -ENOMEM;
-	if (!err) {
-		dynamic_commit(&batch);
-		return 0;
-	}
-	dynamic_cancel(&batch);
-	if (why.text[0])
+	err = trace_txn_end(&txn, copy ? dynamic_apply(&txn, kind, copy, &why) : -ENOMEM, &why);
+	if (err && why.text[0])
 		error_log_add(&top_instance.errors, why.who ?: "dynamic_events", why.text, text, len,
 			      why.at >= copy && why.at <= copy + len ? why.at - copy : 0);
 	return err;

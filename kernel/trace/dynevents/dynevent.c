@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lines of dynamic events, and the batches in which they come and go. See dynamic.h. */
+/* The lines of dynamic events, and the transactions in which they come and go. See dynamic.h. */
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
@@ -71,7 +71,85 @@ static int add_event(struct trace_event_call *call, struct refusal *why)
 	return err;
 }
 
-int dynamic_add(struct dynamic_batch *batch, struct dynamic_event *event,
+/* A marked line no longer keeps its source, which may then go in the same transaction. */
+static void set_leaving(struct dynamic_line *line, bool leaving)
+{
+	struct dynamic_event *event = line->event;
+	int change = leaving ? -1 : 1;
+
+	if (line->leaving == leaving)
+		return;
+	line->leaving = leaving;
+	if (line->source)
+		line->source->users += change;
+	event->staying += change;
+	event_set_findable(&event->call, event->staying);
+}
+
+static void stop_lines(struct list_head *going)
+{
+	struct dynamic_line *line, *next;
+	struct dynamic_kind *kind;
+
+	list_for_each_entry(kind, &kinds, link) {
+		LIST_HEAD(own);
+
+		list_for_each_entry_safe(line, next, going, change.link)
+			if (line->event->kind == kind)
+				list_move_tail(&line->change.link, &own);
+		if (kind->stop && !list_empty(&own))
+			kind->stop(&own);
+		list_splice(&own, going);
+	}
+}
+
+/* All that is in @lines is marked. A line may be a part of its event, so it goes first. */
+static void take_away(struct list_head *lines)
+{
+	struct trace_event_call *call, *next_call;
+	struct dynamic_line *line, *next;
+	bool ever_on = false;
+	LIST_HEAD(calls);
+
+	stop_lines(lines);
+	list_for_each_entry(line, lines, change.link) {
+		ever_on |= !!line->event->call.hub;
+		list_del(&line->link);
+		list_del(&line->sibling);
+		if (list_empty(&line->event->lines))
+			list_move_tail(&line->event->call.list, &calls);
+	}
+	events_remove(&calls, ever_on);
+
+	list_for_each_entry_safe(line, next, lines, change.link) {
+		if (line->source) {
+			event_tell_released(line->source);
+			module_put(line->source->module);
+		}
+		if (line->event->kind->free_line)
+			line->event->kind->free_line(line);
+	}
+	list_for_each_entry_safe(call, next_call, &calls, list)
+		event_retire(call);
+}
+
+static int end_lines(struct list_head *lines, int err, struct refusal *why)
+{
+	struct dynamic_line *line, *next;
+
+	list_for_each_entry_safe(line, next, lines, change.link) {
+		if (err)
+			set_leaving(line, line->fresh);
+		line->fresh = false;
+		if (!line->leaving)
+			list_del(&line->change.link);
+	}
+	if (!list_empty(lines))
+		take_away(lines);
+	return err;
+}
+
+int dynamic_add(struct trace_txn *txn, struct dynamic_event *event,
 		struct dynamic_line *line, struct refusal *why)
 {
 	int err;
@@ -92,23 +170,8 @@ int dynamic_add(struct dynamic_batch *batch, struct dynamic_event *event,
 	event->staying++;
 	list_add_tail(&line->sibling, &event->lines);
 	list_add_tail(&line->link, &dynamic_lines);
-	list_add_tail(&line->batch, &batch->lines);
+	trace_txn_add(txn, &line->change, end_lines);
 	return 0;
-}
-
-/* A marked line no longer keeps its source, which may then go in the same batch. */
-static void set_leaving(struct dynamic_line *line, bool leaving)
-{
-	struct dynamic_event *event = line->event;
-	int change = leaving ? -1 : 1;
-
-	if (line->leaving == leaving)
-		return;
-	line->leaving = leaving;
-	if (line->source)
-		line->source->users += change;
-	event->staying += change;
-	event_set_findable(&event->call, event->staying);
 }
 
 /* What keeps the event, in words that follow its name. NULL if nothing does. */
@@ -138,7 +201,7 @@ static int may_remove(const struct dynamic_event *event, struct refusal *why)
 	return event->kind->may_remove ? event->kind->may_remove(event, why) : 0;
 }
 
-int dynamic_remove(struct dynamic_batch *batch, struct dynamic_line *line, struct refusal *why)
+int dynamic_remove(struct trace_txn *txn, struct dynamic_line *line, struct refusal *why)
 {
 	int err;
 
@@ -148,82 +211,9 @@ int dynamic_remove(struct dynamic_batch *batch, struct dynamic_line *line, struc
 	if (err)
 		return err;
 	if (!line->fresh)
-		list_add_tail(&line->batch, &batch->lines);
+		trace_txn_add(txn, &line->change, end_lines);
 	set_leaving(line, true);
 	return 0;
-}
-
-static void stop_lines(struct list_head *going)
-{
-	struct dynamic_line *line, *next;
-	struct dynamic_kind *kind;
-
-	list_for_each_entry(kind, &kinds, link) {
-		LIST_HEAD(own);
-
-		list_for_each_entry_safe(line, next, going, batch)
-			if (line->event->kind == kind)
-				list_move_tail(&line->batch, &own);
-		if (kind->stop && !list_empty(&own))
-			kind->stop(&own);
-		list_splice(&own, going);
-	}
-}
-
-/* All that is left in the batch is marked. A line may be a part of its event, so it goes first. */
-static void take_away(struct dynamic_batch *batch)
-{
-	struct trace_event_call *call, *next_call;
-	struct dynamic_line *line, *next;
-	bool ever_on = false;
-	LIST_HEAD(calls);
-
-	stop_lines(&batch->lines);
-	list_for_each_entry(line, &batch->lines, batch) {
-		ever_on |= !!line->event->call.hub;
-		list_del(&line->link);
-		list_del(&line->sibling);
-		if (list_empty(&line->event->lines))
-			list_move_tail(&line->event->call.list, &calls);
-	}
-	events_remove(&calls, ever_on);
-
-	list_for_each_entry_safe(line, next, &batch->lines, batch) {
-		if (line->source) {
-			event_tell_released(line->source);
-			module_put(line->source->module);
-		}
-		if (line->event->kind->free_line)
-			line->event->kind->free_line(line);
-	}
-	INIT_LIST_HEAD(&batch->lines);
-	list_for_each_entry_safe(call, next_call, &calls, list)
-		event_retire(call);
-}
-
-static void end_batch(struct dynamic_batch *batch, bool commit)
-{
-	struct dynamic_line *line, *next;
-
-	list_for_each_entry_safe(line, next, &batch->lines, batch) {
-		if (!commit)
-			set_leaving(line, line->fresh);
-		line->fresh = false;
-		if (!line->leaving)
-			list_del(&line->batch);
-	}
-	if (!list_empty(&batch->lines))
-		take_away(batch);
-}
-
-void dynamic_commit(struct dynamic_batch *batch)
-{
-	end_batch(batch, true);
-}
-
-void dynamic_cancel(struct dynamic_batch *batch)
-{
-	end_batch(batch, false);
 }
 
 /* The lines that a removal is about. What is NULL or empty does not narrow them down. */
@@ -235,7 +225,7 @@ struct selection {
 	bool found;
 };
 
-static int remove_if_selected(struct dynamic_batch *batch, struct dynamic_line *line,
+static int remove_if_selected(struct trace_txn *txn, struct dynamic_line *line,
 			      struct selection *which, struct refusal *why)
 {
 	const struct dynamic_event *event = line->event;
@@ -246,11 +236,11 @@ static int remove_if_selected(struct dynamic_batch *batch, struct dynamic_line *
 	     !event->kind->matches(line, which->count, which->words)))
 		return 0;
 	which->found = true;
-	return dynamic_remove(batch, line, why);
+	return dynamic_remove(txn, line, why);
 }
 
 /* Newest first, so that an event probe goes before its source. */
-static int remove_selected(struct dynamic_batch *batch, struct selection *which,
+static int remove_selected(struct trace_txn *txn, struct selection *which,
 			   struct refusal *why)
 {
 	struct trace_event_call *call, *next;
@@ -259,33 +249,33 @@ static int remove_selected(struct dynamic_batch *batch, struct selection *which,
 
 	if (!which->name || !*which->name) {
 		list_for_each_entry_reverse(line, &dynamic_lines, link)
-			err = err ?: remove_if_selected(batch, line, which, why);
+			err = err ?: remove_if_selected(txn, line, which, why);
 		return err;
 	}
 	for (call = event_next_named(NULL, which->name); call; call = next) {
 		next = event_next_named(call, which->name);
 		if (of_kind(call, NULL))
 			list_for_each_entry_reverse(line, &dynamic_event_of(call)->lines, sibling)
-				err = err ?: remove_if_selected(batch, line, which, why);
+				err = err ?: remove_if_selected(txn, line, which, why);
 	}
 	if (which->found)
 		return err;
 	list_for_each_entry_reverse(line, &dynamic_lines, link)
 		if (line->event->alias && !strcmp(line->event->alias, which->name))
-			err = err ?: remove_if_selected(batch, line, which, why);
+			err = err ?: remove_if_selected(txn, line, which, why);
 	return err;
 }
 
-int dynamic_remove_all(struct dynamic_batch *batch, const struct dynamic_kind *kind,
+int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
 		       struct refusal *why)
 {
-	return remove_selected(batch, &(struct selection){ .kind = kind }, why);
+	return remove_selected(txn, &(struct selection){ .kind = kind }, why);
 }
 
 /* An event that goes may free an older or a newer one, so this goes round until none does. */
 void dynamic_reset(struct reset *reset)
 {
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 	struct dynamic_line *line;
 	struct refusal why;
 	bool any;
@@ -294,9 +284,9 @@ void dynamic_reset(struct reset *reset)
 		any = false;
 		list_for_each_entry_reverse(line, &dynamic_lines, link)
 			if (!line->leaving && !may_remove(line->event, NULL))
-				any |= !dynamic_remove(&batch, line, NULL);
+				any |= !dynamic_remove(&txn, line, NULL);
 	} while (any);
-	dynamic_commit(&batch);
+	trace_txn_end(&txn, 0, NULL);
 
 	for_each_dynamic_line(line)
 		if (list_is_first(&line->sibling, &line->event->lines) && may_remove(line->event, &why))
@@ -304,7 +294,7 @@ void dynamic_reset(struct reset *reset)
 }
 
 /* "-:[GROUP/][EVENT] [WORD...]", or '!' and a line as it was defined. */
-static int remove_by_text(struct dynamic_batch *batch, const struct dynamic_kind *kind, char *text,
+static int remove_by_text(struct trace_txn *txn, const struct dynamic_kind *kind, char *text,
 			  struct refusal *why)
 {
 	struct selection which = { .kind = kind };
@@ -324,7 +314,7 @@ static int remove_by_text(struct dynamic_batch *batch, const struct dynamic_kind
 	which.words = words + 1;
 	which.count--;
 
-	err = remove_selected(batch, &which, why);
+	err = remove_selected(txn, &which, why);
 	if (!err && !which.found)
 		err = refuse(why, -ENOENT, "no dynamic event matches '%.64s%s%.64s'%s",
 			     which.group ?: "", which.group ? "/" : "", name,
@@ -333,7 +323,7 @@ static int remove_by_text(struct dynamic_batch *batch, const struct dynamic_kind
 	return err;
 }
 
-static int create_any(struct dynamic_batch *batch, const struct dynamic_kind *only, char *text,
+static int create_any(struct trace_txn *txn, const struct dynamic_kind *only, char *text,
 		      struct refusal *why)
 {
 	char *whole __free(kfree) = kstrdup(text, GFP_KERNEL);
@@ -347,7 +337,7 @@ static int create_any(struct dynamic_batch *batch, const struct dynamic_kind *on
 		if (only && only != kind)
 			continue;
 		why->who = kind->name;
-		err = kind->create(batch, text, why);
+		err = kind->create(txn, text, why);
 		if (err != -ECANCELED)
 			return err;
 		memcpy(text, whole, strlen(whole) + 1);
@@ -357,7 +347,7 @@ static int create_any(struct dynamic_batch *batch, const struct dynamic_kind *on
 			 text);
 }
 
-int dynamic_apply(struct dynamic_batch *batch, const struct dynamic_kind *kind, char *text,
+int dynamic_apply(struct trace_txn *txn, const struct dynamic_kind *kind, char *text,
 		  struct refusal *why)
 {
 	lockdep_assert_held(&trace_mutex);
@@ -366,11 +356,11 @@ int dynamic_apply(struct dynamic_batch *batch, const struct dynamic_kind *kind, 
 		return 0;
 	if (kind && kind->create_own) {
 		why->who = kind->name;
-		return kind->create_own(batch, text, why);
+		return kind->create_own(txn, text, why);
 	}
 	if (*text == '-' || (*text == '!' && !kind))
-		return remove_by_text(batch, kind, text, why);
-	return create_any(batch, kind, text, why);
+		return remove_by_text(txn, kind, text, why);
+	return create_any(txn, kind, text, why);
 }
 
 void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind)

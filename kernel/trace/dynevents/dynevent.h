@@ -6,11 +6,11 @@
  * or, with several probes to it, more; it goes with the last of them. A kind
  * knows what lines mean, and embeds the two structures in its own.
  *
- * All changes are made in a batch. A new line is in force at once. A removed
- * one is only marked, which frees its name. Committing the batch takes away the
+ * All changes are made in a transaction. A new line is in force at once. A removed
+ * one is only marked, which frees its name. Committing the transaction takes away the
  * marked lines, and cancelling it the new ones: either with one grace period.
  *
- * Functions here need trace_mutex, unless they say otherwise, and a batch ends
+ * Functions here need trace_mutex, unless they say otherwise, and a transaction ends
  * before the mutex is dropped.
  */
 #ifndef _TRACE_DYNEVENTS_DYNEVENT_H
@@ -37,20 +37,13 @@ struct dynamic_line {
 	struct dynamic_event *event;
 	struct trace_event_call *source;	/* another event that it needs, or NULL */
 	struct list_head sibling;
-	struct list_head batch;			/* in the list that stop() is given */
+	struct trace_change change;		/* also in the list that stop() is given */
 	bool leaving;				/* marked; it duplicates no new line */
 
 	/* private: */
 	struct list_head link;
 	bool fresh;
 };
-
-struct dynamic_batch {
-	struct list_head lines;			/* the new and the marked */
-	const struct found_files *files;	/* for uprobes: looked up before the mutex was taken */
-};
-
-#define DYNAMIC_BATCH_INIT(name) { LIST_HEAD_INIT(name.lines) }
 
 /**
  * struct dynamic_kind - one sort of dynamic event
@@ -63,7 +56,7 @@ struct dynamic_batch {
  * @matches: optional: whether the words after the name in a removal, of which
  *	     there is at least one, describe the line
  * @may_remove: optional: refuse, for a reason of the kind's own, to let the event go
- * @stop: optional: these lines of the kind, linked by @batch, are going. Some
+ * @stop: optional: these lines of the kind, linked by @change, are going. Some
  *	  may belong to an event that stays, and is on. A grace period follows,
  *	  unless none of their events has ever been on.
  * @free_line: optional: after that grace period
@@ -75,14 +68,14 @@ struct dynamic_batch {
 struct dynamic_kind {
 	const char *name;
 	struct trace_event_kind events;
-	int (*create)(struct dynamic_batch *batch, char *text, struct refusal *why);
+	int (*create)(struct trace_txn *txn, char *text, struct refusal *why);
 	void (*show)(struct seq_file *m, const struct dynamic_line *line);
 	bool (*matches)(const struct dynamic_line *line, int count, char *const *words);
 	int (*may_remove)(const struct dynamic_event *event, struct refusal *why);
 	void (*stop)(struct list_head *lines);
 	void (*free_line)(struct dynamic_line *line);
 	void (*free)(struct dynamic_event *event);
-	int (*create_own)(struct dynamic_batch *batch, char *text, struct refusal *why);
+	int (*create_own)(struct trace_txn *txn, char *text, struct refusal *why);
 	void (*show_own)(struct seq_file *m, const struct dynamic_line *line);
 	struct list_head link;
 };
@@ -118,23 +111,21 @@ struct dynamic_event *dynamic_find(const struct dynamic_kind *kind, const char *
  * Add a zeroed @line to an event that is new, or that dynamic_find() gave. Its
  * @source, if set, is kept from going. If this fails, both are still the
  * caller's; -EEXIST says that a new event's name is taken. If it succeeds they
- * are the batch's, even if create() fails later.
+ * are the transaction's, even if create() fails later.
  */
-int dynamic_add(struct dynamic_batch *batch, struct dynamic_event *event,
+int dynamic_add(struct trace_txn *txn, struct dynamic_event *event,
 		struct dynamic_line *line, struct refusal *why);
 
 /* Mark a line. -EBUSY if it is the last of an event that is in use. */
-int dynamic_remove(struct dynamic_batch *batch, struct dynamic_line *line, struct refusal *why);
+int dynamic_remove(struct trace_txn *txn, struct dynamic_line *line, struct refusal *why);
 
 /* dynamic.c: for those who ask for changes. A NULL @kind means all, as in dynamic_events. */
 
-/* One line of input. After a refusal the batch can only be cancelled. */
-int dynamic_apply(struct dynamic_batch *batch, const struct dynamic_kind *kind, char *text,
+/* One line of input. After a refusal the transaction can only be cancelled. */
+int dynamic_apply(struct trace_txn *txn, const struct dynamic_kind *kind, char *text,
 		  struct refusal *why);
-int dynamic_remove_all(struct dynamic_batch *batch, const struct dynamic_kind *kind,
+int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
 		       struct refusal *why);
-void dynamic_commit(struct dynamic_batch *batch);
-void dynamic_cancel(struct dynamic_batch *batch);
 void dynamic_reset(struct reset *reset);	/* removes all that nobody holds */
 void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dynamic_events, and the files of single kinds. Each write is one batch. */
+/* dynamic_events, and the files of single kinds. Each write is one transaction. */
 #include <linux/slab.h>
 
 #include "dynevents/files.h"
@@ -43,37 +43,17 @@ static void put_files(void *files)
 
 static int begin(struct input *in, bool replace)
 {
-	struct dynamic_batch *batch = kmalloc(sizeof(*batch), GFP_KERNEL);
-
-	if (!batch)
-		return -ENOMEM;
-	INIT_LIST_HEAD(&batch->lines);
-	batch->files = in->prepared;
-	in->draft = batch;
-	return replace ? dynamic_remove_all(batch, in->node.data, &in->why) : 0;
+	return replace ? dynamic_remove_all(&in->txn, in->node.data, &in->why) : 0;
 }
 
 static int add(struct input *in)
 {
-	return dynamic_apply(in->draft, in->node.data, in->text, &in->why);
-}
-
-static int commit(struct input *in)
-{
-	dynamic_commit(in->draft);
-	return 0;
-}
-
-static void discard(struct input *in)
-{
-	dynamic_cancel(in->draft);
-	kfree(in->draft);
+	return dynamic_apply(&in->txn, in->node.data, in->text, &in->why);
 }
 
 const struct list_ops dynamic_list = {
 	.prepare = find_files, .unprepare = put_files,
-	.begin = begin, .add = add, .commit = commit, .discard = discard,
-	.prompt = true, .lines = true,
+	.begin = begin, .add = add, .prompt = true, .lines = true,
 };
 
 static const struct trace_file dynamic_files[] = {

@@ -202,7 +202,7 @@ static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
 	struct trigger *trigger;
 
 	list_for_each_entry_lockless(trigger, triggers, link)
-		/* Pairs with the release in trigger.c's settle(). */
+		/* Pairs with the release in trigger.c's end_orders(). */
 		if (likely(trigger->early == early && !smp_load_acquire(&trigger->pending)) &&
 		    (!trigger->filter || filter_match_preds(trigger->filter, hit->record)))
 			trigger->fire(trigger, hit);

@@ -181,17 +181,9 @@ struct event_word event_word_parse(char *text);
 /* Both are globs. With a NULL @system, @name may be a system's too. */
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
 
-/* What is to be switched on or off. A later word overrules an earlier. All take effect, or none. */
-struct event_choices {
-	struct trace_array *tr;
-	struct xarray files;		/* by type, and tagged with which way */
-	struct list_head waiting;	/* what the instance's list is to become */
-};
-
-int event_choices_init(struct event_choices *choices, struct trace_array *tr);
-void event_choices_destroy(struct event_choices *choices);	/* also after a failed init */
-int events_choose(struct event_choices *choices, struct event_word word, struct refusal *why);
-int events_switch(struct event_choices *choices, struct refusal *why);
+/* A later word of a transaction overrules an earlier one. All are for the same instance. */
+int events_choose(struct trace_txn *txn, struct trace_array *tr, struct event_word word,
+		  struct refusal *why);
 int events_switch_word(struct trace_array *tr, struct event_word word, struct refusal *why);
 void events_show_waiting(struct seq_file *m, struct trace_array *tr);
 
@@ -216,12 +208,10 @@ const char *filter_text(const struct event_filter *filter);
 void filter_free(struct event_filter *filter);		/* after a grace period; no lock */
 void event_file_set_filter(struct trace_event_file *file, struct event_filter *filter);
 
-/* trigger.c. Orders are checked as they are collected, and change nothing until carried out. */
-int triggers_order(struct list_head *orders, struct trace_event_file *file, char *text,
+/* trigger.c */
+int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *text,
 		   struct refusal *why);
-void triggers_order_truncation(struct list_head *orders, struct trace_event_file *file);
-void triggers_carry_out(struct list_head *orders);
-void triggers_cancel(struct list_head *orders);
+void triggers_order_truncation(struct trace_txn *txn, struct trace_event_file *file);
 void triggers_show(struct seq_file *m, struct trace_event_file *file);
 
 /* perf.c. Only the first needs trace_mutex, and the others must not have it. */

@@ -73,35 +73,18 @@ static int show_triggers(struct seq_file *m, const struct trace_node *node)
 /* Truncating removes only histograms: scripts add other triggers one after another with ">". */
 static int begin_orders(struct input *in, bool replace)
 {
-	in->draft = kmalloc(sizeof(struct list_head), GFP_KERNEL);
-	if (!in->draft)
-		return -ENOMEM;
-	INIT_LIST_HEAD(in->draft);
 	if (replace)
-		triggers_order_truncation(in->draft, event_of(&in->node));
+		triggers_order_truncation(&in->txn, event_of(&in->node));
 	return 0;
 }
 
 static int add_order(struct input *in)
 {
-	return triggers_order(in->draft, event_of(&in->node), in->text, &in->why);
-}
-
-static int commit_orders(struct input *in)
-{
-	triggers_carry_out(in->draft);
-	return 0;
-}
-
-static void discard_orders(struct input *in)
-{
-	triggers_cancel(in->draft);
-	kfree(in->draft);
+	return triggers_order(&in->txn, event_of(&in->node), in->text, &in->why);
 }
 
 static const struct list_ops trigger_list = {
-	.begin = begin_orders, .add = add_order, .commit = commit_orders,
-	.discard = discard_orders, .prompt = true, .lines = true,
+	.begin = begin_orders, .add = add_order, .prompt = true, .lines = true,
 };
 
 static int __maybe_unused inject(struct input *in)

@@ -21,6 +21,14 @@ struct waiting_word {
 	char text[];
 };
 
+/* The events that a transaction switches on or off. */
+struct event_choices {
+	struct trace_change change;
+	struct trace_array *tr;
+	struct xarray files;		/* by type, and tagged with which way */
+	struct list_head waiting;	/* what the instance's list is to become */
+};
+
 struct event_word event_word_parse(char *text)
 {
 	struct event_word word = { .on = *text != '!' };
@@ -118,25 +126,6 @@ void events_show_waiting(struct seq_file *m, struct trace_array *tr)
 		seq_printf(m, "%s\n", waiting->text);
 }
 
-int event_choices_init(struct event_choices *choices, struct trace_array *tr)
-{
-	struct waiting_word *waiting;
-	int err = 0;
-
-	choices->tr = tr;
-	xa_init(&choices->files);
-	INIT_LIST_HEAD(&choices->waiting);
-	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
-		err = err ?: add_waiting(&choices->waiting, &waiting->word);
-	return err;
-}
-
-void event_choices_destroy(struct event_choices *choices)
-{
-	xa_destroy(&choices->files);
-	events_forget_waiting(&choices->waiting);
-}
-
 /* The next file of @tr after @file, or the first: of those called @name, unless that is NULL. */
 static struct trace_event_file *next_candidate(struct trace_array *tr,
 					       struct trace_event_file *file, const char *name)
@@ -211,18 +200,6 @@ static int explain_no_match(struct trace_array *tr, const struct event_word *wor
 			 system ? "event" : "system", system ? word->name : word->system);
 }
 
-int events_choose(struct event_choices *choices, struct event_word word, struct refusal *why)
-{
-	int err = choose_files(&choices->files, choices->tr, &word);
-
-	if (!word.on && drop_covered(&choices->waiting, &word) && err == -ENOENT)
-		return 0;
-	if (err != -ENOENT)
-		return err;
-	return word.on && word.module ? wait_for_module(choices, &word, why) :
-					explain_no_match(choices->tr, &word, why);
-}
-
 /* On before off: that is what can fail, and the other order would make the host wait. */
 static int switch_files(struct xarray *files, struct refusal *why)
 {
@@ -293,29 +270,64 @@ static void prepare_to_switch_back(struct xarray *files)
 	errand_add(&back->errand, switch_back);
 }
 
-int events_switch(struct event_choices *choices, struct refusal *why)
+static int end_choices(struct list_head *changes, int err, struct refusal *why)
 {
+	struct event_choices *choices = trace_first_change(changes, struct event_choices);
 	struct list_head *waiting = &instance_events(choices->tr)->waiting;
-	int err = switch_files(&choices->files, why);
+
+	err = err ?: switch_files(&choices->files, why);
+	if (!err) {
+		if (errands_pending())
+			prepare_to_switch_back(&choices->files);
+		events_forget_waiting(waiting);
+		list_splice_init(&choices->waiting, waiting);
+	}
+	xa_destroy(&choices->files);
+	events_forget_waiting(&choices->waiting);
+	kfree(choices);
+	return err;
+}
+
+static int begin_choices(struct trace_txn *txn, struct trace_array *tr)
+{
+	struct event_choices *choices = kmalloc(sizeof(*choices), GFP_KERNEL);
+	struct waiting_word *waiting;
+	int err = 0;
+
+	if (!choices)
+		return -ENOMEM;
+	choices->tr = tr;
+	xa_init(&choices->files);
+	INIT_LIST_HEAD(&choices->waiting);
+	trace_txn_add(txn, &choices->change, end_choices);
+	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
+		err = err ?: add_waiting(&choices->waiting, &waiting->word);
+	return err;
+}
+
+int events_choose(struct trace_txn *txn, struct trace_array *tr, struct event_word word,
+		  struct refusal *why)
+{
+	int err = list_empty(&txn->changes) ? begin_choices(txn, tr) : 0;
+	struct event_choices *choices;
 
 	if (err)
 		return err;
-	if (errands_pending())
-		prepare_to_switch_back(&choices->files);
-	events_forget_waiting(waiting);
-	list_splice_init(&choices->waiting, waiting);
-	return 0;
+	choices = trace_first_change(&txn->changes, struct event_choices);
+	err = choose_files(&choices->files, tr, &word);
+	if (!word.on && drop_covered(&choices->waiting, &word) && err == -ENOENT)
+		return 0;
+	if (err != -ENOENT)
+		return err;
+	return word.on && word.module ? wait_for_module(choices, &word, why) :
+					explain_no_match(tr, &word, why);
 }
 
 int events_switch_word(struct trace_array *tr, struct event_word word, struct refusal *why)
 {
-	struct event_choices choices;
-	int err;
+	DEFINE_TRACE_TXN(txn);
 
-	err = event_choices_init(&choices, tr) ?: events_choose(&choices, word, why) ?:
-	      events_switch(&choices, why);
-	event_choices_destroy(&choices);
-	return err;
+	return trace_txn_end(&txn, events_choose(&txn, tr, word, why), why);
 }
 
 /* The writer is long gone, so what goes wrong is told to the log alone. */

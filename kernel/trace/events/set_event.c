@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* available_events and set_event: events by name, as "system:event". */
-#include <linux/slab.h>
+/* available_events, set_event and the PID filters of events. */
 
 #include "events/events.h"
-#include "fs/fs.h"
+#include "fs/pids.h"
 
 static int show_events(struct seq_file *m, const struct trace_node *node)
 {
@@ -20,14 +19,8 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 
 static int begin(struct input *in, bool replace)
 {
-	int err;
-
-	in->draft = kmalloc(sizeof(struct event_choices), GFP_KERNEL);
-	if (!in->draft)
-		return -ENOMEM;
-	err = event_choices_init(in->draft, in->node.tr);
-	if (!err && replace)
-		err = events_choose(in->draft, (struct event_word){ "*", "*", false }, NULL);
+	struct event_word none = { "*", "*", false };
+	int err = replace ? events_choose(&in->txn, in->node.tr, none, NULL) : 0;
 
 	/* A driver's instance may have no events at all. */
 	return err == -EINVAL ? 0 : err;
@@ -35,7 +28,7 @@ static int begin(struct input *in, bool replace)
 
 static int add(struct input *in)
 {
-	return events_choose(in->draft, event_word_parse(in->text), &in->why);
+	return events_choose(&in->txn, in->node.tr, event_word_parse(in->text), &in->why);
 }
 
 /* Tools write one name without a newline and expect it to act, so a whole name never waits. */
@@ -64,21 +57,20 @@ static bool unfinished(struct input *in)
 	return started;
 }
 
-static int commit(struct input *in)
-{
-	return events_switch(in->draft, &in->why);
-}
-
-static void discard(struct input *in)
-{
-	event_choices_destroy(in->draft);
-	kfree(in->draft);
-}
-
 static const struct list_ops event_list = {
-	.begin = begin, .add = add, .commit = commit, .discard = discard,
-	.unfinished = unfinished, .prompt = true,
+	.begin = begin, .add = add, .unfinished = unfinished, .prompt = true,
 };
+
+static struct pid_filter *pids_of(struct trace_array *tr)
+{
+	return &instance_events(tr)->pids;
+}
+
+static int pids_changed(struct trace_array *tr, struct refusal *why)
+{
+	events_refresh(tr);
+	return 0;
+}
 
 static const struct trace_file event_list_files[] = {
 	{
@@ -89,6 +81,12 @@ static const struct trace_file event_list_files[] = {
 		.help = "The events that are on. Takes system:event, either name alone, and globs;\n"
 			"\t\t! before one switches it off.\n"
 			"\t\tCan enable module events via: :mod:<module>, also before it is loaded.",
+	}, {
+		.name = "set_event_pid", PID_FILE(PIDS_ONLY, pids_of, pids_changed),
+		.help = "Record events only in these tasks; with event-fork, in their children too.",
+	}, {
+		.name = "set_event_notrace_pid", PID_FILE(PIDS_NEVER, pids_of, pids_changed),
+		.help = "Never record events in these tasks.",
 	},
 	{}
 };

@@ -27,7 +27,7 @@ struct control {
 
 	/* And draft.c's, under trace_mutex. */
 	bool replace;		/* O_TRUNC has yet to take effect */
-	bool drafting;		/* in.draft has been begun */
+	bool drafting;		/* in.txn has been begun */
 	bool outdated;		/* and somebody else has changed the list since */
 	struct journal own;	/* accepted here, and not yet committed */
 	struct journal theirs;	/* with @replace: committed by others since the open */

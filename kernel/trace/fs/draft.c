@@ -51,9 +51,7 @@ static struct control *control_of_input(struct input *in)
 
 static void drop_draft(struct control *control)
 {
-	if (control->in.draft)
-		list_ops_of(control)->discard(&control->in);
-	control->in.draft = NULL;
+	trace_txn_end(&control->in.txn, -ECANCELED, NULL);
 	control->drafting = false;
 }
 
@@ -61,7 +59,12 @@ static int begin(struct input *in)
 {
 	struct control *control = control_of_input(in);
 
-	return list_ops_of(control)->begin(in, control->replace);
+	return list_ops_of(control)->begin ? list_ops_of(control)->begin(in, control->replace) : 0;
+}
+
+static int commit(struct input *in)
+{
+	return trace_txn_end(&in->txn, 0, &in->why);
 }
 
 /* An item that was good for its writer may be so no longer, which is not this writer's fault. */
@@ -199,8 +202,7 @@ int draft_commit(struct control *control, const char *text, size_t len)
 	if (list_ops_of(control)->grows && control->own.len)
 		truncate_for_others(control);
 	err = need_draft(control) ?:
-	      control_apply(&control->in, list_ops_of(control)->commit, text, len, text,
-			    min(len, MAX_ITEM));
+	      control_apply(&control->in, commit, text, len, text, min(len, MAX_ITEM));
 	if (err) {
 		control->replace = replace;
 		control->theirs.len = theirs;
@@ -229,6 +231,7 @@ void drafts_outdate(const struct trace_array *tr)
 
 int draft_open(struct control *control, bool truncate)
 {
+	INIT_LIST_HEAD(&control->in.txn.changes);
 	control->replace = truncate;
 	if (!list_ops_of(control)->guarded)
 		return truncate ? draft_commit(control, "", 0) : 0;

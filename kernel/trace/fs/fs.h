@@ -39,8 +39,7 @@ struct trace_node {
  * @text: the value, word or line, without surrounding blanks. A handler may cut
  *	  it up, and may point the refusal into it.
  * @why: for refuse(). If a handler leaves it empty, the errno is put in words.
- * @draft: a list's next state, for its handlers to keep
- * @prepared: what a list's prepare() gave for this write
+ * @txn: for a list, the transaction that its items are added to
  * @theirs: another writer has committed this item already; it is given again
  *	    only so that O_TRUNC does not undo it
  * @accepted: this open file has taken a value, so a blank line after it is no error
@@ -49,8 +48,7 @@ struct input {
 	struct trace_node node;
 	char *text;
 	struct refusal why;
-	void *draft;
-	void *prepared;
+	struct trace_txn txn;
 	bool theirs;
 	bool accepted;
 };
@@ -58,17 +56,14 @@ struct input {
 /**
  * struct list_ops - a file that takes a list
  * @prepare: optional: given all the text that is about to be taken, do what must
- *	     not be done under trace_mutex. The result may be NULL.
- * @unprepare: free one that is not, again without the mutex
- * @begin: make in->draft: empty if @replace (the file was opened with O_TRUNC),
- *	   else the present state
+ *	     not be done under trace_mutex. The result becomes in->txn.prepared.
+ * @unprepare: free such a result if it is not NULL, again without the mutex
+ * @begin: optional: start in->txn. If @replace, the file was opened with O_TRUNC,
+ *	   and the transaction is to empty the list.
  * @resolve: optional, for words whose meaning depends on who writes them: what
  *	     @add is to get in place of in->text, for kfree(), or an ERR_PTR
- * @add: apply in->text to the draft. It may leave the draft spoilt if it
- *	 refuses: the draft is then made afresh from the words accepted before.
- * @commit: put the draft in force, or refuse and change nothing. It sets
- *	    in->draft to NULL if it keeps it.
- * @discard: free a draft that is not NULL
+ * @add: add in->text to in->txn. If it refuses, the transaction is aborted, and
+ *	 made again from the items that were accepted before.
  * @prompt: commit after each write. Otherwise that happens once, at the last
  *	    close, which suits lists that are slow to put in force. Those are guarded.
  * @guarded: an empty list traces more, not less. So O_TRUNC does not commit an
@@ -87,8 +82,6 @@ struct list_ops {
 	int (*begin)(struct input *in, bool replace);
 	char *(*resolve)(struct input *in);
 	int (*add)(struct input *in);
-	int (*commit)(struct input *in);
-	void (*discard)(struct input *in);
 	bool (*unfinished)(struct input *in);
 	bool prompt;
 	bool guarded;

@@ -155,12 +155,12 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 	int err;
 
 	if (ops->prepare)
-		control->in.prepared = ops->prepare(&control->in.node, text,
-						    whole_lines(control, text, len, last));
+		control->in.txn.prepared = ops->prepare(&control->in.node, text,
+							whole_lines(control, text, len, last));
 	err = take_lines(control, text, len, last) ?: finish_errands(control, before);
-	if (control->in.prepared)
-		ops->unprepare(control->in.prepared);
-	control->in.prepared = NULL;
+	if (control->in.txn.prepared)
+		ops->unprepare(control->in.txn.prepared);
+	control->in.txn.prepared = NULL;
 	return err ? refuse_write(control, err) : 0;
 }
 

@@ -16,56 +16,53 @@ static int show_all(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
+struct wanted_options {
+	struct trace_change change;
+	struct trace_array *tr;
+	DECLARE_BITMAP(bits, MAX_OPTIONS);
+};
+
+static int end(struct list_head *changes, int err, struct refusal *why)
+{
+	struct wanted_options *wanted __free(kfree) = trace_first_change(changes, typeof(*wanted));
+
+	return err ?: options_set(wanted->tr, wanted->bits, why);
+}
+
 /* Options that are not named stay as they are, even after ">". */
 static int begin(struct input *in, bool replace)
 {
-	in->draft = kmemdup(in->node.tr->options, sizeof(in->node.tr->options), GFP_KERNEL);
-	return in->draft ? 0 : -ENOMEM;
-}
+	struct wanted_options *wanted = kmalloc(sizeof(*wanted), GFP_KERNEL);
 
-static const struct trace_option *parse(const char *word, bool *on)
-{
-	*on = !str_has_prefix(word, "no");
-	return option_find(*on ? word : word + 2);
+	if (!wanted)
+		return -ENOMEM;
+	wanted->tr = in->node.tr;
+	bitmap_copy(wanted->bits, wanted->tr->options, MAX_OPTIONS);
+	trace_txn_add(&in->txn, &wanted->change, end);
+	return 0;
 }
 
 static int add(struct input *in)
 {
-	bool on;
-	const struct trace_option *option = parse(in->text, &on);
-
-	if (!option)
-		return refuse(&in->why, -EINVAL, "no option is called '%.64s'; see options/", in->text);
-	__assign_bit(option->bit, in->draft, on);
-	return 0;
+	return option_parse(trace_first_change(&in->txn.changes, struct wanted_options)->bits,
+			    in->text, &in->why);
 }
 
 static bool unfinished(struct input *in)
 {
+	const char *name = in->text + str_has_prefix(in->text, "no");
 	const struct trace_option *option;
-	bool on;
 
-	if (parse(in->text, &on))
+	if (option_find(name))
 		return false;
 	for_each_option(option)
-		if (str_has_prefix(option->name, in->text + (on ? 0 : 2)))
+		if (str_has_prefix(option->name, name))
 			return true;
-	return !strcmp(in->text, "n") || !strcmp(in->text, "no");
-}
-
-static int commit(struct input *in)
-{
-	return options_set(in->node.tr, in->draft, &in->why);
-}
-
-static void discard(struct input *in)
-{
-	kfree(in->draft);
+	return !strcmp(in->text, "n") || !*name;
 }
 
 static const struct list_ops option_list = {
-	.begin = begin, .add = add, .commit = commit, .discard = discard,
-	.unfinished = unfinished, .prompt = true,
+	.begin = begin, .add = add, .unfinished = unfinished, .prompt = true,
 };
 
 static int show_one(struct seq_file *m, const struct trace_node *node)

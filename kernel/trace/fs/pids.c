@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The four lists of pids: to trace or not, for functions and for events. */
+/* Reading and writing a list of PIDs. */
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
 
-#include "events/events.h"
-#include "fs/fs.h"
-
-struct pid_file {
-	bool events;
-	enum pid_side side;
-};
+#include "fs/pids.h"
 
 struct pid_draft {
 	struct pid_set set;	/* first, so that freeing the set frees the draft */
+	struct trace_change change;
+	const struct trace_node *node;
 	bool replace;
 };
 
@@ -20,7 +16,7 @@ static struct pid_filter *filter_of(const struct trace_node *node)
 {
 	const struct pid_file *file = node->data;
 
-	return file->events ? &instance_events(node->tr)->pids : &node->tr->function_pids;
+	return file->filter(node->tr);
 }
 
 static struct pid_set *set_of(const struct trace_node *node)
@@ -65,13 +61,13 @@ static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
 		seq_printf(m, "(%d more, ended or outside this pid namespace)\n", unseen);
 }
 
-static int show(struct seq_file *m, const struct trace_node *node)
+int pid_file_show(struct seq_file *m, const struct trace_node *node)
 {
 	struct pid_namespace *ns = task_active_pid_ns(current);
 	const struct pid_set *set = set_of(node);
 	const struct pid_file *file = node->data;
 
-	if (!set && !file->events)
+	if (!set && file->shows_none)
 		seq_printf(m, "%s\n", node->file->list->none);
 	if (!set)
 		return 0;
@@ -83,14 +79,37 @@ static int show(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
+static int end(struct list_head *changes, int err, struct refusal *why)
+{
+	struct pid_draft *draft = trace_first_change(changes, struct pid_draft);
+	const struct trace_node *node = draft->node;
+	const struct pid_file *file = node->data;
+	bool empty = pid_set_next(&draft->set, 0) < 0;
+	struct pid_set *live = err ? NULL : set_of(node);
+
+	if (live && !draft->replace) {
+		pid_set_absorb(live, &draft->set);
+		return 0;
+	}
+	if (!err && !empty && filter_of(node)->follows && pid_set_make_room(&draft->set))
+		err = -ENOMEM;
+	if (err || empty)
+		pid_set_free(&draft->set);
+	if (err || (empty && !live))
+		return err;
+	pid_filter_replace(filter_of(node), file->side, empty ? NULL : &draft->set);
+	return file->changed(node->tr, why);
+}
+
 static int begin(struct input *in, bool replace)
 {
 	struct pid_draft *draft = kzalloc(sizeof(*draft), GFP_KERNEL);
 
 	if (!draft)
 		return -ENOMEM;
+	draft->node = &in->node;
 	draft->replace = replace;
-	in->draft = draft;
+	trace_txn_add(&in->txn, &draft->change, end);
 	return 0;
 }
 
@@ -109,63 +128,13 @@ static char *resolve(struct input *in)
 
 static int add(struct input *in)
 {
+	struct pid_draft *draft = trace_first_change(&in->txn.changes, struct pid_draft);
 	unsigned int pid;
 
-	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(in->draft, pid);
+	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(&draft->set, pid);
 }
 
-static int commit(struct input *in)
-{
-	const struct pid_file *file = in->node.data;
-	struct pid_set *live = set_of(&in->node);
-	struct pid_draft *draft = in->draft;
-	bool empty = pid_set_next(&draft->set, 0) < 0;
-
-	if (live && !draft->replace) {
-		pid_set_absorb(live, &draft->set);
-		in->draft = NULL;
-		return 0;
-	}
-	if (!live && empty)
-		return 0;
-	if (!empty && filter_of(&in->node)->follows && pid_set_make_room(&draft->set))
-		return -ENOMEM;
-	pid_filter_replace(filter_of(&in->node), file->side, empty ? NULL : &draft->set);
-	if (!empty)
-		in->draft = NULL;
-
-	if (!file->events)
-		return instance_update_tracer(in->node.tr, &in->why);
-	events_refresh(in->node.tr);
-	return 0;
-}
-
-static void discard(struct input *in)
-{
-	pid_set_free(in->draft);
-}
-
-static const struct list_ops pid_list = {
-	.begin = begin, .resolve = resolve, .add = add, .commit = commit, .discard = discard,
+const struct list_ops pid_list = {
+	.begin = begin, .resolve = resolve, .add = add,
 	.prompt = true, .guarded = true, .grows = true, .none = "no pid",
 };
-
-#define PID_FILE(file_name, for_events, which, text) {				\
-	.name = file_name, .show = show, .list = &pid_list, .help = text,	\
-	.data = &(struct pid_file){ for_events, which },			\
-}
-
-static const struct trace_file pid_files[] = {
-#ifdef CONFIG_FUNCTION_TRACER
-	PID_FILE("set_ftrace_pid", false, PIDS_ONLY,
-		 "Trace functions only in these tasks; with function-fork, in their children too."),
-	PID_FILE("set_ftrace_notrace_pid", false, PIDS_NEVER,
-		 "Never trace functions in these tasks."),
-#endif
-	PID_FILE("set_event_pid", true, PIDS_ONLY,
-		 "Record events only in these tasks; with event-fork, in their children too."),
-	PID_FILE("set_event_notrace_pid", true, PIDS_NEVER,
-		 "Never record events in these tasks."),
-	{}
-};
-TRACE_FILES(pid_files);

@@ -65,15 +65,15 @@ static struct hist *fetcher_of(const struct hist *source)
 }
 
 /* Histograms that were made to keep a field go with their last user. */
-static void doom(struct list_head *orders, struct hist *hist)
+static void doom(struct trace_txn *txn, struct hist *hist)
 {
 	const struct hist_step *step;
 
-	trigger_doom(orders, &hist->trigger);
+	trigger_doom(txn, &hist->trigger);
 	for_each_step(step, hist)
 		if (step->op == OP_FETCH && step->source->automatic && step->source->trigger.file &&
 		    !fetcher_of(step->source))
-			trigger_doom(orders, &step->source->trigger);
+			trigger_doom(txn, &step->source->trigger);
 }
 
 static int remove_hist(struct trigger_order *order, struct hist *hist)
@@ -84,12 +84,12 @@ static int remove_hist(struct trigger_order *order, struct hist *hist)
 		return refuse(order->why, -EBUSY,
 			      "a histogram of '%s' uses a variable of this one; remove that first",
 			      trace_event_name(user->trigger.file->call));
-	doom(order->orders, hist);
+	doom(order->txn, hist);
 	return 0;
 }
 
 /* All go, or if a variable of any is in use, none. */
-static void truncate_hists(struct list_head *orders, struct trace_event_file *file,
+static void truncate_hists(struct trace_txn *txn, struct trace_event_file *file,
 			   const struct trigger_kind *kind)
 {
 	struct hist *hist;
@@ -98,7 +98,7 @@ static void truncate_hists(struct list_head *orders, struct trace_event_file *fi
 		if (fetcher_of(hist))
 			return;
 	for_each_hist_of(hist, file)
-		doom(orders, hist);
+		doom(txn, hist);
 }
 
 static struct hist_table *new_table(struct trigger_order *order, const struct hist *hist)
@@ -126,7 +126,7 @@ static int steer(struct trigger_order *order, struct hist *hist, const struct hi
 		hist->to_pause = wish->to_pause;
 		hist->to_continue = wish->to_continue;
 	}
-	trigger_touch(order->orders, &hist->trigger);
+	trigger_touch(order->txn, &hist->trigger);
 	return 0;
 }
 
@@ -320,14 +320,14 @@ static void switch_hists(struct trace_event_file *target, bool on, struct trigge
 			WRITE_ONCE(container_of(trigger, struct hist, trigger)->paused, !on);
 }
 
-static void truncate_switches(struct list_head *orders, struct trace_event_file *file,
+static void truncate_switches(struct trace_txn *txn, struct trace_event_file *file,
 			      const struct trigger_kind *kind)
 {
 	struct trigger *trigger;
 
 	for_each_trigger(trigger, file)
 		if (trigger->kind == kind)
-			trigger_doom(orders, trigger);
+			trigger_doom(txn, trigger);
 }
 
 static struct simple_kind switches[] = {

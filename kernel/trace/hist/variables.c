@@ -267,7 +267,7 @@ static int fetch_field(struct hist_parser *p, struct trace_event_file *file, con
 	if (!keeper) {
 		command = hist_string(p, "hist:keys=%s:%s=%s%s%s", hist_keys_text(p, model), name, field,
 				      model->condition ? " if " : "", model->condition ?: "");
-		err = triggers_order(p->order->orders, file, command, NULL);
+		err = triggers_order(p->order->txn, file, command, NULL);
 		keeper = err ? NULL : definer_in(file, name);
 		if (!keeper)
 			return hist_refuse(p, field, err ?: -EINVAL, "%s has no field '%.64s' to keep",

@@ -227,11 +227,11 @@ static void stop_one(struct probe *probe)
 {
 	LIST_HEAD(one);
 
-	list_add(&probe->line.batch, &one);
+	list_add(&probe->line.change.link, &one);
 	probes_stop(&one);
 }
 
-static int add_to_event(struct probe *probe, struct dynamic_batch *batch,
+static int add_to_event(struct probe *probe, struct trace_txn *txn,
 			const struct definition *def, struct refusal *why)
 {
 	struct dynamic_event *old = dynamic_find(&probe->kind->dynamic, def->group, def->name);
@@ -250,7 +250,7 @@ static int add_to_event(struct probe *probe, struct dynamic_batch *batch,
 	if (err) {
 		why->at = why->at ?: def->words[1];
 	} else {
-		err = dynamic_add(batch, &probe->event->dynamic, &probe->line, why);
+		err = dynamic_add(txn, &probe->event->dynamic, &probe->line, why);
 		if (err)
 			stop_one(probe);
 	}
@@ -259,7 +259,7 @@ static int add_to_event(struct probe *probe, struct dynamic_batch *batch,
 	return err;
 }
 
-static int define(struct probe *probe, struct dynamic_batch *batch, struct definition *def,
+static int define(struct probe *probe, struct trace_txn *txn, struct definition *def,
 		  struct refusal *why)
 {
 	int err;
@@ -275,10 +275,10 @@ static int define(struct probe *probe, struct dynamic_batch *batch, struct defin
 		return err;
 	}
 	return compile(probe, def->words + 2, def->count - 2, &def->request.scope, why) ?:
-	       add_to_event(probe, batch, def, why);
+	       add_to_event(probe, txn, def, why);
 }
 
-int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, char *text,
+int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *text,
 		 struct refusal *why)
 {
 	struct definition def = { .group = kind->group, .name = def.request.name };
@@ -287,11 +287,11 @@ int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, cha
 
 	if (!probe)
 		return -ENOMEM;
-	def.request.files = batch->files;
+	def.request.files = txn->prepared;
 	if (kind->conditional)
 		def.request.condition = cut_condition(text);
 	def.words = dynamic_words(text, &def.count);
-	err = def.words ? define(probe, batch, &def, why) : -ENOMEM;
+	err = def.words ? define(probe, txn, &def, why) : -ENOMEM;
 	kfree(def.words);
 	if (err) {
 		probe_put(probe);

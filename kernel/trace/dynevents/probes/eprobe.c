@@ -119,9 +119,9 @@ static bool is_at(const struct probe *probe, const char *word)
 
 static struct probe_kind eprobe_kind;
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	return *text == 'e' ? probe_create(&eprobe_kind, batch, text, why) : -ECANCELED;
+	return *text == 'e' ? probe_create(&eprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind eprobe_kind = {

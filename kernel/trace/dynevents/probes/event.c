@@ -82,7 +82,7 @@ int probe_event_attach(struct trace_event_call *call, bool on)
 
 void probes_stop(struct list_head *probes)
 {
-	const struct probe_kind *kind = list_first_entry(probes, struct probe, line.batch)->kind;
+	const struct probe_kind *kind = list_first_entry(probes, struct probe, line.change.link)->kind;
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes) {

@@ -155,9 +155,9 @@ static bool is_at(const struct probe *probe, const char *word)
 
 static struct probe_kind fprobe_kind;
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	return *text == 'f' ? probe_create(&fprobe_kind, batch, text, why) : -ECANCELED;
+	return *text == 'f' ? probe_create(&fprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind fprobe_kind = {

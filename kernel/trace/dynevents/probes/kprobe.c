@@ -188,11 +188,11 @@ static unsigned long missed(const struct probe *probe)
 	return kernel_probe_of(probe)->missed_earlier + READ_ONCE(kernel_probe_of(probe)->host.nmissed);
 }
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if ((*text != 'p' && *text != 'r') || probe_names_file(text))
 		return -ECANCELED;
-	return probe_create(&kprobe_kind, batch, text, why);
+	return probe_create(&kprobe_kind, txn, text, why);
 }
 
 struct probe_kind kprobe_kind = {
@@ -236,13 +236,13 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	if (state != MODULE_STATE_COMING && state != MODULE_STATE_GOING)
 		return NOTIFY_DONE;
 
-	/* No batch is open while the mutex is free, so the lines' links are to be had. */
+	/* No transaction is open while the mutex is free, so the lines' links are to be had. */
 	guard(mutex)(&trace_mutex);
 	for_each_probe(probe, &kprobe_kind) {
 		const char *name = kernel_probe_of(probe)->module;
 
 		if (name && !strcmp(name, module_name((struct module *)mod)))
-			list_add_tail(&probe->line.batch, &concerned);
+			list_add_tail(&probe->line.change.link, &concerned);
 	}
 	uproot(&concerned);
 	if (state == MODULE_STATE_COMING)

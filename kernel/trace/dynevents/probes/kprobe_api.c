@@ -104,18 +104,19 @@ __setup("kprobe_event=", note_boot_probes);
 static int __init add_boot_probe(char *text, struct refusal *why)
 {
 	struct trace_event_call *call;
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	struct dynamic_line *line;
+	DEFINE_TRACE_TXN(txn);
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	err = dynamic_apply(&batch, &kprobe_kind.dynamic, text, why);
-	if (err || list_empty(&batch.lines) ||
-	    list_first_entry(&batch.lines, struct dynamic_line, batch)->leaving) {
-		dynamic_cancel(&batch);
+	err = dynamic_apply(&txn, &kprobe_kind.dynamic, text, why);
+	line = list_first_entry_or_null(&txn.changes, struct dynamic_line, change.link);
+	if (err || !line || line->leaving) {
+		trace_txn_end(&txn, -ECANCELED, NULL);
 		return err;
 	}
-	call = &list_first_entry(&batch.lines, struct dynamic_line, batch)->event->call;
-	dynamic_commit(&batch);
+	call = &line->event->call;
+	trace_txn_end(&txn, 0, NULL);
 	return event_file_switch(event_file_find(&top_instance, event_system(call), call->name), true,
 				 why);
 }

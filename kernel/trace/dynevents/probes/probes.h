@@ -190,7 +190,7 @@ static inline struct probe *probe_of_call(const struct trace_event_call *call)
 	return list_first_entry(&dynamic_event_of(call)->lines, struct probe, line.sibling);
 }
 
-#define for_each_probe_in(probe, probes) list_for_each_entry(probe, probes, line.batch)
+#define for_each_probe_in(probe, probes) list_for_each_entry(probe, probes, line.change.link)
 #define for_each_probe_of(probe, call) \
 	list_for_each_entry(probe, &dynamic_event_of(call)->lines, line.sibling)
 #define for_each_probe(probe, kind) \
@@ -201,7 +201,7 @@ static inline struct probe *probe_of_call(const struct trace_event_call *call)
 /* The listed probes of @kind, oldest first. NULL comes before the first and after the last. */
 struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe);
 
-int probe_create(const struct probe_kind *kind, struct dynamic_batch *batch, char *text,
+int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *text,
 		 struct refusal *why);
 
 /* Whether the place in the line @text has a '/': that tells a uprobe from a kprobe. */

@@ -206,9 +206,9 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 	return 0;
 }
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	return *text == 't' ? probe_create(&tprobe_kind, batch, text, why) : -ECANCELED;
+	return *text == 't' ? probe_create(&tprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind tprobe_kind = {

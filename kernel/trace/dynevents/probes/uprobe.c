@@ -178,11 +178,11 @@ bool uprobe_is_defined_by(const char *line)
 	return (*line == 'p' || *line == 'r') && probe_names_file(line);
 }
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!uprobe_is_defined_by(text))
 		return -ECANCELED;
-	return probe_create(&uprobe_kind, batch, text, why);
+	return probe_create(&uprobe_kind, txn, text, why);
 }
 
 struct probe_kind uprobe_kind = {

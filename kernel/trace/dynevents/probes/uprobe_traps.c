@@ -227,13 +227,13 @@ int uprobe_try(struct probe *sibling, const struct user_place *at, const struct 
 /* The probe cannot be set, so nobody must be left to think that it is. */
 static void give_up(struct probe *probe, bool appended)
 {
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 
 	guard(mutex)(&trace_mutex);
 	if (!probe->armed)
 		return;
-	if (appended && !dynamic_remove(&batch, &probe->line, NULL))
-		dynamic_commit(&batch);
+	if (appended && !dynamic_remove(&txn, &probe->line, NULL))
+		trace_txn_end(&txn, 0, NULL);
 	else
 		event_silence(probe_call(probe));
 }

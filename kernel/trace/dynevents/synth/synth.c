@@ -160,7 +160,7 @@ static unsigned int count_words(const char *text, const char *end)
 	return count;
 }
 
-static int define(struct dynamic_batch *batch, const char *name, char *text, struct refusal *why)
+static int define(struct trace_txn *txn, const char *name, char *text, struct refusal *why)
 {
 	/* Two words to a field, and the last may be cut short. */
 	size_t most = min(count_words(text, text + strlen(text)) / 2 + 1, MAX_SYNTH_FIELDS);
@@ -179,13 +179,13 @@ static int define(struct dynamic_batch *batch, const char *name, char *text, str
 	if (!err)
 		err = table ? parse_fields(event, table, text, why) : -ENOMEM;
 	if (!err)
-		err = dynamic_add(batch, &event->dynamic, &event->line, why);
+		err = dynamic_add(txn, &event->dynamic, &event->line, why);
 	if (err)
 		dynamic_event_free(&event->dynamic);
 	return err;
 }
 
-static int create_named(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create_named(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	const char *name;
 
@@ -198,32 +198,32 @@ static int create_named(struct dynamic_batch *batch, char *text, struct refusal 
 				 NAME_MAX);
 	if (event_find(SYNTH_SYSTEM, name))
 		return refuse_at(why, name, -EEXIST, "there is a synthetic event '%.64s' already", name);
-	return define(batch, name, text, why);
+	return define(txn, name, text, why);
 }
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!str_has_prefix(text, "s:"))
 		return -ECANCELED;
 	text += strlen("s:");
 	if (strchr(text, '/') && !str_has_prefix(text, SYNTH_SYSTEM "/"))
 		return refuse(why, -EINVAL, "'%.64s' has another group than \"synthetic\"", text);
-	return create_named(batch, text + str_has_prefix(text, SYNTH_SYSTEM "/"), why);
+	return create_named(txn, text + str_has_prefix(text, SYNTH_SYSTEM "/"), why);
 }
 
 /* In synthetic_events there is no "s:", and "!NAME" removes, whatever follows it. */
-static int create_own(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create_own(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	struct dynamic_event *event;
 	const char *name;
 
 	if (*text != '!')
-		return create_named(batch, text, why);
+		return create_named(txn, text, why);
 	name = strsep(&text, DYNAMIC_BLANKS) + 1;
 	event = dynamic_find(&synth_kind, SYNTH_SYSTEM, name);
 	if (!event)
 		return refuse_at(why, name, -ENOENT, "no synthetic event is called '%.64s'", name);
-	return dynamic_remove(batch, &synth_of(event)->line, why);
+	return dynamic_remove(txn, &synth_of(event)->line, why);
 }
 
 static void show_own(struct seq_file *m, const struct dynamic_line *line)

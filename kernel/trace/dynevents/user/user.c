@@ -32,21 +32,21 @@ static bool is_called(const struct user_event *event, const char *name)
 }
 
 /* Mark it if it was only waiting for the sweep. */
-static bool remove_if_idle(struct dynamic_batch *batch, struct user_event *event)
+static bool remove_if_idle(struct trace_txn *txn, struct user_event *event)
 {
-	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynamic_remove(batch, &event->line, NULL);
+	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynamic_remove(txn, &event->line, NULL);
 }
 
 static void sweep(struct work_struct *work)
 {
 	struct dynamic_line *line;
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 
 	guard(mutex)(&trace_mutex);
 	for_each_dynamic_line(line)
 		if (line->event->kind == &user_kind)
-			remove_if_idle(&batch, user_of(line->event));
-	dynamic_commit(&batch);
+			remove_if_idle(&txn, user_of(line->event));
+	trace_txn_end(&txn, 0, NULL);
 }
 
 static DECLARE_WORK(sweep_work, sweep);
@@ -102,7 +102,7 @@ static int init_event(struct user_event *event, const char *name, u16 flags)
 }
 
 /* Takes over @format, and leaves it zeroed. */
-static struct user_event *make(struct dynamic_batch *batch, const char *name,
+static struct user_event *make(struct trace_txn *txn, const char *name,
 			       struct user_format *format, u16 flags, struct refusal *why)
 {
 	struct user_event *event = kzalloc(sizeof(*event), GFP_KERNEL_ACCOUNT);
@@ -111,7 +111,7 @@ static struct user_event *make(struct dynamic_batch *batch, const char *name,
 	if (!event)
 		return ERR_PTR(-ENOMEM);
 	swap(event->format, *format);
-	err = init_event(event, name, flags) ?: dynamic_add(batch, &event->dynamic, &event->line, why);
+	err = init_event(event, name, flags) ?: dynamic_add(txn, &event->dynamic, &event->line, why);
 	if (err) {
 		dynamic_event_free(&event->dynamic);
 		return ERR_PTR(err);
@@ -121,7 +121,7 @@ static struct user_event *make(struct dynamic_batch *batch, const char *name,
 	return event;
 }
 
-static struct user_event *find_or_make(struct dynamic_batch *batch, const char *name,
+static struct user_event *find_or_make(struct trace_txn *txn, const char *name,
 				       struct user_format *format, u16 flags, struct refusal *why)
 {
 	unsigned int count = nr_events;
@@ -130,7 +130,7 @@ static struct user_event *find_or_make(struct dynamic_batch *batch, const char *
 	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
 		if (!is_called(event, name) || ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT))
 			continue;
-		if (remove_if_idle(batch, event))
+		if (remove_if_idle(txn, event))
 			count--;
 		else if (!strcmp(event->format.text, format->text))
 			return event;
@@ -143,10 +143,10 @@ static struct user_event *find_or_make(struct dynamic_batch *batch, const char *
 		return ERR_PTR(refuse_at(why, name, -EMFILE,
 					 "no room for '%.64s': kernel.user_events_max is %u", name,
 					 max_events));
-	return make(batch, name, format, flags, why);
+	return make(txn, name, format, flags, why);
 }
 
-static struct user_event *define(struct dynamic_batch *batch, char *text, u16 flags,
+static struct user_event *define(struct trace_txn *txn, char *text, u16 flags,
 				 struct refusal *why)
 {
 	const char *name = strsep(&text, DYNAMIC_BLANKS), *fields = text ?: "";
@@ -157,7 +157,7 @@ static struct user_event *define(struct dynamic_batch *batch, char *text, u16 fl
 	if ((flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
 		return ERR_PTR(refuse(why, -EPERM, "making '%.64s' persistent needs CAP_PERFMON", name));
 	err = check_text(name, fields, flags, why) ?: user_format_parse(&format, fields, why);
-	event = err ? ERR_PTR(err) : find_or_make(batch, name, &format, flags, why);
+	event = err ? ERR_PTR(err) : find_or_make(txn, name, &format, flags, why);
 	user_format_free(&format);
 	return event;
 }
@@ -165,17 +165,14 @@ static struct user_event *define(struct dynamic_batch *batch, char *text, u16 fl
 struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 {
 	struct user_event *event;
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 
 	user_spaces_reap();
 	guard(mutex)(&trace_mutex);
-	event = define(&batch, text, flags, why);
-	if (IS_ERR(event)) {
-		dynamic_cancel(&batch);
-		return event;
-	}
-	atomic_inc(&event->holders);
-	dynamic_commit(&batch);
+	event = define(&txn, text, flags, why);
+	if (!IS_ERR(event))
+		atomic_inc(&event->holders);
+	trace_txn_end(&txn, PTR_ERR_OR_ZERO(event), why);
 	return event;
 }
 
@@ -183,7 +180,7 @@ struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 int user_event_delete(const char *name, struct refusal *why)
 {
 	struct user_event *event;
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 	bool found = false;
 	int err = 0;
 
@@ -192,18 +189,18 @@ int user_event_delete(const char *name, struct refusal *why)
 	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
 		if (!is_called(event, name))
 			continue;
-		err = dynamic_remove(&batch, &event->line, why) ?: err;
+		err = dynamic_remove(&txn, &event->line, why) ?: err;
 		found = true;
 	}
-	dynamic_commit(&batch);
+	trace_txn_end(&txn, 0, NULL);
 	return found ? err : refuse(why, -ENOENT, "no user event is called '%.64s'", name);
 }
 
-static int create(struct dynamic_batch *batch, char *text, struct refusal *why)
+static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!str_has_prefix(text, "u:"))
 		return -ECANCELED;
-	return PTR_ERR_OR_ZERO(define(batch, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
+	return PTR_ERR_OR_ZERO(define(txn, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
 }
 
 static void show(struct seq_file *m, const struct dynamic_line *line)

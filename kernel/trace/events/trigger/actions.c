@@ -192,7 +192,7 @@ int simple_trigger_order(struct trigger_order *order)
 	if (!err && order->removal) {
 		old = find_like(order->file, simple);
 		if (old)
-			trigger_doom(order->orders, old);
+			trigger_doom(order->txn, old);
 	} else if (!err) {
 		err = prepare(simple, order, condition);
 		if (!err)

@@ -4,8 +4,8 @@
  *
  * A write may bring many orders, of which all take effect or none, and a later
  * one may build on an earlier. So a new trigger joins its file at once, but
- * silent, and one to be removed is only marked. The list of orders is just the
- * triggers in those states, and does not outlast one hold of trace_mutex.
+ * silent, and one to be removed is only marked. The changes of the transaction are
+ * the triggers in those states, so it does not outlast one hold of trace_mutex.
  */
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
@@ -29,7 +29,7 @@ int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struc
 	if (err)
 		return err;
 	trigger->file = file;
-	INIT_LIST_HEAD(&trigger->change);
+	INIT_LIST_HEAD(&trigger->change.link);
 	list_add_tail_rcu(&trigger->link, &file->triggers);
 	event_file_refresh(file);
 	return 0;
@@ -77,7 +77,7 @@ void triggers_free(struct list_head *removed)
 
 	if (!list_empty(removed))
 		synchronize_rcu();
-	list_for_each_entry_safe(trigger, next, removed, change)
+	list_for_each_entry_safe(trigger, next, removed, change.link)
 		destroy(trigger);
 }
 
@@ -85,7 +85,7 @@ static void withdraw(struct trigger *trigger, struct list_head *removed)
 {
 	trigger_detach(trigger);
 	if (trigger->kind)
-		list_move(&trigger->change, removed);
+		list_move(&trigger->change.link, removed);
 }
 
 void triggers_remove_all(struct trace_event_file *file, struct list_head *removed)
@@ -110,16 +110,38 @@ void triggers_remove_aimed(struct trace_event_file *target, struct list_head *re
 				withdraw(trigger, removed);
 }
 
-void trigger_touch(struct list_head *orders, struct trigger *trigger)
+static int end_orders(struct list_head *changes, int err, struct refusal *why)
 {
-	if (list_empty(&trigger->change))
-		list_add_tail(&trigger->change, orders);
+	bool carried_out = !err;
+	struct trigger *trigger, *next;
+	LIST_HEAD(removed);
+
+	list_for_each_entry_safe(trigger, next, changes, change.link) {
+		if (carried_out ? trigger->doomed : trigger->pending) {
+			withdraw(trigger, &removed);
+			continue;
+		}
+		list_del_init(&trigger->change.link);
+		trigger->doomed = false;
+		if (trigger->kind->settle)
+			trigger->kind->settle(trigger, carried_out);
+		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
+		smp_store_release(&trigger->pending, false);
+	}
+	triggers_free(&removed);
+	return err;
 }
 
-void trigger_doom(struct list_head *orders, struct trigger *trigger)
+void trigger_touch(struct trace_txn *txn, struct trigger *trigger)
+{
+	if (list_empty(&trigger->change.link))
+		trace_txn_add(txn, &trigger->change, end_orders);
+}
+
+void trigger_doom(struct trace_txn *txn, struct trigger *trigger)
 {
 	trigger->doomed = true;
-	trigger_touch(orders, trigger);
+	trigger_touch(txn, trigger);
 }
 
 int trigger_add(struct trigger_order *order, struct trigger *trigger)
@@ -133,45 +155,15 @@ int trigger_add(struct trigger_order *order, struct trigger *trigger)
 	if (err)
 		destroy(trigger);
 	else
-		trigger_touch(order->orders, trigger);
+		trigger_touch(order->txn, trigger);
 	return err;
 }
 
-static void settle(struct list_head *orders, bool carried_out)
-{
-	struct trigger *trigger, *next;
-	LIST_HEAD(removed);
-
-	list_for_each_entry_safe(trigger, next, orders, change) {
-		if (carried_out ? trigger->doomed : trigger->pending) {
-			withdraw(trigger, &removed);
-			continue;
-		}
-		list_del_init(&trigger->change);
-		trigger->doomed = false;
-		if (trigger->kind->settle)
-			trigger->kind->settle(trigger, carried_out);
-		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
-		smp_store_release(&trigger->pending, false);
-	}
-	triggers_free(&removed);
-}
-
-void triggers_carry_out(struct list_head *orders)
-{
-	settle(orders, true);
-}
-
-void triggers_cancel(struct list_head *orders)
-{
-	settle(orders, false);
-}
-
-int triggers_order(struct list_head *orders, struct trace_event_file *file, char *text,
+int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *text,
 		   struct refusal *why)
 {
 	struct trigger_order order = {
-		.orders = orders, .file = file, .removal = *text == '!', .why = why,
+		.txn = txn, .file = file, .removal = *text == '!', .why = why,
 	};
 	int len;
 
@@ -185,13 +177,13 @@ int triggers_order(struct list_head *orders, struct trace_event_file *file, char
 			 min(len, 64), order.text);
 }
 
-void triggers_order_truncation(struct list_head *orders, struct trace_event_file *file)
+void triggers_order_truncation(struct trace_txn *txn, struct trace_event_file *file)
 {
 	const struct trigger_kind *kind;
 
 	list_for_each_entry(kind, &kinds, link)
 		if (kind->truncate)
-			kind->truncate(orders, file, kind);
+			kind->truncate(txn, file, kind);
 }
 
 struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text)

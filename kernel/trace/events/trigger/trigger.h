@@ -40,7 +40,7 @@ static __always_inline u64 trigger_hit_time(struct trigger_hit *hit)
  * @early: fire before the event's own record is written, not after
  * @file: where it hangs; NULL once detached
  * @kind: NULL for one that the trigger file neither lists nor removes
- * @change: in a list of orders, or of triggers to free
+ * @change: in a transaction, or in a list of triggers to free
  * @pending: ordered, and silent until the orders are carried out
  * @doomed: its removal has been ordered
  */
@@ -52,7 +52,7 @@ struct trigger {
 
 	struct trace_event_file *file;
 	const struct trigger_kind *kind;
-	struct list_head change;
+	struct trace_change change;
 	bool pending, doomed;
 };
 
@@ -74,7 +74,7 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
 
 /**
  * struct trigger_order - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]
- * @orders: the changes of this write so far
+ * @txn: the transaction of this write
  * @file: whose trigger file it is
  * @kind: which the first word names
  * @removal: it begins with '!'
@@ -82,7 +82,7 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
  * @why: for refuse()
  */
 struct trigger_order {
-	struct list_head *orders;
+	struct trace_txn *txn;
 	struct trace_event_file *file;
 	const struct trigger_kind *kind;
 	bool removal;
@@ -105,7 +105,7 @@ struct trigger_order {
 struct trigger_kind {
 	const char *name;
 	int (*order)(struct trigger_order *order);
-	void (*truncate)(struct list_head *orders, struct trace_event_file *file,
+	void (*truncate)(struct trace_txn *txn, struct trace_event_file *file,
 			 const struct trigger_kind *kind);
 	void (*settle)(struct trigger *trigger, bool carried_out);
 	void (*show)(struct seq_file *m, const struct trigger *trigger);
@@ -121,8 +121,8 @@ void trigger_show_condition(struct seq_file *m, const struct trigger *trigger);
 
 /* This takes over the trigger, and frees it if it fails. */
 int trigger_add(struct trigger_order *order, struct trigger *trigger);
-void trigger_doom(struct list_head *orders, struct trigger *trigger);
-void trigger_touch(struct list_head *orders, struct trigger *trigger);
+void trigger_doom(struct trace_txn *txn, struct trigger *trigger);
+void trigger_touch(struct trace_txn *txn, struct trigger *trigger);
 
 /**
  * struct simple_kind - a kind of the form NAME[:SYSTEM:EVENT][:COUNT]: trigger_simple.c

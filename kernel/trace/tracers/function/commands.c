@@ -39,13 +39,15 @@ struct armed_command {
 };
 
 struct order {
-	struct list_head link;
+	struct trace_change change;
 	struct action action;
 	struct site_filter sites;
 	struct armed_command *armed;	/* that it changes, while it is being carried out */
 	long count;
 	bool remove;
 };
+
+static int end_orders(struct list_head *orders, int err, struct refusal *why);
 
 static LIST_HEAD(kinds);
 
@@ -174,8 +176,9 @@ static int check_removal(const struct order *order, const struct list_head *earl
 
 	if (armed && site_sets_meet(sites, site_filter_set(armed_command_sites(armed))))
 		return 0;
-	list_for_each_entry(other, earlier, link)
-		if (!other->remove && same_action(&other->action, &order->action) &&
+	list_for_each_entry(other, earlier, change.link)
+		if (other->change.end == end_orders && !other->remove &&
+		    same_action(&other->action, &order->action) &&
 		    site_sets_meet(sites, site_filter_set(&other->sites)))
 			return 0;
 	return refuse(why, armed ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
@@ -222,8 +225,8 @@ static void free_order(struct order *order)
 }
 
 /**
- * commands_order - check a command and add it to @orders
- * @orders: the orders so far
+ * commands_order - check a command and add it to a transaction
+ * @txn: the transaction
  * @tr: the instance
  * @functions: a word for site_filter_edit(), after '!' to remove the command
  * @command: COMMAND[:ARGUMENT...][:COUNT]
@@ -231,7 +234,7 @@ static void free_order(struct order *order)
  *
  * Return: 0 or an errno.
  */
-int commands_order(struct list_head *orders, struct trace_array *tr, const char *functions,
+int commands_order(struct trace_txn *txn, struct trace_array *tr, const char *functions,
 		   const char *command, struct refusal *why)
 {
 	struct order *order = kzalloc(sizeof(*order), GFP_KERNEL);
@@ -243,23 +246,14 @@ int commands_order(struct list_head *orders, struct trace_array *tr, const char 
 	order->remove = *functions == '!';
 
 	err = parse_command(order, command, why) ?:
-	      select_sites(order, orders, functions + order->remove, why);
+	      select_sites(order, &txn->changes, functions + order->remove, why);
 	if (!err && !order->remove)
 		err = bind_action(&order->action, why);
 	if (err)
 		free_order(order);
 	else
-		list_add_tail(&order->link, orders);
+		trace_txn_add(txn, &order->change, end_orders);
 	return err;
-}
-
-void commands_cancel(struct list_head *orders)
-{
-	struct order *order, *next;
-
-	list_for_each_entry_safe(order, next, orders, link)
-		free_order(order);
-	INIT_LIST_HEAD(orders);
 }
 
 /* A new counter has no limit, and so changes nothing yet. */
@@ -397,8 +391,8 @@ static bool put_in_force(struct armed_command *armed)
 	return true;
 }
 
-/* All take effect, or none. The orders are used up, whatever the result. */
-int commands_carry_out(struct list_head *orders)
+/* All take effect, or none. */
+static int carry_out(struct list_head *orders)
 {
 	struct armed_command *armed, *next;
 	struct order *order;
@@ -406,11 +400,11 @@ int commands_carry_out(struct list_head *orders)
 	int err = 0;
 
 	scoped_guard(mutex, &sites_lock) {
-		list_for_each_entry(order, orders, link)
+		list_for_each_entry(order, orders, change.link)
 			err = err ?: prepare(order);
 		list_for_each_entry_reverse(armed, &armed_commands, link)
 			err = err ?: hook_if_new(armed);
-		list_for_each_entry(order, orders, link)
+		list_for_each_entry(order, orders, change.link)
 			err = err ?: for_added_sites(order, set_count);
 		list_for_each_entry_safe(armed, next, &armed_commands, link) {
 			if (err ? !armed->in_force : !put_in_force(armed))
@@ -420,8 +414,24 @@ int commands_carry_out(struct list_head *orders)
 		}
 	}
 	free_disarmed(&disarmed);
-	commands_cancel(orders);
 	return err;
+}
+
+static int end_orders(struct list_head *orders, int err, struct refusal *why)
+{
+	struct order *order, *next;
+
+	err = err ?: carry_out(orders);
+	list_for_each_entry_safe(order, next, orders, change.link)
+		free_order(order);
+	return err;
+}
+
+void commands_prune(void)
+{
+	LIST_HEAD(none);
+
+	carry_out(&none);
 }
 
 void commands_disarm_bound(struct trace_array *tr, const void *data)

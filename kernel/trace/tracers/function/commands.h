@@ -39,11 +39,9 @@ struct function_command {
 
 void function_command_register(struct function_command *command);	/* takes trace_mutex */
 
-/* Orders are checked as they are collected, and change nothing until carried out. */
-int commands_order(struct list_head *orders, struct trace_array *tr, const char *functions,
+int commands_order(struct trace_txn *txn, struct trace_array *tr, const char *functions,
 		   const char *command, struct refusal *why);
-int commands_carry_out(struct list_head *orders);
-void commands_cancel(struct list_head *orders);
+void commands_prune(void);	/* removes those whose functions have all been unloaded */
 
 /* Remove the commands of @tr whose bind() gave @data. NULL stands for all of them. */
 void commands_disarm_bound(struct trace_array *tr, const void *data);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files that say which functions can be traced, which are to be, and which are. */
+#include "fs/pids.h"
 #include "tracers/function/filters.h"
 #include "tracers/function/list.h"
 
@@ -134,6 +135,11 @@ static struct function_list exception_list = {
 	.blank		= NO_FUNCTIONS_DISABLED,
 };
 
+static struct pid_filter *pids_of(struct trace_array *tr)
+{
+	return &tr->function_pids;
+}
+
 static const struct trace_file function_files[] = {
 	{
 		.name = "available_filter_functions",
@@ -173,6 +179,14 @@ static const struct trace_file function_files[] = {
 		.name = "set_ftrace_notrace",
 		.help = "never trace these, whatever set_ftrace_filter says",
 		FUNCTION_LIST_FILE(exception_list),
+	}, {
+		.name = "set_ftrace_pid",
+		.help = "Trace functions only in these tasks; with function-fork, in their children too.",
+		PID_FILE(PIDS_ONLY, pids_of, instance_update_tracer, .shows_none = true),
+	}, {
+		.name = "set_ftrace_notrace_pid",
+		.help = "Never trace functions in these tasks.",
+		PID_FILE(PIDS_NEVER, pids_of, instance_update_tracer, .shows_none = true),
 	},
 	{}
 };

@@ -121,31 +121,57 @@ const struct seq_operations function_list_seq_ops = {
 	.show	= list_show,
 };
 
+/* The next state of the list. It is the first change of its transaction; commands follow. */
 struct function_draft {
+	struct trace_change change;
+	const struct trace_node *node;
 	struct site_filter sites;
 	bool edited;
-	struct list_head orders;
 };
+
+static int publish(const struct trace_node *node, struct site_filter *draft)
+{
+	const struct function_list *list = node->data;
+
+	guard(mutex)(&sites_lock);
+	if (list->pair)
+		return hook_filters_publish(list->pair(node), list->sites(node), draft);
+	site_filter_publish(list->sites(node), draft);
+	site_filter_clear(draft);
+	return 0;
+}
+
+static int list_end(struct list_head *changes, int err, struct refusal *why)
+{
+	struct function_draft *draft = trace_first_change(changes, struct function_draft);
+	const struct function_list *list = draft->node->data;
+
+	if (!err)
+		commands_prune();
+	if (!err && draft->edited) {
+		err = publish(draft->node, &draft->sites);
+		if (!err && list->changed)
+			list->changed(draft->node);
+	}
+	scoped_guard(mutex, &sites_lock)
+		site_filter_clear(&draft->sites);
+	kfree(draft);
+	return err;
+}
 
 static int list_begin(struct input *in, bool replace)
 {
 	const struct function_list *list = in->node.data;
 	struct function_draft *draft = kzalloc(sizeof(*draft), GFP_KERNEL);
-	int err = 0;
 
 	if (!draft)
 		return -ENOMEM;
+	draft->node = &in->node;
 	draft->edited = replace;
-	INIT_LIST_HEAD(&draft->orders);
+	trace_txn_add(&in->txn, &draft->change, list_end);
 
 	guard(mutex)(&sites_lock);
-	if (!replace)
-		err = site_filter_copy(&draft->sites, list->sites(&in->node));
-	if (err)
-		kfree(draft);
-	else
-		in->draft = draft;
-	return err;
+	return replace ? 0 : site_filter_copy(&draft->sites, list->sites(&in->node));
 }
 
 /* The colon at which a command starts, after FUNCTION or FUNCTION:mod:MODULE. */
@@ -161,7 +187,7 @@ static char *find_command(char *word)
 static int add_word(struct input *in, char *word)
 {
 	const struct function_list *list = in->node.data;
-	struct function_draft *draft = in->draft;
+	struct function_draft *draft = trace_first_change(&in->txn.changes, struct function_draft);
 	char *command = find_command(word);
 
 	/* O_TRUNC leaves commands alone, and arming one again would refill its count. */
@@ -172,7 +198,7 @@ static int add_word(struct input *in, char *word)
 			      command + 1);
 	if (command) {
 		*command++ = '\0';
-		return commands_order(&draft->orders, in->node.tr, word, command, &in->why);
+		return commands_order(&in->txn, in->node.tr, word, command, &in->why);
 	}
 
 	draft->edited = true;
@@ -225,46 +251,8 @@ static int list_add_item(struct input *in)
 	return err;
 }
 
-static int publish(const struct trace_node *node, struct site_filter *draft)
-{
-	const struct function_list *list = node->data;
-
-	guard(mutex)(&sites_lock);
-	if (list->pair)
-		return hook_filters_publish(list->pair(node), list->sites(node), draft);
-	site_filter_publish(list->sites(node), draft);
-	site_filter_clear(draft);
-	return 0;
-}
-
-static int list_commit(struct input *in)
-{
-	const struct function_list *list = in->node.data;
-	struct function_draft *draft = in->draft;
-	int err = commands_carry_out(&draft->orders);
-
-	if (err || !draft->edited)
-		return err;
-	err = publish(&in->node, &draft->sites);
-	if (!err && list->changed)
-		list->changed(&in->node);
-	return err;
-}
-
-static void list_discard(struct input *in)
-{
-	struct function_draft *draft = in->draft;
-
-	commands_cancel(&draft->orders);
-	scoped_guard(mutex, &sites_lock)
-		site_filter_clear(&draft->sites);
-	kfree(draft);
-}
-
 const struct list_ops function_list_ops = {
 	.begin		= list_begin,
 	.add		= list_add_item,
-	.commit		= list_commit,
-	.discard	= list_discard,
 	.guarded	= true,
 };

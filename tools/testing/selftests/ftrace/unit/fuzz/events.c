@@ -261,7 +261,7 @@ void tracer_exercise(void)
 
 void tracer_reset(void)
 {
-	struct dynamic_batch batch = DYNAMIC_BATCH_INIT(batch);
+	DEFINE_TRACE_TXN(txn);
 	struct trace_event_file *file;
 	struct refusal why = {};
 	LIST_HEAD(triggers);
@@ -278,9 +278,9 @@ void tracer_reset(void)
 		event_file_switch(file, false, NULL);
 	}
 	triggers_free(&triggers);
-	check(!dynamic_remove_all(&batch, NULL, &why) && !snapshot_free(&top_instance, &why),
+	check(!dynamic_remove_all(&txn, NULL, &why) && !snapshot_free(&top_instance, &why),
 	      "with all triggers gone, %s", why.text);
-	dynamic_commit(&batch);
+	trace_txn_end(&txn, 0, NULL);
 	ghosts_free_types();
 	error_log_clear(&top_instance.errors);
 	for_each_event_file(file, &top_instance)
