@@ -3,6 +3,7 @@
 #include <linux/ftrace.h>
 
 #include "boot/boot.h"
+#include "core/action.h"
 #include "core/printk.h"
 #include "events/events.h"
 #include "hist/hist.h"
@@ -19,6 +20,7 @@ void __init early_trace_init(void)
 	text_printers_init();
 	tracer_register(&nop_tracer);
 	function_tracer_init();
+	trace_actions_init();
 	text_dump_init();
 	crash_watch_init();
 	printk_formats_init();

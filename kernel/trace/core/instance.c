@@ -53,6 +53,20 @@ int instance_parts_tell_options(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
+void instance_parts_remove_actions(struct trace_array *tr, const void *target)
+{
+	for (int i = 0; i < nr_parts; i++)
+		if (parts[i]->remove_actions)
+			parts[i]->remove_actions(tr, target);
+}
+
+void instance_parts_print_header(struct trace_array *tr, struct trace_seq *s)
+{
+	for (int i = 0; i < nr_parts; i++)
+		if (parts[i]->print_header)
+			parts[i]->print_header(tr, s);
+}
+
 void instance_parts_reset(struct trace_array *tr, struct reset *reset)
 {
 	for (int i = nr_parts; i--;)

@@ -114,6 +114,8 @@ void instance_note_boot_settings(struct trace_array *tr);
  * @reset: undo what users have set, or else say reset_leaves(). In reverse order,
  *	   after the tracer has stopped; if tr->tracer is not nop, it had to stay.
  * @options_changed: may refuse, and is then called again with the old options
+ * @remove_actions: remove its actions that name the event @target
+ * @print_header: add lines to the header of "trace", without trace_mutex
  *
  * All callbacks are optional.
  */
@@ -124,11 +126,15 @@ struct instance_part {
 	void (*exit)(struct trace_array *tr);
 	void (*reset)(struct trace_array *tr, struct reset *reset);
 	int (*options_changed)(struct trace_array *tr, struct refusal *why);
+	void (*remove_actions)(struct trace_array *tr, const void *target);
+	void (*print_header)(struct trace_array *tr, struct trace_seq *s);
 	int slot;
 };
 
 int instance_part_register(struct instance_part *part);		/* takes the mutex */
 int instance_parts_tell_options(struct trace_array *tr, struct refusal *why);
+void instance_parts_remove_actions(struct trace_array *tr, const void *target);
+void instance_parts_print_header(struct trace_array *tr, struct trace_seq *s);
 void instance_parts_reset(struct trace_array *tr, struct reset *reset);
 
 static __always_inline void *instance_part(const struct trace_array *tr,

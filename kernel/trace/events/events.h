@@ -130,9 +130,6 @@ void event_unpin(struct trace_event_call *call);
 
 /* Switch it off in every instance, and remove its triggers and all that is aimed at it. */
 void event_silence(struct trace_event_call *call);
-/* Set by the function commands: remove those that switch @target. */
-extern void (*event_remove_commands)(struct trace_event_file *target);
-
 /* enable.c */
 
 int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why);

@@ -130,12 +130,10 @@ static inline int perf_function_filter(struct perf_event *event, char *text,
 				       struct refusal *why) { return -ENODEV; }
 #endif
 
-/* trigger.c, trigger_simple.c */
-void simple_triggers_init(void);
+/* trigger/trigger.c */
 bool triggers_any_early(const struct trace_event_file *file);
 void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
 void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed);
-bool trigger_is_aimed_at(const struct trigger *trigger, const struct trace_event_file *target);
 void triggers_free(struct list_head *removed);
 
 #endif /* _TRACE_EVENTS_INTERNAL_H */

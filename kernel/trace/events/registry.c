@@ -8,6 +8,7 @@
 
 #include "dynevents/dynevent.h"
 #include "events/internal.h"
+#include "events/trigger/trigger.h"
 #include "output/output.h"
 
 static LIST_HEAD(calls);
@@ -15,7 +16,6 @@ static DEFINE_XARRAY(by_type);
 static DEFINE_HASHTABLE(by_name, 11);
 static struct kmem_cache *file_cache;
 const struct event_watcher *event_watcher;
-void (*event_remove_commands)(struct trace_event_file *target);
 
 struct trace_event_call *event_by_type(u64 type)
 {
@@ -153,8 +153,8 @@ void event_silence(struct trace_event_call *call)
 	for_each_file_of(file, call) {
 		triggers_remove_all(file, &triggers);
 		triggers_remove_aimed(file, &triggers);
-		if (file->holds && event_remove_commands)
-			event_remove_commands(file);
+		if (file->holds)
+			instance_parts_remove_actions(file->tr, file);
 	}
 	triggers_free(&triggers);
 	for_each_file_of(file, call)
@@ -395,7 +395,7 @@ void __init events_init(void)
 				WARN_ON(event_register(*call, NULL));
 	}
 	instance_part_register(&events_part);
-	simple_triggers_init();
+	trace_actions_register(event_actions);
 }
 
 /**

@@ -89,8 +89,7 @@ static int remove_hist(struct trigger_order *order, struct hist *hist)
 }
 
 /* All go, or if a variable of any is in use, none. */
-static void truncate_hists(struct trace_txn *txn, struct trace_event_file *file,
-			   const struct trigger_kind *kind)
+static void truncate_hists(struct trace_txn *txn, struct trace_event_file *file)
 {
 	struct hist *hist;
 
@@ -311,35 +310,24 @@ static struct trigger_kind hist_kind = {
 	.show = show_hist, .free = free_hist,
 };
 
-static void switch_hists(struct trace_event_file *target, bool on, struct trigger_hit *hit)
+static void switch_hists(const struct trace_action *action, unsigned long ip)
 {
+	struct trace_event_file *target = action->target;
 	struct trigger *trigger;
 
 	list_for_each_entry_lockless(trigger, &target->triggers, link)
 		if (trigger->kind == &hist_kind)
-			WRITE_ONCE(container_of(trigger, struct hist, trigger)->paused, !on);
+			WRITE_ONCE(container_of(trigger, struct hist, trigger)->paused, !action->type->on);
 }
 
-static void truncate_switches(struct trace_txn *txn, struct trace_event_file *file,
-			      const struct trigger_kind *kind)
-{
-	struct trigger *trigger;
-
-	for_each_trigger(trigger, file)
-		if (trigger->kind == kind)
-			trigger_doom(txn, trigger);
-}
-
-static struct simple_kind switches[] = {
-	{ SIMPLE_KIND("enable_hist", .truncate = truncate_switches), .act = switch_hists,
-	  .aimed = true, .on = true },
-	{ SIMPLE_KIND("disable_hist", .truncate = truncate_switches), .act = switch_hists,
-	  .aimed = true },
+static struct trace_action_type switches[] = {
+	{ EVENT_ACTION("enable_hist", ACTION_TRIGGER | ACTION_TRUNCATED, true, switch_hists) },
+	{ EVENT_ACTION("disable_hist", ACTION_TRIGGER | ACTION_TRUNCATED, false, switch_hists) },
+	{}
 };
 
 void __init hist_init(void)
 {
-	for (int i = 0; i < ARRAY_SIZE(switches); i++)
-		trigger_kind_register(&switches[i].kind);
+	trace_actions_register(switches);
 	trigger_kind_register(&hist_kind);
 }

@@ -106,7 +106,7 @@ void triggers_remove_aimed(struct trace_event_file *target, struct list_head *re
 		return;
 	for_each_event_file(file, target->tr)
 		list_for_each_entry_safe(trigger, next, &file->triggers, link)
-			if (trigger_is_aimed_at(trigger, target))
+			if (trigger_action(trigger) && trigger_action(trigger)->target == target)
 				withdraw(trigger, removed);
 }
 
@@ -151,7 +151,7 @@ int trigger_add(struct trigger_order *order, struct trigger *trigger)
 	trigger->kind = order->kind;
 	trigger->pending = true;
 	err = can_spare(1) ? trigger_attach(trigger, order->file, order->why) :
-	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->kind->name);
+	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->name);
 	if (err)
 		destroy(trigger);
 	else
@@ -165,13 +165,22 @@ int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *t
 	struct trigger_order order = {
 		.txn = txn, .file = file, .removal = *text == '!', .why = why,
 	};
+	const struct trace_action_type *action;
 	int len;
 
 	order.text = text + order.removal;
 	len = strcspn(order.text, ": \t");
-	list_for_each_entry(order.kind, &kinds, link)
-		if (!strncmp(order.kind->name, order.text, len) && !order.kind->name[len])
+	action = trace_action_find(order.text, len, ACTION_TRIGGER);
+	if (action) {
+		order.name = action->name;
+		order.kind = &action_trigger_kind;
+		return order.kind->order(&order);
+	}
+	list_for_each_entry(order.kind, &kinds, link) {
+		order.name = order.kind->name;
+		if (!strncmp(order.name, order.text, len) && !order.name[len])
 			return order.kind->order(&order);
+	}
 	return refuse_at(why, order.text, -EINVAL,
 			 "no trigger is called '%.*s'; an empty trigger file lists them",
 			 min(len, 64), order.text);
@@ -181,9 +190,9 @@ void triggers_order_truncation(struct trace_txn *txn, struct trace_event_file *f
 {
 	const struct trigger_kind *kind;
 
+	action_trigger_kind.truncate(txn, file);
 	list_for_each_entry(kind, &kinds, link)
-		if (kind->truncate)
-			kind->truncate(txn, file, kind);
+		kind->truncate(txn, file);
 }
 
 struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text)
@@ -205,6 +214,7 @@ void trigger_show_condition(struct seq_file *m, const struct trigger *trigger)
 
 void triggers_show(struct seq_file *m, struct trace_event_file *file)
 {
+	const struct trace_action_type *action;
 	const struct trigger_kind *kind;
 	struct trigger *trigger;
 	bool any = false;
@@ -217,6 +227,9 @@ void triggers_show(struct seq_file *m, struct trace_event_file *file)
 	if (any)
 		return;
 	seq_puts(m, "# Available triggers:\n#");
+	list_for_each_entry(action, &trace_action_types, link)
+		if (action->flags & ACTION_TRIGGER)
+			seq_printf(m, " %s", action->name);
 	list_for_each_entry(kind, &kinds, link)
 		seq_printf(m, " %s", kind->name);
 	seq_putc(m, '\n');

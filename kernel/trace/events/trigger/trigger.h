@@ -6,6 +6,7 @@
 #ifndef _TRACE_EVENTS_TRIGGER_TRIGGER_H
 #define _TRACE_EVENTS_TRIGGER_TRIGGER_H
 
+#include "core/action.h"
 #include "events/events.h"
 
 /**
@@ -76,7 +77,8 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
  * struct trigger_order - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]
  * @txn: the transaction of this write
  * @file: whose trigger file it is
- * @kind: which the first word names
+ * @name: the first word
+ * @kind: which that names
  * @removal: it begins with '!'
  * @text: from the kind's name on, for the kind to cut up
  * @why: for refuse()
@@ -84,6 +86,7 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
 struct trigger_order {
 	struct trace_txn *txn;
 	struct trace_event_file *file;
+	const char *name;
 	const struct trigger_kind *kind;
 	bool removal;
 	char *text;
@@ -95,7 +98,7 @@ struct trigger_order {
  * @name: the word
  * @order: check an order and take all that it needs, then note it with
  *	   trigger_add(), trigger_doom() or trigger_touch()
- * @truncate: doom those of a file that O_TRUNC removes; optional
+ * @truncate: doom those of a file that O_TRUNC removes
  * @settle: the orders that added or touched a trigger were carried out or
  *	    cancelled, and it lives on; optional
  * @show: its line in the trigger file, without the newline
@@ -105,8 +108,7 @@ struct trigger_order {
 struct trigger_kind {
 	const char *name;
 	int (*order)(struct trigger_order *order);
-	void (*truncate)(struct trace_txn *txn, struct trace_event_file *file,
-			 const struct trigger_kind *kind);
+	void (*truncate)(struct trace_txn *txn, struct trace_event_file *file);
 	void (*settle)(struct trigger *trigger, bool carried_out);
 	void (*show)(struct seq_file *m, const struct trigger *trigger);
 	void (*free)(struct trigger *trigger);
@@ -124,29 +126,18 @@ int trigger_add(struct trigger_order *order, struct trigger *trigger);
 void trigger_doom(struct trace_txn *txn, struct trigger *trigger);
 void trigger_touch(struct trace_txn *txn, struct trigger *trigger);
 
-/**
- * struct simple_kind - a kind of the form NAME[:SYSTEM:EVENT][:COUNT]: trigger_simple.c
- * @kind: from SIMPLE_KIND()
- * @act: from any context. Kinds that share this are opposites, and exclude each other.
- * @is_on: if given, a firing that finds this equal to @on does not use up the count
- * @on: which of two opposites it is
- * @aimed: it names an event, which is @target; otherwise @target is the trigger's own
- * @early: as in struct trigger
- */
-struct simple_kind {
-	struct trigger_kind kind;
-	void (*act)(struct trace_event_file *target, bool on, struct trigger_hit *hit);
-	bool (*is_on)(const struct trace_event_file *target);
-	bool on, aimed, early;
-};
+/* actions.c: one kind serves all the actions that have ACTION_TRIGGER. */
 
-int simple_trigger_order(struct trigger_order *order);
-void simple_trigger_settle(struct trigger *trigger, bool carried_out);
-void simple_trigger_show(struct seq_file *m, const struct trigger *trigger);
-void simple_trigger_free(struct trigger *trigger);
+extern const struct trigger_kind action_trigger_kind;
+extern struct trace_action_type event_actions[];
 
-#define SIMPLE_KIND(word, more...)							\
-	.kind = { .name = word, .order = simple_trigger_order, .show = simple_trigger_show,\
-		  .settle = simple_trigger_settle, .free = simple_trigger_free, more }
+const struct trace_action *trigger_action(const struct trigger *trigger);
+int event_action_bind(struct trace_action *action, const char *event, struct refusal *why);
+void event_action_unbind(struct trace_action *action);
+
+/* The start of a struct trace_action_type whose target is a struct trace_event_file. */
+#define EVENT_ACTION(word, more_flags, is_on, function)					\
+	.name = word, .flags = ACTION_NAMES_EVENT | (more_flags), .on = is_on, .run = function,	\
+	.bind = event_action_bind, .unbind = event_action_unbind
 
 #endif /* _TRACE_EVENTS_TRIGGER_TRIGGER_H */

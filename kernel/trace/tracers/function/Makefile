@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-$(CONFIG_FUNCTION_TRACER) += actions.o commands.o event_commands.o files.o filters.o function.o list.o
+obj-$(CONFIG_FUNCTION_TRACER) += commands.o files.o filters.o function.o list.o

@@ -7,18 +7,14 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "core/action.h"
 #include "lib/memory.h"
 #include "tracers/function/commands.h"
 
-#define UNLIMITED	(-1L)
-
 /* What is to be done, and where. */
 struct action {
-	const struct function_command *command;
-	struct trace_array *tr;
-	char *arguments;
-	void *data;
-	bool bound;
+	struct trace_action what;
+	char *event;		/* "SYSTEM:EVENT", or empty */
 };
 
 /* A function without one has no limit. It stays until its whole command goes. */
@@ -49,18 +45,11 @@ struct order {
 
 static int end_orders(struct list_head *orders, int err, struct refusal *why);
 
-static LIST_HEAD(kinds);
 
 /* Newest first. Changed under both trace_mutex and sites_lock. */
 static LIST_HEAD(armed_commands);
 
 static DEFINE_PER_CPU(int, command_guard);
-
-void function_command_register(struct function_command *command)
-{
-	guard(mutex)(&trace_mutex);
-	list_add_tail(&command->link, &kinds);
-}
 
 static struct counter *counter_of(const struct armed_command *armed, unsigned long ip)
 {
@@ -72,43 +61,35 @@ static struct counter *counter_of(const struct armed_command *armed, unsigned lo
 	return NULL;
 }
 
-static bool use_count(struct counter *counter)
-{
-	long left = counter ? atomic_long_read(&counter->left) : UNLIMITED;
-
-	while (left > 0)
-		if (atomic_long_try_cmpxchg(&counter->left, &left, left - 1))
-			return true;
-	return left == UNLIMITED;
-}
-
 static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
 	struct armed_command *armed = container_of(ops, struct armed_command, ops);
-	const struct action *action = &armed->action;
+	const struct trace_action *action = &armed->action.what;
 	int token = ftrace_guard_enter(&command_guard);
 
 	if (token < 0)
 		return;
 	/* Pairs with the release in put_in_force(), which follows the counts. */
-	if (smp_load_acquire(&armed->in_force) && !called_by_clock() &&
-	    (!action->command->wanted || action->command->wanted(action->tr, action->data)) &&
-	    use_count(counter_of(armed, ip)))
-		action->command->run(action->tr, action->data, ip);
+	if (smp_load_acquire(&armed->in_force) && !called_by_clock() && trace_action_is_due(action) &&
+	    (!(action->type->flags & ACTION_RECORDS) || ring_is_on(action->tr->ring))) {
+		struct counter *counter = counter_of(armed, ip);
+
+		if (!counter || trace_action_use_count(&counter->left))
+			action->type->run(action, ip + MCOUNT_INSN_SIZE);
+	}
 	ftrace_guard_leave(&command_guard, token);
 }
 
 static bool same_action(const struct action *a, const struct action *b)
 {
-	return a->command == b->command && a->tr == b->tr && !strcmp(a->arguments, b->arguments);
+	return a->what.type == b->what.type && a->what.tr == b->what.tr && !strcmp(a->event, b->event);
 }
 
 static void release_action(struct action *action)
 {
-	if (action->bound && action->command->unbind)
-		action->command->unbind(action->tr, action->data);
-	kfree(action->arguments);
+	trace_action_unbind(&action->what);
+	kfree(action->event);
 }
 
 static struct armed_command *find_armed(const struct action *action)
@@ -121,49 +102,25 @@ static struct armed_command *find_armed(const struct action *action)
 	return NULL;
 }
 
-static const struct function_command *find_kind(const char *name, size_t len)
-{
-	const struct function_command *command;
-
-	list_for_each_entry(command, &kinds, link)
-		if (strlen(command->name) == len && !memcmp(command->name, name, len))
-			return command;
-	return NULL;
-}
-
-/* "3", or what the file shows: "count=3" or "unlimited". */
-static int parse_count(struct order *order, const char *text, struct refusal *why)
-{
-	if (!strcmp(text, "unlimited"))
-		order->count = UNLIMITED;
-	else if (kstrtol(text + str_has_prefix(text, "count="), 0, &order->count) ||
-		 order->count < 0)
-		return refuse(why, -EINVAL, "'%s' is not a count", text);
-	return 0;
-}
-
 static int parse_command(struct order *order, const char *text, struct refusal *why)
 {
-	const char *end = strchrnul(text, ':'), *arguments = end + !!*end;
-	const struct function_command *command = find_kind(text, end - text);
+	const char *end = strchrnul(text, ':'), *event = end + !!*end;
+	const struct trace_action_type *type = trace_action_find(text, end - text, ACTION_COMMAND);
 
-	if (!command)
+	if (!type)
 		return refuse(why, -EINVAL, "No function command '%.*s'", (int)(end - text), text);
-
-	for (unsigned int i = 0; i < command->arguments; i++) {
+	for (int i = 0; type->flags & ACTION_NAMES_EVENT && i < 2; i++) {
 		if (!*end)
-			return refuse(why, -EINVAL, "'%s' needs %u arguments", command->name,
-				      command->arguments);
+			return refuse(why, -EINVAL, "'%s' needs 2 arguments", type->name);
 		end = strchrnul(end + 1, ':');
 	}
-	order->action.command = command;
-	order->action.arguments = kstrndup(arguments, command->arguments ? end - arguments : 0,
-					   GFP_KERNEL);
-	if (!order->action.arguments)
-		return -ENOMEM;
 
-	order->count = command->once ? 1 : UNLIMITED;
-	return *end && end[1] ? parse_count(order, end + 1, why) : 0;
+	order->action.what.type = type;
+	order->action.event = kstrndup(event, max(end - event, 0), GFP_KERNEL);
+	if (!order->action.event)
+		return -ENOMEM;
+	order->count = type->flags & ACTION_ONCE ? 1 : ACTION_UNLIMITED;
+	return *end && end[1] ? trace_action_parse_count(end + 1, &order->count, why) : 0;
 }
 
 /* A removal must find its command on some of its functions, now or by an earlier order. */
@@ -182,7 +139,7 @@ static int check_removal(const struct order *order, const struct list_head *earl
 		    site_sets_meet(sites, site_filter_set(&other->sites)))
 			return 0;
 	return refuse(why, armed ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
-		      functions, order->action.command->name);
+		      functions, order->action.what.type->name);
 }
 
 static int select_sites(struct order *order, const struct list_head *earlier,
@@ -192,7 +149,7 @@ static int select_sites(struct order *order, const struct list_head *earlier,
 
 	if (!*functions || *functions == '!')
 		return refuse(why, -EINVAL, "'%s' needs a function before it",
-			      order->action.command->name);
+			      order->action.what.type->name);
 
 	guard(mutex)(&sites_lock);
 	if (sites_dead && !order->remove)
@@ -204,16 +161,6 @@ static int select_sites(struct order *order, const struct list_head *earlier,
 		return refuse(why, -EINVAL, "A command cannot wait for module '%s'",
 			      order->sites.waiting->module);
 	return order->remove ? check_removal(order, earlier, functions, why) : 0;
-}
-
-static int bind_action(struct action *action, struct refusal *why)
-{
-	int err = 0;
-
-	if (action->command->bind)
-		err = action->command->bind(action->tr, action->arguments, &action->data, why);
-	action->bound = !err;
-	return err;
 }
 
 static void free_order(struct order *order)
@@ -242,13 +189,13 @@ int commands_order(struct trace_txn *txn, struct trace_array *tr, const char *fu
 
 	if (!order)
 		return -ENOMEM;
-	order->action.tr = tr;
+	order->action.what.tr = tr;
 	order->remove = *functions == '!';
 
 	err = parse_command(order, command, why) ?:
 	      select_sites(order, &txn->changes, functions + order->remove, why);
 	if (!err && !order->remove)
-		err = bind_action(&order->action, why);
+		err = trace_action_bind(&order->action.what, order->action.event, why);
 	if (err)
 		free_order(order);
 	else
@@ -261,13 +208,13 @@ static int add_counter(const struct order *order, unsigned long ip)
 {
 	struct counter *counter;
 
-	if (order->count == UNLIMITED || counter_of(order->armed, ip))
+	if (order->count == ACTION_UNLIMITED || counter_of(order->armed, ip))
 		return 0;
 	counter = kmalloc(sizeof(*counter), GFP_KERNEL);
 	if (!counter)
 		return -ENOMEM;
 	counter->ip = ip;
-	atomic_long_set(&counter->left, UNLIMITED);
+	atomic_long_set(&counter->left, ACTION_UNLIMITED);
 	hash_add_rcu(order->armed->counters, &counter->link, ip);
 	return 0;
 }
@@ -386,6 +333,7 @@ static bool put_in_force(struct armed_command *armed)
 		return false;
 	if (armed->drafted)
 		publish(armed);
+	armed->action.what.made_snapshot = false;
 	/* Pairs with the acquire in command_hit(). */
 	smp_store_release(&armed->in_force, true);
 	return true;
@@ -434,14 +382,14 @@ void commands_prune(void)
 	carry_out(&none);
 }
 
-void commands_disarm_bound(struct trace_array *tr, const void *data)
+void commands_disarm_bound(struct trace_array *tr, const void *target)
 {
 	struct armed_command *armed, *next;
 	LIST_HEAD(disarmed);
 
 	scoped_guard(mutex, &sites_lock)
 		list_for_each_entry_safe(armed, next, &armed_commands, link)
-			if (armed->action.tr == tr && (!data || armed->action.data == data))
+			if (armed->action.what.tr == tr && (!target || armed->action.what.target == target))
 				disarm(armed, &disarmed);
 	free_disarmed(&disarmed);
 }
@@ -452,7 +400,7 @@ const struct armed_command *armed_command_at(const struct trace_array *tr, unsig
 	const struct armed_command *armed;
 
 	list_for_each_entry(armed, &armed_commands, link)
-		if (armed->action.tr == tr && !number--)
+		if (armed->action.what.tr == tr && !number--)
 			return armed;
 	return NULL;
 }
@@ -466,13 +414,26 @@ const struct site_filter *armed_command_sites(const struct armed_command *armed)
 void armed_command_show(struct seq_file *m, const struct armed_command *armed, unsigned long ip)
 {
 	const struct counter *counter = counter_of(armed, ip);
-	long left = counter ? atomic_long_read(&counter->left) : UNLIMITED;
 
-	seq_printf(m, ":%s", armed->action.command->name);
-	if (armed->action.command->arguments)
-		seq_printf(m, ":%s", armed->action.arguments);
-	if (left == UNLIMITED)
-		seq_puts(m, ":unlimited");
-	else
-		seq_printf(m, ":count=%ld", left);
+	seq_printf(m, ":%s%s%s", armed->action.what.type->name, *armed->action.event ? ":" : "",
+		   armed->action.event);
+	trace_action_show_count(m, counter ? atomic_long_read(&counter->left) : ACTION_UNLIMITED);
 }
+
+static void run_dump(const struct trace_action *action, unsigned long ip)
+{
+	ftrace_dump(action->type->on ? DUMP_ALL : DUMP_ORIG);
+}
+
+static struct trace_action_type dump_actions[] = {
+	{ "dump", ACTION_COMMAND | ACTION_ONCE, .on = true, .run = run_dump },
+	{ "cpudump", ACTION_COMMAND | ACTION_ONCE, .run = run_dump },
+	{}
+};
+
+static int __init register_dump_actions(void)
+{
+	trace_actions_register(dump_actions);
+	return 0;
+}
+core_initcall(register_dump_actions);

@@ -52,6 +52,7 @@ static struct instance_part filters_part = {
 	.init	= filters_init,
 	.exit	= filters_exit,
 	.reset	= filters_reset,
+	.remove_actions = commands_disarm_bound,
 };
 
 static int __init register_filters_part(void)

@@ -12,13 +12,13 @@ kbuild	:= $(top)/build/full-x86_64
 ours := lib/clock lib/encoding lib/error_log lib/ksyms lib/scratch lib/seq lib/symbol_cache
 ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
 ours += $(addprefix ftrace/sites/,filter match names retire set table)
-ours += $(addprefix core/,buffer deferred instance options snapshot tracer transaction)
+ours += $(addprefix core/,action buffer deferred instance options snapshot tracer transaction)
 ours += fs/control fs/draft fs/list fs/pids fs/refusals
 ours += $(addprefix events/,emit enable fields files format inject registry removed select truncate)
 ours += events/filter/* events/trigger/*
 ours += $(addprefix dynevents/,dynevent files text synth/files synth/record synth/synth)
 ours += dynevents/user/format dynevents/user/user dynevents/probes/* hist/*
-ours += $(addprefix tracers/function/,actions *commands files filters list)
+ours += $(addprefix tracers/function/,commands files filters list)
 ours := $(filter-out %_api.c %_perf.c %/hist/file.c,$(wildcard $(ours:%=$(trace)/%.c)))
 
 hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/errname lib/find_bit lib/glob

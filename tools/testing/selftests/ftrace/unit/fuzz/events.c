@@ -293,6 +293,7 @@ void tracer_boot(void)
 	scratch_init();
 	exact_scratch_end(SCRATCH_SIZE);
 	instances_init();
+	trace_actions_init();
 	events_init();
 	hist_init();
 	for (int i = 0; i < ARRAY_SIZE(calls); i++)

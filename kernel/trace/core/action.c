@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of actions, and the actions that need only an instance. */
+#include <linux/seq_file.h>
+
+#include "core/action.h"
+#include "core/record.h"
+#include "core/snapshot.h"
+
+LIST_HEAD(trace_action_types);
+
+void __init trace_actions_register(struct trace_action_type *type)
+{
+	for (; type->name; type++)
+		list_add_tail(&type->link, &trace_action_types);
+}
+
+/* @use is ACTION_TRIGGER or ACTION_COMMAND. */
+const struct trace_action_type *trace_action_find(const char *name, size_t len, unsigned int use)
+{
+	const struct trace_action_type *type;
+
+	list_for_each_entry(type, &trace_action_types, link)
+		if (type->flags & use && !strncmp(type->name, name, len) && !type->name[len])
+			return type;
+	return NULL;
+}
+
+int trace_action_bind(struct trace_action *action, const char *event, struct refusal *why)
+{
+	int err = action->type->bind ? action->type->bind(action, event, why) : 0;
+
+	action->bound = !err;
+	return err;
+}
+
+void trace_action_unbind(struct trace_action *action)
+{
+	if (action->bound && action->type->unbind)
+		action->type->unbind(action);
+}
+
+/* "3", or what the files show: "count=3" or "unlimited". */
+int trace_action_parse_count(const char *text, long *count, struct refusal *why)
+{
+	if (!strcmp(text, "unlimited"))
+		*count = ACTION_UNLIMITED;
+	else if (kstrtol(text + str_has_prefix(text, "count="), 0, count) || *count < 0)
+		return refuse_at(why, text, -EINVAL, "'%.64s' is not a count", text);
+	return 0;
+}
+
+void trace_action_show_count(struct seq_file *m, long count)
+{
+	if (count == ACTION_UNLIMITED)
+		seq_puts(m, ":unlimited");
+	else
+		seq_printf(m, ":count=%ld", count);
+}
+
+static bool is_tracing(const struct trace_action *action)
+{
+	return ring_is_on(action->tr->ring);
+}
+
+static void switch_tracing(const struct trace_action *action, unsigned long ip)
+{
+	ring_set_on(action->tr->ring, action->type->on);
+}
+
+static int bind_snapshot(struct trace_action *action, const char *event, struct refusal *why)
+{
+	action->made_snapshot = !action->tr->spare_ready;
+	return snapshot_hold(action->tr, why);
+}
+
+static void unbind_snapshot(struct trace_action *action)
+{
+	snapshot_release(action->tr);
+	if (action->made_snapshot)
+		snapshot_free(action->tr, NULL);
+}
+
+static void take_snapshot(const struct trace_action *action, unsigned long ip)
+{
+	snapshot_take(action->tr, RING_ALL_CPUS);
+}
+
+static int expand_buffer(struct trace_action *action, const char *event, struct refusal *why)
+{
+	return instance_expand(action->tr, why);
+}
+
+static void record_stack(const struct trace_action *action, unsigned long ip)
+{
+	record_kernel_stack(action->tr, ip);
+}
+
+/* traceon comes before the event's own record, and the rest after, so each includes it. */
+static struct trace_action_type types[] = {
+	{ "traceon", ACTION_ANYWHERE | ACTION_EARLY, true, .is_on = is_tracing, .run = switch_tracing },
+	{ "traceoff", ACTION_ANYWHERE, false, .is_on = is_tracing, .run = switch_tracing },
+	{ "snapshot", IS_ENABLED(CONFIG_TRACER_SNAPSHOT) ? ACTION_ANYWHERE : ACTION_COMMAND,
+	  .bind = bind_snapshot, .unbind = unbind_snapshot, .run = take_snapshot },
+	{ "stacktrace", ACTION_ANYWHERE | ACTION_RECORDS, .bind = expand_buffer, .run = record_stack },
+	{}
+};
+
+void __init trace_actions_init(void)
+{
+	trace_actions_register(types);
+}
