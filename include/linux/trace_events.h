@@ -82,21 +82,30 @@ enum {
 	FILTER_STACKTRACE,
 };
 
-/* One field of a record. A table of them ends with a NULL @type. */
+/* Where a field has its data: in place, or where a word of its own says. */
+enum { FIELD_IN_PLACE, FIELD_DATA_LOC, FIELD_REL_LOC };
+
+/*
+ * One field of a record. A table of them ends with a NULL @type. Registering the event
+ * fills in @location, @is_array and, unless it is given, @filter_type.
+ */
 struct trace_event_fields {
 	const char *type;	/* as the format file spells it; an array's has "[...]" */
 	const char *name;
 	u16 offset;
 	u16 size;
 	u16 len;		/* elements of a fixed array, else 0 */
-	u8 filter_type;		/* FILTER_OTHER: go by @type */
-	bool is_signed;
+	u8 filter_type;		/* FILTER_* */
+	u8 location:2;		/* FIELD_* */
+	bool is_array:1;
+	bool is_signed:1;
+	bool is_path:1;		/* a system call's path, with no NUL; not in the format file */
 };
 
 /* What the events of one layout share. */
 struct trace_event_class {
 	const char *system;
-	const struct trace_event_fields *(*fields)(const struct trace_event_call *call);
+	struct trace_event_fields *(*fields)(const struct trace_event_call *call);
 	void *probe;				/* for their tracepoints */
 	const struct trace_event_kind *kind;	/* NULL for tracepoints */
 };
@@ -112,6 +121,7 @@ enum {
 	TRACE_EVENT_FL_DYNAMIC		= BIT(7),	/* part of a struct dynamic_event */
 	TRACE_EVENT_FL_EPROBE		= BIT(8),
 	TRACE_EVENT_FL_FPROBE		= BIT(9),
+	TRACE_EVENT_FL_ABSENT		= BIT(10),	/* of a system call that is not wired up */
 	TRACE_EVENT_FL_UKPROBE		= TRACE_EVENT_FL_KPROBE | TRACE_EVENT_FL_UPROBE,
 	TRACE_EVENT_FL_HAS_REGS		= TRACE_EVENT_FL_UKPROBE | TRACE_EVENT_FL_FPROBE,
 };

@@ -19,6 +19,7 @@ struct trace_seq {
 	struct seq_buf seq;	/* over @buffer, unless a reader lends a larger one */
 	size_t readpos;		/* how far trace_seq_to_user() got */
 	int full;
+	unsigned int line_breaks;	/* that a helper of TP_printk() wrote on purpose */
 	char buffer[TRACE_SEQ_BUFFER_SIZE];
 };
 
@@ -26,6 +27,7 @@ static inline void trace_seq_init(struct trace_seq *s)
 {
 	s->readpos = 0;
 	s->full = false;
+	s->line_breaks = 0;
 	seq_buf_init(&s->seq, s->buffer, sizeof(s->buffer));
 }
 

@@ -18,7 +18,7 @@ struct syscall_metadata {
 	union {
 		struct list_head enter_fields;	/* the host's initialiser names it */
 		struct {
-			const struct trace_event_fields *fields;
+			struct trace_event_fields *fields;
 			unsigned long paths;	/* a bit for each argument that is one */
 		};
 	};

@@ -60,11 +60,11 @@
 /* The table lives in a function, since only there can its rows know their structure. */
 #undef __TE_CLASS
 #define __TE_CLASS(class, proto, args, rows, assign, print)				\
-	static __maybe_unused notrace const struct trace_event_fields *			\
+	static __maybe_unused notrace struct trace_event_fields *			\
 	trace_event_fields_##class(const struct trace_event_call *call)			\
 	{										\
 		struct trace_event_raw_##class *__record __maybe_unused;		\
-		static const struct trace_event_fields table[] = { rows {} };		\
+		static struct trace_event_fields table[] __ro_after_init = { rows {} };	\
 											\
 		return table;								\
 	}										\

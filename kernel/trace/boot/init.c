@@ -5,7 +5,9 @@
 #include "boot/boot.h"
 #include "core/action.h"
 #include "core/printk.h"
+#include "dynevents/dynevent.h"
 #include "events/events.h"
+#include "events/syscalls/syscalls.h"
 #include "hist/hist.h"
 #include "lib/scratch.h"
 #include "output/output.h"
@@ -16,7 +18,6 @@ void __init early_trace_init(void)
 {
 	if (scratch_init() || instances_init())
 		panic("tracing: no memory for the top-level instance");
-	latency_init();
 	text_printers_init();
 	tracer_register(&nop_tracer);
 	function_tracer_init();
@@ -30,7 +31,10 @@ void __init early_trace_init(void)
 void __init trace_init(void)
 {
 	comms_follow_tasks();
+	syscall_events_init();
 	events_init();
+	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS))
+		dynamic_events_init();
 	hist_init();
 	text_printers_settle();
 	cmdline_apply_early();

@@ -15,6 +15,7 @@
 #include "boot/boot.h"
 #include "core/record_types.h"
 #include "events/events.h"
+#include "output/fields.h"
 
 #define MAX_RINGS 16
 
@@ -77,9 +78,32 @@ static unsigned int damaged_pages(void *record)
 	return sizeof(*note) + sizeof(text);
 }
 
-static void __init rebase(void *record, unsigned int size, u64 old_base)
+static void __init rebase_words(void *words, unsigned int bytes, unsigned long from)
 {
-	record_rebase(record, size, old_base, _end - _text, (unsigned long)_text);
+	for (unsigned long *word = words; bytes >= sizeof(*word); bytes -= sizeof(*word), word++) {
+		unsigned long offset = get_unaligned(word) - from;
+
+		if (offset < _end - _text)
+			put_unaligned((unsigned long)_text + offset, word);
+	}
+}
+
+/* Moves the addresses in a record that point into the kernel, which was loaded at @from. */
+static void __init rebase(void *record, unsigned int record_size, u64 from)
+{
+	const struct trace_event_call *call = event_by_type(((struct trace_entry *)record)->type);
+	const struct trace_event_fields *field;
+
+	if (!call)
+		return;
+	for_each_field(field, event_fields(call)) {
+		/* Callers and arguments go on to the end of the record, whatever its format declares. */
+		if (!event_switchable(call) && !strcmp(field->type, "unsigned long[]"))
+			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
+				     from);
+		else if (field->size == (field->len ?: 1) * sizeof(long))
+			rebase_words(record + field->offset, field->size, from);
+	}
 }
 
 /* The banner has the build's release, number and time. */

@@ -4,9 +4,17 @@
 #include <linux/kernel.h>
 
 #include "core/comms.h"
-#include "core/latency_report.h"
+#include "core/instance.h"
 
 unsigned long default_ring_bytes = 1408 * 1024;
+
+arch_spinlock_t latency_report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+
+static void forget_report(struct trace_array *tr)
+{
+	guard(report)();
+	tr->report = (struct latency_report){};
+}
 
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
 {
@@ -44,7 +52,7 @@ void instance_clear(struct trace_array *tr, int cpu)
 	if (cpu != RING_ALL_CPUS)
 		return;
 	tr->cleared_at = now;
-	latency_forget_report(tr);
+	forget_report(tr);
 }
 
 /* Called whenever an instance comes, goes or gets another clock. */
@@ -70,7 +78,7 @@ void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 	comms_serve(tr, NULL);
 	instance_update_tracer(tr, NULL);
 	tr->cleared_at = ring_now(tr->ring);
-	latency_forget_report(tr);
+	forget_report(tr);
 	ring_resume(tr->ring, RING_ALL_CPUS);
 }
 

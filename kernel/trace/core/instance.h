@@ -10,6 +10,7 @@
 #include <linux/mutex.h>
 #include <linux/trace.h>
 
+#include "core/latency_report.h"
 #include "core/options.h"
 #include "core/transaction.h"
 #include "lib/clock.h"
@@ -23,7 +24,7 @@
  */
 extern struct mutex trace_mutex;
 
-#define INSTANCE_PARTS 16
+#define INSTANCE_PARTS 20
 
 #define DEFAULT_BUFFER_PERCENT 50
 
@@ -54,6 +55,7 @@ struct trace_array {
 	u64 cleared_at;			/* where the latency format counts from */
 	int buffer_percent;		/* how full a ring wakes its binary readers */
 	cpumask_var_t cpus;
+	struct latency_report report;	/* under latency_report_lock */
 	struct error_log errors;
 	struct boot_settings booted;
 

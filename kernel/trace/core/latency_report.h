@@ -9,7 +9,9 @@
 #ifndef _TRACE_CORE_LATENCY_REPORT_H
 #define _TRACE_CORE_LATENCY_REPORT_H
 
-#include "core/instance.h"
+#include <linux/cleanup.h>
+#include <linux/spinlock.h>
+
 #include "core/record_types.h"
 
 struct latency_report {
@@ -28,46 +30,12 @@ struct latency_report {
 	int nice, policy, rt_priority;
 };
 
-struct instance_latency {
-	unsigned long most;		/* tracing_max_latency, in ns */
-	int changed;			/* since latency_take_news() */
-	struct latency_report report;
-};
+/* Of the arch kind, with raw masking, since the tracers watch the usual kinds at work. */
+extern arch_spinlock_t latency_report_lock;
 
-extern struct instance_part latency_part;
-
-static __always_inline struct instance_latency *instance_latency(const struct trace_array *tr)
-{
-	return instance_part(tr, &latency_part);
-}
-
-/* With tracing_thresh set, every stretch above it is worth keeping. */
-static __always_inline bool latency_worth_keeping(const struct trace_array *tr, u64 length)
-{
-	unsigned long thresh = READ_ONCE(tracing_thresh);
-
-	return thresh ? length >= thresh : length > READ_ONCE(instance_latency(tr)->most);
-}
-
-/* With interrupts off, outside NMI, once the stretch's last record is written. */
-void latency_keep(struct trace_array *tr, struct latency_report *report,
-		  const struct task_struct *task);
-
-/* For a tracer that keeps no report: only raise tracing_max_latency to @length. */
-void latency_raise(struct trace_array *tr, u64 length);
-
-void latency_get_report(struct trace_array *tr, struct latency_report *report);
-void latency_forget_report(struct trace_array *tr);
-
-/* Called from a worker some time after an instance has got news, if anybody watches its files. */
-extern void (*latency_watcher)(void);
-extern struct super_block *latency_watched;
-
-static inline bool latency_take_news(struct trace_array *tr)
-{
-	return xchg(&instance_latency(tr)->changed, false);
-}
-
-void latency_init(void);
+DEFINE_LOCK_GUARD_0(report,
+		    ({ raw_local_irq_save(_T->flags); arch_spin_lock(&latency_report_lock); }),
+		    ({ arch_spin_unlock(&latency_report_lock); raw_local_irq_restore(_T->flags); }),
+		    unsigned long flags)
 
 #endif /* _TRACE_CORE_LATENCY_REPORT_H */

@@ -8,15 +8,21 @@
 #include "lib/memory.h"
 
 LIST_HEAD(dynamic_lines);
-static LIST_HEAD(kinds);
+LIST_HEAD(dynamic_kinds);
+
+static void free_call(struct trace_event_call *call)
+{
+	dynamic_event_free(dynamic_event_of(call));
+}
 
 void __init dynamic_kind_register(struct dynamic_kind *kind)
 {
 	guard(mutex)(&trace_mutex);
-	list_add_tail(&kind->link, &kinds);
+	kind->events.free = free_call;
+	list_add_tail(&kind->link, &dynamic_kinds);
 }
 
-static const struct trace_event_fields *fields_of(const struct trace_event_call *call)
+static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 {
 	return dynamic_event_of(call)->fields;
 }
@@ -91,7 +97,7 @@ static void stop_lines(struct list_head *going)
 	struct dynamic_line *line, *next;
 	struct dynamic_kind *kind;
 
-	list_for_each_entry(kind, &kinds, link) {
+	list_for_each_entry(kind, &dynamic_kinds, link) {
 		LIST_HEAD(own);
 
 		list_for_each_entry_safe(line, next, going, change.link)
@@ -273,13 +279,16 @@ int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
 }
 
 /* An event that goes may free an older or a newer one, so this goes round until none does. */
-void dynamic_reset(struct reset *reset)
+static void reset_top_level(struct trace_array *tr, struct reset *reset)
 {
 	DEFINE_TRACE_TXN(txn);
 	struct dynamic_line *line;
 	struct refusal why;
 	bool any;
 
+	if (tr->name)
+		return;
+	events_stop_all(tr);
 	do {
 		any = false;
 		list_for_each_entry_reverse(line, &dynamic_lines, link)
@@ -291,6 +300,14 @@ void dynamic_reset(struct reset *reset)
 	for_each_dynamic_line(line)
 		if (list_is_first(&line->sibling, &line->event->lines) && may_remove(line->event, &why))
 			reset_leaves(reset, "a dynamic event stays: %s", why.text);
+}
+
+/* Right after events_init(), so that all else has let go of the events before their reset. */
+void __init dynamic_events_init(void)
+{
+	static struct instance_part part = { .reset = reset_top_level };
+
+	instance_part_register(&part);
 }
 
 /* "-:[GROUP/][EVENT] [WORD...]", or '!' and a line as it was defined. */
@@ -331,7 +348,7 @@ static int create_any(struct trace_txn *txn, const struct dynamic_kind *only, ch
 
 	if (!whole)
 		return -ENOMEM;
-	list_for_each_entry(kind, &kinds, link) {
+	list_for_each_entry(kind, &dynamic_kinds, link) {
 		int err;
 
 		if (only && only != kind)

@@ -23,7 +23,7 @@
 
 struct dynamic_event {
 	struct trace_event_call call;
-	const struct trace_event_fields *fields;
+	struct trace_event_fields *fields;
 	const struct dynamic_kind *kind;
 	const char *alias;			/* the kind's: another name to remove it by */
 	struct list_head lines;			/* by @sibling, oldest first */
@@ -62,6 +62,9 @@ struct dynamic_line {
  * @free_line: optional: after that grace period
  * @free: free the event. Until then its records may be printed, which can be
  *	  long after its lines have gone: a printer looks at the event alone.
+ * @prepare: optional: look up what a @line needs, without trace_mutex, and add it to
+ *	     *@prepared. Returns whether to go on. Only one kind can have this.
+ * @unprepare: free that
  * @create_own: optional: replaces @create and removal in the kind's own file
  * @show_own: optional: replaces @show there
  */
@@ -75,6 +78,8 @@ struct dynamic_kind {
 	void (*stop)(struct list_head *lines);
 	void (*free_line)(struct dynamic_line *line);
 	void (*free)(struct dynamic_event *event);
+	bool (*prepare)(void **prepared, char *line);
+	void (*unprepare)(void *prepared);
 	int (*create_own)(struct trace_txn *txn, char *text, struct refusal *why);
 	void (*show_own)(struct seq_file *m, const struct dynamic_line *line);
 	struct list_head link;
@@ -85,11 +90,15 @@ static inline struct dynamic_event *dynamic_event_of(const struct trace_event_ca
 	return container_of(call, struct dynamic_event, call);
 }
 
+extern struct list_head dynamic_kinds;
+
 /* Every line of every kind, oldest first. */
 extern struct list_head dynamic_lines;
 #define for_each_dynamic_line(line) list_for_each_entry(line, &dynamic_lines, link)
 
-/* dynamic.c: for kinds */
+void dynamic_events_init(void);
+
+/* dynevent.c: for kinds */
 
 void dynamic_kind_register(struct dynamic_kind *kind);	/* by core_initcall; takes the mutex */
 
@@ -126,7 +135,6 @@ int dynamic_apply(struct trace_txn *txn, const struct dynamic_kind *kind, char *
 		  struct refusal *why);
 int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
 		       struct refusal *why);
-void dynamic_reset(struct reset *reset);	/* removes all that nobody holds */
 void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind);
 
 /* dynamic_text.c. These need no lock. */

@@ -3,7 +3,6 @@
 #include <linux/slab.h>
 
 #include "dynevents/files.h"
-#include "dynevents/probes/uprobe.h"
 #include "fs/control.h"
 
 int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
@@ -12,13 +11,24 @@ int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static void *find_files(const struct trace_node *node, const char *text, size_t len)
+static const struct dynamic_kind *preparing_kind(void)
 {
-	struct found_files *files = NULL;
+	const struct dynamic_kind *kind;
+
+	list_for_each_entry(kind, &dynamic_kinds, link)
+		if (kind->prepare)
+			return kind;
+	return NULL;
+}
+
+static void *prepare(const struct trace_node *node, const char *text, size_t len)
+{
+	const struct dynamic_kind *kind = preparing_kind();
+	void *prepared = NULL;
 	const char *end = text + len;
 	bool more = true;
 
-	if (!IS_ENABLED(CONFIG_UPROBE_EVENTS) || (node->data && node->data != &uprobe_kind.dynamic))
+	if (!kind || (node->data && node->data != kind))
 		return NULL;
 	for (const char *stop; more && text < end; text = stop + 1) {
 		char *line;
@@ -28,17 +38,16 @@ static void *find_files(const struct trace_node *node, const char *text, size_t 
 			continue;
 		text = skip_blanks(text, stop);
 		line = kmemdup_nul(text, min(stop - text, MAX_ITEM), GFP_KERNEL);
-		more = line && uprobe_files_add(&files, line);
+		more = line && kind->prepare(&prepared, line);
 		kfree(line);
 		cond_resched();
 	}
-	return files;
+	return prepared;
 }
 
-static void put_files(void *files)
+static void unprepare(void *prepared)
 {
-	if (IS_ENABLED(CONFIG_UPROBE_EVENTS))
-		uprobe_files_free(files);
+	preparing_kind()->unprepare(prepared);
 }
 
 static int begin(struct input *in, bool replace)
@@ -52,7 +61,7 @@ static int add(struct input *in)
 }
 
 const struct list_ops dynamic_list = {
-	.prepare = find_files, .unprepare = put_files,
+	.prepare = prepare, .unprepare = unprepare,
 	.begin = begin, .add = add, .prompt = true, .lines = true,
 };
 

@@ -54,16 +54,13 @@ static bool anyone_wants(const struct event_hub *hub, const struct trace_event_b
 	return false;
 }
 
-/* A ring refuses a claim that can never fit, and counts it as a dropped record. */
 void event_count_dropped(const struct trace_event_file *file)
 {
-	struct ring_claim claim __uninitialized;
-
 	if (READ_ONCE(file->state) & (EVENT_ON | EVENT_TRIGGERS))
-		ring_claim(file->tr->ring, INT_MAX, preempt_count(), &claim);
+		ring_count_dropped(file->tr->ring);
 }
 
-static noinline void count_dropped(const struct event_hub *hub)
+noinline void event_hub_count_dropped(const struct event_hub *hub)
 {
 	struct trace_event_file *file;
 
@@ -82,7 +79,7 @@ static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct 
 	hit->size = size;
 	hit->record = likely(size < SCRATCH_SIZE) ? scratch_take(size + SLACK) : NULL;
 	if (unlikely(!hit->record))
-		count_dropped(hub);
+		event_hub_count_dropped(hub);
 	return hit->record;
 }
 

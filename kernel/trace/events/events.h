@@ -36,6 +36,10 @@ struct trace_event_kind {
 	void (*confirm)(struct trace_event_call *call);
 	/* Optional: the last of call->users has let go. */
 	void (*released)(struct trace_event_call *call);
+	/* Optional: how many hits could not be recorded, for the header of "trace". */
+	unsigned long (*missed)(const struct trace_event_call *call);
+	/* With TRACE_EVENT_FL_DYNAMIC: free the event, once none of its records is to be printed. */
+	void (*free)(struct trace_event_call *call);
 	/* To perf, a hit happens in the program that made the system call. */
 	bool in_user;
 };
@@ -106,13 +110,8 @@ static inline bool event_switchable(const struct trace_event_call *call)
 
 /* registry.c */
 
-/* tracefs hears of files that come and go after their instance was made. */
-struct event_watcher {
-	int (*added)(struct trace_event_file *file);
-	void (*removed)(struct trace_event_file *file);
-};
-
-extern const struct event_watcher *event_watcher;
+/* Who polls a file in an event's directory. Woken when any event is removed, and by the files. */
+extern struct wait_queue_head event_pollers;
 
 #define EVENT_TYPES (U16_MAX + 1)
 
@@ -130,6 +129,7 @@ void event_unpin(struct trace_event_call *call);
 
 /* Switch it off in every instance, and remove its triggers and all that is aimed at it. */
 void event_silence(struct trace_event_call *call);
+void events_stop_all(struct trace_array *tr);
 /* enable.c */
 
 int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why);
@@ -185,12 +185,9 @@ int events_switch_word(struct trace_array *tr, struct event_word word, struct re
 void events_show_waiting(struct seq_file *m, struct trace_array *tr);
 
 /* emit.c: any context, with preemption off. */
+void event_hub_count_dropped(const struct event_hub *hub);
 void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
 			  unsigned int len, struct ring_claim *claim);
-
-/* fields.c: move the addresses in a record that lie within @size bytes at @from. */
-void record_rebase(void *record, unsigned int record_size, unsigned long from, unsigned long size,
-		   unsigned long to);
 
 /* format.c */
 void event_show_format(struct seq_file *m, const struct trace_event_call *call);
@@ -221,16 +218,6 @@ int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_eve
 int perf_trace_inherit(struct perf_event *event);
 /* Waits for the last hit. @destroy, if any, then ends a call that was made for @event alone. */
 void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
-
-/* syscalls.c: such as "sys_read", or NULL. Needs no lock. */
-#ifdef CONFIG_FTRACE_SYSCALLS
-const char *syscall_name(u64 nr);
-#else
-static inline const char *syscall_name(u64 nr) { return NULL; }
-#endif
-
-/* inject.c */
-int event_inject(struct trace_event_file *file, char *text, struct refusal *why);
 
 /* console.c: tp_printk. Takes trace_mutex. */
 int events_to_console(bool on);

@@ -87,25 +87,27 @@ static const struct list_ops trigger_list = {
 	.begin = begin_orders, .add = add_order, .prompt = true, .lines = true,
 };
 
-static int __maybe_unused inject(struct input *in)
-{
-	return event_inject(event_of(&in->node), in->text, &in->why);
-}
-
-const struct trace_file files_of_event[] = {
+struct trace_file files_of_event[MAX_EVENT_DIR_FILES + 1] = {
 	{ .name = "enable", .show = show_enable, .set = set_enable },
 	{ .name = "filter", .show = show_filter, .set = set_filter },
 	{ .name = "trigger", .show = show_triggers, .list = &trigger_list },
 	{ .name = "format", .flags = FILE_NO_SECRET, .show = show_format },
 	{ .name = "id", .flags = FILE_NO_SECRET, .show = show_id },
-#ifdef CONFIG_HIST_TRIGGERS
-	{ .name = "hist", .fops = &hist_fops, .mode = 0440 },
-#endif
-#ifdef CONFIG_TRACE_EVENT_INJECT
-	{ .name = "inject", .set = inject },
-#endif
 	{}
 };
+
+/* Gives every event one more file. Call it from a core_initcall(). */
+int __init event_dir_add_file(const struct trace_file *file)
+{
+	for (int i = 0; i < MAX_EVENT_DIR_FILES; i++) {
+		if (!files_of_event[i].name) {
+			files_of_event[i] = *file;
+			return 0;
+		}
+	}
+	WARN_ON(true);
+	return -ENOSPC;
+}
 
 static bool in_group(const struct event_group *group, const struct trace_event_file *file)
 {

@@ -19,8 +19,11 @@ struct event_group {
 };
 
 /* A node's data is a struct trace_event_file for the first, a struct event_group for the rest. */
-extern const struct trace_file files_of_event[], files_of_system[], files_of_root[];
+extern struct trace_file files_of_event[];
+extern const struct trace_file files_of_system[], files_of_root[];
 
-extern const struct file_operations hist_fops;
+#define MAX_EVENT_DIR_FILES 8
+
+int event_dir_add_file(const struct trace_file *file);
 
 #endif /* _TRACE_EVENTS_FILES_H */

@@ -113,10 +113,9 @@ static void show_fields(struct seq_file *m, const struct trace_event_fields *tab
 
 	for_each_field(field, table) {
 		const char *type = field->type;
-		const char *end = str_has_prefix(type, "__data_loc") ? strchr(type, '\0') :
-								       strchrnul(type, '[');
+		const char *end = strchrnul(type, field->location == FIELD_DATA_LOC ? '\0' : '[');
 
-		if (field->filter_type == FILTER_PATH)
+		if (field->is_path)
 			continue;
 		seq_printf(m, "\tfield:%.*s %s", (int)(end - type), type, field->name);
 		if (*end && field->len)

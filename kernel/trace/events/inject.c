@@ -3,6 +3,7 @@
 #include <linux/ctype.h>
 #include <linux/slab.h>
 
+#include "events/files.h"
 #include "events/internal.h"
 
 struct made_up {
@@ -14,7 +15,7 @@ struct made_up {
 static void add_dynamic(struct made_up *event, const struct trace_event_fields *field,
 			const char *text, size_t len)
 {
-	unsigned int base = field_kind(field) == FILTER_RDYN_STRING ? field->offset + 4 : 0;
+	unsigned int base = field->filter_type == FILTER_RDYN_STRING ? field->offset + 4 : 0;
 
 	*(u32 *)(event->record + field->offset) = (len + 1) << 16 | (event->size - base);
 	memcpy(event->record + event->size, text, len);
@@ -24,7 +25,7 @@ static void add_dynamic(struct made_up *event, const struct trace_event_fields *
 static int set_text(struct made_up *event, const struct trace_event_fields *field, char **rest)
 {
 	char *text = *rest + 1, *end = **rest == '"' || **rest == '\'' ? strchr(text, **rest) : NULL;
-	int kind = field_kind(field);
+	int kind = field->filter_type;
 
 	if (!end)
 		return refuse_at(event->why, *rest, -EINVAL, "'%s' takes text in quotes", field->name);
@@ -76,23 +77,26 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 		return refuse_at(event->why, equals, -EINVAL, "'%s' needs = and a value", field->name);
 	*rest = skip_spaces(equals + 1);
 
-	switch (field_kind(field)) {
+	switch (field->filter_type) {
 	case FILTER_STATIC_STRING:
 	case FILTER_DYN_STRING:
 	case FILTER_RDYN_STRING:
 		return set_text(event, field, rest);
 	case FILTER_TRACE_FN:
 	case FILTER_OTHER:
-		if (field->size <= 8 && is_power_of_2(field->size) && !strchr(field->type, '[') &&
-		    !field_is_located(field))
+		if (field->size <= 8 && is_power_of_2(field->size) && !field->is_array &&
+		    !field->location)
 			return set_number(event, field, rest);
 	}
 	return refuse_at(event->why, name, -EINVAL, "'%s' is a %s, which cannot be made up",
 			 field->name, field->type);
 }
 
-int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
+static int inject(struct input *in)
 {
+	struct trace_event_file *file = in->node.data;
+	struct refusal *why = &in->why;
+	char *text = in->text;
 	void *record __free(kvfree) = NULL;
 	const struct trace_event_fields *field, *table = event_fields(file->call);
 	struct made_up event = { .size = sizeof(struct trace_entry), .why = why };
@@ -110,7 +114,7 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 	event.record = record;
 
 	for_each_field(field, table) {
-		int kind = field_kind(field);
+		int kind = field->filter_type;
 
 		if (kind == FILTER_DYN_STRING || kind == FILTER_RDYN_STRING)
 			add_dynamic(&event, field, "", 0);
@@ -127,3 +131,9 @@ int event_inject(struct trace_event_file *file, char *text, struct refusal *why)
 	event_deliver(file, record, event.size);
 	return 0;
 }
+
+static int __init add_inject_file(void)
+{
+	return event_dir_add_file(&(struct trace_file){ .name = "inject", .set = inject });
+}
+core_initcall(add_inject_file);

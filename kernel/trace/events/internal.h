@@ -7,14 +7,12 @@
 
 #include "core/record_types.h"
 #include "events/events.h"
-#include "events/fields.h"
+#include "output/fields.h"
 
 struct trigger;
 
 /* Laid out by the linker script, in memory that is freed after boot. */
-extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
 extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
-extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
 
 /* Make @regs, taken a few frames down, unwind from @ip, if their stack pointer does not do so. */
 #ifndef arch_trace_skip_frames
@@ -43,16 +41,6 @@ static inline void event_tell_released(struct trace_event_call *call)
 		call->class->kind->released(call);
 }
 
-/* builtin.c, syscalls.c */
-void builtin_events_init(void);
-#ifdef CONFIG_FTRACE_SYSCALLS
-void syscall_events_init(void);
-bool syscall_event_unwired(const struct trace_event_call *call);
-#else
-static inline void syscall_events_init(void) { }
-static inline bool syscall_event_unwired(const struct trace_event_call *call) { return false; }
-#endif
-
 /* choose.c */
 void events_forget_waiting(struct list_head *words);
 
@@ -71,6 +59,11 @@ int hub_make(struct trace_event_call *call);
 int hub_listen(struct trace_event_call *call, struct refusal *why);
 void hub_leave(struct event_hub *hub);
 void hub_refresh(struct event_hub *hub);
+
+/* tree.c */
+int event_dir_add(struct trace_event_file *file);
+void event_dir_remove(struct trace_event_file *file);
+void event_dirs_forget_filters(struct trace_array *tr);
 
 /* format.c */
 int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);

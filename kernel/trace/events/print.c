@@ -52,7 +52,7 @@ void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 	va_start(args, fmt);
 	trace_seq_vprintf(s, fmt, args);
 	va_end(args);
-	seq_escape_line(s, start, fmt, iter->tmp_seq.readpos);
+	seq_escape_line(s, start, fmt, iter->tmp_seq.line_breaks);
 
 	/* A helper ran out of room, so a part of the line is missing. */
 	s->full |= iter->tmp_seq.full;
@@ -141,8 +141,7 @@ const char *trace_print_hex_dump_seq(struct trace_seq *p, const char *prefix, in
 
 	trace_seq_putc(p, '\n');
 	trace_seq_hex_dump(p, prefix, prefix_type, row, group, mem, len, ascii);
-	/* These line breaks are meant, and trace_event_printf() is told so. */
-	p->readpos += count_breaks(start, trace_seq_buffer_ptr(p) - start);
+	p->line_breaks += count_breaks(start, trace_seq_buffer_ptr(p) - start);
 	return finish(p, start);
 }
 EXPORT_SYMBOL(trace_print_hex_dump_seq);

@@ -6,16 +6,15 @@
 #include <linux/stringhash.h>
 #include <linux/xarray.h>
 
-#include "dynevents/dynevent.h"
 #include "events/internal.h"
 #include "events/trigger/trigger.h"
 #include "output/output.h"
+#include "output/record_type.h"
 
 static LIST_HEAD(calls);
 static DEFINE_XARRAY(by_type);
 static DEFINE_HASHTABLE(by_name, 11);
 static struct kmem_cache *file_cache;
-const struct event_watcher *event_watcher;
 
 struct trace_event_call *event_by_type(u64 type)
 {
@@ -174,8 +173,7 @@ static void remove_files(struct list_head *doomed, bool wait)
 		}
 		hlist_del(&file->in_call);
 		WRITE_ONCE(file->gone, true);
-		if (event_watcher)
-			event_watcher->removed(file);
+		event_dir_remove(file);
 		cond_resched();
 	}
 	if (wait)
@@ -195,13 +193,18 @@ static void exit_instance(struct trace_array *tr)
 	ghosts_leave(tr);
 }
 
-static void reset_instance(struct trace_array *tr, struct reset *reset)
+/* Disables all events of the instance, and removes their triggers and filters. */
+void events_stop_all(struct trace_array *tr)
 {
 	quieten(&instance_events(tr)->files);
+}
+
+static void reset_instance(struct trace_array *tr, struct reset *reset)
+{
+	events_stop_all(tr);
+	event_dirs_forget_filters(tr);
 	events_forget_waiting(&instance_events(tr)->waiting);
 	pid_filter_empty(&instance_events(tr)->pids);
-	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && !tr->name)
-		dynamic_reset(reset);
 	/* A tracer that had to stay keeps its report. */
 	if (!instance_has_tracer(tr) && !text_anyone_browses())
 		ghosts_leave(tr);
@@ -228,12 +231,43 @@ static int options_changed(struct trace_array *tr, struct refusal *why)
 	return pid_filter_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
 }
 
+/* Events that the head of "trace" names. The misses of any more are added up. */
+#define MAX_MISSING_EVENTS 16
+
+static void print_missed(struct trace_array *tr, struct trace_seq *s)
+{
+	unsigned long others = 0;
+	struct trace_event_file *file;
+	unsigned int named = 0;
+
+	guard(mutex)(&trace_mutex);
+	for_each_event_file(file, tr) {
+		const struct trace_event_kind *kind = file->call->class->kind;
+		/* An instance that has never listened has missed nothing. */
+		unsigned long missed = file->in_hub.next && kind && kind->missed ?
+				       kind->missed(file->call) : 0;
+
+		/* Long names must leave room for the rest of the header. */
+		if (missed && named++ < MAX_MISSING_EVENTS &&
+		    trace_seq_used(s) < TRACE_SEQ_BUFFER_SIZE / 2)
+			trace_seq_printf(s, "# hits-missed: %lu by %s/%s\n", missed,
+					 event_system(file->call), trace_event_name(file->call));
+		else
+			others += missed;
+	}
+	if (others)
+		trace_seq_printf(s, "# hits-missed: %lu by other probes\n", others);
+	if (named)
+		trace_seq_puts(s, "#\n");
+}
+
 struct instance_part events_part = {
 	.size = sizeof(struct instance_events),
 	.init = init_instance,
 	.exit = exit_instance,
 	.reset = reset_instance,
 	.options_changed = options_changed,
+	.print_header = print_missed,
 };
 
 static int give_type(struct trace_event_call *call)
@@ -248,12 +282,14 @@ static int give_type(struct trace_event_call *call)
 /* It gets no files yet. */
 int event_register(struct trace_event_call *call, struct module *mod)
 {
-	const struct trace_event_fields *field;
+	struct trace_event_fields *field;
 	int err;
 
-	for_each_field(field, event_fields(call))
-		if (field_kind(field) == FILTER_PTR_STRING)
+	for_each_field(field, call->class->fields(call)) {
+		field_classify(field);
+		if (field->filter_type == FILTER_PTR_STRING)
 			call->flags |= TRACE_EVENT_FL_POINTS_TO_TEXT;
+	}
 	call->module = mod;
 
 	err = event_switchable(call) ? give_type(call) : 0;
@@ -298,7 +334,7 @@ static int add_files(struct trace_event_call *call)
 		if (!instance_wants(tr, call))
 			continue;
 		file = add_file(tr, call);
-		err = !file ? -ENOMEM : event_watcher ? event_watcher->added(file) : 0;
+		err = file ? event_dir_add(file) : -ENOMEM;
 		if (err)
 			return err;
 	}
@@ -382,16 +418,16 @@ early_initcall(watch_modules);
 void __init events_init(void)
 {
 	file_cache = KMEM_CACHE(trace_event_file, SLAB_PANIC);
-	text_put_fields = put_event_as_fields;
 
 	scoped_guard(mutex, &trace_mutex) {
-		builtin_events_init();
-		syscall_events_init();
 		constants_add(__start_ftrace_eval_maps,
 			      __stop_ftrace_eval_maps - &__start_ftrace_eval_maps[0], NULL);
-		for (struct trace_event_call **call = __start_ftrace_events;
-		     call < __stop_ftrace_events; call++)
-			if (!syscall_event_unwired(*call))
+		/* The tracers' own records come first. */
+		for_each_builtin_call(call)
+			if (!event_switchable(*call) && event_fields(*call))
+				WARN_ON(event_register(*call, NULL));
+		for_each_builtin_call(call)
+			if (event_switchable(*call) && !((*call)->flags & TRACE_EVENT_FL_ABSENT))
 				WARN_ON(event_register(*call, NULL));
 	}
 	instance_part_register(&events_part);

@@ -13,7 +13,6 @@
  */
 #include <linux/slab.h>
 
-#include "dynevents/dynevent.h"
 #include "events/internal.h"
 #include "output/output.h"
 
@@ -29,16 +28,6 @@ static unsigned int nr_ghosts;
 static u64 next_ghost;
 static bool any_forgotten;
 
-bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
-{
-	struct trace_event_call *call = container_of(event, struct trace_event_call, event);
-
-	if (event->type < RECORD_FIRST_EVENT)
-		return false;
-	put_fields(iter, trace_event_name(call), event_fields(call));
-	return true;
-}
-
 static void print_copied(struct trace_iterator *iter, struct trace_event *event)
 {
 	put_event_as_fields(iter, event);
@@ -49,7 +38,7 @@ static void print_forgotten(struct trace_iterator *iter, struct trace_event *eve
 	trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
 }
 
-static const struct trace_event_fields *copied_fields(const struct trace_event_call *call)
+static struct trace_event_fields *copied_fields(const struct trace_event_call *call)
 {
 	return container_of(call, struct copied_event, call)->fields;
 }
@@ -94,9 +83,9 @@ static struct trace_event_call *copy_event(const struct trace_event_call *call)
 	return &copy->call;
 }
 
-static __always_inline bool is_dynamic(const struct trace_event_call *call)
+static bool is_dynamic(const struct trace_event_call *call)
 {
-	return IS_ENABLED(CONFIG_DYNAMIC_EVENTS) && (call->flags & TRACE_EVENT_FL_DYNAMIC);
+	return call->flags & TRACE_EVENT_FL_DYNAMIC;
 }
 
 static void forget(struct trace_event *event)
@@ -113,7 +102,7 @@ static void forget_oldest(void)
 	nr_ghosts--;
 	forget(&ghost->event);
 	if (is_dynamic(ghost))
-		dynamic_event_free(dynamic_event_of(ghost));
+		ghost->class->kind->free(ghost);
 	else
 		kfree(container_of(ghost, struct copied_event, call));
 }
@@ -126,7 +115,7 @@ void event_retire(struct trace_event_call *call)
 	if (!call->hub) {
 		text_printer_replace(&call->event, NULL);
 		if (is_dynamic(call))
-			dynamic_event_free(dynamic_event_of(call));
+			call->class->kind->free(call);
 		return;
 	}
 	kfree(call->hub);

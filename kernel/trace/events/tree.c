@@ -12,18 +12,18 @@
 
 #include "core/record_types.h"
 #include "events/files.h"
+#include "events/internal.h"
 #include "fs/control.h"
-#include "hist/hist.h"
-
-#define MOST_FILES 8
 
 /* The files of one kind of folder, as eventfs wants them. */
 struct folder_kind {
-	struct eventfs_entry entries[MOST_FILES];
+	struct eventfs_entry entries[MAX_EVENT_DIR_FILES];
 	int count;
 };
 
 static struct folder_kind event_folder, builtin_folder, system_folder, root_folder;
+
+DECLARE_WAIT_QUEUE_HEAD(event_pollers);
 
 /* Of all instances, by group_key(). */
 static DEFINE_HASHTABLE(groups, 9);
@@ -173,7 +173,8 @@ static void forget_group(struct event_group *group)
 	release_group(NULL, group);
 }
 
-static int add_event(struct trace_event_file *file)
+/* Does nothing before the instance has its directories. */
+int event_dir_add(struct trace_event_file *file)
 {
 	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
 	const char *system = event_system(file->call);
@@ -199,15 +200,14 @@ static int add_event(struct trace_event_file *file)
 	return 0;
 }
 
-static void remove_event(struct trace_event_file *file)
+void event_dir_remove(struct trace_event_file *file)
 {
 	struct event_group *group = find_group(file->tr, event_system(file->call));
 
 	if (!group)
 		return;
 	eventfs_remove_dir(file->folder);
-	if (IS_ENABLED(CONFIG_HIST_TRIGGERS))
-		wake_up_all(&hist_watchers);
+	wake_up_all(&event_pollers);
 	if (--group->members)
 		return;
 	eventfs_remove_dir(group->folder);
@@ -245,7 +245,7 @@ static int populate(struct trace_array *tr)
 	if (!add_group(root))
 		return -ENOMEM;
 	for_each_event_file(file, tr) {
-		int err = add_event(file);
+		int err = event_dir_add(file);
 
 		/* The groups would not count the remaining events, which may yet be removed. */
 		if (err) {
@@ -257,7 +257,7 @@ static int populate(struct trace_array *tr)
 }
 
 /* The events have lost their filters, so a system's folder no longer shows what they were. */
-static void forget_filters(struct trace_array *tr, struct reset *reset)
+void event_dirs_forget_filters(struct trace_array *tr)
 {
 	struct event_group *group;
 	int bucket;
@@ -269,9 +269,6 @@ static void forget_filters(struct trace_array *tr, struct reset *reset)
 		}
 	}
 }
-
-static struct instance_part groups_part = { .reset = forget_filters };
-static const struct event_watcher watcher = { .added = add_event, .removed = remove_event };
 
 static struct trace_files event_tree = {
 	.files = (const struct trace_file[]){ {} },
@@ -291,7 +288,6 @@ static int __init event_tree_init(void)
 	describe(&builtin_folder, files_of_event, builtin_has, release_event);
 	describe(&system_folder, files_of_system, group_has, release_group);
 	describe(&root_folder, files_of_root, group_has, release_group);
-	event_watcher = &watcher;
-	return instance_part_register(&groups_part) ?: trace_files_register(&event_tree);
+	return trace_files_register(&event_tree);
 }
 subsys_initcall(event_tree_init);

@@ -6,9 +6,9 @@
  */
 #include <linux/minmax.h>
 
-#include "events/fields.h"
 #include "events/truncate.h"
 #include "lib/nofault.h"
+#include "output/fields.h"
 
 struct pass {
 	struct record_cut *cut;
@@ -31,7 +31,8 @@ static void copy_until(struct pass *pass, unsigned int end)
 static bool take_located(struct pass *pass, const struct trace_event_fields *field,
 			 unsigned int offset)
 {
-	bool relative = str_has_prefix(field->type, "__rel_loc");
+	bool relative = field->location == FIELD_REL_LOC;
+	bool is_text = field->filter_type == (relative ? FILTER_RDYN_STRING : FILTER_DYN_STRING);
 	struct record_cut *cut = pass->cut;
 	unsigned int len, kept, start;
 	const char *bytes;
@@ -43,7 +44,7 @@ static bool take_located(struct pass *pass, const struct trace_event_fields *fie
 
 	/* An array of char may hold binary data, whose length another field tells. */
 	kept = len;
-	if (len > cut->longest && strstr(field->type, "char") && strnlen(bytes, len) == len - 1)
+	if (len > cut->longest && is_text && strnlen(bytes, len) == len - 1)
 		kept = cut->longest;
 	copy_until(pass, start + kept);
 	pass->done = start + len;
@@ -74,7 +75,7 @@ static bool make_pass(struct record_cut *cut, void *to)
 
 	for_each_field(field, cut->fields) {
 		/* A probe's array of strings has a word for each. */
-		unsigned int words = field_is_located(field) ? field->size / sizeof(u32) : 0;
+		unsigned int words = field->location ? field->size / sizeof(u32) : 0;
 
 		for (unsigned int i = 0; i < words; i++)
 			if (!take_located(&pass, field, field->offset + i * sizeof(u32)))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* FIELD[.MODIFIER]: a field of the event, or something that is known about every hit. */
-#include "events/fields.h"
 #include "hist/internal.h"
+#include "output/fields.h"
 
 const struct hist_type hist_u64 = { "u64", sizeof(u64) };
 
@@ -77,7 +77,7 @@ static struct hist_step *read_field(struct hist_parser *p, const struct trace_ev
 	struct hist_step *step;
 	enum hist_op op;
 
-	switch (field_kind(field)) {
+	switch (field->filter_type) {
 	case FILTER_STATIC_STRING:
 		op = OP_CHARS;
 		type.size = field->size ?: MAX_HIST_TEXT;

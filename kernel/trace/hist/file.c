@@ -117,7 +117,7 @@ static __poll_t poll_hist(struct file *file, poll_table *table)
 	__poll_t events = 0;
 	u64 hits;
 
-	poll_wait(file, &hist_watchers, table);
+	poll_wait(file, &event_pollers, table);
 	guard(mutex)(&trace_mutex);
 	if (reader->event->gone)
 		return EPOLLERR;
@@ -139,7 +139,7 @@ static int release_hist(struct inode *inode, struct file *file)
 	return seq_release_private(inode, file);
 }
 
-const struct file_operations hist_fops = {
+static const struct file_operations hist_fops = {
 	.open = open_hist,
 	.read = read_hist,
 	.write = write_hist,
@@ -147,6 +147,12 @@ const struct file_operations hist_fops = {
 	.poll = poll_hist,
 	.release = release_hist,
 };
+
+static int __init add_hist_file(void)
+{
+	return event_dir_add_file(&(struct trace_file){ "hist", .mode = 0440, .fops = &hist_fops });
+}
+core_initcall(add_hist_file);
 
 static const struct trace_file hist_help[] = { {} };
 

@@ -3,8 +3,6 @@
 #ifndef _TRACE_HIST_HIST_H
 #define _TRACE_HIST_HIST_H
 
-#include <linux/wait.h>
-
 #include "events/events.h"
 
 #ifdef CONFIG_HIST_TRIGGERS
@@ -24,13 +22,7 @@ u64 hist_view_hits(const struct hist_view *view);
 size_t hist_view_items(const struct hist_view *view);
 void hist_view_show(struct seq_file *m, const struct hist_view *view, size_t item);
 
-/*
- * Woken when any histogram is changed or any event removed, and by the next hit after
- * hist_hits() with @watch.
- */
-extern struct wait_queue_head hist_watchers;
-
-/* Of all histograms of @file. Needs trace_mutex. */
+/* Of all histograms of @file. With @watch, the next hit wakes event_pollers. Needs trace_mutex. */
 u64 hist_hits(struct trace_event_file *file, bool watch);
 
 #endif /* _TRACE_HIST_HIST_H */

@@ -152,7 +152,7 @@ struct hist_action {
 /* What the histograms of one name share. */
 struct hist_store {
 	struct hist_table __rcu *table;
-	bool watched;			/* the next hit is to wake hist_watchers */
+	bool watched;			/* the next hit is to wake event_pollers */
 	unsigned int users;
 	struct address_keeper keeper;
 };

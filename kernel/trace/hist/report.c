@@ -3,6 +3,7 @@
 #include <linux/sched/signal.h>
 #include <linux/seq_file.h>
 
+#include "events/syscalls/syscalls.h"
 #include "hist/report.h"
 #include "lib/seq.h"
 #include "lib/viewpoint.h"

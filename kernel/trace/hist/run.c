@@ -5,10 +5,10 @@
 #include "core/record.h"
 #include "core/snapshot.h"
 #include "dynevents/synth/synth.h"
-#include "events/fields.h"
 #include "hist/internal.h"
 #include "lib/scratch.h"
 #include "lib/wake.h"
+#include "output/fields.h"
 
 /* A frame of up to so many words is on the stack, and a larger one in scratch. */
 #define SMALL_FRAME 24
@@ -32,11 +32,9 @@ struct cascade {
 /* For task, softirq, hardirq and NMI. */
 static DEFINE_PER_CPU(struct cascade, cascades[4]);
 
-DECLARE_WAIT_QUEUE_HEAD(hist_watchers);
-
 static void wake_watchers(struct irq_work *work)
 {
-	wake_up_all(&hist_watchers);
+	wake_up_all(&event_pollers);
 }
 
 static noinline void tell_watchers(struct hist_store *store)

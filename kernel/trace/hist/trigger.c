@@ -145,7 +145,7 @@ static void settle_hist(struct trigger *trigger, bool carried_out)
 	hist->to_pause = false;
 	hist->to_continue = false;
 	hist->allocated_snapshot = false;
-	wake_up_all(&hist_watchers);
+	wake_up_all(&event_pollers);
 }
 
 static bool alike(const struct hist_step *a, const struct hist_step *b)
@@ -302,7 +302,7 @@ static void show_hist(struct seq_file *m, const struct trigger *trigger)
 static void free_hist(struct trigger *trigger)
 {
 	hist_retire(container_of(trigger, struct hist, trigger));
-	wake_up_all(&hist_watchers);
+	wake_up_all(&event_pollers);
 }
 
 static struct trigger_kind hist_kind = {

@@ -152,13 +152,10 @@ static void put_losses(struct text_reader *reader)
 		put_counts(reader);
 }
 
-void (*text_put_missed)(struct trace_iterator *iter);
-
 void text_put_header(struct text_reader *reader)
 {
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
-	if (text_put_missed)
-		text_put_missed(&reader->iter);
+	instance_parts_print_header(reader->iter.tr, &reader->iter.seq);
 	put_losses(reader);
 	/* A latency report names the functions and the task at its start. */
 	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);

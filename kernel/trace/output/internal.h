@@ -36,9 +36,4 @@ void put_lines(struct text_reader *reader, size_t wanted);
 /* raw.c */
 void put_raw_line(struct text_reader *reader);
 
-static inline u64 repeats_age(const struct repeats_record *record)
-{
-	return (u64)record->top_delta_ts << 32 | record->bottom_delta_ts;
-}
-
 #endif /* _TRACE_OUTPUT_INTERNAL_H */

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One record's line: which layout it gets, and the notices around it. */
+#include "output/fields.h"
 #include "output/internal.h"
 
 #define CUT_NOTICE " [LINE TOO BIG]\n"
-
-bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
 
 /* What a type's number means, and what an address names, is known only to its own kernel. */
 static noinline bool put_if_foreign(struct text_reader *reader)
@@ -39,11 +38,11 @@ static __always_inline void put_body(struct text_reader *reader)
 	reader->last_printer = event;
 
 	iter->tmp_seq.seq.len = 0;
-	iter->tmp_seq.readpos = 0;
+	iter->tmp_seq.line_breaks = 0;
 	iter->tmp_seq.full = false;
 	if (unlikely(!event))
 		trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
-	else if (likely(!text_option(reader, OPT_FIELDS)) || !text_put_fields(iter, event))
+	else if (likely(!text_option(reader, OPT_FIELDS)) || !put_event_as_fields(iter, event))
 		event->funcs->trace(iter, event);
 }
 

@@ -282,17 +282,20 @@ struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, 
 
 static struct text_reader *try_report(struct trace_array *tr)
 {
-	struct latency_report report, after;
+	struct latency_report report;
 	struct text_reader *reader;
+	u64 after;
 
-	latency_get_report(tr, &report);
+	scoped_guard(report)
+		report = tr->report;
 	reader = open_browsing(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu,
 			       report.start ?: U64_MAX);
 	if (!reader)
 		return NULL;
-	latency_get_report(tr, &after);
+	scoped_guard(report)
+		after = tr->report.start;
 	reader->report = report;
-	if (after.start == report.start)
+	if (after == report.start)
 		return reader;
 	text_reader_close(reader);
 	return ERR_PTR(-EAGAIN);

@@ -8,7 +8,6 @@
 
 #include "core/comms.h"
 #include "core/instance.h"
-#include "core/latency_report.h"
 #include "core/record_types.h"
 #include "lib/seq.h"
 #include "lib/symbol_cache.h"
@@ -24,7 +23,7 @@ struct text_lane {
 };
 
 /* The largest record that can look at its successor. */
-#define TEXT_PEEK_BYTES sizeof(struct graph_detailed_record)
+#define TEXT_PEEK_BYTES 80
 
 struct text_reader {
 	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
@@ -134,6 +133,15 @@ static inline void text_put_name(struct text_reader *reader, unsigned long ip,
 	name_put(reader->names, &reader->iter.seq, ip, style);
 }
 
+/* " <-PARENT", if the option print-parent is on. */
+static __always_inline void text_put_parent(struct text_reader *reader, unsigned long parent_ip)
+{
+	if (parent_ip && text_option(reader, OPT_PRINT_PARENT)) {
+		seq_literal(&reader->iter.seq, " <-");
+		text_put_address(reader, parent_ip);
+	}
+}
+
 /* Who had @pid at the time of the current record, with line breaks escaped. Returns the length. */
 #define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
 unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
@@ -146,8 +154,6 @@ char text_delay_mark(u64 ns);
 /* Held to read while printing, so that a module's printer cannot go meanwhile. */
 extern struct rw_semaphore text_printers_lock;
 
-#define TEXT_PRINTER(number, print) { number, &(const struct trace_event_functions){ print } }
-
 /* A zero @event->type is given a number. */
 int text_printer_register(struct trace_event *event);
 void text_printer_replace(struct trace_event *old, struct trace_event *new);
@@ -156,12 +162,6 @@ void text_printers_init(void);
 /* The types so far have the same numbers at every boot of this kernel. */
 void text_printers_settle(void);
 bool text_type_is_settled(unsigned int type);
-
-/* If set, prints an event as its fields, for the "fields" option. False if it is none. */
-extern bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
-
-/* If set, adds lines to the head of "trace" about what never reached the ring. It may sleep. */
-extern void (*text_put_missed)(struct trace_iterator *iter);
 
 /* Readers: merge.c, header.c and line.c */
 

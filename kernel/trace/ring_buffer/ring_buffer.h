@@ -19,6 +19,7 @@ struct vm_area_struct;
 
 /* write.c */
 void ring_discard(struct ring_claim *claim);
+void ring_count_dropped(struct ring *ring);
 u64 ring_now(struct ring *ring);
 
 /* disable.c: any context. */

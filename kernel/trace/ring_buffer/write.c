@@ -371,6 +371,17 @@ void ring_discard(struct ring_claim *claim)
 }
 NOKPROBE_SYMBOL(ring_discard);
 
+/* For a record that its writer has no room to build. It counts unless recording is disabled. */
+void ring_count_dropped(struct ring *ring)
+{
+	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
+	int gate = raw_atomic_read_acquire(&home->gate);	/* order E */
+	struct ring_lane *lane = READ_ONCE(home->lane);
+
+	if (!(gate & ~RING_GATE_FUSSY) || !ring_turns_away(lane, gate))
+		raw_atomic_long_inc(&lane->dropped);
+}
+
 u64 ring_now(struct ring *ring)
 {
 	u64 now;

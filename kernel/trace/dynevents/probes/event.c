@@ -4,10 +4,6 @@
 
 #include "dynevents/probes/internal.h"
 #include "fprobe/returns.h"
-#include "output/output.h"
-
-/* Events that the head of "trace" names. The misses of any more are added up. */
-#define MAX_MISSING_EVENTS 16
 
 struct probe_event *probe_event_new(const struct probe *probe, const char *group, const char *name)
 {
@@ -115,46 +111,13 @@ unsigned long probe_misses(const struct probe *probe)
 	return missed;
 }
 
-/* Since its event was last switched on, if this instance has ever listened. */
-static unsigned long missed_by(const struct trace_event_file *file)
+/* Since the event was last switched on. */
+unsigned long probe_event_missed(const struct trace_event_call *call)
 {
-	const struct trace_event_kind *kind = file->call->class->kind;
 	unsigned long missed = 0;
 	struct probe *probe;
 
-	if (file->in_hub.next && kind && kind->attach == probe_event_attach)
-		for_each_probe_of(probe, file->call)
-			missed += probe_misses(probe) - probe->missed_before;
+	for_each_probe_of(probe, call)
+		missed += probe_misses(probe) - probe->missed_before;
 	return missed;
 }
-
-static void put_missed(struct trace_iterator *iter)
-{
-	unsigned long others = 0;
-	struct trace_event_file *file;
-	unsigned int named = 0;
-
-	guard(mutex)(&trace_mutex);
-	for_each_event_file(file, iter->tr) {
-		unsigned long missed = missed_by(file);
-
-		/* Long names must leave room for the rest of the header. */
-		if (missed && named++ < MAX_MISSING_EVENTS &&
-		    trace_seq_used(&iter->seq) < TRACE_SEQ_BUFFER_SIZE / 2)
-			trace_seq_printf(&iter->seq, "# hits-missed: %lu by %s/%s\n", missed,
-					 event_system(file->call), trace_event_name(file->call));
-		else
-			others += missed;
-	}
-	if (others)
-		trace_seq_printf(&iter->seq, "# hits-missed: %lu by other probes\n", others);
-	if (named)
-		trace_seq_puts(&iter->seq, "#\n");
-}
-
-static int __init tell_of_misses(void)
-{
-	text_put_missed = put_missed;
-	return 0;
-}
-core_initcall(tell_of_misses);

@@ -8,8 +8,8 @@
 #include <linux/kallsyms.h>
 
 #include "dynevents/probes/fetch.h"
-#include "events/fields.h"
 #include "lib/nofault.h"
+#include "output/fields.h"
 
 struct fetch_state {
 	const struct probe_hit *hit;

@@ -4,8 +4,8 @@
 #include <linux/slab.h>
 
 #include "dynevents/probes/parse.h"
-#include "events/fields.h"
 #include "lib/nofault.h"
+#include "output/fields.h"
 
 static bool name_is_taken(const struct fetch_parser *parser, const char *name)
 {

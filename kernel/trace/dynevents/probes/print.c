@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A probe's record as text. It may have been injected, so nothing in it is trusted. */
 #include "dynevents/probes/internal.h"
-#include "events/fields.h"
+#include "output/fields.h"
 #include "output/output.h"
 
 static void put_hex(struct trace_seq *s, u64 value)

@@ -161,12 +161,14 @@ struct probe_kind {
 #define PROBE_DYNAMIC_KIND(prefix, creator, more...) {				\
 	.name = prefix, .create = creator,					\
 	.events.attach = probe_event_attach,					\
+	.events.missed = probe_event_missed,					\
 	.events.show_print_fmt = probe_event_show_print_fmt,			\
 	.show = probe_show, .matches = probe_matches, .stop = probes_stop,	\
 	.free_line = probe_free_line, .free = probe_event_free, more		\
 }
 
 int probe_event_attach(struct trace_event_call *call, bool on);
+unsigned long probe_event_missed(const struct trace_event_call *call);
 void probe_event_show_print_fmt(struct seq_file *m, const struct trace_event_call *call);
 void probe_show(struct seq_file *m, const struct dynamic_line *line);
 bool probe_matches(const struct dynamic_line *line, int count, char *const *words);

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 
 #include "dynevents/probes/parse.h"
-#include "events/fields.h"
+#include "output/fields.h"
 
 /* No parameter or word of the stack lies further off than this. */
 #define STACK_WORDS (THREAD_SIZE / sizeof(long))
@@ -59,11 +59,11 @@ static int use_field(struct fetch_parser *parser, const struct trace_event_field
 {
 	enum fetch_source source = field->is_signed ? SOURCE_SIGNED_FIELD : SOURCE_UNSIGNED_FIELD;
 
-	if (str_has_prefix(field->type, "__data_loc"))
+	if (field->location == FIELD_DATA_LOC)
 		source = SOURCE_DATA_LOC;
-	else if (str_has_prefix(field->type, "__rel_loc"))
+	else if (field->location == FIELD_REL_LOC)
 		source = SOURCE_REL_LOC;
-	else if (field_kind(field) == FILTER_STATIC_STRING || field->size > sizeof(u64) ||
+	else if (field->filter_type == FILTER_STATIC_STRING || field->size > sizeof(u64) ||
 		 !is_power_of_2(field->size))
 		source = SOURCE_ARRAY_FIELD;
 	else

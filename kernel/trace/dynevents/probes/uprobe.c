@@ -187,6 +187,7 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 
 struct probe_kind uprobe_kind = {
 	.dynamic = PROBE_DYNAMIC_KIND("trace_uprobe", create,
+				      .prepare = uprobe_files_add, .unprepare = uprobe_files_free,
 				      .events.perf_changed = uprobe_perf_changed,
 				      .events.confirm = uprobes_confirm,
 				      .events.listeners_changed = uprobe_listeners_changed),

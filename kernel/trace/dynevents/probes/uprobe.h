@@ -59,12 +59,12 @@ void uprobe_file_put(struct found_file *file);
  * Look up the file of @line, if that defines a uprobe, and try the line. It is cut up, and
  * *@files starts as NULL. False if the line is going to be refused, and so all that follow.
  */
-bool uprobe_files_add(struct found_files **files, char *line);
+bool uprobe_files_add(void **prepared, char *line);
 const struct found_file *uprobe_files_get(const struct found_files *files, const char *name);
 /* Refuses the place, if it was tried and failed. */
 int uprobe_files_check(const struct found_files *files, const struct user_place *at,
 		       struct refusal *why);
-void uprobe_files_free(struct found_files *files);
+void uprobe_files_free(void *prepared);
 
 /* uprobe_traps.c. All is done in errands, and errands_finish() tells of a failure. */
 

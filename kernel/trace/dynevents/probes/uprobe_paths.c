@@ -84,8 +84,9 @@ static struct found_file *find_once(struct found_files **files, const char *name
 	return uprobe_file_find(&found->file, name) ? NULL : &found->file;
 }
 
-bool uprobe_files_add(struct found_files **files, char *line)
+bool uprobe_files_add(void **prepared, char *line)
 {
+	struct found_files **files = (struct found_files **)prepared;
 	char *head, *place, *colon;
 	struct found_file *file;
 
@@ -109,14 +110,13 @@ bool uprobe_files_add(struct found_files **files, char *line)
 	return !(*files)->err && !fatal_signal_pending(current);
 }
 
-void uprobe_files_free(struct found_files *files)
+void uprobe_files_free(void *prepared)
 {
+	struct found_files *files = prepared;
 	struct found_name *found;
 	struct hlist_node *next;
 	int bucket;
 
-	if (!files)
-		return;
 	hash_for_each_safe(files->by_name, bucket, next, found, link) {
 		uprobe_file_put(&found->file);
 		kfree(found);

@@ -58,8 +58,7 @@ unsigned int synth_measure(const struct synth_event *event, const u64 *values, u
 			continue;
 		size += lengths[i];
 	}
-	/* A __data_loc reaches no further. No ring takes INT_MAX, and each counts it as dropped. */
-	return size <= U16_MAX ? size : INT_MAX;
+	return size;
 }
 
 /* A number stands at the start of its 8 bytes, and the rest are zero. */
@@ -104,6 +103,7 @@ void synth_emit(struct synth_event *event, const u64 *values)
 {
 	struct trace_event_buffer buffer __uninitialized;
 	u16 lengths[MAX_SYNTH_FIELDS] __uninitialized;
+	unsigned int size;
 	void *record;
 
 	/* Pairs with attach() in synth.c. */
@@ -112,8 +112,12 @@ void synth_emit(struct synth_event *event, const u64 *values)
 	buffer.ip = _RET_IP_;
 	buffer.count = 1;
 	buffer.task = NULL;
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub,
-					    synth_measure(event, values, lengths));
+	size = synth_measure(event, values, lengths);
+	if (unlikely(size > MAX_SYNTH_RECORD)) {
+		event_hub_count_dropped(event->dynamic.call.hub);
+		return;
+	}
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, size);
 	if (!record)
 		return;
 	synth_fill(event, record, values, lengths);

@@ -68,6 +68,9 @@ void synth_emit(struct synth_event *event, const u64 *values);
 bool synth_type_valid(const char *type);
 extern const struct trace_event_functions synth_functions;
 
+/* A __data_loc reaches no further. A larger record is counted as dropped. */
+#define MAX_SYNTH_RECORD U16_MAX
+
 /* The size of the record. It notes in @lengths what synth_fill() will need. */
 unsigned int synth_measure(const struct synth_event *event, const u64 *values, u16 *lengths);
 void synth_fill(const struct synth_event *event, void *record, const u64 *values,

@@ -216,7 +216,7 @@ void user_format_show_print_fmt(struct seq_file *m, const struct user_format *fo
 			   conversion(field));
 	seq_putc(m, '"');
 	for_each_field(field, format->fields) {
-		int kind = field_kind(field);
+		int kind = field->filter_type;
 
 		seq_printf(m, kind == FILTER_DYN_STRING ? ", __get_str(%s)" :
 			      kind == FILTER_RDYN_STRING ? ", __get_rel_str(%s)" : ", REC->%s",

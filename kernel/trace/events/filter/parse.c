@@ -104,12 +104,12 @@ static bool is_equality(const struct parser *p)
 static int number_source(struct parser *p)
 {
 	const struct trace_event_fields *field = p->field;
-	int kind = field_kind(field);
+	int kind = field->filter_type;
 
 	if (kind == FILTER_CPU)
 		p->test->source = FROM_CPU;
 	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN) && field->size <= 8 &&
-		 is_power_of_2(field->size) && !field_is_located(field))
+		 is_power_of_2(field->size) && !field->location)
 		p->test->source = FROM_1_BYTE - ilog2(field->size);
 	else
 		return fail(p, p->at, "'%s' is a %s, not a number", field->name, field->type);
@@ -244,7 +244,7 @@ static int text_source(struct parser *p, bool user)
 {
 	const struct trace_event_kind *kind = p->call->class->kind;
 
-	switch (field_kind(p->field)) {
+	switch (p->field->filter_type) {
 	case FILTER_STATIC_STRING:
 		return FROM_CHARS;
 	case FILTER_DYN_STRING:
@@ -315,7 +315,7 @@ static int parse_cpus(struct parser *p)
 		return fail(p, start, "'%.64s' is not a list of CPUs from 0 to %u, closed by }", list,
 			    nr_cpu_ids - 1);
 
-	if (field_kind(p->field) == FILTER_CPUMASK) {
+	if (p->field->filter_type == FILTER_CPUMASK) {
 		test->source = str_has_prefix(p->field->type, "__rel") ? FROM_REL_LOC : FROM_DATA_LOC;
 		test->question = p->relation == BITS ? MEETS_MASK : IS_SAME_MASK;
 	} else {

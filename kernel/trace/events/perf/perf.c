@@ -368,7 +368,7 @@ int trace_event_get_offsets(struct trace_event_call *call)
 	int end = sizeof(struct trace_entry);
 
 	for_each_field(field, event_fields(call))
-		if (field->filter_type != FILTER_PATH)
+		if (!field->is_path)
 			end = field->offset + field->size;
 	return end;
 }

@@ -24,6 +24,7 @@
 
 #include "events/internal.h"
 #include "events/syscall_record.h"
+#include "events/syscalls/syscalls.h"
 #include "lib/nofault.h"
 #include "lib/scratch.h"
 #include "lib/seq.h"
@@ -311,14 +312,14 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 	}
 }
 
-static const struct trace_event_fields exit_fields[] = {
+static struct trace_event_fields exit_fields[] = {
 	{ "int", "__syscall_nr", offsetof(struct syscall_trace_exit, nr), sizeof(int),
 	  .is_signed = true },
 	{ "long", "ret", offsetof(struct syscall_trace_exit, ret), sizeof(long), .is_signed = true },
 	{}
 };
 
-static const struct trace_event_fields *fields_of(const struct trace_event_call *call)
+static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 {
 	const struct syscall_metadata *meta = call->data;
 
@@ -395,7 +396,7 @@ static int __init describe(struct syscall_metadata *meta)
 		if (!name)
 			return -ENOMEM;
 		*field++ = (struct trace_event_fields){ "__data_loc char[]", name, offset, sizeof(u32),
-							.filter_type = FILTER_PATH };
+							.is_path = true };
 		offset += sizeof(u32);
 	}
 	return 0;
@@ -443,14 +444,17 @@ void __init syscall_events_init(void)
 			(*meta)->syscall_nr = nr;
 	}
 	number_events_with_paths();
+
+	for (struct syscall_metadata **meta = __start_syscalls_metadata;
+	     meta < __stop_syscalls_metadata; meta++) {
+		if ((*meta)->syscall_nr < 0) {
+			(*meta)->enter_event->flags |= TRACE_EVENT_FL_ABSENT;
+			(*meta)->exit_event->flags |= TRACE_EVENT_FL_ABSENT;
+		}
+	}
 }
 
 const char *syscall_name(u64 nr)
 {
 	return nr < NR_syscalls ? names[array_index_nospec((unsigned long)nr, NR_syscalls)] : NULL;
-}
-
-bool __init syscall_event_unwired(const struct trace_event_call *call)
-{
-	return call->class->kind == &kind && ((struct syscall_metadata *)call->data)->syscall_nr < 0;
 }

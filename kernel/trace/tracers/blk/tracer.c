@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tracer "blk", and notes as text in the manner of blkparse. */
 #include "output/output.h"
+#include "output/record_type.h"
 #include "tracers/blk/blk.h"
 
 bool blk_tracer_on __read_mostly;
@@ -203,6 +204,8 @@ static void print_note(struct trace_iterator *iter, struct trace_event *event)
 	put_note(text_reader_of(iter), false);
 }
 
+DEFINE_RECORD_TYPE(blk, RECORD_BLK, .print = print_note);
+
 static int start(struct trace_array *tr, struct refusal *why)
 {
 	WRITE_ONCE(blk_tracer_on, true);
@@ -225,9 +228,6 @@ static struct tracer blk_tracer = {
 
 static int __init blk_tracer_init(void)
 {
-	static const struct trace_event_functions functions = { print_note };
-	static struct trace_event printer = { RECORD_BLK, &functions };
-
-	return text_printer_register(&printer) ?: tracer_register(&blk_tracer);
+	return tracer_register(&blk_tracer);
 }
 core_initcall(blk_tracer_init);

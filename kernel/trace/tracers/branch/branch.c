@@ -8,6 +8,7 @@
 
 #include "core/record.h"
 #include "output/output.h"
+#include "tracers/branch/record.h"
 
 static struct trace_option branch_options[] = { { .name = "branch" }, {} };
 static bool tracer_chosen;
@@ -126,14 +127,6 @@ static void stop(struct trace_array *tr)
 	review();
 }
 
-static void print_branch(struct trace_iterator *iter, struct trace_event *event)
-{
-	const struct branch_record *record = (const void *)iter->ent;
-
-	trace_seq_printf(&iter->seq, "[%s] %s:%s:%d\n", record->correct ? "  ok  " : " MISS ",
-			 record->func, record->file, record->line);
-}
-
 static void put_header(struct text_reader *reader)
 {
 	seq_literal(&reader->iter.seq,
@@ -141,7 +134,6 @@ static void put_header(struct text_reader *reader)
 		    "#              | |       |          |         |       |\n");
 }
 
-static struct trace_event branch_printer = TEXT_PRINTER(RECORD_BRANCH, print_branch);
 static const struct text_style branch_style = { .header = put_header };
 
 static struct tracer branch_tracer = {
@@ -154,7 +146,6 @@ static int __init branch_tracer_init(void)
 
 	if (!IS_ENABLED(CONFIG_BRANCH_TRACER))
 		return 0;
-	text_printer_register(&branch_printer);
 	scoped_guard(mutex, &trace_mutex)
 		err = options_register(branch_options, NULL);
 	return err ?: instance_part_register(&branch_part) ?: tracer_register(&branch_tracer);

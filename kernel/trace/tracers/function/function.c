@@ -10,6 +10,7 @@
 #include "tracers/function/call.h"
 #include "tracers/function/filters.h"
 #include "tracers/function/function.h"
+#include "tracers/function/record.h"
 
 /* The latest call on one CPU, and how often it has come again. */
 struct repeats {

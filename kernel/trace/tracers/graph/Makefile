@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
+obj-y += record.o
 ifdef CONFIG_FUNCTION_GRAPH_TRACER
 obj-y				+= columns.o errors.o files.o graph.o duration.o text.o write.o
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= infallible.o

@@ -403,6 +403,6 @@ static int __init graph_tracer_init(void)
 	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
 	top->max_depth = boot_depth;
 
-	return graph_printers_register() ?: tracer_register(&graph_tracer);
+	return tracer_register(&graph_tracer);
 }
 core_initcall(graph_tracer_init);

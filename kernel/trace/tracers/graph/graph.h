@@ -6,10 +6,10 @@
 #include <linux/bitmap.h>
 #include <linux/err.h>
 
-#include "core/record_types.h"
 #include "fgraph/log.h"
 #include "ftrace/sites/sites.h"
 #include "output/output.h"
+#include "tracers/graph/record.h"
 
 /* Indexes into graph_options[], and bits of graph_options_of(). */
 enum {
@@ -191,7 +191,5 @@ static inline char *graph_put_indent(char *to, unsigned int depth)
 
 /* graph_text.c */
 extern const struct text_style graph_style, graph_stretch_style;
-
-int graph_printers_register(void);
 
 #endif /* _TRACE_TRACERS_GRAPH_GRAPH_H */

@@ -455,30 +455,3 @@ const struct text_style graph_stretch_style = {
 	.header		= stretch_header,
 	.line		= stretch_line,
 };
-
-/* For the records that another tracer comes across, as in a snapshot. */
-static void print_entry(struct trace_iterator *iter, struct trace_event *event)
-{
-	const struct graph_entry_record *entry = (const void *)iter->ent;
-
-	trace_seq_printf(&iter->seq, "--> %ps (%d)\n", (void *)entry->func, entry->depth);
-}
-
-static void print_exit(struct trace_iterator *iter, struct trace_event *event)
-{
-	const struct graph_exit_record *exit = (const void *)iter->ent;
-
-	trace_seq_printf(&iter->seq, "<-- %ps (%d) %llu ns\n", (void *)exit->func, exit->depth,
-			 exit->rettime - exit->calltime);
-}
-
-int __init graph_printers_register(void)
-{
-	static const struct trace_event_functions entry = { print_entry }, exit = { print_exit };
-	static struct trace_event printers[] = {
-		{ RECORD_GRAPH_ENTRY, &entry },
-		{ RECORD_GRAPH_EXIT, &exit },
-	};
-
-	return text_printer_register(&printers[0]) ?: text_printer_register(&printers[1]);
-}

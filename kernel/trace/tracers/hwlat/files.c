@@ -2,7 +2,7 @@
 /* hwlat_detector/. */
 #include <linux/tracefs.h>
 
-#include "tracers/sampling/files.h"
+#include "tracers/hwlat/hwlat.h"
 
 static const char *const modes[HWLAT_MODES] = {
 	[HWLAT_ANYWHERE] = "none", [HWLAT_ROUND_ROBIN] = "round-robin", [HWLAT_PER_CPU] = "per-cpu",

@@ -8,6 +8,8 @@
 #include <linux/trace_clock.h>
 
 #include "core/deferred.h"
+#include "tracers/hwlat/hwlat.h"
+#include "tracers/hwlat/record.h"
 #include "tracers/sampling/sampling.h"
 
 /* Even if the width fills the window, the rest of the system gets to run. */

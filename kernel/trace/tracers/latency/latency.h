@@ -5,7 +5,7 @@
 
 #include <linux/ftrace.h>
 
-#include "core/latency_report.h"
+#include "tracers/latency/max_latency.h"
 
 /**
  * struct latency_family - tracers that share their probes, and so one instance at a time

@@ -9,6 +9,7 @@
 #include "core/printk.h"
 #include "core/record.h"
 #include "output/output.h"
+#include "tracers/mmio/record.h"
 
 #define LOG_VERSION "20070824"
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-$(CONFIG_TRACE_NOISE)	+= records.o
-obj-$(CONFIG_OSNOISE_TRACER)	+= files.o interference.o osnoise.o session.o
+obj-y += record.o
+obj-$(CONFIG_OSNOISE_TRACER)	+= files.o header.o interference.o osnoise.o session.o
 obj-$(CONFIG_TIMERLAT_TRACER)	+= timerlat.o timerlat_files.o

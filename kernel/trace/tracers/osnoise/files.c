@@ -3,7 +3,7 @@
 #include <linux/slab.h>
 #include <linux/tracefs.h>
 
-#include "tracers/sampling/files.h"
+#include "tracers/osnoise/osnoise.h"
 
 static const char *const options[] = {
 	[OSNOISE_WORKLOAD]		= "OSNOISE_WORKLOAD",

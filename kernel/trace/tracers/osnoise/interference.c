@@ -7,7 +7,7 @@
 #include <trace/events/sched.h>
 
 #include "lib/tracepoints.h"
-#include "tracers/sampling/sampling.h"
+#include "tracers/osnoise/osnoise.h"
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/osnoise.h>
@@ -24,11 +24,18 @@ static bool holds_up_measurer(struct noise_theft theft)
 	return theft.start && watched() && !this_cpu_read(noise_cpu.at_ease);
 }
 
+static void report_nmi(struct noise_theft theft)
+{
+	if (watched())
+		trace_nmi_noise(theft.start, theft.length);
+}
+
 void causes_watch(int cpu, const struct task_struct *measurer)
 {
 	struct noise_cpu *account = per_cpu_ptr(&noise_cpu, cpu);
 
 	WRITE_ONCE(account->measurer, measurer);
+	WRITE_ONCE(account->nmi_ended, report_nmi);
 	WRITE_ONCE(account->watched, true);
 }
 
@@ -38,12 +45,6 @@ void causes_unwatch(int cpu)
 
 	WRITE_ONCE(account->watched, false);
 	WRITE_ONCE(account->at_ease, false);
-}
-
-void causes_report_nmi(struct noise_theft theft)
-{
-	if (watched())
-		trace_nmi_noise(theft.start, theft.length);
 }
 
 void causes_report_gap(u64 start, u64 length, u64 arrivals)

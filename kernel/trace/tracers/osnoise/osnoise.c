@@ -6,7 +6,7 @@
 #include <linux/rcupdate.h>
 #include <linux/trace_clock.h>
 
-#include "tracers/sampling/sampling.h"
+#include "tracers/osnoise/osnoise.h"
 
 #define DEFAULT_THRESHOLD NSEC_PER_USEC
 

@@ -8,7 +8,7 @@
  */
 #include "core/deferred.h"
 #include "core/record.h"
-#include "tracers/sampling/sampling.h"
+#include "tracers/osnoise/osnoise.h"
 
 struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CPU_BITS_ALL } };
 struct noise_setting osnoise_stop_single = { .name = "stop_tracing_us" };

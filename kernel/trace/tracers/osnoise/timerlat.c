@@ -11,7 +11,7 @@
 
 #include "core/record.h"
 #include "lib/grace.h"
-#include "tracers/sampling/sampling.h"
+#include "tracers/osnoise/osnoise.h"
 
 #define THREAD_PRIORITY 95
 

@@ -3,7 +3,7 @@
 #include <linux/tracefs.h>
 
 #include "fs/control.h"
-#include "tracers/sampling/files.h"
+#include "tracers/osnoise/osnoise.h"
 
 static int fd_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {

@@ -87,9 +87,10 @@ void trace_nmi_ended(void)
 
 	if (span->depth == 1) {
 		struct noise_theft theft = span_close(NOISE_NMI);
+		void (*report)(struct noise_theft theft) = this_cpu_read(noise_cpu.nmi_ended);
 
-		if (IS_ENABLED(CONFIG_OSNOISE_TRACER))
-			causes_report_nmi(theft);
+		if (report)
+			report(theft);
 	}
 	/* It is 0 if the timing began during this NMI. */
 	if (span->depth)

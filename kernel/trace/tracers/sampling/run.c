@@ -5,6 +5,7 @@
  * off and notes what is wanted. Its errand sees them out, and makes the new ones.
  */
 #include "core/deferred.h"
+#include "core/record.h"
 #include "tracers/sampling/sampling.h"
 
 struct shift_errand {
@@ -108,4 +109,18 @@ void shift_end(struct shift *shift)
 	if (shift->crew)
 		crew_call_off(shift->crew);
 	add_errand(shift, NULL, NULL);
+}
+
+void noise_record(struct trace_array *tr, u16 type, const void *record, unsigned int size,
+		  u64 latency)
+{
+	struct ring_claim claim;
+	struct trace_entry *ent = record_begin(tr, type, size, &claim);
+
+	if (ent) {
+		memcpy(ent + 1, record + sizeof(*ent), size - sizeof(*ent));
+		ring_publish(&claim);
+	}
+	if (ring_is_open(tr->ring))
+		latency_raise(tr, latency);
 }

@@ -6,6 +6,7 @@
 #include <linux/percpu.h>
 
 #include "output/output.h"
+#include "tracers/latency/max_latency.h"
 #include "tracers/sampling/settings.h"
 
 /* Threads: crew.c */
@@ -83,12 +84,18 @@ struct noise_span {
 	unsigned int depth;	/* of NMIs in NMIs, or handlers in handlers */
 };
 
+/* A span that has ended. @length leaves out the spans that lay within it. */
+struct noise_theft {
+	u64 start, length;
+};
+
 /**
  * struct noise_cpu - the account of one CPU
  * @spans: the present or last of each source
  * @arrivals: the sum of their counts
  * @stolen: the sum of their totals
  * @measurer: the one task that is no noise; only compared with
+ * @nmi_ended: if set, hears of each NMI's span
  * @watched: spans other than NMIs are timed, and all are reported
  * @at_ease: but softirqs and threads are not reported, since nobody waits for the CPU
  */
@@ -96,15 +103,11 @@ struct noise_cpu {
 	struct noise_span spans[NOISE_SOURCES];
 	local64_t arrivals, stolen;
 	const struct task_struct *measurer;
+	void (*nmi_ended)(struct noise_theft theft);
 	bool watched, at_ease;
 };
 
 DECLARE_PER_CPU(struct noise_cpu, noise_cpu);
-
-/* A span that has ended. @length leaves out the spans that lay within it. */
-struct noise_theft {
-	u64 start, length;
-};
 
 /* All are for this CPU, with preemption off. Closing a span that is not open gives zeroes. */
 void span_open(enum noise_source source);
@@ -115,64 +118,8 @@ void span_begin_anew(enum noise_source source);
 void nmi_spans_get(void);
 void nmi_spans_put(void);
 
-/* Who opens the other spans, and events/osnoise: causes.c */
-
-int causes_start(void);
-void causes_mute(void);		/* no more events, until the next start */
-void causes_stop(void);
-void causes_watch(int cpu, const struct task_struct *measurer);
-void causes_unwatch(int cpu);
-void causes_report_nmi(struct noise_theft theft);
-void causes_report_gap(u64 start, u64 length, u64 arrivals);
-
-/* Running osnoise or timerlat for all instances that have chosen it: session.c */
-
-/**
- * struct workload - osnoise or timerlat
- * @tracer: made with WORKLOAD_TRACER()
- * @crew: its threads
- * @without_crew: runs in their place, under NO_OSNOISE_WORKLOAD; optional
- * @ended: the last instance has stopped; optional
- */
-struct workload {
-	struct tracer tracer;
-	struct crew crew;
-	void (*without_crew)(void);
-	void (*ended)(void);
-};
-
-int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
-int session_start(struct trace_array *tr, struct refusal *why);
-void session_switched(struct trace_array *tr, bool on);
-void session_stop(struct trace_array *tr);
-
-#define WORKLOAD_TRACER(its_name, its_style) {						\
-	.name = its_name, .style = its_style, .timed = true, .check = session_check,	\
-	.start = session_start, .switched = session_switched, .stop = session_stop,	\
-}
-
-bool session_is_chosen(const struct workload *workload);
-const struct trace_array *session_user(void);	/* an instance that runs either, or NULL */
-void session_reset(struct reset *reset);
-
-static inline bool session_option(unsigned int option)
-{
-	return osnoise_setup.options & BIT(option);
-}
-
-/* To every instance that runs @workload, from a thread or an interrupt. */
-void session_record(const struct workload *workload, u16 type, const void *record,
-		    unsigned int size, u64 latency);
-void session_record_stack(const struct workload *workload, const unsigned long *frames,
-			  unsigned int count);
-void osnoise_stop_tracing(const struct workload *workload, const char *reason);
-
-/* Records and their text: text.c */
-
 /* @record has room for the header. The caller has disabled preemption, once. */
 void noise_record(struct trace_array *tr, u16 type, const void *record, unsigned int size,
 		  u64 latency);
-
-extern const struct text_style osnoise_style, timerlat_style;
 
 #endif /* _TRACE_TRACERS_SAMPLING_SAMPLING_H */

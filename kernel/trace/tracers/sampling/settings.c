@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files that hold a time of hwlat, osnoise or timerlat. */
-#include "tracers/sampling/files.h"
+#include <linux/seq_file.h>
+
+#include "tracers/sampling/settings.h"
 
 int noise_setting_show(struct seq_file *m, const struct trace_node *node)
 {

@@ -9,7 +9,7 @@
 #include <linux/cpumask.h>
 #include <linux/time64.h>
 
-#include "core/instance.h"
+#include "fs/fs.h"
 
 #define MAX_NOISE_SETTING (LONG_MAX / NSEC_PER_USEC)
 
@@ -44,44 +44,13 @@ static inline u64 setting_ns(const struct noise_setting *setting)
 	return READ_ONCE(setting->us) * NSEC_PER_USEC;
 }
 
-/* hwlat.c */
+int noise_setting_show(struct seq_file *m, const struct trace_node *node);
+int noise_setting_set(struct input *in);
 
-enum hwlat_mode { HWLAT_ANYWHERE, HWLAT_ROUND_ROBIN, HWLAT_PER_CPU, HWLAT_MODES };
+/* A row for noise_fill(). */
+#define NOISE_SETTING(its_name, setting) \
+	{ .name = its_name, .data = &(setting), .show = noise_setting_show, .set = noise_setting_set }
 
-extern struct noise_setting hwlat_width, hwlat_window;
-extern enum hwlat_mode hwlat_mode;
-
-void hwlat_set_mode(enum hwlat_mode mode);
-
-/* session.c: what osnoise and timerlat share */
-
-enum { OSNOISE_WORKLOAD, PANIC_ON_STOP, OSNOISE_PREEMPT_DISABLE, OSNOISE_IRQ_DISABLE };
-#define OSNOISE_DEFAULTS BIT(OSNOISE_WORKLOAD)
-
-/* What a running workload is restarted for. */
-struct osnoise_setup {
-	unsigned long options;
-	struct cpumask cpus;
-};
-
-extern struct osnoise_setup osnoise_setup;
-extern struct noise_setting osnoise_stop_single, osnoise_stop_total;
-
-void osnoise_change_setup(const struct osnoise_setup *wanted);
-
-/* osnoise.c */
-
-extern struct noise_setting osnoise_period, osnoise_runtime;
-
-/* timerlat.c */
-
-extern struct noise_setting timerlat_period, timerlat_print_stack;
-
-/* A program's thread in the place of timerlat's own. Only the wait is made without trace_mutex. */
-struct timerlat_user;
-
-struct timerlat_user *timerlat_user_new(unsigned int cpu, struct refusal *why);
-int timerlat_user_wait(struct timerlat_user *user, struct refusal *why);
-void timerlat_user_free(struct timerlat_user *user);
+int noise_fill(struct dentry *folder, const struct trace_file *files);
 
 #endif /* _TRACE_TRACERS_SAMPLING_SETTINGS_H */

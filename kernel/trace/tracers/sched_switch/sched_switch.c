@@ -5,7 +5,49 @@
 
 #include "core/record.h"
 #include "lib/tracepoints.h"
+#include "output/record_type.h"
 #include "tracers/sched_switch/sched_switch.h"
+
+/* For a wakeup, "prev" is the waker. States are indexes for task_index_to_char(). */
+struct switch_record {
+	struct trace_entry ent;
+	unsigned int prev_pid, next_pid, next_cpu;
+	unsigned char prev_prio, prev_state, next_prio, next_state;
+};
+
+static void print_switch(struct trace_iterator *iter, struct trace_event *event)
+{
+	const struct switch_record *record = (const void *)iter->ent;
+	char comm[TEXT_COMM_SIZE];
+
+	text_comm(text_reader_of(iter), record->next_pid, comm);
+	trace_seq_printf(&iter->seq, " %7d:%3d:%c %s [%03d] %7d:%3d:%c %s\n", record->prev_pid,
+			 record->prev_prio, task_index_to_char(record->prev_state),
+			 event->type == RECORD_WAKEUP ? "  +" : "==>", record->next_cpu,
+			 record->next_pid, record->next_prio, task_index_to_char(record->next_state),
+			 comm);
+}
+
+static struct trace_event_fields switch_fields[] = {
+	RECORD_FIELD(switch, unsigned int, prev_pid),
+	RECORD_FIELD(switch, unsigned int, next_pid),
+	RECORD_FIELD(switch, unsigned int, next_cpu),
+	RECORD_FIELD(switch, unsigned char, prev_prio),
+	RECORD_FIELD(switch, unsigned char, prev_state),
+	RECORD_FIELD(switch, unsigned char, next_prio),
+	RECORD_FIELD(switch, unsigned char, next_state),
+	{}
+};
+
+#define TASK_VALUES(which) ", REC->" which "_pid, REC->" which "_prio, REC->" which "_state"
+#define SWITCH_FORMAT(arrow)								\
+	"\"%u:%u:%u  " arrow " %u:%u:%u [%03u]\"" TASK_VALUES("prev") TASK_VALUES("next") \
+	", REC->next_cpu"
+
+DEFINE_RECORD_TYPE(context_switch, RECORD_SWITCH,
+	.print = print_switch, .fields = switch_fields, .print_fmt = SWITCH_FORMAT("==>"));
+DEFINE_RECORD_TYPE(wakeup, RECORD_WAKEUP,
+	.print = print_switch, .fields = switch_fields, .print_fmt = SWITCH_FORMAT("==+"));
 
 static void record_pair(struct trace_array *tr, u16 type, struct task_struct *prev,
 			unsigned int prev_state, struct task_struct *next)

@@ -19,12 +19,11 @@ from . import returns, symbols
 from .model import (Declared, Event, Field, Form, Head, Lane, Probe, Refusal, Ring, Slot, Sub,
                     Synthetic, SyscallEntry, Text, Unreadable, Warn)
 
-# Macros leave nothing in the debugging symbols. These are of ring_buffer/types.h, ring_buffer/cpu_buffer.h and
-# events/fields.h; a pair is a lowest bit and a width.
+# Macros leave nothing in the debugging symbols. These are of ring_buffer/types.h and
+# ring_buffer/cpu_buffer.h; a pair is a lowest bit and a width.
 HEAD_OFFSET, HEAD_STAMP, HEAD_DEPTH, HEAD_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
 SLOT_ID, SLOT_TAKEN, SLOT_SEQ = (0, 24), (24, 1), (25, 39)
 GATE_REBUILD = 1 << 3
-FILTER_PATH = 255
 
 
 def _bits(word: int, place: tuple[int, int]) -> int:
@@ -197,7 +196,7 @@ class Kernel:
             row = table[index]
             if not row.type:
                 break
-            if row.filter_type != FILTER_PATH:
+            if not row.is_path:
                 fields.append(Field(_text(row.type), _text(row.name), int(row.offset),
                                     int(row.size), int(row.len), bool(row.is_signed)))
         return fields

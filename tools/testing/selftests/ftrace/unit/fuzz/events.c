@@ -16,7 +16,7 @@ void __asan_unpoison_memory_region(const void *memory, size_t size);
 
 #define ROUNDS 4
 
-static const struct trace_event_fields fields[] = {
+static struct trace_event_fields fields[] = {
 	{ "pid_t", "pid", 8, 4, .is_signed = true },
 	{ "s8", "tiny", 12, 1, .is_signed = true },
 	{ "u16", "small", 14, 2 },
@@ -34,11 +34,11 @@ static const struct trace_event_fields fields[] = {
 };
 
 /* As the marker has it. */
-static const struct trace_event_fields open_ended[] = {
+static struct trace_event_fields open_ended[] = {
 	{ "pid_t", "pid", 8, 4, .is_signed = true }, { "char[]", "buf", 12, 0 }, {}
 };
 
-static const struct trace_event_fields *fields_of(const struct trace_event_call *call)
+static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 {
 	return strcmp(call->name, "note") ? fields : open_ended;
 }
@@ -61,11 +61,10 @@ struct trace_eval_map *__start_ftrace_eval_maps[0];
 extern struct trace_eval_map *__stop_ftrace_eval_maps[0] __alias(__start_ftrace_eval_maps);
 
 static struct trace_event *printers[EVENT_TYPES];
-bool (*text_put_fields)(struct trace_iterator *iter, struct trace_event *event);
-void (*text_put_missed)(struct trace_iterator *iter);
 DEFINE_PER_CPU(pid_t, comms_last_pid);
 DEFINE_STATIC_KEY_FALSE(record_exported);
 bool events_on_console;
+struct wait_queue_head event_pollers;
 
 int text_printer_register(struct trace_event *event)
 {

@@ -3,8 +3,9 @@
 #include <linux/module.h>
 #include <linux/uaccess.h>
 
-#include "events/internal.h"
+#include "core/record_types.h"
 #include "lib/seq.h"
+#include "output/fields.h"
 
 #define COMMON(c_type, member) {						\
 	.type = #c_type, .name = "common_" #member, .size = sizeof(c_type),	\
@@ -40,33 +41,36 @@ const struct trace_event_fields *field_find_path(const struct trace_event_fields
 	for_each_field(field, table) {
 		const char *name = field->name + strlen("__");
 
-		if (field->filter_type == FILTER_PATH && str_has_prefix(name, argument) &&
+		if (field->is_path && str_has_prefix(name, argument) &&
 		    !strcmp(name + strlen(argument), "_val"))
 			return field;
 	}
 	return NULL;
 }
 
-int field_kind(const struct trace_event_fields *field)
+/* Clients tell text from other arrays by the word "char" in the type, and so must filters. */
+static int filter_type_of(const struct trace_event_fields *field)
 {
-	const char *type = field->type;
-
-	if (field->filter_type == FILTER_PATH)
-		return FILTER_DYN_STRING;
-	if (field->filter_type != FILTER_OTHER)
-		return field->filter_type;
-	if (strstr(type, "_loc cpumask_t"))
+	if (field->location && strstr(field->type, " cpumask_t"))
 		return FILTER_CPUMASK;
-	if (!strstr(type, "char"))
+	if (!strstr(field->type, "char"))
 		return FILTER_OTHER;
-	if (str_has_prefix(type, "__data_loc"))
-		return FILTER_DYN_STRING;
-	if (str_has_prefix(type, "__rel_loc"))
-		return FILTER_RDYN_STRING;
-	if (strchr(type, '['))
+	if (field->location)
+		return field->location == FIELD_REL_LOC ? FILTER_RDYN_STRING : FILTER_DYN_STRING;
+	if (field->is_array)
 		return FILTER_STATIC_STRING;
-	type += str_has_prefix(type, "const ");
-	return strcmp(type, "char *") ? FILTER_OTHER : FILTER_PTR_STRING;
+	return strcmp(field->type + str_has_prefix(field->type, "const "), "char *") ?
+	       FILTER_OTHER : FILTER_PTR_STRING;
+}
+
+/* Called when the field's event is registered. Afterwards the type is only ever printed. */
+void field_classify(struct trace_event_fields *field)
+{
+	field->location = str_has_prefix(field->type, "__data_loc ") ? FIELD_DATA_LOC :
+			  str_has_prefix(field->type, "__rel_loc ") ? FIELD_REL_LOC : FIELD_IN_PLACE;
+	field->is_array = strchr(field->type, '[');
+	if (field->filter_type == FILTER_OTHER)
+		field->filter_type = filter_type_of(field);
 }
 
 /* Needs text_printers_lock, which a module that is going waits for. */
@@ -93,7 +97,7 @@ bool points_to_lost_text(const struct trace_event_call *call, const void *record
 	const struct trace_event_fields *field;
 
 	for_each_field(field, event_fields(call))
-		if (field->size == sizeof(long) && field_kind(field) == FILTER_PTR_STRING &&
+		if (field->size == sizeof(long) && field->filter_type == FILTER_PTR_STRING &&
 		    in_lost_module(get_unaligned((const unsigned long *)(record + field->offset))))
 			return true;
 	return false;
@@ -134,13 +138,13 @@ static void put_number(struct trace_seq *s, const struct trace_event_fields *fie
 static void put_field(struct trace_iterator *iter, const struct trace_event_fields *field)
 {
 	const void *record = iter->ent, *end = record + iter->ent_size, *at = record + field->offset;
-	bool dynamic = field_is_located(field);
+	bool dynamic = field->location;
 	struct trace_seq *s = &iter->seq;
 	unsigned int len = field->size;
-	int kind = field_kind(field);
+	int kind = field->filter_type;
 
 	if (dynamic && at + len <= end)
-		at = dynamic_bytes(record, field->offset, field->type[2] == 'r', &len);
+		at = dynamic_bytes(record, field->offset, field->location == FIELD_REL_LOC, &len);
 	if (at + len > end)
 		trace_seq_puts(s, "<OVERFLOW>");
 	else if (kind == FILTER_PTR_STRING)
@@ -167,31 +171,13 @@ void put_fields(struct trace_iterator *iter, const char *name,
 	trace_seq_putc(&iter->seq, '\n');
 }
 
-static void __init rebase_words(void *words, unsigned int bytes, unsigned long from,
-				unsigned long size, unsigned long to)
+/* Returns false for a tracer's own record. */
+bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
 {
-	for (unsigned long *word = words; bytes >= sizeof(*word); bytes -= sizeof(*word), word++) {
-		unsigned long offset = get_unaligned(word) - from;
+	struct trace_event_call *call = container_of(event, struct trace_event_call, event);
 
-		if (offset < size)
-			put_unaligned(to + offset, word);
-	}
-}
-
-void __init record_rebase(void *record, unsigned int record_size, unsigned long from,
-			  unsigned long size, unsigned long to)
-{
-	const struct trace_event_call *call = event_by_type(((struct trace_entry *)record)->type);
-	const struct trace_event_fields *field;
-
-	if (!call)
-		return;
-	for_each_field(field, event_fields(call)) {
-		/* Callers and arguments go on to the end of the record, whatever its format declares. */
-		if (!event_switchable(call) && !strcmp(field->type, "unsigned long[]"))
-			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
-				     from, size, to);
-		else if (field->size == (field->len ?: 1) * sizeof(long))
-			rebase_words(record + field->offset, field->size, from, size, to);
-	}
+	if (event->type < RECORD_FIRST_EVENT)
+		return false;
+	put_fields(iter, trace_event_name(call), event_fields(call));
+	return true;
 }

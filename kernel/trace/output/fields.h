@@ -1,18 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The fields of an event, and reading them from a record. */
-#ifndef _TRACE_EVENTS_FIELDS_H
-#define _TRACE_EVENTS_FIELDS_H
+#ifndef _TRACE_OUTPUT_FIELDS_H
+#define _TRACE_OUTPUT_FIELDS_H
 
 #include <linux/trace_events.h>
 #include <linux/unaligned.h>
 
 extern const struct trace_event_fields common_fields[];
-
-/*
- * As a @filter_type: the text of a system call's path, in a field __ARGUMENT_val. It is a
- * FILTER_DYN_STRING with no NUL, which the format file leaves out; see syscalls.c.
- */
-#define FILTER_PATH U8_MAX
 
 #define for_each_field(field, table) for (field = (table); field->type; field++)
 
@@ -21,17 +15,11 @@ static inline const struct trace_event_fields *event_fields(const struct trace_e
 	return call->class->fields(call);
 }
 
-/* Whether it is a __data_loc or a __rel_loc: a word that tells where its bytes are. */
-static inline bool field_is_located(const struct trace_event_fields *field)
-{
-	return strstr(field->type, "_loc ");
-}
-
 const struct trace_event_fields *field_find(const struct trace_event_fields *table,
 					    const char *name, size_t len);
 const struct trace_event_fields *field_find_path(const struct trace_event_fields *table,
 						 const char *argument);
-int field_kind(const struct trace_event_fields *field);		/* a FILTER_* */
+void field_classify(struct trace_event_fields *field);
 void put_fields(struct trace_iterator *iter, const char *name,
 		const struct trace_event_fields *table);
 bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event);
@@ -57,4 +45,4 @@ static __always_inline const void *dynamic_bytes(const void *record, unsigned in
 	return record + (u16)word + (relative ? offset + sizeof(word) : 0);
 }
 
-#endif /* _TRACE_EVENTS_FIELDS_H */
+#endif /* _TRACE_OUTPUT_FIELDS_H */
