@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y				+= cmdline.o crash.o init.o persistent.o settings.o
+obj-y				+= cmdline.o crash.o init.o persistent.o
 obj-$(CONFIG_PM_SLEEP)		+= sleep.o
 obj-$(CONFIG_BOOTTIME_TRACING)	+= bootconfig.o bootconfig_hist.o

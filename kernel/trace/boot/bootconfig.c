@@ -11,6 +11,7 @@
 #include "boot/boot.h"
 #include "core/snapshot.h"
 #include "dynevents/dynevent.h"
+#include "tracers/function/function.h"
 
 #define MAX_LINE 4096
 
@@ -101,7 +102,7 @@ static int __init set_filter(struct trace_array *tr, char *condition, struct ref
 
 static int __init add_action(struct trace_array *tr, char *trigger, struct refusal *why)
 {
-	return boot_add_trigger(event, trigger, why);
+	return event_add_trigger(event, trigger, why);
 }
 
 static int __init enable(struct trace_array *tr, char *value, struct refusal *why)
@@ -160,7 +161,7 @@ static void __init enable_all(struct trace_array *tr, struct xbc_node *parent, c
 		return;
 	begin(key);
 	seq_buf_printf(&text, "%s:*", group);
-	apply_text(tr, boot_switch_events);
+	apply_text(tr, events_switch_text);
 }
 
 static void __init set_up_events(struct trace_array *tr, struct xbc_node *groups)
@@ -201,17 +202,6 @@ static int __init set_size(struct trace_array *tr, char *value, struct refusal *
 	return boot_parse_size(value, &bytes, why) ?: instance_resize(tr, bytes, RING_ALL_CPUS, why);
 }
 
-static int __init set_cpus(struct trace_array *tr, char *value, struct refusal *why)
-{
-	static struct cpumask cpus __initdata;
-	int err = cpumask_parse(value, &cpus);
-
-	if (err)
-		return refuse(why, err, "'%s' is not a mask, in hex, of this machine's CPUs", value);
-	instance_set_cpus(tr, &cpus);
-	return 0;
-}
-
 static int __init make_spare(struct trace_array *tr, char *value, struct refusal *why)
 {
 	return snapshot_allocate(tr, why);
@@ -233,16 +223,19 @@ static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node
 	apply_values(tr, node, "tracing_on", "", set_on);
 	apply_values(tr, node, "trace_clock", "", boot_set_clock);
 	apply_values(tr, node, "buffer_size", "", set_size);
-	apply_values(tr, node, "cpumask", "", set_cpus);
+	apply_values(tr, node, "cpumask", "", instance_set_cpus_by_mask);
 	if (events)
 		set_up_events(tr, events);
-	apply_values(tr, node, "events", "", boot_switch_events);
-	if (functions) {
+	apply_values(tr, node, "events", "", events_switch_text);
+	if (functions && !IS_ENABLED(CONFIG_FUNCTION_TRACER)) {
+		begin(functions);
+		pr_warn("tracing: %s: this kernel has no function tracer\n", key_name);
+	} else if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && functions) {
 		reject_unknown(functions, lists, ARRAY_SIZE(lists));
-		apply_values(tr, functions, "filters", "", boot_add_filter);
-		apply_values(tr, functions, "notraces", "", boot_add_notrace);
+		apply_values(tr, functions, "filters", "", function_add_filter);
+		apply_values(tr, functions, "notraces", "", function_add_notrace);
 	}
-	apply_values(tr, node, "tracer", "", boot_set_tracer);
+	apply_values(tr, node, "tracer", "", instance_set_tracer_by_name);
 	apply_values(tr, node, "alloc_snapshot", "", make_spare);
 }
 

@@ -5,53 +5,58 @@
  * initcalls. What is wrong is told in the kernel log, and the boot goes on.
  */
 #include <linux/slab.h>
-#include <trace/events/syscalls.h>
 #include <asm/setup.h>
 
 #include "boot/boot.h"
-#include "core/snapshot.h"
 #include "events/events.h"
+#include "snapshot/boot.h"
+#include "tracers/function/function.h"
 
-enum parameter {
-	TRACER, FILTER, NOTRACE, EVENTS, TRIGGERS, OPTIONS, CLOCK,
-	ALLOC_SNAPSHOT, BOOT_SNAPSHOT, TO_CONSOLE, TO_CONSOLE_UNTIL_BOOTED, OFF_AFTER_BOOT, PARAMETERS
-};
+BOOT_PARAM("ftrace=", boot_tracer);
+BOOT_PARAM("trace_options=", boot_options);
+BOOT_PARAM("trace_clock=", boot_clock);
+BOOT_PARAM("traceoff_after_boot", off_after_boot);
 
-/* They point into the kernel's own copy of the command line, which stays. */
-static char *values[PARAMETERS] __initdata;
+static bool boot_chose_clock __initdata;	/* for the top level */
 
 /* trace_instance= may be given many times; they are kept here, a tab between them. */
 static char instances[COMMAND_LINE_SIZE] __initdata;
 
-#define PARAMETER(text, which)				\
-	static int __init note_##which(char *value)	\
-	{						\
-		values[which] = value;			\
-		return 1;				\
-	}						\
-	__setup(text, note_##which)
-
-PARAMETER("ftrace=", TRACER);
-PARAMETER("ftrace_filter=", FILTER);
-PARAMETER("ftrace_notrace=", NOTRACE);
-PARAMETER("trace_event=", EVENTS);
-PARAMETER("trace_trigger=", TRIGGERS);
-PARAMETER("trace_options=", OPTIONS);
-PARAMETER("trace_clock=", CLOCK);
-PARAMETER("alloc_snapshot", ALLOC_SNAPSHOT);
-PARAMETER("ftrace_boot_snapshot", BOOT_SNAPSHOT);
-PARAMETER("traceoff_after_boot", OFF_AFTER_BOOT);
-
-/* One handler, since the first name is a prefix of the second. */
-static int __init note_to_console(char *value)
+int __init boot_set_clock(struct trace_array *tr, char *name, struct refusal *why)
 {
-	if (!strcmp(value, "_stop_on_boot"))
-		values[TO_CONSOLE_UNTIL_BOOTED] = value;
-	else if (strcmp(value, "=0") && strcmp(value, "=off"))
-		values[TO_CONSOLE] = value;
-	return 1;
+	int err = instance_set_clock_by_name(tr, name, why);
+
+	boot_chose_clock |= !err && tr == &top_instance;
+	return err;
 }
-__setup("tp_printk", note_to_console);
+
+int __init boot_set_option(struct trace_array *tr, char *word, struct refusal *why)
+{
+	DECLARE_BITMAP(wanted, MAX_OPTIONS);
+
+	bitmap_copy(wanted, tr->options, MAX_OPTIONS);
+	return option_parse(wanted, word, why) ?: options_set(tr, wanted, why);
+}
+
+int __init boot_parse_size(const char *text, unsigned long *bytes, struct refusal *why)
+{
+	char *end;
+	unsigned long long size = memparse(text, &end);
+
+	if (!size || *end)
+		return refuse(why, -EINVAL, "'%s' is not a size, such as 4M", text);
+	*bytes = size;
+	return 0;
+}
+
+static int __init boot_check_instance_name(const char *name, struct refusal *why)
+{
+	if (!*name || strchr(name, '/') || *name == '.')
+		return refuse(why, -EINVAL, "'%s' cannot be the name of a folder", name);
+	if (instance_find(name))
+		return refuse(why, -EEXIST, "the instance '%s' is there already", name);
+	return 0;
+}
 
 static int __init note_instance(char *value)
 {
@@ -83,35 +88,10 @@ static int __init note_thresh(char *value)
 }
 __setup("tracing_thresh=", note_thresh);
 
-static void __init apply_each(struct trace_array *tr, const char *parameter, const char *list,
-			      const char *separators, boot_setter apply)
-{
-	char *copy __free(kfree) = kstrdup(list, GFP_KERNEL);
-	char *rest = copy, *item;
-
-	while ((item = strsep(&rest, separators)))
-		if (*item)
-			boot_apply(tr, parameter, item, apply);
-}
-
 static int __init set_option_if_known(struct trace_array *tr, char *word, struct refusal *why)
 {
 	boot_set_option(tr, word, NULL);
 	return 0;
-}
-
-/* EVENT.TRIGGER, where the event has no system before it. */
-static int __init add_trigger(struct trace_array *tr, char *text, struct refusal *why)
-{
-	char *name = strsep(&text, ".");
-	struct trace_event_file *file;
-
-	if (!text)
-		return refuse(why, -EINVAL, "'%s' is not EVENT.TRIGGER", name);
-	for_each_event_file(file, tr)
-		if (event_matches(file->call, "*", name))
-			return boot_add_trigger(file, text, why);
-	return refuse(why, -EINVAL, "no event is called '%s'", name);
 }
 
 static int __init set_instance_flag(struct trace_array *tr, char *flag, struct refusal *why)
@@ -143,74 +123,32 @@ static int __init add_instance(struct trace_array *top, char *events, struct ref
 	tr = memory ? boot_persistent_instance(name, memory, why) : instance_create_early(name, NULL);
 	if (IS_ERR(tr))
 		return PTR_ERR(tr);
-	apply_each(tr, "trace_instance", flags, "^", set_instance_flag);
-	apply_each(tr, "trace_instance", events, ",", boot_switch_events);
+	boot_apply_each(tr, "trace_instance", flags, "^", set_instance_flag);
+	boot_apply_each(tr, "trace_instance", events, ",", events_switch_text);
 	return 0;
-}
-
-static int __init prepare_snapshot(struct trace_array *top, char *name, struct refusal *why)
-{
-	struct trace_array *tr = instance_find(name);
-
-	return tr ? snapshot_allocate(tr, why) : refuse(why, -ENOENT, "no instance is '%s'", name);
-}
-
-static int __init take_snapshot(struct trace_array *top, char *name, struct refusal *why)
-{
-	struct trace_array *tr = instance_find(name);
-
-	if (tr && !snapshot_take(tr, RING_ALL_CPUS))
-		trace_array_puts(tr, "** Boot snapshot taken **");
-	return 0;
-}
-
-/* The instances of "ftrace_boot_snapshot=a,b"; NULL if it means the top level, or is not given. */
-static const char * __init snapshot_instances(void)
-{
-	return values[BOOT_SNAPSHOT] && *values[BOOT_SNAPSHOT] == '=' ? values[BOOT_SNAPSHOT] + 1 : NULL;
 }
 
 void __init cmdline_apply_early(void)
 {
 	struct trace_array *top = &top_instance;
 
-	if (values[TO_CONSOLE])
-		events_to_console(true);
-
 	guard(mutex)(&trace_mutex);
-	apply_each(top, "trace_clock", values[CLOCK], "", boot_set_clock);
-	apply_each(top, "trace_options", values[OPTIONS], ",", set_option_if_known);
-	apply_each(top, "trace_instance", instances, "\t", add_instance);
+	boot_apply_each(top, "trace_clock", boot_clock, "", boot_set_clock);
+	boot_apply_each(top, "trace_options", boot_options, ",", set_option_if_known);
+	boot_apply_each(top, "trace_instance", instances, "\t", add_instance);
 
-	apply_each(top, "ftrace_boot_snapshot", snapshot_instances(), ",", prepare_snapshot);
-	if (values[ALLOC_SNAPSHOT] || (values[BOOT_SNAPSHOT] && !snapshot_instances()))
-		if (snapshot_allocate(top, NULL))
-			pr_warn("tracing: the snapshot could not be allocated\n");
-
-	apply_each(top, "ftrace_filter", values[FILTER], ",", boot_add_filter);
-	apply_each(top, "ftrace_notrace", values[NOTRACE], ",", boot_add_notrace);
-	if (values[TRACER] && tracer_find(values[TRACER]))
-		apply_each(top, "ftrace", values[TRACER], "", boot_set_tracer);
-	apply_each(top, "trace_trigger", values[TRIGGERS], ",", add_trigger);
-	apply_each(top, "trace_event", values[EVENTS], ",", boot_switch_events);
+	snapshot_apply_boot_params();
+	if (IS_ENABLED(CONFIG_FUNCTION_TRACER))
+		function_apply_boot_params();
+	if (boot_tracer && tracer_find(boot_tracer))
+		boot_apply_each(top, "ftrace", boot_tracer, "", instance_set_tracer_by_name);
 }
-
-/* System call tracepoints mark the tasks that exist when they go on, and pid 1 did not. */
-static int __init mark_first_tasks(void)
-{
-#ifdef CONFIG_HAVE_SYSCALL_TRACEPOINTS
-	if (trace_sys_enter_enabled() || trace_sys_exit_enabled())
-		set_syscall_work(SYSCALL_TRACEPOINT);
-#endif
-	return 0;
-}
-early_initcall(mark_first_tasks);
 
 static int __init apply_late(void)
 {
 	guard(mutex)(&trace_mutex);
-	apply_each(&top_instance, "trace_options", values[OPTIONS], ",", boot_set_option);
-	apply_each(&top_instance, "ftrace", values[TRACER], "", boot_set_tracer);
+	boot_apply_each(&top_instance, "trace_options", boot_options, ",", boot_set_option);
+	boot_apply_each(&top_instance, "ftrace", boot_tracer, "", instance_set_tracer_by_name);
 	return 0;
 }
 core_initcall_sync(apply_late);
@@ -228,16 +166,10 @@ static void __init choose_default_clock(void)
 
 static int __init boot_done(void)
 {
-	if (values[TO_CONSOLE_UNTIL_BOOTED])
-		events_to_console(false);
-
 	guard(mutex)(&trace_mutex);
 	choose_default_clock();
-	apply_each(&top_instance, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
-	if (values[BOOT_SNAPSHOT] && !snapshot_instances() &&
-	    !snapshot_take(&top_instance, RING_ALL_CPUS))
-		trace_array_puts(&top_instance, "** Boot snapshot taken **");
-	if (values[OFF_AFTER_BOOT])
+	snapshot_after_boot();
+	if (off_after_boot)
 		instance_switch(&top_instance, false);
 	return 0;
 }

@@ -20,7 +20,8 @@ void __init early_trace_init(void)
 		panic("tracing: no memory for the top-level instance");
 	text_printers_init();
 	tracer_register(&nop_tracer);
-	function_tracer_init();
+	if (IS_ENABLED(CONFIG_FUNCTION_TRACER))
+		function_tracer_init();
 	trace_actions_init();
 	text_dump_init();
 	crash_watch_init();
@@ -38,4 +39,5 @@ void __init trace_init(void)
 	hist_init();
 	text_printers_settle();
 	cmdline_apply_early();
+	events_apply_boot_params();
 }

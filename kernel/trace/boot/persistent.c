@@ -10,11 +10,13 @@
 #include <linux/range.h>
 #include <linux/reboot.h>
 #include <asm/sections.h>
-#include <asm/trace_cache.h>
+#include <asm/trace_arch.h>
+#include <linux/seq_file.h>
 
 #include "boot/boot.h"
 #include "core/record_types.h"
 #include "events/events.h"
+#include "fs/fs.h"
 #include "output/fields.h"
 
 #define MAX_RINGS 16
@@ -182,3 +184,30 @@ struct trace_array * __init boot_persistent_instance(const char *name, char *mem
 	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
 	return instance_create_early(name, ring);
 }
+
+/* What a client is to add to old addresses. Ours have been moved already. */
+static int show_last_boot(struct seq_file *m, const struct trace_node *node)
+{
+	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
+	return 0;
+}
+
+static int show_plan(struct seq_file *m, const struct trace_node *node)
+{
+	struct ring_plan *plan __free(kvfree) = ring_get_plan(node->tr->ring, node->cpu);
+
+	if (!plan)
+		return -ENOMEM;
+	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", plan->oldest, plan->newest);
+	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, plan->count);
+	for (unsigned int i = 0; i < plan->count && !seq_has_overflowed(m); i++)
+		seq_printf(m, "buffer[%u]:    %u\n", i, plan->pages[i]);
+	return 0;
+}
+
+static const struct trace_file persistent_files[] = {
+	{ .name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot },
+	{ .name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_plan },
+	{}
+};
+TRACE_FILES(persistent_files);

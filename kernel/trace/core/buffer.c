@@ -82,6 +82,17 @@ void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
 	ring_resume(tr->ring, RING_ALL_CPUS);
 }
 
+int instance_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *why)
+{
+	const struct named_clock *clock = named_clock_find(name);
+
+	if (!clock)
+		return refuse_at(why, name, -EINVAL,
+				 "no clock is called '%.64s'; trace_clock lists them", name);
+	instance_set_clock(tr, clock);
+	return 0;
+}
+
 /* "global" is "local" with the CPUs brought into step, so what the boot has recorded stays. */
 void __init instance_make_clock_global(struct trace_array *tr)
 {
@@ -107,6 +118,24 @@ void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus)
 	/* Sleepers no longer make sure that those CPUs hear of them, so tell of their last records. */
 	synchronize_rcu();
 	ring_wake(tr->ring, RING_ALL_CPUS);
+}
+
+int instance_set_cpus_by_mask(struct trace_array *tr, char *hex, struct refusal *why)
+{
+	cpumask_var_t cpus;
+	int err;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	err = cpumask_parse(hex, cpus);
+	if (err == -EOVERFLOW)
+		refuse(why, err, "'%.64s' has bits beyond CPU %u", hex, nr_cpu_ids - 1);
+	else if (err)
+		refuse(why, err, "'%.64s' is not a mask in hex, such as 3 or ff,00000000", hex);
+	else
+		instance_set_cpus(tr, cpus);
+	free_cpumask_var(cpus);
+	return err;
 }
 
 /* The top level's tracing_on, for the kernel's own use. All work from any context. */

@@ -174,9 +174,11 @@ int instance_expand(struct trace_array *tr, struct refusal *why);
 int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why);
 void instance_clear(struct trace_array *tr, int cpu);
 void instance_set_clock(struct trace_array *tr, const struct named_clock *clock);
+int instance_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *why);
 void instance_make_clock_global(struct trace_array *tr);
 void instances_guard_clocks(void);
 void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus);
+int instance_set_cpus_by_mask(struct trace_array *tr, char *hex, struct refusal *why);
 
 /* Tracers: tracer.c */
 
@@ -227,6 +229,7 @@ static inline bool tracer_fits(const struct tracer *tracer, const struct trace_a
 int tracer_register(struct tracer *tracer);	/* by core_initcall; takes the mutex */
 const struct tracer *tracer_find(const char *name);
 int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
+int instance_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal *why);
 void instance_switch(struct trace_array *tr, bool on);	/* tracing_on */
 int instance_update_tracer(struct trace_array *tr, struct refusal *why);
 

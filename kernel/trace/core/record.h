@@ -13,6 +13,7 @@
 #ifndef _TRACE_CORE_RECORD_H
 #define _TRACE_CORE_RECORD_H
 
+#include <asm/trace_arch.h>
 #include <linux/jump_label.h>
 
 #include "core/comms.h"
@@ -22,17 +23,17 @@
 /* preempt_count(), and this bit if the count knows that the task should give way. */
 #define RECORD_RESCHED	(1U << 31)
 
+#ifndef arch_trace_preempt_count
+#define arch_trace_preempt_count() \
+	(preempt_count() | (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0))
+#endif
+
 static __always_inline unsigned int record_context(void)
 {
 	/* Where softirqs can be preempted, their part of the count is kept in the task. */
 	unsigned int softirqs = IS_ENABLED(CONFIG_PREEMPT_RT) ? softirq_count() : 0;
 
-#ifdef CONFIG_X86
-	return (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED) | softirqs;
-#else
-	return preempt_count() | softirqs |
-	       (rarely(test_preempt_need_resched()) ? RECORD_RESCHED : 0);
-#endif
+	return arch_trace_preempt_count() | softirqs;
 }
 
 /* The same as the traced code had it, for a caller that has added one level. */

@@ -88,6 +88,15 @@ int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, str
 	return err;
 }
 
+int instance_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal *why)
+{
+	const struct tracer *tracer = tracer_find(name);
+
+	if (!tracer)
+		return refuse(why, -EINVAL, "no tracer is called '%.64s'; see available_tracers", name);
+	return instance_set_tracer(tr, tracer, why);
+}
+
 void instance_switch(struct trace_array *tr, bool on)
 {
 	ring_set_on(tr->ring, on);

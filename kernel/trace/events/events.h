@@ -219,6 +219,11 @@ int perf_trace_inherit(struct perf_event *event);
 /* Waits for the last hit. @destroy, if any, then ends a call that was made for @event alone. */
 void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
 
+/* boot.c: only during the boot. The first takes trace_mutex. */
+void events_apply_boot_params(void);
+int events_switch_text(struct trace_array *tr, char *text, struct refusal *why);
+int event_add_trigger(struct trace_event_file *file, char *text, struct refusal *why);
+
 /* console.c: tp_printk. Takes trace_mutex. */
 int events_to_console(bool on);
 

@@ -119,19 +119,7 @@ static int show_clock(struct seq_file *m, const struct trace_node *node)
 
 static int set_clock(struct input *in)
 {
-	char *name = in->text, *open = strchr(name, '['), *close = strchr(open ?: "", ']');
-	const struct named_clock *clock;
-
-	if (close) {
-		name = open + 1;
-		*close = '\0';
-	}
-	clock = named_clock_find(name);
-	if (!clock)
-		return refuse_at(&in->why, name, -EINVAL,
-				 "no clock is called '%.64s'; trace_clock lists them", name);
-	instance_set_clock(in->node.tr, clock);
-	return 0;
+	return instance_set_clock_by_name(in->node.tr, input_choice(in), &in->why);
 }
 
 static void show_stamp(struct seq_file *m, const char *what, const struct trace_array *tr,
@@ -158,26 +146,6 @@ static int show_stats(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* What a client is to add to old addresses. Ours have been moved already. */
-static int show_last_boot(struct seq_file *m, const struct trace_node *node)
-{
-	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
-	return 0;
-}
-
-static int show_plan(struct seq_file *m, const struct trace_node *node)
-{
-	struct ring_plan *plan __free(kvfree) = ring_get_plan(node->tr->ring, node->cpu);
-
-	if (!plan)
-		return -ENOMEM;
-	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", plan->oldest, plan->newest);
-	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, plan->count);
-	for (unsigned int i = 0; i < plan->count && !seq_has_overflowed(m); i++)
-		seq_printf(m, "buffer[%u]:    %u\n", i, plan->pages[i]);
-	return 0;
-}
-
 static const struct trace_file buffer_files[] = {
 	{
 		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
@@ -194,10 +162,6 @@ static const struct trace_file buffer_files[] = {
 	}, {
 		.name = "stats", .flags = FILE_CPU_ONLY, .show = show_stats,
 		.help = "How many records this CPU has kept, lost and handed out.",
-	}, {
-		.name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot,
-	}, {
-		.name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_plan,
 	},
 	{}
 };

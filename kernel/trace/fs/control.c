@@ -56,6 +56,17 @@ int input_switch(struct input *in, bool *on)
 	return 0;
 }
 
+/* A file that shows "a [b] c" can be written back. Returns what is in brackets, or else all. */
+char *input_choice(struct input *in)
+{
+	char *open = strchr(in->text, '['), *close = strchr(open ?: "", ']');
+
+	if (!close)
+		return in->text;
+	*close = '\0';
+	return open + 1;
+}
+
 int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
 		  size_t line_len, const char *item, size_t len)
 {

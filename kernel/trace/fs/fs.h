@@ -137,6 +137,7 @@ void *seq_state(struct seq_file *m);
 /* in->text as a decimal number up to @max, or as exactly 0 or 1. Both explain a refusal. */
 int input_number(struct input *in, unsigned long max, unsigned long *value);
 int input_switch(struct input *in, bool *on);
+char *input_choice(struct input *in);
 
 /* For files with their own fops: take a write as @set would. Takes trace_mutex. */
 int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,

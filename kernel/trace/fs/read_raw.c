@@ -355,7 +355,7 @@ static int raw_flush(struct file *file, fl_owner_t owner)
 	return 0;
 }
 
-static int open_reader(struct file *file, const struct trace_node *node, struct ring *ring)
+int raw_file_open(struct file *file, const struct trace_node *node, struct ring *ring)
 {
 	struct raw_reader *reader = ring ? kzalloc(sizeof(*reader), GFP_KERNEL) : NULL;
 
@@ -373,17 +373,7 @@ static int open_reader(struct file *file, const struct trace_node *node, struct 
 
 static int pipe_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	return open_reader(file, node, node->tr->ring);
-}
-
-/* A reader can wait for the first snapshot, so it needs a ring before there is one. */
-static int snapshot_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
-{
-	struct trace_array *tr = node->tr;
-
-	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
-		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
-	return open_reader(file, node, tr->spare);
+	return raw_file_open(file, node, node->tr->ring);
 }
 
 static int raw_release(struct inode *inode, struct file *file)
@@ -410,7 +400,8 @@ static const struct file_operations pipe_raw_fops = {
 	.release	= raw_release,
 };
 
-static const struct file_operations snapshot_raw_fops = {
+/* For a buffer that cannot be mapped. */
+const struct file_operations raw_stream_fops = {
 	.open		= trace_file_open,
 	.read		= raw_read,
 	.write		= trace_file_no_write,
@@ -427,15 +418,6 @@ static const struct trace_file raw_files[] = {
 		.mode = 0440,
 		.fops = &pipe_raw_fops,
 		.open = pipe_raw_open,
-	},
-	{
-		/* The last row, so that without snapshots it ends the table. */
-		.name = IS_ENABLED(CONFIG_TRACER_SNAPSHOT) ? "snapshot_raw" : NULL,
-		.help = "consume the snapshot's sub-buffers by read or splice",
-		.flags = FILE_CPU_ONLY | FILE_SNAPSHOT,
-		.mode = 0440,
-		.fops = &snapshot_raw_fops,
-		.open = snapshot_raw_open,
 	},
 	{ }
 };

@@ -25,4 +25,8 @@ ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to);
 int text_file_release(struct inode *inode, struct file *file);
 loff_t text_file_seek(struct file *file, loff_t offset, int whence);
 
+/* read_raw.c, and what they share with trace_pipe_raw. */
+extern const struct file_operations raw_stream_fops;
+int raw_file_open(struct file *file, const struct trace_node *node, struct ring *ring);
+
 #endif /* _TRACE_FS_READ_TEXT_H */

@@ -53,14 +53,9 @@ static int show_current(struct seq_file *m, const struct trace_node *node)
 
 static int set_current(struct input *in)
 {
-	const struct tracer *tracer = tracer_find(in->text);
 	struct choice old = choice_of(in->node.tr);
-	int err;
+	int err = instance_set_tracer_by_name(in->node.tr, in->text, &in->why);
 
-	if (!tracer)
-		return refuse(&in->why, -EINVAL, "no tracer is called '%.64s'; see available_tracers",
-			      in->text);
-	err = instance_set_tracer(in->node.tr, tracer, &in->why);
 	errands_undo_with(restore_tracer, &old, sizeof(old));
 	return err;
 }
@@ -92,21 +87,7 @@ static int show_cpus(struct seq_file *m, const struct trace_node *node)
 
 static int set_cpus(struct input *in)
 {
-	cpumask_var_t cpus;
-	int err;
-
-	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
-		return -ENOMEM;
-	err = cpumask_parse(in->text, cpus);
-	if (err == -EOVERFLOW)
-		refuse(&in->why, err, "'%.64s' has bits beyond CPU %u", in->text, nr_cpu_ids - 1);
-	else if (err)
-		refuse(&in->why, err, "'%.64s' is not a mask in hex, such as 3 or ff,00000000",
-		       in->text);
-	else
-		instance_set_cpus(in->node.tr, cpus);
-	free_cpumask_var(cpus);
-	return err;
+	return instance_set_cpus_by_mask(in->node.tr, in->text, &in->why);
 }
 
 static int show_thresh(struct seq_file *m, const struct trace_node *node)

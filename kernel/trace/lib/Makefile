@@ -7,7 +7,6 @@ obj-y				+= encoding.o error_log.o pid_list.o scratch.o seq.o
 obj-y				+= symbol_cache.o tracepoints.o viewpoint.o
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= btf.o
 ifdef CONFIG_KALLSYMS
-obj-y				+= ksyms.o
 obj-$(CONFIG_MODULES)		+= modules.o unloaded_symbols.o
 endif
 endif

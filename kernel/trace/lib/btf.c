@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bpf.h>
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/stringhash.h>
 
 #include "lib/btf.h"
+#include "lib/symbol_names.h"
 
 static struct btf *get_kernel_btf(void)
 {
@@ -86,4 +88,14 @@ const struct btf_type *btf_index_next(const struct btf_index *index, const char 
 			return btf_type_by_id(index->btf, function->type);
 	}
 	return NULL;
+}
+
+const struct btf_type *btf_find_prototype(const char *symbol, struct btf **btf)
+{
+	char name[KSYM_NAME_LEN];
+	s32 id;
+
+	strscpy(name, symbol, min(source_name_length(symbol) + 1, sizeof(name)));
+	id = bpf_find_btf_id(name, BTF_KIND_FUNC, btf);
+	return id > 0 ? btf_type_by_id(*btf, btf_type_by_id(*btf, id)->type) : NULL;
 }

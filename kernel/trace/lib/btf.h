@@ -28,4 +28,10 @@ void btf_index_free(struct btf_index *index);
 const struct btf_type *btf_index_next(const struct btf_index *index, const char *name, size_t len,
 				      u32 *cursor);
 
+/*
+ * For a single lookup, in the kernel and every module, with no index. If there is a
+ * prototype, *@btf is for btf_put().
+ */
+const struct btf_type *btf_find_prototype(const char *symbol, struct btf **btf);
+
 #endif /* _TRACE_LIB_BTF_H */

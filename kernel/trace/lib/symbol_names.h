@@ -33,6 +33,15 @@ static inline bool symbol_is_called(const char *symbol, const char *name)
 	return !strncmp(symbol, name, len) && (!symbol[len] || source_name_length(symbol) == len);
 }
 
+/* name.isra.0 and the like. A part that ends in ".cold" is jumped to, and is no function. */
+static inline bool symbol_is_variant_of(const char *symbol, const char *name)
+{
+	size_t len = strlen(name);
+
+	return *symbol == *name && !strncmp(symbol, name, len) && symbol[len] == '.' &&
+	       (symbol[len + 1] < '0' || symbol[len + 1] > '9') && !strstr(symbol + len, ".cold");
+}
+
 /* Spell @type as if each macro that gave it an attribute, such as __user, had been empty. */
 static inline void drop_attributes(char *type)
 {

@@ -3,6 +3,7 @@
  * A call's arguments as text. The record has six registers, and BTF says what was
  * in them. Where it does not, or not beyond doubt, the six are shown as they are.
  */
+#include <asm/trace_arch.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
@@ -108,7 +109,6 @@ static unsigned int size_of(const struct btf_type *type)
 	return btf_type_is_ptr(type) ? sizeof(long) : btf_type_is_void(type) ? 0 : type->size;
 }
 
-/* x86 has such a value on the stack. arm64 has a pointer to it in a register. */
 static bool is_in_memory(const struct btf_type *type)
 {
 	return size_of(type) > 2 * sizeof(long);
@@ -117,7 +117,7 @@ static bool is_in_memory(const struct btf_type *type)
 static unsigned int registers_of(const struct btf_type *type)
 {
 	if (is_in_memory(type))
-		return IS_ENABLED(CONFIG_ARM64);
+		return ARCH_TRACE_LARGE_ARGUMENT_REGS;
 	return DIV_ROUND_UP(size_of(type), sizeof(long));
 }
 
@@ -147,9 +147,8 @@ static void put_parameters(struct trace_seq *s, const struct btf *btf,
 			   const struct btf_type *prototype, const unsigned long *args)
 {
 	const struct btf_param *parameter = btf_params(prototype);
-	/* On x86, the place for a large result comes before the arguments. */
-	unsigned int used = IS_ENABLED(CONFIG_X86) &&
-			    is_in_memory(btf_type_skip_modifiers(btf, prototype->type, NULL));
+	unsigned int used = is_in_memory(btf_type_skip_modifiers(btf, prototype->type, NULL)) ?
+			    ARCH_TRACE_LARGE_RESULT_REGS : 0;
 
 	for (unsigned int i = 0; i < btf_type_vlen(prototype); i++, parameter++) {
 		const struct btf_type *type = btf_type_skip_modifiers(btf, parameter->type, NULL);

@@ -6,6 +6,7 @@
 #ifndef _TRACE_RING_BUFFER_WRITE_H
 #define _TRACE_RING_BUFFER_WRITE_H
 
+#include <asm/trace_local.h>
 #include <linux/cpumask.h>
 #include <linux/percpu.h>
 #include <linux/sched.h>
@@ -33,75 +34,15 @@ void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc
 void ring_leave(struct ring_lane *lane);
 void ring_notify(struct ring_lane *lane);
 
-/*
- * The head's two operations are atomic against interrupts on this CPU, and
- * ordered as those see it. On x86 each is one unlocked instruction.
- */
-#ifdef CONFIG_X86
+/* The head's two operations are atomic against interrupts on this CPU, and ordered as those see it. */
 static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
 {
-	return raw_try_cmpxchg_local(&lane->head, &from, to);
+	return arch_trace_local_cmpxchg(&lane->head, from, to);
 }
 
 static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
 {
-	return __xadd(&lane->head, amount, "");
-}
-#elif defined(CONFIG_ARM64)
-/* The kernel's own forms prefetch a line that is hot here, and compare twice. */
-static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
-{
-	asm goto("1:	ldxr	x16, %0\n"
-		 "	cmp	x16, %1\n"
-		 "	b.ne	%l[moved_on]\n"
-		 "	stxr	w16, %2, %0\n"
-		 "	cbnz	w16, 1b"
-		 : : "Q" (lane->head), "r" (from), "r" (to) : "x16", "cc", "memory" : moved_on);
-	return true;
-moved_on:
-	return false;
-}
-
-static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
-{
-	u64 head;
-
-	asm volatile("1:	ldxr	%0, %1\n"
-		     "	add	x16, %0, %2\n"
-		     "	stxr	w17, x16, %1\n"
-		     "	cbnz	w17, 1b"
-		     : "=&r" (head), "+Q" (lane->head) : "r" (amount) : "x16", "x17", "memory");
-	return head;
-}
-#else
-static __always_inline bool ring_move_head(struct ring_lane *lane, u64 from, u64 to)
-{
-	bool moved;
-
-	barrier();
-	moved = raw_try_cmpxchg_local(&lane->head, &from, to);
-	barrier();
-	return moved;
-}
-
-static __always_inline u64 ring_add_to_head(struct ring_lane *lane, u64 amount)
-{
-	u64 head;
-
-	do {
-		head = READ_ONCE(lane->head);
-	} while (!ring_move_head(lane, head, head + amount));
-	return head;
-}
-#endif
-
-static __always_inline void ring_count_record(struct ring_lane *lane)
-{
-#ifdef CONFIG_X86
-	asm volatile("incq %0" : "+m" (lane->records) : : "cc");
-#else
-	WRITE_ONCE(lane->records, lane->records + 1);
-#endif
+	return arch_trace_local_fetch_add(&lane->head, amount);
 }
 
 static __always_inline u64 ring_read_clock(struct ring *ring)
@@ -261,7 +202,7 @@ static __always_inline void ring_publish(struct ring_claim *claim)
 
 	if (likely(head)) {
 		lane->stamps[0] = claim->stamp;
-		ring_count_record(lane);
+		arch_trace_local_inc(&lane->records);
 		smp_store_release(&lane->page->commit, (u32)head);	/* order A */
 		if (likely(ring_move_head(lane, head + RING_HEAD_DEPTH_1 + RING_HEAD_STAMP_1,
 					  head))) {

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-$(CONFIG_TRACER_SNAPSHOT) += files.o
+obj-y				+= api.o boot.o
+obj-$(CONFIG_TRACER_SNAPSHOT)	+= files.o

@@ -75,11 +75,25 @@ static const struct file_operations snapshot_fops = {
 	.release = text_file_release,
 };
 
+/* A reader can wait for the first snapshot, so it needs a ring before there is one. */
+static int snapshot_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
+{
+	struct trace_array *tr = node->tr;
+
+	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
+		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
+	return raw_file_open(file, node, tr->spare);
+}
+
 static const struct trace_file snapshot_files[] = {
 	{
 		.name = "snapshot", .flags = FILE_PER_CPU | FILE_SNAPSHOT,
 		.mode = 0640, .fops = &snapshot_fops, .open = snapshot_open,
 		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
+	}, {
+		.name = "snapshot_raw", .flags = FILE_CPU_ONLY | FILE_SNAPSHOT,
+		.mode = 0440, .fops = &raw_stream_fops, .open = snapshot_raw_open,
+		.help = "consume the snapshot's sub-buffers by read or splice",
 	},
 	{}
 };

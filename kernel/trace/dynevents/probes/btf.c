@@ -2,10 +2,9 @@
 /* Arguments by name: a parameter or the result, and "->" and "." from there, as BTF has them. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
-#include <linux/kallsyms.h>
 
 #include "dynevents/probes/parse.h"
-#include "lib/symbol_names.h"
+#include "lib/btf.h"
 
 /* Of structures and unions without a name, one within another. */
 #define MAX_ANONYMOUS_DEPTH 16
@@ -13,26 +12,15 @@
 /* The search takes a million instructions, so only a line that needs it pays. */
 static const struct btf_type *prototype(struct fetch_parser *parser)
 {
-	char name[KSYM_NAME_LEN];
-	struct btf *btf;
-	s32 id;
-
-	if (parser->asked || !parser->scope->function)
-		return parser->prototype;
+	if (!parser->asked && parser->scope->function)
+		parser->prototype = btf_find_prototype(parser->scope->function, &parser->btf);
 	parser->asked = true;
-	strscpy(name, parser->scope->function);
-	name[source_name_length(name)] = '\0';
-	id = bpf_find_btf_id(name, BTF_KIND_FUNC, &btf);
-	if (id > 0) {
-		parser->btf = btf;
-		parser->prototype = btf_type_by_id(btf, btf_type_by_id(btf, id)->type);
-	}
 	return parser->prototype;
 }
 
 void btf_done(struct fetch_parser *parser)
 {
-	if (parser->btf)
+	if (parser->prototype)
 		btf_put(parser->btf);
 }
 

@@ -38,8 +38,7 @@ static __always_inline bool fire(struct probe *probe, struct probe_hit *hit)
 /* At a breakpoint, or at the jump that the host has put in its place, which has no unwind data. */
 static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
 {
-	/* x86 takes a breakpoint as an NMI, and so adds no level to the preempt count. */
-	bool uncounted = IS_ENABLED(CONFIG_X86) && in_nmi();
+	bool uncounted = ARCH_TRACE_BREAKPOINT_IS_NMI && in_nmi();
 	bool diverted;
 
 	if (uncounted)

@@ -3,6 +3,7 @@
 #include <linux/export.h>
 #include <linux/slab.h>
 
+#include "core/boot_params.h"
 #include "dynevents/probes/probes.h"
 
 static int run_command(struct dynevent_cmd *cmd)
@@ -92,14 +93,7 @@ int kprobe_event_delete(const char *name)
 }
 EXPORT_SYMBOL_GPL(kprobe_event_delete);
 
-static char *boot_probes __initdata;
-
-static int __init note_boot_probes(char *value)
-{
-	boot_probes = value;
-	return 1;
-}
-__setup("kprobe_event=", note_boot_probes);
+BOOT_PARAM("kprobe_event=", boot_probes);
 
 static int __init add_boot_probe(char *text, struct refusal *why)
 {

@@ -5,9 +5,9 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/seq_buf.h>
+#include <linux/trace_symbols.h>
 
 #include "dynevents/probes/probes.h"
-#include "lib/ksyms.h"
 #include "lib/symbol_names.h"
 
 /* As many as fit in a refusal. */
@@ -19,6 +19,12 @@ struct search {
 	unsigned long addresses[MAX_NAMESAKES];
 	struct seq_buf *variants;
 };
+
+static void visit_kernel(int (*visit)(void *, const char *, unsigned long), struct search *search)
+{
+	if (IS_ENABLED(CONFIG_KALLSYMS))
+		kallsyms_on_each_variant(visit, search->name, search);
+}
 
 static int note_address(void *data, unsigned long address)
 {
@@ -42,13 +48,11 @@ static int note_if_named(void *data, const char *name, unsigned long address)
 	return symbol_is_called(name, ((struct search *)data)->name) ? note_address(data, address) : 0;
 }
 
-/* name.isra.0 and the like. A part that ends in ".cold" is jumped to, and is no function. */
 static int note_variant(void *data, const char *name, unsigned long address)
 {
 	struct search *search = data;
-	size_t len = *name == *search->name ? str_has_prefix(name, search->name) : 0;
 
-	if (!len || name[len] != '.' || isdigit(name[len + 1]) || strstr(name + len, ".cold"))
+	if (!symbol_is_variant_of(name, search->name))
 		return 0;
 	if (search->count && strlen(name) + 4 >= seq_buf_buffer_left(search->variants))
 		return 1;
@@ -62,7 +66,7 @@ static int explain_none(const char *module, const char *name, struct refusal *wh
 	struct search search = { .name = name, .variants = &variants };
 
 	if (!module)
-		ksyms_visit_forms(name, note_variant, &search);
+		visit_kernel(note_variant, &search);
 	module_kallsyms_on_each_symbol(module, note_variant, &search);
 	if (search.count)
 		return refuse(why, -ENOENT, "no function '%.64s': the compiler renamed it to %s", name,
@@ -93,9 +97,9 @@ int probe_find_function(const char *module, const char *name, unsigned long *add
 	struct search search = { .name = name };
 
 	if (!module)
-		ksyms_visit_forms(name, note_if_exact, &search);
+		visit_kernel(note_if_exact, &search);
 	if (!module && !search.count)
-		ksyms_visit_forms(name, note_if_named, &search);
+		visit_kernel(note_if_named, &search);
 	module_kallsyms_on_each_symbol(module, note_if_named, &search);
 	if (!search.count)
 		return why ? explain_none(module, name, why) : -ENOENT;

@@ -10,6 +10,7 @@
  * A hit may therefore outlast the event. It looks at that only under RCU, and
  * only while the probe is armed. The probe stays until the last hit is over.
  */
+#include <asm/trace_arch.h>
 #include <linux/bpf.h>
 #include <linux/filter.h>
 #include <linux/slab.h>
@@ -125,10 +126,9 @@ static int find_reason(const struct user_place *at, const struct inode *inode, i
 		return refuse(why, err, "the offset is past the end of the file");
 	if (err == -EINVAL && (at->offset % UPROBE_SWBP_INSN_SIZE || at->counter % sizeof(short)))
 		return refuse(why, err, "an offset is misaligned");
-	/* arm64 gives this errno for an instruction too. */
 	if (err == -EINVAL)
 		return refuse(why, err, "%sanother user has a different counter here",
-			      IS_ENABLED(CONFIG_ARM64) ? NO_INSTRUCTION ", or " : "");
+			      ARCH_TRACE_UPROBE_INSN_EINVAL ? NO_INSTRUCTION ", or " : "");
 	return refuse(why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
 }
 

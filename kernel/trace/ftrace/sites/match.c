@@ -4,9 +4,9 @@
 #include <linux/glob.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/trace_symbols.h>
 
 #include "ftrace/sites/sites.h"
-#include "lib/ksyms.h"
 #include "lib/symbol_names.h"
 
 static bool is_glob(const char *pattern)
@@ -80,7 +80,7 @@ static int match_kernel_name(struct site_region *region, const char *name, site_
 {
 	struct name_search search = { region, name, visit, data };
 
-	return ksyms_visit_forms(name, visit_if_site, &search) ?: search.found;
+	return kallsyms_on_each_variant(visit_if_site, name, &search) ?: search.found;
 }
 
 static bool has_site_called(const struct site_region *region, const char *name)
@@ -158,23 +158,24 @@ int sites_match(const struct site_pattern *pattern, site_visitor visit, void *da
 	return found;
 }
 
-static int take_name(struct site_region *region, unsigned int index, void *name)
+static int take_variant(struct site_region *region, unsigned int index, void *data)
 {
-	*(const char **)name = site_name(region, index);
+	const char **name = data;
+
+	if (!symbol_is_variant_of(site_name(region, index), *name))
+		return 0;
+	*name = site_name(region, index);
 	return -EEXIST;
 }
 
-/* What the compiler made of a function it changed: name.isra.0, name.part.0 and the like. */
+/* What the compiler made of the function, if that can be traced. */
 static const char *find_variant(const struct site_pattern *pattern)
 {
-	struct site_pattern variants = { .module = pattern->module };
-	const char *name = NULL;
+	char *glob __free(kfree) = kasprintf(GFP_KERNEL, "%s.*", pattern->function);
+	struct site_pattern variants = { .function = glob, .module = pattern->module };
+	const char *name = pattern->function;
 
-	variants.function = kasprintf(GFP_KERNEL, "%s.*", pattern->function);
-	if (variants.function)
-		sites_match(&variants, take_name, &name);
-	kfree(variants.function);
-	return name;
+	return glob && sites_match(&variants, take_variant, &name) == -EEXIST ? name : NULL;
 }
 
 static const char *name_at(unsigned long addr)
@@ -254,7 +255,7 @@ int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *a
 
 	memset(addrs, 0, cnt * sizeof(*addrs));
 	for (size_t i = 0; i < cnt; i++) {
-		ksyms_visit_forms(sorted_syms[i], take_if_wanted, &search);
+		kallsyms_on_each_variant(take_if_wanted, sorted_syms[i], &search);
 		cond_resched();
 	}
 	if (search.missing)

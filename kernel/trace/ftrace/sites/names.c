@@ -6,12 +6,13 @@
  *
  * Of several symbols at one address the first counts, as in a stack trace.
  */
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/shrinker.h>
 #include <linux/slab.h>
+#include <linux/trace_symbols.h>
 
 #include "ftrace/sites/sites.h"
-#include "lib/ksyms.h"
 #include "lib/modules.h"
 
 /* A first guess at the room that a name needs. */
@@ -25,61 +26,41 @@ static unsigned long pages_of(const struct site_region *region)
 			    PAGE_SIZE);
 }
 
-static bool has_room(const struct site_names *names, size_t len)
-{
-	return names->size - names->used > len;
-}
-
-static char *append(char *to, const char *text, u32 *letters)
-{
-	for (char c; (c = *text++);) {
-		*to++ = c;
-		*letters |= site_letter(c);
-	}
-	return to;
-}
-
-static void close_name(struct site_names *names, unsigned int index, char *end, u32 letters)
-{
-	*end++ = '\0';
-	names->of[index].at = names->used;
-	names->of[index].lacks = ~letters;
-	names->used = end - names->text;
-}
-
-static void add_kernel_name(struct site_names *names, unsigned int index, const u8 *token,
-			    const u8 *end)
+/* Returns false if there is no room. */
+static bool add_name(struct site_names *names, unsigned int index, const char *name)
 {
 	char *to = names->text + names->used;
 	u32 letters = 0;
 
-	/* The first character is the symbol's type. */
-	to = append(to, ksyms_token_text(*token++) + 1, &letters);
-	while (token < end)
-		to = append(to, ksyms_token_text(*token++), &letters);
-	close_name(names, index, to, letters);
+	if (names->size - names->used < KSYM_NAME_LEN)
+		return false;
+	for (const char *end = to + KSYM_NAME_LEN - 1; *name && to < end; name++) {
+		*to++ = *name;
+		letters |= site_letter(*name);
+	}
+	*to++ = '\0';
+	names->of[index].at = names->used;
+	names->of[index].lacks = ~letters;
+	names->used = to - names->text;
+	return true;
 }
 
 /* Symbols and sites are both sorted by address. */
 static bool walk_kernel(struct site_region *region, struct site_names *names)
 {
-	const u8 *entry = kallsyms_names;
+	char buffer[1 + KSYM_NAME_LEN] __uninitialized;
+	struct kallsyms_cursor at = {};
 	unsigned int index = 0;
 
-	for (unsigned int sym = 0; sym < kallsyms_num_syms && index < region->count; sym++) {
-		unsigned long addr = kallsyms_sym_address(sym);
-		const u8 *tokens = ksyms_next_tokens(&entry);
-
-		while (index < region->count - 1 && site_ip(region, index) < addr)
+	while (index < region->count && kallsyms_cursor_next(&at)) {
+		while (index < region->count - 1 && site_ip(region, index) < at.address)
 			index++;
-		if (site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
+		if (site_ip(region, index) - at.address > FTRACE_MCOUNT_MAX_OFFSET)
 			continue;
 
 		if (!names)
 			region->sites[index].flags |= SITE_NAMED;
-		else if (has_room(names, KSYM_NAME_LEN))
-			add_kernel_name(names, index, tokens, entry);
-		else
+		else if (!add_name(names, index, kallsyms_cursor_name(&at, buffer)))
 			return false;
 		index++;
 	}
@@ -97,8 +78,6 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 	struct site_region *region = walk->region;
 	struct site_names *names = walk->names;
 	unsigned int index = site_index_from(region, addr);
-	u32 letters = 0;
-	char *end;
 
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return true;
@@ -106,14 +85,7 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 		region->sites[index].flags |= SITE_NAMED;
 		return true;
 	}
-	if (names->of[index].at)
-		return true;
-	if (!has_room(names, strlen(name)))
-		return false;
-
-	end = append(names->text + names->used, name, &letters);
-	close_name(names, index, end, letters);
-	return true;
+	return names->of[index].at || add_name(names, index, name);
 }
 
 /* Fill @names, or without any mark the sites that have one. False if @names is too small. */

@@ -139,8 +139,8 @@ void blk_trace_shutdown(struct request_queue *q)
 	blk_watch_end(q);
 }
 
-#if defined(CONFIG_COMPAT) && defined(CONFIG_X86_64)
-static int set_up_for_i386(struct block_device *bdev, const char *name, char __user *arg)
+#ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT
+static int set_up_compat(struct block_device *bdev, const char *name, char __user *arg)
 {
 	struct compat_blk_user_trace_setup old;
 
@@ -160,9 +160,9 @@ int blk_trace_ioctl(struct block_device *bdev, unsigned int cmd, char __user *ar
 
 	snprintf(name, sizeof(name), "%pg", bdev);
 	switch (cmd) {
-#if defined(CONFIG_COMPAT) && defined(CONFIG_X86_64)
+#ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT
 	case BLKTRACESETUP32:
-		return set_up_for_i386(bdev, name, arg);
+		return set_up_compat(bdev, name, arg);
 #endif
 	case BLKTRACESETUP:
 		return blk_trace_setup(q, name, bdev->bd_dev, bdev, arg);

@@ -2,8 +2,10 @@
 /* The lifetime of an instance's function filters and commands. */
 #include <linux/slab.h>
 
+#include "core/boot_params.h"
 #include "tracers/function/commands.h"
 #include "tracers/function/filters.h"
+#include "tracers/function/function.h"
 
 static struct instance_part filters_part;
 
@@ -60,3 +62,31 @@ static int __init register_filters_part(void)
 	return instance_part_register(&filters_part);
 }
 early_initcall(register_filters_part);
+
+BOOT_PARAM("ftrace_filter=", boot_filter);
+BOOT_PARAM("ftrace_notrace=", boot_notrace);
+
+static int __init add_pattern(struct trace_array *tr, char *pattern, typeof(ftrace_set_filter) add,
+			      struct refusal *why)
+{
+	struct ftrace_ops ops = { .filters = instance_filters(tr) };
+	int err = add(&ops, pattern, strlen(pattern), 0);
+
+	return err ? refuse(why, err, "'%s' matches no function", pattern) : 0;
+}
+
+int __init function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why)
+{
+	return add_pattern(tr, pattern, ftrace_set_filter, why);
+}
+
+int __init function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why)
+{
+	return add_pattern(tr, pattern, ftrace_set_notrace, why);
+}
+
+void __init function_apply_boot_params(void)
+{
+	boot_apply_each(&top_instance, "ftrace_filter", boot_filter, ",", function_add_filter);
+	boot_apply_each(&top_instance, "ftrace_notrace", boot_notrace, ",", function_add_notrace);
+}

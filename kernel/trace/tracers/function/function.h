@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the boot calls, long before any initcall, and only with CONFIG_FUNCTION_TRACER. */
 #ifndef _TRACE_TRACERS_FUNCTION_FUNCTION_H
 #define _TRACE_TRACERS_FUNCTION_FUNCTION_H
 
-/* Called long before any initcall, so that the boot can be traced. */
-#ifdef CONFIG_FUNCTION_TRACER
+#include "core/instance.h"
+
 int function_tracer_init(void);
-#else
-static inline int function_tracer_init(void) { return 0; }
-#endif
+void function_apply_boot_params(void);
+int function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why);
+int function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why);
 
 #endif /* _TRACE_TRACERS_FUNCTION_FUNCTION_H */

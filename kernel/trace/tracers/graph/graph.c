@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The function_graph tracer: its options and settings, and the rules that follow from them. */
+#include "core/boot_params.h"
 #include "tracers/function/filters.h"
 #include "tracers/graph/graph.h"
 
@@ -351,22 +352,9 @@ struct tracer graph_tracer = {
 };
 
 /* The command line is parsed before there are sites or instances. */
-static char *boot_roots __initdata, *boot_muted __initdata;
+BOOT_PARAM("ftrace_graph_filter=", boot_roots);
+BOOT_PARAM("ftrace_graph_notrace=", boot_muted);
 static unsigned int boot_depth __initdata;
-
-static int __init setup_roots(char *list)
-{
-	boot_roots = list;
-	return 1;
-}
-__setup("ftrace_graph_filter=", setup_roots);
-
-static int __init setup_muted(char *list)
-{
-	boot_muted = list;
-	return 1;
-}
-__setup("ftrace_graph_notrace=", setup_muted);
 
 static int __init setup_depth(char *text)
 {

@@ -9,6 +9,7 @@
  * A record tells its own depth, so any stretch of a ring can be drawn. What is
  * remembered for each CPU only folds, names and marks.
  */
+#include <asm/trace_arch.h>
 #include <linux/errname.h>
 
 #include "tracers/graph/graph.h"
@@ -124,24 +125,21 @@ static noinline void put_irq_marker(const struct line *line, const char *arrow)
 	trace_seq_printf(line->s, column ? "  %s |\n" : "%s\n", arrow);
 }
 
-/*
- * The functions where an interrupt starts have a section of their own. On x86
- * that holds only assembly, and the C that comes next is known by its name.
- */
+/* The functions where an interrupt starts have a section of their own, or else known names. */
 static noinline bool is_irq_handler(const struct line *line, unsigned long ip)
 {
-	struct trace_seq *name = &line->reader->iter.tmp_seq;
+	struct trace_seq *name __maybe_unused = &line->reader->iter.tmp_seq;
 
 	if (ip >= (unsigned long)__irqentry_text_start && ip < (unsigned long)__irqentry_text_end)
 		return true;
-	if (!IS_ENABLED(CONFIG_X86))
-		return false;
-
+#ifdef arch_trace_is_irq_handler
 	trace_seq_init(name);
 	name_put(line->reader->names, name, ip, NAME_BARE);
 	trace_seq_putc(name, '\0');
-	return str_has_prefix(name->buffer, "__sysvec_") ||
-	       !strcmp(name->buffer, "__common_interrupt");
+	return arch_trace_is_irq_handler(name->buffer);
+#else
+	return false;
+#endif
 }
 
 /* funcgraph-irqs also hides interrupts that were recorded while it was on. */

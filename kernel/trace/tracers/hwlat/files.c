@@ -19,17 +19,11 @@ static int show_mode(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* The file's own text can be written back. */
 static int set_mode(struct input *in)
 {
-	char *name = in->text, *open = strchr(name, '['), *close = open ? strchr(open, ']') : NULL;
-	int mode;
+	char *name = input_choice(in);
+	int mode = match_string(modes, HWLAT_MODES, name);
 
-	if (close) {
-		name = open + 1;
-		*close = '\0';
-	}
-	mode = match_string(modes, HWLAT_MODES, name);
 	if (mode < 0)
 		return refuse_at(&in->why, name, -EINVAL,
 				 "'%.64s' is not none, round-robin or per-cpu", name);

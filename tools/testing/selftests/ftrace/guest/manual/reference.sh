@@ -16,6 +16,6 @@ same "files" "$(find . -path './events/*/*' -prune -o -path './rv/*' -prune -o -
 same "files of events" "$(find events/{sched/sched_switch,ftrace/print} -type f -printf '%f\n' | unnamed)" ''
 same "tracers" "$(xargs -n 1 <available_tracers | unnamed)" ''
 same "clocks" "$(tr -d '[]' <trace_clock | xargs -n 1 | unnamed)" ''
-parameters=$(grep -rhoE '^(PARAMETER|__setup|early_param)\("\w+' "$top/kernel/trace" | cut -d '"' -f 2)
+parameters=$(grep -rhoE '^(BOOT_PARAM|__setup|early_param)\("\w+' "$top/kernel/trace" | cut -d '"' -f 2)
 within "boot parameters that were found" "$(wc -l <<<"$parameters")" 20 100
 same "boot parameters" "$(unnamed <<<"$parameters")" ''

@@ -9,7 +9,7 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := lib/clock lib/encoding lib/error_log lib/ksyms lib/scratch lib/seq lib/symbol_cache
+ours := lib/btf lib/clock lib/encoding lib/error_log lib/scratch lib/seq lib/symbol_cache
 ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
 ours += $(addprefix ftrace/sites/,filter match names retire set table)
 ours += $(addprefix core/,action buffer deferred instance options snapshot tracer transaction)

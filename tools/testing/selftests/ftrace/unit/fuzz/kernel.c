@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The code to be traced: a few functions of each sort, a module and a tracepoint. */
 #include <linux/kallsyms.h>
+#include <linux/trace_symbols.h>
 
 #include "fprobe/returns.h"
 #include "lib/modules.h"
@@ -24,13 +25,6 @@ static const struct symbol {
 #define for_each_symbol(each) \
 	for (const struct symbol *each = symbols; each < symbols + ARRAY_SIZE(symbols); each++)
 
-/* What lib/ksyms.h reads. A token is one character. */
-u8 kallsyms_names[512];
-char kallsyms_token_table[2 * 256];
-u16 kallsyms_token_index[256];
-unsigned int kallsyms_num_syms, kallsyms_markers[1];
-u8 kallsyms_seqs_of_names[3 * ARRAY_SIZE(symbols)];
-
 struct kretprobe_blackpoint kretprobe_blacklist[1];
 const int kretprobe_blacklist_size;
 bool sites_dead;
@@ -40,9 +34,27 @@ static unsigned long address_of(const struct symbol *symbol)
 	return FIRST_FUNCTION + (symbol - symbols - symbol->is_alias) * FUNCTION_SIZE;
 }
 
-unsigned long kallsyms_sym_address(int index)
+bool kallsyms_cursor_next(struct kallsyms_cursor *at)
 {
-	return address_of(&symbols[index]);
+	at->address = address_of(&symbols[at->count]);
+	return !symbols[at->count++].in_module;
+}
+
+const char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer)
+{
+	return symbols[at->count - 1].name;
+}
+
+int kallsyms_on_each_variant(int (*visit)(void *, const char *, unsigned long), const char *name,
+			     void *data)
+{
+	int stop = 0;
+
+	for_each_symbol(symbol)
+		if (!stop && !symbol->in_module && strstarts(symbol->name, name) &&
+		    strchr(".", symbol->name[strlen(name)]))
+			stop = visit(data, symbol->name, address_of(symbol));
+	return stop;
 }
 
 const char *kallsyms_lookup(unsigned long address, unsigned long *size, unsigned long *offset,
@@ -163,31 +175,13 @@ void return_waiter_free(struct return_waiter *waiter)
 	kfree(waiter);
 }
 
-static unsigned int rank_by_name(const struct symbol *symbol)
-{
-	unsigned int rank = 0;
-
-	for_each_symbol(other)
-		rank += !other->in_module && (strcmp(other->name, symbol->name) ?: other - symbol) < 0;
-	return rank;
-}
-
 void functions_boot(void)
 {
 	unsigned long sites[ARRAY_SIZE(symbols)], count = 0, split = kallsyms_lookup_name("mod_read");
-	char *names = kallsyms_names;
 
-	for (int token = 0; token < 256; token++) {
-		kallsyms_token_table[2 * token] = token;
-		kallsyms_token_index[token] = 2 * token;
-	}
-	for_each_symbol(symbol) {
-		names += sprintf(names, "%cT%s", (int)strlen(symbol->name) + 1, symbol->name);
-		if (!symbol->in_module)
-			kallsyms_seqs_of_names[3 * rank_by_name(symbol) + 2] = kallsyms_num_syms++;
+	for_each_symbol(symbol)
 		if (!symbol->no_site && !symbol->is_alias)
 			sites[count++] = address_of(symbol);
-	}
 
 	guard(mutex)(&sites_lock);
 	site_names_load(site_region_add(NULL, FIRST_FUNCTION, split, sites, count));

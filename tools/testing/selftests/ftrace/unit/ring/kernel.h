@@ -104,6 +104,34 @@ void unmask_ipis(void);
 	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
 #endif
 
+#ifdef CONFIG_X86
+#include "../../../../../../arch/x86/include/asm/trace_local.h"
+#elif defined(CONFIG_ARM64)
+#include "../../../../../../arch/arm64/include/asm/trace_local.h"
+#else
+static __always_inline bool arch_trace_local_cmpxchg(u64 *word, u64 from, u64 to)
+{
+	bool moved;
+
+	barrier();
+	moved = raw_try_cmpxchg_local(word, &from, to);
+	barrier();
+	return moved;
+}
+
+static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
+{
+	u64 old;
+
+	do {
+		old = READ_ONCE(*word);
+	} while (!arch_trace_local_cmpxchg(word, old, old + amount));
+	return old;
+}
+
+#define arch_trace_local_inc(word) WRITE_ONCE(*(word), *(word) + 1)
+#endif
+
 #ifdef __SANITIZE_THREAD__
 void AnnotateIgnoreReadsBegin(const char *file, int line);
 void AnnotateIgnoreReadsEnd(const char *file, int line);

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The ring buffer's operations on a word that only this CPU changes. The first two are
+ * atomic against interrupts and NMIs, and are compiler barriers.
+ */
+#ifndef _ASM_ARM64_TRACE_LOCAL_H
+#define _ASM_ARM64_TRACE_LOCAL_H
+
+#include <linux/atomic.h>
+
+/* The kernel's own forms prefetch a line that is hot here, and compare twice. */
+static __always_inline bool arch_trace_local_cmpxchg(u64 *word, u64 from, u64 to)
+{
+	asm goto("1:	ldxr	x16, %0\n"
+		 "	cmp	x16, %1\n"
+		 "	b.ne	%l[moved_on]\n"
+		 "	stxr	w16, %2, %0\n"
+		 "	cbnz	w16, 1b"
+		 : : "Q" (*word), "r" (from), "r" (to) : "x16", "cc", "memory" : moved_on);
+	return true;
+moved_on:
+	return false;
+}
+
+static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
+{
+	u64 old;
+
+	asm volatile("1:	ldxr	%0, %1\n"
+		     "	add	x16, %0, %2\n"
+		     "	stxr	w17, x16, %1\n"
+		     "	cbnz	w17, 1b"
+		     : "=&r" (old), "+Q" (*word) : "r" (amount) : "x16", "x17", "memory");
+	return old;
+}
+
+/* Only the outermost writer calls this, but other CPUs read the word. */
+static __always_inline void arch_trace_local_inc(u64 *word)
+{
+	WRITE_ONCE(*word, *word + 1);
+}
+
+#endif /* _ASM_ARM64_TRACE_LOCAL_H */

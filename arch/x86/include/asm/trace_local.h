@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The ring buffer's operations on a word that only this CPU changes. The first two are
+ * atomic against interrupts and NMIs, and are compiler barriers. Each is one unlocked instruction.
+ */
+#ifndef _ASM_X86_TRACE_LOCAL_H
+#define _ASM_X86_TRACE_LOCAL_H
+
+#include <linux/atomic.h>
+
+static __always_inline bool arch_trace_local_cmpxchg(u64 *word, u64 from, u64 to)
+{
+	return raw_try_cmpxchg_local(word, &from, to);
+}
+
+static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
+{
+	return __xadd(word, amount, "");
+}
+
+/* Only the outermost writer calls this, but other CPUs read the word. */
+static __always_inline void arch_trace_local_inc(u64 *word)
+{
+	asm volatile("incq %0" : "+m" (*word) : : "cc");
+}
+
+#endif /* _ASM_X86_TRACE_LOCAL_H */

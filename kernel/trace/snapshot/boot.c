@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The boot parameters of snapshots. */
+#include "core/boot_params.h"
+#include "core/snapshot.h"
+#include "snapshot/boot.h"
+
+BOOT_PARAM("alloc_snapshot", alloc_snapshot);
+BOOT_PARAM("ftrace_boot_snapshot", boot_snapshot);
+
+static int __init prepare_snapshot(struct trace_array *top, char *name, struct refusal *why)
+{
+	struct trace_array *tr = instance_find(name);
+
+	return tr ? snapshot_allocate(tr, why) : refuse(why, -ENOENT, "no instance is '%s'", name);
+}
+
+static int __init take_snapshot(struct trace_array *top, char *name, struct refusal *why)
+{
+	struct trace_array *tr = instance_find(name);
+
+	if (tr && !snapshot_take(tr, RING_ALL_CPUS))
+		trace_array_puts(tr, "** Boot snapshot taken **");
+	return 0;
+}
+
+/* The instances of "ftrace_boot_snapshot=a,b"; NULL if it means the top level, or is not given. */
+static const char * __init snapshot_instances(void)
+{
+	return boot_snapshot && *boot_snapshot == '=' ? boot_snapshot + 1 : NULL;
+}
+
+void __init snapshot_apply_boot_params(void)
+{
+	struct trace_array *top = &top_instance;
+
+	boot_apply_each(top, "ftrace_boot_snapshot", snapshot_instances(), ",", prepare_snapshot);
+	if ((alloc_snapshot || (boot_snapshot && !snapshot_instances())) && snapshot_allocate(top, NULL))
+		pr_warn("tracing: the snapshot could not be allocated\n");
+}
+
+void __init snapshot_after_boot(void)
+{
+	struct trace_array *top = &top_instance;
+
+	boot_apply_each(top, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
+	if (boot_snapshot && !snapshot_instances() && !snapshot_take(top, RING_ALL_CPUS))
+		trace_array_puts(top, "** Boot snapshot taken **");
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the boot calls, under trace_mutex. */
+#ifndef _TRACE_SNAPSHOT_BOOT_H
+#define _TRACE_SNAPSHOT_BOOT_H
+
+void snapshot_apply_boot_params(void);
+void snapshot_after_boot(void);
+
+#endif /* _TRACE_SNAPSHOT_BOOT_H */
