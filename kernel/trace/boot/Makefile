@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Symbols: trace_boot_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y				+= cmdline.o crash.o init.o persistent.o

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Symbols: trace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += action.o boot_params.o buffer.o comms.o deferred.o export.o instance.o options.o

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Symbols: trace_fs_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 # The framework.

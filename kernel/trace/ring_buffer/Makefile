@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Symbols: rb_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += api.o api_read.o budget.o consume.o cpu_buffer.o disable.o iterator.o lock.o mmap.o

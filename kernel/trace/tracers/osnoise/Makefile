@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Symbols: osnoise_ timerlat_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += record.o
