@@ -42,7 +42,7 @@ struct fprobe {
 	unsigned int		flags;
 	unsigned long		nmissed;
 #ifdef CONFIG_FPROBE
-	struct return_waiter	*waiter;
+	struct fprobe_ret	*waiter;
 	struct ftrace_ops	ops;
 #endif
 };

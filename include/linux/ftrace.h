@@ -86,8 +86,8 @@ struct ftrace_ops {
 	ftrace_ops_func_t	ops_func;
 	unsigned long		direct_call;
 	unsigned long		trampoline;
-	struct hook_filters	*filters;
-	struct hook		*hook;
+	struct ftrace_filters	*filters;
+	struct ftrace_callback		*hook;
 };
 
 int register_ftrace_function(struct ftrace_ops *ops);

@@ -14,7 +14,7 @@
 struct bpf_prog;
 struct bpf_raw_tp_link;
 struct event_filter;
-struct event_hub;
+struct event_listeners;
 struct eventfs_inode;
 struct trace_array;
 struct trace_event_call;
@@ -117,8 +117,8 @@ enum {
 	TRACE_EVENT_FL_UPROBE		= BIT(3),
 	TRACE_EVENT_FL_CAP_ANY		= BIT(4),	/* perf needs no privilege */
 	TRACE_EVENT_FL_IGNORE_ENABLE	= BIT(5),	/* written by a tracer */
-	TRACE_EVENT_FL_POINTS_TO_TEXT	= BIT(6),	/* has a char * field */
-	TRACE_EVENT_FL_DYNAMIC		= BIT(7),	/* part of a struct dynamic_event */
+	TRACE_EVENT_FL_STRING_PTR	= BIT(6),	/* has a char * field */
+	TRACE_EVENT_FL_DYNAMIC		= BIT(7),	/* part of a struct dynevent */
 	TRACE_EVENT_FL_EPROBE		= BIT(8),
 	TRACE_EVENT_FL_FPROBE		= BIT(9),
 	TRACE_EVENT_FL_ABSENT		= BIT(10),	/* of a system call that is not wired up */
@@ -142,7 +142,7 @@ struct trace_event_call {
 	struct hlist_head files;	/* one for each instance */
 	int flags;
 	int users;		/* who keep it from being removed */
-	struct event_hub *hub;	/* who listens; NULL until somebody first does */
+	struct event_listeners *listeners;	/* who listens; NULL until somebody first does */
 	struct bpf_prog_array __rcu *prog_array;
 	int (*perf_perm)(struct trace_event_call *call, struct perf_event *event);
 };
@@ -157,17 +157,17 @@ struct trace_event_file {
 	unsigned long state;		/* EVENT_* */
 	struct event_filter __rcu *filter;
 	struct trace_array *tr;
-	struct list_head in_hub;	/* from when it is first needed, for good */
+	struct list_head listener_link;	/* from when it is first needed, for good */
 	struct list_head triggers;
 	struct trace_event_call *call;
 
 	struct list_head link;
 	struct hlist_node in_call;
-	struct eventfs_inode *folder;
+	struct eventfs_inode *dir;
 	refcount_t refs;		/* the instance's, and the folder's */
-	u16 holds;			/* triggers on it or aimed at it, which need its hits */
+	u16 soft_refs;			/* triggers on it or aimed at it, which need its hits */
 	bool listening;			/* counted in the hub */
-	bool tap;			/* of no instance: only for its triggers, and in every task */
+	bool standalone;		/* of no instance: only for its triggers, and in every task */
 	bool gone;			/* removed; @call and @tr are not to be used */
 };
 
@@ -181,7 +181,7 @@ struct trace_event_buffer {
 };
 
 void *trace_event_buffer_reserve(struct trace_event_buffer *buffer,
-				 struct event_hub *hub, unsigned long size);
+				 struct event_listeners *listeners, unsigned long size);
 void trace_event_buffer_commit(struct trace_event_buffer *buffer);
 
 int trace_set_clr_event(const char *system, const char *event, int set);

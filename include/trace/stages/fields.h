@@ -65,9 +65,9 @@
 /* Filling them, in TP_fast_assign(). */
 
 #define __assign_str(name) \
-	trace_event_copy_string(__get_str(name), __places.name##_source, __places.name)
+	trace_event_copy_string(__get_str(name), __offsets.name##_source, __offsets.name)
 #define __assign_rel_str(name) \
-	trace_event_copy_string(__get_rel_str(name), __places.name##_source, __places.name)
+	trace_event_copy_string(__get_rel_str(name), __offsets.name##_source, __offsets.name)
 #define __assign_vstr(name, fmt, args) ({						\
 	va_list __again;								\
 											\

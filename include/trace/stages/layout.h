@@ -20,13 +20,13 @@
 		char __data[];								\
 	};
 
-#define __TE_CONSTANT(id, text, value)							\
+#define __TE_EVAL_MAP(id, text, value)							\
 	static const struct trace_eval_map id = { __stringify(TRACE_SYSTEM), text, value }; \
 	static const struct trace_eval_map *__PASTE(id, _listed) __used			\
 		__section("_ftrace_eval_map") = &id
 
 #undef TRACE_DEFINE_ENUM
-#define TRACE_DEFINE_ENUM(name) __TE_CONSTANT(__UNIQUE_ID(enum), #name, name)
+#define TRACE_DEFINE_ENUM(name) __TE_EVAL_MAP(__UNIQUE_ID(enum), #name, name)
 #undef TRACE_DEFINE_SIZEOF
 #define TRACE_DEFINE_SIZEOF(type) \
-	__TE_CONSTANT(__UNIQUE_ID(sizeof), "sizeof(" #type ")", sizeof(type))
+	__TE_EVAL_MAP(__UNIQUE_ID(sizeof), "sizeof(" #type ")", sizeof(type))

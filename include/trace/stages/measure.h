@@ -22,8 +22,8 @@
 											\
 	if (relative)									\
 		__offset -= offsetofend(typeof(*entry), word);				\
-	__places->name = __bytes << 16 | __offset;					\
-	__places->name##_source = __source;						\
+	__offsets->name = __bytes << 16 | __offset;					\
+	__offsets->name##_source = __source;						\
 	__extra += __bytes;								\
 }
 
@@ -49,7 +49,7 @@
 #undef __TE_CLASS
 #define __TE_CLASS(class, proto, args, fields, assign, print)				\
 	static __always_inline unsigned long						\
-	trace_event_measure_##class(struct trace_event_places_##class *__places, proto)	\
+	trace_event_size_##class(struct trace_event_offsets_##class *__offsets, proto)	\
 	{										\
 		struct trace_event_raw_##class *entry __maybe_unused;			\
 		unsigned long __extra = 0;						\

@@ -7,4 +7,4 @@
 
 #undef __TE_CLASS
 #define __TE_CLASS(class, proto, args, fields, assign, print) \
-	struct trace_event_places_##class { fields };
+	struct trace_event_offsets_##class { fields };

@@ -19,21 +19,21 @@
 #define __perf_task(target)		(__buffer.task = (target))
 
 #undef __TE_DYNAMIC
-#define __TE_DYNAMIC(word, name, ...)	entry->word = __places.name;
+#define __TE_DYNAMIC(word, name, ...)	entry->word = __offsets.name;
 
 #undef __TE_CLASS
 #define __TE_CLASS(class, proto, args, words, assign, print)				\
-	static notrace void trace_event_raw_event_##class(void *__hub, proto)		\
+	static notrace void trace_event_raw_event_##class(void *__listeners, proto)	\
 	{										\
 		struct trace_event_buffer __buffer __uninitialized;			\
-		struct trace_event_places_##class __places;				\
+		struct trace_event_offsets_##class __offsets;				\
 		struct trace_event_raw_##class *entry;					\
 											\
 		__buffer.ip = _RET_IP_;							\
 		__buffer.count = 1;							\
 		__buffer.task = NULL;							\
-		entry = trace_event_buffer_reserve(&__buffer, __hub,			\
-				trace_event_measure_##class(&__places, args));		\
+		entry = trace_event_buffer_reserve(&__buffer, __listeners,		\
+				trace_event_size_##class(&__offsets, args));		\
 		if (!entry)								\
 			return;								\
 		words									\

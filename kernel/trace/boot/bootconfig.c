@@ -26,17 +26,17 @@ static void __init begin(struct xbc_node *key)
 	seq_buf_init(&text, line, sizeof(line));
 }
 
-static void __init apply_text(struct trace_array *tr, boot_setter apply)
+static void __init apply_text(struct trace_array *tr, boot_param_fn apply)
 {
 	if (seq_buf_has_overflowed(&text) || !seq_buf_buffer_left(&text))
 		pr_warn("tracing: %s: it comes to more than %d bytes\n", key_name, MAX_LINE - 1);
 	else
-		boot_apply(tr, key_name, (char *)seq_buf_str(&text), apply);
+		trace_apply_param(tr, key_name, (char *)seq_buf_str(&text), apply);
 }
 
 /* Once for each value of a key under @parent, after @prefix; for a bare key, once. */
 static void __init apply_values(struct trace_array *tr, struct xbc_node *parent, const char *name,
-				const char *prefix, boot_setter apply)
+				const char *prefix, boot_param_fn apply)
 {
 	struct xbc_node *item;
 	const char *value = xbc_node_find_value(parent, name, &item);
@@ -70,7 +70,7 @@ static int __init define_event(struct trace_array *tr, char *definition, struct 
 
 	if (!IS_ENABLED(CONFIG_DYNAMIC_EVENTS))
 		return refuse(why, -ENODEV, "this kernel has no dynamic events");
-	return trace_txn_end(&txn, dynamic_apply(&txn, NULL, definition, why), why);
+	return trace_txn_end(&txn, dynevent_apply(&txn, NULL, definition, why), why);
 }
 
 static void __init define(struct trace_array *tr, const char *group, struct xbc_node *node)
@@ -93,7 +93,7 @@ static void __init define(struct trace_array *tr, const char *group, struct xbc_
 
 static int __init set_filter(struct trace_array *tr, char *condition, struct refusal *why)
 {
-	struct event_filter *filter = filter_compile(event->call, condition, why);
+	struct event_filter *filter = event_filter_compile(event->call, condition, why);
 
 	if (!IS_ERR(filter))
 		event_file_set_filter(event, filter);
@@ -107,7 +107,7 @@ static int __init add_action(struct trace_array *tr, char *trigger, struct refus
 
 static int __init enable(struct trace_array *tr, char *value, struct refusal *why)
 {
-	return event_file_switch(event, true, why);
+	return event_file_enable(event, true, why);
 }
 
 static void __init add_histograms(struct trace_array *tr, struct xbc_node *node)
@@ -119,7 +119,7 @@ static void __init add_histograms(struct trace_array *tr, struct xbc_node *node)
 		if (isdigit(*xbc_node_get_data(key)))
 			add_histograms(tr, key);
 	begin(node);
-	if (bootconfig_spell_hist(&text, node, &why))
+	if (trace_boot_format_hist(&text, node, &why))
 		pr_warn("tracing: %s: %s\n", key_name, why.text);
 	else if (seq_buf_used(&text))
 		apply_text(tr, add_action);
@@ -161,7 +161,7 @@ static void __init enable_all(struct trace_array *tr, struct xbc_node *parent, c
 		return;
 	begin(key);
 	seq_buf_printf(&text, "%s:*", group);
-	apply_text(tr, events_switch_text);
+	apply_text(tr, event_apply_text);
 }
 
 static void __init set_up_events(struct trace_array *tr, struct xbc_node *groups)
@@ -187,7 +187,7 @@ static int __init set_on(struct trace_array *tr, char *value, struct refusal *wh
 
 	if (kstrtoul(value, 10, &on))
 		return refuse(why, -EINVAL, "'%s' is neither 0 nor 1", value);
-	ring_set_on(tr->ring, on);
+	rb_set_on(tr->rb, on);
 	return 0;
 }
 
@@ -199,12 +199,12 @@ static int __init set_size(struct trace_array *tr, char *value, struct refusal *
 	/* Files in use say 1MB and 512KB. */
 	if (isalpha(unit[0]) && toupper(unit[1]) == 'B')
 		unit[1] = '\0';
-	return boot_parse_size(value, &bytes, why) ?: instance_resize(tr, bytes, RING_ALL_CPUS, why);
+	return trace_boot_parse_size(value, &bytes, why) ?: trace_resize_buffer(tr, bytes, RB_ALL_CPUS, why);
 }
 
 static int __init make_spare(struct trace_array *tr, char *value, struct refusal *why)
 {
-	return snapshot_allocate(tr, why);
+	return trace_snapshot_alloc(tr, why);
 }
 
 static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node)
@@ -219,23 +219,23 @@ static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node
 	struct xbc_node *functions = xbc_node_find_subkey(node, "ftrace");
 
 	reject_unknown(node, known, ARRAY_SIZE(known) - !!tr->name);
-	apply_values(tr, node, "options", "", boot_set_option);
+	apply_values(tr, node, "options", "", trace_boot_set_option);
 	apply_values(tr, node, "tracing_on", "", set_on);
-	apply_values(tr, node, "trace_clock", "", boot_set_clock);
+	apply_values(tr, node, "trace_clock", "", trace_boot_set_clock);
 	apply_values(tr, node, "buffer_size", "", set_size);
-	apply_values(tr, node, "cpumask", "", instance_set_cpus_by_mask);
+	apply_values(tr, node, "cpumask", "", trace_set_cpumask_str);
 	if (events)
 		set_up_events(tr, events);
-	apply_values(tr, node, "events", "", events_switch_text);
+	apply_values(tr, node, "events", "", event_apply_text);
 	if (functions && !IS_ENABLED(CONFIG_FUNCTION_TRACER)) {
 		begin(functions);
 		pr_warn("tracing: %s: this kernel has no function tracer\n", key_name);
 	} else if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && functions) {
 		reject_unknown(functions, lists, ARRAY_SIZE(lists));
-		apply_values(tr, functions, "filters", "", function_add_filter);
-		apply_values(tr, functions, "notraces", "", function_add_notrace);
+		apply_values(tr, functions, "filters", "", trace_function_add_filter);
+		apply_values(tr, functions, "notraces", "", trace_function_add_notrace);
 	}
-	apply_values(tr, node, "tracer", "", instance_set_tracer_by_name);
+	apply_values(tr, node, "tracer", "", trace_set_tracer_by_name);
 	apply_values(tr, node, "alloc_snapshot", "", make_spare);
 }
 
@@ -246,14 +246,14 @@ static int __init bootconfig_apply(void)
 	if (!top)
 		return 0;
 	guard(mutex)(&trace_mutex);
-	set_up_instance(&top_instance, top);
+	set_up_instance(&trace_top_level, top);
 
 	instances = xbc_node_find_subkey(top, "instance");
 	if (!instances)
 		return 0;
 	xbc_node_for_each_subkey(instances, node) {
 		const char *name = xbc_node_get_data(node);
-		struct trace_array *tr = instance_find(name) ?: instance_create_early(name, NULL);
+		struct trace_array *tr = trace_instance_find(name) ?: trace_instance_add(name, NULL);
 
 		if (IS_ERR(tr))
 			pr_warn("tracing: ftrace.instance.%s: failed with %pe\n", name, tr);

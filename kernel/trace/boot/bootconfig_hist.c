@@ -65,7 +65,7 @@ static int __init put_handlers(struct seq_buf *text, const char *handler, struct
 }
 
 /* Return: 0, with nothing in @text if @node has only numbered histograms; or an errno. */
-int __init bootconfig_spell_hist(struct seq_buf *text, struct xbc_node *node, struct refusal *why)
+int __init trace_boot_format_hist(struct seq_buf *text, struct xbc_node *node, struct refusal *why)
 {
 	const char *filter = xbc_node_find_value(node, "filter", NULL);
 	struct xbc_node *key, *variable;

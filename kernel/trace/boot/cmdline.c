@@ -22,23 +22,23 @@ static bool boot_chose_clock __initdata;	/* for the top level */
 /* trace_instance= may be given many times; they are kept here, a tab between them. */
 static char instances[COMMAND_LINE_SIZE] __initdata;
 
-int __init boot_set_clock(struct trace_array *tr, char *name, struct refusal *why)
+int __init trace_boot_set_clock(struct trace_array *tr, char *name, struct refusal *why)
 {
-	int err = instance_set_clock_by_name(tr, name, why);
+	int err = trace_set_clock_by_name(tr, name, why);
 
-	boot_chose_clock |= !err && tr == &top_instance;
+	boot_chose_clock |= !err && tr == &trace_top_level;
 	return err;
 }
 
-int __init boot_set_option(struct trace_array *tr, char *word, struct refusal *why)
+int __init trace_boot_set_option(struct trace_array *tr, char *word, struct refusal *why)
 {
 	DECLARE_BITMAP(wanted, MAX_OPTIONS);
 
 	bitmap_copy(wanted, tr->options, MAX_OPTIONS);
-	return option_parse(wanted, word, why) ?: options_set(tr, wanted, why);
+	return trace_option_parse(wanted, word, why) ?: trace_options_set(tr, wanted, why);
 }
 
-int __init boot_parse_size(const char *text, unsigned long *bytes, struct refusal *why)
+int __init trace_boot_parse_size(const char *text, unsigned long *bytes, struct refusal *why)
 {
 	char *end;
 	unsigned long long size = memparse(text, &end);
@@ -53,7 +53,7 @@ static int __init boot_check_instance_name(const char *name, struct refusal *why
 {
 	if (!*name || strchr(name, '/') || *name == '.')
 		return refuse(why, -EINVAL, "'%s' cannot be the name of a folder", name);
-	if (instance_find(name))
+	if (trace_instance_find(name))
 		return refuse(why, -EEXIST, "the instance '%s' is there already", name);
 	return 0;
 }
@@ -70,7 +70,7 @@ static int __init note_size(char *value)
 {
 	struct refusal why;
 
-	if (boot_parse_size(value, &default_ring_bytes, &why))
+	if (trace_boot_parse_size(value, &trace_buf_bytes, &why))
 		pr_warn("tracing: trace_buf_size: %s\n", why.text);
 	return 1;
 }
@@ -90,18 +90,18 @@ __setup("tracing_thresh=", note_thresh);
 
 static int __init set_option_if_known(struct trace_array *tr, char *word, struct refusal *why)
 {
-	boot_set_option(tr, word, NULL);
+	trace_boot_set_option(tr, word, NULL);
 	return 0;
 }
 
 static int __init set_instance_flag(struct trace_array *tr, char *flag, struct refusal *why)
 {
 	if (!strcmp(flag, "traceoff")) {
-		ring_set_on(tr->ring, false);
+		rb_set_on(tr->rb, false);
 		return 0;
 	}
 	if (!strcmp(flag, "traceprintk") || !strcmp(flag, "printk") || !strcmp(flag, "trace_printk"))
-		return option_set(tr, OPT_PRINTK_DEST, true, why);
+		return trace_option_set(tr, OPT_PRINTK_DEST, true, why);
 	return refuse(why, -EINVAL, "'%s' is neither traceoff nor traceprintk", flag);
 }
 
@@ -120,35 +120,35 @@ static int __init add_instance(struct trace_array *top, char *events, struct ref
 		flags = memory;
 		strsep(&flags, "^");
 	}
-	tr = memory ? boot_persistent_instance(name, memory, why) : instance_create_early(name, NULL);
+	tr = memory ? trace_boot_add_persistent(name, memory, why) : trace_instance_add(name, NULL);
 	if (IS_ERR(tr))
 		return PTR_ERR(tr);
-	boot_apply_each(tr, "trace_instance", flags, "^", set_instance_flag);
-	boot_apply_each(tr, "trace_instance", events, ",", events_switch_text);
+	trace_apply_params(tr, "trace_instance", flags, "^", set_instance_flag);
+	trace_apply_params(tr, "trace_instance", events, ",", event_apply_text);
 	return 0;
 }
 
-void __init cmdline_apply_early(void)
+void __init trace_boot_cmdline(void)
 {
-	struct trace_array *top = &top_instance;
+	struct trace_array *top = &trace_top_level;
 
 	guard(mutex)(&trace_mutex);
-	boot_apply_each(top, "trace_clock", boot_clock, "", boot_set_clock);
-	boot_apply_each(top, "trace_options", boot_options, ",", set_option_if_known);
-	boot_apply_each(top, "trace_instance", instances, "\t", add_instance);
+	trace_apply_params(top, "trace_clock", boot_clock, "", trace_boot_set_clock);
+	trace_apply_params(top, "trace_options", boot_options, ",", set_option_if_known);
+	trace_apply_params(top, "trace_instance", instances, "\t", add_instance);
 
-	snapshot_apply_boot_params();
+	trace_snapshot_boot_params();
 	if (IS_ENABLED(CONFIG_FUNCTION_TRACER))
-		function_apply_boot_params();
-	if (boot_tracer && tracer_find(boot_tracer))
-		boot_apply_each(top, "ftrace", boot_tracer, "", instance_set_tracer_by_name);
+		trace_function_boot_params();
+	if (boot_tracer && trace_find_tracer(boot_tracer))
+		trace_apply_params(top, "ftrace", boot_tracer, "", trace_set_tracer_by_name);
 }
 
 static int __init apply_late(void)
 {
 	guard(mutex)(&trace_mutex);
-	boot_apply_each(&top_instance, "trace_options", boot_options, ",", boot_set_option);
-	boot_apply_each(&top_instance, "ftrace", boot_tracer, "", instance_set_tracer_by_name);
+	trace_apply_params(&trace_top_level, "trace_options", boot_options, ",", trace_boot_set_option);
+	trace_apply_params(&trace_top_level, "ftrace", boot_tracer, "", trace_set_tracer_by_name);
 	return 0;
 }
 core_initcall_sync(apply_late);
@@ -160,7 +160,7 @@ static void __init choose_default_clock(void)
 	if (sched_clock_stable() || boot_chose_clock)
 		return;
 	pr_notice("tracing: the scheduler's clock is unstable, so trace_clock is 'global'\n");
-	instance_make_clock_global(&top_instance);
+	trace_use_global_clock(&trace_top_level);
 #endif
 }
 
@@ -168,9 +168,9 @@ static int __init boot_done(void)
 {
 	guard(mutex)(&trace_mutex);
 	choose_default_clock();
-	snapshot_after_boot();
+	trace_snapshot_after_boot();
 	if (off_after_boot)
-		instance_switch(&top_instance, false);
+		trace_set_on(&trace_top_level, false);
 	return 0;
 }
 late_initcall_sync(boot_done);

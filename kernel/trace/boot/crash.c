@@ -12,10 +12,10 @@ int __disable_trace_on_warning;
 
 static void stop_for_warning(struct trace_array *tr)
 {
-	if (!tr->ring)
+	if (!tr->rb)
 		return;
 	trace_array_puts(tr, "Disabling tracing due to warning");
-	ring_set_on(tr->ring, false);
+	rb_set_on(tr->rb, false);
 }
 
 void disable_trace_on_warning(void)
@@ -23,8 +23,8 @@ void disable_trace_on_warning(void)
 	if (!READ_ONCE(__disable_trace_on_warning))
 		return;
 	guard(preempt_notrace)();
-	stop_for_warning(&top_instance);
-	stop_for_warning(READ_ONCE(printk_instance));
+	stop_for_warning(&trace_top_level);
+	stop_for_warning(READ_ONCE(trace_printk_instance));
 }
 
 static int __init stop_on_warning_setup(char *value)
@@ -66,7 +66,7 @@ static int on_die(struct notifier_block *block, unsigned long event, void *data)
 static struct notifier_block panic_watch = { .notifier_call = on_panic, .priority = INT_MAX - 1 };
 static struct notifier_block die_watch = { .notifier_call = on_die, .priority = INT_MAX - 1 };
 
-void __init crash_watch_init(void)
+void __init trace_boot_crash_init(void)
 {
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_watch);
 	register_die_notifier(&die_watch);

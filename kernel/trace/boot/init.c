@@ -16,28 +16,28 @@
 /* One CPU, interrupts off, no scheduler and no RCU yet; but there is slab. */
 void __init early_trace_init(void)
 {
-	if (scratch_init() || instances_init())
+	if (trace_scratch_init() || trace_instances_init())
 		panic("tracing: no memory for the top-level instance");
-	text_printers_init();
-	tracer_register(&nop_tracer);
+	trace_output_init();
+	trace_register_tracer(&trace_nop_tracer);
 	if (IS_ENABLED(CONFIG_FUNCTION_TRACER))
-		function_tracer_init();
+		trace_function_init();
 	trace_actions_init();
-	text_dump_init();
-	crash_watch_init();
-	printk_formats_init();
+	trace_output_dump_init();
+	trace_boot_crash_init();
+	trace_printk_fmt_init();
 }
 
 /* RCU works now, and so do tracepoints. */
 void __init trace_init(void)
 {
-	comms_follow_tasks();
-	syscall_events_init();
-	events_init();
+	trace_comm_init();
+	event_syscalls_init();
+	event_core_init();
 	if (IS_ENABLED(CONFIG_DYNAMIC_EVENTS))
-		dynamic_events_init();
+		dynevent_core_init();
 	hist_init();
-	text_printers_settle();
-	cmdline_apply_early();
-	events_apply_boot_params();
+	trace_output_freeze_types();
+	trace_boot_cmdline();
+	event_apply_boot_params();
 }

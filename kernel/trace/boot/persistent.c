@@ -21,26 +21,26 @@
 
 #define MAX_RINGS 16
 
-struct reserved_ring reserved_rings[MAX_RINGS + 1];
+struct boot_buffer trace_boot_buffers[MAX_RINGS + 1];
 
 /* A reset may drop what the caches hold. The host calls this at an oops and before a reboot. */
 static void flush_rings(struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail)
 {
 	/* The calls of the flush itself would push out what it is to save. */
-	for_each_reserved_ring(reserved)
-		ring_pause(reserved->ring, RING_ALL_CPUS);
-	for_each_reserved_ring(reserved)
+	for_each_boot_buffer(reserved)
+		rb_pause(reserved->rb, RB_ALL_CPUS);
+	for_each_boot_buffer(reserved)
 		for (size_t at = 0; at < reserved->size; at += PAGE_SIZE)
 			arch_trace_flush_page(reserved->memory + at);
-	for_each_reserved_ring(reserved)
-		ring_resume(reserved->ring, RING_ALL_CPUS);
+	for_each_boot_buffer(reserved)
+		rb_resume(reserved->rb, RB_ALL_CPUS);
 }
 
 /* A panicked kernel may spin for ever, and would overwrite what led there. */
 static int stop_rings(struct notifier_block *block, unsigned long event, void *unused)
 {
-	for_each_reserved_ring(reserved)
-		ring_pause(reserved->ring, RING_ALL_CPUS);
+	for_each_boot_buffer(reserved)
+		rb_pause(reserved->rb, RB_ALL_CPUS);
 	flush_rings(NULL, NULL);
 	return NOTIFY_DONE;
 }
@@ -51,14 +51,14 @@ static int flush_for_reboot(struct notifier_block *block, unsigned long event, v
 	return NOTIFY_DONE;
 }
 
-static void __init look_after(struct ring *ring, void *memory, size_t size)
+static void __init look_after(struct ring_buffer *rb, void *memory, size_t size)
 {
 	static struct kmsg_dumper dumper = { .dump = flush_rings, .max_reason = KMSG_DUMP_SHUTDOWN };
 	static struct notifier_block watch = { .notifier_call = stop_rings, .priority = INT_MAX };
 	static struct notifier_block reboot = { .notifier_call = flush_for_reboot, .priority = INT_MIN };
 	static int count __initdata;
 
-	reserved_rings[count] = (struct reserved_ring){ ring, memory, size };
+	trace_boot_buffers[count] = (struct boot_buffer){ rb, memory, size };
 	if (count++)
 		return;
 	atomic_notifier_chain_register(&panic_notifier_list, &watch);
@@ -100,7 +100,7 @@ static void __init rebase(void *record, unsigned int record_size, u64 from)
 		return;
 	for_each_field(field, event_fields(call)) {
 		/* Callers and arguments go on to the end of the record, whatever its format declares. */
-		if (!event_switchable(call) && !strcmp(field->type, "unsigned long[]"))
+		if (!event_can_enable(call) && !strcmp(field->type, "unsigned long[]"))
 			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
 				     from);
 		else if (field->size == (field->len ?: 1) * sizeof(long))
@@ -146,9 +146,9 @@ static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *si
 		return err;
 	if (!PAGE_ALIGNED(*start))
 		return refuse(why, -EINVAL, "'%s' does not start at a page", memory);
-	if (*size < ring_vault_least())
+	if (*size < rb_persistent_min())
 		return refuse(why, -EINVAL, "'%s' is too small: %u CPUs need %zu KiB", memory,
-			      nr_cpu_ids, DIV_ROUND_UP(ring_vault_least(), SZ_1K));
+			      nr_cpu_ids, DIV_ROUND_UP(rb_persistent_min(), SZ_1K));
 
 	for (int i = 0; i < count; i++)
 		if (*start <= taken[i].end && taken[i].start < *start + *size)
@@ -159,14 +159,14 @@ static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *si
 	return 0;
 }
 
-struct trace_array * __init boot_persistent_instance(const char *name, char *memory,
-						     struct refusal *why)
+struct trace_array * __init trace_boot_add_persistent(const char *name, char *memory,
+						      struct refusal *why)
 {
-	const struct ring_heir heir = {
+	const struct rb_boot_info heir = {
 		name, this_kernel(), (unsigned long)_text, rebase, damaged_pages,
 	};
 	phys_addr_t start, size;
-	struct ring *ring;
+	struct ring_buffer *rb;
 	void *mapped;
 	int err = claim_memory(memory, &start, &size, why);
 
@@ -175,14 +175,14 @@ struct trace_array * __init boot_persistent_instance(const char *name, char *mem
 	mapped = memremap(start, size, MEMREMAP_WB);
 	if (!mapped)
 		return ERR_PTR(refuse(why, -ENOMEM, "'%s' cannot be mapped", memory));
-	ring = ring_create_in(mapped, size, &heir);
-	if (!ring) {
+	rb = rb_create_persistent(mapped, size, &heir);
+	if (!rb) {
 		memunmap(mapped);
 		return ERR_PTR(-ENOMEM);
 	}
-	look_after(ring, mapped, size);
+	look_after(rb, mapped, size);
 	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
-	return instance_create_early(name, ring);
+	return trace_instance_add(name, rb);
 }
 
 /* What a client is to add to old addresses. Ours have been moved already. */
@@ -194,7 +194,7 @@ static int show_last_boot(struct seq_file *m, const struct trace_node *node)
 
 static int show_plan(struct seq_file *m, const struct trace_node *node)
 {
-	struct ring_plan *plan __free(kvfree) = ring_get_plan(node->tr->ring, node->cpu);
+	struct rb_page_layout *plan __free(kvfree) = rb_get_layout(node->tr->rb, node->cpu);
 
 	if (!plan)
 		return -ENOMEM;

@@ -17,7 +17,7 @@
  */
 static int prepare_copies(void)
 {
-	for_each_reserved_ring(reserved) {
+	for_each_boot_buffer(reserved) {
 		reserved->copy = __vmalloc(reserved->size, GFP_KERNEL | __GFP_NOWARN);
 		if (!reserved->copy) {
 			pr_err("tracing: no memory to save a ring of %zu KiB in the image\n",
@@ -30,7 +30,7 @@ static int prepare_copies(void)
 
 static void drop_copies(void)
 {
-	for_each_reserved_ring(reserved) {
+	for_each_boot_buffer(reserved) {
 		vfree(reserved->copy);
 		reserved->copy = NULL;
 	}
@@ -56,8 +56,8 @@ core_initcall(watch_transitions);
 void tracing_freeze(void)
 {
 	pause_graph_tracing();
-	ring_pause_all(true);
-	for_each_reserved_ring(reserved)
+	rb_pause_all(true);
+	for_each_boot_buffer(reserved)
 		if (reserved->copy)
 			memcpy(reserved->copy, reserved->memory, reserved->size);
 }
@@ -65,9 +65,9 @@ void tracing_freeze(void)
 /* @restored: this is the image, which another kernel has just loaded. */
 void tracing_thaw(bool restored)
 {
-	for_each_reserved_ring(reserved)
+	for_each_boot_buffer(reserved)
 		if (restored && reserved->copy)
 			memcpy(reserved->memory, reserved->copy, reserved->size);
-	ring_pause_all(false);
+	rb_pause_all(false);
 	unpause_graph_tracing();
 }

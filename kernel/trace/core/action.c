@@ -59,40 +59,40 @@ void trace_action_show_count(struct seq_file *m, long count)
 
 static bool is_tracing(const struct trace_action *action)
 {
-	return ring_is_on(action->tr->ring);
+	return rb_is_on(action->tr->rb);
 }
 
 static void switch_tracing(const struct trace_action *action, unsigned long ip)
 {
-	ring_set_on(action->tr->ring, action->type->on);
+	rb_set_on(action->tr->rb, action->type->on);
 }
 
 static int bind_snapshot(struct trace_action *action, const char *event, struct refusal *why)
 {
-	action->made_snapshot = !action->tr->spare_ready;
-	return snapshot_hold(action->tr, why);
+	action->made_snapshot = !action->tr->has_snapshot;
+	return trace_snapshot_get(action->tr, why);
 }
 
 static void unbind_snapshot(struct trace_action *action)
 {
-	snapshot_release(action->tr);
+	trace_snapshot_put(action->tr);
 	if (action->made_snapshot)
-		snapshot_free(action->tr, NULL);
+		trace_snapshot_free(action->tr, NULL);
 }
 
 static void take_snapshot(const struct trace_action *action, unsigned long ip)
 {
-	snapshot_take(action->tr, RING_ALL_CPUS);
+	trace_snapshot_take(action->tr, RB_ALL_CPUS);
 }
 
 static int expand_buffer(struct trace_action *action, const char *event, struct refusal *why)
 {
-	return instance_expand(action->tr, why);
+	return trace_expand_buffer(action->tr, why);
 }
 
 static void record_stack(const struct trace_action *action, unsigned long ip)
 {
-	record_kernel_stack(action->tr, ip);
+	trace_record_stack(action->tr, ip);
 }
 
 /* traceon comes before the event's own record, and the rest after, so each includes it. */

@@ -5,7 +5,7 @@
 
 #include "core/boot_params.h"
 
-void __init boot_apply(struct trace_array *tr, const char *parameter, char *item, boot_setter apply)
+void __init trace_apply_param(struct trace_array *tr, const char *parameter, char *item, boot_param_fn apply)
 {
 	struct refusal why = {};
 	int err = security_locked_down(LOCKDOWN_TRACEFS);
@@ -18,13 +18,13 @@ void __init boot_apply(struct trace_array *tr, const char *parameter, char *item
 }
 
 /* @list may be NULL. */
-void __init boot_apply_each(struct trace_array *tr, const char *parameter, const char *list,
-			    const char *separators, boot_setter apply)
+void __init trace_apply_params(struct trace_array *tr, const char *parameter, const char *list,
+			       const char *separators, boot_param_fn apply)
 {
 	char *copy __free(kfree) = kstrdup(list, GFP_KERNEL);
 	char *rest = copy, *item;
 
 	while ((item = strsep(&rest, separators)))
 		if (*item)
-			boot_apply(tr, parameter, item, apply);
+			trace_apply_param(tr, parameter, item, apply);
 }

@@ -20,10 +20,10 @@
 	}						\
 	__setup(text, note_##variable)
 
-typedef int (*boot_setter)(struct trace_array *tr, char *item, struct refusal *why);
+typedef int (*boot_param_fn)(struct trace_array *tr, char *item, struct refusal *why);
 
-void boot_apply(struct trace_array *tr, const char *parameter, char *item, boot_setter apply);
-void boot_apply_each(struct trace_array *tr, const char *parameter, const char *list,
-		     const char *separators, boot_setter apply);
+void trace_apply_param(struct trace_array *tr, const char *parameter, char *item, boot_param_fn apply);
+void trace_apply_params(struct trace_array *tr, const char *parameter, const char *list,
+			const char *separators, boot_param_fn apply);
 
 #endif /* _TRACE_CORE_BOOT_PARAMS_H */

@@ -6,9 +6,9 @@
 #include "core/comms.h"
 #include "core/instance.h"
 
-unsigned long default_ring_bytes = 1408 * 1024;
+unsigned long trace_buf_bytes = 1408 * 1024;
 
-arch_spinlock_t latency_report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+arch_spinlock_t trace_report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 
 static void forget_report(struct trace_array *tr)
 {
@@ -16,22 +16,22 @@ static void forget_report(struct trace_array *tr)
 	tr->report = (struct latency_report){};
 }
 
-int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
+int trace_resize_buffer(struct trace_array *tr, unsigned long bytes, int cpu, struct refusal *why)
 {
 	int err;
 
-	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
+	if (cpu != RB_ALL_CPUS && !rb_has_cpu(tr->rb, cpu))
 		return refuse(why, -EINVAL, NEVER_ONLINE, cpu);
-	err = cpu == RING_ALL_CPUS ? 0 : instance_expand(tr, why);
+	err = cpu == RB_ALL_CPUS ? 0 : trace_expand_buffer(tr, why);
 	if (err)
 		return err;
-	err = comms_start(why);
+	err = trace_comm_alloc(why);
 	if (err)
 		return err;
-	err = ring_resize(tr->ring, bytes, cpu);
+	err = rb_resize(tr->rb, bytes, cpu);
 	if (err == -EBUSY)
 		return refuse(why, err, "cannot resize to '%lu' KiB: %s", bytes >> 10,
-			      instance_why_fixed(tr));
+			      buffer_busy_reason(tr));
 	if (err)
 		return refuse(why, err, "no memory for a ring of '%lu' KiB a CPU", bytes >> 10);
 	tr->expanded = true;
@@ -39,24 +39,24 @@ int instance_resize(struct trace_array *tr, unsigned long bytes, int cpu, struct
 }
 
 /* Whatever is about to record calls this first. */
-int instance_expand(struct trace_array *tr, struct refusal *why)
+int trace_expand_buffer(struct trace_array *tr, struct refusal *why)
 {
-	return tr->expanded ? 0 : instance_resize(tr, default_ring_bytes, RING_ALL_CPUS, why);
+	return tr->expanded ? 0 : trace_resize_buffer(tr, trace_buf_bytes, RB_ALL_CPUS, why);
 }
 
-void instance_clear(struct trace_array *tr, int cpu)
+void trace_clear_buffer(struct trace_array *tr, int cpu)
 {
-	u64 now = ring_now(tr->ring);
+	u64 now = rb_now(tr->rb);
 
-	ring_clear(tr->ring, cpu);
-	if (cpu != RING_ALL_CPUS)
+	rb_reset(tr->rb, cpu);
+	if (cpu != RB_ALL_CPUS)
 		return;
 	tr->cleared_at = now;
 	forget_report(tr);
 }
 
 /* Called whenever an instance comes, goes or gets another clock. */
-void instances_guard_clocks(void)
+void trace_update_clock_guard(void)
 {
 	struct trace_array *tr;
 	bool traceable = false;
@@ -64,63 +64,63 @@ void instances_guard_clocks(void)
 	for_each_instance(tr)
 		traceable |= tr->clock->traceable;
 	for_each_instance(tr)
-		ring_set_wary(tr->ring, traceable);
+		rb_set_clock_check(tr->rb, traceable);
 }
 
 /* Stamps of two clocks cannot be compared, so the records go. */
-void instance_set_clock(struct trace_array *tr, const struct named_clock *clock)
+void trace_set_clock(struct trace_array *tr, const struct trace_clock_def *clock)
 {
-	ring_pause(tr->ring, RING_ALL_CPUS);
-	ring_set_clock(tr->ring, clock->read);
+	rb_pause(tr->rb, RB_ALL_CPUS);
+	rb_set_clock(tr->rb, clock->read);
 	WRITE_ONCE(tr->clock, clock);
-	instances_guard_clocks();
+	trace_update_clock_guard();
 	/* Without memory, tasks whose pids were given out again show as unknown. */
-	comms_serve(tr, NULL);
-	instance_update_tracer(tr, NULL);
-	tr->cleared_at = ring_now(tr->ring);
+	trace_comm_update(tr, NULL);
+	trace_update_tracer(tr, NULL);
+	tr->cleared_at = rb_now(tr->rb);
 	forget_report(tr);
-	ring_resume(tr->ring, RING_ALL_CPUS);
+	rb_resume(tr->rb, RB_ALL_CPUS);
 }
 
-int instance_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *why)
+int trace_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *why)
 {
-	const struct named_clock *clock = named_clock_find(name);
+	const struct trace_clock_def *clock = trace_clock_find(name);
 
 	if (!clock)
 		return refuse_at(why, name, -EINVAL,
 				 "no clock is called '%.64s'; trace_clock lists them", name);
-	instance_set_clock(tr, clock);
+	trace_set_clock(tr, clock);
 	return 0;
 }
 
 /* "global" is "local" with the CPUs brought into step, so what the boot has recorded stays. */
-void __init instance_make_clock_global(struct trace_array *tr)
+void __init trace_use_global_clock(struct trace_array *tr)
 {
-	const struct named_clock *clock = named_clock_find("global");
+	const struct trace_clock_def *clock = trace_clock_find("global");
 
-	ring_hand_over_clock(tr->ring, clock->read);
+	rb_continue_clock(tr->rb, clock->read);
 	WRITE_ONCE(tr->clock, clock);
 	tr->booted.clock = clock;
-	comms_serve(tr, NULL);
-	instance_update_tracer(tr, NULL);
+	trace_comm_update(tr, NULL);
+	trace_update_tracer(tr, NULL);
 }
 
-void instance_set_cpus(struct trace_array *tr, const struct cpumask *cpus)
+void trace_set_cpumask(struct trace_array *tr, const struct cpumask *cpus)
 {
 	bool fewer = !cpumask_subset(tr->cpus, cpus);
 	int cpu;
 
 	cpumask_copy(tr->cpus, cpus);
 	for_each_possible_cpu(cpu)
-		ring_set_cpu_on(tr->ring, cpu, cpumask_test_cpu(cpu, cpus));
+		rb_set_cpu_on(tr->rb, cpu, cpumask_test_cpu(cpu, cpus));
 	if (!fewer)
 		return;
 	/* Sleepers no longer make sure that those CPUs hear of them, so tell of their last records. */
 	synchronize_rcu();
-	ring_wake(tr->ring, RING_ALL_CPUS);
+	rb_wake(tr->rb, RB_ALL_CPUS);
 }
 
-int instance_set_cpus_by_mask(struct trace_array *tr, char *hex, struct refusal *why)
+int trace_set_cpumask_str(struct trace_array *tr, char *hex, struct refusal *why)
 {
 	cpumask_var_t cpus;
 	int err;
@@ -133,7 +133,7 @@ int instance_set_cpus_by_mask(struct trace_array *tr, char *hex, struct refusal 
 	else if (err)
 		refuse(why, err, "'%.64s' is not a mask in hex, such as 3 or ff,00000000", hex);
 	else
-		instance_set_cpus(tr, cpus);
+		trace_set_cpumask(tr, cpus);
 	free_cpumask_var(cpus);
 	return err;
 }
@@ -142,21 +142,21 @@ int instance_set_cpus_by_mask(struct trace_array *tr, char *hex, struct refusal 
 
 void tracing_on(void)
 {
-	if (top_instance.ring)
-		ring_set_on(top_instance.ring, true);
+	if (trace_top_level.rb)
+		rb_set_on(trace_top_level.rb, true);
 }
 EXPORT_SYMBOL_GPL(tracing_on);
 
 void tracing_off(void)
 {
-	if (top_instance.ring)
-		ring_set_on(top_instance.ring, false);
+	if (trace_top_level.rb)
+		rb_set_on(trace_top_level.rb, false);
 }
 EXPORT_SYMBOL_GPL(tracing_off);
 
 int tracing_is_on(void)
 {
-	return top_instance.ring && ring_is_on(top_instance.ring);
+	return trace_top_level.rb && rb_is_on(trace_top_level.rb);
 }
 EXPORT_SYMBOL_GPL(tracing_is_on);
 
@@ -164,12 +164,12 @@ EXPORT_SYMBOL_GPL(tracing_is_on);
 
 void tracing_stop(void)
 {
-	if (top_instance.ring)
-		ring_pause(top_instance.ring, RING_ALL_CPUS);
+	if (trace_top_level.rb)
+		rb_pause(trace_top_level.rb, RB_ALL_CPUS);
 }
 
 void tracing_start(void)
 {
-	if (top_instance.ring)
-		ring_resume(top_instance.ring, RING_ALL_CPUS);
+	if (trace_top_level.rb)
+		rb_resume(trace_top_level.rb, RB_ALL_CPUS);
 }

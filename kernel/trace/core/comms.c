@@ -52,21 +52,21 @@ struct comm_table {
 	unsigned int arrivals, hand;
 	bool has_forgotten;
 	u16 *chains;
-	u64 *closed_at[MAX_NAMED_CLOCKS];
+	u64 *closed_at[MAX_TRACE_CLOCKS];
 	struct comm_slot slots[] __counted_by(size);
 };
 
 static_assert(MAX_SAVED_COMMS < U16_MAX);
 
 static struct comm_table __rcu *table;
-static struct ring_lock table_lock;
-DEFINE_PER_CPU(pid_t, comms_last_pid);
+static struct rb_lock table_lock;
+DEFINE_PER_CPU(pid_t, trace_comm_last_pid);
 
 /* Fails if the holder cannot go on: it was interrupted or traced, or an oops has stopped it. */
 static bool lock_table(unsigned long *flags)
 {
 	raw_local_irq_save(*flags);
-	if (!ring_lock_is_mine(&table_lock) && ring_spin_lock_unless_stuck(&table_lock))
+	if (!rb_lock_is_mine(&table_lock) && rb_spin_lock_or_fail(&table_lock))
 		return true;
 	raw_local_irq_restore(*flags);
 	return false;
@@ -74,7 +74,7 @@ static bool lock_table(unsigned long *flags)
 
 static void unlock_table(unsigned long flags)
 {
-	ring_spin_unlock(&table_lock);
+	rb_spin_unlock(&table_lock);
 	raw_local_irq_restore(flags);
 }
 
@@ -124,7 +124,7 @@ static void forget_last_pids(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		WRITE_ONCE(per_cpu(comms_last_pid, cpu), 0);
+		WRITE_ONCE(per_cpu(trace_comm_last_pid, cpu), 0);
 }
 
 static struct comm_slot *take_slot(struct comm_table *t, pid_t pid)
@@ -192,8 +192,8 @@ static __always_inline bool save(const struct task_struct *task)
 
 	if (!task->pid)
 		return true;
-	tgids_save(task);
-	if (!t || !option_bit_on(&top_instance, OPT_RECORD_CMD))
+	trace_tgid_save(task);
+	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD))
 		return true;
 	slot = open_slot(t, task->pid);
 	if (!slot || !is_up_to_date(slot, task))
@@ -202,16 +202,16 @@ static __always_inline bool save(const struct task_struct *task)
 	return true;
 }
 
-void comms_save_current(void)
+void trace_comm_save_current(void)
 {
 	/* First, so that neither a record in between nor a change of settings is undone. */
-	raw_cpu_write(comms_last_pid, current->pid);
+	raw_cpu_write(trace_comm_last_pid, current->pid);
 	barrier();
 	if (unlikely(!save(current)))
-		raw_cpu_write(comms_last_pid, 0);
+		raw_cpu_write(trace_comm_last_pid, 0);
 }
 
-void comms_save(const struct task_struct *task)
+void trace_comm_save(const struct task_struct *task)
 {
 	save(task);
 }
@@ -222,7 +222,7 @@ static void task_renamed(void *unused, struct task_struct *task, const char *com
 	struct comm_table *t = rcu_dereference_sched(table);
 	char padded[TASK_COMM_LEN];
 
-	if (!t || !option_bit_on(&top_instance, OPT_RECORD_CMD) || !open_slot(t, task->pid))
+	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD) || !open_slot(t, task->pid))
 		return;
 	strscpy_pad(padded, comm);
 	store(t, task, padded);
@@ -230,20 +230,20 @@ static void task_renamed(void *unused, struct task_struct *task, const char *com
 
 static void close_slot(struct comm_table *t, pid_t pid)
 {
-	u64 now[MAX_NAMED_CLOCKS] = {};
+	u64 now[MAX_TRACE_CLOCKS] = {};
 	struct comm_slot *slot;
 	unsigned long flags;
 
 	/* A clock can be traced, so it is read before the lock is taken. */
-	for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+	for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 		if (READ_ONCE(t->closed_at[i]))
-			now[i] = named_clock_read(&named_clocks[i]);
+			now[i] = trace_clock_read(&trace_clocks[i]);
 
 	if (!lock_table(&flags))
 		return;
 	slot = open_slot(t, pid);
 	if (slot) {
-		for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+		for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 			if (t->closed_at[i])
 				t->closed_at[i][slot - t->slots] = now[i];
 		WRITE_ONCE(slot->closed, true);
@@ -257,17 +257,17 @@ static void task_forked(void *unused, struct task_struct *task, unsigned long cl
 	struct comm_table *t = rcu_dereference_sched(table);
 	int cpu;
 
-	tgids_make_room(task->pid);
+	trace_tgid_grow(task->pid);
 	if (t && open_slot(t, task->pid))
 		close_slot(t, task->pid);
-	else if (!tgids_find(task->pid, NULL))
+	else if (!trace_tgid_find(task->pid, NULL))
 		return;
 	for_each_possible_cpu(cpu)
-		if (READ_ONCE(per_cpu(comms_last_pid, cpu)) == task->pid)
-			WRITE_ONCE(per_cpu(comms_last_pid, cpu), 0);
+		if (READ_ONCE(per_cpu(trace_comm_last_pid, cpu)) == task->pid)
+			WRITE_ONCE(per_cpu(trace_comm_last_pid, cpu), 0);
 }
 
-void __init comms_follow_tasks(void)
+void __init trace_comm_init(void)
 {
 	/* After the event of that name, whose record still saves the old one. */
 	WARN_ON(register_trace_prio_task_rename(task_renamed, NULL, INT_MIN));
@@ -284,9 +284,9 @@ static bool load_holder(struct comm_table *t, pid_t pid, const struct viewpoint 
 
 	if (!t || !lock_table(&flags))
 		return false;
-	closed_at = view->clock ? t->closed_at[named_clock_index(view->clock)] : NULL;
+	closed_at = view->clock ? t->closed_at[trace_clock_index(view->clock)] : NULL;
 	for_each_holder(slot, t, pid) {
-		if (slot->closed && (!closed_at || *view->stamp > closed_at[slot - t->slots]))
+		if (slot->closed && (!closed_at || *view->ts > closed_at[slot - t->slots]))
 			continue;
 		if (!first || slot->born < first->born)
 			first = slot;
@@ -309,7 +309,7 @@ static bool load_live_task(pid_t pid, struct comm_slot *holder)
 	return true;
 }
 
-bool comms_find(pid_t pid, struct viewpoint *view, struct task_name *name)
+bool trace_comm_find(pid_t pid, struct viewpoint *view, struct task_name *name)
 {
 	struct comm_slot holder;
 	bool certain, found;
@@ -326,11 +326,11 @@ bool comms_find(pid_t pid, struct viewpoint *view, struct task_name *name)
 		}
 		if (!found) {
 			holder = (struct comm_slot){ .name = { pid, 0, "<...>" } };
-			holder.name.tgid = tgids_find(pid, &holder.born);
+			holder.name.tgid = trace_tgid_find(pid, &holder.born);
 		}
 	}
 	/* The writer may be a forgotten task, and this one a later holder of its pid. */
-	if (!certain && holder.born && viewpoint_predates(view, holder.born)) {
+	if (!certain && holder.born && trace_viewpoint_before(view, holder.born)) {
 		*name = (struct task_name){ pid, 0, "<...>" };
 		return false;
 	}
@@ -343,13 +343,13 @@ static struct comm_table *locked_table(void)
 	return rcu_dereference_protected(table, lockdep_is_held(&trace_mutex));
 }
 
-unsigned int comms_size(void)
+unsigned int trace_comm_size(void)
 {
 	return locked_table() ? locked_table()->size : DEFAULT_SAVED_COMMS;
 }
 
 /* False for a free slot, and for one whose pid has a later holder in the table. */
-bool comms_get(unsigned int index, struct task_name *name)
+bool trace_comm_get(unsigned int index, struct task_name *name)
 {
 	struct comm_table *t = locked_table();
 	struct comm_slot *slot;
@@ -367,9 +367,9 @@ bool comms_get(unsigned int index, struct task_name *name)
 }
 
 /* No record by a new @clock is older than a closed slot, so zeroes are right for those. */
-static int add_clock(struct comm_table *t, const struct named_clock *clock)
+static int add_clock(struct comm_table *t, const struct trace_clock_def *clock)
 {
-	u64 **column = &t->closed_at[named_clock_index(clock)];
+	u64 **column = &t->closed_at[trace_clock_index(clock)];
 
 	if (!*column)	/* Pairs with the address dependency of whoever holds table_lock. */
 		smp_store_release(column, kvcalloc(t->size, sizeof(u64), GFP_KERNEL));
@@ -380,7 +380,7 @@ static void free_table(struct comm_table *t)
 {
 	if (!t)
 		return;
-	for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+	for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 		kvfree(t->closed_at[i]);
 	kvfree(t);
 }
@@ -420,7 +420,7 @@ static void copy_slot(struct comm_table *new, const struct comm_table *old, unsi
 		to->born = from->born;
 		WRITE_ONCE(to->used, new->arrivals);
 		WRITE_ONCE(to->closed, from->closed);
-		for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+		for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 			if (new->closed_at[i])
 				new->closed_at[i][to - new->slots] =
 					old->closed_at[i] ? old->closed_at[i][index] : 0;
@@ -430,7 +430,7 @@ static void copy_slot(struct comm_table *new, const struct comm_table *old, unsi
 }
 
 /* Keeps the latest names that fit. */
-int comms_resize(unsigned int size)
+int trace_comm_resize(unsigned int size)
 {
 	struct comm_table *old = locked_table(), *new = new_table(size);
 
@@ -448,17 +448,17 @@ int comms_resize(unsigned int size)
 }
 
 /* The table comes with the first real ring, since most kernels never trace. */
-int comms_start(struct refusal *why)
+int trace_comm_alloc(struct refusal *why)
 {
-	if (!locked_table() && comms_resize(DEFAULT_SAVED_COMMS))
+	if (!locked_table() && trace_comm_resize(DEFAULT_SAVED_COMMS))
 		return refuse(why, -ENOMEM, NO_MEMORY);
 	return 0;
 }
 
 /* For an instance that is new, or has another clock or other options. */
-int comms_serve(struct trace_array *tr, struct refusal *why)
+int trace_comm_update(struct trace_array *tr, struct refusal *why)
 {
-	if (option_bit_on(tr, OPT_RECORD_TGID) && tgids_start())
+	if (option_bit_on(tr, OPT_RECORD_TGID) && trace_tgid_alloc())
 		return refuse(why, -ENOMEM, "no memory for the table that 'record-tgid' needs");
 	if (locked_table() && add_clock(locked_table(), tr->clock))
 		return refuse(why, -ENOMEM, NO_MEMORY);
@@ -467,7 +467,7 @@ int comms_serve(struct trace_array *tr, struct refusal *why)
 }
 
 /* Frees what was added for options and clocks that no instance has any more. */
-void comms_trim(void)
+void trace_comm_trim(void)
 {
 	struct comm_table *t = locked_table();
 	unsigned long clocks = 0, flags;
@@ -476,12 +476,12 @@ void comms_trim(void)
 	u64 *column;
 
 	for_each_instance(tr) {
-		clocks |= BIT(named_clock_index(tr->clock));
+		clocks |= BIT(trace_clock_index(tr->clock));
 		tgids |= option_bit_on(tr, OPT_RECORD_TGID);
 	}
 	if (!tgids)
-		tgids_stop();
-	for (int i = 0; t && i < MAX_NAMED_CLOCKS; i++) {
+		trace_tgid_free();
+	for (int i = 0; t && i < MAX_TRACE_CLOCKS; i++) {
 		if (clocks & BIT(i) || !lock_table(&flags))
 			continue;
 		column = t->closed_at[i];

@@ -19,32 +19,32 @@ struct task_name {
 	char comm[TASK_COMM_LEN];
 };
 
-DECLARE_PER_CPU(pid_t, comms_last_pid);
-void comms_save_current(void);
+DECLARE_PER_CPU(pid_t, trace_comm_last_pid);
+void trace_comm_save_current(void);
 
 /* A name costs something only in the first record after a task switch. */
-static __always_inline bool comms_has_current(void)
+static __always_inline bool trace_comm_is_saved(void)
 {
-	return current->pid == raw_cpu_read(comms_last_pid);
+	return current->pid == raw_cpu_read(trace_comm_last_pid);
 }
 
 /* For a task that a record only mentions. The caller has disabled preemption. */
-void comms_save(const struct task_struct *task);
+void trace_comm_save(const struct task_struct *task);
 
 /*
  * Who had @pid at the time of @view, from any context. An unknown task is called
  * "<...>". The name is not escaped. Returns whether it holds for later records too.
  */
-bool comms_find(pid_t pid, struct viewpoint *view, struct task_name *name);
+bool trace_comm_find(pid_t pid, struct viewpoint *view, struct task_name *name);
 
 /* These need trace_mutex. */
-int comms_start(struct refusal *why);
-int comms_serve(struct trace_array *tr, struct refusal *why);
-void comms_trim(void);
-int comms_resize(unsigned int size);
-unsigned int comms_size(void);
-bool comms_get(unsigned int index, struct task_name *name);
+int trace_comm_alloc(struct refusal *why);
+int trace_comm_update(struct trace_array *tr, struct refusal *why);
+void trace_comm_trim(void);
+int trace_comm_resize(unsigned int size);
+unsigned int trace_comm_size(void);
+bool trace_comm_get(unsigned int index, struct task_name *name);
 
-void comms_follow_tasks(void);
+void trace_comm_init(void);
 
 #endif /* _TRACE_CORE_COMMS_H */

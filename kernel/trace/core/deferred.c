@@ -17,7 +17,7 @@ static LIST_HEAD(strays);
 
 static int run_first(struct list_head *errands, int failure)
 {
-	struct errand *errand = list_first_entry(errands, struct errand, link);
+	struct trace_deferred *errand = list_first_entry(errands, struct trace_deferred, link);
 	int err;
 
 	lockdep_assert_not_held(&trace_mutex);
@@ -78,12 +78,12 @@ static void keep_round(struct round *round)
 	queue_work(system_unbound_wq, &strays_work);
 }
 
-void errand_add(struct errand *errand, int (*run)(struct errand *errand, int failure))
+void trace_defer_add(struct trace_deferred *errand, int (*run)(struct trace_deferred *errand, int failure))
 {
 	struct round *round = take_round();
 
 	if (!round) {
-		round = errand_alloc(struct round);
+		round = trace_defer_alloc(struct round);
 		init_task_work(&round->work, on_way_out);
 		INIT_LIST_HEAD(&round->errands);
 	}
@@ -92,7 +92,7 @@ void errand_add(struct errand *errand, int (*run)(struct errand *errand, int fai
 	keep_round(round);
 }
 
-bool errands_pending(void)
+bool trace_defer_pending(void)
 {
 	struct round *round = take_round();
 
@@ -103,12 +103,12 @@ bool errands_pending(void)
 }
 
 struct undoing {
-	struct errand errand;
+	struct trace_deferred errand;
 	void (*undo)(const void *before);
 	long before[];
 };
 
-static int undo_if_failed(struct errand *errand, int failure)
+static int undo_if_failed(struct trace_deferred *errand, int failure)
 {
 	struct undoing *undoing = container_of(errand, struct undoing, errand);
 
@@ -119,19 +119,19 @@ static int undo_if_failed(struct errand *errand, int failure)
 	return 0;
 }
 
-void errands_undo_with(void (*undo)(const void *before), const void *before, size_t size)
+void trace_defer_undo(void (*undo)(const void *before), const void *before, size_t size)
 {
 	struct undoing *undoing;
 
-	if (!errands_pending())
+	if (!trace_defer_pending())
 		return;
 	undoing = kzalloc(sizeof(*undoing) + size, GFP_KERNEL | __GFP_NOFAIL);
 	undoing->undo = undo;
 	memcpy(undoing->before, before, size);
-	errand_add(&undoing->errand, undo_if_failed);
+	trace_defer_add(&undoing->errand, undo_if_failed);
 }
 
-int errands_finish(int err)
+int trace_defer_finish(int err)
 {
 	struct round *round;
 

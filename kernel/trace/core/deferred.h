@@ -14,27 +14,27 @@
 #include <linux/slab.h>
 
 /**
- * struct errand - the first member of what a step needs to know
+ * struct trace_deferred - the first member of what a step needs to know
  * @run: takes the step, and returns 0 or an errno. @failure is the first errno of
  *	 the task's earlier errands, or 0. It may take trace_mutex, and add others.
  * @link: private
  */
-struct errand {
-	int (*run)(struct errand *errand, int failure);
+struct trace_deferred {
+	int (*run)(struct trace_deferred *errand, int failure);
 	struct list_head link;
 };
 
 /* Switching off and removing never fail, so neither may this. */
-#define errand_alloc(type) kzalloc(sizeof(type), GFP_KERNEL | __GFP_NOFAIL)
+#define trace_defer_alloc(type) kzalloc(sizeof(type), GFP_KERNEL | __GFP_NOFAIL)
 
 /* With or without trace_mutex. @errand is given to kvfree() once it has run. */
-void errand_add(struct errand *errand, int (*run)(struct errand *errand, int failure));
-bool errands_pending(void);
+void trace_defer_add(struct trace_deferred *errand, int (*run)(struct trace_deferred *errand, int failure));
+bool trace_defer_pending(void);
 
 /* If an errand that this task has added so far fails, call @undo on a copy of @before, under the mutex. */
-void errands_undo_with(void (*undo)(const void *before), const void *before, size_t size);
+void trace_defer_undo(void (*undo)(const void *before), const void *before, size_t size);
 
 /* Run this task's errands now, in order. Returns @err, or else the first errno of theirs. */
-int errands_finish(int err);
+int trace_defer_finish(int err);
 
 #endif /* _TRACE_CORE_DEFERRED_H */

@@ -6,10 +6,10 @@
 #include "core/record.h"
 #include "lib/grace.h"
 
-DEFINE_STATIC_KEY_FALSE(record_exported);
+DEFINE_STATIC_KEY_FALSE(trace_export_key);
 static HLIST_HEAD(exports);
 
-void record_export_now(const void *record, unsigned int size, int kind)
+void trace_export_record(const void *record, unsigned int size, int kind)
 {
 	struct trace_export *export;
 
@@ -25,7 +25,7 @@ int register_ftrace_export(struct trace_export *export)
 
 	guard(mutex)(&trace_mutex);
 	hlist_add_head_rcu(&export->link, &exports);
-	static_branch_inc(&record_exported);
+	static_branch_inc(&trace_export_key);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(register_ftrace_export);
@@ -40,7 +40,7 @@ int unregister_ftrace_export(struct trace_export *export)
 		if (each != export)
 			continue;
 		hlist_del_rcu(&export->link);
-		static_branch_dec(&record_exported);
+		static_branch_dec(&trace_export_key);
 		synchronize_tracers();
 		return 0;
 	}

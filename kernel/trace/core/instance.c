@@ -11,8 +11,8 @@
 
 DEFINE_MUTEX(trace_mutex);
 LIST_HEAD(trace_instances);
-struct trace_array top_instance;
-bool tracing_forbidden __ro_after_init;
+struct trace_array trace_top_level;
+bool trace_locked_down __ro_after_init;
 
 static struct instance_part *parts[INSTANCE_PARTS];
 static int nr_parts;
@@ -25,7 +25,7 @@ static int start_part(struct trace_array *tr, const struct instance_part *part)
 	return part->init ? part->init(tr) : 0;
 }
 
-int __init instance_part_register(struct instance_part *part)
+int __init trace_part_register(struct instance_part *part)
 {
 	struct trace_array *tr;
 
@@ -43,7 +43,7 @@ int __init instance_part_register(struct instance_part *part)
 	return 0;
 }
 
-int instance_parts_tell_options(struct trace_array *tr, struct refusal *why)
+int trace_parts_options_changed(struct trace_array *tr, struct refusal *why)
 {
 	int err = 0;
 
@@ -53,21 +53,21 @@ int instance_parts_tell_options(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
-void instance_parts_remove_actions(struct trace_array *tr, const void *target)
+void trace_parts_remove_actions(struct trace_array *tr, const void *target)
 {
 	for (int i = 0; i < nr_parts; i++)
 		if (parts[i]->remove_actions)
 			parts[i]->remove_actions(tr, target);
 }
 
-void instance_parts_print_header(struct trace_array *tr, struct trace_seq *s)
+void trace_parts_print_header(struct trace_array *tr, struct trace_seq *s)
 {
 	for (int i = 0; i < nr_parts; i++)
 		if (parts[i]->print_header)
 			parts[i]->print_header(tr, s);
 }
 
-void instance_parts_reset(struct trace_array *tr, struct reset *reset)
+void trace_parts_reset(struct trace_array *tr, struct reset *reset)
 {
 	for (int i = nr_parts; i--;)
 		if (parts[i]->reset)
@@ -75,43 +75,43 @@ void instance_parts_reset(struct trace_array *tr, struct reset *reset)
 }
 
 /* What all instances start with, before any part. */
-static int set_up(struct trace_array *tr, unsigned long ring_bytes)
+static int set_up(struct trace_array *tr, unsigned long buf_bytes)
 {
-	tr->tracer = &nop_tracer;
-	tr->clock = named_clocks;
+	tr->tracer = &trace_nop_tracer;
+	tr->clock = trace_clocks;
 	tr->buffer_percent = DEFAULT_BUFFER_PERCENT;
-	error_log_init(&tr->errors);
+	trace_log_init(&tr->errors);
 
 	if (!alloc_cpumask_var(&tr->cpus, GFP_KERNEL) ||
 	    !alloc_cpumask_var(&tr->booted.cpus, GFP_KERNEL))
 		return -ENOMEM;
 	cpumask_copy(tr->cpus, cpu_possible_mask);
 
-	tr->ring = tr->ring ?: ring_create(ring_bytes);
-	if (!tr->ring)
+	tr->rb = tr->rb ?: rb_create(buf_bytes);
+	if (!tr->rb)
 		return -ENOMEM;
-	ring_set_overwrite(tr->ring, option_bit_on(tr, OPT_OVERWRITE));
-	options_route_markers(tr);
-	tr->cleared_at = ring_now(tr->ring);
-	instance_note_boot_settings(tr);
+	rb_set_overwrite(tr->rb, option_bit_on(tr, OPT_OVERWRITE));
+	trace_update_fast_markers(tr);
+	tr->cleared_at = rb_now(tr->rb);
+	trace_save_boot_settings(tr);
 	return 0;
 }
 
 /* The top level gets a token ring, since most kernels never trace. */
-int __init instances_init(void)
+int __init trace_instances_init(void)
 {
 	int err;
 
-	options_init();
-	err = set_up(&top_instance, 1);
+	trace_options_init();
+	err = set_up(&trace_top_level, 1);
 	if (err)
 		return err;
-	list_add(&top_instance.link, &trace_instances);
+	list_add(&trace_top_level.link, &trace_instances);
 
 	/* A crash would otherwise print the trace, where no file shows it. */
-	tracing_forbidden = security_locked_down(LOCKDOWN_TRACEFS);
-	if (tracing_forbidden)
-		ring_pause(top_instance.ring, RING_ALL_CPUS);
+	trace_locked_down = security_locked_down(LOCKDOWN_TRACEFS);
+	if (trace_locked_down)
+		rb_pause(trace_top_level.rb, RB_ALL_CPUS);
 	return 0;
 }
 
@@ -121,19 +121,19 @@ static void tear_down(struct trace_array *tr, int started)
 	while (started--)
 		if (parts[started]->exit)
 			parts[started]->exit(tr);
-	pid_filter_release(&tr->function_pids);
+	trace_pids_release(&tr->function_pids);
 
 	/* Writers, trace_printk() and the oops dump all run with preemption off. */
 	synchronize_rcu();
 
 	for (int i = 0; i < nr_parts; i++)
 		kfree(tr->parts[i]);
-	kfree(rcu_access_pointer(tr->condition));
-	if (tr->spare)
-		ring_destroy(tr->spare);
-	if (tr->ring && !ring_is_persistent(tr->ring))
-		ring_destroy(tr->ring);
-	error_log_clear(&tr->errors);
+	kfree(rcu_access_pointer(tr->snapshot_cond));
+	if (tr->snapshot)
+		rb_destroy(tr->snapshot);
+	if (tr->rb && !rb_is_persistent(tr->rb))
+		rb_destroy(tr->rb);
+	trace_log_clear(&tr->errors);
 	free_cpumask_var(tr->cpus);
 	free_cpumask_var(tr->booted.cpus);
 	kfree_const(tr->systems);
@@ -141,7 +141,7 @@ static void tear_down(struct trace_array *tr, int started)
 	kfree(tr);
 }
 
-struct trace_array *instance_find(const char *name)
+struct trace_array *trace_instance_find(const char *name)
 {
 	struct trace_array *tr;
 
@@ -160,27 +160,27 @@ static void inherit_options(unsigned long *options, const unsigned long *top)
 	__clear_bit(OPT_EVENT_FORK, options);
 }
 
-static struct trace_array *create(const char *name, const char *systems, struct ring *ring)
+static struct trace_array *create(const char *name, const char *systems, struct ring_buffer *rb)
 {
 	struct trace_array *tr;
 	int started = 0, err;
 
-	if (tracing_forbidden)
+	if (trace_locked_down)
 		return ERR_PTR(-EPERM);
-	if (instance_find(name))
+	if (trace_instance_find(name))
 		return ERR_PTR(-EEXIST);
 	tr = kzalloc(sizeof(*tr), GFP_KERNEL);
 	if (!tr)
 		return ERR_PTR(-ENOMEM);
 
-	inherit_options(tr->options, top_instance.options);
-	tr->ring = ring;
+	inherit_options(tr->options, trace_top_level.options);
+	tr->rb = rb;
 	tr->expanded = true;
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 
-	err = set_up(tr, default_ring_bytes) ?: comms_start(NULL) ?: comms_serve(tr, NULL);
-	inherit_options(tr->booted.options, top_instance.booted.options);
+	err = set_up(tr, trace_buf_bytes) ?: trace_comm_alloc(NULL) ?: trace_comm_update(tr, NULL);
+	inherit_options(tr->booted.options, trace_top_level.booted.options);
 	if (!tr->name || (systems && !tr->systems))
 		err = -ENOMEM;
 	while (!err && started < nr_parts) {
@@ -192,54 +192,54 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 		return ERR_PTR(err);
 	}
 	list_add_tail_rcu(&tr->link, &trace_instances);
-	instances_guard_clocks();
+	trace_update_clock_guard();
 	return tr;
 }
 
-struct trace_array * __init instance_create_early(const char *name, struct ring *ring)
+struct trace_array * __init trace_instance_add(const char *name, struct ring_buffer *rb)
 {
-	return create(name, NULL, ring);
+	return create(name, NULL, rb);
 }
 
-struct trace_array *instance_create(const char *name, const char *systems, bool shared)
+struct trace_array *trace_instance_create(const char *name, const char *systems, bool shared)
 {
 	struct trace_array *tr, *old;
 	int err = 0;
 
 	scoped_guard(mutex, &trace_mutex) {
-		old = shared ? instance_find(name) : NULL;
+		old = shared ? trace_instance_find(name) : NULL;
 		tr = old ?: create(name, systems, NULL);
 		if (IS_ERR(tr))
 			return tr;
-		instance_get(tr);
+		trace_instance_get(tr);
 	}
 	for (int i = 0; !old && !err && i < nr_parts; i++)
 		err = parts[i]->publish ? parts[i]->publish(tr) : 0;
 	if (!err)
 		return tr;
-	instance_put(tr);
+	trace_instance_put(tr);
 	trace_array_destroy(tr);
 	return ERR_PTR(err);
 }
 
-int instance_remove(struct trace_array *tr, struct refusal *why)
+int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 {
-	if (ring_is_persistent(tr->ring))
+	if (rb_is_persistent(tr->rb))
 		return refuse(why, -EBUSY, "instance '%s' is in reserved memory, and stays", tr->name);
 	if (atomic_read_acquire(&tr->users))
 		return refuse(why, -EBUSY,
 			      "instance '%s' is in use: a file of it is open, or a driver has it",
 			      tr->name);
 
-	if (tr == printk_instance)
-		option_set(tr, OPT_PRINTK_DEST, false, NULL);
+	if (tr == trace_printk_instance)
+		trace_option_set(tr, OPT_PRINTK_DEST, false, NULL);
 	if (tr->tracer->stop)
 		tr->tracer->stop(tr);
-	tr->tracer = &nop_tracer;
-	option_set(tr, OPT_COPY_MARKER, false, NULL);
+	tr->tracer = &trace_nop_tracer;
+	trace_option_set(tr, OPT_COPY_MARKER, false, NULL);
 	list_del_rcu(&tr->link);
 	tear_down(tr, nr_parts);
-	instances_guard_clocks();
+	trace_update_clock_guard();
 	return 0;
 }
 
@@ -253,7 +253,7 @@ int instance_remove(struct trace_array *tr, struct refusal *why)
  */
 struct trace_array *trace_array_get_by_name(const char *name, const char *systems)
 {
-	struct trace_array *tr = instance_create(name, systems, true);
+	struct trace_array *tr = trace_instance_create(name, systems, true);
 
 	return IS_ERR(tr) ? NULL : tr;
 }
@@ -262,7 +262,7 @@ EXPORT_SYMBOL_GPL(trace_array_get_by_name);
 void trace_array_put(struct trace_array *tr)
 {
 	if (tr)
-		instance_put(tr);
+		trace_instance_put(tr);
 }
 EXPORT_SYMBOL_GPL(trace_array_put);
 
@@ -273,7 +273,7 @@ static int remove_if_there(struct trace_array *victim)
 	guard(mutex)(&trace_mutex);
 	for_each_instance(tr)
 		if (tr == victim && tr->name)
-			return instance_remove(tr, NULL);
+			return trace_instance_remove(tr, NULL);
 	return -ENODEV;
 }
 
@@ -286,6 +286,6 @@ static int remove_if_there(struct trace_array *victim)
 int trace_array_destroy(struct trace_array *victim)
 {
 	/* The folder goes in an errand, and the caller may want its name again at once. */
-	return victim ? errands_finish(remove_if_there(victim)) : -EINVAL;
+	return victim ? trace_defer_finish(remove_if_there(victim)) : -EINVAL;
 }
 EXPORT_SYMBOL_GPL(trace_array_destroy);

@@ -6,79 +6,79 @@
 
 static LIST_HEAD(keepers);
 
-void address_keeper_add(struct address_keeper *keeper)
+void trace_addr_holder_add(struct trace_addr_holder *keeper)
 {
 	list_add(&keeper->link, &keepers);
 }
 
-void address_keeper_remove(struct address_keeper *keeper)
+void trace_addr_holder_del(struct trace_addr_holder *keeper)
 {
 	list_del(&keeper->link);
 }
 
-static u64 oldest_record(struct ring *ring)
+static u64 oldest_record(struct ring_buffer *rb)
 {
-	struct ring_stats stats;
+	struct rb_stats stats;
 	u64 oldest = U64_MAX;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		ring_get_stats(ring, cpu, &stats);
+		rb_get_stats(rb, cpu, &stats);
 		if (stats.entries)
-			oldest = min(oldest, stats.oldest_stamp);
+			oldest = min(oldest, stats.oldest_ts);
 	}
 	/* A stamp of an earlier boot says nothing about the records behind it. */
-	return oldest != U64_MAX && ring_is_persistent(ring) ? 0 : oldest;
+	return oldest != U64_MAX && rb_is_persistent(rb) ? 0 : oldest;
 }
 
 /* Returns whether any address is held. */
 static bool forget_unreachable(void)
 {
-	u64 oldest[MAX_NAMED_CLOCKS];
-	const struct address_keeper *keeper;
+	u64 oldest[MAX_TRACE_CLOCKS];
+	const struct trace_addr_holder *keeper;
 	struct trace_array *tr;
 
-	memset64(oldest, U64_MAX, MAX_NAMED_CLOCKS);
+	memset64(oldest, U64_MAX, MAX_TRACE_CLOCKS);
 	list_for_each_entry(keeper, &keepers, link)
 		oldest[LOCAL_CLOCK] = min(oldest[LOCAL_CLOCK], READ_ONCE(keeper->since));
 	for_each_instance(tr) {
-		u64 *by_clock = &oldest[named_clock_index(tr->clock)];
+		u64 *by_clock = &oldest[trace_clock_index(tr->clock)];
 
 		/* The spare comes second, so a record that a snapshot moves meanwhile is seen. */
-		*by_clock = min(*by_clock, oldest_record(tr->ring));
-		if (tr->spare)
-			*by_clock = min(*by_clock, oldest_record(tr->spare));
+		*by_clock = min(*by_clock, oldest_record(tr->rb));
+		if (tr->snapshot)
+			*by_clock = min(*by_clock, oldest_record(tr->snapshot));
 	}
-	unloaded_forget(oldest);
+	trace_unloaded_prune(oldest);
 	return memchr_inv(oldest, 0xff, sizeof(oldest));
 }
 
-void instances_forget_modules(void)
+void trace_prune_module_syms(void)
 {
 	forget_unreachable();
 }
 
 static void keep_text(struct module *mod, enum mod_mem_type type)
 {
-	struct address_keeper *keeper;
+	struct trace_addr_holder *keeper;
 
-	if (!unloaded_keep(mod, type))
+	if (!trace_unloaded_save(mod, type))
 		return;
 	list_for_each_entry(keeper, &keepers, link)
-		if (keeper->text_goes)
-			keeper->text_goes(keeper);
+		if (keeper->text_going)
+			keeper->text_going(keeper);
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
-	struct address_keeper *keeper;
+	struct trace_addr_holder *keeper;
 	struct module *mod = data;
 
 	guard(mutex)(&trace_mutex);
 	if (state == MODULE_STATE_COMING) {
 		list_for_each_entry(keeper, &keepers, link)
-			if (keeper->module_comes)
-				keeper->module_comes(keeper, mod);
+			if (keeper->module_coming)
+				keeper->module_coming(keeper, mod);
 		return NOTIFY_OK;
 	}
 	if (!forget_unreachable())

@@ -6,16 +6,16 @@
 #include "core/printk.h"
 
 struct trace_option *trace_options[MAX_OPTIONS];
-unsigned int nr_trace_options;
+unsigned int trace_nr_options;
 
 static void apply_overwrite(struct trace_array *tr, bool on)
 {
-	ring_set_overwrite(tr->ring, on);
+	rb_set_overwrite(tr->rb, on);
 }
 
 static int check_printk_dest(struct trace_array *tr, bool on, struct refusal *why)
 {
-	if (!on && tr == &top_instance)
+	if (!on && tr == &trace_top_level)
 		return refuse(why, -EINVAL,
 			      "'trace_printk_dest' leaves the top level when an instance sets it");
 	return 0;
@@ -24,35 +24,35 @@ static int check_printk_dest(struct trace_array *tr, bool on, struct refusal *wh
 /* Exactly one instance has the option on. */
 static void apply_printk_dest(struct trace_array *tr, bool on)
 {
-	struct trace_array *dest = on ? tr : &top_instance;
+	struct trace_array *dest = on ? tr : &trace_top_level;
 
-	clear_bit(OPT_PRINTK_DEST, printk_instance->options);
+	clear_bit(OPT_PRINTK_DEST, trace_printk_instance->options);
 	set_bit(OPT_PRINTK_DEST, dest->options);
-	WRITE_ONCE(printk_instance, dest);
+	WRITE_ONCE(trace_printk_instance, dest);
 }
 
 /* Sum up the options about markers, so that their writers have one thing to test. */
-void options_route_markers(struct trace_array *tr)
+void trace_update_fast_markers(struct trace_array *tr)
 {
 	bool plain = option_bit_on(tr, OPT_MARKERS);
 	struct trace_array *other;
 
-	if (tr == &top_instance) {
+	if (tr == &trace_top_level) {
 		for_each_instance(other)
 			plain &= option_bit_on(other, OPT_COPY_MARKER) == (other == tr);
 	}
-	WRITE_ONCE(tr->plain_markers, plain);
+	WRITE_ONCE(tr->fast_markers, plain);
 }
 
 static void apply_markers(struct trace_array *tr, bool on)
 {
-	options_route_markers(tr);
+	trace_update_fast_markers(tr);
 }
 
 /* After the wait, no copy is under way to an instance that may be about to go. */
 static void apply_copy_marker(struct trace_array *tr, bool on)
 {
-	options_route_markers(&top_instance);
+	trace_update_fast_markers(&trace_top_level);
 	if (!on)
 		synchronize_rcu();
 }
@@ -92,30 +92,30 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_STACK]		= { "stacktrace" },
 };
 
-int __init options_register(struct trace_option *option, const struct tracer *owner)
+int __init trace_options_register(struct trace_option *option, const struct tracer *owner)
 {
 	struct trace_array *tr;
 
 	for (; option->name; option++) {
-		if (WARN_ON(nr_trace_options == MAX_OPTIONS))
+		if (WARN_ON(trace_nr_options == MAX_OPTIONS))
 			return -ENOSPC;
-		option->bit = nr_trace_options;
+		option->bit = trace_nr_options;
 		option->owner = owner;
-		trace_options[nr_trace_options++] = option;
+		trace_options[trace_nr_options++] = option;
 
-		assign_bit(option->bit, top_instance.options, option->initially);
+		assign_bit(option->bit, trace_top_level.options, option->initially);
 		for_each_instance(tr)
 			assign_bit(option->bit, tr->options, option->initially);
 	}
 	return 0;
 }
 
-void __init options_init(void)
+void __init trace_options_init(void)
 {
-	options_register(core_options, NULL);
+	trace_options_register(core_options, NULL);
 }
 
-const struct trace_option *option_find(const char *name)
+const struct trace_option *trace_option_find(const char *name)
 {
 	const struct trace_option *option;
 
@@ -126,10 +126,10 @@ const struct trace_option *option_find(const char *name)
 }
 
 /* Applies the word NAME or noNAME to a bitmap of @options. */
-int option_parse(unsigned long *options, const char *word, struct refusal *why)
+int trace_option_parse(unsigned long *options, const char *word, struct refusal *why)
 {
 	size_t negated = str_has_prefix(word, "no");
-	const struct trace_option *option = option_find(word + negated);
+	const struct trace_option *option = trace_option_find(word + negated);
 
 	if (!option)
 		return refuse(why, -EINVAL, "no option is called '%.64s'; see options/", word);
@@ -142,13 +142,13 @@ static int adopt(struct trace_array *tr, const unsigned long *options, struct re
 	for (int i = 0; i < ARRAY_SIZE(tr->options); i++)
 		WRITE_ONCE(tr->options[i], options[i]);
 
-	return pid_filter_follow(&tr->function_pids, option_bit_on(tr, OPT_FUNCTION_FORK)) ?:
-	       comms_serve(tr, why) ?:
-	       instance_parts_tell_options(tr, why) ?:
-	       instance_update_tracer(tr, why);
+	return trace_pids_follow(&tr->function_pids, option_bit_on(tr, OPT_FUNCTION_FORK)) ?:
+	       trace_comm_update(tr, why) ?:
+	       trace_parts_options_changed(tr, why) ?:
+	       trace_update_tracer(tr, why);
 }
 
-int options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why)
+int trace_options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why)
 {
 	DECLARE_BITMAP(changed, MAX_OPTIONS);
 	DECLARE_BITMAP(old, MAX_OPTIONS);
@@ -178,11 +178,11 @@ int options_set(struct trace_array *tr, const unsigned long *wanted, struct refu
 	return 0;
 }
 
-int option_set(struct trace_array *tr, unsigned int bit, bool on, struct refusal *why)
+int trace_option_set(struct trace_array *tr, unsigned int bit, bool on, struct refusal *why)
 {
 	DECLARE_BITMAP(wanted, MAX_OPTIONS);
 
 	bitmap_copy(wanted, tr->options, MAX_OPTIONS);
 	__assign_bit(bit, wanted, on);
-	return options_set(tr, wanted, why);
+	return trace_options_set(tr, wanted, why);
 }

@@ -69,28 +69,28 @@ struct trace_option {
 };
 
 extern struct trace_option *trace_options[MAX_OPTIONS];
-extern unsigned int nr_trace_options;
+extern unsigned int trace_nr_options;
 
 /* The first that is not absent, from the bit @bit on. */
 static inline struct trace_option *option_from(unsigned int bit)
 {
-	while (bit < nr_trace_options && trace_options[bit]->absent)
+	while (bit < trace_nr_options && trace_options[bit]->absent)
 		bit++;
-	return bit < nr_trace_options ? trace_options[bit] : NULL;
+	return bit < trace_nr_options ? trace_options[bit] : NULL;
 }
 
 #define for_each_option(option) \
 	for (option = option_from(0); option; option = option_from((option)->bit + 1))
 
-void options_init(void);
-int options_register(struct trace_option *options, const struct tracer *owner);
-const struct trace_option *option_find(const char *name);
+void trace_options_init(void);
+int trace_options_register(struct trace_option *options, const struct tracer *owner);
+const struct trace_option *trace_option_find(const char *name);
 
-int option_parse(unsigned long *options, const char *word, struct refusal *why);
-void options_route_markers(struct trace_array *tr);
+int trace_option_parse(unsigned long *options, const char *word, struct refusal *why);
+void trace_update_fast_markers(struct trace_array *tr);
 
 /* All of @wanted takes effect, or none. */
-int options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why);
-int option_set(struct trace_array *tr, unsigned int bit, bool on, struct refusal *why);
+int trace_options_set(struct trace_array *tr, const unsigned long *wanted, struct refusal *why);
+int trace_option_set(struct trace_array *tr, unsigned int bit, bool on, struct refusal *why);
 
 #endif /* _TRACE_CORE_OPTIONS_H */

@@ -8,46 +8,46 @@
 #include "core/record.h"
 #include "lib/scratch.h"
 
-struct trace_array *printk_instance = &top_instance;
+struct trace_array *trace_printk_instance = &trace_top_level;
 
 /* The caller has disabled preemption. NULL if nothing would be kept. */
 static struct trace_array *destination(struct trace_array *tr)
 {
-	if (!option_bit_on(&top_instance, OPT_TRACE_PRINTK))
+	if (!option_bit_on(&trace_top_level, OPT_TRACE_PRINTK))
 		return NULL;
-	tr = tr ?: READ_ONCE(printk_instance);
-	return tr->ring && ring_is_open(tr->ring) ? tr : NULL;
+	tr = tr ?: READ_ONCE(trace_printk_instance);
+	return tr->rb && rb_is_enabled(tr->rb) ? tr : NULL;
 }
 
 /* A record that outlasts the boot must hold its text, and not a pointer to it. */
 static bool may_point(const struct trace_array *tr)
 {
-	return !ring_is_persistent(tr->ring);
+	return !rb_is_persistent(tr->rb);
 }
 
-static void finish(struct trace_array *tr, struct ring_claim *claim, unsigned long caller)
+static void finish(struct trace_array *tr, struct rb_reservation *res, unsigned long caller)
 {
-	ring_publish(claim);
+	rb_commit(res);
 	if (option_bit_on(tr, OPT_STACK))
-		record_kernel_stack(tr, caller);
+		trace_record_stack(tr, caller);
 }
 
 static int put_text(struct trace_array *tr, unsigned long ip, const char *text, int len,
 		    unsigned long caller)
 {
-	unsigned int most = ring_max_record(tr->ring) - sizeof(struct print_record) - 2;
+	unsigned int most = rb_max_record(tr->rb) - sizeof(struct print_record) - 2;
 	struct print_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
 	len = clamp_t(int, len, 0, most);
-	record = record_begin(tr, RECORD_PRINT, struct_size(record, buf, len + 2), &claim);
+	record = record_reserve(tr, RECORD_PRINT, struct_size(record, buf, len + 2), &res);
 	if (!record)
 		return 0;
 	record->ip = ip;
 	memcpy(record->buf, text, len);
 	record->buf[len] = len && text[len - 1] == '\n' ? '\0' : '\n';
 	record->buf[len + 1] = '\0';
-	finish(tr, &claim, caller);
+	finish(tr, &res, caller);
 	return len;
 }
 
@@ -59,14 +59,14 @@ static __printf(3, 0) int put_formatted(struct trace_array *tr, unsigned long ip
 
 	guard(preempt_notrace)();
 	tr = destination(tr);
-	text = tr ? scratch_take(MAX_PRINTK_BYTES) : NULL;
+	text = tr ? trace_scratch_get(MAX_PRINTK_BYTES) : NULL;
 	if (!text)
 		return 0;
 	pause_graph_tracing();
 	len = vscnprintf(text, MAX_PRINTK_BYTES, fmt, args);
 	unpause_graph_tracing();
 	len = put_text(tr, ip, text, len, caller);
-	scratch_give(MAX_PRINTK_BYTES);
+	trace_scratch_put(MAX_PRINTK_BYTES);
 	return len;
 }
 
@@ -75,7 +75,7 @@ static __printf(2, 0) int put_packed(unsigned long ip, const char *fmt, va_list 
 				     unsigned long caller)
 {
 	struct bprint_record *record = NULL;
-	struct ring_claim claim;
+	struct rb_reservation res;
 	struct trace_array *tr;
 	unsigned int bytes;
 	va_list again;
@@ -87,7 +87,7 @@ static __printf(2, 0) int put_packed(unsigned long ip, const char *fmt, va_list 
 		preempt_enable_notrace();
 		return put_formatted(NULL, ip, fmt, args, caller);
 	}
-	words = tr ? scratch_take(MAX_PRINTK_BYTES) : NULL;
+	words = tr ? trace_scratch_get(MAX_PRINTK_BYTES) : NULL;
 	if (!words) {
 		preempt_enable_notrace();
 		return 0;
@@ -99,14 +99,14 @@ static __printf(2, 0) int put_packed(unsigned long ip, const char *fmt, va_list 
 	va_end(again);
 
 	if (bytes <= MAX_PRINTK_BYTES)
-		record = record_begin(tr, RECORD_BPRINT, sizeof(*record) + bytes, &claim);
+		record = record_reserve(tr, RECORD_BPRINT, sizeof(*record) + bytes, &res);
 	if (record) {
 		record->ip = ip;
 		record->fmt = fmt;
 		memcpy(record->buf, words, bytes);
-		finish(tr, &claim, caller);
+		finish(tr, &res, caller);
 	}
-	scratch_give(MAX_PRINTK_BYTES);
+	trace_scratch_put(MAX_PRINTK_BYTES);
 	preempt_enable_notrace();
 
 	if (bytes > MAX_PRINTK_BYTES)
@@ -135,24 +135,24 @@ EXPORT_SYMBOL_GPL(__trace_puts);
 int __trace_bputs(unsigned long ip, const char *text)
 {
 	struct bputs_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
 	tr = destination(NULL);
 	if (tr && !may_point(tr))
 		return put_text(tr, ip, text, strlen(text), _RET_IP_);
-	record = tr ? record_begin(tr, RECORD_BPUTS, sizeof(*record), &claim) : NULL;
+	record = tr ? record_reserve(tr, RECORD_BPUTS, sizeof(*record), &res) : NULL;
 	if (!record)
 		return 0;
 	record->ip = ip;
 	record->str = text;
-	finish(tr, &claim, _RET_IP_);
+	finish(tr, &res, _RET_IP_);
 	return 1;
 }
 EXPORT_SYMBOL_GPL(__trace_bputs);
 
-int instance_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt, va_list args)
+int trace_array_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt, va_list args)
 {
 	return put_formatted(tr, ip, fmt, args, _RET_IP_);
 }

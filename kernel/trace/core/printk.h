@@ -12,10 +12,10 @@ struct trace_array;
 #define MAX_PRINTK_BYTES 1024
 
 /* Where trace_printk() writes. Changed under trace_mutex, read with preemption off. */
-extern struct trace_array *printk_instance;
+extern struct trace_array *trace_printk_instance;
 
-__printf(3, 0) int instance_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt,
-				    va_list args);
+__printf(3, 0) int trace_array_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt,
+				       va_list args);
 
 /* Other names for ftrace_vprintk()'s two halves. Modules that use them declare them. */
 __printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
@@ -25,7 +25,7 @@ __printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list arg
 extern const char *__start___trace_bprintk_fmt[], *__stop___trace_bprintk_fmt[];
 extern const char *__start___tracepoint_str[], *__stop___tracepoint_str[];
 
-void printk_formats_init(void);
-void printk_formats_for_each(void (*visit)(const char *text, void *data), void *data);
+void trace_printk_fmt_init(void);
+void trace_printk_fmt_walk(void (*visit)(const char *text, void *data), void *data);
 
 #endif /* _TRACE_CORE_PRINTK_H */

@@ -45,7 +45,7 @@ static void visit_section(const char **from, const char **to,
 }
 
 /* Needs trace_mutex. */
-void printk_formats_for_each(void (*visit)(const char *text, void *data), void *data)
+void trace_printk_fmt_walk(void (*visit)(const char *text, void *data), void *data)
 {
 	struct kept_format *kept;
 	int bucket;
@@ -61,8 +61,8 @@ void trace_printk_init_buffers(void)
 {
 	guard(mutex)(&trace_mutex);
 	pr_notice_once("tracing: trace_printk() is in use, which is meant for debugging\n");
-	instance_expand(&top_instance, NULL);
-	top_instance.booted.expanded = true;
+	trace_expand_buffer(&trace_top_level, NULL);
+	trace_top_level.booted.expanded = true;
 }
 EXPORT_SYMBOL_GPL(trace_printk_init_buffers);
 
@@ -97,7 +97,7 @@ static int __init watch_modules(void)
 early_initcall(watch_modules);
 #endif
 
-void __init printk_formats_init(void)
+void __init trace_printk_fmt_init(void)
 {
 	if (&__stop___trace_bprintk_fmt[0] > &__start___trace_bprintk_fmt[0])
 		trace_printk_init_buffers();

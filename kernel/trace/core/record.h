@@ -3,10 +3,10 @@
  * Writing a record, from any context:
  *
  *	preempt_disable_notrace();
- *	record = record_begin(tr, type, size, &claim);
+ *	record = record_reserve(tr, type, size, &res);
  *	if (record) {
  *		... fill in what follows record->ent ...
- *		ring_publish(&claim);
+ *		rb_commit(&res);
  *	}
  *	preempt_enable_notrace();
  */
@@ -48,8 +48,8 @@ static __always_inline unsigned int record_preempt_count(void)
 #define HEADER_DEPTHS(depths)	((u32)(depths) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 24))
 
 /* Branches beat arithmetic here, and the barriers keep them branches. */
-static __always_inline void record_describe_context(struct trace_entry *ent, u16 type,
-						    unsigned int pc, bool irqs_off)
+static __always_inline void record_fill_header(struct trace_entry *ent, u16 type,
+					       unsigned int pc, bool irqs_off)
 {
 	u32 word;
 
@@ -83,37 +83,37 @@ static __always_inline void record_describe_context(struct trace_entry *ent, u16
 static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
 					      unsigned int pc, bool irqs_off)
 {
-	record_describe_context(ent, type, pc, irqs_off);
-	if (rarely(!comms_has_current()))
-		comms_save_current();
+	record_fill_header(ent, type, pc, irqs_off);
+	if (rarely(!trace_comm_is_saved()))
+		trace_comm_save_current();
 }
 
 /* For a caller that keeps its CPU some other way, and knows what the traced code had. */
-static __always_inline void *record_begin_as(struct trace_array *tr, u16 type, unsigned int size,
-					     unsigned int pc, bool irqs_off,
-					     struct ring_claim *claim)
+static __always_inline void *record_reserve_ctx(struct trace_array *tr, u16 type, unsigned int size,
+						unsigned int pc, bool irqs_off,
+						struct rb_reservation *res)
 {
-	struct trace_entry *ent = ring_claim(tr->ring, size, pc, claim);
+	struct trace_entry *ent = rb_reserve(tr->rb, size, pc, res);
 
 	if (likely(ent))
 		record_set_header(ent, type, pc, irqs_off);
 	return ent;
 }
 
-static __always_inline void *record_begin(struct trace_array *tr, u16 type, unsigned int size,
-					  struct ring_claim *claim)
+static __always_inline void *record_reserve(struct trace_array *tr, u16 type, unsigned int size,
+					    struct rb_reservation *res)
 {
-	struct trace_entry *ent = ring_claim(tr->ring, size, preempt_count(), claim);
+	struct trace_entry *ent = rb_reserve(tr->rb, size, preempt_count(), res);
 
 	if (likely(ent))
 		record_set_header(ent, type, record_preempt_count(), arch_irqs_disabled());
 	return ent;
 }
 
-/* For the hottest writers, which go on with ring_try_claim() and record_describe_context(). */
-static __always_inline bool record_find_quick_lane(struct trace_array *tr, struct ring_lane **lane)
+/* For the hottest writers, which go on with rb_reserve_fast() and record_fill_header(). */
+static __always_inline bool record_fast_cpu_buffer(struct trace_array *tr, struct rb_cpu_buffer **cpu_buffer)
 {
-	return !rarely(!comms_has_current()) && ring_find_quick_lane(tr->ring, lane);
+	return !rarely(!trace_comm_is_saved()) && rb_fast_cpu_buffer(tr->rb, cpu_buffer);
 }
 
 /* Stacks: stacks.c. The caller has disabled preemption, once. */
@@ -121,35 +121,35 @@ static __always_inline bool record_find_quick_lane(struct trace_array *tr, struc
 #define MAX_STACK_FRAMES 256
 
 /* Where the unwinder cannot get back to @first, whoever has the registers there puts them here. */
-DECLARE_PER_CPU(struct pt_regs *, record_stack_start);
+DECLARE_PER_CPU(struct pt_regs *, trace_stack_regs);
 
 /* Frames before the return address @first are the tracer's own, and are left out. */
-void record_kernel_stack(struct trace_array *tr, unsigned long first);
-unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);
-void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
-			unsigned int pc);
-void record_user_stack(struct trace_array *tr);
-bool record_walks_stack(void);	/* whether the caller was called by the walk */
+void trace_record_stack(struct trace_array *tr, unsigned long first);
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);
+void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			 unsigned int pc);
+void trace_record_user_stack(struct trace_array *tr);
+bool trace_in_stack_walk(void);	/* whether the caller was called by the walk */
 
 /* What the stacktrace and userstacktrace options add after a record. */
 static __always_inline void record_stacks(struct trace_array *tr, unsigned long first)
 {
 	if (unlikely(option_bit_on(tr, OPT_STACK)))
-		record_kernel_stack(tr, first);
+		trace_record_stack(tr, first);
 	if (unlikely(option_bit_on(tr, OPT_USER_STACK)))
-		record_user_stack(tr);
+		trace_record_user_stack(tr);
 }
 
 /* Drivers that want a copy of each record: export.c */
 
-DECLARE_STATIC_KEY_FALSE(record_exported);
-void record_export_now(const void *record, unsigned int size, int kind);
+DECLARE_STATIC_KEY_FALSE(trace_export_key);
+void trace_export_record(const void *record, unsigned int size, int kind);
 
 /* Call it before publishing. @kind is a TRACE_EXPORT_*. */
 static __always_inline void record_export(const void *record, unsigned int size, int kind)
 {
-	if (static_branch_unlikely(&record_exported))
-		record_export_now(record, size, kind);
+	if (static_branch_unlikely(&trace_export_key))
+		trace_export_record(record, size, kind);
 }
 
 #endif /* _TRACE_CORE_RECORD_H */

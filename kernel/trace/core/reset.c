@@ -20,7 +20,7 @@ struct reset {
 
 static unsigned long boot_thresh;
 
-void instance_note_boot_settings(struct trace_array *tr)
+void trace_save_boot_settings(struct trace_array *tr)
 {
 	struct boot_settings *booted = &tr->booted;
 
@@ -28,9 +28,9 @@ void instance_note_boot_settings(struct trace_array *tr)
 	cpumask_copy(booted->cpus, tr->cpus);
 	booted->clock = tr->clock;
 	booted->expanded = tr->expanded;
-	booted->spare_ready = tr->spare_ready;
-	booted->ring_bytes = tr->expanded ? ring_size(tr->ring, raw_smp_processor_id()) :
-					    default_ring_bytes;
+	booted->has_snapshot = tr->has_snapshot;
+	booted->buf_bytes = tr->expanded ? rb_size(tr->rb, raw_smp_processor_id()) :
+					   trace_buf_bytes;
 }
 
 /* Before any tracer, for hwlat puts a value of its own there. */
@@ -47,13 +47,13 @@ static int __init note_boot_settings(void)
 
 	guard(mutex)(&trace_mutex);
 	for_each_instance(tr)
-		instance_note_boot_settings(tr);
+		trace_save_boot_settings(tr);
 	return 0;
 }
 late_initcall_sync(note_boot_settings);
 
 /* The log's last entry is kept for the number of those that did not fit. */
-void reset_leaves(struct reset *reset, const char *fmt, ...)
+void trace_reset_skip(struct reset *reset, const char *fmt, ...)
 {
 	struct refusal why = {};
 	va_list args;
@@ -63,15 +63,15 @@ void reset_leaves(struct reset *reset, const char *fmt, ...)
 	va_start(args, fmt);
 	vsnprintf(why.text, sizeof(why.text), fmt, args);
 	va_end(args);
-	error_log_add(&reset->tr->errors, "reset", why.text, "", 0, 0);
+	trace_log_add(&reset->tr->errors, "reset", why.text, "", 0, 0);
 }
 
-bool reset_leaves_for(struct reset *reset, const char *what, const struct trace_array *user)
+bool trace_reset_skip_for(struct reset *reset, const char *what, const struct trace_array *user)
 {
 	if (user)
-		reset_leaves(reset, "'%s' stays: %s%s runs %s", what,
-			     user->name ? "instance " : "the top level", user->name ?: "",
-			     user->tracer->name);
+		trace_reset_skip(reset, "'%s' stays: %s%s runs %s", what,
+				 user->name ? "instance " : "the top level", user->name ?: "",
+				 user->tracer->name);
 	return user;
 }
 
@@ -81,19 +81,19 @@ static void count_the_rest(struct reset *reset)
 
 	reset->left = 0;
 	if (left >= ERROR_LOG_ENTRIES)
-		reset_leaves(reset, "%u more stay", left - (ERROR_LOG_ENTRIES - 1));
+		trace_reset_skip(reset, "%u more stay", left - (ERROR_LOG_ENTRIES - 1));
 }
 
 static void reset_tracer(struct trace_array *tr, struct reset *reset)
 {
 	struct refusal why = {};
 
-	if (instance_has_tracer(tr) && instance_set_tracer(tr, &nop_tracer, &why)) {
-		reset_leaves(reset, "the tracer '%s' stays, with its filters and tracing_on: %s",
-			     tr->tracer->name, why.text);
+	if (instance_has_tracer(tr) && trace_set_tracer(tr, &trace_nop_tracer, &why)) {
+		trace_reset_skip(reset, "the tracer '%s' stays, with its filters and tracing_on: %s",
+				 tr->tracer->name, why.text);
 		return;
 	}
-	pid_filter_empty(&tr->function_pids);
+	trace_pids_clear(&tr->function_pids);
 }
 
 static void reset_shared_settings(struct reset *reset)
@@ -101,13 +101,13 @@ static void reset_shared_settings(struct reset *reset)
 	struct trace_array *tr, *timing = NULL;
 
 	for_each_instance(tr)
-		if (tr->tracer->timed || tr->tracer->reports)
+		if (tr->tracer->uses_thresh || tr->tracer->uses_snapshot)
 			timing = tr;
-	if (tracing_thresh != boot_thresh && !reset_leaves_for(reset, "tracing_thresh", timing))
+	if (tracing_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", timing))
 		WRITE_ONCE(tracing_thresh, boot_thresh);
 
-	if (comms_size() != DEFAULT_SAVED_COMMS && comms_resize(DEFAULT_SAVED_COMMS))
-		reset_leaves(reset, "'saved_cmdlines_size' stays: no memory");
+	if (trace_comm_size() != DEFAULT_SAVED_COMMS && trace_comm_resize(DEFAULT_SAVED_COMMS))
+		trace_reset_skip(reset, "'saved_cmdlines_size' stays: no memory");
 }
 
 /* The top level has trace_printk_dest whenever no instance wants it, and cannot take it away. */
@@ -117,36 +117,36 @@ static void reset_options(struct trace_array *tr, struct reset *reset)
 	struct refusal why = {};
 
 	bitmap_copy(wanted, tr->booted.options, MAX_OPTIONS);
-	if (!tr->name && test_bit(OPT_PRINTK_DEST, wanted) && printk_instance != tr)
-		reset_leaves(reset, "'trace_printk_dest' stays with instance %s", printk_instance->name);
+	if (!tr->name && test_bit(OPT_PRINTK_DEST, wanted) && trace_printk_instance != tr)
+		trace_reset_skip(reset, "'trace_printk_dest' stays with instance %s", trace_printk_instance->name);
 	if (!tr->name)
-		__assign_bit(OPT_PRINTK_DEST, wanted, printk_instance == tr);
+		__assign_bit(OPT_PRINTK_DEST, wanted, trace_printk_instance == tr);
 
-	if (options_set(tr, wanted, &why))
-		reset_leaves(reset, "'trace_options' stays: %s", why.text[0] ? why.text : "no memory");
+	if (trace_options_set(tr, wanted, &why))
+		trace_reset_skip(reset, "'trace_options' stays: %s", why.text[0] ? why.text : "no memory");
 }
 
 static void reset_snapshot(struct trace_array *tr, struct reset *reset)
 {
 	struct refusal why = {};
 
-	if (tr->tracer->reports)
+	if (tr->tracer->uses_snapshot)
 		return;
-	if (tr->spare_ready)
-		ring_clear(tr->spare, RING_ALL_CPUS);
-	if (!tr->booted.spare_ready && tr->spare_holds)
-		reset_leaves(reset, "'snapshot' stays allocated: a module or an open list needs it");
-	else if (!tr->booted.spare_ready && snapshot_free(tr, &why))
-		reset_leaves(reset, "'snapshot' stays allocated: no memory to shrink it");
+	if (tr->has_snapshot)
+		rb_reset(tr->snapshot, RB_ALL_CPUS);
+	if (!tr->booted.has_snapshot && tr->snapshot_users)
+		trace_reset_skip(reset, "'snapshot' stays allocated: a module or an open list needs it");
+	else if (!tr->booted.has_snapshot && trace_snapshot_free(tr, &why))
+		trace_reset_skip(reset, "'snapshot' stays allocated: no memory to shrink it");
 }
 
 /* Sizes are rounded up to whole sub-buffers. */
-static bool has_size(struct ring *ring, unsigned long bytes)
+static bool has_size(struct ring_buffer *rb, unsigned long bytes)
 {
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (ring_has_cpu(ring, cpu) && ring_size(ring, cpu) - bytes >= ring_max_record(ring))
+		if (rb_has_cpu(rb, cpu) && rb_size(rb, cpu) - bytes >= rb_max_record(rb))
 			return false;
 	return true;
 }
@@ -160,16 +160,16 @@ static void reset_sizes(struct trace_array *tr, struct reset *reset)
 	int err;
 
 	/* Shrunk first, so that the old size is not allocated once more. */
-	err = ring_order(tr->ring) ? ring_resize(tr->ring, 1, RING_ALL_CPUS) ?:
-				     ring_set_order(tr->ring, 0) : 0;
+	err = rb_order(tr->rb) ? rb_resize(tr->rb, 1, RB_ALL_CPUS) ?:
+				 rb_set_order(tr->rb, 0) : 0;
 	if (err)
-		reset_leaves(reset, "'buffer_subbuf_size_kb' stays: %s",
-			     err == -EBUSY ? instance_why_fixed(tr) : "no memory");
+		trace_reset_skip(reset, "'buffer_subbuf_size_kb' stays: %s",
+				 err == -EBUSY ? buffer_busy_reason(tr) : "no memory");
 
-	if (expanded ? has_size(tr->ring, tr->booted.ring_bytes) : !tr->expanded)
+	if (expanded ? has_size(tr->rb, tr->booted.buf_bytes) : !tr->expanded)
 		return;
-	if (instance_resize(tr, expanded ? tr->booted.ring_bytes : 1, RING_ALL_CPUS, &why))
-		reset_leaves(reset, "'buffer_size_kb' stays: %s", why.text);
+	if (trace_resize_buffer(tr, expanded ? tr->booted.buf_bytes : 1, RB_ALL_CPUS, &why))
+		trace_reset_skip(reset, "'buffer_size_kb' stays: %s", why.text);
 	else
 		tr->expanded = expanded;
 }
@@ -180,36 +180,36 @@ static void reset_ring(struct trace_array *tr, struct reset *reset)
 
 	reset_snapshot(tr, reset);
 	reset_sizes(tr, reset);
-	if (tr->booted.spare_ready && !tr->spare_ready && snapshot_allocate(tr, &why))
-		reset_leaves(reset, "'snapshot' stays freed: %s", why.text);
+	if (tr->booted.has_snapshot && !tr->has_snapshot && trace_snapshot_alloc(tr, &why))
+		trace_reset_skip(reset, "'snapshot' stays freed: %s", why.text);
 
 	WRITE_ONCE(tr->buffer_percent, DEFAULT_BUFFER_PERCENT);
-	instance_set_cpus(tr, tr->booted.cpus);
+	trace_set_cpumask(tr, tr->booted.cpus);
 	if (tr->clock != tr->booted.clock)
-		instance_set_clock(tr, tr->booted.clock);
-	instance_clear(tr, RING_ALL_CPUS);
+		trace_set_clock(tr, tr->booted.clock);
+	trace_clear_buffer(tr, RB_ALL_CPUS);
 	if (!instance_has_tracer(tr))
-		instance_switch(tr, true);
+		trace_set_on(tr, true);
 }
 
-void instance_reset(struct trace_array *tr)
+void trace_instance_reset(struct trace_array *tr)
 {
 	struct reset reset = { .tr = tr };
 
 	lockdep_assert_held(&trace_mutex);
-	error_log_clear(&tr->errors);
+	trace_log_clear(&tr->errors);
 	/* Spend these now, so that programs which write meanwhile add nothing to the log. */
-	error_log_due(&tr->errors, REFUSED_MARKER);
-	error_log_due(&tr->errors, REFUSED_USER_EVENT);
+	trace_log_due(&tr->errors, REFUSED_MARKER);
+	trace_log_due(&tr->errors, REFUSED_USER_EVENT);
 
 	reset_tracer(tr, &reset);
-	instance_parts_reset(tr, &reset);
+	trace_parts_reset(tr, &reset);
 	reset_options(tr, &reset);
 	if (!tr->name)
 		reset_shared_settings(&reset);
 	reset_ring(tr, &reset);
-	instances_forget_modules();
+	trace_prune_module_syms();
 	if (!tr->name)
-		comms_trim();
+		trace_comm_trim();
 	count_the_rest(&reset);
 }

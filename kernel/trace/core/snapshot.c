@@ -3,72 +3,72 @@
 
 #include "core/snapshot.h"
 
-int snapshot_allocate(struct trace_array *tr, struct refusal *why)
+int trace_snapshot_alloc(struct trace_array *tr, struct refusal *why)
 {
 	int err;
 
 	if (!IS_ENABLED(CONFIG_TRACER_SNAPSHOT))
 		return refuse(why, -ENODEV, "'snapshot' needs CONFIG_TRACER_SNAPSHOT");
-	if (ring_is_mapped(tr->ring) || ring_is_persistent(tr->ring))
-		return refuse(why, -EBUSY, "no 'snapshot' while %s", instance_why_fixed(tr));
-	if (tr->spare_ready)
+	if (rb_is_mapped(tr->rb) || rb_is_persistent(tr->rb))
+		return refuse(why, -EBUSY, "no 'snapshot' while %s", buffer_busy_reason(tr));
+	if (tr->has_snapshot)
 		return 0;
 
-	err = instance_expand(tr, why);
+	err = trace_expand_buffer(tr, why);
 	if (err)
 		return err;
-	if (tr->spare)
-		err = ring_park_twin(tr->spare, false);
-	else	/* Pairs with the acquire in snapshot_take(). */
-		smp_store_release(&tr->spare, ring_create_twin(tr->ring));
-	if (err || !tr->spare)
+	if (tr->snapshot)
+		err = rb_shrink_snapshot(tr->snapshot, false);
+	else	/* Pairs with the acquire in trace_snapshot_take(). */
+		smp_store_release(&tr->snapshot, rb_create_snapshot(tr->rb));
+	if (err || !tr->snapshot)
 		return refuse(why, -ENOMEM, "no memory for the second ring that 'snapshot' needs");
-	tr->spare_ready = true;
+	tr->has_snapshot = true;
 	return 0;
 }
 
-int snapshot_free(struct trace_array *tr, struct refusal *why)
+int trace_snapshot_free(struct trace_array *tr, struct refusal *why)
 {
 	int err;
 
-	if (tr->spare_holds)
+	if (tr->snapshot_users)
 		return refuse(why, -EBUSY, "a 'snapshot' trigger or command still needs it");
-	if (!tr->spare_ready)
+	if (!tr->has_snapshot)
 		return 0;
-	err = ring_park_twin(tr->spare, true);
-	tr->spare_ready = err;
+	err = rb_shrink_snapshot(tr->snapshot, true);
+	tr->has_snapshot = err;
 	return err;
 }
 
-int snapshot_check_tracer(const struct trace_array *tr, struct refusal *why)
+int trace_snapshot_check(const struct trace_array *tr, struct refusal *why)
 {
-	if (!tr->tracer->reports)
+	if (!tr->tracer->uses_snapshot)
 		return 0;
 	return refuse(why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
 		      tr->tracer->name);
 }
 
-int snapshot_hold(struct trace_array *tr, struct refusal *why)
+int trace_snapshot_get(struct trace_array *tr, struct refusal *why)
 {
-	int err = snapshot_check_tracer(tr, why) ?: snapshot_allocate(tr, why);
+	int err = trace_snapshot_check(tr, why) ?: trace_snapshot_alloc(tr, why);
 
-	tr->spare_holds += !err;
+	tr->snapshot_users += !err;
 	return err;
 }
 
-void snapshot_release(struct trace_array *tr)
+void trace_snapshot_put(struct trace_array *tr)
 {
-	tr->spare_holds--;
+	tr->snapshot_users--;
 }
 
-int snapshot_take(struct trace_array *tr, int cpu)
+int trace_snapshot_take(struct trace_array *tr, int cpu)
 {
-	/* Pairs with the release in snapshot_allocate(). */
-	struct ring *spare = smp_load_acquire(&tr->spare);
+	/* Pairs with the release in trace_snapshot_alloc(). */
+	struct ring_buffer *spare = smp_load_acquire(&tr->snapshot);
 	int err = -EBUSY;
 
-	if (!READ_ONCE(tr->tracer)->reports)
-		err = spare ? ring_swap(tr->ring, spare, cpu) : -EINVAL;
+	if (!READ_ONCE(tr->tracer)->uses_snapshot)
+		err = spare ? rb_swap(tr->rb, spare, cpu) : -EINVAL;
 	if (err == -EBUSY)
 		trace_array_puts(tr, "no snapshot taken: a reader, a change or a tracer has the spare");
 	else if (err)

@@ -15,31 +15,31 @@
 static DEFINE_PER_CPU(int, kernel_guard);
 static DEFINE_PER_CPU(bool, walking_user_stack);
 
-bool record_walks_stack(void)
+bool trace_in_stack_walk(void)
 {
 	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
 }
 
-void record_saved_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
-			unsigned int pc)
+void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+			 unsigned int pc)
 {
 	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
 	unsigned int room = max(nr, STACK_RECORD_CALLERS);
 	struct kernel_stack_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
-	record = record_begin_as(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc,
-				 arch_irqs_disabled(), &claim);
+	record = record_reserve_ctx(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc,
+				    arch_irqs_disabled(), &res);
 	if (!record)
 		return;
 	record->pad = 0;
 	record->size = nr;
 	for (unsigned int i = 0; i < room; i++)
 		record->caller[i] = i < nr ? frames[i] : ULONG_MAX;
-	ring_publish(&claim);
+	rb_commit(&res);
 }
 
-DEFINE_PER_CPU(struct pt_regs *, record_stack_start);
+DEFINE_PER_CPU(struct pt_regs *, trace_stack_regs);
 
 /*
  * x86 has its instruction pointer one byte past a breakpoint. After a push of one byte
@@ -57,7 +57,7 @@ static noinline unsigned int walk_from(const struct pt_regs *regs, unsigned long
 static __always_inline unsigned int walk(unsigned long *frames, unsigned int most,
 					 unsigned long first)
 {
-	struct pt_regs *regs = raw_cpu_read(record_stack_start);
+	struct pt_regs *regs = raw_cpu_read(trace_stack_regs);
 
 	if (regs && instruction_pointer(regs) - first <= 1)
 		return walk_from(regs, frames, most, first);
@@ -73,7 +73,7 @@ static unsigned int own_frames(const unsigned long *frames, unsigned int nr, uns
 }
 
 /* Writes no record, and returns how many @calls it has filled in. */
-unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
 {
 	const unsigned int bytes = (OWN_FRAMES + most) * sizeof(long);
 	int token = ftrace_guard_enter(&kernel_guard);
@@ -82,7 +82,7 @@ unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned
 
 	if (token < 0)
 		return 0;
-	frames = rcu_is_watching() ? scratch_take(bytes) : NULL;
+	frames = rcu_is_watching() ? trace_scratch_get(bytes) : NULL;
 	if (frames) {
 		unsigned int skip;
 
@@ -90,7 +90,7 @@ unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned
 		skip = own_frames(frames, nr, first);
 		nr = min(nr - skip, most);
 		memcpy(calls, frames + skip, nr * sizeof(long));
-		scratch_give(bytes);
+		trace_scratch_put(bytes);
 	}
 	ftrace_guard_leave(&kernel_guard, token);
 	return nr;
@@ -105,18 +105,18 @@ static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsig
 
 	if (token < 0)
 		return;
-	frames = ring_is_open(tr->ring) && rcu_is_watching() ? scratch_take(bytes) : NULL;
+	frames = rb_is_enabled(tr->rb) && rcu_is_watching() ? trace_scratch_get(bytes) : NULL;
 	if (frames) {
 		unsigned int nr = walk(frames, bytes / sizeof(long), first);
 
 		skip = min(skip + own_frames(frames, nr, first), nr);
-		record_saved_stack(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
-		scratch_give(bytes);
+		trace_record_frames(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
+		trace_scratch_put(bytes);
 	}
 	ftrace_guard_leave(&kernel_guard, token);
 }
 
-void record_kernel_stack(struct trace_array *tr, unsigned long first)
+void trace_record_stack(struct trace_array *tr, unsigned long first)
 {
 	save_kernel_stack(tr, first, 0);
 }
@@ -130,30 +130,30 @@ void trace_dump_stack(int skip)
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
-	tr = READ_ONCE(printk_instance);
-	if (tr->ring)
+	tr = READ_ONCE(trace_printk_instance);
+	if (tr->rb)
 		save_kernel_stack(tr, _RET_IP_, max(skip, 0));
 }
 EXPORT_SYMBOL_GPL(trace_dump_stack);
 
 /* The walk can fault, which an NMI must not, and a fault can be an event. */
-void record_user_stack(struct trace_array *tr)
+void trace_record_user_stack(struct trace_array *tr)
 {
 	unsigned long frames[STACK_RECORD_CALLERS] = {};
 	struct user_stack_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
 	if (!IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) || in_nmi())
 		return;
-	if (!ring_is_open(tr->ring) || this_cpu_xchg(walking_user_stack, true))
+	if (!rb_is_enabled(tr->rb) || this_cpu_xchg(walking_user_stack, true))
 		return;
 	stack_trace_save_user(frames, ARRAY_SIZE(frames));
-	record = record_begin(tr, RECORD_USER_STACK, sizeof(*record), &claim);
+	record = record_reserve(tr, RECORD_USER_STACK, sizeof(*record), &res);
 	if (record) {
 		record->pad = 0;
 		record->tgid = current->tgid;
 		memcpy(record->caller, frames, sizeof(frames));
-		ring_publish(&claim);
+		rb_commit(&res);
 	}
 	this_cpu_write(walking_user_stack, false);
 }

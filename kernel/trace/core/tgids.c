@@ -22,19 +22,19 @@
 
 static_assert(PID_MAX_LIMIT - 1 <= WORD_TGID);
 
-struct tgid_map {
+struct trace_tgid_map {
 	unsigned int size;
 	u64 words[] __counted_by(size);
 };
 
-struct tgid_map __rcu *tgid_map;
+struct trace_tgid_map __rcu *trace_tgid_map;
 
-static u64 *word_of(struct tgid_map *map, pid_t pid)
+static u64 *word_of(struct trace_tgid_map *map, pid_t pid)
 {
 	return &map->words[pid & (map->size - 1)];
 }
 
-void tgids_store(struct tgid_map *map, const struct task_struct *task)
+void trace_tgid_store(struct trace_tgid_map *map, const struct task_struct *task)
 {
 	u64 *place = word_of(map, task->pid);
 	u64 word = FIELD_PREP(WORD_TGID, task->tgid) |
@@ -45,9 +45,9 @@ void tgids_store(struct tgid_map *map, const struct task_struct *task)
 		WRITE_ONCE(*place, word);
 }
 
-pid_t tgids_find(pid_t pid, u64 *born)
+pid_t trace_tgid_find(pid_t pid, u64 *born)
 {
-	struct tgid_map *map = rcu_dereference_raw(tgid_map);
+	struct trace_tgid_map *map = rcu_dereference_raw(trace_tgid_map);
 	u64 word = map ? READ_ONCE(*word_of(map, pid)) : 0;
 
 	if (FIELD_GET(WORD_PID_HIGH, word) != pid >> LEAST_BITS)
@@ -57,12 +57,12 @@ pid_t tgids_find(pid_t pid, u64 *born)
 	return FIELD_GET(WORD_TGID, word);
 }
 
-static struct tgid_map *locked_map(void)
+static struct trace_tgid_map *locked_map(void)
 {
-	return rcu_dereference_protected(tgid_map, lockdep_is_held(&trace_mutex));
+	return rcu_dereference_protected(trace_tgid_map, lockdep_is_held(&trace_mutex));
 }
 
-static bool get_word(const struct tgid_map *map, unsigned int index, pid_t *pid, u64 *word)
+static bool get_word(const struct trace_tgid_map *map, unsigned int index, pid_t *pid, u64 *word)
 {
 	*word = READ_ONCE(map->words[index]);
 	*pid = FIELD_GET(WORD_PID_HIGH, *word) << LEAST_BITS | index % BIT(LEAST_BITS);
@@ -70,9 +70,9 @@ static bool get_word(const struct tgid_map *map, unsigned int index, pid_t *pid,
 }
 
 /* What writers have put into @new meanwhile is newer than anything in the old map. */
-static void replace_map(struct tgid_map *new)
+static void replace_map(struct trace_tgid_map *new)
 {
-	struct tgid_map *old = rcu_replace_pointer(tgid_map, new, lockdep_is_held(&trace_mutex));
+	struct trace_tgid_map *old = rcu_replace_pointer(trace_tgid_map, new, lockdep_is_held(&trace_mutex));
 	pid_t pid;
 	u64 word;
 
@@ -86,13 +86,13 @@ static void replace_map(struct tgid_map *new)
 }
 
 /* Also makes the map larger, if pid_max has been raised. */
-int tgids_start(void)
+int trace_tgid_alloc(void)
 {
 	unsigned int pids = max(READ_ONCE(pid_max), 1 << LEAST_BITS);
 	unsigned int size = roundup_pow_of_two(pids);
-	struct tgid_map *map;
+	struct trace_tgid_map *map;
 
-	if (size <= tgids_size())
+	if (size <= trace_tgid_size())
 		return 0;
 	map = kvzalloc(struct_size(map, words, size), GFP_KERNEL);
 	if (!map)
@@ -102,7 +102,7 @@ int tgids_start(void)
 	return 0;
 }
 
-void tgids_stop(void)
+void trace_tgid_free(void)
 {
 	replace_map(NULL);
 }
@@ -111,28 +111,28 @@ static void grow(struct work_struct *work)
 {
 	guard(mutex)(&trace_mutex);
 	if (locked_map())
-		tgids_start();
+		trace_tgid_alloc();
 }
 
-void tgids_make_room(pid_t pid)
+void trace_tgid_grow(pid_t pid)
 {
-	const struct tgid_map *map = rcu_dereference_sched(tgid_map);
+	const struct trace_tgid_map *map = rcu_dereference_sched(trace_tgid_map);
 	static DECLARE_WORK(growth, grow);
 
 	if (map && pid >= map->size)
 		queue_work(system_unbound_wq, &growth);
 }
 
-unsigned int tgids_size(void)
+unsigned int trace_tgid_size(void)
 {
 	return locked_map() ? locked_map()->size : 0;
 }
 
-bool tgids_get(unsigned int index, pid_t *pid, pid_t *tgid)
+bool trace_tgid_get(unsigned int index, pid_t *pid, pid_t *tgid)
 {
 	u64 word;
 
-	if (index >= tgids_size() || !get_word(locked_map(), index, pid, &word))
+	if (index >= trace_tgid_size() || !get_word(locked_map(), index, pid, &word))
 		return false;
 	*tgid = FIELD_GET(WORD_TGID, word);
 	return true;

@@ -2,7 +2,7 @@
 /* The list of tracers, and changing an instance's. */
 #include "core/instance.h"
 
-LIST_HEAD(tracers);
+LIST_HEAD(trace_tracers);
 unsigned long tracing_thresh __read_mostly;
 
 static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
@@ -17,23 +17,23 @@ static struct trace_option nop_options[] = {
 	{}
 };
 
-struct tracer nop_tracer = {
+struct tracer trace_nop_tracer = {
 	.name = "nop",
 	.options = nop_options,
 };
 
-int __init tracer_register(struct tracer *tracer)
+int __init trace_register_tracer(struct tracer *tracer)
 {
 	guard(mutex)(&trace_mutex);
-	list_add(&tracer->link, &tracers);
-	return tracer->options ? options_register(tracer->options, tracer) : 0;
+	list_add(&tracer->link, &trace_tracers);
+	return tracer->options ? trace_options_register(tracer->options, tracer) : 0;
 }
 
-const struct tracer *tracer_find(const char *name)
+const struct tracer *trace_find_tracer(const char *name)
 {
 	const struct tracer *tracer;
 
-	list_for_each_entry(tracer, &tracers, link)
+	list_for_each_entry(tracer, &trace_tracers, link)
 		if (!strcmp(tracer->name, name))
 			return tracer;
 	return NULL;
@@ -46,7 +46,7 @@ static int start(struct trace_array *tr, const struct tracer *tracer, struct ref
 	WRITE_ONCE(tr->tracer, tracer);
 	err = tracer->start ? tracer->start(tr, why) : 0;
 	if (err)
-		WRITE_ONCE(tr->tracer, &nop_tracer);
+		WRITE_ONCE(tr->tracer, &trace_nop_tracer);
 	return err;
 }
 
@@ -56,57 +56,57 @@ static void tell_switched(struct trace_array *tr, bool on)
 		tr->tracer->switched(tr, on);
 }
 
-int instance_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+int trace_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
 	const struct tracer *old = tr->tracer;
 	int err;
 
-	if (!tracer_fits(tracer, tr))
+	if (!tracer_allowed(tracer, tr))
 		return refuse(why, -EINVAL, "'%s' %s", tracer->name, tracer->top_only ?
 			      "runs only at the top level" : "cannot use a ring in reserved memory");
 	if (tracer != old && atomic_read(&tr->pipes))
 		return refuse(why, -EBUSY, "cannot switch to '%s' while a trace_pipe is open",
 			      tracer->name);
-	err = instance_expand(tr, why);
+	err = trace_expand_buffer(tr, why);
 	if (err || tracer == old)
 		return err;
 	err = tracer->check ? tracer->check(tr, tracer, why) : 0;
 	if (err)
 		return err;
 
-	ring_pause(tr->ring, RING_ALL_CPUS);
+	rb_pause(tr->rb, RB_ALL_CPUS);
 	if (old->stop)
 		old->stop(tr);
 	err = start(tr, tracer, why);
 	if (!err)
-		instance_clear(tr, RING_ALL_CPUS);
+		trace_clear_buffer(tr, RB_ALL_CPUS);
 	else if (start(tr, old, NULL))
 		refuse(why, err, "'%s' did not start, nor '%s' again: the tracer is now 'nop'",
 		       tracer->name, old->name);
-	ring_resume(tr->ring, RING_ALL_CPUS);
+	rb_resume(tr->rb, RB_ALL_CPUS);
 	tell_switched(tr, true);
 	return err;
 }
 
-int instance_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal *why)
+int trace_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal *why)
 {
-	const struct tracer *tracer = tracer_find(name);
+	const struct tracer *tracer = trace_find_tracer(name);
 
 	if (!tracer)
 		return refuse(why, -EINVAL, "no tracer is called '%.64s'; see available_tracers", name);
-	return instance_set_tracer(tr, tracer, why);
+	return trace_set_tracer(tr, tracer, why);
 }
 
-void instance_switch(struct trace_array *tr, bool on)
+void trace_set_on(struct trace_array *tr, bool on)
 {
-	ring_set_on(tr->ring, on);
+	rb_set_on(tr->rb, on);
 	/* Nothing more is coming for those who wait for the ring to fill. */
 	if (!on)
-		ring_wake(tr->ring, RING_ALL_CPUS);
+		rb_wake(tr->rb, RB_ALL_CPUS);
 	tell_switched(tr, on);
 }
 
-int instance_update_tracer(struct trace_array *tr, struct refusal *why)
+int trace_update_tracer(struct trace_array *tr, struct refusal *why)
 {
 	return tr->tracer->update ? tr->tracer->update(tr, why) : 0;
 }

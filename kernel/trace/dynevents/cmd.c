@@ -5,7 +5,7 @@
 
 #include "dynevents/dynevent.h"
 
-int dynamic_run_locked(const struct dynamic_kind *kind, const char *text)
+int dynevent_run_locked(const struct dynevent_kind *kind, const char *text)
 {
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
 	size_t len = strlen(text);
@@ -13,14 +13,14 @@ int dynamic_run_locked(const struct dynamic_kind *kind, const char *text)
 	DEFINE_TRACE_TXN(txn);
 	int err;
 
-	err = trace_txn_end(&txn, copy ? dynamic_apply(&txn, kind, copy, &why) : -ENOMEM, &why);
+	err = trace_txn_end(&txn, copy ? dynevent_apply(&txn, kind, copy, &why) : -ENOMEM, &why);
 	if (err && why.text[0])
-		error_log_add(&top_instance.errors, why.who ?: "dynamic_events", why.text, text, len,
+		trace_log_add(&trace_top_level.errors, why.who ?: "dynamic_events", why.text, text, len,
 			      why.at >= copy && why.at <= copy + len ? why.at - copy : 0);
 	return err;
 }
 
-int dynamic_run(const struct dynamic_kind *kind, const char *fmt, ...)
+int dynevent_run(const struct dynevent_kind *kind, const char *fmt, ...)
 {
 	char *text __free(kfree) = NULL;
 	va_list args;
@@ -31,17 +31,17 @@ int dynamic_run(const struct dynamic_kind *kind, const char *fmt, ...)
 	if (!text)
 		return -ENOMEM;
 	guard(mutex)(&trace_mutex);
-	return dynamic_run_locked(kind, text);
+	return dynevent_run_locked(kind, text);
 }
 
-void dynamic_cmd_init(struct dynevent_cmd *cmd, char *buf, int size, enum dynevent_type type,
-		      dynevent_create_fn_t run)
+void dynevent_cmd_init(struct dynevent_cmd *cmd, char *buf, int size, enum dynevent_type type,
+		       dynevent_create_fn_t run)
 {
 	*cmd = (struct dynevent_cmd){ .type = type, .run_command = run };
 	seq_buf_init(&cmd->seq, buf, max(size, 0));
 }
 
-int dynamic_cmd_printf(struct dynevent_cmd *cmd, enum dynevent_type type, const char *fmt, ...)
+int dynevent_cmd_printf(struct dynevent_cmd *cmd, enum dynevent_type type, const char *fmt, ...)
 {
 	va_list args;
 	int full;

@@ -7,28 +7,28 @@
 #include "events/internal.h"
 #include "lib/memory.h"
 
-LIST_HEAD(dynamic_lines);
-LIST_HEAD(dynamic_kinds);
+LIST_HEAD(dynevent_defs);
+LIST_HEAD(dynevent_kinds);
 
 static void free_call(struct trace_event_call *call)
 {
-	dynamic_event_free(dynamic_event_of(call));
+	dynevent_free(dynevent_of(call));
 }
 
-void __init dynamic_kind_register(struct dynamic_kind *kind)
+void __init dynevent_kind_register(struct dynevent_kind *kind)
 {
 	guard(mutex)(&trace_mutex);
 	kind->events.free = free_call;
-	list_add_tail(&kind->link, &dynamic_kinds);
+	list_add_tail(&kind->link, &dynevent_kinds);
 }
 
 static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 {
-	return dynamic_event_of(call)->fields;
+	return dynevent_of(call)->fields;
 }
 
-int dynamic_event_init(struct dynamic_event *event, const struct dynamic_kind *kind,
-		       const char *group, const char *name)
+int dynevent_init(struct dynevent *event, const struct dynevent_kind *kind,
+		  const char *group, const char *name)
 {
 	event->kind = kind;
 	INIT_LIST_HEAD(&event->lines);
@@ -40,24 +40,24 @@ int dynamic_event_init(struct dynamic_event *event, const struct dynamic_kind *k
 	return event->class.system && event->call.name ? 0 : -ENOMEM;
 }
 
-void dynamic_event_free(struct dynamic_event *event)
+void dynevent_free(struct dynevent *event)
 {
-	if (event->call.hub)
-		kfree_rcu(event->call.hub, rcu);
+	if (event->call.listeners)
+		kfree_rcu(event->call.listeners, rcu);
 	kfree(event->class.system);
 	kfree(event->call.name);
 	event->kind->free(event);
 }
 
-static struct dynamic_event *of_kind(struct trace_event_call *call, const struct dynamic_kind *kind)
+static struct dynevent *of_kind(struct trace_event_call *call, const struct dynevent_kind *kind)
 {
 	if (!call || !(call->flags & TRACE_EVENT_FL_DYNAMIC))
 		return NULL;
-	return !kind || dynamic_event_of(call)->kind == kind ? dynamic_event_of(call) : NULL;
+	return !kind || dynevent_of(call)->kind == kind ? dynevent_of(call) : NULL;
 }
 
-struct dynamic_event *dynamic_find(const struct dynamic_kind *kind, const char *group,
-				   const char *name)
+struct dynevent *dynevent_find(const struct dynevent_kind *kind, const char *group,
+			       const char *name)
 {
 	return of_kind(event_find(group, name), kind);
 }
@@ -78,9 +78,9 @@ static int add_event(struct trace_event_call *call, struct refusal *why)
 }
 
 /* A marked line no longer keeps its source, which may then go in the same transaction. */
-static void set_leaving(struct dynamic_line *line, bool leaving)
+static void set_leaving(struct dynevent_def *line, bool leaving)
 {
-	struct dynamic_event *event = line->event;
+	struct dynevent *event = line->event;
 	int change = leaving ? -1 : 1;
 
 	if (line->leaving == leaving)
@@ -94,10 +94,10 @@ static void set_leaving(struct dynamic_line *line, bool leaving)
 
 static void stop_lines(struct list_head *going)
 {
-	struct dynamic_line *line, *next;
-	struct dynamic_kind *kind;
+	struct dynevent_def *line, *next;
+	struct dynevent_kind *kind;
 
-	list_for_each_entry(kind, &dynamic_kinds, link) {
+	list_for_each_entry(kind, &dynevent_kinds, link) {
 		LIST_HEAD(own);
 
 		list_for_each_entry_safe(line, next, going, change.link)
@@ -113,35 +113,35 @@ static void stop_lines(struct list_head *going)
 static void take_away(struct list_head *lines)
 {
 	struct trace_event_call *call, *next_call;
-	struct dynamic_line *line, *next;
+	struct dynevent_def *line, *next;
 	bool ever_on = false;
 	LIST_HEAD(calls);
 
 	stop_lines(lines);
 	list_for_each_entry(line, lines, change.link) {
-		ever_on |= !!line->event->call.hub;
+		ever_on |= !!line->event->call.listeners;
 		list_del(&line->link);
 		list_del(&line->sibling);
 		if (list_empty(&line->event->lines))
 			list_move_tail(&line->event->call.list, &calls);
 	}
-	events_remove(&calls, ever_on);
+	event_remove_list(&calls, ever_on);
 
 	list_for_each_entry_safe(line, next, lines, change.link) {
 		if (line->source) {
-			event_tell_released(line->source);
+			event_notify_released(line->source);
 			module_put(line->source->module);
 		}
 		if (line->event->kind->free_line)
 			line->event->kind->free_line(line);
 	}
 	list_for_each_entry_safe(call, next_call, &calls, list)
-		event_retire(call);
+		event_finish_remove(call);
 }
 
 static int end_lines(struct list_head *lines, int err, struct refusal *why)
 {
-	struct dynamic_line *line, *next;
+	struct dynevent_def *line, *next;
 
 	list_for_each_entry_safe(line, next, lines, change.link) {
 		if (err)
@@ -155,12 +155,12 @@ static int end_lines(struct list_head *lines, int err, struct refusal *why)
 	return err;
 }
 
-int dynamic_add(struct trace_txn *txn, struct dynamic_event *event,
-		struct dynamic_line *line, struct refusal *why)
+int dynevent_add(struct trace_txn *txn, struct dynevent *event,
+		 struct dynevent_def *line, struct refusal *why)
 {
 	int err;
 
-	if (!can_spare(1))
+	if (!enough_memory(1))
 		return refuse(why, -ENOMEM, "too little memory is left for '%.64s'", event->call.name);
 	if (line->source && !event_pin(line->source))
 		return refuse(why, -EBUSY, "the module of '%s' is coming or going",
@@ -175,29 +175,29 @@ int dynamic_add(struct trace_txn *txn, struct dynamic_event *event,
 	line->fresh = true;
 	event->staying++;
 	list_add_tail(&line->sibling, &event->lines);
-	list_add_tail(&line->link, &dynamic_lines);
+	list_add_tail(&line->link, &dynevent_defs);
 	trace_txn_add(txn, &line->change, end_lines);
 	return 0;
 }
 
 /* What keeps the event, in words that follow its name. NULL if nothing does. */
-static const char *in_use(const struct dynamic_event *event)
+static const char *in_use(const struct dynevent *event)
 {
-	const struct event_hub *hub = event->call.hub;
+	const struct event_listeners *listeners = event->call.listeners;
 	struct trace_event_file *file;
 
-	if (hub && hub->perf_users)
+	if (listeners && listeners->perf_users)
 		return "is in use by perf";
 	for_each_file_of(file, &event->call) {
 		if (event_file_on(file))
 			return file->tr->name ? "is enabled in an instance" : "is enabled";
-		if (file->holds)
+		if (file->soft_refs)
 			return "has a trigger, or is the target of one";
 	}
 	return event->call.users ? "is needed by a histogram, an event probe or a module" : NULL;
 }
 
-static int may_remove(const struct dynamic_event *event, struct refusal *why)
+static int may_remove(const struct dynevent *event, struct refusal *why)
 {
 	const char *reason = in_use(event);
 
@@ -207,7 +207,7 @@ static int may_remove(const struct dynamic_event *event, struct refusal *why)
 	return event->kind->may_remove ? event->kind->may_remove(event, why) : 0;
 }
 
-int dynamic_remove(struct trace_txn *txn, struct dynamic_line *line, struct refusal *why)
+int dynevent_remove(struct trace_txn *txn, struct dynevent_def *line, struct refusal *why)
 {
 	int err;
 
@@ -224,17 +224,17 @@ int dynamic_remove(struct trace_txn *txn, struct dynamic_line *line, struct refu
 
 /* The lines that a removal is about. What is NULL or empty does not narrow them down. */
 struct selection {
-	const struct dynamic_kind *kind;
+	const struct dynevent_kind *kind;
 	const char *group, *name;
 	char **words;
 	int count;
 	bool found;
 };
 
-static int remove_if_selected(struct trace_txn *txn, struct dynamic_line *line,
+static int remove_if_selected(struct trace_txn *txn, struct dynevent_def *line,
 			      struct selection *which, struct refusal *why)
 {
-	const struct dynamic_event *event = line->event;
+	const struct dynevent *event = line->event;
 
 	if (line->leaving || (which->kind && which->kind != event->kind) ||
 	    (which->group && strcmp(which->group, event->class.system)) ||
@@ -242,7 +242,7 @@ static int remove_if_selected(struct trace_txn *txn, struct dynamic_line *line,
 	     !event->kind->matches(line, which->count, which->words)))
 		return 0;
 	which->found = true;
-	return dynamic_remove(txn, line, why);
+	return dynevent_remove(txn, line, why);
 }
 
 /* Newest first, so that an event probe goes before its source. */
@@ -250,30 +250,30 @@ static int remove_selected(struct trace_txn *txn, struct selection *which,
 			   struct refusal *why)
 {
 	struct trace_event_call *call, *next;
-	struct dynamic_line *line;
+	struct dynevent_def *line;
 	int err = 0;
 
 	if (!which->name || !*which->name) {
-		list_for_each_entry_reverse(line, &dynamic_lines, link)
+		list_for_each_entry_reverse(line, &dynevent_defs, link)
 			err = err ?: remove_if_selected(txn, line, which, why);
 		return err;
 	}
 	for (call = event_next_named(NULL, which->name); call; call = next) {
 		next = event_next_named(call, which->name);
 		if (of_kind(call, NULL))
-			list_for_each_entry_reverse(line, &dynamic_event_of(call)->lines, sibling)
+			list_for_each_entry_reverse(line, &dynevent_of(call)->lines, sibling)
 				err = err ?: remove_if_selected(txn, line, which, why);
 	}
 	if (which->found)
 		return err;
-	list_for_each_entry_reverse(line, &dynamic_lines, link)
+	list_for_each_entry_reverse(line, &dynevent_defs, link)
 		if (line->event->alias && !strcmp(line->event->alias, which->name))
 			err = err ?: remove_if_selected(txn, line, which, why);
 	return err;
 }
 
-int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
-		       struct refusal *why)
+int dynevent_remove_all(struct trace_txn *txn, const struct dynevent_kind *kind,
+			struct refusal *why)
 {
 	return remove_selected(txn, &(struct selection){ .kind = kind }, why);
 }
@@ -282,43 +282,43 @@ int dynamic_remove_all(struct trace_txn *txn, const struct dynamic_kind *kind,
 static void reset_top_level(struct trace_array *tr, struct reset *reset)
 {
 	DEFINE_TRACE_TXN(txn);
-	struct dynamic_line *line;
+	struct dynevent_def *line;
 	struct refusal why;
 	bool any;
 
 	if (tr->name)
 		return;
-	events_stop_all(tr);
+	event_disable_all(tr);
 	do {
 		any = false;
-		list_for_each_entry_reverse(line, &dynamic_lines, link)
+		list_for_each_entry_reverse(line, &dynevent_defs, link)
 			if (!line->leaving && !may_remove(line->event, NULL))
-				any |= !dynamic_remove(&txn, line, NULL);
+				any |= !dynevent_remove(&txn, line, NULL);
 	} while (any);
 	trace_txn_end(&txn, 0, NULL);
 
-	for_each_dynamic_line(line)
+	for_each_dynevent_def(line)
 		if (list_is_first(&line->sibling, &line->event->lines) && may_remove(line->event, &why))
-			reset_leaves(reset, "a dynamic event stays: %s", why.text);
+			trace_reset_skip(reset, "a dynamic event stays: %s", why.text);
 }
 
-/* Right after events_init(), so that all else has let go of the events before their reset. */
-void __init dynamic_events_init(void)
+/* Right after event_core_init(), so that all else has let go of the events before their reset. */
+void __init dynevent_core_init(void)
 {
 	static struct instance_part part = { .reset = reset_top_level };
 
-	instance_part_register(&part);
+	trace_part_register(&part);
 }
 
 /* "-:[GROUP/][EVENT] [WORD...]", or '!' and a line as it was defined. */
-static int remove_by_text(struct trace_txn *txn, const struct dynamic_kind *kind, char *text,
+static int remove_by_text(struct trace_txn *txn, const struct dynevent_kind *kind, char *text,
 			  struct refusal *why)
 {
 	struct selection which = { .kind = kind };
 	char *name, *start;
 	int err;
 
-	char **words __free(kfree) = dynamic_words(text, &which.count);
+	char **words __free(kfree) = dynevent_split(text, &which.count);
 
 	if (!words)
 		return -ENOMEM;
@@ -340,15 +340,15 @@ static int remove_by_text(struct trace_txn *txn, const struct dynamic_kind *kind
 	return err;
 }
 
-static int create_any(struct trace_txn *txn, const struct dynamic_kind *only, char *text,
+static int create_any(struct trace_txn *txn, const struct dynevent_kind *only, char *text,
 		      struct refusal *why)
 {
 	char *whole __free(kfree) = kstrdup(text, GFP_KERNEL);
-	const struct dynamic_kind *kind;
+	const struct dynevent_kind *kind;
 
 	if (!whole)
 		return -ENOMEM;
-	list_for_each_entry(kind, &dynamic_kinds, link) {
+	list_for_each_entry(kind, &dynevent_kinds, link) {
 		int err;
 
 		if (only && only != kind)
@@ -364,11 +364,11 @@ static int create_any(struct trace_txn *txn, const struct dynamic_kind *only, ch
 			 text);
 }
 
-int dynamic_apply(struct trace_txn *txn, const struct dynamic_kind *kind, char *text,
-		  struct refusal *why)
+int dynevent_apply(struct trace_txn *txn, const struct dynevent_kind *kind, char *text,
+		   struct refusal *why)
 {
 	lockdep_assert_held(&trace_mutex);
-	text = dynamic_trim(text);
+	text = dynevent_trim(text);
 	if (!*text)
 		return 0;
 	if (kind && kind->create_own) {
@@ -380,11 +380,11 @@ int dynamic_apply(struct trace_txn *txn, const struct dynamic_kind *kind, char *
 	return create_any(txn, kind, text, why);
 }
 
-void dynamic_show(struct seq_file *m, const struct dynamic_kind *kind)
+void dynevent_show(struct seq_file *m, const struct dynevent_kind *kind)
 {
-	const struct dynamic_line *line;
+	const struct dynevent_def *line;
 
-	for_each_dynamic_line(line) {
+	for_each_dynevent_def(line) {
 		if (kind && kind != line->event->kind)
 			continue;
 		if (kind && kind->show_own)

@@ -5,17 +5,17 @@
 #include "dynevents/files.h"
 #include "fs/control.h"
 
-int dynamic_list_show(struct seq_file *m, const struct trace_node *node)
+int dynevent_list_show(struct seq_file *m, const struct trace_node *node)
 {
-	dynamic_show(m, node->data);
+	dynevent_show(m, node->data);
 	return 0;
 }
 
-static const struct dynamic_kind *preparing_kind(void)
+static const struct dynevent_kind *preparing_kind(void)
 {
-	const struct dynamic_kind *kind;
+	const struct dynevent_kind *kind;
 
-	list_for_each_entry(kind, &dynamic_kinds, link)
+	list_for_each_entry(kind, &dynevent_kinds, link)
 		if (kind->prepare)
 			return kind;
 	return NULL;
@@ -23,7 +23,7 @@ static const struct dynamic_kind *preparing_kind(void)
 
 static void *prepare(const struct trace_node *node, const char *text, size_t len)
 {
-	const struct dynamic_kind *kind = preparing_kind();
+	const struct dynevent_kind *kind = preparing_kind();
 	void *prepared = NULL;
 	const char *end = text + len;
 	bool more = true;
@@ -36,7 +36,7 @@ static void *prepare(const struct trace_node *node, const char *text, size_t len
 		stop = strchrnul(text, '\n');
 		if (!memchr(text, '/', stop - text))
 			continue;
-		text = skip_blanks(text, stop);
+		text = trace_fs_skip_blanks(text, stop);
 		line = kmemdup_nul(text, min(stop - text, MAX_ITEM), GFP_KERNEL);
 		more = line && kind->prepare(&prepared, line);
 		kfree(line);
@@ -52,25 +52,25 @@ static void unprepare(void *prepared)
 
 static int begin(struct input *in, bool replace)
 {
-	return replace ? dynamic_remove_all(&in->txn, in->node.data, &in->why) : 0;
+	return replace ? dynevent_remove_all(&in->txn, in->node.data, &in->why) : 0;
 }
 
 static int add(struct input *in)
 {
-	return dynamic_apply(&in->txn, in->node.data, in->text, &in->why);
+	return dynevent_apply(&in->txn, in->node.data, in->text, &in->why);
 }
 
-const struct list_ops dynamic_list = {
+const struct list_ops dynevent_list = {
 	.prepare = prepare, .unprepare = unprepare,
-	.begin = begin, .add = add, .prompt = true, .lines = true,
+	.begin = begin, .add = add, .immediate = true, .lines = true,
 };
 
-static const struct trace_file dynamic_files[] = {
+static const struct trace_file dynevent_files[] = {
 	{
-		.name = "dynamic_events", DYNAMIC_LIST(NULL),
+		.name = "dynamic_events", DYNEVENT_LIST(NULL),
 		.help = "Create/append/remove events of any kind, one definition to a line.\n"
 			"\t\t-:[<group>/][<event>] removes one, and truncating the file all.",
 	},
 	{}
 };
-TRACE_FILES(dynamic_files);
+TRACE_FILES(dynevent_files);

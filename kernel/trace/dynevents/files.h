@@ -6,11 +6,11 @@
 #include "dynevents/dynevent.h"
 #include "fs/fs.h"
 
-extern const struct list_ops dynamic_list;
-int dynamic_list_show(struct seq_file *m, const struct trace_node *node);
+extern const struct list_ops dynevent_list;
+int dynevent_list_show(struct seq_file *m, const struct trace_node *node);
 
-/* In a row: { .name = "kprobe_events", DYNAMIC_LIST(&kprobe_kind), .help = "..." } */
-#define DYNAMIC_LIST(kind) \
-	.flags = FILE_TOP_ONLY, .data = (kind), .show = dynamic_list_show, .list = &dynamic_list
+/* In a row: { .name = "kprobe_events", DYNEVENT_LIST(&probe_kprobe_kind), .help = "..." } */
+#define DYNEVENT_LIST(kind) \
+	.flags = FILE_TOP_ONLY, .data = (kind), .show = dynevent_list_show, .list = &dynevent_list
 
 #endif /* _TRACE_DYNEVENTS_FILES_H */

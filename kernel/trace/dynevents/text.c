@@ -8,31 +8,31 @@
 #define LETTERS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define DIGITS	"0123456789"
 
-char *dynamic_trim(char *text)
+char *dynevent_trim(char *text)
 {
 	char *end;
 
-	text += strspn(text, DYNAMIC_BLANKS);
+	text += strspn(text, DYNEVENT_SPACE);
 	end = strchrnul(text, '#');
-	while (end > text && strchr(DYNAMIC_BLANKS, end[-1]))
+	while (end > text && strchr(DYNEVENT_SPACE, end[-1]))
 		end--;
 	*end = '\0';
 	return text;
 }
 
-char *dynamic_next_word(char **text)
+char *dynevent_next_word(char **text)
 {
 	if (*text)
-		*text += strspn(*text, DYNAMIC_BLANKS);
-	return *text && **text ? strsep(text, DYNAMIC_BLANKS) : NULL;
+		*text += strspn(*text, DYNEVENT_SPACE);
+	return *text && **text ? strsep(text, DYNEVENT_SPACE) : NULL;
 }
 
-char **dynamic_words(char *text, int *count)
+char **dynevent_split(char *text, int *count)
 {
 	char **words = kmalloc_array(strlen(text) / 2 + 2, sizeof(*words), GFP_KERNEL);
 
 	*count = 0;
-	while (words && (words[*count] = dynamic_next_word(&text)))
+	while (words && (words[*count] = dynevent_next_word(&text)))
 		++*count;
 	return words;
 }
@@ -42,7 +42,7 @@ static bool made_of(const char *name, const char *allowed)
 	return *name && !strchr(DIGITS, *name) && !name[strspn(name, allowed)];
 }
 
-bool dynamic_name_valid(const char *name)
+bool dynevent_name_valid(const char *name)
 {
 	return made_of(name, LETTERS DIGITS);
 }
@@ -61,7 +61,7 @@ static int check_name(const char *name, const char *what, const char *allowed, s
 	return 0;
 }
 
-int dynamic_parse_name(char *text, const char **group, const char **name, struct refusal *why)
+int dynevent_parse_name(char *text, const char **group, const char **name, struct refusal *why)
 {
 	char *end = strchr(text, '/') ?: strchr(text, '.');
 	int err;

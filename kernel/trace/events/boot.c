@@ -20,16 +20,16 @@ static int __init note_to_console(char *value)
 }
 __setup("tp_printk", note_to_console);
 
-int __init events_switch_text(struct trace_array *tr, char *text, struct refusal *why)
+int __init event_apply_text(struct trace_array *tr, char *text, struct refusal *why)
 {
-	return events_switch_word(tr, event_word_parse(text), why);
+	return event_spec_apply(tr, event_spec_parse(text), why);
 }
 
 int __init event_add_trigger(struct trace_event_file *file, char *text, struct refusal *why)
 {
 	DEFINE_TRACE_TXN(txn);
 
-	return trace_txn_end(&txn, triggers_order(&txn, file, text, why), why);
+	return trace_txn_end(&txn, event_trigger_command(&txn, file, text, why), why);
 }
 
 /* EVENT.TRIGGER, where the event has no system before it. */
@@ -46,14 +46,14 @@ static int __init add_trigger(struct trace_array *tr, char *text, struct refusal
 	return refuse(why, -EINVAL, "no event is called '%s'", name);
 }
 
-void __init events_apply_boot_params(void)
+void __init event_apply_boot_params(void)
 {
 	if (to_console)
-		events_to_console(true);
+		event_set_printk(true);
 
 	guard(mutex)(&trace_mutex);
-	boot_apply_each(&top_instance, "trace_trigger", boot_triggers, ",", add_trigger);
-	boot_apply_each(&top_instance, "trace_event", boot_events, ",", events_switch_text);
+	trace_apply_params(&trace_top_level, "trace_trigger", boot_triggers, ",", add_trigger);
+	trace_apply_params(&trace_top_level, "trace_event", boot_events, ",", event_apply_text);
 }
 
 /* System call tracepoints mark the tasks that exist when they go on, and pid 1 did not. */
@@ -69,6 +69,6 @@ early_initcall(mark_first_tasks);
 
 static int __init stop_console(void)
 {
-	return console_until_booted ? events_to_console(false) : 0;
+	return console_until_booted ? event_set_printk(false) : 0;
 }
 late_initcall_sync(stop_console);

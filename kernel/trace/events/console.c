@@ -19,7 +19,7 @@
 #include "output/output.h"
 
 int tracepoint_printk;
-bool events_on_console;
+bool event_printk_on;
 
 /* How many lines may come while the console stays busy: in its first second, and after that. */
 #define BUSY_LINES	1000
@@ -134,7 +134,7 @@ static bool is_flushing(void)
 }
 
 /* An event inside this, printk()'s own or an NMI's, is only recorded. So are the flush's. */
-void event_to_console(struct trace_event_call *call, const void *record, unsigned int size)
+void event_printk(struct trace_event_call *call, const void *record, unsigned int size)
 {
 	static DEFINE_IRQ_WORK(flush_request, arm_flush);
 	struct trace_iterator *iter = console_iter;
@@ -161,7 +161,7 @@ void event_to_console(struct trace_event_call *call, const void *record, unsigne
 	this_cpu_write(printing, false);
 }
 
-int events_to_console(bool on)
+int event_set_printk(bool on)
 {
 	guard(mutex)(&trace_mutex);
 	if (on && !console_iter) {
@@ -169,14 +169,14 @@ int events_to_console(bool on)
 		struct text_reader *reader = kzalloc(sizeof(*reader), GFP_KERNEL);
 
 		if (reader) {
-			reader->iter.tr = &top_instance;
+			reader->iter.tr = &trace_top_level;
 			console_iter = &reader->iter;
 		}
 	}
 	tracepoint_printk = on && console_iter;
 	/* The files' flags, which the refresh sets with release order, announce this. */
-	WRITE_ONCE(events_on_console, tracepoint_printk);
-	events_refresh(&top_instance);
+	WRITE_ONCE(event_printk_on, tracepoint_printk);
+	event_refresh_all(&trace_top_level);
 	return on == tracepoint_printk ? 0 : -ENOMEM;
 }
 
@@ -185,5 +185,5 @@ int tracepoint_printk_sysctl(const struct ctl_table *table, int write, void *buf
 {
 	int err = proc_dointvec(table, write, buffer, lenp, ppos);
 
-	return err || !write ? err : events_to_console(tracepoint_printk);
+	return err || !write ? err : event_set_printk(tracepoint_printk);
 }

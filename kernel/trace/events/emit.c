@@ -18,10 +18,10 @@
 
 /* The private part of a struct trace_event_buffer. */
 struct event_hit {
-	struct event_hub *hub;
+	struct event_listeners *listeners;
 	void *record;			/* in scratch; NULL if it is in the ring */
 	unsigned int size;
-	struct ring_claim claim;
+	struct rb_reservation res;
 };
 
 static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer, private));
@@ -34,21 +34,21 @@ static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer
 
 static __always_inline bool skips_task(const struct trace_event_file *file, pid_t pid)
 {
-	return pid_filter_skips_pid(&instance_events(file->tr)->pids, pid);
+	return trace_pids_skip_pid(&instance_events(file->tr)->pids, pid);
 }
 
-static bool anyone_wants(const struct event_hub *hub, const struct trace_event_buffer *buffer)
+static bool anyone_wants(const struct event_listeners *listeners, const struct trace_event_buffer *buffer)
 {
-	struct hlist_head __percpu *perf = READ_ONCE(hub->perf_events);
+	struct hlist_head __percpu *perf = READ_ONCE(listeners->perf_events);
 	struct trace_event_file *file;
 
-	if (perf && perf_wants(hub, perf, buffer))
+	if (perf && event_perf_wants(listeners, perf, buffer))
 		return true;
-	list_for_each_entry_lockless(file, &hub->files, in_hub) {
+	list_for_each_entry_lockless(file, &listeners->files, listener_link) {
 		unsigned long state = READ_ONCE(file->state);
 
 		if ((state & (EVENT_ON | EVENT_TRIGGERS)) &&
-		    (!(state & EVENT_PIDS) || hub->subject || !skips_task(file, current->pid)))
+		    (!(state & EVENT_PIDS) || listeners->subject || !skips_task(file, current->pid)))
 			return true;
 	}
 	return false;
@@ -57,91 +57,91 @@ static bool anyone_wants(const struct event_hub *hub, const struct trace_event_b
 void event_count_dropped(const struct trace_event_file *file)
 {
 	if (READ_ONCE(file->state) & (EVENT_ON | EVENT_TRIGGERS))
-		ring_count_dropped(file->tr->ring);
+		rb_count_dropped(file->tr->rb);
 }
 
-noinline void event_hub_count_dropped(const struct event_hub *hub)
+noinline void event_count_dropped_all(const struct event_listeners *listeners)
 {
 	struct trace_event_file *file;
 
-	list_for_each_entry_lockless(file, &hub->files, in_hub)
+	list_for_each_entry_lockless(file, &listeners->files, listener_link)
 		event_count_dropped(file);
 }
 
-static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct event_hub *hub,
+static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 				      unsigned long size)
 {
 	struct event_hit *hit = (void *)buffer->private;
 
-	if (unlikely(READ_ONCE(hub->may_skip)) && !anyone_wants(hub, buffer))
+	if (unlikely(READ_ONCE(listeners->may_skip)) && !anyone_wants(listeners, buffer))
 		return NULL;
-	hit->hub = hub;
+	hit->listeners = listeners;
 	hit->size = size;
-	hit->record = likely(size < SCRATCH_SIZE) ? scratch_take(size + SLACK) : NULL;
+	hit->record = likely(size < SCRATCH_SIZE) ? trace_scratch_get(size + SLACK) : NULL;
 	if (unlikely(!hit->record))
-		event_hub_count_dropped(hub);
+		event_count_dropped_all(listeners);
 	return hit->record;
 }
 
 /* What the ring has no room for goes through scratch, where its strings can be cut. */
-static noinline void *reserve_large(struct trace_event_buffer *buffer, struct event_hub *hub,
+static noinline void *reserve_large(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 				    unsigned long size, struct trace_array *tr)
 {
 	struct event_hit *hit = (void *)buffer->private;
 
-	if (size > ring_max_record(tr->ring))
-		return reserve_scratch(buffer, hub, size);
+	if (size > rb_max_record(tr->rb))
+		return reserve_scratch(buffer, listeners, size);
 	hit->record = NULL;
-	return record_begin(tr, hub->type, size, &hit->claim);
+	return record_reserve(tr, listeners->type, size, &hit->res);
 }
 
-static noinline void *reserve_in_ring(struct trace_event_buffer *buffer, struct event_hub *hub,
+static noinline void *reserve_in_ring(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 				      unsigned long size, struct trace_array *tr)
 {
 	struct event_hit *hit = (void *)buffer->private;
 
 	if (unlikely(size > SURE_TO_FIT))
-		return reserve_large(buffer, hub, size, tr);
+		return reserve_large(buffer, listeners, size, tr);
 	hit->record = NULL;
-	return record_begin(tr, hub->type, size, &hit->claim);
+	return record_reserve(tr, listeners->type, size, &hit->res);
 }
 
 /* Most records need neither padding nor a word for their length, and the compiler is told. */
-#define USUAL_LEAST	12
-#define USUAL_MOST	112
+#define FAST_MIN_SIZE	12
+#define FAST_MAX_SIZE	112
 
-static noinline void *reserve_usual(struct trace_event_buffer *buffer, struct event_hub *hub,
-				    unsigned long size, struct ring_lane *lane)
+static noinline void *reserve_fast(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+				   unsigned long size, struct rb_cpu_buffer *cpu_buffer)
 {
 	struct event_hit *hit = (void *)buffer->private;
 	struct trace_array *tr;
 
-	if (size < USUAL_LEAST || size > USUAL_MOST)
+	if (size < FAST_MIN_SIZE || size > FAST_MAX_SIZE)
 		__builtin_unreachable();
 	/* What is needed after the claim waits in @hit, and not in registers. */
-	hit->hub = hub;
+	hit->listeners = listeners;
 	hit->record = NULL;
-	if (ring_try_claim(lane, size, &hit->claim)) {
-		record_describe_context(hit->claim.data, hit->hub->type, record_preempt_count(),
-					arch_irqs_disabled());
-		return hit->claim.data;
+	if (rb_reserve_fast(cpu_buffer, size, &hit->res)) {
+		record_fill_header(hit->res.data, hit->listeners->type, record_preempt_count(),
+				   arch_irqs_disabled());
+		return hit->res.data;
 	}
-	tr = READ_ONCE(hit->hub->plain);
-	return tr ? reserve_in_ring(buffer, hit->hub, hit->claim.size, tr) :
-		    reserve_scratch(buffer, hit->hub, hit->claim.size);
+	tr = READ_ONCE(hit->listeners->plain);
+	return tr ? reserve_in_ring(buffer, hit->listeners, hit->res.size, tr) :
+		    reserve_scratch(buffer, hit->listeners, hit->res.size);
 }
 
-void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_hub *hub,
+void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 				 unsigned long size)
 {
-	struct trace_array *tr = READ_ONCE(hub->plain);
-	struct ring_lane *lane;
+	struct trace_array *tr = READ_ONCE(listeners->plain);
+	struct rb_cpu_buffer *cpu_buffer;
 
 	if (unlikely(!tr))
-		return reserve_scratch(buffer, hub, size);
-	if (unlikely(size < USUAL_LEAST || size > USUAL_MOST) || !record_find_quick_lane(tr, &lane))
-		return reserve_in_ring(buffer, hub, size, tr);
-	return reserve_usual(buffer, hub, size, lane);
+		return reserve_scratch(buffer, listeners, size);
+	if (unlikely(size < FAST_MIN_SIZE || size > FAST_MAX_SIZE) || !record_fast_cpu_buffer(tr, &cpu_buffer))
+		return reserve_in_ring(buffer, listeners, size, tr);
+	return reserve_fast(buffer, listeners, size, cpu_buffer);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
@@ -149,38 +149,38 @@ static noinline void add_extras(struct trace_event_file *file, void *record, uns
 				unsigned long ip)
 {
 	record_stacks(file->tr, ip);
-	if (READ_ONCE(events_on_console) && !file->tr->name)
-		event_to_console(file->call, record, size);
+	if (READ_ONCE(event_printk_on) && !file->tr->name)
+		event_printk(file->call, record, size);
 }
 
 /* Returns the record's stamp, or 0 if the ring did not take it. */
 static __always_inline u64 copy_to_ring(struct trace_event_file *file, void *record,
-					unsigned int size, struct record_cut *cut, unsigned long ip)
+					unsigned int size, struct event_truncate *cut, unsigned long ip)
 {
-	struct ring_claim claim __uninitialized;
+	struct rb_reservation res __uninitialized;
 	unsigned int kept = cut ? cut->size : size;
-	void *copy = ring_claim(file->tr->ring, kept, preempt_count(), &claim);
+	void *copy = rb_reserve(file->tr->rb, kept, preempt_count(), &res);
 
 	if (copy) {
 		if (cut)
-			record_cut(cut, copy);
+			event_truncate(cut, copy);
 		else
 			memcpy(copy, record, size);
 		record_export(copy, kept, TRACE_EXPORT_EVENT);
-		ring_publish(&claim);
+		rb_commit(&res);
 	}
 	if (unlikely(READ_ONCE(file->state) & EVENT_EXTRAS))
 		add_extras(file, record, size, ip);
-	return copy ? claim.stamp : 0;
+	return copy ? res.ts : 0;
 }
 
 /* Each ring gets as much as it has room for. What cannot be cut, it counts as dropped. */
 static noinline u64 keep_large(struct trace_event_file *file, void *record, unsigned int size,
 			       unsigned long ip)
 {
-	unsigned int room = ring_max_record(file->tr->ring);
-	struct record_cut cut;
-	bool shorter = size > room && record_plan_cut(&cut, file->call, record, size, room);
+	unsigned int room = rb_max_record(file->tr->rb);
+	struct event_truncate cut;
+	bool shorter = size > room && event_truncate_plan(&cut, file->call, record, size, room);
 
 	return copy_to_ring(file, record, size, shorter ? &cut : NULL, ip);
 }
@@ -221,7 +221,7 @@ static __always_inline unsigned long state_after_filters(const struct trace_even
 	if (!(state & EVENT_ON))
 		return state;
 	smp_rmb();	/* Pairs with the barrier in set_state(). */
-	return (READ_ONCE(file->state) ^ state) < EVENT_OFF_ONCE ? state : state & ~EVENT_ON;
+	return (READ_ONCE(file->state) ^ state) < EVENT_OFF_COUNT ? state : state & ~EVENT_ON;
 }
 
 /* Whatever a hit does in one instance. Its @state lacks EVENT_ON if the filter rejects it. */
@@ -255,58 +255,58 @@ static __always_inline void fill_header(void *record, u16 type)
 static noinline void commit_scratch(struct trace_event_buffer *buffer)
 {
 	struct event_hit *hit = (void *)buffer->private;
-	struct event_hub *hub = hit->hub;
+	struct event_listeners *listeners = hit->listeners;
 	struct trace_event_file *file;
 	void *record = hit->record;
 
-	list_for_each_entry_lockless(file, &hub->files, in_hub) {
+	list_for_each_entry_lockless(file, &listeners->files, listener_link) {
 		/* Pairs with set_state(): a filter that was set before the event went on is seen. */
 		unsigned long state = smp_load_acquire(&file->state);
 		const struct event_filter *filter = rcu_dereference_raw(file->filter);
 
 		if (unlikely(state & EVENT_PIDS) && skips_task(file, current->pid) &&
-		    (!hub->subject || skips_task(file, *(pid_t *)(record + hub->subject))))
+		    (!listeners->subject || skips_task(file, *(pid_t *)(record + listeners->subject))))
 			continue;
 
 		/* Most filters turn a hit down without a look at its header. */
 		if (filter && (state & EVENT_ON)) {
 			if (unlikely(filter->reads_header))
-				fill_header(record, hub->type);
-			if (!filter_run(filter, record, false))
+				fill_header(record, listeners->type);
+			if (!event_filter_run(filter, record, false))
 				state &= ~EVENT_ON;
 		}
 		if (state & (EVENT_ON | EVENT_TRIGGERS)) {
-			fill_header(record, hub->type);
+			fill_header(record, listeners->type);
 			deliver(file, state_after_filters(file, state), record, hit->size, buffer->ip);
 		}
 	}
-	if (unlikely(READ_ONCE(hub->perf_events)))
-		event_to_perf(hub, buffer, record, hit->size);
-	scratch_give(hit->size + SLACK);
+	if (unlikely(READ_ONCE(listeners->perf_events)))
+		event_to_perf(listeners, buffer, record, hit->size);
+	trace_scratch_put(hit->size + SLACK);
 }
 
-static noinline void commit_exported(struct ring_claim *claim)
+static noinline void commit_exported(struct rb_reservation *res)
 {
-	record_export_now(claim->data, claim->size, TRACE_EXPORT_EVENT);
-	ring_publish(claim);
+	trace_export_record(res->data, res->size, TRACE_EXPORT_EVENT);
+	rb_commit(res);
 }
 
 /* Every call here is the last thing done, so it needs no stack frame. */
 void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 {
 	struct event_hit *hit = (void *)buffer->private;
-	const struct event_filter *sieve;
+	const struct event_filter *prefilter;
 
 	if (likely(!hit->record)) {
-		if (static_branch_unlikely(&record_exported))
-			commit_exported(&hit->claim);
+		if (static_branch_unlikely(&trace_export_key))
+			commit_exported(&hit->res);
 		else
-			ring_publish(&hit->claim);
+			rb_commit(&hit->res);
 		return;
 	}
-	sieve = READ_ONCE(hit->hub->sieve);
-	if (sieve && !filter_run(sieve, hit->record, true))
-		scratch_give(hit->size + SLACK);
+	prefilter = READ_ONCE(hit->listeners->prefilter);
+	if (prefilter && !event_filter_run(prefilter, hit->record, true))
+		trace_scratch_put(hit->size + SLACK);
 	else
 		commit_scratch(buffer);
 }
@@ -321,7 +321,7 @@ static void deliver_alone(struct trace_event_file *file, void *record, unsigned 
 	const struct event_filter *filter = rcu_dereference_sched(file->filter);
 
 	fill_header(record, file->call->event.type);
-	if (filter && (state & EVENT_ON) && !filter_run(filter, record, false))
+	if (filter && (state & EVENT_ON) && !event_filter_run(filter, record, false))
 		state &= ~EVENT_ON;
 	deliver(file, state_after_filters(file, state) | (state & forced), record, size, ip);
 }
@@ -332,29 +332,29 @@ void event_deliver(struct trace_event_file *file, void *record, unsigned int siz
 	deliver_alone(file, record, size, EVENT_ON, _RET_IP_);
 }
 
-void event_offer(struct trace_event_file *file, void *record, unsigned int size)
+void event_deliver_if_on(struct trace_event_file *file, void *record, unsigned int size)
 {
 	if (!(READ_ONCE(file->state) & EVENT_PIDS) || !skips_task(file, current->pid))
 		deliver_alone(file, record, size, 0, _RET_IP_);
 }
 
 /* A marker is in the ring already, so its triggers get a copy: of the @len bytes written. */
-void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
-			  unsigned int len, struct ring_claim *claim)
+void event_commit_marker(struct trace_array *tr, const void *record, unsigned int size,
+			 unsigned int len, struct rb_reservation *res)
 {
 	struct trigger_hit hit = {
-		.file = instance_events(tr)->marker, .record = scratch_take(size), .size = size,
-		.ip = _RET_IP_, .time = claim->stamp,
+		.file = instance_events(tr)->marker, .record = trace_scratch_get(size), .size = size,
+		.ip = _RET_IP_, .time = res->ts,
 	};
 
 	if (hit.record)
 		memcpy(hit.record, record, size);
-	ring_publish(claim);
+	rb_commit(res);
 	if (hit.record) {
 		((struct print_record *)hit.record)->buf[len] = '\0';
 		fire_early_triggers(&hit);
 		fire_triggers(&hit, false);
-		scratch_give(size);
+		trace_scratch_put(size);
 	}
 }
 

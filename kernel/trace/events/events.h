@@ -21,7 +21,7 @@ struct seq_file;
 
 /* Events that do not come straight from a tracepoint. */
 struct trace_event_kind {
-	/* Start or stop passing hits to call->hub. Stopping does not fail. */
+	/* Start or stop passing hits to call->listeners. Stopping does not fail. */
 	int (*attach)(struct trace_event_call *call, bool on);
 	/* The text after "print fmt: ", for calls that have no print_fmt. */
 	void (*show_print_fmt)(struct seq_file *m, const struct trace_event_call *call);
@@ -52,27 +52,27 @@ enum {
 	EVENT_PIDS	= BIT(3),	/* the instance has a pid filter */
 	EVENT_EXTRAS	= BIT(4),	/* stacks follow each record, or it goes to the console */
 	EVENT_EARLY	= BIT(5),	/* some trigger is to fire before the record is written */
-	EVENT_OFF_ONCE	= BIT(8),	/* and above: how often it has been switched off */
+	EVENT_OFF_COUNT	= BIT(8),	/* and above: how often it has been switched off */
 };
 
-struct event_hub {
+struct event_listeners {
 	struct trace_array *plain;	/* the one listener, if it only wants the records */
-	const struct event_filter *sieve;	/* a quick filter, if nobody wants what it rejects */
+	const struct event_filter *prefilter;	/* a quick filter, if nobody wants what it rejects */
 	u16 type;
 	u16 subject;			/* offset of a second pid that pid filters look at */
 	bool may_skip;			/* every listener may turn a hit down unseen */
 	struct list_head files;
 	struct trace_event_call *call;
-	unsigned int listeners;		/* files, and perf as one */
+	unsigned int count;		/* files, and perf as one */
 	unsigned int perf_users;	/* without the copies that children inherit */
 	struct hlist_head __percpu *perf_events;
 	struct rcu_head rcu;
 };
 
-/* Whether some instance listens, as against perf alone. @hub may be NULL. */
-static inline bool event_files_listen(const struct event_hub *hub)
+/* Whether some instance listens, as against perf alone. @listeners may be NULL. */
+static inline bool event_files_listen(const struct event_listeners *listeners)
 {
-	return hub && hub->listeners > !!hub->perf_users;
+	return listeners && listeners->count > !!listeners->perf_users;
 }
 
 struct instance_events {
@@ -83,15 +83,15 @@ struct instance_events {
 
 	/* See ghosts.c. */
 	bool injected;				/* it has records of events that never were on */
-	bool haunted;				/* it may have records of ghosts, */
-	u64 first_ghost;			/* of this one and later ones */
+	bool has_removed;			/* it may have records of ghosts, */
+	u64 first_removed;			/* of this one and later ones */
 };
 
-extern struct instance_part events_part;
+extern struct instance_part event_part;
 
 static __always_inline struct instance_events *instance_events(const struct trace_array *tr)
 {
-	return instance_part(tr, &events_part);
+	return instance_part(tr, &event_part);
 }
 
 #define for_each_event_file(file, tr) list_for_each_entry(file, &instance_events(tr)->files, link)
@@ -103,7 +103,7 @@ static inline const char *event_system(const struct trace_event_call *call)
 }
 
 /* The tracers' own records are described under events/ftrace, but have no switch. */
-static inline bool event_switchable(const struct trace_event_call *call)
+static inline bool event_can_enable(const struct trace_event_call *call)
 {
 	return !(call->flags & TRACE_EVENT_FL_IGNORE_ENABLE);
 }
@@ -115,7 +115,7 @@ extern struct wait_queue_head event_pollers;
 
 #define EVENT_TYPES (U16_MAX + 1)
 
-void events_init(void);
+void event_core_init(void);
 int event_register(struct trace_event_call *call, struct module *mod);
 struct trace_event_call *event_by_type(u64 type);
 struct trace_event_call *event_find(const char *system, const char *name);
@@ -128,42 +128,42 @@ bool event_pin(struct trace_event_call *call);
 void event_unpin(struct trace_event_call *call);
 
 /* Switch it off in every instance, and remove its triggers and all that is aimed at it. */
-void event_silence(struct trace_event_call *call);
-void events_stop_all(struct trace_array *tr);
+void event_shut_down(struct trace_event_call *call);
+void event_disable_all(struct trace_array *tr);
 /* enable.c */
 
-int event_file_switch(struct trace_event_file *file, bool on, struct refusal *why);
+int event_file_enable(struct trace_event_file *file, bool on, struct refusal *why);
 void event_file_refresh(struct trace_event_file *file);
-void events_refresh(struct trace_array *tr);
+void event_refresh_all(struct trace_array *tr);
 
 /* A held file gets its hits even while it is off, so that it can be flipped from any context. */
-int event_file_hold(struct trace_event_file *file, struct refusal *why);
-void event_file_unhold(struct trace_event_file *file);
+int event_soft_get(struct trace_event_file *file, struct refusal *why);
+void event_soft_put(struct trace_event_file *file);
 /* A tap is zeroed memory. Once it has been held, a grace period must follow its end. */
-void event_tap_init(struct trace_event_file *tap, struct trace_event_call *call);
-void event_tap_end(struct trace_event_file *tap);
+void event_standalone_init(struct trace_event_file *tap, struct trace_event_call *call);
+void event_standalone_exit(struct trace_event_file *tap);
 /* By "system:event". These also keep its module loaded. */
-struct trace_event_file *event_file_hold_named(struct trace_array *tr, const char *name,
-					       struct refusal *why);
-void event_file_unhold_named(struct trace_event_file *file);
+struct trace_event_file *event_soft_get_named(struct trace_array *tr, const char *name,
+					      struct refusal *why);
+void event_soft_put_named(struct trace_event_file *file);
 
 static inline bool event_file_on(const struct trace_event_file *file)
 {
 	return READ_ONCE(file->state) & EVENT_ON;
 }
 
-static inline void event_file_flip(struct trace_event_file *file, bool on)
+static inline void event_soft_enable(struct trace_event_file *file, bool on)
 {
 	unsigned long state = READ_ONCE(file->state);
 
 	while (on != !!(state & EVENT_ON) &&
-	       !try_cmpxchg(&file->state, &state, (state ^ EVENT_ON) + (on ? 0 : EVENT_OFF_ONCE)))
+	       !try_cmpxchg(&file->state, &state, (state ^ EVENT_ON) + (on ? 0 : EVENT_OFF_COUNT)))
 		;
 }
 
 /* choose.c */
 
-struct event_word {
+struct event_spec {
 	const char *system, *name;
 	bool on;
 	const char *module;	/* NULL for any, and the kernel itself */
@@ -173,21 +173,21 @@ struct event_word {
  * [!][SYSTEM:]EVENT[:mod:MODULE], where an empty system or event means all, and a
  * lone name may be a system's.
  */
-struct event_word event_word_parse(char *text);
+struct event_spec event_spec_parse(char *text);
 
 /* Both are globs. With a NULL @system, @name may be a system's too. */
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name);
 
 /* A later word of a transaction overrules an earlier one. All are for the same instance. */
-int events_choose(struct trace_txn *txn, struct trace_array *tr, struct event_word word,
-		  struct refusal *why);
-int events_switch_word(struct trace_array *tr, struct event_word word, struct refusal *why);
-void events_show_waiting(struct seq_file *m, struct trace_array *tr);
+int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spec word,
+		 struct refusal *why);
+int event_spec_apply(struct trace_array *tr, struct event_spec word, struct refusal *why);
+void event_show_waiting(struct seq_file *m, struct trace_array *tr);
 
 /* emit.c: any context, with preemption off. */
-void event_hub_count_dropped(const struct event_hub *hub);
-void event_publish_marker(struct trace_array *tr, const void *record, unsigned int size,
-			  unsigned int len, struct ring_claim *claim);
+void event_count_dropped_all(const struct event_listeners *listeners);
+void event_commit_marker(struct trace_array *tr, const void *record, unsigned int size,
+			 unsigned int len, struct rb_reservation *res);
 
 /* format.c */
 void event_show_format(struct seq_file *m, const struct trace_event_call *call);
@@ -196,35 +196,35 @@ void event_show_format(struct seq_file *m, const struct trace_event_call *call);
 
 #define MAX_FILTER_NESTING 64
 
-struct event_filter *filter_compile(const struct trace_event_call *call, const char *text,
-				    struct refusal *why);
-const char *filter_text(const struct event_filter *filter);
-void filter_free(struct event_filter *filter);		/* after a grace period; no lock */
+struct event_filter *event_filter_compile(const struct trace_event_call *call, const char *text,
+					  struct refusal *why);
+const char *event_filter_text(const struct event_filter *filter);
+void event_filter_free(struct event_filter *filter);	/* after a grace period; no lock */
 void event_file_set_filter(struct trace_event_file *file, struct event_filter *filter);
 
 /* trigger.c */
-int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *text,
-		   struct refusal *why);
-void triggers_order_truncation(struct trace_txn *txn, struct trace_event_file *file);
-void triggers_show(struct seq_file *m, struct trace_event_file *file);
+int event_trigger_command(struct trace_txn *txn, struct trace_event_file *file, char *text,
+			  struct refusal *why);
+void event_trigger_truncate(struct trace_txn *txn, struct trace_event_file *file);
+void event_trigger_show(struct seq_file *m, struct trace_event_file *file);
 
 /* perf.c. Only the first needs trace_mutex, and the others must not have it. */
 
-/* @call need not be registered. If its kind has errands, perf_trace_opened() must follow. */
-int perf_trace_open(struct perf_event *event, struct trace_event_call *call);
+/* @call need not be registered. If its kind has errands, event_perf_finish_open() must follow. */
+int event_perf_open(struct perf_event *event, struct trace_event_call *call);
 /* Runs those errands, and closes @event if one fails. */
-int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
+int event_perf_finish_open(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
 /* For a child's copy of a perf event, in place of both. */
-int perf_trace_inherit(struct perf_event *event);
+int event_perf_inherit(struct perf_event *event);
 /* Waits for the last hit. @destroy, if any, then ends a call that was made for @event alone. */
-void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
+void event_perf_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call));
 
 /* boot.c: only during the boot. The first takes trace_mutex. */
-void events_apply_boot_params(void);
-int events_switch_text(struct trace_array *tr, char *text, struct refusal *why);
+void event_apply_boot_params(void);
+int event_apply_text(struct trace_array *tr, char *text, struct refusal *why);
 int event_add_trigger(struct trace_event_file *file, char *text, struct refusal *why);
 
 /* console.c: tp_printk. Takes trace_mutex. */
-int events_to_console(bool on);
+int event_set_printk(bool on);
 
 #endif /* _TRACE_EVENTS_EVENTS_H */

@@ -12,7 +12,7 @@ static struct trace_event_file *event_of(const struct trace_node *node)
 /* A star says that a trigger or command may change it, or needs its hits. */
 static int show_enable(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%d%s\n", event_file_on(event_of(node)), event_of(node)->holds ? "*" : "");
+	seq_printf(m, "%d%s\n", event_file_on(event_of(node)), event_of(node)->soft_refs ? "*" : "");
 	return 0;
 }
 
@@ -22,7 +22,7 @@ static int set_enable(struct input *in)
 
 	if (!strcmp(in->text, "0*") || !strcmp(in->text, "1*"))
 		in->text[1] = '\0';
-	return input_switch(in, &on) ?: event_file_switch(event_of(&in->node), on, &in->why);
+	return trace_fs_parse_bool(in, &on) ?: event_file_enable(event_of(&in->node), on, &in->why);
 }
 
 static int show_id(struct seq_file *m, const struct trace_node *node)
@@ -47,7 +47,7 @@ static int show_filter(struct seq_file *m, const struct trace_node *node)
 	const struct event_filter *filter =
 		rcu_dereference_protected(event_of(node)->filter, lockdep_is_held(&trace_mutex));
 
-	seq_printf(m, "%s\n", filter ? filter_text(filter) : "none");
+	seq_printf(m, "%s\n", filter ? event_filter_text(filter) : "none");
 	return 0;
 }
 
@@ -57,7 +57,7 @@ static int set_filter(struct input *in)
 	struct event_filter *filter = NULL;
 
 	if (!means_no_filter(in->text))
-		filter = filter_compile(file->call, in->text, &in->why);
+		filter = event_filter_compile(file->call, in->text, &in->why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
 	event_file_set_filter(file, filter);
@@ -66,7 +66,7 @@ static int set_filter(struct input *in)
 
 static int show_triggers(struct seq_file *m, const struct trace_node *node)
 {
-	triggers_show(m, event_of(node));
+	event_trigger_show(m, event_of(node));
 	return 0;
 }
 
@@ -74,25 +74,25 @@ static int show_triggers(struct seq_file *m, const struct trace_node *node)
 static int begin_orders(struct input *in, bool replace)
 {
 	if (replace)
-		triggers_order_truncation(&in->txn, event_of(&in->node));
+		event_trigger_truncate(&in->txn, event_of(&in->node));
 	return 0;
 }
 
 static int add_order(struct input *in)
 {
-	return triggers_order(&in->txn, event_of(&in->node), in->text, &in->why);
+	return event_trigger_command(&in->txn, event_of(&in->node), in->text, &in->why);
 }
 
 static const struct list_ops trigger_list = {
-	.begin = begin_orders, .add = add_order, .prompt = true, .lines = true,
+	.begin = begin_orders, .add = add_order, .immediate = true, .lines = true,
 };
 
-struct trace_file files_of_event[MAX_EVENT_DIR_FILES + 1] = {
+struct trace_file event_dir_files[MAX_EVENT_DIR_FILES + 1] = {
 	{ .name = "enable", .show = show_enable, .set = set_enable },
 	{ .name = "filter", .show = show_filter, .set = set_filter },
 	{ .name = "trigger", .show = show_triggers, .list = &trigger_list },
-	{ .name = "format", .flags = FILE_NO_SECRET, .show = show_format },
-	{ .name = "id", .flags = FILE_NO_SECRET, .show = show_id },
+	{ .name = "format", .flags = FILE_NO_LOCKDOWN, .show = show_format },
+	{ .name = "id", .flags = FILE_NO_LOCKDOWN, .show = show_id },
 	{}
 };
 
@@ -100,8 +100,8 @@ struct trace_file files_of_event[MAX_EVENT_DIR_FILES + 1] = {
 int __init event_dir_add_file(const struct trace_file *file)
 {
 	for (int i = 0; i < MAX_EVENT_DIR_FILES; i++) {
-		if (!files_of_event[i].name) {
-			files_of_event[i] = *file;
+		if (!event_dir_files[i].name) {
+			event_dir_files[i] = *file;
 			return 0;
 		}
 	}
@@ -111,7 +111,7 @@ int __init event_dir_add_file(const struct trace_file *file)
 
 static bool in_group(const struct event_group *group, const struct trace_event_file *file)
 {
-	return event_switchable(file->call) &&
+	return event_can_enable(file->call) &&
 	       (!group->name || !strcmp(group->name, event_system(file->call)));
 }
 
@@ -140,8 +140,8 @@ static int set_group_enable(struct input *in)
 
 	if (!strcmp(in->text, "X") && group_state(group) == 'X')
 		return 0;
-	return input_switch(in, &on) ?:
-	       events_switch_word(group->tr, (struct event_word){ group->name ?: "*", "*", on }, &in->why);
+	return trace_fs_parse_bool(in, &on) ?:
+	       event_spec_apply(group->tr, (struct event_spec){ group->name ?: "*", "*", on }, &in->why);
 }
 
 #define GROUP_FILTER_NOTE "# A filter written here goes to each event that has its fields."
@@ -166,7 +166,7 @@ static int compile_for_group(struct input *in, struct event_filter **filters)
 
 		if (!in_group(group, file))
 			continue;
-		*filters = filter_compile(file->call, in->text, &why);
+		*filters = event_filter_compile(file->call, in->text, &why);
 		if (*filters == ERR_PTR(-ENOMEM))
 			return -ENOMEM;
 		if (!IS_ERR(*filters++))
@@ -203,7 +203,7 @@ static int set_group_filter(struct input *in)
 			continue;
 		filter = filters[i++];
 		if (!IS_ERR(filter) && err)
-			filter_free(filter);
+			event_filter_free(filter);
 		else if (!IS_ERR(filter))
 			event_file_set_filter(file, filter);
 	}
@@ -212,7 +212,7 @@ static int set_group_filter(struct input *in)
 	return err;
 }
 
-const struct trace_file files_of_system[] = {
+const struct trace_file event_system_files[] = {
 	{ .name = "enable", .show = show_group_enable, .set = set_group_enable },
 	{ .name = "filter", .show = show_group_filter, .set = set_group_filter },
 	{}
@@ -224,7 +224,7 @@ static int show_header_page(struct seq_file *m, const struct trace_node *node)
 		      "\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;\n"
 		      "\tfield: int overwrite;\toffset:8;\tsize:1;\tsigned:1;\n"
 		      "\tfield: char data;\toffset:16;\tsize:%u;\tsigned:0;\n",
-		   ring_subbuf_size(node->tr->ring) - 16);
+		   rb_subbuf_size(node->tr->rb) - 16);
 	return 0;
 }
 
@@ -241,7 +241,7 @@ static int show_header_event(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-const struct trace_file files_of_root[] = {
+const struct trace_file event_root_files[] = {
 	{ .name = "enable", .show = show_group_enable, .set = set_group_enable },
 	{ .name = "header_page", .show = show_header_page },
 	{ .name = "header_event", .show = show_header_event },

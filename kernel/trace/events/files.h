@@ -11,7 +11,7 @@ struct event_group {
 	struct trace_array *tr;
 	const char *name;
 	char *filter;		/* the last text that its filter file took */
-	struct eventfs_inode *folder;
+	struct eventfs_inode *dir;
 	struct hlist_node link;
 	unsigned int members;
 	refcount_t refs;	/* the instance's, and the folder's */
@@ -19,8 +19,8 @@ struct event_group {
 };
 
 /* A node's data is a struct trace_event_file for the first, a struct event_group for the rest. */
-extern struct trace_file files_of_event[];
-extern const struct trace_file files_of_system[], files_of_root[];
+extern struct trace_file event_dir_files[];
+extern const struct trace_file event_system_files[], event_root_files[];
 
 #define MAX_EVENT_DIR_FILES 8
 

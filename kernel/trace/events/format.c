@@ -18,9 +18,9 @@ struct constants {
 	const struct trace_eval_map *maps[] __counted_by(count);
 };
 
-static LIST_HEAD(all_constants);
+static LIST_HEAD(all_eval_maps);
 
-int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod)
+int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct module *mod)
 {
 	struct constants *constants;
 
@@ -32,15 +32,15 @@ int constants_add(struct trace_eval_map **maps, unsigned int count, struct modul
 	constants->mod = mod;
 	constants->count = count;
 	memcpy(constants->maps, maps, flex_array_size(constants, maps, count));
-	list_add(&constants->link, &all_constants);
+	list_add(&constants->link, &all_eval_maps);
 	return 0;
 }
 
-void constants_remove(struct module *mod)
+void event_eval_maps_remove(struct module *mod)
 {
 	struct constants *constants;
 
-	list_for_each_entry(constants, &all_constants, link) {
+	list_for_each_entry(constants, &all_eval_maps, link) {
 		if (constants->mod == mod) {
 			list_del(&constants->link);
 			kvfree(constants);
@@ -55,12 +55,12 @@ static bool in_name(char c)
 }
 
 /* The constant that @text begins with. */
-static const struct trace_eval_map *constant_at(const struct trace_event_call *call,
+static const struct trace_eval_map *eval_map_at(const struct trace_event_call *call,
 						const char *text)
 {
 	struct constants *constants;
 
-	list_for_each_entry(constants, &all_constants, link) {
+	list_for_each_entry(constants, &all_eval_maps, link) {
 		for (unsigned int i = 0; constants->mod == call->module && i < constants->count; i++) {
 			const struct trace_eval_map *map = constants->maps[i];
 			size_t len = *map->eval_string == *text ?
@@ -97,7 +97,7 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 		size_t len = token_length(text);
 
 		if (in_name(*text) && !isdigit(*text))
-			map = constant_at(call, text);
+			map = eval_map_at(call, text);
 		if (map)
 			seq_printf(m, "%ld", map->eval_value);
 		else
@@ -131,7 +131,7 @@ static void show_fields(struct seq_file *m, const struct trace_event_fields *tab
 void event_show_format(struct seq_file *m, const struct trace_event_call *call)
 {
 	seq_printf(m, "name: %s\nID: %d\nformat:\n", trace_event_name(call), call->event.type);
-	show_fields(m, common_fields);
+	show_fields(m, trace_output_common_fields);
 	show_fields(m, event_fields(call));
 	seq_puts(m, "print fmt: ");
 	if (call->print_fmt)

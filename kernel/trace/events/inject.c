@@ -67,7 +67,7 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 {
 	char *name = *rest;
 	size_t len = strcspn(name, "= \t\r\n");
-	const struct trace_event_fields *field = field_find(event_fields(call), name, len);
+	const struct trace_event_fields *field = trace_output_find_field(event_fields(call), name, len);
 	char *equals = skip_spaces(name + len);
 
 	if (!field)
@@ -124,7 +124,7 @@ static int inject(struct input *in)
 	for (err = 0; !err && *text; text = skip_spaces(text))
 		err = set_field(&event, file->call, &text);
 
-	err = err ?: instance_expand(file->tr, why) ?: hub_make(file->call);
+	err = err ?: trace_expand_buffer(file->tr, why) ?: event_listeners_alloc(file->call);
 	if (err)
 		return err;
 	instance_events(file->tr)->injected = true;

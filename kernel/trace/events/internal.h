@@ -29,61 +29,61 @@ static inline bool event_pin_module(const struct trace_event_call *call)
 	return try_module_get(call->module);
 }
 
-static inline void event_tell_listeners(struct trace_event_call *call)
+static inline void event_notify_listeners(struct trace_event_call *call)
 {
 	if (call->class->kind && call->class->kind->listeners_changed)
 		call->class->kind->listeners_changed(call);
 }
 
-static inline void event_tell_released(struct trace_event_call *call)
+static inline void event_notify_released(struct trace_event_call *call)
 {
 	if (!call->users && call->class->kind && call->class->kind->released)
 		call->class->kind->released(call);
 }
 
 /* choose.c */
-void events_forget_waiting(struct list_head *words);
+void event_free_waiting(struct list_head *words);
 
 /* console.c */
-extern bool events_on_console;
-void event_to_console(struct trace_event_call *call, const void *record, unsigned int size);
+extern bool event_printk_on;
+void event_printk(struct trace_event_call *call, const void *record, unsigned int size);
 
 /* emit.c: as if the event had happened in @file alone. */
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
 /* Likewise, but only if it is on there, and passes the pid filter. With preemption off. */
-void event_offer(struct trace_event_file *file, void *record, unsigned int size);
+void event_deliver_if_on(struct trace_event_file *file, void *record, unsigned int size);
 void event_count_dropped(const struct trace_event_file *file);
 
 /* enable.c */
-int hub_make(struct trace_event_call *call);
-int hub_listen(struct trace_event_call *call, struct refusal *why);
-void hub_leave(struct event_hub *hub);
-void hub_refresh(struct event_hub *hub);
+int event_listeners_alloc(struct trace_event_call *call);
+int event_listeners_add(struct trace_event_call *call, struct refusal *why);
+void event_listeners_del(struct event_listeners *listeners);
+void event_listeners_refresh(struct event_listeners *listeners);
 
 /* tree.c */
 int event_dir_add(struct trace_event_file *file);
 void event_dir_remove(struct trace_event_file *file);
-void event_dirs_forget_filters(struct trace_array *tr);
+void event_clear_system_filters(struct trace_array *tr);
 
 /* format.c */
-int constants_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);
-void constants_remove(struct module *mod);
+int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);
+void event_eval_maps_remove(struct module *mod);
 
 /* ghosts.c */
-void event_retire(struct trace_event_call *call);
-bool ghosts_free_types(void);
-void ghosts_expect(const struct trace_event_file *file);	/* its event is about to retire */
-void ghosts_leave(struct trace_array *tr);		/* it is about to lose all its records */
+void event_finish_remove(struct trace_event_call *call);
+bool event_removed_free_types(void);
+void event_removed_track(const struct trace_event_file *file);	/* its event is about to retire */
+void event_removed_release(struct trace_array *tr);	/* it is about to lose all its records */
 
 /* registry.c */
 
 /* Register an event, and give it its files. All of that happens, or none. */
 int event_add(struct trace_event_call *call, struct module *mod);
 /*
- * Take away the events that were moved to @going by their @list, for event_retire().
+ * Take away the events that were moved to @going by their @list, for event_finish_remove().
  * There is one grace period, if any of them has been on or @wait asks for it.
  */
-void events_remove(struct list_head *going, bool wait);
+void event_remove_list(struct list_head *going, bool wait);
 void event_set_findable(struct trace_event_call *call, bool findable);
 /* The events of that name in any system, newest first. Start with a NULL @call. */
 struct trace_event_call *event_next_named(struct trace_event_call *call, const char *name);
@@ -91,42 +91,42 @@ struct trace_event_call *event_next_named(struct trace_event_call *call, const c
 /* perf.c, perf_function.c */
 
 /* Whether perf, with these lists of events, has any use for a hit on this CPU. */
-static inline bool perf_wants(const struct event_hub *hub, struct hlist_head __percpu *lists,
-			      const struct trace_event_buffer *buffer)
+static inline bool event_perf_wants(const struct event_listeners *listeners, struct hlist_head __percpu *lists,
+				    const struct trace_event_buffer *buffer)
 {
 	/* A probe has run its BPF programs already. */
-	if (hub->call->flags & TRACE_EVENT_FL_HAS_REGS)
+	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
 		return buffer->regs && !hlist_empty(raw_cpu_ptr(lists));
-	return !hlist_empty(raw_cpu_ptr(lists)) || buffer->task || bpf_prog_array_valid(hub->call);
+	return !hlist_empty(raw_cpu_ptr(lists)) || buffer->task || bpf_prog_array_valid(listeners->call);
 }
 
 #ifdef CONFIG_PERF_EVENTS
-void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
+void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer, void *record,
 		   unsigned int size);
 #else
-static inline void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer,
+static inline void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 				 void *record, unsigned int size) { }
 #endif
 
 #ifdef CONFIG_FUNCTION_TRACER
-int perf_function_start(struct perf_event *event);
-struct ftrace_ops *perf_function_hook(const struct perf_event *event);
-void perf_function_stop(struct ftrace_ops *ops);
-void perf_function_run_here(struct perf_event *event, bool on);
-int perf_function_filter(struct perf_event *event, char *text, struct refusal *why);
+int event_perf_func_start(struct perf_event *event);
+struct ftrace_ops *event_perf_func_ops(const struct perf_event *event);
+void event_perf_func_stop(struct ftrace_ops *ops);
+void event_perf_func_sched(struct perf_event *event, bool on);
+int event_perf_func_filter(struct perf_event *event, char *text, struct refusal *why);
 #else
-static inline int perf_function_start(struct perf_event *event) { return -ENODEV; }
-static inline struct ftrace_ops *perf_function_hook(const struct perf_event *event) { return NULL; }
-static inline void perf_function_stop(struct ftrace_ops *ops) { }
-static inline void perf_function_run_here(struct perf_event *event, bool on) { }
-static inline int perf_function_filter(struct perf_event *event, char *text,
-				       struct refusal *why) { return -ENODEV; }
+static inline int event_perf_func_start(struct perf_event *event) { return -ENODEV; }
+static inline struct ftrace_ops *event_perf_func_ops(const struct perf_event *event) { return NULL; }
+static inline void event_perf_func_stop(struct ftrace_ops *ops) { }
+static inline void event_perf_func_sched(struct perf_event *event, bool on) { }
+static inline int event_perf_func_filter(struct perf_event *event, char *text,
+					 struct refusal *why) { return -ENODEV; }
 #endif
 
 /* trigger/trigger.c */
-bool triggers_any_early(const struct trace_event_file *file);
-void triggers_remove_all(struct trace_event_file *file, struct list_head *removed);
-void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed);
-void triggers_free(struct list_head *removed);
+bool event_trigger_any_early(const struct trace_event_file *file);
+void event_trigger_remove_all(struct trace_event_file *file, struct list_head *removed);
+void event_trigger_remove_by_target(struct trace_event_file *target, struct list_head *removed);
+void event_trigger_free_list(struct list_head *removed);
 
 #endif /* _TRACE_EVENTS_INTERNAL_H */

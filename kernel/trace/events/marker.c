@@ -24,7 +24,7 @@ static const char *why_no_markers(struct trace_array *tr)
 		return "the option 'markers' is off";
 	if (!tr->name && !option_bit_on(tr, OPT_COPY_MARKER))
 		return "the option 'copy_trace_marker' is off here, and no instance took a copy";
-	if (!ring_is_on(tr->ring))
+	if (!rb_is_on(tr->rb))
 		return "'tracing_on' is 0";
 	if (!cpumask_test_cpu(raw_smp_processor_id(), tr->cpus))
 		return "'tracing_cpumask' leaves out the writer's CPU";
@@ -35,19 +35,19 @@ static const char *why_no_markers(struct trace_array *tr)
 
 static noinline __cold int explain(const struct trace_node *node, int err)
 {
-	return trace_node_refuse(node, err, "markers are not recorded: %s", why_no_markers(node->tr));
+	return trace_fs_refuse(node, err, "markers are not recorded: %s", why_no_markers(node->tr));
 }
 
 static __always_inline int turn_away(const struct trace_node *node, int err)
 {
-	return error_log_due(&node->tr->errors, REFUSED_MARKER) ? explain(node, err) : err;
+	return trace_log_due(&node->tr->errors, REFUSED_MARKER) ? explain(node, err) : err;
 }
 
 static __always_inline ssize_t outcome(const struct trace_node *node, int err, size_t len)
 {
 	if (likely(!err))
 		return len;
-	return likely(err == NOT_RECORDING) ? turn_away(node, err) : trace_node_result(node, err);
+	return likely(err == NOT_RECORDING) ? turn_away(node, err) : trace_fs_result(node, err);
 }
 
 static __always_inline bool fetch(void *to, sockptr_t from, size_t len)
@@ -69,15 +69,15 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip, so
 {
 	unsigned int size = sizeof(struct print_record) + len + 2;
 	struct print_record *record;
-	struct ring_claim claim __uninitialized;
+	struct rb_reservation res __uninitialized;
 
 	guard(preempt_notrace)();
-	record = record_begin(tr, RECORD_PRINT, size, &claim);
+	record = record_reserve(tr, RECORD_PRINT, size, &res);
 	if (!record)
 		return NOT_RECORDING;
 	record->ip = ip;
 	if (!fetch(record->buf, from, len)) {
-		ring_discard(&claim);
+		rb_discard(&res);
 		return -EFAULT;
 	}
 	record->buf[len] = record->buf[len - 1] == '\n' ? '\0' : '\n';
@@ -85,9 +85,9 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip, so
 
 	record_export(record, size, TRACE_EXPORT_MARKER);
 	if (unlikely(READ_ONCE(instance_events(tr)->marker->state) & EVENT_TRIGGERS))
-		event_publish_marker(tr, record, size, len, &claim);
+		event_commit_marker(tr, record, size, len, &res);
 	else
-		ring_publish(&claim);
+		rb_commit(&res);
 	return 0;
 }
 
@@ -96,7 +96,7 @@ static __always_inline size_t text_length(struct trace_array *tr, size_t count)
 {
 	if (likely(count <= PAGE_SIZE / 2 && count <= MAX_MARKER_BYTES))
 		return count;
-	return min3(count, ring_max_record(tr->ring) - sizeof(struct print_record) - 2,
+	return min3(count, rb_max_record(tr->rb) - sizeof(struct print_record) - 2,
 		    MAX_MARKER_BYTES);
 }
 
@@ -105,18 +105,18 @@ static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
 	unsigned int size = max(ALIGN(sizeof(struct trace_entry) + len, 4),
 				sizeof(struct raw_data_record));
 	struct raw_data_record *record;
-	struct ring_claim claim __uninitialized;
+	struct rb_reservation res __uninitialized;
 
 	guard(preempt_notrace)();
-	record = record_begin(tr, RECORD_RAW_DATA, size, &claim);
+	record = record_reserve(tr, RECORD_RAW_DATA, size, &res);
 	if (!record)
 		return NOT_RECORDING;
 	*(u32 *)((void *)record + size - 4) = 0;
 	if (!fetch((void *)record + sizeof(record->ent), from, len)) {
-		ring_discard(&claim);
+		rb_discard(&res);
 		return -EFAULT;
 	}
-	ring_publish(&claim);
+	rb_commit(&res);
 	return 0;
 }
 
@@ -144,7 +144,7 @@ static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long
 	struct trace_array *tr;
 
 	if (IS_ERR(bytes))
-		return trace_node_result(node, PTR_ERR(bytes));
+		return trace_fs_result(node, PTR_ERR(bytes));
 	scoped_guard(rcu) {
 		list_for_each_entry_rcu(tr, &trace_instances, link) {
 			if (option_bit_on(tr, OPT_COPY_MARKER) && !put_fetched(tr, ip, bytes, len))
@@ -174,12 +174,12 @@ static ssize_t tracing_mark_write(struct file *file, const char __user *from, si
 	int err;
 
 	/* A marker that races with a change of the options may go either way. */
-	if (unlikely(!data_race(node->tr->plain_markers)))
+	if (unlikely(!data_race(node->tr->fast_markers)))
 		return divert(node, _THIS_IP_, from, len);
 	if (unlikely(!len))
 		return 0;
 	if (unlikely(!access_ok(from, len)))
-		return trace_node_result(node, -EFAULT);
+		return trace_fs_result(node, -EFAULT);
 	err = put_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
 	if (unlikely(err == -EFAULT))
 		return page_marker_in(node, _THIS_IP_, from, len);
@@ -195,37 +195,37 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 	if (!option_bit_on(node->tr, OPT_MARKERS))
 		return turn_away(node, -EINVAL);
 	if (count < sizeof(u32))
-		return trace_node_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
-	if (count > ring_max_record(node->tr->ring) - sizeof(struct trace_entry))
-		return trace_node_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
+		return trace_fs_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
+	if (count > rb_max_record(node->tr->rb) - sizeof(struct trace_entry))
+		return trace_fs_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
 	/* As for a text. */
-	if (!data_race(node->tr->plain_markers))
+	if (!data_race(node->tr->fast_markers))
 		return divert(node, 0, from, count);
 	if (!access_ok(from, count))
-		return trace_node_result(node, -EFAULT);
+		return trace_fs_result(node, -EFAULT);
 	err = put_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
 	return err == -EFAULT ? page_marker_in(node, 0, from, count) : outcome(node, err, count);
 }
 
 static int marker_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	instance_expand(node->tr, NULL);
+	trace_expand_buffer(node->tr, NULL);
 	file->private_data = (void *)node;
 	return stream_open(file_inode(file), file);
 }
 
 static const struct file_operations marker_fops = {
-	.open = trace_file_open,
-	.read = trace_file_no_read,
+	.open = trace_fs_open,
+	.read = trace_fs_no_read,
 	.write = tracing_mark_write,
-	.release = trace_file_release,
+	.release = trace_fs_release,
 };
 
 static const struct file_operations raw_marker_fops = {
-	.open = trace_file_open,
-	.read = trace_file_no_read,
+	.open = trace_fs_open,
+	.read = trace_fs_no_read,
 	.write = raw_marker_write,
-	.release = trace_file_release,
+	.release = trace_fs_release,
 };
 
 static const struct trace_file marker_files[] = {

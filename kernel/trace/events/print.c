@@ -38,21 +38,21 @@ void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 	va_list args;
 	size_t start;
 
-	if (unlikely(call->flags & TRACE_EVENT_FL_POINTS_TO_TEXT) &&
-	    points_to_lost_text(call, iter->ent)) {
-		put_fields(iter, trace_event_name(call), event_fields(call));
+	if (unlikely(call->flags & TRACE_EVENT_FL_STRING_PTR) &&
+	    trace_output_has_stale_str(call, iter->ent)) {
+		trace_output_fields(iter, trace_event_name(call), event_fields(call));
 		return;
 	}
 	if (unlikely(!option_bit_on(iter->tr, OPT_HASH_PTR)))
 		fmt = unhashed(&iter->tmp_seq, fmt);
 
 	trace_seq_puts(s, trace_event_name(call));
-	seq_literal(s, ": ");
+	trace_seq_lit(s, ": ");
 	start = s->seq.len;
 	va_start(args, fmt);
 	trace_seq_vprintf(s, fmt, args);
 	va_end(args);
-	seq_escape_line(s, start, fmt, iter->tmp_seq.line_breaks);
+	trace_seq_escape_line(s, start, fmt, iter->tmp_seq.line_breaks);
 
 	/* A helper ran out of room, so a part of the line is missing. */
 	s->full |= iter->tmp_seq.full;
@@ -127,7 +127,7 @@ const char *trace_print_array_seq(struct trace_seq *p, const void *array, int co
 	/* An injected record may claim any count. */
 	for (int i = 0; i < count && !p->full; i++) {
 		trace_seq_puts(p, i ? ",0x" : "0x");
-		seq_hex(p, load_number(array + i * size, size));
+		trace_seq_hex(p, load_number(array + i * size, size));
 	}
 	trace_seq_putc(p, '}');
 	return finish(p, start);
@@ -141,7 +141,7 @@ const char *trace_print_hex_dump_seq(struct trace_seq *p, const char *prefix, in
 
 	trace_seq_putc(p, '\n');
 	trace_seq_hex_dump(p, prefix, prefix_type, row, group, mem, len, ascii);
-	p->line_breaks += count_breaks(start, trace_seq_buffer_ptr(p) - start);
+	p->line_breaks += trace_count_breaks(start, trace_seq_buffer_ptr(p) - start);
 	return finish(p, start);
 }
 EXPORT_SYMBOL(trace_print_hex_dump_seq);

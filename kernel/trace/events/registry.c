@@ -82,7 +82,7 @@ void event_unpin(struct trace_event_call *call)
 {
 	lockdep_assert_held(&trace_mutex);
 	call->users--;
-	event_tell_released(call);
+	event_notify_released(call);
 	module_put(call->module);
 }
 
@@ -134,30 +134,30 @@ static void quieten(struct list_head *files)
 	LIST_HEAD(triggers);
 
 	list_for_each_entry(file, files, link)
-		triggers_remove_all(file, &triggers);
-	triggers_free(&triggers);
+		event_trigger_remove_all(file, &triggers);
+	event_trigger_free_list(&triggers);
 
 	list_for_each_entry(file, files, link) {
-		event_file_switch(file, false, NULL);
+		event_file_enable(file, false, NULL);
 		event_file_set_filter(file, NULL);
 		cond_resched();
 	}
 }
 
-void event_silence(struct trace_event_call *call)
+void event_shut_down(struct trace_event_call *call)
 {
 	struct trace_event_file *file;
 	LIST_HEAD(triggers);
 
 	for_each_file_of(file, call) {
-		triggers_remove_all(file, &triggers);
-		triggers_remove_aimed(file, &triggers);
-		if (file->holds)
-			instance_parts_remove_actions(file->tr, file);
+		event_trigger_remove_all(file, &triggers);
+		event_trigger_remove_by_target(file, &triggers);
+		if (file->soft_refs)
+			trace_parts_remove_actions(file->tr, file);
 	}
-	triggers_free(&triggers);
+	event_trigger_free_list(&triggers);
 	for_each_file_of(file, call)
-		event_file_switch(file, false, NULL);
+		event_file_enable(file, false, NULL);
 }
 
 /* Remove the files on @doomed, with one wait for all, if any needs it or @wait says so. */
@@ -167,8 +167,8 @@ static void remove_files(struct list_head *doomed, bool wait)
 
 	quieten(doomed);
 	list_for_each_entry(file, doomed, link) {
-		if (file->in_hub.next) {
-			list_del_rcu(&file->in_hub);
+		if (file->listener_link.next) {
+			list_del_rcu(&file->listener_link);
 			wait = true;
 		}
 		hlist_del(&file->in_call);
@@ -188,26 +188,26 @@ static void exit_instance(struct trace_array *tr)
 
 	list_splice_init(&instance_events(tr)->files, &doomed);
 	remove_files(&doomed, false);
-	events_forget_waiting(&instance_events(tr)->waiting);
-	pid_filter_release(&instance_events(tr)->pids);
-	ghosts_leave(tr);
+	event_free_waiting(&instance_events(tr)->waiting);
+	trace_pids_release(&instance_events(tr)->pids);
+	event_removed_release(tr);
 }
 
 /* Disables all events of the instance, and removes their triggers and filters. */
-void events_stop_all(struct trace_array *tr)
+void event_disable_all(struct trace_array *tr)
 {
 	quieten(&instance_events(tr)->files);
 }
 
 static void reset_instance(struct trace_array *tr, struct reset *reset)
 {
-	events_stop_all(tr);
-	event_dirs_forget_filters(tr);
-	events_forget_waiting(&instance_events(tr)->waiting);
-	pid_filter_empty(&instance_events(tr)->pids);
+	event_disable_all(tr);
+	event_clear_system_filters(tr);
+	event_free_waiting(&instance_events(tr)->waiting);
+	trace_pids_clear(&instance_events(tr)->pids);
 	/* A tracer that had to stay keeps its report. */
-	if (!instance_has_tracer(tr) && !text_anyone_browses())
-		ghosts_leave(tr);
+	if (!instance_has_tracer(tr) && !trace_output_has_iters())
+		event_removed_release(tr);
 }
 
 static int init_instance(struct trace_array *tr)
@@ -227,8 +227,8 @@ static int init_instance(struct trace_array *tr)
 
 static int options_changed(struct trace_array *tr, struct refusal *why)
 {
-	events_refresh(tr);
-	return pid_filter_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
+	event_refresh_all(tr);
+	return trace_pids_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
 }
 
 /* Events that the head of "trace" names. The misses of any more are added up. */
@@ -244,7 +244,7 @@ static void print_missed(struct trace_array *tr, struct trace_seq *s)
 	for_each_event_file(file, tr) {
 		const struct trace_event_kind *kind = file->call->class->kind;
 		/* An instance that has never listened has missed nothing. */
-		unsigned long missed = file->in_hub.next && kind && kind->missed ?
+		unsigned long missed = file->listener_link.next && kind && kind->missed ?
 				       kind->missed(file->call) : 0;
 
 		/* Long names must leave room for the rest of the header. */
@@ -261,7 +261,7 @@ static void print_missed(struct trace_array *tr, struct trace_seq *s)
 		trace_seq_puts(s, "#\n");
 }
 
-struct instance_part events_part = {
+struct instance_part event_part = {
 	.size = sizeof(struct instance_events),
 	.init = init_instance,
 	.exit = exit_instance,
@@ -272,10 +272,10 @@ struct instance_part events_part = {
 
 static int give_type(struct trace_event_call *call)
 {
-	int err = text_printer_register(&call->event);
+	int err = trace_output_register(&call->event);
 
-	if (err == -EBUSY && ghosts_free_types())
-		err = text_printer_register(&call->event);
+	if (err == -EBUSY && event_removed_free_types())
+		err = trace_output_register(&call->event);
 	return err == -EBUSY ? -ENOSPC : err;
 }
 
@@ -286,18 +286,18 @@ int event_register(struct trace_event_call *call, struct module *mod)
 	int err;
 
 	for_each_field(field, call->class->fields(call)) {
-		field_classify(field);
+		trace_output_init_field(field);
 		if (field->filter_type == FILTER_PTR_STRING)
-			call->flags |= TRACE_EVENT_FL_POINTS_TO_TEXT;
+			call->flags |= TRACE_EVENT_FL_STRING_PTR;
 	}
 	call->module = mod;
 
-	err = event_switchable(call) ? give_type(call) : 0;
+	err = event_can_enable(call) ? give_type(call) : 0;
 	if (err)
 		return err;
 	err = xa_err(xa_store(&by_type, call->event.type, call, GFP_KERNEL));
 	if (err) {
-		text_printer_replace(&call->event, NULL);
+		trace_output_replace(&call->event, NULL);
 		return err;
 	}
 	list_add_tail(&call->list, &calls);
@@ -305,7 +305,7 @@ int event_register(struct trace_event_call *call, struct module *mod)
 	return 0;
 }
 
-void events_remove(struct list_head *going, bool wait)
+void event_remove_list(struct list_head *going, bool wait)
 {
 	struct trace_event_call *call;
 	struct trace_event_file *file;
@@ -315,10 +315,10 @@ void events_remove(struct list_head *going, bool wait)
 		xa_erase(&by_type, call->event.type);
 		event_set_findable(call, false);
 		for_each_file_of(file, call) {
-			ghosts_expect(file);
+			event_removed_track(file);
 			list_move_tail(&file->link, &doomed);
 		}
-		wait = wait || call->hub;
+		wait = wait || call->listeners;
 	}
 	remove_files(&doomed, wait);
 }
@@ -351,9 +351,9 @@ int event_add(struct trace_event_call *call, struct module *mod)
 	err = add_files(call);
 	if (err) {
 		list_move(&call->list, &failed);
-		events_remove(&failed, false);
+		event_remove_list(&failed, false);
 		list_del(&call->list);
-		text_printer_replace(&call->event, NULL);
+		trace_output_replace(&call->event, NULL);
 	}
 	return err;
 }
@@ -362,7 +362,7 @@ int event_add(struct trace_event_call *call, struct module *mod)
 /* A module loads even if its events cannot. */
 static void add_module(struct module *mod)
 {
-	int err = constants_add(mod->trace_evals, mod->num_trace_evals, mod);
+	int err = event_eval_maps_add(mod->trace_evals, mod->num_trace_evals, mod);
 
 	if (mod->num_trace_events && trace_module_has_bad_taint(mod)) {
 		pr_warn("tracing: %s taints the kernel, so its events are left out\n", mod->name);
@@ -379,16 +379,16 @@ static void remove_module(struct module *mod)
 	struct trace_event_call *call, *next;
 	LIST_HEAD(going);
 
-	constants_remove(mod);
+	event_eval_maps_remove(mod);
 	if (!mod->num_trace_events)
 		return;
 
 	list_for_each_entry_safe(call, next, &calls, list)
 		if (call->module == mod)
 			list_move_tail(&call->list, &going);
-	events_remove(&going, false);
+	event_remove_list(&going, false);
 	list_for_each_entry_safe(call, next, &going, list)
-		event_retire(call);
+		event_finish_remove(call);
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
@@ -399,8 +399,8 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	} else if (state == MODULE_STATE_GOING) {
 		remove_module(mod);
 		/* Wait for readers that found a string of the module still there. */
-		down_write(&text_printers_lock);
-		up_write(&text_printers_lock);
+		down_write(&trace_output_sem);
+		up_write(&trace_output_sem);
 	}
 	return NOTIFY_OK;
 }
@@ -415,22 +415,22 @@ static int __init watch_modules(void)
 early_initcall(watch_modules);
 #endif
 
-void __init events_init(void)
+void __init event_core_init(void)
 {
 	file_cache = KMEM_CACHE(trace_event_file, SLAB_PANIC);
 
 	scoped_guard(mutex, &trace_mutex) {
-		constants_add(__start_ftrace_eval_maps,
-			      __stop_ftrace_eval_maps - &__start_ftrace_eval_maps[0], NULL);
+		event_eval_maps_add(__start_ftrace_eval_maps,
+				    __stop_ftrace_eval_maps - &__start_ftrace_eval_maps[0], NULL);
 		/* The tracers' own records come first. */
 		for_each_builtin_call(call)
-			if (!event_switchable(*call) && event_fields(*call))
+			if (!event_can_enable(*call) && event_fields(*call))
 				WARN_ON(event_register(*call, NULL));
 		for_each_builtin_call(call)
-			if (event_switchable(*call) && !((*call)->flags & TRACE_EVENT_FL_ABSENT))
+			if (event_can_enable(*call) && !((*call)->flags & TRACE_EVENT_FL_ABSENT))
 				WARN_ON(event_register(*call, NULL));
 	}
-	instance_part_register(&events_part);
+	trace_part_register(&event_part);
 	trace_actions_register(event_actions);
 }
 
@@ -449,7 +449,7 @@ struct trace_event_file *trace_get_event_file(const char *instance, const char *
 	struct trace_array *tr;
 
 	guard(mutex)(&trace_mutex);
-	tr = instance ? instance_find(instance) : &top_instance;
+	tr = instance ? trace_instance_find(instance) : &trace_top_level;
 	if (!tr)
 		return ERR_PTR(-ENOENT);
 	file = event_file_find(tr, system, event);
@@ -458,7 +458,7 @@ struct trace_event_file *trace_get_event_file(const char *instance, const char *
 	if (!try_module_get(file->call->module))
 		return ERR_PTR(-EBUSY);
 	file->call->users++;
-	instance_get(tr);
+	trace_instance_get(tr);
 	return file;
 }
 EXPORT_SYMBOL_GPL(trace_get_event_file);
@@ -467,6 +467,6 @@ void trace_put_event_file(struct trace_event_file *file)
 {
 	guard(mutex)(&trace_mutex);
 	event_unpin(file->call);
-	instance_put(file->tr);
+	trace_instance_put(file->tr);
 }
 EXPORT_SYMBOL_GPL(trace_put_event_file);

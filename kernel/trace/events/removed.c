@@ -16,7 +16,7 @@
 #include "events/internal.h"
 #include "output/output.h"
 
-#define MAX_GHOSTS 4096
+#define MAX_REMOVED 4096
 
 struct copied_event {
 	struct trace_event_call call;
@@ -24,13 +24,13 @@ struct copied_event {
 };
 
 static LIST_HEAD(ghosts);
-static unsigned int nr_ghosts;
-static u64 next_ghost;
+static unsigned int nr_removed;
+static u64 next_removed;
 static bool any_forgotten;
 
 static void print_copied(struct trace_iterator *iter, struct trace_event *event)
 {
-	put_event_as_fields(iter, event);
+	trace_output_event_fields(iter, event);
 }
 
 static void print_forgotten(struct trace_iterator *iter, struct trace_event *event)
@@ -90,7 +90,7 @@ static bool is_dynamic(const struct trace_event_call *call)
 
 static void forget(struct trace_event *event)
 {
-	text_printer_replace(event, &forgotten);
+	trace_output_replace(event, &forgotten);
 	any_forgotten = true;
 }
 
@@ -99,7 +99,7 @@ static void forget_oldest(void)
 	struct trace_event_call *ghost = list_first_entry(&ghosts, struct trace_event_call, list);
 
 	list_del(&ghost->list);
-	nr_ghosts--;
+	nr_removed--;
 	forget(&ghost->event);
 	if (is_dynamic(ghost))
 		ghost->class->kind->free(ghost);
@@ -108,29 +108,29 @@ static void forget_oldest(void)
 }
 
 /* The last step in removing an event. A dynamic one is freed, now or later. */
-void event_retire(struct trace_event_call *call)
+void event_finish_remove(struct trace_event_call *call)
 {
 	struct trace_event_call *ghost = call;
 
-	if (!call->hub) {
-		text_printer_replace(&call->event, NULL);
+	if (!call->listeners) {
+		trace_output_replace(&call->event, NULL);
 		if (is_dynamic(call))
 			call->class->kind->free(call);
 		return;
 	}
-	kfree(call->hub);
-	call->hub = NULL;
+	kfree(call->listeners);
+	call->listeners = NULL;
 	if (!is_dynamic(call)) {
 		ghost = copy_event(call);
 		if (!ghost) {
 			forget(&call->event);
 			return;
 		}
-		text_printer_replace(&call->event, &ghost->event);
+		trace_output_replace(&call->event, &ghost->event);
 	}
 	list_add_tail(&ghost->list, &ghosts);
-	next_ghost++;
-	if (++nr_ghosts > MAX_GHOSTS)
+	next_removed++;
+	if (++nr_removed > MAX_REMOVED)
 		forget_oldest();
 }
 
@@ -139,10 +139,10 @@ static void clear_rings(void)
 	struct trace_array *tr;
 
 	for_each_instance(tr) {
-		instance_clear(tr, RING_ALL_CPUS);
-		if (tr->spare)
-			ring_clear(tr->spare, RING_ALL_CPUS);
-		error_log_add(&tr->errors, "events",
+		trace_clear_buffer(tr, RB_ALL_CPUS);
+		if (tr->snapshot)
+			rb_reset(tr->snapshot, RB_ALL_CPUS);
+		trace_log_add(&tr->errors, "events",
 			      "the trace was cleared, to use the numbers of removed events again",
 			      "", 0, 0);
 	}
@@ -151,18 +151,18 @@ static void clear_rings(void)
 static void free_forgotten_types(void)
 {
 	for (int type = RECORD_FIRST_EVENT; any_forgotten && type < EVENT_TYPES; type++) {
-		if (text_printer_find(type) != &forgotten)
+		if (trace_output_find_event(type) != &forgotten)
 			continue;
-		text_printer_replace(&(struct trace_event){ .type = type }, NULL);
+		trace_output_replace(&(struct trace_event){ .type = type }, NULL);
 		cond_resched();
 	}
 	any_forgotten = false;
 }
 
 /* For when all type numbers are taken. False if events that exist have them all. */
-bool ghosts_free_types(void)
+bool event_removed_free_types(void)
 {
-	while (nr_ghosts)
+	while (nr_removed)
 		forget_oldest();
 	if (!any_forgotten)
 		return false;
@@ -171,29 +171,29 @@ bool ghosts_free_types(void)
 	return true;
 }
 
-void ghosts_expect(const struct trace_event_file *file)
+void event_removed_track(const struct trace_event_file *file)
 {
 	struct instance_events *events = instance_events(file->tr);
 
-	if (events->haunted || !file->call->hub || !(file->in_hub.next || events->injected))
+	if (events->has_removed || !file->call->listeners || !(file->listener_link.next || events->injected))
 		return;
-	events->haunted = true;
-	events->first_ghost = next_ghost;
+	events->has_removed = true;
+	events->first_removed = next_removed;
 }
 
-void ghosts_leave(struct trace_array *tr)
+void event_removed_release(struct trace_array *tr)
 {
 	u64 first_needed = U64_MAX;
 	struct trace_array *other;
 
-	instance_events(tr)->haunted = false;
+	instance_events(tr)->has_removed = false;
 	instance_events(tr)->injected = false;
-	if (!nr_ghosts && !any_forgotten)
+	if (!nr_removed && !any_forgotten)
 		return;
 	for_each_instance(other)
-		if (instance_events(other)->haunted)
-			first_needed = min(first_needed, instance_events(other)->first_ghost);
-	while (nr_ghosts && next_ghost - nr_ghosts < first_needed) {
+		if (instance_events(other)->has_removed)
+			first_needed = min(first_needed, instance_events(other)->first_removed);
+	while (nr_removed && next_removed - nr_removed < first_needed) {
 		forget_oldest();
 		cond_resched();
 	}

@@ -13,25 +13,25 @@
 #include "lib/modules.h"
 
 #define MODULE_MARK		":mod:"
-#define MAX_WAITING_WORDS	1024
+#define MAX_WAITING_SPECS	1024
 
-struct waiting_word {
+struct waiting_spec {
 	struct list_head link;
-	struct event_word word;
+	struct event_spec word;
 	char text[];
 };
 
 /* The events that a transaction switches on or off. */
-struct event_choices {
+struct event_selection {
 	struct trace_change change;
 	struct trace_array *tr;
 	struct xarray files;		/* by type, and tagged with which way */
 	struct list_head waiting;	/* what the instance's list is to become */
 };
 
-struct event_word event_word_parse(char *text)
+struct event_spec event_spec_parse(char *text)
 {
-	struct event_word word = { .on = *text != '!' };
+	struct event_spec word = { .on = *text != '!' };
 	char *mark = strstr(text, MODULE_MARK), *colon;
 
 	word.name = text + !word.on;
@@ -50,7 +50,7 @@ struct event_word event_word_parse(char *text)
 	return word;
 }
 
-static bool names_match(const struct event_word *word, const char *system, const char *name)
+static bool names_match(const struct event_spec *word, const char *system, const char *name)
 {
 	if (word->system && !glob_match(word->system, system))
 		return false;
@@ -64,50 +64,50 @@ static bool comes_from(const struct trace_event_call *call, const char *module)
 
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name)
 {
-	return event_switchable(call) && names_match(&(struct event_word){ system, name },
+	return event_can_enable(call) && names_match(&(struct event_spec){ system, name },
 						     event_system(call), trace_event_name(call));
 }
 
-static int spell(char *to, size_t size, const struct event_word *word)
+static int spell(char *to, size_t size, const struct event_spec *word)
 {
 	return snprintf(to, size, "%s%s%s" MODULE_MARK "%s", word->system ?: "",
 			word->system ? ":" : "", word->name, word->module);
 }
 
 /* @text is how the word is listed, and behind it is the copy that @word points into. */
-static int add_waiting(struct list_head *words, const struct event_word *word)
+static int add_waiting(struct list_head *words, const struct event_spec *word)
 {
 	size_t size = spell(NULL, 0, word) + 1;
-	struct waiting_word *new = kmalloc(struct_size(new, text, 2 * size), GFP_KERNEL);
+	struct waiting_spec *new = kmalloc(struct_size(new, text, 2 * size), GFP_KERNEL);
 
 	if (!new)
 		return -ENOMEM;
 	spell(new->text, size, word);
-	new->word = event_word_parse(memcpy(new->text + size, new->text, size));
+	new->word = event_spec_parse(memcpy(new->text + size, new->text, size));
 	list_add_tail(&new->link, words);
 	return 0;
 }
 
-static void drop_waiting(struct waiting_word *waiting)
+static void drop_waiting(struct waiting_spec *waiting)
 {
 	list_del(&waiting->link);
 	kfree(waiting);
 }
 
-void events_forget_waiting(struct list_head *words)
+void event_free_waiting(struct list_head *words)
 {
 	while (!list_empty(words))
-		drop_waiting(list_first_entry(words, struct waiting_word, link));
+		drop_waiting(list_first_entry(words, struct waiting_spec, link));
 }
 
 /* Drop the words that @word says as much as. Returns whether there were any. */
-static bool drop_covered(struct list_head *words, const struct event_word *word)
+static bool drop_covered(struct list_head *words, const struct event_spec *word)
 {
-	struct waiting_word *waiting, *next;
+	struct waiting_spec *waiting, *next;
 	bool any = false;
 
 	list_for_each_entry_safe(waiting, next, words, link) {
-		const struct event_word *old = &waiting->word;
+		const struct event_spec *old = &waiting->word;
 
 		if ((word->module && strcmp(word->module, old->module)) ||
 		    !names_match(word, old->system ?: old->name, old->name))
@@ -118,9 +118,9 @@ static bool drop_covered(struct list_head *words, const struct event_word *word)
 	return any;
 }
 
-void events_show_waiting(struct seq_file *m, struct trace_array *tr)
+void event_show_waiting(struct seq_file *m, struct trace_array *tr)
 {
-	struct waiting_word *waiting;
+	struct waiting_spec *waiting;
 
 	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
 		seq_printf(m, "%s\n", waiting->text);
@@ -142,7 +142,7 @@ static struct trace_event_file *next_candidate(struct trace_array *tr,
 	return NULL;
 }
 
-static int choose_files(struct xarray *files, struct trace_array *tr, const struct event_word *word)
+static int select_files(struct xarray *files, struct trace_array *tr, const struct event_spec *word)
 {
 	const char *exact = word->system && !strpbrk(word->name, "*?[\\") ? word->name : NULL;
 	struct trace_event_file *file = NULL;
@@ -163,7 +163,7 @@ static bool is_loaded(const char *name)
 	return module_state_of(name) == MODULE_STATE_LIVE;
 }
 
-static int wait_for_module(struct event_choices *choices, const struct event_word *word,
+static int wait_for_module(struct event_selection *choices, const struct event_spec *word,
 			   struct refusal *why)
 {
 	const char *end = word->module;
@@ -177,13 +177,13 @@ static int wait_for_module(struct event_choices *choices, const struct event_wor
 		return refuse_at(why, word->name, -EINVAL, "the module '%s' has no event '%.100s'",
 				 word->module, word->name);
 	drop_covered(&choices->waiting, word);
-	if (list_count_nodes(&choices->waiting) == MAX_WAITING_WORDS)
+	if (list_count_nodes(&choices->waiting) == MAX_WAITING_SPECS)
 		return refuse(why, -ENOSPC, "no room for '%s': %d words wait for modules already",
-			      word->module, MAX_WAITING_WORDS);
+			      word->module, MAX_WAITING_SPECS);
 	return add_waiting(&choices->waiting, word);
 }
 
-static int explain_no_match(struct trace_array *tr, const struct event_word *word,
+static int explain_no_match(struct trace_array *tr, const struct event_spec *word,
 			    struct refusal *why)
 {
 	bool system = !word->system;
@@ -213,25 +213,25 @@ static int switch_files(struct xarray *files, struct refusal *why)
 		if (event_file_on(file) == xa_pointer_tag(choice))
 			xa_erase(files, type);
 		else if (!err && xa_pointer_tag(choice))
-			err = event_file_switch(file, true, why);
+			err = event_file_enable(file, true, why);
 		cond_resched();
 	}
 	/* What is left has to change. After a failure, what was switched on goes off again. */
 	xa_for_each(files, type, choice) {
 		if (xa_pointer_tag(choice) == !!err)
-			event_file_switch(xa_untag_pointer(choice), false, NULL);
+			event_file_enable(xa_untag_pointer(choice), false, NULL);
 		cond_resched();
 	}
 	return err;
 }
 
 struct switch_back {
-	struct errand errand;
+	struct trace_deferred errand;
 	size_t count;
 	void *choices[];	/* tagged files, each held */
 };
 
-static int switch_back(struct errand *errand, int failure)
+static int switch_back(struct trace_deferred *errand, int failure)
 {
 	struct switch_back *back = container_of(errand, struct switch_back, errand);
 
@@ -241,7 +241,7 @@ static int switch_back(struct errand *errand, int failure)
 		struct trace_event_file *file = xa_untag_pointer(back->choices[i]);
 
 		if (failure && !file->gone)
-			event_file_switch(file, !xa_pointer_tag(back->choices[i]), NULL);
+			event_file_enable(file, !xa_pointer_tag(back->choices[i]), NULL);
 		event_file_put(file);
 	}
 	if (failure)
@@ -267,31 +267,31 @@ static void prepare_to_switch_back(struct xarray *files)
 		refcount_inc(&((struct trace_event_file *)xa_untag_pointer(choice))->refs);
 		back->choices[back->count++] = choice;
 	}
-	errand_add(&back->errand, switch_back);
+	trace_defer_add(&back->errand, switch_back);
 }
 
-static int end_choices(struct list_head *changes, int err, struct refusal *why)
+static int end_selection(struct list_head *changes, int err, struct refusal *why)
 {
-	struct event_choices *choices = trace_first_change(changes, struct event_choices);
+	struct event_selection *choices = trace_first_change(changes, struct event_selection);
 	struct list_head *waiting = &instance_events(choices->tr)->waiting;
 
 	err = err ?: switch_files(&choices->files, why);
 	if (!err) {
-		if (errands_pending())
+		if (trace_defer_pending())
 			prepare_to_switch_back(&choices->files);
-		events_forget_waiting(waiting);
+		event_free_waiting(waiting);
 		list_splice_init(&choices->waiting, waiting);
 	}
 	xa_destroy(&choices->files);
-	events_forget_waiting(&choices->waiting);
+	event_free_waiting(&choices->waiting);
 	kfree(choices);
 	return err;
 }
 
-static int begin_choices(struct trace_txn *txn, struct trace_array *tr)
+static int begin_selection(struct trace_txn *txn, struct trace_array *tr)
 {
-	struct event_choices *choices = kmalloc(sizeof(*choices), GFP_KERNEL);
-	struct waiting_word *waiting;
+	struct event_selection *choices = kmalloc(sizeof(*choices), GFP_KERNEL);
+	struct waiting_spec *waiting;
 	int err = 0;
 
 	if (!choices)
@@ -299,22 +299,22 @@ static int begin_choices(struct trace_txn *txn, struct trace_array *tr)
 	choices->tr = tr;
 	xa_init(&choices->files);
 	INIT_LIST_HEAD(&choices->waiting);
-	trace_txn_add(txn, &choices->change, end_choices);
+	trace_txn_add(txn, &choices->change, end_selection);
 	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
 		err = err ?: add_waiting(&choices->waiting, &waiting->word);
 	return err;
 }
 
-int events_choose(struct trace_txn *txn, struct trace_array *tr, struct event_word word,
-		  struct refusal *why)
+int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spec word,
+		 struct refusal *why)
 {
-	int err = list_empty(&txn->changes) ? begin_choices(txn, tr) : 0;
-	struct event_choices *choices;
+	int err = list_empty(&txn->changes) ? begin_selection(txn, tr) : 0;
+	struct event_selection *choices;
 
 	if (err)
 		return err;
-	choices = trace_first_change(&txn->changes, struct event_choices);
-	err = choose_files(&choices->files, tr, &word);
+	choices = trace_first_change(&txn->changes, struct event_selection);
+	err = select_files(&choices->files, tr, &word);
 	if (!word.on && drop_covered(&choices->waiting, &word) && err == -ENOENT)
 		return 0;
 	if (err != -ENOENT)
@@ -323,34 +323,34 @@ int events_choose(struct trace_txn *txn, struct trace_array *tr, struct event_wo
 					explain_no_match(tr, &word, why);
 }
 
-int events_switch_word(struct trace_array *tr, struct event_word word, struct refusal *why)
+int event_spec_apply(struct trace_array *tr, struct event_spec word, struct refusal *why)
 {
 	DEFINE_TRACE_TXN(txn);
 
-	return trace_txn_end(&txn, events_choose(&txn, tr, word, why), why);
+	return trace_txn_end(&txn, event_select(&txn, tr, word, why), why);
 }
 
 /* The writer is long gone, so what goes wrong is told to the log alone. */
-static void redeem(struct trace_array *tr, const struct waiting_word *waiting)
+static void redeem(struct trace_array *tr, const struct waiting_spec *waiting)
 {
 	struct refusal why = {};
 	struct xarray files;
 	int err;
 
 	xa_init(&files);
-	err = choose_files(&files, tr, &waiting->word) ?: switch_files(&files, &why);
+	err = select_files(&files, tr, &waiting->word) ?: switch_files(&files, &why);
 	xa_destroy(&files);
 	if (!err)
 		return;
 	if (!why.text[0])
 		refuse(&why, err, "the module '%s' came, but %s", waiting->word.module,
 		       err == -ENOENT ? "has no such event" : "memory was short");
-	error_log_add(&tr->errors, "set_event", why.text, waiting->text, strlen(waiting->text), 0);
+	trace_log_add(&tr->errors, "set_event", why.text, waiting->text, strlen(waiting->text), 0);
 }
 
 static int module_came(struct notifier_block *block, unsigned long state, void *data)
 {
-	struct waiting_word *waiting, *next;
+	struct waiting_spec *waiting, *next;
 	struct module *mod __maybe_unused = data;
 	struct trace_array *tr;
 
@@ -389,19 +389,19 @@ early_initcall(watch_for_modules);
 int trace_array_set_clr_event(struct trace_array *tr, const char *system, const char *event,
 			      bool enable)
 {
-	struct event_word word = { system ?: "*", event ?: "*", enable };
+	struct event_spec word = { system ?: "*", event ?: "*", enable };
 	int err;
 
 	if (!tr)
 		return -ENOENT;
 	scoped_guard(mutex, &trace_mutex)
-		err = events_switch_word(tr, word, NULL);
-	return errands_finish(err);
+		err = event_spec_apply(tr, word, NULL);
+	return trace_defer_finish(err);
 }
 EXPORT_SYMBOL_GPL(trace_array_set_clr_event);
 
 int trace_set_clr_event(const char *system, const char *event, int set)
 {
-	return trace_array_set_clr_event(&top_instance, system, event, set);
+	return trace_array_set_clr_event(&trace_top_level, system, event, set);
 }
 EXPORT_SYMBOL_GPL(trace_set_clr_event);

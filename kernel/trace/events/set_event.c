@@ -10,17 +10,17 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 	struct trace_event_file *file;
 
 	for_each_event_file(file, node->tr)
-		if (event_switchable(file->call) && (all || event_file_on(file)))
+		if (event_can_enable(file->call) && (all || event_file_on(file)))
 			seq_printf(m, "%s:%s\n", event_system(file->call), trace_event_name(file->call));
 	if (!all)
-		events_show_waiting(m, node->tr);
+		event_show_waiting(m, node->tr);
 	return 0;
 }
 
 static int begin(struct input *in, bool replace)
 {
-	struct event_word none = { "*", "*", false };
-	int err = replace ? events_choose(&in->txn, in->node.tr, none, NULL) : 0;
+	struct event_spec none = { "*", "*", false };
+	int err = replace ? event_select(&in->txn, in->node.tr, none, NULL) : 0;
 
 	/* A driver's instance may have no events at all. */
 	return err == -EINVAL ? 0 : err;
@@ -28,14 +28,14 @@ static int begin(struct input *in, bool replace)
 
 static int add(struct input *in)
 {
-	return events_choose(&in->txn, in->node.tr, event_word_parse(in->text), &in->why);
+	return event_select(&in->txn, in->node.tr, event_spec_parse(in->text), &in->why);
 }
 
 /* Tools write one name without a newline and expect it to act, so a whole name never waits. */
 static bool unfinished(struct input *in)
 {
 	bool open_ended = strchr(in->text, '\0')[-1] == ':';
-	struct event_word word = event_word_parse(in->text);
+	struct event_spec word = event_spec_parse(in->text);
 	struct trace_event_file *file;
 	bool started = !*word.name;
 
@@ -58,7 +58,7 @@ static bool unfinished(struct input *in)
 }
 
 static const struct list_ops event_list = {
-	.begin = begin, .add = add, .unfinished = unfinished, .prompt = true,
+	.begin = begin, .add = add, .unfinished = unfinished, .immediate = true,
 };
 
 static struct pid_filter *pids_of(struct trace_array *tr)
@@ -68,7 +68,7 @@ static struct pid_filter *pids_of(struct trace_array *tr)
 
 static int pids_changed(struct trace_array *tr, struct refusal *why)
 {
-	events_refresh(tr);
+	event_refresh_all(tr);
 	return 0;
 }
 

@@ -16,12 +16,12 @@
 #include "fs/control.h"
 
 /* The files of one kind of folder, as eventfs wants them. */
-struct folder_kind {
+struct dir_kind {
 	struct eventfs_entry entries[MAX_EVENT_DIR_FILES];
 	int count;
 };
 
-static struct folder_kind event_folder, builtin_folder, system_folder, root_folder;
+static struct dir_kind event_folder, builtin_folder, system_folder, root_folder;
 
 DECLARE_WAIT_QUEUE_HEAD(event_pollers);
 
@@ -40,40 +40,40 @@ static int open_row(struct file *file, const struct trace_file *table, struct tr
 {
 	struct trace_node node = {
 		.file = row_named(table, file_dentry(file)->d_name.name),
-		.tr = tr, .cpu = RING_ALL_CPUS, .data = data, .gone = gone,
+		.tr = tr, .cpu = RB_ALL_CPUS, .data = data, .gone = gone,
 	};
-	int err = node.file->flags & FILE_NO_SECRET ? 0 : trace_open_allowed();
+	int err = node.file->flags & FILE_NO_LOCKDOWN ? 0 : trace_fs_lockdown();
 
 	guard(mutex)(&trace_mutex);
-	return err ?: *gone ? -ENODEV : control_open(file, &node);
+	return err ?: *gone ? -ENODEV : trace_fs_ctl_open(file, &node);
 }
 
 static int open_in_event(struct inode *inode, struct file *file)
 {
 	struct trace_event_file *event = inode->i_private;
 
-	return open_row(file, files_of_event, event->tr, event, &event->gone);
+	return open_row(file, event_dir_files, event->tr, event, &event->gone);
 }
 
 static int open_in_group(struct inode *inode, struct file *file)
 {
 	struct event_group *group = inode->i_private;
 
-	return open_row(file, group->name ? files_of_system : files_of_root, group->tr, group,
+	return open_row(file, group->name ? event_system_files : event_root_files, group->tr, group,
 			&group->gone);
 }
 
-static const struct file_operations event_fops = CONTROL_FOPS(open_in_event);
-static const struct file_operations group_fops = CONTROL_FOPS(open_in_group);
+static const struct file_operations event_fops = TRACE_FS_CTL_FOPS(open_in_event);
+static const struct file_operations group_fops = TRACE_FS_CTL_FOPS(open_in_group);
 
 /* eventfs calls these without trace_mutex, so they look at nothing that can go away. */
 
 static int event_has(const char *name, umode_t *mode, void **data,
 		     const struct file_operations **fops)
 {
-	const struct trace_file *row = row_named(files_of_event, name);
+	const struct trace_file *row = row_named(event_dir_files, name);
 
-	*mode = trace_file_mode(row);
+	*mode = trace_fs_mode(row);
 	*fops = row->fops ?: &event_fops;
 	return 1;
 }
@@ -95,7 +95,7 @@ static int group_has(const char *name, umode_t *mode, void **data,
 {
 	const struct event_group *group = *data;
 
-	*mode = trace_file_mode(row_named(group->name ? files_of_system : files_of_root, name));
+	*mode = trace_fs_mode(row_named(group->name ? event_system_files : event_root_files, name));
 	*fops = &group_fops;
 	return !group->name || strcmp(group->name, "ftrace");
 }
@@ -145,17 +145,17 @@ static struct event_group *make_group(struct trace_array *tr, struct event_group
 	refcount_set(&group->refs, 2);
 
 	if (!root)
-		folder = eventfs_create_events_dir("events", trace_folder(tr), root_folder.entries,
+		folder = eventfs_create_events_dir("events", trace_fs_dir(tr), root_folder.entries,
 						   root_folder.count, group);
 	else if (group->name)
-		folder = eventfs_create_dir(name, root->folder, system_folder.entries,
+		folder = eventfs_create_dir(name, root->dir, system_folder.entries,
 					    system_folder.count, group);
 	if (IS_ERR_OR_NULL(folder)) {
 		kfree_const(group->name);
 		kfree(group);
 		return NULL;
 	}
-	group->folder = folder;
+	group->dir = folder;
 	return group;
 }
 
@@ -176,7 +176,7 @@ static void forget_group(struct event_group *group)
 /* Does nothing before the instance has its directories. */
 int event_dir_add(struct trace_event_file *file)
 {
-	const struct folder_kind *kind = event_switchable(file->call) ? &event_folder : &builtin_folder;
+	const struct dir_kind *kind = event_can_enable(file->call) ? &event_folder : &builtin_folder;
 	const char *system = event_system(file->call);
 	struct event_group *group = find_group(file->tr, system);
 	struct eventfs_inode *folder;
@@ -191,11 +191,11 @@ int event_dir_add(struct trace_event_file *file)
 			return -ENOMEM;
 	}
 	group->members++;
-	folder = eventfs_create_dir(trace_event_name(file->call), group->folder, kind->entries,
+	folder = eventfs_create_dir(trace_event_name(file->call), group->dir, kind->entries,
 				    kind->count, file);
 	if (IS_ERR(folder))
 		return PTR_ERR(folder);
-	file->folder = folder;
+	file->dir = folder;
 	refcount_inc(&file->refs);
 	return 0;
 }
@@ -206,15 +206,15 @@ void event_dir_remove(struct trace_event_file *file)
 
 	if (!group)
 		return;
-	eventfs_remove_dir(file->folder);
+	eventfs_remove_dir(file->dir);
 	wake_up_all(&event_pollers);
 	if (--group->members)
 		return;
-	eventfs_remove_dir(group->folder);
+	eventfs_remove_dir(group->dir);
 	forget_group(group);
 }
 
-static void __init describe(struct folder_kind *kind, const struct trace_file *row,
+static void __init describe(struct dir_kind *kind, const struct trace_file *row,
 			    eventfs_callback has, eventfs_release release)
 {
 	for (; row->name; row++)
@@ -230,7 +230,7 @@ static void depopulate(struct trace_array *tr)
 
 	if (!group)
 		return;
-	eventfs_remove_events_dir(group->folder);
+	eventfs_remove_events_dir(group->dir);
 	hash_for_each_safe(groups, bucket, next, group, link)
 		if (group->tr == tr)
 			forget_group(group);
@@ -257,7 +257,7 @@ static int populate(struct trace_array *tr)
 }
 
 /* The events have lost their filters, so a system's folder no longer shows what they were. */
-void event_dirs_forget_filters(struct trace_array *tr)
+void event_clear_system_filters(struct trace_array *tr)
 {
 	struct event_group *group;
 	int bucket;
@@ -284,10 +284,10 @@ static struct trace_files event_tree = {
 
 static int __init event_tree_init(void)
 {
-	describe(&event_folder, files_of_event, event_has, release_event);
-	describe(&builtin_folder, files_of_event, builtin_has, release_event);
-	describe(&system_folder, files_of_system, group_has, release_group);
-	describe(&root_folder, files_of_root, group_has, release_group);
-	return trace_files_register(&event_tree);
+	describe(&event_folder, event_dir_files, event_has, release_event);
+	describe(&builtin_folder, event_dir_files, builtin_has, release_event);
+	describe(&system_folder, event_system_files, group_has, release_group);
+	describe(&root_folder, event_root_files, group_has, release_group);
+	return trace_fs_register(&event_tree);
 }
 subsys_initcall(event_tree_init);

@@ -11,7 +11,7 @@
 #include "output/fields.h"
 
 struct pass {
-	struct record_cut *cut;
+	struct event_truncate *cut;
 	void *to;		/* NULL to only measure */
 	unsigned int fixed;	/* where the last field ends */
 	unsigned int done;	/* bytes of the record that have been copied or left out */
@@ -19,7 +19,7 @@ struct pass {
 
 static void copy_until(struct pass *pass, unsigned int end)
 {
-	struct record_cut *cut = pass->cut;
+	struct event_truncate *cut = pass->cut;
 
 	if (pass->to)
 		memmove(pass->to + cut->size, cut->record + pass->done, end - pass->done);
@@ -33,7 +33,7 @@ static bool take_located(struct pass *pass, const struct trace_event_fields *fie
 {
 	bool relative = field->location == FIELD_REL_LOC;
 	bool is_text = field->filter_type == (relative ? FILTER_RDYN_STRING : FILTER_DYN_STRING);
-	struct record_cut *cut = pass->cut;
+	struct event_truncate *cut = pass->cut;
 	unsigned int len, kept, start;
 	const char *bytes;
 
@@ -56,12 +56,12 @@ static bool take_located(struct pass *pass, const struct trace_event_fields *fie
 	put_unaligned(kept << 16 | (start - (relative ? offset + sizeof(u32) : 0)),
 		      (u32 *)(pass->to + offset));
 	if (kept < len)
-		mark_as_cut(pass->to + start, kept);
+		mark_truncated(pass->to + start, kept);
 	return true;
 }
 
 /* Finds @cut->size and @cut->strings for @cut->longest. */
-static bool make_pass(struct record_cut *cut, void *to)
+static bool make_pass(struct event_truncate *cut, void *to)
 {
 	struct pass pass = { .cut = cut, .to = to };
 	const struct trace_event_fields *field;
@@ -85,10 +85,10 @@ static bool make_pass(struct record_cut *cut, void *to)
 	return true;
 }
 
-bool record_plan_cut(struct record_cut *cut, const struct trace_event_call *call,
-		     const void *record, unsigned int size, unsigned int room)
+bool event_truncate_plan(struct event_truncate *cut, const struct trace_event_call *call,
+			 const void *record, unsigned int size, unsigned int room)
 {
-	*cut = (struct record_cut){ event_fields(call), record, size, sizeof(CUT_MARK) };
+	*cut = (struct event_truncate){ event_fields(call), record, size, sizeof(TRUNCATED_MARK) };
 	if (!make_pass(cut, NULL) || cut->size > room)
 		return false;
 	/* Share out the rest. A string that becomes whole leaves some for another round. */
@@ -99,7 +99,7 @@ bool record_plan_cut(struct record_cut *cut, const struct trace_event_call *call
 	return true;
 }
 
-void record_cut(struct record_cut *cut, void *to)
+void event_truncate(struct event_truncate *cut, void *to)
 {
 	make_pass(cut, to);
 }

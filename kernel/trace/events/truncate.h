@@ -6,7 +6,7 @@
 #include <linux/trace_events.h>
 
 /**
- * struct record_cut - how a record is made to fit
+ * struct event_truncate - how a record is made to fit
  * @fields: of its event
  * @record: as it is
  * @whole: its size
@@ -14,16 +14,16 @@
  * @strings: how many are longer
  * @size: of the record once they are cut
  */
-struct record_cut {
+struct event_truncate {
 	const struct trace_event_fields *fields;
 	const void *record;
 	unsigned int whole, longest, strings, size;
 };
 
 /* Both work in any context. False if the record cannot be brought down to @room bytes. */
-bool record_plan_cut(struct record_cut *cut, const struct trace_event_call *call,
-		     const void *record, unsigned int size, unsigned int room);
+bool event_truncate_plan(struct event_truncate *cut, const struct trace_event_call *call,
+			 const void *record, unsigned int size, unsigned int room);
 /* Writes @cut->size bytes. @to may be the record itself. */
-void record_cut(struct record_cut *cut, void *to);
+void event_truncate(struct event_truncate *cut, void *to);
 
 #endif /* _TRACE_EVENTS_TRUNCATE_H */

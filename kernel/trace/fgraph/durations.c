@@ -19,16 +19,16 @@
 #define CALLS_PER_ROUND	32
 #define ROUNDS		15
 
-DEFINE_STATIC_KEY_FALSE(graph_hooks_timed);
-struct graph_unseen graph_unseen __read_mostly;
+DEFINE_STATIC_KEY_FALSE(fgraph_timed);
+struct fgraph_overhead fgraph_overhead __read_mostly;
 
 static unsigned int sleep_users, cost_users;
 
 static void count_sleep(void *unused, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
-	struct graph_stack *stack = graph_stack_of(next);
-	u64 now = graph_clock();
+	struct fgraph_stack *stack = fgraph_stack_of(next);
+	u64 now = fgraph_clock();
 
 	prev->ftrace_timestamp = now;
 	if (stack && next->ftrace_timestamp)
@@ -51,29 +51,29 @@ static void sleep_put(void)
 }
 
 /**
- * struct gauge - the user that hooks graph_probe()
+ * struct gauge - the user that hooks fgraph_empty_func()
  * @user: its part in the table
  * @accept: whether to hook the return too
  * @inside: the sum of the probe's durations
  */
 struct gauge {
-	struct graph_user	user;
+	struct fgraph_ops	user;
 	bool			accept;
 	u64			inside;
 };
 
-static bool gauge_enter(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_frame *caller)
+static bool gauge_enter(struct fgraph_ops *user, struct fgraph_stack *stack,
+			struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
-	graph_start(stack, frame, graph_now(stack, frame));
+	fgraph_start(stack, frame, fgraph_now(stack, frame));
 	return container_of(user, struct gauge, user)->accept;
 }
 
-static void gauge_leave(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, unsigned long retval)
+static void gauge_leave(struct fgraph_ops *user, struct fgraph_stack *stack,
+			struct fgraph_frame *frame, unsigned long retval)
 {
 	container_of(user, struct gauge, user)->inside +=
-		graph_elapsed(stack, frame, graph_now(stack, frame));
+		fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
 }
 
 static int compare_times(const void *a, const void *b)
@@ -87,7 +87,7 @@ static s32 median_per_call(s32 *rounds)
 	return DIV_ROUND_CLOSEST(rounds[ROUNDS / 2], CALLS_PER_ROUND);
 }
 
-/* graph_probe() without its call site, which some other hook may have taken. */
+/* fgraph_empty_func() without its call site, which some other hook may have taken. */
 static noinline void bare_probe(void)
 {
 	barrier();
@@ -100,7 +100,7 @@ static noinline void bare_probe(void)
  */
 static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), s32 *inside)
 {
-	struct graph_stack *stack = graph_stack_of(current);
+	struct fgraph_stack *stack = fgraph_stack_of(current);
 	s32 whole[ROUNDS], inner[ROUNDS];
 	int round, call;
 	u64 start;
@@ -108,10 +108,10 @@ static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), 
 	for (round = 0; round < ROUNDS; round++) {
 		guard(preempt)();
 		gauge->inside = 0;
-		start = graph_clock() - READ_ONCE(stack->cost);
+		start = fgraph_clock() - READ_ONCE(stack->cost);
 		for (call = 0; call < CALLS_PER_ROUND; call++)
 			probe();
-		whole[round] = graph_clock() - READ_ONCE(stack->cost) - start;
+		whole[round] = fgraph_clock() - READ_ONCE(stack->cost) - start;
 		inner[round] = gauge->inside;
 	}
 	*inside = median_per_call(inner);
@@ -120,34 +120,34 @@ static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), 
 
 static int calibrate(void)
 {
-	static struct hook_filters filters = { .exclusive = true };
+	static struct ftrace_filters filters = { .exclusive = true };
 	static struct gauge gauge = {
 		.user.ops.filters = &filters,
 		.user.enter = gauge_enter,
 		.user.leave = gauge_leave,
-		.user.discounts = GRAPH_NO_COST,
+		.user.discounts = FGRAPH_NO_OVERHEAD,
 	};
 	s32 bare, declined, hooked, inside;
 	int err;
 
-	if (!graph_stack_of(current))
+	if (!fgraph_stack_of(current))
 		return -ENOMEM;
-	graph_unseen = (struct graph_unseen){};
+	fgraph_overhead = (struct fgraph_overhead){};
 	bare = time_probe(&gauge, bare_probe, &inside);
 
-	err = ftrace_set_filter_ip(&gauge.user.ops, (unsigned long)graph_probe, 0, 1);
+	err = ftrace_set_filter_ip(&gauge.user.ops, (unsigned long)fgraph_empty_func, 0, 1);
 	if (!err)
-		err = graph_attach(&gauge.user);
+		err = fgraph_attach(&gauge.user);
 	if (!err) {
 		gauge.accept = false;
-		declined = time_probe(&gauge, graph_probe, &inside);
+		declined = time_probe(&gauge, fgraph_empty_func, &inside);
 		gauge.accept = true;
-		hooked = time_probe(&gauge, graph_probe, &inside);
-		graph_detach(&gauge.user);
+		hooked = time_probe(&gauge, fgraph_empty_func, &inside);
+		fgraph_detach(&gauge.user);
 
-		graph_unseen.declined = max(declined - bare, 0);
-		graph_unseen.entry = inside;
-		graph_unseen.exit = max(hooked - bare - inside, 0);
+		fgraph_overhead.declined = max(declined - bare, 0);
+		fgraph_overhead.entry = inside;
+		fgraph_overhead.exit = max(hooked - bare - inside, 0);
 	}
 	return err;
 }
@@ -155,7 +155,7 @@ static int calibrate(void)
 static void cost_put(void)
 {
 	if (!--cost_users)
-		static_branch_disable(&graph_hooks_timed);
+		static_branch_disable(&fgraph_timed);
 }
 
 static int cost_get(void)
@@ -164,30 +164,30 @@ static int cost_get(void)
 
 	if (cost_users++)
 		return 0;
-	static_branch_enable(&graph_hooks_timed);
+	static_branch_enable(&fgraph_timed);
 	err = calibrate();
 	if (err)
 		cost_put();
 	return err;
 }
 
-/* The caller holds graph_lock and the stacks, as for graph_discounts_put(). */
-int graph_discounts_get(unsigned int discounts)
+/* The caller holds fgraph_lock and the stacks, as for fgraph_exclude_put(). */
+int fgraph_exclude_get(unsigned int discounts)
 {
-	int err = discounts & GRAPH_NO_SLEEP ? sleep_get() : 0;
+	int err = discounts & FGRAPH_NO_SLEEP ? sleep_get() : 0;
 
-	if (!err && discounts & GRAPH_NO_COST) {
+	if (!err && discounts & FGRAPH_NO_OVERHEAD) {
 		err = cost_get();
 		if (err)
-			graph_discounts_put(discounts & GRAPH_NO_SLEEP);
+			fgraph_exclude_put(discounts & FGRAPH_NO_SLEEP);
 	}
 	return err;
 }
 
-void graph_discounts_put(unsigned int discounts)
+void fgraph_exclude_put(unsigned int discounts)
 {
-	if (discounts & GRAPH_NO_COST)
+	if (discounts & FGRAPH_NO_OVERHEAD)
 		cost_put();
-	if (discounts & GRAPH_NO_SLEEP)
+	if (discounts & FGRAPH_NO_SLEEP)
 		sleep_put();
 }

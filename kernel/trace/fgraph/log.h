@@ -14,11 +14,11 @@
 
 #include "fgraph/fgraph.h"
 
-#define GRAPH_LOG_SIZE		SZ_8K
-#define GRAPH_LOG_ARGUMENTS	6
+#define FGRAPH_LOG_SIZE		SZ_8K
+#define FGRAPH_LOG_ARGS		6
 
 /**
- * struct graph_call - a call in the log
+ * struct fgraph_call - a call in the log
  * @site: as in its frame
  * @depth: likewise
  * @frame: the number of the frame that it belongs to; 0 to have it swept away
@@ -30,7 +30,7 @@
  * @caller: the address that it returns to, or 0 if that was not asked for
  * @args: the argument registers
  */
-struct graph_call {
+struct fgraph_call {
 	s32		site;
 	u8		depth;
 	u8		frame;
@@ -40,28 +40,28 @@ struct graph_call {
 	u64		elapsed;
 	unsigned long	retval;
 	unsigned long	caller;
-	unsigned long	args[GRAPH_LOG_ARGUMENTS];
+	unsigned long	args[FGRAPH_LOG_ARGS];
 };
 
-struct graph_log {
-	struct graph_call	*end;
-	struct graph_call	calls[];
+struct fgraph_log {
+	struct fgraph_call	*end;
+	struct fgraph_call	calls[];
 };
 
-#define GRAPH_MAX_CALLS	((GRAPH_LOG_SIZE - sizeof(struct graph_log)) / sizeof(struct graph_call))
+#define FGRAPH_MAX_CALLS	((FGRAPH_LOG_SIZE - sizeof(struct fgraph_log)) / sizeof(struct fgraph_call))
 
 #define for_each_call_from(call, log, first) \
-	for (struct graph_call *call = (first); call < (log)->end; call++)
+	for (struct fgraph_call *call = (first); call < (log)->end; call++)
 
-static __always_inline unsigned int graph_frame_number(const struct graph_stack *stack,
-						       const struct graph_frame *frame)
+static __always_inline unsigned int fgraph_frame_index(const struct fgraph_stack *stack,
+						       const struct fgraph_frame *frame)
 {
 	return frame - stack->frames;
 }
 
 /* From @first on, the calls of the frame @number and of deeper ones belong to no frame any more. */
-static __always_inline void graph_log_disown(struct graph_log *log, struct graph_call *first,
-					     unsigned int number)
+static __always_inline void fgraph_log_discard(struct fgraph_log *log, struct fgraph_call *first,
+					       unsigned int number)
 {
 	for_each_call_from(call, log, first) {
 		if (call->frame >= number)
@@ -69,10 +69,10 @@ static __always_inline void graph_log_disown(struct graph_log *log, struct graph
 	}
 }
 
-struct graph_call *graph_log_add(struct graph_user *user, struct graph_stack *stack,
-				 const struct graph_frame *frame, bool with_caller);
-struct graph_call *graph_log_find(struct graph_stack *stack, const struct graph_frame *frame);
-void graph_log_sweep(struct graph_log *log, struct graph_call *first);
-void graph_log_drop(struct graph_log *log, struct graph_call *open);
+struct fgraph_call *fgraph_log_add(struct fgraph_ops *user, struct fgraph_stack *stack,
+				   const struct fgraph_frame *frame, bool with_caller);
+struct fgraph_call *fgraph_log_find(struct fgraph_stack *stack, const struct fgraph_frame *frame);
+void fgraph_log_compact(struct fgraph_log *log, struct fgraph_call *first);
+void fgraph_log_drop(struct fgraph_log *log, struct fgraph_call *open);
 
 #endif /* _TRACE_FGRAPH_LOG_H */

@@ -3,7 +3,7 @@
 #include "fgraph/internal.h"
 
 /* With link-time optimisation, the calls of a function that is really empty would be left out. */
-noinline void graph_probe(void)
+noinline void fgraph_empty_func(void)
 {
 	barrier();
 }

@@ -30,7 +30,7 @@
 
 #include "fgraph/internal.h"
 
-static_assert(GRAPH_MAX_FRAMES <= U8_MAX, "graph_frame.depth is a byte");
+static_assert(FGRAPH_MAX_FRAMES <= U8_MAX, "graph_frame.depth is a byte");
 
 /* Nobody but the task changes the count, and whoever interrupts it restores it. */
 static __always_inline void pause_add(struct task_struct *task, int n)
@@ -40,30 +40,30 @@ static __always_inline void pause_add(struct task_struct *task, int n)
 	barrier();
 }
 
-static __always_inline void hook_begin(struct graph_stack *stack, unsigned long irq_flags,
+static __always_inline void hook_begin(struct fgraph_stack *stack, unsigned long irq_flags,
 				       bool timed)
 {
 	pause_add(current, 1);
 	stack->irq_flags = irq_flags;
 	if (timed)
-		stack->hook_began = graph_clock();
+		stack->handler_ts = fgraph_clock();
 }
 
-static __always_inline void hook_end(struct graph_stack *stack, bool timed, u32 unseen)
+static __always_inline void hook_end(struct fgraph_stack *stack, bool timed, u32 unseen)
 {
 	/* Once the pause is over, an NMI's hook may overwrite them. */
 	unsigned long irq_flags = stack->irq_flags;
 
 	if (timed) {
-		stack->cost += graph_clock() - stack->hook_began + unseen;
-		stack->hook_began = 0;
+		stack->cost += fgraph_clock() - stack->handler_ts + unseen;
+		stack->handler_ts = 0;
 	}
 	pause_add(current, -1);
 	raw_local_irq_restore(irq_flags);
 }
 
 /* Where the key is the slot, @slot need not be kept in a register. */
-static __always_inline void pop(struct graph_stack *stack, struct graph_frame *frame,
+static __always_inline void pop(struct fgraph_stack *stack, struct fgraph_frame *frame,
 				unsigned long *slot)
 {
 	WRITE_ONCE(*(FTRACE_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
@@ -71,15 +71,15 @@ static __always_inline void pop(struct graph_stack *stack, struct graph_frame *f
 }
 
 /* The frame goes on before the user is asked, so that only @stack must outlive the callback. */
-static __always_inline bool push(struct graph_stack *stack, struct graph_user *user,
+static __always_inline bool push(struct fgraph_stack *stack, struct fgraph_ops *user,
 				 unsigned long ip, struct ftrace_regs *fregs)
 {
 	unsigned long *slot = ftrace_regs_return_slot(fregs);
-	struct graph_frame *caller = stack->top, *frame = caller + 1;
+	struct fgraph_frame *caller = stack->top, *frame = caller + 1;
 	u16 id = READ_ONCE(user->id);
 
-	if (unlikely(caller == &stack->frames[GRAPH_MAX_FRAMES])) {
-		graph_count_overrun(user);
+	if (unlikely(caller == &stack->frames[FGRAPH_MAX_FRAMES])) {
+		fgraph_count_overrun(user);
 		return false;
 	}
 	frame->ret = *slot;
@@ -94,7 +94,7 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 	/* Pairs with the acquire in ftrace_graph_ret_addr(). */
 	smp_store_release(&stack->top, frame);
 	barrier();
-	*slot = GRAPH_HOOKED;
+	*slot = FGRAPH_RET_ADDR;
 	if (likely(user->enter(user, stack, frame, caller)))
 		return true;
 
@@ -102,10 +102,10 @@ static __always_inline bool push(struct graph_stack *stack, struct graph_user *u
 	return false;
 }
 
-static noinline void miss_stack(struct graph_user *user, unsigned long irq_flags)
+static noinline void miss_stack(struct fgraph_ops *user, unsigned long irq_flags)
 {
-	graph_count_overrun(user);
-	graph_stack_missed();
+	fgraph_count_overrun(user);
+	fgraph_stack_missed();
 	raw_local_irq_restore(irq_flags);
 }
 NOKPROBE_SYMBOL(miss_stack);
@@ -113,19 +113,19 @@ NOKPROBE_SYMBOL(miss_stack);
 static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 				  struct ftrace_regs *fregs, bool timed, bool with_regs)
 {
-	struct graph_user *user = container_of(ops, struct graph_user, ops);
-	struct graph_stack *stack;
+	struct fgraph_ops *user = container_of(ops, struct fgraph_ops, ops);
+	struct fgraph_stack *stack;
 	unsigned long irq_flags;
 	bool hooked;
 
 	if (unlikely(raw_atomic_read(&current->tracing_graph_pause))) {
 		if (in_nmi())
-			graph_count_overrun(user);
+			fgraph_count_overrun(user);
 		return;
 	}
 
 	raw_local_irq_save(irq_flags);
-	stack = graph_stack_of(current);
+	stack = fgraph_stack_of(current);
 	if (likely(stack)) {
 		hook_begin(stack, irq_flags, timed);
 		if (with_regs)
@@ -133,43 +133,43 @@ static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
 		hooked = push(stack, user, ip, fregs);
 		if (with_regs)
 			stack->fregs = NULL;
-		hook_end(stack, timed, hooked ? graph_unseen.entry : graph_unseen.declined);
+		hook_end(stack, timed, hooked ? fgraph_overhead.entry : fgraph_overhead.declined);
 	} else {
 		miss_stack(user, irq_flags);
 	}
 }
 
 /* The ftrace_func_t of a user that wants the registers. */
-noinline void graph_hook_with_regs(unsigned long ip, unsigned long parent_ip,
-				   struct ftrace_ops *ops, struct ftrace_regs *fregs)
+noinline void fgraph_entry_regs(unsigned long ip, unsigned long parent_ip,
+				struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
-	if (static_branch_unlikely(&graph_hooks_timed))
+	if (static_branch_unlikely(&fgraph_timed))
 		enter(ip, ops, fregs, true, true);
 	else
 		enter(ip, ops, fregs, false, true);
 }
-NOKPROBE_SYMBOL(graph_hook_with_regs);
+NOKPROBE_SYMBOL(fgraph_entry_regs);
 
 /* That of every other. */
-void graph_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		struct ftrace_regs *fregs)
+void fgraph_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		  struct ftrace_regs *fregs)
 {
-	if (static_branch_unlikely(&graph_hooks_timed))
-		graph_hook_with_regs(ip, parent_ip, ops, fregs);
+	if (static_branch_unlikely(&fgraph_timed))
+		fgraph_entry_regs(ip, parent_ip, ops, fregs);
 	else
 		enter(ip, ops, fregs, false, false);
 }
-NOKPROBE_SYMBOL(graph_hook);
+NOKPROBE_SYMBOL(fgraph_entry);
 
 static __always_inline unsigned long leave(unsigned long retval, unsigned long *slot, bool timed)
 {
 	unsigned long key = ftrace_slot_key(slot), irq_flags, ret;
-	struct graph_stack *stack;
-	struct graph_frame *frame;
-	struct graph_user *user;
+	struct fgraph_stack *stack;
+	struct fgraph_frame *frame;
+	struct fgraph_ops *user;
 
 	raw_local_irq_save(irq_flags);
-	stack = graph_stack_of(current);
+	stack = fgraph_stack_of(current);
 	hook_begin(stack, irq_flags, timed);
 
 	/* Calls that were left without a return are dropped. */
@@ -181,12 +181,12 @@ static __always_inline unsigned long leave(unsigned long retval, unsigned long *
 	pop(stack, frame, slot);
 
 	/* The user may have gone while the task slept, and another taken its place. */
-	user = READ_ONCE(graph_users[frame->owner % GRAPH_MAX_USERS]);
+	user = READ_ONCE(fgraph_table[frame->owner % FGRAPH_MAX_OPS]);
 	if (likely(user && READ_ONCE(user->id) == frame->owner))
 		user->leave(user, stack, frame, retval);
 
 	ret = stack->top[1].ret;
-	hook_end(stack, timed, graph_unseen.exit);
+	hook_end(stack, timed, fgraph_overhead.exit);
 	return ret;
 }
 
@@ -205,7 +205,7 @@ NOKPROBE_SYMBOL(leave_timed);
  */
 unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long *slot)
 {
-	if (static_branch_unlikely(&graph_hooks_timed))
+	if (static_branch_unlikely(&fgraph_timed))
 		return leave_timed(retval, slot);
 	return leave(retval, slot, false);
 }
@@ -225,16 +225,16 @@ NOKPROBE_SYMBOL(ftrace_return_to_handler);
 unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsigned long addr,
 				    unsigned long *frame)
 {
-	struct graph_frame *open, *top;
-	struct graph_stack *stack;
+	struct fgraph_frame *open, *top;
+	struct fgraph_stack *stack;
 
-	if (addr != GRAPH_HOOKED)
+	if (addr != FGRAPH_RET_ADDR)
 		return addr;
 
 	guard(preempt_notrace)();
 	if (!FTRACE_KEY_IS_SLOT && task != current)
 		addr = 0;
-	stack = graph_stack_of(task);
+	stack = fgraph_stack_of(task);
 	if (!stack)
 		return addr;
 

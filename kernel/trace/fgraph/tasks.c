@@ -38,7 +38,7 @@ static DECLARE_DEFERRABLE_WORK(settle_work, settle);
 
 static void *log_alloc(void)
 {
-	struct graph_log *log = kmem_cache_alloc(log_cache, GFP_KERNEL | __GFP_NOWARN);
+	struct fgraph_log *log = kmem_cache_alloc(log_cache, GFP_KERNEL | __GFP_NOWARN);
 
 	if (log)
 		log->end = log->calls;
@@ -53,7 +53,7 @@ static void log_free(void *log)
 
 static void *stack_alloc(void)
 {
-	struct graph_stack *stack = kmem_cache_alloc(stack_cache, GFP_KERNEL | __GFP_NOWARN);
+	struct fgraph_stack *stack = kmem_cache_alloc(stack_cache, GFP_KERNEL | __GFP_NOWARN);
 
 	if (stack) {
 		memset(stack, 0, struct_size(stack, frames, 1));
@@ -66,7 +66,7 @@ static void *stack_alloc(void)
 
 static void stack_free(void *memory)
 {
-	struct graph_stack *stack = memory;
+	struct fgraph_stack *stack = memory;
 
 	if (stack) {
 		log_free(stack->log);
@@ -77,7 +77,7 @@ static void stack_free(void *memory)
 
 static void stack_free_rcu(struct rcu_head *head)
 {
-	kmem_cache_free(stack_cache, container_of(head, struct graph_stack, rcu));
+	kmem_cache_free(stack_cache, container_of(head, struct fgraph_stack, rcu));
 }
 
 /* Call @visit for every task, under RCU, until it returns false. Return: whether it never did. */
@@ -109,27 +109,27 @@ static bool give_stack(struct task_struct *task, void *arg)
 {
 	struct supply *supply = arg;
 
-	if (graph_stack_of(task))
+	if (fgraph_stack_of(task))
 		return true;
 	if (!supply->nr)
 		return false;
 	atomic_set(&task->trace_overrun, 0);
 	task->ftrace_timestamp = 0;
-	/* Pairs with the dependent loads after graph_stack_of(). */
+	/* Pairs with the dependent loads after fgraph_stack_of(). */
 	smp_store_release(&task->ret_stack, supply->items[--supply->nr]);
 	return true;
 }
 
 static bool give_log(struct task_struct *task, void *arg)
 {
-	struct graph_stack *stack = graph_stack_of(task);
+	struct fgraph_stack *stack = fgraph_stack_of(task);
 	struct supply *supply = arg;
 
 	if (!stack || stack->log)
 		return true;
 	if (!supply->nr)
 		return false;
-	/* Pairs with the dependent loads in graph_log_add(). */
+	/* Pairs with the dependent loads in fgraph_log_add(). */
 	smp_store_release(&stack->log, supply->items[--supply->nr]);
 	return true;
 }
@@ -162,7 +162,7 @@ static int give_logs(void)
 	return give_all(give_log, log_alloc, log_free);
 }
 
-static bool put_back(struct task_struct *task, const struct graph_frame *frame)
+static bool put_back(struct task_struct *task, const struct fgraph_frame *frame)
 {
 	unsigned long *slot = (unsigned long *)frame->key;
 
@@ -170,14 +170,14 @@ static bool put_back(struct task_struct *task, const struct graph_frame *frame)
 		return arch_ftrace_unhook(task, frame->key, frame->ret);
 
 	/* A kretprobe came after us, and will return to the handler. */
-	if (READ_ONCE_NOCHECK(*slot) != GRAPH_HOOKED)
+	if (READ_ONCE_NOCHECK(*slot) != FGRAPH_RET_ADDR)
 		return false;
 	WRITE_ONCE(*slot, frame->ret);
 	return true;
 }
 
 /* Undo the hooks of a task that cannot run meanwhile, innermost first. */
-static void unhook(struct task_struct *task, struct graph_stack *stack)
+static void unhook(struct task_struct *task, struct fgraph_stack *stack)
 {
 	while (stack->top != stack->frames && put_back(task, stack->top))
 		WRITE_ONCE(stack->top, stack->top - 1);
@@ -186,7 +186,7 @@ static void unhook(struct task_struct *task, struct graph_stack *stack)
 /* The scheduler's locks hold @task in its state. An idle task is never preempted. */
 static int unhook_if_still(struct task_struct *task, void *arg)
 {
-	struct graph_stack *stack = arg;
+	struct fgraph_stack *stack = arg;
 
 	if (task == current)
 		unhook(task, stack);
@@ -201,7 +201,7 @@ static int unhook_if_still(struct task_struct *task, void *arg)
 
 static bool take_stack(struct task_struct *task, void *arg)
 {
-	struct graph_stack *stack = graph_stack_of(task);
+	struct fgraph_stack *stack = fgraph_stack_of(task);
 
 	if (!stack)
 		return true;
@@ -235,20 +235,20 @@ static void take_stacks(void)
 
 static void settle(struct work_struct *work)
 {
-	guard(mutex)(&graph_lock);
+	guard(mutex)(&fgraph_lock);
 	if (!nr_users)
 		take_stacks();
 	else if (give_stacks() || (nr_log_users && give_logs()))
 		settle_later();
 }
 
-/* The caller holds graph_lock, as for graph_stacks_put(). */
-int graph_stacks_get(void)
+/* The caller holds fgraph_lock, as for fgraph_stacks_put(). */
+int fgraph_stacks_get(void)
 {
 	int err;
 
 	if (!stack_cache)
-		stack_cache = kmem_cache_create("graph_stack", GRAPH_STACK_SIZE, 0,
+		stack_cache = kmem_cache_create("graph_stack", FGRAPH_STACK_SIZE, 0,
 						SLAB_NO_MERGE, NULL);
 	if (!stack_cache)
 		return -ENOMEM;
@@ -258,11 +258,11 @@ int graph_stacks_get(void)
 	retry_delay = FIRST_RETRY;
 	err = give_stacks();
 	if (err)
-		graph_stacks_put();
+		fgraph_stacks_put();
 	return err;
 }
 
-void graph_stacks_put(void)
+void fgraph_stacks_put(void)
 {
 	WRITE_ONCE(nr_users, nr_users - 1);
 	if (!nr_users) {
@@ -271,13 +271,13 @@ void graph_stacks_put(void)
 	}
 }
 
-/* The caller holds graph_lock and has got the stacks, as for graph_logs_put(). */
-int graph_logs_get(void)
+/* The caller holds fgraph_lock and has got the stacks, as for fgraph_logs_put(). */
+int fgraph_logs_get(void)
 {
 	int err;
 
 	if (!log_cache)
-		log_cache = kmem_cache_create("graph_log", GRAPH_LOG_SIZE, 0, SLAB_NO_MERGE, NULL);
+		log_cache = kmem_cache_create("graph_log", FGRAPH_LOG_SIZE, 0, SLAB_NO_MERGE, NULL);
 	if (!log_cache)
 		return -ENOMEM;
 
@@ -285,13 +285,13 @@ int graph_logs_get(void)
 	smp_store_release(&nr_log_users, nr_log_users + 1);
 	err = give_logs();
 	if (err)
-		graph_logs_put();
+		fgraph_logs_put();
 	return err;
 }
 
 static bool take_log(struct task_struct *task, void *arg)
 {
-	struct graph_stack *stack = graph_stack_of(task);
+	struct fgraph_stack *stack = fgraph_stack_of(task);
 
 	if (stack) {
 		log_free(stack->log);
@@ -301,7 +301,7 @@ static bool take_log(struct task_struct *task, void *arg)
 }
 
 /* The user's callbacks are over. A task that is half forked keeps its log as long as its stack. */
-void graph_logs_put(void)
+void fgraph_logs_put(void)
 {
 	WRITE_ONCE(nr_log_users, nr_log_users - 1);
 	if (!nr_log_users)
@@ -318,12 +318,12 @@ static void settle_now(struct irq_work *work)
  * The current task has no stack or no log: it was half forked when the first user came,
  * or memory was short. Called from a hook, so the remedy takes two steps.
  */
-void graph_stack_missed(void)
+void fgraph_stack_missed(void)
 {
 	static DEFINE_IRQ_WORK(work, settle_now);
 
 	pause_graph_tracing();
-	if (graph_overrun() == 1 && can_wake())
+	if (fgraph_overrun() == 1 && can_wake())
 		irq_work_queue(&work);
 	unpause_graph_tracing();
 }
@@ -331,10 +331,10 @@ void graph_stack_missed(void)
 /* @task is a fresh copy of its parent, but starts on an empty kernel stack. */
 void ftrace_graph_init_task(struct task_struct *task)
 {
-	/* Pairs with the release in graph_stacks_get(). */
-	struct graph_stack *stack = smp_load_acquire(&nr_users) ? stack_alloc() : NULL;
+	/* Pairs with the release in fgraph_stacks_get(). */
+	struct fgraph_stack *stack = smp_load_acquire(&nr_users) ? stack_alloc() : NULL;
 
-	/* Pairs with the release in graph_logs_get(). */
+	/* Pairs with the release in fgraph_logs_get(). */
 	if (stack && smp_load_acquire(&nr_log_users))
 		stack->log = log_alloc();
 	atomic_set(&task->tracing_graph_pause, 0);
@@ -351,7 +351,7 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 
 void ftrace_graph_exit_task(struct task_struct *task)
 {
-	stack_free(graph_stack_of(task));
+	stack_free(fgraph_stack_of(task));
 }
 
 /*
@@ -360,20 +360,20 @@ void ftrace_graph_exit_task(struct task_struct *task)
  */
 static int forget_idle_calls(unsigned int cpu)
 {
-	struct graph_stack *stack;
+	struct fgraph_stack *stack;
 
 	guard(rcu)();
-	stack = idle_tasks[cpu] ? graph_stack_of(idle_tasks[cpu]) : NULL;
+	stack = idle_tasks[cpu] ? fgraph_stack_of(idle_tasks[cpu]) : NULL;
 	if (stack)
 		WRITE_ONCE(stack->top, stack->frames);
 	return 0;
 }
 
-static int __init graph_tasks_init(void)
+static int __init fgraph_tasks_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/graph:prepare",
 					      forget_idle_calls, NULL);
 
 	return min(state, 0);
 }
-early_initcall(graph_tasks_init);
+early_initcall(fgraph_tasks_init);

@@ -35,7 +35,7 @@ static __always_inline void run_entry(struct fprobe *fp, unsigned long site, uns
 	int declined = 0;
 
 	if (fp->waiter) {
-		call = return_take(fp->waiter);
+		call = fprobe_ret_get(fp->waiter);
 		if (unlikely(!call)) {
 			miss(fp);
 			return;
@@ -46,9 +46,9 @@ static __always_inline void run_entry(struct fprobe *fp, unsigned long site, uns
 		declined = fp->entry_handler(fp, site, caller, regs, data_of(fp, call));
 
 	if (call && declined)
-		return_give_back(call);
+		fprobe_ret_put(call);
 	else if (call)
-		return_await(call, regs, true);
+		fprobe_ret_arm(call, regs, true);
 }
 
 static void fprobe_handler(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -99,11 +99,11 @@ NOKPROBE_SYMBOL(on_return);
 /* For an fprobe that is registered, or failed to be. */
 static void stop(struct fprobe *fp)
 {
-	hook_unregister_nowait(&fp->ops);
+	ftrace_unregister_nowait(&fp->ops);
 	if (fp->waiter)
-		return_waiter_stop(fp->waiter);
-	sites_synchronize();
-	return_waiter_free(fp->waiter);
+		fprobe_ret_stop(fp->waiter);
+	ftrace_synchronize();
+	fprobe_ret_free(fp->waiter);
 	fp->waiter = NULL;
 }
 
@@ -112,11 +112,11 @@ static int start(struct fprobe *fp)
 	int err;
 
 	if (fp->exit_handler) {
-		if (fp->entry_data_size > RETURN_MAX_BYTES - sizeof(struct open_call))
+		if (fp->entry_data_size > FPROBE_MAX_BYTES - sizeof(struct open_call))
 			return -E2BIG;
-		fp->waiter = return_waiter_new(on_return, fp,
-					       sizeof(struct open_call) + fp->entry_data_size,
-					       max(fp->nr_maxactive, 0));
+		fp->waiter = fprobe_ret_new(on_return, fp,
+					    sizeof(struct open_call) + fp->entry_data_size,
+					    max(fp->nr_maxactive, 0));
 		if (!fp->waiter)
 			return -ENOMEM;
 	}

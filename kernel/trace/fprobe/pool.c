@@ -35,17 +35,17 @@ struct return_pool {
 	struct list_head link;
 };
 
-struct return_waiter {
+struct fprobe_ret {
 	void *owner;			/* NULL once stopped */
 	unsigned long serial;
-	return_fn returned;
+	fprobe_ret_fn returned;
 	struct return_pool *pool;
-	struct return_waiter *next_spare;
+	struct fprobe_ret *next_spare;
 };
 
 /* Follows the host's node. */
 struct return_slot {
-	struct return_waiter *waiter;
+	struct fprobe_ret *waiter;
 	unsigned long serial;
 	u64 data[];
 };
@@ -53,21 +53,21 @@ struct return_slot {
 static DEFINE_MUTEX(returns_lock);
 static LIST_HEAD(pools);
 static struct return_pool *common_pool;
-static struct return_waiter *spare_waiters;
+static struct fprobe_ret *spare_waiters;
 
 static bool pool_add(struct return_pool *pool, unsigned int slots)
 {
 	struct pool_part *part __free(kfree) = kzalloc(sizeof(*part), GFP_KERNEL);
 	struct pool_part **end = &pool->parts;
 
-	if (!part || !can_spare(DIV_ROUND_UP((size_t)slots * pool->slot_size, PAGE_SIZE)))
+	if (!part || !enough_memory(DIV_ROUND_UP((size_t)slots * pool->slot_size, PAGE_SIZE)))
 		return false;
 	part->nodes = nodes_open(pool->slot_size, slots);
 	if (!part->nodes)
 		return false;
 	while (*end)
 		end = &(*end)->next;
-	/* Pairs with the address dependency in return_take(). */
+	/* Pairs with the address dependency in fprobe_ret_get(). */
 	smp_store_release(end, no_free_ptr(part));
 	pool->slots += slots;
 	return true;
@@ -142,25 +142,25 @@ static struct return_pool *pool_new(size_t bytes, unsigned int slots, bool grows
 
 static struct return_pool *pool_get(size_t bytes, unsigned int limit)
 {
-	if (limit || bytes > RETURN_COMMON_BYTES)
+	if (limit || bytes > FPROBE_SHARED_BYTES)
 		return pool_new(bytes, limit ?: FIRST_OWN_SLOTS, !limit);
 	if (common_pool)
 		common_pool->users++;
 	else
-		common_pool = pool_new(RETURN_COMMON_BYTES, FIRST_COMMON_SLOTS, true);
+		common_pool = pool_new(FPROBE_SHARED_BYTES, FIRST_COMMON_SLOTS, true);
 	return common_pool;
 }
 
-struct return_waiter *return_waiter_new(return_fn returned, void *owner, size_t bytes,
-					unsigned int limit)
+struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn returned, void *owner, size_t bytes,
+				  unsigned int limit)
 {
-	struct return_waiter *waiter;
+	struct fprobe_ret *waiter;
 
 	guard(mutex)(&returns_lock);
 	if (!spare_waiters)
 		spare_waiters = kzalloc(sizeof(*waiter), GFP_KERNEL);
 	waiter = spare_waiters;
-	if (!waiter || bytes > RETURN_MAX_BYTES)
+	if (!waiter || bytes > FPROBE_MAX_BYTES)
 		return NULL;
 	waiter->pool = pool_get(bytes, limit);
 	if (!waiter->pool)
@@ -173,23 +173,23 @@ struct return_waiter *return_waiter_new(return_fn returned, void *owner, size_t 
 	return waiter;
 }
 
-void return_waiter_stop(struct return_waiter *waiter)
+void fprobe_ret_stop(struct fprobe_ret *waiter)
 {
 	WRITE_ONCE(waiter->owner, NULL);
 }
 
-void return_waiter_free(struct return_waiter *waiter)
+void fprobe_ret_free(struct fprobe_ret *waiter)
 {
 	if (!waiter)
 		return;
 	guard(mutex)(&returns_lock);
-	return_waiter_stop(waiter);
+	fprobe_ret_stop(waiter);
 	pool_put(waiter->pool);
 	waiter->next_spare = spare_waiters;
 	spare_waiters = waiter;
 }
 
-void *return_take(struct return_waiter *waiter)
+void *fprobe_ret_get(struct fprobe_ret *waiter)
 {
 	struct return_pool *pool = waiter->pool;
 	struct return_slot *slot;
@@ -210,29 +210,29 @@ void *return_take(struct return_waiter *waiter)
 	slot->serial = waiter->serial;
 	return slot->data;
 }
-NOKPROBE_SYMBOL(return_take);
+NOKPROBE_SYMBOL(fprobe_ret_get);
 
 static __always_inline void *node_of(void *data)
 {
 	return data - offsetof(struct return_slot, data) - NODE_SIZE;
 }
 
-void return_await(void *data, struct pt_regs *regs, bool at_site)
+void fprobe_ret_arm(void *data, struct pt_regs *regs, bool at_site)
 {
 	node_divert(node_of(data), regs, at_site);
 }
-NOKPROBE_SYMBOL(return_await);
+NOKPROBE_SYMBOL(fprobe_ret_arm);
 
-void return_give_back(void *data)
+void fprobe_ret_put(void *data)
 {
 	node_give_back(node_of(data));
 }
-NOKPROBE_SYMBOL(return_give_back);
+NOKPROBE_SYMBOL(fprobe_ret_put);
 
 static nokprobe_inline void node_returned(void *node, unsigned long return_ip, struct pt_regs *regs)
 {
 	struct return_slot *slot = node + NODE_SIZE;
-	/* Pairs with return_waiter_new(). */
+	/* Pairs with fprobe_ret_new(). */
 	void *owner = smp_load_acquire(&slot->waiter->owner);
 
 	if (owner && slot->serial == slot->waiter->serial)

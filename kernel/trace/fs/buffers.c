@@ -8,18 +8,18 @@
 /* The size that the node's CPUs have in common, or 0 if they differ. */
 static unsigned long common_size(const struct trace_node *node)
 {
-	struct ring *ring = node->tr->ring;
+	struct ring_buffer *rb = node->tr->rb;
 	unsigned long size = 0;
 	int cpu;
 
-	if (node->cpu != RING_ALL_CPUS)
-		return ring_size(ring, node->cpu);
+	if (node->cpu != RB_ALL_CPUS)
+		return rb_size(rb, node->cpu);
 	for_each_possible_cpu(cpu) {
-		if (!ring_has_cpu(ring, cpu))
+		if (!rb_has_cpu(rb, cpu))
 			continue;
-		if (size && size != ring_size(ring, cpu))
+		if (size && size != rb_size(rb, cpu))
 			return 0;
-		size = ring_size(ring, cpu);
+		size = rb_size(rb, cpu);
 	}
 	return size;
 }
@@ -28,10 +28,10 @@ static int show_size(struct seq_file *m, const struct trace_node *node)
 {
 	unsigned long kb = common_size(node) >> 10;
 
-	if (node->cpu != RING_ALL_CPUS || (kb && node->tr->expanded))
+	if (node->cpu != RB_ALL_CPUS || (kb && node->tr->expanded))
 		seq_printf(m, "%lu\n", kb);
 	else if (kb)
-		seq_printf(m, "%lu (expanded: %lu)\n", kb, default_ring_bytes >> 10);
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, trace_buf_bytes >> 10);
 	else
 		seq_puts(m, "X\n");
 	return 0;
@@ -53,14 +53,14 @@ static int set_size(struct input *in)
 		in->text[strlen(in->text) - 1] = '\0';
 	}
 
-	err = input_number(in, ULONG_MAX, &kb);
+	err = trace_fs_parse_uint(in, ULONG_MAX, &kb);
 	if (err)
 		return err;
 	if (!kb)
 		return refuse(&in->why, -EINVAL, "'0' is no size; free_buffer gives the memory back");
 	if (kb > totalram_pages() << (PAGE_SHIFT - 10))
 		return refuse(&in->why, -ENOMEM, "'%lu' KiB is more than this machine has", kb);
-	return instance_resize(in->node.tr, kb << 10, in->node.cpu, &in->why);
+	return trace_resize_buffer(in->node.tr, kb << 10, in->node.cpu, &in->why);
 }
 
 static int show_total_size(struct seq_file *m, const struct trace_node *node)
@@ -69,15 +69,15 @@ static int show_total_size(struct seq_file *m, const struct trace_node *node)
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		if (ring_has_cpu(node->tr->ring, cpu)) {
-			kb += ring_size(node->tr->ring, cpu) >> 10;
+		if (rb_has_cpu(node->tr->rb, cpu)) {
+			kb += rb_size(node->tr->rb, cpu) >> 10;
 			cpus++;
 		}
 	}
 	if (node->tr->expanded)
 		seq_printf(m, "%lu\n", kb);
 	else
-		seq_printf(m, "%lu (expanded: %lu)\n", kb, cpus * (default_ring_bytes >> 10));
+		seq_printf(m, "%lu (expanded: %lu)\n", kb, cpus * (trace_buf_bytes >> 10));
 	return 0;
 }
 
@@ -95,23 +95,23 @@ static int free_buffer_release(struct inode *inode, struct file *file)
 
 	scoped_guard(mutex, &trace_mutex) {
 		if (option_bit_on(node->tr, OPT_DISABLE_ON_FREE))
-			ring_set_on(node->tr->ring, false);
-		if (instance_resize(node->tr, 1, RING_ALL_CPUS, &why))
-			trace_node_refuse(node, 0, "%s", why.text);
+			rb_set_on(node->tr->rb, false);
+		if (trace_resize_buffer(node->tr, 1, RB_ALL_CPUS, &why))
+			trace_fs_refuse(node, 0, "%s", why.text);
 	}
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations free_buffer_fops = {
-	.open = trace_file_open,
-	.read = trace_file_no_read,
+	.open = trace_fs_open,
+	.read = trace_fs_no_read,
 	.write = free_buffer_write,
 	.release = free_buffer_release,
 };
 
 static int show_clock(struct seq_file *m, const struct trace_node *node)
 {
-	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
+	for (const struct trace_clock_def *clock = trace_clocks; clock->name; clock++)
 		seq_printf(m, clock == node->tr->clock ? "[%s]%c" : "%s%c", clock->name,
 			   clock[1].name ? ' ' : '\n');
 	return 0;
@@ -119,7 +119,7 @@ static int show_clock(struct seq_file *m, const struct trace_node *node)
 
 static int set_clock(struct input *in)
 {
-	return instance_set_clock_by_name(in->node.tr, input_choice(in), &in->why);
+	return trace_set_clock_by_name(in->node.tr, trace_fs_parse_choice(in), &in->why);
 }
 
 static void show_stamp(struct seq_file *m, const char *what, const struct trace_array *tr,
@@ -135,13 +135,13 @@ static void show_stamp(struct seq_file *m, const char *what, const struct trace_
 
 static int show_stats(struct seq_file *m, const struct trace_node *node)
 {
-	struct ring_stats stats;
+	struct rb_stats stats;
 
-	ring_get_stats(node->tr->ring, node->cpu, &stats);
+	rb_get_stats(node->tr->rb, node->cpu, &stats);
 	seq_printf(m, "entries: %llu\noverrun: %llu\ncommit overrun: %llu\nbytes: %llu\n",
 		   stats.entries, stats.overrun, stats.commit_overrun, stats.bytes);
-	show_stamp(m, "oldest event", node->tr, stats.oldest_stamp);
-	show_stamp(m, "now", node->tr, ring_now(node->tr->ring));
+	show_stamp(m, "oldest event", node->tr, stats.oldest_ts);
+	show_stamp(m, "now", node->tr, rb_now(node->tr->rb));
 	seq_printf(m, "dropped events: %llu\nread events: %llu\n", stats.dropped, stats.read);
 	return 0;
 }

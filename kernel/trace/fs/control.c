@@ -11,17 +11,17 @@ static struct control *control_of(struct file *file)
 	return ((struct seq_file *)file->private_data)->private;
 }
 
-const struct trace_node *seq_node(struct seq_file *m)
+const struct trace_node *trace_fs_seq_node(struct seq_file *m)
 {
 	return &((struct control *)m->private)->in.node;
 }
 
-void *seq_state(struct seq_file *m)
+void *trace_fs_seq_state(struct seq_file *m)
 {
 	return ((struct control *)m->private)->state;
 }
 
-const char *skip_blanks(const char *text, const char *end)
+const char *trace_fs_skip_blanks(const char *text, const char *end)
 {
 	for (;;) {
 		if (text < end && is_blank(*text))
@@ -33,7 +33,7 @@ const char *skip_blanks(const char *text, const char *end)
 	}
 }
 
-int input_number(struct input *in, unsigned long max, unsigned long *value)
+int trace_fs_parse_uint(struct input *in, unsigned long max, unsigned long *value)
 {
 	int err = kstrtoul(in->text, 10, value);
 
@@ -45,10 +45,10 @@ int input_number(struct input *in, unsigned long max, unsigned long *value)
 	return 0;
 }
 
-int input_switch(struct input *in, bool *on)
+int trace_fs_parse_bool(struct input *in, bool *on)
 {
 	unsigned long value;
-	int err = input_number(in, 1, &value);
+	int err = trace_fs_parse_uint(in, 1, &value);
 
 	if (err)
 		return refuse(&in->why, err, "'%.64s' is neither 0 nor 1", in->text);
@@ -57,7 +57,7 @@ int input_switch(struct input *in, bool *on)
 }
 
 /* A file that shows "a [b] c" can be written back. Returns what is in brackets, or else all. */
-char *input_choice(struct input *in)
+char *trace_fs_parse_choice(struct input *in)
 {
 	char *open = strchr(in->text, '['), *close = strchr(open ?: "", ']');
 
@@ -67,8 +67,8 @@ char *input_choice(struct input *in)
 	return open + 1;
 }
 
-int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
-		  size_t line_len, const char *item, size_t len)
+int trace_fs_apply(struct input *in, int (*handler)(struct input *in), const char *line,
+		   size_t line_len, const char *item, size_t len)
 {
 	char *copy __free(kfree) = len <= MAX_ITEM ? kmemdup_nul(item, len, GFP_KERNEL) : NULL;
 	size_t caret = item - line;
@@ -92,14 +92,14 @@ int control_apply(struct input *in, int (*handler)(struct input *in), const char
 		refuse(&in->why, err, "'%.*s' failed with %pe", (int)min(len, 64), item, ERR_PTR(err));
 	if (copy && in->why.at >= copy && in->why.at <= copy + len + 1)
 		caret += in->why.at - copy;
-	error_log_add(&in->node.tr->errors, in->why.who ?: in->node.file->name, in->why.text,
+	trace_log_add(&in->node.tr->errors, in->why.who ?: in->node.file->name, in->why.text,
 		      line, line_len, caret);
 	return err;
 }
 
 /* One write is one value. Programs that send the string's NUL along are forgiven. */
-int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
-		size_t count)
+int trace_fs_write_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
+			 size_t count)
 {
 	char *text __free(kfree) = memdup_user_nul(from, min(count, 2 * MAX_ITEM));
 	size_t len = min(count, 2 * MAX_ITEM);
@@ -107,13 +107,13 @@ int input_value(struct input *in, int (*handler)(struct input *in), const char _
 	int err;
 
 	if (IS_ERR(text))
-		return trace_node_result(&in->node, PTR_ERR(text));
+		return trace_fs_result(&in->node, PTR_ERR(text));
 	in->why.who = NULL;
-	err = encoding_check(text, len, NULL, &in->why);
+	err = trace_check_encoding(text, len, NULL, &in->why);
 	if (err)
-		return trace_node_explain(&in->node, err, &in->why);
+		return trace_fs_explain(&in->node, err, &in->why);
 	end = text + strlen(text);
-	start = skip_blanks(text, end);
+	start = trace_fs_skip_blanks(text, end);
 	while (end > start && is_blank(end[-1]))
 		end--;
 	if (count > len) {
@@ -125,22 +125,22 @@ int input_value(struct input *in, int (*handler)(struct input *in), const char _
 
 	guard(mutex)(&trace_mutex);
 	if (node_gone(&in->node))
-		return trace_node_result(&in->node, -ENODEV);
-	err = control_apply(in, handler, start, end - start, start, end - start);
+		return trace_fs_result(&in->node, -ENODEV);
+	err = trace_fs_apply(in, handler, start, end - start, start, end - start);
 	in->accepted |= !err;
 	return err;
 }
 
-ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+ssize_t trace_fs_ctl_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
 	const struct trace_node *node = &control_of(file)->in.node;
 
 	if (!node->file->show && !node->file->seq_ops)
-		return trace_node_refuse(node, -EPERM, WRITE_ONLY);
-	return trace_node_result(node, listing_read(file, to, count, pos));
+		return trace_fs_refuse(node, -EPERM, WRITE_ONLY);
+	return trace_fs_result(node, trace_fs_seq_read(file, to, count, pos));
 }
 
-ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+ssize_t trace_fs_ctl_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
 {
 	struct control *control = control_of(file);
 	const struct trace_node *node = &control->in.node;
@@ -149,16 +149,16 @@ ssize_t control_write(struct file *file, const char __user *from, size_t count, 
 	if (!count)
 		return 0;
 	if (node->file->list)
-		err = list_write(control, from, count);
+		err = trace_fs_list_write(control, from, count);
 	else if (node->file->set)
-		err = input_value(&control->in, node->file->set, from, count);
+		err = trace_fs_write_value(&control->in, node->file->set, from, count);
 	else if (!node->file->clear)
-		err = trace_node_no_write(node);
-	err = errands_finish(err);
+		err = trace_fs_refuse_write(node);
+	err = trace_defer_finish(err);
 	if (err)
 		return err;
 
-	error_log_rearm(&node->tr->errors);
+	trace_log_rearm(&node->tr->errors);
 	return count;
 }
 
@@ -172,22 +172,22 @@ static bool writes_list(const struct file *file, const struct control *control)
  * text. Perfetto aborts if close() fails, so a bad last word is left to error_log.
  * A lack of memory is not, since the log may have had none either.
  */
-int control_flush(struct file *file, fl_owner_t owner)
+int trace_fs_ctl_flush(struct file *file, fl_owner_t owner)
 {
 	struct control *control = control_of(file);
 
 	if (!writes_list(file, control) || file_count(file) > 1)
 		return 0;
-	return list_finish(control) == -ENOMEM ? -ENOMEM : 0;
+	return trace_fs_list_finish(control) == -ENOMEM ? -ENOMEM : 0;
 }
 
-int control_release(struct inode *inode, struct file *file)
+int trace_fs_ctl_release(struct inode *inode, struct file *file)
 {
 	struct control *control = control_of(file);
 
 	if (writes_list(file, control))
-		list_close(control);
-	instance_put(control->in.node.tr);
+		trace_fs_list_close(control);
+	trace_instance_put(control->in.node.tr);
 	kfree(control);
 	return seq_release(inode, file);
 }
@@ -209,7 +209,7 @@ static void whole_stop(struct seq_file *m, void *token)
 
 static int whole_show(struct seq_file *m, void *token)
 {
-	const struct trace_node *node = seq_node(m);
+	const struct trace_node *node = trace_fs_seq_node(m);
 
 	guard(mutex)(&trace_mutex);
 	if (node_gone(node))
@@ -224,7 +224,7 @@ static const struct seq_operations whole_file = {
 	.show = whole_show,
 };
 
-int control_open(struct file *file, const struct trace_node *node)
+int trace_fs_ctl_open(struct file *file, const struct trace_node *node)
 {
 	bool truncate = (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC);
 	struct control *control;
@@ -233,10 +233,10 @@ int control_open(struct file *file, const struct trace_node *node)
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
 	if (!control || seq_open(file, node->file->seq_ops ?: &whole_file)) {
 		kfree(control);
-		return trace_node_result(node, -ENOMEM);
+		return trace_fs_result(node, -ENOMEM);
 	}
 	control->in.node = *node;
-	err = writes_list(file, control) ? list_open(control, truncate) : 0;
+	err = writes_list(file, control) ? trace_fs_list_open(control, truncate) : 0;
 	if (err) {
 		seq_release(file_inode(file), file);
 		kfree(control);
@@ -245,13 +245,13 @@ int control_open(struct file *file, const struct trace_node *node)
 	((struct seq_file *)file->private_data)->private = control;
 	file->f_mode |= FMODE_PWRITE;
 
-	instance_get(node->tr);
+	trace_instance_get(node->tr);
 	if (truncate && node->file->clear)
 		node->file->clear(node);
 	return 0;
 }
 
-int trace_open_allowed(void)
+int trace_fs_lockdown(void)
 {
 	return security_locked_down(LOCKDOWN_TRACEFS);
 }
@@ -259,7 +259,7 @@ int trace_open_allowed(void)
 /* A node is marked as gone, then its file is removed, and then it is freed under trace_mutex. */
 static const struct trace_node *living_node(struct inode *inode, struct file *file)
 {
-	int err = trace_open_allowed();
+	int err = trace_fs_lockdown();
 
 	if (!err && (d_unlinked(file_dentry(file)) || node_gone(inode->i_private)))
 		err = -ENODEV;
@@ -272,12 +272,12 @@ static int open_table_file(struct inode *inode, struct file *file)
 
 	guard(mutex)(&trace_mutex);
 	node = living_node(inode, file);
-	return IS_ERR(node) ? PTR_ERR(node) : control_open(file, node);
+	return IS_ERR(node) ? PTR_ERR(node) : trace_fs_ctl_open(file, node);
 }
 
-const struct file_operations control_fops = CONTROL_FOPS(open_table_file);
+const struct file_operations trace_fs_ctl_fops = TRACE_FS_CTL_FOPS(open_table_file);
 
-int trace_file_open(struct inode *inode, struct file *file)
+int trace_fs_open(struct inode *inode, struct file *file)
 {
 	const struct trace_node *node;
 	struct refusal why = {};
@@ -289,17 +289,17 @@ int trace_file_open(struct inode *inode, struct file *file)
 		return PTR_ERR(node);
 	err = node->file->open ? node->file->open(file, node, &why) : 0;
 	if (!err)
-		instance_get(node->tr);
-	return trace_node_explain(node, err, &why);
+		trace_instance_get(node->tr);
+	return trace_fs_explain(node, err, &why);
 }
 
-int trace_file_release(struct inode *inode, struct file *file)
+int trace_fs_release(struct inode *inode, struct file *file)
 {
-	instance_put(file_node(file)->tr);
+	trace_instance_put(file_node(file)->tr);
 	return 0;
 }
 
-umode_t trace_file_mode(const struct trace_file *file)
+umode_t trace_fs_mode(const struct trace_file *file)
 {
 	bool readable = file->show || file->seq_ops;
 

@@ -33,7 +33,7 @@ struct control {
 	struct journal theirs;	/* with @replace: committed by others since the open */
 	struct list_head link;
 
-	u64 state[];		/* seq_state() */
+	u64 state[];		/* trace_fs_seq_state() */
 };
 
 static inline const struct list_ops *list_ops_of(const struct control *control)
@@ -42,31 +42,31 @@ static inline const struct list_ops *list_ops_of(const struct control *control)
 }
 
 /* For files that eventfs makes on demand, which have no node. Needs trace_mutex. */
-int control_open(struct file *file, const struct trace_node *node);
-ssize_t control_read(struct file *file, char __user *to, size_t count, loff_t *pos);
-ssize_t control_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
-int control_flush(struct file *file, fl_owner_t owner);
-int control_release(struct inode *inode, struct file *file);
+int trace_fs_ctl_open(struct file *file, const struct trace_node *node);
+ssize_t trace_fs_ctl_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+ssize_t trace_fs_ctl_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+int trace_fs_ctl_flush(struct file *file, fl_owner_t owner);
+int trace_fs_ctl_release(struct inode *inode, struct file *file);
 
-#define CONTROL_FOPS(opener) {		\
+#define TRACE_FS_CTL_FOPS(opener) {	\
 	.open = opener,			\
-	.read = control_read,		\
-	.llseek = listing_seek,		\
-	.write = control_write,		\
-	.flush = control_flush,		\
-	.release = control_release,	\
+	.read = trace_fs_ctl_read,	\
+	.llseek = trace_fs_seq_lseek,	\
+	.write = trace_fs_ctl_write,	\
+	.flush = trace_fs_ctl_flush,	\
+	.release = trace_fs_ctl_release,	\
 }
 
-extern const struct file_operations control_fops;
+extern const struct file_operations trace_fs_ctl_fops;
 
-umode_t trace_file_mode(const struct trace_file *file);
-int trace_open_allowed(void);
+umode_t trace_fs_mode(const struct trace_file *file);
+int trace_fs_lockdown(void);
 
 /* Give @handler the @len bytes at @item, and log its refusal against @line. */
-int control_apply(struct input *in, int (*handler)(struct input *in), const char *line,
-		  size_t line_len, const char *item, size_t len);
+int trace_fs_apply(struct input *in, int (*handler)(struct input *in), const char *line,
+		   size_t line_len, const char *item, size_t len);
 
-const char *skip_blanks(const char *text, const char *end);	/* and byte-order marks */
+const char *trace_fs_skip_blanks(const char *text, const char *end);	/* and byte-order marks */
 
 static inline bool node_gone(const struct trace_node *node)
 {
@@ -77,19 +77,19 @@ static inline bool node_gone(const struct trace_node *node)
 #define WRITE_ONLY	"this file can only be written"
 
 /* Log what @why says, or else what @err means. Returns @err. */
-int trace_node_explain(const struct trace_node *node, int err, const struct refusal *why);
+int trace_fs_explain(const struct trace_node *node, int err, const struct refusal *why);
 
-int list_open(struct control *control, bool truncate);
-int list_write(struct control *control, const char __user *from, size_t count);
-int list_finish(struct control *control);
-void list_close(struct control *control);
+int trace_fs_list_open(struct control *control, bool truncate);
+int trace_fs_list_write(struct control *control, const char __user *from, size_t count);
+int trace_fs_list_finish(struct control *control);
+void trace_fs_list_close(struct control *control);
 
-int draft_open(struct control *control, bool truncate);
-int draft_add(struct control *control, const char *line, size_t line_len, const char *item,
-	      size_t len);
-int draft_commit(struct control *control, const char *text, size_t len);
-void draft_rewind(struct control *control, size_t len);
-void draft_close(struct control *control);
-void drafts_outdate(const struct trace_array *tr);
+int trace_fs_draft_open(struct control *control, bool truncate);
+int trace_fs_draft_add(struct control *control, const char *line, size_t line_len, const char *item,
+		       size_t len);
+int trace_fs_draft_commit(struct control *control, const char *text, size_t len);
+void trace_fs_draft_rewind(struct control *control, size_t len);
+void trace_fs_draft_close(struct control *control);
+void trace_fs_expire_drafts(const struct trace_array *tr);
 
 #endif /* _TRACE_FS_CONTROL_H */

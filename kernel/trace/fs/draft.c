@@ -88,9 +88,9 @@ static int replay(struct control *control, const struct journal *journal,
 {
 	for_each_item(item, journal) {
 		size_t len = strlen(item);
-		int err = len ? control_apply(&control->in, add, item, len, item, len) : 0;
+		int err = len ? trace_fs_apply(&control->in, add, item, len, item, len) : 0;
 
-		if (err && err != -ENOMEM && !control->replace && !list_ops_of(control)->prompt) {
+		if (err && err != -ENOMEM && !control->replace && !list_ops_of(control)->immediate) {
 			memset(journal->items + (item - journal->items), 0, len);
 			return -EAGAIN;
 		}
@@ -109,7 +109,7 @@ static int need_draft(struct control *control)
 		return 0;
 	do {
 		drop_draft(control);
-		err = control_apply(&control->in, begin, "", 0, "", 0) ?:
+		err = trace_fs_apply(&control->in, begin, "", 0, "", 0) ?:
 		      replay(control, &control->theirs, add_theirs) ?:
 		      replay(control, &control->own, list_ops_of(control)->add);
 	} while (err == -EAGAIN && !fatal_signal_pending(current));
@@ -137,14 +137,14 @@ static int add_own(struct input *in)
 	return err ?: ops->add(in);
 }
 
-int draft_add(struct control *control, const char *line, size_t line_len, const char *item,
-	      size_t len)
+int trace_fs_draft_add(struct control *control, const char *line, size_t line_len, const char *item,
+		       size_t len)
 {
-	return need_draft(control) ?: control_apply(&control->in, add_own, line, line_len, item, len);
+	return need_draft(control) ?: trace_fs_apply(&control->in, add_own, line, line_len, item, len);
 }
 
 /* Go back to when the journal had @len bytes. */
-void draft_rewind(struct control *control, size_t len)
+void trace_fs_draft_rewind(struct control *control, size_t len)
 {
 	drop_draft(control);
 	control->own.len = min(control->own.len, len);
@@ -167,8 +167,8 @@ static void tell(struct control *other, const struct control *writer)
 		end_truncation(other);
 	} else if (journal_append(&other->theirs, writer->own.items, writer->own.len)) {
 		end_truncation(other);
-		trace_node_refuse(&other->in.node, 0,
-				  "an earlier '>' will not empty the list: too much was written since");
+		trace_fs_refuse(&other->in.node, 0,
+				"an earlier '>' will not empty the list: too much was written since");
 	}
 }
 
@@ -192,17 +192,17 @@ static void truncate_for_others(struct control *control)
 }
 
 /* @text, for error_log, is what was written last. */
-int draft_commit(struct control *control, const char *text, size_t len)
+int trace_fs_draft_commit(struct control *control, const char *text, size_t len)
 {
 	size_t theirs = control->theirs.len;
 	bool replace = control->replace;
 	struct control *other;
 	int err;
 
-	if (list_ops_of(control)->grows && control->own.len)
+	if (list_ops_of(control)->kernel_adds && control->own.len)
 		truncate_for_others(control);
 	err = need_draft(control) ?:
-	      control_apply(&control->in, commit, text, len, text, min(len, MAX_ITEM));
+	      trace_fs_apply(&control->in, commit, text, len, text, min(len, MAX_ITEM));
 	if (err) {
 		control->replace = replace;
 		control->theirs.len = theirs;
@@ -212,12 +212,12 @@ int draft_commit(struct control *control, const char *text, size_t len)
 				tell(other, control);
 		end_truncation(control);
 	}
-	draft_rewind(control, 0);
+	trace_fs_draft_rewind(control, 0);
 	return err;
 }
 
 /* The instance was reset, which no close may undo either. */
-void drafts_outdate(const struct trace_array *tr)
+void trace_fs_expire_drafts(const struct trace_array *tr)
 {
 	struct control *control;
 
@@ -229,19 +229,19 @@ void drafts_outdate(const struct trace_array *tr)
 	}
 }
 
-int draft_open(struct control *control, bool truncate)
+int trace_fs_draft_open(struct control *control, bool truncate)
 {
 	INIT_LIST_HEAD(&control->in.txn.changes);
 	control->replace = truncate;
-	if (!list_ops_of(control)->guarded)
-		return truncate ? draft_commit(control, "", 0) : 0;
+	if (!list_ops_of(control)->defer_trunc)
+		return truncate ? trace_fs_draft_commit(control, "", 0) : 0;
 	list_add(&control->link, &writers);
 	return 0;
 }
 
-void draft_close(struct control *control)
+void trace_fs_draft_close(struct control *control)
 {
-	if (list_ops_of(control)->guarded)
+	if (list_ops_of(control)->defer_trunc)
 		list_del(&control->link);
 	drop_draft(control);
 	kvfree(control->own.items);

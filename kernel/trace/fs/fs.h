@@ -8,9 +8,9 @@
  * writers at once, undoing a refused write, and telling error_log why.
  *
  * No refusal goes without a reason. A handler's errno is put in words if it gave
- * none itself. A file with operations of its own is opened by trace_file_open(),
- * which does the same, and they return errors only through trace_node_refuse()
- * or trace_node_result().
+ * none itself. A file with operations of its own is opened by trace_fs_open(),
+ * which does the same, and they return errors only through trace_fs_refuse()
+ * or trace_fs_result().
  */
 #ifndef _TRACE_FS_FS_H
 #define _TRACE_FS_FS_H
@@ -29,7 +29,7 @@
 struct trace_node {
 	const struct trace_file *file;
 	struct trace_array *tr;
-	int cpu;		/* RING_ALL_CPUS outside per_cpu/ */
+	int cpu;		/* RB_ALL_CPUS outside per_cpu/ */
 	void *data;		/* the row's, unless it was created with its own */
 	const bool *gone;	/* set if what @data stands for can go while the file is open */
 };
@@ -64,14 +64,14 @@ struct input {
  *	     @add is to get in place of in->text, for kfree(), or an ERR_PTR
  * @add: add in->text to in->txn. If it refuses, the transaction is aborted, and
  *	 made again from the items that were accepted before.
- * @prompt: commit after each write. Otherwise that happens once, at the last
+ * @immediate: commit after each write. Otherwise that happens once, at the last
  *	    close, which suits lists that are slow to put in force. Those are guarded.
- * @guarded: an empty list traces more, not less. So O_TRUNC does not commit an
+ * @defer_trunc: an empty list traces more, not less. So O_TRUNC does not commit an
  *	     empty draft at the open, but waits for a good write or for the close.
- * @grows: the kernel adds items of its own, which no journal has. So the O_TRUNC
+ * @kernel_adds: the kernel adds items of its own, which no journal has. So the O_TRUNC
  *	   of a guarded list takes effect with the next item, whoever writes it.
- * @unfinished: with @prompt, whether a word at the very end of a write may be
- *		the start of a longer one. Without @prompt, it always may.
+ * @unfinished: with @immediate, whether a word at the very end of a write may be
+ *		the start of a longer one. Without @immediate, it always may.
  * @lines: each line is one item, and '#' is special only at its start.
  *	   Otherwise blanks part the items, except before a '[': "name [module]".
  * @none: a line that the file shows when empty, and so takes as nothing
@@ -83,9 +83,9 @@ struct list_ops {
 	char *(*resolve)(struct input *in);
 	int (*add)(struct input *in);
 	bool (*unfinished)(struct input *in);
-	bool prompt;
-	bool guarded;
-	bool grows;
+	bool immediate;
+	bool defer_trunc;
+	bool kernel_adds;
 	bool lines;
 	const char *none;
 };
@@ -96,7 +96,7 @@ enum {
 	FILE_CPU_ONLY	= BIT(2),	/* only there */
 	FILE_PERSISTENT	= BIT(3),	/* only in an instance in reserved memory */
 	FILE_SNAPSHOT	= BIT(4),	/* never there */
-	FILE_NO_SECRET	= BIT(5),	/* of an event: it opens under lockdown too */
+	FILE_NO_LOCKDOWN	= BIT(5),	/* of an event: it opens under lockdown too */
 };
 
 /**
@@ -104,11 +104,11 @@ enum {
  * @help: its entry in README, after its name; further lines start with two tabs
  * @show: print all of it
  * @seq_ops: or list it piece by piece. These take their own locks.
- * @seq_size: zeroed bytes for @seq_ops, at seq_state()
+ * @seq_size: zeroed bytes for @seq_ops, at trace_fs_seq_state()
  * @set: take one value, the whole of a write
  * @list: or take a list
  * @clear: for a file that O_TRUNC empties at once
- * @fops: or do everything some other way, with trace_file_open() as their open
+ * @fops: or do everything some other way, with trace_fs_open() as their open
  * @open: optional, with @fops: prepare the open file, or refuse it
  * @mode: needed only with @fops
  *
@@ -131,22 +131,22 @@ struct trace_file {
 	int (*open)(struct file *file, const struct trace_node *node, struct refusal *why);
 };
 
-const struct trace_node *seq_node(struct seq_file *m);
-void *seq_state(struct seq_file *m);
+const struct trace_node *trace_fs_seq_node(struct seq_file *m);
+void *trace_fs_seq_state(struct seq_file *m);
 
 /* in->text as a decimal number up to @max, or as exactly 0 or 1. Both explain a refusal. */
-int input_number(struct input *in, unsigned long max, unsigned long *value);
-int input_switch(struct input *in, bool *on);
-char *input_choice(struct input *in);
+int trace_fs_parse_uint(struct input *in, unsigned long max, unsigned long *value);
+int trace_fs_parse_bool(struct input *in, bool *on);
+char *trace_fs_parse_choice(struct input *in);
 
 /* For files with their own fops: take a write as @set would. Takes trace_mutex. */
-int input_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
-		size_t count);
+int trace_fs_write_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
+			 size_t count);
 
 /* These two tell error_log. They may sleep, and need no lock. This one returns @err. */
-__printf(3, 4) int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, ...);
+__printf(3, 4) int trace_fs_refuse(const struct trace_node *node, int err, const char *fmt, ...);
 /* Returns @result, which it puts in words if it is a refusal, and not a wait or a signal. */
-long trace_node_result(const struct trace_node *node, long result);
+long trace_fs_result(const struct trace_node *node, long result);
 
 /**
  * struct trace_files - a table of files, for every instance
@@ -163,28 +163,28 @@ struct trace_files {
 	struct list_head link;
 };
 
-int trace_files_register(struct trace_files *set);
+int trace_fs_register(struct trace_files *set);
 
 /* TRACE_FILES(table), or TRACE_FILES(table, .populate = function) */
 #define TRACE_FILES(table, more...)					\
 	static struct trace_files table##_set = { .files = table, more };\
 	static int __init table##_register(void)			\
 	{								\
-		return trace_files_register(&table##_set);		\
+		return trace_fs_register(&table##_set);			\
 	}								\
 	subsys_initcall(table##_register)
 
 /* For @populate. The top level's folder is NULL, as tracefs has it. */
-struct dentry *trace_folder(struct trace_array *tr);
-struct dentry *trace_stat_folder(void);	/* made on first use; NULL if that fails */
-int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node);
+struct dentry *trace_fs_dir(struct trace_array *tr);
+struct dentry *trace_fs_stat_dir(void);	/* made on first use; NULL if that fails */
+int trace_fs_create(struct dentry *folder, const char *name, const struct trace_node *node);
 
 /* Of a file that a table has put in the instance's folder. It lasts until @depopulate. */
-struct inode *trace_file_inode(struct trace_array *tr, const struct trace_file *file);
+struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *file);
 
 /* An open file keeps its instance, and so its node, from being removed until its release. */
-int trace_file_open(struct inode *inode, struct file *file);
-int trace_file_release(struct inode *inode, struct file *file);
+int trace_fs_open(struct inode *inode, struct file *file);
+int trace_fs_release(struct inode *inode, struct file *file);
 
 static inline const struct trace_node *file_node(const struct file *file)
 {
@@ -192,9 +192,9 @@ static inline const struct trace_node *file_node(const struct file *file)
 }
 
 /* For @fops that go one way. Root can open any file both ways, whatever its mode. */
-ssize_t trace_file_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
-ssize_t trace_file_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
-int trace_node_no_write(const struct trace_node *node);
-int trace_node_no_ioctl(const struct trace_node *node, unsigned int request);
+ssize_t trace_fs_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+ssize_t trace_fs_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+int trace_fs_refuse_write(const struct trace_node *node);
+int trace_fs_refuse_ioctl(const struct trace_node *node, unsigned int request);
 
 #endif /* _TRACE_FS_FS_H */

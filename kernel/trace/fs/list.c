@@ -17,7 +17,7 @@ static int take_item(struct control *control, const char *line, const char *end,
 	if (fatal_signal_pending(current))
 		return -EINTR;
 	cond_resched();
-	return draft_add(control, line, end - line, item, item_end - item);
+	return trace_fs_draft_add(control, line, end - line, item, item_end - item);
 }
 
 static const char *word_end(const char *word, const char *end)
@@ -27,7 +27,7 @@ static const char *word_end(const char *word, const char *end)
 
 		while (word < end && !is_blank(*word) && *word != '#')
 			word++;
-		next = skip_blanks(word, end);
+		next = trace_fs_skip_blanks(word, end);
 		if (next == word || next == end || *next != '[')
 			return word;
 		word = next;
@@ -49,18 +49,18 @@ static bool waits(struct control *control, const char *item, size_t len)
 
 	if (len > MAX_ITEM)
 		return false;
-	if (!ops->prompt || (len < 3 && !memcmp(item, BYTE_ORDER_MARK, len)))
+	if (!ops->immediate || (len < 3 && !memcmp(item, BYTE_ORDER_MARK, len)))
 		return true;
 	control->holding = false;
 	if (ops->unfinished)
-		control_apply(&control->in, unfinished, item, len, item, len);
+		trace_fs_apply(&control->in, unfinished, item, len, item, len);
 	return control->holding || control->bulk;
 }
 
 static int hold(struct control *control, const char *item, size_t len)
 {
 	control->tail = kmemdup_nul(item, len, GFP_KERNEL);
-	return control->tail ? 0 : trace_node_result(&control->in.node, -ENOMEM);
+	return control->tail ? 0 : trace_fs_result(&control->in.node, -ENOMEM);
 }
 
 /* An @open line has not had its newline yet, and the next write may go on with it. */
@@ -70,13 +70,13 @@ static int take_line(struct control *control, const char *line, const char *limi
 	const char *end = limit, *item, *item_end;
 	int err = 0;
 
-	line = skip_blanks(line, end);
+	line = trace_fs_skip_blanks(line, end);
 	while (end > line && is_blank(end[-1]))
 		end--;
 	if (ops->none && end - line == strlen(ops->none) && !memcmp(line, ops->none, end - line))
 		return 0;
 
-	for (item = line; item < end && !err; item = skip_blanks(item_end, end)) {
+	for (item = line; item < end && !err; item = trace_fs_skip_blanks(item_end, end)) {
 		if (*item == '#')
 			return open ? hold(control, "#", 1) : 0;
 		item_end = ops->lines ? end : word_end(item, end);
@@ -110,7 +110,7 @@ static int take_lines(struct control *control, const char *text, size_t len, boo
 
 	guard(mutex)(&trace_mutex);
 	if (node_gone(&control->in.node))
-		return trace_node_result(&control->in.node, -ENODEV);
+		return trace_fs_result(&control->in.node, -ENODEV);
 
 	before = control->own.len;
 	for (const char *line = text, *stop; line < end && !err; line = stop + 1) {
@@ -118,13 +118,13 @@ static int take_lines(struct control *control, const char *text, size_t len, boo
 		err = take_line(control, line, stop, stop == end && !last);
 		control->after_word = stop == end && !list_ops_of(control)->lines;
 	}
-	if (!err && list_ops_of(control)->prompt && control->own.len) {
+	if (!err && list_ops_of(control)->immediate && control->own.len) {
 		while (len && is_blank(text[len - 1]))
 			len--;
-		err = draft_commit(control, text, len);
+		err = trace_fs_draft_commit(control, text, len);
 	}
 	if (err)
-		draft_rewind(control, before);
+		trace_fs_draft_rewind(control, before);
 	return err;
 }
 
@@ -139,12 +139,12 @@ static size_t whole_lines(const struct control *control, const char *text, size_
 /* If an errand refuses the write, the close must not commit what it has added to the draft. */
 static int finish_errands(struct control *control, size_t before)
 {
-	int err = errands_finish(0);
+	int err = trace_defer_finish(0);
 
 	if (!err)
 		return 0;
 	guard(mutex)(&trace_mutex);
-	draft_rewind(control, before);
+	trace_fs_draft_rewind(control, before);
 	return err;
 }
 
@@ -169,10 +169,10 @@ static int take_write(struct control *control, char *text, size_t count)
 {
 	size_t held = control->tail ? strlen(control->tail) : 0;
 	struct refusal why = {};
-	int err = encoding_check(text, count, &control->line, &why);
+	int err = trace_check_encoding(text, count, &control->line, &why);
 
 	if (err)
-		return refuse_write(control, trace_node_explain(&control->in.node, err, &why));
+		return refuse_write(control, trace_fs_explain(&control->in.node, err, &why));
 	if (held)
 		memcpy(text - held, control->tail, held);
 	kfree(control->tail);
@@ -183,7 +183,7 @@ static int take_write(struct control *control, char *text, size_t count)
 	return take_text(control, text - held, held + count, false);
 }
 
-int list_write(struct control *control, const char __user *from, size_t count)
+int trace_fs_list_write(struct control *control, const char __user *from, size_t count)
 {
 	char *text __free(kvfree) = NULL;
 	const struct trace_node *node = &control->in.node;
@@ -195,10 +195,10 @@ int list_write(struct control *control, const char __user *from, size_t count)
 		text = kvmalloc(MAX_ITEM + count + 1, GFP_KERNEL);
 
 	if (count > MAX_LIST_INPUT) {
-		err = trace_node_refuse(node, -EINVAL, "'write' makes the list longer than %d MiB",
-					MAX_LIST_INPUT >> 20);
+		err = trace_fs_refuse(node, -EINVAL, "'write' makes the list longer than %d MiB",
+				      MAX_LIST_INPUT >> 20);
 	} else if (!text || copy_from_user(text + MAX_ITEM, from, count)) {
-		err = trace_node_result(node, text ? -EFAULT : -ENOMEM);
+		err = trace_fs_result(node, text ? -EFAULT : -ENOMEM);
 	} else {
 		text[MAX_ITEM + count] = '\0';
 		err = take_write(control, text + MAX_ITEM, count);
@@ -209,15 +209,15 @@ int list_write(struct control *control, const char __user *from, size_t count)
 	return err;
 }
 
-/* Needs trace_mutex. If it succeeds, list_close() must follow. */
-int list_open(struct control *control, bool truncate)
+/* Needs trace_mutex. If it succeeds, trace_fs_list_close() must follow. */
+int trace_fs_list_open(struct control *control, bool truncate)
 {
 	mutex_init(&control->writing);
-	return draft_open(control, truncate);
+	return trace_fs_draft_open(control, truncate);
 }
 
 /* The text has ended. Calling it again does nothing. */
-int list_finish(struct control *control)
+int trace_fs_list_finish(struct control *control)
 {
 	char *tail __free(kfree) = NULL;
 	int err = 0;
@@ -228,18 +228,18 @@ int list_finish(struct control *control)
 	swap(tail, control->tail);
 	if (tail)
 		err = take_text(control, tail, strlen(tail), true);
-	if (!list_ops_of(control)->guarded)
+	if (!list_ops_of(control)->defer_trunc)
 		return err;
 
 	guard(mutex)(&trace_mutex);
 	if (control->own.len)
-		return draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
-	return control->replace && !control->refused ? draft_commit(control, "", 0) : err;
+		return trace_fs_draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
+	return control->replace && !control->refused ? trace_fs_draft_commit(control, "", 0) : err;
 }
 
-void list_close(struct control *control)
+void trace_fs_list_close(struct control *control)
 {
-	list_finish(control);
+	trace_fs_list_finish(control);
 	guard(mutex)(&trace_mutex);
-	draft_close(control);
+	trace_fs_draft_close(control);
 }

@@ -26,7 +26,7 @@ static int end(struct list_head *changes, int err, struct refusal *why)
 {
 	struct wanted_options *wanted __free(kfree) = trace_first_change(changes, typeof(*wanted));
 
-	return err ?: options_set(wanted->tr, wanted->bits, why);
+	return err ?: trace_options_set(wanted->tr, wanted->bits, why);
 }
 
 /* Options that are not named stay as they are, even after ">". */
@@ -44,8 +44,8 @@ static int begin(struct input *in, bool replace)
 
 static int add(struct input *in)
 {
-	return option_parse(trace_first_change(&in->txn.changes, struct wanted_options)->bits,
-			    in->text, &in->why);
+	return trace_option_parse(trace_first_change(&in->txn.changes, struct wanted_options)->bits,
+				  in->text, &in->why);
 }
 
 static bool unfinished(struct input *in)
@@ -53,7 +53,7 @@ static bool unfinished(struct input *in)
 	const char *name = in->text + str_has_prefix(in->text, "no");
 	const struct trace_option *option;
 
-	if (option_find(name))
+	if (trace_option_find(name))
 		return false;
 	for_each_option(option)
 		if (str_has_prefix(option->name, name))
@@ -62,7 +62,7 @@ static bool unfinished(struct input *in)
 }
 
 static const struct list_ops option_list = {
-	.begin = begin, .add = add, .unfinished = unfinished, .prompt = true,
+	.begin = begin, .add = add, .unfinished = unfinished, .immediate = true,
 };
 
 static int show_one(struct seq_file *m, const struct trace_node *node)
@@ -77,15 +77,15 @@ static int set_one(struct input *in)
 	bool on;
 
 	in->why.who = option->name;
-	return input_switch(in, &on) ?: option_set(in->node.tr, option->bit, on, &in->why);
+	return trace_fs_parse_bool(in, &on) ?: trace_option_set(in->node.tr, option->bit, on, &in->why);
 }
 
 static const struct trace_file one_option = { .name = "options", .show = show_one, .set = set_one };
 
 static int make_folder(struct trace_array *tr)
 {
-	struct dentry *folder = tracefs_create_dir("options", trace_folder(tr));
-	struct trace_node node = { .file = &one_option, .tr = tr, .cpu = RING_ALL_CPUS };
+	struct dentry *folder = tracefs_create_dir("options", trace_fs_dir(tr));
+	struct trace_node node = { .file = &one_option, .tr = tr, .cpu = RB_ALL_CPUS };
 	int err = folder ? 0 : -ENOMEM;
 	struct trace_option *option;
 
@@ -93,7 +93,7 @@ static int make_folder(struct trace_array *tr)
 		if (err || (tr->name && (option->top_only || (option->owner && option->owner->top_only))))
 			continue;
 		node.data = option;
-		err = trace_file_create(folder, option->name, &node);
+		err = trace_fs_create(folder, option->name, &node);
 	}
 	return err;
 }

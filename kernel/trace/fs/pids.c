@@ -6,7 +6,7 @@
 #include "fs/pids.h"
 
 struct pid_draft {
-	struct pid_set set;	/* first, so that freeing the set frees the draft */
+	struct trace_pid_list set;	/* first, so that freeing the set frees the draft */
 	struct trace_change change;
 	const struct trace_node *node;
 	bool replace;
@@ -19,7 +19,7 @@ static struct pid_filter *filter_of(const struct trace_node *node)
 	return file->filter(node->tr);
 }
 
-static struct pid_set *set_of(const struct trace_node *node)
+static struct trace_pid_list *set_of(const struct trace_node *node)
 {
 	const struct pid_file *file = node->data;
 
@@ -31,14 +31,14 @@ static struct pid_set *set_of(const struct trace_node *node)
  * Pids that the reader's namespace has no number for are counted. That line is no
  * comment, so that writing the text back is refused and does not drop them.
  */
-static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
+static void show_in_namespace(struct seq_file *m, const struct trace_pid_list *set,
 			      struct pid_namespace *ns)
 {
 	int unseen = 0, nr = 0;
 
-	for (int pid = -1; (pid = pid_set_next(set, pid + 1)) >= 0;)
+	for (int pid = -1; (pid = trace_pid_list_next(set, pid + 1)) >= 0;)
 		unseen += !!pid;
-	if (pid_set_has(set, 0))
+	if (trace_pid_list_has(set, 0))
 		seq_puts(m, "0\n");
 
 	for (;;) {
@@ -48,7 +48,7 @@ static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
 		scoped_guard(rcu) {
 			pid = find_ge_pid(nr + 1, ns);
 			nr = pid_nr_ns(pid, ns);
-			listed = pid && pid_set_has(set, pid_nr(pid));
+			listed = pid && trace_pid_list_has(set, pid_nr(pid));
 		}
 		if (!nr)
 			break;
@@ -61,10 +61,10 @@ static void show_in_namespace(struct seq_file *m, const struct pid_set *set,
 		seq_printf(m, "(%d more, ended or outside this pid namespace)\n", unseen);
 }
 
-int pid_file_show(struct seq_file *m, const struct trace_node *node)
+int trace_fs_pid_show(struct seq_file *m, const struct trace_node *node)
 {
 	struct pid_namespace *ns = task_active_pid_ns(current);
-	const struct pid_set *set = set_of(node);
+	const struct trace_pid_list *set = set_of(node);
 	const struct pid_file *file = node->data;
 
 	if (!set && file->shows_none)
@@ -74,7 +74,7 @@ int pid_file_show(struct seq_file *m, const struct trace_node *node)
 	if (ns != &init_pid_ns)
 		show_in_namespace(m, set, ns);
 	else
-		for (int pid = -1; (pid = pid_set_next(set, pid + 1)) >= 0;)
+		for (int pid = -1; (pid = trace_pid_list_next(set, pid + 1)) >= 0;)
 			seq_printf(m, "%d\n", pid);
 	return 0;
 }
@@ -84,20 +84,20 @@ static int end(struct list_head *changes, int err, struct refusal *why)
 	struct pid_draft *draft = trace_first_change(changes, struct pid_draft);
 	const struct trace_node *node = draft->node;
 	const struct pid_file *file = node->data;
-	bool empty = pid_set_next(&draft->set, 0) < 0;
-	struct pid_set *live = err ? NULL : set_of(node);
+	bool empty = trace_pid_list_next(&draft->set, 0) < 0;
+	struct trace_pid_list *live = err ? NULL : set_of(node);
 
 	if (live && !draft->replace) {
-		pid_set_absorb(live, &draft->set);
+		trace_pid_list_merge(live, &draft->set);
 		return 0;
 	}
-	if (!err && !empty && filter_of(node)->follows && pid_set_make_room(&draft->set))
+	if (!err && !empty && filter_of(node)->follows && trace_pid_list_prealloc(&draft->set))
 		err = -ENOMEM;
 	if (err || empty)
-		pid_set_free(&draft->set);
+		trace_pid_list_free(&draft->set);
 	if (err || (empty && !live))
 		return err;
-	pid_filter_replace(filter_of(node), file->side, empty ? NULL : &draft->set);
+	trace_pids_replace(filter_of(node), file->side, empty ? NULL : &draft->set);
 	return file->changed(node->tr, why);
 }
 
@@ -122,7 +122,7 @@ static char *resolve(struct input *in)
 		err = refuse(&in->why, -EINVAL, "'%.64s' is not a pid, a number from 0 to %lu",
 			     in->text, PID_MAX_LIMIT - 1UL);
 	else
-		err = pid_from_user(&pid, &in->why);
+		err = trace_pid_from_user(&pid, &in->why);
 	return err ? ERR_PTR(err) : kasprintf(GFP_KERNEL, "%u", pid) ?: ERR_PTR(-ENOMEM);
 }
 
@@ -131,10 +131,10 @@ static int add(struct input *in)
 	struct pid_draft *draft = trace_first_change(&in->txn.changes, struct pid_draft);
 	unsigned int pid;
 
-	return kstrtouint(in->text, 10, &pid) ?: pid_set_add(&draft->set, pid);
+	return kstrtouint(in->text, 10, &pid) ?: trace_pid_list_add(&draft->set, pid);
 }
 
-const struct list_ops pid_list = {
+const struct list_ops trace_fs_pid_ops = {
 	.begin = begin, .resolve = resolve, .add = add,
-	.prompt = true, .guarded = true, .grows = true, .none = "no pid",
+	.immediate = true, .defer_trunc = true, .kernel_adds = true, .none = "no pid",
 };

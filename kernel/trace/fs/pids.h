@@ -13,17 +13,17 @@
  * @shows_none: an empty list reads "no pid"
  */
 struct pid_file {
-	enum pid_side side;
+	enum pid_list_type side;
 	struct pid_filter *(*filter)(struct trace_array *tr);
 	int (*changed)(struct trace_array *tr, struct refusal *why);
 	bool shows_none;
 };
 
-extern const struct list_ops pid_list;
-int pid_file_show(struct seq_file *m, const struct trace_node *node);
+extern const struct list_ops trace_fs_pid_ops;
+int trace_fs_pid_show(struct seq_file *m, const struct trace_node *node);
 
 /* In a row of a table of files. It takes the members of a struct pid_file. */
 #define PID_FILE(members...) \
-	.show = pid_file_show, .list = &pid_list, .data = &(struct pid_file){ members }
+	.show = trace_fs_pid_show, .list = &trace_fs_pid_ops, .data = &(struct pid_file){ members }
 
 #endif /* _TRACE_FS_PIDS_H */

@@ -17,14 +17,14 @@
 
 struct raw_reader {
 	const struct trace_node *node;
-	struct ring *ring;
+	struct ring_buffer *rb;
 	int cpu;
 	bool snapshot;
 	bool closed;		/* by someone; reads then end instead of waiting */
 	atomic_t alarms;	/* each ends the waits under way */
 
 	struct mutex lock;	/* for the sub-buffer that read() is handing out */
-	struct ring_raw raw;
+	struct rb_read_page raw;
 	size_t left;
 	size_t charge;		/* to the readers' budget */
 };
@@ -48,14 +48,14 @@ static bool alarmed(void *data)
 
 static int wait_for(struct raw_wait *wait, int percent)
 {
-	return ring_wait(wait->reader->ring, wait->reader->cpu, percent, alarmed, wait);
+	return rb_wait(wait->reader->rb, wait->reader->cpu, percent, alarmed, wait);
 }
 
 static void sound_alarm(struct raw_reader *reader)
 {
 	/* Pairs with begin_wait(): a wait that starts after this sees @closed. */
 	atomic_inc_return_release(&reader->alarms);
-	ring_wake(reader->ring, reader->cpu);
+	rb_wake(reader->rb, reader->cpu);
 }
 
 /* A snapshot does not fill up, so there is no point in waiting for that. */
@@ -67,15 +67,15 @@ static int wake_percent(struct raw_reader *reader)
 static long outcome(struct raw_reader *reader, long result)
 {
 	if (result == -ENODEV)
-		return trace_node_refuse(reader->node, result, "the ioctl needs the file mapped first");
+		return trace_fs_refuse(reader->node, result, "the ioctl needs the file mapped first");
 	if (result == -EDQUOT)
-		return trace_node_refuse(reader->node, -ENOMEM, READERS_HAVE_ALL,
-					 ring_budget_charge_limit() / SZ_1M);
+		return trace_fs_refuse(reader->node, -ENOMEM, READER_LIMIT_MSG,
+				       rb_budget_limit() / SZ_1M);
 	if (result == -EINVAL)
-		return trace_node_refuse(reader->node, result,
-					 "a splice must have room for a sub-buffer, of '%u' bytes",
-					 ring_subbuf_size(reader->ring));
-	return trace_node_result(reader->node, result);
+		return trace_fs_refuse(reader->node, result,
+				       "a splice must have room for a sub-buffer, of '%u' bytes",
+				       rb_subbuf_size(reader->rb));
+	return trace_fs_result(reader->node, result);
 }
 
 /*
@@ -83,23 +83,23 @@ static long outcome(struct raw_reader *reader, long result)
  * or slot of a pipe may cost a page, so that much is free, and no recorder with the usual
  * sub-buffers is ever turned away. The lock keeps their size from changing between the steps.
  */
-static int consume(struct raw_reader *reader, struct ring_raw *raw, size_t *charge, size_t room,
+static int consume(struct raw_reader *reader, struct rb_read_page *raw, size_t *charge, size_t room,
 		   bool closed)
 {
 	int err;
 
-	if (!ring_has_cpu(reader->ring, reader->cpu))
+	if (!rb_has_cpu(reader->rb, reader->cpu))
 		return -EAGAIN;
-	ring_consume_lock(reader->ring, reader->cpu);
-	if (charge && !ring_budget_raise(charge, ring_subbuf_size(reader->ring) - PAGE_SIZE))
+	rb_consume_lock(reader->rb, reader->cpu);
+	if (charge && !rb_budget_raise(charge, rb_subbuf_size(reader->rb) - PAGE_SIZE))
 		err = -EDQUOT;
 	else
-		err = ring_raw_prepare(reader->ring, reader->cpu, raw);
+		err = rb_read_page_alloc(reader->rb, reader->cpu, raw);
 	if (!err && closed && room < PAGE_SIZE << raw->order)
 		err = -EINVAL;
 	if (!err)
-		err = ring_raw_read(reader->ring, reader->cpu, raw, room, closed);
-	ring_consume_unlock(reader->ring, reader->cpu);
+		err = rb_read_page_fill(reader->rb, reader->cpu, raw, room, closed);
+	rb_consume_unlock(reader->rb, reader->cpu);
 	return err;
 }
 
@@ -159,7 +159,7 @@ static void put_charge(struct pipe_charge *charge)
 {
 	if (!charge || !refcount_dec_and_test(&charge->pipes))
 		return;
-	ring_budget_refund(charge->bytes);
+	rb_budget_refund(charge->bytes);
 	kfree(charge);
 }
 
@@ -185,10 +185,10 @@ static const struct pipe_buf_operations charged_ops = {
 static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t room)
 {
 	struct pipe_charge *charge = NULL;
-	struct ring_raw raw = { };
+	struct rb_read_page raw = { };
 	int err;
 
-	if (ring_order(reader->ring)) {
+	if (rb_order(reader->rb)) {
 		charge = kzalloc(sizeof(*charge), GFP_KERNEL);
 		if (!charge)
 			return -ENOMEM;
@@ -196,7 +196,7 @@ static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pip
 	}
 	err = consume(reader, &raw, charge ? &charge->bytes : NULL, room, true);
 	if (err) {
-		ring_raw_release(&raw);
+		rb_read_page_free(&raw);
 		put_charge(charge);
 		return err;
 	}
@@ -248,7 +248,7 @@ static __poll_t raw_poll(struct file *file, poll_table *table)
 
 	if (READ_ONCE(reader->left) || option_bit_on(reader->node->tr, OPT_BLOCK))
 		return EPOLLIN | EPOLLRDNORM;
-	return ring_poll(reader->ring, reader->cpu, wake_percent(reader), file, table);
+	return rb_poll(reader->rb, reader->cpu, wake_percent(reader), file, table);
 }
 
 static long advance_mapping(struct raw_reader *reader, bool block)
@@ -258,9 +258,9 @@ static long advance_mapping(struct raw_reader *reader, bool block)
 
 	if (err)
 		return err;
-	ring_consume_lock(reader->ring, reader->cpu);
-	err = ring_map_advance(reader->ring, reader->cpu);
-	ring_consume_unlock(reader->ring, reader->cpu);
+	rb_consume_lock(reader->rb, reader->cpu);
+	err = rb_mmap_advance(reader->rb, reader->cpu);
+	rb_consume_unlock(reader->rb, reader->cpu);
 	return err;
 }
 
@@ -275,7 +275,7 @@ static long raw_ioctl(struct file *file, unsigned int command, unsigned long unu
 		sound_alarm(reader);
 		return 0;
 	default:
-		return trace_node_no_ioctl(reader->node, command);
+		return trace_fs_refuse_ioctl(reader->node, command);
 	}
 }
 
@@ -283,20 +283,20 @@ static void mapping_open(struct vm_area_struct *vma)
 {
 	struct raw_reader *reader = vma->vm_file->private_data;
 
-	ring_map_dup(reader->ring, reader->cpu);
+	rb_mmap_dup(reader->rb, reader->cpu);
 }
 
 static void mapping_close(struct vm_area_struct *vma)
 {
 	struct raw_reader *reader = vma->vm_file->private_data;
 
-	ring_unmap(reader->ring, reader->cpu);
+	rb_munmap(reader->rb, reader->cpu);
 }
 
 static int mapping_may_split(struct vm_area_struct *vma, unsigned long address)
 {
-	return trace_node_refuse(file_node(vma->vm_file), -EINVAL,
-				 "a mapping is changed or removed only as a whole");
+	return trace_fs_refuse(file_node(vma->vm_file), -EINVAL,
+			       "a mapping is changed or removed only as a whole");
 }
 
 static const struct vm_operations_struct mapping_ops = {
@@ -310,16 +310,16 @@ static int explain_mapping(struct raw_reader *reader, int err)
 	const struct trace_node *node = reader->node;
 
 	if (err == -EPERM)
-		return trace_node_refuse(node, err, "a mapping must be MAP_SHARED, and only PROT_READ");
+		return trace_fs_refuse(node, err, "a mapping must be MAP_SHARED, and only PROT_READ");
 	if (err == -ENODEV)
-		return trace_node_refuse(node, err, "a ring in reserved memory cannot be mapped");
+		return trace_fs_refuse(node, err, "a ring in reserved memory cannot be mapped");
 	/* No mistake: libtracefs tries to map every possible CPU, and reads those that it cannot. */
-	if (err == -EINVAL && !ring_has_cpu(reader->ring, reader->cpu))
+	if (err == -EINVAL && !rb_has_cpu(reader->rb, reader->cpu))
 		return err;
 	if (err == -EINVAL)
-		return trace_node_refuse(node, err,
-					 "a mapping must start at a sub-buffer, and end within the ring");
-	return trace_node_result(node, err);
+		return trace_fs_refuse(node, err,
+				       "a mapping must start at a sub-buffer, and end within the ring");
+	return trace_fs_result(node, err);
 }
 
 static int raw_mmap(struct file *file, struct vm_area_struct *vma)
@@ -329,18 +329,18 @@ static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 	int err;
 
 	/* A mapped ring cannot be swapped. The tracer stays, as long as this file is open. */
-	if (tracer->reports)
-		return trace_node_refuse(reader->node, -EBUSY,
-					 "no mapping under '%s', which swaps the ring to keep its report",
-					 tracer->name);
+	if (tracer->uses_snapshot)
+		return trace_fs_refuse(reader->node, -EBUSY,
+				       "no mapping under '%s', which swaps the ring to keep its report",
+				       tracer->name);
 	/*
 	 * A mapping would defeat a snapshot trigger. trace_mutex cannot be taken
 	 * here, but one that slips in is refused its swaps and says so.
 	 */
-	if (data_race(reader->node->tr->spare_holds))
-		return trace_node_refuse(reader->node, -EBUSY,
-					 "no mapping while a trigger or command needs the 'snapshot'");
-	err = ring_map(reader->ring, reader->cpu, vma);
+	if (data_race(reader->node->tr->snapshot_users))
+		return trace_fs_refuse(reader->node, -EBUSY,
+				       "no mapping while a trigger or command needs the 'snapshot'");
+	err = rb_mmap(reader->rb, reader->cpu, vma);
 	if (!err)
 		vma->vm_ops = &mapping_ops;
 	return explain_mapping(reader, err);
@@ -355,16 +355,16 @@ static int raw_flush(struct file *file, fl_owner_t owner)
 	return 0;
 }
 
-int raw_file_open(struct file *file, const struct trace_node *node, struct ring *ring)
+int trace_fs_raw_open(struct file *file, const struct trace_node *node, struct ring_buffer *rb)
 {
-	struct raw_reader *reader = ring ? kzalloc(sizeof(*reader), GFP_KERNEL) : NULL;
+	struct raw_reader *reader = rb ? kzalloc(sizeof(*reader), GFP_KERNEL) : NULL;
 
 	if (!reader)
 		return -ENOMEM;
 	reader->node = node;
-	reader->ring = ring;
+	reader->rb = rb;
 	reader->cpu = node->cpu;
-	reader->snapshot = ring != node->tr->ring;
+	reader->snapshot = rb != node->tr->rb;
 	mutex_init(&reader->lock);
 	atomic_inc(&node->tr->pipes);
 	file->private_data = reader;
@@ -373,7 +373,7 @@ int raw_file_open(struct file *file, const struct trace_node *node, struct ring 
 
 static int pipe_raw_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	return raw_file_open(file, node, node->tr->ring);
+	return trace_fs_raw_open(file, node, node->tr->rb);
 }
 
 static int raw_release(struct inode *inode, struct file *file)
@@ -381,16 +381,16 @@ static int raw_release(struct inode *inode, struct file *file)
 	struct raw_reader *reader = file->private_data;
 
 	atomic_dec(&reader->node->tr->pipes);
-	ring_raw_release(&reader->raw);
-	ring_budget_refund(reader->charge);
+	rb_read_page_free(&reader->raw);
+	rb_budget_refund(reader->charge);
 	kfree(reader);
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations pipe_raw_fops = {
-	.open		= trace_file_open,
+	.open		= trace_fs_open,
 	.read		= raw_read,
-	.write		= trace_file_no_write,
+	.write		= trace_fs_no_write,
 	.splice_read	= raw_splice_read,
 	.poll		= raw_poll,
 	.unlocked_ioctl	= raw_ioctl,
@@ -401,10 +401,10 @@ static const struct file_operations pipe_raw_fops = {
 };
 
 /* For a buffer that cannot be mapped. */
-const struct file_operations raw_stream_fops = {
-	.open		= trace_file_open,
+const struct file_operations trace_fs_raw_fops = {
+	.open		= trace_fs_open,
 	.read		= raw_read,
-	.write		= trace_file_no_write,
+	.write		= trace_fs_no_write,
 	.splice_read	= raw_splice_read,
 	.poll		= raw_poll,
 	.release	= raw_release,

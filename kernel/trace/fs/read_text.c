@@ -59,9 +59,9 @@ static void drop_sent(struct text_file *text)
 static void free_text(struct text_file *text)
 {
 	if (text->reader)
-		text_reader_close(text->reader);
+		trace_output_close(text->reader);
 	kvfree(text->buffer);
-	ring_budget_refund(text->charge);
+	rb_budget_refund(text->charge);
 	kfree(text);
 }
 
@@ -69,10 +69,10 @@ static struct text_reader *open_reader(const struct trace_node *node,
 				       const struct text_source *source, bool consuming)
 {
 	if (source->notice)
-		return text_reader_open_empty(node->tr);
-	if (!consuming && node->tr->tracer->reports)
-		return text_reader_open_report(node->tr);
-	return text_reader_open(node->tr, source->ring, node->cpu, consuming);
+		return trace_output_open_empty(node->tr);
+	if (!consuming && node->tr->tracer->uses_snapshot)
+		return trace_output_open_report(node->tr);
+	return trace_output_open(node->tr, source->rb, node->cpu, consuming);
 }
 
 static void start_over(struct text_file *text)
@@ -87,20 +87,20 @@ static void start_over(struct text_file *text)
 static int renew(struct text_file *text, const struct trace_node *node, bool consuming,
 		 struct refusal *why)
 {
-	size_t charge = BUFFER_BYTES + text_reader_size(node->tr, node->cpu, consuming);
+	size_t charge = BUFFER_BYTES + trace_output_size(node->tr, node->cpu, consuming);
 	struct text_reader *reader;
 	struct text_source source;
 	int err = text->find_source(node, &source, why);
 
 	if (err)
 		return err;
-	if (!ring_budget_raise(&text->charge, charge))
-		return refuse(why, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
+	if (!rb_budget_raise(&text->charge, charge))
+		return refuse(why, -ENOMEM, READER_LIMIT_MSG, rb_budget_limit() / SZ_1M);
 	reader = open_reader(node, &source, consuming);
 	if (!reader)
 		return -ENOMEM;
 	if (text->reader)
-		text_reader_close(text->reader);
+		trace_output_close(text->reader);
 	text->reader = reader;
 	text->notice = source.notice;
 	start_over(text);
@@ -126,17 +126,17 @@ static int start(struct file *file, const struct trace_node *node, text_source_f
 	return err;
 }
 
-int text_file_release(struct inode *inode, struct file *file)
+int trace_fs_text_release(struct inode *inode, struct file *file)
 {
 	const struct trace_node *node = file_node(file);
 	struct text_file *text = file->private_data;
 
 	if (text) {
 		if (text->paused)
-			ring_resume(node->tr->ring, node->cpu);
+			rb_resume(node->tr->rb, node->cpu);
 		free_text(text);
 	}
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static bool preface_due(struct text_file *text)
@@ -152,7 +152,7 @@ static void put_start(struct text_file *text)
 		trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s", text->reader->tracer->name,
 				 text->notice);
 	else
-		text_put_header(text->reader);
+		trace_output_header(text->reader);
 	text->ended = text->notice;
 }
 
@@ -177,7 +177,7 @@ static bool fill(struct text_file *text, size_t wanted)
 	text->begun = true;
 
 	while (more && !text->ended && unsent(text) < wanted && !fatal_signal_pending(current)) {
-		more = text_put_lines(text->reader, text->sent + wanted);
+		more = trace_output_lines(text->reader, text->sent + wanted);
 		text->ended = !more && !consuming;
 		cond_resched();
 	}
@@ -207,8 +207,8 @@ static void go_to(struct file *file, loff_t pos)
 	struct text_file *text = file->private_data;
 
 	if (pos < text->pos - (loff_t)text->sent) {
-		file_note_step_back(file);
-		text_reader_rewind(text->reader);
+		file_mark_seek_back(file);
+		trace_output_rewind(text->reader);
 		start_over(text);
 	}
 	while (text->pos != pos && (pos < text->pos || unsent(text) || fill(text, SIZE_MAX))) {
@@ -228,11 +228,11 @@ static int read_anew(struct text_file *text, const struct trace_node *node)
 	scoped_guard(mutex, &trace_mutex)
 		err = renew(text, node, false, &why);
 	if (err && why.text[0])
-		return trace_node_refuse(node, err, "%s", why.text);
-	return trace_node_result(node, err);
+		return trace_fs_refuse(node, err, "%s", why.text);
+	return trace_fs_result(node, err);
 }
 
-ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
+ssize_t trace_fs_text_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	struct file *file = iocb->ki_filp;
 	struct text_file *text = file->private_data;
@@ -246,27 +246,27 @@ ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to)
 			return err;
 	}
 	go_to(file, iocb->ki_pos);
-	sent = send(text, to, file_steps_back(file));
+	sent = send(text, to, file_seeks_back(file));
 	iocb->ki_pos += max(sent, 0);
-	return trace_node_result(file_node(file), sent);
+	return trace_fs_result(file_node(file), sent);
 }
 
-loff_t text_file_seek(struct file *file, loff_t offset, int whence)
+loff_t trace_fs_text_seek(struct file *file, loff_t offset, int whence)
 {
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
 	return no_seek_end_llseek(file, offset, whence);
 }
 
-int text_file_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
-		   struct refusal *why)
+int trace_fs_text_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		       struct refusal *why)
 {
 	return start(file, node, find_source, false, why);
 }
 
 static int find_ring(const struct trace_node *node, struct text_source *source, struct refusal *why)
 {
-	*source = (struct text_source){ .ring = node->tr->ring };
+	*source = (struct text_source){ .rb = node->tr->rb };
 	return 0;
 }
 
@@ -276,17 +276,17 @@ static int trace_open(struct file *file, const struct trace_node *node, struct r
 	int err;
 
 	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
-		instance_clear(node->tr, node->cpu);
+		trace_clear_buffer(node->tr, node->cpu);
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
 
 	if (pause)
-		ring_pause(node->tr->ring, node->cpu);
-	err = text_file_open(file, node, find_ring, why);
+		rb_pause(node->tr->rb, node->cpu);
+	err = trace_fs_text_open(file, node, find_ring, why);
 	if (!err)
 		((struct text_file *)file->private_data)->paused = pause;
 	else if (pause)
-		ring_resume(node->tr->ring, node->cpu);
+		rb_resume(node->tr->rb, node->cpu);
 	return err;
 }
 
@@ -296,12 +296,12 @@ static ssize_t trace_write(struct file *file, const char __user *from, size_t co
 }
 
 static const struct file_operations trace_fops = {
-	.open = trace_file_open,
-	.read_iter = text_file_read,
+	.open = trace_fs_open,
+	.read_iter = trace_fs_text_read,
 	.splice_read = copy_splice_read,
 	.write = trace_write,
-	.llseek = text_file_seek,
-	.release = text_file_release,
+	.llseek = trace_fs_text_seek,
+	.release = trace_fs_text_release,
 };
 
 /* Two readers of one CPU would each get some of its lines, and neither would know. */
@@ -316,7 +316,7 @@ static int pipe_open(struct file *file, const struct trace_node *node, struct re
 		int cpu = text->reader->only_cpu;
 
 		if (text->reader->iter.tr == node->tr &&
-		    (cpu == node->cpu || cpu == RING_ALL_CPUS || node->cpu == RING_ALL_CPUS))
+		    (cpu == node->cpu || cpu == RB_ALL_CPUS || node->cpu == RB_ALL_CPUS))
 			return refuse(why, -EBUSY, "'trace_pipe' has a reader already, opened by pid %d",
 				      text->opener);
 	}
@@ -338,7 +338,7 @@ static int pipe_release(struct inode *inode, struct file *file)
 	scoped_guard(mutex, &trace_mutex)
 		list_del(&text->link);
 	atomic_dec(&text->reader->iter.tr->pipes);
-	return text_file_release(inode, file);
+	return trace_fs_text_release(inode, file);
 }
 
 /* Once something was read, switching tracing off ends the stream. */
@@ -346,7 +346,7 @@ static bool pipe_ended(void *data)
 {
 	struct text_file *text = data;
 
-	return READ_ONCE(text->pos) && !ring_is_on(text->reader->ring);
+	return READ_ONCE(text->pos) && !rb_is_on(text->reader->rb);
 }
 
 static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
@@ -360,14 +360,14 @@ static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
 		scoped_guard(mutex, &text->lock)
 			result = send(text, to, false);
 		if (result || !iov_iter_count(to))
-			return trace_node_result(file_node(iocb->ki_filp), result);
+			return trace_fs_result(file_node(iocb->ki_filp), result);
 		if (iocb->ki_filp->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (ended)
 			return 0;
 		if (signal_pending(current))
 			return -ERESTARTSYS;
-		result = ring_wait(text->reader->ring, text->reader->only_cpu, 0, pipe_ended, text);
+		result = rb_wait(text->reader->rb, text->reader->only_cpu, 0, pipe_ended, text);
 		if (result)
 			return result;
 	}
@@ -381,11 +381,11 @@ static __poll_t pipe_poll(struct file *file, poll_table *table)
 	/* Without the lock, a racing read can only make this a false alarm. */
 	if (data_race(unsent(text) || preface_due(text)) || text_option(reader, OPT_BLOCK))
 		return EPOLLIN | EPOLLRDNORM;
-	return ring_poll(reader->ring, reader->only_cpu, 0, file, table);
+	return rb_poll(reader->rb, reader->only_cpu, 0, file, table);
 }
 
 static const struct file_operations pipe_fops = {
-	.open = trace_file_open,
+	.open = trace_fs_open,
 	.read_iter = pipe_read,
 	.splice_read = copy_splice_read,
 	.poll = pipe_poll,

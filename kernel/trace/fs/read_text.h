@@ -6,11 +6,11 @@
 #include "fs/fs.h"
 #include "ring_buffer/budget.h"
 
-#define READERS_HAVE_ALL "the open readers have all of their '%zu' MiB; close some"
+#define READER_LIMIT_MSG "the open readers have all of their '%zu' MiB; close some"
 
-/* What a file shows: the records of @ring, or else a @notice. */
+/* What a file shows: the records of @rb, or else a @notice. */
 struct text_source {
-	struct ring *ring;
+	struct ring_buffer *rb;
 	const char *notice;
 };
 
@@ -19,14 +19,14 @@ typedef int (*text_source_fn)(const struct trace_node *node, struct text_source 
 			      struct refusal *why);
 
 /* Needs trace_mutex. */
-int text_file_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
-		   struct refusal *why);
-ssize_t text_file_read(struct kiocb *iocb, struct iov_iter *to);
-int text_file_release(struct inode *inode, struct file *file);
-loff_t text_file_seek(struct file *file, loff_t offset, int whence);
+int trace_fs_text_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		       struct refusal *why);
+ssize_t trace_fs_text_read(struct kiocb *iocb, struct iov_iter *to);
+int trace_fs_text_release(struct inode *inode, struct file *file);
+loff_t trace_fs_text_seek(struct file *file, loff_t offset, int whence);
 
 /* read_raw.c, and what they share with trace_pipe_raw. */
-extern const struct file_operations raw_stream_fops;
-int raw_file_open(struct file *file, const struct trace_node *node, struct ring *ring);
+extern const struct file_operations trace_fs_raw_fops;
+int trace_fs_raw_open(struct file *file, const struct trace_node *node, struct ring_buffer *rb);
 
 #endif /* _TRACE_FS_READ_TEXT_H */

@@ -6,11 +6,11 @@
 
 static int tell(const struct trace_node *node, int err, const struct refusal *why)
 {
-	error_log_add(&node->tr->errors, why->who ?: node->file->name, why->text, "", 0, 0);
+	trace_log_add(&node->tr->errors, why->who ?: node->file->name, why->text, "", 0, 0);
 	return err;
 }
 
-int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, ...)
+int trace_fs_refuse(const struct trace_node *node, int err, const char *fmt, ...)
 {
 	struct refusal why = {};
 	va_list args;
@@ -21,12 +21,12 @@ int trace_node_refuse(const struct trace_node *node, int err, const char *fmt, .
 	return tell(node, err, &why);
 }
 
-long trace_node_result(const struct trace_node *node, long result)
+long trace_fs_result(const struct trace_node *node, long result)
 {
 	if (likely(result >= 0))
 		return result;
 	if (result == -ENODEV && node_gone(node))
-		return trace_node_refuse(node, result, "its event was removed while it was open");
+		return trace_fs_refuse(node, result, "its event was removed while it was open");
 
 	switch (result) {
 	case -EAGAIN:
@@ -35,38 +35,38 @@ long trace_node_result(const struct trace_node *node, long result)
 	case -EPIPE:
 		return result;
 	case -ENOMEM:
-		return trace_node_refuse(node, result, NO_MEMORY);
+		return trace_fs_refuse(node, result, NO_MEMORY);
 	case -EFAULT:
-		return trace_node_refuse(node, result, "the program passed a bad address");
+		return trace_fs_refuse(node, result, "the program passed a bad address");
 	default:
-		return trace_node_refuse(node, result, "it failed with %pe", ERR_PTR(result));
+		return trace_fs_refuse(node, result, "it failed with %pe", ERR_PTR(result));
 	}
 }
 
-int trace_node_explain(const struct trace_node *node, int err, const struct refusal *why)
+int trace_fs_explain(const struct trace_node *node, int err, const struct refusal *why)
 {
-	return err && why->text[0] ? tell(node, err, why) : trace_node_result(node, err);
+	return err && why->text[0] ? tell(node, err, why) : trace_fs_result(node, err);
 }
 
-int trace_node_no_write(const struct trace_node *node)
+int trace_fs_refuse_write(const struct trace_node *node)
 {
-	return trace_node_refuse(node, -EINVAL, "this file can only be read");
+	return trace_fs_refuse(node, -EINVAL, "this file can only be read");
 }
 
 /* Many programs ask every file whether it is a terminal, and no is an answer. */
-int trace_node_no_ioctl(const struct trace_node *node, unsigned int request)
+int trace_fs_refuse_ioctl(const struct trace_node *node, unsigned int request)
 {
 	if (_IOC_TYPE(request) == 'T')
 		return -ENOTTY;
-	return trace_node_refuse(node, -ENOTTY, "this file has no ioctl '%#x'", request);
+	return trace_fs_refuse(node, -ENOTTY, "this file has no ioctl '%#x'", request);
 }
 
-ssize_t trace_file_no_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+ssize_t trace_fs_no_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_refuse(file_node(file), -EINVAL, WRITE_ONLY);
+	return trace_fs_refuse(file_node(file), -EINVAL, WRITE_ONLY);
 }
 
-ssize_t trace_file_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+ssize_t trace_fs_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
 {
-	return trace_node_no_write(file_node(file));
+	return trace_fs_refuse_write(file_node(file));
 }

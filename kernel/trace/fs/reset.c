@@ -12,12 +12,12 @@ static int show_reset(struct seq_file *m, const struct trace_node *node)
 static int set_reset(struct input *in)
 {
 	bool wanted;
-	int err = input_switch(in, &wanted);
+	int err = trace_fs_parse_bool(in, &wanted);
 
 	if (err || !wanted)
 		return err;
-	drafts_outdate(in->node.tr);
-	instance_reset(in->node.tr);
+	trace_fs_expire_drafts(in->node.tr);
+	trace_instance_reset(in->node.tr);
 	return 0;
 }
 

@@ -35,7 +35,7 @@ static ssize_t read_buffered(struct seq_file *m, char __user *to, size_t count, 
 static void spare_buffer(struct seq_file *m)
 {
 	guard(mutex)(&m->lock);
-	if (!m->buf || can_spare(m->size >> PAGE_SHIFT))
+	if (!m->buf || enough_memory(m->size >> PAGE_SHIFT))
 		return;
 	kvfree(m->buf);
 	m->buf = NULL;
@@ -45,10 +45,10 @@ static void spare_buffer(struct seq_file *m)
 	m->read_pos = 0;
 }
 
-ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *pos)
+ssize_t trace_fs_seq_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
 	struct seq_file *m = file->private_data;
-	ssize_t done = file_steps_back(file) ? read_buffered(m, to, count, pos) : 0;
+	ssize_t done = file_seeks_back(file) ? read_buffered(m, to, count, pos) : 0;
 
 	if (done)
 		return done;
@@ -60,7 +60,7 @@ ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *p
 }
 
 /* A seek to the start is for a new text, and is left to seq_lseek(). */
-loff_t listing_seek(struct file *file, loff_t offset, int whence)
+loff_t trace_fs_seq_lseek(struct file *file, loff_t offset, int whence)
 {
 	struct seq_file *m = file->private_data;
 
@@ -69,7 +69,7 @@ loff_t listing_seek(struct file *file, loff_t offset, int whence)
 
 		if ((whence != SEEK_CUR && whence != SEEK_SET) || pos <= 0 || pos >= m->read_pos)
 			break;
-		file_note_step_back(file);
+		file_mark_seek_back(file);
 		if (m->read_pos - pos > m->from)
 			break;
 		move_in_buffer(m, pos - m->read_pos);

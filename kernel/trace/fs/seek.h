@@ -10,12 +10,12 @@
 
 #include <linux/fs.h>
 
-static inline bool file_steps_back(const struct file *file)
+static inline bool file_seeks_back(const struct file *file)
 {
 	return READ_ONCE(file->f_mode) & FMODE_RANDOM;
 }
 
-static inline void file_note_step_back(struct file *file)
+static inline void file_mark_seek_back(struct file *file)
 {
 	spin_lock(&file->f_lock);
 	file->f_mode |= FMODE_RANDOM;
@@ -23,7 +23,7 @@ static inline void file_note_step_back(struct file *file)
 }
 
 /* In place of seq_read() and seq_lseek(). */
-ssize_t listing_read(struct file *file, char __user *to, size_t count, loff_t *pos);
-loff_t listing_seek(struct file *file, loff_t offset, int whence);
+ssize_t trace_fs_seq_read(struct file *file, char __user *to, size_t count, loff_t *pos);
+loff_t trace_fs_seq_lseek(struct file *file, loff_t offset, int whence);
 
 #endif /* _TRACE_FS_SEEK_H */

@@ -11,7 +11,7 @@ static int percent_show(struct seq_file *m, const struct trace_node *node)
 static int percent_set(struct input *in)
 {
 	unsigned long percent;
-	int err = input_number(in, 100, &percent);
+	int err = trace_fs_parse_uint(in, 100, &percent);
 
 	if (!err)
 		WRITE_ONCE(in->node.tr->buffer_percent, percent);
@@ -20,24 +20,24 @@ static int percent_set(struct input *in)
 
 static int size_show(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%u\n", ring_subbuf_size(node->tr->ring) / SZ_1K);
+	seq_printf(m, "%u\n", rb_subbuf_size(node->tr->rb) / SZ_1K);
 	return 0;
 }
 
 static int size_set(struct input *in)
 {
 	unsigned long kb;
-	int err = input_number(in, (PAGE_SIZE << RING_ORDER_MAX) / SZ_1K, &kb);
+	int err = trace_fs_parse_uint(in, (PAGE_SIZE << RB_ORDER_MAX) / SZ_1K, &kb);
 
 	if (err)
 		return err;
 	if (!kb)
 		return refuse(&in->why, -EINVAL, "a sub-buffer of '%.64s' KiB holds nothing", in->text);
 
-	err = ring_set_order(in->node.tr->ring, get_order(kb * SZ_1K));
+	err = rb_set_order(in->node.tr->rb, get_order(kb * SZ_1K));
 	if (err == -EBUSY)
 		return refuse(&in->why, err, "cannot change to '%lu' KiB: %s", kb,
-			      instance_why_fixed(in->node.tr));
+			      buffer_busy_reason(in->node.tr));
 	if (err)
 		return refuse(&in->why, err, "no memory for sub-buffers of '%lu' KiB", kb);
 	return 0;

@@ -6,7 +6,7 @@
 #include "lib/unloaded_symbols.h"
 
 struct listing {
-	struct address_keeper keeper;
+	struct trace_addr_holder keeper;
 	struct unloaded_symbol symbol;
 };
 
@@ -14,7 +14,7 @@ static void *symbols_find(struct seq_file *m, loff_t pos)
 {
 	struct listing *listing = m->private;
 
-	return unloaded_get(pos, file_node(m->file)->tr->clock, &listing->symbol) ? &listing->symbol : NULL;
+	return trace_unloaded_get(pos, file_node(m->file)->tr->clock, &listing->symbol) ? &listing->symbol : NULL;
 }
 
 static void *symbols_start(struct seq_file *m, loff_t *pos)
@@ -55,13 +55,13 @@ static int symbols_open(struct file *file, const struct trace_node *node, struct
 
 	if (!listing)
 		return refuse(why, -ENOMEM, NO_MEMORY);
-	address_keeper_add(&listing->keeper);
+	trace_addr_holder_add(&listing->keeper);
 	return 0;
 }
 
 static ssize_t symbols_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_result(file_node(file), listing_read(file, to, count, pos));
+	return trace_fs_result(file_node(file), trace_fs_seq_read(file, to, count, pos));
 }
 
 static int symbols_release(struct inode *inode, struct file *file)
@@ -69,16 +69,16 @@ static int symbols_release(struct inode *inode, struct file *file)
 	struct listing *listing = ((struct seq_file *)file->private_data)->private;
 
 	scoped_guard(mutex, &trace_mutex)
-		address_keeper_remove(&listing->keeper);
+		trace_addr_holder_del(&listing->keeper);
 	seq_release_private(inode, file);
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations symbols_fops = {
-	.open = trace_file_open,
+	.open = trace_fs_open,
 	.read = symbols_read,
-	.write = trace_file_no_write,
-	.llseek = listing_seek,
+	.write = trace_fs_no_write,
+	.llseek = trace_fs_seq_lseek,
 	.release = symbols_release,
 };
 

@@ -20,9 +20,9 @@ static void show_comm(struct seq_file *m, const struct task_name *name)
 
 static bool get_tgid(unsigned int index, struct task_name *name)
 {
-	if (index >= comms_size())
-		return tgids_get(index - comms_size(), &name->pid, &name->tgid);
-	return comms_get(index, name) && !tgids_find(name->pid, NULL);
+	if (index >= trace_comm_size())
+		return trace_tgid_get(index - trace_comm_size(), &name->pid, &name->tgid);
+	return trace_comm_get(index, name) && !trace_tgid_find(name->pid, NULL);
 }
 
 static void show_tgid(struct seq_file *m, const struct task_name *name)
@@ -30,17 +30,17 @@ static void show_tgid(struct seq_file *m, const struct task_name *name)
 	seq_printf(m, "%d %d\n", name->pid, name->tgid);
 }
 
-static struct task_list comm_list = { comms_get, show_comm };
+static struct task_list comm_list = { trace_comm_get, show_comm };
 static struct task_list tgid_list = { get_tgid, show_tgid };
 
 static void *find_task(struct seq_file *m, loff_t *pos)
 {
-	const struct task_list *list = seq_node(m)->data;
-	unsigned int end = comms_size() + (list == &tgid_list ? tgids_size() : 0);
+	const struct task_list *list = trace_fs_seq_node(m)->data;
+	unsigned int end = trace_comm_size() + (list == &tgid_list ? trace_tgid_size() : 0);
 
 	for (; *pos < end; ++*pos)
-		if (list->get(*pos, seq_state(m)))
-			return seq_state(m);
+		if (list->get(*pos, trace_fs_seq_state(m)))
+			return trace_fs_seq_state(m);
 	return NULL;
 }
 
@@ -63,7 +63,7 @@ static void tasks_stop(struct seq_file *m, void *name)
 
 static int tasks_show(struct seq_file *m, void *name)
 {
-	const struct task_list *list = seq_node(m)->data;
+	const struct task_list *list = trace_fs_seq_node(m)->data;
 
 	list->show(m, name);
 	return 0;
@@ -75,18 +75,18 @@ static const struct seq_operations task_seq_ops = {
 
 static int show_size(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%u\n", comms_size());
+	seq_printf(m, "%u\n", trace_comm_size());
 	return 0;
 }
 
 static int set_size(struct input *in)
 {
 	unsigned long size;
-	int err = input_number(in, MAX_SAVED_COMMS, &size);
+	int err = trace_fs_parse_uint(in, MAX_SAVED_COMMS, &size);
 
 	if (!err && !size)
 		err = refuse(&in->why, -EINVAL, "'0' is too few; norecord-cmd saves no names");
-	return err ?: comms_resize(size);
+	return err ?: trace_comm_resize(size);
 }
 
 static void show_format(const char *text, void *data)
@@ -100,7 +100,7 @@ static void show_format(const char *text, void *data)
 
 static int show_formats(struct seq_file *m, const struct trace_node *node)
 {
-	printk_formats_for_each(show_format, m);
+	trace_printk_fmt_walk(show_format, m);
 	return 0;
 }
 

@@ -12,14 +12,14 @@ struct choice {
 
 static struct choice choice_of(struct trace_array *tr)
 {
-	return (struct choice){ tr, tr->tracer, ring_is_on(tr->ring) };
+	return (struct choice){ tr, tr->tracer, rb_is_on(tr->rb) };
 }
 
 static void restore_tracer(const void *before)
 {
 	const struct choice *old = before;
 
-	instance_set_tracer(old->tr, old->tracer, NULL);
+	trace_set_tracer(old->tr, old->tracer, NULL);
 }
 
 static void restore_on(const void *before)
@@ -27,7 +27,7 @@ static void restore_on(const void *before)
 	const struct choice *old = before;
 
 	if (!old->on)
-		instance_switch(old->tr, false);
+		trace_set_on(old->tr, false);
 }
 
 static int show_available(struct seq_file *m, const struct trace_node *node)
@@ -35,8 +35,8 @@ static int show_available(struct seq_file *m, const struct trace_node *node)
 	const struct tracer *tracer;
 	const char *gap = "";
 
-	list_for_each_entry(tracer, &tracers, link) {
-		if (!tracer_fits(tracer, node->tr))
+	list_for_each_entry(tracer, &trace_tracers, link) {
+		if (!tracer_allowed(tracer, node->tr))
 			continue;
 		seq_printf(m, "%s%s", gap, tracer->name);
 		gap = " ";
@@ -54,15 +54,15 @@ static int show_current(struct seq_file *m, const struct trace_node *node)
 static int set_current(struct input *in)
 {
 	struct choice old = choice_of(in->node.tr);
-	int err = instance_set_tracer_by_name(in->node.tr, in->text, &in->why);
+	int err = trace_set_tracer_by_name(in->node.tr, in->text, &in->why);
 
-	errands_undo_with(restore_tracer, &old, sizeof(old));
+	trace_defer_undo(restore_tracer, &old, sizeof(old));
 	return err;
 }
 
 static int show_on(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%d\n", ring_is_on(node->tr->ring));
+	seq_printf(m, "%d\n", rb_is_on(node->tr->rb));
 	return 0;
 }
 
@@ -70,12 +70,12 @@ static int set_on(struct input *in)
 {
 	struct choice old = choice_of(in->node.tr);
 	unsigned long on;
-	int err = input_number(in, ULONG_MAX, &on);
+	int err = trace_fs_parse_uint(in, ULONG_MAX, &on);
 
 	if (err)
 		return err;
-	instance_switch(in->node.tr, on);
-	errands_undo_with(restore_on, &old, sizeof(old));
+	trace_set_on(in->node.tr, on);
+	trace_defer_undo(restore_on, &old, sizeof(old));
 	return 0;
 }
 
@@ -87,7 +87,7 @@ static int show_cpus(struct seq_file *m, const struct trace_node *node)
 
 static int set_cpus(struct input *in)
 {
-	return instance_set_cpus_by_mask(in->node.tr, in->text, &in->why);
+	return trace_set_cpumask_str(in->node.tr, in->text, &in->why);
 }
 
 static int show_thresh(struct seq_file *m, const struct trace_node *node)
@@ -100,13 +100,13 @@ static int set_thresh(struct input *in)
 {
 	struct trace_array *tr;
 	unsigned long us;
-	int err = input_number(in, LONG_MAX / NSEC_PER_USEC, &us);
+	int err = trace_fs_parse_uint(in, LONG_MAX / NSEC_PER_USEC, &us);
 
 	if (err)
 		return err;
 	WRITE_ONCE(tracing_thresh, us * NSEC_PER_USEC);
 	for_each_instance(tr)
-		instance_update_tracer(tr, NULL);
+		trace_update_tracer(tr, NULL);
 	return 0;
 }
 

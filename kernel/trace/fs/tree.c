@@ -25,18 +25,18 @@ static struct instance_part tree_part;
 static struct dentry *instances_folder;
 static LIST_HEAD(tables);
 
-int __init trace_files_register(struct trace_files *set)
+int __init trace_fs_register(struct trace_files *set)
 {
 	list_add_tail(&set->link, &tables);
 	return 0;
 }
 
-struct dentry *trace_folder(struct trace_array *tr)
+struct dentry *trace_fs_dir(struct trace_array *tr)
 {
 	return ((struct tree *)instance_part(tr, &tree_part))->folder;
 }
 
-struct dentry *trace_stat_folder(void)
+struct dentry *trace_fs_stat_dir(void)
 {
 	static struct dentry *folder;
 
@@ -45,7 +45,7 @@ struct dentry *trace_stat_folder(void)
 	return folder;
 }
 
-int trace_file_create(struct dentry *folder, const char *name, const struct trace_node *node)
+int trace_fs_create(struct dentry *folder, const char *name, const struct trace_node *node)
 {
 	struct tree *tree = instance_part(node->tr, &tree_part);
 	struct tree_node *kept = kmalloc(sizeof(*kept), GFP_KERNEL);
@@ -54,12 +54,12 @@ int trace_file_create(struct dentry *folder, const char *name, const struct trac
 		return -ENOMEM;
 	kept->node = *node;
 	list_add(&kept->link, &tree->nodes);
-	kept->dentry = tracefs_create_file(name, trace_file_mode(node->file), folder, &kept->node,
-					   node->file->fops ?: &control_fops);
+	kept->dentry = tracefs_create_file(name, trace_fs_mode(node->file), folder, &kept->node,
+					   node->file->fops ?: &trace_fs_ctl_fops);
 	return kept->dentry ? 0 : -ENOMEM;
 }
 
-struct inode *trace_file_inode(struct trace_array *tr, const struct trace_file *file)
+struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *file)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
 	struct tree_node *kept;
@@ -74,9 +74,9 @@ static bool belongs(const struct trace_file *file, const struct trace_array *tr,
 {
 	if (tr->name && (file->flags & FILE_TOP_ONLY))
 		return false;
-	if (file->flags & (ring_is_persistent(tr->ring) ? FILE_SNAPSHOT : FILE_PERSISTENT))
+	if (file->flags & (rb_is_persistent(tr->rb) ? FILE_SNAPSHOT : FILE_PERSISTENT))
 		return false;
-	if (cpu == RING_ALL_CPUS)
+	if (cpu == RB_ALL_CPUS)
 		return !(file->flags & FILE_CPU_ONLY);
 	return file->flags & (FILE_PER_CPU | FILE_CPU_ONLY);
 }
@@ -90,15 +90,15 @@ static int fill_folder(struct trace_array *tr, struct dentry *folder, int cpu)
 	list_for_each_entry(set, &tables, link)
 		for (file = set->files; file->name && !err; file++)
 			if (belongs(file, tr, cpu))
-				err = trace_file_create(folder, file->name,
-							&(struct trace_node){ file, tr, cpu, file->data });
+				err = trace_fs_create(folder, file->name,
+						      &(struct trace_node){ file, tr, cpu, file->data });
 	return err;
 }
 
 static int fill_tree(struct trace_array *tr, struct dentry *folder)
 {
 	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
-	int err = per_cpu ? fill_folder(tr, folder, RING_ALL_CPUS) : -ENOMEM;
+	int err = per_cpu ? fill_folder(tr, folder, RB_ALL_CPUS) : -ENOMEM;
 	struct trace_files *set;
 	int cpu;
 
@@ -119,12 +119,12 @@ static int fill_tree(struct trace_array *tr, struct dentry *folder)
 }
 
 struct felling {
-	struct errand errand;
+	struct trace_deferred errand;
 	struct tree tree;
 };
 
 /* It takes the lock of each folder, which a listing holds while it copies to user space. */
-static int fell_tree(struct errand *errand, int failure)
+static int fell_tree(struct trace_deferred *errand, int failure)
 {
 	struct tree *tree = &container_of(errand, struct felling, errand)->tree;
 	struct tree_node *node, *next;
@@ -140,7 +140,7 @@ static int fell_tree(struct errand *errand, int failure)
 static void remove_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
-	struct felling *felling = errand_alloc(struct felling);
+	struct felling *felling = trace_defer_alloc(struct felling);
 	static const bool gone = true;
 	struct trace_files *set;
 	struct tree_node *node;
@@ -153,7 +153,7 @@ static void remove_tree(struct trace_array *tr)
 	felling->tree.folder = tree->folder;
 	INIT_LIST_HEAD(&felling->tree.nodes);
 	list_splice(&tree->nodes, &felling->tree.nodes);
-	errand_add(&felling->errand, fell_tree);
+	trace_defer_add(&felling->errand, fell_tree);
 }
 
 static int init_tree(struct trace_array *tr)
@@ -174,7 +174,7 @@ static int make_tree(struct trace_array *tr)
 
 	tree->folder = tracefs_create_dir(tr->name, instances_folder);
 	if (!tree->folder)
-		return trace_open_allowed() ? -EINVAL : -ENOMEM;
+		return trace_fs_lockdown() ? -EINVAL : -ENOMEM;
 	return fill_tree(tr, tree->folder);
 }
 
@@ -187,13 +187,13 @@ static struct instance_part tree_part = {
 
 static int refuse_instance(const char *name, int err, const char *reason)
 {
-	error_log_add(&top_instance.errors, "instances", reason, name, strlen(name), 0);
+	trace_log_add(&trace_top_level.errors, "instances", reason, name, strlen(name), 0);
 	return err;
 }
 
 static int make_instance(const char *name)
 {
-	struct trace_array *tr = instance_create(name, NULL, false);
+	struct trace_array *tr = trace_instance_create(name, NULL, false);
 	int err = PTR_ERR_OR_ZERO(tr);
 
 	if (err == -ENOMEM)
@@ -202,7 +202,7 @@ static int make_instance(const char *name)
 		return refuse_instance(name, err, "the instance has just been made");
 	if (err)
 		return refuse_instance(name, err, "the kernel is locked down");
-	instance_put(tr);
+	trace_instance_put(tr);
 	return 0;
 }
 
@@ -213,17 +213,17 @@ static int remove_by_name(const char *name)
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	tr = instance_find(name);
+	tr = trace_instance_find(name);
 	if (!tr)
 		return refuse_instance(name, -ENODEV, "the instance has just been removed");
-	err = instance_remove(tr, &why);
+	err = trace_instance_remove(tr, &why);
 	return err ? refuse_instance(name, err, why.text) : 0;
 }
 
 /* The folder has to be gone when this returns, for the VFS goes on to delete what is left. */
 static int remove_instance(const char *name)
 {
-	return errands_finish(remove_by_name(name));
+	return trace_defer_finish(remove_by_name(name));
 }
 
 static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)
@@ -243,7 +243,7 @@ static int __init tree_init(void)
 	struct trace_array *tr;
 	int err;
 
-	if (trace_open_allowed()) {
+	if (trace_fs_lockdown()) {
 		pr_warn("tracing: the kernel is locked down, so tracefs stays empty\n");
 		return 0;
 	}
@@ -252,7 +252,7 @@ static int __init tree_init(void)
 	if (!instances_folder)
 		return -ENOMEM;
 	debugfs_create_automount("tracing", NULL, mount_in_debugfs, NULL);
-	err = instance_part_register(&tree_part);
+	err = trace_part_register(&tree_part);
 	/* Drivers and user space come later, so the list stands still. */
 	for_each_instance(tr)
 		err = err ?: make_tree(tr);
@@ -288,13 +288,13 @@ static int show_readme(struct seq_file *m, const struct trace_node *node)
 
 static int show_errors(struct seq_file *m, const struct trace_node *node)
 {
-	error_log_show(&node->tr->errors, m);
+	trace_log_show(&node->tr->errors, m);
 	return 0;
 }
 
 static void clear_errors(const struct trace_node *node)
 {
-	error_log_clear(&node->tr->errors);
+	trace_log_clear(&node->tr->errors);
 }
 
 static const struct trace_file own_files[] = {

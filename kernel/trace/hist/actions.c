@@ -32,7 +32,7 @@ bool hist_is_action(const char *text)
 
 static int find_match(struct hist_parser *p, struct hist_action *action)
 {
-	char *event = hist_string(p, "%s", action->subject), *system = strsep(&event, ".");
+	char *event = hist_sprintf(p, "%s", action->subject), *system = strsep(&event, ".");
 
 	if (!event)
 		return hist_refuse(p, system, -EINVAL, "'%.64s' is not SYSTEM.EVENT", system);
@@ -75,7 +75,7 @@ static int parse_deed(struct hist_parser *p, struct hist_action *action, const c
 
 	if (*text != '.' || !open)
 		return hist_refuse(p, "", -EINVAL, "'%.100s' needs .ACTION(...) after it", action->cause);
-	action->name = hist_string(p, "%.*s", (int)(open - text - 1), text + 1);
+	action->name = hist_sprintf(p, "%.*s", (int)(open - text - 1), text + 1);
 	if (!close || close[1])
 		return hist_refuse(p, open + 1, -EINVAL, "'%.100s' does not end at its ')'", text + 1);
 
@@ -86,7 +86,7 @@ static int parse_deed(struct hist_parser *p, struct hist_action *action, const c
 				   action->name);
 	if (action->deed != DO_SNAPSHOT)
 		return split_arguments(p, action,
-				       hist_string(p, "%.*s", (int)(close - open - 1), open + 1));
+				       hist_sprintf(p, "%.*s", (int)(close - open - 1), open + 1));
 	if (close > open + 1)
 		return hist_refuse(p, open + 1, -EINVAL, "'snapshot' takes no parameters");
 	return 0;
@@ -105,8 +105,8 @@ int hist_declare_action(struct hist_parser *p, const char *text)
 
 	action = &p->hist->actions[p->hist->nr_actions++];
 	action->handler = handler_of(text);
-	action->cause = hist_string(p, "%.*s", (int)(close + 1 - text), text);
-	action->subject = hist_string(p, "%.*s", (int)(close - subject), subject);
+	action->cause = hist_sprintf(p, "%.*s", (int)(close + 1 - text), text);
+	action->subject = hist_sprintf(p, "%.*s", (int)(close - subject), subject);
 	return (action->handler == ON_MATCH ? find_match(p, action) : 0) ?:
 	       parse_deed(p, action, close + 1);
 }
@@ -116,12 +116,12 @@ static int watch_subject(struct hist_parser *p, struct hist_action *action)
 	const char *name = action->subject + (*action->subject == '$');
 	const struct hist_variable *variable = hist_own_variable(p->hist, name);
 
-	if (name == action->subject || !variable || variable->step->type.shape != SHAPE_NUMBER)
+	if (name == action->subject || !variable || variable->step->type.shape != HIST_NUMBER)
 		return hist_refuse(p, name, -EINVAL,
 				   "'%.64s' is not a $variable of this histogram that holds a number",
 				   action->subject);
 	action->watched = variable->step->at;
-	action->tracker = hist_entry_room(p->hist, 1);
+	action->tracker = hist_entry_alloc(p->hist, 1);
 	return 0;
 }
 
@@ -134,14 +134,14 @@ static bool fits(const struct hist_term *parameter, const struct synth_field *fi
 		return true;
 	switch (field->shape) {
 	case SYNTH_NUMBER:
-		return type->shape == SHAPE_NUMBER && type->size == field->size &&
+		return type->shape == HIST_NUMBER && type->size == field->size &&
 		       (type->is_signed == field->is_signed || *parameter->text != '$');
 	case SYNTH_CHARS:
-		return type->shape == SHAPE_TEXT && type->size <= field->size;
+		return type->shape == HIST_STRING && type->size <= field->size;
 	case SYNTH_STRING:
-		return type->shape == SHAPE_TEXT;
+		return type->shape == HIST_STRING;
 	default:
-		return type->shape == SHAPE_STACK;
+		return type->shape == HIST_STACK;
 	}
 }
 
@@ -150,7 +150,7 @@ static int compile_trace(struct hist_parser *p, struct hist_action *action)
 	bool by_keyword = !strcmp(action->name, "trace");
 	const char *name = by_keyword ? action->arguments[0] : action->name;
 	unsigned int count = action->nr_arguments - by_keyword;
-	struct synth_event *synth = synth_hold(name);
+	struct synth_event *synth = synth_pin(name);
 	int at;
 
 	if (!synth)
@@ -174,7 +174,7 @@ static int compile_trace(struct hist_parser *p, struct hist_action *action)
 		return hist_refuse(p, name, -EINVAL, "'%s' has %u fields, and is given %u", name,
 				   synth->nr_fields, count);
 
-	at = hist_frame_room(p, count);
+	at = hist_frame_alloc(p, count);
 	if (at < 0)
 		return at;
 	action->values = at;
@@ -196,7 +196,7 @@ static int compile_save(struct hist_parser *p, struct hist_action *action)
 			return err;
 		action->cell_words += parameter->step->words;
 	}
-	action->cell = hist_entry_room(p->hist, CELL_WORDS(action->cell_words));
+	action->cell = hist_entry_alloc(p->hist, CELL_WORDS(action->cell_words));
 	return 0;
 }
 
@@ -218,12 +218,12 @@ static int compile_snapshot(struct hist_parser *p, struct hist_action *action)
 
 	if (snapshot_is_spoken_for(hist))
 		return hist_refuse(p, "snapshot", -EBUSY, "an instance has only one 'snapshot' action");
-	action->cell_words = SHOT_KEY + hist->key_words;
+	action->cell_words = SNAP_KEY + hist->key_words;
 	action->shot = hist_alloc(p, CELL_WORDS(action->cell_words) * sizeof(u64));
 	if (!action->shot)
 		return -ENOMEM;
-	hist->allocated_snapshot = !hist->tr->spare_ready;
-	err = snapshot_hold(hist->tr, p->order->why);
+	hist->allocated_snapshot = !hist->tr->has_snapshot;
+	err = trace_snapshot_get(hist->tr, p->order->why);
 	hist->holds_snapshot = !err;
 	return err;
 }

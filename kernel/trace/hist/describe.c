@@ -7,7 +7,7 @@
 /* Returns @list with @item after it, and a comma between unless @list is empty. */
 static const char *append(struct hist_parser *p, const char *list, const char *item)
 {
-	return *list ? hist_string(p, "%s,%s", list, item) : item;
+	return *list ? hist_sprintf(p, "%s,%s", list, item) : item;
 }
 
 static const char *terms_text(struct hist_parser *p, const char *list,
@@ -29,16 +29,16 @@ static const char *head_text(struct hist_parser *p, bool with_hitcount)
 	const struct hist *hist = p->hist;
 
 	for (unsigned int i = 0; i < hist->nr_variables; i++)
-		variables = append(p, variables, hist_string(p, "%s=%s", hist->variables[i].name,
-							     hist->variables[i].term.text));
+		variables = append(p, variables, hist_sprintf(p, "%s=%s", hist->variables[i].name,
+							      hist->variables[i].term.text));
 	for (const struct hist_sort *sort = hist->sorts; sort < hist->sorts + hist->nr_sorts; sort++)
-		sorts = append(p, sorts, hist_string(p, "%s%s", sort->term ? sort->term->text : "hitcount",
-						     sort->descending ? ".descending" : ""));
+		sorts = append(p, sorts, hist_sprintf(p, "%s%s", sort->term ? sort->term->text : "hitcount",
+						      sort->descending ? ".descending" : ""));
 
-	return hist_string(p, "hist:%skeys=%s:vals=%s%s%s:sort=%s",
-			   hist->name ? hist_string(p, "name=%s:", hist->name) : "",
-			   hist_keys_text(p, hist),
-			   terms_text(p, with_hitcount ? "hitcount" : "", hist->values, hist->nr_values),
+	return hist_sprintf(p, "hist:%skeys=%s:vals=%s%s%s:sort=%s",
+			    hist->name ? hist_sprintf(p, "name=%s:", hist->name) : "",
+			    hist_keys_text(p, hist),
+			    terms_text(p, with_hitcount ? "hitcount" : "", hist->values, hist->nr_values),
 			   *variables ? ":" : "", variables, sorts);
 }
 
@@ -52,7 +52,7 @@ static const char *actions_text(struct hist_parser *p)
 
 		for (unsigned int i = 0; i < action->nr_arguments; i++)
 			arguments = append(p, arguments, action->arguments[i]);
-		text = hist_string(p, "%s:%s.%s(%s)", text, action->cause, action->name, arguments);
+		text = hist_sprintf(p, "%s:%s.%s(%s)", text, action->cause, action->name, arguments);
 	}
 	return text;
 }
@@ -64,8 +64,8 @@ void hist_describe(struct hist_parser *p)
 
 	hist->head = head_text(p, !hist->hides_hitcount);
 	hist->tail = actions_text(p);
-	hist->identity = hist_string(p, "%s%s", hist->hides_hitcount ? head_text(p, true) : hist->head,
-				     hist->tail);
+	hist->identity = hist_sprintf(p, "%s%s", hist->hides_hitcount ? head_text(p, true) : hist->head,
+				      hist->tail);
 }
 
 void hist_show_command(struct seq_file *m, const struct hist *hist)

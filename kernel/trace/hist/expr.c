@@ -16,7 +16,7 @@ static int constant(struct hist_parser *p, u64 value, struct hist_term *term)
 	if (IS_ERR(step))
 		return PTR_ERR(step);
 	step->constant = value;
-	*term = (struct hist_term){ step, hist_string(p, "%llu", value), "" };
+	*term = (struct hist_term){ step, hist_sprintf(p, "%llu", value), "" };
 	return 0;
 }
 
@@ -38,7 +38,7 @@ static int parse_operand(struct hist_parser *p, const char *text, struct hist_te
 {
 	int err = parse(p, text, term);
 
-	if (!err && term->step->type.shape != SHAPE_NUMBER)
+	if (!err && term->step->type.shape != HIST_NUMBER)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a number to calculate with", text);
 	return err;
 }
@@ -52,14 +52,14 @@ static int parse_negation(struct hist_parser *p, const char *text, struct hist_t
 	if (!close || close[1])
 		return hist_refuse(p, inside, -EINVAL, "'%.64s': -(...) must be all of an expression",
 				   text);
-	err = parse_operand(p, hist_string(p, "%.*s", (int)(close - inside), inside), term);
+	err = parse_operand(p, hist_sprintf(p, "%.*s", (int)(close - inside), inside), term);
 	if (err)
 		return err;
 	step = hist_add_step(p, OP_NEGATE, term->step->type);
 	if (IS_ERR(step))
 		return PTR_ERR(step);
 	step->left = term->step->at;
-	text = hist_string(p, "-(%s)", term->text);
+	text = hist_sprintf(p, "-(%s)", term->text);
 	*term = (struct hist_term){ step, text, text, .compound = true };
 	return 0;
 }
@@ -88,7 +88,7 @@ static int combine(struct hist_parser *p, struct hist_term *term, char sign,
 	if (right->op == OP_FETCH)
 		right->consume = true;
 
-	text = hist_string(p, "%s%c%s", term->text, sign, other->text);
+	text = hist_sprintf(p, "%s%c%s", term->text, sign, other->text);
 	*term = (struct hist_term){ step, text, text, .compound = true };
 	return 0;
 }
@@ -102,7 +102,7 @@ static int parse_operation(struct hist_parser *p, const char *text, const char *
 	if (sign == text || !sign[1])
 		return hist_refuse(p, text, -EINVAL, "'%c' in '%.64s' needs something on both sides",
 				   *sign, text);
-	err = parse_operand(p, hist_string(p, "%.*s", (int)(sign - text), text), term) ?:
+	err = parse_operand(p, hist_sprintf(p, "%.*s", (int)(sign - text), text), term) ?:
 	      parse_operand(p, sign + 1, &right);
 	if (err)
 		return err;

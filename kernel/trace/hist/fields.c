@@ -6,17 +6,17 @@
 const struct hist_type hist_u64 = { "u64", sizeof(u64) };
 
 #define CPU_TYPE	{ "unsigned int", sizeof(int) }
-#define STACK_TYPE	{ "unsigned long[]", .shape = SHAPE_STACK }
+#define STACK_TYPE	{ "unsigned long[]", .shape = HIST_STACK }
 
 /* The event's own fields come before those of these that have a @proper name. */
-static const struct circumstance {
+static const struct common_field {
 	const char *name;
 	enum hist_op op;
 	struct hist_type type;
 	const char *proper;
 } circumstances[] = {
 	{ "common_timestamp",	OP_TIME,	{ "u64", sizeof(u64) } },
-	{ "common_comm",	OP_COMM,	{ "char[16]", TASK_COMM_LEN, SHAPE_TEXT } },
+	{ "common_comm",	OP_COMM,	{ "char[16]", TASK_COMM_LEN, HIST_STRING } },
 	{ "common_cpu",		OP_CPU,		CPU_TYPE },
 	{ "cpu",		OP_CPU,		CPU_TYPE,	"common_cpu" },
 	{ "CPU",		OP_CPU,		CPU_TYPE,	"common_cpu" },
@@ -39,8 +39,8 @@ struct hist_name hist_split_name(struct hist_parser *p, const char *text)
 	struct hist_name name = { .rest = text, .own = true };
 
 	if (second) {
-		name.system = hist_string(p, "%.*s", (int)(first - text), text);
-		name.event = hist_string(p, "%.*s", (int)(second - first - 1), first + 1);
+		name.system = hist_sprintf(p, "%.*s", (int)(first - text), text);
+		name.event = hist_sprintf(p, "%.*s", (int)(second - first - 1), first + 1);
 		name.rest = second + 1;
 		name.own = !strcmp(name.system, event_system(call)) &&
 			   !strcmp(name.event, trace_event_name(call));
@@ -51,11 +51,11 @@ struct hist_name hist_split_name(struct hist_parser *p, const char *text)
 static const struct trace_event_fields *find_field(struct hist_parser *p, const char *name,
 						   size_t len)
 {
-	return field_find(common_fields, name, len) ?:
-	       field_find(event_fields(p->order->file->call), name, len);
+	return trace_output_find_field(trace_output_common_fields, name, len) ?:
+	       trace_output_find_field(event_fields(p->order->file->call), name, len);
 }
 
-static const struct circumstance *find_circumstance(const char *name, size_t len)
+static const struct common_field *find_circumstance(const char *name, size_t len)
 {
 	for (int i = 0; i < ARRAY_SIZE(circumstances); i++)
 		if (!strncmp(circumstances[i].name, name, len) && !circumstances[i].name[len])
@@ -73,7 +73,7 @@ bool hist_has_field(struct hist_parser *p, const char *text)
 /* A pointer to a string is just a number: what it points to may be gone, or the user's. */
 static struct hist_step *read_field(struct hist_parser *p, const struct trace_event_fields *field)
 {
-	struct hist_type type = { field->type, MAX_HIST_TEXT, SHAPE_TEXT };
+	struct hist_type type = { field->type, MAX_HIST_TEXT, HIST_STRING };
 	struct hist_step *step;
 	enum hist_op op;
 
@@ -90,7 +90,7 @@ static struct hist_step *read_field(struct hist_parser *p, const struct trace_ev
 		break;
 	case FILTER_STACKTRACE:
 		op = OP_STORED_STACK;
-		type.shape = SHAPE_STACK;
+		type.shape = HIST_STACK;
 		break;
 	default:
 		if (field->size > sizeof(u64) || !is_power_of_2(field->size))
@@ -111,7 +111,7 @@ static struct hist_step *read_field(struct hist_parser *p, const struct trace_ev
 
 static int read_named(struct hist_parser *p, const char *name, struct hist_term *term)
 {
-	const struct circumstance *known = find_circumstance(name, strlen(name));
+	const struct common_field *known = find_circumstance(name, strlen(name));
 	const struct trace_event_fields *field = find_field(p, name, strlen(name));
 
 	*term = (struct hist_term){ .text = name, .label = name };
@@ -157,7 +157,7 @@ static int parse_buckets(struct hist_parser *p, struct hist_term *term, const ch
 	if (kstrtou64(text, 0, &width) || !width)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is no width for .buckets=WIDTH", text);
 	term->modifier = MOD_BUCKETS;
-	term->text = hist_string(p, "%s.buckets=%llu", term->text, width);
+	term->text = hist_sprintf(p, "%s.buckets=%llu", term->text, width);
 	return coarsen(p, term, OP_BUCKET, width);
 }
 
@@ -171,7 +171,7 @@ static int parse_modifier(struct hist_parser *p, struct hist_term *term, const c
 		return hist_refuse(p, text, -EINVAL, "no modifier is called '%.64s'", text);
 	if (modifier == MOD_EXECNAME && strcmp(term->label, "common_pid"))
 		return hist_refuse(p, text, -EINVAL, "'execname' is only for common_pid");
-	if (type->shape != (modifier == MOD_STACKTRACE ? SHAPE_STACK : SHAPE_NUMBER))
+	if (type->shape != (modifier == MOD_STACKTRACE ? HIST_STACK : HIST_NUMBER))
 		return hist_refuse(p, term->label, -EINVAL, "'%s' is not a %s, as .%.64s needs",
 				   term->label, modifier == MOD_STACKTRACE ? "stack" : "number", text);
 
@@ -180,7 +180,7 @@ static int parse_modifier(struct hist_parser *p, struct hist_term *term, const c
 	if (modifier == MOD_STACKTRACE)
 		return 0;
 	term->modifier = modifier;
-	term->text = hist_string(p, "%s.%s", term->text, text);
+	term->text = hist_sprintf(p, "%s.%s", term->text, text);
 	type->usecs = modifier == MOD_USECS;
 	return modifier == MOD_LOG2 ? coarsen(p, term, OP_LOG2, 0) : 0;
 }
@@ -189,7 +189,7 @@ int hist_parse_field(struct hist_parser *p, const char *text, struct hist_term *
 {
 	struct hist_name name = hist_split_name(p, text);
 	const char *dot = strchrnul(name.rest, '.');
-	const char *field = hist_string(p, "%.*s", (int)(dot - name.rest), name.rest);
+	const char *field = hist_sprintf(p, "%.*s", (int)(dot - name.rest), name.rest);
 	int err;
 
 	if (!name.own)
@@ -199,7 +199,7 @@ int hist_parse_field(struct hist_parser *p, const char *text, struct hist_term *
 	err = read_named(p, field, term);
 	if (!err && term->step->op == OP_STORED_STACK) {
 		term->modifier = MOD_STACKTRACE;
-		term->text = hist_string(p, "%s.stacktrace", field);
+		term->text = hist_sprintf(p, "%s.stacktrace", field);
 	}
 	return err || !*dot ? err : parse_modifier(p, term, dot + 1);
 }

@@ -28,7 +28,7 @@ static void *start(struct seq_file *m, loff_t *pos)
 
 	if (!*pos || IS_ERR_OR_NULL(reader->view)) {
 		hist_view_free(reader->view);
-		reader->view = hist_view_take(reader->event);
+		reader->view = hist_view_create(reader->event);
 		if (IS_ERR(reader->view))
 			return reader->view;
 		reader->hits_read = hist_view_hits(reader->view);
@@ -69,16 +69,16 @@ static int open_hist(struct inode *inode, struct file *file)
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	err = trace_open_allowed() ?: event->gone ? -ENODEV : 0;
+	err = trace_fs_lockdown() ?: event->gone ? -ENODEV : 0;
 	if (err)
 		return err;
 	reader = __seq_open_private(file, &items, sizeof(*reader));
 	if (!reader)
-		return trace_node_result(&node, -ENOMEM);
+		return trace_fs_result(&node, -ENOMEM);
 	reader->event = event;
 	reader->node = node;
 	reader->hits_polled = hist_hits(event, false);
-	instance_get(node.tr);
+	trace_instance_get(node.tr);
 	return 0;
 }
 
@@ -87,27 +87,27 @@ static loff_t outcome(struct file *file, loff_t result)
 	const struct trace_node *node = &reader_of(file)->node;
 
 	if (result == -EDQUOT)
-		return trace_node_refuse(node, -ENOMEM, READERS_HAVE_ALL, ring_budget_charge_limit() / SZ_1M);
-	return result < 0 ? trace_node_result(node, result) : result;
+		return trace_fs_refuse(node, -ENOMEM, READER_LIMIT_MSG, rb_budget_limit() / SZ_1M);
+	return result < 0 ? trace_fs_result(node, result) : result;
 }
 
 static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return outcome(file, listing_read(file, to, count, pos));
+	return outcome(file, trace_fs_seq_read(file, to, count, pos));
 }
 
 /* Programs try SEEK_END on any file, and no is an answer. */
 static loff_t seek_hist(struct file *file, loff_t offset, int whence)
 {
-	loff_t pos = listing_seek(file, offset, whence);
+	loff_t pos = trace_fs_seq_lseek(file, offset, whence);
 
 	return pos == -EINVAL ? pos : outcome(file, pos);
 }
 
 static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)
 {
-	return trace_node_refuse(&reader_of(file)->node, -EINVAL,
-				 "this file can only be read; 'trigger' makes and clears histograms");
+	return trace_fs_refuse(&reader_of(file)->node, -EINVAL,
+			       "this file can only be read; 'trigger' makes and clears histograms");
 }
 
 /* POLLIN: there are hits that were not read. POLLPRI: there are new ones since the last poll. */
@@ -135,7 +135,7 @@ static int release_hist(struct inode *inode, struct file *file)
 	struct reader *reader = reader_of(file);
 
 	hist_view_free(reader->view);
-	instance_put(reader->node.tr);
+	trace_instance_put(reader->node.tr);
 	return seq_release_private(inode, file);
 }
 

@@ -15,7 +15,7 @@ static inline void hist_init(void) { }
 struct hist_view;
 
 /* These two take trace_mutex. The first may return an error: -EDQUOT for the readers' budget. */
-struct hist_view *hist_view_take(struct trace_event_file *file);
+struct hist_view *hist_view_create(struct trace_event_file *file);
 void hist_view_free(struct hist_view *view);
 
 u64 hist_view_hits(const struct hist_view *view);

@@ -26,7 +26,7 @@
 #define MAX_HIST_STACK		16	/* calls */
 #define MAX_HIST_FRAME		1024	/* words */
 
-#define LEAST_HIST_SIZE		128
+#define MIN_HIST_SIZE		128
 #define DEFAULT_HIST_SIZE	2048
 #define MAX_HIST_SIZE		(1 << 22)
 
@@ -34,10 +34,10 @@
 #define STACK_WORDS(calls)	DIV_ROUND_UP((1 + (calls)) * sizeof(long), sizeof(u64))
 
 /* Each tells its own length, so that keys compare word by word whatever fields they came from. */
-enum hist_shape {
-	SHAPE_NUMBER,	/* one word, extended by its sign */
-	SHAPE_TEXT,	/* with one to eight NULs, up to the end of a word */
-	SHAPE_STACK,	/* unsigned longs: a count, and that many calls */
+enum hist_value_kind {
+	HIST_NUMBER,	/* one word, extended by its sign */
+	HIST_STRING,	/* with one to eight NULs, up to the end of a word */
+	HIST_STACK,	/* unsigned longs: a count, and that many calls */
 };
 
 enum hist_op {
@@ -122,16 +122,16 @@ struct hist_sort {
 };
 
 enum hist_handler { ON_MATCH, ON_MAX, ON_CHANGE };
-enum hist_deed { DO_TRACE, DO_SAVE, DO_SNAPSHOT };
+enum hist_action_id { DO_TRACE, DO_SAVE, DO_SNAPSHOT };
 
 /* The words of an action's @cell, and of its @shot. */
 enum { SAVED_TIME, SAVED_VALUES };
-enum { SHOT_TIME, SHOT_VALUE, SHOT_COMM, SHOT_KEY = SHOT_COMM + COMM_WORDS };
+enum { SNAP_TIME, SNAP_VALUE, SNAP_COMM, SNAP_KEY = SNAP_COMM + COMM_WORDS };
 
 /* HANDLER(SUBJECT).NAME(ARGUMENTS) */
 struct hist_action {
 	enum hist_handler handler;
-	enum hist_deed deed;
+	enum hist_action_id deed;
 	const char *cause, *subject;	/* "onmax($x)" and "$x" */
 	const char *name;
 	const char **arguments;
@@ -154,7 +154,7 @@ struct hist_store {
 	struct hist_table __rcu *table;
 	bool watched;			/* the next hit is to wake event_pollers */
 	unsigned int users;
-	struct address_keeper keeper;
+	struct trace_addr_holder keeper;
 };
 
 struct hist {
@@ -178,7 +178,7 @@ struct hist {
 	const char *condition;		/* the filter's text, or NULL */
 	const char *identity;		/* what tells it from others, besides @condition */
 	const char *head, *tail;	/* its command, before and after the size */
-	const struct named_clock *clock;	/* NULL if it does not look at the time */
+	const struct trace_clock_def *clock;	/* NULL if it does not look at the time */
 	unsigned int size;
 	bool hides_hitcount;
 
@@ -212,13 +212,13 @@ static __always_inline u64 hist_calculate(enum hist_op op, u64 left, u64 right)
 }
 
 /* How many words of a value are in use. */
-static __always_inline unsigned int value_words(enum hist_shape shape, const u64 *value)
+static __always_inline unsigned int value_words(enum hist_value_kind shape, const u64 *value)
 {
 	unsigned int words = 1;
 
-	if (shape == SHAPE_STACK)
+	if (shape == HIST_STACK)
 		return STACK_WORDS(*(const unsigned long *)value);
-	if (shape == SHAPE_TEXT)
+	if (shape == HIST_STRING)
 		while (((const char *)value)[words * sizeof(u64) - 1])
 			words++;
 	return words;
@@ -231,9 +231,9 @@ static inline const u64 *hist_key_part(const struct hist *hist, const u64 *key, 
 	return key;
 }
 
-static inline bool names_code(const struct hist_term *key)
+static inline bool key_has_symbols(const struct hist_term *key)
 {
-	return key->step->type.shape == SHAPE_STACK || key->modifier == MOD_SYM ||
+	return key->step->type.shape == HIST_STACK || key->modifier == MOD_SYM ||
 	       key->modifier == MOD_SYM_OFFSET;
 }
 
@@ -251,14 +251,14 @@ static inline struct hist_table *hist_table(const struct hist *hist)
 	return rcu_dereference_protected(hist->store->table, lockdep_is_held(&trace_mutex));
 }
 
-void hist_retire(struct hist *hist);
+void hist_destroy(struct hist *hist);
 void hist_put(struct hist *hist);
 
 /* parse.c */
 
 struct hist_parser {
 	struct hist *hist;
-	struct trigger_order *order;
+	struct trigger_command *order;
 	bool naming;		/* only to learn which histogram is meant: look up nothing else */
 	bool out_of_memory;
 	bool uses_time;
@@ -271,17 +271,17 @@ struct hist_parser {
 #define hist_refuse(p, word, err, fmt...) \
 	refuse_at((p)->order->why, strstr((p)->order->text, word), err, fmt)
 
-struct hist *hist_parse(struct trigger_order *order, bool naming);
+struct hist *hist_parse(struct trigger_command *order, bool naming);
 char *hist_find_condition(char *command);
 int hist_check_modifier(struct hist_parser *p, const struct hist_term *term, const char *text,
 			const char *role, unsigned long unfit);
 
 /* memory.c: these last as long as the histogram. A string that cannot be had is empty. */
 void *hist_alloc(struct hist_parser *p, size_t size);
-__printf(2, 3) char *hist_string(struct hist_parser *p, const char *fmt, ...);
+__printf(2, 3) char *hist_sprintf(struct hist_parser *p, const char *fmt, ...);
 void hist_free_memory(struct hist *hist);
-int hist_frame_room(struct hist_parser *p, unsigned int words);
-unsigned int hist_entry_room(struct hist *hist, unsigned int words);
+int hist_frame_alloc(struct hist_parser *p, unsigned int words);
+unsigned int hist_entry_alloc(struct hist *hist, unsigned int words);
 struct hist_step *hist_add_step(struct hist_parser *p, enum hist_op op, struct hist_type type);
 
 /* fields.c */
@@ -324,9 +324,9 @@ void hist_describe(struct hist_parser *p);
 void hist_show_command(struct seq_file *m, const struct hist *hist);	/* needs no lock */
 
 /* modules.c */
-void hist_keep_addresses(struct hist *hist);	/* for a new store */
+void hist_watch_modules(struct hist *hist);	/* for a new store */
 
 /* run.c */
-void hist_choose_fire(struct hist *hist);
+void hist_select_fire(struct hist *hist);
 
 #endif /* _TRACE_HIST_INTERNAL_H */

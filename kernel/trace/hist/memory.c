@@ -22,7 +22,7 @@ void *hist_alloc(struct hist_parser *p, size_t size)
 	return piece->data;
 }
 
-char *hist_string(struct hist_parser *p, const char *fmt, ...)
+char *hist_sprintf(struct hist_parser *p, const char *fmt, ...)
 {
 	static char empty[1];
 	va_list args;
@@ -52,7 +52,7 @@ void hist_free_memory(struct hist *hist)
 }
 
 /* Returns where the room begins, or a refusal. */
-int hist_frame_room(struct hist_parser *p, unsigned int words)
+int hist_frame_alloc(struct hist_parser *p, unsigned int words)
 {
 	unsigned int at = p->hist->frame_words;
 
@@ -63,7 +63,7 @@ int hist_frame_room(struct hist_parser *p, unsigned int words)
 	return at;
 }
 
-unsigned int hist_entry_room(struct hist *hist, unsigned int words)
+unsigned int hist_entry_alloc(struct hist *hist, unsigned int words)
 {
 	hist->entry_words += words;
 	return hist->entry_words - words;
@@ -71,9 +71,9 @@ unsigned int hist_entry_room(struct hist *hist, unsigned int words)
 
 static unsigned int most_words(struct hist_type type)
 {
-	if (type.shape == SHAPE_STACK)
+	if (type.shape == HIST_STACK)
 		return STACK_WORDS(MAX_HIST_STACK);
-	if (type.shape == SHAPE_TEXT)
+	if (type.shape == HIST_STRING)
 		return min(type.size, MAX_HIST_TEXT - 1) / sizeof(u64) + 1;
 	return 1;
 }
@@ -81,7 +81,7 @@ static unsigned int most_words(struct hist_type type)
 struct hist_step *hist_add_step(struct hist_parser *p, enum hist_op op, struct hist_type type)
 {
 	struct hist_step *step = &p->hist->steps[p->hist->nr_steps];
-	int at = hist_frame_room(p, most_words(type));
+	int at = hist_frame_alloc(p, most_words(type));
 
 	if (at < 0)
 		return ERR_PTR(at);
@@ -89,7 +89,7 @@ struct hist_step *hist_add_step(struct hist_parser *p, enum hist_op op, struct h
 		return ERR_PTR(-EINVAL);
 	p->hist->nr_steps++;
 	/* The name's event may go away before a histogram that fetches from its own does. */
-	type.name = hist_string(p, "%s", type.name);
+	type.name = hist_sprintf(p, "%s", type.name);
 	*step = (struct hist_step){ .op = op, .type = type, .at = at, .words = most_words(type) };
 	return step;
 }

@@ -14,11 +14,11 @@ static bool key_is_renamed(const struct hist *hist, const struct hist_entry *ent
 		const u64 *value = hist_key_part(hist, entry->words, part);
 		const unsigned long *stack = (const unsigned long *)value;
 
-		if (hist->keys[part].step->type.shape == SHAPE_STACK) {
+		if (hist->keys[part].step->type.shape == HIST_STACK) {
 			for (unsigned long i = 1; i <= stack[0]; i++)
-				if (unloaded_renamed_by(mod, stack[i], birth))
+				if (trace_unloaded_renamed(mod, stack[i], birth))
 					return true;
-		} else if (names_code(&hist->keys[part]) && unloaded_renamed_by(mod, *value, birth)) {
+		} else if (key_has_symbols(&hist->keys[part]) && trace_unloaded_renamed(mod, *value, birth)) {
 			return true;
 		}
 	}
@@ -26,7 +26,7 @@ static bool key_is_renamed(const struct hist *hist, const struct hist_entry *ent
 }
 
 /* Any histogram of a store knows how its entries are made. */
-static const struct hist *hist_kept_by(const struct address_keeper *keeper)
+static const struct hist *hist_kept_by(const struct trace_addr_holder *keeper)
 {
 	const struct hist *hist;
 
@@ -36,7 +36,7 @@ static const struct hist *hist_kept_by(const struct address_keeper *keeper)
 	return hist;
 }
 
-static void bury_renamed_keys(struct address_keeper *keeper, struct module *mod)
+static void bury_renamed_keys(struct trace_addr_holder *keeper, struct module *mod)
 {
 	const struct hist *hist = hist_kept_by(keeper);
 	struct hist_table *table = hist && hist->birth ? hist_table(hist) : NULL;
@@ -44,8 +44,8 @@ static void bury_renamed_keys(struct address_keeper *keeper, struct module *mod)
 	for (unsigned int slot = 0; table && slot <= table->mask; slot++) {
 		struct hist_entry *entry = READ_ONCE(table->slots[slot]);
 
-		if (entry && entry != table_tombstone(table) && key_is_renamed(hist, entry, mod))
-			WRITE_ONCE(table->slots[slot], table_tombstone(table));
+		if (entry && entry != hist_tombstone(table) && key_is_renamed(hist, entry, mod))
+			WRITE_ONCE(table->slots[slot], hist_tombstone(table));
 		cond_resched();
 	}
 }
@@ -56,7 +56,7 @@ static void alias_stack(struct hist_cell *cell)
 	unsigned long *stack = (unsigned long *)cell->words;
 
 	for (unsigned int i = 1; i <= MAX_HIST_STACK; i++) {
-		unsigned long address = READ_ONCE(stack[i]), alias = unloaded_alias(address);
+		unsigned long address = READ_ONCE(stack[i]), alias = trace_unloaded_alias(address);
 
 		if (alias != address)
 			cmpxchg(&stack[i], address, alias);
@@ -65,10 +65,10 @@ static void alias_stack(struct hist_cell *cell)
 
 static bool holds_stack(const struct hist_variable *variable)
 {
-	return variable->step->type.shape == SHAPE_STACK;
+	return variable->step->type.shape == HIST_STACK;
 }
 
-static void alias_variables(struct address_keeper *keeper)
+static void alias_variables(struct trace_addr_holder *keeper)
 {
 	const struct hist *hist = hist_kept_by(keeper);
 
@@ -76,23 +76,23 @@ static void alias_variables(struct address_keeper *keeper)
 		const struct hist_variable *variable = &hist->variables[i];
 		const struct hist_table *table = hist_table(hist);
 
-		for (unsigned int index = 0; holds_stack(variable) && index < table_entries(table); index++) {
-			alias_stack(entry_cell(table_entry(table, index), variable->cell));
+		for (unsigned int index = 0; holds_stack(variable) && index < hist_table_count(table); index++) {
+			alias_stack(hist_cell_at(hist_table_entry(table, index), variable->cell));
 			cond_resched();
 		}
 	}
 }
 
-void hist_keep_addresses(struct hist *hist)
+void hist_watch_modules(struct hist *hist)
 {
 	bool holds_any = hist->birth || hist->nr_actions;
 
 	for (unsigned int i = 0; i < hist->nr_variables; i++)
 		holds_any |= holds_stack(&hist->variables[i]);
-	hist->store->keeper = (struct address_keeper){
+	hist->store->keeper = (struct trace_addr_holder){
 		.since = holds_any ? trace_clock_local() : U64_MAX,
-		.module_comes = bury_renamed_keys,
-		.text_goes = alias_variables,
+		.module_coming = bury_renamed_keys,
+		.text_going = alias_variables,
 	};
-	address_keeper_add(&hist->store->keeper);
+	trace_addr_holder_add(&hist->store->keeper);
 }

@@ -17,9 +17,9 @@ static int parse_size(struct hist_parser *p, const char *text)
 {
 	unsigned int size;
 
-	if (kstrtouint(text, 0, &size) || size <= LEAST_HIST_SIZE / 2 || size > MAX_HIST_SIZE)
+	if (kstrtouint(text, 0, &size) || size <= MIN_HIST_SIZE / 2 || size > MAX_HIST_SIZE)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a size from %d to %d", text,
-				   LEAST_HIST_SIZE, MAX_HIST_SIZE);
+				   MIN_HIST_SIZE, MAX_HIST_SIZE);
 	p->hist->size = roundup_pow_of_two(size);
 	return 0;
 }
@@ -27,7 +27,7 @@ static int parse_size(struct hist_parser *p, const char *text)
 static int parse_assignment(struct hist_parser *p, char *part)
 {
 	char *value = strchr(part, '=') + 1;
-	const char *name = hist_string(p, "%.*s", (int)(value - 1 - part), part);
+	const char *name = hist_sprintf(p, "%.*s", (int)(value - 1 - part), part);
 
 	if (!*value)
 		return hist_refuse(p, part, -EINVAL, "'%.64s' has nothing after its =", part);
@@ -82,7 +82,7 @@ char *hist_find_condition(char *command)
 
 static int sort_out(struct hist_parser *p)
 {
-	char *text = hist_string(p, "%s", p->order->text);
+	char *text = hist_sprintf(p, "%s", p->order->text);
 	char *condition = hist_find_condition(text), *first;
 	int err = 0;
 
@@ -141,18 +141,18 @@ static int parse_keys(struct hist_parser *p)
 
 	while (p->keys && !err)
 		err = parse_key(p, strsep(&p->keys, ","));
-	at = err ?: hist_frame_room(p, hist->key_words);
+	at = err ?: hist_frame_alloc(p, hist->key_words);
 	if (at < 0)
 		return at;
 	hist->key_at = at;
 	hist->nr_key_steps = hist->nr_steps;
 
-	hist_entry_room(hist, hist->key_words);
+	hist_entry_alloc(hist, hist->key_words);
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		if (hist->keys[i].modifier == MOD_EXECNAME && !hist->comm_cell)
-			hist->comm_cell = hist_entry_room(hist, CELL_WORDS(COMM_WORDS) + 1);
-		if (names_code(&hist->keys[i]) && !hist->birth)
-			hist->birth = hist_entry_room(hist, 1);
+			hist->comm_cell = hist_entry_alloc(hist, CELL_WORDS(COMM_WORDS) + 1);
+		if (key_has_symbols(&hist->keys[i]) && !hist->birth)
+			hist->birth = hist_entry_alloc(hist, 1);
 	}
 	return 0;
 }
@@ -170,7 +170,7 @@ static int parse_value(struct hist_parser *p, const char *text)
 	      hist_check_modifier(p, &term, text, "value", KEY_MODIFIERS);
 	if (err || !strcmp(term.text, "hitcount"))
 		return err;
-	if (term.step->type.shape != SHAPE_NUMBER)
+	if (term.step->type.shape != HIST_NUMBER)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a number, and has no sum", text);
 	if (hist->nr_values == MAX_HIST_VALUES)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is one value more than %d", text,
@@ -189,7 +189,7 @@ static int parse_values(struct hist_parser *p)
 		err = parse_value(p, strsep(&p->values, ","));
 	if (!err && hist->hides_hitcount && !hist->nr_values)
 		return hist_refuse(p, "", -ENOENT, "'nohitcount' leaves no value to show");
-	hist->sums = hist_entry_room(hist, hist->nr_values);
+	hist->sums = hist_entry_alloc(hist, hist->nr_values);
 	return err;
 }
 
@@ -258,7 +258,7 @@ static int choose_clock(struct hist_parser *p)
 {
 	if (!p->uses_time)
 		return 0;
-	p->hist->clock = named_clock_find(p->clock);
+	p->hist->clock = trace_clock_find(p->clock);
 	if (!p->hist->clock)
 		return hist_refuse(p, p->clock, -EINVAL,
 				   "no clock is called '%.64s'; trace_clock lists them", p->clock);
@@ -288,7 +288,7 @@ static int compile(struct hist_parser *p)
  * With @naming the result is good only for telling which histogram the command
  * means, and that does not depend on what other events have at the moment.
  */
-struct hist *hist_parse(struct trigger_order *order, bool naming)
+struct hist *hist_parse(struct trigger_command *order, bool naming)
 {
 	struct hist *hist = kzalloc(sizeof(*hist), GFP_KERNEL);
 	struct hist_parser p = { .hist = hist, .order = order, .naming = naming, .clock = "global" };
@@ -306,6 +306,6 @@ struct hist *hist_parse(struct trigger_order *order, bool naming)
 		err = refuse(order->why, -ENOMEM, "no memory for 'hist'");
 	if (!err)
 		return hist;
-	hist_retire(hist);
+	hist_destroy(hist);
 	return ERR_PTR(err);
 }

@@ -51,7 +51,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 		seq_printf(m, "[%10llu]", value);
 		break;
 	case MOD_SYSCALL:
-		seq_printf(m, "%-30s[%3llu]", syscall_name(value) ?: "unknown_syscall", value);
+		seq_printf(m, "%-30s[%3llu]", event_syscall_name(value) ?: "unknown_syscall", value);
 		break;
 	case MOD_LOG2:
 		seq_printf(m, "~ 2^%-2llu", value);
@@ -70,18 +70,18 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *wo
 {
 	bool has_stack = false;
 
-	view_from(when);
+	scoped_viewpoint(when);
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		const struct hist_term *key = &hist->keys[i];
 		const u64 *value = hist_key_part(hist, words, i);
-		enum hist_shape shape = key->step->type.shape;
+		enum hist_value_kind shape = key->step->type.shape;
 
 		seq_puts(m, i ? ", " : "{ ");
-		if (shape == SHAPE_STACK) {
+		if (shape == HIST_STACK) {
 			seq_printf(m, key->step->op == OP_STACK ? "%s:\n" : "%s", key->text);
 			print_stack(m, value);
 			has_stack = true;
-		} else if (shape == SHAPE_TEXT) {
+		} else if (shape == HIST_STRING) {
 			seq_printf(m, "%s: ", key->label);
 			print_text(m, value, 50);
 		} else {
@@ -119,7 +119,7 @@ static bool read_cell(struct hist_cell *cell, u64 *words, unsigned int count)
 {
 	int err;
 
-	while ((err = cell_read(cell, words, count, false)) == -EBUSY && !fatal_signal_pending(current))
+	while ((err = hist_cell_read(cell, words, count, false)) == -EBUSY && !fatal_signal_pending(current))
 		cond_resched();
 	if (err)
 		memset(words, 0, count * sizeof(u64));
@@ -129,16 +129,16 @@ static bool read_cell(struct hist_cell *cell, u64 *words, unsigned int count)
 static void print_saved(struct seq_file *m, const struct hist_action *action,
 			struct hist_entry *entry, u64 *words)
 {
-	read_cell(entry_cell(entry, action->cell), words, action->cell_words);
-	view_from(&words[SAVED_TIME]);
+	read_cell(hist_cell_at(entry, action->cell), words, action->cell_words);
+	scoped_viewpoint(&words[SAVED_TIME]);
 	words += SAVED_VALUES;
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
 		seq_printf(m, "  %s:", action->arguments[i]);
-		if (step->type.shape == SHAPE_NUMBER) {
+		if (step->type.shape == HIST_NUMBER) {
 			seq_printf(m, " %10llu", *words);
-		} else if (step->type.shape == SHAPE_TEXT) {
+		} else if (step->type.shape == HIST_STRING) {
 			seq_putc(m, ' ');
 			print_text(m, words, 32);
 		} else {
@@ -149,14 +149,14 @@ static void print_saved(struct seq_file *m, const struct hist_action *action,
 	}
 }
 
-void sheet_print_row(struct seq_file *m, const struct sheet *sheet, const struct row *row,
-		     u64 *words)
+void hist_print_row(struct seq_file *m, const struct hist_report *sheet, const struct row *row,
+		    u64 *words)
 {
 	const struct hist *hist = sheet->hist;
 	const struct hist_action *action;
 
 	if (hist->comm_cell)
-		read_cell(entry_cell(row->entry, hist->comm_cell), words, COMM_WORDS);
+		read_cell(hist_cell_at(row->entry, hist->comm_cell), words, COMM_WORDS);
 	print_key(m, hist, row->entry->words, words, &row->entry->words[hist->birth]);
 	if (!hist->hides_hitcount)
 		seq_printf(m, " hitcount: %10llu", row->sums[0]);
@@ -167,21 +167,21 @@ void sheet_print_row(struct seq_file *m, const struct sheet *sheet, const struct
 		if (action->handler == ON_MATCH || action->deed == DO_SNAPSHOT)
 			continue;
 		seq_printf(m, "\n\t%s: %10llu", action->handler == ON_MAX ? "max" : "changed",
-			   atomic64_read(entry_counter(row->entry, action->tracker)));
+			   atomic64_read(hist_counter(row->entry, action->tracker)));
 		if (action->deed == DO_SAVE)
 			print_saved(m, action, row->entry, words);
 	}
 	seq_putc(m, '\n');
 }
 
-void sheet_print_head(struct seq_file *m, const struct sheet *sheet)
+void hist_print_header(struct seq_file *m, const struct hist_report *sheet)
 {
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
 	hist_show_command(m, sheet->hist);
 	seq_puts(m, "\n#\n\n");
 }
 
-void sheet_print_foot(struct seq_file *m, const struct sheet *sheet, u64 *words)
+void hist_print_totals(struct seq_file *m, const struct hist_report *sheet, u64 *words)
 {
 	const struct hist_action *action;
 
@@ -190,8 +190,8 @@ void sheet_print_foot(struct seq_file *m, const struct sheet *sheet, u64 *words)
 			continue;
 		seq_puts(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n");
 		seq_printf(m, "\ttriggering value { %s }: %10llu\ttriggered by event with key: ",
-			   action->cause, words[SHOT_VALUE]);
-		print_key(m, sheet->hist, words + SHOT_KEY, words + SHOT_COMM, words + SHOT_TIME);
+			   action->cause, words[SNAP_VALUE]);
+		print_key(m, sheet->hist, words + SNAP_KEY, words + SNAP_COMM, words + SNAP_TIME);
 		seq_putc(m, '\n');
 	}
 	seq_printf(m, "\nTotals:\n    Hits: %llu\n    Entries: %zu\n    Dropped: %llu\n",

@@ -11,7 +11,7 @@ struct row {
 };
 
 /* Its items are a head, the rows, and a foot. */
-struct sheet {
+struct hist_report {
 	struct hist *hist;
 	struct hist_table *table;
 	void *rows;
@@ -21,9 +21,9 @@ struct sheet {
 };
 
 /* @words is room for MAX_HIST_FRAME of them. */
-void sheet_print_head(struct seq_file *m, const struct sheet *sheet);
-void sheet_print_row(struct seq_file *m, const struct sheet *sheet, const struct row *row,
-		     u64 *words);
-void sheet_print_foot(struct seq_file *m, const struct sheet *sheet, u64 *words);
+void hist_print_header(struct seq_file *m, const struct hist_report *sheet);
+void hist_print_row(struct seq_file *m, const struct hist_report *sheet, const struct row *row,
+		    u64 *words);
+void hist_print_totals(struct seq_file *m, const struct hist_report *sheet, u64 *words);
 
 #endif /* _TRACE_HIST_REPORT_H */

@@ -50,7 +50,7 @@ static noinline void tell_watchers(struct hist_store *store)
 static __always_inline void count_hit(struct hist_store *store, struct hist_entry *entry)
 {
 	/* Its barrier pairs with the one in hist_hits(): either sees what the other wrote. */
-	entry_count_hit(entry);
+	hist_entry_hit(entry);
 	if (unlikely(READ_ONCE(store->watched)))
 		tell_watchers(store);
 }
@@ -105,7 +105,7 @@ static noinline void read_stack(const struct hist_step *step, const struct trigg
 	unsigned int len;
 
 	if (step->op == OP_STACK) {
-		stack[0] = record_walk_stack(stack + 1, MAX_HIST_STACK, hit->ip);
+		stack[0] = trace_walk_stack(stack + 1, MAX_HIST_STACK, hit->ip);
 		return;
 	}
 	calls = field_bytes(step, hit, &len);
@@ -132,11 +132,11 @@ static noinline bool fetch(const struct run *run, const struct hist_step *step, 
 
 	if (!len || len > source->key_words)
 		return false;
-	entry = table_find(rcu_dereference_raw(source->store->table), run->frame + run->hist->key_at,
-			   len);
+	entry = hist_table_find(rcu_dereference_raw(source->store->table), run->frame + run->hist->key_at,
+				len);
 	if (!entry)
 		return false;
-	err = cell_read(entry_cell(entry, step->cell), to, step->words, step->consume);
+	err = hist_cell_read(hist_cell_at(entry, step->cell), to, step->words, step->consume);
 	if (err == -EBUSY)
 		count_drop(run);
 	return !err;
@@ -212,23 +212,23 @@ static __always_inline void join_key(struct run *run)
 /* A writer that cannot get in is as good as overwritten by the one that is inside. */
 static void store(struct hist_cell *cell, const u64 *value, unsigned int words)
 {
-	if (cell_open(cell)) {
-		cell_put(cell, 0, value, words);
-		cell_close(cell, true);
+	if (hist_cell_trylock(cell)) {
+		hist_cell_write(cell, 0, value, words);
+		hist_cell_unlock(cell, true);
 	}
 }
 
 /* Returns whether the entry is this task's. The idle tasks share pid 0, and count as one. */
 static bool claim_entry(const struct hist *hist, struct hist_entry *entry)
 {
-	atomic64_t *holder = entry_counter(entry, hist->comm_cell + CELL_WORDS(COMM_WORDS));
+	atomic64_t *holder = hist_counter(entry, hist->comm_cell + CELL_WORDS(COMM_WORDS));
 	s64 self = 1 + (current->pid ? current->start_time : 0), first = atomic64_read(holder);
 	u64 comm[COMM_WORDS] = {};
 
 	if (first || !atomic64_try_cmpxchg(holder, &first, self))
 		return first == self;
 	put_execname(comm);
-	store(entry_cell(entry, hist->comm_cell), comm, COMM_WORDS);
+	store(hist_cell_at(entry, hist->comm_cell), comm, COMM_WORDS);
 	return true;
 }
 
@@ -239,7 +239,7 @@ static noinline struct hist_entry *name_entry(const struct run *run, struct hist
 
 	if (claim_entry(hist, entry))
 		return entry;
-	entry = table_renew(run->table, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1], entry);
+	entry = hist_table_renew(run->table, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1], entry);
 	if (entry)
 		claim_entry(hist, entry);
 	return entry;
@@ -261,33 +261,33 @@ static bool track(const struct hist_action *action, atomic64_t *tracker, u64 val
 static bool open_as_latest(const struct run *run, struct hist_cell *cell, atomic64_t *tracker,
 			   u64 value)
 {
-	if (!cell_open(cell)) {
+	if (!hist_cell_trylock(cell)) {
 		count_drop(run);
 		return false;
 	}
 	if (atomic64_read(tracker) == value)
 		return true;
-	cell_close(cell, false);
+	hist_cell_unlock(cell, false);
 	return false;
 }
 
 static void save(const struct run *run, const struct hist_action *action, struct hist_entry *entry)
 {
-	struct hist_cell *cell = entry_cell(entry, action->cell);
+	struct hist_cell *cell = hist_cell_at(entry, action->cell);
 	unsigned int at = SAVED_VALUES;
 
-	if (!open_as_latest(run, cell, entry_counter(entry, action->tracker),
+	if (!open_as_latest(run, cell, hist_counter(entry, action->tracker),
 			    run->frame[action->watched]))
 		return;
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
-		if (step->type.shape == SHAPE_STACK)
-			cell_put(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
-		cell_put(cell, at, run->frame + step->at, step->words);
+		if (step->type.shape == HIST_STACK)
+			hist_cell_write(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
+		hist_cell_write(cell, at, run->frame + step->at, step->words);
 		at += step->words;
 	}
-	cell_close(cell, true);
+	hist_cell_unlock(cell, true);
 }
 
 static void snapshot(const struct run *run, struct hist_action *action)
@@ -296,15 +296,15 @@ static void snapshot(const struct run *run, struct hist_action *action)
 	u64 value = run->frame[action->watched];
 	u64 comm[COMM_WORDS] = {};
 
-	if (!track(action, &action->overall, value) || snapshot_take(hist->tr, RING_ALL_CPUS) ||
+	if (!track(action, &action->overall, value) || trace_snapshot_take(hist->tr, RB_ALL_CPUS) ||
 	    !open_as_latest(run, action->shot, &action->overall, value))
 		return;
 	put_execname(comm);
-	cell_put(action->shot, SHOT_TIME, &(u64){ trace_clock_local() }, 1);
-	cell_put(action->shot, SHOT_VALUE, &value, 1);
-	cell_put(action->shot, SHOT_COMM, comm, COMM_WORDS);
-	cell_put(action->shot, SHOT_KEY, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
-	cell_close(action->shot, true);
+	hist_cell_write(action->shot, SNAP_TIME, &(u64){ trace_clock_local() }, 1);
+	hist_cell_write(action->shot, SNAP_VALUE, &value, 1);
+	hist_cell_write(action->shot, SNAP_COMM, comm, COMM_WORDS);
+	hist_cell_write(action->shot, SNAP_KEY, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
+	hist_cell_unlock(action->shot, true);
 }
 
 static void trace(const struct run *run, const struct hist_action *action)
@@ -322,7 +322,7 @@ static void trace(const struct run *run, const struct hist_action *action)
 		const struct hist_step *step = action->parameters[i].step;
 		const u64 *value = run->frame + step->at;
 
-		values[i] = step->type.shape == SHAPE_NUMBER ? *value : (unsigned long)value;
+		values[i] = step->type.shape == HIST_NUMBER ? *value : (unsigned long)value;
 	}
 	cascade->events++;
 	cascade->depth++;
@@ -336,7 +336,7 @@ static noinline void act(const struct run *run, struct hist_entry *entry)
 
 	for_each_action(action, run->hist) {
 		if (action->handler != ON_MATCH &&
-		    !track(action, entry_counter(entry, action->tracker), run->frame[action->watched]))
+		    !track(action, hist_counter(entry, action->tracker), run->frame[action->watched]))
 			continue;
 		if (action->deed == DO_TRACE)
 			trace(run, action);
@@ -360,17 +360,17 @@ static __always_inline void add_up(struct run *run)
 		if (step == last_of_key)
 			join_key(run);
 	}
-	entry = table_find_or_add(run->table, frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
+	entry = hist_table_find_add(run->table, frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
 	if (hist->comm_cell && entry)
 		entry = name_entry(run, entry);
 	if (unlikely(!entry))
 		return;
 
 	for (unsigned int i = 0; i < hist->nr_values; i++)
-		atomic64_add(frame[hist->values[i].step->at], entry_counter(entry, hist->sums + i));
+		atomic64_add(frame[hist->values[i].step->at], hist_counter(entry, hist->sums + i));
 	for (unsigned int i = 0; i < hist->nr_variables; i++) {
 		step = hist->variables[i].step;
-		store(entry_cell(entry, hist->variables[i].cell), frame + step->at, step->words);
+		store(hist_cell_at(entry, hist->variables[i].cell), frame + step->at, step->words);
 	}
 	count_hit(hist->store, entry);
 	if (hist->nr_actions)
@@ -389,14 +389,14 @@ static void fire(struct trigger *trigger, struct trigger_hit *hit)
 	run.hit = hit;
 	run.table = rcu_dereference_raw(hist->store->table);
 	run.frame = hist->frame_words <= SMALL_FRAME ? small :
-						       scratch_take(hist->frame_words * sizeof(u64));
+						       trace_scratch_get(hist->frame_words * sizeof(u64));
 	if (unlikely(!run.frame)) {
 		count_drop(&run);
 		return;
 	}
 	add_up(&run);
 	if (run.frame != small)
-		scratch_give(hist->frame_words * sizeof(u64));
+		trace_scratch_put(hist->frame_words * sizeof(u64));
 }
 
 /* For a histogram that only counts, by one number in the record. */
@@ -410,12 +410,12 @@ static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
 	if (READ_ONCE(hist->paused))
 		return;
 	key = read_number(hist->steps, hit->record);
-	entry = table_find_or_add(rcu_dereference_raw(store->table), &key, 1);
+	entry = hist_table_find_add(rcu_dereference_raw(store->table), &key, 1);
 	if (likely(entry))
 		count_hit(store, entry);
 }
 
-void hist_choose_fire(struct hist *hist)
+void hist_select_fire(struct hist *hist)
 {
 	bool only_counts = hist->entry_words == 1 + !!hist->birth && !hist->nr_actions;
 

@@ -39,16 +39,16 @@
  *
  * Orders
  * ------
- * A  The key before the slot. The cmpxchg_release() in table_insert() pairs
- *    with the address dependency in table_probe().
- * B  The key before the first hit. entry_count_hit() pairs with the acquire in
- *    entry_hits(), and passes on what its caller saw by A.
+ * A  The key before the slot. The cmpxchg_release() in hist_table_insert() pairs
+ *    with the address dependency in hist_table_probe().
+ * B  The key before the first hit. hist_entry_hit() pairs with the acquire in
+ *    hist_entry_hits(), and passes on what its caller saw by A.
  * C  A spare's link before the top of the stack. The release in give_back()
  *    pairs with the acquire in take_spare().
- * D  A cell's words before BUSY is cleared. The release in cell_close() pairs
- *    with the acquire in cell_read(), and with the cmpxchg in cell_open().
- * E  BUSY before a cell's words. The cmpxchg in cell_open() pairs with the
- *    smp_rmb() or the cmpxchg in cell_read(): who saw a new word sees a new state.
+ * D  A cell's words before BUSY is cleared. The release in hist_cell_unlock() pairs
+ *    with the acquire in hist_cell_read(), and with the cmpxchg in hist_cell_trylock().
+ * E  BUSY before a cell's words. The cmpxchg in hist_cell_trylock() pairs with the
+ *    smp_rmb() or the cmpxchg in hist_cell_read(): who saw a new word sees a new state.
  */
 #include <linux/mm.h>
 #include <linux/random.h>
@@ -68,14 +68,14 @@
 #define CELL_WRITE	BIT_ULL(17)
 #define CELL_TRIES	256
 
-struct hist_table *table_create(unsigned int size, unsigned int entry_words)
+struct hist_table *hist_table_create(unsigned int size, unsigned int entry_words)
 {
 	size_t head = struct_size_t(struct hist_table, slots, 2 * size);
 	size_t entry_bytes = struct_size_t(struct hist_entry, words, entry_words);
 	size_t bytes = size_add(head, size_mul(size + 1, entry_bytes));
 	struct hist_table *table;
 
-	if (!can_spare(2 * (bytes >> PAGE_SHIFT)))
+	if (!enough_memory(2 * (bytes >> PAGE_SHIFT)))
 		return NULL;
 	table = kvzalloc(bytes, GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 	if (!table)
@@ -87,11 +87,11 @@ struct hist_table *table_create(unsigned int size, unsigned int entry_words)
 	table->entry_bytes = entry_bytes;
 	table->entries = (void *)table + head;
 	table->users = 1;
-	table_tombstone(table)->words[0] = get_random_u64();
+	hist_tombstone(table)->words[0] = get_random_u64();
 	return table;
 }
 
-void table_put(struct hist_table *table)
+void hist_table_put(struct hist_table *table)
 {
 	if (table && !--table->users)
 		kvfree_rcu(table, rcu);
@@ -118,7 +118,7 @@ static struct hist_entry *take_spare(struct hist_table *table)
 
 		if (!(top & SPARE_INDEX))
 			return NULL;
-		entry = table_entry(table, (top & SPARE_INDEX) - 1);
+		entry = hist_table_entry(table, (top & SPARE_INDEX) - 1);
 		if (atomic64_try_cmpxchg(&table->spares, &top,
 					 (top & ~SPARE_INDEX) | (u32)READ_ONCE(entry->words[0])))
 			return entry;
@@ -129,18 +129,18 @@ static struct hist_entry *take(struct hist_table *table)
 {
 	unsigned int index = atomic_fetch_add_unless(&table->taken, 1, table->size);
 
-	return index < table->size ? table_entry(table, index) : take_spare(table);
+	return index < table->size ? hist_table_entry(table, index) : take_spare(table);
 }
 
-/* @slot is where table_probe() left off. */
-struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsigned int len,
-				unsigned int slot)
+/* @slot is where hist_table_probe() left off. */
+struct hist_entry *hist_table_insert(struct hist_table *table, const u64 *key, unsigned int len,
+				     unsigned int slot)
 {
 	struct hist_entry *mine = take(table), *theirs;
 
 	if (!mine) {
 		/* The last entry may just have gone to this very key. */
-		theirs = table_probe(table, key, len, &slot);
+		theirs = hist_table_probe(table, key, len, &slot);
 		if (!theirs)
 			atomic64_inc(&table->dropped);
 		return theirs;
@@ -153,20 +153,20 @@ struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsign
 	do {
 		if (!cmpxchg_release(&table->slots[slot], NULL, mine))		/* order A */
 			return mine;
-		theirs = table_probe(table, key, len, &slot);
+		theirs = hist_table_probe(table, key, len, &slot);
 	} while (!theirs);
 	give_back(table, mine);
 	return theirs;
 }
 
-struct hist_entry *table_renew(struct hist_table *table, const u64 *key, unsigned int len,
-			       struct hist_entry *old)
+struct hist_entry *hist_table_renew(struct hist_table *table, const u64 *key, unsigned int len,
+				    struct hist_entry *old)
 {
-	unsigned int slot = table_first_slot(table, key, len);
+	unsigned int slot = hist_table_hash(table, key, len);
 
-	if (table_probe(table, key, len, &slot) == old)
-		WRITE_ONCE(table->slots[slot], table_tombstone(table));
-	return table_find_or_add(table, key, len);
+	if (hist_table_probe(table, key, len, &slot) == old)
+		WRITE_ONCE(table->slots[slot], hist_tombstone(table));
+	return hist_table_find_add(table, key, len);
 }
 
 static u64 busy_here(void)
@@ -175,7 +175,7 @@ static u64 busy_here(void)
 	return raw_smp_processor_id() + 1;
 }
 
-bool cell_open(struct hist_cell *cell)
+bool hist_cell_trylock(struct hist_cell *cell)
 {
 	for (int tries = 0; tries < CELL_TRIES; tries++) {
 		s64 state = atomic64_read(&cell->state) & ~CELL_BUSY;
@@ -189,13 +189,13 @@ bool cell_open(struct hist_cell *cell)
 	return false;
 }
 
-void cell_put(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count)
+void hist_cell_write(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count)
 {
 	for (unsigned int i = 0; i < count; i++)
 		WRITE_ONCE(cell->words[at + i], words[i]);
 }
 
-void cell_close(struct hist_cell *cell, bool filled)
+void hist_cell_unlock(struct hist_cell *cell, bool filled)
 {
 	s64 state = atomic64_read(&cell->state) & ~CELL_BUSY;
 
@@ -204,7 +204,7 @@ void cell_close(struct hist_cell *cell, bool filled)
 	atomic64_set_release(&cell->state, state);				/* order D */
 }
 
-int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume)
+int hist_cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume)
 {
 	for (int tries = 0; tries < CELL_TRIES; tries++) {
 		s64 state = atomic64_read_acquire(&cell->state);		/* order D */

@@ -39,17 +39,17 @@ struct hist_table {
 };
 
 /* With one user. NULL if it would take more than half of the memory that is available. */
-struct hist_table *table_create(unsigned int size, unsigned int entry_words);
-void table_put(struct hist_table *table);
+struct hist_table *hist_table_create(unsigned int size, unsigned int entry_words);
+void hist_table_put(struct hist_table *table);
 
-struct hist_entry *table_insert(struct hist_table *table, const u64 *key, unsigned int len,
-				unsigned int slot);
-/* As table_find_or_add(), once the entry @old of that key can no longer be found. */
-struct hist_entry *table_renew(struct hist_table *table, const u64 *key, unsigned int len,
-			       struct hist_entry *old);
+struct hist_entry *hist_table_insert(struct hist_table *table, const u64 *key, unsigned int len,
+				     unsigned int slot);
+/* As hist_table_find_add(), once the entry @old of that key can no longer be found. */
+struct hist_entry *hist_table_renew(struct hist_table *table, const u64 *key, unsigned int len,
+				    struct hist_entry *old);
 
-static __always_inline unsigned int table_first_slot(const struct hist_table *table,
-						     const u64 *key, unsigned int len)
+static __always_inline unsigned int hist_table_hash(const struct hist_table *table,
+						    const u64 *key, unsigned int len)
 {
 	u64 hash = (table->seed ^ key[0]) * GOLDEN_RATIO_64;
 
@@ -59,8 +59,8 @@ static __always_inline unsigned int table_first_slot(const struct hist_table *ta
 }
 
 /* Moves @slot on to the one that has @key, or else to the first that is empty. */
-static __always_inline struct hist_entry *table_probe(struct hist_table *table, const u64 *key,
-						      unsigned int len, unsigned int *slot)
+static __always_inline struct hist_entry *hist_table_probe(struct hist_table *table, const u64 *key,
+							   unsigned int len, unsigned int *slot)
 {
 	for (;; *slot = (*slot + 1) & table->mask) {
 		struct hist_entry *entry = READ_ONCE(table->slots[*slot]);	/* order A */
@@ -75,67 +75,67 @@ static __always_inline struct hist_entry *table_probe(struct hist_table *table, 
 }
 
 /* A key is @len words, at least one. No key of a table may be the beginning of another. */
-static __always_inline struct hist_entry *table_find(struct hist_table *table, const u64 *key,
-						     unsigned int len)
+static __always_inline struct hist_entry *hist_table_find(struct hist_table *table, const u64 *key,
+							  unsigned int len)
 {
-	unsigned int slot = table_first_slot(table, key, len);
+	unsigned int slot = hist_table_hash(table, key, len);
 
-	return table_probe(table, key, len, &slot);
+	return hist_table_probe(table, key, len, &slot);
 }
 
 /* NULL if the table is full, which is counted. */
-static __always_inline struct hist_entry *table_find_or_add(struct hist_table *table,
-							    const u64 *key, unsigned int len)
+static __always_inline struct hist_entry *hist_table_find_add(struct hist_table *table,
+							      const u64 *key, unsigned int len)
 {
-	unsigned int slot = table_first_slot(table, key, len);
+	unsigned int slot = hist_table_hash(table, key, len);
 
-	return table_probe(table, key, len, &slot) ?: table_insert(table, key, len, slot);
+	return hist_table_probe(table, key, len, &slot) ?: hist_table_insert(table, key, len, slot);
 }
 
 /* This is also a full barrier. */
-static __always_inline void entry_count_hit(struct hist_entry *entry)
+static __always_inline void hist_entry_hit(struct hist_entry *entry)
 {
 	atomic64_inc_return(&entry->hits);	/* order B */
 }
 
 /* For walking a table. An entry without hits is to be passed over. */
-static inline unsigned int table_entries(const struct hist_table *table)
+static inline unsigned int hist_table_count(const struct hist_table *table)
 {
 	return min_t(unsigned int, atomic_read(&table->taken), table->size);
 }
 
-static inline struct hist_entry *table_entry(const struct hist_table *table, unsigned int index)
+static inline struct hist_entry *hist_table_entry(const struct hist_table *table, unsigned int index)
 {
 	return table->entries + (size_t)index * table->entry_bytes;
 }
 
 /* Put into a slot, it keeps the slot's entry from being found again. Readers still see that. */
-static inline struct hist_entry *table_tombstone(const struct hist_table *table)
+static inline struct hist_entry *hist_tombstone(const struct hist_table *table)
 {
-	return table_entry(table, table->size);
+	return hist_table_entry(table, table->size);
 }
 
-static inline u64 entry_hits(const struct hist_entry *entry)
+static inline u64 hist_entry_hits(const struct hist_entry *entry)
 {
 	return atomic64_read_acquire(&entry->hits);	/* order B */
 }
 
-static __always_inline atomic64_t *entry_counter(struct hist_entry *entry, unsigned int word)
+static __always_inline atomic64_t *hist_counter(struct hist_entry *entry, unsigned int word)
 {
 	return (atomic64_t *)&entry->words[word];
 }
 
-static __always_inline struct hist_cell *entry_cell(struct hist_entry *entry, unsigned int word)
+static __always_inline struct hist_cell *hist_cell_at(struct hist_entry *entry, unsigned int word)
 {
 	return (struct hist_cell *)&entry->words[word];
 }
 
 /* With preemption off. Fails if another writer stays inside. Close with whether anything was put. */
-bool cell_open(struct hist_cell *cell);
-void cell_put(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
-void cell_close(struct hist_cell *cell, bool filled);
+bool hist_cell_trylock(struct hist_cell *cell);
+void hist_cell_write(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
+void hist_cell_unlock(struct hist_cell *cell, bool filled);
 
 /* Returns 0, -ENOENT if it is empty, or -EBUSY if a writer stays inside. */
-int cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume);
+int hist_cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume);
 
 #endif /* _TRACE_HIST_TABLE_H */

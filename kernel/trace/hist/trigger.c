@@ -13,7 +13,7 @@ struct hist *hist_next(const struct hist *hist, const struct trace_event_file *f
 	struct hist *next = list_entry(hist ? hist->link.next : hists.next, struct hist, link);
 
 	list_for_each_entry_from(next, &hists, link)
-		if (next->trigger.file && !next->trigger.doomed && (!file || next->trigger.file == file))
+		if (next->trigger.file && !next->trigger.removing && (!file || next->trigger.file == file))
 			return next;
 	return NULL;
 }
@@ -23,8 +23,8 @@ void hist_put(struct hist *hist)
 	if (--hist->users)
 		return;
 	if (hist->store && !--hist->store->users) {
-		address_keeper_remove(&hist->store->keeper);
-		table_put(hist_table(hist));
+		trace_addr_holder_del(&hist->store->keeper);
+		hist_table_put(hist_table(hist));
 		kfree(hist->store);
 	}
 	hist_free_memory(hist);
@@ -32,7 +32,7 @@ void hist_put(struct hist *hist)
 }
 
 /* Lets go of all that hits need, once there can be none. Views and other histograms keep the rest. */
-void hist_retire(struct hist *hist)
+void hist_destroy(struct hist *hist)
 {
 	struct hist_action *action;
 	struct hist_step *step;
@@ -42,12 +42,12 @@ void hist_retire(struct hist *hist)
 			hist_put(step->source);
 	for_each_action(action, hist)
 		if (action->synth)
-			synth_unhold(action->synth);
+			synth_unpin(action->synth);
 	if (hist->holds_snapshot)
-		snapshot_release(hist->tr);
+		trace_snapshot_put(hist->tr);
 	if (hist->allocated_snapshot)
-		snapshot_free(hist->tr, NULL);
-	table_put(hist->cleared);
+		trace_snapshot_free(hist->tr, NULL);
+	hist_table_put(hist->cleared);
 	list_del(&hist->link);
 	hist_put(hist);
 }
@@ -69,14 +69,14 @@ static void doom(struct trace_txn *txn, struct hist *hist)
 {
 	const struct hist_step *step;
 
-	trigger_doom(txn, &hist->trigger);
+	event_trigger_mark_removed(txn, &hist->trigger);
 	for_each_step(step, hist)
 		if (step->op == OP_FETCH && step->source->automatic && step->source->trigger.file &&
 		    !fetcher_of(step->source))
-			trigger_doom(txn, &step->source->trigger);
+			event_trigger_mark_removed(txn, &step->source->trigger);
 }
 
-static int remove_hist(struct trigger_order *order, struct hist *hist)
+static int remove_hist(struct trigger_command *order, struct hist *hist)
 {
 	const struct hist *user = fetcher_of(hist);
 
@@ -100,9 +100,9 @@ static void truncate_hists(struct trace_txn *txn, struct trace_event_file *file)
 		doom(txn, hist);
 }
 
-static struct hist_table *new_table(struct trigger_order *order, const struct hist *hist)
+static struct hist_table *new_table(struct trigger_command *order, const struct hist *hist)
 {
-	struct hist_table *table = table_create(hist->size, hist->entry_words);
+	struct hist_table *table = hist_table_create(hist->size, hist->entry_words);
 
 	if (table)
 		table->birth = hist->birth;
@@ -114,7 +114,7 @@ static struct hist_table *new_table(struct trigger_order *order, const struct hi
 }
 
 /* Clearing puts a new table in the old one's place, so it need not stop the hits. */
-static int steer(struct trigger_order *order, struct hist *hist, const struct hist *wish)
+static int steer(struct trigger_command *order, struct hist *hist, const struct hist *wish)
 {
 	if (wish->to_clear && !hist->cleared) {
 		hist->cleared = new_table(order, hist);
@@ -125,7 +125,7 @@ static int steer(struct trigger_order *order, struct hist *hist, const struct hi
 		hist->to_pause = wish->to_pause;
 		hist->to_continue = wish->to_continue;
 	}
-	trigger_touch(order->txn, &hist->trigger);
+	event_trigger_touch(order->txn, &hist->trigger);
 	return 0;
 }
 
@@ -134,13 +134,13 @@ static void settle_hist(struct trigger *trigger, bool carried_out)
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 
 	if (carried_out && trigger->pending && hist->clock && hist->clock != hist->tr->clock)
-		instance_set_clock(hist->tr, hist->clock);
+		trace_set_clock(hist->tr, hist->clock);
 	if (carried_out && (hist->to_pause || hist->to_continue))
 		WRITE_ONCE(hist->paused, hist->to_pause);
 	if (carried_out && hist->cleared)
 		hist->cleared = rcu_replace_pointer(hist->store->table, hist->cleared,
 						    lockdep_is_held(&trace_mutex));
-	table_put(hist->cleared);
+	hist_table_put(hist->cleared);
 	hist->cleared = NULL;
 	hist->to_pause = false;
 	hist->to_continue = false;
@@ -178,7 +178,7 @@ static bool can_share(const struct hist *a, const struct hist *b)
 	       terms_alike(a->values, b->values, a->nr_values);
 }
 
-static int find_store(struct trigger_order *order, struct hist *hist)
+static int find_store(struct trigger_command *order, struct hist *hist)
 {
 	struct hist_table *table;
 	struct hist *other;
@@ -199,16 +199,16 @@ static int find_store(struct trigger_order *order, struct hist *hist)
 	table = new_table(order, hist);
 	hist->store = table ? kzalloc(sizeof(*hist->store), GFP_KERNEL) : NULL;
 	if (!hist->store) {
-		table_put(table);
+		hist_table_put(table);
 		return -ENOMEM;
 	}
 	RCU_INIT_POINTER(hist->store->table, table);
 	hist->store->users = 1;
-	hist_keep_addresses(hist);
+	hist_watch_modules(hist);
 	return 0;
 }
 
-static int add_hist(struct trigger_order *order, bool exists)
+static int add_hist(struct trigger_command *order, bool exists)
 {
 	struct hist *hist = hist_parse(order, false);
 	struct event_filter *filter;
@@ -216,22 +216,22 @@ static int add_hist(struct trigger_order *order, bool exists)
 
 	if (IS_ERR(hist))
 		return PTR_ERR(hist);
-	filter = trigger_compile_condition(order, hist_find_condition(order->text));
+	filter = event_trigger_parse_filter(order, hist_find_condition(order->text));
 	if (IS_ERR(filter)) {
-		hist_retire(hist);
+		hist_destroy(hist);
 		return PTR_ERR(filter);
 	}
 	err = exists ? refuse(order->why, -EEXIST, "this 'hist' is there already; '!' removes it") :
 		       find_store(order, hist);
 	if (err) {
-		filter_free(filter);
-		hist_retire(hist);
+		event_filter_free(filter);
+		hist_destroy(hist);
 		return err;
 	}
 	hist->trigger.filter = filter;
-	hist_choose_fire(hist);
+	hist_select_fire(hist);
 	list_add_tail(&hist->link, &hists);
-	return trigger_add(order, &hist->trigger);
+	return event_trigger_add(order, &hist->trigger);
 }
 
 static struct hist *find_twin(struct trace_event_file *file, const struct hist *wish)
@@ -256,7 +256,7 @@ static bool cut_suffix(char *text, const char *suffix)
 	return true;
 }
 
-static int obey(struct trigger_order *order)
+static int obey(struct trigger_command *order)
 {
 	bool paused = !cut_suffix(order->text, HIST_ACTIVE) && cut_suffix(order->text, HIST_PAUSED);
 	struct hist *wish = hist_parse(order, true), *twin;
@@ -277,11 +277,11 @@ static int obey(struct trigger_order *order)
 		if (!err && paused)
 			list_last_entry(&hists, struct hist, link)->to_pause = true;
 	}
-	hist_retire(wish);
+	hist_destroy(wish);
 	return err;
 }
 
-static int order_hist(struct trigger_order *order)
+static int order_hist(struct trigger_command *order)
 {
 	static char who[sizeof("hist::") + 2 * NAME_MAX];	/* under trace_mutex, until it is logged */
 	struct trace_event_call *call = order->file->call;
@@ -301,12 +301,12 @@ static void show_hist(struct seq_file *m, const struct trigger *trigger)
 
 static void free_hist(struct trigger *trigger)
 {
-	hist_retire(container_of(trigger, struct hist, trigger));
+	hist_destroy(container_of(trigger, struct hist, trigger));
 	wake_up_all(&event_pollers);
 }
 
 static struct trigger_kind hist_kind = {
-	.name = "hist", .order = order_hist, .truncate = truncate_hists, .settle = settle_hist,
+	.name = "hist", .command = order_hist, .truncate = truncate_hists, .finish = settle_hist,
 	.show = show_hist, .free = free_hist,
 };
 
@@ -329,5 +329,5 @@ static struct trace_action_type switches[] = {
 void __init hist_init(void)
 {
 	trace_actions_register(switches);
-	trigger_kind_register(&hist_kind);
+	event_trigger_register(&hist_kind);
 }

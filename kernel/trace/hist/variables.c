@@ -60,7 +60,7 @@ int hist_declare_variables(struct hist_parser *p, char *text)
 
 static int compile(struct hist_parser *p, struct hist_variable *variable)
 {
-	static const struct hist_type comm = { "char[16]", TASK_COMM_LEN, SHAPE_TEXT };
+	static const struct hist_type comm = { "char[16]", TASK_COMM_LEN, HIST_STRING };
 	struct hist_term *term = &variable->term;
 	int err;
 
@@ -93,7 +93,7 @@ int hist_compile_variables(struct hist_parser *p)
 
 		if (err)
 			return err;
-		variable->cell = hist_entry_room(p->hist, CELL_WORDS(variable->step->words));
+		variable->cell = hist_entry_alloc(p->hist, CELL_WORDS(variable->step->words));
 	}
 	return 0;
 }
@@ -196,7 +196,7 @@ static int use_own(struct hist_parser *p, struct hist_variable *variable, struct
 
 	*term = variable->term;
 	if (term->compound)
-		*term = (struct hist_term){ term->step, hist_string(p, "$%s", variable->name),
+		*term = (struct hist_term){ term->step, hist_sprintf(p, "$%s", variable->name),
 					    variable->name };
 	return err;
 }
@@ -219,7 +219,7 @@ int hist_parse_reference(struct hist_parser *p, const char *text, struct hist_te
 
 	*term = (struct hist_term){ .text = text, .label = bare };
 	if (name.system)
-		term->label = hist_string(p, "%s.%s.%s", name.system, name.event, bare);
+		term->label = hist_sprintf(p, "%s.%s.%s", name.system, name.event, bare);
 	if (p->naming) {
 		term->step = hist_add_step(p, OP_FETCH, hist_u64);
 		return PTR_ERR_OR_ZERO(term->step);
@@ -254,7 +254,7 @@ static struct hist *keyed_alike(const struct hist *ours, struct trace_event_file
 static int fetch_field(struct hist_parser *p, struct trace_event_file *file, const char *field,
 		       struct hist_term *term)
 {
-	const char *name = hist_string(p, "synthetic_%s", field);
+	const char *name = hist_sprintf(p, "synthetic_%s", field);
 	const struct hist *model = keyed_alike(p->hist, file);
 	struct hist *keeper = definer_in(file, name);
 	char *command;
@@ -265,9 +265,9 @@ static int fetch_field(struct hist_parser *p, struct trace_event_file *file, con
 				   "'%.64s' is not this event's, and %s has no histogram with such keys",
 				   field, trace_event_name(file->call));
 	if (!keeper) {
-		command = hist_string(p, "hist:keys=%s:%s=%s%s%s", hist_keys_text(p, model), name, field,
-				      model->condition ? " if " : "", model->condition ?: "");
-		err = triggers_order(p->order->txn, file, command, NULL);
+		command = hist_sprintf(p, "hist:keys=%s:%s=%s%s%s", hist_keys_text(p, model), name, field,
+				       model->condition ? " if " : "", model->condition ?: "");
+		err = event_trigger_command(p->order->txn, file, command, NULL);
 		keeper = err ? NULL : definer_in(file, name);
 		if (!keeper)
 			return hist_refuse(p, field, err ?: -EINVAL, "%s has no field '%.64s' to keep",

@@ -15,15 +15,15 @@
 struct hist_view {
 	u64 *words;			/* MAX_HIST_FRAME of them, to read a cell into */
 	size_t charge;			/* to the readers' budget */
-	unsigned int nr_sheets;
-	struct sheet sheets[];
+	unsigned int nr_reports;
+	struct hist_report sheets[];
 };
 
 /* A table can outgrow the whole budget, so one large view at a time stands outside it. */
 static struct hist_view *large_view;
 
-#define for_each_sheet(sheet, view) \
-	for (sheet = (view)->sheets; sheet < (view)->sheets + (view)->nr_sheets; sheet++)
+#define for_each_report(sheet, view) \
+	for (sheet = (view)->sheets; sheet < (view)->sheets + (view)->nr_reports; sheet++)
 
 static int order_of(u64 a, u64 b, bool is_signed)
 {
@@ -37,10 +37,10 @@ static int compare_keys(const struct hist *hist, const struct row *a, const stru
 	const u64 *theirs = hist_key_part(hist, b->entry->words, index);
 	const struct hist_type *type = &hist->keys[index].step->type;
 
-	if (type->shape == SHAPE_TEXT)
+	if (type->shape == HIST_STRING)
 		return strcmp((const char *)ours, (const char *)theirs);
-	if (type->shape == SHAPE_STACK)
-		return memcmp(ours, theirs, value_words(SHAPE_STACK, ours) * sizeof(u64));
+	if (type->shape == HIST_STACK)
+		return memcmp(ours, theirs, value_words(HIST_STACK, ours) * sizeof(u64));
 	return order_of(*ours, *theirs, type->is_signed);
 }
 
@@ -66,22 +66,22 @@ static int compare_rows(const void *first, const void *second, const void *conte
 static bool charge_view(struct hist_view *view)
 {
 	size_t bytes = MAX_HIST_FRAME * sizeof(u64);
-	const struct sheet *sheet;
+	const struct hist_report *sheet;
 
-	for_each_sheet(sheet, view)
+	for_each_report(sheet, view)
 		bytes += sheet->nr_entries * sheet->row_size;
-	if (bytes <= ring_budget_charge_limit() / 2 && ring_budget_raise(&view->charge, bytes))
+	if (bytes <= rb_budget_limit() / 2 && rb_budget_raise(&view->charge, bytes))
 		return true;
-	return (bytes > RING_LOAN_BYTES && !cmpxchg(&large_view, NULL, view)) ||
-	       ring_budget_raise(&view->charge, bytes);
+	return (bytes > RB_LOAN_BYTES && !cmpxchg(&large_view, NULL, view)) ||
+	       rb_budget_raise(&view->charge, bytes);
 }
 
-static int fill_sheet(struct sheet *sheet)
+static int fill_report(struct hist_report *sheet)
 {
 	unsigned int entries = sheet->nr_entries;
 	const struct hist *hist = sheet->hist;
 
-	if (!can_spare((size_t)entries * sheet->row_size >> PAGE_SHIFT))
+	if (!enough_memory((size_t)entries * sheet->row_size >> PAGE_SHIFT))
 		return -ENOMEM;
 	sheet->rows = kvmalloc_array(entries, sheet->row_size, GFP_KERNEL_ACCOUNT);
 	if (!sheet->rows)
@@ -90,13 +90,13 @@ static int fill_sheet(struct sheet *sheet)
 	for (unsigned int index = 0; index < entries; index++) {
 		struct row *row = sheet->rows + sheet->nr_rows * sheet->row_size;
 
-		row->entry = table_entry(sheet->table, index);
-		row->sums[0] = entry_hits(row->entry);
+		row->entry = hist_table_entry(sheet->table, index);
+		row->sums[0] = hist_entry_hits(row->entry);
 		if (!row->sums[0])
 			continue;
 		for (unsigned int i = 0; i <= hist->nr_values; i++) {
 			if (i)
-				row->sums[i] = atomic64_read(entry_counter(row->entry, hist->sums + i - 1));
+				row->sums[i] = atomic64_read(hist_counter(row->entry, hist->sums + i - 1));
 			sheet->totals[i] += row->sums[i];
 			sheet->greatest[i] = max(sheet->greatest[i], row->sums[i]);
 		}
@@ -122,11 +122,11 @@ static struct hist_view *hold_hists(struct trace_event_file *file)
 	if (!view)
 		return ERR_PTR(-ENOMEM);
 	for_each_hist_of(hist, file) {
-		struct sheet *sheet = &view->sheets[view->nr_sheets++];
+		struct hist_report *sheet = &view->sheets[view->nr_reports++];
 
 		sheet->hist = hist;
 		sheet->table = hist_table(hist);
-		sheet->nr_entries = table_entries(sheet->table);
+		sheet->nr_entries = hist_table_count(sheet->table);
 		sheet->row_size = struct_size_t(struct row, sums, 1 + hist->nr_values);
 		sheet->hist->users++;
 		sheet->table->users++;
@@ -134,10 +134,10 @@ static struct hist_view *hold_hists(struct trace_event_file *file)
 	return view;
 }
 
-struct hist_view *hist_view_take(struct trace_event_file *file)
+struct hist_view *hist_view_create(struct trace_event_file *file)
 {
 	struct hist_view *view = hold_hists(file);
-	struct sheet *sheet;
+	struct hist_report *sheet;
 	int err;
 
 	if (IS_ERR(view))
@@ -147,8 +147,8 @@ struct hist_view *hist_view_take(struct trace_event_file *file)
 		view->words = kvmalloc_array(MAX_HIST_FRAME, sizeof(u64), GFP_KERNEL);
 		err = view->words ? 0 : -ENOMEM;
 	}
-	for_each_sheet(sheet, view)
-		err = err ?: fill_sheet(sheet);
+	for_each_report(sheet, view)
+		err = err ?: fill_report(sheet);
 	if (!err)
 		return view;
 	hist_view_free(view);
@@ -157,45 +157,45 @@ struct hist_view *hist_view_take(struct trace_event_file *file)
 
 void hist_view_free(struct hist_view *view)
 {
-	struct sheet *sheet;
+	struct hist_report *sheet;
 
 	if (IS_ERR_OR_NULL(view))
 		return;
 	guard(mutex)(&trace_mutex);
-	for_each_sheet(sheet, view) {
+	for_each_report(sheet, view) {
 		kvfree(sheet->rows);
-		table_put(sheet->table);
+		hist_table_put(sheet->table);
 		hist_put(sheet->hist);
 	}
 	kvfree(view->words);
-	ring_budget_refund(view->charge);
+	rb_budget_refund(view->charge);
 	cmpxchg(&large_view, view, NULL);
 	kvfree(view);
 }
 
 u64 hist_view_hits(const struct hist_view *view)
 {
-	const struct sheet *sheet;
+	const struct hist_report *sheet;
 	u64 hits = 0;
 
-	for_each_sheet(sheet, view)
+	for_each_report(sheet, view)
 		hits += sheet->totals[0];
 	return hits;
 }
 
 size_t hist_view_items(const struct hist_view *view)
 {
-	const struct sheet *sheet;
+	const struct hist_report *sheet;
 	size_t items = 0;
 
-	for_each_sheet(sheet, view)
+	for_each_report(sheet, view)
 		items += sheet->nr_rows + 2;
 	return items;
 }
 
 void hist_view_show(struct seq_file *m, const struct hist_view *view, size_t item)
 {
-	const struct sheet *sheet = view->sheets;
+	const struct hist_report *sheet = view->sheets;
 
 	for (; item >= sheet->nr_rows + 2; sheet++)
 		item -= sheet->nr_rows + 2;
@@ -203,11 +203,11 @@ void hist_view_show(struct seq_file *m, const struct hist_view *view, size_t ite
 	if (!item && sheet > view->sheets)
 		seq_puts(m, "\n\n");
 	if (!item)
-		sheet_print_head(m, sheet);
+		hist_print_header(m, sheet);
 	else if (item <= sheet->nr_rows)
-		sheet_print_row(m, sheet, sheet->rows + (item - 1) * sheet->row_size, view->words);
+		hist_print_row(m, sheet, sheet->rows + (item - 1) * sheet->row_size, view->words);
 	else
-		sheet_print_foot(m, sheet, view->words);
+		hist_print_totals(m, sheet, view->words);
 }
 
 u64 hist_hits(struct trace_event_file *file, bool watch)
@@ -220,8 +220,8 @@ u64 hist_hits(struct trace_event_file *file, bool watch)
 
 		if (watch)	/* Pairs with the barrier in count_hit(). */
 			smp_store_mb(hist->store->watched, true);
-		for (unsigned int i = 0; i < table_entries(table); i++)
-			hits += entry_hits(table_entry(table, i));
+		for (unsigned int i = 0; i < hist_table_count(table); i++)
+			hits += hist_entry_hits(hist_table_entry(table, i));
 	}
 	return hits;
 }

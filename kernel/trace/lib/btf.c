@@ -43,7 +43,7 @@ static void add(struct btf_index *index, u32 id, const char *name)
 	index->slots[at & index->mask] = id;
 }
 
-int btf_index_build(struct btf_index *index, struct module *mod)
+int trace_btf_build(struct btf_index *index, struct module *mod)
 {
 	struct btf *btf = mod ? get_module_btf(mod) : get_kernel_btf();
 	u32 first, end;
@@ -68,14 +68,14 @@ int btf_index_build(struct btf_index *index, struct module *mod)
 	return 0;
 }
 
-void btf_index_free(struct btf_index *index)
+void trace_btf_free(struct btf_index *index)
 {
 	kvfree(index->slots);
 	if (index->btf)
 		btf_put(index->btf);
 }
 
-const struct btf_type *btf_index_next(const struct btf_index *index, const char *name, size_t len,
+const struct btf_type *trace_btf_next(const struct btf_index *index, const char *name, size_t len,
 				      u32 *cursor)
 {
 	u32 start = full_name_hash(NULL, name, len), id;
@@ -90,7 +90,7 @@ const struct btf_type *btf_index_next(const struct btf_index *index, const char 
 	return NULL;
 }
 
-const struct btf_type *btf_find_prototype(const char *symbol, struct btf **btf)
+const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf)
 {
 	char name[KSYM_NAME_LEN];
 	s32 id;

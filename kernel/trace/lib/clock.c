@@ -56,7 +56,7 @@ u64 trace_clock_counter(void)
 	return atomic64_inc_return(&readings);
 }
 
-DEFINE_PER_CPU(u8, clock_reader);
+DEFINE_PER_CPU(u8, trace_clock_reader);
 
 /*
  * Interrupts are masked, because the first calls of one come before preempt_count
@@ -69,10 +69,10 @@ static __always_inline u64 read_traceable(u64 (*clock)(void))
 	u64 now;
 
 	raw_local_irq_save(flags);
-	interrupted = raw_cpu_read(clock_reader);
-	raw_cpu_write(clock_reader, clock_context());
+	interrupted = raw_cpu_read(trace_clock_reader);
+	raw_cpu_write(trace_clock_reader, clock_context());
 	now = clock();
-	raw_cpu_write(clock_reader, interrupted);
+	raw_cpu_write(trace_clock_reader, interrupted);
 	raw_local_irq_restore(flags);
 	return now;
 }
@@ -86,7 +86,7 @@ u64 trace_clock_boot(void)
 	return read_traceable(ktime_get_boot_fast_ns);
 }
 
-const struct named_clock named_clocks[] = {
+const struct trace_clock_def trace_clocks[] = {
 	{ .name = "local",	.in_ns = true },
 	{ .name = "global",	.read = trace_clock_global, .in_ns = true },
 	{ .name = "counter",	.read = trace_clock_counter },
@@ -100,11 +100,11 @@ const struct named_clock named_clocks[] = {
 	{}
 };
 
-static_assert(ARRAY_SIZE(named_clocks) - 1 <= MAX_NAMED_CLOCKS);
+static_assert(ARRAY_SIZE(trace_clocks) - 1 <= MAX_TRACE_CLOCKS);
 
-const struct named_clock *named_clock_find(const char *name)
+const struct trace_clock_def *trace_clock_find(const char *name)
 {
-	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
+	for (const struct trace_clock_def *clock = trace_clocks; clock->name; clock++)
 		if (!strcmp(clock->name, name))
 			return clock;
 	return NULL;

@@ -9,9 +9,9 @@
 
 #include "lib/rarely.h"
 
-#define MAX_NAMED_CLOCKS 10
+#define MAX_TRACE_CLOCKS 10
 
-struct named_clock {
+struct trace_clock_def {
 	const char *name;
 	u64 (*read)(void);	/* NULL: the ring's own, which reads as trace_clock_local() */
 	bool in_ns;
@@ -19,24 +19,24 @@ struct named_clock {
 };
 
 /* The default comes first, and a NULL name last. */
-extern const struct named_clock named_clocks[];
+extern const struct trace_clock_def trace_clocks[];
 #define LOCAL_CLOCK 0
 
-const struct named_clock *named_clock_find(const char *name);
+const struct trace_clock_def *trace_clock_find(const char *name);
 u64 trace_clock_boot(void);
 
-static inline unsigned int named_clock_index(const struct named_clock *clock)
+static inline unsigned int trace_clock_index(const struct trace_clock_def *clock)
 {
-	return clock - named_clocks;
+	return clock - trace_clocks;
 }
 
-static inline u64 named_clock_read(const struct named_clock *clock)
+static inline u64 trace_clock_read(const struct trace_clock_def *clock)
 {
 	return clock->read ? clock->read() : trace_clock_local();
 }
 
 /* Who is reading a traceable clock on this CPU: 0 for nobody, else clock_context(). */
-DECLARE_PER_CPU(u8, clock_reader);
+DECLARE_PER_CPU(u8, trace_clock_reader);
 
 static __always_inline u8 clock_context(void)
 {
@@ -46,7 +46,7 @@ static __always_inline u8 clock_context(void)
 /* Whether the code that is being traced runs only because the tracer is reading a clock. */
 static __always_inline bool called_by_clock(void)
 {
-	return rarely(raw_cpu_read(clock_reader)) && raw_cpu_read(clock_reader) == clock_context();
+	return rarely(raw_cpu_read(trace_clock_reader)) && raw_cpu_read(trace_clock_reader) == clock_context();
 }
 
 #endif /* _TRACE_LIB_CLOCK_H */

@@ -57,7 +57,7 @@ static const char *find_lone_cr(const char *at, const char *end, enum line_state
 	return NULL;
 }
 
-int encoding_check(const char *text, size_t len, enum line_state *state, struct refusal *why)
+int trace_check_encoding(const char *text, size_t len, enum line_state *state, struct refusal *why)
 {
 	const char *line = text, *end = text + strnlen(text, len);
 	enum line_state now = state ? *state : LINE_BLANK;

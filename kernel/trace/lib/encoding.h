@@ -17,6 +17,6 @@ static inline bool is_blank(char c)
 enum line_state { LINE_BLANK, LINE_TEXT, LINE_TEXT_AND_CR };
 
 /* 0, or -EINVAL. @state is NULL where each write stands alone. */
-int encoding_check(const char *text, size_t len, enum line_state *state, struct refusal *why);
+int trace_check_encoding(const char *text, size_t len, enum line_state *state, struct refusal *why);
 
 #endif /* _TRACE_LIB_ENCODING_H */

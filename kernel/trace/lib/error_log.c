@@ -58,7 +58,7 @@ int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...
 	return err;
 }
 
-void error_log_init(struct error_log *log)
+void trace_log_init(struct error_log *log)
 {
 	*log = (struct error_log){ .entries = LIST_HEAD_INIT(log->entries) };
 	mutex_init(&log->lock);
@@ -101,7 +101,7 @@ static void flatten(char *text, size_t len)
 			*text = isspace(*text) ? ' ' : '?';
 }
 
-void error_log_add(struct error_log *log, const char *who, const char *reason,
+void trace_log_add(struct error_log *log, const char *who, const char *reason,
 		   const char *command, size_t len, size_t caret)
 {
 	struct error_entry *entry;
@@ -132,15 +132,15 @@ void error_log_add(struct error_log *log, const char *who, const char *reason,
 	append(log, entry);
 }
 
-void error_log_clear(struct error_log *log)
+void trace_log_clear(struct error_log *log)
 {
 	guard(mutex)(&log->lock);
 	while (log->count)
 		drop_oldest(log);
-	error_log_rearm(log);
+	trace_log_rearm(log);
 }
 
-void error_log_show(struct error_log *log, struct seq_file *m)
+void trace_log_show(struct error_log *log, struct seq_file *m)
 {
 	static const char lead[] = "  Command: ";
 	struct error_entry *entry;

@@ -38,24 +38,24 @@ struct error_log {
 	unsigned long told;	/* a bit for each enum routine_refusal */
 };
 
-void error_log_init(struct error_log *log);
+void trace_log_init(struct error_log *log);
 /* An entry without a command takes the place of an older one that says the same. */
-void error_log_add(struct error_log *log, const char *who, const char *reason,
+void trace_log_add(struct error_log *log, const char *who, const char *reason,
 		   const char *command, size_t len, size_t caret);
-void error_log_clear(struct error_log *log);
-void error_log_show(struct error_log *log, struct seq_file *m);
+void trace_log_clear(struct error_log *log);
+void trace_log_show(struct error_log *log, struct seq_file *m);
 
 /* Programs write these whether anyone listens or not, and must not pay for the log each time. */
 enum routine_refusal { REFUSED_MARKER, REFUSED_USER_EVENT };
 
-/* True once, and again after the log was cleared or error_log_rearm() called. */
-static __always_inline bool error_log_due(struct error_log *log, enum routine_refusal which)
+/* True once, and again after the log was cleared or trace_log_rearm() called. */
+static __always_inline bool trace_log_due(struct error_log *log, enum routine_refusal which)
 {
 	return unlikely(!test_bit(which, &log->told)) && !test_and_set_bit(which, &log->told);
 }
 
 /* A setting has changed, and with it perhaps the reason. */
-static inline void error_log_rearm(struct error_log *log)
+static inline void trace_log_rearm(struct error_log *log)
 {
 	WRITE_ONCE(log->told, 0);
 }

@@ -10,7 +10,7 @@
  * To take the last of it would succeed, and bring the OOM killer to the next
  * task that needs any. So some is left, and a 32nd more for keeping track of @pages.
  */
-static inline bool can_spare(unsigned long pages)
+static inline bool enough_memory(unsigned long pages)
 {
 	unsigned long left = min_t(unsigned long, SZ_16M >> PAGE_SHIFT, totalram_pages() / 8);
 	unsigned long available = si_mem_available();

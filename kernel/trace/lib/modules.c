@@ -4,7 +4,7 @@
 
 #include "lib/modules.h"
 
-bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
+bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data)
 {
 	const struct mod_kallsyms *table;
 

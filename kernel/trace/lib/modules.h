@@ -11,10 +11,10 @@ typedef bool (*symbol_visitor)(const char *name, unsigned long addr, void *data)
 #ifdef CONFIG_MODULES
 
 /* Returns false if @visit did. Needs CONFIG_KALLSYMS. */
-bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data);
+bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data);
 
 /* Whether @address is in the text that a live module keeps until it is unloaded. */
-static inline bool is_lasting_module_text(unsigned long address)
+static inline bool is_module_core_text(unsigned long address)
 {
 	struct module *mod;
 
@@ -37,12 +37,12 @@ static inline int module_state_of(const char *name)
 
 enum { MODULE_STATE_LIVE, MODULE_STATE_COMING, MODULE_STATE_GOING };
 
-static inline bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
+static inline bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data)
 {
 	return true;
 }
 
-static inline bool is_lasting_module_text(unsigned long address) { return false; }
+static inline bool is_module_core_text(unsigned long address) { return false; }
 static inline int module_state_of(const char *name) { return MODULE_STATE_GOING; }
 
 #endif /* CONFIG_MODULES */

@@ -19,7 +19,7 @@ static inline bool is_task_address(unsigned long address)
  * than @room is cut. In a kernel thread, or in mid-switch, the user memory that is
  * mapped is some other task's.
  */
-static inline unsigned int peek_text(char *to, unsigned long from, unsigned int room, bool user)
+static inline unsigned int copy_str_nofault(char *to, unsigned long from, unsigned int room, bool user)
 {
 	long size = -EFAULT;
 
@@ -30,12 +30,12 @@ static inline unsigned int peek_text(char *to, unsigned long from, unsigned int 
 	return max(size, 0L);
 }
 
-#define CUT_MARK "..."
+#define TRUNCATED_MARK "..."
 
 /* Text that lacks its end must not pass for whole. @size counts the NUL. */
-static inline void mark_as_cut(char *text, unsigned int size)
+static inline void mark_truncated(char *text, unsigned int size)
 {
-	memcpy(text + size - sizeof(CUT_MARK), CUT_MARK, sizeof(CUT_MARK));
+	memcpy(text + size - sizeof(TRUNCATED_MARK), TRUNCATED_MARK, sizeof(TRUNCATED_MARK));
 }
 
 #endif /* _TRACE_LIB_NOFAULT_H */

@@ -15,7 +15,7 @@ static bool needs_translation(unsigned int pid)
 	return pid && task_active_pid_ns(current) != &init_pid_ns;
 }
 
-int pid_from_user(unsigned int *pid, struct refusal *why)
+int trace_pid_from_user(unsigned int *pid, struct refusal *why)
 {
 	struct pid *found;
 
@@ -29,7 +29,7 @@ int pid_from_user(unsigned int *pid, struct refusal *why)
 	return 0;
 }
 
-int pid_for_user(unsigned int pid)
+int trace_pid_to_user(unsigned int pid)
 {
 	if (!needs_translation(pid))
 		return pid;
@@ -37,7 +37,7 @@ int pid_for_user(unsigned int pid)
 	return pid_vnr(find_pid_ns(pid, &init_pid_ns)) ?: -ESRCH;
 }
 
-void pid_set_free(struct pid_set *set)
+void trace_pid_list_free(struct trace_pid_list *set)
 {
 	if (!set)
 		return;
@@ -46,19 +46,19 @@ void pid_set_free(struct pid_set *set)
 	kfree(set);
 }
 
-static int need_leaf(struct pid_set *set, unsigned int index)
+static int need_leaf(struct trace_pid_list *set, unsigned int index)
 {
-	if (!set->leaves[index])	/* Pairs with the dependent load in pid_set_has(). */
+	if (!set->leaves[index])	/* Pairs with the dependent load in trace_pid_list_has(). */
 		smp_store_release(&set->leaves[index], bitmap_zalloc(PID_LEAF_BITS, GFP_KERNEL));
 	return set->leaves[index] ? 0 : -ENOMEM;
 }
 
-static void mark(struct pid_set *set, unsigned int pid)
+static void mark(struct trace_pid_list *set, unsigned int pid)
 {
 	set_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
 }
 
-int pid_set_add(struct pid_set *set, unsigned int pid)
+int trace_pid_list_add(struct trace_pid_list *set, unsigned int pid)
 {
 	int err = need_leaf(set, pid / PID_LEAF_BITS);
 
@@ -71,7 +71,7 @@ int pid_set_add(struct pid_set *set, unsigned int pid)
  * A fork is seen with preemption off, where an allocation may fail and PREEMPT_RT forbids
  * it. So a set that follows children has room for every pid beforehand, which is 512 KiB.
  */
-int pid_set_make_room(struct pid_set *set)
+int trace_pid_list_prealloc(struct trace_pid_list *set)
 {
 	int err = 0;
 
@@ -80,7 +80,7 @@ int pid_set_make_room(struct pid_set *set)
 	return err;
 }
 
-int pid_set_next(const struct pid_set *set, unsigned int from)
+int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from)
 {
 	for (; from < PID_MAX_LIMIT; from = round_up(from + 1, PID_LEAF_BITS)) {
 		const unsigned long *leaf = READ_ONCE(set->leaves[from / PID_LEAF_BITS]);
@@ -96,7 +96,7 @@ int pid_set_next(const struct pid_set *set, unsigned int from)
 }
 
 /* In place, so that no child forked meanwhile is lost, and nothing can fail. */
-void pid_set_absorb(struct pid_set *set, struct pid_set *more)
+void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more)
 {
 	for (int i = 0; i < PID_LEAVES; i++) {
 		unsigned long *leaf = more->leaves[i];
@@ -112,33 +112,33 @@ void pid_set_absorb(struct pid_set *set, struct pid_set *more)
 		for_each_set_bit(bit, leaf, PID_LEAF_BITS)
 			set_bit(bit, set->leaves[i]);
 	}
-	pid_set_free(more);
+	trace_pid_list_free(more);
 }
 
-void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pid_set *set)
+void trace_pids_replace(struct pid_filter *filter, enum pid_list_type side, struct trace_pid_list *set)
 {
-	struct pid_set *old = rcu_replace_pointer(filter->sets[side], set, true);
+	struct trace_pid_list *old = rcu_replace_pointer(filter->sets[side], set, true);
 
 	if (!old)
 		return;
 	synchronize_tracers();
-	pid_set_free(old);
+	trace_pid_list_free(old);
 }
 
-void pid_filter_empty(struct pid_filter *filter)
+void trace_pids_clear(struct pid_filter *filter)
 {
-	for (int side = 0; side < PID_SIDES; side++)
-		pid_filter_replace(filter, side, NULL);
+	for (int side = 0; side < NR_PID_LISTS; side++)
+		trace_pids_replace(filter, side, NULL);
 }
 
 static void child_born(void *data, struct task_struct *parent, struct task_struct *child)
 {
 	struct pid_filter *filter = data;
 
-	for (int side = 0; side < PID_SIDES; side++) {
-		struct pid_set *set = rcu_dereference_sched(filter->sets[side]);
+	for (int side = 0; side < NR_PID_LISTS; side++) {
+		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[side]);
 
-		if (set && pid_set_has(set, parent->pid))
+		if (set && trace_pid_list_has(set, parent->pid))
 			mark(set, child->pid);
 	}
 }
@@ -148,30 +148,30 @@ static void task_freed(void *data, struct task_struct *task)
 	struct pid_filter *filter = data;
 	unsigned int pid = task->pid;
 
-	for (int side = 0; side < PID_SIDES; side++) {
-		struct pid_set *set = rcu_dereference_sched(filter->sets[side]);
+	for (int side = 0; side < NR_PID_LISTS; side++) {
+		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[side]);
 
-		if (set && pid_set_has(set, pid))
+		if (set && trace_pid_list_has(set, pid))
 			clear_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
 	}
 }
 
-static const struct tap follow_taps[] = {
-	TAP(sched_process_fork, child_born), TAP(sched_process_free, task_freed), {}
+static const struct tp_probe fork_probes[] = {
+	TP_PROBE(sched_process_fork, child_born), TP_PROBE(sched_process_free, task_freed), {}
 };
 
-int pid_filter_follow(struct pid_filter *filter, bool on)
+int trace_pids_follow(struct pid_filter *filter, bool on)
 {
 	int err = 0;
 
 	if (on == filter->follows)
 		return 0;
 	if (on) {
-		for (int side = 0; side < PID_SIDES; side++)
-			err = err ?: pid_set_make_room(rcu_dereference_protected(filter->sets[side], true));
-		err = err ?: taps_attach(follow_taps, filter);
+		for (int side = 0; side < NR_PID_LISTS; side++)
+			err = err ?: trace_pid_list_prealloc(rcu_dereference_protected(filter->sets[side], true));
+		err = err ?: trace_tp_register(fork_probes, filter);
 	} else {
-		taps_detach(follow_taps, filter);
+		trace_tp_unregister(fork_probes, filter);
 		/* The next set may lack the room that a fork under way counts on. */
 		tracepoint_synchronize_unregister();
 	}
@@ -180,8 +180,8 @@ int pid_filter_follow(struct pid_filter *filter, bool on)
 }
 
 /* Afterwards the filter's memory may go, if nobody else is testing it. */
-void pid_filter_release(struct pid_filter *filter)
+void trace_pids_release(struct pid_filter *filter)
 {
-	pid_filter_follow(filter, false);
-	pid_filter_empty(filter);
+	trace_pids_follow(filter, false);
+	trace_pids_clear(filter);
 }

@@ -13,62 +13,62 @@ struct refusal;
  * Records and settings hold the pids of the initial namespace. These translate
  * from and to the calling task's. 0 stays 0, and -ESRCH says that it has no such pid.
  */
-int pid_from_user(unsigned int *pid, struct refusal *why);
-int pid_for_user(unsigned int pid);
+int trace_pid_from_user(unsigned int *pid, struct refusal *why);
+int trace_pid_to_user(unsigned int pid);
 
 #define PID_LEAF_BITS	32768
 #define PID_LEAVES	DIV_ROUND_UP(PID_MAX_LIMIT, PID_LEAF_BITS)
 
 /* A bitmap whose parts are allocated when a pid first falls in them. */
-struct pid_set {
+struct trace_pid_list {
 	unsigned long *leaves[PID_LEAVES];
 };
 
-void pid_set_free(struct pid_set *set);
-int pid_set_add(struct pid_set *set, unsigned int pid);
-int pid_set_make_room(struct pid_set *set);	/* before it joins a filter that follows */
-int pid_set_next(const struct pid_set *set, unsigned int from);	/* -1 at the end */
-void pid_set_absorb(struct pid_set *set, struct pid_set *more);		/* frees @more */
+void trace_pid_list_free(struct trace_pid_list *set);
+int trace_pid_list_add(struct trace_pid_list *set, unsigned int pid);
+int trace_pid_list_prealloc(struct trace_pid_list *set);	/* before it joins a filter that follows */
+int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from);	/* -1 at the end */
+void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more);	/* frees @more */
 
-static __always_inline bool pid_set_has(const struct pid_set *set, unsigned int pid)
+static __always_inline bool trace_pid_list_has(const struct trace_pid_list *set, unsigned int pid)
 {
 	const unsigned long *leaf = READ_ONCE(set->leaves[pid / PID_LEAF_BITS]);
 
 	return leaf && arch_test_bit(pid % PID_LEAF_BITS, leaf);
 }
 
-enum pid_side { PIDS_ONLY, PIDS_NEVER, PID_SIDES };
+enum pid_list_type { PIDS_ONLY, PIDS_NEVER, NR_PID_LISTS };
 
 /* Zeroed, it lets every task pass. Its owner serialises changes. */
 struct pid_filter {
-	struct pid_set __rcu *sets[PID_SIDES];
+	struct trace_pid_list __rcu *sets[NR_PID_LISTS];
 	bool follows;		/* children join their parent's sets, and the dead leave */
 };
 
-void pid_filter_replace(struct pid_filter *filter, enum pid_side side, struct pid_set *set);
-void pid_filter_empty(struct pid_filter *filter);
-int pid_filter_follow(struct pid_filter *filter, bool on);
-void pid_filter_release(struct pid_filter *filter);
+void trace_pids_replace(struct pid_filter *filter, enum pid_list_type side, struct trace_pid_list *set);
+void trace_pids_clear(struct pid_filter *filter);
+int trace_pids_follow(struct pid_filter *filter, bool on);
+void trace_pids_release(struct pid_filter *filter);
 
-static __always_inline bool pid_filter_active(const struct pid_filter *filter)
+static __always_inline bool trace_pids_active(const struct pid_filter *filter)
 {
 	return rcu_access_pointer(filter->sets[PIDS_ONLY]) ||
 	       rcu_access_pointer(filter->sets[PIDS_NEVER]);
 }
 
 /* The caller has disabled preemption. */
-static __always_inline bool pid_filter_skips_pid(const struct pid_filter *filter, pid_t pid)
+static __always_inline bool trace_pids_skip_pid(const struct pid_filter *filter, pid_t pid)
 {
-	const struct pid_set *only = rcu_dereference_raw(filter->sets[PIDS_ONLY]);
-	const struct pid_set *never = rcu_dereference_raw(filter->sets[PIDS_NEVER]);
+	const struct trace_pid_list *only = rcu_dereference_raw(filter->sets[PIDS_ONLY]);
+	const struct trace_pid_list *never = rcu_dereference_raw(filter->sets[PIDS_NEVER]);
 
-	return (only && !pid_set_has(only, pid)) || (never && pid_set_has(never, pid));
+	return (only && !trace_pid_list_has(only, pid)) || (never && trace_pid_list_has(never, pid));
 }
 
-static __always_inline bool pid_filter_skips(const struct pid_filter *filter,
-					     const struct task_struct *task)
+static __always_inline bool trace_pids_skip(const struct pid_filter *filter,
+					    const struct task_struct *task)
 {
-	return pid_filter_skips_pid(filter, task->pid);
+	return trace_pids_skip_pid(filter, task->pid);
 }
 
 #endif /* _TRACE_LIB_PID_LIST_H */

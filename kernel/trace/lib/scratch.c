@@ -4,10 +4,10 @@
 
 #include "lib/scratch.h"
 
-/* Full until scratch_init(), so that nobody takes room that is not there. */
+/* Full until trace_scratch_init(), so that nobody takes room that is not there. */
 DEFINE_PER_CPU(struct scratch, trace_scratch) = { .used = SCRATCH_SIZE };
 
-int __init scratch_init(void)
+int __init trace_scratch_init(void)
 {
 	int cpu;
 

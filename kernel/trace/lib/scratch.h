@@ -22,21 +22,21 @@ struct scratch {
 
 DECLARE_PER_CPU(struct scratch, trace_scratch);
 
-int scratch_init(void);
+int trace_scratch_init(void);
 
-static __always_inline void scratch_give(unsigned int size)
+static __always_inline void trace_scratch_put(unsigned int size)
 {
 	barrier();
 	raw_cpu_sub(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
 }
 
 /* Aligned to 8 bytes; NULL when out of room. */
-static __always_inline void *scratch_take(unsigned int size)
+static __always_inline void *trace_scratch_get(unsigned int size)
 {
 	u64 used = raw_cpu_add_return(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
 
 	if (unlikely((u32)used > SCRATCH_SIZE || used >= (SCRATCH_DEPTH + 1) * SCRATCH_LEVEL)) {
-		scratch_give(size);
+		trace_scratch_put(size);
 		return NULL;
 	}
 	barrier();

@@ -10,7 +10,7 @@
 static const char pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
 			    DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
 
-char *put_digits(char *to, u64 value, int count)
+char *trace_fmt_digits(char *to, u64 value, int count)
 {
 	char *at = to + count;
 
@@ -23,7 +23,7 @@ char *put_digits(char *to, u64 value, int count)
 	return to + count;
 }
 
-char *put_decimal(char *to, u64 value, int width)
+char *trace_fmt_dec(char *to, u64 value, int width)
 {
 	int count = 1;
 
@@ -31,21 +31,21 @@ char *put_decimal(char *to, u64 value, int width)
 		count++;
 	for (; width > count; width--)
 		*to++ = ' ';
-	to = put_digits(to, value, count);
+	to = trace_fmt_digits(to, value, count);
 	for (; -width > count; width++)
 		*to++ = ' ';
 	return to;
 }
 
-void seq_decimal(struct trace_seq *s, u64 value, int width)
+void trace_seq_dec(struct trace_seq *s, u64 value, int width)
 {
-	char *to = seq_room(s, DECIMAL_DIGITS + abs(width));
+	char *to = trace_seq_room(s, DECIMAL_DIGITS + abs(width));
 
 	if (to)
-		seq_advance(s, put_decimal(to, value, width));
+		trace_seq_advance(s, trace_fmt_dec(to, value, width));
 }
 
-void seq_hex(struct trace_seq *s, u64 value)
+void trace_seq_hex(struct trace_seq *s, u64 value)
 {
 	int count = DIV_ROUND_UP(fls64(value | 1), 4);
 	char *to = trace_seq_acquire(s, count);
@@ -87,12 +87,12 @@ static size_t line_ending(struct trace_seq *s, size_t start)
 	return s->seq.len - end;
 }
 
-void seq_escape_from(struct trace_seq *s, size_t start)
+void trace_seq_escape(struct trace_seq *s, size_t start)
 {
 	escape(s, start, 0);
 }
 
-void seq_put_text(struct trace_seq *s, const char *text, size_t len, bool ends_line)
+void trace_seq_text(struct trace_seq *s, const char *text, size_t len, bool ends_line)
 {
 	size_t start = s->seq.len;
 
@@ -100,7 +100,7 @@ void seq_put_text(struct trace_seq *s, const char *text, size_t len, bool ends_l
 	escape(s, start, ends_line ? line_ending(s, start) : 0);
 }
 
-size_t count_breaks(const char *text, size_t len)
+size_t trace_count_breaks(const char *text, size_t len)
 {
 	size_t count = 0;
 
@@ -113,13 +113,13 @@ size_t count_breaks(const char *text, size_t len)
  * The text since @start was formatted from @fmt, and ends the record. The kernel's
  * own formats may span lines; their arguments may not, but for @meant breaks.
  */
-void seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant)
+void trace_seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant)
 {
 	size_t len = s->seq.len - start;
-	size_t breaks = count_breaks(s->seq.buffer + start, len);
+	size_t breaks = trace_count_breaks(s->seq.buffer + start, len);
 	bool ended = len && s->seq.buffer[s->seq.len - 1] == '\n';
 
-	if (likely(breaks == ended) || breaks == count_breaks(fmt, strlen(fmt)) + meant)
+	if (likely(breaks == ended) || breaks == trace_count_breaks(fmt, strlen(fmt)) + meant)
 		return;
 	escape(s, start, line_ending(s, start));
 }
@@ -148,7 +148,7 @@ char *trace_seq_acquire(struct trace_seq *s, unsigned int len)
 	char *to;
 
 	begin(s);
-	to = seq_room(s, len);
+	to = trace_seq_room(s, len);
 	if (to)
 		s->seq.len += len;
 	return to;

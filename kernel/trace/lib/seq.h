@@ -3,8 +3,8 @@
  * Quick ways to add to a trace_seq. vsnprintf() costs about a thousand
  * instructions a call, which is the budget for a whole line.
  *
- * To write through a pointer, ask seq_room() for the most that you might need,
- * write with the put_*() functions, and give the end to seq_advance().
+ * To write through a pointer, ask trace_seq_room() for the most that you might need,
+ * write with the put_*() functions, and give the end to trace_seq_advance().
  */
 #ifndef _TRACE_LIB_SEQ_H
 #define _TRACE_LIB_SEQ_H
@@ -13,7 +13,7 @@
 #include <linux/trace_seq.h>
 #include <linux/unaligned.h>
 
-static inline char *seq_room(struct trace_seq *s, size_t bytes)
+static inline char *trace_seq_room(struct trace_seq *s, size_t bytes)
 {
 	if (unlikely(s->full || bytes > s->seq.size - s->seq.len)) {
 		s->full = true;
@@ -22,16 +22,16 @@ static inline char *seq_room(struct trace_seq *s, size_t bytes)
 	return trace_seq_buffer_ptr(s);
 }
 
-static inline void seq_advance(struct trace_seq *s, const char *end)
+static inline void trace_seq_advance(struct trace_seq *s, const char *end)
 {
 	s->seq.len = end - s->seq.buffer;
 }
 
-#define put_literal(to, text) \
+#define trace_fmt_lit(to, text) \
 	((char *)__builtin_memcpy(to, text, sizeof(text) - 1) + sizeof(text) - 1)
 
 /* Copies whole words: both sides need 7 bytes to spare. */
-static inline char *put_words(char *to, const char *from, size_t len)
+static inline char *trace_fmt_words(char *to, const char *from, size_t len)
 {
 	for (size_t i = 0; i < len; i += 8)
 		put_unaligned(get_unaligned((const u64 *)(from + i)), (u64 *)(to + i));
@@ -40,18 +40,18 @@ static inline char *put_words(char *to, const char *from, size_t len)
 
 #define DECIMAL_DIGITS 20	/* of the largest u64 */
 
-char *put_decimal(char *to, u64 value, int width);	/* "%*llu"; left-aligned if negative */
-char *put_digits(char *to, u64 value, int count);	/* the last @count digits, with zeroes */
+char *trace_fmt_dec(char *to, u64 value, int width);	/* "%*llu"; left-aligned if negative */
+char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digits, with zeroes */
 
-#define seq_literal(s, text) ({				\
-	char *__to = seq_room(s, sizeof(text) - 1);	\
+#define trace_seq_lit(s, text) ({			\
+	char *__to = trace_seq_room(s, sizeof(text) - 1);	\
 							\
 	if (__to)					\
-		seq_advance(s, put_literal(__to, text));\
+		trace_seq_advance(s, trace_fmt_lit(__to, text));\
 })
 
-void seq_decimal(struct trace_seq *s, u64 value, int width);
-void seq_hex(struct trace_seq *s, u64 value);		/* "%llx" */
+void trace_seq_dec(struct trace_seq *s, u64 value, int width);
+void trace_seq_hex(struct trace_seq *s, u64 value);	/* "%llx" */
 
 /* The letter that stands for @c after a backslash, if it needs one. */
 static inline char escape_letter(unsigned char c)
@@ -65,14 +65,14 @@ static inline char escape_letter(unsigned char c)
  * Text from users must not pass for another line, to a parser or on a terminal. The
  * breaks with which it ends a line stay as they are: programs parse the word before them.
  */
-void seq_escape_from(struct trace_seq *s, size_t start);
-void seq_put_text(struct trace_seq *s, const char *text, size_t len, bool ends_line);
-void seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant);
-size_t count_breaks(const char *text, size_t len);
+void trace_seq_escape(struct trace_seq *s, size_t start);
+void trace_seq_text(struct trace_seq *s, const char *text, size_t len, bool ends_line);
+void trace_seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant);
+size_t trace_count_breaks(const char *text, size_t len);
 
-static inline void seq_put_escaped(struct trace_seq *s, const char *text, size_t len)
+static inline void trace_seq_escaped(struct trace_seq *s, const char *text, size_t len)
 {
-	seq_put_text(s, text, len, false);
+	trace_seq_text(s, text, len, false);
 }
 
 #endif /* _TRACE_LIB_SEQ_H */

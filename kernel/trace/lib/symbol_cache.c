@@ -22,7 +22,7 @@ struct name_slot {
 };
 
 /* An open-addressed table. When it fills up, it starts again. */
-struct name_cache {
+struct sym_cache {
 	unsigned int generation;
 	unsigned int names, bytes;
 	struct name_slot slots[SLOTS];
@@ -31,22 +31,22 @@ struct name_cache {
 
 static atomic_t generation;
 
-unsigned int names_generation(void)
+unsigned int trace_sym_generation(void)
 {
 	return atomic_read(&generation);
 }
 
-struct name_cache *name_cache_new(void)
+struct sym_cache *trace_sym_cache_new(void)
 {
-	return kvzalloc(sizeof(struct name_cache), GFP_KERNEL | __GFP_NOWARN);
+	return kvzalloc(sizeof(struct sym_cache), GFP_KERNEL | __GFP_NOWARN);
 }
 
-void name_cache_free(struct name_cache *cache)
+void trace_sym_cache_free(struct sym_cache *cache)
 {
 	kvfree(cache);
 }
 
-static void forget_all(struct name_cache *cache)
+static void forget_all(struct sym_cache *cache)
 {
 	if (cache->names)
 		memset(cache->slots, 0, sizeof(cache->slots));
@@ -54,7 +54,7 @@ static void forget_all(struct name_cache *cache)
 	cache->bytes = 0;
 }
 
-void name_cache_check(struct name_cache *cache)
+void trace_sym_cache_check(struct sym_cache *cache)
 {
 	unsigned int now = atomic_read(&generation);
 
@@ -64,8 +64,8 @@ void name_cache_check(struct name_cache *cache)
 	cache->generation = now;
 }
 
-static __always_inline struct name_slot *find_slot(struct name_cache *cache, unsigned long address,
-						   enum name_style style)
+static __always_inline struct name_slot *find_slot(struct sym_cache *cache, unsigned long address,
+						   enum sym_style style)
 {
 	for (unsigned int i = hash_long(address, SLOT_BITS);; i = (i + 1) % SLOTS) {
 		struct name_slot *slot = &cache->slots[i];
@@ -75,13 +75,13 @@ static __always_inline struct name_slot *find_slot(struct name_cache *cache, uns
 	}
 }
 
-static void look_up(struct trace_seq *s, unsigned long address, enum name_style style)
+static void look_up(struct trace_seq *s, unsigned long address, enum sym_style style)
 {
 	char name[KSYM_SYMBOL_LEN];
 
-	if (style == NAME_OFFSET)
+	if (style == SYM_OFFSET)
 		sprint_symbol(name, address);
-	else if (style == NAME_MODULE)
+	else if (style == SYM_MODULE)
 		sprint_symbol_no_offset(name, address);
 	else if (!kallsyms_lookup(address, NULL, NULL, NULL, name))
 		snprintf(name, sizeof(name), "0x%08lx", address);
@@ -91,11 +91,11 @@ static void look_up(struct trace_seq *s, unsigned long address, enum name_style 
 /* Trampolines, BPF programs and init text go unannounced, and reused text is named by the time. */
 static bool has_one_name(unsigned long address)
 {
-	return is_ksym_addr(address) || (is_lasting_module_text(address) && !unloaded_overlaps(address));
+	return is_ksym_addr(address) || (is_module_core_text(address) && !trace_unloaded_overlaps(address));
 }
 
-static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsigned long address,
-			   enum name_style style)
+static noinline void learn(struct sym_cache *cache, struct trace_seq *s, unsigned long address,
+			   enum sym_style style)
 {
 	const char *name = trace_seq_buffer_ptr(s);
 	size_t len;
@@ -116,8 +116,8 @@ static noinline void learn(struct name_cache *cache, struct trace_seq *s, unsign
 	cache->names++;
 }
 
-void name_put(struct name_cache *cache, struct trace_seq *s, unsigned long address,
-	      enum name_style style)
+void trace_sym_print(struct sym_cache *cache, struct trace_seq *s, unsigned long address,
+		     enum sym_style style)
 {
 	const struct name_slot *slot = likely(cache) ? find_slot(cache, address, style) : NULL;
 	char *to;
@@ -126,9 +126,9 @@ void name_put(struct name_cache *cache, struct trace_seq *s, unsigned long addre
 		learn(cache, s, address, style);
 		return;
 	}
-	to = seq_room(s, slot->len + sizeof(u64));
+	to = trace_seq_room(s, slot->len + sizeof(u64));
 	if (to)
-		seq_advance(s, put_words(to, cache->text + slot->text, slot->len));
+		trace_seq_advance(s, trace_fmt_words(to, cache->text + slot->text, slot->len));
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)

@@ -5,25 +5,25 @@
 
 #include <linux/trace_seq.h>
 
-enum name_style {
-	NAME_BARE,	/* vfs_read */
-	NAME_MODULE,	/* foo_read [foo], as "%ps" */
-	NAME_OFFSET,	/* foo_read+0x4/0x90 [foo], as "%pS" */
+enum sym_style {
+	SYM_BARE,	/* vfs_read */
+	SYM_MODULE,	/* foo_read [foo], as "%ps" */
+	SYM_OFFSET,	/* foo_read+0x4/0x90 [foo], as "%pS" */
 };
 
 /* Belongs to one reader. */
-struct name_cache;
+struct sym_cache;
 
-struct name_cache *name_cache_new(void);
-void name_cache_free(struct name_cache *cache);
-/* Comes first, whenever a module may have gone since the last name_put(). */
-void name_cache_check(struct name_cache *cache);
+struct sym_cache *trace_sym_cache_new(void);
+void trace_sym_cache_free(struct sym_cache *cache);
+/* Comes first, whenever a module may have gone since the last trace_sym_print(). */
+void trace_sym_cache_check(struct sym_cache *cache);
 
 /* Moves on whenever a module's addresses may have come to mean something else. */
-unsigned int names_generation(void);
+unsigned int trace_sym_generation(void);
 
 /* With a NULL @cache it works in any context, slowly. */
-void name_put(struct name_cache *cache, struct trace_seq *s, unsigned long address,
-	      enum name_style style);
+void trace_sym_print(struct sym_cache *cache, struct trace_seq *s, unsigned long address,
+		     enum sym_style style);
 
 #endif /* _TRACE_LIB_SYMBOL_CACHE_H */

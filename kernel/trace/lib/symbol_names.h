@@ -23,7 +23,7 @@ static inline size_t source_name_length(const char *symbol)
 }
 
 /* Whether @symbol is @name, as it stands or as the source has it. */
-static inline bool symbol_is_called(const char *symbol, const char *name)
+static inline bool symbol_has_name(const char *symbol, const char *name)
 {
 	size_t len;
 

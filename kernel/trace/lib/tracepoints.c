@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/tracepoints.h"
 
-static void detach_before(const struct tap *end, const struct tap *taps, void *data)
+static void detach_before(const struct tp_probe *end, const struct tp_probe *taps, void *data)
 {
 	while (end != taps) {
 		end--;
@@ -9,9 +9,9 @@ static void detach_before(const struct tap *end, const struct tap *taps, void *d
 	}
 }
 
-int taps_attach(const struct tap *taps, void *data)
+int trace_tp_register(const struct tp_probe *taps, void *data)
 {
-	for (const struct tap *tap = taps; tap->point; tap++) {
+	for (const struct tp_probe *tap = taps; tap->point; tap++) {
 		int err = tracepoint_probe_register(tap->point, tap->probe, data);
 
 		if (err) {
@@ -24,9 +24,9 @@ int taps_attach(const struct tap *taps, void *data)
 	return 0;
 }
 
-void taps_detach(const struct tap *taps, void *data)
+void trace_tp_unregister(const struct tp_probe *taps, void *data)
 {
-	const struct tap *end = taps;
+	const struct tp_probe *end = taps;
 
 	while (end->point)
 		end++;

@@ -6,19 +6,19 @@
 #include <linux/tracepoint.h>
 
 /* A list of these ends with an empty one. */
-struct tap {
+struct tp_probe {
 	struct tracepoint *point;
 	void *probe;
 };
 
 /* The sizeof has the compiler check the probe's type. */
-#define TAP(name, probe) \
+#define TP_PROBE(name, probe) \
 	{ &__tracepoint_##name, sizeof(check_trace_callback_type_##name(probe), 1) ? probe : NULL }
 
 /* All in their order, or after an error none. */
-int taps_attach(const struct tap *taps, void *data);
+int trace_tp_register(const struct tp_probe *taps, void *data);
 
 /* The last first. The probes may run until tracepoint_synchronize_unregister(). */
-void taps_detach(const struct tap *taps, void *data);
+void trace_tp_unregister(const struct tp_probe *taps, void *data);
 
 #endif /* _TRACE_LIB_TRACEPOINTS_H */

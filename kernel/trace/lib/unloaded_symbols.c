@@ -36,7 +36,7 @@ struct kept_text {
 	struct list_head link;
 	unsigned long base, size;
 	unsigned long alias;	/* of @base, or 0 while nobody has asked for one */
-	u64 freed_at[MAX_NAMED_CLOCKS];
+	u64 freed_at[MAX_TRACE_CLOCKS];
 	struct rcu_head rcu;
 	size_t bytes;
 	char module[MODULE_NAME_LEN];
@@ -80,7 +80,7 @@ static struct kept_text *copy_symbols(struct module *mod, enum mod_mem_type type
 	struct kept_text *text;
 	size_t bytes;
 
-	module_walk_symbols(mod, add_symbol, &sizes);
+	trace_module_symbols(mod, add_symbol, &sizes);
 	bytes = struct_size(text, symbols, sizes.count + 1) + sizes.names_len;
 	text = sizes.count ? kvzalloc(bytes, GFP_KERNEL) : NULL;
 	if (!text)
@@ -91,7 +91,7 @@ static struct kept_text *copy_symbols(struct module *mod, enum mod_mem_type type
 	text->bytes = bytes;
 	text->names = (char *)&text->symbols[sizes.count + 1];
 	strscpy(text->module, mod->name);
-	module_walk_symbols(mod, add_symbol, text);
+	trace_module_symbols(mod, add_symbol, text);
 	sort(text->symbols, text->count, sizeof(*text->symbols), compare_symbols, NULL);
 	text->symbols[text->count].offset = text->size;
 	return text;
@@ -105,14 +105,14 @@ static void forget(struct kept_text *text)
 	kvfree_rcu(text, rcu);
 }
 
-bool unloaded_keep(struct module *mod, enum mod_mem_type type)
+bool trace_unloaded_save(struct module *mod, enum mod_mem_type type)
 {
 	struct kept_text *text = copy_symbols(mod, type);
 
 	if (!text)
 		return false;
-	for (const struct named_clock *clock = named_clocks; clock->name; clock++)
-		text->freed_at[named_clock_index(clock)] = named_clock_read(clock);
+	for (const struct trace_clock_def *clock = trace_clocks; clock->name; clock++)
+		text->freed_at[trace_clock_index(clock)] = trace_clock_read(clock);
 
 	while (kept_count && (kept_count == MAX_KEPT_TEXTS || kept_bytes + text->bytes > MAX_KEPT_BYTES))
 		forget(list_first_entry(&kept_texts, struct kept_text, link));
@@ -122,7 +122,7 @@ bool unloaded_keep(struct module *mod, enum mod_mem_type type)
 	return true;
 }
 
-unsigned long unloaded_alias(unsigned long address)
+unsigned long trace_unloaded_alias(unsigned long address)
 {
 	struct kept_text *text = list_last_entry(&kept_texts, struct kept_text, link);
 	static unsigned long next_alias = FIRST_ALIAS;
@@ -137,15 +137,15 @@ unsigned long unloaded_alias(unsigned long address)
 }
 
 /* A record of any time may hold an alias. */
-static bool is_needed(const struct kept_text *text, const u64 oldest[MAX_NAMED_CLOCKS])
+static bool is_needed(const struct kept_text *text, const u64 oldest[MAX_TRACE_CLOCKS])
 {
-	for (int i = 0; i < MAX_NAMED_CLOCKS; i++)
+	for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 		if (text->alias ? oldest[i] != U64_MAX : oldest[i] <= text->freed_at[i])
 			return true;
 	return false;
 }
 
-void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS])
+void trace_unloaded_prune(const u64 oldest[MAX_TRACE_CLOCKS])
 {
 	struct kept_text *text, *next;
 
@@ -154,7 +154,7 @@ void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS])
 			forget(text);
 }
 
-bool unloaded_get(size_t index, const struct named_clock *clock, struct unloaded_symbol *symbol)
+bool trace_unloaded_get(size_t index, const struct trace_clock_def *clock, struct unloaded_symbol *symbol)
 {
 	const struct kept_text *text;
 
@@ -166,7 +166,7 @@ bool unloaded_get(size_t index, const struct named_clock *clock, struct unloaded
 		*symbol = (struct unloaded_symbol){
 			.address = text->base + text->symbols[index].offset,
 			.size = text->symbols[index + 1].offset - text->symbols[index].offset,
-			.until = text->freed_at[named_clock_index(clock)],
+			.until = text->freed_at[trace_clock_index(clock)],
 			.name = text->names + text->symbols[index].name,
 			.module = text->module,
 		};
@@ -183,7 +183,7 @@ static unsigned long offset_in(const struct kept_text *text, unsigned long addre
 
 	if (alias && address - alias < text->size)
 		return address - alias;
-	if (view && *view->stamp > text->freed_at[named_clock_index(view->clock)])
+	if (view && *view->ts > text->freed_at[trace_clock_index(view->clock)])
 		return ULONG_MAX;
 	return address - text->base;
 }
@@ -199,28 +199,28 @@ static const struct kept_text *find_text(unsigned long address, const struct vie
 	return NULL;
 }
 
-bool unloaded_overlaps(unsigned long address)
+bool trace_unloaded_overlaps(unsigned long address)
 {
 	guard(rcu)();
 	return find_text(address, NULL);
 }
 
-bool unloaded_owns(unsigned long address)
+bool trace_unloaded_owns(unsigned long address)
 {
-	const struct viewpoint *view = viewpoint_of_caller();
+	const struct viewpoint *view = trace_viewpoint_get();
 
 	guard(rcu)();
 	return view && find_text(address, view);
 }
 
-bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when)
+bool trace_unloaded_renamed(struct module *mod, unsigned long address, const u64 *when)
 {
 	char then[KSYM_SYMBOL_LEN], now[KSYM_SYMBOL_LEN];
 
 	if (!within_module(address, mod))
 		return false;
 	sprint_symbol(now, address);
-	view_from(when);
+	scoped_viewpoint(when);
 	sprint_symbol(then, address);
 	return strcmp(then, now);
 }
@@ -236,7 +236,7 @@ static int place_offset(const void *key, const void *element)
 int trace_unloaded_lookup(unsigned long address, unsigned long *size, unsigned long *offset,
 			  char **module, const unsigned char **build_id, char *name)
 {
-	struct viewpoint *view = viewpoint_of_caller();
+	struct viewpoint *view = trace_viewpoint_get();
 	const struct kept_symbol *symbol;
 	const struct kept_text *text;
 	u32 in_text;

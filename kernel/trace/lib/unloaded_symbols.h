@@ -17,30 +17,30 @@ struct unloaded_symbol {
 };
 
 /* The callers of these four exclude each other. The first may sleep, and tells whether it kept any. */
-bool unloaded_keep(struct module *mod, enum mod_mem_type type);
+bool trace_unloaded_save(struct module *mod, enum mod_mem_type type);
 /* If @address is in the text that has just been kept, a number that has its name for good. */
-unsigned long unloaded_alias(unsigned long address);
+unsigned long trace_unloaded_alias(unsigned long address);
 /* Drops the text that was freed before @oldest, which has a time for each named clock. */
-void unloaded_forget(const u64 oldest[MAX_NAMED_CLOCKS]);
+void trace_unloaded_prune(const u64 oldest[MAX_TRACE_CLOCKS]);
 /* Oldest text first. False if there are no more than @index. */
-bool unloaded_get(size_t index, const struct named_clock *clock, struct unloaded_symbol *symbol);
+bool trace_unloaded_get(size_t index, const struct trace_clock_def *clock, struct unloaded_symbol *symbol);
 
 /* Whether @address lies in text that is kept, and whether the record in hand is of that time. */
-bool unloaded_overlaps(unsigned long address);
-bool unloaded_owns(unsigned long address);
+bool trace_unloaded_overlaps(unsigned long address);
+bool trace_unloaded_owns(unsigned long address);
 /* Whether @address is in @mod, and had another name at the time @when of the local clock. */
-bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when);
+bool trace_unloaded_renamed(struct module *mod, unsigned long address, const u64 *when);
 
 #else
 
-static inline bool unloaded_renamed_by(struct module *mod, unsigned long address, const u64 *when)
+static inline bool trace_unloaded_renamed(struct module *mod, unsigned long address, const u64 *when)
 {
 	return false;
 }
 
-static inline unsigned long unloaded_alias(unsigned long address) { return address; }
-static inline bool unloaded_overlaps(unsigned long address) { return false; }
-static inline bool unloaded_owns(unsigned long address) { return false; }
+static inline unsigned long trace_unloaded_alias(unsigned long address) { return address; }
+static inline bool trace_unloaded_overlaps(unsigned long address) { return false; }
+static inline bool trace_unloaded_owns(unsigned long address) { return false; }
 
 #endif
 

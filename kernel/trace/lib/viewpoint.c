@@ -13,10 +13,10 @@ static struct viewpoint *task_viewpoint(void)
 	return (struct viewpoint *)READ_ONCE(current->trace_recursion);
 }
 
-void viewpoint_enter(struct viewpoint *view, const struct named_clock *clock, const u64 *stamp)
+void trace_viewpoint_enter(struct viewpoint *view, const struct trace_clock_def *clock, const u64 *stamp)
 {
 	view->clock = clock;
-	view->stamp = stamp;
+	view->ts = stamp;
 	view->boottime = 0;
 	view->context = interrupt_context_level();
 	view->interrupted = task_viewpoint();
@@ -24,30 +24,30 @@ void viewpoint_enter(struct viewpoint *view, const struct named_clock *clock, co
 	WRITE_ONCE(current->trace_recursion, (unsigned long)view);
 }
 
-void viewpoint_leave(struct viewpoint *view)
+void trace_viewpoint_leave(struct viewpoint *view)
 {
 	WRITE_ONCE(current->trace_recursion, (unsigned long)view->interrupted);
 	barrier();
 	view->clock = NULL;
 }
 
-struct viewpoint *viewpoint_of_caller(void)
+struct viewpoint *trace_viewpoint_get(void)
 {
 	struct viewpoint *view = task_viewpoint();
 
 	return view && view->context == interrupt_context_level() ? view : NULL;
 }
 
-bool viewpoint_predates(struct viewpoint *view, u64 boottime)
+bool trace_viewpoint_before(struct viewpoint *view, u64 boottime)
 {
 	s64 age;
 
 	if (!view->clock || !view->clock->in_ns)
 		return false;
 	if (!view->boottime) {
-		view->now = named_clock_read(view->clock);
+		view->now = trace_clock_read(view->clock);
 		view->boottime = trace_clock_boot();
 	}
 	age = view->boottime - boottime;
-	return (s64)(view->now - *view->stamp) > age + abs(age) / 64 + CLOCK_SLACK_NS;
+	return (s64)(view->now - *view->ts) > age + abs(age) / 64 + CLOCK_SLACK_NS;
 }

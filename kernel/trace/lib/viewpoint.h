@@ -12,8 +12,8 @@
 
 /**
  * struct viewpoint - the time of the record that is being printed
- * @clock: the clock of its ring; NULL outside viewpoint_enter(), which means the present
- * @stamp: where the caller keeps the record's time stamp
+ * @clock: the clock of its ring; NULL outside trace_viewpoint_enter(), which means the present
+ * @ts: where the caller keeps the record's time stamp
  * @now: a reading of @clock, taken when it is first needed
  * @boottime: CLOCK_BOOTTIME at that reading, or 0 before it
  * @context: the interrupt level of the code that prints
@@ -21,8 +21,8 @@
  * @module: the name of the unloaded module that was found last
  */
 struct viewpoint {
-	const struct named_clock *clock;
-	const u64 *stamp;
+	const struct trace_clock_def *clock;
+	const u64 *ts;
 	u64 now, boottime;
 	unsigned int context;
 	struct viewpoint *interrupted;
@@ -30,18 +30,18 @@ struct viewpoint {
 };
 
 /* All of these work in any context. */
-void viewpoint_enter(struct viewpoint *view, const struct named_clock *clock, const u64 *stamp);
-void viewpoint_leave(struct viewpoint *view);
+void trace_viewpoint_enter(struct viewpoint *view, const struct trace_clock_def *clock, const u64 *ts);
+void trace_viewpoint_leave(struct viewpoint *view);
 
 /* For what is no record, and was stamped with trace_clock_local(). */
-#define view_from(stamp)							\
-	struct viewpoint view_in_scope __cleanup(viewpoint_leave);		\
-	viewpoint_enter(&view_in_scope, &named_clocks[LOCAL_CLOCK], stamp)
+#define scoped_viewpoint(ts)							\
+	struct viewpoint view_in_scope __cleanup(trace_viewpoint_leave);	\
+	trace_viewpoint_enter(&view_in_scope, &trace_clocks[LOCAL_CLOCK], ts)
 
 /* For code that is reached through the host, as by "%pS". NULL if no record is being printed. */
-struct viewpoint *viewpoint_of_caller(void);
+struct viewpoint *trace_viewpoint_get(void);
 
 /* Whether the record is clearly older than @boottime. False if its clock cannot tell. */
-bool viewpoint_predates(struct viewpoint *view, u64 boottime);
+bool trace_viewpoint_before(struct viewpoint *view, u64 boottime);
 
 #endif /* _TRACE_LIB_VIEWPOINT_H */

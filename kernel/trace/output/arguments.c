@@ -20,16 +20,16 @@ struct prototypes {
 	struct btf_index index;
 };
 
-void prototypes_free(struct prototypes *known)
+void trace_output_free_protos(struct prototypes *known)
 {
 	for (struct prototypes *next; known; known = next) {
 		next = known->next;
-		btf_index_free(&known->index);
+		trace_btf_free(&known->index);
 		kfree(known);
 	}
 }
 
-/* A module that is found live here cannot go while text_printers_lock is held. */
+/* A module that is found live here cannot go while trace_output_sem is held. */
 static bool find_owner(unsigned long ip, struct module **mod)
 {
 	*mod = NULL;
@@ -38,7 +38,7 @@ static bool find_owner(unsigned long ip, struct module **mod)
 #ifdef CONFIG_MODULES
 	guard(preempt)();
 	*mod = __module_text_address(ip);
-	return *mod && module_is_live(*mod) && !unloaded_owns(ip);
+	return *mod && module_is_live(*mod) && !trace_unloaded_owns(ip);
 #else
 	return false;
 #endif
@@ -46,14 +46,14 @@ static bool find_owner(unsigned long ip, struct module **mod)
 
 static const struct btf_index *index_for(struct text_reader *reader, unsigned long ip)
 {
-	unsigned int generation = names_generation();
+	unsigned int generation = trace_sym_generation();
 	struct prototypes *known;
 	struct module *mod;
 
 	if (reader->atomic || !find_owner(ip, &mod))
 		return NULL;
 	if (reader->prototypes && reader->prototypes->generation != generation) {
-		prototypes_free(reader->prototypes);
+		trace_output_free_protos(reader->prototypes);
 		reader->prototypes = NULL;
 	}
 	for (known = reader->prototypes; known; known = known->next) {
@@ -64,7 +64,7 @@ static const struct btf_index *index_for(struct text_reader *reader, unsigned lo
 	if (!known)
 		return NULL;
 	*known = (struct prototypes){ reader->prototypes, mod, generation };
-	btf_index_build(&known->index, mod);
+	trace_btf_build(&known->index, mod);
 	reader->prototypes = known;
 	return &known->index;
 }
@@ -79,10 +79,10 @@ static const struct btf_type *prototype_of(struct text_reader *reader, unsigned 
 	size_t len;
 
 	trace_seq_init(name);
-	name_put(reader->names, name, ip, NAME_BARE);
+	trace_sym_print(reader->names, name, ip, SYM_BARE);
 	len = source_name_length(seq_buf_str(&name->seq));
-	first = btf_index_next(index, name->buffer, len, &cursor);
-	while (first && (other = btf_index_next(index, name->buffer, len, &cursor))) {
+	first = trace_btf_next(index, name->buffer, len, &cursor);
+	while (first && (other = trace_btf_next(index, name->buffer, len, &cursor))) {
 		if (other != first)
 			return NULL;
 	}
@@ -91,15 +91,15 @@ static const struct btf_type *prototype_of(struct text_reader *reader, unsigned 
 
 static void put_hex(struct trace_seq *s, u64 value)
 {
-	seq_literal(s, "0x");
-	seq_hex(s, value);
+	trace_seq_lit(s, "0x");
+	trace_seq_hex(s, value);
 }
 
 static void put_registers(struct trace_seq *s, const unsigned long *args, unsigned int count)
 {
 	for (unsigned int i = 0; i < count; i++) {
 		if (i)
-			seq_literal(s, ", ");
+			trace_seq_lit(s, ", ");
 		put_hex(s, args[i]);
 	}
 }
@@ -128,16 +128,16 @@ static void put_value(struct trace_seq *s, const struct btf_type *type, const un
 	s64 number;
 
 	if (is_in_memory(type)) {
-		seq_literal(s, "{...}");
+		trace_seq_lit(s, "{...}");
 	} else if (registers_of(type) != 1) {
-		seq_literal(s, "{");
+		trace_seq_lit(s, "{");
 		put_registers(s, args, registers_of(type));
-		seq_literal(s, "}");
+		trace_seq_lit(s, "}");
 	} else if (btf_type_is_signed_int(type) || btf_is_any_enum(type)) {
 		number = sign_extend64(*args, top);
 		if (number < 0)
-			seq_literal(s, "-");
-		seq_decimal(s, number < 0 ? -(u64)number : number, 0);
+			trace_seq_lit(s, "-");
+		trace_seq_dec(s, number < 0 ? -(u64)number : number, 0);
 	} else {
 		put_hex(s, *args & GENMASK(top, 0));
 	}
@@ -154,28 +154,28 @@ static void put_parameters(struct trace_seq *s, const struct btf *btf,
 		const struct btf_type *type = btf_type_skip_modifiers(btf, parameter->type, NULL);
 
 		if (i)
-			seq_literal(s, ", ");
+			trace_seq_lit(s, ", ");
 		if (!parameter->type || used + registers_of(type) > RECORD_ARGUMENTS) {
-			seq_literal(s, "...");
+			trace_seq_lit(s, "...");
 			return;
 		}
 		trace_seq_puts(s, btf_name_by_offset(btf, parameter->name_off));
-		seq_literal(s, "=");
+		trace_seq_lit(s, "=");
 		put_value(s, type, args + used);
 		used += registers_of(type);
 	}
 }
 
-void text_put_arguments(struct text_reader *reader, unsigned long ip, const unsigned long *args)
+void trace_output_args(struct text_reader *reader, unsigned long ip, const unsigned long *args)
 {
 	const struct btf_index *index = index_for(reader, ip);
 	const struct btf_type *prototype = index ? prototype_of(reader, ip, index) : NULL;
 	struct trace_seq *s = &reader->iter.seq;
 
-	seq_literal(s, "(");
+	trace_seq_lit(s, "(");
 	if (prototype)
 		put_parameters(s, index->btf, prototype, args);
 	else
 		put_registers(s, args, RECORD_ARGUMENTS);
-	seq_literal(s, ")");
+	trace_seq_lit(s, ")");
 }

@@ -12,7 +12,7 @@
 
 struct text_caches {
 	struct mutex lock;
-	struct name_cache *names;
+	struct sym_cache *names;
 	struct prototypes *prototypes;
 };
 
@@ -50,29 +50,29 @@ static void exchange(struct text_reader *reader, struct text_caches *set)
 	swap(reader->prototypes, set->prototypes);
 }
 
-struct text_caches *caches_borrow(struct text_reader *reader)
+struct text_caches *trace_output_cache_lock(struct text_reader *reader)
 {
 	struct text_caches *set = lock_any_set();
 
 	if (!set->names)
-		set->names = name_cache_new();
+		set->names = trace_sym_cache_new();
 	exchange(reader, set);
 	return set;
 }
 
-void caches_return(struct text_reader *reader, struct text_caches *set)
+void trace_output_cache_unlock(struct text_reader *reader, struct text_caches *set)
 {
 	exchange(reader, set);
 	mutex_unlock(&set->lock);
 }
 
-void caches_join(void)
+void trace_output_cache_get(void)
 {
 	atomic_inc(&readers);
 }
 
 /* The last reader frees them. A set that is in use has a new reader, which will. */
-void caches_leave(void)
+void trace_output_cache_put(void)
 {
 	int cpu;
 
@@ -83,8 +83,8 @@ void caches_leave(void)
 
 		if (!mutex_trylock(&set->lock))
 			continue;
-		name_cache_free(set->names);
-		prototypes_free(set->prototypes);
+		trace_sym_cache_free(set->names);
+		trace_output_free_protos(set->prototypes);
 		set->names = NULL;
 		set->prototypes = NULL;
 		mutex_unlock(&set->lock);

@@ -5,8 +5,8 @@
 /* Returns whether the name holds for later records too. A pid of an earlier boot has none. */
 static bool find_task(struct text_reader *reader, pid_t pid, struct task_name *name)
 {
-	if (reader->origin == RING_THIS_BOOT || !pid)
-		return comms_find(pid, &reader->view, name);
+	if (reader->origin == RB_THIS_BOOT || !pid)
+		return trace_comm_find(pid, &reader->view, name);
 	*name = (struct task_name){ pid, 0, "<...>" };
 	return false;
 }
@@ -26,7 +26,7 @@ static unsigned int escape_comm(const struct task_name *name, char comm[TEXT_COM
 	return to - comm;
 }
 
-unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE])
+unsigned int trace_output_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE])
 {
 	struct task_name name;
 
@@ -39,7 +39,7 @@ static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
 	static const char depths[] = ".123456789abcdef";
 	unsigned int flags = ent->flags;
 
-	to = put_literal(to, "...");
+	to = trace_fmt_lit(to, "...");
 	if (flags) {
 		bool hard = flags & TRACE_FLAG_HARDIRQ;
 
@@ -54,12 +54,12 @@ static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
 	return to;
 }
 
-void text_put_flags(struct trace_seq *s, const struct trace_entry *ent)
+void trace_output_flags(struct trace_seq *s, const struct trace_entry *ent)
 {
-	char *to = seq_room(s, 5);
+	char *to = trace_seq_room(s, 5);
 
 	if (to)
-		seq_advance(s, put_flags(to, ent));
+		trace_seq_advance(s, put_flags(to, ent));
 }
 
 static u64 nearest_us(u64 ns)
@@ -74,18 +74,18 @@ static __always_inline char *put_stamp(const struct text_reader *reader, char *t
 	u64 us = nearest_us(stamp);
 
 	if (!reader->iter.tr->clock->in_ns)
-		return put_decimal(to, stamp, 12);
-	to = put_decimal(to, us / USEC_PER_SEC, 5);
+		return trace_fmt_dec(to, stamp, 12);
+	to = trace_fmt_dec(to, us / USEC_PER_SEC, 5);
 	*to++ = '.';
-	return put_digits(to, us % USEC_PER_SEC, 6);
+	return trace_fmt_digits(to, us % USEC_PER_SEC, 6);
 }
 
-void text_put_stamp(struct text_reader *reader, u64 stamp)
+void trace_output_ts(struct text_reader *reader, u64 stamp)
 {
-	char *to = seq_room(&reader->iter.seq, STAMP_BYTES);
+	char *to = trace_seq_room(&reader->iter.seq, STAMP_BYTES);
 
 	if (to)
-		seq_advance(&reader->iter.seq, put_stamp(reader, to, stamp));
+		trace_seq_advance(&reader->iter.seq, put_stamp(reader, to, stamp));
 }
 
 /* "            bash-56      (     56) [001] ", kept while the task and CPU stay the same. */
@@ -99,41 +99,41 @@ static noinline void describe_task(struct text_reader *reader)
 
 	for (unsigned int column = len; column < TASK_COMM_LEN; column++)
 		*to++ = ' ';
-	to = put_words(to, comm, len);
+	to = trace_fmt_words(to, comm, len);
 	*to++ = '-';
-	to = put_decimal(to, (u32)pid, -7);
+	to = trace_fmt_dec(to, (u32)pid, -7);
 	if (text_option(reader, OPT_RECORD_TGID)) {
-		to = put_literal(to, " (");
-		to = name.tgid ? put_decimal(to, name.tgid, 7) : put_literal(to, "-------");
+		to = trace_fmt_lit(to, " (");
+		to = name.tgid ? trace_fmt_dec(to, name.tgid, 7) : trace_fmt_lit(to, "-------");
 		*to++ = ')';
 	}
-	to = put_literal(to, " [");
-	to = put_digits(to, reader->iter.cpu, reader->iter.cpu < 1000 ? 3 : 4);
-	to = put_literal(to, "] ");
+	to = trace_fmt_lit(to, " [");
+	to = trace_fmt_digits(to, reader->iter.cpu, reader->iter.cpu < 1000 ? 3 : 4);
+	to = trace_fmt_lit(to, "] ");
 
 	reader->task.pid = pid;
 	reader->task.cpu = lasting ? reader->iter.cpu : -1;
 	reader->task.len = to - reader->task.text;
 }
 
-void put_context(struct text_reader *reader)
+void trace_output_context(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
-	char *to = seq_room(&iter->seq, sizeof(reader->task.text) + STAMP_BYTES + 16);
+	char *to = trace_seq_room(&iter->seq, sizeof(reader->task.text) + STAMP_BYTES + 16);
 
 	if (!to)
 		return;
 	if (iter->ent->pid != reader->task.pid || iter->cpu != reader->task.cpu)
 		describe_task(reader);
-	to = put_words(to, reader->task.text, reader->task.len);
+	to = trace_fmt_words(to, reader->task.text, reader->task.len);
 	if (text_option(reader, OPT_IRQ_INFO))
 		to = put_flags(to, iter->ent);
 	*to++ = ' ';
 	to = put_stamp(reader, to, iter->ts);
-	seq_advance(&iter->seq, put_literal(to, ": "));
+	trace_seq_advance(&iter->seq, trace_fmt_lit(to, ": "));
 }
 
-char text_delay_mark(u64 ns)
+char trace_output_delay_mark(u64 ns)
 {
 	const char *mark = " +!#*@$";
 
@@ -160,22 +160,22 @@ static void put_verbose_context(struct text_reader *reader, struct trace_seq *s,
 }
 
 /* @ent outlasts iter->ent, which may be gone. */
-void put_latency_context(struct text_reader *reader, struct trace_seq *s,
-			 const struct trace_entry *ent, u64 until_next)
+void trace_output_lat_context(struct text_reader *reader, struct trace_seq *s,
+			      const struct trace_entry *ent, u64 until_next)
 {
 	struct trace_iterator *iter = &reader->iter;
 	u64 elapsed = text_elapsed(reader);
 	char comm[TEXT_COMM_SIZE];
 
-	text_comm(reader, ent->pid, comm);
+	trace_output_comm(reader, ent->pid, comm);
 	if (text_option(reader, OPT_VERBOSE)) {
 		put_verbose_context(reader, s, comm, ent, elapsed, until_next);
 		return;
 	}
 	trace_seq_printf(s, "%8.8s-%-7d %3d", comm, ent->pid, iter->cpu);
-	text_put_flags(s, ent);
+	trace_output_flags(s, ent);
 	if (iter->tr->clock->in_ns)
-		trace_seq_printf(s, " %4lluus%c: ", nearest_us(elapsed), text_delay_mark(until_next));
+		trace_seq_printf(s, " %4lluus%c: ", nearest_us(elapsed), trace_output_delay_mark(until_next));
 	else
 		trace_seq_printf(s, " %4llu: ", elapsed);
 }

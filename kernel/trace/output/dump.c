@@ -18,9 +18,9 @@ char ftrace_dump_on_oops[MAX_TRACER_SIZE] = "0";
 static struct text_reader *dumper;
 static atomic_t dumping;
 
-void __init text_dump_init(void)
+void __init trace_output_dump_init(void)
 {
-	dumper = merge_alloc(DUMP_STATE_BYTES);
+	dumper = trace_output_alloc(DUMP_STATE_BYTES);
 }
 
 /* One printk() a line: a console record holds only so much. */
@@ -42,19 +42,19 @@ static void dump_ring(struct trace_array *tr, int cpu)
 {
 	bool any;
 
-	merge_attach(dumper, tr, tr->ring, cpu);
+	trace_output_attach(dumper, tr, tr->rb, cpu);
 	dumper->consuming = true;
 	dumper->atomic = true;
-	if (merge_state_size(dumper->style) > DUMP_STATE_BYTES)
+	if (trace_output_state_size(dumper->style) > DUMP_STATE_BYTES)
 		dumper->style = NULL;
 	memset(dumper->state, 0, DUMP_STATE_BYTES);
 
-	merge_resume(dumper);
+	trace_output_resume(dumper);
 	any = dumper->nr_ready;
 	if (any)
 		pr_emerg("---------------------------------\n");
 	while (dumper->nr_ready) {
-		put_lines(dumper, 1);
+		trace_output_batch(dumper, 1);
 		flush(&dumper->iter.seq);
 	}
 	pr_emerg("%s\n", any ? "---------------------------------" : "   (ftrace buffer empty)");
@@ -67,8 +67,8 @@ static void text_dump_instance(struct trace_array *tr, int cpu)
 
 	if (!dumper || atomic_xchg(&dumping, 1))
 		return;
-	ring_set_on(tr->ring, false);
-	ring_pause(tr->ring, RING_ALL_CPUS);
+	rb_set_on(tr->rb, false);
+	rb_pause(tr->rb, RB_ALL_CPUS);
 	local_irq_save(flags);
 
 	if (tr->name)
@@ -78,7 +78,7 @@ static void text_dump_instance(struct trace_array *tr, int cpu)
 	dump_ring(tr, cpu);
 
 	local_irq_restore(flags);
-	ring_resume(tr->ring, RING_ALL_CPUS);
+	rb_resume(tr->rb, RB_ALL_CPUS);
 	atomic_set_release(&dumping, 0);
 }
 
@@ -111,11 +111,11 @@ static void dump_as_configured(void)
 		if (!*mode || !strcmp(mode, "0"))
 			continue;
 		if (!strcmp(mode, "1") || means_this_cpu(mode)) {
-			text_dump_instance(&top_instance, *mode == '1' ? RING_ALL_CPUS : here);
+			text_dump_instance(&trace_top_level, *mode == '1' ? RB_ALL_CPUS : here);
 		} else {
 			char *name = strsep(&mode, "=");
 
-			dump_named(name, means_this_cpu(mode) ? here : RING_ALL_CPUS);
+			dump_named(name, means_this_cpu(mode) ? here : RB_ALL_CPUS);
 		}
 	}
 }
@@ -125,7 +125,7 @@ void ftrace_dump(enum ftrace_dump_mode mode)
 	if (mode == DUMP_PARAM)
 		dump_as_configured();
 	else if (mode != DUMP_NONE)
-		text_dump_instance(&top_instance,
-				   mode == DUMP_ORIG ? raw_smp_processor_id() : RING_ALL_CPUS);
+		text_dump_instance(&trace_top_level,
+				   mode == DUMP_ORIG ? raw_smp_processor_id() : RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ftrace_dump);

@@ -13,7 +13,7 @@
 	.is_signed = is_signed_type(c_type),					\
 }
 
-const struct trace_event_fields common_fields[] = {
+const struct trace_event_fields trace_output_common_fields[] = {
 	COMMON(unsigned short, type),
 	COMMON(unsigned char, flags),
 	COMMON(unsigned char, preempt_count),
@@ -21,8 +21,8 @@ const struct trace_event_fields common_fields[] = {
 	{}
 };
 
-const struct trace_event_fields *field_find(const struct trace_event_fields *table,
-					    const char *name, size_t len)
+const struct trace_event_fields *trace_output_find_field(const struct trace_event_fields *table,
+							 const char *name, size_t len)
 {
 	const struct trace_event_fields *field;
 
@@ -33,8 +33,8 @@ const struct trace_event_fields *field_find(const struct trace_event_fields *tab
 }
 
 /* The text that a system call's @argument points to, if that is recorded. */
-const struct trace_event_fields *field_find_path(const struct trace_event_fields *table,
-						 const char *argument)
+const struct trace_event_fields *trace_output_find_path(const struct trace_event_fields *table,
+							const char *argument)
 {
 	const struct trace_event_fields *field;
 
@@ -64,7 +64,7 @@ static int filter_type_of(const struct trace_event_fields *field)
 }
 
 /* Called when the field's event is registered. Afterwards the type is only ever printed. */
-void field_classify(struct trace_event_fields *field)
+void trace_output_init_field(struct trace_event_fields *field)
 {
 	field->location = str_has_prefix(field->type, "__data_loc ") ? FIELD_DATA_LOC :
 			  str_has_prefix(field->type, "__rel_loc ") ? FIELD_REL_LOC : FIELD_IN_PLACE;
@@ -73,7 +73,7 @@ void field_classify(struct trace_event_fields *field)
 		field->filter_type = filter_type_of(field);
 }
 
-/* Needs text_printers_lock, which a module that is going waits for. */
+/* Needs trace_output_sem, which a module that is going waits for. */
 static bool in_lost_module(unsigned long address)
 {
 #ifdef CONFIG_MODULES
@@ -92,7 +92,7 @@ static bool in_lost_module(unsigned long address)
 }
 
 /* Whether the event's own format would follow a pointer into a module that is no more. */
-bool points_to_lost_text(const struct trace_event_call *call, const void *record)
+bool trace_output_has_stale_str(const struct trace_event_call *call, const void *record)
 {
 	const struct trace_event_fields *field;
 
@@ -111,7 +111,7 @@ static void put_pointed_text(struct trace_seq *s, const char *pointer)
 	trace_seq_printf(s, "(0x%0*lx%s", (int)(2 * sizeof(long)), (unsigned long)pointer,
 			 len > 0 ? ":" : "");
 	if (len > 0)
-		seq_put_escaped(s, text, strlen(text));
+		trace_seq_escaped(s, text, strlen(text));
 	trace_seq_putc(s, ')');
 }
 
@@ -151,15 +151,15 @@ static void put_field(struct trace_iterator *iter, const struct trace_event_fiel
 		put_pointed_text(s, get_unaligned((const char **)at));
 	else if (kind == FILTER_STATIC_STRING || kind == FILTER_DYN_STRING ||
 		 kind == FILTER_RDYN_STRING)
-		seq_put_text(s, at, strnlen(at, len), !field[1].type);
+		trace_seq_text(s, at, strnlen(at, len), !field[1].type);
 	else if (dynamic || field->len || len > 8 || !is_power_of_2(len))
 		put_bytes(s, at, len);
 	else
 		put_number(s, field, at);
 }
 
-void put_fields(struct trace_iterator *iter, const char *name,
-		const struct trace_event_fields *table)
+void trace_output_fields(struct trace_iterator *iter, const char *name,
+			 const struct trace_event_fields *table)
 {
 	const struct trace_event_fields *field;
 
@@ -172,12 +172,12 @@ void put_fields(struct trace_iterator *iter, const char *name,
 }
 
 /* Returns false for a tracer's own record. */
-bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event)
+bool trace_output_event_fields(struct trace_iterator *iter, struct trace_event *event)
 {
 	struct trace_event_call *call = container_of(event, struct trace_event_call, event);
 
 	if (event->type < RECORD_FIRST_EVENT)
 		return false;
-	put_fields(iter, trace_event_name(call), event_fields(call));
+	trace_output_fields(iter, trace_event_name(call), event_fields(call));
 	return true;
 }

@@ -6,7 +6,7 @@
 #include <linux/trace_events.h>
 #include <linux/unaligned.h>
 
-extern const struct trace_event_fields common_fields[];
+extern const struct trace_event_fields trace_output_common_fields[];
 
 #define for_each_field(field, table) for (field = (table); field->type; field++)
 
@@ -15,15 +15,15 @@ static inline const struct trace_event_fields *event_fields(const struct trace_e
 	return call->class->fields(call);
 }
 
-const struct trace_event_fields *field_find(const struct trace_event_fields *table,
-					    const char *name, size_t len);
-const struct trace_event_fields *field_find_path(const struct trace_event_fields *table,
-						 const char *argument);
-void field_classify(struct trace_event_fields *field);
-void put_fields(struct trace_iterator *iter, const char *name,
-		const struct trace_event_fields *table);
-bool put_event_as_fields(struct trace_iterator *iter, struct trace_event *event);
-bool points_to_lost_text(const struct trace_event_call *call, const void *record);
+const struct trace_event_fields *trace_output_find_field(const struct trace_event_fields *table,
+							 const char *name, size_t len);
+const struct trace_event_fields *trace_output_find_path(const struct trace_event_fields *table,
+							const char *argument);
+void trace_output_init_field(struct trace_event_fields *field);
+void trace_output_fields(struct trace_iterator *iter, const char *name,
+			 const struct trace_event_fields *table);
+bool trace_output_event_fields(struct trace_iterator *iter, struct trace_event *event);
+bool trace_output_has_stale_str(const struct trace_event_call *call, const void *record);
 
 /* @size is 1, 2, 4 or 8. */
 static __always_inline u64 load_number(const void *at, unsigned int size)

@@ -64,12 +64,12 @@ static const char *preemption_model(void)
 static void put_end_of_stretch(struct text_reader *reader, const char *label, unsigned long ip)
 {
 	trace_seq_printf(&reader->iter.seq, "#  => %-12s", label);
-	text_put_address(reader, ip);
+	trace_output_addr(reader, ip);
 	trace_seq_putc(&reader->iter.seq, '\n');
 }
 
 /* Without a latency tracer the report is all zeroes, and the banner says so. */
-void text_put_latency_banner(struct text_reader *reader)
+void trace_output_lat_header(struct text_reader *reader)
 {
 	const struct latency_report *report = &reader->report;
 	struct trace_seq *s = &reader->iter.seq;
@@ -82,11 +82,11 @@ void text_put_latency_banner(struct text_reader *reader)
 			 reader->entries + reader->overrun, report->cpu, preemption_model(),
 			 "VP:0, KP:0, SP:0 HP:0", num_online_cpus());
 	trace_seq_puts(s, "#    -----------------\n#    | task: ");
-	seq_put_escaped(s, report->comm, strnlen(report->comm, TASK_COMM_LEN));
+	trace_seq_escaped(s, report->comm, strnlen(report->comm, TASK_COMM_LEN));
 	trace_seq_printf(s, "-%d (uid:%d nice:%d policy:%d rt_prio:%d)\n#    -----------------\n",
 			 report->pid, from_kuid_munged(current_user_ns(), report->uid), report->nice,
 			 report->policy, report->rt_priority);
-	if (report->opening.ip) {
+	if (report->first_call.ip) {
 		put_end_of_stretch(reader, "started at:", report->started_at);
 		put_end_of_stretch(reader, "ended at:", report->ended_at);
 		trace_seq_puts(s, "#\n");
@@ -98,7 +98,7 @@ static void put_latency_columns(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq;
 
-	text_put_latency_banner(reader);
+	trace_output_lat_header(reader);
 	if (text_option(reader, OPT_VERBOSE))
 		return;
 	put_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
@@ -111,10 +111,10 @@ static void put_opening_line(struct text_reader *reader)
 {
 	const struct latency_report *report = &reader->report;
 	struct trace_iterator *iter = &reader->iter;
-	u64 next = reader->nr_ready ? reader->heap[0]->head.stamp : report->start;
+	u64 next = reader->nr_ready ? reader->heap[0]->head.ts : report->start;
 
-	iter->ent = &report->opening.ent;
-	iter->ent_size = sizeof(report->opening);
+	iter->ent = &report->first_call.ent;
+	iter->ent_size = sizeof(report->first_call);
 	iter->ts = report->start;
 	iter->cpu = report->cpu;
 	reader->task.cpu = -1;
@@ -122,10 +122,10 @@ static void put_opening_line(struct text_reader *reader)
 	if (reader->style && reader->style->line(reader))
 		return;
 	if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT))
-		put_latency_context(reader, &iter->seq, iter->ent, next - report->start);
+		trace_output_lat_context(reader, &iter->seq, iter->ent, next - report->start);
 	else if (text_option(reader, OPT_CONTEXT_INFO))
-		put_context(reader);
-	text_put_body(reader);
+		trace_output_context(reader);
+	trace_output_body(reader);
 }
 
 static bool has_own_header(const struct text_reader *reader)
@@ -152,13 +152,13 @@ static void put_losses(struct text_reader *reader)
 		put_counts(reader);
 }
 
-void text_put_header(struct text_reader *reader)
+void trace_output_header(struct text_reader *reader)
 {
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
-	instance_parts_print_header(reader->iter.tr, &reader->iter.seq);
+	trace_parts_print_header(reader->iter.tr, &reader->iter.seq);
 	put_losses(reader);
 	/* A latency report names the functions and the task at its start. */
-	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);
+	trace_viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);
 	if (has_own_header(reader))
 		reader->style->header(reader);
 	else if (has_usual_columns(reader))
@@ -166,7 +166,7 @@ void text_put_header(struct text_reader *reader)
 	else if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT) &&
 		 reader->entries)
 		put_latency_columns(reader);
-	if (reader->report.opening.ip)
+	if (reader->report.first_call.ip)
 		put_opening_line(reader);
-	viewpoint_leave(&reader->view);
+	trace_viewpoint_leave(&reader->view);
 }

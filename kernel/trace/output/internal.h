@@ -5,35 +5,35 @@
 #include "output/output.h"
 
 /* merge.c */
-struct text_reader *merge_alloc(size_t state_size);
-void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int cpu);
-size_t merge_state_size(const struct text_style *style);
-void merge_resume(struct text_reader *reader);
-struct text_lane *merge_current(struct text_reader *reader);
-unsigned long merge_advance(struct text_reader *reader);
+struct text_reader *trace_output_alloc(size_t state_size);
+void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb, int cpu);
+size_t trace_output_state_size(const struct text_style *style);
+void trace_output_resume(struct text_reader *reader);
+struct text_cpu *trace_output_current(struct text_reader *reader);
+unsigned long trace_output_advance(struct text_reader *reader);
 
 /* caches.c. An open reader has joined, and has reader->names only while it has borrowed. */
-void caches_join(void);
-void caches_leave(void);
-struct text_caches *caches_borrow(struct text_reader *reader);
-void caches_return(struct text_reader *reader, struct text_caches *set);
+void trace_output_cache_get(void);
+void trace_output_cache_put(void);
+struct text_caches *trace_output_cache_lock(struct text_reader *reader);
+void trace_output_cache_unlock(struct text_reader *reader, struct text_caches *set);
 
 /* arguments.c */
 #ifdef CONFIG_DEBUG_INFO_BTF
-void prototypes_free(struct prototypes *known);
+void trace_output_free_protos(struct prototypes *known);
 #else
-static inline void prototypes_free(struct prototypes *known) { }
+static inline void trace_output_free_protos(struct prototypes *known) { }
 #endif
 
 /* context.c */
-void put_context(struct text_reader *reader);
-void put_latency_context(struct text_reader *reader, struct trace_seq *s,
-			 const struct trace_entry *ent, u64 until_next);
+void trace_output_context(struct text_reader *reader);
+void trace_output_lat_context(struct text_reader *reader, struct trace_seq *s,
+			      const struct trace_entry *ent, u64 until_next);
 
 /* line.c */
-void put_lines(struct text_reader *reader, size_t wanted);
+void trace_output_batch(struct text_reader *reader, size_t wanted);
 
 /* raw.c */
-void put_raw_line(struct text_reader *reader);
+void trace_output_raw_line(struct text_reader *reader);
 
 #endif /* _TRACE_OUTPUT_INTERNAL_H */

@@ -12,14 +12,14 @@ static noinline bool put_if_foreign(struct text_reader *reader)
 	u16 type = iter->ent->type;
 
 	if (type == RECORD_RAW_DATA ||
-	    (reader->origin == RING_EARLIER_BOOT && text_type_is_settled(type)))
+	    (reader->origin == RB_EARLIER_BOOT && trace_output_type_stable(type)))
 		return false;
 	if (type == RECORD_PRINT) {
-		text_put_message(reader);
+		trace_output_message(reader);
 		return true;
 	}
 	trace_seq_printf(&iter->seq, "Type %u of %s:", type,
-			 reader->origin == RING_OTHER_KERNEL ? "another kernel" : "an earlier boot");
+			 reader->origin == RB_OTHER_KERNEL ? "another kernel" : "an earlier boot");
 	for (unsigned int at = sizeof(*iter->ent); at < iter->ent_size; at++)
 		trace_seq_printf(&iter->seq, " %02x", ((const u8 *)iter->ent)[at]);
 	trace_seq_putc(&iter->seq, '\n');
@@ -31,10 +31,10 @@ static __always_inline void put_body(struct text_reader *reader)
 	struct trace_iterator *iter = &reader->iter;
 	struct trace_event *event = reader->last_printer;
 
-	if (unlikely(reader->origin != RING_THIS_BOOT) && put_if_foreign(reader))
+	if (unlikely(reader->origin != RB_THIS_BOOT) && put_if_foreign(reader))
 		return;
 	if (!event || event->type != iter->ent->type)
-		event = text_printer_find(iter->ent->type);
+		event = trace_output_find_event(iter->ent->type);
 	reader->last_printer = event;
 
 	iter->tmp_seq.seq.len = 0;
@@ -42,11 +42,11 @@ static __always_inline void put_body(struct text_reader *reader)
 	iter->tmp_seq.full = false;
 	if (unlikely(!event))
 		trace_seq_printf(&iter->seq, "Unknown type %d\n", iter->ent->type);
-	else if (likely(!text_option(reader, OPT_FIELDS)) || !put_event_as_fields(iter, event))
+	else if (likely(!text_option(reader, OPT_FIELDS)) || !trace_output_event_fields(iter, event))
 		event->funcs->trace(iter, event);
 }
 
-void text_put_body(struct text_reader *reader)
+void trace_output_body(struct text_reader *reader)
 {
 	put_body(reader);
 }
@@ -60,7 +60,7 @@ static noinline void put_loss(struct text_reader *reader, int cpu, unsigned long
 }
 
 /* Before this line, the trace lacks whatever this CPU did. */
-static noinline void start_lane(struct text_reader *reader, struct text_lane *lane)
+static noinline void start_lane(struct text_reader *reader, struct text_cpu *lane)
 {
 	lane->started = true;
 	if (reader->overrun && reader->index && text_option(reader, OPT_ANNOTATE))
@@ -71,12 +71,12 @@ static void cut_short(struct trace_seq *s)
 {
 	s->full = false;
 	s->seq.len = min(s->seq.len, s->seq.size - sizeof(CUT_NOTICE));
-	seq_literal(s, CUT_NOTICE);
+	trace_seq_lit(s, CUT_NOTICE);
 }
 
 static __always_inline void finish(struct text_reader *reader)
 {
-	unsigned long lost = merge_advance(reader);
+	unsigned long lost = trace_output_advance(reader);
 
 	if (unlikely(reader->iter.seq.full))
 		cut_short(&reader->iter.seq);
@@ -94,10 +94,10 @@ static void put_latency_line(struct text_reader *reader)
 
 	put_body(reader);
 	finish(reader);
-	next = reader->nr_ready ? reader->heap[0]->head.stamp : 0;
+	next = reader->nr_ready ? reader->heap[0]->head.ts : 0;
 
 	trace_seq_init(columns);
-	put_latency_context(reader, columns, &ent, max(next, reader->iter.ts) - reader->iter.ts);
+	trace_output_lat_context(reader, columns, &ent, max(next, reader->iter.ts) - reader->iter.ts);
 	end = trace_seq_acquire(s, columns->seq.len);
 	if (end) {
 		memmove(start + columns->seq.len, start, end - start);
@@ -120,13 +120,13 @@ static noinline void put_unusual_line(struct text_reader *reader)
 	bool context = text_option(reader, OPT_CONTEXT_INFO);
 
 	if (text_option(reader, OPT_PRINTK_MSG_ONLY) && is_message(reader->iter.ent)) {
-		text_put_message(reader);
+		trace_output_message(reader);
 	} else if (text_option(reader, OPT_RAW) || text_option(reader, OPT_HEX) ||
 		   text_option(reader, OPT_BIN)) {
-		put_raw_line(reader);
+		trace_output_raw_line(reader);
 	} else if (!context || !text_option(reader, OPT_LATENCY_FORMAT)) {
 		if (context)
-			put_context(reader);
+			trace_output_context(reader);
 		put_body(reader);
 	} else {
 		put_latency_line(reader);
@@ -135,14 +135,14 @@ static noinline void put_unusual_line(struct text_reader *reader)
 	finish(reader);
 }
 
-static __always_inline void put_line(struct text_reader *reader, struct text_lane *lane)
+static __always_inline void put_line(struct text_reader *reader, struct text_cpu *lane)
 {
 	const struct text_style *style = reader->style;
 
 	if (unlikely(!lane->started))
 		start_lane(reader, lane);
-	if (unlikely(ring_is_persistent(reader->ring))) {
-		reader->origin = ring_origin(reader->ring, lane->cpu, lane->head.number);
+	if (unlikely(rb_is_persistent(reader->rb))) {
+		reader->origin = rb_origin(reader->rb, lane->cpu, lane->head.number);
 		reader->task.cpu = -1;
 	}
 	if (unlikely(lane->head.lost))
@@ -151,7 +151,7 @@ static __always_inline void put_line(struct text_reader *reader, struct text_lan
 	if (style && style->line && style->line(reader)) {
 		finish(reader);
 	} else if ((reader->iter.tr->options[0] & UNUSUAL_LAYOUTS) == BIT(OPT_CONTEXT_INFO)) {
-		put_context(reader);
+		trace_output_context(reader);
 		put_body(reader);
 		finish(reader);
 	} else {
@@ -161,25 +161,25 @@ static __always_inline void put_line(struct text_reader *reader, struct text_lan
 }
 
 /* Takes no lock, for the oops dump's sake. */
-void put_lines(struct text_reader *reader, size_t wanted)
+void trace_output_batch(struct text_reader *reader, size_t wanted)
 {
-	struct text_lane *lane;
+	struct text_cpu *lane;
 
 	reader->last_printer = NULL;
 	reader->task.cpu = -1;
-	viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
-	while (reader->iter.seq.seq.len < wanted && (lane = merge_current(reader))) {
+	trace_viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
+	while (reader->iter.seq.seq.len < wanted && (lane = trace_output_current(reader))) {
 		put_line(reader, lane);
 		if (unlikely(reader->index % 1024 == 0))
 			break;
 	}
-	viewpoint_leave(&reader->view);
+	trace_viewpoint_leave(&reader->view);
 }
 
 /* A lane that has lost all its records has no line for the notice to go with. */
 static bool put_whole_losses(struct text_reader *reader, size_t wanted)
 {
-	for (struct text_lane *lane = reader->lanes; lane < reader->lanes + reader->nr_lanes; lane++) {
+	for (struct text_cpu *lane = reader->cpus; lane < reader->cpus + reader->nr_cpus; lane++) {
 		if (lane->ready || lane->started || !lane->head.lost)
 			continue;
 		if (reader->iter.seq.seq.len >= wanted)
@@ -191,25 +191,25 @@ static bool put_whole_losses(struct text_reader *reader, size_t wanted)
 }
 
 /* A style may print nothing for many records, so this can return with nothing added. */
-bool text_put_lines(struct text_reader *reader, size_t wanted)
+bool trace_output_lines(struct text_reader *reader, size_t wanted)
 {
 	if (reader->consuming)
-		ring_consume_lock(reader->ring, reader->only_cpu);
+		rb_consume_lock(reader->rb, reader->only_cpu);
 	else if (!reader->index && !put_whole_losses(reader, wanted))
 		return true;
-	merge_resume(reader);
+	trace_output_resume(reader);
 
 	if (reader->nr_ready) {
-		struct text_caches *caches = caches_borrow(reader);
+		struct text_caches *caches = trace_output_cache_lock(reader);
 
-		scoped_guard(rwsem_read, &text_printers_lock) {
-			name_cache_check(reader->names);
-			put_lines(reader, wanted);
+		scoped_guard(rwsem_read, &trace_output_sem) {
+			trace_sym_cache_check(reader->names);
+			trace_output_batch(reader, wanted);
 		}
-		caches_return(reader, caches);
+		trace_output_cache_unlock(reader, caches);
 	}
 
 	if (reader->consuming)
-		ring_consume_unlock(reader->ring, reader->only_cpu);
+		rb_consume_unlock(reader->rb, reader->only_cpu);
 	return reader->nr_ready;
 }

@@ -7,14 +7,14 @@
 
 #include "output/internal.h"
 
-static bool earlier(const struct text_lane *a, const struct text_lane *b)
+static bool earlier(const struct text_cpu *a, const struct text_cpu *b)
 {
-	return a->head.stamp < b->head.stamp || (a->head.stamp == b->head.stamp && a->cpu < b->cpu);
+	return a->head.ts < b->head.ts || (a->head.ts == b->head.ts && a->cpu < b->cpu);
 }
 
 static __always_inline void sift_down(struct text_reader *reader, unsigned int at)
 {
-	struct text_lane **heap = reader->heap;
+	struct text_cpu **heap = reader->heap;
 
 	for (unsigned int child; (child = 2 * at + 1) < reader->nr_ready; at = child) {
 		if (child + 1 < reader->nr_ready && earlier(heap[child + 1], heap[child]))
@@ -25,28 +25,28 @@ static __always_inline void sift_down(struct text_reader *reader, unsigned int a
 	}
 }
 
-static __always_inline void load(struct text_reader *reader, struct text_lane *lane)
+static __always_inline void load(struct text_reader *reader, struct text_cpu *lane)
 {
-	lane->ready = lane->browser ? ring_browse_next(lane->browser, &lane->head) :
-				      ring_peek(reader->ring, lane->cpu, &lane->head);
+	lane->ready = lane->browser ? rb_iter_next(lane->browser, &lane->head) :
+				      rb_peek(reader->rb, lane->cpu, &lane->head);
 }
 
-static __always_inline void step(struct text_reader *reader, struct text_lane *lane)
+static __always_inline void step(struct text_reader *reader, struct text_cpu *lane)
 {
 	if (!lane->browser)
-		ring_advance(reader->ring, lane->cpu);
+		rb_advance(reader->rb, lane->cpu);
 	load(reader, lane);
 }
 
 static void fill_heap(struct text_reader *reader)
 {
 	reader->nr_ready = 0;
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		struct text_lane *lane = &reader->lanes[i];
+	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
+		struct text_cpu *lane = &reader->cpus[i];
 
 		if (!lane->ready)
 			load(reader, lane);
-		while (lane->ready && lane->head.stamp < reader->report.start)
+		while (lane->ready && lane->head.ts < reader->report.start)
 			step(reader, lane);
 		if (lane->ready)
 			reader->heap[reader->nr_ready++] = lane;
@@ -56,41 +56,41 @@ static void fill_heap(struct text_reader *reader)
 }
 
 /* A consumer has let go of the ring since it last looked, so it looks again. */
-void merge_resume(struct text_reader *reader)
+void trace_output_resume(struct text_reader *reader)
 {
 	if (!reader->consuming)
 		return;
-	for (unsigned int i = 0; i < reader->nr_lanes; i++)
-		reader->lanes[i].ready = false;
-	reader->horizon = reader->nr_lanes > 1 ? ring_now(reader->ring) : U64_MAX;
+	for (unsigned int i = 0; i < reader->nr_cpus; i++)
+		reader->cpus[i].ready = false;
+	reader->horizon = reader->nr_cpus > 1 ? rb_now(reader->rb) : U64_MAX;
 	fill_heap(reader);
 }
 
 /* Make the earliest record the current one, and return its lane. */
-struct text_lane *merge_current(struct text_reader *reader)
+struct text_cpu *trace_output_current(struct text_reader *reader)
 {
-	struct text_lane *lane;
+	struct text_cpu *lane;
 
 	if (!reader->nr_ready)
 		return NULL;
 
 	/* A lane that was empty at the horizon may have an earlier record by now. */
-	if (unlikely(reader->heap[0]->head.stamp > reader->horizon)) {
-		reader->horizon = max(ring_now(reader->ring), reader->heap[0]->head.stamp);
+	if (unlikely(reader->heap[0]->head.ts > reader->horizon)) {
+		reader->horizon = max(rb_now(reader->rb), reader->heap[0]->head.ts);
 		fill_heap(reader);
 	}
 	lane = reader->heap[0];
 	reader->iter.ent = lane->head.data;
 	reader->iter.ent_size = lane->head.size;
-	reader->iter.ts = lane->head.stamp;
+	reader->iter.ts = lane->head.ts;
 	reader->iter.cpu = lane->cpu;
 	return lane;
 }
 
 /* Be done with the current record. Returns how many were lost at the end of its lane. */
-unsigned long merge_advance(struct text_reader *reader)
+unsigned long trace_output_advance(struct text_reader *reader)
 {
-	struct text_lane *lane = reader->heap[0];
+	struct text_cpu *lane = reader->heap[0];
 
 	if (!reader->peeked)
 		step(reader, lane);
@@ -101,9 +101,9 @@ unsigned long merge_advance(struct text_reader *reader)
 	return !lane->ready && lane->browser ? lane->head.lost : 0;
 }
 
-const struct ring_record *text_peek(struct text_reader *reader)
+const struct rb_record *trace_output_peek(struct text_reader *reader)
 {
-	struct text_lane *lane = reader->heap[0];
+	struct text_cpu *lane = reader->heap[0];
 
 	if (!reader->peeked) {
 		if (reader->iter.ent_size > TEXT_PEEK_BYTES)
@@ -118,35 +118,35 @@ const struct ring_record *text_peek(struct text_reader *reader)
 	return lane->ready && !lane->head.lost ? &lane->head : NULL;
 }
 
-void text_skip(struct text_reader *reader)
+void trace_output_skip(struct text_reader *reader)
 {
 	step(reader, reader->heap[0]);
 }
 
-size_t merge_state_size(const struct text_style *style)
+size_t trace_output_state_size(const struct text_style *style)
 {
 	return style ? style->state_size + nr_cpu_ids * style->cpu_state_size : 0;
 }
 
 static size_t reader_size(size_t state_size)
 {
-	return sizeof(struct text_reader) + nr_cpu_ids * (sizeof(struct text_lane) + sizeof(void *)) +
+	return sizeof(struct text_reader) + nr_cpu_ids * (sizeof(struct text_cpu) + sizeof(void *)) +
 	       state_size;
 }
 
-struct text_reader *merge_alloc(size_t state_size)
+struct text_reader *trace_output_alloc(size_t state_size)
 {
 	struct text_reader *reader = kvzalloc(reader_size(state_size), GFP_KERNEL);
 
 	if (reader) {
-		reader->lanes = (void *)(reader + 1);
-		reader->heap = (void *)(reader->lanes + nr_cpu_ids);
+		reader->cpus = (void *)(reader + 1);
+		reader->heap = (void *)(reader->cpus + nr_cpu_ids);
 		reader->state = reader->heap + nr_cpu_ids;
 	}
 	return reader;
 }
 
-void merge_attach(struct text_reader *reader, struct trace_array *tr, struct ring *ring, int only)
+void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb, int only)
 {
 	int cpu;
 
@@ -155,39 +155,39 @@ void merge_attach(struct text_reader *reader, struct trace_array *tr, struct rin
 	reader->style = reader->tracer->style;
 	if (reader->style && reader->style->applies && !reader->style->applies(tr))
 		reader->style = NULL;
-	reader->ring = ring;
-	reader->origin = RING_THIS_BOOT;
+	reader->rb = rb;
+	reader->origin = RB_THIS_BOOT;
 	reader->only_cpu = only;
 	reader->horizon = U64_MAX;
-	reader->nr_lanes = 0;
+	reader->nr_cpus = 0;
 	for_each_possible_cpu(cpu)
-		if (only == RING_ALL_CPUS || only == cpu)
-			reader->lanes[reader->nr_lanes++] = (struct text_lane){ .cpu = cpu };
+		if (only == RB_ALL_CPUS || only == cpu)
+			reader->cpus[reader->nr_cpus++] = (struct text_cpu){ .cpu = cpu };
 	trace_seq_init(&reader->iter.seq);
 	trace_seq_init(&reader->iter.tmp_seq);
 }
 
-/* About how much memory text_reader_open() takes. A report may be of all CPUs, whatever @cpu. */
-size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming)
+/* About how much memory trace_output_open() takes. A report may be of all CPUs, whatever @cpu. */
+size_t trace_output_size(struct trace_array *tr, int cpu, bool consuming)
 {
-	size_t size = kmalloc_size_roundup(reader_size(merge_state_size(tr->tracer->style)));
-	bool all = cpu == RING_ALL_CPUS || tr->tracer->reports;
+	size_t size = kmalloc_size_roundup(reader_size(trace_output_state_size(tr->tracer->style)));
+	bool all = cpu == RB_ALL_CPUS || tr->tracer->uses_snapshot;
 	int each;
 
 	for_each_possible_cpu(each)
-		if (!consuming && (all || each == cpu) && ring_has_cpu(tr->ring, each))
-			size += ring_subbuf_size(tr->ring);
+		if (!consuming && (all || each == cpu) && rb_has_cpu(tr->rb, each))
+			size += rb_subbuf_size(tr->rb);
 	return size;
 }
 
 /* Once all browsers are at their first record. */
 static void begin_browsing(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		reader->lanes[i].ready = false;
-		reader->lanes[i].started = false;
+	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
+		reader->cpus[i].ready = false;
+		reader->cpus[i].started = false;
 	}
-	memset(reader->state, 0, merge_state_size(reader->style));
+	memset(reader->state, 0, trace_output_state_size(reader->style));
 	reader->index = 0;
 	fill_heap(reader);
 }
@@ -197,8 +197,8 @@ static void count_records(struct text_reader *reader)
 	reader->entries = 0;
 	reader->overrun = 0;
 	reader->dropped = 0;
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
+		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].browser);
 
 		reader->entries += stats->entries;
 		reader->overrun += stats->overrun;
@@ -206,56 +206,56 @@ static void count_records(struct text_reader *reader)
 	}
 }
 
-static struct text_reader *new_reader(struct trace_array *tr, struct ring *ring, int cpu)
+static struct text_reader *new_reader(struct trace_array *tr, struct ring_buffer *rb, int cpu)
 {
-	struct text_reader *reader = merge_alloc(merge_state_size(tr->tracer->style));
+	struct text_reader *reader = trace_output_alloc(trace_output_state_size(tr->tracer->style));
 
 	if (reader) {
-		merge_attach(reader, tr, ring, cpu);
-		caches_join();
+		trace_output_attach(reader, tr, rb, cpu);
+		trace_output_cache_get();
 	}
 	return reader;
 }
 
 /* For a file that has only a notice to show. */
-struct text_reader *text_reader_open_empty(struct trace_array *tr)
+struct text_reader *trace_output_open_empty(struct trace_array *tr)
 {
-	struct text_reader *reader = new_reader(tr, tr->ring, RING_ALL_CPUS);
+	struct text_reader *reader = new_reader(tr, tr->rb, RB_ALL_CPUS);
 
 	if (reader)
-		reader->nr_lanes = 0;
+		reader->nr_cpus = 0;
 	return reader;
 }
 
 static atomic_t open_browsers;
 
 /* Such a reader may still show records that have been cleared. */
-bool text_anyone_browses(void)
+bool trace_output_has_iters(void)
 {
 	return atomic_read(&open_browsers);
 }
 
-static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ring, int cpu,
+static struct text_reader *open_browsing(struct trace_array *tr, struct ring_buffer *rb, int cpu,
 					 u64 since)
 {
-	struct text_reader *reader = new_reader(tr, ring, cpu);
+	struct text_reader *reader = new_reader(tr, rb, cpu);
 	unsigned int possible;
 
 	if (!reader)
 		return NULL;
 	/* A CPU that has never been online has nothing to browse. */
-	possible = reader->nr_lanes;
-	reader->nr_lanes = 0;
+	possible = reader->nr_cpus;
+	reader->nr_cpus = 0;
 	for (unsigned int i = 0; i < possible; i++) {
-		struct text_lane *lane = &reader->lanes[reader->nr_lanes];
+		struct text_cpu *lane = &reader->cpus[reader->nr_cpus];
 
-		lane->cpu = reader->lanes[i].cpu;
-		if (!ring_has_cpu(ring, lane->cpu))
+		lane->cpu = reader->cpus[i].cpu;
+		if (!rb_has_cpu(rb, lane->cpu))
 			continue;
-		reader->nr_lanes++;
-		lane->browser = ring_browse_open(ring, lane->cpu, since);
+		reader->nr_cpus++;
+		lane->browser = rb_iter_open(rb, lane->cpu, since);
 		if (!lane->browser) {
-			text_reader_close(reader);
+			trace_output_close(reader);
 			return NULL;
 		}
 		atomic_inc(&open_browsers);
@@ -264,12 +264,12 @@ static struct text_reader *open_browsing(struct trace_array *tr, struct ring *ri
 }
 
 /* Needs trace_mutex. A reader that does not consume sees the ring as it is now. */
-struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
-				     bool consuming)
+struct text_reader *trace_output_open(struct trace_array *tr, struct ring_buffer *rb, int cpu,
+				      bool consuming)
 {
 	struct text_reader *reader;
 
-	reader = consuming ? new_reader(tr, ring, cpu) : open_browsing(tr, ring, cpu, 0);
+	reader = consuming ? new_reader(tr, rb, cpu) : open_browsing(tr, rb, cpu, 0);
 	if (!reader)
 		return NULL;
 	reader->consuming = consuming;
@@ -288,7 +288,7 @@ static struct text_reader *try_report(struct trace_array *tr)
 
 	scoped_guard(report)
 		report = tr->report;
-	reader = open_browsing(tr, tr->spare, report.all_cpus ? RING_ALL_CPUS : report.cpu,
+	reader = open_browsing(tr, tr->snapshot, report.all_cpus ? RB_ALL_CPUS : report.cpu,
 			       report.start ?: U64_MAX);
 	if (!reader)
 		return NULL;
@@ -297,23 +297,23 @@ static struct text_reader *try_report(struct trace_array *tr)
 	reader->report = report;
 	if (after == report.start)
 		return reader;
-	text_reader_close(reader);
+	trace_output_close(reader);
 	return ERR_PTR(-EAGAIN);
 }
 
 static bool report_is_cut(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		const struct ring_stats *stats = ring_browse_stats(reader->lanes[i].browser);
+	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
+		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].browser);
 
-		if (stats->overrun && stats->oldest_stamp > reader->report.start)
+		if (stats->overrun && stats->oldest_ts > reader->report.start)
 			return true;
 	}
-	return reader->report.without_records;
+	return reader->report.records_lost;
 }
 
 /* The worst stretch that the current latency tracer has seen: the end of what is in the spare. */
-struct text_reader *text_reader_open_report(struct trace_array *tr)
+struct text_reader *trace_output_open_report(struct trace_array *tr)
 {
 	struct text_reader *reader;
 
@@ -322,10 +322,10 @@ struct text_reader *text_reader_open_report(struct trace_array *tr)
 	if (IS_ERR(reader))
 		reader = try_report(tr);
 	if (IS_ERR(reader)) {
-		ring_pause(tr->ring, RING_ALL_CPUS);
+		rb_pause(tr->rb, RB_ALL_CPUS);
 		while (IS_ERR(reader))
 			reader = try_report(tr);
-		ring_resume(tr->ring, RING_ALL_CPUS);
+		rb_resume(tr->rb, RB_ALL_CPUS);
 	}
 	if (!reader)
 		return NULL;
@@ -336,30 +336,30 @@ struct text_reader *text_reader_open_report(struct trace_array *tr)
 	count_records(reader);
 	reader->overrun = 0;
 	reader->cut = report_is_cut(reader);
-	reader->entries = !!reader->report.opening.ip;
+	reader->entries = !!reader->report.first_call.ip;
 	begin_browsing(reader);
-	for (; merge_current(reader); merge_advance(reader))
+	for (; trace_output_current(reader); trace_output_advance(reader))
 		reader->entries++;
-	text_reader_rewind(reader);
+	trace_output_rewind(reader);
 	return reader;
 }
 
-void text_reader_rewind(struct text_reader *reader)
+void trace_output_rewind(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++)
-		ring_browse_rewind(reader->lanes[i].browser);
+	for (unsigned int i = 0; i < reader->nr_cpus; i++)
+		rb_iter_rewind(reader->cpus[i].browser);
 	begin_browsing(reader);
 }
 
-void text_reader_close(struct text_reader *reader)
+void trace_output_close(struct text_reader *reader)
 {
-	for (unsigned int i = 0; i < reader->nr_lanes; i++) {
-		if (!reader->lanes[i].browser)
+	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
+		if (!reader->cpus[i].browser)
 			continue;
-		ring_browse_close(reader->lanes[i].browser);
+		rb_iter_close(reader->cpus[i].browser);
 		atomic_dec(&open_browsers);
 	}
-	prototypes_free(reader->prototypes);
-	caches_leave();
+	trace_output_free_protos(reader->prototypes);
+	trace_output_cache_put();
 	kvfree(reader);
 }

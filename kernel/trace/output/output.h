@@ -14,9 +14,9 @@
 #include "lib/viewpoint.h"
 
 /* One CPU's records, and the next of them. */
-struct text_lane {
-	struct ring_record head;
-	struct ring_browser *browser;	/* NULL when consuming */
+struct text_cpu {
+	struct rb_record head;
+	struct rb_iter *browser;	/* NULL when consuming */
 	int cpu;
 	bool ready;			/* @head is valid */
 	bool started;			/* one of its records has been printed */
@@ -30,24 +30,24 @@ struct text_reader {
 	const struct tracer *tracer;	/* the one that was current at opening */
 	const struct text_style *style;	/* its style, if that applied then */
 	void *state;			/* the style's */
-	struct ring *ring;
-	int only_cpu;			/* or RING_ALL_CPUS */
+	struct ring_buffer *rb;
+	int only_cpu;			/* or RB_ALL_CPUS */
 	bool consuming;
 	bool atomic;			/* the oops dump: nothing may sleep */
 
 	struct latency_report report;	/* if a latency tracer chose the records */
 
 	/* private: merge.c */
-	struct text_lane *lanes, **heap;
-	unsigned int nr_lanes, nr_ready;
+	struct text_cpu *cpus, **heap;
+	unsigned int nr_cpus, nr_ready;
 	bool peeked;
 	u64 horizon;
 	u64 current_copy[TEXT_PEEK_BYTES / 8];
 
 	/* private: line.c */
-	struct name_cache *names;
+	struct sym_cache *names;
 	struct prototypes *prototypes;	/* arguments.c's */
-	enum ring_origin origin;	/* of the current record */
+	enum rb_origin origin;		/* of the current record */
 	struct viewpoint view;		/* likewise */
 	unsigned long index;		/* records printed so far */
 	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
@@ -104,83 +104,83 @@ static inline u64 text_elapsed(const struct text_reader *reader)
 /* For styles and printers. All add to reader->iter.seq. */
 
 /* The record after the current one on its CPU, if it is there yet. iter.ent may move. */
-const struct ring_record *text_peek(struct text_reader *reader);
-/* Count the record that text_peek() gave as printed. Its data is then gone. */
-void text_skip(struct text_reader *reader);
+const struct rb_record *trace_output_peek(struct text_reader *reader);
+/* Count the record that trace_output_peek() gave as printed. Its data is then gone. */
+void trace_output_skip(struct text_reader *reader);
 
-void text_put_body(struct text_reader *reader);		/* the record, without context */
-void text_put_message(struct text_reader *reader);	/* only the text of a print record */
-void text_put_address(struct text_reader *reader, unsigned long ip);	/* by sym-* options */
-void text_put_stamp(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
-void text_put_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
-void text_put_latency_banner(struct text_reader *reader);
+void trace_output_body(struct text_reader *reader);	/* the record, without context */
+void trace_output_message(struct text_reader *reader);	/* only the text of a print record */
+void trace_output_addr(struct text_reader *reader, unsigned long ip);	/* by sym-* options */
+void trace_output_ts(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
+void trace_output_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
+void trace_output_lat_header(struct text_reader *reader);
 
 /* "(file=0x..., count=0x309)", for the function at @ip and RECORD_ARGUMENTS registers. */
 #ifdef CONFIG_DEBUG_INFO_BTF
-void text_put_arguments(struct text_reader *reader, unsigned long ip, const unsigned long *args);
+void trace_output_args(struct text_reader *reader, unsigned long ip, const unsigned long *args);
 #else
-static inline void text_put_arguments(struct text_reader *reader, unsigned long ip,
-				      const unsigned long *args) { }
+static inline void trace_output_args(struct text_reader *reader, unsigned long ip,
+				     const unsigned long *args) { }
 #endif
 
 /* Pid, CPU and time, as the options bin and hex have them. */
 typedef void (*put_bytes_fn)(struct trace_seq *s, const void *mem, unsigned int len);
-void text_put_context_words(struct text_reader *reader, put_bytes_fn put);
+void trace_output_bin_context(struct text_reader *reader, put_bytes_fn put);
 
-static inline void text_put_name(struct text_reader *reader, unsigned long ip,
-				 enum name_style style)
+static inline void trace_output_sym(struct text_reader *reader, unsigned long ip,
+				    enum sym_style style)
 {
-	name_put(reader->names, &reader->iter.seq, ip, style);
+	trace_sym_print(reader->names, &reader->iter.seq, ip, style);
 }
 
 /* " <-PARENT", if the option print-parent is on. */
-static __always_inline void text_put_parent(struct text_reader *reader, unsigned long parent_ip)
+static __always_inline void trace_output_parent(struct text_reader *reader, unsigned long parent_ip)
 {
 	if (parent_ip && text_option(reader, OPT_PRINT_PARENT)) {
-		seq_literal(&reader->iter.seq, " <-");
-		text_put_address(reader, parent_ip);
+		trace_seq_lit(&reader->iter.seq, " <-");
+		trace_output_addr(reader, parent_ip);
 	}
 }
 
 /* Who had @pid at the time of the current record, with line breaks escaped. Returns the length. */
 #define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
-unsigned int text_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
+unsigned int trace_output_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
 
 /* The mark for a long time: ' ' up to 10 us, then '+', '!', '#', '*', '@' and '$'. */
-char text_delay_mark(u64 ns);
+char trace_output_delay_mark(u64 ns);
 
 /* Who prints each type of record: printers.c */
 
 /* Held to read while printing, so that a module's printer cannot go meanwhile. */
-extern struct rw_semaphore text_printers_lock;
+extern struct rw_semaphore trace_output_sem;
 
 /* A zero @event->type is given a number. */
-int text_printer_register(struct trace_event *event);
-void text_printer_replace(struct trace_event *old, struct trace_event *new);
-struct trace_event *text_printer_find(unsigned int type);
-void text_printers_init(void);
+int trace_output_register(struct trace_event *event);
+void trace_output_replace(struct trace_event *old, struct trace_event *new);
+struct trace_event *trace_output_find_event(unsigned int type);
+void trace_output_init(void);
 /* The types so far have the same numbers at every boot of this kernel. */
-void text_printers_settle(void);
-bool text_type_is_settled(unsigned int type);
+void trace_output_freeze_types(void);
+bool trace_output_type_stable(unsigned int type);
 
 /* Readers: merge.c, header.c and line.c */
 
 /* Room that a line can count on. A longer one is cut, and says so. */
 #define TEXT_LINE_MAX (4 * TRACE_SEQ_SIZE)
 
-size_t text_reader_size(struct trace_array *tr, int cpu, bool consuming);
-struct text_reader *text_reader_open(struct trace_array *tr, struct ring *ring, int cpu,
-				     bool consuming);
-struct text_reader *text_reader_open_empty(struct trace_array *tr);
-struct text_reader *text_reader_open_report(struct trace_array *tr);
-void text_reader_close(struct text_reader *reader);
-bool text_anyone_browses(void);
-void text_reader_rewind(struct text_reader *reader);	/* to the same records */
+size_t trace_output_size(struct trace_array *tr, int cpu, bool consuming);
+struct text_reader *trace_output_open(struct trace_array *tr, struct ring_buffer *rb, int cpu,
+				      bool consuming);
+struct text_reader *trace_output_open_empty(struct trace_array *tr);
+struct text_reader *trace_output_open_report(struct trace_array *tr);
+void trace_output_close(struct text_reader *reader);
+bool trace_output_has_iters(void);
+void trace_output_rewind(struct text_reader *reader);	/* to the same records */
 
-void text_put_header(struct text_reader *reader);
+void trace_output_header(struct text_reader *reader);
 /* Add whole lines, stopping once @wanted bytes are there. False if no record is left. */
-bool text_put_lines(struct text_reader *reader, size_t wanted);
+bool trace_output_lines(struct text_reader *reader, size_t wanted);
 
-void text_dump_init(void);
+void trace_output_dump_init(void);
 
 #endif /* _TRACE_OUTPUT_OUTPUT_H */

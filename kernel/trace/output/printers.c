@@ -4,25 +4,25 @@
 
 #include "output/record_type.h"
 
-DECLARE_RWSEM(text_printers_lock);
+DECLARE_RWSEM(trace_output_sem);
 static DEFINE_XARRAY_ALLOC(printers);
 static struct trace_event *own_printers[RECORD_FIRST_EVENT] __ro_after_init;
 
 /* Numbers go round, so that a type in an old record is not soon another's. */
 static u32 next_type, first_unsettled __ro_after_init;
 
-void __init text_printers_settle(void)
+void __init trace_output_freeze_types(void)
 {
 	first_unsettled = max_t(u32, next_type, RECORD_FIRST_EVENT);
 }
 
-bool text_type_is_settled(unsigned int type)
+bool trace_output_type_stable(unsigned int type)
 {
 	return type < first_unsettled;
 }
 
 /* An event that comes with a number gets the next free one from there on, and only once. */
-int text_printer_register(struct trace_event *event)
+int trace_output_register(struct trace_event *event)
 {
 	u32 type = event->type ?: RECORD_FIRST_EVENT;
 	int err;
@@ -38,16 +38,16 @@ int text_printer_register(struct trace_event *event)
 }
 
 /* Afterwards no reader uses @old. A NULL @new frees the number. */
-void text_printer_replace(struct trace_event *old, struct trace_event *new)
+void trace_output_replace(struct trace_event *old, struct trace_event *new)
 {
-	guard(rwsem_write)(&text_printers_lock);
+	guard(rwsem_write)(&trace_output_sem);
 	if (new)
 		xa_store(&printers, old->type, new, GFP_KERNEL);
 	else
 		xa_erase(&printers, old->type);
 }
 
-struct trace_event *text_printer_find(unsigned int type)
+struct trace_event *trace_output_find_event(unsigned int type)
 {
 	return type < RECORD_FIRST_EVENT ? own_printers[type] : xa_load(&printers, type);
 }
@@ -57,14 +57,14 @@ static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 	return container_of(call, struct record_type, call)->fields;
 }
 
-const struct trace_event_class record_type_class = { .system = "ftrace", .fields = fields_of };
+const struct trace_event_class trace_output_class = { .system = "ftrace", .fields = fields_of };
 
-void __init text_printers_init(void)
+void __init trace_output_init(void)
 {
 	for_each_builtin_call(call) {
 		struct record_type *type = container_of(*call, struct record_type, call);
 
-		if ((*call)->class != &record_type_class)
+		if ((*call)->class != &trace_output_class)
 			continue;
 		type->call.print_fmt = type->print_fmt;
 		type->call.event.funcs = &type->funcs;

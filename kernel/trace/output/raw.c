@@ -7,7 +7,7 @@ static void put_as_decimal(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
 	u16 number = iter->ent->type;
-	struct trace_event *event = number < RECORD_FIRST_EVENT ? text_printer_find(number) : NULL;
+	struct trace_event *event = number < RECORD_FIRST_EVENT ? trace_output_find_event(number) : NULL;
 	const struct record_type *type = container_of(event, struct record_type, call.event);
 
 	if (text_option(reader, OPT_CONTEXT_INFO))
@@ -18,7 +18,7 @@ static void put_as_decimal(struct text_reader *reader)
 		trace_seq_printf(&iter->seq, "type: %d\n", number);
 }
 
-void text_put_context_words(struct text_reader *reader, put_bytes_fn put)
+void trace_output_bin_context(struct text_reader *reader, put_bytes_fn put)
 {
 	struct trace_iterator *iter = &reader->iter;
 
@@ -35,7 +35,7 @@ static void put_as_words(struct text_reader *reader, put_bytes_fn put)
 	const struct function_record *call = (const void *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	text_put_context_words(reader, put);
+	trace_output_bin_context(reader, put);
 	if (iter->ent->type == RECORD_FUNCTION) {
 		put(s, &call->ip, sizeof(call->ip));
 		put(s, &call->parent_ip, sizeof(call->parent_ip));
@@ -44,7 +44,7 @@ static void put_as_words(struct text_reader *reader, put_bytes_fn put)
 	}
 }
 
-void put_raw_line(struct text_reader *reader)
+void trace_output_raw_line(struct text_reader *reader)
 {
 	if (text_option(reader, OPT_BIN)) {
 		put_as_words(reader, trace_seq_putmem);

@@ -31,13 +31,13 @@ struct record_type {
 	struct trace_event_functions funcs;
 };
 
-extern const struct trace_event_class record_type_class;
+extern const struct trace_event_class trace_output_class;
 
 /* It joins the kernel's other events in their section, so that it exists from the first record on. */
 #define DEFINE_RECORD_TYPE(event_name, number, members...)				\
 	static struct record_type record_type_##event_name = {				\
 		.call = {								\
-			.class = &record_type_class, .name = #event_name,		\
+			.class = &trace_output_class, .name = #event_name,		\
 			.event.type = number, .flags = TRACE_EVENT_FL_IGNORE_ENABLE,	\
 		}, members								\
 	};										\

@@ -6,13 +6,13 @@
 
 #include "output/record_type.h"
 
-void text_put_address(struct text_reader *reader, unsigned long ip)
+void trace_output_addr(struct text_reader *reader, unsigned long ip)
 {
 	if (unlikely(!ip)) {
-		seq_literal(&reader->iter.seq, "0");
+		trace_seq_lit(&reader->iter.seq, "0");
 		return;
 	}
-	text_put_name(reader, ip, text_option(reader, OPT_SYM_OFFSET) ? NAME_OFFSET : NAME_BARE);
+	trace_output_sym(reader, ip, text_option(reader, OPT_SYM_OFFSET) ? SYM_OFFSET : SYM_BARE);
 	if (unlikely(text_option(reader, OPT_SYM_ADDR)))
 		trace_seq_printf(&reader->iter.seq, " <%016lx>", ip);
 }
@@ -22,11 +22,11 @@ static void print_function(struct trace_iterator *iter, struct trace_event *even
 	const struct function_args_record *record = (const void *)iter->ent;
 	struct text_reader *reader = text_reader_of(iter);
 
-	text_put_address(reader, record->call.ip);
+	trace_output_addr(reader, record->call.ip);
 	if (unlikely(iter->ent_size >= sizeof(*record)))
-		text_put_arguments(reader, record->call.ip, record->args);
-	text_put_parent(reader, record->call.parent_ip);
-	seq_literal(&iter->seq, "\n");
+		trace_output_args(reader, record->call.ip, record->args);
+	trace_output_parent(reader, record->call.parent_ip);
+	trace_seq_lit(&iter->seq, "\n");
 }
 
 static void print_function_raw(struct trace_iterator *iter, struct trace_event *event)
@@ -48,23 +48,23 @@ static void print_kernel_stack(struct trace_iterator *iter, struct trace_event *
 	const struct kernel_stack_record *record = (const void *)iter->ent;
 	unsigned int room = (iter->ent_size - sizeof(*record)) / sizeof(long);
 
-	seq_literal(&iter->seq, "<stack trace>\n");
+	trace_seq_lit(&iter->seq, "<stack trace>\n");
 	for (unsigned int i = 0; i < min_t(unsigned int, record->size, room); i++) {
-		seq_literal(&iter->seq, " => ");
-		text_put_address(text_reader_of(iter), record->caller[i]);
-		seq_literal(&iter->seq, "\n");
+		trace_seq_lit(&iter->seq, " => ");
+		trace_output_addr(text_reader_of(iter), record->caller[i]);
+		trace_seq_lit(&iter->seq, "\n");
 	}
 }
 
 /* A record has the host's number, which a later process may have got. */
 static struct mm_struct *mm_of_process(pid_t tgid)
 {
-	struct viewpoint *view = viewpoint_of_caller();
+	struct viewpoint *view = trace_viewpoint_get();
 	struct task_struct *task;
 
 	guard(rcu)();
 	task = find_task_by_pid_ns(tgid, &init_pid_ns);
-	if (!task || (view && viewpoint_predates(view, task->start_boottime)))
+	if (!task || (view && trace_viewpoint_before(view, task->start_boottime)))
 		return NULL;
 	return get_task_mm(task);
 }
@@ -83,7 +83,7 @@ static bool put_user_object(struct trace_seq *s, struct mm_struct *mm, unsigned 
 		size_t start = s->seq.len;
 
 		trace_seq_path(s, file_user_path(vma->vm_file));
-		seq_escape_from(s, start);
+		trace_seq_escape(s, start);
 		trace_seq_printf(s, "[+0x%lx]", ip - vma->vm_start);
 	}
 	mmap_read_unlock(mm);
@@ -99,13 +99,13 @@ static void print_user_stack(struct trace_iterator *iter, struct trace_event *ev
 	if (text_option(reader, OPT_SYM_USEROBJ) && !reader->atomic)
 		mm = mm_of_process(record->tgid);
 
-	seq_literal(&iter->seq, "<user stack trace>\n");
+	trace_seq_lit(&iter->seq, "<user stack trace>\n");
 	for (int i = 0; i < STACK_RECORD_CALLERS && record->caller[i]; i++) {
-		seq_literal(&iter->seq, " => ");
+		trace_seq_lit(&iter->seq, " => ");
 		if (!put_user_object(&iter->seq, mm, record->caller[i]) ||
 		    text_option(reader, OPT_SYM_ADDR))
 			trace_seq_printf(&iter->seq, " <%016lx>", record->caller[i]);
-		seq_literal(&iter->seq, "\n");
+		trace_seq_lit(&iter->seq, "\n");
 	}
 	if (mm)
 		mmput_async(mm);
@@ -132,7 +132,7 @@ DEFINE_RECORD_TYPE(user_stack, RECORD_USER_STACK,
 	.print_fmt = STACK_FORMAT);
 
 /* It ends with exactly the one newline that it was given, or is given one. */
-void text_put_message(struct text_reader *reader)
+void trace_output_message(struct text_reader *reader)
 {
 	const struct bprint_record *packed = (const void *)reader->iter.ent;
 	const struct bputs_record *constant = (const void *)reader->iter.ent;
@@ -144,23 +144,23 @@ void text_put_message(struct text_reader *reader)
 		trace_seq_puts(s, constant->str);
 	} else if (print->ent.type == RECORD_BPRINT) {
 		trace_seq_bprintf(s, packed->fmt, packed->buf);
-		seq_escape_line(s, start, packed->fmt, 0);
+		trace_seq_escape_line(s, start, packed->fmt, 0);
 	} else {
 		trace_seq_putmem(s, print->buf,
 				 strnlen(print->buf, reader->iter.ent_size - sizeof(*print)));
-		seq_escape_line(s, start, "", 0);
+		trace_seq_escape_line(s, start, "", 0);
 	}
 	if (s->seq.len == start || s->seq.buffer[s->seq.len - 1] != '\n')
-		seq_literal(s, "\n");
+		trace_seq_lit(s, "\n");
 }
 
 static void print_message(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct print_record *record = (const void *)iter->ent;
 
-	text_put_address(text_reader_of(iter), record->ip);
-	seq_literal(&iter->seq, ": ");
-	text_put_message(text_reader_of(iter));
+	trace_output_addr(text_reader_of(iter), record->ip);
+	trace_seq_lit(&iter->seq, ": ");
+	trace_output_message(text_reader_of(iter));
 }
 
 static void print_message_raw(struct trace_iterator *iter, struct trace_event *event)
@@ -169,7 +169,7 @@ static void print_message_raw(struct trace_iterator *iter, struct trace_event *e
 
 	trace_seq_printf(&iter->seq, record->ent.type == RECORD_PRINT ? "# %lx " : ": %lx : ",
 			 record->ip);
-	text_put_message(text_reader_of(iter));
+	trace_output_message(text_reader_of(iter));
 }
 
 DEFINE_RECORD_TYPE(print, RECORD_PRINT,
@@ -200,14 +200,14 @@ static void print_raw_data(struct trace_iterator *iter, struct trace_event *even
 		char *to = trace_seq_acquire(&iter->seq, 3);
 
 		if (to)
-			hex_byte_pack(put_literal(to, " "), record->buf[i]);
+			hex_byte_pack(trace_fmt_lit(to, " "), record->buf[i]);
 	}
-	seq_literal(&iter->seq, "\n");
+	trace_seq_lit(&iter->seq, "\n");
 }
 
 static void print_raw_data_raw(struct trace_iterator *iter, struct trace_event *event)
 {
-	text_put_body(text_reader_of(iter));
+	trace_output_body(text_reader_of(iter));
 }
 
 DEFINE_RECORD_TYPE(raw_data, RECORD_RAW_DATA,

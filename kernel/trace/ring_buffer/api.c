@@ -8,12 +8,12 @@
 
 #include "api.h"
 
-static_assert(RING_BUFFER_ALL_CPUS == RING_ALL_CPUS);
+static_assert(RING_BUFFER_ALL_CPUS == RB_ALL_CPUS);
 
 /* A commit names no record, so each CPU keeps a stack of its open claims. */
-struct open_claims {
+struct reservation_stack {
 	unsigned int depth;
-	struct ring_claim claims[RING_DEPTH_MAX];
+	struct rb_reservation claims[RB_DEPTH_MAX];
 };
 
 struct trace_buffer *__ring_buffer_alloc(unsigned long bytes, unsigned int flags,
@@ -23,88 +23,88 @@ struct trace_buffer *__ring_buffer_alloc(unsigned long bytes, unsigned int flags
 
 	if (!buf)
 		return NULL;
-	buf->open = alloc_percpu(struct open_claims);
-	buf->ring = ring_create(bytes);
-	if (!buf->open || !buf->ring) {
+	buf->stack = alloc_percpu(struct reservation_stack);
+	buf->rb = rb_create(bytes);
+	if (!buf->stack || !buf->rb) {
 		ring_buffer_free(buf);
 		return NULL;
 	}
-	ring_set_overwrite(buf->ring, flags & RB_FL_OVERWRITE);
+	rb_set_overwrite(buf->rb, flags & RB_FL_OVERWRITE);
 	return buf;
 }
 EXPORT_SYMBOL_GPL(__ring_buffer_alloc);
 
 void ring_buffer_free(struct trace_buffer *buf)
 {
-	ring_destroy(buf->ring);
-	free_percpu(buf->open);
+	rb_destroy(buf->rb);
+	free_percpu(buf->stack);
 	kfree(buf);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_free);
 
 int ring_buffer_resize(struct trace_buffer *buf, unsigned long bytes, int cpu)
 {
-	return names_lanes(buf, cpu) ? ring_resize(buf->ring, bytes, cpu) : 0;
+	return selects_cpus(buf, cpu) ? rb_resize(buf->rb, bytes, cpu) : 0;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_resize);
 
 unsigned long ring_buffer_size(struct trace_buffer *buf, int cpu)
 {
-	return names_lanes(buf, cpu) ? ring_size(buf->ring, cpu) : 0;
+	return selects_cpus(buf, cpu) ? rb_size(buf->rb, cpu) : 0;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_size);
 
 unsigned long ring_buffer_max_event_size(struct trace_buffer *buf)
 {
-	return ring_max_record(buf->ring);
+	return rb_max_record(buf->rb);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_max_event_size);
 
 int ring_buffer_subbuf_size_get(struct trace_buffer *buf)
 {
-	return ring_subbuf_size(buf->ring);
+	return rb_subbuf_size(buf->rb);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_subbuf_size_get);
 
 int ring_buffer_subbuf_order_get(struct trace_buffer *buf)
 {
-	return ring_order(buf->ring);
+	return rb_order(buf->rb);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_subbuf_order_get);
 
 int ring_buffer_subbuf_order_set(struct trace_buffer *buf, int order)
 {
-	return ring_set_order(buf->ring, order);
+	return rb_set_order(buf->rb, order);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_subbuf_order_set);
 
 void ring_buffer_change_overwrite(struct trace_buffer *buf, int overwrite)
 {
-	ring_set_overwrite(buf->ring, overwrite);
+	rb_set_overwrite(buf->rb, overwrite);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_change_overwrite);
 
 void ring_buffer_reset(struct trace_buffer *buf)
 {
-	ring_clear(buf->ring, RING_ALL_CPUS);
+	rb_reset(buf->rb, RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_reset);
 
 void ring_buffer_reset_cpu(struct trace_buffer *buf, int cpu)
 {
-	if (ring_has_cpu(buf->ring, cpu))
-		ring_clear(buf->ring, cpu);
+	if (rb_has_cpu(buf->rb, cpu))
+		rb_reset(buf->rb, cpu);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_reset_cpu);
 
 int ring_buffer_swap_cpu(struct trace_buffer *a, struct trace_buffer *b, int cpu)
 {
-	return ring_has_cpu(a->ring, cpu) ? ring_swap(a->ring, b->ring, cpu) : -EINVAL;
+	return rb_has_cpu(a->rb, cpu) ? rb_swap(a->rb, b->rb, cpu) : -EINVAL;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_swap_cpu);
 
 /* An interrupt in between leaves the depth as it found it. */
-static __always_inline void set_depth(struct open_claims *open, unsigned int depth)
+static __always_inline void set_depth(struct reservation_stack *open, unsigned int depth)
 {
 	barrier();
 	WRITE_ONCE(open->depth, depth);
@@ -114,19 +114,19 @@ static __always_inline void set_depth(struct open_claims *open, unsigned int dep
 /* On success, preemption stays disabled until the commit or discard. */
 struct ring_buffer_event *ring_buffer_lock_reserve(struct trace_buffer *buf, unsigned long size)
 {
-	struct open_claims *open;
+	struct reservation_stack *open;
 	unsigned int depth;
 	void *data = NULL;
 
 	preempt_disable_notrace();
-	open = raw_cpu_ptr(buf->open);
+	open = raw_cpu_ptr(buf->stack);
 	depth = READ_ONCE(open->depth);
 	set_depth(open, depth + 1);
-	if (depth < RING_DEPTH_MAX)
-		data = ring_claim(buf->ring, min(size, UINT_MAX), preempt_count(),
+	if (depth < RB_DEPTH_MAX)
+		data = rb_reserve(buf->rb, min(size, UINT_MAX), preempt_count(),
 				  &open->claims[depth]);
 	if (data)
-		return header_of(data, ring_padded_size(size));
+		return header_of(data, rb_padded_size(size));
 	set_depth(open, depth);
 	preempt_enable_notrace();
 	return NULL;
@@ -135,13 +135,13 @@ EXPORT_SYMBOL_GPL(ring_buffer_lock_reserve);
 
 static __always_inline void end_claim(struct trace_buffer *buf, bool keep)
 {
-	struct open_claims *open = raw_cpu_ptr(buf->open);
+	struct reservation_stack *open = raw_cpu_ptr(buf->stack);
 	unsigned int depth = READ_ONCE(open->depth) - 1;
 
 	if (keep)
-		ring_publish(&open->claims[depth]);
+		rb_commit(&open->claims[depth]);
 	else
-		ring_discard(&open->claims[depth]);
+		rb_discard(&open->claims[depth]);
 	set_depth(open, depth);
 	preempt_enable_notrace();
 }
@@ -173,45 +173,45 @@ EXPORT_SYMBOL_GPL(ring_buffer_write);
 
 void ring_buffer_record_off(struct trace_buffer *buf)
 {
-	ring_set_on(buf->ring, false);
+	rb_set_on(buf->rb, false);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_off);
 
 void ring_buffer_record_on(struct trace_buffer *buf)
 {
-	ring_set_on(buf->ring, true);
+	rb_set_on(buf->rb, true);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_on);
 
 void ring_buffer_record_disable(struct trace_buffer *buf)
 {
-	ring_pause(buf->ring, RING_ALL_CPUS);
+	rb_pause(buf->rb, RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_disable);
 
 void ring_buffer_record_enable(struct trace_buffer *buf)
 {
-	ring_resume(buf->ring, RING_ALL_CPUS);
+	rb_resume(buf->rb, RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_enable);
 
 void ring_buffer_record_disable_cpu(struct trace_buffer *buf, int cpu)
 {
 	if (cpu_possible(cpu))
-		ring_pause(buf->ring, cpu);
+		rb_pause(buf->rb, cpu);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_disable_cpu);
 
 void ring_buffer_record_enable_cpu(struct trace_buffer *buf, int cpu)
 {
 	if (cpu_possible(cpu))
-		ring_resume(buf->ring, cpu);
+		rb_resume(buf->rb, cpu);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_record_enable_cpu);
 
 void *ring_buffer_event_data(struct ring_buffer_event *record)
 {
-	return record->type_len == RING_TYPE_LONG ? &record->array[1] : &record->array[0];
+	return record->type_len == RB_TYPE_LONG ? &record->array[1] : &record->array[0];
 }
 EXPORT_SYMBOL_GPL(ring_buffer_event_data);
 
@@ -219,13 +219,13 @@ EXPORT_SYMBOL_GPL(ring_buffer_event_data);
 unsigned int ring_buffer_event_length(struct ring_buffer_event *record)
 {
 	switch (record->type_len) {
-	case RING_TYPE_LONG:
+	case RB_TYPE_LONG:
 		return record->array[0] - 4;
-	case RING_TYPE_PADDING:
+	case RB_TYPE_PADDING:
 		return record->array[0] + 4;
-	case RING_TYPE_EXTEND:
-	case RING_TYPE_ABSOLUTE:
-		return RING_TIME_LENGTH;
+	case RB_TYPE_EXTEND:
+	case RB_TYPE_ABSOLUTE:
+		return RB_TIME_LENGTH;
 	default:
 		return record->type_len * 4;
 	}
@@ -234,12 +234,12 @@ EXPORT_SYMBOL_GPL(ring_buffer_event_length);
 
 u64 ring_buffer_time_stamp(struct trace_buffer *buf)
 {
-	return ring_now(buf->ring);
+	return rb_now(buf->rb);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_time_stamp);
 
 /* Stamps are kept as the clock gave them, so there is nothing to undo. */
-void ring_buffer_normalize_time_stamp(struct trace_buffer *buf, int cpu, u64 *stamp)
+void ring_buffer_normalize_time_stamp(struct trace_buffer *buf, int cpu, u64 *ts)
 {
 }
 EXPORT_SYMBOL_GPL(ring_buffer_normalize_time_stamp);

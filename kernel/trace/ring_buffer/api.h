@@ -7,18 +7,18 @@
 #include "ring_buffer.h"
 
 struct trace_buffer {
-	struct ring *ring;
-	struct open_claims __percpu *open;
+	struct ring_buffer *rb;
+	struct reservation_stack __percpu *stack;
 };
 
-static inline bool names_lanes(struct trace_buffer *buf, int cpu)
+static inline bool selects_cpus(struct trace_buffer *buf, int cpu)
 {
-	return cpu == RING_ALL_CPUS || ring_has_cpu(buf->ring, cpu);
+	return cpu == RB_ALL_CPUS || rb_has_cpu(buf->rb, cpu);
 }
 
 static __always_inline struct ring_buffer_event *header_of(const void *data, unsigned long padded)
 {
-	return (void *)data - ring_header_length(padded);
+	return (void *)data - rb_header_length(padded);
 }
 
 #endif /* _TRACE_RING_BUFFER_API_H */

@@ -10,44 +10,44 @@
 #include "api.h"
 
 struct buffer_data_read_page {
-	struct ring_raw raw;
+	struct rb_read_page raw;
 };
 
 struct ring_buffer_iter {
-	struct ring_browser *browser;
-	struct ring_record record;
+	struct rb_iter *inner;
+	struct rb_record record;
 	bool fetched;		/* @record is the next one, or the end if it has no data */
 };
 
-static struct ring_buffer_event *unpack(const struct ring_record *record, u64 *stamp,
+static struct ring_buffer_event *unpack(const struct rb_record *record, u64 *ts,
 					unsigned long *lost)
 {
-	if (stamp)
-		*stamp = record->stamp;
+	if (ts)
+		*ts = record->ts;
 	if (lost)
 		*lost = record->lost;
 	return header_of(record->data, record->size);
 }
 
-struct ring_buffer_event *ring_buffer_peek(struct trace_buffer *buf, int cpu, u64 *stamp,
+struct ring_buffer_event *ring_buffer_peek(struct trace_buffer *buf, int cpu, u64 *ts,
 					   unsigned long *lost)
 {
-	struct ring_record record;
+	struct rb_record record;
 
-	if (!ring_has_cpu(buf->ring, cpu) || !ring_peek(buf->ring, cpu, &record))
+	if (!rb_has_cpu(buf->rb, cpu) || !rb_peek(buf->rb, cpu, &record))
 		return NULL;
-	return unpack(&record, stamp, lost);
+	return unpack(&record, ts, lost);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_peek);
 
-struct ring_buffer_event *ring_buffer_consume(struct trace_buffer *buf, int cpu, u64 *stamp,
+struct ring_buffer_event *ring_buffer_consume(struct trace_buffer *buf, int cpu, u64 *ts,
 					      unsigned long *lost)
 {
-	struct ring_record record;
+	struct rb_record record;
 
-	if (!ring_has_cpu(buf->ring, cpu) || !ring_consume(buf->ring, cpu, &record))
+	if (!rb_has_cpu(buf->rb, cpu) || !rb_consume(buf->rb, cpu, &record))
 		return NULL;
-	return unpack(&record, stamp, lost);
+	return unpack(&record, ts, lost);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_consume);
 
@@ -58,12 +58,12 @@ int ring_buffer_alloc_read_page(struct trace_buffer *buf, int cpu,
 	struct buffer_data_read_page *new;
 	int err;
 
-	if (!ring_has_cpu(buf->ring, cpu))
+	if (!rb_has_cpu(buf->rb, cpu))
 		return -ENODEV;
 	new = *page ?: kzalloc(sizeof(*new), GFP_KERNEL);
 	if (!new)
 		return -ENOMEM;
-	err = ring_raw_prepare(buf->ring, cpu, &new->raw);
+	err = rb_read_page_alloc(buf->rb, cpu, &new->raw);
 	if (!err)
 		*page = new;
 	else if (!*page)
@@ -76,9 +76,9 @@ EXPORT_SYMBOL_GPL(ring_buffer_alloc_read_page);
 int ring_buffer_read_page(struct trace_buffer *buf, struct buffer_data_read_page *page,
 			  size_t room, int cpu, int whole)
 {
-	if (!page || !ring_has_cpu(buf->ring, cpu))
+	if (!page || !rb_has_cpu(buf->rb, cpu))
 		return -1;
-	return ring_raw_read(buf->ring, cpu, &page->raw, room, whole) ? -1 : 0;
+	return rb_read_page_fill(buf->rb, cpu, &page->raw, room, whole) ? -1 : 0;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_read_page);
 
@@ -98,7 +98,7 @@ void ring_buffer_free_read_page(struct trace_buffer *buf, int cpu,
 				struct buffer_data_read_page *page)
 {
 	if (page)
-		ring_raw_release(&page->raw);
+		rb_read_page_free(&page->raw);
 	kfree(page);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_free_read_page);
@@ -107,13 +107,13 @@ struct ring_buffer_iter *ring_buffer_read_start(struct trace_buffer *buf, int cp
 {
 	struct ring_buffer_iter *iter;
 
-	if (!ring_has_cpu(buf->ring, cpu))
+	if (!rb_has_cpu(buf->rb, cpu))
 		return NULL;
 	iter = kzalloc(sizeof(*iter), gfp);
 	if (!iter)
 		return NULL;
-	iter->browser = ring_browse_open_gfp(buf->ring, cpu, gfp);
-	if (!iter->browser) {
+	iter->inner = rb_iter_open_gfp(buf->rb, cpu, gfp);
+	if (!iter->inner) {
 		kfree(iter);
 		return NULL;
 	}
@@ -123,15 +123,15 @@ EXPORT_SYMBOL_GPL(ring_buffer_read_start);
 
 static bool fetch(struct ring_buffer_iter *iter)
 {
-	if (!iter->fetched && !ring_browse_next(iter->browser, &iter->record))
+	if (!iter->fetched && !rb_iter_next(iter->inner, &iter->record))
 		iter->record.data = NULL;
 	iter->fetched = true;
 	return iter->record.data;
 }
 
-struct ring_buffer_event *ring_buffer_iter_peek(struct ring_buffer_iter *iter, u64 *stamp)
+struct ring_buffer_event *ring_buffer_iter_peek(struct ring_buffer_iter *iter, u64 *ts)
 {
-	return fetch(iter) ? unpack(&iter->record, stamp, NULL) : NULL;
+	return fetch(iter) ? unpack(&iter->record, ts, NULL) : NULL;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_iter_peek);
 
@@ -159,36 +159,36 @@ void ring_buffer_iter_reset(struct ring_buffer_iter *iter)
 {
 	if (!iter)
 		return;
-	ring_browse_restart(iter->browser);
+	rb_iter_restart(iter->inner);
 	iter->fetched = false;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_iter_reset);
 
 void ring_buffer_read_finish(struct ring_buffer_iter *iter)
 {
-	ring_browse_close(iter->browser);
+	rb_iter_close(iter->inner);
 	kfree(iter);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_read_finish);
 
 bool ring_buffer_empty(struct trace_buffer *buf)
 {
-	return ring_empty(buf->ring, RING_ALL_CPUS);
+	return rb_empty(buf->rb, RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_empty);
 
 bool ring_buffer_empty_cpu(struct trace_buffer *buf, int cpu)
 {
-	return !ring_has_cpu(buf->ring, cpu) || ring_empty(buf->ring, cpu);
+	return !rb_has_cpu(buf->rb, cpu) || rb_empty(buf->rb, cpu);
 }
 EXPORT_SYMBOL_GPL(ring_buffer_empty_cpu);
 
-static struct ring_stats stats_of(struct trace_buffer *buf, int cpu)
+static struct rb_stats stats_of(struct trace_buffer *buf, int cpu)
 {
-	struct ring_stats stats = { };
+	struct rb_stats stats = { };
 
-	if (ring_has_cpu(buf->ring, cpu))
-		ring_get_stats(buf->ring, cpu, &stats);
+	if (rb_has_cpu(buf->rb, cpu))
+		rb_get_stats(buf->rb, cpu, &stats);
 	return stats;
 }
 
@@ -218,7 +218,7 @@ EXPORT_SYMBOL_GPL(ring_buffer_bytes_cpu);
 
 u64 ring_buffer_oldest_event_ts(struct trace_buffer *buf, int cpu)
 {
-	return stats_of(buf, cpu).oldest_stamp;
+	return stats_of(buf, cpu).oldest_ts;
 }
 EXPORT_SYMBOL_GPL(ring_buffer_oldest_event_ts);
 

@@ -17,19 +17,19 @@ static DEFINE_MUTEX(budget_mutex);
 static LIST_HEAD(unpinned);	/* the one used last comes last */
 static size_t charged, lent;
 
-size_t ring_budget_charge_limit(void)
+size_t rb_budget_limit(void)
 {
-	return 16UL * SZ_1M + ring_known_cpus() * RING_LOAN_BYTES;
+	return 16UL * SZ_1M + rb_known_cpus() * RB_LOAN_BYTES;
 }
 
 /* Whatever is charged, one reader can still borrow for every CPU. */
 static bool fits(size_t bytes)
 {
 	return charged + lent + bytes <=
-	       ring_budget_charge_limit() + ring_known_cpus() * RING_LOAN_BYTES;
+	       rb_budget_limit() + rb_known_cpus() * RB_LOAN_BYTES;
 }
 
-static void recall(struct ring_loan *loan)
+static void recall(struct rb_loan *loan)
 {
 	list_del(&loan->link);
 	vfree(loan->memory);
@@ -41,14 +41,14 @@ static bool recall_oldest(void)
 {
 	if (list_empty(&unpinned))
 		return false;
-	recall(list_first_entry(&unpinned, struct ring_loan, link));
+	recall(list_first_entry(&unpinned, struct rb_loan, link));
 	return true;
 }
 
-bool ring_budget_charge(size_t bytes)
+bool rb_budget_charge(size_t bytes)
 {
 	guard(mutex)(&budget_mutex);
-	if (charged + bytes > ring_budget_charge_limit())
+	if (charged + bytes > rb_budget_limit())
 		return false;
 	while (!fits(bytes) && recall_oldest())
 		;
@@ -56,17 +56,17 @@ bool ring_budget_charge(size_t bytes)
 	return true;
 }
 
-bool ring_budget_raise(size_t *charge, size_t bytes)
+bool rb_budget_raise(size_t *charge, size_t bytes)
 {
 	if (bytes <= *charge)
 		return true;
-	if (!ring_budget_charge(bytes - *charge))
+	if (!rb_budget_charge(bytes - *charge))
 		return false;
 	*charge = bytes;
 	return true;
 }
 
-void ring_budget_refund(size_t bytes)
+void rb_budget_refund(size_t bytes)
 {
 	guard(mutex)(&budget_mutex);
 	charged -= bytes;
@@ -75,7 +75,7 @@ void ring_budget_refund(size_t bytes)
 static bool grant(size_t bytes, bool pressing)
 {
 	guard(mutex)(&budget_mutex);
-	while (!fits(bytes) || !can_spare(DIV_ROUND_UP(bytes, PAGE_SIZE))) {
+	while (!fits(bytes) || !enough_memory(DIV_ROUND_UP(bytes, PAGE_SIZE))) {
 		if (!pressing || !recall_oldest())
 			return false;
 	}
@@ -83,7 +83,7 @@ static bool grant(size_t bytes, bool pressing)
 	return true;
 }
 
-void *ring_loan_take(struct ring_loan *loan, size_t bytes, bool pressing)
+void *rb_loan_take(struct rb_loan *loan, size_t bytes, bool pressing)
 {
 	if (!grant(bytes, pressing))
 		return NULL;
@@ -97,7 +97,7 @@ void *ring_loan_take(struct ring_loan *loan, size_t bytes, bool pressing)
 	return loan->memory;
 }
 
-void *ring_loan_pin(struct ring_loan *loan)
+void *rb_loan_pin(struct rb_loan *loan)
 {
 	guard(mutex)(&budget_mutex);
 	if (loan->memory)
@@ -105,13 +105,13 @@ void *ring_loan_pin(struct ring_loan *loan)
 	return loan->memory;
 }
 
-void ring_loan_unpin(struct ring_loan *loan)
+void rb_loan_unpin(struct rb_loan *loan)
 {
 	guard(mutex)(&budget_mutex);
 	list_add_tail(&loan->link, &unpinned);
 }
 
-void ring_loan_return(struct ring_loan *loan)
+void rb_loan_return(struct rb_loan *loan)
 {
 	guard(mutex)(&budget_mutex);
 	if (loan->memory)

@@ -7,26 +7,26 @@
 #include <linux/sizes.h>
 
 /* A loan need never be much larger. That is enough for a lane of the default size. */
-#define RING_LOAN_BYTES	(2UL * SZ_1M)
+#define RB_LOAN_BYTES	(2UL * SZ_1M)
 
 /* What a reader cannot do without. False if the readers have had their share. */
-bool ring_budget_charge(size_t bytes);
-bool ring_budget_raise(size_t *charge, size_t bytes);	/* to at least @bytes */
-void ring_budget_refund(size_t bytes);
-size_t ring_budget_charge_limit(void);
+bool rb_budget_charge(size_t bytes);
+bool rb_budget_raise(size_t *charge, size_t bytes);	/* to at least @bytes */
+void rb_budget_refund(size_t bytes);
+size_t rb_budget_limit(void);
 
 /* Memory that a reader can do without. It may be recalled whenever it is not pinned. */
-struct ring_loan {
+struct rb_loan {
 	void *memory;
 	size_t bytes;
 	struct list_head link;
 };
 
 /* These two return the memory, pinned, or NULL. A @pressing loan may recall others. */
-void *ring_loan_take(struct ring_loan *loan, size_t bytes, bool pressing);
-void *ring_loan_pin(struct ring_loan *loan);
-void ring_loan_unpin(struct ring_loan *loan);
+void *rb_loan_take(struct rb_loan *loan, size_t bytes, bool pressing);
+void *rb_loan_pin(struct rb_loan *loan);
+void rb_loan_unpin(struct rb_loan *loan);
 /* For one that is not pinned. It may have been recalled. */
-void ring_loan_return(struct ring_loan *loan);
+void rb_loan_return(struct rb_loan *loan);
 
 #endif /* _TRACE_RING_BUFFER_BUDGET_H */

@@ -11,48 +11,48 @@
 #define FIRST_SEQ	(BIT_ULL(32) - 3)
 
 /* Asking for too big a ring must fail, not bring the OOM killer. */
-#define RING_GFP	(GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define RB_GFP		(GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
-struct ring_page *ring_page_alloc(int cpu, unsigned int order)
+struct rb_page *rb_page_alloc(int cpu, unsigned int order)
 {
-	struct page *page = alloc_pages_node(cpu_to_node(cpu), RING_GFP | __GFP_COMP, order);
+	struct page *page = alloc_pages_node(cpu_to_node(cpu), RB_GFP | __GFP_COMP, order);
 
 	return page ? page_address(page) : NULL;
 }
 
-void ring_page_free(struct ring_page *page, unsigned int order)
+void rb_page_free(struct rb_page *page, unsigned int order)
 {
 	free_pages((unsigned long)page, order);
 }
 
-void ring_store_free(struct ring_store *store)
+void rb_store_free(struct rb_store *store)
 {
-	for (unsigned int id = 0; store->subs && id <= store->count; id++) {
-		ring_page_free(store->subs[id].page, store->order);
+	for (unsigned int id = 0; store->subbufs && id <= store->count; id++) {
+		rb_page_free(store->subbufs[id].page, store->order);
 		if (id % 1024 == 1023)
 			cond_resched();
 	}
-	kvfree(store->subs);
+	kvfree(store->subbufs);
 	kvfree(store->slots);
-	*store = (struct ring_store){ };
+	*store = (struct rb_store){ };
 }
 
-/* The first @reused sub-buffers get no pages: ring_lane_restock() brings those. */
-int ring_store_alloc(struct ring_store *store, int cpu, unsigned long count, unsigned int order,
-		     unsigned int reused)
+/* The first @reused sub-buffers get no pages: rb_cpu_switch_store() brings those. */
+int rb_store_alloc(struct rb_store *store, int cpu, unsigned long count, unsigned int order,
+		   unsigned int reused)
 {
-	if (count > RING_COUNT_MAX)
+	if (count > RB_COUNT_MAX)
 		return -ENOMEM;
 	store->count = count;
 	store->order = order;
-	store->slots = kvmalloc_node(count * sizeof(*store->slots), RING_GFP, cpu_to_node(cpu));
-	store->subs = kvmalloc_node((count + 1) * sizeof(*store->subs), RING_GFP, cpu_to_node(cpu));
-	if (!store->slots || !store->subs)
+	store->slots = kvmalloc_node(count * sizeof(*store->slots), RB_GFP, cpu_to_node(cpu));
+	store->subbufs = kvmalloc_node((count + 1) * sizeof(*store->subbufs), RB_GFP, cpu_to_node(cpu));
+	if (!store->slots || !store->subbufs)
 		goto fail;
 
 	for (unsigned int id = reused; id <= count; id++) {
-		store->subs[id].page = ring_page_alloc(cpu, order);
-		if (!store->subs[id].page)
+		store->subbufs[id].page = rb_page_alloc(cpu, order);
+		if (!store->subbufs[id].page)
 			goto fail;
 		if (id % 1024 == 1023) {
 			if (fatal_signal_pending(current))
@@ -63,26 +63,26 @@ int ring_store_alloc(struct ring_store *store, int cpu, unsigned long count, uns
 	return 0;
 
 fail:
-	ring_store_free(store);
+	rb_store_free(store);
 	return -ENOMEM;
 }
 
-void ring_lane_set_room(struct ring_lane *lane)
+void rb_cpu_set_fast_path(struct rb_cpu_buffer *cpu_buffer)
 {
-	struct ring_cpu *home = lane->home;
+	struct rb_cpu_state *state = cpu_buffer->state;
 
-	WRITE_ONCE(lane->inline_room, lane->vault ? 0 : ring_capacity(lane->store.order));
-	if (!lane->vault && !home->ring->clock)
-		atomic_andnot(RING_GATE_FUSSY, &home->gate);
+	WRITE_ONCE(cpu_buffer->fast_room, cpu_buffer->persistent ? 0 : rb_capacity(cpu_buffer->store.order));
+	if (!cpu_buffer->persistent && !state->rb->clock)
+		atomic_andnot(RB_DISABLE_FAST, &state->disabled);
 	else
-		atomic_or(RING_GATE_FUSSY, &home->gate);
+		atomic_or(RB_DISABLE_FAST, &state->disabled);
 }
 
 /* Whether no writer has been here since the last reset. */
-bool ring_lane_is_blank(struct ring_lane *lane)
+bool rb_cpu_is_unused(struct rb_cpu_buffer *cpu_buffer)
 {
-	return ring_shown(lane) == FIRST_SEQ && !atomic_long_read(&lane->dropped) &&
-	       !(READ_ONCE(lane->head) & RING_HEAD_DEPTH);
+	return rb_commit_seq(cpu_buffer) == FIRST_SEQ && !atomic_long_read(&cpu_buffer->dropped) &&
+	       !(READ_ONCE(cpu_buffer->tail) & RB_TAIL_DEPTH);
 }
 
 /*
@@ -90,54 +90,54 @@ bool ring_lane_is_blank(struct ring_lane *lane)
  * A mapped one keeps the sub-buffer that it has: libtracefs takes another, empty one for
  * the end of the data.
  */
-void ring_lane_reset(struct ring_lane *lane)
+void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer)
 {
 	static atomic64_t epochs;
-	struct ring_store *store = &lane->store;
-	unsigned int kept = lane->meta ? lane->held - store->subs : 0;
-	struct ring_sub *held = &store->subs[kept];
+	struct rb_store *store = &cpu_buffer->store;
+	unsigned int kept = cpu_buffer->meta ? cpu_buffer->reader_page - store->subbufs : 0;
+	struct rb_subbuf *held = &store->subbufs[kept];
 
-	if (lane->vault) {
+	if (cpu_buffer->persistent) {
 		for (unsigned int id = 0; id <= store->count; id++)
-			ring_unseal(lane, &store->subs[id]);
-		WRITE_ONCE(lane->vault->inherited, 0);
-		WRITE_ONCE(lane->vault->foreign, 0);
+			rb_csum_clear(cpu_buffer, &store->subbufs[id]);
+		WRITE_ONCE(cpu_buffer->persistent->inherited, 0);
+		WRITE_ONCE(cpu_buffer->persistent->foreign, 0);
 	}
 	for (unsigned int id = 1; id <= store->count; id++) {
 		u64 seq = FIRST_SEQ - store->count + id;
 
-		*ring_slot(store, seq) = ring_slot_word(seq, id == kept ? 0 : id) | RING_SLOT_TAKEN;
+		*rb_slot(store, seq) = rb_slot_word(seq, id == kept ? 0 : id) | RB_SLOT_TAKEN;
 	}
-	*held = (struct ring_sub){ .page = held->page, .seq = FIRST_SEQ };
-	held->page->stamp = 0;
+	*held = (struct rb_subbuf){ .page = held->page, .seq = FIRST_SEQ };
+	held->page->ts = 0;
 	held->page->commit = 0;
 
-	lane->head = FIELD_PREP(RING_HEAD_SEQ, FIRST_SEQ) | RING_HEAD_SEALED;
-	lane->page = held->page;
-	lane->records = 0;
-	WRITE_ONCE(lane->stays_watched, false);
-	lane->stamps[0] = 0;
-	lane->open = held;
-	lane->shown = FIRST_SEQ;
-	atomic_long_set(&lane->dropped, 0);
-	atomic_long_set(&lane->commit_overrun, 0);
-	ring_lane_set_room(lane);
+	cpu_buffer->tail = FIELD_PREP(RB_TAIL_SEQ, FIRST_SEQ) | RB_TAIL_FULL;
+	cpu_buffer->page = held->page;
+	cpu_buffer->records = 0;
+	WRITE_ONCE(cpu_buffer->stays_watched, false);
+	cpu_buffer->ts[0] = 0;
+	cpu_buffer->commit_page = held;
+	cpu_buffer->commit_seq = FIRST_SEQ;
+	atomic_long_set(&cpu_buffer->dropped, 0);
+	atomic_long_set(&cpu_buffer->commit_overrun, 0);
+	rb_cpu_set_fast_path(cpu_buffer);
 
-	lane->held = held;
-	lane->cursor = (struct ring_cursor){ };
-	lane->oldest = FIRST_SEQ + 1;
-	lane->read = 0;
-	lane->lost = 0;
-	lane->epoch = atomic64_inc_return(&epochs);
-	ring_update_meta(lane, 0);
+	cpu_buffer->reader_page = held;
+	cpu_buffer->cursor = (struct rb_cursor){ };
+	cpu_buffer->oldest = FIRST_SEQ + 1;
+	cpu_buffer->read = 0;
+	cpu_buffer->lost = 0;
+	cpu_buffer->epoch = atomic64_inc_return(&epochs);
+	rb_update_meta(cpu_buffer, 0);
 }
 
-static struct ring_sub *move_sub(struct ring_lane *lane, struct ring_sub *from, struct ring_sub *to)
+static struct rb_subbuf *move_sub(struct rb_cpu_buffer *cpu_buffer, struct rb_subbuf *from, struct rb_subbuf *to)
 {
 	*to = *from;
 	from->page = NULL;
-	if (lane->open == from)
-		lane->open = to;
+	if (cpu_buffer->commit_page == from)
+		cpu_buffer->commit_page = to;
 	return to;
 }
 
@@ -145,60 +145,60 @@ static struct ring_sub *move_sub(struct ring_lane *lane, struct ring_sub *from, 
  * Moves the lane into its staged store, of the same order, with the newest
  * records that fit. What is left of the old store is then the staged one.
  */
-void ring_lane_restock(struct ring_lane *lane)
+void rb_cpu_switch_store(struct rb_cpu_buffer *cpu_buffer)
 {
-	struct ring_store *old = &lane->store, *new = &lane->staged;
-	struct ring_sub *spare = old->subs;
-	u64 first = lane->shown + 1 - new->count, seq;
+	struct rb_store *old = &cpu_buffer->store, *new = &cpu_buffer->staged;
+	struct rb_subbuf *spare = old->subbufs;
+	u64 first = cpu_buffer->commit_seq + 1 - new->count, seq;
 	unsigned int id = 0;
 
-	lane->held = move_sub(lane, lane->held, &new->subs[id++]);
-	for (seq = lane->shown; seq >= first; seq--, id++) {
-		u64 word = *ring_slot(old, seq);
+	cpu_buffer->reader_page = move_sub(cpu_buffer, cpu_buffer->reader_page, &new->subbufs[id++]);
+	for (seq = cpu_buffer->commit_seq; seq >= first; seq--, id++) {
+		u64 word = *rb_slot(old, seq);
 
-		if (!ring_slot_holds(word, seq))
+		if (!rb_slot_holds(word, seq))
 			break;
-		move_sub(lane, ring_slot_sub(old, word), &new->subs[id]);
-		*ring_slot(new, seq) = ring_slot_word(seq, id);
+		move_sub(cpu_buffer, rb_slot_subbuf(old, word), &new->subbufs[id]);
+		*rb_slot(new, seq) = rb_slot_word(seq, id);
 	}
-	lane->oldest = seq + 1;
+	cpu_buffer->oldest = seq + 1;
 
-	for (seq = first; seq < lane->oldest; seq++, id++) {
-		for (; !new->subs[id].page; spare++)
-			swap(new->subs[id].page, spare->page);
-		*ring_slot(new, seq) = ring_slot_word(seq, id) | RING_SLOT_TAKEN;
+	for (seq = first; seq < cpu_buffer->oldest; seq++, id++) {
+		for (; !new->subbufs[id].page; spare++)
+			swap(new->subbufs[id].page, spare->page);
+		*rb_slot(new, seq) = rb_slot_word(seq, id) | RB_SLOT_TAKEN;
 	}
-	swap(lane->store, lane->staged);
+	swap(cpu_buffer->store, cpu_buffer->staged);
 }
 
 /* It has yet to be reset. Without @pages, the caller brings those. */
-struct ring_lane *ring_lane_alloc(struct ring_cpu *home, int cpu, unsigned long count, bool pages)
+struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned long count, bool pages)
 {
-	struct ring_lane *lane = kzalloc_node(sizeof(*lane), GFP_KERNEL, cpu_to_node(cpu));
+	struct rb_cpu_buffer *cpu_buffer = kzalloc_node(sizeof(*cpu_buffer), GFP_KERNEL, cpu_to_node(cpu));
 
-	if (!lane ||
-	    ring_store_alloc(&lane->store, cpu, count, home->ring->order, pages ? 0 : count + 1)) {
-		kfree(lane);
+	if (!cpu_buffer ||
+	    rb_store_alloc(&cpu_buffer->store, cpu, count, state->rb->order, pages ? 0 : count + 1)) {
+		kfree(cpu_buffer);
 		return NULL;
 	}
-	lane->home = home;
-	lane->cpu = cpu;
-	lane->wake_at = RING_WAKE_NEVER;
-	return lane;
+	cpu_buffer->state = state;
+	cpu_buffer->cpu = cpu;
+	cpu_buffer->wake_at = RB_WAKE_NEVER;
+	return cpu_buffer;
 }
 
-struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count)
+struct rb_cpu_buffer *rb_cpu_create(struct rb_cpu_state *state, int cpu, unsigned long count)
 {
-	struct ring_lane *lane = ring_lane_alloc(home, cpu, count, true);
+	struct rb_cpu_buffer *cpu_buffer = rb_cpu_alloc(state, cpu, count, true);
 
-	if (lane)
-		ring_lane_reset(lane);
-	return lane;
+	if (cpu_buffer)
+		rb_cpu_reset(cpu_buffer);
+	return cpu_buffer;
 }
 
-void ring_lane_destroy(struct ring_lane *lane)
+void rb_cpu_destroy(struct rb_cpu_buffer *cpu_buffer)
 {
-	if (lane)
-		ring_store_free(&lane->store);
-	kfree(lane);
+	if (cpu_buffer)
+		rb_store_free(&cpu_buffer->store);
+	kfree(cpu_buffer);
 }

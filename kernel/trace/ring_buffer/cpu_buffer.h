@@ -11,137 +11,137 @@
 #include "persistent.h"
 
 /* A slot: {seq, taken, id}. Taken means that a consumer has seq, and id is blank. */
-#define RING_SLOT_ID		GENMASK(23, 0)
-#define RING_SLOT_TAKEN		BIT(24)
-#define RING_SLOT_SEQ_SHIFT	25
+#define RB_SLOT_ID		GENMASK(23, 0)
+#define RB_SLOT_TAKEN		BIT(24)
+#define RB_SLOT_SEQ_SHIFT	25
 
-#define RING_COUNT_MIN		2
-#define RING_COUNT_MAX		RING_SLOT_ID
+#define RB_COUNT_MIN		2
+#define RB_COUNT_MAX		RB_SLOT_ID
 
-#define RING_WAKE_ALWAYS	0
-#define RING_WAKE_NEVER		U64_MAX
+#define RB_WAKE_ALWAYS		0
+#define RB_WAKE_NEVER		U64_MAX
 
-static inline u64 *ring_slot(const struct ring_store *store, u64 seq)
+static inline u64 *rb_slot(const struct rb_store *store, u64 seq)
 {
 	return &store->slots[seq % store->count];
 }
 
-static inline u64 ring_slot_word(u64 seq, unsigned int id)
+static inline u64 rb_slot_word(u64 seq, unsigned int id)
 {
-	return seq << RING_SLOT_SEQ_SHIFT | id;
+	return seq << RB_SLOT_SEQ_SHIFT | id;
 }
 
-static inline bool ring_slot_holds(u64 word, u64 seq)
+static inline bool rb_slot_holds(u64 word, u64 seq)
 {
-	return (word & ~RING_SLOT_ID) == ring_slot_word(seq, 0);
+	return (word & ~RB_SLOT_ID) == rb_slot_word(seq, 0);
 }
 
-static inline struct ring_sub *ring_slot_sub(const struct ring_store *store, u64 word)
+static inline struct rb_subbuf *rb_slot_subbuf(const struct rb_store *store, u64 word)
 {
-	return &store->subs[word & RING_SLOT_ID];
+	return &store->subbufs[word & RB_SLOT_ID];
 }
 
-static inline unsigned int ring_capacity(unsigned int order)
+static inline unsigned int rb_capacity(unsigned int order)
 {
-	return (PAGE_SIZE << order) - sizeof(struct ring_page);
+	return (PAGE_SIZE << order) - sizeof(struct rb_page);
 }
 
-static inline u64 ring_shown(struct ring_lane *lane)
+static inline u64 rb_commit_seq(struct rb_cpu_buffer *cpu_buffer)
 {
-	return smp_load_acquire(&lane->shown);	/* order B */
+	return smp_load_acquire(&cpu_buffer->commit_seq);	/* order B */
 }
 
-static inline unsigned int ring_published(struct ring_page *page)
+static inline unsigned int rb_committed(struct rb_page *page)
 {
-	return smp_load_acquire(&page->commit) & RING_COMMIT_LENGTH;	/* order A */
+	return smp_load_acquire(&page->commit) & RB_COMMIT_LENGTH;	/* order A */
 }
 
 /*
  * A mapping starts with its reader on sub-buffer 0, so that and the one which was held
  * then change places. This turns our id into user space's, and back.
  */
-static inline unsigned int ring_mapped_id(const struct ring_lane *lane, unsigned int id)
+static inline unsigned int rb_mapped_id(const struct rb_cpu_buffer *cpu_buffer, unsigned int id)
 {
-	if (id == lane->mapped_first)
+	if (id == cpu_buffer->mapped_first)
 		return 0;
-	return id ?: lane->mapped_first;
+	return id ?: cpu_buffer->mapped_first;
 }
 
-static inline struct ring_cpu *ring_cpu(struct ring *ring, int cpu)
+static inline struct rb_cpu_state *rb_cpu(struct ring_buffer *rb, int cpu)
 {
-	return per_cpu_ptr(ring->cpus, cpu);
+	return per_cpu_ptr(rb->cpus, cpu);
 }
 
-/* @which is one CPU, or RING_ALL_CPUS for all possible ones. */
-#define for_each_ring_cpu(cpu, which) \
-	for_each_cpu(cpu, (which) == RING_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
+/* @which is one CPU, or RB_ALL_CPUS for all possible ones. */
+#define for_each_rb_cpu(cpu, which) \
+	for_each_cpu(cpu, (which) == RB_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
 
-#define for_ring_and_twin(each, ring)	for (each = (ring); each; each = each->twin)
+#define for_rb_and_snapshot(each, rb)	for (each = (rb); each; each = each->snapshot)
 
 /* disable.c */
-void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving);
+void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool leaving);
 
 /* lock.c */
-void ring_lane_lock(struct ring_lane *lane);
-void ring_lane_unlock(struct ring_lane *lane);
-struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu);
+void rb_cpu_lock(struct rb_cpu_buffer *cpu_buffer);
+void rb_cpu_unlock(struct rb_cpu_buffer *cpu_buffer);
+struct rb_cpu_buffer *rb_cpu_get_locked(struct ring_buffer *rb, int cpu);
 
-static inline void ring_unlock_cpu(struct ring_lane *lane)
+static inline void rb_cpu_put_locked(struct rb_cpu_buffer *cpu_buffer)
 {
-	if (lane)
-		ring_lane_unlock(lane);
+	if (cpu_buffer)
+		rb_cpu_unlock(cpu_buffer);
 }
 
-DEFINE_GUARD(ring_lane, struct ring_lane *, ring_lane_lock(_T), ring_lane_unlock(_T))
-DEFINE_CLASS(ring_locked_lane, struct ring_lane *, ring_unlock_cpu(_T), ring_lock_cpu(ring, cpu),
-	     struct ring *ring, int cpu)
+DEFINE_GUARD(rb_cpu_buffer, struct rb_cpu_buffer *, rb_cpu_lock(_T), rb_cpu_unlock(_T))
+DEFINE_CLASS(rb_cpu_locked, struct rb_cpu_buffer *, rb_cpu_put_locked(_T), rb_cpu_get_locked(rb, cpu),
+	     struct ring_buffer *rb, int cpu)
 
 /* cpu_buffer.c */
-struct ring_page *ring_page_alloc(int cpu, unsigned int order);
-void ring_page_free(struct ring_page *page, unsigned int order);
-int ring_store_alloc(struct ring_store *store, int cpu, unsigned long count, unsigned int order,
-		     unsigned int reused);
-void ring_store_free(struct ring_store *store);
-struct ring_lane *ring_lane_alloc(struct ring_cpu *home, int cpu, unsigned long count, bool pages);
-struct ring_lane *ring_lane_create(struct ring_cpu *home, int cpu, unsigned long count);
-void ring_lane_destroy(struct ring_lane *lane);
-void ring_lane_set_room(struct ring_lane *lane);
-bool ring_lane_is_blank(struct ring_lane *lane);
-void ring_lane_reset(struct ring_lane *lane);
-void ring_lane_restock(struct ring_lane *lane);
+struct rb_page *rb_page_alloc(int cpu, unsigned int order);
+void rb_page_free(struct rb_page *page, unsigned int order);
+int rb_store_alloc(struct rb_store *store, int cpu, unsigned long count, unsigned int order,
+		   unsigned int reused);
+void rb_store_free(struct rb_store *store);
+struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned long count, bool pages);
+struct rb_cpu_buffer *rb_cpu_create(struct rb_cpu_state *state, int cpu, unsigned long count);
+void rb_cpu_destroy(struct rb_cpu_buffer *cpu_buffer);
+void rb_cpu_set_fast_path(struct rb_cpu_buffer *cpu_buffer);
+bool rb_cpu_is_unused(struct rb_cpu_buffer *cpu_buffer);
+void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer);
+void rb_cpu_switch_store(struct rb_cpu_buffer *cpu_buffer);
 
 /* Under the lane's lock: consume.c, stats.c, read_page.c. */
-struct ring_sub *ring_find_oldest(struct ring_lane *lane, u64 *seq, u64 *word);
-void ring_take_oldest(struct ring_lane *lane);
-bool ring_find_unread(struct ring_lane *lane, struct ring_record *record);
-bool ring_lane_empty(struct ring_lane *lane);
-void ring_lane_stats(struct ring_lane *lane, struct ring_stats *stats);
-void ring_update_meta(struct ring_lane *lane, unsigned long lost);
+struct rb_subbuf *rb_find_oldest(struct rb_cpu_buffer *cpu_buffer, u64 *seq, u64 *word);
+void rb_swap_reader_page(struct rb_cpu_buffer *cpu_buffer);
+bool rb_find_unread(struct rb_cpu_buffer *cpu_buffer, struct rb_record *record);
+bool rb_cpu_empty(struct rb_cpu_buffer *cpu_buffer);
+void rb_cpu_stats(struct rb_cpu_buffer *cpu_buffer, struct rb_stats *stats);
+void rb_update_meta(struct rb_cpu_buffer *cpu_buffer, unsigned long lost);
 
 /* ring_buffer.c. Nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
-extern struct mutex ring_shape_mutex;
+extern struct mutex rb_resize_mutex;
 
-unsigned int ring_known_cpus(void);
-struct ring *ring_create_pageless(unsigned long count);
-void ring_note_size(struct ring *ring, unsigned long bytes, int cpu);
+unsigned int rb_known_cpus(void);
+struct ring_buffer *rb_create_pageless(unsigned long count);
+void rb_save_size(struct ring_buffer *rb, unsigned long bytes, int cpu);
 
-static inline unsigned long ring_count_for(unsigned long bytes, unsigned int order)
+static inline unsigned long rb_subbufs_for(unsigned long bytes, unsigned int order)
 {
-	unsigned int capacity = ring_capacity(order);
+	unsigned int capacity = rb_capacity(order);
 
-	return max(bytes / capacity + !!(bytes % capacity), (unsigned long)RING_COUNT_MIN);
+	return max(bytes / capacity + !!(bytes % capacity), (unsigned long)RB_COUNT_MIN);
 }
 
 /* recover.c */
-unsigned int ring_salvage(struct ring_lane *lane, struct ring_vault *vault,
-			  const struct ring_heir *heir);
+unsigned int rb_recover(struct rb_cpu_buffer *cpu_buffer, struct rb_persistent *persistent,
+			const struct rb_boot_info *info);
 
 /* snapshot.c. The lanes of a pinned ring stay where they are. */
-void ring_pin(struct ring *ring);
-void ring_unpin(struct ring *ring);
+void rb_pin(struct ring_buffer *rb);
+void rb_unpin(struct ring_buffer *rb);
 
 /* wait.c */
-void ring_wake_work(struct irq_work *work);
-void ring_carry_sleepers(struct ring_cpu *home, struct ring_lane *lane);
+void rb_wake_work(struct irq_work *work);
+void rb_move_waiters(struct rb_cpu_state *state, struct rb_cpu_buffer *cpu_buffer);
 
 #endif /* _TRACE_RING_BUFFER_CPU_BUFFER_H */

@@ -2,64 +2,64 @@
 /* Every reason not to write is kept in one word for each CPU, so that a writer tests one. */
 #include "cpu_buffer.h"
 
-static void set_reason(struct ring *ring, int which, int reason, bool shut)
+static void set_reason(struct ring_buffer *rb, int which, int reason, bool shut)
 {
 	int cpu;
 
-	for_each_ring_cpu(cpu, which) {
+	for_each_rb_cpu(cpu, which) {
 		if (shut)
-			atomic_or(reason, &ring_cpu(ring, cpu)->gate);
+			atomic_or(reason, &rb_cpu(rb, cpu)->disabled);
 		else
-			atomic_andnot(reason, &ring_cpu(ring, cpu)->gate);
+			atomic_andnot(reason, &rb_cpu(rb, cpu)->disabled);
 	}
 }
 
-void ring_set_on(struct ring *ring, bool on)
+void rb_set_on(struct ring_buffer *rb, bool on)
 {
-	if (ring_is_on(ring) == on || xchg(&ring->on, on) == on)
+	if (rb_is_on(rb) == on || xchg(&rb->on, on) == on)
 		return;
 	do {
-		on = ring_is_on(ring);
-		set_reason(ring, RING_ALL_CPUS, RING_GATE_OFF, !on);
+		on = rb_is_on(rb);
+		set_reason(rb, RB_ALL_CPUS, RB_DISABLE_OFF, !on);
 		/* Pairs with a rival's xchg(): it sets the gates after us, or we go again. */
 		smp_mb();
-	} while (on != ring_is_on(ring));
+	} while (on != rb_is_on(rb));
 }
 
-bool ring_is_on(struct ring *ring)
+bool rb_is_on(struct ring_buffer *rb)
 {
-	return READ_ONCE(ring->on);
+	return READ_ONCE(rb->on);
 }
 
-void ring_set_cpu_on(struct ring *ring, int cpu, bool on)
+void rb_set_cpu_on(struct ring_buffer *rb, int cpu, bool on)
 {
-	set_reason(ring, cpu, RING_GATE_MASKED, !on);
+	set_reason(rb, cpu, RB_DISABLE_CPUMASK, !on);
 }
 
 /* While any ring reads a traceable clock, all rings must look out for that clock's calls. */
-void ring_set_wary(struct ring *ring, bool wary)
+void rb_set_clock_check(struct ring_buffer *rb, bool wary)
 {
-	set_reason(ring, RING_ALL_CPUS, RING_GATE_WARY, wary);
+	set_reason(rb, RB_ALL_CPUS, RB_DISABLE_IN_CLOCK, wary);
 }
 
-void ring_set_cpu_leaving(struct ring *ring, int cpu, bool leaving)
+void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool leaving)
 {
-	set_reason(ring, cpu, RING_GATE_LEAVING, leaving);
+	set_reason(rb, cpu, RB_DISABLE_OFFLINE, leaving);
 }
 
 /* Nests. A writer that is past the gate still finishes its record. */
-void ring_pause(struct ring *ring, int which)
+void rb_pause(struct ring_buffer *rb, int which)
 {
 	int cpu;
 
-	for_each_ring_cpu(cpu, which)
-		atomic_add(RING_GATE_PAUSE_1, &ring_cpu(ring, cpu)->gate);
+	for_each_rb_cpu(cpu, which)
+		atomic_add(RB_DISABLE_PAUSE_1, &rb_cpu(rb, cpu)->disabled);
 }
 
-void ring_resume(struct ring *ring, int which)
+void rb_resume(struct ring_buffer *rb, int which)
 {
 	int cpu;
 
-	for_each_ring_cpu(cpu, which)
-		atomic_sub(RING_GATE_PAUSE_1, &ring_cpu(ring, cpu)->gate);
+	for_each_rb_cpu(cpu, which)
+		atomic_sub(RB_DISABLE_PAUSE_1, &rb_cpu(rb, cpu)->disabled);
 }

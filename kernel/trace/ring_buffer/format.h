@@ -18,131 +18,131 @@
 #include <linux/minmax.h>
 #include <linux/types.h>
 
-#define RING_TYPE_BITS		5
-#define RING_TYPE_MASK		(BIT(RING_TYPE_BITS) - 1)
-#define RING_TYPE_LONG		0
-#define RING_TYPE_PADDING	29
-#define RING_TYPE_EXTEND	30
-#define RING_TYPE_ABSOLUTE	31
+#define RB_TYPE_BITS		5
+#define RB_TYPE_MASK		(BIT(RB_TYPE_BITS) - 1)
+#define RB_TYPE_LONG		0
+#define RB_TYPE_PADDING		29
+#define RB_TYPE_EXTEND		30
+#define RB_TYPE_ABSOLUTE	31
 
-#define RING_DELTA_BITS		27
-#define RING_DELTA_MAX		(BIT_ULL(RING_DELTA_BITS) - 1)
-#define RING_TIME_MAX		(BIT_ULL(RING_DELTA_BITS + 32) - 1)
-#define RING_TIME_LENGTH	8
+#define RB_DELTA_BITS		27
+#define RB_DELTA_MAX		(BIT_ULL(RB_DELTA_BITS) - 1)
+#define RB_TIME_MAX		(BIT_ULL(RB_DELTA_BITS + 32) - 1)
+#define RB_TIME_LENGTH		8
 
-#define RING_SHORT_MAX		(28 * 4)
+#define RB_SHORT_MAX		(28 * 4)
 /* Leaves a discarded record the room for padding and a time entry. */
-#define RING_RECORD_MIN		12
+#define RB_RECORD_MIN		12
 
 /* The commit word: how much data there is, and what was lost before it. */
-#define RING_COMMIT_LENGTH	(BIT(27) - 1)
-#define RING_COMMIT_COUNTED	BIT(30)	/* a long after the data says how many */
-#define RING_COMMIT_LOST	BIT(31)
+#define RB_COMMIT_LENGTH	(BIT(27) - 1)
+#define RB_COMMIT_COUNTED	BIT(30)	/* a long after the data says how many */
+#define RB_COMMIT_LOST		BIT(31)
 
-struct ring_page {
-	u64 stamp;
+struct rb_page {
+	u64 ts;
 	unsigned long commit;
 	u8 data[];
 };
 
 /**
- * struct ring_record - a record, as a reader sees it
+ * struct rb_record - a record, as a reader sees it
  * @data: what the writer filled in
- * @stamp: when it was claimed
+ * @ts: when it was claimed
  * @number: its place among all since the lane was cleared
  * @size: of @data, rounded up to words
  * @lost: how many records are missing just before this one
  */
-struct ring_record {
+struct rb_record {
 	const void *data;
-	u64 stamp;
+	u64 ts;
 	u64 number;
 	unsigned int size;
 	unsigned long lost;
 };
 
 /* A place between two entries: the time there, and the number of the next record. */
-struct ring_cursor {
-	u64 stamp;
+struct rb_cursor {
+	u64 ts;
 	u64 number;
 	unsigned int offset;
 };
 
-static __always_inline unsigned long ring_padded_size(unsigned int size)
+static __always_inline unsigned long rb_padded_size(unsigned int size)
 {
-	return max((size + 3UL) & ~3UL, (unsigned long)RING_RECORD_MIN);
+	return max((size + 3UL) & ~3UL, (unsigned long)RB_RECORD_MIN);
 }
 
-static __always_inline unsigned int ring_header_length(unsigned long padded)
+static __always_inline unsigned int rb_header_length(unsigned long padded)
 {
-	return padded > RING_SHORT_MAX ? 8 : 4;
+	return padded > RB_SHORT_MAX ? 8 : 4;
 }
 
 /* Returns where the record's data goes. */
-static __always_inline void *ring_put_header(u32 *word, unsigned long padded, u32 delta)
+static __always_inline void *rb_write_header(u32 *word, unsigned long padded, u32 delta)
 {
-	if (padded > RING_SHORT_MAX) {
-		word[0] = delta << RING_TYPE_BITS | RING_TYPE_LONG;
+	if (padded > RB_SHORT_MAX) {
+		word[0] = delta << RB_TYPE_BITS | RB_TYPE_LONG;
 		word[1] = padded + 4;
 		return word + 2;
 	}
-	word[0] = (delta << RING_TYPE_BITS) + padded / 4;
+	word[0] = (delta << RB_TYPE_BITS) + padded / 4;
 	return word + 1;
 }
 
-static __always_inline void ring_put_time(u32 *word, unsigned int type, u64 time)
+static __always_inline void rb_write_time(u32 *word, unsigned int type, u64 time)
 {
-	word[0] = time << RING_TYPE_BITS | type;
-	word[1] = time >> RING_DELTA_BITS;
+	word[0] = time << RB_TYPE_BITS | type;
+	word[1] = time >> RB_DELTA_BITS;
 }
 
 /* Moves @at up to the next record that starts before @end, and describes that. */
-static __always_inline bool ring_seek(const struct ring_page *page, unsigned int end,
-				      struct ring_cursor *at, struct ring_record *record)
+static __always_inline bool rb_seek(const struct rb_page *page, unsigned int end,
+				    struct rb_cursor *at, struct rb_record *record)
 {
 	while (at->offset < end) {
 		const u32 *word = (const u32 *)(page->data + at->offset);
-		unsigned int type = word[0] & RING_TYPE_MASK;
-		u64 time = word[0] >> RING_TYPE_BITS;
+		unsigned int type = word[0] & RB_TYPE_MASK;
+		u64 time = word[0] >> RB_TYPE_BITS;
 
-		if (likely(type < RING_TYPE_PADDING)) {
+		if (likely(type < RB_TYPE_PADDING)) {
 			record->data = type ? word + 1 : word + 2;
 			record->size = type ? type * 4 : word[1] - 4;
-			record->stamp = at->stamp + time;
+			record->ts = at->ts + time;
 			record->number = at->number;
 			return true;
 		}
-		if (type == RING_TYPE_PADDING) {
+		if (type == RB_TYPE_PADDING) {
 			at->offset += 4 + word[1];
 		} else {
-			at->offset += RING_TIME_LENGTH;
-			time |= (u64)word[1] << RING_DELTA_BITS;
-			if (type == RING_TYPE_ABSOLUTE)
-				at->stamp &= ~RING_TIME_MAX;
+			at->offset += RB_TIME_LENGTH;
+			time |= (u64)word[1] << RB_DELTA_BITS;
+			if (type == RB_TYPE_ABSOLUTE)
+				at->ts &= ~RB_TIME_MAX;
 		}
-		at->stamp += time;
+		at->ts += time;
 	}
 	return false;
 }
 
-/* Moves @at past the record that ring_seek() found. */
-static __always_inline void ring_step(const struct ring_page *page, struct ring_cursor *at,
-				      const struct ring_record *record)
+/* Moves @at past the record that rb_seek() found. */
+static __always_inline void rb_step(const struct rb_page *page, struct rb_cursor *at,
+				    const struct rb_record *record)
 {
 	at->offset = (const u8 *)record->data + record->size - page->data;
-	at->stamp = record->stamp;
+	at->ts = record->ts;
 	at->number++;
 }
 
 /* Moves @at past everything before @end, and returns how many records that was. */
-static __always_inline unsigned int ring_skip(const struct ring_page *page, unsigned int end,
-					      struct ring_cursor *at)
+static __always_inline unsigned int rb_skip(const struct rb_page *page, unsigned int end,
+					    struct rb_cursor *at)
 {
-	struct ring_record record;
+	struct rb_record record;
 	u64 first = at->number;
 
-	while (ring_seek(page, end, at, &record))
-		ring_step(page, at, &record);
+	while (rb_seek(page, end, at, &record))
+		rb_step(page, at, &record);
 	return at->number - first;
 }
 

@@ -18,7 +18,7 @@
 #include "budget.h"
 #include "cpu_buffer.h"
 
-#define HEAD_START_BYTES	(RING_LOAN_BYTES / 16)
+#define HEAD_START_BYTES	(RB_LOAN_BYTES / 16)
 
 #define NO_MORE		U64_MAX
 
@@ -30,39 +30,39 @@ struct place {
 
 struct copy {
 	struct place place;
-	struct ring_page page;
+	struct rb_page page;
 };
 
-struct ring_browser {
-	struct ring_cursor at;		/* in @page */
-	struct ring_page *page;
+struct rb_iter {
+	struct rb_cursor at;		/* in @page */
+	struct rb_page *page;
 	unsigned int length;		/* of @page */
 	u64 begin, end;			/* its first record, and the first not to show */
 
-	struct ring *ring;
+	struct ring_buffer *rb;
 	int cpu;
 	unsigned int order;
 	u64 since;
 	u64 epoch;
 	u64 first_seq, last_seq;
 	u64 seq;			/* the next to bring to @page, or NO_MORE */
-	struct ring_stats stats;
+	struct rb_stats stats;
 
 	bool may_sleep;
-	struct ring_loan loan;
+	struct rb_loan loan;
 	unsigned int filled, used;	/* copies in @loan, and how many went to @page */
 	bool at_start;			/* they are the first ones */
 };
 
-static size_t copy_size(struct ring_browser *browser)
+static size_t copy_size(struct rb_iter *browser)
 {
-	return sizeof(struct copy) + ring_capacity(browser->order);
+	return sizeof(struct copy) + rb_capacity(browser->order);
 }
 
-static void copy_from(struct ring_page *to, struct ring_page *page, const struct ring_cursor *from)
+static void copy_from(struct rb_page *to, struct rb_page *page, const struct rb_cursor *from)
 {
-	to->stamp = from->stamp;
-	to->commit = ring_published(page) - from->offset;
+	to->ts = from->ts;
+	to->commit = rb_committed(page) - from->offset;
 	/* A turn may be overwriting it; the caller then throws the copy away. */
 	data_race(memcpy(to->data, page->data + from->offset, to->commit));
 }
@@ -77,58 +77,58 @@ static u64 seq_after(u64 seq, u64 shown)
 }
 
 /* Copies the oldest sub-buffer from @seq on. Fails once the lane is cleared or swapped away. */
-static bool copy_next(struct ring_browser *browser, u64 seq, struct place *place,
-		      struct ring_page *to)
+static bool copy_next(struct rb_iter *browser, u64 seq, struct place *place,
+		      struct rb_page *to)
 {
-	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
-	struct ring_cursor from = { };
-	struct ring_sub *sub;
+	CLASS(rb_cpu_locked, cpu_buffer)(browser->rb, browser->cpu);
+	struct rb_cursor from = { };
+	struct rb_subbuf *subbuf;
 	u64 word, shown;
 
-	if (!lane || lane->epoch != browser->epoch)
+	if (!cpu_buffer || cpu_buffer->epoch != browser->epoch)
 		return false;
-	shown = ring_shown(lane);
-	if (seq <= lane->held->seq) {
-		copy_from(to, lane->held->page, &lane->cursor);
-		*place = (struct place){ lane->cursor.number, seq_after(lane->held->seq, shown) };
+	shown = rb_commit_seq(cpu_buffer);
+	if (seq <= cpu_buffer->reader_page->seq) {
+		copy_from(to, cpu_buffer->reader_page->page, &cpu_buffer->cursor);
+		*place = (struct place){ cpu_buffer->cursor.number, seq_after(cpu_buffer->reader_page->seq, shown) };
 		return true;
 	}
 	do {
-		sub = ring_find_oldest(lane, &seq, &word);
-		if (!sub)
+		subbuf = rb_find_oldest(cpu_buffer, &seq, &word);
+		if (!subbuf)
 			return false;
-		from.number = READ_ONCE(sub->first);
-		from.stamp = READ_ONCE(sub->page->stamp);
-		copy_from(to, sub->page, &from);
+		from.number = READ_ONCE(subbuf->first);
+		from.ts = READ_ONCE(subbuf->page->ts);
+		copy_from(to, subbuf->page, &from);
 		smp_rmb();	/* order C */
-	} while (READ_ONCE(*ring_slot(&lane->store, seq)) != word);
+	} while (READ_ONCE(*rb_slot(&cpu_buffer->store, seq)) != word);
 	*place = (struct place){ from.number, seq_after(seq, shown) };
 	return true;
 }
 
-static bool should_copy_ahead(struct ring_browser *browser)
+static bool should_copy_ahead(struct rb_iter *browser)
 {
 	return browser->may_sleep &&
-	       !(atomic_read(&ring_cpu(browser->ring, browser->cpu)->gate) & ~RING_GATE_HINTS);
+	       !(atomic_read(&rb_cpu(browser->rb, browser->cpu)->disabled) & ~RB_DISABLE_HINTS);
 }
 
 /* How many sub-buffers make @bytes. It takes two to be ahead at all. */
-static unsigned int copies_in(struct ring_browser *browser, size_t bytes)
+static unsigned int copies_in(struct rb_iter *browser, size_t bytes)
 {
 	return max_t(size_t, bytes >> (PAGE_SHIFT + browser->order), 2);
 }
 
-static void drop_copies(struct ring_browser *browser)
+static void drop_copies(struct rb_iter *browser)
 {
 	if (browser->filled)
-		ring_loan_return(&browser->loan);
+		rb_loan_return(&browser->loan);
 	browser->filled = 0;
 	browser->used = 0;
 	browser->at_start = false;
 }
 
 /* Fills a loan that has just been taken, from the browser's place on, and unpins it. */
-static void copy_ahead(struct ring_browser *browser)
+static void copy_ahead(struct rb_iter *browser)
 {
 	unsigned int room = browser->loan.bytes / copy_size(browser);
 	u64 seq = browser->seq;
@@ -141,41 +141,41 @@ static void copy_ahead(struct ring_browser *browser)
 		browser->filled++;
 		seq = copy->place.first < browser->end ? copy->place.next : NO_MORE;
 	}
-	ring_loan_unpin(&browser->loan);
+	rb_loan_unpin(&browser->loan);
 	if (!browser->filled)
-		ring_loan_return(&browser->loan);
+		rb_loan_return(&browser->loan);
 }
 
-static bool take_copy(struct ring_browser *browser, struct place *place)
+static bool take_copy(struct rb_iter *browser, struct place *place)
 {
 	struct copy *copy;
 	void *copies;
 
-	copies = browser->used < browser->filled ? ring_loan_pin(&browser->loan) : NULL;
+	copies = browser->used < browser->filled ? rb_loan_pin(&browser->loan) : NULL;
 	if (!copies)
 		return false;
 	copy = copies + browser->used++ * copy_size(browser);
 	*place = copy->place;
 	memcpy(browser->page, &copy->page, sizeof(copy->page) + copy->page.commit);
-	ring_loan_unpin(&browser->loan);
+	rb_loan_unpin(&browser->loan);
 	return true;
 }
 
 /* Only a browser that starts may recall loans, or two would take them from each other in turn. */
-static void copy_further(struct ring_browser *browser)
+static void copy_further(struct rb_iter *browser)
 {
 	u64 left = browser->last_seq + 1 - min(browser->seq, browser->last_seq);
-	size_t bytes = min(max(4 * browser->loan.bytes, HEAD_START_BYTES), RING_LOAN_BYTES);
+	size_t bytes = min(max(4 * browser->loan.bytes, HEAD_START_BYTES), RB_LOAN_BYTES);
 	size_t count = min_t(u64, left, copies_in(browser, bytes));
 
 	drop_copies(browser);
 	if (count > 1 && should_copy_ahead(browser) &&
-	    ring_loan_take(&browser->loan, count * copy_size(browser), false))
+	    rb_loan_take(&browser->loan, count * copy_size(browser), false))
 		copy_ahead(browser);
 }
 
 /* Brings the next sub-buffer to the browser's page. */
-static bool fetch(struct ring_browser *browser)
+static bool fetch(struct rb_iter *browser)
 {
 	struct place place;
 
@@ -187,15 +187,15 @@ static bool fetch(struct ring_browser *browser)
 	}
 	browser->seq = place.next;
 	browser->length = browser->page->commit;
-	browser->at = (struct ring_cursor){
-		.stamp = browser->page->stamp,
+	browser->at = (struct rb_cursor){
+		.ts = browser->page->ts,
 		/* The consumer's sub-buffer may be all read, and lie before the first record. */
 		.number = min(max(place.first, browser->begin), browser->end),
 	};
 	return true;
 }
 
-static noinline bool next_in_later_copy(struct ring_browser *browser, struct ring_record *record)
+static noinline bool next_in_later_copy(struct rb_iter *browser, struct rb_record *record)
 {
 	while (browser->at.number < browser->end && browser->seq != NO_MORE) {
 		u64 expected = browser->at.number;
@@ -204,8 +204,8 @@ static noinline bool next_in_later_copy(struct ring_browser *browser, struct rin
 			browser->at.number = browser->end;
 		record->lost += browser->at.number - expected;
 		if (browser->at.number < browser->end &&
-		    ring_seek(browser->page, browser->length, &browser->at, record)) {
-			ring_step(browser->page, &browser->at, record);
+		    rb_seek(browser->page, browser->length, &browser->at, record)) {
+			rb_step(browser->page, &browser->at, record);
 			return true;
 		}
 	}
@@ -213,45 +213,45 @@ static noinline bool next_in_later_copy(struct ring_browser *browser, struct rin
 }
 
 /**
- * ring_browse_next - read the next record
- * @browser: from ring_browse_open() or ring_browse_open_gfp()
+ * rb_iter_next - read the next record
+ * @browser: from rb_iter_open() or rb_iter_open_gfp()
  * @record: valid until the next call
  *
- * Context: May sleep if the browser is from ring_browse_open().
+ * Context: May sleep if the browser is from rb_iter_open().
  * Return: false at the end; @record->lost then tells of a loss just before it.
  */
-bool ring_browse_next(struct ring_browser *browser, struct ring_record *record)
+bool rb_iter_next(struct rb_iter *browser, struct rb_record *record)
 {
 	record->lost = 0;
 	if (unlikely(browser->at.number >= browser->end ||
-		     !ring_seek(browser->page, browser->length, &browser->at, record)))
+		     !rb_seek(browser->page, browser->length, &browser->at, record)))
 		return next_in_later_copy(browser, record);
-	ring_step(browser->page, &browser->at, record);
+	rb_step(browser->page, &browser->at, record);
 	return true;
 }
 
 /* Back to the first of the same records. Those that have gone meanwhile count as lost. */
-void ring_browse_rewind(struct ring_browser *browser)
+void rb_iter_rewind(struct rb_iter *browser)
 {
 	if (!browser->at_start)
 		drop_copies(browser);
 	browser->used = 0;
 	browser->seq = browser->first_seq;
 	browser->length = 0;
-	browser->at = (struct ring_cursor){ .number = browser->begin };
+	browser->at = (struct rb_cursor){ .number = browser->begin };
 }
 
 /* The seq of the newest sub-buffer that was begun before the time @since, or else 0. */
-static u64 find_time(struct ring_lane *lane, u64 since)
+static u64 find_time(struct rb_cpu_buffer *cpu_buffer, u64 since)
 {
-	u64 low = 0, high = ring_shown(lane), word;
+	u64 low = 0, high = rb_commit_seq(cpu_buffer), word;
 
 	while (since && low < high) {
 		u64 middle = high - (high - low) / 2, seq = middle;
-		struct ring_sub *sub = ring_find_oldest(lane, &seq, &word);
+		struct rb_subbuf *subbuf = rb_find_oldest(cpu_buffer, &seq, &word);
 
 		/* One that is overwritten meanwhile looks later, which errs on the safe side. */
-		if (sub && seq <= high && READ_ONCE(sub->page->stamp) < since)
+		if (subbuf && seq <= high && READ_ONCE(subbuf->page->ts) < since)
 			low = seq;
 		else
 			high = middle - 1;
@@ -260,66 +260,66 @@ static u64 find_time(struct ring_lane *lane, u64 since)
 }
 
 /* Notes what there is to browse now, and returns in how many sub-buffers at most. */
-static u64 survey(struct ring_browser *browser)
+static u64 survey(struct rb_iter *browser)
 {
-	CLASS(ring_locked_lane, lane)(browser->ring, browser->cpu);
-	struct ring_stats *stats = &browser->stats;
+	CLASS(rb_cpu_locked, cpu_buffer)(browser->rb, browser->cpu);
+	struct rb_stats *stats = &browser->stats;
 
 	browser->begin = 0;
 	browser->end = 0;
-	*stats = (struct ring_stats){ };
-	if (!lane || lane->store.order != browser->order)
+	*stats = (struct rb_stats){ };
+	if (!cpu_buffer || cpu_buffer->store.order != browser->order)
 		return 0;
 
-	ring_lane_stats(lane, stats);
+	rb_cpu_stats(cpu_buffer, stats);
 	browser->end = stats->read + stats->overrun + stats->entries;
-	browser->epoch = lane->epoch;
-	browser->first_seq = max(find_time(lane, browser->since), lane->held->seq);
-	browser->last_seq = ring_shown(lane);
+	browser->epoch = cpu_buffer->epoch;
+	browser->first_seq = max(find_time(cpu_buffer, browser->since), cpu_buffer->reader_page->seq);
+	browser->last_seq = rb_commit_seq(cpu_buffer);
 	if (!stats->entries)
 		return 0;
-	return min_t(u64, browser->last_seq - browser->first_seq, lane->store.count) + 1;
+	return min_t(u64, browser->last_seq - browser->first_seq, cpu_buffer->store.count) + 1;
 }
 
 /* Returns whether it has taken a loan. The lane goes on filling while memory is found. */
-static bool survey_and_borrow(struct ring_browser *browser)
+static bool survey_and_borrow(struct rb_iter *browser)
 {
-	unsigned int most = copies_in(browser, RING_LOAN_BYTES);
+	unsigned int most = copies_in(browser, RB_LOAN_BYTES);
 	unsigned int little = copies_in(browser, HEAD_START_BYTES);
 	u64 wanted = survey(browser);
 
 	while (wanted && should_copy_ahead(browser)) {
 		size_t room = wanted > most ? little : min_t(u64, wanted + little / 4, most);
-		bool taken = ring_loan_take(&browser->loan, room * copy_size(browser), true);
+		bool taken = rb_loan_take(&browser->loan, room * copy_size(browser), true);
 
 		wanted = survey(browser);
 		if (!taken || wanted <= room || wanted > most)
 			return taken;
-		ring_loan_unpin(&browser->loan);
-		ring_loan_return(&browser->loan);
+		rb_loan_unpin(&browser->loan);
+		rb_loan_return(&browser->loan);
 	}
 	return false;
 }
 
 /* As if opened anew: it spans the records that there are now. */
-void ring_browse_restart(struct ring_browser *browser)
+void rb_iter_restart(struct rb_iter *browser)
 {
-	struct ring_record record;
+	struct rb_record record;
 	bool borrowed, any;
 	u64 entries;
 
 	drop_copies(browser);
 	borrowed = survey_and_borrow(browser);
-	ring_browse_rewind(browser);
+	rb_iter_rewind(browser);
 	if (borrowed) {
 		copy_ahead(browser);
 		browser->at_start = true;
 	}
 
 	/* What was overwritten before the first record is no gap in the browsing. */
-	any = browser->stats.entries && ring_browse_next(browser, &record);
+	any = browser->stats.entries && rb_iter_next(browser, &record);
 	browser->begin = any ? record.number : browser->end;
-	browser->at = (struct ring_cursor){ browser->page->stamp, browser->begin };
+	browser->at = (struct rb_cursor){ browser->page->ts, browser->begin };
 
 	entries = min(browser->stats.entries, browser->end - browser->begin);
 	browser->stats.overrun += browser->stats.entries - entries;
@@ -327,21 +327,21 @@ void ring_browse_restart(struct ring_browser *browser)
 }
 
 /* The lane's, as the browser started. All that lies before its first record counts as overrun. */
-const struct ring_stats *ring_browse_stats(struct ring_browser *browser)
+const struct rb_stats *rb_iter_stats(struct rb_iter *browser)
 {
 	return &browser->stats;
 }
 
-static struct ring_browser *open_browser(struct ring *ring, int cpu, u64 since, bool may_sleep,
-					 gfp_t gfp)
+static struct rb_iter *open_browser(struct ring_buffer *rb, int cpu, u64 since, bool may_sleep,
+				    gfp_t gfp)
 {
-	struct ring_browser *browser = kzalloc(sizeof(*browser), gfp);
+	struct rb_iter *browser = kzalloc(sizeof(*browser), gfp);
 
 	if (!browser)
 		return NULL;
-	browser->ring = ring;
+	browser->rb = rb;
 	browser->cpu = cpu;
-	browser->order = ring_order(ring);
+	browser->order = rb_order(rb);
 	browser->since = since;
 	browser->may_sleep = may_sleep;
 	browser->page = kvmalloc(PAGE_SIZE << browser->order, gfp);
@@ -349,14 +349,14 @@ static struct ring_browser *open_browser(struct ring *ring, int cpu, u64 since, 
 		kfree(browser);
 		return NULL;
 	}
-	browser->page->stamp = 0;
-	ring_browse_restart(browser);
+	browser->page->ts = 0;
+	rb_iter_restart(browser);
 	return browser;
 }
 
 /**
- * ring_browse_open - browse the records of one CPU that are unread now
- * @ring: the ring
+ * rb_iter_open - browse the records of one CPU that are unread now
+ * @rb: the ring
  * @cpu: one CPU
  * @since: sub-buffers that ended before this time may be left out
  *
@@ -364,18 +364,18 @@ static struct ring_browser *open_browser(struct ring *ring, int cpu, u64 since, 
  *
  * Return: NULL if there is no memory.
  */
-struct ring_browser *ring_browse_open(struct ring *ring, int cpu, u64 since)
+struct rb_iter *rb_iter_open(struct ring_buffer *rb, int cpu, u64 since)
 {
-	return open_browser(ring, cpu, since, true, GFP_KERNEL);
+	return open_browser(rb, cpu, since, true, GFP_KERNEL);
 }
 
 /* This one never copies ahead, and can be read in any context. */
-struct ring_browser *ring_browse_open_gfp(struct ring *ring, int cpu, gfp_t gfp)
+struct rb_iter *rb_iter_open_gfp(struct ring_buffer *rb, int cpu, gfp_t gfp)
 {
-	return open_browser(ring, cpu, 0, false, gfp);
+	return open_browser(rb, cpu, 0, false, gfp);
 }
 
-void ring_browse_close(struct ring_browser *browser)
+void rb_iter_close(struct rb_iter *browser)
 {
 	if (!browser)
 		return;

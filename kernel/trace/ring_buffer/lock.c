@@ -14,27 +14,27 @@
 
 #define PATIENCE_US	1000
 
-static bool try_lock(struct ring_lock *lock)
+static bool try_lock(struct rb_lock *lock)
 {
 	int holder = raw_atomic_read(&lock->holder);
 
-	/* Pairs with the release in ring_spin_unlock(). */
+	/* Pairs with the release in rb_spin_unlock(). */
 	return !holder &&
 	       raw_atomic_try_cmpxchg_acquire(&lock->holder, &holder, raw_smp_processor_id() + 1);
 }
 
-bool ring_lock_is_mine(struct ring_lock *lock)
+bool rb_lock_is_mine(struct rb_lock *lock)
 {
 	return raw_atomic_read(&lock->holder) == raw_smp_processor_id() + 1;
 }
 
-void ring_spin_lock(struct ring_lock *lock)
+void rb_spin_lock(struct rb_lock *lock)
 {
 	while (!try_lock(lock))
 		cpu_relax();
 }
 
-void ring_spin_unlock(struct ring_lock *lock)
+void rb_spin_unlock(struct rb_lock *lock)
 {
 	raw_atomic_set_release(&lock->holder, 0);
 }
@@ -43,13 +43,13 @@ void ring_spin_unlock(struct ring_lock *lock)
  * Gives up in an NMI or an oops: at once if it has interrupted the holder, and
  * after a while if that is on another CPU, which may be stopped for good.
  */
-bool ring_spin_lock_unless_stuck(struct ring_lock *lock)
+bool rb_spin_lock_or_fail(struct rb_lock *lock)
 {
 	if (likely(!in_nmi() && !oops_in_progress)) {
-		ring_spin_lock(lock);
+		rb_spin_lock(lock);
 		return true;
 	}
-	if (ring_lock_is_mine(lock))
+	if (rb_lock_is_mine(lock))
 		return false;
 	for (int waited = 0; waited < PATIENCE_US; waited++) {
 		if (try_lock(lock))
@@ -60,20 +60,20 @@ bool ring_spin_lock_unless_stuck(struct ring_lock *lock)
 }
 
 /* For a lane of a pinned ring, in task context. */
-void ring_lane_lock(struct ring_lane *lane)
+void rb_cpu_lock(struct rb_cpu_buffer *cpu_buffer)
 {
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	ring_spin_lock(&lane->lock);
-	lane->irq_flags = flags;
+	rb_spin_lock(&cpu_buffer->lock);
+	cpu_buffer->irq_flags = flags;
 }
 
-void ring_lane_unlock(struct ring_lane *lane)
+void rb_cpu_unlock(struct rb_cpu_buffer *cpu_buffer)
 {
-	unsigned long flags = lane->irq_flags;
+	unsigned long flags = cpu_buffer->irq_flags;
 
-	ring_spin_unlock(&lane->lock);
+	rb_spin_unlock(&cpu_buffer->lock);
 	raw_local_irq_restore(flags);
 }
 
@@ -81,17 +81,17 @@ void ring_lane_unlock(struct ring_lane *lane)
  * Returns the lane that @cpu has now, locked, or NULL. It may be swapped away
  * at any time, but is freed only after a grace period.
  */
-struct ring_lane *ring_lock_cpu(struct ring *ring, int cpu)
+struct rb_cpu_buffer *rb_cpu_get_locked(struct ring_buffer *rb, int cpu)
 {
-	struct ring_lane *lane;
+	struct rb_cpu_buffer *cpu_buffer;
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	lane = READ_ONCE(ring_cpu(ring, cpu)->lane);
-	if (!lane || !ring_spin_lock_unless_stuck(&lane->lock)) {
+	cpu_buffer = READ_ONCE(rb_cpu(rb, cpu)->cpu_buffer);
+	if (!cpu_buffer || !rb_spin_lock_or_fail(&cpu_buffer->lock)) {
 		raw_local_irq_restore(flags);
 		return NULL;
 	}
-	lane->irq_flags = flags;
-	return lane;
+	cpu_buffer->irq_flags = flags;
+	return cpu_buffer;
 }

@@ -9,110 +9,110 @@
 
 #include "cpu_buffer.h"
 
-static int get_mapping(struct ring_lane *lane)
+static int get_mapping(struct rb_cpu_buffer *cpu_buffer)
 {
 	struct trace_buffer_meta *meta;
 
-	if (!lane->mappings) {
+	if (!cpu_buffer->mappings) {
 		meta = (void *)get_zeroed_page(GFP_USER);
 		if (!meta)
 			return -ENOMEM;
 		meta->meta_struct_len = sizeof(*meta);
-		meta->subbuf_size = PAGE_SIZE << lane->store.order;
+		meta->subbuf_size = PAGE_SIZE << cpu_buffer->store.order;
 		meta->meta_page_size = meta->subbuf_size;
-		meta->nr_subbufs = lane->store.count + 1;
+		meta->nr_subbufs = cpu_buffer->store.count + 1;
 
-		guard(ring_lane)(lane);
-		lane->meta = meta;
-		lane->mapped_first = lane->held - lane->store.subs;
-		ring_update_meta(lane, 0);
+		guard(rb_cpu_buffer)(cpu_buffer);
+		cpu_buffer->meta = meta;
+		cpu_buffer->mapped_first = cpu_buffer->reader_page - cpu_buffer->store.subbufs;
+		rb_update_meta(cpu_buffer, 0);
 	}
-	lane->mappings++;
+	cpu_buffer->mappings++;
 	return 0;
 }
 
-static void put_mapping(struct ring_lane *lane)
+static void put_mapping(struct rb_cpu_buffer *cpu_buffer)
 {
-	struct trace_buffer_meta *meta = lane->meta;
+	struct trace_buffer_meta *meta = cpu_buffer->meta;
 
-	if (--lane->mappings)
+	if (--cpu_buffer->mappings)
 		return;
-	scoped_guard(ring_lane, lane)
-		lane->meta = NULL;
+	scoped_guard(rb_cpu_buffer, cpu_buffer)
+		cpu_buffer->meta = NULL;
 	free_page((unsigned long)meta);
 }
 
-static struct page *nth_mapped_page(struct ring_lane *lane, unsigned long n, unsigned long address)
+static struct page *nth_mapped_page(struct rb_cpu_buffer *cpu_buffer, unsigned long n, unsigned long address)
 {
-	unsigned long block = n >> lane->store.order;
-	unsigned long within = n - (block << lane->store.order);
-	struct ring_sub *sub;
+	unsigned long block = n >> cpu_buffer->store.order;
+	unsigned long within = n - (block << cpu_buffer->store.order);
+	struct rb_subbuf *subbuf;
 
 	if (!block)
-		return within ? ZERO_PAGE(address) : virt_to_page(lane->meta);
-	sub = &lane->store.subs[ring_mapped_id(lane, block - 1)];
-	return virt_to_page((void *)sub->page + within * PAGE_SIZE);
+		return within ? ZERO_PAGE(address) : virt_to_page(cpu_buffer->meta);
+	subbuf = &cpu_buffer->store.subbufs[rb_mapped_id(cpu_buffer, block - 1)];
+	return virt_to_page((void *)subbuf->page + within * PAGE_SIZE);
 }
 
-static int map_lane(struct ring_lane *lane, struct vm_area_struct *vma)
+static int map_lane(struct rb_cpu_buffer *cpu_buffer, struct vm_area_struct *vma)
 {
-	unsigned long pages = (lane->store.count + 2UL) << lane->store.order;
+	unsigned long pages = (cpu_buffer->store.count + 2UL) << cpu_buffer->store.order;
 	unsigned long n = vma->vm_pgoff;
 	int err;
 
-	if (!IS_ALIGNED(n, BIT(lane->store.order)) || n >= pages || vma_pages(vma) > pages - n)
+	if (!IS_ALIGNED(n, BIT(cpu_buffer->store.order)) || n >= pages || vma_pages(vma) > pages - n)
 		return -EINVAL;
-	err = get_mapping(lane);
+	err = get_mapping(cpu_buffer);
 	if (err)
 		return err;
 
 	vm_flags_mod(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP, VM_MAYWRITE);
 	for (unsigned long at = vma->vm_start; !err && at < vma->vm_end; at += PAGE_SIZE)
-		err = vm_insert_page(vma, at, nth_mapped_page(lane, n++, at));
+		err = vm_insert_page(vma, at, nth_mapped_page(cpu_buffer, n++, at));
 	if (err)
-		put_mapping(lane);
+		put_mapping(cpu_buffer);
 	return err;
 }
 
 /* Fills @vma, which must be shared and read-only. Each mapping holds a pin on the ring. */
-int ring_map(struct ring *ring, int cpu, struct vm_area_struct *vma)
+int rb_mmap(struct ring_buffer *rb, int cpu, struct vm_area_struct *vma)
 {
 	int err;
 
 	if (vma->vm_flags & (VM_WRITE | VM_EXEC) || !(vma->vm_flags & VM_MAYSHARE))
 		return -EPERM;
-	if (!ring_has_cpu(ring, cpu))
+	if (!rb_has_cpu(rb, cpu))
 		return -EINVAL;
-	if (ring->persistent)
+	if (rb->persistent)
 		return -ENODEV;
 
-	guard(mutex)(&ring_shape_mutex);
-	ring_pin(ring);
-	err = map_lane(ring_cpu(ring, cpu)->lane, vma);
+	guard(mutex)(&rb_resize_mutex);
+	rb_pin(rb);
+	err = map_lane(rb_cpu(rb, cpu)->cpu_buffer, vma);
 	if (err)
-		ring_unpin(ring);
+		rb_unpin(rb);
 	return err;
 }
 
-/* A mapping was split or moved, and ring_unmap() will be called once more. */
-void ring_map_dup(struct ring *ring, int cpu)
+/* A mapping was split or moved, and rb_munmap() will be called once more. */
+void rb_mmap_dup(struct ring_buffer *rb, int cpu)
 {
-	guard(mutex)(&ring_shape_mutex);
-	ring_pin(ring);
-	ring_cpu(ring, cpu)->lane->mappings++;
+	guard(mutex)(&rb_resize_mutex);
+	rb_pin(rb);
+	rb_cpu(rb, cpu)->cpu_buffer->mappings++;
 }
 
-void ring_unmap(struct ring *ring, int cpu)
+void rb_munmap(struct ring_buffer *rb, int cpu)
 {
-	guard(mutex)(&ring_shape_mutex);
-	put_mapping(ring_cpu(ring, cpu)->lane);
-	ring_unpin(ring);
+	guard(mutex)(&rb_resize_mutex);
+	put_mapping(rb_cpu(rb, cpu)->cpu_buffer);
+	rb_unpin(rb);
 }
 
 /* May sleep. */
-bool ring_is_mapped(struct ring *ring)
+bool rb_is_mapped(struct ring_buffer *rb)
 {
 	/* All other pins come and go under the mutex. */
-	guard(mutex)(&ring_shape_mutex);
-	return ring->pins;
+	guard(mutex)(&rb_resize_mutex);
+	return rb->pins;
 }

@@ -8,66 +8,66 @@
 #include "cpu_buffer.h"
 
 /* As if the lane had just written and published the sub-buffer. */
-static void __init inherit(struct ring_lane *lane, unsigned int id, const struct ring_heir *heir)
+static void __init inherit(struct rb_cpu_buffer *cpu_buffer, unsigned int id, const struct rb_boot_info *info)
 {
-	struct ring_sub *sub = &lane->store.subs[id], *before = lane->open;
-	struct ring_vault *vault = lane->vault, as = *vault;
-	struct ring_seal *seal = ring_seal_of(vault, sub->page);
-	struct ring_cursor at = {};
-	struct ring_record record;
+	struct rb_subbuf *subbuf = &cpu_buffer->store.subbufs[id], *before = cpu_buffer->commit_page;
+	struct rb_persistent *persistent = cpu_buffer->persistent, as = *persistent;
+	struct rb_checksum *seal = rb_csum_of(persistent, subbuf->page);
+	struct rb_cursor at = {};
+	struct rb_record record;
 
-	sub->seq = lane->held->seq + id;
-	sub->first = lane->records;
-	sub->start = before->start + before->length;
-	sub->length = (u32)seal->word;
-	sub->page->commit = sub->length;
+	subbuf->seq = cpu_buffer->reader_page->seq + id;
+	subbuf->first = cpu_buffer->records;
+	subbuf->start = before->start + before->length;
+	subbuf->length = (u32)seal->word;
+	subbuf->page->commit = subbuf->length;
 
-	ring_unseal(lane, sub);
-	for (; ring_seek(sub->page, sub->length, &at, &record); ring_step(sub->page, &at, &record))
-		if (seal->maker == heir->maker && seal->base != heir->base)
-			heir->rebase((void *)record.data, record.size, seal->base);
-	sub->records = at.number;
-	lane->records += at.number;
+	rb_csum_clear(cpu_buffer, subbuf);
+	for (; rb_seek(subbuf->page, subbuf->length, &at, &record); rb_step(subbuf->page, &at, &record))
+		if (seal->build_id == info->build_id && seal->base != info->base)
+			info->rebase((void *)record.data, record.size, seal->base);
+	subbuf->records = at.number;
+	cpu_buffer->records += at.number;
 
-	vault->inherited = lane->records;
-	if (seal->maker != heir->maker) {
-		vault->foreign = lane->records;
-		as.maker = seal->maker;
+	persistent->inherited = cpu_buffer->records;
+	if (seal->build_id != info->build_id) {
+		persistent->foreign = cpu_buffer->records;
+		as.build_id = seal->build_id;
 		as.base = seal->base;
 	}
-	ring_seal_to(&as, sub, sub->length);
+	rb_csum_update(&as, subbuf, subbuf->length);
 
-	*ring_slot(&lane->store, sub->seq) = ring_slot_word(sub->seq, id);
-	lane->open = sub;
-	lane->page = sub->page;
-	lane->shown = sub->seq;
-	lane->head = FIELD_PREP(RING_HEAD_SEQ, sub->seq) | RING_HEAD_SEALED | sub->length;
+	*rb_slot(&cpu_buffer->store, subbuf->seq) = rb_slot_word(subbuf->seq, id);
+	cpu_buffer->commit_page = subbuf;
+	cpu_buffer->page = subbuf->page;
+	cpu_buffer->commit_seq = subbuf->seq;
+	cpu_buffer->tail = FIELD_PREP(RB_TAIL_SEQ, subbuf->seq) | RB_TAIL_FULL | subbuf->length;
 }
 
-static void __init take_over(struct ring_lane *lane, struct ring_vault *vault, bool labelled,
-			     const struct ring_heir *heir)
+static void __init take_over(struct rb_cpu_buffer *cpu_buffer, struct rb_persistent *persistent, bool labelled,
+			     const struct rb_boot_info *info)
 {
-	struct ring_store *store = &lane->store;
+	struct rb_store *store = &cpu_buffer->store;
 	unsigned int first;
 
 	for (unsigned int id = 0; id <= store->count; id++)
-		store->subs[id].page = vault->pages + id * PAGE_SIZE;
-	first = labelled ? ring_salvage(lane, vault, heir) : store->count + 1;
+		store->subbufs[id].page = persistent->pages + id * PAGE_SIZE;
+	first = labelled ? rb_recover(cpu_buffer, persistent, info) : store->count + 1;
 
 	/* Before it has its vault, or the reset would blank all seals. */
-	ring_lane_reset(lane);
-	lane->vault = vault;
-	ring_lane_set_room(lane);
+	rb_cpu_reset(cpu_buffer);
+	cpu_buffer->persistent = persistent;
+	rb_cpu_set_fast_path(cpu_buffer);
 
 	for (unsigned int id = 0; id < first; id++)
-		ring_unseal(lane, &store->subs[id]);
+		rb_csum_clear(cpu_buffer, &store->subbufs[id]);
 	if (first <= store->count)
-		lane->oldest = lane->held->seq + first;
+		cpu_buffer->oldest = cpu_buffer->reader_page->seq + first;
 	for (unsigned int id = first; id <= store->count; id++)
-		inherit(lane, id, heir);
+		inherit(cpu_buffer, id, info);
 }
 
-static bool __init check_label(const struct ring_label *found, const struct ring_label *wanted,
+static bool __init check_label(const struct rb_persist_header *found, const struct rb_persist_header *wanted,
 			       const char *name)
 {
 	if (found->magic != wanted->magic)
@@ -77,78 +77,78 @@ static bool __init check_label(const struct ring_label *found, const struct ring
 			name, found->version, wanted->version);
 	else if (memcmp(found, wanted, sizeof(*found)))
 		pr_warn("%s: earlier records are dropped: they are %u CPUs' %u pages of %u bytes\n",
-			name, found->cpus, found->subs, found->page_size);
+			name, found->cpus, found->subbufs, found->page_size);
 	else
 		return true;
 	return false;
 }
 
-/* The fewest bytes that ring_create_in() takes. */
-size_t __init ring_vault_least(void)
+/* The fewest bytes that rb_create_persistent() takes. */
+size_t __init rb_persistent_min(void)
 {
-	return 2 * PAGE_SIZE + nr_cpu_ids * (RING_COUNT_MIN + 1) * (PAGE_SIZE + sizeof(struct ring_seal));
+	return 2 * PAGE_SIZE + nr_cpu_ids * (RB_COUNT_MIN + 1) * (PAGE_SIZE + sizeof(struct rb_checksum));
 }
 
 /**
- * ring_create_in - make a ring that the next boot can read
+ * rb_create_persistent - make a ring that the next boot can read
  * @memory: page-aligned, and the ring's for good
- * @bytes: at least ring_vault_least()
- * @heir: who takes over the records that are there
+ * @bytes: at least rb_persistent_min()
+ * @info: who takes over the records that are there
  *
  * The ring cannot be resized, mapped, swapped or destroyed.
  *
  * Return: the ring, open and in overwrite mode; NULL if there is no memory.
  */
-struct ring * __init ring_create_in(void *memory, size_t bytes, const struct ring_heir *heir)
+struct ring_buffer * __init rb_create_persistent(void *memory, size_t bytes, const struct rb_boot_info *info)
 {
-	size_t subs = min_t(size_t, RING_COUNT_MAX, (bytes - 2 * PAGE_SIZE) / nr_cpu_ids /
-						    (PAGE_SIZE + sizeof(struct ring_seal)));
-	struct ring_label *label = memory, wanted = {
-		RING_VAULT_MAGIC, RING_VAULT_VERSION, PAGE_SIZE, nr_cpu_ids, subs,
+	size_t subs = min_t(size_t, RB_COUNT_MAX, (bytes - 2 * PAGE_SIZE) / nr_cpu_ids /
+						  (PAGE_SIZE + sizeof(struct rb_checksum)));
+	struct rb_persist_header *label = memory, wanted = {
+		RB_PERSIST_MAGIC, RB_PERSIST_VERSION, PAGE_SIZE, nr_cpu_ids, subs,
 	};
-	struct ring_seal *seals = (void *)(label + 1);
+	struct rb_checksum *seals = (void *)(label + 1);
 	void *pages = PTR_ALIGN((void *)(seals + nr_cpu_ids * subs), PAGE_SIZE);
-	struct ring_vault *vaults __free(kfree) = kcalloc(nr_cpu_ids, sizeof(*vaults), GFP_KERNEL);
-	struct ring *ring = vaults ? ring_create_pageless(subs - 1) : NULL;
+	struct rb_persistent *vaults __free(kfree) = kcalloc(nr_cpu_ids, sizeof(*vaults), GFP_KERNEL);
+	struct ring_buffer *rb = vaults ? rb_create_pageless(subs - 1) : NULL;
 	bool labelled;
 	int cpu;
 
-	if (!ring)
+	if (!rb)
 		return NULL;
-	labelled = check_label(label, &wanted, heir->name);
+	labelled = check_label(label, &wanted, info->name);
 	for_each_possible_cpu(cpu) {
-		vaults[cpu] = (struct ring_vault){
-			seals + cpu * subs, pages + cpu * subs * PAGE_SIZE, heir->maker, heir->base,
+		vaults[cpu] = (struct rb_persistent){
+			seals + cpu * subs, pages + cpu * subs * PAGE_SIZE, info->build_id, info->base,
 		};
-		take_over(ring_cpu(ring, cpu)->lane, &vaults[cpu], labelled, heir);
-		atomic_andnot(RING_GATE_ABSENT, &ring_cpu(ring, cpu)->gate);
+		take_over(rb_cpu(rb, cpu)->cpu_buffer, &vaults[cpu], labelled, info);
+		atomic_andnot(RB_DISABLE_ABSENT, &rb_cpu(rb, cpu)->disabled);
 	}
 	*label = wanted;
 	vaults = NULL;
-	return ring;
+	return rb;
 }
 
 /* Where the record with this @number comes from. Any context. */
-enum ring_origin ring_origin(struct ring *ring, int cpu, u64 number)
+enum rb_origin rb_origin(struct ring_buffer *rb, int cpu, u64 number)
 {
-	const struct ring_vault *vault = ring_cpu(ring, cpu)->lane->vault;
+	const struct rb_persistent *persistent = rb_cpu(rb, cpu)->cpu_buffer->persistent;
 
-	if (number >= READ_ONCE(vault->inherited))
-		return RING_THIS_BOOT;
-	return number >= READ_ONCE(vault->foreign) ? RING_EARLIER_BOOT : RING_OTHER_KERNEL;
+	if (number >= READ_ONCE(persistent->inherited))
+		return RB_THIS_BOOT;
+	return number >= READ_ONCE(persistent->foreign) ? RB_EARLIER_BOOT : RB_OTHER_KERNEL;
 }
 
-static unsigned int page_number(struct ring_vault *vault, const struct ring_sub *sub)
+static unsigned int page_number(struct rb_persistent *persistent, const struct rb_subbuf *subbuf)
 {
-	return ring_seal_of(vault, sub->page) - vault->seals;
+	return rb_csum_of(persistent, subbuf->page) - persistent->csums;
 }
 
 /* The caller frees it with kvfree(). NULL if there is no memory. */
-struct ring_plan *ring_get_plan(struct ring *ring, int cpu)
+struct rb_page_layout *rb_get_layout(struct ring_buffer *rb, int cpu)
 {
-	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
-	struct ring_store *store = &lane->store;
-	struct ring_plan *plan;
+	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, cpu)->cpu_buffer;
+	struct rb_store *store = &cpu_buffer->store;
+	struct rb_page_layout *plan;
 	u64 seq = 0, word;
 
 	plan = kvmalloc(sizeof(*plan) + (store->count + 1) * sizeof(*plan->pages), GFP_KERNEL);
@@ -156,13 +156,13 @@ struct ring_plan *ring_get_plan(struct ring *ring, int cpu)
 		return NULL;
 
 	/* Only a consumer changes which sub-buffer a slot has. */
-	guard(ring_lane)(lane);
-	plan->oldest = page_number(lane->vault, ring_find_oldest(lane, &seq, &word) ?: lane->held);
-	plan->newest = page_number(lane->vault, READ_ONCE(lane->open));
+	guard(rb_cpu_buffer)(cpu_buffer);
+	plan->oldest = page_number(cpu_buffer->persistent, rb_find_oldest(cpu_buffer, &seq, &word) ?: cpu_buffer->reader_page);
+	plan->newest = page_number(cpu_buffer->persistent, READ_ONCE(cpu_buffer->commit_page));
 	plan->count = store->count + 1;
-	plan->pages[0] = page_number(lane->vault, lane->held);
+	plan->pages[0] = page_number(cpu_buffer->persistent, cpu_buffer->reader_page);
 	for (unsigned int i = 0; i < store->count; i++)
-		plan->pages[i + 1] = page_number(lane->vault,
-						 ring_slot_sub(store, READ_ONCE(store->slots[i])));
+		plan->pages[i + 1] = page_number(cpu_buffer->persistent,
+						 rb_slot_subbuf(store, READ_ONCE(store->slots[i])));
 	return plan;
 }

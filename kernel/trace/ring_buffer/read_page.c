@@ -7,73 +7,73 @@
 #include "cpu_buffer.h"
 
 /* Gives @raw a page of the ring's order, unless it has one. */
-int ring_raw_prepare(struct ring *ring, int cpu, struct ring_raw *raw)
+int rb_read_page_alloc(struct ring_buffer *rb, int cpu, struct rb_read_page *raw)
 {
-	unsigned int order = ring_order(ring);
-	struct ring_page *page;
+	unsigned int order = rb_order(rb);
+	struct rb_page *page;
 
 	if (raw->page && raw->order == order)
 		return 0;
-	page = ring_page_alloc(cpu, order);
+	page = rb_page_alloc(cpu, order);
 	if (!page)
 		return -ENOMEM;
-	ring_raw_release(raw);
-	*raw = (struct ring_raw){ page, order };
+	rb_read_page_free(raw);
+	*raw = (struct rb_read_page){ page, order };
 	return 0;
 }
 
-void ring_raw_release(struct ring_raw *raw)
+void rb_read_page_free(struct rb_read_page *raw)
 {
-	ring_page_free(raw->page, raw->order);
+	rb_page_free(raw->page, raw->order);
 	raw->page = NULL;
 }
 
 /* Notes a loss in a page that no writer touches. Returns how much of the data is in use. */
-static unsigned int note_loss(struct ring_page *page, unsigned int capacity, unsigned long lost)
+static unsigned int note_loss(struct rb_page *page, unsigned int capacity, unsigned long lost)
 {
-	unsigned long commit = page->commit & RING_COMMIT_LENGTH;
+	unsigned long commit = page->commit & RB_COMMIT_LENGTH;
 	unsigned int used = commit;
 
 	if (lost)
-		commit |= RING_COMMIT_LOST;
+		commit |= RB_COMMIT_LOST;
 	if (lost && used + sizeof(lost) <= capacity) {
 		memcpy(page->data + used, &lost, sizeof(lost));
 		used += sizeof(lost);
-		commit |= RING_COMMIT_COUNTED;
+		commit |= RB_COMMIT_COUNTED;
 	}
 	WRITE_ONCE(page->commit, commit);
 	return used;
 }
 
 /* The held sub-buffer is closed and unread: its page changes owners. */
-static void hand_over(struct ring_lane *lane, struct ring_raw *raw)
+static void hand_over(struct rb_cpu_buffer *cpu_buffer, struct rb_read_page *raw)
 {
-	struct ring_sub *held = lane->held;
+	struct rb_subbuf *held = cpu_buffer->reader_page;
 
 	swap(held->page, raw->page);
-	held->page->stamp = raw->page->stamp;
+	held->page->ts = raw->page->ts;
 	held->page->commit = 0;
-	lane->read += held->records;
-	lane->cursor = (struct ring_cursor){ .number = held->first + held->records };
+	cpu_buffer->read += held->records;
+	cpu_buffer->cursor = (struct rb_cursor){ .number = held->first + held->records };
 }
 
 /* Copies the whole records before @end that fit in @room, and returns how many bytes. */
-static unsigned int copy_out(struct ring_lane *lane, unsigned int end, struct ring_page *to,
+static unsigned int copy_out(struct rb_cpu_buffer *cpu_buffer, unsigned int end, struct rb_page *to,
 			     unsigned int room)
 {
-	struct ring_cursor from = lane->cursor, at = from;
-	struct ring_page *page = lane->held->page;
-	struct ring_record record;
+	struct rb_cursor from = cpu_buffer->cursor, at = from;
+	struct rb_page *page = cpu_buffer->reader_page->page;
+	struct rb_record record;
 
-	while (ring_seek(page, end, &at, &record)) {
-		ring_step(page, &at, &record);
+	while (rb_seek(page, end, &at, &record)) {
+		rb_step(page, &at, &record);
 		if (at.offset - from.offset > room)
 			break;
-		lane->cursor = at;
+		cpu_buffer->cursor = at;
 	}
-	lane->read += lane->cursor.number - from.number;
-	to->stamp = from.stamp;
-	to->commit = lane->cursor.offset - from.offset;
+	cpu_buffer->read += cpu_buffer->cursor.number - from.number;
+	to->ts = from.ts;
+	to->commit = cpu_buffer->cursor.offset - from.offset;
 	memcpy(to->data, page->data + from.offset, to->commit);
 	return to->commit;
 }
@@ -82,62 +82,62 @@ static unsigned int copy_out(struct ring_lane *lane, unsigned int end, struct ri
  * The count of a loss goes behind the records, so in a full page the last of them
  * waits for the next. Only a record that needs all of @room displaces the count.
  */
-static unsigned int leave_room_for_loss(struct ring_lane *lane, const struct ring_record *first,
+static unsigned int leave_room_for_loss(struct rb_cpu_buffer *cpu_buffer, const struct rb_record *first,
 					unsigned int capacity, unsigned int room)
 {
-	struct ring_cursor after = lane->cursor;
+	struct rb_cursor after = cpu_buffer->cursor;
 
-	ring_step(lane->held->page, &after, first);
+	rb_step(cpu_buffer->reader_page->page, &after, first);
 	return min(room, max_t(unsigned int, capacity - sizeof(long),
-			       after.offset - lane->cursor.offset));
+			       after.offset - cpu_buffer->cursor.offset));
 }
 
-static int read_locked(struct ring *ring, int cpu, struct ring_raw *raw, unsigned int room,
+static int read_locked(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, unsigned int room,
 		       bool only_closed, unsigned long *lost)
 {
-	CLASS(ring_locked_lane, lane)(ring, cpu);
-	struct ring_record record;
+	CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
+	struct rb_record record;
 	unsigned int end;
 	bool closed;
 
-	if (!lane || !ring_find_unread(lane, &record))
+	if (!cpu_buffer || !rb_find_unread(cpu_buffer, &record))
 		return -EAGAIN;
-	closed = ring_shown(lane) != lane->held->seq;
+	closed = rb_commit_seq(cpu_buffer) != cpu_buffer->reader_page->seq;
 	if (only_closed && !closed)
 		return -EAGAIN;
-	end = ring_published(lane->held->page);
-	if (lane->lost)
-		room = leave_room_for_loss(lane, &record, ring_capacity(raw->order), room);
+	end = rb_committed(cpu_buffer->reader_page->page);
+	if (cpu_buffer->lost)
+		room = leave_room_for_loss(cpu_buffer, &record, rb_capacity(raw->order), room);
 
-	if (closed && !lane->cursor.offset && end <= room && raw->order == lane->store.order &&
-	    !lane->meta && !lane->vault)
-		hand_over(lane, raw);
-	else if (!copy_out(lane, end, raw->page, room))
+	if (closed && !cpu_buffer->cursor.offset && end <= room && raw->order == cpu_buffer->store.order &&
+	    !cpu_buffer->meta && !cpu_buffer->persistent)
+		hand_over(cpu_buffer, raw);
+	else if (!copy_out(cpu_buffer, end, raw->page, room))
 		return -EMSGSIZE;
-	*lost = lane->lost;
-	lane->lost = 0;
+	*lost = cpu_buffer->lost;
+	cpu_buffer->lost = 0;
 	return 0;
 }
 
 /**
- * ring_raw_read - consume up to a sub-buffer of records
- * @ring: the ring
+ * rb_read_page_fill - consume up to a sub-buffer of records
+ * @rb: the ring
  * @cpu: one CPU
- * @raw: from ring_raw_prepare(). Its page is filled, or exchanged for a full one.
+ * @raw: from rb_read_page_alloc(). Its page is filled, or exchanged for a full one.
  * @room: the most that the page's header and records may take
  * @closed: leave the sub-buffer that is still being written
  *
- * Context: Any, as for ring_peek().
+ * Context: Any, as for rb_peek().
  * Return: 0; -EAGAIN if there is nothing; -EMSGSIZE if the next record exceeds @room.
  */
-int ring_raw_read(struct ring *ring, int cpu, struct ring_raw *raw, size_t room, bool closed)
+int rb_read_page_fill(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, size_t room, bool closed)
 {
-	unsigned int capacity = ring_capacity(raw->order), used;
+	unsigned int capacity = rb_capacity(raw->order), used;
 	unsigned long lost;
 	int err;
 
-	room -= min(room, sizeof(struct ring_page));
-	err = read_locked(ring, cpu, raw, min_t(size_t, room, capacity), closed, &lost);
+	room -= min(room, sizeof(struct rb_page));
+	err = read_locked(rb, cpu, raw, min_t(size_t, room, capacity), closed, &lost);
 	if (err)
 		return err;
 	used = note_loss(raw->page, capacity, lost);
@@ -145,21 +145,21 @@ int ring_raw_read(struct ring *ring, int cpu, struct ring_raw *raw, size_t room,
 	return 0;
 }
 
-void ring_update_meta(struct ring_lane *lane, unsigned long lost)
+void rb_update_meta(struct rb_cpu_buffer *cpu_buffer, unsigned long lost)
 {
-	struct trace_buffer_meta *meta = lane->meta;
-	struct ring_stats stats;
+	struct trace_buffer_meta *meta = cpu_buffer->meta;
+	struct rb_stats stats;
 
 	if (!meta)
 		return;
-	ring_lane_stats(lane, &stats);
+	rb_cpu_stats(cpu_buffer, &stats);
 	meta->reader.lost_events = lost;
-	meta->reader.id = ring_mapped_id(lane, lane->held - lane->store.subs);
-	meta->reader.read = lane->cursor.offset;
+	meta->reader.id = rb_mapped_id(cpu_buffer, cpu_buffer->reader_page - cpu_buffer->store.subbufs);
+	meta->reader.read = cpu_buffer->cursor.offset;
 	meta->entries = stats.entries + stats.overrun + stats.read;
 	meta->overrun = stats.overrun;
 	meta->read = stats.read;
-	flush_dcache_folio(virt_to_folio(lane->held->page));
+	flush_dcache_folio(virt_to_folio(cpu_buffer->reader_page->page));
 	flush_dcache_folio(virt_to_folio(meta));
 }
 
@@ -168,26 +168,26 @@ void ring_update_meta(struct ring_lane *lane, unsigned long lost)
  * of the next. It never goes further, since the reader takes an unchanged id
  * to mean the same data.
  */
-int ring_map_advance(struct ring *ring, int cpu)
+int rb_mmap_advance(struct ring_buffer *rb, int cpu)
 {
-	CLASS(ring_locked_lane, lane)(ring, cpu);
-	struct ring_page *page;
+	CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
+	struct rb_page *page;
 	bool closed;
 
-	if (!lane || !lane->meta)
+	if (!cpu_buffer || !cpu_buffer->meta)
 		return -ENODEV;
-	closed = ring_shown(lane) != lane->held->seq;
-	if (closed && lane->cursor.offset == ring_published(lane->held->page)) {
-		ring_take_oldest(lane);
-		closed = ring_shown(lane) != lane->held->seq;
+	closed = rb_commit_seq(cpu_buffer) != cpu_buffer->reader_page->seq;
+	if (closed && cpu_buffer->cursor.offset == rb_committed(cpu_buffer->reader_page->page)) {
+		rb_swap_reader_page(cpu_buffer);
+		closed = rb_commit_seq(cpu_buffer) != cpu_buffer->reader_page->seq;
 	}
-	page = lane->held->page;
-	lane->read += ring_skip(page, ring_published(page), &lane->cursor);
+	page = cpu_buffer->reader_page->page;
+	cpu_buffer->read += rb_skip(page, rb_committed(page), &cpu_buffer->cursor);
 
 	/* An open page's commit word is the writer's, so there only the meta page tells. */
-	if (closed && lane->lost)
-		note_loss(page, ring_capacity(lane->store.order), lane->lost);
-	ring_update_meta(lane, lane->lost);
-	lane->lost = 0;
+	if (closed && cpu_buffer->lost)
+		note_loss(page, rb_capacity(cpu_buffer->store.order), cpu_buffer->lost);
+	rb_update_meta(cpu_buffer, cpu_buffer->lost);
+	cpu_buffer->lost = 0;
 	return 0;
 }

@@ -16,43 +16,43 @@
 #include "cpu_buffer.h"
 
 struct salvage {
-	struct ring_vault *vault;
-	const struct ring_heir *heir;
-	struct ring_sub *first, *end;	/* the run; those before it are free for notes */
-	struct ring_sub *free;
+	struct rb_persistent *persistent;
+	const struct rb_boot_info *info;
+	struct rb_subbuf *first, *end;	/* the run; those before it are free for notes */
+	struct rb_subbuf *free;
 	unsigned int unplaced;		/* damaged pages that no break in the run accounts for */
 };
 
-static bool __init is_sound(const struct ring_seal *seal, const struct ring_page *page)
+static bool __init is_sound(const struct rb_checksum *seal, const struct rb_page *page)
 {
 	u32 length = seal->word;
 
-	return seal->seq && length <= ring_capacity(0) && length % 4 == 0 &&
-	       ring_sum(ring_first_sum(seal, page), page->data, page->data + length) == seal->word >> 32;
+	return seal->seq && length <= rb_capacity(0) && length % 4 == 0 &&
+	       rb_csum_add(rb_csum_start(seal, page), page->data, page->data + length) == seal->word >> 32;
 }
 
 /* Returns whether it is damaged. */
-static bool __init give_rank(struct ring_vault *vault, struct ring_sub *sub)
+static bool __init give_rank(struct rb_persistent *persistent, struct rb_subbuf *subbuf)
 {
-	const struct ring_seal *seal = ring_seal_of(vault, sub->page);
-	bool blank = seal->word == RING_SEAL_BLANK;
+	const struct rb_checksum *seal = rb_csum_of(persistent, subbuf->page);
+	bool blank = seal->word == RB_CSUM_BLANK;
 
-	sub->length = !blank && !is_sound(seal, sub->page);
-	sub->seq = blank || sub->length ? 0 : 2 * seal->seq;
-	return sub->length;
+	subbuf->length = !blank && !is_sound(seal, subbuf->page);
+	subbuf->seq = blank || subbuf->length ? 0 : 2 * seal->seq;
+	return subbuf->length;
 }
 
 static int __init by_rank(const void *a, const void *b)
 {
-	u64 x = ((const struct ring_sub *)a)->seq, y = ((const struct ring_sub *)b)->seq;
+	u64 x = ((const struct rb_subbuf *)a)->seq, y = ((const struct rb_subbuf *)b)->seq;
 
 	return (x > y) - (x < y);
 }
 
-/* How many pages are missing between the sound @sub and the next. */
-static u64 __init gap_after(const struct ring_sub *sub)
+/* How many pages are missing between the sound @subbuf and the next. */
+static u64 __init gap_after(const struct rb_subbuf *subbuf)
 {
-	return (sub[1].seq - sub->seq) / 2 - 1;
+	return (subbuf[1].seq - subbuf->seq) / 2 - 1;
 }
 
 static void __init find_run(struct salvage *s)
@@ -64,75 +64,75 @@ static void __init find_run(struct salvage *s)
 			break;
 		s->unplaced -= gap;
 	}
-	for (struct ring_sub *sub = s->free; sub != s->first; sub++)
-		sub->seq = 0;
+	for (struct rb_subbuf *subbuf = s->free; subbuf != s->first; subbuf++)
+		subbuf->seq = 0;
 }
 
-static void __init add_note(struct salvage *s, u64 rank, u64 stamp)
+static void __init add_note(struct salvage *s, u64 rank, u64 ts)
 {
-	struct ring_sub *note = s->free++;
+	struct rb_subbuf *note = s->free++;
 	unsigned int size;
 
 	/* More notes than damaged pages: the oldest page was the consumer's after all. */
 	if (note == s->first)
 		s->first++;
-	ring_seal_of(s->vault, note->page)->word = RING_SEAL_BLANK;
+	rb_csum_of(s->persistent, note->page)->word = RB_CSUM_BLANK;
 	note->seq = rank;
-	note->page->stamp = stamp;
-	size = s->heir->tell_of_damage(note->page->data + sizeof(u32));
-	ring_put_header((u32 *)note->page->data, size, 0);
-	ring_seal_to(s->vault, note, sizeof(u32) + size);
+	note->page->ts = ts;
+	size = s->info->fill_damage_record(note->page->data + sizeof(u32));
+	rb_write_header((u32 *)note->page->data, size, 0);
+	rb_csum_update(s->persistent, note, sizeof(u32) + size);
 }
 
-static void __init add_note_after(struct salvage *s, const struct ring_sub *sub)
+static void __init add_note_after(struct salvage *s, const struct rb_subbuf *subbuf)
 {
-	struct ring_cursor at = { .stamp = sub->page->stamp };
+	struct rb_cursor at = { .ts = subbuf->page->ts };
 
-	ring_skip(sub->page, (u32)ring_seal_of(s->vault, sub->page)->word, &at);
-	add_note(s, sub->seq + 1, at.stamp);
+	rb_skip(subbuf->page, (u32)rb_csum_of(s->persistent, subbuf->page)->word, &at);
+	add_note(s, subbuf->seq + 1, at.ts);
 }
 
 /* The ends of the run show no break, so there the damaged pages' own seqs are believed. */
 static void __init add_notes(struct salvage *s, unsigned int damaged)
 {
-	const struct ring_sub *last = s->end - 1;
+	const struct rb_subbuf *last = s->end - 1;
 	unsigned int older = 0, newer = 0;
 
-	for (const struct ring_sub *sub = s->free; sub != s->first; sub++) {
-		u64 seq = ring_seal_of(s->vault, sub->page)->seq;
+	for (const struct rb_subbuf *subbuf = s->free; subbuf != s->first; subbuf++) {
+		u64 seq = rb_csum_of(s->persistent, subbuf->page)->seq;
 
-		older += sub->length && seq < s->first->seq / 2;
-		newer += sub->length && seq - last->seq / 2 - 1 < damaged;
+		older += subbuf->length && seq < s->first->seq / 2;
+		newer += subbuf->length && seq - last->seq / 2 - 1 < damaged;
 	}
 	if (newer || s->unplaced > older)
 		add_note_after(s, last);
-	for (const struct ring_sub *sub = last - 1; sub >= s->first; sub--)
-		if (gap_after(sub))
-			add_note_after(s, sub);
+	for (const struct rb_subbuf *subbuf = last - 1; subbuf >= s->first; subbuf--)
+		if (gap_after(subbuf))
+			add_note_after(s, subbuf);
 	if (s->unplaced && older && s->free != s->first)
-		add_note(s, 1, s->first->page->stamp);
+		add_note(s, 1, s->first->page->ts);
 }
 
 /*
- * Sorts the sub-buffers of @lane, oldest first, and returns the id of the first that is
+ * Sorts the sub-buffers of @cpu_buffer, oldest first, and returns the id of the first that is
  * to be kept. That is never 0, which is for the next consumer.
  */
-unsigned int __init ring_salvage(struct ring_lane *lane, struct ring_vault *vault,
-				 const struct ring_heir *heir)
+unsigned int __init rb_recover(struct rb_cpu_buffer *cpu_buffer, struct rb_persistent *persistent,
+			       const struct rb_boot_info *info)
 {
-	struct ring_sub *subs = lane->store.subs;
-	unsigned int count = lane->store.count + 1, damaged = 0, id;
-	struct salvage s = { vault, heir, .end = subs + count, .free = subs };
+	struct rb_subbuf *subs = cpu_buffer->store.subbufs;
+	unsigned int count = cpu_buffer->store.count + 1, damaged = 0, id;
+	struct salvage s = { persistent, info, .end = subs + count, .free = subs };
 
 	for (id = 0; id < count; id++)
-		damaged += give_rank(vault, &subs[id]);
+		damaged += give_rank(persistent, &subs[id]);
 	sort(subs, count, sizeof(*subs), by_rank, NULL);
 	s.unplaced = damaged;
 	find_run(&s);
 
 	if (damaged) {
 		pr_warn("%s: %u of CPU %d's %u pages are damaged, and dropped; the trace says where\n",
-			heir->name, damaged, lane->cpu, count);
+			info->name, damaged, cpu_buffer->cpu, count);
 		if (s.first == s.end)
 			add_note(&s, 1, 0);
 		else

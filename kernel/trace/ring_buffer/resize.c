@@ -16,95 +16,95 @@
 
 /* The lanes that a change applies to. */
 struct change {
-	struct ring *ring;
+	struct ring_buffer *rb;
 	int cpu;
 	bool with_twin;
 };
 
-static struct ring *next_ring(struct change *change, struct ring *ring)
+static struct ring_buffer *next_ring(struct change *change, struct ring_buffer *rb)
 {
-	return change->with_twin ? ring->twin : NULL;
+	return change->with_twin ? rb->snapshot : NULL;
 }
 
-/* The changed lane that follows @lane, or the first for NULL. */
-static struct ring_lane *next_lane(struct change *change, struct ring_lane *lane)
+/* The changed lane that follows @cpu_buffer, or the first for NULL. */
+static struct rb_cpu_buffer *next_lane(struct change *change, struct rb_cpu_buffer *cpu_buffer)
 {
-	struct ring *ring = lane ? lane->home->ring : change->ring;
-	unsigned int cpu = lane ? lane->cpu + 1 : 0;
+	struct ring_buffer *rb = cpu_buffer ? cpu_buffer->state->rb : change->rb;
+	unsigned int cpu = cpu_buffer ? cpu_buffer->cpu + 1 : 0;
 
-	for (; ring; ring = next_ring(change, ring), cpu = 0) {
+	for (; rb; rb = next_ring(change, rb), cpu = 0) {
 		for (; cpu < nr_cpu_ids; cpu++) {
-			if ((change->cpu == RING_ALL_CPUS || change->cpu == cpu) &&
-			    ring_has_cpu(ring, cpu))
-				return ring_cpu(ring, cpu)->lane;
+			if ((change->cpu == RB_ALL_CPUS || change->cpu == cpu) &&
+			    rb_has_cpu(rb, cpu))
+				return rb_cpu(rb, cpu)->cpu_buffer;
 		}
 	}
 	return NULL;
 }
 
 #define for_each_changed_ring(each, change) \
-	for (struct ring *each = (change)->ring; each; each = next_ring(change, each))
+	for (struct ring_buffer *each = (change)->rb; each; each = next_ring(change, each))
 
-#define for_each_changed_lane(lane, change) \
-	for (struct ring_lane *lane = next_lane(change, NULL); lane; lane = next_lane(change, lane))
+#define for_each_changed_lane(cpu_buffer, change) \
+	for (struct rb_cpu_buffer *cpu_buffer = next_lane(change, NULL); cpu_buffer; cpu_buffer = next_lane(change, cpu_buffer))
 
-static struct change begin_change(struct ring *ring, int cpu, bool with_twin)
+static struct change begin_change(struct ring_buffer *rb, int cpu, bool with_twin)
 {
-	ring_consume_lock(ring, cpu);
+	rb_consume_lock(rb, cpu);
 	/* A CPU on its way up or down writes records, and a grace period does not wait for it. */
 	cpus_read_lock();
-	mutex_lock(&ring_shape_mutex);
-	ring_pin(ring);
-	return (struct change){ ring, cpu, with_twin };
+	mutex_lock(&rb_resize_mutex);
+	rb_pin(rb);
+	return (struct change){ rb, cpu, with_twin };
 }
 
 static void end_change(struct change *change)
 {
-	for_each_changed_lane(lane, change)
-		ring_store_free(&lane->staged);
-	ring_unpin(change->ring);
-	mutex_unlock(&ring_shape_mutex);
+	for_each_changed_lane(cpu_buffer, change)
+		rb_store_free(&cpu_buffer->staged);
+	rb_unpin(change->rb);
+	mutex_unlock(&rb_resize_mutex);
 	cpus_read_unlock();
-	ring_consume_unlock(change->ring, change->cpu);
+	rb_consume_unlock(change->rb, change->cpu);
 }
 
-DEFINE_CLASS(change, struct change, end_change(&_T), begin_change(ring, cpu, with_twin),
-	     struct ring *ring, int cpu, bool with_twin)
+DEFINE_CLASS(change, struct change, end_change(&_T), begin_change(rb, cpu, with_twin),
+	     struct ring_buffer *rb, int cpu, bool with_twin)
 
 static void shut_gates(struct change *change)
 {
-	for_each_changed_lane(lane, change)
-		atomic_or(RING_GATE_REBUILD, &lane->home->gate);
+	for_each_changed_lane(cpu_buffer, change)
+		atomic_or(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
 	/* Nothing is recorded meanwhile. */
 	if (!early_boot_irqs_disabled)
 		synchronize_rcu_soon();
 }
 
-static void open_gate(struct ring_lane *lane)
+static void open_gate(struct rb_cpu_buffer *cpu_buffer)
 {
-	atomic_fetch_andnot_release(RING_GATE_REBUILD, &lane->home->gate);	/* order E */
+	atomic_fetch_andnot_release(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);	/* order E */
 }
 
 /* The fill level that a sleeper waits for now lies elsewhere. */
-static void rouse_sleepers(struct ring_lane *lane)
+static void rouse_sleepers(struct rb_cpu_buffer *cpu_buffer)
 {
-	if (READ_ONCE(lane->wake_at) != RING_WAKE_NEVER)
-		ring_wake(lane->home->ring, lane->cpu);
+	if (READ_ONCE(cpu_buffer->wake_at) != RB_WAKE_NEVER)
+		rb_wake(cpu_buffer->state->rb, cpu_buffer->cpu);
 }
 
 /* Clears each lane, in its staged store if it has one, and lets the writers back in. */
 static void rebuild(struct change *change)
 {
-	for_each_changed_lane(lane, change) {
-		scoped_guard(ring_lane, lane) {
-			if (lane->staged.count && lane->staged.order == lane->store.order)
-				ring_lane_restock(lane);
-			else if (lane->staged.count)
-				swap(lane->store, lane->staged);
-			ring_lane_reset(lane);
+	for_each_changed_lane(cpu_buffer, change) {
+		scoped_guard(rb_cpu_buffer, cpu_buffer) {
+			if (cpu_buffer->staged.count && cpu_buffer->staged.order == cpu_buffer->store.order)
+				rb_cpu_switch_store(cpu_buffer);
+			else if (cpu_buffer->staged.count)
+				swap(cpu_buffer->store, cpu_buffer->staged);
+			rb_cpu_reset(cpu_buffer);
 		}
-		open_gate(lane);
-		rouse_sleepers(lane);
+		open_gate(cpu_buffer);
+		rouse_sleepers(cpu_buffer);
 	}
 }
 
@@ -114,42 +114,42 @@ static void rebuild(struct change *change)
  */
 static void try_restock(void *data)
 {
-	struct ring_lane *lane = data;
+	struct rb_cpu_buffer *cpu_buffer = data;
 
-	guard(ring_lane)(lane);
-	if (READ_ONCE(lane->head) & RING_HEAD_DEPTH)
+	guard(rb_cpu_buffer)(cpu_buffer);
+	if (READ_ONCE(cpu_buffer->tail) & RB_TAIL_DEPTH)
 		return;
-	atomic_or(RING_GATE_REBUILD, &lane->home->gate);
+	atomic_or(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
 	barrier();
-	ring_lane_restock(lane);
-	open_gate(lane);
+	rb_cpu_switch_store(cpu_buffer);
+	open_gate(cpu_buffer);
 }
 
-static void restock(struct ring_lane *lane)
+static void restock(struct rb_cpu_buffer *cpu_buffer)
 {
-	unsigned int count = lane->staged.count;
+	unsigned int count = cpu_buffer->staged.count;
 
 	for (;;) {
 		if (early_boot_irqs_disabled ||
-		    smp_call_function_single(lane->cpu, try_restock, lane, true))
-			try_restock(lane);
-		if (lane->store.count == count)
+		    smp_call_function_single(cpu_buffer->cpu, try_restock, cpu_buffer, true))
+			try_restock(cpu_buffer);
+		if (cpu_buffer->store.count == count)
 			break;
 		cond_resched();
 	}
-	rouse_sleepers(lane);
+	rouse_sleepers(cpu_buffer);
 }
 
 /* A twin is as big as its original, unless it is parked. @count is the original's, or 0. */
-static unsigned long wanted_count(struct ring *ring, int cpu, unsigned long count,
+static unsigned long wanted_count(struct ring_buffer *rb, int cpu, unsigned long count,
 				  unsigned int order)
 {
-	struct ring *original = ring->keeper;
+	struct ring_buffer *original = rb->primary;
 
-	if (ring->parked)
-		return RING_COUNT_MIN;
-	return count ?: ring_count_for(cpu == RING_ALL_CPUS ? original->asked :
-							      ring_cpu(original, cpu)->asked, order);
+	if (rb->shrunk)
+		return RB_COUNT_MIN;
+	return count ?: rb_subbufs_for(cpu == RB_ALL_CPUS ? original->requested :
+							    rb_cpu(original, cpu)->requested, order);
 }
 
 static int stage(struct change *change, unsigned long count, unsigned int order)
@@ -157,27 +157,27 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 	long growth = 0;
 	int err;
 
-	for_each_changed_lane(lane, change) {
-		unsigned long wanted = wanted_count(lane->home->ring, lane->cpu, count, order);
+	for_each_changed_lane(cpu_buffer, change) {
+		unsigned long wanted = wanted_count(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
 
-		if (lane->mappings || lane->vault)
+		if (cpu_buffer->mappings || cpu_buffer->persistent)
 			return -EBUSY;
-		if (wanted > RING_COUNT_MAX)
+		if (wanted > RB_COUNT_MAX)
 			return -ENOMEM;
-		if (order == lane->store.order)
-			wanted -= min_t(unsigned long, wanted, lane->store.count);
+		if (order == cpu_buffer->store.order)
+			wanted -= min_t(unsigned long, wanted, cpu_buffer->store.count);
 		growth += wanted << order;
 	}
-	if (!can_spare(growth))
+	if (!enough_memory(growth))
 		return -ENOMEM;
 
-	for_each_changed_lane(lane, change) {
-		unsigned long wanted = wanted_count(lane->home->ring, lane->cpu, count, order);
-		unsigned int reused = order == lane->store.order ? lane->store.count + 1 : 0;
+	for_each_changed_lane(cpu_buffer, change) {
+		unsigned long wanted = wanted_count(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
+		unsigned int reused = order == cpu_buffer->store.order ? cpu_buffer->store.count + 1 : 0;
 
 		if (wanted + 1 == reused)
 			continue;
-		err = ring_store_alloc(&lane->staged, lane->cpu, wanted, order, reused);
+		err = rb_store_alloc(&cpu_buffer->staged, cpu_buffer->cpu, wanted, order, reused);
 		if (err)
 			return err;
 	}
@@ -191,10 +191,10 @@ static int reshape(struct change *change, unsigned long count, unsigned int orde
 
 	if (err)
 		return err;
-	if (change->cpu == RING_ALL_CPUS) {
-		count = wanted_count(change->ring->keeper, RING_ALL_CPUS, count, order);
+	if (change->cpu == RB_ALL_CPUS) {
+		count = wanted_count(change->rb->primary, RB_ALL_CPUS, count, order);
 		for_each_changed_ring(each, change) {
-			WRITE_ONCE(each->count, wanted_count(each, RING_ALL_CPUS, count, order));
+			WRITE_ONCE(each->count, wanted_count(each, RB_ALL_CPUS, count, order));
 			WRITE_ONCE(each->order, order);
 		}
 	}
@@ -203,62 +203,62 @@ static int reshape(struct change *change, unsigned long count, unsigned int orde
 		rebuild(change);
 		return 0;
 	}
-	for_each_changed_lane(lane, change) {
-		if (lane->staged.count)
-			restock(lane);
+	for_each_changed_lane(cpu_buffer, change) {
+		if (cpu_buffer->staged.count)
+			restock(cpu_buffer);
 	}
 	return 0;
 }
 
 /* Rounds @bytes up to whole sub-buffers, at least two. Keeps the newest records that fit. */
-int ring_resize(struct ring *ring, unsigned long bytes, int cpu)
+int rb_resize(struct ring_buffer *rb, unsigned long bytes, int cpu)
 {
-	if (cpu != RING_ALL_CPUS && !ring_has_cpu(ring, cpu))
+	if (cpu != RB_ALL_CPUS && !rb_has_cpu(rb, cpu))
 		return -EINVAL;
 
-	CLASS(change, change)(ring, cpu, true);
-	int err = reshape(&change, ring_count_for(bytes, ring->order), ring->order, false);
+	CLASS(change, change)(rb, cpu, true);
+	int err = reshape(&change, rb_subbufs_for(bytes, rb->order), rb->order, false);
 
 	if (!err)
-		ring_note_size(ring, bytes, cpu);
+		rb_save_size(rb, bytes, cpu);
 	return err;
 }
 
 /* Makes sub-buffers 2^@order pages. A change keeps each lane's size, and clears it. */
-int ring_set_order(struct ring *ring, unsigned int order)
+int rb_set_order(struct ring_buffer *rb, unsigned int order)
 {
-	if (order > RING_ORDER_MAX)
+	if (order > RB_ORDER_MAX)
 		return -EINVAL;
 
-	CLASS(change, change)(ring, RING_ALL_CPUS, true);
+	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
-	return order == ring->order ? 0 : reshape(&change, 0, order, true);
+	return order == rb->order ? 0 : reshape(&change, 0, order, true);
 }
 
 /* A parked twin is cleared, gives up nearly all its memory, and refuses swaps. */
-int ring_park_twin(struct ring *twin, bool parked)
+int rb_shrink_snapshot(struct ring_buffer *snapshot, bool parked)
 {
-	CLASS(change, change)(twin, RING_ALL_CPUS, false);
+	CLASS(change, change)(snapshot, RB_ALL_CPUS, false);
 	int err;
 
-	if (twin->parked == parked)
+	if (snapshot->shrunk == parked)
 		return 0;
-	twin->parked = parked;
+	snapshot->shrunk = parked;
 	/* There is nothing to keep either way, and clearing interrupts no CPU. */
-	err = reshape(&change, 0, twin->order, true);
+	err = reshape(&change, 0, snapshot->order, true);
 	if (err)
-		twin->parked = !parked;
+		snapshot->shrunk = !parked;
 	return err;
 }
 
 /* Forgets the records and zeroes the statistics. */
-void ring_clear(struct ring *ring, int cpu)
+void rb_reset(struct ring_buffer *rb, int cpu)
 {
-	CLASS(change, change)(ring, cpu, false);
+	CLASS(change, change)(rb, cpu, false);
 	bool blank = true;
 
-	for_each_changed_lane(lane, &change)
-		blank &= ring_lane_is_blank(lane);
+	for_each_changed_lane(cpu_buffer, &change)
+		blank &= rb_cpu_is_unused(cpu_buffer);
 	if (blank)
 		return;
 	shut_gates(&change);
@@ -266,9 +266,9 @@ void ring_clear(struct ring *ring, int cpu)
 }
 
 /* Clears, since old and new times do not compare. NULL is sched_clock(), called directly. */
-void ring_set_clock(struct ring *ring, u64 (*clock)(void))
+void rb_set_clock(struct ring_buffer *rb, u64 (*clock)(void))
 {
-	CLASS(change, change)(ring, RING_ALL_CPUS, true);
+	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
 	shut_gates(&change);
 	for_each_changed_ring(each, &change)
@@ -277,12 +277,12 @@ void ring_set_clock(struct ring *ring, u64 (*clock)(void))
 }
 
 /* For a @clock that goes on from where the present one is, and cannot be traced. */
-void ring_hand_over_clock(struct ring *ring, u64 (*clock)(void))
+void rb_continue_clock(struct ring_buffer *rb, u64 (*clock)(void))
 {
-	CLASS(change, change)(ring, RING_ALL_CPUS, true);
+	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
 	for_each_changed_ring(each, &change)
 		WRITE_ONCE(each->clock, clock);
-	for_each_changed_lane(lane, &change)
-		ring_lane_set_room(lane);
+	for_each_changed_lane(cpu_buffer, &change)
+		rb_cpu_set_fast_path(cpu_buffer);
 }

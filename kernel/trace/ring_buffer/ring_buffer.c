@@ -7,29 +7,29 @@
 #include "lib/memory.h"
 #include "cpu_buffer.h"
 
-DEFINE_MUTEX(ring_shape_mutex);
+DEFINE_MUTEX(rb_resize_mutex);
 static LIST_HEAD(rings);
 static struct cpumask known_cpus, leaving_cpus;
 
 /* How many CPUs have ever been online, and so have lanes. */
-unsigned int ring_known_cpus(void)
+unsigned int rb_known_cpus(void)
 {
 	return cpumask_weight(&known_cpus);
 }
 
-static int add_lane(struct ring *ring, int cpu, unsigned int count)
+static int add_lane(struct ring_buffer *rb, int cpu, unsigned int count)
 {
-	struct ring_cpu *home = ring_cpu(ring, cpu);
-	struct ring_lane *lane;
+	struct rb_cpu_state *state = rb_cpu(rb, cpu);
+	struct rb_cpu_buffer *cpu_buffer;
 
-	if (READ_ONCE(home->lane))
+	if (READ_ONCE(state->cpu_buffer))
 		return 0;
-	lane = ring_lane_create(home, cpu, count);
-	if (!lane)
+	cpu_buffer = rb_cpu_create(state, cpu, count);
+	if (!cpu_buffer)
 		return -ENOMEM;
-	/* Pairs with the address dependency in ring_lock_cpu(), which passes no gate. */
-	smp_store_release(&home->lane, lane);
-	atomic_fetch_andnot_release(RING_GATE_ABSENT, &home->gate);	/* order E */
+	/* Pairs with the address dependency in rb_cpu_get_locked(), which passes no gate. */
+	smp_store_release(&state->cpu_buffer, cpu_buffer);
+	atomic_fetch_andnot_release(RB_DISABLE_ABSENT, &state->disabled);	/* order E */
 	return 0;
 }
 
@@ -39,13 +39,13 @@ static int add_lane(struct ring *ring, int cpu, unsigned int count)
  */
 static int mark_cpu(unsigned int cpu, bool leaving)
 {
-	struct ring *ring;
+	struct ring_buffer *rb;
 
-	guard(mutex)(&ring_shape_mutex);
+	guard(mutex)(&rb_resize_mutex);
 	cpumask_assign_cpu(cpu, &leaving_cpus, leaving);
-	list_for_each_entry(ring, &rings, list) {
-		ring_set_cpu_leaving(ring, cpu, leaving);
-		ring_wake(ring, cpu);
+	list_for_each_entry(rb, &rings, list) {
+		rb_set_cpu_offline(rb, cpu, leaving);
+		rb_wake(rb, cpu);
 	}
 	return 0;
 }
@@ -62,11 +62,11 @@ static int cpu_goes(unsigned int cpu)
 
 static int add_lanes(unsigned int cpu)
 {
-	struct ring *ring;
+	struct ring_buffer *rb;
 
-	guard(mutex)(&ring_shape_mutex);
-	list_for_each_entry(ring, &rings, list) {
-		if (add_lane(ring, cpu, ring->count))
+	guard(mutex)(&rb_resize_mutex);
+	list_for_each_entry(rb, &rings, list) {
+		if (add_lane(rb, cpu, rb->count))
 			return -ENOMEM;
 	}
 	cpumask_set_cpu(cpu, &known_cpus);
@@ -97,217 +97,217 @@ static int follow_hotplug(void)
 	return 0;
 }
 
-/* Under ring_shape_mutex. */
-static void enlist(struct ring *ring)
+/* Under rb_resize_mutex. */
+static void enlist(struct ring_buffer *rb)
 {
 	int cpu;
 
 	for_each_cpu(cpu, &leaving_cpus)
-		ring_set_cpu_leaving(ring, cpu, true);
-	list_add_rcu(&ring->list, &rings);
+		rb_set_cpu_offline(rb, cpu, true);
+	list_add_rcu(&rb->list, &rings);
 }
 
-static void free_ring(struct ring *ring)
+static void free_ring(struct ring_buffer *rb)
 {
 	int cpu;
 
 	/* On PREEMPT_RT each of these waits ends in a grace period, and one will do for all. */
 	for_each_possible_cpu(cpu)
-		if (irq_work_is_busy(&ring_cpu(ring, cpu)->wake))
-			irq_work_sync(&ring_cpu(ring, cpu)->wake);
+		if (irq_work_is_busy(&rb_cpu(rb, cpu)->wake))
+			irq_work_sync(&rb_cpu(rb, cpu)->wake);
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		synchronize_rcu();
 	for_each_possible_cpu(cpu)
-		ring_lane_destroy(ring_cpu(ring, cpu)->lane);
-	free_percpu(ring->cpus);
-	kfree(ring);
+		rb_cpu_destroy(rb_cpu(rb, cpu)->cpu_buffer);
+	free_percpu(rb->cpus);
+	kfree(rb);
 }
 
-static struct ring *alloc_ring(void)
+static struct ring_buffer *alloc_ring(void)
 {
-	struct ring *ring = kzalloc(sizeof(*ring), GFP_KERNEL);
+	struct ring_buffer *rb = kzalloc(sizeof(*rb), GFP_KERNEL);
 	int cpu;
 
-	if (!ring)
+	if (!rb)
 		return NULL;
-	ring->cpus = alloc_percpu(struct ring_cpu);
-	if (!ring->cpus) {
-		kfree(ring);
+	rb->cpus = alloc_percpu(struct rb_cpu_state);
+	if (!rb->cpus) {
+		kfree(rb);
 		return NULL;
 	}
-	ring->on = true;
-	ring->overwrite = true;
-	ring->keeper = ring;
-	init_rwsem(&ring->consumers);
-	init_waitqueue_head(&ring->sleepers);
+	rb->on = true;
+	rb->overwrite = true;
+	rb->primary = rb;
+	init_rwsem(&rb->consumers);
+	init_waitqueue_head(&rb->waiters);
 
 	for_each_possible_cpu(cpu) {
-		struct ring_cpu *home = ring_cpu(ring, cpu);
+		struct rb_cpu_state *state = rb_cpu(rb, cpu);
 
-		atomic_set(&home->gate, RING_GATE_ABSENT);
-		home->ring = ring;
-		mutex_init(&home->consumer);
-		init_irq_work(&home->wake, ring_wake_work);
-		init_waitqueue_head(&home->sleepers);
+		atomic_set(&state->disabled, RB_DISABLE_ABSENT);
+		state->rb = rb;
+		mutex_init(&state->consumer);
+		init_irq_work(&state->wake, rb_wake_work);
+		init_waitqueue_head(&state->waiters);
 	}
-	return ring;
+	return rb;
 }
 
 /* A twin's lanes are sized as its keeper's. */
-static unsigned long first_count(struct ring *ring, int cpu)
+static unsigned long first_count(struct ring_buffer *rb, int cpu)
 {
-	unsigned long bytes = ring->parked ? 0 : ring_size(ring->keeper, cpu);
+	unsigned long bytes = rb->shrunk ? 0 : rb_size(rb->primary, cpu);
 
-	return bytes ? ring_count_for(bytes, ring->order) : ring->count;
+	return bytes ? rb_subbufs_for(bytes, rb->order) : rb->count;
 }
 
-/* Gives @ring its lanes, or else frees it. */
-static struct ring *populate(struct ring *ring)
+/* Gives @rb its lanes, or else frees it. */
+static struct ring_buffer *populate(struct ring_buffer *rb)
 {
 	unsigned long pages = 0;
 	int cpu;
 
 	for_each_cpu(cpu, &known_cpus)
-		pages += first_count(ring, cpu) << ring->order;
-	if (!can_spare(pages))
+		pages += first_count(rb, cpu) << rb->order;
+	if (!enough_memory(pages))
 		goto fail;
 
 	for_each_cpu(cpu, &known_cpus) {
-		if (add_lane(ring, cpu, first_count(ring, cpu)))
+		if (add_lane(rb, cpu, first_count(rb, cpu)))
 			goto fail;
 	}
-	enlist(ring);
-	return ring;
+	enlist(rb);
+	return rb;
 
 fail:
-	free_ring(ring);
+	free_ring(rb);
 	return NULL;
 }
 
 /* Other sub-buffers are counted from what was asked for, so that roundings do not add up. */
-void ring_note_size(struct ring *ring, unsigned long bytes, int which)
+void rb_save_size(struct ring_buffer *rb, unsigned long bytes, int which)
 {
 	int cpu;
 
-	if (which == RING_ALL_CPUS)
-		ring->asked = bytes;
-	for_each_ring_cpu(cpu, which)
-		ring_cpu(ring, cpu)->asked = bytes;
+	if (which == RB_ALL_CPUS)
+		rb->requested = bytes;
+	for_each_rb_cpu(cpu, which)
+		rb_cpu(rb, cpu)->requested = bytes;
 }
 
 /* An open ring in overwrite mode, or NULL. Works from early_trace_init() on. */
-struct ring *ring_create(unsigned long bytes_per_cpu)
+struct ring_buffer *rb_create(unsigned long bytes_per_cpu)
 {
-	unsigned long count = ring_count_for(bytes_per_cpu, 0);
-	struct ring *ring;
+	unsigned long count = rb_subbufs_for(bytes_per_cpu, 0);
+	struct ring_buffer *rb;
 
-	if (count > RING_COUNT_MAX || follow_hotplug())
+	if (count > RB_COUNT_MAX || follow_hotplug())
 		return NULL;
-	ring = alloc_ring();
-	if (!ring)
+	rb = alloc_ring();
+	if (!rb)
 		return NULL;
-	ring->count = count;
-	ring_note_size(ring, bytes_per_cpu, RING_ALL_CPUS);
+	rb->count = count;
+	rb_save_size(rb, bytes_per_cpu, RB_ALL_CPUS);
 
-	guard(mutex)(&ring_shape_mutex);
-	return populate(ring);
+	guard(mutex)(&rb_resize_mutex);
+	return populate(rb);
 }
 
 /* For persistent.c, which gives pages to the lanes of all possible CPUs and opens their gates. */
-struct ring *ring_create_pageless(unsigned long count)
+struct ring_buffer *rb_create_pageless(unsigned long count)
 {
-	struct ring *ring = follow_hotplug() ? NULL : alloc_ring();
+	struct ring_buffer *rb = follow_hotplug() ? NULL : alloc_ring();
 	int cpu;
 
-	if (!ring)
+	if (!rb)
 		return NULL;
-	ring->count = count;
-	ring->persistent = true;
+	rb->count = count;
+	rb->persistent = true;
 	for_each_possible_cpu(cpu) {
-		struct ring_cpu *home = ring_cpu(ring, cpu);
+		struct rb_cpu_state *state = rb_cpu(rb, cpu);
 
-		home->lane = ring_lane_alloc(home, cpu, count, false);
-		if (!home->lane) {
-			free_ring(ring);
+		state->cpu_buffer = rb_cpu_alloc(state, cpu, count, false);
+		if (!state->cpu_buffer) {
+			free_ring(rb);
 			return NULL;
 		}
 	}
 
-	guard(mutex)(&ring_shape_mutex);
-	enlist(ring);
-	return ring;
+	guard(mutex)(&rb_resize_mutex);
+	enlist(rb);
+	return rb;
 }
 
-static struct ring *create_twin(struct ring *ring, bool parked)
+static struct ring_buffer *create_twin(struct ring_buffer *rb, bool parked)
 {
-	struct ring *twin;
+	struct ring_buffer *snapshot;
 
-	guard(mutex)(&ring_shape_mutex);
-	if (WARN_ON_ONCE(ring->twin || ring->keeper != ring || ring->persistent))
+	guard(mutex)(&rb_resize_mutex);
+	if (WARN_ON_ONCE(rb->snapshot || rb->primary != rb || rb->persistent))
 		return NULL;
-	twin = alloc_ring();
-	if (!twin)
+	snapshot = alloc_ring();
+	if (!snapshot)
 		return NULL;
-	twin->keeper = ring;
-	twin->clock = ring->clock;
-	twin->overwrite = ring->overwrite;
-	twin->order = ring->order;
-	twin->parked = parked;
-	twin->count = parked ? RING_COUNT_MIN : ring->count;
-	ring->twin = populate(twin);
-	return ring->twin;
+	snapshot->primary = rb;
+	snapshot->clock = rb->clock;
+	snapshot->overwrite = rb->overwrite;
+	snapshot->order = rb->order;
+	snapshot->shrunk = parked;
+	snapshot->count = parked ? RB_COUNT_MIN : rb->count;
+	rb->snapshot = populate(snapshot);
+	return rb->snapshot;
 }
 
-struct ring *ring_create_twin(struct ring *ring)
+struct ring_buffer *rb_create_snapshot(struct ring_buffer *rb)
 {
-	return create_twin(ring, false);
+	return create_twin(rb, false);
 }
 
-struct ring *ring_create_parked_twin(struct ring *ring)
+struct ring_buffer *rb_create_min_snapshot(struct ring_buffer *rb)
 {
-	return create_twin(ring, true);
+	return create_twin(rb, true);
 }
 
-/* Nobody may start to use @ring any more. Writers and swaps under way are waited for. */
-void ring_destroy(struct ring *ring)
+/* Nobody may start to use @rb any more. Writers and swaps under way are waited for. */
+void rb_destroy(struct ring_buffer *rb)
 {
-	struct ring *keeper;
+	struct ring_buffer *keeper;
 
-	if (!ring)
+	if (!rb)
 		return;
 	/* A consumer of the original may still be reading a lane that was swapped here. */
-	keeper = ring->keeper;
-	ring_consume_lock(keeper, RING_ALL_CPUS);
-	scoped_guard(mutex, &ring_shape_mutex) {
-		WARN_ON_ONCE(ring->twin);
-		keeper->twin = NULL;
-		list_del_rcu(&ring->list);
-		ring_pin(ring);
+	keeper = rb->primary;
+	rb_consume_lock(keeper, RB_ALL_CPUS);
+	scoped_guard(mutex, &rb_resize_mutex) {
+		WARN_ON_ONCE(rb->snapshot);
+		keeper->snapshot = NULL;
+		list_del_rcu(&rb->list);
+		rb_pin(rb);
 	}
-	ring_consume_unlock(keeper, RING_ALL_CPUS);
+	rb_consume_unlock(keeper, RB_ALL_CPUS);
 	synchronize_rcu();
-	free_ring(ring);
+	free_ring(rb);
 }
 
 /* The mutex may be held by a task that was stopped, so this does without. */
-void ring_pause_all(bool paused)
+void rb_pause_all(bool paused)
 {
-	struct ring *ring;
+	struct ring_buffer *rb;
 
-	list_for_each_entry_rcu(ring, &rings, list, irqs_disabled()) {
+	list_for_each_entry_rcu(rb, &rings, list, irqs_disabled()) {
 		if (paused)
-			ring_pause(ring, RING_ALL_CPUS);
+			rb_pause(rb, RB_ALL_CPUS);
 		else
-			ring_resume(ring, RING_ALL_CPUS);
+			rb_resume(rb, RB_ALL_CPUS);
 	}
 }
 
 /* Whether a full lane loses its oldest records or refuses new ones. */
-void ring_set_overwrite(struct ring *ring, bool overwrite)
+void rb_set_overwrite(struct ring_buffer *rb, bool overwrite)
 {
-	struct ring *each;
+	struct ring_buffer *each;
 
-	guard(mutex)(&ring_shape_mutex);
-	for_ring_and_twin(each, ring)
+	guard(mutex)(&rb_resize_mutex);
+	for_rb_and_snapshot(each, rb)
 		WRITE_ONCE(each->overwrite, overwrite);
 }

@@ -7,106 +7,106 @@ struct extent {
 	u64 first;
 	u64 start;
 	u64 end;
-	u64 stamp;
+	u64 ts;
 };
 
 /* Measures the oldest sub-buffer in a slot, from @seq on. */
-static bool measure(struct ring_lane *lane, u64 seq, struct extent *extent)
+static bool measure(struct rb_cpu_buffer *cpu_buffer, u64 seq, struct extent *extent)
 {
-	struct ring_sub *sub;
+	struct rb_subbuf *subbuf;
 	u64 word;
 
 	do {
-		sub = ring_find_oldest(lane, &seq, &word);
-		if (!sub)
+		subbuf = rb_find_oldest(cpu_buffer, &seq, &word);
+		if (!subbuf)
 			return false;
-		extent->first = READ_ONCE(sub->first);
-		extent->start = READ_ONCE(sub->start);
-		extent->end = extent->start + ring_published(sub->page);
-		extent->stamp = READ_ONCE(sub->page->stamp);
+		extent->first = READ_ONCE(subbuf->first);
+		extent->start = READ_ONCE(subbuf->start);
+		extent->end = extent->start + rb_committed(subbuf->page);
+		extent->ts = READ_ONCE(subbuf->page->ts);
 		smp_rmb();	/* order C */
-	} while (READ_ONCE(*ring_slot(&lane->store, seq)) != word);
+	} while (READ_ONCE(*rb_slot(&cpu_buffer->store, seq)) != word);
 	return true;
 }
 
-void ring_lane_stats(struct ring_lane *lane, struct ring_stats *stats)
+void rb_cpu_stats(struct rb_cpu_buffer *cpu_buffer, struct rb_stats *stats)
 {
-	struct ring_sub *held = lane->held;
-	struct ring_cursor at = lane->cursor;
+	struct rb_subbuf *held = cpu_buffer->reader_page;
+	struct rb_cursor at = cpu_buffer->cursor;
 	struct extent oldest, newest;
-	bool closed = measure(lane, 0, &oldest) && measure(lane, ring_shown(lane), &newest);
-	unsigned int end = ring_published(held->page);
-	struct ring_record record;
+	bool closed = measure(cpu_buffer, 0, &oldest) && measure(cpu_buffer, rb_commit_seq(cpu_buffer), &newest);
+	unsigned int end = rb_committed(held->page);
+	struct rb_record record;
 
-	stats->read = lane->read;
-	stats->overrun = at.number - lane->read;
+	stats->read = cpu_buffer->read;
+	stats->overrun = at.number - cpu_buffer->read;
 	stats->bytes = end - at.offset;
-	stats->oldest_stamp = held->page->stamp;
+	stats->oldest_ts = held->page->ts;
 	if (closed) {
 		stats->overrun += oldest.first - (held->first + held->records);
 		stats->bytes += newest.end - oldest.start;
-		stats->oldest_stamp = oldest.stamp;
+		stats->oldest_ts = oldest.ts;
 	}
-	if (ring_seek(held->page, end, &at, &record))
-		stats->oldest_stamp = record.stamp;
-	stats->entries = READ_ONCE(lane->records) - stats->read - stats->overrun;
-	stats->commit_overrun = atomic_long_read(&lane->commit_overrun);
-	stats->dropped = atomic_long_read(&lane->dropped);
+	if (rb_seek(held->page, end, &at, &record))
+		stats->oldest_ts = record.ts;
+	stats->entries = READ_ONCE(cpu_buffer->records) - stats->read - stats->overrun;
+	stats->commit_overrun = atomic_long_read(&cpu_buffer->commit_overrun);
+	stats->dropped = atomic_long_read(&cpu_buffer->dropped);
 }
 
-void ring_get_stats(struct ring *ring, int cpu, struct ring_stats *stats)
+void rb_get_stats(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
 {
-	CLASS(ring_locked_lane, lane)(ring, cpu);
+	CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 
-	if (lane)
-		ring_lane_stats(lane, stats);
+	if (cpu_buffer)
+		rb_cpu_stats(cpu_buffer, stats);
 	else
-		*stats = (struct ring_stats){ };
+		*stats = (struct rb_stats){ };
 }
 
-bool ring_lane_empty(struct ring_lane *lane)
+bool rb_cpu_empty(struct rb_cpu_buffer *cpu_buffer)
 {
-	struct ring_stats stats;
+	struct rb_stats stats;
 
-	if (READ_ONCE(lane->records) == lane->cursor.number)
+	if (READ_ONCE(cpu_buffer->records) == cpu_buffer->cursor.number)
 		return true;
-	ring_lane_stats(lane, &stats);
+	rb_cpu_stats(cpu_buffer, &stats);
 	return !stats.entries;
 }
 
-bool ring_empty(struct ring *ring, int which)
+bool rb_empty(struct ring_buffer *rb, int which)
 {
 	int cpu;
 
-	for_each_ring_cpu(cpu, which) {
-		CLASS(ring_locked_lane, lane)(ring, cpu);
+	for_each_rb_cpu(cpu, which) {
+		CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 
-		if (lane && !ring_lane_empty(lane))
+		if (cpu_buffer && !rb_cpu_empty(cpu_buffer))
 			return false;
 	}
 	return true;
 }
 
-bool ring_has_cpu(struct ring *ring, int cpu)
+bool rb_has_cpu(struct ring_buffer *rb, int cpu)
 {
 	return (unsigned int)cpu < nr_cpu_ids && cpu_possible(cpu) &&
-	       READ_ONCE(ring_cpu(ring, cpu)->lane);
+	       READ_ONCE(rb_cpu(rb, cpu)->cpu_buffer);
 }
 
-/* Bytes of data that one CPU's slots hold. For RING_ALL_CPUS, what a new CPU would get. */
-unsigned long ring_size(struct ring *ring, int cpu)
+/* Bytes of data that one CPU's slots hold. For RB_ALL_CPUS, what a new CPU would get. */
+unsigned long rb_size(struct ring_buffer *rb, int cpu)
 {
-	if (cpu != RING_ALL_CPUS) {
-		CLASS(ring_locked_lane, lane)(ring, cpu);
+	if (cpu != RB_ALL_CPUS) {
+		CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 
-		return lane ? (unsigned long)lane->store.count * ring_capacity(lane->store.order) : 0;
+		return cpu_buffer ? (unsigned long)cpu_buffer->store.count * rb_capacity(cpu_buffer->store.order) : 0;
 	}
-	return (unsigned long)READ_ONCE(ring->count) * ring_capacity(ring_order(ring));
+	return (unsigned long)READ_ONCE(rb->count) * rb_capacity(rb_order(rb));
 }
 
-unsigned int ring_max_record(struct ring *ring)
+unsigned int rb_max_record(struct ring_buffer *rb)
 {
-	unsigned int capacity = ring_capacity(ring_order(ring));
+	unsigned int capacity = rb_capacity(rb_order(rb));
 
-	return capacity - ring_header_length(capacity - 4);
+	return capacity - rb_header_length(capacity - 4);
 }

@@ -23,36 +23,36 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
  * A lane's head. The low half is a bare offset just when a writer may take the
  * inline path, so one comparison tests for that and for room.
  */
-#define RING_HEAD_OFFSET	GENMASK(19, 0)	/* first free byte */
-#define RING_HEAD_STAMP		GENMASK(23, 20)	/* which of stamps[] is the time there */
-#define RING_HEAD_SEALED	BIT(24)		/* the sub-buffer takes no more records */
-#define RING_HEAD_DEPTH		GENMASK(29, 25)	/* writers inside */
-#define RING_HEAD_SEQ		GENMASK(63, 32)	/* low half of the sub-buffer's seq */
+#define RB_TAIL_OFFSET		GENMASK(19, 0)		/* first free byte */
+#define RB_TAIL_TS		GENMASK(23, 20)	/* which of stamps[] is the time there */
+#define RB_TAIL_FULL		BIT(24)			/* the sub-buffer takes no more records */
+#define RB_TAIL_DEPTH		GENMASK(29, 25)	/* writers inside */
+#define RB_TAIL_SEQ		GENMASK(63, 32)	/* low half of the sub-buffer's seq */
 
-#define RING_HEAD_STAMP_1	BIT(20)
-#define RING_HEAD_DEPTH_1	BIT(25)
+#define RB_TAIL_TS_1		BIT(20)
+#define RB_TAIL_DEPTH_1		BIT(25)
 
 /* Two writers for each of task, softirq, hardirq and NMI. */
-#define RING_DEPTH_MAX		8
+#define RB_DEPTH_MAX		8
 
 /* Reasons for a writer to think twice. A gate without any is open. */
-#define RING_GATE_OFF		BIT(0)	/* ring_set_on() */
-#define RING_GATE_MASKED	BIT(1)	/* ring_set_cpu_on() */
-#define RING_GATE_ABSENT	BIT(2)	/* the CPU has no lane yet */
-#define RING_GATE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
-#define RING_GATE_LEAVING	BIT(4)	/* the CPU is on its way down, or there */
-#define RING_GATE_FUSSY		BIT(5)	/* open, but not to ring_try_claim() */
-#define RING_GATE_WARY		BIT(6)	/* likewise, and not to a clock's own calls */
-#define RING_GATE_PAUSE_1	BIT(7)	/* and above: ring_pause() calls */
+#define RB_DISABLE_OFF		BIT(0)	/* rb_set_on() */
+#define RB_DISABLE_CPUMASK	BIT(1)	/* rb_set_cpu_on() */
+#define RB_DISABLE_ABSENT	BIT(2)	/* the CPU has no lane yet */
+#define RB_DISABLE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
+#define RB_DISABLE_OFFLINE	BIT(4)	/* the CPU is on its way down, or there */
+#define RB_DISABLE_FAST		BIT(5)	/* open, but not to rb_reserve_fast() */
+#define RB_DISABLE_IN_CLOCK	BIT(6)	/* likewise, and not to a clock's own calls */
+#define RB_DISABLE_PAUSE_1	BIT(7)	/* and above: rb_pause() calls */
 
 /* These only send a writer the longer way. */
-#define RING_GATE_HINTS		(RING_GATE_FUSSY | RING_GATE_WARY)
+#define RB_DISABLE_HINTS	(RB_DISABLE_FAST | RB_DISABLE_IN_CLOCK)
 
 /* For these a record is not wanted. One that is refused for another is lost. */
-#define RING_GATE_SHUT		(~(int)(RING_GATE_REBUILD | RING_GATE_LEAVING | RING_GATE_HINTS))
+#define RB_DISABLE_STOPPED	(~(int)(RB_DISABLE_REBUILD | RB_DISABLE_OFFLINE | RB_DISABLE_HINTS))
 
 /**
- * struct ring_sub - a sub-buffer; its index in the store is its id
+ * struct rb_subbuf - a sub-buffer; its index in the store is its id
  * @page: its bytes
  * @seq: its place among all that the lane ever filled
  * @first: the number of its first record
@@ -60,8 +60,8 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
  * @length: its final length, left by whoever turned away from it
  * @records: how many it holds, once a later one is shown
  */
-struct ring_sub {
-	struct ring_page *page;
+struct rb_subbuf {
+	struct rb_page *page;
 	u64 seq;
 	u64 first;
 	u64 start;
@@ -70,45 +70,45 @@ struct ring_sub {
 };
 
 /* @count slots, and @count + 1 sub-buffers of 2^@order pages. */
-struct ring_store {
+struct rb_store {
 	u64 *slots;
-	struct ring_sub *subs;
+	struct rb_subbuf *subbufs;
 	unsigned int count;
 	unsigned int order;
 };
 
 /* Taken with interrupts off. */
-struct ring_lock {
+struct rb_lock {
 	atomic_t holder;	/* its CPU plus one, or 0 */
 };
 
 /* One CPU's records. A swap moves a whole lane from one ring to another. */
-struct ring_lane {
+struct rb_cpu_buffer {
 	/* Written by the lane's CPU. */
-	u64 head;
-	struct ring_page *page;		/* of @open */
+	u64 tail;
+	struct rb_page *page;		/* of @commit_page */
 	u64 records;			/* published so far */
-	unsigned long inline_room;	/* 0 keeps writers off the inline path */
+	unsigned long fast_room;	/* 0 keeps writers off the inline path */
 	bool watched;			/* a sleeper may want the very next record */
 	bool stays_watched;		/* through turns, until the lane is cleared */
 	u8 in_clock;			/* the depth limit of the context that reads it, or 0 */
-	u64 stamps[2 * RING_DEPTH_MAX];
-	struct ring_sub *open;		/* the newest published sub-buffer */
-	u64 shown;			/* its seq */
+	u64 ts[2 * RB_DEPTH_MAX];
+	struct rb_subbuf *commit_page;	/* the newest published sub-buffer */
+	u64 commit_seq;			/* its seq */
 	atomic_long_t dropped;
 	atomic_long_t commit_overrun;
 
-	struct ring_store store;
-	struct ring_vault *vault;	/* if its pages outlast a reboot */
-	struct ring_cpu *home;
+	struct rb_store store;
+	struct rb_persistent *persistent;	/* if its pages outlast a reboot */
+	struct rb_cpu_state *state;
 	int cpu;
-	u64 wake_at;			/* wake the sleepers once @shown gets here */
+	u64 wake_at;			/* wake the sleepers once @commit_seq gets here */
 
 	/* The readers'. Writers never take the lock. */
-	struct ring_lock lock ____cacheline_aligned;
+	struct rb_lock lock ____cacheline_aligned;
 	unsigned long irq_flags;
-	struct ring_sub *held;		/* the consumer's sub-buffer */
-	struct ring_cursor cursor;	/* in @held */
+	struct rb_subbuf *reader_page;	/* the consumer's sub-buffer */
+	struct rb_cursor cursor;	/* in @reader_page */
 	u64 oldest;			/* no slot holds a lower seq */
 	u64 read;			/* records consumed */
 	unsigned long lost;		/* before @cursor, and not yet reported */
@@ -116,41 +116,41 @@ struct ring_lane {
 	struct trace_buffer_meta *meta;	/* while mapped */
 	unsigned int mapped_first;	/* the sub-buffer that user space knows as 0 */
 
-	/* Under ring_shape_mutex. */
+	/* Under rb_resize_mutex. */
 	unsigned int mappings;
-	struct ring_store staged;
+	struct rb_store staged;
 };
 
 /* What stays with the ring when lanes are swapped. */
-struct ring_cpu {
-	atomic_t gate;
-	struct ring_lane *lane;
-	struct ring *ring;
-	unsigned long asked;		/* its size, before that was rounded up */
-	struct ring_lane *peeked;	/* only ever compared */
+struct rb_cpu_state {
+	atomic_t disabled;
+	struct rb_cpu_buffer *cpu_buffer;
+	struct ring_buffer *rb;
+	unsigned long requested;	/* its size, before that was rounded up */
+	struct rb_cpu_buffer *peeked;	/* only ever compared */
 	struct mutex consumer;
 	struct irq_work wake;
 	/* The lowest percentage that sleepers wait for, plus one; 0 without any. */
-	int awaited;			/* of those who signed in since the last swap */
+	int wait_level;			/* of those who signed in since the last swap */
 	int carried;			/* of those whom that swap signed in again */
-	wait_queue_head_t sleepers;
+	wait_queue_head_t waiters;
 };
 
-struct ring {
-	struct ring_cpu __percpu *cpus;
+struct ring_buffer {
+	struct rb_cpu_state __percpu *cpus;
 	u64 (*clock)(void);
 	bool overwrite;
-	bool parked;
-	bool persistent;		/* made by ring_create_in() */
+	bool shrunk;
+	bool persistent;		/* made by rb_create_persistent() */
 	int on;
 	unsigned int order;
 	unsigned int count;		/* slots for a CPU that comes later */
-	unsigned long asked;		/* the bytes that @count was rounded up from */
+	unsigned long requested;	/* the bytes that @count was rounded up from */
 	unsigned int pins;		/* reasons not to swap */
-	struct ring *twin;
-	struct ring *keeper;		/* whose consumer locks count: its own, or its original's */
+	struct ring_buffer *snapshot;
+	struct ring_buffer *primary;	/* whose consumer locks count: its own, or its original's */
 	struct rw_semaphore consumers;
-	wait_queue_head_t sleepers;	/* for any CPU */
+	wait_queue_head_t waiters;	/* for any CPU */
 	struct list_head list;
 };
 

@@ -16,182 +16,182 @@
 
 #include "cpu_buffer.h"
 
-static wait_queue_head_t *sleepers(struct ring *ring, int cpu)
+static wait_queue_head_t *sleepers(struct ring_buffer *rb, int cpu)
 {
-	return cpu == RING_ALL_CPUS ? &ring->sleepers : &ring_cpu(ring, cpu)->sleepers;
+	return cpu == RB_ALL_CPUS ? &rb->waiters : &rb_cpu(rb, cpu)->waiters;
 }
 
-static void wake(struct ring_cpu *home)
+static void wake(struct rb_cpu_state *state)
 {
-	WRITE_ONCE(home->carried, 0);
-	wake_up_all(&home->sleepers);
-	wake_up_all(&home->ring->sleepers);
+	WRITE_ONCE(state->carried, 0);
+	wake_up_all(&state->waiters);
+	wake_up_all(&state->rb->waiters);
 }
 
-void ring_wake_work(struct irq_work *work)
+void rb_wake_work(struct irq_work *work)
 {
-	wake(container_of(work, struct ring_cpu, wake));
+	wake(container_of(work, struct rb_cpu_state, wake));
 }
 
 /* Makes the sleepers test their conditions again. Not from NMI or inside the scheduler. */
-void ring_wake(struct ring *ring, int which)
+void rb_wake(struct ring_buffer *rb, int which)
 {
 	int cpu;
 
-	for_each_ring_cpu(cpu, which)
-		wake(ring_cpu(ring, cpu));
+	for_each_rb_cpu(cpu, which)
+		wake(rb_cpu(rb, cpu));
 }
 
 /* What shown must reach for the lane to be @percent full. */
-static u64 mark_for(struct ring_lane *lane, int percent)
+static u64 mark_for(struct rb_cpu_buffer *cpu_buffer, int percent)
 {
 	if (!percent)
-		return RING_WAKE_ALWAYS;
-	return lane->held->seq + DIV_ROUND_UP((u64)lane->store.count * percent, 100);
+		return RB_WAKE_ALWAYS;
+	return cpu_buffer->reader_page->seq + DIV_ROUND_UP((u64)cpu_buffer->store.count * percent, 100);
 }
 
-/* Of two values of ring_cpu.awaited, the one that asks for less. */
+/* Of two values of rb_cpu.awaited, the one that asks for less. */
 static int sooner(int a, int b)
 {
 	return a && b ? min(a, b) : a ?: b;
 }
 
-static void await(struct ring_cpu *home, int level)
+static void await(struct rb_cpu_state *state, int level)
 {
-	int old = READ_ONCE(home->awaited);
+	int old = READ_ONCE(state->wait_level);
 
 	/* Fully ordered: a swap that sees this also sees the sleeper on the queue. */
-	while (!try_cmpxchg(&home->awaited, &old, sooner(old, level)))
+	while (!try_cmpxchg(&state->wait_level, &old, sooner(old, level)))
 		;
 }
 
 /*
- * For a swap, before @lane comes to @home: signs the sleepers in with it, unless it has
+ * For a swap, before @cpu_buffer comes to @state: signs the sleepers in with it, unless it has
  * what they wait for. Going to sleep may itself take a snapshot, so to wake them for
  * nothing could keep them busy for ever. The lane is not locked, and a wrong guess
  * that there are records only wakes them.
  */
-void ring_carry_sleepers(struct ring_cpu *home, struct ring_lane *lane)
+void rb_move_waiters(struct rb_cpu_state *state, struct rb_cpu_buffer *cpu_buffer)
 {
-	int level = sooner(xchg(&home->awaited, 0), xchg(&home->carried, 0));
+	int level = sooner(xchg(&state->wait_level, 0), xchg(&state->carried, 0));
 	u64 mark, read;
 
 	if (!level)
 		return;
-	mark = data_race(mark_for(lane, level - 1));	/* a consumer only raises it */
-	read = data_race(lane->cursor.number);		/* likewise */
-	if (ring_shown(lane) >= mark && READ_ONCE(lane->records) != read) {
-		await(home, level);
+	mark = data_race(mark_for(cpu_buffer, level - 1));	/* a consumer only raises it */
+	read = data_race(cpu_buffer->cursor.number);	/* likewise */
+	if (rb_commit_seq(cpu_buffer) >= mark && READ_ONCE(cpu_buffer->records) != read) {
+		await(state, level);
 		return;
 	}
-	WRITE_ONCE(lane->wake_at, min(mark, READ_ONCE(lane->wake_at)));
-	WRITE_ONCE(lane->watched, true);
-	WRITE_ONCE(home->carried, level);
+	WRITE_ONCE(cpu_buffer->wake_at, min(mark, READ_ONCE(cpu_buffer->wake_at)));
+	WRITE_ONCE(cpu_buffer->watched, true);
+	WRITE_ONCE(state->carried, level);
 }
 
 /* On the lane's CPU, so that a record is either visible after this or sees the watch. */
 static void start_watch(void *data)
 {
-	struct ring_cpu *home = data;
+	struct rb_cpu_state *state = data;
 
-	WRITE_ONCE(READ_ONCE(home->lane)->watched, true);
+	WRITE_ONCE(READ_ONCE(state->cpu_buffer)->watched, true);
 	smp_mb();	/* order F */
 }
 
 /* Returns whether the lane is not yet watched, and has to be. */
-static bool lower_mark(struct ring *ring, int cpu, int percent)
+static bool lower_mark(struct ring_buffer *rb, int cpu, int percent)
 {
-	CLASS(ring_locked_lane, lane)(ring, cpu);
+	CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 	u64 mark;
 
-	if (!lane)
+	if (!cpu_buffer)
 		return false;
-	mark = mark_for(lane, percent);
-	if (mark < READ_ONCE(lane->wake_at))
-		WRITE_ONCE(lane->wake_at, mark);
+	mark = mark_for(cpu_buffer, percent);
+	if (mark < READ_ONCE(cpu_buffer->wake_at))
+		WRITE_ONCE(cpu_buffer->wake_at, mark);
 	smp_mb();	/* order F */
-	return !percent && !READ_ONCE(lane->watched);
+	return !percent && !READ_ONCE(cpu_buffer->watched);
 }
 
 /*
  * A CPU outside tracing_cpumask may be isolated, and is not interrupted. It writes nothing,
  * and when its gate opens again it sees the watch that was set before the gate was read here.
  */
-static void watch(struct ring *ring, int cpu)
+static void watch(struct ring_buffer *rb, int cpu)
 {
-	struct ring_cpu *home = ring_cpu(ring, cpu);
-	atomic_t *gate = &ring_cpu(ring->keeper, cpu)->gate;
+	struct rb_cpu_state *state = rb_cpu(rb, cpu);
+	atomic_t *disabled = &rb_cpu(rb->primary, cpu)->disabled;
 
 	/* Else each turn of a lane that is being read would cost its CPU another interrupt. */
 	if (cpu_is_isolated(cpu))
-		WRITE_ONCE(READ_ONCE(home->lane)->stays_watched, true);
+		WRITE_ONCE(READ_ONCE(state->cpu_buffer)->stays_watched, true);
 
 	guard(preempt_notrace)();
-	if (atomic_read(gate) & RING_GATE_MASKED) {
-		start_watch(home);
-		if (atomic_read(gate) & RING_GATE_MASKED)
+	if (atomic_read(disabled) & RB_DISABLE_CPUMASK) {
+		start_watch(state);
+		if (atomic_read(disabled) & RB_DISABLE_CPUMASK)
 			return;
 	}
-	if (smp_call_function_single(cpu, start_watch, home, true))
-		start_watch(home);	/* offline */
+	if (smp_call_function_single(cpu, start_watch, state, true))
+		start_watch(state);	/* offline */
 }
 
 /* The caller is on the wait queue, and must look for records after this. */
-static void sign_in(struct ring *ring, int which, int percent)
+static void sign_in(struct ring_buffer *rb, int which, int percent)
 {
 	int cpu;
 
-	if (which == RING_ALL_CPUS)
+	if (which == RB_ALL_CPUS)
 		percent = 0;
-	for_each_ring_cpu(cpu, which)
-		await(ring_cpu(ring, cpu), percent + 1);
+	for_each_rb_cpu(cpu, which)
+		await(rb_cpu(rb, cpu), percent + 1);
 	/* Order F, against a swap: it sees that, or we see its lanes. */
 	smp_mb();
-	for_each_ring_cpu(cpu, which) {
-		if (lower_mark(ring, cpu, percent))
-			watch(ring, cpu);
+	for_each_rb_cpu(cpu, which) {
+		if (lower_mark(rb, cpu, percent))
+			watch(rb, cpu);
 	}
 }
 
-static bool ready(struct ring *ring, int cpu, int percent)
+static bool ready(struct ring_buffer *rb, int cpu, int percent)
 {
-	if (cpu != RING_ALL_CPUS) {
-		CLASS(ring_locked_lane, lane)(ring, cpu);
+	if (cpu != RB_ALL_CPUS) {
+		CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 
-		return lane && ring_shown(lane) >= mark_for(lane, percent) && !ring_lane_empty(lane);
+		return cpu_buffer && rb_commit_seq(cpu_buffer) >= mark_for(cpu_buffer, percent) && !rb_cpu_empty(cpu_buffer);
 	}
-	return !ring_empty(ring, RING_ALL_CPUS);
+	return !rb_empty(rb, RB_ALL_CPUS);
 }
 
-static bool ready_or_sign_in(struct ring *ring, int cpu, int percent)
+static bool ready_or_sign_in(struct ring_buffer *rb, int cpu, int percent)
 {
-	if (ready(ring, cpu, percent))
+	if (ready(rb, cpu, percent))
 		return true;
-	sign_in(ring, cpu, percent);
-	return ready(ring, cpu, percent);
+	sign_in(rb, cpu, percent);
+	return ready(rb, cpu, percent);
 }
 
 /**
- * ring_wait - sleep until there are records
- * @ring: the ring
- * @cpu: a CPU, or RING_ALL_CPUS for a record on any
+ * rb_wait - sleep until there are records
+ * @rb: the ring
+ * @cpu: a CPU, or RB_ALL_CPUS for a record on any
  * @percent: how many of one CPU's sub-buffers must be in use; 0 for any record
- * @stop: ends the wait by returning true, tested after each ring_wake(); may be NULL
+ * @stop: ends the wait by returning true, tested after each rb_wake(); may be NULL
  * @data: for @stop
  *
  * Return: 0, or -ERESTARTSYS.
  */
-int ring_wait(struct ring *ring, int cpu, int percent, bool (*stop)(void *), void *data)
+int rb_wait(struct ring_buffer *rb, int cpu, int percent, bool (*stop)(void *), void *data)
 {
-	return wait_event_interruptible(*sleepers(ring, cpu),
+	return wait_event_interruptible(*sleepers(rb, cpu),
 					(stop && stop(data)) ||
-					ready_or_sign_in(ring, cpu, percent));
+					ready_or_sign_in(rb, cpu, percent));
 }
 
 /* Signs in even if ready, since edge-triggered epoll asks again only when woken. */
-__poll_t ring_poll(struct ring *ring, int cpu, int percent, struct file *file, poll_table *table)
+__poll_t rb_poll(struct ring_buffer *rb, int cpu, int percent, struct file *file, poll_table *table)
 {
-	poll_wait(file, sleepers(ring, cpu), table);
-	sign_in(ring, cpu, percent);
-	return ready(ring, cpu, percent) ? EPOLLIN | EPOLLRDNORM : 0;
+	poll_wait(file, sleepers(rb, cpu), table);
+	sign_in(rb, cpu, percent);
+	return ready(rb, cpu, percent) ? EPOLLIN | EPOLLRDNORM : 0;
 }

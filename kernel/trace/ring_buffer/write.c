@@ -57,18 +57,18 @@
  * Ordering between CPUs
  * ---------------------
  * A  The records and their count, then the commit word: release in
- *    ring_publish() and commit_to(), acquire in ring_published().
+ *    rb_commit() and commit_to(), acquire in rb_committed().
  * B  The old sub-buffer's last commit and the new one's description, then
- *    shown: release in show_next(), acquire in ring_shown().
+ *    shown: release in show_next(), acquire in rb_commit_seq().
  * C  A slot's move, then the overwriting of its sub-buffer: smp_mb() in
  *    enter_slot(), smp_rmb() in whoever reads a sub-buffer and rechecks the slot.
  * D  The consumer's last use of a sub-buffer, then its reuse: the cmpxchg in
- *    ring_take_oldest(), and the cmpxchg or smp_mb() in enter_slot().
+ *    rb_swap_reader_page(), and the cmpxchg or smp_mb() in enter_slot().
  * E  A rebuilt lane, then its open gate: release in resize.c and ring_buffer.c, acquire
- *    in ring_claim(). Whoever shuts the gate waits for a grace period, or runs
+ *    in rb_reserve(). Whoever shuts the gate waits for a grace period, or runs
  *    on the lane's CPU.
  * F  A writer publishes, then looks for sleepers; a sleeper signs in, then looks
- *    for records: smp_mb() in ring_notify() and in wait.c.
+ *    for records: smp_mb() in rb_notify() and in wait.c.
  */
 #include <linux/bitfield.h>
 #include <linux/kprobes.h>
@@ -76,21 +76,21 @@
 
 #include "cpu_buffer.h"
 
-static __always_inline u64 head_seq(struct ring_lane *lane, u64 head)
+static __always_inline u64 head_seq(struct rb_cpu_buffer *cpu_buffer, u64 tail)
 {
-	u64 shown = READ_ONCE(lane->shown);
+	u64 shown = READ_ONCE(cpu_buffer->commit_seq);
 
-	return shown + (u32)(FIELD_GET(RING_HEAD_SEQ, head) - shown);
+	return shown + (u32)(FIELD_GET(RB_TAIL_SEQ, tail) - shown);
 }
 
 /* The open sub-buffer may have left its slot; later ones cannot. */
-static __always_inline struct ring_sub *find_sub(struct ring_lane *lane, u64 seq)
+static __always_inline struct rb_subbuf *find_sub(struct rb_cpu_buffer *cpu_buffer, u64 seq)
 {
-	struct ring_sub *open = READ_ONCE(lane->open);
+	struct rb_subbuf *open = READ_ONCE(cpu_buffer->commit_page);
 
 	if (seq == open->seq)
 		return open;
-	return ring_slot_sub(&lane->store, READ_ONCE(*ring_slot(&lane->store, seq)));
+	return rb_slot_subbuf(&cpu_buffer->store, READ_ONCE(*rb_slot(&cpu_buffer->store, seq)));
 }
 
 /*
@@ -101,28 +101,28 @@ static __always_inline struct ring_sub *find_sub(struct ring_lane *lane, u64 seq
 static __always_inline unsigned int depth_limit(unsigned int pc)
 {
 	if (pc & NMI_MASK)
-		return RING_DEPTH_MAX;
+		return RB_DEPTH_MAX;
 	if (pc & HARDIRQ_MASK)
-		return RING_DEPTH_MAX - 2;
-	return pc & SOFTIRQ_OFFSET ? RING_DEPTH_MAX - 4 : RING_DEPTH_MAX - 6;
+		return RB_DEPTH_MAX - 2;
+	return pc & SOFTIRQ_OFFSET ? RB_DEPTH_MAX - 4 : RB_DEPTH_MAX - 6;
 }
 
 /* Returns NULL once the slot holds @seq, or else the counter of the refusal. */
-static atomic_long_t *enter_slot(struct ring *ring, struct ring_lane *lane, u64 seq)
+static atomic_long_t *enter_slot(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer, u64 seq)
 {
-	u64 *slot = ring_slot(&lane->store, seq);
+	u64 *slot = rb_slot(&cpu_buffer->store, seq);
 	u64 word = READ_ONCE(*slot);
 
-	if (seq - READ_ONCE(lane->shown) >= lane->store.count)
-		return &lane->commit_overrun;
+	if (seq - READ_ONCE(cpu_buffer->commit_seq) >= cpu_buffer->store.count)
+		return &cpu_buffer->commit_overrun;
 
-	while (!ring_slot_holds(word, seq)) {
-		if (!(word & RING_SLOT_TAKEN) && !READ_ONCE(ring->overwrite))
-			return &lane->dropped;
-		if (try_cmpxchg(slot, &word, ring_slot_word(seq, word & RING_SLOT_ID)))
+	while (!rb_slot_holds(word, seq)) {
+		if (!(word & RB_SLOT_TAKEN) && !READ_ONCE(rb->overwrite))
+			return &cpu_buffer->dropped;
+		if (try_cmpxchg(slot, &word, rb_slot_word(seq, word & RB_SLOT_ID)))
 			break;
 	}
-	ring_unseal(lane, ring_slot_sub(&lane->store, word));
+	rb_csum_clear(cpu_buffer, rb_slot_subbuf(&cpu_buffer->store, word));
 	/* Orders C and D, even if the cmpxchg was that of a writer we interrupted. */
 	smp_mb();
 	return NULL;
@@ -133,261 +133,261 @@ NOKPROBE_SYMBOL(enter_slot);
  * Some clocks call code that can be traced. A record of that call would move the
  * head at every try, for ever, so writers of the depth @limit are refused meanwhile.
  */
-static __always_inline u64 read_clock(struct ring *ring, struct ring_lane *lane, unsigned int limit)
+static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer, unsigned int limit)
 {
-	typeof(ring->clock) clock = READ_ONCE(ring->clock);
+	typeof(rb->clock) clock = READ_ONCE(rb->clock);
 	u8 outer;
 	u64 now;
 
 	if (likely(!clock))
 		return sched_clock_noinstr();
-	outer = READ_ONCE(lane->in_clock);
-	WRITE_ONCE(lane->in_clock, limit);
+	outer = READ_ONCE(cpu_buffer->in_clock);
+	WRITE_ONCE(cpu_buffer->in_clock, limit);
 	now = clock();
-	WRITE_ONCE(lane->in_clock, outer);
+	WRITE_ONCE(cpu_buffer->in_clock, outer);
 	return now;
 }
 
 /* Where a record would go, given one reading of the head. */
 struct plan {
-	u64 stamp;
+	u64 ts;
 	u64 delta;
 	unsigned int offset;
 	bool extend;		/* the delta needs an entry of its own */
 	bool turn;
 };
 
-static __always_inline struct plan make_plan(struct ring *ring, struct ring_lane *lane,
-					     u64 head, unsigned int length, unsigned int limit)
+static __always_inline struct plan make_plan(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer,
+					     u64 tail, unsigned int length, unsigned int limit)
 {
-	u64 last = READ_ONCE(lane->stamps[FIELD_GET(RING_HEAD_STAMP, head)]);
+	u64 last = READ_ONCE(cpu_buffer->ts[FIELD_GET(RB_TAIL_TS, tail)]);
 	struct plan plan = {
-		.stamp = read_clock(ring, lane, limit),
-		.offset = FIELD_GET(RING_HEAD_OFFSET, head),
+		.ts = read_clock(rb, cpu_buffer, limit),
+		.offset = FIELD_GET(RB_TAIL_OFFSET, tail),
 	};
 
 	/* A clock that slips back stands still. One that is set back needs a new base. */
-	if (plan.stamp < last && last - plan.stamp <= RING_DELTA_MAX)
-		plan.stamp = last;
-	plan.delta = plan.stamp - last;
-	plan.extend = plan.delta > RING_DELTA_MAX;
+	if (plan.ts < last && last - plan.ts <= RB_DELTA_MAX)
+		plan.ts = last;
+	plan.delta = plan.ts - last;
+	plan.extend = plan.delta > RB_DELTA_MAX;
 	if (plan.extend)
-		length += RING_TIME_LENGTH;
+		length += RB_TIME_LENGTH;
 
-	if (head & RING_HEAD_SEALED || plan.offset + length > ring_capacity(lane->store.order) ||
-	    plan.stamp < last || (plan.stamp ^ last) > RING_TIME_MAX)
-		return (struct plan){ .stamp = plan.stamp, .turn = true };
+	if (tail & RB_TAIL_FULL || plan.offset + length > rb_capacity(cpu_buffer->store.order) ||
+	    plan.ts < last || (plan.ts ^ last) > RB_TIME_MAX)
+		return (struct plan){ .ts = plan.ts, .turn = true };
 	return plan;
 }
 
-/* Carries out a plan whose cmpxchg replaced @head. */
-static __always_inline void *lay_out(struct ring_lane *lane, u64 head, const struct plan *plan,
+/* Carries out a plan whose cmpxchg replaced @tail. */
+static __always_inline void *lay_out(struct rb_cpu_buffer *cpu_buffer, u64 tail, const struct plan *plan,
 				     unsigned int padded)
 {
-	u64 seq = head_seq(lane, head);
-	struct ring_sub *sub = find_sub(lane, seq);
+	u64 seq = head_seq(cpu_buffer, tail);
+	struct rb_subbuf *subbuf = find_sub(cpu_buffer, seq);
 	u32 *word;
 	u64 *data;
 
 	if (plan->turn) {
-		sub->length = FIELD_GET(RING_HEAD_OFFSET, head);
-		sub = find_sub(lane, seq + 1);
-		WRITE_ONCE(sub->page->stamp, plan->stamp);
+		subbuf->length = FIELD_GET(RB_TAIL_OFFSET, tail);
+		subbuf = find_sub(cpu_buffer, seq + 1);
+		WRITE_ONCE(subbuf->page->ts, plan->ts);
 	}
-	word = (u32 *)(sub->page->data + plan->offset);
+	word = (u32 *)(subbuf->page->data + plan->offset);
 	if (plan->extend) {
-		ring_put_time(word, RING_TYPE_EXTEND, plan->delta);
-		word += RING_TIME_LENGTH / 4;
+		rb_write_time(word, RB_TYPE_EXTEND, plan->delta);
+		word += RB_TIME_LENGTH / 4;
 	}
-	data = ring_put_header(word, padded, plan->extend ? 0 : plan->delta);
-	put_unaligned(plan->stamp, data);
+	data = rb_write_header(word, padded, plan->extend ? 0 : plan->delta);
+	put_unaligned(plan->ts, data);
 	return data;
 }
 
 /* Any claim by a writer that has entered. On failure it has left again. */
-void *ring_claim_slow(struct ring_lane *lane, unsigned int size, unsigned int pc)
+void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsigned int pc)
 {
-	unsigned int depth = FIELD_GET(RING_HEAD_DEPTH, READ_ONCE(lane->head));
-	unsigned long padded = ring_padded_size(size);
-	unsigned long length = ring_header_length(padded) + padded;
-	struct ring *ring = READ_ONCE(lane->home)->ring;
-	atomic_long_t *refusal = &lane->dropped;
+	unsigned int depth = FIELD_GET(RB_TAIL_DEPTH, READ_ONCE(cpu_buffer->tail));
+	unsigned long padded = rb_padded_size(size);
+	unsigned long length = rb_header_length(padded) + padded;
+	struct ring_buffer *rb = READ_ONCE(cpu_buffer->state)->rb;
+	atomic_long_t *refusal = &cpu_buffer->dropped;
 	unsigned int limit = depth_limit(pc);
 
-	if (depth > limit || READ_ONCE(lane->in_clock) == limit ||
-	    length > ring_capacity(lane->store.order))
+	if (depth > limit || READ_ONCE(cpu_buffer->in_clock) == limit ||
+	    length > rb_capacity(cpu_buffer->store.order))
 		goto refuse;
 
 	for (unsigned int tries = 0;; tries++) {
-		u64 head = READ_ONCE(lane->head);
+		u64 tail = READ_ONCE(cpu_buffer->tail);
 		/* An interrupt's first calls look like the clock's, so at first none is refused. */
-		struct plan plan = make_plan(ring, lane, head, length,
+		struct plan plan = make_plan(rb, cpu_buffer, tail, length,
 					     depth == 1 && tries < 2 ? 0 : limit);
-		unsigned int end = plan.offset + (plan.extend ? RING_TIME_LENGTH : 0) + length;
+		unsigned int end = plan.offset + (plan.extend ? RB_TIME_LENGTH : 0) + length;
 		unsigned int mine = 2 * depth - 1;
-		u64 seq = head_seq(lane, head) + plan.turn;
+		u64 seq = head_seq(cpu_buffer, tail) + plan.turn;
 
-		refusal = plan.turn ? enter_slot(ring, lane, seq) : NULL;
+		refusal = plan.turn ? enter_slot(rb, cpu_buffer, seq) : NULL;
 		if (refusal) {
-			if (ring_move_head(lane, head, head | RING_HEAD_SEALED))
+			if (rb_tail_cmpxchg(cpu_buffer, tail, tail | RB_TAIL_FULL))
 				goto refuse;
 			continue;
 		}
-		if (mine == FIELD_GET(RING_HEAD_STAMP, head))
+		if (mine == FIELD_GET(RB_TAIL_TS, tail))
 			mine--;
-		WRITE_ONCE(lane->stamps[mine], plan.stamp);
-		if (ring_move_head(lane, head,
-				   FIELD_PREP(RING_HEAD_SEQ, seq) | (head & RING_HEAD_DEPTH) |
-				   FIELD_PREP(RING_HEAD_STAMP, mine) | end))
-			return lay_out(lane, head, &plan, padded);
+		WRITE_ONCE(cpu_buffer->ts[mine], plan.ts);
+		if (rb_tail_cmpxchg(cpu_buffer, tail,
+				    FIELD_PREP(RB_TAIL_SEQ, seq) | (tail & RB_TAIL_DEPTH) |
+				    FIELD_PREP(RB_TAIL_TS, mine) | end))
+			return lay_out(cpu_buffer, tail, &plan, padded);
 	}
 
 refuse:
 	raw_atomic_long_inc(refusal);
-	ring_leave(lane);
+	rb_leave(cpu_buffer);
 	return NULL;
 }
-NOKPROBE_SYMBOL(ring_claim_slow);
+NOKPROBE_SYMBOL(rb_reserve_slow);
 
-static unsigned int count_records(struct ring_page *page, unsigned int from, unsigned int to)
+static unsigned int count_records(struct rb_page *page, unsigned int from, unsigned int to)
 {
-	struct ring_cursor at = { .offset = from };
+	struct rb_cursor at = { .offset = from };
 
-	return ring_skip(page, to, &at);
+	return rb_skip(page, to, &at);
 }
 NOKPROBE_SYMBOL(count_records);
 
-static __always_inline void commit_to(struct ring_lane *lane, struct ring_page *page,
+static __always_inline void commit_to(struct rb_cpu_buffer *cpu_buffer, struct rb_page *page,
 				      unsigned int end, unsigned int records)
 {
-	WRITE_ONCE(lane->records, lane->records + records);
+	WRITE_ONCE(cpu_buffer->records, cpu_buffer->records + records);
 	smp_store_release(&page->commit, end);	/* order A */
 }
 
-/* Closes the open sub-buffer, and publishes the next one: up to @head, if that is in it. */
-static __always_inline void show_next(struct ring_lane *lane, u64 head)
+/* Closes the open sub-buffer, and publishes the next one: up to @tail, if that is in it. */
+static __always_inline void show_next(struct rb_cpu_buffer *cpu_buffer, u64 tail)
 {
-	struct ring_sub *old = lane->open;
+	struct rb_subbuf *old = cpu_buffer->commit_page;
 	u64 seq = old->seq + 1;
-	struct ring_sub *new = find_sub(lane, seq);
-	unsigned int end = seq == head_seq(lane, head) ? FIELD_GET(RING_HEAD_OFFSET, head) :
-							 new->length;
+	struct rb_subbuf *new = find_sub(cpu_buffer, seq);
+	unsigned int end = seq == head_seq(cpu_buffer, tail) ? FIELD_GET(RB_TAIL_OFFSET, tail) :
+							       new->length;
 
-	commit_to(lane, old->page, old->length,
+	commit_to(cpu_buffer, old->page, old->length,
 		  count_records(old->page, old->page->commit, old->length));
-	old->records = lane->records - old->first;
+	old->records = cpu_buffer->records - old->first;
 
 	new->seq = seq;
-	WRITE_ONCE(new->first, lane->records);
+	WRITE_ONCE(new->first, cpu_buffer->records);
 	WRITE_ONCE(new->start, old->start + old->length);
-	commit_to(lane, new->page, end, count_records(new->page, 0, end));
-	if (unlikely(lane->vault)) {
+	commit_to(cpu_buffer, new->page, end, count_records(new->page, 0, end));
+	if (unlikely(cpu_buffer->persistent)) {
 		if (old->length)
-			ring_seal_to(lane->vault, old, old->length);
-		ring_seal_to(lane->vault, new, end);
+			rb_csum_update(cpu_buffer->persistent, old, old->length);
+		rb_csum_update(cpu_buffer->persistent, new, end);
 	}
-	lane->page = new->page;
-	WRITE_ONCE(lane->open, new);
-	smp_store_release(&lane->shown, seq);	/* order B */
-	WRITE_ONCE(lane->watched, READ_ONCE(lane->stays_watched));
+	cpu_buffer->page = new->page;
+	WRITE_ONCE(cpu_buffer->commit_page, new);
+	smp_store_release(&cpu_buffer->commit_seq, seq);	/* order B */
+	WRITE_ONCE(cpu_buffer->watched, READ_ONCE(cpu_buffer->stays_watched));
 }
 
-/* Publishes all up to @head, where the time is @stamp. Returns the head to leave behind. */
-static __always_inline u64 publish_to(struct ring_lane *lane, u64 head, u64 stamp)
+/* Publishes all up to @tail, where the time is @ts. Returns the head to leave behind. */
+static __always_inline u64 publish_to(struct rb_cpu_buffer *cpu_buffer, u64 tail, u64 ts)
 {
-	unsigned int end = FIELD_GET(RING_HEAD_OFFSET, head);
-	u64 seq = head_seq(lane, head);
+	unsigned int end = FIELD_GET(RB_TAIL_OFFSET, tail);
+	u64 seq = head_seq(cpu_buffer, tail);
 
-	head &= RING_HEAD_SEQ | RING_HEAD_SEALED;
-	if (seq == lane->shown) {
-		unsigned int from = lane->page->commit;
-		unsigned int records = count_records(lane->page, from, end);
+	tail &= RB_TAIL_SEQ | RB_TAIL_FULL;
+	if (seq == cpu_buffer->commit_seq) {
+		unsigned int from = cpu_buffer->page->commit;
+		unsigned int records = count_records(cpu_buffer->page, from, end);
 
 		/* All of it was discarded, so take the space back. */
 		if (!records)
-			return head | from;
-		commit_to(lane, lane->page, end, records);
-		if (unlikely(lane->vault))
-			ring_seal_to(lane->vault, lane->open, end);
+			return tail | from;
+		commit_to(cpu_buffer, cpu_buffer->page, end, records);
+		if (unlikely(cpu_buffer->persistent))
+			rb_csum_update(cpu_buffer->persistent, cpu_buffer->commit_page, end);
 	}
-	while (seq != lane->shown)
-		show_next(lane, head | end);
-	WRITE_ONCE(lane->stamps[0], stamp);
-	return head | end;
+	while (seq != cpu_buffer->commit_seq)
+		show_next(cpu_buffer, tail | end);
+	WRITE_ONCE(cpu_buffer->ts[0], ts);
+	return tail | end;
 }
 
-void ring_leave(struct ring_lane *lane)
+void rb_leave(struct rb_cpu_buffer *cpu_buffer)
 {
-	u64 shown = READ_ONCE(lane->shown), head, stamp;
+	u64 shown = READ_ONCE(cpu_buffer->commit_seq), tail, ts;
 
-	if (FIELD_GET(RING_HEAD_DEPTH, READ_ONCE(lane->head)) > 1) {
-		ring_add_to_head(lane, -RING_HEAD_DEPTH_1);
+	if (FIELD_GET(RB_TAIL_DEPTH, READ_ONCE(cpu_buffer->tail)) > 1) {
+		rb_tail_add(cpu_buffer, -RB_TAIL_DEPTH_1);
 		return;
 	}
 	barrier();
 	do {
-		head = READ_ONCE(lane->head);
-		stamp = READ_ONCE(lane->stamps[FIELD_GET(RING_HEAD_STAMP, head)]);
-	} while (head != READ_ONCE(lane->head) ||
-		 !ring_move_head(lane, head, publish_to(lane, head, stamp)));
+		tail = READ_ONCE(cpu_buffer->tail);
+		ts = READ_ONCE(cpu_buffer->ts[FIELD_GET(RB_TAIL_TS, tail)]);
+	} while (tail != READ_ONCE(cpu_buffer->tail) ||
+		 !rb_tail_cmpxchg(cpu_buffer, tail, publish_to(cpu_buffer, tail, ts)));
 
-	if (shown != READ_ONCE(lane->shown) || READ_ONCE(lane->watched))
-		ring_notify(lane);
+	if (shown != READ_ONCE(cpu_buffer->commit_seq) || READ_ONCE(cpu_buffer->watched))
+		rb_notify(cpu_buffer);
 }
-NOKPROBE_SYMBOL(ring_leave);
+NOKPROBE_SYMBOL(rb_leave);
 
 /* Called after leaving, since queueing the work may itself be traced. */
-void ring_notify(struct ring_lane *lane)
+void rb_notify(struct rb_cpu_buffer *cpu_buffer)
 {
 	smp_mb();	/* order F */
-	if (READ_ONCE(lane->shown) < READ_ONCE(lane->wake_at))
+	if (READ_ONCE(cpu_buffer->commit_seq) < READ_ONCE(cpu_buffer->wake_at))
 		return;
 	if (!can_wake()) {
-		WRITE_ONCE(lane->watched, true);	/* the next record tries again */
+		WRITE_ONCE(cpu_buffer->watched, true);	/* the next record tries again */
 		return;
 	}
-	WRITE_ONCE(lane->wake_at, RING_WAKE_NEVER);
-	irq_work_queue(&READ_ONCE(lane->home)->wake);
+	WRITE_ONCE(cpu_buffer->wake_at, RB_WAKE_NEVER);
+	irq_work_queue(&READ_ONCE(cpu_buffer->state)->wake);
 }
-NOKPROBE_SYMBOL(ring_notify);
+NOKPROBE_SYMBOL(rb_notify);
 
 /* Ends a claim without a record. The space is reused unless a record came behind it. */
-void ring_discard(struct ring_claim *claim)
+void rb_discard(struct rb_reservation *res)
 {
-	unsigned int padded = ring_padded_size(claim->size);
-	unsigned int length = ring_header_length(padded) + padded;
-	u32 *word = claim->data - ring_header_length(padded);
-	u32 delta = word[0] >> RING_TYPE_BITS;
+	unsigned int padded = rb_padded_size(res->size);
+	unsigned int length = rb_header_length(padded) + padded;
+	u32 *word = res->data - rb_header_length(padded);
+	u32 delta = word[0] >> RB_TYPE_BITS;
 
 	/* Padding with no delta reads as the end of the page: give it one, and undo that. */
 	if (!delta) {
 		delta = 1;
-		length -= RING_TIME_LENGTH;
-		ring_put_time(word + length / 4, RING_TYPE_ABSOLUTE, claim->stamp);
+		length -= RB_TIME_LENGTH;
+		rb_write_time(word + length / 4, RB_TYPE_ABSOLUTE, res->ts);
 	}
-	word[0] = delta << RING_TYPE_BITS | RING_TYPE_PADDING;
+	word[0] = delta << RB_TYPE_BITS | RB_TYPE_PADDING;
 	word[1] = length - 4;
-	ring_leave(claim->lane);
+	rb_leave(res->cpu_buffer);
 }
-NOKPROBE_SYMBOL(ring_discard);
+NOKPROBE_SYMBOL(rb_discard);
 
 /* For a record that its writer has no room to build. It counts unless recording is disabled. */
-void ring_count_dropped(struct ring *ring)
+void rb_count_dropped(struct ring_buffer *rb)
 {
-	struct ring_cpu *home = raw_cpu_ptr(ring->cpus);
-	int gate = raw_atomic_read_acquire(&home->gate);	/* order E */
-	struct ring_lane *lane = READ_ONCE(home->lane);
+	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
+	int disabled = raw_atomic_read_acquire(&state->disabled);	/* order E */
+	struct rb_cpu_buffer *cpu_buffer = READ_ONCE(state->cpu_buffer);
 
-	if (!(gate & ~RING_GATE_FUSSY) || !ring_turns_away(lane, gate))
-		raw_atomic_long_inc(&lane->dropped);
+	if (!(disabled & ~RB_DISABLE_FAST) || !rb_rejects(cpu_buffer, disabled))
+		raw_atomic_long_inc(&cpu_buffer->dropped);
 }
 
-u64 ring_now(struct ring *ring)
+u64 rb_now(struct ring_buffer *rb)
 {
 	u64 now;
 
 	preempt_disable_notrace();
-	now = ring_read_clock(ring);
+	now = rb_read_clock(rb);
 	preempt_enable_notrace();
 	return now;
 }

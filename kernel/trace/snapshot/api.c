@@ -15,7 +15,7 @@ struct snapshot_condition {
 /* With no spare to save the trace in, stopping it is the next best thing. */
 void tracing_snapshot(void)
 {
-	if (top_instance.ring && snapshot_take(&top_instance, RING_ALL_CPUS) == -EINVAL)
+	if (trace_top_level.rb && trace_snapshot_take(&trace_top_level, RB_ALL_CPUS) == -EINVAL)
 		tracing_off();
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot);
@@ -25,7 +25,7 @@ EXPORT_SYMBOL_GPL(tracing_snapshot);
 int tracing_alloc_snapshot(void)
 {
 	guard(mutex)(&trace_mutex);
-	return snapshot_allocate(&top_instance, NULL);
+	return trace_snapshot_alloc(&trace_top_level, NULL);
 }
 EXPORT_SYMBOL_GPL(tracing_alloc_snapshot);
 
@@ -54,10 +54,10 @@ int tracing_snapshot_cond_enable(struct trace_array *tr, void *cond_data, cond_u
 	*condition = (struct snapshot_condition){ update, cond_data };
 
 	guard(mutex)(&trace_mutex);
-	err = rcu_access_pointer(tr->condition) ? -EBUSY : snapshot_hold(tr, NULL);
+	err = rcu_access_pointer(tr->snapshot_cond) ? -EBUSY : trace_snapshot_get(tr, NULL);
 	if (err)
 		return err;
-	rcu_assign_pointer(tr->condition, condition);
+	rcu_assign_pointer(tr->snapshot_cond, condition);
 	condition = NULL;
 	return 0;
 }
@@ -68,12 +68,12 @@ int tracing_snapshot_cond_disable(struct trace_array *tr)
 	struct snapshot_condition *condition;
 
 	guard(mutex)(&trace_mutex);
-	condition = rcu_replace_pointer(tr->condition, NULL, lockdep_is_held(&trace_mutex));
+	condition = rcu_replace_pointer(tr->snapshot_cond, NULL, lockdep_is_held(&trace_mutex));
 	if (!condition)
 		return -EINVAL;
 	synchronize_rcu();
 	kfree(condition);
-	snapshot_release(tr);
+	trace_snapshot_put(tr);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot_cond_disable);
@@ -83,9 +83,9 @@ void tracing_snapshot_cond(struct trace_array *tr, void *cond_data)
 	const struct snapshot_condition *condition;
 
 	guard(preempt_notrace)();
-	condition = rcu_dereference_sched(tr->condition);
+	condition = rcu_dereference_sched(tr->snapshot_cond);
 	if (!condition || condition->update(tr, cond_data))
-		snapshot_take(tr, RING_ALL_CPUS);
+		trace_snapshot_take(tr, RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot_cond);
 
@@ -94,7 +94,7 @@ void *tracing_cond_snapshot_data(struct trace_array *tr)
 	const struct snapshot_condition *condition;
 
 	guard(preempt_notrace)();
-	condition = rcu_dereference_sched(tr->condition);
+	condition = rcu_dereference_sched(tr->snapshot_cond);
 	return condition ? condition->data : NULL;
 }
 EXPORT_SYMBOL_GPL(tracing_cond_snapshot_data);

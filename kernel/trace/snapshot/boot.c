@@ -9,16 +9,16 @@ BOOT_PARAM("ftrace_boot_snapshot", boot_snapshot);
 
 static int __init prepare_snapshot(struct trace_array *top, char *name, struct refusal *why)
 {
-	struct trace_array *tr = instance_find(name);
+	struct trace_array *tr = trace_instance_find(name);
 
-	return tr ? snapshot_allocate(tr, why) : refuse(why, -ENOENT, "no instance is '%s'", name);
+	return tr ? trace_snapshot_alloc(tr, why) : refuse(why, -ENOENT, "no instance is '%s'", name);
 }
 
 static int __init take_snapshot(struct trace_array *top, char *name, struct refusal *why)
 {
-	struct trace_array *tr = instance_find(name);
+	struct trace_array *tr = trace_instance_find(name);
 
-	if (tr && !snapshot_take(tr, RING_ALL_CPUS))
+	if (tr && !trace_snapshot_take(tr, RB_ALL_CPUS))
 		trace_array_puts(tr, "** Boot snapshot taken **");
 	return 0;
 }
@@ -29,20 +29,20 @@ static const char * __init snapshot_instances(void)
 	return boot_snapshot && *boot_snapshot == '=' ? boot_snapshot + 1 : NULL;
 }
 
-void __init snapshot_apply_boot_params(void)
+void __init trace_snapshot_boot_params(void)
 {
-	struct trace_array *top = &top_instance;
+	struct trace_array *top = &trace_top_level;
 
-	boot_apply_each(top, "ftrace_boot_snapshot", snapshot_instances(), ",", prepare_snapshot);
-	if ((alloc_snapshot || (boot_snapshot && !snapshot_instances())) && snapshot_allocate(top, NULL))
+	trace_apply_params(top, "ftrace_boot_snapshot", snapshot_instances(), ",", prepare_snapshot);
+	if ((alloc_snapshot || (boot_snapshot && !snapshot_instances())) && trace_snapshot_alloc(top, NULL))
 		pr_warn("tracing: the snapshot could not be allocated\n");
 }
 
-void __init snapshot_after_boot(void)
+void __init trace_snapshot_after_boot(void)
 {
-	struct trace_array *top = &top_instance;
+	struct trace_array *top = &trace_top_level;
 
-	boot_apply_each(top, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
-	if (boot_snapshot && !snapshot_instances() && !snapshot_take(top, RING_ALL_CPUS))
+	trace_apply_params(top, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
+	if (boot_snapshot && !snapshot_instances() && !trace_snapshot_take(top, RB_ALL_CPUS))
 		trace_array_puts(top, "** Boot snapshot taken **");
 }

@@ -3,7 +3,7 @@
 #ifndef _TRACE_SNAPSHOT_BOOT_H
 #define _TRACE_SNAPSHOT_BOOT_H
 
-void snapshot_apply_boot_params(void);
-void snapshot_after_boot(void);
+void trace_snapshot_boot_params(void);
+void trace_snapshot_after_boot(void);
 
 #endif /* _TRACE_SNAPSHOT_BOOT_H */

@@ -12,9 +12,9 @@
 
 static const char *notice(const struct trace_node *node)
 {
-	if (!node->tr->spare_ready)
+	if (!node->tr->has_snapshot)
 		return "#\n# * Snapshot is freed *\n" USAGE;
-	if (ring_empty(node->tr->spare, node->cpu))
+	if (rb_empty(node->tr->snapshot, node->cpu))
 		return "#\n# * Snapshot is allocated *\n" USAGE;
 	return NULL;
 }
@@ -22,13 +22,13 @@ static const char *notice(const struct trace_node *node)
 static int find_snapshot(const struct trace_node *node, struct text_source *source,
 			 struct refusal *why)
 {
-	*source = (struct text_source){ node->tr->spare, notice(node) };
-	return snapshot_check_tracer(node->tr, why);
+	*source = (struct text_source){ node->tr->snapshot, notice(node) };
+	return trace_snapshot_check(node->tr, why);
 }
 
 static int snapshot_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	return file->f_mode & FMODE_READ ? text_file_open(file, node, find_snapshot, why) : 0;
+	return file->f_mode & FMODE_READ ? trace_fs_text_open(file, node, find_snapshot, why) : 0;
 }
 
 static int command(struct input *in)
@@ -36,24 +36,24 @@ static int command(struct input *in)
 	struct trace_array *tr = in->node.tr;
 	int cpu = in->node.cpu;
 	unsigned long what;
-	int err = input_number(in, ULONG_MAX, &what) ?: snapshot_check_tracer(tr, &in->why);
+	int err = trace_fs_parse_uint(in, ULONG_MAX, &what) ?: trace_snapshot_check(tr, &in->why);
 
 	if (err)
 		return err;
-	if (what == 0 && cpu != RING_ALL_CPUS)
+	if (what == 0 && cpu != RB_ALL_CPUS)
 		return refuse(&in->why, -EINVAL, "'0' frees all CPUs' snapshot; use the file above");
 	if (what == 0)
-		return snapshot_free(tr, &in->why);
+		return trace_snapshot_free(tr, &in->why);
 	if (what > 1) {
-		if (tr->spare_ready)
-			ring_clear(tr->spare, cpu);
+		if (tr->has_snapshot)
+			rb_reset(tr->snapshot, cpu);
 		return 0;
 	}
 
-	if (cpu != RING_ALL_CPUS && !ring_has_cpu(tr->ring, cpu))
+	if (cpu != RB_ALL_CPUS && !rb_has_cpu(tr->rb, cpu))
 		return refuse(&in->why, -EBUSY, NEVER_ONLINE, cpu);
-	err = snapshot_allocate(tr, &in->why);
-	if (!err && ring_swap(tr->ring, tr->spare, cpu))
+	err = trace_snapshot_alloc(tr, &in->why);
+	if (!err && rb_swap(tr->rb, tr->snapshot, cpu))
 		err = refuse(&in->why, -EBUSY, "no 'snapshot' while a reader has the ring mapped");
 	return err;
 }
@@ -63,16 +63,16 @@ static ssize_t snapshot_write(struct file *file, const char __user *from, size_t
 {
 	struct input in = { .node = *file_node(file) };
 
-	return input_value(&in, command, from, count) ?: count;
+	return trace_fs_write_value(&in, command, from, count) ?: count;
 }
 
 static const struct file_operations snapshot_fops = {
-	.open = trace_file_open,
-	.read_iter = text_file_read,
+	.open = trace_fs_open,
+	.read_iter = trace_fs_text_read,
 	.splice_read = copy_splice_read,
 	.write = snapshot_write,
-	.llseek = text_file_seek,
-	.release = text_file_release,
+	.llseek = trace_fs_text_seek,
+	.release = trace_fs_text_release,
 };
 
 /* A reader can wait for the first snapshot, so it needs a ring before there is one. */
@@ -80,9 +80,9 @@ static int snapshot_raw_open(struct file *file, const struct trace_node *node, s
 {
 	struct trace_array *tr = node->tr;
 
-	if (!tr->spare)	/* Pairs with the acquire in snapshot_take(). */
-		smp_store_release(&tr->spare, ring_create_parked_twin(tr->ring));
-	return raw_file_open(file, node, tr->spare);
+	if (!tr->snapshot)	/* Pairs with the acquire in trace_snapshot_take(). */
+		smp_store_release(&tr->snapshot, rb_create_min_snapshot(tr->rb));
+	return trace_fs_raw_open(file, node, tr->snapshot);
 }
 
 static const struct trace_file snapshot_files[] = {
@@ -92,7 +92,7 @@ static const struct trace_file snapshot_files[] = {
 		.help = "1 puts the trace so far here, 2 empties it, 0 frees it.",
 	}, {
 		.name = "snapshot_raw", .flags = FILE_CPU_ONLY | FILE_SNAPSHOT,
-		.mode = 0440, .fops = &raw_stream_fops, .open = snapshot_raw_open,
+		.mode = 0440, .fops = &trace_fs_raw_fops, .open = snapshot_raw_open,
 		.help = "consume the snapshot's sub-buffers by read or splice",
 	},
 	{}

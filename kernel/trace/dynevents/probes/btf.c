@@ -13,18 +13,18 @@
 static const struct btf_type *prototype(struct fetch_parser *parser)
 {
 	if (!parser->asked && parser->scope->function)
-		parser->prototype = btf_find_prototype(parser->scope->function, &parser->btf);
+		parser->prototype = trace_btf_find_proto(parser->scope->function, &parser->btf);
 	parser->asked = true;
 	return parser->prototype;
 }
 
-void btf_done(struct fetch_parser *parser)
+void probe_btf_put(struct fetch_parser *parser)
 {
 	if (parser->prototype)
 		btf_put(parser->btf);
 }
 
-unsigned int btf_parameters(struct fetch_parser *parser)
+unsigned int probe_btf_nr_params(struct fetch_parser *parser)
 {
 	unsigned int count = prototype(parser) ? btf_type_vlen(parser->prototype) : 0;
 
@@ -32,7 +32,7 @@ unsigned int btf_parameters(struct fetch_parser *parser)
 	return count && !btf_params(parser->prototype)[count - 1].type ? count - 1 : count;
 }
 
-const char *btf_parameter_name(struct fetch_parser *parser, unsigned int index)
+const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index)
 {
 	return btf_name_by_offset(parser->btf, btf_params(parser->prototype)[index].name_off) ?: "";
 }
@@ -94,7 +94,7 @@ static int enter_member(struct fetch_parser *parser, const char *name, bool arro
 
 	parser->first_bit = bit % BITS_PER_BYTE;
 	if (arrow)
-		return parse_step(parser, name, bit / BITS_PER_BYTE, false);
+		return probe_add_step(parser, name, bit / BITS_PER_BYTE, false);
 	arg->steps[arg->nr_steps - 1] += bit / BITS_PER_BYTE;
 	return 0;
 }
@@ -115,17 +115,17 @@ static int use_parameter(struct fetch_parser *parser, const char *name)
 	if (!prototype(parser))
 		return refuse_at(parser->why, name, -ENOENT,
 				 "BTF does not know this function, so use $argN for '%s'", name);
-	for (unsigned int i = parser->scope->hidden; i < btf_parameters(parser); i++) {
-		if (!strcmp(btf_parameter_name(parser, i), name)) {
+	for (unsigned int i = parser->scope->hidden; i < probe_btf_nr_params(parser); i++) {
+		if (!strcmp(probe_btf_param_name(parser, i), name)) {
 			parser->type = plain_type(parser, btf_params(parser->prototype)[i].type);
-			return parse_use_parameter(parser, i);
+			return probe_use_param(parser, i);
 		}
 	}
 	return refuse_at(parser->why, name, -ENOENT, "no parameter is called '%s'; $arg* lists them",
 			 name);
 }
 
-int parse_named(struct fetch_parser *parser, char *text)
+int probe_btf_parse(struct fetch_parser *parser, char *text)
 {
 	bool first = true, arrow = false;
 
@@ -150,9 +150,9 @@ int parse_named(struct fetch_parser *parser, char *text)
 	}
 }
 
-void btf_choose_shape(struct fetch_parser *parser)
+void probe_btf_set_type(struct fetch_parser *parser)
 {
-	struct fetch_shape *shape = &parser->arg->shape;
+	struct probe_field *shape = &parser->arg->shape;
 	const struct btf_type *type = parser->type;
 
 	if (parser->bits) {
@@ -175,7 +175,7 @@ static bool is_char(const struct fetch_parser *parser, u32 id)
 }
 
 /* An array of characters is the text. A pointer to them takes one more step. */
-int btf_lead_to_text(struct fetch_parser *parser, const char *at)
+int probe_btf_string(struct fetch_parser *parser, const char *at)
 {
 	const struct btf_type *type = parser->type;
 

@@ -35,25 +35,25 @@ void probe_put(struct probe *probe)
 	if (probe->kind->free)
 		probe->kind->free(probe);
 	if (IS_ENABLED(CONFIG_FUNCTION_RETURNS))
-		return_waiter_free(probe->waiter);
-	fetch_free(probe->program);
+		fprobe_ret_free(probe->waiter);
+	probe_args_free(probe->program);
 	free_percpu(probe->counts);
 	kfree(probe->condition);
 	kfree(probe->place);
 	kfree(probe);
 }
 
-void probe_free_line(struct dynamic_line *line)
+void probe_free_def(struct dynevent_def *line)
 {
 	probe_put(probe_of(line));
 }
 
 struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe)
 {
-	const struct dynamic_line *line = probe ? &probe->line : NULL;
+	const struct dynevent_def *line = probe ? &probe->line : NULL;
 
-	line = list_prepare_entry(line, &dynamic_lines, link);
-	list_for_each_entry_continue(line, &dynamic_lines, link)
+	line = list_prepare_entry(line, &dynevent_defs, link);
+	list_for_each_entry_continue(line, &dynevent_defs, link)
 		if (line->event->kind == &kind->dynamic)
 			return probe_of(line);
 	return NULL;
@@ -61,14 +61,14 @@ struct probe *probe_next(const struct probe_kind *kind, const struct probe *prob
 
 int probe_find_symbols(struct probe *probe, struct refusal *why)
 {
-	return fetch_find_symbols(probe->program, why);
+	return probe_args_resolve(probe->program, why);
 }
 
-bool probe_names_file(const char *text)
+bool probe_has_path(const char *text)
 {
-	text += strcspn(text, DYNAMIC_BLANKS);
-	text += strspn(text, DYNAMIC_BLANKS);
-	return memchr(text, '/', strcspn(text, DYNAMIC_BLANKS));
+	text += strcspn(text, DYNEVENT_SPACE);
+	text += strspn(text, DYNEVENT_SPACE);
+	return memchr(text, '/', strcspn(text, DYNEVENT_SPACE));
 }
 
 int probe_parse_return(struct probe *probe, char *place, struct refusal *why)
@@ -87,12 +87,12 @@ int probe_parse_return(struct probe *probe, char *place, struct refusal *why)
 /* Ends @text before the word "if", and returns what follows that. */
 static char *cut_condition(char *text)
 {
-	for (char *word = text; *word; word += strspn(word, DYNAMIC_BLANKS)) {
-		size_t len = strcspn(word, DYNAMIC_BLANKS);
+	for (char *word = text; *word; word += strspn(word, DYNEVENT_SPACE)) {
+		size_t len = strcspn(word, DYNEVENT_SPACE);
 
 		if (len == 2 && str_has_prefix(word, "if")) {
 			*word = '\0';
-			return word + len + strspn(word + len, DYNAMIC_BLANKS);
+			return word + len + strspn(word + len, DYNEVENT_SPACE);
 		}
 		word += len;
 	}
@@ -122,10 +122,10 @@ static int parse_head(struct probe *probe, struct definition *def, struct refusa
 				 limit, MAX_MAXACTIVE);
 	if (name && probe->kind->placeless)
 		drop_source_name(name, def->words[1]);
-	return name ? dynamic_parse_name(name, &def->group, &def->name, why) : 0;
+	return name ? dynevent_parse_name(name, &def->group, &def->name, why) : 0;
 }
 
-void probe_mend_name(char *name)
+void probe_sanitize_name(char *name)
 {
 	for (char *c = name; *c; c++)
 		if (!isascii(*c) || !isalnum(*c))
@@ -147,7 +147,7 @@ static int parse_place(struct probe *probe, struct definition *def, struct refus
 		return refuse_at(why, def->words[0] + 1, -EINVAL,
 				 "only the return of a kernel function has a maxactive");
 
-	probe_mend_name(request->name);
+	probe_sanitize_name(request->name);
 	if (request->condition)
 		probe->condition = kstrdup(request->condition, GFP_KERNEL);
 	return probe->place && (probe->condition || !request->condition) ? 0 : -ENOMEM;
@@ -159,14 +159,14 @@ static int compile(struct probe *probe, char *const *words, int count,
 	size_t offset = struct_size_t(struct probe_record, addresses, probe_nr_addresses(probe));
 	struct fetch_program *program;
 
-	program = fetch_compile(words, count, scope, probe->returns, offset, why);
+	program = probe_args_compile(words, count, scope, probe->returns, offset, why);
 	if (IS_ERR(program))
 		return PTR_ERR(program);
 	probe->program = program;
 	return 0;
 }
 
-static bool same_shape(const struct fetch_shape *a, const struct fetch_shape *b)
+static bool same_shape(const struct probe_field *a, const struct probe_field *b)
 {
 	return a->form == b->form && a->size == b->size && a->count == b->count &&
 	       !strcmp(a->name, b->name);
@@ -228,13 +228,13 @@ static void stop_one(struct probe *probe)
 	LIST_HEAD(one);
 
 	list_add(&probe->line.change.link, &one);
-	probes_stop(&one);
+	probe_stop_list(&one);
 }
 
 static int add_to_event(struct probe *probe, struct trace_txn *txn,
 			const struct definition *def, struct refusal *why)
 {
-	struct dynamic_event *old = dynamic_find(&probe->kind->dynamic, def->group, def->name);
+	struct dynevent *old = dynevent_find(&probe->kind->dynamic, def->group, def->name);
 	int err;
 
 	probe->event = old ? probe_event_of(&old->call) :
@@ -250,12 +250,12 @@ static int add_to_event(struct probe *probe, struct trace_txn *txn,
 	if (err) {
 		why->at = why->at ?: def->words[1];
 	} else {
-		err = dynamic_add(txn, &probe->event->dynamic, &probe->line, why);
+		err = dynevent_add(txn, &probe->event->dynamic, &probe->line, why);
 		if (err)
 			stop_one(probe);
 	}
 	if (err && !old)
-		dynamic_event_free(&probe->event->dynamic);
+		dynevent_free(&probe->event->dynamic);
 	return err;
 }
 
@@ -290,7 +290,7 @@ int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *tex
 	def.request.files = txn->prepared;
 	if (kind->conditional)
 		def.request.condition = cut_condition(text);
-	def.words = dynamic_words(text, &def.count);
+	def.words = dynevent_split(text, &def.count);
 	err = def.words ? define(probe, txn, &def, why) : -ENOMEM;
 	kfree(def.words);
 	if (err) {
@@ -300,7 +300,7 @@ int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *tex
 	return probe->event->on ? probe_arm(probe) : 0;
 }
 
-int probe_make_local(struct probe *probe, const char *name)
+int probe_create_local(struct probe *probe, const char *name)
 {
 	int err = probe->place ? compile(probe, NULL, 0, &(struct fetch_scope){}, NULL) : -ENOMEM;
 
@@ -313,7 +313,7 @@ int probe_make_local(struct probe *probe, const char *name)
 		list_add(&probe->line.sibling, &probe->event->dynamic.lines);
 		err = plant(probe, NULL);
 		if (err)
-			dynamic_event_free(&probe->event->dynamic);
+			dynevent_free(&probe->event->dynamic);
 	}
 	if (err)
 		probe_put(probe);
@@ -326,13 +326,13 @@ void probe_destroy_local(struct trace_event_call *call)
 	struct probe_event *event = probe->event;
 
 	stop_one(probe);
-	if (event->dynamic.call.hub)
+	if (event->dynamic.call.listeners)
 		synchronize_rcu_soon();
 	probe_put(probe);
-	dynamic_event_free(&event->dynamic);
+	dynevent_free(&event->dynamic);
 }
 
-void probe_show(struct seq_file *m, const struct dynamic_line *line)
+void probe_show(struct seq_file *m, const struct dynevent_def *line)
 {
 	const struct probe *probe = probe_of(line);
 	const struct fetch_arg *arg;
@@ -358,7 +358,7 @@ static bool is_written_as(const struct fetch_arg *arg, const char *word)
 }
 
 /* The place, and as many of the arguments as the user cares to repeat. */
-bool probe_matches(const struct dynamic_line *line, int count, char *const *words)
+bool probe_matches(const struct dynevent_def *line, int count, char *const *words)
 {
 	const struct probe *probe = probe_of(line);
 

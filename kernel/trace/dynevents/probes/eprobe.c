@@ -8,7 +8,7 @@
 #include "dynevents/probes/probes.h"
 #include "events/trigger/trigger.h"
 
-struct event_probe {
+struct trace_eprobe {
 	struct probe probe;
 	struct trace_event_file tap;
 	struct event_filter *filter;
@@ -22,18 +22,18 @@ struct listener {
 	struct rcu_head rcu;
 };
 
-static struct event_probe *event_probe_of(const struct probe *probe)
+static struct trace_eprobe *to_eprobe(const struct probe *probe)
 {
-	return container_of(probe, struct event_probe, probe);
+	return container_of(probe, struct trace_eprobe, probe);
 }
 
-static int compile_condition(struct event_probe *ep, const char *condition, struct refusal *why)
+static int compile_condition(struct trace_eprobe *ep, const char *condition, struct refusal *why)
 {
 	struct event_filter *filter;
 
 	if (!*condition)
 		return refuse_at(why, condition + 1, -EINVAL, "a filter must follow the 'if'");
-	filter = filter_compile(ep->tap.call, condition, why);
+	filter = event_filter_compile(ep->tap.call, condition, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
 	ep->filter = filter;
@@ -44,20 +44,20 @@ static int compile_condition(struct event_probe *ep, const char *condition, stru
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	char *name = request->place, *group = strsep(&name, "./");
-	struct event_probe *ep = event_probe_of(probe);
+	struct trace_eprobe *ep = to_eprobe(probe);
 	struct trace_event_call *source;
 
 	if (!*group || !name || !*name)
 		return refuse(why, -EINVAL, "an event probe's place is GROUP.EVENT");
 	source = event_find(group, name);
-	if (!source || !event_switchable(source))
+	if (!source || !event_can_enable(source))
 		return refuse(why, -ENODEV, "no event is called '%.64s.%.64s'; see available_events",
 			      group, name);
 	if (source->flags & (TRACE_EVENT_FL_UKPROBE | TRACE_EVENT_FL_EPROBE))
 		return refuse(why, -ENODEV, "'%s.%s' is a probe itself: give it the argument instead",
 			      group, name);
 
-	event_tap_init(&ep->tap, source);
+	event_standalone_init(&ep->tap, source);
 	probe->line.source = source;
 	probe->place = kasprintf(GFP_KERNEL, "%s.%s", group, name);
 	strscpy(request->name, name);
@@ -74,7 +74,7 @@ static void source_happened(struct trigger *trigger, struct trigger_hit *hit)
 static int arm(struct probe *probe)
 {
 	struct listener *listener __free(kfree) = kzalloc(sizeof(*listener), GFP_KERNEL);
-	struct event_probe *ep = event_probe_of(probe);
+	struct trace_eprobe *ep = to_eprobe(probe);
 	int err;
 
 	if (!listener)
@@ -82,7 +82,7 @@ static int arm(struct probe *probe)
 	listener->probe = probe;
 	listener->trigger.fire = source_happened;
 	listener->trigger.filter = ep->filter;
-	err = trigger_attach(&listener->trigger, &ep->tap, NULL);
+	err = event_trigger_attach(&listener->trigger, &ep->tap, NULL);
 	if (!err)
 		ep->listener = no_free_ptr(listener);
 	return err;
@@ -90,9 +90,9 @@ static int arm(struct probe *probe)
 
 static void disarm(struct probe *probe)
 {
-	struct listener *listener = event_probe_of(probe)->listener;
+	struct listener *listener = to_eprobe(probe)->listener;
 
-	trigger_detach(&listener->trigger);
+	event_trigger_detach(&listener->trigger);
 	kfree_rcu(listener, rcu);
 }
 
@@ -101,12 +101,12 @@ static void uproot(struct list_head *probes)
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes)
-		event_tap_end(&event_probe_of(probe)->tap);
+		event_standalone_exit(&to_eprobe(probe)->tap);
 }
 
 static void free_eprobe(struct probe *probe)
 {
-	filter_free(event_probe_of(probe)->filter);
+	event_filter_free(to_eprobe(probe)->filter);
 }
 
 static bool is_at(const struct probe *probe, const char *word)
@@ -125,9 +125,9 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 }
 
 static struct probe_kind eprobe_kind = {
-	.dynamic = PROBE_DYNAMIC_KIND("event_probe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("event_probe", create),
 	.group = "eprobes",
-	.size = sizeof(struct event_probe),
+	.size = sizeof(struct trace_eprobe),
 	.call_flags = TRACE_EVENT_FL_EPROBE,
 	.placeless = true,
 	.conditional = true,
@@ -141,7 +141,7 @@ static struct probe_kind eprobe_kind = {
 
 static int __init eprobe_kind_init(void)
 {
-	dynamic_kind_register(&eprobe_kind.dynamic);
+	dynevent_kind_register(&eprobe_kind.dynamic);
 	return 0;
 }
 core_initcall(eprobe_kind_init);

@@ -22,17 +22,17 @@ struct probe_event *probe_event_new(const struct probe *probe, const char *group
 	event->size = program->size;
 	event->place = kstrdup(probe->place, GFP_KERNEL);
 
-	err = dynamic_event_init(&event->dynamic, &probe->kind->dynamic, group, name);
+	err = dynevent_init(&event->dynamic, &probe->kind->dynamic, group, name);
 	event->dynamic.fields = probe_event_make_fields(event);
 	event->dynamic.call.flags = probe->kind->call_flags;
 	event->dynamic.call.event.funcs = &probe_printer;
 	if (!err && event->place && event->dynamic.fields)
 		return event;
-	dynamic_event_free(&event->dynamic);
+	dynevent_free(&event->dynamic);
 	return NULL;
 }
 
-void probe_event_free(struct dynamic_event *dynamic)
+void probe_event_free(struct dynevent *dynamic)
 {
 	struct probe_event *event = probe_event_of(&dynamic->call);
 
@@ -76,7 +76,7 @@ int probe_event_attach(struct trace_event_call *call, bool on)
 	return err;
 }
 
-void probes_stop(struct list_head *probes)
+void probe_stop_list(struct list_head *probes)
 {
 	const struct probe_kind *kind = list_first_entry(probes, struct probe, line.change.link)->kind;
 	struct probe *probe;
@@ -84,7 +84,7 @@ void probes_stop(struct list_head *probes)
 	for_each_probe_in(probe, probes) {
 		disarm(probe);
 		if (IS_ENABLED(CONFIG_FUNCTION_RETURNS) && probe->waiter)
-			return_waiter_stop(probe->waiter);
+			fprobe_ret_stop(probe->waiter);
 		cond_resched();
 	}
 	if (kind->uproot)

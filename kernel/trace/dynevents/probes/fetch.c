@@ -2,7 +2,7 @@
 /*
  * Fetching a probe's arguments at a hit. No address is trusted: a number that
  * cannot be read is recorded as 0, and text as a fault. Only a program with
- * OFFERS_USER may sleep, and pages its task's memory in. Where an address alone
+ * FETCH_FL_USER may sleep, and pages its task's memory in. Where an address alone
  * tells whose memory it is, "u" and "ustring" may be left out.
  */
 #include <linux/kallsyms.h>
@@ -36,7 +36,7 @@ static unsigned int read_text(const struct fetch_state *state, char *to, unsigne
 	long size;
 
 	if (!state->user)
-		return peek_text(to, from, room, user || is_task_address(from));
+		return copy_str_nofault(to, from, room, user || is_task_address(from));
 	size = strncpy_from_user(to, (const char __user *)from, room);
 	to[room - 1] = '\0';
 	return size < 0 ? 0 : min_t(long, size + 1, room);
@@ -64,9 +64,9 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 		return probe_register(hit->regs, operand);
 	case SOURCE_PARAMETER:
 		return probe_parameter(hit->regs, operand);
-	case SOURCE_KEPT:
+	case SOURCE_ENTRY_ARG:
 		return hit->kept[operand];
-	case SOURCE_RESULT:
+	case SOURCE_RETVAL:
 		return regs_return_value(hit->regs);
 	case SOURCE_STACK_POINTER:
 		return probe_stack_pointer(hit->regs, state->user);
@@ -134,7 +134,7 @@ static noinline void fetch_numbers(const struct fetch_state *state, const struct
 	unsigned int size = arg->shape.size;
 	bool good = walk(state, arg, &at);
 
-	for (unsigned int i = 0; i < shape_elements(&arg->shape); i++, to += size, at += size) {
+	for (unsigned int i = 0; i < fetch_nr_elems(&arg->shape); i++, to += size, at += size) {
 		good = good && read_bytes(state, to, at, size, last_step_is_user(arg));
 		store_number(to, arg, good ? load_number(to, size) : 0);
 	}
@@ -179,7 +179,7 @@ static u32 add_text(struct fetch_state *state, const struct fetch_arg *arg, unsi
 	if (!size)
 		*to = '\0';
 	else if (unlikely(size == room) && room < MAX_FETCH_STRING)
-		mark_as_cut(to, size);
+		mark_truncated(to, size);
 	state->used += max(size, 1U);
 	return size << 16 | offset;
 }
@@ -188,11 +188,11 @@ static u32 add_text(struct fetch_state *state, const struct fetch_arg *arg, unsi
 static noinline void fetch_texts(struct fetch_state *state, const struct fetch_arg *arg,
 				 unsigned long at)
 {
-	bool pointers = arg->nr_steps && (arg->shape.count || !shape_reads_text(&arg->shape));
+	bool pointers = arg->nr_steps && (arg->shape.count || !fetch_reads_string(&arg->shape));
 	u32 *to = state->record + arg->shape.offset;
 	bool good = walk(state, arg, &at);
 
-	for (unsigned int i = 0; i < shape_elements(&arg->shape); i++, at += sizeof(long)) {
+	for (unsigned int i = 0; i < fetch_nr_elems(&arg->shape); i++, at += sizeof(long)) {
 		unsigned long from = at;
 
 		if (pointers && good)
@@ -201,8 +201,8 @@ static noinline void fetch_texts(struct fetch_state *state, const struct fetch_a
 	}
 }
 
-unsigned int fetch_run(const struct fetch_program *program, const struct probe_hit *hit,
-		       void *record)
+unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
+			      void *record)
 {
 	struct fetch_state state = {
 		hit, record, program->size, program->free_room, program->share, program->user,
@@ -212,7 +212,7 @@ unsigned int fetch_run(const struct fetch_program *program, const struct probe_h
 	for_each_fetch_arg(arg, program) {
 		u64 value = read_source(&state, arg);
 
-		if (shape_is_text(&arg->shape))
+		if (fetch_is_string(&arg->shape))
 			fetch_texts(&state, arg, value);
 		else if (arg->nr_steps)
 			fetch_numbers(&state, arg, value);

@@ -33,8 +33,8 @@ enum fetch_source {
 	SOURCE_STACK_POINTER,
 	SOURCE_STACK,		/* that word of the stack */
 	SOURCE_PARAMETER,	/* that one, by the calling convention */
-	SOURCE_KEPT,		/* that one of hit->kept */
-	SOURCE_RESULT,
+	SOURCE_ENTRY_ARG,	/* that one of hit->kept */
+	SOURCE_RETVAL,
 	SOURCE_FILE,		/* where that offset of the probed file is mapped */
 	SOURCE_SIGNED_FIELD,	/* the number at that offset in hit->record */
 	SOURCE_UNSIGNED_FIELD,
@@ -59,7 +59,7 @@ enum fetch_form {
 };
 
 /* An argument as it lies in a record. All probes of an event agree on these. */
-struct fetch_shape {
+struct probe_field {
 	u16 offset;
 	u8 form;
 	u8 size;		/* of one element */
@@ -67,18 +67,18 @@ struct fetch_shape {
 	char name[MAX_FETCH_NAME + 1];
 };
 
-static inline bool shape_is_text(const struct fetch_shape *shape)
+static inline bool fetch_is_string(const struct probe_field *shape)
 {
 	return shape->form >= FORM_STRING;
 }
 
 /* Whether the last address is that of text, and not of a number. */
-static inline bool shape_reads_text(const struct fetch_shape *shape)
+static inline bool fetch_reads_string(const struct probe_field *shape)
 {
 	return shape->form == FORM_STRING || shape->form == FORM_USER_STRING;
 }
 
-static inline unsigned int shape_elements(const struct fetch_shape *shape)
+static inline unsigned int fetch_nr_elems(const struct probe_field *shape)
 {
 	return shape->count ?: 1;
 }
@@ -91,7 +91,7 @@ struct fetch_arg {
 	u8 word;		/* of the line's arguments, the one that it came from */
 	u32 user_steps;		/* a bit for each that leads into the task's memory */
 	unsigned long operand;
-	struct fetch_shape shape;
+	struct probe_field shape;
 	long steps[MAX_FETCH_STEPS + MAX_IMPLIED_STEPS];
 	char *text;
 	char *written;		/* what is listed after "NAME=" */
@@ -103,7 +103,7 @@ struct fetch_program {
 	unsigned int share;	/* of it that each string is sure of, however long the others */
 	unsigned int free_room;	/* @room less all those shares */
 	unsigned int count;
-	bool user;		/* OFFERS_USER */
+	bool user;		/* FETCH_FL_USER */
 	unsigned int nr_kept;
 	u16 kept[MAX_FETCH_ARGS];	/* the parameters that a return needs from its entry */
 	struct fetch_arg args[];
@@ -113,13 +113,13 @@ struct fetch_program {
 	for (arg = (program)->args; arg < (program)->args + (program)->count; arg++)
 
 /* parse.c. The first argument goes at @offset in the record. */
-struct fetch_program *fetch_compile(char *const *words, int count, const struct fetch_scope *scope,
-				    bool returns, unsigned int offset, struct refusal *why);
-void fetch_free(struct fetch_program *program);
-int fetch_find_symbols(struct fetch_program *program, struct refusal *why);
+struct fetch_program *probe_args_compile(char *const *words, int count, const struct fetch_scope *scope,
+					 bool returns, unsigned int offset, struct refusal *why);
+void probe_args_free(struct fetch_program *program);
+int probe_args_resolve(struct fetch_program *program, struct refusal *why);
 
 /* fetch.c. Fills in @record, of program->room bytes. Returns its size. */
-unsigned int fetch_run(const struct fetch_program *program, const struct probe_hit *hit,
-		       void *record);
+unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
+			      void *record);
 
 #endif /* _TRACE_DYNEVENTS_PROBES_FETCH_H */

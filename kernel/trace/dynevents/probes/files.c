@@ -8,7 +8,7 @@ static int show_profile(struct seq_file *m, const struct trace_node *node)
 {
 	const struct probe *probe;
 
-	for_each_probe(probe, &kprobe_kind)
+	for_each_probe(probe, &probe_kprobe_kind)
 		seq_printf(m, "  %-44s %15lu %15lu\n", probe_call(probe)->name, probe_hits(probe),
 			   probe_misses(probe));
 	return 0;
@@ -18,7 +18,7 @@ static int show_profile(struct seq_file *m, const struct trace_node *node)
 static const struct trace_file probe_files[] = {
 #ifdef CONFIG_KPROBE_EVENTS
 	{
-		.name = "kprobe_events", DYNAMIC_LIST(&kprobe_kind.dynamic),
+		.name = "kprobe_events", DYNEVENT_LIST(&probe_kprobe_kind.dynamic),
 		.help = "Events at an instruction of the kernel, or at a function's return:\n"
 			"\t\t  p[:[<group>/][<event>]] <place> [<args>]\n"
 			"\t\t  r[maxactive][:[<group>/][<event>]] <place> [<args>]\n"

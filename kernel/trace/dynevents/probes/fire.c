@@ -23,7 +23,7 @@ static __always_inline void *reserve(struct trace_event_buffer *buffer, const st
 	buffer->regs = hit->regs;
 	if (rarely(hit->unsampled))
 		buffer->regs = NULL;
-	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.hub, size);
+	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.listeners, size);
 }
 
 /* All but the header. Returns the size. */
@@ -38,7 +38,7 @@ static __always_inline unsigned int fill(const struct probe *probe, const struct
 		record->addresses[0] = hit->ip;
 		record->addresses[1] = hit->return_ip;
 	}
-	return program->count ? fetch_run(program, hit, record) : program->size;
+	return program->count ? probe_args_fetch(program, hit, record) : program->size;
 }
 
 static void copy_out(struct probe *probe, const struct probe_hit *hit,
@@ -62,11 +62,11 @@ NOKPROBE_SYMBOL(copy_out);
 static noinline void fire_with_text(struct probe *probe, const struct probe_hit *hit)
 {
 	unsigned int room = probe->program->room;
-	struct probe_record *draft = scratch_take(room);
+	struct probe_record *draft = trace_scratch_get(room);
 
 	copy_out(probe, hit, draft, draft ? fill(probe, hit, draft, probe->event->nr_addresses) : 0);
 	if (draft)
-		scratch_give(room);
+		trace_scratch_put(room);
 }
 NOKPROBE_SYMBOL(fire_with_text);
 
@@ -144,12 +144,12 @@ static void returned(void *owner, void *data, unsigned long return_ip, struct pt
 }
 NOKPROBE_SYMBOL(returned);
 
-void probe_await_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
+void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
 {
 	const struct fetch_program *program = probe->program;
 	struct awaited *awaited;
 
-	awaited = IS_ENABLED(CONFIG_FUNCTION_RETURNS) ? return_take(probe->waiter) : NULL;
+	awaited = IS_ENABLED(CONFIG_FUNCTION_RETURNS) ? fprobe_ret_get(probe->waiter) : NULL;
 	if (!awaited) {
 		probe_miss(probe);
 		return;
@@ -157,9 +157,9 @@ void probe_await_return(struct probe *probe, unsigned long ip, struct pt_regs *r
 	awaited->ip = ip;
 	for (unsigned int i = 0; i < program->nr_kept; i++)
 		awaited->kept[i] = probe_parameter(regs, program->kept[i]);
-	return_await(awaited, regs, at_site);
+	fprobe_ret_arm(awaited, regs, at_site);
 }
-NOKPROBE_SYMBOL(probe_await_return);
+NOKPROBE_SYMBOL(probe_hook_return);
 
 int probe_prepare_returns(struct probe *probe, struct refusal *why)
 {
@@ -169,7 +169,7 @@ int probe_prepare_returns(struct probe *probe, struct refusal *why)
 		return 0;
 	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS))
 		return refuse(why, -EOPNOTSUPP, "this architecture cannot probe a return");
-	probe->waiter = return_waiter_new(returned, probe, bytes, probe->maxactive);
+	probe->waiter = fprobe_ret_new(returned, probe, bytes, probe->maxactive);
 	if (!probe->waiter)
 		return refuse(why, -ENOMEM, "no memory to await the returns of '%.100s'", probe->place);
 	return 0;

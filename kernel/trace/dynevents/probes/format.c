@@ -12,12 +12,12 @@ static const char *address_name(const struct probe_event *event, unsigned int in
 	return event->nr_addresses == 1 ? "__probe_ip" : index ? "__probe_ret_ip" : "__probe_func";
 }
 
-static struct trace_event_fields describe(const struct fetch_shape *shape, char *type)
+static struct trace_event_fields describe(const struct probe_field *shape, char *type)
 {
-	bool is_signed = shape->form == FORM_SIGNED || shape_is_text(shape);
+	bool is_signed = shape->form == FORM_SIGNED || fetch_is_string(shape);
 	int len;
 
-	if (shape_is_text(shape))
+	if (fetch_is_string(shape))
 		len = sprintf(type, "__data_loc char[]");
 	else
 		len = sprintf(type, "%c%d", is_signed ? 's' : 'u', shape->size * BITS_PER_BYTE);
@@ -26,7 +26,7 @@ static struct trace_event_fields describe(const struct fetch_shape *shape, char 
 
 	return (struct trace_event_fields){
 		.type = type, .name = shape->name, .offset = shape->offset,
-		.size = shape->size * shape_elements(shape), .is_signed = is_signed,
+		.size = shape->size * fetch_nr_elems(shape), .is_signed = is_signed,
 	};
 }
 
@@ -52,11 +52,11 @@ struct trace_event_fields *probe_event_make_fields(const struct probe_event *eve
 	return table;
 }
 
-static void show_conversion(struct seq_file *m, const struct fetch_shape *shape)
+static void show_conversion(struct seq_file *m, const struct probe_field *shape)
 {
 	static const char letters[] = { [FORM_UNSIGNED] = 'u', [FORM_SIGNED] = 'd', [FORM_HEX] = 'x' };
 
-	if (shape_is_text(shape))
+	if (fetch_is_string(shape))
 		seq_puts(m, "\\\"%s\\\"");
 	else if (shape->form == FORM_SYMBOL)
 		seq_puts(m, "%pS");
@@ -67,10 +67,10 @@ static void show_conversion(struct seq_file *m, const struct fetch_shape *shape)
 			   shape->size == sizeof(u64) ? "L" : "", letters[shape->form]);
 }
 
-static void show_conversions(struct seq_file *m, const struct fetch_shape *shape)
+static void show_conversions(struct seq_file *m, const struct probe_field *shape)
 {
 	seq_printf(m, " %s=", shape->name);
-	for (unsigned int i = 0; i < shape_elements(shape); i++) {
+	for (unsigned int i = 0; i < fetch_nr_elems(shape); i++) {
 		if (shape->count)
 			seq_putc(m, i ? ',' : '{');
 		show_conversion(m, shape);
@@ -79,13 +79,13 @@ static void show_conversions(struct seq_file *m, const struct fetch_shape *shape
 		seq_putc(m, '}');
 }
 
-static void show_values(struct seq_file *m, const struct fetch_shape *shape)
+static void show_values(struct seq_file *m, const struct probe_field *shape)
 {
-	for (unsigned int i = 0; i < shape_elements(shape); i++) {
-		seq_printf(m, ", %s%s", shape_is_text(shape) ? "__get_str(" : "REC->", shape->name);
+	for (unsigned int i = 0; i < fetch_nr_elems(shape); i++) {
+		seq_printf(m, ", %s%s", fetch_is_string(shape) ? "__get_str(" : "REC->", shape->name);
 		if (shape->count)
 			seq_printf(m, "[%u]", i);
-		if (shape_is_text(shape))
+		if (fetch_is_string(shape))
 			seq_putc(m, ')');
 	}
 }
@@ -94,15 +94,15 @@ void probe_event_show_print_fmt(struct seq_file *m, const struct trace_event_cal
 {
 	static const char *const addresses[] = { "", "(%lx)", "(%lx <- %lx)" };
 	const struct probe_event *event = probe_event_of(call);
-	const struct fetch_shape *shape;
+	const struct probe_field *shape;
 
 	seq_printf(m, "\"%s", addresses[event->nr_addresses]);
-	for_each_shape(shape, event)
+	for_each_probe_field(shape, event)
 		show_conversions(m, shape);
 	seq_putc(m, '"');
 
 	for (unsigned int i = 0; i < event->nr_addresses; i++)
 		seq_printf(m, ", REC->%s", address_name(event, i));
-	for_each_shape(shape, event)
+	for_each_probe_field(shape, event)
 		show_values(m, shape);
 }

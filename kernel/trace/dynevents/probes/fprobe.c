@@ -13,18 +13,18 @@
 struct probe_hook {
 	struct ftrace_ops ops;
 	struct probe __rcu *probe;	/* NULL once disarmed */
-	struct retiree retiree;
+	struct free_head free_head;
 };
 
-struct function_probe {
+struct trace_fprobe {
 	struct probe probe;
-	struct hook_filters *filters;
+	struct ftrace_filters *filters;
 	struct probe_hook *hook;	/* while armed */
 };
 
-static struct function_probe *function_probe_of(struct probe *probe)
+static struct trace_fprobe *to_fprobe(struct probe *probe)
 {
-	return container_of(probe, struct function_probe, probe);
+	return container_of(probe, struct trace_fprobe, probe);
 }
 
 static void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -43,7 +43,7 @@ static void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 	}
 
 	if (probe && probe->returns)
-		probe_await_return(probe, ip, regs, true);
+		probe_hook_return(probe, ip, regs, true);
 	else if (probe)
 		probe_fire(probe, &(struct probe_hit){
 			.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs), .regs = regs,
@@ -58,19 +58,19 @@ static void on_return(struct probe *probe, struct probe_hit *hit)
 }
 NOKPROBE_SYMBOL(on_return);
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	kfree(container_of(retiree, struct probe_hook, retiree));
+	kfree(container_of(free_head, struct probe_hook, free_head));
 }
 
 static void disarm(struct probe *probe)
 {
-	struct probe_hook *hook = function_probe_of(probe)->hook;
+	struct probe_hook *hook = to_fprobe(probe)->hook;
 
-	function_probe_of(probe)->hook = NULL;
+	to_fprobe(probe)->hook = NULL;
 	RCU_INIT_POINTER(hook->probe, NULL);
-	hook_unregister_nowait(&hook->ops);
-	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
+	ftrace_unregister_nowait(&hook->ops);
+	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
 }
 
 static int arm(struct probe *probe)
@@ -82,18 +82,18 @@ static int arm(struct probe *probe)
 		return -ENOMEM;
 	hook->ops.func = on_entry;
 	hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
-	hook->ops.filters = function_probe_of(probe)->filters;
+	hook->ops.filters = to_fprobe(probe)->filters;
 	RCU_INIT_POINTER(hook->probe, probe);
-	function_probe_of(probe)->hook = hook;
+	to_fprobe(probe)->hook = hook;
 	err = register_ftrace_function(&hook->ops);
 	if (err)
 		disarm(probe);
 	return err;
 }
 
-static int choose_functions(struct hook_filters *filters, const char *pattern, struct refusal *why)
+static int choose_functions(struct ftrace_filters *filters, const char *pattern, struct refusal *why)
 {
-	struct site_filter draft = {};
+	struct ftrace_filter draft = {};
 	int err;
 
 	/* To a filter these would mean every function, or one by its number. */
@@ -101,17 +101,17 @@ static int choose_functions(struct hook_filters *filters, const char *pattern, s
 		return refuse_at(why, pattern, -EINVAL, "'%.64s' is not a function's name or a glob",
 				 pattern);
 
-	guard(mutex)(&sites_lock);
-	err = site_filter_edit(&draft, pattern, why) ?:
-	      hook_filters_publish(filters, &filters->filter, &draft);
-	site_filter_clear(&draft);
+	guard(mutex)(&ftrace_lock);
+	err = ftrace_filter_edit(&draft, pattern, why) ?:
+	      ftrace_filters_update(filters, &filters->filter, &draft);
+	ftrace_filter_clear(&draft);
 	if (err)
 		why->at = pattern;
 	return err;
 }
 
 /* These read kernel memory as a kprobe does, and so the same lockdown forbids them. */
-int fprobe_check_lockdown(struct refusal *why)
+int probe_check_lockdown(struct refusal *why)
 {
 	int err = security_locked_down(LOCKDOWN_KPROBES);
 
@@ -120,29 +120,29 @@ int fprobe_check_lockdown(struct refusal *why)
 
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	struct function_probe *function = function_probe_of(probe);
+	struct trace_fprobe *function = to_fprobe(probe);
 	const char *pattern = request->place;
-	int err = fprobe_check_lockdown(why) ?: probe_parse_return(probe, request->place, why);
+	int err = probe_check_lockdown(why) ?: probe_parse_return(probe, request->place, why);
 
 	if (err)
 		return err;
 	probe->returns |= request->wants_retval;
 	probe->place = kasprintf(GFP_KERNEL, "%s%s", pattern, probe->returns ? "%return" : "");
-	function->filters = hook_filters_new();
+	function->filters = ftrace_filters_new();
 	if (!probe->place || !function->filters)
 		return -ENOMEM;
 
 	snprintf(request->name, sizeof(request->name), "%s__%s", pattern,
 		 probe->returns ? "exit" : "entry");
-	request->scope.offers = OFFERS_STACK | OFFERS_PARAMETERS;
+	request->scope.offers = FETCH_FL_STACK | FETCH_FL_PARAMS;
 	request->scope.function = pattern;
 	return choose_functions(function->filters, pattern, why);
 }
 
 static void release(struct probe *probe)
 {
-	if (function_probe_of(probe)->filters)
-		hook_filters_free(function_probe_of(probe)->filters);
+	if (to_fprobe(probe)->filters)
+		ftrace_filters_free(to_fprobe(probe)->filters);
 }
 
 /* A removal need not say "%return". */
@@ -161,9 +161,9 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 }
 
 static struct probe_kind fprobe_kind = {
-	.dynamic = PROBE_DYNAMIC_KIND("trace_fprobe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", create),
 	.group = "fprobes",
-	.size = sizeof(struct function_probe),
+	.size = sizeof(struct trace_fprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,
 	.parse = parse,
 	.arm = arm,
@@ -175,7 +175,7 @@ static struct probe_kind fprobe_kind = {
 
 static int __init register_fprobe_kind(void)
 {
-	dynamic_kind_register(&fprobe_kind.dynamic);
+	dynevent_kind_register(&fprobe_kind.dynamic);
 	return 0;
 }
 core_initcall(register_fprobe_kind);

@@ -13,6 +13,6 @@
 #define tp_module_of(data) ((void)(data), NULL)
 #endif
 
-int fprobe_check_lockdown(struct refusal *why);
+int probe_check_lockdown(struct refusal *why);
 
 #endif /* _TRACE_DYNEVENTS_PROBES_FPROBE_H */

@@ -15,7 +15,7 @@ struct probe_record {
 
 /* It outlives its probes, for as long as its records may be printed. */
 struct probe_event {
-	struct dynamic_event dynamic;
+	struct dynevent dynamic;
 	const struct probe_kind *kind;
 	bool on;
 	unsigned int nr_addresses;
@@ -27,7 +27,7 @@ struct probe_event {
 	bool infallible;		/* or in a function that may not be made to fail */
 
 	unsigned int count;
-	struct fetch_shape shapes[] __counted_by(count);
+	struct probe_field shapes[] __counted_by(count);
 };
 
 static inline struct probe_event *probe_event_of(const struct trace_event_call *call)
@@ -35,7 +35,7 @@ static inline struct probe_event *probe_event_of(const struct trace_event_call *
 	return container_of(call, struct probe_event, dynamic.call);
 }
 
-#define for_each_shape(shape, event) \
+#define for_each_probe_field(shape, event) \
 	for (shape = (event)->shapes; shape < (event)->shapes + (event)->count; shape++)
 
 static inline unsigned int probe_nr_addresses(const struct probe *probe)

@@ -44,9 +44,9 @@ static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
 	if (uncounted)
 		preempt_disable_notrace();
 	hit->frame = hit->ip;
-	raw_cpu_write(record_stack_start, hit->regs);
+	raw_cpu_write(trace_stack_regs, hit->regs);
 	diverted = fire(probe, hit);
-	raw_cpu_write(record_stack_start, NULL);
+	raw_cpu_write(trace_stack_regs, NULL);
 	if (uncounted)
 		preempt_enable_notrace();
 	return diverted;
@@ -55,7 +55,7 @@ NOKPROBE_SYMBOL(fire_off_site);
 
 static int at_instruction(struct kprobe *host, struct pt_regs *regs)
 {
-	struct probe *probe = &container_of(host, struct kernel_probe, host)->probe;
+	struct probe *probe = &container_of(host, struct trace_kprobe, host)->probe;
 	struct probe_hit hit = { .ip = (unsigned long)host->addr, .regs = regs };
 
 	if (!kprobe_ftrace(host))
@@ -67,8 +67,8 @@ NOKPROBE_SYMBOL(at_instruction);
 
 static int at_entry(struct kprobe *host, struct pt_regs *regs)
 {
-	probe_await_return(&container_of(host, struct kernel_probe, host)->probe,
-			   (unsigned long)host->addr, regs, kprobe_ftrace(host));
+	probe_hook_return(&container_of(host, struct trace_kprobe, host)->probe,
+			  (unsigned long)host->addr, regs, kprobe_ftrace(host));
 	return 0;
 }
 NOKPROBE_SYMBOL(at_entry);
@@ -78,14 +78,14 @@ static void at_return(struct probe *probe, struct probe_hit *hit)
 {
 	struct kprobe *outer = kprobe_running();
 
-	__this_cpu_write(current_kprobe, &kernel_probe_of(probe)->host);
+	__this_cpu_write(current_kprobe, &to_kprobe(probe)->host);
 	get_kprobe_ctlblk()->kprobe_status = KPROBE_HIT_ACTIVE;
 	fire(probe, hit);
 	__this_cpu_write(current_kprobe, outer);
 }
 NOKPROBE_SYMBOL(at_return);
 
-static int register_with_host(struct kernel_probe *kp, struct refusal *why)
+static int register_with_host(struct trace_kprobe *kp, struct refusal *why)
 {
 	struct probe *probe = &kp->probe;
 	int err;
@@ -99,7 +99,7 @@ static int register_with_host(struct kernel_probe *kp, struct refusal *why)
 	err = register_kprobe(&kp->host);
 	kp->registered = !err;
 	/* The module has just begun to go, and the probe waits for the next time. */
-	if (err == -ENOENT && kp->module && !module_is_here(kp->module))
+	if (err == -ENOENT && kp->module && !module_is_loaded(kp->module))
 		return 0;
 	if (err == -EILSEQ)
 		return refuse(why, err, "'%.100s' is not the start of an instruction", probe->place);
@@ -112,12 +112,12 @@ static int register_with_host(struct kernel_probe *kp, struct refusal *why)
 
 static int plant(struct probe *probe, struct refusal *why)
 {
-	struct kernel_probe *kp = kernel_probe_of(probe);
+	struct trace_kprobe *kp = to_kprobe(probe);
 	int err = security_locked_down(LOCKDOWN_KPROBES);
 
 	if (err)
 		return refuse(why, err, "lockdown forbids kprobes");
-	err = kprobe_check_place(kp, why) ?: kp->address ? register_with_host(kp, why) : 0;
+	err = probe_kprobe_check(kp, why) ?: kp->address ? register_with_host(kp, why) : 0;
 	if (err)
 		return err;
 
@@ -129,21 +129,21 @@ static int plant(struct probe *probe, struct refusal *why)
 }
 
 /* The host gives up a kprobe whose code is freed: that of a module, or of an init function. */
-static bool is_live(struct kernel_probe *kp)
+static bool is_live(struct trace_kprobe *kp)
 {
 	return kp->registered && !kprobe_gone(&kp->host);
 }
 
 static int arm(struct probe *probe)
 {
-	struct kernel_probe *kp = kernel_probe_of(probe);
+	struct trace_kprobe *kp = to_kprobe(probe);
 
 	return is_live(kp) ? enable_kprobe(&kp->host) : 0;
 }
 
 static void disarm(struct probe *probe)
 {
-	struct kernel_probe *kp = kernel_probe_of(probe);
+	struct trace_kprobe *kp = to_kprobe(probe);
 
 	if (is_live(kp))
 		disable_kprobe(&kp->host);
@@ -162,7 +162,7 @@ static void uproot(struct list_head *probes)
 	room = large ? room : SMALL_BATCH;
 
 	for_each_probe_in(probe, probes) {
-		struct kernel_probe *kp = kernel_probe_of(probe);
+		struct trace_kprobe *kp = to_kprobe(probe);
 
 		if (kp->registered)
 			hosts[count++] = &kp->host;
@@ -177,29 +177,29 @@ static void uproot(struct list_head *probes)
 
 static void free_kprobe(struct probe *probe)
 {
-	kfree(kernel_probe_of(probe)->module);
-	kfree(kernel_probe_of(probe)->symbol);
+	kfree(to_kprobe(probe)->module);
+	kfree(to_kprobe(probe)->symbol);
 }
 
 /* Hits that came while another kprobe was being handled on that CPU. */
 static unsigned long missed(const struct probe *probe)
 {
-	return kernel_probe_of(probe)->missed_earlier + READ_ONCE(kernel_probe_of(probe)->host.nmissed);
+	return to_kprobe(probe)->missed_earlier + READ_ONCE(to_kprobe(probe)->host.nmissed);
 }
 
 static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	if ((*text != 'p' && *text != 'r') || probe_names_file(text))
+	if ((*text != 'p' && *text != 'r') || probe_has_path(text))
 		return -ECANCELED;
-	return probe_create(&kprobe_kind, txn, text, why);
+	return probe_create(&probe_kprobe_kind, txn, text, why);
 }
 
-struct probe_kind kprobe_kind = {
-	.dynamic = PROBE_DYNAMIC_KIND("trace_kprobe", create),
+struct probe_kind probe_kprobe_kind = {
+	.dynamic = PROBE_DYNEVENT_KIND("trace_kprobe", create),
 	.group = "kprobes",
-	.size = sizeof(struct kernel_probe),
+	.size = sizeof(struct trace_kprobe),
 	.call_flags = TRACE_EVENT_FL_KPROBE,
-	.parse = kprobe_parse,
+	.parse = probe_kprobe_parse,
 	.plant = plant,
 	.arm = arm,
 	.disarm = disarm,
@@ -210,7 +210,7 @@ struct probe_kind kprobe_kind = {
 };
 
 /* Nobody is writing to a file now, so the kernel log hears of a refusal too. */
-static void plant_again(struct kernel_probe *kp)
+static void plant_again(struct trace_kprobe *kp)
 {
 	struct probe *probe = &kp->probe;
 	struct refusal why = {};
@@ -223,7 +223,7 @@ static void plant_again(struct kernel_probe *kp)
 	if (!why.text[0])
 		refuse(&why, err, "'%.100s' failed with %pe", probe->place, ERR_PTR(err));
 	pr_warn("tracing: kprobe %s: %s\n", probe_call(probe)->name, why.text);
-	error_log_add(&top_instance.errors, kprobe_kind.dynamic.name, why.text, probe->place,
+	trace_log_add(&trace_top_level.errors, probe_kprobe_kind.dynamic.name, why.text, probe->place,
 		      strlen(probe->place), 0);
 }
 
@@ -237,8 +237,8 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 
 	/* No transaction is open while the mutex is free, so the lines' links are to be had. */
 	guard(mutex)(&trace_mutex);
-	for_each_probe(probe, &kprobe_kind) {
-		const char *name = kernel_probe_of(probe)->module;
+	for_each_probe(probe, &probe_kprobe_kind) {
+		const char *name = to_kprobe(probe)->module;
 
 		if (name && !strcmp(name, module_name((struct module *)mod)))
 			list_add_tail(&probe->line.change.link, &concerned);
@@ -246,7 +246,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	uproot(&concerned);
 	if (state == MODULE_STATE_COMING)
 		for_each_probe_in(probe, &concerned)
-			plant_again(kernel_probe_of(probe));
+			plant_again(to_kprobe(probe));
 	return NOTIFY_OK;
 }
 
@@ -255,7 +255,7 @@ static struct notifier_block module_watch = { .notifier_call = module_changed, .
 
 static int __init kprobe_kind_init(void)
 {
-	dynamic_kind_register(&kprobe_kind.dynamic);
+	dynevent_kind_register(&probe_kprobe_kind.dynamic);
 	return register_module_notifier(&module_watch);
 }
 core_initcall(kprobe_kind_init);

@@ -9,7 +9,7 @@
 #include "lib/modules.h"
 
 /**
- * struct kernel_probe - a probe on one of the host's kprobes
+ * struct trace_kprobe - a probe on one of the host's kprobes
  * @probe: the common part
  * @host: also for a return, whose entry it catches
  * @registered: with the host. Not while its module is away.
@@ -20,7 +20,7 @@
  * @offset: from there
  * @missed_earlier: by @host, before it was last registered
  */
-struct kernel_probe {
+struct trace_kprobe {
 	struct probe probe;
 	struct kprobe host;
 	bool registered;
@@ -31,25 +31,25 @@ struct kernel_probe {
 	unsigned long missed_earlier;
 };
 
-static inline struct kernel_probe *kernel_probe_of(const struct probe *probe)
+static inline struct trace_kprobe *to_kprobe(const struct probe *probe)
 {
-	return container_of(probe, struct kernel_probe, probe);
+	return container_of(probe, struct trace_kprobe, probe);
 }
 
 /* kprobe_place.c. @symbol is "[MODULE:]FUNCTION", or NULL if @address is to count. */
-int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long address,
-		     unsigned int offset, struct refusal *why);
-int kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why);
-int kprobe_check_place(const struct kernel_probe *kp, struct refusal *why);
+int probe_kprobe_set_place(struct trace_kprobe *kp, const char *symbol, unsigned long address,
+			   unsigned int offset, struct refusal *why);
+int probe_kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why);
+int probe_kprobe_check(const struct trace_kprobe *kp, struct refusal *why);
 
 /* If so, it stays in memory while trace_mutex is held, since its going needs that too. */
-static inline bool module_is_here(const char *name)
+static inline bool module_is_loaded(const char *name)
 {
 	return module_state_of(name) != MODULE_STATE_GOING;
 }
 
 /* Whether the function tracer can see into that range of text, or need not. */
-static inline bool kprobe_may_enter(unsigned long start, unsigned long size)
+static inline bool probe_kprobe_traceable(unsigned long start, unsigned long size)
 {
 #if defined(CONFIG_DYNAMIC_FTRACE) && !defined(CONFIG_KPROBE_EVENTS_ON_NOTRACE)
 	return ftrace_location_range(start, start + size - 1);

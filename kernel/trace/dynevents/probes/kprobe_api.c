@@ -8,7 +8,7 @@
 
 static int run_command(struct dynevent_cmd *cmd)
 {
-	return dynamic_run(&kprobe_kind.dynamic, "%s", seq_buf_str(&cmd->seq));
+	return dynevent_run(&probe_kprobe_kind.dynamic, "%s", seq_buf_str(&cmd->seq));
 }
 
 /**
@@ -19,7 +19,7 @@ static int run_command(struct dynevent_cmd *cmd)
  */
 void kprobe_event_cmd_init(struct dynevent_cmd *cmd, char *buf, int size)
 {
-	dynamic_cmd_init(cmd, buf, size, DYNEVENT_TYPE_KPROBE, run_command);
+	dynevent_cmd_init(cmd, buf, size, DYNEVENT_TYPE_KPROBE, run_command);
 }
 EXPORT_SYMBOL_GPL(kprobe_event_cmd_init);
 
@@ -29,7 +29,7 @@ static int add_arguments(struct dynevent_cmd *cmd, va_list args)
 	const char *arg;
 
 	while (!err && (arg = va_arg(args, const char *)))
-		err = dynamic_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, " %s", arg);
+		err = dynevent_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, " %s", arg);
 	return err;
 }
 
@@ -53,8 +53,8 @@ int __kprobe_event_gen_cmd_start(struct dynevent_cmd *cmd, bool at_return, const
 	if (!name || (!place && va_arg(args, const char *)))
 		err = -EINVAL;
 	else
-		err = dynamic_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, "%c:%s/%s %s",
-					 at_return ? 'r' : 'p', kprobe_kind.group, name, place ?: "");
+		err = dynevent_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, "%c:%s/%s %s",
+					  at_return ? 'r' : 'p', probe_kprobe_kind.group, name, place ?: "");
 	if (!err && place)
 		err = add_arguments(cmd, args);
 	va_end(args);
@@ -89,7 +89,7 @@ EXPORT_SYMBOL_GPL(__kprobe_event_add_fields);
  */
 int kprobe_event_delete(const char *name)
 {
-	return dynamic_run(&kprobe_kind.dynamic, "-:%s", name);
+	return dynevent_run(&probe_kprobe_kind.dynamic, "-:%s", name);
 }
 EXPORT_SYMBOL_GPL(kprobe_event_delete);
 
@@ -98,20 +98,20 @@ BOOT_PARAM("kprobe_event=", boot_probes);
 static int __init add_boot_probe(char *text, struct refusal *why)
 {
 	struct trace_event_call *call;
-	struct dynamic_line *line;
+	struct dynevent_def *line;
 	DEFINE_TRACE_TXN(txn);
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	err = dynamic_apply(&txn, &kprobe_kind.dynamic, text, why);
-	line = list_first_entry_or_null(&txn.changes, struct dynamic_line, change.link);
+	err = dynevent_apply(&txn, &probe_kprobe_kind.dynamic, text, why);
+	line = list_first_entry_or_null(&txn.changes, struct dynevent_def, change.link);
 	if (err || !line || line->leaving) {
 		trace_txn_end(&txn, -ECANCELED, NULL);
 		return err;
 	}
 	call = &line->event->call;
 	trace_txn_end(&txn, 0, NULL);
-	return event_file_switch(event_file_find(&top_instance, event_system(call), call->name), true,
+	return event_file_enable(event_file_find(&trace_top_level, event_system(call), call->name), true,
 				 why);
 }
 

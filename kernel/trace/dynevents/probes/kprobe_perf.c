@@ -14,20 +14,20 @@ static struct probe *make_local(const struct perf_event_attr *attr, const char *
 
 	if (symbol && attr->probe_offset > UINT_MAX)
 		return ERR_PTR(-EINVAL);
-	probe = probe_new(&kprobe_kind);
+	probe = probe_new(&probe_kprobe_kind);
 	if (!probe)
 		return ERR_PTR(-ENOMEM);
 	probe->returns = on_return;
-	err = kprobe_set_place(kernel_probe_of(probe), symbol, attr->kprobe_addr,
-			       symbol ? attr->probe_offset : 0, NULL);
+	err = probe_kprobe_set_place(to_kprobe(probe), symbol, attr->kprobe_addr,
+				     symbol ? attr->probe_offset : 0, NULL);
 	/* Nothing would plant it when its module came. */
-	if (!err && !kernel_probe_of(probe)->address)
+	if (!err && !to_kprobe(probe)->address)
 		err = -ENOENT;
 	if (err) {
 		probe_put(probe);
 		return ERR_PTR(err);
 	}
-	err = probe_make_local(probe, symbol ?: "DUMMY_EVENT");
+	err = probe_create_local(probe, symbol ?: "DUMMY_EVENT");
 	return err ? ERR_PTR(err) : probe;
 }
 
@@ -38,7 +38,7 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 	int err;
 
 	if (event->parent)
-		return perf_trace_inherit(event);
+		return event_perf_inherit(event);
 	if (event->attr.kprobe_func) {
 		symbol = strndup_user(u64_to_user_ptr(event->attr.kprobe_func), KSYM_NAME_LEN);
 		if (IS_ERR(symbol))
@@ -49,7 +49,7 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 	probe = make_local(&event->attr, symbol && *symbol ? symbol : NULL, on_return);
 	if (IS_ERR(probe))
 		return PTR_ERR(probe);
-	err = perf_trace_open(event, probe_call(probe));
+	err = event_perf_open(event, probe_call(probe));
 	if (err)
 		probe_destroy_local(probe_call(probe));
 	return err;
@@ -57,14 +57,14 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 
 void perf_kprobe_destroy(struct perf_event *event)
 {
-	perf_trace_close(event, probe_destroy_local);
+	event_perf_close(event, probe_destroy_local);
 }
 
 /* The caller holds trace_mutex until it has copied @symbol. */
 int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
 			u64 *offset, u64 *address, unsigned long *missed, bool listed)
 {
-	const struct kernel_probe *kp = kernel_probe_of(probe_of_call(event->tp_event));
+	const struct trace_kprobe *kp = to_kprobe(probe_of_call(event->tp_event));
 
 	*fd_type = kp->probe.returns ? BPF_FD_TYPE_KRETPROBE : BPF_FD_TYPE_KPROBE;
 	*symbol = kp->symbol;

@@ -9,7 +9,7 @@
 #include "dynevents/probes/kprobe.h"
 
 /* A function that was named without its module waits for that module too, should it go. */
-static int note_module(struct kernel_probe *kp)
+static int note_module(struct trace_kprobe *kp)
 {
 	char buffer[KSYM_NAME_LEN], name[MODULE_NAME_LEN];
 	char *module = NULL;
@@ -22,13 +22,13 @@ static int note_module(struct kernel_probe *kp)
 		strscpy(name, module);
 	}
 	kp->module = kstrdup(name, GFP_KERNEL);
-	if (!module_is_here(name))
+	if (!module_is_loaded(name))
 		kp->address = 0;
 	return kp->module ? 0 : -ENOMEM;
 }
 
-int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long address,
-		     unsigned int offset, struct refusal *why)
+int probe_kprobe_set_place(struct trace_kprobe *kp, const char *symbol, unsigned long address,
+			   unsigned int offset, struct refusal *why)
 {
 	const char *colon = symbol ? strchr(symbol, ':') : NULL;
 
@@ -47,7 +47,7 @@ int kprobe_set_place(struct kernel_probe *kp, const char *symbol, unsigned long 
 	kp->function = kp->symbol + (colon ? colon + 1 - symbol : 0);
 	if (!*kp->function || colon == symbol)
 		return refuse(why, -EINVAL, "'%.100s' is not [MODULE:]FUNCTION", symbol);
-	if (colon && !module_is_here(strreplace(kp->module, '-', '_')))
+	if (colon && !module_is_loaded(strreplace(kp->module, '-', '_')))
 		return 0;
 	return probe_find_function(kp->module, kp->function, &kp->address, why) ?: note_module(kp);
 }
@@ -60,7 +60,7 @@ static unsigned long disguise(unsigned long address)
 	return ptr_to_hashval((void *)address, &hash) ? get_random_u32() : hash;
 }
 
-static int parse_place(struct kernel_probe *kp, struct probe_request *request, struct refusal *why)
+static int parse_place(struct trace_kprobe *kp, struct probe_request *request, struct refusal *why)
 {
 	char *place = request->place, letter = kp->probe.letter;
 	char *sign = strpbrk(strchr(place, ':') ?: place, "+-");
@@ -70,29 +70,29 @@ static int parse_place(struct kernel_probe *kp, struct probe_request *request, s
 
 	if (!kstrtoul(place, 0, &address)) {
 		snprintf(request->name, MAX_EVENT_NAME, "%c_0x%016lx", letter, disguise(address));
-		return kprobe_set_place(kp, NULL, address, 0, why);
+		return probe_kprobe_set_place(kp, NULL, address, 0, why);
 	}
 	if (sign && kstrtouint(sign, 0, &offset))
 		return refuse(why, -EINVAL, "'%.64s' is not a '+' and an offset", sign);
 	if (sign)
 		*sign = '\0';
 	snprintf(request->name, MAX_EVENT_NAME, "%c_%s_%u", letter, place, offset);
-	err = kprobe_set_place(kp, place, 0, offset, why);
+	err = probe_kprobe_set_place(kp, place, 0, offset, why);
 	return err == -ENOMEM || !err ? err : -EINVAL;
 }
 
-static bool at_entry(const struct kernel_probe *kp)
+static bool at_entry(const struct trace_kprobe *kp)
 {
 	if (!kp->address)
 		return !kp->offset;
 	return !kprobe_on_func_entry((kprobe_opcode_t *)kp->address, NULL, kp->offset);
 }
 
-int kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+int probe_kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	/* Of the function at a bare address. Lines are read one at a time, under trace_mutex. */
 	static char name[KSYM_NAME_LEN];
-	struct kernel_probe *kp = kernel_probe_of(probe);
+	struct trace_kprobe *kp = to_kprobe(probe);
 	struct fetch_scope *scope = &request->scope;
 	int err = probe_parse_return(probe, request->place, why);
 
@@ -101,12 +101,12 @@ int kprobe_parse(struct probe *probe, struct probe_request *request, struct refu
 	if (err)
 		return err;
 
-	scope->offers = OFFERS_REGISTERS | OFFERS_STACK;
+	scope->offers = FETCH_FL_REGS | FETCH_FL_STACK;
 	if (kp->function && !kp->address)
-		scope->offers |= OFFERS_LATER;
+		scope->offers |= FETCH_FL_UNLOADED;
 	if (!at_entry(kp))
-		return probe->returns ? kprobe_check_place(kp, why) : 0;
-	scope->offers |= OFFERS_PARAMETERS;
+		return probe->returns ? probe_kprobe_check(kp, why) : 0;
+	scope->offers |= FETCH_FL_PARAMS;
 	if (kp->function && !kp->offset)
 		scope->function = kp->function;
 	else if (!lookup_symbol_name(kp->address + kp->offset, name))
@@ -119,7 +119,7 @@ static bool is_traceable(unsigned long start, unsigned long size, char *name)
 {
 	char *dot = strchr(name, '.');
 
-	if (kprobe_may_enter(start, size))
+	if (probe_kprobe_traceable(start, size))
 		return true;
 	if (!dot)
 		return false;
@@ -127,7 +127,7 @@ static bool is_traceable(unsigned long start, unsigned long size, char *name)
 	start = kallsyms_lookup_name(name);
 	*dot = '.';
 	return start && kallsyms_lookup_size_offset(start, &size, NULL) &&
-	       kprobe_may_enter(start, size);
+	       probe_kprobe_traceable(start, size);
 }
 
 static bool switches_stacks(unsigned long start)
@@ -139,7 +139,7 @@ static bool switches_stacks(unsigned long start)
 }
 
 /* What can be told before the host is asked, which gives no reasons. */
-int kprobe_check_place(const struct kernel_probe *kp, struct refusal *why)
+int probe_kprobe_check(const struct trace_kprobe *kp, struct refusal *why)
 {
 	unsigned long address = kp->address + kp->offset, size, offset;
 	const char *place = kp->probe.place;

@@ -16,7 +16,7 @@ static bool name_is_taken(const struct fetch_parser *parser, const char *name)
 	for (const struct fetch_arg *arg = parser->program->args; arg < parser->arg; arg++)
 		if (!strcmp(arg->shape.name, name))
 			return true;
-	return field_find(common_fields, name, strlen(name)) ||
+	return trace_output_find_field(trace_output_common_fields, name, strlen(name)) ||
 	       match_string(reserved, ARRAY_SIZE(reserved), name) >= 0;
 }
 
@@ -35,9 +35,9 @@ static int name_arg(struct fetch_parser *parser, const char *word, const char *e
 	if (len <= MAX_FETCH_NAME)
 		strscpy(name, equals ? word : text, len + 1);
 
-	if (equals && !dynamic_name_valid(name))
+	if (equals && !dynevent_name_valid(name))
 		return parser_refuse(parser, word, "'%s' would not do as a name in C", name);
-	if (!equals && (!dynamic_name_valid(name) || strstr(text, ":%p")))
+	if (!equals && (!dynevent_name_valid(name) || strstr(text, ":%p")))
 		sprintf(name, "arg%u", parser->program->count);
 	if (name_is_taken(parser, name))
 		return parser_refuse(parser, word, "the event has a field '%s' already", name);
@@ -62,7 +62,7 @@ static int parse_text(struct fetch_parser *parser, const char *text)
 	parser->type = NULL;
 	parser->first_bit = 0;
 	parser->bits = 0;
-	err = parse_fetch(parser, copy) ?: parse_type(parser, type, copy);
+	err = probe_parse_fetch(parser, copy) ?: probe_parse_type(parser, type, copy);
 	if (err && parser->why && parser->why->at)
 		parser->why->at = text + (parser->why->at - copy);
 	return err;
@@ -70,11 +70,11 @@ static int parse_text(struct fetch_parser *parser, const char *text)
 
 static int place_arg(struct fetch_parser *parser, const char *word)
 {
-	struct fetch_shape *shape = &parser->arg->shape;
+	struct probe_field *shape = &parser->arg->shape;
 	struct fetch_program *program = parser->program;
 
 	shape->offset = program->size;
-	program->size += shape->size * shape_elements(shape);
+	program->size += shape->size * fetch_nr_elems(shape);
 	if (program->size - program->args[0].shape.offset > MAX_FETCH_BYTES)
 		return refuse_at(parser->why, word, -E2BIG,
 				 "with '%s' the arguments take more than %d bytes", shape->name,
@@ -109,7 +109,7 @@ static int add_parameter(struct fetch_parser *parser, unsigned int parameter, co
 			 const char *word, unsigned int index)
 {
 	char *text __free(kfree) = kasprintf(GFP_KERNEL, "%s%s",
-					     btf_parameter_name(parser, parameter), type);
+					     probe_btf_param_name(parser, parameter), type);
 	int err = text ? add_arg(parser, text, index) : -ENOMEM;
 
 	if (err && parser->why)
@@ -120,17 +120,17 @@ static int add_parameter(struct fetch_parser *parser, unsigned int parameter, co
 static int add_all_parameters(struct fetch_parser *parser, char *const *words, unsigned int index)
 {
 	const char *word = words[index];
-	int err = parse_needs_parameters(parser, word);
+	int err = probe_check_params(parser, word);
 
 	if (err)
 		return err;
 	for (unsigned int i = 0; i < index; i++)
 		if (!strcmp(words[i], word))
 			return parser_refuse(parser, word, "'$arg*' may stand only once");
-	if (btf_parameters(parser) <= parser->scope->hidden)
+	if (probe_btf_nr_params(parser) <= parser->scope->hidden)
 		return refuse_at(parser->why, word, -EOPNOTSUPP,
 				 "'$arg*' needs BTF, and that knows of no parameters here");
-	for (unsigned int i = parser->scope->hidden; i < btf_parameters(parser) && !err; i++)
+	for (unsigned int i = parser->scope->hidden; i < probe_btf_nr_params(parser) && !err; i++)
 		err = add_parameter(parser, i, "", word, index);
 	return err;
 }
@@ -147,16 +147,16 @@ static int add_word(struct fetch_parser *parser, char *const *words, unsigned in
 		return add_all_parameters(parser, words, index);
 	if (sscanf(word, "$arg%8u%n", &number, &len) != 1 || !number ||
 	    (word[len] && word[len] != ':') ||
-	    !parser_offers(parser, OFFERS_PARAMETERS) || btf_parameters(parser) <= hidden)
+	    !parser_allows(parser, FETCH_FL_PARAMS) || probe_btf_nr_params(parser) <= hidden)
 		return add_arg(parser, word, index);
-	if (number > btf_parameters(parser) - hidden)
+	if (number > probe_btf_nr_params(parser) - hidden)
 		return refuse_at(parser->why, word, -ENOENT, "'%.32s': there are only %u parameters",
-				 word, btf_parameters(parser) - hidden);
+				 word, probe_btf_nr_params(parser) - hidden);
 	return add_parameter(parser, hidden + number - 1, word + len, word, index);
 }
 
 /* The most strings that a probe can have still get room for a few characters each. */
-static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(CUT_MARK));
+static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(TRUNCATED_MARK));
 
 static void share_room(struct fetch_program *program)
 {
@@ -166,14 +166,14 @@ static void share_room(struct fetch_program *program)
 	for_each_fetch_arg(arg, program) {
 		unsigned int most = MAX_FETCH_STRING;
 
-		if (!shape_is_text(&arg->shape))
+		if (!fetch_is_string(&arg->shape))
 			continue;
 		if (arg->shape.form == FORM_SYMBOL_STRING)
 			most = KSYM_SYMBOL_LEN;
 		else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
 			most = MAX_FETCH_TEXT + 1;
-		text += most * shape_elements(&arg->shape);
-		strings += shape_elements(&arg->shape);
+		text += most * fetch_nr_elems(&arg->shape);
+		strings += fetch_nr_elems(&arg->shape);
 	}
 	text = min(text, MAX_FETCH_STRINGS_BYTES);
 	program->room = program->size + text;
@@ -181,8 +181,8 @@ static void share_room(struct fetch_program *program)
 	program->free_room = program->room - strings * program->share;
 }
 
-struct fetch_program *fetch_compile(char *const *words, int count, const struct fetch_scope *scope,
-				    bool returns, unsigned int offset, struct refusal *why)
+struct fetch_program *probe_args_compile(char *const *words, int count, const struct fetch_scope *scope,
+					 bool returns, unsigned int offset, struct refusal *why)
 {
 	struct fetch_parser parser = { .scope = scope, .returns = returns, .why = why };
 	int err = 0;
@@ -191,20 +191,20 @@ struct fetch_program *fetch_compile(char *const *words, int count, const struct 
 	if (!parser.program)
 		return ERR_PTR(-ENOMEM);
 	parser.program->size = offset;
-	parser.program->user = scope->offers & OFFERS_USER;
+	parser.program->user = scope->offers & FETCH_FL_USER;
 
 	for (int i = 0; i < count && !err; i++)
 		err = add_word(&parser, words, i);
-	btf_done(&parser);
+	probe_btf_put(&parser);
 	if (err) {
-		fetch_free(parser.program);
+		probe_args_free(parser.program);
 		return ERR_PTR(err);
 	}
 	share_room(parser.program);
 	return parser.program;
 }
 
-void fetch_free(struct fetch_program *program)
+void probe_args_free(struct fetch_program *program)
 {
 	struct fetch_arg *arg;
 
@@ -217,7 +217,7 @@ void fetch_free(struct fetch_program *program)
 	kfree(program);
 }
 
-int fetch_find_symbols(struct fetch_program *program, struct refusal *why)
+int probe_args_resolve(struct fetch_program *program, struct refusal *why)
 {
 	struct fetch_arg *arg;
 

@@ -38,7 +38,7 @@ struct fetch_parser {
 
 #define parser_refuse(parser, at, fmt...) refuse_at((parser)->why, at, -EINVAL, fmt)
 
-static inline bool parser_offers(const struct fetch_parser *parser, unsigned int what)
+static inline bool parser_allows(const struct fetch_parser *parser, unsigned int what)
 {
 	return parser->scope->offers & what;
 }
@@ -50,40 +50,40 @@ static inline void fetch_push_step(struct fetch_arg *arg, long offset, bool user
 }
 
 /* sources.c. @text is cut up. @index counts the hidden parameters too. */
-int parse_fetch(struct fetch_parser *parser, char *text);
-int parse_step(struct fetch_parser *parser, const char *at, long offset, bool user);
-int parse_use_parameter(struct fetch_parser *parser, unsigned int index);
-int parse_needs_parameters(struct fetch_parser *parser, const char *at);
+int probe_parse_fetch(struct fetch_parser *parser, char *text);
+int probe_add_step(struct fetch_parser *parser, const char *at, long offset, bool user);
+int probe_use_param(struct fetch_parser *parser, unsigned int index);
+int probe_check_params(struct fetch_parser *parser, const char *at);
 
 /* types.c. @type is NULL if none was written; @fetch is what it applies to. */
-int parse_type(struct fetch_parser *parser, char *type, const char *fetch);
+int probe_parse_type(struct fetch_parser *parser, char *type, const char *fetch);
 
 /* btf.c */
 #ifdef CONFIG_PROBE_EVENTS_BTF_ARGS
 
 /* How many parameters the function has, the hidden ones too; 0 if that is not known. */
-unsigned int btf_parameters(struct fetch_parser *parser);
-const char *btf_parameter_name(struct fetch_parser *parser, unsigned int index);
+unsigned int probe_btf_nr_params(struct fetch_parser *parser);
+const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index);
 /* A parameter's name, or "$retval", and any members after it. */
-int parse_named(struct fetch_parser *parser, char *text);
+int probe_btf_parse(struct fetch_parser *parser, char *text);
 /* These two need parser->type. */
-void btf_choose_shape(struct fetch_parser *parser);
-int btf_lead_to_text(struct fetch_parser *parser, const char *at);
-void btf_done(struct fetch_parser *parser);
+void probe_btf_set_type(struct fetch_parser *parser);
+int probe_btf_string(struct fetch_parser *parser, const char *at);
+void probe_btf_put(struct fetch_parser *parser);
 
 #else
 
-static inline unsigned int btf_parameters(struct fetch_parser *parser) { return 0; }
-static inline void btf_choose_shape(struct fetch_parser *parser) { }
-static inline int btf_lead_to_text(struct fetch_parser *parser, const char *at) { return 0; }
-static inline void btf_done(struct fetch_parser *parser) { }
+static inline unsigned int probe_btf_nr_params(struct fetch_parser *parser) { return 0; }
+static inline void probe_btf_set_type(struct fetch_parser *parser) { }
+static inline int probe_btf_string(struct fetch_parser *parser, const char *at) { return 0; }
+static inline void probe_btf_put(struct fetch_parser *parser) { }
 
-static inline const char *btf_parameter_name(struct fetch_parser *parser, unsigned int index)
+static inline const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index)
 {
 	return "";
 }
 
-static inline int parse_named(struct fetch_parser *parser, char *text)
+static inline int probe_btf_parse(struct fetch_parser *parser, char *text)
 {
 	if (!strcmp(text, "$retval"))
 		return 0;

@@ -6,8 +6,8 @@
 
 static void put_hex(struct trace_seq *s, u64 value)
 {
-	seq_literal(s, "0x");
-	seq_hex(s, value);
+	trace_seq_lit(s, "0x");
+	trace_seq_hex(s, value);
 }
 
 static void put_address(struct text_reader *reader, const struct probe_event *event,
@@ -17,7 +17,7 @@ static void put_address(struct text_reader *reader, const struct probe_event *ev
 		put_hex(&reader->iter.seq, ip);
 		return;
 	}
-	text_put_name(reader, ip, with_offset ? NAME_OFFSET : NAME_BARE);
+	trace_output_sym(reader, ip, with_offset ? SYM_OFFSET : SYM_BARE);
 	if (unlikely(text_option(reader, OPT_SYM_ADDR)))
 		trace_seq_printf(&reader->iter.seq, " <%0*lx>", (int)(2 * sizeof(ip)), ip);
 }
@@ -29,7 +29,7 @@ static void put_place(struct text_reader *reader, const struct probe_event *even
 
 	if (event->nr_addresses == 2) {
 		put_address(reader, event, load_number(addresses + sizeof(long), sizeof(long)), true);
-		seq_literal(s, " <- ");
+		trace_seq_lit(s, " <- ");
 	}
 	if (event->nr_addresses)
 		put_address(reader, event, load_number(addresses, sizeof(long)),
@@ -43,9 +43,9 @@ static void put_escaped(struct trace_seq *s, const char *text, size_t len)
 {
 	for (const char *end = text + len, *stop; text < end; text = stop + 1) {
 		stop = memchr(text, '\n', end - text) ?: end;
-		seq_put_escaped(s, text, stop - text);
+		trace_seq_escaped(s, text, stop - text);
 		if (stop < end)
-			seq_literal(s, "\\x0a");
+			trace_seq_lit(s, "\\x0a");
 	}
 }
 
@@ -55,7 +55,7 @@ static void put_text(struct trace_iterator *iter, u32 word)
 	const char *text = (const char *)iter->ent + offset;
 
 	if (!size || offset + size > iter->ent_size) {
-		seq_literal(&iter->seq, "(fault)");
+		trace_seq_lit(&iter->seq, "(fault)");
 		return;
 	}
 	trace_seq_putc(&iter->seq, '"');
@@ -63,7 +63,7 @@ static void put_text(struct trace_iterator *iter, u32 word)
 	trace_seq_putc(&iter->seq, '"');
 }
 
-static void put_element(struct text_reader *reader, const struct fetch_shape *shape, const void *at)
+static void put_element(struct text_reader *reader, const struct probe_field *shape, const void *at)
 {
 	struct trace_seq *s = &reader->iter.seq;
 	u64 value = load_number(at, shape->size);
@@ -77,7 +77,7 @@ static void put_element(struct text_reader *reader, const struct fetch_shape *sh
 		}
 		fallthrough;
 	case FORM_UNSIGNED:
-		seq_decimal(s, value, 0);
+		trace_seq_dec(s, value, 0);
 		break;
 	case FORM_HEX:
 		put_hex(s, value);
@@ -88,14 +88,14 @@ static void put_element(struct text_reader *reader, const struct fetch_shape *sh
 		trace_seq_putc(s, '\'');
 		break;
 	case FORM_SYMBOL:
-		text_put_name(reader, value, NAME_OFFSET);
+		trace_output_sym(reader, value, SYM_OFFSET);
 		break;
 	default:
 		put_text(&reader->iter, value);
 	}
 }
 
-static void put_arg(struct text_reader *reader, const struct fetch_shape *shape)
+static void put_arg(struct text_reader *reader, const struct probe_field *shape)
 {
 	const void *at = (const void *)reader->iter.ent + shape->offset;
 	struct trace_seq *s = &reader->iter.seq;
@@ -103,7 +103,7 @@ static void put_arg(struct text_reader *reader, const struct fetch_shape *shape)
 	trace_seq_putc(s, ' ');
 	trace_seq_puts(s, shape->name);
 	trace_seq_putc(s, '=');
-	for (unsigned int i = 0; i < shape_elements(shape); i++, at += shape->size) {
+	for (unsigned int i = 0; i < fetch_nr_elems(shape); i++, at += shape->size) {
 		if (shape->count)
 			trace_seq_putc(s, i ? ',' : '{');
 		put_element(reader, shape, at);
@@ -117,17 +117,17 @@ static void print_probe(struct trace_iterator *iter, struct trace_event *printer
 	const struct trace_event_call *call = container_of(printer, struct trace_event_call, event);
 	const struct probe_event *event = probe_event_of(call);
 	struct text_reader *reader = text_reader_of(iter);
-	const struct fetch_shape *shape;
+	const struct probe_field *shape;
 
 	if (unlikely(iter->ent_size < event->size)) {
-		put_fields(iter, call->name, event->dynamic.fields);
+		trace_output_fields(iter, call->name, event->dynamic.fields);
 		return;
 	}
 	trace_seq_puts(&iter->seq, call->name);
-	seq_literal(&iter->seq, ": (");
+	trace_seq_lit(&iter->seq, ": (");
 	put_place(reader, event);
 	trace_seq_putc(&iter->seq, ')');
-	for_each_shape(shape, event)
+	for_each_probe_field(shape, event)
 		put_arg(reader, shape);
 	trace_seq_putc(&iter->seq, '\n');
 }

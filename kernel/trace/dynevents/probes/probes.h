@@ -23,11 +23,11 @@
 
 /* What a place offers, beyond memory, immediates and $comm. */
 enum {
-	OFFERS_REGISTERS	= BIT(0),	/* %reg */
-	OFFERS_STACK		= BIT(1),	/* $stack and $stackN */
-	OFFERS_PARAMETERS	= BIT(2),	/* $argN: a function's entry, or its return */
-	OFFERS_USER		= BIT(3),	/* all memory is the task's; @+OFFSET, no @SYMBOL */
-	OFFERS_LATER		= BIT(4),	/* its module is not loaded, so @SYMBOL may not be */
+	FETCH_FL_REGS		= BIT(0),		/* %reg */
+	FETCH_FL_STACK		= BIT(1),	/* $stack and $stackN */
+	FETCH_FL_PARAMS		= BIT(2),		/* $argN: a function's entry, or its return */
+	FETCH_FL_USER		= BIT(3),	/* all memory is the task's; @+OFFSET, no @SYMBOL */
+	FETCH_FL_UNLOADED	= BIT(4),	/* its module is not loaded, so @SYMBOL may not be */
 };
 
 /**
@@ -58,7 +58,7 @@ struct probe_request {
 	char name[MAX_EVENT_NAME];
 	struct fetch_scope scope;
 	bool wants_retval;
-	const struct found_files *files;
+	const struct probe_paths *files;
 	char *condition;
 };
 
@@ -78,7 +78,7 @@ struct probe_counts {
  * @armed: between arm() and disarm()
  */
 struct probe {
-	struct dynamic_line line;
+	struct dynevent_def line;
 	const struct probe_kind *kind;
 	struct probe_event *event;
 	char letter;
@@ -92,7 +92,7 @@ struct probe {
 	char *condition;
 	struct fetch_program *program;
 	struct probe_counts __percpu *counts;
-	struct return_waiter *waiter;
+	struct fprobe_ret *waiter;
 	unsigned long missed_before;	/* it was last armed */
 };
 
@@ -118,7 +118,7 @@ struct probe_hit {
 
 /**
  * struct probe_kind - one sort of place
- * @dynamic: PROBE_DYNAMIC_KIND(), for dynamic_kind_register()
+ * @dynamic: PROBE_DYNEVENT_KIND(), for dynevent_kind_register()
  * @group: of events that name none
  * @size: of the kind's structure, which comes zeroed
  * @call_flags: TRACE_EVENT_FL_*
@@ -136,11 +136,11 @@ struct probe_hit {
  * @free: optional: release what @parse took, even if it failed halfway
  * @is_at: optional: whether @word in a removal is another spelling of the place
  * @missed: optional: hits that the host could not hand over
- * @returned: for kinds that use probe_await_return(): calls probe_fire() with
+ * @returned: for kinds that use probe_hook_return(): calls probe_fire() with
  *	      @hit, which is complete. Preemption is off.
  */
 struct probe_kind {
-	struct dynamic_kind dynamic;
+	struct dynevent_kind dynamic;
 	const char *group;
 	size_t size;
 	int call_flags;
@@ -158,25 +158,25 @@ struct probe_kind {
 };
 
 /* @creator returns -ECANCELED for another kind's line, and gives the rest to probe_create(). */
-#define PROBE_DYNAMIC_KIND(prefix, creator, more...) {				\
+#define PROBE_DYNEVENT_KIND(prefix, creator, more...) {				\
 	.name = prefix, .create = creator,					\
 	.events.attach = probe_event_attach,					\
 	.events.missed = probe_event_missed,					\
 	.events.show_print_fmt = probe_event_show_print_fmt,			\
-	.show = probe_show, .matches = probe_matches, .stop = probes_stop,	\
-	.free_line = probe_free_line, .free = probe_event_free, more		\
+	.show = probe_show, .matches = probe_matches, .stop = probe_stop_list,	\
+	.free_line = probe_free_def, .free = probe_event_free, more		\
 }
 
 int probe_event_attach(struct trace_event_call *call, bool on);
 unsigned long probe_event_missed(const struct trace_event_call *call);
 void probe_event_show_print_fmt(struct seq_file *m, const struct trace_event_call *call);
-void probe_show(struct seq_file *m, const struct dynamic_line *line);
-bool probe_matches(const struct dynamic_line *line, int count, char *const *words);
-void probes_stop(struct list_head *lines);
-void probe_free_line(struct dynamic_line *line);
-void probe_event_free(struct dynamic_event *event);
+void probe_show(struct seq_file *m, const struct dynevent_def *line);
+bool probe_matches(const struct dynevent_def *line, int count, char *const *words);
+void probe_stop_list(struct list_head *lines);
+void probe_free_def(struct dynevent_def *line);
+void probe_event_free(struct dynevent *event);
 
-static inline struct probe *probe_of(const struct dynamic_line *line)
+static inline struct probe *probe_of(const struct dynevent_def *line)
 {
 	return container_of(line, struct probe, line);
 }
@@ -189,12 +189,12 @@ static inline struct trace_event_call *probe_call(const struct probe *probe)
 /* The oldest of its event. */
 static inline struct probe *probe_of_call(const struct trace_event_call *call)
 {
-	return list_first_entry(&dynamic_event_of(call)->lines, struct probe, line.sibling);
+	return list_first_entry(&dynevent_of(call)->lines, struct probe, line.sibling);
 }
 
 #define for_each_probe_in(probe, probes) list_for_each_entry(probe, probes, line.change.link)
 #define for_each_probe_of(probe, call) \
-	list_for_each_entry(probe, &dynamic_event_of(call)->lines, line.sibling)
+	list_for_each_entry(probe, &dynevent_of(call)->lines, line.sibling)
 #define for_each_probe(probe, kind) \
 	for (probe = probe_next(kind, NULL); probe; probe = probe_next(kind, probe))
 
@@ -207,21 +207,21 @@ int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *tex
 		 struct refusal *why);
 
 /* Whether the place in the line @text has a '/': that tells a uprobe from a kprobe. */
-bool probe_names_file(const char *text);
+bool probe_has_path(const char *text);
 
 /* Put '_' for what will not do in an event's name. Needs no lock. */
-void probe_mend_name(char *name);
+void probe_sanitize_name(char *name);
 
 /* Cut "%return" off @place, and note it in @probe. Any other '%' is refused. */
 int probe_parse_return(struct probe *probe, char *place, struct refusal *why);
 
 /*
  * A probe of perf's own: it has no arguments and no files, and is not listed.
- * The kind fills in a probe_new() as parse() would. probe_make_local() plants
+ * The kind fills in a probe_new() as parse() would. probe_create_local() plants
  * it, or else frees it. probe_destroy_local() waits for the last hit.
  */
 struct probe *probe_new(const struct probe_kind *kind);
-int probe_make_local(struct probe *probe, const char *name);
+int probe_create_local(struct probe *probe, const char *name);
 void probe_destroy_local(struct trace_event_call *call);
 
 /* Keeps the probe's memory, but not its event. Putting needs no lock. */
@@ -240,7 +240,7 @@ int probe_find_symbols(struct probe *probe, struct refusal *why);
 
 /* From any context. Preemption is off, and one level of that is the tracer's. */
 void probe_fire(struct probe *probe, const struct probe_hit *hit);
-/* For OFFERS_USER: from the task, which may sleep to page its memory in, and outlast the event. */
+/* For FETCH_FL_USER: from the task, which may sleep to page its memory in, and outlast the event. */
 void probe_fire_user(struct probe *probe, const struct probe_hit *hit);
 
 /* A hit that could not be recorded. The head of "trace" tells of these. */
@@ -257,7 +257,7 @@ unsigned long probe_misses(const struct probe *probe);
  * called when it returns, or counts a miss. @at_site says that @regs come from
  * the function tracer's trampoline, and not from a breakpoint.
  */
-void probe_await_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site);
+void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site);
 
 /* symbols.c: no lock */
 
@@ -271,6 +271,6 @@ int probe_find_function(const char *module, const char *name, unsigned long *add
 
 /* kprobe.c */
 
-extern struct probe_kind kprobe_kind;
+extern struct probe_kind probe_kprobe_kind;
 
 #endif /* _TRACE_DYNEVENTS_PROBES_PROBES_H */

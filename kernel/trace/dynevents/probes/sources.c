@@ -18,7 +18,7 @@ static int set_source(struct fetch_parser *parser, enum fetch_source source, uns
 	return 0;
 }
 
-int parse_step(struct fetch_parser *parser, const char *at, long offset, bool user)
+int probe_add_step(struct fetch_parser *parser, const char *at, long offset, bool user)
 {
 	if (parser->arg->nr_steps == MAX_FETCH_STEPS)
 		return parser_refuse(parser, at, "an argument reads memory at most %d times",
@@ -27,11 +27,11 @@ int parse_step(struct fetch_parser *parser, const char *at, long offset, bool us
 	return 0;
 }
 
-int parse_needs_parameters(struct fetch_parser *parser, const char *at)
+int probe_check_params(struct fetch_parser *parser, const char *at)
 {
 	if (!IS_ENABLED(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API))
 		return parser_refuse(parser, at, "'%.63s': this architecture has no $argN", at);
-	if (!parser_offers(parser, OFFERS_PARAMETERS))
+	if (!parser_allows(parser, FETCH_FL_PARAMS))
 		return parser_refuse(parser, at,
 				     "'%.63s': parameters are known only at a kernel function's entry and return",
 				     at);
@@ -39,7 +39,7 @@ int parse_needs_parameters(struct fetch_parser *parser, const char *at)
 }
 
 /* By the return the registers hold something else, so the entry keeps it. */
-int parse_use_parameter(struct fetch_parser *parser, unsigned int index)
+int probe_use_param(struct fetch_parser *parser, unsigned int index)
 {
 	struct fetch_program *program = parser->program;
 	unsigned int slot = 0;
@@ -51,7 +51,7 @@ int parse_use_parameter(struct fetch_parser *parser, unsigned int index)
 		slot++;
 	if (slot == program->nr_kept)
 		program->kept[program->nr_kept++] = index;
-	return set_source(parser, SOURCE_KEPT, slot);
+	return set_source(parser, SOURCE_ENTRY_ARG, slot);
 }
 
 /* A number is its value. Anything larger is its address, as is text. */
@@ -83,8 +83,8 @@ static int parse_result(struct fetch_parser *parser, char *text)
 {
 	if (!parser->returns)
 		return parser_refuse(parser, text, "'$retval' needs a return probe");
-	set_source(parser, SOURCE_RESULT, 0);
-	return parse_named(parser, text);
+	set_source(parser, SOURCE_RETVAL, 0);
+	return probe_btf_parse(parser, text);
 }
 
 static int parse_variable(struct fetch_parser *parser, char *text)
@@ -95,8 +95,8 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 	unsigned long number;
 
 	if (event)
-		field = field_find(event_fields(event), text + 1, len) ?:
-			field_find(common_fields, text + 1, len);
+		field = trace_output_find_field(event_fields(event), text + 1, len) ?:
+			trace_output_find_field(trace_output_common_fields, text + 1, len);
 	if (field)
 		return use_field(parser, field);
 	if (!strcmp(text, "$comm") || !strcmp(text, "$COMM"))
@@ -111,20 +111,20 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 		if (!number || number > STACK_WORDS)
 			return parser_refuse(parser, text, "'%s': parameters count from 1 to %zu", text,
 					     (size_t)STACK_WORDS);
-		return parse_needs_parameters(parser, text) ?:
-		       parse_use_parameter(parser, parser->scope->hidden + number - 1);
+		return probe_check_params(parser, text) ?:
+		       probe_use_param(parser, parser->scope->hidden + number - 1);
 	}
 	if (!strcmp(text, "$arg*"))
 		return parser_refuse(parser, text, "'$arg*' must stand alone");
 
-	if (str_has_prefix(text, "$stack") && !parser_offers(parser, OFFERS_STACK))
+	if (str_has_prefix(text, "$stack") && !parser_allows(parser, FETCH_FL_STACK))
 		return parser_refuse(parser, text, "'%s': this kind of probe has no stack", text);
 	if (!strcmp(text, "$stack"))
 		return set_source(parser, SOURCE_STACK_POINTER, 0);
 	if (!numbered(text, "$stack", &number))
 		return parser_refuse(parser, text,
 				     "'%s' is none of $argN, $retval, $stack, $stackN and $comm", text);
-	if (number > STACK_WORDS && !parser_offers(parser, OFFERS_USER))
+	if (number > STACK_WORDS && !parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, text, "'%s': a stack has only %zu words", text,
 				     (size_t)STACK_WORDS);
 	return set_source(parser, SOURCE_STACK, number);
@@ -134,7 +134,7 @@ static int parse_register(struct fetch_parser *parser, const char *text)
 {
 	int offset = probe_register_offset(text + 1);
 
-	if (!parser_offers(parser, OFFERS_REGISTERS))
+	if (!parser_allows(parser, FETCH_FL_REGS))
 		return parser_refuse(parser, text, "'%s': this kind of probe has no registers", text);
 	if (offset < 0)
 		return parser_refuse(parser, text, "no register is called '%s'", text + 1);
@@ -148,7 +148,7 @@ static int parse_symbol(struct fetch_parser *parser, const char *text)
 	struct fetch_arg *arg = parser->arg;
 	long offset = 0;
 
-	if (parser_offers(parser, OFFERS_USER))
+	if (parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, text, "'%s': a program's symbols are not known; use @+OFFSET",
 				     text);
 	if (text[1 + len] && kstrtol(text + 1 + len, 0, &offset))
@@ -158,9 +158,9 @@ static int parse_symbol(struct fetch_parser *parser, const char *text)
 		return -ENOMEM;
 
 	set_source(parser, SOURCE_SYMBOL, len ? kallsyms_lookup_name(arg->text) : 0);
-	if (!arg->operand && !parser_offers(parser, OFFERS_LATER))
+	if (!arg->operand && !parser_allows(parser, FETCH_FL_UNLOADED))
 		return refuse_at(parser->why, text, -ENOENT, "no symbol is called '%s'", arg->text);
-	return parse_step(parser, text, offset, false);
+	return probe_add_step(parser, text, offset, false);
 }
 
 static int parse_memory(struct fetch_parser *parser, const char *text)
@@ -170,13 +170,13 @@ static int parse_memory(struct fetch_parser *parser, const char *text)
 
 	if (!in_file && !isdigit(text[1]))
 		return parse_symbol(parser, text);
-	if (in_file && !parser_offers(parser, OFFERS_USER))
+	if (in_file && !parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, text, "'%s': only a uprobe has a file", text);
 	if (kstrtoul(text + 1 + in_file, 0, &number))
 		return parser_refuse(parser, text, "'%s' is not %s", text + 1 + in_file,
 				     in_file ? "an offset" : "an address");
 	set_source(parser, in_file ? SOURCE_FILE : SOURCE_CONSTANT, number);
-	return parse_step(parser, text, 0, false);
+	return probe_add_step(parser, text, 0, false);
 }
 
 /* \NUMBER or \"TEXT" */
@@ -216,17 +216,17 @@ static int parse_dereference(struct fetch_parser *parser, char *text)
 		return parser_refuse(parser, close + 1, "'%s' follows the last ')'", close + 1);
 	*close = '\0';
 
-	err = parse_fetch(parser, inner);
+	err = probe_parse_fetch(parser, inner);
 	if (err)
 		return err;
 	if (parser->arg->source == SOURCE_COMM || parser->arg->source == SOURCE_TEXT)
 		return parser_refuse(parser, inner, "'%s' is text, and not an address", inner);
 	parser->type = NULL;
 	parser->bits = 0;
-	return parse_step(parser, inner, *text == '-' ? -offset : offset, user);
+	return probe_add_step(parser, inner, *text == '-' ? -offset : offset, user);
 }
 
-int parse_fetch(struct fetch_parser *parser, char *text)
+int probe_parse_fetch(struct fetch_parser *parser, char *text)
 {
 	switch (*text) {
 	case '$':
@@ -246,5 +246,5 @@ int parse_fetch(struct fetch_parser *parser, char *text)
 				     text);
 	if (parser->scope->event)
 		return parser_refuse(parser, text, "'%s': a field's name takes a '$' before it", text);
-	return parse_needs_parameters(parser, text) ?: parse_named(parser, text);
+	return probe_check_params(parser, text) ?: probe_btf_parse(parser, text);
 }

@@ -45,7 +45,7 @@ static int note_if_exact(void *data, const char *name, unsigned long address)
 
 static int note_if_named(void *data, const char *name, unsigned long address)
 {
-	return symbol_is_called(name, ((struct search *)data)->name) ? note_address(data, address) : 0;
+	return symbol_has_name(name, ((struct search *)data)->name) ? note_address(data, address) : 0;
 }
 
 static int note_variant(void *data, const char *name, unsigned long address)

@@ -23,7 +23,7 @@ struct point_hook {
 	struct ftrace_ops ops;
 	struct tracepoint *point;
 	struct list_head seats;
-	struct retiree retiree;
+	struct free_head free_head;
 };
 
 /* One arming. A hit may still stand on it when the probe is armed again. */
@@ -33,7 +33,7 @@ struct seat {
 	struct rcu_head rcu;
 };
 
-struct point_probe {
+struct trace_tprobe {
 	struct probe probe;
 	struct tracepoint *point;	/* NULL while there is none of its name */
 	struct seat *seat;		/* while it has one, and is armed */
@@ -48,9 +48,9 @@ static DEFINE_XARRAY(module_points);
 /* By the address of their tracepoint. */
 static DEFINE_XARRAY(point_hooks);
 
-static struct point_probe *point_probe_of(struct probe *probe)
+static struct trace_tprobe *to_tprobe(struct probe *probe)
 {
-	return container_of(probe, struct point_probe, probe);
+	return container_of(probe, struct trace_tprobe, probe);
 }
 
 static unsigned long index_of(const struct tracepoint *point)
@@ -84,17 +84,17 @@ static void on_stub(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 }
 NOKPROBE_SYMBOL(on_stub);
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	kfree(container_of(retiree, struct point_hook, retiree));
+	kfree(container_of(free_head, struct point_hook, free_head));
 }
 
 static void retire_hook(struct point_hook *hook)
 {
 	xa_erase(&point_hooks, index_of(hook->point));
-	hook_unregister_nowait(&hook->ops);
+	ftrace_unregister_nowait(&hook->ops);
 	ftrace_free_filter(&hook->ops);
-	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
+	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
 }
 
 static struct point_hook *new_hook(struct tracepoint *point)
@@ -120,7 +120,7 @@ static struct point_hook *new_hook(struct tracepoint *point)
 
 static int arm(struct probe *probe)
 {
-	struct point_probe *own = point_probe_of(probe);
+	struct trace_tprobe *own = to_tprobe(probe);
 	struct seat *seat __free(kfree) = NULL;
 	struct point_hook *hook;
 
@@ -140,7 +140,7 @@ static int arm(struct probe *probe)
 
 static void disarm(struct probe *probe)
 {
-	struct point_probe *own = point_probe_of(probe);
+	struct trace_tprobe *own = to_tprobe(probe);
 	struct point_hook *hook;
 
 	if (!own->seat)
@@ -158,7 +158,7 @@ static void disarm(struct probe *probe)
 
 static void take_if_named(struct tracepoint *point, void *probe)
 {
-	struct point_probe *own = point_probe_of(probe);
+	struct trace_tprobe *own = to_tprobe(probe);
 
 	if (!own->point && !strcmp(point->name, own->probe.place))
 		own->point = point;
@@ -177,9 +177,9 @@ static int check_name(const char *name, struct refusal *why)
 
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	struct point_probe *own = point_probe_of(probe);
+	struct trace_tprobe *own = to_tprobe(probe);
 	const char *name = request->place;
-	int err = fprobe_check_lockdown(why) ?: check_name(name, why);
+	int err = probe_check_lockdown(why) ?: check_name(name, why);
 	struct tracepoint *point;
 	unsigned long index;
 
@@ -200,7 +200,7 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 
 	snprintf(request->name, sizeof(request->name), "%s%s", isdigit(*name) ? "_" : "", name);
 	snprintf(own->stub, sizeof(own->stub), "__probestub_%s", name);
-	request->scope.offers = OFFERS_STACK | OFFERS_PARAMETERS | (own->point ? 0 : OFFERS_LATER);
+	request->scope.offers = FETCH_FL_STACK | FETCH_FL_PARAMS | (own->point ? 0 : FETCH_FL_UNLOADED);
 	request->scope.function = own->stub;
 	request->scope.hidden = 1;
 	return 0;
@@ -212,9 +212,9 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 }
 
 static struct probe_kind tprobe_kind = {
-	.dynamic = PROBE_DYNAMIC_KIND("trace_fprobe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", create),
 	.group = "tracepoints",
-	.size = sizeof(struct point_probe),
+	.size = sizeof(struct trace_tprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,
 	.parse = parse,
 	.arm = arm,
@@ -233,11 +233,11 @@ static void point_came(struct tracepoint *point, struct module *mod, void *unuse
 		int err;
 
 		take_if_named(point, probe);
-		if (point_probe_of(probe)->point != point)
+		if (to_tprobe(probe)->point != point)
 			continue;
 		err = probe_find_symbols(probe, NULL) ?: probe->armed ? arm(probe) : 0;
 		if (err) {
-			point_probe_of(probe)->point = NULL;
+			to_tprobe(probe)->point = NULL;
 			pr_warn("the event %s cannot probe %s: %pe\n", probe_call(probe)->name,
 				point->name, ERR_PTR(err));
 		}
@@ -250,9 +250,9 @@ static void point_went(struct tracepoint *point, struct module *mod, void *unuse
 
 	xa_erase(&module_points, index_of(point));
 	for_each_probe(probe, &tprobe_kind) {
-		if (point_probe_of(probe)->point == point) {
+		if (to_tprobe(probe)->point == point) {
 			disarm(probe);
-			point_probe_of(probe)->point = NULL;
+			to_tprobe(probe)->point = NULL;
 		}
 	}
 }
@@ -269,7 +269,7 @@ static struct notifier_block module_watcher = { .notifier_call = module_changed 
 
 static int __init register_tprobe_kind(void)
 {
-	dynamic_kind_register(&tprobe_kind.dynamic);
+	dynevent_kind_register(&tprobe_kind.dynamic);
 	return register_tracepoint_module_notifier(&module_watcher);
 }
 core_initcall(register_tprobe_kind);

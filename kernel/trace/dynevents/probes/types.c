@@ -81,7 +81,7 @@ static int parse_file_name(struct fetch_parser *parser, const char *type)
 {
 	struct fetch_arg *arg = parser->arg;
 
-	if (parser_offers(parser, OFFERS_USER))
+	if (parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, type, "'%s' needs the kernel's memory", type);
 	if (type[2] == 'D')
 		fetch_push_step(arg, offsetof(struct file, f_path.dentry), false);
@@ -129,27 +129,27 @@ static bool may_be_text(const struct fetch_arg *arg)
 static int check_suits(struct fetch_parser *parser, const char *type, const char *fetch)
 {
 	struct fetch_arg *arg = parser->arg;
-	struct fetch_shape *shape = &arg->shape;
+	struct probe_field *shape = &arg->shape;
 
 	if ((arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT) &&
 	    (shape->form != FORM_STRING || shape->count || arg->nr_steps))
 		return parser_refuse(parser, type, "'%s' can only be a string", fetch);
-	if (shape->form == FORM_SYMBOL_STRING && parser_offers(parser, OFFERS_USER))
+	if (shape->form == FORM_SYMBOL_STRING && parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, type, "'symstr' knows only the kernel's symbols");
 	if (shape->count && (!arg->nr_steps || shape->form == FORM_SYMBOL_STRING))
 		return parser_refuse(parser, type, "an array lies in memory, as in +0(FETCH):%s[%u]",
-				     shape_is_text(shape) ? "string" : type, shape->count);
+				     fetch_is_string(shape) ? "string" : type, shape->count);
 
-	if (shape_reads_text(shape) && parser->type && !shape->count)
-		return btf_lead_to_text(parser, fetch);
-	if (shape_reads_text(shape) && !may_be_text(arg))
+	if (fetch_reads_string(shape) && parser->type && !shape->count)
+		return probe_btf_string(parser, fetch);
+	if (fetch_reads_string(shape) && !may_be_text(arg))
 		return parser_refuse(parser, type, "text lies in memory, as in +0(%s):%s", fetch, type);
-	if (parser->bits && !arg->width && !shape_is_text(shape))
+	if (parser->bits && !arg->width && !fetch_is_string(shape))
 		return take_member_bits(parser, fetch);
 	return 0;
 }
 
-int parse_type(struct fetch_parser *parser, char *type, const char *fetch)
+int probe_parse_type(struct fetch_parser *parser, char *type, const char *fetch)
 {
 	struct fetch_arg *arg = parser->arg;
 
@@ -161,6 +161,6 @@ int parse_type(struct fetch_parser *parser, char *type, const char *fetch)
 	if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
 		set_shape(arg, "string");
 	else if (parser->type)
-		btf_choose_shape(parser);
+		probe_btf_set_type(parser);
 	return check_suits(parser, fetch, fetch);
 }

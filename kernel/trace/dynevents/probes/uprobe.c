@@ -6,11 +6,11 @@
 
 static void release(struct probe *probe)
 {
-	path_put(&user_probe_of(probe)->file.path);
-	kfree(user_probe_of(probe)->at.file);
+	path_put(&to_uprobe(probe)->file.path);
+	kfree(to_uprobe(probe)->at.file);
 }
 
-static int check_file(const struct found_file *file, const char *name, struct refusal *why)
+static int check_file(const struct probe_path *file, const char *name, struct refusal *why)
 {
 	/* Only the lack of memory, or a fatal signal, keeps a name from being looked up. */
 	if (!file)
@@ -25,10 +25,10 @@ static int check_file(const struct found_file *file, const char *name, struct re
 	return 0;
 }
 
-int uprobe_set_place(struct probe *probe, const struct user_place *at,
-		     const struct found_file *file, struct refusal *why)
+int probe_uprobe_set_place(struct probe *probe, const struct uprobe_place *at,
+			   const struct probe_path *file, struct refusal *why)
 {
-	struct user_probe *user = user_probe_of(probe);
+	struct trace_uprobe *user = to_uprobe(probe);
 	char counter[sizeof("(0x)") + 16] = "";
 	int err = check_file(file, at->file, why);
 
@@ -66,7 +66,7 @@ static int parse_counter(char *text, unsigned long *counter, struct refusal *why
 }
 
 /* Cuts up @text. A "%return" is noted in @probe. */
-static int parse_place(char *text, struct user_place *at, struct probe *probe, struct refusal *why)
+static int parse_place(char *text, struct uprobe_place *at, struct probe *probe, struct refusal *why)
 {
 	char *rest = strrchr(text, ':'), *offset;
 	int err;
@@ -74,7 +74,7 @@ static int parse_place(char *text, struct user_place *at, struct probe *probe, s
 	if (!rest)
 		return refuse_at(why, text, -EINVAL, "'%.160s' is not PATH:OFFSET", text);
 	*rest++ = '\0';
-	*at = (struct user_place){ .file = text };
+	*at = (struct uprobe_place){ .file = text };
 	offset = strsep(&rest, "(");
 
 	err = rest ? parse_counter(rest, &at->counter, why) : 0;
@@ -87,12 +87,12 @@ static int parse_place(char *text, struct user_place *at, struct probe *probe, s
 }
 
 /* The host keeps one counter for an instruction, and would refuse another only when it is armed. */
-static int check_counter(const struct user_probe *new, const char *text, struct refusal *why)
+static int check_counter(const struct trace_uprobe *new, const char *text, struct refusal *why)
 {
 	struct probe *probe;
 
-	for_each_probe(probe, &uprobe_kind) {
-		const struct user_probe *old = user_probe_of(probe);
+	for_each_probe(probe, &probe_uprobe_kind) {
+		const struct trace_uprobe *old = to_uprobe(probe);
 
 		if (old->at.offset == new->at.offset && old->at.counter != new->at.counter &&
 		    !probe->line.leaving && old->file.inode == new->file.inode)
@@ -103,7 +103,7 @@ static int check_counter(const struct user_probe *new, const char *text, struct 
 	return 0;
 }
 
-static void name_after(char name[MAX_EVENT_NAME], const struct user_place *at)
+static void name_after(char name[MAX_EVENT_NAME], const struct uprobe_place *at)
 {
 	const char *base = kbasename(at->file);
 
@@ -112,50 +112,50 @@ static void name_after(char name[MAX_EVENT_NAME], const struct user_place *at)
 
 static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	struct user_place at;
+	struct uprobe_place at;
 	int err;
 
 	err = parse_place(request->place, &at, probe, why) ?:
-	      uprobe_set_place(probe, &at, uprobe_files_get(request->files, at.file), why);
+	      probe_uprobe_set_place(probe, &at, probe_paths_find(request->files, at.file), why);
 	if (err)
 		return err;
 
 	name_after(request->name, &at);
-	request->scope.offers = OFFERS_REGISTERS | OFFERS_STACK | OFFERS_USER;
-	return check_counter(user_probe_of(probe), request->place, why) ?:
-	       uprobe_files_check(request->files, &at, why);
+	request->scope.offers = FETCH_FL_REGS | FETCH_FL_STACK | FETCH_FL_USER;
+	return check_counter(to_uprobe(probe), request->place, why) ?:
+	       probe_paths_check(request->files, &at, why);
 }
 
 /* A probe of that event, for probe_put(), if the event is on. */
 static struct probe *get_armed(const char *group, const char *name)
 {
-	struct dynamic_event *event;
+	struct dynevent *event;
 	struct probe *probe;
 
 	guard(mutex)(&trace_mutex);
-	event = dynamic_find(&uprobe_kind.dynamic, group, name);
+	event = dynevent_find(&probe_uprobe_kind.dynamic, group, name);
 	probe = event ? probe_of_call(&event->call) : NULL;
 	return probe && probe->armed ? probe_get(probe) : NULL;
 }
 
 /* A line that cannot be read is left for parse() to refuse. */
-int uprobe_try_line(char *head, char *place, const struct found_file *file, struct user_place *at,
-		    struct refusal *why)
+int probe_uprobe_try_def(char *head, char *place, const struct probe_path *file, struct uprobe_place *at,
+			 struct refusal *why)
 {
 	char usual[MAX_EVENT_NAME], *given = strchr(head, ':');
-	const char *group = uprobe_kind.group, *name = usual;
+	const char *group = probe_uprobe_kind.group, *name = usual;
 	struct probe spelt = {}, *sibling;
 	int err;
 
 	if (parse_place(place, at, &spelt, why) ||
-	    (given && dynamic_parse_name(given + 1, &group, &name, why)))
+	    (given && dynevent_parse_name(given + 1, &group, &name, why)))
 		return 0;
 	name_after(usual, at);
-	probe_mend_name(usual);
+	probe_sanitize_name(usual);
 	sibling = get_armed(group, name);
 	if (!sibling)
 		return 0;
-	err = uprobe_try(sibling, at, file, why);
+	err = probe_uprobe_try(sibling, at, file, why);
 	probe_put(sibling);
 	return err;
 }
@@ -163,49 +163,49 @@ int uprobe_try_line(char *head, char *place, const struct found_file *file, stru
 /* The listing pads the offset with zeroes, which a removal need not. */
 static bool is_at(const struct probe *probe, const char *word)
 {
-	const struct user_place *own = &user_probe_of(probe)->at;
+	const struct uprobe_place *own = &to_uprobe(probe)->at;
 	size_t len = str_has_prefix(word, own->file);
 	struct probe spelt = {};
-	struct user_place at;
+	struct uprobe_place at;
 	char rest[80];
 
 	return len && strscpy(rest, word + len) > 0 && !parse_place(rest, &at, &spelt, NULL) &&
 	       !*at.file && at.offset == own->offset && at.counter == own->counter;
 }
 
-bool uprobe_is_defined_by(const char *line)
+bool probe_is_uprobe_def(const char *line)
 {
-	return (*line == 'p' || *line == 'r') && probe_names_file(line);
+	return (*line == 'p' || *line == 'r') && probe_has_path(line);
 }
 
 static int create(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	if (!uprobe_is_defined_by(text))
+	if (!probe_is_uprobe_def(text))
 		return -ECANCELED;
-	return probe_create(&uprobe_kind, txn, text, why);
+	return probe_create(&probe_uprobe_kind, txn, text, why);
 }
 
-struct probe_kind uprobe_kind = {
-	.dynamic = PROBE_DYNAMIC_KIND("trace_uprobe", create,
-				      .prepare = uprobe_files_add, .unprepare = uprobe_files_free,
-				      .events.perf_changed = uprobe_perf_changed,
-				      .events.confirm = uprobes_confirm,
-				      .events.listeners_changed = uprobe_listeners_changed),
+struct probe_kind probe_uprobe_kind = {
+	.dynamic = PROBE_DYNEVENT_KIND("trace_uprobe", create,
+				       .prepare = probe_paths_add, .unprepare = probe_paths_free,
+				       .events.perf_changed = probe_uprobe_perf_changed,
+				       .events.confirm = probe_uprobe_confirm,
+				       .events.listeners_changed = probe_uprobe_refilter),
 	.group = "uprobes",
-	.size = sizeof(struct user_probe),
+	.size = sizeof(struct trace_uprobe),
 	.call_flags = TRACE_EVENT_FL_UPROBE,
 	.user = true,
 	.parse = parse,
-	.arm = uprobe_arm,
-	.disarm = uprobe_disarm,
-	.uproot = uprobes_uproot,
+	.arm = probe_uprobe_arm,
+	.disarm = probe_uprobe_disarm,
+	.uproot = probe_uprobe_unregister,
 	.free = release,
 	.is_at = is_at,
 };
 
 static int __init register_uprobe_kind(void)
 {
-	dynamic_kind_register(&uprobe_kind.dynamic);
+	dynevent_kind_register(&probe_uprobe_kind.dynamic);
 	return 0;
 }
 core_initcall(register_uprobe_kind);

@@ -7,8 +7,8 @@ static int show_profile(struct seq_file *m, const struct trace_node *node)
 {
 	struct probe *probe;
 
-	for_each_probe(probe, &uprobe_kind)
-		seq_printf(m, "  %s %-44s %15lu\n", user_probe_of(probe)->at.file,
+	for_each_probe(probe, &probe_uprobe_kind)
+		seq_printf(m, "  %s %-44s %15lu\n", to_uprobe(probe)->at.file,
 			   probe_call(probe)->name, probe_hits(probe));
 	return 0;
 }
@@ -16,7 +16,7 @@ static int show_profile(struct seq_file *m, const struct trace_node *node)
 static const struct trace_file uprobe_files[] = {
 	{
 		.name = "uprobe_events",
-		DYNAMIC_LIST(&uprobe_kind.dynamic),
+		DYNEVENT_LIST(&probe_uprobe_kind.dynamic),
 		.help = "Events in a program or a library, by the p and r lines of kprobe_events:\n"
 			"\t\tplace (uprobe): <path>:<offset>[%return][(ref_ctr_offset)]",
 	}, {

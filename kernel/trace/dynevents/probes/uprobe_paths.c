@@ -12,18 +12,18 @@
 
 #include "dynevents/probes/uprobe.h"
 
-struct found_files {
+struct probe_paths {
 	DECLARE_HASHTABLE(by_name, 6);
 
 	/* The place that failed its trial, if @err is set. */
 	int err;
-	struct user_place failed;
+	struct uprobe_place failed;
 	struct refusal why;
 };
 
-struct found_name {
+struct path_entry {
 	struct hlist_node link;
-	struct found_file file;
+	struct probe_path file;
 	char name[];
 };
 
@@ -32,24 +32,24 @@ static u32 key_of(const char *name)
 	return full_name_hash(NULL, name, strlen(name));
 }
 
-int uprobe_file_find(struct found_file *file, const char *name)
+int probe_path_lookup(struct probe_path *file, const char *name)
 {
-	*file = (struct found_file){};
+	*file = (struct probe_path){};
 	file->err = kern_path(name, LOOKUP_FOLLOW, &file->path);
 	if (!file->err && d_is_reg(file->path.dentry))
 		file->inode = d_real_inode(file->path.dentry);
 	return file->err ?: file->inode ? 0 : -EINVAL;
 }
 
-void uprobe_file_put(struct found_file *file)
+void probe_path_put(struct probe_path *file)
 {
 	if (!file->err)
 		path_put(&file->path);
 }
 
-const struct found_file *uprobe_files_get(const struct found_files *files, const char *name)
+const struct probe_path *probe_paths_find(const struct probe_paths *files, const char *name)
 {
-	const struct found_name *found;
+	const struct path_entry *found;
 
 	if (files)
 		hash_for_each_possible(files->by_name, found, link, key_of(name))
@@ -58,8 +58,8 @@ const struct found_file *uprobe_files_get(const struct found_files *files, const
 	return NULL;
 }
 
-int uprobe_files_check(const struct found_files *files, const struct user_place *at,
-		       struct refusal *why)
+int probe_paths_check(const struct probe_paths *files, const struct uprobe_place *at,
+		      struct refusal *why)
 {
 	if (!files || !files->err || strcmp(at->file, files->failed.file) ||
 	    at->offset != files->failed.offset || at->counter != files->failed.counter)
@@ -67,13 +67,13 @@ int uprobe_files_check(const struct found_files *files, const struct user_place 
 	return refuse_at(why, at->file, files->err, "%s", files->why.text);
 }
 
-static struct found_file *find_once(struct found_files **files, const char *name)
+static struct probe_path *find_once(struct probe_paths **files, const char *name)
 {
-	const struct found_file *known = uprobe_files_get(*files, name);
-	struct found_name *found;
+	const struct probe_path *known = probe_paths_find(*files, name);
+	struct path_entry *found;
 
 	if (known)
-		return (struct found_file *)known;
+		return (struct probe_path *)known;
 	if (!*files)
 		*files = kzalloc(sizeof(**files), GFP_KERNEL_ACCOUNT);
 	found = *files ? kmalloc(struct_size(found, name, strlen(name) + 1), GFP_KERNEL_ACCOUNT) : NULL;
@@ -81,20 +81,20 @@ static struct found_file *find_once(struct found_files **files, const char *name
 		return NULL;
 	memcpy(found->name, name, strlen(name) + 1);
 	hash_add((*files)->by_name, &found->link, key_of(name));
-	return uprobe_file_find(&found->file, name) ? NULL : &found->file;
+	return probe_path_lookup(&found->file, name) ? NULL : &found->file;
 }
 
-bool uprobe_files_add(void **prepared, char *line)
+bool probe_paths_add(void **prepared, char *line)
 {
-	struct found_files **files = (struct found_files **)prepared;
+	struct probe_paths **files = (struct probe_paths **)prepared;
 	char *head, *place, *colon;
-	struct found_file *file;
+	struct probe_path *file;
 
-	line = dynamic_trim(line);
-	if (!uprobe_is_defined_by(line))
+	line = dynevent_trim(line);
+	if (!probe_is_uprobe_def(line))
 		return true;
-	head = dynamic_next_word(&line);
-	place = dynamic_next_word(&line);
+	head = dynevent_next_word(&line);
+	place = dynevent_next_word(&line);
 	colon = strrchr(place, ':');
 	if (!colon)
 		return true;
@@ -104,21 +104,21 @@ bool uprobe_files_add(void **prepared, char *line)
 	if (!file)
 		return false;
 
-	(*files)->err = uprobe_try_line(head, place, file, &(*files)->failed, &(*files)->why);
+	(*files)->err = probe_uprobe_try_def(head, place, file, &(*files)->failed, &(*files)->why);
 	/* The name has to outlast the line. */
-	(*files)->failed.file = container_of(file, struct found_name, file)->name;
+	(*files)->failed.file = container_of(file, struct path_entry, file)->name;
 	return !(*files)->err && !fatal_signal_pending(current);
 }
 
-void uprobe_files_free(void *prepared)
+void probe_paths_free(void *prepared)
 {
-	struct found_files *files = prepared;
-	struct found_name *found;
+	struct probe_paths *files = prepared;
+	struct path_entry *found;
 	struct hlist_node *next;
 	int bucket;
 
 	hash_for_each_safe(files->by_name, bucket, next, found, link) {
-		uprobe_file_put(&found->file);
+		probe_path_put(&found->file);
 		kfree(found);
 	}
 	kfree(files);

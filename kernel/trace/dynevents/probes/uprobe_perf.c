@@ -10,7 +10,7 @@
 #include "dynevents/probes/uprobe.h"
 
 /* In call->data while perf listens. Without one, every process is wanted. */
-struct audience {
+struct uprobe_filter {
 	bool files;			/* an instance listens too */
 	bool shrunk;			/* a perf event has left, and its breakpoints not yet */
 	unsigned int unbound;		/* perf events that follow a CPU */
@@ -19,7 +19,7 @@ struct audience {
 	struct rcu_head rcu;
 };
 
-static bool follows(struct audience *audience, const struct mm_struct *mm)
+static bool follows(struct uprobe_filter *audience, const struct mm_struct *mm)
 {
 	struct perf_event *event;
 	bool found = false;
@@ -36,10 +36,10 @@ static bool follows(struct audience *audience, const struct mm_struct *mm)
 	return found;
 }
 
-unsigned int uprobe_wanted(const struct trace_event_call *call, const struct mm_struct *mm)
+unsigned int probe_uprobe_wanted(const struct trace_event_call *call, const struct mm_struct *mm)
 {
 	/* Pairs with the release in audience_of(). */
-	struct audience *audience = READ_ONCE(call->data);
+	struct uprobe_filter *audience = READ_ONCE(call->data);
 
 	if (!audience)
 		return WANTED_BY_FILES;
@@ -47,10 +47,10 @@ unsigned int uprobe_wanted(const struct trace_event_call *call, const struct mm_
 	       (follows(audience, mm) ? WANTED_BY_PERF : 0);
 }
 
-void uprobe_listeners_changed(struct trace_event_call *call)
+void probe_uprobe_refilter(struct trace_event_call *call)
 {
-	struct audience *audience = call->data;
-	bool files = event_files_listen(call->hub), more, fewer;
+	struct uprobe_filter *audience = call->data;
+	bool files = event_files_listen(call->listeners), more, fewer;
 
 	if (!audience)
 		return;
@@ -58,31 +58,31 @@ void uprobe_listeners_changed(struct trace_event_call *call)
 	fewer = (xchg(&audience->shrunk, false) || audience->files) && !files;
 	WRITE_ONCE(audience->files, files);
 	if ((more || fewer) && !READ_ONCE(audience->unbound))
-		uprobes_change(call, more ? TRAP_MORE : TRAP_FEWER);
-	if (!call->hub || !call->hub->perf_users) {
+		probe_uprobe_update(call, more ? TRAP_MORE : TRAP_FEWER);
+	if (!call->listeners || !call->listeners->perf_users) {
 		WRITE_ONCE(call->data, NULL);
 		kfree_rcu(audience, rcu);
 	}
 }
 
-static struct audience *audience_of(struct trace_event_call *call)
+static struct uprobe_filter *audience_of(struct trace_event_call *call)
 {
-	struct audience *audience = call->data;
+	struct uprobe_filter *audience = call->data;
 
 	if (audience)
 		return audience;
 	audience = kzalloc(sizeof(*audience), GFP_KERNEL);
 	if (!audience)
 		return NULL;
-	audience->files = event_files_listen(call->hub);
+	audience->files = event_files_listen(call->listeners);
 	INIT_LIST_HEAD(&audience->bound);
 	rwlock_init(&audience->lock);
-	/* Pairs with the address dependency in uprobe_wanted(). */
+	/* Pairs with the address dependency in probe_uprobe_wanted(). */
 	smp_store_release(&call->data, audience);
 	return audience;
 }
 
-static void seat(struct audience *audience, struct perf_event *event, bool added)
+static void seat(struct uprobe_filter *audience, struct perf_event *event, bool added)
 {
 	write_lock(&audience->lock);
 	if (!event->hw.target)
@@ -103,9 +103,9 @@ static bool has_ended(const struct perf_event *event)
  * Moving breakpoints visits every process that maps the file, which is too much
  * for each fork and exit. A child has its parent's, and sheds them when it hits one.
  */
-int uprobe_perf_changed(struct perf_event *event, bool added)
+int probe_uprobe_perf_changed(struct perf_event *event, bool added)
 {
-	struct audience *audience = audience_of(event->tp_event);
+	struct uprobe_filter *audience = audience_of(event->tp_event);
 	bool has_all;
 
 	if (!audience)
@@ -119,14 +119,14 @@ int uprobe_perf_changed(struct perf_event *event, bool added)
 	has_all = audience->files || READ_ONCE(audience->unbound);
 	seat(audience, event, true);
 	/* Even with nothing to add, it waits for whoever is still setting the breakpoints. */
-	uprobes_change(event->tp_event, has_all || has_ended(event) ? TRAP_SAME : TRAP_MORE);
+	probe_uprobe_update(event->tp_event, has_all || has_ended(event) ? TRAP_SAME : TRAP_MORE);
 	return 0;
 }
 
-static int open_probe(struct perf_event *event, const struct user_place *at,
-		      const struct found_file *file, bool on_return)
+static int open_probe(struct perf_event *event, const struct uprobe_place *at,
+		      const struct probe_path *file, bool on_return)
 {
-	struct probe *probe = probe_new(&uprobe_kind);
+	struct probe *probe = probe_new(&probe_uprobe_kind);
 	int err;
 
 	if (!probe)
@@ -134,15 +134,15 @@ static int open_probe(struct perf_event *event, const struct user_place *at,
 	probe->returns = on_return;
 
 	guard(mutex)(&trace_mutex);
-	err = uprobe_set_place(probe, at, file, NULL);
+	err = probe_uprobe_set_place(probe, at, file, NULL);
 	if (err) {
 		probe_put(probe);
 		return err;
 	}
-	err = probe_make_local(probe, "uprobe");
+	err = probe_create_local(probe, "uprobe");
 	if (err)
 		return err;
-	err = perf_trace_open(event, probe_call(probe));
+	err = event_perf_open(event, probe_call(probe));
 	if (err)
 		probe_destroy_local(probe_call(probe));
 	return err;
@@ -151,12 +151,12 @@ static int open_probe(struct perf_event *event, const struct user_place *at,
 int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, bool on_return)
 {
 	char *name __free(kfree) = NULL;
-	struct user_place at = { .offset = event->attr.probe_offset, .counter = ref_ctr_offset };
-	struct found_file file;
+	struct uprobe_place at = { .offset = event->attr.probe_offset, .counter = ref_ctr_offset };
+	struct probe_path file;
 	int err;
 
 	if (event->parent)
-		return perf_trace_inherit(event);
+		return event_perf_inherit(event);
 	if (!event->attr.uprobe_path)
 		return -EINVAL;
 	name = strndup_user(u64_to_user_ptr(event->attr.uprobe_path), PATH_MAX);
@@ -165,14 +165,14 @@ int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, boo
 	if (!*name)
 		return -EINVAL;
 	at.file = name;
-	err = uprobe_file_find(&file, name) ?: open_probe(event, &at, &file, on_return);
-	uprobe_file_put(&file);
-	return err ?: perf_trace_opened(event, probe_destroy_local);
+	err = probe_path_lookup(&file, name) ?: open_probe(event, &at, &file, on_return);
+	probe_path_put(&file);
+	return err ?: event_perf_finish_open(event, probe_destroy_local);
 }
 
 void perf_uprobe_destroy(struct perf_event *event)
 {
-	perf_trace_close(event, probe_destroy_local);
+	event_perf_close(event, probe_destroy_local);
 }
 
 int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char **path,
@@ -181,8 +181,8 @@ int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char
 	const struct probe *probe = probe_of_call(event->tp_event);
 
 	*fd_type = probe->returns ? BPF_FD_TYPE_URETPROBE : BPF_FD_TYPE_UPROBE;
-	*path = user_probe_of(probe)->at.file;
-	*offset = user_probe_of(probe)->at.offset;
+	*path = to_uprobe(probe)->at.file;
+	*offset = to_uprobe(probe)->at.offset;
 	*address = 0;
 	return 0;
 }

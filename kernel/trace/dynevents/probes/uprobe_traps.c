@@ -22,31 +22,31 @@
 #include "trace_probe.h"
 
 /* One registration. The host may walk through it after its end, so the next is another. */
-struct user_trap {
+struct uprobe_trap {
 	struct uprobe_consumer consumer;
-	struct user_probe *owner;
+	struct trace_uprobe *owner;
 	struct uprobe *uprobe;
 	struct llist_node spent;
 };
 
-struct trap_errand {
-	struct errand errand;
-	struct user_probe *user;
+struct trap_deferred {
+	struct trace_deferred errand;
+	struct trace_uprobe *user;
 	enum trap_change change;
 	bool appended;		/* the probe has just joined an event that is on */
 };
 
 static LLIST_HEAD(spent_traps);
 
-static struct user_probe *owner_of(const struct uprobe_consumer *consumer)
+static struct trace_uprobe *owner_of(const struct uprobe_consumer *consumer)
 {
-	return container_of(consumer, struct user_trap, consumer)->owner;
+	return container_of(consumer, struct uprobe_trap, consumer)->owner;
 }
 
 /* Under RCU. */
 static unsigned int wanted_in(const struct probe *probe, const struct mm_struct *mm)
 {
-	return READ_ONCE(probe->armed) ? uprobe_wanted(probe_call(probe), mm) : 0;
+	return READ_ONCE(probe->armed) ? probe_uprobe_wanted(probe_call(probe), mm) : 0;
 }
 
 /* Whether perf may have the hit. The programs may sleep. */
@@ -60,7 +60,7 @@ static bool run_bpf(const struct bpf_prog_array *programs, const struct probe_hi
 	return bpf_prog_run_array_uprobe(programs, hit->regs, bpf_prog_run);
 }
 
-static int fire(struct user_probe *user, struct probe_hit *hit)
+static int fire(struct trace_uprobe *user, struct probe_hit *hit)
 {
 	const struct bpf_prog_array *programs;
 	unsigned int wanted;
@@ -115,7 +115,7 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function, s
 #define NO_INSTRUCTION "there is no instruction here that the kernel can step over"
 
 /* Why the host would not set a probe at @at. */
-static int find_reason(const struct user_place *at, const struct inode *inode, int err,
+static int find_reason(const struct uprobe_place *at, const struct inode *inode, int err,
 		       struct refusal *why)
 {
 	if (err == -ENOTSUPP || err == -ENOEXEC)
@@ -133,22 +133,22 @@ static int find_reason(const struct user_place *at, const struct inode *inode, i
 }
 
 /* The line was accepted long ago, and whoever enables the event learns only the errno. */
-static int explain(const struct user_probe *user, const struct inode *inode, int err)
+static int explain(const struct trace_uprobe *user, const struct inode *inode, int err)
 {
 	const char *place = user->probe.place;
 	struct refusal why;
 
 	find_reason(&user->at, inode, err, &why);
-	error_log_add(&top_instance.errors, uprobe_kind.dynamic.name, why.text, place, strlen(place),
+	trace_log_add(&trace_top_level.errors, probe_uprobe_kind.dynamic.name, why.text, place, strlen(place),
 		      strlen(user->at.file) + 1);
 	return err;
 }
 
 /* It is set in the processes that @owner wants. */
-static struct user_trap *register_trap(struct user_probe *owner, struct inode *inode,
-				       const struct user_place *at, struct uprobe_consumer handlers)
+static struct uprobe_trap *register_trap(struct trace_uprobe *owner, struct inode *inode,
+					 const struct uprobe_place *at, struct uprobe_consumer handlers)
 {
-	struct user_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
+	struct uprobe_trap *trap __free(kfree) = kzalloc(sizeof(*trap), GFP_KERNEL);
 
 	if (!trap)
 		return ERR_PTR(-ENOMEM);
@@ -160,10 +160,10 @@ static struct user_trap *register_trap(struct user_probe *owner, struct inode *i
 }
 
 /* An overlay may have copied the file up since it was found. */
-static int set_trap(struct user_probe *user)
+static int set_trap(struct trace_uprobe *user)
 {
 	struct inode *inode = d_real_inode(user->file.path.dentry);
-	struct user_trap *trap = register_trap(user, inode, &user->at, (struct uprobe_consumer){
+	struct uprobe_trap *trap = register_trap(user, inode, &user->at, (struct uprobe_consumer){
 		.handler = user->probe.returns ? before_return : on_breakpoint,
 		.ret_handler = user->probe.returns ? on_return : NULL,
 	});
@@ -177,7 +177,7 @@ static int set_trap(struct user_probe *user)
 static void free_spent(struct work_struct *work)
 {
 	struct llist_node *batch = llist_del_all(&spent_traps);
-	struct user_trap *trap, *next;
+	struct uprobe_trap *trap, *next;
 
 	if (batch)
 		uprobe_unregister_sync();
@@ -190,7 +190,7 @@ static void free_spent(struct work_struct *work)
 static DECLARE_WORK(reaper, free_spent);
 
 /* The reaper waits for the hits of every program, so nobody waits for the reaper. */
-static void spend(struct user_trap *trap)
+static void spend(struct uprobe_trap *trap)
 {
 	uprobe_unregister_nosync(trap->uprobe, &trap->consumer);
 	probe_get(&trap->owner->probe);
@@ -198,7 +198,7 @@ static void spend(struct user_trap *trap)
 	queue_work(system_unbound_wq, &reaper);
 }
 
-static void remove_trap(struct user_probe *user)
+static void remove_trap(struct trace_uprobe *user)
 {
 	if (user->trap)
 		spend(user->trap);
@@ -211,12 +211,12 @@ static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
 }
 
 /* The host looks at an instruction only as it sets a breakpoint on it in some process. */
-int uprobe_try(struct probe *sibling, const struct user_place *at, const struct found_file *file,
-	       struct refusal *why)
+int probe_uprobe_try(struct probe *sibling, const struct uprobe_place *at, const struct probe_path *file,
+		     struct refusal *why)
 {
 	struct inode *inode = d_real_inode(file->path.dentry);
-	struct user_trap *trap = register_trap(user_probe_of(sibling), inode, at,
-					       (struct uprobe_consumer){ .handler = ignore_hit });
+	struct uprobe_trap *trap = register_trap(to_uprobe(sibling), inode, at,
+						 (struct uprobe_consumer){ .handler = ignore_hit });
 
 	if (IS_ERR(trap))
 		return find_reason(at, inode, PTR_ERR(trap), why);
@@ -232,17 +232,17 @@ static void give_up(struct probe *probe, bool appended)
 	guard(mutex)(&trace_mutex);
 	if (!probe->armed)
 		return;
-	if (appended && !dynamic_remove(&txn, &probe->line, NULL))
+	if (appended && !dynevent_remove(&txn, &probe->line, NULL))
 		trace_txn_end(&txn, 0, NULL);
 	else
-		event_silence(probe_call(probe));
+		event_shut_down(probe_call(probe));
 }
 
 /* What is wanted may have changed again since. Each change has an errand, so the last sees it. */
-static int change_trap(struct errand *errand, int failure)
+static int change_trap(struct trace_deferred *errand, int failure)
 {
-	struct trap_errand *order = container_of(errand, struct trap_errand, errand);
-	struct user_probe *user = order->user;
+	struct trap_deferred *order = container_of(errand, struct trap_deferred, errand);
+	struct trace_uprobe *user = order->user;
 	int err = 0;
 
 	scoped_guard(mutex, &user->lock) {
@@ -267,9 +267,9 @@ static int change_trap(struct errand *errand, int failure)
 }
 
 /* Late hits need the probe but not its file, which may be unmounted as soon as this is over. */
-static int let_file_go(struct errand *errand, int failure)
+static int let_file_go(struct trace_deferred *errand, int failure)
 {
-	struct user_probe *user = container_of(errand, struct trap_errand, errand)->user;
+	struct trace_uprobe *user = container_of(errand, struct trap_deferred, errand)->user;
 	struct path path = {};
 
 	scoped_guard(mutex, &user->lock) {
@@ -281,49 +281,49 @@ static int let_file_go(struct errand *errand, int failure)
 	return 0;
 }
 
-static struct trap_errand *order_for(struct probe *probe, enum trap_change change)
+static struct trap_deferred *order_for(struct probe *probe, enum trap_change change)
 {
-	struct trap_errand *order = errand_alloc(struct trap_errand);
+	struct trap_deferred *order = trace_defer_alloc(struct trap_deferred);
 
-	order->user = user_probe_of(probe_get(probe));
+	order->user = to_uprobe(probe_get(probe));
 	order->change = change;
 	return order;
 }
 
 /* The trap may still be there from before, but processes have shed its breakpoints meanwhile. */
-int uprobe_arm(struct probe *probe)
+int probe_uprobe_arm(struct probe *probe)
 {
-	struct trap_errand *order = order_for(probe, TRAP_MORE);
+	struct trap_deferred *order = order_for(probe, TRAP_MORE);
 
 	order->appended = probe->event->on;
-	errand_add(&order->errand, change_trap);
+	trace_defer_add(&order->errand, change_trap);
 	return 0;
 }
 
-void uprobe_disarm(struct probe *probe)
+void probe_uprobe_disarm(struct probe *probe)
 {
-	errand_add(&order_for(probe, TRAP_FEWER)->errand, change_trap);
+	trace_defer_add(&order_for(probe, TRAP_FEWER)->errand, change_trap);
 }
 
-void uprobes_change(struct trace_event_call *call, enum trap_change change)
+void probe_uprobe_update(struct trace_event_call *call, enum trap_change change)
 {
 	struct probe *probe;
 
 	for_each_probe_of(probe, call)
 		if (probe->armed)
-			errand_add(&order_for(probe, change)->errand, change_trap);
+			trace_defer_add(&order_for(probe, change)->errand, change_trap);
 }
 
 /* The event may be armed on another's account, whose errand has yet to run or has failed. */
-void uprobes_confirm(struct trace_event_call *call)
+void probe_uprobe_confirm(struct trace_event_call *call)
 {
-	uprobes_change(call, TRAP_SAME);
+	probe_uprobe_update(call, TRAP_SAME);
 }
 
-void uprobes_uproot(struct list_head *probes)
+void probe_uprobe_unregister(struct list_head *probes)
 {
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes)
-		errand_add(&order_for(probe, TRAP_FEWER)->errand, let_file_go);
+		trace_defer_add(&order_for(probe, TRAP_FEWER)->errand, let_file_go);
 }

@@ -12,12 +12,12 @@
 
 static int run_command(struct dynevent_cmd *cmd)
 {
-	struct dynamic_event *event;
+	struct dynevent *event;
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	err = dynamic_run_locked(&synth_kind, seq_buf_str(&cmd->seq));
-	event = err ? NULL : dynamic_find(&synth_kind, SYNTH_SYSTEM, cmd->event_name ?: "");
+	err = dynevent_run_locked(&synth_kind, seq_buf_str(&cmd->seq));
+	event = err ? NULL : dynevent_find(&synth_kind, SYNTH_SYSTEM, cmd->event_name ?: "");
 	if (event)
 		synth_of(event)->owner = cmd->private_data;
 	return err;
@@ -25,7 +25,7 @@ static int run_command(struct dynevent_cmd *cmd)
 
 void synth_event_cmd_init(struct dynevent_cmd *cmd, char *buf, int size)
 {
-	dynamic_cmd_init(cmd, buf, size, DYNEVENT_TYPE_SYNTH, run_command);
+	dynevent_cmd_init(cmd, buf, size, DYNEVENT_TYPE_SYNTH, run_command);
 }
 EXPORT_SYMBOL_GPL(synth_event_cmd_init);
 
@@ -34,7 +34,7 @@ static int add_declaration(struct dynevent_cmd *cmd, const char *type, const cha
 	if (!type || !name || cmd->n_fields == MAX_SYNTH_FIELDS)
 		return -EINVAL;
 	cmd->n_fields++;
-	return dynamic_cmd_printf(cmd, DYNEVENT_TYPE_SYNTH, " %s %s;", type, name);
+	return dynevent_cmd_printf(cmd, DYNEVENT_TYPE_SYNTH, " %s %s;", type, name);
 }
 
 int synth_event_add_field(struct dynevent_cmd *cmd, const char *type, const char *name)
@@ -68,7 +68,7 @@ int synth_event_gen_cmd_array_start(struct dynevent_cmd *cmd, const char *name,
 		return -EINVAL;
 	cmd->event_name = name;
 	cmd->private_data = owner;
-	return dynamic_cmd_printf(cmd, DYNEVENT_TYPE_SYNTH, "%s", name) ?:
+	return dynevent_cmd_printf(cmd, DYNEVENT_TYPE_SYNTH, "%s", name) ?:
 	       synth_event_add_fields(cmd, fields, count);
 }
 EXPORT_SYMBOL_GPL(synth_event_gen_cmd_array_start);
@@ -104,19 +104,19 @@ EXPORT_SYMBOL_GPL(synth_event_create);
 
 int synth_event_delete(const char *name)
 {
-	return dynamic_run(&synth_kind, "!%s", name);
+	return dynevent_run(&synth_kind, "!%s", name);
 }
 EXPORT_SYMBOL_GPL(synth_event_delete);
 
 /* An event outlives a module that does not delete it. */
 static int disown(struct notifier_block *block, unsigned long state, void *mod)
 {
-	struct dynamic_line *line;
+	struct dynevent_def *line;
 
 	if (state != MODULE_STATE_GOING)
 		return NOTIFY_DONE;
 	guard(mutex)(&trace_mutex);
-	for_each_dynamic_line(line)
+	for_each_dynevent_def(line)
 		if (line->event->kind == &synth_kind && synth_of(line->event)->owner == mod)
 			synth_of(line->event)->owner = NULL;
 	return NOTIFY_OK;
@@ -134,7 +134,7 @@ core_initcall(watch_modules);
 static struct synth_event *event_in(const struct trace_event_file *file)
 {
 	return file->call->class->kind == &synth_kind.events ?
-	       synth_of(dynamic_event_of(file->call)) : NULL;
+	       synth_of(dynevent_of(file->call)) : NULL;
 }
 
 static bool wanted(const struct trace_event_file *file)
@@ -148,7 +148,7 @@ static void *begin(struct trace_event_file *file, unsigned int size)
 	void *record;
 
 	preempt_disable_notrace();
-	record = size < SCRATCH_SIZE ? scratch_take(size) : NULL;
+	record = size < SCRATCH_SIZE ? trace_scratch_get(size) : NULL;
 	if (record)
 		return record;
 	event_count_dropped(file);
@@ -158,8 +158,8 @@ static void *begin(struct trace_event_file *file, unsigned int size)
 
 static void finish(struct trace_event_file *file, void *record, unsigned int size)
 {
-	event_offer(file, record, size);
-	scratch_give(size);
+	event_deliver_if_on(file, record, size);
+	trace_scratch_put(size);
 	preempt_enable_notrace();
 }
 
@@ -174,7 +174,7 @@ int synth_event_trace_array(struct trace_event_file *file, u64 *values, unsigned
 		return 0;
 	if (!event || count != event->nr_fields)
 		return -EINVAL;
-	size = synth_measure(event, values, lengths);
+	size = synth_record_size(event, values, lengths);
 	record = begin(file, size);
 	if (!record)
 		return -EINVAL;
@@ -229,7 +229,7 @@ static int add_value(struct synth_event_trace_state *state, unsigned int index, 
 
 	if (index >= event->nr_fields || (event->fields[index].shape == SYNTH_CHARS && !value))
 		return -EINVAL;
-	synth_put(&event->fields[index], state->record, value);
+	synth_set_field(&event->fields[index], state->record, value);
 	return 0;
 }
 
@@ -254,7 +254,7 @@ int synth_event_add_val(const char *field, u64 value, struct synth_event_trace_s
 	if (!state->record)
 		return 0;
 	table = event_fields(state->file->call);
-	row = field_find(table, field, strlen(field));
+	row = trace_output_find_field(table, field, strlen(field));
 	return row ? add_value(state, row - table, value) : -EINVAL;
 }
 EXPORT_SYMBOL_GPL(synth_event_add_val);

@@ -13,7 +13,7 @@ static unsigned int text_size(unsigned long address)
 	char piece[64];
 
 	do {
-		got = peek_text(piece, address + size, sizeof(piece), is_task_address(address));
+		got = copy_str_nofault(piece, address + size, sizeof(piece), is_task_address(address));
 		if (!got)
 			return sizeof(FAULT);
 		size += got - 1;
@@ -24,7 +24,7 @@ static unsigned int text_size(unsigned long address)
 /* All @size bytes are written, whatever has become of the string since it was measured. */
 static void put_text(char *to, unsigned long from, unsigned int size)
 {
-	unsigned int got = peek_text(to, from, size, is_task_address(from));
+	unsigned int got = copy_str_nofault(to, from, size, is_task_address(from));
 
 	if (got)
 		memset(to + got, 0, size - got);
@@ -45,7 +45,7 @@ static void put_stack(void *to, const unsigned long *stack, unsigned int size)
 	put_unaligned(size / sizeof(long) - 1, (unsigned long *)to);
 }
 
-unsigned int synth_measure(const struct synth_event *event, const u64 *values, u16 *lengths)
+unsigned int synth_record_size(const struct synth_event *event, const u64 *values, u16 *lengths)
 {
 	unsigned int size = event->size;
 
@@ -70,7 +70,7 @@ static __always_inline void put_number(void *to, u64 value, unsigned int size)
 	put_unaligned(IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? value : value >> spare, (u64 *)to);
 }
 
-void synth_put(const struct synth_field *field, void *record, u64 value)
+void synth_set_field(const struct synth_field *field, void *record, u64 value)
 {
 	if (field->shape == SYNTH_NUMBER)
 		put_number(record + field->offset, value, field->size);
@@ -87,7 +87,7 @@ void synth_fill(const struct synth_event *event, void *record, const u64 *values
 		const struct synth_field *field = &event->fields[i];
 
 		if (field->shape == SYNTH_NUMBER || field->shape == SYNTH_CHARS) {
-			synth_put(field, record, values[i]);
+			synth_set_field(field, record, values[i]);
 			continue;
 		}
 		if (field->shape == SYNTH_STRING)
@@ -112,12 +112,12 @@ void synth_emit(struct synth_event *event, const u64 *values)
 	buffer.ip = _RET_IP_;
 	buffer.count = 1;
 	buffer.task = NULL;
-	size = synth_measure(event, values, lengths);
+	size = synth_record_size(event, values, lengths);
 	if (unlikely(size > MAX_SYNTH_RECORD)) {
-		event_hub_count_dropped(event->dynamic.call.hub);
+		event_count_dropped_all(event->dynamic.call.listeners);
 		return;
 	}
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, size);
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, size);
 	if (!record)
 		return;
 	synth_fill(event, record, values, lengths);
@@ -134,12 +134,12 @@ static void print_number(struct trace_iterator *iter, const struct synth_field *
 		trace_seq_printf(&iter->seq, "%lld",
 				 sign_extend64(value, field->size * BITS_PER_BYTE - 1));
 	else
-		seq_decimal(&iter->seq, value, 0);
+		trace_seq_dec(&iter->seq, value, 0);
 }
 
 static void print_stack(struct trace_seq *s, const unsigned long *stack, unsigned int size)
 {
-	seq_literal(s, "STACK:\n");
+	trace_seq_lit(s, "STACK:\n");
 	for (unsigned int i = 1; i < size / sizeof(long); i++)
 		trace_seq_printf(s, "=> %pS\n", (void *)get_unaligned(&stack[i]));
 }
@@ -160,7 +160,7 @@ static void print_value(struct trace_iterator *iter, const struct synth_field *f
 	if (field->shape == SYNTH_STACK)
 		print_stack(&iter->seq, at, size);
 	else
-		seq_put_text(&iter->seq, at, strnlen(at, size), last);
+		trace_seq_text(&iter->seq, at, strnlen(at, size), last);
 }
 
 static void print_record(struct trace_iterator *iter, struct trace_event *printer)

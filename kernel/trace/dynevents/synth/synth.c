@@ -100,8 +100,8 @@ static void lay_out(struct synth_event *event, struct synth_field *field,
 static int parse_field(struct synth_field *field, char *first, char **rest, struct refusal *why)
 {
 	bool is_unsigned = !strcmp(first, "unsigned");
-	char *type = is_unsigned ? dynamic_next_word(rest) : first;
-	char *name = dynamic_next_word(rest), *brackets, *strings;
+	char *type = is_unsigned ? dynevent_next_word(rest) : first;
+	char *name = dynevent_next_word(rest), *brackets, *strings;
 	const char *length_at;
 	int len;
 
@@ -120,7 +120,7 @@ static int parse_field(struct synth_field *field, char *first, char **rest, stru
 	strings[len] = '\0';
 	field->name = strings;
 	field->type = strings + len + 1 + strlen(DATA_LOC);
-	if (!dynamic_name_valid(field->name))
+	if (!dynevent_name_valid(field->name))
 		return refuse_at(why, name, -EINVAL, "'%.64s' is not a name that C would take", name);
 	return parse_type(field, type, length_at, why);
 }
@@ -132,7 +132,7 @@ static int parse_fields(struct synth_event *event, struct trace_event_fields *ta
 	char *part, *word;
 
 	while ((part = strsep(&text, ";"))) {
-		while ((word = dynamic_next_word(&part))) {
+		while ((word = dynevent_next_word(&part))) {
 			unsigned int i = event->nr_fields;
 			int err;
 
@@ -153,8 +153,8 @@ static unsigned int count_words(const char *text, const char *end)
 {
 	unsigned int count = 0;
 
-	while ((text += strspn(text, DYNAMIC_BLANKS ";")) < end) {
-		text += strcspn(text, DYNAMIC_BLANKS ";");
+	while ((text += strspn(text, DYNEVENT_SPACE ";")) < end) {
+		text += strcspn(text, DYNEVENT_SPACE ";");
 		count++;
 	}
 	return count;
@@ -175,13 +175,13 @@ static int define(struct trace_txn *txn, const char *name, char *text, struct re
 	event->dynamic.call.event.funcs = &synth_functions;
 	event->size = sizeof(struct trace_entry);
 
-	err = dynamic_event_init(&event->dynamic, &synth_kind, SYNTH_SYSTEM, name);
+	err = dynevent_init(&event->dynamic, &synth_kind, SYNTH_SYSTEM, name);
 	if (!err)
 		err = table ? parse_fields(event, table, text, why) : -ENOMEM;
 	if (!err)
-		err = dynamic_add(txn, &event->dynamic, &event->line, why);
+		err = dynevent_add(txn, &event->dynamic, &event->line, why);
 	if (err)
-		dynamic_event_free(&event->dynamic);
+		dynevent_free(&event->dynamic);
 	return err;
 }
 
@@ -191,8 +191,8 @@ static int create_named(struct trace_txn *txn, char *text, struct refusal *why)
 
 	if (count_words(text, strchrnul(text, ';')) < 3)
 		return refuse(why, -EINVAL, "'%.64s' is not NAME TYPE FIELD[; TYPE FIELD]...", text);
-	name = strsep(&text, DYNAMIC_BLANKS);
-	if (!dynamic_name_valid(name) || strlen(name) > NAME_MAX)
+	name = strsep(&text, DYNEVENT_SPACE);
+	if (!dynevent_name_valid(name) || strlen(name) > NAME_MAX)
 		return refuse_at(why, name, -EINVAL,
 				 "'%.64s' is not a name that C would take, of up to %d bytes", name,
 				 NAME_MAX);
@@ -214,19 +214,19 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 /* In synthetic_events there is no "s:", and "!NAME" removes, whatever follows it. */
 static int create_own(struct trace_txn *txn, char *text, struct refusal *why)
 {
-	struct dynamic_event *event;
+	struct dynevent *event;
 	const char *name;
 
 	if (*text != '!')
 		return create_named(txn, text, why);
-	name = strsep(&text, DYNAMIC_BLANKS) + 1;
-	event = dynamic_find(&synth_kind, SYNTH_SYSTEM, name);
+	name = strsep(&text, DYNEVENT_SPACE) + 1;
+	event = dynevent_find(&synth_kind, SYNTH_SYSTEM, name);
 	if (!event)
 		return refuse_at(why, name, -ENOENT, "no synthetic event is called '%.64s'", name);
-	return dynamic_remove(txn, &synth_of(event)->line, why);
+	return dynevent_remove(txn, &synth_of(event)->line, why);
 }
 
-static void show_own(struct seq_file *m, const struct dynamic_line *line)
+static void show_own(struct seq_file *m, const struct dynevent_def *line)
 {
 	const struct synth_event *event = synth_of(line->event);
 
@@ -236,7 +236,7 @@ static void show_own(struct seq_file *m, const struct dynamic_line *line)
 	seq_putc(m, '\n');
 }
 
-static void show(struct seq_file *m, const struct dynamic_line *line)
+static void show(struct seq_file *m, const struct dynevent_def *line)
 {
 	seq_puts(m, "s:" SYNTH_SYSTEM "/");
 	show_own(m, line);
@@ -244,7 +244,7 @@ static void show(struct seq_file *m, const struct dynamic_line *line)
 
 static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
-	const struct synth_event *event = synth_of(dynamic_event_of(call));
+	const struct synth_event *event = synth_of(dynevent_of(call));
 	const struct synth_field *field, *end = event->fields + event->nr_fields;
 
 	for (field = event->fields; field < end; field++)
@@ -259,18 +259,18 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 
 static int attach(struct trace_event_call *call, bool on)
 {
-	struct synth_event *event = synth_of(dynamic_event_of(call));
+	struct synth_event *event = synth_of(dynevent_of(call));
 
 	if (!on)
 		module_put(event->owner);
 	else if (!try_module_get(event->owner))
 		return -EBUSY;
-	/* Pairs with synth_emit(), which goes on to read call->hub. */
+	/* Pairs with synth_emit(), which goes on to read call->listeners. */
 	smp_store_release(&event->on, on);
 	return 0;
 }
 
-static void free_event(struct dynamic_event *dynamic)
+static void free_event(struct dynevent *dynamic)
 {
 	struct synth_event *event = synth_of(dynamic);
 
@@ -280,7 +280,7 @@ static void free_event(struct dynamic_event *dynamic)
 	kfree(event);
 }
 
-struct dynamic_kind synth_kind = {
+struct dynevent_kind synth_kind = {
 	.name = "synthetic_events",
 	.events = { .attach = attach, .show_print_fmt = show_print_fmt },
 	.create = create,
@@ -290,21 +290,21 @@ struct dynamic_kind synth_kind = {
 	.show_own = show_own,
 };
 
-struct synth_event *synth_hold(const char *name)
+struct synth_event *synth_pin(const char *name)
 {
-	struct dynamic_event *event = dynamic_find(&synth_kind, SYNTH_SYSTEM, name);
+	struct dynevent *event = dynevent_find(&synth_kind, SYNTH_SYSTEM, name);
 
 	return event && event_pin(&event->call) ? synth_of(event) : NULL;
 }
 
-void synth_unhold(struct synth_event *event)
+void synth_unpin(struct synth_event *event)
 {
 	event_unpin(&event->dynamic.call);
 }
 
 static int __init synth_init(void)
 {
-	dynamic_kind_register(&synth_kind);
+	dynevent_kind_register(&synth_kind);
 	return 0;
 }
 core_initcall(synth_init);

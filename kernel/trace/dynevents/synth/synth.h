@@ -12,7 +12,7 @@
 #define MAX_SYNTH_STACK		64	/* calls */
 
 /* What a field holds, and so what the u64 that is given for it means. */
-enum synth_shape {
+enum synth_field_kind {
 	SYNTH_NUMBER,	/* the value, which is cut to the field's size */
 	SYNTH_CHARS,	/* char NAME[N]: the address of a string */
 	SYNTH_STRING,	/* char NAME[]: likewise */
@@ -23,15 +23,15 @@ struct synth_field {
 	const char *type;	/* as it was defined: "u64", "unsigned int", "char[16]", "long[]" */
 	const char *name;
 	const char *format;	/* for printf */
-	enum synth_shape shape;
+	enum synth_field_kind shape;
 	u16 size;		/* of a number or of SYNTH_CHARS, else 0 */
 	u16 offset;
 	bool is_signed;
 };
 
 struct synth_event {
-	struct dynamic_event dynamic;
-	struct dynamic_line line;
+	struct dynevent dynamic;
+	struct dynevent_def line;
 	struct module *owner;	/* stays loaded while the event is on */
 	bool on;		/* somebody listens */
 	bool varies;		/* has a SYNTH_STRING or a SYNTH_STACK */
@@ -40,7 +40,7 @@ struct synth_event {
 	struct synth_field fields[] __counted_by(nr_fields);
 };
 
-static inline struct synth_event *synth_of(const struct dynamic_event *event)
+static inline struct synth_event *synth_of(const struct dynevent *event)
 {
 	return container_of(event, struct synth_event, dynamic);
 }
@@ -50,11 +50,11 @@ static inline const char *synth_name(const struct synth_event *event)
 	return event->dynamic.call.name;
 }
 
-extern struct dynamic_kind synth_kind;
+extern struct dynevent_kind synth_kind;
 
 /* NULL if there is none. A held event cannot be removed. Both need trace_mutex. */
-struct synth_event *synth_hold(const char *name);
-void synth_unhold(struct synth_event *event);
+struct synth_event *synth_pin(const char *name);
+void synth_unpin(struct synth_event *event);
 
 /*
  * Make the event happen, in every instance and for perf, with a value for each
@@ -72,9 +72,9 @@ extern const struct trace_event_functions synth_functions;
 #define MAX_SYNTH_RECORD U16_MAX
 
 /* The size of the record. It notes in @lengths what synth_fill() will need. */
-unsigned int synth_measure(const struct synth_event *event, const u64 *values, u16 *lengths);
+unsigned int synth_record_size(const struct synth_event *event, const u64 *values, u16 *lengths);
 void synth_fill(const struct synth_event *event, void *record, const u64 *values,
 		const u16 *lengths);
-void synth_put(const struct synth_field *field, void *record, u64 value);	/* of fixed size */
+void synth_set_field(const struct synth_field *field, void *record, u64 value);	/* of fixed size */
 
 #endif /* _TRACE_DYNEVENTS_SYNTH_SYNTH_H */

@@ -39,14 +39,14 @@ struct user_event_mm {
 	struct rcu_head rcu;
 };
 
-struct bit_place {
+struct enabler_addr {
 	unsigned long address;		/* as registered */
 	u8 number;
 	u8 word;			/* how many u32 after @address its own lies */
 };
 
-struct user_bit {
-	struct bit_place place;
+struct user_enabler {
+	struct enabler_addr place;
 	struct user_event *event;
 	struct user_event_mm *space;
 	struct rb_node in_space;
@@ -59,41 +59,41 @@ static DEFINE_MUTEX(bits_mutex);
 static DEFINE_HASHTABLE(spaces, 8);
 static LIST_HEAD(orphans);
 
-static unsigned long word_address(const struct bit_place *place)
+static unsigned long word_address(const struct enabler_addr *place)
 {
 	return place->address + place->word * sizeof(u32);
 }
 
-struct memory_errand {
-	struct errand errand;
+struct enabler_deferred {
+	struct trace_deferred errand;
 	union {
 		struct page *page;
 		struct user_event_mm *space;
 	};
 };
 
-static int unpin_dirty(struct errand *errand, int failure)
+static int unpin_dirty(struct trace_deferred *errand, int failure)
 {
-	unpin_user_pages_dirty_lock(&container_of(errand, struct memory_errand, errand)->page, 1, true);
+	unpin_user_pages_dirty_lock(&container_of(errand, struct enabler_deferred, errand)->page, 1, true);
 	return 0;
 }
 
 /* Marking a page as dirty takes its lock, which a filesystem may hold. */
 static void unpin_written(struct page *page)
 {
-	struct memory_errand *later;
+	struct enabler_deferred *later;
 
 	if (folio_test_dirty(page_folio(page))) {
 		unpin_user_page(page);
 		return;
 	}
-	later = errand_alloc(struct memory_errand);
+	later = trace_defer_alloc(struct enabler_deferred);
 	later->page = page;
-	errand_add(&later->errand, unpin_dirty);
+	trace_defer_add(&later->errand, unpin_dirty);
 }
 
 /* Without FOLL_WRITE it only looks. False if it takes a fault to make the bit @on. */
-static bool reach(struct mm_struct *mm, const struct bit_place *place, bool on, unsigned int write)
+static bool reach(struct mm_struct *mm, const struct enabler_addr *place, bool on, unsigned int write)
 {
 	unsigned long address = word_address(place);
 	int mask = BIT(place->number % 32);
@@ -119,7 +119,7 @@ static bool reach(struct mm_struct *mm, const struct bit_place *place, bool on, 
 }
 
 /* Under mmap_lock. Looking first spares a child the copy of a page that is right already. */
-static bool put_bit(struct mm_struct *mm, const struct bit_place *place, bool on)
+static bool put_bit(struct mm_struct *mm, const struct enabler_addr *place, bool on)
 {
 	return reach(mm, place, on, 0) || reach(mm, place, on, FOLL_WRITE);
 }
@@ -132,13 +132,13 @@ static void free_space(struct kref *refs)
 	kfree_rcu(space, rcu);
 }
 
-static void mark_fresh(struct user_bit *bit)
+static void mark_fresh(struct user_enabler *bit)
 {
 	list_del_init(&bit->stale);
 	bit->faults = 0;
 }
 
-static void mark_stale(struct user_bit *bit)
+static void mark_stale(struct user_enabler *bit)
 {
 	struct user_event_mm *space = bit->space;
 
@@ -152,7 +152,7 @@ static void mark_stale(struct user_bit *bit)
 /* Under mmap_lock. */
 static void write_stale_bits(struct user_event_mm *space)
 {
-	struct user_bit *bit, *next;
+	struct user_enabler *bit, *next;
 
 	list_for_each_entry_safe(bit, next, &space->stale, stale)
 		if (put_bit(space->mm, &bit->place, bit->event->on))
@@ -160,9 +160,9 @@ static void write_stale_bits(struct user_event_mm *space)
 }
 
 /* The lock is mostly free again in a moment, and the caller expects the bit to be right. */
-static int await_lock(struct errand *errand, int failure)
+static int await_lock(struct trace_deferred *errand, int failure)
 {
-	struct user_event_mm *space = container_of(errand, struct memory_errand, errand)->space;
+	struct user_event_mm *space = container_of(errand, struct enabler_deferred, errand)->space;
 
 	if (mmget_not_zero(space->mm)) {
 		if (!mmap_read_lock_killable(space->mm)) {
@@ -176,21 +176,21 @@ static int await_lock(struct errand *errand, int failure)
 	return 0;
 }
 
-static void update_when_unlocked(struct user_bit *bit)
+static void update_when_unlocked(struct user_enabler *bit)
 {
-	struct memory_errand *later;
+	struct enabler_deferred *later;
 
 	mark_stale(bit);
 	/* These have no caller, and no signal would end their wait. */
 	if (current->flags & (PF_KTHREAD | PF_EXITING))
 		return;
-	later = errand_alloc(struct memory_errand);
+	later = trace_defer_alloc(struct enabler_deferred);
 	later->space = bit->space;
 	kref_get(&bit->space->refs);
-	errand_add(&later->errand, await_lock);
+	trace_defer_add(&later->errand, await_lock);
 }
 
-static void update(struct user_bit *bit)
+static void update(struct user_enabler *bit)
 {
 	struct mm_struct *mm = bit->space->mm;
 
@@ -208,12 +208,12 @@ static void update(struct user_bit *bit)
 	mmput_async(mm);
 }
 
-void user_bits_switch(struct user_event *event, bool on)
+void user_event_set_enabled(struct user_event *event, bool on)
 {
-	struct user_bit *bit;
+	struct user_enabler *bit;
 
 	guard(mutex)(&bits_mutex);
-	/* Pairs with user_write(), which goes on to read the event's hub. */
+	/* Pairs with user_event_write(), which goes on to read the event's hub. */
 	smp_store_release(&event->on, on);
 	list_for_each_entry(bit, &event->bits, in_event) {
 		update(bit);
@@ -224,7 +224,7 @@ void user_bits_switch(struct user_event *event, bool on)
 /* The address that needs a fault next, or false. A bit that is given up is told in @why. */
 static bool next_fault(struct user_event_mm *space, unsigned long *address, struct refusal *why)
 {
-	struct user_bit *bit, *next;
+	struct user_enabler *bit, *next;
 
 	guard(mutex)(&bits_mutex);
 	write_stale_bits(space);
@@ -256,7 +256,7 @@ static void take_faults(struct work_struct *work)
 	}
 	kref_put(&space->refs, free_space);
 	if (why.text[0])
-		error_log_add(&top_instance.errors, user_kind.name, why.text, "", 0, 0);
+		trace_log_add(&trace_top_level.errors, user_event_kind.name, why.text, "", 0, 0);
 }
 
 static struct user_event_mm *find_space(const struct mm_struct *mm)
@@ -300,7 +300,7 @@ static struct user_event_mm *join_space(struct task_struct *task)
 
 static int compare(const void *key, const struct rb_node *node)
 {
-	const struct bit_place *a = key, *b = &rb_entry(node, struct user_bit, in_space)->place;
+	const struct enabler_addr *a = key, *b = &rb_entry(node, struct user_enabler, in_space)->place;
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
@@ -309,23 +309,23 @@ static int compare(const void *key, const struct rb_node *node)
 
 static int compare_bits(struct rb_node *a, const struct rb_node *b)
 {
-	return compare(&rb_entry(a, struct user_bit, in_space)->place, b);
+	return compare(&rb_entry(a, struct user_enabler, in_space)->place, b);
 }
 
-static struct user_bit *own_bit(unsigned long address, unsigned int number)
+static struct user_enabler *own_bit(unsigned long address, unsigned int number)
 {
 	struct user_event_mm *space = find_space(current->mm);
-	struct bit_place place = { .address = address, .number = number };
+	struct enabler_addr place = { .address = address, .number = number };
 
-	return space ? rb_entry_safe(rb_find(&place, &space->bits, compare), struct user_bit, in_space) :
+	return space ? rb_entry_safe(rb_find(&place, &space->bits, compare), struct user_enabler, in_space) :
 		       NULL;
 }
 
 /* Somebody holds @event meanwhile. */
 static int add_bit(struct user_event_mm *space, struct user_event *event,
-		   const struct bit_place *place)
+		   const struct enabler_addr *place)
 {
-	struct user_bit *bit = space ? kzalloc(sizeof(*bit), GFP_KERNEL_ACCOUNT) : NULL;
+	struct user_enabler *bit = space ? kzalloc(sizeof(*bit), GFP_KERNEL_ACCOUNT) : NULL;
 
 	if (!bit)
 		return -ENOMEM;
@@ -343,7 +343,7 @@ static int add_bit(struct user_event_mm *space, struct user_event *event,
 	return 0;
 }
 
-static void free_bit(struct user_bit *bit)
+static void free_bit(struct user_enabler *bit)
 {
 	list_del(&bit->in_event);
 	list_del(&bit->stale);
@@ -351,16 +351,16 @@ static void free_bit(struct user_bit *bit)
 	kfree(bit);
 }
 
-bool user_bit_exists(unsigned long address, unsigned int number)
+bool user_event_enabler_exists(unsigned long address, unsigned int number)
 {
 	guard(mutex)(&bits_mutex);
 	return own_bit(address, number);
 }
 
-int user_bit_add(struct user_event *event, unsigned long address, unsigned int size,
-		 unsigned int number)
+int user_event_enabler_add(struct user_event *event, unsigned long address, unsigned int size,
+			   unsigned int number)
 {
-	struct bit_place place = { .address = address, .number = number, .word = number / 32 };
+	struct enabler_addr place = { .address = address, .number = number, .word = number / 32 };
 
 	if (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) && size == sizeof(u64))
 		place.word ^= 1;
@@ -368,7 +368,7 @@ int user_bit_add(struct user_event *event, unsigned long address, unsigned int s
 	return add_bit(join_space(current), event, &place);
 }
 
-static bool clear_own_bit(const struct bit_place *place)
+static bool clear_own_bit(const struct enabler_addr *place)
 {
 	bool done;
 
@@ -379,12 +379,12 @@ static bool clear_own_bit(const struct bit_place *place)
 }
 
 /* The bit is no longer registered afterwards, even if it could not be cleared. */
-int user_bit_remove(unsigned long address, unsigned int number)
+int user_event_enabler_remove(unsigned long address, unsigned int number)
 {
-	struct bit_place place;
+	struct enabler_addr place;
 
 	scoped_guard(mutex, &bits_mutex) {
-		struct user_bit *bit = own_bit(address, number);
+		struct user_enabler *bit = own_bit(address, number);
 
 		if (!bit)
 			return -ENOENT;
@@ -401,7 +401,7 @@ int user_bit_remove(unsigned long address, unsigned int number)
 
 static void end_space(struct user_event_mm *space)
 {
-	struct user_bit *bit, *next;
+	struct user_enabler *bit, *next;
 
 	rbtree_postorder_for_each_entry_safe(bit, next, &space->bits, in_space)
 		free_bit(bit);
@@ -412,12 +412,12 @@ static void end_space(struct user_event_mm *space)
 
 static void reap_later(struct work_struct *work)
 {
-	user_spaces_reap();
+	user_event_mm_reap();
 }
 
 static DECLARE_DELAYED_WORK(reap_work, reap_later);
 
-void user_spaces_reap(void)
+void user_event_mm_reap(void)
 {
 	struct user_event_mm *space, *next;
 
@@ -455,7 +455,7 @@ static void copy_bits(struct task_struct *child)
 	guard(mutex)(&bits_mutex);
 	parent = find_space(current->mm);
 	for (struct rb_node *node = rb_first(&parent->bits); node && !err; node = rb_next(node)) {
-		struct user_bit *bit = rb_entry(node, struct user_bit, in_space);
+		struct user_enabler *bit = rb_entry(node, struct user_enabler, in_space);
 
 		err = add_bit(join_space(child), bit->event, &bit->place);
 		cond_resched();

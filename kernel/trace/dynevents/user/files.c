@@ -35,18 +35,18 @@ static int register_text(struct file *file, struct user_reg *reg, const char *co
 {
 	char *text __free(kfree) = kstrdup(command, GFP_KERNEL);
 	struct refusal why = {};
-	int err = text ? user_register(file->private_data, reg, text, &why) : -ENOMEM;
+	int err = text ? user_event_register(file->private_data, reg, text, &why) : -ENOMEM;
 
 	if (!err || !why.text[0])
-		return trace_node_result(file_node(file), err);
-	error_log_add(&top_instance.errors, user_kind.name, why.text, command, strlen(command),
+		return trace_fs_result(file_node(file), err);
+	trace_log_add(&trace_top_level.errors, user_event_kind.name, why.text, command, strlen(command),
 		      why.at ? why.at - text : 0);
 	return err;
 }
 
 static int register_event(struct file *file, struct user_reg __user *from)
 {
-	struct refusal why = { .who = user_kind.name };
+	struct refusal why = { .who = user_event_kind.name };
 	struct user_reg reg;
 	char *command;
 	int err;
@@ -56,18 +56,18 @@ static int register_event(struct file *file, struct user_reg __user *from)
 	      put_user(reg.write_index, &from->write_index);
 	command = err ? ERR_PTR(err) : copy_text(u64_to_user_ptr(reg.name_args), &why);
 	if (IS_ERR(command))
-		return trace_node_explain(file_node(file), PTR_ERR(command), &why);
+		return trace_fs_explain(file_node(file), PTR_ERR(command), &why);
 
 	err = register_text(file, &reg, command);
 	kfree(command);
-	return err ?: trace_node_result(file_node(file), put_user(reg.write_index, &from->write_index));
+	return err ?: trace_fs_result(file_node(file), put_user(reg.write_index, &from->write_index));
 }
 
 static int unregister_bit(const struct user_unreg __user *from, struct refusal *why)
 {
 	struct user_unreg unreg;
 
-	return copy_sized(&unreg, sizeof(unreg), from, why) ?: user_unregister(&unreg, why);
+	return copy_sized(&unreg, sizeof(unreg), from, why) ?: user_event_unregister(&unreg, why);
 }
 
 static int delete_event(const char __user *from, struct refusal *why)
@@ -86,17 +86,17 @@ static long data_ioctl(struct file *file, unsigned int request, unsigned long ar
 {
 	const struct trace_node *node = file_node(file);
 	void __user *from = (void __user *)arg;
-	struct refusal why = { .who = user_kind.name };
+	struct refusal why = { .who = user_event_kind.name };
 
 	switch (request) {
 	case DIAG_IOCSREG:
 		return register_event(file, from);
 	case DIAG_IOCSUNREG:
-		return trace_node_explain(node, unregister_bit(from, &why), &why);
+		return trace_fs_explain(node, unregister_bit(from, &why), &why);
 	case DIAG_IOCSDEL:
-		return trace_node_explain(node, delete_event(from, &why), &why);
+		return trace_fs_explain(node, delete_event(from, &why), &why);
 	default:
-		return trace_node_no_ioctl(node, request);
+		return trace_fs_refuse_ioctl(node, request);
 	}
 }
 
@@ -117,15 +117,15 @@ static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
 	int err;
 
 	why.text[0] = '\0';
-	err = user_write(iocb->ki_filp->private_data, from, &why);
+	err = user_event_write(iocb->ki_filp->private_data, from, &why);
 	if (likely(!err))
 		return count;
-	if (err == -EBADF && !error_log_due(&top_instance.errors, REFUSED_USER_EVENT))
+	if (err == -EBADF && !trace_log_due(&trace_top_level.errors, REFUSED_USER_EVENT))
 		return err;
 	if (err == -EBADF)
 		refuse(&why, err, "a program writes an event that is not enabled");
-	why.who = user_kind.name;
-	return trace_node_explain(file_node(iocb->ki_filp), err, &why);
+	why.who = user_event_kind.name;
+	return trace_fs_explain(file_node(iocb->ki_filp), err, &why);
 }
 
 static int data_open(struct file *file, const struct trace_node *node, struct refusal *why)
@@ -133,7 +133,7 @@ static int data_open(struct file *file, const struct trace_node *node, struct re
 	file->private_data = kmalloc(sizeof(struct user_writer), GFP_KERNEL_ACCOUNT);
 	if (!file->private_data)
 		return -ENOMEM;
-	user_writer_init(file->private_data);
+	user_event_writer_init(file->private_data);
 	/* There is no position to guard, so threads need not take turns. */
 	file->f_mode &= ~FMODE_ATOMIC_POS;
 	return 0;
@@ -141,14 +141,14 @@ static int data_open(struct file *file, const struct trace_node *node, struct re
 
 static int data_release(struct inode *inode, struct file *file)
 {
-	user_writer_exit(file->private_data);
+	user_event_writer_exit(file->private_data);
 	kfree(file->private_data);
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations data_fops = {
-	.open = trace_file_open,
-	.read = trace_file_no_read,
+	.open = trace_fs_open,
+	.read = trace_fs_no_read,
 	.write_iter = data_write,
 	.unlocked_ioctl = data_ioctl,
 #ifdef CONFIG_COMPAT
@@ -159,7 +159,7 @@ static const struct file_operations data_fops = {
 
 static int show_status(struct seq_file *m, const struct trace_node *node)
 {
-	user_events_show_status(m);
+	user_event_show_status(m);
 	return 0;
 }
 

@@ -60,8 +60,8 @@ static void respell(char *to, const char *text)
 	const char *start = to;
 
 	for (;;) {
-		size_t gap = strspn(text, DYNAMIC_BLANKS ";");
-		size_t len = strcspn(text + gap, DYNAMIC_BLANKS ";");
+		size_t gap = strspn(text, DYNEVENT_SPACE ";");
+		size_t len = strcspn(text + gap, DYNEVENT_SPACE ";");
 
 		if (!len)
 			break;
@@ -119,7 +119,7 @@ static int parse_field(struct trace_event_fields *field, char *text, const char 
 
 static void add_check(struct user_format *format, const struct trace_event_fields *field)
 {
-	format->checks[format->nr_checks++] = (struct user_check){
+	format->checks[format->nr_checks++] = (struct user_validator){
 		.field = field - format->fields,
 		.relative = str_has_prefix(field->type, "__rel_loc"),
 		.text = strstr(field->type, "char"),
@@ -135,7 +135,7 @@ static int parse_fields(struct user_format *format, const char *at, struct refus
 		char *text = strsep(&rest, ";");
 		int err;
 
-		at += strspn(at, DYNAMIC_BLANKS ";");
+		at += strspn(at, DYNEVENT_SPACE ";");
 		err = parse_field(field, text + (*text == ' '), at, why);
 		if (err)
 			return err;
@@ -151,7 +151,7 @@ static int parse_fields(struct user_format *format, const char *at, struct refus
 	return 0;
 }
 
-int user_format_parse(struct user_format *format, const char *text, struct refusal *why)
+int user_event_format_parse(struct user_format *format, const char *text, struct refusal *why)
 {
 	size_t count = 1;
 
@@ -168,7 +168,7 @@ int user_format_parse(struct user_format *format, const char *text, struct refus
 	return parse_fields(format, text, why);
 }
 
-void user_format_free(struct user_format *format)
+void user_event_format_free(struct user_format *format)
 {
 	kfree(format->text);
 	kfree(format->strings);
@@ -176,7 +176,7 @@ void user_format_free(struct user_format *format)
 	kfree(format->checks);
 }
 
-bool user_format_is(const struct user_format *format, int count, char *const *words)
+bool user_event_format_matches(const struct user_format *format, int count, char *const *words)
 {
 	const char *text = format->text;
 
@@ -206,7 +206,7 @@ static const char *conversion(const struct trace_event_fields *field)
 	return strstr(field->type, "char[") ? "%s" : "%llu";
 }
 
-void user_format_show_print_fmt(struct seq_file *m, const struct user_format *format)
+void user_event_show_print_fmt(struct seq_file *m, const struct user_format *format)
 {
 	const struct trace_event_fields *field;
 

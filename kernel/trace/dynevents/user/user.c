@@ -16,7 +16,7 @@
 static DEFINE_HASHTABLE(by_alias, 10);
 static unsigned int nr_events, max_events = 32768;
 
-static struct user_event *user_of(const struct dynamic_event *event)
+static struct user_event *user_of(const struct dynevent *event)
 {
 	return container_of(event, struct user_event, dynamic);
 }
@@ -34,17 +34,17 @@ static bool is_called(const struct user_event *event, const char *name)
 /* Mark it if it was only waiting for the sweep. */
 static bool remove_if_idle(struct trace_txn *txn, struct user_event *event)
 {
-	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynamic_remove(txn, &event->line, NULL);
+	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynevent_remove(txn, &event->line, NULL);
 }
 
 static void sweep(struct work_struct *work)
 {
-	struct dynamic_line *line;
+	struct dynevent_def *line;
 	DEFINE_TRACE_TXN(txn);
 
 	guard(mutex)(&trace_mutex);
-	for_each_dynamic_line(line)
-		if (line->event->kind == &user_kind)
+	for_each_dynevent_def(line)
+		if (line->event->kind == &user_event_kind)
 			remove_if_idle(&txn, user_of(line->event));
 	trace_txn_end(&txn, 0, NULL);
 }
@@ -59,7 +59,7 @@ void user_event_put(struct user_event *event)
 
 static void print_record(struct trace_iterator *iter, struct trace_event *printer)
 {
-	put_event_as_fields(iter, printer);
+	trace_output_event_fields(iter, printer);
 }
 
 static const struct trace_event_functions user_functions = { .trace = print_record };
@@ -79,7 +79,7 @@ static int check_text(const char *name, const char *fields, u16 flags, struct re
 	for (const char *c = name; *c && !bad; c++)
 		bad = *c < ' ' ? c : NULL;
 	for (const char *c = fields; *c && !bad; c++)
-		bad = *c < ' ' && !strchr(DYNAMIC_BLANKS, *c) ? c : NULL;
+		bad = *c < ' ' && !strchr(DYNEVENT_SPACE, *c) ? c : NULL;
 	return bad ? refuse_at(why, bad, -EINVAL, "'\\x%02x' is a control character", *bad) : 0;
 }
 
@@ -97,8 +97,8 @@ static int init_event(struct user_event *event, const char *name, u16 flags)
 	event->dynamic.alias = kstrdup(name, GFP_KERNEL_ACCOUNT);
 	event->dynamic.fields = event->format.fields;
 	event->dynamic.call.event.funcs = &user_functions;
-	return dynamic_event_init(&event->dynamic, &user_kind, multi ? MULTI_SYSTEM : SYSTEM,
-				  multi ? numbered : name) ?: event->dynamic.alias ? 0 : -ENOMEM;
+	return dynevent_init(&event->dynamic, &user_event_kind, multi ? MULTI_SYSTEM : SYSTEM,
+			     multi ? numbered : name) ?: event->dynamic.alias ? 0 : -ENOMEM;
 }
 
 /* Takes over @format, and leaves it zeroed. */
@@ -111,9 +111,9 @@ static struct user_event *make(struct trace_txn *txn, const char *name,
 	if (!event)
 		return ERR_PTR(-ENOMEM);
 	swap(event->format, *format);
-	err = init_event(event, name, flags) ?: dynamic_add(txn, &event->dynamic, &event->line, why);
+	err = init_event(event, name, flags) ?: dynevent_add(txn, &event->dynamic, &event->line, why);
 	if (err) {
-		dynamic_event_free(&event->dynamic);
+		dynevent_free(&event->dynamic);
 		return ERR_PTR(err);
 	}
 	hash_add(by_alias, &event->by_alias, key_of(name));
@@ -149,16 +149,16 @@ static struct user_event *find_or_make(struct trace_txn *txn, const char *name,
 static struct user_event *define(struct trace_txn *txn, char *text, u16 flags,
 				 struct refusal *why)
 {
-	const char *name = strsep(&text, DYNAMIC_BLANKS), *fields = text ?: "";
+	const char *name = strsep(&text, DYNEVENT_SPACE), *fields = text ?: "";
 	struct user_format format = {};
 	struct user_event *event;
 	int err;
 
 	if ((flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
 		return ERR_PTR(refuse(why, -EPERM, "making '%.64s' persistent needs CAP_PERFMON", name));
-	err = check_text(name, fields, flags, why) ?: user_format_parse(&format, fields, why);
+	err = check_text(name, fields, flags, why) ?: user_event_format_parse(&format, fields, why);
 	event = err ? ERR_PTR(err) : find_or_make(txn, name, &format, flags, why);
-	user_format_free(&format);
+	user_event_format_free(&format);
 	return event;
 }
 
@@ -167,7 +167,7 @@ struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 	struct user_event *event;
 	DEFINE_TRACE_TXN(txn);
 
-	user_spaces_reap();
+	user_event_mm_reap();
 	guard(mutex)(&trace_mutex);
 	event = define(&txn, text, flags, why);
 	if (!IS_ERR(event))
@@ -184,12 +184,12 @@ int user_event_delete(const char *name, struct refusal *why)
 	bool found = false;
 	int err = 0;
 
-	user_spaces_reap();
+	user_event_mm_reap();
 	guard(mutex)(&trace_mutex);
 	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
 		if (!is_called(event, name))
 			continue;
-		err = dynamic_remove(&txn, &event->line, why) ?: err;
+		err = dynevent_remove(&txn, &event->line, why) ?: err;
 		found = true;
 	}
 	trace_txn_end(&txn, 0, NULL);
@@ -203,19 +203,19 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 	return PTR_ERR_OR_ZERO(define(txn, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
 }
 
-static void show(struct seq_file *m, const struct dynamic_line *line)
+static void show(struct seq_file *m, const struct dynevent_def *line)
 {
 	const char *fields = user_of(line->event)->format.text;
 
 	seq_printf(m, "u:%s%s%s\n", line->event->alias, *fields ? " " : "", fields);
 }
 
-static bool matches(const struct dynamic_line *line, int count, char *const *words)
+static bool matches(const struct dynevent_def *line, int count, char *const *words)
 {
-	return user_format_is(&user_of(line->event)->format, count, words);
+	return user_event_format_matches(&user_of(line->event)->format, count, words);
 }
 
-static int may_remove(const struct dynamic_event *dynamic, struct refusal *why)
+static int may_remove(const struct dynevent *dynamic, struct refusal *why)
 {
 	const struct user_event *event = user_of(dynamic);
 
@@ -231,13 +231,13 @@ static int may_remove(const struct dynamic_event *dynamic, struct refusal *why)
 /* Something that kept the event has gone. The sweep waits for the mutex, and sees if it was all. */
 static void sweep_if_unheld(struct trace_event_call *call)
 {
-	if (!atomic_read(&user_of(dynamic_event_of(call))->holders))
+	if (!atomic_read(&user_of(dynevent_of(call))->holders))
 		queue_work(system_unbound_wq, &sweep_work);
 }
 
 static int attach(struct trace_event_call *call, bool on)
 {
-	user_bits_switch(user_of(dynamic_event_of(call)), on);
+	user_event_set_enabled(user_of(dynevent_of(call)), on);
 	if (!on)
 		sweep_if_unheld(call);
 	return 0;
@@ -245,23 +245,23 @@ static int attach(struct trace_event_call *call, bool on)
 
 static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
-	user_format_show_print_fmt(m, &user_of(dynamic_event_of(call))->format);
+	user_event_show_print_fmt(m, &user_of(dynevent_of(call))->format);
 }
 
-static void free_line(struct dynamic_line *line)
+static void free_line(struct dynevent_def *line)
 {
 	hash_del(&user_of(line->event)->by_alias);
 	nr_events--;
 }
 
-static void free_event(struct dynamic_event *dynamic)
+static void free_event(struct dynevent *dynamic)
 {
-	user_format_free(&user_of(dynamic)->format);
+	user_event_format_free(&user_of(dynamic)->format);
 	kfree(dynamic->alias);
 	kfree(user_of(dynamic));
 }
 
-struct dynamic_kind user_kind = {
+struct dynevent_kind user_event_kind = {
 	.name = "user_events",
 	.events = { .attach = attach, .released = sweep_if_unheld, .show_print_fmt = show_print_fmt },
 	.create = create,
@@ -272,20 +272,20 @@ struct dynamic_kind user_kind = {
 	.free = free_event,
 };
 
-void user_events_show_status(struct seq_file *m)
+void user_event_show_status(struct seq_file *m)
 {
-	const struct dynamic_line *line;
+	const struct dynevent_def *line;
 	unsigned int busy = 0;
 
-	for_each_dynamic_line(line) {
-		const struct event_hub *hub = line->event->call.hub;
+	for_each_dynevent_def(line) {
+		const struct event_listeners *listeners = line->event->call.listeners;
 
-		if (line->event->kind != &user_kind)
+		if (line->event->kind != &user_event_kind)
 			continue;
 		seq_puts(m, line->event->call.name);
-		if (hub && hub->listeners) {
-			seq_printf(m, " # Used by%s%s", event_files_listen(hub) ? " ftrace" : "",
-				   hub->perf_users ? " perf" : "");
+		if (listeners && listeners->count) {
+			seq_printf(m, " # Used by%s%s", event_files_listen(listeners) ? " ftrace" : "",
+				   listeners->perf_users ? " perf" : "");
 			busy++;
 		}
 		seq_putc(m, '\n');
@@ -302,7 +302,7 @@ static struct ctl_table user_sysctls[] = {
 
 static int __init user_events_init(void)
 {
-	dynamic_kind_register(&user_kind);
+	dynevent_kind_register(&user_event_kind);
 	register_sysctl_init("kernel", user_sysctls);
 	return 0;
 }

@@ -16,14 +16,14 @@
 /* A record up to this size is copied to the stack. */
 #define SMALL_RECORD 256
 
-void user_writer_init(struct user_writer *writer)
+void user_event_writer_init(struct user_writer *writer)
 {
 	xa_init_flags(&writer->events, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&writer->indices, XA_FLAGS_ACCOUNT);
 	mutex_init(&writer->mutex);
 }
 
-void user_writer_exit(struct user_writer *writer)
+void user_event_writer_exit(struct user_writer *writer)
 {
 	struct user_event *event;
 	unsigned long index;
@@ -51,12 +51,12 @@ static int check_place(const struct user_reg *reg, struct refusal *why)
 	if (fault_in_safe_writeable(address, size))
 		return refuse(why, access_ok(address, size) ? -ENOMEM : -EFAULT,
 			      "'enable_addr' is not in writable memory");
-	return user_bit_exists(reg->enable_addr, reg->enable_bit) ? -EADDRINUSE : 0;
+	return user_event_enabler_exists(reg->enable_addr, reg->enable_bit) ? -EADDRINUSE : 0;
 }
 
 static int add_bit(struct user_event *event, const struct user_reg *reg)
 {
-	return user_bit_add(event, reg->enable_addr, reg->enable_size, reg->enable_bit);
+	return user_event_enabler_add(event, reg->enable_addr, reg->enable_size, reg->enable_bit);
 }
 
 /* An index is for good, so it stays empty until nothing can fail. The writer then has our hold. */
@@ -98,8 +98,8 @@ static int enrol(struct user_writer *writer, struct user_reg *reg, char *text, s
 	return err;
 }
 
-int user_register(struct user_writer *writer, struct user_reg *reg, char *text,
-		  struct refusal *why)
+int user_event_register(struct user_writer *writer, struct user_reg *reg, char *text,
+			struct refusal *why)
 {
 	int err = mutex_lock_killable(&writer->mutex);
 
@@ -113,13 +113,13 @@ int user_register(struct user_writer *writer, struct user_reg *reg, char *text,
 	return err;
 }
 
-int user_unregister(const struct user_unreg *unreg, struct refusal *why)
+int user_event_unregister(const struct user_unreg *unreg, struct refusal *why)
 {
 	int err;
 
 	if (unreg->__reserved || unreg->__reserved2)
 		return refuse(why, -EINVAL, "the reserved fields of 'user_unreg' are not zero");
-	err = user_bit_remove(unreg->disable_addr, unreg->disable_bit);
+	err = user_event_enabler_remove(unreg->disable_addr, unreg->disable_bit);
 	if (err)
 		refuse(why, err, "bit '%u' at disable_addr %s", unreg->disable_bit,
 		       err == -ENOENT ? "is not registered" : "is unregistered, but cannot be cleared");
@@ -133,7 +133,7 @@ static int check_record(const struct user_event *event, const char *record, unsi
 	const struct user_format *format = &event->format;
 
 	for (unsigned int i = 0; i < format->nr_checks; i++) {
-		const struct user_check *check = &format->checks[i];
+		const struct user_validator *check = &format->checks[i];
 		const struct trace_event_fields *field = &format->fields[check->field];
 		unsigned int len, start;
 
@@ -158,7 +158,7 @@ static void emit(const struct user_event *event, const void *copy, unsigned int 
 	buffer.count = 1;
 	buffer.task = NULL;
 	guard(preempt_notrace)();
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.hub, copy ? size : INT_MAX);
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, copy ? size : INT_MAX);
 	if (!record)
 		return;
 	memcpy(record + HEADER, copy + HEADER, size - HEADER);
@@ -191,7 +191,7 @@ static noinline int take_large(const struct user_event *event, size_t size, stru
 	return copy ? take(event, copy, size, from, why) : -ENOMEM;
 }
 
-int user_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
+int user_event_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
 {
 	u64 copy[SMALL_RECORD / sizeof(u64)] __uninitialized;
 	const struct user_event *event;
@@ -209,7 +209,7 @@ int user_write(struct user_writer *writer, struct iov_iter *from, struct refusal
 	if (unlikely(size < event->format.size))
 		return refuse(why, -EINVAL, "the data for '%.64s' is %zu bytes short",
 			      event->dynamic.alias, event->format.size - size);
-	/* Pairs with user_bits_switch(). */
+	/* Pairs with user_event_set_enabled(). */
 	if (!smp_load_acquire(&event->on))
 		return -EBADF;
 	return size <= sizeof(copy) ? take(event, copy, size, from, why) :

@@ -27,7 +27,7 @@ enum filter_source {
 	FROM_COMM,
 };
 
-enum filter_question {
+enum filter_op {
 	IS_WITHIN,		/* ==, <, > and the rest, signed or not, and .function */
 	HAS_BITS,
 	IS_CPU_OF,		/* a number, in CPUS{} */
@@ -40,7 +40,7 @@ enum filter_question {
 #define FILTER_REJECT	-1
 #define FILTER_ACCEPT	-2
 
-struct filter_test {
+struct filter_pred {
 	u8 source, question;
 	u16 offset, size;
 	s16 next[2];		/* if false, if true: a later test, or one of the two above */
@@ -59,29 +59,29 @@ struct event_filter {
 	unsigned int count;
 	char *text;
 	struct rcu_head rcu;
-	struct filter_test tests[];
+	struct filter_pred tests[];
 };
 
-bool filter_ask(const struct filter_test *test, const void *record);
+bool event_pred_eval(const struct filter_pred *test, const void *record);
 
-static __always_inline bool filter_test_is_quick(const struct filter_test *test)
+static __always_inline bool event_pred_is_fast(const struct filter_pred *test)
 {
 	return test->question == IS_WITHIN && test->source <= FROM_4_BYTES;
 }
 
 /* From any context, with preemption off. Quick tests are made here; @quick says that all are. */
-static __always_inline bool filter_run(const struct event_filter *filter, const void *record,
-				       bool quick)
+static __always_inline bool event_filter_run(const struct event_filter *filter, const void *record,
+					     bool quick)
 {
-	const struct filter_test *test = filter->tests;
+	const struct filter_pred *test = filter->tests;
 
 	for (;;) {
 		const void *field = record + test->offset;
 		bool answer;
 		int next;
 
-		if (!quick && !filter_test_is_quick(test))
-			answer = filter_ask(test, record);
+		if (!quick && !event_pred_is_fast(test))
+			answer = event_pred_eval(test, record);
 		else if (test->source == FROM_8_BYTES)
 			answer = get_unaligned((const u64 *)field) - test->low <= test->span;
 		else

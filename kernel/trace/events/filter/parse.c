@@ -55,7 +55,7 @@ struct parser {
 	struct group *groups, *group;	/* the whole filter, and the innermost */
 
 	/* The comparison being read. */
-	struct filter_test *test;
+	struct filter_pred *test;
 	const struct trace_event_fields *field;
 	struct trace_event_fields declared;	/* see heed_declared_type() */
 	const char *operator;
@@ -119,7 +119,7 @@ static int number_source(struct parser *p)
 /* Like C, a value too wide for the field is cut to its width. */
 static void compare_with(struct parser *p, u64 value)
 {
-	struct filter_test *test = p->test;
+	struct filter_pred *test = p->test;
 	u64 width = GENMASK_ULL(p->field->size * BITS_PER_BYTE - 1, 0);
 	u64 least = p->field->is_signed ? width / 2 + 1 : 0;
 
@@ -232,7 +232,7 @@ static int parse_function(struct parser *p)
 /* A pointer among a system call's arguments is the program's. A path is matched as it is shown. */
 static int argument_source(struct parser *p)
 {
-	const struct trace_event_fields *path = field_find_path(event_fields(p->call), p->field->name);
+	const struct trace_event_fields *path = trace_output_find_path(event_fields(p->call), p->field->name);
 
 	if (!path)
 		return FROM_USER_POINTER;
@@ -304,7 +304,7 @@ static int parse_cpus(struct parser *p)
 	struct cpumask *cpus __free(kfree) = kzalloc(cpumask_size(), GFP_KERNEL);
 	char *list __free(kfree) = kmemdup_nul(p->at, strcspn(p->at, "}"), GFP_KERNEL);
 	const char *start = p->at, *end = strchrnul(start, '}');
-	struct filter_test *test = p->test;
+	struct filter_pred *test = p->test;
 	int err;
 
 	if (!cpus || !list)
@@ -334,9 +334,9 @@ static int parse_cpus(struct parser *p)
 
 static int parse_field(struct parser *p, const char *name, size_t len)
 {
-	p->field = field_find(event_fields(p->call), name, len) ?: field_find(generic_fields, name, len);
+	p->field = trace_output_find_field(event_fields(p->call), name, len) ?: trace_output_find_field(generic_fields, name, len);
 	if (!p->field) {
-		p->field = field_find(common_fields, name, len);
+		p->field = trace_output_find_field(trace_output_common_fields, name, len);
 		p->filter->reads_header = true;
 	}
 	if (!p->field)
@@ -493,13 +493,13 @@ static void free_now(struct rcu_head *rcu)
 	kfree(filter);
 }
 
-void filter_free(struct event_filter *filter)
+void event_filter_free(struct event_filter *filter)
 {
 	if (filter)
 		call_rcu(&filter->rcu, free_now);
 }
 
-const char *filter_text(const struct event_filter *filter)
+const char *event_filter_text(const struct event_filter *filter)
 {
 	return filter->text;
 }
@@ -520,13 +520,13 @@ static int parse(struct parser *p)
 
 	p->filter->quick = !p->filter->reads_header;
 	for (unsigned int i = 0; i < p->filter->count; i++)
-		p->filter->quick &= filter_test_is_quick(&p->filter->tests[i]);
+		p->filter->quick &= event_pred_is_fast(&p->filter->tests[i]);
 	return 0;
 }
 
 /* A refusal points into @text, which is at most a page long. */
-struct event_filter *filter_compile(const struct trace_event_call *call, const char *text,
-				    struct refusal *why)
+struct event_filter *event_filter_compile(const struct trace_event_call *call, const char *text,
+					  struct refusal *why)
 {
 	struct group *groups __free(kfree) = kcalloc(MAX_FILTER_NESTING + 1, sizeof(*groups), GFP_KERNEL);
 	struct parser p = { .call = call, .why = why, .at = text, .groups = groups };

@@ -10,32 +10,32 @@
 /* So much of a string is compared that has to be copied first. */
 #define MAX_FETCHED_TEXT PATH_MAX
 
-static bool text_answer(const struct filter_test *test, const char *text)
+static bool text_answer(const struct filter_pred *test, const char *text)
 {
 	return test->question == IS_TEXT ? !strcmp(text, test->text) : glob_match(test->text, text);
 }
 
 /* A string that cannot be read without a fault matches nothing. */
-static bool fetched_answer(const struct filter_test *test, const char *from, unsigned int most)
+static bool fetched_answer(const struct filter_pred *test, const char *from, unsigned int most)
 {
 	unsigned int size = min(most + 1, MAX_FETCHED_TEXT);
 	bool user = test->source == FROM_USER_POINTER, readable = true, answer;
-	char *copy = scratch_take(size);
+	char *copy = trace_scratch_get(size);
 
 	if (!copy)
 		return false;
 	if (user || test->source == FROM_KERNEL_POINTER) {
-		readable = peek_text(copy, (unsigned long)from, size, user);
+		readable = copy_str_nofault(copy, (unsigned long)from, size, user);
 	} else {
 		memcpy(copy, from, size - 1);
 		copy[size - 1] = '\0';
 	}
 	answer = readable && text_answer(test, copy);
-	scratch_give(size);
+	trace_scratch_put(size);
 	return answer;
 }
 
-static bool ask_text(const struct filter_test *test, const void *record)
+static bool eval_string_pred(const struct filter_pred *test, const void *record)
 {
 	const char *text = record + test->offset;
 	unsigned int len = test->size;
@@ -60,7 +60,7 @@ static bool ask_text(const struct filter_test *test, const void *record)
 }
 
 /* A program's mask may be of any length. The CPUs that it lacks are not in it. */
-static bool ask_mask(const struct filter_test *test, const void *record)
+static bool eval_mask_pred(const struct filter_pred *test, const void *record)
 {
 	unsigned int bytes;
 	const void *mask = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &bytes);
@@ -83,14 +83,14 @@ static bool ask_mask(const struct filter_test *test, const void *record)
 	return test->question == IS_SAME_MASK && same;
 }
 
-bool filter_ask(const struct filter_test *test, const void *record)
+bool event_pred_eval(const struct filter_pred *test, const void *record)
 {
 	u64 value;
 
 	if (test->question == IS_TEXT || test->question == MATCHES_GLOB)
-		return ask_text(test, record);
+		return eval_string_pred(test, record);
 	if (test->question == IS_SAME_MASK || test->question == MEETS_MASK)
-		return ask_mask(test, record);
+		return eval_mask_pred(test, record);
 
 	value = test->source == FROM_CPU ? raw_smp_processor_id() :
 					   load_number(record + test->offset, test->size);
@@ -104,6 +104,6 @@ bool filter_ask(const struct filter_test *test, const void *record)
 /* For the perf core. */
 int filter_match_preds(struct event_filter *filter, void *record)
 {
-	return !filter || filter_run(filter, record, false);
+	return !filter || event_filter_run(filter, record, false);
 }
 EXPORT_SYMBOL_GPL(filter_match_preds);

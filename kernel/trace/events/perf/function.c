@@ -39,12 +39,12 @@ static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 }
 
 /* The hook outlasts its perf event, so the one that the host provides only points to it. */
-struct ftrace_ops *perf_function_hook(const struct perf_event *event)
+struct ftrace_ops *event_perf_func_ops(const struct perf_event *event)
 {
 	return (event->parent ?: event)->ftrace_ops.private;
 }
 
-int perf_function_start(struct perf_event *event)
+int event_perf_func_start(struct perf_event *event)
 {
 	struct ftrace_ops *ops __free(kfree) = kzalloc(sizeof(*ops), GFP_KERNEL);
 	struct hlist_head __percpu *lists = ops ? alloc_percpu(struct hlist_head) : NULL;
@@ -63,7 +63,7 @@ int perf_function_start(struct perf_event *event)
 	return err;
 }
 
-void perf_function_stop(struct ftrace_ops *ops)
+void event_perf_func_stop(struct ftrace_ops *ops)
 {
 	unregister_ftrace_function(ops);
 	ftrace_free_filter(ops);
@@ -71,10 +71,10 @@ void perf_function_stop(struct ftrace_ops *ops)
 	kfree(ops);
 }
 
-void perf_function_run_here(struct perf_event *event, bool on)
+void event_perf_func_sched(struct perf_event *event, bool on)
 {
 	if (on)
-		hlist_add_head_rcu(&event->hlist_entry, running_here(perf_function_hook(event)));
+		hlist_add_head_rcu(&event->hlist_entry, running_here(event_perf_func_ops(event)));
 	else
 		hlist_del_rcu(&event->hlist_entry);
 }
@@ -121,12 +121,12 @@ static int add_terms(struct ftrace_ops *ops, char *text, struct refusal *why)
 }
 
 /* A first run on a hook that is not registered finds any fault before it matters. */
-int perf_function_filter(struct perf_event *event, char *text, struct refusal *why)
+int event_perf_func_filter(struct perf_event *event, char *text, struct refusal *why)
 {
 	char *again __free(kfree) = kstrdup(text, GFP_KERNEL);
 	struct ftrace_ops trial = {};
 	int err = again ? add_terms(&trial, text, why) : -ENOMEM;
 
 	ftrace_free_filter(&trial);
-	return err ?: add_terms(perf_function_hook(event), again, NULL);
+	return err ?: add_terms(event_perf_func_ops(event), again, NULL);
 }

@@ -46,25 +46,25 @@ static int check_permission(struct trace_event_call *call, struct perf_event *ev
 	return perf_allow_tracepoint();
 }
 
-static int join_hub(struct trace_event_call *call)
+static int add_listener(struct trace_event_call *call)
 {
 	struct hlist_head __percpu *lists;
 	int err;
 
-	if (call->hub && call->hub->perf_users) {
-		call->hub->perf_users++;
+	if (call->listeners && call->listeners->perf_users) {
+		call->listeners->perf_users++;
 		return 0;
 	}
 	lists = alloc_percpu(struct hlist_head);
-	err = lists ? hub_listen(call, NULL) : -ENOMEM;
+	err = lists ? event_listeners_add(call, NULL) : -ENOMEM;
 	if (err) {
 		free_percpu(lists);
 		return err;
 	}
-	call->hub->perf_users = 1;
+	call->listeners->perf_users = 1;
 	/* Pairs with the address dependencies of those who read it at a hit. */
-	smp_store_release(&call->hub->perf_events, lists);
-	hub_refresh(call->hub);
+	smp_store_release(&call->listeners->perf_events, lists);
+	event_listeners_refresh(call->listeners);
 	return 0;
 }
 
@@ -80,19 +80,19 @@ static int start_listening(struct perf_event *event)
 	int err;
 
 	if (is_function(event))
-		return perf_function_start(event);
+		return event_perf_func_start(event);
 	err = tell_kind(event, true);
 	if (err)
 		return err;
-	err = join_hub(event->tp_event);
+	err = add_listener(event->tp_event);
 	if (err) {
 		tell_kind(event, false);
-		event_tell_listeners(event->tp_event);
+		event_notify_listeners(event->tp_event);
 	}
 	return err;
 }
 
-int perf_trace_open(struct perf_event *event, struct trace_event_call *call)
+int event_perf_open(struct perf_event *event, struct trace_event_call *call)
 {
 	int err = check_permission(call, event);
 
@@ -110,18 +110,18 @@ int perf_trace_open(struct perf_event *event, struct trace_event_call *call)
 	return err;
 }
 
-int perf_trace_opened(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
+int event_perf_finish_open(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
 {
-	int err = errands_finish(0);
+	int err = trace_defer_finish(0);
 
 	if (err) {
-		perf_trace_close(event, destroy);
+		event_perf_close(event, destroy);
 		event->tp_event = NULL;
 	}
 	return err;
 }
 
-int perf_trace_inherit(struct perf_event *event)
+int event_perf_inherit(struct perf_event *event)
 {
 	event->tp_event = event->parent->tp_event;
 #ifdef CONFIG_BPF_SYSCALL
@@ -133,17 +133,17 @@ int perf_trace_inherit(struct perf_event *event)
 	return tell_kind(event, true);
 }
 
-static void leave_hub(struct event_hub *hub)
+static void del_listener(struct event_listeners *listeners)
 {
 	struct hlist_head __percpu *lists = NULL;
 
 	scoped_guard(mutex, &trace_mutex) {
-		if (--hub->perf_users) {
-			event_tell_listeners(hub->call);
+		if (--listeners->perf_users) {
+			event_notify_listeners(listeners->call);
 		} else {
-			lists = hub->perf_events;
-			WRITE_ONCE(hub->perf_events, NULL);
-			hub_leave(hub);
+			lists = listeners->perf_events;
+			WRITE_ONCE(listeners->perf_events, NULL);
+			event_listeners_del(listeners);
 		}
 	}
 	if (lists) {
@@ -154,21 +154,21 @@ static void leave_hub(struct event_hub *hub)
 
 /* The part of closing that can do without the perf event. */
 struct leaving {
-	struct errand errand;
+	struct trace_deferred errand;
 	struct trace_event_call *call;
 	struct ftrace_ops *hook;	/* if the call is ftrace:function */
 	void (*destroy)(struct trace_event_call *call);
 };
 
-static int leave(struct errand *errand, int failure)
+static int leave(struct trace_deferred *errand, int failure)
 {
 	struct leaving *leaving = container_of(errand, struct leaving, errand);
 	struct trace_event_call *call = leaving->call;
 
 	if (leaving->hook)
-		perf_function_stop(leaving->hook);
+		event_perf_func_stop(leaving->hook);
 	else
-		leave_hub(call->hub);
+		del_listener(call->listeners);
 
 	guard(mutex)(&trace_mutex);
 	event_unpin(call);
@@ -178,7 +178,7 @@ static int leave(struct errand *errand, int failure)
 }
 
 /* It is an errand, for the exit of any child may bring the original's last reference to an end. */
-void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
+void event_perf_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
 {
 	struct leaving *leaving;
 
@@ -186,11 +186,11 @@ void perf_trace_close(struct perf_event *event, void (*destroy)(struct trace_eve
 		tell_kind(event, false);
 	if (event->parent)
 		return;
-	leaving = errand_alloc(struct leaving);
+	leaving = trace_defer_alloc(struct leaving);
 	leaving->call = event->tp_event;
-	leaving->hook = is_function(event) ? perf_function_hook(event) : NULL;
+	leaving->hook = is_function(event) ? event_perf_func_ops(event) : NULL;
 	leaving->destroy = destroy;
-	errand_add(&leaving->errand, leave);
+	trace_defer_add(&leaving->errand, leave);
 }
 
 static int open_by_type(struct perf_event *event)
@@ -198,22 +198,22 @@ static int open_by_type(struct perf_event *event)
 	struct trace_event_call *call;
 
 	guard(mutex)(&trace_mutex);
-	call = tracing_forbidden ? NULL : event_by_type(event->attr.config);
-	if (!call || (!event_switchable(call) && call->event.type != RECORD_FUNCTION))
+	call = trace_locked_down ? NULL : event_by_type(event->attr.config);
+	if (!call || (!event_can_enable(call) && call->event.type != RECORD_FUNCTION))
 		return -EINVAL;
-	return perf_trace_open(event, call);
+	return event_perf_open(event, call);
 }
 
 int perf_trace_init(struct perf_event *event)
 {
 	if (event->parent)
-		return perf_trace_inherit(event);
-	return open_by_type(event) ?: perf_trace_opened(event, NULL);
+		return event_perf_inherit(event);
+	return open_by_type(event) ?: event_perf_finish_open(event, NULL);
 }
 
 void perf_trace_destroy(struct perf_event *event)
 {
-	perf_trace_close(event, NULL);
+	event_perf_close(event, NULL);
 }
 
 int perf_trace_add(struct perf_event *event, int flags)
@@ -224,16 +224,16 @@ int perf_trace_add(struct perf_event *event, int flags)
 		perf_swevent_set_period(event);
 	}
 	if (is_function(event))
-		perf_function_run_here(event, true);
+		event_perf_func_sched(event, true);
 	else
-		hlist_add_head_rcu(&event->hlist_entry, this_cpu_ptr(event->tp_event->hub->perf_events));
+		hlist_add_head_rcu(&event->hlist_entry, this_cpu_ptr(event->tp_event->listeners->perf_events));
 	return 0;
 }
 
 void perf_trace_del(struct perf_event *event, int flags)
 {
 	if (is_function(event))
-		perf_function_run_here(event, false);
+		event_perf_func_sched(event, false);
 	else
 		hlist_del_rcu(&event->hlist_entry);
 }
@@ -245,26 +245,26 @@ void perf_trace_buf_update(void *record, u16 type)
 }
 
 /* BPF programs still get the kernel's @regs. A perf event for user space alone counts the hit. */
-static void submit_in_user(struct event_hub *hub, void *record, unsigned int size,
+static void submit_in_user(struct event_listeners *listeners, void *record, unsigned int size,
 			   struct pt_regs *regs, struct hlist_head *events, int context)
 {
-	size = syscall_sample_size(hub->call, record, size);
-	if (bpf_prog_array_valid(hub->call)) {
+	size = syscall_sample_size(listeners->call, record, size);
+	if (bpf_prog_array_valid(listeners->call)) {
 		*(struct pt_regs **)record = regs;
-		if (!trace_call_bpf(hub->call, record) || hlist_empty(events)) {
+		if (!trace_call_bpf(listeners->call, record) || hlist_empty(events)) {
 			perf_swevent_put_recursion_context(context);
 			return;
 		}
 	}
-	perf_tp_event(hub->type, 1, record, size, current_pt_regs(), events, context, NULL);
+	perf_tp_event(listeners->type, 1, record, size, current_pt_regs(), events, context, NULL);
 }
 
 /* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
-static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *buffer,
+static void submit_tracepoint(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 			      void *record, unsigned int size, struct hlist_head *events,
 			      int context)
 {
-	const struct trace_event_kind *kind = hub->call->class->kind;
+	const struct trace_event_kind *kind = listeners->call->class->kind;
 	struct pt_regs regs = {};
 
 	perf_fetch_caller_regs(&regs);
@@ -272,37 +272,37 @@ static void submit_tracepoint(struct event_hub *hub, struct trace_event_buffer *
 	regs.sp = (unsigned long)buffer;
 	arch_trace_skip_frames(&regs, buffer->ip);
 	if (kind && kind->in_user)
-		submit_in_user(hub, record, size, &regs, events, context);
+		submit_in_user(listeners, record, size, &regs, events, context);
 	else
-		perf_trace_run_bpf_submit(record, size, context, hub->call, buffer->count, &regs,
+		perf_trace_run_bpf_submit(record, size, context, listeners->call, buffer->count, &regs,
 					  events, buffer->task);
 }
 
 #define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
 
 /* Returns the new size, or 0. */
-static noinline unsigned int cut_to_sample(struct event_hub *hub, void *record, unsigned int size)
+static noinline unsigned int cut_to_sample(struct event_listeners *listeners, void *record, unsigned int size)
 {
-	struct record_cut cut;
+	struct event_truncate cut;
 
-	if (!record_plan_cut(&cut, hub->call, record, size, MAX_SAMPLE))
+	if (!event_truncate_plan(&cut, listeners->call, record, size, MAX_SAMPLE))
 		return 0;
-	record_cut(&cut, record);
+	event_truncate(&cut, record);
 	return cut.size;
 }
 
 /* There are 8 bytes to spare after @record, and nobody needs it after this. */
-void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, void *record,
+void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer, void *record,
 		   unsigned int size)
 {
-	struct hlist_head __percpu *lists = READ_ONCE(hub->perf_events);
+	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
 	unsigned int padded;
 	int context;
 
-	if (!lists || !perf_wants(hub, lists, buffer))
+	if (!lists || !event_perf_wants(listeners, lists, buffer))
 		return;
 	if (unlikely(size > MAX_SAMPLE)) {
-		size = cut_to_sample(hub, record, size);
+		size = cut_to_sample(listeners, record, size);
 		if (!size)
 			return;
 	}
@@ -313,11 +313,11 @@ void event_to_perf(struct event_hub *hub, struct trace_event_buffer *buffer, voi
 		return;
 	memset(record + size, 0, padded - size);
 
-	if (hub->call->flags & TRACE_EVENT_FL_HAS_REGS)
-		perf_tp_event(hub->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists), context,
+	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
+		perf_tp_event(listeners->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists), context,
 			      NULL);
 	else
-		submit_tracepoint(hub, buffer, record, padded, raw_cpu_ptr(lists), context);
+		submit_tracepoint(listeners, buffer, record, padded, raw_cpu_ptr(lists), context);
 }
 
 static int set_filter(struct perf_event *event, char *text, struct refusal *why)
@@ -326,11 +326,11 @@ static int set_filter(struct perf_event *event, char *text, struct refusal *why)
 
 	if (event->filter)
 		return refuse(why, -EEXIST, "this perf event has the filter '%.100s' already",
-			      filter_text(event->filter));
+			      event_filter_text(event->filter));
 	if (is_function(event))
-		return perf_function_filter(event, text, why);
+		return event_perf_func_filter(event, text, why);
 
-	filter = filter_compile(event->tp_event, text, why);
+	filter = event_filter_compile(event->tp_event, text, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
 	/* Pairs with the address dependency in the perf core. */
@@ -350,14 +350,14 @@ int ftrace_profile_set_filter(struct perf_event *event, int id, char *text)
 	guard(mutex)(&trace_mutex);
 	err = event->tp_event ? set_filter(event, copy, &why) : -EINVAL;
 	if (err && why.text[0] && perfmon_capable())
-		error_log_add(&top_instance.errors, "perf", why.text, text, strlen(text),
+		trace_log_add(&trace_top_level.errors, "perf", why.text, text, strlen(text),
 			      why.at ? why.at - copy : 0);
 	return err;
 }
 
 void ftrace_profile_free_filter(struct perf_event *event)
 {
-	filter_free(event->filter);
+	event_filter_free(event->filter);
 	event->filter = NULL;
 }
 

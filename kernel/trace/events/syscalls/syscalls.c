@@ -51,12 +51,12 @@ struct syscall_trace_exit {
 enum { ENTER, EXIT };
 
 /* A hub stays for good once it exists, so clearing its entry needs no wait. */
-static struct event_hub *hubs[2][NR_syscalls];
+static struct event_listeners *hubs[2][NR_syscalls];
 static unsigned int attached[2];
 static const char *names[NR_syscalls] __ro_after_init;
 DEFINE_STATIC_KEY_FALSE(syscall_paths_traced);
 
-static __always_inline struct event_hub *hub_for(int side, struct pt_regs *regs, long nr)
+static __always_inline struct event_listeners *listeners_for(int side, struct pt_regs *regs, long nr)
 {
 #ifdef ARCH_TRACE_IGNORE_COMPAT_SYSCALLS
 	/* Their numbers mean other calls. */
@@ -68,7 +68,7 @@ static __always_inline struct event_hub *hub_for(int side, struct pt_regs *regs,
 	return READ_ONCE(hubs[side][array_index_nospec(nr, NR_syscalls)]);
 }
 
-static __always_inline void *reserve(struct trace_event_buffer *buffer, struct event_hub *hub,
+static __always_inline void *reserve(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 				     unsigned int size, long nr, unsigned long ip)
 {
 	struct syscall_trace_enter *record;
@@ -76,7 +76,7 @@ static __always_inline void *reserve(struct trace_event_buffer *buffer, struct e
 	buffer->ip = ip;
 	buffer->count = 1;
 	buffer->task = NULL;
-	record = trace_event_buffer_reserve(buffer, hub, size);
+	record = trace_event_buffer_reserve(buffer, listeners, size);
 	if (record) {
 		/* The padding after the number, which unprivileged perf users get to see. */
 		*(u64 *)((void *)record + sizeof(record->ent)) = 0;
@@ -88,8 +88,8 @@ static __always_inline void *reserve(struct trace_event_buffer *buffer, struct e
 /* May fault. An unreadable path is simply recorded as empty. */
 void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
 {
-	struct event_hub *hub = hub_for(ENTER, regs, nr);
-	const struct syscall_metadata *meta = hub ? hub->call->data : NULL;
+	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
+	const struct syscall_metadata *meta = listeners ? listeners->call->data : NULL;
 	unsigned long args[MAX_ARGS];
 	unsigned int i;
 
@@ -106,20 +106,20 @@ static unsigned int quote_path(char *to, unsigned long from)
 {
 	unsigned int size;
 
-	to = put_literal(to, " \"");
-	size = peek_text(to, from, MAX_PATH_TEXT, true) ?: 1;
+	to = trace_fmt_lit(to, " \"");
+	size = copy_str_nofault(to, from, MAX_PATH_TEXT, true) ?: 1;
 	if (size == MAX_PATH_TEXT)
-		mark_as_cut(to, size);
+		mark_truncated(to, size);
 	memcpy(to + size - 1, "\"", sizeof("\""));
 	return size - 1;
 }
 
-static noinline void enter_with_paths(struct event_hub *hub, struct pt_regs *regs, long nr,
+static noinline void enter_with_paths(struct event_listeners *listeners, struct pt_regs *regs, long nr,
 				      unsigned long ip)
 {
-	const struct syscall_metadata *meta = hub->call->data;
-	char *text = scratch_take(PATHS_ROOM);
-	unsigned int text_at = hub->type, len = 0, found = 0;
+	const struct syscall_metadata *meta = listeners->call->data;
+	char *text = trace_scratch_get(PATHS_ROOM);
+	unsigned int text_at = listeners->type, len = 0, found = 0;
 	struct trace_event_buffer buffer __uninitialized;
 	unsigned long args[MAX_ARGS] __uninitialized;
 	u32 words[MAX_PATHS] __uninitialized;
@@ -132,7 +132,7 @@ static noinline void enter_with_paths(struct event_hub *hub, struct pt_regs *reg
 		words[found++] = path_len ? path_len << 16 | (text_at + len + strlen(" \"")) : NO_PATH;
 		len += path_len + strlen(" \"\"");
 	}
-	record = reserve(&buffer, hub, text_at + len + 1, nr, ip);
+	record = reserve(&buffer, listeners, text_at + len + 1, nr, ip);
 	if (record) {
 		struct syscall_paths *paths = (void *)&record->args[meta->nb_args];
 
@@ -147,23 +147,23 @@ static noinline void enter_with_paths(struct event_hub *hub, struct pt_regs *reg
 		trace_event_buffer_commit(&buffer);
 	}
 	if (text)
-		scratch_give(PATHS_ROOM);
+		trace_scratch_put(PATHS_ROOM);
 }
 
-static noinline void record_enter(struct event_hub *hub, struct pt_regs *regs, long nr,
+static noinline void record_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr,
 				  unsigned long ip)
 {
-	const struct syscall_metadata *meta = hub->call->data;
+	const struct syscall_metadata *meta = listeners->call->data;
 	struct trace_event_buffer buffer __uninitialized;
 	unsigned long args[MAX_ARGS] __uninitialized;
 	struct syscall_trace_enter *record;
 	unsigned int count = meta->nb_args;
 
 	if (meta->paths) {
-		enter_with_paths(hub, regs, nr, ip);
+		enter_with_paths(listeners, regs, nr, ip);
 		return;
 	}
-	record = reserve(&buffer, hub, sizeof(*record) + count * sizeof(long), nr, ip);
+	record = reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), nr, ip);
 	if (!record)
 		return;
 	if (count) {
@@ -178,16 +178,16 @@ static noinline void record_enter(struct event_hub *hub, struct pt_regs *regs, l
 
 static void on_enter(void *unused, struct pt_regs *regs, long nr)
 {
-	struct event_hub *hub = hub_for(ENTER, regs, nr);
+	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
 
-	if (hub)
-		record_enter(hub, regs, nr, _RET_IP_);
+	if (listeners)
+		record_enter(listeners, regs, nr, _RET_IP_);
 }
 
-static noinline void record_exit(struct event_hub *hub, long nr, long ret, unsigned long ip)
+static noinline void record_exit(struct event_listeners *listeners, long nr, long ret, unsigned long ip)
 {
 	struct trace_event_buffer buffer __uninitialized;
-	struct syscall_trace_exit *record = reserve(&buffer, hub, sizeof(*record), nr, ip);
+	struct syscall_trace_exit *record = reserve(&buffer, listeners, sizeof(*record), nr, ip);
 
 	if (record) {
 		record->ret = ret;
@@ -198,10 +198,10 @@ static noinline void record_exit(struct event_hub *hub, long nr, long ret, unsig
 static void on_exit(void *unused, struct pt_regs *regs, long ret)
 {
 	long nr = syscall_get_nr(current, regs);
-	struct event_hub *hub = hub_for(EXIT, regs, nr);
+	struct event_listeners *listeners = listeners_for(EXIT, regs, nr);
 
-	if (hub)
-		record_exit(hub, nr, ret, _RET_IP_);
+	if (listeners)
+		record_exit(listeners, nr, ret, _RET_IP_);
 }
 
 static int attach(struct trace_event_call *call, bool on)
@@ -225,8 +225,8 @@ static int attach(struct trace_event_call *call, bool on)
 		static_branch_inc(&syscall_paths_traced);
 	else if (side == ENTER && meta->paths)
 		static_branch_dec(&syscall_paths_traced);
-	/* Pairs with the address dependency in hub_for(). */
-	smp_store_release(&hubs[side][meta->syscall_nr], on ? call->hub : NULL);
+	/* Pairs with the address dependency in listeners_for(). */
+	smp_store_release(&hubs[side][meta->syscall_nr], on ? call->listeners : NULL);
 	return 0;
 }
 
@@ -244,27 +244,27 @@ static void print_enter(struct trace_iterator *iter, struct trace_event *event)
 	struct trace_seq *s = &iter->seq;
 
 	trace_seq_puts(s, meta->name);
-	seq_literal(s, "(");
+	trace_seq_lit(s, "(");
 	for (int i = 0; i < meta->nb_args; i++) {
 		if (i)
-			seq_literal(s, ", ");
+			trace_seq_lit(s, ", ");
 		if (option_bit_on(iter->tr, OPT_VERBOSE))
 			trace_seq_printf(s, "%s ", meta->types[i]);
 		trace_seq_puts(s, meta->args[i]);
-		seq_literal(s, ": ");
-		seq_hex(s, record->args[i]);
+		trace_seq_lit(s, ": ");
+		trace_seq_hex(s, record->args[i]);
 
 		if (meta->paths & BIT(i)) {
 			unsigned int size;
 			const char *path = dynamic_bytes(record, word, false, &size);
 
-			seq_literal(s, " \"");
-			seq_put_escaped(s, path, strnlen(path, size));
-			seq_literal(s, "\"");
+			trace_seq_lit(s, " \"");
+			trace_seq_escaped(s, path, strnlen(path, size));
+			trace_seq_lit(s, "\"");
 			word += sizeof(u32);
 		}
 	}
-	seq_literal(s, ")\n");
+	trace_seq_lit(s, ")\n");
 }
 
 static void print_exit(struct trace_iterator *iter, struct trace_event *event)
@@ -272,9 +272,9 @@ static void print_exit(struct trace_iterator *iter, struct trace_event *event)
 	const struct syscall_metadata *meta = container_of(event, struct trace_event_call, event)->data;
 
 	trace_seq_puts(&iter->seq, meta->name);
-	seq_literal(&iter->seq, " -> 0x");
-	seq_hex(&iter->seq, ((const struct syscall_trace_exit *)iter->ent)->ret);
-	seq_literal(&iter->seq, "\n");
+	trace_seq_lit(&iter->seq, " -> 0x");
+	trace_seq_hex(&iter->seq, ((const struct syscall_trace_exit *)iter->ent)->ret);
+	trace_seq_lit(&iter->seq, "\n");
 }
 
 /* @text if the record has its paths, which perf's samples do not. The index leads to @shown. */
@@ -413,7 +413,7 @@ static void __init number_events_with_paths(void)
 			if (meta->syscall_nr < 0 || !meta->paths || meta->nb_args != nb_args)
 				continue;
 			meta->enter_event->event.type = word_offset(meta, hweight_long(meta->paths));
-			text_printer_register(&meta->enter_event->event);
+			trace_output_register(&meta->enter_event->event);
 		}
 	}
 }
@@ -424,7 +424,7 @@ unsigned long __init __weak arch_syscall_addr(int nr)
 }
 
 /* The table has each call's wrapper, such as __x64_sys_read for sys_read. */
-void __init syscall_events_init(void)
+void __init event_syscalls_init(void)
 {
 	for (int nr = 0; nr < NR_syscalls; nr++) {
 		struct syscall_metadata **meta = __start_syscalls_metadata;
@@ -454,7 +454,7 @@ void __init syscall_events_init(void)
 	}
 }
 
-const char *syscall_name(u64 nr)
+const char *event_syscall_name(u64 nr)
 {
 	return nr < NR_syscalls ? names[array_index_nospec((unsigned long)nr, NR_syscalls)] : NULL;
 }

@@ -9,11 +9,11 @@
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
 
 #ifdef CONFIG_FTRACE_SYSCALLS
-void syscall_events_init(void);		/* before events_init() */
-const char *syscall_name(u64 nr);	/* such as "sys_read", or NULL; needs no lock */
+void event_syscalls_init(void);		/* before event_core_init() */
+const char *event_syscall_name(u64 nr);	/* such as "sys_read", or NULL; needs no lock */
 #else
-static inline void syscall_events_init(void) { }
-static inline const char *syscall_name(u64 nr) { return NULL; }
+static inline void event_syscalls_init(void) { }
+static inline const char *event_syscall_name(u64 nr) { return NULL; }
 #endif
 
 #endif /* _TRACE_EVENTS_SYSCALLS_SYSCALLS_H */

@@ -20,13 +20,13 @@ struct action_trigger {
 
 int event_action_bind(struct trace_action *action, const char *event, struct refusal *why)
 {
-	action->target = event_file_hold_named(action->tr, event, why);
+	action->target = event_soft_get_named(action->tr, event, why);
 	return PTR_ERR_OR_ZERO(action->target);
 }
 
 void event_action_unbind(struct trace_action *action)
 {
-	event_file_unhold_named(action->target);
+	event_soft_put_named(action->target);
 }
 
 static bool is_enabled(const struct trace_action *action)
@@ -36,7 +36,7 @@ static bool is_enabled(const struct trace_action *action)
 
 static void switch_event(const struct trace_action *action, unsigned long ip)
 {
-	event_file_flip(action->target, action->type->on);
+	event_soft_enable(action->target, action->type->on);
 }
 
 struct trace_action_type event_actions[] = {
@@ -65,9 +65,9 @@ static void settle(struct trigger *trigger, bool carried_out)
 }
 
 /* NULL if the trigger is of another kind. */
-const struct trace_action *trigger_action(const struct trigger *trigger)
+const struct trace_action *event_trigger_action(const struct trigger *trigger)
 {
-	return trigger->kind == &action_trigger_kind ? &action_trigger_of(trigger)->action : NULL;
+	return trigger->kind == &event_action_kind ? &action_trigger_of(trigger)->action : NULL;
 }
 
 /* An event has one trigger for each thing to act on; on and off are one thing. */
@@ -76,7 +76,7 @@ static struct trigger *find_like(struct trace_event_file *file, const struct tra
 	struct trigger *trigger;
 
 	for_each_trigger(trigger, file) {
-		const struct trace_action *action = trigger_action(trigger);
+		const struct trace_action *action = event_trigger_action(trigger);
 
 		if (action && action->type->run == like->type->run && action->target == like->target)
 			return trigger;
@@ -105,9 +105,9 @@ static int parse_arguments(struct action_trigger *own, char *text, struct refusa
 	return err;
 }
 
-static int prepare(struct action_trigger *own, struct trigger_order *order, char *condition)
+static int prepare(struct action_trigger *own, struct trigger_command *order, char *condition)
 {
-	struct event_filter *filter = trigger_compile_condition(order, condition);
+	struct event_filter *filter = event_trigger_parse_filter(order, condition);
 	int err = 0;
 
 	if (IS_ERR(filter))
@@ -118,14 +118,14 @@ static int prepare(struct action_trigger *own, struct trigger_order *order, char
 	else if (!own->action.bound)
 		err = trace_action_bind(&own->action, "", order->why);
 	if (err)
-		filter_free(filter);
+		event_filter_free(filter);
 	else
 		own->trigger.filter = filter;
 	return err;
 }
 
 /* Removing a trigger that is not there is no error: scripts do it to be sure. */
-static int parse(struct trigger_order *order)
+static int parse(struct trigger_command *order)
 {
 	struct action_trigger *own = kzalloc(sizeof(*own), GFP_KERNEL);
 	char *condition = order->text, *arguments = strsep(&condition, " \t");
@@ -144,11 +144,11 @@ static int parse(struct trigger_order *order)
 	if (!err && order->removal) {
 		old = find_like(order->file, &own->action);
 		if (old)
-			trigger_doom(order->txn, old);
+			event_trigger_mark_removed(order->txn, old);
 	} else if (!err) {
 		err = prepare(own, order, condition);
 		if (!err)
-			return trigger_add(order, &own->trigger);
+			return event_trigger_add(order, &own->trigger);
 	}
 	free_trigger(&own->trigger);
 	return err;
@@ -159,8 +159,8 @@ static void truncate(struct trace_txn *txn, struct trace_event_file *file)
 	struct trigger *trigger;
 
 	for_each_trigger(trigger, file)
-		if (trigger_action(trigger) && trigger_action(trigger)->type->flags & ACTION_TRUNCATED)
-			trigger_doom(txn, trigger);
+		if (event_trigger_action(trigger) && event_trigger_action(trigger)->type->flags & ACTION_TRUNCATED)
+			event_trigger_mark_removed(txn, trigger);
 }
 
 static void show(struct seq_file *m, const struct trigger *trigger)
@@ -172,9 +172,9 @@ static void show(struct seq_file *m, const struct trigger *trigger)
 	if (target)
 		seq_printf(m, ":%s:%s", event_system(target->call), trace_event_name(target->call));
 	trace_action_show_count(m, atomic_long_read(&own->count));
-	trigger_show_condition(m, trigger);
+	event_trigger_show_filter(m, trigger);
 }
 
-const struct trigger_kind action_trigger_kind = {
-	.order = parse, .truncate = truncate, .settle = settle, .show = show, .free = free_trigger,
+const struct trigger_kind event_action_kind = {
+	.command = parse, .truncate = truncate, .finish = settle, .show = show, .free = free_trigger,
 };

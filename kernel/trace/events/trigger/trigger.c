@@ -16,15 +16,15 @@
 
 static LIST_HEAD(kinds);
 
-void trigger_kind_register(struct trigger_kind *kind)
+void event_trigger_register(struct trigger_kind *kind)
 {
 	guard(mutex)(&trace_mutex);
 	list_add_tail(&kind->link, &kinds);
 }
 
-int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why)
+int event_trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why)
 {
-	int err = event_file_hold(file, why);
+	int err = event_soft_get(file, why);
 
 	if (err)
 		return err;
@@ -35,27 +35,27 @@ int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struc
 	return 0;
 }
 
-void trigger_detach(struct trigger *trigger)
+void event_trigger_detach(struct trigger *trigger)
 {
 	if (!trigger->file)
 		return;
 	list_del_rcu(&trigger->link);
-	event_file_unhold(trigger->file);
+	event_soft_put(trigger->file);
 	trigger->file = NULL;
 }
 
-struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file)
+struct trigger *event_trigger_next(const struct trigger *trigger, struct trace_event_file *file)
 {
 	struct trigger *next = list_entry(trigger ? trigger->link.next : file->triggers.next,
 					  struct trigger, link);
 
 	list_for_each_entry_from(next, &file->triggers, link)
-		if (next->kind && !next->doomed)
+		if (next->kind && !next->removing)
 			return next;
 	return NULL;
 }
 
-bool triggers_any_early(const struct trace_event_file *file)
+bool event_trigger_any_early(const struct trace_event_file *file)
 {
 	const struct trigger *trigger;
 
@@ -67,11 +67,11 @@ bool triggers_any_early(const struct trace_event_file *file)
 
 static void destroy(struct trigger *trigger)
 {
-	filter_free(trigger->filter);
+	event_filter_free(trigger->filter);
 	trigger->kind->free(trigger);
 }
 
-void triggers_free(struct list_head *removed)
+void event_trigger_free_list(struct list_head *removed)
 {
 	struct trigger *trigger, *next;
 
@@ -83,12 +83,12 @@ void triggers_free(struct list_head *removed)
 
 static void withdraw(struct trigger *trigger, struct list_head *removed)
 {
-	trigger_detach(trigger);
+	event_trigger_detach(trigger);
 	if (trigger->kind)
 		list_move(&trigger->change.link, removed);
 }
 
-void triggers_remove_all(struct trace_event_file *file, struct list_head *removed)
+void event_trigger_remove_all(struct trace_event_file *file, struct list_head *removed)
 {
 	struct trigger *trigger, *next;
 
@@ -97,16 +97,16 @@ void triggers_remove_all(struct trace_event_file *file, struct list_head *remove
 }
 
 /* A trigger can only aim within its own instance. */
-void triggers_remove_aimed(struct trace_event_file *target, struct list_head *removed)
+void event_trigger_remove_by_target(struct trace_event_file *target, struct list_head *removed)
 {
 	struct trace_event_file *file;
 	struct trigger *trigger, *next;
 
-	if (!target->holds)
+	if (!target->soft_refs)
 		return;
 	for_each_event_file(file, target->tr)
 		list_for_each_entry_safe(trigger, next, &file->triggers, link)
-			if (trigger_action(trigger) && trigger_action(trigger)->target == target)
+			if (event_trigger_action(trigger) && event_trigger_action(trigger)->target == target)
 				withdraw(trigger, removed);
 }
 
@@ -117,52 +117,52 @@ static int end_orders(struct list_head *changes, int err, struct refusal *why)
 	LIST_HEAD(removed);
 
 	list_for_each_entry_safe(trigger, next, changes, change.link) {
-		if (carried_out ? trigger->doomed : trigger->pending) {
+		if (carried_out ? trigger->removing : trigger->pending) {
 			withdraw(trigger, &removed);
 			continue;
 		}
 		list_del_init(&trigger->change.link);
-		trigger->doomed = false;
-		if (trigger->kind->settle)
-			trigger->kind->settle(trigger, carried_out);
+		trigger->removing = false;
+		if (trigger->kind->finish)
+			trigger->kind->finish(trigger, carried_out);
 		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
 		smp_store_release(&trigger->pending, false);
 	}
-	triggers_free(&removed);
+	event_trigger_free_list(&removed);
 	return err;
 }
 
-void trigger_touch(struct trace_txn *txn, struct trigger *trigger)
+void event_trigger_touch(struct trace_txn *txn, struct trigger *trigger)
 {
 	if (list_empty(&trigger->change.link))
 		trace_txn_add(txn, &trigger->change, end_orders);
 }
 
-void trigger_doom(struct trace_txn *txn, struct trigger *trigger)
+void event_trigger_mark_removed(struct trace_txn *txn, struct trigger *trigger)
 {
-	trigger->doomed = true;
-	trigger_touch(txn, trigger);
+	trigger->removing = true;
+	event_trigger_touch(txn, trigger);
 }
 
-int trigger_add(struct trigger_order *order, struct trigger *trigger)
+int event_trigger_add(struct trigger_command *order, struct trigger *trigger)
 {
 	int err;
 
 	trigger->kind = order->kind;
 	trigger->pending = true;
-	err = can_spare(1) ? trigger_attach(trigger, order->file, order->why) :
+	err = enough_memory(1) ? event_trigger_attach(trigger, order->file, order->why) :
 	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->name);
 	if (err)
 		destroy(trigger);
 	else
-		trigger_touch(order->txn, trigger);
+		event_trigger_touch(order->txn, trigger);
 	return err;
 }
 
-int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *text,
-		   struct refusal *why)
+int event_trigger_command(struct trace_txn *txn, struct trace_event_file *file, char *text,
+			  struct refusal *why)
 {
-	struct trigger_order order = {
+	struct trigger_command order = {
 		.txn = txn, .file = file, .removal = *text == '!', .why = why,
 	};
 	const struct trace_action_type *action;
@@ -173,29 +173,29 @@ int triggers_order(struct trace_txn *txn, struct trace_event_file *file, char *t
 	action = trace_action_find(order.text, len, ACTION_TRIGGER);
 	if (action) {
 		order.name = action->name;
-		order.kind = &action_trigger_kind;
-		return order.kind->order(&order);
+		order.kind = &event_action_kind;
+		return order.kind->command(&order);
 	}
 	list_for_each_entry(order.kind, &kinds, link) {
 		order.name = order.kind->name;
 		if (!strncmp(order.name, order.text, len) && !order.name[len])
-			return order.kind->order(&order);
+			return order.kind->command(&order);
 	}
 	return refuse_at(why, order.text, -EINVAL,
 			 "no trigger is called '%.*s'; an empty trigger file lists them",
 			 min(len, 64), order.text);
 }
 
-void triggers_order_truncation(struct trace_txn *txn, struct trace_event_file *file)
+void event_trigger_truncate(struct trace_txn *txn, struct trace_event_file *file)
 {
 	const struct trigger_kind *kind;
 
-	action_trigger_kind.truncate(txn, file);
+	event_action_kind.truncate(txn, file);
 	list_for_each_entry(kind, &kinds, link)
 		kind->truncate(txn, file);
 }
 
-struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text)
+struct event_filter *event_trigger_parse_filter(const struct trigger_command *order, char *text)
 {
 	if (!text)
 		return NULL;
@@ -203,16 +203,16 @@ struct event_filter *trigger_compile_condition(const struct trigger_order *order
 	if (!str_has_prefix(text, "if") || !(isspace(text[2]) || text[2] == '('))
 		return ERR_PTR(refuse_at(order->why, text, -EINVAL,
 					 "'%.64s' is not \"if\" and a filter", text));
-	return filter_compile(order->file->call, skip_spaces(text + 2), order->why);
+	return event_filter_compile(order->file->call, skip_spaces(text + 2), order->why);
 }
 
-void trigger_show_condition(struct seq_file *m, const struct trigger *trigger)
+void event_trigger_show_filter(struct seq_file *m, const struct trigger *trigger)
 {
 	if (trigger->filter)
-		seq_printf(m, " if %s", filter_text(trigger->filter));
+		seq_printf(m, " if %s", event_filter_text(trigger->filter));
 }
 
-void triggers_show(struct seq_file *m, struct trace_event_file *file)
+void event_trigger_show(struct seq_file *m, struct trace_event_file *file)
 {
 	const struct trace_action_type *action;
 	const struct trigger_kind *kind;

@@ -29,7 +29,7 @@ struct trigger_hit {
 static __always_inline u64 trigger_hit_time(struct trigger_hit *hit)
 {
 	if (!hit->time)
-		hit->time = ring_now(hit->file->tr->ring);
+		hit->time = rb_now(hit->file->tr->rb);
 	return hit->time;
 }
 
@@ -37,13 +37,13 @@ static __always_inline u64 trigger_hit_time(struct trigger_hit *hit)
  * struct trigger - embedded in whatever its owner keeps
  * @link: in its file, under RCU
  * @fire: for each hit that passes @filter, from any context, with preemption off
- * @filter: from filter_compile(), or NULL
+ * @filter: from event_filter_compile(), or NULL
  * @early: fire before the event's own record is written, not after
  * @file: where it hangs; NULL once detached
  * @kind: NULL for one that the trigger file neither lists nor removes
  * @change: in a transaction, or in a list of triggers to free
  * @pending: ordered, and silent until the orders are carried out
- * @doomed: its removal has been ordered
+ * @removing: its removal has been ordered
  */
 struct trigger {
 	struct list_head link;
@@ -54,7 +54,7 @@ struct trigger {
 	struct trace_event_file *file;
 	const struct trigger_kind *kind;
 	struct trace_change change;
-	bool pending, doomed;
+	bool pending, removing;
 };
 
 /*
@@ -64,17 +64,17 @@ struct trigger {
  * @fire may run until a grace period has passed, and before then the trigger
  * may be neither freed nor attached again.
  */
-int trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why);
-void trigger_detach(struct trigger *trigger);
+int event_trigger_attach(struct trigger *trigger, struct trace_event_file *file, struct refusal *why);
+void event_trigger_detach(struct trigger *trigger);
 
-struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_file *file);
+struct trigger *event_trigger_next(const struct trigger *trigger, struct trace_event_file *file);
 
 /* The listed triggers that @file will have once the present orders are carried out. */
 #define for_each_trigger(trigger, file) \
-	for (trigger = trigger_next(NULL, file); trigger; trigger = trigger_next(trigger, file))
+	for (trigger = event_trigger_next(NULL, file); trigger; trigger = event_trigger_next(trigger, file))
 
 /**
- * struct trigger_order - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]
+ * struct trigger_command - one line of a trigger file: [!]KIND[:ARGS] [if FILTER]
  * @txn: the transaction of this write
  * @file: whose trigger file it is
  * @name: the first word
@@ -83,7 +83,7 @@ struct trigger *trigger_next(const struct trigger *trigger, struct trace_event_f
  * @text: from the kind's name on, for the kind to cut up
  * @why: for refuse()
  */
-struct trigger_order {
+struct trigger_command {
 	struct trace_txn *txn;
 	struct trace_event_file *file;
 	const char *name;
@@ -96,10 +96,10 @@ struct trigger_order {
 /**
  * struct trigger_kind - a word that trigger files take
  * @name: the word
- * @order: check an order and take all that it needs, then note it with
- *	   trigger_add(), trigger_doom() or trigger_touch()
+ * @command: check an order and take all that it needs, then note it with
+ *	   event_trigger_add(), event_trigger_mark_removed() or event_trigger_touch()
  * @truncate: doom those of a file that O_TRUNC removes
- * @settle: the orders that added or touched a trigger were carried out or
+ * @finish: the orders that added or touched a trigger were carried out or
  *	    cancelled, and it lives on; optional
  * @show: its line in the trigger file, without the newline
  * @free: a grace period after it was detached; its filter is freed for it
@@ -107,31 +107,31 @@ struct trigger_order {
  */
 struct trigger_kind {
 	const char *name;
-	int (*order)(struct trigger_order *order);
+	int (*command)(struct trigger_command *command);
 	void (*truncate)(struct trace_txn *txn, struct trace_event_file *file);
-	void (*settle)(struct trigger *trigger, bool carried_out);
+	void (*finish)(struct trigger *trigger, bool carried_out);
 	void (*show)(struct seq_file *m, const struct trigger *trigger);
 	void (*free)(struct trigger *trigger);
 	struct list_head link;
 };
 
-void trigger_kind_register(struct trigger_kind *kind);		/* takes the mutex */
+void event_trigger_register(struct trigger_kind *kind);		/* takes the mutex */
 
 /* @text is what follows the first blank of an order. NULL stands for no filter. */
-struct event_filter *trigger_compile_condition(const struct trigger_order *order, char *text);
-void trigger_show_condition(struct seq_file *m, const struct trigger *trigger);
+struct event_filter *event_trigger_parse_filter(const struct trigger_command *command, char *text);
+void event_trigger_show_filter(struct seq_file *m, const struct trigger *trigger);
 
 /* This takes over the trigger, and frees it if it fails. */
-int trigger_add(struct trigger_order *order, struct trigger *trigger);
-void trigger_doom(struct trace_txn *txn, struct trigger *trigger);
-void trigger_touch(struct trace_txn *txn, struct trigger *trigger);
+int event_trigger_add(struct trigger_command *command, struct trigger *trigger);
+void event_trigger_mark_removed(struct trace_txn *txn, struct trigger *trigger);
+void event_trigger_touch(struct trace_txn *txn, struct trigger *trigger);
 
 /* actions.c: one kind serves all the actions that have ACTION_TRIGGER. */
 
-extern const struct trigger_kind action_trigger_kind;
+extern const struct trigger_kind event_action_kind;
 extern struct trace_action_type event_actions[];
 
-const struct trace_action *trigger_action(const struct trigger *trigger);
+const struct trace_action *event_trigger_action(const struct trigger *trigger);
 int event_action_bind(struct trace_action *action, const char *event, struct refusal *why);
 void event_action_unbind(struct trace_action *action);
 

@@ -19,11 +19,11 @@
 /* How often to ask an owner that is busy. BPF sleeps for a millisecond each time. */
 #define ASK_LIMIT 1000
 
-/* Keeps direct calls and redirects as they are while an owner is asked. Nests outside sites_lock. */
+/* Keeps direct calls and redirects as they are while an owner is asked. Nests outside ftrace_lock. */
 static DEFINE_MUTEX(direct_lock);
 
-/* The direct call for whose sake direct_check() last said -EAGAIN. */
-static struct hook *in_the_way;
+/* The direct call for whose sake ftrace_direct_check() last said -EAGAIN. */
+static struct ftrace_callback *in_the_way;
 
 static void call_direct_funcs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *fregs)
@@ -38,13 +38,13 @@ static bool is_direct(const struct ftrace_ops *ops)
 }
 
 /* Whether @self may have @filter, as far as direct calls beside redirects are concerned. */
-int direct_check(struct hook *self, const struct site_filter *filter)
+int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter)
 {
-	struct hook *other;
+	struct ftrace_callback *other;
 	int err;
 
 	if (self->flags & FTRACE_OPS_FL_DIRECT) {
-		if (self->shares || !hook_rival(self, filter, FTRACE_OPS_FL_IPMODIFY))
+		if (self->shares || !ftrace_ops_conflict(self, filter, FTRACE_OPS_FL_IPMODIFY))
 			return 0;
 		/* An owner expects this question only from register_ftrace_direct(). */
 		if (!self->ops->ops_func || self->ops->hook)
@@ -56,7 +56,7 @@ int direct_check(struct hook *self, const struct site_filter *filter)
 
 	list_for_each_entry(other, &hooks, link) {
 		if (!(other->flags & FTRACE_OPS_FL_DIRECT) || other->shares ||
-		    !hook_meets(other, filter))
+		    !ftrace_ops_overlap(other, filter))
 			continue;
 		in_the_way = other;
 		return other->ops->ops_func ? -EAGAIN : -EBUSY;
@@ -64,15 +64,15 @@ int direct_check(struct hook *self, const struct site_filter *filter)
 	return 0;
 }
 
-/* The owner answers by modify_ftrace_direct_nolock(), which needs sites_lock. */
-static int tell_owner(struct hook *hook, bool share)
+/* The owner answers by modify_ftrace_direct_nolock(), which needs ftrace_lock. */
+static int tell_owner(struct ftrace_callback *hook, bool share)
 {
 	int err;
 
-	mutex_unlock(&sites_lock);
+	mutex_unlock(&ftrace_lock);
 	err = hook->ops->ops_func(hook->ops, share ? FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_PEER :
 						     FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER);
-	mutex_lock(&sites_lock);
+	mutex_lock(&ftrace_lock);
 
 	/* A trampoline that is still fit for sharing does no harm. */
 	hook->shares = share && !err;
@@ -80,23 +80,23 @@ static int tell_owner(struct hook *hook, bool share)
 }
 
 /* A direct call that shares its sites with no redirect any more. */
-static struct hook *left_alone(void)
+static struct ftrace_callback *left_alone(void)
 {
-	struct hook *hook;
+	struct ftrace_callback *hook;
 
 	list_for_each_entry(hook, &hooks, link)
-		if (hook->shares && !hook_rival(hook, &hook->filters->filter, FTRACE_OPS_FL_IPMODIFY))
+		if (hook->shares && !ftrace_ops_conflict(hook, &hook->filters->filter, FTRACE_OPS_FL_IPMODIFY))
 			return hook;
 	return NULL;
 }
 
-static int try_change(struct ftrace_ops *ops, hook_change_t change, const void *data)
+static int try_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
-	struct hook *hook;
+	struct ftrace_callback *hook;
 	int err;
 
 	guard(mutex)(&direct_lock);
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	do {
 		err = change(ops, data);
@@ -107,8 +107,8 @@ static int try_change(struct ftrace_ops *ops, hook_change_t change, const void *
 	return err;
 }
 
-/* As hook_change(), for an ops that redirects. */
-int direct_make_way(struct ftrace_ops *ops, hook_change_t change, const void *data)
+/* As ftrace_ops_change(), for an ops that redirects. */
+int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
 	int err = -EAGAIN;
 
@@ -138,7 +138,7 @@ int register_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 	int err;
 
 	guard(mutex)(&direct_lock);
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	if (!addr || ops->func || ops->hook || ops->flags & FTRACE_OPS_FL_IPMODIFY)
 		return -EINVAL;
@@ -146,7 +146,7 @@ int register_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 	ops->flags |= FTRACE_OPS_FL_DIRECT | FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
 	ops->direct_call = addr;
 
-	err = hook_register_locked(ops);
+	err = ftrace_register_locked(ops);
 	if (err)
 		forget_direct(ops);
 	return err;
@@ -169,9 +169,9 @@ int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long addr, bool fr
 	scoped_guard(mutex, &direct_lock) {
 		if (!is_direct(ops))
 			return -EINVAL;
-		hook_unregister_nowait(ops);
+		ftrace_unregister_nowait(ops);
 	}
-	sites_synchronize();
+	ftrace_synchronize();
 	forget_direct(ops);
 	if (free_filters)
 		ftrace_free_filter(ops);
@@ -183,13 +183,13 @@ EXPORT_SYMBOL_GPL(unregister_ftrace_direct);
 int modify_ftrace_direct_nolock(struct ftrace_ops *ops, unsigned long addr)
 {
 	lockdep_assert_held(&direct_lock);
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	if (!addr || !is_direct(ops))
 		return -EINVAL;
 	arch_ftrace_publish();
 	WRITE_ONCE(ops->direct_call, addr);
-	hook_update_sites(ops->hook, false);
+	ftrace_update_sites(ops->hook, false);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(modify_ftrace_direct_nolock);

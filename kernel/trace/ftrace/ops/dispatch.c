@@ -13,8 +13,8 @@ EXPORT_PER_CPU_SYMBOL_GPL(ftrace_callback_guard);
 static DEFINE_PER_CPU(int, wrapper_guard);
 
 /* For FTRACE_OPS_FL_RECURSION and FTRACE_OPS_FL_RCU. */
-void hook_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
+void ftrace_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *fregs)
 {
 	int token = ftrace_guard_enter(&wrapper_guard);
 
@@ -24,30 +24,30 @@ void hook_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_
 		READ_ONCE(ops->func)(ip, parent_ip, ops, fregs);
 	ftrace_guard_leave(&wrapper_guard, token);
 }
-NOKPROBE_SYMBOL(hook_call_guarded);
+NOKPROBE_SYMBOL(ftrace_call_guarded);
 
 /* For a route of several hooks. */
-void route_call_hooks(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
-		      struct ftrace_regs *fregs)
+void ftrace_route_func(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
+		       struct ftrace_regs *fregs)
 {
 	const struct route *route = container_of(route_ops, struct route, ops);
-	struct hook *const *hook = route->hooks, *const *end = hook + route->count;
+	struct ftrace_callback *const *hook = route->hooks, *const *end = hook + route->count;
 
 	do {
 		READ_ONCE((*hook)->call)(ip, parent_ip, (*hook)->ops, fregs);
 	} while (++hook < end);
 }
-NOKPROBE_SYMBOL(route_call_hooks);
+NOKPROBE_SYMBOL(ftrace_route_func);
 
 /* For sites that have no route of their own: ask every hook. */
 void arch_ftrace_ops_list_func(unsigned long ip, unsigned long parent_ip,
 			       struct ftrace_ops *unused, struct ftrace_regs *fregs)
 {
-	const struct hook *hook;
+	const struct ftrace_callback *hook;
 
 	list_for_each_entry_lockless(hook, &hooks, link) {
-		if (!site_filter_has(&hook->filters->filter, ip, true) ||
-		    site_filter_has(&hook->filters->except, ip, false))
+		if (!ftrace_filter_has(&hook->filters->filter, ip, true) ||
+		    ftrace_filter_has(&hook->filters->except, ip, false))
 			continue;
 		if (!READ_ONCE(ftrace_enabled) && !(hook->flags & FTRACE_OPS_FL_PERMANENT))
 			continue;

@@ -6,72 +6,72 @@
 
 #include "ftrace/ops/internal.h"
 
-struct hook_filters hook_global_filters;
+struct ftrace_filters ftrace_global_filters;
 
-struct hook_filters *hook_filters_new(void)
+struct ftrace_filters *ftrace_filters_new(void)
 {
-	return kzalloc(sizeof(struct hook_filters), GFP_KERNEL);
+	return kzalloc(sizeof(struct ftrace_filters), GFP_KERNEL);
 }
 
 /* Give @ops a pair of its own if it has none. */
-int hook_filters_get(struct ftrace_ops *ops)
+int ftrace_filters_get(struct ftrace_ops *ops)
 {
 	if (ops->filters)
 		return 0;
-	ops->filters = hook_filters_new();
+	ops->filters = ftrace_filters_new();
 	if (!ops->filters)
 		return -ENOMEM;
 	ops->filters->private = true;
 	return 0;
 }
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	kfree(container_of(retiree, struct hook_filters, retiree));
+	kfree(container_of(free_head, struct ftrace_filters, free_head));
 }
 
 /* Retiring sends work to every CPU, isolated ones too, so it is done only for a reason. */
-static void release(struct hook_filters *filters)
+static void release(struct ftrace_filters *filters)
 {
 	if (filters->hooked)
-		sites_retire(&filters->retiree, sizeof(*filters), free_retired);
+		ftrace_defer_free(&filters->free_head, sizeof(*filters), free_retired);
 	else
 		kfree(filters);
 }
 
-static void clear_list(const struct hook_filters *filters, struct site_filter *list)
+static void clear_list(const struct ftrace_filters *filters, struct ftrace_filter *list)
 {
-	if (!filters->hooked && !site_filter_blank(list))
-		site_filter_set(list)->published = false;
-	site_filter_clear(list);
+	if (!filters->hooked && !ftrace_filter_blank(list))
+		ftrace_filter_sites(list)->published = false;
+	ftrace_filter_clear(list);
 }
 
 /* An owner that empties its filter and unregisters may free the ops without telling us. */
-void hook_filters_put(struct ftrace_ops *ops)
+void ftrace_filters_put(struct ftrace_ops *ops)
 {
-	struct hook_filters *filters = ops->filters;
+	struct ftrace_filters *filters = ops->filters;
 
 	if (!filters || !filters->private || ops->hook ||
-	    !site_filter_blank(&filters->filter) || !site_filter_blank(&filters->except))
+	    !ftrace_filter_blank(&filters->filter) || !ftrace_filter_blank(&filters->except))
 		return;
 	ops->filters = NULL;
 	release(filters);
 }
 
 /**
- * hook_filters_publish - replace one list of a pair, and patch the difference
+ * ftrace_filters_update - replace one list of a pair, and patch the difference
  * @filters: the pair
  * @live: its ->filter or its ->except
  * @draft: the new content; blank afterwards, whatever the result
  *
  * Return: 0, or an error on account of a hook that redirects or is a direct call.
  */
-int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
-			 struct site_filter *draft)
+int ftrace_filters_update(struct ftrace_filters *filters, struct ftrace_filter *live,
+			  struct ftrace_filter *draft)
 {
 	bool is_filter = live == &filters->filter;
 	bool in_use = false;
-	struct hook *hook;
+	struct ftrace_callback *hook;
 	int err = 0;
 
 	list_for_each_entry(hook, &hooks, link) {
@@ -79,25 +79,25 @@ int hook_filters_publish(struct hook_filters *filters, struct site_filter *live,
 			continue;
 		in_use = true;
 		if (is_filter && !err)
-			err = hook_check_filter(hook, draft);
+			err = ftrace_check_filter(hook, draft);
 	}
 
 	if (!err && in_use)
 		arch_ftrace_publish();
 	if (!err)
-		site_filter_publish(live, draft);
+		ftrace_filter_commit(live, draft);
 	if (!err && in_use) {
-		routes_update(site_filter_set(draft), site_filter_set(live), is_filter, NULL);
-		routes_finish();
+		ftrace_routes_update(ftrace_filter_sites(draft), ftrace_filter_sites(live), is_filter, NULL);
+		ftrace_routes_finish();
 	}
 	clear_list(filters, draft);
 	return err;
 }
 
-/* For a pair from hook_filters_new() that no registered ops uses. */
-void hook_filters_free(struct hook_filters *filters)
+/* For a pair from ftrace_filters_new() that no registered ops uses. */
+void ftrace_filters_free(struct ftrace_filters *filters)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	clear_list(filters, &filters->filter);
 	clear_list(filters, &filters->except);
 	release(filters);
@@ -111,7 +111,7 @@ struct change {
 	unsigned int ip_count;
 };
 
-static int edit(struct site_filter *draft, const struct change *change)
+static int edit(struct ftrace_filter *draft, const struct change *change)
 {
 	char *words __free(kfree) = kstrdup(change->words, GFP_KERNEL);
 	int err = change->words && !words ? -ENOMEM : 0;
@@ -119,33 +119,33 @@ static int edit(struct site_filter *draft, const struct change *change)
 
 	while (!err && (word = strsep(&rest, " \t\r\n")))
 		if (*word)
-			err = site_filter_edit(draft, word, NULL);
+			err = ftrace_filter_edit(draft, word, NULL);
 	for (unsigned int i = 0; !err && i < change->ip_count; i++)
-		err = site_filter_edit_ip(draft, change->ips[i], !change->remove);
+		err = ftrace_filter_edit_ip(draft, change->ips[i], !change->remove);
 	return err;
 }
 
-static int change_filters(struct hook_filters *filters, const struct change *change)
+static int change_filters(struct ftrace_filters *filters, const struct change *change)
 {
-	struct site_filter *live = change->except ? &filters->except : &filters->filter;
-	struct site_filter draft = {};
+	struct ftrace_filter *live = change->except ? &filters->except : &filters->filter;
+	struct ftrace_filter draft = {};
 	int err = 0;
 
 	/* The host's kprobes have no answer to a removal that fails, but a warning. */
 	if (change->remove && !change->reset)
-		err = site_filter_copy_to_shrink(&draft, live, change->ip_count);
+		err = ftrace_filter_copy_prealloc(&draft, live, change->ip_count);
 	else if (!change->reset)
-		err = site_filter_copy(&draft, live);
-	err = err ?: edit(&draft, change) ?: hook_filters_publish(filters, live, &draft);
-	site_filter_clear(&draft);
+		err = ftrace_filter_copy(&draft, live);
+	err = err ?: edit(&draft, change) ?: ftrace_filters_update(filters, live, &draft);
+	ftrace_filter_clear(&draft);
 	return err;
 }
 
 static int change_ops(struct ftrace_ops *ops, const void *change)
 {
-	int err = hook_filters_get(ops) ?: change_filters(ops->filters, change);
+	int err = ftrace_filters_get(ops) ?: change_filters(ops->filters, change);
 
-	hook_filters_put(ops);
+	ftrace_filters_put(ops);
 	return err;
 }
 
@@ -161,7 +161,7 @@ static int change_by_name(struct ftrace_ops *ops, const unsigned char *buf, int 
 		if (!words)
 			return -ENOMEM;
 	}
-	return hook_change(ops, change_ops, &(struct change){ except, reset, .words = words });
+	return ftrace_ops_change(ops, change_ops, &(struct change){ except, reset, .words = words });
 }
 
 /**
@@ -204,7 +204,7 @@ int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned i
 	struct change change = { .reset = reset, .remove = remove, .ips = ips };
 
 	change.ip_count = ips ? cnt : 0;
-	return hook_change(ops, change_ops, &change);
+	return ftrace_ops_change(ops, change_ops, &change);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_filter_ips);
 
@@ -220,14 +220,14 @@ EXPORT_SYMBOL_GPL(ftrace_set_filter_ip);
  */
 void ftrace_free_filter(struct ftrace_ops *ops)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	if (!ops->filters || WARN_ON_ONCE(ops->hook))
 		return;
 	if (ops->filters->private) {
-		site_filter_clear(&ops->filters->filter);
-		site_filter_clear(&ops->filters->except);
-		hook_filters_put(ops);
+		ftrace_filter_clear(&ops->filters->filter);
+		ftrace_filter_clear(&ops->filters->except);
+		ftrace_filters_put(ops);
 	}
 	ops->filters = NULL;
 }
@@ -236,23 +236,23 @@ EXPORT_SYMBOL_GPL(ftrace_free_filter);
 /* Have @ops follow the top instance's lists, unless it has lists already. */
 void ftrace_ops_set_global_filter(struct ftrace_ops *ops)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	if (!ops->filters)
-		ops->filters = &hook_global_filters;
+		ops->filters = &ftrace_global_filters;
 }
 EXPORT_SYMBOL_GPL(ftrace_ops_set_global_filter);
 
 void ftrace_set_global_filter(unsigned char *buf, int len, int reset)
 {
-	change_by_name(&(struct ftrace_ops){ .filters = &hook_global_filters }, buf, len, false,
+	change_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, false,
 		       reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_global_filter);
 
 void ftrace_set_global_notrace(unsigned char *buf, int len, int reset)
 {
-	change_by_name(&(struct ftrace_ops){ .filters = &hook_global_filters }, buf, len, true,
+	change_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, true,
 		       reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_global_notrace);

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Shared by the files of hooks/. All of it is under sites_lock. */
+/* Shared by the files of hooks/. All of it is under ftrace_lock. */
 #ifndef _TRACE_FTRACE_OPS_INTERNAL_H
 #define _TRACE_FTRACE_OPS_INTERNAL_H
 
 #include "ftrace/ops/ops.h"
 
 /* A registered ftrace_ops. It outlives the registration by a grace period. */
-struct hook {
-	ftrace_func_t call;		/* ops->func, or hook_call_guarded() */
+struct ftrace_callback {
+	ftrace_func_t call;		/* ops->func, or ftrace_call_guarded() */
 	struct ftrace_ops *ops;
-	struct hook_filters *filters;
+	struct ftrace_filters *filters;
 	unsigned long flags;		/* of the ops, when it was registered */
 	bool shares;			/* a direct call that has agreed to redirects */
 	struct list_head link;
-	struct retiree retiree;
+	struct free_head free_head;
 };
 
 /* Newest first, which is the order of their calls. */
@@ -30,60 +30,60 @@ struct route {
 	unsigned int sites;		/* how many use it */
 	struct hlist_node hash;
 	struct list_head link;		/* in the list of trampolines */
-	struct retiree retiree;
+	struct free_head free_head;
 	struct rcu_head rcu;
 	unsigned int count;
-	struct hook *hooks[];
+	struct ftrace_callback *hooks[];
 };
 
 /* ops.c */
-bool hook_is_on(const struct hook *hook);
-bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until);
-bool hook_meets(const struct hook *hook, const struct site_filter *filter);
-bool hook_rival(const struct hook *self, const struct site_filter *filter, unsigned long flag);
-int hook_check_filter(struct hook *self, const struct site_filter *filter);
-void hook_update_sites(struct hook *hook, bool came_or_went);
+bool ftrace_ops_active(const struct ftrace_callback *hook);
+bool ftrace_ops_test(const struct ftrace_callback *hook, unsigned long ip, unsigned long *until);
+bool ftrace_ops_overlap(const struct ftrace_callback *hook, const struct ftrace_filter *filter);
+bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter, unsigned long flag);
+int ftrace_check_filter(struct ftrace_callback *self, const struct ftrace_filter *filter);
+void ftrace_update_sites(struct ftrace_callback *hook, bool came_or_went);
 
-/* Take sites_lock and call @change, perhaps again after it has said -EAGAIN. */
-typedef int (*hook_change_t)(struct ftrace_ops *ops, const void *data);
-int hook_change(struct ftrace_ops *ops, hook_change_t change, const void *data);
+/* Take ftrace_lock and call @change, perhaps again after it has said -EAGAIN. */
+typedef int (*ftrace_change_t)(struct ftrace_ops *ops, const void *data);
+int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data);
 
 /* direct.c */
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
-int direct_check(struct hook *self, const struct site_filter *filter);
-int direct_make_way(struct ftrace_ops *ops, hook_change_t change, const void *data);
+int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter);
+int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data);
 #else
-static inline int direct_check(struct hook *self, const struct site_filter *filter) { return 0; }
+static inline int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter) { return 0; }
 
-static inline int direct_make_way(struct ftrace_ops *ops, hook_change_t change, const void *data)
+static inline int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	return change(ops, data);
 }
 #endif
 
 /* filters.c */
-int hook_filters_get(struct ftrace_ops *ops);
-void hook_filters_put(struct ftrace_ops *ops);
+int ftrace_filters_get(struct ftrace_ops *ops);
+void ftrace_filters_put(struct ftrace_ops *ops);
 
 /* route.c */
-int routes_reserve(unsigned int hook_count);
-void routes_update(const struct site_set *before, const struct site_set *after, bool if_null,
-		   struct hook *changed);
-void routes_update_region(struct site_region *region);
-void routes_leave_region(struct site_region *region, bool patch);
-void routes_finish(void);
-bool routes_retarget(const struct hook *hook);
+int ftrace_routes_reserve(unsigned int hook_count);
+void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after, bool if_null,
+			  struct ftrace_callback *changed);
+void ftrace_route_region(struct ftrace_region *region);
+void ftrace_unroute_region(struct ftrace_region *region, bool patch);
+void ftrace_routes_finish(void);
+bool ftrace_routes_retarget(const struct ftrace_callback *hook);
 
 /* trampolines.c */
-bool trampoline_create(struct route *route);
-void trampoline_retarget(struct route *route);
-void trampoline_retire(struct route *route);
+bool ftrace_tramp_create(struct route *route);
+void ftrace_tramp_retarget(struct route *route);
+void ftrace_tramp_release(struct route *route);
 
 /* dispatch.c */
-void hook_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+void ftrace_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *fregs);
+void ftrace_route_func(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
 		       struct ftrace_regs *fregs);
-void route_call_hooks(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
-		      struct ftrace_regs *fregs);
 
 #endif /* _TRACE_FTRACE_OPS_INTERNAL_H */

@@ -14,10 +14,10 @@ static unsigned int __init add_text(const char *start, const char *stop)
 {
 	unsigned long base = (unsigned long)start, end = (unsigned long)stop;
 	unsigned long count = __stop_mcount_loc - __start_mcount_loc;
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	sites_make_nops(__start_mcount_loc, count, base, end);
-	region = site_region_add(NULL, base, end, __start_mcount_loc, count);
+	ftrace_init_nops(__start_mcount_loc, count, base, end);
+	region = ftrace_region_add(NULL, base, end, __start_mcount_loc, count);
 	if (IS_ERR(region)) {
 		pr_err("no memory for the table of call sites\n");
 		ftrace_kill();
@@ -29,7 +29,7 @@ void __init ftrace_init(void)
 {
 	unsigned int count;
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	count = add_text(_stext, _etext);
 	count += add_text(_sinittext, _einittext);
 	pr_info("%u functions can be traced\n", count);
@@ -37,13 +37,13 @@ void __init ftrace_init(void)
 
 void ftrace_free_init_mem(void)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	guard(mutex)(&sites_lock);
-	region = site_region_of((unsigned long)_sinittext);
+	guard(mutex)(&ftrace_lock);
+	region = ftrace_region_of((unsigned long)_sinittext);
 	if (!region)
 		return;
-	routes_leave_region(region, false);
-	routes_finish();
-	site_region_remove(region);
+	ftrace_unroute_region(region, false);
+	ftrace_routes_finish();
+	ftrace_region_remove(region);
 }

@@ -14,81 +14,81 @@ LIST_HEAD(hooks);
 static unsigned int hook_count;
 
 /* Whether @hook is to be on its sites. Even a fault does not undo a live patch. */
-bool hook_is_on(const struct hook *hook)
+bool ftrace_ops_active(const struct ftrace_callback *hook)
 {
 	return READ_ONCE(ftrace_enabled) || hook->flags & FTRACE_OPS_FL_PERMANENT;
 }
 
 /* Whether the filters of @hook select @ip. Lowers @until to where that may change. */
-bool hook_hears(const struct hook *hook, unsigned long ip, unsigned long *until)
+bool ftrace_ops_test(const struct ftrace_callback *hook, unsigned long ip, unsigned long *until)
 {
-	const struct site_set *filter = site_filter_set(&hook->filters->filter);
-	const struct site_set *except = site_filter_set(&hook->filters->except);
+	const struct ftrace_sites *filter = ftrace_filter_sites(&hook->filters->filter);
+	const struct ftrace_sites *except = ftrace_filter_sites(&hook->filters->except);
 
-	return (!filter || site_set_span(filter, ip, until)) &&
-	       !(except && site_set_span(except, ip, until));
+	return (!filter || ftrace_sites_test(filter, ip, until)) &&
+	       !(except && ftrace_sites_test(except, ip, until));
 }
 
 /* Whether @hook, which names its sites, names one of @filter. */
-bool hook_meets(const struct hook *hook, const struct site_filter *filter)
+bool ftrace_ops_overlap(const struct ftrace_callback *hook, const struct ftrace_filter *filter)
 {
-	return site_sets_meet(site_filter_set(filter), site_filter_set(&hook->filters->filter));
+	return ftrace_sites_overlap(ftrace_filter_sites(filter), ftrace_filter_sites(&hook->filters->filter));
 }
 
 /* Whether another hook than @self has @flag, IPMODIFY or DIRECT, on a site of @filter. */
-bool hook_rival(const struct hook *self, const struct site_filter *filter, unsigned long flag)
+bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter, unsigned long flag)
 {
-	const struct hook *other;
+	const struct ftrace_callback *other;
 
 	list_for_each_entry(other, &hooks, link)
-		if (other != self && other->flags & flag && hook_meets(other, filter))
+		if (other != self && other->flags & flag && ftrace_ops_overlap(other, filter))
 			return true;
 	return false;
 }
 
 /* Whether @self may have @filter. A site takes one redirect and one direct call, by name. */
-int hook_check_filter(struct hook *self, const struct site_filter *filter)
+int ftrace_check_filter(struct ftrace_callback *self, const struct ftrace_filter *filter)
 {
-	unsigned long claim = self->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT);
+	unsigned long res = self->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT);
 
-	if (!claim)
+	if (!res)
 		return 0;
-	if (site_filter_blank(filter) || filter->waiting)
+	if (ftrace_filter_blank(filter) || filter->waiting)
 		return -EINVAL;
-	return hook_rival(self, filter, claim) ? -EBUSY : direct_check(self, filter);
+	return ftrace_ops_conflict(self, filter, res) ? -EBUSY : ftrace_direct_check(self, filter);
 }
 
-int hook_change(struct ftrace_ops *ops, hook_change_t change, const void *data)
+int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
 	if (ops->flags & FTRACE_OPS_FL_IPMODIFY)
-		return direct_make_way(ops, change, data);
+		return ftrace_direct_change(ops, change, data);
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	return change(ops, data);
 }
 
 static ftrace_func_t call_for(const struct ftrace_ops *ops)
 {
 	if (ops->flags & (FTRACE_OPS_FL_RECURSION | FTRACE_OPS_FL_RCU))
-		return hook_call_guarded;
+		return ftrace_call_guarded;
 	return ops->func;
 }
 
 /* @hook has just come or gone, or else it has another direct call. */
-void hook_update_sites(struct hook *hook, bool came_or_went)
+void ftrace_update_sites(struct ftrace_callback *hook, bool came_or_went)
 {
-	static const struct site_set nothing;
+	static const struct ftrace_sites nothing;
 
-	routes_update(&nothing, site_filter_set(&hook->filters->filter), true, came_or_went ? hook : NULL);
-	routes_finish();
+	ftrace_routes_update(&nothing, ftrace_filter_sites(&hook->filters->filter), true, came_or_went ? hook : NULL);
+	ftrace_routes_finish();
 }
 
 static int add_hook(struct ftrace_ops *ops)
 {
-	struct hook *hook __free(kfree) = kzalloc(sizeof(*hook), GFP_KERNEL);
+	struct ftrace_callback *hook __free(kfree) = kzalloc(sizeof(*hook), GFP_KERNEL);
 	int err;
 
-	if (!hook || routes_reserve(hook_count + 1))
+	if (!hook || ftrace_routes_reserve(hook_count + 1))
 		return -ENOMEM;
 	hook->ops = ops;
 	hook->call = call_for(ops);
@@ -103,7 +103,7 @@ static int add_hook(struct ftrace_ops *ops)
 
 	if (hook->flags & FTRACE_OPS_FL_SAVE_REGS && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
 		return -EINVAL;
-	err = hook_check_filter(hook, &hook->filters->filter);
+	err = ftrace_check_filter(hook, &hook->filters->filter);
 	if (err)
 		return err;
 
@@ -112,39 +112,39 @@ static int add_hook(struct ftrace_ops *ops)
 	hook_count++;
 	arch_ftrace_publish();
 	list_add_rcu(&ops->hook->link, &hooks);
-	hook_update_sites(ops->hook, true);
+	ftrace_update_sites(ops->hook, true);
 	return 0;
 }
 
-int hook_register_locked(struct ftrace_ops *ops)
+int ftrace_register_locked(struct ftrace_ops *ops)
 {
 	int err;
 
-	lockdep_assert_held(&sites_lock);
-	if (sites_dead)
+	lockdep_assert_held(&ftrace_lock);
+	if (ftrace_disabled)
 		return -ENODEV;
 	if (!ops->func)
 		return -EINVAL;
 	if (ops->hook || (ops->flags & FTRACE_OPS_FL_PERMANENT && !ftrace_enabled))
 		return -EBUSY;
 
-	err = hook_filters_get(ops) ?: add_hook(ops);
+	err = ftrace_filters_get(ops) ?: add_hook(ops);
 	if (err) {
-		hook_filters_put(ops);
+		ftrace_filters_put(ops);
 		return err;
 	}
-	if (!sites_dead)
+	if (!ftrace_disabled)
 		return 0;
 
 	/* Our own patching found the fault. The callback may have run meanwhile. */
-	hook_unregister_locked(ops);
-	sites_synchronize();
+	ftrace_unregister_locked(ops);
+	ftrace_synchronize();
 	return -ENODEV;
 }
 
 static int register_change(struct ftrace_ops *ops, const void *unused)
 {
-	return hook_register_locked(ops);
+	return ftrace_register_locked(ops);
 }
 
 /**
@@ -158,21 +158,21 @@ static int register_change(struct ftrace_ops *ops, const void *unused)
  */
 int register_ftrace_function(struct ftrace_ops *ops)
 {
-	return hook_change(ops, register_change, NULL);
+	return ftrace_ops_change(ops, register_change, NULL);
 }
 EXPORT_SYMBOL_GPL(register_ftrace_function);
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	kfree(container_of(retiree, struct hook, retiree));
+	kfree(container_of(free_head, struct ftrace_callback, free_head));
 }
 
-/* The callback may be running until sites_synchronize(). */
-int hook_unregister_locked(struct ftrace_ops *ops)
+/* The callback may be running until ftrace_synchronize(). */
+int ftrace_unregister_locked(struct ftrace_ops *ops)
 {
-	struct hook *hook = ops->hook;
+	struct ftrace_callback *hook = ops->hook;
 
-	lockdep_assert_held(&sites_lock);
+	lockdep_assert_held(&ftrace_lock);
 	if (!hook)
 		return -ENODEV;
 
@@ -181,26 +181,26 @@ int hook_unregister_locked(struct ftrace_ops *ops)
 	arch_ftrace_publish();
 	list_del_rcu(&hook->link);
 	hook_count--;
-	hook_update_sites(hook, true);
+	ftrace_update_sites(hook, true);
 	ops->hook = NULL;
 	ops->flags &= ~FTRACE_OPS_FL_ENABLED;
-	hook_filters_put(ops);
+	ftrace_filters_put(ops);
 
 	/* A broken site keeps its route, and might yet call it. Leave that a harmless hook. */
-	if (sites_dead && routes_retarget(hook))
+	if (ftrace_disabled && ftrace_routes_retarget(hook))
 		return 0;
-	sites_retire(&hook->retiree, sizeof(*hook), free_retired);
+	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
 	return 0;
 }
 
 static int unregister_change(struct ftrace_ops *ops, const void *unused)
 {
-	return hook_unregister_locked(ops);
+	return ftrace_unregister_locked(ops);
 }
 
-int hook_unregister_nowait(struct ftrace_ops *ops)
+int ftrace_unregister_nowait(struct ftrace_ops *ops)
 {
-	return hook_change(ops, unregister_change, NULL);
+	return ftrace_ops_change(ops, unregister_change, NULL);
 }
 
 /**
@@ -214,18 +214,18 @@ int hook_unregister_nowait(struct ftrace_ops *ops)
  */
 int unregister_ftrace_function(struct ftrace_ops *ops)
 {
-	int err = hook_unregister_nowait(ops);
+	int err = ftrace_unregister_nowait(ops);
 
 	if (!err && (ops->flags & FTRACE_OPS_FL_DYNAMIC || !is_kernel_core_data((unsigned long)ops)))
-		sites_synchronize();
+		ftrace_synchronize();
 	return err;
 }
 EXPORT_SYMBOL_GPL(unregister_ftrace_function);
 
 /* Change the callback, of a registered ops too. Each call goes to the old one or to the new. */
-void hook_set_func(struct ftrace_ops *ops, ftrace_func_t func)
+void ftrace_ops_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 
 	if (ops->hook)
 		arch_ftrace_publish();
@@ -233,15 +233,15 @@ void hook_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 	if (!ops->hook || ops->hook->call == call_for(ops))
 		return;
 	WRITE_ONCE(ops->hook->call, call_for(ops));
-	routes_retarget(ops->hook);
+	ftrace_routes_retarget(ops->hook);
 }
 
 static int switch_hooks(bool on)
 {
-	struct site_region *region;
-	struct hook *hook;
+	struct ftrace_region *region;
+	struct ftrace_callback *hook;
 
-	if (sites_dead)
+	if (ftrace_disabled)
 		return -ENODEV;
 	if (on == ftrace_enabled)
 		return 0;
@@ -255,9 +255,9 @@ static int switch_hooks(bool on)
 	}
 
 	WRITE_ONCE(ftrace_enabled, on);
-	for_each_site_region(region)
-		routes_update_region(region);
-	routes_finish();
+	for_each_ftrace_region(region)
+		ftrace_route_region(region);
+	ftrace_routes_finish();
 	return 0;
 }
 
@@ -273,11 +273,11 @@ static int enabled_sysctl(const struct ctl_table *table, int write, void *buffer
 	if (err || !write)
 		return err;
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	return switch_hooks(value);
 }
 
-static struct ctl_table hook_sysctls[] = {
+static struct ctl_table ftrace_sysctls[] = {
 	{
 		.procname	= "ftrace_enabled",
 		.maxlen		= sizeof(int),
@@ -286,9 +286,9 @@ static struct ctl_table hook_sysctls[] = {
 	},
 };
 
-static int __init register_hook_sysctls(void)
+static int __init ftrace_sysctl_init(void)
 {
-	register_sysctl_init("kernel", hook_sysctls);
+	register_sysctl_init("kernel", ftrace_sysctls);
 	return 0;
 }
-late_initcall(register_hook_sysctls);
+late_initcall(ftrace_sysctl_init);

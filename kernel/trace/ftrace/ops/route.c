@@ -33,14 +33,14 @@ static HLIST_HEAD(deserted);
 
 /* Who hears the site in hand, with room for every hook. */
 static struct {
-	struct hook **hooks;
+	struct ftrace_callback **hooks;
 	unsigned int count, room;
 	unsigned long flags;
 } audience;
 
-int routes_reserve(unsigned int hook_count)
+int ftrace_routes_reserve(unsigned int hook_count)
 {
-	struct hook **room;
+	struct ftrace_callback **room;
 
 	if (hook_count <= audience.room)
 		return 0;
@@ -53,7 +53,7 @@ int routes_reserve(unsigned int hook_count)
 	return 0;
 }
 
-static void add_to_audience(struct hook *hook)
+static void add_to_audience(struct ftrace_callback *hook)
 {
 	audience.hooks[audience.count++] = hook;
 	audience.flags |= hook->flags;
@@ -62,12 +62,12 @@ static void add_to_audience(struct hook *hook)
 /* Lowers @until to where the audience may be another. */
 static void gather_audience(unsigned long ip, unsigned long *until)
 {
-	struct hook *hook;
+	struct ftrace_callback *hook;
 
 	audience.count = 0;
 	audience.flags = 0;
 	list_for_each_entry(hook, &hooks, link) {
-		if (!hook_is_on(hook) || !hook_hears(hook, ip, until))
+		if (!ftrace_ops_active(hook) || !ftrace_ops_test(hook, ip, until))
 			continue;
 		add_to_audience(hook);
 		if (hook->filters->exclusive)
@@ -79,19 +79,19 @@ static void gather_audience(unsigned long ip, unsigned long *until)
  * The same without asking every hook, if only @changed has come or gone since
  * the site got its route. Fails if that route does not say who else there is.
  */
-static bool amend_audience(struct site_region *region, unsigned int index, struct hook *changed,
+static bool amend_audience(struct ftrace_region *region, unsigned int index, struct ftrace_callback *changed,
 			   unsigned long *until)
 {
 	unsigned int id = region->sites[index].route;
 	const struct route *route = xa_load(&routes_by_id, id);
-	bool came = changed == list_first_entry_or_null(&hooks, struct hook, link);
+	bool came = changed == list_first_entry_or_null(&hooks, struct ftrace_callback, link);
 
-	if (!changed || changed->filters->exclusive || sites_dead || (id != ROUTE_NONE && !route))
+	if (!changed || changed->filters->exclusive || ftrace_disabled || (id != ROUTE_NONE && !route))
 		return false;
 
 	audience.count = 0;
 	audience.flags = 0;
-	if (came && hook_is_on(changed) && hook_hears(changed, site_ip(region, index), until))
+	if (came && ftrace_ops_active(changed) && ftrace_ops_test(changed, site_ip(region, index), until))
 		add_to_audience(changed);
 	for (unsigned int i = 0; route && i < route->count; i++)
 		if (route->hooks[i] != changed)
@@ -124,7 +124,7 @@ static struct route *new_route(u32 key)
 	route->ops.direct_call = audience_direct_call();
 
 	if (!xa_alloc(&routes_by_id, &route->id, route, ids, GFP_KERNEL)) {
-		if (trampoline_create(route)) {
+		if (ftrace_tramp_create(route)) {
 			hash_add(routes_by_hooks, &route->hash, key);
 			return route;
 		}
@@ -196,7 +196,7 @@ static void leave(struct route *route)
 }
 
 /* Put the sites from @index up to the address @until on @to. Returns the next index. */
-static unsigned int move_sites(struct site_region *region, unsigned int index, unsigned long until,
+static unsigned int move_sites(struct ftrace_region *region, unsigned int index, unsigned long until,
 			       struct way to, u16 marks)
 {
 	struct way from = way_of(ROUTE_NONE);
@@ -209,7 +209,7 @@ static unsigned int move_sites(struct site_region *region, unsigned int index, u
 			continue;
 		if (site->route != from.id)
 			from = way_of(site->route);
-		if (!site_patch(region, index, from.target, to.target))
+		if (!ftrace_patch_site(region, index, from.target, to.target))
 			continue;
 
 		site->route = to.id;
@@ -222,8 +222,8 @@ static unsigned int move_sites(struct site_region *region, unsigned int index, u
 }
 
 /* Give the sites from @index up to the address @end the routes they should have. */
-static unsigned int update_sites(struct site_region *region, unsigned int index, unsigned long end,
-				 struct hook *changed)
+static unsigned int update_sites(struct ftrace_region *region, unsigned int index, unsigned long end,
+				 struct ftrace_callback *changed)
 {
 	while (index < region->count && site_ip(region, index) < end) {
 		unsigned long until = end;
@@ -241,43 +241,43 @@ static unsigned int update_sites(struct site_region *region, unsigned int index,
 	return index;
 }
 
-void routes_update_region(struct site_region *region)
+void ftrace_route_region(struct ftrace_region *region)
 {
 	update_sites(region, 0, region->end, NULL);
 }
 
 /**
- * routes_update - reconsider the sites that are in one of two sets and not the other
+ * ftrace_routes_update - reconsider the sites that are in one of two sets and not the other
  * @before: one set
  * @after: the other
  * @if_null: whether a NULL set has all sites, or none
  * @changed: the hook whose coming or going is all that has happened, or NULL
  *
- * routes_finish() must follow.
+ * ftrace_routes_finish() must follow.
  */
-void routes_update(const struct site_set *before, const struct site_set *after, bool if_null,
-		   struct hook *changed)
+void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after, bool if_null,
+			  struct ftrace_callback *changed)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	for_each_site_region(region) {
+	for_each_ftrace_region(region) {
 		unsigned long ip = region->base, end = region->end, until;
 
-		site_sets_differ(before, after, &ip, &end);
+		ftrace_sites_diff(before, after, &ip, &end);
 		for (; ip < end; ip = until) {
 			bool was, is;
 
 			until = end;
-			was = before ? site_set_span(before, ip, &until) : if_null;
-			is = after ? site_set_span(after, ip, &until) : if_null;
+			was = before ? ftrace_sites_test(before, ip, &until) : if_null;
+			is = after ? ftrace_sites_test(after, ip, &until) : if_null;
 			if (was != is)
-				update_sites(region, site_index_from(region, ip), until, changed);
+				update_sites(region, ftrace_site_index(region, ip), until, changed);
 		}
 	}
 }
 
 /* Text is about to be freed. Unless asked to @patch, take it that it will not run again. */
-void routes_leave_region(struct site_region *region, bool patch)
+void ftrace_unroute_region(struct ftrace_region *region, bool patch)
 {
 	if (patch)
 		move_sites(region, 0, region->end, way_of(ROUTE_NONE), 0);
@@ -289,30 +289,30 @@ void routes_leave_region(struct site_region *region, bool patch)
 }
 
 /* Complete a change: once this returns, every site calls what it should. */
-void routes_finish(void)
+void ftrace_routes_finish(void)
 {
 	static bool shut_down;
-	struct site_region *region;
+	struct ftrace_region *region;
 	struct hlist_node *next;
 	struct route *route;
 
-	sites_patch_finish();
-	if (READ_ONCE(sites_dead) && !shut_down) {
+	ftrace_patch_finish();
+	if (READ_ONCE(ftrace_disabled) && !shut_down) {
 		shut_down = true;
-		for_each_site_region(region)
-			routes_update_region(region);
-		sites_patch_finish();
+		for_each_ftrace_region(region)
+			ftrace_route_region(region);
+		ftrace_patch_finish();
 	}
 
 	hlist_for_each_entry_safe(route, next, &deserted, hash) {
 		hlist_del(&route->hash);
 		xa_erase(&routes_by_id, route->id);
-		trampoline_retire(route);
+		ftrace_tramp_release(route);
 	}
 }
 
 /* Have the routes follow hook->call. Returns whether @hook is on any. */
-bool routes_retarget(const struct hook *hook)
+bool ftrace_routes_retarget(const struct ftrace_callback *hook)
 {
 	struct route *route;
 	bool found = false;
@@ -322,7 +322,7 @@ bool routes_retarget(const struct hook *hook)
 		for (unsigned int i = 0; i < route->count; i++)
 			found |= route->hooks[i] == hook;
 		if (route->count == 1 && route->hooks[0] == hook)
-			trampoline_retarget(route);
+			ftrace_tramp_retarget(route);
 	}
 	return found;
 }
@@ -342,7 +342,7 @@ static void show_way(struct seq_file *m, struct way way)
 }
 
 /* What follows a function's name in enabled_functions and touched_functions. */
-void hook_show_site(struct seq_file *m, const struct site_region *region, unsigned int index)
+void ftrace_show_site(struct seq_file *m, const struct ftrace_region *region, unsigned int index)
 {
 	const struct site *site = &region->sites[index];
 	struct way way = way_of(site->route);

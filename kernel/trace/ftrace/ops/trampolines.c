@@ -33,11 +33,11 @@ static void tell_perf(const struct route *route, bool gone)
 		perf_event_text_poke(text, NULL, 0, text, route->size);
 }
 
-bool trampoline_create(struct route *route)
+bool ftrace_tramp_create(struct route *route)
 {
 	bool alone = route->count == 1;
 
-	route->ops.func = alone ? route->hooks[0]->call : route_call_hooks;
+	route->ops.func = alone ? route->hooks[0]->call : ftrace_route_func;
 	route->ops.private = alone ? route->hooks[0]->ops : &route->ops;
 	/* The site will call the owner's trampoline, or one that reads route->ops. */
 	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
@@ -54,7 +54,7 @@ bool trampoline_create(struct route *route)
 }
 
 /* The callback of a route's only hook has changed. */
-void trampoline_retarget(struct route *route)
+void ftrace_tramp_retarget(struct route *route)
 {
 	WRITE_ONCE(route->ops.func, route->hooks[0]->call);
 	if (route->ops.trampoline)
@@ -62,9 +62,9 @@ void trampoline_retarget(struct route *route)
 						route->ops.func);
 }
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	struct route *route = container_of(retiree, struct route, retiree);
+	struct route *route = container_of(free_head, struct route, free_head);
 
 	if (route->ops.trampoline) {
 		scoped_guard(mutex, &trampolines_lock)
@@ -76,9 +76,9 @@ static void free_retired(struct retiree *retiree)
 }
 
 /* No site calls the trampoline any more. Frees the route too. */
-void trampoline_retire(struct route *route)
+void ftrace_tramp_release(struct route *route)
 {
-	sites_retire(&route->retiree, PAGE_SIZE, free_retired);
+	ftrace_defer_free(&route->free_head, PAGE_SIZE, free_retired);
 }
 
 /**
@@ -121,5 +121,5 @@ int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *value, char *type
 		strscpy(module_name, SYMBOL_MODULE, MODULE_NAME_LEN);
 		return 0;
 	}
-	return sites_init_text_kallsym(symnum, value, name, module_name);
+	return ftrace_init_kallsym(symnum, value, name, module_name);
 }

@@ -18,9 +18,9 @@
 static HLIST_HEAD(filters);
 
 /* Returns the set that @filter had. */
-static struct site_set *install(struct site_filter *filter, struct site_set *set)
+static struct ftrace_sites *install(struct ftrace_filter *filter, struct ftrace_sites *set)
 {
-	struct site_set *old = site_filter_set(filter);
+	struct ftrace_sites *old = ftrace_filter_sites(filter);
 
 	if (set && !old)
 		hlist_add_head(&filter->link, &filters);
@@ -30,10 +30,10 @@ static struct site_set *install(struct site_filter *filter, struct site_set *set
 	return old;
 }
 
-static int add_wait(struct site_wait **at, const char *function, const char *module)
+static int add_wait(struct ftrace_mod_filter **at, const char *function, const char *module)
 {
 	size_t function_size = strlen(function) + 1, module_size = strlen(module) + 1;
-	struct site_wait *wait;
+	struct ftrace_mod_filter *wait;
 
 	wait = kmalloc(struct_size(wait, function, function_size + module_size), GFP_KERNEL);
 	if (!wait)
@@ -45,37 +45,37 @@ static int add_wait(struct site_wait **at, const char *function, const char *mod
 	return 0;
 }
 
-static void drop_wait(struct site_wait **at)
+static void drop_wait(struct ftrace_mod_filter **at)
 {
-	struct site_wait *wait = *at;
+	struct ftrace_mod_filter *wait = *at;
 
 	*at = wait->next;
 	kfree(wait);
 }
 
-void site_filter_clear(struct site_filter *filter)
+void ftrace_filter_clear(struct ftrace_filter *filter)
 {
 	while (filter->waiting)
 		drop_wait(&filter->waiting);
-	site_set_free(install(filter, NULL));
+	ftrace_sites_free(install(filter, NULL));
 }
 
 /* @draft is blank before, and stays so on error. */
-int site_filter_copy(struct site_filter *draft, const struct site_filter *from)
+int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *from)
 {
-	struct site_wait **tail = &draft->waiting;
-	struct site_set *set;
+	struct ftrace_mod_filter **tail = &draft->waiting;
+	struct ftrace_sites *set;
 
-	if (site_filter_blank(from))
+	if (ftrace_filter_blank(from))
 		return 0;
-	set = site_set_copy(site_filter_set(from));
+	set = ftrace_sites_copy(ftrace_filter_sites(from));
 	if (!set)
 		return -ENOMEM;
 	install(draft, set);
 
-	for (const struct site_wait *wait = from->waiting; wait; wait = wait->next) {
+	for (const struct ftrace_mod_filter *wait = from->waiting; wait; wait = wait->next) {
 		if (add_wait(tail, wait->function, wait->module)) {
-			site_filter_clear(draft);
+			ftrace_filter_clear(draft);
 			return -ENOMEM;
 		}
 		tail = &(*tail)->next;
@@ -84,96 +84,96 @@ int site_filter_copy(struct site_filter *draft, const struct site_filter *from)
 }
 
 /* Likewise, for taking @count sites off by address, which then needs no more memory. */
-int site_filter_copy_to_shrink(struct site_filter *draft, const struct site_filter *from,
-			       unsigned int count)
+int ftrace_filter_copy_prealloc(struct ftrace_filter *draft, const struct ftrace_filter *from,
+				unsigned int count)
 {
-	if (site_filter_blank(from) || from->waiting)
-		return site_filter_copy(draft, from);
-	install(draft, site_set_copy_surely(site_filter_set(from), count));
+	if (ftrace_filter_blank(from) || from->waiting)
+		return ftrace_filter_copy(draft, from);
+	install(draft, ftrace_sites_copy_nofail(ftrace_filter_sites(from), count));
 	return 0;
 }
 
-static void site_filter_swap(struct site_filter *a, struct site_filter *b)
+static void ftrace_filter_swap(struct ftrace_filter *a, struct ftrace_filter *b)
 {
-	install(b, install(a, site_filter_set(b)));
+	install(b, install(a, ftrace_filter_sites(b)));
 	swap(a->waiting, b->waiting);
 }
 
 /* Callbacks see @live change at one stroke. @draft gets its old content, only to be cleared. */
-void site_filter_publish(struct site_filter *live, struct site_filter *draft)
+void ftrace_filter_commit(struct ftrace_filter *live, struct ftrace_filter *draft)
 {
-	if (!site_filter_blank(draft))
-		site_filter_set(draft)->published = true;
-	site_filter_swap(live, draft);
+	if (!ftrace_filter_blank(draft))
+		ftrace_filter_sites(draft)->published = true;
+	ftrace_filter_swap(live, draft);
 }
 
-static int unblank(struct site_filter *draft)
+static int unblank(struct ftrace_filter *draft)
 {
-	if (site_filter_blank(draft))
-		install(draft, site_set_copy(NULL));
-	return site_filter_blank(draft) ? -ENOMEM : 0;
+	if (ftrace_filter_blank(draft))
+		install(draft, ftrace_sites_copy(NULL));
+	return ftrace_filter_blank(draft) ? -ENOMEM : 0;
 }
 
 /* Taking the last thing off a list makes it blank. */
-static void blank_if_empty(struct site_filter *draft)
+static void blank_if_empty(struct ftrace_filter *draft)
 {
-	if (!site_filter_blank(draft) && !site_filter_set(draft)->count && !draft->waiting)
-		site_filter_clear(draft);
+	if (!ftrace_filter_blank(draft) && !ftrace_filter_sites(draft)->count && !draft->waiting)
+		ftrace_filter_clear(draft);
 }
 
-static int assign(struct site_filter *draft, unsigned long from, unsigned long to, bool member)
+static int assign(struct ftrace_filter *draft, unsigned long from, unsigned long to, bool member)
 {
-	struct site_set *set;
+	struct ftrace_sites *set;
 	int err;
 
-	if (site_filter_blank(draft) && !member)
+	if (ftrace_filter_blank(draft) && !member)
 		return 0;
 	err = unblank(draft);
 	if (err)
 		return err;
 
-	set = site_filter_set(draft);
-	err = site_set_assign(&set, from, to, member);
+	set = ftrace_filter_sites(draft);
+	err = ftrace_sites_assign(&set, from, to, member);
 	RCU_INIT_POINTER(draft->set, set);
 	return err;
 }
 
-static unsigned long site_end(const struct site_region *region, unsigned int index)
+static unsigned long site_end(const struct ftrace_region *region, unsigned int index)
 {
 	return index + 1 < region->count ? site_ip(region, index + 1) : site_ip(region, index) + 1;
 }
 
-static int add_site(struct site_region *region, unsigned int index, void *draft)
+static int add_site(struct ftrace_region *region, unsigned int index, void *draft)
 {
 	return assign(draft, site_ip(region, index), site_end(region, index), true);
 }
 
-static int remove_site(struct site_region *region, unsigned int index, void *draft)
+static int remove_site(struct ftrace_region *region, unsigned int index, void *draft)
 {
 	return assign(draft, site_ip(region, index), site_end(region, index), false);
 }
 
 /* Fails with -EINVAL if @ip has no site, and with -ENOENT on removing one that is not listed. */
-int site_filter_edit_ip(struct site_filter *draft, unsigned long ip, bool add)
+int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool add)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 	int err;
 
 	ip = ftrace_location(ip);
-	region = site_region_of(ip);
+	region = ftrace_region_of(ip);
 	if (!region)
 		return -EINVAL;
 	if (add)
-		return add_site(region, site_index_from(region, ip), draft);
-	if (!site_filter_has(draft, ip, false))
+		return add_site(region, ftrace_site_index(region, ip), draft);
+	if (!ftrace_filter_has(draft, ip, false))
 		return -ENOENT;
 
-	err = remove_site(region, site_index_from(region, ip), draft);
+	err = remove_site(region, ftrace_site_index(region, ip), draft);
 	blank_if_empty(draft);
 	return err;
 }
 
-int site_filter_edit_set(struct site_filter *draft, const struct site_set *set, bool add)
+int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_sites *set, bool add)
 {
 	int err = 0;
 
@@ -185,14 +185,14 @@ int site_filter_edit_set(struct site_filter *draft, const struct site_set *set, 
 	return err;
 }
 
-static int edit_number(struct site_filter *draft, const char *word, bool add, struct refusal *why)
+static int edit_number(struct ftrace_filter *draft, const char *word, bool add, struct refusal *why)
 {
-	struct site_region *region = NULL;
+	struct ftrace_region *region = NULL;
 	unsigned long number;
 	unsigned int index;
 
 	if (!kstrtoul(word, 10, &number) && number)
-		region = site_by_number(number - 1, &index);
+		region = ftrace_nth_site(number - 1, &index);
 	if (!region)
 		return refuse(why, -EINVAL, "available_filter_functions has no line '%s'", word);
 	return add ? add_site(region, index, draft) : remove_site(region, index, draft);
@@ -203,25 +203,25 @@ static bool is_any(const char *glob)
 	return !*glob || !strcmp(glob, "*");
 }
 
-static int start_waiting(struct site_filter *draft, const struct site_pattern *pattern,
+static int start_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
 			 struct refusal *why)
 {
-	struct site_wait **at;
+	struct ftrace_mod_filter **at;
 	unsigned int count = 0;
 
 	for (at = &draft->waiting; *at; at = &(*at)->next, count++)
 		if (!strcmp((*at)->function, pattern->function) &&
 		    !strcmp((*at)->module, pattern->module))
 			return 0;
-	if (count == SITE_WAITING_MAX)
+	if (count == FTRACE_MOD_FILTERS)
 		return refuse(why, -ENOSPC, "Cannot wait for '%s': %d patterns are waiting already",
-			      pattern->module, SITE_WAITING_MAX);
+			      pattern->module, FTRACE_MOD_FILTERS);
 	return unblank(draft) ?: add_wait(at, pattern->function, pattern->module);
 }
 
-static bool stop_waiting(struct site_filter *draft, const struct site_pattern *pattern)
+static bool stop_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern)
 {
-	struct site_wait **at = &draft->waiting;
+	struct ftrace_mod_filter **at = &draft->waiting;
 	bool found = false;
 
 	while (*at) {
@@ -236,17 +236,17 @@ static bool stop_waiting(struct site_filter *draft, const struct site_pattern *p
 	return found;
 }
 
-static bool module_is_absent(const struct site_pattern *pattern)
+static bool module_is_absent(const struct ftrace_pattern *pattern)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	for_each_site_region(region)
-		if (site_pattern_covers(pattern, region))
+	for_each_ftrace_region(region)
+		if (ftrace_pattern_covers(pattern, region))
 			return false;
 	return true;
 }
 
-static int edit_pattern(struct site_filter *draft, const struct site_pattern *pattern, bool add,
+static int edit_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool add,
 			struct refusal *why)
 {
 	int found;
@@ -254,18 +254,18 @@ static int edit_pattern(struct site_filter *draft, const struct site_pattern *pa
 	if (add && pattern->module && module_is_absent(pattern))
 		return start_waiting(draft, pattern, why);
 
-	found = sites_match(pattern, add ? add_site : remove_site, draft);
+	found = ftrace_match(pattern, add ? add_site : remove_site, draft);
 	if (found < 0)
 		return found;
 	if (!add && pattern->module)
 		found += stop_waiting(draft, pattern);
-	return found ? 0 : sites_explain_miss(pattern, why);
+	return found ? 0 : ftrace_no_match(pattern, why);
 }
 
-static int edit_in_module(struct site_filter *draft, const char *word, const char *colon, bool add,
+static int edit_in_module(struct ftrace_filter *draft, const char *word, const char *colon, bool add,
 			  struct refusal *why)
 {
-	struct site_pattern pattern;
+	struct ftrace_pattern pattern;
 	int err;
 
 	if (!str_has_prefix(colon, ":mod:") && strcmp(colon, ":mod"))
@@ -283,15 +283,15 @@ static int edit_in_module(struct site_filter *draft, const char *word, const cha
 }
 
 /* Apply one word; see the top of this file. */
-int site_filter_edit(struct site_filter *draft, const char *word, struct refusal *why)
+int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why)
 {
 	const char *colon = strchr(word, ':');
 	bool add = *word != '!';
 	int err;
 
-	if (strlen(word) > SITE_WORD_MAX)
+	if (strlen(word) > FTRACE_WORD_MAX)
 		return refuse(why, -EINVAL, "'%.32s...' is longer than %d characters", word,
-			      SITE_WORD_MAX);
+			      FTRACE_WORD_MAX);
 	word += !add;
 
 	if (!*word)
@@ -301,7 +301,7 @@ int site_filter_edit(struct site_filter *draft, const char *word, struct refusal
 	else if (isdigit(*word))
 		err = edit_number(draft, word, add, why);
 	else
-		err = edit_pattern(draft, &(struct site_pattern){ word }, add, why);
+		err = edit_pattern(draft, &(struct ftrace_pattern){ word }, add, why);
 
 	if (!err && !add)
 		blank_if_empty(draft);
@@ -309,20 +309,20 @@ int site_filter_edit(struct site_filter *draft, const char *word, struct refusal
 }
 
 /* Add to @draft what its waiting patterns select in @mod. Returns how many were for @mod. */
-static int resolve_waits(struct site_filter *draft, struct module *mod)
+static int resolve_waits(struct ftrace_filter *draft, struct module *mod)
 {
-	struct site_wait **at = &draft->waiting;
+	struct ftrace_mod_filter **at = &draft->waiting;
 	int resolved = 0;
 
 	while (*at) {
-		struct site_pattern pattern = { (*at)->function, (*at)->module };
-		struct site_region *region;
+		struct ftrace_pattern pattern = { (*at)->function, (*at)->module };
+		struct ftrace_region *region;
 		bool covered = false;
 
-		for_each_site_region(region) {
-			if (region->mod != mod || !site_pattern_covers(&pattern, region))
+		for_each_ftrace_region(region) {
+			if (region->mod != mod || !ftrace_pattern_covers(&pattern, region))
 				continue;
-			if (site_region_match(region, pattern.function, add_site, draft) < 0)
+			if (ftrace_region_match(region, pattern.function, add_site, draft) < 0)
 				return -ENOMEM;
 			covered = true;
 		}
@@ -335,32 +335,32 @@ static int resolve_waits(struct site_filter *draft, struct module *mod)
 	return resolved;
 }
 
-void site_filters_module_came(struct module *mod)
+void ftrace_filter_add_module(struct module *mod)
 {
-	struct site_filter *filter;
+	struct ftrace_filter *filter;
 
 	/* The draft joins the list at its head, behind this walk. */
 	hlist_for_each_entry(filter, &filters, link) {
-		struct site_filter draft = {};
+		struct ftrace_filter draft = {};
 		int resolved;
 
 		if (!filter->waiting)
 			continue;
-		resolved = site_filter_copy(&draft, filter) ?: resolve_waits(&draft, mod);
+		resolved = ftrace_filter_copy(&draft, filter) ?: resolve_waits(&draft, mod);
 		if (resolved < 0)
 			pr_warn("no memory to apply a filter to module %s\n", module_name(mod));
 		if (resolved > 0) {
-			site_filter_set(&draft)->published = site_filter_set(filter)->published;
-			site_filter_swap(filter, &draft);
+			ftrace_filter_sites(&draft)->published = ftrace_filter_sites(filter)->published;
+			ftrace_filter_swap(filter, &draft);
 		}
-		site_filter_clear(&draft);
+		ftrace_filter_clear(&draft);
 	}
 }
 
-void site_filters_region_went(const struct site_region *region)
+void ftrace_filter_drop_region(const struct ftrace_region *region)
 {
-	struct site_filter *filter;
+	struct ftrace_filter *filter;
 
 	hlist_for_each_entry(filter, &filters, link)
-		site_set_erase(site_filter_set(filter), region->base, region->end);
+		ftrace_sites_erase(ftrace_filter_sites(filter), region->base, region->end);
 }

@@ -21,7 +21,7 @@ static u32 letters_needed(const char *glob)
 
 	for (; *glob && *glob != '[' && *glob != '\\'; glob++)
 		if (*glob != '*' && *glob != '?')
-			letters |= site_letter(*glob);
+			letters |= site_char_bit(*glob);
 	return letters;
 }
 
@@ -31,7 +31,7 @@ static bool module_matches(const char *pattern, const char *name)
 	return is_glob(pattern) ? glob_match(pattern, name) : parameq(pattern, name);
 }
 
-bool site_pattern_covers(const struct site_pattern *pattern, const struct site_region *region)
+bool ftrace_pattern_covers(const struct ftrace_pattern *pattern, const struct ftrace_region *region)
 {
 	const char *name = region->mod ? module_name(region->mod) : NULL;
 
@@ -43,7 +43,7 @@ bool site_pattern_covers(const struct site_pattern *pattern, const struct site_r
 }
 
 struct name_search {
-	struct site_region *region;
+	struct ftrace_region *region;
 	const char *name;
 	site_visitor visit;
 	void *data;
@@ -54,12 +54,12 @@ struct name_search {
 static int visit_if_site(void *data, const char *symbol, unsigned long addr)
 {
 	struct name_search *search = data;
-	struct site_region *region = search->region;
-	unsigned int index = site_index_from(region, addr);
+	struct ftrace_region *region = search->region;
+	unsigned int index = ftrace_site_index(region, addr);
 	char listed[KSYM_NAME_LEN];
 
 	/* A name that is listed means only itself, and that comes first. */
-	if (strcmp(symbol, search->name) && (search->exact || !symbol_is_called(symbol, search->name)))
+	if (strcmp(symbol, search->name) && (search->exact || !symbol_has_name(symbol, search->name)))
 		return 0;
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return 0;
@@ -75,7 +75,7 @@ static int visit_if_site(void *data, const char *symbol, unsigned long addr)
 }
 
 /* The kernel's symbols are sorted by name too, so one name needs no table of names. */
-static int match_kernel_name(struct site_region *region, const char *name, site_visitor visit,
+static int match_kernel_name(struct ftrace_region *region, const char *name, site_visitor visit,
 			     void *data)
 {
 	struct name_search search = { region, name, visit, data };
@@ -83,7 +83,7 @@ static int match_kernel_name(struct site_region *region, const char *name, site_
 	return kallsyms_on_each_variant(visit_if_site, name, &search) ?: search.found;
 }
 
-static bool has_site_called(const struct site_region *region, const char *name)
+static bool has_site_called(const struct ftrace_region *region, const char *name)
 {
 	for (unsigned int i = 0; i < region->count; i++)
 		if (!strcmp(site_name(region, i), name))
@@ -92,20 +92,20 @@ static bool has_site_called(const struct site_region *region, const char *name)
 }
 
 /* A name that is listed means only itself, so that a list written back selects no more. */
-static bool answers_to(const struct site_region *region, unsigned int index, const char *name)
+static bool answers_to(const struct ftrace_region *region, unsigned int index, const char *name)
 {
 	const char *listed = site_name(region, index);
 
-	return symbol_is_called(listed, name) && (!strcmp(listed, name) || !has_site_called(region, name));
+	return symbol_has_name(listed, name) && (!strcmp(listed, name) || !has_site_called(region, name));
 }
 
-/* As sites_match(), in one region. */
-int site_region_match(struct site_region *region, const char *function, site_visitor visit,
-		      void *data)
+/* As ftrace_match(), in one region. */
+int ftrace_region_match(struct ftrace_region *region, const char *function, site_visitor visit,
+			void *data)
 {
 	bool glob = !*function || is_glob(function);
 	u32 needed = letters_needed(function);
-	const struct site_names *names;
+	const struct ftrace_names *names;
 	int err, found = 0;
 
 	if (!*function)
@@ -113,7 +113,7 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 	if (!region->mod && !glob)
 		return match_kernel_name(region, function, visit, data);
 
-	err = site_names_load(region);
+	err = ftrace_names_load(region);
 	if (err)
 		return err;
 	names = region->names;
@@ -133,24 +133,24 @@ int site_region_match(struct site_region *region, const char *function, site_vis
 }
 
 /**
- * sites_match - visit the sites that a pattern selects
+ * ftrace_match - visit the sites that a pattern selects
  * @pattern: the pattern
  * @visit: returns 0 to go on, or a negative number
  * @data: for @visit
  *
  * Return: how many there were, or the negative number.
  */
-int sites_match(const struct site_pattern *pattern, site_visitor visit, void *data)
+int ftrace_match(const struct ftrace_pattern *pattern, site_visitor visit, void *data)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 	int found = 0;
 
-	for_each_site_region(region) {
+	for_each_ftrace_region(region) {
 		int here;
 
-		if (!site_pattern_covers(pattern, region))
+		if (!ftrace_pattern_covers(pattern, region))
 			continue;
-		here = site_region_match(region, pattern->function, visit, data);
+		here = ftrace_region_match(region, pattern->function, visit, data);
 		if (here < 0)
 			return here;
 		found += here;
@@ -158,7 +158,7 @@ int sites_match(const struct site_pattern *pattern, site_visitor visit, void *da
 	return found;
 }
 
-static int take_variant(struct site_region *region, unsigned int index, void *data)
+static int take_variant(struct ftrace_region *region, unsigned int index, void *data)
 {
 	const char **name = data;
 
@@ -169,27 +169,27 @@ static int take_variant(struct site_region *region, unsigned int index, void *da
 }
 
 /* What the compiler made of the function, if that can be traced. */
-static const char *find_variant(const struct site_pattern *pattern)
+static const char *find_variant(const struct ftrace_pattern *pattern)
 {
 	char *glob __free(kfree) = kasprintf(GFP_KERNEL, "%s.*", pattern->function);
-	struct site_pattern variants = { .function = glob, .module = pattern->module };
+	struct ftrace_pattern variants = { .function = glob, .module = pattern->module };
 	const char *name = pattern->function;
 
-	return glob && sites_match(&variants, take_variant, &name) == -EEXIST ? name : NULL;
+	return glob && ftrace_match(&variants, take_variant, &name) == -EEXIST ? name : NULL;
 }
 
 static const char *name_at(unsigned long addr)
 {
 	unsigned long ip = ftrace_location(addr);
-	struct site_region *region = site_region_of(ip);
+	struct ftrace_region *region = ftrace_region_of(ip);
 
-	if (!region || site_names_load(region))
+	if (!region || ftrace_names_load(region))
 		return NULL;
-	return site_name(region, site_index_from(region, ip));
+	return site_name(region, ftrace_site_index(region, ip));
 }
 
 /* Say why @pattern matched nothing, and return -EINVAL. */
-int sites_explain_miss(const struct site_pattern *pattern, struct refusal *why)
+int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why)
 {
 	const char *name = pattern->function, *other;
 	unsigned long addr;

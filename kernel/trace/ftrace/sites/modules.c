@@ -18,10 +18,10 @@ struct init_symbol {
 	char name[];
 };
 
-/* Newest first, since init text reuses addresses. Under sites_lock and RCU. */
+/* Newest first, since init text reuses addresses. Under ftrace_lock and RCU. */
 static LIST_HEAD(init_symbols);
 
-static void remember(struct site_region *region, unsigned int index)
+static void remember(struct ftrace_region *region, unsigned int index)
 {
 	const char *name = site_name(region, index);
 	unsigned long ip = site_ip(region, index);
@@ -43,15 +43,15 @@ static void remember(struct site_region *region, unsigned int index)
 }
 
 /* Without memory a trace shows addresses instead, so there is no error to return. */
-void sites_remember_init_text(struct site_region *region)
+void ftrace_save_init_syms(struct ftrace_region *region)
 {
 	for (unsigned int i = 0; i < region->count; i++)
-		if (region->sites[i].flags & SITE_TOUCHED && !site_names_load(region))
+		if (region->sites[i].flags & SITE_TOUCHED && !ftrace_names_load(region))
 			remember(region, i);
 }
 
 /* The loader waits for a grace period before it frees @mod. */
-void sites_forget_init_text(struct module *mod)
+void ftrace_free_init_syms(struct module *mod)
 {
 	struct init_symbol *sym, *next;
 
@@ -87,8 +87,8 @@ int ftrace_mod_address_lookup(unsigned long addr, unsigned long *size, unsigned 
 }
 
 /* The kept symbols, one by one, for /proc/kallsyms. */
-int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *name,
-			    char *module_name)
+int ftrace_init_kallsym(unsigned int number, unsigned long *value, char *name,
+			char *module_name)
 {
 	struct init_symbol *sym;
 

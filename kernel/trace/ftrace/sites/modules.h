@@ -7,15 +7,15 @@
 
 #ifdef CONFIG_MODULES
 
-void sites_remember_init_text(struct site_region *region);
-void sites_forget_init_text(struct module *mod);
-int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *name,
-			    char *module_name);
+void ftrace_save_init_syms(struct ftrace_region *region);
+void ftrace_free_init_syms(struct module *mod);
+int ftrace_init_kallsym(unsigned int number, unsigned long *value, char *name,
+			char *module_name);
 
 #else
 
-static inline int sites_init_text_kallsym(unsigned int number, unsigned long *value, char *name,
-					  char *module_name)
+static inline int ftrace_init_kallsym(unsigned int number, unsigned long *value, char *name,
+				      char *module_name)
 {
 	return -ERANGE;
 }

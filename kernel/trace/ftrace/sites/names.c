@@ -20,14 +20,14 @@
 
 static unsigned long cached_pages;
 
-static unsigned long pages_of(const struct site_region *region)
+static unsigned long pages_of(const struct ftrace_region *region)
 {
 	return DIV_ROUND_UP(region->names->size + region->count * sizeof(region->names->of[0]),
 			    PAGE_SIZE);
 }
 
 /* Returns false if there is no room. */
-static bool add_name(struct site_names *names, unsigned int index, const char *name)
+static bool add_name(struct ftrace_names *names, unsigned int index, const char *name)
 {
 	char *to = names->text + names->used;
 	u32 letters = 0;
@@ -36,7 +36,7 @@ static bool add_name(struct site_names *names, unsigned int index, const char *n
 		return false;
 	for (const char *end = to + KSYM_NAME_LEN - 1; *name && to < end; name++) {
 		*to++ = *name;
-		letters |= site_letter(*name);
+		letters |= site_char_bit(*name);
 	}
 	*to++ = '\0';
 	names->of[index].at = names->used;
@@ -46,7 +46,7 @@ static bool add_name(struct site_names *names, unsigned int index, const char *n
 }
 
 /* Symbols and sites are both sorted by address. */
-static bool walk_kernel(struct site_region *region, struct site_names *names)
+static bool walk_kernel(struct ftrace_region *region, struct ftrace_names *names)
 {
 	char buffer[1 + KSYM_NAME_LEN] __uninitialized;
 	struct kallsyms_cursor at = {};
@@ -68,16 +68,16 @@ static bool walk_kernel(struct site_region *region, struct site_names *names)
 }
 
 struct module_walk {
-	struct site_region *region;
-	struct site_names *names;
+	struct ftrace_region *region;
+	struct ftrace_names *names;
 };
 
 static bool visit_module_symbol(const char *name, unsigned long addr, void *data)
 {
 	struct module_walk *walk = data;
-	struct site_region *region = walk->region;
-	struct site_names *names = walk->names;
-	unsigned int index = site_index_from(region, addr);
+	struct ftrace_region *region = walk->region;
+	struct ftrace_names *names = walk->names;
+	unsigned int index = ftrace_site_index(region, addr);
 
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return true;
@@ -89,28 +89,28 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 }
 
 /* Fill @names, or without any mark the sites that have one. False if @names is too small. */
-static bool walk(struct site_region *region, struct site_names *names)
+static bool walk(struct ftrace_region *region, struct ftrace_names *names)
 {
 	struct module_walk walk = { region, names };
 
 	if (region->mod)
-		return module_walk_symbols(region->mod, visit_module_symbol, &walk);
+		return trace_module_symbols(region->mod, visit_module_symbol, &walk);
 	return walk_kernel(region, names);
 }
 
 /* Set SITE_NAMED where it is due. */
-void site_names_mark(struct site_region *region)
+void ftrace_names_mark(struct ftrace_region *region)
 {
 	walk(region, NULL);
 }
 
-int site_names_load(struct site_region *region)
+int ftrace_names_load(struct ftrace_region *region)
 {
 	size_t size = region->count * TYPICAL_NAME + KSYM_NAME_LEN;
 
 	for (; !region->names; size *= 2) {
 		size_t head = struct_size(region->names, of, region->count);
-		struct site_names *names = kvmalloc(head + size, GFP_KERNEL);
+		struct ftrace_names *names = kvmalloc(head + size, GFP_KERNEL);
 
 		if (!names)
 			return -ENOMEM;
@@ -130,7 +130,7 @@ int site_names_load(struct site_region *region)
 	return 0;
 }
 
-void site_names_drop(struct site_region *region)
+void ftrace_names_drop(struct ftrace_region *region)
 {
 	if (!region->names)
 		return;
@@ -146,15 +146,15 @@ static unsigned long count_pages(struct shrinker *shrinker, struct shrink_contro
 
 static unsigned long free_pages_of_names(struct shrinker *shrinker, struct shrink_control *sc)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 	unsigned long freed;
 
-	if (!mutex_trylock(&sites_lock))
+	if (!mutex_trylock(&ftrace_lock))
 		return SHRINK_STOP;
 	freed = cached_pages;
-	for_each_site_region(region)
-		site_names_drop(region);
-	mutex_unlock(&sites_lock);
+	for_each_ftrace_region(region)
+		ftrace_names_drop(region);
+	mutex_unlock(&ftrace_lock);
 	return freed;
 }
 

@@ -8,7 +8,7 @@
 #include "ftrace/sites/sites.h"
 
 int ftrace_enabled __read_mostly = 1;
-bool sites_dead __read_mostly;
+bool ftrace_disabled __read_mostly;
 
 /* Whether arch_ftrace_patch_end() is owed. */
 static bool patching;
@@ -21,7 +21,7 @@ static bool patching;
  */
 void ftrace_kill(void)
 {
-	WRITE_ONCE(sites_dead, true);
+	WRITE_ONCE(ftrace_disabled, true);
 	WRITE_ONCE(ftrace_enabled, 0);
 	kprobe_ftrace_kill();
 }
@@ -30,13 +30,13 @@ static void give_up(unsigned long ip, const struct ftrace_mismatch *bad)
 {
 	pr_err_ratelimited("the call site at %pS holds %*ph, not %*ph\n", (void *)ip,
 			   MCOUNT_INSN_SIZE, bad->found, MCOUNT_INSN_SIZE, bad->expected);
-	WARN(!sites_dead, "ftrace: kernel text was changed behind our back; function tracing is off until reboot\n");
+	WARN(!ftrace_disabled, "ftrace: kernel text was changed behind our back; function tracing is off until reboot\n");
 	ftrace_kill();
 }
 
 /* Turn the sites of @entries that lie in new text, from @base to @end, into NOPs. */
-void sites_make_nops(const unsigned long *entries, unsigned long count, unsigned long base,
-		     unsigned long end)
+void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigned long base,
+		      unsigned long end)
 {
 	struct ftrace_mismatch bad;
 
@@ -49,7 +49,7 @@ void sites_make_nops(const unsigned long *entries, unsigned long count, unsigned
 }
 
 /**
- * site_patch - have a site call something else, by sites_patch_finish() at the latest
+ * ftrace_patch_site - have a site call something else, by ftrace_patch_finish() at the latest
  * @region: its region
  * @index: its place there
  * @from: what it calls now, or 0
@@ -57,8 +57,8 @@ void sites_make_nops(const unsigned long *entries, unsigned long count, unsigned
  *
  * Return: false if the site is not as @from says, and stays as it is.
  */
-bool site_patch(struct site_region *region, unsigned int index, unsigned long from,
-		unsigned long to)
+bool ftrace_patch_site(struct ftrace_region *region, unsigned int index, unsigned long from,
+		       unsigned long to)
 {
 	struct site *site = &region->sites[index];
 	struct ftrace_mismatch bad;
@@ -80,7 +80,7 @@ bool site_patch(struct site_region *region, unsigned int index, unsigned long fr
 	return false;
 }
 
-void sites_patch_finish(void)
+void ftrace_patch_finish(void)
 {
 	if (patching)
 		arch_ftrace_patch_end();

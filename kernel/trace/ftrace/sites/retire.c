@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Trampolines and callbacks hold no lock and may run where RCU is not
- * watching, so what they read is freed only after sites_synchronize().
+ * watching, so what they read is freed only after ftrace_synchronize().
  */
 #include <linux/rcupdate_wait.h>
 #include <linux/sizes.h>
@@ -17,9 +17,9 @@ static atomic_long_t backlog;
 static bool reaper_ready;
 
 /**
- * sites_synchronize - wait until whoever is in a trampoline or callback has left
+ * ftrace_synchronize - wait until whoever is in a trampoline or callback has left
  */
-void sites_synchronize(void)
+void ftrace_synchronize(void)
 {
 	/* Until there is a second task, nobody can be stopped in there. */
 	if (!rcu_scheduler_active)
@@ -32,14 +32,14 @@ void sites_synchronize(void)
 
 static void reap(struct work_struct *work)
 {
-	struct retiree *old, *next;
+	struct free_head *old, *next;
 	struct llist_node *batch;
 
 	atomic_long_set(&backlog, 0);
 	batch = llist_del_all(&retired);
 	if (!batch)
 		return;
-	sites_synchronize();
+	ftrace_synchronize();
 	llist_for_each_entry_safe(old, next, batch, link)
 		old->free(old);
 }
@@ -47,12 +47,12 @@ static void reap(struct work_struct *work)
 static DECLARE_WORK(reaper, reap);
 
 /**
- * sites_retire - free something once no callback can be using it
+ * ftrace_defer_free - free something once no callback can be using it
  * @old: embedded in the thing, which no callback can newly find
  * @bytes: about how much memory it holds
- * @free: frees it, without taking sites_lock
+ * @free: frees it, without taking ftrace_lock
  */
-void sites_retire(struct retiree *old, size_t bytes, void (*free)(struct retiree *self))
+void ftrace_defer_free(struct free_head *old, size_t bytes, void (*free)(struct free_head *self))
 {
 	old->free = free;
 	llist_add(&old->link, &retired);

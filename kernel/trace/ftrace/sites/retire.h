@@ -5,12 +5,12 @@
 
 #include <linux/llist.h>
 
-struct retiree {
+struct free_head {
 	struct llist_node link;
-	void (*free)(struct retiree *self);
+	void (*free)(struct free_head *self);
 };
 
-void sites_synchronize(void);
-void sites_retire(struct retiree *old, size_t bytes, void (*free)(struct retiree *self));
+void ftrace_synchronize(void);
+void ftrace_defer_free(struct free_head *old, size_t bytes, void (*free)(struct free_head *self));
 
 #endif /* _TRACE_FTRACE_SITES_RETIRE_H */

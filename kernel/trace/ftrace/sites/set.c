@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sets of sites. Once published, a set changes only by site_set_erase(). */
+/* Sets of sites. Once published, a set changes only by ftrace_sites_erase(). */
 #include <linux/slab.h>
 
 #include "ftrace/sites/set.h"
@@ -8,41 +8,41 @@
 
 static size_t set_size(unsigned int room)
 {
-	return struct_size_t(struct site_set, edges, room);
+	return struct_size_t(struct ftrace_sites, edges, room);
 }
 
 /**
- * site_set_span - test a site, and learn how far the answer holds
+ * ftrace_sites_test - test a site, and learn how far the answer holds
  * @set: the set
  * @ip: the site
  * @until: lowered to the next address at which the answer may differ
  *
  * Return: whether @ip is in @set.
  */
-bool site_set_span(const struct site_set *set, unsigned long ip, unsigned long *until)
+bool ftrace_sites_test(const struct ftrace_sites *set, unsigned long ip, unsigned long *until)
 {
-	unsigned int rank = site_set_rank(set, ip);
+	unsigned int rank = ftrace_sites_rank(set, ip);
 
 	if (rank < set->count)
 		*until = min(*until, set->edges[rank]);
 	return rank & 1;
 }
 
-bool site_sets_meet(const struct site_set *a, const struct site_set *b)
+bool ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b)
 {
 	unsigned long ip, until;
 
 	for (ip = 0; ip != ULONG_MAX; ip = until) {
 		until = ULONG_MAX;
-		if (site_set_span(a, ip, &until) + site_set_span(b, ip, &until) == 2)
+		if (ftrace_sites_test(a, ip, &until) + ftrace_sites_test(b, ip, &until) == 2)
 			return true;
 	}
 	return false;
 }
 
 /* Narrows the range from @low to @high to where two sets, or NULLs, may differ. */
-void site_sets_differ(const struct site_set *before, const struct site_set *after,
-		      unsigned long *low, unsigned long *high)
+void ftrace_sites_diff(const struct ftrace_sites *before, const struct ftrace_sites *after,
+		       unsigned long *low, unsigned long *high)
 {
 	if (before && after && after->origin == before->id) {
 		*low = max(*low, after->low);
@@ -50,7 +50,7 @@ void site_sets_differ(const struct site_set *before, const struct site_set *afte
 	}
 }
 
-static void inherit(struct site_set *copy, const struct site_set *set)
+static void inherit(struct ftrace_sites *copy, const struct ftrace_sites *set)
 {
 	static u64 last_id;
 	bool draft = set && !set->published;
@@ -61,9 +61,9 @@ static void inherit(struct site_set *copy, const struct site_set *set)
 	copy->high = draft ? set->high : 0;
 }
 
-static struct site_set *copy_with_room(const struct site_set *set, unsigned int room, gfp_t gfp)
+static struct ftrace_sites *copy_with_room(const struct ftrace_sites *set, unsigned int room, gfp_t gfp)
 {
-	struct site_set *copy = kvmalloc(set_size(room), gfp);
+	struct ftrace_sites *copy = kvmalloc(set_size(room), gfp);
 	unsigned int count = 0;
 
 	if (!copy)
@@ -84,19 +84,19 @@ static struct site_set *copy_with_room(const struct site_set *set, unsigned int 
 }
 
 /* An unpublished copy, or for NULL an empty set. NULL without memory. */
-struct site_set *site_set_copy(const struct site_set *set)
+struct ftrace_sites *ftrace_sites_copy(const struct ftrace_sites *set)
 {
 	return copy_with_room(set, (set ? set->count : 0) + SPARE_EDGES, GFP_KERNEL);
 }
 
 /* An unpublished copy that takes @changes assignments. Neither this nor they can fail. */
-struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int changes)
+struct ftrace_sites *ftrace_sites_copy_nofail(const struct ftrace_sites *set, unsigned int changes)
 {
 	return copy_with_room(set, set->count + 2 * changes, GFP_KERNEL | __GFP_NOFAIL);
 }
 
 /**
- * site_set_assign - put a range of addresses into an unpublished set, or take it out
+ * ftrace_sites_assign - put a range of addresses into an unpublished set, or take it out
  * @setp: the set, which may move
  * @from: the start of the range
  * @to: its end, above @from
@@ -104,9 +104,9 @@ struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int c
  *
  * Return: 0, or -ENOMEM with the set as it was.
  */
-int site_set_assign(struct site_set **setp, unsigned long from, unsigned long to, bool member)
+int ftrace_sites_assign(struct ftrace_sites **setp, unsigned long from, unsigned long to, bool member)
 {
-	struct site_set *set = *setp;
+	struct ftrace_sites *set = *setp;
 	unsigned int below, upto, count;
 	bool flips_at_from, flips_at_to;
 
@@ -119,8 +119,8 @@ int site_set_assign(struct site_set **setp, unsigned long from, unsigned long to
 	}
 
 	/* The edges within the range give way to at most one at either end. */
-	below = site_set_rank(set, from - 1);
-	upto = site_set_rank(set, to);
+	below = ftrace_sites_rank(set, from - 1);
+	upto = ftrace_sites_rank(set, to);
 	flips_at_from = (below & 1) != member;
 	flips_at_to = (upto & 1) != member;
 
@@ -141,21 +141,21 @@ int site_set_assign(struct site_set **setp, unsigned long from, unsigned long to
  * bounds, so its edges can all collapse onto @from. A reader that looks for a
  * site of another region finds each of them on the same side as before.
  */
-void site_set_erase(struct site_set *set, unsigned long from, unsigned long to)
+void ftrace_sites_erase(struct ftrace_sites *set, unsigned long from, unsigned long to)
 {
-	for (unsigned int i = site_set_rank(set, from); i < set->count && set->edges[i] < to; i++)
+	for (unsigned int i = ftrace_sites_rank(set, from); i < set->count && set->edges[i] < to; i++)
 		WRITE_ONCE(set->edges[i], from);
 }
 
-static void free_retired(struct retiree *retiree)
+static void free_retired(struct free_head *free_head)
 {
-	kvfree(container_of(retiree, struct site_set, retiree));
+	kvfree(container_of(free_head, struct ftrace_sites, free_head));
 }
 
-void site_set_free(struct site_set *set)
+void ftrace_sites_free(struct ftrace_sites *set)
 {
 	if (set && set->published)
-		sites_retire(&set->retiree, set_size(set->room), free_retired);
+		ftrace_defer_free(&set->free_head, set_size(set->room), free_retired);
 	else
 		kvfree(set);
 }

@@ -10,8 +10,8 @@
  * stands for the addresses from its own up to the next site of its region, so
  * one function and a whole region are two edges each.
  */
-struct site_set {
-	struct retiree retiree;
+struct ftrace_sites {
+	struct free_head free_head;
 	bool published;
 	u64 id, origin;			/* its own, and that of the published set it descends from */
 	unsigned long low, high;	/* outside these, it is as its origin */
@@ -21,7 +21,7 @@ struct site_set {
 };
 
 /* How many edges are at or below @ip. */
-static __always_inline unsigned int site_set_rank(const struct site_set *set, unsigned long ip)
+static __always_inline unsigned int ftrace_sites_rank(const struct ftrace_sites *set, unsigned long ip)
 {
 	unsigned int low = 0, high = set->count;
 
@@ -37,19 +37,19 @@ static __always_inline unsigned int site_set_rank(const struct site_set *set, un
 }
 
 /* Any context. @ip is the address of a site. */
-static __always_inline bool site_set_has(const struct site_set *set, unsigned long ip)
+static __always_inline bool ftrace_sites_has(const struct ftrace_sites *set, unsigned long ip)
 {
-	return site_set_rank(set, ip) & 1;
+	return ftrace_sites_rank(set, ip) & 1;
 }
 
-bool site_set_span(const struct site_set *set, unsigned long ip, unsigned long *until);
-bool site_sets_meet(const struct site_set *a, const struct site_set *b);
-void site_sets_differ(const struct site_set *before, const struct site_set *after,
-		      unsigned long *low, unsigned long *high);
-struct site_set *site_set_copy(const struct site_set *set);
-struct site_set *site_set_copy_surely(const struct site_set *set, unsigned int changes);
-int site_set_assign(struct site_set **set, unsigned long from, unsigned long to, bool member);
-void site_set_erase(struct site_set *set, unsigned long from, unsigned long to);
-void site_set_free(struct site_set *set);
+bool ftrace_sites_test(const struct ftrace_sites *set, unsigned long ip, unsigned long *until);
+bool ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b);
+void ftrace_sites_diff(const struct ftrace_sites *before, const struct ftrace_sites *after,
+		       unsigned long *low, unsigned long *high);
+struct ftrace_sites *ftrace_sites_copy(const struct ftrace_sites *set);
+struct ftrace_sites *ftrace_sites_copy_nofail(const struct ftrace_sites *set, unsigned int changes);
+int ftrace_sites_assign(struct ftrace_sites **set, unsigned long from, unsigned long to, bool member);
+void ftrace_sites_erase(struct ftrace_sites *set, unsigned long from, unsigned long to);
+void ftrace_sites_free(struct ftrace_sites *set);
 
 #endif /* _TRACE_FTRACE_SITES_SET_H */

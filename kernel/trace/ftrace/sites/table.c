@@ -11,8 +11,8 @@
 
 #include "ftrace/sites/sites.h"
 
-DEFINE_MUTEX(sites_lock);
-LIST_HEAD(site_regions);
+DEFINE_MUTEX(ftrace_lock);
+LIST_HEAD(ftrace_regions);
 
 static int by_offset(const void *a, const void *b)
 {
@@ -21,20 +21,20 @@ static int by_offset(const void *a, const void *b)
 	return (x->offset > y->offset) - (x->offset < y->offset);
 }
 
-static struct site_region *region_alloc(unsigned int count)
+static struct ftrace_region *region_alloc(unsigned int count)
 {
-	size_t size = struct_size_t(struct site_region, sites, count);
+	size_t size = struct_size_t(struct ftrace_region, sites, count);
 
 	/* Beyond a page, kmalloc would round up to a power of two. */
 	return size > PAGE_SIZE ? vzalloc(size) : kzalloc(size, GFP_KERNEL);
 }
 
 /* The body of a weak function that was overridden keeps its site but not its name. */
-static void drop_nameless(struct site_region *region)
+static void drop_nameless(struct ftrace_region *region)
 {
 	unsigned int kept = 0;
 
-	site_names_mark(region);
+	ftrace_names_mark(region);
 	for (unsigned int i = 0; i < region->count; i++)
 		if (region->sites[i].flags & SITE_NAMED)
 			region->sites[kept++] = region->sites[i];
@@ -42,7 +42,7 @@ static void drop_nameless(struct site_region *region)
 }
 
 /**
- * site_region_add - enter the sites of a stretch of text
+ * ftrace_region_add - enter the sites of a stretch of text
  * @mod: whose text it is, or NULL
  * @base: its start
  * @end: its end
@@ -51,10 +51,10 @@ static void drop_nameless(struct site_region *region)
  *
  * Return: the region, NULL if the text has no sites, or an ERR_PTR.
  */
-struct site_region *site_region_add(struct module *mod, unsigned long base, unsigned long end,
-				    const unsigned long *entries, unsigned long count)
+struct ftrace_region *ftrace_region_add(struct module *mod, unsigned long base, unsigned long end,
+					const unsigned long *entries, unsigned long count)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 	unsigned long i, ip, last = 0;
 	unsigned int inside = 0;
 	bool sorted = true;
@@ -85,31 +85,31 @@ struct site_region *site_region_add(struct module *mod, unsigned long base, unsi
 		sort(region->sites, region->count, sizeof(struct site), by_offset, NULL);
 	drop_nameless(region);
 
-	list_add_tail_rcu(&region->link, &site_regions);
+	list_add_tail_rcu(&region->link, &ftrace_regions);
 	return region;
 }
 
-void site_region_remove(struct site_region *region)
+void ftrace_region_remove(struct ftrace_region *region)
 {
 	list_del_rcu(&region->link);
-	site_filters_region_went(region);
-	site_names_drop(region);
+	ftrace_filter_drop_region(region);
+	ftrace_names_drop(region);
 	kvfree_rcu(region, rcu);
 }
 
-/* Needs sites_lock or rcu_read_lock(). */
-struct site_region *site_region_of(unsigned long ip)
+/* Needs ftrace_lock or rcu_read_lock(). */
+struct ftrace_region *ftrace_region_of(unsigned long ip)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	list_for_each_entry_rcu(region, &site_regions, link, lockdep_is_held(&sites_lock))
+	list_for_each_entry_rcu(region, &ftrace_regions, link, lockdep_is_held(&ftrace_lock))
 		if (ip >= region->base && ip < region->end)
 			return region;
 	return NULL;
 }
 
 /* The first site at or above @ip, or region->count. */
-unsigned int site_index_from(const struct site_region *region, unsigned long ip)
+unsigned int ftrace_site_index(const struct ftrace_region *region, unsigned long ip)
 {
 	unsigned int low = 0, high = region->count;
 
@@ -125,25 +125,25 @@ unsigned int site_index_from(const struct site_region *region, unsigned long ip)
 }
 
 /* The first site of @region from @index on that is in @set, or region->count. */
-unsigned int site_set_next(const struct site_set *set, const struct site_region *region,
-			   unsigned int index)
+unsigned int ftrace_sites_next(const struct ftrace_sites *set, const struct ftrace_region *region,
+			       unsigned int index)
 {
 	while (index < region->count) {
 		unsigned long until = region->end;
 
-		if (site_set_span(set, site_ip(region, index), &until))
+		if (ftrace_sites_test(set, site_ip(region, index), &until))
 			break;
-		index = site_index_from(region, until);
+		index = ftrace_site_index(region, until);
 	}
 	return index;
 }
 
 /* Sites are numbered from 0, through all regions. NULL past the last. */
-struct site_region *site_by_number(unsigned long number, unsigned int *index)
+struct ftrace_region *ftrace_nth_site(unsigned long number, unsigned int *index)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	for_each_site_region(region) {
+	for_each_ftrace_region(region) {
 		if (number < region->count) {
 			*index = number;
 			return region;
@@ -162,15 +162,15 @@ struct site_region *site_by_number(unsigned long number, unsigned int *index)
  */
 unsigned long ftrace_location_range(unsigned long start, unsigned long end)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 
 	guard(rcu)();
-	list_for_each_entry_rcu(region, &site_regions, link) {
+	list_for_each_entry_rcu(region, &ftrace_regions, link) {
 		unsigned int index;
 
 		if (end < region->base || start >= region->end)
 			continue;
-		index = site_index_from(region, max(start, region->base) - (MCOUNT_INSN_SIZE - 1));
+		index = ftrace_site_index(region, max(start, region->base) - (MCOUNT_INSN_SIZE - 1));
 		if (index < region->count && site_ip(region, index) <= end)
 			return site_ip(region, index);
 	}

@@ -39,7 +39,7 @@ struct blk_trace {
 };
 
 /* One step. The id of @cgroup, unless 0, and then @extra follow the fixed part. */
-struct blk_note {
+struct blk_event {
 	u32 action;		/* a BLK_TA_* or BLK_TN_*, with all its categories */
 	u32 bytes;
 	u64 sector;
@@ -49,14 +49,14 @@ struct blk_note {
 	u64 cgroup;
 };
 
-static __always_inline unsigned int blk_note_size(const struct blk_note *note)
+static __always_inline unsigned int blk_event_size(const struct blk_event *note)
 {
 	return sizeof(struct blk_io_trace) + (note->cgroup ? sizeof(u64) : 0) + note->extra_len;
 }
 
 /* All but the first 8 bytes, where a record in the ring has its header. */
-static __always_inline void blk_note_fill(struct blk_io_trace *to, const struct blk_note *note,
-					  dev_t dev, u64 time)
+static __always_inline void blk_event_fill(struct blk_io_trace *to, const struct blk_event *note,
+					   dev_t dev, u64 time)
 {
 	u8 *rest = (u8 *)(to + 1);
 
@@ -68,7 +68,7 @@ static __always_inline void blk_note_fill(struct blk_io_trace *to, const struct 
 	to->device = dev;
 	to->cpu = raw_smp_processor_id();
 	to->error = note->error;
-	to->pdu_len = blk_note_size(note) - sizeof(*to);
+	to->pdu_len = blk_event_size(note) - sizeof(*to);
 	if (note->cgroup) {
 		memcpy(rest, &note->cgroup, sizeof(u64));
 		rest += sizeof(u64);
@@ -79,30 +79,30 @@ static __always_inline void blk_note_fill(struct blk_io_trace *to, const struct 
 
 /* watch.c. These need the queue's debugfs_mutex. */
 
-static inline struct blk_trace *blk_watch_of(struct request_queue *q)
+static inline struct blk_trace *blk_trace_of(struct request_queue *q)
 {
 	return rcu_dereference_protected(q->blk_trace, lockdep_is_held(&q->debugfs_mutex));
 }
 
-struct blk_trace *blk_watch_new(dev_t dev, struct block_device *bdev);
-int blk_watch_begin(struct request_queue *q, struct blk_trace *watch);	/* frees it on failure */
-void blk_watch_end(struct request_queue *q);
-void blk_watch_free(struct blk_trace *watch);
+struct blk_trace *blk_trace_alloc(dev_t dev, struct block_device *bdev);
+int blk_trace_attach(struct request_queue *q, struct blk_trace *watch);	/* frees it on failure */
+void blk_trace_detach(struct request_queue *q);
+void blk_trace_free(struct blk_trace *watch);
 
 /* Put the reason, if any, in the top level's error_log. Not under debugfs_mutex. */
-int blk_complain(int err, const char *command, const struct refusal *why);
+int blk_trace_log_error(int err, const char *command, const struct refusal *why);
 
 /* probes.c */
-int blk_probes_get(void);
-void blk_probes_put(void);
+int blk_trace_probes_get(void);
+void blk_trace_probes_put(void);
 
 /* channel.c */
-int blk_channel_open(struct blk_trace *watch, struct dentry *folder,
-		     const struct blk_user_trace_setup *setup, struct refusal *why);
-void blk_channel_close(struct blk_trace *watch);
-void blk_channel_start(struct blk_trace *watch);
-void blk_channel_stop(struct blk_trace *watch);
-void blk_channel_put(struct blk_trace *watch, const struct blk_note *note);
+int blk_trace_channel_open(struct blk_trace *watch, struct dentry *folder,
+			   const struct blk_user_trace_setup *setup, struct refusal *why);
+void blk_trace_channel_close(struct blk_trace *watch);
+void blk_trace_channel_start(struct blk_trace *watch);
+void blk_trace_channel_stop(struct blk_trace *watch);
+void blk_trace_channel_write(struct blk_trace *watch, const struct blk_event *note);
 
 /* sysfs.c */
 extern struct attribute_group blk_trace_attr_group;
@@ -110,8 +110,8 @@ extern struct attribute_group blk_trace_attr_group;
 /* tracer.c */
 enum { BLK_OPT_CLASSIC, BLK_OPT_CGROUP, BLK_OPT_CGROUP_NAME };
 
-extern struct trace_option blk_options[];
-extern bool blk_tracer_on;
+extern struct trace_option blk_trace_options[];
+extern bool blk_trace_tracer_on;
 
 #ifdef CONFIG_BLK_CGROUP
 static inline u64 blk_cgroup_id(struct cgroup_subsys_state *css)
@@ -121,7 +121,7 @@ static inline u64 blk_cgroup_id(struct cgroup_subsys_state *css)
 
 static inline bool blk_wants_cgroups(void)
 {
-	return option_on(&top_instance, &blk_options[BLK_OPT_CGROUP]);
+	return option_on(&trace_top_level, &blk_trace_options[BLK_OPT_CGROUP]);
 }
 #else
 static inline u64 blk_cgroup_id(struct cgroup_subsys_state *css) { return 0; }

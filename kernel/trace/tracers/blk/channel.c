@@ -23,9 +23,9 @@ static LIST_HEAD(started);
 static unsigned int starts;
 
 /* With interrupts off, which keeps a CPU's notes in order of time and sequence. */
-static void write_note(struct blk_channel *channel, const struct blk_note *note)
+static void write_note(struct blk_channel *channel, const struct blk_event *note)
 {
-	struct blk_io_trace *to = relay_reserve(channel->relay, blk_note_size(note));
+	struct blk_io_trace *to = relay_reserve(channel->relay, blk_event_size(note));
 
 	if (!to) {
 		atomic_inc(&channel->dropped);
@@ -34,23 +34,23 @@ static void write_note(struct blk_channel *channel, const struct blk_note *note)
 	to->magic = BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION;
 	to->sequence = note->action & BLK_TC_ACT(BLK_TC_NOTIFY) ?
 		       0 : __this_cpu_inc_return(*channel->sequence);
-	blk_note_fill(to, note, channel->dev, ktime_get_ns());
+	blk_event_fill(to, note, channel->dev, ktime_get_ns());
 }
 
 static noinline void introduce_task(void)
 {
-	struct blk_note note = {
+	struct blk_event note = {
 		BLK_TN_PROCESS, .extra = current->comm, .extra_len = TASK_COMM_LEN,
 	};
 	struct blk_channel *channel;
 
-	/* Pairs with the release in blk_channel_start(): the list has all that this counts. */
+	/* Pairs with the release in blk_trace_channel_start(): the list has all that this counts. */
 	current->btrace_seq = smp_load_acquire(&starts);
 	list_for_each_entry_lockless(channel, &started, link)
 		write_note(channel, &note);
 }
 
-void blk_channel_put(struct blk_trace *watch, const struct blk_note *note)
+void blk_trace_channel_write(struct blk_trace *watch, const struct blk_event *note)
 {
 	guard(irqsave)();
 	if (unlikely(current->btrace_seq != READ_ONCE(starts)))
@@ -58,7 +58,7 @@ void blk_channel_put(struct blk_trace *watch, const struct blk_note *note)
 	write_note(watch->channel, note);
 }
 
-void blk_channel_start(struct blk_trace *watch)
+void blk_trace_channel_start(struct blk_trace *watch)
 {
 	struct blk_channel *channel = watch->channel;
 	struct timespec64 now;
@@ -68,7 +68,7 @@ void blk_channel_start(struct blk_trace *watch)
 	date[0] = now.tv_sec;
 	date[1] = now.tv_nsec;
 	scoped_guard(irqsave)
-		write_note(channel, &(struct blk_note){
+		write_note(channel, &(struct blk_event){
 			BLK_TN_TIMESTAMP, .extra = date, .extra_len = sizeof(date) });
 
 	guard(mutex)(&started_lock);
@@ -80,7 +80,7 @@ void blk_channel_start(struct blk_trace *watch)
 }
 
 /* Flushing touches every CPU's buffer, so the writers must have left. */
-void blk_channel_stop(struct blk_trace *watch)
+void blk_trace_channel_stop(struct blk_trace *watch)
 {
 	WRITE_ONCE(watch->relaying, false);
 	scoped_guard(mutex, &started_lock)
@@ -98,7 +98,7 @@ static ssize_t write_message(struct file *file, const char __user *from, size_t 
 
 		refuse(&why, -EINVAL, "a message has at most %zu bytes, not '%zu'",
 		       sizeof(text) - 1, count);
-		return blk_complain(-EINVAL, "msg", &why);
+		return blk_trace_log_error(-EINVAL, "msg", &why);
 	}
 	if (copy_from_user(text, from, count))
 		return -EFAULT;
@@ -130,7 +130,7 @@ static const struct rchan_callbacks relay_calls = {
 	.remove_buf_file = remove_file,
 };
 
-void blk_channel_close(struct blk_trace *watch)
+void blk_trace_channel_close(struct blk_trace *watch)
 {
 	struct blk_channel *channel = watch->channel;
 
@@ -154,13 +154,13 @@ static struct dentry *make_folder(const char *name)
 }
 
 /* With a NULL @folder, it gets one of its own. After a failure, the caller frees @watch. */
-int blk_channel_open(struct blk_trace *watch, struct dentry *folder,
-		     const struct blk_user_trace_setup *setup, struct refusal *why)
+int blk_trace_channel_open(struct blk_trace *watch, struct dentry *folder,
+			   const struct blk_user_trace_setup *setup, struct refusal *why)
 {
 	u64 pages = DIV_ROUND_UP_ULL((u64)setup->buf_size * setup->buf_nr, PAGE_SIZE);
 	struct blk_channel *channel;
 
-	if (!can_spare(min_t(u64, pages * num_online_cpus(), ULONG_MAX)))
+	if (!enough_memory(min_t(u64, pages * num_online_cpus(), ULONG_MAX)))
 		return refuse(why, -ENOMEM, "no memory for '%u' buffers of %u bytes on each CPU",
 			      setup->buf_nr, setup->buf_size);
 	channel = kzalloc(sizeof(*channel), GFP_KERNEL);

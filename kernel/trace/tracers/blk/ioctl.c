@@ -16,16 +16,16 @@ static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
 
 	if (!setup->buf_size || !setup->buf_nr)
 		return refuse(why, -EINVAL, "'%s' needs at least one buffer of one byte", setup->name);
-	err = pid_from_user(&pid, why);
+	err = trace_pid_from_user(&pid, why);
 	if (err)
 		return err;
 
 	guard(mutex)(&q->debugfs_mutex);
-	if (blk_watch_of(q))
+	if (blk_trace_of(q))
 		return refuse(why, -EBUSY,
 			      "the disk of '%s' is traced already; 0 in its trace/enable ends that",
 			      setup->name);
-	watch = blk_watch_new(dev, bdev);
+	watch = blk_trace_alloc(dev, bdev);
 	if (!watch)
 		return -ENOMEM;
 	watch->categories = setup->act_mask ?: watch->categories;
@@ -33,10 +33,10 @@ static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
 	watch->last_sector = setup->end_lba ?: watch->last_sector;
 	watch->pid = pid;
 
-	err = blk_channel_open(watch, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
+	err = blk_trace_channel_open(watch, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
 	if (!err)
-		return blk_watch_begin(q, watch);
-	blk_watch_free(watch);
+		return blk_trace_attach(q, watch);
+	blk_trace_free(watch);
 	return err;
 }
 
@@ -60,7 +60,7 @@ static int set_up(struct request_queue *q, const char *name, dev_t dev, struct b
 	strreplace(setup->name, '/', '_');
 	if (copy_to_user(answer, setup->name, sizeof(setup->name)))
 		return -EFAULT;
-	return blk_complain(begin(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
+	return blk_trace_log_error(begin(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
 }
 
 /**
@@ -89,15 +89,15 @@ static int start_or_stop(struct request_queue *q, bool start, struct refusal *wh
 	struct blk_trace *watch;
 
 	guard(mutex)(&q->debugfs_mutex);
-	watch = blk_watch_of(q);
+	watch = blk_trace_of(q);
 	if (!watch || !watch->channel)
 		return refuse(why, -EINVAL, "'BLKTRACESETUP' must come first");
 	if (watch->relaying == start)
 		return refuse(why, -EINVAL, "the trace is '%s' already", start ? "started" : "stopped");
 	if (start)
-		blk_channel_start(watch);
+		blk_trace_channel_start(watch);
 	else
-		blk_channel_stop(watch);
+		blk_trace_channel_stop(watch);
 	return 0;
 }
 
@@ -112,8 +112,8 @@ int blk_trace_startstop(struct request_queue *q, int start)
 {
 	struct refusal why = {};
 
-	return blk_complain(start_or_stop(q, start, &why), start ? "BLKTRACESTART" : "BLKTRACESTOP",
-			    &why);
+	return blk_trace_log_error(start_or_stop(q, start, &why), start ? "BLKTRACESTART" : "BLKTRACESTOP",
+				   &why);
 }
 EXPORT_SYMBOL_GPL(blk_trace_startstop);
 
@@ -126,9 +126,9 @@ EXPORT_SYMBOL_GPL(blk_trace_startstop);
 int blk_trace_remove(struct request_queue *q)
 {
 	guard(mutex)(&q->debugfs_mutex);
-	if (!blk_watch_of(q))
+	if (!blk_trace_of(q))
 		return -EINVAL;
-	blk_watch_end(q);
+	blk_trace_detach(q);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(blk_trace_remove);
@@ -136,7 +136,7 @@ EXPORT_SYMBOL_GPL(blk_trace_remove);
 /* The queue is going, and the caller holds its debugfs_mutex. */
 void blk_trace_shutdown(struct request_queue *q)
 {
-	blk_watch_end(q);
+	blk_trace_detach(q);
 }
 
 #ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT

@@ -7,21 +7,21 @@
 #include "lib/tracepoints.h"
 #include "tracers/blk/blk.h"
 
-static __always_inline void send(struct blk_trace *watch, const struct blk_note *note)
+static __always_inline void send(struct blk_trace *watch, const struct blk_event *note)
 {
-	if (READ_ONCE(blk_tracer_on)) {
-		struct ring_claim claim __uninitialized;
-		void *record = record_begin(&top_instance, RECORD_BLK, blk_note_size(note), &claim);
+	if (READ_ONCE(blk_trace_tracer_on)) {
+		struct rb_reservation res __uninitialized;
+		void *record = record_reserve(&trace_top_level, RECORD_BLK, blk_event_size(note), &res);
 
 		if (record) {
-			blk_note_fill(record, note, watch->dev, claim.stamp);
-			ring_publish(&claim);
-			record_stacks(&top_instance, _RET_IP_);
+			blk_event_fill(record, note, watch->dev, res.ts);
+			rb_commit(&res);
+			record_stacks(&trace_top_level, _RET_IP_);
 		}
 	}
-	/* Pairs with the release in blk_channel_start(). */
+	/* Pairs with the release in blk_trace_channel_start(). */
 	if (smp_load_acquire(&watch->relaying))
-		blk_channel_put(watch, note);
+		blk_trace_channel_write(watch, note);
 }
 
 static __always_inline u32 categories_of(blk_opf_t opf)
@@ -35,7 +35,7 @@ static __always_inline u32 categories_of(blk_opf_t opf)
 	       (opf & REQ_META ? BLK_TC_META : 0) | (opf & REQ_FUA ? BLK_TC_FUA : 0);
 }
 
-static __always_inline bool passes(const struct blk_trace *watch, const struct blk_note *note)
+static __always_inline bool passes(const struct blk_trace *watch, const struct blk_event *note)
 {
 	u32 pid = READ_ONCE(watch->pid);
 
@@ -48,7 +48,7 @@ static __always_inline bool passes(const struct blk_trace *watch, const struct b
 }
 
 /* The caller has disabled preemption, once. @bio may be NULL. */
-static noinline void offer(struct blk_trace *watch, struct blk_note *note, blk_opf_t opf,
+static noinline void offer(struct blk_trace *watch, struct blk_event *note, blk_opf_t opf,
 			   struct bio *bio)
 {
 	note->action |= BLK_TC_ACT(categories_of(opf));
@@ -59,7 +59,7 @@ static noinline void offer(struct blk_trace *watch, struct blk_note *note, blk_o
 	send(watch, note);
 }
 
-static __always_inline void note_queue(struct request_queue *q, struct blk_note note)
+static __always_inline void note_queue(struct request_queue *q, struct blk_event note)
 {
 	struct blk_trace *watch = rcu_dereference_sched(q->blk_trace);
 
@@ -67,7 +67,7 @@ static __always_inline void note_queue(struct request_queue *q, struct blk_note 
 		offer(watch, &note, REQ_OP_READ, NULL);
 }
 
-static __always_inline void note_bio(struct request_queue *q, struct bio *bio, struct blk_note note)
+static __always_inline void note_bio(struct request_queue *q, struct bio *bio, struct blk_event note)
 {
 	struct blk_trace *watch = rcu_dereference_sched(q->blk_trace);
 
@@ -78,7 +78,7 @@ static __always_inline void note_bio(struct request_queue *q, struct bio *bio, s
 	offer(watch, &note, bio->bi_opf, bio);
 }
 
-static __always_inline void note_request(struct request *rq, blk_opf_t opf, struct blk_note note)
+static __always_inline void note_request(struct request *rq, blk_opf_t opf, struct blk_event note)
 {
 	struct blk_trace *watch = rcu_dereference_sched(rq->q->blk_trace);
 
@@ -91,7 +91,7 @@ static __always_inline void note_request(struct request *rq, blk_opf_t opf, stru
 static __always_inline void note_step(struct request *rq, u32 action, unsigned int bytes, int error)
 {
 	action |= BLK_TC_ACT(blk_rq_is_passthrough(rq) ? BLK_TC_PC : BLK_TC_FS);
-	note_request(rq, rq->cmd_flags, (struct blk_note){ action, bytes, .error = error });
+	note_request(rq, rq->cmd_flags, (struct blk_event){ action, bytes, .error = error });
 }
 
 static int errno_of(blk_status_t status)
@@ -110,7 +110,7 @@ static int errno_of(blk_status_t status)
 #define BIO_PROBE(point, action)							\
 	static void on_##point(void *unused, struct bio *bio)				\
 	{										\
-		note_bio(bdev_get_queue(bio->bi_bdev), bio, (struct blk_note){ action });	\
+		note_bio(bdev_get_queue(bio->bi_bdev), bio, (struct blk_event){ action });	\
 	}
 
 REQUEST_PROBE(block_rq_insert, BLK_TA_INSERT)
@@ -131,20 +131,20 @@ static void on_block_rq_complete(void *unused, struct request *rq, blk_status_t 
 
 static void on_block_bio_complete(void *unused, struct request_queue *q, struct bio *bio)
 {
-	note_bio(q, bio, (struct blk_note){ BLK_TA_COMPLETE, .error = errno_of(bio->bi_status) });
+	note_bio(q, bio, (struct blk_event){ BLK_TA_COMPLETE, .error = errno_of(bio->bi_status) });
 }
 
 static void on_block_plug(void *unused, struct request_queue *q)
 {
-	note_queue(q, (struct blk_note){ BLK_TA_PLUG });
+	note_queue(q, (struct blk_event){ BLK_TA_PLUG });
 }
 
 static void on_block_unplug(void *unused, struct request_queue *q, unsigned int depth, bool asked)
 {
 	__be64 requests = cpu_to_be64(depth);
 
-	note_queue(q, (struct blk_note){ asked ? BLK_TA_UNPLUG_IO : BLK_TA_UNPLUG_TIMER,
-					 EXTRA(requests) });
+	note_queue(q, (struct blk_event){ asked ? BLK_TA_UNPLUG_IO : BLK_TA_UNPLUG_TIMER,
+					  EXTRA(requests) });
 }
 
 static void on_block_split(void *unused, struct bio *bio, unsigned int sector)
@@ -152,7 +152,7 @@ static void on_block_split(void *unused, struct bio *bio, unsigned int sector)
 	__be64 second = cpu_to_be64(sector);
 
 	note_bio(bdev_get_queue(bio->bi_bdev), bio,
-		 (struct blk_note){ BLK_TA_SPLIT, .error = errno_of(bio->bi_status), EXTRA(second) });
+		 (struct blk_event){ BLK_TA_SPLIT, .error = errno_of(bio->bi_status), EXTRA(second) });
 }
 
 static struct blk_io_trace_remap remap_of(dev_t from, sector_t sector, dev_t to)
@@ -165,7 +165,7 @@ static void on_block_bio_remap(void *unused, struct bio *bio, dev_t dev, sector_
 	struct blk_io_trace_remap remap = remap_of(dev, sector, bio_dev(bio));
 
 	note_bio(bdev_get_queue(bio->bi_bdev), bio,
-		 (struct blk_note){ BLK_TA_REMAP, .error = errno_of(bio->bi_status), EXTRA(remap) });
+		 (struct blk_event){ BLK_TA_REMAP, .error = errno_of(bio->bi_status), EXTRA(remap) });
 }
 
 static void on_block_rq_remap(void *unused, struct request *rq, dev_t dev, sector_t sector)
@@ -173,12 +173,12 @@ static void on_block_rq_remap(void *unused, struct request *rq, dev_t dev, secto
 	struct blk_io_trace_remap remap = remap_of(dev, sector, disk_devt(rq->q->disk));
 
 	note_request(rq, rq->cmd_flags,
-		     (struct blk_note){ BLK_TA_REMAP, blk_rq_bytes(rq), EXTRA(remap) });
+		     (struct blk_event){ BLK_TA_REMAP, blk_rq_bytes(rq), EXTRA(remap) });
 }
 
-#define POINT(name) TAP(name, on_##name)
+#define POINT(name) TP_PROBE(name, on_##name)
 
-static const struct tap taps[] = {
+static const struct tp_probe taps[] = {
 	POINT(block_rq_insert), POINT(block_rq_issue), POINT(block_rq_merge),
 	POINT(block_rq_requeue), POINT(block_rq_complete), POINT(block_rq_remap),
 	POINT(block_bio_queue), POINT(block_getrq), POINT(block_bio_backmerge),
@@ -190,29 +190,29 @@ static const struct tap taps[] = {
 static DEFINE_MUTEX(probes_lock);
 static unsigned int watches;
 
-int blk_probes_get(void)
+int blk_trace_probes_get(void)
 {
 	int err;
 
 	guard(mutex)(&probes_lock);
-	err = watches ? 0 : taps_attach(taps, NULL);
+	err = watches ? 0 : trace_tp_register(taps, NULL);
 	if (!err)
 		watches++;
 	return err;
 }
 
-void blk_probes_put(void)
+void blk_trace_probes_put(void)
 {
 	guard(mutex)(&probes_lock);
 	if (!--watches)
-		taps_detach(taps, NULL);
+		trace_tp_unregister(taps, NULL);
 }
 
 /* For a driver's own bytes about a request. More than a note can hold are cut off. */
 void blk_add_driver_data(struct request *rq, void *data, size_t len)
 {
 	guard(preempt_notrace)();
-	note_request(rq, REQ_OP_READ, (struct blk_note){
+	note_request(rq, REQ_OP_READ, (struct blk_event){
 		BLK_TA_DRV_DATA, blk_rq_bytes(rq),
 		.extra = data, .extra_len = min(len, U16_MAX - sizeof(u64)),
 	});
@@ -234,7 +234,7 @@ void __blk_trace_note_message(struct blk_trace *watch, struct cgroup_subsys_stat
 			      const char *fmt, ...)
 {
 	char text[BLK_TN_MAX_MSG];
-	struct blk_note note = { BLK_TN_MESSAGE, .extra = text };
+	struct blk_event note = { BLK_TN_MESSAGE, .extra = text };
 	va_list args;
 
 	if (!(READ_ONCE(watch->categories) & BLK_TC_NOTIFY))

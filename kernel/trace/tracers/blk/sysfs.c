@@ -42,7 +42,7 @@ static ssize_t show(struct device *dev, struct device_attribute *attribute, char
 	const struct blk_trace *watch;
 
 	guard(mutex)(&q->debugfs_mutex);
-	watch = blk_watch_of(q);
+	watch = blk_trace_of(q);
 	if (setting == ENABLE)
 		return sysfs_emit(page, "%d\n", !!watch);
 	if (!watch)
@@ -50,7 +50,7 @@ static ssize_t show(struct device *dev, struct device_attribute *attribute, char
 	if (setting == ACT_MASK)
 		return show_categories(page, watch->categories);
 	if (setting == PID)
-		return show_pid(page, pid_for_user(watch->pid));
+		return show_pid(page, trace_pid_to_user(watch->pid));
 	return sysfs_emit(page, "%llu\n",
 			  setting == START_LBA ? watch->first_sector : watch->last_sector);
 }
@@ -81,7 +81,7 @@ static int translate_pid(u64 *value, struct refusal *why)
 
 	if (*value > INT_MAX)
 		return refuse(why, -EINVAL, "'%llu' is too large for a pid", *value);
-	err = pid_from_user(&pid, why);
+	err = trace_pid_from_user(&pid, why);
 	*value = pid;
 	return err;
 }
@@ -107,11 +107,11 @@ static int apply(struct block_device *bdev, enum setting setting, u64 value)
 
 	guard(mutex)(&q->debugfs_mutex);
 	if (setting == ENABLE && !value) {
-		blk_watch_end(q);
+		blk_trace_detach(q);
 		return 0;
 	}
-	old = blk_watch_of(q);
-	watch = old ?: blk_watch_new(bdev->bd_dev, bdev);
+	old = blk_trace_of(q);
+	watch = old ?: blk_trace_alloc(bdev->bd_dev, bdev);
 	if (!watch)
 		return -ENOMEM;
 
@@ -123,7 +123,7 @@ static int apply(struct block_device *bdev, enum setting setting, u64 value)
 		WRITE_ONCE(watch->first_sector, value);
 	else if (setting == END_LBA)
 		WRITE_ONCE(watch->last_sector, value);
-	return old ? 0 : blk_watch_begin(q, watch);
+	return old ? 0 : blk_trace_attach(q, watch);
 }
 
 static ssize_t store(struct device *dev, struct device_attribute *attribute, const char *page,
@@ -132,10 +132,10 @@ static ssize_t store(struct device *dev, struct device_attribute *attribute, con
 	enum setting setting = container_of(attribute, struct setting_attribute, attribute)->setting;
 	struct refusal why = {};
 	u64 value;
-	int err = encoding_check(page, count, NULL, &why) ?: parse(setting, page, &value, &why) ?:
+	int err = trace_check_encoding(page, count, NULL, &why) ?: parse(setting, page, &value, &why) ?:
 		  apply(dev_to_bdev(dev), setting, value);
 
-	return blk_complain(err, page, &why) ?: count;
+	return blk_trace_log_error(err, page, &why) ?: count;
 }
 
 #define SETTING(name, setting) \

@@ -4,7 +4,7 @@
 #include "output/record_type.h"
 #include "tracers/blk/blk.h"
 
-bool blk_tracer_on __read_mostly;
+bool blk_trace_tracer_on __read_mostly;
 
 /* The classic layout has columns of its own. */
 static void apply_classic(struct trace_array *tr, bool on)
@@ -12,7 +12,7 @@ static void apply_classic(struct trace_array *tr, bool on)
 	assign_bit(OPT_CONTEXT_INFO, tr->options, !on);
 }
 
-struct trace_option blk_options[] = {
+struct trace_option blk_trace_options[] = {
 	[BLK_OPT_CLASSIC]	= { "blk_classic", .top_only = true, .apply = apply_classic },
 	[BLK_OPT_CGROUP]	= { IS_ENABLED(CONFIG_BLK_CGROUP) ? "blk_cgroup" : NULL,
 				    .top_only = true },
@@ -85,7 +85,7 @@ static void put_details(struct text_reader *reader, const struct blk_io_trace *n
 	unsigned int sectors = note->bytes >> SECTOR_SHIFT;
 	char comm[TEXT_COMM_SIZE];
 
-	text_comm(reader, note->pid, comm);
+	trace_output_comm(reader, note->pid, comm);
 	switch (tail) {
 	case TASK:
 		if (is_in(note, BLK_TC_PC))
@@ -116,7 +116,7 @@ static void put_details(struct text_reader *reader, const struct blk_io_trace *n
 	case MESSAGE: {
 		unsigned int len = note->pdu_len - cgroup_len(note);
 
-		seq_put_text(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'), true);
+		trace_seq_text(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'), true);
 	}
 	}
 	trace_seq_putc(s, '\n');
@@ -128,7 +128,7 @@ static void put_cgroup(struct text_reader *reader, const struct blk_io_trace *no
 	struct trace_seq *s = &reader->iter.seq;
 	char path[NAME_MAX + 1] = "<...>";
 
-	if (!option_on(reader->iter.tr, &blk_options[BLK_OPT_CGROUP_NAME])) {
+	if (!option_on(reader->iter.tr, &blk_trace_options[BLK_OPT_CGROUP_NAME])) {
 		trace_seq_printf(s, "%x,%x ", lower_32_bits(id), upper_32_bits(id));
 		return;
 	}
@@ -166,7 +166,7 @@ static void put_binary(struct text_reader *reader)
 	const u32 start[] = { BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION, 0 };
 	struct trace_seq *s = &reader->iter.seq;
 
-	text_put_context_words(reader, trace_seq_putmem);
+	trace_output_bin_context(reader, trace_seq_putmem);
 	trace_seq_putmem(s, start, sizeof(start));
 	trace_seq_putmem(s, (const void *)note + sizeof(start),
 			 sizeof(*note) - sizeof(start) + note->pdu_len);
@@ -174,7 +174,7 @@ static void put_binary(struct text_reader *reader)
 
 static bool is_classic(const struct text_reader *reader)
 {
-	return option_on(reader->iter.tr, &blk_options[BLK_OPT_CLASSIC]);
+	return option_on(reader->iter.tr, &blk_trace_options[BLK_OPT_CLASSIC]);
 }
 
 static bool blk_line(struct text_reader *reader)
@@ -208,26 +208,26 @@ DEFINE_RECORD_TYPE(blk, RECORD_BLK, .print = print_note);
 
 static int start(struct trace_array *tr, struct refusal *why)
 {
-	WRITE_ONCE(blk_tracer_on, true);
+	WRITE_ONCE(blk_trace_tracer_on, true);
 	return 0;
 }
 
 static void stop(struct trace_array *tr)
 {
-	WRITE_ONCE(blk_tracer_on, false);
+	WRITE_ONCE(blk_trace_tracer_on, false);
 }
 
 static struct tracer blk_tracer = {
 	.name = "blk",
 	.start = start,
 	.stop = stop,
-	.options = blk_options,
+	.options = blk_trace_options,
 	.style = &blk_style,
 	.top_only = true,
 };
 
 static int __init blk_tracer_init(void)
 {
-	return tracer_register(&blk_tracer);
+	return trace_register_tracer(&blk_tracer);
 }
 core_initcall(blk_tracer_init);

@@ -5,7 +5,7 @@
 #include "tracers/blk/blk.h"
 
 /* One that lets everything within @bdev pass, or with NULL everything. */
-struct blk_trace *blk_watch_new(dev_t dev, struct block_device *bdev)
+struct blk_trace *blk_trace_alloc(dev_t dev, struct block_device *bdev)
 {
 	struct blk_trace *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
 
@@ -18,42 +18,42 @@ struct blk_trace *blk_watch_new(dev_t dev, struct block_device *bdev)
 	return watch;
 }
 
-void blk_watch_free(struct blk_trace *watch)
+void blk_trace_free(struct blk_trace *watch)
 {
 	if (watch->channel)
-		blk_channel_close(watch);
+		blk_trace_channel_close(watch);
 	kfree(watch);
 }
 
-int blk_watch_begin(struct request_queue *q, struct blk_trace *watch)
+int blk_trace_attach(struct request_queue *q, struct blk_trace *watch)
 {
-	int err = blk_probes_get();
+	int err = blk_trace_probes_get();
 
 	if (err)
-		blk_watch_free(watch);
+		blk_trace_free(watch);
 	else
 		rcu_assign_pointer(q->blk_trace, watch);
 	return err;
 }
 
-void blk_watch_end(struct request_queue *q)
+void blk_trace_detach(struct request_queue *q)
 {
-	struct blk_trace *watch = blk_watch_of(q);
+	struct blk_trace *watch = blk_trace_of(q);
 
 	if (!watch)
 		return;
 	if (watch->relaying)
-		blk_channel_stop(watch);
+		blk_trace_channel_stop(watch);
 	RCU_INIT_POINTER(q->blk_trace, NULL);
-	blk_probes_put();
+	blk_trace_probes_put();
 	synchronize_rcu();
-	blk_watch_free(watch);
+	blk_trace_free(watch);
 }
 
-int blk_complain(int err, const char *command, const struct refusal *why)
+int blk_trace_log_error(int err, const char *command, const struct refusal *why)
 {
 	if (err && why->text[0])
-		error_log_add(&top_instance.errors, "blk", why->text, command,
+		trace_log_add(&trace_top_level.errors, "blk", why->text, command,
 			      strcspn(command, "\n"), 0);
 	return err;
 }

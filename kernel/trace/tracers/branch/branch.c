@@ -21,7 +21,7 @@ static DEFINE_PER_CPU(unsigned int, busy);
 
 static bool wants_branches(const struct trace_array *tr)
 {
-	return option_on(tr, branch_options) || (tr == &top_instance && READ_ONCE(tracer_chosen));
+	return option_on(tr, branch_options) || (tr == &trace_top_level && READ_ONCE(tracer_chosen));
 }
 
 /* The names are copied, since the hint's module may go. */
@@ -29,13 +29,13 @@ static void record_branch(struct trace_array *tr, const struct ftrace_branch_dat
 			  bool correct, bool constant, bool irqs_off)
 {
 	struct branch_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
 	/* A claim starts over if a record gets in while it reads the clock, and would for ever. */
-	if (ring_is_entered(tr->ring))
+	if (rb_in_write(tr->rb))
 		return;
-	record = record_begin_as(tr, RECORD_BRANCH, sizeof(*record), record_context(), irqs_off,
-				 &claim);
+	record = record_reserve_ctx(tr, RECORD_BRANCH, sizeof(*record), record_context(), irqs_off,
+				    &res);
 	if (!record)
 		return;
 	record->line = hint->line;
@@ -44,7 +44,7 @@ static void record_branch(struct trace_array *tr, const struct ftrace_branch_dat
 	record->correct = correct;
 	record->constant = constant;
 	record->pad = 0;
-	ring_publish(&claim);
+	rb_commit(&res);
 }
 
 /* Masking interrupts keeps the CPU, and unlike preempt_enable() can never call the scheduler. */
@@ -97,7 +97,7 @@ static void review(void)
 
 static int options_changed(struct trace_array *tr, struct refusal *why)
 {
-	int err = option_on(tr, branch_options) ? instance_expand(tr, why) : 0;
+	int err = option_on(tr, branch_options) ? trace_expand_buffer(tr, why) : 0;
 
 	if (!err)
 		review();
@@ -129,9 +129,9 @@ static void stop(struct trace_array *tr)
 
 static void put_header(struct text_reader *reader)
 {
-	seq_literal(&reader->iter.seq,
-		    "#           TASK-PID    CPU#    TIMESTAMP  CORRECT  FUNC:FILE:LINE\n"
-		    "#              | |       |          |         |       |\n");
+	trace_seq_lit(&reader->iter.seq,
+		      "#           TASK-PID    CPU#    TIMESTAMP  CORRECT  FUNC:FILE:LINE\n"
+		      "#              | |       |          |         |       |\n");
 }
 
 static const struct text_style branch_style = { .header = put_header };
@@ -147,7 +147,7 @@ static int __init branch_tracer_init(void)
 	if (!IS_ENABLED(CONFIG_BRANCH_TRACER))
 		return 0;
 	scoped_guard(mutex, &trace_mutex)
-		err = options_register(branch_options, NULL);
-	return err ?: instance_part_register(&branch_part) ?: tracer_register(&branch_tracer);
+		err = trace_options_register(branch_options, NULL);
+	return err ?: trace_part_register(&branch_part) ?: trace_register_tracer(&branch_tracer);
 }
 core_initcall(branch_tracer_init);

@@ -18,7 +18,7 @@ struct table {
 static struct table *table_new(const char *title, size_t count)
 {
 	size_t size = struct_size_t(struct table, rows, count);
-	struct table *table = can_spare(size >> PAGE_SHIFT) ? kvzalloc(size, GFP_KERNEL) : NULL;
+	struct table *table = enough_memory(size >> PAGE_SHIFT) ? kvzalloc(size, GFP_KERNEL) : NULL;
 
 	if (table) {
 		table->title = title;
@@ -133,21 +133,21 @@ static int table_open(struct file *file, const struct trace_node *node, struct r
 
 static ssize_t table_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return trace_node_result(file_node(file), listing_read(file, to, count, pos));
+	return trace_fs_result(file_node(file), trace_fs_seq_read(file, to, count, pos));
 }
 
 static int table_release(struct inode *inode, struct file *file)
 {
 	kvfree(((struct seq_file *)file->private_data)->private);
 	seq_release(inode, file);
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations table_fops = {
-	.open = trace_file_open,
+	.open = trace_fs_open,
 	.read = table_read,
-	.write = trace_file_no_write,
-	.llseek = listing_seek,
+	.write = trace_fs_no_write,
+	.llseek = trace_fs_seq_lseek,
 	.release = table_release,
 };
 
@@ -156,10 +156,10 @@ static int make_file(const char *name, struct table *(*make)(void))
 	static const struct trace_file kind = {
 		.name = "branch", .mode = 0440, .fops = &table_fops, .open = table_open,
 	};
-	struct dentry *folder = trace_stat_folder();
-	struct trace_node node = { &kind, &top_instance, RING_ALL_CPUS, make };
+	struct dentry *folder = trace_fs_stat_dir();
+	struct trace_node node = { &kind, &trace_top_level, RB_ALL_CPUS, make };
 
-	return folder ? trace_file_create(folder, name, &node) : -ENOMEM;
+	return folder ? trace_fs_create(folder, name, &node) : -ENOMEM;
 }
 
 static int make_files(struct trace_array *tr)

@@ -9,21 +9,21 @@
 
 /* The call graph's hook may have put its own address where the caller's was. */
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
-static __always_inline bool is_hooked(unsigned long parent_ip)
+static __always_inline bool is_fgraph_return(unsigned long parent_ip)
 {
 	return rarely(parent_ip == (unsigned long)return_to_handler);
 }
 
-static __always_inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+static __always_inline unsigned long real_parent_ip(unsigned long parent_ip, struct ftrace_regs *fregs)
 {
-	if (!is_hooked(parent_ip))
+	if (!is_fgraph_return(parent_ip))
 		return parent_ip;
 	return ftrace_graph_ret_addr(current, NULL, parent_ip, (void *)ftrace_regs_frame_key(fregs));
 }
 #else
-static inline bool is_hooked(unsigned long parent_ip) { return false; }
+static inline bool is_fgraph_return(unsigned long parent_ip) { return false; }
 
-static inline unsigned long true_parent(unsigned long parent_ip, struct ftrace_regs *fregs)
+static inline unsigned long real_parent_ip(unsigned long parent_ip, struct ftrace_regs *fregs)
 {
 	return parent_ip;
 }
@@ -44,9 +44,9 @@ static __always_inline void record_call(struct trace_array *tr, unsigned long ip
 {
 	struct function_args_record *record;
 	unsigned int size = fregs ? sizeof(*record) : sizeof(record->call);
-	struct ring_claim claim __uninitialized;
+	struct rb_reservation res __uninitialized;
 
-	record = record_begin(tr, RECORD_FUNCTION, size, &claim);
+	record = record_reserve(tr, RECORD_FUNCTION, size, &res);
 	if (unlikely(!record))
 		return;
 	record->call.ip = ip;
@@ -54,7 +54,7 @@ static __always_inline void record_call(struct trace_array *tr, unsigned long ip
 	if (fregs)
 		record_arguments(record->args, fregs);
 	record_export(record, size, TRACE_EXPORT_FUNCTION);
-	ring_publish(&claim);
+	rb_commit(&res);
 }
 
 #endif /* _TRACE_TRACERS_FUNCTION_CALL_H */

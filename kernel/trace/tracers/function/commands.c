@@ -24,11 +24,11 @@ struct counter {
 	atomic_long_t left;
 };
 
-struct armed_command {
+struct function_cmd {
 	struct ftrace_ops ops;
 	struct action action;
 	struct list_head link;
-	struct site_filter draft;	/* its functions, once the present orders are carried out */
+	struct ftrace_filter draft;	/* its functions, once the present orders are carried out */
 	bool drafted;
 	bool in_force;			/* the orders that made it have been */
 	DECLARE_HASHTABLE(counters, 10);
@@ -37,8 +37,8 @@ struct armed_command {
 struct order {
 	struct trace_change change;
 	struct action action;
-	struct site_filter sites;
-	struct armed_command *armed;	/* that it changes, while it is being carried out */
+	struct ftrace_filter sites;
+	struct function_cmd *armed;	/* that it changes, while it is being carried out */
 	long count;
 	bool remove;
 };
@@ -46,12 +46,12 @@ struct order {
 static int end_orders(struct list_head *orders, int err, struct refusal *why);
 
 
-/* Newest first. Changed under both trace_mutex and sites_lock. */
-static LIST_HEAD(armed_commands);
+/* Newest first. Changed under both trace_mutex and ftrace_lock. */
+static LIST_HEAD(function_cmds);
 
 static DEFINE_PER_CPU(int, command_guard);
 
-static struct counter *counter_of(const struct armed_command *armed, unsigned long ip)
+static struct counter *counter_of(const struct function_cmd *armed, unsigned long ip)
 {
 	struct counter *counter;
 
@@ -64,7 +64,7 @@ static struct counter *counter_of(const struct armed_command *armed, unsigned lo
 static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
-	struct armed_command *armed = container_of(ops, struct armed_command, ops);
+	struct function_cmd *armed = container_of(ops, struct function_cmd, ops);
 	const struct trace_action *action = &armed->action.what;
 	int token = ftrace_guard_enter(&command_guard);
 
@@ -72,7 +72,7 @@ static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace
 		return;
 	/* Pairs with the release in put_in_force(), which follows the counts. */
 	if (smp_load_acquire(&armed->in_force) && !called_by_clock() && trace_action_is_due(action) &&
-	    (!(action->type->flags & ACTION_RECORDS) || ring_is_on(action->tr->ring))) {
+	    (!(action->type->flags & ACTION_RECORDS) || rb_is_on(action->tr->rb))) {
 		struct counter *counter = counter_of(armed, ip);
 
 		if (!counter || trace_action_use_count(&counter->left))
@@ -92,11 +92,11 @@ static void release_action(struct action *action)
 	kfree(action->event);
 }
 
-static struct armed_command *find_armed(const struct action *action)
+static struct function_cmd *find_armed(const struct action *action)
 {
-	struct armed_command *armed;
+	struct function_cmd *armed;
 
-	list_for_each_entry(armed, &armed_commands, link)
+	list_for_each_entry(armed, &function_cmds, link)
 		if (same_action(&armed->action, action))
 			return armed;
 	return NULL;
@@ -127,16 +127,16 @@ static int parse_command(struct order *order, const char *text, struct refusal *
 static int check_removal(const struct order *order, const struct list_head *earlier,
 			 const char *functions, struct refusal *why)
 {
-	const struct armed_command *armed = find_armed(&order->action);
-	const struct site_set *sites = site_filter_set(&order->sites);
+	const struct function_cmd *armed = find_armed(&order->action);
+	const struct ftrace_sites *sites = ftrace_filter_sites(&order->sites);
 	const struct order *other;
 
-	if (armed && site_sets_meet(sites, site_filter_set(armed_command_sites(armed))))
+	if (armed && ftrace_sites_overlap(sites, ftrace_filter_sites(trace_function_cmd_sites(armed))))
 		return 0;
 	list_for_each_entry(other, earlier, change.link)
 		if (other->change.end == end_orders && !other->remove &&
 		    same_action(&other->action, &order->action) &&
-		    site_sets_meet(sites, site_filter_set(&other->sites)))
+		    ftrace_sites_overlap(sites, ftrace_filter_sites(&other->sites)))
 			return 0;
 	return refuse(why, armed ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
 		      functions, order->action.what.type->name);
@@ -151,10 +151,10 @@ static int select_sites(struct order *order, const struct list_head *earlier,
 		return refuse(why, -EINVAL, "'%s' needs a function before it",
 			      order->action.what.type->name);
 
-	guard(mutex)(&sites_lock);
-	if (sites_dead && !order->remove)
+	guard(mutex)(&ftrace_lock);
+	if (ftrace_disabled && !order->remove)
 		return refuse(why, -ENODEV, "Function tracing is off after a fault; see dmesg");
-	err = site_filter_edit(&order->sites, functions, why);
+	err = ftrace_filter_edit(&order->sites, functions, why);
 	if (err)
 		return err;
 	if (order->sites.waiting)
@@ -165,24 +165,24 @@ static int select_sites(struct order *order, const struct list_head *earlier,
 
 static void free_order(struct order *order)
 {
-	scoped_guard(mutex, &sites_lock)
-		site_filter_clear(&order->sites);
+	scoped_guard(mutex, &ftrace_lock)
+		ftrace_filter_clear(&order->sites);
 	release_action(&order->action);
 	kfree(order);
 }
 
 /**
- * commands_order - check a command and add it to a transaction
+ * trace_function_cmd_add - check a command and add it to a transaction
  * @txn: the transaction
  * @tr: the instance
- * @functions: a word for site_filter_edit(), after '!' to remove the command
+ * @functions: a word for ftrace_filter_edit(), after '!' to remove the command
  * @command: COMMAND[:ARGUMENT...][:COUNT]
  * @why: the reason for an error
  *
  * Return: 0 or an errno.
  */
-int commands_order(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-		   const char *command, struct refusal *why)
+int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
+			   const char *command, struct refusal *why)
 {
 	struct order *order = kzalloc(sizeof(*order), GFP_KERNEL);
 	int err;
@@ -231,56 +231,56 @@ static int set_count(const struct order *order, unsigned long ip)
 static int for_added_sites(const struct order *order,
 			   int (*visit)(const struct order *order, unsigned long ip))
 {
-	const struct site_set *set = site_filter_set(&order->sites);
-	struct site_region *region;
+	const struct ftrace_sites *set = ftrace_filter_sites(&order->sites);
+	struct ftrace_region *region;
 	int err = 0;
 
 	if (order->remove)
 		return 0;
-	for_each_site_region(region)
-		for (unsigned int i = site_set_next(set, region, 0); !err && i < region->count;
-		     i = site_set_next(set, region, i + 1))
+	for_each_ftrace_region(region)
+		for (unsigned int i = ftrace_sites_next(set, region, 0); !err && i < region->count;
+		     i = ftrace_sites_next(set, region, i + 1))
 			err = visit(order, site_ip(region, i));
 	return err;
 }
 
 /* Takes over the order's action. The hook is registered once it has functions. */
-static struct armed_command *new_armed(struct order *order)
+static struct function_cmd *new_armed(struct order *order)
 {
-	struct armed_command *armed = kvzalloc(sizeof(*armed), GFP_KERNEL);
+	struct function_cmd *armed = kvzalloc(sizeof(*armed), GFP_KERNEL);
 
 	if (!armed)
 		return NULL;
-	armed->ops.filters = hook_filters_new();
+	armed->ops.filters = ftrace_filters_new();
 	if (!armed->ops.filters) {
 		kvfree(armed);
 		return NULL;
 	}
 	armed->ops.func = command_hit;
 	swap(armed->action, order->action);
-	list_add(&armed->link, &armed_commands);
+	list_add(&armed->link, &function_cmds);
 	return armed;
 }
 
-static void disarm(struct armed_command *armed, struct list_head *disarmed)
+static void disarm(struct function_cmd *armed, struct list_head *disarmed)
 {
-	hook_unregister_locked(&armed->ops);
+	ftrace_unregister_locked(&armed->ops);
 	list_move(&armed->link, disarmed);
 }
 
 static void free_disarmed(struct list_head *disarmed)
 {
-	struct armed_command *armed, *next;
+	struct function_cmd *armed, *next;
 	struct counter *counter;
 	struct hlist_node *tmp;
 	int bucket;
 
 	if (!list_empty(disarmed))
-		sites_synchronize();
+		ftrace_synchronize();
 	list_for_each_entry_safe(armed, next, disarmed, link) {
 		hash_for_each_safe(armed->counters, bucket, tmp, counter, link)
 			kfree(counter);
-		hook_filters_free(armed->ops.filters);
+		ftrace_filters_free(armed->ops.filters);
 		release_action(&armed->action);
 		kvfree(armed);
 	}
@@ -289,47 +289,47 @@ static void free_disarmed(struct list_head *disarmed)
 /* Take all the memory that @order needs, and note it in its command's draft. */
 static int prepare(struct order *order)
 {
-	struct armed_command *armed = find_armed(&order->action);
+	struct function_cmd *armed = find_armed(&order->action);
 	int err = 0;
 
 	if (!armed && order->remove)
 		return 0;
-	if (!order->remove && !can_spare(1))
+	if (!order->remove && !enough_memory(1))
 		return -ENOMEM;
 	armed = armed ?: new_armed(order);
 	if (!armed)
 		return -ENOMEM;
 	order->armed = armed;
 	if (!armed->drafted)
-		err = site_filter_copy(&armed->draft, armed_command_sites(armed));
+		err = ftrace_filter_copy(&armed->draft, trace_function_cmd_sites(armed));
 	armed->drafted = true;
-	return err ?: site_filter_edit_set(&armed->draft, site_filter_set(&order->sites), !order->remove) ?:
+	return err ?: ftrace_filter_edit_set(&armed->draft, ftrace_filter_sites(&order->sites), !order->remove) ?:
 	       for_added_sites(order, add_counter);
 }
 
 /* Only a hook that redirects could refuse. */
-static void publish(struct armed_command *armed)
+static void publish(struct function_cmd *armed)
 {
-	hook_filters_publish(armed->ops.filters, &armed->ops.filters->filter, &armed->draft);
+	ftrace_filters_update(armed->ops.filters, &armed->ops.filters->filter, &armed->draft);
 	armed->drafted = false;
 }
 
 /* A blank filter would mean every function. */
-static int hook_if_new(struct armed_command *armed)
+static int hook_if_new(struct function_cmd *armed)
 {
-	if (armed->in_force || site_filter_blank(&armed->draft))
+	if (armed->in_force || ftrace_filter_blank(&armed->draft))
 		return 0;
 	publish(armed);
-	return hook_register_locked(&armed->ops);
+	return ftrace_register_locked(&armed->ops);
 }
 
 /* False if it has no function left, by the orders or because all were unloaded. */
-static bool put_in_force(struct armed_command *armed)
+static bool put_in_force(struct function_cmd *armed)
 {
-	const struct site_set *set = site_filter_set(armed->drafted ? &armed->draft :
-								      armed_command_sites(armed));
+	const struct ftrace_sites *set = ftrace_filter_sites(armed->drafted ? &armed->draft :
+									      trace_function_cmd_sites(armed));
 
-	if (!set || !site_sets_meet(set, set))
+	if (!set || !ftrace_sites_overlap(set, set))
 		return false;
 	if (armed->drafted)
 		publish(armed);
@@ -342,22 +342,22 @@ static bool put_in_force(struct armed_command *armed)
 /* All take effect, or none. */
 static int carry_out(struct list_head *orders)
 {
-	struct armed_command *armed, *next;
+	struct function_cmd *armed, *next;
 	struct order *order;
 	LIST_HEAD(disarmed);
 	int err = 0;
 
-	scoped_guard(mutex, &sites_lock) {
+	scoped_guard(mutex, &ftrace_lock) {
 		list_for_each_entry(order, orders, change.link)
 			err = err ?: prepare(order);
-		list_for_each_entry_reverse(armed, &armed_commands, link)
+		list_for_each_entry_reverse(armed, &function_cmds, link)
 			err = err ?: hook_if_new(armed);
 		list_for_each_entry(order, orders, change.link)
 			err = err ?: for_added_sites(order, set_count);
-		list_for_each_entry_safe(armed, next, &armed_commands, link) {
+		list_for_each_entry_safe(armed, next, &function_cmds, link) {
 			if (err ? !armed->in_force : !put_in_force(armed))
 				disarm(armed, &disarmed);
-			site_filter_clear(&armed->draft);
+			ftrace_filter_clear(&armed->draft);
 			armed->drafted = false;
 		}
 	}
@@ -375,43 +375,43 @@ static int end_orders(struct list_head *orders, int err, struct refusal *why)
 	return err;
 }
 
-void commands_prune(void)
+void trace_function_cmd_prune(void)
 {
 	LIST_HEAD(none);
 
 	carry_out(&none);
 }
 
-void commands_disarm_bound(struct trace_array *tr, const void *target)
+void trace_function_cmd_remove(struct trace_array *tr, const void *target)
 {
-	struct armed_command *armed, *next;
+	struct function_cmd *armed, *next;
 	LIST_HEAD(disarmed);
 
-	scoped_guard(mutex, &sites_lock)
-		list_for_each_entry_safe(armed, next, &armed_commands, link)
+	scoped_guard(mutex, &ftrace_lock)
+		list_for_each_entry_safe(armed, next, &function_cmds, link)
 			if (armed->action.what.tr == tr && (!target || armed->action.what.target == target))
 				disarm(armed, &disarmed);
 	free_disarmed(&disarmed);
 }
 
 /* The commands of @tr are numbered from 0. NULL past the last. */
-const struct armed_command *armed_command_at(const struct trace_array *tr, unsigned int number)
+const struct function_cmd *trace_function_cmd_at(const struct trace_array *tr, unsigned int number)
 {
-	const struct armed_command *armed;
+	const struct function_cmd *armed;
 
-	list_for_each_entry(armed, &armed_commands, link)
+	list_for_each_entry(armed, &function_cmds, link)
 		if (armed->action.what.tr == tr && !number--)
 			return armed;
 	return NULL;
 }
 
-const struct site_filter *armed_command_sites(const struct armed_command *armed)
+const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *armed)
 {
 	return &armed->ops.filters->filter;
 }
 
 /* What follows the name of the function at @ip. */
-void armed_command_show(struct seq_file *m, const struct armed_command *armed, unsigned long ip)
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *armed, unsigned long ip)
 {
 	const struct counter *counter = counter_of(armed, ip);
 

@@ -4,7 +4,7 @@
  *
  *	[!]FUNCTIONS:COMMAND[:ARGUMENT...][:COUNT]
  *
- * All that is here needs trace_mutex, and takes sites_lock unless it says otherwise.
+ * All that is here needs trace_mutex, and takes ftrace_lock unless it says otherwise.
  */
 #ifndef _TRACE_TRACERS_FUNCTION_COMMANDS_H
 #define _TRACE_TRACERS_FUNCTION_COMMANDS_H
@@ -12,23 +12,23 @@
 #include "core/instance.h"
 #include "ftrace/ops/ops.h"
 
-int commands_order(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-		   const char *command, struct refusal *why);
-void commands_prune(void);	/* removes those whose functions have all been unloaded */
+int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
+			   const char *command, struct refusal *why);
+void trace_function_cmd_prune(void);	/* removes those whose functions have all been unloaded */
 
 /* Remove the commands of @tr whose action names @target. NULL stands for all of them. */
-void commands_disarm_bound(struct trace_array *tr, const void *target);
+void trace_function_cmd_remove(struct trace_array *tr, const void *target);
 
-static inline void commands_disarm_all(struct trace_array *tr)
+static inline void trace_function_cmd_remove_all(struct trace_array *tr)
 {
-	commands_disarm_bound(tr, NULL);
+	trace_function_cmd_remove(tr, NULL);
 }
 
-/* A command in force, on a set of functions. Listing them needs sites_lock alone. */
-struct armed_command;
+/* A command in force, on a set of functions. Listing them needs ftrace_lock alone. */
+struct function_cmd;
 
-const struct armed_command *armed_command_at(const struct trace_array *tr, unsigned int number);
-const struct site_filter *armed_command_sites(const struct armed_command *armed);
-void armed_command_show(struct seq_file *m, const struct armed_command *armed, unsigned long ip);
+const struct function_cmd *trace_function_cmd_at(const struct trace_array *tr, unsigned int number);
+const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *armed);
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *armed, unsigned long ip);
 
 #endif /* _TRACE_TRACERS_FUNCTION_COMMANDS_H */

@@ -13,7 +13,7 @@ struct site_listing {
 
 struct table_cursor {
 	const struct site_listing *listing;
-	struct site_region *region;
+	struct ftrace_region *region;
 	unsigned int index;
 };
 
@@ -21,7 +21,7 @@ static void *find_site(struct table_cursor *at, loff_t *pos)
 {
 	for (; at->region; ++*pos, at->index++) {
 		if (at->index == at->region->count)
-			at->region = site_by_number(*pos, &at->index);
+			at->region = ftrace_nth_site(*pos, &at->index);
 		if (at->region && (!at->listing->wanted ||
 				   at->listing->wanted(&at->region->sites[at->index])))
 			return at;
@@ -31,11 +31,11 @@ static void *find_site(struct table_cursor *at, loff_t *pos)
 
 static void *table_start(struct seq_file *m, loff_t *pos)
 {
-	struct table_cursor *at = seq_state(m);
+	struct table_cursor *at = trace_fs_seq_state(m);
 
-	mutex_lock(&sites_lock);
-	at->listing = seq_node(m)->data;
-	at->region = site_by_number(*pos, &at->index);
+	mutex_lock(&ftrace_lock);
+	at->listing = trace_fs_seq_node(m)->data;
+	at->region = ftrace_nth_site(*pos, &at->index);
 	return find_site(at, pos);
 }
 
@@ -50,7 +50,7 @@ static void *table_next(struct seq_file *m, void *line, loff_t *pos)
 
 static void table_stop(struct seq_file *m, void *line)
 {
-	mutex_unlock(&sites_lock);
+	mutex_unlock(&ftrace_lock);
 }
 
 static int table_show(struct seq_file *m, void *line)
@@ -59,10 +59,10 @@ static int table_show(struct seq_file *m, void *line)
 
 	if (at->listing->addresses)
 		seq_printf(m, "%lx ", site_ip(at->region, at->index));
-	if (function_show_name(m, at->region, at->index))
+	if (trace_function_show_name(m, at->region, at->index))
 		return -ENOMEM;
 	if (at->listing->hooks)
-		hook_show_site(m, at->region, at->index);
+		ftrace_show_site(m, at->region, at->index);
 	seq_putc(m, '\n');
 	return 0;
 }
@@ -77,7 +77,7 @@ static const struct seq_operations table_seq_ops = {
 #define SITE_LISTING(listing) \
 	.data = &(listing), .seq_ops = &table_seq_ops, .seq_size = sizeof(struct table_cursor)
 
-static bool is_hooked(const struct site *site)
+static bool is_fgraph_return(const struct site *site)
 {
 	return site->route;
 }
@@ -89,16 +89,16 @@ static bool was_hooked(const struct site *site)
 
 static struct site_listing all_names;
 static struct site_listing all_addresses = { .addresses = true };
-static struct site_listing hooked = { .wanted = is_hooked, .hooks = true };
+static struct site_listing hooked = { .wanted = is_fgraph_return, .hooks = true };
 static struct site_listing ever_hooked = { .wanted = was_hooked, .hooks = true };
 
 static int show_totals(struct seq_file *m, const struct trace_node *node)
 {
 	unsigned long sites = 0, bytes = 0, regions = 0;
-	struct site_region *region;
+	struct ftrace_region *region;
 
-	guard(mutex)(&sites_lock);
-	for_each_site_region(region) {
+	guard(mutex)(&ftrace_lock);
+	for_each_ftrace_region(region) {
 		sites += region->count;
 		bytes += struct_size(region, sites, region->count);
 		regions++;
@@ -107,17 +107,17 @@ static int show_totals(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static struct hook_filters *pair_of(const struct trace_node *node)
+static struct ftrace_filters *pair_of(const struct trace_node *node)
 {
-	return instance_filters(node->tr);
+	return trace_function_filters(node->tr);
 }
 
-static struct site_filter *filter_of(const struct trace_node *node)
+static struct ftrace_filter *filter_of(const struct trace_node *node)
 {
 	return &pair_of(node)->filter;
 }
 
-static struct site_filter *exceptions_of(const struct trace_node *node)
+static struct ftrace_filter *exceptions_of(const struct trace_node *node)
 {
 	return &pair_of(node)->except;
 }
@@ -182,11 +182,11 @@ static const struct trace_file function_files[] = {
 	}, {
 		.name = "set_ftrace_pid",
 		.help = "Trace functions only in these tasks; with function-fork, in their children too.",
-		PID_FILE(PIDS_ONLY, pids_of, instance_update_tracer, .shows_none = true),
+		PID_FILE(PIDS_ONLY, pids_of, trace_update_tracer, .shows_none = true),
 	}, {
 		.name = "set_ftrace_notrace_pid",
 		.help = "Never trace functions in these tasks.",
-		PID_FILE(PIDS_NEVER, pids_of, instance_update_tracer, .shows_none = true),
+		PID_FILE(PIDS_NEVER, pids_of, trace_update_tracer, .shows_none = true),
 	},
 	{}
 };

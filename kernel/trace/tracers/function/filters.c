@@ -9,57 +9,57 @@
 
 static struct instance_part filters_part;
 
-static struct hook_filters **filters_slot(const struct trace_array *tr)
+static struct ftrace_filters **filters_slot(const struct trace_array *tr)
 {
 	return instance_part(tr, &filters_part);
 }
 
-struct hook_filters *instance_filters(const struct trace_array *tr)
+struct ftrace_filters *trace_function_filters(const struct trace_array *tr)
 {
-	return tr == &top_instance ? &hook_global_filters : *filters_slot(tr);
+	return tr == &trace_top_level ? &ftrace_global_filters : *filters_slot(tr);
 }
 
-void filters_make_blank(struct hook_filters *filters)
+void trace_function_clear_filters(struct ftrace_filters *filters)
 {
-	struct site_filter blank = {};
+	struct ftrace_filter blank = {};
 
-	guard(mutex)(&sites_lock);
-	hook_filters_publish(filters, &filters->filter, &blank);
-	hook_filters_publish(filters, &filters->except, &blank);
+	guard(mutex)(&ftrace_lock);
+	ftrace_filters_update(filters, &filters->filter, &blank);
+	ftrace_filters_update(filters, &filters->except, &blank);
 }
 
 static int filters_init(struct trace_array *tr)
 {
-	if (tr == &top_instance)
+	if (tr == &trace_top_level)
 		return 0;
-	*filters_slot(tr) = hook_filters_new();
+	*filters_slot(tr) = ftrace_filters_new();
 	return *filters_slot(tr) ? 0 : -ENOMEM;
 }
 
 static void filters_exit(struct trace_array *tr)
 {
-	commands_disarm_all(tr);
-	hook_filters_free(*filters_slot(tr));
+	trace_function_cmd_remove_all(tr);
+	ftrace_filters_free(*filters_slot(tr));
 }
 
 static void filters_reset(struct trace_array *tr, struct reset *reset)
 {
-	commands_disarm_all(tr);
+	trace_function_cmd_remove_all(tr);
 	if (!instance_has_tracer(tr))
-		filters_make_blank(instance_filters(tr));
+		trace_function_clear_filters(trace_function_filters(tr));
 }
 
 static struct instance_part filters_part = {
-	.size	= sizeof(struct hook_filters *),
+	.size	= sizeof(struct ftrace_filters *),
 	.init	= filters_init,
 	.exit	= filters_exit,
 	.reset	= filters_reset,
-	.remove_actions = commands_disarm_bound,
+	.remove_actions = trace_function_cmd_remove,
 };
 
 static int __init register_filters_part(void)
 {
-	return instance_part_register(&filters_part);
+	return trace_part_register(&filters_part);
 }
 early_initcall(register_filters_part);
 
@@ -69,24 +69,24 @@ BOOT_PARAM("ftrace_notrace=", boot_notrace);
 static int __init add_pattern(struct trace_array *tr, char *pattern, typeof(ftrace_set_filter) add,
 			      struct refusal *why)
 {
-	struct ftrace_ops ops = { .filters = instance_filters(tr) };
+	struct ftrace_ops ops = { .filters = trace_function_filters(tr) };
 	int err = add(&ops, pattern, strlen(pattern), 0);
 
 	return err ? refuse(why, err, "'%s' matches no function", pattern) : 0;
 }
 
-int __init function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why)
+int __init trace_function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why)
 {
 	return add_pattern(tr, pattern, ftrace_set_filter, why);
 }
 
-int __init function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why)
+int __init trace_function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why)
 {
 	return add_pattern(tr, pattern, ftrace_set_notrace, why);
 }
 
-void __init function_apply_boot_params(void)
+void __init trace_function_boot_params(void)
 {
-	boot_apply_each(&top_instance, "ftrace_filter", boot_filter, ",", function_add_filter);
-	boot_apply_each(&top_instance, "ftrace_notrace", boot_notrace, ",", function_add_notrace);
+	trace_apply_params(&trace_top_level, "ftrace_filter", boot_filter, ",", trace_function_add_filter);
+	trace_apply_params(&trace_top_level, "ftrace_notrace", boot_notrace, ",", trace_function_add_notrace);
 }

@@ -10,9 +10,9 @@
 #endif
 
 /* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
-struct hook_filters *instance_filters(const struct trace_array *tr);
+struct ftrace_filters *trace_function_filters(const struct trace_array *tr);
 
 /* For a pair that no tracer is using, since a blank one means every function. */
-void filters_make_blank(struct hook_filters *filters);
+void trace_function_clear_filters(struct ftrace_filters *filters);
 
 #endif /* _TRACE_TRACERS_FUNCTION_FILTERS_H */

@@ -49,25 +49,25 @@ static noinline void trace_any_call(unsigned long ip, unsigned long parent_ip,
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
-	if (!pid_filter_skips(&tr->function_pids, current))
-		record_call(tr, ip, true_parent(parent_ip, fregs), NULL);
+	if (!trace_pids_skip(&tr->function_pids, current))
+		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }
 
 static noinline void finish_usual_call(unsigned long ip, unsigned long parent_ip,
-				       struct trace_array *tr, struct ring_lane *lane)
+				       struct trace_array *tr, struct rb_cpu_buffer *cpu_buffer)
 {
-	struct ring_claim claim __uninitialized;
+	struct rb_reservation res __uninitialized;
 	struct function_record *record;
 
-	if (!ring_try_claim(lane, sizeof(*record), &claim))
+	if (!rb_reserve_fast(cpu_buffer, sizeof(*record), &res))
 		return finish_call(ip, parent_ip, tr);
-	record = claim.data;
+	record = res.data;
 	record->ip = ip;
 	record->parent_ip = parent_ip;
-	record_describe_context(&record->ent, RECORD_FUNCTION, record_preempt_count(),
-				arch_irqs_disabled());
-	ring_publish(&claim);
+	record_fill_header(&record->ent, RECORD_FUNCTION, record_preempt_count(),
+			   arch_irqs_disabled());
+	rb_commit(&res);
 	preempt_enable_notrace();
 }
 
@@ -76,13 +76,13 @@ static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_
 		       struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
-	struct ring_lane *lane;
+	struct rb_cpu_buffer *cpu_buffer;
 
-	if (is_hooked(parent_ip) || static_branch_unlikely(&record_exported))
+	if (is_fgraph_return(parent_ip) || static_branch_unlikely(&trace_export_key))
 		return trace_any_call(ip, parent_ip, ops, fregs);
 	preempt_disable_notrace();
-	if (record_find_quick_lane(tr, &lane))
-		finish_usual_call(ip, parent_ip, tr, lane);
+	if (record_fast_cpu_buffer(tr, &cpu_buffer))
+		finish_usual_call(ip, parent_ip, tr, cpu_buffer);
 	else
 		finish_call(ip, parent_ip, tr);
 }
@@ -90,19 +90,19 @@ static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_
 static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
 {
 	struct repeats_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 	u64 age;
 
-	record = record_begin(tr, RECORD_FUNC_REPEATS, sizeof(*record), &claim);
+	record = record_reserve(tr, RECORD_FUNC_REPEATS, sizeof(*record), &res);
 	if (!record)
 		return;
-	age = claim.stamp - repeats->last;
+	age = res.ts - repeats->last;
 	record->ip = repeats->ip;
 	record->parent_ip = repeats->parent_ip;
 	record->count = repeats->count;
 	record->top_delta_ts = upper_32_bits(age);
 	record->bottom_delta_ts = lower_32_bits(age);
-	ring_publish(&claim);
+	rb_commit(&res);
 }
 
 /* Count the call if it is the last one again. If not, first record how often that came. */
@@ -119,7 +119,7 @@ static bool only_counted(struct trace_array *tr, struct repeats *repeats, unsign
 
 	again = repeats->ip == ip && repeats->parent_ip == parent_ip && repeats->count < U16_MAX;
 	if (again) {
-		repeats->last = ring_now(tr->ring);
+		repeats->last = rb_now(tr->rb);
 		repeats->count++;
 	} else {
 		if (repeats->count)
@@ -143,16 +143,16 @@ static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
 
 	if (token < 0)
 		return;
-	parent_ip = true_parent(parent_ip, fregs);
+	parent_ip = real_parent_ip(parent_ip, fregs);
 
 	/* The unwinder's own calls would fill the trace. */
-	if (ring_is_open(tr->ring) && !record_walks_stack() &&
-	    !pid_filter_skips(&tr->function_pids, current) &&
+	if (rb_is_enabled(tr->rb) && !trace_in_stack_walk() &&
+	    !trace_pids_skip(&tr->function_pids, current) &&
 	    !(option_on(tr, &options[NO_REPEATS]) &&
 	      only_counted(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
 		record_call(tr, ip, parent_ip, option_on(tr, &options[ARGS]) ? fregs : NULL);
 		if (option_on(tr, &options[STACK_TRACE]))
-			record_kernel_stack(tr, ip + MCOUNT_INSN_SIZE);
+			trace_record_stack(tr, ip + MCOUNT_INSN_SIZE);
 	}
 	ftrace_guard_leave(&careful_guard, token);
 }
@@ -162,7 +162,7 @@ static ftrace_func_t callback_for(struct trace_array *tr)
 	for (const struct trace_option *option = options; option->name; option++)
 		if (option_on(tr, option))
 			return trace_call_with_options;
-	if (pid_filter_active(&tr->function_pids))
+	if (trace_pids_active(&tr->function_pids))
 		return trace_any_call;
 	/* trace_call() serves any clock at a small price, and a change interrupts every CPU. */
 	return tr->clock->read && !any_cpu_is_isolated() ? trace_any_call : trace_call;
@@ -175,8 +175,8 @@ static int function_start(struct trace_array *tr, struct refusal *why)
 
 	for_each_possible_cpu(cpu)
 		*per_cpu_ptr(state->repeats, cpu) = (struct repeats){};
-	hook_set_func(&state->ops, callback_for(tr));
-	state->ops.filters = instance_filters(tr);
+	ftrace_ops_set_func(&state->ops, callback_for(tr));
+	state->ops.filters = trace_function_filters(tr);
 	err = register_ftrace_function(&state->ops);
 	if (err == -ENODEV)
 		refuse(why, err, "'function' cannot start: patching has shut down; see the kernel log");
@@ -188,7 +188,7 @@ static void function_stop(struct trace_array *tr)
 {
 	struct function_state *state = instance_part(tr, &function_part);
 
-	hook_unregister_nowait(&state->ops);
+	ftrace_unregister_nowait(&state->ops);
 }
 
 static int function_update(struct trace_array *tr, struct refusal *why)
@@ -196,7 +196,7 @@ static int function_update(struct trace_array *tr, struct refusal *why)
 	struct function_state *state = instance_part(tr, &function_part);
 
 	if (state->ops.func != callback_for(tr))
-		hook_set_func(&state->ops, callback_for(tr));
+		ftrace_ops_set_func(&state->ops, callback_for(tr));
 	return 0;
 }
 
@@ -214,7 +214,7 @@ static void exit_state(struct trace_array *tr)
 	struct function_state *state = instance_part(tr, &function_part);
 
 	if (state->ops.func)
-		sites_synchronize();
+		ftrace_synchronize();
 	free_percpu(state->repeats);
 }
 
@@ -232,7 +232,7 @@ static struct tracer function_tracer = {
 	.options = options,
 };
 
-int __init function_tracer_init(void)
+int __init trace_function_init(void)
 {
-	return instance_part_register(&function_part) ?: tracer_register(&function_tracer);
+	return trace_part_register(&function_part) ?: trace_register_tracer(&function_tracer);
 }

@@ -5,9 +5,9 @@
 
 #include "core/instance.h"
 
-int function_tracer_init(void);
-void function_apply_boot_params(void);
-int function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why);
-int function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why);
+int trace_function_init(void);
+void trace_function_boot_params(void);
+int trace_function_add_filter(struct trace_array *tr, char *pattern, struct refusal *why);
+int trace_function_add_notrace(struct trace_array *tr, char *pattern, struct refusal *why);
 
 #endif /* _TRACE_TRACERS_FUNCTION_FUNCTION_H */

@@ -7,9 +7,9 @@
 #include "tracers/function/commands.h"
 #include "tracers/function/list.h"
 
-int function_show_name(struct seq_file *m, struct site_region *region, unsigned int index)
+int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, unsigned int index)
 {
-	if (!region->names && site_names_load(region))
+	if (!region->names && ftrace_names_load(region))
 		return -ENOMEM;
 	seq_puts(m, site_name(region, index));
 	if (region->mod)
@@ -29,13 +29,13 @@ static loff_t position(u32 part, u32 number)
 }
 
 /* Move on to the first site of @filter, from the one at @pos. */
-static bool find_site(struct function_cursor *at, const struct site_filter *filter, loff_t *pos)
+static bool find_site(struct function_cursor *at, const struct ftrace_filter *filter, loff_t *pos)
 {
-	const struct site_set *set = site_filter_set(filter);
+	const struct ftrace_sites *set = ftrace_filter_sites(filter);
 	unsigned int from;
 
-	while (set && (at->region = site_by_number(lower_32_bits(*pos), &from))) {
-		at->index = site_set_next(set, at->region, from);
+	while (set && (at->region = ftrace_nth_site(lower_32_bits(*pos), &from))) {
+		at->index = ftrace_sites_next(set, at->region, from);
 		*pos += at->index - from;
 		if (at->index < at->region->count)
 			return true;
@@ -43,7 +43,7 @@ static bool find_site(struct function_cursor *at, const struct site_filter *filt
 	return false;
 }
 
-static bool find_wait(struct function_cursor *at, const struct site_filter *filter, u32 number)
+static bool find_wait(struct function_cursor *at, const struct ftrace_filter *filter, u32 number)
 {
 	for (at->wait = filter->waiting; at->wait && number; number--)
 		at->wait = at->wait->next;
@@ -53,27 +53,27 @@ static bool find_wait(struct function_cursor *at, const struct site_filter *filt
 /* The first line at or after @pos. */
 static void *find_line(struct seq_file *m, loff_t *pos)
 {
-	const struct trace_node *node = seq_node(m);
+	const struct trace_node *node = trace_fs_seq_node(m);
 	const struct function_list *list = node->data;
-	const struct site_filter *filter = list->sites(node);
-	struct function_cursor *at = seq_state(m);
+	const struct ftrace_filter *filter = list->sites(node);
+	struct function_cursor *at = trace_fs_seq_state(m);
 
 	for (u32 part = upper_32_bits(*pos); ; *pos = position(++part, 0)) {
 		bool found;
 
 		*at = (struct function_cursor){};
 		if (part == PART_BLANK) {
-			found = !*pos && site_filter_blank(filter);
+			found = !*pos && ftrace_filter_blank(filter);
 		} else if (part == PART_SITES) {
 			found = find_site(at, filter, pos);
 		} else if (part == PART_WAITING) {
 			found = find_wait(at, filter, lower_32_bits(*pos));
 		} else {
 			if (list->commands)
-				at->armed = armed_command_at(node->tr, part - PART_COMMANDS);
+				at->armed = trace_function_cmd_at(node->tr, part - PART_COMMANDS);
 			if (!at->armed)
 				return NULL;
-			found = find_site(at, armed_command_sites(at->armed), pos);
+			found = find_site(at, trace_function_cmd_sites(at->armed), pos);
 		}
 		if (found)
 			return at;
@@ -82,7 +82,7 @@ static void *find_line(struct seq_file *m, loff_t *pos)
 
 static void *list_start(struct seq_file *m, loff_t *pos)
 {
-	mutex_lock(&sites_lock);
+	mutex_lock(&ftrace_lock);
 	return find_line(m, pos);
 }
 
@@ -94,27 +94,27 @@ static void *list_next(struct seq_file *m, void *at, loff_t *pos)
 
 static void list_stop(struct seq_file *m, void *at)
 {
-	mutex_unlock(&sites_lock);
+	mutex_unlock(&ftrace_lock);
 }
 
 static int list_show(struct seq_file *m, void *line)
 {
-	const struct function_list *list = seq_node(m)->data;
+	const struct function_list *list = trace_fs_seq_node(m)->data;
 	const struct function_cursor *at = line;
 
 	if (at->wait)
 		seq_printf(m, "%s:mod:%s", at->wait->function, at->wait->module);
 	else if (!at->region)
 		seq_puts(m, list->blank);
-	else if (function_show_name(m, at->region, at->index))
+	else if (trace_function_show_name(m, at->region, at->index))
 		return -ENOMEM;
 	if (at->armed)
-		armed_command_show(m, at->armed, site_ip(at->region, at->index));
+		trace_function_cmd_show(m, at->armed, site_ip(at->region, at->index));
 	seq_putc(m, '\n');
 	return 0;
 }
 
-const struct seq_operations function_list_seq_ops = {
+const struct seq_operations trace_function_seq_ops = {
 	.start	= list_start,
 	.next	= list_next,
 	.stop	= list_stop,
@@ -125,19 +125,19 @@ const struct seq_operations function_list_seq_ops = {
 struct function_draft {
 	struct trace_change change;
 	const struct trace_node *node;
-	struct site_filter sites;
+	struct ftrace_filter sites;
 	bool edited;
 };
 
-static int publish(const struct trace_node *node, struct site_filter *draft)
+static int publish(const struct trace_node *node, struct ftrace_filter *draft)
 {
 	const struct function_list *list = node->data;
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	if (list->pair)
-		return hook_filters_publish(list->pair(node), list->sites(node), draft);
-	site_filter_publish(list->sites(node), draft);
-	site_filter_clear(draft);
+		return ftrace_filters_update(list->pair(node), list->sites(node), draft);
+	ftrace_filter_commit(list->sites(node), draft);
+	ftrace_filter_clear(draft);
 	return 0;
 }
 
@@ -147,14 +147,14 @@ static int list_end(struct list_head *changes, int err, struct refusal *why)
 	const struct function_list *list = draft->node->data;
 
 	if (!err)
-		commands_prune();
+		trace_function_cmd_prune();
 	if (!err && draft->edited) {
 		err = publish(draft->node, &draft->sites);
 		if (!err && list->changed)
 			list->changed(draft->node);
 	}
-	scoped_guard(mutex, &sites_lock)
-		site_filter_clear(&draft->sites);
+	scoped_guard(mutex, &ftrace_lock)
+		ftrace_filter_clear(&draft->sites);
 	kfree(draft);
 	return err;
 }
@@ -170,8 +170,8 @@ static int list_begin(struct input *in, bool replace)
 	draft->edited = replace;
 	trace_txn_add(&in->txn, &draft->change, list_end);
 
-	guard(mutex)(&sites_lock);
-	return replace ? 0 : site_filter_copy(&draft->sites, list->sites(&in->node));
+	guard(mutex)(&ftrace_lock);
+	return replace ? 0 : ftrace_filter_copy(&draft->sites, list->sites(&in->node));
 }
 
 /* The colon at which a command starts, after FUNCTION or FUNCTION:mod:MODULE. */
@@ -198,12 +198,12 @@ static int add_word(struct input *in, char *word)
 			      command + 1);
 	if (command) {
 		*command++ = '\0';
-		return commands_order(&in->txn, in->node.tr, word, command, &in->why);
+		return trace_function_cmd_add(&in->txn, in->node.tr, word, command, &in->why);
 	}
 
 	draft->edited = true;
-	guard(mutex)(&sites_lock);
-	return site_filter_edit(&draft->sites, word, &in->why);
+	guard(mutex)(&ftrace_lock);
+	return ftrace_filter_edit(&draft->sites, word, &in->why);
 }
 
 /* The length of MODULE if @text starts with the word "[MODULE]" or "[MODULE]:...", else 0. */
@@ -251,8 +251,8 @@ static int list_add_item(struct input *in)
 	return err;
 }
 
-const struct list_ops function_list_ops = {
+const struct list_ops trace_function_list_ops = {
 	.begin		= list_begin,
 	.add		= list_add_item,
-	.guarded	= true,
+	.defer_trunc	= true,
 };

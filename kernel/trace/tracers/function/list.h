@@ -16,7 +16,7 @@
 
 /**
  * struct function_list - what such a file edits
- * @sites: returns the list; called with sites_lock held
+ * @sites: returns the list; called with ftrace_lock held
  * @pair: returns the hooks' pair that the list is part of. Without it, the
  *	  list is one that a callback tests for itself.
  * @changed: optional; called afterwards, under trace_mutex alone
@@ -24,8 +24,8 @@
  * @commands: the file takes and shows the instance's function commands too
  */
 struct function_list {
-	struct site_filter *(*sites)(const struct trace_node *node);
-	struct hook_filters *(*pair)(const struct trace_node *node);
+	struct ftrace_filter *(*sites)(const struct trace_node *node);
+	struct ftrace_filters *(*pair)(const struct trace_node *node);
 	void (*changed)(const struct trace_node *node);
 	const char *blank;
 	bool commands;
@@ -33,22 +33,22 @@ struct function_list {
 
 /* Where a reader is. */
 struct function_cursor {
-	struct site_region *region;
+	struct ftrace_region *region;
 	unsigned int index;
-	const struct site_wait *wait;
-	const struct armed_command *armed;
+	const struct ftrace_mod_filter *wait;
+	const struct function_cmd *armed;
 };
 
-extern const struct seq_operations function_list_seq_ops;
-extern const struct list_ops function_list_ops;
+extern const struct seq_operations trace_function_seq_ops;
+extern const struct list_ops trace_function_list_ops;
 
 #define FUNCTION_LIST_FILE(function_list)		\
 	.data = &(function_list),			\
-	.seq_ops = &function_list_seq_ops,		\
+	.seq_ops = &trace_function_seq_ops,		\
 	.seq_size = sizeof(struct function_cursor),	\
-	.list = &function_list_ops
+	.list = &trace_function_list_ops
 
-/* "name" or "name [module]", under sites_lock. */
-int function_show_name(struct seq_file *m, struct site_region *region, unsigned int index);
+/* "name" or "name [module]", under ftrace_lock. */
+int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, unsigned int index);
 
 #endif /* _TRACE_TRACERS_FUNCTION_LIST_H */

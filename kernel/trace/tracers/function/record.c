@@ -15,13 +15,13 @@ static void print_repeats(struct trace_iterator *iter, struct trace_event *event
 	u64 last = iter->ts - repeats_age(record);
 
 	/* It was written at the next call, when the module of these may have gone. */
-	reader->view.stamp = &last;
-	text_put_address(reader, record->ip);
-	text_put_parent(reader, record->parent_ip);
-	reader->view.stamp = &iter->ts;
+	reader->view.ts = &last;
+	trace_output_addr(reader, record->ip);
+	trace_output_parent(reader, record->parent_ip);
+	reader->view.ts = &iter->ts;
 	trace_seq_printf(&iter->seq, " (repeats: %u, last_ts: ", record->count);
-	text_put_stamp(reader, last);
-	seq_literal(&iter->seq, ")\n");
+	trace_output_ts(reader, last);
+	trace_seq_lit(&iter->seq, ")\n");
 }
 
 static void print_repeats_raw(struct trace_iterator *iter, struct trace_event *event)

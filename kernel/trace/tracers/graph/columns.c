@@ -6,25 +6,25 @@
 #define TASK_NAME_MAX	7
 
 /* " 3) ", as wide as the highest CPU needs. */
-char *graph_put_cpu(char *to, int cpu)
+char *trace_graph_fmt_cpu(char *to, int cpu)
 {
 	*to++ = ' ';
 	if (nr_cpu_ids <= 10)
 		*to++ = '0' + cpu;
 	else
-		to = put_decimal(to, cpu, 2 + (nr_cpu_ids > 100) + (nr_cpu_ids > 1000));
-	return put_literal(to, ") ");
+		to = trace_fmt_dec(to, cpu, 2 + (nr_cpu_ids > 100) + (nr_cpu_ids > 1000));
+	return trace_fmt_lit(to, ") ");
 }
 
 /* "name-pid", centred. */
-char *graph_put_task(struct text_reader *reader, char *to, pid_t pid)
+char *trace_graph_fmt_task(struct text_reader *reader, char *to, pid_t pid)
 {
 	char text[TEXT_COMM_SIZE + DECIMAL_DIGITS], *end;
 	int len, spare;
 
-	end = text + min(text_comm(reader, pid, text), TASK_NAME_MAX);
+	end = text + min(trace_output_comm(reader, pid, text), TASK_NAME_MAX);
 	*end++ = '-';
-	len = put_decimal(end, (unsigned int)pid, 0) - text;
+	len = trace_fmt_dec(end, (unsigned int)pid, 0) - text;
 
 	spare = max(TASK_WIDTH - len, 0);
 	memset(to, ' ', TASK_WIDTH);
@@ -33,16 +33,16 @@ char *graph_put_task(struct text_reader *reader, char *to, pid_t pid)
 }
 
 /* "12.345 us   ". The fraction gives way to keep the number to seven digits. */
-char *graph_put_duration(char *to, u64 ns)
+char *trace_graph_fmt_duration(char *to, u64 ns)
 {
 	char *number = to;
 	int whole;
 
-	to = put_decimal(to, ns / NSEC_PER_USEC, 0);
+	to = trace_fmt_dec(to, ns / NSEC_PER_USEC, 0);
 	whole = to - number;
 	if (whole < 7) {
 		*to++ = '.';
-		put_digits(to, ns % NSEC_PER_USEC, 3);
+		trace_fmt_digits(to, ns % NSEC_PER_USEC, 3);
 		to += min(3, 7 - whole);
 	}
 	memcpy(to, " us     ", 8);
@@ -50,9 +50,9 @@ char *graph_put_duration(char *to, u64 ns)
 }
 
 /* For a header. Most traces have nothing to confess. */
-void graph_put_overruns(struct text_reader *reader)
+void trace_graph_print_overruns(struct text_reader *reader)
 {
-	unsigned long overruns = graph_overruns_of(reader->iter.tr);
+	unsigned long overruns = trace_graph_overruns(reader->iter.tr);
 
 	if (overruns)
 		trace_seq_printf(&reader->iter.seq,
@@ -61,17 +61,17 @@ void graph_put_overruns(struct text_reader *reader)
 }
 
 /* Any other record, as a C comment that ends the line. */
-void graph_put_comment(struct text_reader *reader)
+void trace_graph_print_comment(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq;
 	u16 type = reader->iter.ent->type;
 
-	seq_literal(s, "/* ");
+	trace_seq_lit(s, "/* ");
 	if (type == RECORD_PRINT || type == RECORD_BPRINT || type == RECORD_BPUTS)
-		text_put_message(reader);
+		trace_output_message(reader);
 	else
-		text_put_body(reader);
+		trace_output_body(reader);
 	while (!s->full && (trace_seq_buffer_ptr(s)[-1] == '\n' || trace_seq_buffer_ptr(s)[-1] == '\r'))
-		seq_advance(s, trace_seq_buffer_ptr(s) - 1);
-	seq_literal(s, " */\n");
+		trace_seq_advance(s, trace_seq_buffer_ptr(s) - 1);
+	trace_seq_lit(s, " */\n");
 }

@@ -23,13 +23,13 @@ static bool shows(const struct text_reader *reader, int what)
 static char *put_columns(struct text_reader *reader, char *to, u64 start)
 {
 	if (shows(reader, SHOW_CPU))
-		to = graph_put_cpu(to, reader->iter.cpu);
+		to = trace_graph_fmt_cpu(to, reader->iter.cpu);
 	if (shows(reader, SHOW_PROC))
-		to = put_literal(graph_put_task(reader, to, reader->iter.ent->pid), " | ");
+		to = trace_fmt_lit(trace_graph_fmt_task(reader, to, reader->iter.ent->pid), " | ");
 	if (shows(reader, SHOW_ABSTIME)) {
-		to = put_decimal(to, start / NSEC_PER_SEC, 5);
+		to = trace_fmt_dec(to, start / NSEC_PER_SEC, 5);
 		*to++ = '.';
-		to = put_literal(put_digits(to, start, 9), " | ");
+		to = trace_fmt_lit(trace_fmt_digits(to, start, 9), " | ");
 	}
 	return to;
 }
@@ -39,22 +39,22 @@ static void put_call(struct text_reader *reader, char *to, const struct graph_ex
 	struct trace_seq *s = &reader->iter.seq;
 	u64 ns = exit->rettime - exit->calltime;
 
-	to = put_decimal(put_columns(reader, to, exit->calltime), ns / NSEC_PER_USEC, 8);
+	to = trace_fmt_dec(put_columns(reader, to, exit->calltime), ns / NSEC_PER_USEC, 8);
 	*to++ = '.';
-	to = put_literal(put_digits(to, ns, 3), " us |  ");
-	seq_advance(s, graph_put_indent(to, min_t(u32, exit->depth, GRAPH_MAX_FRAMES)));
+	to = trace_fmt_lit(trace_fmt_digits(to, ns, 3), " us |  ");
+	trace_seq_advance(s, trace_graph_fmt_indent(to, min_t(u32, exit->depth, FGRAPH_MAX_FRAMES)));
 
-	text_put_name(reader, exit->func, NAME_MODULE);
+	trace_output_sym(reader, exit->func, SYM_MODULE);
 	if (shows(reader, SHOW_OVERRUN))
 		trace_seq_printf(s, " (Overruns: %u)", exit->overrun);
-	seq_literal(s, "\n");
+	trace_seq_lit(s, "\n");
 }
 
 static bool duration_line(struct text_reader *reader)
 {
 	const struct trace_entry *ent = reader->iter.ent;
 	struct trace_seq *s = &reader->iter.seq;
-	char *to = seq_room(s, GRAPH_LEAD_MAX);
+	char *to = trace_seq_room(s, GRAPH_LEAD_MAX);
 
 	if (!to || ent->type == RECORD_KERNEL_STACK)
 		return false;
@@ -62,8 +62,8 @@ static bool duration_line(struct text_reader *reader)
 		put_call(reader, to, (const void *)ent);
 	} else {
 		to = put_columns(reader, to, reader->iter.ts);
-		seq_advance(s, put_literal(to, "                |  "));
-		graph_put_comment(reader);
+		trace_seq_advance(s, trace_fmt_lit(to, "                |  "));
+		trace_graph_print_comment(reader);
 	}
 	return true;
 }
@@ -75,7 +75,7 @@ static void duration_header(struct text_reader *reader)
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(tracing_thresh) / NSEC_PER_USEC);
-	graph_put_overruns(reader);
+	trace_graph_print_overruns(reader);
 	trace_seq_printf(s, "#%s%s%s   DURATION       FUNCTION\n", cpu ? " CPU" : "",
 			 proc ? "  TASK/PID       " : "", start ? "    START         " : "");
 }
@@ -87,21 +87,21 @@ static const struct text_style duration_style = {
 
 static int duration_start(struct trace_array *tr, struct refusal *why)
 {
-	return graph_recorder_start(tr, true, why);
+	return trace_graph_start(tr, true, why);
 }
 
 static struct tracer duration_tracer = {
 	.name		= "function_duration",
 	.start		= duration_start,
-	.stop		= graph_recorder_stop,
-	.update		= graph_recorder_update,
+	.stop		= trace_graph_stop,
+	.update		= trace_graph_update,
 	.options	= duration_options,
 	.style		= &duration_style,
-	.timed		= true,
+	.uses_thresh	= true,
 };
 
 static int __init duration_init(void)
 {
-	return tracer_register(&duration_tracer);
+	return trace_register_tracer(&duration_tracer);
 }
 core_initcall(duration_init);

@@ -18,80 +18,80 @@
 #include "tracers/graph/graph.h"
 
 enum {
-	FRAME_LEVEL	= GRAPH_USER_FLAG * 3,	/* interrupt_context_level() */
-	FRAME_MUTED	= GRAPH_USER_FLAG << 2,	/* not in the log, and turns its callees away */
-	FRAME_ROOT	= GRAPH_USER_FLAG << 3,
+	FRAME_LEVEL	= FGRAPH_USER_FLAG * 3,	/* interrupt_context_level() */
+	FRAME_MUTED	= FGRAPH_USER_FLAG << 2,	/* not in the log, and turns its callees away */
+	FRAME_ROOT	= FGRAPH_USER_FLAG << 3,
 };
 
 /* The depth of a root that gets no line: one less than that of its callees. */
 #define UNSEEN	U8_MAX
 
 /* The functions where system calls begin. Made at first use. */
-static struct hook_filters syscalls;
+static struct ftrace_filters syscalls;
 
 static bool passes_filters(const struct graph_recorder *recorder, unsigned long ip)
 {
-	const struct hook_filters *filters = recorder->user.ops.filters;
+	const struct ftrace_filters *filters = recorder->user.ops.filters;
 
-	return site_filter_has(&filters->filter, ip, true) &&
-	       !site_filter_has(&filters->except, ip, false);
+	return ftrace_filter_has(&filters->filter, ip, true) &&
+	       !ftrace_filter_has(&filters->except, ip, false);
 }
 NOKPROBE_SYMBOL(passes_filters);
 
-static bool choose_root(struct graph_recorder *recorder, struct graph_frame *frame,
+static bool choose_root(struct graph_recorder *recorder, struct fgraph_frame *frame,
 			unsigned int rules)
 {
-	unsigned long ip = graph_ip(frame);
+	unsigned long ip = fgraph_ip(frame);
 
-	if (rules & RULE_ROOTS) {
-		if (!site_filter_has(READ_ONCE(recorder->roots), ip, false) || is_infallible(ip))
+	if (rules & RULE_FUNCTIONS) {
+		if (!ftrace_filter_has(READ_ONCE(recorder->roots), ip, false) || trace_graph_cannot_fail(ip))
 			return false;
 		frame->depth = 0;
 	} else {
-		if (!site_filter_has(&syscalls.filter, ip, false))
+		if (!ftrace_filter_has(&syscalls.filter, ip, false))
 			return false;
 		frame->depth = passes_filters(recorder, ip) ? 0 : UNSEEN;
 	}
 	frame->flags |= FRAME_ROOT;
-	return ring_is_open(recorder->tr->ring);
+	return rb_is_enabled(recorder->tr->rb);
 }
 NOKPROBE_SYMBOL(choose_root);
 
-static bool choose_callee(struct graph_recorder *recorder, struct graph_frame *frame,
-			  const struct graph_frame *caller, unsigned int rules)
+static bool choose_callee(struct graph_recorder *recorder, struct fgraph_frame *frame,
+			  const struct fgraph_frame *caller, unsigned int rules)
 {
-	unsigned long ip = graph_ip(frame);
+	unsigned long ip = fgraph_ip(frame);
 
 	/* The hook of the system calls may report one a second time, or outside the filters. */
 	if (frame->site == caller->site && frame->key == caller->key)
 		return false;
-	if (!(rules & RULE_ROOTS) && !passes_filters(recorder, ip))
+	if (!(rules & RULE_FUNCTIONS) && !passes_filters(recorder, ip))
 		return false;
 	if (frame->depth >= READ_ONCE(recorder->max_depth))
 		return false;
 	/* No errno can travel up through it. */
-	if (is_infallible(ip))
+	if (trace_graph_cannot_fail(ip))
 		frame->flags |= FRAME_MUTED;
 	return true;
 }
 NOKPROBE_SYMBOL(choose_callee);
 
-bool graph_errors_enter(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_frame *caller)
+bool trace_graph_errors_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+			      struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
 	unsigned int rules = READ_ONCE(recorder->rules);
-	unsigned int level = interrupt_context_level() * GRAPH_USER_FLAG;
+	unsigned int level = interrupt_context_level() * FGRAPH_USER_FLAG;
 	/* An interrupt is no part of the call that it lands in, but may have a root of its own. */
 	bool called = caller != stack->frames && (caller->flags & FRAME_LEVEL) == level;
 
 	if (called && caller->flags & FRAME_MUTED)
 		return false;
-	if (rules & RULE_PIDS && pid_filter_skips(&recorder->tr->function_pids, current))
+	if (rules & RULE_PIDS && trace_pids_skip(&recorder->tr->function_pids, current))
 		return false;
 
 	frame->flags |= level;
-	if (site_filter_has(READ_ONCE(recorder->muted), graph_ip(frame), false))
+	if (ftrace_filter_has(READ_ONCE(recorder->muted), fgraph_ip(frame), false))
 		frame->flags |= FRAME_MUTED;
 	else if (called ? !choose_callee(recorder, frame, caller, rules) :
 			  !choose_root(recorder, frame, rules))
@@ -99,18 +99,18 @@ bool graph_errors_enter(struct graph_user *user, struct graph_stack *stack,
 	if (frame->flags & FRAME_MUTED)
 		return true;
 
-	graph_start(stack, frame, graph_now(stack, frame));
-	return graph_log_add(user, stack, frame, rules & RULE_CALLER);
+	fgraph_start(stack, frame, fgraph_now(stack, frame));
+	return fgraph_log_add(user, stack, frame, rules & RULE_CALLER);
 }
-NOKPROBE_SYMBOL(graph_errors_enter);
+NOKPROBE_SYMBOL(trace_graph_errors_entry);
 
-static __always_inline bool is_failure(const struct graph_call *call, unsigned int frame, int err)
+static __always_inline bool is_failure(const struct fgraph_call *call, unsigned int frame, int err)
 {
 	return call->frame == frame && call->returned && graph_errno(call->retval) == err;
 }
 
 /* Give the calls of @frame that failed with @err to the frame @heir. Return: whether there were any. */
-static bool hand_over(struct graph_log *log, struct graph_call *first, unsigned int frame, int err,
+static bool hand_over(struct fgraph_log *log, struct fgraph_call *first, unsigned int frame, int err,
 		      unsigned int heir)
 {
 	bool any = false;
@@ -126,7 +126,7 @@ static bool hand_over(struct graph_log *log, struct graph_call *first, unsigned 
 NOKPROBE_SYMBOL(hand_over);
 
 /* Return: whether a callee of @open has failed with @err. */
-static bool has_cause(struct graph_log *log, struct graph_call *open, int err)
+static bool has_cause(struct fgraph_log *log, struct fgraph_call *open, int err)
 {
 	for_each_call_from(call, log, open) {
 		if (is_failure(call, open->frame, err))
@@ -140,9 +140,9 @@ NOKPROBE_SYMBOL(has_cause);
  * Whether @open had @err from its caller. Many functions give back an error
  * pointer that they get, as do_mkdirat() does with that of getname().
  */
-static bool was_given(struct graph_log *log, struct graph_call *open, int err)
+static bool was_given(struct fgraph_log *log, struct fgraph_call *open, int err)
 {
-	int arguments = fallible_arguments(graph_site_ip(open->site));
+	int arguments = trace_graph_nr_args(fgraph_site_ip(open->site));
 
 	for (int i = 0; i < arguments; i++) {
 		if (graph_errno(open->args[i]) == err)
@@ -161,25 +161,25 @@ static bool was_given(struct graph_log *log, struct graph_call *open, int err)
 }
 NOKPROBE_SYMBOL(was_given);
 
-static __always_inline void close_call(struct graph_stack *stack, const struct graph_frame *frame,
-				       struct graph_call *call, unsigned long retval)
+static __always_inline void close_call(struct fgraph_stack *stack, const struct fgraph_frame *frame,
+				       struct fgraph_call *call, unsigned long retval)
 {
-	call->elapsed = graph_elapsed(stack, frame, graph_now(stack, frame));
+	call->elapsed = fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
 	call->retval = retval;
 	call->returned = true;
 }
 
 /* Of two callees that fail alike, the later is the cause, unless it only passes the errno on. */
-static void callee_failed(struct graph_stack *stack, struct graph_frame *frame,
-			  struct graph_call *open, unsigned long retval)
+static void callee_failed(struct fgraph_stack *stack, struct fgraph_frame *frame,
+			  struct fgraph_call *open, unsigned long retval)
 {
-	struct graph_call *caller = graph_log_find(stack, graph_caller(frame));
+	struct fgraph_call *caller = fgraph_log_find(stack, fgraph_caller(frame));
 	unsigned int number = open->frame;
-	struct graph_log *log = stack->log;
+	struct fgraph_log *log = stack->log;
 	int err = graph_errno(retval);
 
 	if (unlikely(!caller)) {
-		graph_log_drop(log, open);
+		fgraph_log_drop(log, open);
 		return;
 	}
 	if (!has_cause(log, caller, err) || !was_given(log, open, err)) {
@@ -187,16 +187,16 @@ static void callee_failed(struct graph_stack *stack, struct graph_frame *frame,
 		hand_over(log, caller, caller->frame, err, 0);
 		hand_over(log, open, number, err, caller->frame);
 	}
-	graph_log_disown(log, open, number);
-	graph_log_sweep(log, caller);
+	fgraph_log_discard(log, open, number);
+	fgraph_log_compact(log, caller);
 }
 NOKPROBE_SYMBOL(callee_failed);
 
-static void root_failed(struct graph_recorder *recorder, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_call *root, unsigned long retval)
+static void root_failed(struct graph_recorder *recorder, struct fgraph_stack *stack,
+			struct fgraph_frame *frame, struct fgraph_call *root, unsigned long retval)
 {
-	struct graph_call *first = root->depth == UNSEEN ? root + 1 : root;
-	struct graph_log *log = stack->log;
+	struct fgraph_call *first = root->depth == UNSEEN ? root + 1 : root;
+	struct fgraph_log *log = stack->log;
 	int err = graph_errno(retval);
 
 	close_call(stack, frame, root, retval);
@@ -204,23 +204,23 @@ static void root_failed(struct graph_recorder *recorder, struct graph_stack *sta
 		return;
 	for_each_call_from(call, log, first) {
 		if (is_failure(call, root->frame, err))
-			graph_write_logged_entry(recorder, stack, call);
+			trace_graph_write_entry(recorder, stack, call);
 	}
-	for (struct graph_call *call = log->end - 1; call >= first; call--) {
+	for (struct fgraph_call *call = log->end - 1; call >= first; call--) {
 		if (is_failure(call, root->frame, err))
-			graph_write_logged_exit(recorder, stack, call);
+			trace_graph_write_exit(recorder, stack, call);
 	}
 }
 NOKPROBE_SYMBOL(root_failed);
 
-void graph_errors_leave(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, unsigned long retval)
+void trace_graph_errors_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+			       struct fgraph_frame *frame, unsigned long retval)
 {
-	struct graph_call *open;
+	struct fgraph_call *open;
 
 	if (frame->flags & FRAME_MUTED)
 		return;
-	open = graph_log_find(stack, frame);
+	open = fgraph_log_find(stack, frame);
 	if (unlikely(!open))
 		return;
 	if (graph_errno(retval) && !(frame->flags & FRAME_ROOT)) {
@@ -229,24 +229,24 @@ void graph_errors_leave(struct graph_user *user, struct graph_stack *stack,
 	}
 	/* A system call returns a long, in which 0xfffffffe is a good offset and not ENOENT. */
 	if (graph_errno(retval) &&
-	    (IS_ERR_VALUE(retval) || !site_filter_has(&syscalls.filter, graph_ip(frame), false)))
+	    (IS_ERR_VALUE(retval) || !ftrace_filter_has(&syscalls.filter, fgraph_ip(frame), false)))
 		root_failed(container_of(user, struct graph_recorder, user), stack, frame, open, retval);
-	graph_log_drop(stack->log, open);
+	fgraph_log_drop(stack->log, open);
 }
-NOKPROBE_SYMBOL(graph_errors_leave);
+NOKPROBE_SYMBOL(trace_graph_errors_return);
 
 static void on_syscall(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		       struct ftrace_regs *fregs)
 {
 	struct graph_recorder *recorder = container_of(ops, struct graph_recorder, syscall_ops);
 
-	if (!(READ_ONCE(recorder->rules) & RULE_ROOTS))
-		graph_hook_with_regs(ip, parent_ip, &recorder->user.ops, fregs);
+	if (!(READ_ONCE(recorder->rules) & RULE_FUNCTIONS))
+		fgraph_entry_regs(ip, parent_ip, &recorder->user.ops, fregs);
 }
 NOKPROBE_SYMBOL(on_syscall);
 
 /* On x86, a system call without arguments may go by the last of these names alone. */
-static int add_if_syscall(struct site_region *region, unsigned int index, void *draft)
+static int add_if_syscall(struct ftrace_region *region, unsigned int index, void *draft)
 {
 	static const char * const prefixes[] = {
 		"__x64_sys_", "__x64_compat_sys_", "__ia32_sys_", "__ia32_compat_sys_",
@@ -255,39 +255,39 @@ static int add_if_syscall(struct site_region *region, unsigned int index, void *
 
 	for (int i = 0; i < ARRAY_SIZE(prefixes); i++) {
 		if (str_has_prefix(site_name(region, index), prefixes[i]))
-			return site_filter_edit_ip(draft, site_ip(region, index), true);
+			return ftrace_filter_edit_ip(draft, site_ip(region, index), true);
 	}
 	return 0;
 }
 
 static int find_syscalls(void)
 {
-	struct site_filter draft = {};
+	struct ftrace_filter draft = {};
 	int err;
 
-	guard(mutex)(&sites_lock);
-	if (!site_filter_blank(&syscalls.filter))
+	guard(mutex)(&ftrace_lock);
+	if (!ftrace_filter_blank(&syscalls.filter))
 		return 0;
-	err = sites_match(&(struct site_pattern){ "__*_sys_*" }, add_if_syscall, &draft);
+	err = ftrace_match(&(struct ftrace_pattern){ "__*_sys_*" }, add_if_syscall, &draft);
 	if (err >= 0)
-		err = hook_filters_publish(&syscalls, &syscalls.filter, &draft);
-	site_filter_clear(&draft);
+		err = ftrace_filters_update(&syscalls, &syscalls.filter, &draft);
+	ftrace_filter_clear(&draft);
 	return err;
 }
 
-/* Before the callbacks above are in use. graph_errors_put() follows their use. */
-int graph_errors_get(void)
+/* Before the callbacks above are in use. trace_graph_errors_put() follows their use. */
+int trace_graph_errors_get(void)
 {
-	return find_syscalls() ?: infallible_get();
+	return find_syscalls() ?: trace_graph_btf_get();
 }
 
-void graph_errors_put(void)
+void trace_graph_errors_put(void)
 {
-	infallible_put();
+	trace_graph_btf_put();
 }
 
 /* While they are in use. */
-int graph_errors_hook_syscalls(struct graph_recorder *recorder)
+int trace_graph_register_syscalls(struct graph_recorder *recorder)
 {
 	recorder->syscall_ops = (struct ftrace_ops){
 		.func = on_syscall, .filters = &syscalls, .flags = FTRACE_OPS_FL_DYNAMIC,
@@ -295,7 +295,7 @@ int graph_errors_hook_syscalls(struct graph_recorder *recorder)
 	return register_ftrace_function(&recorder->syscall_ops);
 }
 
-void graph_errors_unhook_syscalls(struct graph_recorder *recorder)
+void trace_graph_unregister_syscalls(struct graph_recorder *recorder)
 {
 	unregister_ftrace_function(&recorder->syscall_ops);
 }

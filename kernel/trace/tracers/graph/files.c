@@ -3,21 +3,21 @@
 #include "tracers/function/list.h"
 #include "tracers/graph/graph.h"
 
-static struct site_filter *roots_of(const struct trace_node *node)
+static struct ftrace_filter *roots_of(const struct trace_node *node)
 {
-	return &graph_settings_of(node->tr)->roots;
+	return &trace_graph_settings(node->tr)->roots;
 }
 
-static struct site_filter *muted_of(const struct trace_node *node)
+static struct ftrace_filter *muted_of(const struct trace_node *node)
 {
-	return &graph_settings_of(node->tr)->muted;
+	return &trace_graph_settings(node->tr)->muted;
 }
 
 static void list_changed(const struct trace_node *node)
 {
 	const struct function_list *list = node->data;
 
-	graph_settings_changed(list->sites(node));
+	trace_graph_settings_changed(list->sites(node));
 }
 
 static struct function_list root_list = {
@@ -34,19 +34,19 @@ static struct function_list muted_list = {
 
 static int show_depth(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%u\n", graph_settings_of(node->tr)->max_depth);
+	seq_printf(m, "%u\n", trace_graph_settings(node->tr)->max_depth);
 	return 0;
 }
 
 static int set_depth(struct input *in)
 {
 	unsigned long depth;
-	int err = input_number(in, INT_MAX, &depth);
+	int err = trace_fs_parse_uint(in, INT_MAX, &depth);
 
 	if (err)
 		return err;
-	graph_settings_of(in->node.tr)->max_depth = depth;
-	graph_settings_changed(NULL);
+	trace_graph_settings(in->node.tr)->max_depth = depth;
+	trace_graph_settings_changed(NULL);
 	return 0;
 }
 

@@ -4,7 +4,7 @@
 #include "tracers/function/filters.h"
 #include "tracers/graph/graph.h"
 
-struct trace_option graph_options[GRAPH_OPTIONS + 1] = {
+struct trace_option trace_graph_options[GRAPH_OPTIONS + 1] = {
 	[GRAPH_OPT_OVERRUN]	= { "funcgraph-overrun" },
 	[GRAPH_OPT_CPU]		= { "funcgraph-cpu", .initially = true },
 	[GRAPH_OPT_OVERHEAD]	= { "funcgraph-overhead", .initially = true },
@@ -30,28 +30,28 @@ static struct graph_recorder *recorder_of(struct trace_array *tr)
 	return instance_part(tr, &recorder_part);
 }
 
-struct graph_settings *graph_settings_of(struct trace_array *tr)
+struct graph_settings *trace_graph_settings(struct trace_array *tr)
 {
 	return &recorder_of(tr)->own;
 }
 
-static void clear_list(struct site_filter *list)
+static void clear_list(struct ftrace_filter *list)
 {
-	guard(mutex)(&sites_lock);
-	site_filter_clear(list);
+	guard(mutex)(&ftrace_lock);
+	ftrace_filter_clear(list);
 }
 
 static void recorder_exit(struct trace_array *tr)
 {
-	clear_list(&graph_settings_of(tr)->roots);
-	clear_list(&graph_settings_of(tr)->muted);
+	clear_list(&trace_graph_settings(tr)->roots);
+	clear_list(&trace_graph_settings(tr)->muted);
 }
 
 /* The top level's settings also steer each instance that has none of its own. */
 static void recorder_reset(struct trace_array *tr, struct reset *reset)
 {
 	const struct trace_array *by_roots = NULL, *by_muted = NULL, *by_depth = NULL;
-	struct graph_settings *own = graph_settings_of(tr);
+	struct graph_settings *own = trace_graph_settings(tr);
 	struct trace_array *other;
 
 	if (instance_has_tracer(tr))
@@ -61,19 +61,19 @@ static void recorder_reset(struct trace_array *tr, struct reset *reset)
 
 		if (tr->name || !recorder->running)
 			continue;
-		if (recorder->roots == &own->roots && !site_filter_blank(&own->roots))
+		if (recorder->roots == &own->roots && !ftrace_filter_blank(&own->roots))
 			by_roots = other;
-		if (recorder->muted == &own->muted && !site_filter_blank(&own->muted))
+		if (recorder->muted == &own->muted && !ftrace_filter_blank(&own->muted))
 			by_muted = other;
 		if (!recorder->own.max_depth && own->max_depth)
 			by_depth = other;
 	}
 
-	if (!reset_leaves_for(reset, "set_graph_function", by_roots))
+	if (!trace_reset_skip_for(reset, "set_graph_function", by_roots))
 		clear_list(&own->roots);
-	if (!reset_leaves_for(reset, "set_graph_notrace", by_muted))
+	if (!trace_reset_skip_for(reset, "set_graph_notrace", by_muted))
 		clear_list(&own->muted);
-	if (!reset_leaves_for(reset, "max_graph_depth", by_depth))
+	if (!trace_reset_skip_for(reset, "max_graph_depth", by_depth))
 		own->max_depth = 0;
 }
 
@@ -83,25 +83,25 @@ static struct instance_part recorder_part = {
 	.reset = recorder_reset,
 };
 
-unsigned long graph_overruns_of(struct trace_array *tr)
+unsigned long trace_graph_overruns(struct trace_array *tr)
 {
 	return atomic_long_read(&recorder_of(tr)->user.overruns);
 }
 
-unsigned int graph_discounts_of(const struct trace_array *tr)
+unsigned int trace_graph_time_flags(const struct trace_array *tr)
 {
-	unsigned long options = graph_options_of(tr);
+	unsigned long options = trace_graph_flags(tr);
 
-	return (options & BIT(GRAPH_OPT_SLEEP_TIME) ? 0 : GRAPH_NO_SLEEP) |
-	       (options & BIT(GRAPH_OPT_COMPENSATE) ? GRAPH_NO_COST : 0);
+	return (options & BIT(GRAPH_OPT_SLEEP_TIME) ? 0 : FGRAPH_NO_SLEEP) |
+	       (options & BIT(GRAPH_OPT_COMPENSATE) ? FGRAPH_NO_OVERHEAD : 0);
 }
 
-/* Explain an error of graph_register() or graph_set_discounts(). */
-int graph_refuse(struct refusal *why, int err, const char *what)
+/* Explain an error of fgraph_register() or fgraph_set_exclude(). */
+int trace_graph_refuse(struct refusal *why, int err, const char *what)
 {
 	if (err == -ENOSPC)
 		return refuse(why, err, "'%s' needs the return hook, which has %d users already",
-			      what, GRAPH_MAX_USERS);
+			      what, FGRAPH_MAX_OPS);
 	if (err == -ENOMEM)
 		return refuse(why, err, "no memory for the shadow stacks and tables that '%s' needs", what);
 	return refuse(why, err, "cannot hook functions for '%s' (%pe)", what, ERR_PTR(err));
@@ -109,10 +109,10 @@ int graph_refuse(struct refusal *why, int err, const char *what)
 
 static unsigned int timing_rules(const struct graph_recorder *recorder)
 {
-	bool tree = graph_options_of(recorder->tr) & BIT(GRAPH_OPT_TREE);
+	bool tree = trace_graph_flags(recorder->tr) & BIT(GRAPH_OPT_TREE);
 
 	if (recorder->gate)
-		return RULE_GATE;
+		return RULE_COND;
 	if (recorder->exits_only)
 		return RULE_LATE;
 	if (tracing_thresh)
@@ -120,16 +120,16 @@ static unsigned int timing_rules(const struct graph_recorder *recorder)
 	return 0;
 }
 
-static const struct site_filter *own_or(const struct site_filter *own,
-					const struct site_filter *top)
+static const struct ftrace_filter *own_or(const struct ftrace_filter *own,
+					  const struct ftrace_filter *top)
 {
-	return site_filter_blank(own) ? top : own;
+	return ftrace_filter_blank(own) ? top : own;
 }
 
 /* A hook may see part of the change; each of these is safe with any value of the others. */
 static void derive_rules(struct graph_recorder *recorder)
 {
-	const struct graph_settings *own = &recorder->own, *top = graph_settings_of(&top_instance);
+	const struct graph_settings *own = &recorder->own, *top = trace_graph_settings(&trace_top_level);
 	struct trace_array *tr = recorder->tr;
 	unsigned int rules = timing_rules(recorder);
 
@@ -137,32 +137,32 @@ static void derive_rules(struct graph_recorder *recorder)
 	WRITE_ONCE(recorder->muted, own_or(&own->muted, &top->muted));
 	WRITE_ONCE(recorder->max_depth, own->max_depth ?: top->max_depth ?: UINT_MAX);
 
-	if (pid_filter_active(&tr->function_pids))
+	if (trace_pids_active(&tr->function_pids))
 		rules |= RULE_PIDS;
-	if (!site_filter_blank(recorder->roots))
-		rules |= RULE_ROOTS;
-	if (!site_filter_blank(recorder->muted))
-		rules |= RULE_MUTED;
+	if (!ftrace_filter_blank(recorder->roots))
+		rules |= RULE_FUNCTIONS;
+	if (!ftrace_filter_blank(recorder->muted))
+		rules |= RULE_NOTRACE;
 	if (recorder->max_depth != UINT_MAX)
 		rules |= RULE_DEPTH;
-	if (!(graph_options_of(tr) & BIT(GRAPH_OPT_IRQS)))
+	if (!(trace_graph_flags(tr) & BIT(GRAPH_OPT_IRQS)))
 		rules |= RULE_NO_IRQS;
-	if (tr->clock->read || graph_discounts_of(tr))
+	if (tr->clock->read || trace_graph_time_flags(tr))
 		rules |= RULE_OWN_TIME;
-	if (graph_options_of(tr) & BIT(GRAPH_OPT_ARGS))
+	if (trace_graph_flags(tr) & BIT(GRAPH_OPT_ARGS))
 		rules |= RULE_ARGS;
-	if (graph_options_of(tr) & BIT(GRAPH_OPT_RETADDR))
+	if (trace_graph_flags(tr) & BIT(GRAPH_OPT_RETADDR))
 		rules |= RULE_CALLER;
-	graph_want_regs(&recorder->user, recorder->mode != GRAPH_PLAIN ||
-					 (rules & RULES_OF_DETAIL && !(rules & RULE_LATE)));
+	fgraph_want_regs(&recorder->user, recorder->mode != GRAPH_PLAIN ||
+					  (rules & RULES_DETAIL && !(rules & RULE_LATE)));
 	WRITE_ONCE(recorder->rules, rules);
 }
 
 /**
- * graph_settings_changed - bring every running recorder up to date
+ * trace_graph_settings_changed - bring every running recorder up to date
  * @list: the function list that has changed; NULL for a depth
  */
-void graph_settings_changed(const struct site_filter *list)
+void trace_graph_settings_changed(const struct ftrace_filter *list)
 {
 	struct trace_array *tr;
 
@@ -176,22 +176,22 @@ void graph_settings_changed(const struct site_filter *list)
 		derive_rules(recorder);
 		/* Being inside a call that the old list chose must no longer count. */
 		if (followed || list == recorder->roots || list == recorder->muted)
-			graph_forget_calls(&recorder->user);
+			fgraph_forget_calls(&recorder->user);
 	}
 }
 
 static const struct {
-	graph_enter_t enter;
-	graph_leave_t leave;
+	fgraph_entry_t enter;
+	fgraph_return_t leave;
 } callbacks[] = {
-	[GRAPH_PLAIN]	= { graph_record_enter, graph_record_leave },
-	[GRAPH_LOGGED]	= { graph_logged_enter, graph_logged_leave },
-	[GRAPH_ERRORS]	= { graph_errors_enter, graph_errors_leave },
+	[GRAPH_PLAIN]	= { trace_graph_entry, trace_graph_return },
+	[GRAPH_LOGGED]	= { trace_graph_log_entry, trace_graph_log_return },
+	[GRAPH_ERRORS]	= { trace_graph_errors_entry, trace_graph_errors_return },
 };
 
 static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
 {
-	unsigned long options = graph_options_of(recorder->tr);
+	unsigned long options = trace_graph_flags(recorder->tr);
 
 	if (recorder->exits_only || recorder->gate)
 		return GRAPH_PLAIN;
@@ -205,8 +205,8 @@ static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
 /* It can fail only on the way from GRAPH_PLAIN. */
 static int set_mode(struct graph_recorder *recorder, enum graph_mode mode)
 {
-	int err = graph_set_callbacks(&recorder->user, callbacks[mode].enter, callbacks[mode].leave,
-				      mode != GRAPH_PLAIN);
+	int err = fgraph_set_callbacks(&recorder->user, callbacks[mode].enter, callbacks[mode].leave,
+				       mode != GRAPH_PLAIN);
 
 	if (!err)
 		recorder->mode = mode;
@@ -216,20 +216,20 @@ static int set_mode(struct graph_recorder *recorder, enum graph_mode mode)
 static int change_to_errors(struct graph_recorder *recorder)
 {
 	enum graph_mode old = recorder->mode;
-	int err = graph_errors_get();
+	int err = trace_graph_errors_get();
 
 	if (err)
 		return err;
 	err = set_mode(recorder, GRAPH_ERRORS);
 	if (err)
 		goto put;
-	err = graph_errors_hook_syscalls(recorder);
+	err = trace_graph_register_syscalls(recorder);
 	if (!err)
 		return 0;
 
 	set_mode(recorder, old);
 put:
-	graph_errors_put();
+	trace_graph_errors_put();
 	return err;
 }
 
@@ -242,28 +242,28 @@ static int change_mode(struct graph_recorder *recorder, enum graph_mode mode)
 	if (recorder->mode != GRAPH_ERRORS)
 		return set_mode(recorder, mode);
 
-	graph_errors_unhook_syscalls(recorder);
+	trace_graph_unregister_syscalls(recorder);
 	set_mode(recorder, mode);
-	graph_errors_put();
+	trace_graph_errors_put();
 	return 0;
 }
 
 static int register_for_errors(struct graph_recorder *recorder, unsigned int discounts)
 {
-	int err = graph_errors_get();
+	int err = trace_graph_errors_get();
 
 	if (err)
 		return err;
-	err = graph_register(&recorder->user, discounts);
+	err = fgraph_register(&recorder->user, discounts);
 	if (err)
 		goto put;
-	err = graph_errors_hook_syscalls(recorder);
+	err = trace_graph_register_syscalls(recorder);
 	if (!err)
 		return 0;
 
-	graph_unregister(&recorder->user);
+	fgraph_unregister(&recorder->user);
 put:
-	graph_errors_put();
+	trace_graph_errors_put();
 	return err;
 }
 
@@ -281,74 +281,74 @@ static int start_recorder(struct trace_array *tr, bool exits_only,
 	recorder->user.enter = callbacks[recorder->mode].enter;
 	recorder->user.leave = callbacks[recorder->mode].leave;
 	recorder->user.logs = recorder->mode != GRAPH_PLAIN;
-	recorder->user.ops.filters = instance_filters(tr);
+	recorder->user.ops.filters = trace_function_filters(tr);
 	derive_rules(recorder);
 
 	if (recorder->mode == GRAPH_ERRORS)
-		err = register_for_errors(recorder, graph_discounts_of(tr));
+		err = register_for_errors(recorder, trace_graph_time_flags(tr));
 	else
-		err = graph_register(&recorder->user, graph_discounts_of(tr));
+		err = fgraph_register(&recorder->user, trace_graph_time_flags(tr));
 	if (err)
-		return graph_refuse(why, err, tr->tracer->name);
+		return trace_graph_refuse(why, err, tr->tracer->name);
 	recorder->running = true;
 	return 0;
 }
 
-int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why)
+int trace_graph_start(struct trace_array *tr, bool exits_only, struct refusal *why)
 {
 	return start_recorder(tr, exits_only, NULL, why);
 }
 
-int graph_recorder_start_gated(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
-			       struct refusal *why)
+int trace_graph_start_cond(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
+			   struct refusal *why)
 {
 	return start_recorder(tr, false, gate, why);
 }
 
-void graph_recorder_stop(struct trace_array *tr)
+void trace_graph_stop(struct trace_array *tr)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
 
 	if (recorder->mode == GRAPH_ERRORS)
-		graph_errors_unhook_syscalls(recorder);
-	graph_unregister(&recorder->user);
+		trace_graph_unregister_syscalls(recorder);
+	fgraph_unregister(&recorder->user);
 	if (recorder->mode == GRAPH_ERRORS)
-		graph_errors_put();
+		trace_graph_errors_put();
 	recorder->running = false;
 }
 
-int graph_recorder_update(struct trace_array *tr, struct refusal *why)
+int trace_graph_update(struct trace_array *tr, struct refusal *why)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
-	int err = graph_set_discounts(&recorder->user, graph_discounts_of(tr));
+	int err = fgraph_set_exclude(&recorder->user, trace_graph_time_flags(tr));
 
 	if (err)
-		return graph_refuse(why, err, "funcgraph-compensate");
+		return trace_graph_refuse(why, err, "funcgraph-compensate");
 	err = change_mode(recorder, wanted_mode(recorder));
 	if (err)
-		return graph_refuse(why, err, wanted_mode(recorder) == GRAPH_ERRORS ?
-					      "funcgraph-errors" : "funcgraph-args");
+		return trace_graph_refuse(why, err, wanted_mode(recorder) == GRAPH_ERRORS ?
+						    "funcgraph-errors" : "funcgraph-args");
 	derive_rules(recorder);
 	/* A call that began by one clock cannot end by another. */
 	if (recorder->clock != tr->clock)
-		graph_forget_calls(&recorder->user);
+		fgraph_forget_calls(&recorder->user);
 	recorder->clock = tr->clock;
 	return 0;
 }
 
 static int graph_tracer_start(struct trace_array *tr, struct refusal *why)
 {
-	return graph_recorder_start(tr, false, why);
+	return trace_graph_start(tr, false, why);
 }
 
-struct tracer graph_tracer = {
+struct tracer trace_graph_tracer = {
 	.name		= "function_graph",
 	.start		= graph_tracer_start,
-	.stop		= graph_recorder_stop,
-	.update		= graph_recorder_update,
-	.options	= graph_options,
-	.style		= &graph_style,
-	.timed		= true,
+	.stop		= trace_graph_stop,
+	.update		= trace_graph_update,
+	.options	= trace_graph_options,
+	.style		= &trace_graph_style,
+	.uses_thresh	= true,
 };
 
 /* The command line is parsed before there are sites or instances. */
@@ -364,33 +364,33 @@ static int __init setup_depth(char *text)
 }
 __setup("ftrace_graph_max_depth=", setup_depth);
 
-static void __init apply_boot_list(const char *parameter, struct site_filter *live, char *list)
+static void __init apply_boot_list(const char *parameter, struct ftrace_filter *live, char *list)
 {
-	struct site_filter draft = {};
+	struct ftrace_filter draft = {};
 	struct refusal why = {};
 	const char *word;
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	while ((word = strsep(&list, ","))) {
-		if (*word && site_filter_edit(&draft, word, &why))
+		if (*word && ftrace_filter_edit(&draft, word, &why))
 			pr_warn("tracing: %s: %s\n", parameter, why.text);
 	}
-	site_filter_publish(live, &draft);
-	site_filter_clear(&draft);
+	ftrace_filter_commit(live, &draft);
+	ftrace_filter_clear(&draft);
 }
 
 static int __init graph_tracer_init(void)
 {
 	struct graph_settings *top;
-	int err = instance_part_register(&recorder_part);
+	int err = trace_part_register(&recorder_part);
 
 	if (err)
 		return err;
-	top = graph_settings_of(&top_instance);
+	top = trace_graph_settings(&trace_top_level);
 	apply_boot_list("ftrace_graph_filter", &top->roots, boot_roots);
 	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
 	top->max_depth = boot_depth;
 
-	return tracer_register(&graph_tracer);
+	return trace_register_tracer(&trace_graph_tracer);
 }
 core_initcall(graph_tracer_init);

@@ -11,7 +11,7 @@
 #include "output/output.h"
 #include "tracers/graph/record.h"
 
-/* Indexes into graph_options[], and bits of graph_options_of(). */
+/* Indexes into trace_graph_options[], and bits of trace_graph_flags(). */
 enum {
 	GRAPH_OPT_OVERRUN,
 	GRAPH_OPT_CPU,
@@ -32,18 +32,18 @@ enum {
 	GRAPH_OPTIONS
 };
 
-extern struct trace_option graph_options[];
-extern struct tracer graph_tracer;
+extern struct trace_option trace_graph_options[];
+extern struct tracer trace_graph_tracer;
 
-static inline unsigned long graph_options_of(const struct trace_array *tr)
+static inline unsigned long trace_graph_flags(const struct trace_array *tr)
 {
-	return bitmap_read(tr->options, graph_options[0].bit, GRAPH_OPTIONS);
+	return bitmap_read(tr->options, trace_graph_options[0].bit, GRAPH_OPTIONS);
 }
 
 /* What an instance's files hold. Where that is blank or 0, the top level's setting applies. */
 struct graph_settings {
-	struct site_filter	roots;		/* set_graph_function */
-	struct site_filter	muted;		/* set_graph_notrace */
+	struct ftrace_filter	roots;		/* set_graph_function */
+	struct ftrace_filter	muted;		/* set_graph_notrace */
 	unsigned int		max_depth;
 };
 
@@ -51,12 +51,12 @@ struct graph_settings {
 enum {
 	/* Which calls to watch. */
 	RULE_PIDS	= BIT(0),
-	RULE_MUTED	= BIT(1),
-	RULE_ROOTS	= BIT(2),
+	RULE_NOTRACE	= BIT(1),
+	RULE_FUNCTIONS	= BIT(2),
 	RULE_NO_IRQS	= BIT(3),
 	RULE_DEPTH	= BIT(4),
-	RULE_GATE	= BIT(5),
-	RULES_OF_CHOICE	= GENMASK(5, 0),
+	RULE_COND	= BIT(5),
+	RULES_FILTER	= GENMASK(5, 0),
 	/* Record nothing at entry; at exit, nothing under tracing_thresh. */
 	RULE_LATE	= BIT(6),
 	/* A late exit is preceded by its entry, and by those of its callers. */
@@ -66,7 +66,7 @@ enum {
 	/* What an entry is to tell besides the function. */
 	RULE_ARGS	= BIT(9),
 	RULE_CALLER	= BIT(10),
-	RULES_OF_DETAIL	= RULE_ARGS | RULE_CALLER,
+	RULES_DETAIL	= RULE_ARGS | RULE_CALLER,
 };
 
 /* Which callbacks a recorder has. The others cost the first nothing. */
@@ -91,15 +91,15 @@ enum graph_mode {
  * @syscall_ops: for GRAPH_ERRORS, the hook of the system calls
  */
 struct graph_recorder {
-	struct graph_user		user;
+	struct fgraph_ops		user;
 	struct trace_array		*tr;
 	unsigned int			rules;
 	unsigned int			max_depth;
-	const struct site_filter	*roots;
-	const struct site_filter	*muted;
+	const struct ftrace_filter	*roots;
+	const struct ftrace_filter	*muted;
 	bool				(*gate)(const struct trace_array *tr);
 	struct graph_settings		own;
-	const struct named_clock	*clock;
+	const struct trace_clock_def	*clock;
 	bool				running;
 	bool				exits_only;
 	enum graph_mode			mode;
@@ -107,40 +107,40 @@ struct graph_recorder {
 };
 
 /* graph.c. All but the first two need trace_mutex. */
-unsigned long graph_overruns_of(struct trace_array *tr);
-struct graph_settings *graph_settings_of(struct trace_array *tr);
-void graph_settings_changed(const struct site_filter *list);
-unsigned int graph_discounts_of(const struct trace_array *tr);
-int graph_refuse(struct refusal *why, int err, const char *what);
-int graph_recorder_start(struct trace_array *tr, bool exits_only, struct refusal *why);
-int graph_recorder_start_gated(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
-			       struct refusal *why);
-void graph_recorder_stop(struct trace_array *tr);
-int graph_recorder_update(struct trace_array *tr, struct refusal *why);
+unsigned long trace_graph_overruns(struct trace_array *tr);
+struct graph_settings *trace_graph_settings(struct trace_array *tr);
+void trace_graph_settings_changed(const struct ftrace_filter *list);
+unsigned int trace_graph_time_flags(const struct trace_array *tr);
+int trace_graph_refuse(struct refusal *why, int err, const char *what);
+int trace_graph_start(struct trace_array *tr, bool exits_only, struct refusal *why);
+int trace_graph_start_cond(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
+			   struct refusal *why);
+void trace_graph_stop(struct trace_array *tr);
+int trace_graph_update(struct trace_array *tr, struct refusal *why);
 
 /* graph_record.c */
-bool graph_record_enter(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_frame *caller);
-void graph_record_leave(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, unsigned long retval);
-bool graph_logged_enter(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_frame *caller);
-void graph_logged_leave(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, unsigned long retval);
-bool graph_write_logged_entry(struct graph_recorder *recorder, const struct graph_stack *stack,
-			      const struct graph_call *call);
-void graph_write_logged_exit(struct graph_recorder *recorder, const struct graph_stack *stack,
-			     const struct graph_call *call);
+bool trace_graph_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+		       struct fgraph_frame *frame, struct fgraph_frame *caller);
+void trace_graph_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+			struct fgraph_frame *frame, unsigned long retval);
+bool trace_graph_log_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+			   struct fgraph_frame *frame, struct fgraph_frame *caller);
+void trace_graph_log_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+			    struct fgraph_frame *frame, unsigned long retval);
+bool trace_graph_write_entry(struct graph_recorder *recorder, const struct fgraph_stack *stack,
+			     const struct fgraph_call *call);
+void trace_graph_write_exit(struct graph_recorder *recorder, const struct fgraph_stack *stack,
+			    const struct fgraph_call *call);
 
 /* graph_errors.c */
-bool graph_errors_enter(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, struct graph_frame *caller);
-void graph_errors_leave(struct graph_user *user, struct graph_stack *stack,
-			struct graph_frame *frame, unsigned long retval);
-int graph_errors_get(void);
-void graph_errors_put(void);
-int graph_errors_hook_syscalls(struct graph_recorder *recorder);
-void graph_errors_unhook_syscalls(struct graph_recorder *recorder);
+bool trace_graph_errors_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+			      struct fgraph_frame *frame, struct fgraph_frame *caller);
+void trace_graph_errors_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+			       struct fgraph_frame *frame, unsigned long retval);
+int trace_graph_errors_get(void);
+void trace_graph_errors_put(void);
+int trace_graph_register_syscalls(struct graph_recorder *recorder);
+void trace_graph_unregister_syscalls(struct graph_recorder *recorder);
 
 /* Return: the error that a return register holds, as a long, a pointer or an int; else 0. */
 static __always_inline int graph_errno(unsigned long retval)
@@ -160,29 +160,29 @@ static __always_inline int graph_errno(unsigned long retval)
 
 /* infallible.c: whether a function's type rules out an errno, or allows one. It may be unknown. */
 #ifdef CONFIG_DEBUG_INFO_BTF
-int infallible_get(void);
-void infallible_put(void);
-bool is_infallible(unsigned long ip);
-int fallible_arguments(unsigned long ip);
+int trace_graph_btf_get(void);
+void trace_graph_btf_put(void);
+bool trace_graph_cannot_fail(unsigned long ip);
+int trace_graph_nr_args(unsigned long ip);
 #else
-static inline int infallible_get(void) { return 0; }
-static inline void infallible_put(void) { }
-static inline bool is_infallible(unsigned long ip) { return false; }
-static inline int fallible_arguments(unsigned long ip) { return -1; }
+static inline int trace_graph_btf_get(void) { return 0; }
+static inline void trace_graph_btf_put(void) { }
+static inline bool trace_graph_cannot_fail(unsigned long ip) { return false; }
+static inline int trace_graph_nr_args(unsigned long ip) { return -1; }
 #endif
 
 /* graph_columns.c. Each writes at most GRAPH_COLUMN_MAX bytes, and returns their end. */
 #define GRAPH_COLUMN_MAX	64
 /* Room for all of a line's columns, and the deepest indent. */
-#define GRAPH_LEAD_MAX		(4 * GRAPH_COLUMN_MAX + 2 * GRAPH_MAX_FRAMES + 8)
+#define GRAPH_LEAD_MAX		(4 * GRAPH_COLUMN_MAX + 2 * FGRAPH_MAX_FRAMES + 8)
 
-char *graph_put_cpu(char *to, int cpu);
-char *graph_put_task(struct text_reader *reader, char *to, pid_t pid);
-char *graph_put_duration(char *to, u64 ns);
-void graph_put_comment(struct text_reader *reader);
-void graph_put_overruns(struct text_reader *reader);
+char *trace_graph_fmt_cpu(char *to, int cpu);
+char *trace_graph_fmt_task(struct text_reader *reader, char *to, pid_t pid);
+char *trace_graph_fmt_duration(char *to, u64 ns);
+void trace_graph_print_comment(struct text_reader *reader);
+void trace_graph_print_overruns(struct text_reader *reader);
 
-static inline char *graph_put_indent(char *to, unsigned int depth)
+static inline char *trace_graph_fmt_indent(char *to, unsigned int depth)
 {
 	for (unsigned int i = 0; i < depth; i += 4)
 		__builtin_memcpy(to + 2 * i, "        ", 8);
@@ -190,6 +190,6 @@ static inline char *graph_put_indent(char *to, unsigned int depth)
 }
 
 /* graph_text.c */
-extern const struct text_style graph_style, graph_stretch_style;
+extern const struct text_style trace_graph_style, trace_graph_latency_style;
 
 #endif /* _TRACE_TRACERS_GRAPH_GRAPH_H */

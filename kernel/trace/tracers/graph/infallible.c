@@ -5,7 +5,7 @@
  * register is often the error of the last call that it made. Of those that can,
  * the number of parameters is kept, to tell arguments from stale registers.
  *
- * The sets exist while funcgraph-errors is in use, and are under sites_lock.
+ * The sets exist while funcgraph-errors is in use, and are under ftrace_lock.
  */
 #include <linux/bpf.h>
 #include <linux/kprobes.h>
@@ -24,7 +24,7 @@
 
 static_assert(RECORD_ARGUMENTS + 1 < INFALLIBLE);
 
-static struct site_filter sets[COUNT_BITS + 1];
+static struct ftrace_filter sets[COUNT_BITS + 1];
 static unsigned int users;
 
 static bool can_fail(const struct btf *btf, const struct btf_type *prototype)
@@ -47,7 +47,7 @@ static unsigned long judge(const struct btf_index *index, const char *name)
 	bool can = false, cannot = false;
 	u32 cursor = 0;
 
-	while ((prototype = btf_index_next(index, name, len, &cursor))) {
+	while ((prototype = trace_btf_next(index, name, len, &cursor))) {
 		if (can_fail(index->btf, prototype))
 			can = true;
 		else
@@ -59,42 +59,42 @@ static unsigned long judge(const struct btf_index *index, const char *name)
 	return can ? parameters + 1 : INFALLIBLE;
 }
 
-static int add_region(struct site_filter *drafts, struct site_region *region,
+static int add_region(struct ftrace_filter *drafts, struct ftrace_region *region,
 		      const struct btf_index *index)
 {
-	int err = site_names_load(region);
+	int err = ftrace_names_load(region);
 
 	for (unsigned int i = 0; !err && i < region->count; i++) {
 		unsigned long known = judge(index, site_name(region, i)), bit;
 
 		for_each_set_bit(bit, &known, ARRAY_SIZE(sets))
-			err = err ?: site_filter_edit_ip(&drafts[bit], site_ip(region, i), true);
+			err = err ?: ftrace_filter_edit_ip(&drafts[bit], site_ip(region, i), true);
 	}
 	return err;
 }
 
 /* NULL is the kernel itself. */
-static int add_module(struct site_filter *drafts, struct module *mod)
+static int add_module(struct ftrace_filter *drafts, struct module *mod)
 {
-	struct site_region *region;
+	struct ftrace_region *region;
 	struct btf_index index;
-	int err = btf_index_build(&index, mod);
+	int err = trace_btf_build(&index, mod);
 
-	for_each_site_region(region) {
+	for_each_ftrace_region(region) {
 		if (!err && index.btf && region->mod == mod)
 			err = add_region(drafts, region, &index);
 	}
-	btf_index_free(&index);
+	trace_btf_free(&index);
 	return err;
 }
 
-static int add_everything(struct site_filter *drafts)
+static int add_everything(struct ftrace_filter *drafts)
 {
 	struct module *done = NULL;
-	struct site_region *region;
+	struct ftrace_region *region;
 	int err = add_module(drafts, NULL);
 
-	for_each_site_region(region) {
+	for_each_ftrace_region(region) {
 		if (!err && region->mod && region->mod != done)
 			err = add_module(drafts, region->mod);
 		done = region->mod;
@@ -103,23 +103,23 @@ static int add_everything(struct site_filter *drafts)
 }
 
 /* Publish the drafts, unless there was an error in making them. */
-static void finish(struct site_filter *drafts, int err)
+static void finish(struct ftrace_filter *drafts, int err)
 {
 	for (int i = 0; i < ARRAY_SIZE(sets); i++) {
 		if (!err)
-			site_filter_publish(&sets[i], &drafts[i]);
-		site_filter_clear(&drafts[i]);
+			ftrace_filter_commit(&sets[i], &drafts[i]);
+		ftrace_filter_clear(&drafts[i]);
 	}
 }
 
-int infallible_get(void)
+int trace_graph_btf_get(void)
 {
-	struct site_filter drafts[ARRAY_SIZE(sets)] = {};
+	struct ftrace_filter drafts[ARRAY_SIZE(sets)] = {};
 	int err = 0;
 
-	/* Its first use takes the verifier's lock, which must not come after sites_lock. */
+	/* Its first use takes the verifier's lock, which must not come after ftrace_lock. */
 	bpf_get_btf_vmlinux();
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	if (!users) {
 		err = add_everything(drafts);
 		finish(drafts, err);
@@ -129,44 +129,44 @@ int infallible_get(void)
 	return err;
 }
 
-void infallible_put(void)
+void trace_graph_btf_put(void)
 {
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	if (--users)
 		return;
 	for (int i = 0; i < ARRAY_SIZE(sets); i++)
-		site_filter_clear(&sets[i]);
+		ftrace_filter_clear(&sets[i]);
 }
 
 /* Any context. @ip is a call site. */
-bool is_infallible(unsigned long ip)
+bool trace_graph_cannot_fail(unsigned long ip)
 {
-	return site_filter_has(&sets[COUNT_BITS], ip, false);
+	return ftrace_filter_has(&sets[COUNT_BITS], ip, false);
 }
-NOKPROBE_SYMBOL(is_infallible);
+NOKPROBE_SYMBOL(trace_graph_cannot_fail);
 
 /* Likewise. Return: how many arguments it has in registers, if it is known to be fallible; else -1. */
-int fallible_arguments(unsigned long ip)
+int trace_graph_nr_args(unsigned long ip)
 {
 	int known = 0;
 
 	for (int bit = 0; bit < COUNT_BITS; bit++)
-		known |= site_filter_has(&sets[bit], ip, false) << bit;
+		known |= ftrace_filter_has(&sets[bit], ip, false) << bit;
 	return known - 1;
 }
-NOKPROBE_SYMBOL(fallible_arguments);
+NOKPROBE_SYMBOL(trace_graph_nr_args);
 
 /* Short of memory, the module's functions are judged by their values alone. */
 static int module_came(struct notifier_block *block, unsigned long state, void *mod)
 {
-	struct site_filter drafts[ARRAY_SIZE(sets)] = {};
+	struct ftrace_filter drafts[ARRAY_SIZE(sets)] = {};
 	int err = 0;
 
-	guard(mutex)(&sites_lock);
+	guard(mutex)(&ftrace_lock);
 	if (state != MODULE_STATE_COMING || !users)
 		return NOTIFY_DONE;
 	for (int i = 0; !err && i < ARRAY_SIZE(sets); i++)
-		err = site_filter_copy(&drafts[i], &sets[i]);
+		err = ftrace_filter_copy(&drafts[i], &sets[i]);
 	finish(drafts, err ?: add_module(drafts, mod));
 	return NOTIFY_OK;
 }

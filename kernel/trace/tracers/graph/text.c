@@ -35,7 +35,7 @@ struct cpu_view {
 	bool		in_irq;
 	int		irq_depth;
 	int		depth;
-	unsigned long	open[GRAPH_MAX_FRAMES];
+	unsigned long	open[FGRAPH_MAX_FRAMES];
 };
 
 /* The line in hand. */
@@ -55,27 +55,27 @@ static bool has_context(const struct line *line)
 static __always_inline char *put_context(const struct line *line)
 {
 	const struct trace_iterator *iter = &line->reader->iter;
-	char *to = seq_room(line->s, GRAPH_LEAD_MAX);
+	char *to = trace_seq_room(line->s, GRAPH_LEAD_MAX);
 
 	if (!to || !has_context(line))
 		return to;
 	if (line->options & OPT(ABSTIME)) {
-		to = put_decimal(to, iter->ts / NSEC_PER_SEC, 5);
+		to = trace_fmt_dec(to, iter->ts / NSEC_PER_SEC, 5);
 		*to++ = '.';
-		to = put_literal(put_digits(to, iter->ts / NSEC_PER_USEC, 6), " |  ");
+		to = trace_fmt_lit(trace_fmt_digits(to, iter->ts / NSEC_PER_USEC, 6), " |  ");
 	} else if (line->options & IN_STRETCH) {
-		to = put_decimal(to, text_elapsed(line->reader) / NSEC_PER_USEC, 9);
-		to = put_literal(to, " us |  ");
+		to = trace_fmt_dec(to, text_elapsed(line->reader) / NSEC_PER_USEC, 9);
+		to = trace_fmt_lit(to, " us |  ");
 	}
 	if (line->options & OPT(CPU))
-		to = graph_put_cpu(to, iter->cpu);
+		to = trace_graph_fmt_cpu(to, iter->cpu);
 	if (line->options & OPT(PROC))
-		to = put_literal(graph_put_task(line->reader, to, iter->ent->pid), " | ");
+		to = trace_fmt_lit(trace_graph_fmt_task(line->reader, to, iter->ent->pid), " | ");
 	if (text_option(line->reader, OPT_LATENCY_FORMAT)) {
 		*to++ = ' ';
-		seq_advance(line->s, to);
-		text_put_flags(line->s, iter->ent);
-		to = put_literal(trace_seq_buffer_ptr(line->s), " | ");
+		trace_seq_advance(line->s, to);
+		trace_output_flags(line->s, iter->ent);
+		to = trace_fmt_lit(trace_seq_buffer_ptr(line->s), " | ");
 	}
 	return to;
 }
@@ -92,27 +92,27 @@ static void put_lead(const struct line *line, const struct graph_exit_record *ex
 		if (exit) {
 			u64 ns = exit->rettime - exit->calltime;
 
-			*to++ = line->options & OPT(OVERHEAD) ? text_delay_mark(ns) : ' ';
+			*to++ = line->options & OPT(OVERHEAD) ? trace_output_delay_mark(ns) : ' ';
 			*to++ = ' ';
-			to = put_literal(graph_put_duration(to, ns), "|  ");
+			to = trace_fmt_lit(trace_graph_fmt_duration(to, ns), "|  ");
 		} else {
-			to = put_literal(to, "              |  ");
+			to = trace_fmt_lit(to, "              |  ");
 		}
 	}
-	seq_advance(line->s, graph_put_indent(to, depth));
+	trace_seq_advance(line->s, trace_graph_fmt_indent(to, depth));
 }
 
 static noinline void put_task_switch(const struct line *line, pid_t next)
 {
 	static const char rule[] = " ------------------------------------------\n";
-	char *to = seq_room(line->s, 2 * sizeof(rule) + 4 * GRAPH_COLUMN_MAX);
+	char *to = trace_seq_room(line->s, 2 * sizeof(rule) + 4 * GRAPH_COLUMN_MAX);
 
 	if (!to)
 		return;
-	to = graph_put_cpu(put_literal(to, rule), line->reader->iter.cpu);
-	to = put_literal(graph_put_task(line->reader, to, line->view->pid), " => ");
-	to = put_literal(graph_put_task(line->reader, to, next), "\n");
-	seq_advance(line->s, put_literal(put_literal(to, rule), "\n"));
+	to = trace_graph_fmt_cpu(trace_fmt_lit(to, rule), line->reader->iter.cpu);
+	to = trace_fmt_lit(trace_graph_fmt_task(line->reader, to, line->view->pid), " => ");
+	to = trace_fmt_lit(trace_graph_fmt_task(line->reader, to, next), "\n");
+	trace_seq_advance(line->s, trace_fmt_lit(trace_fmt_lit(to, rule), "\n"));
 }
 
 static noinline void put_irq_marker(const struct line *line, const char *arrow)
@@ -121,7 +121,7 @@ static noinline void put_irq_marker(const struct line *line, const char *arrow)
 	char *to = put_context(line);
 
 	if (to)
-		seq_advance(line->s, to);
+		trace_seq_advance(line->s, to);
 	trace_seq_printf(line->s, column ? "  %s |\n" : "%s\n", arrow);
 }
 
@@ -134,7 +134,7 @@ static noinline bool is_irq_handler(const struct line *line, unsigned long ip)
 		return true;
 #ifdef arch_trace_is_irq_handler
 	trace_seq_init(name);
-	name_put(line->reader->names, name, ip, NAME_BARE);
+	trace_sym_print(line->reader->names, name, ip, SYM_BARE);
 	trace_seq_putc(name, '\0');
 	return arch_trace_is_irq_handler(name->buffer);
 #else
@@ -151,7 +151,7 @@ static bool is_hidden(const struct line *line)
 static bool shows_value(const struct line *line, const struct graph_exit_record *exit)
 {
 	return line->options & OPT(RETVAL) ||
-	       (line->options & OPT(ERRORS) && !is_infallible(exit->func));
+	       (line->options & OPT(ERRORS) && !trace_graph_cannot_fail(exit->func));
 }
 
 static void put_value(const struct line *line, const struct graph_exit_record *exit)
@@ -161,15 +161,15 @@ static void put_value(const struct line *line, const struct graph_exit_record *e
 
 	/* Each as the kernels have it that brought the option. */
 	if (line->options & OPT(RETADDR))
-		seq_literal(line->s, " ret=");
+		trace_seq_lit(line->s, " ret=");
 	else
-		seq_literal(line->s, " = ");
+		trace_seq_lit(line->s, " = ");
 	if (err && !(line->options & OPT(RETVAL_HEX))) {
-		seq_literal(line->s, "-");
-		seq_decimal(line->s, -err, 0);
+		trace_seq_lit(line->s, "-");
+		trace_seq_dec(line->s, -err, 0);
 	} else {
-		seq_literal(line->s, "0x");
-		seq_hex(line->s, graph_exit_retval(exit));
+		trace_seq_lit(line->s, "0x");
+		trace_seq_hex(line->s, graph_exit_retval(exit));
 	}
 	if (name)
 		trace_seq_printf(line->s, " %s", name);
@@ -189,15 +189,15 @@ static noinline void put_details(const struct line *line, const struct graph_exi
 	bool caller = detailed && record->shows_caller, value = exit && shows_value(line, exit);
 
 	if (detailed && record->shows_args)
-		text_put_arguments(reader, record->entry.func, record->args);
+		trace_output_args(reader, record->entry.func, record->args);
 	else
-		seq_literal(line->s, "()");
+		trace_seq_lit(line->s, "()");
 	trace_seq_puts(line->s, exit ? ";" : " {");
 	if (caller || value)
-		seq_literal(line->s, " /*");
+		trace_seq_lit(line->s, " /*");
 	if (caller) {
-		seq_literal(line->s, " <-");
-		text_put_name(reader, record->caller, NAME_OFFSET);
+		trace_seq_lit(line->s, " <-");
+		trace_output_sym(reader, record->caller, SYM_OFFSET);
 		if (text_option(reader, OPT_SYM_ADDR))
 			trace_seq_printf(line->s, " <%016lx>", record->caller);
 	}
@@ -209,11 +209,11 @@ static noinline void put_details(const struct line *line, const struct graph_exi
 static void put_leaf(const struct line *line, const struct graph_exit_record *exit)
 {
 	put_lead(line, exit, exit->depth);
-	text_put_name(line->reader, exit->func, NAME_MODULE);
+	trace_output_sym(line->reader, exit->func, SYM_MODULE);
 	if (has_details(line) || shows_value(line, exit))
 		put_details(line, exit);
 	else
-		seq_literal(line->s, "();\n");
+		trace_seq_lit(line->s, "();\n");
 }
 
 /* The brace is named if its partner is not in sight. */
@@ -223,13 +223,13 @@ static void put_brace(const struct line *line, const struct graph_exit_record *e
 
 	put_lead(line, exit, exit->depth);
 	if (value || line->options & OPT(TAIL) || line->view->open[exit->depth] != exit->func) {
-		seq_literal(line->s, "} /* ");
-		text_put_name(line->reader, exit->func, NAME_MODULE);
+		trace_seq_lit(line->s, "} /* ");
+		trace_output_sym(line->reader, exit->func, SYM_MODULE);
 		if (value)
 			put_value(line, exit);
-		seq_literal(line->s, " */\n");
+		trace_seq_lit(line->s, " */\n");
 	} else {
-		seq_literal(line->s, "}\n");
+		trace_seq_lit(line->s, "}\n");
 	}
 	if (line->options & OPT(OVERRUN))
 		trace_seq_printf(line->s, " (Overruns: %u)\n", exit->overrun);
@@ -251,7 +251,7 @@ static void note_exit(const struct line *line, int depth)
 /* Return: the exit of the current entry, if that is the very next record of its CPU. */
 static const struct graph_exit_record *own_exit(struct text_reader *reader)
 {
-	const struct ring_record *next = text_peek(reader);
+	const struct rb_record *next = trace_output_peek(reader);
 	const struct graph_entry_record *entry = (const void *)reader->iter.ent;
 	const struct graph_exit_record *exit = next ? next->data : NULL;
 
@@ -280,7 +280,7 @@ static void draw_entry(const struct line *line)
 		if (!is_hidden(line))
 			put_leaf(line, exit);
 		note_exit(line, entry->depth);
-		text_skip(line->reader);
+		trace_output_skip(line->reader);
 		return;
 	}
 
@@ -289,11 +289,11 @@ static void draw_entry(const struct line *line)
 	if (is_hidden(line))
 		return;
 	put_lead(line, NULL, entry->depth);
-	text_put_name(line->reader, entry->func, NAME_MODULE);
+	trace_output_sym(line->reader, entry->func, SYM_MODULE);
 	if (has_details(line))
 		put_details(line, NULL);
 	else
-		seq_literal(line->s, "() {\n");
+		trace_seq_lit(line->s, "() {\n");
 }
 
 static void draw_exit(const struct line *line)
@@ -311,7 +311,7 @@ static void draw_comment(const struct line *line)
 	int depth = line->view->depth;
 
 	put_lead(line, NULL, depth > 0 ? depth + 1 : 0);
-	graph_put_comment(line->reader);
+	trace_graph_print_comment(line->reader);
 }
 
 /* The two ends of a stretch are function records, and take no time. */
@@ -327,9 +327,9 @@ static bool is_drawn(const struct trace_entry *ent, unsigned long options)
 {
 	switch (ent->type) {
 	case RECORD_GRAPH_ENTRY:
-		return (u32)((const struct graph_entry_record *)ent)->depth < GRAPH_MAX_FRAMES;
+		return (u32)((const struct graph_entry_record *)ent)->depth < FGRAPH_MAX_FRAMES;
 	case RECORD_GRAPH_EXIT:
-		return (u32)((const struct graph_exit_record *)ent)->depth < GRAPH_MAX_FRAMES;
+		return (u32)((const struct graph_exit_record *)ent)->depth < FGRAPH_MAX_FRAMES;
 	case RECORD_FUNCTION:
 		return options & IN_STRETCH;
 	default:
@@ -401,11 +401,11 @@ static void draw_header(struct text_reader *reader, unsigned long options)
 					     "               |   |   |   |\n" } },
 	};
 
-	graph_put_overruns(reader);
+	trace_graph_print_overruns(reader);
 	if (!text_option(reader, OPT_CONTEXT_INFO) || (latency && !reader->entries))
 		return;
 	if (latency) {
-		text_put_latency_banner(reader);
+		trace_output_lat_header(reader);
 		put_flags_legend(s, options);
 	}
 	for (int row = 0; row < 2; row++) {
@@ -418,15 +418,15 @@ static void draw_header(struct text_reader *reader, unsigned long options)
 
 static void graph_header(struct text_reader *reader)
 {
-	draw_header(reader, graph_options_of(reader->iter.tr));
+	draw_header(reader, trace_graph_flags(reader->iter.tr));
 }
 
 static bool graph_line(struct text_reader *reader)
 {
-	return draw_line(reader, graph_options_of(reader->iter.tr));
+	return draw_line(reader, trace_graph_flags(reader->iter.tr));
 }
 
-const struct text_style graph_style = {
+const struct text_style trace_graph_style = {
 	.cpu_state_size	= sizeof(struct cpu_view),
 	.header		= graph_header,
 	.line		= graph_line,
@@ -447,7 +447,7 @@ static bool stretch_line(struct text_reader *reader)
 	return draw_line(reader, STRETCH_OPTIONS);
 }
 
-const struct text_style graph_stretch_style = {
+const struct text_style trace_graph_latency_style = {
 	.cpu_state_size	= sizeof(struct cpu_view),
 	.applies	= wants_graph,
 	.header		= stretch_header,

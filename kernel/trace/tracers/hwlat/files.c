@@ -21,7 +21,7 @@ static int show_mode(struct seq_file *m, const struct trace_node *node)
 
 static int set_mode(struct input *in)
 {
-	char *name = input_choice(in);
+	char *name = trace_fs_parse_choice(in);
 	int mode = match_string(modes, HWLAT_MODES, name);
 
 	if (mode < 0)
@@ -33,14 +33,14 @@ static int set_mode(struct input *in)
 
 static const struct trace_file files[] = {
 	{ .name = "mode", .show = show_mode, .set = set_mode },
-	NOISE_SETTING("width", hwlat_width),
-	NOISE_SETTING("window", hwlat_window),
+	SAMPLING_SETTING("width", hwlat_width),
+	SAMPLING_SETTING("window", hwlat_window),
 	{}
 };
 
 static int make_folder(struct trace_array *tr)
 {
-	return tr->name ? 0 : noise_fill(tracefs_create_dir("hwlat_detector", NULL), files);
+	return tr->name ? 0 : sampling_create_files(tracefs_create_dir("hwlat_detector", NULL), files);
 }
 
 static const struct trace_file hwlat_files[] = { {} };

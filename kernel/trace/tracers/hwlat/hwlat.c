@@ -18,12 +18,12 @@
 #define DEFAULT_MODE	HWLAT_ROUND_ROBIN
 #define DEFAULT_THRESH	(10 * NSEC_PER_USEC)
 
-struct noise_setting hwlat_width = {
-	.name = "width", STARTS_AT(USEC_PER_SEC / 2), .ceiling = &hwlat_window,
+struct sampling_setting hwlat_width = {
+	.name = "width", DEFAULT_US(USEC_PER_SEC / 2), .ceiling = &hwlat_window,
 };
 
-struct noise_setting hwlat_window = {
-	.name = "window", STARTS_AT(USEC_PER_SEC), .floor = &hwlat_width,
+struct sampling_setting hwlat_window = {
+	.name = "window", DEFAULT_US(USEC_PER_SEC), .floor = &hwlat_width,
 };
 
 enum hwlat_mode hwlat_mode = DEFAULT_MODE;
@@ -48,8 +48,8 @@ static void count_gap(struct hwlat_record *record)
 
 static void sample(void)
 {
-	const struct noise_span *nmis = this_cpu_ptr(&noise_cpu.spans[NOISE_NMI]);
-	s64 least = READ_ONCE(tracing_thresh) + NSEC_PER_USEC, width = setting_ns(&hwlat_width);
+	const struct noise_state *nmis = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
+	s64 least = READ_ONCE(tracing_thresh) + NSEC_PER_USEC, width = sampling_setting_ns(&hwlat_width);
 	unsigned int nmis_before = READ_ONCE(nmis->count);
 	u64 nmi_time_before = READ_ONCE(nmis->total);
 	u64 start = trace_clock_local(), second = start;
@@ -68,7 +68,7 @@ static void sample(void)
 		longest_outer = max(longest_outer, outer);
 		if (max(inner, outer) >= least)
 			count_gap(&record);
-	} while ((s64)(second - start) <= width && !crew_should_stop());
+	} while ((s64)(second - start) <= width && !sampling_should_stop());
 	if (!record.count)
 		return;
 
@@ -80,14 +80,14 @@ static void sample(void)
 	guard(preempt_notrace)();
 	tr = READ_ONCE(owner);
 	if (tr)
-		noise_record(tr, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
+		sampling_record(tr, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
 }
 
 static void run_one_window(void)
 {
 	scoped_guard(irq)
 		sample();
-	noise_rest(max_t(s64, setting_ns(&hwlat_window) - setting_ns(&hwlat_width), LEAST_REST));
+	sampling_sleep(max_t(s64, sampling_setting_ns(&hwlat_window) - sampling_setting_ns(&hwlat_width), LEAST_REST));
 }
 
 static unsigned int next_cpu(void)
@@ -105,14 +105,14 @@ static unsigned int next_cpu(void)
 
 static void work_anywhere(void)
 {
-	while (!crew_should_stop())
+	while (!sampling_should_stop())
 		run_one_window();
 }
 
 /* Only sched_setaffinity() sets user_cpus_ptr. */
 static void work_in_turn(void)
 {
-	while (!crew_should_stop() && !READ_ONCE(current->user_cpus_ptr)) {
+	while (!sampling_should_stop() && !READ_ONCE(current->user_cpus_ptr)) {
 		unsigned int cpu = next_cpu();
 
 		/* If the CPU goes down first, this window is spent where the last one was. */
@@ -120,7 +120,7 @@ static void work_in_turn(void)
 			set_cpus_allowed_ptr(current, cpumask_of(cpu));
 		run_one_window();
 	}
-	if (crew_should_stop())
+	if (sampling_should_stop())
 		return;
 	pr_info("tracing: hwlatd was given an affinity, so its mode is now none\n");
 	cmpxchg(&hwlat_mode, HWLAT_ROUND_ROBIN, HWLAT_ANYWHERE);
@@ -129,34 +129,34 @@ static void work_in_turn(void)
 
 static void work_on_own_cpu(void)
 {
-	while (crew_carries_on())
+	while (sampling_should_run())
 		run_one_window();
 }
 
-static struct crew crews[HWLAT_MODES] = {
-	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = work_anywhere, .alone = true },
-	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = work_in_turn, .alone = true },
+static struct sampling_threads crews[HWLAT_MODES] = {
+	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = work_anywhere, .single = true },
+	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = work_in_turn, .single = true },
 	[HWLAT_PER_CPU]		= { .name = "hwlatd/%u", .work = work_on_own_cpu },
 };
 
-static struct crew *choose_crew(void)
+static struct sampling_threads *choose_crew(void)
 {
-	struct crew *crew = &crews[READ_ONCE(hwlat_mode)];
+	struct sampling_threads *crew = &crews[READ_ONCE(hwlat_mode)];
 
 	cpumask_copy(&crew->cpus, owner->cpus);
 	return crew;
 }
 
-static DEFINE_SHIFT(shift, .prepare = choose_crew);
+static DEFINE_SAMPLING_RUN(shift, .prepare = choose_crew);
 
 static void change_mode(const void *mode)
 {
 	bool was_wanted = shift.wanted;
 
-	shift_end(&shift);
+	sampling_run_stop(&shift);
 	WRITE_ONCE(hwlat_mode, *(const enum hwlat_mode *)mode);
 	if (was_wanted)
-		shift_begin(&shift, &top_instance, "hwlat");
+		sampling_run_start(&shift, &trace_top_level, "hwlat");
 }
 
 void hwlat_set_mode(enum hwlat_mode mode)
@@ -164,7 +164,7 @@ void hwlat_set_mode(enum hwlat_mode mode)
 	enum hwlat_mode old = READ_ONCE(hwlat_mode);
 
 	change_mode(&mode);
-	errands_undo_with(change_mode, &old, sizeof(old));
+	trace_defer_undo(change_mode, &old, sizeof(old));
 }
 
 static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
@@ -179,25 +179,25 @@ static int start(struct trace_array *tr, struct refusal *why)
 {
 	WRITE_ONCE(owner, tr);
 	atomic_set(&seqnum, 0);
-	WRITE_ONCE(instance_latency(tr)->most, 0);
+	WRITE_ONCE(instance_latency(tr)->max, 0);
 	thresh_before = tracing_thresh;
 	WRITE_ONCE(tracing_thresh, thresh_before ?: own_thresh);
-	nmi_spans_get();
+	sampling_nmi_get();
 	return 0;
 }
 
 static void switched(struct trace_array *tr, bool on)
 {
-	if (on && ring_is_on(tr->ring))
-		shift_begin(&shift, tr, "hwlat");
+	if (on && rb_is_on(tr->rb))
+		sampling_run_start(&shift, tr, "hwlat");
 	else
-		shift_end(&shift);
+		sampling_run_stop(&shift);
 }
 
 static void stop(struct trace_array *tr)
 {
-	shift_end(&shift);
-	nmi_spans_put();
+	sampling_run_stop(&shift);
+	sampling_nmi_put();
 	own_thresh = tracing_thresh;
 	WRITE_ONCE(tracing_thresh, thresh_before);
 	WRITE_ONCE(owner, NULL);
@@ -205,16 +205,16 @@ static void stop(struct trace_array *tr)
 
 static struct tracer hwlat_tracer = {
 	.name = "hwlat", .check = check, .start = start, .switched = switched, .stop = stop,
-	.timed = true,
+	.uses_thresh = true,
 };
 
 static void hwlat_reset(struct trace_array *tr, struct reset *reset)
 {
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return;
-	setting_reset(&hwlat_width, reset, owner);
-	setting_reset(&hwlat_window, reset, owner);
-	if (hwlat_mode != DEFAULT_MODE && !reset_leaves_for(reset, "mode", owner))
+	sampling_setting_reset(&hwlat_width, reset, owner);
+	sampling_setting_reset(&hwlat_window, reset, owner);
+	if (hwlat_mode != DEFAULT_MODE && !trace_reset_skip_for(reset, "mode", owner))
 		hwlat_mode = DEFAULT_MODE;
 	own_thresh = DEFAULT_THRESH;
 }
@@ -223,6 +223,6 @@ static struct instance_part hwlat_part = { .reset = hwlat_reset };
 
 static int __init hwlat_init(void)
 {
-	return instance_part_register(&hwlat_part) ?: tracer_register(&hwlat_tracer);
+	return trace_part_register(&hwlat_part) ?: trace_register_tracer(&hwlat_tracer);
 }
 core_initcall(hwlat_init);

@@ -7,7 +7,7 @@
 
 enum hwlat_mode { HWLAT_ANYWHERE, HWLAT_ROUND_ROBIN, HWLAT_PER_CPU, HWLAT_MODES };
 
-extern struct noise_setting hwlat_width, hwlat_window;
+extern struct sampling_setting hwlat_width, hwlat_window;
 extern enum hwlat_mode hwlat_mode;
 
 void hwlat_set_mode(enum hwlat_mode mode);

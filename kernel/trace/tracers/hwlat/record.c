@@ -13,7 +13,7 @@ static void print_hwlat(struct trace_iterator *iter, struct trace_event *event)
 	if (record->nmi_count)
 		trace_seq_printf(&iter->seq, " nmi-total:%llu nmi-count:%u", record->nmi_total_ts,
 				 record->nmi_count);
-	seq_literal(&iter->seq, "\n");
+	trace_seq_lit(&iter->seq, "\n");
 }
 
 static void print_hwlat_raw(struct trace_iterator *iter, struct trace_event *event)

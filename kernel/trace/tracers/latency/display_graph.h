@@ -7,18 +7,18 @@
 
 #include "tracers/graph/graph.h"
 
-#define STRETCH_GRAPH_STYLE	(&graph_stretch_style)
-#define stretch_graph_start	graph_recorder_start_gated
-#define stretch_graph_update	graph_recorder_update
-#define stretch_graph_stop	graph_recorder_stop
+#define LATENCY_GRAPH_STYLE	(&trace_graph_latency_style)
+#define latency_graph_start	trace_graph_start_cond
+#define latency_graph_update	trace_graph_update
+#define latency_graph_stop	trace_graph_stop
 
 #else
 
 /* The option does not exist, so none of these is reached. */
-#define STRETCH_GRAPH_STYLE		NULL
-#define stretch_graph_start(...)	(-ENODEV)
-#define stretch_graph_update(...)	(-ENODEV)
-#define stretch_graph_stop(...)		((void)0)
+#define LATENCY_GRAPH_STYLE		NULL
+#define latency_graph_start(...)	(-ENODEV)
+#define latency_graph_update(...)	(-ENODEV)
+#define latency_graph_stop(...)		((void)0)
 
 #endif
 

@@ -16,13 +16,13 @@
 
 enum { IRQS = BIT(0), PREEMPTION = BIT(1) };
 
-struct stretch {
+struct critical_section {
 	unsigned int off;	/* what is off, of what the tracer watches */
 	u64 start;		/* 0 outside a stretch */
-	struct function_record opening;
+	struct function_record first_call;
 };
 
-static DEFINE_PER_CPU(struct stretch, stretch);
+static DEFINE_PER_CPU(struct critical_section, stretch);
 static DEFINE_STATIC_KEY_FALSE(watching);
 
 static __always_inline bool timing(void)
@@ -34,32 +34,32 @@ static struct latency_family family;
 
 /* These run with interrupts masked, and one level of preemption of their own. */
 
-static __always_inline void begin(struct trace_array *tr, struct stretch *s, unsigned long ip,
+static __always_inline void begin(struct trace_array *tr, struct critical_section *s, unsigned long ip,
 				  unsigned long parent_ip, bool irqs_off)
 {
-	if (s->start || !ring_is_open(tr->ring))
+	if (s->start || !rb_is_enabled(tr->rb))
 		return;
-	record_set_header(&s->opening.ent, RECORD_FUNCTION, record_preempt_count(), irqs_off);
-	s->opening.ip = ip;
-	s->opening.parent_ip = parent_ip;
-	s->start = ring_read_clock(tr->ring);
+	record_set_header(&s->first_call.ent, RECORD_FUNCTION, record_preempt_count(), irqs_off);
+	s->first_call.ip = ip;
+	s->first_call.parent_ip = parent_ip;
+	s->start = rb_read_clock(tr->rb);
 }
 
-static noinline void keep(struct trace_array *tr, const struct stretch *s, u64 start, u64 length,
+static noinline void keep(struct trace_array *tr, const struct critical_section *s, u64 start, u64 length,
 			  unsigned long ip, unsigned long parent_ip)
 {
 	struct latency_report report = {
 		.start = start, .length = length, .cpu = raw_smp_processor_id(),
-		.opening = s->opening, .started_at = s->opening.parent_ip ?: s->opening.ip,
+		.first_call = s->first_call, .started_at = s->first_call.parent_ip ?: s->first_call.ip,
 		.ended_at = parent_ip ?: ip,
 	};
 
 	record_call(tr, ip, parent_ip, NULL);
-	record_kernel_stack(tr, ip);
-	latency_keep(tr, &report, current);
+	trace_record_stack(tr, ip);
+	trace_latency_save(tr, &report, current);
 }
 
-static __always_inline void end(struct trace_array *tr, struct stretch *s, unsigned long ip,
+static __always_inline void end(struct trace_array *tr, struct critical_section *s, unsigned long ip,
 				unsigned long parent_ip)
 {
 	u64 start = s->start;
@@ -68,8 +68,8 @@ static __always_inline void end(struct trace_array *tr, struct stretch *s, unsig
 	if (!start)
 		return;
 	s->start = 0;
-	length = ring_read_clock(tr->ring) - start;
-	if (unlikely(latency_worth_keeping(tr, length)) && length > 0 && ring_is_open(tr->ring))
+	length = rb_read_clock(tr->rb) - start;
+	if (unlikely(trace_latency_exceeded(tr, length)) && length > 0 && rb_is_enabled(tr->rb))
 		keep(tr, s, start, length, ip, parent_ip);
 }
 
@@ -77,7 +77,7 @@ static __always_inline void end(struct trace_array *tr, struct stretch *s, unsig
 static __always_inline void toggle(struct trace_array *tr, unsigned int what, bool off,
 				   unsigned long ip, unsigned long parent_ip)
 {
-	struct stretch *s = raw_cpu_ptr(&stretch);
+	struct critical_section *s = raw_cpu_ptr(&stretch);
 	unsigned long flags;
 
 	if (in_nmi())
@@ -115,7 +115,7 @@ static noinline void interlude(bool over, unsigned long ip)
 {
 	struct trace_array *tr;
 	unsigned long flags;
-	struct stretch *s;
+	struct critical_section *s;
 
 	guard(preempt_notrace)();
 	tr = READ_ONCE(family.tr);
@@ -148,19 +148,19 @@ EXPORT_SYMBOL_GPL(start_critical_timings);
 NOKPROBE_SYMBOL(start_critical_timings);
 
 /* Ends are heard first and last, so that no stretch is left open. */
-static const struct tap taps[][5] = {
+static const struct tp_probe taps[][5] = {
 #ifdef CONFIG_IRQSOFF_TRACER
-	[IRQS] = { TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off) },
+	[IRQS] = { TP_PROBE(irq_enable, irqs_came_on), TP_PROBE(irq_disable, irqs_went_off) },
 #endif
 #ifdef CONFIG_PREEMPT_TRACER
 	[PREEMPTION] = {
-		TAP(preempt_enable, preemption_came_on), TAP(preempt_disable, preemption_went_off),
+		TP_PROBE(preempt_enable, preemption_came_on), TP_PROBE(preempt_disable, preemption_went_off),
 	},
 #endif
 #if defined(CONFIG_IRQSOFF_TRACER) && defined(CONFIG_PREEMPT_TRACER)
 	[IRQS | PREEMPTION] = {
-		TAP(irq_enable, irqs_came_on), TAP(irq_disable, irqs_went_off),
-		TAP(preempt_enable, preemption_came_on), TAP(preempt_disable, preemption_went_off),
+		TP_PROBE(irq_enable, irqs_came_on), TP_PROBE(irq_disable, irqs_went_off),
+		TP_PROBE(preempt_enable, preemption_came_on), TP_PROBE(preempt_disable, preemption_went_off),
 	},
 #endif
 };
@@ -170,9 +170,9 @@ static int attach(struct trace_array *tr, unsigned int what)
 	int cpu, err;
 
 	for_each_possible_cpu(cpu)
-		per_cpu(stretch, cpu) = (struct stretch){};
+		per_cpu(stretch, cpu) = (struct critical_section){};
 	static_branch_enable(&watching);
-	err = taps_attach(taps[what], tr);
+	err = trace_tp_register(taps[what], tr);
 	if (err)
 		static_branch_disable(&watching);
 	return err;
@@ -181,7 +181,7 @@ static int attach(struct trace_array *tr, unsigned int what)
 static void detach(struct trace_array *tr, unsigned int what)
 {
 	static_branch_disable(&watching);
-	taps_detach(taps[what], tr);
+	trace_tp_unregister(taps[what], tr);
 }
 
 LATENCY_FAMILY(family, timing, attach, detach);
@@ -189,11 +189,11 @@ LATENCY_FAMILY(family, timing, attach, detach);
 static int __init irqsoff_init(void)
 {
 	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER))
-		latency_tracer_add("irqsoff", &family, IRQS);
+		trace_latency_register("irqsoff", &family, IRQS);
 	if (IS_ENABLED(CONFIG_PREEMPT_TRACER))
-		latency_tracer_add("preemptoff", &family, PREEMPTION);
+		trace_latency_register("preemptoff", &family, PREEMPTION);
 	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER) && IS_ENABLED(CONFIG_PREEMPT_TRACER))
-		latency_tracer_add("preemptirqsoff", &family, IRQS | PREEMPTION);
+		trace_latency_register("preemptirqsoff", &family, IRQS | PREEMPTION);
 	return 0;
 }
 core_initcall(irqsoff_init);

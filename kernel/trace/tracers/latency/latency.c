@@ -23,18 +23,18 @@ static const struct latency_tracer *as_latency(const struct tracer *tracer)
 /* The tracer stays current until its hooks have been waited for. */
 static bool __maybe_unused within_stretch(const struct trace_array *tr)
 {
-	return as_latency(tr->tracer)->family->timing() && !record_walks_stack();
+	return as_latency(tr->tracer)->family->timing() && !trace_in_stack_walk();
 }
 
 #ifdef CONFIG_FUNCTION_TRACER
-void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
-	if (within_stretch(tr) && !pid_filter_skips(&tr->function_pids, current))
-		record_call(tr, ip, true_parent(parent_ip, fregs), NULL);
+	if (within_stretch(tr) && !trace_pids_skip(&tr->function_pids, current))
+		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }
 
@@ -44,7 +44,7 @@ static int list_calls(struct latency_family *family, bool on)
 		return unregister_ftrace_function(&family->ops);
 	family->ops.func = family->on_call;
 	family->ops.private = family->tr;
-	family->ops.filters = instance_filters(family->tr);
+	family->ops.filters = trace_function_filters(family->tr);
 	/* The wait, which a static ops would be spared, is for the instance's sake. */
 	family->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
 	return register_ftrace_function(&family->ops);
@@ -61,7 +61,7 @@ static void unhook_calls(struct latency_family *family)
 	if (family->calls == CALL_LIST)
 		list_calls(family, false);
 	else if (family->calls == CALL_GRAPH)
-		stretch_graph_stop(family->tr);
+		latency_graph_stop(family->tr);
 	family->calls = NO_CALLS;
 }
 
@@ -73,12 +73,12 @@ static int hook_calls(struct latency_family *family, struct refusal *why)
 	if (option_bit_on(tr, OPT_FUNCTION_TRACE))
 		wanted = option_bit_on(tr, OPT_DISPLAY_GRAPH) ? CALL_GRAPH : CALL_LIST;
 	if (wanted == family->calls)
-		return wanted == CALL_GRAPH ? stretch_graph_update(tr, why) : 0;
+		return wanted == CALL_GRAPH ? latency_graph_update(tr, why) : 0;
 
 	unhook_calls(family);
 	if (wanted == NO_CALLS)
 		return 0;
-	err = wanted == CALL_GRAPH ? stretch_graph_start(tr, within_stretch, why) :
+	err = wanted == CALL_GRAPH ? latency_graph_start(tr, within_stretch, why) :
 				     list_calls(family, true);
 	if (!err)
 		family->calls = wanted;
@@ -88,7 +88,7 @@ static int hook_calls(struct latency_family *family, struct refusal *why)
 static void search_anew(struct latency_family *family)
 {
 	family->as_graph = option_bit_on(family->tr, OPT_DISPLAY_GRAPH);
-	WRITE_ONCE(instance_latency(family->tr)->most, 0);
+	WRITE_ONCE(instance_latency(family->tr)->max, 0);
 }
 
 static int update(struct trace_array *tr, struct refusal *why)
@@ -112,10 +112,10 @@ static int check(struct trace_array *tr, const struct tracer *tracer, struct ref
 	if (user && user != tr)
 		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s", tracer->name,
 			      user->tracer->name, user->name ?: "the top level");
-	if (tr->spare_holds)
+	if (tr->snapshot_users)
 		return refuse(why, -EBUSY, "'%s' needs the snapshot, which a trigger or command has",
 			      tracer->name);
-	return snapshot_allocate(tr, why);
+	return trace_snapshot_alloc(tr, why);
 }
 
 /* Undo all of start() but the probes. */
@@ -127,8 +127,8 @@ static void leave(struct trace_array *tr, struct latency_family *family)
 
 	assign_bit(OPT_LATENCY_FORMAT, tr->options, family->had_latency_format);
 	assign_bit(OPT_OVERWRITE, tr->options, family->had_overwrite);
-	ring_set_overwrite(tr->ring, family->had_overwrite);
-	snapshot_free(tr, NULL);
+	rb_set_overwrite(tr->rb, family->had_overwrite);
+	trace_snapshot_free(tr, NULL);
 }
 
 static void stop(struct trace_array *tr)
@@ -144,14 +144,14 @@ static int start(struct trace_array *tr, struct refusal *why)
 	const struct latency_tracer *tracer = as_latency(tr->tracer);
 	struct latency_family *family = tracer->family;
 	/* Again, since a latency tracer that ran before this one has freed it. */
-	int err = snapshot_allocate(tr, why);
+	int err = trace_snapshot_alloc(tr, why);
 
 	if (err)
 		return err;
 	family->tr = tr;
 	family->had_latency_format = test_and_set_bit(OPT_LATENCY_FORMAT, tr->options);
 	family->had_overwrite = test_and_set_bit(OPT_OVERWRITE, tr->options);
-	ring_set_overwrite(tr->ring, true);
+	rb_set_overwrite(tr->rb, true);
 	search_anew(family);
 
 	err = family->attach(tr, tracer->variant);
@@ -165,7 +165,7 @@ static int start(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
-int __init latency_tracer_add(const char *name, struct latency_family *family, unsigned int variant)
+int __init trace_latency_register(const char *name, struct latency_family *family, unsigned int variant)
 {
 	struct latency_tracer *tracer = kzalloc(sizeof(*tracer), GFP_KERNEL);
 
@@ -173,9 +173,9 @@ int __init latency_tracer_add(const char *name, struct latency_family *family, u
 		return -ENOMEM;
 	tracer->tracer = (struct tracer){
 		.name = name, .start = start, .stop = stop, .update = update, .check = check,
-		.style = STRETCH_GRAPH_STYLE, .reports = true,
+		.style = LATENCY_GRAPH_STYLE, .uses_snapshot = true,
 	};
 	tracer->family = family;
 	tracer->variant = variant;
-	return tracer_register(&tracer->tracer);
+	return trace_register_tracer(&tracer->tracer);
 }

@@ -11,7 +11,7 @@
  * struct latency_family - tracers that share their probes, and so one instance at a time
  * @tr: that instance, or NULL
  * @timing: whether this CPU is within a stretch, so that its calls are to be recorded
- * @on_call: a function hook that calls latency_trace_call() if @timing. Most calls end there.
+ * @on_call: a function hook that calls trace_latency_call() if @timing. Most calls end there.
  * @attach: register the probes for the tracer of this @variant, all or none
  * @detach: unregister them
  */
@@ -32,8 +32,8 @@ struct latency_family {
 	bool had_latency_format, had_overwrite;
 };
 
-int latency_tracer_add(const char *name, struct latency_family *family, unsigned int variant);
-void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+int trace_latency_register(const char *name, struct latency_family *family, unsigned int variant);
+void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs);
 
 #define LATENCY_FAMILY(name, is_timing, attach_probes, detach_probes)			\
@@ -41,7 +41,7 @@ void latency_trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 				   struct ftrace_ops *ops, struct ftrace_regs *fregs)	\
 	{										\
 		if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && unlikely(is_timing()))		\
-			latency_trace_call(ip, parent_ip, ops, fregs);			\
+			trace_latency_call(ip, parent_ip, ops, fregs);			\
 	}										\
 	static struct latency_family name = {						\
 		.timing = is_timing, .on_call = name##_on_call,				\

@@ -47,8 +47,8 @@ static void announce(struct instance_latency *latency)
 }
 
 /* What other CPUs found meanwhile does not matter, unless it was worse. */
-void latency_keep(struct trace_array *tr, struct latency_report *report,
-		  const struct task_struct *task)
+void trace_latency_save(struct trace_array *tr, struct latency_report *report,
+			const struct task_struct *task)
 {
 	struct instance_latency *latency = instance_latency(tr);
 
@@ -60,41 +60,41 @@ void latency_keep(struct trace_array *tr, struct latency_report *report,
 	report->rt_priority = task->rt_priority;
 
 	scoped_guard(report) {
-		if (!latency_worth_keeping(tr, report->length))
+		if (!trace_latency_exceeded(tr, report->length))
 			return;
-		report->without_records = ring_swap(tr->ring, tr->spare,
-						    report->all_cpus ? RING_ALL_CPUS : report->cpu);
+		report->records_lost = rb_swap(tr->rb, tr->snapshot,
+					       report->all_cpus ? RB_ALL_CPUS : report->cpu);
 		tr->report = *report;
-		WRITE_ONCE(latency->most, report->length);
+		WRITE_ONCE(latency->max, report->length);
 	}
 	announce(latency);
 }
 
-void latency_raise(struct trace_array *tr, u64 length)
+void trace_latency_update_max(struct trace_array *tr, u64 length)
 {
 	struct instance_latency *latency = instance_latency(tr);
-	unsigned long most = READ_ONCE(latency->most);
+	unsigned long most = READ_ONCE(latency->max);
 
 	do {
 		if (length <= most)
 			return;
-	} while (!try_cmpxchg(&latency->most, &most, length));
+	} while (!try_cmpxchg(&latency->max, &most, length));
 	announce(latency);
 }
 
 static int show_most(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%lu\n", READ_ONCE(instance_latency(node->tr)->most) / NSEC_PER_USEC);
+	seq_printf(m, "%lu\n", READ_ONCE(instance_latency(node->tr)->max) / NSEC_PER_USEC);
 	return 0;
 }
 
 static int set_most(struct input *in)
 {
 	unsigned long us;
-	int err = input_number(in, ULONG_MAX / NSEC_PER_USEC, &us);
+	int err = trace_fs_parse_uint(in, ULONG_MAX / NSEC_PER_USEC, &us);
 
 	if (!err)
-		WRITE_ONCE(instance_latency(in->node.tr)->most, us * NSEC_PER_USEC);
+		WRITE_ONCE(instance_latency(in->node.tr)->max, us * NSEC_PER_USEC);
 	return err;
 }
 
@@ -110,7 +110,7 @@ static int add_watch(struct trace_array *tr)
 {
 	struct instance_latency *latency = instance_latency(tr);
 
-	latency->inode = trace_file_inode(tr, latency_files);
+	latency->inode = trace_fs_inode(tr, latency_files);
 	WRITE_ONCE(tracefs_sb, latency->inode->i_sb);
 
 	guard(mutex)(&watches_lock);
@@ -131,16 +131,16 @@ TRACE_FILES(latency_files, .populate = add_watch, .depopulate = remove_watch);
 
 static void reset_latency(struct trace_array *tr, struct reset *reset)
 {
-	WRITE_ONCE(instance_latency(tr)->most, 0);
+	WRITE_ONCE(instance_latency(tr)->max, 0);
 }
 
-struct instance_part latency_part = {
+struct instance_part trace_latency_part = {
 	.size = sizeof(struct instance_latency),
 	.reset = reset_latency,
 };
 
 static int __init max_latency_init(void)
 {
-	return instance_part_register(&latency_part);
+	return trace_part_register(&trace_latency_part);
 }
 early_initcall(max_latency_init);

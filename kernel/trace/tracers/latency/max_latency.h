@@ -6,33 +6,33 @@
 #include "core/instance.h"
 
 struct instance_latency {
-	unsigned long most;		/* in ns */
+	unsigned long max;		/* in ns */
 	/* private: */
 	int changed;			/* since inotify was last told */
 	struct inode *inode;
 	struct list_head link;
 };
 
-extern struct instance_part latency_part;
+extern struct instance_part trace_latency_part;
 
 static __always_inline struct instance_latency *instance_latency(const struct trace_array *tr)
 {
-	return instance_part(tr, &latency_part);
+	return instance_part(tr, &trace_latency_part);
 }
 
 /* With tracing_thresh set, every stretch above it is worth keeping. */
-static __always_inline bool latency_worth_keeping(const struct trace_array *tr, u64 length)
+static __always_inline bool trace_latency_exceeded(const struct trace_array *tr, u64 length)
 {
 	unsigned long thresh = READ_ONCE(tracing_thresh);
 
-	return thresh ? length >= thresh : length > READ_ONCE(instance_latency(tr)->most);
+	return thresh ? length >= thresh : length > READ_ONCE(instance_latency(tr)->max);
 }
 
 /* With interrupts off, outside NMI, once the stretch's last record is written. */
-void latency_keep(struct trace_array *tr, struct latency_report *report,
-		  const struct task_struct *task);
+void trace_latency_save(struct trace_array *tr, struct latency_report *report,
+			const struct task_struct *task);
 
 /* For a tracer that keeps no report: only raise tracing_max_latency to @length. */
-void latency_raise(struct trace_array *tr, u64 length);
+void trace_latency_update_max(struct trace_array *tr, u64 length);
 
 #endif /* _TRACE_TRACERS_LATENCY_MAX_LATENCY_H */

@@ -38,25 +38,25 @@ static bool outranks(const struct task_struct *task)
 /* The scheduler calls all three probes with interrupts off. */
 static void on_wakeup(void *tr, struct task_struct *woken)
 {
-	struct ring *ring = ((struct trace_array *)tr)->ring;
+	struct ring_buffer *rb = ((struct trace_array *)tr)->rb;
 	bool chosen;
 
-	if (!outranks(woken) || task_curr(woken) || !ring_is_open(ring) ||
+	if (!outranks(woken) || task_curr(woken) || !rb_is_enabled(rb) ||
 	    (woken->prio >= current->prio && !dl_task(woken)))
 		return;
 
 	arch_spin_lock(&followed.lock);
 	chosen = outranks(woken);
 	if (chosen) {
-		followed.since = ring_now(ring);
+		followed.since = rb_now(rb);
 		WRITE_ONCE(followed.prio, woken->prio);
 		WRITE_ONCE(followed.cpu, task_cpu(woken));
 		WRITE_ONCE(followed.task, woken);
 	}
 	arch_spin_unlock(&followed.lock);
 	if (chosen) {
-		record_wakeup(tr, woken);
-		record_kernel_stack(tr, _RET_IP_);
+		trace_switch_record_wakeup(tr, woken);
+		trace_record_stack(tr, _RET_IP_);
 	}
 }
 
@@ -83,18 +83,18 @@ static u64 stop_following(const struct task_struct *task)
 static noinline void arrived(struct trace_array *tr, bool preempted, struct task_struct *prev,
 			     struct task_struct *next, unsigned int prev_state, unsigned long ip)
 {
-	u64 now = ring_now(tr->ring), since = stop_following(next);
+	u64 now = rb_now(tr->rb), since = stop_following(next);
 	struct latency_report report = {
 		.start = since, .length = now - since, .cpu = raw_smp_processor_id(), .all_cpus = true,
 	};
 
-	if (!since || now < since || !ring_is_open(tr->ring) ||
-	    !latency_worth_keeping(tr, report.length))
+	if (!since || now < since || !rb_is_enabled(tr->rb) ||
+	    !trace_latency_exceeded(tr, report.length))
 		return;
 	record_call(tr, ip, 0, NULL);
-	record_switch(tr, preempted, prev, next, prev_state);
-	record_kernel_stack(tr, ip);
-	latency_keep(tr, &report, next);
+	trace_switch_record(tr, preempted, prev, next, prev_state);
+	trace_record_stack(tr, ip);
+	trace_latency_save(tr, &report, next);
 }
 
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
@@ -104,29 +104,29 @@ static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct
 		arrived(tr, preempted, prev, next, prev_state, _RET_IP_);
 }
 
-static const struct tap taps[] = {
-	TAP(sched_migrate_task, on_migrate), TAP(sched_switch, on_switch),
-	TAP(sched_wakeup, on_wakeup), TAP(sched_wakeup_new, on_wakeup), {}
+static const struct tp_probe taps[] = {
+	TP_PROBE(sched_migrate_task, on_migrate), TP_PROBE(sched_switch, on_switch),
+	TP_PROBE(sched_wakeup, on_wakeup), TP_PROBE(sched_wakeup_new, on_wakeup), {}
 };
 
 static int attach(struct trace_array *tr, unsigned int limit)
 {
 	prio_limit = limit;
 	followed.task = NULL;
-	return taps_attach(taps, tr);
+	return trace_tp_register(taps, tr);
 }
 
 static void detach(struct trace_array *tr, unsigned int limit)
 {
-	taps_detach(taps, tr);
+	trace_tp_unregister(taps, tr);
 }
 
 LATENCY_FAMILY(family, timing, attach, detach);
 
 static int __init wakeup_init(void)
 {
-	return latency_tracer_add("wakeup", &family, MAX_PRIO) ?:
-	       latency_tracer_add("wakeup_rt", &family, MAX_RT_PRIO) ?:
-	       latency_tracer_add("wakeup_dl", &family, MAX_DL_PRIO);
+	return trace_latency_register("wakeup", &family, MAX_PRIO) ?:
+	       trace_latency_register("wakeup_rt", &family, MAX_RT_PRIO) ?:
+	       trace_latency_register("wakeup_dl", &family, MAX_DL_PRIO);
 }
 core_initcall(wakeup_init);

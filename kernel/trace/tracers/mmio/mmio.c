@@ -19,40 +19,40 @@
 void mmio_trace_rw(struct mmiotrace_rw *rw)
 {
 	struct mmio_rw_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
 	guard(preempt_notrace)();
-	record = record_begin(&top_instance, RECORD_MMIO_RW, sizeof(*record), &claim);
+	record = record_reserve(&trace_top_level, RECORD_MMIO_RW, sizeof(*record), &res);
 	if (!record)
 		return;
 	*record = (struct mmio_rw_record){
 		.ent = record->ent, .phys = rw->phys, .value = rw->value, .pc = rw->pc,
 		.map_id = rw->map_id, .opcode = rw->opcode, .width = rw->width,
 	};
-	ring_publish(&claim);
-	record_stacks(&top_instance, _RET_IP_);
+	rb_commit(&res);
+	record_stacks(&trace_top_level, _RET_IP_);
 }
 
 void mmio_trace_mapping(struct mmiotrace_map *map)
 {
 	struct mmio_map_record *record;
-	struct ring_claim claim;
+	struct rb_reservation res;
 
 	guard(preempt_notrace)();
-	record = record_begin(&top_instance, RECORD_MMIO_MAP, sizeof(*record), &claim);
+	record = record_reserve(&trace_top_level, RECORD_MMIO_MAP, sizeof(*record), &res);
 	if (!record)
 		return;
 	*record = (struct mmio_map_record){
 		.ent = record->ent, .phys = map->phys, .virt = map->virt, .len = map->len,
 		.map_id = map->map_id, .opcode = map->opcode,
 	};
-	ring_publish(&claim);
-	record_stacks(&top_instance, _RET_IP_);
+	rb_commit(&res);
+	record_stacks(&trace_top_level, _RET_IP_);
 }
 
 int mmio_trace_printk(const char *fmt, va_list args)
 {
-	return instance_vprintk(&top_instance, 0, fmt, args);
+	return trace_array_vprintk(&trace_top_level, 0, fmt, args);
 }
 
 /* The log */
@@ -89,7 +89,7 @@ static bool put_preface(struct text_reader *reader)
 	struct pci_dev *dev = NULL;
 
 	if (!state->devices)
-		seq_literal(s, "VERSION " LOG_VERSION "\n");
+		trace_seq_lit(s, "VERSION " LOG_VERSION "\n");
 	for_each_pci_dev(dev) {
 		if (seq_buf_buffer_left(&s->seq) < DEVICE_LINE_MAX) {
 			pci_dev_put(dev);
@@ -115,10 +115,10 @@ static void put_loss(struct text_reader *reader, unsigned long lost)
 static void put_refusals(struct text_reader *reader)
 {
 	u64 *reported = &((struct log_state *)reader->state)->refused[reader->iter.cpu];
-	struct ring_stats stats;
+	struct rb_stats stats;
 	u64 refused;
 
-	ring_get_stats(reader->ring, reader->iter.cpu, &stats);
+	rb_get_stats(reader->rb, reader->iter.cpu, &stats);
 	refused = stats.dropped + stats.commit_overrun;
 	if (refused > *reported)
 		put_loss(reader, refused - *reported);
@@ -141,7 +141,7 @@ static void put_access(struct text_reader *reader, const struct mmio_rw_record *
 	if (decoded)
 		trace_seq_printf(s, "%c %d ", record->opcode == MMIO_READ ? 'R' : 'W', record->width);
 	else
-		seq_literal(s, "UNKNOWN ");
+		trace_seq_lit(s, "UNKNOWN ");
 	put_time(reader);
 	trace_seq_printf(s, "%d 0x%llx ", record->map_id, (u64)record->phys);
 	if (decoded)
@@ -162,7 +162,7 @@ static void put_mapping(struct text_reader *reader, const struct mmio_map_record
 	if (record->opcode == MMIO_PROBE)
 		trace_seq_printf(s, "0x%llx 0x%lx 0x%lx ", (u64)record->phys, record->virt,
 				 record->len);
-	seq_literal(s, "0x0 0\n");
+	trace_seq_lit(s, "0x0 0\n");
 }
 
 /* Any other record is left out, since the format has no line for it. */
@@ -181,9 +181,9 @@ static bool put_line(struct text_reader *reader)
 	case RECORD_PRINT:
 	case RECORD_BPRINT:
 	case RECORD_BPUTS:
-		seq_literal(&reader->iter.seq, "MARK ");
+		trace_seq_lit(&reader->iter.seq, "MARK ");
 		put_time(reader);
-		text_put_message(reader);
+		trace_output_message(reader);
 		break;
 	}
 	return true;
@@ -215,6 +215,6 @@ static struct tracer mmio_tracer = {
 
 static int __init mmio_tracer_init(void)
 {
-	return tracer_register(&mmio_tracer);
+	return trace_register_tracer(&mmio_tracer);
 }
 core_initcall(mmio_tracer_init);

@@ -84,10 +84,10 @@ static int set_cpus(struct input *in)
 static const struct trace_file files[] = {
 	{ .name = "cpus", .show = show_cpus, .set = set_cpus },
 	{ .name = "options", .show = show_options, .set = set_options },
-	NOISE_SETTING("period_us", osnoise_period),
-	NOISE_SETTING("runtime_us", osnoise_runtime),
-	NOISE_SETTING("stop_tracing_us", osnoise_stop_single),
-	NOISE_SETTING("stop_tracing_total_us", osnoise_stop_total),
+	SAMPLING_SETTING("period_us", osnoise_period),
+	SAMPLING_SETTING("runtime_us", osnoise_runtime),
+	SAMPLING_SETTING("stop_tracing_us", osnoise_stop_single),
+	SAMPLING_SETTING("stop_tracing_total_us", osnoise_stop_total),
 	{}
 };
 
@@ -99,8 +99,8 @@ static int make_folder(struct trace_array *tr)
 	if (tr->name)
 		return 0;
 	folder = tracefs_create_dir("osnoise", NULL);
-	err = noise_fill(folder, files);
-	return IS_ENABLED(CONFIG_TIMERLAT_TRACER) && !err ? timerlat_fill(folder) : err;
+	err = sampling_create_files(folder, files);
+	return IS_ENABLED(CONFIG_TIMERLAT_TRACER) && !err ? timerlat_create_files(folder) : err;
 }
 
 static const struct trace_file osnoise_files[] = { {} };

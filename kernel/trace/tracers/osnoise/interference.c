@@ -16,38 +16,38 @@ static bool muted;
 
 static bool watched(void)
 {
-	return this_cpu_read(noise_cpu.watched) && !READ_ONCE(muted);
+	return this_cpu_read(sampling_cpu.watched) && !READ_ONCE(muted);
 }
 
-static bool holds_up_measurer(struct noise_theft theft)
+static bool holds_up_measurer(struct interruption theft)
 {
-	return theft.start && watched() && !this_cpu_read(noise_cpu.at_ease);
+	return theft.start && watched() && !this_cpu_read(sampling_cpu.sampler_asleep);
 }
 
-static void report_nmi(struct noise_theft theft)
+static void report_nmi(struct interruption theft)
 {
 	if (watched())
 		trace_nmi_noise(theft.start, theft.length);
 }
 
-void causes_watch(int cpu, const struct task_struct *measurer)
+void osnoise_watch_cpu(int cpu, const struct task_struct *measurer)
 {
-	struct noise_cpu *account = per_cpu_ptr(&noise_cpu, cpu);
+	struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
 
 	WRITE_ONCE(account->measurer, measurer);
 	WRITE_ONCE(account->nmi_ended, report_nmi);
 	WRITE_ONCE(account->watched, true);
 }
 
-void causes_unwatch(int cpu)
+void osnoise_unwatch_cpu(int cpu)
 {
-	struct noise_cpu *account = per_cpu_ptr(&noise_cpu, cpu);
+	struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
 
 	WRITE_ONCE(account->watched, false);
-	WRITE_ONCE(account->at_ease, false);
+	WRITE_ONCE(account->sampler_asleep, false);
 }
 
-void causes_report_gap(u64 start, u64 length, u64 arrivals)
+void osnoise_report_gap(u64 start, u64 length, u64 arrivals)
 {
 	if (!READ_ONCE(muted))
 		trace_sample_threshold(start, length, arrivals);
@@ -56,18 +56,18 @@ void causes_report_gap(u64 start, u64 length, u64 arrivals)
 /* A handler that calls further handlers is one interrupt. */
 void osnoise_trace_irq_entry(int id)
 {
-	if (__this_cpu_inc_return(noise_cpu.spans[NOISE_IRQ].depth) == 1 && watched())
-		span_open(NOISE_IRQ);
+	if (__this_cpu_inc_return(sampling_cpu.interruptions[NOISE_IRQ].depth) == 1 && watched())
+		sampling_noise_begin(NOISE_IRQ);
 }
 
 void osnoise_trace_irq_exit(int id, const char *desc)
 {
-	struct noise_span *span = this_cpu_ptr(&noise_cpu.spans[NOISE_IRQ]);
-	struct noise_theft theft;
+	struct noise_state *span = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_IRQ]);
+	struct interruption theft;
 
 	if (!span->depth || --span->depth)
 		return;
-	theft = span_close(NOISE_IRQ);
+	theft = sampling_noise_end(NOISE_IRQ);
 	if (theft.start)
 		trace_irq_noise(id, desc, theft.start, theft.length);
 }
@@ -91,17 +91,17 @@ static void softirq_began(void *unused, unsigned int vector)
 		return;
 	guard(irqsave)();
 	__this_cpu_write(softirq_vector, vector);
-	span_open(NOISE_SOFTIRQ);
+	sampling_noise_begin(NOISE_SOFTIRQ);
 }
 
 static void softirq_ended(void *unused, unsigned int vector)
 {
-	struct noise_theft theft;
+	struct interruption theft;
 
-	if (!this_cpu_read(noise_cpu.spans[NOISE_SOFTIRQ].start))
+	if (!this_cpu_read(sampling_cpu.interruptions[NOISE_SOFTIRQ].start))
 		return;
 	scoped_guard(irqsave)
-		theft = span_close(NOISE_SOFTIRQ);
+		theft = sampling_noise_end(NOISE_SOFTIRQ);
 	if (holds_up_measurer(theft))
 		trace_softirq_noise(vector, theft.start, theft.length);
 }
@@ -109,17 +109,17 @@ static void softirq_ended(void *unused, unsigned int vector)
 static void switched(void *unused, bool preempted, struct task_struct *prev,
 		     struct task_struct *next, unsigned int prev_state)
 {
-	struct noise_theft theft;
+	struct interruption theft;
 
 	/* There a softirq can be preempted. The rest of it is charged to its thread. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		softirq_ended(NULL, __this_cpu_read(softirq_vector));
 
-	theft = span_close(NOISE_THREAD);
+	theft = sampling_noise_end(NOISE_THREAD);
 	if (holds_up_measurer(theft))
 		trace_thread_noise(prev, theft.start, theft.length);
-	if (watched() && next != this_cpu_read(noise_cpu.measurer))
-		span_open(NOISE_THREAD);
+	if (watched() && next != this_cpu_read(sampling_cpu.measurer))
+		sampling_noise_begin(NOISE_THREAD);
 }
 
 int __weak osnoise_arch_register(void)
@@ -132,49 +132,49 @@ void __weak osnoise_arch_unregister(void)
 }
 
 /* Each end is hooked before its beginning, so that no span stays open. */
-static const struct tap taps[] = {
-	TAP(irq_handler_exit, irq_ended), TAP(irq_handler_entry, irq_began),
-	TAP(softirq_exit, softirq_ended), TAP(softirq_entry, softirq_began),
-	TAP(sched_switch, switched), {}
+static const struct tp_probe taps[] = {
+	TP_PROBE(irq_handler_exit, irq_ended), TP_PROBE(irq_handler_entry, irq_began),
+	TP_PROBE(softirq_exit, softirq_ended), TP_PROBE(softirq_entry, softirq_began),
+	TP_PROBE(sched_switch, switched), {}
 };
 
 static void forget_spans(void)
 {
 	int cpu;
 
-	nmi_spans_put();
+	sampling_nmi_put();
 	tracepoint_synchronize_unregister();
 
 	for_each_possible_cpu(cpu) {
-		struct noise_cpu *account = per_cpu_ptr(&noise_cpu, cpu);
+		struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
 
-		causes_unwatch(cpu);
+		osnoise_unwatch_cpu(cpu);
 		for (int source = NOISE_IRQ; source < NOISE_SOURCES; source++)
-			account->spans[source] = (struct noise_span){};
+			account->interruptions[source] = (struct noise_state){};
 	}
 }
 
-void causes_mute(void)
+void osnoise_suppress_events(void)
 {
 	WRITE_ONCE(muted, true);
 }
 
-void causes_stop(void)
+void osnoise_interference_stop(void)
 {
-	taps_detach(taps, NULL);
+	trace_tp_unregister(taps, NULL);
 	osnoise_arch_unregister();
 	forget_spans();
 }
 
-int causes_start(void)
+int osnoise_interference_start(void)
 {
 	int err;
 
 	WRITE_ONCE(muted, false);
-	nmi_spans_get();
+	sampling_nmi_get();
 	err = osnoise_arch_register();
 	if (!err) {
-		err = taps_attach(taps, NULL);
+		err = trace_tp_register(taps, NULL);
 		if (err)
 			osnoise_arch_unregister();
 	}

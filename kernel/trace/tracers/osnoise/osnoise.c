@@ -10,12 +10,12 @@
 
 #define DEFAULT_THRESHOLD NSEC_PER_USEC
 
-struct noise_setting osnoise_period = {
-	.name = "period_us", STARTS_AT(USEC_PER_SEC), .floor = &osnoise_runtime,
+struct sampling_setting osnoise_period = {
+	.name = "period_us", DEFAULT_US(USEC_PER_SEC), .floor = &osnoise_runtime,
 };
 
-struct noise_setting osnoise_runtime = {
-	.name = "runtime_us", STARTS_AT(USEC_PER_SEC), .ceiling = &osnoise_period,
+struct sampling_setting osnoise_runtime = {
+	.name = "runtime_us", DEFAULT_US(USEC_PER_SEC), .ceiling = &osnoise_period,
 };
 
 static struct workload osnoise;
@@ -31,7 +31,7 @@ struct findings {
 	unsigned int counts[NOISE_SOURCES];
 };
 
-static struct reading take_reading(struct noise_cpu *account)
+static struct reading take_reading(struct sampling_cpu *account)
 {
 	struct reading reading;
 
@@ -44,12 +44,12 @@ static struct reading take_reading(struct noise_cpu *account)
 
 static void note_gap(struct findings *found, struct reading from, struct reading to)
 {
-	u64 gap = to.time - from.time, limit = setting_ns(&osnoise_stop_single);
+	u64 gap = to.time - from.time, limit = sampling_setting_ns(&osnoise_stop_single);
 
 	found->noise += gap;
 	found->longest = max(found->longest, gap);
 	found->unexplained += to.arrivals == from.arrivals;
-	causes_report_gap(from.time, gap, to.arrivals - from.arrivals);
+	osnoise_report_gap(from.time, gap, to.arrivals - from.arrivals);
 	if (limit && gap > limit)
 		osnoise_stop_tracing(&osnoise, NULL);
 }
@@ -63,10 +63,10 @@ static void behave_like_user_space(bool preemptible)
 		cond_resched_tasks_rcu_qs();
 }
 
-static void spin(struct noise_cpu *account, struct findings *found, bool preemptible)
+static void spin(struct sampling_cpu *account, struct findings *found, bool preemptible)
 {
 	s64 threshold = READ_ONCE(tracing_thresh) ?: DEFAULT_THRESHOLD;
-	s64 runtime = setting_ns(&osnoise_runtime);
+	s64 runtime = sampling_setting_ns(&osnoise_runtime);
 	struct reading last = take_reading(account);
 	u64 start = last.time;
 
@@ -77,21 +77,21 @@ static void spin(struct noise_cpu *account, struct findings *found, bool preempt
 			note_gap(found, last, now);
 		last = now;
 		behave_like_user_space(preemptible);
-	} while ((s64)(last.time - start) < runtime && !crew_should_stop());
+	} while ((s64)(last.time - start) < runtime && !sampling_should_stop());
 	found->runtime = last.time - start;
 }
 
 static void measure(struct findings *found, bool preemptible)
 {
-	struct noise_cpu *account = this_cpu_ptr(&noise_cpu);
+	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
 
 	for (int source = 0; source < NOISE_SOURCES; source++)
-		found->counts[source] = -READ_ONCE(account->spans[source].count);
-	causes_watch(smp_processor_id(), current);
+		found->counts[source] = -READ_ONCE(account->interruptions[source].count);
+	osnoise_watch_cpu(smp_processor_id(), current);
 	spin(account, found, preemptible);
-	causes_unwatch(smp_processor_id());
+	osnoise_unwatch_cpu(smp_processor_id());
 	for (int source = 0; source < NOISE_SOURCES; source++)
-		found->counts[source] += READ_ONCE(account->spans[source].count);
+		found->counts[source] += READ_ONCE(account->interruptions[source].count);
 }
 
 static void report(const struct findings *found)
@@ -108,20 +108,20 @@ static void report(const struct findings *found)
 		.thread_count = found->counts[NOISE_THREAD],
 	};
 
-	session_record(&osnoise, RECORD_OSNOISE, &record, sizeof(record), found->longest);
+	osnoise_write(&osnoise, RECORD_OSNOISE, &record, sizeof(record), found->longest);
 	if (limit && record.noise > limit)
 		osnoise_stop_tracing(&osnoise, NULL);
 }
 
 static void work(void)
 {
-	while (crew_carries_on()) {
+	while (sampling_should_run()) {
 		struct findings found = {};
 
-		if (session_option(OSNOISE_IRQ_DISABLE)) {
+		if (osnoise_option(OSNOISE_IRQ_DISABLE)) {
 			guard(irq)();
 			measure(&found, false);
-		} else if (session_option(OSNOISE_PREEMPT_DISABLE)) {
+		} else if (osnoise_option(OSNOISE_PREEMPT_DISABLE)) {
 			guard(preempt)();
 			measure(&found, false);
 		} else {
@@ -129,7 +129,7 @@ static void work(void)
 		}
 		report(&found);
 		cond_resched_tasks_rcu_qs();
-		noise_rest(max_t(s64, setting_ns(&osnoise_period) - setting_ns(&osnoise_runtime), 0));
+		sampling_sleep(max_t(s64, sampling_setting_ns(&osnoise_period) - sampling_setting_ns(&osnoise_runtime), 0));
 	}
 }
 
@@ -139,28 +139,28 @@ static void watch_all(void)
 	int cpu;
 
 	for_each_cpu_and(cpu, &osnoise_setup.cpus, cpu_possible_mask)
-		causes_watch(cpu, NULL);
+		osnoise_watch_cpu(cpu, NULL);
 }
 
 static struct workload osnoise = {
 	.tracer = WORKLOAD_TRACER("osnoise", &osnoise_style),
 	.crew = { .name = "osnoise/%u", .work = work },
-	.without_crew = watch_all,
+	.without_threads = watch_all,
 };
 
 static void osnoise_reset(struct trace_array *tr, struct reset *reset)
 {
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return;
-	setting_reset(&osnoise_runtime, reset, session_user());
-	setting_reset(&osnoise_period, reset, session_user());
-	session_reset(reset);
+	sampling_setting_reset(&osnoise_runtime, reset, osnoise_session_user());
+	sampling_setting_reset(&osnoise_period, reset, osnoise_session_user());
+	osnoise_session_reset(reset);
 }
 
 static struct instance_part osnoise_part = { .reset = osnoise_reset };
 
 static int __init osnoise_init(void)
 {
-	return instance_part_register(&osnoise_part) ?: tracer_register(&osnoise.tracer);
+	return trace_part_register(&osnoise_part) ?: trace_register_tracer(&osnoise.tracer);
 }
 core_initcall(osnoise_init);

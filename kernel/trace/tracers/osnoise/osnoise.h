@@ -18,17 +18,17 @@ struct osnoise_setup {
 };
 
 extern struct osnoise_setup osnoise_setup;
-extern struct noise_setting osnoise_stop_single, osnoise_stop_total;
+extern struct sampling_setting osnoise_stop_single, osnoise_stop_total;
 
 void osnoise_change_setup(const struct osnoise_setup *wanted);
 
 /* osnoise.c */
 
-extern struct noise_setting osnoise_period, osnoise_runtime;
+extern struct sampling_setting osnoise_period, osnoise_runtime;
 
 /* timerlat.c */
 
-extern struct noise_setting timerlat_period, timerlat_print_stack;
+extern struct sampling_setting timerlat_period, timerlat_print_stack;
 
 /* A program's thread in the place of timerlat's own. Only the wait is made without trace_mutex. */
 struct timerlat_user;
@@ -39,12 +39,12 @@ void timerlat_user_free(struct timerlat_user *user);
 
 /* Who opens the other spans, and events/osnoise: causes.c */
 
-int causes_start(void);
-void causes_mute(void);		/* no more events, until the next start */
-void causes_stop(void);
-void causes_watch(int cpu, const struct task_struct *measurer);
-void causes_unwatch(int cpu);
-void causes_report_gap(u64 start, u64 length, u64 arrivals);
+int osnoise_interference_start(void);
+void osnoise_suppress_events(void);	/* no more events, until the next start */
+void osnoise_interference_stop(void);
+void osnoise_watch_cpu(int cpu, const struct task_struct *measurer);
+void osnoise_unwatch_cpu(int cpu);
+void osnoise_report_gap(u64 start, u64 length, u64 arrivals);
 
 /* Running osnoise or timerlat for all instances that have chosen it: session.c */
 
@@ -52,46 +52,46 @@ void causes_report_gap(u64 start, u64 length, u64 arrivals);
  * struct workload - osnoise or timerlat
  * @tracer: made with WORKLOAD_TRACER()
  * @crew: its threads
- * @without_crew: runs in their place, under NO_OSNOISE_WORKLOAD; optional
+ * @without_threads: runs in their place, under NO_OSNOISE_WORKLOAD; optional
  * @ended: the last instance has stopped; optional
  */
 struct workload {
 	struct tracer tracer;
-	struct crew crew;
-	void (*without_crew)(void);
+	struct sampling_threads crew;
+	void (*without_threads)(void);
 	void (*ended)(void);
 };
 
-int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
-int session_start(struct trace_array *tr, struct refusal *why);
-void session_switched(struct trace_array *tr, bool on);
-void session_stop(struct trace_array *tr);
+int osnoise_session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
+int osnoise_session_start(struct trace_array *tr, struct refusal *why);
+void osnoise_session_toggle(struct trace_array *tr, bool on);
+void osnoise_session_stop(struct trace_array *tr);
 
 #define WORKLOAD_TRACER(its_name, its_style) {						\
-	.name = its_name, .style = its_style, .timed = true, .check = session_check,	\
-	.start = session_start, .switched = session_switched, .stop = session_stop,	\
+	.name = its_name, .style = its_style, .uses_thresh = true, .check = osnoise_session_check,	\
+	.start = osnoise_session_start, .switched = osnoise_session_toggle, .stop = osnoise_session_stop,	\
 }
 
-bool session_is_chosen(const struct workload *workload);
-const struct trace_array *session_user(void);	/* an instance that runs either, or NULL */
-void session_reset(struct reset *reset);
+bool osnoise_is_selected(const struct workload *workload);
+const struct trace_array *osnoise_session_user(void);	/* an instance that runs either, or NULL */
+void osnoise_session_reset(struct reset *reset);
 
-static inline bool session_option(unsigned int option)
+static inline bool osnoise_option(unsigned int option)
 {
 	return osnoise_setup.options & BIT(option);
 }
 
 /* To every instance that runs @workload, from a thread or an interrupt. */
-void session_record(const struct workload *workload, u16 type, const void *record,
-		    unsigned int size, u64 latency);
-void session_record_stack(const struct workload *workload, const unsigned long *frames,
-			  unsigned int count);
+void osnoise_write(const struct workload *workload, u16 type, const void *record,
+		   unsigned int size, u64 latency);
+void osnoise_write_stack(const struct workload *workload, const unsigned long *frames,
+			 unsigned int count);
 void osnoise_stop_tracing(const struct workload *workload, const char *reason);
 
 /* header.c */
 extern const struct text_style osnoise_style, timerlat_style;
 
 /* timerlat_files.c */
-int timerlat_fill(struct dentry *folder);
+int timerlat_create_files(struct dentry *folder);
 
 #endif /* _TRACE_TRACERS_OSNOISE_OSNOISE_H */

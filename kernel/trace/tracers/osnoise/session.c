@@ -11,8 +11,8 @@
 #include "tracers/osnoise/osnoise.h"
 
 struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CPU_BITS_ALL } };
-struct noise_setting osnoise_stop_single = { .name = "stop_tracing_us" };
-struct noise_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
+struct sampling_setting osnoise_stop_single = { .name = "stop_tracing_us" };
+struct sampling_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
 
 static struct workload *running;	/* or to be, once the errands are done */
 
@@ -35,77 +35,77 @@ static struct workload *workload_of(const struct trace_array *tr)
 	return (struct workload *)container_of_const(tr->tracer, struct workload, tracer);
 }
 
-static struct crew *prepare(void)
+static struct sampling_threads *prepare(void)
 {
-	int err = causes_start();
+	int err = osnoise_interference_start();
 
 	if (err)
 		return ERR_PTR(err);
-	if (session_option(OSNOISE_WORKLOAD)) {
+	if (osnoise_option(OSNOISE_WORKLOAD)) {
 		cpumask_copy(&running->crew.cpus, &osnoise_setup.cpus);
 		return &running->crew;
 	}
-	if (running->without_crew)
-		running->without_crew();
+	if (running->without_threads)
+		running->without_threads();
 	return NULL;
 }
 
-static DEFINE_SHIFT(shift, .prepare = prepare, .finish = causes_stop);
+static DEFINE_SAMPLING_RUN(shift, .prepare = prepare, .finish = osnoise_interference_stop);
 
 static void run(struct workload *workload, struct trace_array *tr)
 {
 	WRITE_ONCE(running, workload);
-	shift_begin(&shift, tr, workload->tracer.name);
+	sampling_run_start(&shift, tr, workload->tracer.name);
 }
 
 static void end(struct workload *workload)
 {
 	/* The ring may be cleared for another tracer before the threads have gone. */
-	causes_mute();
-	shift_end(&shift);
+	osnoise_suppress_events();
+	sampling_run_stop(&shift);
 	if (workload->ended)
 		workload->ended();
 	WRITE_ONCE(running, NULL);
 }
 
-int session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+int osnoise_session_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
 	struct trace_array *other;
 
 	for_each_instance(other)
-		if (other != tr && other->tracer != tracer && other->tracer->check == session_check)
+		if (other != tr && other->tracer != tracer && other->tracer->check == osnoise_session_check)
 			return refuse(why, -EBUSY, "'%s' cannot run while %s%s runs %s",
 				      tracer->name, other->name ? "instance " : "the top level",
 				      other->name ?: "", other->tracer->name);
 	return 0;
 }
 
-int session_start(struct trace_array *tr, struct refusal *why)
+int osnoise_session_start(struct trace_array *tr, struct refusal *why)
 {
-	WRITE_ONCE(instance_latency(tr)->most, 0);
+	WRITE_ONCE(instance_latency(tr)->max, 0);
 	return 0;
 }
 
-void session_stop(struct trace_array *tr)
+void osnoise_session_stop(struct trace_array *tr)
 {
 	struct workload *workload = workload_of(tr);
 	struct trace_array *other;
 
 	for_each_listener(other, workload)
-		if (other != tr && ring_is_on(other->ring))
+		if (other != tr && rb_is_on(other->rb))
 			return;
 	end(workload);
 }
 
-void session_switched(struct trace_array *tr, bool on)
+void osnoise_session_toggle(struct trace_array *tr, bool on)
 {
 	if (on)
 		run(workload_of(tr), tr);
 	else
-		session_stop(tr);
+		osnoise_session_stop(tr);
 }
 
-bool session_is_chosen(const struct workload *workload)
+bool osnoise_is_selected(const struct workload *workload)
 {
 	return next_listener(NULL, workload);
 }
@@ -118,7 +118,7 @@ static void change_setup(const void *setup)
 		end(workload);
 	osnoise_setup = *(const struct osnoise_setup *)setup;
 	if (workload)
-		run(workload, &top_instance);
+		run(workload, &trace_top_level);
 }
 
 void osnoise_change_setup(const struct osnoise_setup *wanted)
@@ -127,50 +127,50 @@ void osnoise_change_setup(const struct osnoise_setup *wanted)
 
 	old = osnoise_setup;
 	change_setup(wanted);
-	errands_undo_with(change_setup, &old, sizeof(old));
+	trace_defer_undo(change_setup, &old, sizeof(old));
 }
 
-const struct trace_array *session_user(void)
+const struct trace_array *osnoise_session_user(void)
 {
 	struct trace_array *tr;
 
 	for_each_instance(tr)
-		if (tr->tracer->check == session_check)
+		if (tr->tracer->check == osnoise_session_check)
 			return tr;
 	return NULL;
 }
 
-void session_reset(struct reset *reset)
+void osnoise_session_reset(struct reset *reset)
 {
-	const struct trace_array *user = session_user();
+	const struct trace_array *user = osnoise_session_user();
 
-	setting_reset(&osnoise_stop_single, reset, user);
-	setting_reset(&osnoise_stop_total, reset, user);
+	sampling_setting_reset(&osnoise_stop_single, reset, user);
+	sampling_setting_reset(&osnoise_stop_total, reset, user);
 	if (osnoise_setup.options != OSNOISE_DEFAULTS &&
-	    !reset_leaves_for(reset, "osnoise/options", user))
+	    !trace_reset_skip_for(reset, "osnoise/options", user))
 		osnoise_setup.options = OSNOISE_DEFAULTS;
-	if (!cpumask_full(&osnoise_setup.cpus) && !reset_leaves_for(reset, "osnoise/cpus", user))
+	if (!cpumask_full(&osnoise_setup.cpus) && !trace_reset_skip_for(reset, "osnoise/cpus", user))
 		cpumask_setall(&osnoise_setup.cpus);
 }
 
-void session_record(const struct workload *workload, u16 type, const void *record,
-		    unsigned int size, u64 latency)
+void osnoise_write(const struct workload *workload, u16 type, const void *record,
+		   unsigned int size, u64 latency)
 {
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
 	for_each_listener(tr, workload)
-		noise_record(tr, type, record, size, latency);
+		sampling_record(tr, type, record, size, latency);
 }
 
-void session_record_stack(const struct workload *workload, const unsigned long *frames,
-			  unsigned int count)
+void osnoise_write_stack(const struct workload *workload, const unsigned long *frames,
+			 unsigned int count)
 {
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
 	for_each_listener(tr, workload)
-		record_saved_stack(tr, frames, count, record_preempt_count());
+		trace_record_frames(tr, frames, count, record_preempt_count());
 }
 
 /* Switch tracing off, so that the trace ends with what went wrong. @reason may be NULL. */
@@ -187,12 +187,12 @@ void osnoise_stop_tracing(const struct workload *workload, const char *reason)
 			reason ? " due to exception: " : "", reason ?: "");
 	for_each_listener(tr, workload) {
 		/* A paused ring has missed the cause, as while the tracer is being chosen. */
-		if (!ring_is_open(tr->ring))
+		if (!rb_is_enabled(tr->rb))
 			continue;
 		__trace_array_puts(tr, _THIS_IP_, note, len);
-		ring_set_on(tr->ring, false);
+		rb_set_on(tr->rb, false);
 	}
 	/* A thread that has just been called off may still come here. */
-	if (session_option(PANIC_ON_STOP) && READ_ONCE(running) == workload)
+	if (osnoise_option(PANIC_ON_STOP) && READ_ONCE(running) == workload)
 		panic("tracer hit stop condition on CPU %d\n", smp_processor_id());
 }

@@ -15,11 +15,11 @@
 
 #define THREAD_PRIORITY 95
 
-struct noise_setting timerlat_period = {
-	.name = "timerlat_period_us", STARTS_AT(USEC_PER_MSEC), .least = 100, .most = USEC_PER_SEC,
+struct sampling_setting timerlat_period = {
+	.name = "timerlat_period_us", DEFAULT_US(USEC_PER_MSEC), .min = 100, .max = USEC_PER_SEC,
 };
 
-struct noise_setting timerlat_print_stack = { .name = "print_stack" };
+struct sampling_setting timerlat_print_stack = { .name = "print_stack" };
 
 static struct workload timerlat;
 
@@ -34,9 +34,9 @@ struct sleeper {
 	unsigned long frames[MAX_STACK_FRAMES];
 };
 
-static bool reaches(u64 ns, const struct noise_setting *setting)
+static bool reaches(u64 ns, const struct sampling_setting *setting)
 {
-	u64 limit = setting_ns(setting);
+	u64 limit = sampling_setting_ns(setting);
 
 	return limit && ns >= limit;
 }
@@ -50,26 +50,26 @@ static u64 report(struct sleeper *sleeper, enum timerlat_context context)
 		.context = context,
 	};
 
-	session_record(&timerlat, RECORD_TIMERLAT, &record, sizeof(record), record.timer_latency);
+	osnoise_write(&timerlat, RECORD_TIMERLAT, &record, sizeof(record), record.timer_latency);
 	return record.timer_latency;
 }
 
 static void report_stack(struct sleeper *sleeper, u64 late)
 {
 	if (sleeper->nr_frames && reaches(late, &timerlat_print_stack))
-		session_record_stack(&timerlat, sleeper->frames, sleeper->nr_frames);
+		osnoise_write_stack(&timerlat, sleeper->frames, sleeper->nr_frames);
 }
 
 /* What ran before the interrupt has not held the thread up, but from now on it does. */
 static void begin_wait_for_cpu(void)
 {
-	struct noise_cpu *account = this_cpu_ptr(&noise_cpu);
+	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
 
 	if (current != account->measurer)
-		span_begin_anew(NOISE_THREAD);
-	if (account->spans[NOISE_SOFTIRQ].start)
-		span_begin_anew(NOISE_SOFTIRQ);
-	WRITE_ONCE(account->at_ease, false);
+		sampling_noise_restart(NOISE_THREAD);
+	if (account->interruptions[NOISE_SOFTIRQ].start)
+		sampling_noise_restart(NOISE_SOFTIRQ);
+	WRITE_ONCE(account->sampler_asleep, false);
 }
 
 static enum hrtimer_restart timerlat_irq(struct hrtimer *timer)
@@ -82,7 +82,7 @@ static enum hrtimer_restart timerlat_irq(struct hrtimer *timer)
 		sleeper->seqnum++;
 		late = report(sleeper, TIMERLAT_IRQ);
 		begin_wait_for_cpu();
-		sleeper->nr_frames = setting_ns(&timerlat_print_stack) ?
+		sleeper->nr_frames = sampling_setting_ns(&timerlat_print_stack) ?
 				     stack_trace_save(sleeper->frames, MAX_STACK_FRAMES, 0) : 0;
 		if (reaches(late, &osnoise_stop_single)) {
 			report_stack(sleeper, late);
@@ -102,7 +102,7 @@ static void sleeper_init(struct sleeper *sleeper)
 
 static bool is_interrupted(void)
 {
-	return current->flags & PF_KTHREAD ? crew_should_stop() : signal_pending(current);
+	return current->flags & PF_KTHREAD ? sampling_should_stop() : signal_pending(current);
 }
 
 /* Periods that are past already are skipped. */
@@ -112,7 +112,7 @@ static void wait_for_timer(struct sleeper *sleeper)
 	sleeper->fired = false;
 	if (!hrtimer_get_expires(&sleeper->timer))
 		hrtimer_set_expires(&sleeper->timer, ktime_get());
-	hrtimer_forward_now(&sleeper->timer, setting_ns(&timerlat_period));
+	hrtimer_forward_now(&sleeper->timer, sampling_setting_ns(&timerlat_period));
 	hrtimer_start_expires(&sleeper->timer, HRTIMER_MODE_ABS_PINNED_HARD);
 
 	for (;;) {
@@ -134,8 +134,8 @@ static void sleep_one_period(struct sleeper *sleeper)
 	scoped_guard(preempt) {
 		if (READ_ONCE(sleeper->dismissed))
 			return;
-		this_cpu_write(noise_cpu.at_ease, true);
-		causes_watch(smp_processor_id(), current);
+		this_cpu_write(sampling_cpu.sampler_asleep, true);
+		osnoise_watch_cpu(smp_processor_id(), current);
 	}
 	wait_for_timer(sleeper);
 	if (!sleeper->fired)
@@ -155,9 +155,9 @@ static void work(void)
 		return;
 	}
 	sleeper_init(sleeper);
-	while (crew_carries_on())
+	while (sampling_should_run())
 		sleep_one_period(sleeper);
-	causes_unwatch(smp_processor_id());
+	osnoise_unwatch_cpu(smp_processor_id());
 	kfree(sleeper);
 }
 
@@ -177,9 +177,9 @@ static int may_sit(unsigned int cpu, struct refusal *why)
 {
 	const struct timerlat_user *other = per_cpu(seated, cpu);
 
-	if (!session_is_chosen(&timerlat))
+	if (!osnoise_is_selected(&timerlat))
 		return refuse(why, -EINVAL, "no instance has 'timerlat' as its current_tracer");
-	if (session_option(OSNOISE_WORKLOAD))
+	if (osnoise_option(OSNOISE_WORKLOAD))
 		return refuse(why, -EINVAL, "write 'NO_OSNOISE_WORKLOAD' to osnoise/options first");
 	if (!cpumask_equal(&current->cpus_mask, cpumask_of(cpu)))
 		return refuse(why, -EPERM, "'%s' must be bound to CPU %u alone", current->comm, cpu);
@@ -240,7 +240,7 @@ int timerlat_user_wait(struct timerlat_user *user, struct refusal *why)
 
 static void unseat(struct timerlat_user *user)
 {
-	causes_unwatch(user->cpu);
+	osnoise_unwatch_cpu(user->cpu);
 	per_cpu(seated, user->cpu) = NULL;
 }
 
@@ -284,16 +284,16 @@ static struct workload timerlat = {
 
 static void timerlat_reset(struct trace_array *tr, struct reset *reset)
 {
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return;
-	setting_reset(&timerlat_period, reset, session_user());
-	setting_reset(&timerlat_print_stack, reset, session_user());
+	sampling_setting_reset(&timerlat_period, reset, osnoise_session_user());
+	sampling_setting_reset(&timerlat_print_stack, reset, osnoise_session_user());
 }
 
 static struct instance_part timerlat_part = { .reset = timerlat_reset };
 
 static int __init timerlat_init(void)
 {
-	return instance_part_register(&timerlat_part) ?: tracer_register(&timerlat.tracer);
+	return trace_part_register(&timerlat_part) ?: trace_register_tracer(&timerlat.tracer);
 }
 core_initcall(timerlat_init);

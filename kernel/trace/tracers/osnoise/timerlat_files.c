@@ -16,20 +16,20 @@ static ssize_t fd_read(struct file *file, char __user *to, size_t count, loff_t 
 {
 	struct refusal why = {};
 
-	return trace_node_explain(file_node(file), timerlat_user_wait(file->private_data, &why), &why);
+	return trace_fs_explain(file_node(file), timerlat_user_wait(file->private_data, &why), &why);
 }
 
 static int fd_release(struct inode *inode, struct file *file)
 {
 	scoped_guard(mutex, &trace_mutex)
 		timerlat_user_free(file->private_data);
-	return trace_file_release(inode, file);
+	return trace_fs_release(inode, file);
 }
 
 static const struct file_operations fd_fops = {
-	.open = trace_file_open,
+	.open = trace_fs_open,
 	.read = fd_read,
-	.write = trace_file_no_write,
+	.write = trace_fs_no_write,
 	.llseek = generic_file_llseek,
 	.release = fd_release,
 };
@@ -39,15 +39,15 @@ static const struct trace_file fd_file = {
 };
 
 static const struct trace_file files[] = {
-	NOISE_SETTING("print_stack", timerlat_print_stack),
-	NOISE_SETTING("timerlat_period_us", timerlat_period),
+	SAMPLING_SETTING("print_stack", timerlat_print_stack),
+	SAMPLING_SETTING("timerlat_period_us", timerlat_period),
 	{}
 };
 
-int timerlat_fill(struct dentry *folder)
+int timerlat_create_files(struct dentry *folder)
 {
 	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
-	struct trace_node node = { .file = &fd_file, .tr = &top_instance };
+	struct trace_node node = { .file = &fd_file, .tr = &trace_top_level };
 
 	if (!per_cpu)
 		return -ENOMEM;
@@ -57,8 +57,8 @@ int timerlat_fill(struct dentry *folder)
 
 		snprintf(name, sizeof(name), "cpu%d", node.cpu);
 		one = tracefs_create_dir(name, per_cpu);
-		if (!one || trace_file_create(one, fd_file.name, &node))
+		if (!one || trace_fs_create(one, fd_file.name, &node))
 			return -ENOMEM;
 	}
-	return noise_fill(folder, files);
+	return sampling_create_files(folder, files);
 }

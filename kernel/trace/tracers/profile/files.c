@@ -12,14 +12,14 @@ static void show_time(struct seq_file *m, u64 ns)
 	char text[GRAPH_COLUMN_MAX];
 
 	seq_puts(m, "    ");
-	seq_write(m, text, graph_put_duration(text, ns) - text);
+	seq_write(m, text, trace_graph_fmt_duration(text, ns) - text);
 }
 
 static void show_line(struct seq_file *m, const struct profile_line *line)
 {
 	char name[KSYM_NAME_LEN];
 
-	view_from(&line->first_seen);
+	scoped_viewpoint(&line->first_seen);
 	if (!kallsyms_lookup(line->ip, NULL, NULL, NULL, name))
 		snprintf(name, sizeof(name), "0x%lx", line->ip);
 	seq_printf(m, "  %-30s  %10llu", name, line->hits);
@@ -31,7 +31,7 @@ static void show_line(struct seq_file *m, const struct profile_line *line)
 
 static int show_table(struct seq_file *m, const struct trace_node *node)
 {
-	struct profile_report *report __free(kvfree) = profile_report(node->cpu);
+	struct trace_profile_report *report __free(kvfree) = trace_profile_report(node->cpu);
 
 	if (!report)
 		return -ENOMEM;
@@ -54,34 +54,34 @@ static int make_tables(struct trace_array *tr)
 	char name[24];
 	int err = 0;
 
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return 0;
-	folder = trace_stat_folder();
+	folder = trace_fs_stat_dir();
 	if (!folder)
 		return -ENOMEM;
 	for_each_possible_cpu(node.cpu) {
 		snprintf(name, sizeof(name), "function%d", node.cpu);
-		err = err ?: trace_file_create(folder, name, &node);
+		err = err ?: trace_fs_create(folder, name, &node);
 	}
 	return err;
 }
 
 static int show_enabled(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%d\n", profile_is_on());
+	seq_printf(m, "%d\n", trace_profile_enabled());
 	return 0;
 }
 
 static int set_enabled(struct input *in)
 {
 	unsigned long on;
-	int err = input_number(in, ULONG_MAX, &on);
+	int err = trace_fs_parse_uint(in, ULONG_MAX, &on);
 
 	if (err)
 		return err;
 	if (on)
-		return profile_start(&in->why);
-	profile_stop();
+		return trace_profile_start(&in->why);
+	trace_profile_stop();
 	return 0;
 }
 

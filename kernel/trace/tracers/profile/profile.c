@@ -22,8 +22,8 @@
 #define NO_SITE		S32_MIN
 
 /* With graph-time off, a call's stopwatch stands still while a callee's runs. */
-#define FRAME_SELF_TIME		(GRAPH_USER_FLAG << 0)
-#define FRAME_STOPS_CALLER	(GRAPH_USER_FLAG << 1)
+#define FRAME_SELF_TIME		(FGRAPH_USER_FLAG << 0)
+#define FRAME_STOPS_CALLER	(FGRAPH_USER_FLAG << 1)
 
 /* Packed, or gcc realigns the stack of every function that touches @squares. */
 struct row {
@@ -76,7 +76,7 @@ static struct row *find_or_add_row(struct table *table, s32 site)
 	row = &table->rows[table->used];
 	*row = (struct row){ .site = site, .key = site, .next = *bucket, .first_seen = trace_clock_local() };
 	*bucket = row;
-	/* Pairs with the acquire in profile_report(). */
+	/* Pairs with the acquire in trace_profile_report(). */
 	smp_store_release(&table->used, table->used + 1);
 	return row;
 }
@@ -93,20 +93,20 @@ static __always_inline void add_time(struct row *row, u64 ns)
  * Stop a running stopwatch, or start a stopped one again. Stopped, @start is the
  * time that has passed; running, it is as if the call had begun that long ago.
  */
-static __always_inline void toggle(const struct graph_stack *stack, struct graph_frame *frame,
+static __always_inline void toggle(const struct fgraph_stack *stack, struct fgraph_frame *frame,
 				   u64 now)
 {
 	frame->start = now - frame->start;
-	frame->discount = graph_discount(stack, frame) - frame->discount;
+	frame->excluded = fgraph_excluded(stack, frame) - frame->excluded;
 }
 
-static noinline bool enter_any(struct graph_stack *stack, struct graph_frame *frame,
-			       struct graph_frame *caller)
+static noinline bool enter_any(struct fgraph_stack *stack, struct fgraph_frame *frame,
+			       struct fgraph_frame *caller)
 {
 	struct table *table = raw_cpu_read(tables);
 	struct row *row;
 
-	if (pid_filter_skips(&top_instance.function_pids, current))
+	if (trace_pids_skip(&trace_top_level.function_pids, current))
 		return false;
 	row = find_or_add_row(table, frame->site);
 	if (!row) {
@@ -115,7 +115,7 @@ static noinline bool enter_any(struct graph_stack *stack, struct graph_frame *fr
 	}
 	row->hits++;
 
-	graph_start(stack, frame, graph_now(stack, frame));
+	fgraph_start(stack, frame, fgraph_now(stack, frame));
 	if (READ_ONCE(self_time))
 		frame->flags |= FRAME_SELF_TIME;
 	if (caller->flags & FRAME_SELF_TIME) {
@@ -126,35 +126,35 @@ static noinline bool enter_any(struct graph_stack *stack, struct graph_frame *fr
 }
 NOKPROBE_SYMBOL(enter_any);
 
-static noinline void leave_any(struct graph_stack *stack, struct graph_frame *frame)
+static noinline void leave_any(struct fgraph_stack *stack, struct fgraph_frame *frame)
 {
 	struct row *row = find_or_add_row(raw_cpu_read(tables), frame->site);
-	u64 now = graph_now(stack, frame);
+	u64 now = fgraph_now(stack, frame);
 
 	if (frame->flags & FRAME_STOPS_CALLER)
-		toggle(stack, graph_caller(frame), now);
+		toggle(stack, fgraph_caller(frame), now);
 	if (row)
-		add_time(row, graph_elapsed(stack, frame, now));
+		add_time(row, fgraph_elapsed(stack, frame, now));
 }
 NOKPROBE_SYMBOL(leave_any);
 
 /* The same two for the usual case: default options, and a function that has its row. */
-static bool profile_enter(struct graph_user *user, struct graph_stack *stack,
-			  struct graph_frame *frame, struct graph_frame *caller)
+static bool profile_enter(struct fgraph_ops *user, struct fgraph_stack *stack,
+			  struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	struct row *row = find_row(raw_cpu_read(tables), frame->site);
 
 	if (unlikely(!row || frame->flags | caller->flags | READ_ONCE(self_time) ||
-		     pid_filter_active(&top_instance.function_pids)))
+		     trace_pids_active(&trace_top_level.function_pids)))
 		return enter_any(stack, frame, caller);
 	row->hits++;
-	frame->start = graph_clock();
+	frame->start = fgraph_clock();
 	return true;
 }
 NOKPROBE_SYMBOL(profile_enter);
 
-static void profile_leave(struct graph_user *user, struct graph_stack *stack,
-			  struct graph_frame *frame, unsigned long retval)
+static void profile_leave(struct fgraph_ops *user, struct fgraph_stack *stack,
+			  struct fgraph_frame *frame, unsigned long retval)
 {
 	struct row *row = find_row(raw_cpu_read(tables), frame->site);
 	u64 start = frame->start;
@@ -162,16 +162,16 @@ static void profile_leave(struct graph_user *user, struct graph_stack *stack,
 	if (unlikely(!row || frame->flags))
 		leave_any(stack, frame);
 	else
-		add_time(row, max_t(s64, graph_clock() - start, 0));
+		add_time(row, max_t(s64, fgraph_clock() - start, 0));
 }
 NOKPROBE_SYMBOL(profile_leave);
 
-static struct graph_user profiler = {
+static struct fgraph_ops profiler = {
 	.enter	= profile_enter,
 	.leave	= profile_leave,
 };
 
-static void close_renamed_rows(struct address_keeper *keeper, struct module *mod)
+static void close_renamed_rows(struct trace_addr_holder *keeper, struct module *mod)
 {
 	int cpu;
 
@@ -184,16 +184,16 @@ static void close_renamed_rows(struct address_keeper *keeper, struct module *mod
 			struct row *row = &table->rows[i];
 			u64 first_seen = row->first_seen;
 
-			if (unloaded_renamed_by(mod, (unsigned long)_stext + row->site, &first_seen))
+			if (trace_unloaded_renamed(mod, (unsigned long)_stext + row->site, &first_seen))
 				WRITE_ONCE(row->key, NO_SITE);
 		}
 		cond_resched();
 	}
 }
 
-static struct address_keeper keeper = { .since = U64_MAX, .module_comes = close_renamed_rows };
+static struct trace_addr_holder keeper = { .since = U64_MAX, .module_coming = close_renamed_rows };
 
-bool profile_is_on(void)
+bool trace_profile_enabled(void)
 {
 	return running;
 }
@@ -235,7 +235,7 @@ static void swap_tables(struct table **set)
 }
 
 /* Each run starts from nothing. One that cannot start leaves the last one's figures. */
-int profile_start(struct refusal *why)
+int trace_profile_start(struct refusal *why)
 {
 	u64 now = trace_clock_local();
 	struct table **set;
@@ -248,21 +248,21 @@ int profile_start(struct refusal *why)
 		return refuse(why, -ENOMEM, "no memory for the tables that '1' would fill");
 
 	swap_tables(set);
-	profiler.ops.filters = &hook_global_filters;
-	err = graph_register(&profiler, graph_discounts_of(&top_instance));
+	profiler.ops.filters = &ftrace_global_filters;
+	err = fgraph_register(&profiler, trace_graph_time_flags(&trace_top_level));
 	if (err)
 		swap_tables(set);
 	else
 		keeper.since = now;
 	free_tables(set);
 	running = !err;
-	return err ? graph_refuse(why, err, "function_profile_enabled") : 0;
+	return err ? trace_graph_refuse(why, err, "function_profile_enabled") : 0;
 }
 
-void profile_stop(void)
+void trace_profile_stop(void)
 {
 	if (running)
-		graph_unregister(&profiler);
+		fgraph_unregister(&profiler);
 	running = false;
 }
 
@@ -301,12 +301,12 @@ static int by_time(const void *a, const void *b)
 }
 
 /* Functions that are quicker than tracing_thresh on average are left out. */
-struct profile_report *profile_report(int cpu)
+struct trace_profile_report *trace_profile_report(int cpu)
 {
 	const struct table *table = per_cpu(tables, cpu);
 	/* Pairs with the release in find_or_add_row(). */
 	u32 used = table ? smp_load_acquire(&table->used) : 0;
-	struct profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
+	struct trace_profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
 
 	if (!report || !table)
 		return report;
@@ -336,20 +336,20 @@ static int profile_options_changed(struct trace_array *tr, struct refusal *why)
 {
 	int err;
 
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return 0;
 	WRITE_ONCE(self_time, !option_on(tr, &profile_options[0]));
-	err = running ? graph_set_discounts(&profiler, graph_discounts_of(tr)) : 0;
-	return err ? graph_refuse(why, err, "funcgraph-compensate") : 0;
+	err = running ? fgraph_set_exclude(&profiler, trace_graph_time_flags(tr)) : 0;
+	return err ? trace_graph_refuse(why, err, "funcgraph-compensate") : 0;
 }
 
 static void profile_reset(struct trace_array *tr, struct reset *reset)
 {
 	int cpu;
 
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return;
-	profile_stop();
+	trace_profile_stop();
 	keeper.since = U64_MAX;
 	for_each_possible_cpu(cpu) {
 		kvfree(per_cpu(tables, cpu));
@@ -367,9 +367,9 @@ static int __init profile_init(void)
 	int err;
 
 	scoped_guard(mutex, &trace_mutex) {
-		address_keeper_add(&keeper);
-		err = options_register(profile_options, &graph_tracer);
+		trace_addr_holder_add(&keeper);
+		err = trace_options_register(profile_options, &trace_graph_tracer);
 	}
-	return err ?: instance_part_register(&profile_part);
+	return err ?: trace_part_register(&profile_part);
 }
 core_initcall(profile_init);

@@ -25,16 +25,16 @@ struct profile_line {
 };
 
 /* A copy of one CPU's figures, greatest time first. */
-struct profile_report {
+struct trace_profile_report {
 	u64			missed;		/* calls that found the table full */
 	unsigned long		overruns;	/* of the return hook, on any CPU */
 	unsigned int		count;
 	struct profile_line	lines[];
 };
 
-bool profile_is_on(void);
-int profile_start(struct refusal *why);
-void profile_stop(void);
-struct profile_report *profile_report(int cpu);	/* kvfree() it; NULL if out of memory */
+bool trace_profile_enabled(void);
+int trace_profile_start(struct refusal *why);
+void trace_profile_stop(void);
+struct trace_profile_report *trace_profile_report(int cpu);	/* kvfree() it; NULL if out of memory */
 
 #endif /* _TRACE_TRACERS_PROFILE_PROFILE_H */

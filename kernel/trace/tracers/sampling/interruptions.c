@@ -13,13 +13,13 @@
 
 #include "tracers/sampling/sampling.h"
 
-DEFINE_PER_CPU(struct noise_cpu, noise_cpu);
+DEFINE_PER_CPU(struct sampling_cpu, sampling_cpu);
 
 bool trace_nmis_timed __read_mostly;
 static unsigned int nmi_users;
 
 /* The time, and the stolen time up to exactly then. */
-static u64 read_clocks(struct noise_cpu *account, u64 *stolen)
+static u64 read_clocks(struct sampling_cpu *account, u64 *stolen)
 {
 	u64 now;
 
@@ -30,26 +30,26 @@ static u64 read_clocks(struct noise_cpu *account, u64 *stolen)
 	return now;
 }
 
-static u64 own_time(const struct noise_span *span, u64 now, u64 stolen)
+static u64 own_time(const struct noise_state *span, u64 now, u64 stolen)
 {
 	return max_t(s64, now - span->start - (stolen - span->stolen_before), 0);
 }
 
-void span_open(enum noise_source source)
+void sampling_noise_begin(enum noise_source source)
 {
-	struct noise_cpu *account = this_cpu_ptr(&noise_cpu);
-	struct noise_span *span = &account->spans[source];
+	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *span = &account->interruptions[source];
 
 	span->start = read_clocks(account, &span->stolen_before);
 	WRITE_ONCE(span->count, span->count + 1);
 	local64_inc(&account->arrivals);
 }
 
-struct noise_theft span_close(enum noise_source source)
+struct interruption sampling_noise_end(enum noise_source source)
 {
-	struct noise_cpu *account = this_cpu_ptr(&noise_cpu);
-	struct noise_span *span = &account->spans[source];
-	struct noise_theft theft = { .start = span->start };
+	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *span = &account->interruptions[source];
+	struct interruption theft = { .start = span->start };
 	u64 now, stolen;
 
 	if (!theft.start)
@@ -63,10 +63,10 @@ struct noise_theft span_close(enum noise_source source)
 }
 
 /* From an interrupt: what it has interrupted is charged only from now on. */
-void span_begin_anew(enum noise_source source)
+void sampling_noise_restart(enum noise_source source)
 {
-	struct noise_cpu *account = this_cpu_ptr(&noise_cpu);
-	struct noise_span *span = &account->spans[source], *irq = &account->spans[NOISE_IRQ];
+	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *span = &account->interruptions[source], *irq = &account->interruptions[NOISE_IRQ];
 
 	span->start = read_clocks(account, &span->stolen_before);
 	/* The interrupt will add all of its length, and part of that is past. */
@@ -76,18 +76,18 @@ void span_begin_anew(enum noise_source source)
 
 void trace_nmi_began(void)
 {
-	if (this_cpu_inc_return(noise_cpu.spans[NOISE_NMI].depth) == 1)
-		span_open(NOISE_NMI);
+	if (this_cpu_inc_return(sampling_cpu.interruptions[NOISE_NMI].depth) == 1)
+		sampling_noise_begin(NOISE_NMI);
 }
 NOKPROBE_SYMBOL(trace_nmi_began);
 
 void trace_nmi_ended(void)
 {
-	struct noise_span *span = this_cpu_ptr(&noise_cpu.spans[NOISE_NMI]);
+	struct noise_state *span = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
 
 	if (span->depth == 1) {
-		struct noise_theft theft = span_close(NOISE_NMI);
-		void (*report)(struct noise_theft theft) = this_cpu_read(noise_cpu.nmi_ended);
+		struct interruption theft = sampling_noise_end(NOISE_NMI);
+		void (*report)(struct interruption theft) = this_cpu_read(sampling_cpu.nmi_ended);
 
 		if (report)
 			report(theft);
@@ -98,7 +98,7 @@ void trace_nmi_ended(void)
 }
 NOKPROBE_SYMBOL(trace_nmi_ended);
 
-void nmi_spans_get(void)
+void sampling_nmi_get(void)
 {
 	int cpu;
 
@@ -106,12 +106,12 @@ void nmi_spans_get(void)
 		return;
 	/* The last timing may have ended during an NMI. */
 	for_each_possible_cpu(cpu)
-		per_cpu(noise_cpu.spans[NOISE_NMI].depth, cpu) = 0;
+		per_cpu(sampling_cpu.interruptions[NOISE_NMI].depth, cpu) = 0;
 	/* Then no NMI's own count is zeroed under it. */
 	smp_store_release(&trace_nmis_timed, true);
 }
 
-void nmi_spans_put(void)
+void sampling_nmi_put(void)
 {
 	if (!--nmi_users)
 		WRITE_ONCE(trace_nmis_timed, false);

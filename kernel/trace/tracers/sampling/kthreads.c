@@ -13,16 +13,16 @@ static enum cpuhp_state hotplug_state;
 /* Each thread is on it for as long as it works, whatever else it sleeps for. */
 static DECLARE_WAIT_QUEUE_HEAD(bell);
 
-bool crew_should_stop(void)
+bool sampling_should_stop(void)
 {
-	const struct crew *crew = kthread_data(current);
+	const struct sampling_threads *crew = kthread_data(current);
 
-	return READ_ONCE(crew->called_off) || kthread_should_stop();
+	return READ_ONCE(crew->cancelled) || kthread_should_stop();
 }
 
-void crew_call_off(struct crew *crew)
+void sampling_threads_cancel(struct sampling_threads *crew)
 {
-	WRITE_ONCE(crew->called_off, true);
+	WRITE_ONCE(crew->cancelled, true);
 	__wake_up(&bell, TASK_INTERRUPTIBLE, 0, crew);
 }
 
@@ -34,7 +34,7 @@ static int ring_for_crew(struct wait_queue_entry *wait, unsigned int mode, int f
 static int work(void *data)
 {
 	DEFINE_WAIT_FUNC(wait, ring_for_crew);
-	const struct crew *crew = data;
+	const struct sampling_threads *crew = data;
 
 	add_wait_queue(&bell, &wait);
 	crew->work();
@@ -42,19 +42,19 @@ static int work(void *data)
 	return 0;
 }
 
-void noise_rest(u64 ns)
+void sampling_sleep(u64 ns)
 {
 	ktime_t until = ktime_add_safe(ktime_get(), ns);
 
 	do {
 		set_current_state(TASK_INTERRUPTIBLE);
-	} while (ns && !crew_should_stop() && schedule_hrtimeout(&until, HRTIMER_MODE_ABS));
+	} while (ns && !sampling_should_stop() && schedule_hrtimeout(&until, HRTIMER_MODE_ABS));
 	__set_current_state(TASK_RUNNING);
 }
 
-bool crew_carries_on(void)
+bool sampling_should_run(void)
 {
-	if (crew_should_stop())
+	if (sampling_should_stop())
 		return false;
 	if (cpumask_test_cpu(smp_processor_id(), &current->cpus_mask))
 		return true;
@@ -76,7 +76,7 @@ static void let_users_move(struct task_struct *thread)
  */
 static int run(void *data)
 {
-	const struct crew *crew = data;
+	const struct sampling_threads *crew = data;
 
 	guard(migrate)();
 	/* Its CPU may have begun to go down before it first ran. */
@@ -86,7 +86,7 @@ static int run(void *data)
 	return work(data);
 }
 
-static int hire(struct crew *crew, unsigned int cpu)
+static int hire(struct sampling_threads *crew, unsigned int cpu)
 {
 	struct sched_param param = { .sched_priority = crew->priority };
 	struct task_struct *thread;
@@ -102,13 +102,13 @@ static int hire(struct crew *crew, unsigned int cpu)
 	return 0;
 }
 
-static void wake(struct crew *crew, unsigned int cpu)
+static void wake(struct sampling_threads *crew, unsigned int cpu)
 {
 	if (crew->threads[cpu])
 		wake_up_process(crew->threads[cpu]);
 }
 
-static void dismiss(struct crew *crew, unsigned int cpu)
+static void dismiss(struct sampling_threads *crew, unsigned int cpu)
 {
 	if (crew->threads[cpu])
 		kthread_stop_put(crew->threads[cpu]);
@@ -118,7 +118,7 @@ static void dismiss(struct crew *crew, unsigned int cpu)
 /* A tracer is no reason to keep a CPU from coming up. */
 static int cpu_came(unsigned int cpu, struct hlist_node *node)
 {
-	struct crew *crew = container_of(node, struct crew, hotplug);
+	struct sampling_threads *crew = container_of(node, struct sampling_threads, hotplug);
 
 	if (hire(crew, cpu))
 		pr_warn("tracing: no thread could be made to measure CPU %u\n", cpu);
@@ -128,12 +128,12 @@ static int cpu_came(unsigned int cpu, struct hlist_node *node)
 
 static int cpu_goes(unsigned int cpu, struct hlist_node *node)
 {
-	dismiss(container_of(node, struct crew, hotplug), cpu);
+	dismiss(container_of(node, struct sampling_threads, hotplug), cpu);
 	return 0;
 }
 
 /* They are woken last, since one that spins would slow the making of the next. */
-static int hire_per_cpu(struct crew *crew)
+static int hire_per_cpu(struct sampling_threads *crew)
 {
 	int cpu, err;
 
@@ -148,7 +148,7 @@ static int hire_per_cpu(struct crew *crew)
 	return 0;
 }
 
-static int hire_one(struct crew *crew)
+static int hire_one(struct sampling_threads *crew)
 {
 	struct task_struct *thread = kthread_create(work, crew, "%s", crew->name);
 
@@ -162,20 +162,20 @@ static int hire_one(struct crew *crew)
 	return 0;
 }
 
-int crew_hire(struct crew *crew)
+int sampling_threads_create(struct sampling_threads *crew)
 {
 	crew->threads = kcalloc(nr_cpu_ids, sizeof(*crew->threads), GFP_KERNEL);
 	if (!crew->threads)
 		return -ENOMEM;
-	return crew->alone ? hire_one(crew) : hire_per_cpu(crew);
+	return crew->single ? hire_one(crew) : hire_per_cpu(crew);
 }
 
 /* They have been called off or never woken, so one that is slow holds up no other. */
-void crew_dismiss(struct crew *crew)
+void sampling_threads_stop(struct sampling_threads *crew)
 {
 	if (!crew->threads)
 		return;
-	if (!crew->alone)
+	if (!crew->single)
 		cpuhp_state_remove_instance_nocalls(hotplug_state, &crew->hotplug);
 	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++)
 		dismiss(crew, cpu);

@@ -8,18 +8,18 @@
 #include "core/record.h"
 #include "tracers/sampling/sampling.h"
 
-struct shift_errand {
-	struct errand errand;
-	struct shift *shift;
+struct deferred_run {
+	struct trace_deferred errand;
+	struct sampling_run *shift;
 	struct trace_array *tr;		/* who wants it to begin; held */
 	const char *tracer;
 };
 
 /* Returns whether the shift has been ended since it began. */
-static bool knock_off(struct shift *shift)
+static bool knock_off(struct sampling_run *shift)
 {
 	if (shift->crew)
-		crew_dismiss(shift->crew);
+		sampling_threads_stop(shift->crew);
 
 	guard(mutex)(&trace_mutex);
 	if (shift->running && shift->finish)
@@ -29,9 +29,9 @@ static bool knock_off(struct shift *shift)
 	return shift->outdated;
 }
 
-static int set_to_work(struct shift *shift)
+static int set_to_work(struct sampling_run *shift)
 {
-	struct crew *crew;
+	struct sampling_threads *crew;
 	int err;
 
 	scoped_guard(mutex, &trace_mutex) {
@@ -44,26 +44,26 @@ static int set_to_work(struct shift *shift)
 		shift->running = true;
 		if (!crew)
 			return 0;
-		WRITE_ONCE(crew->called_off, false);
+		WRITE_ONCE(crew->cancelled, false);
 	}
-	err = crew_hire(crew);
+	err = sampling_threads_create(crew);
 	/* To fail a write that a later one has overtaken would undo the later one. */
 	return err && !knock_off(shift) ? err : 0;
 }
 
-static void explain(const struct shift_errand *order, int err)
+static void explain(const struct deferred_run *order, int err)
 {
 	struct refusal why;
 
 	refuse(&why, err, "cannot start the measuring threads: '%pe'", ERR_PTR(err));
-	error_log_add(&order->tr->errors, order->tracer, why.text, "", 0, 0);
+	trace_log_add(&order->tr->errors, order->tracer, why.text, "", 0, 0);
 }
 
 /* What is wanted may have changed again since. Each change has an errand, so the last sees it. */
-static int catch_up(struct errand *errand, int failure)
+static int catch_up(struct trace_deferred *errand, int failure)
 {
-	struct shift_errand *order = container_of(errand, struct shift_errand, errand);
-	struct shift *shift = order->shift;
+	struct deferred_run *order = container_of(errand, struct deferred_run, errand);
+	struct sampling_run *shift = order->shift;
 	bool outdated;
 	int err;
 
@@ -79,48 +79,48 @@ static int catch_up(struct errand *errand, int failure)
 	err = set_to_work(shift);
 	if (err)
 		explain(order, err);
-	instance_put(order->tr);
+	trace_instance_put(order->tr);
 	return err;
 }
 
-static void add_errand(struct shift *shift, struct trace_array *tr, const char *tracer)
+static void add_errand(struct sampling_run *shift, struct trace_array *tr, const char *tracer)
 {
-	struct shift_errand *order = errand_alloc(struct shift_errand);
+	struct deferred_run *order = trace_defer_alloc(struct deferred_run);
 
 	order->shift = shift;
 	order->tr = tr;
 	order->tracer = tracer;
-	errand_add(&order->errand, catch_up);
+	trace_defer_add(&order->errand, catch_up);
 }
 
-void shift_begin(struct shift *shift, struct trace_array *tr, const char *tracer)
+void sampling_run_start(struct sampling_run *shift, struct trace_array *tr, const char *tracer)
 {
 	shift->wanted = true;
-	instance_get(tr);
+	trace_instance_get(tr);
 	add_errand(shift, tr, tracer);
 }
 
-void shift_end(struct shift *shift)
+void sampling_run_stop(struct sampling_run *shift)
 {
 	if (!shift->wanted)
 		return;
 	shift->wanted = false;
 	shift->outdated = true;
 	if (shift->crew)
-		crew_call_off(shift->crew);
+		sampling_threads_cancel(shift->crew);
 	add_errand(shift, NULL, NULL);
 }
 
-void noise_record(struct trace_array *tr, u16 type, const void *record, unsigned int size,
-		  u64 latency)
+void sampling_record(struct trace_array *tr, u16 type, const void *record, unsigned int size,
+		     u64 latency)
 {
-	struct ring_claim claim;
-	struct trace_entry *ent = record_begin(tr, type, size, &claim);
+	struct rb_reservation res;
+	struct trace_entry *ent = record_reserve(tr, type, size, &res);
 
 	if (ent) {
 		memcpy(ent + 1, record + sizeof(*ent), size - sizeof(*ent));
-		ring_publish(&claim);
+		rb_commit(&res);
 	}
-	if (ring_is_open(tr->ring))
-		latency_raise(tr, latency);
+	if (rb_is_enabled(tr->rb))
+		trace_latency_update_max(tr, latency);
 }

@@ -4,24 +4,24 @@
 
 #include "tracers/sampling/settings.h"
 
-int noise_setting_show(struct seq_file *m, const struct trace_node *node)
+int sampling_setting_show(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%lu\n", ((const struct noise_setting *)node->data)->us);
+	seq_printf(m, "%lu\n", ((const struct sampling_setting *)node->data)->us);
 	return 0;
 }
 
-int noise_setting_set(struct input *in)
+int sampling_setting_set(struct input *in)
 {
-	struct noise_setting *setting = in->node.data;
-	const struct noise_setting *floor = setting->floor, *ceiling = setting->ceiling;
+	struct sampling_setting *setting = in->node.data;
+	const struct sampling_setting *floor = setting->floor, *ceiling = setting->ceiling;
 	unsigned long us;
-	int err = input_number(in, setting->most ?: MAX_NOISE_SETTING, &us);
+	int err = trace_fs_parse_uint(in, setting->max ?: SAMPLING_SETTING_MAX, &us);
 
 	if (err)
 		return err;
-	if (us < setting->least)
+	if (us < setting->min)
 		return refuse(&in->why, -EINVAL, "'%.64s' is below the limit of %lu", in->text,
-			      setting->least);
+			      setting->min);
 	if (floor && us < floor->us)
 		return refuse(&in->why, -EINVAL, "'%.64s' is below %s, which is %lu; lower that first",
 			      in->text, floor->name, floor->us);
@@ -33,14 +33,14 @@ int noise_setting_set(struct input *in)
 }
 
 /* @folder is NULL if it could not be made. */
-int noise_fill(struct dentry *folder, const struct trace_file *file)
+int sampling_create_files(struct dentry *folder, const struct trace_file *file)
 {
 	int err = folder ? 0 : -ENOMEM;
 
 	for (; file->name && !err; file++) {
-		struct trace_node node = { file, &top_instance, RING_ALL_CPUS, file->data };
+		struct trace_node node = { file, &trace_top_level, RB_ALL_CPUS, file->data };
 
-		err = trace_file_create(folder, file->name, &node);
+		err = trace_fs_create(folder, file->name, &node);
 	}
 	return err;
 }

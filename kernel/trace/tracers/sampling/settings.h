@@ -11,46 +11,46 @@
 
 #include "fs/fs.h"
 
-#define MAX_NOISE_SETTING (LONG_MAX / NSEC_PER_USEC)
+#define SAMPLING_SETTING_MAX (LONG_MAX / NSEC_PER_USEC)
 
 /**
- * struct noise_setting - a time, which a running workload follows from its next period on
+ * struct sampling_setting - a time, which a running workload follows from its next period on
  * @name: of its file
  * @us: the value
  * @initial: its value at boot
- * @least: its lower limit
- * @most: its upper limit; 0 for MAX_NOISE_SETTING
+ * @min: its lower limit
+ * @max: its upper limit; 0 for SAMPLING_SETTING_MAX
  * @floor: another setting that it may not go below
  * @ceiling: another that it may not exceed
  */
-struct noise_setting {
+struct sampling_setting {
 	const char *name;
-	unsigned long us, initial, least, most;
-	const struct noise_setting *floor, *ceiling;
+	unsigned long us, initial, min, max;
+	const struct sampling_setting *floor, *ceiling;
 };
 
-#define STARTS_AT(value) .us = (value), .initial = (value)
+#define DEFAULT_US(value) .us = (value), .initial = (value)
 
 /* @user is an instance whose tracer goes by the setting, or NULL. */
-static inline void setting_reset(struct noise_setting *setting, struct reset *reset,
-				 const struct trace_array *user)
+static inline void sampling_setting_reset(struct sampling_setting *setting, struct reset *reset,
+					  const struct trace_array *user)
 {
-	if (setting->us != setting->initial && !reset_leaves_for(reset, setting->name, user))
+	if (setting->us != setting->initial && !trace_reset_skip_for(reset, setting->name, user))
 		WRITE_ONCE(setting->us, setting->initial);
 }
 
-static inline u64 setting_ns(const struct noise_setting *setting)
+static inline u64 sampling_setting_ns(const struct sampling_setting *setting)
 {
 	return READ_ONCE(setting->us) * NSEC_PER_USEC;
 }
 
-int noise_setting_show(struct seq_file *m, const struct trace_node *node);
-int noise_setting_set(struct input *in);
+int sampling_setting_show(struct seq_file *m, const struct trace_node *node);
+int sampling_setting_set(struct input *in);
 
-/* A row for noise_fill(). */
-#define NOISE_SETTING(its_name, setting) \
-	{ .name = its_name, .data = &(setting), .show = noise_setting_show, .set = noise_setting_set }
+/* A row for sampling_create_files(). */
+#define SAMPLING_SETTING(its_name, setting) \
+	{ .name = its_name, .data = &(setting), .show = sampling_setting_show, .set = sampling_setting_set }
 
-int noise_fill(struct dentry *folder, const struct trace_file *files);
+int sampling_create_files(struct dentry *folder, const struct trace_file *files);
 
 #endif /* _TRACE_TRACERS_SAMPLING_SETTINGS_H */

@@ -20,7 +20,7 @@ static void print_switch(struct trace_iterator *iter, struct trace_event *event)
 	const struct switch_record *record = (const void *)iter->ent;
 	char comm[TEXT_COMM_SIZE];
 
-	text_comm(text_reader_of(iter), record->next_pid, comm);
+	trace_output_comm(text_reader_of(iter), record->next_pid, comm);
 	trace_seq_printf(&iter->seq, " %7d:%3d:%c %s [%03d] %7d:%3d:%c %s\n", record->prev_pid,
 			 record->prev_prio, task_index_to_char(record->prev_state),
 			 event->type == RECORD_WAKEUP ? "  +" : "==>", record->next_cpu,
@@ -52,8 +52,8 @@ DEFINE_RECORD_TYPE(wakeup, RECORD_WAKEUP,
 static void record_pair(struct trace_array *tr, u16 type, struct task_struct *prev,
 			unsigned int prev_state, struct task_struct *next)
 {
-	struct ring_claim claim __uninitialized;
-	struct switch_record *record = record_begin(tr, type, sizeof(*record), &claim);
+	struct rb_reservation res __uninitialized;
+	struct switch_record *record = record_reserve(tr, type, sizeof(*record), &res);
 
 	if (!record)
 		return;
@@ -64,18 +64,18 @@ static void record_pair(struct trace_array *tr, u16 type, struct task_struct *pr
 	record->next_prio = next->prio;
 	record->next_state = task_state_index(next);
 	record->next_cpu = task_cpu(next);
-	ring_publish(&claim);
-	comms_save(next);
+	rb_commit(&res);
+	trace_comm_save(next);
 }
 
-void record_switch(struct trace_array *tr, bool preempted, struct task_struct *prev,
-		   struct task_struct *next, unsigned int prev_state)
+void trace_switch_record(struct trace_array *tr, bool preempted, struct task_struct *prev,
+			 struct task_struct *next, unsigned int prev_state)
 {
 	record_pair(tr, RECORD_SWITCH, prev,
 		    preempted ? 0 : __task_state_index(prev_state, prev->exit_state), next);
 }
 
-void record_wakeup(struct trace_array *tr, struct task_struct *woken)
+void trace_switch_record_wakeup(struct trace_array *tr, struct task_struct *woken)
 {
 	record_pair(tr, RECORD_WAKEUP, current, task_state_index(current), woken);
 }
@@ -83,32 +83,32 @@ void record_wakeup(struct trace_array *tr, struct task_struct *woken)
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
-	record_switch(tr, preempted, prev, next, prev_state);
+	trace_switch_record(tr, preempted, prev, next, prev_state);
 }
 
 static void on_wakeup(void *tr, struct task_struct *woken)
 {
-	record_wakeup(tr, woken);
+	trace_switch_record_wakeup(tr, woken);
 }
 
-static const struct tap taps[] = {
-	TAP(sched_switch, on_switch), TAP(sched_wakeup, on_wakeup), TAP(sched_wakeup_new, on_wakeup), {}
+static const struct tp_probe taps[] = {
+	TP_PROBE(sched_switch, on_switch), TP_PROBE(sched_wakeup, on_wakeup), TP_PROBE(sched_wakeup_new, on_wakeup), {}
 };
 
 static int start(struct trace_array *tr, struct refusal *why)
 {
-	return taps_attach(taps, tr);
+	return trace_tp_register(taps, tr);
 }
 
 static void stop(struct trace_array *tr)
 {
-	taps_detach(taps, tr);
+	trace_tp_unregister(taps, tr);
 }
 
 static struct tracer switch_tracer = { .name = "sched_switch", .start = start, .stop = stop };
 
 static int __init switch_tracer_init(void)
 {
-	return tracer_register(&switch_tracer);
+	return trace_register_tracer(&switch_tracer);
 }
 core_initcall(switch_tracer_init);

@@ -5,8 +5,8 @@
 
 #include "core/instance.h"
 
-void record_switch(struct trace_array *tr, bool preempted, struct task_struct *prev,
-		   struct task_struct *next, unsigned int prev_state);
-void record_wakeup(struct trace_array *tr, struct task_struct *woken);
+void trace_switch_record(struct trace_array *tr, bool preempted, struct task_struct *prev,
+			 struct task_struct *next, unsigned int prev_state);
+void trace_switch_record_wakeup(struct trace_array *tr, struct task_struct *woken);
 
 #endif /* _TRACE_TRACERS_SCHED_SWITCH_SCHED_SWITCH_H */

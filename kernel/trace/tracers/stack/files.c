@@ -21,7 +21,7 @@ static int show_stack(struct seq_file *m, const struct trace_node *node)
 			    "# Start it with 'sysctl kernel.stack_tracer_enabled=1',\n"
 			    "# or boot with 'stacktrace'.\n#\n");
 
-	view_from(&stack->taken);
+	scoped_viewpoint(&stack->taken);
 	for (unsigned int i = 0; i < stack->count; i++) {
 		unsigned int depth = stack->frames[i].depth;
 		unsigned int callers = i + 1 < stack->count ? stack->frames[i + 1].depth : 0;
@@ -41,19 +41,19 @@ static int show_max(struct seq_file *m, const struct trace_node *node)
 static int set_max(struct input *in)
 {
 	unsigned long bytes;
-	int err = input_number(in, ULONG_MAX, &bytes);
+	int err = trace_fs_parse_uint(in, ULONG_MAX, &bytes);
 
 	if (!err)
 		stack_tracer_set_max(bytes);
 	return err;
 }
 
-static struct hook_filters *pair_of(const struct trace_node *node)
+static struct ftrace_filters *pair_of(const struct trace_node *node)
 {
 	return &stack_tracer_filters;
 }
 
-static struct site_filter *filter_of(const struct trace_node *node)
+static struct ftrace_filter *filter_of(const struct trace_node *node)
 {
 	return &stack_tracer_filters.filter;
 }

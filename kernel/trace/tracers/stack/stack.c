@@ -18,12 +18,12 @@
 #include "tracers/stack/stack.h"
 
 int stack_tracer_enabled;
-struct hook_filters stack_tracer_filters;
+struct ftrace_filters stack_tracer_filters;
 
 static unsigned long max_depth;
 static struct deepest_stack deepest;
 static unsigned long unwound[DEEPEST_STACK_FRAMES];
-static struct address_keeper keeper = { .since = U64_MAX };
+static struct trace_addr_holder keeper = { .since = U64_MAX };
 
 /* Covers the four above. The flag keeps out the hooks of what its holder calls, and NMIs. */
 static arch_spinlock_t record_lock = __ARCH_SPIN_LOCK_UNLOCKED;
@@ -179,12 +179,12 @@ static void stack_tracer_reset(struct trace_array *tr, struct reset *reset)
 {
 	unsigned long flags;
 
-	if (tr != &top_instance)
+	if (tr != &trace_top_level)
 		return;
 	guard(mutex)(&sysctl_lock);
 	stack_tracer_enabled = 0;
 	follow_sysctl();
-	filters_make_blank(&stack_tracer_filters);
+	trace_function_clear_filters(&stack_tracer_filters);
 
 	flags = lock_record();
 	WRITE_ONCE(max_depth, 0);
@@ -211,20 +211,20 @@ __setup("stacktrace", setup_stack_tracer);
 
 static int __init stack_tracer_init(void)
 {
-	struct site_filter draft = {};
+	struct ftrace_filter draft = {};
 	struct refusal why = {};
 	const char *word;
 
-	scoped_guard(mutex, &sites_lock) {
+	scoped_guard(mutex, &ftrace_lock) {
 		while ((word = strsep(&boot_filter, ","))) {
-			if (*word && site_filter_edit(&draft, word, &why))
+			if (*word && ftrace_filter_edit(&draft, word, &why))
 				pr_warn("stacktrace_filter: %s\n", why.text);
 		}
-		site_filter_publish(&stack_tracer_filters.filter, &draft);
-		site_filter_clear(&draft);
+		ftrace_filter_commit(&stack_tracer_filters.filter, &draft);
+		ftrace_filter_clear(&draft);
 	}
 	scoped_guard(mutex, &trace_mutex)
-		address_keeper_add(&keeper);
-	return instance_part_register(&stack_part) ?: follow_sysctl();
+		trace_addr_holder_add(&keeper);
+	return trace_part_register(&stack_part) ?: follow_sysctl();
 }
 core_initcall(stack_tracer_init);

@@ -18,7 +18,7 @@ struct deepest_stack {
 };
 
 /* stack_trace_filter */
-extern struct hook_filters stack_tracer_filters;
+extern struct ftrace_filters stack_tracer_filters;
 
 /* A stack is recorded when it is deeper than this many bytes. */
 unsigned long stack_tracer_max(void);

@@ -61,7 +61,7 @@ def write_trace(kernel: Kernel, path: str) -> bool:
         raise Refusal("that kernel's tracing had not started, or the dump lacks its memory")
     formats: dict[str, list[str]] = {}
     for event in kernel.events():
-        formats.setdefault(event.system, []).append(format_file(event, kernel.common_fields()))
+        formats.setdefault(event.system, []).append(format_file(event, kernel.trace_output_common_fields()))
 
     # It tells as much of the kernel's addresses as the dump does.
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

@@ -101,7 +101,7 @@ class Kernel:
 
     def rings(self) -> list[Ring]:
         """The top level's comes first, and a snapshot after its instance's."""
-        top = self._program["top_instance"].address_of_()
+        top = self._program["trace_top_level"].address_of_()
         instances, rings = [top], []
 
         with self.reading("the list of instances"):
@@ -150,7 +150,7 @@ class Kernel:
             published=int(lane.records),
             unread=int(lane.cursor.number),
             lost=int(lane.lost),
-            native=int(cast("struct ring_vault *", lane.vault).foreign) if lane.vault else 0,
+            native=int(cast("struct rb_persistent *", lane.vault).foreign) if lane.vault else 0,
             consumed=int(lane.read),
             dropped=int(lane.dropped.counter),
             commit_overrun=int(lane.commit_overrun.counter),
@@ -158,8 +158,8 @@ class Kernel:
 
     # Events
 
-    def common_fields(self) -> list[Field]:
-        return self._table_at(self._address("common_fields"))
+    def trace_output_common_fields(self) -> list[Field]:
+        return self._table_at(self._address("trace_output_common_fields"))
 
     def events(self) -> list[Event]:
         """Those that exist, and those that have gone but may have left records."""
@@ -179,7 +179,7 @@ class Kernel:
 
     def _read_constants(self) -> None:
         file = "kernel/trace/events/format.c"
-        head = self._optional("all_constants", file)
+        head = self._optional("all_eval_maps", file)
         if head is None:
             return
         for group in _list(head, self._program.type("struct constants", file), "link"):
@@ -209,7 +209,7 @@ class Kernel:
 
         # Each branch does what that class's fields() and its kind's show_print_fmt() do.
         if call.flags & program["TRACE_EVENT_FL_DYNAMIC"]:
-            dynamic = container_of(call, "struct dynamic_event", "call")
+            dynamic = container_of(call, "struct dynevent", "call")
             table = dynamic.fields.value_()
             event.printing = self._dynamic_printing(dynamic)
         elif not system:

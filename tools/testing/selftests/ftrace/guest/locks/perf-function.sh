@@ -17,7 +17,7 @@ kill -KILL "$COPROC_PID"
 wait
 same "the hooked functions afterwards" "$(hooked | count . -)" "$hooked"
 # On arm64 the stack at a function's start lacks its caller.
-[ "$HOSTTYPE" = x86_64 ] && top=perf_function_stop || top=free_percpu
+[ "$HOSTTYPE" = x86_64 ] && top=event_perf_func_stop || top=free_percpu
 grep -A3 "=> $top" trace >/tmp/callers
 has "who removed the hook" '=> (on_way_out|run_round|run_first)' /tmp/callers
 (exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)

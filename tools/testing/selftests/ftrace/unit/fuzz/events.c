@@ -61,12 +61,12 @@ struct trace_eval_map *__start_ftrace_eval_maps[0];
 extern struct trace_eval_map *__stop_ftrace_eval_maps[0] __alias(__start_ftrace_eval_maps);
 
 static struct trace_event *printers[EVENT_TYPES];
-DEFINE_PER_CPU(pid_t, comms_last_pid);
-DEFINE_STATIC_KEY_FALSE(record_exported);
-bool events_on_console;
+DEFINE_PER_CPU(pid_t, trace_comm_last_pid);
+DEFINE_STATIC_KEY_FALSE(trace_export_key);
+bool event_printk_on;
 struct wait_queue_head event_pollers;
 
-int text_printer_register(struct trace_event *event)
+int trace_output_register(struct trace_event *event)
 {
 	for (int type = RECORD_FIRST_EVENT; type < EVENT_TYPES; type++) {
 		if (!printers[type]) {
@@ -78,50 +78,50 @@ int text_printer_register(struct trace_event *event)
 	return -EBUSY;
 }
 
-void text_printer_replace(struct trace_event *old, struct trace_event *new)
+void trace_output_replace(struct trace_event *old, struct trace_event *new)
 {
 	printers[old->type] = new;
 }
 
-struct trace_event *text_printer_find(unsigned int type)
+struct trace_event *trace_output_find_event(unsigned int type)
 {
 	return printers[type];
 }
 
-struct ring *ring_create(unsigned long bytes)
+struct ring_buffer *rb_create(unsigned long bytes)
 {
-	static struct ring ring;
+	static struct ring_buffer rb;
 
-	return &ring;
+	return &rb;
 }
 
-struct ring *ring_create_twin(struct ring *ring)
+struct ring_buffer *rb_create_snapshot(struct ring_buffer *rb)
 {
-	return ring;
+	return rb;
 }
 
 /* Far less than a sub-buffer has, so that more records are cut. */
-unsigned int ring_max_record(struct ring *ring)
+unsigned int rb_max_record(struct ring_buffer *rb)
 {
 	return 2200;
 }
 
-void *exact_claim(unsigned int size, struct ring_claim *claim)
+void *exact_claim(unsigned int size, struct rb_reservation *res)
 {
-	*claim = (struct ring_claim){ .data = size <= U16_MAX ? malloc(size) : NULL, .size = size };
-	return claim->data;
+	*res = (struct rb_reservation){ .data = size <= U16_MAX ? malloc(size) : NULL, .size = size };
+	return res->data;
 }
 
-void exact_publish(struct ring_claim *claim)
+void exact_publish(struct rb_reservation *res)
 {
-	static struct text_reader reader = { .iter.tr = &top_instance };
+	static struct text_reader reader = { .iter.tr = &trace_top_level };
 	struct trace_iterator *iter = &reader.iter;
 
-	iter->ent = claim->data;
-	iter->ent_size = claim->size;
+	iter->ent = res->data;
+	iter->ent_size = res->size;
 	trace_seq_init(&iter->seq);
 	printers[iter->ent->type]->funcs->trace(iter, printers[iter->ent->type]);
-	free(claim->data);
+	free(res->data);
 }
 
 void *exact_scratch(void *room, unsigned int size)
@@ -137,7 +137,7 @@ void exact_scratch_end(unsigned int size)
 				    (u32)raw_cpu_read(trace_scratch.used), ALIGN(size, 8));
 }
 
-unsigned int record_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
 {
 	for (unsigned int i = 0; i < most; i++)
 		calls[i] = FIRST_FUNCTION + i * FUNCTION_SIZE;
@@ -186,7 +186,7 @@ static void happen(struct trace_event_file *file, unsigned int round)
 		free(record);
 		return;
 	}
-	record = trace_event_buffer_reserve(&buffer, file->call->hub, size);
+	record = trace_event_buffer_reserve(&buffer, file->call->listeners, size);
 	if (record) {
 		memcpy(record + sizeof(struct trace_entry), draft + sizeof(struct trace_entry),
 		       size - sizeof(struct trace_entry));
@@ -214,10 +214,10 @@ static void hit_all(unsigned int round)
 	struct probe *probe;
 
 	guard(preempt)();
-	for_each_event_file(file, &top_instance) {
+	for_each_event_file(file, &trace_top_level) {
 		struct trace_event_call *call = file->call;
 
-		if (!call->hub || !call->hub->listeners || (call->flags & TRACE_EVENT_FL_EPROBE))
+		if (!call->listeners || !call->listeners->count || (call->flags & TRACE_EVENT_FL_EPROBE))
 			continue;
 		if (!(call->flags & TRACE_EVENT_FL_HAS_REGS))
 			happen(file, round);
@@ -229,7 +229,7 @@ static void hit_all(unsigned int round)
 
 static void print_histograms(struct trace_event_file *file)
 {
-	struct hist_view *view = hist_view_take(file);
+	struct hist_view *view = hist_view_create(file);
 
 	check(!IS_ERR(view), "the histograms cannot be read");
 	for (size_t item = 0; item < hist_view_items(view); item++)
@@ -242,18 +242,18 @@ void tracer_exercise(void)
 	struct trace_event_file *file;
 
 	scoped_guard(mutex, &trace_mutex) {
-		for_each_event_file(file, &top_instance) {
+		for_each_event_file(file, &trace_top_level) {
 			if (file->call->flags & TRACE_EVENT_FL_DYNAMIC)
 				event_show_format(sink(), file->call);
 			if (file->call->flags & TRACE_EVENT_FL_DYNAMIC || file->filter)
-				check(!event_file_switch(file, true, NULL), "%s cannot be enabled",
+				check(!event_file_enable(file, true, NULL), "%s cannot be enabled",
 				      file->call->name);
 		}
 	}
 	for (unsigned int round = 0; round < ROUNDS; round++)
 		hit_all(round);
 	check(!raw_cpu_read(trace_scratch.used), "scratch was not given back");
-	for_each_event_file(file, &top_instance)
+	for_each_event_file(file, &trace_top_level)
 		if (!list_empty(&file->triggers))
 			print_histograms(file);
 }
@@ -266,35 +266,35 @@ void tracer_reset(void)
 	LIST_HEAD(triggers);
 
 	guard(mutex)(&trace_mutex);
-	commands_disarm_all(&top_instance);
-	scoped_guard(mutex, &sites_lock) {
-		site_filter_clear(&hook_global_filters.filter);
-		site_filter_clear(&hook_global_filters.except);
+	trace_function_cmd_remove_all(&trace_top_level);
+	scoped_guard(mutex, &ftrace_lock) {
+		ftrace_filter_clear(&ftrace_global_filters.filter);
+		ftrace_filter_clear(&ftrace_global_filters.except);
 	}
-	for_each_event_file(file, &top_instance) {
-		triggers_remove_all(file, &triggers);
+	for_each_event_file(file, &trace_top_level) {
+		event_trigger_remove_all(file, &triggers);
 		event_file_set_filter(file, NULL);
-		event_file_switch(file, false, NULL);
+		event_file_enable(file, false, NULL);
 	}
-	triggers_free(&triggers);
-	check(!dynamic_remove_all(&txn, NULL, &why) && !snapshot_free(&top_instance, &why),
+	event_trigger_free_list(&triggers);
+	check(!dynevent_remove_all(&txn, NULL, &why) && !trace_snapshot_free(&trace_top_level, &why),
 	      "with all triggers gone, %s", why.text);
 	trace_txn_end(&txn, 0, NULL);
-	ghosts_free_types();
-	error_log_clear(&top_instance.errors);
-	for_each_event_file(file, &top_instance)
-		check(!file->holds && !file->call->users && !file->call->hub->listeners,
+	event_removed_free_types();
+	trace_log_clear(&trace_top_level.errors);
+	for_each_event_file(file, &trace_top_level)
+		check(!file->soft_refs && !file->call->users && !file->call->listeners->count,
 		      "%s is still held", file->call->name);
 }
 
 void tracer_boot(void)
 {
-	scratch_init();
+	trace_scratch_init();
 	exact_scratch_end(SCRATCH_SIZE);
-	instances_init();
+	trace_instances_init();
 	trace_actions_init();
-	events_init();
+	event_core_init();
 	hist_init();
 	for (int i = 0; i < ARRAY_SIZE(calls); i++)
-		hub_make(calls[i]);
+		event_listeners_alloc(calls[i]);
 }

@@ -27,7 +27,7 @@ static const struct symbol {
 
 struct kretprobe_blackpoint kretprobe_blacklist[1];
 const int kretprobe_blacklist_size;
-bool sites_dead;
+bool ftrace_disabled;
 
 static unsigned long address_of(const struct symbol *symbol)
 {
@@ -122,7 +122,7 @@ bool kallsyms_show_value(const struct cred *cred)
 	return true;
 }
 
-bool module_walk_symbols(struct module *mod, symbol_visitor visit, void *data)
+bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data)
 {
 	for_each_symbol(symbol)
 		if (symbol->in_module && !visit(symbol->name, address_of(symbol), data))
@@ -163,14 +163,14 @@ int regs_query_register_offset(const char *name)
 	return index < 0 ? index : offsetof(struct pt_regs, ax) + index * sizeof(long);
 }
 
-struct return_waiter *return_waiter_new(return_fn returned, void *owner, size_t bytes,
-					unsigned int limit)
+struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn returned, void *owner, size_t bytes,
+				  unsigned int limit)
 {
-	check(bytes <= RETURN_MAX_BYTES, "a return keeps %zu bytes", bytes);
+	check(bytes <= FPROBE_MAX_BYTES, "a return keeps %zu bytes", bytes);
 	return kmalloc(1, GFP_KERNEL);
 }
 
-void return_waiter_free(struct return_waiter *waiter)
+void fprobe_ret_free(struct fprobe_ret *waiter)
 {
 	kfree(waiter);
 }
@@ -183,7 +183,7 @@ void functions_boot(void)
 		if (!symbol->no_site && !symbol->is_alias)
 			sites[count++] = address_of(symbol);
 
-	guard(mutex)(&sites_lock);
-	site_names_load(site_region_add(NULL, FIRST_FUNCTION, split, sites, count));
-	site_names_load(site_region_add(&module, split, split + SZ_4K, sites, count));
+	guard(mutex)(&ftrace_lock);
+	ftrace_names_load(ftrace_region_add(NULL, FIRST_FUNCTION, split, sites, count));
+	ftrace_names_load(ftrace_region_add(&module, split, split + SZ_4K, sites, count));
 }

@@ -57,14 +57,14 @@ void __asan_loadN(void *memory, long size);
 #define EVENT_TYPES 96
 
 /* events.c gives each record room of its exact size, so that a byte too many is seen. */
-void *exact_claim(unsigned int size, struct ring_claim *claim);
-void exact_publish(struct ring_claim *claim);
+void *exact_claim(unsigned int size, struct rb_reservation *res);
+void exact_publish(struct rb_reservation *res);
 void *exact_scratch(void *room, unsigned int size);
 void exact_scratch_end(unsigned int size);
 
-#define ring_claim(ring, size, pc, claim)	exact_claim(size, claim)
-#define ring_publish(claim)			exact_publish(claim)
-#define scratch_take(size)			exact_scratch(scratch_take(size), size)
-#define scratch_give(size)			(scratch_give(size), exact_scratch_end(size))
+#define rb_reserve(rb, size, pc, res)		exact_claim(size, res)
+#define rb_commit(res)				exact_publish(res)
+#define trace_scratch_get(size)			exact_scratch(trace_scratch_get(size), size)
+#define trace_scratch_put(size)			(trace_scratch_put(size), exact_scratch_end(size))
 
 #endif /* FUZZ_PRELUDE_H */

@@ -39,7 +39,7 @@ static char reason[sizeof_field(struct refusal, text)];
 
 DEFINE_FREE(text, char *, free(_T))
 
-int trace_files_register(struct trace_files *set)
+int trace_fs_register(struct trace_files *set)
 {
 	list_add_tail(&set->link, &tables);
 	return 0;
@@ -58,7 +58,7 @@ static bool find_node(const char *path, struct trace_node *node)
 	char copy[sizeof(target.path)], *name = copy, *system, *event;
 	struct trace_files *set;
 
-	*node = (struct trace_node){ .tr = &top_instance, .cpu = RING_ALL_CPUS };
+	*node = (struct trace_node){ .tr = &trace_top_level, .cpu = RB_ALL_CPUS };
 	list_for_each_entry(set, &tables, link) {
 		if (find_in(set->files, path, node)) {
 			node->data = node->file->data;
@@ -68,8 +68,8 @@ static bool find_node(const char *path, struct trace_node *node)
 	strscpy(copy, path);
 	system = strsep(&name, "/");
 	event = strsep(&name, "/");
-	node->data = name ? event_file_find(&top_instance, system, event) : NULL;
-	return node->data && find_in(files_of_event, name, node);
+	node->data = name ? event_file_find(&trace_top_level, system, event) : NULL;
+	return node->data && find_in(event_dir_files, name, node);
 }
 
 struct seq_file *sink(void)
@@ -85,7 +85,7 @@ static int open_node(struct file *file, const struct trace_node *node, int flags
 {
 	*file = (struct file){ .f_mode = FMODE_WRITE, .f_flags = flags, .f_count = ATOMIC_INIT(1) };
 	guard(mutex)(&trace_mutex);
-	return control_open(file, node);
+	return trace_fs_ctl_open(file, node);
 }
 
 /* An empty trigger file has a comment, which is left out. */
@@ -105,7 +105,7 @@ char *read_file(const char *path)
 	for (item = opened->op->start(m, &pos); item; item = opened->op->next(m, item, &pos))
 		opened->op->show(m, item);
 	opened->op->stop(m, item);
-	control_release(NULL, &file);
+	trace_fs_ctl_release(NULL, &file);
 	if (str_has_prefix(m->buf, "# "))
 		m->count = 0;
 	seq_putc(m, '\0');
@@ -151,15 +151,15 @@ static int write_file(const char *text, size_t len, int flags, unsigned int nth)
 	allocations_left = nth;
 	err = open_node(&file, &node, flags);
 	if (!err) {
-		err = control_write(&file, text, len, NULL);
-		err = err < 0 ? err : control_flush(&file, NULL);
-		control_release(NULL, &file);
+		err = trace_fs_ctl_write(&file, text, len, NULL);
+		err = err < 0 ? err : trace_fs_ctl_flush(&file, NULL);
+		trace_fs_ctl_release(NULL, &file);
 	}
 	starving = nth && !allocations_left;
 	allocations_left = 0;
 	host_settle();
-	check(!err || starving || top_instance.errors.count, "error %d is not in error_log", err);
-	error_log_clear(&top_instance.errors);
+	check(!err || starving || trace_top_level.errors.count, "error %d is not in error_log", err);
+	trace_log_clear(&trace_top_level.errors);
 	return err;
 }
 
@@ -210,7 +210,7 @@ static int truncate_first(void)
 
 	if (!find_node(target.path, &node))
 		return -ENOENT;
-	if (target.flags != O_TRUNC || !node.file->list || node.file->list->guarded)
+	if (target.flags != O_TRUNC || !node.file->list || node.file->list->defer_trunc)
 		return 0;
 	return write_file("", 0, O_TRUNC, 0);
 }

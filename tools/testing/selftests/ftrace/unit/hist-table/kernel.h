@@ -54,7 +54,7 @@ static inline int atomic_fetch_add_unless(atomic_t *p, int amount, int limit)
 #define size_add(a, b)			((a) + (b))
 #define size_mul(a, b)			((a) * (b))
 #define struct_size_t(type, array, n)	(sizeof(type) + (n) * sizeof(((type *)0)->array[0]))
-#define can_spare(pages)		((pages) <= 1000)
+#define enough_memory(pages)		((pages) <= 1000)
 #define _TRACE_BASE_SPARE_H
 #define get_random_u64()		((u64)random() << 32 | random())
 #define kvzalloc(bytes, ...)		calloc(1, bytes)

@@ -45,7 +45,7 @@ static void hit(void)
 	int number = random() % key_count;
 	u64 key[2];
 	unsigned int len = make_key(key, number);
-	struct hist_entry *entry = table_find_or_add(table, key, len);
+	struct hist_entry *entry = hist_table_find_add(table, key, len);
 
 	if (!entry) {
 		drops++;
@@ -53,7 +53,7 @@ static void hit(void)
 	}
 	if (memcmp(entry->words, key, len * sizeof(u64)))
 		errx(1, "a key got another's entry");
-	entry_count_hit(entry);
+	hist_entry_hit(entry);
 	hits[number]++;
 }
 
@@ -62,7 +62,7 @@ static void check_table(void)
 	unsigned int found = 0, shown = 0;
 	u64 key[2];
 
-	table = table_create(SIZE, 2);
+	table = hist_table_create(SIZE, 2);
 	key_count = 1 + random() % MOST_KEYS;
 	memset(hits, 0, sizeof(hits));
 	drops = 0;
@@ -72,24 +72,24 @@ static void check_table(void)
 	work = NULL;
 
 	for (int number = 0; number < key_count; number++) {
-		struct hist_entry *entry = table_find(table, key, make_key(key, number));
+		struct hist_entry *entry = hist_table_find(table, key, make_key(key, number));
 
-		if ((entry ? entry_hits(entry) : 0) != hits[number])
+		if ((entry ? hist_entry_hits(entry) : 0) != hits[number])
 			errx(1, "a key has the wrong count");
 		found += !!entry;
 	}
-	for (unsigned int i = 0; i < table_entries(table); i++)
-		shown += !!entry_hits(table_entry(table, i));
+	for (unsigned int i = 0; i < hist_table_count(table); i++)
+		shown += !!hist_entry_hits(hist_table_entry(table, i));
 	if (shown != found)
 		errx(1, "a key is shown twice");
 	if (table->dropped != drops)
 		errx(1, "a drop is not counted");
 
-	for (*key = 1000; table_find_or_add(table, key, 1); ++*key)
+	for (*key = 1000; hist_table_find_add(table, key, 1); ++*key)
 		found++;
 	if (found != SIZE)
 		errx(1, "races changed the room from %d to %u", SIZE, found);
-	table_put(table);
+	hist_table_put(table);
 }
 
 static void use_cell(void)
@@ -98,14 +98,14 @@ static void use_cell(void)
 	u64 words[CELL];
 
 	if (random() % 2) {
-		if (written == sizeof(consumed) - 1 || !cell_open(cell))
+		if (written == sizeof(consumed) - 1 || !hist_cell_trylock(cell))
 			return;
 		written++;
 		for (int i = 0; i < CELL; i++)
 			words[i] = written;
-		cell_put(cell, 0, words, CELL);
-		cell_close(cell, true);
-	} else if (!cell_read(cell, words, CELL, consume)) {
+		hist_cell_write(cell, 0, words, CELL);
+		hist_cell_unlock(cell, true);
+	} else if (!hist_cell_read(cell, words, CELL, consume)) {
 		if (words[0] != words[1] || words[1] != words[2])
 			errx(1, "a cell was read half written");
 		if (consume && consumed[words[0]])
@@ -131,11 +131,11 @@ static void check_waiting(int writer, int other)
 
 	cell = calloc(CELL_WORDS(1), sizeof(u64));
 	this_cpu = writer;
-	cell_open(cell);
+	hist_cell_trylock(cell);
 	this_cpu = other;
 	for (int reads = 0; reads < 2; reads++) {
 		waits = 0;
-		if (reads ? cell_read(cell, &word, 1, false) != -EBUSY : cell_open(cell))
+		if (reads ? hist_cell_read(cell, &word, 1, false) != -EBUSY : hist_cell_trylock(cell))
 			errx(1, "a busy cell was used");
 		if (!waits != (writer == other))
 			errx(1, "CPU %d waited %d times for CPU %d", other, waits, writer);

@@ -290,7 +290,7 @@ init
 		:: run lane_maker(); run lane_finder()
 		:: run waker(); run sleeper()
 		:: run swapper(); run sleeper_on_old_lane()
-		:: /* ring_lane_reset() */
+		:: /* rb_cpu_reset() */
 			store(WRITER, SHOWN, FIRST_SEQ);
 			store(WRITER, SLOT(FIRST_SEQ - 1), WORD(FIRST_SEQ - 1, 1) + TAKEN);
 			store(WRITER, SLOT(FIRST_SEQ), WORD(FIRST_SEQ, 2) + TAKEN);

@@ -16,8 +16,8 @@
 #define UNCOUNTED	(~0UL)
 
 struct write {
-	struct ring_lane *lane;
-	u64 stamp;
+	struct rb_cpu_buffer *cpu_buffer;
+	u64 ts;
 	unsigned int size;
 	unsigned int tick;	/* which clock reading */
 	unsigned int era;	/* how often the clock had been set back */
@@ -51,7 +51,7 @@ __thread long clock_step, clock_jump;
 static __thread u64 highest;
 static __thread unsigned int era, depth;
 static __thread struct reading *reading;
-static __thread const struct ring_claim *claiming;
+static __thread const struct rb_reservation *claiming;
 __thread bool quick_claims;
 
 void fail(const char *format, ...)
@@ -85,7 +85,7 @@ static u64 read_clock(void)
 	struct reading now;
 
 	interruptible();
-	era += clock_jump < -(long)RING_DELTA_MAX / 2;
+	era += clock_jump < -(long)RB_DELTA_MAX / 2;
 	clock_now += clock_step + clock_jump;
 	clock_jump = 0;
 	highest = max(highest, clock_now);
@@ -114,48 +114,48 @@ static u32 pattern(unsigned int id, unsigned int word)
 	return word ? id * 2654435761U + word : id;
 }
 
-bool write_record(struct ring *ring, unsigned int size, bool keep)
+bool write_record(struct ring_buffer *rb, unsigned int size, bool keep)
 {
 	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
 	unsigned int id = atomic_add(1, &nr_writes), words = DIV_ROUND_UP(max(size, SMALL), 4);
 	struct reading mine = { }, *outer = reading;
-	const struct ring_claim *interrupted = claiming;
-	struct ring_claim claim = { };
+	const struct rb_reservation *interrupted = claiming;
+	struct rb_reservation res = { };
 	u32 *data;
 
 	CHECK(id < WRITES_MAX);
 	writes[id].kept = false;
 	reading = &mine;
-	claiming = &claim;
-	data = claim_record(ring, size, contexts[min(depth++, 3)], &claim);
+	claiming = &res;
+	data = claim_record(rb, size, contexts[min(depth++, 3)], &res);
 	if (data) {
-		CHECK(claim.stamp == mine.time ||
-		      (claim.stamp > mine.time && claim.stamp <= mine.highest));
+		CHECK(res.ts == mine.time ||
+		      (res.ts > mine.time && res.ts <= mine.highest));
 		data[0] = id;
 		interruptible();
 		for (unsigned int word = 1; word < words; word++)
 			data[word] = pattern(id, word);
-		writes[id] = (struct write){ claim.lane, claim.stamp, words * 4, mine.tick,
+		writes[id] = (struct write){ res.cpu_buffer, res.ts, words * 4, mine.tick,
 					     mine.era, .kept = keep };
 		if (keep)
-			publish_record(&claim);
+			publish_record(&res);
 		else
-			ring_discard(&claim);
+			rb_discard(&res);
 	} else {
 		atomic_add(1, &refusals);
 	}
 	depth--;
 	reading = outer;
 	claiming = interrupted;
-	if (interrupted && interrupted->lane && !(READ_ONCE(interrupted->lane->head) & RING_HEAD_DEPTH))
+	if (interrupted && interrupted->cpu_buffer && !(READ_ONCE(interrupted->cpu_buffer->tail) & RB_TAIL_DEPTH))
 		outer->tick = atomic_add(1, &ticks);
 	return data;
 }
 
-void write_at_random(struct ring *ring)
+void write_at_random(struct ring_buffer *rb)
 {
 	static const long jumps[] = {
-		RING_DELTA_MAX - 3, RING_DELTA_MAX - 2, BIT(32), BIT(32) + 5, -7, -BIT(30),
+		RB_DELTA_MAX - 3, RB_DELTA_MAX - 2, BIT(32), BIT(32) + 5, -7, -BIT(30),
 	};
 	static const unsigned int limits[] = { 16, 16, 16, 40, 40, 120, 120, GIANT + 8 };
 
@@ -163,10 +163,10 @@ void write_at_random(struct ring *ring)
 		clock_jump = jumps[random_below(ARRAY_SIZE(jumps))];
 	if (!random_below(8))
 		clock_step = random_below(2) * 3;
-	write_record(ring, random_below(limits[random_below(ARRAY_SIZE(limits))]), random_below(6));
+	write_record(rb, random_below(limits[random_below(ARRAY_SIZE(limits))]), random_below(6));
 }
 
-static unsigned int check_record(const struct ring_record *record)
+static unsigned int check_record(const struct rb_record *record)
 {
 	const u32 *data = record->data;
 	unsigned int id = data[0];
@@ -174,13 +174,13 @@ static unsigned int check_record(const struct ring_record *record)
 	CHECK(id && id < READ_ONCE(nr_writes));
 	CHECK(writes[id].kept);
 	CHECK(record->size == writes[id].size);
-	CHECK(record->stamp == writes[id].stamp);
+	CHECK(record->ts == writes[id].ts);
 	for (unsigned int word = 1; word < record->size / 4; word++)
 		CHECK(data[word] == pattern(id, word));
 	return id;
 }
 
-static unsigned int see(const struct ring_record *record, bool consumed, unsigned int after)
+static unsigned int see(const struct rb_record *record, bool consumed, unsigned int after)
 {
 	unsigned int n = atomic_add(1, &nr_sights);
 
@@ -195,48 +195,48 @@ static unsigned int see(const struct ring_record *record, bool consumed, unsigne
 	return sights[n].id;
 }
 
-int read_record(struct ring *ring, int cpu)
+int read_record(struct ring_buffer *rb, int cpu)
 {
-	struct ring_record record;
-	struct ring_lane *lane;
+	struct rb_record record;
+	struct rb_cpu_buffer *cpu_buffer;
 	u64 before;
 
-	if (!ring_peek(ring, cpu, &record))
+	if (!rb_peek(rb, cpu, &record))
 		return 0;
-	lane = writes[check_record(&record)].lane;
-	before = lane->read;
-	ring_advance(ring, cpu);
+	cpu_buffer = writes[check_record(&record)].cpu_buffer;
+	before = cpu_buffer->read;
+	rb_advance(rb, cpu);
 	/* Only a swap may keep it from being consumed. */
-	CHECK(lane->read == before + 1 || ring->keeper->twin);
-	if (lane->read == before)
+	CHECK(cpu_buffer->read == before + 1 || rb->primary->snapshot);
+	if (cpu_buffer->read == before)
 		return 0;
 	see(&record, true, 0);
 	return 1;
 }
 
 /* Lets libtraceevent parse a page. Books all records but @skipped, and counts them all. */
-static int parse_page(struct ring_page *page, size_t size, int skipped, bool with_loss)
+static int parse_page(struct rb_page *page, size_t size, int skipped, bool with_loss)
 {
 	struct kbuffer *kbuf = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_SAME_AS_HOST);
-	unsigned int length = page->commit & RING_COMMIT_LENGTH;
-	struct ring_record record = { };
+	unsigned int length = page->commit & RB_COMMIT_LENGTH;
+	struct rb_record record = { };
 	bool uncounted;
 	int count = 0;
 
 	CHECK(sizeof(*page) + length <= size);
 	kbuffer_load_subbuffer(kbuf, page);
-	if (with_loss && page->commit & RING_COMMIT_LOST)
+	if (with_loss && page->commit & RB_COMMIT_LOST)
 		record.lost = (long)kbuffer_missed_events(kbuf);
 	/* It tells of a loss only while it stands at the very start of the data. */
-	if (!record.lost && with_loss && page->commit & RING_COMMIT_LOST) {
+	if (!record.lost && with_loss && page->commit & RB_COMMIT_LOST) {
 		record.lost = UNCOUNTED;
-		if (page->commit & RING_COMMIT_COUNTED)
+		if (page->commit & RB_COMMIT_COUNTED)
 			memcpy(&record.lost, page->data + length, sizeof(long));
 	}
 	uncounted = record.lost == UNCOUNTED;
 
-	for (record.data = kbuffer_read_event(kbuf, &record.stamp); record.data;
-	     record.data = kbuffer_next_event(kbuf, &record.stamp)) {
+	for (record.data = kbuffer_read_event(kbuf, &record.ts); record.data;
+	     record.data = kbuffer_next_event(kbuf, &record.ts)) {
 		record.size = kbuffer_event_size(kbuf);
 		if (count++ >= skipped)
 			see(&record, true, 0);
@@ -247,88 +247,88 @@ static int parse_page(struct ring_page *page, size_t size, int skipped, bool wit
 	return count;
 }
 
-int read_page(struct ring *ring, int cpu, size_t room, bool closed)
+int read_page(struct ring_buffer *rb, int cpu, size_t room, bool closed)
 {
-	struct ring_raw raw = { };
+	struct rb_read_page raw = { };
 	int count = 0;
 
-	CHECK(!ring_raw_prepare(ring, cpu, &raw));
-	if (!ring_raw_read(ring, cpu, &raw, room, closed)) {
+	CHECK(!rb_read_page_alloc(rb, cpu, &raw));
+	if (!rb_read_page_fill(rb, cpu, &raw, room, closed)) {
 		size_t size = PAGE_SIZE << raw.order;
-		size_t used = sizeof(*raw.page) + (raw.page->commit & RING_COMMIT_LENGTH);
+		size_t used = sizeof(*raw.page) + (raw.page->commit & RB_COMMIT_LENGTH);
 
 		CHECK(used <= room);
 		count = parse_page(raw.page, size, 0, true);
 		CHECK(count);
-		for (used += raw.page->commit & RING_COMMIT_COUNTED ? 8 : 0; used < size; used++)
+		for (used += raw.page->commit & RB_COMMIT_COUNTED ? 8 : 0; used < size; used++)
 			CHECK(!((u8 *)raw.page)[used]);
 	}
-	ring_raw_release(&raw);
+	rb_read_page_free(&raw);
 	return count;
 }
 
-void pretend_mapped(struct ring *ring, int cpu, bool mapped)
+void pretend_mapped(struct ring_buffer *rb, int cpu, bool mapped)
 {
-	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
+	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, cpu)->cpu_buffer;
 	static struct trace_buffer_meta meta;
 
-	lane->meta = mapped ? &meta : NULL;
-	lane->mapped_first = lane->held - lane->store.subs;
+	cpu_buffer->meta = mapped ? &meta : NULL;
+	cpu_buffer->mapped_first = cpu_buffer->reader_page - cpu_buffer->store.subbufs;
 }
 
-int read_mapped(struct ring *ring, int cpu)
+int read_mapped(struct ring_buffer *rb, int cpu)
 {
-	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
-	size_t size = ring_subbuf_size(ring);
-	struct ring_page *page, *copy = calloc(1, size);
-	u64 before = lane->read;
+	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, cpu)->cpu_buffer;
+	size_t size = rb_subbuf_size(rb);
+	struct rb_page *page, *copy = calloc(1, size);
+	u64 before = cpu_buffer->read;
 	unsigned long lost;
 	int count;
 
-	CHECK(!ring_map_advance(ring, cpu));
-	page = lane->store.subs[ring_mapped_id(lane, lane->meta->reader.id)].page;
-	lost = lane->meta->reader.lost_events;
-	CHECK(lane->meta->reader.read <= ring_published(page));
-	if (lost && page->commit & RING_COMMIT_COUNTED)
-		CHECK(!memcmp(page->data + lane->meta->reader.read, &lost, sizeof(lost)));
+	CHECK(!rb_mmap_advance(rb, cpu));
+	page = cpu_buffer->store.subbufs[rb_mapped_id(cpu_buffer, cpu_buffer->meta->reader.id)].page;
+	lost = cpu_buffer->meta->reader.lost_events;
+	CHECK(cpu_buffer->meta->reader.read <= rb_committed(page));
+	if (lost && page->commit & RB_COMMIT_COUNTED)
+		CHECK(!memcmp(page->data + cpu_buffer->meta->reader.read, &lost, sizeof(lost)));
 
-	memcpy(copy, page, sizeof(*page) + lane->meta->reader.read);
-	copy->commit = lane->meta->reader.read;
+	memcpy(copy, page, sizeof(*page) + cpu_buffer->meta->reader.read);
+	copy->commit = cpu_buffer->meta->reader.read;
 	mapped_loss += lost;
-	count = lane->meta->read - before;
+	count = cpu_buffer->meta->read - before;
 	parse_page(copy, size, parse_page(copy, size, INT_MAX, false) - count, false);
 	free(copy);
 	return count;
 }
 
-int browse(struct ring *ring, int cpu, void (*meanwhile)(void))
+int browse(struct ring_buffer *rb, int cpu, void (*meanwhile)(void))
 {
-	struct ring_browser *browser = ring_browse_open(ring, cpu, 0);
-	struct ring_record record;
+	struct rb_iter *browser = rb_iter_open(rb, cpu, 0);
+	struct rb_record record;
 	unsigned int last = 0;
 	int count = 0;
 
 	CHECK(browser);
 	browse_loss = 0;
-	while (ring_browse_next(browser, &record)) {
+	while (rb_iter_next(browser, &record)) {
 		last = see(&record, false, last);
 		count++;
 		browse_loss += record.lost;
 		if (meanwhile)
 			meanwhile();
 	}
-	ring_browse_close(browser);
+	rb_iter_close(browser);
 	browse_loss += record.lost;
 	return count;
 }
 
 /* What must hold even while writers are at work. */
-void check_stats(struct ring *ring, int cpu)
+void check_stats(struct ring_buffer *rb, int cpu)
 {
-	struct ring_stats stats;
+	struct rb_stats stats;
 	u64 most;
 
-	ring_get_stats(ring, cpu, &stats);
+	rb_get_stats(rb, cpu, &stats);
 	most = READ_ONCE(nr_writes);
 	CHECK(stats.entries < most && stats.overrun < most);
 	CHECK(stats.entries + stats.overrun + stats.read < most);
@@ -340,13 +340,13 @@ static int by_tick(const void *a, const void *b)
 	return (int)(writes[*(const u32 *)a].tick - writes[*(const u32 *)b].tick);
 }
 
-static unsigned int rank_records(struct ring_lane *lane)
+static unsigned int rank_records(struct rb_cpu_buffer *cpu_buffer)
 {
 	static u32 order[WRITES_MAX];
 	unsigned int kept = 0;
 
 	for (unsigned int id = 1; id < nr_writes; id++) {
-		if (writes[id].kept && writes[id].lane == lane)
+		if (writes[id].kept && writes[id].cpu_buffer == cpu_buffer)
 			order[kept++] = id;
 	}
 	qsort(order, kept, sizeof(*order), by_tick);
@@ -354,29 +354,29 @@ static unsigned int rank_records(struct ring_lane *lane)
 		struct write *this = &writes[order[rank]], *last = &writes[order[rank - !!rank]];
 
 		this->rank = rank;
-		CHECK(this->stamp >= last->stamp || this->era != last->era);
+		CHECK(this->ts >= last->ts || this->era != last->era);
 	}
 	return kept;
 }
 
-static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
+static void audit_lane(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
 {
-	struct ring_lane *lane = ring_cpu(ring, cpu)->lane;
-	unsigned int kept = rank_records(lane), next = 0, read = 0;
-	struct ring_stats before;
+	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, cpu)->cpu_buffer;
+	unsigned int kept = rank_records(cpu_buffer), next = 0, read = 0;
+	struct rb_stats before;
 	u64 unread = 0;
 
-	ring_get_stats(ring, cpu, &before);
-	CHECK(ring_empty(ring, cpu) == !before.entries);
-	CHECK(browse(ring, cpu, NULL) == before.entries);
-	while (read_record(ring, cpu))
+	rb_get_stats(rb, cpu, &before);
+	CHECK(rb_empty(rb, cpu) == !before.entries);
+	CHECK(browse(rb, cpu, NULL) == before.entries);
+	while (read_record(rb, cpu))
 		unread++;
 	CHECK(unread == before.entries && before.bytes >= unread * (4 + SMALL));
 
 	for (struct sight *sight = sights; sight < sights + nr_sights; sight++) {
 		struct write *write = &writes[sight->id];
 
-		if (write->lane != lane)
+		if (write->cpu_buffer != cpu_buffer)
 			continue;
 		if (sight->consumed) {
 			CHECK(sight->lost == UNCOUNTED ? write->rank > next :
@@ -388,24 +388,24 @@ static void audit_lane(struct ring *ring, int cpu, struct ring_stats *stats)
 		}
 	}
 
-	ring_get_stats(ring, cpu, stats);
-	CHECK(!stats->entries && !stats->bytes && ring_empty(ring, cpu));
+	rb_get_stats(rb, cpu, stats);
+	CHECK(!stats->entries && !stats->bytes && rb_empty(rb, cpu));
 	CHECK(stats->read == read && stats->overrun == kept - read);
 	CHECK(stats->overrun == before.overrun);
 	/* Only discarded records can have overwritten the newest. */
-	CHECK(kept - next == lane->lost + mapped_loss);
+	CHECK(kept - next == cpu_buffer->lost + mapped_loss);
 }
 
-u64 audit(struct ring *ring)
+u64 audit(struct ring_buffer *rb)
 {
 	u64 refused = 0, overrun = 0;
-	struct ring_stats stats;
-	struct ring *each;
+	struct rb_stats stats;
+	struct ring_buffer *each;
 	int cpu;
 
-	for_ring_and_twin(each, ring) {
+	for_rb_and_snapshot(each, rb) {
 		for_each_possible_cpu(cpu) {
-			if (!ring_has_cpu(each, cpu))
+			if (!rb_has_cpu(each, cpu))
 				continue;
 			audit_lane(each, cpu, &stats);
 			refused += stats.dropped + stats.commit_overrun;

@@ -28,24 +28,24 @@ extern __thread long clock_step, clock_jump;
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */
 
-extern __thread bool quick_claims;	/* ring_try_claim() is asked first */
-void *claim_record(struct ring *ring, unsigned int size, unsigned int pc, struct ring_claim *claim);
-void publish_record(struct ring_claim *claim);
+extern __thread bool quick_claims;	/* rb_reserve_fast() is asked first */
+void *claim_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, struct rb_reservation *res);
+void publish_record(struct rb_reservation *res);
 
 void open_books(void);
-bool write_record(struct ring *ring, unsigned int size, bool keep);
-void write_at_random(struct ring *ring);
+bool write_record(struct ring_buffer *rb, unsigned int size, bool keep);
+void write_at_random(struct ring_buffer *rb);
 
 /* Each returns how many records it read. */
-int read_record(struct ring *ring, int cpu);
-int read_page(struct ring *ring, int cpu, size_t room, bool closed);
-int read_mapped(struct ring *ring, int cpu);
-int browse(struct ring *ring, int cpu, void (*meanwhile)(void));
+int read_record(struct ring_buffer *rb, int cpu);
+int read_page(struct ring_buffer *rb, int cpu, size_t room, bool closed);
+int read_mapped(struct ring_buffer *rb, int cpu);
+int browse(struct ring_buffer *rb, int cpu, void (*meanwhile)(void));
 extern __thread unsigned long browse_loss;	/* that the last browse() was told of */
-void check_stats(struct ring *ring, int cpu);
-void pretend_mapped(struct ring *ring, int cpu, bool mapped);
+void check_stats(struct ring_buffer *rb, int cpu);
+void pretend_mapped(struct ring_buffer *rb, int cpu, bool mapped);
 
-/* Drains @ring and its twin. Returns how many records were overwritten. */
-u64 audit(struct ring *ring);
+/* Drains @rb and its twin. Returns how many records were overwritten. */
+u64 audit(struct ring_buffer *rb);
 
 #endif

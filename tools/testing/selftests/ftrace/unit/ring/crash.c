@@ -17,13 +17,13 @@ struct memory {
 #define NOTE		0xdeadbeef
 #define MOST_FLIPS	3
 
-static unsigned int tell_of_damage(void *record)
+static unsigned int fill_damage_record(void *record)
 {
 	*(u32 *)record = NOTE;
-	return RING_RECORD_MIN;
+	return RB_RECORD_MIN;
 }
 
-static const struct ring_heir heir = { "test", 1, 1, NULL, tell_of_damage };
+static const struct rb_boot_info info = { "test", 1, 1, NULL, fill_damage_record };
 
 /* What a boot has read. */
 struct found {
@@ -33,7 +33,7 @@ struct found {
 };
 
 static struct memory live, left;
-static struct ring *ring;
+static struct ring_buffer *rb;
 static unsigned int seed, depth;
 static unsigned long stops;
 static bool running;
@@ -55,55 +55,55 @@ void describe_case(void)
 static void write_one(void)
 {
 	unsigned int size = 4 * (3 + random_below(random_below(4) ? 8 : 50));
-	struct ring_claim claim;
+	struct rb_reservation res;
 	u32 *words;
 
 	depth++;
-	words = claim_record(ring, size, NMI_MASK, &claim);
+	words = claim_record(rb, size, NMI_MASK, &res);
 	if (words && size < MEDIUM && !random_below(8)) {
-		ring_discard(&claim);
+		rb_discard(&res);
 	} else if (words) {
 		for (unsigned int i = 0; i < size / 4; i++)
-			words[i] = claim.stamp * size + i;
-		kept[claim.stamp] = true;
-		newest = max(newest, claim.stamp);
-		publish_record(&claim);
+			words[i] = res.ts * size + i;
+		kept[res.ts] = true;
+		newest = max(newest, res.ts);
+		publish_record(&res);
 	}
 	if (!--depth)
 		finished = newest;
 }
 
-static void destroy(struct ring *old)
+static void destroy(struct ring_buffer *old)
 {
-	kfree(ring_cpu(old, 0)->lane->vault);
+	kfree(rb_cpu(old, 0)->cpu_buffer->persistent);
 	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
 		for (unsigned int id = 0; id <= old->count; id++)
-			ring_cpu(old, cpu)->lane->store.subs[id].page = NULL;
-	ring_destroy(old);
+			rb_cpu(old, cpu)->cpu_buffer->store.subbufs[id].page = NULL;
+	rb_destroy(old);
 }
 
 static struct found boot_and_read(void)
 {
-	struct ring *next = ring_create_in(&left, BYTES, &heir);
-	struct ring_record record;
+	struct ring_buffer *next = rb_create_persistent(&left, BYTES, &info);
+	struct rb_record record;
 	struct found found = {};
 	bool excused = false;
 	u64 last = 0;
 
-	while (ring_consume(next, 0, &record)) {
+	while (rb_consume(next, 0, &record)) {
 		if (*(const u32 *)record.data == NOTE) {
-			CHECK(record.stamp >= last);
+			CHECK(record.ts >= last);
 			found.notes++;
 			excused = true;
 			continue;
 		}
-		CHECK(record.stamp > last && record.stamp < MAX_TIME && kept[record.stamp]);
-		CHECK(!record.lost && ring_origin(next, 0, record.number) == RING_EARLIER_BOOT);
+		CHECK(record.ts > last && record.ts < MAX_TIME && kept[record.ts]);
+		CHECK(!record.lost && rb_origin(next, 0, record.number) == RB_EARLIER_BOOT);
 		for (unsigned int i = 0; i < record.size / 4; i++)
-			CHECK(((const u32 *)record.data)[i] == (u32)(record.stamp * record.size + i));
-		while (last && ++last < record.stamp)
+			CHECK(((const u32 *)record.data)[i] == (u32)(record.ts * record.size + i));
+		while (last && ++last < record.ts)
 			CHECK(!kept[last] || excused);
-		last = record.stamp;
+		last = record.ts;
 		found.first = found.first ?: last;
 		found.bytes += record.size;
 		excused = false;
@@ -122,11 +122,11 @@ static void damage_and_compare(struct found whole)
 	struct found damaged;
 
 	for (unsigned int i = 0; i < flips; i++) {
-		unsigned int at = sizeof(struct ring_label) + random_below(BYTES - sizeof(struct ring_label));
+		unsigned int at = sizeof(struct rb_persist_header) + random_below(BYTES - sizeof(struct rb_persist_header));
 
 		left.bytes[at] ^= 1 << random_below(8);
 		in_seals |= &left.bytes[at] - left.bytes <
-			    (u8 *)ring_cpu(ring, 0)->lane->vault->pages - live.bytes;
+			    (u8 *)rb_cpu(rb, 0)->cpu_buffer->persistent->pages - live.bytes;
 	}
 	damaged = boot_and_read();
 	CHECK(damaged.bytes + (flips + in_seals) * PAGE_SIZE >= whole.bytes);
@@ -172,20 +172,20 @@ static void random_life(void)
 	now = 0, newest = 0, finished = 0, gone = 0;
 
 	for (int boot = 0; boot < 3; boot++) {
-		ring = ring_create_in(&live, BYTES, &heir);
-		ring_set_overwrite(ring, random_below(4));
+		rb = rb_create_persistent(&live, BYTES, &info);
+		rb_set_overwrite(rb, random_below(4));
 		running = true;
 		for (int step = 0; step < 80; step++) {
-			struct ring_record record;
+			struct rb_record record;
 
 			if (random_below(4))
 				write_one();
 			else
-				for (int n = random_below(20); n-- && ring_consume(ring, 0, &record);)
-					gone = record.stamp;
+				for (int n = random_below(20); n-- && rb_consume(rb, 0, &record);)
+					gone = record.ts;
 		}
 		running = false;
-		destroy(ring);
+		destroy(rb);
 	}
 }
 

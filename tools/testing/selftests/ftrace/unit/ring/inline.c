@@ -2,16 +2,16 @@
 /* The inline writer, in a file that is instrumented as the ring's own are. */
 #include "books.h"
 
-void *claim_record(struct ring *ring, unsigned int size, unsigned int pc, struct ring_claim *claim)
+void *claim_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, struct rb_reservation *res)
 {
-	struct ring_lane *lane;
+	struct rb_cpu_buffer *cpu_buffer;
 
-	if (quick_claims && ring_find_quick_lane(ring, &lane) && ring_try_claim(lane, size, claim))
-		return claim->data;
-	return ring_claim(ring, size, pc, claim);
+	if (quick_claims && rb_fast_cpu_buffer(rb, &cpu_buffer) && rb_reserve_fast(cpu_buffer, size, res))
+		return res->data;
+	return rb_reserve(rb, size, pc, res);
 }
 
-void publish_record(struct ring_claim *claim)
+void publish_record(struct rb_reservation *res)
 {
-	ring_publish(claim);
+	rb_commit(res);
 }

@@ -299,7 +299,7 @@ static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 #define page_address(page)		((void *)(page))
 #define free_pages(address, order)	kfree((void *)(address))
 #define si_mem_available()		READ_ONCE(available_pages)
-#define can_spare(pages)		((long)(pages) <= si_mem_available())
+#define enough_memory(pages)		((long)(pages) <= si_mem_available())
 #define _TRACE_BASE_SPARE_H
 #define flush_dcache_folio(folio)	barrier()
 

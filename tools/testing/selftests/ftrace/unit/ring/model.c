@@ -45,8 +45,8 @@ struct disturbance {
 
 enum { WRITER, READER };
 
-static struct ring *ring;
-static struct ring_lane *lane;
+static struct ring_buffer *rb;
+static struct rb_cpu_buffer *cpu_buffer;
 static const struct test_case *current;
 static struct disturbance schedule[2];
 static unsigned int scheduled, points, seed, chaos, nesting;
@@ -70,28 +70,28 @@ static void read_step(char step)
 {
 	switch (step) {
 	case 'c':
-		read_record(ring, 0);
+		read_record(rb, 0);
 		break;
 	case 'r':
 	case 'p':
-		read_page(ring, 0, PAGE_SIZE, step == 'p');
+		read_page(rb, 0, PAGE_SIZE, step == 'p');
 		break;
 	case 'i':
-		read_mapped(ring, 0);
+		read_mapped(rb, 0);
 		break;
 	case 'b':
 	case 'B':
 		available_pages = step == 'b' ? 1 << 20 : 0;
-		browse(ring, 0, NULL);
+		browse(rb, 0, NULL);
 		CHECK(!current->lossless || !browse_loss);
 		available_pages = 1 << 20;
 		break;
 	case 't':
-		check_stats(ring, 0);
+		check_stats(rb, 0);
 		break;
 	case 'w':
 		wakeups = 0;
-		asleep = !ring_poll(ring, 0, 0, NULL, NULL);
+		asleep = !rb_poll(rb, 0, 0, NULL, NULL);
 		break;
 	}
 }
@@ -99,7 +99,7 @@ static void read_step(char step)
 /* On the writer's CPU, interrupts that come meanwhile stand for NMIs. */
 static void resize(void)
 {
-	CHECK(!ring_resize(ring, (lane->store.count + 1) * ring_capacity(0), 0));
+	CHECK(!rb_resize(rb, (cpu_buffer->store.count + 1) * rb_capacity(0), 0));
 }
 
 static void play(const char *script)
@@ -111,9 +111,9 @@ static void play(const char *script)
 		const char *letter = strchr(letters, *script);
 
 		if (letter)
-			write_record(ring, sizes[letter - letters], letter < letters + 4);
+			write_record(rb, sizes[letter - letters], letter < letters + 4);
 		else if (*script == '?')
-			write_at_random(ring);
+			write_at_random(rb);
 		else if (*script == '+' || *script == '-')
 			clock_jump = *script == '+' ? BIT(33) : -10;
 		else if (*script == '0')
@@ -171,10 +171,10 @@ void access_memory(void *address)
 	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
 	    address == &this_cpu || address == &this_is_nmi || address == &reported_dead ||
 	    address == &let_others_run || address == &quick_claims ||
-	    WITHIN(address, ring, sizeof(*ring)) ||
-	    WITHIN(address, ring->cpus, offsetof(struct ring_cpu, consumer)) ||
-	    WITHIN(address, &lane->store, sizeof(lane->store) + sizeof(lane->home)) ||
-	    WITHIN(address, &lane->lock, (char *)(lane + 1) - (char *)&lane->lock))
+	    WITHIN(address, rb, sizeof(*rb)) ||
+	    WITHIN(address, rb->cpus, offsetof(struct rb_cpu_state, consumer)) ||
+	    WITHIN(address, &cpu_buffer->store, sizeof(cpu_buffer->store) + sizeof(cpu_buffer->state)) ||
+	    WITHIN(address, &cpu_buffer->lock, (char *)(cpu_buffer + 1) - (char *)&cpu_buffer->lock))
 		return;
 	interruptible();
 }
@@ -203,19 +203,19 @@ static void start_reader(void)
 static void set_up(const struct test_case *test)
 {
 	current = test;
-	ring_set_overwrite(ring, !test->discard_mode);
-	pretend_mapped(ring, 0, strchr(test->reader, 'i'));
+	rb_set_overwrite(rb, !test->discard_mode);
+	pretend_mapped(rb, 0, strchr(test->reader, 'i'));
 }
 
 static void run_once(void)
 {
-	struct ring_stats stats;
+	struct rb_stats stats;
 
-	if (lane->store.count != current->slots)
-		CHECK(!ring_resize(ring, current->slots * ring_capacity(0), 0));
-	ring_clear(ring, 0);
-	lane->watched = false;
-	lane->wake_at = RING_WAKE_NEVER;
+	if (cpu_buffer->store.count != current->slots)
+		CHECK(!rb_resize(rb, current->slots * rb_capacity(0), 0));
+	rb_reset(rb, 0);
+	cpu_buffer->watched = false;
+	cpu_buffer->wake_at = RB_WAKE_NEVER;
 	open_books();
 	play(current->before);
 
@@ -230,10 +230,10 @@ static void run_once(void)
 		switch_cpu();
 	armed = false;
 
-	CHECK(!asleep || wakeups || ring_empty(ring, 0));
-	if (audit(ring))
+	CHECK(!asleep || wakeups || rb_empty(rb, 0));
+	if (audit(rb))
 		CHECK(!current->discard_mode && !current->lossless);
-	ring_get_stats(ring, 0, &stats);
+	rb_get_stats(rb, 0, &stats);
 	CHECK(!current->lossless || !(stats.dropped + stats.commit_overrun));
 	runs++;
 }
@@ -339,8 +339,8 @@ int main(void)
 {
 	unsigned int first = setting("SEED", 1), count = 20000 * setting("ROUNDS", 1);
 
-	ring = ring_create(0);
-	lane = ring_cpu(ring, 0)->lane;
+	rb = rb_create(0);
+	cpu_buffer = rb_cpu(rb, 0)->cpu_buffer;
 	let_others_run = switch_cpu;
 	start_reader();
 

@@ -10,7 +10,7 @@
 
 enum { RING_BYTES = 1408 << 10, RECORD_BYTES = 24, RECORDS = 40000, ROUNDS = 300 };
 
-static struct ring *ring;
+static struct ring_buffer *rb;
 
 static u64 counter(void)
 {
@@ -34,15 +34,15 @@ static u64 cycles(void)
 /* As the function tracer does. */
 static noinline void write_one(u64 number)
 {
-	struct ring_claim claim;
-	struct ring_lane *lane;
+	struct rb_reservation res;
+	struct rb_cpu_buffer *cpu_buffer;
 
-	if (!(ring_find_quick_lane(ring, &lane) && ring_try_claim(lane, RECORD_BYTES, &claim)) &&
-	    !ring_claim(ring, RECORD_BYTES, 0, &claim))
+	if (!(rb_fast_cpu_buffer(rb, &cpu_buffer) && rb_reserve_fast(cpu_buffer, RECORD_BYTES, &res)) &&
+	    !rb_reserve(rb, RECORD_BYTES, 0, &res))
 		abort();
 	for (int i = 0; i < RECORD_BYTES / sizeof(u64); i++)
-		put_unaligned(number, (u64 *)claim.data + i);
-	ring_publish(&claim);
+		put_unaligned(number, (u64 *)res.data + i);
+	rb_commit(&res);
 }
 
 static void write_all(void)
@@ -53,13 +53,13 @@ static void write_all(void)
 
 static void consume_all(void)
 {
-	struct ring_record record;
+	struct rb_record record;
 
-	ring_consume_lock(ring, 0);
+	rb_consume_lock(rb, 0);
 	for (int i = 0; i < RECORDS; i++)
-		if (!ring_consume(ring, 0, &record))
+		if (!rb_consume(rb, 0, &record))
 			abort();
-	ring_consume_unlock(ring, 0);
+	rb_consume_unlock(rb, 0);
 }
 
 static double now(void)
@@ -76,7 +76,7 @@ static void report(const char *row, u64 (*clock)(void), void (*round)(void))
 	double least = 1e18;
 
 	default_clock = clock;
-	ring = ring_create(RING_BYTES);
+	rb = rb_create(RING_BYTES);
 	for (int i = 0; i < ROUNDS; i++) {
 		double start;
 
@@ -86,7 +86,7 @@ static void report(const char *row, u64 (*clock)(void), void (*round)(void))
 		least = min(least, now() - start);
 	}
 	printf("%-32s %14.1f\n", row, least / RECORDS);
-	ring_destroy(ring);
+	rb_destroy(rb);
 }
 
 int main(void)

@@ -8,7 +8,7 @@
 
 #define WRITES		20000
 
-static struct ring *ring, *twin;
+static struct ring_buffer *rb, *snapshot;
 static unsigned int seed;
 static int writing;
 static __thread unsigned int nesting;
@@ -27,7 +27,7 @@ void interruptible(void)
 	}
 	if (nesting < 3 && !random_below(16)) {
 		nesting++;
-		write_at_random(ring);
+		write_at_random(rb);
 		nesting--;
 	}
 }
@@ -40,7 +40,7 @@ static void writer(int cpu)
 		mask_ipis();
 		quick_claims = random_below(2);
 		interruptible();
-		write_at_random(ring);
+		write_at_random(rb);
 		unmask_ipis();
 	}
 	atomic_sub(1, &writing);
@@ -48,34 +48,34 @@ static void writer(int cpu)
 
 static void consume_some(int cpu)
 {
-	struct ring *source = random_below(4) ? ring : twin;
+	struct ring_buffer *source = random_below(4) ? rb : snapshot;
 
-	ring_consume_lock(source, cpu);
+	rb_consume_lock(source, cpu);
 	for (int i = random_below(8); i; i--) {
 		if (random_below(4))
 			read_record(source, cpu);
 		else
 			read_page(source, cpu, PAGE_SIZE, random_below(2));
 	}
-	ring_consume_unlock(source, cpu);
+	rb_consume_unlock(source, cpu);
 }
 
 static void look(int cpu)
 {
 	if (!random_below(8))
-		browse(ring, cpu, NULL);
-	check_stats(ring, cpu);
-	ring_poll(ring, cpu, 50 * random_below(2), NULL, NULL);
+		browse(rb, cpu, NULL);
+	check_stats(rb, cpu);
+	rb_poll(rb, cpu, 50 * random_below(2), NULL, NULL);
 }
 
 static void control(int cpu)
 {
 	if (!random_below(16))
-		CHECK(!ring_resize(ring, random_below(8 * PAGE_SIZE), cpu));
+		CHECK(!rb_resize(rb, random_below(8 * PAGE_SIZE), cpu));
 	if (!random_below(16))
-		ring_set_overwrite(ring, random_below(4));
+		rb_set_overwrite(rb, random_below(4));
 	if (!random_below(4))
-		CHECK(!ring_swap(ring, twin, random_below(2) ? cpu : RING_ALL_CPUS));
+		CHECK(!rb_swap(rb, snapshot, random_below(2) ? cpu : RB_ALL_CPUS));
 }
 
 static void *thread(void *data)
@@ -100,17 +100,17 @@ int main(void)
 
 	for (seed = first; seed < first + count; seed++) {
 		open_books();
-		ring = ring_create(4 * PAGE_SIZE);
-		twin = ring_create_twin(ring);
+		rb = rb_create(4 * PAGE_SIZE);
+		snapshot = rb_create_snapshot(rb);
 		CHECK(!bring_up(1));
 		writing = nr_cpu_ids;
 		for (uintptr_t n = 0; n < ARRAY_SIZE(threads); n++)
 			CHECK(!pthread_create(&threads[n], NULL, thread, (void *)n));
 		for (uintptr_t n = 0; n < ARRAY_SIZE(threads); n++)
 			pthread_join(threads[n], NULL);
-		printf("%llu records overwritten\n", audit(ring));
-		ring_destroy(twin);
-		ring_destroy(ring);
+		printf("%llu records overwritten\n", audit(rb));
+		rb_destroy(snapshot);
+		rb_destroy(rb);
 	}
 	return 0;
 }

@@ -10,9 +10,9 @@
 enum { REGION = 64, SPACE = 4 * REGION, STEPS = 20000 };
 
 struct pair {
-	struct site_set *set;
+	struct ftrace_sites *set;
 	bool model[SPACE];
-	struct site_set *origin;	/* the last to be published */
+	struct ftrace_sites *origin;	/* the last to be published */
 	bool origin_model[SPACE];
 };
 
@@ -24,7 +24,7 @@ void *kvmalloc(size_t size, int gfp)
 	return starved ? NULL : malloc(size);
 }
 
-void sites_retire(struct retiree *old, size_t bytes, void (*release)(struct retiree *self))
+void ftrace_defer_free(struct free_head *old, size_t bytes, void (*release)(struct free_head *self))
 {
 	release(old);
 }
@@ -42,8 +42,8 @@ static void compare(const struct pair *p)
 	for (unsigned long ip = 0; ip < SPACE; ip++) {
 		unsigned long until = SPACE;
 
-		check(site_set_has(p->set, ip) == p->model[ip], "membership");
-		check(site_set_span(p->set, ip, &until) == p->model[ip], "membership in a span");
+		check(ftrace_sites_has(p->set, ip) == p->model[ip], "membership");
+		check(ftrace_sites_test(p->set, ip, &until) == p->model[ip], "membership in a span");
 		check(until > ip, "a span has a length");
 		while (--until > ip)
 			check(p->model[until] == p->model[ip], "a span is all alike");
@@ -54,7 +54,7 @@ static void compare_with_origin(const struct pair *p, const struct pair *origin)
 {
 	unsigned long low = 0, high = SPACE;
 
-	site_sets_differ(origin->origin, p->set, &low, &high);
+	ftrace_sites_diff(origin->origin, p->set, &low, &high);
 	for (unsigned long ip = 0; ip < SPACE; ip++)
 		check(p->model[ip] == origin->origin_model[ip] || (ip >= low && ip < high),
 		      "where two sets differ");
@@ -69,7 +69,7 @@ static void assign(struct pair *p)
 	int err;
 
 	starved = random() % 4 == 0;
-	err = site_set_assign(&p->set, from, from + length, member);
+	err = ftrace_sites_assign(&p->set, from, from + length, member);
 	check(!err || starved, "only want of memory fails");
 	starved = false;
 	if (!err)
@@ -80,30 +80,30 @@ static void erase(struct pair *p)
 {
 	unsigned long base = random() % (SPACE / REGION) * REGION;
 
-	site_set_erase(p->set, base, base + REGION);
+	ftrace_sites_erase(p->set, base, base + REGION);
 	memset(&p->model[base], false, REGION);
 	if (p->origin)
-		site_set_erase(p->origin, base, base + REGION);
+		ftrace_sites_erase(p->origin, base, base + REGION);
 	memset(&p->origin_model[base], false, REGION);
 }
 
 static void copy(struct pair *p)
 {
-	struct site_set *old = p->set;
+	struct ftrace_sites *old = p->set;
 	unsigned int flips = 0;
 
 	old->published = random() % 2;
-	p->set = site_set_copy(old);
+	p->set = ftrace_sites_copy(old);
 	if (old->published) {
 		unsigned long low = 0, high = SPACE;
 
-		site_sets_differ(old, p->set, &low, &high);
+		ftrace_sites_diff(old, p->set, &low, &high);
 		check(low >= high, "no difference at first");
-		site_set_free(p->origin);
+		ftrace_sites_free(p->origin);
 		p->origin = old;
 		memcpy(p->origin_model, p->model, SPACE);
 	} else {
-		site_set_free(old);
+		ftrace_sites_free(old);
 	}
 
 	for (int ip = 1; ip < SPACE; ip++)
@@ -113,7 +113,7 @@ static void copy(struct pair *p)
 
 int main(int argc, char **argv)
 {
-	struct pair pairs[2] = { { site_set_copy(NULL) }, { site_set_copy(NULL) } };
+	struct pair pairs[2] = { { ftrace_sites_copy(NULL) }, { ftrace_sites_copy(NULL) } };
 
 	srandom(atoi(argv[1]));
 	for (step = 0; step < STEPS; step++) {
@@ -133,11 +133,11 @@ int main(int argc, char **argv)
 
 		for (int ip = 0; ip < SPACE; ip++)
 			meet |= pairs[0].model[ip] && pairs[1].model[ip];
-		check(site_sets_meet(pairs[0].set, pairs[1].set) == meet, "whether two sets meet");
+		check(ftrace_sites_overlap(pairs[0].set, pairs[1].set) == meet, "whether two sets meet");
 	}
 	for (int i = 0; i < 2; i++) {
-		site_set_free(pairs[i].set);
-		site_set_free(pairs[i].origin);
+		ftrace_sites_free(pairs[i].set);
+		ftrace_sites_free(pairs[i].origin);
 	}
 	return 0;
 }

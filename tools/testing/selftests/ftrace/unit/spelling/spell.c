@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 		drop_attributes(text);
 	else if (!strcmp(argv[1], "name"))
 		text[source_name_length(text)] = '\0';
-	puts(argc < 4 ? text : symbol_is_called(text, argv[3]) ? "yes" : "no");
+	puts(argc < 4 ? text : symbol_has_name(text, argv[3]) ? "yes" : "no");
 	free(text);
 	return 0;
 }
