@@ -9,9 +9,9 @@
 struct fprobe;
 
 /*
- * Handlers run with preemption off. @site is the function's call site, @caller
- * where it returns to, and @data the bytes that the two share for one call. An
- * entry handler that returns non-zero has no use for this call's return.
+ * Handlers run with preemption disabled. @site is the function's call site, @caller is
+ * its return address, and @data is per-call storage that the two handlers share. If the
+ * entry handler returns non-zero, the exit handler is not called for that call.
  */
 typedef int (*fprobe_entry_cb)(struct fprobe *fp, unsigned long site, unsigned long caller,
 			       struct pt_regs *regs, void *data);
@@ -20,19 +20,19 @@ typedef void (*fprobe_exit_cb)(struct fprobe *fp, unsigned long site, unsigned l
 
 /* Registered, but the handlers are not called. */
 #define FPROBE_FL_DISABLED	BIT(0)
-/* The handlers serve kprobes too, so neither kind may run inside the other. */
+/* The handlers are shared with kprobes, so a kprobe and this fprobe must not nest. */
 #define FPROBE_FL_KPROBE_SHARED	BIT(1)
 
 /**
- * struct fprobe - a pair of handlers; zero what you do not set
+ * struct fprobe - an entry and an exit handler; zero the members that you do not set
  * @entry_handler: called on entry, or NULL
  * @exit_handler: called on return, or NULL
- * @entry_data_size: the size of their @data
- * @nr_maxactive: the most calls that may await their return, or 0 for no limit
+ * @entry_data_size: the size of the handlers' @data
+ * @nr_maxactive: the maximum number of calls with a pending return, or 0 for no limit
  * @flags: FPROBE_FL_*
- * @nmissed: how many calls the handlers have not seen
- * @waiter: the tracer's
- * @ops: the tracer's
+ * @nmissed: the number of times that a handler could not be called
+ * @ret: internal; hooks the returns
+ * @ops: internal; hooks the entries
  */
 struct fprobe {
 	fprobe_entry_cb		entry_handler;
@@ -42,7 +42,7 @@ struct fprobe {
 	unsigned int		flags;
 	unsigned long		nmissed;
 #ifdef CONFIG_FPROBE
-	struct fprobe_ret	*waiter;
+	struct fprobe_ret	*ret;
 	struct ftrace_ops	ops;
 #endif
 };
@@ -81,7 +81,7 @@ static inline bool fprobe_shared_with_kprobes(struct fprobe *fp)
 	return fp && fp->flags & FPROBE_FL_KPROBE_SHARED;
 }
 
-/* Mute and unmute the handlers. No text is patched, so any context will do. */
+/* Disable and enable the handlers. No text is patched, so these work in any context. */
 static inline void disable_fprobe(struct fprobe *fp)
 {
 	if (fp)

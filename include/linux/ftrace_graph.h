@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the rest of the kernel sees of the return hook. A hooked call returns
- * to return_to_handler; its real return address waits on a shadow stack that
- * belongs to the task. Include <linux/ftrace.h>, not this file.
+ * The interface of fgraph to the rest of the kernel. A call that fgraph has hooked
+ * returns to return_to_handler, and its real return address is kept on the task's shadow
+ * stack. Include <linux/ftrace.h>, not this file.
  */
 #ifndef _LINUX_FTRACE_GRAPH_H
 #define _LINUX_FTRACE_GRAPH_H
@@ -12,8 +12,10 @@
 #include <linux/sched.h>
 
 /*
- * A "slot" is a word on the stack that holds a return address. Its "key" is what
- * the unwinder calls that frame: the lowest address of the caller's part of the stack.
+ * A "slot" is a word on the kernel stack that holds a return address. Its "key" is the
+ * value by which the unwinder identifies that stack frame. An architecture whose key is
+ * not the address of the slot defines ftrace_slot_key(), which gives the lowest address
+ * of the caller's part of the stack.
  */
 #ifdef ftrace_slot_key
 #define FTRACE_KEY_IS_SLOT		false
@@ -38,7 +40,7 @@ void ftrace_graph_init_task(struct task_struct *task);
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu);
 void ftrace_graph_exit_task(struct task_struct *task);
 
-/* Between these two, no call that the current task makes is hooked. They nest. */
+/* Between these two calls, fgraph ignores the calls that the current task makes. They nest. */
 static inline void pause_graph_tracing(void)
 {
 	atomic_inc(&current->tracing_graph_pause);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A line of trace text under construction. Each addition goes in whole or not
- * at all, and after the first that does not fit, the rest are dropped too.
+ * A trace_seq holds trace output while it is being built. Each piece of text is appended
+ * whole or not at all. Once one does not fit, the trace_seq is full, and all later ones
+ * are dropped too.
  */
 #ifndef _LINUX_TRACE_SEQ_H
 #define _LINUX_TRACE_SEQ_H
@@ -16,10 +17,10 @@ struct path;
 struct seq_file;
 
 struct trace_seq {
-	struct seq_buf seq;	/* over @buffer, unless a reader lends a larger one */
-	size_t readpos;		/* how far trace_seq_to_user() got */
+	struct seq_buf seq;	/* uses @buffer, unless a reader supplies a larger one */
+	size_t readpos;		/* how much trace_seq_to_user() has copied */
 	int full;
-	unsigned int line_breaks;	/* that a helper of TP_printk() wrote on purpose */
+	unsigned int line_breaks;	/* written on purpose by helpers of TP_printk() */
 	char buffer[TRACE_SEQ_BUFFER_SIZE];
 };
 
@@ -41,7 +42,7 @@ static inline int trace_seq_used(struct trace_seq *s)
 	return s->seq.len;
 }
 
-/* Where the next addition will start. */
+/* Where the next text will be appended. */
 static inline char *trace_seq_buffer_ptr(struct trace_seq *s)
 {
 	return &s->seq.buffer[s->seq.len];

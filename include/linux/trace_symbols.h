@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What kallsyms and the tracer need from each other. patches/ has the side of kallsyms. */
+/* The interface between kallsyms and the tracer. The kallsyms side is in patches/. */
 #ifndef _LINUX_TRACE_SYMBOLS_H
 #define _LINUX_TRACE_SYMBOLS_H
 
 #include <linux/types.h>
 
-/* A place among vmlinux's symbols, in order of address. It starts out zeroed. */
+/* A position among vmlinux's symbols, in order of address. Zero it before the first use. */
 struct kallsyms_cursor {
 	unsigned long address;
 	/* private: */
@@ -22,9 +22,9 @@ int kallsyms_on_each_variant(int (*fn)(void *, const char *, unsigned long), con
 #if defined(CONFIG_TRACING) && defined(CONFIG_MODULES)
 
 /*
- * kallsyms asks this before it looks at the modules that are loaded now.
- * It works as module_address_lookup() does. It returns 0 unless the caller is printing
- * a trace record that was written while other text lay at @address.
+ * kallsyms calls this before it searches the loaded modules. The parameters and result
+ * are those of module_address_lookup(). It returns 0 unless the caller is printing a
+ * trace record that was written while text that has since been freed was at @address.
  */
 int trace_unloaded_lookup(unsigned long address, unsigned long *size, unsigned long *offset,
 			  char **module, const unsigned char **build_id, char *name);

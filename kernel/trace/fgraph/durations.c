@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The two running totals that a user may have taken out of its durations.
+ * Sleep time and tracing overhead: the two running totals that an fgraph_ops can have
+ * subtracted from its durations.
  *
- * Sleep is the time between a task's leaving the CPU and its coming back.
+ * Sleep time runs from when a task is switched out until it is switched in again.
  *
- * Cost is measured as it arises: each hook reads the clock first and last, so
- * a cache miss or a turn of the ring is charged to the call that suffered it.
- * The trampolines lie outside those readings. Their share is found whenever
- * timing starts, by calling an empty function with and without a hook on it.
+ * Overhead is measured as it occurs. The entry and return handlers read the clock at
+ * their start and end, so a cache miss or a move to the next sub-buffer is charged to the
+ * call that suffered it. The trampolines run outside those readings. Their share is
+ * calibrated whenever the measuring starts, by calling an empty function with and without
+ * fgraph attached.
  */
 #include <linux/mm_types.h>
 #include <linux/sort.h>
@@ -22,10 +24,10 @@
 DEFINE_STATIC_KEY_FALSE(fgraph_timed);
 struct fgraph_overhead fgraph_overhead __read_mostly;
 
-static unsigned int sleep_users, cost_users;
+static unsigned int sleep_users, overhead_users;
 
-static void count_sleep(void *unused, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state)
+static void account_sleep_time(void *unused, bool preempt, struct task_struct *prev,
+			       struct task_struct *next, unsigned int prev_state)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(next);
 	u64 now = fgraph_clock();
@@ -37,42 +39,36 @@ static void count_sleep(void *unused, bool preempt, struct task_struct *prev,
 
 static int sleep_get(void)
 {
-	int err = sleep_users ? 0 : register_trace_sched_switch(count_sleep, NULL);
+	int err = sleep_users ? 0 : register_trace_sched_switch(account_sleep_time, NULL);
 
 	if (!err)
 		sleep_users++;
 	return err;
 }
 
-static void sleep_put(void)
-{
-	if (!--sleep_users)
-		unregister_trace_sched_switch(count_sleep, NULL);
-}
-
 /**
- * struct gauge - the user that hooks fgraph_empty_func()
- * @user: its part in the table
+ * struct calibration - the fgraph_ops that is attached to fgraph_empty_func()
+ * @gops: its entry in fgraph_table
  * @accept: whether to hook the return too
- * @inside: the sum of the probe's durations
+ * @inside: the sum of the durations that were measured for the function
  */
-struct gauge {
-	struct fgraph_ops	user;
+struct calibration {
+	struct fgraph_ops	gops;
 	bool			accept;
 	u64			inside;
 };
 
-static bool gauge_enter(struct fgraph_ops *user, struct fgraph_stack *stack,
-			struct fgraph_frame *frame, struct fgraph_frame *caller)
+static bool calibrate_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			    struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	fgraph_start(stack, frame, fgraph_now(stack, frame));
-	return container_of(user, struct gauge, user)->accept;
+	return container_of(gops, struct calibration, gops)->accept;
 }
 
-static void gauge_leave(struct fgraph_ops *user, struct fgraph_stack *stack,
-			struct fgraph_frame *frame, unsigned long retval)
+static void calibrate_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			     struct fgraph_frame *frame, unsigned long retval)
 {
-	container_of(user, struct gauge, user)->inside +=
+	container_of(gops, struct calibration, gops)->inside +=
 		fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
 }
 
@@ -87,18 +83,20 @@ static s32 median_per_call(s32 *rounds)
 	return DIV_ROUND_CLOSEST(rounds[ROUNDS / 2], CALLS_PER_ROUND);
 }
 
-/* fgraph_empty_func() without its call site, which some other hook may have taken. */
-static noinline void bare_probe(void)
+/* Like fgraph_empty_func(), but without a call site, which another ftrace_ops might be using. */
+static noinline void untraced_empty_func(void)
 {
 	barrier();
 }
 
 /*
- * Return: the time of one call of @probe, less what hooks saw of themselves.
- * @inside gets the part of it that counts as the probe's own duration. Interrupts
- * stay on, since a hook pays for unmasking them. The median leaves their rounds out.
+ * Return the time of one call of @func, less the overhead that the handlers measured
+ * themselves. *@inside is set to the part of it that counts as the duration of @func.
+ *
+ * Interrupts stay enabled, because enabling them again is part of a handler's cost.
+ * Taking the median discards the rounds that were interrupted.
  */
-static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), s32 *inside)
+static __always_inline s32 time_calls(struct calibration *cal, void (*func)(void), s32 *inside)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(current);
 	s32 whole[ROUNDS], inner[ROUNDS];
@@ -107,12 +105,12 @@ static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), 
 
 	for (round = 0; round < ROUNDS; round++) {
 		guard(preempt)();
-		gauge->inside = 0;
-		start = fgraph_clock() - READ_ONCE(stack->cost);
+		cal->inside = 0;
+		start = fgraph_clock() - READ_ONCE(stack->overhead);
 		for (call = 0; call < CALLS_PER_ROUND; call++)
-			probe();
-		whole[round] = fgraph_clock() - READ_ONCE(stack->cost) - start;
-		inner[round] = gauge->inside;
+			func();
+		whole[round] = fgraph_clock() - READ_ONCE(stack->overhead) - start;
+		inner[round] = cal->inside;
 	}
 	*inside = median_per_call(inner);
 	return median_per_call(whole);
@@ -121,11 +119,11 @@ static __always_inline s32 time_probe(struct gauge *gauge, void (*probe)(void), 
 static int calibrate(void)
 {
 	static struct ftrace_filters filters = { .exclusive = true };
-	static struct gauge gauge = {
-		.user.ops.filters = &filters,
-		.user.enter = gauge_enter,
-		.user.leave = gauge_leave,
-		.user.discounts = FGRAPH_NO_OVERHEAD,
+	static struct calibration cal = {
+		.gops.ops.filters = &filters,
+		.gops.enter = calibrate_entry,
+		.gops.leave = calibrate_return,
+		.gops.exclude = FGRAPH_NO_OVERHEAD,
 	};
 	s32 bare, declined, hooked, inside;
 	int err;
@@ -133,17 +131,17 @@ static int calibrate(void)
 	if (!fgraph_stack_of(current))
 		return -ENOMEM;
 	fgraph_overhead = (struct fgraph_overhead){};
-	bare = time_probe(&gauge, bare_probe, &inside);
+	bare = time_calls(&cal, untraced_empty_func, &inside);
 
-	err = ftrace_set_filter_ip(&gauge.user.ops, (unsigned long)fgraph_empty_func, 0, 1);
+	err = ftrace_set_filter_ip(&cal.gops.ops, (unsigned long)fgraph_empty_func, 0, 1);
 	if (!err)
-		err = fgraph_attach(&gauge.user);
+		err = fgraph_attach(&cal.gops);
 	if (!err) {
-		gauge.accept = false;
-		declined = time_probe(&gauge, fgraph_empty_func, &inside);
-		gauge.accept = true;
-		hooked = time_probe(&gauge, fgraph_empty_func, &inside);
-		fgraph_detach(&gauge.user);
+		cal.accept = false;
+		declined = time_calls(&cal, fgraph_empty_func, &inside);
+		cal.accept = true;
+		hooked = time_calls(&cal, fgraph_empty_func, &inside);
+		fgraph_detach(&cal.gops);
 
 		fgraph_overhead.declined = max(declined - bare, 0);
 		fgraph_overhead.entry = inside;
@@ -152,42 +150,44 @@ static int calibrate(void)
 	return err;
 }
 
-static void cost_put(void)
+static void overhead_put(void)
 {
-	if (!--cost_users)
+	if (!--overhead_users)
 		static_branch_disable(&fgraph_timed);
 }
 
-static int cost_get(void)
+static int overhead_get(void)
 {
 	int err;
 
-	if (cost_users++)
+	if (overhead_users++)
 		return 0;
 	static_branch_enable(&fgraph_timed);
 	err = calibrate();
 	if (err)
-		cost_put();
+		overhead_put();
 	return err;
 }
 
-/* The caller holds fgraph_lock and the stacks, as for fgraph_exclude_put(). */
-int fgraph_exclude_get(unsigned int discounts)
+/* Start the accounting that @exclude needs. The caller has called fgraph_stacks_get(). */
+int fgraph_exclude_get(unsigned int exclude)
 {
-	int err = discounts & FGRAPH_NO_SLEEP ? sleep_get() : 0;
+	int err = exclude & FGRAPH_NO_SLEEP ? sleep_get() : 0;
 
-	if (!err && discounts & FGRAPH_NO_OVERHEAD) {
-		err = cost_get();
+	lockdep_assert_held(&fgraph_lock);
+	if (!err && exclude & FGRAPH_NO_OVERHEAD) {
+		err = overhead_get();
 		if (err)
-			fgraph_exclude_put(discounts & FGRAPH_NO_SLEEP);
+			fgraph_exclude_put(exclude & FGRAPH_NO_SLEEP);
 	}
 	return err;
 }
 
-void fgraph_exclude_put(unsigned int discounts)
+void fgraph_exclude_put(unsigned int exclude)
 {
-	if (discounts & FGRAPH_NO_OVERHEAD)
-		cost_put();
-	if (discounts & FGRAPH_NO_SLEEP)
-		sleep_put();
+	lockdep_assert_held(&fgraph_lock);
+	if (exclude & FGRAPH_NO_OVERHEAD)
+		overhead_put();
+	if (exclude & FGRAPH_NO_SLEEP && !--sleep_users)
+		unregister_trace_sched_switch(account_sleep_time, NULL);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The return hook: a user hears of a call when it starts and, if it wishes,
- * again when it returns. stack.c tells how.
+ * fgraph: callbacks on function entry and return. The entry callback of an fgraph_ops
+ * runs when a call begins, and decides whether the return callback will run when it ends.
+ * Open calls are kept on a per-task shadow stack; see shadow_stack.c.
  */
 #ifndef _TRACE_FGRAPH_FGRAPH_H
 #define _TRACE_FGRAPH_FGRAPH_H
@@ -15,26 +16,26 @@
 #define FGRAPH_MAX_OPS		32
 #define FGRAPH_STACK_SIZE	SZ_4K
 
-/* graph_frame.flags */
+/* fgraph_frame.flags */
 enum {
-	/* Discounts: what fgraph_elapsed() leaves out. */
-	FGRAPH_NO_SLEEP	= BIT(0),	/* time when the task was off the CPU */
-	FGRAPH_NO_OVERHEAD	= BIT(1),	/* time spent on hooking calls */
-	FGRAPH_EXCLUDE	= FGRAPH_NO_SLEEP | FGRAPH_NO_OVERHEAD,
-	/* This bit and those above are the user's. They start out clear. */
+	/* What fgraph_elapsed() excludes from a duration. */
+	FGRAPH_NO_SLEEP		= BIT(0),	/* time when the task was off the CPU */
+	FGRAPH_NO_OVERHEAD	= BIT(1),	/* time spent in fgraph and its callbacks */
+	FGRAPH_EXCLUDE		= FGRAPH_NO_SLEEP | FGRAPH_NO_OVERHEAD,
+	/* This bit and the higher ones are for the callbacks to use. They start out clear. */
 	FGRAPH_USER_FLAG	= BIT(2),
 };
 
 /**
- * struct fgraph_frame - one open call, as one user sees it
- * @ret: where the call would have returned to
- * @key: what the unwinder and return_to_handler call its stack frame
- * @start: the user's; see fgraph_start()
- * @excluded: the user's; see fgraph_start()
- * @site: the call site, relative to the kernel's text; see fgraph_ip()
- * @owner: the user's id when the call began
- * @depth: how many of this user's calls are open around this one
- * @flags: see above
+ * struct fgraph_frame - a shadow stack entry: one open call, for one fgraph_ops
+ * @ret: the return address that was replaced
+ * @key: identifies the call's kernel stack frame to the unwinder and return_to_handler
+ * @start: for the callbacks to use; fgraph_start() stores the start time here
+ * @excluded: for the callbacks to use; fgraph_start() stores fgraph_excluded() here
+ * @site: the call site, as an offset from _stext; see fgraph_ip()
+ * @owner: the id that the fgraph_ops had when the call began
+ * @depth: the number of enclosing open calls that have the same owner
+ * @flags: the FGRAPH_* flags above
  */
 struct fgraph_frame {
 	unsigned long	ret;
@@ -48,23 +49,23 @@ struct fgraph_frame {
 };
 
 /**
- * struct fgraph_stack - the open calls of a task and of the interrupts it took
- * @top: the innermost; @frames itself if there is none
- * @irq_flags: the state of interrupts that the running hook found
- * @handler_ts: when it did so, if hooks are being timed; else 0
- * @slept: running total of what FGRAPH_NO_SLEEP leaves out
- * @cost: running total of what FGRAPH_NO_OVERHEAD leaves out
+ * struct fgraph_stack - a shadow stack: the open calls of a task and of its interrupts
+ * @top: the innermost frame; equal to @frames if no call is open
+ * @irq_flags: the interrupt state that the running handler will restore
+ * @handler_ts: when the running handler began, if overhead is being measured; else 0
+ * @slept: running total of the time that FGRAPH_NO_SLEEP excludes
+ * @overhead: running total of the time that FGRAPH_NO_OVERHEAD excludes
  * @fregs: the registers of the call being entered, or NULL; see fgraph_want_regs()
- * @log: there while a user has @logs set; see log.h
- * @rcu: unwinders on other CPUs may be looking when the stack is freed
- * @frames: outermost first, after one that stays empty
+ * @log: the task's call log, allocated while any fgraph_ops has @logs set; see log.h
+ * @rcu: delays freeing, because unwinders on other CPUs may be reading the stack
+ * @frames: outermost first; frames[0] is a sentinel that stays empty
  */
 struct fgraph_stack {
 	struct fgraph_frame	*top;
 	unsigned long		irq_flags;
 	u64			handler_ts;
 	u64			slept;
-	u64			cost;
+	u64			overhead;
 	union {
 		struct {
 			struct ftrace_regs	*fregs;
@@ -80,24 +81,25 @@ struct fgraph_stack {
 
 struct fgraph_ops;
 
-typedef bool (*fgraph_entry_t)(struct fgraph_ops *user, struct fgraph_stack *stack,
+typedef bool (*fgraph_entry_t)(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, struct fgraph_frame *caller);
-typedef void (*fgraph_return_t)(struct fgraph_ops *user, struct fgraph_stack *stack,
+typedef void (*fgraph_return_t)(struct fgraph_ops *gops, struct fgraph_stack *stack,
 				struct fgraph_frame *frame, unsigned long retval);
 
 /**
- * struct fgraph_ops - a listener to calls and returns
- * @ops: its filters choose the functions; the rest is set by fgraph_register()
- * @enter: a call begins. @caller is the user's innermost open call, or at depth
- *	0 the empty frame, which has no flags. Return true to hear of the return.
- * @leave: the call returns @retval
- * @overruns: calls that it was not told of, since it was registered
- * @id: an index into the table of users, and above it a generation
- * @discounts: for calls that begin from now on; see fgraph_set_exclude()
- * @logs: its callbacks use the tasks' logs
+ * struct fgraph_ops - a pair of callbacks for function entry and return
+ * @ops: its filters select the functions; fgraph_register() sets up the rest
+ * @enter: called when a call begins. @caller is the innermost open call of this
+ *	fgraph_ops, or at depth 0 the sentinel frame, which has no flags.
+ *	Return true to have @leave called.
+ * @leave: called when the call returns @retval
+ * @overruns: the number of calls that were not reported since registration
+ * @id: the index in fgraph_table in the low bits, and a generation above them
+ * @exclude: the FGRAPH_EXCLUDE flags for new calls; see fgraph_set_exclude()
+ * @logs: whether the callbacks use the per-task call logs
  *
- * The callbacks run in any context, with interrupts masked, and never nest on
- * one CPU. What they call is not reported to any user.
+ * The callbacks run in any context, with interrupts disabled, and never nest on
+ * one CPU. The functions that they call are not reported to any fgraph_ops.
  */
 struct fgraph_ops {
 	struct ftrace_ops	ops;
@@ -105,19 +107,22 @@ struct fgraph_ops {
 	fgraph_return_t		leave;
 	atomic_long_t		overruns;
 	u16			id;
-	u8			discounts;
+	u8			exclude;
 	bool			logs;
 };
 
-int fgraph_register(struct fgraph_ops *user, unsigned int discounts);
-void fgraph_unregister(struct fgraph_ops *user);
-int fgraph_set_exclude(struct fgraph_ops *user, unsigned int discounts);
-int fgraph_set_callbacks(struct fgraph_ops *user, fgraph_entry_t enter, fgraph_return_t leave,
+int fgraph_register(struct fgraph_ops *gops, unsigned int exclude);
+void fgraph_unregister(struct fgraph_ops *gops);
+int fgraph_set_exclude(struct fgraph_ops *gops, unsigned int exclude);
+int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave,
 			 bool logs);
-void fgraph_want_regs(struct fgraph_ops *user, bool wanted);
-void fgraph_forget_calls(struct fgraph_ops *user);
+void fgraph_want_regs(struct fgraph_ops *gops, bool wanted);
+void fgraph_forget_calls(struct fgraph_ops *gops);
 
-/* With a user's @ops, another hook can call this to report a call that the user's filters do not. */
+/*
+ * Another ftrace callback may call this with the @ops of an fgraph_ops, to report a call
+ * that the filters of that fgraph_ops do not select.
+ */
 void fgraph_entry_regs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		       struct ftrace_regs *fregs);
 
@@ -131,13 +136,13 @@ static __always_inline unsigned long fgraph_ip(const struct fgraph_frame *frame)
 	return fgraph_site_ip(frame->site);
 }
 
-/* Return: where the call returns to, even if another user has hooked it first. */
+/* The call's real return address, even if another fgraph_ops hooked the call first. */
 static __always_inline unsigned long fgraph_parent_ip(const struct fgraph_frame *frame)
 {
 	return ftrace_graph_ret_addr(current, NULL, frame->ret, (void *)frame->key);
 }
 
-/* Return: the same user's call around @frame, which must have one. */
+/* The enclosing frame that has the same owner as @frame. There must be one. */
 static __always_inline struct fgraph_frame *fgraph_caller(struct fgraph_frame *frame)
 {
 	u16 owner = frame->owner;
@@ -148,19 +153,19 @@ static __always_inline struct fgraph_frame *fgraph_caller(struct fgraph_frame *f
 	return frame;
 }
 
-/* Return: how many calls of the current task went unreported for want of a frame. */
+/* The number of the current task's calls that went unreported for lack of a frame. */
 static __always_inline unsigned int fgraph_overrun(void)
 {
 	return atomic_read(&current->trace_overrun);
 }
 
-/* What trace_clock calls "local". Preemption must be off. */
+/* The "local" trace clock. Preemption must be disabled. */
 static __always_inline u64 fgraph_clock(void)
 {
 	return sched_clock_noinstr();
 }
 
-/* The time, in nanoseconds, at which a callback should take @frame to begin or end. */
+/* The time, in nanoseconds, that a callback should use as the start or end of @frame. */
 static __always_inline u64 fgraph_now(const struct fgraph_stack *stack,
 				      const struct fgraph_frame *frame)
 {
@@ -173,10 +178,10 @@ static __always_inline u64 fgraph_excluded(const struct fgraph_stack *stack,
 					   const struct fgraph_frame *frame)
 {
 	return (frame->flags & FGRAPH_NO_SLEEP ? stack->slept : 0) +
-	       (frame->flags & FGRAPH_NO_OVERHEAD ? stack->cost : 0);
+	       (frame->flags & FGRAPH_NO_OVERHEAD ? stack->overhead : 0);
 }
 
-/* Start the stopwatch of a call. */
+/* Start timing a call. */
 static __always_inline void fgraph_start(const struct fgraph_stack *stack,
 					 struct fgraph_frame *frame, u64 now)
 {
@@ -186,8 +191,9 @@ static __always_inline void fgraph_start(const struct fgraph_stack *stack,
 }
 
 /*
- * Read it. The result is never negative, though a discount is an estimate and
- * the task may have moved to a CPU whose clock is behind.
+ * The duration of a call since fgraph_start(), less the excluded time. It is clamped at
+ * 0, because the excluded time is an estimate and the task may have moved to a CPU whose
+ * clock is behind.
  */
 static __always_inline u64 fgraph_elapsed(const struct fgraph_stack *stack,
 					  const struct fgraph_frame *frame, u64 now)

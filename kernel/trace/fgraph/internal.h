@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the files of this folder share. */
+/* Declarations that are private to fgraph. */
 #ifndef _TRACE_FGRAPH_INTERNAL_H
 #define _TRACE_FGRAPH_INTERNAL_H
 
@@ -15,20 +15,23 @@ static __always_inline struct fgraph_stack *fgraph_stack_of(struct task_struct *
 	return (struct fgraph_stack *)READ_ONCE(task->ret_stack);
 }
 
-static __always_inline void fgraph_count_overrun(struct fgraph_ops *user)
+static __always_inline void fgraph_count_overrun(struct fgraph_ops *gops)
 {
 	raw_atomic_inc(&current->trace_overrun);
-	raw_atomic_long_inc(&user->overruns);
+	raw_atomic_long_inc(&gops->overruns);
 }
 
-/* users.c. The lock covers the table, and all else that follows from who is in it. */
+/*
+ * users.c. fgraph_lock protects fgraph_table, and everything that is set up on behalf of
+ * its entries: the allocation of shadow stacks and logs, and time accounting.
+ */
 extern struct mutex fgraph_lock;
 extern struct fgraph_ops *fgraph_table[FGRAPH_MAX_OPS];
 
-int fgraph_attach(struct fgraph_ops *user);
-void fgraph_detach(struct fgraph_ops *user);
+int fgraph_attach(struct fgraph_ops *gops);
+void fgraph_detach(struct fgraph_ops *gops);
 
-/* stack.c */
+/* shadow_stack.c */
 void fgraph_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		  struct ftrace_regs *fregs);
 
@@ -39,12 +42,12 @@ int fgraph_logs_get(void);
 void fgraph_logs_put(void);
 void fgraph_stack_missed(void);
 
-/* discount.c */
+/* durations.c */
 
 /**
- * struct fgraph_overhead - the part of a hook's cost that its own clock readings miss
- * @entry: from the end of an entry hook, over the call, to the start of its return hook
- * @exit: the rest of what a hooked call costs
+ * struct fgraph_overhead - the overhead, in ns, that the handlers' clock readings miss
+ * @entry: from the end of the entry handler to the start of the return handler
+ * @exit: the rest of it, for a call whose return is hooked
  * @declined: all of it, for a call whose return is not hooked
  */
 struct fgraph_overhead {
@@ -56,10 +59,10 @@ struct fgraph_overhead {
 DECLARE_STATIC_KEY_FALSE(fgraph_timed);
 extern struct fgraph_overhead fgraph_overhead;
 
-int fgraph_exclude_get(unsigned int discounts);
-void fgraph_exclude_put(unsigned int discounts);
+int fgraph_exclude_get(unsigned int exclude);
+void fgraph_exclude_put(unsigned int exclude);
 
-/* probe.c */
+/* overhead_probe.c */
 void fgraph_empty_func(void);
 
 #endif /* _TRACE_FGRAPH_INTERNAL_H */

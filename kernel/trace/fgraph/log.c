@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The log of calls that are held back; see log.h. */
+/* fgraph's per-task call log; see log.h. */
 #include <linux/kprobes.h>
 
 #include "fgraph/internal.h"
@@ -7,37 +7,37 @@
 
 /**
  * fgraph_log_add - log the call that is being entered
- * @user: whose @enter is running
- * @stack: the task's
- * @frame: the call's, with its stopwatch started
- * @with_caller: whether to find out where it returns to
+ * @gops: the fgraph_ops whose entry callback is running
+ * @stack: the task's shadow stack
+ * @frame: the call's frame, after fgraph_start()
+ * @with_caller: whether to look up the call's return address
  *
  * Return: the call in the log, or NULL if there is no room, which counts as an overrun.
  */
-struct fgraph_call *fgraph_log_add(struct fgraph_ops *user, struct fgraph_stack *stack,
+struct fgraph_call *fgraph_log_add(struct fgraph_ops *gops, struct fgraph_stack *stack,
 				   const struct fgraph_frame *frame, bool with_caller)
 {
-	unsigned int number = fgraph_frame_index(stack, frame);
+	unsigned int index = fgraph_frame_index(stack, frame);
 	struct fgraph_log *log = READ_ONCE(stack->log);
 	struct ftrace_regs *fregs = stack->fregs;
 	struct fgraph_call *call;
 
 	if (unlikely(!log)) {
-		fgraph_count_overrun(user);
+		fgraph_count_overrun(gops);
 		fgraph_stack_missed();
 		return NULL;
 	}
-	while (log->end != log->calls && unlikely(log->end[-1].frame >= number))
+	while (log->end != log->calls && unlikely(log->end[-1].frame >= index))
 		log->end--;
 	if (unlikely(log->end == &log->calls[FGRAPH_MAX_CALLS])) {
-		fgraph_count_overrun(user);
+		fgraph_count_overrun(gops);
 		return NULL;
 	}
 
 	call = log->end++;
 	call->site = frame->site;
 	call->depth = frame->depth;
-	call->frame = number;
+	call->frame = index;
 	call->returned = false;
 	call->has_args = fregs;
 	call->start = frame->start;
@@ -50,24 +50,25 @@ struct fgraph_call *fgraph_log_add(struct fgraph_ops *user, struct fgraph_stack 
 NOKPROBE_SYMBOL(fgraph_log_add);
 
 /*
- * Return: the open call of @frame. NULL if it was never logged: a task can sleep in a
- * call for so long that its user's id has come round again, under other options.
+ * Return the open call of @frame, or NULL if it was never logged. That can happen if a
+ * task sleeps in a call for so long that the id of its fgraph_ops wraps around and is
+ * reused with other options.
  */
 struct fgraph_call *fgraph_log_find(struct fgraph_stack *stack, const struct fgraph_frame *frame)
 {
-	unsigned int number = fgraph_frame_index(stack, frame);
+	unsigned int index = fgraph_frame_index(stack, frame);
 	struct fgraph_log *log = READ_ONCE(stack->log);
 
 	if (unlikely(!log))
 		return NULL;
 	for (struct fgraph_call *call = log->end; call-- != log->calls;)
-		if (call->frame == number && !call->returned)
+		if (call->frame == index && !call->returned)
 			return call;
 	return NULL;
 }
 NOKPROBE_SYMBOL(fgraph_log_find);
 
-/* Remove the calls that belong to no frame, from @first on. Those that stay may move. */
+/* From @first on, remove the calls that are marked for removal. The others may move. */
 void fgraph_log_compact(struct fgraph_log *log, struct fgraph_call *first)
 {
 	struct fgraph_call *kept = first;
@@ -83,7 +84,7 @@ void fgraph_log_compact(struct fgraph_log *log, struct fgraph_call *first)
 }
 NOKPROBE_SYMBOL(fgraph_log_compact);
 
-/* Remove the call @open, which is returning, and all that belongs to its frame. */
+/* Remove the call @open, which is returning, and all calls that belong to its frame. */
 void fgraph_log_drop(struct fgraph_log *log, struct fgraph_call *open)
 {
 	fgraph_log_discard(log, open, open->frame);

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A task's log: room to hold calls back until it is known whether they are wanted.
+ * The per-task call log, which holds calls until a tracer knows whether to record them.
  *
- * The calls are in the order in which they began, and all users share the log.
- * Each call belongs to a frame of the shadow stack: to its own while it is open,
- * and after that to whichever frame its user hands it to. What belongs to frames
- * that have gone is cleared away when the next call begins.
+ * The calls are in the order in which they began, and all fgraph_ops share the log. Each
+ * call belongs to a frame of the shadow stack: to its own frame while it is open, and
+ * after that to whichever frame the return callback assigns it. Calls that belong to
+ * frames that have been popped are removed when the next call is added.
  *
- * Only the callbacks of a user that has @logs set may touch it.
+ * Only the callbacks of an fgraph_ops that has @logs set may use the log.
  */
 #ifndef _TRACE_FGRAPH_LOG_H
 #define _TRACE_FGRAPH_LOG_H
@@ -19,15 +19,15 @@
 
 /**
  * struct fgraph_call - a call in the log
- * @site: as in its frame
- * @depth: likewise
- * @frame: the number of the frame that it belongs to; 0 to have it swept away
- * @returned: it is no longer open
- * @has_args: the registers were there when it began
+ * @site: copied from its struct fgraph_frame
+ * @depth: copied from its struct fgraph_frame
+ * @frame: the index of the frame that it belongs to; 0 has fgraph_log_compact() remove it
+ * @returned: whether the call has returned
+ * @has_args: whether the registers were available when it began
  * @start: when it began
- * @elapsed: how long it took, once it has returned
- * @retval: the return register; until then, as the call found it
- * @caller: the address that it returns to, or 0 if that was not asked for
+ * @elapsed: its duration, once it has returned
+ * @retval: the return value; until the return, the value of that register on entry
+ * @caller: its return address, or 0 if that was not requested
  * @args: the argument registers
  */
 struct fgraph_call {
@@ -48,7 +48,8 @@ struct fgraph_log {
 	struct fgraph_call	calls[];
 };
 
-#define FGRAPH_MAX_CALLS	((FGRAPH_LOG_SIZE - sizeof(struct fgraph_log)) / sizeof(struct fgraph_call))
+#define FGRAPH_MAX_CALLS \
+	((FGRAPH_LOG_SIZE - sizeof(struct fgraph_log)) / sizeof(struct fgraph_call))
 
 #define for_each_call_from(call, log, first) \
 	for (struct fgraph_call *call = (first); call < (log)->end; call++)
@@ -59,17 +60,17 @@ static __always_inline unsigned int fgraph_frame_index(const struct fgraph_stack
 	return frame - stack->frames;
 }
 
-/* From @first on, the calls of the frame @number and of deeper ones belong to no frame any more. */
+/* From @first on, mark for removal the calls that belong to frame @index or a deeper one. */
 static __always_inline void fgraph_log_discard(struct fgraph_log *log, struct fgraph_call *first,
-					       unsigned int number)
+					       unsigned int index)
 {
 	for_each_call_from(call, log, first) {
-		if (call->frame >= number)
+		if (call->frame >= index)
 			call->frame = 0;
 	}
 }
 
-struct fgraph_call *fgraph_log_add(struct fgraph_ops *user, struct fgraph_stack *stack,
+struct fgraph_call *fgraph_log_add(struct fgraph_ops *gops, struct fgraph_stack *stack,
 				   const struct fgraph_frame *frame, bool with_caller);
 struct fgraph_call *fgraph_log_find(struct fgraph_stack *stack, const struct fgraph_frame *frame);
 void fgraph_log_compact(struct fgraph_log *log, struct fgraph_call *first);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The one function of the tracer that has a call site. discount.c times it. */
+/* The only function in the tracer that has a call site. durations.c times calls to it. */
 #include "fgraph/internal.h"
 
-/* With link-time optimisation, the calls of a function that is really empty would be left out. */
+/* Without the barrier, link-time optimisation would remove the calls to this function. */
 noinline void fgraph_empty_func(void)
 {
 	barrier();

@@ -1,38 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The shadow stack.
+ * The fgraph shadow stack, and the entry and return handlers that push and pop it.
  *
- * Each user is an ordinary entry hook. When it wants a call's return, the
- * return address moves to a frame on the task's shadow stack, and the address
- * of return_to_handler takes its place. That pops the frame, tells the user,
- * and goes on to the saved address.
+ * Each fgraph_ops is an ordinary ftrace_ops. To hook a return, the entry handler saves
+ * the return address in a frame on the task's shadow stack, and replaces it with the
+ * address of return_to_handler. That pops the frame, calls the return callback, and jumps
+ * to the saved address.
  *
- * A second user of the same call finds return_to_handler in the slot and saves
- * that, so the return passes through the handler once for each frame. A tail
- * call looks just the same. Hence among the frames with one key, the outermost
- * has the real address.
+ * A second fgraph_ops on the same call finds return_to_handler in the return address slot
+ * and saves that, so the return passes through return_to_handler once for each frame. A
+ * tail call looks the same. So of the frames that have the same key, the outermost one
+ * holds the real address.
  *
- * Only the task and the interrupts that it takes change its stack, and a hook
- * is atomic to both:
+ * Only the task and the interrupts that it takes change its shadow stack, and a handler
+ * is atomic with respect to both:
  *
- *  - Interrupts are masked, so what a user records and the push or pop are one
- *    step, and an interrupt's calls always come at their true depth.
- *  - The task is paused, which keeps out whatever the callback calls, and NMIs.
- *    The calls of such an NMI are counted as overruns.
+ *  - Interrupts are disabled, so what a callback records and the push or pop are one
+ *    step, and the calls of an interrupt always appear at their true depth.
+ *  - Graph tracing is paused for the task, which keeps out the functions that the
+ *    callback calls, and NMIs. The calls of such an NMI are counted as overruns.
  *
- * Masked interrupts also make a hook an RCU reader, of its user and its stack.
+ * With interrupts disabled, a handler is also an RCU reader, which protects its
+ * fgraph_ops and the shadow stack.
  *
- * An unwinder may run at any instruction. A frame is therefore complete before
- * @top covers it, and covered for as long as the slot leads to the handler.
+ * An unwinder may run at any instruction. A frame is therefore complete before @top
+ * includes it, and @top includes it for as long as the slot holds the address of
+ * return_to_handler.
  */
 #include <linux/irqflags.h>
 #include <linux/kprobes.h>
 
 #include "fgraph/internal.h"
 
-static_assert(FGRAPH_MAX_FRAMES <= U8_MAX, "graph_frame.depth is a byte");
+static_assert(FGRAPH_MAX_FRAMES <= U8_MAX, "fgraph_frame.depth is a byte");
 
-/* Nobody but the task changes the count, and whoever interrupts it restores it. */
+/* This need not be atomic: only the task changes the count, and an interrupt restores it. */
 static __always_inline void pause_add(struct task_struct *task, int n)
 {
 	barrier();
@@ -40,8 +42,8 @@ static __always_inline void pause_add(struct task_struct *task, int n)
 	barrier();
 }
 
-static __always_inline void hook_begin(struct fgraph_stack *stack, unsigned long irq_flags,
-				       bool timed)
+static __always_inline void handler_begin(struct fgraph_stack *stack, unsigned long irq_flags,
+					  bool timed)
 {
 	pause_add(current, 1);
 	stack->irq_flags = irq_flags;
@@ -49,178 +51,186 @@ static __always_inline void hook_begin(struct fgraph_stack *stack, unsigned long
 		stack->handler_ts = fgraph_clock();
 }
 
-static __always_inline void hook_end(struct fgraph_stack *stack, bool timed, u32 unseen)
+static __always_inline void handler_end(struct fgraph_stack *stack, bool timed, u32 unmeasured)
 {
-	/* Once the pause is over, an NMI's hook may overwrite them. */
+	/* Read the flags first: once the pause ends, a handler in an NMI may overwrite them. */
 	unsigned long irq_flags = stack->irq_flags;
 
 	if (timed) {
-		stack->cost += fgraph_clock() - stack->handler_ts + unseen;
+		stack->overhead += fgraph_clock() - stack->handler_ts + unmeasured;
 		stack->handler_ts = 0;
 	}
 	pause_add(current, -1);
 	raw_local_irq_restore(irq_flags);
 }
 
-/* Where the key is the slot, @slot need not be kept in a register. */
-static __always_inline void pop(struct fgraph_stack *stack, struct fgraph_frame *frame,
-				unsigned long *slot)
+/* Where the key is the address of the slot, using it saves keeping @slot in a register. */
+static __always_inline void pop_frame(struct fgraph_stack *stack, struct fgraph_frame *frame,
+				      unsigned long *slot)
 {
 	WRITE_ONCE(*(FTRACE_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
 	WRITE_ONCE(stack->top, frame - 1);
 }
 
-/* The frame goes on before the user is asked, so that only @stack must outlive the callback. */
-static __always_inline bool push(struct fgraph_stack *stack, struct fgraph_ops *user,
-				 unsigned long ip, struct ftrace_regs *fregs)
+/*
+ * Push a frame and call the entry callback; pop the frame again if the callback declines.
+ * Pushing first means that only @stack has to be preserved across the callback.
+ */
+static __always_inline bool push_frame(struct fgraph_stack *stack, struct fgraph_ops *gops,
+				       unsigned long ip, struct ftrace_regs *fregs)
 {
 	unsigned long *slot = ftrace_regs_return_slot(fregs);
 	struct fgraph_frame *caller = stack->top, *frame = caller + 1;
-	u16 id = READ_ONCE(user->id);
+	u16 id = READ_ONCE(gops->id);
 
 	if (unlikely(caller == &stack->frames[FGRAPH_MAX_FRAMES])) {
-		fgraph_count_overrun(user);
+		fgraph_count_overrun(gops);
 		return false;
 	}
 	frame->ret = *slot;
 	frame->key = ftrace_regs_frame_key(fregs);
 	frame->site = ip - (unsigned long)_stext;
 	frame->owner = id;
-	frame->flags = READ_ONCE(user->discounts);
+	frame->flags = READ_ONCE(gops->exclude);
 	while (unlikely(caller->owner != id) && caller != stack->frames)
 		caller--;
 	frame->depth = caller->depth + 1;
 
-	/* Pairs with the acquire in ftrace_graph_ret_addr(). */
+	/* Pairs with the acquire in ftrace_graph_ret_addr(): the frame is complete first. */
 	smp_store_release(&stack->top, frame);
 	barrier();
 	*slot = FGRAPH_RET_ADDR;
-	if (likely(user->enter(user, stack, frame, caller)))
+	if (likely(gops->enter(gops, stack, frame, caller)))
 		return true;
 
-	pop(stack, stack->top, slot);
+	pop_frame(stack, stack->top, slot);
 	return false;
 }
 
-static noinline void miss_stack(struct fgraph_ops *user, unsigned long irq_flags)
+static noinline void no_shadow_stack(struct fgraph_ops *gops, unsigned long irq_flags)
 {
-	fgraph_count_overrun(user);
+	fgraph_count_overrun(gops);
 	fgraph_stack_missed();
 	raw_local_irq_restore(irq_flags);
 }
-NOKPROBE_SYMBOL(miss_stack);
+NOKPROBE_SYMBOL(no_shadow_stack);
 
-static __always_inline void enter(unsigned long ip, struct ftrace_ops *ops,
-				  struct ftrace_regs *fregs, bool timed, bool with_regs)
+static __always_inline void handle_entry(unsigned long ip, struct ftrace_ops *ops,
+					 struct ftrace_regs *fregs, bool timed, bool with_regs)
 {
-	struct fgraph_ops *user = container_of(ops, struct fgraph_ops, ops);
+	struct fgraph_ops *gops = container_of(ops, struct fgraph_ops, ops);
 	struct fgraph_stack *stack;
 	unsigned long irq_flags;
 	bool hooked;
 
 	if (unlikely(raw_atomic_read(&current->tracing_graph_pause))) {
 		if (in_nmi())
-			fgraph_count_overrun(user);
+			fgraph_count_overrun(gops);
 		return;
 	}
 
 	raw_local_irq_save(irq_flags);
 	stack = fgraph_stack_of(current);
 	if (likely(stack)) {
-		hook_begin(stack, irq_flags, timed);
+		handler_begin(stack, irq_flags, timed);
 		if (with_regs)
 			stack->fregs = fregs;
-		hooked = push(stack, user, ip, fregs);
+		hooked = push_frame(stack, gops, ip, fregs);
 		if (with_regs)
 			stack->fregs = NULL;
-		hook_end(stack, timed, hooked ? fgraph_overhead.entry : fgraph_overhead.declined);
+		handler_end(stack, timed, hooked ? fgraph_overhead.entry : fgraph_overhead.declined);
 	} else {
-		miss_stack(user, irq_flags);
+		no_shadow_stack(gops, irq_flags);
 	}
 }
 
-/* The ftrace_func_t of a user that wants the registers. */
+/* The ftrace callback of an fgraph_ops that needs the registers. */
 noinline void fgraph_entry_regs(unsigned long ip, unsigned long parent_ip,
 				struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
 	if (static_branch_unlikely(&fgraph_timed))
-		enter(ip, ops, fregs, true, true);
+		handle_entry(ip, ops, fregs, true, true);
 	else
-		enter(ip, ops, fregs, false, true);
+		handle_entry(ip, ops, fregs, false, true);
 }
 NOKPROBE_SYMBOL(fgraph_entry_regs);
 
-/* That of every other. */
+/* The ftrace callback of every other fgraph_ops. */
 void fgraph_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		  struct ftrace_regs *fregs)
 {
 	if (static_branch_unlikely(&fgraph_timed))
 		fgraph_entry_regs(ip, parent_ip, ops, fregs);
 	else
-		enter(ip, ops, fregs, false, false);
+		handle_entry(ip, ops, fregs, false, false);
 }
 NOKPROBE_SYMBOL(fgraph_entry);
 
-static __always_inline unsigned long leave(unsigned long retval, unsigned long *slot, bool timed)
+static __always_inline unsigned long handle_return(unsigned long retval, unsigned long *slot,
+						   bool timed)
 {
 	unsigned long key = ftrace_slot_key(slot), irq_flags, ret;
 	struct fgraph_stack *stack;
 	struct fgraph_frame *frame;
-	struct fgraph_ops *user;
+	struct fgraph_ops *gops;
 
 	raw_local_irq_save(irq_flags);
 	stack = fgraph_stack_of(current);
-	hook_begin(stack, irq_flags, timed);
+	handler_begin(stack, irq_flags, timed);
 
-	/* Calls that were left without a return are dropped. */
+	/* Drop the frames of calls that were left without returning. */
 	for (frame = stack->top; unlikely(frame->key != key); frame--) {
 		if (frame == stack->frames)
 			panic("ftrace: no return address for stack frame %lx\n", key);
 		raw_atomic_inc(&current->trace_overrun);
 	}
-	pop(stack, frame, slot);
+	pop_frame(stack, frame, slot);
 
-	/* The user may have gone while the task slept, and another taken its place. */
-	user = READ_ONCE(fgraph_table[frame->owner % FGRAPH_MAX_OPS]);
-	if (likely(user && READ_ONCE(user->id) == frame->owner))
-		user->leave(user, stack, frame, retval);
+	/* The fgraph_ops may have been unregistered, or replaced, while the task slept. */
+	gops = READ_ONCE(fgraph_table[frame->owner % FGRAPH_MAX_OPS]);
+	if (likely(gops && READ_ONCE(gops->id) == frame->owner))
+		gops->leave(gops, stack, frame, retval);
 
 	ret = stack->top[1].ret;
-	hook_end(stack, timed, fgraph_overhead.exit);
+	handler_end(stack, timed, fgraph_overhead.exit);
 	return ret;
 }
 
-static noinline unsigned long leave_timed(unsigned long retval, unsigned long *slot)
+static noinline unsigned long handle_return_timed(unsigned long retval, unsigned long *slot)
 {
-	return leave(retval, slot, true);
+	return handle_return(retval, slot, true);
 }
-NOKPROBE_SYMBOL(leave_timed);
+NOKPROBE_SYMBOL(handle_return_timed);
 
 /**
  * ftrace_return_to_handler - the C half of return_to_handler
- * @retval: what the hooked call returned
- * @slot: where return_to_handler has saved its own address, in place of the call's
+ * @retval: the return value of the hooked call
+ * @slot: where return_to_handler has saved its own address, in place of the real one
  *
- * Return: the address to go on to.
+ * Return: the address to jump to.
  */
 unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long *slot)
 {
 	if (static_branch_unlikely(&fgraph_timed))
-		return leave_timed(retval, slot);
-	return leave(retval, slot, false);
+		return handle_return_timed(retval, slot);
+	return handle_return(retval, slot, false);
 }
 NOKPROBE_SYMBOL(ftrace_return_to_handler);
 
 /**
- * ftrace_graph_ret_addr - see through the return hook
- * @task: whose stack is being unwound
- * @cursor: not needed, since a key names one call
- * @addr: a return address that was found there
- * @frame: the key of the stack frame that held it
+ * ftrace_graph_ret_addr - find the real return address of a call that fgraph has hooked
+ * @task: the task whose stack is being unwound
+ * @cursor: unused, because the key identifies the call
+ * @addr: a return address that was found on the stack
+ * @frame: the key of the stack frame that held @addr
  *
- * Return: the address that the hook has replaced, else @addr. Another task's
- * call may have returned since @addr was read. arm64's unwinder would warn of
- * a hook that stays, and gets 0.
+ * If @task is not the current task, the call may have returned since @addr was read,
+ * and then has no frame on the shadow stack. Where the key is not the slot (arm64),
+ * the result in that case is 0, because the unwinder would warn if it got
+ * return_to_handler back.
+ *
+ * Context: Any context.
+ * Return: the address that return_to_handler replaced, or else @addr.
  */
 unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsigned long addr,
 				    unsigned long *frame)
@@ -238,7 +248,7 @@ unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *cursor, unsig
 	if (!stack)
 		return addr;
 
-	/* Pairs with the release in push(). */
+	/* Pairs with the release in push_frame(): all frames up to @top are complete. */
 	top = smp_load_acquire(&stack->top);
 	for (open = stack->frames + 1; open <= top; open++) {
 		if (READ_ONCE(open->key) == (unsigned long)frame)

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Every task has a shadow stack while there is a user, and none otherwise.
- * Likewise its stack has a log while a user needs one.
+ * Allocation and freeing of the tasks' shadow stacks and call logs.
  *
- * When the last user leaves, many tasks are asleep inside hooked calls and may
- * stay so for good. Their return addresses are put back, so that their stacks
- * can go at once. A task that is running or preempted might be in
- * return_to_handler; it is left alone, and looked at again a little later.
+ * Every task has a shadow stack while any fgraph_ops is registered, and none otherwise.
+ * Likewise, each shadow stack has a call log while any fgraph_ops needs one.
+ *
+ * When the last fgraph_ops is unregistered, many tasks are asleep inside hooked calls,
+ * and may never wake. Their real return addresses are restored, so that their shadow
+ * stacks can be freed at once. A task that is running or preempted might be in
+ * return_to_handler, so it is skipped and tried again later.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/ftrace_arch.h>
@@ -23,18 +25,18 @@
 
 #define FIRST_RETRY	(HZ / 20)
 #define LAST_RETRY	(60 * HZ)
-#define BATCH		64
+#define BATCH_SIZE	64
 
 static struct kmem_cache *stack_cache, *log_cache;
 static atomic_t nr_stacks;
 static unsigned int nr_users, nr_log_users;
 static unsigned long retry_delay;
 
-/* Idle tasks are in no list of tasks. */
+/* Idle tasks are not on the task list. */
 static struct task_struct *idle_tasks[NR_CPUS];
 
-static void settle(struct work_struct *work);
-static DECLARE_DEFERRABLE_WORK(settle_work, settle);
+static void update_stacks(struct work_struct *work);
+static DECLARE_DEFERRABLE_WORK(update_work, update_stacks);
 
 static void *log_alloc(void)
 {
@@ -80,7 +82,7 @@ static void stack_free_rcu(struct rcu_head *head)
 	kmem_cache_free(stack_cache, container_of(head, struct fgraph_stack, rcu));
 }
 
-/* Call @visit for every task, under RCU, until it returns false. Return: whether it never did. */
+/* Call @visit for every task, under RCU. Stop and return false as soon as @visit does. */
 static bool visit_tasks(bool (*visit)(struct task_struct *task, void *arg), void *arg)
 {
 	struct task_struct *leader, *task;
@@ -99,115 +101,124 @@ static bool visit_tasks(bool (*visit)(struct task_struct *task, void *arg), void
 	return true;
 }
 
-/* Stacks or logs in hand, since a walk over the tasks cannot sleep to allocate. */
-struct supply {
-	void		*items[BATCH];
+/* Preallocated shadow stacks or logs, because the walk over the tasks cannot sleep. */
+struct batch {
+	void		*items[BATCH_SIZE];
 	unsigned int	nr;
 };
 
-static bool give_stack(struct task_struct *task, void *arg)
+static bool assign_stack(struct task_struct *task, void *arg)
 {
-	struct supply *supply = arg;
+	struct batch *batch = arg;
 
 	if (fgraph_stack_of(task))
 		return true;
-	if (!supply->nr)
+	if (!batch->nr)
 		return false;
 	atomic_set(&task->trace_overrun, 0);
 	task->ftrace_timestamp = 0;
-	/* Pairs with the dependent loads after fgraph_stack_of(). */
-	smp_store_release(&task->ret_stack, supply->items[--supply->nr]);
+	/*
+	 * Pairs with the address dependency in the callers of fgraph_stack_of(): they see
+	 * the shadow stack initialised.
+	 */
+	smp_store_release(&task->ret_stack, batch->items[--batch->nr]);
 	return true;
 }
 
-static bool give_log(struct task_struct *task, void *arg)
+static bool assign_log(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(task);
-	struct supply *supply = arg;
+	struct batch *batch = arg;
 
 	if (!stack || stack->log)
 		return true;
-	if (!supply->nr)
+	if (!batch->nr)
 		return false;
-	/* Pairs with the dependent loads in fgraph_log_add(). */
-	smp_store_release(&stack->log, supply->items[--supply->nr]);
+	/*
+	 * Pairs with the address dependency in fgraph_log_add() and fgraph_log_find():
+	 * they see log->end initialised.
+	 */
+	smp_store_release(&stack->log, batch->items[--batch->nr]);
 	return true;
 }
 
-static int give_all(bool (*give)(struct task_struct *task, void *supply), void *(*alloc)(void),
-		    void (*free)(void *item))
+static int assign_all(bool (*assign)(struct task_struct *task, void *batch), void *(*alloc)(void),
+		      void (*free)(void *item))
 {
-	struct supply supply = {};
+	struct batch batch = {};
 	int err = 0;
 
-	while (!err && !visit_tasks(give, &supply)) {
-		while (supply.nr < BATCH && (supply.items[supply.nr] = alloc()))
-			supply.nr++;
-		if (!supply.nr)
+	while (!err && !visit_tasks(assign, &batch)) {
+		while (batch.nr < BATCH_SIZE && (batch.items[batch.nr] = alloc()))
+			batch.nr++;
+		if (!batch.nr)
 			err = -ENOMEM;
 		cond_resched();
 	}
-	while (supply.nr)
-		free(supply.items[--supply.nr]);
+	while (batch.nr)
+		free(batch.items[--batch.nr]);
 	return err;
 }
 
-static int give_stacks(void)
+static int assign_stacks(void)
 {
-	return give_all(give_stack, stack_alloc, stack_free);
+	return assign_all(assign_stack, stack_alloc, stack_free);
 }
 
-static int give_logs(void)
+static int assign_logs(void)
 {
-	return give_all(give_log, log_alloc, log_free);
+	return assign_all(assign_log, log_alloc, log_free);
 }
 
-static bool put_back(struct task_struct *task, const struct fgraph_frame *frame)
+static bool restore_return(struct task_struct *task, const struct fgraph_frame *frame)
 {
 	unsigned long *slot = (unsigned long *)frame->key;
 
 	if (!FTRACE_KEY_IS_SLOT)
 		return arch_ftrace_unhook(task, frame->key, frame->ret);
 
-	/* A kretprobe came after us, and will return to the handler. */
+	/* A kretprobe hooked this return after fgraph, and will jump to return_to_handler. */
 	if (READ_ONCE_NOCHECK(*slot) != FGRAPH_RET_ADDR)
 		return false;
 	WRITE_ONCE(*slot, frame->ret);
 	return true;
 }
 
-/* Undo the hooks of a task that cannot run meanwhile, innermost first. */
-static void unhook(struct task_struct *task, struct fgraph_stack *stack)
+/* Restore the return addresses of @task, innermost first. No other CPU may be running it. */
+static void unhook_task(struct task_struct *task, struct fgraph_stack *stack)
 {
-	while (stack->top != stack->frames && put_back(task, stack->top))
+	while (stack->top != stack->frames && restore_return(task, stack->top))
 		WRITE_ONCE(stack->top, stack->top - 1);
 }
 
-/* The scheduler's locks hold @task in its state. An idle task is never preempted. */
-static int unhook_if_still(struct task_struct *task, void *arg)
+/*
+ * Called by task_call_func(), which keeps @task in its state. A preempted task is
+ * skipped; an idle task is never preempted.
+ */
+static int unhook_if_stopped(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = arg;
 
 	if (task == current)
-		unhook(task, stack);
+		unhook_task(task, stack);
 	else if (task_curr(task))
 		return 0;
 	else if (READ_ONCE(task->__state) == TASK_DEAD)
 		stack->top = stack->frames;
 	else if (!task->on_rq || is_idle_task(task))
-		unhook(task, stack);
+		unhook_task(task, stack);
 	return 0;
 }
 
-static bool take_stack(struct task_struct *task, void *arg)
+static bool release_stack(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(task);
 
 	if (!stack)
 		return true;
 	if (READ_ONCE(stack->top) != stack->frames)
-		task_call_func(task, unhook_if_still, stack);
-	/* With no user, an empty stack stays empty. */
+		task_call_func(task, unhook_if_stopped, stack);
+	/* With no fgraph_ops registered, an empty shadow stack stays empty. */
 	if (READ_ONCE(stack->top) == stack->frames) {
 		WRITE_ONCE(task->ret_stack, NULL);
 		log_free(stack->log);
@@ -217,46 +228,48 @@ static bool take_stack(struct task_struct *task, void *arg)
 	return true;
 }
 
-static void settle_later(void)
+static void update_later(void)
 {
-	/* A tracer named on the command line may come and go before there are workers. */
+	/* A tracer from the command line may start and stop before workqueues exist. */
 	if (!system_unbound_wq)
 		return;
-	mod_delayed_work(system_unbound_wq, &settle_work, retry_delay);
+	mod_delayed_work(system_unbound_wq, &update_work, retry_delay);
 	retry_delay = min(2 * retry_delay, LAST_RETRY);
 }
 
-static void take_stacks(void)
+static void release_stacks(void)
 {
-	visit_tasks(take_stack, NULL);
+	visit_tasks(release_stack, NULL);
 	if (atomic_read(&nr_stacks))
-		settle_later();
+		update_later();
 }
 
-static void settle(struct work_struct *work)
+/* Free the shadow stacks that were still in use, or allocate those that are missing. */
+static void update_stacks(struct work_struct *work)
 {
 	guard(mutex)(&fgraph_lock);
 	if (!nr_users)
-		take_stacks();
-	else if (give_stacks() || (nr_log_users && give_logs()))
-		settle_later();
+		release_stacks();
+	else if (assign_stacks() || (nr_log_users && assign_logs()))
+		update_later();
 }
 
-/* The caller holds fgraph_lock, as for fgraph_stacks_put(). */
+/* Give every task a shadow stack, until the matching fgraph_stacks_put(). */
 int fgraph_stacks_get(void)
 {
 	int err;
 
+	lockdep_assert_held(&fgraph_lock);
 	if (!stack_cache)
 		stack_cache = kmem_cache_create("graph_stack", FGRAPH_STACK_SIZE, 0,
 						SLAB_NO_MERGE, NULL);
 	if (!stack_cache)
 		return -ENOMEM;
 
-	/* Pairs with the acquire in ftrace_graph_init_task(), for the sake of stack_cache. */
+	/* Pairs with the acquire in ftrace_graph_init_task(): stack_cache is set first. */
 	smp_store_release(&nr_users, nr_users + 1);
 	retry_delay = FIRST_RETRY;
-	err = give_stacks();
+	err = assign_stacks();
 	if (err)
 		fgraph_stacks_put();
 	return err;
@@ -264,32 +277,34 @@ int fgraph_stacks_get(void)
 
 void fgraph_stacks_put(void)
 {
+	lockdep_assert_held(&fgraph_lock);
 	WRITE_ONCE(nr_users, nr_users - 1);
 	if (!nr_users) {
 		retry_delay = FIRST_RETRY;
-		take_stacks();
+		release_stacks();
 	}
 }
 
-/* The caller holds fgraph_lock and has got the stacks, as for fgraph_logs_put(). */
+/* Give every shadow stack a call log. The caller has called fgraph_stacks_get(). */
 int fgraph_logs_get(void)
 {
 	int err;
 
+	lockdep_assert_held(&fgraph_lock);
 	if (!log_cache)
 		log_cache = kmem_cache_create("graph_log", FGRAPH_LOG_SIZE, 0, SLAB_NO_MERGE, NULL);
 	if (!log_cache)
 		return -ENOMEM;
 
-	/* Pairs with the acquire in ftrace_graph_init_task(), for the sake of log_cache. */
+	/* Pairs with the acquire in ftrace_graph_init_task(): log_cache is set first. */
 	smp_store_release(&nr_log_users, nr_log_users + 1);
-	err = give_logs();
+	err = assign_logs();
 	if (err)
 		fgraph_logs_put();
 	return err;
 }
 
-static bool take_log(struct task_struct *task, void *arg)
+static bool release_log(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(task);
 
@@ -300,27 +315,32 @@ static bool take_log(struct task_struct *task, void *arg)
 	return true;
 }
 
-/* The user's callbacks are over. A task that is half forked keeps its log as long as its stack. */
+/*
+ * The callbacks that used the logs must have finished. A task that is being forked is not
+ * on the task list yet, and keeps its log until its shadow stack is freed.
+ */
 void fgraph_logs_put(void)
 {
+	lockdep_assert_held(&fgraph_lock);
 	WRITE_ONCE(nr_log_users, nr_log_users - 1);
 	if (!nr_log_users)
-		visit_tasks(take_log, NULL);
+		visit_tasks(release_log, NULL);
 }
 
-static void settle_now(struct irq_work *work)
+static void queue_update(struct irq_work *work)
 {
 	if (system_unbound_wq)
-		mod_delayed_work(system_unbound_wq, &settle_work, 0);
+		mod_delayed_work(system_unbound_wq, &update_work, 0);
 }
 
 /*
- * The current task has no stack or no log: it was half forked when the first user came,
- * or memory was short. Called from a hook, so the remedy takes two steps.
+ * The current task has no shadow stack or no log: it was being forked when they were
+ * handed out, or memory was short. This is called from the entry handler, so it queues an
+ * irq_work, which queues the work that allocates.
  */
 void fgraph_stack_missed(void)
 {
-	static DEFINE_IRQ_WORK(work, settle_now);
+	static DEFINE_IRQ_WORK(work, queue_update);
 
 	pause_graph_tracing();
 	if (fgraph_overrun() == 1 && can_wake())
@@ -328,13 +348,13 @@ void fgraph_stack_missed(void)
 	unpause_graph_tracing();
 }
 
-/* @task is a fresh copy of its parent, but starts on an empty kernel stack. */
+/* @task is a new copy of its parent, but has an empty kernel stack, so it inherits no frames. */
 void ftrace_graph_init_task(struct task_struct *task)
 {
-	/* Pairs with the release in fgraph_stacks_get(). */
+	/* Pairs with the release in fgraph_stacks_get(): stack_cache is read afterwards. */
 	struct fgraph_stack *stack = smp_load_acquire(&nr_users) ? stack_alloc() : NULL;
 
-	/* Pairs with the release in fgraph_logs_get(). */
+	/* Pairs with the release in fgraph_logs_get(): log_cache is read afterwards. */
 	if (stack && smp_load_acquire(&nr_log_users))
 		stack->log = log_alloc();
 	atomic_set(&task->tracing_graph_pause, 0);
@@ -345,7 +365,7 @@ void ftrace_graph_init_task(struct task_struct *task)
 
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
-	/* Pairs with the address dependency in visit_tasks(). */
+	/* Pairs with the address dependency in visit_tasks(): it sees @idle initialised. */
 	smp_store_release(&idle_tasks[cpu], idle);
 }
 
@@ -355,10 +375,11 @@ void ftrace_graph_exit_task(struct task_struct *task)
 }
 
 /*
- * A CPU goes offline from inside its idle task's calls, and comes back outside
- * them. They are kept until then, since it returns from some after reporting dead.
+ * A CPU goes offline inside calls of its idle task, and starts afresh when it comes back,
+ * so those frames are stale. They are dropped only when the CPU is brought up, because it
+ * still returns from some of the calls after reporting itself dead.
  */
-static int forget_idle_calls(unsigned int cpu)
+static int reset_idle_stack(unsigned int cpu)
 {
 	struct fgraph_stack *stack;
 
@@ -372,7 +393,7 @@ static int forget_idle_calls(unsigned int cpu)
 static int __init fgraph_tasks_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/graph:prepare",
-					      forget_idle_calls, NULL);
+					      reset_idle_stack, NULL);
 
 	return min(state, 0);
 }

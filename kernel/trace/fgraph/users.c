@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The table of users.
+ * Registration of fgraph_ops.
  *
- * A task can sleep inside a hooked call for longer than the call's user lives,
- * so a frame names its user by id and not by address. Each tenant of a place in
- * the table, and each fgraph_forget_calls(), brings a new generation into the id.
- * Frames of an older one return as they should, but nobody is told.
+ * A task can sleep inside a hooked call for longer than the fgraph_ops that hooked it
+ * exists, so a shadow stack frame names its fgraph_ops by id and not by address. The id
+ * contains a generation, which changes when an entry of fgraph_table is reused and on
+ * each fgraph_forget_calls(). Calls of an older generation return normally, but no
+ * callback is called.
  */
 #include <linux/kprobes.h>
 
@@ -15,60 +16,57 @@
 DEFINE_MUTEX(fgraph_lock);
 struct fgraph_ops *fgraph_table[FGRAPH_MAX_OPS] __read_mostly;
 
-static u16 next_id(unsigned int place)
+static u16 next_id(unsigned int index)
 {
 	static u16 generations[FGRAPH_MAX_OPS];
 
-	/* Never 0, so that no user owns the empty frame. */
-	generations[place] = generations[place] % (U16_MAX / FGRAPH_MAX_OPS) + 1;
-	return generations[place] * FGRAPH_MAX_OPS + place;
+	/* Never 0, so that no fgraph_ops owns the sentinel frame. */
+	generations[index] = generations[index] % (U16_MAX / FGRAPH_MAX_OPS) + 1;
+	return generations[index] * FGRAPH_MAX_OPS + index;
 }
 
-static void vacate(struct fgraph_ops *user)
+/* The caller has called fgraph_stacks_get(). */
+int fgraph_attach(struct fgraph_ops *gops)
 {
-	WRITE_ONCE(fgraph_table[user->id % FGRAPH_MAX_OPS], NULL);
-}
-
-/* The caller holds fgraph_lock, and has seen to it that tasks have stacks. */
-int fgraph_attach(struct fgraph_ops *user)
-{
-	unsigned int place = 0;
+	unsigned int index = 0;
 	int err;
 
-	while (fgraph_table[place]) {
-		if (++place == FGRAPH_MAX_OPS)
+	lockdep_assert_held(&fgraph_lock);
+	while (fgraph_table[index]) {
+		if (++index == FGRAPH_MAX_OPS)
 			return -ENOSPC;
 	}
 
-	user->id = next_id(place);
-	atomic_long_set(&user->overruns, 0);
-	user->ops.func = user->ops.func ?: fgraph_entry;
-	user->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
-	/* Pairs with the dependent loads in leave(). */
-	smp_store_release(&fgraph_table[place], user);
+	gops->id = next_id(index);
+	atomic_long_set(&gops->overruns, 0);
+	gops->ops.func = gops->ops.func ?: fgraph_entry;
+	gops->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
+	/* Pairs with the address dependency in handle_return(): it sees @gops initialised. */
+	smp_store_release(&fgraph_table[index], gops);
 
-	err = register_ftrace_function(&user->ops);
+	err = register_ftrace_function(&gops->ops);
 	if (err)
-		vacate(user);
+		WRITE_ONCE(fgraph_table[index], NULL);
 	return err;
 }
 
-void fgraph_detach(struct fgraph_ops *user)
+void fgraph_detach(struct fgraph_ops *gops)
 {
-	/* In this order, the wait for the entry hooks covers the return hooks too. */
-	vacate(user);
-	unregister_ftrace_function(&user->ops);
+	lockdep_assert_held(&fgraph_lock);
+	/* Clear the entry first, so that the wait for entry handlers covers return handlers too. */
+	WRITE_ONCE(fgraph_table[gops->id % FGRAPH_MAX_OPS], NULL);
+	unregister_ftrace_function(&gops->ops);
 }
 
 /**
- * fgraph_register - start reporting calls to a user
- * @user: with its callbacks, its filters and @logs set
- * @discounts: what fgraph_elapsed() is to leave out
+ * fgraph_register - start reporting calls to an fgraph_ops
+ * @gops: the fgraph_ops, with its callbacks, its filters and @logs set
+ * @exclude: the FGRAPH_EXCLUDE flags, which say what fgraph_elapsed() leaves out
  *
- * Return: 0, -ENOSPC if there are FGRAPH_MAX_OPS already, -ENOMEM, or an
+ * Return: 0, -ENOSPC if FGRAPH_MAX_OPS are already registered, -ENOMEM, or an
  * error of register_ftrace_function().
  */
-int fgraph_register(struct fgraph_ops *user, unsigned int discounts)
+int fgraph_register(struct fgraph_ops *gops, unsigned int exclude)
 {
 	int err;
 
@@ -76,55 +74,55 @@ int fgraph_register(struct fgraph_ops *user, unsigned int discounts)
 	err = fgraph_stacks_get();
 	if (err)
 		return err;
-	err = user->logs ? fgraph_logs_get() : 0;
+	err = gops->logs ? fgraph_logs_get() : 0;
 	if (err)
 		goto put_stacks;
-	err = fgraph_exclude_get(discounts);
+	err = fgraph_exclude_get(exclude);
 	if (err)
 		goto put_logs;
 
-	user->discounts = discounts;
-	err = fgraph_attach(user);
+	gops->exclude = exclude;
+	err = fgraph_attach(gops);
 	if (!err)
 		return 0;
 
-	fgraph_exclude_put(discounts);
+	fgraph_exclude_put(exclude);
 put_logs:
-	if (user->logs)
+	if (gops->logs)
 		fgraph_logs_put();
 put_stacks:
 	fgraph_stacks_put();
 	return err;
 }
 
-/* On return no callback of @user is running, and none will. */
-void fgraph_unregister(struct fgraph_ops *user)
+/* On return, no callback of @gops is running, and none will be called again. */
+void fgraph_unregister(struct fgraph_ops *gops)
 {
 	guard(mutex)(&fgraph_lock);
-	fgraph_detach(user);
-	fgraph_exclude_put(user->discounts);
-	if (user->logs)
+	fgraph_detach(gops);
+	fgraph_exclude_put(gops->exclude);
+	if (gops->logs)
 		fgraph_logs_put();
 	fgraph_stacks_put();
 }
 
-/* Change the discounts of a registered user. Open calls keep those they began with. */
-int fgraph_set_exclude(struct fgraph_ops *user, unsigned int discounts)
+/* Change the FGRAPH_EXCLUDE flags of a registered @gops. Open calls keep their old flags. */
+int fgraph_set_exclude(struct fgraph_ops *gops, unsigned int exclude)
 {
 	unsigned int old;
 	int err;
 
 	guard(mutex)(&fgraph_lock);
-	err = fgraph_exclude_get(discounts);
+	err = fgraph_exclude_get(exclude);
 	if (err)
 		return err;
-	old = user->discounts;
-	WRITE_ONCE(user->discounts, discounts);
+	old = gops->exclude;
+	WRITE_ONCE(gops->exclude, exclude);
 	fgraph_exclude_put(old);
 	return 0;
 }
 
-static bool decline_call(struct fgraph_ops *user, struct fgraph_stack *stack,
+static bool decline_call(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			 struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	return false;
@@ -132,52 +130,58 @@ static bool decline_call(struct fgraph_ops *user, struct fgraph_stack *stack,
 NOKPROBE_SYMBOL(decline_call);
 
 /**
- * fgraph_set_callbacks - give a registered user other callbacks
- * @user: its open calls are forgotten, so that no callback meets another's frame
- * @enter: the new one
- * @leave: likewise
- * @logs: whether they use the tasks' logs
+ * fgraph_set_callbacks - replace the callbacks of a registered fgraph_ops
+ * @gops: the fgraph_ops
+ * @enter: the new entry callback
+ * @leave: the new return callback
+ * @logs: whether they use the per-task call logs
  *
- * Return: 0, or -ENOMEM, but only if the user had no need of logs before.
+ * Calls that are open return unreported, so that the new callbacks never see a frame
+ * that the old ones set up.
+ *
+ * Return: 0, or -ENOMEM, which is only possible if @gops did not use the logs before.
  */
-int fgraph_set_callbacks(struct fgraph_ops *user, fgraph_entry_t enter, fgraph_return_t leave,
+int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave,
 			 bool logs)
 {
 	int err;
 
 	guard(mutex)(&fgraph_lock);
-	err = logs && !user->logs ? fgraph_logs_get() : 0;
+	err = logs && !gops->logs ? fgraph_logs_get() : 0;
 	if (err)
 		return err;
 
 	/* After the first wait no frame is added, and after the second none is reported. */
-	WRITE_ONCE(user->enter, decline_call);
+	WRITE_ONCE(gops->enter, decline_call);
 	synchronize_rcu();
-	WRITE_ONCE(user->id, next_id(user->id % FGRAPH_MAX_OPS));
+	WRITE_ONCE(gops->id, next_id(gops->id % FGRAPH_MAX_OPS));
 	synchronize_rcu();
-	WRITE_ONCE(user->leave, leave);
-	/* Every CPU is to see the new @leave before the new @enter takes a call. */
+	WRITE_ONCE(gops->leave, leave);
+	/* Every CPU must see the new @leave before the new @enter accepts a call. */
 	synchronize_rcu();
-	WRITE_ONCE(user->enter, enter);
+	WRITE_ONCE(gops->enter, enter);
 
-	if (user->logs && !logs)
+	if (gops->logs && !logs)
 		fgraph_logs_put();
-	user->logs = logs;
+	gops->logs = logs;
 	return 0;
 }
 
-/* Whether @user, registered or not, is to find stack->fregs set in its @enter. */
-void fgraph_want_regs(struct fgraph_ops *user, bool wanted)
+/* Set whether the entry callback needs stack->fregs. @gops need not be registered. */
+void fgraph_want_regs(struct fgraph_ops *gops, bool wanted)
 {
-	ftrace_func_t hook = wanted ? fgraph_entry_regs : fgraph_entry;
+	ftrace_func_t func = wanted ? fgraph_entry_regs : fgraph_entry;
 
-	if (user->ops.func != hook)
-		ftrace_ops_set_func(&user->ops, hook);
+	if (gops->ops.func != func)
+		ftrace_ops_set_func(&gops->ops, func);
 }
 
-/* The open calls of a registered user are no longer callers, and return unreported. */
-void fgraph_forget_calls(struct fgraph_ops *user)
+/*
+ * Disown the open calls of a registered @gops: they no longer count as callers, and they
+ * return unreported.
+ */
+void fgraph_forget_calls(struct fgraph_ops *gops)
 {
 	guard(mutex)(&fgraph_lock);
-	WRITE_ONCE(user->id, next_id(user->id % FGRAPH_MAX_OPS));
+	WRITE_ONCE(gops->id, next_id(gops->id % FGRAPH_MAX_OPS));
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An fprobe is a hook for the entries and, with an exit handler, a waiter for the returns. */
+/*
+ * An fprobe is an ftrace_ops for function entries and, if it has an exit handler, a
+ * struct fprobe_ret for the returns.
+ */
 #include <linux/export.h>
 #include <linux/fprobe.h>
 #include <linux/kprobes.h>
@@ -9,13 +12,13 @@
 #include "fprobe/returns.h"
 #include "ftrace/ops/ops.h"
 
-/* A call whose return is awaited. */
-struct open_call {
+/* What is kept for a call from its entry to its return. */
+struct fprobe_call {
 	unsigned long site;
 	char data[];
 };
 
-static __always_inline void miss(struct fprobe *fp)
+static __always_inline void count_miss(struct fprobe *fp)
 {
 	unsigned long count = READ_ONCE(fp->nmissed);
 
@@ -23,7 +26,7 @@ static __always_inline void miss(struct fprobe *fp)
 		;
 }
 
-static __always_inline void *data_of(const struct fprobe *fp, struct open_call *call)
+static __always_inline void *entry_data(const struct fprobe *fp, struct fprobe_call *call)
 {
 	return call && fp->entry_data_size ? call->data : NULL;
 }
@@ -31,19 +34,19 @@ static __always_inline void *data_of(const struct fprobe *fp, struct open_call *
 static __always_inline void run_entry(struct fprobe *fp, unsigned long site, unsigned long caller,
 				      struct pt_regs *regs)
 {
-	struct open_call *call = NULL;
+	struct fprobe_call *call = NULL;
 	int declined = 0;
 
-	if (fp->waiter) {
-		call = fprobe_ret_get(fp->waiter);
+	if (fp->ret) {
+		call = fprobe_ret_get(fp->ret);
 		if (unlikely(!call)) {
-			miss(fp);
+			count_miss(fp);
 			return;
 		}
 		call->site = site;
 	}
 	if (fp->entry_handler)
-		declined = fp->entry_handler(fp, site, caller, regs, data_of(fp, call));
+		declined = fp->entry_handler(fp, site, caller, regs, entry_data(fp, call));
 
 	if (call && declined)
 		fprobe_ret_put(call);
@@ -55,69 +58,69 @@ static void fprobe_handler(unsigned long ip, unsigned long parent_ip, struct ftr
 			   struct ftrace_regs *fregs)
 {
 	struct fprobe *fp = container_of(ops, struct fprobe, ops);
-	int token;
+	int bit;
 
 	if (fprobe_disabled(fp))
 		return;
-	token = ftrace_test_recursion_trylock(ip, parent_ip);
-	if (unlikely(token < 0)) {
-		miss(fp);
+	bit = ftrace_test_recursion_trylock(ip, parent_ip);
+	if (unlikely(bit < 0)) {
+		count_miss(fp);
 		return;
 	}
 
 	if (likely(!fprobe_shared_with_kprobes(fp))) {
 		run_entry(fp, ip, parent_ip, ftrace_get_regs(fregs));
 	} else if (kprobe_running()) {
-		miss(fp);
+		count_miss(fp);
 	} else {
 		kprobe_busy_begin();
 		run_entry(fp, ip, parent_ip, ftrace_get_regs(fregs));
 		kprobe_busy_end();
 	}
-	ftrace_test_recursion_unlock(token);
+	ftrace_test_recursion_unlock(bit);
 }
 NOKPROBE_SYMBOL(fprobe_handler);
 
-static void on_return(void *owner, void *data, unsigned long caller, struct pt_regs *regs)
+static void fprobe_exit_handler(void *owner, void *data, unsigned long caller, struct pt_regs *regs)
 {
-	struct open_call *call = data;
+	struct fprobe_call *call = data;
 	struct fprobe *fp = owner;
-	int token;
+	int bit;
 
 	if (fprobe_disabled(fp))
 		return;
-	token = ftrace_test_recursion_trylock(call->site, caller);
-	if (unlikely(token < 0)) {
-		miss(fp);
+	bit = ftrace_test_recursion_trylock(call->site, caller);
+	if (unlikely(bit < 0)) {
+		count_miss(fp);
 		return;
 	}
-	fp->exit_handler(fp, call->site, caller, regs, data_of(fp, call));
-	ftrace_test_recursion_unlock(token);
+	fp->exit_handler(fp, call->site, caller, regs, entry_data(fp, call));
+	ftrace_test_recursion_unlock(bit);
 }
-NOKPROBE_SYMBOL(on_return);
+NOKPROBE_SYMBOL(fprobe_exit_handler);
 
-/* For an fprobe that is registered, or failed to be. */
-static void stop(struct fprobe *fp)
+/* Also used to clean up after register_ftrace_function() has failed. */
+static void fprobe_stop(struct fprobe *fp)
 {
 	ftrace_unregister_nowait(&fp->ops);
-	if (fp->waiter)
-		fprobe_ret_stop(fp->waiter);
+	if (fp->ret)
+		fprobe_ret_stop(fp->ret);
 	ftrace_synchronize();
-	fprobe_ret_free(fp->waiter);
-	fp->waiter = NULL;
+	fprobe_ret_free(fp->ret);
+	fp->ret = NULL;
 }
 
-static int start(struct fprobe *fp)
+static int fprobe_start(struct fprobe *fp)
 {
 	int err;
 
 	if (fp->exit_handler) {
-		if (fp->entry_data_size > FPROBE_MAX_BYTES - sizeof(struct open_call))
+		if (fp->entry_data_size > FPROBE_MAX_BYTES - sizeof(struct fprobe_call))
 			return -E2BIG;
-		fp->waiter = fprobe_ret_new(on_return, fp,
-					    sizeof(struct open_call) + fp->entry_data_size,
-					    max(fp->nr_maxactive, 0));
-		if (!fp->waiter)
+		fp->ret = fprobe_ret_new(fprobe_exit_handler, fp,
+					 sizeof(struct fprobe_call) + fp->entry_data_size,
+					 max(fp->nr_maxactive, 0));
+		if (!fp->ret)
 			return -ENOMEM;
 	}
 	fp->nmissed = 0;
@@ -125,27 +128,28 @@ static int start(struct fprobe *fp)
 	fp->ops.flags |= FTRACE_OPS_FL_SAVE_REGS;
 	err = register_ftrace_function(&fp->ops);
 	if (err)
-		stop(fp);
+		fprobe_stop(fp);
 	return err;
 }
 
-/* @err is what came of setting the filters. */
+/* @err is the result of setting the filters. */
 static int finish_registering(struct fprobe *fp, int err)
 {
-	err = err ?: start(fp);
+	err = err ?: fprobe_start(fp);
 	if (err)
 		ftrace_free_filter(&fp->ops);
 	return err;
 }
 
 /**
- * register_fprobe - put an fprobe on functions chosen by name
- * @fp: with its handlers set
- * @filter: names or globs, as set_ftrace_filter takes them
- * @except: the same for functions to leave out, or NULL
+ * register_fprobe - attach an fprobe to functions selected by name
+ * @fp: the fprobe, with its handlers set
+ * @filter: names or globs, in the syntax of set_ftrace_filter
+ * @except: functions to leave out, in the same syntax, or NULL
  *
- * Return: 0; -EINVAL if a word matches nothing; -EBUSY if @fp is registered;
- * -E2BIG if its entry data is more than 4,088 bytes; -ENOMEM.
+ * Context: May sleep.
+ * Return: 0; -EINVAL if a name or glob matches nothing; -EBUSY if @fp is already
+ * registered; -E2BIG if its entry data is more than 4,088 bytes; -ENOMEM.
  */
 int register_fprobe(struct fprobe *fp, const char *filter, const char *except)
 {
@@ -157,7 +161,7 @@ int register_fprobe(struct fprobe *fp, const char *filter, const char *except)
 		return -EBUSY;
 
 	err = ftrace_set_filter(&fp->ops, (char *)filter, strlen(filter), true);
-	/* A filter that has stayed blank would mean every function. */
+	/* An empty filter would select every function. */
 	if (!err && !fp->ops.filters)
 		err = -EINVAL;
 	if (!err && except)
@@ -167,12 +171,13 @@ int register_fprobe(struct fprobe *fp, const char *filter, const char *except)
 EXPORT_SYMBOL_GPL(register_fprobe);
 
 /**
- * register_fprobe_ips - put an fprobe on functions chosen by address
- * @fp: with its handlers set
- * @ips: functions or their call sites
- * @count: how many
+ * register_fprobe_ips - attach an fprobe to functions selected by address
+ * @fp: the fprobe, with its handlers set
+ * @ips: the addresses of the functions or of their call sites
+ * @count: the number of addresses
  *
- * Return: as register_fprobe(); -EINVAL is for an address without a site.
+ * Context: May sleep.
+ * Return: as for register_fprobe(); -EINVAL means that an address has no call site.
  */
 int register_fprobe_ips(struct fprobe *fp, unsigned long *ips, int count)
 {
@@ -184,18 +189,19 @@ int register_fprobe_ips(struct fprobe *fp, unsigned long *ips, int count)
 }
 EXPORT_SYMBOL_GPL(register_fprobe_ips);
 
-static int by_name(const void *a, const void *b)
+static int compare_names(const void *a, const void *b)
 {
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /**
- * register_fprobe_syms - put an fprobe on a list of functions
- * @fp: with its handlers set
- * @names: their exact names, in any order
- * @count: how many
+ * register_fprobe_syms - attach an fprobe to a list of functions
+ * @fp: the fprobe, with its handlers set
+ * @names: the exact names of the functions, in any order
+ * @count: the number of names
  *
- * Return: as register_fprobe(), or -ENOENT if one of them cannot be traced.
+ * Context: May sleep.
+ * Return: as for register_fprobe(), or -ENOENT if one of the functions cannot be traced.
  */
 int register_fprobe_syms(struct fprobe *fp, const char **names, int count)
 {
@@ -209,7 +215,7 @@ int register_fprobe_syms(struct fprobe *fp, const char **names, int count)
 	if (!sorted || !ips)
 		return -ENOMEM;
 
-	sort(sorted, count, sizeof(*sorted), by_name, NULL);
+	sort(sorted, count, sizeof(*sorted), compare_names, NULL);
 	if (ftrace_lookup_symbols(sorted, count, ips))
 		return -ENOENT;
 	return register_fprobe_ips(fp, ips, count);
@@ -217,18 +223,20 @@ int register_fprobe_syms(struct fprobe *fp, const char **names, int count)
 EXPORT_SYMBOL_GPL(register_fprobe_syms);
 
 /**
- * unregister_fprobe - take an fprobe off its functions
- * @fp: as registered
+ * unregister_fprobe - detach an fprobe from its functions
+ * @fp: the fprobe
  *
- * Afterwards no handler is running, and calls that are still open return unseen.
+ * Afterwards no handler is running. The exit handler is not called for calls that
+ * have yet to return.
  *
+ * Context: May sleep.
  * Return: 0, or -EINVAL if @fp is not registered.
  */
 int unregister_fprobe(struct fprobe *fp)
 {
 	if (!fprobe_is_registered(fp))
 		return -EINVAL;
-	stop(fp);
+	fprobe_stop(fp);
 	ftrace_free_filter(&fp->ops);
 	return 0;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The host diverts a return in one of two ways, by architecture. Either takes
- * a node from a pool of fixed size, and puts it back after the return, or when
- * the task ends. A pool that is closed stays until its last node is back.
+ * One interface to the two ways in which the host hooks a return, depending on the
+ * architecture: rethook and kretprobe instances. Both take a node from a pool of fixed
+ * size, and put it back after the return or when the task exits. A pool that has been
+ * closed is freed when its last node is back.
  */
 #ifndef _TRACE_FPROBE_HOST_H
 #define _TRACE_FPROBE_HOST_H
@@ -12,49 +13,49 @@
 #include <linux/rethook.h>
 #include <linux/slab.h>
 
-static void node_returned(void *node, unsigned long return_ip, struct pt_regs *regs);
+static void call_ret_func(void *node, unsigned long return_ip, struct pt_regs *regs);
 
 #ifdef CONFIG_RETHOOK
 
 #define NODE_SIZE ALIGN(sizeof(struct rethook_node), 8)
 
-static void host_returned(struct rethook_node *node, void *unused, unsigned long return_ip,
-			  struct pt_regs *regs)
+static void host_ret_handler(struct rethook_node *node, void *unused, unsigned long return_ip,
+			     struct pt_regs *regs)
 {
-	/* The graph tracer may have diverted the same return first. */
+	/* fgraph may have hooked the same return first. */
 	return_ip = ftrace_graph_ret_addr(current, NULL, return_ip, (unsigned long *)node->frame);
-	node_returned(node, return_ip, regs);
+	call_ret_func(node, return_ip, regs);
 }
-NOKPROBE_SYMBOL(host_returned);
+NOKPROBE_SYMBOL(host_ret_handler);
 
 static inline void *nodes_open(unsigned int size, unsigned int count)
 {
-	struct rethook *hook = rethook_alloc(NULL, host_returned, size, count);
+	struct rethook *hook = rethook_alloc(NULL, host_ret_handler, size, count);
 
 	return IS_ERR(hook) ? NULL : hook;
 }
 
 #define nodes_close	rethook_free
-#define node_take	rethook_try_get
-#define node_give_back	rethook_recycle
-#define node_divert	rethook_hook
+#define node_try_get	rethook_try_get
+#define node_recycle	rethook_recycle
+#define node_hook	rethook_hook
 
-#else /* a kretprobe that is never registered, and only lends its instances */
+#else /* use the instances of a kretprobe that is never registered */
 
 #define NODE_SIZE ALIGN(sizeof(struct kretprobe_instance), 8)
 
 struct host_nodes {
-	struct kretprobe lender;
+	struct kretprobe kretprobe;
 	struct kretprobe_holder holder;
 	struct rcu_head rcu;
 };
 
-static int host_returned(struct kretprobe_instance *node, struct pt_regs *regs)
+static int host_ret_handler(struct kretprobe_instance *node, struct pt_regs *regs)
 {
-	node_returned(node, get_kretprobe_retaddr(node), regs);
+	call_ret_func(node, get_kretprobe_retaddr(node), regs);
 	return 0;
 }
-NOKPROBE_SYMBOL(host_returned);
+NOKPROBE_SYMBOL(host_ret_handler);
 
 static int node_init(void *node, void *nodes)
 {
@@ -75,9 +76,9 @@ static inline void *nodes_open(unsigned int size, unsigned int count)
 	if (!nodes || objpool_init(&nodes->holder.pool, count, size, GFP_KERNEL, nodes, node_init,
 				   nodes_free))
 		return NULL;
-	nodes->lender.handler = host_returned;
-	nodes->lender.rph = &nodes->holder;
-	RCU_INIT_POINTER(nodes->holder.rp, &nodes->lender);
+	nodes->kretprobe.handler = host_ret_handler;
+	nodes->kretprobe.rph = &nodes->holder;
+	RCU_INIT_POINTER(nodes->holder.rp, &nodes->kretprobe);
 	return no_free_ptr(nodes);
 }
 
@@ -92,18 +93,18 @@ static inline void nodes_close(struct host_nodes *nodes)
 	call_rcu(&nodes->rcu, nodes_drain);
 }
 
-static __always_inline void *node_take(struct host_nodes *nodes)
+static __always_inline void *node_try_get(struct host_nodes *nodes)
 {
 	return objpool_pop(&nodes->holder.pool);
 }
 
-static __always_inline void node_give_back(struct kretprobe_instance *node)
+static __always_inline void node_recycle(struct kretprobe_instance *node)
 {
 	objpool_push(node, &node->rph->pool);
 }
 
-static __always_inline void node_divert(struct kretprobe_instance *node, struct pt_regs *regs,
-					bool at_site)
+static __always_inline void node_hook(struct kretprobe_instance *node, struct pt_regs *regs,
+				      bool at_site)
 {
 	arch_prepare_kretprobe(node, regs);
 	__llist_add(&node->llist, &current->kretprobe_instances);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A pool is a chain of the host's, each as large as all before it. Whoever has
- * to draw on the last asks for another, so half is left while that is made.
+ * Growing pools of slots for pending function returns; see returns.h.
  *
- * A call may return long after its waiter has gone. So a waiter's memory is
- * only ever used for other waiters, and a slot notes the serial number of the
+ * A pool is a chain of parts. Each part is one of the host's fixed-size pools, and is as
+ * large as all the earlier parts together. The first call that has to use the last part
+ * requests another, so half of the slots are still free while it is allocated.
+ *
+ * A call may return long after its struct fprobe_ret was freed. So that memory is only
+ * ever reused for another struct fprobe_ret, and a slot records the serial number of the
  * one that it was taken for.
  */
 #include <linux/irq_work.h>
@@ -16,11 +19,11 @@
 #include "lib/memory.h"
 #include "lib/wake.h"
 
-#define FIRST_COMMON_SLOTS	1024
+#define FIRST_SHARED_SLOTS	1024
 #define FIRST_OWN_SLOTS		128
 #define MAX_POOL_BYTES		SZ_64M
 
-static struct workqueue_struct *growth_queue __ro_after_init;
+static struct workqueue_struct *grow_wq __ro_after_init;
 
 struct pool_part {
 	struct pool_part *next;
@@ -38,22 +41,22 @@ struct return_pool {
 struct fprobe_ret {
 	void *owner;			/* NULL once stopped */
 	unsigned long serial;
-	fprobe_ret_fn returned;
+	fprobe_ret_fn func;
 	struct return_pool *pool;
-	struct fprobe_ret *next_spare;
+	struct fprobe_ret *next_free;
 };
 
-/* Follows the host's node. */
+/* In memory, this follows the host's node. */
 struct return_slot {
-	struct fprobe_ret *waiter;
+	struct fprobe_ret *ret;
 	unsigned long serial;
 	u64 data[];
 };
 
 static DEFINE_MUTEX(returns_lock);
 static LIST_HEAD(pools);
-static struct return_pool *common_pool;
-static struct fprobe_ret *spare_waiters;
+static struct return_pool *shared_pool;
+static struct fprobe_ret *free_rets;
 
 static bool pool_add(struct return_pool *pool, unsigned int slots)
 {
@@ -67,7 +70,7 @@ static bool pool_add(struct return_pool *pool, unsigned int slots)
 		return false;
 	while (*end)
 		end = &(*end)->next;
-	/* Pairs with the address dependency in fprobe_ret_get(). */
+	/* Pairs with the address dependency in fprobe_ret_get(): it sees part->nodes set. */
 	smp_store_release(end, no_free_ptr(part));
 	pool->slots += slots;
 	return true;
@@ -79,35 +82,38 @@ static void grow_pools(struct work_struct *work)
 
 	guard(mutex)(&returns_lock);
 	list_for_each_entry(pool, &pools, link) {
-		/* A pool at its limit stays low, and so asks no more. */
+		/* A pool at its size limit keeps @low set, and so makes no more requests. */
 		if (!READ_ONCE(pool->low) || 2UL * pool->slots * pool->slot_size > MAX_POOL_BYTES)
 			continue;
-		/* Failing again at once could take for ever, if a probe hears the allocator. */
+		/*
+		 * Retry after a delay: with a probe on the allocator, an immediate retry
+		 * could loop forever.
+		 */
 		if (pool_add(pool, pool->slots))
 			WRITE_ONCE(pool->low, false);
 		else
-			queue_delayed_work(growth_queue, to_delayed_work(work), HZ / 10);
+			queue_delayed_work(grow_wq, to_delayed_work(work), HZ / 10);
 	}
 }
 
-static DECLARE_DELAYED_WORK(growth, grow_pools);
+static DECLARE_DELAYED_WORK(grow_work, grow_pools);
 
-static void start_growth(struct irq_work *work)
+static void queue_grow_work(struct irq_work *work)
 {
-	mod_delayed_work(growth_queue, &growth, 0);
+	mod_delayed_work(grow_wq, &grow_work, 0);
 }
 
-/* Not bound: the CPU of the hit may be isolated, or held by a real-time task. */
-static int __init make_growth_queue(void)
+/* Unbound, because the CPU that hit the probe may be isolated or busy with a real-time task. */
+static int __init fprobe_pool_init(void)
 {
-	growth_queue = alloc_workqueue("trace_returns", WQ_UNBOUND | WQ_HIGHPRI, 1);
-	if (!growth_queue)
+	grow_wq = alloc_workqueue("trace_returns", WQ_UNBOUND | WQ_HIGHPRI, 1);
+	if (!grow_wq)
 		panic("tracing: no memory for a workqueue");
 	return 0;
 }
-early_initcall(make_growth_queue);
+early_initcall(fprobe_pool_init);
 
-static DEFINE_IRQ_WORK(growth_request, start_growth);
+static DEFINE_IRQ_WORK(grow_irq_work, queue_grow_work);
 
 static void pool_put(struct return_pool *pool)
 {
@@ -118,8 +124,8 @@ static void pool_put(struct return_pool *pool)
 		nodes_close(part->nodes);
 		kfree(part);
 	}
-	if (pool == common_pool)
-		common_pool = NULL;
+	if (pool == shared_pool)
+		shared_pool = NULL;
 	list_del(&pool->link);
 	kfree(pool);
 }
@@ -144,54 +150,57 @@ static struct return_pool *pool_get(size_t bytes, unsigned int limit)
 {
 	if (limit || bytes > FPROBE_SHARED_BYTES)
 		return pool_new(bytes, limit ?: FIRST_OWN_SLOTS, !limit);
-	if (common_pool)
-		common_pool->users++;
+	if (shared_pool)
+		shared_pool->users++;
 	else
-		common_pool = pool_new(FPROBE_SHARED_BYTES, FIRST_COMMON_SLOTS, true);
-	return common_pool;
+		shared_pool = pool_new(FPROBE_SHARED_BYTES, FIRST_SHARED_SLOTS, true);
+	return shared_pool;
 }
 
-struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn returned, void *owner, size_t bytes,
+struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn func, void *owner, size_t bytes,
 				  unsigned int limit)
 {
-	struct fprobe_ret *waiter;
+	struct fprobe_ret *ret;
 
 	guard(mutex)(&returns_lock);
-	if (!spare_waiters)
-		spare_waiters = kzalloc(sizeof(*waiter), GFP_KERNEL);
-	waiter = spare_waiters;
-	if (!waiter || bytes > FPROBE_MAX_BYTES)
+	if (!free_rets)
+		free_rets = kzalloc(sizeof(*ret), GFP_KERNEL);
+	ret = free_rets;
+	if (!ret || bytes > FPROBE_MAX_BYTES)
 		return NULL;
-	waiter->pool = pool_get(bytes, limit);
-	if (!waiter->pool)
+	ret->pool = pool_get(bytes, limit);
+	if (!ret->pool)
 		return NULL;
-	spare_waiters = waiter->next_spare;
-	waiter->returned = returned;
-	waiter->serial++;
-	/* Pairs with node_returned(): who sees this owner sees its serial number. */
-	smp_store_release(&waiter->owner, owner);
-	return waiter;
+	free_rets = ret->next_free;
+	ret->func = func;
+	ret->serial++;
+	/*
+	 * Pairs with the acquire in call_ret_func(): it sees this owner only together
+	 * with the new serial number and callback.
+	 */
+	smp_store_release(&ret->owner, owner);
+	return ret;
 }
 
-void fprobe_ret_stop(struct fprobe_ret *waiter)
+void fprobe_ret_stop(struct fprobe_ret *ret)
 {
-	WRITE_ONCE(waiter->owner, NULL);
+	WRITE_ONCE(ret->owner, NULL);
 }
 
-void fprobe_ret_free(struct fprobe_ret *waiter)
+void fprobe_ret_free(struct fprobe_ret *ret)
 {
-	if (!waiter)
+	if (!ret)
 		return;
 	guard(mutex)(&returns_lock);
-	fprobe_ret_stop(waiter);
-	pool_put(waiter->pool);
-	waiter->next_spare = spare_waiters;
-	spare_waiters = waiter;
+	fprobe_ret_stop(ret);
+	pool_put(ret->pool);
+	ret->next_free = free_rets;
+	free_rets = ret;
 }
 
-void *fprobe_ret_get(struct fprobe_ret *waiter)
+void *fprobe_ret_get(struct fprobe_ret *ret)
 {
-	struct return_pool *pool = waiter->pool;
+	struct return_pool *pool = ret->pool;
 	struct return_slot *slot;
 	void *node = NULL;
 
@@ -199,15 +208,15 @@ void *fprobe_ret_get(struct fprobe_ret *waiter)
 		next = READ_ONCE(part->next);
 		if (!next && pool->grows && !READ_ONCE(pool->low) && can_wake()) {
 			WRITE_ONCE(pool->low, true);
-			irq_work_queue(&growth_request);
+			irq_work_queue(&grow_irq_work);
 		}
-		node = node_take(part->nodes);
+		node = node_try_get(part->nodes);
 	}
 	if (!node)
 		return NULL;
 	slot = node + NODE_SIZE;
-	slot->waiter = waiter;
-	slot->serial = waiter->serial;
+	slot->ret = ret;
+	slot->serial = ret->serial;
 	return slot->data;
 }
 NOKPROBE_SYMBOL(fprobe_ret_get);
@@ -219,22 +228,22 @@ static __always_inline void *node_of(void *data)
 
 void fprobe_ret_arm(void *data, struct pt_regs *regs, bool at_site)
 {
-	node_divert(node_of(data), regs, at_site);
+	node_hook(node_of(data), regs, at_site);
 }
 NOKPROBE_SYMBOL(fprobe_ret_arm);
 
 void fprobe_ret_put(void *data)
 {
-	node_give_back(node_of(data));
+	node_recycle(node_of(data));
 }
 NOKPROBE_SYMBOL(fprobe_ret_put);
 
-static nokprobe_inline void node_returned(void *node, unsigned long return_ip, struct pt_regs *regs)
+static nokprobe_inline void call_ret_func(void *node, unsigned long return_ip, struct pt_regs *regs)
 {
 	struct return_slot *slot = node + NODE_SIZE;
-	/* Pairs with fprobe_ret_new(). */
-	void *owner = smp_load_acquire(&slot->waiter->owner);
+	/* Pairs with the release in fprobe_ret_new(): read @serial and @func after @owner. */
+	void *owner = smp_load_acquire(&slot->ret->owner);
 
-	if (owner && slot->serial == slot->waiter->serial)
-		slot->waiter->returned(owner, slot->data, return_ip, regs);
+	if (owner && slot->serial == slot->ret->serial)
+		slot->ret->func(owner, slot->data, return_ip, regs);
 }

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Helpers that depend on no other part of the tracer.
 # Symbols: trace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lookup of function prototypes in BTF, by name. */
 #include <linux/bpf.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -17,7 +18,7 @@ static struct btf *get_kernel_btf(void)
 	return btf;
 }
 
-/* Somebody may still hold that of an earlier module of the same name, so the newest counts. */
+/* The BTF of an unloaded module of the same name may still be in use: take the newest. */
 static struct btf *get_module_btf(struct module *mod)
 {
 	struct btf *btf, *newest = NULL;
@@ -34,13 +35,13 @@ static struct btf *get_module_btf(struct module *mod)
 	return newest;
 }
 
-static void add(struct btf_index *index, u32 id, const char *name)
+static void index_add(struct btf_index *index, u32 id, const char *name)
 {
-	u32 at = full_name_hash(NULL, name, strlen(name));
+	u32 hash = full_name_hash(NULL, name, strlen(name));
 
-	while (index->slots[at & index->mask])
-		at++;
-	index->slots[at & index->mask] = id;
+	while (index->slots[hash & index->mask])
+		hash++;
+	index->slots[hash & index->mask] = id;
 }
 
 int trace_btf_build(struct btf_index *index, struct module *mod)
@@ -54,7 +55,7 @@ int trace_btf_build(struct btf_index *index, struct module *mod)
 	first = btf_base_btf(btf) ? btf_nr_types(btf_base_btf(btf)) : 1;
 	end = btf_nr_types(btf);
 
-	/* Each function comes with other types, so the table stays sparse. */
+	/* There is a slot for every type but only functions go in, so the table stays sparse. */
 	index->mask = roundup_pow_of_two(end - first + 2) - 1;
 	index->slots = kvcalloc(index->mask + 1, sizeof(u32), GFP_KERNEL);
 	if (!index->slots)
@@ -63,7 +64,7 @@ int trace_btf_build(struct btf_index *index, struct module *mod)
 		const struct btf_type *type = btf_type_by_id(btf, id);
 
 		if (btf_type_is_func(type))
-			add(index, id, btf_name_by_offset(btf, type->name_off));
+			index_add(index, id, btf_name_by_offset(btf, type->name_off));
 	}
 	return 0;
 }

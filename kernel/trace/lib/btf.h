@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The functions of one BTF, by name. The host's own search takes a million instructions. */
+/*
+ * An index by name of the functions in one BTF object. The host's own search is linear,
+ * and takes about a million instructions.
+ */
 #ifndef _TRACE_LIB_BTF_H
 #define _TRACE_LIB_BTF_H
 
@@ -7,7 +10,7 @@
 
 struct module;
 
-/* A hash table. A slot is a type id, or 0. */
+/* An open-addressed hash table. A slot holds a type id, or 0 if it is free. */
 struct btf_index {
 	struct btf *btf;
 	u32 *slots;
@@ -15,22 +18,23 @@ struct btf_index {
 };
 
 /*
- * Of @mod, which cannot go meanwhile, or with NULL of the kernel. The index stays
- * usable after the module has gone. Without BTF it is empty, and also after an error.
+ * Index the functions of @mod, or of vmlinux if @mod is NULL. @mod must stay loaded
+ * during the call, but the index remains usable after it is unloaded. The index is empty
+ * if there is no BTF, and after an error.
  */
 int trace_btf_build(struct btf_index *index, struct module *mod);
 void trace_btf_free(struct btf_index *index);
 
 /*
- * The prototype of the next function of that name, or NULL; static ones may share
- * a name. *@cursor starts at 0.
+ * Return the prototype of the next function called @name, or NULL. Several static
+ * functions may have the same name. Set *@cursor to 0 before the first call.
  */
 const struct btf_type *trace_btf_next(const struct btf_index *index, const char *name, size_t len,
 				      u32 *cursor);
 
 /*
- * For a single lookup, in the kernel and every module, with no index. If there is a
- * prototype, *@btf is for btf_put().
+ * Look up one prototype in vmlinux and all modules, without an index. If one is found,
+ * the caller must release *@btf with btf_put().
  */
 const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf);
 

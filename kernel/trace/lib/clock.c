@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The trace clocks, and the table from which the trace_clock file selects one. */
 #include <linux/atomic.h>
 #include <linux/cache.h>
 #include <linux/export.h>
@@ -10,6 +11,14 @@
 
 #include "lib/clock.h"
 
+/**
+ * trace_clock_local - read the cheapest trace clock
+ *
+ * Readings that are taken on different CPUs may disagree.
+ *
+ * Context: Any context, including NMI.
+ * Return: the time in nanoseconds.
+ */
 u64 trace_clock_local(void)
 {
 	guard(preempt_notrace)();
@@ -17,7 +26,14 @@ u64 trace_clock_local(void)
 }
 EXPORT_SYMBOL_GPL(trace_clock_local);
 
-/* Spelt out, since local_clock() can be traced. */
+/**
+ * trace_clock - read a clock on which CPUs agree to within about a tick
+ *
+ * This is local_clock(), open-coded because that function can be traced.
+ *
+ * Context: Any context, including NMI.
+ * Return: the time in nanoseconds.
+ */
 u64 trace_clock(void)
 {
 	guard(preempt_notrace)();
@@ -25,7 +41,15 @@ u64 trace_clock(void)
 }
 EXPORT_SYMBOL_GPL(trace_clock);
 
-/* All CPUs push one value forward, so none can read a time before another's. */
+/**
+ * trace_clock_global - read a clock that never goes backwards, even across CPUs
+ *
+ * All CPUs advance one shared value, so no reading is earlier than one that
+ * another CPU has already taken.
+ *
+ * Context: Any context, including NMI.
+ * Return: the time in nanoseconds.
+ */
 u64 trace_clock_global(void)
 {
 	static atomic64_t latest __cacheline_aligned_in_smp;
@@ -42,13 +66,21 @@ u64 trace_clock_global(void)
 }
 EXPORT_SYMBOL_GPL(trace_clock_global);
 
-/* Spelt out, since jiffies_64_to_clock_t() can be traced. */
+/**
+ * trace_clock_jiffies - read the "uptime" trace clock
+ *
+ * The conversion is open-coded because jiffies_64_to_clock_t() can be traced.
+ *
+ * Context: Any context, including NMI.
+ * Return: the time since boot, in units of 1/USER_HZ seconds.
+ */
 u64 trace_clock_jiffies(void)
 {
 	return div_u64((READ_ONCE(jiffies_64) - INITIAL_JIFFIES) * USER_HZ, HZ);
 }
 EXPORT_SYMBOL_GPL(trace_clock_jiffies);
 
+/* The "counter" clock: each reading, on any CPU, is one more than the last. */
 u64 trace_clock_counter(void)
 {
 	static atomic64_t readings __cacheline_aligned_in_smp;
@@ -59,8 +91,12 @@ u64 trace_clock_counter(void)
 DEFINE_PER_CPU(u8, trace_clock_reader);
 
 /*
- * Interrupts are masked, because the first calls of one come before preempt_count
- * shows it, and would be taken for the clock's. An NMI shows before its first call.
+ * Read a clock that calls traceable functions, and mark this CPU so that
+ * called_by_clock() recognises those calls.
+ *
+ * Interrupts are disabled because an interrupt makes its first calls before preempt_count
+ * shows it, and they would be mistaken for calls by the clock. An NMI shows in
+ * preempt_count before its first call.
  */
 static __always_inline u64 read_traceable(u64 (*clock)(void))
 {

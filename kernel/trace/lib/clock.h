@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The clocks that trace_clock offers. */
+/* The clocks that can be selected in the trace_clock file. */
 #ifndef _TRACE_LIB_CLOCK_H
 #define _TRACE_LIB_CLOCK_H
 
@@ -13,12 +13,12 @@
 
 struct trace_clock_def {
 	const char *name;
-	u64 (*read)(void);	/* NULL: the ring's own, which reads as trace_clock_local() */
+	u64 (*read)(void);	/* NULL: the ring buffer's built-in trace_clock_local() */
 	bool in_ns;
-	bool traceable;		/* it calls the clock source's driver, which can be traced */
+	bool traceable;		/* calls the clocksource driver, which can be traced */
 };
 
-/* The default comes first, and a NULL name last. */
+/* The first entry is the default. An entry with a NULL name ends the table. */
 extern const struct trace_clock_def trace_clocks[];
 #define LOCAL_CLOCK 0
 
@@ -35,7 +35,7 @@ static inline u64 trace_clock_read(const struct trace_clock_def *clock)
 	return clock->read ? clock->read() : trace_clock_local();
 }
 
-/* Who is reading a traceable clock on this CPU: 0 for nobody, else clock_context(). */
+/* The clock_context() that is reading a traceable clock on this CPU, or 0 if none is. */
 DECLARE_PER_CPU(u8, trace_clock_reader);
 
 static __always_inline u8 clock_context(void)
@@ -46,7 +46,8 @@ static __always_inline u8 clock_context(void)
 /* Whether the code that is being traced runs only because the tracer is reading a clock. */
 static __always_inline bool called_by_clock(void)
 {
-	return rarely(raw_cpu_read(trace_clock_reader)) && raw_cpu_read(trace_clock_reader) == clock_context();
+	return rarely(raw_cpu_read(trace_clock_reader)) &&
+	       raw_cpu_read(trace_clock_reader) == clock_context();
 }
 
 #endif /* _TRACE_LIB_CLOCK_H */

@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Detection of UTF-16, UTF-32 and CR line endings in text that is written to a control file. */
 #include <linux/errno.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "lib/encoding.h"
 
-static bool has_wide_mark(const char *text, size_t len)
+static bool has_wide_bom(const char *text, size_t len)
 {
 	return (len >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2))) ||
 	       (len >= 4 && !memcmp(text, "\0\0\xfe\xff", 4));
 }
 
 /*
- * Without a mark, UTF-16 shows by the NUL beside its first character. But programs
- * send "1" with its NUL too, and some with the rest of their buffer. So the next
- * character must be ASCII as well, or the last a newline, and none before that zero.
+ * UTF-16 without a byte order mark is recognised by the NUL byte beside its first
+ * character. But programs also write "1" with its terminating NUL, and some add the rest
+ * of their buffer. So, in addition, the second character must be ASCII or the last one a
+ * newline, and no character before the last may be zero.
  */
 static bool is_utf16(const char *text, size_t len)
 {
@@ -34,7 +36,10 @@ static bool is_utf16(const char *text, size_t len)
 	       (text[2 * units - 2 + low] == '\n' && !text[2 * units - 2 + high]);
 }
 
-/* The CR that has text of the same line on both sides, if any. One in quotes is a value. */
+/*
+ * Find a CR that has text on both sides within one line, or return NULL. A CR inside
+ * quotes is part of a value and does not count.
+ */
 static const char *find_lone_cr(const char *at, const char *end, enum line_state *state)
 {
 	const char *cr = at;
@@ -64,7 +69,7 @@ int trace_check_encoding(const char *text, size_t len, enum line_state *state, s
 
 	if (state)
 		*state = LINE_BLANK;
-	if (has_wide_mark(text, len) || is_utf16(text, len))
+	if (has_wide_bom(text, len) || is_utf16(text, len))
 		return refuse(why, -EINVAL, "the text is encoded in 'UTF-16' or UTF-32; save it as UTF-8");
 
 	for (;;) {

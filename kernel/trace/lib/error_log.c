@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Formatting of refusals, and the list of entries that the error_log file shows. */
 #include <linux/ctype.h>
 #include <linux/sched/clock.h>
 #include <linux/seq_file.h>
@@ -10,16 +11,19 @@ struct error_entry {
 	struct list_head link;
 	u64 when;
 	unsigned int caret;
-	char *complaint;
+	char *message;
 	char command[];
 };
 
-/* A long word of a reason keeps so much of its start and of its end. */
+/* How many bytes of its start and of its end a long word keeps when it is shortened. */
 #define WORD_HEAD	40
 #define WORD_TAIL	16
 
-/* Names can be longer than a whole reason, and must not push the cause out of it. */
-static __printf(2, 0) void abridge(struct refusal *why, const char *fmt, va_list args)
+/*
+ * Format a reason that does not fit, with its long words shortened. A quoted name can be
+ * longer than the whole buffer, and must not push out the explanation.
+ */
+static __printf(2, 0) void format_shortened(struct refusal *why, const char *fmt, va_list args)
 {
 	char *whole __free(kfree) = kvasprintf(GFP_NOWAIT, fmt, args);
 	char *word = whole;
@@ -39,7 +43,7 @@ static __printf(2, 0) void abridge(struct refusal *why, const char *fmt, va_list
 	strscpy(why->text, whole);
 }
 
-int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...)
+int trace_refuse(struct refusal *why, const char *at, int err, const char *fmt, ...)
 {
 	va_list args;
 	size_t len;
@@ -52,7 +56,7 @@ int refuse_at(struct refusal *why, const char *at, int err, const char *fmt, ...
 	va_end(args);
 	if (len >= sizeof(why->text)) {
 		va_start(args, fmt);
-		abridge(why, fmt, args);
+		format_shortened(why, fmt, args);
 		va_end(args);
 	}
 	return err;
@@ -64,37 +68,35 @@ void trace_log_init(struct error_log *log)
 	mutex_init(&log->lock);
 }
 
-static void drop(struct error_log *log, struct error_entry *entry)
+static void remove_entry(struct error_log *log, struct error_entry *entry)
 {
 	list_del(&entry->link);
 	log->count--;
-	kfree(entry->complaint);
+	kfree(entry->message);
 	kfree(entry);
 }
 
-static void drop_oldest(struct error_log *log)
-{
-	drop(log, list_first_entry(&log->entries, struct error_entry, link));
-}
-
-/* A program that retries an open or a read in a loop would push all other entries out. */
-static void append(struct error_log *log, struct error_entry *entry)
+/*
+ * An entry without a command replaces an older, identical one. Otherwise a program that
+ * retries an open or a read in a loop would push out all other entries.
+ */
+static void append_entry(struct error_log *log, struct error_entry *entry)
 {
 	struct error_entry *old, *next;
 
 	guard(mutex)(&log->lock);
 	list_for_each_entry_safe(old, next, &log->entries, link)
-		if (!*entry->command && !*old->command && !strcmp(old->complaint, entry->complaint))
-			drop(log, old);
+		if (!*entry->command && !*old->command && !strcmp(old->message, entry->message))
+			remove_entry(log, old);
 
 	entry->when = local_clock();
 	list_add_tail(&entry->link, &log->entries);
 	if (++log->count > ERROR_LOG_ENTRIES)
-		drop_oldest(log);
+		remove_entry(log, list_first_entry(&log->entries, struct error_entry, link));
 }
 
-/* An entry is three lines, and each byte one column, whatever the user sent. */
-static void flatten(char *text, size_t len)
+/* Replace control characters, so that an entry is always three lines and the caret lines up. */
+static void replace_controls(char *text, size_t len)
 {
 	for (; len--; text++)
 		if (isascii(*text) && iscntrl(*text))
@@ -106,7 +108,7 @@ void trace_log_add(struct error_log *log, const char *who, const char *reason,
 {
 	struct error_entry *entry;
 
-	/* A word that is missing would have come after a blank. */
+	/* The caret for a missing word goes one blank past the end of the command. */
 	caret = min(caret, len + 1);
 	if (caret > ERROR_LOG_COMMAND / 2 && len > ERROR_LOG_COMMAND) {
 		size_t cut = caret - ERROR_LOG_COMMAND / 2;
@@ -120,29 +122,29 @@ void trace_log_add(struct error_log *log, const char *who, const char *reason,
 	entry = kzalloc(struct_size(entry, command, len + 1), GFP_KERNEL);
 	if (!entry)
 		return;
-	entry->complaint = kasprintf(GFP_KERNEL, "%s: error: %s", who, reason);
-	if (!entry->complaint) {
+	entry->message = kasprintf(GFP_KERNEL, "%s: error: %s", who, reason);
+	if (!entry->message) {
 		kfree(entry);
 		return;
 	}
-	flatten(entry->complaint, strlen(entry->complaint));
+	replace_controls(entry->message, strlen(entry->message));
 	memcpy(entry->command, command, len);
-	flatten(entry->command, len);
+	replace_controls(entry->command, len);
 	entry->caret = caret;
-	append(log, entry);
+	append_entry(log, entry);
 }
 
 void trace_log_clear(struct error_log *log)
 {
 	guard(mutex)(&log->lock);
 	while (log->count)
-		drop_oldest(log);
+		remove_entry(log, list_first_entry(&log->entries, struct error_entry, link));
 	trace_log_rearm(log);
 }
 
 void trace_log_show(struct error_log *log, struct seq_file *m)
 {
-	static const char lead[] = "  Command: ";
+	static const char prefix[] = "  Command: ";
 	struct error_entry *entry;
 
 	guard(mutex)(&log->lock);
@@ -150,7 +152,7 @@ void trace_log_show(struct error_log *log, struct seq_file *m)
 		struct timespec64 when = ns_to_timespec64(entry->when);
 
 		seq_printf(m, "[%5lld.%06ld] %s\n%s%s\n%*c\n", when.tv_sec,
-			   when.tv_nsec / NSEC_PER_USEC, entry->complaint, lead, entry->command,
-			   (int)sizeof(lead) + entry->caret, '^');
+			   when.tv_nsec / NSEC_PER_USEC, entry->message, prefix, entry->command,
+			   (int)sizeof(prefix) + entry->caret, '^');
 	}
 }

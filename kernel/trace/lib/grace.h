@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* RCU grace periods that allow for CPU hotplug and for isolated CPUs. */
 #ifndef _TRACE_LIB_GRACE_H
 #define _TRACE_LIB_GRACE_H
 
@@ -7,8 +8,9 @@
 #include <linux/sched/isolation.h>
 
 /*
- * A grace period for what a function callback reads with preemption off. A CPU
- * on its way up runs those before RCU knows of it, so that is waited for too.
+ * Wait for the ftrace callbacks that are running with preemption disabled. A CPU that is
+ * coming online runs callbacks before RCU watches it, so also wait for any hotplug
+ * operation to finish.
  */
 static inline void synchronize_tracers(void)
 {
@@ -21,7 +23,7 @@ static inline bool any_cpu_is_isolated(void)
 {
 	int cpu;
 
-	/* The host's cpusets cannot be asked yet, and no other CPU runs. */
+	/* Cpusets cannot be queried this early, and no other CPU is running yet. */
 	if (system_state == SYSTEM_BOOTING)
 		return false;
 	for_each_online_cpu(cpu)
@@ -30,7 +32,7 @@ static inline bool any_cpu_is_isolated(void)
 	return false;
 }
 
-/* An expedited grace period interrupts every busy CPU, which isolated ones must be spared. */
+/* An expedited grace period interrupts every busy CPU, so avoid it if any CPU is isolated. */
 static inline void synchronize_rcu_soon(void)
 {
 	if (any_cpu_is_isolated())

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whoever takes as much memory as a user asks for, or as often, asks here first. */
+/* A check to make before any allocation whose size or count the user controls. */
 #ifndef _TRACE_LIB_MEMORY_H
 #define _TRACE_LIB_MEMORY_H
 
@@ -7,15 +7,15 @@
 #include <linux/sizes.h>
 
 /*
- * To take the last of it would succeed, and bring the OOM killer to the next
- * task that needs any. So some is left, and a 32nd more for keeping track of @pages.
+ * Allocating the last free memory would succeed, and the next task to need any would
+ * trigger the OOM killer. So leave a reserve, plus 1/32 of @pages for their metadata.
  */
 static inline bool enough_memory(unsigned long pages)
 {
-	unsigned long left = min_t(unsigned long, SZ_16M >> PAGE_SHIFT, totalram_pages() / 8);
+	unsigned long reserve = min_t(unsigned long, SZ_16M >> PAGE_SHIFT, totalram_pages() / 8);
 	unsigned long available = si_mem_available();
 
-	return !pages || (pages <= available && pages / 32 + left <= available - pages);
+	return !pages || (pages <= available && pages / 32 + reserve <= available - pages);
 }
 
 #endif /* _TRACE_LIB_MEMORY_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Iteration over a module's symbol table. */
 #include <linux/module.h>
 #include <linux/module_symbol.h>
 
@@ -8,7 +9,7 @@ bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data)
 {
 	const struct mod_kallsyms *table;
 
-	/* The loader swaps the table for a smaller one when init is done. */
+	/* The module loader replaces the table with a smaller one after the module's init. */
 	guard(rcu)();
 	table = rcu_dereference(mod->kallsyms);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Modules, for code that must also compile without them. Its notifiers are then never called. */
+/*
+ * Module helpers for code that must also compile without CONFIG_MODULES. The module
+ * notifiers of such code are then never called.
+ */
 #ifndef _TRACE_LIB_MODULES_H
 #define _TRACE_LIB_MODULES_H
 
@@ -10,7 +13,7 @@ typedef bool (*symbol_visitor)(const char *name, unsigned long addr, void *data)
 
 #ifdef CONFIG_MODULES
 
-/* Returns false if @visit did. Needs CONFIG_KALLSYMS. */
+/* Call @visit for each symbol of @mod. Returns false if @visit did. Needs CONFIG_KALLSYMS. */
 bool trace_module_symbols(struct module *mod, symbol_visitor visit, void *data);
 
 /* Whether @address is in the text that a live module keeps until it is unloaded. */
@@ -23,7 +26,7 @@ static inline bool is_module_core_text(unsigned long address)
 	return mod && module_is_live(mod) && !within_module_init(address, mod);
 }
 
-/* A module that is not there counts as going. */
+/* Returns MODULE_STATE_GOING if no module of that name is loaded. */
 static inline int module_state_of(const char *name)
 {
 	struct module *mod;

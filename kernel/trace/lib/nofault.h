@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading text at an address that is not trusted, in any context and without a fault. */
+/* Reading strings from untrusted addresses, in any context and without faulting. */
 #ifndef _TRACE_LIB_NOFAULT_H
 #define _TRACE_LIB_NOFAULT_H
 
@@ -8,16 +8,16 @@
 
 #include <asm/tlb.h>
 
-/* False wherever an address alone does not tell whose memory it is. */
+/* Whether @address is in user space. Always false where user and kernel addresses overlap. */
 static inline bool is_task_address(unsigned long address)
 {
 	return IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) && address < TASK_SIZE;
 }
 
 /*
- * Returns the size with the NUL, or 0 if the text cannot be read. Text that is longer
- * than @room is cut. In a kernel thread, or in mid-switch, the user memory that is
- * mapped is some other task's.
+ * Returns the size including the NUL, or 0 if the string cannot be read. A string longer
+ * than @room is truncated. User memory is not read in a kernel thread or during a context
+ * switch, where the mapped address space belongs to another task.
  */
 static inline unsigned int copy_str_nofault(char *to, unsigned long from, unsigned int room, bool user)
 {
@@ -32,7 +32,7 @@ static inline unsigned int copy_str_nofault(char *to, unsigned long from, unsign
 
 #define TRUNCATED_MARK "..."
 
-/* Text that lacks its end must not pass for whole. @size counts the NUL. */
+/* End a truncated string with "...", so that it does not look complete. @size includes the NUL. */
 static inline void mark_truncated(char *text, unsigned int size)
 {
 	memcpy(text + size - sizeof(TRUNCATED_MARK), TRUNCATED_MARK, sizeof(TRUNCATED_MARK));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* PID lists, PID filters, and the tracepoint probes that make a filter follow forks. */
 #include <linux/bitmap.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
@@ -9,7 +10,7 @@
 #include "lib/pid_list.h"
 #include "lib/tracepoints.h"
 
-/* In the initial namespace a number needs no task: it may be that of one yet to come. */
+/* In the initial namespace a PID is taken as it is, even if no task has it yet. */
 static bool needs_translation(unsigned int pid)
 {
 	return pid && task_active_pid_ns(current) != &init_pid_ns;
@@ -46,40 +47,46 @@ void trace_pid_list_free(struct trace_pid_list *set)
 	kfree(set);
 }
 
-static int need_leaf(struct trace_pid_list *set, unsigned int index)
+static int alloc_leaf(struct trace_pid_list *set, unsigned int index)
 {
-	if (!set->leaves[index])	/* Pairs with the dependent load in trace_pid_list_has(). */
+	/*
+	 * Pairs with the address dependency in trace_pid_list_has() and
+	 * trace_pid_list_next(): a reader that sees the leaf sees it zeroed.
+	 */
+	if (!set->leaves[index])
 		smp_store_release(&set->leaves[index], bitmap_zalloc(PID_LEAF_BITS, GFP_KERNEL));
 	return set->leaves[index] ? 0 : -ENOMEM;
 }
 
-static void mark(struct trace_pid_list *set, unsigned int pid)
+static void set_pid_bit(struct trace_pid_list *set, unsigned int pid)
 {
 	set_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
 }
 
 int trace_pid_list_add(struct trace_pid_list *set, unsigned int pid)
 {
-	int err = need_leaf(set, pid / PID_LEAF_BITS);
+	int err = alloc_leaf(set, pid / PID_LEAF_BITS);
 
 	if (!err)
-		mark(set, pid);
+		set_pid_bit(set, pid);
 	return err;
 }
 
 /*
- * A fork is seen with preemption off, where an allocation may fail and PREEMPT_RT forbids
- * it. So a set that follows children has room for every pid beforehand, which is 512 KiB.
+ * Allocate all leaves, which takes 512 KiB. Call this before @set is put in a filter that
+ * follows forks: the fork probe runs with preemption disabled, where an allocation may
+ * fail and PREEMPT_RT forbids it.
  */
 int trace_pid_list_prealloc(struct trace_pid_list *set)
 {
 	int err = 0;
 
 	for (int i = 0; set && i < PID_LEAVES && !err; i++)
-		err = need_leaf(set, i);
+		err = alloc_leaf(set, i);
 	return err;
 }
 
+/* Returns the lowest PID in @set that is at least @from, or -1 if there is none. */
 int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from)
 {
 	for (; from < PID_MAX_LIMIT; from = round_up(from + 1, PID_LEAF_BITS)) {
@@ -95,7 +102,10 @@ int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from)
 	return -1;
 }
 
-/* In place, so that no child forked meanwhile is lost, and nothing can fail. */
+/*
+ * Add @more to @set, and free @more. This is done in place, so that it cannot fail and
+ * does not lose a child that is forked meanwhile.
+ */
 void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more)
 {
 	for (int i = 0; i < PID_LEAVES; i++) {
@@ -105,7 +115,11 @@ void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *mor
 		if (!leaf)
 			continue;
 		if (!set->leaves[i]) {
-			smp_store_release(&set->leaves[i], leaf);	/* as in need_leaf() */
+			/*
+			 * Pairs with the address dependency in trace_pid_list_has() and
+			 * trace_pid_list_next(): a reader that sees the leaf sees its bits.
+			 */
+			smp_store_release(&set->leaves[i], leaf);
 			more->leaves[i] = NULL;
 			continue;
 		}
@@ -115,9 +129,9 @@ void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *mor
 	trace_pid_list_free(more);
 }
 
-void trace_pids_replace(struct pid_filter *filter, enum pid_list_type side, struct trace_pid_list *set)
+void trace_pids_replace(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *set)
 {
-	struct trace_pid_list *old = rcu_replace_pointer(filter->sets[side], set, true);
+	struct trace_pid_list *old = rcu_replace_pointer(filter->sets[type], set, true);
 
 	if (!old)
 		return;
@@ -127,29 +141,29 @@ void trace_pids_replace(struct pid_filter *filter, enum pid_list_type side, stru
 
 void trace_pids_clear(struct pid_filter *filter)
 {
-	for (int side = 0; side < NR_PID_LISTS; side++)
-		trace_pids_replace(filter, side, NULL);
+	for (int type = 0; type < NR_PID_LISTS; type++)
+		trace_pids_replace(filter, type, NULL);
 }
 
-static void child_born(void *data, struct task_struct *parent, struct task_struct *child)
+static void follow_fork(void *data, struct task_struct *parent, struct task_struct *child)
 {
 	struct pid_filter *filter = data;
 
-	for (int side = 0; side < NR_PID_LISTS; side++) {
-		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[side]);
+	for (int type = 0; type < NR_PID_LISTS; type++) {
+		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
 		if (set && trace_pid_list_has(set, parent->pid))
-			mark(set, child->pid);
+			set_pid_bit(set, child->pid);
 	}
 }
 
-static void task_freed(void *data, struct task_struct *task)
+static void follow_free(void *data, struct task_struct *task)
 {
 	struct pid_filter *filter = data;
 	unsigned int pid = task->pid;
 
-	for (int side = 0; side < NR_PID_LISTS; side++) {
-		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[side]);
+	for (int type = 0; type < NR_PID_LISTS; type++) {
+		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
 		if (set && trace_pid_list_has(set, pid))
 			clear_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
@@ -157,7 +171,7 @@ static void task_freed(void *data, struct task_struct *task)
 }
 
 static const struct tp_probe fork_probes[] = {
-	TP_PROBE(sched_process_fork, child_born), TP_PROBE(sched_process_free, task_freed), {}
+	TP_PROBE(sched_process_fork, follow_fork), TP_PROBE(sched_process_free, follow_free), {}
 };
 
 int trace_pids_follow(struct pid_filter *filter, bool on)
@@ -167,19 +181,22 @@ int trace_pids_follow(struct pid_filter *filter, bool on)
 	if (on == filter->follows)
 		return 0;
 	if (on) {
-		for (int side = 0; side < NR_PID_LISTS; side++)
-			err = err ?: trace_pid_list_prealloc(rcu_dereference_protected(filter->sets[side], true));
+		for (int type = 0; type < NR_PID_LISTS; type++)
+			err = err ?: trace_pid_list_prealloc(rcu_dereference_raw(filter->sets[type]));
 		err = err ?: trace_tp_register(fork_probes, filter);
 	} else {
 		trace_tp_unregister(fork_probes, filter);
-		/* The next set may lack the room that a fork under way counts on. */
+		/*
+		 * A fork probe that is still running needs every leaf; the next list may
+		 * lack some.
+		 */
 		tracepoint_synchronize_unregister();
 	}
 	filter->follows = on && !err;
 	return err;
 }
 
-/* Afterwards the filter's memory may go, if nobody else is testing it. */
+/* Afterwards the filter may be freed, provided that nothing else is still testing it. */
 void trace_pids_release(struct pid_filter *filter)
 {
 	trace_pids_follow(filter, false);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sets of pids, and filters made of two of them. Any context may test either. */
+/*
+ * PID lists, and PID filters, which hold a list of tasks to trace and a list of tasks not
+ * to trace. Both can be tested in any context.
+ */
 #ifndef _TRACE_LIB_PID_LIST_H
 #define _TRACE_LIB_PID_LIST_H
 
@@ -10,8 +13,9 @@
 struct refusal;
 
 /*
- * Records and settings hold the pids of the initial namespace. These translate
- * from and to the calling task's. 0 stays 0, and -ESRCH says that it has no such pid.
+ * Records and settings hold PIDs of the initial namespace. These functions translate from
+ * and to the namespace of the calling task. 0 stays 0. They return -ESRCH if the PID does
+ * not exist in that namespace.
  */
 int trace_pid_from_user(unsigned int *pid, struct refusal *why);
 int trace_pid_to_user(unsigned int pid);
@@ -19,16 +23,16 @@ int trace_pid_to_user(unsigned int pid);
 #define PID_LEAF_BITS	32768
 #define PID_LEAVES	DIV_ROUND_UP(PID_MAX_LIMIT, PID_LEAF_BITS)
 
-/* A bitmap whose parts are allocated when a pid first falls in them. */
+/* A two-level bitmap. A leaf is allocated when the first PID in its range is added. */
 struct trace_pid_list {
 	unsigned long *leaves[PID_LEAVES];
 };
 
 void trace_pid_list_free(struct trace_pid_list *set);
 int trace_pid_list_add(struct trace_pid_list *set, unsigned int pid);
-int trace_pid_list_prealloc(struct trace_pid_list *set);	/* before it joins a filter that follows */
-int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from);	/* -1 at the end */
-void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more);	/* frees @more */
+int trace_pid_list_prealloc(struct trace_pid_list *set);
+int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from);
+void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more);
 
 static __always_inline bool trace_pid_list_has(const struct trace_pid_list *set, unsigned int pid)
 {
@@ -39,13 +43,13 @@ static __always_inline bool trace_pid_list_has(const struct trace_pid_list *set,
 
 enum pid_list_type { PIDS_ONLY, PIDS_NEVER, NR_PID_LISTS };
 
-/* Zeroed, it lets every task pass. Its owner serialises changes. */
+/* A zeroed filter lets every task pass. The owner of a filter serialises changes to it. */
 struct pid_filter {
 	struct trace_pid_list __rcu *sets[NR_PID_LISTS];
-	bool follows;		/* children join their parent's sets, and the dead leave */
+	bool follows;		/* a child joins its parent's lists; a freed task leaves them */
 };
 
-void trace_pids_replace(struct pid_filter *filter, enum pid_list_type side, struct trace_pid_list *set);
+void trace_pids_replace(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *set);
 void trace_pids_clear(struct pid_filter *filter);
 int trace_pids_follow(struct pid_filter *filter, bool on);
 void trace_pids_release(struct pid_filter *filter);
@@ -56,7 +60,7 @@ static __always_inline bool trace_pids_active(const struct pid_filter *filter)
 	       rcu_access_pointer(filter->sets[PIDS_NEVER]);
 }
 
-/* The caller has disabled preemption. */
+/* Whether the filter excludes @pid. Preemption must be disabled. */
 static __always_inline bool trace_pids_skip_pid(const struct pid_filter *filter, pid_t pid)
 {
 	const struct trace_pid_list *only = rcu_dereference_raw(filter->sets[PIDS_ONLY]);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Allocation of the per-CPU scratch buffers; see scratch.h. */
 #include <linux/init.h>
 #include <linux/slab.h>
 
 #include "lib/scratch.h"
 
-/* Full until trace_scratch_init(), so that nobody takes room that is not there. */
+/* Marked as full until trace_scratch_init() has run, so that trace_scratch_get() fails. */
 DEFINE_PER_CPU(struct scratch, trace_scratch) = { .used = SCRATCH_SIZE };
 
 int __init trace_scratch_init(void)

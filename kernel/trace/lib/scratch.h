@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Per-CPU room to build a record in before it goes to a ring. The caller keeps
- * preemption disabled from take to give, so whoever interrupts it gives back
- * first: the room is a stack, and its top needs no atomic update. Its limited
- * depth also ends any recursion.
+ * Per-CPU scratch space in which to build a record before it is copied to a ring buffer.
+ *
+ * The caller keeps preemption disabled from trace_scratch_get() to trace_scratch_put(),
+ * so an interrupt releases its space before the interrupted code continues. The space is
+ * therefore a stack, whose top needs no atomic update. The limit on its depth also stops
+ * any recursion.
  */
 #ifndef _TRACE_LIB_SCRATCH_H
 #define _TRACE_LIB_SCRATCH_H
@@ -17,7 +19,7 @@
 
 struct scratch {
 	void *base;
-	u64 used;	/* SCRATCH_LEVEL for each taker, plus their bytes */
+	u64 used;	/* SCRATCH_LEVEL per nesting level, plus the bytes in use */
 };
 
 DECLARE_PER_CPU(struct scratch, trace_scratch);
@@ -30,7 +32,7 @@ static __always_inline void trace_scratch_put(unsigned int size)
 	raw_cpu_sub(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
 }
 
-/* Aligned to 8 bytes; NULL when out of room. */
+/* Returns @size bytes, aligned to 8, or NULL if the space or the nesting depth is used up. */
 static __always_inline void *trace_scratch_get(unsigned int size)
 {
 	u64 used = raw_cpu_add_return(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Quick ways to add to a trace_seq. vsnprintf() costs about a thousand
- * instructions a call, which is the budget for a whole line.
+ * Fast ways to append to a trace_seq. vsnprintf() costs about a thousand instructions per
+ * call, which is the budget for a whole line.
  *
- * To write through a pointer, ask trace_seq_room() for the most that you might need,
- * write with the put_*() functions, and give the end to trace_seq_advance().
+ * To write through a pointer, call trace_seq_room() with the most bytes that you might
+ * need, write with the trace_fmt_*() functions, each of which returns the new end, and
+ * pass the end to trace_seq_advance().
  */
 #ifndef _TRACE_LIB_SEQ_H
 #define _TRACE_LIB_SEQ_H
@@ -30,7 +31,7 @@ static inline void trace_seq_advance(struct trace_seq *s, const char *end)
 #define trace_fmt_lit(to, text) \
 	((char *)__builtin_memcpy(to, text, sizeof(text) - 1) + sizeof(text) - 1)
 
-/* Copies whole words: both sides need 7 bytes to spare. */
+/* Copies 8 bytes at a time, so both buffers need 7 bytes of slack after @len. */
 static inline char *trace_fmt_words(char *to, const char *from, size_t len)
 {
 	for (size_t i = 0; i < len; i += 8)
@@ -41,19 +42,19 @@ static inline char *trace_fmt_words(char *to, const char *from, size_t len)
 #define DECIMAL_DIGITS 20	/* of the largest u64 */
 
 char *trace_fmt_dec(char *to, u64 value, int width);	/* "%*llu"; left-aligned if negative */
-char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digits, with zeroes */
+char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digits, zero-padded */
 
-#define trace_seq_lit(s, text) ({			\
-	char *__to = trace_seq_room(s, sizeof(text) - 1);	\
-							\
-	if (__to)					\
-		trace_seq_advance(s, trace_fmt_lit(__to, text));\
+#define trace_seq_lit(s, text) ({					\
+	char *__to = trace_seq_room(s, sizeof(text) - 1);		\
+									\
+	if (__to)							\
+		trace_seq_advance(s, trace_fmt_lit(__to, text));	\
 })
 
 void trace_seq_dec(struct trace_seq *s, u64 value, int width);
 void trace_seq_hex(struct trace_seq *s, u64 value);	/* "%llx" */
 
-/* The letter that stands for @c after a backslash, if it needs one. */
+/* The letter of the backslash escape for @c, or 0 if @c needs no escaping. */
 static inline char escape_letter(unsigned char c)
 {
 	if (likely(c > '\e'))
@@ -62,12 +63,13 @@ static inline char escape_letter(unsigned char c)
 }
 
 /*
- * Text from users must not pass for another line, to a parser or on a terminal. The
- * breaks with which it ends a line stay as they are: programs parse the word before them.
+ * Text from user space is escaped so that it cannot look like another line, to a parser
+ * or on a terminal. Line breaks at the very end of a line are left as they are, because
+ * programs parse the word before them.
  */
 void trace_seq_escape(struct trace_seq *s, size_t start);
 void trace_seq_text(struct trace_seq *s, const char *text, size_t len, bool ends_line);
-void trace_seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t meant);
+void trace_seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t intended);
 size_t trace_count_breaks(const char *text, size_t len);
 
 static inline void trace_seq_escaped(struct trace_seq *s, const char *text, size_t len)

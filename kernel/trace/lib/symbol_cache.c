@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A reader's cache of symbol names; see symbol_cache.h. */
 #include <linux/hash.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -14,18 +15,18 @@
 #define SLOTS		BIT(SLOT_BITS)
 #define TEXT_BYTES	SZ_128K
 
-struct name_slot {
-	unsigned long address;	/* 0 if free */
+struct sym_slot {
+	unsigned long addr;	/* 0 if free */
 	u32 text;
 	u16 len;
 	u16 style;
 };
 
-/* An open-addressed table. When it fills up, it starts again. */
+/* An open-addressed hash table. When it fills up, it is emptied. */
 struct sym_cache {
 	unsigned int generation;
 	unsigned int names, bytes;
-	struct name_slot slots[SLOTS];
+	struct sym_slot slots[SLOTS];
 	char text[TEXT_BYTES + sizeof(u64)];
 };
 
@@ -46,7 +47,7 @@ void trace_sym_cache_free(struct sym_cache *cache)
 	kvfree(cache);
 }
 
-static void forget_all(struct sym_cache *cache)
+static void sym_cache_clear(struct sym_cache *cache)
 {
 	if (cache->names)
 		memset(cache->slots, 0, sizeof(cache->slots));
@@ -60,70 +61,74 @@ void trace_sym_cache_check(struct sym_cache *cache)
 
 	if (!cache || cache->generation == now)
 		return;
-	forget_all(cache);
+	sym_cache_clear(cache);
 	cache->generation = now;
 }
 
-static __always_inline struct name_slot *find_slot(struct sym_cache *cache, unsigned long address,
-						   enum sym_style style)
+static __always_inline struct sym_slot *find_slot(struct sym_cache *cache, unsigned long addr,
+						  enum sym_style style)
 {
-	for (unsigned int i = hash_long(address, SLOT_BITS);; i = (i + 1) % SLOTS) {
-		struct name_slot *slot = &cache->slots[i];
+	for (unsigned int i = hash_long(addr, SLOT_BITS);; i = (i + 1) % SLOTS) {
+		struct sym_slot *slot = &cache->slots[i];
 
-		if ((slot->address == address && slot->style == style) || !slot->address)
+		if ((slot->addr == addr && slot->style == style) || !slot->addr)
 			return slot;
 	}
 }
 
-static void look_up(struct trace_seq *s, unsigned long address, enum sym_style style)
+static void print_uncached(struct trace_seq *s, unsigned long addr, enum sym_style style)
 {
 	char name[KSYM_SYMBOL_LEN];
 
 	if (style == SYM_OFFSET)
-		sprint_symbol(name, address);
+		sprint_symbol(name, addr);
 	else if (style == SYM_MODULE)
-		sprint_symbol_no_offset(name, address);
-	else if (!kallsyms_lookup(address, NULL, NULL, NULL, name))
-		snprintf(name, sizeof(name), "0x%08lx", address);
+		sprint_symbol_no_offset(name, addr);
+	else if (!kallsyms_lookup(addr, NULL, NULL, NULL, name))
+		snprintf(name, sizeof(name), "0x%08lx", addr);
 	trace_seq_puts(s, name);
 }
 
-/* Trampolines, BPF programs and init text go unannounced, and reused text is named by the time. */
-static bool has_one_name(unsigned long address)
+/*
+ * Whether the name of @addr may be cached. Trampolines, BPF programs and init text are
+ * freed without notice. Where an unloaded module used the same address, the name depends
+ * on the timestamp of the record.
+ */
+static bool is_cacheable(unsigned long addr)
 {
-	return is_ksym_addr(address) || (is_module_core_text(address) && !trace_unloaded_overlaps(address));
+	return is_ksym_addr(addr) || (is_module_core_text(addr) && !trace_unloaded_overlaps(addr));
 }
 
-static noinline void learn(struct sym_cache *cache, struct trace_seq *s, unsigned long address,
-			   enum sym_style style)
+static noinline void print_and_cache(struct sym_cache *cache, struct trace_seq *s, unsigned long addr,
+				     enum sym_style style)
 {
 	const char *name = trace_seq_buffer_ptr(s);
 	size_t len;
 
-	look_up(s, address, style);
+	print_uncached(s, addr, style);
 	len = trace_seq_buffer_ptr(s) - name;
 
-	if (!cache || s->full || !has_one_name(address))
+	if (!cache || s->full || !is_cacheable(addr))
 		return;
 	if (cache->names >= SLOTS * 3 / 4 || cache->bytes + len > TEXT_BYTES)
-		forget_all(cache);
+		sym_cache_clear(cache);
 
 	memcpy(cache->text + cache->bytes, name, len);
-	*find_slot(cache, address, style) = (struct name_slot){
-		.address = address, .style = style, .text = cache->bytes, .len = len,
+	*find_slot(cache, addr, style) = (struct sym_slot){
+		.addr = addr, .style = style, .text = cache->bytes, .len = len,
 	};
 	cache->bytes += len;
 	cache->names++;
 }
 
-void trace_sym_print(struct sym_cache *cache, struct trace_seq *s, unsigned long address,
+void trace_sym_print(struct sym_cache *cache, struct trace_seq *s, unsigned long addr,
 		     enum sym_style style)
 {
-	const struct name_slot *slot = likely(cache) ? find_slot(cache, address, style) : NULL;
+	const struct sym_slot *slot = likely(cache) ? find_slot(cache, addr, style) : NULL;
 	char *to;
 
-	if (unlikely(!slot || !slot->address)) {
-		learn(cache, s, address, style);
+	if (unlikely(!slot || !slot->addr)) {
+		print_and_cache(cache, s, addr, style);
 		return;
 	}
 	to = trace_seq_room(s, slot->len + sizeof(u64));
@@ -131,17 +136,17 @@ void trace_sym_print(struct sym_cache *cache, struct trace_seq *s, unsigned long
 		trace_seq_advance(s, trace_fmt_words(to, cache->text + slot->text, slot->len));
 }
 
-static int module_changed(struct notifier_block *block, unsigned long state, void *module)
+static int sym_module_notify(struct notifier_block *block, unsigned long state, void *module)
 {
 	atomic_inc(&generation);
 	return NOTIFY_OK;
 }
 
-/* First, since a later notifier waits for the readers that have not seen the change. */
-static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = INT_MAX };
+/* Runs first, because a later notifier waits for readers that saw the old generation. */
+static struct notifier_block module_nb = { .notifier_call = sym_module_notify, .priority = INT_MAX };
 
-static int __init names_init(void)
+static int __init sym_cache_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
-early_initcall(names_init);
+early_initcall(sym_cache_init);

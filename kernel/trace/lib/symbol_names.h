@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What clang adds to the names of functions and types, and which means nothing to a user. */
+/* Helpers that ignore the suffixes and attributes that compilers add to function and type names. */
 #ifndef _TRACE_LIB_SYMBOL_NAMES_H
 #define _TRACE_LIB_SYMBOL_NAMES_H
 
@@ -8,9 +8,9 @@
 #define ATTRIBUTE_START "__attribute__("
 
 /*
- * ThinLTO calls a static function "name.llvm.NUMBER" once another file needs it.
- * It is still the same function, and the number differs from build to build.
- * Returns the length of @symbol without that.
+ * ThinLTO renames a static function to "name.llvm.NUMBER" when another file needs it. It
+ * is still the same function, and the number differs from build to build. Returns the
+ * length of @symbol without that suffix.
  */
 static inline size_t source_name_length(const char *symbol)
 {
@@ -22,7 +22,7 @@ static inline size_t source_name_length(const char *symbol)
 	return *end ? strlen(symbol) : dot - symbol;
 }
 
-/* Whether @symbol is @name, as it stands or as the source has it. */
+/* Whether @symbol is @name, with or without a ThinLTO suffix. */
 static inline bool symbol_has_name(const char *symbol, const char *name)
 {
 	size_t len;
@@ -33,7 +33,10 @@ static inline bool symbol_has_name(const char *symbol, const char *name)
 	return !strncmp(symbol, name, len) && (!symbol[len] || source_name_length(symbol) == len);
 }
 
-/* name.isra.0 and the like. A part that ends in ".cold" is jumped to, and is no function. */
+/*
+ * Whether @symbol is a compiler-made variant of @name, such as name.isra.0. A ".cold"
+ * part does not count: it is jumped to, and is not a function.
+ */
 static inline bool symbol_is_variant_of(const char *symbol, const char *name)
 {
 	size_t len = strlen(name);
@@ -42,7 +45,7 @@ static inline bool symbol_is_variant_of(const char *symbol, const char *name)
 	       (symbol[len + 1] < '0' || symbol[len + 1] > '9') && !strstr(symbol + len, ".cold");
 }
 
-/* Spell @type as if each macro that gave it an attribute, such as __user, had been empty. */
+/* Rewrite @type as if each macro that gave it an attribute, such as __user, had been empty. */
 static inline void drop_attributes(char *type)
 {
 	char *start;

@@ -1,22 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Registration of an array of tracepoint probes, all or none. */
 #include "lib/tracepoints.h"
 
-static void detach_before(const struct tp_probe *end, const struct tp_probe *taps, void *data)
+static void unregister_before(const struct tp_probe *end, const struct tp_probe *probes, void *data)
 {
-	while (end != taps) {
+	while (end != probes) {
 		end--;
 		tracepoint_probe_unregister(end->point, end->probe, data);
 	}
 }
 
-int trace_tp_register(const struct tp_probe *taps, void *data)
+int trace_tp_register(const struct tp_probe *probes, void *data)
 {
-	for (const struct tp_probe *tap = taps; tap->point; tap++) {
-		int err = tracepoint_probe_register(tap->point, tap->probe, data);
+	for (const struct tp_probe *tp = probes; tp->point; tp++) {
+		int err = tracepoint_probe_register(tp->point, tp->probe, data);
 
 		if (err) {
-			detach_before(tap, taps, data);
-			/* The caller need not know that some have run. */
+			unregister_before(tp, probes, data);
+			/* Some probes may be running. Wait, so that the caller does not have to. */
 			tracepoint_synchronize_unregister();
 			return err;
 		}
@@ -24,11 +25,11 @@ int trace_tp_register(const struct tp_probe *taps, void *data)
 	return 0;
 }
 
-void trace_tp_unregister(const struct tp_probe *taps, void *data)
+void trace_tp_unregister(const struct tp_probe *probes, void *data)
 {
-	const struct tp_probe *end = taps;
+	const struct tp_probe *end = probes;
 
 	while (end->point)
 		end++;
-	detach_before(end, taps, data);
+	unregister_before(end, probes, data);
 }

@@ -1,22 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The time of the record that the current task is printing; see viewpoint.h. */
 #include <linux/sched.h>
 #include <linux/time64.h>
 
 #include "lib/viewpoint.h"
 
-/* Two clocks agree on a length of time to within this much, and one part in 64. */
+/* Two clocks are assumed to agree on an interval to within this much, plus 1/64 of it. */
 #define CLOCK_SLACK_NS	(40 * NSEC_PER_MSEC)
 
-/* The host gives the tracer one word in each task, and calls it trace_recursion. */
+/* task_struct has one word for the tracer's use, trace_recursion. It points to the viewpoint. */
 static struct viewpoint *task_viewpoint(void)
 {
 	return (struct viewpoint *)READ_ONCE(current->trace_recursion);
 }
 
-void trace_viewpoint_enter(struct viewpoint *view, const struct trace_clock_def *clock, const u64 *stamp)
+void trace_viewpoint_enter(struct viewpoint *view, const struct trace_clock_def *clock, const u64 *ts)
 {
 	view->clock = clock;
-	view->ts = stamp;
+	view->ts = ts;
 	view->boottime = 0;
 	view->context = interrupt_context_level();
 	view->interrupted = task_viewpoint();

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A check to make before queueing an irq_work from a tracing callback. */
 #ifndef _TRACE_LIB_WAKE_H
 #define _TRACE_LIB_WAKE_H
 
@@ -6,11 +7,11 @@
 #include <linux/smp.h>
 
 /*
- * Whether a hook may queue an irq_work. One that a CPU queues on its way up or down
- * might never run, and could then not be queued anywhere else. Ask this before
- * noting that the work is under way, so that the next hit tries again.
+ * Whether this CPU may queue an irq_work. Work that a CPU queues while it goes online or
+ * offline might never run, and could then not be queued on any other CPU. Call this
+ * before marking the work as pending, so that the next callback tries again.
  *
- * On PREEMPT_RT a thread runs the work, and that is parked while the CPU is still online.
+ * On PREEMPT_RT a thread runs the work, and it is parked while the CPU is still online.
  */
 static __always_inline bool can_wake(void)
 {
