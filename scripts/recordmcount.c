@@ -2,17 +2,17 @@
 /*
  * recordmcount [-w] OBJECT...
  *
- * Lists the tracing sites of x86-64 objects, compiled with -pg -mfentry, in a
- * section __mcount_loc. The linker gathers these into the table from which the
- * kernel learns what it may patch.
+ * Lists the ftrace call sites of x86-64 objects, compiled with -pg -mfentry, in a section
+ * named __mcount_loc. The linker combines these sections into the table of the sites that
+ * the kernel may patch.
  *
- * A site is a call to __fentry__ that opens a function, in whatever section:
- * the list is the one that GCC's -mrecord-mcount would make. A jump to
- * __fentry__, a call further into a function or a use of its address is the
- * programmer's and must not be patched; -w reports those that stand in code.
+ * A site is a call to __fentry__ at the start of a function, in any section: the list is
+ * the one that GCC's -mrecord-mcount would make. A jump to __fentry__, a call later in a
+ * function or a use of its address was written by the programmer and must not be patched;
+ * -w reports those that occur in code sections.
  *
- * Sites that the object lists already are not listed again, and an object with
- * nothing to add is not written.
+ * Sites that the object already lists are not listed again, and an object with nothing to
+ * add is not written.
  */
 #include "recordmcount.h"
 
@@ -34,11 +34,11 @@ struct places {
 	size_t capacity;
 };
 
-/* What we know of a section, for the sake of the sites in it. */
+/* The information about a section that is needed to list the sites in it. */
 struct home {
 	size_t symbol;		/* its section symbol */
 	size_t group;		/* the group it belongs to, or 0 */
-	size_t relocs;		/* of a group, or of 0 for none: its table's relocations */
+	size_t relocs;		/* in a group's entry (0: no group), its table's relocations */
 };
 
 static bool warn_of_others;
@@ -195,7 +195,7 @@ static void find_new_sites(const struct object *obj, struct places *sites)
 	free(listed.at);
 }
 
-/* Returns a home for each section. */
+/* Returns an array with a struct home for each section. */
 static struct home *find_homes(const struct object *obj)
 {
 	struct home *homes = zalloc(obj, obj->nr_sections, sizeof(*homes));
@@ -229,7 +229,7 @@ static void shift_reloc(Elf64_Xword *info, size_t first, size_t by)
 		*info += ELF64_R_INFO(by, 0);
 }
 
-/* Mends all references to the symbols from @first on, which have moved up @by places. */
+/* Updates all references to the symbols from @first on, whose indexes have grown by @by. */
 static void shift_symbols(struct object *obj, size_t first, size_t by)
 {
 	for (size_t i = 1, count; i < obj->nr_sections; i++) {
@@ -255,7 +255,7 @@ static void shift_symbols(struct object *obj, size_t first, size_t by)
 				hdr->sh_info += by;
 			break;
 		case SHT_LLVM_ADDRSIG:
-			/* Only a hint, which the linker ignores once it is unlinked. */
+			/* This is only a hint, which the linker ignores if sh_link is 0. */
 			hdr->sh_link = 0;
 			break;
 		}
@@ -263,10 +263,10 @@ static void shift_symbols(struct object *obj, size_t first, size_t by)
 }
 
 /*
- * A site is named by its section's symbol. By its function's, the site of a
- * weak function would move to the function that overrides it. Assemblers omit
- * the section symbols that nothing uses, so add those: after the other local
- * symbols, since all of them must precede the global ones.
+ * A site's relocation refers to the symbol of its section. If it referred to the symbol
+ * of its function, the site of a weak function would move to the function that overrides
+ * it. Assemblers omit unused section symbols, so add the missing ones. They go after the
+ * other local symbols, since all local symbols must precede the global ones.
  */
 static void add_section_symbols(struct object *obj, const struct places *sites, struct home *homes)
 {
@@ -280,7 +280,9 @@ static void add_section_symbols(struct object *obj, const struct places *sites, 
 		if (homes[section].symbol)
 			continue;
 		syms[count].st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION);
-		/* The site's function has the same number, so a large one has its table. */
+		/*
+		 * The function's symbol has this index too, so the xindex table exists if needed.
+		 */
 		syms[count].st_shndx = section < SHN_LORESERVE ? section : SHN_XINDEX;
 		xindex[count] = section < SHN_LORESERVE ? 0 : section;
 		homes[section].symbol = first + count++;
@@ -299,8 +301,8 @@ static void add_section_symbols(struct object *obj, const struct places *sites, 
 }
 
 /*
- * Adds an empty table and returns the section of its relocations. A group has
- * a table of its own, which goes with it if the linker drops it as a duplicate.
+ * Adds an empty __mcount_loc section and returns the index of its relocation section. A
+ * section group gets its own, which the linker discards together with a duplicate group.
  */
 static size_t add_table(struct object *obj, size_t group)
 {

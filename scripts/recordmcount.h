@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An x86-64 relocatable object, as recordmcount edits it: an array of sections
- * in memory, which may grow and be added to. libelf reads the file, and lays
- * out and writes the one that replaces it.
+ * An x86-64 relocatable object, as recordmcount edits it: an array of sections in memory,
+ * where sections can be extended and added. libelf reads the file, and lays out and
+ * writes the file that replaces it.
  *
- * No index or offset from the file is trusted; the accessors check them. Any
- * failure ends the program, and only the last step of object_save() changes
- * the file.
+ * No index or offset from the file is trusted; the accessors check them. Any failure ends
+ * the program, and only the last step of object_save() changes the file.
  */
 #ifndef RECORDMCOUNT_H
 #define RECORDMCOUNT_H
@@ -22,7 +21,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The most that GCC can ask for. Beyond it, the new file would be all padding. */
+/* The largest alignment that GCC can request. More would fill the new file with padding. */
 #define MAX_ALIGNMENT	(256 * 1024 * 1024)
 
 struct section {
@@ -34,7 +33,7 @@ struct section {
 
 struct object {
 	const char *path;
-	char *draft;		/* the new file, until it takes the place of @path */
+	char *draft;		/* the temporary file that will replace @path */
 	int fd;
 	struct stat stat;
 	Elf *elf;
@@ -70,7 +69,7 @@ static void *zalloc(const struct object *obj, size_t count, size_t size)
 	return memory;
 }
 
-/* Returns @memory, moved if need be, with room for @size bytes. */
+/* Returns @memory, reallocated if necessary, with room for @size bytes. */
 static void *reserve(const struct object *obj, void *memory, size_t *capacity, size_t size)
 {
 	if (size <= *capacity)
@@ -82,7 +81,7 @@ static void *reserve(const struct object *obj, void *memory, size_t *capacity, s
 	return memory;
 }
 
-/* The pointer holds until the next section_add(). */
+/* The pointer is valid until the next section_add(). */
 static struct section *section_at(const struct object *obj, size_t index)
 {
 	if (!index || index >= obj->nr_sections)
@@ -133,7 +132,7 @@ static void section_insert(struct object *obj, size_t index, size_t offset,
 	sec->hdr.sh_size += size;
 }
 
-/* Returns the offset at which the bytes went. */
+/* Returns the offset of the appended bytes. */
 static size_t section_append(struct object *obj, size_t index, const void *bytes, size_t size)
 {
 	size_t offset = section_at(obj, index)->hdr.sh_size;
@@ -203,7 +202,7 @@ static void load_header(struct object *obj)
 		fail(obj, "not an x86-64 object");
 	if (hdr->e_type != ET_REL || hdr->e_phnum)
 		fail(obj, "not a relocatable object");
-	/* libelf reports a table that is cut short as an empty one. */
+	/* libelf reports a truncated section table as an empty one. */
 	if (elf_getshdrnum(obj->elf, &obj->nr_sections) || !obj->nr_sections ||
 	    elf_getshdrstrndx(obj->elf, &obj->names) || hdr->e_shentsize != sizeof(Elf64_Shdr))
 		fail(obj, "truncated or damaged: cannot read the section table");
@@ -287,7 +286,7 @@ static bool write_elf(Elf *out, struct object *obj)
 	Elf64_Ehdr hdr = obj->hdr;
 	Elf64_Shdr zeroth = { 0 };
 
-	/* What the file header has no room for goes into section 0. */
+	/* Values that are too large for the file header are stored in section 0. */
 	hdr.e_shstrndx = obj->names < SHN_LORESERVE ? obj->names : SHN_XINDEX;
 	if (obj->names >= SHN_LORESERVE)
 		zeroth.sh_link = obj->names;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Hooks on function entry, and the calls that the rest of the kernel owes the
- * tracer. Documentation/trace/ftrace-uses.rst shows how to write a hook.
+ * Callbacks on function entry (struct ftrace_ops), and the functions that the rest of the
+ * kernel must call for the tracer. Documentation/trace/ftrace-uses.rst shows how to write
+ * a callback.
  */
 #ifndef _LINUX_FTRACE_H
 #define _LINUX_FTRACE_H
@@ -30,23 +31,23 @@ struct module;
 
 #include <linux/ftrace_regs.h>
 
-/* A callback. @ip is the call site, @parent_ip where its function will return to. */
+/* A callback. @ip is the call site, and @parent_ip is the traced function's return address. */
 typedef void (*ftrace_func_t)(unsigned long ip, unsigned long parent_ip,
 			      struct ftrace_ops *ops, struct ftrace_regs *fregs);
 
 /* ftrace_ops.flags. The owner sets them before registering, unless noted. */
 enum {
-	/* Registered. The tracer sets and clears this one. */
+	/* The ops is registered. ftrace sets and clears this flag. */
 	FTRACE_OPS_FL_ENABLED			= BIT(0),
 	/* The ops may be freed once it is unregistered. */
 	FTRACE_OPS_FL_DYNAMIC			= BIT(1),
 	/* The callback needs ftrace_get_regs(). */
 	FTRACE_OPS_FL_SAVE_REGS			= BIT(2),
-	/* It can do without, where the architecture has no such thing. */
+	/* As SAVE_REGS, but register the ops even if the architecture cannot save them. */
 	FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED	= BIT(3),
 	/* Run the callback under a recursion guard. */
 	FTRACE_OPS_FL_RECURSION			= BIT(4),
-	/* The callback may send the function elsewhere. A site takes one such. */
+	/* The callback may change the instruction pointer. At most one such ops per site. */
 	FTRACE_OPS_FL_IPMODIFY			= BIT(5),
 	/* Skip the callback wherever RCU is not watching. */
 	FTRACE_OPS_FL_RCU			= BIT(6),
@@ -59,25 +60,25 @@ enum {
 /* Every trampoline saves the arguments. */
 #define FTRACE_OPS_FL_SAVE_ARGS	0
 
-/* What a direct call is told when it comes to share a site with an IPMODIFY ops. */
+/* Commands to the ->ops_func of a direct call, about sharing a site with an IPMODIFY ops. */
 enum ftrace_ops_cmd {
-	FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_SELF,	/* the direct call came second */
-	FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_PEER,	/* the other ops came second */
-	FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER,	/* the other ops has left */
+	FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_SELF,	/* the direct call is being added */
+	FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_PEER,	/* the IPMODIFY ops is being added */
+	FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER,	/* the IPMODIFY ops was removed */
 };
 
 typedef int (*ftrace_ops_func_t)(struct ftrace_ops *ops, enum ftrace_ops_cmd cmd);
 
 /**
- * struct ftrace_ops - a hook on function entry; all zeroes is a valid start
+ * struct ftrace_ops - a callback on function entry; unused members must be zero
  * @func: the callback
- * @private: the owner's
+ * @private: for the owner's use
  * @flags: FTRACE_OPS_FL_*
- * @ops_func: hears the ftrace_ops_cmd of a direct call
+ * @ops_func: for a direct call, handles enum ftrace_ops_cmd
  * @direct_call: the target of a direct call
- * @trampoline: the start of the trampoline, in what ftrace_ops_trampoline() returns
- * @filters: the tracer's: which functions are hooked, NULL for all
- * @hook: the tracer's: its state while the ops is registered
+ * @trampoline: the start of the trampoline, in an ops from ftrace_ops_trampoline()
+ * @filters: internal: the functions that are traced, or NULL for all
+ * @cb: internal: the state of the ops while it is registered
  */
 struct ftrace_ops {
 	ftrace_func_t		func;
@@ -87,7 +88,7 @@ struct ftrace_ops {
 	unsigned long		direct_call;
 	unsigned long		trampoline;
 	struct ftrace_filters	*filters;
-	struct ftrace_callback		*hook;
+	struct ftrace_callback	*cb;
 };
 
 int register_ftrace_function(struct ftrace_ops *ops);
@@ -100,12 +101,12 @@ int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned i
 			  int remove, int reset);
 void ftrace_free_filter(struct ftrace_ops *ops);
 
-/* The global lists are set_ftrace_filter and set_ftrace_notrace of the top instance. */
+/* The global filters are set_ftrace_filter and set_ftrace_notrace of the top-level instance. */
 void ftrace_set_global_filter(unsigned char *buf, int len, int reset);
 void ftrace_set_global_notrace(unsigned char *buf, int len, int reset);
 void ftrace_ops_set_global_filter(struct ftrace_ops *ops);
 
-/* Return: all registers, or NULL if no hook on this site asked for them. */
+/* Return: all registers, or NULL if no ops on this site asked for them to be saved. */
 static __always_inline struct pt_regs *ftrace_get_regs(struct ftrace_regs *fregs)
 {
 	return fregs ? arch_ftrace_get_regs(fregs) : NULL;
@@ -135,7 +136,7 @@ int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *value, char *type
 #define FTRACE_ADDR		((unsigned long)ftrace_caller)
 #endif
 
-/* Text comes and goes. */
+/* Called as the text of the kernel and of modules is set up and freed. */
 void ftrace_init(void);
 void ftrace_free_init_mem(void);
 void ftrace_module_init(struct module *mod);
@@ -149,13 +150,13 @@ void ftrace_release_mod(struct module *mod);
 #define FTRACE_CALLSITE_SECTION	"__mcount_loc"
 #endif
 
-/* Stop patching for good. Safe in any context. */
+/* Shut ftrace down until reboot. Safe in any context. */
 void ftrace_kill(void);
 
 /* kernel.ftrace_enabled */
 extern int ftrace_enabled;
 
-/* kexec clears the variable around its jump. No text is changed. */
+/* kexec clears ftrace_enabled around its jump. No text is patched. */
 static inline int __ftrace_enabled_save(void)
 {
 	return xchg(&ftrace_enabled, 0);
@@ -191,8 +192,7 @@ static inline void ftrace_kill(void) { }
 static inline int __ftrace_enabled_save(void) { return 0; }
 static inline void __ftrace_enabled_restore(int enabled) { }
 
-static inline int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt,
-					unsigned long *addrs)
+static inline int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *addrs)
 {
 	return -EOPNOTSUPP;
 }
@@ -205,7 +205,7 @@ static inline int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *val
 
 #endif /* CONFIG_FUNCTION_TRACER */
 
-/* Names the functions of a module's init text after that text is freed. */
+/* Looks up the name of a module's init function after the init text has been freed. */
 #if defined(CONFIG_FUNCTION_TRACER) && defined(CONFIG_MODULES)
 int ftrace_mod_address_lookup(unsigned long addr, unsigned long *size, unsigned long *off,
 			      char **modname, const unsigned char **modbuildid, char *sym);
@@ -241,7 +241,7 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 #define modify_ftrace_direct_nolock(ops, addr)	register_ftrace_direct(ops, addr)
 #endif
 
-/* CALLER_ADDRn is the return address n frames up, or 0 if it cannot be had cheaply. */
+/* CALLER_ADDRn is the return address n frames up, or 0 if it cannot be found cheaply. */
 #ifndef ftrace_return_address
 #ifdef CONFIG_FRAME_POINTER
 #define ftrace_return_address(n)	__builtin_return_address(n)
@@ -258,7 +258,7 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 #define CALLER_ADDR5	((unsigned long)ftrace_return_address(5))
 #define CALLER_ADDR6	((unsigned long)ftrace_return_address(6))
 
-/* The nearest caller, of three, that is not itself a locking function. */
+/* The nearest of the last three callers that is not itself a locking function. */
 static __always_inline unsigned long get_lock_parent_ip(void)
 {
 	if (!in_lock_functions(CALLER_ADDR0))
@@ -268,7 +268,7 @@ static __always_inline unsigned long get_lock_parent_ip(void)
 
 #ifdef CONFIG_TRACING
 
-/* The longest name of a tracer, and the room for ftrace_dump_on_oops. */
+/* The maximum size of a tracer's name, and the size of ftrace_dump_on_oops. */
 #define MAX_TRACER_SIZE	100
 
 void early_trace_init(void);

@@ -1,34 +1,41 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What an architecture does for the function hooks: it encodes and patches
- * instructions and supplies trampolines, but decides nothing. Callers hold one
- * lock around all of this.
+ * The interface that an architecture implements for ftrace. It encodes and patches
+ * instructions and supplies trampolines; all policy is in common code. The callers
+ * serialize patching with ftrace_lock.
  *
- * The "target" of a site is the address that it calls, or 0 for a NOP. With
- * DYNAMIC_FTRACE_WITH_CALL_OPS, any but FTRACE_ADDR is instead that of a struct
- * ftrace_ops: the site is to call its ->func with ->private for the ops, or may
- * call ->direct_call if there is one. Documentation/trace/porting.rst has more.
+ * The "target" of a call site is the address that it calls, or 0 for a NOP. With
+ * DYNAMIC_FTRACE_WITH_CALL_OPS, any other target than 0 or FTRACE_ADDR is instead the
+ * address of a struct ftrace_ops. The site must then call its ->func, passing ->private
+ * as the ops, or may call ->direct_call if that is set. See
+ * Documentation/trace/porting.rst.
  */
 #ifndef _LINUX_FTRACE_ARCH_H
 #define _LINUX_FTRACE_ARCH_H
 
 #include <linux/ftrace.h>
 
-/* A site whose bytes were not the expected ones, and which was left alone. */
+/* Describes a site that did not hold the expected bytes, and was left unchanged. */
 struct ftrace_mismatch {
 	u8 expected[MCOUNT_INSN_SIZE];
 	u8 found[MCOUNT_INSN_SIZE];
 };
 
-/* The site that an entry of the build's list stands for, or 0. The entry may be any number. */
+/*
+ * Convert an entry of the build's list of sites to the address of the site, or to 0 if it
+ * has none. The entry may hold any value.
+ */
 #ifndef arch_ftrace_site_of
 #define arch_ftrace_site_of(entry)	(entry)
 #endif
 
-/* Make a NOP of what the compiler left at @ip, in text that is writable and not running. */
+/* Turn the compiler's code at @ip into a NOP. The text is writable and is not running. */
 bool arch_ftrace_init_site(unsigned long ip, struct ftrace_mismatch *bad);
 
-/* Change live sites, best in address order. All have changed once _end() returns. */
+/*
+ * Patch live sites, preferably in address order. All changes have taken effect when
+ * arch_ftrace_patch_end() returns.
+ */
 void arch_ftrace_patch_begin(void);
 bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long to,
 			    struct ftrace_mismatch *bad);
@@ -41,9 +48,10 @@ void arch_ftrace_patch_end(void);
 #endif
 
 /*
- * A new callback is about to be stored where other CPUs will find it. It may
- * read whatever its owner has prepared, but a call orders no loads. Make that
- * visible everywhere, unless the CPU keeps loads and stores in order anyway.
+ * Called before a new callback is stored where other CPUs will find it. The callback may
+ * read anything that its owner has prepared, but the calling CPU has no barrier to pair
+ * with. So make all earlier stores visible to every CPU. The default is enough for CPUs
+ * that keep loads and stores in order.
  */
 #ifndef arch_ftrace_publish
 #define arch_ftrace_publish()	barrier()
@@ -53,9 +61,9 @@ void arch_ftrace_patch_end(void);
 #define FTRACE_HAS_ROUTES	true
 
 /*
- * A trampoline that calls @func with @ops, having saved every register if
- * @regs. Returns 0 if none can be had; the sites then share ftrace_caller or
- * ftrace_regs_caller, which call arch_ftrace_ops_list_func().
+ * Create a trampoline that calls @func with @ops, and that saves all registers if @regs.
+ * Returns 0 on failure; the sites then share ftrace_caller or ftrace_regs_caller, which
+ * call arch_ftrace_ops_list_func().
  */
 unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops, bool regs,
 					 unsigned int *size);
@@ -76,12 +84,13 @@ static inline void arch_ftrace_trampoline_free(unsigned long trampoline) { }
 #endif
 
 /*
- * Put @ret back for the hooked call with @key, in a task that is current or cannot
- * run meanwhile. Returns whether it could. Not needed if FTRACE_KEY_IS_SLOT.
+ * Restore the return address @ret that fgraph replaced in the frame with @key. @task is
+ * current, or cannot run meanwhile. Returns whether that was possible. Not needed if
+ * FTRACE_KEY_IS_SLOT.
  */
 bool arch_ftrace_unhook(struct task_struct *task, unsigned long key, unsigned long ret);
 
-/* Not the architecture's, despite the name, which the linker script fixes. */
+/* Defined in common code. The name has "arch" in it because the linker script requires it. */
 void arch_ftrace_ops_list_func(unsigned long ip, unsigned long parent_ip,
 			       struct ftrace_ops *unused, struct ftrace_regs *fregs);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How the noise tracers hear of interruptions that have no generic tracepoint. */
+/* Reporting NMIs, and interrupts without a generic tracepoint, to hwlat and osnoise. */
 #ifndef _LINUX_FTRACE_IRQ_H
 #define _LINUX_FTRACE_IRQ_H
 
@@ -10,7 +10,7 @@ extern bool trace_nmis_timed;
 void trace_nmi_began(void);
 void trace_nmi_ended(void);
 
-/* A plain flag: patching a branch takes a breakpoint, and those come through here too. */
+/* Not a static key: patching one uses breakpoints, whose handler also calls this. */
 static __always_inline void ftrace_nmi_enter(void)
 {
 	if (IS_ENABLED(CONFIG_TRACE_NOISE) && unlikely(trace_nmis_timed))
@@ -24,8 +24,9 @@ static __always_inline void ftrace_nmi_exit(void)
 }
 
 /*
- * An architecture with interrupts that bypass irq_handler_entry defines the
- * first pair, and between the two calls reports each with the second.
+ * An architecture with interrupts that bypass the irq_handler_entry tracepoint defines
+ * osnoise_arch_register() and osnoise_arch_unregister(). While registered, it reports
+ * each such interrupt with osnoise_trace_irq_entry() and osnoise_trace_irq_exit().
  */
 int osnoise_arch_register(void);
 void osnoise_arch_unregister(void);

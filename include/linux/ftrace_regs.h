@@ -13,8 +13,8 @@
  *   ftrace_override_function_with_return(fregs)
  *   ftrace_regs_query_register_offset(name)
  *   ftrace_regs_return_slot(fregs)	where the traced function's return address is
- *   ftrace_regs_frame_key(fregs)	what the unwinder calls that function's frame
- *   ftrace_partial_regs(fregs, regs)	what was saved, as a struct pt_regs
+ *   ftrace_regs_frame_key(fregs)	the unwinder's key for that function's frame
+ *   ftrace_partial_regs(fregs, regs)	the saved registers, as a struct pt_regs
  *   arch_ftrace_get_regs(fregs)	NULL unless every register was saved
  */
 #ifndef _LINUX_FTRACE_REGS_H

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the host's files in this folder, rv/ and bpf_trace.c, expect under this name. */
+/* The declarations that the host's rv/ and bpf_trace.c expect in a header of this name. */
 #ifndef _TRACE_TRACE_H
 #define _TRACE_TRACE_H
 

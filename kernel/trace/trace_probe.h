@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the host's bpf_trace.c expects under this name. */
+/* The declarations that the host's bpf_trace.c expects in a header of this name. */
 #ifndef _TRACE_TRACE_PROBE_H
 #define _TRACE_TRACE_PROBE_H
 
 #include <linux/trace_events.h>
 
-/* Whether a program on @call may override the result of the probed function. */
+/* Whether a BPF program on @call may override the return value of the probed function. */
 #ifdef CONFIG_KPROBE_EVENTS
 bool trace_kprobe_on_func_entry(struct trace_event_call *call);
 bool trace_kprobe_error_injectable(struct trace_event_call *call);
@@ -14,9 +14,9 @@ static inline bool trace_kprobe_on_func_entry(struct trace_event_call *call) { r
 static inline bool trace_kprobe_error_injectable(struct trace_event_call *call) { return false; }
 #endif
 
-/* While a uprobe's programs run, current->utask->vaddr points to one of these. */
+/* While a uprobe's BPF programs run, current->utask->vaddr points to this structure. */
 struct uprobe_dispatch_data {
-	unsigned long bp_addr;	/* the probed instruction, or for a return its function */
+	unsigned long bp_addr;	/* the probed instruction; for a uretprobe, the function */
 };
 
 #endif /* _TRACE_TRACE_PROBE_H */

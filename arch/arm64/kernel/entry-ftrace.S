@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The trampolines between a call site and a callback.
+ * The trampolines between a call site and a callback, and fgraph's return trampoline.
  *
- * A site leaves its function's return address in x9 and its own in x30. The
- * function has done nothing yet: x0-x8 are live, x10-x17 are free, and the
+ * A site leaves the traced function's return address in x9, and its own return address in
+ * x30. The function has not done anything yet: x0-x8 are live, x10-x17 are free, and the
  * return address is neither signed nor on the shadow call stack.
  */
 #include <linux/cfi_types.h>
@@ -18,13 +18,13 @@
 
 	.text
 
-/* Fetch the word in front of the calling function. It is never NULL. */
+/* Load the route pointer that precedes the traced function. It is never NULL. */
 .macro	load_route, reg
 	and	\reg, x30, #~7
 	ldr	\reg, [\reg, #-FTRACE_ROUTE_BELOW]
 .endm
 
-/* Apply \op to the live registers but x0 and x1, and to \direct with direct_tramp. */
+/* Apply \op to the live registers other than x0 and x1. \direct maps to direct_tramp. */
 .macro	for_upper_regs, op, direct
 	\op	x2, x3, [sp, #FREGS_X2]
 	\op	x4, x5, [sp, #FREGS_X4]
@@ -52,7 +52,7 @@ SYM_CODE_START(ftrace_direct_caller)
 	br	x17
 SYM_CODE_END(ftrace_direct_caller)
 
-/* A direct call that does nothing. */
+/* A direct call's trampoline that does nothing. */
 SYM_CODE_START(ftrace_stub_direct_tramp)
 	bti	c
 	mov	x17, x30
@@ -63,7 +63,7 @@ SYM_CODE_END(ftrace_stub_direct_tramp)
 
 SYM_CODE_START(ftrace_caller)
 #ifdef CONFIG_ARM64_BTI_KERNEL
-	bti	c				// a module's veneer comes by x16
+	bti	c				// a module's veneer branches via x16
 #endif
 	stp	x0, x1, [sp, #-FREGS_SIZE]!
 	for_upper_regs stp, xzr
@@ -74,7 +74,11 @@ SYM_CODE_START(ftrace_caller)
 	mov	x1, x9
 	mov	x3, sp
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS
-	/* The address dependency pairs with the barrier in arch_ftrace_patch_site(). */
+	/*
+	 * The address dependency pairs with the smp_wmb() in arch_ftrace_patch_site(),
+	 * and orders the load of the route pointer before the loads of the route's
+	 * members.
+	 */
 	load_route x2
 	ldp	x16, x2, [x2, #FTRACE_OPS_FUNC]	// ->func and ->private
 	blr	x16
@@ -102,11 +106,11 @@ SYM_FUNC_END(ftrace_stub)
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 /*
- * A hooked function returns here, with its caller's x29 and with this address
- * in x30. A result takes x0 and x1 at most.
+ * A function traced by fgraph returns here, with its caller's x29 and with this address
+ * in x30. Its result takes at most x0 and x1.
  */
 SYM_CODE_START(return_to_handler)
-	/* While the call is on the shadow stack, the unwinder can see through this record. */
+	/* The unwinder resolves this frame record while the call is on the shadow stack. */
 	stp	x0, x1, [sp, #-32]!
 	link_record 16, x30
 	add	x1, x29, #8

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Function hooks on arm64: patching call sites, and taking return hooks off a sleeping task. */
+/* ftrace on arm64: patching call sites, and restoring return addresses that fgraph replaced. */
 #define pr_fmt(fmt) "ftrace: " fmt
 
 #include <linux/ftrace_arch.h>
@@ -23,12 +23,13 @@
 #define INSN_BL		0x94000000U
 #define BL_OFFSET	GENMASK(25, 0)	/* in instructions */
 
-/* ftrace_caller loads the two as a pair. */
+/* ftrace_caller loads these two members with one ldp. */
 static_assert(offsetof(struct ftrace_ops, private) == offsetofend(struct ftrace_ops, func));
 
 /*
- * The route of a site that has none. Another CPU may see a site's call and its
- * word change in either order, and asking every hook is right at any time.
+ * The route of a site that has none of its own. Another CPU may see a site's call and its
+ * route pointer change in either order, and testing the filters of every ops is correct
+ * at any time.
  */
 static const struct ftrace_ops shared_route = { .func = arch_ftrace_ops_list_func };
 
@@ -40,7 +41,10 @@ static bool starts_with_bti(unsigned long function)
 	       aarch64_insn_is_bti(insn);
 }
 
-/* The compiler lists the first of its NOPs. Only those before a function can precede a BTI. */
+/*
+ * The compiler lists the address of its first NOP. A BTI can lie between that and the
+ * site only if there are NOPs before the function.
+ */
 unsigned long arch_ftrace_site_of(unsigned long entry)
 {
 	unsigned long nops = entry;
@@ -62,7 +66,7 @@ static const struct ftrace_ops **route_word(unsigned long ip)
 	return (void *)ALIGN_DOWN(ip + MCOUNT_INSN_SIZE, sizeof(long)) - FTRACE_ROUTE_BELOW;
 }
 
-static bool holds(unsigned long ip, u32 insn, struct ftrace_mismatch *bad)
+static bool insn_matches(unsigned long ip, u32 insn, struct ftrace_mismatch *bad)
 {
 	put_unaligned_le32(insn, bad->expected);
 	memcpy(bad->found, (void *)ip, AARCH64_INSN_SIZE);
@@ -70,7 +74,7 @@ static bool holds(unsigned long ip, u32 insn, struct ftrace_mismatch *bad)
 }
 
 /* The kernel's text stays writable in the linear map until all CPUs are up. */
-static void *new_text(void *text)
+static void *writable(void *text)
 {
 	return is_kernel((unsigned long)text) ? lm_alias(text) : text;
 }
@@ -79,21 +83,24 @@ bool arch_ftrace_init_site(unsigned long ip, struct ftrace_mismatch *bad)
 {
 	unsigned long save = ip - AARCH64_INSN_SIZE;
 
-	if (!holds(save, INSN_NOP, bad) || !holds(ip, INSN_NOP, bad))
+	if (!insn_matches(save, INSN_NOP, bad) || !insn_matches(ip, INSN_NOP, bad))
 		return false;
 	if (HAS_ROUTE_WORD)
-		*(const struct ftrace_ops **)new_text(route_word(ip)) = &shared_route;
-	WRITE_ONCE(*(__le32 *)new_text((void *)save), cpu_to_le32(INSN_SAVE_LR));
+		*(const struct ftrace_ops **)writable(route_word(ip)) = &shared_route;
+	WRITE_ONCE(*(__le32 *)writable((void *)save), cpu_to_le32(INSN_SAVE_LR));
 	caches_clean_inval_pou(save, ip);
 	return true;
 }
 
-static bool reaches(unsigned long ip, unsigned long address)
+static bool in_bl_range(unsigned long ip, unsigned long address)
 {
 	return address - ip + SZ_128M < SZ_256M;
 }
 
-/* Only a module can be out of the kernel's reach. Its sites leave the table before it is freed. */
+/*
+ * Only a module's site can be out of branch range of the kernel. The module stays valid
+ * here, because its sites are removed from the table before it is freed.
+ */
 static unsigned long veneer_for(unsigned long ip)
 {
 #ifdef CONFIG_MODULES
@@ -114,23 +121,23 @@ static const struct ftrace_ops *route_of(unsigned long target)
 	return target && target != FTRACE_ADDR ? (void *)target : &shared_route;
 }
 
-/* The shortest way from @ip to @route. ftrace_caller serves them all, direct calls too. */
+/* The fastest branch target from @ip to @route. ftrace_caller can serve any route. */
 static unsigned long callee(unsigned long ip, const struct ftrace_ops *route)
 {
 	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS) && route->direct_call) {
-		if (reaches(ip, route->direct_call))
+		if (in_bl_range(ip, route->direct_call))
 			return route->direct_call;
-		if (reaches(ip, (unsigned long)ftrace_direct_caller))
+		if (in_bl_range(ip, (unsigned long)ftrace_direct_caller))
 			return (unsigned long)ftrace_direct_caller;
 	}
-	return reaches(ip, FTRACE_ADDR) ? FTRACE_ADDR : veneer_for(ip);
+	return in_bl_range(ip, FTRACE_ADDR) ? FTRACE_ADDR : veneer_for(ip);
 }
 
-static u32 encode(unsigned long ip, unsigned long target)
+static u32 encode_call(unsigned long ip, unsigned long target)
 {
 	unsigned long address = target ? callee(ip, route_of(target)) : 0;
 
-	if (!target || WARN_ON_ONCE(!reaches(ip, address)))
+	if (!target || WARN_ON_ONCE(!in_bl_range(ip, address)))
 		return INSN_NOP;
 	return INSN_BL | ((address - ip) / AARCH64_INSN_SIZE & BL_OFFSET);
 }
@@ -140,16 +147,19 @@ void arch_ftrace_patch_begin(void)
 	mutex_lock(&text_mutex);
 }
 
-/* The architecture lets a BL or a NOP become either while other CPUs run it. */
+/* The architecture allows replacing a BL or NOP with either while other CPUs execute it. */
 bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long to,
 			    struct ftrace_mismatch *bad)
 {
-	u32 old = encode(ip, from), new = encode(ip, to);
+	u32 old = encode_call(ip, from), new = encode_call(ip, to);
 
-	if (!holds(ip, old, bad))
+	if (!insn_matches(ip, old, bad))
 		return false;
 	if (HAS_ROUTE_WORD && route_of(from) != route_of(to)) {
-		/* The route is complete before ftrace_caller can find it. */
+		/*
+		 * Pairs with the address dependency in ftrace_caller and ftrace_direct_caller.
+		 * Orders the initialization of the route before the store of its pointer.
+		 */
 		smp_wmb();
 		if (aarch64_insn_write_literal_u64(route_word(ip), (unsigned long)route_of(to)))
 			return false;
@@ -160,18 +170,33 @@ bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long 
 void arch_ftrace_patch_end(void)
 {
 	mutex_unlock(&text_mutex);
-	/* A CPU may run what it fetched earlier until it takes an exception. */
+	/* A CPU may execute instructions that it fetched earlier until it takes an exception. */
 	kick_all_cpus_sync();
 }
 
-/* Have the traced function return at once, with what ftrace_regs_set_return_value() set. */
+/**
+ * ftrace_override_function_with_return - make the traced function return without running
+ * @fregs: the registers that were passed to the callback
+ *
+ * The function returns the value given to ftrace_regs_set_return_value().
+ *
+ * Context: An ftrace callback.
+ */
 void ftrace_override_function_with_return(struct ftrace_regs *fregs)
 {
 	ftrace_regs_set_instruction_pointer(fregs, (unsigned long)ftrace_stub);
 }
 EXPORT_SYMBOL_GPL(ftrace_override_function_with_return);
 
-/* @regs, filled with the registers that were saved. */
+/**
+ * ftrace_partial_regs - get the saved registers as a struct pt_regs
+ * @fregs: the registers that were passed to the callback
+ * @regs: storage for the result
+ *
+ * Context: An ftrace callback.
+ *
+ * Return: @regs, filled in with the registers that were saved.
+ */
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs)
 {
 	struct __arch_ftrace_regs *saved = arch_ftrace_regs(fregs);
@@ -191,8 +216,11 @@ EXPORT_SYMBOL_GPL(ftrace_partial_regs);
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
 #ifdef CONFIG_ARM64_PTR_AUTH_KERNEL
-/* What a prologue of @task makes of the return address @ret. Nothing returns under its key. */
-static unsigned long sign(struct task_struct *task, unsigned long ret, unsigned long sp)
+/*
+ * Sign the return address @ret as a function prologue of @task would. No function returns
+ * while the key of @task is installed.
+ */
+static unsigned long sign_ret(struct task_struct *task, unsigned long ret, unsigned long sp)
 {
 	unsigned long flags;
 
@@ -205,23 +233,26 @@ static unsigned long sign(struct task_struct *task, unsigned long ret, unsigned 
 	return ret;
 }
 #else
-static unsigned long sign(struct task_struct *task, unsigned long ret, unsigned long sp)
+static unsigned long sign_ret(struct task_struct *task, unsigned long ret, unsigned long sp)
 {
 	return ret;
 }
 #endif
 
-/* The slot of the frame record that leads to @key, or NULL. Each record lies above the last. */
-static unsigned long *find_slot(struct task_struct *task, unsigned long fp, unsigned long key)
+/*
+ * Returns the return address slot of the frame record that points to @key, or NULL. Each
+ * record must lie above the previous one.
+ */
+static unsigned long *find_return_slot(struct task_struct *task, unsigned long fp, unsigned long key)
 {
-	unsigned long least = (unsigned long)task_stack_page(task);
+	unsigned long low = (unsigned long)task_stack_page(task);
 
-	if (key - least >= THREAD_SIZE)
+	if (key - low >= THREAD_SIZE)
 		return NULL;
-	while (fp >= least && fp < key && IS_ALIGNED(fp, sizeof(long))) {
+	while (fp >= low && fp < key && IS_ALIGNED(fp, sizeof(long))) {
 		unsigned long *slot = (unsigned long *)fp + 1;
 
-		least = (unsigned long)(slot + 1);
+		low = (unsigned long)(slot + 1);
 		fp = ftrace_slot_key(slot);
 		if (fp == key)
 			return slot;
@@ -230,40 +261,41 @@ static unsigned long *find_slot(struct task_struct *task, unsigned long fp, unsi
 }
 
 /*
- * A return address may be saved as it is, or signed with the stack pointer at
- * entry. That is not kept, but lies between the two frame records, so try each.
- * Return what @slot would hold for @ret; 0 unless all the ways that explain the
- * hook in it agree on that.
+ * A return address is saved either unsigned, or signed with the stack pointer at function
+ * entry. That stack pointer is not recorded, but it lies between the two frame records,
+ * so try each candidate. Returns the value that @slot must hold in order to return to
+ * @ret. Returns 0 unless all candidates that explain the slot's current value,
+ * return_to_handler, agree on it.
  */
-static unsigned long saved_form(struct task_struct *task, unsigned long *slot, unsigned long ret)
+static unsigned long saved_value(struct task_struct *task, unsigned long *slot, unsigned long ret)
 {
-	unsigned long hook = (unsigned long)return_to_handler, saved = READ_ONCE_NOCHECK(*slot);
-	unsigned long form = saved == hook ? ret : 0;
+	unsigned long handler = (unsigned long)return_to_handler, saved = READ_ONCE_NOCHECK(*slot);
+	unsigned long value = saved == handler ? ret : 0;
 
 	if (!IS_ENABLED(CONFIG_ARM64_PTR_AUTH_KERNEL) || !system_supports_address_auth())
-		return form;
+		return value;
 
 	for (unsigned long sp = ALIGN((unsigned long)slot, 16); sp <= ftrace_slot_key(slot); sp += 16) {
-		if (sign(task, hook, sp) != saved)
+		if (sign_ret(task, handler, sp) != saved)
 			continue;
-		if (form && form != sign(task, ret, sp))
+		if (value && value != sign_ret(task, ret, sp))
 			return 0;
-		form = sign(task, ret, sp);
+		value = sign_ret(task, ret, sp);
 	}
-	return form;
+	return value;
 }
 
 bool arch_ftrace_unhook(struct task_struct *task, unsigned long key, unsigned long ret)
 {
 	unsigned long fp, *slot;
 
-	/* The frame records are then only copies. */
+	/* With a shadow call stack, the return addresses in frame records are only copies. */
 	if (scs_is_enabled())
 		return false;
 
 	fp = task == current ? (unsigned long)__builtin_frame_address(0) : thread_saved_fp(task);
-	slot = find_slot(task, fp, key);
-	ret = slot ? saved_form(task, slot, ret) : 0;
+	slot = find_return_slot(task, fp, key);
+	ret = slot ? saved_value(task, slot, ret) : 0;
 	if (ret)
 		WRITE_ONCE(*slot, ret);
 	return ret;

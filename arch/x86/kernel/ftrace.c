@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Function hooks on x86-64: patching call sites and copying trampolines. */
+/* ftrace on x86-64: patching call sites, and creating trampolines from templates. */
 
 /* The host's Makefile builds this for FTRACE_SYSCALLS too, which needs none of it. */
 #ifdef CONFIG_FUNCTION_TRACER
@@ -16,7 +16,7 @@
 
 #include "ftrace_64.h"
 
-static void encode(u8 *insn, unsigned long ip, unsigned long target)
+static void encode_call(u8 *insn, unsigned long ip, unsigned long target)
 {
 	if (target)
 		__text_gen_insn(insn, CALL_INSN_OPCODE, (void *)ip, (void *)target, CALL_INSN_SIZE);
@@ -26,12 +26,12 @@ static void encode(u8 *insn, unsigned long ip, unsigned long target)
 
 static bool site_calls(unsigned long ip, unsigned long target, struct ftrace_mismatch *bad)
 {
-	encode(bad->expected, ip, target);
+	encode_call(bad->expected, ip, target);
 	memcpy(bad->found, (void *)ip, MCOUNT_INSN_SIZE);
 	return !memcmp(bad->found, bad->expected, MCOUNT_INSN_SIZE);
 }
 
-/* Only called at boot and for modules, which is when text_poke_early() exists. */
+/* Called only at boot and for modules, so text_poke_early() has not been freed. */
 bool __ref arch_ftrace_init_site(unsigned long ip, struct ftrace_mismatch *bad)
 {
 	/* objtool leaves a NOP at each site that it lists. */
@@ -55,7 +55,7 @@ bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long 
 
 	if (!site_calls(ip, from, bad))
 		return false;
-	encode(insn, ip, to);
+	encode_call(insn, ip, to);
 	text_poke_queue((void *)ip, insn, MCOUNT_INSN_SIZE, NULL);
 	return true;
 }
@@ -77,7 +77,7 @@ static const struct template templates[] = {
 		   ftrace_regs_caller_return },
 };
 
-/* Where the constant lies in "movabs $constant, %rdx". */
+/* The offset of the constant in "movabs $constant, %rdx". */
 #define MOVABS_CONSTANT	2
 
 unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops, bool regs,
@@ -95,12 +95,12 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 
 	memset(text, INT3_INSN_OPCODE, PAGE_SIZE);
 	memcpy(text, from->start, body);
-	/* For the counter of call depth accounting, and for ftrace_go_to_r11. */
+	/* Relocate the references to the call depth counter and to ftrace_go_to_r11. */
 	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
 
 	put_unaligned(ops, (struct ftrace_ops **)(text + (from->ops - from->start) + MOVABS_CONSTANT));
-	/* Call depth tracking does not count this call, and so errs toward refilling early. */
-	encode(call, (unsigned long)call, (unsigned long)func);
+	/* Call depth tracking does not count this call, so at worst it refills the RSB early. */
+	encode_call(call, (unsigned long)call, (unsigned long)func);
 	if (cpu_wants_rethunk_at(ret))
 		__text_gen_insn(ret, JMP32_INSN_OPCODE, ret, x86_return_thunk, JMP32_INSN_SIZE);
 	else
@@ -120,7 +120,7 @@ void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs, ftrace
 	unsigned long call = trampoline + (templates[regs].call - templates[regs].start);
 	u8 insn[CALL_INSN_SIZE];
 
-	encode(insn, call, (unsigned long)func);
+	encode_call(insn, call, (unsigned long)func);
 	guard(mutex)(&text_mutex);
 	text_poke_bp((void *)call, insn, CALL_INSN_SIZE, NULL);
 }
@@ -130,14 +130,30 @@ void arch_ftrace_trampoline_free(unsigned long trampoline)
 	execmem_free((void *)trampoline);
 }
 
-/* Have the traced function return at once, with what ftrace_regs_set_return_value() set. */
+/**
+ * ftrace_override_function_with_return - make the traced function return without running
+ * @fregs: the registers that were passed to the callback
+ *
+ * The function returns the value given to ftrace_regs_set_return_value().
+ *
+ * Context: An ftrace callback.
+ */
 void ftrace_override_function_with_return(struct ftrace_regs *fregs)
 {
 	ftrace_regs_set_instruction_pointer(fregs, (unsigned long)ftrace_stub);
 }
 EXPORT_SYMBOL_GPL(ftrace_override_function_with_return);
 
-/* All registers if they were saved; else @regs, filled with those that were. */
+/**
+ * ftrace_partial_regs - get the saved registers as a struct pt_regs
+ * @fregs: the registers that were passed to the callback
+ * @regs: storage for the result
+ *
+ * Context: An ftrace callback.
+ *
+ * Return: the trampoline's own pt_regs if it saved all registers. Otherwise @regs, filled
+ * in with the registers that were saved.
+ */
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs)
 {
 	struct pt_regs *saved = &arch_ftrace_regs(fregs)->regs;

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The trampolines between a call site and a callback.
+ * The trampolines between a call site and a callback, and fgraph's return trampoline.
  *
- * ftrace_caller and ftrace_regs_caller are also the templates of every route's
- * trampoline, and ORC unwinds a copy by the same offset in its template. A copy
- * differs in three places, each with a label: the ops, the callback and the
- * return. Whatever else it refers to outside itself is relocated.
+ * ftrace_caller and ftrace_regs_caller are also the templates for the trampoline of every
+ * route, and ORC unwinds a copy by using the same offset in its template. A copy differs
+ * in three places, each of which has a label: the ops, the callback and the return. Any
+ * other reference to an address outside the template is relocated.
  */
 #include <linux/cfi_types.h>
 #include <linux/export.h>
@@ -60,10 +60,10 @@ SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
 	movq	\slot(%rsp), \reg
 .endm
 
-/* Build the frame, leaving the flags alone. */
+/* Build the frame without changing the flags. */
 .macro OPEN_FRAME
 #ifdef CONFIG_FRAME_POINTER
-	/* The traced function has no frame yet. Link one for it, then ours. */
+	/* The traced function has no frame record yet. Push one for it, then our own. */
 	pushq	8(%rsp)
 	pushq	%rbp
 	movq	%rsp, %rbp
@@ -81,7 +81,7 @@ SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
 #endif
 .endm
 
-/* With the address after the site in %rdi. */
+/* Call the callback. On entry, %rdi holds the address that follows the site. */
 .macro CALL_BACK name
 	subq	$MCOUNT_INSN_SIZE, %rdi
 	LOAD	%rsi, PARENT
@@ -140,7 +140,7 @@ SYM_FUNC_START(ftrace_regs_caller)
 	cmpq	$0, ORIG_RAX(%rsp)
 	je	1f
 
-	/* A direct call is next. On entry to a function, %r11 and the flags are dead. */
+	/* Exit through a direct call. On entry to a function, %r11 and the flags are dead. */
 	LOAD	%r11, ORIG_RAX
 	DROP_FRAME
 	call	ftrace_go_to_r11
@@ -152,7 +152,10 @@ SYM_FUNC_START(ftrace_regs_caller)
 SYM_FUNC_END(ftrace_regs_caller)
 STACK_FRAME_NON_STANDARD_FP(ftrace_regs_caller)
 
-/* A jump, made of a call and a return: a direct call's trampoline need not start with endbr64. */
+/*
+ * Jump to %r11 by a call and a return, because the trampoline of a direct call need not
+ * start with endbr64.
+ */
 SYM_FUNC_START_LOCAL(ftrace_go_to_r11)
 	movq	%r11, (%rsp)
 	RET
@@ -164,7 +167,7 @@ SYM_FUNC_START(ftrace_stub_direct_tramp)
 	RET
 SYM_FUNC_END(ftrace_stub_direct_tramp)
 
-/* What the compiler's calls reach, until they are made NOPs. */
+/* The target of the compiler's calls, until they are turned into NOPs. */
 SYM_FUNC_START(__fentry__)
 	CALL_DEPTH_ACCOUNT
 	RET
@@ -178,13 +181,13 @@ SYM_FUNC_END(ftrace_stub)
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 /*
- * A hooked function returns here, just above the slot that held its return
- * address. Only the two result registers are live.
+ * A function traced by fgraph returns here, with %rsp just above the slot that held its
+ * return address. Only the two result registers are live.
  */
 SYM_CODE_START(return_to_handler)
 	UNWIND_HINT_UNDEFINED
 	ANNOTATE_NOENDBR
-	/* While the frame is on the shadow stack, the unwinder can see through this. */
+	/* Refill the slot. The unwinder resolves it while the call is on the shadow stack. */
 	pushq	$return_to_handler
 	UNWIND_HINT_FUNC
 	movq	%rsp, %rsi
@@ -199,8 +202,18 @@ SYM_CODE_START(return_to_handler)
 
 #if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || defined(CONFIG_CFI_CLANG)
 	/*
-	 * A return address is no legal target for a jump, and a bare return
-	 * would unbalance the return predictor. So call, and return elsewhere.
+	 * Jump to %rdi. A bare return would unbalance the return predictor, so call,
+	 * replace the return address, and return. This is the kernel's own retpoline
+	 * idiom: the sequence behind JMP_NOSPEC in <asm/nospec-branch.h>, whose thunks
+	 * are built from the POLINE macro that is private to arch/x86/lib/retpoline.S.
+	 *
+	 * JMP_NOSPEC itself cannot be used. It becomes a plain indirect jump if
+	 * retpolines are not configured or not in use, so under IBT its target must be an
+	 * endbr64, and a return address is not one.
+	 *
+	 * Call depth tracking does not count this call, so it must not count the return
+	 * either. The alternative therefore bypasses the return thunk, as the kernel's
+	 * jump thunks do.
 	 */
 	ANNOTATE_INTRA_FUNCTION_CALL
 	call	1f

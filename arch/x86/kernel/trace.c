@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The local APIC's interrupts have no handler that irq_handler_entry would tell
- * of. osnoise hears of them through each vector's own pair of tracepoints.
+ * Reporting the local APIC's interrupts to osnoise. They do not pass the
+ * irq_handler_entry tracepoint, so this probes each vector's own entry and exit
+ * tracepoints.
  */
 #include <linux/ftrace_irq.h>
 #include <linux/kernel.h>
@@ -15,41 +16,41 @@ static const char *const vectors[] = {
 	"x86_platform_ipi",
 };
 
-/* In the order of hooking: every end before any beginning. */
-static struct edge {
+/* In the order of registration: all exit tracepoints, then all entry tracepoints. */
+static struct apic_tp {
 	struct tracepoint *point;
 	void (*probe)(void *name, int vector);
 	const char *name;
-} edges[2 * ARRAY_SIZE(vectors)];
+} tps[2 * ARRAY_SIZE(vectors)];
 
-static notrace void vector_began(void *name, int vector)
+static notrace void vector_entry(void *name, int vector)
 {
 	osnoise_trace_irq_entry(vector);
 }
 
-static notrace void vector_ended(void *name, int vector)
+static notrace void vector_exit(void *name, int vector)
 {
 	osnoise_trace_irq_exit(vector, name);
 }
 
-static void note_if_edge(struct tracepoint *tp, void *unused)
+static void find_apic_tracepoint(struct tracepoint *tp, void *unused)
 {
 	for (int i = 0; i < ARRAY_SIZE(vectors); i++) {
 		size_t len = str_has_prefix(tp->name, vectors[i]);
 
 		if (len && !strcmp(tp->name + len, "_exit"))
-			edges[i] = (struct edge){ tp, vector_ended, vectors[i] };
+			tps[i] = (struct apic_tp){ tp, vector_exit, vectors[i] };
 		if (len && !strcmp(tp->name + len, "_entry"))
-			edges[ARRAY_SIZE(vectors) + i] = (struct edge){ tp, vector_began, vectors[i] };
+			tps[ARRAY_SIZE(vectors) + i] = (struct apic_tp){ tp, vector_entry, vectors[i] };
 	}
 }
 
-static void unregister_first(int count)
+static void unregister_probes(int count)
 {
 	while (count--)
-		if (edges[count].point)
-			tracepoint_probe_unregister(edges[count].point, edges[count].probe,
-						    (void *)edges[count].name);
+		if (tps[count].point)
+			tracepoint_probe_unregister(tps[count].point, tps[count].probe,
+						    (void *)tps[count].name);
 }
 
 int osnoise_arch_register(void)
@@ -57,16 +58,16 @@ int osnoise_arch_register(void)
 	if (!IS_ENABLED(CONFIG_OSNOISE_TRACER))
 		return 0;
 
-	for_each_kernel_tracepoint(note_if_edge, NULL);
-	for (int i = 0; i < ARRAY_SIZE(edges); i++) {
-		const struct edge *edge = &edges[i];
+	for_each_kernel_tracepoint(find_apic_tracepoint, NULL);
+	for (int i = 0; i < ARRAY_SIZE(tps); i++) {
+		const struct apic_tp *tp = &tps[i];
 		int err;
 
-		if (!edge->point)
+		if (!tp->point)
 			continue;
-		err = tracepoint_probe_register(edge->point, edge->probe, (void *)edge->name);
+		err = tracepoint_probe_register(tp->point, tp->probe, (void *)tp->name);
 		if (err) {
-			unregister_first(i);
+			unregister_probes(i);
 			return err;
 		}
 	}
@@ -75,5 +76,5 @@ int osnoise_arch_register(void)
 
 void osnoise_arch_unregister(void)
 {
-	unregister_first(ARRAY_SIZE(edges));
+	unregister_probes(ARRAY_SIZE(tps));
 }

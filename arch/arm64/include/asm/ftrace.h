@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* ftrace on arm64: the layout of a call site, and the registers that the trampoline saves. */
 #ifndef __ASM_FTRACE_H
 #define __ASM_FTRACE_H
 
@@ -24,10 +25,10 @@
 #define FTRACE_MCOUNT_MAX_OFFSET	\
 	((1 + IS_ENABLED(CONFIG_ARM64_BTI_KERNEL)) * AARCH64_INSN_SIZE)
 
-/* How far the route's word lies below the end of the site, rounded down to 8. */
+/* The distance of the route pointer below the end of the site, after aligning that down to 8. */
 #define FTRACE_ROUTE_BELOW		16
 
-/* A copy might be out of a site's reach. */
+/* Trampolines are not copied, since a copy might be out of a site's branch range. */
 #define ARCH_FTRACE_SHARES_TRAMPOLINE
 
 #ifndef __ASSEMBLY__
@@ -41,13 +42,13 @@ unsigned long arch_ftrace_site_of(unsigned long entry);
 #define arch_ftrace_publish()	kick_all_cpus_sync()
 
 /*
- * The stack as ftrace_caller leaves it. The last four words are two frame
- * records, so an unwinder finds the traced function and then its caller, and
- * sees at once what a callback stores there.
+ * The stack frame of ftrace_caller. The last four words are two frame records, so an
+ * unwinder finds the traced function and then its caller, and immediately sees any change
+ * that a callback makes to them.
  */
 struct __arch_ftrace_regs {
 	unsigned long	regs[9];	/* the arguments, and x8 for a result in memory */
-	unsigned long	direct_tramp;	/* where to leave through, or 0 */
+	unsigned long	direct_tramp;	/* the direct call to exit through, or 0 */
 	unsigned long	link;		/* the address of @fp */
 	unsigned long	pc;
 	unsigned long	fp;
@@ -55,7 +56,7 @@ struct __arch_ftrace_regs {
 	unsigned long	sp[];		/* arguments 9 and up */
 };
 
-/* Nobody but an exception can save all the state that a struct pt_regs has. */
+/* Only an exception can save all the state in a struct pt_regs. */
 static __always_inline struct pt_regs *arch_ftrace_get_regs(struct ftrace_regs *fregs)
 {
 	return NULL;
@@ -83,18 +84,21 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 void ftrace_override_function_with_return(struct ftrace_regs *fregs);
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
 
-/* A slot is the second word of a frame record. The first, the caller's x29, is the key. */
+/*
+ * A return address slot is the second word of a frame record. Its key is the first word,
+ * the caller's x29. See <linux/ftrace_graph.h>.
+ */
 #define ftrace_slot_key(slot)		READ_ONCE_NOCHECK((slot)[-1])
 #define ftrace_slot_address(slot)	ptrauth_strip_kernel_insn_pac(READ_ONCE_NOCHECK(*(slot)))
 
-/* Have ftrace_caller leave through @addr, as if the site had called that. */
+/* Make ftrace_caller exit through @addr, as if the site had called @addr. */
 static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fregs,
 							  unsigned long addr)
 {
 	arch_ftrace_regs(fregs)->direct_tramp = addr;
 }
 
-/* For a site that cannot reach its direct call. */
+/* Called by a site whose direct call is out of branch range. */
 void ftrace_direct_caller(void);
 
 #endif /* !__ASSEMBLY__ */
@@ -106,11 +110,11 @@ void ftrace_direct_caller(void);
 
 #include <asm/compiler.h>
 
-/* The compiler cannot see past a signed or hooked return address. The unwinder can. */
+/* Use the unwinder: the compiler's builtin cannot handle a signed or replaced return address. */
 void *return_address(unsigned int level);
 #define ftrace_return_address(n)	return_address(n)
 
-/* The x29 of the caller that is returned to at @ip, if that is within a few frames of @fp. */
+/* Returns the x29 of the caller that resumes at @ip, if it is within 8 frames of @fp; else @fp. */
 static __always_inline unsigned long frame_of_caller(unsigned long fp, unsigned long ip)
 {
 	const unsigned long *record = (void *)fp;
@@ -123,10 +127,10 @@ static __always_inline unsigned long frame_of_caller(unsigned long fp, unsigned 
 	return fp;
 }
 
-/* The unwinder goes by x29 alone. */
+/* The unwinder uses only x29. */
 #define arch_trace_skip_frames(r, ip)	((r)->regs[29] = frame_of_caller((r)->regs[29], ip))
 
-/* An AArch32 call is numbered by another table, for which there are no events. */
+/* AArch32 system calls are numbered by another table, for which there are no events. */
 #define ARCH_TRACE_IGNORE_COMPAT_SYSCALLS	1
 #define arch_trace_is_compat_syscall(regs)	is_compat_task()
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What kernel/trace needs to know of this architecture, apart from function tracing. */
+/* The arm64 definitions that kernel/trace needs, other than those for function tracing. */
 #ifndef _ASM_ARM64_TRACE_ARCH_H
 #define _ASM_ARM64_TRACE_ARCH_H
 
@@ -11,14 +11,14 @@ static inline void arch_trace_flush_page(void *page)
 	dcache_clean_poc((unsigned long)page, (unsigned long)page + PAGE_SIZE);
 }
 
-/* How many argument registers an argument or a result takes that is larger than two. */
+/* The argument registers used by an argument or a result that is larger than two registers. */
 #define ARCH_TRACE_LARGE_ARGUMENT_REGS	1	/* a pointer to it */
-#define ARCH_TRACE_LARGE_RESULT_REGS	0	/* x8 points to the place for it */
+#define ARCH_TRACE_LARGE_RESULT_REGS	0	/* x8 points to the result's memory */
 
 /* Whether a kprobe's breakpoint is taken as an NMI, and adds no level to the preempt count. */
 #define ARCH_TRACE_BREAKPOINT_IS_NMI	false
 
-/* uprobes give -EINVAL, and not -ENOTSUPP, for an instruction that they cannot probe. */
+/* uprobes return -EINVAL, and not -ENOTSUPP, for an unsupported instruction. */
 #define ARCH_TRACE_UPROBE_INSN_EINVAL	true
 
 #endif /* _ASM_ARM64_TRACE_ARCH_H */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* ftrace on x86-64: the layout of a call site, and the registers that a trampoline saves. */
 #ifndef _ASM_X86_FTRACE_H
 #define _ASM_X86_FTRACE_H
 
@@ -12,7 +13,7 @@
 #define MCOUNT_INSN_SIZE		5
 #define FTRACE_MCOUNT_MAX_OFFSET	ENDBR_INSN_SIZE
 
-/* Words that a trampoline spends on frames for the frame pointer unwinder. */
+/* The stack words that a trampoline uses for frame records, for the frame pointer unwinder. */
 #ifdef CONFIG_FRAME_POINTER
 #define FTRACE_LINK_WORDS		4
 #else
@@ -26,9 +27,9 @@
 void __fentry__(void);
 
 /*
- * The stack as either trampoline leaves it. ftrace_regs_caller fills all of
- * @regs. ftrace_caller fills the arguments, ax and bp, and zeroes cs to say so;
- * the accessors find the rest from the shape of the frame.
+ * The stack frame of both trampolines. ftrace_regs_caller fills in all of @regs.
+ * ftrace_caller fills in only the arguments, ax and bp, and sets cs to 0 to indicate
+ * that; the accessors derive the other values from the layout of the frame.
  */
 struct __arch_ftrace_regs {
 	struct pt_regs	regs;
@@ -82,7 +83,7 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 void ftrace_override_function_with_return(struct ftrace_regs *fregs);
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
 
-/* Have ftrace_regs_caller leave through @addr, as if the site had called that. */
+/* Make ftrace_regs_caller exit through @addr, as if the site had called @addr. */
 static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fregs,
 							  unsigned long addr)
 {
@@ -94,16 +95,16 @@ static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fr
 
 #ifndef __ASSEMBLY__
 
-/* A trampoline is read-only from birth, so there is none left to seal after boot. */
+/* Trampolines are read-only from their creation, so there is nothing to do after boot. */
 static inline void set_ftrace_ops_ro(void) { }
 
-/* The system call table holds "sys_read" under this prefix. */
+/* The symbol of a system call is this prefix followed by a name such as "sys_read". */
 #define ARCH_SYSCALL_SYMBOL_PREFIX	"__x64_"
 
 #if defined(CONFIG_FTRACE_SYSCALLS) && defined(CONFIG_IA32_EMULATION) && !defined(COMPILE_OFFSETS)
 #include <linux/compat.h>
 
-/* A 32-bit call is numbered by another table, for which there are no events. */
+/* 32-bit system calls are numbered by another table, for which there are no events. */
 #define ARCH_TRACE_IGNORE_COMPAT_SYSCALLS	1
 #define arch_trace_is_compat_syscall(regs)	in_32bit_syscall()
 #endif

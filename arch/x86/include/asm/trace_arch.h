@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What kernel/trace needs to know of this architecture, apart from function tracing. */
+/* The x86-64 definitions that kernel/trace needs, other than those for function tracing. */
 #ifndef _ASM_X86_TRACE_ARCH_H
 #define _ASM_X86_TRACE_ARCH_H
 
@@ -12,20 +12,20 @@ static inline void arch_trace_flush_page(void *page)
 	clflush_cache_range(page, PAGE_SIZE);
 }
 
-/* preempt_count(), with bit 31 set if a reschedule is due. One load has both. */
+/* preempt_count(), with bit 31 set if a reschedule is needed. A single load reads both. */
 #define arch_trace_preempt_count() (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED)
 
-/* How many argument registers an argument or a result takes that is larger than two. */
+/* The argument registers used by an argument or a result that is larger than two registers. */
 #define ARCH_TRACE_LARGE_ARGUMENT_REGS	0	/* it is on the stack */
-#define ARCH_TRACE_LARGE_RESULT_REGS	1	/* the first points to the place for it */
+#define ARCH_TRACE_LARGE_RESULT_REGS	1	/* the first points to the result's memory */
 
 /* A kprobe's breakpoint is taken as an NMI, and adds no level to the preempt count. */
 #define ARCH_TRACE_BREAKPOINT_IS_NMI	true
 
-/* Whether uprobes give -EINVAL, and not -ENOTSUPP, for an instruction that they cannot probe. */
+/* Whether uprobes return -EINVAL, and not -ENOTSUPP, for an unsupported instruction. */
 #define ARCH_TRACE_UPROBE_INSN_EINVAL	false
 
-/* .irqentry.text holds only assembly here, so the C handler that follows is known by its name. */
+/* .irqentry.text holds only assembly on x86, so the C handlers are recognized by name. */
 #define arch_trace_is_irq_handler(name) \
 	(str_has_prefix(name, "__sysvec_") || !strcmp(name, "__common_interrupt"))
 

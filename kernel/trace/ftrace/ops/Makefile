@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# ftrace_ops: registration, filters, routes, trampolines and direct calls.
 # Symbols: ftrace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Direct calls: a site calls a trampoline that its owner built.
+ * Direct calls: a call site calls a trampoline that the owner of the ops has built.
  *
- * A direct call is a hook like any other. Alone on a site, it is what the site
- * calls. In company, its callback has our trampoline leave through the owner's,
- * which thus runs after all other hooks and finds the stack as the site left it.
+ * A direct call is registered like any other ops. If it is the only ops on a site, the
+ * site calls the owner's trampoline itself. Otherwise its callback makes ftrace's
+ * trampoline exit through the owner's, which thus runs after all other callbacks and
+ * finds the stack as the site left it.
  *
- * If one of those others redirects the function, the owner's trampoline must
- * not go on to the old body by a fixed address. So the two share a site only
- * once the owner has agreed, through ops->ops_func.
+ * If one of the other ops redirects the function (IPMODIFY), the owner's trampoline must
+ * not continue into the original function by a fixed address. So the two share a site
+ * only after the owner has agreed, through ops->ops_func.
  */
 #include <linux/export.h>
 #include <linux/ftrace_arch.h>
@@ -16,14 +17,17 @@
 
 #include "ftrace/ops/internal.h"
 
-/* How often to ask an owner that is busy. BPF sleeps for a millisecond each time. */
-#define ASK_LIMIT 1000
+/* How often to retry an owner that returns -EAGAIN. BPF sleeps for a millisecond each time. */
+#define MAX_RETRIES 1000
 
-/* Keeps direct calls and redirects as they are while an owner is asked. Nests outside ftrace_lock. */
+/*
+ * Keeps direct calls and IPMODIFY ops from changing while an owner's ops_func runs
+ * without ftrace_lock. Taken before ftrace_lock.
+ */
 static DEFINE_MUTEX(direct_lock);
 
-/* The direct call for whose sake ftrace_direct_check() last said -EAGAIN. */
-static struct ftrace_callback *in_the_way;
+/* The direct call that last made ftrace_direct_check() return -EAGAIN. */
+static struct ftrace_callback *pending_direct;
 
 static void call_direct_funcs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *fregs)
@@ -34,65 +38,70 @@ NOKPROBE_SYMBOL(call_direct_funcs);
 
 static bool is_direct(const struct ftrace_ops *ops)
 {
-	return ops->hook && ops->hook->flags & FTRACE_OPS_FL_DIRECT;
+	return ops->cb && ops->cb->flags & FTRACE_OPS_FL_DIRECT;
 }
 
-/* Whether @self may have @filter, as far as direct calls beside redirects are concerned. */
+/*
+ * Check that giving @filter to @self puts a direct call and an IPMODIFY ops on one site
+ * only with the agreement of the direct call's owner. Returns -EAGAIN if the owner of
+ * pending_direct has to be asked first.
+ */
 int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter)
 {
 	struct ftrace_callback *other;
 	int err;
 
 	if (self->flags & FTRACE_OPS_FL_DIRECT) {
-		if (self->shares || !ftrace_ops_conflict(self, filter, FTRACE_OPS_FL_IPMODIFY))
+		if (self->ipmodify_ok || !ftrace_ops_conflict(self, filter, FTRACE_OPS_FL_IPMODIFY))
 			return 0;
-		/* An owner expects this question only from register_ftrace_direct(). */
-		if (!self->ops->ops_func || self->ops->hook)
+		/* An owner expects this command only during register_ftrace_direct(). */
+		if (!self->ops->ops_func || self->ops->cb)
 			return -EBUSY;
 		err = self->ops->ops_func(self->ops, FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_SELF);
-		self->shares = !err;
+		self->ipmodify_ok = !err;
 		return err;
 	}
 
-	list_for_each_entry(other, &hooks, link) {
-		if (!(other->flags & FTRACE_OPS_FL_DIRECT) || other->shares ||
+	list_for_each_entry(other, &ftrace_ops_list, link) {
+		if (!(other->flags & FTRACE_OPS_FL_DIRECT) || other->ipmodify_ok ||
 		    !ftrace_ops_overlap(other, filter))
 			continue;
-		in_the_way = other;
+		pending_direct = other;
 		return other->ops->ops_func ? -EAGAIN : -EBUSY;
 	}
 	return 0;
 }
 
-/* The owner answers by modify_ftrace_direct_nolock(), which needs ftrace_lock. */
-static int tell_owner(struct ftrace_callback *hook, bool share)
+/* Drops ftrace_lock, because the owner calls modify_ftrace_direct_nolock(), which takes it. */
+static int set_direct_sharing(struct ftrace_callback *cb, bool share)
 {
 	int err;
 
 	mutex_unlock(&ftrace_lock);
-	err = hook->ops->ops_func(hook->ops, share ? FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_PEER :
-						     FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER);
+	err = cb->ops->ops_func(cb->ops, share ? FTRACE_OPS_CMD_ENABLE_SHARE_IPMODIFY_PEER :
+						 FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER);
 	mutex_lock(&ftrace_lock);
 
-	/* A trampoline that is still fit for sharing does no harm. */
-	hook->shares = share && !err;
+	/* If disabling fails, the trampoline still supports sharing, which is harmless. */
+	cb->ipmodify_ok = share && !err;
 	return err;
 }
 
-/* A direct call that shares its sites with no redirect any more. */
-static struct ftrace_callback *left_alone(void)
+/* Find a direct call that is set up for sharing but no longer overlaps any IPMODIFY ops. */
+static struct ftrace_callback *find_stale_sharing(void)
 {
-	struct ftrace_callback *hook;
+	struct ftrace_callback *cb;
 
-	list_for_each_entry(hook, &hooks, link)
-		if (hook->shares && !ftrace_ops_conflict(hook, &hook->filters->filter, FTRACE_OPS_FL_IPMODIFY))
-			return hook;
+	list_for_each_entry(cb, &ftrace_ops_list, link)
+		if (cb->ipmodify_ok &&
+		    !ftrace_ops_conflict(cb, &cb->filters->filter, FTRACE_OPS_FL_IPMODIFY))
+			return cb;
 	return NULL;
 }
 
-static int try_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
+static int try_ipmodify_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
-	struct ftrace_callback *hook;
+	struct ftrace_callback *cb;
 	int err;
 
 	guard(mutex)(&direct_lock);
@@ -100,38 +109,44 @@ static int try_change(struct ftrace_ops *ops, ftrace_change_t change, const void
 
 	do {
 		err = change(ops, data);
-	} while (err == -EAGAIN && !(err = tell_owner(in_the_way, true)));
+	} while (err == -EAGAIN && !(err = set_direct_sharing(pending_direct, true)));
 
-	while ((hook = left_alone()))
-		tell_owner(hook, false);
+	while ((cb = find_stale_sharing()))
+		set_direct_sharing(cb, false);
 	return err;
 }
 
-/* As ftrace_ops_change(), for an ops that redirects. */
+/* As ftrace_ops_change(), for an IPMODIFY ops. */
 int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
 	int err = -EAGAIN;
 
-	/* A busy owner is most likely waiting for direct_lock. */
-	for (int i = 0; err == -EAGAIN && i < ASK_LIMIT; i++)
-		err = try_change(ops, change, data);
+	/*
+	 * An owner that returns -EAGAIN is probably waiting for direct_lock, so drop it
+	 * and retry.
+	 */
+	for (int i = 0; err == -EAGAIN && i < MAX_RETRIES; i++)
+		err = try_ipmodify_change(ops, change, data);
 	return err;
 }
 
-static void forget_direct(struct ftrace_ops *ops)
+static void reset_direct_ops(struct ftrace_ops *ops)
 {
 	ops->func = NULL;
 	ops->flags &= ~(FTRACE_OPS_FL_DIRECT | FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED);
 }
 
 /**
- * register_ftrace_direct - have functions call a trampoline on entry
- * @ops: with a filter, and no callback
+ * register_ftrace_direct - make functions call a trampoline on entry
+ * @ops: an ops that has a filter and no callback
  * @addr: the trampoline, which must preserve the functions' arguments
  *
- * Return: 0; -EINVAL if @ops is not as above, or registered; -EBUSY if one of
- * the functions has a direct call already, or is redirected and @ops has no
- * ->ops_func; an error of that; or one of register_ftrace_function().
+ * Context: Process context. May sleep.
+ *
+ * Return: 0; -EINVAL if @addr is 0, or if @ops is not as described, has IPMODIFY or is
+ * registered; -EBUSY if one of the functions already has a direct call, or has an
+ * IPMODIFY ops while @ops has no ->ops_func; an error from ->ops_func; or an error as
+ * from register_ftrace_function().
  */
 int register_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 {
@@ -140,7 +155,7 @@ int register_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 	guard(mutex)(&direct_lock);
 	guard(mutex)(&ftrace_lock);
 
-	if (!addr || ops->func || ops->hook || ops->flags & FTRACE_OPS_FL_IPMODIFY)
+	if (!addr || ops->func || ops->cb || ops->flags & FTRACE_OPS_FL_IPMODIFY)
 		return -EINVAL;
 	ops->func = call_direct_funcs;
 	ops->flags |= FTRACE_OPS_FL_DIRECT | FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
@@ -148,19 +163,21 @@ int register_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 
 	err = ftrace_register_locked(ops);
 	if (err)
-		forget_direct(ops);
+		reset_direct_ops(ops);
 	return err;
 }
 EXPORT_SYMBOL_GPL(register_ftrace_direct);
 
 /**
- * unregister_ftrace_direct - take a trampoline off its functions
- * @ops: as registered
- * @addr: not needed, since @ops knows it
- * @free_filters: also do ftrace_free_filter()
+ * unregister_ftrace_direct - detach a trampoline from its functions
+ * @ops: a registered direct call
+ * @addr: unused, since @ops holds the address
+ * @free_filters: also call ftrace_free_filter()
  *
- * This waits for tasks that were preempted in the trampoline, but not for those
- * that sleep in something it has called.
+ * This waits for tasks that were preempted in the trampoline, but not for tasks that
+ * sleep in a function that the trampoline has called.
+ *
+ * Context: Process context. May sleep.
  *
  * Return: 0, or -EINVAL if @ops is not a registered direct call.
  */
@@ -172,14 +189,23 @@ int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long addr, bool fr
 		ftrace_unregister_nowait(ops);
 	}
 	ftrace_synchronize();
-	forget_direct(ops);
+	reset_direct_ops(ops);
 	if (free_filters)
 		ftrace_free_filter(ops);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(unregister_ftrace_direct);
 
-/* As modify_ftrace_direct(), from inside ops->ops_func. */
+/**
+ * modify_ftrace_direct_nolock - replace the trampoline of a direct call, from its
+ * ->ops_func
+ * @ops: a registered direct call
+ * @addr: the new trampoline
+ *
+ * Context: Only from ->ops_func, for one of the two _PEER commands. May sleep.
+ *
+ * Return: as modify_ftrace_direct().
+ */
 int modify_ftrace_direct_nolock(struct ftrace_ops *ops, unsigned long addr)
 {
 	lockdep_assert_held(&direct_lock);
@@ -189,20 +215,22 @@ int modify_ftrace_direct_nolock(struct ftrace_ops *ops, unsigned long addr)
 		return -EINVAL;
 	arch_ftrace_publish();
 	WRITE_ONCE(ops->direct_call, addr);
-	ftrace_update_sites(ops->hook, false);
+	ftrace_update_sites(ops->cb, false);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(modify_ftrace_direct_nolock);
 
 /**
- * modify_ftrace_direct - exchange the trampoline of a direct call
- * @ops: as registered
+ * modify_ftrace_direct - replace the trampoline of a direct call
+ * @ops: a registered direct call
  * @addr: the new trampoline
  *
- * Every call goes to exactly one of the two. The old one may be entered until
- * a grace period of RCU Tasks has passed.
+ * Every call goes to exactly one of the two trampolines. The old one may still be entered
+ * until an RCU Tasks grace period has passed.
  *
- * Return: 0, or -EINVAL if @ops is not a registered direct call.
+ * Context: Process context. May sleep.
+ *
+ * Return: 0, or -EINVAL if @addr is 0 or @ops is not a registered direct call.
  */
 int modify_ftrace_direct(struct ftrace_ops *ops, unsigned long addr)
 {

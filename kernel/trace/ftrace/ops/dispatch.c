@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What runs between a trampoline and the callbacks, when it cannot call one directly. */
+/* The functions that a trampoline calls when it cannot call a single callback directly. */
 #include <linux/ftrace_arch.h>
 #include <linux/kprobes.h>
 #include <linux/rculist.h>
@@ -9,10 +9,10 @@
 DEFINE_PER_CPU(int, ftrace_callback_guard);
 EXPORT_PER_CPU_SYMBOL_GPL(ftrace_callback_guard);
 
-/* Not the callbacks' guard, which a callback under this one may still take. */
+/* Separate from ftrace_callback_guard, which the wrapped callback may take as well. */
 static DEFINE_PER_CPU(int, wrapper_guard);
 
-/* For FTRACE_OPS_FL_RECURSION and FTRACE_OPS_FL_RCU. */
+/* Wraps the callback of an ops that has FTRACE_OPS_FL_RECURSION or FTRACE_OPS_FL_RCU. */
 void ftrace_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			 struct ftrace_regs *fregs)
 {
@@ -26,37 +26,37 @@ void ftrace_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrac
 }
 NOKPROBE_SYMBOL(ftrace_call_guarded);
 
-/* For a route of several hooks. */
+/* Calls each callback of a route that has more than one. */
 void ftrace_route_func(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *route_ops,
 		       struct ftrace_regs *fregs)
 {
 	const struct route *route = container_of(route_ops, struct route, ops);
-	struct ftrace_callback *const *hook = route->hooks, *const *end = hook + route->count;
+	struct ftrace_callback *const *cb = route->hooks, *const *end = cb + route->count;
 
 	do {
-		READ_ONCE((*hook)->call)(ip, parent_ip, (*hook)->ops, fregs);
-	} while (++hook < end);
+		READ_ONCE((*cb)->call)(ip, parent_ip, (*cb)->ops, fregs);
+	} while (++cb < end);
 }
 NOKPROBE_SYMBOL(ftrace_route_func);
 
-/* For sites that have no route of their own: ask every hook. */
+/* For sites that have no route of their own: test the filters of every registered ops. */
 void arch_ftrace_ops_list_func(unsigned long ip, unsigned long parent_ip,
 			       struct ftrace_ops *unused, struct ftrace_regs *fregs)
 {
-	const struct ftrace_callback *hook;
+	const struct ftrace_callback *cb;
 
-	list_for_each_entry_lockless(hook, &hooks, link) {
-		if (!ftrace_filter_has(&hook->filters->filter, ip, true) ||
-		    ftrace_filter_has(&hook->filters->except, ip, false))
+	list_for_each_entry_lockless(cb, &ftrace_ops_list, link) {
+		if (!ftrace_filter_has(&cb->filters->filter, ip, true) ||
+		    ftrace_filter_has(&cb->filters->except, ip, false))
 			continue;
-		if (!READ_ONCE(ftrace_enabled) && !(hook->flags & FTRACE_OPS_FL_PERMANENT))
+		if (!READ_ONCE(ftrace_enabled) && !(cb->flags & FTRACE_OPS_FL_PERMANENT))
 			continue;
-		/* A new hook is on the list before its sites save what it needs. */
-		if (hook->flags & FTRACE_OPS_FL_SAVE_REGS && !ftrace_get_regs(fregs))
+		/* A new ops is on the list before its sites are patched to save all registers. */
+		if (cb->flags & FTRACE_OPS_FL_SAVE_REGS && !ftrace_get_regs(fregs))
 			continue;
-		READ_ONCE(hook->call)(ip, parent_ip, hook->ops, fregs);
-		/* Where routes can be had, this is too rare to be worth the test. */
-		if (!FTRACE_HAS_ROUTES && hook->filters->exclusive)
+		READ_ONCE(cb->call)(ip, parent_ip, cb->ops, fregs);
+		/* With routes, this function runs too rarely for the test to be worthwhile. */
+		if (!FTRACE_HAS_ROUTES && cb->filters->exclusive)
 			break;
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The filters of hooks. A change takes effect at once, or fails and changes nothing. */
+/* The filters of an ftrace_ops. A change takes effect at once, or fails and changes nothing. */
 #include <linux/export.h>
 #include <linux/ftrace_arch.h>
 #include <linux/slab.h>
@@ -13,7 +13,7 @@ struct ftrace_filters *ftrace_filters_new(void)
 	return kzalloc(sizeof(struct ftrace_filters), GFP_KERNEL);
 }
 
-/* Give @ops a pair of its own if it has none. */
+/* Allocate private filters for @ops if it has none. */
 int ftrace_filters_get(struct ftrace_ops *ops)
 {
 	if (ops->filters)
@@ -25,61 +25,67 @@ int ftrace_filters_get(struct ftrace_ops *ops)
 	return 0;
 }
 
-static void free_retired(struct free_head *free_head)
+static void free_filters(struct free_head *free_head)
 {
 	kfree(container_of(free_head, struct ftrace_filters, free_head));
 }
 
-/* Retiring sends work to every CPU, isolated ones too, so it is done only for a reason. */
-static void release(struct ftrace_filters *filters)
+/* Deferred freeing sends work to every CPU, isolated ones included, so avoid it if possible. */
+static void release_filters(struct ftrace_filters *filters)
 {
-	if (filters->hooked)
-		ftrace_defer_free(&filters->free_head, sizeof(*filters), free_retired);
+	if (filters->was_used)
+		ftrace_defer_free(&filters->free_head, sizeof(*filters), free_filters);
 	else
 		kfree(filters);
 }
 
 static void clear_list(const struct ftrace_filters *filters, struct ftrace_filter *list)
 {
-	if (!filters->hooked && !ftrace_filter_blank(list))
+	if (!filters->was_used && !ftrace_filter_blank(list))
 		ftrace_filter_sites(list)->published = false;
 	ftrace_filter_clear(list);
 }
 
-/* An owner that empties its filter and unregisters may free the ops without telling us. */
+/*
+ * Free the private filters of @ops if they are blank and it is not registered. An owner
+ * that empties its filter and unregisters may free the ops without calling
+ * ftrace_free_filter().
+ */
 void ftrace_filters_put(struct ftrace_ops *ops)
 {
 	struct ftrace_filters *filters = ops->filters;
 
-	if (!filters || !filters->private || ops->hook ||
+	if (!filters || !filters->private || ops->cb ||
 	    !ftrace_filter_blank(&filters->filter) || !ftrace_filter_blank(&filters->except))
 		return;
 	ops->filters = NULL;
-	release(filters);
+	release_filters(filters);
 }
 
 /**
- * ftrace_filters_update - replace one list of a pair, and patch the difference
- * @filters: the pair
- * @live: its ->filter or its ->except
+ * ftrace_filters_update - replace the filter or notrace list, and patch the affected
+ * sites
+ * @filters: the pair of lists
+ * @live: the list to replace: ->filter or ->except of @filters
  * @draft: the new content; blank afterwards, whatever the result
  *
- * Return: 0, or an error on account of a hook that redirects or is a direct call.
+ * Return: 0, or an error if an IPMODIFY ops or a direct call cannot use the new filter.
  */
 int ftrace_filters_update(struct ftrace_filters *filters, struct ftrace_filter *live,
 			  struct ftrace_filter *draft)
 {
 	bool is_filter = live == &filters->filter;
 	bool in_use = false;
-	struct ftrace_callback *hook;
+	struct ftrace_callback *cb;
 	int err = 0;
 
-	list_for_each_entry(hook, &hooks, link) {
-		if (hook->filters != filters)
+	lockdep_assert_held(&ftrace_lock);
+	list_for_each_entry(cb, &ftrace_ops_list, link) {
+		if (cb->filters != filters)
 			continue;
 		in_use = true;
 		if (is_filter && !err)
-			err = ftrace_check_filter(hook, draft);
+			err = ftrace_check_filter(cb, draft);
 	}
 
 	if (!err && in_use)
@@ -87,31 +93,32 @@ int ftrace_filters_update(struct ftrace_filters *filters, struct ftrace_filter *
 	if (!err)
 		ftrace_filter_commit(live, draft);
 	if (!err && in_use) {
-		ftrace_routes_update(ftrace_filter_sites(draft), ftrace_filter_sites(live), is_filter, NULL);
+		ftrace_routes_update(ftrace_filter_sites(draft), ftrace_filter_sites(live),
+				     is_filter, NULL);
 		ftrace_routes_finish();
 	}
 	clear_list(filters, draft);
 	return err;
 }
 
-/* For a pair from ftrace_filters_new() that no registered ops uses. */
+/* Free a pair from ftrace_filters_new(). No registered ops may be using it. */
 void ftrace_filters_free(struct ftrace_filters *filters)
 {
 	guard(mutex)(&ftrace_lock);
 	clear_list(filters, &filters->filter);
 	clear_list(filters, &filters->except);
-	release(filters);
+	release_filters(filters);
 }
 
-/* What a caller wants done to a list. */
-struct change {
+/* A requested change to a filter or notrace list. */
+struct list_edit {
 	bool except, reset, remove;
 	const char *words;
 	const unsigned long *ips;
 	unsigned int ip_count;
 };
 
-static int edit(struct ftrace_filter *draft, const struct change *change)
+static int edit_draft(struct ftrace_filter *draft, const struct list_edit *change)
 {
 	char *words __free(kfree) = kstrdup(change->words, GFP_KERNEL);
 	int err = change->words && !words ? -ENOMEM : 0;
@@ -125,18 +132,18 @@ static int edit(struct ftrace_filter *draft, const struct change *change)
 	return err;
 }
 
-static int change_filters(struct ftrace_filters *filters, const struct change *change)
+static int change_filters(struct ftrace_filters *filters, const struct list_edit *change)
 {
 	struct ftrace_filter *live = change->except ? &filters->except : &filters->filter;
 	struct ftrace_filter draft = {};
 	int err = 0;
 
-	/* The host's kprobes have no answer to a removal that fails, but a warning. */
+	/* kprobes can only warn if a removal fails, so a removal must not run out of memory. */
 	if (change->remove && !change->reset)
 		err = ftrace_filter_copy_prealloc(&draft, live, change->ip_count);
 	else if (!change->reset)
 		err = ftrace_filter_copy(&draft, live);
-	err = err ?: edit(&draft, change) ?: ftrace_filters_update(filters, live, &draft);
+	err = err ?: edit_draft(&draft, change) ?: ftrace_filters_update(filters, live, &draft);
 	ftrace_filter_clear(&draft);
 	return err;
 }
@@ -149,8 +156,8 @@ static int change_ops(struct ftrace_ops *ops, const void *change)
 	return err;
 }
 
-static int change_by_name(struct ftrace_ops *ops, const unsigned char *buf, int len, bool except,
-			  bool reset)
+static int edit_by_name(struct ftrace_ops *ops, const unsigned char *buf, int len, bool except,
+			bool reset)
 {
 	char *words __free(kfree) = NULL;
 
@@ -161,53 +168,78 @@ static int change_by_name(struct ftrace_ops *ops, const unsigned char *buf, int 
 		if (!words)
 			return -ENOMEM;
 	}
-	return ftrace_ops_change(ops, change_ops, &(struct change){ except, reset, .words = words });
+	return ftrace_ops_change(ops, change_ops, &(struct list_edit){ except, reset, .words = words });
 }
 
 /**
- * ftrace_set_filter - choose by name the functions that an ops hooks
+ * ftrace_set_filter - select by name the functions that an ops traces
  * @ops: the ops, registered or not
- * @buf: names or globs as set_ftrace_filter takes them, or NULL
+ * @buf: names or globs in the syntax of set_ftrace_filter, or NULL
  * @len: the length of @buf
- * @reset: start from a blank list
+ * @reset: start from a blank filter
+ *
+ * Context: Process context. May sleep.
  *
  * Return: 0, -EINVAL if a word matches nothing, or as ftrace_set_filter_ips().
  */
 int ftrace_set_filter(struct ftrace_ops *ops, unsigned char *buf, int len, int reset)
 {
-	return change_by_name(ops, buf, len, false, reset);
+	return edit_by_name(ops, buf, len, false, reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_filter);
 
-/* The same, for the functions that an ops never hooks. */
+/**
+ * ftrace_set_notrace - select by name the functions that an ops never traces
+ * @ops: the ops, registered or not
+ * @buf: names or globs in the syntax of set_ftrace_notrace, or NULL
+ * @len: the length of @buf
+ * @reset: start from a blank notrace list
+ *
+ * Context: Process context. May sleep.
+ *
+ * Return: 0, -EINVAL if a word matches nothing, or -ENOMEM.
+ */
 int ftrace_set_notrace(struct ftrace_ops *ops, unsigned char *buf, int len, int reset)
 {
-	return change_by_name(ops, buf, len, true, reset);
+	return edit_by_name(ops, buf, len, true, reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_notrace);
 
 /**
- * ftrace_set_filter_ips - choose by address the functions that an ops hooks
+ * ftrace_set_filter_ips - select by address the functions that an ops traces
  * @ops: the ops, registered or not
- * @ips: functions or their call sites
- * @cnt: how many
- * @remove: take them off the list instead
- * @reset: start from a blank list
+ * @ips: the addresses of functions or of their call sites
+ * @cnt: the number of addresses
+ * @remove: remove the functions from the filter instead of adding them
+ * @reset: start from a blank filter
  *
- * Return: 0; -EINVAL for an address without a site; -ENOENT on removing one
- * that is not listed; -EBUSY if two ops would redirect one function; -ENOMEM,
- * but not on removing from a list that was made of addresses.
+ * Context: Process context. May sleep.
+ *
+ * Return: 0; -EINVAL for an address without a call site; -ENOENT on removing a function
+ * that is not in the filter; -EBUSY if two ops would redirect one function; or -ENOMEM,
+ * except on removing from a filter that was built from addresses.
  */
 int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned int cnt,
 			  int remove, int reset)
 {
-	struct change change = { .reset = reset, .remove = remove, .ips = ips };
+	struct list_edit change = { .reset = reset, .remove = remove, .ips = ips };
 
 	change.ip_count = ips ? cnt : 0;
 	return ftrace_ops_change(ops, change_ops, &change);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_filter_ips);
 
+/**
+ * ftrace_set_filter_ip - add one function to the filter of an ops, or remove it
+ * @ops: the ops, registered or not
+ * @ip: the address of the function or of its call site
+ * @remove: remove the function instead of adding it
+ * @reset: start from a blank filter
+ *
+ * Context: Process context. May sleep.
+ *
+ * Return: as ftrace_set_filter_ips().
+ */
 int ftrace_set_filter_ip(struct ftrace_ops *ops, unsigned long ip, int remove, int reset)
 {
 	return ftrace_set_filter_ips(ops, &ip, 1, remove, reset);
@@ -215,14 +247,16 @@ int ftrace_set_filter_ip(struct ftrace_ops *ops, unsigned long ip, int remove, i
 EXPORT_SYMBOL_GPL(ftrace_set_filter_ip);
 
 /**
- * ftrace_free_filter - forget the filters of an ops, before it is freed
- * @ops: not registered
+ * ftrace_free_filter - release the filters of an ops, before the ops is freed
+ * @ops: an ops that is not registered
+ *
+ * Context: Process context. May sleep.
  */
 void ftrace_free_filter(struct ftrace_ops *ops)
 {
 	guard(mutex)(&ftrace_lock);
 
-	if (!ops->filters || WARN_ON_ONCE(ops->hook))
+	if (!ops->filters || WARN_ON_ONCE(ops->cb))
 		return;
 	if (ops->filters->private) {
 		ftrace_filter_clear(&ops->filters->filter);
@@ -233,7 +267,14 @@ void ftrace_free_filter(struct ftrace_ops *ops)
 }
 EXPORT_SYMBOL_GPL(ftrace_free_filter);
 
-/* Have @ops follow the top instance's lists, unless it has lists already. */
+/**
+ * ftrace_ops_set_global_filter - make an ops use the filters of the top-level instance
+ * @ops: the ops; nothing changes if it already has filters
+ *
+ * The ops then follows the top-level set_ftrace_filter and set_ftrace_notrace.
+ *
+ * Context: Process context. May sleep.
+ */
 void ftrace_ops_set_global_filter(struct ftrace_ops *ops)
 {
 	guard(mutex)(&ftrace_lock);
@@ -243,16 +284,34 @@ void ftrace_ops_set_global_filter(struct ftrace_ops *ops)
 }
 EXPORT_SYMBOL_GPL(ftrace_ops_set_global_filter);
 
+/**
+ * ftrace_set_global_filter - change set_ftrace_filter of the top-level instance
+ * @buf: names or globs in the syntax of that file, or NULL
+ * @len: the length of @buf
+ * @reset: start from a blank filter
+ *
+ * An error leaves the filter unchanged, and is not reported.
+ *
+ * Context: Process context. May sleep.
+ */
 void ftrace_set_global_filter(unsigned char *buf, int len, int reset)
 {
-	change_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, false,
-		       reset);
+	edit_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, false, reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_global_filter);
 
+/**
+ * ftrace_set_global_notrace - change set_ftrace_notrace of the top-level instance
+ * @buf: names or globs in the syntax of that file, or NULL
+ * @len: the length of @buf
+ * @reset: start from a blank notrace list
+ *
+ * An error leaves the list unchanged, and is not reported.
+ *
+ * Context: Process context. May sleep.
+ */
 void ftrace_set_global_notrace(unsigned char *buf, int len, int reset)
 {
-	change_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, true,
-		       reset);
+	edit_by_name(&(struct ftrace_ops){ .filters = &ftrace_global_filters }, buf, len, true, reset);
 }
 EXPORT_SYMBOL_GPL(ftrace_set_global_notrace);

@@ -1,33 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Shared by the files of hooks/. All of it is under ftrace_lock. */
+/* Declarations shared by the files of ftrace/ops/. All are protected by ftrace_lock. */
 #ifndef _TRACE_FTRACE_OPS_INTERNAL_H
 #define _TRACE_FTRACE_OPS_INTERNAL_H
 
 #include "ftrace/ops/ops.h"
 
-/* A registered ftrace_ops. It outlives the registration by a grace period. */
+/* The state of a registered ftrace_ops. It is freed a grace period after unregistration. */
 struct ftrace_callback {
 	ftrace_func_t call;		/* ops->func, or ftrace_call_guarded() */
 	struct ftrace_ops *ops;
 	struct ftrace_filters *filters;
-	unsigned long flags;		/* of the ops, when it was registered */
-	bool shares;			/* a direct call that has agreed to redirects */
+	unsigned long flags;		/* ops->flags at the time of registration */
+	bool ipmodify_ok;		/* a direct call that accepts IPMODIFY ops */
 	struct list_head link;
 	struct free_head free_head;
 };
 
-/* Newest first, which is the order of their calls. */
-extern struct list_head hooks;
+/* The ftrace_callback of every registered ops, newest first, which is the order of their calls. */
+extern struct list_head ftrace_ops_list;
 
 /*
- * The hooks that hear a site. All sites with the same hooks share one route.
- * That of a lone direct call has ops.direct_call in place of a trampoline.
+ * A route is the list of callbacks that run at a call site. All sites with the same
+ * callbacks share one route. A route that consists of a single direct call has
+ * ops.direct_call instead of a trampoline.
  */
 struct route {
 	struct ftrace_ops ops;		/* ->trampoline and ->flags, for the unwinder */
 	unsigned int size;		/* of the trampoline */
-	unsigned int id;		/* in struct site */
-	unsigned int sites;		/* how many use it */
+	unsigned int id;		/* as stored in struct site */
+	unsigned int sites;		/* the number of sites that use the route */
 	struct hlist_node hash;
 	struct list_head link;		/* in the list of trampolines */
 	struct free_head free_head;
@@ -36,15 +37,16 @@ struct route {
 	struct ftrace_callback *hooks[];
 };
 
-/* ops.c */
-bool ftrace_ops_active(const struct ftrace_callback *hook);
-bool ftrace_ops_test(const struct ftrace_callback *hook, unsigned long ip, unsigned long *until);
-bool ftrace_ops_overlap(const struct ftrace_callback *hook, const struct ftrace_filter *filter);
-bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter, unsigned long flag);
+/* register.c */
+bool ftrace_ops_active(const struct ftrace_callback *cb);
+bool ftrace_ops_test(const struct ftrace_callback *cb, unsigned long ip, unsigned long *until);
+bool ftrace_ops_overlap(const struct ftrace_callback *cb, const struct ftrace_filter *filter);
+bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter,
+			 unsigned long flag);
 int ftrace_check_filter(struct ftrace_callback *self, const struct ftrace_filter *filter);
-void ftrace_update_sites(struct ftrace_callback *hook, bool came_or_went);
+void ftrace_update_sites(struct ftrace_callback *cb, bool list_changed);
 
-/* Take ftrace_lock and call @change, perhaps again after it has said -EAGAIN. */
+/* Call @change under ftrace_lock. For an IPMODIFY ops, it is retried if it returns -EAGAIN. */
 typedef int (*ftrace_change_t)(struct ftrace_ops *ops, const void *data);
 int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data);
 
@@ -53,7 +55,10 @@ int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void
 int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter);
 int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data);
 #else
-static inline int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter) { return 0; }
+static inline int ftrace_direct_check(struct ftrace_callback *self, const struct ftrace_filter *filter)
+{
+	return 0;
+}
 
 static inline int ftrace_direct_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
 {
@@ -67,13 +72,13 @@ int ftrace_filters_get(struct ftrace_ops *ops);
 void ftrace_filters_put(struct ftrace_ops *ops);
 
 /* route.c */
-int ftrace_routes_reserve(unsigned int hook_count);
-void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after, bool if_null,
-			  struct ftrace_callback *changed);
+int ftrace_routes_reserve(unsigned int nr_ops);
+void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after,
+			  bool if_null, struct ftrace_callback *changed);
 void ftrace_route_region(struct ftrace_region *region);
-void ftrace_unroute_region(struct ftrace_region *region, bool patch);
+void ftrace_release_region(struct ftrace_region *region, bool patch);
 void ftrace_routes_finish(void);
-bool ftrace_routes_retarget(const struct ftrace_callback *hook);
+bool ftrace_routes_retarget(const struct ftrace_callback *cb);
 
 /* trampolines.c */
 bool ftrace_tramp_create(struct route *route);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sites of the kernel proper, from boot to the freeing of its init text. */
+/* Adding the core kernel's call sites at boot, and removing those of its init text. */
 #define pr_fmt(fmt) "ftrace: " fmt
 
 #include <linux/mm.h>
@@ -10,7 +10,7 @@
 
 extern const unsigned long __start_mcount_loc[], __stop_mcount_loc[];
 
-static unsigned int __init add_text(const char *start, const char *stop)
+static unsigned int __init add_kernel_sites(const char *start, const char *stop)
 {
 	unsigned long base = (unsigned long)start, end = (unsigned long)stop;
 	unsigned long count = __stop_mcount_loc - __start_mcount_loc;
@@ -30,8 +30,8 @@ void __init ftrace_init(void)
 	unsigned int count;
 
 	guard(mutex)(&ftrace_lock);
-	count = add_text(_stext, _etext);
-	count += add_text(_sinittext, _einittext);
+	count = add_kernel_sites(_stext, _etext);
+	count += add_kernel_sites(_sinittext, _einittext);
 	pr_info("%u functions can be traced\n", count);
 }
 
@@ -43,7 +43,5 @@ void ftrace_free_init_mem(void)
 	region = ftrace_region_of((unsigned long)_sinittext);
 	if (!region)
 		return;
-	ftrace_unroute_region(region, false);
-	ftrace_routes_finish();
-	ftrace_region_remove(region);
+	ftrace_release_region(region, false);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sites of modules, in the order in which the loader calls us. */
+/* Adding and removing the call sites of modules, in the order of the module loader's calls. */
 #define pr_fmt(fmt) "ftrace: " fmt
 
 #include <linux/module.h>
@@ -17,7 +17,7 @@ static unsigned long end_of(const struct module *mod, enum mod_mem_type type)
 	return base_of(mod, type) + mod->mem[type].size;
 }
 
-/* The text is still writable. */
+/* Called while the module's text is still writable. */
 void ftrace_module_init(struct module *mod)
 {
 	guard(mutex)(&ftrace_lock);
@@ -28,7 +28,7 @@ void ftrace_module_init(struct module *mod)
 	ftrace_routes_finish();
 }
 
-/* The text is sealed, and none of it has run yet. */
+/* Called when the module's text is read-only, before any of it has run. */
 void ftrace_module_enable(struct module *mod)
 {
 	struct ftrace_region *region;
@@ -49,7 +49,7 @@ void ftrace_module_enable(struct module *mod)
 	ftrace_routes_finish();
 }
 
-/* The init text, from @start to @end, has done its job. */
+/* Called before the module's init text, from @start to @end, is freed. */
 void ftrace_free_mem(struct module *mod, void *start, void *end)
 {
 	struct ftrace_region *region;
@@ -60,25 +60,19 @@ void ftrace_free_mem(struct module *mod, void *start, void *end)
 	if (!region)
 		return;
 	ftrace_save_init_syms(region);
-	ftrace_unroute_region(region, false);
-	ftrace_routes_finish();
-	ftrace_region_remove(region);
+	ftrace_release_region(region, false);
 }
 
-/* Also after a load that failed at any point. */
+/* Called when the module is unloaded, and also after a load that failed at any point. */
 void ftrace_release_mod(struct module *mod)
 {
 	struct ftrace_region *region, *next;
 
 	guard(mutex)(&ftrace_lock);
 
-	list_for_each_entry_safe(region, next, &ftrace_regions, link) {
-		if (region->mod != mod)
-			continue;
-		/* The loader has yet to free the parameters, by the module's own code. */
-		ftrace_unroute_region(region, true);
-		ftrace_routes_finish();
-		ftrace_region_remove(region);
-	}
+	/* Patch the sites: the loader will still run module code to free the parameters. */
+	list_for_each_entry_safe(region, next, &ftrace_regions, link)
+		if (region->mod == mod)
+			ftrace_release_region(region, true);
 	ftrace_free_init_syms(mod);
 }

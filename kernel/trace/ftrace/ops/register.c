@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Registering hooks, and the switch for them all. */
+/* Registering and unregistering ftrace_ops, and the kernel.ftrace_enabled sysctl. */
 #include <linux/export.h>
 #include <linux/ftrace_arch.h>
 #include <linux/rculist.h>
@@ -10,52 +10,57 @@
 
 #include "ftrace/ops/internal.h"
 
-LIST_HEAD(hooks);
-static unsigned int hook_count;
+LIST_HEAD(ftrace_ops_list);
+static unsigned int nr_ops;
 
-/* Whether @hook is to be on its sites. Even a fault does not undo a live patch. */
-bool ftrace_ops_active(const struct ftrace_callback *hook)
+/* Whether @cb should be attached to its sites. A live patch stays even after ftrace_kill(). */
+bool ftrace_ops_active(const struct ftrace_callback *cb)
 {
-	return READ_ONCE(ftrace_enabled) || hook->flags & FTRACE_OPS_FL_PERMANENT;
+	return READ_ONCE(ftrace_enabled) || cb->flags & FTRACE_OPS_FL_PERMANENT;
 }
 
-/* Whether the filters of @hook select @ip. Lowers @until to where that may change. */
-bool ftrace_ops_test(const struct ftrace_callback *hook, unsigned long ip, unsigned long *until)
+/* Whether the filters of @cb select @ip. Lowers @until to where the result may next change. */
+bool ftrace_ops_test(const struct ftrace_callback *cb, unsigned long ip, unsigned long *until)
 {
-	const struct ftrace_sites *filter = ftrace_filter_sites(&hook->filters->filter);
-	const struct ftrace_sites *except = ftrace_filter_sites(&hook->filters->except);
+	const struct ftrace_sites *filter = ftrace_filter_sites(&cb->filters->filter);
+	const struct ftrace_sites *except = ftrace_filter_sites(&cb->filters->except);
 
 	return (!filter || ftrace_sites_test(filter, ip, until)) &&
 	       !(except && ftrace_sites_test(except, ip, until));
 }
 
-/* Whether @hook, which names its sites, names one of @filter. */
-bool ftrace_ops_overlap(const struct ftrace_callback *hook, const struct ftrace_filter *filter)
+/* Whether @filter and the filter of @cb have a site in common. Neither may be blank. */
+bool ftrace_ops_overlap(const struct ftrace_callback *cb, const struct ftrace_filter *filter)
 {
-	return ftrace_sites_overlap(ftrace_filter_sites(filter), ftrace_filter_sites(&hook->filters->filter));
+	return ftrace_sites_overlap(ftrace_filter_sites(filter),
+				    ftrace_filter_sites(&cb->filters->filter));
 }
 
-/* Whether another hook than @self has @flag, IPMODIFY or DIRECT, on a site of @filter. */
-bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter, unsigned long flag)
+/* Whether an ops other than @self has @flag, IPMODIFY or DIRECT, on a site in @filter. */
+bool ftrace_ops_conflict(const struct ftrace_callback *self, const struct ftrace_filter *filter,
+			 unsigned long flag)
 {
 	const struct ftrace_callback *other;
 
-	list_for_each_entry(other, &hooks, link)
+	list_for_each_entry(other, &ftrace_ops_list, link)
 		if (other != self && other->flags & flag && ftrace_ops_overlap(other, filter))
 			return true;
 	return false;
 }
 
-/* Whether @self may have @filter. A site takes one redirect and one direct call, by name. */
+/*
+ * Check that @self may use @filter. A site can have at most one IPMODIFY ops and one
+ * direct call, and such an ops must list its sites explicitly.
+ */
 int ftrace_check_filter(struct ftrace_callback *self, const struct ftrace_filter *filter)
 {
-	unsigned long res = self->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT);
+	unsigned long flag = self->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT);
 
-	if (!res)
+	if (!flag)
 		return 0;
 	if (ftrace_filter_blank(filter) || filter->waiting)
 		return -EINVAL;
-	return ftrace_ops_conflict(self, filter, res) ? -EBUSY : ftrace_direct_check(self, filter);
+	return ftrace_ops_conflict(self, filter, flag) ? -EBUSY : ftrace_direct_check(self, filter);
 }
 
 int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void *data)
@@ -67,52 +72,56 @@ int ftrace_ops_change(struct ftrace_ops *ops, ftrace_change_t change, const void
 	return change(ops, data);
 }
 
-static ftrace_func_t call_for(const struct ftrace_ops *ops)
+static ftrace_func_t ops_entry_func(const struct ftrace_ops *ops)
 {
 	if (ops->flags & (FTRACE_OPS_FL_RECURSION | FTRACE_OPS_FL_RCU))
 		return ftrace_call_guarded;
 	return ops->func;
 }
 
-/* @hook has just come or gone, or else it has another direct call. */
-void ftrace_update_sites(struct ftrace_callback *hook, bool came_or_went)
+/*
+ * Update the sites of @cb. If @list_changed, it has just been registered or unregistered.
+ * Otherwise the address of its direct call has changed.
+ */
+void ftrace_update_sites(struct ftrace_callback *cb, bool list_changed)
 {
-	static const struct ftrace_sites nothing;
+	static const struct ftrace_sites empty;
 
-	ftrace_routes_update(&nothing, ftrace_filter_sites(&hook->filters->filter), true, came_or_went ? hook : NULL);
+	ftrace_routes_update(&empty, ftrace_filter_sites(&cb->filters->filter), true,
+			     list_changed ? cb : NULL);
 	ftrace_routes_finish();
 }
 
-static int add_hook(struct ftrace_ops *ops)
+static int add_callback(struct ftrace_ops *ops)
 {
-	struct ftrace_callback *hook __free(kfree) = kzalloc(sizeof(*hook), GFP_KERNEL);
+	struct ftrace_callback *cb __free(kfree) = kzalloc(sizeof(*cb), GFP_KERNEL);
 	int err;
 
-	if (!hook || ftrace_routes_reserve(hook_count + 1))
+	if (!cb || ftrace_routes_reserve(nr_ops + 1))
 		return -ENOMEM;
-	hook->ops = ops;
-	hook->call = call_for(ops);
-	hook->filters = ops->filters;
-	hook->filters->hooked = true;
-	hook->flags = ops->flags;
+	cb->ops = ops;
+	cb->call = ops_entry_func(ops);
+	cb->filters = ops->filters;
+	cb->filters->was_used = true;
+	cb->flags = ops->flags;
 	if (ops->flags & FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED &&
 	    IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
-		hook->flags |= FTRACE_OPS_FL_SAVE_REGS;
+		cb->flags |= FTRACE_OPS_FL_SAVE_REGS;
 	else if (ops->flags & FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED)
-		hook->flags &= ~FTRACE_OPS_FL_SAVE_REGS;
+		cb->flags &= ~FTRACE_OPS_FL_SAVE_REGS;
 
-	if (hook->flags & FTRACE_OPS_FL_SAVE_REGS && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
+	if (cb->flags & FTRACE_OPS_FL_SAVE_REGS && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
 		return -EINVAL;
-	err = ftrace_check_filter(hook, &hook->filters->filter);
+	err = ftrace_check_filter(cb, &cb->filters->filter);
 	if (err)
 		return err;
 
-	ops->hook = no_free_ptr(hook);
+	ops->cb = no_free_ptr(cb);
 	ops->flags |= FTRACE_OPS_FL_ENABLED;
-	hook_count++;
+	nr_ops++;
 	arch_ftrace_publish();
-	list_add_rcu(&ops->hook->link, &hooks);
-	ftrace_update_sites(ops->hook, true);
+	list_add_rcu(&ops->cb->link, &ftrace_ops_list);
+	ftrace_update_sites(ops->cb, true);
 	return 0;
 }
 
@@ -125,10 +134,10 @@ int ftrace_register_locked(struct ftrace_ops *ops)
 		return -ENODEV;
 	if (!ops->func)
 		return -EINVAL;
-	if (ops->hook || (ops->flags & FTRACE_OPS_FL_PERMANENT && !ftrace_enabled))
+	if (ops->cb || (ops->flags & FTRACE_OPS_FL_PERMANENT && !ftrace_enabled))
 		return -EBUSY;
 
-	err = ftrace_filters_get(ops) ?: add_hook(ops);
+	err = ftrace_filters_get(ops) ?: add_callback(ops);
 	if (err) {
 		ftrace_filters_put(ops);
 		return err;
@@ -136,7 +145,7 @@ int ftrace_register_locked(struct ftrace_ops *ops)
 	if (!ftrace_disabled)
 		return 0;
 
-	/* Our own patching found the fault. The callback may have run meanwhile. */
+	/* Patching for this ops detected a fault. Its callback may have run in the meantime. */
 	ftrace_unregister_locked(ops);
 	ftrace_synchronize();
 	return -ENODEV;
@@ -148,13 +157,20 @@ static int register_change(struct ftrace_ops *ops, const void *unused)
 }
 
 /**
- * register_ftrace_function - have a callback run on entry to functions
+ * register_ftrace_function - attach a callback to the entry of functions
  * @ops: the callback, its flags and its filters
  *
- * Return: 0; -EBUSY if @ops is registered, if another ops redirects one of the
- * functions that it would or has a direct call there that cannot bear it, or if
- * it is PERMANENT and kernel.ftrace_enabled is 0; -EINVAL if it has IPMODIFY
- * and no filter; -ENODEV after a fault; -ENOMEM.
+ * Context: Process context. May sleep.
+ *
+ * Return:
+ * * 0 on success.
+ * * -EBUSY if @ops is already registered; if it has IPMODIFY and one of its functions
+ *   has another IPMODIFY ops, or a direct call that cannot share the site; or if it is
+ *   PERMANENT and kernel.ftrace_enabled is 0.
+ * * -EINVAL if @ops has no callback, has IPMODIFY and no filter, or has SAVE_REGS on
+ *   an architecture without it.
+ * * -ENODEV if ftrace has shut down after a fault.
+ * * -ENOMEM if out of memory.
  */
 int register_ftrace_function(struct ftrace_ops *ops)
 {
@@ -162,34 +178,37 @@ int register_ftrace_function(struct ftrace_ops *ops)
 }
 EXPORT_SYMBOL_GPL(register_ftrace_function);
 
-static void free_retired(struct free_head *free_head)
+static void free_callback(struct free_head *free_head)
 {
 	kfree(container_of(free_head, struct ftrace_callback, free_head));
 }
 
-/* The callback may be running until ftrace_synchronize(). */
+/* The callback may still be running until ftrace_synchronize() returns. */
 int ftrace_unregister_locked(struct ftrace_ops *ops)
 {
-	struct ftrace_callback *hook = ops->hook;
+	struct ftrace_callback *cb = ops->cb;
 
 	lockdep_assert_held(&ftrace_lock);
-	if (!hook)
+	if (!cb)
 		return -ENODEV;
 
-	/* Whoever has found the hook already must not call it for what its filters say next. */
-	WRITE_ONCE(hook->call, ftrace_stub);
+	/*
+	 * A CPU that has already found @cb must not call the callback for a function that
+	 * is added to its filters later. Make the stub visible to all CPUs first.
+	 */
+	WRITE_ONCE(cb->call, ftrace_stub);
 	arch_ftrace_publish();
-	list_del_rcu(&hook->link);
-	hook_count--;
-	ftrace_update_sites(hook, true);
-	ops->hook = NULL;
+	list_del_rcu(&cb->link);
+	nr_ops--;
+	ftrace_update_sites(cb, true);
+	ops->cb = NULL;
 	ops->flags &= ~FTRACE_OPS_FL_ENABLED;
 	ftrace_filters_put(ops);
 
-	/* A broken site keeps its route, and might yet call it. Leave that a harmless hook. */
-	if (ftrace_disabled && ftrace_routes_retarget(hook))
+	/* A broken site keeps its route and may still call @cb, now a stub. Do not free it. */
+	if (ftrace_disabled && ftrace_routes_retarget(cb))
 		return 0;
-	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
+	ftrace_defer_free(&cb->free_head, sizeof(*cb), free_callback);
 	return 0;
 }
 
@@ -204,11 +223,13 @@ int ftrace_unregister_nowait(struct ftrace_ops *ops)
 }
 
 /**
- * unregister_ftrace_function - take a callback off its functions
- * @ops: as registered; it keeps its filters
+ * unregister_ftrace_function - detach a callback from its functions
+ * @ops: a registered ops; it keeps its filters
  *
- * Unless @ops is a static object of the kernel proper without
- * FTRACE_OPS_FL_DYNAMIC, this waits until no task is left in the callback.
+ * This waits until no task is left in the callback, unless @ops is a static object of the
+ * core kernel and does not have FTRACE_OPS_FL_DYNAMIC.
+ *
+ * Context: Process context. May sleep.
  *
  * Return: 0, or -ENODEV if @ops is not registered.
  */
@@ -222,34 +243,33 @@ int unregister_ftrace_function(struct ftrace_ops *ops)
 }
 EXPORT_SYMBOL_GPL(unregister_ftrace_function);
 
-/* Change the callback, of a registered ops too. Each call goes to the old one or to the new. */
+/* Change the callback, even if @ops is registered. Each call runs either the old or the new. */
 void ftrace_ops_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 {
 	guard(mutex)(&ftrace_lock);
 
-	if (ops->hook)
+	if (ops->cb)
 		arch_ftrace_publish();
 	WRITE_ONCE(ops->func, func);
-	if (!ops->hook || ops->hook->call == call_for(ops))
+	if (!ops->cb || ops->cb->call == ops_entry_func(ops))
 		return;
-	WRITE_ONCE(ops->hook->call, call_for(ops));
-	ftrace_routes_retarget(ops->hook);
+	WRITE_ONCE(ops->cb->call, ops_entry_func(ops));
+	ftrace_routes_retarget(ops->cb);
 }
 
-static int switch_hooks(bool on)
+static int set_ftrace_enabled(bool on)
 {
 	struct ftrace_region *region;
-	struct ftrace_callback *hook;
+	struct ftrace_callback *cb;
 
 	if (ftrace_disabled)
 		return -ENODEV;
 	if (on == ftrace_enabled)
 		return 0;
 
-	list_for_each_entry(hook, &hooks, link) {
-		if (hook->flags & FTRACE_OPS_FL_PERMANENT) {
-			pr_info("ftrace: kernel.ftrace_enabled must stay 1 for %ps\n",
-				hook->ops->func);
+	list_for_each_entry(cb, &ftrace_ops_list, link) {
+		if (cb->flags & FTRACE_OPS_FL_PERMANENT) {
+			pr_info("ftrace: kernel.ftrace_enabled must stay 1 for %ps\n", cb->ops->func);
 			return -EBUSY;
 		}
 	}
@@ -274,7 +294,7 @@ static int enabled_sysctl(const struct ctl_table *table, int write, void *buffer
 		return err;
 
 	guard(mutex)(&ftrace_lock);
-	return switch_hooks(value);
+	return set_ftrace_enabled(value);
 }
 
 static struct ctl_table ftrace_sysctls[] = {

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Who hears which site. That is worked out whenever a hook or a filter changes,
- * so that a hit need not look anything up.
+ * Routes: which callbacks run at which call site. This is computed whenever an ops or a
+ * filter changes, so that a traced call needs no lookup.
  *
- * Each distinct list of hooks is a route with a trampoline of its own. A site
- * goes from one route to another by a single patch, and a hook that is on both
- * misses no call. If a route cannot be had, the site takes a shared trampoline
- * that asks every hook: slower, but no change can fail for want of memory.
+ * Each distinct list of callbacks is a route with its own trampoline. A single patch
+ * moves a site from one route to another, and a callback that is on both routes misses no
+ * call. If a route cannot be allocated, the site uses a shared trampoline that tests the
+ * filters of every ops. That is slower, but it means that no update can fail for lack of
+ * memory.
  */
 #include <linux/ftrace_arch.h>
 #include <linux/hashtable.h>
@@ -17,7 +18,7 @@
 
 #include "ftrace/ops/internal.h"
 
-/* Each trampoline has a page, and unwinding through any of them searches them all. */
+/* Each trampoline takes a page, and the unwinder searches all of them linearly. */
 #define ROUTES_MAX	1024
 
 enum { ROUTE_NONE, ROUTE_SHARED, ROUTE_SHARED_REGS, ROUTE_FIRST_OWN };
@@ -25,77 +26,79 @@ enum { ROUTE_NONE, ROUTE_SHARED, ROUTE_SHARED_REGS, ROUTE_FIRST_OWN };
 #define TRAMPOLINE_IDS	XA_LIMIT(ROUTE_FIRST_OWN, ROUTE_FIRST_OWN + ROUTES_MAX - 1)
 #define DIRECT_IDS	XA_LIMIT(ROUTE_FIRST_OWN + ROUTES_MAX, U16_MAX)
 
-static DEFINE_XARRAY_ALLOC(routes_by_id);
-static DEFINE_HASHTABLE(routes_by_hooks, 8);
+static DEFINE_XARRAY_ALLOC(route_ids);
+static DEFINE_HASHTABLE(route_hash, 8);
 
-/* Routes that lost their last site, which may call them until the patching is finished. */
-static HLIST_HEAD(deserted);
+/* Routes that have lost their last site. Sites may call them until patching is finished. */
+static HLIST_HEAD(unused_routes);
 
-/* Who hears the site in hand, with room for every hook. */
+/* The callbacks that match the site being processed. The array has room for every ops. */
 static struct {
 	struct ftrace_callback **hooks;
 	unsigned int count, room;
 	unsigned long flags;
-} audience;
+} matched;
 
-int ftrace_routes_reserve(unsigned int hook_count)
+int ftrace_routes_reserve(unsigned int nr_ops)
 {
-	struct ftrace_callback **room;
+	struct ftrace_callback **array;
 
-	if (hook_count <= audience.room)
+	if (nr_ops <= matched.room)
 		return 0;
-	room = kvmalloc_array(hook_count * 2, sizeof(*room), GFP_KERNEL);
-	if (!room)
+	array = kvmalloc_array(nr_ops * 2, sizeof(*array), GFP_KERNEL);
+	if (!array)
 		return -ENOMEM;
-	kvfree(audience.hooks);
-	audience.hooks = room;
-	audience.room = hook_count * 2;
+	kvfree(matched.hooks);
+	matched.hooks = array;
+	matched.room = nr_ops * 2;
 	return 0;
 }
 
-static void add_to_audience(struct ftrace_callback *hook)
+static void add_match(struct ftrace_callback *cb)
 {
-	audience.hooks[audience.count++] = hook;
-	audience.flags |= hook->flags;
+	matched.hooks[matched.count++] = cb;
+	matched.flags |= cb->flags;
 }
 
-/* Lowers @until to where the audience may be another. */
-static void gather_audience(unsigned long ip, unsigned long *until)
+/* Fill in "matched" for the site at @ip. Lowers @until to where the result may next change. */
+static void match_all_ops(unsigned long ip, unsigned long *until)
 {
-	struct ftrace_callback *hook;
+	struct ftrace_callback *cb;
 
-	audience.count = 0;
-	audience.flags = 0;
-	list_for_each_entry(hook, &hooks, link) {
-		if (!ftrace_ops_active(hook) || !ftrace_ops_test(hook, ip, until))
+	matched.count = 0;
+	matched.flags = 0;
+	list_for_each_entry(cb, &ftrace_ops_list, link) {
+		if (!ftrace_ops_active(cb) || !ftrace_ops_test(cb, ip, until))
 			continue;
-		add_to_audience(hook);
-		if (hook->filters->exclusive)
+		add_match(cb);
+		if (cb->filters->exclusive)
 			break;
 	}
 }
 
 /*
- * The same without asking every hook, if only @changed has come or gone since
- * the site got its route. Fails if that route does not say who else there is.
+ * As match_all_ops(), but derive the result from the site's current route. That is valid
+ * if the only change since the route was assigned is that @changed was registered or
+ * unregistered. Returns false if the route does not identify the other callbacks.
  */
-static bool amend_audience(struct ftrace_region *region, unsigned int index, struct ftrace_callback *changed,
-			   unsigned long *until)
+static bool match_from_route(struct ftrace_region *region, unsigned int index,
+			     struct ftrace_callback *changed, unsigned long *until)
 {
 	unsigned int id = region->sites[index].route;
-	const struct route *route = xa_load(&routes_by_id, id);
-	bool came = changed == list_first_entry_or_null(&hooks, struct ftrace_callback, link);
+	const struct route *route = xa_load(&route_ids, id);
+	bool new = changed == list_first_entry_or_null(&ftrace_ops_list, struct ftrace_callback, link);
 
 	if (!changed || changed->filters->exclusive || ftrace_disabled || (id != ROUTE_NONE && !route))
 		return false;
 
-	audience.count = 0;
-	audience.flags = 0;
-	if (came && ftrace_ops_active(changed) && ftrace_ops_test(changed, site_ip(region, index), until))
-		add_to_audience(changed);
+	matched.count = 0;
+	matched.flags = 0;
+	if (new && ftrace_ops_active(changed) &&
+	    ftrace_ops_test(changed, site_ip(region, index), until))
+		add_match(changed);
 	for (unsigned int i = 0; route && i < route->count; i++)
 		if (route->hooks[i] != changed)
-			add_to_audience(route->hooks[i]);
+			add_match(route->hooks[i]);
 
 	while (++index < region->count && site_ip(region, index) < *until)
 		if (region->sites[index].route != id)
@@ -103,139 +106,140 @@ static bool amend_audience(struct ftrace_region *region, unsigned int index, str
 	return true;
 }
 
-/* What the site can call itself, if the audience is just a direct call. Else 0. */
-static unsigned long audience_direct_call(void)
+/* If the only match is a direct call, returns its address, for the site to call. Else 0. */
+static unsigned long matched_direct_call(void)
 {
-	if (audience.count != 1 || !(audience.flags & FTRACE_OPS_FL_DIRECT))
+	if (matched.count != 1 || !(matched.flags & FTRACE_OPS_FL_DIRECT))
 		return 0;
-	return audience.hooks[0]->ops->direct_call;
+	return matched.hooks[0]->ops->direct_call;
 }
 
-static struct route *new_route(u32 key)
+static struct route *route_create(u32 key)
 {
-	struct xa_limit ids = audience_direct_call() ? DIRECT_IDS : TRAMPOLINE_IDS;
-	struct route *route = kzalloc(struct_size(route, hooks, audience.count), GFP_KERNEL);
+	struct xa_limit ids = matched_direct_call() ? DIRECT_IDS : TRAMPOLINE_IDS;
+	struct route *route = kzalloc(struct_size(route, hooks, matched.count), GFP_KERNEL);
 
 	if (!route)
 		return NULL;
-	route->count = audience.count;
-	memcpy(route->hooks, audience.hooks, flex_array_size(route, hooks, route->count));
-	route->ops.flags = audience.flags & FTRACE_OPS_FL_SAVE_REGS;
-	route->ops.direct_call = audience_direct_call();
+	route->count = matched.count;
+	memcpy(route->hooks, matched.hooks, flex_array_size(route, hooks, route->count));
+	route->ops.flags = matched.flags & FTRACE_OPS_FL_SAVE_REGS;
+	route->ops.direct_call = matched_direct_call();
 
-	if (!xa_alloc(&routes_by_id, &route->id, route, ids, GFP_KERNEL)) {
+	if (!xa_alloc(&route_ids, &route->id, route, ids, GFP_KERNEL)) {
 		if (ftrace_tramp_create(route)) {
-			hash_add(routes_by_hooks, &route->hash, key);
+			hash_add(route_hash, &route->hash, key);
 			return route;
 		}
-		xa_erase(&routes_by_id, route->id);
+		xa_erase(&route_ids, route->id);
 	}
 	kfree(route);
 	return NULL;
 }
 
-/* A route's number, and what that stands for. */
-struct way {
+/* A route ID, with the patch target and the route that it stands for. */
+struct route_ref {
 	unsigned int id;
 	unsigned long target;
 	struct route *route;	/* NULL below ROUTE_FIRST_OWN */
 };
 
-static struct way way_of(unsigned int id)
+static struct route_ref route_by_id(unsigned int id)
 {
 	struct route *route;
 
 	switch (id) {
 	case ROUTE_NONE:
-		return (struct way){ id };
+		return (struct route_ref){ id };
 	case ROUTE_SHARED:
-		return (struct way){ id, FTRACE_ADDR };
+		return (struct route_ref){ id, FTRACE_ADDR };
 	case ROUTE_SHARED_REGS:
-		return (struct way){ id, FTRACE_SHARED_REGS_TARGET };
+		return (struct route_ref){ id, FTRACE_SHARED_REGS_TARGET };
 	}
-	route = xa_load(&routes_by_id, id);
+	route = xa_load(&route_ids, id);
 	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
-		return (struct way){ id, (unsigned long)&route->ops, route };
-	return (struct way){ id, route->ops.direct_call ?: route->ops.trampoline, route };
+		return (struct route_ref){ id, (unsigned long)&route->ops, route };
+	return (struct route_ref){ id, route->ops.direct_call ?: route->ops.trampoline, route };
 }
 
-static struct way way_for_audience(void)
+static struct route_ref route_for_matched(void)
 {
-	size_t size = audience.count * sizeof(*audience.hooks);
+	size_t size = matched.count * sizeof(*matched.hooks);
 	struct route *route;
 	u32 key;
 
-	if (!audience.count)
-		return way_of(ROUTE_NONE);
+	if (!matched.count)
+		return route_by_id(ROUTE_NONE);
 
-	key = jhash(audience.hooks, size, 0);
-	hash_for_each_possible(routes_by_hooks, route, hash, key)
-		if (route->count == audience.count && !memcmp(route->hooks, audience.hooks, size) &&
-		    route->ops.direct_call == audience_direct_call())
-			return way_of(route->id);
+	key = jhash(matched.hooks, size, 0);
+	hash_for_each_possible(route_hash, route, hash, key)
+		if (route->count == matched.count && !memcmp(route->hooks, matched.hooks, size) &&
+		    route->ops.direct_call == matched_direct_call())
+			return route_by_id(route->id);
 
-	route = new_route(key);
+	route = route_create(key);
 	if (route)
-		return way_of(route->id);
-	return way_of(audience.flags & FTRACE_OPS_FL_SAVE_REGS ? ROUTE_SHARED_REGS : ROUTE_SHARED);
+		return route_by_id(route->id);
+	return route_by_id(matched.flags & FTRACE_OPS_FL_SAVE_REGS ? ROUTE_SHARED_REGS : ROUTE_SHARED);
 }
 
-static void desert_if_unused(struct route *route)
+static void unhash_if_unused(struct route *route)
 {
 	if (!route || route->sites)
 		return;
 	hash_del(&route->hash);
-	hlist_add_head(&route->hash, &deserted);
+	hlist_add_head(&route->hash, &unused_routes);
 }
 
-static void leave(struct route *route)
+static void route_put(struct route *route)
 {
 	if (route)
 		route->sites--;
-	desert_if_unused(route);
+	unhash_if_unused(route);
 }
 
-/* Put the sites from @index up to the address @until on @to. Returns the next index. */
+/* Move the sites from @index up to the address @until to route @to. Returns the next index. */
 static unsigned int move_sites(struct ftrace_region *region, unsigned int index, unsigned long until,
-			       struct way to, u16 marks)
+			       struct route_ref to, u16 flags)
 {
-	struct way from = way_of(ROUTE_NONE);
+	struct route_ref from = route_by_id(ROUTE_NONE);
 
 	for (; index < region->count && site_ip(region, index) < until; index++) {
 		struct site *site = &region->sites[index];
 
-		site->flags |= marks;
+		site->flags |= flags;
 		if (site->route == to.id)
 			continue;
 		if (site->route != from.id)
-			from = way_of(site->route);
+			from = route_by_id(site->route);
 		if (!ftrace_patch_site(region, index, from.target, to.target))
 			continue;
 
 		site->route = to.id;
 		if (to.route)
 			to.route->sites++;
-		leave(from.route);
+		route_put(from.route);
 	}
-	desert_if_unused(to.route);
+	unhash_if_unused(to.route);
 	return index;
 }
 
-/* Give the sites from @index up to the address @end the routes they should have. */
+/* Recompute the routes of the sites from @index up to the address @end. */
 static unsigned int update_sites(struct ftrace_region *region, unsigned int index, unsigned long end,
 				 struct ftrace_callback *changed)
 {
+	lockdep_assert_held(&ftrace_lock);
 	while (index < region->count && site_ip(region, index) < end) {
 		unsigned long until = end;
-		u16 marks = 0;
+		u16 flags = 0;
 
-		if (!amend_audience(region, index, changed, &until))
-			gather_audience(site_ip(region, index), &until);
-		if (audience.count)
-			marks |= SITE_TOUCHED;
-		if (audience.flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT))
-			marks |= SITE_REDIRECTED;
-		index = move_sites(region, index, until, way_for_audience(), marks);
+		if (!match_from_route(region, index, changed, &until))
+			match_all_ops(site_ip(region, index), &until);
+		if (matched.count)
+			flags |= SITE_TOUCHED;
+		if (matched.flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT))
+			flags |= SITE_REDIRECTED;
+		index = move_sites(region, index, until, route_for_matched(), flags);
 		cond_resched();
 	}
 	return index;
@@ -247,16 +251,17 @@ void ftrace_route_region(struct ftrace_region *region)
 }
 
 /**
- * ftrace_routes_update - reconsider the sites that are in one of two sets and not the other
+ * ftrace_routes_update - recompute the routes of the sites that are in just one of two
+ * sets
  * @before: one set
- * @after: the other
- * @if_null: whether a NULL set has all sites, or none
- * @changed: the hook whose coming or going is all that has happened, or NULL
+ * @after: the other set
+ * @if_null: true if a NULL set means all sites, false if it means none
+ * @changed: the callback whose registration or unregistration is the only change, or NULL
  *
- * ftrace_routes_finish() must follow.
+ * The caller must then call ftrace_routes_finish().
  */
-void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after, bool if_null,
-			  struct ftrace_callback *changed)
+void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace_sites *after,
+			  bool if_null, struct ftrace_callback *changed)
 {
 	struct ftrace_region *region;
 
@@ -276,19 +281,25 @@ void ftrace_routes_update(const struct ftrace_sites *before, const struct ftrace
 	}
 }
 
-/* Text is about to be freed. Unless asked to @patch, take it that it will not run again. */
-void ftrace_unroute_region(struct ftrace_region *region, bool patch)
+/*
+ * The text of @region is about to be freed: release its routes, and remove it from the
+ * table. If @patch, turn its sites into NOPs first; otherwise the text must never run
+ * again.
+ */
+void ftrace_release_region(struct ftrace_region *region, bool patch)
 {
 	if (patch)
-		move_sites(region, 0, region->end, way_of(ROUTE_NONE), 0);
+		move_sites(region, 0, region->end, route_by_id(ROUTE_NONE), 0);
 
 	for (unsigned int i = 0; i < region->count; i++) {
-		leave(way_of(region->sites[i].route).route);
+		route_put(route_by_id(region->sites[i].route).route);
 		region->sites[i].route = ROUTE_NONE;
 	}
+	ftrace_routes_finish();
+	ftrace_region_remove(region);
 }
 
-/* Complete a change: once this returns, every site calls what it should. */
+/* Complete an update. When this returns, every site calls its new target. */
 void ftrace_routes_finish(void)
 {
 	static bool shut_down;
@@ -296,6 +307,7 @@ void ftrace_routes_finish(void)
 	struct hlist_node *next;
 	struct route *route;
 
+	lockdep_assert_held(&ftrace_lock);
 	ftrace_patch_finish();
 	if (READ_ONCE(ftrace_disabled) && !shut_down) {
 		shut_down = true;
@@ -304,59 +316,60 @@ void ftrace_routes_finish(void)
 		ftrace_patch_finish();
 	}
 
-	hlist_for_each_entry_safe(route, next, &deserted, hash) {
+	hlist_for_each_entry_safe(route, next, &unused_routes, hash) {
 		hlist_del(&route->hash);
-		xa_erase(&routes_by_id, route->id);
+		xa_erase(&route_ids, route->id);
 		ftrace_tramp_release(route);
 	}
 }
 
-/* Have the routes follow hook->call. Returns whether @hook is on any. */
-bool ftrace_routes_retarget(const struct ftrace_callback *hook)
+/* Update the routes after cb->call has changed. Returns whether @cb is on any route. */
+bool ftrace_routes_retarget(const struct ftrace_callback *cb)
 {
 	struct route *route;
 	bool found = false;
 	unsigned long id;
 
-	xa_for_each(&routes_by_id, id, route) {
+	lockdep_assert_held(&ftrace_lock);
+	xa_for_each(&route_ids, id, route) {
 		for (unsigned int i = 0; i < route->count; i++)
-			found |= route->hooks[i] == hook;
-		if (route->count == 1 && route->hooks[0] == hook)
+			found |= route->hooks[i] == cb;
+		if (route->count == 1 && route->hooks[0] == cb)
 			ftrace_tramp_retarget(route);
 	}
 	return found;
 }
 
-static void show_way(struct seq_file *m, struct way way)
+static void show_route(struct seq_file *m, struct route_ref ref)
 {
-	if (!way.route) {
+	if (!ref.route) {
 		seq_printf(m, " ->%pS", arch_ftrace_ops_list_func);
 		return;
 	}
 	seq_printf(m, "\t%s: %pS", IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? "ops" : "tramp",
-		   (void *)way.target);
-	for (unsigned int i = 0; i < audience.count; i++)
-		seq_printf(m, " (%pS)", audience.hooks[i]->ops->func);
-	if (!way.route->ops.direct_call)
-		seq_printf(m, " ->%pS", way.route->ops.func);
+		   (void *)ref.target);
+	for (unsigned int i = 0; i < matched.count; i++)
+		seq_printf(m, " (%pS)", matched.hooks[i]->ops->func);
+	if (!ref.route->ops.direct_call)
+		seq_printf(m, " ->%pS", ref.route->ops.func);
 }
 
-/* What follows a function's name in enabled_functions and touched_functions. */
+/* Print what follows a function's name in enabled_functions and touched_functions. */
 void ftrace_show_site(struct seq_file *m, const struct ftrace_region *region, unsigned int index)
 {
 	const struct site *site = &region->sites[index];
-	struct way way = way_of(site->route);
+	struct route_ref ref = route_by_id(site->route);
 	unsigned long until = ULONG_MAX;
 
-	gather_audience(site_ip(region, index), &until);
-	seq_printf(m, " (%u) %c %c %c   %c ", audience.count,
-		   audience.flags & FTRACE_OPS_FL_SAVE_REGS ? 'R' : ' ',
-		   audience.flags & FTRACE_OPS_FL_IPMODIFY ? 'I' : ' ',
-		   audience.flags & FTRACE_OPS_FL_DIRECT ? 'D' : ' ',
+	match_all_ops(site_ip(region, index), &until);
+	seq_printf(m, " (%u) %c %c %c   %c ", matched.count,
+		   matched.flags & FTRACE_OPS_FL_SAVE_REGS ? 'R' : ' ',
+		   matched.flags & FTRACE_OPS_FL_IPMODIFY ? 'I' : ' ',
+		   matched.flags & FTRACE_OPS_FL_DIRECT ? 'D' : ' ',
 		   site->flags & SITE_REDIRECTED ? 'M' : ' ');
-	if (way.target)
-		show_way(m, way);
-	for (unsigned int i = 0; i < audience.count; i++)
-		if (audience.hooks[i]->flags & FTRACE_OPS_FL_DIRECT)
-			seq_printf(m, "\n\tdirect-->%pS", (void *)audience.hooks[i]->ops->direct_call);
+	if (ref.target)
+		show_route(m, ref);
+	for (unsigned int i = 0; i < matched.count; i++)
+		if (matched.hooks[i]->flags & FTRACE_OPS_FL_DIRECT)
+			seq_printf(m, "\n\tdirect-->%pS", (void *)matched.hooks[i]->ops->direct_call);
 }

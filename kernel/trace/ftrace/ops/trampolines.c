@@ -12,7 +12,7 @@
 #define SYMBOL_NAME	"ftrace_trampoline"
 #define SYMBOL_MODULE	"__builtin__ftrace"
 
-/* A retired trampoline stays on the list for as long as a task may be inside. */
+/* A released trampoline stays on this list for as long as a task may be executing it. */
 static LIST_HEAD(trampolines);
 static DEFINE_MUTEX(trampolines_lock);
 
@@ -21,25 +21,25 @@ static bool saves_regs(const struct route *route)
 	return route->ops.flags & FTRACE_OPS_FL_SAVE_REGS;
 }
 
-static void tell_perf(const struct route *route, bool gone)
+static void notify_perf(const struct route *route, bool removed)
 {
 	const void *text = (void *)route->ops.trampoline;
 
-	if (gone)
+	if (removed)
 		perf_event_text_poke(text, text, route->size, NULL, 0);
-	perf_event_ksymbol(PERF_RECORD_KSYMBOL_TYPE_OOL, route->ops.trampoline, route->size, gone,
+	perf_event_ksymbol(PERF_RECORD_KSYMBOL_TYPE_OOL, route->ops.trampoline, route->size, removed,
 			   SYMBOL_NAME);
-	if (!gone)
+	if (!removed)
 		perf_event_text_poke(text, NULL, 0, text, route->size);
 }
 
 bool ftrace_tramp_create(struct route *route)
 {
-	bool alone = route->count == 1;
+	bool single = route->count == 1;
 
-	route->ops.func = alone ? route->hooks[0]->call : ftrace_route_func;
-	route->ops.private = alone ? route->hooks[0]->ops : &route->ops;
-	/* The site will call the owner's trampoline, or one that reads route->ops. */
+	route->ops.func = single ? route->hooks[0]->call : ftrace_route_func;
+	route->ops.private = single ? route->hooks[0]->ops : &route->ops;
+	/* The site will call a direct call's trampoline, or a shared one that reads route->ops. */
 	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 		return true;
 	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, route->ops.private,
@@ -49,11 +49,11 @@ bool ftrace_tramp_create(struct route *route)
 
 	scoped_guard(mutex, &trampolines_lock)
 		list_add_rcu(&route->link, &trampolines);
-	tell_perf(route, false);
+	notify_perf(route, false);
 	return true;
 }
 
-/* The callback of a route's only hook has changed. */
+/* Update a route that has a single callback, after that callback's function has changed. */
 void ftrace_tramp_retarget(struct route *route)
 {
 	WRITE_ONCE(route->ops.func, route->hooks[0]->call);
@@ -62,23 +62,23 @@ void ftrace_tramp_retarget(struct route *route)
 						route->ops.func);
 }
 
-static void free_retired(struct free_head *free_head)
+static void free_route(struct free_head *free_head)
 {
 	struct route *route = container_of(free_head, struct route, free_head);
 
 	if (route->ops.trampoline) {
 		scoped_guard(mutex, &trampolines_lock)
 			list_del_rcu(&route->link);
-		tell_perf(route, true);
+		notify_perf(route, true);
 		arch_ftrace_trampoline_free(route->ops.trampoline);
 	}
 	kfree_rcu(route, rcu);
 }
 
-/* No site calls the trampoline any more. Frees the route too. */
+/* Free @route and its trampoline after a grace period. No site may call it any more. */
 void ftrace_tramp_release(struct route *route)
 {
-	ftrace_defer_free(&route->free_head, PAGE_SIZE, free_retired);
+	ftrace_defer_free(&route->free_head, PAGE_SIZE, free_route);
 }
 
 /**

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# Call sites: their table, their names, patching, and function filters.
 # Symbols: ftrace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 

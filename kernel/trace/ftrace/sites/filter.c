@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Lists of functions, and the words that edit them:
+ * Function filters, and the parser for the words that edit them:
  *
  *	[!]NUMBER		a line of available_filter_functions
- *	[!]GLOB			by name, anywhere
- *	[!][GLOB]:mod:[!]GLOB	within some modules, or outside them
+ *	[!]GLOB			by name, in the kernel and all modules
+ *	[!][GLOB]:mod:[!]GLOB	by name, inside or outside the matching modules
  */
 #define pr_fmt(fmt) "ftrace: " fmt
 
@@ -14,53 +14,54 @@
 
 #include "ftrace/sites/sites.h"
 
-/* Every list that is not blank, drafts too, so that none outlives a module's text. */
-static HLIST_HEAD(filters);
+/* All filters that are not blank, drafts included, so that freed text can be removed from each. */
+static HLIST_HEAD(all_filters);
 
-/* Returns the set that @filter had. */
-static struct ftrace_sites *install(struct ftrace_filter *filter, struct ftrace_sites *set)
+/* Give @filter a new set, or NULL to make it blank. Returns the old set. */
+static struct ftrace_sites *replace_set(struct ftrace_filter *filter, struct ftrace_sites *set)
 {
 	struct ftrace_sites *old = ftrace_filter_sites(filter);
 
+	lockdep_assert_held(&ftrace_lock);
 	if (set && !old)
-		hlist_add_head(&filter->link, &filters);
+		hlist_add_head(&filter->link, &all_filters);
 	if (old && !set)
 		hlist_del(&filter->link);
 	rcu_assign_pointer(filter->set, set);
 	return old;
 }
 
-static int add_wait(struct ftrace_mod_filter **at, const char *function, const char *module)
+static int add_mod_filter(struct ftrace_mod_filter **pos, const char *function, const char *module)
 {
 	size_t function_size = strlen(function) + 1, module_size = strlen(module) + 1;
-	struct ftrace_mod_filter *wait;
+	struct ftrace_mod_filter *entry;
 
-	wait = kmalloc(struct_size(wait, function, function_size + module_size), GFP_KERNEL);
-	if (!wait)
+	entry = kmalloc(struct_size(entry, function, function_size + module_size), GFP_KERNEL);
+	if (!entry)
 		return -ENOMEM;
-	memcpy(wait->function, function, function_size);
-	wait->module = memcpy(wait->function + function_size, module, module_size);
-	wait->next = *at;
-	*at = wait;
+	memcpy(entry->function, function, function_size);
+	entry->module = memcpy(entry->function + function_size, module, module_size);
+	entry->next = *pos;
+	*pos = entry;
 	return 0;
 }
 
-static void drop_wait(struct ftrace_mod_filter **at)
+static void del_mod_filter(struct ftrace_mod_filter **pos)
 {
-	struct ftrace_mod_filter *wait = *at;
+	struct ftrace_mod_filter *entry = *pos;
 
-	*at = wait->next;
-	kfree(wait);
+	*pos = entry->next;
+	kfree(entry);
 }
 
 void ftrace_filter_clear(struct ftrace_filter *filter)
 {
 	while (filter->waiting)
-		drop_wait(&filter->waiting);
-	ftrace_sites_free(install(filter, NULL));
+		del_mod_filter(&filter->waiting);
+	ftrace_sites_free(replace_set(filter, NULL));
 }
 
-/* @draft is blank before, and stays so on error. */
+/* @draft must be blank, and stays blank on error. */
 int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *from)
 {
 	struct ftrace_mod_filter **tail = &draft->waiting;
@@ -71,10 +72,10 @@ int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *
 	set = ftrace_sites_copy(ftrace_filter_sites(from));
 	if (!set)
 		return -ENOMEM;
-	install(draft, set);
+	replace_set(draft, set);
 
-	for (const struct ftrace_mod_filter *wait = from->waiting; wait; wait = wait->next) {
-		if (add_wait(tail, wait->function, wait->module)) {
+	for (const struct ftrace_mod_filter *entry = from->waiting; entry; entry = entry->next) {
+		if (add_mod_filter(tail, entry->function, entry->module)) {
 			ftrace_filter_clear(draft);
 			return -ENOMEM;
 		}
@@ -83,52 +84,58 @@ int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *
 	return 0;
 }
 
-/* Likewise, for taking @count sites off by address, which then needs no more memory. */
+/*
+ * As ftrace_filter_copy(), but preallocate so that @count sites can then be removed by
+ * address without allocating memory.
+ */
 int ftrace_filter_copy_prealloc(struct ftrace_filter *draft, const struct ftrace_filter *from,
 				unsigned int count)
 {
 	if (ftrace_filter_blank(from) || from->waiting)
 		return ftrace_filter_copy(draft, from);
-	install(draft, ftrace_sites_copy_nofail(ftrace_filter_sites(from), count));
+	replace_set(draft, ftrace_sites_copy_nofail(ftrace_filter_sites(from), count));
 	return 0;
 }
 
-static void ftrace_filter_swap(struct ftrace_filter *a, struct ftrace_filter *b)
+static void swap_filters(struct ftrace_filter *a, struct ftrace_filter *b)
 {
-	install(b, install(a, ftrace_filter_sites(b)));
+	replace_set(b, replace_set(a, ftrace_filter_sites(b)));
 	swap(a->waiting, b->waiting);
 }
 
-/* Callbacks see @live change at one stroke. @draft gets its old content, only to be cleared. */
+/*
+ * Replace the content of @live with that of @draft, atomically for callbacks. @draft
+ * receives the old content, and the caller may only clear it.
+ */
 void ftrace_filter_commit(struct ftrace_filter *live, struct ftrace_filter *draft)
 {
 	if (!ftrace_filter_blank(draft))
 		ftrace_filter_sites(draft)->published = true;
-	ftrace_filter_swap(live, draft);
+	swap_filters(live, draft);
 }
 
-static int unblank(struct ftrace_filter *draft)
+static int ensure_set(struct ftrace_filter *draft)
 {
 	if (ftrace_filter_blank(draft))
-		install(draft, ftrace_sites_copy(NULL));
+		replace_set(draft, ftrace_sites_copy(NULL));
 	return ftrace_filter_blank(draft) ? -ENOMEM : 0;
 }
 
-/* Taking the last thing off a list makes it blank. */
+/* Removing the last entry of a filter makes it blank. */
 static void blank_if_empty(struct ftrace_filter *draft)
 {
 	if (!ftrace_filter_blank(draft) && !ftrace_filter_sites(draft)->count && !draft->waiting)
 		ftrace_filter_clear(draft);
 }
 
-static int assign(struct ftrace_filter *draft, unsigned long from, unsigned long to, bool member)
+static int assign_range(struct ftrace_filter *draft, unsigned long from, unsigned long to, bool member)
 {
 	struct ftrace_sites *set;
 	int err;
 
 	if (ftrace_filter_blank(draft) && !member)
 		return 0;
-	err = unblank(draft);
+	err = ensure_set(draft);
 	if (err)
 		return err;
 
@@ -145,15 +152,15 @@ static unsigned long site_end(const struct ftrace_region *region, unsigned int i
 
 static int add_site(struct ftrace_region *region, unsigned int index, void *draft)
 {
-	return assign(draft, site_ip(region, index), site_end(region, index), true);
+	return assign_range(draft, site_ip(region, index), site_end(region, index), true);
 }
 
 static int remove_site(struct ftrace_region *region, unsigned int index, void *draft)
 {
-	return assign(draft, site_ip(region, index), site_end(region, index), false);
+	return assign_range(draft, site_ip(region, index), site_end(region, index), false);
 }
 
-/* Fails with -EINVAL if @ip has no site, and with -ENOENT on removing one that is not listed. */
+/* Returns -EINVAL if @ip has no site, and -ENOENT on removing a site that is not in @draft. */
 int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool add)
 {
 	struct ftrace_region *region;
@@ -179,7 +186,7 @@ int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_site
 
 	for (unsigned int i = 0; !err && i < set->count; i += 2)
 		if (set->edges[i] != set->edges[i + 1])
-			err = assign(draft, set->edges[i], set->edges[i + 1], add);
+			err = assign_range(draft, set->edges[i], set->edges[i + 1], add);
 	if (!add)
 		blank_if_empty(draft);
 	return err;
@@ -198,39 +205,35 @@ static int edit_number(struct ftrace_filter *draft, const char *word, bool add, 
 	return add ? add_site(region, index, draft) : remove_site(region, index, draft);
 }
 
-static bool is_any(const char *glob)
+static int add_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
+		       struct refusal *why)
 {
-	return !*glob || !strcmp(glob, "*");
-}
-
-static int start_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
-			 struct refusal *why)
-{
-	struct ftrace_mod_filter **at;
+	struct ftrace_mod_filter **pos;
 	unsigned int count = 0;
 
-	for (at = &draft->waiting; *at; at = &(*at)->next, count++)
-		if (!strcmp((*at)->function, pattern->function) &&
-		    !strcmp((*at)->module, pattern->module))
+	for (pos = &draft->waiting; *pos; pos = &(*pos)->next, count++)
+		if (!strcmp((*pos)->function, pattern->function) &&
+		    !strcmp((*pos)->module, pattern->module))
 			return 0;
 	if (count == FTRACE_MOD_FILTERS)
 		return refuse(why, -ENOSPC, "Cannot wait for '%s': %d patterns are waiting already",
 			      pattern->module, FTRACE_MOD_FILTERS);
-	return unblank(draft) ?: add_wait(at, pattern->function, pattern->module);
+	return ensure_set(draft) ?: add_mod_filter(pos, pattern->function, pattern->module);
 }
 
-static bool stop_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern)
+static bool remove_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern)
 {
-	struct ftrace_mod_filter **at = &draft->waiting;
+	struct ftrace_mod_filter **pos = &draft->waiting;
+	bool any = !*pattern->function || !strcmp(pattern->function, "*");
 	bool found = false;
 
-	while (*at) {
-		if (!strcmp((*at)->module, pattern->module) &&
-		    (is_any(pattern->function) || !strcmp((*at)->function, pattern->function))) {
-			drop_wait(at);
+	while (*pos) {
+		if (!strcmp((*pos)->module, pattern->module) &&
+		    (any || !strcmp((*pos)->function, pattern->function))) {
+			del_mod_filter(pos);
 			found = true;
 		} else {
-			at = &(*at)->next;
+			pos = &(*pos)->next;
 		}
 	}
 	return found;
@@ -252,13 +255,13 @@ static int edit_pattern(struct ftrace_filter *draft, const struct ftrace_pattern
 	int found;
 
 	if (add && pattern->module && module_is_absent(pattern))
-		return start_waiting(draft, pattern, why);
+		return add_waiting(draft, pattern, why);
 
 	found = ftrace_match(pattern, add ? add_site : remove_site, draft);
 	if (found < 0)
 		return found;
 	if (!add && pattern->module)
-		found += stop_waiting(draft, pattern);
+		found += remove_waiting(draft, pattern);
 	return found ? 0 : ftrace_no_match(pattern, why);
 }
 
@@ -282,13 +285,14 @@ static int edit_in_module(struct ftrace_filter *draft, const char *word, const c
 	return err;
 }
 
-/* Apply one word; see the top of this file. */
+/* Apply one word to @draft. The syntax is at the top of this file. */
 int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why)
 {
 	const char *colon = strchr(word, ':');
 	bool add = *word != '!';
 	int err;
 
+	lockdep_assert_held(&ftrace_lock);
 	if (strlen(word) > FTRACE_WORD_MAX)
 		return refuse(why, -EINVAL, "'%.32s...' is longer than %d characters", word,
 			      FTRACE_WORD_MAX);
@@ -308,14 +312,17 @@ int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct ref
 	return err;
 }
 
-/* Add to @draft what its waiting patterns select in @mod. Returns how many were for @mod. */
-static int resolve_waits(struct ftrace_filter *draft, struct module *mod)
+/*
+ * Add to @draft the functions of @mod that its waiting patterns select, and drop those
+ * patterns. Returns the number of patterns that applied to @mod, or -ENOMEM.
+ */
+static int apply_waiting(struct ftrace_filter *draft, struct module *mod)
 {
-	struct ftrace_mod_filter **at = &draft->waiting;
+	struct ftrace_mod_filter **pos = &draft->waiting;
 	int resolved = 0;
 
-	while (*at) {
-		struct ftrace_pattern pattern = { (*at)->function, (*at)->module };
+	while (*pos) {
+		struct ftrace_pattern pattern = { (*pos)->function, (*pos)->module };
 		struct ftrace_region *region;
 		bool covered = false;
 
@@ -327,9 +334,9 @@ static int resolve_waits(struct ftrace_filter *draft, struct module *mod)
 			covered = true;
 		}
 		if (covered)
-			drop_wait(at);
+			del_mod_filter(pos);
 		else
-			at = &(*at)->next;
+			pos = &(*pos)->next;
 		resolved += covered;
 	}
 	return resolved;
@@ -339,19 +346,19 @@ void ftrace_filter_add_module(struct module *mod)
 {
 	struct ftrace_filter *filter;
 
-	/* The draft joins the list at its head, behind this walk. */
-	hlist_for_each_entry(filter, &filters, link) {
+	/* The draft is added at the head of the list, so this walk does not visit it. */
+	hlist_for_each_entry(filter, &all_filters, link) {
 		struct ftrace_filter draft = {};
 		int resolved;
 
 		if (!filter->waiting)
 			continue;
-		resolved = ftrace_filter_copy(&draft, filter) ?: resolve_waits(&draft, mod);
+		resolved = ftrace_filter_copy(&draft, filter) ?: apply_waiting(&draft, mod);
 		if (resolved < 0)
 			pr_warn("no memory to apply a filter to module %s\n", module_name(mod));
 		if (resolved > 0) {
 			ftrace_filter_sites(&draft)->published = ftrace_filter_sites(filter)->published;
-			ftrace_filter_swap(filter, &draft);
+			swap_filters(filter, &draft);
 		}
 		ftrace_filter_clear(&draft);
 	}
@@ -361,6 +368,6 @@ void ftrace_filter_drop_region(const struct ftrace_region *region)
 {
 	struct ftrace_filter *filter;
 
-	hlist_for_each_entry(filter, &filters, link)
+	hlist_for_each_entry(filter, &all_filters, link)
 		ftrace_sites_erase(ftrace_filter_sites(filter), region->base, region->end);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a name or a glob to sites. */
+/* Finding the call sites that match a function name or a glob. */
 #include <linux/bsearch.h>
 #include <linux/glob.h>
 #include <linux/module.h>
@@ -14,18 +14,18 @@ static bool is_glob(const char *pattern)
 	return strpbrk(pattern, "*?[\\");
 }
 
-/* Letters that every match of @glob must have. They rule out most names at a glance. */
-static u32 letters_needed(const char *glob)
+/* A mask of characters that every match of @glob contains. It rejects most names cheaply. */
+static u32 required_chars(const char *glob)
 {
-	u32 letters = 0;
+	u32 chars = 0;
 
 	for (; *glob && *glob != '[' && *glob != '\\'; glob++)
 		if (*glob != '*' && *glob != '?')
-			letters |= site_char_bit(*glob);
-	return letters;
+			chars |= site_char_bit(*glob);
+	return chars;
 }
 
-/* As for modprobe, '-' and '_' are the same in the name of a module. */
+/* As in modprobe, '-' and '_' are equivalent in the name of a module. */
 static bool module_matches(const char *pattern, const char *name)
 {
 	return is_glob(pattern) ? glob_match(pattern, name) : parameq(pattern, name);
@@ -58,12 +58,12 @@ static int visit_if_site(void *data, const char *symbol, unsigned long addr)
 	unsigned int index = ftrace_site_index(region, addr);
 	char listed[KSYM_NAME_LEN];
 
-	/* A name that is listed means only itself, and that comes first. */
+	/* An exact match is visited first, and excludes names with a compiler's suffix. */
 	if (strcmp(symbol, search->name) && (search->exact || !symbol_has_name(symbol, search->name)))
 		return 0;
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return 0;
-	/* A site goes by one name only, or the list read back would not be the one written. */
+	/* Reject aliases, or the filter would read back differently from what was written. */
 	if (!region->names && lookup_symbol_name(addr, listed))
 		return 0;
 	if (strcmp(region->names ? site_name(region, index) : listed, symbol))
@@ -74,16 +74,7 @@ static int visit_if_site(void *data, const char *symbol, unsigned long addr)
 	return search->visit(region, index, search->data);
 }
 
-/* The kernel's symbols are sorted by name too, so one name needs no table of names. */
-static int match_kernel_name(struct ftrace_region *region, const char *name, site_visitor visit,
-			     void *data)
-{
-	struct name_search search = { region, name, visit, data };
-
-	return kallsyms_on_each_variant(visit_if_site, name, &search) ?: search.found;
-}
-
-static bool has_site_called(const struct ftrace_region *region, const char *name)
+static bool has_exact_name(const struct ftrace_region *region, const char *name)
 {
 	for (unsigned int i = 0; i < region->count; i++)
 		if (!strcmp(site_name(region, i), name))
@@ -91,27 +82,32 @@ static bool has_site_called(const struct ftrace_region *region, const char *name
 	return false;
 }
 
-/* A name that is listed means only itself, so that a list written back selects no more. */
-static bool answers_to(const struct ftrace_region *region, unsigned int index, const char *name)
+/*
+ * Returns whether @name selects the site. An exact match excludes names with a compiler's
+ * suffix, so that writing a filter's content back selects no additional functions.
+ */
+static bool site_has_name(const struct ftrace_region *region, unsigned int index, const char *name)
 {
-	const char *listed = site_name(region, index);
+	const char *sym = site_name(region, index);
 
-	return symbol_has_name(listed, name) && (!strcmp(listed, name) || !has_site_called(region, name));
+	return symbol_has_name(sym, name) && (!strcmp(sym, name) || !has_exact_name(region, name));
 }
 
 /* As ftrace_match(), in one region. */
 int ftrace_region_match(struct ftrace_region *region, const char *function, site_visitor visit,
 			void *data)
 {
+	struct name_search search = { region, function, visit, data };
 	bool glob = !*function || is_glob(function);
-	u32 needed = letters_needed(function);
+	u32 needed = required_chars(function);
 	const struct ftrace_names *names;
 	int err, found = 0;
 
 	if (!*function)
 		function = "*";
+	/* kallsyms can search the kernel's symbols by name, so one name needs no name cache. */
 	if (!region->mod && !glob)
-		return match_kernel_name(region, function, visit, data);
+		return kallsyms_on_each_variant(visit_if_site, function, &search) ?: search.found;
 
 	err = ftrace_names_load(region);
 	if (err)
@@ -119,9 +115,10 @@ int ftrace_region_match(struct ftrace_region *region, const char *function, site
 	names = region->names;
 
 	for (unsigned int i = 0, count = region->count; i < count; i++) {
-		if (needed & names->of[i].lacks)
+		if (needed & names->of[i].absent)
 			continue;
-		if (glob ? !glob_match(function, site_name(region, i)) : !answers_to(region, i, function))
+		if (glob ? !glob_match(function, site_name(region, i)) :
+			   !site_has_name(region, i, function))
 			continue;
 		err = visit(region, i, data);
 		if (err)
@@ -135,30 +132,31 @@ int ftrace_region_match(struct ftrace_region *region, const char *function, site
 /**
  * ftrace_match - visit the sites that a pattern selects
  * @pattern: the pattern
- * @visit: returns 0 to go on, or a negative number
- * @data: for @visit
+ * @visit: called for each site; returns 0 to continue, or a negative error to stop
+ * @data: passed to @visit
  *
- * Return: how many there were, or the negative number.
+ * Return: the number of sites visited, or a negative error.
  */
 int ftrace_match(const struct ftrace_pattern *pattern, site_visitor visit, void *data)
 {
 	struct ftrace_region *region;
 	int found = 0;
 
+	lockdep_assert_held(&ftrace_lock);
 	for_each_ftrace_region(region) {
-		int here;
+		int count;
 
 		if (!ftrace_pattern_covers(pattern, region))
 			continue;
-		here = ftrace_region_match(region, pattern->function, visit, data);
-		if (here < 0)
-			return here;
-		found += here;
+		count = ftrace_region_match(region, pattern->function, visit, data);
+		if (count < 0)
+			return count;
+		found += count;
 	}
 	return found;
 }
 
-static int take_variant(struct ftrace_region *region, unsigned int index, void *data)
+static int visit_variant(struct ftrace_region *region, unsigned int index, void *data)
 {
 	const char **name = data;
 
@@ -168,14 +166,14 @@ static int take_variant(struct ftrace_region *region, unsigned int index, void *
 	return -EEXIST;
 }
 
-/* What the compiler made of the function, if that can be traced. */
+/* Returns the name of a traceable variant of the function, such as name.isra.0, or NULL. */
 static const char *find_variant(const struct ftrace_pattern *pattern)
 {
 	char *glob __free(kfree) = kasprintf(GFP_KERNEL, "%s.*", pattern->function);
 	struct ftrace_pattern variants = { .function = glob, .module = pattern->module };
 	const char *name = pattern->function;
 
-	return glob && ftrace_match(&variants, take_variant, &name) == -EEXIST ? name : NULL;
+	return glob && ftrace_match(&variants, visit_variant, &name) == -EEXIST ? name : NULL;
 }
 
 static const char *name_at(unsigned long addr)
@@ -188,7 +186,7 @@ static const char *name_at(unsigned long addr)
 	return site_name(region, ftrace_site_index(region, ip));
 }
 
-/* Say why @pattern matched nothing, and return -EINVAL. */
+/* Explain in @why, if it is not NULL, why @pattern matched nothing. Returns -EINVAL. */
 int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why)
 {
 	const char *name = pattern->function, *other;
@@ -209,8 +207,7 @@ int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why)
 
 	addr = kallsyms_lookup_name(name);
 	if (!addr)
-		return refuse(why, -EINVAL, "No function '%s': misspelt, inlined, or not loaded",
-			      name);
+		return refuse(why, -EINVAL, "No function '%s': misspelt, inlined, or not loaded", name);
 	other = name_at(addr);
 	if (other)
 		return refuse(why, -EINVAL, "'%s' is an alias: the function is listed as '%s'",
@@ -224,15 +221,15 @@ struct symbol_search {
 	size_t count, missing;
 };
 
-static int by_name(const void *name, const void *entry)
+static int cmp_name(const void *name, const void *entry)
 {
 	return strcmp(name, *(const char *const *)entry);
 }
 
-static int take_if_wanted(void *data, const char *name, unsigned long addr)
+static int resolve_symbol(void *data, const char *name, unsigned long addr)
 {
 	struct symbol_search *search = data;
-	const char **entry = bsearch(name, search->names, search->count, sizeof(*entry), by_name);
+	const char **entry = bsearch(name, search->names, search->count, sizeof(*entry), cmp_name);
 
 	if (entry && !search->addrs[entry - search->names] && ftrace_location(addr)) {
 		search->addrs[entry - search->names] = addr;
@@ -243,11 +240,11 @@ static int take_if_wanted(void *data, const char *name, unsigned long addr)
 
 /**
  * ftrace_lookup_symbols - find the addresses of traceable functions
- * @sorted_syms: their names, in strcmp() order
- * @cnt: how many
- * @addrs: receives an address for each
+ * @sorted_syms: the names of the functions, in strcmp() order
+ * @cnt: the number of names
+ * @addrs: receives an address for each name
  *
- * Return: 0, or -ESRCH if any is missing.
+ * Return: 0, or -ESRCH if any function is missing.
  */
 int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *addrs)
 {
@@ -255,10 +252,10 @@ int ftrace_lookup_symbols(const char **sorted_syms, size_t cnt, unsigned long *a
 
 	memset(addrs, 0, cnt * sizeof(*addrs));
 	for (size_t i = 0; i < cnt; i++) {
-		kallsyms_on_each_variant(take_if_wanted, sorted_syms[i], &search);
+		kallsyms_on_each_variant(resolve_symbol, sorted_syms[i], &search);
 		cond_resched();
 	}
 	if (search.missing)
-		module_kallsyms_on_each_symbol(NULL, take_if_wanted, &search);
+		module_kallsyms_on_each_symbol(NULL, resolve_symbol, &search);
 	return search.missing ? -ESRCH : 0;
 }

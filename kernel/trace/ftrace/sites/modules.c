@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The symbols of modules. A module's init text is freed, names and all, before
- * anyone can read a trace of it. So the names of the init functions that were
- * hooked are kept here for kallsyms until the module goes.
+ * Saved symbols of modules' init functions. A module's init text and its symbols are
+ * freed before a trace of it can be read. So the names of the init functions that had a
+ * callback are kept here for kallsyms until the module is unloaded.
  */
 #include <linux/module.h>
 #include <linux/rculist.h>
@@ -18,10 +18,10 @@ struct init_symbol {
 	char name[];
 };
 
-/* Newest first, since init text reuses addresses. Under ftrace_lock and RCU. */
+/* Newest first, since init text reuses addresses. Written under ftrace_lock, read under RCU. */
 static LIST_HEAD(init_symbols);
 
-static void remember(struct ftrace_region *region, unsigned int index)
+static void save_init_symbol(struct ftrace_region *region, unsigned int index)
 {
 	const char *name = site_name(region, index);
 	unsigned long ip = site_ip(region, index);
@@ -42,19 +42,20 @@ static void remember(struct ftrace_region *region, unsigned int index)
 	list_add_rcu(&sym->link, &init_symbols);
 }
 
-/* Without memory a trace shows addresses instead, so there is no error to return. */
+/* If memory runs out, a trace shows addresses instead of names, so no error is returned. */
 void ftrace_save_init_syms(struct ftrace_region *region)
 {
 	for (unsigned int i = 0; i < region->count; i++)
 		if (region->sites[i].flags & SITE_TOUCHED && !ftrace_names_load(region))
-			remember(region, i);
+			save_init_symbol(region, i);
 }
 
-/* The loader waits for a grace period before it frees @mod. */
+/* The module loader waits for an RCU grace period before it frees @mod. */
 void ftrace_free_init_syms(struct module *mod)
 {
 	struct init_symbol *sym, *next;
 
+	lockdep_assert_held(&ftrace_lock);
 	list_for_each_entry_safe(sym, next, &init_symbols, link) {
 		if (sym->mod != mod)
 			continue;
@@ -86,9 +87,8 @@ int ftrace_mod_address_lookup(unsigned long addr, unsigned long *size, unsigned 
 	return 0;
 }
 
-/* The kept symbols, one by one, for /proc/kallsyms. */
-int ftrace_init_kallsym(unsigned int number, unsigned long *value, char *name,
-			char *module_name)
+/* Look up a saved symbol by its number, for /proc/kallsyms. */
+int ftrace_init_kallsym(unsigned int number, unsigned long *value, char *name, char *module_name)
 {
 	struct init_symbol *sym;
 

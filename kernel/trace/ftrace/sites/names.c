@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The names of sites. Asking kallsyms for each costs thousands of instructions,
- * so one pass over a symbol table names a whole region. The result is kept
- * until memory runs short.
+ * The cache of call sites' names. A kallsyms lookup costs thousands of instructions, so a
+ * whole region is named in one pass over its symbol table. The result is kept until a
+ * shrinker frees it.
  *
- * Of several symbols at one address the first counts, as in a stack trace.
+ * If several symbols share an address, the first one is used, as in a stack trace.
  */
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -15,12 +15,12 @@
 #include "ftrace/sites/sites.h"
 #include "lib/modules.h"
 
-/* A first guess at the room that a name needs. */
-#define TYPICAL_NAME	28
+/* The initial estimate of the bytes that a name needs. */
+#define TYPICAL_NAME_LEN	28
 
 static unsigned long cached_pages;
 
-static unsigned long pages_of(const struct ftrace_region *region)
+static unsigned long names_pages(const struct ftrace_region *region)
 {
 	return DIV_ROUND_UP(region->names->size + region->count * sizeof(region->names->of[0]),
 			    PAGE_SIZE);
@@ -30,23 +30,23 @@ static unsigned long pages_of(const struct ftrace_region *region)
 static bool add_name(struct ftrace_names *names, unsigned int index, const char *name)
 {
 	char *to = names->text + names->used;
-	u32 letters = 0;
+	u32 chars = 0;
 
 	if (names->size - names->used < KSYM_NAME_LEN)
 		return false;
 	for (const char *end = to + KSYM_NAME_LEN - 1; *name && to < end; name++) {
 		*to++ = *name;
-		letters |= site_char_bit(*name);
+		chars |= site_char_bit(*name);
 	}
 	*to++ = '\0';
-	names->of[index].at = names->used;
-	names->of[index].lacks = ~letters;
+	names->of[index].offset = names->used;
+	names->of[index].absent = ~chars;
 	names->used = to - names->text;
 	return true;
 }
 
 /* Symbols and sites are both sorted by address. */
-static bool walk_kernel(struct ftrace_region *region, struct ftrace_names *names)
+static bool walk_kernel_symbols(struct ftrace_region *region, struct ftrace_names *names)
 {
 	char buffer[1 + KSYM_NAME_LEN] __uninitialized;
 	struct kallsyms_cursor at = {};
@@ -85,29 +85,33 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 		region->sites[index].flags |= SITE_NAMED;
 		return true;
 	}
-	return names->of[index].at || add_name(names, index, name);
+	return names->of[index].offset || add_name(names, index, name);
 }
 
-/* Fill @names, or without any mark the sites that have one. False if @names is too small. */
-static bool walk(struct ftrace_region *region, struct ftrace_names *names)
+/*
+ * Fill in @names, or if it is NULL, set SITE_NAMED on the sites that have a symbol.
+ * Returns false if @names is too small.
+ */
+static bool walk_symbols(struct ftrace_region *region, struct ftrace_names *names)
 {
 	struct module_walk walk = { region, names };
 
 	if (region->mod)
 		return trace_module_symbols(region->mod, visit_module_symbol, &walk);
-	return walk_kernel(region, names);
+	return walk_kernel_symbols(region, names);
 }
 
-/* Set SITE_NAMED where it is due. */
+/* Set SITE_NAMED on each site that has a symbol. */
 void ftrace_names_mark(struct ftrace_region *region)
 {
-	walk(region, NULL);
+	walk_symbols(region, NULL);
 }
 
 int ftrace_names_load(struct ftrace_region *region)
 {
-	size_t size = region->count * TYPICAL_NAME + KSYM_NAME_LEN;
+	size_t size = region->count * TYPICAL_NAME_LEN + KSYM_NAME_LEN;
 
+	lockdep_assert_held(&ftrace_lock);
 	for (; !region->names; size *= 2) {
 		size_t head = struct_size(region->names, of, region->count);
 		struct ftrace_names *names = kvmalloc(head + size, GFP_KERNEL);
@@ -117,12 +121,12 @@ int ftrace_names_load(struct ftrace_region *region)
 		memset(names, 0, head);
 		names->text = (char *)names + head;
 		names->size = size;
-		/* What a site is called should its symbol have gone. */
+		/* Offset 0 is an empty name, for any site whose symbol no longer exists. */
 		names->text[names->used++] = '\0';
 
-		if (walk(region, names)) {
+		if (walk_symbols(region, names)) {
 			region->names = names;
-			cached_pages += pages_of(region);
+			cached_pages += names_pages(region);
 		} else {
 			kvfree(names);
 		}
@@ -134,17 +138,17 @@ void ftrace_names_drop(struct ftrace_region *region)
 {
 	if (!region->names)
 		return;
-	cached_pages -= pages_of(region);
+	cached_pages -= names_pages(region);
 	kvfree(region->names);
 	region->names = NULL;
 }
 
-static unsigned long count_pages(struct shrinker *shrinker, struct shrink_control *sc)
+static unsigned long names_shrink_count(struct shrinker *shrinker, struct shrink_control *sc)
 {
 	return READ_ONCE(cached_pages) ?: SHRINK_EMPTY;
 }
 
-static unsigned long free_pages_of_names(struct shrinker *shrinker, struct shrink_control *sc)
+static unsigned long names_shrink_scan(struct shrinker *shrinker, struct shrink_control *sc)
 {
 	struct ftrace_region *region;
 	unsigned long freed;
@@ -164,8 +168,8 @@ static int __init register_names_shrinker(void)
 
 	if (!shrinker)
 		return -ENOMEM;
-	shrinker->count_objects = count_pages;
-	shrinker->scan_objects = free_pages_of_names;
+	shrinker->count_objects = names_shrink_count;
+	shrinker->scan_objects = names_shrink_scan;
 	shrinker_register(shrinker);
 	return 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Changing what sites call, and giving up when text is not what it should be. */
+/* Patching call sites, and shutting ftrace down when a site holds unexpected code. */
 #define pr_fmt(fmt) "ftrace: " fmt
 
 #include <linux/ftrace_arch.h>
@@ -10,14 +10,16 @@
 int ftrace_enabled __read_mostly = 1;
 bool ftrace_disabled __read_mostly;
 
-/* Whether arch_ftrace_patch_end() is owed. */
+/* True between arch_ftrace_patch_begin() and arch_ftrace_patch_end(). */
 static bool patching;
 
 /**
- * ftrace_kill - refuse all new hooks from now on
+ * ftrace_kill - shut ftrace down, and refuse to register any more ops
  *
- * Hooks that are not PERMANENT come off their sites at the next change of any
- * hook, or at the end of the change that found the fault.
+ * Ops that are not PERMANENT are removed from their sites at the next change to any ops,
+ * or at the end of the change that detected the fault.
+ *
+ * Context: Any context.
  */
 void ftrace_kill(void)
 {
@@ -26,15 +28,15 @@ void ftrace_kill(void)
 	kprobe_ftrace_kill();
 }
 
-static void give_up(unsigned long ip, const struct ftrace_mismatch *bad)
+static void report_mismatch(unsigned long ip, const struct ftrace_mismatch *bad)
 {
 	pr_err_ratelimited("the call site at %pS holds %*ph, not %*ph\n", (void *)ip,
 			   MCOUNT_INSN_SIZE, bad->found, MCOUNT_INSN_SIZE, bad->expected);
-	WARN(!ftrace_disabled, "ftrace: kernel text was changed behind our back; function tracing is off until reboot\n");
+	WARN(!ftrace_disabled, "ftrace: kernel text was modified outside ftrace; function tracing is off until reboot\n");
 	ftrace_kill();
 }
 
-/* Turn the sites of @entries that lie in new text, from @base to @end, into NOPs. */
+/* Turn into NOPs the sites in @entries that lie in the new text from @base to @end. */
 void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigned long base,
 		      unsigned long end)
 {
@@ -44,18 +46,20 @@ void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigne
 		unsigned long ip = arch_ftrace_site_of(entries[i]);
 
 		if (ip >= base && ip < end && !arch_ftrace_init_site(ip, &bad))
-			give_up(ip, &bad);
+			report_mismatch(ip, &bad);
 	}
 }
 
 /**
- * ftrace_patch_site - have a site call something else, by ftrace_patch_finish() at the latest
- * @region: its region
- * @index: its place there
- * @from: what it calls now, or 0
- * @to: what it is to call, or 0
+ * ftrace_patch_site - change the target of a call site
+ * @region: the region of the site
+ * @index: the index of the site in @region
+ * @from: the current target, or 0 for a NOP
+ * @to: the new target, or 0 for a NOP
  *
- * Return: false if the site is not as @from says, and stays as it is.
+ * The change takes effect by the time that ftrace_patch_finish() returns.
+ *
+ * Return: false if the site does not call @from. It is then left unchanged.
  */
 bool ftrace_patch_site(struct ftrace_region *region, unsigned int index, unsigned long from,
 		       unsigned long to)
@@ -69,14 +73,14 @@ bool ftrace_patch_site(struct ftrace_region *region, unsigned int index, unsigne
 		arch_ftrace_patch_begin();
 		patching = true;
 	}
-	/* Changing all sites takes tens of milliseconds, and not every kernel can be preempted. */
+	/* Patching all sites takes tens of milliseconds, and the kernel may not be preemptible. */
 	if (index % 512 == 511)
 		cond_resched();
 	if (arch_ftrace_patch_site(site_ip(region, index), from, to, &bad))
 		return true;
 
 	site->flags |= SITE_BROKEN;
-	give_up(site_ip(region, index), &bad);
+	report_mismatch(site_ip(region, index), &bad);
 	return false;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Freeing what a callback may still be using. No lock is needed. */
+/* Deferred freeing of memory that ftrace callbacks may still be reading. No lock is needed. */
 #ifndef _TRACE_FTRACE_SITES_RETIRE_H
 #define _TRACE_FTRACE_SITES_RETIRE_H
 

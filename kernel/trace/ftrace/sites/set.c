@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sets of sites. Once published, a set changes only by ftrace_sites_erase(). */
+/* Operations on sets of call sites. Only ftrace_sites_erase() modifies a published set. */
 #include <linux/slab.h>
 
 #include "ftrace/sites/set.h"
 
-#define SPARE_EDGES	8
+#define EXTRA_EDGES	8
 
 static size_t set_size(unsigned int room)
 {
@@ -12,10 +12,10 @@ static size_t set_size(unsigned int room)
 }
 
 /**
- * ftrace_sites_test - test a site, and learn how far the answer holds
+ * ftrace_sites_test - test whether a site is in a set, and find where that next changes
  * @set: the set
- * @ip: the site
- * @until: lowered to the next address at which the answer may differ
+ * @ip: the address of the site
+ * @until: lowered to the next address at which membership may differ
  *
  * Return: whether @ip is in @set.
  */
@@ -40,7 +40,7 @@ bool ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_site
 	return false;
 }
 
-/* Narrows the range from @low to @high to where two sets, or NULLs, may differ. */
+/* Narrow the range from @low to @high to where two sets may differ. Either set may be NULL. */
 void ftrace_sites_diff(const struct ftrace_sites *before, const struct ftrace_sites *after,
 		       unsigned long *low, unsigned long *high)
 {
@@ -50,7 +50,7 @@ void ftrace_sites_diff(const struct ftrace_sites *before, const struct ftrace_si
 	}
 }
 
-static void inherit(struct ftrace_sites *copy, const struct ftrace_sites *set)
+static void init_origin(struct ftrace_sites *copy, const struct ftrace_sites *set)
 {
 	static u64 last_id;
 	bool draft = set && !set->published;
@@ -69,7 +69,7 @@ static struct ftrace_sites *copy_with_room(const struct ftrace_sites *set, unsig
 	if (!copy)
 		return NULL;
 
-	/* Erasing leaves runs of no length behind. */
+	/* Skip the empty ranges that ftrace_sites_erase() leaves behind. */
 	for (unsigned int i = 0; set && i < set->count; i += 2) {
 		if (set->edges[i] == set->edges[i + 1])
 			continue;
@@ -79,30 +79,33 @@ static struct ftrace_sites *copy_with_room(const struct ftrace_sites *set, unsig
 	copy->count = count;
 	copy->room = room;
 	copy->published = false;
-	inherit(copy, set);
+	init_origin(copy, set);
 	return copy;
 }
 
-/* An unpublished copy, or for NULL an empty set. NULL without memory. */
+/* Returns an unpublished copy of @set, an empty set if @set is NULL, or NULL if out of memory. */
 struct ftrace_sites *ftrace_sites_copy(const struct ftrace_sites *set)
 {
-	return copy_with_room(set, (set ? set->count : 0) + SPARE_EDGES, GFP_KERNEL);
+	return copy_with_room(set, (set ? set->count : 0) + EXTRA_EDGES, GFP_KERNEL);
 }
 
-/* An unpublished copy that takes @changes assignments. Neither this nor they can fail. */
+/*
+ * Returns an unpublished copy with room for @changes calls of ftrace_sites_assign().
+ * Neither the copy nor those calls can fail.
+ */
 struct ftrace_sites *ftrace_sites_copy_nofail(const struct ftrace_sites *set, unsigned int changes)
 {
 	return copy_with_room(set, set->count + 2 * changes, GFP_KERNEL | __GFP_NOFAIL);
 }
 
 /**
- * ftrace_sites_assign - put a range of addresses into an unpublished set, or take it out
- * @setp: the set, which may move
+ * ftrace_sites_assign - add an address range to an unpublished set, or remove it
+ * @setp: the set, which may be reallocated
  * @from: the start of the range
- * @to: its end, above @from
- * @member: whether it is to be in
+ * @to: the end of the range, exclusive and above @from
+ * @member: true to add, false to remove
  *
- * Return: 0, or -ENOMEM with the set as it was.
+ * Return: 0, or -ENOMEM with the set unchanged.
  */
 int ftrace_sites_assign(struct ftrace_sites **setp, unsigned long from, unsigned long to, bool member)
 {
@@ -111,14 +114,14 @@ int ftrace_sites_assign(struct ftrace_sites **setp, unsigned long from, unsigned
 	bool flips_at_from, flips_at_to;
 
 	if (set->count + 2 > set->room) {
-		set = copy_with_room(set, set->room * 2 + SPARE_EDGES, GFP_KERNEL);
+		set = copy_with_room(set, set->room * 2 + EXTRA_EDGES, GFP_KERNEL);
 		if (!set)
 			return -ENOMEM;
 		kvfree(*setp);
 		*setp = set;
 	}
 
-	/* The edges within the range give way to at most one at either end. */
+	/* Replace the edges within the range with at most one edge at each end. */
 	below = ftrace_sites_rank(set, from - 1);
 	upto = ftrace_sites_rank(set, to);
 	flips_at_from = (below & 1) != member;
@@ -137,9 +140,10 @@ int ftrace_sites_assign(struct ftrace_sites **setp, unsigned long from, unsigned
 }
 
 /*
- * Take out the whole region from @from to @to, in place. No run crosses its
- * bounds, so its edges can all collapse onto @from. A reader that looks for a
- * site of another region finds each of them on the same side as before.
+ * Remove the whole region from @from to @to, in place. No range of the set crosses the
+ * bounds of a region, so all the region's edges can be set to @from. A concurrent reader
+ * that looks up a site of another region finds each of these edges on the same side of
+ * that site as before.
  */
 void ftrace_sites_erase(struct ftrace_sites *set, unsigned long from, unsigned long to)
 {
@@ -147,7 +151,7 @@ void ftrace_sites_erase(struct ftrace_sites *set, unsigned long from, unsigned l
 		WRITE_ONCE(set->edges[i], from);
 }
 
-static void free_retired(struct free_head *free_head)
+static void free_site_set(struct free_head *free_head)
 {
 	kvfree(container_of(free_head, struct ftrace_sites, free_head));
 }
@@ -155,7 +159,7 @@ static void free_retired(struct free_head *free_head)
 void ftrace_sites_free(struct ftrace_sites *set)
 {
 	if (set && set->published)
-		ftrace_defer_free(&set->free_head, set_size(set->room), free_retired);
+		ftrace_defer_free(&set->free_head, set_size(set->room), free_site_set);
 	else
 		kvfree(set);
 }

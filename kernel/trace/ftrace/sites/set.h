@@ -1,26 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sets of call sites. */
+/* Sets of call sites, stored as sorted address ranges. */
 #ifndef _TRACE_FTRACE_SITES_SET_H
 #define _TRACE_FTRACE_SITES_SET_H
 
 #include "ftrace/sites/retire.h"
 
 /*
- * A set of sites, as the sorted addresses at which membership flips. A site
- * stands for the addresses from its own up to the next site of its region, so
- * one function and a whole region are two edges each.
+ * A set of sites, stored as the sorted addresses ("edges") at which membership changes.
+ * Each pair of edges is one range of members. A site stands for the addresses from its
+ * own up to the next site of its region, so a single function and a whole region take two
+ * edges each.
+ *
+ * A set is "published" once callbacks may be reading it. The "origin" of a copy is the
+ * published set that it was made from, directly or through other copies.
  */
 struct ftrace_sites {
 	struct free_head free_head;
 	bool published;
-	u64 id, origin;			/* its own, and that of the published set it descends from */
-	unsigned long low, high;	/* outside these, it is as its origin */
+	u64 id, origin;			/* the IDs of this set and of its origin */
+	unsigned long low, high;	/* outside this range, the set equals its origin */
 	unsigned int room;
 	unsigned int count;
 	unsigned long edges[];
 };
 
-/* How many edges are at or below @ip. */
+/* Returns the number of edges at or below @ip. */
 static __always_inline unsigned int ftrace_sites_rank(const struct ftrace_sites *set, unsigned long ip)
 {
 	unsigned int low = 0, high = set->count;
@@ -36,7 +40,7 @@ static __always_inline unsigned int ftrace_sites_rank(const struct ftrace_sites 
 	return low;
 }
 
-/* Any context. @ip is the address of a site. */
+/* Returns whether the site at @ip is in @set. May be called in any context. */
 static __always_inline bool ftrace_sites_has(const struct ftrace_sites *set, unsigned long ip)
 {
 	return ftrace_sites_rank(set, ip) & 1;

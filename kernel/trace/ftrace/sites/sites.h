@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Call sites: where they are, what they are called, and sets of them.
+ * Call sites: the table of their addresses, their names, and the filters that select
+ * them. A call site is the patchable NOP or call at the entry of a function.
  *
- * Everything here needs ftrace_lock unless it says otherwise.
+ * Everything here needs ftrace_lock unless its comment says otherwise.
  */
 #ifndef _TRACE_FTRACE_SITES_SITES_H
 #define _TRACE_FTRACE_SITES_SITES_H
@@ -15,25 +16,28 @@
 #include "ftrace/sites/set.h"
 #include "lib/error_log.h"
 
-/* Guards the site table, the names, every filter and every hook. Nests outside text_mutex. */
+/* Protects the site table, the names, all filters and all ops. Taken before text_mutex. */
 extern struct mutex ftrace_lock;
 
 /* table.c */
 
 enum {
-	SITE_TOUCHED	= BIT(0),	/* was hooked at some time */
-	SITE_REDIRECTED	= BIT(1),	/* by a hook with IPMODIFY, or a direct call */
-	SITE_BROKEN	= BIT(2),	/* held the wrong bytes, and is left alone */
+	SITE_TOUCHED	= BIT(0),	/* has had a callback since boot */
+	SITE_REDIRECTED	= BIT(1),	/* has had an IPMODIFY ops or a direct call */
+	SITE_BROKEN	= BIT(2),	/* held unexpected bytes, and is never patched again */
 	SITE_NAMED	= BIT(3),	/* is the entry of a function that kallsyms knows */
 };
 
 struct site {
 	u32 offset;	/* from the base of its region */
-	u16 route;	/* what it calls, by a number of the hooks layer; 0 for a NOP */
+	u16 route;	/* ID of its route (see ops/route.c); 0 for a NOP */
 	u16 flags;
 };
 
-/* The sites, by address, of text that is freed as one: the kernel's or a module's, init or not. */
+/*
+ * The sites of one range of text that is freed as a unit, sorted by address. The kernel
+ * and each module have one region for their init text and one for the rest.
+ */
 struct ftrace_region {
 	struct list_head link;
 	unsigned long base, end;
@@ -44,7 +48,7 @@ struct ftrace_region {
 	struct site sites[];
 };
 
-/* The kernel's, then the modules' in order of loading. */
+/* The kernel's regions, then those of the modules in load order. */
 extern struct list_head ftrace_regions;
 
 #define for_each_ftrace_region(region) list_for_each_entry(region, &ftrace_regions, link)
@@ -65,7 +69,7 @@ struct ftrace_region *ftrace_nth_site(unsigned long number, unsigned int *index)
 
 /* patch.c */
 
-/* Set for good by ftrace_kill(). */
+/* Set by ftrace_kill(), and never cleared. */
 extern bool ftrace_disabled;
 
 void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigned long base,
@@ -76,13 +80,16 @@ void ftrace_patch_finish(void);
 
 /* names.c */
 
-/* The names of a region's sites. A cache: it is there from ftrace_names_load() to the unlock. */
+/*
+ * The cached names of a region's sites. After ftrace_names_load(), they stay valid until
+ * ftrace_lock is released.
+ */
 struct ftrace_names {
 	char *text;
 	size_t used, size;
 	struct {
-		u32 at;
-		u32 lacks;	/* all but the site_char_bit() of each character */
+		u32 offset;	/* of the name in @text */
+		u32 absent;	/* complement of the site_char_bit() of all its characters */
 	} of[];
 };
 
@@ -93,7 +100,7 @@ static inline u32 site_char_bit(char c)
 
 static inline const char *site_name(const struct ftrace_region *region, unsigned int index)
 {
-	return region->names->text + region->names->of[index].at;
+	return region->names->text + region->names->of[index].offset;
 }
 
 int ftrace_names_load(struct ftrace_region *region);
@@ -104,7 +111,7 @@ void ftrace_names_mark(struct ftrace_region *region);
 
 struct ftrace_pattern {
 	const char *function;	/* a name or a glob; empty for any */
-	const char *module;	/* NULL for anywhere; a name or a glob; after '!', anywhere else */
+	const char *module;	/* a name or a glob, inverted by a leading '!'; NULL for any */
 };
 
 typedef int (*site_visitor)(struct ftrace_region *region, unsigned int index, void *data);
@@ -120,7 +127,7 @@ int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why);
 #define FTRACE_WORD_MAX		(KSYM_NAME_LEN + 128)
 #define FTRACE_MOD_FILTERS	1024
 
-/* "function:mod:module", for a module that is not loaded yet. */
+/* A waiting pattern: "function:mod:module" for a module that is not loaded yet. */
 struct ftrace_mod_filter {
 	struct ftrace_mod_filter *next;
 	const char *module;
@@ -128,15 +135,15 @@ struct ftrace_mod_filter {
 };
 
 /*
- * A list of functions, as set_ftrace_filter holds one. It follows modules as
- * they come and go. All zeroes is a blank list, and a list must be cleared
- * before its memory is freed.
+ * A list of functions, such as the content of set_ftrace_filter. It is updated as modules
+ * are loaded and unloaded. A zeroed structure is a blank filter. Call
+ * ftrace_filter_clear() before freeing the memory of a filter.
  *
- * Blank is not the same as empty. A list whose functions were all unloaded, or
- * are all yet to be, is not blank, and so does not turn into "every function".
+ * Blank is not the same as empty. A filter whose functions have all been unloaded, or are
+ * not loaded yet, is empty but not blank, and so does not come to mean "every function".
  *
- * A list that callbacks read is never edited. Copy it to a draft, edit that,
- * and publish it.
+ * A filter that callbacks read is never edited in place. Copy it to a draft, edit the
+ * draft, and pass that to ftrace_filter_commit().
  */
 struct ftrace_filter {
 	struct ftrace_sites __rcu *set;	/* NULL while blank */
@@ -144,13 +151,13 @@ struct ftrace_filter {
 	struct hlist_node link;
 };
 
-/* These two work in any callback. */
+/* This and ftrace_filter_has() need no lock when called from an ftrace callback. */
 static __always_inline bool ftrace_filter_blank(const struct ftrace_filter *filter)
 {
 	return !rcu_access_pointer(filter->set);
 }
 
-/* Whether the site at @ip is listed, or @if_blank. */
+/* Returns whether the site at @ip is in @filter, or @if_blank if the filter is blank. */
 static __always_inline bool ftrace_filter_has(const struct ftrace_filter *filter, unsigned long ip,
 					      bool if_blank)
 {
@@ -170,7 +177,7 @@ int ftrace_filter_copy_prealloc(struct ftrace_filter *draft, const struct ftrace
 void ftrace_filter_commit(struct ftrace_filter *live, struct ftrace_filter *draft);
 void ftrace_filter_clear(struct ftrace_filter *filter);
 
-/* After an error the draft may be half edited. */
+/* After an error, these may leave the draft partly edited. */
 int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why);
 int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool add);
 int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_sites *set, bool add);

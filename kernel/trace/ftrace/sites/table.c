@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The table of call sites. A region's addresses never change, and the list of
- * regions is under RCU, so a site can be looked up without the lock.
+ * The table of call sites. The addresses in a region never change, and the list of
+ * regions is protected by RCU, so a site can be looked up without ftrace_lock.
  */
 #include <linux/ftrace_arch.h>
 #include <linux/rculist.h>
@@ -14,7 +14,7 @@
 DEFINE_MUTEX(ftrace_lock);
 LIST_HEAD(ftrace_regions);
 
-static int by_offset(const void *a, const void *b)
+static int cmp_site_offset(const void *a, const void *b)
 {
 	const struct site *x = a, *y = b;
 
@@ -29,8 +29,8 @@ static struct ftrace_region *region_alloc(unsigned int count)
 	return size > PAGE_SIZE ? vzalloc(size) : kzalloc(size, GFP_KERNEL);
 }
 
-/* The body of a weak function that was overridden keeps its site but not its name. */
-static void drop_nameless(struct ftrace_region *region)
+/* An overridden weak function keeps its call site but loses its symbol. Drop such sites. */
+static void drop_unnamed_sites(struct ftrace_region *region)
 {
 	unsigned int kept = 0;
 
@@ -42,12 +42,12 @@ static void drop_nameless(struct ftrace_region *region)
 }
 
 /**
- * ftrace_region_add - enter the sites of a stretch of text
- * @mod: whose text it is, or NULL
- * @base: its start
- * @end: its end
+ * ftrace_region_add - add the call sites of a range of text to the table
+ * @mod: the module that owns the text, or NULL for the kernel
+ * @base: the start of the text
+ * @end: the end of the text, exclusive
  * @entries: the build's list of sites, in any order; those outside the text are ignored
- * @count: how many
+ * @count: the number of @entries
  *
  * Return: the region, NULL if the text has no sites, or an ERR_PTR.
  */
@@ -59,6 +59,7 @@ struct ftrace_region *ftrace_region_add(struct module *mod, unsigned long base, 
 	unsigned int inside = 0;
 	bool sorted = true;
 
+	lockdep_assert_held(&ftrace_lock);
 	for (i = 0; i < count; i++) {
 		ip = arch_ftrace_site_of(entries[i]);
 		inside += ip >= base && ip < end;
@@ -82,8 +83,8 @@ struct ftrace_region *ftrace_region_add(struct module *mod, unsigned long base, 
 		last = ip;
 	}
 	if (!sorted)
-		sort(region->sites, region->count, sizeof(struct site), by_offset, NULL);
-	drop_nameless(region);
+		sort(region->sites, region->count, sizeof(struct site), cmp_site_offset, NULL);
+	drop_unnamed_sites(region);
 
 	list_add_tail_rcu(&region->link, &ftrace_regions);
 	return region;
@@ -91,13 +92,14 @@ struct ftrace_region *ftrace_region_add(struct module *mod, unsigned long base, 
 
 void ftrace_region_remove(struct ftrace_region *region)
 {
+	lockdep_assert_held(&ftrace_lock);
 	list_del_rcu(&region->link);
 	ftrace_filter_drop_region(region);
 	ftrace_names_drop(region);
 	kvfree_rcu(region, rcu);
 }
 
-/* Needs ftrace_lock or rcu_read_lock(). */
+/* Returns the region that contains @ip, or NULL. Needs ftrace_lock or rcu_read_lock(). */
 struct ftrace_region *ftrace_region_of(unsigned long ip)
 {
 	struct ftrace_region *region;
@@ -108,7 +110,7 @@ struct ftrace_region *ftrace_region_of(unsigned long ip)
 	return NULL;
 }
 
-/* The first site at or above @ip, or region->count. */
+/* Returns the index of the first site at or above @ip, or region->count. */
 unsigned int ftrace_site_index(const struct ftrace_region *region, unsigned long ip)
 {
 	unsigned int low = 0, high = region->count;
@@ -124,7 +126,7 @@ unsigned int ftrace_site_index(const struct ftrace_region *region, unsigned long
 	return low;
 }
 
-/* The first site of @region from @index on that is in @set, or region->count. */
+/* Returns the index of the first site at or after @index that is in @set, or region->count. */
 unsigned int ftrace_sites_next(const struct ftrace_sites *set, const struct ftrace_region *region,
 			       unsigned int index)
 {
@@ -138,7 +140,10 @@ unsigned int ftrace_sites_next(const struct ftrace_sites *set, const struct ftra
 	return index;
 }
 
-/* Sites are numbered from 0, through all regions. NULL past the last. */
+/*
+ * Find a site by its number, counted from 0 across all regions. Returns its region and
+ * sets @index, or returns NULL if @number is past the last site.
+ */
 struct ftrace_region *ftrace_nth_site(unsigned long number, unsigned int *index)
 {
 	struct ftrace_region *region;
@@ -191,12 +196,12 @@ unsigned long ftrace_location(unsigned long ip)
 	if (site <= ip)
 		return site;
 
-	/* The site lies a little further on, which counts only from the function's start. */
+	/* The site lies just after @ip. That is a match only if @ip starts the function. */
 	return kallsyms_lookup_size_offset(ip, &size, &offset) && !offset ? site : 0;
 }
 
 /**
- * ftrace_text_reserved - whether the tracer may patch any of a range of text
+ * ftrace_text_reserved - test whether ftrace may patch any part of a range of text
  * @start: the first byte
  * @end: the last byte
  *
