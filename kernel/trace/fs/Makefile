@@ -2,7 +2,7 @@
 # Symbols: trace_fs_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-# The framework.
+# The code that all files share: the directory tree, and the handling of reads and writes.
 obj-y += control.o draft.o list.o pids.o refusals.o seek.o tree.o
 
 # The files that every kernel has.

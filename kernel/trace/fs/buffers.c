@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The ring's size, clock and counts. */
+/* The files for the ring buffer's size, clock and statistics. */
 #include <linux/mm.h>
-#include <linux/slab.h>
 
 #include "fs/fs.h"
 
@@ -39,17 +38,17 @@ static int show_size(struct seq_file *m, const struct trace_node *node)
 
 static int set_size(struct input *in)
 {
-	char *promised = strstr(in->text, " (expanded: ");
+	char *suffix = strstr(in->text, " (expanded: ");
 	unsigned long kb;
 	int err;
 
 	/* What the file shows can be written back. */
 	if (!strcmp(in->text, "X") && !common_size(&in->node))
 		return 0;
-	if (promised && in->text[strlen(in->text) - 1] == ')') {
+	if (suffix && in->text[strlen(in->text) - 1] == ')') {
 		if (!in->node.tr->expanded)
 			return 0;
-		in->text = promised + strlen(" (expanded: ");
+		in->text = suffix + strlen(" (expanded: ");
 		in->text[strlen(in->text) - 1] = '\0';
 	}
 
@@ -87,7 +86,7 @@ static ssize_t free_buffer_write(struct file *file, const char __user *from, siz
 	return count;
 }
 
-/* On close, so that a tool which holds the file open cleans up even if it is killed. */
+/* Shrinks on close, so that a tool which holds the file open cleans up even if it is killed. */
 static int free_buffer_release(struct inode *inode, struct file *file)
 {
 	const struct trace_node *node = file_node(file);
@@ -122,15 +121,14 @@ static int set_clock(struct input *in)
 	return trace_set_clock_by_name(in->node.tr, trace_fs_parse_choice(in), &in->why);
 }
 
-static void show_stamp(struct seq_file *m, const char *what, const struct trace_array *tr,
-		       u64 stamp)
+static void show_ts(struct seq_file *m, const char *what, const struct trace_array *tr, u64 ts)
 {
-	u64 us = DIV_ROUND_CLOSEST_ULL(stamp, NSEC_PER_USEC);
+	u64 us = DIV_ROUND_CLOSEST_ULL(ts, NSEC_PER_USEC);
 
 	if (tr->clock->in_ns)
 		seq_printf(m, "%s ts: %5llu.%06llu\n", what, us / USEC_PER_SEC, us % USEC_PER_SEC);
 	else
-		seq_printf(m, "%s ts: %llu\n", what, stamp);
+		seq_printf(m, "%s ts: %llu\n", what, ts);
 }
 
 static int show_stats(struct seq_file *m, const struct trace_node *node)
@@ -140,8 +138,8 @@ static int show_stats(struct seq_file *m, const struct trace_node *node)
 	rb_get_stats(node->tr->rb, node->cpu, &stats);
 	seq_printf(m, "entries: %llu\noverrun: %llu\ncommit overrun: %llu\nbytes: %llu\n",
 		   stats.entries, stats.overrun, stats.commit_overrun, stats.bytes);
-	show_stamp(m, "oldest event", node->tr, stats.oldest_ts);
-	show_stamp(m, "now", node->tr, rb_now(node->tr->rb));
+	show_ts(m, "oldest event", node->tr, stats.oldest_ts);
+	show_ts(m, "now", node->tr, rb_now(node->tr->rb));
 	seq_printf(m, "dropped events: %llu\nread events: %llu\n", stats.dropped, stats.read);
 	return 0;
 }
@@ -149,19 +147,19 @@ static int show_stats(struct seq_file *m, const struct trace_node *node)
 static const struct trace_file buffer_files[] = {
 	{
 		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
-		.help = "The ring's size for each CPU; X if they differ.",
+		.help = "The ring buffer's size for each CPU; X if they differ.",
 	}, {
 		.name = "buffer_total_size_kb", .show = show_total_size,
-		.help = "The sum of those.",
+		.help = "The sum of buffer_size_kb over all CPUs.",
 	}, {
 		.name = "free_buffer", .mode = 0200, .fops = &free_buffer_fops,
-		.help = "Closing it shrinks the ring to its least size.",
+		.help = "Closing it shrinks the ring buffer to its minimum size.",
 	}, {
 		.name = "trace_clock", .show = show_clock, .set = set_clock,
-		.help = "What stamps the records. A change empties the ring.",
+		.help = "The clock for timestamps. A change empties the ring buffer.",
 	}, {
 		.name = "stats", .flags = FILE_CPU_ONLY, .show = show_stats,
-		.help = "How many records this CPU has kept, lost and handed out.",
+		.help = "How many records this CPU holds, has lost and has given to readers.",
 	},
 	{}
 };

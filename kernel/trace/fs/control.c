@@ -56,7 +56,7 @@ int trace_fs_parse_bool(struct input *in, bool *on)
 	return 0;
 }
 
-/* A file that shows "a [b] c" can be written back. Returns what is in brackets, or else all. */
+/* Lets "a [b] c" be written back. Returns the word in brackets, or else the whole text. */
 char *trace_fs_parse_choice(struct input *in)
 {
 	char *open = strchr(in->text, '['), *close = strchr(open ?: "", ']');
@@ -97,7 +97,7 @@ int trace_fs_apply(struct input *in, int (*handler)(struct input *in), const cha
 	return err;
 }
 
-/* One write is one value. Programs that send the string's NUL along are forgiven. */
+/* One write is one value. It may include the string's terminating NUL. */
 int trace_fs_write_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
 			 size_t count)
 {
@@ -168,9 +168,9 @@ static bool writes_list(const struct file *file, const struct control *control)
 }
 
 /*
- * Called for every close(), a child's or a duplicate's too. Only the last ends the
- * text. Perfetto aborts if close() fails, so a bad last word is left to error_log.
- * A lack of memory is not, since the log may have had none either.
+ * Called for every close(), also in a child or of a duplicate. Only the last one ends the
+ * input. Perfetto aborts if close() fails, so a bad last word is reported only in
+ * error_log. -ENOMEM is returned, because there may have been no memory to log it either.
  */
 int trace_fs_ctl_flush(struct file *file, fl_owner_t owner)
 {
@@ -192,22 +192,23 @@ int trace_fs_ctl_release(struct inode *inode, struct file *file)
 	return seq_release(inode, file);
 }
 
-static void *whole_start(struct seq_file *m, loff_t *pos)
+/* A file with a show() callback is a sequence of one item. */
+static void *ctl_seq_start(struct seq_file *m, loff_t *pos)
 {
 	return *pos ? NULL : SEQ_START_TOKEN;
 }
 
-static void *whole_next(struct seq_file *m, void *token, loff_t *pos)
+static void *ctl_seq_next(struct seq_file *m, void *token, loff_t *pos)
 {
 	++*pos;
 	return NULL;
 }
 
-static void whole_stop(struct seq_file *m, void *token)
+static void ctl_seq_stop(struct seq_file *m, void *token)
 {
 }
 
-static int whole_show(struct seq_file *m, void *token)
+static int ctl_seq_show(struct seq_file *m, void *token)
 {
 	const struct trace_node *node = trace_fs_seq_node(m);
 
@@ -217,11 +218,11 @@ static int whole_show(struct seq_file *m, void *token)
 	return node->file->show ? node->file->show(m, node) : 0;
 }
 
-static const struct seq_operations whole_file = {
-	.start = whole_start,
-	.next = whole_next,
-	.stop = whole_stop,
-	.show = whole_show,
+static const struct seq_operations ctl_seq_ops = {
+	.start = ctl_seq_start,
+	.next = ctl_seq_next,
+	.stop = ctl_seq_stop,
+	.show = ctl_seq_show,
 };
 
 int trace_fs_ctl_open(struct file *file, const struct trace_node *node)
@@ -230,13 +231,15 @@ int trace_fs_ctl_open(struct file *file, const struct trace_node *node)
 	struct control *control;
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
-	if (!control || seq_open(file, node->file->seq_ops ?: &whole_file)) {
+	if (!control || seq_open(file, node->file->seq_ops ?: &ctl_seq_ops)) {
 		kfree(control);
 		return trace_fs_result(node, -ENOMEM);
 	}
 	control->in.node = *node;
-	err = writes_list(file, control) ? trace_fs_list_open(control, truncate) : 0;
+	mutex_init(&control->write_lock);
+	err = writes_list(file, control) ? trace_fs_draft_open(control, truncate) : 0;
 	if (err) {
 		seq_release(file_inode(file), file);
 		kfree(control);
@@ -256,8 +259,12 @@ int trace_fs_lockdown(void)
 	return security_locked_down(LOCKDOWN_TRACEFS);
 }
 
-/* A node is marked as gone, then its file is removed, and then it is freed under trace_mutex. */
-static const struct trace_node *living_node(struct inode *inode, struct file *file)
+/*
+ * A node is first marked as gone, then its file is removed, and last it is freed under
+ * trace_mutex. So the node of a file that is still linked is valid while the mutex is
+ * held.
+ */
+static const struct trace_node *live_node(struct inode *inode, struct file *file)
 {
 	int err = trace_fs_lockdown();
 
@@ -271,7 +278,7 @@ static int open_table_file(struct inode *inode, struct file *file)
 	const struct trace_node *node;
 
 	guard(mutex)(&trace_mutex);
-	node = living_node(inode, file);
+	node = live_node(inode, file);
 	return IS_ERR(node) ? PTR_ERR(node) : trace_fs_ctl_open(file, node);
 }
 
@@ -284,7 +291,7 @@ int trace_fs_open(struct inode *inode, struct file *file)
 	int err;
 
 	guard(mutex)(&trace_mutex);
-	node = living_node(inode, file);
+	node = live_node(inode, file);
 	if (IS_ERR(node))
 		return PTR_ERR(node);
 	err = node->file->open ? node->file->open(file, node, &why) : 0;

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An open control file, as control.c, list.c and draft.c share it. */
+/*
+ * The state of an open control file, which control.c, list.c and draft.c share.
+ *
+ * A list that is open for writing has a draft: the transaction in.txn
+ * (core/transaction.h), which holds the items that are accepted but not yet committed.
+ */
 #ifndef _TRACE_FS_CONTROL_H
 #define _TRACE_FS_CONTROL_H
 
@@ -7,6 +12,7 @@
 #include "fs/seek.h"
 #include "lib/encoding.h"
 
+/* The text of accepted items, from which an aborted transaction is rebuilt. */
 struct journal {
 	char *items;		/* each with its NUL */
 	size_t len, size;
@@ -15,23 +21,23 @@ struct journal {
 struct control {
 	struct input in;
 
-	/* For a list that is open for writing: list.c's, under @writing. */
-	struct mutex writing;	/* nests outside trace_mutex */
-	bool refused;
-	bool finished;
+	/* For a list that is open for writing. list.c uses these under @write_lock. */
+	struct mutex write_lock;	/* nests outside trace_mutex */
+	bool refused;		/* a write has failed */
+	bool finished;		/* trace_fs_list_finish() has run */
 	bool after_word;	/* the last write stopped within a line of words */
-	bool bulk;		/* the present write filled its sender's buffer */
-	bool holding;		/* what unfinished() answered */
+	bool bulk;		/* this write seems to have filled the writer's buffer */
+	bool incomplete;	/* the result of list_ops.unfinished() */
 	enum line_state line;
-	char *tail;		/* the end of the last write, which the next may go on with */
+	char *tail;		/* the end of the last write, which the next may continue */
 
-	/* And draft.c's, under trace_mutex. */
+	/* draft.c uses these under trace_mutex. */
 	bool replace;		/* O_TRUNC has yet to take effect */
-	bool drafting;		/* in.txn has been begun */
-	bool outdated;		/* and somebody else has changed the list since */
+	bool drafting;		/* the transaction in.txn has been started */
+	bool outdated;		/* the list has changed since, so in.txn must be rebuilt */
 	struct journal own;	/* accepted here, and not yet committed */
 	struct journal theirs;	/* with @replace: committed by others since the open */
-	struct list_head link;
+	struct list_head link;	/* in open_writers, for a list with defer_trunc */
 
 	u64 state[];		/* trace_fs_seq_state() */
 };
@@ -41,7 +47,7 @@ static inline const struct list_ops *list_ops_of(const struct control *control)
 	return control->in.node.file->list;
 }
 
-/* For files that eventfs makes on demand, which have no node. Needs trace_mutex. */
+/* For the files that eventfs creates on demand, whose inodes have no struct trace_node. */
 int trace_fs_ctl_open(struct file *file, const struct trace_node *node);
 ssize_t trace_fs_ctl_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t trace_fs_ctl_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
@@ -62,7 +68,7 @@ extern const struct file_operations trace_fs_ctl_fops;
 umode_t trace_fs_mode(const struct trace_file *file);
 int trace_fs_lockdown(void);
 
-/* Give @handler the @len bytes at @item, and log its refusal against @line. */
+/* Call @handler with a copy of the @len bytes at @item. A refusal is logged, quoting @line. */
 int trace_fs_apply(struct input *in, int (*handler)(struct input *in), const char *line,
 		   size_t line_len, const char *item, size_t len);
 
@@ -76,10 +82,9 @@ static inline bool node_gone(const struct trace_node *node)
 #define NO_MEMORY	"the kernel has no memory to spare"
 #define WRITE_ONLY	"this file can only be written"
 
-/* Log what @why says, or else what @err means. Returns @err. */
+/* If @err is an error, log the reason in @why, or else a description of @err. Returns @err. */
 int trace_fs_explain(const struct trace_node *node, int err, const struct refusal *why);
 
-int trace_fs_list_open(struct control *control, bool truncate);
 int trace_fs_list_write(struct control *control, const char __user *from, size_t count);
 int trace_fs_list_finish(struct control *control);
 void trace_fs_list_close(struct control *control);

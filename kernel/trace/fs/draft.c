@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The next state of a list, and how it is put in force.
+ * The draft of a list: the transaction (core/transaction.h) that holds its pending
+ * changes.
  *
- * Items go into a draft, which replaces the setting in one step. They are also
- * kept in a journal, from which the draft is made again when a write was refused,
- * or when somebody else has changed the list meanwhile.
+ * Each item is added to the transaction, and committing that applies them all in one
+ * step. The text of each item is also kept in a journal. When a write was refused, or
+ * another writer has changed the list meanwhile, the transaction is aborted and then
+ * rebuilt by replaying the journal.
  *
- * O_TRUNC empties a list at the open, unless it is guarded. Then it waits for the
- * first commit, so that a typo after ">" changes nothing. It still removes only
- * what the list held at the open: what others have written since is in a second
- * journal, and goes into the draft first.
+ * O_TRUNC empties a list at the open, unless the list has defer_trunc. Then the
+ * truncation is part of the first commit, so that a typo after ">" changes nothing. It
+ * still removes only what the list held at the open: the items that other writers have
+ * committed since are kept in a second journal, which is replayed first.
  *
  * Everything here runs under trace_mutex.
  */
@@ -17,8 +19,8 @@
 
 #include "fs/control.h"
 
-/* The guarded lists that are open for writing. */
-static LIST_HEAD(writers);
+/* The struct control of each list with defer_trunc that is open for writing. */
+static LIST_HEAD(open_writers);
 
 #define for_each_item(item, journal) \
 	for (const char *item = (journal)->items; item < (journal)->items + (journal)->len; \
@@ -49,25 +51,25 @@ static struct control *control_of_input(struct input *in)
 	return container_of(in, struct control, in);
 }
 
-static void drop_draft(struct control *control)
+static void abort_draft(struct control *control)
 {
 	trace_txn_end(&control->in.txn, -ECANCELED, NULL);
 	control->drafting = false;
 }
 
-static int begin(struct input *in)
+static int begin_draft(struct input *in)
 {
 	struct control *control = control_of_input(in);
 
 	return list_ops_of(control)->begin ? list_ops_of(control)->begin(in, control->replace) : 0;
 }
 
-static int commit(struct input *in)
+static int commit_draft(struct input *in)
 {
 	return trace_txn_end(&in->txn, 0, &in->why);
 }
 
-/* An item that was good for its writer may be so no longer, which is not this writer's fault. */
+/* Another writer's item may have become invalid since. That must not fail this writer's commit. */
 static int add_theirs(struct input *in)
 {
 	int err;
@@ -79,9 +81,10 @@ static int add_theirs(struct input *in)
 }
 
 /*
- * A word that was accepted may have gone stale, as when its module has left. An append
- * then strikes it out and gives -EAGAIN, so that its other words still arrive. After
- * ">" that could leave the list empty, so there the refusal stands.
+ * An accepted item may have become invalid, as when its module was unloaded. When
+ * appending, the item is erased from the journal and -EAGAIN asks for another replay, so
+ * that the other items are still committed. After ">" that could leave the list empty, so
+ * there the error is returned.
  */
 static int replay(struct control *control, const struct journal *journal,
 		  int (*add)(struct input *in))
@@ -101,15 +104,17 @@ static int replay(struct control *control, const struct journal *journal,
 	return 0;
 }
 
-static int need_draft(struct control *control)
+/* Start the transaction, or rebuild it from the journals if it was aborted or is outdated. */
+static int ensure_draft(struct control *control)
 {
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (control->drafting && !control->outdated)
 		return 0;
 	do {
-		drop_draft(control);
-		err = trace_fs_apply(&control->in, begin, "", 0, "", 0) ?:
+		abort_draft(control);
+		err = trace_fs_apply(&control->in, begin_draft, "", 0, "", 0) ?:
 		      replay(control, &control->theirs, add_theirs) ?:
 		      replay(control, &control->own, list_ops_of(control)->add);
 	} while (err == -EAGAIN && !fatal_signal_pending(current));
@@ -140,13 +145,13 @@ static int add_own(struct input *in)
 int trace_fs_draft_add(struct control *control, const char *line, size_t line_len, const char *item,
 		       size_t len)
 {
-	return need_draft(control) ?: trace_fs_apply(&control->in, add_own, line, line_len, item, len);
+	return ensure_draft(control) ?: trace_fs_apply(&control->in, add_own, line, line_len, item, len);
 }
 
-/* Go back to when the journal had @len bytes. */
+/* Abort the transaction, and forget the items after the first @len bytes of the journal. */
 void trace_fs_draft_rewind(struct control *control, size_t len)
 {
-	drop_draft(control);
+	abort_draft(control);
 	control->own.len = min(control->own.len, len);
 }
 
@@ -156,13 +161,14 @@ static void end_truncation(struct control *control)
 	control->theirs.len = 0;
 }
 
-static void tell(struct control *other, const struct control *writer)
+/* @writer has committed to the list that @other also has open. */
+static void notify_writer(struct control *other, const struct control *writer)
 {
 	other->outdated = true;
 	if (!other->replace)
 		return;
 
-	/* The writer opened the list no earlier, so it has removed all that the other would. */
+	/* @writer opened the list no earlier, so it has removed all that @other would. */
 	if (writer->replace && writer->theirs.len <= other->theirs.len) {
 		end_truncation(other);
 	} else if (journal_append(&other->theirs, writer->own.items, writer->own.len)) {
@@ -172,18 +178,22 @@ static void tell(struct control *other, const struct control *writer)
 	}
 }
 
-static bool share_a_list(const struct control *a, const struct control *b)
+static bool same_list(const struct control *a, const struct control *b)
 {
 	return a != b && a->in.node.file == b->in.node.file && a->in.node.tr == b->in.node.tr;
 }
 
-/* Done later, it would also remove what the kernel has added on behalf of these items. */
+/*
+ * Make another writer's deferred O_TRUNC part of this commit. If it took effect later, it
+ * would also remove what the kernel adds because of this commit's items, such as the PIDs
+ * of children.
+ */
 static void truncate_for_others(struct control *control)
 {
 	struct control *other;
 
-	list_for_each_entry(other, &writers, link) {
-		if (share_a_list(other, control) && other->replace && !READ_ONCE(other->refused)) {
+	list_for_each_entry(other, &open_writers, link) {
+		if (same_list(other, control) && other->replace && !READ_ONCE(other->refused)) {
 			control->replace = true;
 			control->outdated = true;
 			control->theirs.len = 0;
@@ -191,7 +201,7 @@ static void truncate_for_others(struct control *control)
 	}
 }
 
-/* @text, for error_log, is what was written last. */
+/* Commit the transaction. @text is what was written last, for error_log to quote. */
 int trace_fs_draft_commit(struct control *control, const char *text, size_t len)
 {
 	size_t theirs = control->theirs.len;
@@ -201,27 +211,28 @@ int trace_fs_draft_commit(struct control *control, const char *text, size_t len)
 
 	if (list_ops_of(control)->kernel_adds && control->own.len)
 		truncate_for_others(control);
-	err = need_draft(control) ?:
-	      trace_fs_apply(&control->in, commit, text, len, text, min(len, MAX_ITEM));
+	err = ensure_draft(control) ?:
+	      trace_fs_apply(&control->in, commit_draft, text, len, text, min(len, MAX_ITEM));
 	if (err) {
 		control->replace = replace;
 		control->theirs.len = theirs;
 	} else {
-		list_for_each_entry(other, &writers, link)
-			if (share_a_list(other, control))
-				tell(other, control);
+		list_for_each_entry(other, &open_writers, link)
+			if (same_list(other, control))
+				notify_writer(other, control);
 		end_truncation(control);
 	}
 	trace_fs_draft_rewind(control, 0);
 	return err;
 }
 
-/* The instance was reset, which no close may undo either. */
+/* The instance was reset. A later commit must not bring back items from before the reset. */
 void trace_fs_expire_drafts(const struct trace_array *tr)
 {
 	struct control *control;
 
-	list_for_each_entry(control, &writers, link) {
+	lockdep_assert_held(&trace_mutex);
+	list_for_each_entry(control, &open_writers, link) {
 		if (control->in.node.tr == tr) {
 			control->outdated = true;
 			control->theirs.len = 0;
@@ -229,13 +240,15 @@ void trace_fs_expire_drafts(const struct trace_array *tr)
 	}
 }
 
+/* If this succeeds, trace_fs_list_close() must follow. */
 int trace_fs_draft_open(struct control *control, bool truncate)
 {
+	lockdep_assert_held(&trace_mutex);
 	INIT_LIST_HEAD(&control->in.txn.changes);
 	control->replace = truncate;
 	if (!list_ops_of(control)->defer_trunc)
 		return truncate ? trace_fs_draft_commit(control, "", 0) : 0;
-	list_add(&control->link, &writers);
+	list_add(&control->link, &open_writers);
 	return 0;
 }
 
@@ -243,7 +256,7 @@ void trace_fs_draft_close(struct control *control)
 {
 	if (list_ops_of(control)->defer_trunc)
 		list_del(&control->link);
-	drop_draft(control);
+	abort_draft(control);
 	kvfree(control->own.items);
 	kvfree(control->theirs.items);
 }

@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The files of /sys/kernel/tracing, and the one way in which they take input.
+ * The files of /sys/kernel/tracing, and the code that handles input for all of them.
  *
- * A file is a row in a table, which says how to show it and how to take one
- * value or one word. control.c, list.c and draft.c do the rest for all of them:
- * blanks, line ends, encodings, comments, words split across writes, several
- * writers at once, undoing a refused write, and telling error_log why.
+ * A file is described by a struct trace_file in a table, which says how to show it and
+ * how to parse one value or one item of a list. control.c, list.c and draft.c do the rest
+ * for all files: blanks, line ends, encodings, comments, words split across writes,
+ * concurrent writers, and reporting to error_log.
  *
- * No refusal goes without a reason. A handler's errno is put in words if it gave
- * none itself. A file with operations of its own is opened by trace_fs_open(),
- * which does the same, and they return errors only through trace_fs_refuse()
- * or trace_fs_result().
+ * The items written to a list are collected in a draft, which is a transaction
+ * (core/transaction.h). Committing it applies all of them at once. A refused write aborts
+ * it, and so changes nothing.
+ *
+ * Every refusal is logged with a reason. If a handler gives none, its errno is described
+ * instead. A file with its own file_operations is opened by trace_fs_open(), which does
+ * the same, and those operations return errors only through trace_fs_refuse() or
+ * trace_fs_result().
  */
 #ifndef _TRACE_FS_FS_H
 #define _TRACE_FS_FS_H
@@ -25,24 +29,25 @@
 #define MAX_ITEM	4096	/* bytes in a value, a word or a line */
 #define MAX_LIST_INPUT	SZ_16M	/* bytes written to a list between open and close */
 
-/* A file, as it stands in one place. */
+/* One occurrence of a struct trace_file: in one instance, and perhaps for one CPU. */
 struct trace_node {
 	const struct trace_file *file;
 	struct trace_array *tr;
 	int cpu;		/* RB_ALL_CPUS outside per_cpu/ */
-	void *data;		/* the row's, unless it was created with its own */
-	const bool *gone;	/* set if what @data stands for can go while the file is open */
+	void *data;		/* @file->data, unless the node was created with its own */
+	const bool *gone;	/* if not NULL, becomes true when the object at @data is removed */
 };
 
 /**
- * struct input - what is being written
- * @text: the value, word or line, without surrounding blanks. A handler may cut
- *	  it up, and may point the refusal into it.
- * @why: for refuse(). If a handler leaves it empty, the errno is put in words.
- * @txn: for a list, the transaction that its items are added to
- * @theirs: another writer has committed this item already; it is given again
- *	    only so that O_TRUNC does not undo it
- * @accepted: this open file has taken a value, so a blank line after it is no error
+ * struct input - a write in progress
+ * @node: the file that is written
+ * @text: the value, word or line, without surrounding blanks. A handler may modify
+ *	  it, and may point the refusal's position into it.
+ * @why: for refuse(). If a handler leaves it empty, the errno is described instead.
+ * @txn: for a list, its draft: the transaction that the items are added to
+ * @theirs: another writer has already committed this item. It is replayed only so
+ *	    that this writer's deferred O_TRUNC does not remove it.
+ * @accepted: this open file has accepted a value, so a blank line after it is no error
  */
 struct input {
 	struct trace_node node;
@@ -54,27 +59,28 @@ struct input {
 };
 
 /**
- * struct list_ops - a file that takes a list
- * @prepare: optional: given all the text that is about to be taken, do what must
- *	     not be done under trace_mutex. The result becomes in->txn.prepared.
- * @unprepare: free such a result if it is not NULL, again without the mutex
- * @begin: optional: start in->txn. If @replace, the file was opened with O_TRUNC,
- *	   and the transaction is to empty the list.
- * @resolve: optional, for words whose meaning depends on who writes them: what
- *	     @add is to get in place of in->text, for kfree(), or an ERR_PTR
- * @add: add in->text to in->txn. If it refuses, the transaction is aborted, and
- *	 made again from the items that were accepted before.
- * @immediate: commit after each write. Otherwise that happens once, at the last
- *	    close, which suits lists that are slow to put in force. Those are guarded.
- * @defer_trunc: an empty list traces more, not less. So O_TRUNC does not commit an
- *	     empty draft at the open, but waits for a good write or for the close.
- * @kernel_adds: the kernel adds items of its own, which no journal has. So the O_TRUNC
- *	   of a guarded list takes effect with the next item, whoever writes it.
+ * struct list_ops - operations of a file that takes a list
+ * @prepare: optional: given all the text that is about to be parsed, do the work that
+ *	     must not be done under trace_mutex. The result becomes in->txn.prepared.
+ * @unprepare: free a non-NULL result of @prepare, also without trace_mutex
+ * @begin: optional: start the transaction in->txn. If @replace, the file was opened
+ *	   with O_TRUNC, and the transaction must empty the list.
+ * @resolve: optional, for words whose meaning depends on the writing task: return the
+ *	     text that @add gets instead of in->text, or an ERR_PTR. The caller frees it.
+ * @add: add in->text to in->txn. If it refuses, the transaction is aborted, and is
+ *	 later rebuilt from the items of the writes that were accepted.
  * @unfinished: with @immediate, whether a word at the very end of a write may be
  *		the start of a longer one. Without @immediate, it always may.
+ * @immediate: commit the transaction after each write. Otherwise it is committed
+ *	       once, at the last close, which suits lists that are slow to apply.
+ *	       Such lists must set @defer_trunc.
+ * @defer_trunc: for a list that traces more when it is empty, not less. O_TRUNC does
+ *		 not empty it at the open, but with the first commit or at the close.
+ * @kernel_adds: the kernel adds items of its own, which cannot be replayed. So a
+ *		 deferred O_TRUNC takes effect with the next item from any writer.
  * @lines: each line is one item, and '#' is special only at its start.
- *	   Otherwise blanks part the items, except before a '[': "name [module]".
- * @none: a line that the file shows when empty, and so takes as nothing
+ *	   Otherwise blanks separate the items, except before a '[': "name [module]".
+ * @none: a line that the file shows when it is empty, and so ignores as input
  */
 struct list_ops {
 	void *(*prepare)(const struct trace_node *node, const char *text, size_t len);
@@ -93,24 +99,27 @@ struct list_ops {
 enum {
 	FILE_TOP_ONLY	= BIT(0),	/* not in instances/ */
 	FILE_PER_CPU	= BIT(1),	/* also in per_cpu/cpuN/ */
-	FILE_CPU_ONLY	= BIT(2),	/* only there */
+	FILE_CPU_ONLY	= BIT(2),	/* only in per_cpu/cpuN/ */
 	FILE_PERSISTENT	= BIT(3),	/* only in an instance in reserved memory */
-	FILE_SNAPSHOT	= BIT(4),	/* never there */
-	FILE_NO_LOCKDOWN	= BIT(5),	/* of an event: it opens under lockdown too */
+	FILE_SNAPSHOT	= BIT(4),	/* never in an instance in reserved memory */
+	FILE_NO_LOCKDOWN	= BIT(5),	/* an event's file that opens under lockdown too */
 };
 
 /**
- * struct trace_file - a kind of file
+ * struct trace_file - description of a file
+ * @name: the file name
  * @help: its entry in README, after its name; further lines start with two tabs
- * @show: print all of it
- * @seq_ops: or list it piece by piece. These take their own locks.
- * @seq_size: zeroed bytes for @seq_ops, at trace_fs_seq_state()
- * @set: take one value, the whole of a write
- * @list: or take a list
- * @clear: for a file that O_TRUNC empties at once
- * @fops: or do everything some other way, with trace_fs_open() as their open
- * @open: optional, with @fops: prepare the open file, or refuse it
- * @mode: needed only with @fops
+ * @flags: FILE_* flags, which say in which directories it is created
+ * @mode: permissions; needed only with @fops
+ * @data: copied to each struct trace_node of this file
+ * @show: print the whole content
+ * @seq_ops: instead of @show, print it item by item. These take their own locks.
+ * @seq_size: size of the zeroed state for @seq_ops, which trace_fs_seq_state() returns
+ * @set: parse and apply one value, which is the whole of a write
+ * @list: instead of @set, take a list of items
+ * @clear: empty the file when it is opened with O_TRUNC
+ * @fops: instead of all these, its own operations, whose open is trace_fs_open()
+ * @open: optional, with @fops: prepare the open file, or refuse the open
  *
  * @show, @set, @clear, @open and @list run under trace_mutex, unless they say otherwise.
  */
@@ -134,26 +143,32 @@ struct trace_file {
 const struct trace_node *trace_fs_seq_node(struct seq_file *m);
 void *trace_fs_seq_state(struct seq_file *m);
 
-/* in->text as a decimal number up to @max, or as exactly 0 or 1. Both explain a refusal. */
+/* Parse in->text as a decimal number up to @max, or as 0 or 1. Errors are explained in in->why. */
 int trace_fs_parse_uint(struct input *in, unsigned long max, unsigned long *value);
 int trace_fs_parse_bool(struct input *in, bool *on);
 char *trace_fs_parse_choice(struct input *in);
 
-/* For files with their own fops: take a write as @set would. Takes trace_mutex. */
+/* For files with their own fops: handle a write as for @set. Takes trace_mutex. */
 int trace_fs_write_value(struct input *in, int (*handler)(struct input *in), const char __user *from,
 			 size_t count);
 
-/* These two tell error_log. They may sleep, and need no lock. This one returns @err. */
+/* Logs the message in error_log and returns @err. May sleep, and needs no lock. */
 __printf(3, 4) int trace_fs_refuse(const struct trace_node *node, int err, const char *fmt, ...);
-/* Returns @result, which it puts in words if it is a refusal, and not a wait or a signal. */
+/*
+ * Returns @result. If that is an errno, it is logged as by trace_fs_refuse(), unless it
+ * only means that the call would block, was interrupted or found a closed pipe.
+ */
 long trace_fs_result(const struct trace_node *node, long result);
 
 /**
- * struct trace_files - a table of files, for every instance
+ * struct trace_files - a table of files, which are created in every instance
  * @files: ends with a NULL name
- * @help: for README, on what @populate makes
- * @populate: makes files and folders that a table cannot describe, without trace_mutex
- * @depopulate: under it, before the instance's folder is removed, with all that is in it
+ * @help: README text for the files that @populate creates
+ * @populate: creates the files and directories that a table cannot describe; called
+ *	      without trace_mutex
+ * @depopulate: called under trace_mutex, before the instance's directory is removed
+ *		with everything in it
+ * @link: in the list of all tables
  */
 struct trace_files {
 	const struct trace_file *files;
@@ -174,12 +189,12 @@ int trace_fs_register(struct trace_files *set);
 	}								\
 	subsys_initcall(table##_register)
 
-/* For @populate. The top level's folder is NULL, as tracefs has it. */
+/* For @populate. The top level's directory is NULL, which tracefs takes as its root. */
 struct dentry *trace_fs_dir(struct trace_array *tr);
-struct dentry *trace_fs_stat_dir(void);	/* made on first use; NULL if that fails */
-int trace_fs_create(struct dentry *folder, const char *name, const struct trace_node *node);
+struct dentry *trace_fs_stat_dir(void);	/* trace_stat/, created on first use; NULL on failure */
+int trace_fs_create(struct dentry *dir, const char *name, const struct trace_node *node);
 
-/* Of a file that a table has put in the instance's folder. It lasts until @depopulate. */
+/* The inode of a table's file in the instance's directory. It is valid until @depopulate. */
 struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *file);
 
 /* An open file keeps its instance, and so its node, from being removed until its release. */
@@ -191,7 +206,7 @@ static inline const struct trace_node *file_node(const struct file *file)
 	return file_inode(file)->i_private;
 }
 
-/* For @fops that go one way. Root can open any file both ways, whatever its mode. */
+/* For read-only and write-only @fops: root can open any file for both, whatever its mode. */
 ssize_t trace_fs_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t trace_fs_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
 int trace_fs_refuse_write(const struct trace_node *node);

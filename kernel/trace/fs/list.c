@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Writes to a file that takes a list: cutting them into items for draft.c.
+ * Splitting the writes to a list file into items, which draft.c adds to the list's draft.
  *
- * A write is accepted whole or not at all. The draft is committed after each
- * write if the list is prompt, else at the last close.
+ * The draft is a transaction (core/transaction.h), so a write is accepted whole or not at
+ * all. It is committed after each write if the list is immediate, and otherwise at the
+ * last close.
  */
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -11,8 +12,8 @@
 #include "core/deferred.h"
 #include "fs/control.h"
 
-static int take_item(struct control *control, const char *line, const char *end,
-		     const char *item, const char *item_end)
+static int add_item(struct control *control, const char *line, const char *end,
+		    const char *item, const char *item_end)
 {
 	if (fatal_signal_pending(current))
 		return -EINTR;
@@ -34,16 +35,16 @@ static const char *word_end(const char *word, const char *end)
 	}
 }
 
-static int unfinished(struct input *in)
+static int call_unfinished(struct input *in)
 {
 	struct control *control = container_of(in, struct control, in);
 
-	control->holding = list_ops_of(control)->unfinished(in);
+	control->incomplete = list_ops_of(control)->unfinished(in);
 	return 0;
 }
 
-/* Whether the item that ends a write should wait for the next. */
-static bool waits(struct control *control, const char *item, size_t len)
+/* Whether the item that ends a write must be held back, because the next may continue it. */
+static bool must_hold_back(struct control *control, const char *item, size_t len)
 {
 	const struct list_ops *ops = list_ops_of(control);
 
@@ -51,20 +52,20 @@ static bool waits(struct control *control, const char *item, size_t len)
 		return false;
 	if (!ops->immediate || (len < 3 && !memcmp(item, BYTE_ORDER_MARK, len)))
 		return true;
-	control->holding = false;
+	control->incomplete = false;
 	if (ops->unfinished)
-		trace_fs_apply(&control->in, unfinished, item, len, item, len);
-	return control->holding || control->bulk;
+		trace_fs_apply(&control->in, call_unfinished, item, len, item, len);
+	return control->incomplete || control->bulk;
 }
 
-static int hold(struct control *control, const char *item, size_t len)
+static int save_tail(struct control *control, const char *item, size_t len)
 {
 	control->tail = kmemdup_nul(item, len, GFP_KERNEL);
 	return control->tail ? 0 : trace_fs_result(&control->in.node, -ENOMEM);
 }
 
-/* An @open line has not had its newline yet, and the next write may go on with it. */
-static int take_line(struct control *control, const char *line, const char *limit, bool open)
+/* A @partial line has no newline yet, so the next write may continue it. */
+static int parse_line(struct control *control, const char *line, const char *limit, bool partial)
 {
 	const struct list_ops *ops = list_ops_of(control);
 	const char *end = limit, *item, *item_end;
@@ -78,21 +79,21 @@ static int take_line(struct control *control, const char *line, const char *limi
 
 	for (item = line; item < end && !err; item = trace_fs_skip_blanks(item_end, end)) {
 		if (*item == '#')
-			return open ? hold(control, "#", 1) : 0;
+			return partial ? save_tail(control, "#", 1) : 0;
 		item_end = ops->lines ? end : word_end(item, end);
 
-		if (open && item_end == end && (end == limit || ops->lines) &&
-		    waits(control, item, limit - item))
-			return hold(control, item, limit - item);
-		/* The last write ended in "name ", and the name has been taken without this. */
+		if (partial && item_end == end && (end == limit || ops->lines) &&
+		    must_hold_back(control, item, limit - item))
+			return save_tail(control, item, limit - item);
+		/* The last write ended in "name ", which was added without this "[module]". */
 		if (item == line && control->after_word && *item == '[' && item_end[-1] == ']')
 			continue;
-		err = take_item(control, line, end, item, item_end);
+		err = add_item(control, line, end, item, item_end);
 	}
 	return err;
 }
 
-/* What the last write left unfinished goes with this one. */
+/* The unfinished end of the last write is dropped together with the refused one. */
 static int refuse_write(struct control *control, int err)
 {
 	WRITE_ONCE(control->refused, true);
@@ -101,8 +102,8 @@ static int refuse_write(struct control *control, int err)
 	return err;
 }
 
-/* A NUL ends a line too: programs often write their string's. */
-static int take_lines(struct control *control, const char *text, size_t len, bool last)
+/* A NUL ends a line too: user space often writes a string's terminator along with it. */
+static int parse_lines(struct control *control, const char *text, size_t len, bool last)
 {
 	const char *end = text + len;
 	size_t before;
@@ -115,7 +116,7 @@ static int take_lines(struct control *control, const char *text, size_t len, boo
 	before = control->own.len;
 	for (const char *line = text, *stop; line < end && !err; line = stop + 1) {
 		stop = strchrnul(line, '\n');
-		err = take_line(control, line, stop, stop == end && !last);
+		err = parse_line(control, line, stop, stop == end && !last);
 		control->after_word = stop == end && !list_ops_of(control)->lines;
 	}
 	if (!err && list_ops_of(control)->immediate && control->own.len) {
@@ -128,7 +129,7 @@ static int take_lines(struct control *control, const char *text, size_t len, boo
 	return err;
 }
 
-/* How much of @text is going to be taken now, and is not the start of a line that waits. */
+/* How many bytes of @text are parsed now, leaving out a last line that is held back. */
 static size_t whole_lines(const struct control *control, const char *text, size_t len, bool last)
 {
 	while (control->bulk && !last && len && text[len - 1] && text[len - 1] != '\n')
@@ -136,8 +137,8 @@ static size_t whole_lines(const struct control *control, const char *text, size_
 	return len;
 }
 
-/* If an errand refuses the write, the close must not commit what it has added to the draft. */
-static int finish_errands(struct control *control, size_t before)
+/* If a deferred step fails the write, the close must not commit that write's items. */
+static int finish_deferred(struct control *control, size_t before)
 {
 	int err = trace_defer_finish(0);
 
@@ -148,7 +149,7 @@ static int finish_errands(struct control *control, size_t before)
 	return err;
 }
 
-static int take_text(struct control *control, const char *text, size_t len, bool last)
+static int parse_text(struct control *control, const char *text, size_t len, bool last)
 {
 	const struct list_ops *ops = list_ops_of(control);
 	size_t before = control->own.len;
@@ -157,7 +158,7 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 	if (ops->prepare)
 		control->in.txn.prepared = ops->prepare(&control->in.node, text,
 							whole_lines(control, text, len, last));
-	err = take_lines(control, text, len, last) ?: finish_errands(control, before);
+	err = parse_lines(control, text, len, last) ?: finish_deferred(control, before);
 	if (control->in.txn.prepared)
 		ops->unprepare(control->in.txn.prepared);
 	control->in.txn.prepared = NULL;
@@ -165,7 +166,7 @@ static int take_text(struct control *control, const char *text, size_t len, bool
 }
 
 /* @text has MAX_ITEM bytes of room before it, for the tail of the last write. */
-static int take_write(struct control *control, char *text, size_t count)
+static int parse_write(struct control *control, char *text, size_t count)
 {
 	size_t held = control->tail ? strlen(control->tail) : 0;
 	struct refusal why = {};
@@ -180,7 +181,7 @@ static int take_write(struct control *control, char *text, size_t count)
 
 	/* A write of whole pages is a copy from a file, cut wherever the buffer ended. */
 	control->bulk = count % SZ_4K == 0;
-	return take_text(control, text - held, held + count, false);
+	return parse_text(control, text - held, held + count, false);
 }
 
 int trace_fs_list_write(struct control *control, const char __user *from, size_t count)
@@ -189,7 +190,7 @@ int trace_fs_list_write(struct control *control, const char __user *from, size_t
 	const struct trace_node *node = &control->in.node;
 	int err;
 
-	if (mutex_lock_killable(&control->writing))
+	if (mutex_lock_killable(&control->write_lock))
 		return -EINTR;
 	if (count <= MAX_LIST_INPUT)
 		text = kvmalloc(MAX_ITEM + count + 1, GFP_KERNEL);
@@ -201,22 +202,15 @@ int trace_fs_list_write(struct control *control, const char __user *from, size_t
 		err = trace_fs_result(node, text ? -EFAULT : -ENOMEM);
 	} else {
 		text[MAX_ITEM + count] = '\0';
-		err = take_write(control, text + MAX_ITEM, count);
+		err = parse_write(control, text + MAX_ITEM, count);
 	}
 	if (err)
 		WRITE_ONCE(control->refused, true);
-	mutex_unlock(&control->writing);
+	mutex_unlock(&control->write_lock);
 	return err;
 }
 
-/* Needs trace_mutex. If it succeeds, trace_fs_list_close() must follow. */
-int trace_fs_list_open(struct control *control, bool truncate)
-{
-	mutex_init(&control->writing);
-	return trace_fs_draft_open(control, truncate);
-}
-
-/* The text has ended. Calling it again does nothing. */
+/* End of input: parse the tail, and commit what is pending. A second call does nothing. */
 int trace_fs_list_finish(struct control *control)
 {
 	char *tail __free(kfree) = NULL;
@@ -227,13 +221,14 @@ int trace_fs_list_finish(struct control *control)
 	control->finished = true;
 	swap(tail, control->tail);
 	if (tail)
-		err = take_text(control, tail, strlen(tail), true);
+		err = parse_text(control, tail, strlen(tail), true);
 	if (!list_ops_of(control)->defer_trunc)
 		return err;
 
 	guard(mutex)(&trace_mutex);
 	if (control->own.len)
-		return trace_fs_draft_commit(control, control->own.items, strlen(control->own.items)) ?: err;
+		return trace_fs_draft_commit(control, control->own.items,
+					     strlen(control->own.items)) ?: err;
 	return control->replace && !control->refused ? trace_fs_draft_commit(control, "", 0) : err;
 }
 

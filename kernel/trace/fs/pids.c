@@ -5,6 +5,7 @@
 
 #include "fs/pids.h"
 
+/* The only change in a transaction on a PID list: the PIDs to add, or to replace it with. */
 struct pid_draft {
 	struct trace_pid_list set;	/* first, so that freeing the set frees the draft */
 	struct trace_change change;
@@ -23,21 +24,22 @@ static struct trace_pid_list *set_of(const struct trace_node *node)
 {
 	const struct pid_file *file = node->data;
 
-	return rcu_dereference_protected(filter_of(node)->sets[file->side],
+	return rcu_dereference_protected(filter_of(node)->sets[file->type],
 					 lockdep_is_held(&trace_mutex));
 }
 
 /*
- * Pids that the reader's namespace has no number for are counted. That line is no
- * comment, so that writing the text back is refused and does not drop them.
+ * PIDs that have no number in the reader's namespace are only counted. The line with the
+ * count is not a comment, so that writing the text back is refused instead of dropping
+ * those PIDs.
  */
 static void show_in_namespace(struct seq_file *m, const struct trace_pid_list *set,
 			      struct pid_namespace *ns)
 {
-	int unseen = 0, nr = 0;
+	int hidden = 0, nr = 0;
 
 	for (int pid = -1; (pid = trace_pid_list_next(set, pid + 1)) >= 0;)
-		unseen += !!pid;
+		hidden += !!pid;
 	if (trace_pid_list_has(set, 0))
 		seq_puts(m, "0\n");
 
@@ -54,11 +56,11 @@ static void show_in_namespace(struct seq_file *m, const struct trace_pid_list *s
 			break;
 		if (listed)
 			seq_printf(m, "%d\n", nr);
-		unseen -= listed;
+		hidden -= listed;
 		cond_resched();
 	}
-	if (unseen > 0)
-		seq_printf(m, "(%d more, ended or outside this pid namespace)\n", unseen);
+	if (hidden > 0)
+		seq_printf(m, "(%d more, ended or outside this pid namespace)\n", hidden);
 }
 
 int trace_fs_pid_show(struct seq_file *m, const struct trace_node *node)
@@ -79,7 +81,8 @@ int trace_fs_pid_show(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static int end(struct list_head *changes, int err, struct refusal *why)
+/* Every path frees the draft, except the one that installs its set as the new list. */
+static int pids_end(struct list_head *changes, int err, struct refusal *why)
 {
 	struct pid_draft *draft = trace_first_change(changes, struct pid_draft);
 	const struct trace_node *node = draft->node;
@@ -97,11 +100,11 @@ static int end(struct list_head *changes, int err, struct refusal *why)
 		trace_pid_list_free(&draft->set);
 	if (err || (empty && !live))
 		return err;
-	trace_pids_replace(filter_of(node), file->side, empty ? NULL : &draft->set);
+	trace_pids_replace(filter_of(node), file->type, empty ? NULL : &draft->set);
 	return file->changed(node->tr, why);
 }
 
-static int begin(struct input *in, bool replace)
+static int pids_begin(struct input *in, bool replace)
 {
 	struct pid_draft *draft = kzalloc(sizeof(*draft), GFP_KERNEL);
 
@@ -109,11 +112,12 @@ static int begin(struct input *in, bool replace)
 		return -ENOMEM;
 	draft->node = &in->node;
 	draft->replace = replace;
-	trace_txn_add(&in->txn, &draft->change, end);
+	trace_txn_add(&in->txn, &draft->change, pids_end);
 	return 0;
 }
 
-static char *resolve(struct input *in)
+/* Translate the PID from the writer's namespace now, because another task may replay it. */
+static char *pids_resolve(struct input *in)
 {
 	unsigned int pid;
 	int err;
@@ -126,7 +130,7 @@ static char *resolve(struct input *in)
 	return err ? ERR_PTR(err) : kasprintf(GFP_KERNEL, "%u", pid) ?: ERR_PTR(-ENOMEM);
 }
 
-static int add(struct input *in)
+static int pids_add(struct input *in)
 {
 	struct pid_draft *draft = trace_first_change(&in->txn.changes, struct pid_draft);
 	unsigned int pid;
@@ -135,6 +139,6 @@ static int add(struct input *in)
 }
 
 const struct list_ops trace_fs_pid_ops = {
-	.begin = begin, .resolve = resolve, .add = add,
+	.begin = pids_begin, .resolve = pids_resolve, .add = pids_add,
 	.immediate = true, .defer_trunc = true, .kernel_adds = true, .none = "no pid",
 };

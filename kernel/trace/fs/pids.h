@@ -6,14 +6,14 @@
 #include "fs/fs.h"
 
 /**
- * struct pid_file - what such a file edits
- * @side: which of the filter's two lists
+ * struct pid_file - the PID list that a file edits
+ * @type: which of the filter's two lists
  * @filter: returns the instance's filter
  * @changed: called after a list was replaced
  * @shows_none: an empty list reads "no pid"
  */
 struct pid_file {
-	enum pid_list_type side;
+	enum pid_list_type type;
 	struct pid_filter *(*filter)(struct trace_array *tr);
 	int (*changed)(struct trace_array *tr, struct refusal *why);
 	bool shows_none;
@@ -22,7 +22,7 @@ struct pid_file {
 extern const struct list_ops trace_fs_pid_ops;
 int trace_fs_pid_show(struct seq_file *m, const struct trace_node *node);
 
-/* In a row of a table of files. It takes the members of a struct pid_file. */
+/* Part of the initializer of a struct trace_file. It takes the members of a struct pid_file. */
 #define PID_FILE(members...) \
 	.show = trace_fs_pid_show, .list = &trace_fs_pid_ops, .data = &(struct pid_file){ members }
 

@@ -12,7 +12,10 @@
 
 #define IOCTL_WAKE	0
 
-/* A splice of large sub-buffers stops here, so that many recorders fit in the budget at once. */
+/*
+ * A splice of multi-page sub-buffers stops after this many bytes, so that many readers
+ * fit in the memory budget (ring_buffer/budget.h) at once.
+ */
 #define SPLICE_BYTES	SZ_256K
 
 struct raw_reader {
@@ -20,41 +23,42 @@ struct raw_reader {
 	struct ring_buffer *rb;
 	int cpu;
 	bool snapshot;
-	bool closed;		/* by someone; reads then end instead of waiting */
-	atomic_t alarms;	/* each ends the waits under way */
+	bool closed;		/* close() was called; reads then return 0 instead of waiting */
+	atomic_t wakeups;	/* an increment ends all waits in progress */
 
-	struct mutex lock;	/* for the sub-buffer that read() is handing out */
+	struct mutex lock;	/* protects the sub-buffer that read() is copying out */
 	struct rb_read_page raw;
-	size_t left;
-	size_t charge;		/* to the readers' budget */
+	size_t left;		/* bytes of @raw that are not yet read */
+	size_t charge;		/* bytes charged to the readers' budget */
 };
 
 struct raw_wait {
 	struct raw_reader *reader;
-	int alarms;
+	int wakeups;
 };
 
 static struct raw_wait begin_wait(struct raw_reader *reader)
 {
-	return (struct raw_wait){ reader, atomic_read_acquire(&reader->alarms) };
+	/* Pairs with the release in wake_readers(): a wait that sees its increment sees @closed. */
+	return (struct raw_wait){ reader, atomic_read_acquire(&reader->wakeups) };
 }
 
-static bool alarmed(void *data)
+static bool was_woken(void *data)
 {
 	struct raw_wait *wait = data;
 
-	return atomic_read(&wait->reader->alarms) != wait->alarms;
+	return atomic_read(&wait->reader->wakeups) != wait->wakeups;
 }
 
-static int wait_for(struct raw_wait *wait, int percent)
+static int wait_data(struct raw_wait *wait, int percent)
 {
-	return rb_wait(wait->reader->rb, wait->reader->cpu, percent, alarmed, wait);
+	return rb_wait(wait->reader->rb, wait->reader->cpu, percent, was_woken, wait);
 }
 
-static void sound_alarm(struct raw_reader *reader)
+static void wake_readers(struct raw_reader *reader)
 {
-	/* Pairs with begin_wait(): a wait that starts after this sees @closed. */
-	atomic_inc_return_release(&reader->alarms);
+	/* Pairs with the acquire in begin_wait(): orders the store to @closed before this. */
+	atomic_inc_return_release(&reader->wakeups);
 	rb_wake(reader->rb, reader->cpu);
 }
 
@@ -64,7 +68,7 @@ static int wake_percent(struct raw_reader *reader)
 	return reader->snapshot ? 0 : READ_ONCE(reader->node->tr->buffer_percent);
 }
 
-static long outcome(struct raw_reader *reader, long result)
+static long raw_result(struct raw_reader *reader, long result)
 {
 	if (result == -ENODEV)
 		return trace_fs_refuse(reader->node, result, "the ioctl needs the file mapped first");
@@ -79,12 +83,13 @@ static long outcome(struct raw_reader *reader, long result)
 }
 
 /*
- * A sub-buffer that stays with the reader is charged to the budget, in *@charge. Any open file
- * or slot of a pipe may cost a page, so that much is free, and no recorder with the usual
- * sub-buffers is ever turned away. The lock keeps their size from changing between the steps.
+ * A sub-buffer that the reader keeps is charged to the readers' budget, in *@charge. Any
+ * open file or pipe slot may cost a page, so the first page is not charged, and a reader
+ * of one-page sub-buffers is never refused. The lock keeps the sub-buffer size from
+ * changing between the steps. With @full_only, only a closed sub-buffer is taken.
  */
-static int consume(struct raw_reader *reader, struct rb_read_page *raw, size_t *charge, size_t room,
-		   bool closed)
+static int take_subbuf(struct raw_reader *reader, struct rb_read_page *raw, size_t *charge, size_t room,
+		       bool full_only)
 {
 	int err;
 
@@ -95,10 +100,10 @@ static int consume(struct raw_reader *reader, struct rb_read_page *raw, size_t *
 		err = -EDQUOT;
 	else
 		err = rb_read_page_alloc(reader->rb, reader->cpu, raw);
-	if (!err && closed && room < PAGE_SIZE << raw->order)
+	if (!err && full_only && room < PAGE_SIZE << raw->order)
 		err = -EINVAL;
 	if (!err)
-		err = rb_read_page_fill(reader->rb, reader->cpu, raw, room, closed);
+		err = rb_read_page_fill(reader->rb, reader->cpu, raw, room, full_only);
 	rb_consume_unlock(reader->rb, reader->cpu);
 	return err;
 }
@@ -107,16 +112,16 @@ static int consume(struct raw_reader *reader, struct rb_read_page *raw, size_t *
  * The file is a stream of whole sub-buffers. Each holds no more records than
  * the read that began it has room for, if that is at least one.
  */
-static ssize_t read_some(struct raw_reader *reader, char __user *to, size_t count)
+static ssize_t read_subbuf(struct raw_reader *reader, char __user *to, size_t count)
 {
 	void *end;
 	int err;
 
 	guard(mutex)(&reader->lock);
 	if (!reader->left) {
-		err = consume(reader, &reader->raw, &reader->charge, count, false);
+		err = take_subbuf(reader, &reader->raw, &reader->charge, count, false);
 		if (err == -EMSGSIZE)
-			err = consume(reader, &reader->raw, &reader->charge, SIZE_MAX, false);
+			err = take_subbuf(reader, &reader->raw, &reader->charge, SIZE_MAX, false);
 		if (err)
 			return err;
 		reader->left = PAGE_SIZE << reader->raw.order;
@@ -134,22 +139,22 @@ static ssize_t raw_read(struct file *file, char __user *to, size_t count, loff_t
 
 	while (count) {
 		struct raw_wait wait = begin_wait(reader);
-		ssize_t done = read_some(reader, to, count);
+		ssize_t done = read_subbuf(reader, to, count);
 
 		if (done != -EAGAIN)
-			return outcome(reader, done);
+			return raw_result(reader, done);
 		if (READ_ONCE(reader->closed))
 			break;
 		if (file->f_flags & O_NONBLOCK)
 			return -EAGAIN;
-		done = wait_for(&wait, 0);
+		done = wait_data(&wait, 0);
 		if (done)
-			return outcome(reader, done);
+			return raw_result(reader, done);
 	}
 	return 0;
 }
 
-/* For a sub-buffer of more than a page, as long as it is in any pipe. */
+/* The charge for a multi-page sub-buffer. It is refunded when no pipe holds that any more. */
 struct pipe_charge {
 	refcount_t pipes;
 	size_t bytes;
@@ -182,7 +187,7 @@ static const struct pipe_buf_operations charged_ops = {
 	.release	= charged_release,
 };
 
-static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t room)
+static ssize_t splice_subbuf(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t room)
 {
 	struct pipe_charge *charge = NULL;
 	struct rb_read_page raw = { };
@@ -194,7 +199,7 @@ static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pip
 			return -ENOMEM;
 		refcount_set(&charge->pipes, 1);
 	}
-	err = consume(reader, &raw, charge ? &charge->bytes : NULL, room, true);
+	err = take_subbuf(reader, &raw, charge ? &charge->bytes : NULL, room, true);
 	if (err) {
 		rb_read_page_free(&raw);
 		put_charge(charge);
@@ -208,8 +213,8 @@ static ssize_t splice_one(struct raw_reader *reader, struct pipe_inode_info *pip
 	});
 }
 
-/* Gives closed sub-buffers to the pipe for good, consuming none that it has no room for. */
-static ssize_t splice_some(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t len)
+/* Moves closed sub-buffers into the pipe, and consumes none that it has no room for. */
+static ssize_t splice_subbufs(struct raw_reader *reader, struct pipe_inode_info *pipe, size_t len)
 {
 	size_t done = 0;
 	ssize_t result = -EAGAIN;
@@ -219,7 +224,7 @@ static ssize_t splice_some(struct raw_reader *reader, struct pipe_inode_info *pi
 		return -EPIPE;
 	}
 	while (done < len && !pipe_full(pipe->head, pipe->tail, pipe->max_usage)) {
-		result = splice_one(reader, pipe, len - done);
+		result = splice_subbuf(reader, pipe, len - done);
 		if (result < 0)
 			break;
 		done += result;
@@ -234,12 +239,12 @@ static ssize_t raw_splice_read(struct file *file, loff_t *pos, struct pipe_inode
 {
 	struct raw_reader *reader = file->private_data;
 	struct raw_wait wait = begin_wait(reader);
-	ssize_t done = splice_some(reader, pipe, len);
+	ssize_t done = splice_subbufs(reader, pipe, len);
 
 	if (done != -EAGAIN || file->f_flags & O_NONBLOCK || flags & SPLICE_F_NONBLOCK)
-		return outcome(reader, done);
-	done = wait_for(&wait, wake_percent(reader)) ?: splice_some(reader, pipe, len);
-	return done == -EAGAIN ? 0 : outcome(reader, done);
+		return raw_result(reader, done);
+	done = wait_data(&wait, wake_percent(reader)) ?: splice_subbufs(reader, pipe, len);
+	return done == -EAGAIN ? 0 : raw_result(reader, done);
 }
 
 static __poll_t raw_poll(struct file *file, poll_table *table)
@@ -254,7 +259,7 @@ static __poll_t raw_poll(struct file *file, poll_table *table)
 static long advance_mapping(struct raw_reader *reader, bool block)
 {
 	struct raw_wait wait = begin_wait(reader);
-	int err = block ? wait_for(&wait, wake_percent(reader)) : 0;
+	int err = block ? wait_data(&wait, wake_percent(reader)) : 0;
 
 	if (err)
 		return err;
@@ -270,9 +275,9 @@ static long raw_ioctl(struct file *file, unsigned int command, unsigned long unu
 
 	switch (command) {
 	case TRACE_MMAP_IOCTL_GET_READER:
-		return outcome(reader, advance_mapping(reader, !(file->f_flags & O_NONBLOCK)));
+		return raw_result(reader, advance_mapping(reader, !(file->f_flags & O_NONBLOCK)));
 	case IOCTL_WAKE:
-		sound_alarm(reader);
+		wake_readers(reader);
 		return 0;
 	default:
 		return trace_fs_refuse_ioctl(reader->node, command);
@@ -305,20 +310,20 @@ static const struct vm_operations_struct mapping_ops = {
 	.may_split	= mapping_may_split,
 };
 
-static int explain_mapping(struct raw_reader *reader, int err)
+static int mmap_result(struct raw_reader *reader, int err)
 {
 	const struct trace_node *node = reader->node;
 
 	if (err == -EPERM)
 		return trace_fs_refuse(node, err, "a mapping must be MAP_SHARED, and only PROT_READ");
 	if (err == -ENODEV)
-		return trace_fs_refuse(node, err, "a ring in reserved memory cannot be mapped");
-	/* No mistake: libtracefs tries to map every possible CPU, and reads those that it cannot. */
+		return trace_fs_refuse(node, err, "a buffer in reserved memory cannot be mapped");
+	/* Not logged: libtracefs tries to map every possible CPU, and falls back to read(). */
 	if (err == -EINVAL && !rb_has_cpu(reader->rb, reader->cpu))
 		return err;
 	if (err == -EINVAL)
 		return trace_fs_refuse(node, err,
-				       "a mapping must start at a sub-buffer, and end within the ring");
+				       "a mapping must start at a sub-buffer, and end within the buffer");
 	return trace_fs_result(node, err);
 }
 
@@ -328,14 +333,15 @@ static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 	const struct tracer *tracer = READ_ONCE(reader->node->tr->tracer);
 	int err;
 
-	/* A mapped ring cannot be swapped. The tracer stays, as long as this file is open. */
+	/* A mapped buffer cannot be swapped. The tracer cannot change while this file is open. */
 	if (tracer->uses_snapshot)
 		return trace_fs_refuse(reader->node, -EBUSY,
-				       "no mapping under '%s', which swaps the ring to keep its report",
+				       "no mapping under '%s', which swaps the buffer to keep its report",
 				       tracer->name);
 	/*
-	 * A mapping would defeat a snapshot trigger. trace_mutex cannot be taken
-	 * here, but one that slips in is refused its swaps and says so.
+	 * A mapping would keep a snapshot trigger from working. trace_mutex cannot be
+	 * taken here, so a trigger may be added concurrently. Its snapshots then fail,
+	 * and it reports that.
 	 */
 	if (data_race(reader->node->tr->snapshot_users))
 		return trace_fs_refuse(reader->node, -EBUSY,
@@ -343,7 +349,7 @@ static int raw_mmap(struct file *file, struct vm_area_struct *vma)
 	err = rb_mmap(reader->rb, reader->cpu, vma);
 	if (!err)
 		vma->vm_ops = &mapping_ops;
-	return explain_mapping(reader, err);
+	return mmap_result(reader, err);
 }
 
 static int raw_flush(struct file *file, fl_owner_t owner)
@@ -351,7 +357,7 @@ static int raw_flush(struct file *file, fl_owner_t owner)
 	struct raw_reader *reader = file->private_data;
 
 	WRITE_ONCE(reader->closed, true);
-	sound_alarm(reader);
+	wake_readers(reader);
 	return 0;
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * trace, which shows the ring as it was at opening, and trace_pipe, which
- * consumes it and waits for more. Lines are made a batch at a time, and copied
- * out with no lock held but the file's own.
+ * trace, which shows the ring buffer as it was at the open, and trace_pipe, which
+ * consumes it and waits for more. Lines are formatted a batch at a time, and are copied
+ * to user space with no lock held but that of the open file.
  */
 #include <linux/poll.h>
 #include <linux/slab.h>
@@ -20,10 +20,10 @@ struct text_file {
 	struct text_reader *reader;
 	text_source_fn find_source;
 	const char *notice;
-	char *buffer;		/* lent to the reader; its first @sent bytes are out */
+	char *buffer;		/* @reader prints into it; the first @sent bytes have been read */
 	size_t sent;
 	loff_t pos;		/* of the next byte in the file */
-	size_t charge;		/* to the readers' budget */
+	size_t charge;		/* bytes charged to the readers' budget */
 	bool begun, ended, paused;
 	struct list_head link;	/* in open_pipes */
 	pid_t opener;
@@ -39,12 +39,6 @@ static struct trace_seq *text_of(struct text_file *text)
 static size_t unsent(struct text_file *text)
 {
 	return text_of(text)->seq.len - text->sent;
-}
-
-static void empty_buffer(struct text_file *text)
-{
-	seq_buf_init(&text_of(text)->seq, text->buffer, BUFFER_BYTES);
-	text->sent = 0;
 }
 
 static void drop_sent(struct text_file *text)
@@ -75,17 +69,18 @@ static struct text_reader *open_reader(const struct trace_node *node,
 	return trace_output_open(node->tr, source->rb, node->cpu, consuming);
 }
 
-static void start_over(struct text_file *text)
+static void reset_text(struct text_file *text)
 {
-	empty_buffer(text);
+	seq_buf_init(&text_of(text)->seq, text->buffer, BUFFER_BYTES);
+	text->sent = 0;
 	text->pos = 0;
 	text->begun = false;
 	text->ended = false;
 }
 
-/* Gives the file a reader of what there is now. If that fails, it keeps the one that it has. */
-static int renew(struct text_file *text, const struct trace_node *node, bool consuming,
-		 struct refusal *why)
+/* Give the file a new reader, of the current content. On failure it keeps the old one. */
+static int new_reader(struct text_file *text, const struct trace_node *node, bool consuming,
+		      struct refusal *why)
 {
 	size_t charge = BUFFER_BYTES + trace_output_size(node->tr, node->cpu, consuming);
 	struct text_reader *reader;
@@ -103,12 +98,12 @@ static int renew(struct text_file *text, const struct trace_node *node, bool con
 		trace_output_close(text->reader);
 	text->reader = reader;
 	text->notice = source.notice;
-	start_over(text);
+	reset_text(text);
 	return 0;
 }
 
-static int start(struct file *file, const struct trace_node *node, text_source_fn find_source,
-		 bool consuming, struct refusal *why)
+static int open_text(struct file *file, const struct trace_node *node, text_source_fn find_source,
+		     bool consuming, struct refusal *why)
 {
 	struct text_file *text = kzalloc(sizeof(*text), GFP_KERNEL);
 	int err;
@@ -118,7 +113,7 @@ static int start(struct file *file, const struct trace_node *node, text_source_f
 	mutex_init(&text->lock);
 	text->find_source = find_source;
 	text->buffer = kvmalloc(BUFFER_BYTES, GFP_KERNEL);
-	err = text->buffer ? renew(text, node, consuming, why) : -ENOMEM;
+	err = text->buffer ? new_reader(text, node, consuming, why) : -ENOMEM;
 	if (err)
 		free_text(text);
 	else
@@ -146,7 +141,7 @@ static bool preface_due(struct text_file *text)
 	return !text->begun && reader->consuming && reader->style && reader->style->preface;
 }
 
-static void put_start(struct text_file *text)
+static void print_header(struct text_file *text)
 {
 	if (text->notice)
 		trace_seq_printf(text_of(text), "# tracer: %s\n#\n%s", text->reader->tracer->name,
@@ -157,10 +152,11 @@ static void put_start(struct text_file *text)
 }
 
 /*
- * Has @wanted bytes ready, or a batch, or all there is. What was sent stays as long as there
- * is room, for a seek back. False if there is nothing to send for now.
+ * Format text until @wanted bytes or a whole batch are ready, or the records run out.
+ * Text that was already read stays in the buffer while there is room, for a backward
+ * seek. Returns false if there is nothing to read for now.
  */
-static bool fill(struct text_file *text, size_t wanted)
+static bool fill_text(struct text_file *text, size_t wanted)
 {
 	bool consuming = text->reader->consuming, more = true;
 
@@ -173,7 +169,7 @@ static bool fill(struct text_file *text, size_t wanted)
 	if (preface_due(text) && !text->reader->style->preface(text->reader))
 		return true;
 	if (!text->begun && !consuming)
-		put_start(text);
+		print_header(text);
 	text->begun = true;
 
 	while (more && !text->ended && unsent(text) < wanted && !fatal_signal_pending(current)) {
@@ -184,12 +180,12 @@ static bool fill(struct text_file *text, size_t wanted)
 	return unsent(text);
 }
 
-/* Send until @to is full or the records run out, or with @once from one filling of the buffer. */
-static ssize_t send(struct text_file *text, struct iov_iter *to, bool once)
+/* Copy until @to is full or the records run out. With @once, fill the buffer only once. */
+static ssize_t copy_text(struct text_file *text, struct iov_iter *to, bool once)
 {
 	ssize_t total = 0;
 
-	while (iov_iter_count(to) && !(once && total) && fill(text, iov_iter_count(to))) {
+	while (iov_iter_count(to) && !(once && total) && fill_text(text, iov_iter_count(to))) {
 		size_t copied = copy_to_iter(text->buffer + text->sent, unsent(text), to);
 
 		if (!copied)
@@ -201,17 +197,17 @@ static ssize_t send(struct text_file *text, struct iov_iter *to, bool once)
 	return total;
 }
 
-/* The text exists only as it is made, so to seek is to read, from the start if need be. */
-static void go_to(struct file *file, loff_t pos)
+/* The text is generated on demand, so seeking means generating it, from the start if need be. */
+static void seek_text(struct file *file, loff_t pos)
 {
 	struct text_file *text = file->private_data;
 
 	if (pos < text->pos - (loff_t)text->sent) {
 		file_mark_seek_back(file);
 		trace_output_rewind(text->reader);
-		start_over(text);
+		reset_text(text);
 	}
-	while (text->pos != pos && (pos < text->pos || unsent(text) || fill(text, SIZE_MAX))) {
+	while (text->pos != pos && (pos < text->pos || unsent(text) || fill_text(text, SIZE_MAX))) {
 		loff_t step = min_t(loff_t, pos - text->pos, unsent(text));
 
 		text->sent += step;
@@ -219,14 +215,14 @@ static void go_to(struct file *file, loff_t pos)
 	}
 }
 
-/* Whoever reads from the very start again wants what there is now. */
-static int read_anew(struct text_file *text, const struct trace_node *node)
+/* A second read from offset 0 shows the current content of the ring buffer. */
+static int reopen_text(struct text_file *text, const struct trace_node *node)
 {
 	struct refusal why = {};
 	int err;
 
 	scoped_guard(mutex, &trace_mutex)
-		err = renew(text, node, false, &why);
+		err = new_reader(text, node, false, &why);
 	if (err && why.text[0])
 		return trace_fs_refuse(node, err, "%s", why.text);
 	return trace_fs_result(node, err);
@@ -240,13 +236,13 @@ ssize_t trace_fs_text_read(struct kiocb *iocb, struct iov_iter *to)
 
 	guard(mutex)(&text->lock);
 	if (!iocb->ki_pos && text->pos) {
-		int err = read_anew(text, file_node(file));
+		int err = reopen_text(text, file_node(file));
 
 		if (err)
 			return err;
 	}
-	go_to(file, iocb->ki_pos);
-	sent = send(text, to, file_seeks_back(file));
+	seek_text(file, iocb->ki_pos);
+	sent = copy_text(text, to, file_seeks_back(file));
 	iocb->ki_pos += max(sent, 0);
 	return trace_fs_result(file_node(file), sent);
 }
@@ -261,10 +257,11 @@ loff_t trace_fs_text_seek(struct file *file, loff_t offset, int whence)
 int trace_fs_text_open(struct file *file, const struct trace_node *node, text_source_fn find_source,
 		       struct refusal *why)
 {
-	return start(file, node, find_source, false, why);
+	lockdep_assert_held(&trace_mutex);
+	return open_text(file, node, find_source, false, why);
 }
 
-static int find_ring(const struct trace_node *node, struct text_source *source, struct refusal *why)
+static int main_source(const struct trace_node *node, struct text_source *source, struct refusal *why)
 {
 	*source = (struct text_source){ .rb = node->tr->rb };
 	return 0;
@@ -282,7 +279,7 @@ static int trace_open(struct file *file, const struct trace_node *node, struct r
 
 	if (pause)
 		rb_pause(node->tr->rb, node->cpu);
-	err = trace_fs_text_open(file, node, find_ring, why);
+	err = trace_fs_text_open(file, node, main_source, why);
 	if (!err)
 		((struct text_file *)file->private_data)->paused = pause;
 	else if (pause)
@@ -305,7 +302,7 @@ static const struct file_operations trace_fops = {
 };
 
 /* Two readers of one CPU would each get some of its lines, and neither would know. */
-static int pipe_open(struct file *file, const struct trace_node *node, struct refusal *why)
+static int text_pipe_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
 	struct text_file *text;
 	int err;
@@ -321,7 +318,7 @@ static int pipe_open(struct file *file, const struct trace_node *node, struct re
 				      text->opener);
 	}
 
-	err = start(file, node, find_ring, true, why);
+	err = open_text(file, node, main_source, true, why);
 	if (err)
 		return err;
 	text = file->private_data;
@@ -331,7 +328,7 @@ static int pipe_open(struct file *file, const struct trace_node *node, struct re
 	return stream_open(file_inode(file), file);
 }
 
-static int pipe_release(struct inode *inode, struct file *file)
+static int text_pipe_release(struct inode *inode, struct file *file)
 {
 	struct text_file *text = file->private_data;
 
@@ -341,7 +338,7 @@ static int pipe_release(struct inode *inode, struct file *file)
 	return trace_fs_text_release(inode, file);
 }
 
-/* Once something was read, switching tracing off ends the stream. */
+/* Once something was read, turning tracing off ends the stream. */
 static bool pipe_ended(void *data)
 {
 	struct text_file *text = data;
@@ -349,7 +346,7 @@ static bool pipe_ended(void *data)
 	return READ_ONCE(text->pos) && !rb_is_on(text->reader->rb);
 }
 
-static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
+static ssize_t text_pipe_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	struct text_file *text = iocb->ki_filp->private_data;
 
@@ -358,7 +355,7 @@ static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
 		ssize_t result;
 
 		scoped_guard(mutex, &text->lock)
-			result = send(text, to, false);
+			result = copy_text(text, to, false);
 		if (result || !iov_iter_count(to))
 			return trace_fs_result(file_node(iocb->ki_filp), result);
 		if (iocb->ki_filp->f_flags & O_NONBLOCK)
@@ -373,12 +370,12 @@ static ssize_t pipe_read(struct kiocb *iocb, struct iov_iter *to)
 	}
 }
 
-static __poll_t pipe_poll(struct file *file, poll_table *table)
+static __poll_t text_pipe_poll(struct file *file, poll_table *table)
 {
 	struct text_file *text = file->private_data;
 	struct text_reader *reader = text->reader;
 
-	/* Without the lock, a racing read can only make this a false alarm. */
+	/* The lock is not taken: a racing read can only cause a spurious EPOLLIN. */
 	if (data_race(unsent(text) || preface_due(text)) || text_option(reader, OPT_BLOCK))
 		return EPOLLIN | EPOLLRDNORM;
 	return rb_poll(reader->rb, reader->only_cpu, 0, file, table);
@@ -386,10 +383,10 @@ static __poll_t pipe_poll(struct file *file, poll_table *table)
 
 static const struct file_operations pipe_fops = {
 	.open = trace_fs_open,
-	.read_iter = pipe_read,
+	.read_iter = text_pipe_read,
 	.splice_read = copy_splice_read,
-	.poll = pipe_poll,
-	.release = pipe_release,
+	.poll = text_pipe_poll,
+	.release = text_pipe_release,
 };
 
 static const struct trace_file text_files[] = {
@@ -399,7 +396,7 @@ static const struct trace_file text_files[] = {
 		.help = "The trace as text. Reading leaves it there; truncating empties it.",
 	}, {
 		.name = "trace_pipe", .flags = FILE_PER_CPU, .mode = 0440, .fops = &pipe_fops,
-		.open = pipe_open,
+		.open = text_pipe_open,
 		.help = "The same, but reading removes the lines and waits for more.",
 	},
 	{}

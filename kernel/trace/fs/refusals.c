@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reasons for refusals that have no text to point into: of an open, a read, an ioctl or a mapping. */
+/* Logging the refusals that have no input text to quote: of an open, read, ioctl or mmap. */
 #include <linux/ioctl.h>
 
 #include "fs/control.h"
 
-static int tell(const struct trace_node *node, int err, const struct refusal *why)
+static int log_refusal(const struct trace_node *node, int err, const struct refusal *why)
 {
 	trace_log_add(&node->tr->errors, why->who ?: node->file->name, why->text, "", 0, 0);
 	return err;
@@ -18,7 +18,7 @@ int trace_fs_refuse(const struct trace_node *node, int err, const char *fmt, ...
 	va_start(args, fmt);
 	vsnprintf(why.text, sizeof(why.text), fmt, args);
 	va_end(args);
-	return tell(node, err, &why);
+	return log_refusal(node, err, &why);
 }
 
 long trace_fs_result(const struct trace_node *node, long result)
@@ -45,7 +45,7 @@ long trace_fs_result(const struct trace_node *node, long result)
 
 int trace_fs_explain(const struct trace_node *node, int err, const struct refusal *why)
 {
-	return err && why->text[0] ? tell(node, err, why) : trace_fs_result(node, err);
+	return err && why->text[0] ? log_refusal(node, err, why) : trace_fs_result(node, err);
 }
 
 int trace_fs_refuse_write(const struct trace_node *node)
@@ -53,7 +53,7 @@ int trace_fs_refuse_write(const struct trace_node *node)
 	return trace_fs_refuse(node, -EINVAL, "this file can only be read");
 }
 
-/* Many programs ask every file whether it is a terminal, and no is an answer. */
+/* Many programs try terminal ioctls on any file, as isatty() does. That is not logged. */
 int trace_fs_refuse_ioctl(const struct trace_node *node, unsigned int request)
 {
 	if (_IOC_TYPE(request) == 'T')

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file "reset". */
+/* The file "reset", which returns an instance to its state after boot. */
 #include "fs/control.h"
 
-/* A tool that saves every file and writes them all back must not reset anything. */
+/* Always 0, so that a tool that saves every file and writes them all back resets nothing. */
 static int show_reset(struct seq_file *m, const struct trace_node *node)
 {
 	seq_puts(m, "0\n");

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading and seeking in the files that seq_file makes. Its buffer holds @from bytes that
- * lie before @read_pos in the file, and @count after.
+ * Reading and seeking in a seq_file; see seek.h. The buffer of a struct seq_file holds
+ * @from bytes that lie before @read_pos in the file, and @count bytes after it.
  */
 #include <linux/cleanup.h>
 #include <linux/seq_file.h>
@@ -31,8 +31,11 @@ static ssize_t read_buffered(struct seq_file *m, char __user *to, size_t count, 
 	return count ?: -EFAULT;
 }
 
-/* Each open file would keep a long text whole. When memory is short it is made again instead. */
-static void spare_buffer(struct seq_file *m)
+/*
+ * Each open file would keep its large buffer. If memory is short, free it: the next read
+ * generates the text again.
+ */
+static void free_buffer_if_low(struct seq_file *m)
 {
 	guard(mutex)(&m->lock);
 	if (!m->buf || enough_memory(m->size >> PAGE_SHIFT))
@@ -53,13 +56,13 @@ ssize_t trace_fs_seq_read(struct file *file, char __user *to, size_t count, loff
 	if (done)
 		return done;
 	done = seq_read(file, to, count, pos);
-	/* A racing read that makes the buffer grow comes here too. */
+	/* A racing read that makes the buffer grow does this check too. */
 	if (data_race(m->size) > PAGE_SIZE)
-		spare_buffer(m);
+		free_buffer_if_low(m);
 	return done;
 }
 
-/* A seek to the start is for a new text, and is left to seq_lseek(). */
+/* A seek to offset 0 asks for the current content, and is left to seq_lseek(). */
 loff_t trace_fs_seq_lseek(struct file *file, loff_t offset, int whence)
 {
 	struct seq_file *m = file->private_data;

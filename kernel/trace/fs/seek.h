@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A shell's "read" takes a block, and seeks back to the end of its line. Our texts exist
- * only as they are made, so making them again for each line would take quadratic time.
- * A file that has seen such a seek is marked, and from then on no read goes beyond its
- * buffer: the next seek finds the text still there.
+ * Cheap backward seeks.
+ *
+ * A shell's "read" reads a block, and seeks back to the end of the first line. The text
+ * of these files is generated on demand, so generating it again for each line would take
+ * quadratic time. A file that has seen such a seek is marked. From then on no read goes
+ * beyond the buffered text, so that the next seek finds its target still in the buffer.
  */
 #ifndef _TRACE_FS_SEEK_H
 #define _TRACE_FS_SEEK_H

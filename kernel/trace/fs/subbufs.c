@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The settings that matter to binary readers. */
+/* The settings for binary readers: wakeup watermark, sub-buffer size and timestamp mode. */
 #include "fs/fs.h"
 
 static int percent_show(struct seq_file *m, const struct trace_node *node)
@@ -43,7 +43,7 @@ static int size_set(struct input *in)
 	return 0;
 }
 
-/* Tools ask. No ring has the other mode, and nothing on stock 6.12 selects it either. */
+/* Tools read this file. No buffer uses absolute mode, and nothing on stock 6.12 selects it. */
 static int timestamp_mode_show(struct seq_file *m, const struct trace_node *node)
 {
 	seq_puts(m, "[delta] absolute\n");
@@ -53,7 +53,7 @@ static int timestamp_mode_show(struct seq_file *m, const struct trace_node *node
 static const struct trace_file subbuf_files[] = {
 	{
 		.name = "buffer_percent",
-		.help = "how full a CPU's ring is when its binary readers wake; 0 for any record",
+		.help = "how full a CPU's buffer is when its binary readers wake; 0 for any record",
 		.show = percent_show,
 		.set = percent_set,
 	},

@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* saved_symbols: what /proc/kallsyms no longer tells a reader of binary records. */
+/* saved_symbols: the symbols of freed module text, for readers of binary records. */
 #include "core/modules.h"
 #include "fs/control.h"
-#include "fs/seek.h"
 #include "lib/unloaded_symbols.h"
 
-struct listing {
-	struct trace_addr_holder keeper;
+struct symbols_iter {
+	struct trace_addr_holder holder;
 	struct unloaded_symbol symbol;
 };
 
 static void *symbols_find(struct seq_file *m, loff_t pos)
 {
-	struct listing *listing = m->private;
+	struct unloaded_symbol *symbol = &((struct symbols_iter *)m->private)->symbol;
 
-	return trace_unloaded_get(pos, file_node(m->file)->tr->clock, &listing->symbol) ? &listing->symbol : NULL;
+	return trace_unloaded_get(pos, file_node(m->file)->tr->clock, symbol) ? symbol : NULL;
 }
 
 static void *symbols_start(struct seq_file *m, loff_t *pos)
@@ -48,14 +47,14 @@ static const struct seq_operations symbols_seq_ops = {
 	.start = symbols_start, .next = symbols_next, .stop = symbols_stop, .show = symbols_show,
 };
 
-/* The reader may hold records of any age that have left the ring. */
+/* The reader may have consumed records of any age, so no symbol is pruned while this is open. */
 static int symbols_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
-	struct listing *listing = __seq_open_private(file, &symbols_seq_ops, sizeof(*listing));
+	struct symbols_iter *iter = __seq_open_private(file, &symbols_seq_ops, sizeof(*iter));
 
-	if (!listing)
+	if (!iter)
 		return refuse(why, -ENOMEM, NO_MEMORY);
-	trace_addr_holder_add(&listing->keeper);
+	trace_addr_holder_add(&iter->holder);
 	return 0;
 }
 
@@ -66,10 +65,10 @@ static ssize_t symbols_read(struct file *file, char __user *to, size_t count, lo
 
 static int symbols_release(struct inode *inode, struct file *file)
 {
-	struct listing *listing = ((struct seq_file *)file->private_data)->private;
+	struct symbols_iter *iter = ((struct seq_file *)file->private_data)->private;
 
 	scoped_guard(mutex, &trace_mutex)
-		trace_addr_holder_del(&listing->keeper);
+		trace_addr_holder_del(&iter->holder);
 	seq_release_private(inode, file);
 	return trace_fs_release(inode, file);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a client needs to make text of binary records: task names and constant strings. */
+/* The files that user space needs to format binary records: task names and printk formats. */
 #include "core/comms.h"
 #include "core/printk.h"
 #include "core/tgids.h"
 #include "fs/fs.h"
 
-/* The table of names comes first, and in saved_tgids then the map of processes. */
+/* An index runs over the saved task names, and for saved_tgids then over the TGID map. */
 struct task_list {
 	bool (*get)(unsigned int index, struct task_name *name);
 	void (*show)(struct seq_file *m, const struct task_name *name);
@@ -112,7 +112,7 @@ static const struct trace_file task_files[] = {
 	}, {
 		.name = "saved_tgids", .flags = FILE_TOP_ONLY, .data = &tgid_list,
 		.seq_ops = &task_seq_ops, .seq_size = sizeof(struct task_name),
-		.help = "The process of each.",
+		.help = "The process (TGID) of each task in the trace.",
 	}, {
 		.name = "saved_cmdlines_size", .flags = FILE_TOP_ONLY,
 		.show = show_size, .set = set_size,

@@ -1,30 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing the tracer, and switching recording on and off. */
+/* The files that select the tracer and control recording: on or off, CPUs and threshold. */
 #include "core/deferred.h"
 #include "fs/fs.h"
 
-/* What to go back to if a tracer's threads cannot be made. The open file holds @tr. */
-struct choice {
+/* The state to restore if a tracer's threads cannot be created. The open file pins @tr. */
+struct saved_state {
 	struct trace_array *tr;
 	const struct tracer *tracer;
 	bool on;
 };
 
-static struct choice choice_of(struct trace_array *tr)
+static struct saved_state save_state(struct trace_array *tr)
 {
-	return (struct choice){ tr, tr->tracer, rb_is_on(tr->rb) };
+	return (struct saved_state){ tr, tr->tracer, rb_is_on(tr->rb) };
 }
 
 static void restore_tracer(const void *before)
 {
-	const struct choice *old = before;
+	const struct saved_state *old = before;
 
 	trace_set_tracer(old->tr, old->tracer, NULL);
 }
 
 static void restore_on(const void *before)
 {
-	const struct choice *old = before;
+	const struct saved_state *old = before;
 
 	if (!old->on)
 		trace_set_on(old->tr, false);
@@ -33,13 +33,13 @@ static void restore_on(const void *before)
 static int show_available(struct seq_file *m, const struct trace_node *node)
 {
 	const struct tracer *tracer;
-	const char *gap = "";
+	const char *separator = "";
 
 	list_for_each_entry(tracer, &trace_tracers, link) {
 		if (!tracer_allowed(tracer, node->tr))
 			continue;
-		seq_printf(m, "%s%s", gap, tracer->name);
-		gap = " ";
+		seq_printf(m, "%s%s", separator, tracer->name);
+		separator = " ";
 	}
 	seq_putc(m, '\n');
 	return 0;
@@ -53,7 +53,7 @@ static int show_current(struct seq_file *m, const struct trace_node *node)
 
 static int set_current(struct input *in)
 {
-	struct choice old = choice_of(in->node.tr);
+	struct saved_state old = save_state(in->node.tr);
 	int err = trace_set_tracer_by_name(in->node.tr, in->text, &in->why);
 
 	trace_defer_undo(restore_tracer, &old, sizeof(old));
@@ -68,7 +68,7 @@ static int show_on(struct seq_file *m, const struct trace_node *node)
 
 static int set_on(struct input *in)
 {
-	struct choice old = choice_of(in->node.tr);
+	struct saved_state old = save_state(in->node.tr);
 	unsigned long on;
 	int err = trace_fs_parse_uint(in, ULONG_MAX, &on);
 
@@ -116,7 +116,7 @@ static const struct trace_file tracer_files[] = {
 		.help = "What current_tracer takes.",
 	}, {
 		.name = "current_tracer", .show = show_current, .set = set_current,
-		.help = "The tracer that is running; nop for none. A change empties the ring.",
+		.help = "The tracer that is running; nop for none. A change empties the ring buffer.",
 	}, {
 		.name = "tracing_on", .show = show_on, .set = set_on,
 		.help = "0 stops recording and 1 resumes it. The trace is kept.",

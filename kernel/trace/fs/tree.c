@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The folders of tracefs: making an instance's files from the tables, and README. */
+/* The tracefs directory tree: each instance's files, instances/, README and error_log. */
 #include <linux/debugfs.h>
 #include <linux/fs_context.h>
 #include <linux/mount.h>
@@ -11,7 +11,7 @@
 #include "fs/control.h"
 
 struct tree {
-	struct dentry *folder;
+	struct dentry *dir;
 	struct list_head nodes;
 };
 
@@ -22,7 +22,7 @@ struct tree_node {
 };
 
 static struct instance_part tree_part;
-static struct dentry *instances_folder;
+static struct dentry *instances_dir;
 static LIST_HEAD(tables);
 
 int __init trace_fs_register(struct trace_files *set)
@@ -33,44 +33,44 @@ int __init trace_fs_register(struct trace_files *set)
 
 struct dentry *trace_fs_dir(struct trace_array *tr)
 {
-	return ((struct tree *)instance_part(tr, &tree_part))->folder;
+	return ((struct tree *)instance_part(tr, &tree_part))->dir;
 }
 
 struct dentry *trace_fs_stat_dir(void)
 {
-	static struct dentry *folder;
+	static struct dentry *dir;
 
-	if (!folder)
-		folder = tracefs_create_dir("trace_stat", NULL);
-	return folder;
+	if (!dir)
+		dir = tracefs_create_dir("trace_stat", NULL);
+	return dir;
 }
 
-int trace_fs_create(struct dentry *folder, const char *name, const struct trace_node *node)
+int trace_fs_create(struct dentry *dir, const char *name, const struct trace_node *node)
 {
 	struct tree *tree = instance_part(node->tr, &tree_part);
-	struct tree_node *kept = kmalloc(sizeof(*kept), GFP_KERNEL);
+	struct tree_node *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
 
-	if (!kept)
+	if (!entry)
 		return -ENOMEM;
-	kept->node = *node;
-	list_add(&kept->link, &tree->nodes);
-	kept->dentry = tracefs_create_file(name, trace_fs_mode(node->file), folder, &kept->node,
-					   node->file->fops ?: &trace_fs_ctl_fops);
-	return kept->dentry ? 0 : -ENOMEM;
+	entry->node = *node;
+	list_add(&entry->link, &tree->nodes);
+	entry->dentry = tracefs_create_file(name, trace_fs_mode(node->file), dir, &entry->node,
+					    node->file->fops ?: &trace_fs_ctl_fops);
+	return entry->dentry ? 0 : -ENOMEM;
 }
 
 struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *file)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
-	struct tree_node *kept;
+	struct tree_node *entry;
 
-	list_for_each_entry(kept, &tree->nodes, link)
-		if (kept->node.file == file)
-			return d_inode(kept->dentry);
+	list_for_each_entry(entry, &tree->nodes, link)
+		if (entry->node.file == file)
+			return d_inode(entry->dentry);
 	return NULL;
 }
 
-static bool belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
+static bool file_belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
 {
 	if (tr->name && (file->flags & FILE_TOP_ONLY))
 		return false;
@@ -81,7 +81,7 @@ static bool belongs(const struct trace_file *file, const struct trace_array *tr,
 	return file->flags & (FILE_PER_CPU | FILE_CPU_ONLY);
 }
 
-static int fill_folder(struct trace_array *tr, struct dentry *folder, int cpu)
+static int fill_dir(struct trace_array *tr, struct dentry *dir, int cpu)
 {
 	const struct trace_file *file;
 	struct trace_files *set;
@@ -89,28 +89,28 @@ static int fill_folder(struct trace_array *tr, struct dentry *folder, int cpu)
 
 	list_for_each_entry(set, &tables, link)
 		for (file = set->files; file->name && !err; file++)
-			if (belongs(file, tr, cpu))
-				err = trace_fs_create(folder, file->name,
+			if (file_belongs(file, tr, cpu))
+				err = trace_fs_create(dir, file->name,
 						      &(struct trace_node){ file, tr, cpu, file->data });
 	return err;
 }
 
-static int fill_tree(struct trace_array *tr, struct dentry *folder)
+static int fill_tree(struct trace_array *tr, struct dentry *dir)
 {
-	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
-	int err = per_cpu ? fill_folder(tr, folder, RB_ALL_CPUS) : -ENOMEM;
+	struct dentry *per_cpu = tracefs_create_dir("per_cpu", dir);
+	int err = per_cpu ? fill_dir(tr, dir, RB_ALL_CPUS) : -ENOMEM;
 	struct trace_files *set;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		struct dentry *one;
+		struct dentry *cpu_dir;
 		char name[16];
 
 		if (err)
 			return err;
 		snprintf(name, sizeof(name), "cpu%d", cpu);
-		one = tracefs_create_dir(name, per_cpu);
-		err = one ? fill_folder(tr, one, cpu) : -ENOMEM;
+		cpu_dir = tracefs_create_dir(name, per_cpu);
+		err = cpu_dir ? fill_dir(tr, cpu_dir, cpu) : -ENOMEM;
 	}
 	list_for_each_entry(set, &tables, link)
 		if (!err && set->populate)
@@ -118,19 +118,22 @@ static int fill_tree(struct trace_array *tr, struct dentry *folder)
 	return err;
 }
 
-struct felling {
-	struct trace_deferred errand;
+struct tree_removal {
+	struct trace_deferred step;
 	struct tree tree;
 };
 
-/* It takes the lock of each folder, which a listing holds while it copies to user space. */
-static int fell_tree(struct trace_deferred *errand, int failure)
+/*
+ * A deferred step: removal takes each directory's inode lock, which readdir holds while
+ * it copies to user space, so it cannot run under trace_mutex.
+ */
+static int free_tree(struct trace_deferred *step, int failure)
 {
-	struct tree *tree = &container_of(errand, struct felling, errand)->tree;
+	struct tree *tree = &container_of(step, struct tree_removal, step)->tree;
 	struct tree_node *node, *next;
 
-	tracefs_remove(tree->folder);
-	/* Whoever is opening a file looks at its node under the mutex. */
+	tracefs_remove(tree->dir);
+	/* A concurrent open looks at its node under trace_mutex. */
 	guard(mutex)(&trace_mutex);
 	list_for_each_entry_safe(node, next, &tree->nodes, link)
 		kfree(node);
@@ -140,7 +143,7 @@ static int fell_tree(struct trace_deferred *errand, int failure)
 static void remove_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
-	struct felling *felling = trace_defer_alloc(struct felling);
+	struct tree_removal *removal = trace_defer_alloc(struct tree_removal);
 	static const bool gone = true;
 	struct trace_files *set;
 	struct tree_node *node;
@@ -150,10 +153,10 @@ static void remove_tree(struct trace_array *tr)
 			set->depopulate(tr);
 	list_for_each_entry(node, &tree->nodes, link)
 		node->node.gone = &gone;
-	felling->tree.folder = tree->folder;
-	INIT_LIST_HEAD(&felling->tree.nodes);
-	list_splice(&tree->nodes, &felling->tree.nodes);
-	trace_defer_add(&felling->errand, fell_tree);
+	removal->tree.dir = tree->dir;
+	INIT_LIST_HEAD(&removal->tree.nodes);
+	list_splice(&tree->nodes, &removal->tree.nodes);
+	trace_defer_add(&removal->step, free_tree);
 }
 
 static int init_tree(struct trace_array *tr)
@@ -164,24 +167,24 @@ static int init_tree(struct trace_array *tr)
 	return 0;
 }
 
-/* Each new file takes its folder's lock, so this does without trace_mutex. */
-static int make_tree(struct trace_array *tr)
+/* Runs without trace_mutex, because creating a file takes its directory's inode lock. */
+static int create_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
 
 	if (!tr->name)
 		return fill_tree(tr, NULL);
 
-	tree->folder = tracefs_create_dir(tr->name, instances_folder);
-	if (!tree->folder)
+	tree->dir = tracefs_create_dir(tr->name, instances_dir);
+	if (!tree->dir)
 		return trace_fs_lockdown() ? -EINVAL : -ENOMEM;
-	return fill_tree(tr, tree->folder);
+	return fill_tree(tr, tree->dir);
 }
 
 static struct instance_part tree_part = {
 	.size = sizeof(struct tree),
 	.init = init_tree,
-	.publish = make_tree,
+	.publish = create_tree,
 	.exit = remove_tree,
 };
 
@@ -191,13 +194,13 @@ static int refuse_instance(const char *name, int err, const char *reason)
 	return err;
 }
 
-static int make_instance(const char *name)
+static int instance_mkdir(const char *name)
 {
 	struct trace_array *tr = trace_instance_create(name, NULL, false);
 	int err = PTR_ERR_OR_ZERO(tr);
 
 	if (err == -ENOMEM)
-		return refuse_instance(name, err, "no memory for the instance's ring and files");
+		return refuse_instance(name, err, "no memory for the instance's buffer and files");
 	if (err == -EEXIST)
 		return refuse_instance(name, err, "the instance has just been made");
 	if (err)
@@ -220,8 +223,8 @@ static int remove_by_name(const char *name)
 	return err ? refuse_instance(name, err, why.text) : 0;
 }
 
-/* The folder has to be gone when this returns, for the VFS goes on to delete what is left. */
-static int remove_instance(const char *name)
+/* The directory must be gone when this returns, because the VFS then deletes what is left. */
+static int instance_rmdir(const char *name)
 {
 	return trace_defer_finish(remove_by_name(name));
 }
@@ -247,20 +250,20 @@ static int __init tree_init(void)
 		pr_warn("tracing: the kernel is locked down, so tracefs stays empty\n");
 		return 0;
 	}
-	instances_folder = tracefs_create_instance_dir("instances", NULL, make_instance,
-						       remove_instance);
-	if (!instances_folder)
+	instances_dir = tracefs_create_instance_dir("instances", NULL, instance_mkdir,
+						    instance_rmdir);
+	if (!instances_dir)
 		return -ENOMEM;
 	debugfs_create_automount("tracing", NULL, mount_in_debugfs, NULL);
 	err = trace_part_register(&tree_part);
-	/* Drivers and user space come later, so the list stands still. */
+	/* Drivers and user space start later, so the list of instances cannot change. */
 	for_each_instance(tr)
-		err = err ?: make_tree(tr);
+		err = err ?: create_tree(tr);
 	return err ?: rv_init_interface();
 }
 fs_initcall(tree_init);
 
-/* Made from the tables, so it names what this kernel has and nothing else. */
+/* README is generated from the tables, so it names only the files that this kernel has. */
 static int show_readme(struct seq_file *m, const struct trace_node *node)
 {
 	const struct trace_file *file;
@@ -271,7 +274,7 @@ static int show_readme(struct seq_file *m, const struct trace_node *node)
 		    "When a write is refused:  cat error_log\n"
 		    "To let others trace:      mount -o remount,OPTIONS /sys/kernel/tracing\n"
 		    "                          with [uid=<uid>] [gid=<gid>] [mode=<mode>]\n\n"
-		    "  instances/\n\t\tmkdir here makes a tracer with its own ring and settings.\n");
+		    "  instances/\n\t\tmkdir here makes a tracer with its own buffer and settings.\n");
 	list_for_each_entry(set, &tables, link)
 		for (file = set->files; file->name; file++)
 			if (file->help)
@@ -297,7 +300,7 @@ static void clear_errors(const struct trace_node *node)
 	trace_log_clear(&node->tr->errors);
 }
 
-static const struct trace_file own_files[] = {
+static const struct trace_file tree_files[] = {
 	{ .name = "README", .flags = FILE_TOP_ONLY, .show = show_readme },
 	{
 		.name = "error_log", .show = show_errors, .clear = clear_errors,
@@ -305,4 +308,4 @@ static const struct trace_file own_files[] = {
 	},
 	{}
 };
-TRACE_FILES(own_files);
+TRACE_FILES(tree_files);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Actions: what a hit does besides being counted.
+ * Actions: parsing and compiling what a hit does besides being counted.
  *
  *	onmatch(SYSTEM.EVENT).	trace(SYNTHETIC,PARAMETER...)
  *	onmax($VARIABLE).	SYNTHETIC(PARAMETER...)
  *	onchange($VARIABLE).	save(FIELD...), snapshot()
  *
  * onmatch() tests nothing itself: a hit that gets as far as its actions has
- * found all the variables that it fetches. It only says where to look for them.
+ * found all the variables that it fetches. It only names the event to look in.
  */
 #include "core/snapshot.h"
 #include "dynevents/synth/synth.h"
@@ -36,7 +36,7 @@ static int find_match(struct hist_parser *p, struct hist_action *action)
 
 	if (!event)
 		return hist_refuse(p, system, -EINVAL, "'%.64s' is not SYSTEM.EVENT", system);
-	if (p->naming)
+	if (p->id_only)
 		return 0;
 	action->match = event_file_find(p->hist->tr, system, event);
 	if (!action->match)
@@ -69,22 +69,22 @@ static int split_arguments(struct hist_parser *p, struct hist_action *action, ch
 }
 
 /* .NAME(ARGUMENTS) */
-static int parse_deed(struct hist_parser *p, struct hist_action *action, const char *text)
+static int parse_action(struct hist_parser *p, struct hist_action *action, const char *text)
 {
 	const char *open = strchr(text, '('), *close = strchr(open ?: "", ')');
 
 	if (*text != '.' || !open)
-		return hist_refuse(p, "", -EINVAL, "'%.100s' needs .ACTION(...) after it", action->cause);
+		return hist_refuse(p, "", -EINVAL, "'%.100s' needs .ACTION(...) after it", action->prefix);
 	action->name = hist_sprintf(p, "%.*s", (int)(open - text - 1), text + 1);
 	if (!close || close[1])
 		return hist_refuse(p, open + 1, -EINVAL, "'%.100s' does not end at its ')'", text + 1);
 
-	action->deed = !strcmp(action->name, "save") ? DO_SAVE :
-		       !strcmp(action->name, "snapshot") ? DO_SNAPSHOT : DO_TRACE;
-	if (action->deed != DO_TRACE && action->handler == ON_MATCH)
+	action->id = !strcmp(action->name, "save") ? DO_SAVE :
+		     !strcmp(action->name, "snapshot") ? DO_SNAPSHOT : DO_TRACE;
+	if (action->id != DO_TRACE && action->handler == ON_MATCH)
 		return hist_refuse(p, action->name, -EINVAL, "'%s' needs onmax() or onchange()",
 				   action->name);
-	if (action->deed != DO_SNAPSHOT)
+	if (action->id != DO_SNAPSHOT)
 		return split_arguments(p, action,
 				       hist_sprintf(p, "%.*s", (int)(close - open - 1), open + 1));
 	if (close > open + 1)
@@ -105,28 +105,31 @@ int hist_declare_action(struct hist_parser *p, const char *text)
 
 	action = &p->hist->actions[p->hist->nr_actions++];
 	action->handler = handler_of(text);
-	action->cause = hist_sprintf(p, "%.*s", (int)(close + 1 - text), text);
+	action->prefix = hist_sprintf(p, "%.*s", (int)(close + 1 - text), text);
 	action->subject = hist_sprintf(p, "%.*s", (int)(close - subject), subject);
 	return (action->handler == ON_MATCH ? find_match(p, action) : 0) ?:
-	       parse_deed(p, action, close + 1);
+	       parse_action(p, action, close + 1);
 }
 
-static int watch_subject(struct hist_parser *p, struct hist_action *action)
+static int compile_subject(struct hist_parser *p, struct hist_action *action)
 {
 	const char *name = action->subject + (*action->subject == '$');
 	const struct hist_variable *variable = hist_own_variable(p->hist, name);
 
-	if (name == action->subject || !variable || variable->step->type.shape != HIST_NUMBER)
+	if (name == action->subject || !variable || variable->step->type.kind != HIST_NUMBER)
 		return hist_refuse(p, name, -EINVAL,
 				   "'%.64s' is not a $variable of this histogram that holds a number",
 				   action->subject);
-	action->watched = variable->step->at;
+	action->var_at = variable->step->at;
 	action->tracker = hist_entry_alloc(p->hist, 1);
 	return 0;
 }
 
-/* Only a variable is held to the sign. A system call's int, though stored as a long, is an int. */
-static bool fits(const struct hist_term *parameter, const struct synth_field *field)
+/*
+ * Whether @parameter can be passed for @field. Only a variable must match in signedness.
+ * Equal type names always fit, because a system call's int is stored as a long.
+ */
+static bool type_fits(const struct hist_term *parameter, const struct synth_field *field)
 {
 	const struct hist_type *type = &parameter->step->type;
 
@@ -134,14 +137,14 @@ static bool fits(const struct hist_term *parameter, const struct synth_field *fi
 		return true;
 	switch (field->shape) {
 	case SYNTH_NUMBER:
-		return type->shape == HIST_NUMBER && type->size == field->size &&
+		return type->kind == HIST_NUMBER && type->size == field->size &&
 		       (type->is_signed == field->is_signed || *parameter->text != '$');
 	case SYNTH_CHARS:
-		return type->shape == HIST_STRING && type->size <= field->size;
+		return type->kind == HIST_STRING && type->size <= field->size;
 	case SYNTH_STRING:
-		return type->shape == HIST_STRING;
+		return type->kind == HIST_STRING;
 	default:
-		return type->shape == HIST_STACK;
+		return type->kind == HIST_STACK;
 	}
 }
 
@@ -165,9 +168,9 @@ static int compile_trace(struct hist_parser *p, struct hist_action *action)
 
 		if (err)
 			return err;
-		if (!fits(parameter, field))
+		if (!type_fits(parameter, field))
 			return hist_refuse(p, hist_split_name(p, text).rest, -EINVAL,
-					   "'%.64s' has not the type of '%s %s'", text, field->type,
+					   "'%.64s' is not of the type of '%s %s'", text, field->type,
 					   field->name);
 	}
 	if (count != synth->nr_fields)
@@ -184,7 +187,7 @@ static int compile_trace(struct hist_parser *p, struct hist_action *action)
 static int compile_save(struct hist_parser *p, struct hist_action *action)
 {
 	for (const struct hist_action *earlier = p->hist->actions; earlier < action; earlier++)
-		if (earlier->deed == DO_SAVE)
+		if (earlier->id == DO_SAVE)
 			return hist_refuse(p, "", -EEXIST, "a histogram has only one 'save'");
 
 	action->cell_words = SAVED_VALUES;
@@ -200,8 +203,8 @@ static int compile_save(struct hist_parser *p, struct hist_action *action)
 	return 0;
 }
 
-/* With two, neither could say what the snapshot is of. */
-static bool snapshot_is_spoken_for(const struct hist *ours)
+/* An instance has one snapshot buffer, so with two actions neither could say what it holds. */
+static bool has_snapshot_action(const struct hist *ours)
 {
 	const struct hist *hist;
 
@@ -216,14 +219,14 @@ static int compile_snapshot(struct hist_parser *p, struct hist_action *action)
 	struct hist *hist = p->hist;
 	int err;
 
-	if (snapshot_is_spoken_for(hist))
+	if (has_snapshot_action(hist))
 		return hist_refuse(p, "snapshot", -EBUSY, "an instance has only one 'snapshot' action");
 	action->cell_words = SNAP_KEY + hist->key_words;
-	action->shot = hist_alloc(p, CELL_WORDS(action->cell_words) * sizeof(u64));
-	if (!action->shot)
+	action->snap_cell = hist_alloc(p, CELL_WORDS(action->cell_words) * sizeof(u64));
+	if (!action->snap_cell)
 		return -ENOMEM;
 	hist->allocated_snapshot = !hist->tr->has_snapshot;
-	err = trace_snapshot_get(hist->tr, p->order->why);
+	err = trace_snapshot_get(hist->tr, p->cmd->why);
 	hist->holds_snapshot = !err;
 	return err;
 }
@@ -233,11 +236,11 @@ int hist_compile_actions(struct hist_parser *p)
 	struct hist_action *action;
 
 	for_each_action(action, p->hist) {
-		int err = action->handler == ON_MATCH ? 0 : watch_subject(p, action);
+		int err = action->handler == ON_MATCH ? 0 : compile_subject(p, action);
 
-		if (!err && action->deed == DO_TRACE)
+		if (!err && action->id == DO_TRACE)
 			err = compile_trace(p, action);
-		else if (!err && action->deed == DO_SAVE)
+		else if (!err && action->id == DO_SAVE)
 			err = compile_save(p, action);
 		else if (!err)
 			err = compile_snapshot(p, action);

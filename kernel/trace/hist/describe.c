@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A histogram's command in its one standard spelling, which the trigger file also takes back. */
+/* Formatting a histogram's command in canonical form, which the trigger file also accepts. */
 #include <linux/seq_file.h>
 
 #include "hist/internal.h"
@@ -39,7 +39,7 @@ static const char *head_text(struct hist_parser *p, bool with_hitcount)
 			    hist->name ? hist_sprintf(p, "name=%s:", hist->name) : "",
 			    hist_keys_text(p, hist),
 			    terms_text(p, with_hitcount ? "hitcount" : "", hist->values, hist->nr_values),
-			   *variables ? ":" : "", variables, sorts);
+			    *variables ? ":" : "", variables, sorts);
 }
 
 static const char *actions_text(struct hist_parser *p)
@@ -52,12 +52,12 @@ static const char *actions_text(struct hist_parser *p)
 
 		for (unsigned int i = 0; i < action->nr_arguments; i++)
 			arguments = append(p, arguments, action->arguments[i]);
-		text = hist_sprintf(p, "%s:%s.%s(%s)", text, action->cause, action->name, arguments);
+		text = hist_sprintf(p, "%s:%s.%s(%s)", text, action->prefix, action->name, arguments);
 	}
 	return text;
 }
 
-/* The size, the clock and nohitcount do not make another histogram of it. */
+/* The size, the clock and nohitcount are not part of a histogram's identity. */
 void hist_describe(struct hist_parser *p)
 {
 	struct hist *hist = p->hist;

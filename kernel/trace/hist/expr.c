@@ -7,9 +7,9 @@
 
 #include "hist/internal.h"
 
-static int parse(struct hist_parser *p, const char *text, struct hist_term *term);
+static int parse_expr(struct hist_parser *p, const char *text, struct hist_term *term);
 
-static int constant(struct hist_parser *p, u64 value, struct hist_term *term)
+static int add_constant(struct hist_parser *p, u64 value, struct hist_term *term)
 {
 	struct hist_step *step = hist_add_step(p, OP_CONSTANT, hist_u64);
 
@@ -31,14 +31,14 @@ static int parse_atom(struct hist_parser *p, const char *text, struct hist_term 
 		return hist_parse_field(p, text, term);
 	if (kstrtou64(text, 0, &value))
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a number of 64 bits", text);
-	return constant(p, value, term);
+	return add_constant(p, value, term);
 }
 
 static int parse_operand(struct hist_parser *p, const char *text, struct hist_term *term)
 {
-	int err = parse(p, text, term);
+	int err = parse_expr(p, text, term);
 
-	if (!err && term->step->type.shape != HIST_NUMBER)
+	if (!err && term->step->type.kind != HIST_NUMBER)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a number to calculate with", text);
 	return err;
 }
@@ -64,9 +64,9 @@ static int parse_negation(struct hist_parser *p, const char *text, struct hist_t
 	return 0;
 }
 
-/* Puts "@term @sign @other" in the place of @term. */
-static int combine(struct hist_parser *p, struct hist_term *term, char sign,
-		   const struct hist_term *other)
+/* Replaces @term with "@term @sign @other". */
+static int add_operation(struct hist_parser *p, struct hist_term *term, char sign,
+			 const struct hist_term *other)
 {
 	enum hist_op op = sign == '+' ? OP_ADD : sign == '-' ? OP_SUBTRACT :
 			  sign == '*' ? OP_MULTIPLY : OP_DIVIDE;
@@ -74,7 +74,7 @@ static int combine(struct hist_parser *p, struct hist_term *term, char sign,
 	const char *text;
 
 	if (left->op == OP_CONSTANT && right->op == OP_CONSTANT)
-		return constant(p, hist_calculate(op, left->constant, right->constant), term);
+		return add_constant(p, hist_calculate(op, left->constant, right->constant), term);
 
 	step = hist_add_step(p, op, left->type);
 	if (IS_ERR(step))
@@ -82,7 +82,10 @@ static int combine(struct hist_parser *p, struct hist_term *term, char sign,
 	step->left = left->at;
 	step->right = right->at;
 
-	/* A start time is good for one end. A value that is only passed on stays. */
+	/*
+	 * A variable that is used in arithmetic is consumed, so that a start time pairs
+	 * with only one end. A variable that is only passed on stays set.
+	 */
 	if (left->op == OP_FETCH)
 		left->consume = true;
 	if (right->op == OP_FETCH)
@@ -107,14 +110,15 @@ static int parse_operation(struct hist_parser *p, const char *text, const char *
 	if (err)
 		return err;
 
-	if (!p->naming && term->step->type.usecs != right.step->type.usecs)
+	if (!p->id_only && term->step->type.usecs != right.step->type.usecs)
 		return hist_refuse(p, "", -EINVAL, "only one side of '%.100s' is in .usecs", text);
 	if (*sign == '/' && right.step->op == OP_CONSTANT && !right.step->constant)
 		return hist_refuse(p, sign + 1, -EDOM, "'%.100s' divides by zero", text);
-	return combine(p, term, *sign, &right);
+	return add_operation(p, term, *sign, &right);
 }
 
-static const char *last_of(const char *text, const char *signs)
+/* The last of the operators @signs in @text. The '-' of ".sym-offset" is not one. */
+static const char *last_operator(const char *text, const char *signs)
 {
 	const char *last = NULL;
 
@@ -124,13 +128,13 @@ static const char *last_of(const char *text, const char *signs)
 	return last;
 }
 
-/* The operator that is applied last parts the text in two. */
-static int parse(struct hist_parser *p, const char *text, struct hist_term *term)
+/* Splits the text at the operator that is applied last. */
+static int parse_expr(struct hist_parser *p, const char *text, struct hist_term *term)
 {
-	const char *sign = last_of(text, "+-") ?: last_of(text, "*/");
+	const char *sign = last_operator(text, "+-") ?: last_operator(text, "*/");
 
 	if (p->operators > MAX_HIST_OPERATORS)
-		return hist_refuse(p, text, -EINVAL, "'%.64s' is too much: an expression has %d operators",
+		return hist_refuse(p, text, -EINVAL, "'%.64s' exceeds an expression's limit of %d operators",
 				   text, MAX_HIST_OPERATORS);
 	if (!sign)
 		return parse_atom(p, text, term);
@@ -146,7 +150,7 @@ int hist_parse_expression(struct hist_parser *p, const char *text, struct hist_t
 	int err;
 
 	p->operators = 0;
-	err = parse(p, text, term);
+	err = parse_expr(p, text, term);
 	p->operators = outer;
 	return err;
 }

@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
-/* FIELD[.MODIFIER]: a field of the event, or something that is known about every hit. */
+/* Parsing FIELD[.MODIFIER]: a field of the event, or one that every hit has, such as common_cpu. */
 #include "hist/internal.h"
 #include "output/fields.h"
 
 const struct hist_type hist_u64 = { "u64", sizeof(u64) };
 
 #define CPU_TYPE	{ "unsigned int", sizeof(int) }
-#define STACK_TYPE	{ "unsigned long[]", .shape = HIST_STACK }
+#define STACK_TYPE	{ "unsigned long[]", .kind = HIST_STACK }
 
-/* The event's own fields come before those of these that have a @proper name. */
+/*
+ * Fields that are not in the record. One with a @canonical name is an alias, and an
+ * event's own field of the same name takes precedence over it.
+ */
 static const struct common_field {
 	const char *name;
 	enum hist_op op;
 	struct hist_type type;
-	const char *proper;
-} circumstances[] = {
+	const char *canonical;
+} common_fields[] = {
 	{ "common_timestamp",	OP_TIME,	{ "u64", sizeof(u64) } },
 	{ "common_comm",	OP_COMM,	{ "char[16]", TASK_COMM_LEN, HIST_STRING } },
 	{ "common_cpu",		OP_CPU,		CPU_TYPE },
@@ -35,7 +38,7 @@ static const char *const modifiers[] = {
 struct hist_name hist_split_name(struct hist_parser *p, const char *text)
 {
 	const char *first = strchr(text, '.'), *second = first ? strchr(first + 1, '.') : NULL;
-	struct trace_event_call *call = p->order->file->call;
+	struct trace_event_call *call = p->cmd->file->call;
 	struct hist_name name = { .rest = text, .own = true };
 
 	if (second) {
@@ -52,14 +55,14 @@ static const struct trace_event_fields *find_field(struct hist_parser *p, const 
 						   size_t len)
 {
 	return trace_output_find_field(trace_output_common_fields, name, len) ?:
-	       trace_output_find_field(event_fields(p->order->file->call), name, len);
+	       trace_output_find_field(event_fields(p->cmd->file->call), name, len);
 }
 
-static const struct common_field *find_circumstance(const char *name, size_t len)
+static const struct common_field *find_common_field(const char *name, size_t len)
 {
-	for (int i = 0; i < ARRAY_SIZE(circumstances); i++)
-		if (!strncmp(circumstances[i].name, name, len) && !circumstances[i].name[len])
-			return &circumstances[i];
+	for (int i = 0; i < ARRAY_SIZE(common_fields); i++)
+		if (!strncmp(common_fields[i].name, name, len) && !common_fields[i].name[len])
+			return &common_fields[i];
 	return NULL;
 }
 
@@ -67,11 +70,11 @@ bool hist_has_field(struct hist_parser *p, const char *text)
 {
 	size_t len = strcspn(text, ".");
 
-	return find_field(p, text, len) || find_circumstance(text, len);
+	return find_field(p, text, len) || find_common_field(text, len);
 }
 
-/* A pointer to a string is just a number: what it points to may be gone, or the user's. */
-static struct hist_step *read_field(struct hist_parser *p, const struct trace_event_fields *field)
+/* A pointer to a string is read as a number: the string may be freed, or in user space. */
+static struct hist_step *field_step(struct hist_parser *p, const struct trace_event_fields *field)
 {
 	struct hist_type type = { field->type, MAX_HIST_TEXT, HIST_STRING };
 	struct hist_step *step;
@@ -90,7 +93,7 @@ static struct hist_step *read_field(struct hist_parser *p, const struct trace_ev
 		break;
 	case FILTER_STACKTRACE:
 		op = OP_STORED_STACK;
-		type.shape = HIST_STACK;
+		type.kind = HIST_STACK;
 		break;
 	default:
 		if (field->size > sizeof(u64) || !is_power_of_2(field->size))
@@ -109,34 +112,34 @@ static struct hist_step *read_field(struct hist_parser *p, const struct trace_ev
 	return step;
 }
 
-static int read_named(struct hist_parser *p, const char *name, struct hist_term *term)
+static int parse_field_name(struct hist_parser *p, const char *name, struct hist_term *term)
 {
-	const struct common_field *known = find_circumstance(name, strlen(name));
+	const struct common_field *common = find_common_field(name, strlen(name));
 	const struct trace_event_fields *field = find_field(p, name, strlen(name));
 
 	*term = (struct hist_term){ .text = name, .label = name };
-	if (field && (!known || known->proper)) {
-		term->step = read_field(p, field);
+	if (field && (!common || common->canonical)) {
+		term->step = field_step(p, field);
 		return PTR_ERR_OR_ZERO(term->step);
 	}
-	if (!known)
+	if (!common)
 		return hist_refuse(p, name, -EINVAL, "%s has no field '%.64s'; see its format",
-				   trace_event_name(p->order->file->call), name);
+				   trace_event_name(p->cmd->file->call), name);
 
-	term->step = hist_add_step(p, known->op, known->type);
+	term->step = hist_add_step(p, common->op, common->type);
 	if (IS_ERR(term->step))
 		return PTR_ERR(term->step);
-	term->text = known->proper ?: name;
-	if (known->op == OP_STACK)
+	term->text = common->canonical ?: name;
+	if (common->op == OP_STACK)
 		term->label = term->text;
-	if (known->op == OP_CONSTANT)
+	if (common->op == OP_CONSTANT)
 		term->step->constant = 1;
-	p->uses_time |= known->op == OP_TIME;
+	p->uses_time |= common->op == OP_TIME;
 	return 0;
 }
 
-/* .log2 and .buckets change the value itself, so that its neighbours share an entry. */
-static int coarsen(struct hist_parser *p, struct hist_term *term, enum hist_op op, u64 width)
+/* .log2 and .buckets change the value itself, so that a range of values shares an entry. */
+static int add_grouping(struct hist_parser *p, struct hist_term *term, enum hist_op op, u64 width)
 {
 	struct hist_step *step = hist_add_step(p, op, term->step->type);
 
@@ -158,7 +161,7 @@ static int parse_buckets(struct hist_parser *p, struct hist_term *term, const ch
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is no width for .buckets=WIDTH", text);
 	term->modifier = MOD_BUCKETS;
 	term->text = hist_sprintf(p, "%s.buckets=%llu", term->text, width);
-	return coarsen(p, term, OP_BUCKET, width);
+	return add_grouping(p, term, OP_BUCKET, width);
 }
 
 static int parse_modifier(struct hist_parser *p, struct hist_term *term, const char *text)
@@ -171,7 +174,7 @@ static int parse_modifier(struct hist_parser *p, struct hist_term *term, const c
 		return hist_refuse(p, text, -EINVAL, "no modifier is called '%.64s'", text);
 	if (modifier == MOD_EXECNAME && strcmp(term->label, "common_pid"))
 		return hist_refuse(p, text, -EINVAL, "'execname' is only for common_pid");
-	if (type->shape != (modifier == MOD_STACKTRACE ? HIST_STACK : HIST_NUMBER))
+	if (type->kind != (modifier == MOD_STACKTRACE ? HIST_STACK : HIST_NUMBER))
 		return hist_refuse(p, term->label, -EINVAL, "'%s' is not a %s, as .%.64s needs",
 				   term->label, modifier == MOD_STACKTRACE ? "stack" : "number", text);
 
@@ -182,7 +185,7 @@ static int parse_modifier(struct hist_parser *p, struct hist_term *term, const c
 	term->modifier = modifier;
 	term->text = hist_sprintf(p, "%s.%s", term->text, text);
 	type->usecs = modifier == MOD_USECS;
-	return modifier == MOD_LOG2 ? coarsen(p, term, OP_LOG2, 0) : 0;
+	return modifier == MOD_LOG2 ? add_grouping(p, term, OP_LOG2, 0) : 0;
 }
 
 int hist_parse_field(struct hist_parser *p, const char *text, struct hist_term *term)
@@ -196,7 +199,7 @@ int hist_parse_field(struct hist_parser *p, const char *text, struct hist_term *
 		return hist_refuse(p, field, -EINVAL,
 				   "'%.100s' is no field of this event; another's needs a $variable",
 				   text);
-	err = read_named(p, field, term);
+	err = parse_field_name(p, field, term);
 	if (!err && term->step->op == OP_STORED_STACK) {
 		term->modifier = MOD_STACKTRACE;
 		term->text = hist_sprintf(p, "%s.stacktrace", field);

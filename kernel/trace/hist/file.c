@@ -1,30 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file "hist" in an event's folder. */
+/* The file "hist" in an event's directory. */
 #include <linux/poll.h>
-#include <linux/slab.h>
 
 #include "events/files.h"
 #include "fs/control.h"
 #include "fs/read_text.h"
 #include "hist/hist.h"
-#include "ring_buffer/budget.h"
 
-struct reader {
+struct hist_reader {
 	struct trace_event_file *event;
 	struct trace_node node;
 	struct hist_view *view;
 	u64 hits_read, hits_polled;	/* as they were at the last read, and the last poll */
 };
 
-static void *item_at(struct reader *reader, loff_t *pos)
+static void *item_at(struct hist_reader *reader, loff_t *pos)
 {
 	return *pos < hist_view_items(reader->view) ? pos : NULL;
 }
 
-/* Reading from the beginning takes a new view. */
-static void *start(struct seq_file *m, loff_t *pos)
+/* Reading from the beginning creates a new view. */
+static void *view_start(struct seq_file *m, loff_t *pos)
 {
-	struct reader *reader = m->private;
+	struct hist_reader *reader = m->private;
 
 	if (!*pos || IS_ERR_OR_NULL(reader->view)) {
 		hist_view_free(reader->view);
@@ -37,42 +35,44 @@ static void *start(struct seq_file *m, loff_t *pos)
 	return item_at(reader, pos);
 }
 
-static void *next(struct seq_file *m, void *item, loff_t *pos)
+static void *view_next(struct seq_file *m, void *item, loff_t *pos)
 {
 	++*pos;
 	return item_at(m->private, pos);
 }
 
-static void stop(struct seq_file *m, void *item)
+static void view_stop(struct seq_file *m, void *item)
 {
 }
 
-static int show(struct seq_file *m, void *item)
+static int view_show(struct seq_file *m, void *item)
 {
-	hist_view_show(m, ((struct reader *)m->private)->view, *(loff_t *)item);
+	hist_view_show(m, ((struct hist_reader *)m->private)->view, *(loff_t *)item);
 	return 0;
 }
 
-static const struct seq_operations items = { .start = start, .next = next, .stop = stop, .show = show };
+static const struct seq_operations view_seq_ops = {
+	.start = view_start, .next = view_next, .stop = view_stop, .show = view_show,
+};
 
-static struct reader *reader_of(struct file *file)
+static struct hist_reader *reader_of(struct file *file)
 {
 	return ((struct seq_file *)file->private_data)->private;
 }
 
 static int open_hist(struct inode *inode, struct file *file)
 {
-	static const struct trace_file kind = { .name = "hist" };
+	static const struct trace_file hist_file = { .name = "hist" };
 	struct trace_event_file *event = inode->i_private;
-	struct trace_node node = { .file = &kind, .tr = event->tr, .gone = &event->gone };
-	struct reader *reader;
+	struct trace_node node = { .file = &hist_file, .tr = event->tr, .gone = &event->gone };
+	struct hist_reader *reader;
 	int err;
 
 	guard(mutex)(&trace_mutex);
 	err = trace_fs_lockdown() ?: event->gone ? -ENODEV : 0;
 	if (err)
 		return err;
-	reader = __seq_open_private(file, &items, sizeof(*reader));
+	reader = __seq_open_private(file, &view_seq_ops, sizeof(*reader));
 	if (!reader)
 		return trace_fs_result(&node, -ENOMEM);
 	reader->event = event;
@@ -82,7 +82,7 @@ static int open_hist(struct inode *inode, struct file *file)
 	return 0;
 }
 
-static loff_t outcome(struct file *file, loff_t result)
+static loff_t hist_result(struct file *file, loff_t result)
 {
 	const struct trace_node *node = &reader_of(file)->node;
 
@@ -93,15 +93,15 @@ static loff_t outcome(struct file *file, loff_t result)
 
 static ssize_t read_hist(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
-	return outcome(file, trace_fs_seq_read(file, to, count, pos));
+	return hist_result(file, trace_fs_seq_read(file, to, count, pos));
 }
 
-/* Programs try SEEK_END on any file, and no is an answer. */
+/* Programs try SEEK_END on any file, so -EINVAL is not logged. */
 static loff_t seek_hist(struct file *file, loff_t offset, int whence)
 {
 	loff_t pos = trace_fs_seq_lseek(file, offset, whence);
 
-	return pos == -EINVAL ? pos : outcome(file, pos);
+	return pos == -EINVAL ? pos : hist_result(file, pos);
 }
 
 static ssize_t write_hist(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -113,7 +113,7 @@ static ssize_t write_hist(struct file *file, const char __user *from, size_t cou
 /* POLLIN: there are hits that were not read. POLLPRI: there are new ones since the last poll. */
 static __poll_t poll_hist(struct file *file, poll_table *table)
 {
-	struct reader *reader = reader_of(file);
+	struct hist_reader *reader = reader_of(file);
 	__poll_t events = 0;
 	u64 hits;
 
@@ -132,7 +132,7 @@ static __poll_t poll_hist(struct file *file, poll_table *table)
 
 static int release_hist(struct inode *inode, struct file *file)
 {
-	struct reader *reader = reader_of(file);
+	struct hist_reader *reader = reader_of(file);
 
 	hist_view_free(reader->view);
 	trace_instance_put(reader->node.tr);

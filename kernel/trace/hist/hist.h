@@ -11,10 +11,13 @@ void hist_init(void);
 static inline void hist_init(void) { }
 #endif
 
-/* The histograms of an event at one moment, sorted, as a row of items to print: view.c */
+/* A sorted copy of the counts of all histograms of an event, as a sequence of items to print. */
 struct hist_view;
 
-/* These two take trace_mutex. The first may return an error: -EDQUOT for the readers' budget. */
+/*
+ * Both take trace_mutex. The first may return an ERR_PTR: -EDQUOT if the readers' memory
+ * budget is used up.
+ */
 struct hist_view *hist_view_create(struct trace_event_file *file);
 void hist_view_free(struct hist_view *view);
 
@@ -22,7 +25,7 @@ u64 hist_view_hits(const struct hist_view *view);
 size_t hist_view_items(const struct hist_view *view);
 void hist_view_show(struct seq_file *m, const struct hist_view *view, size_t item);
 
-/* Of all histograms of @file. With @watch, the next hit wakes event_pollers. Needs trace_mutex. */
+/* The total hits of all histograms of @file. With @watch, the next hit wakes event_pollers. */
 u64 hist_hits(struct trace_event_file *file, bool watch);
 
 #endif /* _TRACE_HIST_HIST_H */

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A hist command is compiled to a row of steps. Each leaves one value in a
- * frame of 64-bit words, and may use those before it. A hit runs the steps of
- * the keys, puts the key together, runs the other steps, finds its entry, and
- * then moves values from the frame to sums, variables and actions.
+ * The compiled form of a hist trigger.
+ *
+ * A hist command is compiled to an array of steps. Each step stores one value in the
+ * frame, a temporary array of 64-bit words, and may use the values of earlier steps. A
+ * hit, which is one occurrence of the event, runs the steps of the keys, builds the key,
+ * runs the other steps, and finds its entry in the table. Then it passes values from the
+ * frame to the sums, variables and actions.
  */
 #ifndef _TRACE_HIST_INTERNAL_H
 #define _TRACE_HIST_INTERNAL_H
@@ -23,7 +26,7 @@
 #define MAX_HIST_OPERATORS	3	/* in one expression */
 #define MAX_HIST_NESTING	4	/* variables used before their definition, in a chain */
 #define MAX_HIST_TEXT		256	/* bytes of a string, with the NUL */
-#define MAX_HIST_STACK		16	/* calls */
+#define MAX_HIST_STACK		16	/* return addresses */
 #define MAX_HIST_FRAME		1024	/* words */
 
 #define MIN_HIST_SIZE		128
@@ -33,11 +36,14 @@
 #define COMM_WORDS		(TASK_COMM_LEN / sizeof(u64))
 #define STACK_WORDS(calls)	DIV_ROUND_UP((1 + (calls)) * sizeof(long), sizeof(u64))
 
-/* Each tells its own length, so that keys compare word by word whatever fields they came from. */
+/*
+ * Each kind encodes its own length, so keys compare word by word whichever fields they
+ * came from.
+ */
 enum hist_value_kind {
-	HIST_NUMBER,	/* one word, extended by its sign */
-	HIST_STRING,	/* with one to eight NULs, up to the end of a word */
-	HIST_STACK,	/* unsigned longs: a count, and that many calls */
+	HIST_NUMBER,	/* one word, sign-extended if the type is signed */
+	HIST_STRING,	/* padded with one to eight NULs to the end of a word */
+	HIST_STACK,	/* unsigned longs: a count, and that many return addresses */
 };
 
 enum hist_op {
@@ -52,7 +58,7 @@ enum hist_op {
 	OP_COMM,
 	OP_EXECNAME,
 	OP_STACK,
-	OP_FETCH,	/* a variable of another histogram; without it the hit does not count */
+	OP_FETCH,	/* a variable of another histogram; if unset, the hit is ignored */
 	OP_ADD,
 	OP_SUBTRACT,
 	OP_MULTIPLY,
@@ -63,26 +69,26 @@ enum hist_op {
 };
 
 struct hist_type {
-	const char *name;	/* in C */
-	u16 size;		/* bytes, of a number or a text */
-	u8 shape;
+	const char *name;	/* the C type */
+	u16 size;		/* bytes of a number or a string */
+	u8 kind;		/* enum hist_value_kind */
 	bool is_signed;
 	bool usecs;
 };
 
 struct hist_step {
 	u8 op;
-	u8 shift;		/* OP_NUMBER: up and down by this extends the sign */
+	u8 shift;		/* OP_NUMBER: shifting left and right by this sign-extends */
 	u16 offset;
-	u16 at, words;		/* its value's place in the frame */
-	u16 left, right;	/* its operands' */
+	u16 at, words;		/* index and length of its value in the frame */
+	u16 left, right;	/* indexes of its operands in the frame */
 	struct hist_type type;
 	union {
 		u64 constant;	/* or the width of a bucket */
 		struct {
 			struct hist *source;
 			u16 cell;
-			u8 keys;	/* how many of ours make its key; 0 if they cannot */
+			u8 keys;	/* how many of our keys form @source's key; 0 if none fit */
 			bool consume;
 		};
 	};
@@ -93,7 +99,7 @@ enum hist_modifier {
 	MOD_LOG2, MOD_USECS, MOD_PERCENT, MOD_GRAPH, MOD_BUCKETS,
 };
 
-/* Those that only values, or only keys, can be shown with. */
+/* The modifiers that are valid only for values, and those that are valid only for keys. */
 #define VALUE_MODIFIERS	(BIT(MOD_PERCENT) | BIT(MOD_GRAPH))
 #define KEY_MODIFIERS	(BIT(MOD_SYM) | BIT(MOD_SYM_OFFSET) | BIT(MOD_SYSCALL) | BIT(MOD_LOG2) | \
 			 BIT(MOD_BUCKETS))
@@ -102,7 +108,7 @@ enum hist_modifier {
 struct hist_term {
 	struct hist_step *step;
 	const char *text;	/* as the trigger file shows it */
-	const char *label;	/* as the hist file does */
+	const char *label;	/* as the hist file shows it */
 	u8 modifier;
 	bool compound;		/* it has operators */
 };
@@ -124,37 +130,37 @@ struct hist_sort {
 enum hist_handler { ON_MATCH, ON_MAX, ON_CHANGE };
 enum hist_action_id { DO_TRACE, DO_SAVE, DO_SNAPSHOT };
 
-/* The words of an action's @cell, and of its @shot. */
+/* The layouts of an action's @cell and of its @snap_cell. */
 enum { SAVED_TIME, SAVED_VALUES };
 enum { SNAP_TIME, SNAP_VALUE, SNAP_COMM, SNAP_KEY = SNAP_COMM + COMM_WORDS };
 
-/* HANDLER(SUBJECT).NAME(ARGUMENTS) */
+/* HANDLER(SUBJECT).NAME(ARGUMENTS), as in onmax($x).save(comm) */
 struct hist_action {
 	enum hist_handler handler;
-	enum hist_action_id deed;
-	const char *cause, *subject;	/* "onmax($x)" and "$x" */
+	enum hist_action_id id;
+	const char *prefix, *subject;		/* "onmax($x)" and "$x" */
 	const char *name;
 	const char **arguments;
-	struct hist_term *parameters;	/* the arguments but for trace()'s first */
+	struct hist_term *parameters;	/* compiled @arguments, without trace()'s first */
 	unsigned int nr_arguments, nr_parameters;
 
 	struct trace_event_file *match;	/* only while the command is compiled */
-	u16 watched;			/* in the frame: the subject of onmax or onchange */
-	u16 tracker;			/* in the entry: its greatest or latest value */
+	u16 var_at;			/* in the frame: the subject of onmax or onchange */
+	u16 tracker;			/* in the entry: the maximum or latest value of that */
 
 	struct synth_event *synth;
 	u16 values;			/* in the frame, for synth_emit() */
 	u16 cell, cell_words;		/* in the entry, for save() */
-	atomic64_t overall;		/* for snapshot(), a tracker of all entries */
-	struct hist_cell *shot;		/* and which hit took the last one */
+	atomic64_t overall;		/* for snapshot(): like @tracker, over all entries */
+	struct hist_cell *snap_cell;	/* describes the hit that took the last snapshot */
 };
 
-/* What the histograms of one name share. */
+/* The table, and the other state that all histograms with the same name= share. */
 struct hist_store {
 	struct hist_table __rcu *table;
-	bool watched;			/* the next hit is to wake event_pollers */
+	bool polled;			/* the next hit must wake event_pollers */
 	unsigned int users;
-	struct trace_addr_holder keeper;
+	struct trace_addr_holder holder;
 };
 
 struct hist {
@@ -166,8 +172,9 @@ struct hist {
 	unsigned int nr_steps, nr_key_steps;
 	unsigned int frame_words, key_at;
 	unsigned int entry_words, key_words, sums;
-	unsigned int comm_cell;		/* and after it a word that tells the task; 0 without .execname */
-	unsigned int birth;		/* the entry's word for its time; 0 if no key names code */
+	/* Word indexes in an entry, or 0 if it has no such part. */
+	unsigned int comm_cell;		/* for .execname; a word after it identifies the task */
+	unsigned int ts_word;		/* its creation time, if a key has code addresses */
 
 	unsigned int nr_keys, nr_values, nr_variables, nr_actions, nr_sorts;
 	struct hist_term keys[MAX_HIST_KEYS], values[MAX_HIST_VALUES];
@@ -176,21 +183,21 @@ struct hist {
 	struct hist_sort sorts[MAX_HIST_SORTS];
 	const char *name;
 	const char *condition;		/* the filter's text, or NULL */
-	const char *identity;		/* what tells it from others, besides @condition */
+	const char *identity;		/* with @condition, distinguishes it from others */
 	const char *head, *tail;	/* its command, before and after the size */
-	const struct trace_clock_def *clock;	/* NULL if it does not look at the time */
+	const struct trace_clock_def *clock;	/* NULL if it does not use common_timestamp */
 	unsigned int size;
 	bool hides_hitcount;
 
-	/* What the orders of the present write ask of it. */
+	/* Changes that take effect when the current transaction is committed. */
 	bool to_pause, to_continue, to_clear;
-	struct hist_table *cleared;
+	struct hist_table *cleared;	/* the empty table that will replace the current one */
 
 	struct trace_array *tr;
 	struct list_head link;		/* in hists, until its trigger is freed */
 	struct hist_memory *memory;
 	unsigned int users;		/* its trigger, steps that fetch from it, and views */
-	bool automatic;			/* made to keep a field for another's action */
+	bool automatic;			/* created to save a field for another's action */
 	bool holds_snapshot, allocated_snapshot;
 };
 
@@ -212,13 +219,13 @@ static __always_inline u64 hist_calculate(enum hist_op op, u64 left, u64 right)
 }
 
 /* How many words of a value are in use. */
-static __always_inline unsigned int value_words(enum hist_value_kind shape, const u64 *value)
+static __always_inline unsigned int value_words(enum hist_value_kind kind, const u64 *value)
 {
 	unsigned int words = 1;
 
-	if (shape == HIST_STACK)
+	if (kind == HIST_STACK)
 		return STACK_WORDS(*(const unsigned long *)value);
-	if (shape == HIST_STRING)
+	if (kind == HIST_STRING)
 		while (((const char *)value)[words * sizeof(u64) - 1])
 			words++;
 	return words;
@@ -227,21 +234,21 @@ static __always_inline unsigned int value_words(enum hist_value_kind shape, cons
 static inline const u64 *hist_key_part(const struct hist *hist, const u64 *key, unsigned int index)
 {
 	for (unsigned int i = 0; i < index; i++)
-		key += value_words(hist->keys[i].step->type.shape, key);
+		key += value_words(hist->keys[i].step->type.kind, key);
 	return key;
 }
 
 static inline bool key_has_symbols(const struct hist_term *key)
 {
-	return key->step->type.shape == HIST_STACK || key->modifier == MOD_SYM ||
+	return key->step->type.kind == HIST_STACK || key->modifier == MOD_SYM ||
 	       key->modifier == MOD_SYM_OFFSET;
 }
 
-/* order.c. Everything below needs trace_mutex. */
+/* trigger.c. Everything below needs trace_mutex. */
 
 struct hist *hist_next(const struct hist *hist, const struct trace_event_file *file);
 
-/* Those that will be in force once the present orders are carried out, oldest first. */
+/* The histograms that will exist once the current transaction is committed, oldest first. */
 #define for_each_hist_of(hist, file) \
 	for (hist = hist_next(NULL, file); hist; hist = hist_next(hist, file))
 #define for_each_hist(hist) for_each_hist_of(hist, NULL)
@@ -258,25 +265,28 @@ void hist_put(struct hist *hist);
 
 struct hist_parser {
 	struct hist *hist;
-	struct trigger_command *order;
-	bool naming;		/* only to learn which histogram is meant: look up nothing else */
+	struct trigger_command *cmd;
+	bool id_only;		/* only identify the histogram; look up no other event */
 	bool out_of_memory;
 	bool uses_time;
-	unsigned int most_steps, operators, nesting;
+	unsigned int max_steps, operators, nesting;
 	char *keys, *values, *sorts;
 	const char *clock;
 };
 
-/* The caret goes under the first place where @word stands in the command. */
+/* Refuse the command. error_log's caret points to the first occurrence of @word in it. */
 #define hist_refuse(p, word, err, fmt...) \
-	refuse_at((p)->order->why, strstr((p)->order->text, word), err, fmt)
+	refuse_at((p)->cmd->why, strstr((p)->cmd->text, word), err, fmt)
 
-struct hist *hist_parse(struct trigger_command *order, bool naming);
+struct hist *hist_parse(struct trigger_command *cmd, bool id_only);
 char *hist_find_condition(char *command);
 int hist_check_modifier(struct hist_parser *p, const struct hist_term *term, const char *text,
-			const char *role, unsigned long unfit);
+			const char *role, unsigned long invalid);
 
-/* memory.c: these last as long as the histogram. A string that cannot be had is empty. */
+/*
+ * memory.c. Allocations are freed with the histogram. If one fails, p->out_of_memory is
+ * set, and hist_sprintf() returns an empty string.
+ */
 void *hist_alloc(struct hist_parser *p, size_t size);
 __printf(2, 3) char *hist_sprintf(struct hist_parser *p, const char *fmt, ...);
 void hist_free_memory(struct hist *hist);
@@ -291,7 +301,7 @@ extern const struct hist_type hist_u64;
 /* [SYSTEM.EVENT.]REST */
 struct hist_name {
 	const char *system, *event, *rest;
-	bool own;		/* it names no other event than the trigger's */
+	bool own;		/* it names no event, or the trigger's own */
 };
 
 struct hist_name hist_split_name(struct hist_parser *p, const char *text);

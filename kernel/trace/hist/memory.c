@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Room for what a command is compiled to: in memory, in the frame of a hit, and in an entry. */
+/* Allocation for a compiled command: of memory, of words in the frame, and of words in an entry. */
 #include <linux/slab.h>
 
 #include "hist/internal.h"
@@ -11,15 +11,15 @@ struct hist_memory {
 
 void *hist_alloc(struct hist_parser *p, size_t size)
 {
-	struct hist_memory *piece = kvzalloc(size_add(sizeof(*piece), size), GFP_KERNEL);
+	struct hist_memory *chunk = kvzalloc(size_add(sizeof(*chunk), size), GFP_KERNEL);
 
-	if (!piece) {
+	if (!chunk) {
 		p->out_of_memory = true;
 		return NULL;
 	}
-	piece->next = p->hist->memory;
-	p->hist->memory = piece;
-	return piece->data;
+	chunk->next = p->hist->memory;
+	p->hist->memory = chunk;
+	return chunk->data;
 }
 
 char *hist_sprintf(struct hist_parser *p, const char *fmt, ...)
@@ -44,14 +44,14 @@ char *hist_sprintf(struct hist_parser *p, const char *fmt, ...)
 void hist_free_memory(struct hist *hist)
 {
 	while (hist->memory) {
-		struct hist_memory *piece = hist->memory;
+		struct hist_memory *chunk = hist->memory;
 
-		hist->memory = piece->next;
-		kvfree(piece);
+		hist->memory = chunk->next;
+		kvfree(chunk);
 	}
 }
 
-/* Returns where the room begins, or a refusal. */
+/* Returns the index of the first word, or a negative errno. */
 int hist_frame_alloc(struct hist_parser *p, unsigned int words)
 {
 	unsigned int at = p->hist->frame_words;
@@ -69,11 +69,11 @@ unsigned int hist_entry_alloc(struct hist *hist, unsigned int words)
 	return hist->entry_words - words;
 }
 
-static unsigned int most_words(struct hist_type type)
+static unsigned int max_words(struct hist_type type)
 {
-	if (type.shape == HIST_STACK)
+	if (type.kind == HIST_STACK)
 		return STACK_WORDS(MAX_HIST_STACK);
-	if (type.shape == HIST_STRING)
+	if (type.kind == HIST_STRING)
 		return min(type.size, MAX_HIST_TEXT - 1) / sizeof(u64) + 1;
 	return 1;
 }
@@ -81,15 +81,18 @@ static unsigned int most_words(struct hist_type type)
 struct hist_step *hist_add_step(struct hist_parser *p, enum hist_op op, struct hist_type type)
 {
 	struct hist_step *step = &p->hist->steps[p->hist->nr_steps];
-	int at = hist_frame_alloc(p, most_words(type));
+	int at = hist_frame_alloc(p, max_words(type));
 
 	if (at < 0)
 		return ERR_PTR(at);
-	if (WARN_ON_ONCE(p->hist->nr_steps == p->most_steps))
+	if (WARN_ON_ONCE(p->hist->nr_steps == p->max_steps))
 		return ERR_PTR(-EINVAL);
 	p->hist->nr_steps++;
-	/* The name's event may go away before a histogram that fetches from its own does. */
+	/*
+	 * Copy the name: its event may be removed while another histogram still refers to
+	 * this one.
+	 */
 	type.name = hist_sprintf(p, "%s", type.name);
-	*step = (struct hist_step){ .op = op, .type = type, .at = at, .words = most_words(type) };
+	*step = (struct hist_step){ .op = op, .type = type, .at = at, .words = max_words(type) };
 	return step;
 }

@@ -1,45 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A row whose key names code of an unloaded module must not count the hits of the
- * next, and a stack that waits in a variable must not come out under its names.
+ * Code addresses in histograms, when modules are unloaded and others reuse their
+ * addresses.
+ *
+ * An entry whose key has an address in the old module must not count hits in the new one.
+ * A stack that is stored in a variable must not be printed with the new module's symbols.
  */
 #include "hist/internal.h"
 #include "lib/unloaded_symbols.h"
 
 static bool key_is_renamed(const struct hist *hist, const struct hist_entry *entry, struct module *mod)
 {
-	const u64 *birth = &entry->words[hist->birth];
+	const u64 *ts = &entry->words[hist->ts_word];
 
-	for (unsigned int part = 0; part < hist->nr_keys; part++) {
-		const u64 *value = hist_key_part(hist, entry->words, part);
+	for (unsigned int n = 0; n < hist->nr_keys; n++) {
+		const u64 *value = hist_key_part(hist, entry->words, n);
 		const unsigned long *stack = (const unsigned long *)value;
 
-		if (hist->keys[part].step->type.shape == HIST_STACK) {
+		if (hist->keys[n].step->type.kind == HIST_STACK) {
 			for (unsigned long i = 1; i <= stack[0]; i++)
-				if (trace_unloaded_renamed(mod, stack[i], birth))
+				if (trace_unloaded_renamed(mod, stack[i], ts))
 					return true;
-		} else if (key_has_symbols(&hist->keys[part]) && trace_unloaded_renamed(mod, *value, birth)) {
+		} else if (key_has_symbols(&hist->keys[n]) && trace_unloaded_renamed(mod, *value, ts)) {
 			return true;
 		}
 	}
 	return false;
 }
 
-/* Any histogram of a store knows how its entries are made. */
-static const struct hist *hist_kept_by(const struct trace_addr_holder *keeper)
+/* All histograms of a store have the same entry layout, so any of them will do. */
+static const struct hist *holder_hist(const struct trace_addr_holder *holder)
 {
 	const struct hist *hist;
 
 	for_each_hist(hist)
-		if (&hist->store->keeper == keeper)
+		if (&hist->store->holder == holder)
 			break;
 	return hist;
 }
 
-static void bury_renamed_keys(struct trace_addr_holder *keeper, struct module *mod)
+static void hide_renamed_keys(struct trace_addr_holder *holder, struct module *mod)
 {
-	const struct hist *hist = hist_kept_by(keeper);
-	struct hist_table *table = hist && hist->birth ? hist_table(hist) : NULL;
+	const struct hist *hist = holder_hist(holder);
+	struct hist_table *table = hist && hist->ts_word ? hist_table(hist) : NULL;
 
 	for (unsigned int slot = 0; table && slot <= table->mask; slot++) {
 		struct hist_entry *entry = READ_ONCE(table->slots[slot]);
@@ -50,7 +53,7 @@ static void bury_renamed_keys(struct trace_addr_holder *keeper, struct module *m
 	}
 }
 
-/* The cell need not be opened: a hit that gets in between writes a whole new stack. */
+/* The cell need not be locked: a concurrent hit writes a whole new stack. */
 static void alias_stack(struct hist_cell *cell)
 {
 	unsigned long *stack = (unsigned long *)cell->words;
@@ -65,19 +68,19 @@ static void alias_stack(struct hist_cell *cell)
 
 static bool holds_stack(const struct hist_variable *variable)
 {
-	return variable->step->type.shape == HIST_STACK;
+	return variable->step->type.kind == HIST_STACK;
 }
 
-static void alias_variables(struct trace_addr_holder *keeper)
+static void alias_variables(struct trace_addr_holder *holder)
 {
-	const struct hist *hist = hist_kept_by(keeper);
+	const struct hist *hist = holder_hist(holder);
 
 	for (unsigned int i = 0; hist && i < hist->nr_variables; i++) {
 		const struct hist_variable *variable = &hist->variables[i];
 		const struct hist_table *table = hist_table(hist);
 
-		for (unsigned int index = 0; holds_stack(variable) && index < hist_table_count(table); index++) {
-			alias_stack(hist_cell_at(hist_table_entry(table, index), variable->cell));
+		for (unsigned int n = 0; holds_stack(variable) && n < hist_table_count(table); n++) {
+			alias_stack(hist_cell_at(hist_table_entry(table, n), variable->cell));
 			cond_resched();
 		}
 	}
@@ -85,14 +88,14 @@ static void alias_variables(struct trace_addr_holder *keeper)
 
 void hist_watch_modules(struct hist *hist)
 {
-	bool holds_any = hist->birth || hist->nr_actions;
+	bool holds_any = hist->ts_word || hist->nr_actions;
 
 	for (unsigned int i = 0; i < hist->nr_variables; i++)
 		holds_any |= holds_stack(&hist->variables[i]);
-	hist->store->keeper = (struct trace_addr_holder){
+	hist->store->holder = (struct trace_addr_holder){
 		.since = holds_any ? trace_clock_local() : U64_MAX,
-		.module_coming = bury_renamed_keys,
+		.module_coming = hide_renamed_keys,
 		.text_going = alias_variables,
 	};
-	trace_addr_holder_add(&hist->store->keeper);
+	trace_addr_holder_add(&hist->store->holder);
 }

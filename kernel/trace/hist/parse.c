@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A hist command as a whole. Its parts may come in any order, so they are
- * first sorted out, and then compiled: keys, variables, values, actions.
+ * Parsing a whole hist command. Its parts may come in any order, so they are first split
+ * up, and then compiled in a fixed order: keys, variables, values, actions.
  */
 #include <linux/ctype.h>
 #include <linux/slab.h>
@@ -71,7 +71,7 @@ static int parse_part(struct hist_parser *p, char *part)
 	return 0;
 }
 
-/* A blank alone does not end the parts: there may be one between parameters. */
+/* Finds the "if" of the filter. A blank alone does not start one: parameters may have blanks. */
 char *hist_find_condition(char *command)
 {
 	for (char *at = strstr(command, "if"); at; at = strstr(at + 1, "if"))
@@ -80,9 +80,9 @@ char *hist_find_condition(char *command)
 	return NULL;
 }
 
-static int sort_out(struct hist_parser *p)
+static int parse_parts(struct hist_parser *p)
 {
-	char *text = hist_sprintf(p, "%s", p->order->text);
+	char *text = hist_sprintf(p, "%s", p->cmd->text);
 	char *condition = hist_find_condition(text), *first;
 	int err = 0;
 
@@ -98,13 +98,13 @@ static int sort_out(struct hist_parser *p)
 	return err;
 }
 
-/* @unfit is a mask of modifiers that a @role cannot have. */
+/* @invalid is a mask of the modifiers that a @role cannot have. */
 int hist_check_modifier(struct hist_parser *p, const struct hist_term *term, const char *text,
-			const char *role, unsigned long unfit)
+			const char *role, unsigned long invalid)
 {
 	const char *dot = strrchr(text, '.');
 
-	if (!(BIT(term->modifier) & unfit))
+	if (!(BIT(term->modifier) & invalid))
 		return 0;
 	return hist_refuse(p, dot && BIT(term->modifier) & VALUE_MODIFIERS ? dot + 1 : text, -EINVAL,
 			   "'%.100s' has a modifier that is not for a %s", term->text, role);
@@ -151,8 +151,8 @@ static int parse_keys(struct hist_parser *p)
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		if (hist->keys[i].modifier == MOD_EXECNAME && !hist->comm_cell)
 			hist->comm_cell = hist_entry_alloc(hist, CELL_WORDS(COMM_WORDS) + 1);
-		if (key_has_symbols(&hist->keys[i]) && !hist->birth)
-			hist->birth = hist_entry_alloc(hist, 1);
+		if (key_has_symbols(&hist->keys[i]) && !hist->ts_word)
+			hist->ts_word = hist_entry_alloc(hist, 1);
 	}
 	return 0;
 }
@@ -163,14 +163,14 @@ static int parse_value(struct hist_parser *p, const char *text)
 	struct hist_term *value = &hist->values[hist->nr_values], term;
 	int err;
 
-	/* Every entry counts its hits, and takes no step for it. */
+	/* Every entry counts its hits anyway, so this needs no step. */
 	if (!strcmp(text, "hitcount"))
 		return 0;
 	err = hist_parse_expression(p, text, &term) ?:
 	      hist_check_modifier(p, &term, text, "value", KEY_MODIFIERS);
 	if (err || !strcmp(term.text, "hitcount"))
 		return err;
-	if (term.step->type.shape != HIST_NUMBER)
+	if (term.step->type.kind != HIST_NUMBER)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is not a number, and has no sum", text);
 	if (hist->nr_values == MAX_HIST_VALUES)
 		return hist_refuse(p, text, -EINVAL, "'%.64s' is one value more than %d", text,
@@ -218,7 +218,7 @@ static bool find_column(struct hist *hist, struct hist_sort *sort, const char *n
 	return find_term(sort, hist->keys, hist->nr_keys, name);
 }
 
-/* COLUMN[.ascending|.descending]. The column may have its modifier, as the trigger file shows it. */
+/* COLUMN[.ascending|.descending]. COLUMN may have its modifier, as in the trigger file. */
 static int parse_sort(struct hist_parser *p, struct hist_sort *sort, char *text)
 {
 	char *dot = strrchr(text, '.'), *modifier = text;
@@ -254,7 +254,7 @@ static int parse_sorts(struct hist_parser *p)
 	return err;
 }
 
-static int choose_clock(struct hist_parser *p)
+static int select_clock(struct hist_parser *p)
 {
 	if (!p->uses_time)
 		return 0;
@@ -265,45 +265,46 @@ static int choose_clock(struct hist_parser *p)
 	return 0;
 }
 
-static int compile(struct hist_parser *p)
+static int compile_hist(struct hist_parser *p)
 {
 	int err;
 
-	/* Every step has a character of its own in the command. */
-	p->most_steps = strlen(p->order->text);
-	p->hist->steps = hist_alloc(p, array_size(p->most_steps, sizeof(struct hist_step)));
+	/* Each step comes from at least one character of the command, which bounds their number. */
+	p->max_steps = strlen(p->cmd->text);
+	p->hist->steps = hist_alloc(p, array_size(p->max_steps, sizeof(struct hist_step)));
 	if (!p->hist->steps)
 		return -ENOMEM;
 
-	err = sort_out(p) ?: parse_keys(p) ?: hist_compile_variables(p) ?: parse_values(p) ?:
+	err = parse_parts(p) ?: parse_keys(p) ?: hist_compile_variables(p) ?: parse_values(p) ?:
 	      parse_sorts(p);
-	if (!err && !p->naming)
-		err = hist_compile_actions(p) ?: choose_clock(p);
+	if (!err && !p->id_only)
+		err = hist_compile_actions(p) ?: select_clock(p);
 	if (!err)
 		hist_describe(p);
 	return err;
 }
 
 /*
- * With @naming the result is good only for telling which histogram the command
- * means, and that does not depend on what other events have at the moment.
+ * With @id_only, the result can only be used to find the histogram that the command
+ * names. Parsing then does not depend on the current histograms of other events.
  */
-struct hist *hist_parse(struct trigger_command *order, bool naming)
+struct hist *hist_parse(struct trigger_command *cmd, bool id_only)
 {
 	struct hist *hist = kzalloc(sizeof(*hist), GFP_KERNEL);
-	struct hist_parser p = { .hist = hist, .order = order, .naming = naming, .clock = "global" };
+	struct hist_parser p = { .hist = hist, .cmd = cmd, .id_only = id_only, .clock = "global" };
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!hist)
 		return ERR_PTR(-ENOMEM);
 	INIT_LIST_HEAD(&hist->link);
-	hist->tr = order->file->tr;
+	hist->tr = cmd->file->tr;
 	hist->size = DEFAULT_HIST_SIZE;
 	hist->users = 1;
 
-	err = compile(&p);
+	err = compile_hist(&p);
 	if (p.out_of_memory)
-		err = refuse(order->why, -ENOMEM, "no memory for 'hist'");
+		err = refuse(cmd->why, -ENOMEM, "no memory for 'hist'");
 	if (!err)
 		return hist;
 	hist_destroy(hist);

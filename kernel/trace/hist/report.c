@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text of the hist file. */
+/* Printing the text of the hist file. */
 #include <linux/sched/signal.h>
 #include <linux/seq_file.h>
 
@@ -10,8 +10,8 @@
 
 #define GRAPH_WIDTH 20
 
-/* Anybody can choose a task's name, and must not be able to forge a row with it. */
-static void print_text(struct seq_file *m, const void *value, int width)
+/* Escapes the string: any user can set a task's name, and must not forge a row with it. */
+static void print_string(struct seq_file *m, const void *value, int width)
 {
 	for (const char *text = value; *text; text++, width--) {
 		char letter = escape_letter(*text);
@@ -47,7 +47,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 		seq_printf(m, "[%llx] %-55pS", value, (void *)(unsigned long)value);
 		break;
 	case MOD_EXECNAME:
-		print_text(m, comm, TASK_COMM_LEN);
+		print_string(m, comm, TASK_COMM_LEN);
 		seq_printf(m, "[%10llu]", value);
 		break;
 	case MOD_SYSCALL:
@@ -64,7 +64,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 	}
 }
 
-/* @when matters only to a key that names code. */
+/* @when selects the module symbols for a key that has code addresses. */
 static void print_key(struct seq_file *m, const struct hist *hist, const u64 *words,
 		      const u64 *comm, const u64 *when)
 {
@@ -74,16 +74,16 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *wo
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		const struct hist_term *key = &hist->keys[i];
 		const u64 *value = hist_key_part(hist, words, i);
-		enum hist_value_kind shape = key->step->type.shape;
+		enum hist_value_kind kind = key->step->type.kind;
 
 		seq_puts(m, i ? ", " : "{ ");
-		if (shape == HIST_STACK) {
+		if (kind == HIST_STACK) {
 			seq_printf(m, key->step->op == OP_STACK ? "%s:\n" : "%s", key->text);
 			print_stack(m, value);
 			has_stack = true;
-		} else if (shape == HIST_STRING) {
+		} else if (kind == HIST_STRING) {
 			seq_printf(m, "%s: ", key->label);
-			print_text(m, value, 50);
+			print_string(m, value, 50);
 		} else {
 			seq_printf(m, "%s: ", key->label);
 			print_number(m, key, *value, comm);
@@ -93,7 +93,7 @@ static void print_key(struct seq_file *m, const struct hist *hist, const u64 *wo
 }
 
 static void print_value(struct seq_file *m, const struct hist_term *value, u64 sum, u64 total,
-			u64 greatest)
+			u64 maximum)
 {
 	unsigned int share;
 
@@ -104,7 +104,7 @@ static void print_value(struct seq_file *m, const struct hist_term *value, u64 s
 		share = sum ? mul_u64_u64_div_u64(sum, 10000, total) : 0;
 		seq_printf(m, "  %s (%%): %3u.%02u", value->label, share / 100, share % 100);
 	} else if (value->modifier == MOD_GRAPH) {
-		share = sum ? mul_u64_u64_div_u64(sum, GRAPH_WIDTH, greatest) : 0;
+		share = sum ? mul_u64_u64_div_u64(sum, GRAPH_WIDTH, maximum) : 0;
 		seq_printf(m, "  %s: ", value->label);
 		for (unsigned int i = 0; i < GRAPH_WIDTH; i++)
 			seq_putc(m, i < share ? '#' : ' ');
@@ -114,12 +114,13 @@ static void print_value(struct seq_file *m, const struct hist_term *value, u64 s
 	}
 }
 
-/* An empty cell reads as zeroes. A writer is never inside for long, and this reader can wait. */
+/* An empty cell reads as zeroes. A writer holds a cell only briefly, so this reader retries. */
 static bool read_cell(struct hist_cell *cell, u64 *words, unsigned int count)
 {
 	int err;
 
-	while ((err = hist_cell_read(cell, words, count, false)) == -EBUSY && !fatal_signal_pending(current))
+	while ((err = hist_cell_read(cell, words, count, false)) == -EBUSY &&
+	       !fatal_signal_pending(current))
 		cond_resched();
 	if (err)
 		memset(words, 0, count * sizeof(u64));
@@ -136,11 +137,11 @@ static void print_saved(struct seq_file *m, const struct hist_action *action,
 		const struct hist_step *step = action->parameters[i].step;
 
 		seq_printf(m, "  %s:", action->arguments[i]);
-		if (step->type.shape == HIST_NUMBER) {
+		if (step->type.kind == HIST_NUMBER) {
 			seq_printf(m, " %10llu", *words);
-		} else if (step->type.shape == HIST_STRING) {
+		} else if (step->type.kind == HIST_STRING) {
 			seq_putc(m, ' ');
-			print_text(m, words, 32);
+			print_string(m, words, 32);
 		} else {
 			seq_putc(m, '\n');
 			print_stack(m, words);
@@ -149,51 +150,51 @@ static void print_saved(struct seq_file *m, const struct hist_action *action,
 	}
 }
 
-void hist_print_row(struct seq_file *m, const struct hist_report *sheet, const struct row *row,
+void hist_print_row(struct seq_file *m, const struct hist_report *report, const struct hist_row *row,
 		    u64 *words)
 {
-	const struct hist *hist = sheet->hist;
+	const struct hist *hist = report->hist;
 	const struct hist_action *action;
 
 	if (hist->comm_cell)
 		read_cell(hist_cell_at(row->entry, hist->comm_cell), words, COMM_WORDS);
-	print_key(m, hist, row->entry->words, words, &row->entry->words[hist->birth]);
+	print_key(m, hist, row->entry->words, words, &row->entry->words[hist->ts_word]);
 	if (!hist->hides_hitcount)
 		seq_printf(m, " hitcount: %10llu", row->sums[0]);
 	for (unsigned int i = 1; i <= hist->nr_values; i++)
-		print_value(m, &hist->values[i - 1], row->sums[i], sheet->totals[i], sheet->greatest[i]);
+		print_value(m, &hist->values[i - 1], row->sums[i], report->totals[i], report->maximum[i]);
 
 	for_each_action(action, hist) {
-		if (action->handler == ON_MATCH || action->deed == DO_SNAPSHOT)
+		if (action->handler == ON_MATCH || action->id == DO_SNAPSHOT)
 			continue;
 		seq_printf(m, "\n\t%s: %10llu", action->handler == ON_MAX ? "max" : "changed",
 			   atomic64_read(hist_counter(row->entry, action->tracker)));
-		if (action->deed == DO_SAVE)
+		if (action->id == DO_SAVE)
 			print_saved(m, action, row->entry, words);
 	}
 	seq_putc(m, '\n');
 }
 
-void hist_print_header(struct seq_file *m, const struct hist_report *sheet)
+void hist_print_header(struct seq_file *m, const struct hist_report *report)
 {
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
-	hist_show_command(m, sheet->hist);
+	hist_show_command(m, report->hist);
 	seq_puts(m, "\n#\n\n");
 }
 
-void hist_print_totals(struct seq_file *m, const struct hist_report *sheet, u64 *words)
+void hist_print_totals(struct seq_file *m, const struct hist_report *report, u64 *words)
 {
 	const struct hist_action *action;
 
-	for_each_action(action, sheet->hist) {
-		if (action->deed != DO_SNAPSHOT || !read_cell(action->shot, words, action->cell_words))
+	for_each_action(action, report->hist) {
+		if (action->id != DO_SNAPSHOT || !read_cell(action->snap_cell, words, action->cell_words))
 			continue;
 		seq_puts(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n");
 		seq_printf(m, "\ttriggering value { %s }: %10llu\ttriggered by event with key: ",
-			   action->cause, words[SNAP_VALUE]);
-		print_key(m, sheet->hist, words + SNAP_KEY, words + SNAP_COMM, words + SNAP_TIME);
+			   action->prefix, words[SNAP_VALUE]);
+		print_key(m, report->hist, words + SNAP_KEY, words + SNAP_COMM, words + SNAP_TIME);
 		seq_putc(m, '\n');
 	}
 	seq_printf(m, "\nTotals:\n    Hits: %llu\n    Entries: %zu\n    Dropped: %llu\n",
-		   sheet->totals[0], sheet->nr_rows, sheet->dropped);
+		   report->totals[0], report->nr_rows, report->dropped);
 }

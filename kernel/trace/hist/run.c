@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a hit does to a histogram: from any context, with preemption off. */
+/* Updating a histogram when its event is hit. This runs in any context, with preemption off. */
 #include <linux/irq_work.h>
 
 #include "core/record.h"
@@ -10,7 +10,7 @@
 #include "lib/wake.h"
 #include "output/fields.h"
 
-/* A frame of up to so many words is on the stack, and a larger one in scratch. */
+/* A frame of up to this many words is on the stack. A larger one is in scratch memory. */
 #define SMALL_FRAME 24
 
 struct run {
@@ -18,10 +18,13 @@ struct run {
 	struct trigger_hit *hit;
 	struct hist_table *table;
 	u64 *frame;
-	u16 key_ends[MAX_HIST_KEYS];	/* the key's words, up to each of its parts */
+	u16 key_ends[MAX_HIST_KEYS];	/* the key's length in words, after each part */
 };
 
-/* One synthetic event and all that it sets off, which might otherwise go round for ever. */
+/*
+ * A synthetic event can trigger further ones, perhaps in a cycle. These limit the nesting
+ * depth and the total number of the events that one hit causes.
+ */
 #define MAX_CASCADE_DEPTH	6
 #define MAX_CASCADE_EVENTS	256
 
@@ -32,27 +35,30 @@ struct cascade {
 /* For task, softirq, hardirq and NMI. */
 static DEFINE_PER_CPU(struct cascade, cascades[4]);
 
-static void wake_watchers(struct irq_work *work)
+static void wake_pollers(struct irq_work *work)
 {
 	wake_up_all(&event_pollers);
 }
 
-static noinline void tell_watchers(struct hist_store *store)
+static noinline void queue_poll_wakeup(struct hist_store *store)
 {
-	static DEFINE_IRQ_WORK(work, wake_watchers);
+	static DEFINE_IRQ_WORK(work, wake_pollers);
 
 	if (!can_wake())
 		return;
-	WRITE_ONCE(store->watched, false);
+	WRITE_ONCE(store->polled, false);
 	irq_work_queue(&work);
 }
 
 static __always_inline void count_hit(struct hist_store *store, struct hist_entry *entry)
 {
-	/* Its barrier pairs with the one in hist_hits(): either sees what the other wrote. */
+	/*
+	 * The full barrier in this pairs with smp_store_mb() in hist_hits(): either the
+	 * poller sees the hit, or the hit sees @polled.
+	 */
 	hist_entry_hit(entry);
-	if (unlikely(READ_ONCE(store->watched)))
-		tell_watchers(store);
+	if (unlikely(READ_ONCE(store->polled)))
+		queue_poll_wakeup(store);
 }
 
 static void count_drop(const struct run *run)
@@ -65,16 +71,16 @@ static __always_inline u64 read_number(const struct hist_step *step, const void 
 	return (s64)(load_number(record + step->offset, step->type.size) << step->shift) >> step->shift;
 }
 
-static void put_text(u64 *to, unsigned int words, const char *from, size_t len)
+static void copy_string(u64 *to, unsigned int words, const char *from, size_t len)
 {
 	len = strnlen(from, min(len, words * sizeof(u64) - 1));
 	to[len / sizeof(u64)] = 0;
 	memcpy(to, from, len);
 }
 
-static void put_execname(u64 *to)
+static void copy_execname(u64 *to)
 {
-	put_text(to, COMM_WORDS, current->pid ? current->comm : "<idle>", TASK_COMM_LEN);
+	copy_string(to, COMM_WORDS, current->pid ? current->comm : "<idle>", TASK_COMM_LEN);
 }
 
 /* The bytes of a field that is not a number, as far as they lie within the record. */
@@ -90,12 +96,12 @@ static const void *field_bytes(const struct hist_step *step, const struct trigge
 	return bytes;
 }
 
-static noinline void read_text(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
+static noinline void read_string(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
 {
 	unsigned int len;
 	const char *text = field_bytes(step, hit, &len);
 
-	put_text(to, step->words, text, len);
+	copy_string(to, step->words, text, len);
 }
 
 static noinline void read_stack(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
@@ -123,7 +129,7 @@ static u64 read_time(const struct hist_step *step, struct trigger_hit *hit)
 	return time;
 }
 
-static noinline bool fetch(const struct run *run, const struct hist_step *step, u64 *to)
+static noinline bool fetch_var(const struct run *run, const struct hist_step *step, u64 *to)
 {
 	unsigned int len = step->keys ? run->key_ends[step->keys - 1] : 0;
 	const struct hist *source = step->source;
@@ -142,7 +148,7 @@ static noinline bool fetch(const struct run *run, const struct hist_step *step, 
 	return !err;
 }
 
-static __always_inline bool take_step(const struct run *run, const struct hist_step *step)
+static __always_inline bool run_step(const struct run *run, const struct hist_step *step)
 {
 	u64 *frame = run->frame, *to = frame + step->at;
 
@@ -153,7 +159,7 @@ static __always_inline bool take_step(const struct run *run, const struct hist_s
 	case OP_CHARS:
 	case OP_DATA_LOC:
 	case OP_REL_LOC:
-		read_text(step, run->hit, to);
+		read_string(step, run->hit, to);
 		break;
 	case OP_STORED_STACK:
 	case OP_STACK:
@@ -169,13 +175,13 @@ static __always_inline bool take_step(const struct run *run, const struct hist_s
 		*to = read_time(step, run->hit);
 		break;
 	case OP_COMM:
-		put_text(to, COMM_WORDS, current->comm, TASK_COMM_LEN);
+		copy_string(to, COMM_WORDS, current->comm, TASK_COMM_LEN);
 		break;
 	case OP_EXECNAME:
-		put_execname(to);
+		copy_execname(to);
 		break;
 	case OP_FETCH:
-		return fetch(run, step, to);
+		return fetch_var(run, step, to);
 	case OP_NEGATE:
 		*to = -frame[step->left];
 		break;
@@ -191,7 +197,7 @@ static __always_inline bool take_step(const struct run *run, const struct hist_s
 	return true;
 }
 
-static __always_inline void join_key(struct run *run)
+static __always_inline void build_key(struct run *run)
 {
 	const struct hist *hist = run->hist;
 	u64 *key = run->frame + hist->key_at;
@@ -200,7 +206,7 @@ static __always_inline void join_key(struct run *run)
 	for (unsigned int i = 0; i < hist->nr_keys; i++) {
 		const struct hist_step *step = hist->keys[i].step;
 		const u64 *value = run->frame + step->at;
-		unsigned int words = value_words(step->type.shape, value);
+		unsigned int words = value_words(step->type.kind, value);
 
 		do {
 			key[len++] = *value++;
@@ -209,8 +215,8 @@ static __always_inline void join_key(struct run *run)
 	}
 }
 
-/* A writer that cannot get in is as good as overwritten by the one that is inside. */
-static void store(struct hist_cell *cell, const u64 *value, unsigned int words)
+/* If the cell is busy, the value is dropped, as if the other writer had overwritten it. */
+static void store_cell(struct hist_cell *cell, const u64 *value, unsigned int words)
 {
 	if (hist_cell_trylock(cell)) {
 		hist_cell_write(cell, 0, value, words);
@@ -218,35 +224,39 @@ static void store(struct hist_cell *cell, const u64 *value, unsigned int words)
 	}
 }
 
-/* Returns whether the entry is this task's. The idle tasks share pid 0, and count as one. */
-static bool claim_entry(const struct hist *hist, struct hist_entry *entry)
+/*
+ * Returns whether the entry belongs to the current task, which becomes its owner if it
+ * has none. The idle tasks share PID 0, and count as one task.
+ */
+static bool try_own_entry(const struct hist *hist, struct hist_entry *entry)
 {
-	atomic64_t *holder = hist_counter(entry, hist->comm_cell + CELL_WORDS(COMM_WORDS));
-	s64 self = 1 + (current->pid ? current->start_time : 0), first = atomic64_read(holder);
+	atomic64_t *owner = hist_counter(entry, hist->comm_cell + CELL_WORDS(COMM_WORDS));
+	s64 self = 1 + (current->pid ? current->start_time : 0), first = atomic64_read(owner);
 	u64 comm[COMM_WORDS] = {};
 
-	if (first || !atomic64_try_cmpxchg(holder, &first, self))
+	if (first || !atomic64_try_cmpxchg(owner, &first, self))
 		return first == self;
-	put_execname(comm);
-	store(hist_cell_at(entry, hist->comm_cell), comm, COMM_WORDS);
+	copy_execname(comm);
+	store_cell(hist_cell_at(entry, hist->comm_cell), comm, COMM_WORDS);
 	return true;
 }
 
-/* The next task with a pid gets a row of its own, under its own name. */
-static noinline struct hist_entry *name_entry(const struct run *run, struct hist_entry *entry)
+/* For .execname: a task that reuses a PID gets a new entry, which has its own name. */
+static noinline struct hist_entry *task_entry(const struct run *run, struct hist_entry *entry)
 {
 	const struct hist *hist = run->hist;
 
-	if (claim_entry(hist, entry))
+	if (try_own_entry(hist, entry))
 		return entry;
-	entry = hist_table_renew(run->table, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1], entry);
+	entry = hist_table_renew(run->table, run->frame + hist->key_at,
+				 run->key_ends[hist->nr_keys - 1], entry);
 	if (entry)
-		claim_entry(hist, entry);
+		try_own_entry(hist, entry);
 	return entry;
 }
 
-/* Whether @value is a new maximum, or a change. */
-static bool track(const struct hist_action *action, atomic64_t *tracker, u64 value)
+/* Stores @value and returns true if it is a new maximum for onmax, or a change for onchange. */
+static bool track_var(const struct hist_action *action, atomic64_t *tracker, u64 value)
 {
 	s64 old = atomic64_read(tracker);
 
@@ -257,8 +267,11 @@ static bool track(const struct hist_action *action, atomic64_t *tracker, u64 val
 	return true;
 }
 
-/* Of hits that race, the one whose value the tracker has is to be the last to write. */
-static bool open_as_latest(const struct run *run, struct hist_cell *cell, atomic64_t *tracker,
+/*
+ * Locks @cell only if @tracker still holds @value. So among racing hits, the last to
+ * write the cell is the one whose value is in the tracker.
+ */
+static bool lock_if_latest(const struct run *run, struct hist_cell *cell, atomic64_t *tracker,
 			   u64 value)
 {
 	if (!hist_cell_trylock(cell)) {
@@ -271,18 +284,18 @@ static bool open_as_latest(const struct run *run, struct hist_cell *cell, atomic
 	return false;
 }
 
-static void save(const struct run *run, const struct hist_action *action, struct hist_entry *entry)
+static void hist_save(const struct run *run, const struct hist_action *action, struct hist_entry *entry)
 {
 	struct hist_cell *cell = hist_cell_at(entry, action->cell);
 	unsigned int at = SAVED_VALUES;
 
-	if (!open_as_latest(run, cell, hist_counter(entry, action->tracker),
-			    run->frame[action->watched]))
+	if (!lock_if_latest(run, cell, hist_counter(entry, action->tracker),
+			    run->frame[action->var_at]))
 		return;
 	for (unsigned int i = 0; i < action->nr_parameters; i++) {
 		const struct hist_step *step = action->parameters[i].step;
 
-		if (step->type.shape == HIST_STACK)
+		if (step->type.kind == HIST_STACK)
 			hist_cell_write(cell, SAVED_TIME, &(u64){ trace_clock_local() }, 1);
 		hist_cell_write(cell, at, run->frame + step->at, step->words);
 		at += step->words;
@@ -290,24 +303,25 @@ static void save(const struct run *run, const struct hist_action *action, struct
 	hist_cell_unlock(cell, true);
 }
 
-static void snapshot(const struct run *run, struct hist_action *action)
+static void hist_snapshot(const struct run *run, struct hist_action *action)
 {
 	const struct hist *hist = run->hist;
-	u64 value = run->frame[action->watched];
+	u64 value = run->frame[action->var_at];
 	u64 comm[COMM_WORDS] = {};
 
-	if (!track(action, &action->overall, value) || trace_snapshot_take(hist->tr, RB_ALL_CPUS) ||
-	    !open_as_latest(run, action->shot, &action->overall, value))
+	if (!track_var(action, &action->overall, value) || trace_snapshot_take(hist->tr, RB_ALL_CPUS) ||
+	    !lock_if_latest(run, action->snap_cell, &action->overall, value))
 		return;
-	put_execname(comm);
-	hist_cell_write(action->shot, SNAP_TIME, &(u64){ trace_clock_local() }, 1);
-	hist_cell_write(action->shot, SNAP_VALUE, &value, 1);
-	hist_cell_write(action->shot, SNAP_COMM, comm, COMM_WORDS);
-	hist_cell_write(action->shot, SNAP_KEY, run->frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
-	hist_cell_unlock(action->shot, true);
+	copy_execname(comm);
+	hist_cell_write(action->snap_cell, SNAP_TIME, &(u64){ trace_clock_local() }, 1);
+	hist_cell_write(action->snap_cell, SNAP_VALUE, &value, 1);
+	hist_cell_write(action->snap_cell, SNAP_COMM, comm, COMM_WORDS);
+	hist_cell_write(action->snap_cell, SNAP_KEY, run->frame + hist->key_at,
+			run->key_ends[hist->nr_keys - 1]);
+	hist_cell_unlock(action->snap_cell, true);
 }
 
-static void trace(const struct run *run, const struct hist_action *action)
+static void hist_trace(const struct run *run, const struct hist_action *action)
 {
 	struct cascade *cascade = this_cpu_ptr(&cascades[interrupt_context_level()]);
 	u64 *values = run->frame + action->values;
@@ -322,7 +336,7 @@ static void trace(const struct run *run, const struct hist_action *action)
 		const struct hist_step *step = action->parameters[i].step;
 		const u64 *value = run->frame + step->at;
 
-		values[i] = step->type.shape == HIST_NUMBER ? *value : (unsigned long)value;
+		values[i] = step->type.kind == HIST_NUMBER ? *value : (unsigned long)value;
 	}
 	cascade->events++;
 	cascade->depth++;
@@ -330,39 +344,39 @@ static void trace(const struct run *run, const struct hist_action *action)
 	cascade->depth--;
 }
 
-static noinline void act(const struct run *run, struct hist_entry *entry)
+static noinline void run_actions(const struct run *run, struct hist_entry *entry)
 {
 	struct hist_action *action;
 
 	for_each_action(action, run->hist) {
 		if (action->handler != ON_MATCH &&
-		    !track(action, hist_counter(entry, action->tracker), run->frame[action->watched]))
+		    !track_var(action, hist_counter(entry, action->tracker), run->frame[action->var_at]))
 			continue;
-		if (action->deed == DO_TRACE)
-			trace(run, action);
-		else if (action->deed == DO_SAVE)
-			save(run, action, entry);
+		if (action->id == DO_TRACE)
+			hist_trace(run, action);
+		else if (action->id == DO_SAVE)
+			hist_save(run, action, entry);
 		else
-			snapshot(run, action);
+			hist_snapshot(run, action);
 	}
 }
 
-static __always_inline void add_up(struct run *run)
+static __always_inline void update_entry(struct run *run)
 {
 	const struct hist *hist = run->hist;
-	const struct hist_step *step, *last_of_key = hist->steps + hist->nr_key_steps - 1;
+	const struct hist_step *step, *last_key_step = hist->steps + hist->nr_key_steps - 1;
 	struct hist_entry *entry;
 	u64 *frame = run->frame;
 
 	for_each_step(step, hist) {
-		if (!take_step(run, step))
+		if (!run_step(run, step))
 			return;
-		if (step == last_of_key)
-			join_key(run);
+		if (step == last_key_step)
+			build_key(run);
 	}
 	entry = hist_table_find_add(run->table, frame + hist->key_at, run->key_ends[hist->nr_keys - 1]);
 	if (hist->comm_cell && entry)
-		entry = name_entry(run, entry);
+		entry = task_entry(run, entry);
 	if (unlikely(!entry))
 		return;
 
@@ -370,14 +384,14 @@ static __always_inline void add_up(struct run *run)
 		atomic64_add(frame[hist->values[i].step->at], hist_counter(entry, hist->sums + i));
 	for (unsigned int i = 0; i < hist->nr_variables; i++) {
 		step = hist->variables[i].step;
-		store(hist_cell_at(entry, hist->variables[i].cell), frame + step->at, step->words);
+		store_cell(hist_cell_at(entry, hist->variables[i].cell), frame + step->at, step->words);
 	}
 	count_hit(hist->store, entry);
 	if (hist->nr_actions)
-		act(run, entry);
+		run_actions(run, entry);
 }
 
-static void fire(struct trigger *trigger, struct trigger_hit *hit)
+static void hist_fire(struct trigger *trigger, struct trigger_hit *hit)
 {
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 	u64 small[SMALL_FRAME] __uninitialized;
@@ -394,13 +408,13 @@ static void fire(struct trigger *trigger, struct trigger_hit *hit)
 		count_drop(&run);
 		return;
 	}
-	add_up(&run);
+	update_entry(&run);
 	if (run.frame != small)
 		trace_scratch_put(hist->frame_words * sizeof(u64));
 }
 
-/* For a histogram that only counts, by one number in the record. */
-static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
+/* Fast path for a histogram that only counts hits, keyed by one numeric field of the record. */
+static void hist_fire_count(struct trigger *trigger, struct trigger_hit *hit)
 {
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 	struct hist_store *store = hist->store;
@@ -417,8 +431,8 @@ static void fire_tally(struct trigger *trigger, struct trigger_hit *hit)
 
 void hist_select_fire(struct hist *hist)
 {
-	bool only_counts = hist->entry_words == 1 + !!hist->birth && !hist->nr_actions;
+	bool only_counts = hist->entry_words == 1 + !!hist->ts_word && !hist->nr_actions;
 
 	hist->trigger.fire = only_counts && hist->nr_steps == 1 && hist->steps->op == OP_NUMBER ?
-			     fire_tally : fire;
+			     hist_fire_count : hist_fire;
 }

@@ -1,54 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The table of a histogram. Nobody locks, allocates or waits without bound, so
- * an NMI may use it in the middle of any other use.
+ * The hash table of a histogram. Lookups and updates take no lock, allocate no memory and
+ * never wait without bound, so an NMI may use the table in the middle of any other use.
  *
  * Entries
  * -------
- * There are `size` entries and twice as many slots. A slot goes from empty to
- * an entry once, and stays so. A key is looked for from the slot of its hash
- * onwards, up to the first empty one. If it is not there, the writer takes an
- * entry that nobody else knows, puts the key in, and offers it to that empty
- * slot with one cmpxchg. So a key is whole as soon as it can be found, and
- * there is no half-made state for an interrupt to run into.
+ * There are `size` entries and twice as many slots. A slot changes from empty to an entry
+ * once, and never becomes empty again. A lookup probes linearly from the slot of the
+ * key's hash to the first empty slot. If the key is not there, the writer allocates an
+ * entry that is still private, stores the key in it, and installs it in that empty slot
+ * with one cmpxchg. So a key is complete as soon as it can be found, and an interrupt
+ * never sees a partial insertion.
  *
- * Two writers of one key pass the same slots, which never change, and so meet
- * at the same empty one. One of them wins. The other looks again from there,
- * finds the winner's entry, and returns its own to a stack of spares. Hence no
- * key is in two slots, and no race costs room. A hit that gets no entry is
- * counted in `dropped`.
+ * Two writers of the same key pass the same slots, which do not change, and so arrive at
+ * the same empty slot. One cmpxchg wins. The loser probes again from there, finds the
+ * winner's entry, and pushes its own onto a free list. Hence no key is in two slots, and
+ * a race wastes no entry. A hit that gets no entry is counted in `dropped`.
  *
- * The one change to a full slot is to the tombstone: an extra entry, whose key
- * is a random number that no hit has. The slot's key then gets a new entry.
+ * The only change to a used slot is to the tombstone: an extra entry, whose key is a
+ * random number that no hit has. The next hit of the slot's old key then gets a new
+ * entry.
  *
- * Only an entry in a slot is ever hit. Readers therefore walk the entries, not
- * the slots, and pass over those without hits.
+ * Only an entry that was installed in a slot is ever hit. Readers therefore walk the
+ * entries, not the slots, and skip those without hits.
  *
  * Cells
  * -----
- * A variable may be a string or a stack, and is not to be seen half written.
- * Its cell has a state: a count of writes, BUSY while a writer is inside, and
- * FULL from a write until a reader consumes it. A reader copies the words and
- * then checks that the state has not changed. If it consumes, that check is
- * the cmpxchg that clears FULL, so a value is given out only once.
+ * A variable may be a string or a stack, and must not be seen half written. It is stored
+ * in a cell, whose state word has a count of writes, BUSY while a writer holds the cell,
+ * and FULL from a write until a reader consumes the value. A reader copies the words and
+ * then checks that the state has not changed. If it consumes, that check is the cmpxchg
+ * that clears FULL, so a value is consumed only once.
  *
- * BUSY holds the writer's CPU, plus one. Whoever finds its own CPU there has
- * interrupted that writer, and gives up at once: interrupts that waited could
- * follow each other without a gap, and the writer would never get out. One on
- * another CPU gets a few more tries, which is enough unless it is interrupted.
- *
- * Orders
- * ------
- * A  The key before the slot. The cmpxchg_release() in hist_table_insert() pairs
- *    with the address dependency in hist_table_probe().
- * B  The key before the first hit. hist_entry_hit() pairs with the acquire in
- *    hist_entry_hits(), and passes on what its caller saw by A.
- * C  A spare's link before the top of the stack. The release in give_back()
- *    pairs with the acquire in take_spare().
- * D  A cell's words before BUSY is cleared. The release in hist_cell_unlock() pairs
- *    with the acquire in hist_cell_read(), and with the cmpxchg in hist_cell_trylock().
- * E  BUSY before a cell's words. The cmpxchg in hist_cell_trylock() pairs with the
- *    smp_rmb() or the cmpxchg in hist_cell_read(): who saw a new word sees a new state.
+ * BUSY holds the number of the writer's CPU, plus one. Code that finds its own CPU there
+ * has interrupted that writer, and gives up at once: interrupts that waited could follow
+ * each other without a gap, and the writer would never finish. Code on another CPU
+ * retries a limited number of times, which is enough unless the writer is interrupted.
  */
 #include <linux/mm.h>
 #include <linux/random.h>
@@ -59,9 +46,13 @@
 #include "hist/table.h"
 #include "lib/memory.h"
 
-/* The low half of table->spares is the top's index plus one. The high half counts pushes. */
-#define SPARE_INDEX	GENMASK_ULL(31, 0)
-#define SPARE_PUSH	BIT_ULL(32)
+/*
+ * The low half of table->free_list is the index of the first free entry plus one, or 0.
+ * The high half counts pushes, so that a pop fails if the entry was popped and pushed
+ * again meanwhile.
+ */
+#define FREE_INDEX	GENMASK_ULL(31, 0)
+#define FREE_PUSH	BIT_ULL(32)
 
 #define CELL_BUSY	GENMASK_ULL(15, 0)
 #define CELL_FULL	BIT_ULL(16)
@@ -97,49 +88,51 @@ void hist_table_put(struct hist_table *table)
 		kvfree_rcu(table, rcu);
 }
 
-/* A spare's first word is the index of the next, plus one. */
-static void give_back(struct hist_table *table, struct hist_entry *entry)
+/* The first word of a free entry is its link: the index of the next free entry, plus one. */
+static void push_free(struct hist_table *table, struct hist_entry *entry)
 {
 	u64 index = ((void *)entry - table->entries) / table->entry_bytes;
-	s64 top = atomic64_read(&table->spares);
+	s64 top = atomic64_read(&table->free_list);
 
 	do {
-		WRITE_ONCE(entry->words[0], top & SPARE_INDEX);
-	} while (!atomic64_try_cmpxchg_release(&table->spares, &top,		/* order C */
-					       (top & ~SPARE_INDEX) + SPARE_PUSH + index + 1));
+		WRITE_ONCE(entry->words[0], top & FREE_INDEX);
+		/* Pairs with the acquire in pop_free(): orders the link before the push. */
+	} while (!atomic64_try_cmpxchg_release(&table->free_list, &top,
+					       (top & ~FREE_INDEX) + FREE_PUSH + index + 1));
 }
 
-/* If the top is taken meanwhile, its link reads as anything, and the cmpxchg fails. */
-static struct hist_entry *take_spare(struct hist_table *table)
+/* If another writer pops the entry meanwhile, its link reads as garbage, and the cmpxchg fails. */
+static struct hist_entry *pop_free(struct hist_table *table)
 {
 	for (;;) {
-		s64 top = atomic64_read_acquire(&table->spares);		/* order C */
+		/* Pairs with the release in push_free(): the link is read after the push. */
+		s64 top = atomic64_read_acquire(&table->free_list);
 		struct hist_entry *entry;
 
-		if (!(top & SPARE_INDEX))
+		if (!(top & FREE_INDEX))
 			return NULL;
-		entry = hist_table_entry(table, (top & SPARE_INDEX) - 1);
-		if (atomic64_try_cmpxchg(&table->spares, &top,
-					 (top & ~SPARE_INDEX) | (u32)READ_ONCE(entry->words[0])))
+		entry = hist_table_entry(table, (top & FREE_INDEX) - 1);
+		if (atomic64_try_cmpxchg(&table->free_list, &top,
+					 (top & ~FREE_INDEX) | (u32)READ_ONCE(entry->words[0])))
 			return entry;
 	}
 }
 
-static struct hist_entry *take(struct hist_table *table)
+static struct hist_entry *alloc_entry(struct hist_table *table)
 {
-	unsigned int index = atomic_fetch_add_unless(&table->taken, 1, table->size);
+	unsigned int index = atomic_fetch_add_unless(&table->nr_used, 1, table->size);
 
-	return index < table->size ? hist_table_entry(table, index) : take_spare(table);
+	return index < table->size ? hist_table_entry(table, index) : pop_free(table);
 }
 
 /* @slot is where hist_table_probe() left off. */
 struct hist_entry *hist_table_insert(struct hist_table *table, const u64 *key, unsigned int len,
 				     unsigned int slot)
 {
-	struct hist_entry *mine = take(table), *theirs;
+	struct hist_entry *mine = alloc_entry(table), *theirs;
 
 	if (!mine) {
-		/* The last entry may just have gone to this very key. */
+		/* Another writer may just have used the last entry for this same key. */
 		theirs = hist_table_probe(table, key, len, &slot);
 		if (!theirs)
 			atomic64_inc(&table->dropped);
@@ -148,14 +141,18 @@ struct hist_entry *hist_table_insert(struct hist_table *table, const u64 *key, u
 
 	for (unsigned int i = 0; i < len; i++)
 		WRITE_ONCE(mine->words[i], key[i]);
-	if (table->birth)
-		mine->words[table->birth] = trace_clock_local();
+	if (table->ts_word)
+		mine->words[table->ts_word] = trace_clock_local();
 	do {
-		if (!cmpxchg_release(&table->slots[slot], NULL, mine))		/* order A */
+		/*
+		 * Pairs with the address dependency in hist_table_probe(): orders the key
+		 * before the slot.
+		 */
+		if (!cmpxchg_release(&table->slots[slot], NULL, mine))
 			return mine;
 		theirs = hist_table_probe(table, key, len, &slot);
 	} while (!theirs);
-	give_back(table, mine);
+	push_free(table, mine);
 	return theirs;
 }
 
@@ -169,6 +166,7 @@ struct hist_entry *hist_table_renew(struct hist_table *table, const u64 *key, un
 	return hist_table_find_add(table, key, len);
 }
 
+/* The value of CELL_BUSY while this CPU holds a cell. */
 static u64 busy_here(void)
 {
 	BUILD_BUG_ON(CONFIG_NR_CPUS > CELL_BUSY);
@@ -180,7 +178,13 @@ bool hist_cell_trylock(struct hist_cell *cell)
 	for (int tries = 0; tries < CELL_TRIES; tries++) {
 		s64 state = atomic64_read(&cell->state) & ~CELL_BUSY;
 
-		if (atomic64_try_cmpxchg(&cell->state, &state, state | busy_here())) /* orders D, E */
+		/*
+		 * A full barrier. Pairs with the release in hist_cell_unlock(), which
+		 * orders the last write of the words before this one. Also pairs with the
+		 * smp_rmb() or the cmpxchg in hist_cell_read(): orders BUSY before the
+		 * words.
+		 */
+		if (atomic64_try_cmpxchg(&cell->state, &state, state | busy_here()))
 			return true;
 		if ((state & CELL_BUSY) == busy_here())
 			break;
@@ -201,13 +205,18 @@ void hist_cell_unlock(struct hist_cell *cell, bool filled)
 
 	if (filled)
 		state = (state | CELL_FULL) + CELL_WRITE;
-	atomic64_set_release(&cell->state, state);				/* order D */
+	/*
+	 * Pairs with the acquire in hist_cell_read() and the cmpxchg in
+	 * hist_cell_trylock(): orders the words before the clearing of BUSY.
+	 */
+	atomic64_set_release(&cell->state, state);
 }
 
 int hist_cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume)
 {
 	for (int tries = 0; tries < CELL_TRIES; tries++) {
-		s64 state = atomic64_read_acquire(&cell->state);		/* order D */
+		/* Pairs with the release in hist_cell_unlock(): the words are read after BUSY. */
+		s64 state = atomic64_read_acquire(&cell->state);
 
 		if (state & CELL_BUSY) {
 			if ((state & CELL_BUSY) == busy_here())
@@ -220,10 +229,15 @@ int hist_cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool 
 		for (unsigned int i = 0; i < count; i++)
 			words[i] = READ_ONCE(cell->words[i]);
 		if (consume) {
-			if (atomic64_try_cmpxchg(&cell->state, &state, state & ~CELL_FULL)) /* order E */
+			/* Pairs with the cmpxchg in hist_cell_trylock(), like smp_rmb() below. */
+			if (atomic64_try_cmpxchg(&cell->state, &state, state & ~CELL_FULL))
 				return 0;
 		} else {
-			smp_rmb();						/* order E */
+			/*
+			 * Pairs with the cmpxchg in hist_cell_trylock(): a reader that
+			 * saw a new word also sees the new state.
+			 */
+			smp_rmb();
 			if (atomic64_read(&cell->state) == state)
 				return 0;
 		}

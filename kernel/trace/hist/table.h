@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A table of keys that only grows, for use from any context. table.c has the protocol. */
+/* An insert-only hash table for use from any context. table.c describes the protocol. */
 #ifndef _TRACE_HIST_TABLE_H
 #define _TRACE_HIST_TABLE_H
 
@@ -7,13 +7,13 @@
 #include <linux/cache.h>
 #include <linux/hash.h>
 
-/* @words are the key, and then whatever the table's user keeps, zeroed at first. */
+/* @words holds the key, followed by the data of the table's user, which starts as zeroes. */
 struct hist_entry {
 	atomic64_t hits;
 	u64 words[];
 };
 
-/* Some words that are read and written as one. All zeroes is an empty cell. */
+/* Words that are read and written as one unit. All zeroes is an empty cell. */
 struct hist_cell {
 	atomic64_t state;
 	u64 words[];
@@ -26,25 +26,25 @@ struct hist_table {
 	unsigned int shift, mask;	/* from a hash to a slot */
 	unsigned int size;		/* entries, a power of two */
 	unsigned int entry_bytes;
-	unsigned int birth;		/* if not 0, the word of a new entry that gets the time */
+	unsigned int ts_word;		/* if not 0, the word that gets an entry's creation time */
 	void *entries;
 	unsigned int users;		/* under trace_mutex */
 	struct rcu_head rcu;
 
-	atomic_t taken ____cacheline_aligned_in_smp;
-	atomic64_t spares;
+	atomic_t nr_used ____cacheline_aligned_in_smp;	/* entries ever allocated */
+	atomic64_t free_list;
 	atomic64_t dropped;
 
 	struct hist_entry *slots[] ____cacheline_aligned_in_smp;
 };
 
-/* With one user. NULL if it would take more than half of the memory that is available. */
+/* Returns a table with one user, or NULL if it needs more than half of the available memory. */
 struct hist_table *hist_table_create(unsigned int size, unsigned int entry_words);
 void hist_table_put(struct hist_table *table);
 
 struct hist_entry *hist_table_insert(struct hist_table *table, const u64 *key, unsigned int len,
 				     unsigned int slot);
-/* As hist_table_find_add(), once the entry @old of that key can no longer be found. */
+/* Replace @old, the entry of @key, with the tombstone, then do hist_table_find_add(). */
 struct hist_entry *hist_table_renew(struct hist_table *table, const u64 *key, unsigned int len,
 				    struct hist_entry *old);
 
@@ -58,12 +58,16 @@ static __always_inline unsigned int hist_table_hash(const struct hist_table *tab
 	return hash >> table->shift;
 }
 
-/* Moves @slot on to the one that has @key, or else to the first that is empty. */
+/* Advances @slot to the one that holds @key, or else to the first that is empty. */
 static __always_inline struct hist_entry *hist_table_probe(struct hist_table *table, const u64 *key,
 							   unsigned int len, unsigned int *slot)
 {
 	for (;; *slot = (*slot + 1) & table->mask) {
-		struct hist_entry *entry = READ_ONCE(table->slots[*slot]);	/* order A */
+		/*
+		 * The address dependency pairs with the release in hist_table_insert():
+		 * the key is read after the slot.
+		 */
+		struct hist_entry *entry = READ_ONCE(table->slots[*slot]);
 		unsigned int i = 0;
 
 		if (!entry)
@@ -74,7 +78,7 @@ static __always_inline struct hist_entry *hist_table_probe(struct hist_table *ta
 	}
 }
 
-/* A key is @len words, at least one. No key of a table may be the beginning of another. */
+/* A key is @len words, at least one. No key of a table may be a prefix of another. */
 static __always_inline struct hist_entry *hist_table_find(struct hist_table *table, const u64 *key,
 							  unsigned int len)
 {
@@ -83,7 +87,7 @@ static __always_inline struct hist_entry *hist_table_find(struct hist_table *tab
 	return hist_table_probe(table, key, len, &slot);
 }
 
-/* NULL if the table is full, which is counted. */
+/* Returns NULL if the table is full, and counts that in table->dropped. */
 static __always_inline struct hist_entry *hist_table_find_add(struct hist_table *table,
 							      const u64 *key, unsigned int len)
 {
@@ -92,16 +96,20 @@ static __always_inline struct hist_entry *hist_table_find_add(struct hist_table 
 	return hist_table_probe(table, key, len, &slot) ?: hist_table_insert(table, key, len, slot);
 }
 
-/* This is also a full barrier. */
+/* Count a hit. Callers may rely on this being a full barrier. */
 static __always_inline void hist_entry_hit(struct hist_entry *entry)
 {
-	atomic64_inc_return(&entry->hits);	/* order B */
+	/*
+	 * Pairs with the acquire in hist_entry_hits(): orders the key before the hit
+	 * count, even if another writer stored the key and the caller only found it.
+	 */
+	atomic64_inc_return(&entry->hits);
 }
 
-/* For walking a table. An entry without hits is to be passed over. */
+/* The number of entries to walk. The caller must skip those without hits. */
 static inline unsigned int hist_table_count(const struct hist_table *table)
 {
-	return min_t(unsigned int, atomic_read(&table->taken), table->size);
+	return min_t(unsigned int, atomic_read(&table->nr_used), table->size);
 }
 
 static inline struct hist_entry *hist_table_entry(const struct hist_table *table, unsigned int index)
@@ -109,7 +117,7 @@ static inline struct hist_entry *hist_table_entry(const struct hist_table *table
 	return table->entries + (size_t)index * table->entry_bytes;
 }
 
-/* Put into a slot, it keeps the slot's entry from being found again. Readers still see that. */
+/* Stored in a slot, it hides the slot's entry from lookups. A walk still finds that entry. */
 static inline struct hist_entry *hist_tombstone(const struct hist_table *table)
 {
 	return hist_table_entry(table, table->size);
@@ -117,7 +125,8 @@ static inline struct hist_entry *hist_tombstone(const struct hist_table *table)
 
 static inline u64 hist_entry_hits(const struct hist_entry *entry)
 {
-	return atomic64_read_acquire(&entry->hits);	/* order B */
+	/* Pairs with the barrier in hist_entry_hit(): an entry with hits has its whole key. */
+	return atomic64_read_acquire(&entry->hits);
 }
 
 static __always_inline atomic64_t *hist_counter(struct hist_entry *entry, unsigned int word)
@@ -130,12 +139,15 @@ static __always_inline struct hist_cell *hist_cell_at(struct hist_entry *entry, 
 	return (struct hist_cell *)&entry->words[word];
 }
 
-/* With preemption off. Fails if another writer stays inside. Close with whether anything was put. */
+/*
+ * Call with preemption off. Locking fails if another writer keeps holding the cell.
+ * @filled says whether anything was written.
+ */
 bool hist_cell_trylock(struct hist_cell *cell);
 void hist_cell_write(struct hist_cell *cell, unsigned int at, const u64 *words, unsigned int count);
 void hist_cell_unlock(struct hist_cell *cell, bool filled);
 
-/* Returns 0, -ENOENT if it is empty, or -EBUSY if a writer stays inside. */
+/* Returns 0, -ENOENT if the cell is empty, or -EBUSY if a writer keeps holding it. */
 int hist_cell_read(struct hist_cell *cell, u64 *words, unsigned int count, bool consume);
 
 #endif /* _TRACE_HIST_TABLE_H */

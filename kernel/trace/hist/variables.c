@@ -16,8 +16,8 @@ struct hist_variable *hist_own_variable(struct hist *hist, const char *name)
 	return NULL;
 }
 
-/* An event has no two variables of one name. */
-static struct hist *definer_in(struct trace_event_file *file, const char *name)
+/* The histogram of @file that defines @name. An event has no two variables of one name. */
+static struct hist *find_definer(struct trace_event_file *file, const char *name)
 {
 	struct hist *hist;
 
@@ -47,7 +47,7 @@ int hist_declare_variables(struct hist_parser *p, char *text)
 		if (!definition || !is_name(name))
 			return hist_refuse(p, name, -EINVAL, "'%.64s' does not begin NAME=EXPRESSION",
 					   name);
-		if (hist_own_variable(hist, name) || (!p->naming && definer_in(p->order->file, name)))
+		if (hist_own_variable(hist, name) || (!p->id_only && find_definer(p->cmd->file, name)))
 			return hist_refuse(p, name, -EINVAL, "this event has a variable '%.64s' already",
 					   name);
 		if (hist->nr_variables == MAX_HIST_VARIABLES)
@@ -58,7 +58,7 @@ int hist_declare_variables(struct hist_parser *p, char *text)
 	return 0;
 }
 
-static int compile(struct hist_parser *p, struct hist_variable *variable)
+static int compile_variable(struct hist_parser *p, struct hist_variable *variable)
 {
 	static const struct hist_type comm = { "char[16]", TASK_COMM_LEN, HIST_STRING };
 	struct hist_term *term = &variable->term;
@@ -89,7 +89,7 @@ int hist_compile_variables(struct hist_parser *p)
 {
 	for (unsigned int i = 0; i < p->hist->nr_variables; i++) {
 		struct hist_variable *variable = &p->hist->variables[i];
-		int err = compile(p, variable);
+		int err = compile_variable(p, variable);
 
 		if (err)
 			return err;
@@ -98,20 +98,23 @@ int hist_compile_variables(struct hist_parser *p)
 	return 0;
 }
 
-/* Keys of ours beyond those of @source do not matter. */
-static unsigned int keys_towards(const struct hist *hist, const struct hist *source)
+/*
+ * How many keys of @hist form a key of @source, or 0 if they do not fit. Further keys of
+ * @hist are ignored.
+ */
+static unsigned int shared_keys(const struct hist *hist, const struct hist *source)
 {
 	if (source->nr_keys > hist->nr_keys)
 		return 0;
 	for (unsigned int i = 0; i < source->nr_keys; i++)
-		if (source->keys[i].step->type.shape != hist->keys[i].step->type.shape)
+		if (source->keys[i].step->type.kind != hist->keys[i].step->type.kind)
 			return 0;
 	return source->nr_keys;
 }
 
 /* However often a command names a variable, a hit fetches it once. */
-static int fetch(struct hist_parser *p, struct hist *source, const char *name,
-		 struct hist_term *term)
+static int add_fetch(struct hist_parser *p, struct hist *source, const char *name,
+		     struct hist_term *term)
 {
 	const struct hist_variable *variable = hist_own_variable(source, name);
 	struct hist_step *step;
@@ -127,7 +130,7 @@ static int fetch(struct hist_parser *p, struct hist *source, const char *name,
 		return PTR_ERR(step);
 	step->source = source;
 	step->cell = variable->cell;
-	step->keys = keys_towards(p->hist, source);
+	step->keys = shared_keys(p->hist, source);
 	source->users++;
 	term->step = step;
 	return 0;
@@ -144,8 +147,8 @@ static bool is_matched(const struct hist *hist, const struct trace_event_file *f
 }
 
 /* Returns how many tables of the instance have the variable. */
-static unsigned int search(struct hist_parser *p, const char *name, bool matched_only,
-			   struct hist **source)
+static unsigned int search_var(struct hist_parser *p, const char *name, bool matched_only,
+			       struct hist **source)
 {
 	unsigned int found = 0;
 	struct hist *hist;
@@ -166,18 +169,18 @@ static unsigned int search(struct hist_parser *p, const char *name, bool matched
 static int fetch_named(struct hist_parser *p, struct trace_event_file *file, const char *name,
 		       const char *word, struct hist_term *term)
 {
-	struct hist *source = file ? definer_in(file, name) : NULL;
+	struct hist *source = file ? find_definer(file, name) : NULL;
 
-	if (!file && (search(p, name, true, &source) ?: search(p, name, false, &source)) > 1)
+	if (!file && (search_var(p, name, true, &source) ?: search_var(p, name, false, &source)) > 1)
 		return hist_refuse(p, word, -EINVAL,
 				   "several events have a '$%.64s'; write SYSTEM.EVENT. before it", name);
 	if (!source)
 		return hist_refuse(p, word, -EINVAL, "no histogram of %s has a variable '$%.64s'",
 				   file ? trace_event_name(file->call) : "this instance", name);
-	return fetch(p, source, name, term);
+	return add_fetch(p, source, name, term);
 }
 
-/* Leaves @file alone if @name has no event in it. */
+/* Leaves *@file unchanged if @name has no SYSTEM.EVENT prefix. */
 static int find_event(struct hist_parser *p, const struct hist_name *name,
 		      struct trace_event_file **file)
 {
@@ -190,9 +193,9 @@ static int find_event(struct hist_parser *p, const struct hist_name *name,
 	return 0;
 }
 
-static int use_own(struct hist_parser *p, struct hist_variable *variable, struct hist_term *term)
+static int use_own_var(struct hist_parser *p, struct hist_variable *variable, struct hist_term *term)
 {
-	int err = compile(p, variable);
+	int err = compile_variable(p, variable);
 
 	*term = variable->term;
 	if (term->compound)
@@ -215,12 +218,12 @@ int hist_parse_reference(struct hist_parser *p, const char *text, struct hist_te
 	bare = name.rest + 1;
 	own = name.own ? hist_own_variable(p->hist, bare) : NULL;
 	if (own && !own->compiling)
-		return use_own(p, own, term);
+		return use_own_var(p, own, term);
 
 	*term = (struct hist_term){ .text = text, .label = bare };
 	if (name.system)
 		term->label = hist_sprintf(p, "%s.%s.%s", name.system, name.event, bare);
-	if (p->naming) {
+	if (p->id_only) {
 		term->step = hist_add_step(p, OP_FETCH, hist_u64);
 		return PTR_ERR_OR_ZERO(term->step);
 	}
@@ -237,7 +240,7 @@ static bool same_key_types(const struct hist *a, const struct hist *b)
 	return true;
 }
 
-static struct hist *keyed_alike(const struct hist *ours, struct trace_event_file *file)
+static struct hist *find_same_keys(const struct hist *ours, struct trace_event_file *file)
 {
 	struct hist *hist;
 
@@ -248,15 +251,15 @@ static struct hist *keyed_alike(const struct hist *ours, struct trace_event_file
 }
 
 /*
- * A field of another event has to be kept until ours happens. That event gets
- * one more histogram for it, with the keys and filter of one that it has.
+ * A field of another event must be saved until this event is hit. For that, the other
+ * event gets an automatic histogram, with the keys and filter of one that it already has.
  */
 static int fetch_field(struct hist_parser *p, struct trace_event_file *file, const char *field,
 		       struct hist_term *term)
 {
 	const char *name = hist_sprintf(p, "synthetic_%s", field);
-	const struct hist *model = keyed_alike(p->hist, file);
-	struct hist *keeper = definer_in(file, name);
+	const struct hist *model = find_same_keys(p->hist, file);
+	struct hist *source = find_definer(file, name);
 	char *command;
 	int err;
 
@@ -264,20 +267,23 @@ static int fetch_field(struct hist_parser *p, struct trace_event_file *file, con
 		return hist_refuse(p, field, -EINVAL,
 				   "'%.64s' is not this event's, and %s has no histogram with such keys",
 				   field, trace_event_name(file->call));
-	if (!keeper) {
+	if (!source) {
 		command = hist_sprintf(p, "hist:keys=%s:%s=%s%s%s", hist_keys_text(p, model), name, field,
 				       model->condition ? " if " : "", model->condition ?: "");
-		err = event_trigger_command(p->order->txn, file, command, NULL);
-		keeper = err ? NULL : definer_in(file, name);
-		if (!keeper)
+		err = event_trigger_command(p->cmd->txn, file, command, NULL);
+		source = err ? NULL : find_definer(file, name);
+		if (!source)
 			return hist_refuse(p, field, err ?: -EINVAL, "%s has no field '%.64s' to keep",
 					   trace_event_name(file->call), field);
-		keeper->automatic = true;
+		source->automatic = true;
 	}
-	return fetch(p, keeper, name, term);
+	return add_fetch(p, source, name, term);
 }
 
-/* [SYSTEM.EVENT.]$NAME or [SYSTEM.EVENT.]FIELD. What this event lacks is looked for in @match. */
+/*
+ * [SYSTEM.EVENT.]$NAME or [SYSTEM.EVENT.]FIELD. A name that this event lacks is looked up
+ * in @match, the event of onmatch().
+ */
 int hist_parse_parameter(struct hist_parser *p, struct trace_event_file *match, const char *text,
 			 struct hist_term *term)
 {

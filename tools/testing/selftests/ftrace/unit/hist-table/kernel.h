@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What hist/table.c needs of the kernel. Each shared access first lets an interrupt in. */
+/* The kernel API that hist/table.c needs. A simulated interrupt may precede each shared access. */
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -55,7 +55,7 @@ static inline int atomic_fetch_add_unless(atomic_t *p, int amount, int limit)
 #define size_mul(a, b)			((a) * (b))
 #define struct_size_t(type, array, n)	(sizeof(type) + (n) * sizeof(((type *)0)->array[0]))
 #define enough_memory(pages)		((pages) <= 1000)
-#define _TRACE_BASE_SPARE_H
+#define _TRACE_LIB_MEMORY_H
 #define get_random_u64()		((u64)random() << 32 | random())
 #define kvzalloc(bytes, ...)		calloc(1, bytes)
 #define kvfree_rcu(p, ...)		free(p)

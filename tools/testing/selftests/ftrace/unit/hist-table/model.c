@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * model SEED: the real table, small, with more of the same work interrupting it
- * at random shared accesses, three deep. Exits with 1 and says what went wrong.
+ * model SEED: runs the kernel's hist/table.c with a small table. At random shared
+ * accesses the same work interrupts it, nested up to three deep. On a failure it says
+ * what went wrong, and exits with 1.
  */
 #include <err.h>
 #include <string.h>
 
 #include "hist/table.h"
 
-enum { ROUNDS = 20000, SIZE = 8, MOST_KEYS = 12, DEPTH = 3, CELL = 3 };
+enum { ROUNDS = 20000, SIZE = 8, MAX_KEYS = 12, DEPTH = 3, CELL = 3 };
 
 int this_cpu, waits;
 
@@ -16,7 +17,7 @@ static void (*work)(void);
 static int depth, odds;
 
 static struct hist_table *table;
-static u64 hits[MOST_KEYS], drops;
+static u64 hits[MAX_KEYS], drops;
 static int key_count;
 
 static struct hist_cell *cell;
@@ -63,7 +64,7 @@ static void check_table(void)
 	u64 key[2];
 
 	table = hist_table_create(SIZE, 2);
-	key_count = 1 + random() % MOST_KEYS;
+	key_count = 1 + random() % MAX_KEYS;
 	memset(hits, 0, sizeof(hits));
 	drops = 0;
 	work = hit;
@@ -124,7 +125,7 @@ static void check_cell(void)
 	free(cell);
 }
 
-/* Only a writer on another CPU can leave while one waits for it. */
+/* Waiting for a busy cell is useful, and allowed, only if its writer is on another CPU. */
 static void check_waiting(int writer, int other)
 {
 	u64 word;
