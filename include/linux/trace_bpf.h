@@ -5,21 +5,21 @@
 
 #ifdef CONFIG_BPF_EVENTS
 
-/* Runs the programs of @call, with preemption off. Non-zero lets perf have the hit. */
+/* Runs the BPF programs of @call, with preemption disabled. Non-zero passes the hit on to perf. */
 unsigned int trace_call_bpf(struct trace_event_call *call, void *ctx);
 
-/* Programs on perf events. */
+/* BPF programs on perf events. */
 int perf_event_attach_bpf_prog(struct perf_event *event, struct bpf_prog *prog, u64 cookie);
 void perf_event_detach_bpf_prog(struct perf_event *event);
 int perf_event_query_prog_array(struct perf_event *event, void __user *query);
 int bpf_get_perf_event_info(const struct perf_event *event, u32 *prog_id, u32 *fd_type,
 			    const char **name, u64 *offset, u64 *address, unsigned long *missed);
 
-/* Programs on many functions at once. */
+/* BPF programs on many functions at once. */
 int bpf_kprobe_multi_link_attach(const union bpf_attr *attr, struct bpf_prog *prog);
 int bpf_uprobe_multi_link_attach(const union bpf_attr *attr, struct bpf_prog *prog);
 
-/* Programs that take a tracepoint's arguments as they are. */
+/* BPF programs on raw tracepoints, which get the tracepoint's arguments directly. */
 struct bpf_raw_event_map *bpf_get_raw_tracepoint(const char *name);
 void bpf_put_raw_tracepoint(struct bpf_raw_event_map *map);
 int bpf_probe_register(struct bpf_raw_event_map *map, struct bpf_raw_tp_link *link);

@@ -82,7 +82,7 @@ enum {
 	FILTER_STACKTRACE,
 };
 
-/* Where a field has its data: in place, or where a word of its own says. */
+/* Where a field's data is: in place, or where its __data_loc or __rel_loc word points. */
 enum { FIELD_IN_PLACE, FIELD_DATA_LOC, FIELD_REL_LOC };
 
 /*
@@ -90,7 +90,7 @@ enum { FIELD_IN_PLACE, FIELD_DATA_LOC, FIELD_REL_LOC };
  * fills in @location, @is_array and, unless it is given, @filter_type.
  */
 struct trace_event_fields {
-	const char *type;	/* as the format file spells it; an array's has "[...]" */
+	const char *type;	/* as the format file shows it; an array's has "[...]" */
 	const char *name;
 	u16 offset;
 	u16 size;
@@ -121,7 +121,7 @@ enum {
 	TRACE_EVENT_FL_DYNAMIC		= BIT(7),	/* part of a struct dynevent */
 	TRACE_EVENT_FL_EPROBE		= BIT(8),
 	TRACE_EVENT_FL_FPROBE		= BIT(9),
-	TRACE_EVENT_FL_ABSENT		= BIT(10),	/* of a system call that is not wired up */
+	TRACE_EVENT_FL_ABSENT		= BIT(10),	/* its system call is not wired up */
 	TRACE_EVENT_FL_UKPROBE		= TRACE_EVENT_FL_KPROBE | TRACE_EVENT_FL_UPROBE,
 	TRACE_EVENT_FL_HAS_REGS		= TRACE_EVENT_FL_UKPROBE | TRACE_EVENT_FL_FPROBE,
 };
@@ -135,14 +135,14 @@ struct trace_event_call {
 	};
 	struct trace_event event;
 	const char *print_fmt;
-	void *data;		/* the kind's own */
+	void *data;		/* private to the event's kind */
 	struct module *module;
 	struct list_head list;
 	struct hlist_node by_name;
 	struct hlist_head files;	/* one for each instance */
 	int flags;
-	int users;		/* who keep it from being removed */
-	struct event_listeners *listeners;	/* who listens; NULL until somebody first does */
+	int users;		/* references that prevent its removal */
+	struct event_listeners *listeners;	/* NULL until the first listener */
 	struct bpf_prog_array __rcu *prog_array;
 	int (*perf_perm)(struct trace_event_call *call, struct perf_event *event);
 };
@@ -157,17 +157,17 @@ struct trace_event_file {
 	unsigned long state;		/* EVENT_* */
 	struct event_filter __rcu *filter;
 	struct trace_array *tr;
-	struct list_head listener_link;	/* from when it is first needed, for good */
+	struct list_head listener_link;	/* linked at first use, until removal */
 	struct list_head triggers;
 	struct trace_event_call *call;
 
 	struct list_head link;
 	struct hlist_node in_call;
 	struct eventfs_inode *dir;
-	refcount_t refs;		/* the instance's, and the folder's */
-	u16 soft_refs;			/* triggers on it or aimed at it, which need its hits */
-	bool listening;			/* counted in the hub */
-	bool standalone;		/* of no instance: only for its triggers, and in every task */
+	refcount_t refs;		/* one for the instance, one for eventfs */
+	u16 soft_refs;			/* soft enable: its triggers, actions that target it */
+	bool listening;			/* counted in call->listeners */
+	bool standalone;		/* in no instance: only for triggers, no PID filter */
 	bool gone;			/* removed; @call and @tr are not to be used */
 };
 
@@ -191,7 +191,7 @@ struct trace_event_file *trace_get_event_file(const char *instance, const char *
 					      const char *event);
 void trace_put_event_file(struct trace_event_file *file);
 
-/* For TP_printk(). Those that return a string have built it in @p. */
+/* For TP_printk(). */
 __printf(3, 4) void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 				       const char *fmt, ...);
 const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
@@ -205,7 +205,6 @@ const char *trace_print_hex_seq(struct trace_seq *p, const unsigned char *mem, i
 const char *trace_print_hex_dump_seq(struct trace_seq *p, const char *prefix, int prefix_type,
 				     int row, int group, const void *mem, size_t len, bool ascii);
 
-/* Fill a string field to the length in its @word: the source may have changed since. */
 void trace_event_copy_string(char *to, const char *from, u32 word);
 
 /* The longest text that __vstring() keeps, with its NUL. */
@@ -223,13 +222,13 @@ void ftrace_profile_free_filter(struct perf_event *event);
 int filter_match_preds(struct event_filter *filter, void *record);
 int trace_event_get_offsets(struct trace_event_call *call);
 
-/* Its "kprobe" and "uprobe" PMUs make a probe for one perf event. */
+/* perf's "kprobe" and "uprobe" PMUs create a probe for one perf event. */
 int perf_kprobe_init(struct perf_event *event, bool on_return);
 void perf_kprobe_destroy(struct perf_event *event);
 int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, bool on_return);
 void perf_uprobe_destroy(struct perf_event *event);
 
-/* Where the probe of @event is. @listed: it was made through tracefs, and not by a PMU. */
+/* The location of the probe of @event. @listed: it was created through tracefs, not by a PMU. */
 int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
 			u64 *offset, u64 *address, unsigned long *missed, bool listed);
 int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char **path,
@@ -251,7 +250,7 @@ static inline bool bpf_prog_array_valid(struct trace_event_call *call)
 
 #endif /* _LINUX_TRACE_EVENT_H */
 
-/* Outside the guard: define_custom_trace.h takes these away when it is done. */
+/* Outside the include guard, since define_custom_trace.h undefines these when it is done. */
 #ifndef TRACE_CUSTOM_EVENT
 #define TRACE_CUSTOM_EVENT(...)
 #define DECLARE_CUSTOM_EVENT_CLASS(...)

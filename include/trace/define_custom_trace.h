@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * define_trace.h for TRACE_CUSTOM_EVENT(): an event in the "custom" system,
- * with a layout of its own, on a tracepoint that exists already. Its module
- * offers each tracepoint to trace_custom_event_NAME_update(), which takes the
- * one called NAME.
+ * define_trace.h for TRACE_CUSTOM_EVENT(): an event in the "custom" system, with its own
+ * layout, on an existing tracepoint. Its module passes every tracepoint to
+ * trace_custom_event_NAME_update(), which binds the event to the one called NAME.
  */
 #ifdef CREATE_CUSTOM_TRACE_EVENTS
 

@@ -28,7 +28,7 @@
 #include <trace/bpf_probe.h>
 #endif
 
-/* The next inclusion of <linux/tracepoint.h> restores the declaring forms. */
+/* The next inclusion of <linux/tracepoint.h> restores the macros that only declare. */
 #include "stages/forget.h"
 #include "stages/unlocate.h"
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* System call events, as the host's SYSCALL_DEFINEn(), entry code and fork see them. */
 #ifndef _TRACE_SYSCALL_H
 #define _TRACE_SYSCALL_H
 
@@ -8,7 +9,7 @@
 #include <linux/unistd.h>
 #include <asm/ptrace.h>
 
-/* What SYSCALL_DEFINEn() leaves behind for each system call. */
+/* SYSCALL_DEFINEn() defines one for each system call. */
 struct syscall_metadata {
 	struct trace_event_call *enter_event, *exit_event;
 	const char *name;
@@ -19,7 +20,7 @@ struct syscall_metadata {
 		struct list_head enter_fields;	/* the host's initialiser names it */
 		struct {
 			struct trace_event_fields *fields;
-			unsigned long paths;	/* a bit for each argument that is one */
+			unsigned long paths;	/* a bit for each path argument */
 		};
 	};
 };
@@ -28,7 +29,7 @@ struct syscall_metadata {
 DECLARE_STATIC_KEY_FALSE(syscall_paths_traced);
 void syscall_trace_touch_paths(struct pt_regs *regs, long nr);
 
-/* Before the sys_enter tracepoint, which may not fault: page in the paths that it will read. */
+/* Call before the sys_enter tracepoint, which must not fault, to page in the paths it reads. */
 static inline void syscall_trace_prepare(struct pt_regs *regs, long nr)
 {
 	if (static_branch_unlikely(&syscall_paths_traced))
@@ -39,8 +40,8 @@ static inline void syscall_trace_prepare(struct pt_regs *regs, long nr) { }
 #endif
 
 /*
- * A child's flags were copied before it was on the task list, where it could
- * have missed the system call tracepoints going on or off. Its parent did not.
+ * A child's flags are copied before it is on the task list, so it can miss the system call
+ * tracepoints being enabled or disabled. Its parent cannot, so copy the flag again.
  */
 static inline void syscall_tracepoint_update(struct task_struct *child)
 {

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Turn an event header into code, by reading it once for each stage.
+ * Turn an event header into code, by including it once for each stage.
  *
- * relatives.h reduces every form of TRACE_EVENT() to
+ * stages/relatives.h reduces every form of TRACE_EVENT() to
  *
- *	__TE_CLASS		a layout, the code that fills it, and its text
+ *	__TE_CLASS		a layout, the code that fills it, and its print format
  *	__TE_EVENT		an event of a class
- *	__TE_OWN_PRINT		a text that replaces the class's for one event
+ *	__TE_OWN_PRINT		a print format that replaces the class's for one event
  *	__TE_TRACEPOINT		the tracepoint beneath an event
  *
- * and fields.h every kind of field to __TE_FIELD, __TE_ARRAY or __TE_DYNAMIC.
- * A stage gives a meaning to the few of these that it needs; clear.h makes the
- * rest expand to nothing. The re-reading is done here and not in the stages,
- * because a relative TRACE_INCLUDE_PATH counts from this folder.
+ * and stages/fields.h reduces every kind of field to __TE_FIELD, __TE_ARRAY or __TE_DYNAMIC. A
+ * stage defines the few of these that it needs; stages/clear.h makes the rest expand to
+ * nothing. The event header is included from here and not from the stages, because a relative
+ * TRACE_INCLUDE_PATH starts from this directory.
  */
 #include <linux/trace_events.h>
 

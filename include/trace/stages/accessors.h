@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a record's fields and turning them into text, as code. describe.h takes these away. */
+/* The macros that read and format a record's fields, as C code. describe.h undefines them. */
 
 #undef __entry
 #define __entry entry

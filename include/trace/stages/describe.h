@@ -2,7 +2,7 @@
 /* Third stage: what the format file shows, the table of fields and "print fmt". */
 #include "clear.h"
 
-/* Clients know these by name, so they must reach the text unexpanded. */
+/* Clients parse these by name, so they must reach "print fmt" unexpanded. */
 #undef __get_bitmask
 #undef __get_buf
 #undef __get_cpumask
@@ -24,7 +24,7 @@
 #undef __print_hex_str
 #undef __print_symbolic
 
-/* Clients do not know these. */
+/* Clients do not know these, so they expand to forms that clients can parse. */
 #undef __print_ns_to_secs
 #define __print_ns_to_secs(ns)		(ns) / 1000000000UL
 #undef __print_ns_without_secs
@@ -57,7 +57,7 @@
 #define __TE_OWN_PRINT(class, name, print) \
 	static const char print_fmt_##name[] __maybe_unused __aligned(1) = print;
 
-/* The table lives in a function, since only there can its rows know their structure. */
+/* The table is in a function, where a local pointer gives its rows the record's type. */
 #undef __TE_CLASS
 #define __TE_CLASS(class, proto, args, rows, assign, print)				\
 	static __maybe_unused notrace struct trace_event_fields *			\

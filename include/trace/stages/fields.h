@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The kinds of field in TP_STRUCT__entry(), as three:
+ * Every kind of field in TP_STRUCT__entry() is reduced to one of three macros:
  *
  * __TE_FIELD(type, name, type text, name text, signed, filter type)
  * __TE_ARRAY(type, name, type text, name text, elements)
@@ -62,7 +62,7 @@
 #define __rel_cpumask(name)		__TE_CPUS(__TE_REL, name)
 #define __rel_sockaddr(name, bytes)	__rel_dynamic_array(u8, name, bytes)
 
-/* Filling them, in TP_fast_assign(). */
+/* The macros that fill in dynamic fields, in TP_fast_assign(). */
 
 #define __assign_str(name) \
 	trace_event_copy_string(__get_str(name), __offsets.name##_source, __offsets.name)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * First stage: struct trace_event_raw_CLASS, a name that BPF programs look up,
- * and the values of the constants that format files must spell as numbers.
+ * First stage: struct trace_event_raw_CLASS, a name that BPF programs look up, and the eval
+ * maps: the values of the enums and sizes that format files must show as numbers.
  */
 #include "clear.h"
 

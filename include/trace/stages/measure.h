@@ -2,7 +2,7 @@
 /* Fourth stage: the function that sizes a record, and the one that prints it. */
 #include "clear.h"
 
-/* In TP_printk(), a mask is its text. */
+/* In TP_printk(), these give a mask formatted as text. */
 #define __get_bitmask(name) \
 	trace_print_bitmask_seq(p, __get_dynamic_array(name), __get_dynamic_array_len(name))
 #define __get_rel_bitmask(name) \
@@ -28,8 +28,9 @@
 }
 
 /*
- * A few of the host's events print a bare "ret" or "flags" where they mean a
- * field. They compile, and show no recorded value, on other kernels too.
+ * A few of the host's events print a bare "ret" or "flags" where they mean a field. The enum
+ * below lets them compile, as they do with stock ftrace, where they show no recorded value
+ * either.
  */
 #undef __TE_OWN_PRINT
 #define __TE_OWN_PRINT(class, name, print)						\

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Second stage: what a probe remembers of each dynamic field until it has room for it. */
+/*
+ * Second stage: where a probe keeps each dynamic field's location and source between measuring
+ * the record and filling it in.
+ */
 #include "clear.h"
 
 #undef __TE_DYNAMIC

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Last stage: the probe that fills a record, and the structures that announce
- * classes and events. One probe serves the instances and perf alike: the hub
- * that it was registered with says where a record goes.
+ * Last stage: the probe that fills in a record, and the structures that define classes and
+ * events. One probe serves both the instances and perf: the struct event_listeners that it was
+ * registered with says where a record goes.
  */
 #include "clear.h"
 
-/* In TP_fast_assign(), a mask is its bytes. */
+/* In TP_fast_assign(), these give a pointer to a mask's bytes. */
 #undef __get_bitmask
 #define __get_bitmask(name)		__get_str(name)
 #undef __get_rel_bitmask

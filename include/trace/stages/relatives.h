@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * TRACE_EVENT() and its relatives, in the terms of ../trace_events.h. A
+ * TRACE_EVENT() and its variants, reduced to the macros that ../trace_events.h lists. A
  * condition matters only where the tracepoint is called, so it is dropped here.
  */
 

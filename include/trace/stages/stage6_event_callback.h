@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The stage of raw tracepoints, under the name by which the host's bpf_probe.h
- * asks for it. That file gives a meaning to DECLARE_EVENT_CLASS() and
- * DEFINE_EVENT(), so the other forms are led back to those two.
+ * The stage for BPF's raw tracepoints, under the file name that the host's bpf_probe.h
+ * includes. That file defines DECLARE_EVENT_CLASS() and DEFINE_EVENT(), so the other forms are
+ * mapped to those two.
  */
 #include "clear.h"
 

@@ -17,6 +17,14 @@ static const char *operation_letters(enum req_op op)
 	return index < ARRAY_SIZE(letters) && letters[index] ? letters[index] : "N";
 }
 
+/**
+ * blk_fill_rwbs - format a block operation and its flags as letters
+ * @rwbs: receives the string; at least RWBS_LEN bytes
+ * @opf: the operation and its REQ_* flags
+ *
+ * The string is F for a preflush, if any; then R, W, F (flush), D (discard), DE (secure
+ * erase) or N (other); then any of F (FUA), A (readahead), S (sync) and M (metadata).
+ */
 void blk_fill_rwbs(char *rwbs, blk_opf_t opf)
 {
 	static const blk_opf_t modifiers[] = { REQ_FUA, REQ_RAHEAD, REQ_SYNC, REQ_META };

@@ -7,18 +7,18 @@
 
 BOOT_PARAM("trace_event=", boot_events);
 BOOT_PARAM("trace_trigger=", boot_triggers);
-static bool to_console __initdata, console_until_booted __initdata;
+static bool tp_printk_on __initdata, tp_printk_stop __initdata;
 
-/* One handler, since the first name is a prefix of the second. */
-static int __init note_to_console(char *value)
+/* tp_printk and tp_printk_stop_on_boot share a handler, since one name is a prefix of the other. */
+static int __init setup_tp_printk(char *value)
 {
 	if (!strcmp(value, "_stop_on_boot"))
-		console_until_booted = true;
+		tp_printk_stop = true;
 	else if (strcmp(value, "=0") && strcmp(value, "=off"))
-		to_console = true;
+		tp_printk_on = true;
 	return 1;
 }
-__setup("tp_printk", note_to_console);
+__setup("tp_printk", setup_tp_printk);
 
 int __init event_apply_text(struct trace_array *tr, char *text, struct refusal *why)
 {
@@ -32,7 +32,7 @@ int __init event_add_trigger(struct trace_event_file *file, char *text, struct r
 	return trace_txn_end(&txn, event_trigger_command(&txn, file, text, why), why);
 }
 
-/* EVENT.TRIGGER, where the event has no system before it. */
+/* Parse EVENT.TRIGGER. The event is named without its system. */
 static int __init add_trigger(struct trace_array *tr, char *text, struct refusal *why)
 {
 	char *name = strsep(&text, ".");
@@ -48,7 +48,7 @@ static int __init add_trigger(struct trace_array *tr, char *text, struct refusal
 
 void __init event_apply_boot_params(void)
 {
-	if (to_console)
+	if (tp_printk_on)
 		event_set_printk(true);
 
 	guard(mutex)(&trace_mutex);
@@ -56,8 +56,8 @@ void __init event_apply_boot_params(void)
 	trace_apply_params(&trace_top_level, "trace_event", boot_events, ",", event_apply_text);
 }
 
-/* System call tracepoints mark the tasks that exist when they go on, and pid 1 did not. */
-static int __init mark_first_tasks(void)
+/* Enabling a system call tracepoint flags all existing tasks, but PID 1 did not exist yet. */
+static int __init mark_init_task(void)
 {
 #ifdef CONFIG_HAVE_SYSCALL_TRACEPOINTS
 	if (trace_sys_enter_enabled() || trace_sys_exit_enabled())
@@ -65,10 +65,10 @@ static int __init mark_first_tasks(void)
 #endif
 	return 0;
 }
-early_initcall(mark_first_tasks);
+early_initcall(mark_init_task);
 
-static int __init stop_console(void)
+static int __init stop_tp_printk(void)
 {
-	return console_until_booted ? event_set_printk(false) : 0;
+	return tp_printk_stop ? event_set_printk(false) : 0;
 }
-late_initcall_sync(stop_console);
+late_initcall_sync(stop_tp_printk);

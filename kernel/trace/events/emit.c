@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What happens at each hit, with preemption off.
+ * Recording a hit of an event. Everything here runs with preemption disabled.
  *
- * If one instance listens and only wants the record, the probe fills it in the
- * ring. Otherwise it fills it once in scratch, where filters and triggers look
- * at it, and it is copied to those who keep it. So a record that is filtered
- * out never touches a ring, and no trigger runs inside a claim.
+ * If one instance listens and only wants the record, the probe builds it directly in the ring
+ * buffer. Otherwise the probe builds it once in a scratch buffer, where filters and triggers
+ * examine it, and it is copied to each listener that keeps it. So a record that is filtered
+ * out never touches a ring buffer, and no trigger runs between a reserve and its commit.
  */
 #include <linux/export.h>
 
@@ -19,7 +19,7 @@
 /* The private part of a struct trace_event_buffer. */
 struct event_hit {
 	struct event_listeners *listeners;
-	void *record;			/* in scratch; NULL if it is in the ring */
+	void *record;			/* in scratch; NULL if it is in the ring buffer */
 	unsigned int size;
 	struct rb_reservation res;
 };
@@ -27,28 +27,29 @@ struct event_hit {
 static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer, private));
 
 /* perf pads a record by up to this much. */
-#define SLACK 8
+#define PERF_PADDING 8
 
-/* No sub-buffer is smaller than a page, so a record of up to this size need not ask. */
-#define SURE_TO_FIT (PAGE_SIZE / 2)
+/* No sub-buffer is smaller than a page, so a record of up to this size needs no size check. */
+#define ALWAYS_FITS (PAGE_SIZE / 2)
 
 static __always_inline bool skips_task(const struct trace_event_file *file, pid_t pid)
 {
 	return trace_pids_skip_pid(&instance_events(file->tr)->pids, pid);
 }
 
-static bool anyone_wants(const struct event_listeners *listeners, const struct trace_event_buffer *buffer)
+/* Whether any listener may want this hit, as far as that is known without the record. */
+static bool is_wanted(const struct event_listeners *listeners, const struct trace_event_buffer *buf)
 {
 	struct hlist_head __percpu *perf = READ_ONCE(listeners->perf_events);
 	struct trace_event_file *file;
 
-	if (perf && event_perf_wants(listeners, perf, buffer))
+	if (perf && event_perf_wants(listeners, perf, buf))
 		return true;
 	list_for_each_entry_lockless(file, &listeners->files, listener_link) {
 		unsigned long state = READ_ONCE(file->state);
 
 		if ((state & (EVENT_ON | EVENT_TRIGGERS)) &&
-		    (!(state & EVENT_PIDS) || listeners->subject || !skips_task(file, current->pid)))
+		    (!(state & EVENT_PIDS) || listeners->pid_off || !skips_task(file, current->pid)))
 			return true;
 	}
 	return false;
@@ -68,57 +69,60 @@ noinline void event_count_dropped_all(const struct event_listeners *listeners)
 		event_count_dropped(file);
 }
 
-static noinline void *reserve_scratch(struct trace_event_buffer *buffer, struct event_listeners *listeners,
-				      unsigned long size)
+static noinline void *reserve_scratch(struct trace_event_buffer *buf,
+				      struct event_listeners *listeners, unsigned long size)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 
-	if (unlikely(READ_ONCE(listeners->may_skip)) && !anyone_wants(listeners, buffer))
+	if (unlikely(READ_ONCE(listeners->may_skip)) && !is_wanted(listeners, buf))
 		return NULL;
 	hit->listeners = listeners;
 	hit->size = size;
-	hit->record = likely(size < SCRATCH_SIZE) ? trace_scratch_get(size + SLACK) : NULL;
+	hit->record = likely(size < SCRATCH_SIZE) ? trace_scratch_get(size + PERF_PADDING) : NULL;
 	if (unlikely(!hit->record))
 		event_count_dropped_all(listeners);
 	return hit->record;
 }
 
-/* What the ring has no room for goes through scratch, where its strings can be cut. */
-static noinline void *reserve_large(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+/* A record too large for the ring buffer is built in scratch, where it can be truncated. */
+static noinline void *reserve_large(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				    unsigned long size, struct trace_array *tr)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 
 	if (size > rb_max_record(tr->rb))
-		return reserve_scratch(buffer, listeners, size);
+		return reserve_scratch(buf, listeners, size);
 	hit->record = NULL;
 	return record_reserve(tr, listeners->type, size, &hit->res);
 }
 
-static noinline void *reserve_in_ring(struct trace_event_buffer *buffer, struct event_listeners *listeners,
-				      unsigned long size, struct trace_array *tr)
+static noinline void *reserve_direct(struct trace_event_buffer *buf, struct event_listeners *listeners,
+				     unsigned long size, struct trace_array *tr)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 
-	if (unlikely(size > SURE_TO_FIT))
-		return reserve_large(buffer, listeners, size, tr);
+	if (unlikely(size > ALWAYS_FITS))
+		return reserve_large(buf, listeners, size, tr);
 	hit->record = NULL;
 	return record_reserve(tr, listeners->type, size, &hit->res);
 }
 
-/* Most records need neither padding nor a word for their length, and the compiler is told. */
+/*
+ * Records in this range, which most are, need neither padding nor a length word.
+ * reserve_fast() tells the compiler that it gets no others.
+ */
 #define FAST_MIN_SIZE	12
 #define FAST_MAX_SIZE	112
 
-static noinline void *reserve_fast(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+static noinline void *reserve_fast(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				   unsigned long size, struct rb_cpu_buffer *cpu_buffer)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 	struct trace_array *tr;
 
 	if (size < FAST_MIN_SIZE || size > FAST_MAX_SIZE)
 		__builtin_unreachable();
-	/* What is needed after the claim waits in @hit, and not in registers. */
+	/* Keep what is needed after the reservation in @hit, so that no registers are saved. */
 	hit->listeners = listeners;
 	hit->record = NULL;
 	if (rb_reserve_fast(cpu_buffer, size, &hit->res)) {
@@ -126,36 +130,49 @@ static noinline void *reserve_fast(struct trace_event_buffer *buffer, struct eve
 				   arch_irqs_disabled());
 		return hit->res.data;
 	}
-	tr = READ_ONCE(hit->listeners->plain);
-	return tr ? reserve_in_ring(buffer, hit->listeners, hit->res.size, tr) :
-		    reserve_scratch(buffer, hit->listeners, hit->res.size);
+	tr = READ_ONCE(hit->listeners->direct);
+	return tr ? reserve_direct(buf, hit->listeners, hit->res.size, tr) :
+		    reserve_scratch(buf, hit->listeners, hit->res.size);
 }
 
-void *trace_event_buffer_reserve(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+/**
+ * trace_event_buffer_reserve - reserve space for the record of one hit
+ * @buf: on the caller's stack, with the members that are not private set
+ * @listeners: the event's listeners, which its probe is given as data
+ * @size: the size of the record, with its struct trace_entry
+ *
+ * The caller fills in the fields after the header, and must then call
+ * trace_event_buffer_commit().
+ *
+ * Context: Any, with preemption disabled until the commit.
+ * Return: The record, or NULL if no listener wants it or there is no room.
+ */
+void *trace_event_buffer_reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				 unsigned long size)
 {
-	struct trace_array *tr = READ_ONCE(listeners->plain);
+	struct trace_array *tr = READ_ONCE(listeners->direct);
 	struct rb_cpu_buffer *cpu_buffer;
 
 	if (unlikely(!tr))
-		return reserve_scratch(buffer, listeners, size);
-	if (unlikely(size < FAST_MIN_SIZE || size > FAST_MAX_SIZE) || !record_fast_cpu_buffer(tr, &cpu_buffer))
-		return reserve_in_ring(buffer, listeners, size, tr);
-	return reserve_fast(buffer, listeners, size, cpu_buffer);
+		return reserve_scratch(buf, listeners, size);
+	if (unlikely(size < FAST_MIN_SIZE || size > FAST_MAX_SIZE) ||
+	    !record_fast_cpu_buffer(tr, &cpu_buffer))
+		return reserve_direct(buf, listeners, size, tr);
+	return reserve_fast(buf, listeners, size, cpu_buffer);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
-static noinline void add_extras(struct trace_event_file *file, void *record, unsigned int size,
-				unsigned long ip)
+static noinline void record_extras(struct trace_event_file *file, void *record, unsigned int size,
+				   unsigned long ip)
 {
 	record_stacks(file->tr, ip);
 	if (READ_ONCE(event_printk_on) && !file->tr->name)
 		event_printk(file->call, record, size);
 }
 
-/* Returns the record's stamp, or 0 if the ring did not take it. */
-static __always_inline u64 copy_to_ring(struct trace_event_file *file, void *record,
-					unsigned int size, struct event_truncate *cut, unsigned long ip)
+/* Returns the record's timestamp, or 0 if the ring buffer did not accept it. */
+static __always_inline u64 copy_to_rb(struct trace_event_file *file, void *record, unsigned int size,
+				      struct event_truncate *cut, unsigned long ip)
 {
 	struct rb_reservation res __uninitialized;
 	unsigned int kept = cut ? cut->size : size;
@@ -170,27 +187,27 @@ static __always_inline u64 copy_to_ring(struct trace_event_file *file, void *rec
 		rb_commit(&res);
 	}
 	if (unlikely(READ_ONCE(file->state) & EVENT_EXTRAS))
-		add_extras(file, record, size, ip);
+		record_extras(file, record, size, ip);
 	return copy ? res.ts : 0;
 }
 
-/* Each ring gets as much as it has room for. What cannot be cut, it counts as dropped. */
-static noinline u64 keep_large(struct trace_event_file *file, void *record, unsigned int size,
-			       unsigned long ip)
+/* Truncate to what this ring buffer can hold. If that is impossible, it counts a dropped record. */
+static noinline u64 write_large(struct trace_event_file *file, void *record, unsigned int size,
+				unsigned long ip)
 {
 	unsigned int room = rb_max_record(file->tr->rb);
 	struct event_truncate cut;
 	bool shorter = size > room && event_truncate_plan(&cut, file->call, record, size, room);
 
-	return copy_to_ring(file, record, size, shorter ? &cut : NULL, ip);
+	return copy_to_rb(file, record, size, shorter ? &cut : NULL, ip);
 }
 
-static noinline u64 keep(struct trace_event_file *file, void *record, unsigned int size,
-			 unsigned long ip)
+static noinline u64 write_record(struct trace_event_file *file, void *record, unsigned int size,
+				 unsigned long ip)
 {
-	if (unlikely(size > SURE_TO_FIT))
-		return keep_large(file, record, size, ip);
-	return copy_to_ring(file, record, size, NULL, ip);
+	if (unlikely(size > ALWAYS_FITS))
+		return write_large(file, record, size, ip);
+	return copy_to_rb(file, record, size, NULL, ip);
 }
 
 static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
@@ -199,7 +216,7 @@ static __always_inline void fire_triggers(struct trigger_hit *hit, bool early)
 	struct trigger *trigger;
 
 	list_for_each_entry_lockless(trigger, triggers, link)
-		/* Pairs with the release in trigger.c's end_orders(). */
+		/* Pairs with the release in end_triggers(): the trigger is fully set up. */
 		if (likely(trigger->early == early && !smp_load_acquire(&trigger->pending)) &&
 		    (!trigger->filter || filter_match_preds(trigger->filter, hit->record)))
 			trigger->fire(trigger, hit);
@@ -211,20 +228,25 @@ static noinline void fire_early_triggers(struct trigger_hit *hit)
 }
 
 /*
- * Users switch an event off and then clear its filter or its pids. A hit that began before
- * all that may have found no filter, so it is kept only if the event has stayed on: it may
- * be on again, with another filter. Returns what is left of the @state that the hit began in.
+ * Users disable an event and then clear its filter or PID list. A hit that began before both
+ * may have found no filter. So it is kept only if the event has not been disabled since: it
+ * may be enabled again by now, with another filter. Returns @state, the state when the hit
+ * began, without EVENT_ON if the hit must not be recorded.
  */
 static __always_inline unsigned long state_after_filters(const struct trace_event_file *file,
 							 unsigned long state)
 {
 	if (!(state & EVENT_ON))
 		return state;
-	smp_rmb();	/* Pairs with the barrier in set_state(). */
+	/* Pairs with the barrier in set_state(): read the filter and PIDs before the state. */
+	smp_rmb();
 	return (READ_ONCE(file->state) ^ state) < EVENT_OFF_COUNT ? state : state & ~EVENT_ON;
 }
 
-/* Whatever a hit does in one instance. Its @state lacks EVENT_ON if the filter rejects it. */
+/*
+ * Record a hit and fire its triggers in one instance. @state lacks EVENT_ON if it was filtered
+ * out.
+ */
 static __always_inline void deliver(struct trace_event_file *file, unsigned long state,
 				    void *record, unsigned int size, unsigned long ip)
 {
@@ -232,7 +254,7 @@ static __always_inline void deliver(struct trace_event_file *file, unsigned long
 
 	if (!(state & EVENT_TRIGGERS)) {
 		if (state & EVENT_ON)
-			keep(file, record, size, ip);
+			write_record(file, record, size, ip);
 		return;
 	}
 	hit.file = file;
@@ -243,7 +265,7 @@ static __always_inline void deliver(struct trace_event_file *file, unsigned long
 	if (unlikely(state & EVENT_EARLY))
 		fire_early_triggers(&hit);
 	if (state & EVENT_ON)
-		hit.time = keep(file, record, size, ip);
+		hit.time = write_record(file, record, size, ip);
 	fire_triggers(&hit, false);
 }
 
@@ -252,23 +274,26 @@ static __always_inline void fill_header(void *record, u16 type)
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-static noinline void commit_scratch(struct trace_event_buffer *buffer)
+static noinline void commit_scratch(struct trace_event_buffer *buf)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 	struct event_listeners *listeners = hit->listeners;
 	struct trace_event_file *file;
 	void *record = hit->record;
 
 	list_for_each_entry_lockless(file, &listeners->files, listener_link) {
-		/* Pairs with set_state(): a filter that was set before the event went on is seen. */
+		/*
+		 * Pairs with the barrier in set_state(): a filter that was set before the
+		 * event was enabled is seen.
+		 */
 		unsigned long state = smp_load_acquire(&file->state);
 		const struct event_filter *filter = rcu_dereference_raw(file->filter);
 
 		if (unlikely(state & EVENT_PIDS) && skips_task(file, current->pid) &&
-		    (!listeners->subject || skips_task(file, *(pid_t *)(record + listeners->subject))))
+		    (!listeners->pid_off || skips_task(file, *(pid_t *)(record + listeners->pid_off))))
 			continue;
 
-		/* Most filters turn a hit down without a look at its header. */
+		/* Most filters do not read the header, so it is not filled in for rejected hits. */
 		if (filter && (state & EVENT_ON)) {
 			if (unlikely(filter->reads_header))
 				fill_header(record, listeners->type);
@@ -277,12 +302,12 @@ static noinline void commit_scratch(struct trace_event_buffer *buffer)
 		}
 		if (state & (EVENT_ON | EVENT_TRIGGERS)) {
 			fill_header(record, listeners->type);
-			deliver(file, state_after_filters(file, state), record, hit->size, buffer->ip);
+			deliver(file, state_after_filters(file, state), record, hit->size, buf->ip);
 		}
 	}
 	if (unlikely(READ_ONCE(listeners->perf_events)))
-		event_to_perf(listeners, buffer, record, hit->size);
-	trace_scratch_put(hit->size + SLACK);
+		event_to_perf(listeners, buf, record, hit->size);
+	trace_scratch_put(hit->size + PERF_PADDING);
 }
 
 static noinline void commit_exported(struct rb_reservation *res)
@@ -291,12 +316,21 @@ static noinline void commit_exported(struct rb_reservation *res)
 	rb_commit(res);
 }
 
-/* Every call here is the last thing done, so it needs no stack frame. */
-void trace_event_buffer_commit(struct trace_event_buffer *buffer)
+/**
+ * trace_event_buffer_commit - pass a finished record to the event's listeners
+ * @buf: as given to a successful trace_event_buffer_reserve()
+ *
+ * This applies filters, commits the record to the ring buffers, fires triggers and
+ * calls perf.
+ *
+ * Context: That of the reservation, with preemption still disabled.
+ */
+void trace_event_buffer_commit(struct trace_event_buffer *buf)
 {
-	struct event_hit *hit = (void *)buffer->private;
+	struct event_hit *hit = (void *)buf->private;
 	const struct event_filter *prefilter;
 
+	/* Every call below is a tail call, so this function needs no stack frame. */
 	if (likely(!hit->record)) {
 		if (static_branch_unlikely(&trace_export_key))
 			commit_exported(&hit->res);
@@ -304,19 +338,20 @@ void trace_event_buffer_commit(struct trace_event_buffer *buffer)
 			rb_commit(&hit->res);
 		return;
 	}
+	/* The address dependency pairs with the release in event_listeners_refresh(). */
 	prefilter = READ_ONCE(hit->listeners->prefilter);
 	if (prefilter && !event_filter_run(prefilter, hit->record, true))
-		trace_scratch_put(hit->size + SLACK);
+		trace_scratch_put(hit->size + PERF_PADDING);
 	else
-		commit_scratch(buffer);
+		commit_scratch(buf);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
 
-/* @forced is EVENT_ON to record it even if the event is off. */
-static void deliver_alone(struct trace_event_file *file, void *record, unsigned int size,
-			  unsigned long forced, unsigned long ip)
+/* @forced is EVENT_ON to record the hit even if the event is disabled, or else 0. */
+static void deliver_one(struct trace_event_file *file, void *record, unsigned int size,
+			unsigned long forced, unsigned long ip)
 {
-	/* As in commit_scratch(). */
+	/* Pairs with the barrier in set_state(): a filter set before the enabling is seen. */
 	unsigned long state = smp_load_acquire(&file->state) | forced;
 	const struct event_filter *filter = rcu_dereference_sched(file->filter);
 
@@ -329,16 +364,19 @@ static void deliver_alone(struct trace_event_file *file, void *record, unsigned 
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size)
 {
 	guard(preempt_notrace)();
-	deliver_alone(file, record, size, EVENT_ON, _RET_IP_);
+	deliver_one(file, record, size, EVENT_ON, _RET_IP_);
 }
 
 void event_deliver_if_on(struct trace_event_file *file, void *record, unsigned int size)
 {
 	if (!(READ_ONCE(file->state) & EVENT_PIDS) || !skips_task(file, current->pid))
-		deliver_alone(file, record, size, 0, _RET_IP_);
+		deliver_one(file, record, size, 0, _RET_IP_);
 }
 
-/* A marker is in the ring already, so its triggers get a copy: of the @len bytes written. */
+/*
+ * Commit a marker and fire its triggers. The marker is in the ring buffer already, so the
+ * triggers get a copy, whose text ends after the @len bytes that were written.
+ */
 void event_commit_marker(struct trace_array *tr, const void *record, unsigned int size,
 			 unsigned int len, struct rb_reservation *res)
 {
@@ -358,6 +396,15 @@ void event_commit_marker(struct trace_array *tr, const void *record, unsigned in
 	}
 }
 
+/**
+ * trace_event_copy_string - fill in a string field, for __assign_str()
+ * @to: the field's data in the record
+ * @from: the string, or NULL to record EVENT_NULL_STR
+ * @word: the field's __data_loc or __rel_loc word, which has its size
+ *
+ * This fills exactly that size and ends with a NUL, since @from may have changed since it
+ * was measured.
+ */
 void trace_event_copy_string(char *to, const char *from, u32 word)
 {
 	unsigned int len = (word >> 16) - 1;
@@ -370,6 +417,13 @@ void trace_event_copy_string(char *to, const char *from, u32 word)
 }
 EXPORT_SYMBOL_GPL(trace_event_copy_string);
 
+/**
+ * trace_event_vstring_size - measure a __vstring() field
+ * @fmt: the printf format
+ * @args: its arguments, which are not consumed
+ *
+ * Return: The size of the text with its NUL, at most TRACE_EVENT_STR_MAX.
+ */
 unsigned int trace_event_vstring_size(const char *fmt, va_list *args)
 {
 	unsigned int len;

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Switching events on and off.
+ * Enabling and disabling events, soft enable, and the upkeep of an event's listeners.
  *
- * A tracepoint gets one probe however many listen, so only the first and the
- * last listener touch it. Nothing here waits for a grace period. The host does,
- * once, when a tracepoint gets its first probe soon after any lost its last.
+ * A tracepoint gets one probe however many listeners it has, so only the first and the last
+ * listener touch it. Nothing here waits for a grace period. The tracepoint core does, once,
+ * when a tracepoint gets its first probe soon after any tracepoint lost its last.
  */
-#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "events/filter/filter.h"
@@ -26,8 +25,8 @@ static int attach(struct trace_event_call *call, bool on)
 		    tracepoint_probe_unregister(tp, call->class->probe, call->listeners);
 }
 
-/* A pid filter also passes the switch to, and the waking of, a task that it names. */
-static unsigned int subject_offset(const struct trace_event_call *call)
+/* A PID filter also passes a switch to, or a wakeup of, a task that it lists. */
+static unsigned int other_pid_offset(const struct trace_event_call *call)
 {
 	static const char *const wakeups[] = { "sched_waking", "sched_wakeup", "sched_wakeup_new" };
 	const struct trace_event_fields *field = NULL;
@@ -42,7 +41,7 @@ static unsigned int subject_offset(const struct trace_event_call *call)
 	return field ? field->offset : 0;
 }
 
-/* An event that has a hub is one whose records may be in a ring. */
+/* call->listeners stays until the event is removed. It also marks that records of it may exist. */
 int event_listeners_alloc(struct trace_event_call *call)
 {
 	struct event_listeners *listeners;
@@ -55,20 +54,21 @@ int event_listeners_alloc(struct trace_event_call *call)
 	INIT_LIST_HEAD(&listeners->files);
 	listeners->call = call;
 	listeners->type = call->event.type;
-	listeners->subject = subject_offset(call);
+	listeners->pid_off = other_pid_offset(call);
 	call->listeners = listeners;
 	return 0;
 }
 
-/* The caller then adds itself to call->listeners, and refreshes it. */
+/* Count one more listener. The caller then links itself to call->listeners and refreshes that. */
 int event_listeners_add(struct trace_event_call *call, struct refusal *why)
 {
 	int err = event_listeners_alloc(call);
 
+	lockdep_assert_held(&trace_mutex);
 	if (!err && !call->listeners->count)
 		err = attach(call, true);
 	if (err)
-		return refuse(why, err, "'%s' could not be switched on: %pe", trace_event_name(call),
+		return refuse(why, err, "'%s' could not be enabled: %pe", trace_event_name(call),
 			      ERR_PTR(err));
 	call->listeners->count++;
 	return 0;
@@ -81,11 +81,11 @@ void event_listeners_del(struct event_listeners *listeners)
 	event_listeners_refresh(listeners);
 }
 
-/* Decide now what the probe would otherwise have to at every hit. */
+/* Precompute what the probe would otherwise have to decide at every hit. */
 void event_listeners_refresh(struct event_listeners *listeners)
 {
-	const struct event_filter *prefilter = NULL;
-	struct trace_array *plain = NULL;
+	const struct event_filter *filter = NULL;
+	struct trace_array *direct = NULL;
 	struct trace_event_file *file;
 	bool may_skip = true;
 
@@ -95,32 +95,40 @@ void event_listeners_refresh(struct event_listeners *listeners)
 		if (!file->listening)
 			continue;
 		if (state == EVENT_ON && !file->soft_refs && listeners->count == 1)
-			plain = file->tr;
+			direct = file->tr;
 		if (!(state & EVENT_TRIGGERS) && listeners->count == 1)
-			prefilter = rcu_dereference_protected(file->filter, lockdep_is_held(&trace_mutex));
+			filter = rcu_dereference_protected(file->filter, lockdep_is_held(&trace_mutex));
 		if (!(state & EVENT_PIDS) && (!file->soft_refs || (state & EVENT_TRIGGERS)))
 			may_skip = false;
 	}
 	WRITE_ONCE(listeners->may_skip, may_skip);
-	WRITE_ONCE(listeners->plain, plain);
-	/* Pairs with the address dependency in trace_event_buffer_commit(). */
-	smp_store_release(&listeners->prefilter, prefilter && prefilter->quick ? prefilter : NULL);
+	WRITE_ONCE(listeners->direct, direct);
+	/*
+	 * Pairs with the address dependency in trace_event_buffer_commit(): the filter is
+	 * fully built before a probe can see it.
+	 */
+	smp_store_release(&listeners->prefilter, filter && filter->fast ? filter : NULL);
 	event_notify_listeners(listeners->call);
 }
 
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
 {
-	/* Pairs with the acquire in commit_scratch(): who sees the flag sees what it announces. */
+	/*
+	 * Pairs with the acquire in commit_scratch() and deliver_one(), and the smp_rmb() in
+	 * state_after_filters(): a probe that sees the flag also sees the filter, trigger or
+	 * PID list that it announces.
+	 */
 	smp_mb__before_atomic();
 	assign_bit(__ffs(flag), &file->state, on);
 }
 
-/* After any change to the file, its instance's options or its pid filter. */
+/* Call after any change to the file, or to the options or PID filter of its instance. */
 void event_file_refresh(struct trace_event_file *file)
 {
 	struct trace_array *tr = file->tr;
 	bool needed = event_file_on(file) || file->soft_refs;
 
+	lockdep_assert_held(&trace_mutex);
 	set_state(file, EVENT_FILTERED, rcu_access_pointer(file->filter));
 	set_state(file, EVENT_EARLY, event_trigger_any_early(file));
 	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
@@ -146,7 +154,7 @@ void event_refresh_all(struct trace_array *tr)
 			event_file_refresh(file);
 }
 
-static int hold(struct trace_event_file *file, struct refusal *why)
+static int soft_get(struct trace_event_file *file, struct refusal *why)
 {
 	if (file->soft_refs == U16_MAX)
 		return refuse(why, -ENOSPC, "'%s' has %d triggers and commands already",
@@ -166,18 +174,13 @@ static int hold(struct trace_event_file *file, struct refusal *why)
 	return 0;
 }
 
-static void confirm(struct trace_event_call *call)
-{
-	if (call->class->kind && call->class->kind->confirm)
-		call->class->kind->confirm(call);
-}
-
 int event_soft_get(struct trace_event_file *file, struct refusal *why)
 {
-	int err = hold(file, why);
+	const struct trace_event_kind *kind = file->call->class->kind;
+	int err = soft_get(file, why);
 
-	if (!err)
-		confirm(file->call);
+	if (!err && kind && kind->confirm)
+		kind->confirm(file->call);
 	return err;
 }
 
@@ -187,27 +190,28 @@ void event_soft_put(struct trace_event_file *file)
 	event_file_refresh(file);
 }
 
-void event_standalone_init(struct trace_event_file *tap, struct trace_event_call *call)
+void event_standalone_init(struct trace_event_file *file, struct trace_event_call *call)
 {
-	tap->tr = &trace_top_level;
-	tap->call = call;
-	tap->standalone = true;
-	INIT_LIST_HEAD(&tap->triggers);
+	file->tr = &trace_top_level;
+	file->call = call;
+	file->standalone = true;
+	INIT_LIST_HEAD(&file->triggers);
 }
 
-void event_standalone_exit(struct trace_event_file *tap)
+void event_standalone_exit(struct trace_event_file *file)
 {
-	if (tap->listener_link.next)
-		list_del_rcu(&tap->listener_link);
+	if (file->listener_link.next)
+		list_del_rcu(&file->listener_link);
 }
 
+/* The temporary soft reference attaches the probe, or detaches it when it is dropped. */
 int event_file_enable(struct trace_event_file *file, bool on, struct refusal *why)
 {
 	int err;
 
 	if (on == event_file_on(file))
 		return 0;
-	err = on ? event_soft_get(file, why) : hold(file, why);
+	err = on ? event_soft_get(file, why) : soft_get(file, why);
 	if (err)
 		return err;
 	event_soft_enable(file, on);
@@ -231,7 +235,7 @@ struct trace_event_file *event_soft_get_named(struct trace_array *tr, const char
 		return ERR_PTR(refuse(why, -EINVAL,
 				      "no event is called '%.100s'; see available_events", name));
 	if (!event_pin_module(file->call))
-		return ERR_PTR(refuse(why, -EBUSY, "the module of '%s' is coming or going", name));
+		return ERR_PTR(refuse(why, -EBUSY, "the module of '%s' is not fully loaded", name));
 	err = event_soft_get(file, why);
 	if (err) {
 		module_put(file->call->module);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the files under events/ show and take. */
+/* Reading and writing the files under events/: enable, filter, trigger, format and the rest. */
 #include <linux/slab.h>
 
 #include "events/files.h"
@@ -9,7 +9,7 @@ static struct trace_event_file *event_of(const struct trace_node *node)
 	return node->data;
 }
 
-/* A star says that a trigger or command may change it, or needs its hits. */
+/* "*" marks soft enable: a trigger or function command may toggle the event, or needs its hits. */
 static int show_enable(struct seq_file *m, const struct trace_node *node)
 {
 	seq_printf(m, "%d%s\n", event_file_on(event_of(node)), event_of(node)->soft_refs ? "*" : "");
@@ -70,21 +70,21 @@ static int show_triggers(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* Truncating removes only histograms: scripts add other triggers one after another with ">". */
-static int begin_orders(struct input *in, bool replace)
+/* O_TRUNC removes only hist triggers, since scripts add the others one by one with ">". */
+static int begin_triggers(struct input *in, bool replace)
 {
 	if (replace)
 		event_trigger_truncate(&in->txn, event_of(&in->node));
 	return 0;
 }
 
-static int add_order(struct input *in)
+static int add_trigger(struct input *in)
 {
 	return event_trigger_command(&in->txn, event_of(&in->node), in->text, &in->why);
 }
 
 static const struct list_ops trigger_list = {
-	.begin = begin_orders, .add = add_order, .immediate = true, .lines = true,
+	.begin = begin_triggers, .add = add_trigger, .immediate = true, .lines = true,
 };
 
 struct trace_file event_dir_files[MAX_EVENT_DIR_FILES + 1] = {
@@ -96,7 +96,7 @@ struct trace_file event_dir_files[MAX_EVENT_DIR_FILES + 1] = {
 	{}
 };
 
-/* Gives every event one more file. Call it from a core_initcall(). */
+/* Adds a file to every event's directory. Call it from a core_initcall(). */
 int __init event_dir_add_file(const struct trace_file *file)
 {
 	for (int i = 0; i < MAX_EVENT_DIR_FILES; i++) {
@@ -115,7 +115,7 @@ static bool in_group(const struct event_group *group, const struct trace_event_f
 	       (!group->name || !strcmp(group->name, event_system(file->call)));
 }
 
-/* "0", "1", "X" for some of each, or "?" for no events. */
+/* "0" or "1" if all events agree, "X" for a mixture, or "?" if there are no events. */
 static char group_state(const struct event_group *group)
 {
 	struct trace_event_file *file;
@@ -136,12 +136,11 @@ static int show_group_enable(struct seq_file *m, const struct trace_node *node)
 static int set_group_enable(struct input *in)
 {
 	struct event_group *group = in->node.data;
-	bool on;
+	struct event_spec spec = { group->name ?: "*", "*" };
 
 	if (!strcmp(in->text, "X") && group_state(group) == 'X')
 		return 0;
-	return trace_fs_parse_bool(in, &on) ?:
-	       event_spec_apply(group->tr, (struct event_spec){ group->name ?: "*", "*", on }, &in->why);
+	return trace_fs_parse_bool(in, &spec.on) ?: event_spec_apply(group->tr, spec, &in->why);
 }
 
 #define GROUP_FILTER_NOTE "# A filter written here goes to each event that has its fields."
@@ -154,7 +153,7 @@ static int show_group_filter(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* If no event takes it, the reason given is that of the one that read furthest. */
+/* If no event accepts the filter, report the error of the one that parsed furthest. */
 static int compile_for_group(struct input *in, struct event_filter **filters)
 {
 	struct event_group *group = in->node.data;

@@ -1,24 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The files under events/, as event_files.c gives them to event_tree.c. */
+/* The tables of files under events/. files.c defines them, and tree.c creates the directories. */
 #ifndef _TRACE_EVENTS_FILES_H
 #define _TRACE_EVENTS_FILES_H
 
 #include "events/events.h"
 #include "fs/fs.h"
 
-/* The folder of one system in an instance, or with a NULL @name, events/ itself. */
+/* The directory of one system in an instance or, with a NULL @name, events/ itself. */
 struct event_group {
 	struct trace_array *tr;
 	const char *name;
-	char *filter;		/* the last text that its filter file took */
+	char *filter;		/* the text last accepted by its filter file */
 	struct eventfs_inode *dir;
 	struct hlist_node link;
 	unsigned int members;
-	refcount_t refs;	/* the instance's, and the folder's */
+	refcount_t refs;	/* one for the instance, one for eventfs */
 	bool gone;
 };
 
-/* A node's data is a struct trace_event_file for the first, a struct event_group for the rest. */
+/*
+ * node->data is a struct trace_event_file in the first table, and a struct event_group in the
+ * others.
+ */
 extern struct trace_file event_dir_files[];
 extern const struct trace_file event_system_files[], event_root_files[];
 

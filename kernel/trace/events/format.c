@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An event's format file. Clients evaluate its "print fmt" themselves, and
- * know no enum or sizeof, so the constants that an event header declared with
- * TRACE_DEFINE_ENUM() and TRACE_DEFINE_SIZEOF() are spelt as numbers.
+ * An event's format file. Clients evaluate its "print fmt" themselves and cannot resolve an
+ * enum or a sizeof. So the names in the eval maps, which come from TRACE_DEFINE_ENUM() and
+ * TRACE_DEFINE_SIZEOF(), are printed as numbers.
  */
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
@@ -10,8 +10,8 @@
 
 #include "events/internal.h"
 
-/* Those of the kernel, or of one module. */
-struct constants {
+/* The eval maps of the kernel, or of one module. */
+struct eval_map_set {
 	struct list_head link;
 	struct module *mod;
 	unsigned int count;
@@ -22,58 +22,58 @@ static LIST_HEAD(all_eval_maps);
 
 int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct module *mod)
 {
-	struct constants *constants;
+	struct eval_map_set *set;
 
 	if (!count)
 		return 0;
-	constants = kvmalloc(struct_size(constants, maps, count), GFP_KERNEL);
-	if (!constants)
+	set = kvmalloc(struct_size(set, maps, count), GFP_KERNEL);
+	if (!set)
 		return -ENOMEM;
-	constants->mod = mod;
-	constants->count = count;
-	memcpy(constants->maps, maps, flex_array_size(constants, maps, count));
-	list_add(&constants->link, &all_eval_maps);
+	set->mod = mod;
+	set->count = count;
+	memcpy(set->maps, maps, flex_array_size(set, maps, count));
+	list_add(&set->link, &all_eval_maps);
 	return 0;
 }
 
 void event_eval_maps_remove(struct module *mod)
 {
-	struct constants *constants;
+	struct eval_map_set *set;
 
-	list_for_each_entry(constants, &all_eval_maps, link) {
-		if (constants->mod == mod) {
-			list_del(&constants->link);
-			kvfree(constants);
+	list_for_each_entry(set, &all_eval_maps, link) {
+		if (set->mod == mod) {
+			list_del(&set->link);
+			kvfree(set);
 			return;
 		}
 	}
 }
 
-static bool in_name(char c)
+static bool is_name_char(char c)
 {
 	return isalnum(c) || c == '_';
 }
 
-/* The constant that @text begins with. */
+/* The eval map whose name @text begins with, or NULL. */
 static const struct trace_eval_map *eval_map_at(const struct trace_event_call *call,
 						const char *text)
 {
-	struct constants *constants;
+	struct eval_map_set *set;
 
-	list_for_each_entry(constants, &all_eval_maps, link) {
-		for (unsigned int i = 0; constants->mod == call->module && i < constants->count; i++) {
-			const struct trace_eval_map *map = constants->maps[i];
+	list_for_each_entry(set, &all_eval_maps, link) {
+		for (unsigned int i = 0; set->mod == call->module && i < set->count; i++) {
+			const struct trace_eval_map *map = set->maps[i];
 			size_t len = *map->eval_string == *text ?
 				     str_has_prefix(text, map->eval_string) : 0;
 
-			if (len && !in_name(text[len]) && !strcmp(map->system, event_system(call)))
+			if (len && !is_name_char(text[len]) && !strcmp(map->system, event_system(call)))
 				return map;
 		}
 	}
 	return NULL;
 }
 
-/* A string, a name with the members that follow it, a number, or one other character. */
+/* A token is a string, a name with the members that follow it, a number, or any other character. */
 static size_t token_length(const char *text)
 {
 	const char *c = text;
@@ -83,7 +83,7 @@ static size_t token_length(const char *text)
 			c += *c == '\\' && c[1];
 		return c - text + !!*c;
 	}
-	while (in_name(*c)) {
+	while (is_name_char(*c)) {
 		c++;
 		c += *c == '.' ? 1 : str_has_prefix(c, "->");
 	}
@@ -96,7 +96,7 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 		const struct trace_eval_map *map = NULL;
 		size_t len = token_length(text);
 
-		if (in_name(*text) && !isdigit(*text))
+		if (is_name_char(*text) && !isdigit(*text))
 			map = eval_map_at(call, text);
 		if (map)
 			seq_printf(m, "%ld", map->eval_value);
@@ -106,7 +106,7 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 	}
 }
 
-/* An array is declared as in C, but for __data_loc, whose brackets stay with the type. */
+/* An array is declared as in C, except that a __data_loc field keeps its brackets in the type. */
 static void show_fields(struct seq_file *m, const struct trace_event_fields *table)
 {
 	const struct trace_event_fields *field;
@@ -130,6 +130,7 @@ static void show_fields(struct seq_file *m, const struct trace_event_fields *tab
 
 void event_show_format(struct seq_file *m, const struct trace_event_call *call)
 {
+	lockdep_assert_held(&trace_mutex);
 	seq_printf(m, "name: %s\nID: %d\nformat:\n", trace_event_name(call), call->event.type);
 	show_fields(m, trace_output_common_fields);
 	show_fields(m, event_fields(call));

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Recording an event that did not happen, from FIELD=VALUE pairs. Other fields are empty. */
-#include <linux/ctype.h>
+/* The "inject" file: recording an event from FIELD=VALUE pairs. Other fields are zero or empty. */
 #include <linux/slab.h>
 
 #include "events/files.h"
 #include "events/internal.h"
 
-struct made_up {
+struct injection {
 	void *record;
 	unsigned int size;
 	struct refusal *why;
 };
 
-static void add_dynamic(struct made_up *event, const struct trace_event_fields *field,
+static void add_dynamic(struct injection *event, const struct trace_event_fields *field,
 			const char *text, size_t len)
 {
 	unsigned int base = field->filter_type == FILTER_RDYN_STRING ? field->offset + 4 : 0;
@@ -22,7 +21,7 @@ static void add_dynamic(struct made_up *event, const struct trace_event_fields *
 	event->size += len + 1;
 }
 
-static int set_text(struct made_up *event, const struct trace_event_fields *field, char **rest)
+static int set_text(struct injection *event, const struct trace_event_fields *field, char **rest)
 {
 	char *text = *rest + 1, *end = **rest == '"' || **rest == '\'' ? strchr(text, **rest) : NULL;
 	int kind = field->filter_type;
@@ -39,13 +38,13 @@ static int set_text(struct made_up *event, const struct trace_event_fields *fiel
 		strscpy_pad(event->record + field->offset, text, field->size);
 		return 0;
 	}
-	/* It is the last field, and has the rest of the record. */
+	/* A string of size 0 is the last field, and takes the rest of the record. */
 	event->size = field->offset + end - text + 1;
 	memcpy(event->record + field->offset, text, end - text + 1);
 	return 0;
 }
 
-static int set_number(struct made_up *event, const struct trace_event_fields *field, char **rest)
+static int set_number(struct injection *event, const struct trace_event_fields *field, char **rest)
 {
 	char *text = *rest;
 	void *to = event->record + field->offset;
@@ -63,7 +62,7 @@ static int set_number(struct made_up *event, const struct trace_event_fields *fi
 	return 0;
 }
 
-static int set_field(struct made_up *event, const struct trace_event_call *call, char **rest)
+static int set_field(struct injection *event, const struct trace_event_call *call, char **rest)
 {
 	char *name = *rest;
 	size_t len = strcspn(name, "= \t\r\n");
@@ -88,18 +87,17 @@ static int set_field(struct made_up *event, const struct trace_event_call *call,
 		    !field->location)
 			return set_number(event, field, rest);
 	}
-	return refuse_at(event->why, name, -EINVAL, "'%s' is a %s, which cannot be made up",
+	return refuse_at(event->why, name, -EINVAL, "'%s' is a %s, which cannot be injected",
 			 field->name, field->type);
 }
 
 static int inject(struct input *in)
 {
 	struct trace_event_file *file = in->node.data;
-	struct refusal *why = &in->why;
 	char *text = in->text;
 	void *record __free(kvfree) = NULL;
 	const struct trace_event_fields *field, *table = event_fields(file->call);
-	struct made_up event = { .size = sizeof(struct trace_entry), .why = why };
+	struct injection event = { .size = sizeof(struct trace_entry), .why = &in->why };
 	unsigned int count = 0;
 	int err;
 
@@ -107,7 +105,10 @@ static int inject(struct input *in)
 		event.size = max(event.size, field->offset + (field->size ?: 1U));
 		count++;
 	}
-	/* Under tp_printk it is printed from here, and a count in it may claim a line's worth. */
+	/*
+	 * With tp_printk the record is printed from this buffer, and a length field in it may
+	 * make the print function read a whole line of data past its end.
+	 */
 	record = kvzalloc(event.size + count + strlen(text) + 2 * TRACE_SEQ_SIZE, GFP_KERNEL);
 	if (!record)
 		return -ENOMEM;
@@ -124,7 +125,7 @@ static int inject(struct input *in)
 	for (err = 0; !err && *text; text = skip_spaces(text))
 		err = set_field(&event, file->call, &text);
 
-	err = err ?: trace_expand_buffer(file->tr, why) ?: event_listeners_alloc(file->call);
+	err = err ?: trace_expand_buffer(file->tr, &in->why) ?: event_listeners_alloc(file->call);
 	if (err)
 		return err;
 	instance_events(file->tr)->injected = true;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of events/ share with each other, and with dynevents/. */
 #ifndef _TRACE_EVENTS_INTERNAL_H
 #define _TRACE_EVENTS_INTERNAL_H
 
@@ -9,17 +10,18 @@
 #include "events/events.h"
 #include "output/fields.h"
 
-struct trigger;
-
 /* Laid out by the linker script, in memory that is freed after boot. */
 extern struct trace_eval_map *__start_ftrace_eval_maps[], *__stop_ftrace_eval_maps[];
 
-/* Make @regs, taken a few frames down, unwind from @ip, if their stack pointer does not do so. */
+/*
+ * Adjust @regs, captured a few frames deeper, so that unwinding starts at @ip. Only
+ * architectures where setting the stack pointer is not enough define this.
+ */
 #ifndef arch_trace_skip_frames
 #define arch_trace_skip_frames(regs, ip)	((void)(regs), (void)(ip))
 #endif
 
-/* A module whose init fails is freed whoever holds it, so it is not held before that is over. */
+/* A module whose init fails is freed despite any references, so take none until it is live. */
 static inline bool event_pin_module(const struct trace_event_call *call)
 {
 #ifdef CONFIG_MODULES
@@ -41,16 +43,17 @@ static inline void event_notify_released(struct trace_event_call *call)
 		call->class->kind->released(call);
 }
 
-/* choose.c */
-void event_free_waiting(struct list_head *words);
+/* select.c */
+void event_free_waiting(struct list_head *specs);
 
 /* console.c */
 extern bool event_printk_on;
 void event_printk(struct trace_event_call *call, const void *record, unsigned int size);
 
-/* emit.c: as if the event had happened in @file alone. */
+/* emit.c */
+/* Filter, record and run triggers in @file alone, even if the event is disabled there. */
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
-/* Likewise, but only if it is on there, and passes the pid filter. With preemption off. */
+/* The same, but the enable state and the PID filter apply. Preemption must be disabled. */
 void event_deliver_if_on(struct trace_event_file *file, void *record, unsigned int size);
 void event_count_dropped(const struct trace_event_file *file);
 
@@ -69,40 +72,42 @@ void event_clear_system_filters(struct trace_array *tr);
 int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct module *mod);
 void event_eval_maps_remove(struct module *mod);
 
-/* ghosts.c */
+/* removed.c */
 void event_finish_remove(struct trace_event_call *call);
 bool event_removed_free_types(void);
-void event_removed_track(const struct trace_event_file *file);	/* its event is about to retire */
-void event_removed_release(struct trace_array *tr);	/* it is about to lose all its records */
+void event_removed_track(const struct trace_event_file *file);	/* before its event is removed */
+void event_removed_release(struct trace_array *tr);	/* before all its records are dropped */
 
 /* registry.c */
 
-/* Register an event, and give it its files. All of that happens, or none. */
+/* Register an event and create its file in each instance. On failure nothing is left. */
 int event_add(struct trace_event_call *call, struct module *mod);
 /*
- * Take away the events that were moved to @going by their @list, for event_finish_remove().
- * There is one grace period, if any of them has been on or @wait asks for it.
+ * Unregister the events that the caller has moved to @removed by their @list member. Each then
+ * needs event_finish_remove(). This waits for one grace period if any of them has ever had a
+ * listener, or if @wait is set.
  */
-void event_remove_list(struct list_head *going, bool wait);
+void event_remove_list(struct list_head *removed, bool wait);
 void event_set_findable(struct trace_event_call *call, bool findable);
 /* The events of that name in any system, newest first. Start with a NULL @call. */
 struct trace_event_call *event_next_named(struct trace_event_call *call, const char *name);
 
-/* perf.c, perf_function.c */
+/* perf/ */
 
-/* Whether perf, with these lists of events, has any use for a hit on this CPU. */
-static inline bool event_perf_wants(const struct event_listeners *listeners, struct hlist_head __percpu *lists,
-				    const struct trace_event_buffer *buffer)
+/* Whether perf or BPF wants a hit on this CPU. @lists is the value of @listeners->perf_events. */
+static inline bool event_perf_wants(const struct event_listeners *listeners,
+				    struct hlist_head __percpu *lists,
+				    const struct trace_event_buffer *buf)
 {
-	/* A probe has run its BPF programs already. */
+	/* A kprobe, uprobe or fprobe has run its BPF programs already. */
 	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
-		return buffer->regs && !hlist_empty(raw_cpu_ptr(lists));
-	return !hlist_empty(raw_cpu_ptr(lists)) || buffer->task || bpf_prog_array_valid(listeners->call);
+		return buf->regs && !hlist_empty(raw_cpu_ptr(lists));
+	return !hlist_empty(raw_cpu_ptr(lists)) || buf->task || bpf_prog_array_valid(listeners->call);
 }
 
 #ifdef CONFIG_PERF_EVENTS
-void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer, void *record,
-		   unsigned int size);
+void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
+		   void *record, unsigned int size);
 #else
 static inline void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 				 void *record, unsigned int size) { }

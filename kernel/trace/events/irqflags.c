@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The events of interrupts and preemption going off and on. Lockdep hears of the former here. */
+/*
+ * The preemptirq events: interrupts and preemption being disabled and enabled. The functions
+ * for interrupts also call lockdep.
+ */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 
@@ -7,11 +10,11 @@
 #include <trace/events/preemptirq.h>
 
 #ifdef CONFIG_TRACE_IRQFLAGS
-/* Callers report every masking, also of interrupts that were masked already. */
+/* Callers report every disabling of interrupts, even if they were disabled already. */
 static DEFINE_PER_CPU(bool, masked);
 
-/* CALLER_ADDR1 may take an unwinder, so it is not asked for while nobody listens. */
-static __always_inline void note(bool now_masked)
+/* CALLER_ADDR1 may need an unwinder, so evaluate it only while the event is enabled. */
+static __always_inline void trace_irq_state(bool now_masked)
 {
 	if (this_cpu_read(masked) == now_masked)
 		return;
@@ -26,35 +29,55 @@ static __always_inline void note(bool now_masked)
 	}
 }
 
-/* The entry code calls these two, and tells lockdep itself. */
-
+/**
+ * trace_hardirqs_off_finish - trace that interrupts were disabled, without calling lockdep
+ *
+ * Context: Interrupts disabled. For the entry code, which calls lockdep itself.
+ */
 void trace_hardirqs_off_finish(void)
 {
-	note(true);
+	trace_irq_state(true);
 }
 EXPORT_SYMBOL(trace_hardirqs_off_finish);
 NOKPROBE_SYMBOL(trace_hardirqs_off_finish);
 
+/**
+ * trace_hardirqs_on_prepare - trace that interrupts will be enabled, without calling lockdep
+ *
+ * Context: Interrupts still disabled. For the entry code, which calls lockdep itself.
+ */
 void trace_hardirqs_on_prepare(void)
 {
-	note(false);
+	trace_irq_state(false);
 }
 EXPORT_SYMBOL(trace_hardirqs_on_prepare);
 NOKPROBE_SYMBOL(trace_hardirqs_on_prepare);
 
-/* Lockdep must believe interrupts off for as long as an event's probe can take locks. */
-
+/**
+ * trace_hardirqs_off - report to lockdep and tracing that interrupts were disabled
+ *
+ * Lockdep comes first: it must know that interrupts are off while a probe can take locks.
+ *
+ * Context: Interrupts disabled.
+ */
 void trace_hardirqs_off(void)
 {
 	lockdep_hardirqs_off(CALLER_ADDR0);
-	note(true);
+	trace_irq_state(true);
 }
 EXPORT_SYMBOL(trace_hardirqs_off);
 NOKPROBE_SYMBOL(trace_hardirqs_off);
 
+/**
+ * trace_hardirqs_on - report to tracing and lockdep that interrupts will be enabled
+ *
+ * Lockdep comes last: it must know that interrupts are off while a probe can take locks.
+ *
+ * Context: Interrupts still disabled.
+ */
 void trace_hardirqs_on(void)
 {
-	note(false);
+	trace_irq_state(false);
 	lockdep_hardirqs_on_prepare();
 	lockdep_hardirqs_on(CALLER_ADDR0);
 }

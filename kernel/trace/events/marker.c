@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * trace_marker and trace_marker_raw. The bytes go straight from the program
- * into the ring. That copy may not fault, so if it would, the record is taken
- * back, and the bytes are fetched into the kernel first. So are those of a marker
- * that goes to several instances. Nothing is ever tried a third time: a program
- * can take its pages away as often as they are brought in.
+ * trace_marker and trace_marker_raw. The bytes are copied straight from user space into the
+ * ring buffer. That copy must not fault, so if it would, the record is discarded and the bytes
+ * are first copied to a kernel buffer. A marker that goes to several instances takes that path
+ * too. The direct copy is never retried, since a process can unmap its pages as often as they
+ * are faulted in.
  */
 #include <linux/sockptr.h>
 #include <linux/uaccess.h>
@@ -13,7 +13,10 @@
 #include "events/events.h"
 #include "fs/fs.h"
 
-/* A longer text is cut here, or at the largest record, and write() says where. */
+/*
+ * A longer text is truncated to this, or to the largest record, and write() returns a short
+ * count.
+ */
 #define MAX_MARKER_BYTES 4096
 
 #define NOT_RECORDING (-EBADF)
@@ -29,28 +32,28 @@ static const char *why_no_markers(struct trace_array *tr)
 	if (!cpumask_test_cpu(raw_smp_processor_id(), tr->cpus))
 		return "'tracing_cpumask' leaves out the writer's CPU";
 	if (!option_bit_on(tr, OPT_OVERWRITE))
-		return "the ring is paused, or is full while the option 'overwrite' is off";
-	return "the ring is paused, by 'pause-on-trace' or for a change";
+		return "the buffer is paused, or is full while the option 'overwrite' is off";
+	return "the buffer is paused, by 'pause-on-trace' or while it is reconfigured";
 }
 
-static noinline __cold int explain(const struct trace_node *node, int err)
+static noinline __cold int log_refusal(const struct trace_node *node, int err)
 {
 	return trace_fs_refuse(node, err, "markers are not recorded: %s", why_no_markers(node->tr));
 }
 
-static __always_inline int turn_away(const struct trace_node *node, int err)
+static __always_inline int refuse_marker(const struct trace_node *node, int err)
 {
-	return trace_log_due(&node->tr->errors, REFUSED_MARKER) ? explain(node, err) : err;
+	return trace_log_due(&node->tr->errors, REFUSED_MARKER) ? log_refusal(node, err) : err;
 }
 
-static __always_inline ssize_t outcome(const struct trace_node *node, int err, size_t len)
+static __always_inline ssize_t write_result(const struct trace_node *node, int err, size_t len)
 {
 	if (likely(!err))
 		return len;
-	return likely(err == NOT_RECORDING) ? turn_away(node, err) : trace_fs_result(node, err);
+	return likely(err == NOT_RECORDING) ? refuse_marker(node, err) : trace_fs_result(node, err);
 }
 
-static __always_inline bool fetch(void *to, sockptr_t from, size_t len)
+static __always_inline bool copy_nofault(void *to, sockptr_t from, size_t len)
 {
 	bool whole;
 
@@ -64,8 +67,8 @@ static __always_inline bool fetch(void *to, sockptr_t from, size_t len)
 	return whole;
 }
 
-static __always_inline int put_text(struct trace_array *tr, unsigned long ip, sockptr_t from,
-				    size_t len)
+static __always_inline int write_text(struct trace_array *tr, unsigned long ip, sockptr_t from,
+				      size_t len)
 {
 	unsigned int size = sizeof(struct print_record) + len + 2;
 	struct print_record *record;
@@ -76,7 +79,7 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip, so
 	if (!record)
 		return NOT_RECORDING;
 	record->ip = ip;
-	if (!fetch(record->buf, from, len)) {
+	if (!copy_nofault(record->buf, from, len)) {
 		rb_discard(&res);
 		return -EFAULT;
 	}
@@ -91,7 +94,7 @@ static __always_inline int put_text(struct trace_array *tr, unsigned long ip, so
 	return 0;
 }
 
-/* No sub-buffer is smaller than a page, so a usual marker need not ask. */
+/* No sub-buffer is smaller than a page, so a short marker needs no size check. */
 static __always_inline size_t text_length(struct trace_array *tr, size_t count)
 {
 	if (likely(count <= PAGE_SIZE / 2 && count <= MAX_MARKER_BYTES))
@@ -100,7 +103,7 @@ static __always_inline size_t text_length(struct trace_array *tr, size_t count)
 		    MAX_MARKER_BYTES);
 }
 
-static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
+static int write_raw(struct trace_array *tr, sockptr_t from, size_t len)
 {
 	unsigned int size = max(ALIGN(sizeof(struct trace_entry) + len, 4),
 				sizeof(struct raw_data_record));
@@ -112,7 +115,7 @@ static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
 	if (!record)
 		return NOT_RECORDING;
 	*(u32 *)((void *)record + size - 4) = 0;
-	if (!fetch((void *)record + sizeof(record->ent), from, len)) {
+	if (!copy_nofault((void *)record + sizeof(record->ent), from, len)) {
 		rb_discard(&res);
 		return -EFAULT;
 	}
@@ -120,24 +123,24 @@ static int put_raw(struct trace_array *tr, sockptr_t from, size_t len)
 	return 0;
 }
 
-/* A marker that has been fetched. Here and below, it is a raw one if there is no @ip. */
-static int put_fetched(struct trace_array *tr, unsigned long ip, char *bytes, size_t len)
+/* Write a marker from a kernel buffer. Here and below, an @ip of 0 means a raw marker. */
+static int write_copy(struct trace_array *tr, unsigned long ip, char *bytes, size_t len)
 {
-	return ip ? put_text(tr, ip, KERNEL_SOCKPTR(bytes), text_length(tr, len)) :
-		    put_raw(tr, KERNEL_SOCKPTR(bytes), len);
+	return ip ? write_text(tr, ip, KERNEL_SOCKPTR(bytes), text_length(tr, len)) :
+		    write_raw(tr, KERNEL_SOCKPTR(bytes), len);
 }
 
-static noinline ssize_t page_marker_in(const struct trace_node *node, unsigned long ip,
+static noinline ssize_t write_faulting(const struct trace_node *node, unsigned long ip,
 				       const char __user *from, size_t len)
 {
 	char *bytes __free(kvfree) = vmemdup_user(from, len);
 
-	return outcome(node, PTR_ERR_OR_ZERO(bytes) ?: put_fetched(node->tr, ip, bytes, len), len);
+	return write_result(node, PTR_ERR_OR_ZERO(bytes) ?: write_copy(node->tr, ip, bytes, len), len);
 }
 
-/* A marker of the top level, for each instance that has copy_trace_marker. */
-static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long ip,
-				    const char __user *from, size_t len)
+/* Write a top-level marker to each instance that has the option copy_trace_marker. */
+static noinline ssize_t write_to_instances(const struct trace_node *node, unsigned long ip,
+					   const char __user *from, size_t len)
 {
 	char *bytes __free(kvfree) = vmemdup_user(from, len);
 	int err = NOT_RECORDING;
@@ -147,22 +150,22 @@ static noinline ssize_t copy_marker(const struct trace_node *node, unsigned long
 		return trace_fs_result(node, PTR_ERR(bytes));
 	scoped_guard(rcu) {
 		list_for_each_entry_rcu(tr, &trace_instances, link) {
-			if (option_bit_on(tr, OPT_COPY_MARKER) && !put_fetched(tr, ip, bytes, len))
+			if (option_bit_on(tr, OPT_COPY_MARKER) && !write_copy(tr, ip, bytes, len))
 				err = 0;
 		}
 	}
-	return outcome(node, err, len);
+	return write_result(node, err, len);
 }
 
-static __always_inline ssize_t divert(const struct trace_node *node, unsigned long ip,
-				      const char __user *from, size_t len)
+static __always_inline ssize_t write_slow(const struct trace_node *node, unsigned long ip,
+					  const char __user *from, size_t len)
 {
 	if (!option_bit_on(node->tr, OPT_MARKERS))
-		return turn_away(node, -EINVAL);
-	/* In an instance, the option has only just come on. */
+		return refuse_marker(node, -EINVAL);
+	/* An instance gets here only if "markers" was enabled a moment ago. */
 	if (node->tr->name)
-		return turn_away(node, NOT_RECORDING);
-	return len ? copy_marker(node, ip, from, len) : 0;
+		return refuse_marker(node, NOT_RECORDING);
+	return len ? write_to_instances(node, ip, from, len) : 0;
 }
 
 /* Clients look for this name in the trace. */
@@ -175,15 +178,15 @@ static ssize_t tracing_mark_write(struct file *file, const char __user *from, si
 
 	/* A marker that races with a change of the options may go either way. */
 	if (unlikely(!data_race(node->tr->fast_markers)))
-		return divert(node, _THIS_IP_, from, len);
+		return write_slow(node, _THIS_IP_, from, len);
 	if (unlikely(!len))
 		return 0;
 	if (unlikely(!access_ok(from, len)))
 		return trace_fs_result(node, -EFAULT);
-	err = put_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
+	err = write_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
 	if (unlikely(err == -EFAULT))
-		return page_marker_in(node, _THIS_IP_, from, len);
-	return outcome(node, err, len);
+		return write_faulting(node, _THIS_IP_, from, len);
+	return write_result(node, err, len);
 }
 
 static ssize_t raw_marker_write(struct file *file, const char __user *from, size_t count,
@@ -193,18 +196,18 @@ static ssize_t raw_marker_write(struct file *file, const char __user *from, size
 	int err;
 
 	if (!option_bit_on(node->tr, OPT_MARKERS))
-		return turn_away(node, -EINVAL);
+		return refuse_marker(node, -EINVAL);
 	if (count < sizeof(u32))
 		return trace_fs_refuse(node, -EINVAL, "a raw marker starts with an 'id' of 4 bytes");
 	if (count > rb_max_record(node->tr->rb) - sizeof(struct trace_entry))
 		return trace_fs_refuse(node, -EINVAL, "it does not fit in 'buffer_subbuf_size_kb'");
-	/* As for a text. */
+	/* This may race with a change of the options, as in tracing_mark_write(). */
 	if (!data_race(node->tr->fast_markers))
-		return divert(node, 0, from, count);
+		return write_slow(node, 0, from, count);
 	if (!access_ok(from, count))
 		return trace_fs_result(node, -EFAULT);
-	err = put_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
-	return err == -EFAULT ? page_marker_in(node, 0, from, count) : outcome(node, err, count);
+	err = write_raw(node->tr, USER_SOCKPTR((void __user *)from), count);
+	return err == -EFAULT ? write_faulting(node, 0, from, count) : write_result(node, err, count);
 }
 
 static int marker_open(struct file *file, const struct trace_node *node, struct refusal *why)

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What an event's TP_printk() calls. */
+/* The helpers that an event's TP_printk() expands to. */
 #include <linux/ctype.h>
 #include <linux/export.h>
 
 #include "events/internal.h"
 #include "lib/seq.h"
 
-/* Close the string that began at @start in @p. One that did not fit reads as empty. */
-static const char *finish(struct trace_seq *p, const char *start)
+/* Terminate the string that began at @start in @p. Returns "" if it did not fit. */
+static const char *end_string(struct trace_seq *p, const char *start)
 {
 	trace_seq_putc(p, '\0');
 	return p->full ? "" : start;
@@ -30,6 +30,16 @@ static const char *unhashed(struct trace_seq *p, const char *fmt)
 	return p->full ? fmt : start;
 }
 
+/**
+ * trace_event_printf - print a record as its event's name and TP_printk() text
+ * @iter: has the record, and receives the text in its @seq
+ * @event: the event of the record
+ * @fmt: the format, with its newline
+ * @...: the arguments of @fmt
+ *
+ * If the record points to a string that can no longer be read, its fields are printed
+ * instead.
+ */
 void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 			const char *fmt, ...)
 {
@@ -59,6 +69,14 @@ void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 }
 EXPORT_SYMBOL(trace_event_printf);
 
+/**
+ * trace_print_symbols_seq - look up the name of a value, for __print_symbolic()
+ * @p: temporary space for the string
+ * @value: the value
+ * @names: values and their names, ending with a NULL name
+ *
+ * Return: The name or, if there is none, the value in hex, built in @p.
+ */
 const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
 				    const struct trace_print_flags *names)
 {
@@ -68,11 +86,19 @@ const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
 		if (names->mask == value && *names->name)
 			return names->name;
 	trace_seq_printf(p, "0x%lx", value);
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL(trace_print_symbols_seq);
 
-/* Bits that have no name come last, in hex. */
+/**
+ * trace_print_flags_seq - format a value as flag names, for __print_flags()
+ * @p: temporary space for the string
+ * @between: the separator, or NULL for none
+ * @value: the flags. Bits that have no name are printed last, in hex.
+ * @names: masks and their names, ending with a NULL name
+ *
+ * Return: The string, built in @p; empty if it did not fit.
+ */
 const char *trace_print_flags_seq(struct trace_seq *p, const char *between, unsigned long value,
 				  const struct trace_print_flags *names)
 {
@@ -88,19 +114,36 @@ const char *trace_print_flags_seq(struct trace_seq *p, const char *between, unsi
 	}
 	if (value)
 		trace_seq_printf(p, "%s0x%lx", gap, value);
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL(trace_print_flags_seq);
 
+/**
+ * trace_print_bitmask_seq - format a bitmap in hex, for __get_bitmask()
+ * @p: temporary space for the string
+ * @mask: the bitmap
+ * @bytes: its size
+ *
+ * Return: The string, built in @p; empty if it did not fit.
+ */
 const char *trace_print_bitmask_seq(struct trace_seq *p, const void *mask, unsigned int bytes)
 {
 	const char *start = trace_seq_buffer_ptr(p);
 
 	trace_seq_bitmask(p, mask, bytes * BITS_PER_BYTE);
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL_GPL(trace_print_bitmask_seq);
 
+/**
+ * trace_print_hex_seq - format bytes in hex, for __print_hex() and __print_hex_str()
+ * @p: temporary space for the string
+ * @mem: the bytes
+ * @len: their number
+ * @joined: true to leave out the space between bytes
+ *
+ * Return: The string, built in @p; empty if it did not fit.
+ */
 const char *trace_print_hex_seq(struct trace_seq *p, const unsigned char *mem, int len,
 				bool joined)
 {
@@ -115,25 +158,47 @@ const char *trace_print_hex_seq(struct trace_seq *p, const unsigned char *mem, i
 		if (to)
 			hex_byte_pack(to, mem[i]);
 	}
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL(trace_print_hex_seq);
 
+/**
+ * trace_print_array_seq - format an array as "{0x1,0x2}", for __print_array()
+ * @p: temporary space for the string
+ * @array: the elements
+ * @count: their number
+ * @size: the size of each: 1, 2, 4 or 8
+ *
+ * Return: The string, built in @p; empty if it did not fit.
+ */
 const char *trace_print_array_seq(struct trace_seq *p, const void *array, int count, size_t size)
 {
 	const char *start = trace_seq_buffer_ptr(p);
 
 	trace_seq_putc(p, '{');
-	/* An injected record may claim any count. */
+	/* An injected record may have any count, so stop when @p is full. */
 	for (int i = 0; i < count && !p->full; i++) {
 		trace_seq_puts(p, i ? ",0x" : "0x");
 		trace_seq_hex(p, load_number(array + i * size, size));
 	}
 	trace_seq_putc(p, '}');
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL(trace_print_array_seq);
 
+/**
+ * trace_print_hex_dump_seq - format a hex dump on new lines, for __print_hex_dump()
+ * @p: temporary space for the string
+ * @prefix: the text at the start of each line
+ * @prefix_type: DUMP_PREFIX_NONE, DUMP_PREFIX_OFFSET or DUMP_PREFIX_ADDRESS
+ * @row: bytes per line: 16 or 32
+ * @group: bytes per number: 1, 2, 4 or 8
+ * @mem: the bytes
+ * @len: their number
+ * @ascii: true to add a column of characters
+ *
+ * Return: The string, built in @p; empty if it did not fit.
+ */
 const char *trace_print_hex_dump_seq(struct trace_seq *p, const char *prefix, int prefix_type,
 				     int row, int group, const void *mem, size_t len, bool ascii)
 {
@@ -142,6 +207,6 @@ const char *trace_print_hex_dump_seq(struct trace_seq *p, const char *prefix, in
 	trace_seq_putc(p, '\n');
 	trace_seq_hex_dump(p, prefix, prefix_type, row, group, mem, len, ascii);
 	p->line_breaks += trace_count_breaks(start, trace_seq_buffer_ptr(p) - start);
-	return finish(p, start);
+	return end_string(p, start);
 }
 EXPORT_SYMBOL(trace_print_hex_dump_seq);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which events exist, in the kernel and its modules, and their files in each instance. */
+/* The registry of events, of the kernel and its modules, and their files in each instance. */
 #include <linux/hashtable.h>
-#include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/stringhash.h>
 #include <linux/xarray.h>
@@ -30,6 +29,7 @@ struct trace_event_call *event_next_named(struct trace_event_call *call, const c
 {
 	struct hlist_node *next = call ? call->by_name.next : bucket_of(name)->first;
 
+	lockdep_assert_held(&trace_mutex);
 	call = hlist_entry_safe(next, struct trace_event_call, by_name);
 	hlist_for_each_entry_from(call, by_name)
 		if (!strcmp(trace_event_name(call), name))
@@ -45,7 +45,7 @@ void event_set_findable(struct trace_event_call *call, bool findable)
 		hlist_add_head(&call->by_name, bucket_of(trace_event_name(call)));
 }
 
-/* Two modules may bring the same name. It then means the older event, which comes last. */
+/* Two modules may define the same name. The older event wins; it comes last in the bucket. */
 struct trace_event_call *event_find(const char *system, const char *name)
 {
 	struct trace_event_call *call = NULL, *found = NULL;
@@ -127,8 +127,8 @@ void event_file_put(struct trace_event_file *file)
 		kmem_cache_free(file_cache, file);
 }
 
-/* Triggers go first, since they hold files other than their own, and may switch them on. */
-static void quieten(struct list_head *files)
+/* Remove the triggers first: they hold soft references to other files, and may enable them. */
+static void disable_files(struct list_head *files)
 {
 	struct trace_event_file *file;
 	LIST_HEAD(triggers);
@@ -160,13 +160,13 @@ void event_shut_down(struct trace_event_call *call)
 		event_file_enable(file, false, NULL);
 }
 
-/* Remove the files on @doomed, with one wait for all, if any needs it or @wait says so. */
-static void remove_files(struct list_head *doomed, bool wait)
+/* Remove and release @files, with one grace period for all if any has listened or @wait is set. */
+static void remove_files(struct list_head *files, bool wait)
 {
 	struct trace_event_file *file, *next;
 
-	quieten(doomed);
-	list_for_each_entry(file, doomed, link) {
+	disable_files(files);
+	list_for_each_entry(file, files, link) {
 		if (file->listener_link.next) {
 			list_del_rcu(&file->listener_link);
 			wait = true;
@@ -178,16 +178,16 @@ static void remove_files(struct list_head *doomed, bool wait)
 	}
 	if (wait)
 		tracepoint_synchronize_unregister();
-	list_for_each_entry_safe(file, next, doomed, link)
+	list_for_each_entry_safe(file, next, files, link)
 		event_file_put(file);
 }
 
 static void exit_instance(struct trace_array *tr)
 {
-	LIST_HEAD(doomed);
+	LIST_HEAD(files);
 
-	list_splice_init(&instance_events(tr)->files, &doomed);
-	remove_files(&doomed, false);
+	list_splice_init(&instance_events(tr)->files, &files);
+	remove_files(&files, false);
 	event_free_waiting(&instance_events(tr)->waiting);
 	trace_pids_release(&instance_events(tr)->pids);
 	event_removed_release(tr);
@@ -196,7 +196,7 @@ static void exit_instance(struct trace_array *tr)
 /* Disables all events of the instance, and removes their triggers and filters. */
 void event_disable_all(struct trace_array *tr)
 {
-	quieten(&instance_events(tr)->files);
+	disable_files(&instance_events(tr)->files);
 }
 
 static void reset_instance(struct trace_array *tr, struct reset *reset)
@@ -205,7 +205,10 @@ static void reset_instance(struct trace_array *tr, struct reset *reset)
 	event_clear_system_filters(tr);
 	event_free_waiting(&instance_events(tr)->waiting);
 	trace_pids_clear(&instance_events(tr)->pids);
-	/* A tracer that had to stay keeps its report. */
+	/*
+	 * A tracer that could not be reset keeps its trace, which may have records of removed
+	 * events.
+	 */
 	if (!instance_has_tracer(tr) && !trace_output_has_iters())
 		event_removed_release(tr);
 }
@@ -231,8 +234,8 @@ static int options_changed(struct trace_array *tr, struct refusal *why)
 	return trace_pids_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
 }
 
-/* Events that the head of "trace" names. The misses of any more are added up. */
-#define MAX_MISSING_EVENTS 16
+/* How many events the header of "trace" lists with their missed hits. The rest are summed up. */
+#define MAX_NAMED_MISSES 16
 
 static void print_missed(struct trace_array *tr, struct trace_seq *s)
 {
@@ -248,7 +251,7 @@ static void print_missed(struct trace_array *tr, struct trace_seq *s)
 				       kind->missed(file->call) : 0;
 
 		/* Long names must leave room for the rest of the header. */
-		if (missed && named++ < MAX_MISSING_EVENTS &&
+		if (missed && named++ < MAX_NAMED_MISSES &&
 		    trace_seq_used(s) < TRACE_SEQ_BUFFER_SIZE / 2)
 			trace_seq_printf(s, "# hits-missed: %lu by %s/%s\n", missed,
 					 event_system(file->call), trace_event_name(file->call));
@@ -270,7 +273,7 @@ struct instance_part event_part = {
 	.print_header = print_missed,
 };
 
-static int give_type(struct trace_event_call *call)
+static int assign_type(struct trace_event_call *call)
 {
 	int err = trace_output_register(&call->event);
 
@@ -279,12 +282,13 @@ static int give_type(struct trace_event_call *call)
 	return err == -EBUSY ? -ENOSPC : err;
 }
 
-/* It gets no files yet. */
-int event_register(struct trace_event_call *call, struct module *mod)
+/* Give an event its type number and make it findable. This creates no files. */
+static int event_register(struct trace_event_call *call, struct module *mod)
 {
 	struct trace_event_fields *field;
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	for_each_field(field, call->class->fields(call)) {
 		trace_output_init_field(field);
 		if (field->filter_type == FILTER_PTR_STRING)
@@ -292,7 +296,7 @@ int event_register(struct trace_event_call *call, struct module *mod)
 	}
 	call->module = mod;
 
-	err = event_can_enable(call) ? give_type(call) : 0;
+	err = event_can_enable(call) ? assign_type(call) : 0;
 	if (err)
 		return err;
 	err = xa_err(xa_store(&by_type, call->event.type, call, GFP_KERNEL));
@@ -305,22 +309,23 @@ int event_register(struct trace_event_call *call, struct module *mod)
 	return 0;
 }
 
-void event_remove_list(struct list_head *going, bool wait)
+void event_remove_list(struct list_head *removed, bool wait)
 {
 	struct trace_event_call *call;
 	struct trace_event_file *file;
-	LIST_HEAD(doomed);
+	LIST_HEAD(files);
 
-	list_for_each_entry(call, going, list) {
+	lockdep_assert_held(&trace_mutex);
+	list_for_each_entry(call, removed, list) {
 		xa_erase(&by_type, call->event.type);
 		event_set_findable(call, false);
 		for_each_file_of(file, call) {
 			event_removed_track(file);
-			list_move_tail(&file->link, &doomed);
+			list_move_tail(&file->link, &files);
 		}
 		wait = wait || call->listeners;
 	}
-	remove_files(&doomed, wait);
+	remove_files(&files, wait);
 }
 
 static int add_files(struct trace_event_call *call)
@@ -359,7 +364,7 @@ int event_add(struct trace_event_call *call, struct module *mod)
 }
 
 #ifdef CONFIG_MODULES
-/* A module loads even if its events cannot. */
+/* A module loads even if its events cannot be added. */
 static void add_module(struct module *mod)
 {
 	int err = event_eval_maps_add(mod->trace_evals, mod->num_trace_evals, mod);
@@ -377,7 +382,7 @@ static void add_module(struct module *mod)
 static void remove_module(struct module *mod)
 {
 	struct trace_event_call *call, *next;
-	LIST_HEAD(going);
+	LIST_HEAD(removed);
 
 	event_eval_maps_remove(mod);
 	if (!mod->num_trace_events)
@@ -385,9 +390,9 @@ static void remove_module(struct module *mod)
 
 	list_for_each_entry_safe(call, next, &calls, list)
 		if (call->module == mod)
-			list_move_tail(&call->list, &going);
-	event_remove_list(&going, false);
-	list_for_each_entry_safe(call, next, &going, list)
+			list_move_tail(&call->list, &removed);
+	event_remove_list(&removed, false);
+	list_for_each_entry_safe(call, next, &removed, list)
 		event_finish_remove(call);
 }
 
@@ -398,21 +403,21 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		add_module(mod);
 	} else if (state == MODULE_STATE_GOING) {
 		remove_module(mod);
-		/* Wait for readers that found a string of the module still there. */
+		/* Wait for readers that may still be printing a string in the module. */
 		down_write(&trace_output_sem);
 		up_write(&trace_output_sem);
 	}
 	return NOTIFY_OK;
 }
 
-/* The tracepoints' own notifier has priority 0, and expects no probes left. */
-static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = 1 };
+/* Run before the tracepoint core's notifier, at priority 0, which expects no probes to be left. */
+static struct notifier_block module_nb = { .notifier_call = module_changed, .priority = 1 };
 
-static int __init watch_modules(void)
+static int __init registry_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
-early_initcall(watch_modules);
+early_initcall(registry_init);
 #endif
 
 void __init event_core_init(void)
@@ -422,7 +427,7 @@ void __init event_core_init(void)
 	scoped_guard(mutex, &trace_mutex) {
 		event_eval_maps_add(__start_ftrace_eval_maps,
 				    __stop_ftrace_eval_maps - &__start_ftrace_eval_maps[0], NULL);
-		/* The tracers' own records come first. */
+		/* The tracers' own record types come first. */
 		for_each_builtin_call(call)
 			if (!event_can_enable(*call) && event_fields(*call))
 				WARN_ON(event_register(*call, NULL));
@@ -435,12 +440,15 @@ void __init event_core_init(void)
 }
 
 /**
- * trace_get_event_file - find an event, and keep it and its instance from going away
- * @instance: NULL for the top level
- * @system: the event's folder under events/
- * @event: its name
+ * trace_get_event_file - look up an event, and pin it and its instance
+ * @instance: the name of the instance, or NULL for the top level
+ * @system: the event's system, which is its directory under events/
+ * @event: the event's name
  *
- * Return: the file, for trace_put_event_file(), or an ERR_PTR().
+ * Context: May sleep. Takes trace_mutex.
+ * Return: The file, to be released with trace_put_event_file(). Otherwise an ERR_PTR():
+ * -ENOENT for no such instance, -EINVAL for no such event, or -EBUSY if the event's
+ * module is unloading.
  */
 struct trace_event_file *trace_get_event_file(const char *instance, const char *system,
 					      const char *event)
@@ -463,6 +471,12 @@ struct trace_event_file *trace_get_event_file(const char *instance, const char *
 }
 EXPORT_SYMBOL_GPL(trace_get_event_file);
 
+/**
+ * trace_put_event_file - unpin an event and its instance
+ * @file: the result of trace_get_event_file()
+ *
+ * Context: May sleep. Takes trace_mutex.
+ */
 void trace_put_event_file(struct trace_event_file *file)
 {
 	guard(mutex)(&trace_mutex);

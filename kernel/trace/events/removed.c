@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An event's records stay in the rings when it goes. What remains to print them
- * is its ghost: a dynamic event itself, or a copy of the name and fields of an
- * unloaded module's.
+ * Removed events. An event's records stay in the ring buffers after it is removed, so enough
+ * of it is kept to print them: a dynamic event is kept itself, and of an unloaded module's
+ * event a copy of the name and fields.
  *
- * The oldest ghosts are let go, and their records print as unknown. Their type
- * numbers are not used again until there are no others, and then only after the
- * rings have been cleared. So no record is ever taken for another event's.
+ * Beyond MAX_REMOVED, the oldest removed events are forgotten, and their records print as
+ * unknown. Their type numbers are not reused until no others are left, and then only after all
+ * ring buffers have been cleared. So no record is ever mistaken for another event's.
  *
- * Ghosts are counted as they come, and each instance knows the first that it may
- * have records of. When it is reset or removed, those go that no other needs.
+ * Removed events get sequence numbers, and each instance knows the first that it may have
+ * records of. When an instance is reset or removed, those that no other instance needs are
+ * freed.
  */
 #include <linux/slab.h>
 
@@ -23,7 +24,7 @@ struct copied_event {
 	struct trace_event_fields fields[];	/* followed by all the strings */
 };
 
-static LIST_HEAD(ghosts);
+static LIST_HEAD(removed_calls);
 static unsigned int nr_removed;
 static u64 next_removed;
 static bool any_forgotten;
@@ -96,22 +97,23 @@ static void forget(struct trace_event *event)
 
 static void forget_oldest(void)
 {
-	struct trace_event_call *ghost = list_first_entry(&ghosts, struct trace_event_call, list);
+	struct trace_event_call *kept = list_first_entry(&removed_calls, struct trace_event_call, list);
 
-	list_del(&ghost->list);
+	list_del(&kept->list);
 	nr_removed--;
-	forget(&ghost->event);
-	if (is_dynamic(ghost))
-		ghost->class->kind->free(ghost);
+	forget(&kept->event);
+	if (is_dynamic(kept))
+		kept->class->kind->free(kept);
 	else
-		kfree(container_of(ghost, struct copied_event, call));
+		kfree(container_of(kept, struct copied_event, call));
 }
 
 /* The last step in removing an event. A dynamic one is freed, now or later. */
 void event_finish_remove(struct trace_event_call *call)
 {
-	struct trace_event_call *ghost = call;
+	struct trace_event_call *kept = call;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!call->listeners) {
 		trace_output_replace(&call->event, NULL);
 		if (is_dynamic(call))
@@ -121,20 +123,20 @@ void event_finish_remove(struct trace_event_call *call)
 	kfree(call->listeners);
 	call->listeners = NULL;
 	if (!is_dynamic(call)) {
-		ghost = copy_event(call);
-		if (!ghost) {
+		kept = copy_event(call);
+		if (!kept) {
 			forget(&call->event);
 			return;
 		}
-		trace_output_replace(&call->event, &ghost->event);
+		trace_output_replace(&call->event, &kept->event);
 	}
-	list_add_tail(&ghost->list, &ghosts);
+	list_add_tail(&kept->list, &removed_calls);
 	next_removed++;
 	if (++nr_removed > MAX_REMOVED)
 		forget_oldest();
 }
 
-static void clear_rings(void)
+static void clear_buffers(void)
 {
 	struct trace_array *tr;
 
@@ -143,7 +145,7 @@ static void clear_rings(void)
 		if (tr->snapshot)
 			rb_reset(tr->snapshot, RB_ALL_CPUS);
 		trace_log_add(&tr->errors, "events",
-			      "the trace was cleared, to use the numbers of removed events again",
+			      "the trace was cleared, to reuse the IDs of removed events",
 			      "", 0, 0);
 	}
 }
@@ -159,7 +161,7 @@ static void free_forgotten_types(void)
 	any_forgotten = false;
 }
 
-/* For when all type numbers are taken. False if events that exist have them all. */
+/* Call when all type numbers are taken. Returns false if existing events hold them all. */
 bool event_removed_free_types(void)
 {
 	while (nr_removed)
@@ -167,18 +169,18 @@ bool event_removed_free_types(void)
 	if (!any_forgotten)
 		return false;
 	free_forgotten_types();
-	clear_rings();
+	clear_buffers();
 	return true;
 }
 
 void event_removed_track(const struct trace_event_file *file)
 {
-	struct instance_events *events = instance_events(file->tr);
+	struct instance_events *ev = instance_events(file->tr);
 
-	if (events->has_removed || !file->call->listeners || !(file->listener_link.next || events->injected))
+	if (ev->has_removed || !file->call->listeners || !(file->listener_link.next || ev->injected))
 		return;
-	events->has_removed = true;
-	events->first_removed = next_removed;
+	ev->has_removed = true;
+	ev->first_removed = next_removed;
 }
 
 void event_removed_release(struct trace_array *tr)

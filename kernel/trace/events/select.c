@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Choosing events by name. A word that names a module which is not loaded is kept
- * in its instance, and is acted on and forgotten when that module comes.
+ * Selecting events by name, to enable or disable them. A spec that names a module which is not
+ * loaded waits in its instance. It is applied, and then dropped, when that module loads.
  */
 #include <linux/ctype.h>
 #include <linux/glob.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
+#include <linux/xarray.h>
 
 #include "core/deferred.h"
 #include "events/internal.h"
@@ -17,49 +18,44 @@
 
 struct waiting_spec {
 	struct list_head link;
-	struct event_spec word;
+	struct event_spec spec;
 	char text[];
 };
 
-/* The events that a transaction switches on or off. */
+/* The events that a transaction enables or disables. */
 struct event_selection {
 	struct trace_change change;
 	struct trace_array *tr;
-	struct xarray files;		/* by type, and tagged with which way */
-	struct list_head waiting;	/* what the instance's list is to become */
+	struct xarray files;		/* by type; the pointer tag is 1 to enable */
+	struct list_head waiting;	/* replaces the instance's list on commit */
 };
 
 struct event_spec event_spec_parse(char *text)
 {
-	struct event_spec word = { .on = *text != '!' };
+	struct event_spec spec = { .on = *text != '!' };
 	char *mark = strstr(text, MODULE_MARK), *colon;
 
-	word.name = text + !word.on;
+	spec.name = text + !spec.on;
 	if (mark) {
-		word.module = strreplace(mark + strlen(MODULE_MARK), '-', '_');
+		spec.module = strreplace(mark + strlen(MODULE_MARK), '-', '_');
 		*mark = '\0';
-		if (!*word.name)
-			word.system = word.name = "*";
+		if (!*spec.name)
+			spec.system = spec.name = "*";
 	}
 	colon = strchr(text, ':');
 	if (colon) {
 		*colon = '\0';
-		word.system = *word.name ? word.name : "*";
-		word.name = colon[1] ? colon + 1 : "*";
+		spec.system = *spec.name ? spec.name : "*";
+		spec.name = colon[1] ? colon + 1 : "*";
 	}
-	return word;
+	return spec;
 }
 
-static bool names_match(const struct event_spec *word, const char *system, const char *name)
+static bool names_match(const struct event_spec *spec, const char *system, const char *name)
 {
-	if (word->system && !glob_match(word->system, system))
+	if (spec->system && !glob_match(spec->system, system))
 		return false;
-	return glob_match(word->name, name) || (!word->system && glob_match(word->name, system));
-}
-
-static bool comes_from(const struct trace_event_call *call, const char *module)
-{
-	return call->module && !strcmp(module_name(call->module), module);
+	return glob_match(spec->name, name) || (!spec->system && glob_match(spec->name, system));
 }
 
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name)
@@ -68,23 +64,23 @@ bool event_matches(const struct trace_event_call *call, const char *system, cons
 						     event_system(call), trace_event_name(call));
 }
 
-static int spell(char *to, size_t size, const struct event_spec *word)
+static int format_spec(char *to, size_t size, const struct event_spec *spec)
 {
-	return snprintf(to, size, "%s%s%s" MODULE_MARK "%s", word->system ?: "",
-			word->system ? ":" : "", word->name, word->module);
+	return snprintf(to, size, "%s%s%s" MODULE_MARK "%s", spec->system ?: "",
+			spec->system ? ":" : "", spec->name, spec->module);
 }
 
-/* @text is how the word is listed, and behind it is the copy that @word points into. */
-static int add_waiting(struct list_head *words, const struct event_spec *word)
+/* new->text holds the spec as set_event lists it, then a copy that new->spec points into. */
+static int add_waiting(struct list_head *specs, const struct event_spec *spec)
 {
-	size_t size = spell(NULL, 0, word) + 1;
+	size_t size = format_spec(NULL, 0, spec) + 1;
 	struct waiting_spec *new = kmalloc(struct_size(new, text, 2 * size), GFP_KERNEL);
 
 	if (!new)
 		return -ENOMEM;
-	spell(new->text, size, word);
-	new->word = event_spec_parse(memcpy(new->text + size, new->text, size));
-	list_add_tail(&new->link, words);
+	format_spec(new->text, size, spec);
+	new->spec = event_spec_parse(memcpy(new->text + size, new->text, size));
+	list_add_tail(&new->link, specs);
 	return 0;
 }
 
@@ -94,23 +90,23 @@ static void drop_waiting(struct waiting_spec *waiting)
 	kfree(waiting);
 }
 
-void event_free_waiting(struct list_head *words)
+void event_free_waiting(struct list_head *specs)
 {
-	while (!list_empty(words))
-		drop_waiting(list_first_entry(words, struct waiting_spec, link));
+	while (!list_empty(specs))
+		drop_waiting(list_first_entry(specs, struct waiting_spec, link));
 }
 
-/* Drop the words that @word says as much as. Returns whether there were any. */
-static bool drop_covered(struct list_head *words, const struct event_spec *word)
+/* Drop the waiting specs that @spec covers. Returns whether there were any. */
+static bool drop_covered(struct list_head *specs, const struct event_spec *spec)
 {
 	struct waiting_spec *waiting, *next;
 	bool any = false;
 
-	list_for_each_entry_safe(waiting, next, words, link) {
-		const struct event_spec *old = &waiting->word;
+	list_for_each_entry_safe(waiting, next, specs, link) {
+		const struct event_spec *old = &waiting->spec;
 
-		if ((word->module && strcmp(word->module, old->module)) ||
-		    !names_match(word, old->system ?: old->name, old->name))
+		if ((spec->module && strcmp(spec->module, old->module)) ||
+		    !names_match(spec, old->system ?: old->name, old->name))
 			continue;
 		drop_waiting(waiting);
 		any = true;
@@ -126,15 +122,18 @@ void event_show_waiting(struct seq_file *m, struct trace_array *tr)
 		seq_printf(m, "%s\n", waiting->text);
 }
 
-/* The next file of @tr after @file, or the first: of those called @name, unless that is NULL. */
+/*
+ * The file of @tr after @file, or the first if @file is NULL. A @name restricts it to that
+ * event name.
+ */
 static struct trace_event_file *next_candidate(struct trace_array *tr,
 					       struct trace_event_file *file, const char *name)
 {
 	struct trace_event_call *call = file ? file->call : NULL;
-	struct list_head *files = &instance_events(tr)->files, *next = (file ? &file->link : files)->next;
+	struct list_head *head = &instance_events(tr)->files, *next = (file ? &file->link : head)->next;
 
 	if (!name)
-		return next == files ? NULL : list_entry(next, struct trace_event_file, link);
+		return next == head ? NULL : list_entry(next, struct trace_event_file, link);
 	while ((call = event_next_named(call, name)))
 		for_each_file_of(file, call)
 			if (file->tr == tr)
@@ -142,106 +141,106 @@ static struct trace_event_file *next_candidate(struct trace_array *tr,
 	return NULL;
 }
 
-static int select_files(struct xarray *files, struct trace_array *tr, const struct event_spec *word)
+static int select_files(struct xarray *files, struct trace_array *tr, const struct event_spec *spec)
 {
-	const char *exact = word->system && !strpbrk(word->name, "*?[\\") ? word->name : NULL;
+	const char *exact = spec->system && !strpbrk(spec->name, "*?[\\") ? spec->name : NULL;
 	struct trace_event_file *file = NULL;
 	int err = -ENOENT;
 
 	while (err != -ENOMEM && (file = next_candidate(tr, file, exact))) {
-		if (event_matches(file->call, word->system, word->name) &&
-		    (!word->module || comes_from(file->call, word->module)))
+		struct module *mod = file->call->module;
+
+		if (event_matches(file->call, spec->system, spec->name) &&
+		    (!spec->module || (mod && !strcmp(module_name(mod), spec->module))))
 			err = xa_err(xa_store(files, file->call->event.type,
-					      xa_tag_pointer(file, word->on), GFP_KERNEL));
+					      xa_tag_pointer(file, spec->on), GFP_KERNEL));
 	}
 	return err;
 }
 
-/* One that is still coming may not have brought its events yet. */
-static bool is_loaded(const char *name)
-{
-	return module_state_of(name) == MODULE_STATE_LIVE;
-}
-
-static int wait_for_module(struct event_selection *choices, const struct event_spec *word,
+static int wait_for_module(struct event_selection *sel, const struct event_spec *spec,
 			   struct refusal *why)
 {
-	const char *end = word->module;
+	const char *end = spec->module;
 
 	while (isalnum(*end) || *end == '_')
 		end++;
-	if (*end || end == word->module || end - word->module >= MODULE_NAME_LEN)
-		return refuse_at(why, word->module, -EINVAL, "'%.100s' cannot be a module's name",
-				 word->module);
-	if (is_loaded(word->module))
-		return refuse_at(why, word->name, -EINVAL, "the module '%s' has no event '%.100s'",
-				 word->module, word->name);
-	drop_covered(&choices->waiting, word);
-	if (list_count_nodes(&choices->waiting) == MAX_WAITING_SPECS)
-		return refuse(why, -ENOSPC, "no room for '%s': %d words wait for modules already",
-			      word->module, MAX_WAITING_SPECS);
-	return add_waiting(&choices->waiting, word);
+	if (*end || end == spec->module || end - spec->module >= MODULE_NAME_LEN)
+		return refuse_at(why, spec->module, -EINVAL, "'%.100s' cannot be a module's name",
+				 spec->module);
+	/* A module that is still loading may not have registered its events yet. */
+	if (module_state_of(spec->module) == MODULE_STATE_LIVE)
+		return refuse_at(why, spec->name, -EINVAL, "the module '%s' has no event '%.100s'",
+				 spec->module, spec->name);
+	drop_covered(&sel->waiting, spec);
+	if (list_count_nodes(&sel->waiting) == MAX_WAITING_SPECS)
+		return refuse(why, -ENOSPC, "no room for '%s': %d entries already wait for modules",
+			      spec->module, MAX_WAITING_SPECS);
+	return add_waiting(&sel->waiting, spec);
 }
 
-static int explain_no_match(struct trace_array *tr, const struct event_spec *word,
+static int explain_no_match(struct trace_array *tr, const struct event_spec *spec,
 			    struct refusal *why)
 {
-	bool system = !word->system;
+	bool system = !spec->system;
 	struct trace_event_file *file;
 
-	if (word->module)
-		return refuse_at(why, word->module, -EINVAL,
-				 "no event of a module '%.100s' matches, and no word that waits for it",
-				 word->module);
+	if (spec->module)
+		return refuse_at(why, spec->module, -EINVAL,
+				 "no event of module '%.100s' matches, nor does a waiting entry",
+				 spec->module);
 	for_each_event_file(file, tr)
-		system = system || event_matches(file->call, word->system, "*");
-	return refuse_at(why, system ? word->name : word->system, -EINVAL,
+		system = system || event_matches(file->call, spec->system, "*");
+	return refuse_at(why, system ? spec->name : spec->system, -EINVAL,
 			 "no %s is called '%.100s'; see available_events",
-			 system ? "event" : "system", system ? word->name : word->system);
+			 system ? "event" : "system", system ? spec->name : spec->system);
 }
 
-/* On before off: that is what can fail, and the other order would make the host wait. */
-static int switch_files(struct xarray *files, struct refusal *why)
+/*
+ * Enable first, then disable. Only enabling can fail. Also, the tracepoint core waits for a
+ * grace period if a first probe is added soon after a last one was removed.
+ */
+static int apply_selection(struct xarray *files, struct refusal *why)
 {
 	unsigned long type;
-	void *choice;
+	void *entry;
 	int err = 0;
 
-	xa_for_each(files, type, choice) {
-		struct trace_event_file *file = xa_untag_pointer(choice);
+	xa_for_each(files, type, entry) {
+		struct trace_event_file *file = xa_untag_pointer(entry);
 
-		if (event_file_on(file) == xa_pointer_tag(choice))
+		if (event_file_on(file) == xa_pointer_tag(entry))
 			xa_erase(files, type);
-		else if (!err && xa_pointer_tag(choice))
+		else if (!err && xa_pointer_tag(entry))
 			err = event_file_enable(file, true, why);
 		cond_resched();
 	}
-	/* What is left has to change. After a failure, what was switched on goes off again. */
-	xa_for_each(files, type, choice) {
-		if (xa_pointer_tag(choice) == !!err)
-			event_file_enable(xa_untag_pointer(choice), false, NULL);
+	/* The remaining entries differ from the old state. After a failure, undo the enabling. */
+	xa_for_each(files, type, entry) {
+		if (xa_pointer_tag(entry) == !!err)
+			event_file_enable(xa_untag_pointer(entry), false, NULL);
 		cond_resched();
 	}
 	return err;
 }
 
-struct switch_back {
-	struct trace_deferred errand;
+struct selection_undo {
+	struct trace_deferred step;
 	size_t count;
-	void *choices[];	/* tagged files, each held */
+	void *files[];		/* tagged as in the selection; each holds a reference */
 };
 
-static int switch_back(struct trace_deferred *errand, int failure)
+static int undo_selection(struct trace_deferred *step, int failure)
 {
-	struct switch_back *back = container_of(errand, struct switch_back, errand);
+	struct selection_undo *undo = container_of(step, struct selection_undo, step);
 
 	if (failure)
 		mutex_lock(&trace_mutex);
-	for (size_t i = 0; i < back->count; i++) {
-		struct trace_event_file *file = xa_untag_pointer(back->choices[i]);
+	for (size_t i = 0; i < undo->count; i++) {
+		struct trace_event_file *file = xa_untag_pointer(undo->files[i]);
 
 		if (failure && !file->gone)
-			event_file_enable(file, !xa_pointer_tag(back->choices[i]), NULL);
+			event_file_enable(file, !xa_pointer_tag(undo->files[i]), NULL);
 		event_file_put(file);
 	}
 	if (failure)
@@ -250,105 +249,106 @@ static int switch_back(struct trace_deferred *errand, int failure)
 }
 
 /*
- * A uprobe is set in an errand. If that fails, the @files that changed with it change back.
- * They have changed already, so like any errand this one waits for its memory.
+ * A uprobe is registered in a deferred step. If that fails, the @files that changed with it
+ * are changed back. They have changed already, so this allocation must not fail.
  */
-static void prepare_to_switch_back(struct xarray *files)
+static void defer_undo(struct xarray *files)
 {
-	struct switch_back *back;
+	struct selection_undo *undo;
 	unsigned long type;
 	size_t count = 0;
-	void *choice;
+	void *entry;
 
-	xa_for_each(files, type, choice)
+	xa_for_each(files, type, entry)
 		count++;
-	back = kvzalloc(struct_size(back, choices, count), GFP_KERNEL | __GFP_NOFAIL);
-	xa_for_each(files, type, choice) {
-		refcount_inc(&((struct trace_event_file *)xa_untag_pointer(choice))->refs);
-		back->choices[back->count++] = choice;
+	undo = kvzalloc(struct_size(undo, files, count), GFP_KERNEL | __GFP_NOFAIL);
+	xa_for_each(files, type, entry) {
+		refcount_inc(&((struct trace_event_file *)xa_untag_pointer(entry))->refs);
+		undo->files[undo->count++] = entry;
 	}
-	trace_defer_add(&back->errand, switch_back);
+	trace_defer_add(&undo->step, undo_selection);
 }
 
 static int end_selection(struct list_head *changes, int err, struct refusal *why)
 {
-	struct event_selection *choices = trace_first_change(changes, struct event_selection);
-	struct list_head *waiting = &instance_events(choices->tr)->waiting;
+	struct event_selection *sel = trace_first_change(changes, struct event_selection);
+	struct list_head *waiting = &instance_events(sel->tr)->waiting;
 
-	err = err ?: switch_files(&choices->files, why);
+	err = err ?: apply_selection(&sel->files, why);
 	if (!err) {
 		if (trace_defer_pending())
-			prepare_to_switch_back(&choices->files);
+			defer_undo(&sel->files);
 		event_free_waiting(waiting);
-		list_splice_init(&choices->waiting, waiting);
+		list_splice_init(&sel->waiting, waiting);
 	}
-	xa_destroy(&choices->files);
-	event_free_waiting(&choices->waiting);
-	kfree(choices);
+	xa_destroy(&sel->files);
+	event_free_waiting(&sel->waiting);
+	kfree(sel);
 	return err;
 }
 
 static int begin_selection(struct trace_txn *txn, struct trace_array *tr)
 {
-	struct event_selection *choices = kmalloc(sizeof(*choices), GFP_KERNEL);
+	struct event_selection *sel = kmalloc(sizeof(*sel), GFP_KERNEL);
 	struct waiting_spec *waiting;
 	int err = 0;
 
-	if (!choices)
+	if (!sel)
 		return -ENOMEM;
-	choices->tr = tr;
-	xa_init(&choices->files);
-	INIT_LIST_HEAD(&choices->waiting);
-	trace_txn_add(txn, &choices->change, end_selection);
+	sel->tr = tr;
+	xa_init(&sel->files);
+	INIT_LIST_HEAD(&sel->waiting);
+	trace_txn_add(txn, &sel->change, end_selection);
 	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
-		err = err ?: add_waiting(&choices->waiting, &waiting->word);
+		err = err ?: add_waiting(&sel->waiting, &waiting->spec);
 	return err;
 }
 
-int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spec word,
+int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spec spec,
 		 struct refusal *why)
 {
 	int err = list_empty(&txn->changes) ? begin_selection(txn, tr) : 0;
-	struct event_selection *choices;
+	struct event_selection *sel;
 
+	lockdep_assert_held(&trace_mutex);
 	if (err)
 		return err;
-	choices = trace_first_change(&txn->changes, struct event_selection);
-	err = select_files(&choices->files, tr, &word);
-	if (!word.on && drop_covered(&choices->waiting, &word) && err == -ENOENT)
+	sel = trace_first_change(&txn->changes, struct event_selection);
+	err = select_files(&sel->files, tr, &spec);
+	if (!spec.on && drop_covered(&sel->waiting, &spec) && err == -ENOENT)
 		return 0;
 	if (err != -ENOENT)
 		return err;
-	return word.on && word.module ? wait_for_module(choices, &word, why) :
-					explain_no_match(tr, &word, why);
+	return spec.on && spec.module ? wait_for_module(sel, &spec, why) :
+					explain_no_match(tr, &spec, why);
 }
 
-int event_spec_apply(struct trace_array *tr, struct event_spec word, struct refusal *why)
+int event_spec_apply(struct trace_array *tr, struct event_spec spec, struct refusal *why)
 {
 	DEFINE_TRACE_TXN(txn);
 
-	return trace_txn_end(&txn, event_select(&txn, tr, word, why), why);
+	return trace_txn_end(&txn, event_select(&txn, tr, spec, why), why);
 }
 
-/* The writer is long gone, so what goes wrong is told to the log alone. */
-static void redeem(struct trace_array *tr, const struct waiting_spec *waiting)
+/* The write that added @waiting has long returned, so errors go only to error_log. */
+static void apply_waiting(struct trace_array *tr, const struct waiting_spec *waiting)
 {
 	struct refusal why = {};
 	struct xarray files;
 	int err;
 
 	xa_init(&files);
-	err = select_files(&files, tr, &waiting->word) ?: switch_files(&files, &why);
+	err = select_files(&files, tr, &waiting->spec) ?: apply_selection(&files, &why);
 	xa_destroy(&files);
 	if (!err)
 		return;
 	if (!why.text[0])
-		refuse(&why, err, "the module '%s' came, but %s", waiting->word.module,
-		       err == -ENOENT ? "has no such event" : "memory was short");
+		refuse(&why, err, "the module '%s' was loaded, but %s", waiting->spec.module,
+		       err == -ENOENT ? "has no such event" : "memory ran out");
 	trace_log_add(&tr->errors, "set_event", why.text, waiting->text, strlen(waiting->text), 0);
 }
 
-static int module_came(struct notifier_block *block, unsigned long state, void *data)
+static int apply_on_load(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct waiting_spec *waiting, *next;
 	struct module *mod __maybe_unused = data;
@@ -359,47 +359,58 @@ static int module_came(struct notifier_block *block, unsigned long state, void *
 	guard(mutex)(&trace_mutex);
 	for_each_instance(tr) {
 		list_for_each_entry_safe(waiting, next, &instance_events(tr)->waiting, link) {
-			if (strcmp(waiting->word.module, module_name(mod)))
+			if (strcmp(waiting->spec.module, module_name(mod)))
 				continue;
-			redeem(tr, waiting);
+			apply_waiting(tr, waiting);
 			drop_waiting(waiting);
 		}
 	}
 	return NOTIFY_OK;
 }
 
-/* Only after the host's notifiers does a tracepoint of the module heed its static key. */
-static struct notifier_block module_watch = { .notifier_call = module_came, .priority = -1 };
+/* A module's tracepoints follow their static keys only after the host's notifiers have run. */
+static struct notifier_block module_nb = { .notifier_call = apply_on_load, .priority = -1 };
 
-static int __init watch_for_modules(void)
+static int __init select_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
-early_initcall(watch_for_modules);
+early_initcall(select_init);
 
 /**
- * trace_array_set_clr_event - switch events of an instance on or off
+ * trace_array_set_clr_event - enable or disable events in an instance
  * @tr: the instance
- * @system: NULL for any
- * @event: NULL for all
- * @enable: which way
+ * @system: a glob for the system, or NULL for any
+ * @event: a glob for the event, or NULL for all
+ * @enable: true to enable, false to disable
  *
- * Return: 0, or -EINVAL if no event matches.
+ * Context: May sleep. Takes trace_mutex.
+ * Return: 0, -ENOENT if @tr is NULL, -EINVAL if no event matches, or the error from
+ * enabling an event. After an error no event has changed.
  */
 int trace_array_set_clr_event(struct trace_array *tr, const char *system, const char *event,
 			      bool enable)
 {
-	struct event_spec word = { system ?: "*", event ?: "*", enable };
+	struct event_spec spec = { system ?: "*", event ?: "*", enable };
 	int err;
 
 	if (!tr)
 		return -ENOENT;
 	scoped_guard(mutex, &trace_mutex)
-		err = event_spec_apply(tr, word, NULL);
+		err = event_spec_apply(tr, spec, NULL);
 	return trace_defer_finish(err);
 }
 EXPORT_SYMBOL_GPL(trace_array_set_clr_event);
 
+/**
+ * trace_set_clr_event - enable or disable events in the top-level instance
+ * @system: a glob for the system, or NULL for any
+ * @event: a glob for the event, or NULL for all
+ * @set: non-zero to enable, 0 to disable
+ *
+ * Context: May sleep. Takes trace_mutex.
+ * Return: As for trace_array_set_clr_event().
+ */
 int trace_set_clr_event(const char *system, const char *event, int set)
 {
 	return trace_array_set_clr_event(&trace_top_level, system, event, set);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* available_events, set_event and the PID filters of events. */
-
 #include "events/events.h"
 #include "fs/pids.h"
 
@@ -11,13 +10,14 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 
 	for_each_event_file(file, node->tr)
 		if (event_can_enable(file->call) && (all || event_file_on(file)))
-			seq_printf(m, "%s:%s\n", event_system(file->call), trace_event_name(file->call));
+			seq_printf(m, "%s:%s\n", event_system(file->call),
+				   trace_event_name(file->call));
 	if (!all)
 		event_show_waiting(m, node->tr);
 	return 0;
 }
 
-static int begin(struct input *in, bool replace)
+static int set_event_begin(struct input *in, bool replace)
 {
 	struct event_spec none = { "*", "*", false };
 	int err = replace ? event_select(&in->txn, in->node.tr, none, NULL) : 0;
@@ -26,39 +26,42 @@ static int begin(struct input *in, bool replace)
 	return err == -EINVAL ? 0 : err;
 }
 
-static int add(struct input *in)
+static int set_event_add(struct input *in)
 {
 	return event_select(&in->txn, in->node.tr, event_spec_parse(in->text), &in->why);
 }
 
-/* Tools write one name without a newline and expect it to act, so a whole name never waits. */
-static bool unfinished(struct input *in)
+/*
+ * Whether the last word of a write may continue in the next write. Tools write one name
+ * without a newline and expect it to take effect, so a complete name is never held back.
+ */
+static bool is_incomplete(struct input *in)
 {
 	bool open_ended = strchr(in->text, '\0')[-1] == ':';
-	struct event_spec word = event_spec_parse(in->text);
+	struct event_spec spec = event_spec_parse(in->text);
 	struct trace_event_file *file;
-	bool started = !*word.name;
+	bool started = !*spec.name;
 
-	if (word.module)
-		return !*word.module;
-	if (word.system && event_file_find(in->node.tr, word.system, word.name))
+	if (spec.module)
+		return !*spec.module;
+	if (spec.system && event_file_find(in->node.tr, spec.system, spec.name))
 		return false;
 	for_each_event_file(file, in->node.tr) {
 		const char *system = event_system(file->call);
 
-		if (!open_ended && event_matches(file->call, word.system, word.name))
+		if (!open_ended && event_matches(file->call, spec.system, spec.name))
 			return false;
-		if (word.system && !event_matches(file->call, word.system, "*"))
+		if (spec.system && !event_matches(file->call, spec.system, "*"))
 			continue;
 		started = started || open_ended ||
-			  str_has_prefix(trace_event_name(file->call), word.name) ||
-			  (!word.system && str_has_prefix(system, word.name));
+			  str_has_prefix(trace_event_name(file->call), spec.name) ||
+			  (!spec.system && str_has_prefix(system, spec.name));
 	}
 	return started;
 }
 
 static const struct list_ops event_list = {
-	.begin = begin, .add = add, .unfinished = unfinished, .immediate = true,
+	.begin = set_event_begin, .add = set_event_add, .unfinished = is_incomplete, .immediate = true,
 };
 
 static struct pid_filter *pids_of(struct trace_array *tr)
@@ -78,8 +81,8 @@ static const struct trace_file event_list_files[] = {
 		.help = "Every event, as system:event.",
 	}, {
 		.name = "set_event", .show = show_events, .list = &event_list,
-		.help = "The events that are on. Takes system:event, either name alone, and globs;\n"
-			"\t\t! before one switches it off.\n"
+		.help = "The enabled events. Takes system:event, either name alone, and globs;\n"
+			"\t\t! before one disables it.\n"
 			"\t\tCan enable module events via: :mod:<module>, also before it is loaded.",
 	}, {
 		.name = "set_event_pid", PID_FILE(PIDS_ONLY, pids_of, pids_changed),

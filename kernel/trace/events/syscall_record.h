@@ -12,9 +12,9 @@ struct syscall_trace_enter {
 	unsigned long args[];	/* then, if any is a path, a struct syscall_paths */
 };
 
-/* What the format file does not declare; see syscalls.c. */
+/* The part of the record that the format file does not declare; see syscalls/syscalls.c. */
 struct syscall_paths {
-	u32 shown;		/* the record goes on, and has the text */
+	u32 shown;		/* non-zero if the text of the paths follows */
 	u32 words[];		/* a __data_loc for each path */
 };
 
@@ -24,8 +24,9 @@ static inline unsigned int syscall_args_end(const struct syscall_metadata *meta)
 }
 
 /*
- * perf takes whatever follows the arguments for strings in a layout of its own, so
- * its sample ends with them and 4 bytes of padding. Its filter still finds the paths.
+ * The size of a record as a perf sample. The perf tool parses whatever follows the arguments
+ * as strings in its own layout, so the sample ends with the arguments and 4 bytes of padding.
+ * perf's filter still finds the paths in the full record.
  */
 static inline unsigned int syscall_sample_size(const struct trace_event_call *call, void *record,
 					       unsigned int size)

@@ -1,45 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The folders under events/. eventfs makes their inodes only when someone
- * looks, and knows a folder by one pointer: an event's file, or a group. That
- * has a reference for as long as eventfs knows the folder, which an open file
- * prolongs; so it can always be asked whether it is gone.
+ * The directories under events/. eventfs creates their inodes only on lookup, and identifies a
+ * directory by one pointer: a struct trace_event_file or a struct event_group. That object
+ * holds a reference for as long as eventfs knows the directory, which an open file prolongs.
+ * So its @gone flag can always be read.
  */
 #include <linux/hashtable.h>
 #include <linux/slab.h>
 #include <linux/stringhash.h>
 #include <linux/tracefs.h>
 
-#include "core/record_types.h"
 #include "events/files.h"
 #include "events/internal.h"
 #include "fs/control.h"
 
-/* The files of one kind of folder, as eventfs wants them. */
+/* The files of one kind of directory, in the form that eventfs takes. */
 struct dir_kind {
 	struct eventfs_entry entries[MAX_EVENT_DIR_FILES];
 	int count;
 };
 
-static struct dir_kind event_folder, builtin_folder, system_folder, root_folder;
+static struct dir_kind event_dir, builtin_dir, system_dir, root_dir;
 
 DECLARE_WAIT_QUEUE_HEAD(event_pollers);
 
-/* Of all instances, by group_key(). */
+/* The groups of all instances, hashed by group_key(). */
 static DEFINE_HASHTABLE(groups, 9);
 
-static const struct trace_file *row_named(const struct trace_file *row, const char *name)
+static const struct trace_file *find_file(const struct trace_file *def, const char *name)
 {
-	while (strcmp(row->name, name))
-		row++;
-	return row;
+	while (strcmp(def->name, name))
+		def++;
+	return def;
 }
 
-static int open_row(struct file *file, const struct trace_file *table, struct trace_array *tr,
-		    void *data, const bool *gone)
+static int open_file(struct file *file, const struct trace_file *table, struct trace_array *tr,
+		     void *data, const bool *gone)
 {
 	struct trace_node node = {
-		.file = row_named(table, file_dentry(file)->d_name.name),
+		.file = find_file(table, file_dentry(file)->d_name.name),
 		.tr = tr, .cpu = RB_ALL_CPUS, .data = data, .gone = gone,
 	};
 	int err = node.file->flags & FILE_NO_LOCKDOWN ? 0 : trace_fs_lockdown();
@@ -52,50 +51,50 @@ static int open_in_event(struct inode *inode, struct file *file)
 {
 	struct trace_event_file *event = inode->i_private;
 
-	return open_row(file, event_dir_files, event->tr, event, &event->gone);
+	return open_file(file, event_dir_files, event->tr, event, &event->gone);
 }
 
 static int open_in_group(struct inode *inode, struct file *file)
 {
 	struct event_group *group = inode->i_private;
 
-	return open_row(file, group->name ? event_system_files : event_root_files, group->tr, group,
-			&group->gone);
+	return open_file(file, group->name ? event_system_files : event_root_files, group->tr, group,
+			 &group->gone);
 }
 
 static const struct file_operations event_fops = TRACE_FS_CTL_FOPS(open_in_event);
 static const struct file_operations group_fops = TRACE_FS_CTL_FOPS(open_in_group);
 
-/* eventfs calls these without trace_mutex, so they look at nothing that can go away. */
+/* eventfs calls these three without trace_mutex, so they use nothing that can be freed. */
 
-static int event_has(const char *name, umode_t *mode, void **data,
-		     const struct file_operations **fops)
+static int event_lookup(const char *name, umode_t *mode, void **data,
+			const struct file_operations **fops)
 {
-	const struct trace_file *row = row_named(event_dir_files, name);
+	const struct trace_file *def = find_file(event_dir_files, name);
 
-	*mode = trace_fs_mode(row);
-	*fops = row->fops ?: &event_fops;
+	*mode = trace_fs_mode(def);
+	*fops = def->fops ?: &event_fops;
 	return 1;
 }
 
-static int builtin_has(const char *name, umode_t *mode, void **data,
-		       const struct file_operations **fops)
+static int builtin_lookup(const char *name, umode_t *mode, void **data,
+			  const struct file_operations **fops)
 {
 	const struct trace_event_file *file = *data;
 	int type = file->call->event.type;
 
-	event_has(name, mode, data, fops);
+	event_lookup(name, mode, data, fops);
 	if (!strcmp(name, "inject"))
 		return type == RECORD_PRINT || type == RECORD_FUNCTION;
 	return !(*mode & 0200) || (type == RECORD_PRINT && !strcmp(name, "trigger"));
 }
 
-static int group_has(const char *name, umode_t *mode, void **data,
-		     const struct file_operations **fops)
+static int group_lookup(const char *name, umode_t *mode, void **data,
+			const struct file_operations **fops)
 {
 	const struct event_group *group = *data;
 
-	*mode = trace_fs_mode(row_named(group->name ? event_system_files : event_root_files, name));
+	*mode = trace_fs_mode(find_file(group->name ? event_system_files : event_root_files, name));
 	*fops = &group_fops;
 	return !group->name || strcmp(group->name, "ftrace");
 }
@@ -126,17 +125,21 @@ static struct event_group *find_group(struct trace_array *tr, const char *name)
 	struct event_group *group;
 
 	hash_for_each_possible(groups, group, link, group_key(tr, name))
-		if (group->tr == tr && (name ? group->name && !strcmp(group->name, name) : !group->name))
+		if (group->tr == tr &&
+		    (name ? group->name && !strcmp(group->name, name) : !group->name))
 			return group;
 	return NULL;
 }
 
-/* The folder of a system, in @root, or else events/ itself, which locks the instance's folder. */
-static struct event_group *make_group(struct trace_array *tr, struct event_group *root,
-				      const char *name)
+/*
+ * Create the directory of system @name in @root. With a NULL @root, create events/ itself,
+ * which takes the inode lock of the instance's directory.
+ */
+static struct event_group *create_group(struct trace_array *tr, struct event_group *root,
+					const char *name)
 {
 	struct event_group *group = kzalloc(sizeof(*group), GFP_KERNEL);
-	struct eventfs_inode *folder = NULL;
+	struct eventfs_inode *dir = NULL;
 
 	if (!group)
 		return NULL;
@@ -145,17 +148,17 @@ static struct event_group *make_group(struct trace_array *tr, struct event_group
 	refcount_set(&group->refs, 2);
 
 	if (!root)
-		folder = eventfs_create_events_dir("events", trace_fs_dir(tr), root_folder.entries,
-						   root_folder.count, group);
+		dir = eventfs_create_events_dir("events", trace_fs_dir(tr), root_dir.entries,
+						root_dir.count, group);
 	else if (group->name)
-		folder = eventfs_create_dir(name, root->dir, system_folder.entries,
-					    system_folder.count, group);
-	if (IS_ERR_OR_NULL(folder)) {
+		dir = eventfs_create_dir(name, root->dir, system_dir.entries,
+					 system_dir.count, group);
+	if (IS_ERR_OR_NULL(dir)) {
 		kfree_const(group->name);
 		kfree(group);
 		return NULL;
 	}
-	group->dir = folder;
+	group->dir = dir;
 	return group;
 }
 
@@ -166,7 +169,7 @@ static struct event_group *add_group(struct event_group *group)
 	return group;
 }
 
-static void forget_group(struct event_group *group)
+static void remove_group(struct event_group *group)
 {
 	WRITE_ONCE(group->gone, true);
 	hash_del(&group->link);
@@ -176,26 +179,27 @@ static void forget_group(struct event_group *group)
 /* Does nothing before the instance has its directories. */
 int event_dir_add(struct trace_event_file *file)
 {
-	const struct dir_kind *kind = event_can_enable(file->call) ? &event_folder : &builtin_folder;
+	const struct dir_kind *kind = event_can_enable(file->call) ? &event_dir : &builtin_dir;
 	const char *system = event_system(file->call);
 	struct event_group *group = find_group(file->tr, system);
-	struct eventfs_inode *folder;
+	struct eventfs_inode *dir;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!group) {
 		struct event_group *root = find_group(file->tr, NULL);
 
 		if (!root)
 			return 0;
-		group = add_group(make_group(file->tr, root, system));
+		group = add_group(create_group(file->tr, root, system));
 		if (!group)
 			return -ENOMEM;
 	}
 	group->members++;
-	folder = eventfs_create_dir(trace_event_name(file->call), group->dir, kind->entries,
-				    kind->count, file);
-	if (IS_ERR(folder))
-		return PTR_ERR(folder);
-	file->dir = folder;
+	dir = eventfs_create_dir(trace_event_name(file->call), group->dir, kind->entries,
+				 kind->count, file);
+	if (IS_ERR(dir))
+		return PTR_ERR(dir);
+	file->dir = dir;
 	refcount_inc(&file->refs);
 	return 0;
 }
@@ -211,14 +215,14 @@ void event_dir_remove(struct trace_event_file *file)
 	if (--group->members)
 		return;
 	eventfs_remove_dir(group->dir);
-	forget_group(group);
+	remove_group(group);
 }
 
-static void __init describe(struct dir_kind *kind, const struct trace_file *row,
-			    eventfs_callback has, eventfs_release release)
+static void __init init_dir_kind(struct dir_kind *kind, const struct trace_file *def,
+				 eventfs_callback lookup, eventfs_release release)
 {
-	for (; row->name; row++)
-		kind->entries[kind->count++] = (struct eventfs_entry){ row->name, has };
+	for (; def->name; def++)
+		kind->entries[kind->count++] = (struct eventfs_entry){ def->name, lookup };
 	kind->entries[0].release = release;
 }
 
@@ -233,12 +237,12 @@ static void depopulate(struct trace_array *tr)
 	eventfs_remove_events_dir(group->dir);
 	hash_for_each_safe(groups, bucket, next, group, link)
 		if (group->tr == tr)
-			forget_group(group);
+			remove_group(group);
 }
 
 static int populate(struct trace_array *tr)
 {
-	struct event_group *root = make_group(tr, NULL, NULL);
+	struct event_group *root = create_group(tr, NULL, NULL);
 	struct trace_event_file *file;
 
 	guard(mutex)(&trace_mutex);
@@ -247,7 +251,10 @@ static int populate(struct trace_array *tr)
 	for_each_event_file(file, tr) {
 		int err = event_dir_add(file);
 
-		/* The groups would not count the remaining events, which may yet be removed. */
+		/*
+		 * Remove the whole tree. The groups do not count the remaining events, so
+		 * removing one of those later would corrupt their counts.
+		 */
 		if (err) {
 			depopulate(tr);
 			return err;
@@ -256,7 +263,7 @@ static int populate(struct trace_array *tr)
 	return 0;
 }
 
-/* The events have lost their filters, so a system's folder no longer shows what they were. */
+/* After a reset has removed the events' filters, the systems' filter files must not show them. */
 void event_clear_system_filters(struct trace_array *tr)
 {
 	struct event_group *group;
@@ -275,7 +282,7 @@ static struct trace_files event_tree = {
 	.populate = populate,
 	.depopulate = depopulate,
 	.help = "  events/SYSTEM/EVENT/\n"
-		"\t\tenable: 0 or 1. A system's folder, and events/, have one for all in them.\n"
+		"\t\tenable: 0 or 1. The one in a system's directory, or in events/, sets all below.\n"
 		"\t\tformat, id: the record's layout and number.\n"
 		"\t\tfilter: keep a record only if, say, pid > 1 && comm ~ \"ba*\". 0 removes it.\n"
 		"\t\ttrigger: [!]ACTION[:COUNT] [if FILTER], where ACTION is traceon, traceoff,\n"
@@ -284,10 +291,10 @@ static struct trace_files event_tree = {
 
 static int __init event_tree_init(void)
 {
-	describe(&event_folder, event_dir_files, event_has, release_event);
-	describe(&builtin_folder, event_dir_files, builtin_has, release_event);
-	describe(&system_folder, event_system_files, group_has, release_group);
-	describe(&root_folder, event_root_files, group_has, release_group);
+	init_dir_kind(&event_dir, event_dir_files, event_lookup, release_event);
+	init_dir_kind(&builtin_dir, event_dir_files, builtin_lookup, release_event);
+	init_dir_kind(&system_dir, event_system_files, group_lookup, release_group);
+	init_dir_kind(&root_dir, event_root_files, group_lookup, release_group);
 	return trace_fs_register(&event_tree);
 }
 subsys_initcall(event_tree_init);

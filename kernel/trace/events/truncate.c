@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A record that is too large loses the ends of its longest strings, which are all
- * cut to one length. Numbers, arrays and shorter strings stay whole. This goes by
- * the fields alone, so it serves every kind of event.
+ * Truncating a record that is too large. Its longest strings are all cut to the same length.
+ * Numbers, arrays and shorter strings stay whole. This uses only the table of fields, so it
+ * works for every kind of event.
  */
 #include <linux/minmax.h>
 
@@ -14,7 +14,7 @@ struct pass {
 	struct event_truncate *cut;
 	void *to;		/* NULL to only measure */
 	unsigned int fixed;	/* where the last field ends */
-	unsigned int done;	/* bytes of the record that have been copied or left out */
+	unsigned int done;	/* bytes of the record copied or skipped so far */
 };
 
 static void copy_until(struct pass *pass, unsigned int end)
@@ -27,8 +27,11 @@ static void copy_until(struct pass *pass, unsigned int end)
 	pass->done = end;
 }
 
-/* What the word at @offset locates. False if that is out of order, as a program's may be. */
-static bool take_located(struct pass *pass, const struct trace_event_fields *field,
+/*
+ * Copy the data that the __data_loc or __rel_loc word at @offset points to. Returns false if
+ * the data is out of order or out of bounds, as it may be in a user event.
+ */
+static bool copy_dynamic(struct pass *pass, const struct trace_event_fields *field,
 			 unsigned int offset)
 {
 	bool relative = field->location == FIELD_REL_LOC;
@@ -42,7 +45,7 @@ static bool take_located(struct pass *pass, const struct trace_event_fields *fie
 	if (start < max(pass->fixed, pass->done) || start + len > cut->whole)
 		return !len;
 
-	/* An array of char may hold binary data, whose length another field tells. */
+	/* An array of char may hold binary data, with its length in another field. */
 	kept = len;
 	if (len > cut->longest && is_text && strnlen(bytes, len) == len - 1)
 		kept = cut->longest;
@@ -60,8 +63,8 @@ static bool take_located(struct pass *pass, const struct trace_event_fields *fie
 	return true;
 }
 
-/* Finds @cut->size and @cut->strings for @cut->longest. */
-static bool make_pass(struct event_truncate *cut, void *to)
+/* Compute @cut->size and @cut->strings for @cut->longest. With @to, also write the result. */
+static bool run_pass(struct event_truncate *cut, void *to)
 {
 	struct pass pass = { .cut = cut, .to = to };
 	const struct trace_event_fields *field;
@@ -78,7 +81,7 @@ static bool make_pass(struct event_truncate *cut, void *to)
 		unsigned int words = field->location ? field->size / sizeof(u32) : 0;
 
 		for (unsigned int i = 0; i < words; i++)
-			if (!take_located(&pass, field, field->offset + i * sizeof(u32)))
+			if (!copy_dynamic(&pass, field, field->offset + i * sizeof(u32)))
 				return false;
 	}
 	copy_until(&pass, cut->whole);
@@ -89,17 +92,20 @@ bool event_truncate_plan(struct event_truncate *cut, const struct trace_event_ca
 			 const void *record, unsigned int size, unsigned int room)
 {
 	*cut = (struct event_truncate){ event_fields(call), record, size, sizeof(TRUNCATED_MARK) };
-	if (!make_pass(cut, NULL) || cut->size > room)
+	if (!run_pass(cut, NULL) || cut->size > room)
 		return false;
-	/* Share out the rest. A string that becomes whole leaves some for another round. */
+	/*
+	 * Distribute the remaining room. A string that then fits whole leaves some for another
+	 * round.
+	 */
 	while (cut->strings && room - cut->size >= cut->strings) {
 		cut->longest += (room - cut->size) / cut->strings;
-		make_pass(cut, NULL);
+		run_pass(cut, NULL);
 	}
 	return true;
 }
 
 void event_truncate(struct event_truncate *cut, void *to)
 {
-	make_pass(cut, to);
+	run_pass(cut, to);
 }

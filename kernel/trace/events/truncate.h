@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Shortening the strings of a record that is too large for a sub-buffer, or for perf. */
+/* Truncating the strings of a record that is too large for a sub-buffer, or for perf. */
 #ifndef _TRACE_EVENTS_TRUNCATE_H
 #define _TRACE_EVENTS_TRUNCATE_H
 
 #include <linux/trace_events.h>
 
 /**
- * struct event_truncate - how a record is made to fit
- * @fields: of its event
- * @record: as it is
- * @whole: its size
- * @longest: the bytes that any one string may keep, with its NUL
- * @strings: how many are longer
- * @size: of the record once they are cut
+ * struct event_truncate - a plan for making a record fit
+ * @fields: the fields of its event
+ * @record: the original record
+ * @whole: the size of the original
+ * @longest: the maximum size of any one string, with its NUL
+ * @strings: how many strings exceed @longest
+ * @size: the size of the record after truncation
  */
 struct event_truncate {
 	const struct trace_event_fields *fields;
@@ -20,7 +20,7 @@ struct event_truncate {
 	unsigned int whole, longest, strings, size;
 };
 
-/* Both work in any context. False if the record cannot be brought down to @room bytes. */
+/* Both work in any context. False if the record cannot be reduced to @room bytes. */
 bool event_truncate_plan(struct event_truncate *cut, const struct trace_event_call *call,
 			 const void *record, unsigned int size, unsigned int room);
 /* Writes @cut->size bytes. @to may be the record itself. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A compiled filter: a row of tests, each of which names the one to go on with
- * for either outcome. All of &&, || and ! are in those jumps, which only ever
- * lead forward, so a filter needs no stack and each test runs at most once.
+ * A compiled filter is an array of predicates. Each names the next predicate to evaluate, for
+ * a false and for a true result. All of &&, || and ! are encoded in those jumps, which only
+ * lead forward. So evaluation needs no stack, and each predicate runs at most once.
  */
 #ifndef _TRACE_EVENTS_FILTER_FILTER_H
 #define _TRACE_EVENTS_FILTER_FILTER_H
@@ -12,7 +12,7 @@
 
 #include "events/events.h"
 
-/* Where a test finds its value. */
+/* Where a predicate finds its value. */
 enum filter_source {
 	FROM_8_BYTES,
 	FROM_4_BYTES,
@@ -27,25 +27,26 @@ enum filter_source {
 	FROM_COMM,
 };
 
+/* The operator of a predicate. Those after PRED_BITS own an allocation, in @text or @cpus. */
 enum filter_op {
-	IS_WITHIN,		/* ==, <, > and the rest, signed or not, and .function */
-	HAS_BITS,
-	IS_CPU_OF,		/* a number, in CPUS{} */
-	IS_SAME_MASK,
-	MEETS_MASK,
-	IS_TEXT,
-	MATCHES_GLOB,
+	PRED_RANGE,		/* ==, <, > and the rest, signed or not, and .function */
+	PRED_BITS,
+	PRED_CPU_IN,		/* the field is a CPU number in CPUS{} */
+	PRED_MASK_EQ,
+	PRED_MASK_AND,
+	PRED_STR_EQ,
+	PRED_GLOB,
 };
 
 #define FILTER_REJECT	-1
 #define FILTER_ACCEPT	-2
 
 struct filter_pred {
-	u8 source, question;
+	u8 source, op;
 	u16 offset, size;
-	s16 next[2];		/* if false, if true: a later test, or one of the two above */
+	s16 next[2];		/* if false, if true: an index, or FILTER_REJECT or _ACCEPT */
 	union {
-		/* Within if (value - low) & width <= span, as unsigned numbers. */
+		/* PRED_RANGE is true if ((value - low) & width) <= span, unsigned. */
 		struct { u64 low, span, width; };
 		u64 bits;
 		char *text;
@@ -54,43 +55,46 @@ struct filter_pred {
 };
 
 struct event_filter {
-	bool reads_header;	/* it tests a common_ field */
-	bool quick;		/* it does not, and all its tests are quick */
+	bool reads_header;	/* a predicate reads a common_ field */
+	bool fast;		/* none does, and all predicates are fast */
 	unsigned int count;
 	char *text;
 	struct rcu_head rcu;
-	struct filter_pred tests[];
+	struct filter_pred preds[];
 };
 
-bool event_pred_eval(const struct filter_pred *test, const void *record);
+bool event_pred_eval(const struct filter_pred *pred, const void *record);
 
-static __always_inline bool event_pred_is_fast(const struct filter_pred *test)
+static __always_inline bool event_pred_is_fast(const struct filter_pred *pred)
 {
-	return test->question == IS_WITHIN && test->source <= FROM_4_BYTES;
+	return pred->op == PRED_RANGE && pred->source <= FROM_4_BYTES;
 }
 
-/* From any context, with preemption off. Quick tests are made here; @quick says that all are. */
+/*
+ * Evaluate a filter. Any context, with preemption disabled. Fast predicates, the range checks
+ * of 4-byte and 8-byte fields, are evaluated inline. @fast promises that there are no others.
+ */
 static __always_inline bool event_filter_run(const struct event_filter *filter, const void *record,
-					     bool quick)
+					     bool fast)
 {
-	const struct filter_pred *test = filter->tests;
+	const struct filter_pred *pred = filter->preds;
 
 	for (;;) {
-		const void *field = record + test->offset;
-		bool answer;
+		const void *field = record + pred->offset;
+		bool match;
 		int next;
 
-		if (!quick && !event_pred_is_fast(test))
-			answer = event_pred_eval(test, record);
-		else if (test->source == FROM_8_BYTES)
-			answer = get_unaligned((const u64 *)field) - test->low <= test->span;
+		if (!fast && !event_pred_is_fast(pred))
+			match = event_pred_eval(pred, record);
+		else if (pred->source == FROM_8_BYTES)
+			match = get_unaligned((const u64 *)field) - pred->low <= pred->span;
 		else
-			answer = (u32)(get_unaligned((const u32 *)field) - test->low) <= test->span;
+			match = (u32)(get_unaligned((const u32 *)field) - pred->low) <= pred->span;
 
-		next = test->next[answer];
+		next = pred->next[match];
 		if (next < 0)
 			return next == FILTER_ACCEPT;
-		test = &filter->tests[next];
+		pred = &filter->preds[next];
 	}
 }
 

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From a filter's text to its tests.
+ * Parsing a filter's text into predicates.
  *
  *	any	= all { "||" all }
  *	all	= one { "&&" one }
  *	one	= "!" one | "(" any ")" | FIELD OPERATOR VALUE
  *
- * Where a test is to jump is known only once what follows it has been read.
- * Until then the jump is on a list of exits, linked through the jumps themselves.
+ * The target of a predicate's jump is known only once the text after it has been parsed. Until
+ * then the jump is on a list of exits, which is linked through the jumps themselves.
  */
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
@@ -16,17 +16,19 @@
 #include "events/filter/filter.h"
 #include "events/internal.h"
 
-/* A jump is named by 2 * test + outcome. */
+#define MAX_NESTING 64
+
+/* A jump is identified by 2 * the index of its predicate + the result. */
 #define NO_JUMP -1
 
 struct exits {
-	int jumps[2];	/* the first to take when the expression is false, or true */
+	int jumps[2];	/* list heads: the jumps taken if the expression is false, or true */
 };
 
 /* The whole filter, or what stands between two parentheses. */
 struct group {
 	const char *open;
-	struct exits decided;	/* out of the present run of &&, and out of the group */
+	struct exits decided;	/* false: exits of this run of &&; true: of the group */
 	bool negated;
 };
 
@@ -54,10 +56,10 @@ struct parser {
 	const char *at;
 	struct group *groups, *group;	/* the whole filter, and the innermost */
 
-	/* The comparison being read. */
-	struct filter_pred *test;
+	/* The predicate being parsed. */
+	struct filter_pred *pred;
 	const struct trace_event_fields *field;
-	struct trace_event_fields declared;	/* see heed_declared_type() */
+	struct trace_event_fields declared;	/* see use_declared_type() */
 	const char *operator;
 	enum relation relation;
 	bool negated;
@@ -65,7 +67,7 @@ struct parser {
 
 #define fail(p, where, fmt...) refuse_at((p)->why, where, -EINVAL, fmt)
 
-static bool take(struct parser *p, const char *token)
+static bool consume(struct parser *p, const char *token)
 {
 	size_t len;
 
@@ -84,7 +86,7 @@ static size_t name_length(const char *text)
 	return len;
 }
 
-/* What to quote of the text at a fault. */
+/* How much of the text at an error to quote in the message. */
 static int word_length(const char *text)
 {
 	return min(strcspn(text, " \t\r\n"), 64);
@@ -107,35 +109,35 @@ static int number_source(struct parser *p)
 	int kind = field->filter_type;
 
 	if (kind == FILTER_CPU)
-		p->test->source = FROM_CPU;
+		p->pred->source = FROM_CPU;
 	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN) && field->size <= 8 &&
 		 is_power_of_2(field->size) && !field->location)
-		p->test->source = FROM_1_BYTE - ilog2(field->size);
+		p->pred->source = FROM_1_BYTE - ilog2(field->size);
 	else
 		return fail(p, p->at, "'%s' is a %s, not a number", field->name, field->type);
 	return 0;
 }
 
-/* Like C, a value too wide for the field is cut to its width. */
+/* As in C, a value too wide for the field is truncated to its width. */
 static void compare_with(struct parser *p, u64 value)
 {
-	struct filter_pred *test = p->test;
+	struct filter_pred *pred = p->pred;
 	u64 width = GENMASK_ULL(p->field->size * BITS_PER_BYTE - 1, 0);
-	u64 least = p->field->is_signed ? width / 2 + 1 : 0;
+	u64 lowest = p->field->is_signed ? width / 2 + 1 : 0;
 
 	value &= width;
 	if (p->relation == BITS) {
-		test->question = HAS_BITS;
-		test->bits = value;
+		pred->op = PRED_BITS;
+		pred->bits = value;
 		return;
 	}
-	test->question = IS_WITHIN;
-	test->width = width;
-	test->low = p->relation == AT_MOST || p->relation == GREATER ? least : value;
+	pred->op = PRED_RANGE;
+	pred->width = width;
+	pred->low = p->relation == AT_MOST || p->relation == GREATER ? lowest : value;
 	if (p->relation == AT_MOST || p->relation == GREATER)
-		test->span = (value - least) & width;
+		pred->span = (value - lowest) & width;
 	else if (p->relation == AT_LEAST || p->relation == LESS)
-		test->span = (least - 1 - value) & width;
+		pred->span = (lowest - 1 - value) & width;
 	p->negated ^= p->relation == GREATER || p->relation == LESS;
 }
 
@@ -157,8 +159,11 @@ static int read_integer(struct parser *p, bool may_be_negative, u64 *value)
 		    may_be_negative ? "signed" : "unsigned", p->field->name);
 }
 
-/* A system call's argument is recorded as its whole register, but means what its type says. */
-static void heed_declared_type(struct parser *p)
+/*
+ * A system call's argument is recorded as a whole register, but is compared with the width and
+ * sign of its declared type.
+ */
+static void use_declared_type(struct parser *p)
 {
 	static const char *const narrow[] = {
 		"int", "const int", "pid_t", "clockid_t", "const clockid_t", "key_t", "key_serial_t",
@@ -177,8 +182,8 @@ static void heed_declared_type(struct parser *p)
 	if (!is_narrow)
 		return;
 	p->declared.size = sizeof(int);
-	p->test->size = sizeof(int);
-	p->test->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
+	p->pred->size = sizeof(int);
+	p->pred->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
 }
 
 static int parse_number(struct parser *p)
@@ -188,14 +193,14 @@ static int parse_number(struct parser *p)
 
 	if (p->relation == GLOB)
 		return wrong_operator(p, "== != < <= > >= or &");
-	heed_declared_type(p);
+	use_declared_type(p);
 	err = number_source(p) ?: read_integer(p, p->field->is_signed, &value);
 	if (!err)
 		compare_with(p, value);
 	return err;
 }
 
-/* FIELD.function: the address lies in the function that a name or an address gives. */
+/* FIELD.function: true if the field points into the function given by a name or an address. */
 static int parse_function(struct parser *p)
 {
 	size_t len = strcspn(p->at, " \t\r\n()&|");
@@ -222,25 +227,26 @@ static int parse_function(struct parser *p)
 	if (err)
 		return err;
 	if (!address || !kallsyms_lookup_size_offset(address, &size, &offset))
-		return fail(p, start, "'%.*s' is no function of the kernel", (int)min(len, 100), start);
+		return fail(p, start, "'%.*s' is not a kernel function", (int)min(len, 100), start);
 
 	compare_with(p, address - offset);
-	p->test->span = size - 1;
+	p->pred->span = size - 1;
 	return 0;
 }
 
-/* A pointer among a system call's arguments is the program's. A path is matched as it is shown. */
+/* A system call's pointer argument points to user space. A path is matched by its recorded text. */
 static int argument_source(struct parser *p)
 {
-	const struct trace_event_fields *path = trace_output_find_path(event_fields(p->call), p->field->name);
+	const struct trace_event_fields *path =
+		trace_output_find_path(event_fields(p->call), p->field->name);
 
 	if (!path)
 		return FROM_USER_POINTER;
-	p->test->offset = path->offset;
+	p->pred->offset = path->offset;
 	return FROM_DATA_LOC;
 }
 
-static int text_source(struct parser *p, bool user)
+static int string_source(struct parser *p, bool user)
 {
 	const struct trace_event_kind *kind = p->call->class->kind;
 
@@ -265,11 +271,11 @@ static int text_source(struct parser *p, bool user)
 /* Whether the field is a task's name, of which the kernel keeps only the start. */
 static bool is_task_name(const struct parser *p, int source)
 {
-	return source == FROM_COMM ||
-	       (source == FROM_CHARS && p->field->size == TASK_COMM_LEN && strstr(p->field->name, "comm"));
+	return source == FROM_COMM || (source == FROM_CHARS && p->field->size == TASK_COMM_LEN &&
+				       strstr(p->field->name, "comm"));
 }
 
-static int parse_text(struct parser *p, int source)
+static int parse_string(struct parser *p, int source)
 {
 	const char *start = p->at + 1, *end;
 
@@ -293,10 +299,10 @@ static int parse_text(struct parser *p, int source)
 	p->at = end + 1;
 	if (is_equality(p) && is_task_name(p, source))
 		end = min(end, start + TASK_COMM_LEN - 1);
-	p->test->source = source;
-	p->test->question = p->relation == GLOB ? MATCHES_GLOB : IS_TEXT;
-	p->test->text = kmemdup_nul(start, end - start, GFP_KERNEL);
-	return p->test->text ? 0 : -ENOMEM;
+	p->pred->source = source;
+	p->pred->op = p->relation == GLOB ? PRED_GLOB : PRED_STR_EQ;
+	p->pred->text = kmemdup_nul(start, end - start, GFP_KERNEL);
+	return p->pred->text ? 0 : -ENOMEM;
 }
 
 static int parse_cpus(struct parser *p)
@@ -304,7 +310,7 @@ static int parse_cpus(struct parser *p)
 	struct cpumask *cpus __free(kfree) = kzalloc(cpumask_size(), GFP_KERNEL);
 	char *list __free(kfree) = kmemdup_nul(p->at, strcspn(p->at, "}"), GFP_KERNEL);
 	const char *start = p->at, *end = strchrnul(start, '}');
-	struct filter_pred *test = p->test;
+	struct filter_pred *pred = p->pred;
 	int err;
 
 	if (!cpus || !list)
@@ -316,25 +322,26 @@ static int parse_cpus(struct parser *p)
 			    nr_cpu_ids - 1);
 
 	if (p->field->filter_type == FILTER_CPUMASK) {
-		test->source = str_has_prefix(p->field->type, "__rel") ? FROM_REL_LOC : FROM_DATA_LOC;
-		test->question = p->relation == BITS ? MEETS_MASK : IS_SAME_MASK;
+		pred->source = str_has_prefix(p->field->type, "__rel") ? FROM_REL_LOC : FROM_DATA_LOC;
+		pred->op = p->relation == BITS ? PRED_MASK_AND : PRED_MASK_EQ;
 	} else {
 		err = number_source(p);
 		if (err)
 			return err;
-		test->question = IS_CPU_OF;
+		pred->op = PRED_CPU_IN;
 		/* One CPU is never equal to several. */
 		if (p->relation != BITS && cpumask_weight(cpus) > 1)
 			cpumask_clear(cpus);
 	}
-	test->cpus = no_free_ptr(cpus);
+	pred->cpus = no_free_ptr(cpus);
 	p->at = end + 1;
 	return 0;
 }
 
 static int parse_field(struct parser *p, const char *name, size_t len)
 {
-	p->field = trace_output_find_field(event_fields(p->call), name, len) ?: trace_output_find_field(generic_fields, name, len);
+	p->field = trace_output_find_field(event_fields(p->call), name, len) ?:
+		   trace_output_find_field(generic_fields, name, len);
 	if (!p->field) {
 		p->field = trace_output_find_field(trace_output_common_fields, name, len);
 		p->filter->reads_header = true;
@@ -342,8 +349,8 @@ static int parse_field(struct parser *p, const char *name, size_t len)
 	if (!p->field)
 		return fail(p, p->at, "%s has no field '%.*s'; see its format",
 			    trace_event_name(p->call), (int)min(len, 64), name);
-	p->test->offset = p->field->offset;
-	p->test->size = p->field->size;
+	p->pred->offset = p->field->offset;
+	p->pred->size = p->field->size;
 	return 0;
 }
 
@@ -360,105 +367,105 @@ static int parse_comparison(struct parser *p)
 		return fail(p, name, "'%.*s' stands where a field's name should", word_length(name),
 			    name);
 	p->at += len;
-	user = take(p, ".ustring");
-	function = take(p, ".function");
+	user = consume(p, ".ustring");
+	function = consume(p, ".function");
 	p->operator = p->at = skip_spaces(p->at);
 	err = parse_field(p, name, len);
 	if (err)
 		return err;
 
-	for (p->relation = 0; !take(p, operators[p->relation]); p->relation++)
+	for (p->relation = 0; !consume(p, operators[p->relation]); p->relation++)
 		if (p->relation == GLOB)
 			return fail(p, p->at, "'%s' must be followed by == != < <= > >= & or ~",
 				    p->field->name);
 	p->negated = p->relation == NOT_EQUAL;
 
-	if (take(p, "CPUS{"))
+	if (consume(p, "CPUS{"))
 		return parse_cpus(p);
 	if (function)
 		return parse_function(p);
-	source = text_source(p, user);
-	return source >= 0 ? parse_text(p, source) : parse_number(p);
+	source = string_source(p, user);
+	return source >= 0 ? parse_string(p, source) : parse_number(p);
 }
 
-static s16 *jump(struct parser *p, int name)
+static s16 *jump_slot(struct parser *p, int name)
 {
-	return &p->filter->tests[name / 2].next[name % 2];
+	return &p->filter->preds[name / 2].next[name % 2];
 }
 
-static void resolve(struct parser *p, int list, int target)
+static void resolve_jumps(struct parser *p, int list, int target)
 {
 	while (list != NO_JUMP) {
-		s16 *slot = jump(p, list);
+		s16 *slot = jump_slot(p, list);
 
 		list = *slot;
 		*slot = target;
 	}
 }
 
-/* Returns the two lists as one. @first is walked, so it should be the shorter. */
-static int join(struct parser *p, int first, int second)
+/* Concatenate two lists of jumps. @first is walked, so it should be the shorter. */
+static int join_jumps(struct parser *p, int first, int second)
 {
-	s16 *last = jump(p, first);
+	s16 *last = jump_slot(p, first);
 
 	while (*last != NO_JUMP)
-		last = jump(p, *last);
+		last = jump_slot(p, *last);
 	*last = second;
 	return first;
 }
 
-static int parse_test(struct parser *p, bool negated, struct exits *exits)
+static int parse_pred(struct parser *p, bool negated, struct exits *exits)
 {
 	unsigned int index = p->filter->count++;
 	int err;
 
-	p->test = &p->filter->tests[index];
-	p->test->next[false] = NO_JUMP;
-	p->test->next[true] = NO_JUMP;
+	p->pred = &p->filter->preds[index];
+	p->pred->next[false] = NO_JUMP;
+	p->pred->next[true] = NO_JUMP;
 	err = parse_comparison(p);
 	negated ^= p->negated;
 	*exits = (struct exits){ { 2 * index + negated, 2 * index + !negated } };
 	return err;
 }
 
-/* Read up to the next comparison and past it, opening a group for each '('. */
+/* Parse up to and including the next predicate, opening a group for each '('. */
 static int parse_operand(struct parser *p, struct exits *exits)
 {
 	for (;;) {
 		bool negated = false;
 
-		while (take(p, "!"))
+		while (consume(p, "!"))
 			negated = !negated;
-		if (!take(p, "("))
-			return parse_test(p, negated, exits);
-		if (p->group == &p->groups[MAX_FILTER_NESTING])
-			return fail(p, p->at - 1, "'(' is nested more than %d deep", MAX_FILTER_NESTING);
+		if (!consume(p, "("))
+			return parse_pred(p, negated, exits);
+		if (p->group == &p->groups[MAX_NESTING])
+			return fail(p, p->at - 1, "'(' is nested more than %d deep", MAX_NESTING);
 		*++p->group = (struct group){ p->at - 1, { { NO_JUMP, NO_JUMP } }, negated };
 	}
 }
 
 /*
- * Add the operand with these @exits to its group. After && or ||, the outcome
- * that does not decide leads to the next test. Returns false if the group ends.
+ * Add the operand with these @exits to its group. After && or ||, the result that does not
+ * short-circuit jumps to the next predicate. Returns false at the end of the group.
  */
-static bool chain(struct parser *p, const struct exits *exits)
+static bool link_operand(struct parser *p, const struct exits *exits)
 {
 	int *decided = p->group->decided.jumps;
 
-	decided[false] = join(p, exits->jumps[false], decided[false]);
-	if (take(p, "&&")) {
-		resolve(p, exits->jumps[true], p->filter->count);
+	decided[false] = join_jumps(p, exits->jumps[false], decided[false]);
+	if (consume(p, "&&")) {
+		resolve_jumps(p, exits->jumps[true], p->filter->count);
 		return true;
 	}
-	decided[true] = join(p, exits->jumps[true], decided[true]);
-	if (!take(p, "||"))
+	decided[true] = join_jumps(p, exits->jumps[true], decided[true]);
+	if (!consume(p, "||"))
 		return false;
-	resolve(p, decided[false], p->filter->count);
+	resolve_jumps(p, decided[false], p->filter->count);
 	decided[false] = NO_JUMP;
 	return true;
 }
 
-/* Not by recursion: the text may come from any perf user, and the stack is small. */
+/* This is not recursive, since the text may come from any perf user and the stack is small. */
 static int parse_expression(struct parser *p, struct exits *exits)
 {
 	p->group = p->groups;
@@ -469,12 +476,13 @@ static int parse_expression(struct parser *p, struct exits *exits)
 
 		if (err)
 			return err;
-		while (!chain(p, exits)) {
+		while (!link_operand(p, exits)) {
 			*exits = p->group->decided;
 			if (p->group == p->groups)
 				return 0;
-			if (!take(p, ")"))
-				return fail(p, *p->at ? p->at : p->group->open, "this '(' is never closed");
+			if (!consume(p, ")"))
+				return fail(p, *p->at ? p->at : p->group->open,
+					    "this '(' is never closed");
 			if (p->group->negated)
 				swap(exits->jumps[false], exits->jumps[true]);
 			p->group--;
@@ -482,13 +490,13 @@ static int parse_expression(struct parser *p, struct exits *exits)
 	}
 }
 
-static void free_now(struct rcu_head *rcu)
+static void free_filter(struct rcu_head *rcu)
 {
 	struct event_filter *filter = container_of(rcu, struct event_filter, rcu);
 
 	for (unsigned int i = 0; i < filter->count; i++)
-		if (filter->tests[i].question > HAS_BITS)
-			kfree(filter->tests[i].text);
+		if (filter->preds[i].op > PRED_BITS)
+			kfree(filter->preds[i].text);
 	kfree(filter->text);
 	kfree(filter);
 }
@@ -496,7 +504,7 @@ static void free_now(struct rcu_head *rcu)
 void event_filter_free(struct event_filter *filter)
 {
 	if (filter)
-		call_rcu(&filter->rcu, free_now);
+		call_rcu(&filter->rcu, free_filter);
 }
 
 const char *event_filter_text(const struct event_filter *filter)
@@ -504,7 +512,7 @@ const char *event_filter_text(const struct event_filter *filter)
 	return filter->text;
 }
 
-static int parse(struct parser *p)
+static int parse_filter(struct parser *p)
 {
 	struct exits exits;
 	int err = parse_expression(p, &exits);
@@ -515,38 +523,38 @@ static int parse(struct parser *p)
 		return fail(p, p->at, "this ')' closes nothing");
 	if (*p->at)
 		return fail(p, p->at, "'%.*s' stands where && or || should", word_length(p->at), p->at);
-	resolve(p, exits.jumps[false], FILTER_REJECT);
-	resolve(p, exits.jumps[true], FILTER_ACCEPT);
+	resolve_jumps(p, exits.jumps[false], FILTER_REJECT);
+	resolve_jumps(p, exits.jumps[true], FILTER_ACCEPT);
 
-	p->filter->quick = !p->filter->reads_header;
+	p->filter->fast = !p->filter->reads_header;
 	for (unsigned int i = 0; i < p->filter->count; i++)
-		p->filter->quick &= event_pred_is_fast(&p->filter->tests[i]);
+		p->filter->fast &= event_pred_is_fast(&p->filter->preds[i]);
 	return 0;
 }
 
-/* A refusal points into @text, which is at most a page long. */
+/* On an error, @why->at points into @text, which is at most a page long. */
 struct event_filter *event_filter_compile(const struct trace_event_call *call, const char *text,
 					  struct refusal *why)
 {
-	struct group *groups __free(kfree) = kcalloc(MAX_FILTER_NESTING + 1, sizeof(*groups), GFP_KERNEL);
+	struct group *groups __free(kfree) = kcalloc(MAX_NESTING + 1, sizeof(*groups), GFP_KERNEL);
 	struct parser p = { .call = call, .why = why, .at = text, .groups = groups };
-	size_t most = 1;
+	size_t max_preds = 1;
 	int err;
 
 	for (const char *c = text; *c; c++)
-		most += (*c == '&' || *c == '|') && c[1] == *c;
-	if (most > S16_MAX / 2)
-		return ERR_PTR(fail(&p, text, "a filter has at most %d comparisons", S16_MAX / 2));
+		max_preds += (*c == '&' || *c == '|') && c[1] == *c;
+	if (max_preds > S16_MAX / 2)
+		return ERR_PTR(fail(&p, text, "a filter has at most %d predicates", S16_MAX / 2));
 
-	p.filter = groups ? kzalloc(struct_size(p.filter, tests, most), GFP_KERNEL) : NULL;
+	p.filter = groups ? kzalloc(struct_size(p.filter, preds, max_preds), GFP_KERNEL) : NULL;
 	if (!p.filter)
 		return ERR_PTR(-ENOMEM);
 	p.filter->text = kstrdup(text, GFP_KERNEL);
-	err = p.filter->text ? parse(&p) : -ENOMEM;
+	err = p.filter->text ? parse_filter(&p) : -ENOMEM;
 	if (err) {
 		if (why)
 			why->who = "event filter parse error";
-		free_now(&p.filter->rcu);
+		free_filter(&p.filter->rcu);
 		return ERR_PTR(err);
 	}
 	/* It is shown as one line, and may have been written as several. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Asking one test of a filter about a record. */
+/* Evaluating one predicate of a filter on a record. */
 #include <linux/glob.h>
 
 #include "events/filter/filter.h"
@@ -7,101 +7,108 @@
 #include "lib/nofault.h"
 #include "lib/scratch.h"
 
-/* So much of a string is compared that has to be copied first. */
-#define MAX_FETCHED_TEXT PATH_MAX
+/* Maximum size of a string that is copied for comparison. */
+#define MAX_COPIED_STRING PATH_MAX
 
-static bool text_answer(const struct filter_pred *test, const char *text)
+static bool match_string_pred(const struct filter_pred *pred, const char *text)
 {
-	return test->question == IS_TEXT ? !strcmp(text, test->text) : glob_match(test->text, text);
+	return pred->op == PRED_STR_EQ ? !strcmp(text, pred->text) : glob_match(pred->text, text);
 }
 
 /* A string that cannot be read without a fault matches nothing. */
-static bool fetched_answer(const struct filter_pred *test, const char *from, unsigned int most)
+static bool match_copy(const struct filter_pred *pred, const char *from, unsigned int max_len)
 {
-	unsigned int size = min(most + 1, MAX_FETCHED_TEXT);
-	bool user = test->source == FROM_USER_POINTER, readable = true, answer;
+	unsigned int size = min(max_len + 1, MAX_COPIED_STRING);
+	bool user = pred->source == FROM_USER_POINTER, readable = true, match;
 	char *copy = trace_scratch_get(size);
 
 	if (!copy)
 		return false;
-	if (user || test->source == FROM_KERNEL_POINTER) {
+	if (user || pred->source == FROM_KERNEL_POINTER) {
 		readable = copy_str_nofault(copy, (unsigned long)from, size, user);
 	} else {
 		memcpy(copy, from, size - 1);
 		copy[size - 1] = '\0';
 	}
-	answer = readable && text_answer(test, copy);
+	match = readable && match_string_pred(pred, copy);
 	trace_scratch_put(size);
-	return answer;
+	return match;
 }
 
-static bool eval_string_pred(const struct filter_pred *test, const void *record)
+static bool eval_string_pred(const struct filter_pred *pred, const void *record)
 {
-	const char *text = record + test->offset;
-	unsigned int len = test->size;
+	const char *text = record + pred->offset;
+	unsigned int len = pred->size;
 
-	switch (test->source) {
+	switch (pred->source) {
 	case FROM_KERNEL_POINTER:
 	case FROM_USER_POINTER:
-		return fetched_answer(test, get_unaligned((const char **)text), MAX_FETCHED_TEXT);
+		return match_copy(pred, get_unaligned((const char **)text), MAX_COPIED_STRING);
 	case FROM_DATA_LOC:
 	case FROM_REL_LOC:
-		text = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &len);
+		text = dynamic_bytes(record, pred->offset, pred->source == FROM_REL_LOC, &len);
 		break;
 	case FROM_COMM:
 		text = current->comm;
 		len = TASK_COMM_LEN;
 		break;
 	}
-	/* An array of no stated size runs to its NUL. Any other may be full, and lack one. */
-	if ((test->source == FROM_CHARS && !len) || strnlen(text, len) < len)
-		return text_answer(test, text);
-	return fetched_answer(test, text, len);
+	/* An array of size 0 ends at its NUL. Any other may be full, and then lacks a NUL. */
+	if ((pred->source == FROM_CHARS && !len) || strnlen(text, len) < len)
+		return match_string_pred(pred, text);
+	return match_copy(pred, text, len);
 }
 
-/* A program's mask may be of any length. The CPUs that it lacks are not in it. */
-static bool eval_mask_pred(const struct filter_pred *test, const void *record)
+/* A user event's mask may have any length. CPUs beyond its end count as not set. */
+static bool eval_mask_pred(const struct filter_pred *pred, const void *record)
 {
 	unsigned int bytes;
-	const void *mask = dynamic_bytes(record, test->offset, test->source == FROM_REL_LOC, &bytes);
+	const void *mask = dynamic_bytes(record, pred->offset, pred->source == FROM_REL_LOC, &bytes);
 	bool same = true;
 
 	for (unsigned int i = 0; i < BITS_TO_LONGS(nr_cpu_ids); i++) {
-		unsigned long ours = cpumask_bits(test->cpus)[i], theirs = 0;
+		unsigned long wanted = cpumask_bits(pred->cpus)[i], found = 0;
 		unsigned int at = i * sizeof(long);
 
 		if (at + sizeof(long) <= bytes)
-			theirs = get_unaligned((const unsigned long *)(mask + at));
+			found = get_unaligned((const unsigned long *)(mask + at));
 		else if (at < bytes)
-			memcpy(&theirs, mask + at, bytes % sizeof(long));
+			memcpy(&found, mask + at, bytes % sizeof(long));
 		if (i == nr_cpu_ids / BITS_PER_LONG)
-			theirs &= BITMAP_LAST_WORD_MASK(nr_cpu_ids);
-		if (test->question == MEETS_MASK && (ours & theirs))
+			found &= BITMAP_LAST_WORD_MASK(nr_cpu_ids);
+		if (pred->op == PRED_MASK_AND && (wanted & found))
 			return true;
-		same &= ours == theirs;
+		same &= wanted == found;
 	}
-	return test->question == IS_SAME_MASK && same;
+	return pred->op == PRED_MASK_EQ && same;
 }
 
-bool event_pred_eval(const struct filter_pred *test, const void *record)
+bool event_pred_eval(const struct filter_pred *pred, const void *record)
 {
 	u64 value;
 
-	if (test->question == IS_TEXT || test->question == MATCHES_GLOB)
-		return eval_string_pred(test, record);
-	if (test->question == IS_SAME_MASK || test->question == MEETS_MASK)
-		return eval_mask_pred(test, record);
+	if (pred->op == PRED_STR_EQ || pred->op == PRED_GLOB)
+		return eval_string_pred(pred, record);
+	if (pred->op == PRED_MASK_EQ || pred->op == PRED_MASK_AND)
+		return eval_mask_pred(pred, record);
 
-	value = test->source == FROM_CPU ? raw_smp_processor_id() :
-					   load_number(record + test->offset, test->size);
-	if (test->question == IS_WITHIN)
-		return ((value - test->low) & test->width) <= test->span;
-	if (test->question == HAS_BITS)
-		return value & test->bits;
-	return value < nr_cpu_ids && cpumask_test_cpu(value, test->cpus);
+	value = pred->source == FROM_CPU ? raw_smp_processor_id() :
+					   load_number(record + pred->offset, pred->size);
+	if (pred->op == PRED_RANGE)
+		return ((value - pred->low) & pred->width) <= pred->span;
+	if (pred->op == PRED_BITS)
+		return value & pred->bits;
+	return value < nr_cpu_ids && cpumask_test_cpu(value, pred->cpus);
 }
 
-/* For the perf core. */
+/**
+ * filter_match_preds - evaluate a filter on a record
+ * @filter: a compiled filter, or NULL
+ * @record: a record of the event that @filter was compiled for
+ *
+ * Context: Any, with preemption disabled.
+ * Return: 1 if the record passes or @filter is NULL, otherwise 0.
+ */
 int filter_match_preds(struct event_filter *filter, void *record)
 {
 	return !filter || event_filter_run(filter, record, false);

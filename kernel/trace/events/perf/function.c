@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The event ftrace:function for perf. Each perf event is a hook, with its own
- * functions. The copies that children inherit go before it does, and listen to
- * its hook: they keep its filter, and fork and exit patch no code.
+ * The event ftrace:function for perf. Each perf event has its own ftrace_ops, with its own
+ * filter. The copies that child tasks inherit are freed before the original, and share its
+ * ftrace_ops. So they keep its filter, and fork and exit patch no code.
  */
 #include <linux/ftrace.h>
 #include <linux/slab.h>
 
 #include "events/internal.h"
 
-/* The hook's perf events that are scheduled in on this CPU. */
-static struct hlist_head *running_here(const struct ftrace_ops *ops)
+/* The perf events of @ops that are scheduled in on this CPU. */
+static struct hlist_head *this_cpu_events(const struct ftrace_ops *ops)
 {
 	return raw_cpu_ptr((struct hlist_head __percpu __force *)ops->private);
 }
@@ -18,7 +18,7 @@ static struct hlist_head *running_here(const struct ftrace_ops *ops)
 static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
-	struct hlist_head *events = running_here(ops);
+	struct hlist_head *events = this_cpu_events(ops);
 	struct {
 		struct function_record record;
 		u32 pad;
@@ -38,7 +38,7 @@ static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 		      context, NULL);
 }
 
-/* The hook outlasts its perf event, so the one that the host provides only points to it. */
+/* The ftrace_ops outlives its perf event, so the one embedded in the event only points to it. */
 struct ftrace_ops *event_perf_func_ops(const struct perf_event *event)
 {
 	return (event->parent ?: event)->ftrace_ops.private;
@@ -74,7 +74,7 @@ void event_perf_func_stop(struct ftrace_ops *ops)
 void event_perf_func_sched(struct perf_event *event, bool on)
 {
 	if (on)
-		hlist_add_head_rcu(&event->hlist_entry, running_here(event_perf_func_ops(event)));
+		hlist_add_head_rcu(&event->hlist_entry, this_cpu_events(event_perf_func_ops(event)));
 	else
 		hlist_del_rcu(&event->hlist_entry);
 }
@@ -120,7 +120,7 @@ static int add_terms(struct ftrace_ops *ops, char *text, struct refusal *why)
 	return err;
 }
 
-/* A first run on a hook that is not registered finds any fault before it matters. */
+/* A trial on an unregistered ftrace_ops finds any error before the live filter is changed. */
 int event_perf_func_filter(struct perf_event *event, char *text, struct refusal *why)
 {
 	char *again __free(kfree) = kstrdup(text, GFP_KERNEL);

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * perf as a listener of events. The hub has a list for each CPU of the perf
- * events that are scheduled in there, and the perf core does the rest.
+ * perf as a listener of events. struct event_listeners has, for each CPU, a list of the perf
+ * events that are scheduled in there. The perf core does the rest.
  *
- * The copies that children inherit come and go within the life of the original,
- * and listen on its account. So fork and exit do not take trace_mutex, whose
- * holder may be waiting for a kernel thread to start or to end.
+ * The copies that child tasks inherit are created and freed within the lifetime of the
+ * original, and rely on its registration as a listener. So fork and exit do not take
+ * trace_mutex, whose holder may be waiting for a kernel thread to start or to exit.
  */
 #include <linux/bpf.h>
-#include <linux/module.h>
-#include <linux/security.h>
 #include <linux/slab.h>
 
 #include "core/deferred.h"
@@ -23,7 +21,7 @@ static bool is_function(const struct perf_event *event)
 	return event->tp_event->event.type == RECORD_FUNCTION;
 }
 
-/* Counting is for anybody. Seeing the records, or every function, is not. */
+/* Anybody may count hits. Reading the records, or tracing functions, needs privilege. */
 static int check_permission(struct trace_event_call *call, struct perf_event *event)
 {
 	const struct perf_event_attr *attr = &event->attr;
@@ -33,7 +31,7 @@ static int check_permission(struct trace_event_call *call, struct perf_event *ev
 		return err;
 
 	if (call->event.type == RECORD_FUNCTION) {
-		/* Reading user memory can fault, and the fault handler is made of functions. */
+		/* Reading user memory can fault, and the fault handler would be traced in turn. */
 		bool reads_user = !attr->exclude_callchain_user ||
 				  (attr->sample_type & PERF_SAMPLE_STACK_USER);
 
@@ -62,13 +60,16 @@ static int add_listener(struct trace_event_call *call)
 		return err;
 	}
 	call->listeners->perf_users = 1;
-	/* Pairs with the address dependencies of those who read it at a hit. */
+	/*
+	 * Pairs with the address dependencies in is_wanted() and event_to_perf(): the lists
+	 * are initialized before a probe can see them.
+	 */
 	smp_store_release(&call->listeners->perf_events, lists);
 	event_listeners_refresh(call->listeners);
 	return 0;
 }
 
-static int tell_kind(struct perf_event *event, bool added)
+static int notify_kind(struct perf_event *event, bool added)
 {
 	const struct trace_event_kind *kind = event->tp_event->class->kind;
 
@@ -81,12 +82,12 @@ static int start_listening(struct perf_event *event)
 
 	if (is_function(event))
 		return event_perf_func_start(event);
-	err = tell_kind(event, true);
+	err = notify_kind(event, true);
 	if (err)
 		return err;
 	err = add_listener(event->tp_event);
 	if (err) {
-		tell_kind(event, false);
+		notify_kind(event, false);
 		event_notify_listeners(event->tp_event);
 	}
 	return err;
@@ -125,12 +126,15 @@ int event_perf_inherit(struct perf_event *event)
 {
 	event->tp_event = event->parent->tp_event;
 #ifdef CONFIG_BPF_SYSCALL
-	/* The host hands this down too, and would take it off the call at the child's exit. */
+	/*
+	 * The perf core passes the BPF program to the child too, and would detach it from the
+	 * call when the child exits.
+	 */
 	if (event->prog)
 		bpf_prog_put(event->prog);
 	event->prog = NULL;
 #endif
-	return tell_kind(event, true);
+	return notify_kind(event, true);
 }
 
 static void del_listener(struct event_listeners *listeners)
@@ -152,45 +156,45 @@ static void del_listener(struct event_listeners *listeners)
 	}
 }
 
-/* The part of closing that can do without the perf event. */
-struct leaving {
-	struct trace_deferred errand;
+/* The part of closing that is deferred, and so must not use the perf event. */
+struct close_work {
+	struct trace_deferred step;
 	struct trace_event_call *call;
-	struct ftrace_ops *hook;	/* if the call is ftrace:function */
+	struct ftrace_ops *ops;		/* if the call is ftrace:function */
 	void (*destroy)(struct trace_event_call *call);
 };
 
-static int leave(struct trace_deferred *errand, int failure)
+static int finish_close(struct trace_deferred *step, int failure)
 {
-	struct leaving *leaving = container_of(errand, struct leaving, errand);
-	struct trace_event_call *call = leaving->call;
+	struct close_work *work = container_of(step, struct close_work, step);
+	struct trace_event_call *call = work->call;
 
-	if (leaving->hook)
-		event_perf_func_stop(leaving->hook);
+	if (work->ops)
+		event_perf_func_stop(work->ops);
 	else
 		del_listener(call->listeners);
 
 	guard(mutex)(&trace_mutex);
 	event_unpin(call);
-	if (leaving->destroy)
-		leaving->destroy(call);
+	if (work->destroy)
+		work->destroy(call);
 	return 0;
 }
 
-/* It is an errand, for the exit of any child may bring the original's last reference to an end. */
+/* Closing is deferred, since the exit of any child task may drop the original's last reference. */
 void event_perf_close(struct perf_event *event, void (*destroy)(struct trace_event_call *call))
 {
-	struct leaving *leaving;
+	struct close_work *work;
 
 	if (!is_function(event))
-		tell_kind(event, false);
+		notify_kind(event, false);
 	if (event->parent)
 		return;
-	leaving = trace_defer_alloc(struct leaving);
-	leaving->call = event->tp_event;
-	leaving->hook = is_function(event) ? event_perf_func_ops(event) : NULL;
-	leaving->destroy = destroy;
-	trace_defer_add(&leaving->errand, leave);
+	work = trace_defer_alloc(struct close_work);
+	work->call = event->tp_event;
+	work->ops = is_function(event) ? event_perf_func_ops(event) : NULL;
+	work->destroy = destroy;
+	trace_defer_add(&work->step, finish_close);
 }
 
 static int open_by_type(struct perf_event *event)
@@ -226,7 +230,8 @@ int perf_trace_add(struct perf_event *event, int flags)
 	if (is_function(event))
 		event_perf_func_sched(event, true);
 	else
-		hlist_add_head_rcu(&event->hlist_entry, this_cpu_ptr(event->tp_event->listeners->perf_events));
+		hlist_add_head_rcu(&event->hlist_entry,
+				   this_cpu_ptr(event->tp_event->listeners->perf_events));
 	return 0;
 }
 
@@ -238,13 +243,16 @@ void perf_trace_del(struct perf_event *event, int flags)
 		hlist_del_rcu(&event->hlist_entry);
 }
 
-/* The perf core asks for the header last, since BPF programs get its place as a pointer. */
+/* The perf core fills in the header last, since BPF programs get a pt_regs pointer in its place. */
 void perf_trace_buf_update(void *record, u16 type)
 {
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-/* BPF programs still get the kernel's @regs. A perf event for user space alone counts the hit. */
+/*
+ * Submit a system call's hit with the user registers, so that a perf event that excludes the
+ * kernel counts it. BPF programs still get the kernel's @regs.
+ */
 static void submit_in_user(struct event_listeners *listeners, void *record, unsigned int size,
 			   struct pt_regs *regs, struct hlist_head *events, int context)
 {
@@ -259,7 +267,7 @@ static void submit_in_user(struct event_listeners *listeners, void *record, unsi
 	perf_tp_event(listeners->type, 1, record, size, current_pt_regs(), events, context, NULL);
 }
 
-/* Call chains start at the tracepoint: the buffer lies in the frame of its probe. */
+/* Call chains must start at the tracepoint. @buffer lies in the stack frame of its probe. */
 static void submit_tracepoint(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 			      void *record, unsigned int size, struct hlist_head *events,
 			      int context)
@@ -280,8 +288,9 @@ static void submit_tracepoint(struct event_listeners *listeners, struct trace_ev
 
 #define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
 
-/* Returns the new size, or 0. */
-static noinline unsigned int cut_to_sample(struct event_listeners *listeners, void *record, unsigned int size)
+/* Returns the new size, or 0 if the record cannot be made to fit. */
+static noinline unsigned int truncate_sample(struct event_listeners *listeners, void *record,
+					     unsigned int size)
 {
 	struct event_truncate cut;
 
@@ -291,9 +300,9 @@ static noinline unsigned int cut_to_sample(struct event_listeners *listeners, vo
 	return cut.size;
 }
 
-/* There are 8 bytes to spare after @record, and nobody needs it after this. */
-void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer, void *record,
-		   unsigned int size)
+/* @record has 8 spare bytes after it, and may be modified: perf is its last user. */
+void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
+		   void *record, unsigned int size)
 {
 	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
 	unsigned int padded;
@@ -302,7 +311,7 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 	if (!lists || !event_perf_wants(listeners, lists, buffer))
 		return;
 	if (unlikely(size > MAX_SAMPLE)) {
-		size = cut_to_sample(listeners, record, size);
+		size = truncate_sample(listeners, record, size);
 		if (!size)
 			return;
 	}
@@ -314,8 +323,8 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 	memset(record + size, 0, padded - size);
 
 	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
-		perf_tp_event(listeners->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists), context,
-			      NULL);
+		perf_tp_event(listeners->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists),
+			      context, NULL);
 	else
 		submit_tracepoint(listeners, buffer, record, padded, raw_cpu_ptr(lists), context);
 }
@@ -333,12 +342,15 @@ static int set_filter(struct perf_event *event, char *text, struct refusal *why)
 	filter = event_filter_compile(event->tp_event, text, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
-	/* Pairs with the address dependency in the perf core. */
+	/*
+	 * Pairs with the address dependency in perf_tp_filter_match(): the filter is fully
+	 * built before a hit can see it.
+	 */
 	smp_store_release(&event->filter, filter);
 	return 0;
 }
 
-/* perf can only tell its user the errno, so the reason goes to the top level's error_log. */
+/* perf can only return an errno, so the reason goes to the top-level error_log. */
 int ftrace_profile_set_filter(struct perf_event *event, int id, char *text)
 {
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
@@ -361,7 +373,7 @@ void ftrace_profile_free_filter(struct perf_event *event)
 	event->filter = NULL;
 }
 
-/* How much of a record a BPF program may read. Its records have no paths. */
+/* How many bytes of a record a BPF program may read. Paths of system calls are excluded. */
 int trace_event_get_offsets(struct trace_event_call *call)
 {
 	const struct trace_event_fields *field;

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An entry and an exit event for each system call. SYSCALL_DEFINEn() defines
- * them; here they get their fields, and hits from the two generic tracepoints.
+ * An entry and an exit event for each system call. SYSCALL_DEFINEn() defines them. This file
+ * gives them their fields, and their hits from the tracepoints sys_enter and sys_exit.
  *
- * An entry also records the text of its paths, but no format file can declare it.
- * perf trace prints a field after the arguments as one more argument. A field before
- * them, among the common ones, shifts the structures that bcc and bpftrace build.
- * So "print fmt" reaches the text through a field that is there anyway: libtraceevent
- * takes __get_str() of a 2-byte field as an offset, and the text lies at the offset
- * that is the event's number, common_type. These events get the lowest numbers.
+ * An entry also records the text of its path arguments, but the format file cannot declare a
+ * field for it. perf trace would print a field after the arguments as one more argument. A
+ * field before them, among the common fields, would shift the structures that bcc and bpftrace
+ * build. So "print fmt" reaches the text through an existing field: libtraceevent treats
+ * __get_str() of a 2-byte field as an offset, and the text is placed at the offset that equals
+ * the event's type number, common_type. To keep records short, these events get the lowest
+ * numbers.
  *
  *	header | nr | arguments | struct syscall_paths | zeroes |  "/old" "/new" NUL
  *
@@ -33,12 +34,15 @@
 
 #define MAX_ARGS 6
 
-/* So much of each path is kept. Two fit in one record of the smallest sub-buffer. */
+/* Maximum size of a recorded path. Two fit in one record of the smallest sub-buffer. */
 #define MAX_PATH_TEXT	1920
 #define MAX_PATHS	2
 #define PATHS_ROOM	(MAX_PATHS * (MAX_PATH_TEXT + sizeof(" \"\"")))
 
-/* An empty path is a NUL of the padding after the number: no bytes at all would mean a fault. */
+/*
+ * The __data_loc of an empty path points to a NUL in the padding after the number, since a
+ * length of 0 would mean a fault.
+ */
 #define NO_PATH (1 << 16 | offsetofend(struct syscall_trace_enter, nr))
 
 /* BPF programs look this up by name. */
@@ -50,8 +54,8 @@ struct syscall_trace_exit {
 
 enum { ENTER, EXIT };
 
-/* A hub stays for good once it exists, so clearing its entry needs no wait. */
-static struct event_listeners *hubs[2][NR_syscalls];
+/* The listeners of each enabled event. They are never freed, so clearing an entry needs no wait. */
+static struct event_listeners *by_nr[2][NR_syscalls];
 static unsigned int attached[2];
 static const char *names[NR_syscalls] __ro_after_init;
 DEFINE_STATIC_KEY_FALSE(syscall_paths_traced);
@@ -59,33 +63,33 @@ DEFINE_STATIC_KEY_FALSE(syscall_paths_traced);
 static __always_inline struct event_listeners *listeners_for(int side, struct pt_regs *regs, long nr)
 {
 #ifdef ARCH_TRACE_IGNORE_COMPAT_SYSCALLS
-	/* Their numbers mean other calls. */
+	/* Compat system calls are numbered differently. */
 	if (arch_trace_is_compat_syscall(regs))
 		return NULL;
 #endif
 	if ((unsigned long)nr >= NR_syscalls)
 		return NULL;
-	return READ_ONCE(hubs[side][array_index_nospec(nr, NR_syscalls)]);
+	return READ_ONCE(by_nr[side][array_index_nospec(nr, NR_syscalls)]);
 }
 
-static __always_inline void *reserve(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+static __always_inline void *reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				     unsigned int size, long nr, unsigned long ip)
 {
 	struct syscall_trace_enter *record;
 
-	buffer->ip = ip;
-	buffer->count = 1;
-	buffer->task = NULL;
-	record = trace_event_buffer_reserve(buffer, listeners, size);
+	buf->ip = ip;
+	buf->count = 1;
+	buf->task = NULL;
+	record = trace_event_buffer_reserve(buf, listeners, size);
 	if (record) {
-		/* The padding after the number, which unprivileged perf users get to see. */
+		/* Zero the padding after the number: unprivileged perf users can read it. */
 		*(u64 *)((void *)record + sizeof(record->ent)) = 0;
 		record->nr = nr;
 	}
 	return record;
 }
 
-/* May fault. An unreadable path is simply recorded as empty. */
+/* Fault in the paths before the tracepoint reads them. An unreadable one is recorded as empty. */
 void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
@@ -174,9 +178,9 @@ static noinline void record_enter(struct event_listeners *listeners, struct pt_r
 	trace_event_buffer_commit(&buffer);
 }
 
-/* Every system call of every task passes these two, so they only look and leave. */
+/* These two probes run for every system call of every task, so they return as early as they can. */
 
-static void on_enter(void *unused, struct pt_regs *regs, long nr)
+static void probe_enter(void *unused, struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
 
@@ -195,7 +199,7 @@ static noinline void record_exit(struct event_listeners *listeners, long nr, lon
 	}
 }
 
-static void on_exit(void *unused, struct pt_regs *regs, long ret)
+static void probe_exit(void *unused, struct pt_regs *regs, long ret)
 {
 	long nr = syscall_get_nr(current, regs);
 	struct event_listeners *listeners = listeners_for(EXIT, regs, nr);
@@ -209,7 +213,7 @@ static int attach(struct trace_event_call *call, bool on)
 	const struct syscall_metadata *meta = call->data;
 	int side = call == meta->exit_event;
 	struct tracepoint *tp = side == ENTER ? &__tracepoint_sys_enter : &__tracepoint_sys_exit;
-	void *probe = side == ENTER ? (void *)on_enter : (void *)on_exit;
+	void *probe = side == ENTER ? (void *)probe_enter : (void *)probe_exit;
 
 	if (on && !attached[side]) {
 		int err = tracepoint_probe_register(tp, probe, NULL);
@@ -225,8 +229,11 @@ static int attach(struct trace_event_call *call, bool on)
 		static_branch_inc(&syscall_paths_traced);
 	else if (side == ENTER && meta->paths)
 		static_branch_dec(&syscall_paths_traced);
-	/* Pairs with the address dependency in listeners_for(). */
-	smp_store_release(&hubs[side][meta->syscall_nr], on ? call->listeners : NULL);
+	/*
+	 * Pairs with the address dependency in listeners_for(): the listeners are initialized
+	 * before a probe can see them.
+	 */
+	smp_store_release(&by_nr[side][meta->syscall_nr], on ? call->listeners : NULL);
 	return 0;
 }
 
@@ -277,7 +284,10 @@ static void print_exit(struct trace_iterator *iter, struct trace_event *event)
 	trace_seq_lit(&iter->seq, "\n");
 }
 
-/* @text if the record has its paths, which perf's samples do not. The index leads to @shown. */
+/*
+ * Print an argument that evaluates to @text if the record has its paths, which perf's samples
+ * do not. It indexes past __syscall_nr to read @shown in struct syscall_paths.
+ */
 static void show_if_paths(struct seq_file *m, const struct syscall_metadata *meta, const char *text)
 {
 	seq_printf(m, ", REC->__syscall_nr[%zu] ? %s : \"\"",
@@ -285,7 +295,7 @@ static void show_if_paths(struct seq_file *m, const struct syscall_metadata *met
 		   text);
 }
 
-/* One path follows its pointer. Two are one string, which follows all the arguments. */
+/* A single path is printed after its pointer. Two are one string, printed after all arguments. */
 static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
 	const struct syscall_metadata *meta = call->data;
@@ -353,7 +363,7 @@ static bool __init is_path(const struct syscall_metadata *meta, int arg)
 	return match_string(always, ARRAY_SIZE(always), meta->args[arg]) >= 0;
 }
 
-/* The host turns the types into text after __user has become clang's attribute for BTF. */
+/* SYSCALL_DEFINEn() stringifies types after __user has expanded to clang's BTF attribute. */
 static int __init clean_types(struct syscall_metadata *meta)
 {
 	for (int i = 0; i < meta->nb_args; i++) {
@@ -370,7 +380,7 @@ static int __init clean_types(struct syscall_metadata *meta)
 	return 0;
 }
 
-static int __init describe(struct syscall_metadata *meta)
+static int __init init_fields(struct syscall_metadata *meta)
 {
 	unsigned int offset = offsetof(struct syscall_trace_enter, args), i;
 	struct trace_event_fields *field;
@@ -402,7 +412,10 @@ static int __init describe(struct syscall_metadata *meta)
 	return 0;
 }
 
-/* A number must lie past the record's words. The shortest records go first, to waste least. */
+/*
+ * The type number is the offset of the text, so it must lie past the record's __data_loc
+ * words. The shortest records are numbered first, which wastes the least space.
+ */
 static void __init number_events_with_paths(void)
 {
 	for (int nb_args = 1; nb_args <= MAX_ARGS; nb_args++) {
@@ -440,7 +453,7 @@ void __init event_syscalls_init(void)
 		if (meta == __stop_syscalls_metadata)
 			continue;
 		names[nr] = (*meta)->name;
-		if ((*meta)->syscall_nr < 0 && !describe(*meta))
+		if ((*meta)->syscall_nr < 0 && !init_fields(*meta))
 			(*meta)->syscall_nr = nr;
 	}
 	number_events_with_paths();

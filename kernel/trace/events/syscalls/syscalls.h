@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The events of system calls. */
+/* What other code needs of the system call events. */
 #ifndef _TRACE_EVENTS_SYSCALLS_SYSCALLS_H
 #define _TRACE_EVENTS_SYSCALLS_SYSCALLS_H
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Triggers that run an action, and the actions that switch an event:
+ * Triggers that run an action (see core/action.h), and the actions enable_event and
+ * disable_event:
  *
- * 	[!]ACTION[:SYSTEM:EVENT][:COUNT] [if FILTER]
+ *	[!]ACTION[:SYSTEM:EVENT][:COUNT] [if FILTER]
  */
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -34,23 +35,23 @@ static bool is_enabled(const struct trace_action *action)
 	return event_file_on(action->target);
 }
 
-static void switch_event(const struct trace_action *action, unsigned long ip)
+static void set_event_state(const struct trace_action *action, unsigned long ip)
 {
 	event_soft_enable(action->target, action->type->on);
 }
 
 struct trace_action_type event_actions[] = {
-	{ EVENT_ACTION("enable_event", ACTION_ANYWHERE, true, switch_event), .is_on = is_enabled },
-	{ EVENT_ACTION("disable_event", ACTION_ANYWHERE, false, switch_event), .is_on = is_enabled },
+	{ EVENT_ACTION("enable_event", ACTION_ANYWHERE, true, set_event_state), .is_on = is_enabled },
+	{ EVENT_ACTION("disable_event", ACTION_ANYWHERE, false, set_event_state), .is_on = is_enabled },
 	{}
 };
 
-static void fire(struct trigger *trigger, struct trigger_hit *hit)
+static void fire_action(struct trigger *trigger, struct trigger_hit *hit)
 {
-	struct action_trigger *own = action_trigger_of(trigger);
+	struct action_trigger *act = action_trigger_of(trigger);
 
-	if (trace_action_is_due(&own->action) && trace_action_use_count(&own->count))
-		own->action.type->run(&own->action, hit->ip);
+	if (trace_action_is_due(&act->action) && trace_action_use_count(&act->count))
+		act->action.type->run(&act->action, hit->ip);
 }
 
 static void free_trigger(struct trigger *trigger)
@@ -59,7 +60,7 @@ static void free_trigger(struct trigger *trigger)
 	kfree(action_trigger_of(trigger));
 }
 
-static void settle(struct trigger *trigger, bool carried_out)
+static void finish_action(struct trigger *trigger, bool commit)
 {
 	action_trigger_of(trigger)->action.made_snapshot = false;
 }
@@ -70,8 +71,11 @@ const struct trace_action *event_trigger_action(const struct trigger *trigger)
 	return trigger->kind == &event_action_kind ? &action_trigger_of(trigger)->action : NULL;
 }
 
-/* An event has one trigger for each thing to act on; on and off are one thing. */
-static struct trigger *find_like(struct trace_event_file *file, const struct trace_action *like)
+/*
+ * An event has at most one trigger per action and target. Opposites, such as traceon and
+ * traceoff, count as the same action.
+ */
+static struct trigger *find_duplicate(struct trace_event_file *file, const struct trace_action *like)
 {
 	struct trigger *trigger;
 
@@ -84,97 +88,99 @@ static struct trigger *find_like(struct trace_event_file *file, const struct tra
 	return NULL;
 }
 
-static int parse_arguments(struct action_trigger *own, char *text, struct refusal *why)
+static int parse_arguments(struct action_trigger *act, char *text, struct refusal *why)
 {
 	long count = ACTION_UNLIMITED;
 	int err = 0;
 
-	if (own->action.type->flags & ACTION_NAMES_EVENT) {
+	if (act->action.type->flags & ACTION_NAMES_EVENT) {
 		char *event = text, *colon = strchr(event ?: "", ':');
 
 		text = colon ? strchr(colon + 1, ':') : NULL;
 		if (text)
 			*text++ = '\0';
-		err = trace_action_bind(&own->action, event ?: "", why);
+		err = trace_action_bind(&act->action, event ?: "", why);
 		if (err && why)
 			why->at = event;
 	}
 	if (!err && text)
 		err = trace_action_parse_count(text, &count, why);
-	atomic_long_set(&own->count, count);
+	atomic_long_set(&act->count, count);
 	return err;
 }
 
-static int prepare(struct action_trigger *own, struct trigger_command *order, char *condition)
+static int prepare_action(struct action_trigger *act, struct trigger_command *cmd, char *condition)
 {
-	struct event_filter *filter = event_trigger_parse_filter(order, condition);
+	struct event_filter *filter = event_trigger_parse_filter(cmd, condition);
 	int err = 0;
 
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
-	if (find_like(order->file, &own->action))
-		err = refuse(order->why, -EEXIST,
-			     "'%s' or its opposite is there already; '!' removes it", order->name);
-	else if (!own->action.bound)
-		err = trace_action_bind(&own->action, "", order->why);
+	if (find_duplicate(cmd->file, &act->action))
+		err = refuse(cmd->why, -EEXIST,
+			     "'%s' or its opposite is there already; '!' removes it", cmd->name);
+	else if (!act->action.bound)
+		err = trace_action_bind(&act->action, "", cmd->why);
 	if (err)
 		event_filter_free(filter);
 	else
-		own->trigger.filter = filter;
+		act->trigger.filter = filter;
 	return err;
 }
 
-/* Removing a trigger that is not there is no error: scripts do it to be sure. */
-static int parse(struct trigger_command *order)
+/* Removing a trigger that does not exist is not an error: scripts do it as a precaution. */
+static int parse_action(struct trigger_command *cmd)
 {
-	struct action_trigger *own = kzalloc(sizeof(*own), GFP_KERNEL);
-	char *condition = order->text, *arguments = strsep(&condition, " \t");
+	struct action_trigger *act = kzalloc(sizeof(*act), GFP_KERNEL);
+	char *condition = cmd->text, *arguments = strsep(&condition, " \t");
 	struct trigger *old;
 	int err;
 
-	if (!own)
+	if (!act)
 		return -ENOMEM;
-	own->action.type = trace_action_find(order->name, strlen(order->name), ACTION_TRIGGER);
-	own->action.tr = order->file->tr;
-	own->trigger.fire = fire;
-	own->trigger.early = own->action.type->flags & ACTION_EARLY;
+	act->action.type = trace_action_find(cmd->name, strlen(cmd->name), ACTION_TRIGGER);
+	act->action.tr = cmd->file->tr;
+	act->trigger.fire = fire_action;
+	act->trigger.early = act->action.type->flags & ACTION_EARLY;
 	strsep(&arguments, ":");
 
-	err = parse_arguments(own, arguments, order->why);
-	if (!err && order->removal) {
-		old = find_like(order->file, &own->action);
+	err = parse_arguments(act, arguments, cmd->why);
+	if (!err && cmd->removal) {
+		old = find_duplicate(cmd->file, &act->action);
 		if (old)
-			event_trigger_mark_removed(order->txn, old);
+			event_trigger_mark_removed(cmd->txn, old);
 	} else if (!err) {
-		err = prepare(own, order, condition);
+		err = prepare_action(act, cmd, condition);
 		if (!err)
-			return event_trigger_add(order, &own->trigger);
+			return event_trigger_add(cmd, &act->trigger);
 	}
-	free_trigger(&own->trigger);
+	free_trigger(&act->trigger);
 	return err;
 }
 
-static void truncate(struct trace_txn *txn, struct trace_event_file *file)
+static void truncate_actions(struct trace_txn *txn, struct trace_event_file *file)
 {
 	struct trigger *trigger;
 
 	for_each_trigger(trigger, file)
-		if (event_trigger_action(trigger) && event_trigger_action(trigger)->type->flags & ACTION_TRUNCATED)
+		if (event_trigger_action(trigger) &&
+		    event_trigger_action(trigger)->type->flags & ACTION_TRUNCATED)
 			event_trigger_mark_removed(txn, trigger);
 }
 
-static void show(struct seq_file *m, const struct trigger *trigger)
+static void show_action(struct seq_file *m, const struct trigger *trigger)
 {
-	const struct action_trigger *own = action_trigger_of(trigger);
-	const struct trace_event_file *target = own->action.target;
+	const struct action_trigger *act = action_trigger_of(trigger);
+	const struct trace_event_file *target = act->action.target;
 
-	seq_puts(m, own->action.type->name);
+	seq_puts(m, act->action.type->name);
 	if (target)
 		seq_printf(m, ":%s:%s", event_system(target->call), trace_event_name(target->call));
-	trace_action_show_count(m, atomic_long_read(&own->count));
+	trace_action_show_count(m, atomic_long_read(&act->count));
 	event_trigger_show_filter(m, trigger);
 }
 
 const struct trigger_kind event_action_kind = {
-	.command = parse, .truncate = truncate, .finish = settle, .show = show, .free = free_trigger,
+	.command = parse_action, .truncate = truncate_actions, .finish = finish_action,
+	.show = show_action, .free = free_trigger,
 };

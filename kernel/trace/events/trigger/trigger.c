@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The triggers of an event, and the orders that change them.
+ * The triggers of an event, and the commands that change them.
  *
- * A write may bring many orders, of which all take effect or none, and a later
- * one may build on an earlier. So a new trigger joins its file at once, but
- * silent, and one to be removed is only marked. The changes of the transaction are
- * the triggers in those states, so it does not outlast one hold of trace_mutex.
+ * One write may carry many commands. All of them take effect or none, and a later one may
+ * depend on an earlier one. So a new trigger is attached to its file at once but does not fire
+ * yet, and one to be removed is only marked. The transaction's changes are the triggers in
+ * those two states, so it must end before trace_mutex is released.
  */
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
@@ -65,7 +65,7 @@ bool event_trigger_any_early(const struct trace_event_file *file)
 	return false;
 }
 
-static void destroy(struct trigger *trigger)
+static void destroy_trigger(struct trigger *trigger)
 {
 	event_filter_free(trigger->filter);
 	trigger->kind->free(trigger);
@@ -78,10 +78,10 @@ void event_trigger_free_list(struct list_head *removed)
 	if (!list_empty(removed))
 		synchronize_rcu();
 	list_for_each_entry_safe(trigger, next, removed, change.link)
-		destroy(trigger);
+		destroy_trigger(trigger);
 }
 
-static void withdraw(struct trigger *trigger, struct list_head *removed)
+static void remove_trigger(struct trigger *trigger, struct list_head *removed)
 {
 	event_trigger_detach(trigger);
 	if (trigger->kind)
@@ -93,39 +93,42 @@ void event_trigger_remove_all(struct trace_event_file *file, struct list_head *r
 	struct trigger *trigger, *next;
 
 	list_for_each_entry_safe(trigger, next, &file->triggers, link)
-		withdraw(trigger, removed);
+		remove_trigger(trigger, removed);
 }
 
-/* A trigger can only aim within its own instance. */
+/* Remove the triggers whose action targets @target. They can only be in the same instance. */
 void event_trigger_remove_by_target(struct trace_event_file *target, struct list_head *removed)
 {
 	struct trace_event_file *file;
-	struct trigger *trigger, *next;
+	struct trigger *pos, *next;
 
 	if (!target->soft_refs)
 		return;
 	for_each_event_file(file, target->tr)
-		list_for_each_entry_safe(trigger, next, &file->triggers, link)
-			if (event_trigger_action(trigger) && event_trigger_action(trigger)->target == target)
-				withdraw(trigger, removed);
+		list_for_each_entry_safe(pos, next, &file->triggers, link)
+			if (event_trigger_action(pos) && event_trigger_action(pos)->target == target)
+				remove_trigger(pos, removed);
 }
 
-static int end_orders(struct list_head *changes, int err, struct refusal *why)
+static int end_triggers(struct list_head *changes, int err, struct refusal *why)
 {
-	bool carried_out = !err;
+	bool commit = !err;
 	struct trigger *trigger, *next;
 	LIST_HEAD(removed);
 
 	list_for_each_entry_safe(trigger, next, changes, change.link) {
-		if (carried_out ? trigger->removing : trigger->pending) {
-			withdraw(trigger, &removed);
+		if (commit ? trigger->removing : trigger->pending) {
+			remove_trigger(trigger, &removed);
 			continue;
 		}
 		list_del_init(&trigger->change.link);
 		trigger->removing = false;
 		if (trigger->kind->finish)
-			trigger->kind->finish(trigger, carried_out);
-		/* Pairs with the acquire in fire_triggers(): it fires as it was settled. */
+			trigger->kind->finish(trigger, commit);
+		/*
+		 * Pairs with the acquire in fire_triggers(): a trigger that fires sees all
+		 * that was set up before the commit.
+		 */
 		smp_store_release(&trigger->pending, false);
 	}
 	event_trigger_free_list(&removed);
@@ -135,7 +138,7 @@ static int end_orders(struct list_head *changes, int err, struct refusal *why)
 void event_trigger_touch(struct trace_txn *txn, struct trigger *trigger)
 {
 	if (list_empty(&trigger->change.link))
-		trace_txn_add(txn, &trigger->change, end_orders);
+		trace_txn_add(txn, &trigger->change, end_triggers);
 }
 
 void event_trigger_mark_removed(struct trace_txn *txn, struct trigger *trigger)
@@ -144,46 +147,47 @@ void event_trigger_mark_removed(struct trace_txn *txn, struct trigger *trigger)
 	event_trigger_touch(txn, trigger);
 }
 
-int event_trigger_add(struct trigger_command *order, struct trigger *trigger)
+int event_trigger_add(struct trigger_command *cmd, struct trigger *trigger)
 {
 	int err;
 
-	trigger->kind = order->kind;
+	trigger->kind = cmd->kind;
 	trigger->pending = true;
-	err = enough_memory(1) ? event_trigger_attach(trigger, order->file, order->why) :
-	      refuse(order->why, -ENOMEM, "too little memory is left for '%s'", order->name);
+	err = enough_memory(1) ? event_trigger_attach(trigger, cmd->file, cmd->why) :
+	      refuse(cmd->why, -ENOMEM, "too little memory is left for '%s'", cmd->name);
 	if (err)
-		destroy(trigger);
+		destroy_trigger(trigger);
 	else
-		event_trigger_touch(order->txn, trigger);
+		event_trigger_touch(cmd->txn, trigger);
 	return err;
 }
 
 int event_trigger_command(struct trace_txn *txn, struct trace_event_file *file, char *text,
 			  struct refusal *why)
 {
-	struct trigger_command order = {
+	struct trigger_command cmd = {
 		.txn = txn, .file = file, .removal = *text == '!', .why = why,
 	};
 	const struct trace_action_type *action;
 	int len;
 
-	order.text = text + order.removal;
-	len = strcspn(order.text, ": \t");
-	action = trace_action_find(order.text, len, ACTION_TRIGGER);
+	lockdep_assert_held(&trace_mutex);
+	cmd.text = text + cmd.removal;
+	len = strcspn(cmd.text, ": \t");
+	action = trace_action_find(cmd.text, len, ACTION_TRIGGER);
 	if (action) {
-		order.name = action->name;
-		order.kind = &event_action_kind;
-		return order.kind->command(&order);
+		cmd.name = action->name;
+		cmd.kind = &event_action_kind;
+		return cmd.kind->command(&cmd);
 	}
-	list_for_each_entry(order.kind, &kinds, link) {
-		order.name = order.kind->name;
-		if (!strncmp(order.name, order.text, len) && !order.name[len])
-			return order.kind->command(&order);
+	list_for_each_entry(cmd.kind, &kinds, link) {
+		cmd.name = cmd.kind->name;
+		if (!strncmp(cmd.name, cmd.text, len) && !cmd.name[len])
+			return cmd.kind->command(&cmd);
 	}
-	return refuse_at(why, order.text, -EINVAL,
+	return refuse_at(why, cmd.text, -EINVAL,
 			 "no trigger is called '%.*s'; an empty trigger file lists them",
-			 min(len, 64), order.text);
+			 min(len, 64), cmd.text);
 }
 
 void event_trigger_truncate(struct trace_txn *txn, struct trace_event_file *file)
@@ -195,15 +199,15 @@ void event_trigger_truncate(struct trace_txn *txn, struct trace_event_file *file
 		kind->truncate(txn, file);
 }
 
-struct event_filter *event_trigger_parse_filter(const struct trigger_command *order, char *text)
+struct event_filter *event_trigger_parse_filter(const struct trigger_command *cmd, char *text)
 {
 	if (!text)
 		return NULL;
 	text = skip_spaces(text);
 	if (!str_has_prefix(text, "if") || !(isspace(text[2]) || text[2] == '('))
-		return ERR_PTR(refuse_at(order->why, text, -EINVAL,
+		return ERR_PTR(refuse_at(cmd->why, text, -EINVAL,
 					 "'%.64s' is not \"if\" and a filter", text));
-	return event_filter_compile(order->file->call, skip_spaces(text + 2), order->why);
+	return event_filter_compile(cmd->file->call, skip_spaces(text + 2), cmd->why);
 }
 
 void event_trigger_show_filter(struct seq_file *m, const struct trigger *trigger)
