@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For drivers that keep a trace instance of their own, or pass records on. */
+/* For drivers that have a trace instance of their own, or that export records. */
 #ifndef _LINUX_TRACE_H
 #define _LINUX_TRACE_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Snapshots that a module decides on. The plain calls are in <linux/kernel.h>. */
+/* Conditional snapshots. The unconditional calls are in <linux/kernel.h>. */
 #ifndef _LINUX_TRACE_SNAPSHOT_H
 #define _LINUX_TRACE_SNAPSHOT_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Declarations that the files of boot/ share. */
 #ifndef _TRACE_BOOT_BOOT_H
 #define _TRACE_BOOT_BOOT_H
 
@@ -10,7 +11,7 @@ struct xbc_node;
 void trace_boot_cmdline(void);
 void trace_boot_crash_init(void);
 
-/* cmdline.c: what bootconfig can set too. */
+/* cmdline.c: settings that bootconfig uses too. */
 int trace_boot_set_clock(struct trace_array *tr, char *name, struct refusal *why);
 int trace_boot_set_option(struct trace_array *tr, char *word, struct refusal *why);
 int trace_boot_parse_size(const char *text, unsigned long *bytes, struct refusal *why);
@@ -22,16 +23,16 @@ struct boot_buffer {
 	struct ring_buffer *rb;
 	void *memory;
 	size_t size;
-	void *copy;	/* during hibernation */
+	void *copy;	/* a copy of @memory, during hibernation */
 };
 
-/* Made at boot, and kept for good. A NULL ring ends them. */
+/* The persistent buffers. They are created at boot and never freed. A NULL @rb ends the array. */
 extern struct boot_buffer trace_boot_buffers[];
 
 #define for_each_boot_buffer(each) \
 	for (struct boot_buffer *each = trace_boot_buffers; each->rb; each++)
 
-/* bootconfig_hist.c: spell the keys under @node as a trigger. */
+/* bootconfig_hist.c: formats the keys under @node as the text of a hist trigger. */
 int trace_boot_format_hist(struct seq_buf *text, struct xbc_node *node, struct refusal *why);
 
 #endif /* _TRACE_BOOT_BOOT_H */

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Bootconfig's ftrace.* keys. Each setting is made on its own: one that is
- * refused, or has no meaning, is told in the kernel log by its whole key.
+ * Bootconfig's ftrace.* keys. Each setting is applied on its own. One that is refused or
+ * unknown is reported in the kernel log with its full key.
  */
 #include <linux/bootconfig.h>
 #include <linux/ctype.h>
 #include <linux/seq_buf.h>
-#include <linux/slab.h>
 
 #include "boot/boot.h"
 #include "core/snapshot.h"
@@ -15,12 +14,12 @@
 
 #define MAX_LINE 4096
 
-/* The key in hand, and what its value comes to. */
+/* The key that is being applied, and the text that is built from its value. */
 static char key_name[XBC_KEYLEN_MAX] __initdata, line[MAX_LINE] __initdata;
 static struct seq_buf text __initdata;
 static struct trace_event_file *event __initdata;
 
-static void __init begin(struct xbc_node *key)
+static void __init begin_key(struct xbc_node *key)
 {
 	xbc_node_compose_key(key, key_name, sizeof(key_name));
 	seq_buf_init(&text, line, sizeof(line));
@@ -29,12 +28,15 @@ static void __init begin(struct xbc_node *key)
 static void __init apply_text(struct trace_array *tr, boot_param_fn apply)
 {
 	if (seq_buf_has_overflowed(&text) || !seq_buf_buffer_left(&text))
-		pr_warn("tracing: %s: it comes to more than %d bytes\n", key_name, MAX_LINE - 1);
+		pr_warn("tracing: %s: the value is longer than %d bytes\n", key_name, MAX_LINE - 1);
 	else
 		trace_apply_param(tr, key_name, (char *)seq_buf_str(&text), apply);
 }
 
-/* Once for each value of a key under @parent, after @prefix; for a bare key, once. */
+/*
+ * Calls @apply on each value of the key @name under @parent, with @prefix in front of the
+ * value. A key without a value counts as having an empty one.
+ */
 static void __init apply_values(struct trace_array *tr, struct xbc_node *parent, const char *name,
 				const char *prefix, boot_param_fn apply)
 {
@@ -42,7 +44,7 @@ static void __init apply_values(struct trace_array *tr, struct xbc_node *parent,
 	const char *value = xbc_node_find_value(parent, name, &item);
 
 	while (value) {
-		begin(xbc_node_find_subkey(parent, name));
+		begin_key(xbc_node_find_subkey(parent, name));
 		seq_buf_printf(&text, "%s%s", prefix, value);
 		apply_text(tr, apply);
 		item = item ? xbc_node_get_child(item) : NULL;
@@ -50,13 +52,13 @@ static void __init apply_values(struct trace_array *tr, struct xbc_node *parent,
 	}
 }
 
-static void __init reject_unknown(struct xbc_node *parent, const char *const *known, size_t count)
+static void __init warn_unknown_keys(struct xbc_node *parent, const char *const *known, size_t count)
 {
 	struct xbc_node *key;
 
 	xbc_node_for_each_subkey(parent, key) {
 		if (match_string(known, count, xbc_node_get_data(key)) < 0) {
-			begin(key);
+			begin_key(key);
 			pr_warn("tracing: %s: no such key\n", key_name);
 		}
 	}
@@ -73,7 +75,7 @@ static int __init define_event(struct trace_array *tr, char *definition, struct 
 	return trace_txn_end(&txn, dynevent_apply(&txn, NULL, definition, why), why);
 }
 
-static void __init define(struct trace_array *tr, const char *group, struct xbc_node *node)
+static void __init define_from_keys(struct trace_array *tr, const char *group, struct xbc_node *node)
 {
 	const char *name = xbc_node_get_data(node), *field;
 	char prefix[2 * MAX_EVENT_NAME + 8];
@@ -84,7 +86,7 @@ static void __init define(struct trace_array *tr, const char *group, struct xbc_
 
 	if (!xbc_node_find_value(node, "fields", &item) || !item)
 		return;
-	begin(xbc_node_find_subkey(node, "fields"));
+	begin_key(xbc_node_find_subkey(node, "fields"));
 	seq_buf_printf(&text, "s:%s/%s", group, name);
 	xbc_array_for_each_value(item, field)
 		seq_buf_printf(&text, " %s;", field);
@@ -105,7 +107,7 @@ static int __init add_action(struct trace_array *tr, char *trigger, struct refus
 	return event_add_trigger(event, trigger, why);
 }
 
-static int __init enable(struct trace_array *tr, char *value, struct refusal *why)
+static int __init enable_event(struct trace_array *tr, char *value, struct refusal *why)
 {
 	return event_file_enable(event, true, why);
 }
@@ -118,7 +120,7 @@ static void __init add_histograms(struct trace_array *tr, struct xbc_node *node)
 	xbc_node_for_each_subkey(node, key)
 		if (isdigit(*xbc_node_get_data(key)))
 			add_histograms(tr, key);
-	begin(node);
+	begin_key(node);
 	if (trace_boot_format_hist(&text, node, &why))
 		pr_warn("tracing: %s: %s\n", key_name, why.text);
 	else if (seq_buf_used(&text))
@@ -132,11 +134,11 @@ static void __init set_up_event(struct trace_array *tr, const char *group, struc
 	};
 	struct xbc_node *hist = xbc_node_find_subkey(node, "hist");
 
-	reject_unknown(node, known, ARRAY_SIZE(known));
-	define(tr, group, node);
+	warn_unknown_keys(node, known, ARRAY_SIZE(known));
+	define_from_keys(tr, group, node);
 	event = event_file_find(tr, group, xbc_node_get_data(node));
 	if (!event) {
-		begin(node);
+		begin_key(node);
 		pr_warn("tracing: %s: no such event\n", key_name);
 		return;
 	}
@@ -144,7 +146,7 @@ static void __init set_up_event(struct trace_array *tr, const char *group, struc
 	apply_values(tr, node, "actions", "", add_action);
 	if (hist)
 		add_histograms(tr, hist);
-	apply_values(tr, node, "enable", "", enable);
+	apply_values(tr, node, "enable", "", enable_event);
 }
 
 static bool __init is_enable(struct xbc_node *key)
@@ -152,14 +154,14 @@ static bool __init is_enable(struct xbc_node *key)
 	return !strcmp(xbc_node_get_data(key), "enable");
 }
 
-/* "enable" under @parent comes last, so that it takes in the events that were defined there. */
+/* "enable" under @parent is applied last, so that it covers the events defined there. */
 static void __init enable_all(struct trace_array *tr, struct xbc_node *parent, const char *group)
 {
 	struct xbc_node *key = xbc_node_find_subkey(parent, "enable");
 
 	if (!key)
 		return;
-	begin(key);
+	begin_key(key);
 	seq_buf_printf(&text, "%s:*", group);
 	apply_text(tr, event_apply_text);
 }
@@ -196,20 +198,21 @@ static int __init set_size(struct trace_array *tr, char *value, struct refusal *
 	char *unit = strlen(value) > 2 ? value + strlen(value) - 2 : value;
 	unsigned long bytes;
 
-	/* Files in use say 1MB and 512KB. */
+	/* Existing bootconfig files write sizes as 1MB and 512KB. */
 	if (isalpha(unit[0]) && toupper(unit[1]) == 'B')
 		unit[1] = '\0';
-	return trace_boot_parse_size(value, &bytes, why) ?: trace_resize_buffer(tr, bytes, RB_ALL_CPUS, why);
+	return trace_boot_parse_size(value, &bytes, why) ?:
+	       trace_resize_buffer(tr, bytes, RB_ALL_CPUS, why);
 }
 
-static int __init make_spare(struct trace_array *tr, char *value, struct refusal *why)
+static int __init alloc_snapshot(struct trace_array *tr, char *value, struct refusal *why)
 {
 	return trace_snapshot_alloc(tr, why);
 }
 
 static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node)
 {
-	/* Only the top level knows the last. */
+	/* The last key is valid only at the top level. */
 	static const char *const known[] __initconst = {
 		"options", "tracing_on", "trace_clock", "buffer_size", "cpumask", "event", "events",
 		"ftrace", "tracer", "alloc_snapshot", "instance",
@@ -218,7 +221,7 @@ static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node
 	struct xbc_node *events = xbc_node_find_subkey(node, "event");
 	struct xbc_node *functions = xbc_node_find_subkey(node, "ftrace");
 
-	reject_unknown(node, known, ARRAY_SIZE(known) - !!tr->name);
+	warn_unknown_keys(node, known, ARRAY_SIZE(known) - !!tr->name);
 	apply_values(tr, node, "options", "", trace_boot_set_option);
 	apply_values(tr, node, "tracing_on", "", set_on);
 	apply_values(tr, node, "trace_clock", "", trace_boot_set_clock);
@@ -228,15 +231,15 @@ static void __init set_up_instance(struct trace_array *tr, struct xbc_node *node
 		set_up_events(tr, events);
 	apply_values(tr, node, "events", "", event_apply_text);
 	if (functions && !IS_ENABLED(CONFIG_FUNCTION_TRACER)) {
-		begin(functions);
+		begin_key(functions);
 		pr_warn("tracing: %s: this kernel has no function tracer\n", key_name);
 	} else if (IS_ENABLED(CONFIG_FUNCTION_TRACER) && functions) {
-		reject_unknown(functions, lists, ARRAY_SIZE(lists));
+		warn_unknown_keys(functions, lists, ARRAY_SIZE(lists));
 		apply_values(tr, functions, "filters", "", trace_function_add_filter);
 		apply_values(tr, functions, "notraces", "", trace_function_add_notrace);
 	}
 	apply_values(tr, node, "tracer", "", trace_set_tracer_by_name);
-	apply_values(tr, node, "alloc_snapshot", "", make_spare);
+	apply_values(tr, node, "alloc_snapshot", "", alloc_snapshot);
 }
 
 static int __init bootconfig_apply(void)

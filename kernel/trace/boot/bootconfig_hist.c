@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the tree of keys that bootconfig has for a histogram to the text of its trigger. */
+/* Converting bootconfig's tree of keys for a histogram into the text of a hist trigger. */
 #include <linux/bootconfig.h>
 #include <linux/ctype.h>
 #include <linux/seq_buf.h>
 
 #include "boot/boot.h"
 
-/* A key's values with commas between them, and without the blanks that would end the trigger. */
-static void __init put_values(struct seq_buf *text, struct xbc_node *key)
+/* Appends a key's values, separated by commas, without the spaces that would end the trigger. */
+static void __init format_values(struct seq_buf *text, struct xbc_node *key)
 {
 	struct xbc_node *item = xbc_node_get_child(key);
 	const char *value;
@@ -23,10 +23,10 @@ static void __init put_values(struct seq_buf *text, struct xbc_node *key)
 	}
 }
 
-static void __init put_setting(struct seq_buf *text, struct xbc_node *key)
+static void __init format_setting(struct seq_buf *text, struct xbc_node *key)
 {
 	seq_buf_printf(text, ":%s=", xbc_node_get_data(key));
-	put_values(text, key);
+	format_values(text, key);
 }
 
 static bool __init is_named(struct xbc_node *key, const char *name)
@@ -34,9 +34,9 @@ static bool __init is_named(struct xbc_node *key, const char *name)
 	return !strcmp(xbc_node_get_data(key), name);
 }
 
-/* HANDLER(SUBJECT).ACTION(VALUES), from the keys under @node or else under each of its numbers. */
-static int __init put_handlers(struct seq_buf *text, const char *handler, struct xbc_node *node,
-			       struct refusal *why)
+/* Appends HANDLER(SUBJECT).ACTION(VALUES) for @node, and for each of its numbered subkeys. */
+static int __init format_handlers(struct seq_buf *text, const char *handler, struct xbc_node *node,
+				  struct refusal *why)
 {
 	const char *subject_key = strcmp(handler, "onmatch") ? "var" : "event";
 	struct xbc_node *key, *subject = NULL, *action = NULL;
@@ -44,7 +44,7 @@ static int __init put_handlers(struct seq_buf *text, const char *handler, struct
 
 	xbc_node_for_each_subkey(node, key) {
 		if (isdigit(*xbc_node_get_data(key)))
-			err = err ?: put_handlers(text, handler, key, why);
+			err = err ?: format_handlers(text, handler, key, why);
 		else if (is_named(key, subject_key))
 			subject = key;
 		else
@@ -57,14 +57,14 @@ static int __init put_handlers(struct seq_buf *text, const char *handler, struct
 			      handler, subject_key);
 
 	seq_buf_printf(text, ":%s(", handler);
-	put_values(text, subject);
+	format_values(text, subject);
 	seq_buf_printf(text, ").%s(", xbc_node_get_data(action));
-	put_values(text, action);
+	format_values(text, action);
 	seq_buf_putc(text, ')');
 	return 0;
 }
 
-/* Return: 0, with nothing in @text if @node has only numbered histograms; or an errno. */
+/* Returns 0 or an errno. @text stays empty if @node has only numbered histograms. */
 int __init trace_boot_format_hist(struct seq_buf *text, struct xbc_node *node, struct refusal *why)
 {
 	const char *filter = xbc_node_find_value(node, "filter", NULL);
@@ -80,16 +80,16 @@ int __init trace_boot_format_hist(struct seq_buf *text, struct xbc_node *node, s
 			seq_buf_puts(text, "hist");
 		if (is_named(key, "var")) {
 			xbc_node_for_each_subkey(key, variable)
-				put_setting(text, variable);
+				format_setting(text, variable);
 		} else if (!xbc_node_get_child(key)) {
 			seq_buf_printf(text, ":%s", name);
 		} else {
-			put_setting(text, key);
+			format_setting(text, key);
 		}
 	}
 	xbc_node_for_each_subkey(node, key)
 		if (str_has_prefix(xbc_node_get_data(key), "on"))
-			err = err ?: put_handlers(text, xbc_node_get_data(key), key, why);
+			err = err ?: format_handlers(text, xbc_node_get_data(key), key, why);
 	if (filter && *filter && seq_buf_used(text))
 		seq_buf_printf(text, " if %s", filter);
 	return err;

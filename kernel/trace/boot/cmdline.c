@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tracing that the kernel command line asks for. It starts in trace_init(), as
- * far as it can: most tracers, and their options, exist only after the core
- * initcalls. What is wrong is told in the kernel log, and the boot goes on.
+ * Tracing set up from the kernel command line. As much as possible is applied in trace_init().
+ * Most tracers and their options exist only after the core initcalls, so those are applied
+ * again then. Errors are reported in the kernel log, and the boot continues.
  */
-#include <linux/slab.h>
 #include <asm/setup.h>
 
 #include "boot/boot.h"
@@ -19,7 +18,7 @@ BOOT_PARAM("traceoff_after_boot", off_after_boot);
 
 static bool boot_chose_clock __initdata;	/* for the top level */
 
-/* trace_instance= may be given many times; they are kept here, a tab between them. */
+/* trace_instance= may be given many times. The values are collected here, separated by tabs. */
 static char instances[COMMAND_LINE_SIZE] __initdata;
 
 int __init trace_boot_set_clock(struct trace_array *tr, char *name, struct refusal *why)
@@ -49,24 +48,15 @@ int __init trace_boot_parse_size(const char *text, unsigned long *bytes, struct 
 	return 0;
 }
 
-static int __init boot_check_instance_name(const char *name, struct refusal *why)
-{
-	if (!*name || strchr(name, '/') || *name == '.')
-		return refuse(why, -EINVAL, "'%s' cannot be the name of a folder", name);
-	if (trace_instance_find(name))
-		return refuse(why, -EEXIST, "the instance '%s' is there already", name);
-	return 0;
-}
-
-static int __init note_instance(char *value)
+static int __init instance_setup(char *value)
 {
 	strlcat(instances, value, sizeof(instances));
 	strlcat(instances, "\t", sizeof(instances));
 	return 1;
 }
-__setup("trace_instance=", note_instance);
+__setup("trace_instance=", instance_setup);
 
-static int __init note_size(char *value)
+static int __init buf_size_setup(char *value)
 {
 	struct refusal why;
 
@@ -74,9 +64,9 @@ static int __init note_size(char *value)
 		pr_warn("tracing: trace_buf_size: %s\n", why.text);
 	return 1;
 }
-__setup("trace_buf_size=", note_size);
+__setup("trace_buf_size=", buf_size_setup);
 
-static int __init note_thresh(char *value)
+static int __init thresh_setup(char *value)
 {
 	unsigned long us;
 
@@ -86,7 +76,7 @@ static int __init note_thresh(char *value)
 		tracing_thresh = us * NSEC_PER_USEC;
 	return 1;
 }
-__setup("tracing_thresh=", note_thresh);
+__setup("tracing_thresh=", thresh_setup);
 
 static int __init set_option_if_known(struct trace_array *tr, char *word, struct refusal *why)
 {
@@ -110,11 +100,12 @@ static int __init add_instance(struct trace_array *top, char *events, struct ref
 {
 	char *memory = strsep(&events, ","), *flags = strsep(&memory, "@");
 	char *name = strsep(&flags, "^");
-	int err = boot_check_instance_name(name, why);
 	struct trace_array *tr;
 
-	if (err)
-		return err;
+	if (!*name || strchr(name, '/') || *name == '.')
+		return refuse(why, -EINVAL, "'%s' cannot be the name of a directory", name);
+	if (trace_instance_find(name))
+		return refuse(why, -EEXIST, "the instance '%s' is there already", name);
 	/* The flags may also come last. */
 	if (memory && !flags) {
 		flags = memory;
@@ -144,16 +135,16 @@ void __init trace_boot_cmdline(void)
 		trace_apply_params(top, "ftrace", boot_tracer, "", trace_set_tracer_by_name);
 }
 
-static int __init apply_late(void)
+static int __init apply_late_params(void)
 {
 	guard(mutex)(&trace_mutex);
 	trace_apply_params(&trace_top_level, "trace_options", boot_options, ",", trace_boot_set_option);
 	trace_apply_params(&trace_top_level, "ftrace", boot_tracer, "", trace_set_tracer_by_name);
 	return 0;
 }
-core_initcall_sync(apply_late);
+core_initcall_sync(apply_late_params);
 
-/* Only now does the host know whether its CPUs agree on the time. */
+/* Only this late in the boot does the kernel know whether sched_clock() is stable across CPUs. */
 static void __init choose_default_clock(void)
 {
 #ifdef CONFIG_HAVE_UNSTABLE_SCHED_CLOCK
@@ -164,7 +155,7 @@ static void __init choose_default_clock(void)
 #endif
 }
 
-static int __init boot_done(void)
+static int __init finish_boot_tracing(void)
 {
 	guard(mutex)(&trace_mutex);
 	choose_default_clock();
@@ -173,4 +164,4 @@ static int __init boot_done(void)
 		trace_set_on(&trace_top_level, false);
 	return 0;
 }
-late_initcall_sync(boot_done);
+late_initcall_sync(finish_boot_tracing);

@@ -5,7 +5,6 @@
 #include <linux/panic_notifier.h>
 
 #include "boot/boot.h"
-#include "core/instance.h"
 #include "core/printk.h"
 
 int __disable_trace_on_warning;
@@ -34,7 +33,7 @@ static int __init stop_on_warning_setup(char *value)
 }
 __setup("traceoff_on_warning", stop_on_warning_setup);
 
-/* "ftrace_dump_on_oops" alone means "=1", and so it does before a comma. */
+/* "ftrace_dump_on_oops" means "=1" when it stands alone or is followed by a comma. */
 static int __init dump_on_oops_setup(char *value)
 {
 	bool given = *value == '=';
@@ -51,23 +50,23 @@ int ftrace_dump_on_oops_enabled(void)
 	return *ftrace_dump_on_oops && strcmp(ftrace_dump_on_oops, "0");
 }
 
-static int on_panic(struct notifier_block *block, unsigned long event, void *data)
+static int dump_on_panic(struct notifier_block *block, unsigned long event, void *data)
 {
 	ftrace_dump(DUMP_PARAM);
 	return NOTIFY_DONE;
 }
 
-static int on_die(struct notifier_block *block, unsigned long event, void *data)
+static int dump_on_die(struct notifier_block *block, unsigned long event, void *data)
 {
-	return event == DIE_OOPS ? on_panic(block, event, data) : NOTIFY_DONE;
+	return event == DIE_OOPS ? dump_on_panic(block, event, data) : NOTIFY_DONE;
 }
 
-/* Early in both chains, before the others add their own calls to the trace. */
-static struct notifier_block panic_watch = { .notifier_call = on_panic, .priority = INT_MAX - 1 };
-static struct notifier_block die_watch = { .notifier_call = on_die, .priority = INT_MAX - 1 };
+/* Run early in both chains, before the other notifiers add their own calls to the trace. */
+static struct notifier_block panic_nb = { .notifier_call = dump_on_panic, .priority = INT_MAX - 1 };
+static struct notifier_block die_nb = { .notifier_call = dump_on_die, .priority = INT_MAX - 1 };
 
 void __init trace_boot_crash_init(void)
 {
-	atomic_notifier_chain_register(&panic_notifier_list, &panic_watch);
-	register_die_notifier(&die_watch);
+	atomic_notifier_chain_register(&panic_notifier_list, &panic_nb);
+	register_die_notifier(&die_nb);
 }

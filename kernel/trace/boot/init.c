@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The two calls from start_kernel(). What can wait for an initcall does. */
+/* The two entry points that start_kernel() calls. Whatever can wait is left to initcalls. */
 #include <linux/ftrace.h>
 
 #include "boot/boot.h"
@@ -13,7 +13,7 @@
 #include "output/output.h"
 #include "tracers/function/function.h"
 
-/* One CPU, interrupts off, no scheduler and no RCU yet; but there is slab. */
+/* Runs on one CPU with interrupts off, before the scheduler and RCU. Slab is available. */
 void __init early_trace_init(void)
 {
 	if (trace_scratch_init() || trace_instances_init())

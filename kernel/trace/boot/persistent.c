@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An instance whose ring lies in reserved memory, and so is still there after a reboot. */
+/* Persistent instances: the ring buffer is in reserved memory, so it survives a reboot. */
 #include <linux/io.h>
 #include <linux/jhash.h>
 #include <linux/kmsg_dump.h>
 #include <linux/memblock.h>
 #include <linux/mm.h>
 #include <linux/panic_notifier.h>
-#include <linux/printk.h>
 #include <linux/range.h>
 #include <linux/reboot.h>
 #include <asm/sections.h>
@@ -19,14 +18,17 @@
 #include "fs/fs.h"
 #include "output/fields.h"
 
-#define MAX_RINGS 16
+#define MAX_BUFFERS 16
 
-struct boot_buffer trace_boot_buffers[MAX_RINGS + 1];
+struct boot_buffer trace_boot_buffers[MAX_BUFFERS + 1];
 
-/* A reset may drop what the caches hold. The host calls this at an oops and before a reboot. */
-static void flush_rings(struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail)
+/*
+ * A machine reset may discard the CPU caches, so write the buffers back to memory. kmsg_dump()
+ * calls this at an oops and before a reboot.
+ */
+static void flush_buffers(struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail)
 {
-	/* The calls of the flush itself would push out what it is to save. */
+	/* Tracing the flush itself would overwrite the records that it is meant to save. */
 	for_each_boot_buffer(reserved)
 		rb_pause(reserved->rb, RB_ALL_CPUS);
 	for_each_boot_buffer(reserved)
@@ -36,48 +38,54 @@ static void flush_rings(struct kmsg_dumper *dumper, struct kmsg_dump_detail *det
 		rb_resume(reserved->rb, RB_ALL_CPUS);
 }
 
-/* A panicked kernel may spin for ever, and would overwrite what led there. */
-static int stop_rings(struct notifier_block *block, unsigned long event, void *unused)
+/* A kernel may spin forever after a panic, and would overwrite the records that led up to it. */
+static int stop_on_panic(struct notifier_block *block, unsigned long event, void *unused)
 {
 	for_each_boot_buffer(reserved)
 		rb_pause(reserved->rb, RB_ALL_CPUS);
-	flush_rings(NULL, NULL);
+	flush_buffers(NULL, NULL);
 	return NOTIFY_DONE;
 }
 
-static int flush_for_reboot(struct notifier_block *block, unsigned long event, void *unused)
+static int reboot_flush(struct notifier_block *block, unsigned long event, void *unused)
 {
-	flush_rings(NULL, NULL);
+	flush_buffers(NULL, NULL);
 	return NOTIFY_DONE;
 }
 
-static void __init look_after(struct ring_buffer *rb, void *memory, size_t size)
+static void __init register_buffer(struct ring_buffer *rb, void *memory, size_t size)
 {
-	static struct kmsg_dumper dumper = { .dump = flush_rings, .max_reason = KMSG_DUMP_SHUTDOWN };
-	static struct notifier_block watch = { .notifier_call = stop_rings, .priority = INT_MAX };
-	static struct notifier_block reboot = { .notifier_call = flush_for_reboot, .priority = INT_MIN };
+	static struct kmsg_dumper dumper = { .dump = flush_buffers, .max_reason = KMSG_DUMP_SHUTDOWN };
+	static struct notifier_block panic_nb = { .notifier_call = stop_on_panic, .priority = INT_MAX };
+	static struct notifier_block reboot = { .notifier_call = reboot_flush, .priority = INT_MIN };
 	static int count __initdata;
 
 	trace_boot_buffers[count] = (struct boot_buffer){ rb, memory, size };
 	if (count++)
 		return;
-	atomic_notifier_chain_register(&panic_notifier_list, &watch);
-	/* Without PRINTK there are no dumpers. The notifier comes earlier, before the drivers stop. */
+	atomic_notifier_chain_register(&panic_notifier_list, &panic_nb);
+	/*
+	 * Without CONFIG_PRINTK there are no kmsg dumpers. A reboot notifier is the second
+	 * choice, because it runs earlier, before the drivers shut down.
+	 */
 	if (kmsg_dump_register(&dumper))
 		register_reboot_notifier(&reboot);
 }
 
-/* The line bears this function's name, so it is not __init. */
+/*
+ * Fills in the record that stands for damaged pages, and returns its size. The trace shows
+ * this function's name on that line, so it must not be __init.
+ */
 static unsigned int damaged_pages(void *record)
 {
 	static const char text[] __aligned(4) = "records were lost here\n";
-	struct print_record *note = record;
+	struct print_record *print = record;
 
 	static_assert(sizeof(text) % 4 == 0);
-	note->ent = (struct trace_entry){ .type = RECORD_PRINT };
-	note->ip = (unsigned long)damaged_pages;
-	memcpy(note->buf, text, sizeof(text));
-	return sizeof(*note) + sizeof(text);
+	print->ent = (struct trace_entry){ .type = RECORD_PRINT };
+	print->ip = (unsigned long)damaged_pages;
+	memcpy(print->buf, text, sizeof(text));
+	return sizeof(*print) + sizeof(text);
 }
 
 static void __init rebase_words(void *words, unsigned int bytes, unsigned long from)
@@ -90,7 +98,7 @@ static void __init rebase_words(void *words, unsigned int bytes, unsigned long f
 	}
 }
 
-/* Moves the addresses in a record that point into the kernel, which was loaded at @from. */
+/* Relocates the kernel addresses in a record of the last boot, whose kernel was at @from. */
 static void __init rebase(void *record, unsigned int record_size, u64 from)
 {
 	const struct trace_event_call *call = event_by_type(((struct trace_entry *)record)->type);
@@ -99,7 +107,10 @@ static void __init rebase(void *record, unsigned int record_size, u64 from)
 	if (!call)
 		return;
 	for_each_field(field, event_fields(call)) {
-		/* Callers and arguments go on to the end of the record, whatever its format declares. */
+		/*
+		 * Callers and arguments extend to the end of the record, whatever the format
+		 * says.
+		 */
 		if (!event_can_enable(call) && !strcmp(field->type, "unsigned long[]"))
 			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
 				     from);
@@ -108,8 +119,8 @@ static void __init rebase(void *record, unsigned int record_size, u64 from)
 	}
 }
 
-/* The banner has the build's release, number and time. */
-static u64 __init this_kernel(void)
+/* Identifies the build by its sizes and its banner, which has the release, number and time. */
+static u64 __init kernel_build_id(void)
 {
 	return (u64)(_etext - _text) << 32 | jhash(linux_banner, strlen(linux_banner), _end - _text);
 }
@@ -135,10 +146,10 @@ static int __init find_memory(char *memory, phys_addr_t *start, phys_addr_t *siz
 	return 0;
 }
 
-static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *size,
-			       struct refusal *why)
+static int __init request_memory(char *memory, phys_addr_t *start, phys_addr_t *size,
+				 struct refusal *why)
 {
-	static struct range taken[MAX_RINGS] __initdata;
+	static struct range taken[MAX_BUFFERS] __initdata;
 	static int count __initdata;
 	int err = find_memory(memory, start, size, why);
 
@@ -152,9 +163,9 @@ static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *si
 
 	for (int i = 0; i < count; i++)
 		if (*start <= taken[i].end && taken[i].start < *start + *size)
-			return refuse(why, -EBUSY, "'%s' holds another instance's ring", memory);
-	if (count == MAX_RINGS)
-		return refuse(why, -ENOSPC, "'%s' is one more than %d such rings", memory, MAX_RINGS);
+			return refuse(why, -EBUSY, "'%s' holds another instance's buffer", memory);
+	if (count == MAX_BUFFERS)
+		return refuse(why, -ENOSPC, "'%s' is one more than %d such buffers", memory, MAX_BUFFERS);
 	taken[count++] = (struct range){ *start, *start + *size - 1 };
 	return 0;
 }
@@ -162,52 +173,52 @@ static int __init claim_memory(char *memory, phys_addr_t *start, phys_addr_t *si
 struct trace_array * __init trace_boot_add_persistent(const char *name, char *memory,
 						      struct refusal *why)
 {
-	const struct rb_boot_info heir = {
-		name, this_kernel(), (unsigned long)_text, rebase, damaged_pages,
+	const struct rb_boot_info info = {
+		name, kernel_build_id(), (unsigned long)_text, rebase, damaged_pages,
 	};
 	phys_addr_t start, size;
 	struct ring_buffer *rb;
 	void *mapped;
-	int err = claim_memory(memory, &start, &size, why);
+	int err = request_memory(memory, &start, &size, why);
 
 	if (err)
 		return ERR_PTR(err);
 	mapped = memremap(start, size, MEMREMAP_WB);
 	if (!mapped)
 		return ERR_PTR(refuse(why, -ENOMEM, "'%s' cannot be mapped", memory));
-	rb = rb_create_persistent(mapped, size, &heir);
+	rb = rb_create_persistent(mapped, size, &info);
 	if (!rb) {
 		memunmap(mapped);
 		return ERR_PTR(-ENOMEM);
 	}
-	look_after(rb, mapped, size);
-	pr_info("tracing: %s: its ring is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
+	register_buffer(rb, mapped, size);
+	pr_info("tracing: %s: its buffer is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
 	return trace_instance_add(name, rb);
 }
 
-/* What a client is to add to old addresses. Ours have been moved already. */
+/* The offsets that a client must add to old addresses: 0, since rebase() has relocated them. */
 static int show_last_boot(struct seq_file *m, const struct trace_node *node)
 {
 	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
 	return 0;
 }
 
-static int show_plan(struct seq_file *m, const struct trace_node *node)
+static int show_buffer_meta(struct seq_file *m, const struct trace_node *node)
 {
-	struct rb_page_layout *plan __free(kvfree) = rb_get_layout(node->tr->rb, node->cpu);
+	struct rb_page_layout *meta __free(kvfree) = rb_get_layout(node->tr->rb, node->cpu);
 
-	if (!plan)
+	if (!meta)
 		return -ENOMEM;
-	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", plan->oldest, plan->newest);
-	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, plan->count);
-	for (unsigned int i = 0; i < plan->count && !seq_has_overflowed(m); i++)
-		seq_printf(m, "buffer[%u]:    %u\n", i, plan->pages[i]);
+	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", meta->oldest, meta->newest);
+	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, meta->count);
+	for (unsigned int i = 0; i < meta->count && !seq_has_overflowed(m); i++)
+		seq_printf(m, "buffer[%u]:    %u\n", i, meta->pages[i]);
 	return 0;
 }
 
 static const struct trace_file persistent_files[] = {
 	{ .name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot },
-	{ .name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_plan },
+	{ .name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_buffer_meta },
 	{}
 };
 TRACE_FILES(persistent_files);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A hibernation image is copied a page at a time, by code that can be traced. A ring
- * that was written meanwhile would be saved torn, and the task's shadow stack with
- * calls on it that never return. And around a suspend to RAM the clock may be wrong.
+ * Pausing tracing for suspend and hibernation.
+ *
+ * A hibernation image is copied a page at a time, by code that can be traced. A ring buffer
+ * that was written meanwhile would be saved in an inconsistent state, and the task's shadow
+ * stack would be saved with calls that never return. Around a suspend to RAM, the clock may be
+ * wrong.
  */
 #include <linux/ftrace.h>
 #include <linux/suspend.h>
@@ -12,15 +15,15 @@
 #include "boot/boot.h"
 
 /*
- * Reserved memory need not be part of the image, and the kernel that loads the image
- * takes its ring over first. So the image gets a copy.
+ * Reserved memory need not be part of the image, and the kernel that loads the image uses the
+ * persistent buffers itself before that. So the image gets a copy of each.
  */
-static int prepare_copies(void)
+static int alloc_copies(void)
 {
 	for_each_boot_buffer(reserved) {
 		reserved->copy = __vmalloc(reserved->size, GFP_KERNEL | __GFP_NOWARN);
 		if (!reserved->copy) {
-			pr_err("tracing: no memory to save a ring of %zu KiB in the image\n",
+			pr_err("tracing: no memory to save a buffer of %zu KiB in the image\n",
 			       reserved->size / SZ_1K);
 			return -ENOMEM;
 		}
@@ -28,30 +31,26 @@ static int prepare_copies(void)
 	return 0;
 }
 
-static void drop_copies(void)
+static int hibernation_notify(struct notifier_block *block, unsigned long event, void *unused)
 {
-	for_each_boot_buffer(reserved) {
-		vfree(reserved->copy);
-		reserved->copy = NULL;
+	int err = event == PM_HIBERNATION_PREPARE ? alloc_copies() : 0;
+
+	if (err || event == PM_POST_HIBERNATION) {
+		for_each_boot_buffer(reserved) {
+			vfree(reserved->copy);
+			reserved->copy = NULL;
+		}
 	}
-}
-
-static int on_transition(struct notifier_block *block, unsigned long event, void *unused)
-{
-	int err = event == PM_HIBERNATION_PREPARE ? prepare_copies() : 0;
-
-	if (err || event == PM_POST_HIBERNATION)
-		drop_copies();
 	return notifier_from_errno(err);
 }
 
-static int __init watch_transitions(void)
+static int __init sleep_init(void)
 {
-	static struct notifier_block watch = { .notifier_call = on_transition };
+	static struct notifier_block pm_nb = { .notifier_call = hibernation_notify };
 
-	return register_pm_notifier(&watch);
+	return register_pm_notifier(&pm_nb);
 }
-core_initcall(watch_transitions);
+core_initcall(sleep_init);
 
 void tracing_freeze(void)
 {
@@ -62,7 +61,7 @@ void tracing_freeze(void)
 			memcpy(reserved->copy, reserved->memory, reserved->size);
 }
 
-/* @restored: this is the image, which another kernel has just loaded. */
+/* @restored: the system is running from a hibernation image that another kernel has loaded. */
 void tracing_thaw(bool restored)
 {
 	for_each_boot_buffer(reserved)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of actions, and the actions that need only an instance. */
+/* The list of action types, and the actions that need nothing but an instance. */
 #include <linux/seq_file.h>
 
 #include "core/action.h"
@@ -39,7 +39,7 @@ void trace_action_unbind(struct trace_action *action)
 		action->type->unbind(action);
 }
 
-/* "3", or what the files show: "count=3" or "unlimited". */
+/* Parses "3", or one of the forms that the files show: "count=3" or "unlimited". */
 int trace_action_parse_count(const char *text, long *count, struct refusal *why)
 {
 	if (!strcmp(text, "unlimited"))
@@ -62,7 +62,7 @@ static bool is_tracing(const struct trace_action *action)
 	return rb_is_on(action->tr->rb);
 }
 
-static void switch_tracing(const struct trace_action *action, unsigned long ip)
+static void set_tracing(const struct trace_action *action, unsigned long ip)
 {
 	rb_set_on(action->tr->rb, action->type->on);
 }
@@ -95,10 +95,13 @@ static void record_stack(const struct trace_action *action, unsigned long ip)
 	trace_record_stack(action->tr, ip);
 }
 
-/* traceon comes before the event's own record, and the rest after, so each includes it. */
-static struct trace_action_type types[] = {
-	{ "traceon", ACTION_ANYWHERE | ACTION_EARLY, true, .is_on = is_tracing, .run = switch_tracing },
-	{ "traceoff", ACTION_ANYWHERE, false, .is_on = is_tracing, .run = switch_tracing },
+/*
+ * As a trigger, traceon runs before its event is recorded and the others run after, so that
+ * the trace or snapshot includes the event in each case.
+ */
+static struct trace_action_type core_actions[] = {
+	{ "traceon", ACTION_ANYWHERE | ACTION_EARLY, true, .is_on = is_tracing, .run = set_tracing },
+	{ "traceoff", ACTION_ANYWHERE, false, .is_on = is_tracing, .run = set_tracing },
 	{ "snapshot", IS_ENABLED(CONFIG_TRACER_SNAPSHOT) ? ACTION_ANYWHERE : ACTION_COMMAND,
 	  .bind = bind_snapshot, .unbind = unbind_snapshot, .run = take_snapshot },
 	{ "stacktrace", ACTION_ANYWHERE | ACTION_RECORDS, .bind = expand_buffer, .run = record_stack },
@@ -107,5 +110,5 @@ static struct trace_action_type types[] = {
 
 void __init trace_actions_init(void)
 {
-	trace_actions_register(types);
+	trace_actions_register(core_actions);
 }

@@ -2,8 +2,8 @@
 /*
  * Actions: what an event trigger or a function command does when it fires.
  *
- * 	traceoff:3 if pid == 1		written to an event's trigger file
- * 	schedule:traceoff:3		written to set_ftrace_filter
+ *	traceoff:3 if pid == 1		written to an event's trigger file
+ *	schedule:traceoff:3		written to set_ftrace_filter
  */
 #ifndef _TRACE_CORE_ACTION_H
 #define _TRACE_CORE_ACTION_H
@@ -14,36 +14,36 @@
 
 struct seq_file;
 
-/* An action in one instance. Its trigger or command sets @type and @tr. */
+/* An action in one instance. The trigger or command that contains it sets @type and @tr. */
 struct trace_action {
 	const struct trace_action_type *type;
 	struct trace_array *tr;
-	void *target;		/* the event that it names, or NULL */
+	void *target;		/* the event file that it acts on, or NULL */
 	bool bound;
 	bool made_snapshot;	/* binding allocated the snapshot; cleared at the commit */
 };
 
 enum {
-	ACTION_TRIGGER		= BIT(0),	/* trigger files take it */
-	ACTION_COMMAND		= BIT(1),	/* set_ftrace_filter takes it */
+	ACTION_TRIGGER		= BIT(0),	/* allowed in trigger files */
+	ACTION_COMMAND		= BIT(1),	/* allowed in set_ftrace_filter */
 	ACTION_ANYWHERE		= ACTION_TRIGGER | ACTION_COMMAND,
 	ACTION_NAMES_EVENT	= BIT(2),	/* its name is followed by :SYSTEM:EVENT */
 	ACTION_EARLY		= BIT(3),	/* a trigger fires before its event is recorded */
 	ACTION_TRUNCATED	= BIT(4),	/* O_TRUNC removes a trigger */
 	ACTION_ONCE		= BIT(5),	/* a command's count is 1 by default */
-	ACTION_RECORDS		= BIT(6),	/* a command waits while tracing is off */
+	ACTION_RECORDS		= BIT(6),	/* a command is skipped while tracing is off */
 };
 
 /**
- * struct trace_action_type - a word such as "traceoff"
- * @name: the word
+ * struct trace_action_type - a kind of action, such as "traceoff"
+ * @name: the word that users write
  * @flags: ACTION_*
- * @on: which of two opposites it is. Opposites have the same @run.
- * @bind: optional: take what @run needs. @event is "SYSTEM:EVENT", or empty.
- * @unbind: optional: undo that, once @run has finished for good
- * @is_on: optional: while this equals @on, the action neither runs nor uses up its count
- * @run: in any context, with preemption off. The traced code's stack begins at @ip.
- * @link: in the list of types
+ * @on: tells apart two opposite actions, such as traceon and traceoff, which share @run
+ * @bind: optional: acquire what @run needs. @event is "SYSTEM:EVENT", or empty.
+ * @unbind: optional: undo @bind, once @run can no longer be running
+ * @is_on: optional: while it returns @on, the action neither runs nor uses up its count
+ * @run: called in any context, with preemption off. The traced code's stack begins at @ip.
+ * @link: in trace_action_types
  */
 struct trace_action_type {
 	const char *name;
@@ -56,7 +56,7 @@ struct trace_action_type {
 	struct list_head link;
 };
 
-/* Only added to during the boot. */
+/* It changes only during boot, so readers need no lock. */
 extern struct list_head trace_action_types;
 
 void trace_actions_init(void);

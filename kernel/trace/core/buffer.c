@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An instance's ring: its size, clock and gate. */
+/* An instance's ring buffer: its size, its clock, and turning recording on and off. */
 #include <linux/export.h>
 #include <linux/kernel.h>
 
@@ -10,7 +10,7 @@ unsigned long trace_buf_bytes = 1408 * 1024;
 
 arch_spinlock_t trace_report_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 
-static void forget_report(struct trace_array *tr)
+static void clear_report(struct trace_array *tr)
 {
 	guard(report)();
 	tr->report = (struct latency_report){};
@@ -20,12 +20,11 @@ int trace_resize_buffer(struct trace_array *tr, unsigned long bytes, int cpu, st
 {
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (cpu != RB_ALL_CPUS && !rb_has_cpu(tr->rb, cpu))
 		return refuse(why, -EINVAL, NEVER_ONLINE, cpu);
 	err = cpu == RB_ALL_CPUS ? 0 : trace_expand_buffer(tr, why);
-	if (err)
-		return err;
-	err = trace_comm_alloc(why);
+	err = err ?: trace_comm_alloc(why);
 	if (err)
 		return err;
 	err = rb_resize(tr->rb, bytes, cpu);
@@ -33,14 +32,15 @@ int trace_resize_buffer(struct trace_array *tr, unsigned long bytes, int cpu, st
 		return refuse(why, err, "cannot resize to '%lu' KiB: %s", bytes >> 10,
 			      buffer_busy_reason(tr));
 	if (err)
-		return refuse(why, err, "no memory for a ring of '%lu' KiB a CPU", bytes >> 10);
+		return refuse(why, err, "no memory for a buffer of '%lu' KiB per CPU", bytes >> 10);
 	tr->expanded = true;
 	return 0;
 }
 
-/* Whatever is about to record calls this first. */
+/* Gives a minimal boot-time buffer its full size. Call before enabling anything that records. */
 int trace_expand_buffer(struct trace_array *tr, struct refusal *why)
 {
+	lockdep_assert_held(&trace_mutex);
 	return tr->expanded ? 0 : trace_resize_buffer(tr, trace_buf_bytes, RB_ALL_CPUS, why);
 }
 
@@ -48,14 +48,18 @@ void trace_clear_buffer(struct trace_array *tr, int cpu)
 {
 	u64 now = rb_now(tr->rb);
 
+	lockdep_assert_held(&trace_mutex);
 	rb_reset(tr->rb, cpu);
 	if (cpu != RB_ALL_CPUS)
 		return;
 	tr->cleared_at = now;
-	forget_report(tr);
+	clear_report(tr);
 }
 
-/* Called whenever an instance comes, goes or gets another clock. */
+/*
+ * While any instance has a clock that runs traceable code, every buffer must check for writes
+ * from inside the clock. Call after an instance is added or removed, or changes its clock.
+ */
 void trace_update_clock_guard(void)
 {
 	struct trace_array *tr;
@@ -67,18 +71,18 @@ void trace_update_clock_guard(void)
 		rb_set_clock_check(tr->rb, traceable);
 }
 
-/* Stamps of two clocks cannot be compared, so the records go. */
+/* Timestamps of different clocks cannot be compared, so this empties the buffer. */
 void trace_set_clock(struct trace_array *tr, const struct trace_clock_def *clock)
 {
 	rb_pause(tr->rb, RB_ALL_CPUS);
 	rb_set_clock(tr->rb, clock->read);
 	WRITE_ONCE(tr->clock, clock);
 	trace_update_clock_guard();
-	/* Without memory, tasks whose pids were given out again show as unknown. */
+	/* If this runs out of memory, tasks whose PIDs have been reused show as unknown. */
 	trace_comm_update(tr, NULL);
 	trace_update_tracer(tr, NULL);
 	tr->cleared_at = rb_now(tr->rb);
-	forget_report(tr);
+	clear_report(tr);
 	rb_resume(tr->rb, RB_ALL_CPUS);
 }
 
@@ -93,7 +97,7 @@ int trace_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *
 	return 0;
 }
 
-/* "global" is "local" with the CPUs brought into step, so what the boot has recorded stays. */
+/* "global" is "local" kept in order across CPUs, so the records made during boot can be kept. */
 void __init trace_use_global_clock(struct trace_array *tr)
 {
 	const struct trace_clock_def *clock = trace_clock_find("global");
@@ -110,12 +114,16 @@ void trace_set_cpumask(struct trace_array *tr, const struct cpumask *cpus)
 	bool fewer = !cpumask_subset(tr->cpus, cpus);
 	int cpu;
 
+	lockdep_assert_held(&trace_mutex);
 	cpumask_copy(tr->cpus, cpus);
 	for_each_possible_cpu(cpu)
 		rb_set_cpu_on(tr->rb, cpu, cpumask_test_cpu(cpu, cpus));
 	if (!fewer)
 		return;
-	/* Sleepers no longer make sure that those CPUs hear of them, so tell of their last records. */
+	/*
+	 * Waiting readers no longer ask the removed CPUs for a wakeup, so wake them here for
+	 * the last records of those CPUs.
+	 */
 	synchronize_rcu();
 	rb_wake(tr->rb, RB_ALL_CPUS);
 }
@@ -138,8 +146,13 @@ int trace_set_cpumask_str(struct trace_array *tr, char *hex, struct refusal *why
 	return err;
 }
 
-/* The top level's tracing_on, for the kernel's own use. All work from any context. */
-
+/**
+ * tracing_on - resume recording in the top-level instance
+ *
+ * This sets the switch that the file tracing_on shows.
+ *
+ * Context: Any context.
+ */
 void tracing_on(void)
 {
 	if (trace_top_level.rb)
@@ -147,6 +160,14 @@ void tracing_on(void)
 }
 EXPORT_SYMBOL_GPL(tracing_on);
 
+/**
+ * tracing_off - stop recording in the top-level instance
+ *
+ * This clears the switch that the file tracing_on shows. Tracers and events stay enabled,
+ * and the buffer keeps its records.
+ *
+ * Context: Any context.
+ */
 void tracing_off(void)
 {
 	if (trace_top_level.rb)
@@ -154,13 +175,22 @@ void tracing_off(void)
 }
 EXPORT_SYMBOL_GPL(tracing_off);
 
+/**
+ * tracing_is_on - read the top-level instance's tracing_on switch
+ *
+ * Context: Any context.
+ * Return: 1 if it is on, otherwise 0.
+ */
 int tracing_is_on(void)
 {
 	return trace_top_level.rb && rb_is_on(trace_top_level.rb);
 }
 EXPORT_SYMBOL_GPL(tracing_is_on);
 
-/* These nest, and leave tracing_on alone. */
+/*
+ * These two pause and resume the top level from any context. They nest, and leave tracing_on
+ * alone.
+ */
 
 void tracing_stop(void)
 {

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A task's name is saved when it writes its first record after a switch, so
- * every record has one, and tasks that write nothing push nobody's out.
+ * The table of saved task names.
  *
- * The table has a slot for each task, not for each pid. When a fork hands out a
- * pid again, the slot of its last holder is closed at that time, and from then on
- * names only the records before it. New tasks take the slots in turn, passing over
- * those that were used lately.
+ * A task's name is saved when it writes its first record after a task switch. So every record
+ * has a name, and tasks that write nothing do not evict those that do.
  *
- * A writer that finds its slot up to date takes no lock. Everything else is done
- * under table_lock, which is held for one slot at a time.
+ * The table has a slot for each task, not for each PID. When a fork reuses a PID, the slot of
+ * its previous owner is closed with a timestamp, and from then on names only the records
+ * before that time. New tasks take the slots round-robin, skipping those used recently.
+ *
+ * A writer that finds its slot up to date takes no lock. Everything else is done under
+ * table_lock, which is held for one slot at a time.
  */
 #include <linux/log2.h>
 #include <linux/pid_namespace.h>
@@ -23,34 +24,34 @@
 #include "lib/grace.h"
 #include "lib/viewpoint.h"
 
-/* How many slots a new task looks at before it takes one that is in use. */
-#define MAX_PASSED_OVER	256
+/* How many slots a new task examines before it evicts one that was used recently. */
+#define MAX_SLOT_SCAN	256
 
 #define NO_MEMORY	"no memory for the table of 'saved_cmdlines'"
 
 struct comm_slot {
 	struct task_name name;
-	u64 born;		/* start_boottime, which tells the holders of a pid apart */
-	unsigned int used;	/* the table's @arrivals when it last wrote */
-	u16 next;		/* in its chain */
+	u64 born;		/* start_boottime, to tell apart tasks with the same PID */
+	unsigned int used;	/* the table's @nr_allocs when the task last wrote */
+	u16 next;		/* in its hash chain */
 	bool closed;
 };
 
 /**
  * struct comm_table - the saved names
- * @size: how many slots there are
- * @mask: selects a pid's chain
- * @arrivals: how many tasks have taken a slot
+ * @size: the number of slots
+ * @mask: selects the hash chain of a PID
+ * @nr_allocs: how many times a task has taken a slot
  * @hand: the slot to try next
- * @has_forgotten: some task has lost its slot
- * @chains: the first slot of each chain. Links count from 1, and 0 is the end.
- * @closed_at: for each clock that an instance has used, when each slot was closed
- * @slots: those without a pid are free
+ * @has_evicted: some task has lost its slot
+ * @chains: the first slot of each hash chain. Links count from 1, and 0 ends a chain.
+ * @closed_at: for each clock that an instance has used, the time when each slot was closed
+ * @slots: a slot whose PID is 0 is free
  */
 struct comm_table {
 	unsigned int size, mask;
-	unsigned int arrivals, hand;
-	bool has_forgotten;
+	unsigned int nr_allocs, hand;
+	bool has_evicted;
 	u16 *chains;
 	u64 *closed_at[MAX_TRACE_CLOCKS];
 	struct comm_slot slots[] __counted_by(size);
@@ -62,7 +63,10 @@ static struct comm_table __rcu *table;
 static struct rb_lock table_lock;
 DEFINE_PER_CPU(pid_t, trace_comm_last_pid);
 
-/* Fails if the holder cannot go on: it was interrupted or traced, or an oops has stopped it. */
+/*
+ * Fails if the lock's owner cannot make progress: this call has interrupted it or is tracing
+ * it, or an oops has stopped it.
+ */
 static bool lock_table(unsigned long *flags)
 {
 	raw_local_irq_save(*flags);
@@ -78,48 +82,48 @@ static void unlock_table(unsigned long flags)
 	raw_local_irq_restore(flags);
 }
 
-static __always_inline struct comm_slot *follow(struct comm_table *t, const u16 *link)
+static __always_inline struct comm_slot *slot_at(struct comm_table *t, const u16 *link)
 {
 	unsigned int number = READ_ONCE(*link);
 
 	return number ? &t->slots[number - 1] : NULL;
 }
 
-static __always_inline struct comm_slot *next_holder(struct comm_table *t, const u16 *link, pid_t pid)
+static __always_inline struct comm_slot *next_pid_slot(struct comm_table *t, const u16 *link, pid_t pid)
 {
-	struct comm_slot *slot = follow(t, link);
+	struct comm_slot *slot = slot_at(t, link);
 
 	while (slot && READ_ONCE(slot->name.pid) != pid)
-		slot = follow(t, &slot->next);
+		slot = slot_at(t, &slot->next);
 	return slot;
 }
 
-#define for_each_holder(slot, t, pid)						\
-	for (slot = next_holder(t, &(t)->chains[(pid) & (t)->mask], pid); slot;	\
-	     slot = next_holder(t, &slot->next, pid))
+#define for_each_pid_slot(slot, t, pid)							\
+	for (slot = next_pid_slot(t, &(t)->chains[(pid) & (t)->mask], pid); slot;	\
+	     slot = next_pid_slot(t, &slot->next, pid))
 
-/* Without the lock, this may miss a slot or find one that is being taken over. */
-static __always_inline struct comm_slot *open_slot(struct comm_table *t, pid_t pid)
+/* Without table_lock, this may miss a slot, or find one that is being reused. */
+static __always_inline struct comm_slot *find_open_slot(struct comm_table *t, pid_t pid)
 {
 	struct comm_slot *slot;
 
-	for_each_holder(slot, t, pid)
+	for_each_pid_slot(slot, t, pid)
 		if (!READ_ONCE(slot->closed))
 			return slot;
 	return NULL;
 }
 
-static void unchain(struct comm_table *t, struct comm_slot *slot)
+static void unlink_slot(struct comm_table *t, struct comm_slot *slot)
 {
 	u16 *link = &t->chains[slot->name.pid & t->mask];
 
-	while (follow(t, link) != slot)
-		link = &follow(t, link)->next;
+	while (slot_at(t, link) != slot)
+		link = &slot_at(t, link)->next;
 	WRITE_ONCE(*link, slot->next);
 }
 
-/* Every CPU's next record then saves its task again. */
-static void forget_last_pids(void)
+/* Makes the next record on each CPU save its task's name again. */
+static void clear_last_pids(void)
 {
 	int cpu;
 
@@ -127,24 +131,24 @@ static void forget_last_pids(void)
 		WRITE_ONCE(per_cpu(trace_comm_last_pid, cpu), 0);
 }
 
-static struct comm_slot *take_slot(struct comm_table *t, pid_t pid)
+static struct comm_slot *alloc_slot(struct comm_table *t, pid_t pid)
 {
 	u16 *chain = &t->chains[pid & t->mask];
 	struct comm_slot *slot;
 
-	/* A task that stays on its CPU must also show now and then that it still writes. */
-	if (!(++t->arrivals % DIV_ROUND_UP(t->size, 4)))
-		forget_last_pids();
+	/* A task that is never switched out must also mark its slot as used now and then. */
+	if (!(++t->nr_allocs % DIV_ROUND_UP(t->size, 4)))
+		clear_last_pids();
 
-	for (int passed = 0; passed < MAX_PASSED_OVER; passed++) {
+	for (int scanned = 0; scanned < MAX_SLOT_SCAN; scanned++) {
 		slot = &t->slots[t->hand];
 		t->hand = t->hand + 1 < t->size ? t->hand + 1 : 0;
-		if (!slot->name.pid || t->arrivals - READ_ONCE(slot->used) > t->size / 2)
+		if (!slot->name.pid || t->nr_allocs - READ_ONCE(slot->used) > t->size / 2)
 			break;
 	}
 	if (slot->name.pid) {
-		unchain(t, slot);
-		t->has_forgotten = true;
+		unlink_slot(t, slot);
+		t->has_evicted = true;
 	}
 	WRITE_ONCE(slot->name.pid, pid);
 	WRITE_ONCE(slot->closed, false);
@@ -153,7 +157,7 @@ static struct comm_slot *take_slot(struct comm_table *t, pid_t pid)
 	return slot;
 }
 
-static void describe(const struct task_struct *task, const char *comm, struct task_name *name)
+static void fill_task_name(const struct task_struct *task, const char *comm, struct task_name *name)
 {
 	name->pid = task->pid;
 	name->tgid = task->tgid;
@@ -161,17 +165,17 @@ static void describe(const struct task_struct *task, const char *comm, struct ta
 	name->comm[TASK_COMM_LEN - 1] = '\0';
 }
 
-static noinline bool store(struct comm_table *t, const struct task_struct *task, const char *comm)
+static noinline bool store_comm(struct comm_table *t, const struct task_struct *task, const char *comm)
 {
 	struct comm_slot *slot;
 	unsigned long flags;
 
 	if (!lock_table(&flags))
 		return false;
-	slot = open_slot(t, task->pid) ?: take_slot(t, task->pid);
-	describe(task, comm, &slot->name);
+	slot = find_open_slot(t, task->pid) ?: alloc_slot(t, task->pid);
+	fill_task_name(task, comm, &slot->name);
 	slot->born = task->start_boottime;
-	WRITE_ONCE(slot->used, t->arrivals);
+	WRITE_ONCE(slot->used, t->nr_allocs);
 	unlock_table(flags);
 	return true;
 }
@@ -185,7 +189,7 @@ static __always_inline bool is_up_to_date(const struct comm_slot *slot, const st
 			 saved[1] == get_unaligned(&comm[1]));
 }
 
-static __always_inline bool save(const struct task_struct *task)
+static __always_inline bool save_comm(const struct task_struct *task)
 {
 	struct comm_table *t = rcu_dereference_raw(table);
 	struct comm_slot *slot;
@@ -195,37 +199,40 @@ static __always_inline bool save(const struct task_struct *task)
 	trace_tgid_save(task);
 	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD))
 		return true;
-	slot = open_slot(t, task->pid);
+	slot = find_open_slot(t, task->pid);
 	if (!slot || !is_up_to_date(slot, task))
-		return store(t, task, task->comm);
-	WRITE_ONCE(slot->used, READ_ONCE(t->arrivals));
+		return store_comm(t, task, task->comm);
+	WRITE_ONCE(slot->used, READ_ONCE(t->nr_allocs));
 	return true;
 }
 
 void trace_comm_save_current(void)
 {
-	/* First, so that neither a record in between nor a change of settings is undone. */
+	/*
+	 * Set this before saving, so that it cannot overwrite a reset of the cached PID that a
+	 * nested record or a change of settings makes meanwhile.
+	 */
 	raw_cpu_write(trace_comm_last_pid, current->pid);
 	barrier();
-	if (unlikely(!save(current)))
+	if (unlikely(!save_comm(current)))
 		raw_cpu_write(trace_comm_last_pid, 0);
 }
 
 void trace_comm_save(const struct task_struct *task)
 {
-	save(task);
+	save_comm(task);
 }
 
-/* Clients know a task only by its pid, so all of its records show its latest name. */
+/* Clients identify a task only by its PID, so all of its records show its latest name. */
 static void task_renamed(void *unused, struct task_struct *task, const char *comm)
 {
 	struct comm_table *t = rcu_dereference_sched(table);
 	char padded[TASK_COMM_LEN];
 
-	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD) || !open_slot(t, task->pid))
+	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD) || !find_open_slot(t, task->pid))
 		return;
 	strscpy_pad(padded, comm);
-	store(t, task, padded);
+	store_comm(t, task, padded);
 }
 
 static void close_slot(struct comm_table *t, pid_t pid)
@@ -241,7 +248,7 @@ static void close_slot(struct comm_table *t, pid_t pid)
 
 	if (!lock_table(&flags))
 		return;
-	slot = open_slot(t, pid);
+	slot = find_open_slot(t, pid);
 	if (slot) {
 		for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 			if (t->closed_at[i])
@@ -251,14 +258,14 @@ static void close_slot(struct comm_table *t, pid_t pid)
 	unlock_table(flags);
 }
 
-/* @task has not run yet. If its pid is known, that was another task. */
+/* @task has not run yet, so anything saved under its PID belongs to an earlier task. */
 static void task_forked(void *unused, struct task_struct *task, unsigned long clone_flags)
 {
 	struct comm_table *t = rcu_dereference_sched(table);
 	int cpu;
 
 	trace_tgid_grow(task->pid);
-	if (t && open_slot(t, task->pid))
+	if (t && find_open_slot(t, task->pid))
 		close_slot(t, task->pid);
 	else if (!trace_tgid_find(task->pid, NULL))
 		return;
@@ -269,14 +276,17 @@ static void task_forked(void *unused, struct task_struct *task, unsigned long cl
 
 void __init trace_comm_init(void)
 {
-	/* After the event of that name, whose record still saves the old one. */
+	/* Run after the task_rename event, whose record still saves the old name. */
 	WARN_ON(register_trace_prio_task_rename(task_renamed, NULL, INT_MIN));
 	WARN_ON(register_trace_task_newtask(task_forked, NULL));
 }
 
-/* The first holder of @pid that had not lost it by the time of @view. */
-static bool load_holder(struct comm_table *t, pid_t pid, const struct viewpoint *view,
-			struct comm_slot *holder, bool *certain)
+/*
+ * Copies the slot of the earliest task that had @pid and had not yet lost it at the time of
+ * @view. @certain is false if the right task may be missing from the table.
+ */
+static bool load_saved_task(struct comm_table *t, pid_t pid, const struct viewpoint *view,
+			    struct comm_slot *owner, bool *certain)
 {
 	struct comm_slot *slot, *first = NULL;
 	const u64 *closed_at;
@@ -285,57 +295,58 @@ static bool load_holder(struct comm_table *t, pid_t pid, const struct viewpoint 
 	if (!t || !lock_table(&flags))
 		return false;
 	closed_at = view->clock ? t->closed_at[trace_clock_index(view->clock)] : NULL;
-	for_each_holder(slot, t, pid) {
+	for_each_pid_slot(slot, t, pid) {
 		if (slot->closed && (!closed_at || *view->ts > closed_at[slot - t->slots]))
 			continue;
 		if (!first || slot->born < first->born)
 			first = slot;
 	}
 	if (first)
-		*holder = *first;
-	*certain = closed_at && !t->has_forgotten;
+		*owner = *first;
+	*certain = closed_at && !t->has_evicted;
 	unlock_table(flags);
 	return first;
 }
 
-static bool load_live_task(pid_t pid, struct comm_slot *holder)
+static bool load_live_task(pid_t pid, struct comm_slot *owner)
 {
 	struct task_struct *task = find_task_by_pid_ns(pid, &init_pid_ns);
 
 	if (!task)
 		return false;
-	*holder = (struct comm_slot){ .born = task->start_boottime };
-	describe(task, task->comm, &holder->name);
+	*owner = (struct comm_slot){ .born = task->start_boottime };
+	fill_task_name(task, task->comm, &owner->name);
 	return true;
 }
 
 bool trace_comm_find(pid_t pid, struct viewpoint *view, struct task_name *name)
 {
-	struct comm_slot holder;
+	struct comm_slot owner;
 	bool certain, found;
 
 	if (pid <= 0) {
-		*name = pid ? (struct task_name){ pid, 0, "<...>" } : (struct task_name){ 0, 0, "<idle>" };
+		*name = pid ? (struct task_name){ pid, 0, "<...>" } :
+			      (struct task_name){ 0, 0, "<idle>" };
 		return true;
 	}
 	scoped_guard(rcu) {
-		found = load_holder(rcu_dereference(table), pid, view, &holder, &certain);
+		found = load_saved_task(rcu_dereference(table), pid, view, &owner, &certain);
 		if (!found) {
 			certain = false;
-			found = load_live_task(pid, &holder);
+			found = load_live_task(pid, &owner);
 		}
 		if (!found) {
-			holder = (struct comm_slot){ .name = { pid, 0, "<...>" } };
-			holder.name.tgid = trace_tgid_find(pid, &holder.born);
+			owner = (struct comm_slot){ .name = { pid, 0, "<...>" } };
+			owner.name.tgid = trace_tgid_find(pid, &owner.born);
 		}
 	}
-	/* The writer may be a forgotten task, and this one a later holder of its pid. */
-	if (!certain && holder.born && trace_viewpoint_before(view, holder.born)) {
+	/* The writer may have been evicted, and this may be a later task with the same PID. */
+	if (!certain && owner.born && trace_viewpoint_before(view, owner.born)) {
 		*name = (struct task_name){ pid, 0, "<...>" };
 		return false;
 	}
-	*name = holder.name;
-	return !holder.closed;
+	*name = owner.name;
+	return !owner.closed;
 }
 
 static struct comm_table *locked_table(void)
@@ -348,7 +359,7 @@ unsigned int trace_comm_size(void)
 	return locked_table() ? locked_table()->size : DEFAULT_SAVED_COMMS;
 }
 
-/* False for a free slot, and for one whose pid has a later holder in the table. */
+/* Returns false for a free slot, and for one whose PID belongs to a later task in the table. */
 bool trace_comm_get(unsigned int index, struct task_name *name)
 {
 	struct comm_table *t = locked_table();
@@ -360,20 +371,24 @@ bool trace_comm_get(unsigned int index, struct task_name *name)
 		return false;
 	*name = t->slots[index].name;
 	if (t->slots[index].closed)
-		for_each_holder(slot, t, name->pid)
+		for_each_pid_slot(slot, t, name->pid)
 			latest &= slot->born <= t->slots[index].born;
 	unlock_table(flags);
 	return latest;
 }
 
-/* No record by a new @clock is older than a closed slot, so zeroes are right for those. */
+/*
+ * All records that use a new @clock are later than the slots closed so far, so 0 is the right
+ * closing time for those.
+ */
 static int add_clock(struct comm_table *t, const struct trace_clock_def *clock)
 {
-	u64 **column = &t->closed_at[trace_clock_index(clock)];
+	u64 **times = &t->closed_at[trace_clock_index(clock)];
 
-	if (!*column)	/* Pairs with the address dependency of whoever holds table_lock. */
-		smp_store_release(column, kvcalloc(t->size, sizeof(u64), GFP_KERNEL));
-	return *column ? 0 : -ENOMEM;
+	/* Pairs with the dependent loads in close_slot() and load_saved_task(): they see zeroes. */
+	if (!*times)
+		smp_store_release(times, kvcalloc(t->size, sizeof(u64), GFP_KERNEL));
+	return *times ? 0 : -ENOMEM;
 }
 
 static void free_table(struct comm_table *t)
@@ -405,7 +420,7 @@ static struct comm_table *new_table(unsigned int size)
 	return_ptr(t);
 }
 
-/* Writers are using @new already, and what they have saved there is newer. */
+/* Writers already use @new, and a name that they have saved there is newer, so it is kept. */
 static void copy_slot(struct comm_table *new, const struct comm_table *old, unsigned int index)
 {
 	const struct comm_slot *from = &old->slots[index];
@@ -414,18 +429,18 @@ static void copy_slot(struct comm_table *new, const struct comm_table *old, unsi
 
 	if (!from->name.pid || !lock_table(&flags))
 		return;
-	if (from->closed || !open_slot(new, from->name.pid)) {
-		to = take_slot(new, from->name.pid);
+	if (from->closed || !find_open_slot(new, from->name.pid)) {
+		to = alloc_slot(new, from->name.pid);
 		to->name = from->name;
 		to->born = from->born;
-		WRITE_ONCE(to->used, new->arrivals);
+		WRITE_ONCE(to->used, new->nr_allocs);
 		WRITE_ONCE(to->closed, from->closed);
 		for (int i = 0; i < MAX_TRACE_CLOCKS; i++)
 			if (new->closed_at[i])
 				new->closed_at[i][to - new->slots] =
 					old->closed_at[i] ? old->closed_at[i][index] : 0;
 	}
-	new->has_forgotten |= old->has_forgotten;
+	new->has_evicted |= old->has_evicted;
 	unlock_table(flags);
 }
 
@@ -443,11 +458,11 @@ int trace_comm_resize(unsigned int size)
 			copy_slot(new, old, (old->hand + i) % old->size);
 		free_table(old);
 	}
-	forget_last_pids();
+	clear_last_pids();
 	return 0;
 }
 
-/* The table comes with the first real ring, since most kernels never trace. */
+/* Called when a buffer first gets its full size, and no earlier, since most kernels never trace. */
 int trace_comm_alloc(struct refusal *why)
 {
 	if (!locked_table() && trace_comm_resize(DEFAULT_SAVED_COMMS))
@@ -455,25 +470,25 @@ int trace_comm_alloc(struct refusal *why)
 	return 0;
 }
 
-/* For an instance that is new, or has another clock or other options. */
+/* Call for a new instance, and when an instance changes its clock or its options. */
 int trace_comm_update(struct trace_array *tr, struct refusal *why)
 {
 	if (option_bit_on(tr, OPT_RECORD_TGID) && trace_tgid_alloc())
 		return refuse(why, -ENOMEM, "no memory for the table that 'record-tgid' needs");
 	if (locked_table() && add_clock(locked_table(), tr->clock))
 		return refuse(why, -ENOMEM, NO_MEMORY);
-	forget_last_pids();
+	clear_last_pids();
 	return 0;
 }
 
-/* Frees what was added for options and clocks that no instance has any more. */
+/* Frees the TGID map and the closing times, for options and clocks that no instance still uses. */
 void trace_comm_trim(void)
 {
 	struct comm_table *t = locked_table();
 	unsigned long clocks = 0, flags;
 	struct trace_array *tr;
 	bool tgids = false;
-	u64 *column;
+	u64 *times;
 
 	for_each_instance(tr) {
 		clocks |= BIT(trace_clock_index(tr->clock));
@@ -484,9 +499,9 @@ void trace_comm_trim(void)
 	for (int i = 0; t && i < MAX_TRACE_CLOCKS; i++) {
 		if (clocks & BIT(i) || !lock_table(&flags))
 			continue;
-		column = t->closed_at[i];
+		times = t->closed_at[i];
 		WRITE_ONCE(t->closed_at[i], NULL);
 		unlock_table(flags);
-		kvfree(column);
+		kvfree(times);
 	}
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An errand is a step that may wait for a program or a filesystem, and so cannot
- * be taken under trace_mutex. The task that adds it runs it once it holds no lock,
- * at the latest before it returns to user space. So its caller sees the result, as
- * if the step had been taken at once, and nobody else has to wait for it.
+ * A deferred step is work that may wait for a user process or a filesystem, and so must not
+ * run under trace_mutex. The task that adds a step runs it once it holds no lock, at the
+ * latest before it returns to user space. The process therefore sees the result as if the step
+ * had run at once, and no other task has to wait for it.
  *
- * A worker runs the errands of a task that has no user space to return to.
+ * A workqueue runs the steps of a task that will not return to user space.
  */
 #ifndef _TRACE_CORE_DEFERRED_H
 #define _TRACE_CORE_DEFERRED_H
@@ -14,27 +14,30 @@
 #include <linux/slab.h>
 
 /**
- * struct trace_deferred - the first member of what a step needs to know
- * @run: takes the step, and returns 0 or an errno. @failure is the first errno of
- *	 the task's earlier errands, or 0. It may take trace_mutex, and add others.
+ * struct trace_deferred - a deferred step; the first member of the struct with its data
+ * @run: does the work, and returns 0 or an errno. @failure is the first errno of the
+ *	 task's earlier steps, or 0. It may take trace_mutex, and may add further steps.
  * @link: private
  */
 struct trace_deferred {
-	int (*run)(struct trace_deferred *errand, int failure);
+	int (*run)(struct trace_deferred *step, int failure);
 	struct list_head link;
 };
 
-/* Switching off and removing never fail, so neither may this. */
+/* Disabling and removing things must never fail, so neither may this allocation. */
 #define trace_defer_alloc(type) kzalloc(sizeof(type), GFP_KERNEL | __GFP_NOFAIL)
 
-/* With or without trace_mutex. @errand is given to kvfree() once it has run. */
-void trace_defer_add(struct trace_deferred *errand, int (*run)(struct trace_deferred *errand, int failure));
+/* Call with or without trace_mutex. @step is freed with kvfree() after it has run. */
+void trace_defer_add(struct trace_deferred *step, int (*run)(struct trace_deferred *step, int failure));
 bool trace_defer_pending(void);
 
-/* If an errand that this task has added so far fails, call @undo on a copy of @before, under the mutex. */
+/*
+ * If a step that this task has added so far fails, @undo is called under trace_mutex, with a
+ * copy of the @size bytes at @before.
+ */
 void trace_defer_undo(void (*undo)(const void *before), const void *before, size_t size);
 
-/* Run this task's errands now, in order. Returns @err, or else the first errno of theirs. */
+/* Runs this task's steps now, in order. Returns @err if it is set, or else their first errno. */
 int trace_defer_finish(int err);
 
 #endif /* _TRACE_CORE_DEFERRED_H */

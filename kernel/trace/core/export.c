@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Copies of records for drivers, such as those of trace ports. */
+/* Passing a copy of each record to drivers, such as those of hardware trace ports. */
 #include <linux/export.h>
 #include <linux/rculist.h>
 
@@ -18,6 +18,13 @@ void trace_export_record(const void *record, unsigned int size, int kind)
 			export->write(export, record, size);
 }
 
+/**
+ * register_ftrace_export - pass records to a driver as they are written
+ * @export: the callback, and the kinds of record that it wants
+ *
+ * Context: May sleep.
+ * Return: 0, or -EINVAL if @export has no write() callback.
+ */
 int register_ftrace_export(struct trace_export *export)
 {
 	if (WARN_ON_ONCE(!export->write))
@@ -30,7 +37,15 @@ int register_ftrace_export(struct trace_export *export)
 }
 EXPORT_SYMBOL_GPL(register_ftrace_export);
 
-/* When this returns, @export's write() has been called for the last time. */
+/**
+ * unregister_ftrace_export - stop passing records to a driver
+ * @export: what was given to register_ftrace_export()
+ *
+ * When this returns, the write() callback is not running and will not be called again.
+ *
+ * Context: May sleep.
+ * Return: 0, or -ENOENT if @export is not registered.
+ */
 int unregister_ftrace_export(struct trace_export *export)
 {
 	struct trace_export *each;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of instances, and of the parts that other layers keep in them. */
+/* Creating and removing instances, and the parts that other layers keep in them. */
 #include <linux/export.h>
 #include <linux/security.h>
 #include <linux/slab.h>
@@ -17,7 +17,7 @@ bool trace_locked_down __ro_after_init;
 static struct instance_part *parts[INSTANCE_PARTS];
 static int nr_parts;
 
-static int start_part(struct trace_array *tr, const struct instance_part *part)
+static int init_part(struct trace_array *tr, const struct instance_part *part)
 {
 	tr->parts[part->slot] = kzalloc(part->size, GFP_KERNEL);
 	if (!tr->parts[part->slot])
@@ -35,7 +35,7 @@ int __init trace_part_register(struct instance_part *part)
 	part->slot = nr_parts;
 	parts[nr_parts++] = part;
 	for_each_instance(tr) {
-		int err = start_part(tr, part);
+		int err = init_part(tr, part);
 
 		if (WARN_ON(err))
 			return err;
@@ -74,8 +74,8 @@ void trace_parts_reset(struct trace_array *tr, struct reset *reset)
 			parts[i]->reset(tr, reset);
 }
 
-/* What all instances start with, before any part. */
-static int set_up(struct trace_array *tr, unsigned long buf_bytes)
+/* Initializes what every instance has, apart from its parts. */
+static int init_common(struct trace_array *tr, unsigned long buf_bytes)
 {
 	tr->tracer = &trace_nop_tracer;
 	tr->clock = trace_clocks;
@@ -97,26 +97,26 @@ static int set_up(struct trace_array *tr, unsigned long buf_bytes)
 	return 0;
 }
 
-/* The top level gets a token ring, since most kernels never trace. */
+/* The top level starts with a minimal ring buffer, since most kernels never trace. */
 int __init trace_instances_init(void)
 {
 	int err;
 
 	trace_options_init();
-	err = set_up(&trace_top_level, 1);
+	err = init_common(&trace_top_level, 1);
 	if (err)
 		return err;
 	list_add(&trace_top_level.link, &trace_instances);
 
-	/* A crash would otherwise print the trace, where no file shows it. */
+	/* Under lockdown no file shows the trace, but a crash would still print it. */
 	trace_locked_down = security_locked_down(LOCKDOWN_TRACEFS);
 	if (trace_locked_down)
 		rb_pause(trace_top_level.rb, RB_ALL_CPUS);
 	return 0;
 }
 
-/* The first @started parts are running. */
-static void tear_down(struct trace_array *tr, int started)
+/* @started is the number of parts that have been initialized. */
+static void free_instance(struct trace_array *tr, int started)
 {
 	while (started--)
 		if (parts[started]->exit)
@@ -145,6 +145,7 @@ struct trace_array *trace_instance_find(const char *name)
 {
 	struct trace_array *tr;
 
+	lockdep_assert_held(&trace_mutex);
 	for_each_instance(tr)
 		if (tr->name && !strcmp(tr->name, name))
 			return tr;
@@ -160,7 +161,7 @@ static void inherit_options(unsigned long *options, const unsigned long *top)
 	__clear_bit(OPT_EVENT_FORK, options);
 }
 
-static struct trace_array *create(const char *name, const char *systems, struct ring_buffer *rb)
+static struct trace_array *new_instance(const char *name, const char *systems, struct ring_buffer *rb)
 {
 	struct trace_array *tr;
 	int started = 0, err;
@@ -179,16 +180,16 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 
-	err = set_up(tr, trace_buf_bytes) ?: trace_comm_alloc(NULL) ?: trace_comm_update(tr, NULL);
+	err = init_common(tr, trace_buf_bytes) ?: trace_comm_alloc(NULL) ?: trace_comm_update(tr, NULL);
 	inherit_options(tr->booted.options, trace_top_level.booted.options);
 	if (!tr->name || (systems && !tr->systems))
 		err = -ENOMEM;
 	while (!err && started < nr_parts) {
-		err = start_part(tr, parts[started]);
+		err = init_part(tr, parts[started]);
 		started += !err;
 	}
 	if (err) {
-		tear_down(tr, started);
+		free_instance(tr, started);
 		return ERR_PTR(err);
 	}
 	list_add_tail_rcu(&tr->link, &trace_instances);
@@ -198,7 +199,7 @@ static struct trace_array *create(const char *name, const char *systems, struct 
 
 struct trace_array * __init trace_instance_add(const char *name, struct ring_buffer *rb)
 {
-	return create(name, NULL, rb);
+	return new_instance(name, NULL, rb);
 }
 
 struct trace_array *trace_instance_create(const char *name, const char *systems, bool shared)
@@ -208,7 +209,7 @@ struct trace_array *trace_instance_create(const char *name, const char *systems,
 
 	scoped_guard(mutex, &trace_mutex) {
 		old = shared ? trace_instance_find(name) : NULL;
-		tr = old ?: create(name, systems, NULL);
+		tr = old ?: new_instance(name, systems, NULL);
 		if (IS_ERR(tr))
 			return tr;
 		trace_instance_get(tr);
@@ -224,8 +225,10 @@ struct trace_array *trace_instance_create(const char *name, const char *systems,
 
 int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 {
+	lockdep_assert_held(&trace_mutex);
 	if (rb_is_persistent(tr->rb))
 		return refuse(why, -EBUSY, "instance '%s' is in reserved memory, and stays", tr->name);
+	/* Pairs with the release in trace_instance_put(): the last user has finished with @tr. */
 	if (atomic_read_acquire(&tr->users))
 		return refuse(why, -EBUSY,
 			      "instance '%s' is in use: a file of it is open, or a driver has it",
@@ -238,18 +241,19 @@ int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 	tr->tracer = &trace_nop_tracer;
 	trace_option_set(tr, OPT_COPY_MARKER, false, NULL);
 	list_del_rcu(&tr->link);
-	tear_down(tr, nr_parts);
+	free_instance(tr, nr_parts);
 	trace_update_clock_guard();
 	return 0;
 }
 
 /**
- * trace_array_get_by_name - find or create an instance, and hold it
- * @name: its folder under instances/
+ * trace_array_get_by_name - find or create an instance, and take a reference to it
+ * @name: its directory under instances/
  * @systems: if it is created, a comma-separated list of the only event systems
  *	     that it is to have; NULL for all
  *
- * Return: the instance, for trace_array_put(), or NULL.
+ * Context: May sleep.
+ * Return: the instance, to be released with trace_array_put(), or NULL.
  */
 struct trace_array *trace_array_get_by_name(const char *name, const char *systems)
 {
@@ -259,6 +263,14 @@ struct trace_array *trace_array_get_by_name(const char *name, const char *system
 }
 EXPORT_SYMBOL_GPL(trace_array_get_by_name);
 
+/**
+ * trace_array_put - drop a reference from trace_array_get_by_name()
+ * @tr: the instance, or NULL
+ *
+ * The instance continues to exist until it is removed.
+ *
+ * Context: Any context.
+ */
 void trace_array_put(struct trace_array *tr)
 {
 	if (tr)
@@ -266,26 +278,28 @@ void trace_array_put(struct trace_array *tr)
 }
 EXPORT_SYMBOL_GPL(trace_array_put);
 
-static int remove_if_there(struct trace_array *victim)
+static int remove_if_exists(struct trace_array *target)
 {
 	struct trace_array *tr;
 
 	guard(mutex)(&trace_mutex);
 	for_each_instance(tr)
-		if (tr == victim && tr->name)
+		if (tr == target && tr->name)
 			return trace_instance_remove(tr, NULL);
 	return -ENODEV;
 }
 
 /**
  * trace_array_destroy - remove an instance
- * @victim: no longer held by the caller, so it may be gone already
+ * @target: the instance. The caller has dropped its reference, so it may be gone already.
  *
- * Return: 0, -EBUSY while anyone uses it, or -ENODEV if it is gone.
+ * Context: May sleep.
+ * Return: 0, -EBUSY if it is in use or persistent, -ENODEV if it no longer exists,
+ * or -EINVAL if @target is NULL.
  */
-int trace_array_destroy(struct trace_array *victim)
+int trace_array_destroy(struct trace_array *target)
 {
-	/* The folder goes in an errand, and the caller may want its name again at once. */
-	return victim ? trace_defer_finish(remove_if_there(victim)) : -EINVAL;
+	/* A deferred step removes the directory. Run it now, so that the name can be reused. */
+	return target ? trace_defer_finish(remove_if_exists(target)) : -EINVAL;
 }
 EXPORT_SYMBOL_GPL(trace_array_destroy);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An instance: a ring, a tracer that fills it, and their settings. The top
- * level of tracefs is one, and each folder under instances/ another.
+ * An instance (struct trace_array) is a ring buffer, the tracer that fills it, and their
+ * settings. The top level of tracefs is one instance, and each directory under instances/ is
+ * another.
  */
 #ifndef _TRACE_CORE_INSTANCE_H
 #define _TRACE_CORE_INSTANCE_H
@@ -19,8 +20,8 @@
 #include "ring_buffer/ring_buffer.h"
 
 /*
- * Held for every change of settings, in all layers above this one, and by all
- * functions here that do not say otherwise. Writers of records never take it.
+ * Held for every change of settings, in this layer and all layers above it. The functions in
+ * this header need it unless they say otherwise. Code that writes records never takes it.
  */
 extern struct mutex trace_mutex;
 
@@ -28,7 +29,7 @@ extern struct mutex trace_mutex;
 
 #define DEFAULT_BUFFER_PERCENT 50
 
-/* What boot parameters can set without starting to trace, and a reset therefore goes back to. */
+/* The settings that boot parameters can make without starting a trace. A reset restores them. */
 struct boot_settings {
 	DECLARE_BITMAP(options, MAX_OPTIONS);
 	const struct trace_clock_def *clock;
@@ -37,23 +38,23 @@ struct boot_settings {
 	bool expanded, has_snapshot;
 };
 
-/* The name is the one that drivers know from <linux/trace.h>. */
+/* An instance. Drivers know it by this name, from <linux/trace.h>. */
 struct trace_array {
 	struct ring_buffer *rb;
 	DECLARE_BITMAP(options, MAX_OPTIONS);
-	bool fast_markers;		/* they are accepted, and go to this ring alone */
+	bool fast_markers;		/* markers are on, and go to this instance only */
 	struct pid_filter function_pids;
 	const struct trace_clock_def *clock;
 	void *parts[INSTANCE_PARTS];
 
 	const struct tracer *tracer;
-	struct ring_buffer *snapshot;	/* holds the snapshot; NULL until one is asked for */
-	bool has_snapshot;		/* it has its memory */
+	struct ring_buffer *snapshot;	/* the snapshot buffer; NULL until first needed */
+	bool has_snapshot;		/* @snapshot is allocated at full size */
 	unsigned int snapshot_users;	/* triggers and commands that need it */
 	struct snapshot_condition __rcu *snapshot_cond;
-	bool expanded;			/* the ring is no longer the token one of boot */
-	u64 cleared_at;			/* where the latency format counts from */
-	int buffer_percent;		/* how full a ring wakes its binary readers */
+	bool expanded;			/* @rb has grown from its minimal boot-time size */
+	u64 cleared_at;			/* the latency format's times count from here */
+	int buffer_percent;		/* fill level that wakes binary readers */
 	cpumask_var_t cpus;
 	struct latency_report report;	/* under trace_report_lock */
 	struct error_log errors;
@@ -62,23 +63,26 @@ struct trace_array {
 	const char *name;		/* NULL for the top level */
 	const char *systems;		/* the only event systems it has, or NULL */
 	struct list_head link;
-	atomic_t users;			/* open files and drivers, which forbid removal */
-	atomic_t pipes;			/* consuming readers, which pin the tracer */
+	atomic_t users;			/* open files and drivers; they prevent removal */
+	atomic_t pipes;			/* consuming readers; they prevent a tracer change */
 };
 
 extern struct trace_array trace_top_level;
 extern struct list_head trace_instances;
 
-/* The kernel was locked down before tracing began: nothing is recorded, for anyone. */
+/* The kernel was locked down before tracing was initialized, so nothing is ever recorded. */
 extern bool trace_locked_down;
 
 #define for_each_instance(tr) list_for_each_entry(tr, &trace_instances, link)
 
 int trace_instances_init(void);
 struct trace_array *trace_instance_find(const char *name);
-/* For the boot, before tracefs. @rb is one in reserved memory, or NULL. */
+/* Creates an instance before tracefs exists. @rb is a persistent buffer, or NULL. */
 struct trace_array *trace_instance_add(const char *name, struct ring_buffer *rb);
-/* Takes the mutex. Returns the instance, held, or an error; with @shared, never -EEXIST. */
+/*
+ * Takes trace_mutex itself. Returns the instance with a reference, or an ERR_PTR(). If the
+ * name exists, that is -EEXIST, unless @shared asks for the existing instance.
+ */
 struct trace_array *trace_instance_create(const char *name, const char *systems, bool shared);
 int trace_instance_remove(struct trace_array *tr, struct refusal *why);
 
@@ -91,33 +95,45 @@ static inline void trace_instance_get(struct trace_array *tr)
 /* Needs no lock. */
 static inline void trace_instance_put(struct trace_array *tr)
 {
+	/*
+	 * Pairs with the acquire in trace_instance_remove(): all use of @tr precedes its
+	 * freeing.
+	 */
 	atomic_dec_return_release(&tr->users);
 }
 
-/* Going back to how it booted: reset.c */
+/* Restoring the boot-time settings: reset.c */
 
 struct reset;
 
-/* The caller holds @tr, once. What must stay is named in its error log, in place of all else. */
+/*
+ * The caller holds exactly one reference to @tr. The error log is cleared, and then lists the
+ * settings that could not be reset.
+ */
 void trace_instance_reset(struct trace_array *tr);
 __printf(2, 3) void trace_reset_skip(struct reset *reset, const char *fmt, ...);
-/* A setting of the top level stays if the tracer of a @user goes by it. False for a NULL @user. */
+/*
+ * If @user is not NULL, logs that the global setting @what is not reset because the tracer of
+ * @user depends on it, and returns true.
+ */
 bool trace_reset_skip_for(struct reset *reset, const char *what, const struct trace_array *user);
 void trace_save_boot_settings(struct trace_array *tr);
 
 /**
- * struct instance_part - what a higher layer keeps in every instance
- * @size: bytes, zeroed
- * @init: for each instance, present or future, in order of registration
- * @publish: shows a new instance to user space, without trace_mutex. The part itself
- *	     sees to the instances that are older than it.
- * @exit: in reverse order, after the tracer has stopped. The memory is freed
- *	  after a grace period, and so is the ring.
- * @reset: undo what users have set, or else say trace_reset_skip(). In reverse order,
- *	   after the tracer has stopped; if tr->tracer is not nop, it had to stay.
+ * struct instance_part - state that a higher layer keeps in every instance
+ * @size: the size of the state, which starts zeroed
+ * @init: called for each instance, present or future, in order of registration
+ * @publish: makes a new instance visible to user space, without trace_mutex. It is not
+ *	     called for instances that existed before the part was registered.
+ * @exit: called in reverse order, after the tracer has stopped. The state and the ring
+ *	  buffer are freed after a grace period.
+ * @reset: undo what users have set, or call trace_reset_skip() where that is impossible.
+ *	   Called in reverse order, after the tracer has stopped. If tr->tracer is not nop,
+ *	   the tracer could not be stopped.
  * @options_changed: may refuse, and is then called again with the old options
- * @remove_actions: remove its actions that name the event @target
+ * @remove_actions: remove the part's actions that act on the event file @target
  * @print_header: add lines to the header of "trace", without trace_mutex
+ * @slot: the index in tr->parts, set by trace_part_register()
  *
  * All callbacks are optional.
  */
@@ -133,7 +149,7 @@ struct instance_part {
 	int slot;
 };
 
-int trace_part_register(struct instance_part *part);		/* takes the mutex */
+int trace_part_register(struct instance_part *part);		/* takes trace_mutex */
 int trace_parts_options_changed(struct trace_array *tr, struct refusal *why);
 void trace_parts_remove_actions(struct trace_array *tr, const void *target);
 void trace_parts_print_header(struct trace_array *tr, struct trace_seq *s);
@@ -156,18 +172,18 @@ static __always_inline bool option_on(const struct trace_array *tr,
 	return option_bit_on(tr, option->bit);
 }
 
-/* The ring's size and clock: buffer.c */
+/* The ring buffer's size and clock: buffer.c */
 
-/* For each CPU, until buffer_size_kb is written. */
+/* The default size of a per-CPU buffer, used until buffer_size_kb is written. */
 extern unsigned long trace_buf_bytes;
 
-#define NEVER_ONLINE "CPU '%d' has never been online, so it has no ring"
+#define NEVER_ONLINE "CPU '%d' has never been online, so it has no buffer"
 
-/* What an -EBUSY from the ring means. */
+/* Why a resize or a snapshot of the ring buffer failed with -EBUSY. */
 static inline const char *buffer_busy_reason(const struct trace_array *tr)
 {
-	return rb_is_persistent(tr->rb) ? "the ring is in reserved memory" :
-					  "a reader has the ring mapped";
+	return rb_is_persistent(tr->rb) ? "the buffer is in reserved memory" :
+					  "a reader has the buffer mapped";
 }
 
 int trace_expand_buffer(struct trace_array *tr, struct refusal *why);
@@ -185,19 +201,23 @@ int trace_set_cpumask_str(struct trace_array *tr, char *hex, struct refusal *why
 struct text_style;
 
 /**
- * struct tracer - a choice in current_tracer
- * @start: the ring is paused meanwhile, and cleared if this succeeds
+ * struct tracer - a tracer that can be selected in current_tracer
+ * @name: its name in that file
+ * @start: called with the ring buffer paused. The buffer is cleared if this succeeds.
  * @stop: must not fail; records may still arrive for a grace period
- * @update: an option, the clock, the pid filter or tracing_thresh has changed.
- *	    It may refuse an option, and is then called again with the old ones.
- * @options: ends with a NULL name. trace_options lists them while this tracer
- *	     is current; they can be set at any time.
- * @style: how its trace is laid out as text; NULL for one line a record
- * @check: may refuse before the present tracer is disturbed
- * @switched: tracing_on was written. It is also called with @on once @start is over
- *	      and the ring resumed. If an errand of its fails, the write is undone.
- * @uses_snapshot: a latency tracer: "trace" shows its worst case. See latency.h.
- * @uses_thresh: it goes by tracing_thresh, as all that report do
+ * @update: called when an option, the clock, the PID filter or tracing_thresh has changed.
+ *	    It may refuse an option, and is then called again with the old options.
+ * @options: an array that ends with a NULL name. trace_options lists them while this
+ *	     tracer is current; they can be set at any time.
+ * @style: how its trace is laid out as text; NULL for one line per record
+ * @check: may refuse the tracer, before the current one is stopped
+ * @switched: called when tracing_on is written, and with @on set after @start, once the
+ *	      buffer has resumed. If a deferred step that it adds fails, the write is undone.
+ * @top_only: only the top-level instance can use it
+ * @uses_snapshot: it is a latency tracer: "trace" shows its worst case, which is kept in
+ *		   the snapshot buffer. See latency_report.h.
+ * @uses_thresh: it depends on tracing_thresh, which @uses_snapshot implies
+ * @link: in trace_tracers
  */
 struct tracer {
 	const char *name;
@@ -217,16 +237,17 @@ struct tracer {
 extern struct tracer trace_nop_tracer;
 extern struct list_head trace_tracers;	/* newest first */
 
-/* In nanoseconds: tracers that time something leave out what is quicker. */
+/* In nanoseconds. Tracers that measure durations leave out anything shorter. */
 extern unsigned long tracing_thresh;
 
-/* A ring in reserved memory has no spare for a report. */
+/* A persistent buffer has no snapshot buffer, which a latency tracer needs for its report. */
 static inline bool tracer_allowed(const struct tracer *tracer, const struct trace_array *tr)
 {
 	return !(tracer->top_only && tr->name) && !(tracer->uses_snapshot && rb_is_persistent(tr->rb));
 }
 
-int trace_register_tracer(struct tracer *tracer);	/* by core_initcall; takes the mutex */
+/* Call at core_initcall at the latest. Takes trace_mutex itself. */
+int trace_register_tracer(struct tracer *tracer);
 const struct tracer *trace_find_tracer(const char *name);
 int trace_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why);
 int trace_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal *why);

@@ -2,9 +2,9 @@
 /*
  * The worst case that a latency tracer has seen.
  *
- * The ring is not emptied when a stretch begins. When one ends that is worth
- * keeping, the ring is swapped with the spare, and the report says from when
- * on, and on which CPU, the records there belong to it.
+ * The ring buffer is not emptied when a critical section begins. When a section ends that is
+ * long enough to keep, the buffer is swapped with the snapshot buffer. The report then gives
+ * the start time and the CPU that select the section's records in the snapshot.
  */
 #ifndef _TRACE_CORE_LATENCY_REPORT_H
 #define _TRACE_CORE_LATENCY_REPORT_H
@@ -15,22 +15,25 @@
 #include "core/record_types.h"
 
 struct latency_report {
-	u64 start, length;		/* by the ring's clock; @start is 0 if there is none */
+	u64 start, length;		/* in trace clock units; @start is 0 for no report */
 	int cpu;
 	bool all_cpus;			/* the other CPUs' records belong to it too */
-	bool records_lost;		/* it ended while the ring was being changed */
+	bool records_lost;		/* the buffers could not be swapped */
 
-	/* If opening.ip is set: the first line, which is not in the ring, and the two ends. */
+	/*
+	 * Valid if first_call.ip is set: the first line of the report, which is not in the
+	 * buffer, and the addresses at which the critical section started and ended.
+	 */
 	struct function_record first_call;
 	unsigned long started_at, ended_at;
 
-	char comm[TASK_COMM_LEN];	/* the task that was held up, or held up others */
+	char comm[TASK_COMM_LEN];	/* the task that was delayed, or delayed others */
 	pid_t pid;
 	kuid_t uid;
 	int nice, policy, rt_priority;
 };
 
-/* Of the arch kind, with raw masking, since the tracers watch the usual kinds at work. */
+/* An arch spinlock with raw interrupt masking, because the tracers hook the ordinary kinds. */
 extern arch_spinlock_t trace_report_lock;
 
 DEFINE_LOCK_GUARD_0(report,

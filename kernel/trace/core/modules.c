@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A module's symbols outlive it for as long as something may hold addresses from its time. */
+/* A module's symbols are kept after it is unloaded, while anything may hold addresses in it. */
 #include "core/instance.h"
 #include "core/modules.h"
 #include "lib/unloaded_symbols.h"
 
-static LIST_HEAD(keepers);
+static LIST_HEAD(holders);
 
-void trace_addr_holder_add(struct trace_addr_holder *keeper)
+void trace_addr_holder_add(struct trace_addr_holder *holder)
 {
-	list_add(&keeper->link, &keepers);
+	lockdep_assert_held(&trace_mutex);
+	list_add(&holder->link, &holders);
 }
 
-void trace_addr_holder_del(struct trace_addr_holder *keeper)
+void trace_addr_holder_del(struct trace_addr_holder *holder)
 {
-	list_del(&keeper->link);
+	lockdep_assert_held(&trace_mutex);
+	list_del(&holder->link);
 }
 
 static u64 oldest_record(struct ring_buffer *rb)
@@ -27,24 +29,24 @@ static u64 oldest_record(struct ring_buffer *rb)
 		if (stats.entries)
 			oldest = min(oldest, stats.oldest_ts);
 	}
-	/* A stamp of an earlier boot says nothing about the records behind it. */
+	/* A timestamp from an earlier boot says nothing about the age of the records after it. */
 	return oldest != U64_MAX && rb_is_persistent(rb) ? 0 : oldest;
 }
 
-/* Returns whether any address is held. */
-static bool forget_unreachable(void)
+bool trace_prune_module_syms(void)
 {
 	u64 oldest[MAX_TRACE_CLOCKS];
-	const struct trace_addr_holder *keeper;
+	const struct trace_addr_holder *holder;
 	struct trace_array *tr;
 
+	lockdep_assert_held(&trace_mutex);
 	memset64(oldest, U64_MAX, MAX_TRACE_CLOCKS);
-	list_for_each_entry(keeper, &keepers, link)
-		oldest[LOCAL_CLOCK] = min(oldest[LOCAL_CLOCK], READ_ONCE(keeper->since));
+	list_for_each_entry(holder, &holders, link)
+		oldest[LOCAL_CLOCK] = min(oldest[LOCAL_CLOCK], READ_ONCE(holder->since));
 	for_each_instance(tr) {
 		u64 *by_clock = &oldest[trace_clock_index(tr->clock)];
 
-		/* The spare comes second, so a record that a snapshot moves meanwhile is seen. */
+		/* Check the snapshot second, so that a concurrent swap cannot hide a record. */
 		*by_clock = min(*by_clock, oldest_record(tr->rb));
 		if (tr->snapshot)
 			*by_clock = min(*by_clock, oldest_record(tr->snapshot));
@@ -53,49 +55,44 @@ static bool forget_unreachable(void)
 	return memchr_inv(oldest, 0xff, sizeof(oldest));
 }
 
-void trace_prune_module_syms(void)
+static void save_symbols(struct module *mod, enum mod_mem_type type)
 {
-	forget_unreachable();
-}
-
-static void keep_text(struct module *mod, enum mod_mem_type type)
-{
-	struct trace_addr_holder *keeper;
+	struct trace_addr_holder *holder;
 
 	if (!trace_unloaded_save(mod, type))
 		return;
-	list_for_each_entry(keeper, &keepers, link)
-		if (keeper->text_going)
-			keeper->text_going(keeper);
+	list_for_each_entry(holder, &holders, link)
+		if (holder->text_going)
+			holder->text_going(holder);
 }
 
-static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+static int syms_module_notify(struct notifier_block *block, unsigned long state, void *data)
 {
-	struct trace_addr_holder *keeper;
+	struct trace_addr_holder *holder;
 	struct module *mod = data;
 
 	guard(mutex)(&trace_mutex);
 	if (state == MODULE_STATE_COMING) {
-		list_for_each_entry(keeper, &keepers, link)
-			if (keeper->module_coming)
-				keeper->module_coming(keeper, mod);
+		list_for_each_entry(holder, &holders, link)
+			if (holder->module_coming)
+				holder->module_coming(holder, mod);
 		return NOTIFY_OK;
 	}
-	if (!forget_unreachable())
+	if (!trace_prune_module_syms())
 		return NOTIFY_DONE;
 
-	/* A module whose init has failed goes with its init text still there. */
-	keep_text(mod, MOD_INIT_TEXT);
+	/* A module whose init function has failed still has its init text when it is unloaded. */
+	save_symbols(mod, MOD_INIT_TEXT);
 	if (state == MODULE_STATE_GOING)
-		keep_text(mod, MOD_TEXT);
+		save_symbols(mod, MOD_TEXT);
 	return NOTIFY_OK;
 }
 
-/* Last of all, since other notifiers may still call the module. */
-static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = INT_MIN };
+/* Run last, since other notifiers may still call into the module. */
+static struct notifier_block module_nb = { .notifier_call = syms_module_notify, .priority = INT_MIN };
 
-static int __init watch_modules(void)
+static int __init module_syms_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
-early_initcall(watch_modules);
+early_initcall(module_syms_init);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The table of options, and changing an instance's options all at once or not at all. */
 #include <linux/bitmap.h>
 
 #include "core/comms.h"
@@ -31,7 +32,7 @@ static void apply_printk_dest(struct trace_array *tr, bool on)
 	WRITE_ONCE(trace_printk_instance, dest);
 }
 
-/* Sum up the options about markers, so that their writers have one thing to test. */
+/* Combines the marker options into one flag, so that a write to trace_marker tests only that. */
 void trace_update_fast_markers(struct trace_array *tr)
 {
 	bool plain = option_bit_on(tr, OPT_MARKERS);
@@ -49,8 +50,8 @@ static void apply_markers(struct trace_array *tr, bool on)
 	trace_update_fast_markers(tr);
 }
 
-/* After the wait, no copy is under way to an instance that may be about to go. */
-static void apply_copy_marker(struct trace_array *tr, bool on)
+/* After the grace period no marker is being copied to @tr, so the instance can be freed. */
+static void apply_copy(struct trace_array *tr, bool on)
 {
 	trace_update_fast_markers(&trace_top_level);
 	if (!on)
@@ -83,7 +84,7 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_EVENT_FORK]	= { "event-fork" },
 	[OPT_PRINTK_DEST]	= { "trace_printk_dest", .initially = true,
 				    .check = check_printk_dest, .apply = apply_printk_dest },
-	[OPT_COPY_MARKER]	= { "copy_trace_marker", .initially = true, .apply = apply_copy_marker },
+	[OPT_COPY_MARKER]	= { "copy_trace_marker", .initially = true, .apply = apply_copy },
 	[OPT_PAUSE_ON_TRACE]	= { "pause-on-trace" },
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
 	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
@@ -137,7 +138,7 @@ int trace_option_parse(unsigned long *options, const char *word, struct refusal 
 	return 0;
 }
 
-static int adopt(struct trace_array *tr, const unsigned long *options, struct refusal *why)
+static int apply_options(struct trace_array *tr, const unsigned long *options, struct refusal *why)
 {
 	for (int i = 0; i < ARRAY_SIZE(tr->options); i++)
 		WRITE_ONCE(tr->options[i], options[i]);
@@ -155,6 +156,7 @@ int trace_options_set(struct trace_array *tr, const unsigned long *wanted, struc
 	unsigned int bit;
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	bitmap_copy(old, tr->options, MAX_OPTIONS);
 	bitmap_xor(changed, old, wanted, MAX_OPTIONS);
 	if (bitmap_empty(changed, MAX_OPTIONS))
@@ -167,9 +169,9 @@ int trace_options_set(struct trace_array *tr, const unsigned long *wanted, struc
 		if (err)
 			return err;
 	}
-	err = adopt(tr, wanted, why);
+	err = apply_options(tr, wanted, why);
 	if (err) {
-		adopt(tr, old, NULL);
+		apply_options(tr, old, NULL);
 		return err;
 	}
 	for_each_set_bit(bit, changed, MAX_OPTIONS)

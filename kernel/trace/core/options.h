@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The switches of trace_options and options/. Each has a bit in every instance. */
+/* The options of trace_options and options/. Each has a bit in every instance. */
 #ifndef _TRACE_CORE_OPTIONS_H
 #define _TRACE_CORE_OPTIONS_H
 
@@ -11,7 +11,7 @@ struct refusal;
 struct trace_array;
 struct tracer;
 
-/* Those that belong to no tracer, in the order that trace_options shows. */
+/* The options that belong to no tracer, in the order in which trace_options lists them. */
 enum {
 	OPT_PRINT_PARENT,
 	OPT_SYM_OFFSET,
@@ -48,12 +48,13 @@ enum {
 };
 
 /**
- * struct trace_option - one switch
- * @initially: its value at boot. A new instance starts with the top level's.
- * @top_only: no other instance has a file for it
- * @absent: this kernel lacks the feature, so it is off for good and nowhere to be seen
- * @check: may refuse a change, before anything has changed
- * @apply: acts on a change that has been accepted
+ * struct trace_option - one option
+ * @name: its name in trace_options and options/
+ * @initially: its value at boot. A new instance starts with the top level's value.
+ * @top_only: only the top level has a file for it
+ * @absent: this kernel lacks the feature, so the option is always off and is not listed
+ * @check: optional: may refuse a change, before anything has changed
+ * @apply: optional: acts on a change that has been accepted
  */
 struct trace_option {
 	const char *name;
@@ -71,7 +72,7 @@ struct trace_option {
 extern struct trace_option *trace_options[MAX_OPTIONS];
 extern unsigned int trace_nr_options;
 
-/* The first that is not absent, from the bit @bit on. */
+/* The first option that is not absent, starting at @bit, or NULL. */
 static inline struct trace_option *option_from(unsigned int bit)
 {
 	while (bit < trace_nr_options && trace_options[bit]->absent)

@@ -17,7 +17,7 @@ extern struct trace_array *trace_printk_instance;
 __printf(3, 0) int trace_array_vprintk(struct trace_array *tr, unsigned long ip, const char *fmt,
 				       va_list args);
 
-/* Other names for ftrace_vprintk()'s two halves. Modules that use them declare them. */
+/* Aliases of __ftrace_vprintk() and __ftrace_vbprintk(). Modules that use them declare them. */
 __printf(2, 0) int trace_vprintk(unsigned long ip, const char *fmt, va_list args);
 __printf(2, 0) int trace_vbprintk(unsigned long ip, const char *fmt, va_list args);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The constant strings that records point to. A module's records outlive it,
- * so its strings are moved to copies that are never freed, one for each text.
+ * The constant strings that records point to. A module's records outlive the module, so its
+ * strings are replaced with copies that are never freed, one for each distinct string.
  */
 #include <linux/hashtable.h>
 #include <linux/module.h>
@@ -18,7 +18,7 @@ struct kept_format {
 
 static DEFINE_HASHTABLE(kept_formats, 6);
 
-static __maybe_unused const char *keep(const char *text)
+static __maybe_unused const char *copy_format(const char *text)
 {
 	size_t len = strlen(text);
 	unsigned int hash = full_name_hash(NULL, text, len);
@@ -44,19 +44,26 @@ static void visit_section(const char **from, const char **to,
 			visit(*from, data);
 }
 
-/* Needs trace_mutex. */
 void trace_printk_fmt_walk(void (*visit)(const char *text, void *data), void *data)
 {
 	struct kept_format *kept;
 	int bucket;
 
+	lockdep_assert_held(&trace_mutex);
 	visit_section(__start___trace_bprintk_fmt, __stop___trace_bprintk_fmt, visit, data);
 	visit_section(__start___tracepoint_str, __stop___tracepoint_str, visit, data);
 	hash_for_each(kept_formats, bucket, kept, link)
 		visit(kept->text, data);
 }
 
-/* Someone is going to print, so the top level needs its real ring. */
+/**
+ * trace_printk_init_buffers - prepare the top-level instance for trace_printk()
+ *
+ * Expands its ring buffer from the minimal boot-time size, and logs once that trace_printk()
+ * is in use. A reset does not shrink the buffer again.
+ *
+ * Context: May sleep.
+ */
 void trace_printk_init_buffers(void)
 {
 	guard(mutex)(&trace_mutex);
@@ -67,7 +74,7 @@ void trace_printk_init_buffers(void)
 EXPORT_SYMBOL_GPL(trace_printk_init_buffers);
 
 #ifdef CONFIG_MODULES
-static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+static int printk_module_notify(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct module *mod = data;
 
@@ -81,20 +88,20 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 
 		if (!*format)
 			continue;
-		*format = keep(*format);
+		*format = copy_format(*format);
 		if (!*format)
 			return notifier_from_errno(-ENOMEM);
 	}
 	return NOTIFY_OK;
 }
 
-static struct notifier_block module_watch = { .notifier_call = module_changed };
+static struct notifier_block module_nb = { .notifier_call = printk_module_notify };
 
-static int __init watch_modules(void)
+static int __init printk_formats_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
-early_initcall(watch_modules);
+early_initcall(printk_formats_init);
 #endif
 
 void __init trace_printk_fmt_init(void)

@@ -20,7 +20,7 @@
 #include "core/instance.h"
 #include "core/record_types.h"
 
-/* preempt_count(), and this bit if the count knows that the task should give way. */
+/* Set in a preempt_count() value when the count's own need-resched flag is raised. */
 #define RECORD_RESCHED	(1U << 31)
 
 #ifndef arch_trace_preempt_count
@@ -36,18 +36,18 @@ static __always_inline unsigned int record_context(void)
 	return arch_trace_preempt_count() | softirqs;
 }
 
-/* The same as the traced code had it, for a caller that has added one level. */
+/* record_context() as the traced code had it, for a caller that has disabled preemption once. */
 static __always_inline unsigned int record_preempt_count(void)
 {
 	return record_context() - (IS_ENABLED(CONFIG_PREEMPT_COUNT) ? PREEMPT_OFFSET : 0);
 }
 
-/* The bytes of a header as one word, and the bits of a flag or depth in that. */
+/* The first four bytes of a trace_entry are built as one word. These place each field in it. */
 #define HEADER_TYPE(type)	((u32)(type) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 16 : 0))
 #define HEADER_FLAG(name)	(TRACE_FLAG_##name << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 8 : 16))
 #define HEADER_DEPTHS(depths)	((u32)(depths) << (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 24))
 
-/* Branches beat arithmetic here, and the barriers keep them branches. */
+/* Branches are faster than arithmetic here. barrier() stops the compiler from converting them. */
 static __always_inline void record_fill_header(struct trace_entry *ent, u16 type,
 					       unsigned int pc, bool irqs_off)
 {
@@ -88,7 +88,10 @@ static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
 		trace_comm_save_current();
 }
 
-/* For a caller that keeps its CPU some other way, and knows what the traced code had. */
+/*
+ * For a caller that stays on its CPU by other means than one preempt_disable(), and passes the
+ * preempt count and the interrupt state of the traced code.
+ */
 static __always_inline void *record_reserve_ctx(struct trace_array *tr, u16 type, unsigned int size,
 						unsigned int pc, bool irqs_off,
 						struct rb_reservation *res)
@@ -110,28 +113,31 @@ static __always_inline void *record_reserve(struct trace_array *tr, u16 type, un
 	return ent;
 }
 
-/* For the hottest writers, which go on with rb_reserve_fast() and record_fill_header(). */
-static __always_inline bool record_fast_cpu_buffer(struct trace_array *tr, struct rb_cpu_buffer **cpu_buffer)
+/* For the hottest writers, which continue with rb_reserve_fast() and record_fill_header(). */
+static __always_inline bool record_fast_cpu_buffer(struct trace_array *tr, struct rb_cpu_buffer **to)
 {
-	return !rarely(!trace_comm_is_saved()) && rb_fast_cpu_buffer(tr->rb, cpu_buffer);
+	return !rarely(!trace_comm_is_saved()) && rb_fast_cpu_buffer(tr->rb, to);
 }
 
-/* Stacks: stacks.c. The caller has disabled preemption, once. */
+/* Stack traces: stacks.c. The caller has disabled preemption exactly once. */
 
 #define MAX_STACK_FRAMES 256
 
-/* Where the unwinder cannot get back to @first, whoever has the registers there puts them here. */
+/*
+ * If the unwinder cannot get back to @first, as from a breakpoint, the caller that has the
+ * registers at @first stores a pointer to them here.
+ */
 DECLARE_PER_CPU(struct pt_regs *, trace_stack_regs);
 
 /* Frames before the return address @first are the tracer's own, and are left out. */
 void trace_record_stack(struct trace_array *tr, unsigned long first);
-unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first);
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned long first);
 void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
 			 unsigned int pc);
 void trace_record_user_stack(struct trace_array *tr);
-bool trace_in_stack_walk(void);	/* whether the caller was called by the walk */
+bool trace_in_stack_walk(void);	/* whether the unwinder called the caller */
 
-/* What the stacktrace and userstacktrace options add after a record. */
+/* Adds the records that the options stacktrace and userstacktrace ask for after a record. */
 static __always_inline void record_stacks(struct trace_array *tr, unsigned long first)
 {
 	if (unlikely(option_bit_on(tr, OPT_STACK)))
@@ -145,7 +151,7 @@ static __always_inline void record_stacks(struct trace_array *tr, unsigned long 
 DECLARE_STATIC_KEY_FALSE(trace_export_key);
 void trace_export_record(const void *record, unsigned int size, int kind);
 
-/* Call it before publishing. @kind is a TRACE_EXPORT_*. */
+/* Call before rb_commit(). @kind is a TRACE_EXPORT_*. */
 static __always_inline void record_export(const void *record, unsigned int size, int kind)
 {
 	if (static_branch_unlikely(&trace_export_key))

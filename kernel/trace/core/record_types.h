@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The numbers of the tracers' own records, and the layouts of those that the core writes.
- * Clients know both from events/ftrace/. output/record_type.h tells how to add a type.
+ * The type numbers of the tracers' own records, and the layouts of those that the core writes.
+ * Clients read both from events/ftrace/. output/record_type.h explains how to add a type.
  */
 #ifndef _TRACE_CORE_RECORD_TYPES_H
 #define _TRACE_CORE_RECORD_TYPES_H
@@ -37,16 +37,16 @@ struct function_record {
 	unsigned long parent_ip;
 };
 
-/* A call's first arguments, as their registers had them. */
+/* How many argument registers are recorded for a function call. */
 #define RECORD_ARGUMENTS 6
 
-/* The same type of record, told apart by its size. */
+/* Also a RECORD_FUNCTION. Readers recognize it by its size. */
 struct function_args_record {
 	struct function_record call;
 	unsigned long args[RECORD_ARGUMENTS];
 };
 
-/* What the format files declare. A kernel stack has as many callers as it needs. */
+/* The number of callers that the format files declare. A kernel stack record may hold more. */
 #define STACK_RECORD_CALLERS 8
 
 struct kernel_stack_record {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Returning an instance to how it booted.
+ * Restoring an instance to its boot-time settings.
  *
- * The tracer stops first, since a filter that is taken away widens it. Each
- * part then undoes its own settings. The ring comes last, when nothing writes
- * to it any more. A reset never starts a tracer or an event, not even the boot's.
+ * The tracer stops first, since removing a filter would make it trace more. Each part then
+ * undoes its own settings. The ring buffer is reset last, when nothing writes to it any more.
+ * A reset never starts a tracer or an event, not even one that a boot parameter started.
  */
 #include <linux/init.h>
 
@@ -15,7 +15,7 @@
 
 struct reset {
 	struct trace_array *tr;
-	unsigned int left;
+	unsigned int skipped;
 };
 
 static unsigned long boot_thresh;
@@ -33,15 +33,15 @@ void trace_save_boot_settings(struct trace_array *tr)
 					   trace_buf_bytes;
 }
 
-/* Before any tracer, for hwlat puts a value of its own there. */
-static int __init note_boot_thresh(void)
+/* Runs before any tracer starts, because hwlat sets tracing_thresh itself. */
+static int __init save_boot_thresh(void)
 {
 	boot_thresh = tracing_thresh;
 	return 0;
 }
-early_initcall(note_boot_thresh);
+early_initcall(save_boot_thresh);
 
-static int __init note_boot_settings(void)
+static int __init save_boot_settings(void)
 {
 	struct trace_array *tr;
 
@@ -50,15 +50,15 @@ static int __init note_boot_settings(void)
 		trace_save_boot_settings(tr);
 	return 0;
 }
-late_initcall_sync(note_boot_settings);
+late_initcall_sync(save_boot_settings);
 
-/* The log's last entry is kept for the number of those that did not fit. */
+/* Logs a setting that is not reset. The log's last entry is kept for a count of the rest. */
 void trace_reset_skip(struct reset *reset, const char *fmt, ...)
 {
 	struct refusal why = {};
 	va_list args;
 
-	if (++reset->left >= ERROR_LOG_ENTRIES)
+	if (++reset->skipped >= ERROR_LOG_ENTRIES)
 		return;
 	va_start(args, fmt);
 	vsnprintf(why.text, sizeof(why.text), fmt, args);
@@ -75,15 +75,6 @@ bool trace_reset_skip_for(struct reset *reset, const char *what, const struct tr
 	return user;
 }
 
-static void count_the_rest(struct reset *reset)
-{
-	unsigned int left = reset->left;
-
-	reset->left = 0;
-	if (left >= ERROR_LOG_ENTRIES)
-		trace_reset_skip(reset, "%u more stay", left - (ERROR_LOG_ENTRIES - 1));
-}
-
 static void reset_tracer(struct trace_array *tr, struct reset *reset)
 {
 	struct refusal why = {};
@@ -98,19 +89,22 @@ static void reset_tracer(struct trace_array *tr, struct reset *reset)
 
 static void reset_shared_settings(struct reset *reset)
 {
-	struct trace_array *tr, *timing = NULL;
+	struct trace_array *tr, *user = NULL;
 
 	for_each_instance(tr)
 		if (tr->tracer->uses_thresh || tr->tracer->uses_snapshot)
-			timing = tr;
-	if (tracing_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", timing))
+			user = tr;
+	if (tracing_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", user))
 		WRITE_ONCE(tracing_thresh, boot_thresh);
 
 	if (trace_comm_size() != DEFAULT_SAVED_COMMS && trace_comm_resize(DEFAULT_SAVED_COMMS))
 		trace_reset_skip(reset, "'saved_cmdlines_size' stays: no memory");
 }
 
-/* The top level has trace_printk_dest whenever no instance wants it, and cannot take it away. */
+/*
+ * The top level has trace_printk_dest whenever no instance has it. Resetting the top level
+ * does not take it away from an instance.
+ */
 static void reset_options(struct trace_array *tr, struct reset *reset)
 {
 	DECLARE_BITMAP(wanted, MAX_OPTIONS);
@@ -118,7 +112,8 @@ static void reset_options(struct trace_array *tr, struct reset *reset)
 
 	bitmap_copy(wanted, tr->booted.options, MAX_OPTIONS);
 	if (!tr->name && test_bit(OPT_PRINTK_DEST, wanted) && trace_printk_instance != tr)
-		trace_reset_skip(reset, "'trace_printk_dest' stays with instance %s", trace_printk_instance->name);
+		trace_reset_skip(reset, "'trace_printk_dest' stays with instance %s",
+				 trace_printk_instance->name);
 	if (!tr->name)
 		__assign_bit(OPT_PRINTK_DEST, wanted, trace_printk_instance == tr);
 
@@ -153,13 +148,13 @@ static bool has_size(struct ring_buffer *rb, unsigned long bytes)
 
 static void reset_sizes(struct trace_array *tr, struct reset *reset)
 {
-	/* Whoever has a file open, such as trace_marker, counts on a real ring. */
+	/* A process with a file open, such as trace_marker, relies on a full-size buffer. */
 	bool in_use = atomic_read(&tr->users) > 1 || instance_has_tracer(tr);
 	bool expanded = tr->booted.expanded || (tr->expanded && in_use);
 	struct refusal why = {};
 	int err;
 
-	/* Shrunk first, so that the old size is not allocated once more. */
+	/* Shrink first, so that changing the order does not allocate the old size again. */
 	err = rb_order(tr->rb) ? rb_resize(tr->rb, 1, RB_ALL_CPUS) ?:
 				 rb_set_order(tr->rb, 0) : 0;
 	if (err)
@@ -174,7 +169,7 @@ static void reset_sizes(struct trace_array *tr, struct reset *reset)
 		tr->expanded = expanded;
 }
 
-static void reset_ring(struct trace_array *tr, struct reset *reset)
+static void reset_buffer(struct trace_array *tr, struct reset *reset)
 {
 	struct refusal why = {};
 
@@ -198,7 +193,7 @@ void trace_instance_reset(struct trace_array *tr)
 
 	lockdep_assert_held(&trace_mutex);
 	trace_log_clear(&tr->errors);
-	/* Spend these now, so that programs which write meanwhile add nothing to the log. */
+	/* Use up these one-time messages, so that processes that write meanwhile log nothing. */
 	trace_log_due(&tr->errors, REFUSED_MARKER);
 	trace_log_due(&tr->errors, REFUSED_USER_EVENT);
 
@@ -207,9 +202,12 @@ void trace_instance_reset(struct trace_array *tr)
 	reset_options(tr, &reset);
 	if (!tr->name)
 		reset_shared_settings(&reset);
-	reset_ring(tr, &reset);
+	reset_buffer(tr, &reset);
 	trace_prune_module_syms();
 	if (!tr->name)
 		trace_comm_trim();
-	count_the_rest(&reset);
+	/* Use a zero count, so that this message gets the log entry that was kept for it. */
+	if (reset.skipped >= ERROR_LOG_ENTRIES)
+		trace_reset_skip(&(struct reset){ .tr = tr }, "%u more stay",
+				 reset.skipped - (ERROR_LOG_ENTRIES - 1));
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/kernel.h>
-
+/* Allocating and freeing the snapshot buffer, and swapping it with the live buffer. */
 #include "core/snapshot.h"
 
 int trace_snapshot_alloc(struct trace_array *tr, struct refusal *why)
 {
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!IS_ENABLED(CONFIG_TRACER_SNAPSHOT))
 		return refuse(why, -ENODEV, "'snapshot' needs CONFIG_TRACER_SNAPSHOT");
 	if (rb_is_mapped(tr->rb) || rb_is_persistent(tr->rb))
@@ -17,12 +17,13 @@ int trace_snapshot_alloc(struct trace_array *tr, struct refusal *why)
 	err = trace_expand_buffer(tr, why);
 	if (err)
 		return err;
+	/* The release pairs with the acquire in trace_snapshot_take(), to publish the buffer. */
 	if (tr->snapshot)
 		err = rb_shrink_snapshot(tr->snapshot, false);
-	else	/* Pairs with the acquire in trace_snapshot_take(). */
+	else
 		smp_store_release(&tr->snapshot, rb_create_snapshot(tr->rb));
 	if (err || !tr->snapshot)
-		return refuse(why, -ENOMEM, "no memory for the second ring that 'snapshot' needs");
+		return refuse(why, -ENOMEM, "no memory for the second ring buffer of 'snapshot'");
 	tr->has_snapshot = true;
 	return 0;
 }
@@ -31,6 +32,7 @@ int trace_snapshot_free(struct trace_array *tr, struct refusal *why)
 {
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (tr->snapshot_users)
 		return refuse(why, -EBUSY, "a 'snapshot' trigger or command still needs it");
 	if (!tr->has_snapshot)
@@ -42,6 +44,7 @@ int trace_snapshot_free(struct trace_array *tr, struct refusal *why)
 
 int trace_snapshot_check(const struct trace_array *tr, struct refusal *why)
 {
+	lockdep_assert_held(&trace_mutex);
 	if (!tr->tracer->uses_snapshot)
 		return 0;
 	return refuse(why, -EBUSY, "the tracer '%s' keeps its report in the snapshot",
@@ -58,19 +61,23 @@ int trace_snapshot_get(struct trace_array *tr, struct refusal *why)
 
 void trace_snapshot_put(struct trace_array *tr)
 {
+	lockdep_assert_held(&trace_mutex);
 	tr->snapshot_users--;
 }
 
 int trace_snapshot_take(struct trace_array *tr, int cpu)
 {
-	/* Pairs with the release in trace_snapshot_alloc(). */
-	struct ring_buffer *spare = smp_load_acquire(&tr->snapshot);
+	/*
+	 * Pairs with the releases in trace_snapshot_alloc() and snapshot_raw_open(), so that
+	 * the buffer is seen initialized.
+	 */
+	struct ring_buffer *snapshot = smp_load_acquire(&tr->snapshot);
 	int err = -EBUSY;
 
 	if (!READ_ONCE(tr->tracer)->uses_snapshot)
-		err = spare ? rb_swap(tr->rb, spare, cpu) : -EINVAL;
+		err = snapshot ? rb_swap(tr->rb, snapshot, cpu) : -EINVAL;
 	if (err == -EBUSY)
-		trace_array_puts(tr, "no snapshot taken: a reader, a change or a tracer has the spare");
+		trace_array_puts(tr, "no snapshot taken: the buffer is mapped, being changed, or used by a tracer");
 	else if (err)
 		trace_array_puts(tr, "no snapshot taken: write 1 to the file 'snapshot' first");
 	return err;

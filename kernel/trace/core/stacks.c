@@ -8,10 +8,10 @@
 #include "core/record.h"
 #include "lib/scratch.h"
 
-/* How far down a stack the tracer's own frames can reach. */
-#define OWN_FRAMES 16
+/* The most frames that the tracer itself can add to the top of a stack. */
+#define TRACER_FRAMES 16
 
-/* Walking a stack runs code that may itself ask for a stack. */
+/* Recursion guards: unwinding runs code that may itself ask for a stack trace. */
 static DEFINE_PER_CPU(int, kernel_guard);
 static DEFINE_PER_CPU(bool, walking_user_stack);
 
@@ -42,40 +42,41 @@ void trace_record_frames(struct trace_array *tr, const unsigned long *frames, un
 DEFINE_PER_CPU(struct pt_regs *, trace_stack_regs);
 
 /*
- * x86 has its instruction pointer one byte past a breakpoint. After a push of one byte
- * the unwinder would take that for the next instruction, and the push for done.
+ * On x86 the saved instruction pointer is one byte past a breakpoint. If the probed
+ * instruction is a one-byte push, the unwinder would assume that the push has been executed.
+ * So unwind from a copy of the registers that points at @first.
  */
-static noinline unsigned int walk_from(const struct pt_regs *regs, unsigned long *frames,
-				       unsigned int most, unsigned long first)
+static noinline unsigned int unwind_from_regs(const struct pt_regs *regs, unsigned long *frames,
+					      unsigned int limit, unsigned long first)
 {
 	struct pt_regs before = *regs;
 
 	instruction_pointer_set(&before, first);
-	return stack_trace_save_regs(&before, frames, most, 0);
+	return stack_trace_save_regs(&before, frames, limit, 0);
 }
 
-static __always_inline unsigned int walk(unsigned long *frames, unsigned int most,
-					 unsigned long first)
+static __always_inline unsigned int save_frames(unsigned long *frames, unsigned int limit,
+						unsigned long first)
 {
 	struct pt_regs *regs = raw_cpu_read(trace_stack_regs);
 
 	if (regs && instruction_pointer(regs) - first <= 1)
-		return walk_from(regs, frames, most, first);
-	return stack_trace_save(frames, most, 0);
+		return unwind_from_regs(regs, frames, limit, first);
+	return stack_trace_save(frames, limit, 0);
 }
 
-static unsigned int own_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
+static unsigned int tracer_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
 {
-	for (unsigned int i = 0; i < min(nr, OWN_FRAMES); i++)
+	for (unsigned int i = 0; i < min(nr, TRACER_FRAMES); i++)
 		if (frames[i] == first)
 			return i;
 	return 0;
 }
 
-/* Writes no record, and returns how many @calls it has filled in. */
-unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
+/* Stores up to @limit return addresses in @calls, and returns how many. Writes no record. */
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned long first)
 {
-	const unsigned int bytes = (OWN_FRAMES + most) * sizeof(long);
+	const unsigned int bytes = (TRACER_FRAMES + limit) * sizeof(long);
 	int token = ftrace_guard_enter(&kernel_guard);
 	unsigned long *frames;
 	unsigned int nr = 0;
@@ -86,9 +87,9 @@ unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned 
 	if (frames) {
 		unsigned int skip;
 
-		nr = walk(frames, OWN_FRAMES + most, first);
-		skip = own_frames(frames, nr, first);
-		nr = min(nr - skip, most);
+		nr = save_frames(frames, TRACER_FRAMES + limit, first);
+		skip = tracer_frames(frames, nr, first);
+		nr = min(nr - skip, limit);
 		memcpy(calls, frames + skip, nr * sizeof(long));
 		trace_scratch_put(bytes);
 	}
@@ -98,7 +99,7 @@ unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned 
 
 static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
 {
-	const unsigned int bytes = (OWN_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
+	const unsigned int bytes = (TRACER_FRAMES + MAX_STACK_FRAMES) * sizeof(long);
 	unsigned int pc = record_preempt_count();
 	int token = ftrace_guard_enter(&kernel_guard);
 	unsigned long *frames;
@@ -107,9 +108,9 @@ static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsig
 		return;
 	frames = rb_is_enabled(tr->rb) && rcu_is_watching() ? trace_scratch_get(bytes) : NULL;
 	if (frames) {
-		unsigned int nr = walk(frames, bytes / sizeof(long), first);
+		unsigned int nr = save_frames(frames, bytes / sizeof(long), first);
 
-		skip = min(skip + own_frames(frames, nr, first), nr);
+		skip = min(skip + tracer_frames(frames, nr, first), nr);
 		trace_record_frames(tr, frames + skip, min(nr - skip, MAX_STACK_FRAMES), pc);
 		trace_scratch_put(bytes);
 	}
@@ -122,8 +123,10 @@ void trace_record_stack(struct trace_array *tr, unsigned long first)
 }
 
 /**
- * trace_dump_stack - record the caller's stack where trace_printk() writes
+ * trace_dump_stack - record the caller's stack in the instance that trace_printk() writes to
  * @skip: how many of the innermost frames to leave out
+ *
+ * Context: Any context.
  */
 void trace_dump_stack(int skip)
 {
@@ -136,7 +139,10 @@ void trace_dump_stack(int skip)
 }
 EXPORT_SYMBOL_GPL(trace_dump_stack);
 
-/* The walk can fault, which an NMI must not, and a fault can be an event. */
+/*
+ * Unwinding can fault. That is not allowed in an NMI, and the fault can be an event that
+ * recurses.
+ */
 void trace_record_user_stack(struct trace_array *tr)
 {
 	unsigned long frames[STACK_RECORD_CALLERS] = {};

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The map has a word for each pid below pid_max, so it outlasts the table of names
- * however many tasks come and go. When pid_max is raised, the higher pids share
- * words with lower ones until a worker has made a larger map.
+ * The map from PID to TGID, for the option record-tgid.
+ *
+ * It has a word for each PID below pid_max, so unlike the table of names it loses nothing when
+ * many tasks are created. When pid_max is raised, the higher PIDs share words with lower ones
+ * until a worker has allocated a larger map.
  */
 #include <linux/bitfield.h>
 #include <linux/log2.h>
@@ -13,12 +15,12 @@
 #include "core/tgids.h"
 #include "lib/grace.h"
 
-#define LEAST_BITS	15
+#define MIN_MAP_BITS	15
 
 #define WORD_TGID	GENMASK_ULL(21, 0)
-#define WORD_PID_HIGH	GENMASK_ULL(28, 22)	/* the pid's bits above LEAST_BITS */
+#define WORD_PID_HIGH	GENMASK_ULL(28, 22)	/* the pid's bits above MIN_MAP_BITS */
 #define WORD_BORN	GENMASK_ULL(63, 29)
-#define BORN_SHIFT	24			/* steps of 17 ms, for 18 years */
+#define BORN_SHIFT	24			/* start time: units of 17 ms, for 18 years */
 
 static_assert(PID_MAX_LIMIT - 1 <= WORD_TGID);
 
@@ -36,13 +38,13 @@ static u64 *word_of(struct trace_tgid_map *map, pid_t pid)
 
 void trace_tgid_store(struct trace_tgid_map *map, const struct task_struct *task)
 {
-	u64 *place = word_of(map, task->pid);
+	u64 *entry = word_of(map, task->pid);
 	u64 word = FIELD_PREP(WORD_TGID, task->tgid) |
-		   FIELD_PREP(WORD_PID_HIGH, task->pid >> LEAST_BITS) |
+		   FIELD_PREP(WORD_PID_HIGH, task->pid >> MIN_MAP_BITS) |
 		   FIELD_PREP(WORD_BORN, task->start_boottime >> BORN_SHIFT);
 
-	if (READ_ONCE(*place) != word)
-		WRITE_ONCE(*place, word);
+	if (READ_ONCE(*entry) != word)
+		WRITE_ONCE(*entry, word);
 }
 
 pid_t trace_tgid_find(pid_t pid, u64 *born)
@@ -50,7 +52,7 @@ pid_t trace_tgid_find(pid_t pid, u64 *born)
 	struct trace_tgid_map *map = rcu_dereference_raw(trace_tgid_map);
 	u64 word = map ? READ_ONCE(*word_of(map, pid)) : 0;
 
-	if (FIELD_GET(WORD_PID_HIGH, word) != pid >> LEAST_BITS)
+	if (FIELD_GET(WORD_PID_HIGH, word) != pid >> MIN_MAP_BITS)
 		return 0;
 	if (born)
 		*born = FIELD_GET(WORD_BORN, word) << BORN_SHIFT;
@@ -65,17 +67,18 @@ static struct trace_tgid_map *locked_map(void)
 static bool get_word(const struct trace_tgid_map *map, unsigned int index, pid_t *pid, u64 *word)
 {
 	*word = READ_ONCE(map->words[index]);
-	*pid = FIELD_GET(WORD_PID_HIGH, *word) << LEAST_BITS | index % BIT(LEAST_BITS);
+	*pid = FIELD_GET(WORD_PID_HIGH, *word) << MIN_MAP_BITS | index % BIT(MIN_MAP_BITS);
 	return *word;
 }
 
-/* What writers have put into @new meanwhile is newer than anything in the old map. */
+/* An entry that a writer has stored in @new meanwhile is newer than the old one, and is kept. */
 static void replace_map(struct trace_tgid_map *new)
 {
-	struct trace_tgid_map *old = rcu_replace_pointer(trace_tgid_map, new, lockdep_is_held(&trace_mutex));
+	struct trace_tgid_map *old = locked_map();
 	pid_t pid;
 	u64 word;
 
+	rcu_assign_pointer(trace_tgid_map, new);
 	if (!old)
 		return;
 	synchronize_tracers();
@@ -88,7 +91,7 @@ static void replace_map(struct trace_tgid_map *new)
 /* Also makes the map larger, if pid_max has been raised. */
 int trace_tgid_alloc(void)
 {
-	unsigned int pids = max(READ_ONCE(pid_max), 1 << LEAST_BITS);
+	unsigned int pids = max(READ_ONCE(pid_max), 1 << MIN_MAP_BITS);
 	unsigned int size = roundup_pow_of_two(pids);
 	struct trace_tgid_map *map;
 
@@ -107,7 +110,7 @@ void trace_tgid_free(void)
 	replace_map(NULL);
 }
 
-static void grow(struct work_struct *work)
+static void grow_map(struct work_struct *work)
 {
 	guard(mutex)(&trace_mutex);
 	if (locked_map())
@@ -117,10 +120,10 @@ static void grow(struct work_struct *work)
 void trace_tgid_grow(pid_t pid)
 {
 	const struct trace_tgid_map *map = rcu_dereference_sched(trace_tgid_map);
-	static DECLARE_WORK(growth, grow);
+	static DECLARE_WORK(grow_work, grow_map);
 
 	if (map && pid >= map->size)
-		queue_work(system_unbound_wq, &growth);
+		queue_work(system_unbound_wq, &grow_work);
 }
 
 unsigned int trace_tgid_size(void)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Under record-tgid: the process of the latest task to write a record with each pid. */
+/* For record-tgid: maps each PID to the TGID of the last task that wrote a record with it. */
 #ifndef _TRACE_CORE_TGIDS_H
 #define _TRACE_CORE_TGIDS_H
 
@@ -22,10 +22,10 @@ static __always_inline void trace_tgid_save(const struct task_struct *task)
 /* Returns 0 if there is none. If @born is not NULL, it gets the task's start_boottime, roughly. */
 pid_t trace_tgid_find(pid_t pid, u64 *born);
 
-/* For a pid that has just been given out. It must be safe to wake a worker. */
+/* Grows the map if the newly allocated @pid is beyond it. It must be safe to wake a worker. */
 void trace_tgid_grow(pid_t pid);
 
-/* These need trace_mutex. */
+/* These need trace_mutex, which lockdep checks where they dereference the map. */
 int trace_tgid_alloc(void);
 void trace_tgid_free(void);
 unsigned int trace_tgid_size(void);

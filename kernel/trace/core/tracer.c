@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of tracers, and changing an instance's. */
+/* The list of tracers, and changing an instance's current tracer. */
 #include "core/instance.h"
 
 LIST_HEAD(trace_tracers);
@@ -10,7 +10,7 @@ static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
 	return refuse(why, -EINVAL, "'test_nop_refuse' is there to be refused");
 }
 
-/* They do nothing, and let a client try out both answers. */
+/* These options do nothing. They let a client test an accepted write and a refused one. */
 static struct trace_option nop_options[] = {
 	{ .name = "test_nop_accept" },
 	{ .name = "test_nop_refuse", .check = always_refuse },
@@ -39,7 +39,7 @@ const struct tracer *trace_find_tracer(const char *name)
 	return NULL;
 }
 
-static int start(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+static int start_tracer(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
 	int err;
 
@@ -50,7 +50,7 @@ static int start(struct trace_array *tr, const struct tracer *tracer, struct ref
 	return err;
 }
 
-static void tell_switched(struct trace_array *tr, bool on)
+static void notify_switched(struct trace_array *tr, bool on)
 {
 	if (tr->tracer->switched)
 		tr->tracer->switched(tr, on);
@@ -61,9 +61,10 @@ int trace_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct
 	const struct tracer *old = tr->tracer;
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!tracer_allowed(tracer, tr))
 		return refuse(why, -EINVAL, "'%s' %s", tracer->name, tracer->top_only ?
-			      "runs only at the top level" : "cannot use a ring in reserved memory");
+			      "runs only at the top level" : "cannot use a buffer in reserved memory");
 	if (tracer != old && atomic_read(&tr->pipes))
 		return refuse(why, -EBUSY, "cannot switch to '%s' while a trace_pipe is open",
 			      tracer->name);
@@ -77,14 +78,14 @@ int trace_set_tracer(struct trace_array *tr, const struct tracer *tracer, struct
 	rb_pause(tr->rb, RB_ALL_CPUS);
 	if (old->stop)
 		old->stop(tr);
-	err = start(tr, tracer, why);
+	err = start_tracer(tr, tracer, why);
 	if (!err)
 		trace_clear_buffer(tr, RB_ALL_CPUS);
-	else if (start(tr, old, NULL))
+	else if (start_tracer(tr, old, NULL))
 		refuse(why, err, "'%s' did not start, nor '%s' again: the tracer is now 'nop'",
 		       tracer->name, old->name);
 	rb_resume(tr->rb, RB_ALL_CPUS);
-	tell_switched(tr, true);
+	notify_switched(tr, true);
 	return err;
 }
 
@@ -99,14 +100,16 @@ int trace_set_tracer_by_name(struct trace_array *tr, char *name, struct refusal 
 
 void trace_set_on(struct trace_array *tr, bool on)
 {
+	lockdep_assert_held(&trace_mutex);
 	rb_set_on(tr->rb, on);
-	/* Nothing more is coming for those who wait for the ring to fill. */
+	/* No more records will arrive, so wake the readers that wait for the buffer to fill. */
 	if (!on)
 		rb_wake(tr->rb, RB_ALL_CPUS);
-	tell_switched(tr, on);
+	notify_switched(tr, on);
 }
 
 int trace_update_tracer(struct trace_array *tr, struct refusal *why)
 {
+	lockdep_assert_held(&trace_mutex);
 	return tr->tracer->update ? tr->tracer->update(tr, why) : 0;
 }

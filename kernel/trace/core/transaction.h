@@ -15,13 +15,13 @@
 struct refusal;
 
 /*
- * Commits @changes if @err is 0, and aborts them otherwise. It gets all the changes that
- * share it at once, oldest first, so that they can share one grace period. It frees or
- * unlinks each of them. Returns @err, or the errno of a commit that changed nothing.
+ * Commits @changes if @err is 0, and aborts them otherwise. One call gets all the changes that
+ * have this callback, oldest first, so that they can share one grace period. It must free or
+ * unlink each of them. Returns @err, or an errno if the commit failed and changed nothing.
  */
 typedef int (*trace_change_fn)(struct list_head *changes, int err, struct refusal *why);
 
-/* Embedded in whatever waits to be committed. */
+/* Embedded in each object that waits to be committed. */
 struct trace_change {
 	struct list_head link;
 	trace_change_fn end;

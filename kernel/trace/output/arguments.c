@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A call's arguments as text. The record has six registers, and BTF says what was
- * in them. Where it does not, or not beyond doubt, the six are shown as they are.
+ * Printing a function's arguments. The record holds six registers, and BTF gives their names
+ * and types. If BTF is missing or ambiguous, the six are printed in hex.
  */
 #include <asm/trace_arch.h>
 #include <linux/module.h>
@@ -12,24 +12,24 @@
 #include "lib/unloaded_symbols.h"
 #include "output/internal.h"
 
-/* What a reader has learnt of the kernel or one module. A list of them. */
+/* A cached BTF index of the kernel or of one module. A reader has a list of these. */
 struct prototypes {
 	struct prototypes *next;
-	struct module *mod;		/* only ever compared */
+	struct module *mod;		/* only compared, never dereferenced */
 	unsigned int generation;
 	struct btf_index index;
 };
 
-void trace_output_free_protos(struct prototypes *known)
+void trace_output_free_protos(struct prototypes *protos)
 {
-	for (struct prototypes *next; known; known = next) {
-		next = known->next;
-		trace_btf_free(&known->index);
-		kfree(known);
+	for (struct prototypes *next; protos; protos = next) {
+		next = protos->next;
+		trace_btf_free(&protos->index);
+		kfree(protos);
 	}
 }
 
-/* A module that is found live here cannot go while trace_output_sem is held. */
+/* A module that is found live here cannot be freed while trace_output_sem is held. */
 static bool find_owner(unsigned long ip, struct module **mod)
 {
 	*mod = NULL;
@@ -44,10 +44,10 @@ static bool find_owner(unsigned long ip, struct module **mod)
 #endif
 }
 
-static const struct btf_index *index_for(struct text_reader *reader, unsigned long ip)
+static const struct btf_index *btf_index_for(struct text_reader *reader, unsigned long ip)
 {
 	unsigned int generation = trace_sym_generation();
-	struct prototypes *known;
+	struct prototypes *protos;
 	struct module *mod;
 
 	if (reader->atomic || !find_owner(ip, &mod))
@@ -56,20 +56,20 @@ static const struct btf_index *index_for(struct text_reader *reader, unsigned lo
 		trace_output_free_protos(reader->prototypes);
 		reader->prototypes = NULL;
 	}
-	for (known = reader->prototypes; known; known = known->next) {
-		if (known->mod == mod)
-			return &known->index;
+	for (protos = reader->prototypes; protos; protos = protos->next) {
+		if (protos->mod == mod)
+			return &protos->index;
 	}
-	known = kmalloc(sizeof(*known), GFP_KERNEL | __GFP_NOWARN);
-	if (!known)
+	protos = kmalloc(sizeof(*protos), GFP_KERNEL | __GFP_NOWARN);
+	if (!protos)
 		return NULL;
-	*known = (struct prototypes){ reader->prototypes, mod, generation };
-	trace_btf_build(&known->index, mod);
-	reader->prototypes = known;
-	return &known->index;
+	*protos = (struct prototypes){ reader->prototypes, mod, generation };
+	trace_btf_build(&protos->index, mod);
+	reader->prototypes = protos;
+	return &protos->index;
 }
 
-/* A copy that the compiler made, such as "name.isra.0", has other parameters, and is not found. */
+/* A compiler-made variant, such as "name.isra.0", has other parameters, so it is not matched. */
 static const struct btf_type *prototype_of(struct text_reader *reader, unsigned long ip,
 					   const struct btf_index *index)
 {
@@ -89,18 +89,18 @@ static const struct btf_type *prototype_of(struct text_reader *reader, unsigned 
 	return first;
 }
 
-static void put_hex(struct trace_seq *s, u64 value)
+static void print_hex(struct trace_seq *s, u64 value)
 {
 	trace_seq_lit(s, "0x");
 	trace_seq_hex(s, value);
 }
 
-static void put_registers(struct trace_seq *s, const unsigned long *args, unsigned int count)
+static void print_registers(struct trace_seq *s, const unsigned long *args, unsigned int count)
 {
 	for (unsigned int i = 0; i < count; i++) {
 		if (i)
 			trace_seq_lit(s, ", ");
-		put_hex(s, args[i]);
+		print_hex(s, args[i]);
 	}
 }
 
@@ -121,8 +121,8 @@ static unsigned int registers_of(const struct btf_type *type)
 	return DIV_ROUND_UP(size_of(type), sizeof(long));
 }
 
-/* The bits of a register that lie above a narrow value may be anything. */
-static void put_value(struct trace_seq *s, const struct btf_type *type, const unsigned long *args)
+/* The bits of a register above a narrow value are undefined. */
+static void print_arg(struct trace_seq *s, const struct btf_type *type, const unsigned long *args)
 {
 	unsigned int top = size_of(type) * BITS_PER_BYTE - 1;
 	s64 number;
@@ -131,7 +131,7 @@ static void put_value(struct trace_seq *s, const struct btf_type *type, const un
 		trace_seq_lit(s, "{...}");
 	} else if (registers_of(type) != 1) {
 		trace_seq_lit(s, "{");
-		put_registers(s, args, registers_of(type));
+		print_registers(s, args, registers_of(type));
 		trace_seq_lit(s, "}");
 	} else if (btf_type_is_signed_int(type) || btf_is_any_enum(type)) {
 		number = sign_extend64(*args, top);
@@ -139,12 +139,12 @@ static void put_value(struct trace_seq *s, const struct btf_type *type, const un
 			trace_seq_lit(s, "-");
 		trace_seq_dec(s, number < 0 ? -(u64)number : number, 0);
 	} else {
-		put_hex(s, *args & GENMASK(top, 0));
+		print_hex(s, *args & GENMASK(top, 0));
 	}
 }
 
-static void put_parameters(struct trace_seq *s, const struct btf *btf,
-			   const struct btf_type *prototype, const unsigned long *args)
+static void print_params(struct trace_seq *s, const struct btf *btf,
+			 const struct btf_type *prototype, const unsigned long *args)
 {
 	const struct btf_param *parameter = btf_params(prototype);
 	unsigned int used = is_in_memory(btf_type_skip_modifiers(btf, prototype->type, NULL)) ?
@@ -161,21 +161,21 @@ static void put_parameters(struct trace_seq *s, const struct btf *btf,
 		}
 		trace_seq_puts(s, btf_name_by_offset(btf, parameter->name_off));
 		trace_seq_lit(s, "=");
-		put_value(s, type, args + used);
+		print_arg(s, type, args + used);
 		used += registers_of(type);
 	}
 }
 
 void trace_output_args(struct text_reader *reader, unsigned long ip, const unsigned long *args)
 {
-	const struct btf_index *index = index_for(reader, ip);
+	const struct btf_index *index = btf_index_for(reader, ip);
 	const struct btf_type *prototype = index ? prototype_of(reader, ip, index) : NULL;
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_seq_lit(s, "(");
 	if (prototype)
-		put_parameters(s, index->btf, prototype, args);
+		print_params(s, index->btf, prototype, args);
 	else
-		put_registers(s, args, RECORD_ARGUMENTS);
+		print_registers(s, args, RECORD_ARGUMENTS);
 	trace_seq_lit(s, ")");
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What readers have learnt of names and prototypes. That runs to a megabyte, so no reader
- * has its own: it borrows a set for one batch of lines. Readers take the first set that is
- * free, so only as many are ever filled as print at once, and at most one for each CPU.
+ * Caches of symbol names and BTF prototypes. A set of them can take a megabyte, so readers
+ * share them: a reader borrows a set for one batch of lines. It takes the first set that is
+ * free, so only as many sets are filled as there are concurrent readers, and at most one per
+ * CPU.
  */
 #include <linux/init.h>
 #include <linux/mutex.h>
@@ -16,7 +17,7 @@ struct text_caches {
 	struct prototypes *prototypes;
 };
 
-static DEFINE_PER_CPU(struct text_caches, sets);
+static DEFINE_PER_CPU(struct text_caches, cache_sets);
 static atomic_t readers;
 
 static int __init init_caches(void)
@@ -24,7 +25,7 @@ static int __init init_caches(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		mutex_init(&per_cpu(sets, cpu).lock);
+		mutex_init(&per_cpu(cache_sets, cpu).lock);
 	return 0;
 }
 early_initcall(init_caches);
@@ -35,16 +36,16 @@ static struct text_caches *lock_any_set(void)
 	int cpu;
 
 	for_each_online_cpu(cpu) {
-		set = per_cpu_ptr(&sets, cpu);
+		set = per_cpu_ptr(&cache_sets, cpu);
 		if (mutex_trylock(&set->lock))
 			return set;
 	}
-	set = raw_cpu_ptr(&sets);
+	set = raw_cpu_ptr(&cache_sets);
 	mutex_lock(&set->lock);
 	return set;
 }
 
-static void exchange(struct text_reader *reader, struct text_caches *set)
+static void swap_caches(struct text_reader *reader, struct text_caches *set)
 {
 	swap(reader->names, set->names);
 	swap(reader->prototypes, set->prototypes);
@@ -56,13 +57,13 @@ struct text_caches *trace_output_cache_lock(struct text_reader *reader)
 
 	if (!set->names)
 		set->names = trace_sym_cache_new();
-	exchange(reader, set);
+	swap_caches(reader, set);
 	return set;
 }
 
 void trace_output_cache_unlock(struct text_reader *reader, struct text_caches *set)
 {
-	exchange(reader, set);
+	swap_caches(reader, set);
 	mutex_unlock(&set->lock);
 }
 
@@ -71,7 +72,7 @@ void trace_output_cache_get(void)
 	atomic_inc(&readers);
 }
 
-/* The last reader frees them. A set that is in use has a new reader, which will. */
+/* The last reader frees the caches. A locked set has a new reader, which will free it later. */
 void trace_output_cache_put(void)
 {
 	int cpu;
@@ -79,7 +80,7 @@ void trace_output_cache_put(void)
 	if (!atomic_dec_and_test(&readers))
 		return;
 	for_each_possible_cpu(cpu) {
-		struct text_caches *set = per_cpu_ptr(&sets, cpu);
+		struct text_caches *set = per_cpu_ptr(&cache_sets, cpu);
 
 		if (!mutex_trylock(&set->lock))
 			continue;

@@ -2,7 +2,7 @@
 /* The columns before a record's own text: task, CPU, flags and time. */
 #include "output/internal.h"
 
-/* Returns whether the name holds for later records too. A pid of an earlier boot has none. */
+/* Returns whether the name is right for later records too. PIDs of an earlier boot have no name. */
 static bool find_task(struct text_reader *reader, pid_t pid, struct task_name *name)
 {
 	if (reader->origin == RB_THIS_BOOT || !pid)
@@ -34,7 +34,7 @@ unsigned int trace_output_comm(struct text_reader *reader, pid_t pid, char comm[
 	return escape_comm(&name, comm);
 }
 
-static __always_inline char *put_flags(char *to, const struct trace_entry *ent)
+static __always_inline char *fmt_flags(char *to, const struct trace_entry *ent)
 {
 	static const char depths[] = ".123456789abcdef";
 	unsigned int flags = ent->flags;
@@ -59,7 +59,7 @@ void trace_output_flags(struct trace_seq *s, const struct trace_entry *ent)
 	char *to = trace_seq_room(s, 5);
 
 	if (to)
-		trace_seq_advance(s, put_flags(to, ent));
+		trace_seq_advance(s, fmt_flags(to, ent));
 }
 
 static u64 nearest_us(u64 ns)
@@ -67,34 +67,34 @@ static u64 nearest_us(u64 ns)
 	return (ns + NSEC_PER_USEC / 2) / NSEC_PER_USEC;
 }
 
-#define STAMP_BYTES (DECIMAL_DIGITS + 8)
+#define TS_BYTES (DECIMAL_DIGITS + 8)
 
-static __always_inline char *put_stamp(const struct text_reader *reader, char *to, u64 stamp)
+static __always_inline char *fmt_ts(const struct text_reader *reader, char *to, u64 ts)
 {
-	u64 us = nearest_us(stamp);
+	u64 us = nearest_us(ts);
 
 	if (!reader->iter.tr->clock->in_ns)
-		return trace_fmt_dec(to, stamp, 12);
+		return trace_fmt_dec(to, ts, 12);
 	to = trace_fmt_dec(to, us / USEC_PER_SEC, 5);
 	*to++ = '.';
 	return trace_fmt_digits(to, us % USEC_PER_SEC, 6);
 }
 
-void trace_output_ts(struct text_reader *reader, u64 stamp)
+void trace_output_ts(struct text_reader *reader, u64 ts)
 {
-	char *to = trace_seq_room(&reader->iter.seq, STAMP_BYTES);
+	char *to = trace_seq_room(&reader->iter.seq, TS_BYTES);
 
 	if (to)
-		trace_seq_advance(&reader->iter.seq, put_stamp(reader, to, stamp));
+		trace_seq_advance(&reader->iter.seq, fmt_ts(reader, to, ts));
 }
 
-/* "            bash-56      (     56) [001] ", kept while the task and CPU stay the same. */
-static noinline void describe_task(struct text_reader *reader)
+/* Formats "            bash-56      (     56) [001] ", for reuse until the task or CPU changes. */
+static noinline void cache_task_columns(struct text_reader *reader)
 {
 	char comm[TEXT_COMM_SIZE], *to = reader->task.text;
 	pid_t pid = reader->iter.ent->pid;
 	struct task_name name;
-	bool lasting = find_task(reader, pid, &name);
+	bool cacheable = find_task(reader, pid, &name);
 	unsigned int len = escape_comm(&name, comm);
 
 	for (unsigned int column = len; column < TASK_COMM_LEN; column++)
@@ -112,24 +112,24 @@ static noinline void describe_task(struct text_reader *reader)
 	to = trace_fmt_lit(to, "] ");
 
 	reader->task.pid = pid;
-	reader->task.cpu = lasting ? reader->iter.cpu : -1;
+	reader->task.cpu = cacheable ? reader->iter.cpu : -1;
 	reader->task.len = to - reader->task.text;
 }
 
 void trace_output_context(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
-	char *to = trace_seq_room(&iter->seq, sizeof(reader->task.text) + STAMP_BYTES + 16);
+	char *to = trace_seq_room(&iter->seq, sizeof(reader->task.text) + TS_BYTES + 16);
 
 	if (!to)
 		return;
 	if (iter->ent->pid != reader->task.pid || iter->cpu != reader->task.cpu)
-		describe_task(reader);
+		cache_task_columns(reader);
 	to = trace_fmt_words(to, reader->task.text, reader->task.len);
 	if (text_option(reader, OPT_IRQ_INFO))
-		to = put_flags(to, iter->ent);
+		to = fmt_flags(to, iter->ent);
 	*to++ = ' ';
-	to = put_stamp(reader, to, iter->ts);
+	to = fmt_ts(reader, to, iter->ts);
 	trace_seq_advance(&iter->seq, trace_fmt_lit(to, ": "));
 }
 
@@ -142,8 +142,8 @@ char trace_output_delay_mark(u64 ns)
 	return *mark;
 }
 
-static void put_verbose_context(struct text_reader *reader, struct trace_seq *s, const char *comm,
-				const struct trace_entry *ent, u64 elapsed, u64 until_next)
+static void print_verbose_context(struct text_reader *reader, struct trace_seq *s, const char *comm,
+				  const struct trace_entry *ent, u64 elapsed, u64 until_next)
 {
 	struct trace_iterator *iter = &reader->iter;
 
@@ -159,7 +159,7 @@ static void put_verbose_context(struct text_reader *reader, struct trace_seq *s,
 			 elapsed / 1000, elapsed % 1000, until_next / 1000, until_next % 1000);
 }
 
-/* @ent outlasts iter->ent, which may be gone. */
+/* @ent is a copy of the record's header, because iter->ent may no longer be valid. */
 void trace_output_lat_context(struct text_reader *reader, struct trace_seq *s,
 			      const struct trace_entry *ent, u64 until_next)
 {
@@ -169,13 +169,14 @@ void trace_output_lat_context(struct text_reader *reader, struct trace_seq *s,
 
 	trace_output_comm(reader, ent->pid, comm);
 	if (text_option(reader, OPT_VERBOSE)) {
-		put_verbose_context(reader, s, comm, ent, elapsed, until_next);
+		print_verbose_context(reader, s, comm, ent, elapsed, until_next);
 		return;
 	}
 	trace_seq_printf(s, "%8.8s-%-7d %3d", comm, ent->pid, iter->cpu);
 	trace_output_flags(s, ent);
 	if (iter->tr->clock->in_ns)
-		trace_seq_printf(s, " %4lluus%c: ", nearest_us(elapsed), trace_output_delay_mark(until_next));
+		trace_seq_printf(s, " %4lluus%c: ", nearest_us(elapsed),
+				 trace_output_delay_mark(until_next));
 	else
 		trace_seq_printf(s, " %4llu: ", elapsed);
 }

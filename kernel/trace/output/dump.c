@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Printing traces to the console, when the machine is dying or on request.
- * It works from any context, and consumes what it prints.
+ * Dumping the trace to the console, at an oops or a panic or on request. This works in any
+ * context, and consumes the records that it prints.
  */
 #include <linux/export.h>
 #include <linux/ftrace.h>
@@ -9,22 +9,22 @@
 
 #include "output/internal.h"
 
-/* A style that needs more state than this is left out, and its records print plainly. */
+/* A style that needs more state than this is not used; its records get the default layout. */
 #define DUMP_STATE_BYTES (1024 + 256 * nr_cpu_ids)
 
 /* "1" or "2"/"orig_cpu" for the top level, then ",NAME" or ",NAME=2" for instances. */
 char ftrace_dump_on_oops[MAX_TRACER_SIZE] = "0";
 
-static struct text_reader *dumper;
+static struct text_reader *dump_reader;
 static atomic_t dumping;
 
 void __init trace_output_dump_init(void)
 {
-	dumper = trace_output_alloc(DUMP_STATE_BYTES);
+	dump_reader = trace_output_alloc(DUMP_STATE_BYTES);
 }
 
-/* One printk() a line: a console record holds only so much. */
-static void flush(struct trace_seq *s)
+/* One printk() for each line, because the length of a printk record is limited. */
+static void printk_lines(struct trace_seq *s)
 {
 	const char *line = s->buffer, *end = trace_seq_buffer_ptr(s);
 
@@ -38,34 +38,34 @@ static void flush(struct trace_seq *s)
 	touch_nmi_watchdog();
 }
 
-static void dump_ring(struct trace_array *tr, int cpu)
+static void dump_buffer(struct trace_array *tr, int cpu)
 {
 	bool any;
 
-	trace_output_attach(dumper, tr, tr->rb, cpu);
-	dumper->consuming = true;
-	dumper->atomic = true;
-	if (trace_output_state_size(dumper->style) > DUMP_STATE_BYTES)
-		dumper->style = NULL;
-	memset(dumper->state, 0, DUMP_STATE_BYTES);
+	trace_output_attach(dump_reader, tr, tr->rb, cpu);
+	dump_reader->consuming = true;
+	dump_reader->atomic = true;
+	if (trace_output_state_size(dump_reader->style) > DUMP_STATE_BYTES)
+		dump_reader->style = NULL;
+	memset(dump_reader->state, 0, DUMP_STATE_BYTES);
 
-	trace_output_resume(dumper);
-	any = dumper->nr_ready;
+	trace_output_resume(dump_reader);
+	any = dump_reader->nr_ready;
 	if (any)
 		pr_emerg("---------------------------------\n");
-	while (dumper->nr_ready) {
-		trace_output_batch(dumper, 1);
-		flush(&dumper->iter.seq);
+	while (dump_reader->nr_ready) {
+		trace_output_batch(dump_reader, 1);
+		printk_lines(&dump_reader->iter.seq);
 	}
 	pr_emerg("%s\n", any ? "---------------------------------" : "   (ftrace buffer empty)");
 }
 
-/* The instance is left switched off, as a record of what led here. */
-static void text_dump_instance(struct trace_array *tr, int cpu)
+/* Leaves tracing_on cleared, so that later activity is not recorded. */
+static void dump_instance(struct trace_array *tr, int cpu)
 {
 	unsigned long flags;
 
-	if (!dumper || atomic_xchg(&dumping, 1))
+	if (!dump_reader || atomic_xchg(&dumping, 1))
 		return;
 	rb_set_on(tr->rb, false);
 	rb_pause(tr->rb, RB_ALL_CPUS);
@@ -75,10 +75,11 @@ static void text_dump_instance(struct trace_array *tr, int cpu)
 		pr_emerg("Dumping ftrace instance %s buffer:\n", tr->name);
 	else
 		pr_emerg("Dumping ftrace buffer:\n");
-	dump_ring(tr, cpu);
+	dump_buffer(tr, cpu);
 
 	local_irq_restore(flags);
 	rb_resume(tr->rb, RB_ALL_CPUS);
+	/* Pairs with the atomic_xchg() above: the next dump sees all changes to dump_reader. */
 	atomic_set_release(&dumping, 0);
 }
 
@@ -94,7 +95,7 @@ static void dump_named(const char *name, int cpu)
 	guard(rcu)();
 	list_for_each_entry_rcu(tr, &trace_instances, link) {
 		if (tr->name && !strcmp(tr->name, name)) {
-			text_dump_instance(tr, cpu);
+			dump_instance(tr, cpu);
 			return;
 		}
 	}
@@ -104,28 +105,38 @@ static void dump_named(const char *name, int cpu)
 static void dump_as_configured(void)
 {
 	char setting[MAX_TRACER_SIZE], *rest = setting, *mode;
-	int here = raw_smp_processor_id();
+	int this_cpu = raw_smp_processor_id();
 
 	strscpy(setting, ftrace_dump_on_oops);
 	while ((mode = strsep(&rest, ","))) {
 		if (!*mode || !strcmp(mode, "0"))
 			continue;
 		if (!strcmp(mode, "1") || means_this_cpu(mode)) {
-			text_dump_instance(&trace_top_level, *mode == '1' ? RB_ALL_CPUS : here);
+			dump_instance(&trace_top_level, *mode == '1' ? RB_ALL_CPUS : this_cpu);
 		} else {
 			char *name = strsep(&mode, "=");
 
-			dump_named(name, means_this_cpu(mode) ? here : RB_ALL_CPUS);
+			dump_named(name, means_this_cpu(mode) ? this_cpu : RB_ALL_CPUS);
 		}
 	}
 }
 
+/**
+ * ftrace_dump - print the trace to the kernel log
+ * @mode: DUMP_ALL for all CPUs of the top-level instance, DUMP_ORIG for the calling CPU only,
+ *	  DUMP_PARAM for what ftrace_dump_on_oops names, or DUMP_NONE for nothing
+ *
+ * The printed records are consumed, and tracing_on is left cleared in each dumped instance.
+ * An instance is skipped if another dump is in progress.
+ *
+ * Context: Any context. Interrupts are disabled while an instance is printed.
+ */
 void ftrace_dump(enum ftrace_dump_mode mode)
 {
 	if (mode == DUMP_PARAM)
 		dump_as_configured();
 	else if (mode != DUMP_NONE)
-		text_dump_instance(&trace_top_level,
-				   mode == DUMP_ORIG ? raw_smp_processor_id() : RB_ALL_CPUS);
+		dump_instance(&trace_top_level,
+			      mode == DUMP_ORIG ? raw_smp_processor_id() : RB_ALL_CPUS);
 }
 EXPORT_SYMBOL_GPL(ftrace_dump);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event's fields: what kind each is, and printing a record by them alone. */
+/* Event fields: finding and classifying them, and printing a record field by field. */
 #include <linux/module.h>
 #include <linux/uaccess.h>
 
@@ -32,7 +32,7 @@ const struct trace_event_fields *trace_output_find_field(const struct trace_even
 	return NULL;
 }
 
-/* The text that a system call's @argument points to, if that is recorded. */
+/* Finds the field that records the string that a system call's @argument points to, if any. */
 const struct trace_event_fields *trace_output_find_path(const struct trace_event_fields *table,
 							const char *argument)
 {
@@ -48,7 +48,7 @@ const struct trace_event_fields *trace_output_find_path(const struct trace_event
 	return NULL;
 }
 
-/* Clients tell text from other arrays by the word "char" in the type, and so must filters. */
+/* Clients treat an array as a string if its type contains "char", so filters must do the same. */
 static int filter_type_of(const struct trace_event_fields *field)
 {
 	if (field->location && strstr(field->type, " cpumask_t"))
@@ -63,7 +63,7 @@ static int filter_type_of(const struct trace_event_fields *field)
 	       FILTER_OTHER : FILTER_PTR_STRING;
 }
 
-/* Called when the field's event is registered. Afterwards the type is only ever printed. */
+/* Parses the field's C type when its event is registered. After this the type is only printed. */
 void trace_output_init_field(struct trace_event_fields *field)
 {
 	field->location = str_has_prefix(field->type, "__data_loc ") ? FIELD_DATA_LOC :
@@ -73,8 +73,8 @@ void trace_output_init_field(struct trace_event_fields *field)
 		field->filter_type = filter_type_of(field);
 }
 
-/* Needs trace_output_sem, which a module that is going waits for. */
-static bool in_lost_module(unsigned long address)
+/* Needs trace_output_sem, which makes the unloading of a module wait. */
+static bool in_unloaded_module(unsigned long address)
 {
 #ifdef CONFIG_MODULES
 	struct module *mod;
@@ -91,19 +91,19 @@ static bool in_lost_module(unsigned long address)
 #endif
 }
 
-/* Whether the event's own format would follow a pointer into a module that is no more. */
+/* Whether the event's print format would follow a string pointer into an unloaded module. */
 bool trace_output_has_stale_str(const struct trace_event_call *call, const void *record)
 {
 	const struct trace_event_fields *field;
 
 	for_each_field(field, event_fields(call))
 		if (field->size == sizeof(long) && field->filter_type == FILTER_PTR_STRING &&
-		    in_lost_module(get_unaligned((const unsigned long *)(record + field->offset))))
+		    in_unloaded_module(get_unaligned((const unsigned long *)(record + field->offset))))
 			return true;
 	return false;
 }
 
-static void put_pointed_text(struct trace_seq *s, const char *pointer)
+static void print_string_ptr(struct trace_seq *s, const char *pointer)
 {
 	char text[MAX_FILTER_STR_VAL];
 	long len = strncpy_from_kernel_nofault(text, pointer, sizeof(text));
@@ -115,7 +115,7 @@ static void put_pointed_text(struct trace_seq *s, const char *pointer)
 	trace_seq_putc(s, ')');
 }
 
-static void put_bytes(struct trace_seq *s, const u8 *bytes, unsigned int len)
+static void print_bytes(struct trace_seq *s, const u8 *bytes, unsigned int len)
 {
 	trace_seq_puts(s, "ARRAY[");
 	for (unsigned int i = 0; i < len; i++)
@@ -123,8 +123,8 @@ static void put_bytes(struct trace_seq *s, const u8 *bytes, unsigned int len)
 	trace_seq_putc(s, ']');
 }
 
-static void put_number(struct trace_seq *s, const struct trace_event_fields *field,
-		       const void *at)
+static void print_number(struct trace_seq *s, const struct trace_event_fields *field,
+			 const void *at)
 {
 	u64 value = load_number(at, field->size);
 
@@ -135,7 +135,7 @@ static void put_number(struct trace_seq *s, const struct trace_event_fields *fie
 		trace_seq_printf(s, "0x%llx (%llu)", value, value);
 }
 
-static void put_field(struct trace_iterator *iter, const struct trace_event_fields *field)
+static void print_field(struct trace_iterator *iter, const struct trace_event_fields *field)
 {
 	const void *record = iter->ent, *end = record + iter->ent_size, *at = record + field->offset;
 	bool dynamic = field->location;
@@ -148,14 +148,14 @@ static void put_field(struct trace_iterator *iter, const struct trace_event_fiel
 	if (at + len > end)
 		trace_seq_puts(s, "<OVERFLOW>");
 	else if (kind == FILTER_PTR_STRING)
-		put_pointed_text(s, get_unaligned((const char **)at));
+		print_string_ptr(s, get_unaligned((const char **)at));
 	else if (kind == FILTER_STATIC_STRING || kind == FILTER_DYN_STRING ||
 		 kind == FILTER_RDYN_STRING)
 		trace_seq_text(s, at, strnlen(at, len), !field[1].type);
 	else if (dynamic || field->len || len > 8 || !is_power_of_2(len))
-		put_bytes(s, at, len);
+		print_bytes(s, at, len);
 	else
-		put_number(s, field, at);
+		print_number(s, field, at);
 }
 
 void trace_output_fields(struct trace_iterator *iter, const char *name,
@@ -166,7 +166,7 @@ void trace_output_fields(struct trace_iterator *iter, const char *name,
 	trace_seq_printf(&iter->seq, "%s:", name);
 	for_each_field(field, table) {
 		trace_seq_printf(&iter->seq, " %s=", field->name);
-		put_field(iter, field);
+		print_field(iter, field);
 	}
 	trace_seq_putc(&iter->seq, '\n');
 }

@@ -6,9 +6,9 @@
 
 #include "output/internal.h"
 
-/* A line from the end of each flag's label down to its column. */
-static void put_legend(struct trace_seq *s, int column, const char *const *labels, int count,
-		       int width)
+/* Draws the line from each flag's label down to its column. */
+static void print_legend(struct trace_seq *s, int column, const char *const *labels, int count,
+			 int width)
 {
 	for (int i = 0; i <= count; i++) {
 		int bars = max(i - 1, 0);
@@ -26,18 +26,18 @@ static const char *const labels[] = {
 	"migrate-disable",
 };
 
-static void put_counts(struct text_reader *reader)
+static void print_counts(struct text_reader *reader)
 {
 	trace_seq_printf(&reader->iter.seq, "# entries-in-buffer/entries-written: %llu/%llu   #P:%d\n#\n",
 			 reader->entries, reader->entries + reader->overrun, num_online_cpus());
 }
 
-static void put_columns(struct text_reader *reader)
+static void print_columns(struct text_reader *reader)
 {
 	bool tgid = text_option(reader, OPT_RECORD_TGID);
 	struct trace_seq *s = &reader->iter.seq;
 
-	put_counts(reader);
+	print_counts(reader);
 	if (!text_option(reader, OPT_IRQ_INFO)) {
 		trace_seq_printf(s, "#           TASK-PID    %s CPU#     TIMESTAMP  FUNCTION\n",
 				 tgid ? "   TGID   " : "");
@@ -45,7 +45,7 @@ static void put_columns(struct text_reader *reader)
 				 tgid ? "     |    " : "");
 		return;
 	}
-	put_legend(s, tgid ? 40 : 30, labels + 1, ARRAY_SIZE(labels) - 1, 0);
+	print_legend(s, tgid ? 40 : 30, labels + 1, ARRAY_SIZE(labels) - 1, 0);
 	trace_seq_printf(s, "#           TASK-PID  %s   CPU#  |||||  TIMESTAMP  FUNCTION\n",
 			 tgid ? "     TGID " : "");
 	trace_seq_printf(s, "#              | |    %s     |   |||||     |         |\n",
@@ -61,14 +61,14 @@ static const char *preemption_model(void)
 	return preempt_model_voluntary() ? "desktop" : "server";
 }
 
-static void put_end_of_stretch(struct text_reader *reader, const char *label, unsigned long ip)
+static void print_section_ip(struct text_reader *reader, const char *label, unsigned long ip)
 {
 	trace_seq_printf(&reader->iter.seq, "#  => %-12s", label);
 	trace_output_addr(reader, ip);
 	trace_seq_putc(&reader->iter.seq, '\n');
 }
 
-/* Without a latency tracer the report is all zeroes, and the banner says so. */
+/* Without a latency tracer the report is all zeroes, and the header prints those. */
 void trace_output_lat_header(struct text_reader *reader)
 {
 	const struct latency_report *report = &reader->report;
@@ -87,27 +87,30 @@ void trace_output_lat_header(struct text_reader *reader)
 			 report->pid, from_kuid_munged(current_user_ns(), report->uid), report->nice,
 			 report->policy, report->rt_priority);
 	if (report->first_call.ip) {
-		put_end_of_stretch(reader, "started at:", report->started_at);
-		put_end_of_stretch(reader, "ended at:", report->ended_at);
+		print_section_ip(reader, "started at:", report->started_at);
+		print_section_ip(reader, "ended at:", report->ended_at);
 		trace_seq_puts(s, "#\n");
 	}
 	trace_seq_puts(s, "#\n");
 }
 
-static void put_latency_columns(struct text_reader *reader)
+static void print_latency_columns(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_output_lat_header(reader);
 	if (text_option(reader, OPT_VERBOSE))
 		return;
-	put_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
+	print_legend(s, 18, labels, ARRAY_SIZE(labels), 16);
 	trace_seq_printf(s, "%-47s\n%-45s\n", "#  cmd     pid     |||||| time  |   caller",
 			 "#     \\   /        ||||||  \\    |    /");
 }
 
-/* The start of a stretch is not in the ring: nearly all are too short to be worth a record. */
-static void put_opening_line(struct text_reader *reader)
+/*
+ * The start of a critical section is not written to the ring buffer, because nearly all
+ * sections are too short to keep. Its line is printed from the report.
+ */
+static void print_first_call(struct text_reader *reader)
 {
 	const struct latency_report *report = &reader->report;
 	struct trace_iterator *iter = &reader->iter;
@@ -133,40 +136,40 @@ static bool has_own_header(const struct text_reader *reader)
 	return reader->style && reader->style->header;
 }
 
-static bool has_usual_columns(const struct text_reader *reader)
+static bool has_default_columns(const struct text_reader *reader)
 {
 	return !has_own_header(reader) && text_option(reader, OPT_CONTEXT_INFO) &&
 	       !text_option(reader, OPT_LATENCY_FORMAT) && !text_option(reader, OPT_VERBOSE);
 }
 
-/* The usual columns always come with the counts. Any other layout gets them once they differ. */
-static void put_losses(struct text_reader *reader)
+/* The default header always has the entry counts. Other layouts get them after an overrun. */
+static void print_lost_counts(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq;
 
-	if (reader->cut)
-		trace_seq_puts(s, "# incomplete: records of this report were lost; the ring was too small, or being changed\n#\n");
+	if (reader->incomplete)
+		trace_seq_puts(s, "# incomplete: records of this report were lost; the buffer was too small, or being changed\n#\n");
 	if (reader->dropped)
 		trace_seq_printf(s, "# records-dropped: %llu\n#\n", reader->dropped);
-	if (reader->overrun && !has_usual_columns(reader))
-		put_counts(reader);
+	if (reader->overrun && !has_default_columns(reader))
+		print_counts(reader);
 }
 
 void trace_output_header(struct text_reader *reader)
 {
 	trace_seq_printf(&reader->iter.seq, "# tracer: %s\n#\n", reader->tracer->name);
 	trace_parts_print_header(reader->iter.tr, &reader->iter.seq);
-	put_losses(reader);
-	/* A latency report names the functions and the task at its start. */
+	print_lost_counts(reader);
+	/* The functions and the task of a latency report are named as they were at its start. */
 	trace_viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->report.start);
 	if (has_own_header(reader))
 		reader->style->header(reader);
-	else if (has_usual_columns(reader))
-		put_columns(reader);
+	else if (has_default_columns(reader))
+		print_columns(reader);
 	else if (text_option(reader, OPT_CONTEXT_INFO) && text_option(reader, OPT_LATENCY_FORMAT) &&
 		 reader->entries)
-		put_latency_columns(reader);
+		print_latency_columns(reader);
 	if (reader->report.first_call.ip)
-		put_opening_line(reader);
+		print_first_call(reader);
 	trace_viewpoint_leave(&reader->view);
 }

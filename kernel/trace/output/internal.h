@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Declarations that only the files of output/ share. */
 #ifndef _TRACE_OUTPUT_INTERNAL_H
 #define _TRACE_OUTPUT_INTERNAL_H
 
@@ -6,13 +7,17 @@
 
 /* merge.c */
 struct text_reader *trace_output_alloc(size_t state_size);
-void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb, int cpu);
+void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb,
+			 int cpu);
 size_t trace_output_state_size(const struct text_style *style);
 void trace_output_resume(struct text_reader *reader);
 struct text_cpu *trace_output_current(struct text_reader *reader);
 unsigned long trace_output_advance(struct text_reader *reader);
 
-/* caches.c. An open reader has joined, and has reader->names only while it has borrowed. */
+/*
+ * caches.c. Each open reader holds a reference. It has reader->names and reader->prototypes
+ * from the caches only between lock and unlock.
+ */
 void trace_output_cache_get(void);
 void trace_output_cache_put(void);
 struct text_caches *trace_output_cache_lock(struct text_reader *reader);
@@ -20,9 +25,9 @@ void trace_output_cache_unlock(struct text_reader *reader, struct text_caches *s
 
 /* arguments.c */
 #ifdef CONFIG_DEBUG_INFO_BTF
-void trace_output_free_protos(struct prototypes *known);
+void trace_output_free_protos(struct prototypes *protos);
 #else
-static inline void trace_output_free_protos(struct prototypes *known) { }
+static inline void trace_output_free_protos(struct prototypes *protos) { }
 #endif
 
 /* context.c */

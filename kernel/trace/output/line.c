@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One record's line: which layout it gets, and the notices around it. */
+/* Printing one record's line: choosing its layout, and adding the notices around it. */
 #include "output/fields.h"
 #include "output/internal.h"
 
-#define CUT_NOTICE " [LINE TOO BIG]\n"
+#define TRUNCATED_NOTICE " [LINE TOO BIG]\n"
 
-/* What a type's number means, and what an address names, is known only to its own kernel. */
-static noinline bool put_if_foreign(struct text_reader *reader)
+/*
+ * Type numbers and addresses have a meaning only for the kernel that wrote them. Prints a
+ * record of an earlier boot without them, or returns false if the normal printer is safe.
+ */
+static noinline bool print_last_boot_record(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
 	u16 type = iter->ent->type;
@@ -26,12 +29,12 @@ static noinline bool put_if_foreign(struct text_reader *reader)
 	return true;
 }
 
-static __always_inline void put_body(struct text_reader *reader)
+static __always_inline void print_body(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
 	struct trace_event *event = reader->last_printer;
 
-	if (unlikely(reader->origin != RB_THIS_BOOT) && put_if_foreign(reader))
+	if (unlikely(reader->origin != RB_THIS_BOOT) && print_last_boot_record(reader))
 		return;
 	if (!event || event->type != iter->ent->type)
 		event = trace_output_find_event(iter->ent->type);
@@ -48,10 +51,10 @@ static __always_inline void put_body(struct text_reader *reader)
 
 void trace_output_body(struct text_reader *reader)
 {
-	put_body(reader);
+	print_body(reader);
 }
 
-static noinline void put_loss(struct text_reader *reader, int cpu, unsigned long lost)
+static noinline void print_lost(struct text_reader *reader, int cpu, unsigned long lost)
 {
 	if (reader->style && reader->style->loss)
 		reader->style->loss(reader, lost);
@@ -59,41 +62,44 @@ static noinline void put_loss(struct text_reader *reader, int cpu, unsigned long
 		trace_seq_printf(&reader->iter.seq, "CPU:%d [LOST %lu EVENTS]\n", cpu, lost);
 }
 
-/* Before this line, the trace lacks whatever this CPU did. */
-static noinline void start_lane(struct text_reader *reader, struct text_cpu *lane)
+/* After an overrun, marks where a CPU's records begin: its earlier activity is missing. */
+static noinline void print_cpu_started(struct text_reader *reader, struct text_cpu *tcpu)
 {
-	lane->started = true;
+	tcpu->started = true;
 	if (reader->overrun && reader->index && text_option(reader, OPT_ANNOTATE))
-		trace_seq_printf(&reader->iter.seq, "##### CPU %d buffer started ####\n", lane->cpu);
+		trace_seq_printf(&reader->iter.seq, "##### CPU %d buffer started ####\n", tcpu->cpu);
 }
 
-static void cut_short(struct trace_seq *s)
+static void truncate_line(struct trace_seq *s)
 {
 	s->full = false;
-	s->seq.len = min(s->seq.len, s->seq.size - sizeof(CUT_NOTICE));
-	trace_seq_lit(s, CUT_NOTICE);
+	s->seq.len = min(s->seq.len, s->seq.size - sizeof(TRUNCATED_NOTICE));
+	trace_seq_lit(s, TRUNCATED_NOTICE);
 }
 
-static __always_inline void finish(struct text_reader *reader)
+static __always_inline void finish_line(struct text_reader *reader)
 {
 	unsigned long lost = trace_output_advance(reader);
 
 	if (unlikely(reader->iter.seq.full))
-		cut_short(&reader->iter.seq);
+		truncate_line(&reader->iter.seq);
 	if (unlikely(lost))
-		put_loss(reader, reader->iter.cpu, lost);
+		print_lost(reader, reader->iter.cpu, lost);
 }
 
-/* Its columns tell the time until the next record, so they are made last, and moved in front. */
-static void put_latency_line(struct text_reader *reader)
+/*
+ * The latency columns include the time until the next record. So they are formatted after the
+ * body, when that record is known, and then moved in front of it.
+ */
+static void print_latency_line(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq, *columns = &reader->iter.tmp_seq;
 	struct trace_entry ent = *reader->iter.ent;
 	char *start = trace_seq_buffer_ptr(s), *end;
 	u64 next;
 
-	put_body(reader);
-	finish(reader);
+	print_body(reader);
+	finish_line(reader);
 	next = reader->nr_ready ? reader->heap[0]->head.ts : 0;
 
 	trace_seq_init(columns);
@@ -111,11 +117,11 @@ static bool is_message(const struct trace_entry *ent)
 	return ent->type == RECORD_PRINT || ent->type == RECORD_BPRINT || ent->type == RECORD_BPUTS;
 }
 
-#define UNUSUAL_LAYOUTS \
+#define LAYOUT_OPTIONS \
 	(BIT(OPT_PRINTK_MSG_ONLY) | BIT(OPT_RAW) | BIT(OPT_HEX) | BIT(OPT_BIN) | \
 	 BIT(OPT_LATENCY_FORMAT) | BIT(OPT_CONTEXT_INFO))
 
-static noinline void put_unusual_line(struct text_reader *reader)
+static noinline void print_line_slow(struct text_reader *reader)
 {
 	bool context = text_option(reader, OPT_CONTEXT_INFO);
 
@@ -127,75 +133,78 @@ static noinline void put_unusual_line(struct text_reader *reader)
 	} else if (!context || !text_option(reader, OPT_LATENCY_FORMAT)) {
 		if (context)
 			trace_output_context(reader);
-		put_body(reader);
+		print_body(reader);
 	} else {
-		put_latency_line(reader);
+		print_latency_line(reader);
 		return;
 	}
-	finish(reader);
+	finish_line(reader);
 }
 
-static __always_inline void put_line(struct text_reader *reader, struct text_cpu *lane)
+static __always_inline void print_line(struct text_reader *reader, struct text_cpu *tcpu)
 {
 	const struct text_style *style = reader->style;
 
-	if (unlikely(!lane->started))
-		start_lane(reader, lane);
+	if (unlikely(!tcpu->started))
+		print_cpu_started(reader, tcpu);
 	if (unlikely(rb_is_persistent(reader->rb))) {
-		reader->origin = rb_origin(reader->rb, lane->cpu, lane->head.number);
+		reader->origin = rb_origin(reader->rb, tcpu->cpu, tcpu->head.number);
 		reader->task.cpu = -1;
 	}
-	if (unlikely(lane->head.lost))
-		put_loss(reader, lane->cpu, lane->head.lost);
+	if (unlikely(tcpu->head.lost))
+		print_lost(reader, tcpu->cpu, tcpu->head.lost);
 
 	if (style && style->line && style->line(reader)) {
-		finish(reader);
-	} else if ((reader->iter.tr->options[0] & UNUSUAL_LAYOUTS) == BIT(OPT_CONTEXT_INFO)) {
+		finish_line(reader);
+	} else if ((reader->iter.tr->options[0] & LAYOUT_OPTIONS) == BIT(OPT_CONTEXT_INFO)) {
 		trace_output_context(reader);
-		put_body(reader);
-		finish(reader);
+		print_body(reader);
+		finish_line(reader);
 	} else {
-		put_unusual_line(reader);
+		print_line_slow(reader);
 	}
 	reader->index++;
 }
 
-/* Takes no lock, for the oops dump's sake. */
+/* Takes no lock, so that the oops dump can use it. */
 void trace_output_batch(struct text_reader *reader, size_t wanted)
 {
-	struct text_cpu *lane;
+	struct text_cpu *tcpu;
 
 	reader->last_printer = NULL;
 	reader->task.cpu = -1;
 	trace_viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
-	while (reader->iter.seq.seq.len < wanted && (lane = trace_output_current(reader))) {
-		put_line(reader, lane);
+	while (reader->iter.seq.seq.len < wanted && (tcpu = trace_output_current(reader))) {
+		print_line(reader, tcpu);
 		if (unlikely(reader->index % 1024 == 0))
 			break;
 	}
 	trace_viewpoint_leave(&reader->view);
 }
 
-/* A lane that has lost all its records has no line for the notice to go with. */
-static bool put_whole_losses(struct text_reader *reader, size_t wanted)
+/*
+ * A CPU that has lost all its records has no line to carry the notice, so print it first.
+ * Returns false if the output filled up before all notices were printed.
+ */
+static bool print_empty_cpu_losses(struct text_reader *reader, size_t wanted)
 {
-	for (struct text_cpu *lane = reader->cpus; lane < reader->cpus + reader->nr_cpus; lane++) {
-		if (lane->ready || lane->started || !lane->head.lost)
+	for (struct text_cpu *tcpu = reader->cpus; tcpu < reader->cpus + reader->nr_cpus; tcpu++) {
+		if (tcpu->ready || tcpu->started || !tcpu->head.lost)
 			continue;
 		if (reader->iter.seq.seq.len >= wanted)
 			return false;
-		put_loss(reader, lane->cpu, lane->head.lost);
-		lane->started = true;
+		print_lost(reader, tcpu->cpu, tcpu->head.lost);
+		tcpu->started = true;
 	}
 	return true;
 }
 
-/* A style may print nothing for many records, so this can return with nothing added. */
+/* A style may print nothing for many records, so this can return without adding any text. */
 bool trace_output_lines(struct text_reader *reader, size_t wanted)
 {
 	if (reader->consuming)
 		rb_consume_lock(reader->rb, reader->only_cpu);
-	else if (!reader->index && !put_whole_losses(reader, wanted))
+	else if (!reader->index && !print_empty_cpu_losses(reader, wanted))
 		return true;
 	trace_output_resume(reader);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One stream of records from many CPUs. The lanes that have a record form a
- * heap by its stamp, so the current record is always heap[0]->head.
+ * Merging the per-CPU buffers into one stream in time order. The CPUs that have a record form
+ * a min-heap by timestamp, so the current record is always heap[0]->head.
  */
 #include <linux/slab.h>
 
@@ -25,37 +25,37 @@ static __always_inline void sift_down(struct text_reader *reader, unsigned int a
 	}
 }
 
-static __always_inline void load(struct text_reader *reader, struct text_cpu *lane)
+static __always_inline void load_head(struct text_reader *reader, struct text_cpu *tcpu)
 {
-	lane->ready = lane->browser ? rb_iter_next(lane->browser, &lane->head) :
-				      rb_peek(reader->rb, lane->cpu, &lane->head);
+	tcpu->ready = tcpu->iter ? rb_iter_next(tcpu->iter, &tcpu->head) :
+				   rb_peek(reader->rb, tcpu->cpu, &tcpu->head);
 }
 
-static __always_inline void step(struct text_reader *reader, struct text_cpu *lane)
+static __always_inline void next_record(struct text_reader *reader, struct text_cpu *tcpu)
 {
-	if (!lane->browser)
-		rb_advance(reader->rb, lane->cpu);
-	load(reader, lane);
+	if (!tcpu->iter)
+		rb_advance(reader->rb, tcpu->cpu);
+	load_head(reader, tcpu);
 }
 
 static void fill_heap(struct text_reader *reader)
 {
 	reader->nr_ready = 0;
 	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
-		struct text_cpu *lane = &reader->cpus[i];
+		struct text_cpu *tcpu = &reader->cpus[i];
 
-		if (!lane->ready)
-			load(reader, lane);
-		while (lane->ready && lane->head.ts < reader->report.start)
-			step(reader, lane);
-		if (lane->ready)
-			reader->heap[reader->nr_ready++] = lane;
+		if (!tcpu->ready)
+			load_head(reader, tcpu);
+		while (tcpu->ready && tcpu->head.ts < reader->report.start)
+			next_record(reader, tcpu);
+		if (tcpu->ready)
+			reader->heap[reader->nr_ready++] = tcpu;
 	}
 	for (unsigned int i = reader->nr_ready / 2; i--;)
 		sift_down(reader, i);
 }
 
-/* A consumer has let go of the ring since it last looked, so it looks again. */
+/* A consuming reader has unlocked the buffer since its last batch, so reload every CPU. */
 void trace_output_resume(struct text_reader *reader)
 {
 	if (!reader->consuming)
@@ -66,44 +66,44 @@ void trace_output_resume(struct text_reader *reader)
 	fill_heap(reader);
 }
 
-/* Make the earliest record the current one, and return its lane. */
+/* Makes the earliest record the current one, and returns its CPU, or NULL if there is none. */
 struct text_cpu *trace_output_current(struct text_reader *reader)
 {
-	struct text_cpu *lane;
+	struct text_cpu *tcpu;
 
 	if (!reader->nr_ready)
 		return NULL;
 
-	/* A lane that was empty at the horizon may have an earlier record by now. */
+	/* A CPU that was empty when last checked may have an earlier record by now. */
 	if (unlikely(reader->heap[0]->head.ts > reader->horizon)) {
 		reader->horizon = max(rb_now(reader->rb), reader->heap[0]->head.ts);
 		fill_heap(reader);
 	}
-	lane = reader->heap[0];
-	reader->iter.ent = lane->head.data;
-	reader->iter.ent_size = lane->head.size;
-	reader->iter.ts = lane->head.ts;
-	reader->iter.cpu = lane->cpu;
-	return lane;
+	tcpu = reader->heap[0];
+	reader->iter.ent = tcpu->head.data;
+	reader->iter.ent_size = tcpu->head.size;
+	reader->iter.ts = tcpu->head.ts;
+	reader->iter.cpu = tcpu->cpu;
+	return tcpu;
 }
 
-/* Be done with the current record. Returns how many were lost at the end of its lane. */
+/* Moves past the current record. If it was its CPU's last, returns how many were lost after it. */
 unsigned long trace_output_advance(struct text_reader *reader)
 {
-	struct text_cpu *lane = reader->heap[0];
+	struct text_cpu *tcpu = reader->heap[0];
 
 	if (!reader->peeked)
-		step(reader, lane);
+		next_record(reader, tcpu);
 	reader->peeked = false;
-	if (!lane->ready)
+	if (!tcpu->ready)
 		reader->heap[0] = reader->heap[--reader->nr_ready];
 	sift_down(reader, 0);
-	return !lane->ready && lane->browser ? lane->head.lost : 0;
+	return !tcpu->ready && tcpu->iter ? tcpu->head.lost : 0;
 }
 
 const struct rb_record *trace_output_peek(struct text_reader *reader)
 {
-	struct text_cpu *lane = reader->heap[0];
+	struct text_cpu *tcpu = reader->heap[0];
 
 	if (!reader->peeked) {
 		if (reader->iter.ent_size > TEXT_PEEK_BYTES)
@@ -112,15 +112,15 @@ const struct rb_record *trace_output_peek(struct text_reader *reader)
 			((u32 *)reader->current_copy)[i] = ((const u32 *)reader->iter.ent)[i];
 		reader->iter.ent = (void *)reader->current_copy;
 		reader->peeked = true;
-		step(reader, lane);
+		next_record(reader, tcpu);
 	}
-	/* What follows a loss is not the successor. */
-	return lane->ready && !lane->head.lost ? &lane->head : NULL;
+	/* After lost records, the next one is not the current record's successor. */
+	return tcpu->ready && !tcpu->head.lost ? &tcpu->head : NULL;
 }
 
 void trace_output_skip(struct text_reader *reader)
 {
-	step(reader, reader->heap[0]);
+	next_record(reader, reader->heap[0]);
 }
 
 size_t trace_output_state_size(const struct text_style *style)
@@ -146,7 +146,8 @@ struct text_reader *trace_output_alloc(size_t state_size)
 	return reader;
 }
 
-void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb, int only)
+void trace_output_attach(struct text_reader *reader, struct trace_array *tr, struct ring_buffer *rb,
+			 int only)
 {
 	int cpu;
 
@@ -167,7 +168,7 @@ void trace_output_attach(struct text_reader *reader, struct trace_array *tr, str
 	trace_seq_init(&reader->iter.tmp_seq);
 }
 
-/* About how much memory trace_output_open() takes. A report may be of all CPUs, whatever @cpu. */
+/* Estimates the memory that a reader takes. A latency report may cover all CPUs, whatever @cpu. */
 size_t trace_output_size(struct trace_array *tr, int cpu, bool consuming)
 {
 	size_t size = kmalloc_size_roundup(reader_size(trace_output_state_size(tr->tracer->style)));
@@ -180,8 +181,8 @@ size_t trace_output_size(struct trace_array *tr, int cpu, bool consuming)
 	return size;
 }
 
-/* Once all browsers are at their first record. */
-static void begin_browsing(struct text_reader *reader)
+/* Call when all iterators are at their first record. */
+static void start_iteration(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
 		reader->cpus[i].ready = false;
@@ -198,7 +199,7 @@ static void count_records(struct text_reader *reader)
 	reader->overrun = 0;
 	reader->dropped = 0;
 	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
-		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].browser);
+		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].iter);
 
 		reader->entries += stats->entries;
 		reader->overrun += stats->overrun;
@@ -210,6 +211,7 @@ static struct text_reader *new_reader(struct trace_array *tr, struct ring_buffer
 {
 	struct text_reader *reader = trace_output_alloc(trace_output_state_size(tr->tracer->style));
 
+	lockdep_assert_held(&trace_mutex);
 	if (reader) {
 		trace_output_attach(reader, tr, rb, cpu);
 		trace_output_cache_get();
@@ -217,7 +219,7 @@ static struct text_reader *new_reader(struct trace_array *tr, struct ring_buffer
 	return reader;
 }
 
-/* For a file that has only a notice to show. */
+/* Opens a reader without records, for a file that shows only a notice. */
 struct text_reader *trace_output_open_empty(struct trace_array *tr)
 {
 	struct text_reader *reader = new_reader(tr, tr->rb, RB_ALL_CPUS);
@@ -227,60 +229,60 @@ struct text_reader *trace_output_open_empty(struct trace_array *tr)
 	return reader;
 }
 
-static atomic_t open_browsers;
+static atomic_t nr_open_iters;
 
-/* Such a reader may still show records that have been cleared. */
+/* Whether a non-consuming reader is open. It may still print records that have been cleared. */
 bool trace_output_has_iters(void)
 {
-	return atomic_read(&open_browsers);
+	return atomic_read(&nr_open_iters);
 }
 
-static struct text_reader *open_browsing(struct trace_array *tr, struct ring_buffer *rb, int cpu,
-					 u64 since)
+static struct text_reader *open_iterators(struct trace_array *tr, struct ring_buffer *rb, int cpu,
+					  u64 since)
 {
 	struct text_reader *reader = new_reader(tr, rb, cpu);
 	unsigned int possible;
 
 	if (!reader)
 		return NULL;
-	/* A CPU that has never been online has nothing to browse. */
+	/* A CPU that has never been online has no buffer. */
 	possible = reader->nr_cpus;
 	reader->nr_cpus = 0;
 	for (unsigned int i = 0; i < possible; i++) {
-		struct text_cpu *lane = &reader->cpus[reader->nr_cpus];
+		struct text_cpu *tcpu = &reader->cpus[reader->nr_cpus];
 
-		lane->cpu = reader->cpus[i].cpu;
-		if (!rb_has_cpu(rb, lane->cpu))
+		tcpu->cpu = reader->cpus[i].cpu;
+		if (!rb_has_cpu(rb, tcpu->cpu))
 			continue;
 		reader->nr_cpus++;
-		lane->browser = rb_iter_open(rb, lane->cpu, since);
-		if (!lane->browser) {
+		tcpu->iter = rb_iter_open(rb, tcpu->cpu, since);
+		if (!tcpu->iter) {
 			trace_output_close(reader);
 			return NULL;
 		}
-		atomic_inc(&open_browsers);
+		atomic_inc(&nr_open_iters);
 	}
 	return reader;
 }
 
-/* Needs trace_mutex. A reader that does not consume sees the ring as it is now. */
+/* A non-consuming reader sees the records that the buffer holds now. */
 struct text_reader *trace_output_open(struct trace_array *tr, struct ring_buffer *rb, int cpu,
 				      bool consuming)
 {
 	struct text_reader *reader;
 
-	reader = consuming ? new_reader(tr, rb, cpu) : open_browsing(tr, rb, cpu, 0);
+	reader = consuming ? new_reader(tr, rb, cpu) : open_iterators(tr, rb, cpu, 0);
 	if (!reader)
 		return NULL;
 	reader->consuming = consuming;
 	if (!consuming) {
 		count_records(reader);
-		begin_browsing(reader);
+		start_iteration(reader);
 	}
 	return reader;
 }
 
-static struct text_reader *try_report(struct trace_array *tr)
+static struct text_reader *try_open_report(struct trace_array *tr)
 {
 	struct latency_report report;
 	struct text_reader *reader;
@@ -288,8 +290,8 @@ static struct text_reader *try_report(struct trace_array *tr)
 
 	scoped_guard(report)
 		report = tr->report;
-	reader = open_browsing(tr, tr->snapshot, report.all_cpus ? RB_ALL_CPUS : report.cpu,
-			       report.start ?: U64_MAX);
+	reader = open_iterators(tr, tr->snapshot, report.all_cpus ? RB_ALL_CPUS : report.cpu,
+				report.start ?: U64_MAX);
 	if (!reader)
 		return NULL;
 	scoped_guard(report)
@@ -301,10 +303,10 @@ static struct text_reader *try_report(struct trace_array *tr)
 	return ERR_PTR(-EAGAIN);
 }
 
-static bool report_is_cut(struct text_reader *reader)
+static bool report_is_incomplete(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
-		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].browser);
+		const struct rb_stats *stats = rb_iter_stats(reader->cpus[i].iter);
 
 		if (stats->overrun && stats->oldest_ts > reader->report.start)
 			return true;
@@ -312,19 +314,22 @@ static bool report_is_cut(struct text_reader *reader)
 	return reader->report.records_lost;
 }
 
-/* The worst stretch that the current latency tracer has seen: the end of what is in the spare. */
+/* Opens the worst case that the latency tracer has seen: the last records of the snapshot. */
 struct text_reader *trace_output_open_report(struct trace_array *tr)
 {
 	struct text_reader *reader;
 
-	/* Pausing is the last resort, since a stretch that ends meanwhile goes unseen. */
-	reader = try_report(tr);
+	/*
+	 * A new report can arrive while this one is being opened. Pausing is the last resort,
+	 * since a critical section that ends during the pause is missed.
+	 */
+	reader = try_open_report(tr);
 	if (IS_ERR(reader))
-		reader = try_report(tr);
+		reader = try_open_report(tr);
 	if (IS_ERR(reader)) {
 		rb_pause(tr->rb, RB_ALL_CPUS);
 		while (IS_ERR(reader))
-			reader = try_report(tr);
+			reader = try_open_report(tr);
 		rb_resume(tr->rb, RB_ALL_CPUS);
 	}
 	if (!reader)
@@ -332,12 +337,12 @@ struct text_reader *trace_output_open_report(struct trace_array *tr)
 
 	if (!reader->report.start)
 		reader->report.start = U64_MAX;
-	/* What the ring has overwritten matters only if it was of this stretch. */
+	/* Overwritten records matter only if they belonged to this critical section. */
 	count_records(reader);
 	reader->overrun = 0;
-	reader->cut = report_is_cut(reader);
+	reader->incomplete = report_is_incomplete(reader);
 	reader->entries = !!reader->report.first_call.ip;
-	begin_browsing(reader);
+	start_iteration(reader);
 	for (; trace_output_current(reader); trace_output_advance(reader))
 		reader->entries++;
 	trace_output_rewind(reader);
@@ -347,17 +352,17 @@ struct text_reader *trace_output_open_report(struct trace_array *tr)
 void trace_output_rewind(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_cpus; i++)
-		rb_iter_rewind(reader->cpus[i].browser);
-	begin_browsing(reader);
+		rb_iter_rewind(reader->cpus[i].iter);
+	start_iteration(reader);
 }
 
 void trace_output_close(struct text_reader *reader)
 {
 	for (unsigned int i = 0; i < reader->nr_cpus; i++) {
-		if (!reader->cpus[i].browser)
+		if (!reader->cpus[i].iter)
 			continue;
-		rb_iter_close(reader->cpus[i].browser);
-		atomic_dec(&open_browsers);
+		rb_iter_close(reader->cpus[i].iter);
+		atomic_dec(&nr_open_iters);
 	}
 	trace_output_free_protos(reader->prototypes);
 	trace_output_cache_put();

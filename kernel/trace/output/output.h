@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turning the records of a ring into lines of text, in order of time. */
+/* Turning the records of a ring buffer into lines of text, in time order. */
 #ifndef _TRACE_OUTPUT_OUTPUT_H
 #define _TRACE_OUTPUT_OUTPUT_H
 
@@ -13,29 +13,29 @@
 #include "lib/symbol_cache.h"
 #include "lib/viewpoint.h"
 
-/* One CPU's records, and the next of them. */
+/* A reader's position in one per-CPU buffer. @head is the next record to print. */
 struct text_cpu {
 	struct rb_record head;
-	struct rb_iter *browser;	/* NULL when consuming */
+	struct rb_iter *iter;		/* NULL when consuming */
 	int cpu;
 	bool ready;			/* @head is valid */
 	bool started;			/* one of its records has been printed */
 };
 
-/* The largest record that can look at its successor. */
+/* trace_output_peek() works only if the current record is no larger than this. */
 #define TEXT_PEEK_BYTES 80
 
 struct text_reader {
 	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
 	const struct tracer *tracer;	/* the one that was current at opening */
 	const struct text_style *style;	/* its style, if that applied then */
-	void *state;			/* the style's */
+	void *state;			/* the style's private state */
 	struct ring_buffer *rb;
 	int only_cpu;			/* or RB_ALL_CPUS */
 	bool consuming;
 	bool atomic;			/* the oops dump: nothing may sleep */
 
-	struct latency_report report;	/* if a latency tracer chose the records */
+	struct latency_report report;	/* set when reading a latency tracer's report */
 
 	/* private: merge.c */
 	struct text_cpu *cpus, **heap;
@@ -46,13 +46,13 @@ struct text_reader {
 
 	/* private: line.c */
 	struct sym_cache *names;
-	struct prototypes *prototypes;	/* arguments.c's */
+	struct prototypes *prototypes;	/* for arguments.c */
 	enum rb_origin origin;		/* of the current record */
-	struct viewpoint view;		/* likewise */
+	struct viewpoint view;		/* the time of the current record */
 	unsigned long index;		/* records printed so far */
-	u64 entries, overrun;		/* in the ring, and overwritten, at opening */
-	u64 dropped;			/* and refused by it */
-	bool cut;			/* the report lacks its first records, or all */
+	u64 entries, overrun;		/* records present and overwritten, at opening */
+	u64 dropped;			/* records that the buffer had rejected */
+	bool incomplete;		/* the report lacks its first records, or all */
 	struct trace_event *last_printer;
 	struct {
 		pid_t pid;
@@ -66,11 +66,11 @@ struct text_reader {
  * struct text_style - a tracer's own layout
  * @state_size: bytes at reader->state, zeroed whenever reading starts over
  * @cpu_state_size: further bytes after those, for each of nr_cpu_ids
- * @applies: if given, whether to use this layout at all
- * @header: what follows "# tracer: NAME\n#\n" in the file "trace"
- * @preface: what trace_pipe starts with; false if there is more than had room
- * @loss: tell of lost records, in place of the usual notice
- * @line: print the current record, or return false to get the usual line
+ * @applies: optional: returns whether to use this layout at all
+ * @header: prints what follows the "# tracer: NAME" lines in the file "trace"
+ * @preface: prints what trace_pipe starts with; returns false if not all of it fitted
+ * @loss: reports lost records, in place of the default notice
+ * @line: prints the current record, or returns false to get the default line
  *
  * The oops dump calls @line from any context, so it must not sleep or allocate.
  */
@@ -93,7 +93,7 @@ static inline bool text_option(const struct text_reader *reader, unsigned int bi
 	return option_bit_on(reader->iter.tr, bit);
 }
 
-/* From the start of the report, or else from when the ring was cleared, to the current record. */
+/* The current record's time since the report's start, or else since the buffer was cleared. */
 static inline u64 text_elapsed(const struct text_reader *reader)
 {
 	const struct trace_iterator *iter = &reader->iter;
@@ -105,13 +105,13 @@ static inline u64 text_elapsed(const struct text_reader *reader)
 
 /* The record after the current one on its CPU, if it is there yet. iter.ent may move. */
 const struct rb_record *trace_output_peek(struct text_reader *reader);
-/* Count the record that trace_output_peek() gave as printed. Its data is then gone. */
+/* Treats the record from trace_output_peek() as printed. Its data is then no longer valid. */
 void trace_output_skip(struct text_reader *reader);
 
 void trace_output_body(struct text_reader *reader);	/* the record, without context */
 void trace_output_message(struct text_reader *reader);	/* only the text of a print record */
 void trace_output_addr(struct text_reader *reader, unsigned long ip);	/* by sym-* options */
-void trace_output_ts(struct text_reader *reader, u64 stamp);	/* "%5llu.%06u", or "%12llu" */
+void trace_output_ts(struct text_reader *reader, u64 ts);	/* "%5llu.%06u", or "%12llu" */
 void trace_output_flags(struct trace_seq *s, const struct trace_entry *ent);	/* "d.h1." */
 void trace_output_lat_header(struct text_reader *reader);
 
@@ -142,16 +142,19 @@ static __always_inline void trace_output_parent(struct text_reader *reader, unsi
 	}
 }
 
-/* Who had @pid at the time of the current record, with line breaks escaped. Returns the length. */
+/*
+ * Gets the name of the task that had @pid at the time of the current record, with line breaks
+ * escaped. Returns its length.
+ */
 #define TEXT_COMM_SIZE (2 * TASK_COMM_LEN)
 unsigned int trace_output_comm(struct text_reader *reader, pid_t pid, char comm[TEXT_COMM_SIZE]);
 
 /* The mark for a long time: ' ' up to 10 us, then '+', '!', '#', '*', '@' and '$'. */
 char trace_output_delay_mark(u64 ns);
 
-/* Who prints each type of record: printers.c */
+/* The printer of each record type: printers.c */
 
-/* Held to read while printing, so that a module's printer cannot go meanwhile. */
+/* Read-locked while printing, so that a module's printer cannot be removed meanwhile. */
 extern struct rw_semaphore trace_output_sem;
 
 /* A zero @event->type is given a number. */
@@ -159,13 +162,13 @@ int trace_output_register(struct trace_event *event);
 void trace_output_replace(struct trace_event *old, struct trace_event *new);
 struct trace_event *trace_output_find_event(unsigned int type);
 void trace_output_init(void);
-/* The types so far have the same numbers at every boot of this kernel. */
+/* Marks the types registered so far as stable: every boot of this kernel numbers them alike. */
 void trace_output_freeze_types(void);
 bool trace_output_type_stable(unsigned int type);
 
 /* Readers: merge.c, header.c and line.c */
 
-/* Room that a line can count on. A longer one is cut, and says so. */
+/* The space that is guaranteed for one line. A longer line is truncated, with a notice. */
 #define TEXT_LINE_MAX (4 * TRACE_SEQ_SIZE)
 
 size_t trace_output_size(struct trace_array *tr, int cpu, bool consuming);

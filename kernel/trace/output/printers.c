@@ -1,27 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Who prints each type of record. */
+/* The table that maps a record's type number to the event that prints it. */
 #include <linux/xarray.h>
 
 #include "output/record_type.h"
 
 DECLARE_RWSEM(trace_output_sem);
 static DEFINE_XARRAY_ALLOC(printers);
-static struct trace_event *own_printers[RECORD_FIRST_EVENT] __ro_after_init;
+static struct trace_event *tracer_printers[RECORD_FIRST_EVENT] __ro_after_init;
 
-/* Numbers go round, so that a type in an old record is not soon another's. */
-static u32 next_type, first_unsettled __ro_after_init;
+/* Numbers are allocated cyclically, so that the type of an old record is not reused soon. */
+static u32 next_type, first_unstable __ro_after_init;
 
 void __init trace_output_freeze_types(void)
 {
-	first_unsettled = max_t(u32, next_type, RECORD_FIRST_EVENT);
+	first_unstable = max_t(u32, next_type, RECORD_FIRST_EVENT);
 }
 
 bool trace_output_type_stable(unsigned int type)
 {
-	return type < first_unsettled;
+	return type < first_unstable;
 }
 
-/* An event that comes with a number gets the next free one from there on, and only once. */
+/*
+ * An event that already has a number gets the first free one from there on. Registering the
+ * same event again does nothing.
+ */
 int trace_output_register(struct trace_event *event)
 {
 	u32 type = event->type ?: RECORD_FIRST_EVENT;
@@ -37,7 +40,7 @@ int trace_output_register(struct trace_event *event)
 	return 0;
 }
 
-/* Afterwards no reader uses @old. A NULL @new frees the number. */
+/* On return no reader uses @old. A NULL @new frees the type number. */
 void trace_output_replace(struct trace_event *old, struct trace_event *new)
 {
 	guard(rwsem_write)(&trace_output_sem);
@@ -49,7 +52,7 @@ void trace_output_replace(struct trace_event *old, struct trace_event *new)
 
 struct trace_event *trace_output_find_event(unsigned int type)
 {
-	return type < RECORD_FIRST_EVENT ? own_printers[type] : xa_load(&printers, type);
+	return type < RECORD_FIRST_EVENT ? tracer_printers[type] : xa_load(&printers, type);
 }
 
 static struct trace_event_fields *fields_of(const struct trace_event_call *call)
@@ -70,6 +73,6 @@ void __init trace_output_init(void)
 		type->call.event.funcs = &type->funcs;
 		type->funcs.trace = type->print;
 		if (type->print)
-			own_printers[type->call.event.type] = &type->call.event;
+			tracer_printers[type->call.event.type] = &type->call.event;
 	}
 }

@@ -3,11 +3,11 @@
 #include "output/internal.h"
 #include "output/record_type.h"
 
-static void put_as_decimal(struct text_reader *reader)
+static void print_decimal(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
-	u16 number = iter->ent->type;
-	struct trace_event *event = number < RECORD_FIRST_EVENT ? trace_output_find_event(number) : NULL;
+	u16 id = iter->ent->type;
+	struct trace_event *event = id < RECORD_FIRST_EVENT ? trace_output_find_event(id) : NULL;
 	const struct record_type *type = container_of(event, struct record_type, call.event);
 
 	if (text_option(reader, OPT_CONTEXT_INFO))
@@ -15,7 +15,7 @@ static void put_as_decimal(struct text_reader *reader)
 	if (event && type->print_raw)
 		type->print_raw(iter, event);
 	else
-		trace_seq_printf(&iter->seq, "type: %d\n", number);
+		trace_seq_printf(&iter->seq, "type: %d\n", id);
 }
 
 void trace_output_bin_context(struct text_reader *reader, put_bytes_fn put)
@@ -29,7 +29,7 @@ void trace_output_bin_context(struct text_reader *reader, put_bytes_fn put)
 	put(&iter->seq, &iter->ts, sizeof(iter->ts));
 }
 
-static void put_as_words(struct text_reader *reader, put_bytes_fn put)
+static void print_binary(struct text_reader *reader, put_bytes_fn put)
 {
 	struct trace_iterator *iter = &reader->iter;
 	const struct function_record *call = (const void *)iter->ent;
@@ -47,11 +47,11 @@ static void put_as_words(struct text_reader *reader, put_bytes_fn put)
 void trace_output_raw_line(struct text_reader *reader)
 {
 	if (text_option(reader, OPT_BIN)) {
-		put_as_words(reader, trace_seq_putmem);
+		print_binary(reader, trace_seq_putmem);
 	} else if (text_option(reader, OPT_HEX)) {
-		put_as_words(reader, trace_seq_putmem_hex);
+		print_binary(reader, trace_seq_putmem_hex);
 		trace_seq_putc(&reader->iter.seq, '\n');
 	} else {
-		put_as_decimal(reader);
+		print_decimal(reader);
 	}
 }

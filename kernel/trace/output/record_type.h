@@ -10,8 +10,6 @@
 #ifndef _TRACE_OUTPUT_RECORD_TYPE_H
 #define _TRACE_OUTPUT_RECORD_TYPE_H
 
-#include <linux/trace_events.h>
-
 #include "output/output.h"
 
 /**
@@ -33,7 +31,7 @@ struct record_type {
 
 extern const struct trace_event_class trace_output_class;
 
-/* It joins the kernel's other events in their section, so that it exists from the first record on. */
+/* The type goes in the section of built-in events, so it exists before any record is written. */
 #define DEFINE_RECORD_TYPE(event_name, number, members...)				\
 	static struct record_type record_type_##event_name = {				\
 		.call = {								\
@@ -44,7 +42,7 @@ extern const struct trace_event_class trace_output_class;
 	static struct trace_event_call *record_call_##event_name __used			\
 		__section("_ftrace_events") = &record_type_##event_name.call
 
-/* Rows for the members of struct @record##_record. */
+/* Field descriptions for the members of struct @record##_record. */
 #define RECORD_FIELDS(rows...) ((struct trace_event_fields[]){ rows, {} })
 #define RECORD_ROW(record, member, c_type, bytes, more...) {	\
 	.type = c_type, .name = #member, .size = bytes,		\
@@ -57,7 +55,7 @@ extern const struct trace_event_class trace_output_class;
 #define RECORD_ARRAY(record, c_type, member, count) \
 	RECORD_ROW(record, member, #c_type "[]", (count) * sizeof(c_type), .len = count)
 
-/* That section. It is freed after the boot. */
+/* The section of built-in events. It is freed after boot. */
 extern struct trace_event_call *__start_ftrace_events[], *__stop_ftrace_events[];
 
 #define for_each_builtin_call(call) \

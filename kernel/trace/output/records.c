@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records that the core and several tracers write: calls, stacks and messages. */
+/* Formats and printers of the common records: function calls, stack traces and messages. */
 #include <linux/mm.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
@@ -56,7 +56,7 @@ static void print_kernel_stack(struct trace_iterator *iter, struct trace_event *
 	}
 }
 
-/* A record has the host's number, which a later process may have got. */
+/* @tgid is a PID in the initial namespace. A later process may have reused it. */
 static struct mm_struct *mm_of_process(pid_t tgid)
 {
 	struct viewpoint *view = trace_viewpoint_get();
@@ -69,8 +69,11 @@ static struct mm_struct *mm_of_process(pid_t tgid)
 	return get_task_mm(task);
 }
 
-/* "/usr/lib/libc.so.6[+0x1f37]". Waiting for the mm here could deadlock with a mapper. */
-static bool put_user_object(struct trace_seq *s, struct mm_struct *mm, unsigned long ip)
+/*
+ * Prints "/usr/lib/libc.so.6[+0x1f37]". Waiting for mmap_lock here could deadlock with a task
+ * that is mapping the ring buffer.
+ */
+static bool print_user_object(struct trace_seq *s, struct mm_struct *mm, unsigned long ip)
 {
 	struct vm_area_struct *vma;
 	bool found;
@@ -102,7 +105,7 @@ static void print_user_stack(struct trace_iterator *iter, struct trace_event *ev
 	trace_seq_lit(&iter->seq, "<user stack trace>\n");
 	for (int i = 0; i < STACK_RECORD_CALLERS && record->caller[i]; i++) {
 		trace_seq_lit(&iter->seq, " => ");
-		if (!put_user_object(&iter->seq, mm, record->caller[i]) ||
+		if (!print_user_object(&iter->seq, mm, record->caller[i]) ||
 		    text_option(reader, OPT_SYM_ADDR))
 			trace_seq_printf(&iter->seq, " <%016lx>", record->caller[i]);
 		trace_seq_lit(&iter->seq, "\n");
@@ -131,7 +134,7 @@ DEFINE_RECORD_TYPE(user_stack, RECORD_USER_STACK,
 		RECORD_ARRAY(user_stack, unsigned long, caller, STACK_RECORD_CALLERS)),
 	.print_fmt = STACK_FORMAT);
 
-/* It ends with exactly the one newline that it was given, or is given one. */
+/* The output ends with one newline: the message's own, or one that is added. */
 void trace_output_message(struct text_reader *reader)
 {
 	const struct bprint_record *packed = (const void *)reader->iter.ent;

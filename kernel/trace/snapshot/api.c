@@ -1,18 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Snapshots that kernel code asks for. */
+/* The in-kernel API for snapshots. */
 #include <linux/export.h>
 #include <linux/kernel.h>
 #include <linux/slab.h>
 
 #include "core/snapshot.h"
 
-/* A module's say in whether tracing_snapshot_cond() takes one. */
+/* A module's callback, which decides whether tracing_snapshot_cond() takes a snapshot. */
 struct snapshot_condition {
 	cond_update_fn_t update;
 	void *data;
 };
 
-/* With no spare to save the trace in, stopping it is the next best thing. */
+/**
+ * tracing_snapshot - take a snapshot of the top-level instance
+ *
+ * If no snapshot buffer is allocated, this turns tracing off instead, which also preserves
+ * the trace. Any failure is reported by a message in the trace.
+ *
+ * Context: Any context.
+ */
 void tracing_snapshot(void)
 {
 	if (trace_top_level.rb && trace_snapshot_take(&trace_top_level, RB_ALL_CPUS) == -EINVAL)
@@ -20,8 +27,13 @@ void tracing_snapshot(void)
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot);
 
-/* These two may sleep. */
-
+/**
+ * tracing_alloc_snapshot - allocate the top-level instance's snapshot buffer
+ *
+ * Context: May sleep.
+ * Return: 0, also if it was allocated already; -ENOMEM; -EBUSY if the ring buffer is mapped;
+ * or -ENODEV without CONFIG_TRACER_SNAPSHOT.
+ */
 int tracing_alloc_snapshot(void)
 {
 	guard(mutex)(&trace_mutex);
@@ -29,6 +41,13 @@ int tracing_alloc_snapshot(void)
 }
 EXPORT_SYMBOL_GPL(tracing_alloc_snapshot);
 
+/**
+ * tracing_snapshot_alloc - take a snapshot of the top level, allocating the buffer if needed
+ *
+ * Does nothing if tracing_alloc_snapshot() fails.
+ *
+ * Context: May sleep.
+ */
 void tracing_snapshot_alloc(void)
 {
 	if (!tracing_alloc_snapshot())
@@ -37,12 +56,17 @@ void tracing_snapshot_alloc(void)
 EXPORT_SYMBOL_GPL(tracing_snapshot_alloc);
 
 /**
- * tracing_snapshot_cond_enable - give an instance a condition for its snapshots
+ * tracing_snapshot_cond_enable - set the condition for an instance's conditional snapshots
  * @tr: the instance, which can have one condition
  * @cond_data: what tracing_cond_snapshot_data() is to return
- * @update: asked by each tracing_snapshot_cond(), in the caller's context
+ * @update: called by each tracing_snapshot_cond(), in the caller's context with preemption
+ *	    disabled. It returns whether to take the snapshot.
  *
- * Return: 0, -EBUSY if it has one, or -ENOMEM.
+ * This also allocates the snapshot buffer, and keeps it from being freed.
+ *
+ * Context: May sleep.
+ * Return: 0; -EBUSY if @tr has a condition, runs a latency tracer, or has a mapped or
+ * persistent buffer; -ENOMEM; or -ENODEV without CONFIG_TRACER_SNAPSHOT.
  */
 int tracing_snapshot_cond_enable(struct trace_array *tr, void *cond_data, cond_update_fn_t update)
 {
@@ -63,6 +87,15 @@ int tracing_snapshot_cond_enable(struct trace_array *tr, void *cond_data, cond_u
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot_cond_enable);
 
+/**
+ * tracing_snapshot_cond_disable - remove an instance's snapshot condition
+ * @tr: the instance
+ *
+ * When this returns, the callback is no longer running. The snapshot buffer stays allocated.
+ *
+ * Context: May sleep.
+ * Return: 0, or -EINVAL if @tr has no condition.
+ */
 int tracing_snapshot_cond_disable(struct trace_array *tr)
 {
 	struct snapshot_condition *condition;
@@ -78,6 +111,13 @@ int tracing_snapshot_cond_disable(struct trace_array *tr)
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot_cond_disable);
 
+/**
+ * tracing_snapshot_cond - take a snapshot if the instance's condition allows it
+ * @tr: the instance. If it has no condition, the snapshot is always taken.
+ * @cond_data: passed to the condition's callback
+ *
+ * Context: Any context.
+ */
 void tracing_snapshot_cond(struct trace_array *tr, void *cond_data)
 {
 	const struct snapshot_condition *condition;
@@ -89,6 +129,13 @@ void tracing_snapshot_cond(struct trace_array *tr, void *cond_data)
 }
 EXPORT_SYMBOL_GPL(tracing_snapshot_cond);
 
+/**
+ * tracing_cond_snapshot_data - get the data of an instance's snapshot condition
+ * @tr: the instance
+ *
+ * Context: Any context.
+ * Return: the pointer given to tracing_snapshot_cond_enable(), or NULL if there is no condition.
+ */
 void *tracing_cond_snapshot_data(struct trace_array *tr)
 {
 	const struct snapshot_condition *condition;

@@ -7,14 +7,14 @@
 BOOT_PARAM("alloc_snapshot", alloc_snapshot);
 BOOT_PARAM("ftrace_boot_snapshot", boot_snapshot);
 
-static int __init prepare_snapshot(struct trace_array *top, char *name, struct refusal *why)
+static int __init alloc_boot_snapshot(struct trace_array *top, char *name, struct refusal *why)
 {
 	struct trace_array *tr = trace_instance_find(name);
 
-	return tr ? trace_snapshot_alloc(tr, why) : refuse(why, -ENOENT, "no instance is '%s'", name);
+	return tr ? trace_snapshot_alloc(tr, why) : refuse(why, -ENOENT, "no instance '%s'", name);
 }
 
-static int __init take_snapshot(struct trace_array *top, char *name, struct refusal *why)
+static int __init take_boot_snapshot(struct trace_array *top, char *name, struct refusal *why)
 {
 	struct trace_array *tr = trace_instance_find(name);
 
@@ -24,7 +24,7 @@ static int __init take_snapshot(struct trace_array *top, char *name, struct refu
 }
 
 /* The instances of "ftrace_boot_snapshot=a,b"; NULL if it means the top level, or is not given. */
-static const char * __init snapshot_instances(void)
+static const char * __init instance_list(void)
 {
 	return boot_snapshot && *boot_snapshot == '=' ? boot_snapshot + 1 : NULL;
 }
@@ -33,8 +33,8 @@ void __init trace_snapshot_boot_params(void)
 {
 	struct trace_array *top = &trace_top_level;
 
-	trace_apply_params(top, "ftrace_boot_snapshot", snapshot_instances(), ",", prepare_snapshot);
-	if ((alloc_snapshot || (boot_snapshot && !snapshot_instances())) && trace_snapshot_alloc(top, NULL))
+	trace_apply_params(top, "ftrace_boot_snapshot", instance_list(), ",", alloc_boot_snapshot);
+	if ((alloc_snapshot || (boot_snapshot && !instance_list())) && trace_snapshot_alloc(top, NULL))
 		pr_warn("tracing: the snapshot could not be allocated\n");
 }
 
@@ -42,7 +42,7 @@ void __init trace_snapshot_after_boot(void)
 {
 	struct trace_array *top = &trace_top_level;
 
-	trace_apply_params(top, "ftrace_boot_snapshot", snapshot_instances(), ",", take_snapshot);
-	if (boot_snapshot && !snapshot_instances() && !trace_snapshot_take(top, RB_ALL_CPUS))
+	trace_apply_params(top, "ftrace_boot_snapshot", instance_list(), ",", take_boot_snapshot);
+	if (boot_snapshot && !instance_list() && !trace_snapshot_take(top, RB_ALL_CPUS))
 		trace_array_puts(top, "** Boot snapshot taken **");
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the boot calls, under trace_mutex. */
+/* The snapshot's boot parameters. boot/ calls both functions under trace_mutex. */
 #ifndef _TRACE_SNAPSHOT_BOOT_H
 #define _TRACE_SNAPSHOT_BOOT_H
 
