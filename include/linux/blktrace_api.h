@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the block layer and its events take from the tracer. */
+/* The block tracer's interface to the block layer, its trace events and its drivers. */
 #ifndef _LINUX_BLKTRACE_API_H
 #define _LINUX_BLKTRACE_API_H
 
@@ -10,7 +10,7 @@
 #include <linux/relay.h>
 #include <uapi/linux/blktrace_api.h>
 
-/* Spell @opf as the letters of a block event's "rwbs" field. */
+/* Format @opf as the letters of a block event's "rwbs" field. */
 void blk_fill_rwbs(char *rwbs, blk_opf_t opf);
 
 /* A passthrough command addresses no sectors, so events show it as 0 + 0. */
@@ -58,7 +58,7 @@ void blk_trace_shutdown(struct request_queue *q);
 
 void blk_add_driver_data(struct request *rq, void *data, size_t len);
 
-__printf(3, 4) void __blk_trace_note_message(struct blk_trace *watch,
+__printf(3, 4) void __blk_trace_note_message(struct blk_trace *bt,
 					     struct cgroup_subsys_state *css, const char *fmt, ...);
 bool blk_trace_takes_messages(struct request_queue *q);
 
@@ -67,13 +67,13 @@ static inline bool blk_trace_note_message_enabled(struct request_queue *q)
 	return unlikely(rcu_access_pointer(q->blk_trace)) && blk_trace_takes_messages(q);
 }
 
-/* The arguments are evaluated only if the queue is watched. */
+/* The arguments are evaluated only if the queue is being traced. */
 #define blk_add_cgroup_trace_msg(q, css, fmt...) ({				\
 	guard(rcu)();								\
-	struct blk_trace *__watch = rcu_dereference((q)->blk_trace);		\
+	struct blk_trace *__bt = rcu_dereference((q)->blk_trace);		\
 										\
-	if (unlikely(__watch))							\
-		__blk_trace_note_message(__watch, css, fmt);			\
+	if (unlikely(__bt))							\
+		__blk_trace_note_message(__bt, css, fmt);			\
 })
 #define blk_add_trace_msg(q, fmt...) blk_add_cgroup_trace_msg(q, NULL, fmt)
 

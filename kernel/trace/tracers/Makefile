@@ -2,6 +2,7 @@
 
 obj-y += function/ graph/ profile/ stack/ sched_switch/ latency/ mmio/ branch/ blk/
 
-# The tracer that registers last heads available_tracers. libtracefs' tests
-# start that one in an instance, where mmiotrace, branch and blk cannot run.
+# These come last because the tracer that registers last is listed first in
+# available_tracers. libtracefs' tests start that one in an instance, where
+# mmiotrace, branch and blk cannot run.
 obj-y += sampling/ hwlat/ osnoise/

@@ -2,4 +2,4 @@
 # Symbols: blk_trace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-$(CONFIG_BLK_DEV_IO_TRACE) += channel.o ioctl.o probes.o sysfs.o tracer.o watch.o
+obj-$(CONFIG_BLK_DEV_IO_TRACE) += attach.o channel.o ioctl.o probes.o sysfs.o tracer.o

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Block tracing. A queue is watched from sysfs, or by the ioctls in ioctl.c.
- * Each step of a request becomes a note, which can go two ways:
+ * Block tracing. Tracing of a queue is set up from sysfs, or by the ioctls in ioctl.c. Each
+ * step of a request becomes a struct blk_event, which has two possible destinations:
  *
- *	tracepoint -> the queue's filter -+-> the top ring, if its tracer is "blk"
+ *	tracepoint -> the queue's filter -+-> the top level's ring buffer, if its tracer is "blk"
  *					  '-> the queue's relay channel, if started
  */
 #ifndef _TRACE_TRACERS_BLK_BLK_H
@@ -18,14 +18,14 @@
 struct blk_channel;
 
 /**
- * struct blk_trace - a watched queue
- * @categories: a note passes if it is in any of these BLK_TC_*,
- * @first_sector: and starts at sector 0, or from here
- * @last_sector: to here,
- * @pid: and comes from this task, unless that is 0
- * @dev: the disk or partition that was asked for
- * @relaying: notes go to @channel
- * @channel: NULL unless an ioctl made the watch
+ * struct blk_trace - the filter and the relay channel of a traced queue
+ * @categories: an event passes only if it is in one of these BLK_TC_*
+ * @first_sector: an event passes only if its sector is 0, or is at least this
+ * @last_sector: and at most this
+ * @pid: unless this is 0, only the events of this task pass
+ * @dev: the disk or partition for which tracing was set up
+ * @relaying: events are written to @channel
+ * @channel: NULL unless tracing was set up by ioctl
  *
  * It changes under its queue's debugfs_mutex, and probes find it under RCU.
  */
@@ -38,7 +38,10 @@ struct blk_trace {
 	struct blk_channel *channel;
 };
 
-/* One step. The id of @cgroup, unless 0, and then @extra follow the fixed part. */
+/*
+ * One step of a request. In a record, @cgroup (unless it is 0) and then @extra follow the
+ * struct blk_io_trace.
+ */
 struct blk_event {
 	u32 action;		/* a BLK_TA_* or BLK_TN_*, with all its categories */
 	u32 bytes;
@@ -49,35 +52,35 @@ struct blk_event {
 	u64 cgroup;
 };
 
-static __always_inline unsigned int blk_event_size(const struct blk_event *note)
+static __always_inline unsigned int blk_event_size(const struct blk_event *event)
 {
-	return sizeof(struct blk_io_trace) + (note->cgroup ? sizeof(u64) : 0) + note->extra_len;
+	return sizeof(struct blk_io_trace) + (event->cgroup ? sizeof(u64) : 0) + event->extra_len;
 }
 
-/* All but the first 8 bytes, where a record in the ring has its header. */
-static __always_inline void blk_event_fill(struct blk_io_trace *to, const struct blk_event *note,
+/* Fills all but the first 8 bytes, where a record in the ring buffer has its header. */
+static __always_inline void blk_event_fill(struct blk_io_trace *to, const struct blk_event *event,
 					   dev_t dev, u64 time)
 {
 	u8 *rest = (u8 *)(to + 1);
 
 	to->time = time;
-	to->sector = note->sector;
-	to->bytes = note->bytes;
-	to->action = note->action | (note->cgroup ? __BLK_TA_CGROUP : 0);
+	to->sector = event->sector;
+	to->bytes = event->bytes;
+	to->action = event->action | (event->cgroup ? __BLK_TA_CGROUP : 0);
 	to->pid = current->pid;
 	to->device = dev;
 	to->cpu = raw_smp_processor_id();
-	to->error = note->error;
-	to->pdu_len = blk_event_size(note) - sizeof(*to);
-	if (note->cgroup) {
-		memcpy(rest, &note->cgroup, sizeof(u64));
+	to->error = event->error;
+	to->pdu_len = blk_event_size(event) - sizeof(*to);
+	if (event->cgroup) {
+		memcpy(rest, &event->cgroup, sizeof(u64));
 		rest += sizeof(u64);
 	}
-	if (note->extra_len)
-		memcpy(rest, note->extra, note->extra_len);
+	if (event->extra_len)
+		memcpy(rest, event->extra, event->extra_len);
 }
 
-/* watch.c. These need the queue's debugfs_mutex. */
+/* attach.c */
 
 static inline struct blk_trace *blk_trace_of(struct request_queue *q)
 {
@@ -85,11 +88,11 @@ static inline struct blk_trace *blk_trace_of(struct request_queue *q)
 }
 
 struct blk_trace *blk_trace_alloc(dev_t dev, struct block_device *bdev);
-int blk_trace_attach(struct request_queue *q, struct blk_trace *watch);	/* frees it on failure */
+int blk_trace_attach(struct request_queue *q, struct blk_trace *bt);	/* frees it on failure */
 void blk_trace_detach(struct request_queue *q);
-void blk_trace_free(struct blk_trace *watch);
+void blk_trace_free(struct blk_trace *bt);
 
-/* Put the reason, if any, in the top level's error_log. Not under debugfs_mutex. */
+/* Write the reason, if any, to the top level's error_log. Not under debugfs_mutex. Returns @err. */
 int blk_trace_log_error(int err, const char *command, const struct refusal *why);
 
 /* probes.c */
@@ -97,12 +100,12 @@ int blk_trace_probes_get(void);
 void blk_trace_probes_put(void);
 
 /* channel.c */
-int blk_trace_channel_open(struct blk_trace *watch, struct dentry *folder,
+int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir,
 			   const struct blk_user_trace_setup *setup, struct refusal *why);
-void blk_trace_channel_close(struct blk_trace *watch);
-void blk_trace_channel_start(struct blk_trace *watch);
-void blk_trace_channel_stop(struct blk_trace *watch);
-void blk_trace_channel_write(struct blk_trace *watch, const struct blk_event *note);
+void blk_trace_channel_close(struct blk_trace *bt);
+void blk_trace_channel_start(struct blk_trace *bt);
+void blk_trace_channel_stop(struct blk_trace *bt);
+void blk_trace_channel_write(struct blk_trace *bt, const struct blk_event *event);
 
 /* sysfs.c */
 extern struct attribute_group blk_trace_attr_group;

@@ -8,59 +8,65 @@
 
 struct blk_channel {
 	struct rchan *relay;
-	u32 __percpu *sequence;		/* of the last step that each CPU wrote */
+	u32 __percpu *sequence;		/* of the last event that each CPU wrote */
 	atomic_t dropped;
 	dev_t dev;
 	struct list_head link;		/* in @started */
-	struct dentry *folder;		/* once it has its files */
-	struct dentry *own_folder;	/* NULL if that is the queue's */
+	struct dentry *dir;		/* set once it has its files */
+	struct dentry *own_dir;		/* NULL if @dir is the queue's */
 };
 
 static DEFINE_MUTEX(started_lock);
 static LIST_HEAD(started);
 
-/* Counts the starts. A task whose btrace_seq equals it has told its name to all channels. */
+/*
+ * Counts the starts of channels. If a task's btrace_seq equals it, the task's name has been
+ * written to every started channel.
+ */
 static unsigned int starts;
 
-/* With interrupts off, which keeps a CPU's notes in order of time and sequence. */
-static void write_note(struct blk_channel *channel, const struct blk_event *note)
+/* Called with interrupts off, which keeps a CPU's events in order of time and sequence. */
+static void relay_event(struct blk_channel *channel, const struct blk_event *event)
 {
-	struct blk_io_trace *to = relay_reserve(channel->relay, blk_event_size(note));
+	struct blk_io_trace *to = relay_reserve(channel->relay, blk_event_size(event));
 
 	if (!to) {
 		atomic_inc(&channel->dropped);
 		return;
 	}
 	to->magic = BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION;
-	to->sequence = note->action & BLK_TC_ACT(BLK_TC_NOTIFY) ?
+	to->sequence = event->action & BLK_TC_ACT(BLK_TC_NOTIFY) ?
 		       0 : __this_cpu_inc_return(*channel->sequence);
-	blk_event_fill(to, note, channel->dev, ktime_get_ns());
+	blk_event_fill(to, event, channel->dev, ktime_get_ns());
 }
 
-static noinline void introduce_task(void)
+static noinline void write_task_name(void)
 {
-	struct blk_event note = {
+	struct blk_event event = {
 		BLK_TN_PROCESS, .extra = current->comm, .extra_len = TASK_COMM_LEN,
 	};
 	struct blk_channel *channel;
 
-	/* Pairs with the release in blk_trace_channel_start(): the list has all that this counts. */
+	/*
+	 * Pairs with the release in blk_trace_channel_start(): the list has every channel
+	 * counted.
+	 */
 	current->btrace_seq = smp_load_acquire(&starts);
 	list_for_each_entry_lockless(channel, &started, link)
-		write_note(channel, &note);
+		relay_event(channel, &event);
 }
 
-void blk_trace_channel_write(struct blk_trace *watch, const struct blk_event *note)
+void blk_trace_channel_write(struct blk_trace *bt, const struct blk_event *event)
 {
 	guard(irqsave)();
 	if (unlikely(current->btrace_seq != READ_ONCE(starts)))
-		introduce_task();
-	write_note(watch->channel, note);
+		write_task_name();
+	relay_event(bt->channel, event);
 }
 
-void blk_trace_channel_start(struct blk_trace *watch)
+void blk_trace_channel_start(struct blk_trace *bt)
 {
-	struct blk_channel *channel = watch->channel;
+	struct blk_channel *channel = bt->channel;
 	struct timespec64 now;
 	u32 date[2];
 
@@ -68,25 +74,31 @@ void blk_trace_channel_start(struct blk_trace *watch)
 	date[0] = now.tv_sec;
 	date[1] = now.tv_nsec;
 	scoped_guard(irqsave)
-		write_note(channel, &(struct blk_event){
+		relay_event(channel, &(struct blk_event){
 			BLK_TN_TIMESTAMP, .extra = date, .extra_len = sizeof(date) });
 
 	guard(mutex)(&started_lock);
 	list_add_rcu(&channel->link, &started);
-	/* Pairs with the acquire in introduce_task(). A new task's count is 0. */
+	/*
+	 * Pairs with the acquire in write_task_name(), which must find the channel on the
+	 * list. The count skips 0, which is a new task's btrace_seq.
+	 */
 	smp_store_release(&starts, starts + 1 ?: 1);
-	/* Pairs with the acquire in probes.c. */
-	smp_store_release(&watch->relaying, true);
+	/*
+	 * Pairs with the acquire in write_event(): events come after the timestamp and the
+	 * count.
+	 */
+	smp_store_release(&bt->relaying, true);
 }
 
-/* Flushing touches every CPU's buffer, so the writers must have left. */
-void blk_trace_channel_stop(struct blk_trace *watch)
+/* Flushing touches every CPU's buffer, so wait for the writers first. */
+void blk_trace_channel_stop(struct blk_trace *bt)
 {
-	WRITE_ONCE(watch->relaying, false);
+	WRITE_ONCE(bt->relaying, false);
 	scoped_guard(mutex, &started_lock)
-		list_del_rcu(&watch->channel->link);
+		list_del_rcu(&bt->channel->link);
 	synchronize_rcu();
-	relay_flush(watch->channel->relay);
+	relay_flush(bt->channel->relay);
 }
 
 static ssize_t write_message(struct file *file, const char __user *from, size_t count, loff_t *pos)
@@ -112,10 +124,10 @@ static const struct file_operations message_fops = {
 	.llseek = noop_llseek,
 };
 
-static struct dentry *create_file(const char *name, struct dentry *folder, umode_t mode,
+static struct dentry *create_file(const char *name, struct dentry *dir, umode_t mode,
 				  struct rchan_buf *buffer, int *is_global)
 {
-	return debugfs_create_file(name, mode, folder, buffer, &relay_file_operations);
+	return debugfs_create_file(name, mode, dir, buffer, &relay_file_operations);
 }
 
 static int remove_file(struct dentry *file)
@@ -124,37 +136,37 @@ static int remove_file(struct dentry *file)
 	return 0;
 }
 
-/* Without a subbuf_start(), a full buffer refuses new notes. */
+/* Without a subbuf_start() callback, a full buffer drops new events. */
 static const struct rchan_callbacks relay_calls = {
 	.create_buf_file = create_file,
 	.remove_buf_file = remove_file,
 };
 
-void blk_trace_channel_close(struct blk_trace *watch)
+void blk_trace_channel_close(struct blk_trace *bt)
 {
-	struct blk_channel *channel = watch->channel;
+	struct blk_channel *channel = bt->channel;
 
-	if (channel->folder) {
-		debugfs_lookup_and_remove("dropped", channel->folder);
-		debugfs_lookup_and_remove("msg", channel->folder);
+	if (channel->dir) {
+		debugfs_lookup_and_remove("dropped", channel->dir);
+		debugfs_lookup_and_remove("msg", channel->dir);
 	}
 	relay_close(channel->relay);
-	debugfs_remove(channel->own_folder);
+	debugfs_remove(channel->own_dir);
 	free_percpu(channel->sequence);
 	kfree(channel);
 }
 
-static struct dentry *make_folder(const char *name)
+static struct dentry *create_dir(const char *name)
 {
 	struct dentry *block = debugfs_lookup("block", NULL);
-	struct dentry *folder = block ? debugfs_create_dir(name, block) : NULL;
+	struct dentry *dir = block ? debugfs_create_dir(name, block) : NULL;
 
 	dput(block);
-	return IS_ERR(folder) ? NULL : folder;
+	return IS_ERR(dir) ? NULL : dir;
 }
 
-/* With a NULL @folder, it gets one of its own. After a failure, the caller frees @watch. */
-int blk_trace_channel_open(struct blk_trace *watch, struct dentry *folder,
+/* If @dir is NULL, the channel gets its own directory. After a failure, the caller frees @bt. */
+int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir,
 			   const struct blk_user_trace_setup *setup, struct refusal *why)
 {
 	u64 pages = DIV_ROUND_UP_ULL((u64)setup->buf_size * setup->buf_nr, PAGE_SIZE);
@@ -166,24 +178,24 @@ int blk_trace_channel_open(struct blk_trace *watch, struct dentry *folder,
 	channel = kzalloc(sizeof(*channel), GFP_KERNEL);
 	if (!channel)
 		return -ENOMEM;
-	watch->channel = channel;
-	channel->dev = watch->dev;
+	bt->channel = channel;
+	channel->dev = bt->dev;
 	channel->sequence = alloc_percpu(u32);
 	if (!channel->sequence)
 		return -ENOMEM;
 
-	if (!folder)
-		folder = channel->own_folder = make_folder(setup->name);
-	if (IS_ERR_OR_NULL(folder))
-		return refuse(why, -ENOENT, "debugfs has no folder for '%s'", setup->name);
-	channel->relay = relay_open("trace", folder, setup->buf_size, setup->buf_nr, &relay_calls,
+	if (!dir)
+		dir = channel->own_dir = create_dir(setup->name);
+	if (IS_ERR_OR_NULL(dir))
+		return refuse(why, -ENOENT, "debugfs has no directory for '%s'", setup->name);
+	channel->relay = relay_open("trace", dir, setup->buf_size, setup->buf_nr, &relay_calls,
 				    NULL);
 	if (!channel->relay)
 		return refuse(why, -EIO, "relay cannot make '%u' buffers of %u bytes",
 			      setup->buf_nr, setup->buf_size);
 
-	debugfs_create_atomic_t("dropped", 0444, folder, &channel->dropped);
-	debugfs_create_file("msg", 0200, folder, watch, &message_fops);
-	channel->folder = folder;
+	debugfs_create_atomic_t("dropped", 0444, dir, &channel->dropped);
+	debugfs_create_file("msg", 0200, dir, bt, &message_fops);
+	channel->dir = dir;
 	return 0;
 }

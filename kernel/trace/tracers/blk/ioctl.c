@@ -6,12 +6,12 @@
 #include "lib/pid_list.h"
 #include "tracers/blk/blk.h"
 
-static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
-		 const struct blk_user_trace_setup *setup, struct refusal *why)
+static int setup_queue(struct request_queue *q, dev_t dev, struct block_device *bdev,
+		       const struct blk_user_trace_setup *setup, struct refusal *why)
 {
 	bool whole = bdev && !bdev_is_partition(bdev);
 	unsigned int pid = setup->pid;
-	struct blk_trace *watch;
+	struct blk_trace *bt;
 	int err;
 
 	if (!setup->buf_size || !setup->buf_nr)
@@ -25,34 +25,35 @@ static int begin(struct request_queue *q, dev_t dev, struct block_device *bdev,
 		return refuse(why, -EBUSY,
 			      "the disk of '%s' is traced already; 0 in its trace/enable ends that",
 			      setup->name);
-	watch = blk_trace_alloc(dev, bdev);
-	if (!watch)
+	bt = blk_trace_alloc(dev, bdev);
+	if (!bt)
 		return -ENOMEM;
-	watch->categories = setup->act_mask ?: watch->categories;
-	watch->first_sector = setup->start_lba ?: watch->first_sector;
-	watch->last_sector = setup->end_lba ?: watch->last_sector;
-	watch->pid = pid;
+	bt->categories = setup->act_mask ?: bt->categories;
+	bt->first_sector = setup->start_lba ?: bt->first_sector;
+	bt->last_sector = setup->end_lba ?: bt->last_sector;
+	bt->pid = pid;
 
-	err = blk_trace_channel_open(watch, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
+	err = blk_trace_channel_open(bt, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
 	if (!err)
-		return blk_trace_attach(q, watch);
-	blk_trace_free(watch);
+		return blk_trace_attach(q, bt);
+	blk_trace_free(bt);
 	return err;
 }
 
 /**
- * set_up - give a queue a relay channel, not yet started
+ * blk_setup - give a queue a relay channel, not yet started
  * @q: the queue
- * @name: for the channel's folder in debugfs
- * @dev: the device number that its notes bear
+ * @name: the name of the channel's directory in debugfs
+ * @dev: the device number to put in its events
  * @bdev: the disk or partition, or NULL
  * @setup: the buffers and the filter, as the user gave them
- * @answer: where the user wants the folder's name; both layouts start with it
+ * @answer: the user's structure, whose first member in both layouts receives the name
  *
- * Return: 0 or an errno.
+ * Return: 0 or a negative errno.
  */
-static int set_up(struct request_queue *q, const char *name, dev_t dev, struct block_device *bdev,
-		  struct blk_user_trace_setup *setup, char __user *answer)
+static int blk_setup(struct request_queue *q, const char *name, dev_t dev,
+		     struct block_device *bdev, struct blk_user_trace_setup *setup,
+		     char __user *answer)
 {
 	struct refusal why = {};
 
@@ -60,18 +61,19 @@ static int set_up(struct request_queue *q, const char *name, dev_t dev, struct b
 	strreplace(setup->name, '/', '_');
 	if (copy_to_user(answer, setup->name, sizeof(setup->name)))
 		return -EFAULT;
-	return blk_trace_log_error(begin(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
+	return blk_trace_log_error(setup_queue(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
 }
 
 /**
- * blk_trace_setup - carry out BLKTRACESETUP
- * @q: the queue to watch
- * @name: for its folder in debugfs
- * @dev: the device number that its notes bear
- * @bdev: the disk or partition to keep to, or NULL
+ * blk_trace_setup - handle BLKTRACESETUP
+ * @q: the queue to trace
+ * @name: the name of its directory in debugfs
+ * @dev: the device number to put in its events
+ * @bdev: the disk or partition to limit tracing to, or NULL
  * @arg: the user's &struct blk_user_trace_setup
  *
- * Return: 0, -EBUSY if the queue is watched already, or another errno.
+ * Context: May sleep. Takes the queue's debugfs_mutex.
+ * Return: 0, -EBUSY if the queue is traced already, or another negative errno.
  */
 int blk_trace_setup(struct request_queue *q, char *name, dev_t dev, struct block_device *bdev,
 		    char __user *arg)
@@ -80,48 +82,50 @@ int blk_trace_setup(struct request_queue *q, char *name, dev_t dev, struct block
 
 	if (copy_from_user(&setup, arg, sizeof(setup)))
 		return -EFAULT;
-	return set_up(q, name, dev, bdev, &setup, arg);
+	return blk_setup(q, name, dev, bdev, &setup, arg);
 }
 EXPORT_SYMBOL_GPL(blk_trace_setup);
 
 static int start_or_stop(struct request_queue *q, bool start, struct refusal *why)
 {
-	struct blk_trace *watch;
+	struct blk_trace *bt;
 
 	guard(mutex)(&q->debugfs_mutex);
-	watch = blk_trace_of(q);
-	if (!watch || !watch->channel)
+	bt = blk_trace_of(q);
+	if (!bt || !bt->channel)
 		return refuse(why, -EINVAL, "'BLKTRACESETUP' must come first");
-	if (watch->relaying == start)
+	if (bt->relaying == start)
 		return refuse(why, -EINVAL, "the trace is '%s' already", start ? "started" : "stopped");
 	if (start)
-		blk_trace_channel_start(watch);
+		blk_trace_channel_start(bt);
 	else
-		blk_trace_channel_stop(watch);
+		blk_trace_channel_stop(bt);
 	return 0;
 }
 
 /**
- * blk_trace_startstop - carry out BLKTRACESTART or BLKTRACESTOP
+ * blk_trace_startstop - handle BLKTRACESTART or BLKTRACESTOP
  * @q: a queue that blk_trace_setup() was called for
- * @start: which of the two
+ * @start: nonzero to start the relay channel, 0 to stop and flush it
  *
- * Return: 0, or -EINVAL if it is in that state already, or not set up.
+ * Context: May sleep. Takes the queue's debugfs_mutex.
+ * Return: 0, or -EINVAL if the channel is in that state already, or is not set up.
  */
 int blk_trace_startstop(struct request_queue *q, int start)
 {
 	struct refusal why = {};
 
-	return blk_trace_log_error(start_or_stop(q, start, &why), start ? "BLKTRACESTART" : "BLKTRACESTOP",
-				   &why);
+	return blk_trace_log_error(start_or_stop(q, start, &why),
+				   start ? "BLKTRACESTART" : "BLKTRACESTOP", &why);
 }
 EXPORT_SYMBOL_GPL(blk_trace_startstop);
 
 /**
- * blk_trace_remove - carry out BLKTRACETEARDOWN
- * @q: a queue
+ * blk_trace_remove - handle BLKTRACETEARDOWN
+ * @q: the queue to stop tracing
  *
- * Return: 0, or -EINVAL if it was not watched.
+ * Context: May sleep. Takes the queue's debugfs_mutex.
+ * Return: 0, or -EINVAL if the queue was not being traced.
  */
 int blk_trace_remove(struct request_queue *q)
 {
@@ -133,20 +137,20 @@ int blk_trace_remove(struct request_queue *q)
 }
 EXPORT_SYMBOL_GPL(blk_trace_remove);
 
-/* The queue is going, and the caller holds its debugfs_mutex. */
+/* The block layer calls this when it removes the queue, with debugfs_mutex held. */
 void blk_trace_shutdown(struct request_queue *q)
 {
 	blk_trace_detach(q);
 }
 
 #ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT
-static int set_up_compat(struct block_device *bdev, const char *name, char __user *arg)
+static int setup_compat(struct block_device *bdev, const char *name, char __user *arg)
 {
 	struct compat_blk_user_trace_setup old;
 
 	if (copy_from_user(&old, arg, sizeof(old)))
 		return -EFAULT;
-	return set_up(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, &(struct blk_user_trace_setup){
+	return blk_setup(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, &(struct blk_user_trace_setup){
 		.act_mask = old.act_mask, .buf_size = old.buf_size, .buf_nr = old.buf_nr,
 		.start_lba = old.start_lba, .end_lba = old.end_lba, .pid = old.pid,
 	}, arg);
@@ -162,7 +166,7 @@ int blk_trace_ioctl(struct block_device *bdev, unsigned int cmd, char __user *ar
 	switch (cmd) {
 #ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT
 	case BLKTRACESETUP32:
-		return set_up_compat(bdev, name, arg);
+		return setup_compat(bdev, name, arg);
 #endif
 	case BLKTRACESETUP:
 		return blk_trace_setup(q, name, bdev->bd_dev, bdev, arg);

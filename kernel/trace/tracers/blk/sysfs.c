@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The folder trace/ of each disk and partition. Setting any part of the filter begins a watch. */
+/*
+ * The sysfs directory trace/ of each disk and partition. Setting any part of the filter starts
+ * tracing the queue.
+ */
 #include <linux/device.h>
 #include <linux/slab.h>
 
@@ -9,8 +12,8 @@
 
 enum setting { ENABLE, ACT_MASK, PID, START_LBA, END_LBA };
 
-struct setting_attribute {
-	struct device_attribute attribute;
+struct setting_attr {
+	struct device_attribute dev;
 	enum setting setting;
 };
 
@@ -29,30 +32,30 @@ static ssize_t show_categories(char *page, unsigned long categories)
 	return len + sysfs_emit_at(page, len, "\n");
 }
 
-/* 0 would say that every task is watched. */
+/* A task outside the reader's PID namespace is not shown as 0, which means every task. */
 static ssize_t show_pid(char *page, int pid)
 {
 	return pid < 0 ? sysfs_emit(page, "outside\n") : sysfs_emit(page, "%d\n", pid);
 }
 
-static ssize_t show(struct device *dev, struct device_attribute *attribute, char *page)
+static ssize_t attr_show(struct device *dev, struct device_attribute *attribute, char *page)
 {
-	enum setting setting = container_of(attribute, struct setting_attribute, attribute)->setting;
+	enum setting setting = container_of(attribute, struct setting_attr, dev)->setting;
 	struct request_queue *q = bdev_get_queue(dev_to_bdev(dev));
-	const struct blk_trace *watch;
+	const struct blk_trace *bt;
 
 	guard(mutex)(&q->debugfs_mutex);
-	watch = blk_trace_of(q);
+	bt = blk_trace_of(q);
 	if (setting == ENABLE)
-		return sysfs_emit(page, "%d\n", !!watch);
-	if (!watch)
+		return sysfs_emit(page, "%d\n", !!bt);
+	if (!bt)
 		return sysfs_emit(page, "disabled\n");
 	if (setting == ACT_MASK)
-		return show_categories(page, watch->categories);
+		return show_categories(page, bt->categories);
 	if (setting == PID)
-		return show_pid(page, trace_pid_to_user(watch->pid));
+		return show_pid(page, trace_pid_to_user(bt->pid));
 	return sysfs_emit(page, "%llu\n",
-			  setting == START_LBA ? watch->first_sector : watch->last_sector);
+			  setting == START_LBA ? bt->first_sector : bt->last_sector);
 }
 
 static int parse_categories(char *names, u64 *categories, struct refusal *why)
@@ -86,7 +89,7 @@ static int translate_pid(u64 *value, struct refusal *why)
 	return err;
 }
 
-static int parse(enum setting setting, const char *page, u64 *value, struct refusal *why)
+static int parse_setting(enum setting setting, const char *page, u64 *value, struct refusal *why)
 {
 	char *copy __free(kfree) = kstrdup(page, GFP_KERNEL);
 	char *text;
@@ -100,10 +103,10 @@ static int parse(enum setting setting, const char *page, u64 *value, struct refu
 	return setting == PID ? translate_pid(value, why) : 0;
 }
 
-static int apply(struct block_device *bdev, enum setting setting, u64 value)
+static int apply_setting(struct block_device *bdev, enum setting setting, u64 value)
 {
 	struct request_queue *q = bdev_get_queue(bdev);
-	struct blk_trace *old, *watch;
+	struct blk_trace *old, *bt;
 
 	guard(mutex)(&q->debugfs_mutex);
 	if (setting == ENABLE && !value) {
@@ -111,35 +114,36 @@ static int apply(struct block_device *bdev, enum setting setting, u64 value)
 		return 0;
 	}
 	old = blk_trace_of(q);
-	watch = old ?: blk_trace_alloc(bdev->bd_dev, bdev);
-	if (!watch)
+	bt = old ?: blk_trace_alloc(bdev->bd_dev, bdev);
+	if (!bt)
 		return -ENOMEM;
 
 	if (setting == ACT_MASK)
-		WRITE_ONCE(watch->categories, value);
+		WRITE_ONCE(bt->categories, value);
 	else if (setting == PID)
-		WRITE_ONCE(watch->pid, value);
+		WRITE_ONCE(bt->pid, value);
 	else if (setting == START_LBA)
-		WRITE_ONCE(watch->first_sector, value);
+		WRITE_ONCE(bt->first_sector, value);
 	else if (setting == END_LBA)
-		WRITE_ONCE(watch->last_sector, value);
-	return old ? 0 : blk_trace_attach(q, watch);
+		WRITE_ONCE(bt->last_sector, value);
+	return old ? 0 : blk_trace_attach(q, bt);
 }
 
-static ssize_t store(struct device *dev, struct device_attribute *attribute, const char *page,
-		     size_t count)
+static ssize_t attr_store(struct device *dev, struct device_attribute *attribute, const char *page,
+			  size_t count)
 {
-	enum setting setting = container_of(attribute, struct setting_attribute, attribute)->setting;
+	enum setting setting = container_of(attribute, struct setting_attr, dev)->setting;
 	struct refusal why = {};
 	u64 value;
-	int err = trace_check_encoding(page, count, NULL, &why) ?: parse(setting, page, &value, &why) ?:
-		  apply(dev_to_bdev(dev), setting, value);
+	int err = trace_check_encoding(page, count, NULL, &why) ?:
+		  parse_setting(setting, page, &value, &why) ?:
+		  apply_setting(dev_to_bdev(dev), setting, value);
 
 	return blk_trace_log_error(err, page, &why) ?: count;
 }
 
 #define SETTING(name, setting) \
-	(&(&(struct setting_attribute){ __ATTR(name, 0644, show, store), setting })->attribute.attr)
+	(&(&(struct setting_attr){ __ATTR(name, 0644, attr_show, attr_store), setting })->dev.attr)
 
 static struct attribute *attributes[] = {
 	SETTING(enable, ENABLE), SETTING(act_mask, ACT_MASK), SETTING(pid, PID),

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tracer "blk", and notes as text in the manner of blkparse. */
-#include "output/output.h"
+/* The blk tracer, and the text output of its records, in the format of blkparse. */
 #include "output/record_type.h"
 #include "tracers/blk/blk.h"
 
@@ -20,7 +19,7 @@ struct trace_option blk_trace_options[] = {
 	{}
 };
 
-/* What the lines of a kind show after the sectors, if they show those. */
+/* What a line shows at its end, after the sectors if it has any. */
 enum tail { TASK, ERROR, ONLY_TASK, TASK_AND_COUNT, SECOND_HALF, ORIGIN, MESSAGE };
 
 static const struct kind {
@@ -43,78 +42,78 @@ static const struct kind {
 	[__BLK_TA_UNPLUG_TIMER]	= { "UT", "unplug_timer", TASK_AND_COUNT },
 };
 
-static bool is_in(const struct blk_io_trace *note, enum blktrace_cat category)
+static bool in_category(const struct blk_io_trace *rec, enum blktrace_cat category)
 {
-	return note->action & BLK_TC_ACT((u32)category);
+	return rec->action & BLK_TC_ACT((u32)category);
 }
 
-static const struct kind *kind_of(const struct blk_io_trace *note)
+static const struct kind *kind_of(const struct blk_io_trace *rec)
 {
-	u8 step = note->action;
+	u8 step = rec->action;
 
-	if (is_in(note, BLK_TC_NOTIFY))
+	if (in_category(rec, BLK_TC_NOTIFY))
 		return &message;
 	return step < ARRAY_SIZE(steps) && steps[step].letter ? &steps[step] : NULL;
 }
 
-static unsigned int cgroup_len(const struct blk_io_trace *note)
+static unsigned int cgroup_len(const struct blk_io_trace *rec)
 {
-	return note->action & __BLK_TA_CGROUP ? sizeof(u64) : 0;
+	return rec->action & __BLK_TA_CGROUP ? sizeof(u64) : 0;
 }
 
-static void put_direction(struct trace_seq *s, const struct blk_io_trace *note)
+static void print_rwbs(struct trace_seq *s, const struct blk_io_trace *rec)
 {
 	static const enum blktrace_cat marks[] = { BLK_TC_FUA, BLK_TC_AHEAD, BLK_TC_SYNC, BLK_TC_META };
 	char letters[8] = "", *to = letters;
 
-	if (is_in(note, BLK_TC_FLUSH))
+	if (in_category(rec, BLK_TC_FLUSH))
 		*to++ = 'F';
-	*to++ = is_in(note, BLK_TC_DISCARD) ? 'D' : is_in(note, BLK_TC_WRITE) ? 'W' :
-		note->bytes ? 'R' : 'N';
+	*to++ = in_category(rec, BLK_TC_DISCARD) ? 'D' : in_category(rec, BLK_TC_WRITE) ? 'W' :
+		rec->bytes ? 'R' : 'N';
 	for (int i = 0; i < ARRAY_SIZE(marks); i++)
-		if (is_in(note, marks[i]))
+		if (in_category(rec, marks[i]))
 			*to++ = "FASM"[i];
 	trace_seq_printf(s, "%3s ", letters);
 }
 
-static void put_details(struct text_reader *reader, const struct blk_io_trace *note, enum tail tail)
+static void print_details(struct text_reader *reader, const struct blk_io_trace *rec, enum tail tail)
 {
 	struct trace_seq *s = &reader->iter.seq;
-	const void *extra = (const void *)(note + 1) + cgroup_len(note);
+	const void *extra = (const void *)(rec + 1) + cgroup_len(rec);
 	const struct blk_io_trace_remap *remap = extra;
-	unsigned int sectors = note->bytes >> SECTOR_SHIFT;
+	unsigned int sectors = rec->bytes >> SECTOR_SHIFT;
 	char comm[TEXT_COMM_SIZE];
 
-	trace_output_comm(reader, note->pid, comm);
+	trace_output_comm(reader, rec->pid, comm);
 	switch (tail) {
 	case TASK:
-		if (is_in(note, BLK_TC_PC))
-			trace_seq_printf(s, "%u ", note->bytes);
+		if (in_category(rec, BLK_TC_PC))
+			trace_seq_printf(s, "%u ", rec->bytes);
 		else if (sectors)
-			trace_seq_printf(s, "%llu + %u ", note->sector, sectors);
+			trace_seq_printf(s, "%llu + %u ", rec->sector, sectors);
 		fallthrough;
 	case ONLY_TASK:
 		trace_seq_printf(s, "[%s]", comm);
 		break;
 	case ERROR:
-		if (!is_in(note, BLK_TC_PC))
-			trace_seq_printf(s, sectors ? "%llu + %u " : "%llu ", note->sector, sectors);
-		trace_seq_printf(s, "[%u]", note->error);
+		if (!in_category(rec, BLK_TC_PC))
+			trace_seq_printf(s, sectors ? "%llu + %u " : "%llu ", rec->sector, sectors);
+		trace_seq_printf(s, "[%u]", rec->error);
 		break;
 	case TASK_AND_COUNT:
 		trace_seq_printf(s, "[%s] %llu", comm, get_unaligned_be64(extra));
 		break;
 	case SECOND_HALF:
-		trace_seq_printf(s, "%llu / %llu [%s]", note->sector, get_unaligned_be64(extra), comm);
+		trace_seq_printf(s, "%llu / %llu [%s]", rec->sector, get_unaligned_be64(extra), comm);
 		break;
 	case ORIGIN:
-		trace_seq_printf(s, "%llu + %u <- (%u,%u) %llu", note->sector, sectors,
+		trace_seq_printf(s, "%llu + %u <- (%u,%u) %llu", rec->sector, sectors,
 				 MAJOR(be32_to_cpu(remap->device_from)),
 				 MINOR(be32_to_cpu(remap->device_from)),
 				 get_unaligned_be64(&remap->sector_from));
 		break;
 	case MESSAGE: {
-		unsigned int len = note->pdu_len - cgroup_len(note);
+		unsigned int len = rec->pdu_len - cgroup_len(rec);
 
 		trace_seq_text(s, extra, len - (len && ((const char *)extra)[len - 1] == '\n'), true);
 	}
@@ -122,9 +121,9 @@ static void put_details(struct text_reader *reader, const struct blk_io_trace *n
 	trace_seq_putc(s, '\n');
 }
 
-static void put_cgroup(struct text_reader *reader, const struct blk_io_trace *note)
+static void print_cgroup(struct text_reader *reader, const struct blk_io_trace *rec)
 {
-	u64 id = get_unaligned((const u64 *)(note + 1));
+	u64 id = get_unaligned((const u64 *)(rec + 1));
 	struct trace_seq *s = &reader->iter.seq;
 	char path[NAME_MAX + 1] = "<...>";
 
@@ -137,39 +136,39 @@ static void put_cgroup(struct text_reader *reader, const struct blk_io_trace *no
 	trace_seq_printf(s, "%s ", path);
 }
 
-static void put_note(struct text_reader *reader, bool classic)
+static void print_blk_record(struct text_reader *reader, bool classic)
 {
 	struct trace_iterator *iter = &reader->iter;
-	const struct blk_io_trace *note = (const void *)iter->ent;
-	const struct kind *kind = kind_of(note);
+	const struct blk_io_trace *rec = (const void *)iter->ent;
+	const struct kind *kind = kind_of(rec);
 	struct trace_seq *s = &iter->seq;
 
 	if (!kind) {
-		trace_seq_printf(s, "Unknown action %x\n", (u8)note->action);
+		trace_seq_printf(s, "Unknown action %x\n", (u8)rec->action);
 		return;
 	}
-	trace_seq_printf(s, "%3u,%-3u ", MAJOR(note->device), MINOR(note->device));
+	trace_seq_printf(s, "%3u,%-3u ", MAJOR(rec->device), MINOR(rec->device));
 	if (classic)
 		trace_seq_printf(s, "%2d %5llu.%09llu %5u ", iter->cpu, iter->ts / NSEC_PER_SEC,
-				 iter->ts % NSEC_PER_SEC, note->pid);
-	else if (cgroup_len(note))
-		put_cgroup(reader, note);
+				 iter->ts % NSEC_PER_SEC, rec->pid);
+	else if (cgroup_len(rec))
+		print_cgroup(reader, rec);
 	trace_seq_printf(s, "%2s ", text_option(reader, OPT_VERBOSE) ? kind->word : kind->letter);
-	put_direction(s, note);
-	put_details(reader, note, kind->tail);
+	print_rwbs(s, rec);
+	print_details(reader, rec, kind->tail);
 }
 
-/* As a relay channel has it, so that blkparse can read trace_pipe. */
-static void put_binary(struct text_reader *reader)
+/* Print the record as a relay channel holds it, so that blkparse can read trace_pipe. */
+static void print_binary(struct text_reader *reader)
 {
-	const struct blk_io_trace *note = (const void *)reader->iter.ent;
+	const struct blk_io_trace *rec = (const void *)reader->iter.ent;
 	const u32 start[] = { BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION, 0 };
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_output_bin_context(reader, trace_seq_putmem);
 	trace_seq_putmem(s, start, sizeof(start));
-	trace_seq_putmem(s, (const void *)note + sizeof(start),
-			 sizeof(*note) - sizeof(start) + note->pdu_len);
+	trace_seq_putmem(s, (const void *)rec + sizeof(start),
+			 sizeof(*rec) - sizeof(start) + rec->pdu_len);
 }
 
 static bool is_classic(const struct text_reader *reader)
@@ -182,9 +181,9 @@ static bool blk_line(struct text_reader *reader)
 	if (reader->iter.ent->type != RECORD_BLK)
 		return false;
 	if (is_classic(reader))
-		put_note(reader, true);
+		print_blk_record(reader, true);
 	else if (text_option(reader, OPT_BIN))
-		put_binary(reader);
+		print_binary(reader);
 	else
 		return false;
 	return true;
@@ -199,28 +198,28 @@ static void blk_header(struct text_reader *reader)
 
 static const struct text_style blk_style = { .header = blk_header, .line = blk_line };
 
-static void print_note(struct trace_iterator *iter, struct trace_event *event)
+static void print_blk(struct trace_iterator *iter, struct trace_event *event)
 {
-	put_note(text_reader_of(iter), false);
+	print_blk_record(text_reader_of(iter), false);
 }
 
-DEFINE_RECORD_TYPE(blk, RECORD_BLK, .print = print_note);
+DEFINE_RECORD_TYPE(blk, RECORD_BLK, .print = print_blk);
 
-static int start(struct trace_array *tr, struct refusal *why)
+static int blk_tracer_start(struct trace_array *tr, struct refusal *why)
 {
 	WRITE_ONCE(blk_trace_tracer_on, true);
 	return 0;
 }
 
-static void stop(struct trace_array *tr)
+static void blk_tracer_stop(struct trace_array *tr)
 {
 	WRITE_ONCE(blk_trace_tracer_on, false);
 }
 
 static struct tracer blk_tracer = {
 	.name = "blk",
-	.start = start,
-	.stop = stop,
+	.start = blk_tracer_start,
+	.stop = blk_tracer_stop,
 	.options = blk_trace_options,
 	.style = &blk_style,
 	.top_only = true,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What every likely() and unlikely() calls in a kernel that counts branches, and
- * the tracer and the option that record each of them.
+ * The function that every likely() and unlikely() calls under branch profiling, and the
+ * "branch" tracer and trace option, which record each of those calls.
  */
 #include <linux/export.h>
 #include <linux/uaccess.h>
@@ -11,27 +11,33 @@
 #include "tracers/branch/record.h"
 
 static struct trace_option branch_options[] = { { .name = "branch" }, {} };
-static bool tracer_chosen;
+static bool tracer_selected;
 
-/* Some instance records branches. Until then nothing else is read: this runs from early boot on. */
+/*
+ * True while some instance records branches. While it is false no other state is read, since
+ * ftrace_likely_update() runs from early boot on.
+ */
 static bool recording __read_mostly;
 
-/* A bit for each context. Writing a record passes hints of its own. */
+/* Recursion protection, one bit for each context: writing a record also evaluates hints. */
 static DEFINE_PER_CPU(unsigned int, busy);
 
 static bool wants_branches(const struct trace_array *tr)
 {
-	return option_on(tr, branch_options) || (tr == &trace_top_level && READ_ONCE(tracer_chosen));
+	return option_on(tr, branch_options) || (tr == &trace_top_level && READ_ONCE(tracer_selected));
 }
 
-/* The names are copied, since the hint's module may go. */
+/* The names are copied, since the module that contains the hint may be unloaded. */
 static void record_branch(struct trace_array *tr, const struct ftrace_branch_data *hint,
 			  bool correct, bool constant, bool irqs_off)
 {
 	struct branch_record *record;
 	struct rb_reservation res;
 
-	/* A claim starts over if a record gets in while it reads the clock, and would for ever. */
+	/*
+	 * Record no hints of the ring buffer's own write path. A reserve retries if a record
+	 * is written while it reads the clock, so it would retry for ever.
+	 */
 	if (rb_in_write(tr->rb))
 		return;
 	record = record_reserve_ctx(tr, RECORD_BRANCH, sizeof(*record), record_context(), irqs_off,
@@ -47,9 +53,9 @@ static void record_branch(struct trace_array *tr, const struct ftrace_branch_dat
 	rb_commit(&res);
 }
 
-/* Masking interrupts keeps the CPU, and unlike preempt_enable() can never call the scheduler. */
-static noinline void record_everywhere(const struct ftrace_branch_data *hint, bool correct,
-				       bool constant)
+/* Disabling interrupts prevents migration and, unlike preempt_enable(), never schedules. */
+static noinline void record_in_instances(const struct ftrace_branch_data *hint, bool correct,
+					 bool constant)
 {
 	unsigned int context = BIT(interrupt_context_level());
 	struct trace_array *tr;
@@ -71,7 +77,17 @@ static noinline void record_everywhere(const struct ftrace_branch_data *hint, bo
 	raw_local_irq_restore(flags);
 }
 
-/* The counts are not atomic: CPUs that pass one hint at the same moment may count as one. */
+/**
+ * ftrace_likely_update - count one evaluation of a likely() or unlikely()
+ * @hint: the counters of that place in the source
+ * @value: the value of the condition, 0 or 1
+ * @expected: the value that the hint predicts
+ * @constant: nonzero if the condition is a compile-time constant, which counts as correct
+ *
+ * The counters are not atomic, so simultaneous evaluations on several CPUs may count as one.
+ *
+ * Context: Any context.
+ */
 void ftrace_likely_update(struct ftrace_likely_data *hint, int value, int expected, int constant)
 {
 	unsigned long user_access = user_access_save();
@@ -80,12 +96,12 @@ void ftrace_likely_update(struct ftrace_likely_data *hint, int value, int expect
 	hint->constant += !!constant;
 	hint->data.miss_hit[!correct]++;
 	if (IS_ENABLED(CONFIG_BRANCH_TRACER) && READ_ONCE(recording))
-		record_everywhere(&hint->data, correct, constant);
+		record_in_instances(&hint->data, correct, constant);
 	user_access_restore(user_access);
 }
 EXPORT_SYMBOL(ftrace_likely_update);
 
-static void review(void)
+static void update_recording(void)
 {
 	struct trace_array *tr;
 	bool wanted = false;
@@ -95,49 +111,50 @@ static void review(void)
 	WRITE_ONCE(recording, wanted);
 }
 
-static int options_changed(struct trace_array *tr, struct refusal *why)
+static int branch_options_changed(struct trace_array *tr, struct refusal *why)
 {
 	int err = option_on(tr, branch_options) ? trace_expand_buffer(tr, why) : 0;
 
 	if (!err)
-		review();
+		update_recording();
 	return err;
 }
 
-static void instance_gone(struct trace_array *tr)
+static void branch_instance_exit(struct trace_array *tr)
 {
-	review();
+	update_recording();
 }
 
 static struct instance_part branch_part = {
-	.options_changed = options_changed,
-	.exit = instance_gone,
+	.options_changed = branch_options_changed,
+	.exit = branch_instance_exit,
 };
 
-static int start(struct trace_array *tr, struct refusal *why)
+static int branch_start(struct trace_array *tr, struct refusal *why)
 {
-	WRITE_ONCE(tracer_chosen, true);
-	review();
+	WRITE_ONCE(tracer_selected, true);
+	update_recording();
 	return 0;
 }
 
-static void stop(struct trace_array *tr)
+static void branch_stop(struct trace_array *tr)
 {
-	WRITE_ONCE(tracer_chosen, false);
-	review();
+	WRITE_ONCE(tracer_selected, false);
+	update_recording();
 }
 
-static void put_header(struct text_reader *reader)
+static void branch_header(struct text_reader *reader)
 {
 	trace_seq_lit(&reader->iter.seq,
 		      "#           TASK-PID    CPU#    TIMESTAMP  CORRECT  FUNC:FILE:LINE\n"
 		      "#              | |       |          |         |       |\n");
 }
 
-static const struct text_style branch_style = { .header = put_header };
+static const struct text_style branch_style = { .header = branch_header };
 
 static struct tracer branch_tracer = {
-	.name = "branch", .start = start, .stop = stop, .style = &branch_style, .top_only = true,
+	.name = "branch", .start = branch_start, .stop = branch_stop,
+	.style = &branch_style, .top_only = true,
 };
 
 static int __init branch_tracer_init(void)

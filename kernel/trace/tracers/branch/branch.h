@@ -5,7 +5,7 @@
 
 #include <linux/compiler_types.h>
 
-/* From the linker script. Modules' branches count too, but are in no section that it bounds. */
+/* From the linker script. Modules count their branches too, but outside these sections. */
 extern struct ftrace_likely_data __start_annotated_branch_profile[];
 extern struct ftrace_likely_data __stop_annotated_branch_profile[];
 extern struct ftrace_branch_data __start_branch_profile[], __stop_branch_profile[];

@@ -8,7 +8,7 @@
 #include "lib/memory.h"
 #include "tracers/branch/branch.h"
 
-/* The counters as they were at opening: reading them makes them move. */
+/* A copy of the counters, taken at open, since the code that reads them also changes them. */
 struct table {
 	const char *title;
 	size_t count;
@@ -151,26 +151,26 @@ static const struct file_operations table_fops = {
 	.release = table_release,
 };
 
-static int make_file(const char *name, struct table *(*make)(void))
+static int create_stat_file(const char *name, struct table *(*make)(void))
 {
 	static const struct trace_file kind = {
 		.name = "branch", .mode = 0440, .fops = &table_fops, .open = table_open,
 	};
-	struct dentry *folder = trace_fs_stat_dir();
+	struct dentry *dir = trace_fs_stat_dir();
 	struct trace_node node = { &kind, &trace_top_level, RB_ALL_CPUS, make };
 
-	return folder ? trace_fs_create(folder, name, &node) : -ENOMEM;
+	return dir ? trace_fs_create(dir, name, &node) : -ENOMEM;
 }
 
-static int make_files(struct trace_array *tr)
+static int create_stat_files(struct trace_array *tr)
 {
 	if (tr->name)
 		return 0;
-	return make_file("branch_annotated", annotated_table) ?:
-	       IS_ENABLED(CONFIG_PROFILE_ALL_BRANCHES) ? make_file("branch_all", full_table) : 0;
+	return create_stat_file("branch_annotated", annotated_table) ?:
+	       IS_ENABLED(CONFIG_PROFILE_ALL_BRANCHES) ? create_stat_file("branch_all", full_table) : 0;
 }
 
 static const struct trace_file branch_files[] = { {} };
-TRACE_FILES(branch_files, .populate = make_files,
+TRACE_FILES(branch_files, .populate = create_stat_files,
 	    .help = "  trace_stat/branch_annotated\n"
 		    "\t\tHow often each likely() and unlikely() was right, the worst first.\n");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format and the text of the branch tracer's record. */
+/* The format file and the text output of the branch tracer's record. */
 #include "output/record_type.h"
 #include "tracers/branch/record.h"
 

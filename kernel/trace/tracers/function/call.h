@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The record of one function call, for each tracer that writes it. */
+/* Writing the record of a function call, for every tracer that records calls. */
 #ifndef _TRACE_TRACERS_FUNCTION_CALL_H
 #define _TRACE_TRACERS_FUNCTION_CALL_H
 
@@ -7,7 +7,7 @@
 
 #include "core/record.h"
 
-/* The call graph's hook may have put its own address where the caller's was. */
+/* fgraph may have replaced the return address with that of return_to_handler. */
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 static __always_inline bool is_fgraph_return(unsigned long parent_ip)
 {
@@ -29,7 +29,7 @@ static inline unsigned long real_parent_ip(unsigned long parent_ip, struct ftrac
 }
 #endif
 
-/* Zeroes, without @fregs. Only the function tracer's hooks have any. */
+/* Stores zeroes if @fregs is NULL. Only ftrace callbacks have registers to pass. */
 static __always_inline void record_arguments(unsigned long *args, struct ftrace_regs *fregs)
 {
 #ifdef CONFIG_FUNCTION_TRACER
@@ -38,7 +38,10 @@ static __always_inline void record_arguments(unsigned long *args, struct ftrace_
 #endif
 }
 
-/* With its arguments, if there is @fregs. The caller has disabled preemption, once. */
+/*
+ * The record includes the arguments if @fregs is given. The caller has disabled preemption
+ * exactly once.
+ */
 static __always_inline void record_call(struct trace_array *tr, unsigned long ip,
 					unsigned long parent_ip, struct ftrace_regs *fregs)
 {

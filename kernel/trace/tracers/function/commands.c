@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Function commands. One hook serves all the functions that have the same
- * command with the same arguments in an instance; each function has its own count.
+ * Function commands, such as "schedule:traceoff:3" in set_ftrace_filter.
+ *
+ * One ftrace_ops serves all the functions that have the same command with the same arguments
+ * in an instance. Each function has its own count.
  */
 #include <linux/hashtable.h>
 #include <linux/seq_file.h>
@@ -11,14 +13,17 @@
 #include "lib/memory.h"
 #include "tracers/function/commands.h"
 
-/* What is to be done, and where. */
-struct action {
-	struct trace_action what;
+/* What identifies a command: its action, its instance, and the event that it names. */
+struct cmd_action {
+	struct trace_action base;
 	char *event;		/* "SYSTEM:EVENT", or empty */
 };
 
-/* A function without one has no limit. It stays until its whole command goes. */
-struct counter {
+/*
+ * How many more times a command may run for one function. A function without a counter has no
+ * limit. A counter is freed only with its whole command.
+ */
+struct cmd_counter {
 	struct hlist_node link;
 	unsigned long ip;
 	atomic_long_t left;
@@ -26,36 +31,36 @@ struct counter {
 
 struct function_cmd {
 	struct ftrace_ops ops;
-	struct action action;
+	struct cmd_action action;
 	struct list_head link;
-	struct ftrace_filter draft;	/* its functions, once the present orders are carried out */
-	bool drafted;
-	bool in_force;			/* the orders that made it have been */
+	struct ftrace_filter draft;	/* its functions once the pending requests commit */
+	bool has_draft;
+	bool active;			/* the requests that created it have committed */
 	DECLARE_HASHTABLE(counters, 10);
 };
 
-struct order {
+/* A parsed request to add a command to some functions, or to remove it from them. */
+struct cmd_request {
 	struct trace_change change;
-	struct action action;
+	struct cmd_action action;
 	struct ftrace_filter sites;
-	struct function_cmd *armed;	/* that it changes, while it is being carried out */
+	struct function_cmd *cmd;	/* the command that it changes; set during the commit */
 	long count;
 	bool remove;
 };
 
-static int end_orders(struct list_head *orders, int err, struct refusal *why);
-
+static int end_requests(struct list_head *requests, int err, struct refusal *why);
 
 /* Newest first. Changed under both trace_mutex and ftrace_lock. */
 static LIST_HEAD(function_cmds);
 
 static DEFINE_PER_CPU(int, command_guard);
 
-static struct counter *counter_of(const struct function_cmd *armed, unsigned long ip)
+static struct cmd_counter *counter_of(const struct function_cmd *cmd, unsigned long ip)
 {
-	struct counter *counter;
+	struct cmd_counter *counter;
 
-	hash_for_each_possible_rcu_notrace(armed->counters, counter, link, ip)
+	hash_for_each_possible_rcu_notrace(cmd->counters, counter, link, ip)
 		if (counter->ip == ip)
 			return counter;
 	return NULL;
@@ -64,16 +69,16 @@ static struct counter *counter_of(const struct function_cmd *armed, unsigned lon
 static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
-	struct function_cmd *armed = container_of(ops, struct function_cmd, ops);
-	const struct trace_action *action = &armed->action.what;
+	struct function_cmd *cmd = container_of(ops, struct function_cmd, ops);
+	const struct trace_action *action = &cmd->action.base;
 	int token = ftrace_guard_enter(&command_guard);
 
 	if (token < 0)
 		return;
-	/* Pairs with the release in put_in_force(), which follows the counts. */
-	if (smp_load_acquire(&armed->in_force) && !called_by_clock() && trace_action_is_due(action) &&
+	/* Pairs with the release in activate_cmd(): an active command has its counts set. */
+	if (smp_load_acquire(&cmd->active) && !called_by_clock() && trace_action_is_due(action) &&
 	    (!(action->type->flags & ACTION_RECORDS) || rb_is_on(action->tr->rb))) {
-		struct counter *counter = counter_of(armed, ip);
+		struct cmd_counter *counter = counter_of(cmd, ip);
 
 		if (!counter || trace_action_use_count(&counter->left))
 			action->type->run(action, ip + MCOUNT_INSN_SIZE);
@@ -81,28 +86,28 @@ static void command_hit(unsigned long ip, unsigned long parent_ip, struct ftrace
 	ftrace_guard_leave(&command_guard, token);
 }
 
-static bool same_action(const struct action *a, const struct action *b)
+static bool same_action(const struct cmd_action *a, const struct cmd_action *b)
 {
-	return a->what.type == b->what.type && a->what.tr == b->what.tr && !strcmp(a->event, b->event);
+	return a->base.type == b->base.type && a->base.tr == b->base.tr && !strcmp(a->event, b->event);
 }
 
-static void release_action(struct action *action)
+static void release_action(struct cmd_action *action)
 {
-	trace_action_unbind(&action->what);
+	trace_action_unbind(&action->base);
 	kfree(action->event);
 }
 
-static struct function_cmd *find_armed(const struct action *action)
+static struct function_cmd *find_cmd(const struct cmd_action *action)
 {
-	struct function_cmd *armed;
+	struct function_cmd *cmd;
 
-	list_for_each_entry(armed, &function_cmds, link)
-		if (same_action(&armed->action, action))
-			return armed;
+	list_for_each_entry(cmd, &function_cmds, link)
+		if (same_action(&cmd->action, action))
+			return cmd;
 	return NULL;
 }
 
-static int parse_command(struct order *order, const char *text, struct refusal *why)
+static int parse_command(struct cmd_request *req, const char *text, struct refusal *why)
 {
 	const char *end = strchrnul(text, ':'), *event = end + !!*end;
 	const struct trace_action_type *type = trace_action_find(text, end - text, ACTION_COMMAND);
@@ -115,263 +120,269 @@ static int parse_command(struct order *order, const char *text, struct refusal *
 		end = strchrnul(end + 1, ':');
 	}
 
-	order->action.what.type = type;
-	order->action.event = kstrndup(event, max(end - event, 0), GFP_KERNEL);
-	if (!order->action.event)
+	req->action.base.type = type;
+	req->action.event = kstrndup(event, max(end - event, 0), GFP_KERNEL);
+	if (!req->action.event)
 		return -ENOMEM;
-	order->count = type->flags & ACTION_ONCE ? 1 : ACTION_UNLIMITED;
-	return *end && end[1] ? trace_action_parse_count(end + 1, &order->count, why) : 0;
+	req->count = type->flags & ACTION_ONCE ? 1 : ACTION_UNLIMITED;
+	return *end && end[1] ? trace_action_parse_count(end + 1, &req->count, why) : 0;
 }
 
-/* A removal must find its command on some of its functions, now or by an earlier order. */
-static int check_removal(const struct order *order, const struct list_head *earlier,
+/*
+ * At least one of the functions must have the command that is to be removed, either now or
+ * through an earlier request in the same transaction.
+ */
+static int check_removal(const struct cmd_request *req, const struct list_head *earlier,
 			 const char *functions, struct refusal *why)
 {
-	const struct function_cmd *armed = find_armed(&order->action);
-	const struct ftrace_sites *sites = ftrace_filter_sites(&order->sites);
-	const struct order *other;
+	const struct function_cmd *cmd = find_cmd(&req->action);
+	const struct ftrace_sites *sites = ftrace_filter_sites(&req->sites);
+	const struct cmd_request *other;
 
-	if (armed && ftrace_sites_overlap(sites, ftrace_filter_sites(trace_function_cmd_sites(armed))))
+	if (cmd && ftrace_sites_overlap(sites, ftrace_filter_sites(trace_function_cmd_sites(cmd))))
 		return 0;
 	list_for_each_entry(other, earlier, change.link)
-		if (other->change.end == end_orders && !other->remove &&
-		    same_action(&other->action, &order->action) &&
+		if (other->change.end == end_requests && !other->remove &&
+		    same_action(&other->action, &req->action) &&
 		    ftrace_sites_overlap(sites, ftrace_filter_sites(&other->sites)))
 			return 0;
-	return refuse(why, armed ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
-		      functions, order->action.what.type->name);
+	return refuse(why, cmd ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
+		      functions, req->action.base.type->name);
 }
 
-static int select_sites(struct order *order, const struct list_head *earlier,
+static int select_sites(struct cmd_request *req, const struct list_head *earlier,
 			const char *functions, struct refusal *why)
 {
 	int err;
 
 	if (!*functions || *functions == '!')
 		return refuse(why, -EINVAL, "'%s' needs a function before it",
-			      order->action.what.type->name);
+			      req->action.base.type->name);
 
 	guard(mutex)(&ftrace_lock);
-	if (ftrace_disabled && !order->remove)
+	if (ftrace_disabled && !req->remove)
 		return refuse(why, -ENODEV, "Function tracing is off after a fault; see dmesg");
-	err = ftrace_filter_edit(&order->sites, functions, why);
+	err = ftrace_filter_edit(&req->sites, functions, why);
 	if (err)
 		return err;
-	if (order->sites.waiting)
+	if (req->sites.waiting)
 		return refuse(why, -EINVAL, "A command cannot wait for module '%s'",
-			      order->sites.waiting->module);
-	return order->remove ? check_removal(order, earlier, functions, why) : 0;
+			      req->sites.waiting->module);
+	return req->remove ? check_removal(req, earlier, functions, why) : 0;
 }
 
-static void free_order(struct order *order)
+static void free_request(struct cmd_request *req)
 {
 	scoped_guard(mutex, &ftrace_lock)
-		ftrace_filter_clear(&order->sites);
-	release_action(&order->action);
-	kfree(order);
+		ftrace_filter_clear(&req->sites);
+	release_action(&req->action);
+	kfree(req);
 }
 
 /**
  * trace_function_cmd_add - check a command and add it to a transaction
  * @txn: the transaction
  * @tr: the instance
- * @functions: a word for ftrace_filter_edit(), after '!' to remove the command
+ * @functions: a word for ftrace_filter_edit(); a leading '!' removes the command
  * @command: COMMAND[:ARGUMENT...][:COUNT]
- * @why: the reason for an error
+ * @why: receives the reason for an error
  *
- * Return: 0 or an errno.
+ * Return: 0 or a negative errno.
  */
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
 			   const char *command, struct refusal *why)
 {
-	struct order *order = kzalloc(sizeof(*order), GFP_KERNEL);
+	struct cmd_request *req = kzalloc(sizeof(*req), GFP_KERNEL);
 	int err;
 
-	if (!order)
+	lockdep_assert_held(&trace_mutex);
+	if (!req)
 		return -ENOMEM;
-	order->action.what.tr = tr;
-	order->remove = *functions == '!';
+	req->action.base.tr = tr;
+	req->remove = *functions == '!';
 
-	err = parse_command(order, command, why) ?:
-	      select_sites(order, &txn->changes, functions + order->remove, why);
-	if (!err && !order->remove)
-		err = trace_action_bind(&order->action.what, order->action.event, why);
+	err = parse_command(req, command, why) ?:
+	      select_sites(req, &txn->changes, functions + req->remove, why);
+	if (!err && !req->remove)
+		err = trace_action_bind(&req->action.base, req->action.event, why);
 	if (err)
-		free_order(order);
+		free_request(req);
 	else
-		trace_txn_add(txn, &order->change, end_orders);
+		trace_txn_add(txn, &req->change, end_requests);
 	return err;
 }
 
-/* A new counter has no limit, and so changes nothing yet. */
-static int add_counter(const struct order *order, unsigned long ip)
+/* A new counter is unlimited, so adding it has no effect until set_count(). */
+static int add_counter(const struct cmd_request *req, unsigned long ip)
 {
-	struct counter *counter;
+	struct cmd_counter *counter;
 
-	if (order->count == ACTION_UNLIMITED || counter_of(order->armed, ip))
+	if (req->count == ACTION_UNLIMITED || counter_of(req->cmd, ip))
 		return 0;
 	counter = kmalloc(sizeof(*counter), GFP_KERNEL);
 	if (!counter)
 		return -ENOMEM;
 	counter->ip = ip;
 	atomic_long_set(&counter->left, ACTION_UNLIMITED);
-	hash_add_rcu(order->armed->counters, &counter->link, ip);
+	hash_add_rcu(req->cmd->counters, &counter->link, ip);
 	return 0;
 }
 
-static int set_count(const struct order *order, unsigned long ip)
+static int set_count(const struct cmd_request *req, unsigned long ip)
 {
-	struct counter *counter = counter_of(order->armed, ip);
+	struct cmd_counter *counter = counter_of(req->cmd, ip);
 
 	if (counter)
-		atomic_long_set(&counter->left, order->count);
+		atomic_long_set(&counter->left, req->count);
 	return 0;
 }
 
-static int for_added_sites(const struct order *order,
-			   int (*visit)(const struct order *order, unsigned long ip))
+static int for_added_sites(const struct cmd_request *req,
+			   int (*visit)(const struct cmd_request *req, unsigned long ip))
 {
-	const struct ftrace_sites *set = ftrace_filter_sites(&order->sites);
+	const struct ftrace_sites *set = ftrace_filter_sites(&req->sites);
 	struct ftrace_region *region;
 	int err = 0;
 
-	if (order->remove)
+	if (req->remove)
 		return 0;
 	for_each_ftrace_region(region)
 		for (unsigned int i = ftrace_sites_next(set, region, 0); !err && i < region->count;
 		     i = ftrace_sites_next(set, region, i + 1))
-			err = visit(order, site_ip(region, i));
+			err = visit(req, site_ip(region, i));
 	return err;
 }
 
-/* Takes over the order's action. The hook is registered once it has functions. */
-static struct function_cmd *new_armed(struct order *order)
+/* Takes over the action of @req. register_if_new() registers the ftrace_ops later. */
+static struct function_cmd *alloc_cmd(struct cmd_request *req)
 {
-	struct function_cmd *armed = kvzalloc(sizeof(*armed), GFP_KERNEL);
+	struct function_cmd *cmd = kvzalloc(sizeof(*cmd), GFP_KERNEL);
 
-	if (!armed)
+	if (!cmd)
 		return NULL;
-	armed->ops.filters = ftrace_filters_new();
-	if (!armed->ops.filters) {
-		kvfree(armed);
+	cmd->ops.filters = ftrace_filters_new();
+	if (!cmd->ops.filters) {
+		kvfree(cmd);
 		return NULL;
 	}
-	armed->ops.func = command_hit;
-	swap(armed->action, order->action);
-	list_add(&armed->link, &function_cmds);
-	return armed;
+	cmd->ops.func = command_hit;
+	swap(cmd->action, req->action);
+	list_add(&cmd->link, &function_cmds);
+	return cmd;
 }
 
-static void disarm(struct function_cmd *armed, struct list_head *disarmed)
+static void unregister_cmd(struct function_cmd *cmd, struct list_head *removed)
 {
-	ftrace_unregister_locked(&armed->ops);
-	list_move(&armed->link, disarmed);
+	ftrace_unregister_locked(&cmd->ops);
+	list_move(&cmd->link, removed);
 }
 
-static void free_disarmed(struct list_head *disarmed)
+static void free_cmds(struct list_head *removed)
 {
-	struct function_cmd *armed, *next;
-	struct counter *counter;
+	struct function_cmd *cmd, *next;
+	struct cmd_counter *counter;
 	struct hlist_node *tmp;
 	int bucket;
 
-	if (!list_empty(disarmed))
+	if (!list_empty(removed))
 		ftrace_synchronize();
-	list_for_each_entry_safe(armed, next, disarmed, link) {
-		hash_for_each_safe(armed->counters, bucket, tmp, counter, link)
+	list_for_each_entry_safe(cmd, next, removed, link) {
+		hash_for_each_safe(cmd->counters, bucket, tmp, counter, link)
 			kfree(counter);
-		ftrace_filters_free(armed->ops.filters);
-		release_action(&armed->action);
-		kvfree(armed);
+		ftrace_filters_free(cmd->ops.filters);
+		release_action(&cmd->action);
+		kvfree(cmd);
 	}
 }
 
-/* Take all the memory that @order needs, and note it in its command's draft. */
-static int prepare(struct order *order)
+/* Allocate all the memory that @req needs, and apply it to its command's draft filter. */
+static int prepare_request(struct cmd_request *req)
 {
-	struct function_cmd *armed = find_armed(&order->action);
+	struct function_cmd *cmd = find_cmd(&req->action);
 	int err = 0;
 
-	if (!armed && order->remove)
+	if (!cmd && req->remove)
 		return 0;
-	if (!order->remove && !enough_memory(1))
+	if (!req->remove && !enough_memory(1))
 		return -ENOMEM;
-	armed = armed ?: new_armed(order);
-	if (!armed)
+	cmd = cmd ?: alloc_cmd(req);
+	if (!cmd)
 		return -ENOMEM;
-	order->armed = armed;
-	if (!armed->drafted)
-		err = ftrace_filter_copy(&armed->draft, trace_function_cmd_sites(armed));
-	armed->drafted = true;
-	return err ?: ftrace_filter_edit_set(&armed->draft, ftrace_filter_sites(&order->sites), !order->remove) ?:
-	       for_added_sites(order, add_counter);
+	req->cmd = cmd;
+	if (!cmd->has_draft)
+		err = ftrace_filter_copy(&cmd->draft, trace_function_cmd_sites(cmd));
+	cmd->has_draft = true;
+	return err ?:
+	       ftrace_filter_edit_set(&cmd->draft, ftrace_filter_sites(&req->sites), !req->remove) ?:
+	       for_added_sites(req, add_counter);
 }
 
-/* Only a hook that redirects could refuse. */
-static void publish(struct function_cmd *armed)
+/* The update can only fail for an ftrace_ops that redirects calls, which these never do. */
+static void commit_draft(struct function_cmd *cmd)
 {
-	ftrace_filters_update(armed->ops.filters, &armed->ops.filters->filter, &armed->draft);
-	armed->drafted = false;
+	ftrace_filters_update(cmd->ops.filters, &cmd->ops.filters->filter, &cmd->draft);
+	cmd->has_draft = false;
 }
 
-/* A blank filter would mean every function. */
-static int hook_if_new(struct function_cmd *armed)
+/* A command with a blank draft is not registered, since a blank filter means every function. */
+static int register_if_new(struct function_cmd *cmd)
 {
-	if (armed->in_force || ftrace_filter_blank(&armed->draft))
+	if (cmd->active || ftrace_filter_blank(&cmd->draft))
 		return 0;
-	publish(armed);
-	return ftrace_register_locked(&armed->ops);
+	commit_draft(cmd);
+	return ftrace_register_locked(&cmd->ops);
 }
 
-/* False if it has no function left, by the orders or because all were unloaded. */
-static bool put_in_force(struct function_cmd *armed)
+/* Returns false if the command has no function left: all were removed or unloaded. */
+static bool activate_cmd(struct function_cmd *cmd)
 {
-	const struct ftrace_sites *set = ftrace_filter_sites(armed->drafted ? &armed->draft :
-									      trace_function_cmd_sites(armed));
+	const struct ftrace_sites *set =
+		ftrace_filter_sites(cmd->has_draft ? &cmd->draft : trace_function_cmd_sites(cmd));
 
 	if (!set || !ftrace_sites_overlap(set, set))
 		return false;
-	if (armed->drafted)
-		publish(armed);
-	armed->action.what.made_snapshot = false;
-	/* Pairs with the acquire in command_hit(). */
-	smp_store_release(&armed->in_force, true);
+	if (cmd->has_draft)
+		commit_draft(cmd);
+	cmd->action.base.made_snapshot = false;
+	/* Pairs with the acquire in command_hit(), which must see the counts that were set. */
+	smp_store_release(&cmd->active, true);
 	return true;
 }
 
-/* All take effect, or none. */
-static int carry_out(struct list_head *orders)
+/* Either all the requests take effect, or none does. */
+static int commit_requests(struct list_head *requests)
 {
-	struct function_cmd *armed, *next;
-	struct order *order;
-	LIST_HEAD(disarmed);
+	struct function_cmd *cmd, *next;
+	struct cmd_request *req;
+	LIST_HEAD(removed);
 	int err = 0;
 
+	lockdep_assert_held(&trace_mutex);
 	scoped_guard(mutex, &ftrace_lock) {
-		list_for_each_entry(order, orders, change.link)
-			err = err ?: prepare(order);
-		list_for_each_entry_reverse(armed, &function_cmds, link)
-			err = err ?: hook_if_new(armed);
-		list_for_each_entry(order, orders, change.link)
-			err = err ?: for_added_sites(order, set_count);
-		list_for_each_entry_safe(armed, next, &function_cmds, link) {
-			if (err ? !armed->in_force : !put_in_force(armed))
-				disarm(armed, &disarmed);
-			ftrace_filter_clear(&armed->draft);
-			armed->drafted = false;
+		list_for_each_entry(req, requests, change.link)
+			err = err ?: prepare_request(req);
+		list_for_each_entry_reverse(cmd, &function_cmds, link)
+			err = err ?: register_if_new(cmd);
+		list_for_each_entry(req, requests, change.link)
+			err = err ?: for_added_sites(req, set_count);
+		list_for_each_entry_safe(cmd, next, &function_cmds, link) {
+			if (err ? !cmd->active : !activate_cmd(cmd))
+				unregister_cmd(cmd, &removed);
+			ftrace_filter_clear(&cmd->draft);
+			cmd->has_draft = false;
 		}
 	}
-	free_disarmed(&disarmed);
+	free_cmds(&removed);
 	return err;
 }
 
-static int end_orders(struct list_head *orders, int err, struct refusal *why)
+static int end_requests(struct list_head *requests, int err, struct refusal *why)
 {
-	struct order *order, *next;
+	struct cmd_request *req, *next;
 
-	err = err ?: carry_out(orders);
-	list_for_each_entry_safe(order, next, orders, change.link)
-		free_order(order);
+	err = err ?: commit_requests(requests);
+	list_for_each_entry_safe(req, next, requests, change.link)
+		free_request(req);
 	return err;
 }
 
@@ -379,44 +390,45 @@ void trace_function_cmd_prune(void)
 {
 	LIST_HEAD(none);
 
-	carry_out(&none);
+	commit_requests(&none);
 }
 
 void trace_function_cmd_remove(struct trace_array *tr, const void *target)
 {
-	struct function_cmd *armed, *next;
-	LIST_HEAD(disarmed);
+	struct function_cmd *cmd, *next;
+	LIST_HEAD(removed);
 
+	lockdep_assert_held(&trace_mutex);
 	scoped_guard(mutex, &ftrace_lock)
-		list_for_each_entry_safe(armed, next, &function_cmds, link)
-			if (armed->action.what.tr == tr && (!target || armed->action.what.target == target))
-				disarm(armed, &disarmed);
-	free_disarmed(&disarmed);
+		list_for_each_entry_safe(cmd, next, &function_cmds, link)
+			if (cmd->action.base.tr == tr && (!target || cmd->action.base.target == target))
+				unregister_cmd(cmd, &removed);
+	free_cmds(&removed);
 }
 
-/* The commands of @tr are numbered from 0. NULL past the last. */
+/* Returns command @number of @tr, counting from 0, or NULL past the last one. */
 const struct function_cmd *trace_function_cmd_at(const struct trace_array *tr, unsigned int number)
 {
-	const struct function_cmd *armed;
+	const struct function_cmd *cmd;
 
-	list_for_each_entry(armed, &function_cmds, link)
-		if (armed->action.what.tr == tr && !number--)
-			return armed;
+	list_for_each_entry(cmd, &function_cmds, link)
+		if (cmd->action.base.tr == tr && !number--)
+			return cmd;
 	return NULL;
 }
 
-const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *armed)
+const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *cmd)
 {
-	return &armed->ops.filters->filter;
+	return &cmd->ops.filters->filter;
 }
 
-/* What follows the name of the function at @ip. */
-void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *armed, unsigned long ip)
+/* Print the ":command:count" that follows the name of the function at @ip. */
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, unsigned long ip)
 {
-	const struct counter *counter = counter_of(armed, ip);
+	const struct cmd_counter *counter = counter_of(cmd, ip);
 
-	seq_printf(m, ":%s%s%s", armed->action.what.type->name, *armed->action.event ? ":" : "",
-		   armed->action.event);
+	seq_printf(m, ":%s%s%s", cmd->action.base.type->name, *cmd->action.event ? ":" : "",
+		   cmd->action.event);
 	trace_action_show_count(m, counter ? atomic_long_read(&counter->left) : ACTION_UNLIMITED);
 }
 

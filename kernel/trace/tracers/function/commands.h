@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Function commands: something to do whenever a function is called.
+ * Function commands: actions that run whenever a function is called.
  *
  *	[!]FUNCTIONS:COMMAND[:ARGUMENT...][:COUNT]
  *
- * All that is here needs trace_mutex, and takes ftrace_lock unless it says otherwise.
+ * The functions that change commands need trace_mutex, and take ftrace_lock themselves.
  */
 #ifndef _TRACE_TRACERS_FUNCTION_COMMANDS_H
 #define _TRACE_TRACERS_FUNCTION_COMMANDS_H
@@ -14,7 +14,7 @@
 
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
 			   const char *command, struct refusal *why);
-void trace_function_cmd_prune(void);	/* removes those whose functions have all been unloaded */
+void trace_function_cmd_prune(void);	/* removes commands whose functions are all unloaded */
 
 /* Remove the commands of @tr whose action names @target. NULL stands for all of them. */
 void trace_function_cmd_remove(struct trace_array *tr, const void *target);
@@ -24,11 +24,11 @@ static inline void trace_function_cmd_remove_all(struct trace_array *tr)
 	trace_function_cmd_remove(tr, NULL);
 }
 
-/* A command in force, on a set of functions. Listing them needs ftrace_lock alone. */
+/* A registered command with its set of functions. Listing commands needs only ftrace_lock. */
 struct function_cmd;
 
 const struct function_cmd *trace_function_cmd_at(const struct trace_array *tr, unsigned int number);
-const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *armed);
-void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *armed, unsigned long ip);
+const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *cmd);
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, unsigned long ip);
 
 #endif /* _TRACE_TRACERS_FUNCTION_COMMANDS_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that say which functions can be traced, which are to be, and which are. */
+/* The tracefs files that list the traceable functions and filter them, by name or by PID. */
 #include "fs/pids.h"
 #include "tracers/function/filters.h"
 #include "tracers/function/list.h"
@@ -8,7 +8,7 @@
 struct site_listing {
 	bool (*wanted)(const struct site *site);
 	bool addresses;
-	bool hooks;
+	bool callbacks;
 };
 
 struct table_cursor {
@@ -61,7 +61,7 @@ static int table_show(struct seq_file *m, void *line)
 		seq_printf(m, "%lx ", site_ip(at->region, at->index));
 	if (trace_function_show_name(m, at->region, at->index))
 		return -ENOMEM;
-	if (at->listing->hooks)
+	if (at->listing->callbacks)
 		ftrace_show_site(m, at->region, at->index);
 	seq_putc(m, '\n');
 	return 0;
@@ -77,20 +77,20 @@ static const struct seq_operations table_seq_ops = {
 #define SITE_LISTING(listing) \
 	.data = &(listing), .seq_ops = &table_seq_ops, .seq_size = sizeof(struct table_cursor)
 
-static bool is_fgraph_return(const struct site *site)
+static bool is_enabled(const struct site *site)
 {
 	return site->route;
 }
 
-static bool was_hooked(const struct site *site)
+static bool was_touched(const struct site *site)
 {
 	return site->flags & SITE_TOUCHED;
 }
 
 static struct site_listing all_names;
 static struct site_listing all_addresses = { .addresses = true };
-static struct site_listing hooked = { .wanted = is_fgraph_return, .hooks = true };
-static struct site_listing ever_hooked = { .wanted = was_hooked, .hooks = true };
+static struct site_listing enabled_sites = { .wanted = is_enabled, .callbacks = true };
+static struct site_listing touched_sites = { .wanted = was_touched, .callbacks = true };
 
 static int show_totals(struct seq_file *m, const struct trace_node *node)
 {
@@ -107,31 +107,31 @@ static int show_totals(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static struct ftrace_filters *pair_of(const struct trace_node *node)
+static struct ftrace_filters *filters_of(const struct trace_node *node)
 {
 	return trace_function_filters(node->tr);
 }
 
 static struct ftrace_filter *filter_of(const struct trace_node *node)
 {
-	return &pair_of(node)->filter;
+	return &filters_of(node)->filter;
 }
 
-static struct ftrace_filter *exceptions_of(const struct trace_node *node)
+static struct ftrace_filter *notrace_of(const struct trace_node *node)
 {
-	return &pair_of(node)->except;
+	return &filters_of(node)->except;
 }
 
 static struct function_list filter_list = {
 	.sites		= filter_of,
-	.pair		= pair_of,
+	.filters	= filters_of,
 	.blank		= ALL_FUNCTIONS_ENABLED,
 	.commands	= true,
 };
 
-static struct function_list exception_list = {
-	.sites		= exceptions_of,
-	.pair		= pair_of,
+static struct function_list notrace_list = {
+	.sites		= notrace_of,
+	.filters	= filters_of,
 	.blank		= NO_FUNCTIONS_DISABLED,
 };
 
@@ -153,14 +153,14 @@ static const struct trace_file function_files[] = {
 		SITE_LISTING(all_addresses),
 	}, {
 		.name = "enabled_functions",
-		.help = "the functions that are hooked now, and by whom",
+		.help = "the functions that have callbacks attached now, and which",
 		.flags = FILE_TOP_ONLY,
-		SITE_LISTING(hooked),
+		SITE_LISTING(enabled_sites),
 	}, {
 		.name = "touched_functions",
-		.help = "those that have been hooked since boot",
+		.help = "the functions that have had a callback attached since boot",
 		.flags = FILE_TOP_ONLY,
-		SITE_LISTING(ever_hooked),
+		SITE_LISTING(touched_sites),
 	}, {
 		.name = "dyn_ftrace_total_info",
 		.help = "the number of call sites, and the size of their table",
@@ -178,7 +178,7 @@ static const struct trace_file function_files[] = {
 	}, {
 		.name = "set_ftrace_notrace",
 		.help = "never trace these, whatever set_ftrace_filter says",
-		FUNCTION_LIST_FILE(exception_list),
+		FUNCTION_LIST_FILE(notrace_list),
 	}, {
 		.name = "set_ftrace_pid",
 		.help = "Trace functions only in these tasks; with function-fork, in their children too.",

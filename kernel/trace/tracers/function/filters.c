@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lifetime of an instance's function filters and commands. */
-#include <linux/slab.h>
-
+/* Creating, resetting and freeing an instance's function filters, and their boot parameters. */
 #include "core/boot_params.h"
 #include "tracers/function/commands.h"
 #include "tracers/function/filters.h"
@@ -87,6 +85,8 @@ int __init trace_function_add_notrace(struct trace_array *tr, char *pattern, str
 
 void __init trace_function_boot_params(void)
 {
-	trace_apply_params(&trace_top_level, "ftrace_filter", boot_filter, ",", trace_function_add_filter);
-	trace_apply_params(&trace_top_level, "ftrace_notrace", boot_notrace, ",", trace_function_add_notrace);
+	trace_apply_params(&trace_top_level, "ftrace_filter", boot_filter, ",",
+			   trace_function_add_filter);
+	trace_apply_params(&trace_top_level, "ftrace_notrace", boot_notrace, ",",
+			   trace_function_add_notrace);
 }

@@ -9,10 +9,10 @@
 #include "ftrace/ops/ops.h"
 #endif
 
-/* For the ->filters of a tracer's ftrace_ops. The top instance has them from the start. */
+/* For the ->filters of a tracer's ftrace_ops. The top level's exist from early boot on. */
 struct ftrace_filters *trace_function_filters(const struct trace_array *tr);
 
-/* For a pair that no tracer is using, since a blank one means every function. */
+/* Only for filters that no tracer is using, since blank filters select every function. */
 void trace_function_clear_filters(struct ftrace_filters *filters);
 
 #endif /* _TRACE_TRACERS_FUNCTION_FILTERS_H */

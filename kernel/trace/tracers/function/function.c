@@ -2,9 +2,9 @@
 /*
  * The function tracer: one record for each call.
  *
- * The plain callback has no recursion guard but the ring's own, since it calls
- * nothing that can be traced outside its claim. Each option that needs more
- * selects another callback, so the plain one tests for none of them.
+ * The default callback relies on the ring buffer's own recursion protection, since it calls
+ * traceable code only between reserve and commit. Each option that needs more selects another
+ * callback, so the default one tests for no options.
  */
 #include "lib/grace.h"
 #include "tracers/function/call.h"
@@ -12,7 +12,7 @@
 #include "tracers/function/function.h"
 #include "tracers/function/record.h"
 
-/* The latest call on one CPU, and how often it has come again. */
+/* For func-no-repeats: the latest call on one CPU, and how often it has been repeated. */
 struct repeats {
 	unsigned long ip, parent_ip;
 	u64 last;
@@ -35,16 +35,16 @@ static struct trace_option options[] = {
 };
 
 static struct instance_part function_part;
-static DEFINE_PER_CPU(int, careful_guard);
+static DEFINE_PER_CPU(int, options_guard);
 
-static noinline void finish_call(unsigned long ip, unsigned long parent_ip, struct trace_array *tr)
+static noinline void write_call(unsigned long ip, unsigned long parent_ip, struct trace_array *tr)
 {
 	record_call(tr, ip, parent_ip, NULL);
 	preempt_enable_notrace();
 }
 
-static noinline void trace_any_call(unsigned long ip, unsigned long parent_ip,
-				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
+static noinline void function_call_slow(unsigned long ip, unsigned long parent_ip,
+					struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
 
@@ -54,14 +54,14 @@ static noinline void trace_any_call(unsigned long ip, unsigned long parent_ip,
 	preempt_enable_notrace();
 }
 
-static noinline void finish_usual_call(unsigned long ip, unsigned long parent_ip,
-				       struct trace_array *tr, struct rb_cpu_buffer *cpu_buffer)
+static noinline void write_call_fast(unsigned long ip, unsigned long parent_ip,
+				     struct trace_array *tr, struct rb_cpu_buffer *cpu_buffer)
 {
 	struct rb_reservation res __uninitialized;
 	struct function_record *record;
 
 	if (!rb_reserve_fast(cpu_buffer, sizeof(*record), &res))
-		return finish_call(ip, parent_ip, tr);
+		return write_call(ip, parent_ip, tr);
 	record = res.data;
 	record->ip = ip;
 	record->parent_ip = parent_ip;
@@ -71,20 +71,20 @@ static noinline void finish_usual_call(unsigned long ip, unsigned long parent_ip
 	preempt_enable_notrace();
 }
 
-/* Every call here is the last thing done, so it needs no stack frame. */
-static void trace_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
+/* The default callback. It makes only tail calls, so it needs no stack frame. */
+static void function_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			  struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
 	struct rb_cpu_buffer *cpu_buffer;
 
 	if (is_fgraph_return(parent_ip) || static_branch_unlikely(&trace_export_key))
-		return trace_any_call(ip, parent_ip, ops, fregs);
+		return function_call_slow(ip, parent_ip, ops, fregs);
 	preempt_disable_notrace();
 	if (record_fast_cpu_buffer(tr, &cpu_buffer))
-		finish_usual_call(ip, parent_ip, tr, cpu_buffer);
+		write_call_fast(ip, parent_ip, tr, cpu_buffer);
 	else
-		finish_call(ip, parent_ip, tr);
+		write_call(ip, parent_ip, tr);
 }
 
 static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
@@ -105,13 +105,16 @@ static void record_repeats(struct trace_array *tr, const struct repeats *repeats
 	rb_commit(&res);
 }
 
-/* Count the call if it is the last one again. If not, first record how often that came. */
-static bool only_counted(struct trace_array *tr, struct repeats *repeats, unsigned long ip,
+/*
+ * Returns true if the call repeats the last one, and has been counted. Otherwise the last
+ * call's repeats, if any, are recorded first.
+ */
+static bool count_repeat(struct trace_array *tr, struct repeats *repeats, unsigned long ip,
 			 unsigned long parent_ip)
 {
 	bool again;
 
-	/* A call that interrupts this is simply recorded. */
+	/* A call from an interrupt that arrives during this update is simply recorded. */
 	if (repeats->busy)
 		return false;
 	WRITE_ONCE(repeats->busy, true);
@@ -134,12 +137,12 @@ static bool only_counted(struct trace_array *tr, struct repeats *repeats, unsign
 	return again;
 }
 
-static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
-				    struct ftrace_ops *ops, struct ftrace_regs *fregs)
+static void function_call_options(unsigned long ip, unsigned long parent_ip,
+				  struct ftrace_ops *ops, struct ftrace_regs *fregs)
 {
 	struct function_state *state = container_of(ops, struct function_state, ops);
 	struct trace_array *tr = ops->private;
-	int token = ftrace_guard_enter(&careful_guard);
+	int token = ftrace_guard_enter(&options_guard);
 
 	if (token < 0)
 		return;
@@ -149,23 +152,26 @@ static void trace_call_with_options(unsigned long ip, unsigned long parent_ip,
 	if (rb_is_enabled(tr->rb) && !trace_in_stack_walk() &&
 	    !trace_pids_skip(&tr->function_pids, current) &&
 	    !(option_on(tr, &options[NO_REPEATS]) &&
-	      only_counted(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
+	      count_repeat(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
 		record_call(tr, ip, parent_ip, option_on(tr, &options[ARGS]) ? fregs : NULL);
 		if (option_on(tr, &options[STACK_TRACE]))
 			trace_record_stack(tr, ip + MCOUNT_INSN_SIZE);
 	}
-	ftrace_guard_leave(&careful_guard, token);
+	ftrace_guard_leave(&options_guard, token);
 }
 
 static ftrace_func_t callback_for(struct trace_array *tr)
 {
 	for (const struct trace_option *option = options; option->name; option++)
 		if (option_on(tr, option))
-			return trace_call_with_options;
+			return function_call_options;
 	if (trace_pids_active(&tr->function_pids))
-		return trace_any_call;
-	/* trace_call() serves any clock at a small price, and a change interrupts every CPU. */
-	return tr->clock->read && !any_cpu_is_isolated() ? trace_any_call : trace_call;
+		return function_call_slow;
+	/*
+	 * function_call() works with any clock, at a small cost. Changing the callback
+	 * interrupts every CPU, so the clock does not decide while a CPU is isolated.
+	 */
+	return tr->clock->read && !any_cpu_is_isolated() ? function_call_slow : function_call;
 }
 
 static int function_start(struct trace_array *tr, struct refusal *why)
@@ -183,7 +189,7 @@ static int function_start(struct trace_array *tr, struct refusal *why)
 	return err;
 }
 
-/* A switch of tracers need not wait for stragglers; only freeing the ops must. */
+/* A change of tracer need not wait for running callbacks; only freeing the ftrace_ops must. */
 static void function_stop(struct trace_array *tr)
 {
 	struct function_state *state = instance_part(tr, &function_part);
@@ -200,7 +206,7 @@ static int function_update(struct trace_array *tr, struct refusal *why)
 	return 0;
 }
 
-static int init_state(struct trace_array *tr)
+static int function_part_init(struct trace_array *tr)
 {
 	struct function_state *state = instance_part(tr, &function_part);
 
@@ -209,7 +215,7 @@ static int init_state(struct trace_array *tr)
 	return state->repeats ? 0 : -ENOMEM;
 }
 
-static void exit_state(struct trace_array *tr)
+static void function_part_exit(struct trace_array *tr)
 {
 	struct function_state *state = instance_part(tr, &function_part);
 
@@ -220,8 +226,8 @@ static void exit_state(struct trace_array *tr)
 
 static struct instance_part function_part = {
 	.size = sizeof(struct function_state),
-	.init = init_state,
-	.exit = exit_state,
+	.init = function_part_init,
+	.exit = function_part_exit,
 };
 
 static struct tracer function_tracer = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the boot calls, long before any initcall, and only with CONFIG_FUNCTION_TRACER. */
+/* What boot/ calls, long before any initcall, and only with CONFIG_FUNCTION_TRACER. */
 #ifndef _TRACE_TRACERS_FUNCTION_FUNCTION_H
 #define _TRACE_TRACERS_FUNCTION_FUNCTION_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading and writing a list of functions. */
+/* Reading and writing the files that hold a list of functions, such as set_ftrace_filter. */
 #include <linux/ctype.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -18,8 +18,9 @@ int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, u
 }
 
 /*
- * A position in the file is a part and a number: that of a waiting pattern, or
- * that of a site among all sites. Each armed command is a further part.
+ * A file position has a part in its upper half and a number in its lower half. The number is
+ * the index of a site among all sites, or of a filter that waits for its module. Each function
+ * command is a further part, from PART_COMMANDS on.
  */
 enum { PART_BLANK, PART_SITES, PART_WAITING, PART_COMMANDS };
 
@@ -28,7 +29,7 @@ static loff_t position(u32 part, u32 number)
 	return (loff_t)part << 32 | number;
 }
 
-/* Move on to the first site of @filter, from the one at @pos. */
+/* Advance to the first site of @filter at or after @pos. */
 static bool find_site(struct function_cursor *at, const struct ftrace_filter *filter, loff_t *pos)
 {
 	const struct ftrace_sites *set = ftrace_filter_sites(filter);
@@ -43,11 +44,11 @@ static bool find_site(struct function_cursor *at, const struct ftrace_filter *fi
 	return false;
 }
 
-static bool find_wait(struct function_cursor *at, const struct ftrace_filter *filter, u32 number)
+static bool find_mod_filter(struct function_cursor *at, const struct ftrace_filter *filter, u32 number)
 {
-	for (at->wait = filter->waiting; at->wait && number; number--)
-		at->wait = at->wait->next;
-	return at->wait;
+	for (at->mod_filter = filter->waiting; at->mod_filter && number; number--)
+		at->mod_filter = at->mod_filter->next;
+	return at->mod_filter;
 }
 
 /* The first line at or after @pos. */
@@ -67,13 +68,13 @@ static void *find_line(struct seq_file *m, loff_t *pos)
 		} else if (part == PART_SITES) {
 			found = find_site(at, filter, pos);
 		} else if (part == PART_WAITING) {
-			found = find_wait(at, filter, lower_32_bits(*pos));
+			found = find_mod_filter(at, filter, lower_32_bits(*pos));
 		} else {
 			if (list->commands)
-				at->armed = trace_function_cmd_at(node->tr, part - PART_COMMANDS);
-			if (!at->armed)
+				at->cmd = trace_function_cmd_at(node->tr, part - PART_COMMANDS);
+			if (!at->cmd)
 				return NULL;
-			found = find_site(at, trace_function_cmd_sites(at->armed), pos);
+			found = find_site(at, trace_function_cmd_sites(at->cmd), pos);
 		}
 		if (found)
 			return at;
@@ -102,14 +103,14 @@ static int list_show(struct seq_file *m, void *line)
 	const struct function_list *list = trace_fs_seq_node(m)->data;
 	const struct function_cursor *at = line;
 
-	if (at->wait)
-		seq_printf(m, "%s:mod:%s", at->wait->function, at->wait->module);
+	if (at->mod_filter)
+		seq_printf(m, "%s:mod:%s", at->mod_filter->function, at->mod_filter->module);
 	else if (!at->region)
 		seq_puts(m, list->blank);
 	else if (trace_function_show_name(m, at->region, at->index))
 		return -ENOMEM;
-	if (at->armed)
-		trace_function_cmd_show(m, at->armed, site_ip(at->region, at->index));
+	if (at->cmd)
+		trace_function_cmd_show(m, at->cmd, site_ip(at->region, at->index));
 	seq_putc(m, '\n');
 	return 0;
 }
@@ -121,7 +122,7 @@ const struct seq_operations trace_function_seq_ops = {
 	.show	= list_show,
 };
 
-/* The next state of the list. It is the first change of its transaction; commands follow. */
+/* The edited copy of the list. It is the first change of its transaction; commands follow. */
 struct function_draft {
 	struct trace_change change;
 	const struct trace_node *node;
@@ -129,13 +130,13 @@ struct function_draft {
 	bool edited;
 };
 
-static int publish(const struct trace_node *node, struct ftrace_filter *draft)
+static int commit_list(const struct trace_node *node, struct ftrace_filter *draft)
 {
 	const struct function_list *list = node->data;
 
 	guard(mutex)(&ftrace_lock);
-	if (list->pair)
-		return ftrace_filters_update(list->pair(node), list->sites(node), draft);
+	if (list->filters)
+		return ftrace_filters_update(list->filters(node), list->sites(node), draft);
 	ftrace_filter_commit(list->sites(node), draft);
 	ftrace_filter_clear(draft);
 	return 0;
@@ -149,7 +150,7 @@ static int list_end(struct list_head *changes, int err, struct refusal *why)
 	if (!err)
 		trace_function_cmd_prune();
 	if (!err && draft->edited) {
-		err = publish(draft->node, &draft->sites);
+		err = commit_list(draft->node, &draft->sites);
 		if (!err && list->changed)
 			list->changed(draft->node);
 	}
@@ -190,7 +191,7 @@ static int add_word(struct input *in, char *word)
 	struct function_draft *draft = trace_first_change(&in->txn.changes, struct function_draft);
 	char *command = find_command(word);
 
-	/* O_TRUNC leaves commands alone, and arming one again would refill its count. */
+	/* O_TRUNC does not remove commands, and adding one again would reset its count. */
 	if (command && in->theirs)
 		return 0;
 	if (command && !list->commands)
@@ -218,7 +219,7 @@ static size_t module_in_brackets(const char *text)
 	return *end == ']' && (!end[1] || end[1] == ':' || isspace(end[1])) ? end - name : 0;
 }
 
-static char *cut_word(char **text)
+static char *next_word(char **text)
 {
 	char *word = strsep(text, " \t");
 
@@ -233,11 +234,11 @@ static int list_add_item(struct input *in)
 	int err = 0;
 
 	while (!err && *rest) {
-		char *word = cut_word(&rest), *joined __free(kfree) = NULL;
+		char *word = next_word(&rest), *joined __free(kfree) = NULL;
 		int len = module_in_brackets(rest);
 
 		if (len) {
-			const char *module = cut_word(&rest) + 1;
+			const char *module = next_word(&rest) + 1;
 
 			joined = kasprintf(GFP_KERNEL, "%s:mod:%.*s%s", word, len, module,
 					   module + len + 1);

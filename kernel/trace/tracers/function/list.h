@@ -15,28 +15,28 @@
 #define NO_FUNCTIONS_DISABLED	"#### no functions disabled ####"
 
 /**
- * struct function_list - what such a file edits
+ * struct function_list - the list of functions that a file edits
  * @sites: returns the list; called with ftrace_lock held
- * @pair: returns the hooks' pair that the list is part of. Without it, the
- *	  list is one that a callback tests for itself.
- * @changed: optional; called afterwards, under trace_mutex alone
+ * @filters: returns the ftrace_filters that the list is part of. If this is NULL, the list
+ *	belongs to no ftrace_ops, and a callback tests it directly.
+ * @changed: optional; called after each change, with trace_mutex held but not ftrace_lock
  * @blank: the comment that is shown while the list is blank
- * @commands: the file takes and shows the instance's function commands too
+ * @commands: the file also accepts and shows the instance's function commands
  */
 struct function_list {
 	struct ftrace_filter *(*sites)(const struct trace_node *node);
-	struct ftrace_filters *(*pair)(const struct trace_node *node);
+	struct ftrace_filters *(*filters)(const struct trace_node *node);
 	void (*changed)(const struct trace_node *node);
 	const char *blank;
 	bool commands;
 };
 
-/* Where a reader is. */
+/* The line that a reader is at. */
 struct function_cursor {
 	struct ftrace_region *region;
 	unsigned int index;
-	const struct ftrace_mod_filter *wait;
-	const struct function_cmd *armed;
+	const struct ftrace_mod_filter *mod_filter;
+	const struct function_cmd *cmd;
 };
 
 extern const struct seq_operations trace_function_seq_ops;
@@ -48,7 +48,7 @@ extern const struct list_ops trace_function_list_ops;
 	.seq_size = sizeof(struct function_cursor),	\
 	.list = &trace_function_list_ops
 
-/* "name" or "name [module]", under ftrace_lock. */
+/* Prints "name" or "name [module]". The caller holds ftrace_lock. */
 int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, unsigned int index);
 
 #endif /* _TRACE_TRACERS_FUNCTION_LIST_H */

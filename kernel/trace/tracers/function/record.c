@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format and the text of the record of repeated calls. */
+/* The format file and the text output of the func_repeats record. */
 #include "output/record_type.h"
 #include "tracers/function/record.h"
 
@@ -14,7 +14,10 @@ static void print_repeats(struct trace_iterator *iter, struct trace_event *event
 	struct text_reader *reader = text_reader_of(iter);
 	u64 last = iter->ts - repeats_age(record);
 
-	/* It was written at the next call, when the module of these may have gone. */
+	/*
+	 * The record is written at the next different call, by when the module of these
+	 * addresses may have been unloaded. So resolve them as of the last repeat.
+	 */
 	reader->view.ts = &last;
 	trace_output_addr(reader, record->ip);
 	trace_output_parent(reader, record->parent_ip);

@@ -20,19 +20,19 @@ char *trace_graph_fmt_cpu(char *to, int cpu)
 char *trace_graph_fmt_task(struct text_reader *reader, char *to, pid_t pid)
 {
 	char text[TEXT_COMM_SIZE + DECIMAL_DIGITS], *end;
-	int len, spare;
+	int len, pad;
 
 	end = text + min(trace_output_comm(reader, pid, text), TASK_NAME_MAX);
 	*end++ = '-';
 	len = trace_fmt_dec(end, (unsigned int)pid, 0) - text;
 
-	spare = max(TASK_WIDTH - len, 0);
+	pad = max(TASK_WIDTH - len, 0);
 	memset(to, ' ', TASK_WIDTH);
-	memcpy(to + spare / 2, text, len);
-	return to + len + spare;
+	memcpy(to + pad / 2, text, len);
+	return to + len + pad;
 }
 
-/* "12.345 us   ". The fraction gives way to keep the number to seven digits. */
+/* "12.345 us   ". Decimals are dropped to keep the number within seven digits. */
 char *trace_graph_fmt_duration(char *to, u64 ns)
 {
 	char *number = to;
@@ -49,7 +49,7 @@ char *trace_graph_fmt_duration(char *to, u64 ns)
 	return max(to, number + 8) + 4;
 }
 
-/* For a header. Most traces have nothing to confess. */
+/* Print a header line with the number of calls that fgraph missed, if there were any. */
 void trace_graph_print_overruns(struct text_reader *reader)
 {
 	unsigned long overruns = trace_graph_overruns(reader->iter.tr);
@@ -60,7 +60,7 @@ void trace_graph_print_overruns(struct text_reader *reader)
 				 overruns);
 }
 
-/* Any other record, as a C comment that ends the line. */
+/* Print a record that is not a call as a C comment, and end the line. */
 void trace_graph_print_comment(struct text_reader *reader)
 {
 	struct trace_seq *s = &reader->iter.seq;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The function_duration tracer: a line for each call that took tracing_thresh or
- * longer. It is the graph recorder with no entries, under a text of its own.
+ * The function_duration tracer: a line for each call that took tracing_thresh or longer. It
+ * uses the recorder of function_graph, writes only exit records, and has its own text output.
  */
 #include "tracers/graph/graph.h"
 
@@ -20,7 +20,7 @@ static bool shows(const struct text_reader *reader, int what)
 	return option_on(reader->iter.tr, &duration_options[what]);
 }
 
-static char *put_columns(struct text_reader *reader, char *to, u64 start)
+static char *fmt_columns(struct text_reader *reader, char *to, u64 start)
 {
 	if (shows(reader, SHOW_CPU))
 		to = trace_graph_fmt_cpu(to, reader->iter.cpu);
@@ -34,12 +34,12 @@ static char *put_columns(struct text_reader *reader, char *to, u64 start)
 	return to;
 }
 
-static void put_call(struct text_reader *reader, char *to, const struct graph_exit_record *exit)
+static void print_duration(struct text_reader *reader, char *to, const struct graph_exit_record *exit)
 {
 	struct trace_seq *s = &reader->iter.seq;
 	u64 ns = exit->rettime - exit->calltime;
 
-	to = trace_fmt_dec(put_columns(reader, to, exit->calltime), ns / NSEC_PER_USEC, 8);
+	to = trace_fmt_dec(fmt_columns(reader, to, exit->calltime), ns / NSEC_PER_USEC, 8);
 	*to++ = '.';
 	to = trace_fmt_lit(trace_fmt_digits(to, ns, 3), " us |  ");
 	trace_seq_advance(s, trace_graph_fmt_indent(to, min_t(u32, exit->depth, FGRAPH_MAX_FRAMES)));
@@ -59,9 +59,9 @@ static bool duration_line(struct text_reader *reader)
 	if (!to || ent->type == RECORD_KERNEL_STACK)
 		return false;
 	if (ent->type == RECORD_GRAPH_EXIT) {
-		put_call(reader, to, (const void *)ent);
+		print_duration(reader, to, (const void *)ent);
 	} else {
-		to = put_columns(reader, to, reader->iter.ts);
+		to = fmt_columns(reader, to, reader->iter.ts);
 		trace_seq_advance(s, trace_fmt_lit(to, "                |  "));
 		trace_graph_print_comment(reader);
 	}
@@ -87,7 +87,7 @@ static const struct text_style duration_style = {
 
 static int duration_start(struct trace_array *tr, struct refusal *why)
 {
-	return trace_graph_start(tr, true, why);
+	return trace_graph_start(tr, true, NULL, why);
 }
 
 static struct tracer duration_tracer = {

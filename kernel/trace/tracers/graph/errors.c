@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * funcgraph-errors: the way that an errno took from its birth to a root.
+ * funcgraph-errors: the chain of calls by which an errno reached a root function.
  *
- * Nothing is written while a root runs; its calls go to the task's log. A call
- * that succeeds leaves the log, with all that it held. One that fails is handed
- * to its caller, together with its cause: the callee, if any, that failed with
- * the same errno. So an open call holds one chain of calls for each errno that
- * has come back to it. A root that fails writes the chain of its own errno.
+ * Nothing is written to the ring buffer while a root runs; its calls are kept in the task's
+ * log (fgraph/log.h). A call that succeeds is dropped from the log, with all the calls that it
+ * owns. A call that fails passes to its caller's frame, together with its cause: the callee,
+ * if any, that failed with the same errno. So an open call owns one chain of calls for each
+ * errno that has been returned to it. A root that fails writes the chain of its own errno.
  *
- * A root is the outermost function of set_graph_function. If that file is blank
- * it is the system call, which has a hook of its own, so that its result counts
- * even if set_ftrace_filter leaves it out. It then gets no line.
+ * A root is the outermost function of set_graph_function. If that file is blank, the root is
+ * the system call. System calls have their own ftrace_ops, so that the result of one counts
+ * even if set_ftrace_filter leaves it out. In that case the root itself is not recorded.
  */
 #include <linux/kprobes.h>
 
@@ -19,88 +19,89 @@
 
 enum {
 	FRAME_LEVEL	= FGRAPH_USER_FLAG * 3,	/* interrupt_context_level() */
-	FRAME_MUTED	= FGRAPH_USER_FLAG << 2,	/* not in the log, and turns its callees away */
+	FRAME_NOTRACE	= FGRAPH_USER_FLAG << 2,	/* neither it nor its callees are logged */
 	FRAME_ROOT	= FGRAPH_USER_FLAG << 3,
 };
 
-/* The depth of a root that gets no line: one less than that of its callees. */
-#define UNSEEN	U8_MAX
+/* The depth of a root that is not recorded. It wraps around to 0 for the root's callees. */
+#define HIDDEN_ROOT	U8_MAX
 
-/* The functions where system calls begin. Made at first use. */
+/* The entry functions of the system calls. The filter is built at first use. */
 static struct ftrace_filters syscalls;
 
 static bool passes_filters(const struct graph_recorder *recorder, unsigned long ip)
 {
-	const struct ftrace_filters *filters = recorder->user.ops.filters;
+	const struct ftrace_filters *filters = recorder->gops.ops.filters;
 
 	return ftrace_filter_has(&filters->filter, ip, true) &&
 	       !ftrace_filter_has(&filters->except, ip, false);
 }
 NOKPROBE_SYMBOL(passes_filters);
 
-static bool choose_root(struct graph_recorder *recorder, struct fgraph_frame *frame,
+static bool select_root(struct graph_recorder *recorder, struct fgraph_frame *frame,
 			unsigned int rules)
 {
 	unsigned long ip = fgraph_ip(frame);
 
 	if (rules & RULE_FUNCTIONS) {
-		if (!ftrace_filter_has(READ_ONCE(recorder->roots), ip, false) || trace_graph_cannot_fail(ip))
+		if (!ftrace_filter_has(READ_ONCE(recorder->roots), ip, false) ||
+		    trace_graph_cannot_fail(ip))
 			return false;
 		frame->depth = 0;
 	} else {
 		if (!ftrace_filter_has(&syscalls.filter, ip, false))
 			return false;
-		frame->depth = passes_filters(recorder, ip) ? 0 : UNSEEN;
+		frame->depth = passes_filters(recorder, ip) ? 0 : HIDDEN_ROOT;
 	}
 	frame->flags |= FRAME_ROOT;
 	return rb_is_enabled(recorder->tr->rb);
 }
-NOKPROBE_SYMBOL(choose_root);
+NOKPROBE_SYMBOL(select_root);
 
-static bool choose_callee(struct graph_recorder *recorder, struct fgraph_frame *frame,
+static bool select_callee(struct graph_recorder *recorder, struct fgraph_frame *frame,
 			  const struct fgraph_frame *caller, unsigned int rules)
 {
 	unsigned long ip = fgraph_ip(frame);
 
-	/* The hook of the system calls may report one a second time, or outside the filters. */
+	/* syscall_ops may report a system call a second time, or one that the filters exclude. */
 	if (frame->site == caller->site && frame->key == caller->key)
 		return false;
 	if (!(rules & RULE_FUNCTIONS) && !passes_filters(recorder, ip))
 		return false;
 	if (frame->depth >= READ_ONCE(recorder->max_depth))
 		return false;
-	/* No errno can travel up through it. */
+	/* No errno can propagate through such a function. */
 	if (trace_graph_cannot_fail(ip))
-		frame->flags |= FRAME_MUTED;
+		frame->flags |= FRAME_NOTRACE;
 	return true;
 }
-NOKPROBE_SYMBOL(choose_callee);
+NOKPROBE_SYMBOL(select_callee);
 
-bool trace_graph_errors_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+bool trace_graph_errors_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			      struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
-	struct graph_recorder *recorder = container_of(user, struct graph_recorder, user);
+	struct graph_recorder *recorder = container_of(gops, struct graph_recorder, gops);
 	unsigned int rules = READ_ONCE(recorder->rules);
 	unsigned int level = interrupt_context_level() * FGRAPH_USER_FLAG;
-	/* An interrupt is no part of the call that it lands in, but may have a root of its own. */
+	/* An interrupt is not part of the call that it interrupts, but may have its own root. */
 	bool called = caller != stack->frames && (caller->flags & FRAME_LEVEL) == level;
 
-	if (called && caller->flags & FRAME_MUTED)
+	if (called && caller->flags & FRAME_NOTRACE)
 		return false;
 	if (rules & RULE_PIDS && trace_pids_skip(&recorder->tr->function_pids, current))
 		return false;
 
 	frame->flags |= level;
-	if (ftrace_filter_has(READ_ONCE(recorder->muted), fgraph_ip(frame), false))
-		frame->flags |= FRAME_MUTED;
-	else if (called ? !choose_callee(recorder, frame, caller, rules) :
-			  !choose_root(recorder, frame, rules))
+	if (ftrace_filter_has(READ_ONCE(recorder->notraces), fgraph_ip(frame), false))
+		frame->flags |= FRAME_NOTRACE;
+	else if (called ? !select_callee(recorder, frame, caller, rules) :
+			  !select_root(recorder, frame, rules))
 		return false;
-	if (frame->flags & FRAME_MUTED)
+	if (frame->flags & FRAME_NOTRACE)
 		return true;
 
 	fgraph_start(stack, frame, fgraph_now(stack, frame));
-	return fgraph_log_add(user, stack, frame, rules & RULE_CALLER);
+	return fgraph_log_add(gops, stack, frame, rules & RULE_CALLER);
 }
 NOKPROBE_SYMBOL(trace_graph_errors_entry);
 
@@ -109,21 +110,21 @@ static __always_inline bool is_failure(const struct fgraph_call *call, unsigned 
 	return call->frame == frame && call->returned && graph_errno(call->retval) == err;
 }
 
-/* Give the calls of @frame that failed with @err to the frame @heir. Return: whether there were any. */
-static bool hand_over(struct fgraph_log *log, struct fgraph_call *first, unsigned int frame, int err,
-		      unsigned int heir)
+/* Move the calls of @frame that failed with @err to frame @to. Returns whether there were any. */
+static bool move_failed_calls(struct fgraph_log *log, struct fgraph_call *first, unsigned int frame,
+			      int err, unsigned int to)
 {
 	bool any = false;
 
 	for_each_call_from(call, log, first) {
 		if (is_failure(call, frame, err)) {
-			call->frame = heir;
+			call->frame = to;
 			any = true;
 		}
 	}
 	return any;
 }
-NOKPROBE_SYMBOL(hand_over);
+NOKPROBE_SYMBOL(move_failed_calls);
 
 /* Return: whether a callee of @open has failed with @err. */
 static bool has_cause(struct fgraph_log *log, struct fgraph_call *open, int err)
@@ -137,10 +138,10 @@ static bool has_cause(struct fgraph_log *log, struct fgraph_call *open, int err)
 NOKPROBE_SYMBOL(has_cause);
 
 /*
- * Whether @open had @err from its caller. Many functions give back an error
- * pointer that they get, as do_mkdirat() does with that of getname().
+ * Whether @open received @err from its caller. Many functions return an error pointer that
+ * they were passed, as do_mkdirat() does with the result of getname().
  */
-static bool was_given(struct fgraph_log *log, struct fgraph_call *open, int err)
+static bool errno_was_passed(struct fgraph_log *log, struct fgraph_call *open, int err)
 {
 	int arguments = trace_graph_nr_args(fgraph_site_ip(open->site));
 
@@ -152,14 +153,14 @@ static bool was_given(struct fgraph_log *log, struct fgraph_call *open, int err)
 		return false;
 
 	/*
-	 * Its type is unknown. The errno of the call before is often left in some
-	 * register, so only an error pointer in the usual places counts. It may
-	 * also return nothing, and have left the return register as it was.
+	 * The function's prototype is unknown. The errno of the previous call is often left in
+	 * some register, so only an error pointer in the first two arguments counts. The
+	 * function may also return void, and have left the return register unchanged.
 	 */
 	return open->args[0] == (long)err || open->args[1] == (long)err ||
 	       (graph_errno(open->retval) == err && !has_cause(log, open, err));
 }
-NOKPROBE_SYMBOL(was_given);
+NOKPROBE_SYMBOL(errno_was_passed);
 
 static __always_inline void close_call(struct fgraph_stack *stack, const struct fgraph_frame *frame,
 				       struct fgraph_call *call, unsigned long retval)
@@ -169,7 +170,10 @@ static __always_inline void close_call(struct fgraph_stack *stack, const struct 
 	call->returned = true;
 }
 
-/* Of two callees that fail alike, the later is the cause, unless it only passes the errno on. */
+/*
+ * If two callees fail with the same errno, the later one is the cause, unless it only returns
+ * an errno that it was passed.
+ */
 static void callee_failed(struct fgraph_stack *stack, struct fgraph_frame *frame,
 			  struct fgraph_call *open, unsigned long retval)
 {
@@ -182,10 +186,10 @@ static void callee_failed(struct fgraph_stack *stack, struct fgraph_frame *frame
 		fgraph_log_drop(log, open);
 		return;
 	}
-	if (!has_cause(log, caller, err) || !was_given(log, open, err)) {
+	if (!has_cause(log, caller, err) || !errno_was_passed(log, open, err)) {
 		close_call(stack, frame, open, retval);
-		hand_over(log, caller, caller->frame, err, 0);
-		hand_over(log, open, number, err, caller->frame);
+		move_failed_calls(log, caller, caller->frame, err, 0);
+		move_failed_calls(log, open, number, err, caller->frame);
 	}
 	fgraph_log_discard(log, open, number);
 	fgraph_log_compact(log, caller);
@@ -195,7 +199,7 @@ NOKPROBE_SYMBOL(callee_failed);
 static void root_failed(struct graph_recorder *recorder, struct fgraph_stack *stack,
 			struct fgraph_frame *frame, struct fgraph_call *root, unsigned long retval)
 {
-	struct fgraph_call *first = root->depth == UNSEEN ? root + 1 : root;
+	struct fgraph_call *first = root->depth == HIDDEN_ROOT ? root + 1 : root;
 	struct fgraph_log *log = stack->log;
 	int err = graph_errno(retval);
 
@@ -213,12 +217,12 @@ static void root_failed(struct graph_recorder *recorder, struct fgraph_stack *st
 }
 NOKPROBE_SYMBOL(root_failed);
 
-void trace_graph_errors_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+void trace_graph_errors_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, unsigned long retval)
 {
 	struct fgraph_call *open;
 
-	if (frame->flags & FRAME_MUTED)
+	if (frame->flags & FRAME_NOTRACE)
 		return;
 	open = fgraph_log_find(stack, frame);
 	if (unlikely(!open))
@@ -227,10 +231,11 @@ void trace_graph_errors_return(struct fgraph_ops *user, struct fgraph_stack *sta
 		callee_failed(stack, frame, open, retval);
 		return;
 	}
-	/* A system call returns a long, in which 0xfffffffe is a good offset and not ENOENT. */
+	/* A system call returns a long, in which 0xfffffffe is a valid offset and not -ENOENT. */
 	if (graph_errno(retval) &&
 	    (IS_ERR_VALUE(retval) || !ftrace_filter_has(&syscalls.filter, fgraph_ip(frame), false)))
-		root_failed(container_of(user, struct graph_recorder, user), stack, frame, open, retval);
+		root_failed(container_of(gops, struct graph_recorder, gops), stack, frame, open,
+			    retval);
 	fgraph_log_drop(stack->log, open);
 }
 NOKPROBE_SYMBOL(trace_graph_errors_return);
@@ -241,11 +246,11 @@ static void on_syscall(unsigned long ip, unsigned long parent_ip, struct ftrace_
 	struct graph_recorder *recorder = container_of(ops, struct graph_recorder, syscall_ops);
 
 	if (!(READ_ONCE(recorder->rules) & RULE_FUNCTIONS))
-		fgraph_entry_regs(ip, parent_ip, &recorder->user.ops, fregs);
+		fgraph_entry_regs(ip, parent_ip, &recorder->gops.ops, fregs);
 }
 NOKPROBE_SYMBOL(on_syscall);
 
-/* On x86, a system call without arguments may go by the last of these names alone. */
+/* On x86, a system call without arguments may have only the last of these prefixes. */
 static int add_if_syscall(struct ftrace_region *region, unsigned int index, void *draft)
 {
 	static const char * const prefixes[] = {
@@ -275,7 +280,7 @@ static int find_syscalls(void)
 	return err;
 }
 
-/* Before the callbacks above are in use. trace_graph_errors_put() follows their use. */
+/* Call this before installing the callbacks above, and trace_graph_errors_put() afterwards. */
 int trace_graph_errors_get(void)
 {
 	return find_syscalls() ?: trace_graph_btf_get();
@@ -286,16 +291,11 @@ void trace_graph_errors_put(void)
 	trace_graph_btf_put();
 }
 
-/* While they are in use. */
+/* Register ->syscall_ops, once those callbacks are installed. The caller unregisters it. */
 int trace_graph_register_syscalls(struct graph_recorder *recorder)
 {
 	recorder->syscall_ops = (struct ftrace_ops){
 		.func = on_syscall, .filters = &syscalls, .flags = FTRACE_OPS_FL_DYNAMIC,
 	};
 	return register_ftrace_function(&recorder->syscall_ops);
-}
-
-void trace_graph_unregister_syscalls(struct graph_recorder *recorder)
-{
-	unregister_ftrace_function(&recorder->syscall_ops);
 }

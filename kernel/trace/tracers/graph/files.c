@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that steer function_graph and function_duration. */
+/* set_graph_function, set_graph_notrace and max_graph_depth, for both graph tracers. */
 #include "tracers/function/list.h"
 #include "tracers/graph/graph.h"
 
@@ -8,9 +8,9 @@ static struct ftrace_filter *roots_of(const struct trace_node *node)
 	return &trace_graph_settings(node->tr)->roots;
 }
 
-static struct ftrace_filter *muted_of(const struct trace_node *node)
+static struct ftrace_filter *notrace_of(const struct trace_node *node)
 {
-	return &trace_graph_settings(node->tr)->muted;
+	return &trace_graph_settings(node->tr)->notraces;
 }
 
 static void list_changed(const struct trace_node *node)
@@ -26,8 +26,8 @@ static struct function_list root_list = {
 	.blank		= ALL_FUNCTIONS_ENABLED,
 };
 
-static struct function_list muted_list = {
-	.sites		= muted_of,
+static struct function_list notrace_list = {
+	.sites		= notrace_of,
 	.changed	= list_changed,
 	.blank		= NO_FUNCTIONS_DISABLED,
 };
@@ -58,7 +58,7 @@ static const struct trace_file graph_files[] = {
 	}, {
 		.name = "set_graph_notrace",
 		.help = "leave these functions, and what they call, out of graphs",
-		FUNCTION_LIST_FILE(muted_list),
+		FUNCTION_LIST_FILE(notrace_list),
 	}, {
 		.name = "max_graph_depth",
 		.help = "graph this many levels; 0 for all\n"

@@ -4,6 +4,8 @@
 #include "tracers/function/filters.h"
 #include "tracers/graph/graph.h"
 
+#define NO_RETVAL (!IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL))
+
 struct trace_option trace_graph_options[GRAPH_OPTIONS + 1] = {
 	[GRAPH_OPT_OVERRUN]	= { "funcgraph-overrun" },
 	[GRAPH_OPT_CPU]		= { "funcgraph-cpu", .initially = true },
@@ -16,9 +18,9 @@ struct trace_option trace_graph_options[GRAPH_OPTIONS + 1] = {
 	[GRAPH_OPT_TREE]	= { "funcgraph-tree" },
 	[GRAPH_OPT_COMPENSATE]	= { "funcgraph-compensate" },
 	[GRAPH_OPT_SLEEP_TIME]	= { "sleep-time", .initially = true },
-	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
-	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
-	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL) },
+	[GRAPH_OPT_RETVAL]	= { "funcgraph-retval", .absent = NO_RETVAL },
+	[GRAPH_OPT_RETVAL_HEX]	= { "funcgraph-retval-hex", .absent = NO_RETVAL },
+	[GRAPH_OPT_ERRORS]	= { "funcgraph-errors", .absent = NO_RETVAL },
 	[GRAPH_OPT_RETADDR]	= { "funcgraph-retaddr" },
 	[GRAPH_OPT_ARGS]	= { "funcgraph-args", .absent = !IS_ENABLED(CONFIG_DEBUG_INFO_BTF) },
 };
@@ -44,13 +46,16 @@ static void clear_list(struct ftrace_filter *list)
 static void recorder_exit(struct trace_array *tr)
 {
 	clear_list(&trace_graph_settings(tr)->roots);
-	clear_list(&trace_graph_settings(tr)->muted);
+	clear_list(&trace_graph_settings(tr)->notraces);
 }
 
-/* The top level's settings also steer each instance that has none of its own. */
+/*
+ * The top level's settings also apply to each instance that has none of its own, so a setting
+ * stays while such an instance is tracing with it.
+ */
 static void recorder_reset(struct trace_array *tr, struct reset *reset)
 {
-	const struct trace_array *by_roots = NULL, *by_muted = NULL, *by_depth = NULL;
+	const struct trace_array *by_roots = NULL, *by_notrace = NULL, *by_depth = NULL;
 	struct graph_settings *own = trace_graph_settings(tr);
 	struct trace_array *other;
 
@@ -63,16 +68,16 @@ static void recorder_reset(struct trace_array *tr, struct reset *reset)
 			continue;
 		if (recorder->roots == &own->roots && !ftrace_filter_blank(&own->roots))
 			by_roots = other;
-		if (recorder->muted == &own->muted && !ftrace_filter_blank(&own->muted))
-			by_muted = other;
+		if (recorder->notraces == &own->notraces && !ftrace_filter_blank(&own->notraces))
+			by_notrace = other;
 		if (!recorder->own.max_depth && own->max_depth)
 			by_depth = other;
 	}
 
 	if (!trace_reset_skip_for(reset, "set_graph_function", by_roots))
 		clear_list(&own->roots);
-	if (!trace_reset_skip_for(reset, "set_graph_notrace", by_muted))
-		clear_list(&own->muted);
+	if (!trace_reset_skip_for(reset, "set_graph_notrace", by_notrace))
+		clear_list(&own->notraces);
 	if (!trace_reset_skip_for(reset, "max_graph_depth", by_depth))
 		own->max_depth = 0;
 }
@@ -85,7 +90,7 @@ static struct instance_part recorder_part = {
 
 unsigned long trace_graph_overruns(struct trace_array *tr)
 {
-	return atomic_long_read(&recorder_of(tr)->user.overruns);
+	return atomic_long_read(&recorder_of(tr)->gops.overruns);
 }
 
 unsigned int trace_graph_time_flags(const struct trace_array *tr)
@@ -100,18 +105,18 @@ unsigned int trace_graph_time_flags(const struct trace_array *tr)
 int trace_graph_refuse(struct refusal *why, int err, const char *what)
 {
 	if (err == -ENOSPC)
-		return refuse(why, err, "'%s' needs the return hook, which has %d users already",
+		return refuse(why, err, "'%s' needs fgraph, which has %d users already",
 			      what, FGRAPH_MAX_OPS);
 	if (err == -ENOMEM)
 		return refuse(why, err, "no memory for the shadow stacks and tables that '%s' needs", what);
-	return refuse(why, err, "cannot hook functions for '%s' (%pe)", what, ERR_PTR(err));
+	return refuse(why, err, "cannot attach to functions for '%s' (%pe)", what, ERR_PTR(err));
 }
 
 static unsigned int timing_rules(const struct graph_recorder *recorder)
 {
 	bool tree = trace_graph_flags(recorder->tr) & BIT(GRAPH_OPT_TREE);
 
-	if (recorder->gate)
+	if (recorder->cond)
 		return RULE_COND;
 	if (recorder->exits_only)
 		return RULE_LATE;
@@ -120,28 +125,33 @@ static unsigned int timing_rules(const struct graph_recorder *recorder)
 	return 0;
 }
 
-static const struct ftrace_filter *own_or(const struct ftrace_filter *own,
-					  const struct ftrace_filter *top)
+static const struct ftrace_filter *own_or_top(const struct ftrace_filter *own,
+					      const struct ftrace_filter *top)
 {
 	return ftrace_filter_blank(own) ? top : own;
 }
 
-/* A hook may see part of the change; each of these is safe with any value of the others. */
+/*
+ * Running callbacks may see only part of the update. Each member that is written here is safe
+ * with any value of the others.
+ */
 static void derive_rules(struct graph_recorder *recorder)
 {
-	const struct graph_settings *own = &recorder->own, *top = trace_graph_settings(&trace_top_level);
+	const struct graph_settings *own = &recorder->own;
+	const struct graph_settings *top = trace_graph_settings(&trace_top_level);
 	struct trace_array *tr = recorder->tr;
 	unsigned int rules = timing_rules(recorder);
 
-	WRITE_ONCE(recorder->roots, own_or(&own->roots, &top->roots));
-	WRITE_ONCE(recorder->muted, own_or(&own->muted, &top->muted));
+	lockdep_assert_held(&trace_mutex);
+	WRITE_ONCE(recorder->roots, own_or_top(&own->roots, &top->roots));
+	WRITE_ONCE(recorder->notraces, own_or_top(&own->notraces, &top->notraces));
 	WRITE_ONCE(recorder->max_depth, own->max_depth ?: top->max_depth ?: UINT_MAX);
 
 	if (trace_pids_active(&tr->function_pids))
 		rules |= RULE_PIDS;
 	if (!ftrace_filter_blank(recorder->roots))
 		rules |= RULE_FUNCTIONS;
-	if (!ftrace_filter_blank(recorder->muted))
+	if (!ftrace_filter_blank(recorder->notraces))
 		rules |= RULE_NOTRACE;
 	if (recorder->max_depth != UINT_MAX)
 		rules |= RULE_DEPTH;
@@ -153,7 +163,7 @@ static void derive_rules(struct graph_recorder *recorder)
 		rules |= RULE_ARGS;
 	if (trace_graph_flags(tr) & BIT(GRAPH_OPT_RETADDR))
 		rules |= RULE_CALLER;
-	fgraph_want_regs(&recorder->user, recorder->mode != GRAPH_PLAIN ||
+	fgraph_want_regs(&recorder->gops, recorder->mode != GRAPH_PLAIN ||
 					  (rules & RULES_DETAIL && !(rules & RULE_LATE)));
 	WRITE_ONCE(recorder->rules, rules);
 }
@@ -172,11 +182,11 @@ void trace_graph_settings_changed(const struct ftrace_filter *list)
 
 		if (!recorder->running)
 			continue;
-		followed = list == recorder->roots || list == recorder->muted;
+		followed = list == recorder->roots || list == recorder->notraces;
 		derive_rules(recorder);
-		/* Being inside a call that the old list chose must no longer count. */
-		if (followed || list == recorder->roots || list == recorder->muted)
-			fgraph_forget_calls(&recorder->user);
+		/* Open calls that the old list selected must no longer affect their callees. */
+		if (followed || list == recorder->roots || list == recorder->notraces)
+			fgraph_forget_calls(&recorder->gops);
 	}
 }
 
@@ -193,7 +203,7 @@ static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
 {
 	unsigned long options = trace_graph_flags(recorder->tr);
 
-	if (recorder->exits_only || recorder->gate)
+	if (recorder->exits_only || recorder->cond)
 		return GRAPH_PLAIN;
 	if (options & BIT(GRAPH_OPT_ERRORS))
 		return GRAPH_ERRORS;
@@ -202,10 +212,10 @@ static enum graph_mode wanted_mode(const struct graph_recorder *recorder)
 	return GRAPH_PLAIN;
 }
 
-/* It can fail only on the way from GRAPH_PLAIN. */
+/* This can fail only when leaving GRAPH_PLAIN. */
 static int set_mode(struct graph_recorder *recorder, enum graph_mode mode)
 {
-	int err = fgraph_set_callbacks(&recorder->user, callbacks[mode].enter, callbacks[mode].leave,
+	int err = fgraph_set_callbacks(&recorder->gops, callbacks[mode].enter, callbacks[mode].leave,
 				       mode != GRAPH_PLAIN);
 
 	if (!err)
@@ -242,76 +252,66 @@ static int change_mode(struct graph_recorder *recorder, enum graph_mode mode)
 	if (recorder->mode != GRAPH_ERRORS)
 		return set_mode(recorder, mode);
 
-	trace_graph_unregister_syscalls(recorder);
+	unregister_ftrace_function(&recorder->syscall_ops);
 	set_mode(recorder, mode);
 	trace_graph_errors_put();
 	return 0;
 }
 
-static int register_for_errors(struct graph_recorder *recorder, unsigned int discounts)
+static int register_for_errors(struct graph_recorder *recorder, unsigned int exclude)
 {
 	int err = trace_graph_errors_get();
 
 	if (err)
 		return err;
-	err = fgraph_register(&recorder->user, discounts);
+	err = fgraph_register(&recorder->gops, exclude);
 	if (err)
 		goto put;
 	err = trace_graph_register_syscalls(recorder);
 	if (!err)
 		return 0;
 
-	fgraph_unregister(&recorder->user);
+	fgraph_unregister(&recorder->gops);
 put:
 	trace_graph_errors_put();
 	return err;
 }
 
-static int start_recorder(struct trace_array *tr, bool exits_only,
-			  bool (*gate)(const struct trace_array *tr), struct refusal *why)
+int trace_graph_start(struct trace_array *tr, bool exits_only,
+		      bool (*cond)(const struct trace_array *tr), struct refusal *why)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
 	int err;
 
 	recorder->tr = tr;
-	recorder->gate = gate;
+	recorder->cond = cond;
 	recorder->clock = tr->clock;
 	recorder->exits_only = exits_only;
 	recorder->mode = wanted_mode(recorder);
-	recorder->user.enter = callbacks[recorder->mode].enter;
-	recorder->user.leave = callbacks[recorder->mode].leave;
-	recorder->user.logs = recorder->mode != GRAPH_PLAIN;
-	recorder->user.ops.filters = trace_function_filters(tr);
+	recorder->gops.enter = callbacks[recorder->mode].enter;
+	recorder->gops.leave = callbacks[recorder->mode].leave;
+	recorder->gops.logs = recorder->mode != GRAPH_PLAIN;
+	recorder->gops.ops.filters = trace_function_filters(tr);
 	derive_rules(recorder);
 
 	if (recorder->mode == GRAPH_ERRORS)
 		err = register_for_errors(recorder, trace_graph_time_flags(tr));
 	else
-		err = fgraph_register(&recorder->user, trace_graph_time_flags(tr));
+		err = fgraph_register(&recorder->gops, trace_graph_time_flags(tr));
 	if (err)
 		return trace_graph_refuse(why, err, tr->tracer->name);
 	recorder->running = true;
 	return 0;
 }
 
-int trace_graph_start(struct trace_array *tr, bool exits_only, struct refusal *why)
-{
-	return start_recorder(tr, exits_only, NULL, why);
-}
-
-int trace_graph_start_cond(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
-			   struct refusal *why)
-{
-	return start_recorder(tr, false, gate, why);
-}
-
 void trace_graph_stop(struct trace_array *tr)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
 
+	lockdep_assert_held(&trace_mutex);
 	if (recorder->mode == GRAPH_ERRORS)
-		trace_graph_unregister_syscalls(recorder);
-	fgraph_unregister(&recorder->user);
+		unregister_ftrace_function(&recorder->syscall_ops);
+	fgraph_unregister(&recorder->gops);
 	if (recorder->mode == GRAPH_ERRORS)
 		trace_graph_errors_put();
 	recorder->running = false;
@@ -320,7 +320,7 @@ void trace_graph_stop(struct trace_array *tr)
 int trace_graph_update(struct trace_array *tr, struct refusal *why)
 {
 	struct graph_recorder *recorder = recorder_of(tr);
-	int err = fgraph_set_exclude(&recorder->user, trace_graph_time_flags(tr));
+	int err = fgraph_set_exclude(&recorder->gops, trace_graph_time_flags(tr));
 
 	if (err)
 		return trace_graph_refuse(why, err, "funcgraph-compensate");
@@ -329,16 +329,16 @@ int trace_graph_update(struct trace_array *tr, struct refusal *why)
 		return trace_graph_refuse(why, err, wanted_mode(recorder) == GRAPH_ERRORS ?
 						    "funcgraph-errors" : "funcgraph-args");
 	derive_rules(recorder);
-	/* A call that began by one clock cannot end by another. */
+	/* The duration of a call cannot be measured across a change of clock. */
 	if (recorder->clock != tr->clock)
-		fgraph_forget_calls(&recorder->user);
+		fgraph_forget_calls(&recorder->gops);
 	recorder->clock = tr->clock;
 	return 0;
 }
 
 static int graph_tracer_start(struct trace_array *tr, struct refusal *why)
 {
-	return trace_graph_start(tr, false, why);
+	return trace_graph_start(tr, false, NULL, why);
 }
 
 struct tracer trace_graph_tracer = {
@@ -353,7 +353,7 @@ struct tracer trace_graph_tracer = {
 
 /* The command line is parsed before there are sites or instances. */
 BOOT_PARAM("ftrace_graph_filter=", boot_roots);
-BOOT_PARAM("ftrace_graph_notrace=", boot_muted);
+BOOT_PARAM("ftrace_graph_notrace=", boot_notrace);
 static unsigned int boot_depth __initdata;
 
 static int __init setup_depth(char *text)
@@ -388,7 +388,7 @@ static int __init graph_tracer_init(void)
 		return err;
 	top = trace_graph_settings(&trace_top_level);
 	apply_boot_list("ftrace_graph_filter", &top->roots, boot_roots);
-	apply_boot_list("ftrace_graph_notrace", &top->muted, boot_muted);
+	apply_boot_list("ftrace_graph_notrace", &top->notraces, boot_notrace);
 	top->max_depth = boot_depth;
 
 	return trace_register_tracer(&trace_graph_tracer);

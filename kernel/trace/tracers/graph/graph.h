@@ -40,16 +40,16 @@ static inline unsigned long trace_graph_flags(const struct trace_array *tr)
 	return bitmap_read(tr->options, trace_graph_options[0].bit, GRAPH_OPTIONS);
 }
 
-/* What an instance's files hold. Where that is blank or 0, the top level's setting applies. */
+/* An instance's own settings. Where one is blank or 0, the top level's applies. */
 struct graph_settings {
 	struct ftrace_filter	roots;		/* set_graph_function */
-	struct ftrace_filter	muted;		/* set_graph_notrace */
+	struct ftrace_filter	notraces;	/* set_graph_notrace */
 	unsigned int		max_depth;
 };
 
 /* graph_recorder.rules. With none, every call is recorded at both ends. */
 enum {
-	/* Which calls to watch. */
+	/* Rules that select the calls to trace. */
 	RULE_PIDS	= BIT(0),
 	RULE_NOTRACE	= BIT(1),
 	RULE_FUNCTIONS	= BIT(2),
@@ -59,45 +59,47 @@ enum {
 	RULES_FILTER	= GENMASK(5, 0),
 	/* Record nothing at entry; at exit, nothing under tracing_thresh. */
 	RULE_LATE	= BIT(6),
-	/* A late exit is preceded by its entry, and by those of its callers. */
+	/* Under RULE_LATE, an exit record is preceded by its entry and those of its callers. */
 	RULE_TREE	= BIT(7),
-	/* A record's stamp will not do for the call's time: another clock, or a discount. */
+	/* Record timestamps cannot time the call: another clock is set, or time is excluded. */
 	RULE_OWN_TIME	= BIT(8),
-	/* What an entry is to tell besides the function. */
+	/* What an entry record holds besides the function. */
 	RULE_ARGS	= BIT(9),
 	RULE_CALLER	= BIT(10),
 	RULES_DETAIL	= RULE_ARGS | RULE_CALLER,
 };
 
-/* Which callbacks a recorder has. The others cost the first nothing. */
+/* Selects a recorder's callbacks, so that GRAPH_PLAIN pays nothing for the other modes. */
 enum graph_mode {
 	GRAPH_PLAIN,
-	GRAPH_LOGGED,	/* funcgraph-tree, with arguments that wait in the task's log */
+	GRAPH_LOGGED,	/* funcgraph-tree, with arguments kept in the task's log */
 	GRAPH_ERRORS,	/* funcgraph-errors */
 };
 
 /**
- * struct graph_recorder - an instance's user of the return hook
- * @rules: follow from the options and the settings, as do the next three
- * @roots: the instance's own list or the top level's
- * @muted: likewise
- * @max_depth: likewise
- * @gate: for a latency tracer, which wants all calls that begin while this is true
- * @own: the instance's settings
- * @clock: the instance's, when last looked at
- * @running: @user is registered
- * @exits_only: for function_duration
- * @mode: follows from the options
- * @syscall_ops: for GRAPH_ERRORS, the hook of the system calls
+ * struct graph_recorder - the state with which an instance records call graphs
+ * @gops: its registration with fgraph
+ * @tr: the instance
+ * @rules: RULE_*. Like the next three, it is derived from the options and the settings.
+ * @max_depth: the instance's max_graph_depth, or else the top level's, or else UINT_MAX
+ * @roots: the instance's set_graph_function, or the top level's if that is blank
+ * @notraces: the same for set_graph_notrace
+ * @cond: set by a latency tracer, to record only the calls that begin while it returns true
+ * @own: the instance's own settings
+ * @clock: the instance's clock at the last update
+ * @running: @gops is registered
+ * @exits_only: write no entry records, for function_duration
+ * @mode: derived from the options
+ * @syscall_ops: in GRAPH_ERRORS mode, reports the entries of system calls
  */
 struct graph_recorder {
-	struct fgraph_ops		user;
+	struct fgraph_ops		gops;
 	struct trace_array		*tr;
 	unsigned int			rules;
 	unsigned int			max_depth;
 	const struct ftrace_filter	*roots;
-	const struct ftrace_filter	*muted;
-	bool				(*gate)(const struct trace_array *tr);
+	const struct ftrace_filter	*notraces;
+	bool				(*cond)(const struct trace_array *tr);
 	struct graph_settings		own;
 	const struct trace_clock_def	*clock;
 	bool				running;
@@ -106,41 +108,39 @@ struct graph_recorder {
 	struct ftrace_ops		syscall_ops;
 };
 
-/* graph.c. All but the first two need trace_mutex. */
+/* graph.c */
 unsigned long trace_graph_overruns(struct trace_array *tr);
 struct graph_settings *trace_graph_settings(struct trace_array *tr);
 void trace_graph_settings_changed(const struct ftrace_filter *list);
 unsigned int trace_graph_time_flags(const struct trace_array *tr);
 int trace_graph_refuse(struct refusal *why, int err, const char *what);
-int trace_graph_start(struct trace_array *tr, bool exits_only, struct refusal *why);
-int trace_graph_start_cond(struct trace_array *tr, bool (*gate)(const struct trace_array *tr),
-			   struct refusal *why);
+int trace_graph_start(struct trace_array *tr, bool exits_only,
+		      bool (*cond)(const struct trace_array *tr), struct refusal *why);
 void trace_graph_stop(struct trace_array *tr);
 int trace_graph_update(struct trace_array *tr, struct refusal *why);
 
-/* graph_record.c */
-bool trace_graph_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+/* write.c */
+bool trace_graph_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 		       struct fgraph_frame *frame, struct fgraph_frame *caller);
-void trace_graph_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+void trace_graph_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			struct fgraph_frame *frame, unsigned long retval);
-bool trace_graph_log_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+bool trace_graph_log_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			   struct fgraph_frame *frame, struct fgraph_frame *caller);
-void trace_graph_log_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+void trace_graph_log_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			    struct fgraph_frame *frame, unsigned long retval);
 bool trace_graph_write_entry(struct graph_recorder *recorder, const struct fgraph_stack *stack,
 			     const struct fgraph_call *call);
 void trace_graph_write_exit(struct graph_recorder *recorder, const struct fgraph_stack *stack,
 			    const struct fgraph_call *call);
 
-/* graph_errors.c */
-bool trace_graph_errors_entry(struct fgraph_ops *user, struct fgraph_stack *stack,
+/* errors.c */
+bool trace_graph_errors_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			      struct fgraph_frame *frame, struct fgraph_frame *caller);
-void trace_graph_errors_return(struct fgraph_ops *user, struct fgraph_stack *stack,
+void trace_graph_errors_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, unsigned long retval);
 int trace_graph_errors_get(void);
 void trace_graph_errors_put(void);
 int trace_graph_register_syscalls(struct graph_recorder *recorder);
-void trace_graph_unregister_syscalls(struct graph_recorder *recorder);
 
 /* Return: the error that a return register holds, as a long, a pointer or an int; else 0. */
 static __always_inline int graph_errno(unsigned long retval)
@@ -158,7 +158,7 @@ static __always_inline int graph_errno(unsigned long retval)
 #define graph_exit_set_retval(exit, value)	((void)(exit), (void)(value))
 #endif
 
-/* infallible.c: whether a function's type rules out an errno, or allows one. It may be unknown. */
+/* infallible.c: whether a function's prototype lets it return an errno, if BTF knows it. */
 #ifdef CONFIG_DEBUG_INFO_BTF
 int trace_graph_btf_get(void);
 void trace_graph_btf_put(void);
@@ -171,7 +171,7 @@ static inline bool trace_graph_cannot_fail(unsigned long ip) { return false; }
 static inline int trace_graph_nr_args(unsigned long ip) { return -1; }
 #endif
 
-/* graph_columns.c. Each writes at most GRAPH_COLUMN_MAX bytes, and returns their end. */
+/* columns.c. Each *_fmt_*() writes at most GRAPH_COLUMN_MAX bytes, and returns their end. */
 #define GRAPH_COLUMN_MAX	64
 /* Room for all of a line's columns, and the deepest indent. */
 #define GRAPH_LEAD_MAX		(4 * GRAPH_COLUMN_MAX + 2 * FGRAPH_MAX_FRAMES + 8)
@@ -189,7 +189,7 @@ static inline char *trace_graph_fmt_indent(char *to, unsigned int depth)
 	return to + 2 * depth;
 }
 
-/* graph_text.c */
+/* text.c */
 extern const struct text_style trace_graph_style, trace_graph_latency_style;
 
 #endif /* _TRACE_TRACERS_GRAPH_GRAPH_H */

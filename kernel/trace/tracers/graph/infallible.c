@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The functions that cannot return an errno, according to BTF: they return
- * nothing, or less than an int. What such a function leaves in the return
- * register is often the error of the last call that it made. Of those that can,
- * the number of parameters is kept, to tell arguments from stale registers.
+ * The functions that cannot return an errno, according to BTF: they return void, or a type
+ * smaller than an int. What such a function leaves in the return register is often the error
+ * of the last call that it made. For the functions that can fail, the number of parameters is
+ * kept, to tell arguments from stale registers.
  *
- * The sets exist while funcgraph-errors is in use, and are under ftrace_lock.
+ * The sets exist while funcgraph-errors is in use, and change under ftrace_lock.
  */
 #include <linux/bpf.h>
 #include <linux/kprobes.h>
@@ -16,8 +16,8 @@
 #include "tracers/graph/graph.h"
 
 /*
- * What is known of a function is four bits, and each bit has a set of the functions
- * that have it: INFALLIBLE, or one more than the number of parameters, or 0 for nothing.
+ * Each function has a four-bit value: INFALLIBLE, or its number of parameters plus one, or 0
+ * if nothing is known. sets[n] holds the functions whose value has bit n set.
  */
 #define COUNT_BITS	3
 #define INFALLIBLE	BIT(COUNT_BITS)
@@ -35,11 +35,11 @@ static bool can_fail(const struct btf *btf, const struct btf_type *prototype)
 }
 
 /*
- * Static functions may share a name, and then have to agree. BTF knows
- * "name.isra.0" as "name", though the compiler may have taken its result or a
- * parameter away.
+ * Returns the four-bit value for @name. Static functions may share a name, and then have to
+ * agree. BTF lists "name.isra.0" as "name", though the compiler may have removed its result or
+ * a parameter.
  */
-static unsigned long judge(const struct btf_index *index, const char *name)
+static unsigned long classify_function(const struct btf_index *index, const char *name)
 {
 	size_t len = strchrnul(name, '.') - name;
 	const struct btf_type *prototype;
@@ -65,15 +65,15 @@ static int add_region(struct ftrace_filter *drafts, struct ftrace_region *region
 	int err = ftrace_names_load(region);
 
 	for (unsigned int i = 0; !err && i < region->count; i++) {
-		unsigned long known = judge(index, site_name(region, i)), bit;
+		unsigned long value = classify_function(index, site_name(region, i)), bit;
 
-		for_each_set_bit(bit, &known, ARRAY_SIZE(sets))
+		for_each_set_bit(bit, &value, ARRAY_SIZE(sets))
 			err = err ?: ftrace_filter_edit_ip(&drafts[bit], site_ip(region, i), true);
 	}
 	return err;
 }
 
-/* NULL is the kernel itself. */
+/* A NULL @mod stands for vmlinux. */
 static int add_module(struct ftrace_filter *drafts, struct module *mod)
 {
 	struct ftrace_region *region;
@@ -88,7 +88,7 @@ static int add_module(struct ftrace_filter *drafts, struct module *mod)
 	return err;
 }
 
-static int add_everything(struct ftrace_filter *drafts)
+static int add_all_modules(struct ftrace_filter *drafts)
 {
 	struct module *done = NULL;
 	struct ftrace_region *region;
@@ -102,8 +102,8 @@ static int add_everything(struct ftrace_filter *drafts)
 	return err;
 }
 
-/* Publish the drafts, unless there was an error in making them. */
-static void finish(struct ftrace_filter *drafts, int err)
+/* Commit the drafts, unless building them failed with @err, and free them. */
+static void commit_sets(struct ftrace_filter *drafts, int err)
 {
 	for (int i = 0; i < ARRAY_SIZE(sets); i++) {
 		if (!err)
@@ -117,12 +117,12 @@ int trace_graph_btf_get(void)
 	struct ftrace_filter drafts[ARRAY_SIZE(sets)] = {};
 	int err = 0;
 
-	/* Its first use takes the verifier's lock, which must not come after ftrace_lock. */
+	/* The first call takes the BPF verifier's lock, which must not nest inside ftrace_lock. */
 	bpf_get_btf_vmlinux();
 	guard(mutex)(&ftrace_lock);
 	if (!users) {
-		err = add_everything(drafts);
-		finish(drafts, err);
+		err = add_all_modules(drafts);
+		commit_sets(drafts, err);
 	}
 	if (!err)
 		users++;
@@ -145,19 +145,22 @@ bool trace_graph_cannot_fail(unsigned long ip)
 }
 NOKPROBE_SYMBOL(trace_graph_cannot_fail);
 
-/* Likewise. Return: how many arguments it has in registers, if it is known to be fallible; else -1. */
+/*
+ * Any context. Returns the number of register arguments of the function whose call site is
+ * @ip, if it is known to be able to fail, or else -1.
+ */
 int trace_graph_nr_args(unsigned long ip)
 {
-	int known = 0;
+	int value = 0;
 
 	for (int bit = 0; bit < COUNT_BITS; bit++)
-		known |= ftrace_filter_has(&sets[bit], ip, false) << bit;
-	return known - 1;
+		value |= ftrace_filter_has(&sets[bit], ip, false) << bit;
+	return value - 1;
 }
 NOKPROBE_SYMBOL(trace_graph_nr_args);
 
-/* Short of memory, the module's functions are judged by their values alone. */
-static int module_came(struct notifier_block *block, unsigned long state, void *mod)
+/* If memory runs out, the module's functions are judged by their return values alone. */
+static int on_module_coming(struct notifier_block *block, unsigned long state, void *mod)
 {
 	struct ftrace_filter drafts[ARRAY_SIZE(sets)] = {};
 	int err = 0;
@@ -167,17 +170,17 @@ static int module_came(struct notifier_block *block, unsigned long state, void *
 		return NOTIFY_DONE;
 	for (int i = 0; !err && i < ARRAY_SIZE(sets); i++)
 		err = ftrace_filter_copy(&drafts[i], &sets[i]);
-	finish(drafts, err ?: add_module(drafts, mod));
+	commit_sets(drafts, err ?: add_module(drafts, mod));
 	return NOTIFY_OK;
 }
 
-static struct notifier_block module_watch = {
-	.notifier_call	= module_came,
+static struct notifier_block module_notifier = {
+	.notifier_call	= on_module_coming,
 	.priority	= -1,	/* after the module's BTF is parsed */
 };
 
 static int __init infallible_init(void)
 {
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_notifier);
 }
 core_initcall(infallible_init);

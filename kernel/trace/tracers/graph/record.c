@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format and the text of the records of call graphs. */
+/* The format files and the default text output of funcgraph_entry and funcgraph_exit. */
 #include "output/record_type.h"
 #include "tracers/graph/record.h"
 
 static_assert(sizeof(struct graph_detailed_record) <= TEXT_PEEK_BYTES);
 
-/* For the records that another tracer comes across, as in a snapshot. */
+/* These two are used when another tracer is current, for example to show a snapshot. */
 static void print_entry(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct graph_entry_record *entry = (const void *)iter->ent;

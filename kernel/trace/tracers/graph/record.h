@@ -11,7 +11,10 @@ struct graph_entry_record {
 	int depth;
 } __packed __aligned(4);
 
-/* Likewise an entry. Its format file counts @caller as one more of @args. */
+/*
+ * An entry record with arguments and caller, told apart by its size. In the format file,
+ * @caller counts as one more element of @args.
+ */
 struct graph_detailed_record {
 	struct graph_entry_record entry;
 	u16 shows_args, shows_caller;

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A call graph as text. Each line is some optional columns, then C:
+ * The text output of a call graph. Each line has some optional columns, then C-like text:
  *
  *	 1)               |  vfs_read() {
  *	 1)   0.210 us    |    rw_verify_area();
  *	 1)   1.830 us    |  }
  *
- * A record tells its own depth, so any stretch of a ring can be drawn. What is
- * remembered for each CPU only folds, names and marks.
+ * Each record holds its own depth, so any part of a ring buffer can be printed. The state kept
+ * for each CPU serves only to fold leaf calls into one line, to name closing braces, and to
+ * mark interrupts and task switches.
  */
 #include <asm/trace_arch.h>
 #include <linux/errname.h>
@@ -16,18 +17,18 @@
 
 #define OPT(name)	BIT(GRAPH_OPT_##name)
 
-/* A latency report has fixed columns, the first being the time since its stretch began. */
-#define IN_STRETCH	BIT(GRAPH_OPTIONS)
-#define STRETCH_OPTIONS	(IN_STRETCH | OPT(CPU) | OPT(PROC) | OPT(DURATION) | OPT(OVERHEAD) | OPT(IRQS))
+/* A latency report has fixed columns. The first is the time since the latency began. */
+#define IN_REPORT	BIT(GRAPH_OPTIONS)
+#define REPORT_OPTIONS	(IN_REPORT | OPT(CPU) | OPT(PROC) | OPT(DURATION) | OPT(OVERHEAD) | OPT(IRQS))
 
 /**
- * struct cpu_view - where the drawing of one CPU stands
- * @pid: of the last record
- * @seen: there has been one
- * @in_irq: the marker of an interrupt handler is open
- * @irq_depth: at this depth
- * @depth: of the call that a comment would be in
- * @open: for each depth, the function whose opening line is the last one there
+ * struct cpu_view - the output state of one CPU
+ * @pid: the task of the last record
+ * @seen: a record has been printed, so @pid is valid
+ * @in_irq: the marker for the start of an interrupt handler has not been closed yet
+ * @irq_depth: the depth of that handler
+ * @depth: the depth of the call that a comment would be in
+ * @open: for each depth, the function whose opening brace was printed last, or 0
  */
 struct cpu_view {
 	pid_t		pid;
@@ -38,7 +39,7 @@ struct cpu_view {
 	unsigned long	open[FGRAPH_MAX_FRAMES];
 };
 
-/* The line in hand. */
+/* The line that is being printed. */
 struct line {
 	struct text_reader	*reader;
 	struct trace_seq	*s;
@@ -51,8 +52,11 @@ static bool has_context(const struct line *line)
 	return text_option(line->reader, OPT_CONTEXT_INFO);
 }
 
-/* Time, CPU, task and flags. Return: where to go on, with room for the indent; or NULL. */
-static __always_inline char *put_context(const struct line *line)
+/*
+ * Print the time, CPU, task and flags. Returns where to continue, with room for the indent, or
+ * NULL if the line does not fit.
+ */
+static __always_inline char *fmt_context(const struct line *line)
 {
 	const struct trace_iterator *iter = &line->reader->iter;
 	char *to = trace_seq_room(line->s, GRAPH_LEAD_MAX);
@@ -63,7 +67,7 @@ static __always_inline char *put_context(const struct line *line)
 		to = trace_fmt_dec(to, iter->ts / NSEC_PER_SEC, 5);
 		*to++ = '.';
 		to = trace_fmt_lit(trace_fmt_digits(to, iter->ts / NSEC_PER_USEC, 6), " |  ");
-	} else if (line->options & IN_STRETCH) {
+	} else if (line->options & IN_REPORT) {
 		to = trace_fmt_dec(to, text_elapsed(line->reader) / NSEC_PER_USEC, 9);
 		to = trace_fmt_lit(to, " us |  ");
 	}
@@ -80,11 +84,11 @@ static __always_inline char *put_context(const struct line *line)
 	return to;
 }
 
-/* All that comes before the C. Only a line that ends a call has a duration. */
-static void put_lead(const struct line *line, const struct graph_exit_record *exit,
-		     unsigned int depth)
+/* Print all the columns and the indent. Only a line that ends a call has a duration. */
+static void print_columns(const struct line *line, const struct graph_exit_record *exit,
+			  unsigned int depth)
 {
-	char *to = put_context(line);
+	char *to = fmt_context(line);
 
 	if (!to)
 		return;
@@ -102,7 +106,7 @@ static void put_lead(const struct line *line, const struct graph_exit_record *ex
 	trace_seq_advance(line->s, trace_graph_fmt_indent(to, depth));
 }
 
-static noinline void put_task_switch(const struct line *line, pid_t next)
+static noinline void print_task_switch(const struct line *line, pid_t next)
 {
 	static const char rule[] = " ------------------------------------------\n";
 	char *to = trace_seq_room(line->s, 2 * sizeof(rule) + 4 * GRAPH_COLUMN_MAX);
@@ -115,17 +119,17 @@ static noinline void put_task_switch(const struct line *line, pid_t next)
 	trace_seq_advance(line->s, trace_fmt_lit(trace_fmt_lit(to, rule), "\n"));
 }
 
-static noinline void put_irq_marker(const struct line *line, const char *arrow)
+static noinline void print_irq_marker(const struct line *line, const char *arrow)
 {
 	bool column = line->options & OPT(DURATION) && has_context(line);
-	char *to = put_context(line);
+	char *to = fmt_context(line);
 
 	if (to)
 		trace_seq_advance(line->s, to);
 	trace_seq_printf(line->s, column ? "  %s |\n" : "%s\n", arrow);
 }
 
-/* The functions where an interrupt starts have a section of their own, or else known names. */
+/* Interrupt entry functions are in .irqentry.text, or the architecture knows their names. */
 static noinline bool is_irq_handler(const struct line *line, unsigned long ip)
 {
 	struct trace_seq *name __maybe_unused = &line->reader->iter.tmp_seq;
@@ -148,18 +152,18 @@ static bool is_hidden(const struct line *line)
 	return unlikely(line->view->in_irq) && !(line->options & OPT(IRQS));
 }
 
-static bool shows_value(const struct line *line, const struct graph_exit_record *exit)
+static bool shows_retval(const struct line *line, const struct graph_exit_record *exit)
 {
 	return line->options & OPT(RETVAL) ||
 	       (line->options & OPT(ERRORS) && !trace_graph_cannot_fail(exit->func));
 }
 
-static void put_value(const struct line *line, const struct graph_exit_record *exit)
+static void print_retval(const struct line *line, const struct graph_exit_record *exit)
 {
 	int err = graph_errno(graph_exit_retval(exit));
 	const char *name = err && line->options & OPT(ERRORS) ? errname(-err) : NULL;
 
-	/* Each as the kernels have it that brought the option. */
+	/* Each form matches the output of the stock kernels that introduced the option. */
 	if (line->options & OPT(RETADDR))
 		trace_seq_lit(line->s, " ret=");
 	else
@@ -180,13 +184,13 @@ static bool has_details(const struct line *line)
 	return unlikely(line->reader->iter.ent_size >= sizeof(struct graph_detailed_record));
 }
 
-/* All of an entry's line after the name. It has an @exit if the call is a leaf. */
-static noinline void put_details(const struct line *line, const struct graph_exit_record *exit)
+/* Print the rest of an entry's line, after the name. @exit is NULL unless the call is a leaf. */
+static noinline void print_details(const struct line *line, const struct graph_exit_record *exit)
 {
 	struct text_reader *reader = line->reader;
 	const struct graph_detailed_record *record = (const void *)reader->iter.ent;
 	bool detailed = has_details(line);
-	bool caller = detailed && record->shows_caller, value = exit && shows_value(line, exit);
+	bool caller = detailed && record->shows_caller, value = exit && shows_retval(line, exit);
 
 	if (detailed && record->shows_args)
 		trace_output_args(reader, record->entry.func, record->args);
@@ -202,31 +206,31 @@ static noinline void put_details(const struct line *line, const struct graph_exi
 			trace_seq_printf(line->s, " <%016lx>", record->caller);
 	}
 	if (value)
-		put_value(line, exit);
+		print_retval(line, exit);
 	trace_seq_puts(line->s, caller || value ? " */\n" : "\n");
 }
 
-static void put_leaf(const struct line *line, const struct graph_exit_record *exit)
+static void print_leaf(const struct line *line, const struct graph_exit_record *exit)
 {
-	put_lead(line, exit, exit->depth);
+	print_columns(line, exit, exit->depth);
 	trace_output_sym(line->reader, exit->func, SYM_MODULE);
-	if (has_details(line) || shows_value(line, exit))
-		put_details(line, exit);
+	if (has_details(line) || shows_retval(line, exit))
+		print_details(line, exit);
 	else
 		trace_seq_lit(line->s, "();\n");
 }
 
-/* The brace is named if its partner is not in sight. */
-static void put_brace(const struct line *line, const struct graph_exit_record *exit)
+/* Print a closing brace, with the function's name if the opening brace was not printed. */
+static void print_brace(const struct line *line, const struct graph_exit_record *exit)
 {
-	bool value = shows_value(line, exit);
+	bool value = shows_retval(line, exit);
 
-	put_lead(line, exit, exit->depth);
+	print_columns(line, exit, exit->depth);
 	if (value || line->options & OPT(TAIL) || line->view->open[exit->depth] != exit->func) {
 		trace_seq_lit(line->s, "} /* ");
 		trace_output_sym(line->reader, exit->func, SYM_MODULE);
 		if (value)
-			put_value(line, exit);
+			print_retval(line, exit);
 		trace_seq_lit(line->s, " */\n");
 	} else {
 		trace_seq_lit(line->s, "}\n");
@@ -235,7 +239,7 @@ static void put_brace(const struct line *line, const struct graph_exit_record *e
 		trace_seq_printf(line->s, " (Overruns: %u)\n", exit->overrun);
 }
 
-static void note_exit(const struct line *line, int depth)
+static void track_exit(const struct line *line, int depth)
 {
 	struct cpu_view *view = line->view;
 
@@ -243,13 +247,13 @@ static void note_exit(const struct line *line, int depth)
 	view->depth = depth - 1;
 	if (unlikely(view->in_irq) && depth <= view->irq_depth) {
 		if (!is_hidden(line))
-			put_irq_marker(line, "<==========");
+			print_irq_marker(line, "<==========");
 		view->in_irq = false;
 	}
 }
 
 /* Return: the exit of the current entry, if that is the very next record of its CPU. */
-static const struct graph_exit_record *own_exit(struct text_reader *reader)
+static const struct graph_exit_record *leaf_exit(struct text_reader *reader)
 {
 	const struct rb_record *next = trace_output_peek(reader);
 	const struct graph_entry_record *entry = (const void *)reader->iter.ent;
@@ -264,7 +268,7 @@ static const struct graph_exit_record *own_exit(struct text_reader *reader)
 
 static void draw_entry(const struct line *line)
 {
-	const struct graph_exit_record *exit = own_exit(line->reader);
+	const struct graph_exit_record *exit = leaf_exit(line->reader);
 	const struct graph_entry_record *entry = (const void *)line->reader->iter.ent;
 	struct cpu_view *view = line->view;
 
@@ -273,13 +277,13 @@ static void draw_entry(const struct line *line)
 		view->in_irq = true;
 		view->irq_depth = entry->depth;
 		if (!is_hidden(line))
-			put_irq_marker(line, "==========>");
+			print_irq_marker(line, "==========>");
 	}
 
 	if (exit) {
 		if (!is_hidden(line))
-			put_leaf(line, exit);
-		note_exit(line, entry->depth);
+			print_leaf(line, exit);
+		track_exit(line, entry->depth);
 		trace_output_skip(line->reader);
 		return;
 	}
@@ -288,10 +292,10 @@ static void draw_entry(const struct line *line)
 	view->depth = entry->depth;
 	if (is_hidden(line))
 		return;
-	put_lead(line, NULL, entry->depth);
+	print_columns(line, NULL, entry->depth);
 	trace_output_sym(line->reader, entry->func, SYM_MODULE);
 	if (has_details(line))
-		put_details(line, NULL);
+		print_details(line, NULL);
 	else
 		trace_seq_lit(line->s, "() {\n");
 }
@@ -301,28 +305,31 @@ static void draw_exit(const struct line *line)
 	const struct graph_exit_record *exit = (const void *)line->reader->iter.ent;
 
 	if (!is_hidden(line))
-		put_brace(line, exit);
-	note_exit(line, exit->depth);
+		print_brace(line, exit);
+	track_exit(line, exit->depth);
 }
 
-/* As ever, a comment in an outermost call stands level with it. */
+/* As in stock ftrace, a comment in an outermost call is not indented. */
 static void draw_comment(const struct line *line)
 {
 	int depth = line->view->depth;
 
-	put_lead(line, NULL, depth > 0 ? depth + 1 : 0);
+	print_columns(line, NULL, depth > 0 ? depth + 1 : 0);
 	trace_graph_print_comment(line->reader);
 }
 
-/* The two ends of a stretch are function records, and take no time. */
-static noinline void draw_instant(const struct line *line)
+/* The two ends of a critical section are function records, shown as calls of no duration. */
+static noinline void draw_function(const struct line *line)
 {
 	const struct function_record *call = (const void *)line->reader->iter.ent;
 
-	put_leaf(line, &(struct graph_exit_record){ .func = call->ip });
+	print_leaf(line, &(struct graph_exit_record){ .func = call->ip });
 }
 
-/* Stacks and other function records keep their usual lines. So does what cannot be ours. */
+/*
+ * Stack traces keep their default output, as do function records outside a latency report, and
+ * graph records whose depth this kernel cannot have written.
+ */
 static bool is_drawn(const struct trace_entry *ent, unsigned long options)
 {
 	switch (ent->type) {
@@ -331,7 +338,7 @@ static bool is_drawn(const struct trace_entry *ent, unsigned long options)
 	case RECORD_GRAPH_EXIT:
 		return (u32)((const struct graph_exit_record *)ent)->depth < FGRAPH_MAX_FRAMES;
 	case RECORD_FUNCTION:
-		return options & IN_STRETCH;
+		return options & IN_REPORT;
 	default:
 		return ent->type != RECORD_KERNEL_STACK;
 	}
@@ -348,7 +355,7 @@ static bool draw_line(struct text_reader *reader, unsigned long options)
 	if (!is_drawn(ent, options))
 		return false;
 	if (unlikely(view->pid != ent->pid) && view->seen)
-		put_task_switch(&line, ent->pid);
+		print_task_switch(&line, ent->pid);
 	view->pid = ent->pid;
 	view->seen = true;
 	/* The handler's exit may have been lost. */
@@ -360,13 +367,13 @@ static bool draw_line(struct text_reader *reader, unsigned long options)
 	else if (ent->type == RECORD_GRAPH_EXIT)
 		draw_exit(&line);
 	else if (ent->type == RECORD_FUNCTION)
-		draw_instant(&line);
+		draw_function(&line);
 	else
 		draw_comment(&line);
 	return true;
 }
 
-static void put_flags_legend(struct trace_seq *s, unsigned long options)
+static void print_flags_legend(struct trace_seq *s, unsigned long options)
 {
 	static const char * const legend[] = {
 		"  _-----=> irqs-off        ",
@@ -375,7 +382,7 @@ static void put_flags_legend(struct trace_seq *s, unsigned long options)
 		"|| / _--=> preempt-depth   ",
 		"||| /                      ",
 	};
-	int indent = (options & (OPT(ABSTIME) | IN_STRETCH) ? 16 : 0) +
+	int indent = (options & (OPT(ABSTIME) | IN_REPORT) ? 16 : 0) +
 		     (options & OPT(CPU) ? 4 : 0) + (options & OPT(PROC) ? 17 : 0);
 
 	for (int i = 0; i < ARRAY_SIZE(legend); i++)
@@ -392,7 +399,7 @@ static void draw_header(struct text_reader *reader, unsigned long options)
 	} columns[] = {
 		{ true,			   { "#", "#" } },
 		{ options & OPT(ABSTIME),  { "     TIME       ", "      |         " } },
-		{ options & IN_STRETCH,	   { "   REL TIME     ", "      |         " } },
+		{ options & IN_REPORT,	   { "   REL TIME     ", "      |         " } },
 		{ options & OPT(CPU),	   { " CPU", " |  " } },
 		{ options & OPT(PROC),	   { "  TASK/PID       ", "   |    |        " } },
 		{ latency,		   { "||||   ", "||||   " } },
@@ -406,7 +413,7 @@ static void draw_header(struct text_reader *reader, unsigned long options)
 		return;
 	if (latency) {
 		trace_output_lat_header(reader);
-		put_flags_legend(s, options);
+		print_flags_legend(s, options);
 	}
 	for (int row = 0; row < 2; row++) {
 		for (int i = 0; i < ARRAY_SIZE(columns); i++) {
@@ -437,19 +444,19 @@ static bool wants_graph(const struct trace_array *tr)
 	return option_bit_on(tr, OPT_DISPLAY_GRAPH);
 }
 
-static void stretch_header(struct text_reader *reader)
+static void latency_header(struct text_reader *reader)
 {
-	draw_header(reader, STRETCH_OPTIONS);
+	draw_header(reader, REPORT_OPTIONS);
 }
 
-static bool stretch_line(struct text_reader *reader)
+static bool latency_line(struct text_reader *reader)
 {
-	return draw_line(reader, STRETCH_OPTIONS);
+	return draw_line(reader, REPORT_OPTIONS);
 }
 
 const struct text_style trace_graph_latency_style = {
 	.cpu_state_size	= sizeof(struct cpu_view),
 	.applies	= wants_graph,
-	.header		= stretch_header,
-	.line		= stretch_line,
+	.header		= latency_header,
+	.line		= latency_line,
 };

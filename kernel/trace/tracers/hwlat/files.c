@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* hwlat_detector/. */
+/* The files in hwlat_detector/. */
 #include <linux/tracefs.h>
 
 #include "tracers/hwlat/hwlat.h"
@@ -38,12 +38,12 @@ static const struct trace_file files[] = {
 	{}
 };
 
-static int make_folder(struct trace_array *tr)
+static int create_dir(struct trace_array *tr)
 {
 	return tr->name ? 0 : sampling_create_files(tracefs_create_dir("hwlat_detector", NULL), files);
 }
 
 static const struct trace_file hwlat_files[] = { {} };
-TRACE_FILES(hwlat_files, .populate = make_folder,
+TRACE_FILES(hwlat_files, .populate = create_dir,
 	    .help = "  hwlat_detector/\n"
 		    "\t\tThe tracer hwlat spins for 'width' us of each 'window', on CPUs by 'mode'.\n");

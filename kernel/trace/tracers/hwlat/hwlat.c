@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * hwlat: a thread reads the clock twice in a loop, with interrupts off. Only an
- * NMI or something below the kernel can then make a gap: an inner one between
- * the two readings, or an outer one from the second round to the first.
+ * The hwlat tracer: a thread reads the clock twice in a loop, with interrupts off. Only an
+ * NMI, the firmware, a hypervisor or the hardware can then cause a gap: an inner one between
+ * the two reads, or an outer one between the second read and the first of the next iteration.
  */
 #include <linux/timekeeping.h>
 #include <linux/trace_clock.h>
@@ -13,7 +13,7 @@
 #include "tracers/sampling/sampling.h"
 
 /* Even if the width fills the window, the rest of the system gets to run. */
-#define LEAST_REST NSEC_PER_MSEC
+#define MIN_SLEEP NSEC_PER_MSEC
 
 #define DEFAULT_MODE	HWLAT_ROUND_ROBIN
 #define DEFAULT_THRESH	(10 * NSEC_PER_USEC)
@@ -28,11 +28,14 @@ struct sampling_setting hwlat_window = {
 
 enum hwlat_mode hwlat_mode = DEFAULT_MODE;
 
-/* The threads outlast it a little, so they look at it with preemption off. */
+/*
+ * The instance that runs hwlat. The threads may still run briefly after the tracer has
+ * stopped, so they use this pointer only with preemption off.
+ */
 static struct trace_array *owner;
 static atomic_t seqnum;
 
-/* If tracing_thresh is 0, it has hwlat's own value while the tracer is chosen. */
+/* If tracing_thresh is 0, it is set to hwlat's own threshold while the tracer is selected. */
 static unsigned long own_thresh = DEFAULT_THRESH, thresh_before;
 
 static void count_gap(struct hwlat_record *record)
@@ -46,14 +49,15 @@ static void count_gap(struct hwlat_record *record)
 	}
 }
 
-static void sample(void)
+static void hwlat_sample(void)
 {
 	const struct noise_state *nmis = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
-	s64 least = READ_ONCE(tracing_thresh) + NSEC_PER_USEC, width = sampling_setting_ns(&hwlat_width);
+	s64 min_gap = READ_ONCE(tracing_thresh) + NSEC_PER_USEC;
+	s64 width = sampling_setting_ns(&hwlat_width);
 	unsigned int nmis_before = READ_ONCE(nmis->count);
 	u64 nmi_time_before = READ_ONCE(nmis->total);
 	u64 start = trace_clock_local(), second = start;
-	s64 longest_inner = 0, longest_outer = 0;
+	s64 max_inner = 0, max_outer = 0;
 	struct hwlat_record record = {};
 	struct trace_array *tr;
 
@@ -64,30 +68,31 @@ static void sample(void)
 		second = trace_clock_local();
 		inner = second - first;
 		outer = first - previous;
-		longest_inner = max(longest_inner, inner);
-		longest_outer = max(longest_outer, outer);
-		if (max(inner, outer) >= least)
+		max_inner = max(max_inner, inner);
+		max_outer = max(max_outer, outer);
+		if (max(inner, outer) >= min_gap)
 			count_gap(&record);
 	} while ((s64)(second - start) <= width && !sampling_should_stop());
 	if (!record.count)
 		return;
 
-	record.duration = longest_inner / NSEC_PER_USEC;
-	record.outer_duration = longest_outer / NSEC_PER_USEC;
+	record.duration = max_inner / NSEC_PER_USEC;
+	record.outer_duration = max_outer / NSEC_PER_USEC;
 	record.nmi_count = READ_ONCE(nmis->count) - nmis_before;
 	record.nmi_total_ts = (READ_ONCE(nmis->total) - nmi_time_before) / NSEC_PER_USEC;
 	record.seqnum = atomic_inc_return(&seqnum);
 	guard(preempt_notrace)();
 	tr = READ_ONCE(owner);
 	if (tr)
-		sampling_record(tr, RECORD_HWLAT, &record, sizeof(record), max(longest_inner, longest_outer));
+		sampling_record(tr, RECORD_HWLAT, &record, sizeof(record), max(max_inner, max_outer));
 }
 
 static void run_one_window(void)
 {
 	scoped_guard(irq)
-		sample();
-	sampling_sleep(max_t(s64, sampling_setting_ns(&hwlat_window) - sampling_setting_ns(&hwlat_width), LEAST_REST));
+		hwlat_sample();
+	sampling_sleep(max_t(s64, sampling_setting_ns(&hwlat_window) -
+				  sampling_setting_ns(&hwlat_width), MIN_SLEEP));
 }
 
 static unsigned int next_cpu(void)
@@ -103,19 +108,19 @@ static unsigned int next_cpu(void)
 	return cpu < nr_cpu_ids ? cpu : cpumask_first_and(tr->cpus, cpu_active_mask);
 }
 
-static void work_anywhere(void)
+static void hwlat_unpinned(void)
 {
 	while (!sampling_should_stop())
 		run_one_window();
 }
 
-/* Only sched_setaffinity() sets user_cpus_ptr. */
-static void work_in_turn(void)
+/* Rotate until a user sets the affinity; only sched_setaffinity() sets user_cpus_ptr. */
+static void hwlat_round_robin(void)
 {
 	while (!sampling_should_stop() && !READ_ONCE(current->user_cpus_ptr)) {
 		unsigned int cpu = next_cpu();
 
-		/* If the CPU goes down first, this window is spent where the last one was. */
+		/* If the CPU goes offline first, this window runs on the same CPU as the last. */
 		if (cpu < nr_cpu_ids)
 			set_cpus_allowed_ptr(current, cpumask_of(cpu));
 		run_one_window();
@@ -124,39 +129,39 @@ static void work_in_turn(void)
 		return;
 	pr_info("tracing: hwlatd was given an affinity, so its mode is now none\n");
 	cmpxchg(&hwlat_mode, HWLAT_ROUND_ROBIN, HWLAT_ANYWHERE);
-	work_anywhere();
+	hwlat_unpinned();
 }
 
-static void work_on_own_cpu(void)
+static void hwlat_per_cpu(void)
 {
 	while (sampling_should_run())
 		run_one_window();
 }
 
-static struct sampling_threads crews[HWLAT_MODES] = {
-	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = work_anywhere, .single = true },
-	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = work_in_turn, .single = true },
-	[HWLAT_PER_CPU]		= { .name = "hwlatd/%u", .work = work_on_own_cpu },
+static struct sampling_threads mode_threads[HWLAT_MODES] = {
+	[HWLAT_ANYWHERE]	= { .name = "hwlatd", .work = hwlat_unpinned, .single = true },
+	[HWLAT_ROUND_ROBIN]	= { .name = "hwlatd", .work = hwlat_round_robin, .single = true },
+	[HWLAT_PER_CPU]		= { .name = "hwlatd/%u", .work = hwlat_per_cpu },
 };
 
-static struct sampling_threads *choose_crew(void)
+static struct sampling_threads *select_threads(void)
 {
-	struct sampling_threads *crew = &crews[READ_ONCE(hwlat_mode)];
+	struct sampling_threads *threads = &mode_threads[READ_ONCE(hwlat_mode)];
 
-	cpumask_copy(&crew->cpus, owner->cpus);
-	return crew;
+	cpumask_copy(&threads->cpus, owner->cpus);
+	return threads;
 }
 
-static DEFINE_SAMPLING_RUN(shift, .prepare = choose_crew);
+static DEFINE_SAMPLING_RUN(run, .prepare = select_threads);
 
 static void change_mode(const void *mode)
 {
-	bool was_wanted = shift.wanted;
+	bool was_wanted = run.wanted;
 
-	sampling_run_stop(&shift);
+	sampling_run_stop(&run);
 	WRITE_ONCE(hwlat_mode, *(const enum hwlat_mode *)mode);
 	if (was_wanted)
-		sampling_run_start(&shift, &trace_top_level, "hwlat");
+		sampling_run_start(&run, &trace_top_level, "hwlat");
 }
 
 void hwlat_set_mode(enum hwlat_mode mode)
@@ -167,7 +172,7 @@ void hwlat_set_mode(enum hwlat_mode mode)
 	trace_defer_undo(change_mode, &old, sizeof(old));
 }
 
-static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+static int hwlat_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
 	if (!owner)
 		return 0;
@@ -175,7 +180,7 @@ static int check(struct trace_array *tr, const struct tracer *tracer, struct ref
 		      owner->name ? "instance " : "the top level", owner->name ?: "");
 }
 
-static int start(struct trace_array *tr, struct refusal *why)
+static int hwlat_start(struct trace_array *tr, struct refusal *why)
 {
 	WRITE_ONCE(owner, tr);
 	atomic_set(&seqnum, 0);
@@ -186,17 +191,17 @@ static int start(struct trace_array *tr, struct refusal *why)
 	return 0;
 }
 
-static void switched(struct trace_array *tr, bool on)
+static void hwlat_switched(struct trace_array *tr, bool on)
 {
 	if (on && rb_is_on(tr->rb))
-		sampling_run_start(&shift, tr, "hwlat");
+		sampling_run_start(&run, tr, "hwlat");
 	else
-		sampling_run_stop(&shift);
+		sampling_run_stop(&run);
 }
 
-static void stop(struct trace_array *tr)
+static void hwlat_stop(struct trace_array *tr)
 {
-	sampling_run_stop(&shift);
+	sampling_run_stop(&run);
 	sampling_nmi_put();
 	own_thresh = tracing_thresh;
 	WRITE_ONCE(tracing_thresh, thresh_before);
@@ -204,8 +209,8 @@ static void stop(struct trace_array *tr)
 }
 
 static struct tracer hwlat_tracer = {
-	.name = "hwlat", .check = check, .start = start, .switched = switched, .stop = stop,
-	.uses_thresh = true,
+	.name = "hwlat", .check = hwlat_check, .start = hwlat_start, .switched = hwlat_switched,
+	.stop = hwlat_stop, .uses_thresh = true,
 };
 
 static void hwlat_reset(struct trace_array *tr, struct reset *reset)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * irqsoff, preemptoff and preemptirqsoff: the longest stretch that a CPU ran
- * with interrupts off, with preemption off, or with either.
+ * irqsoff, preemptoff and preemptirqsoff: the longest critical section that a CPU ran with
+ * interrupts off, with preemption off, or with either.
  *
- * A stretch costs two readings of the clock. Nothing goes to the ring unless it
- * turns out to be the worst so far, or the function-trace option asks for calls.
+ * A critical section costs two clock reads. Nothing is written to the ring buffer unless it
+ * turns out to be the longest so far, or the function-trace option asks for its calls.
  */
 #include <linux/export.h>
 #include <linux/kprobes.h>
@@ -17,25 +17,25 @@
 enum { IRQS = BIT(0), PREEMPTION = BIT(1) };
 
 struct critical_section {
-	unsigned int off;	/* what is off, of what the tracer watches */
-	u64 start;		/* 0 outside a stretch */
+	unsigned int off;	/* which of IRQS and PREEMPTION are off, if traced */
+	u64 start;		/* 0 outside a critical section */
 	struct function_record first_call;
 };
 
-static DEFINE_PER_CPU(struct critical_section, stretch);
-static DEFINE_STATIC_KEY_FALSE(watching);
+static DEFINE_PER_CPU(struct critical_section, section);
+static DEFINE_STATIC_KEY_FALSE(irqsoff_enabled);
 
-static __always_inline bool timing(void)
+static __always_inline bool in_section(void)
 {
-	return raw_cpu_read(stretch.start);
+	return raw_cpu_read(section.start);
 }
 
-static struct latency_family family;
+static struct latency_family irqsoff_family;
 
-/* These run with interrupts masked, and one level of preemption of their own. */
+/* The next three run with interrupts off, and with one extra level of preemption disabled. */
 
-static __always_inline void begin(struct trace_array *tr, struct critical_section *s, unsigned long ip,
-				  unsigned long parent_ip, bool irqs_off)
+static __always_inline void begin_section(struct trace_array *tr, struct critical_section *s,
+					  unsigned long ip, unsigned long parent_ip, bool irqs_off)
 {
 	if (s->start || !rb_is_enabled(tr->rb))
 		return;
@@ -45,8 +45,8 @@ static __always_inline void begin(struct trace_array *tr, struct critical_sectio
 	s->start = rb_read_clock(tr->rb);
 }
 
-static noinline void keep(struct trace_array *tr, const struct critical_section *s, u64 start, u64 length,
-			  unsigned long ip, unsigned long parent_ip)
+static noinline void save_section(struct trace_array *tr, const struct critical_section *s,
+				  u64 start, u64 length, unsigned long ip, unsigned long parent_ip)
 {
 	struct latency_report report = {
 		.start = start, .length = length, .cpu = raw_smp_processor_id(),
@@ -59,8 +59,8 @@ static noinline void keep(struct trace_array *tr, const struct critical_section 
 	trace_latency_save(tr, &report, current);
 }
 
-static __always_inline void end(struct trace_array *tr, struct critical_section *s, unsigned long ip,
-				unsigned long parent_ip)
+static __always_inline void end_section(struct trace_array *tr, struct critical_section *s,
+					unsigned long ip, unsigned long parent_ip)
 {
 	u64 start = s->start;
 	s64 length;
@@ -70,14 +70,14 @@ static __always_inline void end(struct trace_array *tr, struct critical_section 
 	s->start = 0;
 	length = rb_read_clock(tr->rb) - start;
 	if (unlikely(trace_latency_exceeded(tr, length)) && length > 0 && rb_is_enabled(tr->rb))
-		keep(tr, s, start, length, ip, parent_ip);
+		save_section(tr, s, start, length, ip, parent_ip);
 }
 
-/* An NMI is part of whatever stretch it lands in. */
-static __always_inline void toggle(struct trace_array *tr, unsigned int what, bool off,
-				   unsigned long ip, unsigned long parent_ip)
+/* NMIs are ignored: their time counts towards the critical section that they interrupt. */
+static __always_inline void update_section(struct trace_array *tr, unsigned int what, bool off,
+					   unsigned long ip, unsigned long parent_ip)
 {
-	struct critical_section *s = raw_cpu_ptr(&stretch);
+	struct critical_section *s = raw_cpu_ptr(&section);
 	unsigned long flags;
 
 	if (in_nmi())
@@ -85,115 +85,133 @@ static __always_inline void toggle(struct trace_array *tr, unsigned int what, bo
 	raw_local_irq_save(flags);
 	s->off = off ? s->off | what : s->off & ~what;
 	if (off)
-		begin(tr, s, ip, parent_ip, raw_irqs_disabled_flags(flags));
+		begin_section(tr, s, ip, parent_ip, raw_irqs_disabled_flags(flags));
 	else if (!s->off)
-		end(tr, s, ip, parent_ip);
+		end_section(tr, s, ip, parent_ip);
 	raw_local_irq_restore(flags);
 }
 
-static void __maybe_unused irqs_went_off(void *tr, unsigned long ip, unsigned long parent_ip)
+static void __maybe_unused tp_irqs_off(void *tr, unsigned long ip, unsigned long parent_ip)
 {
-	toggle(tr, IRQS, true, ip, parent_ip);
+	update_section(tr, IRQS, true, ip, parent_ip);
 }
 
-static void __maybe_unused irqs_came_on(void *tr, unsigned long ip, unsigned long parent_ip)
+static void __maybe_unused tp_irqs_on(void *tr, unsigned long ip, unsigned long parent_ip)
 {
-	toggle(tr, IRQS, false, ip, parent_ip);
+	update_section(tr, IRQS, false, ip, parent_ip);
 }
 
-static void __maybe_unused preemption_went_off(void *tr, unsigned long ip, unsigned long parent_ip)
+static void __maybe_unused tp_preempt_off(void *tr, unsigned long ip, unsigned long parent_ip)
 {
-	toggle(tr, PREEMPTION, true, ip, parent_ip);
+	update_section(tr, PREEMPTION, true, ip, parent_ip);
 }
 
-static void __maybe_unused preemption_came_on(void *tr, unsigned long ip, unsigned long parent_ip)
+static void __maybe_unused tp_preempt_on(void *tr, unsigned long ip, unsigned long parent_ip)
 {
-	toggle(tr, PREEMPTION, false, ip, parent_ip);
+	update_section(tr, PREEMPTION, false, ip, parent_ip);
 }
 
-static noinline void interlude(bool over, unsigned long ip)
+static noinline void pause_timing(bool resume, unsigned long ip)
 {
 	struct trace_array *tr;
 	unsigned long flags;
 	struct critical_section *s;
 
 	guard(preempt_notrace)();
-	tr = READ_ONCE(family.tr);
-	if (!static_branch_likely(&watching) || in_nmi())
+	tr = READ_ONCE(irqsoff_family.tr);
+	if (!static_branch_likely(&irqsoff_enabled) || in_nmi())
 		return;
 	raw_local_irq_save(flags);
-	s = raw_cpu_ptr(&stretch);
-	if (!over)
-		end(tr, s, ip, 0);
+	s = raw_cpu_ptr(&section);
+	if (!resume)
+		end_section(tr, s, ip, 0);
 	else if (s->off)
-		begin(tr, s, ip, 0, raw_irqs_disabled_flags(flags));
+		begin_section(tr, s, ip, 0, raw_irqs_disabled_flags(flags));
 	raw_local_irq_restore(flags);
 }
 
-/* The idle loop and the console say that what follows is not to be held against them. */
+/**
+ * stop_critical_timings - exclude the following code from irqsoff and preemptoff latencies
+ *
+ * Ends this CPU's critical section as far as the tracers are concerned, although interrupts or
+ * preemption stay off. The idle loop and the console use this. Call start_critical_timings()
+ * afterwards.
+ *
+ * Context: Any context. It does nothing in an NMI.
+ */
 void stop_critical_timings(void)
 {
-	if (static_branch_unlikely(&watching))
-		interlude(false, _RET_IP_);
+	if (static_branch_unlikely(&irqsoff_enabled))
+		pause_timing(false, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(stop_critical_timings);
 NOKPROBE_SYMBOL(stop_critical_timings);
 
+/**
+ * start_critical_timings - resume timing after stop_critical_timings()
+ *
+ * Begins a new critical section if what the tracer measures is still off.
+ *
+ * Context: Any context. It does nothing in an NMI.
+ */
 void start_critical_timings(void)
 {
-	if (static_branch_unlikely(&watching))
-		interlude(true, _RET_IP_);
+	if (static_branch_unlikely(&irqsoff_enabled))
+		pause_timing(true, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(start_critical_timings);
 NOKPROBE_SYMBOL(start_critical_timings);
 
-/* Ends are heard first and last, so that no stretch is left open. */
-static const struct tp_probe taps[][5] = {
+/*
+ * Each probe that ends a critical section is registered before the one that begins it, and
+ * unregistered after it, so that no critical section is left open.
+ */
+static const struct tp_probe probes[][5] = {
 #ifdef CONFIG_IRQSOFF_TRACER
-	[IRQS] = { TP_PROBE(irq_enable, irqs_came_on), TP_PROBE(irq_disable, irqs_went_off) },
+	[IRQS] = { TP_PROBE(irq_enable, tp_irqs_on), TP_PROBE(irq_disable, tp_irqs_off) },
 #endif
 #ifdef CONFIG_PREEMPT_TRACER
 	[PREEMPTION] = {
-		TP_PROBE(preempt_enable, preemption_came_on), TP_PROBE(preempt_disable, preemption_went_off),
+		TP_PROBE(preempt_enable, tp_preempt_on), TP_PROBE(preempt_disable, tp_preempt_off),
 	},
 #endif
 #if defined(CONFIG_IRQSOFF_TRACER) && defined(CONFIG_PREEMPT_TRACER)
 	[IRQS | PREEMPTION] = {
-		TP_PROBE(irq_enable, irqs_came_on), TP_PROBE(irq_disable, irqs_went_off),
-		TP_PROBE(preempt_enable, preemption_came_on), TP_PROBE(preempt_disable, preemption_went_off),
+		TP_PROBE(irq_enable, tp_irqs_on), TP_PROBE(irq_disable, tp_irqs_off),
+		TP_PROBE(preempt_enable, tp_preempt_on), TP_PROBE(preempt_disable, tp_preempt_off),
 	},
 #endif
 };
 
-static int attach(struct trace_array *tr, unsigned int what)
+static int irqsoff_attach(struct trace_array *tr, unsigned int what)
 {
 	int cpu, err;
 
 	for_each_possible_cpu(cpu)
-		per_cpu(stretch, cpu) = (struct critical_section){};
-	static_branch_enable(&watching);
-	err = trace_tp_register(taps[what], tr);
+		per_cpu(section, cpu) = (struct critical_section){};
+	static_branch_enable(&irqsoff_enabled);
+	err = trace_tp_register(probes[what], tr);
 	if (err)
-		static_branch_disable(&watching);
+		static_branch_disable(&irqsoff_enabled);
 	return err;
 }
 
-static void detach(struct trace_array *tr, unsigned int what)
+static void irqsoff_detach(struct trace_array *tr, unsigned int what)
 {
-	static_branch_disable(&watching);
-	trace_tp_unregister(taps[what], tr);
+	static_branch_disable(&irqsoff_enabled);
+	trace_tp_unregister(probes[what], tr);
 }
 
-LATENCY_FAMILY(family, timing, attach, detach);
+LATENCY_FAMILY(irqsoff_family, in_section, irqsoff_attach, irqsoff_detach);
 
 static int __init irqsoff_init(void)
 {
 	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER))
-		trace_latency_register("irqsoff", &family, IRQS);
+		trace_latency_register("irqsoff", &irqsoff_family, IRQS);
 	if (IS_ENABLED(CONFIG_PREEMPT_TRACER))
-		trace_latency_register("preemptoff", &family, PREEMPTION);
+		trace_latency_register("preemptoff", &irqsoff_family, PREEMPTION);
 	if (IS_ENABLED(CONFIG_IRQSOFF_TRACER) && IS_ENABLED(CONFIG_PREEMPT_TRACER))
-		trace_latency_register("preemptirqsoff", &family, IRQS | PREEMPTION);
+		trace_latency_register("preemptirqsoff", &irqsoff_family, IRQS | PREEMPTION);
 	return 0;
 }
 core_initcall(irqsoff_init);

@@ -1,13 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Starting and stopping a latency tracer, and recording the calls within its stretches. */
+/* Starting and stopping a latency tracer, and recording the calls in its critical sections. */
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
 
 #include "core/snapshot.h"
 #include "tracers/function/call.h"
 #include "tracers/function/filters.h"
-#include "tracers/latency/display_graph.h"
 #include "tracers/latency/latency.h"
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+#include "tracers/graph/graph.h"
+
+#define LATENCY_GRAPH_STYLE	(&trace_graph_latency_style)
+#else
+/* The display-graph option does not exist, so none of these is reached. */
+#define LATENCY_GRAPH_STYLE	NULL
+#define trace_graph_start(...)	(-ENODEV)
+#define trace_graph_update(...)	(-ENODEV)
+#define trace_graph_stop(...)	((void)0)
+#endif
 
 struct latency_tracer {
 	struct tracer tracer;
@@ -15,15 +26,15 @@ struct latency_tracer {
 	unsigned int variant;
 };
 
-static const struct latency_tracer *as_latency(const struct tracer *tracer)
+static const struct latency_tracer *to_latency(const struct tracer *tracer)
 {
 	return container_of(tracer, struct latency_tracer, tracer);
 }
 
-/* The tracer stays current until its hooks have been waited for. */
-static bool __maybe_unused within_stretch(const struct trace_array *tr)
+/* tr->tracer is safe to use: it changes only after running callbacks have been waited for. */
+static bool __maybe_unused is_timing(const struct trace_array *tr)
 {
-	return as_latency(tr->tracer)->family->timing() && !trace_in_stack_walk();
+	return to_latency(tr->tracer)->family->timing() && !trace_in_stack_walk();
 }
 
 #ifdef CONFIG_FUNCTION_TRACER
@@ -33,39 +44,39 @@ void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
-	if (within_stretch(tr) && !trace_pids_skip(&tr->function_pids, current))
+	if (is_timing(tr) && !trace_pids_skip(&tr->function_pids, current))
 		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }
 
-static int list_calls(struct latency_family *family, bool on)
+static int set_function_ops(struct latency_family *family, bool on)
 {
 	if (!on)
 		return unregister_ftrace_function(&family->ops);
 	family->ops.func = family->on_call;
 	family->ops.private = family->tr;
 	family->ops.filters = trace_function_filters(family->tr);
-	/* The wait, which a static ops would be spared, is for the instance's sake. */
+	/* Make unregistering wait for running callbacks, since they use the instance. */
 	family->ops.flags |= FTRACE_OPS_FL_DYNAMIC;
 	return register_ftrace_function(&family->ops);
 }
 #else
-static int list_calls(struct latency_family *family, bool on)
+static int set_function_ops(struct latency_family *family, bool on)
 {
 	return 0;
 }
 #endif
 
-static void unhook_calls(struct latency_family *family)
+static void stop_call_tracing(struct latency_family *family)
 {
 	if (family->calls == CALL_LIST)
-		list_calls(family, false);
+		set_function_ops(family, false);
 	else if (family->calls == CALL_GRAPH)
-		latency_graph_stop(family->tr);
+		trace_graph_stop(family->tr);
 	family->calls = NO_CALLS;
 }
 
-static int hook_calls(struct latency_family *family, struct refusal *why)
+static int update_call_tracing(struct latency_family *family, struct refusal *why)
 {
 	struct trace_array *tr = family->tr;
 	int err, wanted = NO_CALLS;
@@ -73,55 +84,55 @@ static int hook_calls(struct latency_family *family, struct refusal *why)
 	if (option_bit_on(tr, OPT_FUNCTION_TRACE))
 		wanted = option_bit_on(tr, OPT_DISPLAY_GRAPH) ? CALL_GRAPH : CALL_LIST;
 	if (wanted == family->calls)
-		return wanted == CALL_GRAPH ? latency_graph_update(tr, why) : 0;
+		return wanted == CALL_GRAPH ? trace_graph_update(tr, why) : 0;
 
-	unhook_calls(family);
+	stop_call_tracing(family);
 	if (wanted == NO_CALLS)
 		return 0;
-	err = wanted == CALL_GRAPH ? latency_graph_start(tr, within_stretch, why) :
-				     list_calls(family, true);
+	err = wanted == CALL_GRAPH ? trace_graph_start(tr, false, is_timing, why) :
+				     set_function_ops(family, true);
 	if (!err)
 		family->calls = wanted;
 	return err;
 }
 
-static void search_anew(struct latency_family *family)
+static void reset_max_latency(struct latency_family *family)
 {
 	family->as_graph = option_bit_on(family->tr, OPT_DISPLAY_GRAPH);
 	WRITE_ONCE(instance_latency(family->tr)->max, 0);
 }
 
-static int update(struct trace_array *tr, struct refusal *why)
+static int latency_update(struct trace_array *tr, struct refusal *why)
 {
-	struct latency_family *family = as_latency(tr->tracer)->family;
+	struct latency_family *family = to_latency(tr->tracer)->family;
 	int err;
 
 	if (!option_bit_on(tr, OPT_OVERWRITE))
 		return refuse(why, -EINVAL, "'%s' needs the option overwrite", tr->tracer->name);
-	err = hook_calls(family, why);
-	/* The old worst case has records of the other kind. */
+	err = update_call_tracing(family, why);
+	/* The saved maximum was recorded in the other format, as a list or as a graph. */
 	if (!err && family->as_graph != option_bit_on(tr, OPT_DISPLAY_GRAPH))
-		search_anew(family);
+		reset_max_latency(family);
 	return err;
 }
 
-static int check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
+static int latency_check(struct trace_array *tr, const struct tracer *tracer, struct refusal *why)
 {
-	const struct trace_array *user = as_latency(tracer)->family->tr;
+	const struct trace_array *user = to_latency(tracer)->family->tr;
 
 	if (user && user != tr)
 		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s", tracer->name,
 			      user->tracer->name, user->name ?: "the top level");
 	if (tr->snapshot_users)
-		return refuse(why, -EBUSY, "'%s' needs the snapshot, which a trigger or command has",
+		return refuse(why, -EBUSY, "'%s' needs the snapshot buffer, which a trigger or command uses",
 			      tracer->name);
 	return trace_snapshot_alloc(tr, why);
 }
 
-/* Undo all of start() but the probes. */
-static void leave(struct trace_array *tr, struct latency_family *family)
+/* Undo everything that latency_start() did, except for registering the probes. */
+static void latency_cleanup(struct trace_array *tr, struct latency_family *family)
 {
-	unhook_calls(family);
+	stop_call_tracing(family);
 	tracepoint_synchronize_unregister();
 	family->tr = NULL;
 
@@ -131,19 +142,19 @@ static void leave(struct trace_array *tr, struct latency_family *family)
 	trace_snapshot_free(tr, NULL);
 }
 
-static void stop(struct trace_array *tr)
+static void latency_stop(struct trace_array *tr)
 {
-	const struct latency_tracer *tracer = as_latency(tr->tracer);
+	const struct latency_tracer *tracer = to_latency(tr->tracer);
 
 	tracer->family->detach(tr, tracer->variant);
-	leave(tr, tracer->family);
+	latency_cleanup(tr, tracer->family);
 }
 
-static int start(struct trace_array *tr, struct refusal *why)
+static int latency_start(struct trace_array *tr, struct refusal *why)
 {
-	const struct latency_tracer *tracer = as_latency(tr->tracer);
+	const struct latency_tracer *tracer = to_latency(tr->tracer);
 	struct latency_family *family = tracer->family;
-	/* Again, since a latency tracer that ran before this one has freed it. */
+	/* Allocate it again: stopping the previous latency tracer has freed the snapshot buffer. */
 	int err = trace_snapshot_alloc(tr, why);
 
 	if (err)
@@ -152,16 +163,16 @@ static int start(struct trace_array *tr, struct refusal *why)
 	family->had_latency_format = test_and_set_bit(OPT_LATENCY_FORMAT, tr->options);
 	family->had_overwrite = test_and_set_bit(OPT_OVERWRITE, tr->options);
 	rb_set_overwrite(tr->rb, true);
-	search_anew(family);
+	reset_max_latency(family);
 
 	err = family->attach(tr, tracer->variant);
 	if (err) {
-		leave(tr, family);
+		latency_cleanup(tr, family);
 		return err;
 	}
-	err = hook_calls(family, why);
+	err = update_call_tracing(family, why);
 	if (err)
-		stop(tr);
+		latency_stop(tr);
 	return err;
 }
 
@@ -172,8 +183,8 @@ int __init trace_latency_register(const char *name, struct latency_family *famil
 	if (!tracer)
 		return -ENOMEM;
 	tracer->tracer = (struct tracer){
-		.name = name, .start = start, .stop = stop, .update = update, .check = check,
-		.style = LATENCY_GRAPH_STYLE, .uses_snapshot = true,
+		.name = name, .start = latency_start, .stop = latency_stop, .update = latency_update,
+		.check = latency_check, .style = LATENCY_GRAPH_STYLE, .uses_snapshot = true,
 	};
 	tracer->family = family;
 	tracer->variant = variant;

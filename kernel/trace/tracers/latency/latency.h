@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the tracers of wakeups, and of interrupts and preemption off, have in common. */
+/* What the wakeup tracers and the irqsoff and preemptoff tracers have in common. */
 #ifndef _TRACE_TRACERS_LATENCY_LATENCY_H
 #define _TRACE_TRACERS_LATENCY_LATENCY_H
 
@@ -8,11 +8,12 @@
 #include "tracers/latency/max_latency.h"
 
 /**
- * struct latency_family - tracers that share their probes, and so one instance at a time
+ * struct latency_family - tracers that share probes, and so run in one instance at a time
  * @tr: that instance, or NULL
- * @timing: whether this CPU is within a stretch, so that its calls are to be recorded
- * @on_call: a function hook that calls trace_latency_call() if @timing. Most calls end there.
- * @attach: register the probes for the tracer of this @variant, all or none
+ * @timing: whether a latency is being timed on this CPU, so that its calls are recorded
+ * @on_call: the ftrace callback. It calls trace_latency_call() if @timing is true, which it is
+ *	for few calls.
+ * @attach: register all the probes of the tracer's variant, or none on failure
  * @detach: unregister them
  */
 struct latency_family {

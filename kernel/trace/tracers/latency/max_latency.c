@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracing_max_latency, and telling inotify of a new maximum. */
+/* tracing_max_latency: saving a new maximum, the file, and its inotify events. */
 #include <linux/fsnotify.h>
 #include <linux/irq_work.h>
-#include <linux/seq_file.h>
 #include <linux/workqueue.h>
 
 #include "fs/fs.h"
 #include "lib/wake.h"
 #include "tracers/latency/max_latency.h"
 
-/* A lock of their own, so that news of a maximum never waits for a change of settings. */
+/* The list has its own lock, so that a notification never waits for trace_mutex. */
 static DEFINE_MUTEX(watches_lock);
 static LIST_HEAD(watches);
 static struct super_block *tracefs_sb;
 
-static void notify(struct work_struct *work)
+static void notify_watchers(struct work_struct *work)
 {
 	struct instance_latency *latency;
 
@@ -24,29 +23,30 @@ static void notify(struct work_struct *work)
 			fsnotify_inode(latency->inode, FS_MODIFY);
 }
 
-static DECLARE_DELAYED_WORK(watcher_work, notify);
+static DECLARE_DELAYED_WORK(notify_work, notify_watchers);
 
 /*
- * A stretch can end inside the scheduler, where nobody can be woken. The worker has
- * stretches too, which a low tracing_thresh keeps, so it must not be due at once.
- * Nor must it be bound to this CPU, which is being measured.
+ * A critical section can end inside the scheduler, where no task can be woken, hence the
+ * irq_work. The work is delayed because the worker has critical sections too, which a low
+ * tracing_thresh would report in an endless loop. It is unbound so that it need not run on
+ * this CPU, which is being measured.
  */
-static void queue_watcher(struct irq_work *work)
+static void queue_notify_work(struct irq_work *work)
 {
-	queue_delayed_work(system_unbound_wq, &watcher_work, DIV_ROUND_UP(HZ, 100));
+	queue_delayed_work(system_unbound_wq, &notify_work, DIV_ROUND_UP(HZ, 100));
 }
 
-static DEFINE_IRQ_WORK(watcher_irq_work, queue_watcher);
+static DEFINE_IRQ_WORK(notify_irq_work, queue_notify_work);
 
-static void announce(struct instance_latency *latency)
+static void notify_new_max(struct instance_latency *latency)
 {
 	struct super_block *sb = READ_ONCE(tracefs_sb);
 
 	if (sb && fsnotify_sb_has_watchers(sb) && can_wake() && !xchg(&latency->changed, true))
-		irq_work_queue(&watcher_irq_work);
+		irq_work_queue(&notify_irq_work);
 }
 
-/* What other CPUs found meanwhile does not matter, unless it was worse. */
+/* The check is repeated under the lock, since another CPU may have saved a longer latency. */
 void trace_latency_save(struct trace_array *tr, struct latency_report *report,
 			const struct task_struct *task)
 {
@@ -67,28 +67,28 @@ void trace_latency_save(struct trace_array *tr, struct latency_report *report,
 		tr->report = *report;
 		WRITE_ONCE(latency->max, report->length);
 	}
-	announce(latency);
+	notify_new_max(latency);
 }
 
 void trace_latency_update_max(struct trace_array *tr, u64 length)
 {
 	struct instance_latency *latency = instance_latency(tr);
-	unsigned long most = READ_ONCE(latency->max);
+	unsigned long old = READ_ONCE(latency->max);
 
 	do {
-		if (length <= most)
+		if (length <= old)
 			return;
-	} while (!try_cmpxchg(&latency->max, &most, length));
-	announce(latency);
+	} while (!try_cmpxchg(&latency->max, &old, length));
+	notify_new_max(latency);
 }
 
-static int show_most(struct seq_file *m, const struct trace_node *node)
+static int show_max_latency(struct seq_file *m, const struct trace_node *node)
 {
 	seq_printf(m, "%lu\n", READ_ONCE(instance_latency(node->tr)->max) / NSEC_PER_USEC);
 	return 0;
 }
 
-static int set_most(struct input *in)
+static int set_max_latency(struct input *in)
 {
 	unsigned long us;
 	int err = trace_fs_parse_uint(in, ULONG_MAX / NSEC_PER_USEC, &us);
@@ -100,8 +100,8 @@ static int set_most(struct input *in)
 
 static const struct trace_file latency_files[] = {
 	{
-		.name = "tracing_max_latency", .show = show_most, .set = set_most,
-		.help = "The worst that the latency tracer has seen, in us. Write 0 to search anew.",
+		.name = "tracing_max_latency", .show = show_max_latency, .set = set_max_latency,
+		.help = "The longest latency that the tracer has seen, in us. Write 0 to reset it.",
 	},
 	{}
 };
@@ -115,7 +115,7 @@ static int add_watch(struct trace_array *tr)
 
 	guard(mutex)(&watches_lock);
 	list_add(&latency->link, &watches);
-	/* A tracer of the boot may have news from before, which holds back all later news. */
+	/* A tracer started at boot may have set the flag already, which blocks notifications. */
 	WRITE_ONCE(latency->changed, false);
 	return 0;
 }

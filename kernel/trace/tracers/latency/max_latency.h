@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* tracing_max_latency: the worst that a tracer has measured. */
+/* tracing_max_latency: the longest latency that a tracer has measured. */
 #ifndef _TRACE_TRACERS_LATENCY_MAX_LATENCY_H
 #define _TRACE_TRACERS_LATENCY_MAX_LATENCY_H
 
@@ -8,7 +8,7 @@
 struct instance_latency {
 	unsigned long max;		/* in ns */
 	/* private: */
-	int changed;			/* since inotify was last told */
+	int changed;			/* since the last inotify event */
 	struct inode *inode;
 	struct list_head link;
 };
@@ -20,7 +20,7 @@ static __always_inline struct instance_latency *instance_latency(const struct tr
 	return instance_part(tr, &trace_latency_part);
 }
 
-/* With tracing_thresh set, every stretch above it is worth keeping. */
+/* Whether to save a latency. If tracing_thresh is set, every one that reaches it is saved. */
 static __always_inline bool trace_latency_exceeded(const struct trace_array *tr, u64 length)
 {
 	unsigned long thresh = READ_ONCE(tracing_thresh);
@@ -28,11 +28,14 @@ static __always_inline bool trace_latency_exceeded(const struct trace_array *tr,
 	return thresh ? length >= thresh : length > READ_ONCE(instance_latency(tr)->max);
 }
 
-/* With interrupts off, outside NMI, once the stretch's last record is written. */
+/*
+ * Swap the ring buffer with the snapshot buffer, and save @report with the details of @task.
+ * Call it with interrupts off, outside NMI, after writing the latency's last record.
+ */
 void trace_latency_save(struct trace_array *tr, struct latency_report *report,
 			const struct task_struct *task);
 
-/* For a tracer that keeps no report: only raise tracing_max_latency to @length. */
+/* For a tracer that saves no report: only raise tracing_max_latency to @length. */
 void trace_latency_update_max(struct trace_array *tr, u64 length);
 
 #endif /* _TRACE_TRACERS_LATENCY_MAX_LATENCY_H */

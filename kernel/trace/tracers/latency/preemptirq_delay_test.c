@@ -28,7 +28,7 @@ static int cpu_affinity = -1;
 module_param(cpu_affinity, int, 0444);
 MODULE_PARM_DESC(cpu_affinity, "on which CPU; -1 for any");
 
-static struct kobject *folder;
+static struct kobject *sysfs_dir;
 static int mode;
 
 static noinline void spin(void)
@@ -83,23 +83,24 @@ static int __init delay_test_init(void)
 	int err;
 
 	mode = match_string(modes, ARRAY_SIZE(modes), test_mode);
-	if (mode < 0 || (cpu_affinity >= 0 && (cpu_affinity >= nr_cpu_ids || !cpu_online(cpu_affinity))))
+	if (mode < 0 ||
+	    (cpu_affinity >= 0 && (cpu_affinity >= nr_cpu_ids || !cpu_online(cpu_affinity))))
 		return -EINVAL;
-	folder = kobject_create_and_add(KBUILD_MODNAME, kernel_kobj);
-	if (!folder)
+	sysfs_dir = kobject_create_and_add(KBUILD_MODNAME, kernel_kobj);
+	if (!sysfs_dir)
 		return -ENOMEM;
-	err = sysfs_create_file(folder, &trigger.attr) ?: run_burst();
+	err = sysfs_create_file(sysfs_dir, &trigger.attr) ?: run_burst();
 	if (err)
-		kobject_put(folder);
+		kobject_put(sysfs_dir);
 	return err;
 }
 module_init(delay_test_init);
 
 static void __exit delay_test_exit(void)
 {
-	kobject_put(folder);
+	kobject_put(sysfs_dir);
 }
 module_exit(delay_test_exit);
 
-MODULE_DESCRIPTION("Stretches of known length with interrupts or preemption off");
+MODULE_DESCRIPTION("Critical sections of known length with interrupts or preemption off");
 MODULE_LICENSE("GPL");

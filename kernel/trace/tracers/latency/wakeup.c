@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * wakeup, wakeup_rt and wakeup_dl: the longest time from the waking of a task
- * until it ran. One task is followed at a time, and a more urgent one takes its
- * place: the wait of any other may be the scheduler doing right.
+ * wakeup, wakeup_rt and wakeup_dl: the longest time from the wakeup of a task until it runs.
+ *
+ * One task is followed at a time, and a task of higher priority replaces it. The wait of a
+ * task of lower priority may be correct scheduling rather than latency.
  */
 #include <linux/mm_types.h>
 #include <linux/sched/deadline.h>
-#include <linux/sched/rt.h>
 #include <trace/events/sched.h>
 
 #include "lib/tracepoints.h"
@@ -14,7 +14,10 @@
 #include "tracers/latency/latency.h"
 #include "tracers/sched_switch/sched_switch.h"
 
-/* The task is only ever compared with: it cannot exit without first being switched to. */
+/*
+ * The task pointer is only compared, and needs no reference: the task cannot exit before it is
+ * switched to.
+ */
 static struct {
 	arch_spinlock_t lock;
 	struct task_struct *task;
@@ -25,12 +28,12 @@ static struct {
 /* Tasks with this priority number, or a larger one, are of no interest. */
 static int prio_limit;
 
-static __always_inline bool timing(void)
+static __always_inline bool wakeup_pending(void)
 {
 	return READ_ONCE(followed.task) && READ_ONCE(followed.cpu) == raw_smp_processor_id();
 }
 
-static bool outranks(const struct task_struct *task)
+static bool has_higher_prio(const struct task_struct *task)
 {
 	return task->prio < (READ_ONCE(followed.task) ? READ_ONCE(followed.prio) : prio_limit);
 }
@@ -41,12 +44,12 @@ static void on_wakeup(void *tr, struct task_struct *woken)
 	struct ring_buffer *rb = ((struct trace_array *)tr)->rb;
 	bool chosen;
 
-	if (!outranks(woken) || task_curr(woken) || !rb_is_enabled(rb) ||
+	if (!has_higher_prio(woken) || task_curr(woken) || !rb_is_enabled(rb) ||
 	    (woken->prio >= current->prio && !dl_task(woken)))
 		return;
 
 	arch_spin_lock(&followed.lock);
-	chosen = outranks(woken);
+	chosen = has_higher_prio(woken);
 	if (chosen) {
 		followed.since = rb_now(rb);
 		WRITE_ONCE(followed.prio, woken->prio);
@@ -66,7 +69,7 @@ static void on_migrate(void *tr, struct task_struct *task, int cpu)
 		WRITE_ONCE(followed.cpu, cpu);
 }
 
-/* Returns when @task was woken, or 0 if another has just taken its place. */
+/* Returns the time of the wakeup of @task, or 0 if another task has just replaced it. */
 static u64 stop_following(const struct task_struct *task)
 {
 	u64 since = 0;
@@ -80,8 +83,8 @@ static u64 stop_following(const struct task_struct *task)
 	return since;
 }
 
-static noinline void arrived(struct trace_array *tr, bool preempted, struct task_struct *prev,
-			     struct task_struct *next, unsigned int prev_state, unsigned long ip)
+static noinline void end_latency(struct trace_array *tr, bool preempted, struct task_struct *prev,
+				 struct task_struct *next, unsigned int prev_state, unsigned long ip)
 {
 	u64 now = rb_now(tr->rb), since = stop_following(next);
 	struct latency_report report = {
@@ -101,32 +104,32 @@ static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct
 		      unsigned int prev_state)
 {
 	if (unlikely(next == READ_ONCE(followed.task)))
-		arrived(tr, preempted, prev, next, prev_state, _RET_IP_);
+		end_latency(tr, preempted, prev, next, prev_state, _RET_IP_);
 }
 
-static const struct tp_probe taps[] = {
+static const struct tp_probe probes[] = {
 	TP_PROBE(sched_migrate_task, on_migrate), TP_PROBE(sched_switch, on_switch),
 	TP_PROBE(sched_wakeup, on_wakeup), TP_PROBE(sched_wakeup_new, on_wakeup), {}
 };
 
-static int attach(struct trace_array *tr, unsigned int limit)
+static int wakeup_attach(struct trace_array *tr, unsigned int limit)
 {
 	prio_limit = limit;
 	followed.task = NULL;
-	return trace_tp_register(taps, tr);
+	return trace_tp_register(probes, tr);
 }
 
-static void detach(struct trace_array *tr, unsigned int limit)
+static void wakeup_detach(struct trace_array *tr, unsigned int limit)
 {
-	trace_tp_unregister(taps, tr);
+	trace_tp_unregister(probes, tr);
 }
 
-LATENCY_FAMILY(family, timing, attach, detach);
+LATENCY_FAMILY(wakeup_family, wakeup_pending, wakeup_attach, wakeup_detach);
 
 static int __init wakeup_init(void)
 {
-	return trace_latency_register("wakeup", &family, MAX_PRIO) ?:
-	       trace_latency_register("wakeup_rt", &family, MAX_RT_PRIO) ?:
-	       trace_latency_register("wakeup_dl", &family, MAX_DL_PRIO);
+	return trace_latency_register("wakeup", &wakeup_family, MAX_PRIO) ?:
+	       trace_latency_register("wakeup_rt", &wakeup_family, MAX_RT_PRIO) ?:
+	       trace_latency_register("wakeup_dl", &wakeup_family, MAX_DL_PRIO);
 }
 core_initcall(wakeup_init);

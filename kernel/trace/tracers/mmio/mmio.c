@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * mmiotrace. The architecture traps each access to device memory and decodes it;
- * this file records what it finds, and prints the log that other tools parse.
+ * The mmiotrace tracer. The architecture traps each access to device memory and decodes it;
+ * this file records the accesses, and prints the log that other tools parse.
  */
 #include <linux/mmiotrace.h>
 #include <linux/pci.h>
@@ -55,14 +55,14 @@ int mmio_trace_printk(const char *fmt, va_list args)
 	return trace_array_vprintk(&trace_top_level, 0, fmt, args);
 }
 
-/* The log */
+/* Printing the log */
 
 struct log_state {
 	unsigned int devices;	/* PCIDEV lines so far */
-	u64 refused[];		/* for each CPU: records that were reported as turned away */
+	u64 dropped[];		/* for each CPU: dropped records reported so far */
 };
 
-static void put_pci_device(struct trace_seq *s, struct pci_dev *dev)
+static void print_pci_device(struct trace_seq *s, struct pci_dev *dev)
 {
 	const struct pci_driver *driver = pci_dev_driver(dev);
 
@@ -80,8 +80,11 @@ static void put_pci_device(struct trace_seq *s, struct pci_dev *dev)
 	trace_seq_printf(s, " %.64s\n", driver ? driver->name : "");
 }
 
-/* No device is held between calls, so each call counts its way to where the last one stopped. */
-static bool put_preface(struct text_reader *reader)
+/*
+ * No reference to a device is held between calls, so each call skips the devices that are
+ * printed already.
+ */
+static bool print_preface(struct text_reader *reader)
 {
 	struct log_state *state = reader->state;
 	struct trace_seq *s = &reader->iter.seq;
@@ -99,33 +102,36 @@ static bool put_preface(struct text_reader *reader)
 			skip--;
 			continue;
 		}
-		put_pci_device(s, dev);
+		print_pci_device(s, dev);
 		state->devices++;
 	}
 	return true;
 }
 
-static void put_loss(struct text_reader *reader, unsigned long lost)
+static void print_lost(struct text_reader *reader, unsigned long lost)
 {
 	trace_seq_printf(&reader->iter.seq, "MARK 0.000000 Lost %lu events.\n", lost);
 	pr_warn_once("mmiotrace has lost events\n");
 }
 
-/* With the option nooverwrite it is the newest that are lost, which leaves no gap to notice. */
-static void put_refusals(struct text_reader *reader)
+/*
+ * Report dropped records. With the nooverwrite option the newest records are lost, which
+ * leaves no gap for the reader to notice.
+ */
+static void print_dropped(struct text_reader *reader)
 {
-	u64 *reported = &((struct log_state *)reader->state)->refused[reader->iter.cpu];
+	u64 *reported = &((struct log_state *)reader->state)->dropped[reader->iter.cpu];
 	struct rb_stats stats;
-	u64 refused;
+	u64 dropped;
 
 	rb_get_stats(reader->rb, reader->iter.cpu, &stats);
-	refused = stats.dropped + stats.commit_overrun;
-	if (refused > *reported)
-		put_loss(reader, refused - *reported);
-	*reported = refused;
+	dropped = stats.dropped + stats.commit_overrun;
+	if (dropped > *reported)
+		print_lost(reader, dropped - *reported);
+	*reported = dropped;
 }
 
-static void put_time(struct text_reader *reader)
+static void print_time(struct text_reader *reader)
 {
 	u64 us = DIV_ROUND_CLOSEST_ULL(reader->iter.ts, NSEC_PER_USEC);
 
@@ -133,7 +139,7 @@ static void put_time(struct text_reader *reader)
 }
 
 /* The 0 that ends each line is the format's place for a pid. */
-static void put_access(struct text_reader *reader, const struct mmio_rw_record *record)
+static void print_access(struct text_reader *reader, const struct mmio_rw_record *record)
 {
 	bool decoded = record->opcode == MMIO_READ || record->opcode == MMIO_WRITE;
 	struct trace_seq *s = &reader->iter.seq;
@@ -142,7 +148,7 @@ static void put_access(struct text_reader *reader, const struct mmio_rw_record *
 		trace_seq_printf(s, "%c %d ", record->opcode == MMIO_READ ? 'R' : 'W', record->width);
 	else
 		trace_seq_lit(s, "UNKNOWN ");
-	put_time(reader);
+	print_time(reader);
 	trace_seq_printf(s, "%d 0x%llx ", record->map_id, (u64)record->phys);
 	if (decoded)
 		trace_seq_printf(s, "0x%lx", record->value);
@@ -152,12 +158,12 @@ static void put_access(struct text_reader *reader, const struct mmio_rw_record *
 	trace_seq_printf(s, " 0x%lx 0\n", record->pc);
 }
 
-static void put_mapping(struct text_reader *reader, const struct mmio_map_record *record)
+static void print_mapping(struct text_reader *reader, const struct mmio_map_record *record)
 {
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_seq_puts(s, record->opcode == MMIO_PROBE ? "MAP " : "UNMAP ");
-	put_time(reader);
+	print_time(reader);
 	trace_seq_printf(s, "%d ", record->map_id);
 	if (record->opcode == MMIO_PROBE)
 		trace_seq_printf(s, "0x%llx 0x%lx 0x%lx ", (u64)record->phys, record->virt,
@@ -166,23 +172,23 @@ static void put_mapping(struct text_reader *reader, const struct mmio_map_record
 }
 
 /* Any other record is left out, since the format has no line for it. */
-static bool put_line(struct text_reader *reader)
+static bool print_line(struct text_reader *reader)
 {
 	const void *record = reader->iter.ent;
 
-	put_refusals(reader);
+	print_dropped(reader);
 	switch (reader->iter.ent->type) {
 	case RECORD_MMIO_RW:
-		put_access(reader, record);
+		print_access(reader, record);
 		break;
 	case RECORD_MMIO_MAP:
-		put_mapping(reader, record);
+		print_mapping(reader, record);
 		break;
 	case RECORD_PRINT:
 	case RECORD_BPRINT:
 	case RECORD_BPUTS:
 		trace_seq_lit(&reader->iter.seq, "MARK ");
-		put_time(reader);
+		print_time(reader);
 		trace_output_message(reader);
 		break;
 	}
@@ -192,25 +198,26 @@ static bool put_line(struct text_reader *reader)
 static const struct text_style log_style = {
 	.state_size = sizeof(struct log_state),
 	.cpu_state_size = sizeof(u64),
-	.preface = put_preface,
-	.line = put_line,
-	.loss = put_loss,
+	.preface = print_preface,
+	.line = print_line,
+	.loss = print_lost,
 };
 
-/* Not before the ring takes records: a MAP line must not be missing from the log. */
-static void switched(struct trace_array *tr, bool on)
+/* Trap accesses only once the ring buffer is recording, so that no MAP line is lost. */
+static void mmio_switched(struct trace_array *tr, bool on)
 {
 	if (on)
 		enable_mmiotrace();
 }
 
-static void stop(struct trace_array *tr)
+static void mmio_stop(struct trace_array *tr)
 {
 	disable_mmiotrace();
 }
 
 static struct tracer mmio_tracer = {
-	.name = "mmiotrace", .switched = switched, .stop = stop, .style = &log_style, .top_only = true,
+	.name = "mmiotrace", .switched = mmio_switched, .stop = mmio_stop,
+	.style = &log_style, .top_only = true,
 };
 
 static int __init mmio_tracer_init(void)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The formats of mmiotrace's records. */
+/* The format files of mmiotrace's records. */
 #include "output/record_type.h"
 #include "tracers/mmio/record.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* osnoise/. */
+/* The files in osnoise/. */
 #include <linux/slab.h>
 #include <linux/tracefs.h>
 
@@ -12,9 +12,10 @@ static const char *const options[] = {
 	[OSNOISE_IRQ_DISABLE]		= "OSNOISE_IRQ_DISABLE",
 };
 
-/* Let @parse change a copy of the setup, and put that in force. */
-static int change(struct input *in, int (*parse)(struct input *in, struct osnoise_setup *draft))
+/* The file's data is its parser, which edits a copy of the setup. Apply that if it succeeds. */
+static int set_setup(struct input *in)
 {
+	int (*parse)(struct input *in, struct osnoise_setup *draft) = in->node.data;
 	struct osnoise_setup *draft __free(kfree) = kmemdup(&osnoise_setup, sizeof(*draft), GFP_KERNEL);
 	int err = draft ? parse(in, draft) : -ENOMEM;
 
@@ -32,7 +33,10 @@ static int show_options(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-/* Several words may come at once. NO_DEFAULTS passes only in front of others, as it is shown. */
+/*
+ * One write may hold several words. NO_DEFAULTS is accepted only in front of others, so that
+ * what the file shows can be written back.
+ */
 static int parse_options(struct input *in, struct osnoise_setup *draft)
 {
 	char *rest = in->text + str_has_prefix(in->text, "NO_DEFAULTS ");
@@ -53,11 +57,6 @@ static int parse_options(struct input *in, struct osnoise_setup *draft)
 	return 0;
 }
 
-static int set_options(struct input *in)
-{
-	return change(in, parse_options);
-}
-
 static int show_cpus(struct seq_file *m, const struct trace_node *node)
 {
 	seq_printf(m, "%*pbl\n", cpumask_pr_args(&osnoise_setup.cpus));
@@ -76,14 +75,9 @@ static int parse_cpus(struct input *in, struct osnoise_setup *draft)
 	return 0;
 }
 
-static int set_cpus(struct input *in)
-{
-	return change(in, parse_cpus);
-}
-
 static const struct trace_file files[] = {
-	{ .name = "cpus", .show = show_cpus, .set = set_cpus },
-	{ .name = "options", .show = show_options, .set = set_options },
+	{ .name = "cpus", .show = show_cpus, .set = set_setup, .data = parse_cpus },
+	{ .name = "options", .show = show_options, .set = set_setup, .data = parse_options },
 	SAMPLING_SETTING("period_us", osnoise_period),
 	SAMPLING_SETTING("runtime_us", osnoise_runtime),
 	SAMPLING_SETTING("stop_tracing_us", osnoise_stop_single),
@@ -91,19 +85,19 @@ static const struct trace_file files[] = {
 	{}
 };
 
-static int make_folder(struct trace_array *tr)
+static int create_dir(struct trace_array *tr)
 {
-	struct dentry *folder;
+	struct dentry *dir;
 	int err;
 
 	if (tr->name)
 		return 0;
-	folder = tracefs_create_dir("osnoise", NULL);
-	err = sampling_create_files(folder, files);
-	return IS_ENABLED(CONFIG_TIMERLAT_TRACER) && !err ? timerlat_create_files(folder) : err;
+	dir = tracefs_create_dir("osnoise", NULL);
+	err = sampling_create_files(dir, files);
+	return IS_ENABLED(CONFIG_TIMERLAT_TRACER) && !err ? timerlat_create_files(dir) : err;
 }
 
 static const struct trace_file osnoise_files[] = { {} };
-TRACE_FILES(osnoise_files, .populate = make_folder,
+TRACE_FILES(osnoise_files, .populate = create_dir,
 	    .help = "  osnoise/\n"
 		    "\t\tThe CPUs, periods and stop conditions of the noise-measuring threads.\n");

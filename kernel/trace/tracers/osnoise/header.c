@@ -4,8 +4,8 @@
 
 #define HEADER_LINES 9
 
-/* Both headers start their lines alike, and give the rest from this column on. */
-static void put_header(struct text_reader *reader, const char *const rest[HEADER_LINES])
+/* The lines of both headers start alike. @rest has what follows from column 48 on. */
+static void print_header(struct text_reader *reader, const char *const rest[HEADER_LINES])
 {
 	static const char *const starts[HEADER_LINES] = {
 		"#                                _-----=> irqs-off",
@@ -24,7 +24,7 @@ static void put_header(struct text_reader *reader, const char *const rest[HEADER
 				 rest[i] ?: "");
 }
 
-static void put_osnoise_header(struct text_reader *reader)
+static void osnoise_header(struct text_reader *reader)
 {
 	static const char *const rest[HEADER_LINES] = {
 		[4] = "                         MAX",
@@ -34,10 +34,10 @@ static void put_osnoise_header(struct text_reader *reader)
 		"      |             |    |            |      |      |      |      |      |",
 	};
 
-	put_header(reader, rest);
+	print_header(reader, rest);
 }
 
-static void put_timerlat_header(struct text_reader *reader)
+static void timerlat_header(struct text_reader *reader)
 {
 	static const char *const rest[HEADER_LINES] = {
 		[6] = "ACTIVATION",
@@ -45,8 +45,8 @@ static void put_timerlat_header(struct text_reader *reader)
 		"    |                  |                       |",
 	};
 
-	put_header(reader, rest);
+	print_header(reader, rest);
 }
 
-const struct text_style osnoise_style = { .header = put_osnoise_header };
-const struct text_style timerlat_style = { .header = put_timerlat_header };
+const struct text_style osnoise_style = { .header = osnoise_header };
+const struct text_style timerlat_style = { .header = timerlat_header };

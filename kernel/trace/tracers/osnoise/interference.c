@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The probes that open and close spans, and events/osnoise, which names each cause. */
+/*
+ * The tracepoint probes that time interrupts, softirqs and other threads, and the events in
+ * events/osnoise, which report each of these interruptions.
+ */
 #include <linux/ftrace_irq.h>
 #include <linux/interrupt.h>
 #include <linux/mm_types.h>
@@ -12,48 +15,48 @@
 #define CREATE_TRACE_POINTS
 #include <trace/events/osnoise.h>
 
-static bool muted;
+static bool suppressed;
 
 static bool watched(void)
 {
-	return this_cpu_read(sampling_cpu.watched) && !READ_ONCE(muted);
+	return this_cpu_read(sampling_cpu.watched) && !READ_ONCE(suppressed);
 }
 
-static bool holds_up_measurer(struct interruption theft)
+static bool delays_sampler(struct interruption noise)
 {
-	return theft.start && watched() && !this_cpu_read(sampling_cpu.sampler_asleep);
+	return noise.start && watched() && !this_cpu_read(sampling_cpu.sampler_asleep);
 }
 
-static void report_nmi(struct interruption theft)
+static void report_nmi(struct interruption noise)
 {
 	if (watched())
-		trace_nmi_noise(theft.start, theft.length);
+		trace_nmi_noise(noise.start, noise.length);
 }
 
-void osnoise_watch_cpu(int cpu, const struct task_struct *measurer)
+void osnoise_watch_cpu(int cpu, const struct task_struct *sampler)
 {
-	struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
+	struct sampling_cpu *pcpu = per_cpu_ptr(&sampling_cpu, cpu);
 
-	WRITE_ONCE(account->measurer, measurer);
-	WRITE_ONCE(account->nmi_ended, report_nmi);
-	WRITE_ONCE(account->watched, true);
+	WRITE_ONCE(pcpu->sampler, sampler);
+	WRITE_ONCE(pcpu->nmi_ended, report_nmi);
+	WRITE_ONCE(pcpu->watched, true);
 }
 
 void osnoise_unwatch_cpu(int cpu)
 {
-	struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
+	struct sampling_cpu *pcpu = per_cpu_ptr(&sampling_cpu, cpu);
 
-	WRITE_ONCE(account->watched, false);
-	WRITE_ONCE(account->sampler_asleep, false);
+	WRITE_ONCE(pcpu->watched, false);
+	WRITE_ONCE(pcpu->sampler_asleep, false);
 }
 
-void osnoise_report_gap(u64 start, u64 length, u64 arrivals)
+void osnoise_report_gap(u64 start, u64 length, u64 noise_count)
 {
-	if (!READ_ONCE(muted))
-		trace_sample_threshold(start, length, arrivals);
+	if (!READ_ONCE(suppressed))
+		trace_sample_threshold(start, length, noise_count);
 }
 
-/* A handler that calls further handlers is one interrupt. */
+/* Nested handlers count as one interrupt. */
 void osnoise_trace_irq_entry(int id)
 {
 	if (__this_cpu_inc_return(sampling_cpu.interruptions[NOISE_IRQ].depth) == 1 && watched())
@@ -62,30 +65,30 @@ void osnoise_trace_irq_entry(int id)
 
 void osnoise_trace_irq_exit(int id, const char *desc)
 {
-	struct noise_state *span = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_IRQ]);
-	struct interruption theft;
+	struct noise_state *state = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_IRQ]);
+	struct interruption noise;
 
-	if (!span->depth || --span->depth)
+	if (!state->depth || --state->depth)
 		return;
-	theft = sampling_noise_end(NOISE_IRQ);
-	if (theft.start)
-		trace_irq_noise(id, desc, theft.start, theft.length);
+	noise = sampling_noise_end(NOISE_IRQ);
+	if (noise.start)
+		trace_irq_noise(id, desc, noise.start, noise.length);
 }
 
-static void irq_began(void *unused, int irq, struct irqaction *action)
+static void on_irq_entry(void *unused, int irq, struct irqaction *action)
 {
 	osnoise_trace_irq_entry(irq);
 }
 
-static void irq_ended(void *unused, int irq, struct irqaction *action, int result)
+static void on_irq_exit(void *unused, int irq, struct irqaction *action, int result)
 {
 	osnoise_trace_irq_exit(irq, action->name);
 }
 
 static DEFINE_PER_CPU(unsigned int, softirq_vector);
 
-/* Interrupts are masked in both, since timerlat's begins this span anew. */
-static void softirq_began(void *unused, unsigned int vector)
+/* Both softirq probes disable interrupts, since timerlat_irq() restarts a softirq's timing. */
+static void on_softirq_entry(void *unused, unsigned int vector)
 {
 	if (!watched())
 		return;
@@ -94,31 +97,31 @@ static void softirq_began(void *unused, unsigned int vector)
 	sampling_noise_begin(NOISE_SOFTIRQ);
 }
 
-static void softirq_ended(void *unused, unsigned int vector)
+static void on_softirq_exit(void *unused, unsigned int vector)
 {
-	struct interruption theft;
+	struct interruption noise;
 
 	if (!this_cpu_read(sampling_cpu.interruptions[NOISE_SOFTIRQ].start))
 		return;
 	scoped_guard(irqsave)
-		theft = sampling_noise_end(NOISE_SOFTIRQ);
-	if (holds_up_measurer(theft))
-		trace_softirq_noise(vector, theft.start, theft.length);
+		noise = sampling_noise_end(NOISE_SOFTIRQ);
+	if (delays_sampler(noise))
+		trace_softirq_noise(vector, noise.start, noise.length);
 }
 
-static void switched(void *unused, bool preempted, struct task_struct *prev,
-		     struct task_struct *next, unsigned int prev_state)
+static void on_switch(void *unused, bool preempted, struct task_struct *prev,
+		      struct task_struct *next, unsigned int prev_state)
 {
-	struct interruption theft;
+	struct interruption noise;
 
-	/* There a softirq can be preempted. The rest of it is charged to its thread. */
+	/* On PREEMPT_RT a softirq can be preempted. Its remainder counts as thread noise. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
-		softirq_ended(NULL, __this_cpu_read(softirq_vector));
+		on_softirq_exit(NULL, __this_cpu_read(softirq_vector));
 
-	theft = sampling_noise_end(NOISE_THREAD);
-	if (holds_up_measurer(theft))
-		trace_thread_noise(prev, theft.start, theft.length);
-	if (watched() && next != this_cpu_read(sampling_cpu.measurer))
+	noise = sampling_noise_end(NOISE_THREAD);
+	if (delays_sampler(noise))
+		trace_thread_noise(prev, noise.start, noise.length);
+	if (watched() && next != this_cpu_read(sampling_cpu.sampler))
 		sampling_noise_begin(NOISE_THREAD);
 }
 
@@ -131,14 +134,14 @@ void __weak osnoise_arch_unregister(void)
 {
 }
 
-/* Each end is hooked before its beginning, so that no span stays open. */
-static const struct tp_probe taps[] = {
-	TP_PROBE(irq_handler_exit, irq_ended), TP_PROBE(irq_handler_entry, irq_began),
-	TP_PROBE(softirq_exit, softirq_ended), TP_PROBE(softirq_entry, softirq_began),
-	TP_PROBE(sched_switch, switched), {}
+/* Each exit probe is registered before its entry probe, so that no interruption stays open. */
+static const struct tp_probe probes[] = {
+	TP_PROBE(irq_handler_exit, on_irq_exit), TP_PROBE(irq_handler_entry, on_irq_entry),
+	TP_PROBE(softirq_exit, on_softirq_exit), TP_PROBE(softirq_entry, on_softirq_entry),
+	TP_PROBE(sched_switch, on_switch), {}
 };
 
-static void forget_spans(void)
+static void reset_accounting(void)
 {
 	int cpu;
 
@@ -146,39 +149,39 @@ static void forget_spans(void)
 	tracepoint_synchronize_unregister();
 
 	for_each_possible_cpu(cpu) {
-		struct sampling_cpu *account = per_cpu_ptr(&sampling_cpu, cpu);
+		struct sampling_cpu *pcpu = per_cpu_ptr(&sampling_cpu, cpu);
 
 		osnoise_unwatch_cpu(cpu);
 		for (int source = NOISE_IRQ; source < NOISE_SOURCES; source++)
-			account->interruptions[source] = (struct noise_state){};
+			pcpu->interruptions[source] = (struct noise_state){};
 	}
 }
 
 void osnoise_suppress_events(void)
 {
-	WRITE_ONCE(muted, true);
+	WRITE_ONCE(suppressed, true);
 }
 
 void osnoise_interference_stop(void)
 {
-	trace_tp_unregister(taps, NULL);
+	trace_tp_unregister(probes, NULL);
 	osnoise_arch_unregister();
-	forget_spans();
+	reset_accounting();
 }
 
 int osnoise_interference_start(void)
 {
 	int err;
 
-	WRITE_ONCE(muted, false);
+	WRITE_ONCE(suppressed, false);
 	sampling_nmi_get();
 	err = osnoise_arch_register();
 	if (!err) {
-		err = trace_tp_register(taps, NULL);
+		err = trace_tp_register(probes, NULL);
 		if (err)
 			osnoise_arch_unregister();
 	}
 	if (err)
-		forget_spans();
+		reset_accounting();
 	return err;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * osnoise: a thread reads the clock in a loop, and each gap between two readings
- * is time that it lost. A gap in which no span opened is put down to the hardware.
+ * The osnoise tracer: a thread reads the clock in a loop, and each gap between two reads is
+ * time that it lost. A gap in which no NMI, interrupt, softirq or other thread began is
+ * attributed to the hardware.
  */
 #include <linux/rcupdate.h>
 #include <linux/trace_clock.h>
@@ -21,41 +22,44 @@ struct sampling_setting osnoise_runtime = {
 static struct workload osnoise;
 
 struct reading {
-	u64 time, arrivals;
+	u64 time, noise_count;
 };
 
-/* One period's findings, in nanoseconds. */
-struct findings {
+/* The results of one period. Times are in nanoseconds. */
+struct period_stats {
 	u64 runtime, noise, longest;
-	unsigned int unexplained;
+	unsigned int hw_count;
 	unsigned int counts[NOISE_SOURCES];
 };
 
-static struct reading take_reading(struct sampling_cpu *account)
+static struct reading take_reading(struct sampling_cpu *pcpu)
 {
 	struct reading reading;
 
 	do {
-		reading.arrivals = local64_read(&account->arrivals);
+		reading.noise_count = local64_read(&pcpu->noise_count);
 		reading.time = trace_clock_local();
-	} while (reading.arrivals != local64_read(&account->arrivals));
+	} while (reading.noise_count != local64_read(&pcpu->noise_count));
 	return reading;
 }
 
-static void note_gap(struct findings *found, struct reading from, struct reading to)
+static void account_gap(struct period_stats *stats, struct reading from, struct reading to)
 {
 	u64 gap = to.time - from.time, limit = sampling_setting_ns(&osnoise_stop_single);
 
-	found->noise += gap;
-	found->longest = max(found->longest, gap);
-	found->unexplained += to.arrivals == from.arrivals;
-	osnoise_report_gap(from.time, gap, to.arrivals - from.arrivals);
+	stats->noise += gap;
+	stats->longest = max(stats->longest, gap);
+	stats->hw_count += to.noise_count == from.noise_count;
+	osnoise_report_gap(from.time, gap, to.noise_count - from.noise_count);
 	if (limit && gap > limit)
 		osnoise_stop_tracing(&osnoise, NULL);
 }
 
-/* A task that spins in user space holds up no grace period, and draws no visit from RCU. */
-static void behave_like_user_space(bool preemptible)
+/*
+ * Report quiescent states, as a task that spins in user space does. Otherwise the thread would
+ * hold up grace periods, and RCU would interrupt it.
+ */
+static void report_rcu_qs(bool preemptible)
 {
 	scoped_guard(irqsave)
 		rcu_momentary_eqs();
@@ -63,78 +67,79 @@ static void behave_like_user_space(bool preemptible)
 		cond_resched_tasks_rcu_qs();
 }
 
-static void spin(struct sampling_cpu *account, struct findings *found, bool preemptible)
+static void sample_loop(struct sampling_cpu *pcpu, struct period_stats *stats, bool preemptible)
 {
 	s64 threshold = READ_ONCE(tracing_thresh) ?: DEFAULT_THRESHOLD;
 	s64 runtime = sampling_setting_ns(&osnoise_runtime);
-	struct reading last = take_reading(account);
+	struct reading last = take_reading(pcpu);
 	u64 start = last.time;
 
 	do {
-		struct reading now = take_reading(account);
+		struct reading now = take_reading(pcpu);
 
 		if ((s64)(now.time - last.time) >= threshold)
-			note_gap(found, last, now);
+			account_gap(stats, last, now);
 		last = now;
-		behave_like_user_space(preemptible);
+		report_rcu_qs(preemptible);
 	} while ((s64)(last.time - start) < runtime && !sampling_should_stop());
-	found->runtime = last.time - start;
+	stats->runtime = last.time - start;
 }
 
-static void measure(struct findings *found, bool preemptible)
+static void measure_period(struct period_stats *stats, bool preemptible)
 {
-	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
+	struct sampling_cpu *pcpu = this_cpu_ptr(&sampling_cpu);
 
 	for (int source = 0; source < NOISE_SOURCES; source++)
-		found->counts[source] = -READ_ONCE(account->interruptions[source].count);
+		stats->counts[source] = -READ_ONCE(pcpu->interruptions[source].count);
 	osnoise_watch_cpu(smp_processor_id(), current);
-	spin(account, found, preemptible);
+	sample_loop(pcpu, stats, preemptible);
 	osnoise_unwatch_cpu(smp_processor_id());
 	for (int source = 0; source < NOISE_SOURCES; source++)
-		found->counts[source] += READ_ONCE(account->interruptions[source].count);
+		stats->counts[source] += READ_ONCE(pcpu->interruptions[source].count);
 }
 
-static void report(const struct findings *found)
+static void record_period(const struct period_stats *stats)
 {
 	unsigned long limit = READ_ONCE(osnoise_stop_total.us);
 	struct osnoise_record record = {
-		.noise = found->noise / NSEC_PER_USEC,
-		.runtime = found->runtime / NSEC_PER_USEC,
-		.max_sample = found->longest / NSEC_PER_USEC,
-		.hw_count = found->unexplained,
-		.nmi_count = found->counts[NOISE_NMI],
-		.irq_count = found->counts[NOISE_IRQ],
-		.softirq_count = found->counts[NOISE_SOFTIRQ],
-		.thread_count = found->counts[NOISE_THREAD],
+		.noise = stats->noise / NSEC_PER_USEC,
+		.runtime = stats->runtime / NSEC_PER_USEC,
+		.max_sample = stats->longest / NSEC_PER_USEC,
+		.hw_count = stats->hw_count,
+		.nmi_count = stats->counts[NOISE_NMI],
+		.irq_count = stats->counts[NOISE_IRQ],
+		.softirq_count = stats->counts[NOISE_SOFTIRQ],
+		.thread_count = stats->counts[NOISE_THREAD],
 	};
 
-	osnoise_write(&osnoise, RECORD_OSNOISE, &record, sizeof(record), found->longest);
+	osnoise_write(&osnoise, RECORD_OSNOISE, &record, sizeof(record), stats->longest);
 	if (limit && record.noise > limit)
 		osnoise_stop_tracing(&osnoise, NULL);
 }
 
-static void work(void)
+static void osnoise_work(void)
 {
 	while (sampling_should_run()) {
-		struct findings found = {};
+		struct period_stats stats = {};
 
 		if (osnoise_option(OSNOISE_IRQ_DISABLE)) {
 			guard(irq)();
-			measure(&found, false);
+			measure_period(&stats, false);
 		} else if (osnoise_option(OSNOISE_PREEMPT_DISABLE)) {
 			guard(preempt)();
-			measure(&found, false);
+			measure_period(&stats, false);
 		} else {
-			measure(&found, true);
+			measure_period(&stats, true);
 		}
-		report(&found);
+		record_period(&stats);
 		cond_resched_tasks_rcu_qs();
-		sampling_sleep(max_t(s64, sampling_setting_ns(&osnoise_period) - sampling_setting_ns(&osnoise_runtime), 0));
+		sampling_sleep(max_t(s64, sampling_setting_ns(&osnoise_period) -
+					  sampling_setting_ns(&osnoise_runtime), 0));
 	}
 }
 
-/* The events alone, for whatever else runs on the CPUs. */
-static void watch_all(void)
+/* Under NO_OSNOISE_WORKLOAD, only the events are emitted, for whatever else runs on the CPUs. */
+static void watch_all_cpus(void)
 {
 	int cpu;
 
@@ -144,8 +149,8 @@ static void watch_all(void)
 
 static struct workload osnoise = {
 	.tracer = WORKLOAD_TRACER("osnoise", &osnoise_style),
-	.crew = { .name = "osnoise/%u", .work = work },
-	.without_threads = watch_all,
+	.threads = { .name = "osnoise/%u", .work = osnoise_work },
+	.without_threads = watch_all_cpus,
 };
 
 static void osnoise_reset(struct trace_array *tr, struct reset *reset)

@@ -6,12 +6,12 @@
 #include "tracers/osnoise/record.h"
 #include "tracers/sampling/sampling.h"
 
-/* session.c: what osnoise and timerlat share */
+/* session.c: the settings of both tracers */
 
 enum { OSNOISE_WORKLOAD, PANIC_ON_STOP, OSNOISE_PREEMPT_DISABLE, OSNOISE_IRQ_DISABLE };
 #define OSNOISE_DEFAULTS BIT(OSNOISE_WORKLOAD)
 
-/* What a running workload is restarted for. */
+/* The settings whose change restarts a running workload. */
 struct osnoise_setup {
 	unsigned long options;
 	struct cpumask cpus;
@@ -30,34 +30,34 @@ extern struct sampling_setting osnoise_period, osnoise_runtime;
 
 extern struct sampling_setting timerlat_period, timerlat_print_stack;
 
-/* A program's thread in the place of timerlat's own. Only the wait is made without trace_mutex. */
+/* A user-space thread that replaces timerlat's own, through timerlat_fd. */
 struct timerlat_user;
 
 struct timerlat_user *timerlat_user_new(unsigned int cpu, struct refusal *why);
 int timerlat_user_wait(struct timerlat_user *user, struct refusal *why);
 void timerlat_user_free(struct timerlat_user *user);
 
-/* Who opens the other spans, and events/osnoise: causes.c */
+/* interference.c: timing interrupts, softirqs and threads, and events/osnoise */
 
 int osnoise_interference_start(void);
 void osnoise_suppress_events(void);	/* no more events, until the next start */
 void osnoise_interference_stop(void);
-void osnoise_watch_cpu(int cpu, const struct task_struct *measurer);
+void osnoise_watch_cpu(int cpu, const struct task_struct *sampler);
 void osnoise_unwatch_cpu(int cpu);
-void osnoise_report_gap(u64 start, u64 length, u64 arrivals);
+void osnoise_report_gap(u64 start, u64 length, u64 noise_count);
 
-/* Running osnoise or timerlat for all instances that have chosen it: session.c */
+/* session.c: running osnoise or timerlat for all the instances that have selected it */
 
 /**
  * struct workload - osnoise or timerlat
- * @tracer: made with WORKLOAD_TRACER()
- * @crew: its threads
- * @without_threads: runs in their place, under NO_OSNOISE_WORKLOAD; optional
- * @ended: the last instance has stopped; optional
+ * @tracer: initialised with WORKLOAD_TRACER()
+ * @threads: its sampling threads
+ * @without_threads: optional; called instead of creating them, under NO_OSNOISE_WORKLOAD
+ * @ended: optional; called when the workload stops
  */
 struct workload {
 	struct tracer tracer;
-	struct sampling_threads crew;
+	struct sampling_threads threads;
 	void (*without_threads)(void);
 	void (*ended)(void);
 };
@@ -67,9 +67,10 @@ int osnoise_session_start(struct trace_array *tr, struct refusal *why);
 void osnoise_session_toggle(struct trace_array *tr, bool on);
 void osnoise_session_stop(struct trace_array *tr);
 
-#define WORKLOAD_TRACER(its_name, its_style) {						\
-	.name = its_name, .style = its_style, .uses_thresh = true, .check = osnoise_session_check,	\
-	.start = osnoise_session_start, .switched = osnoise_session_toggle, .stop = osnoise_session_stop,	\
+#define WORKLOAD_TRACER(_name, _style) {					\
+	.name = _name, .style = _style, .uses_thresh = true,			\
+	.check = osnoise_session_check, .start = osnoise_session_start,		\
+	.switched = osnoise_session_toggle, .stop = osnoise_session_stop,	\
 }
 
 bool osnoise_is_selected(const struct workload *workload);
@@ -81,7 +82,7 @@ static inline bool osnoise_option(unsigned int option)
 	return osnoise_setup.options & BIT(option);
 }
 
-/* To every instance that runs @workload, from a thread or an interrupt. */
+/* These act on every instance that runs @workload. Call them from a thread or an interrupt. */
 void osnoise_write(const struct workload *workload, u16 type, const void *record,
 		   unsigned int size, u64 latency);
 void osnoise_write_stack(const struct workload *workload, const unsigned long *frames,
@@ -92,6 +93,6 @@ void osnoise_stop_tracing(const struct workload *workload, const char *reason);
 extern const struct text_style osnoise_style, timerlat_style;
 
 /* timerlat_files.c */
-int timerlat_create_files(struct dentry *folder);
+int timerlat_create_files(struct dentry *dir);
 
 #endif /* _TRACE_TRACERS_OSNOISE_OSNOISE_H */

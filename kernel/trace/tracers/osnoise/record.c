@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format and the text of the records of osnoise and timerlat. */
+/* The format files and the text output of the records of osnoise and timerlat. */
 #include <linux/math64.h>
 
 #include "output/record_type.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * osnoise and timerlat have one workload for the whole machine, and every
- * instance that has chosen the tracer gets its records. It runs from the choice
- * on, even with tracing off: rtla sets the threads' priority before it switches
- * tracing on. It ends when an instance leaves or is switched off, and no other
- * is recording.
+ * osnoise and timerlat have one workload for the whole machine, and every instance that has
+ * selected the tracer gets its records. The workload starts as soon as the tracer is selected,
+ * even with tracing off, because rtla sets the threads' priority before it turns tracing on.
+ * It ends when an instance changes its tracer or turns tracing off, and no other instance is
+ * recording.
  */
 #include "core/deferred.h"
 #include "core/record.h"
@@ -14,10 +14,10 @@ struct osnoise_setup osnoise_setup = { .options = OSNOISE_DEFAULTS, .cpus = { CP
 struct sampling_setting osnoise_stop_single = { .name = "stop_tracing_us" };
 struct sampling_setting osnoise_stop_total = { .name = "stop_tracing_total_us" };
 
-static struct workload *running;	/* or to be, once the errands are done */
+static struct workload *running;	/* or about to run, after the deferred steps */
 
-/* The first instance after @tr, or of all, that has chosen @workload. */
-static struct trace_array *next_listener(struct trace_array *tr, const struct workload *workload)
+/* Returns the next instance that has selected @workload: after @tr, or the first for NULL. */
+static struct trace_array *next_instance(struct trace_array *tr, const struct workload *workload)
 {
 	tr = list_prepare_entry(tr, &trace_instances, link);
 	list_for_each_entry_continue_rcu(tr, &trace_instances, link)
@@ -27,42 +27,42 @@ static struct trace_array *next_listener(struct trace_array *tr, const struct wo
 }
 
 /* Under trace_mutex, or with preemption off. */
-#define for_each_listener(tr, workload) \
-	for (tr = next_listener(NULL, workload); tr; tr = next_listener(tr, workload))
+#define for_each_instance_of(tr, workload) \
+	for (tr = next_instance(NULL, workload); tr; tr = next_instance(tr, workload))
 
 static struct workload *workload_of(const struct trace_array *tr)
 {
 	return (struct workload *)container_of_const(tr->tracer, struct workload, tracer);
 }
 
-static struct sampling_threads *prepare(void)
+static struct sampling_threads *prepare_workload(void)
 {
 	int err = osnoise_interference_start();
 
 	if (err)
 		return ERR_PTR(err);
 	if (osnoise_option(OSNOISE_WORKLOAD)) {
-		cpumask_copy(&running->crew.cpus, &osnoise_setup.cpus);
-		return &running->crew;
+		cpumask_copy(&running->threads.cpus, &osnoise_setup.cpus);
+		return &running->threads;
 	}
 	if (running->without_threads)
 		running->without_threads();
 	return NULL;
 }
 
-static DEFINE_SAMPLING_RUN(shift, .prepare = prepare, .finish = osnoise_interference_stop);
+static DEFINE_SAMPLING_RUN(run, .prepare = prepare_workload, .finish = osnoise_interference_stop);
 
-static void run(struct workload *workload, struct trace_array *tr)
+static void start_workload(struct workload *workload, struct trace_array *tr)
 {
 	WRITE_ONCE(running, workload);
-	sampling_run_start(&shift, tr, workload->tracer.name);
+	sampling_run_start(&run, tr, workload->tracer.name);
 }
 
-static void end(struct workload *workload)
+static void stop_workload(struct workload *workload)
 {
-	/* The ring may be cleared for another tracer before the threads have gone. */
+	/* The ring buffer may be cleared for another tracer before the threads have exited. */
 	osnoise_suppress_events();
-	sampling_run_stop(&shift);
+	sampling_run_stop(&run);
 	if (workload->ended)
 		workload->ended();
 	WRITE_ONCE(running, NULL);
@@ -73,7 +73,8 @@ int osnoise_session_check(struct trace_array *tr, const struct tracer *tracer, s
 	struct trace_array *other;
 
 	for_each_instance(other)
-		if (other != tr && other->tracer != tracer && other->tracer->check == osnoise_session_check)
+		if (other != tr && other->tracer != tracer &&
+		    other->tracer->check == osnoise_session_check)
 			return refuse(why, -EBUSY, "'%s' cannot run while %s%s runs %s",
 				      tracer->name, other->name ? "instance " : "the top level",
 				      other->name ?: "", other->tracer->name);
@@ -91,23 +92,23 @@ void osnoise_session_stop(struct trace_array *tr)
 	struct workload *workload = workload_of(tr);
 	struct trace_array *other;
 
-	for_each_listener(other, workload)
+	for_each_instance_of(other, workload)
 		if (other != tr && rb_is_on(other->rb))
 			return;
-	end(workload);
+	stop_workload(workload);
 }
 
 void osnoise_session_toggle(struct trace_array *tr, bool on)
 {
 	if (on)
-		run(workload_of(tr), tr);
+		start_workload(workload_of(tr), tr);
 	else
 		osnoise_session_stop(tr);
 }
 
 bool osnoise_is_selected(const struct workload *workload)
 {
-	return next_listener(NULL, workload);
+	return next_instance(NULL, workload);
 }
 
 static void change_setup(const void *setup)
@@ -115,10 +116,10 @@ static void change_setup(const void *setup)
 	struct workload *workload = running;
 
 	if (workload)
-		end(workload);
+		stop_workload(workload);
 	osnoise_setup = *(const struct osnoise_setup *)setup;
 	if (workload)
-		run(workload, &trace_top_level);
+		start_workload(workload, &trace_top_level);
 }
 
 void osnoise_change_setup(const struct osnoise_setup *wanted)
@@ -159,7 +160,7 @@ void osnoise_write(const struct workload *workload, u16 type, const void *record
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
-	for_each_listener(tr, workload)
+	for_each_instance_of(tr, workload)
 		sampling_record(tr, type, record, size, latency);
 }
 
@@ -169,7 +170,7 @@ void osnoise_write_stack(const struct workload *workload, const unsigned long *f
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
-	for_each_listener(tr, workload)
+	for_each_instance_of(tr, workload)
 		trace_record_frames(tr, frames, count, record_preempt_count());
 }
 
@@ -177,22 +178,22 @@ void osnoise_write_stack(const struct workload *workload, const unsigned long *f
 void osnoise_stop_tracing(const struct workload *workload, const char *reason)
 {
 	struct trace_array *tr;
-	char note[96];
+	char msg[96];
 	int len;
 
 	guard(preempt_notrace)();
-	/* An interrupt's records would come after the note. */
+	/* Otherwise an interrupt could write records after the message. */
 	guard(irqsave)();
-	len = scnprintf(note, sizeof(note), "stop tracing hit on cpu %d%s%s\n", smp_processor_id(),
+	len = scnprintf(msg, sizeof(msg), "stop tracing hit on cpu %d%s%s\n", smp_processor_id(),
 			reason ? " due to exception: " : "", reason ?: "");
-	for_each_listener(tr, workload) {
-		/* A paused ring has missed the cause, as while the tracer is being chosen. */
+	for_each_instance_of(tr, workload) {
+		/* A paused buffer has missed the cause, as while the tracer is being selected. */
 		if (!rb_is_enabled(tr->rb))
 			continue;
-		__trace_array_puts(tr, _THIS_IP_, note, len);
+		__trace_array_puts(tr, _THIS_IP_, msg, len);
 		rb_set_on(tr->rb, false);
 	}
-	/* A thread that has just been called off may still come here. */
+	/* A thread that has just been cancelled may still get here, and must not panic. */
 	if (osnoise_option(PANIC_ON_STOP) && READ_ONCE(running) == workload)
 		panic("tracer hit stop condition on CPU %d\n", smp_processor_id());
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * timerlat: a thread sleeps on a periodic timer. Each period tells how long
- * after the expiry the interrupt ran, then the thread, and for a program's
- * thread also when it came back for more.
+ * The timerlat tracer: a thread sleeps on a periodic timer. Each period records how long after
+ * the expiry the interrupt ran, and then the thread. For a user-space thread, it also records
+ * when the thread read timerlat_fd again.
  */
 #include <linux/hrtimer.h>
 #include <linux/sched/signal.h>
@@ -29,8 +29,8 @@ struct sleeper {
 	struct task_struct *task;
 	unsigned int seqnum;
 	bool fired;
-	bool dismissed;		/* its tracer has stopped */
-	unsigned int nr_frames;	/* of what the interrupt found running */
+	bool stopped;		/* its tracer has stopped */
+	unsigned int nr_frames;	/* of the stack that the timer interrupted */
 	unsigned long frames[MAX_STACK_FRAMES];
 };
 
@@ -41,8 +41,8 @@ static bool reaches(u64 ns, const struct sampling_setting *setting)
 	return limit && ns >= limit;
 }
 
-/* Returns how late it is. */
-static u64 report(struct sleeper *sleeper, enum timerlat_context context)
+/* Record the time since the timer expired, and return it. */
+static u64 write_sample(struct sleeper *sleeper, enum timerlat_context context)
 {
 	struct timerlat_record record = {
 		.timer_latency = ktime_sub(ktime_get(), hrtimer_get_expires(&sleeper->timer)),
@@ -54,38 +54,41 @@ static u64 report(struct sleeper *sleeper, enum timerlat_context context)
 	return record.timer_latency;
 }
 
-static void report_stack(struct sleeper *sleeper, u64 late)
+static void record_irq_stack(struct sleeper *sleeper, u64 latency)
 {
-	if (sleeper->nr_frames && reaches(late, &timerlat_print_stack))
+	if (sleeper->nr_frames && reaches(latency, &timerlat_print_stack))
 		osnoise_write_stack(&timerlat, sleeper->frames, sleeper->nr_frames);
 }
 
-/* What ran before the interrupt has not held the thread up, but from now on it does. */
+/*
+ * What ran before the timer interrupt did not delay the thread, so it counts as noise only
+ * from now on.
+ */
 static void begin_wait_for_cpu(void)
 {
-	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
+	struct sampling_cpu *pcpu = this_cpu_ptr(&sampling_cpu);
 
-	if (current != account->measurer)
+	if (current != pcpu->sampler)
 		sampling_noise_restart(NOISE_THREAD);
-	if (account->interruptions[NOISE_SOFTIRQ].start)
+	if (pcpu->interruptions[NOISE_SOFTIRQ].start)
 		sampling_noise_restart(NOISE_SOFTIRQ);
-	WRITE_ONCE(account->sampler_asleep, false);
+	WRITE_ONCE(pcpu->sampler_asleep, false);
 }
 
 static enum hrtimer_restart timerlat_irq(struct hrtimer *timer)
 {
 	struct sleeper *sleeper = container_of(timer, struct sleeper, timer);
 
-	if (!READ_ONCE(sleeper->dismissed)) {
-		u64 late;
+	if (!READ_ONCE(sleeper->stopped)) {
+		u64 latency;
 
 		sleeper->seqnum++;
-		late = report(sleeper, TIMERLAT_IRQ);
+		latency = write_sample(sleeper, TIMERLAT_IRQ);
 		begin_wait_for_cpu();
 		sleeper->nr_frames = sampling_setting_ns(&timerlat_print_stack) ?
 				     stack_trace_save(sleeper->frames, MAX_STACK_FRAMES, 0) : 0;
-		if (reaches(late, &osnoise_stop_single)) {
-			report_stack(sleeper, late);
+		if (reaches(latency, &osnoise_stop_single)) {
+			record_irq_stack(sleeper, latency);
 			osnoise_stop_tracing(&timerlat, NULL);
 		}
 		WRITE_ONCE(sleeper->fired, true);
@@ -117,7 +120,7 @@ static void wait_for_timer(struct sleeper *sleeper)
 
 	for (;;) {
 		set_current_state(TASK_INTERRUPTIBLE);
-		if (READ_ONCE(sleeper->fired) || READ_ONCE(sleeper->dismissed) || is_interrupted())
+		if (READ_ONCE(sleeper->fired) || READ_ONCE(sleeper->stopped) || is_interrupted())
 			break;
 		schedule();
 	}
@@ -129,10 +132,10 @@ static void wait_for_timer(struct sleeper *sleeper)
 /* The caller cannot leave its CPU. */
 static void sleep_one_period(struct sleeper *sleeper)
 {
-	u64 late;
+	u64 latency;
 
 	scoped_guard(preempt) {
-		if (READ_ONCE(sleeper->dismissed))
+		if (READ_ONCE(sleeper->stopped))
 			return;
 		this_cpu_write(sampling_cpu.sampler_asleep, true);
 		osnoise_watch_cpu(smp_processor_id(), current);
@@ -140,13 +143,13 @@ static void sleep_one_period(struct sleeper *sleeper)
 	wait_for_timer(sleeper);
 	if (!sleeper->fired)
 		return;
-	late = report(sleeper, TIMERLAT_THREAD);
-	report_stack(sleeper, late);
-	if (reaches(late, &osnoise_stop_total))
+	latency = write_sample(sleeper, TIMERLAT_THREAD);
+	record_irq_stack(sleeper, latency);
+	if (reaches(latency, &osnoise_stop_total))
 		osnoise_stop_tracing(&timerlat, NULL);
 }
 
-static void work(void)
+static void timerlat_work(void)
 {
 	struct sleeper *sleeper = kzalloc(sizeof(*sleeper), GFP_KERNEL);
 
@@ -161,21 +164,21 @@ static void work(void)
 	kfree(sleeper);
 }
 
-/* Programs' threads */
+/* User-space threads, which wait by reading timerlat_fd */
 
 struct timerlat_user {
 	struct mutex lock;	/* the open file may be shared */
 	struct task_struct *opener;
 	unsigned int cpu;
-	bool strayed;
+	bool migrated;
 	struct sleeper sleeper;
 };
 
-static DEFINE_PER_CPU(struct timerlat_user *, seated);
+static DEFINE_PER_CPU(struct timerlat_user *, cpu_user);
 
-static int may_sit(unsigned int cpu, struct refusal *why)
+static int check_new_user(unsigned int cpu, struct refusal *why)
 {
-	const struct timerlat_user *other = per_cpu(seated, cpu);
+	const struct timerlat_user *other = per_cpu(cpu_user, cpu);
 
 	if (!osnoise_is_selected(&timerlat))
 		return refuse(why, -EINVAL, "no instance has 'timerlat' as its current_tracer");
@@ -191,9 +194,10 @@ static int may_sit(unsigned int cpu, struct refusal *why)
 
 struct timerlat_user *timerlat_user_new(unsigned int cpu, struct refusal *why)
 {
-	int err = may_sit(cpu, why);
+	int err = check_new_user(cpu, why);
 	struct timerlat_user *user;
 
+	lockdep_assert_held(&trace_mutex);
 	if (err)
 		return ERR_PTR(err);
 	user = kzalloc(sizeof(*user), GFP_KERNEL);
@@ -203,25 +207,25 @@ struct timerlat_user *timerlat_user_new(unsigned int cpu, struct refusal *why)
 	user->opener = get_task_struct(current);
 	user->cpu = cpu;
 	sleeper_init(&user->sleeper);
-	per_cpu(seated, cpu) = user;
+	per_cpu(cpu_user, cpu) = user;
 	return user;
 }
 
-static int wait_in_seat(struct timerlat_user *user, struct refusal *why)
+static int wait_one_period(struct timerlat_user *user, struct refusal *why)
 {
 	struct sleeper *sleeper = &user->sleeper;
 
 	guard(migrate)();
-	if (READ_ONCE(sleeper->dismissed))
+	if (READ_ONCE(sleeper->stopped))
 		return refuse(why, -EINVAL, "'timerlat' has stopped since the file was opened");
-	if (!user->strayed && smp_processor_id() != user->cpu) {
-		user->strayed = true;
+	if (!user->migrated && smp_processor_id() != user->cpu) {
+		user->migrated = true;
 		osnoise_stop_tracing(&timerlat, "timerlat user-thread migrated");
 	}
-	if (user->strayed)
+	if (user->migrated)
 		return refuse(why, -EINVAL, "'%s' has left CPU %u", current->comm, user->cpu);
 
-	if (sleeper->fired && reaches(report(sleeper, TIMERLAT_USER_RETURN), &osnoise_stop_total))
+	if (sleeper->fired && reaches(write_sample(sleeper, TIMERLAT_USER_RETURN), &osnoise_stop_total))
 		osnoise_stop_tracing(&timerlat, NULL);
 	sleep_one_period(sleeper);
 	return 0;
@@ -231,55 +235,60 @@ int timerlat_user_wait(struct timerlat_user *user, struct refusal *why)
 {
 	int err;
 
+	lockdep_assert_not_held(&trace_mutex);
 	if (mutex_lock_interruptible(&user->lock))
 		return -ERESTARTSYS;
-	err = wait_in_seat(user, why);
+	err = wait_one_period(user, why);
 	mutex_unlock(&user->lock);
 	return err;
 }
 
-static void unseat(struct timerlat_user *user)
+static void detach_user(struct timerlat_user *user)
 {
 	osnoise_unwatch_cpu(user->cpu);
-	per_cpu(seated, user->cpu) = NULL;
+	per_cpu(cpu_user, user->cpu) = NULL;
 }
 
 void timerlat_user_free(struct timerlat_user *user)
 {
-	if (!user->sleeper.dismissed)
-		unseat(user);
+	lockdep_assert_held(&trace_mutex);
+	if (!user->sleeper.stopped)
+		detach_user(user);
 	put_task_struct(user->opener);
 	kfree(user);
 }
 
-/* They are the workload, and end with it as the kernel's threads do. */
-static void dismiss_users(void)
+/* These threads are the workload, so they are killed when it ends, as kthreads are stopped. */
+static void kill_users(void)
 {
 	bool any = false;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		struct timerlat_user *user = per_cpu(seated, cpu);
+		struct timerlat_user *user = per_cpu(cpu_user, cpu);
 
 		if (!user)
 			continue;
-		WRITE_ONCE(user->sleeper.dismissed, true);
+		WRITE_ONCE(user->sleeper.stopped, true);
 		send_sig(SIGKILL, user->opener, 1);
 		any = true;
 	}
 	if (!any)
 		return;
-	/* Both places that test the flag before they touch the account are atomic. */
+	/*
+	 * Both places that test ->stopped before they change sampling_cpu run with preemption
+	 * off, so a grace period waits for them.
+	 */
 	synchronize_rcu_soon();
 	for_each_possible_cpu(cpu)
-		if (per_cpu(seated, cpu))
-			unseat(per_cpu(seated, cpu));
+		if (per_cpu(cpu_user, cpu))
+			detach_user(per_cpu(cpu_user, cpu));
 }
 
 static struct workload timerlat = {
 	.tracer = WORKLOAD_TRACER("timerlat", &timerlat_style),
-	.crew = { .name = "timerlat/%u", .work = work, .priority = THREAD_PRIORITY },
-	.ended = dismiss_users,
+	.threads = { .name = "timerlat/%u", .work = timerlat_work, .priority = THREAD_PRIORITY },
+	.ended = kill_users,
 };
 
 static void timerlat_reset(struct trace_array *tr, struct reset *reset)

@@ -11,7 +11,7 @@ static int fd_open(struct file *file, const struct trace_node *node, struct refu
 	return PTR_ERR_OR_ZERO(file->private_data);
 }
 
-/* It yields no bytes: returning is the news. */
+/* A read waits for the next period, and returns no data. */
 static ssize_t fd_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
 	struct refusal why = {};
@@ -44,21 +44,21 @@ static const struct trace_file files[] = {
 	{}
 };
 
-int timerlat_create_files(struct dentry *folder)
+int timerlat_create_files(struct dentry *dir)
 {
-	struct dentry *per_cpu = tracefs_create_dir("per_cpu", folder);
+	struct dentry *per_cpu = tracefs_create_dir("per_cpu", dir);
 	struct trace_node node = { .file = &fd_file, .tr = &trace_top_level };
 
 	if (!per_cpu)
 		return -ENOMEM;
 	for_each_possible_cpu(node.cpu) {
-		struct dentry *one;
+		struct dentry *cpu_dir;
 		char name[16];
 
 		snprintf(name, sizeof(name), "cpu%d", node.cpu);
-		one = tracefs_create_dir(name, per_cpu);
-		if (!one || trace_fs_create(one, fd_file.name, &node))
+		cpu_dir = tracefs_create_dir(name, per_cpu);
+		if (!cpu_dir || trace_fs_create(cpu_dir, fd_file.name, &node))
 			return -ENOMEM;
 	}
-	return sampling_create_files(folder, files);
+	return sampling_create_files(dir, files);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* function_profile_enabled and trace_stat/. */
+/* The function profiler's files: function_profile_enabled and trace_stat/function<cpu>. */
 #include <linux/kallsyms.h>
 
 #include "fs/fs.h"
@@ -46,29 +46,29 @@ static int show_table(struct seq_file *m, const struct trace_node *node)
 	return 0;
 }
 
-static int make_tables(struct trace_array *tr)
+static int create_stat_files(struct trace_array *tr)
 {
 	static const struct trace_file table_file = { .name = "function", .show = show_table };
 	struct trace_node node = { .file = &table_file, .tr = tr };
-	struct dentry *folder;
+	struct dentry *dir;
 	char name[24];
 	int err = 0;
 
 	if (tr != &trace_top_level)
 		return 0;
-	folder = trace_fs_stat_dir();
-	if (!folder)
+	dir = trace_fs_stat_dir();
+	if (!dir)
 		return -ENOMEM;
 	for_each_possible_cpu(node.cpu) {
 		snprintf(name, sizeof(name), "function%d", node.cpu);
-		err = err ?: trace_fs_create(folder, name, &node);
+		err = err ?: trace_fs_create(dir, name, &node);
 	}
 	return err;
 }
 
 static int show_enabled(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%d\n", trace_profile_enabled());
+	seq_printf(m, "%d\n", trace_profile_enabled);
 	return 0;
 }
 
@@ -95,4 +95,4 @@ static const struct trace_file profile_files[] = {
 	},
 	{}
 };
-TRACE_FILES(profile_files, .populate = make_tables);
+TRACE_FILES(profile_files, .populate = create_stat_files);

@@ -2,8 +2,8 @@
 /*
  * The function profiler: a hash table of totals for each CPU.
  *
- * Only that CPU's hooks write to a table, and they do not nest. A reader may
- * see a row one call out of step with itself, which does no harm.
+ * Only the callbacks on that CPU write to a table, and they do not nest. A reader takes no
+ * lock, so the members of a row may disagree by one call, which does no harm.
  */
 #include <linux/hash.h>
 #include <linux/kprobes.h>
@@ -17,11 +17,11 @@
 #include "tracers/profile/profile.h"
 
 #define BUCKET_BITS	12
-/* Different functions, on one CPU in one run. */
+/* The number of different functions that one CPU can count in one run. */
 #define MAX_ROWS	24000
 #define NO_SITE		S32_MIN
 
-/* With graph-time off, a call's stopwatch stands still while a callee's runs. */
+/* With graph-time off, the timing of a call is paused while one of its callees is timed. */
 #define FRAME_SELF_TIME		(FGRAPH_USER_FLAG << 0)
 #define FRAME_STOPS_CALLER	(FGRAPH_USER_FLAG << 1)
 
@@ -34,7 +34,7 @@ struct row {
 	u128		squares;
 	u64		first_seen;
 	s32		site;
-	s32		key;	/* @site, until another module's function lies there */
+	s32		key;	/* @site, or NO_SITE once a module reuses the address */
 } __packed __aligned(8);
 
 struct table {
@@ -45,7 +45,8 @@ struct table {
 };
 
 static DEFINE_PER_CPU(struct table *, tables);
-static bool running, self_time;
+static bool self_time;
+bool trace_profile_enabled;
 
 static struct trace_option profile_options[] = {
 	{ "graph-time", .initially = true },
@@ -61,7 +62,7 @@ static __always_inline struct row *find_row(struct table *table, s32 site)
 {
 	struct row *row = *bucket_of(table, site);
 
-	/* A key is closed from another CPU, but only while nothing can call its site. */
+	/* Another CPU may set a key to NO_SITE, but only while nothing can call its site. */
 	while (likely(row) && unlikely(data_race(row->key) != site))
 		row = row->next;
 	return row;
@@ -74,9 +75,13 @@ static struct row *find_or_add_row(struct table *table, s32 site)
 	if (row || table->used == MAX_ROWS)
 		return row;
 	row = &table->rows[table->used];
-	*row = (struct row){ .site = site, .key = site, .next = *bucket, .first_seen = trace_clock_local() };
+	*row = (struct row){ .site = site, .key = site, .next = *bucket,
+			     .first_seen = trace_clock_local() };
 	*bucket = row;
-	/* Pairs with the acquire in trace_profile_report(). */
+	/*
+	 * Pairs with the acquires in trace_profile_report() and retire_renamed_rows(): the row
+	 * is initialised before they count it.
+	 */
 	smp_store_release(&table->used, table->used + 1);
 	return row;
 }
@@ -90,18 +95,18 @@ static __always_inline void add_time(struct row *row, u64 ns)
 }
 
 /*
- * Stop a running stopwatch, or start a stopped one again. Stopped, @start is the
- * time that has passed; running, it is as if the call had begun that long ago.
+ * Pause the timing of a call, or resume it. While it is paused, frame->start holds the time
+ * elapsed. While it runs, frame->start is as if the call had begun that long ago.
  */
-static __always_inline void toggle(const struct fgraph_stack *stack, struct fgraph_frame *frame,
-				   u64 now)
+static __always_inline void toggle_timing(const struct fgraph_stack *stack, struct fgraph_frame *frame,
+					  u64 now)
 {
 	frame->start = now - frame->start;
 	frame->excluded = fgraph_excluded(stack, frame) - frame->excluded;
 }
 
-static noinline bool enter_any(struct fgraph_stack *stack, struct fgraph_frame *frame,
-			       struct fgraph_frame *caller)
+static noinline bool profile_enter_slow(struct fgraph_stack *stack, struct fgraph_frame *frame,
+					struct fgraph_frame *caller)
 {
 	struct table *table = raw_cpu_read(tables);
 	struct row *row;
@@ -120,47 +125,47 @@ static noinline bool enter_any(struct fgraph_stack *stack, struct fgraph_frame *
 		frame->flags |= FRAME_SELF_TIME;
 	if (caller->flags & FRAME_SELF_TIME) {
 		frame->flags |= FRAME_STOPS_CALLER;
-		toggle(stack, caller, frame->start);
+		toggle_timing(stack, caller, frame->start);
 	}
 	return true;
 }
-NOKPROBE_SYMBOL(enter_any);
+NOKPROBE_SYMBOL(profile_enter_slow);
 
-static noinline void leave_any(struct fgraph_stack *stack, struct fgraph_frame *frame)
+static noinline void profile_leave_slow(struct fgraph_stack *stack, struct fgraph_frame *frame)
 {
 	struct row *row = find_or_add_row(raw_cpu_read(tables), frame->site);
 	u64 now = fgraph_now(stack, frame);
 
 	if (frame->flags & FRAME_STOPS_CALLER)
-		toggle(stack, fgraph_caller(frame), now);
+		toggle_timing(stack, fgraph_caller(frame), now);
 	if (row)
 		add_time(row, fgraph_elapsed(stack, frame, now));
 }
-NOKPROBE_SYMBOL(leave_any);
+NOKPROBE_SYMBOL(profile_leave_slow);
 
-/* The same two for the usual case: default options, and a function that has its row. */
-static bool profile_enter(struct fgraph_ops *user, struct fgraph_stack *stack,
+/* The fast paths of the two above: default options, and a function that already has a row. */
+static bool profile_enter(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			  struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	struct row *row = find_row(raw_cpu_read(tables), frame->site);
 
 	if (unlikely(!row || frame->flags | caller->flags | READ_ONCE(self_time) ||
 		     trace_pids_active(&trace_top_level.function_pids)))
-		return enter_any(stack, frame, caller);
+		return profile_enter_slow(stack, frame, caller);
 	row->hits++;
 	frame->start = fgraph_clock();
 	return true;
 }
 NOKPROBE_SYMBOL(profile_enter);
 
-static void profile_leave(struct fgraph_ops *user, struct fgraph_stack *stack,
+static void profile_leave(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			  struct fgraph_frame *frame, unsigned long retval)
 {
 	struct row *row = find_row(raw_cpu_read(tables), frame->site);
 	u64 start = frame->start;
 
 	if (unlikely(!row || frame->flags))
-		leave_any(stack, frame);
+		profile_leave_slow(stack, frame);
 	else
 		add_time(row, max_t(s64, fgraph_clock() - start, 0));
 }
@@ -171,7 +176,8 @@ static struct fgraph_ops profiler = {
 	.leave	= profile_leave,
 };
 
-static void close_renamed_rows(struct trace_addr_holder *keeper, struct module *mod)
+/* @mod may reuse the address of an unloaded function. Its calls must get a new row. */
+static void retire_renamed_rows(struct trace_addr_holder *holder, struct module *mod)
 {
 	int cpu;
 
@@ -191,12 +197,7 @@ static void close_renamed_rows(struct trace_addr_holder *keeper, struct module *
 	}
 }
 
-static struct trace_addr_holder keeper = { .since = U64_MAX, .module_coming = close_renamed_rows };
-
-bool trace_profile_enabled(void)
-{
-	return running;
-}
+static struct trace_addr_holder holder = { .since = U64_MAX, .module_coming = retire_renamed_rows };
 
 static void free_tables(struct table **set)
 {
@@ -234,18 +235,19 @@ static void swap_tables(struct table **set)
 		swap(per_cpu(tables, cpu), set[cpu]);
 }
 
-/* Each run starts from nothing. One that cannot start leaves the last one's figures. */
+/* Each run starts with empty tables. If it fails to start, the last run's figures remain. */
 int trace_profile_start(struct refusal *why)
 {
 	u64 now = trace_clock_local();
 	struct table **set;
 	int err;
 
-	if (running)
+	lockdep_assert_held(&trace_mutex);
+	if (trace_profile_enabled)
 		return 0;
 	set = new_tables();
 	if (!set)
-		return refuse(why, -ENOMEM, "no memory for the tables that '1' would fill");
+		return refuse(why, -ENOMEM, "cannot set '1': no memory for the profiler's tables");
 
 	swap_tables(set);
 	profiler.ops.filters = &ftrace_global_filters;
@@ -253,20 +255,21 @@ int trace_profile_start(struct refusal *why)
 	if (err)
 		swap_tables(set);
 	else
-		keeper.since = now;
+		holder.since = now;
 	free_tables(set);
-	running = !err;
+	trace_profile_enabled = !err;
 	return err ? trace_graph_refuse(why, err, "function_profile_enabled") : 0;
 }
 
 void trace_profile_stop(void)
 {
-	if (running)
+	lockdep_assert_held(&trace_mutex);
+	if (trace_profile_enabled)
 		fgraph_unregister(&profiler);
-	running = false;
+	trace_profile_enabled = false;
 }
 
-/* The quotient, or U64_MAX if it is greater. There is no 128-bit division to call. */
+/* Returns the quotient, or U64_MAX if that is less. The kernel has no 128-bit division. */
 static u64 divide(u128 dividend, u64 divisor)
 {
 	u64 quotient = 0;
@@ -278,7 +281,10 @@ static u64 divide(u128 dividend, u64 divisor)
 	return quotient;
 }
 
-/* The sample variance. With time = n * mean + rest, the square of time over n is exact. */
+/*
+ * The sample variance. Writing time as n * mean + rest lets time * time / n be computed
+ * without a 128-bit division.
+ */
 static u64 variance_of(u128 squares, u64 time, u64 n)
 {
 	u64 mean, rest;
@@ -308,12 +314,13 @@ struct trace_profile_report *trace_profile_report(int cpu)
 	u32 used = table ? smp_load_acquire(&table->used) : 0;
 	struct trace_profile_report *report = kvzalloc(struct_size(report, lines, used), GFP_KERNEL);
 
+	lockdep_assert_held(&trace_mutex);
 	if (!report || !table)
 		return report;
 	report->overruns = atomic_long_read(&profiler.overruns);
 	report->missed = READ_ONCE(table->missed);
 	for (u32 i = 0; i < used; i++) {
-		/* See the top of this file. */
+		/* The row may change while it is copied; see the top of this file. */
 		struct row row = data_race(table->rows[i]);
 		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
 
@@ -339,7 +346,7 @@ static int profile_options_changed(struct trace_array *tr, struct refusal *why)
 	if (tr != &trace_top_level)
 		return 0;
 	WRITE_ONCE(self_time, !option_on(tr, &profile_options[0]));
-	err = running ? fgraph_set_exclude(&profiler, trace_graph_time_flags(tr)) : 0;
+	err = trace_profile_enabled ? fgraph_set_exclude(&profiler, trace_graph_time_flags(tr)) : 0;
 	return err ? trace_graph_refuse(why, err, "funcgraph-compensate") : 0;
 }
 
@@ -350,7 +357,7 @@ static void profile_reset(struct trace_array *tr, struct reset *reset)
 	if (tr != &trace_top_level)
 		return;
 	trace_profile_stop();
-	keeper.since = U64_MAX;
+	holder.since = U64_MAX;
 	for_each_possible_cpu(cpu) {
 		kvfree(per_cpu(tables, cpu));
 		per_cpu(tables, cpu) = NULL;
@@ -367,7 +374,7 @@ static int __init profile_init(void)
 	int err;
 
 	scoped_guard(mutex, &trace_mutex) {
-		trace_addr_holder_add(&keeper);
+		trace_addr_holder_add(&holder);
 		err = trace_options_register(profile_options, &trace_graph_tracer);
 	}
 	return err ?: trace_part_register(&profile_part);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The function profiler. All of it needs trace_mutex. */
+/* The function profiler's interface to its files. All of it needs trace_mutex. */
 #ifndef _TRACE_TRACERS_PROFILE_PROFILE_H
 #define _TRACE_TRACERS_PROFILE_PROFILE_H
 
@@ -8,12 +8,13 @@
 struct refusal;
 
 /**
- * struct profile_line - one function on one CPU
- * @first_seen: by trace_clock_local(), which tells whose address @ip was
- * @hits: calls that began there
- * @time: nanoseconds, of the calls that ended there
- * @average: of those calls
- * @variance: theirs, in thousandths of a square microsecond
+ * struct profile_line - the totals of one function on one CPU
+ * @ip: the function's call site
+ * @first_seen: trace_clock_local() at its first call, to resolve @ip after a module unload
+ * @hits: the number of calls that began on this CPU
+ * @time: the total nanoseconds of the calls that returned on this CPU
+ * @average: the mean duration of those calls
+ * @variance: the variance of their durations, in thousandths of a square microsecond
  */
 struct profile_line {
 	unsigned long	ip;
@@ -27,14 +28,16 @@ struct profile_line {
 /* A copy of one CPU's figures, greatest time first. */
 struct trace_profile_report {
 	u64			missed;		/* calls that found the table full */
-	unsigned long		overruns;	/* of the return hook, on any CPU */
+	unsigned long		overruns;	/* calls that fgraph missed, on any CPU */
 	unsigned int		count;
 	struct profile_line	lines[];
 };
 
-bool trace_profile_enabled(void);
+extern bool trace_profile_enabled;
+
 int trace_profile_start(struct refusal *why);
 void trace_profile_stop(void);
-struct trace_profile_report *trace_profile_report(int cpu);	/* kvfree() it; NULL if out of memory */
+/* The caller frees the report with kvfree(). Returns NULL if out of memory. */
+struct trace_profile_report *trace_profile_report(int cpu);
 
 #endif /* _TRACE_TRACERS_PROFILE_PROFILE_H */

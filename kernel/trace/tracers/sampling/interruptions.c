@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * How long each NMI, interrupt, softirq and other thread kept a CPU.
+ * Accounting for the time that each NMI, interrupt, softirq and other thread takes on a CPU.
  *
- * They lie within one another, and each is charged only its own time. For that,
- * a span that closes adds its length to the CPU's sum of stolen time, and takes
- * off what the sum grew by while it was open. Nothing is locked: whatever
- * interrupts these functions has closed its span before they go on.
+ * These interruptions nest, and each is charged only its own time. When one ends, it subtracts
+ * what the CPU's sum of stolen time grew by while it ran, and adds the remainder to that sum.
+ * No lock is needed: whatever interrupts these functions has finished its own accounting
+ * before they continue.
  */
 #include <linux/ftrace_irq.h>
 #include <linux/kprobes.h>
@@ -18,60 +18,61 @@ DEFINE_PER_CPU(struct sampling_cpu, sampling_cpu);
 bool trace_nmis_timed __read_mostly;
 static unsigned int nmi_users;
 
-/* The time, and the stolen time up to exactly then. */
-static u64 read_clocks(struct sampling_cpu *account, u64 *stolen)
+/* Returns the time, and sets *@stolen to the stolen time up to exactly then. */
+static u64 read_clocks(struct sampling_cpu *pcpu, u64 *stolen)
 {
 	u64 now;
 
 	do {
-		*stolen = local64_read(&account->stolen);
+		*stolen = local64_read(&pcpu->stolen);
 		now = trace_clock_local();
-	} while (*stolen != local64_read(&account->stolen));
+	} while (*stolen != local64_read(&pcpu->stolen));
 	return now;
 }
 
-static u64 own_time(const struct noise_state *span, u64 now, u64 stolen)
+static u64 own_time(const struct noise_state *state, u64 now, u64 stolen)
 {
-	return max_t(s64, now - span->start - (stolen - span->stolen_before), 0);
+	return max_t(s64, now - state->start - (stolen - state->stolen_before), 0);
 }
 
 void sampling_noise_begin(enum noise_source source)
 {
-	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
-	struct noise_state *span = &account->interruptions[source];
+	struct sampling_cpu *pcpu = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *state = &pcpu->interruptions[source];
 
-	span->start = read_clocks(account, &span->stolen_before);
-	WRITE_ONCE(span->count, span->count + 1);
-	local64_inc(&account->arrivals);
+	state->start = read_clocks(pcpu, &state->stolen_before);
+	WRITE_ONCE(state->count, state->count + 1);
+	local64_inc(&pcpu->noise_count);
 }
 
 struct interruption sampling_noise_end(enum noise_source source)
 {
-	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
-	struct noise_state *span = &account->interruptions[source];
-	struct interruption theft = { .start = span->start };
+	struct sampling_cpu *pcpu = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *state = &pcpu->interruptions[source];
+	struct interruption noise = { .start = state->start };
 	u64 now, stolen;
 
-	if (!theft.start)
-		return theft;
-	now = read_clocks(account, &stolen);
-	theft.length = own_time(span, now, stolen);
-	span->start = 0;
-	WRITE_ONCE(span->total, span->total + theft.length);
-	local64_add(theft.length, &account->stolen);
-	return theft;
+	if (!noise.start)
+		return noise;
+	now = read_clocks(pcpu, &stolen);
+	noise.length = own_time(state, now, stolen);
+	state->start = 0;
+	WRITE_ONCE(state->total, state->total + noise.length);
+	local64_add(noise.length, &pcpu->stolen);
+	return noise;
 }
 
-/* From an interrupt: what it has interrupted is charged only from now on. */
+/* Called from an interrupt: charge the interrupted @source only from now on. */
 void sampling_noise_restart(enum noise_source source)
 {
-	struct sampling_cpu *account = this_cpu_ptr(&sampling_cpu);
-	struct noise_state *span = &account->interruptions[source], *irq = &account->interruptions[NOISE_IRQ];
+	struct sampling_cpu *pcpu = this_cpu_ptr(&sampling_cpu);
+	struct noise_state *state = &pcpu->interruptions[source];
+	struct noise_state *irq = &pcpu->interruptions[NOISE_IRQ];
 
-	span->start = read_clocks(account, &span->stolen_before);
-	/* The interrupt will add all of its length, and part of that is past. */
+	state->start = read_clocks(pcpu, &state->stolen_before);
+	/* The interrupt will add its whole length to the sum, including what is already past. */
 	if (irq->start)
-		span->stolen_before += own_time(irq, span->start, span->stolen_before);
+		state->stolen_before += own_time(irq, state->start, state->stolen_before);
 }
 
 void trace_nmi_began(void)
@@ -83,18 +84,18 @@ NOKPROBE_SYMBOL(trace_nmi_began);
 
 void trace_nmi_ended(void)
 {
-	struct noise_state *span = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
+	struct noise_state *state = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
 
-	if (span->depth == 1) {
-		struct interruption theft = sampling_noise_end(NOISE_NMI);
-		void (*report)(struct interruption theft) = this_cpu_read(sampling_cpu.nmi_ended);
+	if (state->depth == 1) {
+		struct interruption noise = sampling_noise_end(NOISE_NMI);
+		void (*report)(struct interruption noise) = this_cpu_read(sampling_cpu.nmi_ended);
 
 		if (report)
-			report(theft);
+			report(noise);
 	}
 	/* It is 0 if the timing began during this NMI. */
-	if (span->depth)
-		WRITE_ONCE(span->depth, span->depth - 1);
+	if (state->depth)
+		WRITE_ONCE(state->depth, state->depth - 1);
 }
 NOKPROBE_SYMBOL(trace_nmi_ended);
 
@@ -102,17 +103,22 @@ void sampling_nmi_get(void)
 {
 	int cpu;
 
+	lockdep_assert_held(&trace_mutex);
 	if (nmi_users++)
 		return;
-	/* The last timing may have ended during an NMI. */
+	/* Timing may last have been turned off during an NMI, which left the depth raised. */
 	for_each_possible_cpu(cpu)
 		per_cpu(sampling_cpu.interruptions[NOISE_NMI].depth, cpu) = 0;
-	/* Then no NMI's own count is zeroed under it. */
+	/*
+	 * Pairs with the test of the flag in ftrace_nmi_enter(), on which the increment in
+	 * trace_nmi_began() depends: the depth is zeroed before any NMI raises it.
+	 */
 	smp_store_release(&trace_nmis_timed, true);
 }
 
 void sampling_nmi_put(void)
 {
+	lockdep_assert_held(&trace_mutex);
 	if (!--nmi_users)
 		WRITE_ONCE(trace_nmis_timed, false);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The measuring threads: one to a CPU, which come and go with their CPUs, or one for all. */
+/* The sampling threads: either one for each CPU, following CPU hotplug, or one for all CPUs. */
 #include <linux/cpu.h>
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
@@ -10,35 +10,38 @@
 
 static enum cpuhp_state hotplug_state;
 
-/* Each thread is on it for as long as it works, whatever else it sleeps for. */
-static DECLARE_WAIT_QUEUE_HEAD(bell);
+/*
+ * A thread stays on this queue while it works, so that cancelling wakes it from any
+ * interruptible sleep.
+ */
+static DECLARE_WAIT_QUEUE_HEAD(cancel_waitq);
 
 bool sampling_should_stop(void)
 {
-	const struct sampling_threads *crew = kthread_data(current);
+	const struct sampling_threads *threads = kthread_data(current);
 
-	return READ_ONCE(crew->cancelled) || kthread_should_stop();
+	return READ_ONCE(threads->cancelled) || kthread_should_stop();
 }
 
-void sampling_threads_cancel(struct sampling_threads *crew)
+void sampling_threads_cancel(struct sampling_threads *threads)
 {
-	WRITE_ONCE(crew->cancelled, true);
-	__wake_up(&bell, TASK_INTERRUPTIBLE, 0, crew);
+	WRITE_ONCE(threads->cancelled, true);
+	__wake_up(&cancel_waitq, TASK_INTERRUPTIBLE, 0, threads);
 }
 
-static int ring_for_crew(struct wait_queue_entry *wait, unsigned int mode, int flags, void *crew)
+static int wake_if_cancelled(struct wait_queue_entry *wait, unsigned int mode, int flags, void *key)
 {
-	return kthread_data(wait->private) == crew && default_wake_function(wait, mode, flags, crew);
+	return kthread_data(wait->private) == key && default_wake_function(wait, mode, flags, key);
 }
 
-static int work(void *data)
+static int thread_fn(void *data)
 {
-	DEFINE_WAIT_FUNC(wait, ring_for_crew);
-	const struct sampling_threads *crew = data;
+	DEFINE_WAIT_FUNC(wait, wake_if_cancelled);
+	const struct sampling_threads *threads = data;
 
-	add_wait_queue(&bell, &wait);
-	crew->work();
-	remove_wait_queue(&bell, &wait);
+	add_wait_queue(&cancel_waitq, &wait);
+	threads->work();
+	remove_wait_queue(&cancel_waitq, &wait);
 	return 0;
 }
 
@@ -62,135 +65,140 @@ bool sampling_should_run(void)
 	return false;
 }
 
-/* Binding a thread forbids that. */
-static void let_users_move(struct task_struct *thread)
+/* Binding a thread sets PF_NO_SETAFFINITY, which stops users from moving it. */
+static void allow_setaffinity(struct task_struct *task)
 {
-	raw_spin_lock_irq(&thread->pi_lock);
-	thread->flags &= ~PF_NO_SETAFFINITY;
-	raw_spin_unlock_irq(&thread->pi_lock);
+	raw_spin_lock_irq(&task->pi_lock);
+	task->flags &= ~PF_NO_SETAFFINITY;
+	raw_spin_unlock_irq(&task->pi_lock);
 }
 
 /*
- * A bound thread cannot be put into a cgroup, which rtla offers to do. So this
- * one holds on to its CPU by itself, and leaves if it is told to move.
+ * A bound thread cannot be moved into a cgroup, which rtla offers to do. So this thread stays
+ * on its CPU by disabling migration, and exits if its affinity is changed to exclude that CPU.
  */
-static int run(void *data)
+static int per_cpu_thread_fn(void *data)
 {
-	const struct sampling_threads *crew = data;
+	const struct sampling_threads *threads = data;
 
 	guard(migrate)();
-	/* Its CPU may have begun to go down before it first ran. */
-	if (READ_ONCE(crew->threads[smp_processor_id()]) != current)
+	/* Its CPU may have begun to go offline before the thread first ran. */
+	if (READ_ONCE(threads->tasks[smp_processor_id()]) != current)
 		return 0;
-	let_users_move(current);
-	return work(data);
+	allow_setaffinity(current);
+	return thread_fn(data);
 }
 
-static int hire(struct sampling_threads *crew, unsigned int cpu)
+static int create_thread(struct sampling_threads *threads, unsigned int cpu)
 {
-	struct sched_param param = { .sched_priority = crew->priority };
-	struct task_struct *thread;
+	struct sched_param param = { .sched_priority = threads->priority };
+	struct task_struct *task;
 
-	if (!cpumask_test_cpu(cpu, &crew->cpus))
+	if (!cpumask_test_cpu(cpu, &threads->cpus))
 		return 0;
-	thread = kthread_create_on_cpu(run, crew, cpu, crew->name);
-	if (IS_ERR(thread))
-		return PTR_ERR(thread);
-	if (crew->priority)
-		sched_setscheduler_nocheck(thread, SCHED_FIFO, &param);
-	WRITE_ONCE(crew->threads[cpu], get_task_struct(thread));
+	task = kthread_create_on_cpu(per_cpu_thread_fn, threads, cpu, threads->name);
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	if (threads->priority)
+		sched_setscheduler_nocheck(task, SCHED_FIFO, &param);
+	WRITE_ONCE(threads->tasks[cpu], get_task_struct(task));
 	return 0;
 }
 
-static void wake(struct sampling_threads *crew, unsigned int cpu)
+static void wake_thread(struct sampling_threads *threads, unsigned int cpu)
 {
-	if (crew->threads[cpu])
-		wake_up_process(crew->threads[cpu]);
+	if (threads->tasks[cpu])
+		wake_up_process(threads->tasks[cpu]);
 }
 
-static void dismiss(struct sampling_threads *crew, unsigned int cpu)
+static void stop_thread(struct sampling_threads *threads, unsigned int cpu)
 {
-	if (crew->threads[cpu])
-		kthread_stop_put(crew->threads[cpu]);
-	WRITE_ONCE(crew->threads[cpu], NULL);
+	if (threads->tasks[cpu])
+		kthread_stop_put(threads->tasks[cpu]);
+	WRITE_ONCE(threads->tasks[cpu], NULL);
 }
 
-/* A tracer is no reason to keep a CPU from coming up. */
-static int cpu_came(unsigned int cpu, struct hlist_node *node)
+/* A failure here must not keep the CPU from coming online. */
+static int sampling_cpu_online(unsigned int cpu, struct hlist_node *node)
 {
-	struct sampling_threads *crew = container_of(node, struct sampling_threads, hotplug);
+	struct sampling_threads *threads = container_of(node, struct sampling_threads, hotplug);
 
-	if (hire(crew, cpu))
+	if (create_thread(threads, cpu))
 		pr_warn("tracing: no thread could be made to measure CPU %u\n", cpu);
-	wake(crew, cpu);
+	wake_thread(threads, cpu);
 	return 0;
 }
 
-static int cpu_goes(unsigned int cpu, struct hlist_node *node)
+static int sampling_cpu_offline(unsigned int cpu, struct hlist_node *node)
 {
-	dismiss(container_of(node, struct sampling_threads, hotplug), cpu);
+	stop_thread(container_of(node, struct sampling_threads, hotplug), cpu);
 	return 0;
 }
 
-/* They are woken last, since one that spins would slow the making of the next. */
-static int hire_per_cpu(struct sampling_threads *crew)
+/* The threads are woken last, since one that spins would delay the creation of the next. */
+static int create_per_cpu(struct sampling_threads *threads)
 {
 	int cpu, err;
 
 	guard(cpus_read_lock)();
-	err = cpuhp_state_add_instance_nocalls_cpuslocked(hotplug_state, &crew->hotplug);
+	err = cpuhp_state_add_instance_nocalls_cpuslocked(hotplug_state, &threads->hotplug);
 	for_each_online_cpu(cpu)
-		err = err ?: hire(crew, cpu);
+		err = err ?: create_thread(threads, cpu);
 	if (err)
 		return err;
 	for_each_online_cpu(cpu)
-		wake(crew, cpu);
+		wake_thread(threads, cpu);
 	return 0;
 }
 
-static int hire_one(struct sampling_threads *crew)
+static int create_single(struct sampling_threads *threads)
 {
-	struct task_struct *thread = kthread_create(work, crew, "%s", crew->name);
+	struct task_struct *task = kthread_create(thread_fn, threads, "%s", threads->name);
 
-	if (IS_ERR(thread))
-		return PTR_ERR(thread);
-	/* Binding forgets what kthreadd's user asked for, which would pass for this thread's. */
-	kthread_bind_mask(thread, cpumask_empty(&crew->cpus) ? cpu_possible_mask : &crew->cpus);
-	let_users_move(thread);
-	crew->threads[0] = get_task_struct(thread);
-	wake(crew, 0);
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	/*
+	 * Binding clears the user_cpus_ptr inherited from kthreadd, which would look like an
+	 * affinity that a user has set for this thread.
+	 */
+	kthread_bind_mask(task, cpumask_empty(&threads->cpus) ? cpu_possible_mask : &threads->cpus);
+	allow_setaffinity(task);
+	threads->tasks[0] = get_task_struct(task);
+	wake_thread(threads, 0);
 	return 0;
 }
 
-int sampling_threads_create(struct sampling_threads *crew)
+int sampling_threads_create(struct sampling_threads *threads)
 {
-	crew->threads = kcalloc(nr_cpu_ids, sizeof(*crew->threads), GFP_KERNEL);
-	if (!crew->threads)
+	lockdep_assert_not_held(&trace_mutex);
+	threads->tasks = kcalloc(nr_cpu_ids, sizeof(*threads->tasks), GFP_KERNEL);
+	if (!threads->tasks)
 		return -ENOMEM;
-	return crew->single ? hire_one(crew) : hire_per_cpu(crew);
+	return threads->single ? create_single(threads) : create_per_cpu(threads);
 }
 
-/* They have been called off or never woken, so one that is slow holds up no other. */
-void sampling_threads_stop(struct sampling_threads *crew)
+/* All the threads are cancelled or were never woken, so a slow one delays no other's exit. */
+void sampling_threads_stop(struct sampling_threads *threads)
 {
-	if (!crew->threads)
+	lockdep_assert_not_held(&trace_mutex);
+	if (!threads->tasks)
 		return;
-	if (!crew->single)
-		cpuhp_state_remove_instance_nocalls(hotplug_state, &crew->hotplug);
+	if (!threads->single)
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &threads->hotplug);
 	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++)
-		dismiss(crew, cpu);
-	kfree(crew->threads);
-	crew->threads = NULL;
+		stop_thread(threads, cpu);
+	kfree(threads->tasks);
+	threads->tasks = NULL;
 }
 
-static int __init crew_init(void)
+static int __init sampling_init(void)
 {
-	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "trace/noise:online", cpu_came,
-					    cpu_goes);
+	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "trace/noise:online",
+					    sampling_cpu_online, sampling_cpu_offline);
 
 	if (WARN_ON(state < 0))
 		return state;
 	hotplug_state = state;
 	return 0;
 }
-core_initcall(crew_init);
+core_initcall(sampling_init);

@@ -1,114 +1,117 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Making a thread waits for kthreadd, and stopping one waits until it gets a CPU,
- * which a real-time task may keep from it. So a change only calls the old threads
- * off and notes what is wanted. Its errand sees them out, and makes the new ones.
+ * Starting and stopping a sampling run.
+ *
+ * Creating a thread waits for kthreadd, and stopping one waits until it gets a CPU, which a
+ * real-time task can prevent. Neither may happen under trace_mutex. So a change only cancels
+ * the old threads and records the wanted state. A deferred step (core/deferred.h) then waits
+ * for them to exit, and creates the new ones.
  */
 #include "core/deferred.h"
 #include "core/record.h"
 #include "tracers/sampling/sampling.h"
 
 struct deferred_run {
-	struct trace_deferred errand;
-	struct sampling_run *shift;
-	struct trace_array *tr;		/* who wants it to begin; held */
+	struct trace_deferred deferred;
+	struct sampling_run *run;
+	struct trace_array *tr;		/* the instance that starts the run, held; else NULL */
 	const char *tracer;
 };
 
-/* Returns whether the shift has been ended since it began. */
-static bool knock_off(struct sampling_run *shift)
+/* Stop the threads. Returns whether sampling_run_stop() was called since the run began. */
+static bool stop_threads(struct sampling_run *run)
 {
-	if (shift->crew)
-		sampling_threads_stop(shift->crew);
+	if (run->threads)
+		sampling_threads_stop(run->threads);
 
 	guard(mutex)(&trace_mutex);
-	if (shift->running && shift->finish)
-		shift->finish();
-	shift->crew = NULL;
-	shift->running = false;
-	return shift->outdated;
+	if (run->running && run->finish)
+		run->finish();
+	run->threads = NULL;
+	run->running = false;
+	return run->outdated;
 }
 
-static int set_to_work(struct sampling_run *shift)
+static int start_threads(struct sampling_run *run)
 {
-	struct sampling_threads *crew;
+	struct sampling_threads *threads;
 	int err;
 
 	scoped_guard(mutex, &trace_mutex) {
-		if (!shift->wanted || shift->running)
+		if (!run->wanted || run->running)
 			return 0;
-		crew = shift->prepare();
-		if (IS_ERR(crew))
-			return PTR_ERR(crew);
-		shift->crew = crew;
-		shift->running = true;
-		if (!crew)
+		threads = run->prepare();
+		if (IS_ERR(threads))
+			return PTR_ERR(threads);
+		run->threads = threads;
+		run->running = true;
+		if (!threads)
 			return 0;
-		WRITE_ONCE(crew->cancelled, false);
+		WRITE_ONCE(threads->cancelled, false);
 	}
-	err = sampling_threads_create(crew);
-	/* To fail a write that a later one has overtaken would undo the later one. */
-	return err && !knock_off(shift) ? err : 0;
+	err = sampling_threads_create(threads);
+	/* If a later write has stopped the run, report no error: the undo would revert it. */
+	return err && !stop_threads(run) ? err : 0;
 }
 
-static void explain(const struct deferred_run *order, int err)
+/*
+ * The wanted state may have changed again since this step was added. Every change adds a step,
+ * so the last step sees the final state.
+ */
+static int sync_run_state(struct trace_deferred *deferred, int failure)
 {
-	struct refusal why;
-
-	refuse(&why, err, "cannot start the measuring threads: '%pe'", ERR_PTR(err));
-	trace_log_add(&order->tr->errors, order->tracer, why.text, "", 0, 0);
-}
-
-/* What is wanted may have changed again since. Each change has an errand, so the last sees it. */
-static int catch_up(struct trace_deferred *errand, int failure)
-{
-	struct deferred_run *order = container_of(errand, struct deferred_run, errand);
-	struct sampling_run *shift = order->shift;
+	struct deferred_run *step = container_of(deferred, struct deferred_run, deferred);
+	struct sampling_run *run = step->run;
 	bool outdated;
 	int err;
 
-	guard(mutex)(&shift->lock);
+	guard(mutex)(&run->lock);
 	scoped_guard(mutex, &trace_mutex) {
-		outdated = shift->outdated;
-		shift->outdated = false;
+		outdated = run->outdated;
+		run->outdated = false;
 	}
 	if (outdated)
-		knock_off(shift);
-	if (!order->tr)
+		stop_threads(run);
+	if (!step->tr)
 		return 0;
-	err = set_to_work(shift);
-	if (err)
-		explain(order, err);
-	trace_instance_put(order->tr);
+	err = start_threads(run);
+	if (err) {
+		struct refusal why;
+
+		refuse(&why, err, "cannot start the measuring threads: '%pe'", ERR_PTR(err));
+		trace_log_add(&step->tr->errors, step->tracer, why.text, "", 0, 0);
+	}
+	trace_instance_put(step->tr);
 	return err;
 }
 
-static void add_errand(struct sampling_run *shift, struct trace_array *tr, const char *tracer)
+static void defer_sync(struct sampling_run *run, struct trace_array *tr, const char *tracer)
 {
-	struct deferred_run *order = trace_defer_alloc(struct deferred_run);
+	struct deferred_run *step = trace_defer_alloc(struct deferred_run);
 
-	order->shift = shift;
-	order->tr = tr;
-	order->tracer = tracer;
-	trace_defer_add(&order->errand, catch_up);
+	lockdep_assert_held(&trace_mutex);
+	step->run = run;
+	step->tr = tr;
+	step->tracer = tracer;
+	trace_defer_add(&step->deferred, sync_run_state);
 }
 
-void sampling_run_start(struct sampling_run *shift, struct trace_array *tr, const char *tracer)
+void sampling_run_start(struct sampling_run *run, struct trace_array *tr, const char *tracer)
 {
-	shift->wanted = true;
+	run->wanted = true;
 	trace_instance_get(tr);
-	add_errand(shift, tr, tracer);
+	defer_sync(run, tr, tracer);
 }
 
-void sampling_run_stop(struct sampling_run *shift)
+void sampling_run_stop(struct sampling_run *run)
 {
-	if (!shift->wanted)
+	if (!run->wanted)
 		return;
-	shift->wanted = false;
-	shift->outdated = true;
-	if (shift->crew)
-		sampling_threads_cancel(shift->crew);
-	add_errand(shift, NULL, NULL);
+	run->wanted = false;
+	run->outdated = true;
+	if (run->threads)
+		sampling_threads_cancel(run->threads);
+	defer_sync(run, NULL, NULL);
 }
 
 void sampling_record(struct trace_array *tr, u16 type, const void *record, unsigned int size,

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that hold a time of hwlat, osnoise or timerlat. */
-#include <linux/seq_file.h>
-
+/* The files that hold a sampling tracer's settings, in microseconds. */
 #include "tracers/sampling/settings.h"
 
 int sampling_setting_show(struct seq_file *m, const struct trace_node *node)
@@ -32,15 +30,15 @@ int sampling_setting_set(struct input *in)
 	return 0;
 }
 
-/* @folder is NULL if it could not be made. */
-int sampling_create_files(struct dentry *folder, const struct trace_file *file)
+/* @dir may be NULL, if creating it failed. */
+int sampling_create_files(struct dentry *dir, const struct trace_file *file)
 {
-	int err = folder ? 0 : -ENOMEM;
+	int err = dir ? 0 : -ENOMEM;
 
 	for (; file->name && !err; file++) {
 		struct trace_node node = { file, &trace_top_level, RB_ALL_CPUS, file->data };
 
-		err = trace_fs_create(folder, file->name, &node);
+		err = trace_fs_create(dir, file->name, &node);
 	}
 	return err;
 }

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The settings of hwlat, osnoise and timerlat. They are the same for all
- * instances, since there is one workload. Changing any needs trace_mutex.
+ * The settings of the sampling tracers. They are the same for all instances, since there is
+ * one workload. Changing one needs trace_mutex.
  */
 #ifndef _TRACE_TRACERS_SAMPLING_SETTINGS_H
 #define _TRACE_TRACERS_SAMPLING_SETTINGS_H
 
-#include <linux/cpumask.h>
 #include <linux/time64.h>
 
 #include "fs/fs.h"
@@ -14,14 +13,14 @@
 #define SAMPLING_SETTING_MAX (LONG_MAX / NSEC_PER_USEC)
 
 /**
- * struct sampling_setting - a time, which a running workload follows from its next period on
- * @name: of its file
- * @us: the value
+ * struct sampling_setting - a time, which a running workload uses from its next period on
+ * @name: the name of its file
+ * @us: the value, in microseconds
  * @initial: its value at boot
  * @min: its lower limit
  * @max: its upper limit; 0 for SAMPLING_SETTING_MAX
- * @floor: another setting that it may not go below
- * @ceiling: another that it may not exceed
+ * @floor: optional: another setting that it may not go below
+ * @ceiling: optional: another setting that it may not exceed
  */
 struct sampling_setting {
 	const char *name;
@@ -31,7 +30,7 @@ struct sampling_setting {
 
 #define DEFAULT_US(value) .us = (value), .initial = (value)
 
-/* @user is an instance whose tracer goes by the setting, or NULL. */
+/* @user is an instance whose tracer uses the setting, or NULL. */
 static inline void sampling_setting_reset(struct sampling_setting *setting, struct reset *reset,
 					  const struct trace_array *user)
 {
@@ -48,9 +47,9 @@ int sampling_setting_show(struct seq_file *m, const struct trace_node *node);
 int sampling_setting_set(struct input *in);
 
 /* A row for sampling_create_files(). */
-#define SAMPLING_SETTING(its_name, setting) \
-	{ .name = its_name, .data = &(setting), .show = sampling_setting_show, .set = sampling_setting_set }
+#define SAMPLING_SETTING(_name, var) \
+	{ .name = _name, .data = &(var), .show = sampling_setting_show, .set = sampling_setting_set }
 
-int sampling_create_files(struct dentry *folder, const struct trace_file *files);
+int sampling_create_files(struct dentry *dir, const struct trace_file *files);
 
 #endif /* _TRACE_TRACERS_SAMPLING_SETTINGS_H */

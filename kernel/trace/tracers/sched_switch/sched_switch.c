@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tracer sched_switch: who ran when, and who woke whom, with no event enabled. */
+/* The sched_switch tracer: records context switches and wakeups without enabling any event. */
 #include <linux/mm_types.h>
 #include <trace/events/sched.h>
 
@@ -49,8 +49,8 @@ DEFINE_RECORD_TYPE(context_switch, RECORD_SWITCH,
 DEFINE_RECORD_TYPE(wakeup, RECORD_WAKEUP,
 	.print = print_switch, .fields = switch_fields, .print_fmt = SWITCH_FORMAT("==+"));
 
-static void record_pair(struct trace_array *tr, u16 type, struct task_struct *prev,
-			unsigned int prev_state, struct task_struct *next)
+static void write_switch(struct trace_array *tr, u16 type, struct task_struct *prev,
+			 unsigned int prev_state, struct task_struct *next)
 {
 	struct rb_reservation res __uninitialized;
 	struct switch_record *record = record_reserve(tr, type, sizeof(*record), &res);
@@ -71,13 +71,13 @@ static void record_pair(struct trace_array *tr, u16 type, struct task_struct *pr
 void trace_switch_record(struct trace_array *tr, bool preempted, struct task_struct *prev,
 			 struct task_struct *next, unsigned int prev_state)
 {
-	record_pair(tr, RECORD_SWITCH, prev,
-		    preempted ? 0 : __task_state_index(prev_state, prev->exit_state), next);
+	write_switch(tr, RECORD_SWITCH, prev,
+		     preempted ? 0 : __task_state_index(prev_state, prev->exit_state), next);
 }
 
 void trace_switch_record_wakeup(struct trace_array *tr, struct task_struct *woken)
 {
-	record_pair(tr, RECORD_WAKEUP, current, task_state_index(current), woken);
+	write_switch(tr, RECORD_WAKEUP, current, task_state_index(current), woken);
 }
 
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
@@ -91,21 +91,24 @@ static void on_wakeup(void *tr, struct task_struct *woken)
 	trace_switch_record_wakeup(tr, woken);
 }
 
-static const struct tp_probe taps[] = {
-	TP_PROBE(sched_switch, on_switch), TP_PROBE(sched_wakeup, on_wakeup), TP_PROBE(sched_wakeup_new, on_wakeup), {}
+static const struct tp_probe probes[] = {
+	TP_PROBE(sched_switch, on_switch), TP_PROBE(sched_wakeup, on_wakeup),
+	TP_PROBE(sched_wakeup_new, on_wakeup), {}
 };
 
-static int start(struct trace_array *tr, struct refusal *why)
+static int switch_start(struct trace_array *tr, struct refusal *why)
 {
-	return trace_tp_register(taps, tr);
+	return trace_tp_register(probes, tr);
 }
 
-static void stop(struct trace_array *tr)
+static void switch_stop(struct trace_array *tr)
 {
-	trace_tp_unregister(taps, tr);
+	trace_tp_unregister(probes, tr);
 }
 
-static struct tracer switch_tracer = { .name = "sched_switch", .start = start, .stop = stop };
+static struct tracer switch_tracer = {
+	.name = "sched_switch", .start = switch_start, .stop = switch_stop,
+};
 
 static int __init switch_tracer_init(void)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The stack tracer's files. */
+/* The stack tracer's files: stack_trace, stack_max_size and stack_trace_filter. */
 #include <linux/slab.h>
 
 #include "lib/viewpoint.h"
@@ -48,7 +48,7 @@ static int set_max(struct input *in)
 	return err;
 }
 
-static struct ftrace_filters *pair_of(const struct trace_node *node)
+static struct ftrace_filters *filters_of(const struct trace_node *node)
 {
 	return &stack_tracer_filters;
 }
@@ -60,7 +60,7 @@ static struct ftrace_filter *filter_of(const struct trace_node *node)
 
 static struct function_list filter_list = {
 	.sites	= filter_of,
-	.pair	= pair_of,
+	.filters	= filters_of,
 	.blank	= ALL_FUNCTIONS_ENABLED,
 };
 
@@ -72,7 +72,7 @@ static const struct trace_file stack_files[] = {
 		.show = show_stack,
 	}, {
 		.name = "stack_max_size",
-		.help = "its size in bytes; write 0 to look afresh",
+		.help = "its size in bytes; write 0 to reset it",
 		.flags = FILE_TOP_ONLY,
 		.show = show_max,
 		.set = set_max,

@@ -2,9 +2,9 @@
 /*
  * The stack tracer.
  *
- * Each call compares the depth of its task's stack with the record. A new
- * record is unwound, and each return address is then looked for on the stack
- * itself: the distance between the keys of two slots is the size of a frame.
+ * Each traced call compares the depth of its task's stack with the maximum so far. At a new
+ * maximum the stack is unwound, and each return address is then searched for on the stack
+ * itself. The size of a frame is the distance between the ftrace_slot_key() of two such slots.
  */
 #define pr_fmt(fmt) "ftrace: " fmt
 
@@ -23,26 +23,29 @@ struct ftrace_filters stack_tracer_filters;
 static unsigned long max_depth;
 static struct deepest_stack deepest;
 static unsigned long unwound[DEEPEST_STACK_FRAMES];
-static struct trace_addr_holder keeper = { .since = U64_MAX };
+static struct trace_addr_holder holder = { .since = U64_MAX };
 
-/* Covers the four above. The flag keeps out the hooks of what its holder calls, and NMIs. */
-static arch_spinlock_t record_lock = __ARCH_SPIN_LOCK_UNLOCKED;
-static DEFINE_PER_CPU(bool, holds_record);
+/*
+ * Protects the four variables above. The per-CPU flag prevents a deadlock with the callbacks
+ * of functions that the holder calls, and of NMIs.
+ */
+static arch_spinlock_t max_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+static DEFINE_PER_CPU(bool, holds_max_lock);
 
-static unsigned long lock_record(void)
+static unsigned long lock_max_stack(void)
 {
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	raw_cpu_write(holds_record, true);
-	arch_spin_lock(&record_lock);
+	raw_cpu_write(holds_max_lock, true);
+	arch_spin_lock(&max_lock);
 	return flags;
 }
 
-static void unlock_record(unsigned long flags)
+static void unlock_max_stack(unsigned long flags)
 {
-	arch_spin_unlock(&record_lock);
-	raw_cpu_write(holds_record, false);
+	arch_spin_unlock(&max_lock);
+	raw_cpu_write(holds_max_lock, false);
 	raw_local_irq_restore(flags);
 }
 
@@ -74,7 +77,7 @@ static void add_frame(unsigned long ip, unsigned long depth)
 }
 
 /* The function at @ip was entered at @depth, and its return address is at @from. */
-static void take_record(unsigned long ip, unsigned long *from, unsigned long depth)
+static void save_max_stack(unsigned long ip, unsigned long *from, unsigned long depth)
 {
 	unsigned int count = stack_trace_save(unwound, ARRAY_SIZE(unwound) - 1, 0);
 	unsigned int first = 0;
@@ -85,7 +88,7 @@ static void take_record(unsigned long ip, unsigned long *from, unsigned long dep
 	first = first < count ? first + 1 : 0;
 
 	deepest.taken = trace_clock_local();
-	WRITE_ONCE(keeper.since, deepest.taken);
+	WRITE_ONCE(holder.since, deepest.taken);
 	deepest.count = 0;
 	add_frame(ip + MCOUNT_INSN_SIZE, depth);
 	for (unsigned int i = first; i < count; i++) {
@@ -99,29 +102,29 @@ static void take_record(unsigned long ip, unsigned long *from, unsigned long dep
 	WRITE_ONCE(max_depth, deepest.frames[0].depth);
 }
 
-static noinline void claim_record(unsigned long ip, unsigned long *slot, unsigned long depth)
+static noinline void update_max_stack(unsigned long ip, unsigned long *slot, unsigned long depth)
 {
 	unsigned long flags;
 
-	if (raw_cpu_read(holds_record) || in_nmi() || !rcu_is_watching())
+	if (raw_cpu_read(holds_max_lock) || in_nmi() || !rcu_is_watching())
 		return;
-	flags = lock_record();
+	flags = lock_max_stack();
 	if (depth > max_depth)
-		take_record(ip, slot, depth);
-	unlock_record(flags);
+		save_max_stack(ip, slot, depth);
+	unlock_max_stack(flags);
 }
-NOKPROBE_SYMBOL(claim_record);
+NOKPROBE_SYMBOL(update_max_stack);
 
 static void measure_stack(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			  struct ftrace_regs *fregs)
 {
-	/* The function's frame is as yet one word, for the call of the hook. */
+	/* So far the function's frame is one word, for the call of the ftrace trampoline. */
 	unsigned long sp = ftrace_regs_get_stack_pointer(fregs) - sizeof(long);
 	unsigned long depth = (unsigned long)stack_base() - sp;
 
-	/* Beyond THREAD_SIZE is some other stack, such as an interrupt's. */
+	/* A depth beyond THREAD_SIZE means another stack, such as the interrupt stack. */
 	if (unlikely(depth > READ_ONCE(max_depth) && depth <= THREAD_SIZE))
-		claim_record(ip, ftrace_regs_return_slot(fregs), depth);
+		update_max_stack(ip, ftrace_regs_return_slot(fregs), depth);
 }
 NOKPROBE_SYMBOL(measure_stack);
 
@@ -134,23 +137,23 @@ unsigned long stack_tracer_max(void)
 
 void stack_tracer_set_max(unsigned long bytes)
 {
-	unsigned long flags = lock_record();
+	unsigned long flags = lock_max_stack();
 
 	WRITE_ONCE(max_depth, bytes);
-	unlock_record(flags);
+	unlock_max_stack(flags);
 }
 
 void stack_tracer_copy(struct deepest_stack *copy)
 {
-	unsigned long flags = lock_record();
+	unsigned long flags = lock_max_stack();
 
 	*copy = deepest;
-	unlock_record(flags);
+	unlock_max_stack(flags);
 }
 
 static DEFINE_MUTEX(sysctl_lock);
 
-static int follow_sysctl(void)
+static int apply_sysctl(void)
 {
 	bool running = stack_ops.flags & FTRACE_OPS_FL_ENABLED;
 
@@ -169,7 +172,7 @@ int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, s
 
 	guard(mutex)(&sysctl_lock);
 	before = stack_tracer_enabled;
-	err = proc_dointvec(table, write, buffer, lenp, ppos) ?: follow_sysctl();
+	err = proc_dointvec(table, write, buffer, lenp, ppos) ?: apply_sysctl();
 	if (err)
 		stack_tracer_enabled = before;
 	return err;
@@ -183,14 +186,14 @@ static void stack_tracer_reset(struct trace_array *tr, struct reset *reset)
 		return;
 	guard(mutex)(&sysctl_lock);
 	stack_tracer_enabled = 0;
-	follow_sysctl();
+	apply_sysctl();
 	trace_function_clear_filters(&stack_tracer_filters);
 
-	flags = lock_record();
+	flags = lock_max_stack();
 	WRITE_ONCE(max_depth, 0);
-	WRITE_ONCE(keeper.since, U64_MAX);
+	WRITE_ONCE(holder.since, U64_MAX);
 	deepest.count = 0;
-	unlock_record(flags);
+	unlock_max_stack(flags);
 }
 
 static struct instance_part stack_part = { .reset = stack_tracer_reset };
@@ -224,7 +227,7 @@ static int __init stack_tracer_init(void)
 		ftrace_filter_clear(&draft);
 	}
 	scoped_guard(mutex, &trace_mutex)
-		trace_addr_holder_add(&keeper);
-	return trace_part_register(&stack_part) ?: follow_sysctl();
+		trace_addr_holder_add(&holder);
+	return trace_part_register(&stack_part) ?: apply_sysctl();
 }
 core_initcall(stack_tracer_init);
