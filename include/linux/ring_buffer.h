@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Per-CPU trace rings for modules. The tracer itself uses kernel/trace/ring_buffer/ring_buffer.h;
- * kernel/trace/ring_buffer/api.c maps these calls onto it and documents them.
+ * The ring buffer interface for modules. api.c and api_read.c in kernel/trace/ring_buffer/
+ * implement and document it. The tracer itself uses ring_buffer.h in that directory.
  */
 #ifndef _LINUX_RING_BUFFER_H
 #define _LINUX_RING_BUFFER_H
@@ -35,7 +35,7 @@ enum ring_buffer_flags {
 	RB_FL_OVERWRITE = 1,
 };
 
-/* Lifetime and shape. Sizes are bytes per CPU. */
+/* Allocation, sizes and modes. A buffer's size is in bytes per CPU. */
 struct trace_buffer *__ring_buffer_alloc(unsigned long bytes, unsigned int flags,
 					 struct lock_class_key *unused);
 #define ring_buffer_alloc(bytes, flags)	__ring_buffer_alloc(bytes, flags, NULL)
@@ -57,7 +57,7 @@ struct ring_buffer_event *ring_buffer_lock_reserve(struct trace_buffer *buf, uns
 int ring_buffer_unlock_commit(struct trace_buffer *buf);
 void ring_buffer_discard_commit(struct trace_buffer *buf, struct ring_buffer_event *record);
 
-/* Keeping writers out: off and on are a switch, disable and enable nest. */
+/* Stopping recording: off and on set a flag, while disable and enable nest. */
 void ring_buffer_record_off(struct trace_buffer *buf);
 void ring_buffer_record_on(struct trace_buffer *buf);
 void ring_buffer_record_disable(struct trace_buffer *buf);
@@ -65,21 +65,21 @@ void ring_buffer_record_enable(struct trace_buffer *buf);
 void ring_buffer_record_disable_cpu(struct trace_buffer *buf, int cpu);
 void ring_buffer_record_enable_cpu(struct trace_buffer *buf, int cpu);
 
-/* Records and their time. */
+/* The contents of a record, and timestamps. */
 void *ring_buffer_event_data(struct ring_buffer_event *record);
 unsigned int ring_buffer_event_length(struct ring_buffer_event *record);
 u64 ring_buffer_time_stamp(struct trace_buffer *buf);
-void ring_buffer_normalize_time_stamp(struct trace_buffer *buf, int cpu, u64 *stamp);
+void ring_buffer_normalize_time_stamp(struct trace_buffer *buf, int cpu, u64 *ts);
 
-/* Consuming, by the record or by the sub-buffer. */
-struct ring_buffer_event *ring_buffer_peek(struct trace_buffer *buf, int cpu, u64 *stamp,
+/* Consuming a record or a sub-buffer at a time. */
+struct ring_buffer_event *ring_buffer_peek(struct trace_buffer *buf, int cpu, u64 *ts,
 					   unsigned long *lost);
-struct ring_buffer_event *ring_buffer_consume(struct trace_buffer *buf, int cpu, u64 *stamp,
+struct ring_buffer_event *ring_buffer_consume(struct trace_buffer *buf, int cpu, u64 *ts,
 					      unsigned long *lost);
 int ring_buffer_alloc_read_page(struct trace_buffer *buf, int cpu,
 				struct buffer_data_read_page **page);
 int ring_buffer_read_page(struct trace_buffer *buf, struct buffer_data_read_page *page,
-			  size_t room, int cpu, int whole);
+			  size_t room, int cpu, int full);
 void *ring_buffer_read_page_data(struct buffer_data_read_page *page);
 unsigned int ring_buffer_read_page_size(struct buffer_data_read_page *page);
 void ring_buffer_free_read_page(struct trace_buffer *buf, int cpu,
@@ -87,14 +87,14 @@ void ring_buffer_free_read_page(struct trace_buffer *buf, int cpu,
 
 /* Reading without consuming. */
 struct ring_buffer_iter *ring_buffer_read_start(struct trace_buffer *buf, int cpu, gfp_t gfp);
-struct ring_buffer_event *ring_buffer_iter_peek(struct ring_buffer_iter *iter, u64 *stamp);
+struct ring_buffer_event *ring_buffer_iter_peek(struct ring_buffer_iter *iter, u64 *ts);
 void ring_buffer_iter_advance(struct ring_buffer_iter *iter);
 int ring_buffer_iter_empty(struct ring_buffer_iter *iter);
 bool ring_buffer_iter_dropped(struct ring_buffer_iter *iter);
 void ring_buffer_iter_reset(struct ring_buffer_iter *iter);
 void ring_buffer_read_finish(struct ring_buffer_iter *iter);
 
-/* The figures of per_cpu/cpuN/stats, and their sums over all CPUs. */
+/* The statistics of per_cpu/cpuN/stats, and their sums over all CPUs. */
 bool ring_buffer_empty_cpu(struct trace_buffer *buf, int cpu);
 unsigned long ring_buffer_entries_cpu(struct trace_buffer *buf, int cpu);
 unsigned long ring_buffer_overrun_cpu(struct trace_buffer *buf, int cpu);

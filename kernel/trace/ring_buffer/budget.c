@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Read access is enough to open a ring any number of times, so its readers share one
- * budget. What they need is charged to it, and the rest is lent out for copies of
- * sub-buffers. Room is made by recalling the loans that have lain unused the longest,
- * so files that are merely held open take nothing from one that is being read.
+ * The readers' memory budget.
+ *
+ * Read permission is enough to open a trace file any number of times, so all readers share
+ * one budget. The memory that they need is charged to it, and the remainder is lent out for
+ * copies of sub-buffers. To make room, the least recently used loans are reclaimed, so
+ * files that are only held open take no memory from one that is being read.
  */
 #include <linux/cleanup.h>
 #include <linux/mutex.h>
@@ -14,7 +16,7 @@
 #include "cpu_buffer.h"
 
 static DEFINE_MUTEX(budget_mutex);
-static LIST_HEAD(unpinned);	/* the one used last comes last */
+static LIST_HEAD(unpinned);	/* loans, least recently used first */
 static size_t charged, lent;
 
 size_t rb_budget_limit(void)
@@ -22,14 +24,14 @@ size_t rb_budget_limit(void)
 	return 16UL * SZ_1M + rb_known_cpus() * RB_LOAN_BYTES;
 }
 
-/* Whatever is charged, one reader can still borrow for every CPU. */
-static bool fits(size_t bytes)
+/* The margin above the limit lets one reader borrow for every CPU, however much is charged. */
+static bool budget_fits(size_t bytes)
 {
 	return charged + lent + bytes <=
 	       rb_budget_limit() + rb_known_cpus() * RB_LOAN_BYTES;
 }
 
-static void recall(struct rb_loan *loan)
+static void reclaim_loan(struct rb_loan *loan)
 {
 	list_del(&loan->link);
 	vfree(loan->memory);
@@ -37,11 +39,11 @@ static void recall(struct rb_loan *loan)
 	lent -= loan->bytes;
 }
 
-static bool recall_oldest(void)
+static bool reclaim_oldest(void)
 {
 	if (list_empty(&unpinned))
 		return false;
-	recall(list_first_entry(&unpinned, struct rb_loan, link));
+	reclaim_loan(list_first_entry(&unpinned, struct rb_loan, link));
 	return true;
 }
 
@@ -50,7 +52,7 @@ bool rb_budget_charge(size_t bytes)
 	guard(mutex)(&budget_mutex);
 	if (charged + bytes > rb_budget_limit())
 		return false;
-	while (!fits(bytes) && recall_oldest())
+	while (!budget_fits(bytes) && reclaim_oldest())
 		;
 	charged += bytes;
 	return true;
@@ -72,23 +74,23 @@ void rb_budget_refund(size_t bytes)
 	charged -= bytes;
 }
 
-static bool grant(size_t bytes, bool pressing)
+static bool account_loan(size_t bytes, bool may_reclaim)
 {
 	guard(mutex)(&budget_mutex);
-	while (!fits(bytes) || !enough_memory(DIV_ROUND_UP(bytes, PAGE_SIZE))) {
-		if (!pressing || !recall_oldest())
+	while (!budget_fits(bytes) || !enough_memory(DIV_ROUND_UP(bytes, PAGE_SIZE))) {
+		if (!may_reclaim || !reclaim_oldest())
 			return false;
 	}
 	lent += bytes;
 	return true;
 }
 
-void *rb_loan_take(struct rb_loan *loan, size_t bytes, bool pressing)
+void *rb_loan_take(struct rb_loan *loan, size_t bytes, bool may_reclaim)
 {
-	if (!grant(bytes, pressing))
+	if (!account_loan(bytes, may_reclaim))
 		return NULL;
 	loan->bytes = bytes;
-	/* Not kvmalloc(), which may take nearly twice as much. */
+	/* kvmalloc() could round the size up to nearly twice as much. */
 	loan->memory = __vmalloc(bytes, GFP_KERNEL | __GFP_NOWARN);
 	if (!loan->memory) {
 		guard(mutex)(&budget_mutex);
@@ -115,5 +117,5 @@ void rb_loan_return(struct rb_loan *loan)
 {
 	guard(mutex)(&budget_mutex);
 	if (loan->memory)
-		recall(loan);
+		reclaim_loan(loan);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A lane's memory, and rebuilding a lane while no writer is inside. */
+/* Allocating a per-CPU buffer, and resetting or resizing it while no writer is in progress. */
 #include <linux/bitfield.h>
 #include <linux/gfp.h>
 #include <linux/sched/signal.h>
@@ -7,10 +7,13 @@
 
 #include "cpu_buffer.h"
 
-/* Above any count, and so close to the wrap of the head's seq that every lane meets it. */
+/*
+ * The first sequence number is larger than any slot count. It is also just below the point
+ * where the tail's 32-bit copy wraps, so that every buffer exercises the wrap.
+ */
 #define FIRST_SEQ	(BIT_ULL(32) - 3)
 
-/* Asking for too big a ring must fail, not bring the OOM killer. */
+/* A request for too large a buffer must fail, and not invoke the OOM killer. */
 #define RB_GFP		(GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 struct rb_page *rb_page_alloc(int cpu, unsigned int order)
@@ -37,7 +40,7 @@ void rb_store_free(struct rb_store *store)
 	*store = (struct rb_store){ };
 }
 
-/* The first @reused sub-buffers get no pages: rb_cpu_switch_store() brings those. */
+/* The first @reused sub-buffers get no pages; rb_cpu_switch_store() moves the old ones there. */
 int rb_store_alloc(struct rb_store *store, int cpu, unsigned long count, unsigned int order,
 		   unsigned int reused)
 {
@@ -67,18 +70,20 @@ fail:
 	return -ENOMEM;
 }
 
+/* A persistent buffer has no fast path. rb_reserve_fast() also needs the default clock. */
 void rb_cpu_set_fast_path(struct rb_cpu_buffer *cpu_buffer)
 {
 	struct rb_cpu_state *state = cpu_buffer->state;
 
-	WRITE_ONCE(cpu_buffer->fast_room, cpu_buffer->persistent ? 0 : rb_capacity(cpu_buffer->store.order));
+	WRITE_ONCE(cpu_buffer->fast_room,
+		   cpu_buffer->persistent ? 0 : rb_capacity(cpu_buffer->store.order));
 	if (!cpu_buffer->persistent && !state->rb->clock)
 		atomic_andnot(RB_DISABLE_FAST, &state->disabled);
 	else
 		atomic_or(RB_DISABLE_FAST, &state->disabled);
 }
 
-/* Whether no writer has been here since the last reset. */
+/* Whether nothing has been written or dropped since the last reset. */
 bool rb_cpu_is_unused(struct rb_cpu_buffer *cpu_buffer)
 {
 	return rb_commit_seq(cpu_buffer) == FIRST_SEQ && !atomic_long_read(&cpu_buffer->dropped) &&
@@ -86,16 +91,16 @@ bool rb_cpu_is_unused(struct rb_cpu_buffer *cpu_buffer)
 }
 
 /*
- * The consumer starts out holding the open sub-buffer, sealed, so the first record turns.
- * A mapped one keeps the sub-buffer that it has: libtracefs takes another, empty one for
- * the end of the data.
+ * Empties the buffer. The reader page starts out as the commit page, with the tail marked
+ * full, so the first record switches to a new sub-buffer. A mapped buffer keeps its reader
+ * page, because libtracefs takes a change to another empty one for the end of the data.
  */
 void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer)
 {
 	static atomic64_t epochs;
 	struct rb_store *store = &cpu_buffer->store;
-	unsigned int kept = cpu_buffer->meta ? cpu_buffer->reader_page - store->subbufs : 0;
-	struct rb_subbuf *held = &store->subbufs[kept];
+	unsigned int reader_id = cpu_buffer->meta ? cpu_buffer->reader_page - store->subbufs : 0;
+	struct rb_subbuf *reader = &store->subbufs[reader_id];
 
 	if (cpu_buffer->persistent) {
 		for (unsigned int id = 0; id <= store->count; id++)
@@ -106,24 +111,24 @@ void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer)
 	for (unsigned int id = 1; id <= store->count; id++) {
 		u64 seq = FIRST_SEQ - store->count + id;
 
-		*rb_slot(store, seq) = rb_slot_word(seq, id == kept ? 0 : id) | RB_SLOT_TAKEN;
+		*rb_slot(store, seq) = rb_slot_word(seq, id == reader_id ? 0 : id) | RB_SLOT_TAKEN;
 	}
-	*held = (struct rb_subbuf){ .page = held->page, .seq = FIRST_SEQ };
-	held->page->ts = 0;
-	held->page->commit = 0;
+	*reader = (struct rb_subbuf){ .page = reader->page, .seq = FIRST_SEQ };
+	reader->page->ts = 0;
+	reader->page->commit = 0;
 
 	cpu_buffer->tail = FIELD_PREP(RB_TAIL_SEQ, FIRST_SEQ) | RB_TAIL_FULL;
-	cpu_buffer->page = held->page;
+	cpu_buffer->page = reader->page;
 	cpu_buffer->records = 0;
-	WRITE_ONCE(cpu_buffer->stays_watched, false);
+	WRITE_ONCE(cpu_buffer->notify_sticky, false);
 	cpu_buffer->ts[0] = 0;
-	cpu_buffer->commit_page = held;
+	cpu_buffer->commit_page = reader;
 	cpu_buffer->commit_seq = FIRST_SEQ;
 	atomic_long_set(&cpu_buffer->dropped, 0);
 	atomic_long_set(&cpu_buffer->commit_overrun, 0);
 	rb_cpu_set_fast_path(cpu_buffer);
 
-	cpu_buffer->reader_page = held;
+	cpu_buffer->reader_page = reader;
 	cpu_buffer->cursor = (struct rb_cursor){ };
 	cpu_buffer->oldest = FIRST_SEQ + 1;
 	cpu_buffer->read = 0;
@@ -132,7 +137,8 @@ void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer)
 	rb_update_meta(cpu_buffer, 0);
 }
 
-static struct rb_subbuf *move_sub(struct rb_cpu_buffer *cpu_buffer, struct rb_subbuf *from, struct rb_subbuf *to)
+static struct rb_subbuf *move_subbuf(struct rb_cpu_buffer *cpu_buffer, struct rb_subbuf *from,
+				     struct rb_subbuf *to)
 {
 	*to = *from;
 	from->page = NULL;
@@ -142,39 +148,40 @@ static struct rb_subbuf *move_sub(struct rb_cpu_buffer *cpu_buffer, struct rb_su
 }
 
 /*
- * Moves the lane into its staged store, of the same order, with the newest
- * records that fit. What is left of the old store is then the staged one.
+ * Moves the buffer into its staged store, which has the same order, keeping the newest
+ * records that fit. What remains of the old store becomes the staged one, to be freed.
  */
 void rb_cpu_switch_store(struct rb_cpu_buffer *cpu_buffer)
 {
 	struct rb_store *old = &cpu_buffer->store, *new = &cpu_buffer->staged;
-	struct rb_subbuf *spare = old->subbufs;
+	struct rb_subbuf *unused = old->subbufs;
 	u64 first = cpu_buffer->commit_seq + 1 - new->count, seq;
 	unsigned int id = 0;
 
-	cpu_buffer->reader_page = move_sub(cpu_buffer, cpu_buffer->reader_page, &new->subbufs[id++]);
+	cpu_buffer->reader_page = move_subbuf(cpu_buffer, cpu_buffer->reader_page, &new->subbufs[id++]);
 	for (seq = cpu_buffer->commit_seq; seq >= first; seq--, id++) {
 		u64 word = *rb_slot(old, seq);
 
 		if (!rb_slot_holds(word, seq))
 			break;
-		move_sub(cpu_buffer, rb_slot_subbuf(old, word), &new->subbufs[id]);
+		move_subbuf(cpu_buffer, rb_slot_subbuf(old, word), &new->subbufs[id]);
 		*rb_slot(new, seq) = rb_slot_word(seq, id);
 	}
 	cpu_buffer->oldest = seq + 1;
 
 	for (seq = first; seq < cpu_buffer->oldest; seq++, id++) {
-		for (; !new->subbufs[id].page; spare++)
-			swap(new->subbufs[id].page, spare->page);
+		for (; !new->subbufs[id].page; unused++)
+			swap(new->subbufs[id].page, unused->page);
 		*rb_slot(new, seq) = rb_slot_word(seq, id) | RB_SLOT_TAKEN;
 	}
 	swap(cpu_buffer->store, cpu_buffer->staged);
 }
 
-/* It has yet to be reset. Without @pages, the caller brings those. */
+/* The caller must call rb_cpu_reset() and, if @pages is false, first supply the pages. */
 struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned long count, bool pages)
 {
-	struct rb_cpu_buffer *cpu_buffer = kzalloc_node(sizeof(*cpu_buffer), GFP_KERNEL, cpu_to_node(cpu));
+	struct rb_cpu_buffer *cpu_buffer = kzalloc_node(sizeof(*cpu_buffer), GFP_KERNEL,
+							cpu_to_node(cpu));
 
 	if (!cpu_buffer ||
 	    rb_store_alloc(&cpu_buffer->store, cpu, count, state->rb->order, pages ? 0 : count + 1)) {
@@ -184,15 +191,6 @@ struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned
 	cpu_buffer->state = state;
 	cpu_buffer->cpu = cpu;
 	cpu_buffer->wake_at = RB_WAKE_NEVER;
-	return cpu_buffer;
-}
-
-struct rb_cpu_buffer *rb_cpu_create(struct rb_cpu_state *state, int cpu, unsigned long count)
-{
-	struct rb_cpu_buffer *cpu_buffer = rb_cpu_alloc(state, cpu, count, true);
-
-	if (cpu_buffer)
-		rb_cpu_reset(cpu_buffer);
 	return cpu_buffer;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the files of ring/ share. */
+/* Helpers and declarations that are private to the ring buffer's source files. */
 #ifndef _TRACE_RING_BUFFER_CPU_BUFFER_H
 #define _TRACE_RING_BUFFER_CPU_BUFFER_H
 
@@ -10,7 +10,10 @@
 #include "lib/wake.h"
 #include "persistent.h"
 
-/* A slot: {seq, taken, id}. Taken means that a consumer has seq, and id is blank. */
+/*
+ * The fields of a slot: {seq, taken, id}. The taken bit means that the consumer has removed
+ * the sub-buffer with sequence number seq, and that sub-buffer id holds nothing to read.
+ */
 #define RB_SLOT_ID		GENMASK(23, 0)
 #define RB_SLOT_TAKEN		BIT(24)
 #define RB_SLOT_SEQ_SHIFT	25
@@ -48,17 +51,26 @@ static inline unsigned int rb_capacity(unsigned int order)
 
 static inline u64 rb_commit_seq(struct rb_cpu_buffer *cpu_buffer)
 {
-	return smp_load_acquire(&cpu_buffer->commit_seq);	/* order B */
+	/*
+	 * Pairs with the release in commit_next_subbuf(). The caller sees the final commit
+	 * word of every earlier sub-buffer, and the members of the commit page.
+	 */
+	return smp_load_acquire(&cpu_buffer->commit_seq);
 }
 
+/* Returns how many bytes of @page readers may read. */
 static inline unsigned int rb_committed(struct rb_page *page)
 {
-	return smp_load_acquire(&page->commit) & RB_COMMIT_LENGTH;	/* order A */
+	/*
+	 * Pairs with the releases in rb_commit() and set_commit(). The caller sees the
+	 * records below the returned length, and their count in rb_cpu_buffer.records.
+	 */
+	return smp_load_acquire(&page->commit) & RB_COMMIT_LENGTH;
 }
 
 /*
- * A mapping starts with its reader on sub-buffer 0, so that and the one which was held
- * then change places. This turns our id into user space's, and back.
+ * User space expects the reader page of a new mapping to have id 0, so id 0 and the id of
+ * the reader page at that time are exchanged. This converts an id in either direction.
  */
 static inline unsigned int rb_mapped_id(const struct rb_cpu_buffer *cpu_buffer, unsigned int id)
 {
@@ -76,25 +88,17 @@ static inline struct rb_cpu_state *rb_cpu(struct ring_buffer *rb, int cpu)
 #define for_each_rb_cpu(cpu, which) \
 	for_each_cpu(cpu, (which) == RB_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
 
-#define for_rb_and_snapshot(each, rb)	for (each = (rb); each; each = each->snapshot)
-
 /* disable.c */
-void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool leaving);
+void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool offline);
 
 /* lock.c */
 void rb_cpu_lock(struct rb_cpu_buffer *cpu_buffer);
 void rb_cpu_unlock(struct rb_cpu_buffer *cpu_buffer);
 struct rb_cpu_buffer *rb_cpu_get_locked(struct ring_buffer *rb, int cpu);
 
-static inline void rb_cpu_put_locked(struct rb_cpu_buffer *cpu_buffer)
-{
-	if (cpu_buffer)
-		rb_cpu_unlock(cpu_buffer);
-}
-
 DEFINE_GUARD(rb_cpu_buffer, struct rb_cpu_buffer *, rb_cpu_lock(_T), rb_cpu_unlock(_T))
-DEFINE_CLASS(rb_cpu_locked, struct rb_cpu_buffer *, rb_cpu_put_locked(_T), rb_cpu_get_locked(rb, cpu),
-	     struct ring_buffer *rb, int cpu)
+DEFINE_CLASS(rb_cpu_locked, struct rb_cpu_buffer *, if (_T) rb_cpu_unlock(_T),
+	     rb_cpu_get_locked(rb, cpu), struct ring_buffer *rb, int cpu)
 
 /* cpu_buffer.c */
 struct rb_page *rb_page_alloc(int cpu, unsigned int order);
@@ -102,15 +106,15 @@ void rb_page_free(struct rb_page *page, unsigned int order);
 int rb_store_alloc(struct rb_store *store, int cpu, unsigned long count, unsigned int order,
 		   unsigned int reused);
 void rb_store_free(struct rb_store *store);
-struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned long count, bool pages);
-struct rb_cpu_buffer *rb_cpu_create(struct rb_cpu_state *state, int cpu, unsigned long count);
+struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned long count,
+				   bool pages);
 void rb_cpu_destroy(struct rb_cpu_buffer *cpu_buffer);
 void rb_cpu_set_fast_path(struct rb_cpu_buffer *cpu_buffer);
 bool rb_cpu_is_unused(struct rb_cpu_buffer *cpu_buffer);
 void rb_cpu_reset(struct rb_cpu_buffer *cpu_buffer);
 void rb_cpu_switch_store(struct rb_cpu_buffer *cpu_buffer);
 
-/* Under the lane's lock: consume.c, stats.c, read_page.c. */
+/* consume.c, stats.c, read_page.c: the caller holds rb_cpu_buffer.lock. */
 struct rb_subbuf *rb_find_oldest(struct rb_cpu_buffer *cpu_buffer, u64 *seq, u64 *word);
 void rb_swap_reader_page(struct rb_cpu_buffer *cpu_buffer);
 bool rb_find_unread(struct rb_cpu_buffer *cpu_buffer, struct rb_record *record);
@@ -118,7 +122,7 @@ bool rb_cpu_empty(struct rb_cpu_buffer *cpu_buffer);
 void rb_cpu_stats(struct rb_cpu_buffer *cpu_buffer, struct rb_stats *stats);
 void rb_update_meta(struct rb_cpu_buffer *cpu_buffer, unsigned long lost);
 
-/* ring_buffer.c. Nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
+/* ring_buffer.c. The mutex nests inside the consumer lock, mmap_lock and the CPU hotplug lock. */
 extern struct mutex rb_resize_mutex;
 
 unsigned int rb_known_cpus(void);
@@ -136,7 +140,7 @@ static inline unsigned long rb_subbufs_for(unsigned long bytes, unsigned int ord
 unsigned int rb_recover(struct rb_cpu_buffer *cpu_buffer, struct rb_persistent *persistent,
 			const struct rb_boot_info *info);
 
-/* snapshot.c. The lanes of a pinned ring stay where they are. */
+/* snapshot.c. The per-CPU buffers of a pinned ring buffer cannot be swapped. */
 void rb_pin(struct ring_buffer *rb);
 void rb_unpin(struct ring_buffer *rb);
 

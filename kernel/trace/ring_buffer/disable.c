@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every reason not to write is kept in one word for each CPU, so that a writer tests one. */
+/*
+ * Disabling and enabling recording. All reasons not to record are flags in one word for
+ * each CPU, rb_cpu_state.disabled, so that a writer needs only one test.
+ */
 #include "cpu_buffer.h"
 
-static void set_reason(struct ring_buffer *rb, int which, int reason, bool shut)
+static void update_disabled(struct ring_buffer *rb, int which, int flag, bool set)
 {
 	int cpu;
 
 	for_each_rb_cpu(cpu, which) {
-		if (shut)
-			atomic_or(reason, &rb_cpu(rb, cpu)->disabled);
+		if (set)
+			atomic_or(flag, &rb_cpu(rb, cpu)->disabled);
 		else
-			atomic_andnot(reason, &rb_cpu(rb, cpu)->disabled);
+			atomic_andnot(flag, &rb_cpu(rb, cpu)->disabled);
 	}
 }
 
@@ -20,8 +23,11 @@ void rb_set_on(struct ring_buffer *rb, bool on)
 		return;
 	do {
 		on = rb_is_on(rb);
-		set_reason(rb, RB_ALL_CPUS, RB_DISABLE_OFF, !on);
-		/* Pairs with a rival's xchg(): it sets the gates after us, or we go again. */
+		update_disabled(rb, RB_ALL_CPUS, RB_DISABLE_OFF, !on);
+		/*
+		 * Pairs with the xchg() in a concurrent rb_set_on(). Either that call
+		 * updates the flags after this one, or this one sees its value and loops.
+		 */
 		smp_mb();
 	} while (on != rb_is_on(rb));
 }
@@ -33,21 +39,21 @@ bool rb_is_on(struct ring_buffer *rb)
 
 void rb_set_cpu_on(struct ring_buffer *rb, int cpu, bool on)
 {
-	set_reason(rb, cpu, RB_DISABLE_CPUMASK, !on);
+	update_disabled(rb, cpu, RB_DISABLE_CPUMASK, !on);
 }
 
-/* While any ring reads a traceable clock, all rings must look out for that clock's calls. */
-void rb_set_clock_check(struct ring_buffer *rb, bool wary)
+/* While any ring buffer uses a traceable clock, all must check for that clock's own calls. */
+void rb_set_clock_check(struct ring_buffer *rb, bool check)
 {
-	set_reason(rb, RB_ALL_CPUS, RB_DISABLE_IN_CLOCK, wary);
+	update_disabled(rb, RB_ALL_CPUS, RB_DISABLE_IN_CLOCK, check);
 }
 
-void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool leaving)
+void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool offline)
 {
-	set_reason(rb, cpu, RB_DISABLE_OFFLINE, leaving);
+	update_disabled(rb, cpu, RB_DISABLE_OFFLINE, offline);
 }
 
-/* Nests. A writer that is past the gate still finishes its record. */
+/* Disables recording until rb_resume(). Calls nest. A write in progress still completes. */
 void rb_pause(struct ring_buffer *rb, int which)
 {
 	int cpu;

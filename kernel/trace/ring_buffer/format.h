@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The bytes of a sub-buffer. User space parses them, so they are fixed.
+ * The binary format of a sub-buffer. User space parses it, so it cannot change.
  *
- * An entry starts with a word that holds a type in its low 5 bits and, above
- * them, the time since the entry before. The first counts from the page's stamp.
+ * An entry starts with a 32-bit word. Its low 5 bits hold the type, and the rest holds the
+ * time since the previous entry or, for the first entry, since the timestamp in the page
+ * header. The types are:
  *
  *	1..28	a record of that many words
  *	0	a record; the next word is its size + 4
  *	29	padding; the next word is its whole length - 4
- *	30	a long delta, with 32 more bits in the next word
- *	31	likewise, but the low 59 bits of the time itself
+ *	30	a time extend: a delta with 32 more bits in the next word
+ *	31	an absolute timestamp: its low 59 bits, laid out as for type 30
  */
 #ifndef _TRACE_RING_BUFFER_FORMAT_H
 #define _TRACE_RING_BUFFER_FORMAT_H
@@ -31,12 +32,12 @@
 #define RB_TIME_LENGTH		8
 
 #define RB_SHORT_MAX		(28 * 4)
-/* Leaves a discarded record the room for padding and a time entry. */
+/* The minimum size lets rb_discard() replace any record with padding and a time entry. */
 #define RB_RECORD_MIN		12
 
-/* The commit word: how much data there is, and what was lost before it. */
+/* The commit word, rb_page.commit: the length of the data, and flags for lost records. */
 #define RB_COMMIT_LENGTH	(BIT(27) - 1)
-#define RB_COMMIT_COUNTED	BIT(30)	/* a long after the data says how many */
+#define RB_COMMIT_COUNTED	BIT(30)	/* a long after the data holds the number lost */
 #define RB_COMMIT_LOST		BIT(31)
 
 struct rb_page {
@@ -48,9 +49,9 @@ struct rb_page {
 /**
  * struct rb_record - a record, as a reader sees it
  * @data: what the writer filled in
- * @ts: when it was claimed
- * @number: its place among all since the lane was cleared
- * @size: of @data, rounded up to words
+ * @ts: the time at which it was reserved
+ * @number: how many records its per-CPU buffer committed before it, since the last reset
+ * @size: the size of @data, rounded up to words
  * @lost: how many records are missing just before this one
  */
 struct rb_record {
@@ -61,7 +62,7 @@ struct rb_record {
 	unsigned long lost;
 };
 
-/* A place between two entries: the time there, and the number of the next record. */
+/* A position between two entries: the time there, and the number of the next record. */
 struct rb_cursor {
 	u64 ts;
 	u64 number;
@@ -78,7 +79,7 @@ static __always_inline unsigned int rb_header_length(unsigned long padded)
 	return padded > RB_SHORT_MAX ? 8 : 4;
 }
 
-/* Returns where the record's data goes. */
+/* Writes a record's header at @word, and returns the address for its data. */
 static __always_inline void *rb_write_header(u32 *word, unsigned long padded, u32 delta)
 {
 	if (padded > RB_SHORT_MAX) {
@@ -96,7 +97,7 @@ static __always_inline void rb_write_time(u32 *word, unsigned int type, u64 time
 	word[1] = time >> RB_DELTA_BITS;
 }
 
-/* Moves @at up to the next record that starts before @end, and describes that. */
+/* Moves @at to the next record that starts before @end, if any, and fills in @record. */
 static __always_inline bool rb_seek(const struct rb_page *page, unsigned int end,
 				    struct rb_cursor *at, struct rb_record *record)
 {

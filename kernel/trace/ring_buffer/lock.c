@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The readers' lock on a lane. Nothing in it can be traced, not even contention:
- * a reader that wrote records for every one it read would never drain the ring,
- * and a trigger could come back for the lock.
+ * The readers' lock on a per-CPU buffer. Nothing in it can be traced, not even contention.
+ * Otherwise a reader could generate records for each one that it reads and never drain the
+ * buffer, and a trigger could try to take the lock recursively.
  */
 #include <linux/delay.h>
 #include <linux/hardirq.h>
@@ -12,13 +12,13 @@
 
 #include "cpu_buffer.h"
 
-#define PATIENCE_US	1000
+#define LOCK_TIMEOUT_US	1000
 
 static bool try_lock(struct rb_lock *lock)
 {
 	int holder = raw_atomic_read(&lock->holder);
 
-	/* Pairs with the release in rb_spin_unlock(). */
+	/* Pairs with the release in rb_spin_unlock(): this holder sees the last one's writes. */
 	return !holder &&
 	       raw_atomic_try_cmpxchg_acquire(&lock->holder, &holder, raw_smp_processor_id() + 1);
 }
@@ -36,12 +36,13 @@ void rb_spin_lock(struct rb_lock *lock)
 
 void rb_spin_unlock(struct rb_lock *lock)
 {
+	/* Pairs with the acquire in try_lock(): the next holder sees this one's writes. */
 	raw_atomic_set_release(&lock->holder, 0);
 }
 
 /*
- * Gives up in an NMI or an oops: at once if it has interrupted the holder, and
- * after a while if that is on another CPU, which may be stopped for good.
+ * Takes the lock, but can fail in an NMI or an oops: at once if this CPU holds it, and
+ * after a timeout if another CPU does, since that CPU may have been stopped.
  */
 bool rb_spin_lock_or_fail(struct rb_lock *lock)
 {
@@ -51,7 +52,7 @@ bool rb_spin_lock_or_fail(struct rb_lock *lock)
 	}
 	if (rb_lock_is_mine(lock))
 		return false;
-	for (int waited = 0; waited < PATIENCE_US; waited++) {
+	for (int waited = 0; waited < LOCK_TIMEOUT_US; waited++) {
 		if (try_lock(lock))
 			return true;
 		udelay(1);
@@ -59,7 +60,7 @@ bool rb_spin_lock_or_fail(struct rb_lock *lock)
 	return false;
 }
 
-/* For a lane of a pinned ring, in task context. */
+/* Task context only. The ring buffer must be pinned or otherwise safe from swaps. */
 void rb_cpu_lock(struct rb_cpu_buffer *cpu_buffer)
 {
 	unsigned long flags;
@@ -78,8 +79,8 @@ void rb_cpu_unlock(struct rb_cpu_buffer *cpu_buffer)
 }
 
 /*
- * Returns the lane that @cpu has now, locked, or NULL. It may be swapped away
- * at any time, but is freed only after a grace period.
+ * Returns the current buffer of @cpu, locked, or NULL. It may be swapped out at any time,
+ * but is freed only after a grace period.
  */
 struct rb_cpu_buffer *rb_cpu_get_locked(struct ring_buffer *rb, int cpu)
 {

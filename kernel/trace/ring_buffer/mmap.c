@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Mapping a lane into user space: a meta page padded to the size of a
- * sub-buffer, then every sub-buffer by id. A mapped lane keeps its pages,
- * so it cannot be resized or swapped, and splice copies from it.
+ * Mapping a per-CPU buffer into user space: a meta page padded to the size of a sub-buffer,
+ * then all sub-buffers in order of id. A mapped buffer must keep its pages, so it cannot be
+ * resized or swapped, and splice() copies from it.
  */
 #include <linux/gfp.h>
 #include <uapi/linux/trace_mmap.h>
@@ -42,19 +42,19 @@ static void put_mapping(struct rb_cpu_buffer *cpu_buffer)
 	free_page((unsigned long)meta);
 }
 
-static struct page *nth_mapped_page(struct rb_cpu_buffer *cpu_buffer, unsigned long n, unsigned long address)
+static struct page *mapped_page(struct rb_cpu_buffer *cpu_buffer, unsigned long n, unsigned long addr)
 {
 	unsigned long block = n >> cpu_buffer->store.order;
 	unsigned long within = n - (block << cpu_buffer->store.order);
 	struct rb_subbuf *subbuf;
 
 	if (!block)
-		return within ? ZERO_PAGE(address) : virt_to_page(cpu_buffer->meta);
+		return within ? ZERO_PAGE(addr) : virt_to_page(cpu_buffer->meta);
 	subbuf = &cpu_buffer->store.subbufs[rb_mapped_id(cpu_buffer, block - 1)];
 	return virt_to_page((void *)subbuf->page + within * PAGE_SIZE);
 }
 
-static int map_lane(struct rb_cpu_buffer *cpu_buffer, struct vm_area_struct *vma)
+static int map_cpu_buffer(struct rb_cpu_buffer *cpu_buffer, struct vm_area_struct *vma)
 {
 	unsigned long pages = (cpu_buffer->store.count + 2UL) << cpu_buffer->store.order;
 	unsigned long n = vma->vm_pgoff;
@@ -68,13 +68,13 @@ static int map_lane(struct rb_cpu_buffer *cpu_buffer, struct vm_area_struct *vma
 
 	vm_flags_mod(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP, VM_MAYWRITE);
 	for (unsigned long at = vma->vm_start; !err && at < vma->vm_end; at += PAGE_SIZE)
-		err = vm_insert_page(vma, at, nth_mapped_page(cpu_buffer, n++, at));
+		err = vm_insert_page(vma, at, mapped_page(cpu_buffer, n++, at));
 	if (err)
 		put_mapping(cpu_buffer);
 	return err;
 }
 
-/* Fills @vma, which must be shared and read-only. Each mapping holds a pin on the ring. */
+/* Fills @vma, which must be shared and read-only. Each mapping pins the ring buffer. */
 int rb_mmap(struct ring_buffer *rb, int cpu, struct vm_area_struct *vma)
 {
 	int err;
@@ -88,7 +88,7 @@ int rb_mmap(struct ring_buffer *rb, int cpu, struct vm_area_struct *vma)
 
 	guard(mutex)(&rb_resize_mutex);
 	rb_pin(rb);
-	err = map_lane(rb_cpu(rb, cpu)->cpu_buffer, vma);
+	err = map_cpu_buffer(rb_cpu(rb, cpu)->cpu_buffer, vma);
 	if (err)
 		rb_unpin(rb);
 	return err;
@@ -112,7 +112,7 @@ void rb_munmap(struct ring_buffer *rb, int cpu)
 /* May sleep. */
 bool rb_is_mapped(struct ring_buffer *rb)
 {
-	/* All other pins come and go under the mutex. */
+	/* Every pin other than a mapping's is taken and dropped with the mutex held. */
 	guard(mutex)(&rb_resize_mutex);
 	return rb->pins;
 }

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A ring in memory that outlasts a reboot. The next kernel reads these layouts,
- * so a change needs a new RB_PERSIST_VERSION, and a reader for the old one.
+ * Persistent buffers: ring buffers in memory that survives a reboot. The next kernel reads
+ * these structures, so a change needs a new RB_PERSIST_VERSION, and code to read the old
+ * one. The memory is laid out as:
  *
- *	label | a seal for each sub-buffer | ... | each CPU's sub-buffers, a page each
+ *	header | a checksum for each sub-buffer | padding | each CPU's one-page sub-buffers
  *
- * Nothing else of a lane is kept. A seal vouches for every byte that has been
- * published in its sub-buffer, and changes by one store. So whenever the machine
- * stops, each seal is either blank or true, and any other is damaged.
+ * No other state of a per-CPU buffer is kept. A checksum covers every committed byte of its
+ * sub-buffer, and is updated by a single store. So whenever the machine stops, each
+ * checksum is either blank or correct, and any other value means that the memory is
+ * damaged.
  *
- * Writers of such a ring never take the inline path, which knows no seals.
+ * Writers to a persistent buffer never take the fast path, which does not update checksums.
  */
 #ifndef _TRACE_RING_BUFFER_PERSISTENT_H
 #define _TRACE_RING_BUFFER_PERSISTENT_H
@@ -28,12 +30,12 @@ struct rb_persist_header {
 };
 
 /**
- * struct rb_checksum - what a sub-buffer holds
- * @word: RB_CSUM_BLANK, or the published length and, in the upper half, the sum
- *	  of the three members below, the page's stamp and that many bytes
- * @seq: its place among its lane's
- * @build_id: the kernel that wrote it
- * @base: where that kernel was loaded
+ * struct rb_checksum - describes and verifies the contents of one sub-buffer
+ * @word: RB_CSUM_BLANK, or the committed length and, in the upper half, the checksum
+ *	  of the three members below, the page's timestamp and the committed bytes
+ * @seq: the sub-buffer's sequence number
+ * @build_id: identifies the kernel that wrote it
+ * @base: the address at which that kernel was loaded
  */
 struct rb_checksum {
 	u64 word;
@@ -42,15 +44,18 @@ struct rb_checksum {
 	u64 base;
 };
 
-/* Not zero, so that wiped memory does not pass for a ring with nothing in it. */
+/* Not zero, so that zeroed memory is not mistaken for a valid, empty buffer. */
 #define RB_CSUM_BLANK		0x6b6e616c62ffffffULL
 
-/* One lane's share. Its first records may be of other kernels, the next of earlier boots. */
+/*
+ * One CPU's part of the memory. Records numbered below @foreign were written by other
+ * kernel builds, and those below @inherited by earlier boots.
+ */
 struct rb_persistent {
 	struct rb_checksum *csums;
 	void *pages;
 	u64 build_id, base;
-	u64 foreign, inherited;		/* the number of the first record that is not */
+	u64 foreign, inherited;
 };
 
 static __always_inline struct rb_checksum *rb_csum_of(struct rb_persistent *persistent,
@@ -59,7 +64,7 @@ static __always_inline struct rb_checksum *rb_csum_of(struct rb_persistent *pers
 	return &persistent->csums[((const void *)page - persistent->pages) / PAGE_SIZE];
 }
 
-/* Each step is one-to-one, so no change within a single word goes unseen. */
+/* Each step is a bijection, so any change within a single word changes the sum. */
 static __always_inline u32 rb_csum_add(u32 sum, const void *from, const void *to)
 {
 	for (const u32 *word = from; (const void *)word < to; word++) {
@@ -69,31 +74,34 @@ static __always_inline u32 rb_csum_add(u32 sum, const void *from, const void *to
 	return sum;
 }
 
-static __always_inline u32 rb_csum_start(const struct rb_checksum *seal,
+static __always_inline u32 rb_csum_start(const struct rb_checksum *csum,
 					 const struct rb_page *page)
 {
-	return rb_csum_add(rb_csum_add(0, &seal->seq, seal + 1), &page->ts, &page->ts + 1);
+	return rb_csum_add(rb_csum_add(0, &csum->seq, csum + 1), &page->ts, &page->ts + 1);
 }
 
-/* Makes the seal of @subbuf vouch for its first @end bytes. */
+/* Extends the checksum of @subbuf to cover its first @end bytes. */
 static __always_inline void rb_csum_update(struct rb_persistent *persistent, struct rb_subbuf *subbuf,
 					   unsigned int end)
 {
-	struct rb_checksum *seal = rb_csum_of(persistent, subbuf->page);
-	u64 word = seal->word;
+	struct rb_checksum *csum = rb_csum_of(persistent, subbuf->page);
+	u64 word = csum->word;
 
 	if (word == RB_CSUM_BLANK) {
-		seal->seq = subbuf->seq;
-		seal->build_id = persistent->build_id;
-		seal->base = persistent->base;
-		word = (u64)rb_csum_start(seal, subbuf->page) << 32;
+		csum->seq = subbuf->seq;
+		csum->build_id = persistent->build_id;
+		csum->base = persistent->base;
+		word = (u64)rb_csum_start(csum, subbuf->page) << 32;
 	}
 	word = rb_csum_add(word >> 32, subbuf->page->data + (u32)word, subbuf->page->data + end);
-	/* For the next boot: the bytes reach memory before the word that vouches for them. */
-	smp_store_release(&seal->word, word << 32 | end);
+	/*
+	 * Pairs with csum_valid() in the next boot, which needs no barrier. The data
+	 * reaches memory before the checksum that covers it.
+	 */
+	smp_store_release(&csum->word, word << 32 | end);
 }
 
-/* Before a sub-buffer is used again, or once its records have been consumed. */
+/* Call before a sub-buffer is reused, or once its records have been consumed. */
 static __always_inline void rb_csum_clear(struct rb_cpu_buffer *cpu_buffer, struct rb_subbuf *subbuf)
 {
 	if (unlikely(cpu_buffer->persistent))

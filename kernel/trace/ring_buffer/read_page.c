@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Consuming by the sub-buffer, for readers that parse the pages themselves. */
+/* Consuming a sub-buffer at a time, for readers that parse the binary format themselves. */
 #include <linux/cacheflush.h>
 #include <linux/string.h>
 #include <uapi/linux/trace_mmap.h>
 
 #include "cpu_buffer.h"
 
-/* Gives @raw a page of the ring's order, unless it has one. */
+/* Gives @raw a page of the current sub-buffer size, unless it already has one. */
 int rb_read_page_alloc(struct ring_buffer *rb, int cpu, struct rb_read_page *raw)
 {
 	unsigned int order = rb_order(rb);
@@ -28,8 +28,8 @@ void rb_read_page_free(struct rb_read_page *raw)
 	raw->page = NULL;
 }
 
-/* Notes a loss in a page that no writer touches. Returns how much of the data is in use. */
-static unsigned int note_loss(struct rb_page *page, unsigned int capacity, unsigned long lost)
+/* Stores @lost in a page that no writer can touch. Returns how many data bytes are in use. */
+static unsigned int store_lost_count(struct rb_page *page, unsigned int capacity, unsigned long lost)
 {
 	unsigned long commit = page->commit & RB_COMMIT_LENGTH;
 	unsigned int used = commit;
@@ -45,21 +45,21 @@ static unsigned int note_loss(struct rb_page *page, unsigned int capacity, unsig
 	return used;
 }
 
-/* The held sub-buffer is closed and unread: its page changes owners. */
-static void hand_over(struct rb_cpu_buffer *cpu_buffer, struct rb_read_page *raw)
+/* Exchanges the memory of the reader page, which is closed and unread, with that of @raw. */
+static void exchange_page(struct rb_cpu_buffer *cpu_buffer, struct rb_read_page *raw)
 {
-	struct rb_subbuf *held = cpu_buffer->reader_page;
+	struct rb_subbuf *reader = cpu_buffer->reader_page;
 
-	swap(held->page, raw->page);
-	held->page->ts = raw->page->ts;
-	held->page->commit = 0;
-	cpu_buffer->read += held->records;
-	cpu_buffer->cursor = (struct rb_cursor){ .number = held->first + held->records };
+	swap(reader->page, raw->page);
+	reader->page->ts = raw->page->ts;
+	reader->page->commit = 0;
+	cpu_buffer->read += reader->records;
+	cpu_buffer->cursor = (struct rb_cursor){ .number = reader->first + reader->records };
 }
 
 /* Copies the whole records before @end that fit in @room, and returns how many bytes. */
-static unsigned int copy_out(struct rb_cpu_buffer *cpu_buffer, unsigned int end, struct rb_page *to,
-			     unsigned int room)
+static unsigned int copy_records(struct rb_cpu_buffer *cpu_buffer, unsigned int end, struct rb_page *to,
+				 unsigned int room)
 {
 	struct rb_cursor from = cpu_buffer->cursor, at = from;
 	struct rb_page *page = cpu_buffer->reader_page->page;
@@ -79,8 +79,9 @@ static unsigned int copy_out(struct rb_cpu_buffer *cpu_buffer, unsigned int end,
 }
 
 /*
- * The count of a loss goes behind the records, so in a full page the last of them
- * waits for the next. Only a record that needs all of @room displaces the count.
+ * The count of lost records is stored after the data, so the last record of a full page is
+ * left for the next read. The count is omitted only if the first record needs its space.
+ * Returns @room, reduced accordingly.
  */
 static unsigned int leave_room_for_loss(struct rb_cpu_buffer *cpu_buffer, const struct rb_record *first,
 					unsigned int capacity, unsigned int room)
@@ -92,8 +93,8 @@ static unsigned int leave_room_for_loss(struct rb_cpu_buffer *cpu_buffer, const 
 			       after.offset - cpu_buffer->cursor.offset));
 }
 
-static int read_locked(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, unsigned int room,
-		       bool only_closed, unsigned long *lost)
+static int consume_page(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, unsigned int room,
+			bool only_closed, unsigned long *lost)
 {
 	CLASS(rb_cpu_locked, cpu_buffer)(rb, cpu);
 	struct rb_record record;
@@ -109,10 +110,10 @@ static int read_locked(struct ring_buffer *rb, int cpu, struct rb_read_page *raw
 	if (cpu_buffer->lost)
 		room = leave_room_for_loss(cpu_buffer, &record, rb_capacity(raw->order), room);
 
-	if (closed && !cpu_buffer->cursor.offset && end <= room && raw->order == cpu_buffer->store.order &&
-	    !cpu_buffer->meta && !cpu_buffer->persistent)
-		hand_over(cpu_buffer, raw);
-	else if (!copy_out(cpu_buffer, end, raw->page, room))
+	if (closed && !cpu_buffer->cursor.offset && end <= room &&
+	    raw->order == cpu_buffer->store.order && !cpu_buffer->meta && !cpu_buffer->persistent)
+		exchange_page(cpu_buffer, raw);
+	else if (!copy_records(cpu_buffer, end, raw->page, room))
 		return -EMSGSIZE;
 	*lost = cpu_buffer->lost;
 	cpu_buffer->lost = 0;
@@ -121,30 +122,32 @@ static int read_locked(struct ring_buffer *rb, int cpu, struct rb_read_page *raw
 
 /**
  * rb_read_page_fill - consume up to a sub-buffer of records
- * @rb: the ring
+ * @rb: the ring buffer
  * @cpu: one CPU
  * @raw: from rb_read_page_alloc(). Its page is filled, or exchanged for a full one.
- * @room: the most that the page's header and records may take
- * @closed: leave the sub-buffer that is still being written
+ * @room: the maximum size of the page's header and records
+ * @closed: do not read from the commit page, which is still being written
  *
  * Context: Any, as for rb_peek().
- * Return: 0; -EAGAIN if there is nothing; -EMSGSIZE if the next record exceeds @room.
+ * Return: 0; -EAGAIN if there is nothing to read; -EMSGSIZE if the next record exceeds @room.
  */
-int rb_read_page_fill(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, size_t room, bool closed)
+int rb_read_page_fill(struct ring_buffer *rb, int cpu, struct rb_read_page *raw,
+		      size_t room, bool closed)
 {
 	unsigned int capacity = rb_capacity(raw->order), used;
 	unsigned long lost;
 	int err;
 
 	room -= min(room, sizeof(struct rb_page));
-	err = read_locked(rb, cpu, raw, min_t(size_t, room, capacity), closed, &lost);
+	err = consume_page(rb, cpu, raw, min_t(size_t, room, capacity), closed, &lost);
 	if (err)
 		return err;
-	used = note_loss(raw->page, capacity, lost);
+	used = store_lost_count(raw->page, capacity, lost);
 	memset(raw->page->data + used, 0, capacity - used);
 	return 0;
 }
 
+/* Updates the meta page, if the buffer is mapped. */
 void rb_update_meta(struct rb_cpu_buffer *cpu_buffer, unsigned long lost)
 {
 	struct trace_buffer_meta *meta = cpu_buffer->meta;
@@ -164,9 +167,9 @@ void rb_update_meta(struct rb_cpu_buffer *cpu_buffer, unsigned long lost)
 }
 
 /*
- * Consumes on behalf of a mapping: the rest of the held sub-buffer, or else all
- * of the next. It never goes further, since the reader takes an unchanged id
- * to mean the same data.
+ * Consumes records on behalf of a mapping: the rest of the reader page or, if that is fully
+ * read, all of the next sub-buffer. It never goes further, because user space takes an
+ * unchanged reader id to mean the same data.
  */
 int rb_mmap_advance(struct ring_buffer *rb, int cpu)
 {
@@ -184,9 +187,9 @@ int rb_mmap_advance(struct ring_buffer *rb, int cpu)
 	page = cpu_buffer->reader_page->page;
 	cpu_buffer->read += rb_skip(page, rb_committed(page), &cpu_buffer->cursor);
 
-	/* An open page's commit word is the writer's, so there only the meta page tells. */
+	/* Writers own the commit page's commit word, so its loss is only in the meta page. */
 	if (closed && cpu_buffer->lost)
-		note_loss(page, rb_capacity(cpu_buffer->store.order), cpu_buffer->lost);
+		store_lost_count(page, rb_capacity(cpu_buffer->store.order), cpu_buffer->lost);
 	rb_update_meta(cpu_buffer, cpu_buffer->lost);
 	cpu_buffer->lost = 0;
 	return 0;

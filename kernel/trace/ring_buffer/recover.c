@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which pages that an earlier boot left are worth keeping, and in what order.
+ * Deciding which pages of a persistent buffer to keep from an earlier boot, and their
+ * order.
  *
- * The sound ones form a run of consecutive seqs. A page before a break in that run is
- * the one that the consumer held, unless damaged pages explain the break. Wherever
- * damaged pages belong, a page with one record that says so takes their place.
+ * The valid pages form a run of consecutive sequence numbers. A page before a gap in that
+ * run was the reader page and is dropped, unless damaged pages account for the gap.
+ * Wherever damaged pages belong, a marker takes their place: a page with one record that
+ * reports the damage.
  *
- * Meanwhile a sub-buffer's seq is its rank: twice the seq of its seal, an odd number
- * for such a note, or 0 if it is not kept. Its length says whether it is damaged.
+ * During recovery, rb_subbuf.seq is a sort key: twice the sequence number stored with the
+ * checksum, an odd number for a marker, or 0 if the page is not kept. rb_subbuf.length is 1
+ * if the page is damaged, and 0 otherwise.
  */
 #define pr_fmt(fmt) "tracing: " fmt
 
@@ -15,47 +18,48 @@
 
 #include "cpu_buffer.h"
 
-struct salvage {
+struct recovery {
 	struct rb_persistent *persistent;
 	const struct rb_boot_info *info;
-	struct rb_subbuf *first, *end;	/* the run; those before it are free for notes */
+	struct rb_subbuf *first, *end;	/* the run; pages before it can become markers */
 	struct rb_subbuf *free;
-	unsigned int unplaced;		/* damaged pages that no break in the run accounts for */
+	unsigned int unplaced;		/* damaged pages that match no gap in the run */
 };
 
-static bool __init is_sound(const struct rb_checksum *seal, const struct rb_page *page)
+static bool __init csum_valid(const struct rb_checksum *csum, const struct rb_page *page)
 {
-	u32 length = seal->word;
+	u32 length = csum->word;
 
-	return seal->seq && length <= rb_capacity(0) && length % 4 == 0 &&
-	       rb_csum_add(rb_csum_start(seal, page), page->data, page->data + length) == seal->word >> 32;
+	return csum->seq && length <= rb_capacity(0) && length % 4 == 0 &&
+	       rb_csum_add(rb_csum_start(csum, page), page->data, page->data + length) ==
+	       csum->word >> 32;
 }
 
-/* Returns whether it is damaged. */
-static bool __init give_rank(struct rb_persistent *persistent, struct rb_subbuf *subbuf)
+/* Returns whether the page is damaged. */
+static bool __init set_sort_key(struct rb_persistent *persistent, struct rb_subbuf *subbuf)
 {
-	const struct rb_checksum *seal = rb_csum_of(persistent, subbuf->page);
-	bool blank = seal->word == RB_CSUM_BLANK;
+	const struct rb_checksum *csum = rb_csum_of(persistent, subbuf->page);
+	bool blank = csum->word == RB_CSUM_BLANK;
 
-	subbuf->length = !blank && !is_sound(seal, subbuf->page);
-	subbuf->seq = blank || subbuf->length ? 0 : 2 * seal->seq;
+	subbuf->length = !blank && !csum_valid(csum, subbuf->page);
+	subbuf->seq = blank || subbuf->length ? 0 : 2 * csum->seq;
 	return subbuf->length;
 }
 
-static int __init by_rank(const void *a, const void *b)
+static int __init compare_keys(const void *a, const void *b)
 {
 	u64 x = ((const struct rb_subbuf *)a)->seq, y = ((const struct rb_subbuf *)b)->seq;
 
 	return (x > y) - (x < y);
 }
 
-/* How many pages are missing between the sound @subbuf and the next. */
+/* How many pages are missing between the valid @subbuf and the next one. */
 static u64 __init gap_after(const struct rb_subbuf *subbuf)
 {
 	return (subbuf[1].seq - subbuf->seq) / 2 - 1;
 }
 
-static void __init find_run(struct salvage *s)
+static void __init find_run(struct recovery *s)
 {
 	for (s->first = s->end; s->first != s->free && s->first[-1].seq; s->first--) {
 		u64 gap = s->first == s->end ? 0 : gap_after(s->first - 1);
@@ -68,32 +72,35 @@ static void __init find_run(struct salvage *s)
 		subbuf->seq = 0;
 }
 
-static void __init add_note(struct salvage *s, u64 rank, u64 ts)
+static void __init add_marker(struct recovery *s, u64 key, u64 ts)
 {
-	struct rb_subbuf *note = s->free++;
+	struct rb_subbuf *marker = s->free++;
 	unsigned int size;
 
-	/* More notes than damaged pages: the oldest page was the consumer's after all. */
-	if (note == s->first)
+	/* More markers than damaged pages: the oldest page was the reader page after all. */
+	if (marker == s->first)
 		s->first++;
-	rb_csum_of(s->persistent, note->page)->word = RB_CSUM_BLANK;
-	note->seq = rank;
-	note->page->ts = ts;
-	size = s->info->fill_damage_record(note->page->data + sizeof(u32));
-	rb_write_header((u32 *)note->page->data, size, 0);
-	rb_csum_update(s->persistent, note, sizeof(u32) + size);
+	rb_csum_of(s->persistent, marker->page)->word = RB_CSUM_BLANK;
+	marker->seq = key;
+	marker->page->ts = ts;
+	size = s->info->fill_damage_record(marker->page->data + sizeof(u32));
+	rb_write_header((u32 *)marker->page->data, size, 0);
+	rb_csum_update(s->persistent, marker, sizeof(u32) + size);
 }
 
-static void __init add_note_after(struct salvage *s, const struct rb_subbuf *subbuf)
+static void __init add_marker_after(struct recovery *s, const struct rb_subbuf *subbuf)
 {
 	struct rb_cursor at = { .ts = subbuf->page->ts };
 
 	rb_skip(subbuf->page, (u32)rb_csum_of(s->persistent, subbuf->page)->word, &at);
-	add_note(s, subbuf->seq + 1, at.ts);
+	add_marker(s, subbuf->seq + 1, at.ts);
 }
 
-/* The ends of the run show no break, so there the damaged pages' own seqs are believed. */
-static void __init add_notes(struct salvage *s, unsigned int damaged)
+/*
+ * Damage at either end of the run leaves no gap, so there the sequence numbers of the
+ * damaged pages themselves are trusted.
+ */
+static void __init add_markers(struct recovery *s, unsigned int damaged)
 {
 	const struct rb_subbuf *last = s->end - 1;
 	unsigned int older = 0, newer = 0;
@@ -105,28 +112,28 @@ static void __init add_notes(struct salvage *s, unsigned int damaged)
 		newer += subbuf->length && seq - last->seq / 2 - 1 < damaged;
 	}
 	if (newer || s->unplaced > older)
-		add_note_after(s, last);
+		add_marker_after(s, last);
 	for (const struct rb_subbuf *subbuf = last - 1; subbuf >= s->first; subbuf--)
 		if (gap_after(subbuf))
-			add_note_after(s, subbuf);
+			add_marker_after(s, subbuf);
 	if (s->unplaced && older && s->free != s->first)
-		add_note(s, 1, s->first->page->ts);
+		add_marker(s, 1, s->first->page->ts);
 }
 
 /*
- * Sorts the sub-buffers of @cpu_buffer, oldest first, and returns the id of the first that is
- * to be kept. That is never 0, which is for the next consumer.
+ * Sorts the sub-buffers of @cpu_buffer, oldest first, and returns the id of the first one
+ * to keep. That is never 0, which becomes the reader page.
  */
 unsigned int __init rb_recover(struct rb_cpu_buffer *cpu_buffer, struct rb_persistent *persistent,
 			       const struct rb_boot_info *info)
 {
-	struct rb_subbuf *subs = cpu_buffer->store.subbufs;
+	struct rb_subbuf *subbufs = cpu_buffer->store.subbufs;
 	unsigned int count = cpu_buffer->store.count + 1, damaged = 0, id;
-	struct salvage s = { persistent, info, .end = subs + count, .free = subs };
+	struct recovery s = { persistent, info, .end = subbufs + count, .free = subbufs };
 
 	for (id = 0; id < count; id++)
-		damaged += give_rank(persistent, &subs[id]);
-	sort(subs, count, sizeof(*subs), by_rank, NULL);
+		damaged += set_sort_key(persistent, &subbufs[id]);
+	sort(subbufs, count, sizeof(*subbufs), compare_keys, NULL);
 	s.unplaced = damaged;
 	find_run(&s);
 
@@ -134,12 +141,12 @@ unsigned int __init rb_recover(struct rb_cpu_buffer *cpu_buffer, struct rb_persi
 		pr_warn("%s: %u of CPU %d's %u pages are damaged, and dropped; the trace says where\n",
 			info->name, damaged, cpu_buffer->cpu, count);
 		if (s.first == s.end)
-			add_note(&s, 1, 0);
+			add_marker(&s, 1, 0);
 		else
-			add_notes(&s, damaged);
-		sort(subs, count, sizeof(*subs), by_rank, NULL);
+			add_markers(&s, damaged);
+		sort(subbufs, count, sizeof(*subbufs), compare_keys, NULL);
 	}
-	for (id = 1; id < count && !subs[id].seq; id++)
+	for (id = 1; id < count && !subbufs[id].seq; id++)
 		;
 	return id;
 }

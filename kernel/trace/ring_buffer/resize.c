@@ -1,38 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Changes that need the writers out of the way. Each allocates first, so that
- * a failure changes nothing.
+ * Resizing, resetting and changing the clock: operations that must exclude writers. Each
+ * one allocates first, so that a failure changes nothing.
  *
- * One that clears shuts the gates and waits once for all CPUs. A resize is to
- * lose nothing, so each CPU does its own lane, between two of its records.
+ * An operation that discards the records disables recording and waits for one grace period
+ * for all CPUs. A resize must not lose records, so each CPU switches its own buffer to the
+ * new memory, between two of its writes.
  */
 #include <linux/cpu.h>
-#include <linux/rcupdate.h>
 #include <linux/smp.h>
 
 #include "lib/grace.h"
 #include "lib/memory.h"
 #include "cpu_buffer.h"
 
-/* The lanes that a change applies to. */
+/* The set of per-CPU buffers that an operation applies to. */
 struct change {
 	struct ring_buffer *rb;
 	int cpu;
-	bool with_twin;
+	bool with_snapshot;
 };
 
-static struct ring_buffer *next_ring(struct change *change, struct ring_buffer *rb)
+static struct ring_buffer *next_rb(struct change *change, struct ring_buffer *rb)
 {
-	return change->with_twin ? rb->snapshot : NULL;
+	return change->with_snapshot ? rb->snapshot : NULL;
 }
 
-/* The changed lane that follows @cpu_buffer, or the first for NULL. */
-static struct rb_cpu_buffer *next_lane(struct change *change, struct rb_cpu_buffer *cpu_buffer)
+/* The buffer of @change that follows @cpu_buffer, or the first one for NULL. */
+static struct rb_cpu_buffer *next_buffer(struct change *change, struct rb_cpu_buffer *cpu_buffer)
 {
 	struct ring_buffer *rb = cpu_buffer ? cpu_buffer->state->rb : change->rb;
 	unsigned int cpu = cpu_buffer ? cpu_buffer->cpu + 1 : 0;
 
-	for (; rb; rb = next_ring(change, rb), cpu = 0) {
+	for (; rb; rb = next_rb(change, rb), cpu = 0) {
 		for (; cpu < nr_cpu_ids; cpu++) {
 			if ((change->cpu == RB_ALL_CPUS || change->cpu == cpu) &&
 			    rb_has_cpu(rb, cpu))
@@ -42,25 +42,26 @@ static struct rb_cpu_buffer *next_lane(struct change *change, struct rb_cpu_buff
 	return NULL;
 }
 
-#define for_each_changed_ring(each, change) \
-	for (struct ring_buffer *each = (change)->rb; each; each = next_ring(change, each))
+#define for_each_changed_rb(each, change) \
+	for (struct ring_buffer *each = (change)->rb; each; each = next_rb(change, each))
 
-#define for_each_changed_lane(cpu_buffer, change) \
-	for (struct rb_cpu_buffer *cpu_buffer = next_lane(change, NULL); cpu_buffer; cpu_buffer = next_lane(change, cpu_buffer))
+#define for_each_changed_buffer(cpu_buffer, change) \
+	for (struct rb_cpu_buffer *cpu_buffer = next_buffer(change, NULL); cpu_buffer; \
+	     cpu_buffer = next_buffer(change, cpu_buffer))
 
-static struct change begin_change(struct ring_buffer *rb, int cpu, bool with_twin)
+static struct change begin_change(struct ring_buffer *rb, int cpu, bool with_snapshot)
 {
 	rb_consume_lock(rb, cpu);
-	/* A CPU on its way up or down writes records, and a grace period does not wait for it. */
+	/* Grace periods do not wait for a CPU that is coming up or going down, yet it writes. */
 	cpus_read_lock();
 	mutex_lock(&rb_resize_mutex);
 	rb_pin(rb);
-	return (struct change){ rb, cpu, with_twin };
+	return (struct change){ rb, cpu, with_snapshot };
 }
 
 static void end_change(struct change *change)
 {
-	for_each_changed_lane(cpu_buffer, change)
+	for_each_changed_buffer(cpu_buffer, change)
 		rb_store_free(&cpu_buffer->staged);
 	rb_unpin(change->rb);
 	mutex_unlock(&rb_resize_mutex);
@@ -68,51 +69,58 @@ static void end_change(struct change *change)
 	rb_consume_unlock(change->rb, change->cpu);
 }
 
-DEFINE_CLASS(change, struct change, end_change(&_T), begin_change(rb, cpu, with_twin),
-	     struct ring_buffer *rb, int cpu, bool with_twin)
+DEFINE_CLASS(change, struct change, end_change(&_T), begin_change(rb, cpu, with_snapshot),
+	     struct ring_buffer *rb, int cpu, bool with_snapshot)
 
-static void shut_gates(struct change *change)
+static void stop_writers(struct change *change)
 {
-	for_each_changed_lane(cpu_buffer, change)
+	for_each_changed_buffer(cpu_buffer, change)
 		atomic_or(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
-	/* Nothing is recorded meanwhile. */
+	/* Recording is off during the wait, so keep that short. */
 	if (!early_boot_irqs_disabled)
 		synchronize_rcu_soon();
 }
 
-static void open_gate(struct rb_cpu_buffer *cpu_buffer)
+static void allow_writers(struct rb_cpu_buffer *cpu_buffer)
 {
-	atomic_fetch_andnot_release(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);	/* order E */
+	/*
+	 * Pairs with the acquire of ->disabled in rb_reserve() and its variants. Orders the
+	 * rebuilding of the buffer before the next write. The earlier writes have ended,
+	 * because the task that set the flag waited for a grace period or ran on their CPU.
+	 */
+	atomic_fetch_andnot_release(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
 }
 
-/* The fill level that a sleeper waits for now lies elsewhere. */
-static void rouse_sleepers(struct rb_cpu_buffer *cpu_buffer)
+/* The waiters must compute wake_at again, because the size or the numbering has changed. */
+static void wake_waiters(struct rb_cpu_buffer *cpu_buffer)
 {
 	if (READ_ONCE(cpu_buffer->wake_at) != RB_WAKE_NEVER)
 		rb_wake(cpu_buffer->state->rb, cpu_buffer->cpu);
 }
 
-/* Clears each lane, in its staged store if it has one, and lets the writers back in. */
-static void rebuild(struct change *change)
+/* Resets each buffer, in its staged store if it has one, and enables recording again. */
+static void reset_buffers(struct change *change)
 {
-	for_each_changed_lane(cpu_buffer, change) {
+	for_each_changed_buffer(cpu_buffer, change) {
 		scoped_guard(rb_cpu_buffer, cpu_buffer) {
-			if (cpu_buffer->staged.count && cpu_buffer->staged.order == cpu_buffer->store.order)
+			if (cpu_buffer->staged.count &&
+			    cpu_buffer->staged.order == cpu_buffer->store.order)
 				rb_cpu_switch_store(cpu_buffer);
 			else if (cpu_buffer->staged.count)
 				swap(cpu_buffer->store, cpu_buffer->staged);
 			rb_cpu_reset(cpu_buffer);
 		}
-		open_gate(cpu_buffer);
-		rouse_sleepers(cpu_buffer);
+		allow_writers(cpu_buffer);
+		wake_waiters(cpu_buffer);
 	}
 }
 
 /*
- * On the lane's CPU, unless that is down. A writer that has yet to enter, or has
- * left, holds nothing of the store. The gate is for NMIs.
+ * Runs on the buffer's CPU, unless that is offline. It does nothing if it interrupted a
+ * write; before rb_enter() and after rb_leave() a writer has no pointer into the store.
+ * RB_DISABLE_REBUILD keeps out NMIs.
  */
-static void try_restock(void *data)
+static void try_switch_store(void *data)
 {
 	struct rb_cpu_buffer *cpu_buffer = data;
 
@@ -122,43 +130,45 @@ static void try_restock(void *data)
 	atomic_or(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
 	barrier();
 	rb_cpu_switch_store(cpu_buffer);
-	open_gate(cpu_buffer);
+	allow_writers(cpu_buffer);
 }
 
-static void restock(struct rb_cpu_buffer *cpu_buffer)
+static void switch_store(struct rb_cpu_buffer *cpu_buffer)
 {
 	unsigned int count = cpu_buffer->staged.count;
 
 	for (;;) {
 		if (early_boot_irqs_disabled ||
-		    smp_call_function_single(cpu_buffer->cpu, try_restock, cpu_buffer, true))
-			try_restock(cpu_buffer);
+		    smp_call_function_single(cpu_buffer->cpu, try_switch_store, cpu_buffer, true))
+			try_switch_store(cpu_buffer);
 		if (cpu_buffer->store.count == count)
 			break;
 		cond_resched();
 	}
-	rouse_sleepers(cpu_buffer);
+	wake_waiters(cpu_buffer);
 }
 
-/* A twin is as big as its original, unless it is parked. @count is the original's, or 0. */
-static unsigned long wanted_count(struct ring_buffer *rb, int cpu, unsigned long count,
-				  unsigned int order)
+/*
+ * The number of slots that @rb should have on @cpu. A snapshot buffer is as large as its
+ * primary, unless it is shrunk. @count is the primary's, or 0 to use the requested size.
+ */
+static unsigned long slots_for(struct ring_buffer *rb, int cpu, unsigned long count,
+			       unsigned int order)
 {
-	struct ring_buffer *original = rb->primary;
+	struct ring_buffer *primary = rb->primary;
 
 	if (rb->shrunk)
 		return RB_COUNT_MIN;
-	return count ?: rb_subbufs_for(cpu == RB_ALL_CPUS ? original->requested :
-							    rb_cpu(original, cpu)->requested, order);
+	return count ?: rb_subbufs_for(cpu == RB_ALL_CPUS ? primary->requested :
+							    rb_cpu(primary, cpu)->requested, order);
 }
 
-static int stage(struct change *change, unsigned long count, unsigned int order)
+static int alloc_staged(struct change *change, unsigned long count, unsigned int order)
 {
 	long growth = 0;
-	int err;
 
-	for_each_changed_lane(cpu_buffer, change) {
-		unsigned long wanted = wanted_count(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
+	for_each_changed_buffer(cpu_buffer, change) {
+		unsigned long wanted = slots_for(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
 
 		if (cpu_buffer->mappings || cpu_buffer->persistent)
 			return -EBUSY;
@@ -171,41 +181,40 @@ static int stage(struct change *change, unsigned long count, unsigned int order)
 	if (!enough_memory(growth))
 		return -ENOMEM;
 
-	for_each_changed_lane(cpu_buffer, change) {
-		unsigned long wanted = wanted_count(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
-		unsigned int reused = order == cpu_buffer->store.order ? cpu_buffer->store.count + 1 : 0;
+	for_each_changed_buffer(cpu_buffer, change) {
+		unsigned long wanted = slots_for(cpu_buffer->state->rb, cpu_buffer->cpu, count, order);
+		unsigned int kept = order == cpu_buffer->store.order ? cpu_buffer->store.count + 1 : 0;
 
-		if (wanted + 1 == reused)
+		if (wanted + 1 == kept)
 			continue;
-		err = rb_store_alloc(&cpu_buffer->staged, cpu_buffer->cpu, wanted, order, reused);
-		if (err)
-			return err;
+		if (rb_store_alloc(&cpu_buffer->staged, cpu_buffer->cpu, wanted, order, kept))
+			return -ENOMEM;
 	}
 	return 0;
 }
 
-/* Gives each lane @count slots of @order or, for a @count of 0, as many bytes as were asked for. */
-static int reshape(struct change *change, unsigned long count, unsigned int order, bool clear)
+/* Gives each buffer @count slots of @order. A @count of 0 keeps the requested size in bytes. */
+static int change_size(struct change *change, unsigned long count, unsigned int order, bool clear)
 {
-	int err = stage(change, count, order);
+	int err = alloc_staged(change, count, order);
 
 	if (err)
 		return err;
 	if (change->cpu == RB_ALL_CPUS) {
-		count = wanted_count(change->rb->primary, RB_ALL_CPUS, count, order);
-		for_each_changed_ring(each, change) {
-			WRITE_ONCE(each->count, wanted_count(each, RB_ALL_CPUS, count, order));
+		count = slots_for(change->rb->primary, RB_ALL_CPUS, count, order);
+		for_each_changed_rb(each, change) {
+			WRITE_ONCE(each->count, slots_for(each, RB_ALL_CPUS, count, order));
 			WRITE_ONCE(each->order, order);
 		}
 	}
 	if (clear) {
-		shut_gates(change);
-		rebuild(change);
+		stop_writers(change);
+		reset_buffers(change);
 		return 0;
 	}
-	for_each_changed_lane(cpu_buffer, change) {
+	for_each_changed_buffer(cpu_buffer, change) {
 		if (cpu_buffer->staged.count)
-			restock(cpu_buffer);
+			switch_store(cpu_buffer);
 	}
 	return 0;
 }
@@ -217,14 +226,14 @@ int rb_resize(struct ring_buffer *rb, unsigned long bytes, int cpu)
 		return -EINVAL;
 
 	CLASS(change, change)(rb, cpu, true);
-	int err = reshape(&change, rb_subbufs_for(bytes, rb->order), rb->order, false);
+	int err = change_size(&change, rb_subbufs_for(bytes, rb->order), rb->order, false);
 
 	if (!err)
 		rb_save_size(rb, bytes, cpu);
 	return err;
 }
 
-/* Makes sub-buffers 2^@order pages. A change keeps each lane's size, and clears it. */
+/* Sets the sub-buffer size to 2^@order pages. A change keeps each buffer's size, and resets it. */
 int rb_set_order(struct ring_buffer *rb, unsigned int order)
 {
 	if (order > RB_ORDER_MAX)
@@ -232,57 +241,63 @@ int rb_set_order(struct ring_buffer *rb, unsigned int order)
 
 	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
-	return order == rb->order ? 0 : reshape(&change, 0, order, true);
+	return order == rb->order ? 0 : change_size(&change, 0, order, true);
 }
 
-/* A parked twin is cleared, gives up nearly all its memory, and refuses swaps. */
-int rb_shrink_snapshot(struct ring_buffer *snapshot, bool parked)
+/*
+ * Shrinks a snapshot buffer to the minimum size, or expands it again. Either discards its
+ * records. A shrunk buffer cannot be swapped.
+ */
+int rb_shrink_snapshot(struct ring_buffer *snapshot, bool shrink)
 {
 	CLASS(change, change)(snapshot, RB_ALL_CPUS, false);
 	int err;
 
-	if (snapshot->shrunk == parked)
+	if (snapshot->shrunk == shrink)
 		return 0;
-	snapshot->shrunk = parked;
-	/* There is nothing to keep either way, and clearing interrupts no CPU. */
-	err = reshape(&change, 0, snapshot->order, true);
+	snapshot->shrunk = shrink;
+	/* There are no records to keep, and a reset, unlike a resize, interrupts no CPU. */
+	err = change_size(&change, 0, snapshot->order, true);
 	if (err)
-		snapshot->shrunk = !parked;
+		snapshot->shrunk = !shrink;
 	return err;
 }
 
-/* Forgets the records and zeroes the statistics. */
+/* Discards the records and zeroes the statistics. */
 void rb_reset(struct ring_buffer *rb, int cpu)
 {
 	CLASS(change, change)(rb, cpu, false);
-	bool blank = true;
+	bool unused = true;
 
-	for_each_changed_lane(cpu_buffer, &change)
-		blank &= rb_cpu_is_unused(cpu_buffer);
-	if (blank)
+	for_each_changed_buffer(cpu_buffer, &change)
+		unused &= rb_cpu_is_unused(cpu_buffer);
+	if (unused)
 		return;
-	shut_gates(&change);
-	rebuild(&change);
+	stop_writers(&change);
+	reset_buffers(&change);
 }
 
-/* Clears, since old and new times do not compare. NULL is sched_clock(), called directly. */
+/*
+ * Sets the clock and resets the buffers, because timestamps of different clocks cannot be
+ * compared. NULL selects sched_clock(), which is called directly.
+ */
 void rb_set_clock(struct ring_buffer *rb, u64 (*clock)(void))
 {
 	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
-	shut_gates(&change);
-	for_each_changed_ring(each, &change)
+	stop_writers(&change);
+	for_each_changed_rb(each, &change)
 		WRITE_ONCE(each->clock, clock);
-	rebuild(&change);
+	reset_buffers(&change);
 }
 
-/* For a @clock that goes on from where the present one is, and cannot be traced. */
+/* Sets the clock without a reset. @clock must continue the current one, and not be traceable. */
 void rb_continue_clock(struct ring_buffer *rb, u64 (*clock)(void))
 {
 	CLASS(change, change)(rb, RB_ALL_CPUS, true);
 
-	for_each_changed_ring(each, &change)
+	for_each_changed_rb(each, &change)
 		WRITE_ONCE(each->clock, clock);
-	for_each_changed_lane(cpu_buffer, &change)
+	for_each_changed_buffer(cpu_buffer, &change)
 		rb_cpu_set_fast_path(cpu_buffer);
 }

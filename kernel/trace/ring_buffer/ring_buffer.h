@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The trace ring: a lane of records for each CPU, written without locks from
- * any context. A cpu argument may be RB_ALL_CPUS where that makes sense; a
- * CPU that never came online reads as empty.
+ * The ring buffer's interface to the rest of the tracer. A ring buffer has one buffer of
+ * records for each CPU, written without locks from any context. A cpu argument may be
+ * RB_ALL_CPUS where that makes sense. A CPU that has never been online reads as empty.
  */
 #ifndef _TRACE_RING_BUFFER_RING_BUFFER_H
 #define _TRACE_RING_BUFFER_RING_BUFFER_H
 
 #include <linux/poll.h>
 
-#include "write.h"	/* ring_is_open(), ring_claim(), ring_publish() */
+#include "write.h"	/* rb_is_enabled(), rb_reserve(), rb_commit() */
 
-struct rb_iter;
 struct vm_area_struct;
 
 #define RB_ALL_CPUS	(-1)
@@ -26,16 +25,17 @@ u64 rb_now(struct ring_buffer *rb);
 void rb_set_on(struct ring_buffer *rb, bool on);
 bool rb_is_on(struct ring_buffer *rb);
 void rb_set_cpu_on(struct ring_buffer *rb, int cpu, bool on);
-void rb_set_clock_check(struct ring_buffer *rb, bool wary);
+void rb_set_clock_check(struct ring_buffer *rb, bool check);
 void rb_pause(struct ring_buffer *rb, int cpu);
 void rb_resume(struct ring_buffer *rb, int cpu);
 
 /*
  * ring_buffer.c: these may sleep.
  *
- * A twin is a second ring to swap lanes with. It starts empty, and follows every
- * change of size, sub-buffer size, clock and mode made to its original, in the
- * same step. It has its own gate and is cleared on its own. Destroy it first.
+ * A snapshot buffer is a second ring buffer, with which the primary one swaps per-CPU
+ * buffers. It starts empty. Every change of the primary's size, sub-buffer size, clock or
+ * overwrite mode applies to both in one step. It is disabled and reset separately. Destroy
+ * it before its primary.
  */
 struct ring_buffer *rb_create(unsigned long bytes_per_cpu);
 struct ring_buffer *rb_create_snapshot(struct ring_buffer *rb);
@@ -45,12 +45,12 @@ void rb_set_overwrite(struct ring_buffer *rb, bool overwrite);
 void rb_pause_all(bool paused);		/* only while nothing else runs */
 
 /**
- * struct rb_boot_info - who takes over what an earlier boot left in a ring: persistent.c
- * @name: for the kernel log
- * @build_id: tells this kernel from other builds
- * @base: where it is loaded
- * @rebase: for each record that it wrote when it was loaded elsewhere
- * @fill_damage_record: fills in the record that stands for damaged pages, and returns its
+ * struct rb_boot_info - what a persistent buffer needs to recover an earlier boot's records
+ * @name: the buffer's name, for the kernel log
+ * @build_id: distinguishes the running kernel from other builds
+ * @base: the address at which the running kernel is loaded
+ * @rebase: called for each record that the same build wrote while loaded at another address
+ * @fill_damage_record: fills in the record that replaces damaged pages, and returns its
  *		    size: a multiple of 4 up to RB_SHORT_MAX
  */
 struct rb_boot_info {
@@ -63,21 +63,22 @@ struct rb_boot_info {
 enum rb_origin { RB_THIS_BOOT, RB_EARLIER_BOOT, RB_OTHER_KERNEL };
 
 /**
- * struct rb_page_layout - in which pages of its share of the memory a CPU has its sub-buffers
- * @oldest: the one with the first records, after the consumer's
- * @newest: the one being written
- * @count: how many there are
- * @pages: the consumer's, then that of each slot
+ * struct rb_page_layout - which of a CPU's pages of persistent memory holds which sub-buffer
+ * @oldest: the page with the oldest records, not counting the reader page
+ * @newest: the commit page
+ * @count: the number of pages
+ * @pages: the reader page, followed by the page of each slot
  */
 struct rb_page_layout {
 	unsigned int oldest, newest, count;
 	unsigned int pages[];
 };
 
+/* persistent.c. rb_origin() and rb_get_layout() accept only a persistent buffer. */
 size_t rb_persistent_min(void);
 struct ring_buffer *rb_create_persistent(void *memory, size_t bytes, const struct rb_boot_info *info);
-enum rb_origin rb_origin(struct ring_buffer *rb, int cpu, u64 number);	/* only for those */
-struct rb_page_layout *rb_get_layout(struct ring_buffer *rb, int cpu);	/* likewise */
+enum rb_origin rb_origin(struct ring_buffer *rb, int cpu, u64 number);
+struct rb_page_layout *rb_get_layout(struct ring_buffer *rb, int cpu);
 
 static inline bool rb_is_persistent(const struct ring_buffer *rb)
 {
@@ -87,12 +88,12 @@ static inline bool rb_is_persistent(const struct ring_buffer *rb)
 /* resize.c: these may sleep, and fail with -ENOMEM, or -EBUSY if mapped or persistent. */
 int rb_resize(struct ring_buffer *rb, unsigned long bytes, int cpu);
 int rb_set_order(struct ring_buffer *rb, unsigned int order);
-int rb_shrink_snapshot(struct ring_buffer *snapshot, bool parked);
+int rb_shrink_snapshot(struct ring_buffer *snapshot, bool shrink);
 void rb_reset(struct ring_buffer *rb, int cpu);
 void rb_set_clock(struct ring_buffer *rb, u64 (*clock)(void));
 void rb_continue_clock(struct ring_buffer *rb, u64 (*clock)(void));
 
-/* lock.c: a lock that calls nothing traceable, for callers that have masked interrupts. */
+/* lock.c: a lock that calls nothing traceable. The caller disables interrupts. */
 bool rb_lock_is_mine(struct rb_lock *lock);
 void rb_spin_lock(struct rb_lock *lock);
 bool rb_spin_lock_or_fail(struct rb_lock *lock);
@@ -104,11 +105,11 @@ int rb_swap(struct ring_buffer *a, struct ring_buffer *b, int cpu);
 /* stats.c: any context. */
 struct rb_stats {
 	u64 entries;		/* unread records */
-	u64 overrun;		/* overwritten unread */
-	u64 commit_overrun;	/* refused, as they would have lapped an unfinished record */
-	u64 bytes;		/* unread */
+	u64 overrun;		/* records overwritten before they were read */
+	u64 commit_overrun;	/* rejected so as not to overwrite an unfinished one */
+	u64 bytes;		/* unread bytes */
 	u64 oldest_ts;
-	u64 dropped;		/* refused for any other reason than a shut gate */
+	u64 dropped;		/* rejected for another reason, with recording on */
 	u64 read;
 };
 
@@ -123,7 +124,7 @@ static inline unsigned int rb_order(struct ring_buffer *rb)
 	return READ_ONCE(rb->order);
 }
 
-/* With its header; the data takes all but sizeof(struct rb_page). */
+/* The size includes the header, struct rb_page. */
 static inline unsigned int rb_subbuf_size(struct ring_buffer *rb)
 {
 	return PAGE_SIZE << rb_order(rb);
@@ -132,20 +133,20 @@ static inline unsigned int rb_subbuf_size(struct ring_buffer *rb)
 /* iterator.c: reading without consuming. */
 struct rb_iter *rb_iter_open(struct ring_buffer *rb, int cpu, u64 since);
 struct rb_iter *rb_iter_open_gfp(struct ring_buffer *rb, int cpu, gfp_t gfp);
-const struct rb_stats *rb_iter_stats(struct rb_iter *browser);
-bool rb_iter_next(struct rb_iter *browser, struct rb_record *record);
-void rb_iter_rewind(struct rb_iter *browser);
-void rb_iter_restart(struct rb_iter *browser);
-void rb_iter_close(struct rb_iter *browser);
+const struct rb_stats *rb_iter_stats(struct rb_iter *iter);
+bool rb_iter_next(struct rb_iter *iter, struct rb_record *record);
+void rb_iter_rewind(struct rb_iter *iter);
+void rb_iter_restart(struct rb_iter *iter);
+void rb_iter_close(struct rb_iter *iter);
 
-/* consume.c. The lock sleeps, and is one for a ring and its twin. */
+/* consume.c. The consumer lock may sleep. A ring buffer and its snapshot buffer share it. */
 void rb_consume_lock(struct ring_buffer *rb, int cpu);
 void rb_consume_unlock(struct ring_buffer *rb, int cpu);
 bool rb_peek(struct ring_buffer *rb, int cpu, struct rb_record *record);
 void rb_advance(struct ring_buffer *rb, int cpu);
 bool rb_consume(struct ring_buffer *rb, int cpu, struct rb_record *record);
 
-/* read_page.c: consuming by the sub-buffer, under the same lock. */
+/* read_page.c: consuming a sub-buffer at a time, also under the consumer lock. */
 struct rb_read_page {
 	struct rb_page *page;
 	unsigned int order;
@@ -153,7 +154,8 @@ struct rb_read_page {
 
 int rb_read_page_alloc(struct ring_buffer *rb, int cpu, struct rb_read_page *raw);
 void rb_read_page_free(struct rb_read_page *raw);
-int rb_read_page_fill(struct ring_buffer *rb, int cpu, struct rb_read_page *raw, size_t room, bool closed);
+int rb_read_page_fill(struct ring_buffer *rb, int cpu, struct rb_read_page *raw,
+		      size_t room, bool closed);
 int rb_mmap_advance(struct ring_buffer *rb, int cpu);
 
 /* mmap.c */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Snapshots: two rings exchange lanes. A writer or reader loads its lane once,
- * and finishes there whichever ring that belongs to by then.
+ * Snapshots: two ring buffers exchange their per-CPU buffers. A writer or reader loads the
+ * pointer to its per-CPU buffer once, and finishes in that buffer even if it has moved to
+ * the other ring buffer.
  */
 #include <linux/irqflags.h>
 
@@ -49,36 +50,46 @@ static int check_swap(struct ring_buffer *a, struct ring_buffer *b, int which)
 	return 0;
 }
 
-static void move_in(struct rb_cpu_state *state, struct rb_cpu_buffer *cpu_buffer)
+static void install_cpu_buffer(struct rb_cpu_state *state, struct rb_cpu_buffer *cpu_buffer)
 {
 	rb_move_waiters(state, cpu_buffer);
-	/* Pairs with the address dependencies of a writer that came by the other ring. */
+	/*
+	 * Pairs with the address dependencies on ->state in rb_reserve_slow() and
+	 * rb_notify(). A writer that found the buffer through the other ring buffer sees
+	 * @state initialized.
+	 */
 	smp_store_release(&cpu_buffer->state, state);
-	/* Pairs with those in rb_reserve() and rb_cpu_get_locked(), as add_lane() does. */
+	/*
+	 * Pairs with the address dependencies in rb_reserve() and rb_cpu_get_locked(). They
+	 * see the buffer initialized, with its new ->state.
+	 */
 	smp_store_release(&state->cpu_buffer, cpu_buffer);
 }
 
 /*
- * Sleepers who were not carried over to the new lane must look again. They are woken
- * only once for each signing in, since the wake-up may itself take a snapshot.
+ * Wakes the waiters that rb_move_waiters() did not register with the new buffer. They are
+ * woken only once for each registration, because the wake-up may itself trigger a snapshot.
  */
-static void rouse(struct rb_cpu_state *state)
+static void wake_after_swap(struct rb_cpu_state *state)
 {
-	/* After the smp_mb() of order F. */
+	/* smp_mb() in rb_swap() orders this load after the exchange. */
 	if (can_wake() && READ_ONCE(state->wait_level) && xchg(&state->wait_level, 0))
 		irq_work_queue(&state->wake);
 }
 
 /**
- * rb_swap - exchange the records of two rings
- * @a: a ring
- * @b: its twin, or any ring of the same shape if the caller keeps their consumers apart
+ * rb_swap - exchange the records of two ring buffers
+ * @a: a ring buffer
+ * @b: its snapshot buffer, or any other of the same size and sub-buffer size if the caller
+ *     serializes the consumers of the two
  * @which: a CPU, or RB_ALL_CPUS
  *
- * Statistics go with the records. Gates and sleepers stay.
+ * The statistics move with the records. The flags that disable recording and the waiters
+ * stay with their ring buffer.
  *
  * Context: Any.
- * Return: 0; -EBUSY if either is mapped or being changed; -EINVAL if they differ in shape.
+ * Return: 0; -EBUSY if either is mapped or being changed; -EINVAL if their sizes or
+ * sub-buffer sizes differ.
  */
 int rb_swap(struct ring_buffer *a, struct ring_buffer *b, int which)
 {
@@ -94,18 +105,22 @@ int rb_swap(struct ring_buffer *a, struct ring_buffer *b, int which)
 		struct rb_cpu_buffer *y = READ_ONCE(rb_cpu(b, cpu)->cpu_buffer);
 
 		if (!err && x && y) {
-			move_in(rb_cpu(a, cpu), y);
-			move_in(rb_cpu(b, cpu), x);
+			install_cpu_buffer(rb_cpu(a, cpu), y);
+			install_cpu_buffer(rb_cpu(b, cpu), x);
 		}
 	}
 	rb_spin_unlock(&swap_lock);
 	if (err)
 		goto out;
 
-	smp_mb();	/* order F */
+	/*
+	 * Pairs with smp_mb() in register_waiter(). Either this sees the waiter's
+	 * wait_level, or the waiter sees the swapped buffers.
+	 */
+	smp_mb();
 	for_each_rb_cpu(cpu, which) {
-		rouse(rb_cpu(a, cpu));
-		rouse(rb_cpu(b, cpu));
+		wake_after_swap(rb_cpu(a, cpu));
+		wake_after_swap(rb_cpu(b, cpu));
 	}
 out:
 	raw_local_irq_restore(flags);

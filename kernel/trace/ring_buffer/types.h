@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ring's state. It is in a header for the sake of the inline writer;
- * nothing outside ring/ looks into it. write.c tells how it is used.
+ * The data structures of the ring buffer. They are in a header only because the write fast
+ * path is inline; no code outside this directory looks into them. The comment at the top of
+ * write.c defines the terms and describes the protocol.
  */
 #ifndef _TRACE_RING_BUFFER_TYPES_H
 #define _TRACE_RING_BUFFER_TYPES_H
@@ -17,17 +18,18 @@
 
 #include "format.h"
 
-static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word");
+static_assert(sizeof(long) == sizeof(u64), "the tail and a slot are each one word");
 
 /*
- * A lane's head. The low half is a bare offset just when a writer may take the
- * inline path, so one comparison tests for that and for room.
+ * The fields of a per-CPU buffer's tail word. The low 32 bits hold nothing but the offset
+ * exactly when a writer may take the fast path, so one comparison tests both that and
+ * whether the record fits.
  */
 #define RB_TAIL_OFFSET		GENMASK(19, 0)		/* first free byte */
-#define RB_TAIL_TS		GENMASK(23, 20)	/* which of stamps[] is the time there */
+#define RB_TAIL_TS		GENMASK(23, 20)		/* index in ts[] of the time at the tail */
 #define RB_TAIL_FULL		BIT(24)			/* the sub-buffer takes no more records */
-#define RB_TAIL_DEPTH		GENMASK(29, 25)	/* writers inside */
-#define RB_TAIL_SEQ		GENMASK(63, 32)	/* low half of the sub-buffer's seq */
+#define RB_TAIL_DEPTH		GENMASK(29, 25)		/* number of writers in progress */
+#define RB_TAIL_SEQ		GENMASK(63, 32)		/* low 32 bits of the sequence number */
 
 #define RB_TAIL_TS_1		BIT(20)
 #define RB_TAIL_DEPTH_1		BIT(25)
@@ -35,30 +37,33 @@ static_assert(sizeof(long) == sizeof(u64), "a head and a slot are each one word"
 /* Two writers for each of task, softirq, hardirq and NMI. */
 #define RB_DEPTH_MAX		8
 
-/* Reasons for a writer to think twice. A gate without any is open. */
+/* The flags in rb_cpu_state.disabled. With none set, recording is enabled. */
 #define RB_DISABLE_OFF		BIT(0)	/* rb_set_on() */
 #define RB_DISABLE_CPUMASK	BIT(1)	/* rb_set_cpu_on() */
-#define RB_DISABLE_ABSENT	BIT(2)	/* the CPU has no lane yet */
-#define RB_DISABLE_REBUILD	BIT(3)	/* the lane is being cleared or resized */
-#define RB_DISABLE_OFFLINE	BIT(4)	/* the CPU is on its way down, or there */
-#define RB_DISABLE_FAST		BIT(5)	/* open, but not to rb_reserve_fast() */
-#define RB_DISABLE_IN_CLOCK	BIT(6)	/* likewise, and not to a clock's own calls */
-#define RB_DISABLE_PAUSE_1	BIT(7)	/* and above: rb_pause() calls */
+#define RB_DISABLE_ABSENT	BIT(2)	/* the CPU has no buffer yet */
+#define RB_DISABLE_REBUILD	BIT(3)	/* the buffer is being reset or resized */
+#define RB_DISABLE_OFFLINE	BIT(4)	/* the CPU is going offline, or is offline */
+#define RB_DISABLE_FAST		BIT(5)	/* only rb_reserve_fast() is disabled */
+#define RB_DISABLE_IN_CLOCK	BIT(6)	/* likewise, and a clock's own calls are rejected */
+#define RB_DISABLE_PAUSE_1	BIT(7)	/* from this bit up: count of rb_pause() calls */
 
-/* These only send a writer the longer way. */
+/* These flags leave recording enabled, and only make writers take a slower path. */
 #define RB_DISABLE_HINTS	(RB_DISABLE_FAST | RB_DISABLE_IN_CLOCK)
 
-/* For these a record is not wanted. One that is refused for another is lost. */
+/*
+ * With one of these flags set, recording is off on purpose and a rejected record is not
+ * counted. A record that is rejected for another flag is counted as dropped.
+ */
 #define RB_DISABLE_STOPPED	(~(int)(RB_DISABLE_REBUILD | RB_DISABLE_OFFLINE | RB_DISABLE_HINTS))
 
 /**
- * struct rb_subbuf - a sub-buffer; its index in the store is its id
- * @page: its bytes
- * @seq: its place among all that the lane ever filled
+ * struct rb_subbuf - a sub-buffer; its index in rb_store.subbufs is its id
+ * @page: its header and data
+ * @seq: its sequence number
  * @first: the number of its first record
- * @start: how many bytes the lane published before it
- * @length: its final length, left by whoever turned away from it
- * @records: how many it holds, once a later one is shown
+ * @start: how many bytes the per-CPU buffer had committed before it
+ * @length: its final length, set by the writer that moved the tail to the next sub-buffer
+ * @records: how many records it holds; valid once it is closed
  */
 struct rb_subbuf {
 	struct rb_page *page;
@@ -69,7 +74,7 @@ struct rb_subbuf {
 	unsigned int records;
 };
 
-/* @count slots, and @count + 1 sub-buffers of 2^@order pages. */
+/* The memory of a per-CPU buffer: @count slots, and @count + 1 sub-buffers of 2^@order pages. */
 struct rb_store {
 	u64 *slots;
 	struct rb_subbuf *subbufs;
@@ -77,80 +82,81 @@ struct rb_store {
 	unsigned int order;
 };
 
-/* Taken with interrupts off. */
+/* A spinlock that calls nothing traceable; see lock.c. Take it with interrupts disabled. */
 struct rb_lock {
-	atomic_t holder;	/* its CPU plus one, or 0 */
+	atomic_t holder;	/* the holder's CPU number plus one, or 0 */
 };
 
-/* One CPU's records. A swap moves a whole lane from one ring to another. */
+/* One CPU's records. rb_swap() moves this whole structure to another ring buffer. */
 struct rb_cpu_buffer {
-	/* Written by the lane's CPU. */
+	/* Written by the CPU that owns the buffer. */
 	u64 tail;
 	struct rb_page *page;		/* of @commit_page */
-	u64 records;			/* published so far */
-	unsigned long fast_room;	/* 0 keeps writers off the inline path */
-	bool watched;			/* a sleeper may want the very next record */
-	bool stays_watched;		/* through turns, until the lane is cleared */
-	u8 in_clock;			/* the depth limit of the context that reads it, or 0 */
+	u64 records;			/* number of records committed so far */
+	unsigned long fast_room;	/* sub-buffer capacity; 0 disables the fast path */
+	bool notify_each;		/* check for waiters after every record */
+	bool notify_sticky;		/* keep @notify_each set until the next reset */
+	u8 in_clock;			/* depth_limit() of the clock's caller, or 0 */
 	u64 ts[2 * RB_DEPTH_MAX];
-	struct rb_subbuf *commit_page;	/* the newest published sub-buffer */
-	u64 commit_seq;			/* its seq */
+	struct rb_subbuf *commit_page;	/* the newest sub-buffer that readers can see */
+	u64 commit_seq;			/* its sequence number */
 	atomic_long_t dropped;
 	atomic_long_t commit_overrun;
 
 	struct rb_store store;
-	struct rb_persistent *persistent;	/* if its pages outlast a reboot */
+	struct rb_persistent *persistent;	/* set if its pages survive a reboot */
 	struct rb_cpu_state *state;
 	int cpu;
-	u64 wake_at;			/* wake the sleepers once @commit_seq gets here */
+	u64 wake_at;			/* wake the waiters once @commit_seq reaches this */
 
-	/* The readers'. Writers never take the lock. */
+	/* The readers' state, protected by @lock. Writers never take the lock. */
 	struct rb_lock lock ____cacheline_aligned;
 	unsigned long irq_flags;
-	struct rb_subbuf *reader_page;	/* the consumer's sub-buffer */
-	struct rb_cursor cursor;	/* in @reader_page */
-	u64 oldest;			/* no slot holds a lower seq */
+	struct rb_subbuf *reader_page;	/* the sub-buffer that the consumer owns */
+	struct rb_cursor cursor;	/* the consumer's position in @reader_page */
+	u64 oldest;			/* no slot holds a lower sequence number */
 	u64 read;			/* records consumed */
-	unsigned long lost;		/* before @cursor, and not yet reported */
-	u64 epoch;			/* unique; changes when numbering starts over */
-	struct trace_buffer_meta *meta;	/* while mapped */
+	unsigned long lost;		/* records lost before @cursor, not yet reported */
+	u64 epoch;			/* globally unique; changes at every reset */
+	struct trace_buffer_meta *meta;	/* the meta page, while mapped */
 	unsigned int mapped_first;	/* the sub-buffer that user space knows as 0 */
 
-	/* Under rb_resize_mutex. */
+	/* Protected by rb_resize_mutex. */
 	unsigned int mappings;
-	struct rb_store staged;
+	struct rb_store staged;		/* allocated by a resize, to replace @store */
 };
 
-/* What stays with the ring when lanes are swapped. */
+/* The per-CPU state that stays with its ring buffer when per-CPU buffers are swapped. */
 struct rb_cpu_state {
-	atomic_t disabled;
+	atomic_t disabled;		/* RB_DISABLE_* */
 	struct rb_cpu_buffer *cpu_buffer;
 	struct ring_buffer *rb;
-	unsigned long requested;	/* its size, before that was rounded up */
-	struct rb_cpu_buffer *peeked;	/* only ever compared */
+	unsigned long requested;	/* the size in bytes, before rounding up */
+	struct rb_cpu_buffer *peeked;	/* by the last rb_peek(); never dereferenced */
 	struct mutex consumer;
 	struct irq_work wake;
-	/* The lowest percentage that sleepers wait for, plus one; 0 without any. */
-	int wait_level;			/* of those who signed in since the last swap */
-	int carried;			/* of those whom that swap signed in again */
+	/* The lowest fill percentage that a waiter waits for, plus one; 0 without waiters. */
+	int wait_level;			/* of waiters that registered since the last swap */
+	int moved_level;		/* of waiters that the last swap registered again */
 	wait_queue_head_t waiters;
 };
 
+/* A ring buffer: one per-CPU buffer for each CPU that has been online. */
 struct ring_buffer {
 	struct rb_cpu_state __percpu *cpus;
-	u64 (*clock)(void);
+	u64 (*clock)(void);		/* NULL for sched_clock() */
 	bool overwrite;
-	bool shrunk;
-	bool persistent;		/* made by rb_create_persistent() */
+	bool shrunk;			/* a snapshot buffer at its minimum size */
+	bool persistent;		/* created by rb_create_persistent() */
 	int on;
 	unsigned int order;
-	unsigned int count;		/* slots for a CPU that comes later */
+	unsigned int count;		/* slots for a CPU that comes online later */
 	unsigned long requested;	/* the bytes that @count was rounded up from */
-	unsigned int pins;		/* reasons not to swap */
+	unsigned int pins;		/* rb_swap() fails unless this is 0 */
 	struct ring_buffer *snapshot;
-	struct ring_buffer *primary;	/* whose consumer locks count: its own, or its original's */
+	struct ring_buffer *primary;	/* its primary, or itself; has the consumer locks */
 	struct rw_semaphore consumers;
-	wait_queue_head_t waiters;	/* for any CPU */
+	wait_queue_head_t waiters;	/* waiters for a record on any CPU */
 	struct list_head list;
 };
 

@@ -1,74 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The ring's protocol, and the writer's side of it.
+ * The ring buffer's lockless protocol, and the writer's side of it.
  *
- * Only its own CPU writes to a lane. Writers therefore nest like calls: one
- * that interrupts another has left before the other goes on. They never wait,
- * lock or mask interrupts. Readers run on any CPU.
- *
- * Sub-buffers
- * -----------
- * A lane has n slots and n + 1 sub-buffers. Each filling of a sub-buffer has
- * the next seq, and lives in slot seq % n. A slot is one word, {seq, taken, id}.
- * The sub-buffer in no slot is held by the consumer.
+ * Terms
+ * -----
+ * per-CPU buffer  The records of one CPU: struct rb_cpu_buffer. A ring buffer has one
+ *                 for each CPU that has been online.
+ * sub-buffer      A block of 2^order pages that holds records: struct rb_subbuf. Each
+ *                 time one is filled it gets the next sequence number, "seq".
+ * slot            A position in the ring. A per-CPU buffer has n slots and n + 1
+ *                 sub-buffers, and sequence number seq goes in slot seq % n. A slot
+ *                 is one word, {seq, taken, id}, where id names the sub-buffer.
+ * tail            Where the next record is written. It is one word, {seq, depth, full,
+ *                 ts, offset}, which every step below changes atomically.
+ * commit page     The newest sub-buffer that readers can see. Its sequence number is
+ *                 commit_seq. Earlier sub-buffers are "closed": they no longer grow.
+ * commit word     The word in a sub-buffer's header that says how many of its bytes
+ *                 readers can see.
+ * reader page     The one sub-buffer that is in no slot. The consumer owns it.
+ * reserve         To allocate space for a record, by moving the tail past it.
+ * commit          To make reserved records visible to readers.
  *
  * Writing
  * -------
- * The head is one word, {seq, depth, sealed, stamp, offset}, and every step
- * below changes it in one instruction.
+ * A per-CPU buffer is written only by its own CPU. Writers therefore nest like function
+ * calls: one that interrupts another finishes before the other continues. They never wait,
+ * take a lock or disable interrupts. Readers run on any CPU.
  *
- * Enter: add one to depth. Whoever found it zero is the outermost writer. Until
- * that one leaves, nothing is published and the head only moves forward, so a
- * head that looks unchanged is unchanged.
+ * Enter: increment the tail's depth. The writer that found it zero is the outermost. Until
+ * that writer leaves, nothing is committed and the tail only moves forward, so a cmpxchg on
+ * the tail has no ABA problem.
  *
- * Claim: read the head, the time at the head and the clock, then move the offset
- * with a cmpxchg. A writer in between makes that fail and the claim starts over,
- * so order in the lane is order in time. The time does not fit in the head, which
- * instead names one of stamps[]. Each depth owns two, and before its cmpxchg a
- * writer fills one that the head does not name. stamps[0] is the time at the end
- * of the published data.
+ * Reserve: read the tail, the time at the tail and the clock, then advance the offset with
+ * a cmpxchg. If a nested writer came in between, the cmpxchg fails and the reservation
+ * starts over, so records are stored in timestamp order. The time does not fit in the tail,
+ * which holds an index into ts[] instead. Each depth owns two elements, and before its
+ * cmpxchg a writer fills in one that the tail does not refer to. ts[0] is the time at the
+ * end of the committed data.
  *
- * Turn: if the record does not fit, move the next slot to the next seq, then
- * claim at the start of that. A nested writer finds the slot moved or moves it
- * itself. Whoever wins the head notes the old length and the new base time.
- * No turn enters the slot of the newest published sub-buffer, nor, in discard
- * mode, one that is not taken. The record is then counted as lost, and the head
- * sealed so that no smaller one slips in behind the gap.
+ * Switch sub-buffers: if the record does not fit, advance the next slot to the next
+ * sequence number, then reserve at the start of its sub-buffer. A nested writer finds the
+ * slot advanced, or advances it itself. The writer whose cmpxchg on the tail succeeds
+ * stores the old sub-buffer's length and the new one's timestamp. A writer never advances
+ * the slot of the commit page, nor, with overwrite off, a slot that the consumer has not
+ * taken. The record is then counted as lost, and the tail is marked full so that no smaller
+ * record is stored after the gap.
  *
- * Leave: a nested writer just subtracts one from depth. The outermost publishes
- * all up to the head, by the commit word of each sub-buffer and by moving shown,
- * and then clears depth with a cmpxchg. If that fails there is more to publish.
+ * Leave: a nested writer only decrements the depth. The outermost writer commits everything
+ * up to the tail, by updating the commit word of each sub-buffer and moving the commit
+ * page, and then clears the depth with a cmpxchg. If that fails, a nested writer has added
+ * more to commit.
  *
  * Reading
  * -------
- * Readers see only what lies below the commit word, in sub-buffers up to shown.
- * One before shown is closed: its commit word is final.
+ * Readers see only the bytes below the commit word, in sub-buffers up to the commit page.
  *
- * The consumer exchanges its finished sub-buffer for the oldest slot's, marking
- * the slot taken. It races a turn into that slot, cmpxchg against cmpxchg. It
- * then reads in place, where no turn can reach. It may hold the open sub-buffer,
- * which goes on growing, and gives none back before it is closed.
+ * When the consumer has finished the reader page, it exchanges it for the sub-buffer in the
+ * oldest slot, and marks the slot taken. This races with a writer that advances the same
+ * slot, and both use cmpxchg. The consumer then reads in place, where no writer can
+ * overwrite the records. The reader page may also be the commit page, which is still
+ * growing; the consumer does not give it back until it is closed.
  *
- * A browser copies a sub-buffer, and keeps the copy if the slot has not moved.
+ * An iterator copies a sub-buffer, and keeps the copy if the slot has not changed.
  *
- * Publishing numbers the records, and each sub-buffer knows its first. A loss
- * is a jump in the numbers, so writers need not count what they overwrite.
+ * Records are numbered as they are committed, and each sub-buffer stores the number of its
+ * first record. Readers detect a loss as a jump in the numbers, so writers need not count
+ * the records that they overwrite.
  *
- * Ordering between CPUs
- * ---------------------
- * A  The records and their count, then the commit word: release in
- *    rb_commit() and commit_to(), acquire in rb_committed().
- * B  The old sub-buffer's last commit and the new one's description, then
- *    shown: release in show_next(), acquire in rb_commit_seq().
- * C  A slot's move, then the overwriting of its sub-buffer: smp_mb() in
- *    enter_slot(), smp_rmb() in whoever reads a sub-buffer and rechecks the slot.
- * D  The consumer's last use of a sub-buffer, then its reuse: the cmpxchg in
- *    rb_swap_reader_page(), and the cmpxchg or smp_mb() in enter_slot().
- * E  A rebuilt lane, then its open gate: release in resize.c and ring_buffer.c, acquire
- *    in rb_reserve(). Whoever shuts the gate waits for a grace period, or runs
- *    on the lane's CPU.
- * F  A writer publishes, then looks for sleepers; a sleeper signs in, then looks
- *    for records: smp_mb() in rb_notify() and in wait.c.
+ * Each memory barrier is explained where it stands. The Spin model in
+ * tools/testing/selftests/ftrace/unit/ring-order checks the ordering between CPUs.
  */
 #include <linux/bitfield.h>
 #include <linux/kprobes.h>
@@ -76,27 +76,31 @@
 
 #include "cpu_buffer.h"
 
-static __always_inline u64 head_seq(struct rb_cpu_buffer *cpu_buffer, u64 tail)
+/* Expands the 32 bits of sequence number in @tail to the full 64. */
+static __always_inline u64 tail_seq(struct rb_cpu_buffer *cpu_buffer, u64 tail)
 {
-	u64 shown = READ_ONCE(cpu_buffer->commit_seq);
+	u64 commit_seq = READ_ONCE(cpu_buffer->commit_seq);
 
-	return shown + (u32)(FIELD_GET(RB_TAIL_SEQ, tail) - shown);
+	return commit_seq + (u32)(FIELD_GET(RB_TAIL_SEQ, tail) - commit_seq);
 }
 
-/* The open sub-buffer may have left its slot; later ones cannot. */
-static __always_inline struct rb_subbuf *find_sub(struct rb_cpu_buffer *cpu_buffer, u64 seq)
+/*
+ * Finds the sub-buffer for @seq, which is the commit page or later. The consumer may have
+ * taken the commit page out of its slot, but not a later sub-buffer.
+ */
+static __always_inline struct rb_subbuf *find_subbuf(struct rb_cpu_buffer *cpu_buffer, u64 seq)
 {
-	struct rb_subbuf *open = READ_ONCE(cpu_buffer->commit_page);
+	struct rb_subbuf *commit_page = READ_ONCE(cpu_buffer->commit_page);
 
-	if (seq == open->seq)
-		return open;
+	if (seq == commit_page->seq)
+		return commit_page;
 	return rb_slot_subbuf(&cpu_buffer->store, READ_ONCE(*rb_slot(&cpu_buffer->store, seq)));
 }
 
 /*
- * Each context may go one deeper than it needs, because an interrupt is traced
- * before preempt_count shows it. Recursion cannot use up the room of the
- * contexts above it.
+ * The deepest nesting that is allowed in the context @pc. Each context may go one level
+ * deeper than it needs, because an interrupt is traced before preempt_count() shows it.
+ * Recursion in one context cannot use up the levels of those that can interrupt it.
  */
 static __always_inline unsigned int depth_limit(unsigned int pc)
 {
@@ -107,8 +111,8 @@ static __always_inline unsigned int depth_limit(unsigned int pc)
 	return pc & SOFTIRQ_OFFSET ? RB_DEPTH_MAX - 4 : RB_DEPTH_MAX - 6;
 }
 
-/* Returns NULL once the slot holds @seq, or else the counter of the refusal. */
-static atomic_long_t *enter_slot(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer, u64 seq)
+/* Advances the slot for @seq. Returns NULL on success, or else the lost-record counter to use. */
+static atomic_long_t *advance_slot(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer, u64 seq)
 {
 	u64 *slot = rb_slot(&cpu_buffer->store, seq);
 	u64 word = READ_ONCE(*slot);
@@ -123,17 +127,25 @@ static atomic_long_t *enter_slot(struct ring_buffer *rb, struct rb_cpu_buffer *c
 			break;
 	}
 	rb_csum_clear(cpu_buffer, rb_slot_subbuf(&cpu_buffer->store, word));
-	/* Orders C and D, even if the cmpxchg was that of a writer we interrupted. */
+	/*
+	 * Pairs with smp_rmb() in copy_next() and read_extent(): the slot changes before
+	 * its sub-buffer is overwritten. Also pairs with the cmpxchg in
+	 * rb_swap_reader_page(): the consumer's last read of a sub-buffer comes before its
+	 * reuse. The cmpxchg above is not enough, because it may have been done by a writer
+	 * that this one interrupted.
+	 */
 	smp_mb();
 	return NULL;
 }
-NOKPROBE_SYMBOL(enter_slot);
+NOKPROBE_SYMBOL(advance_slot);
 
 /*
- * Some clocks call code that can be traced. A record of that call would move the
- * head at every try, for ever, so writers of the depth @limit are refused meanwhile.
+ * Some clocks call code that can be traced. Recording that call would move the tail on
+ * every try, and the reservation would never succeed. So while the clock is read, writers
+ * whose depth_limit() is @limit, which are those of the same context, are rejected.
  */
-static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer, unsigned int limit)
+static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer,
+				      unsigned int limit)
 {
 	typeof(rb->clock) clock = READ_ONCE(rb->clock);
 	u8 outer;
@@ -148,13 +160,13 @@ static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buff
 	return now;
 }
 
-/* Where a record would go, given one reading of the head. */
+/* Where a record would go, given one reading of the tail. */
 struct plan {
 	u64 ts;
 	u64 delta;
 	unsigned int offset;
-	bool extend;		/* the delta needs an entry of its own */
-	bool turn;
+	bool extend;		/* the delta needs a time extend entry */
+	bool new_subbuf;	/* the record starts a new sub-buffer */
 };
 
 static __always_inline struct plan make_plan(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer,
@@ -166,7 +178,10 @@ static __always_inline struct plan make_plan(struct ring_buffer *rb, struct rb_c
 		.offset = FIELD_GET(RB_TAIL_OFFSET, tail),
 	};
 
-	/* A clock that slips back stands still. One that is set back needs a new base. */
+	/*
+	 * If the clock went back a little, repeat the last timestamp. If it went back
+	 * further, the record starts a new sub-buffer, which has an absolute timestamp.
+	 */
 	if (plan.ts < last && last - plan.ts <= RB_DELTA_MAX)
 		plan.ts = last;
 	plan.delta = plan.ts - last;
@@ -176,22 +191,22 @@ static __always_inline struct plan make_plan(struct ring_buffer *rb, struct rb_c
 
 	if (tail & RB_TAIL_FULL || plan.offset + length > rb_capacity(cpu_buffer->store.order) ||
 	    plan.ts < last || (plan.ts ^ last) > RB_TIME_MAX)
-		return (struct plan){ .ts = plan.ts, .turn = true };
+		return (struct plan){ .ts = plan.ts, .new_subbuf = true };
 	return plan;
 }
 
-/* Carries out a plan whose cmpxchg replaced @tail. */
-static __always_inline void *lay_out(struct rb_cpu_buffer *cpu_buffer, u64 tail, const struct plan *plan,
-				     unsigned int padded)
+/* Writes the headers for @plan, after its cmpxchg has replaced @tail. Returns the record's data. */
+static __always_inline void *write_headers(struct rb_cpu_buffer *cpu_buffer, u64 tail,
+					   const struct plan *plan, unsigned int padded)
 {
-	u64 seq = head_seq(cpu_buffer, tail);
-	struct rb_subbuf *subbuf = find_sub(cpu_buffer, seq);
+	u64 seq = tail_seq(cpu_buffer, tail);
+	struct rb_subbuf *subbuf = find_subbuf(cpu_buffer, seq);
 	u32 *word;
 	u64 *data;
 
-	if (plan->turn) {
+	if (plan->new_subbuf) {
 		subbuf->length = FIELD_GET(RB_TAIL_OFFSET, tail);
-		subbuf = find_sub(cpu_buffer, seq + 1);
+		subbuf = find_subbuf(cpu_buffer, seq + 1);
 		WRITE_ONCE(subbuf->page->ts, plan->ts);
 	}
 	word = (u32 *)(subbuf->page->data + plan->offset);
@@ -204,46 +219,52 @@ static __always_inline void *lay_out(struct rb_cpu_buffer *cpu_buffer, u64 tail,
 	return data;
 }
 
-/* Any claim by a writer that has entered. On failure it has left again. */
+/*
+ * Reserves a record in every case that the fast path does not handle. The caller has called
+ * rb_enter(). On failure, this calls rb_leave().
+ */
 void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsigned int pc)
 {
 	unsigned int depth = FIELD_GET(RB_TAIL_DEPTH, READ_ONCE(cpu_buffer->tail));
 	unsigned long padded = rb_padded_size(size);
 	unsigned long length = rb_header_length(padded) + padded;
 	struct ring_buffer *rb = READ_ONCE(cpu_buffer->state)->rb;
-	atomic_long_t *refusal = &cpu_buffer->dropped;
+	atomic_long_t *lost = &cpu_buffer->dropped;
 	unsigned int limit = depth_limit(pc);
 
 	if (depth > limit || READ_ONCE(cpu_buffer->in_clock) == limit ||
 	    length > rb_capacity(cpu_buffer->store.order))
-		goto refuse;
+		goto reject;
 
 	for (unsigned int tries = 0;; tries++) {
 		u64 tail = READ_ONCE(cpu_buffer->tail);
-		/* An interrupt's first calls look like the clock's, so at first none is refused. */
+		/*
+		 * The first calls of an interrupt cannot be told from the clock's own, so
+		 * the outermost writer rejects nothing during its first two tries.
+		 */
 		struct plan plan = make_plan(rb, cpu_buffer, tail, length,
 					     depth == 1 && tries < 2 ? 0 : limit);
 		unsigned int end = plan.offset + (plan.extend ? RB_TIME_LENGTH : 0) + length;
-		unsigned int mine = 2 * depth - 1;
-		u64 seq = head_seq(cpu_buffer, tail) + plan.turn;
+		unsigned int ts_index = 2 * depth - 1;
+		u64 seq = tail_seq(cpu_buffer, tail) + plan.new_subbuf;
 
-		refusal = plan.turn ? enter_slot(rb, cpu_buffer, seq) : NULL;
-		if (refusal) {
+		lost = plan.new_subbuf ? advance_slot(rb, cpu_buffer, seq) : NULL;
+		if (lost) {
 			if (rb_tail_cmpxchg(cpu_buffer, tail, tail | RB_TAIL_FULL))
-				goto refuse;
+				goto reject;
 			continue;
 		}
-		if (mine == FIELD_GET(RB_TAIL_TS, tail))
-			mine--;
-		WRITE_ONCE(cpu_buffer->ts[mine], plan.ts);
+		if (ts_index == FIELD_GET(RB_TAIL_TS, tail))
+			ts_index--;
+		WRITE_ONCE(cpu_buffer->ts[ts_index], plan.ts);
 		if (rb_tail_cmpxchg(cpu_buffer, tail,
 				    FIELD_PREP(RB_TAIL_SEQ, seq) | (tail & RB_TAIL_DEPTH) |
-				    FIELD_PREP(RB_TAIL_TS, mine) | end))
-			return lay_out(cpu_buffer, tail, &plan, padded);
+				    FIELD_PREP(RB_TAIL_TS, ts_index) | end))
+			return write_headers(cpu_buffer, tail, &plan, padded);
 	}
 
-refuse:
-	raw_atomic_long_inc(refusal);
+reject:
+	raw_atomic_long_inc(lost);
 	rb_leave(cpu_buffer);
 	return NULL;
 }
@@ -257,30 +278,37 @@ static unsigned int count_records(struct rb_page *page, unsigned int from, unsig
 }
 NOKPROBE_SYMBOL(count_records);
 
-static __always_inline void commit_to(struct rb_cpu_buffer *cpu_buffer, struct rb_page *page,
-				      unsigned int end, unsigned int records)
+static __always_inline void set_commit(struct rb_cpu_buffer *cpu_buffer, struct rb_page *page,
+				       unsigned int end, unsigned int records)
 {
 	WRITE_ONCE(cpu_buffer->records, cpu_buffer->records + records);
-	smp_store_release(&page->commit, end);	/* order A */
+	/*
+	 * Pairs with the acquire in rb_committed(). Orders the records and the record count
+	 * before the commit word.
+	 */
+	smp_store_release(&page->commit, end);
 }
 
-/* Closes the open sub-buffer, and publishes the next one: up to @tail, if that is in it. */
-static __always_inline void show_next(struct rb_cpu_buffer *cpu_buffer, u64 tail)
+/*
+ * Closes the commit page and makes the next sub-buffer the commit page. That is committed
+ * up to @tail if @tail is in it, and completely otherwise.
+ */
+static __always_inline void commit_next_subbuf(struct rb_cpu_buffer *cpu_buffer, u64 tail)
 {
 	struct rb_subbuf *old = cpu_buffer->commit_page;
 	u64 seq = old->seq + 1;
-	struct rb_subbuf *new = find_sub(cpu_buffer, seq);
-	unsigned int end = seq == head_seq(cpu_buffer, tail) ? FIELD_GET(RB_TAIL_OFFSET, tail) :
+	struct rb_subbuf *new = find_subbuf(cpu_buffer, seq);
+	unsigned int end = seq == tail_seq(cpu_buffer, tail) ? FIELD_GET(RB_TAIL_OFFSET, tail) :
 							       new->length;
 
-	commit_to(cpu_buffer, old->page, old->length,
-		  count_records(old->page, old->page->commit, old->length));
+	set_commit(cpu_buffer, old->page, old->length,
+		   count_records(old->page, old->page->commit, old->length));
 	old->records = cpu_buffer->records - old->first;
 
 	new->seq = seq;
 	WRITE_ONCE(new->first, cpu_buffer->records);
 	WRITE_ONCE(new->start, old->start + old->length);
-	commit_to(cpu_buffer, new->page, end, count_records(new->page, 0, end));
+	set_commit(cpu_buffer, new->page, end, count_records(new->page, 0, end));
 	if (unlikely(cpu_buffer->persistent)) {
 		if (old->length)
 			rb_csum_update(cpu_buffer->persistent, old, old->length);
@@ -288,37 +316,42 @@ static __always_inline void show_next(struct rb_cpu_buffer *cpu_buffer, u64 tail
 	}
 	cpu_buffer->page = new->page;
 	WRITE_ONCE(cpu_buffer->commit_page, new);
-	smp_store_release(&cpu_buffer->commit_seq, seq);	/* order B */
-	WRITE_ONCE(cpu_buffer->watched, READ_ONCE(cpu_buffer->stays_watched));
+	/*
+	 * Pairs with the acquire in rb_commit_seq(). Orders the old sub-buffer's final
+	 * commit word and the new one's members before commit_seq.
+	 */
+	smp_store_release(&cpu_buffer->commit_seq, seq);
+	WRITE_ONCE(cpu_buffer->notify_each, READ_ONCE(cpu_buffer->notify_sticky));
 }
 
-/* Publishes all up to @tail, where the time is @ts. Returns the head to leave behind. */
-static __always_inline u64 publish_to(struct rb_cpu_buffer *cpu_buffer, u64 tail, u64 ts)
+/* Commits everything up to @tail, where the time is @ts. Returns the new tail, of depth 0. */
+static __always_inline u64 commit_to_tail(struct rb_cpu_buffer *cpu_buffer, u64 tail, u64 ts)
 {
 	unsigned int end = FIELD_GET(RB_TAIL_OFFSET, tail);
-	u64 seq = head_seq(cpu_buffer, tail);
+	u64 seq = tail_seq(cpu_buffer, tail);
 
 	tail &= RB_TAIL_SEQ | RB_TAIL_FULL;
 	if (seq == cpu_buffer->commit_seq) {
 		unsigned int from = cpu_buffer->page->commit;
 		unsigned int records = count_records(cpu_buffer->page, from, end);
 
-		/* All of it was discarded, so take the space back. */
+		/* Every new record was discarded, so reuse the space. */
 		if (!records)
 			return tail | from;
-		commit_to(cpu_buffer, cpu_buffer->page, end, records);
+		set_commit(cpu_buffer, cpu_buffer->page, end, records);
 		if (unlikely(cpu_buffer->persistent))
 			rb_csum_update(cpu_buffer->persistent, cpu_buffer->commit_page, end);
 	}
 	while (seq != cpu_buffer->commit_seq)
-		show_next(cpu_buffer, tail | end);
+		commit_next_subbuf(cpu_buffer, tail | end);
 	WRITE_ONCE(cpu_buffer->ts[0], ts);
 	return tail | end;
 }
 
+/* Undoes rb_enter(). The outermost writer commits its own record and all nested ones. */
 void rb_leave(struct rb_cpu_buffer *cpu_buffer)
 {
-	u64 shown = READ_ONCE(cpu_buffer->commit_seq), tail, ts;
+	u64 commit_seq = READ_ONCE(cpu_buffer->commit_seq), tail, ts;
 
 	if (FIELD_GET(RB_TAIL_DEPTH, READ_ONCE(cpu_buffer->tail)) > 1) {
 		rb_tail_add(cpu_buffer, -RB_TAIL_DEPTH_1);
@@ -329,21 +362,25 @@ void rb_leave(struct rb_cpu_buffer *cpu_buffer)
 		tail = READ_ONCE(cpu_buffer->tail);
 		ts = READ_ONCE(cpu_buffer->ts[FIELD_GET(RB_TAIL_TS, tail)]);
 	} while (tail != READ_ONCE(cpu_buffer->tail) ||
-		 !rb_tail_cmpxchg(cpu_buffer, tail, publish_to(cpu_buffer, tail, ts)));
+		 !rb_tail_cmpxchg(cpu_buffer, tail, commit_to_tail(cpu_buffer, tail, ts)));
 
-	if (shown != READ_ONCE(cpu_buffer->commit_seq) || READ_ONCE(cpu_buffer->watched))
+	if (commit_seq != READ_ONCE(cpu_buffer->commit_seq) || READ_ONCE(cpu_buffer->notify_each))
 		rb_notify(cpu_buffer);
 }
 NOKPROBE_SYMBOL(rb_leave);
 
-/* Called after leaving, since queueing the work may itself be traced. */
+/* Wakes the waiters if wake_at is reached. Call it after leaving: irq_work_queue() is traceable. */
 void rb_notify(struct rb_cpu_buffer *cpu_buffer)
 {
-	smp_mb();	/* order F */
+	/*
+	 * Pairs with smp_mb() in lower_wake_at(). Either this writer sees the waiter's
+	 * wake_at, or the waiter sees the committed records.
+	 */
+	smp_mb();
 	if (READ_ONCE(cpu_buffer->commit_seq) < READ_ONCE(cpu_buffer->wake_at))
 		return;
 	if (!can_wake()) {
-		WRITE_ONCE(cpu_buffer->watched, true);	/* the next record tries again */
+		WRITE_ONCE(cpu_buffer->notify_each, true);	/* retry at the next record */
 		return;
 	}
 	WRITE_ONCE(cpu_buffer->wake_at, RB_WAKE_NEVER);
@@ -351,7 +388,7 @@ void rb_notify(struct rb_cpu_buffer *cpu_buffer)
 }
 NOKPROBE_SYMBOL(rb_notify);
 
-/* Ends a claim without a record. The space is reused unless a record came behind it. */
+/* Turns a reserved record into padding. The space is reused unless a nested record follows it. */
 void rb_discard(struct rb_reservation *res)
 {
 	unsigned int padded = rb_padded_size(res->size);
@@ -359,7 +396,10 @@ void rb_discard(struct rb_reservation *res)
 	u32 *word = res->data - rb_header_length(padded);
 	u32 delta = word[0] >> RB_TYPE_BITS;
 
-	/* Padding with no delta reads as the end of the page: give it one, and undo that. */
+	/*
+	 * Parsers take padding with a zero delta for the end of the page. Use a delta of 1,
+	 * and restore the time with an absolute timestamp.
+	 */
 	if (!delta) {
 		delta = 1;
 		length -= RB_TIME_LENGTH;
@@ -371,11 +411,12 @@ void rb_discard(struct rb_reservation *res)
 }
 NOKPROBE_SYMBOL(rb_discard);
 
-/* For a record that its writer has no room to build. It counts unless recording is disabled. */
+/* Counts a record that the caller had no memory to build, unless recording is disabled. */
 void rb_count_dropped(struct ring_buffer *rb)
 {
 	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
-	int disabled = raw_atomic_read_acquire(&state->disabled);	/* order E */
+	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the buffer is ready. */
+	int disabled = raw_atomic_read_acquire(&state->disabled);
 	struct rb_cpu_buffer *cpu_buffer = READ_ONCE(state->cpu_buffer);
 
 	if (!(disabled & ~RB_DISABLE_FAST) || !rb_rejects(cpu_buffer, disabled))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The usual write: no other writer is inside, and the record and its delta fit.
- * write.c has the protocol, and every other case.
+ * The write fast path: no other writer is in progress on this CPU, and both the record and
+ * its time delta fit. write.c describes the protocol and handles every other case.
  */
 #ifndef _TRACE_RING_BUFFER_WRITE_H
 #define _TRACE_RING_BUFFER_WRITE_H
@@ -18,23 +18,27 @@
 #include "types.h"
 
 /*
- * A record being written. Only @ts is for the caller. On a hot path, declare
- * it __uninitialized and keep its address from calls: it then lives in registers.
+ * A record that is reserved and not yet committed. Only @ts is for the caller to read. On a
+ * hot path, declare it __uninitialized and do not pass its address to an out-of-line
+ * function, so that it stays in registers.
  */
 struct rb_reservation {
 	u64 ts;
 	struct rb_cpu_buffer *cpu_buffer;
-	u64 next_tail;	/* the head to leave behind; 0 if not claimed inline */
+	u64 next_tail;	/* the tail after the commit; 0 on the slow path */
 	void *data;
 	unsigned int size;
 };
 
-/* The claim's stamp comes back in the first bytes of its data. */
+/* rb_reserve_slow() returns the record's timestamp in the first 8 bytes of its data. */
 void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsigned int pc);
 void rb_leave(struct rb_cpu_buffer *cpu_buffer);
 void rb_notify(struct rb_cpu_buffer *cpu_buffer);
 
-/* The head's two operations are atomic against interrupts on this CPU, and ordered as those see it. */
+/*
+ * The two operations on the tail are atomic against interrupts on this CPU, and are ordered
+ * as seen by those interrupts. They order nothing for other CPUs.
+ */
 static __always_inline bool rb_tail_cmpxchg(struct rb_cpu_buffer *cpu_buffer, u64 from, u64 to)
 {
 	return arch_trace_local_cmpxchg(&cpu_buffer->tail, from, to);
@@ -52,7 +56,10 @@ static __always_inline u64 rb_read_clock(struct ring_buffer *rb)
 	return unlikely(clock) ? clock() : sched_clock_noinstr();
 }
 
-/* Whether this CPU's gate is open. It lets a tracer leave early, and promises nothing. */
+/*
+ * Whether recording is enabled on this CPU. This is only a hint that lets a tracer return
+ * early; rb_reserve() can still fail.
+ */
 static __always_inline bool rb_is_enabled(struct ring_buffer *rb)
 {
 	int disabled = raw_atomic_read(&raw_cpu_ptr(rb->cpus)->disabled);
@@ -62,19 +69,21 @@ static __always_inline bool rb_is_enabled(struct ring_buffer *rb)
 	return !(disabled & RB_DISABLE_STOPPED) && !called_by_clock();
 }
 
-/* Whether the caller has interrupted a writer, or was called by one. */
+/* Whether the caller has interrupted a writer of @rb, or was called by one. */
 static __always_inline bool rb_in_write(struct ring_buffer *rb)
 {
 	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
 
-	return !(raw_atomic_read_acquire(&state->disabled) &	/* order E */
+	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the tail is valid. */
+	return !(raw_atomic_read_acquire(&state->disabled) &
 		 ~(RB_DISABLE_OFFLINE | RB_DISABLE_HINTS)) &&
 	       (READ_ONCE(READ_ONCE(state->cpu_buffer)->tail) & RB_TAIL_DEPTH);
 }
 
 /*
- * For a @disabled that is not open. A CPU on its way down may write until its idle task
- * takes over. That reports it dead and runs on, with nobody waiting for it.
+ * Decides whether to reject a record when @disabled has flags set, and counts it if it is
+ * lost. A CPU that is going offline may write until its idle task takes over. That task
+ * reports the CPU dead and keeps running, and no grace period waits for it.
  */
 static __always_inline bool rb_rejects(struct rb_cpu_buffer *cpu_buffer, int disabled)
 {
@@ -89,17 +98,23 @@ static __always_inline bool rb_rejects(struct rb_cpu_buffer *cpu_buffer, int dis
 	return true;
 }
 
-/* Returns whether the writer is the outermost, and has room. It has entered either way. */
+/*
+ * Increments the nesting depth, and stores the previous tail in *@tail. Returns whether the
+ * fast path applies: this is the outermost writer, and the record fits.
+ */
 static __always_inline bool rb_enter(struct rb_cpu_buffer *cpu_buffer, unsigned long padded, u64 *tail)
 {
 	*tail = rb_tail_add(cpu_buffer, RB_TAIL_DEPTH_1);
-	/* The room changes only while the gate is shut. */
+	/* fast_room changes only while recording is disabled. */
 	return (u32)*tail + (rb_header_length(padded) + padded) <= data_race(cpu_buffer->fast_room);
 }
 
-/* After rb_enter() said yes. Fails if the delta does not fit, or another writer has come. */
-static __always_inline bool rb_move_tail(struct rb_cpu_buffer *cpu_buffer, unsigned long padded, u64 tail,
-					 u64 now, struct rb_reservation *res)
+/*
+ * Reserves the record after rb_enter() returned true. Fails if the time delta is too large,
+ * or if a nested writer has moved the tail since.
+ */
+static __always_inline bool rb_move_tail(struct rb_cpu_buffer *cpu_buffer, unsigned long padded,
+					 u64 tail, u64 now, struct rb_reservation *res)
 {
 	unsigned long length = rb_header_length(padded) + padded;
 	u64 delta = now - cpu_buffer->ts[0];
@@ -114,30 +129,34 @@ static __always_inline bool rb_move_tail(struct rb_cpu_buffer *cpu_buffer, unsig
 	res->ts = now;
 	res->next_tail = tail + length;
 	res->data = rb_write_header((u32 *)(cpu_buffer->page->data + (u32)tail), padded, delta);
-	/* Spares the caller's test for NULL, and rb_commit()'s for 0. */
+	/* Lets the compiler drop the caller's test for NULL, and rb_commit()'s test for 0. */
 	if (!res->data || !res->next_tail)
 		__builtin_unreachable();
 	return true;
 }
 
 /**
- * rb_reserve - make room for a record on this CPU
- * @rb: where
- * @size: bytes to be filled in
+ * rb_reserve - reserve space for a record in this CPU's buffer
+ * @rb: the ring buffer
+ * @size: the size of the record's data, in bytes
  * @pc: the caller's preempt_count()
- * @res: for rb_commit() or rb_discard(), one of which must follow success
+ * @res: filled in for rb_commit() or rb_discard(), one of which must follow success
  *
- * Context: Any, with preemption disabled until the claim ends.
- * Return: The record's data, aligned to 4 bytes. NULL if the gate is shut or the
- * call is a clock's own. Otherwise a NULL is counted as a lost record: the ring is
- * full, writers are nested too deep, or the record is too big.
+ * Context: Any. Preemption must stay disabled until the commit or discard.
+ * Return: The record's data, aligned to 4 bytes, or NULL. NULL is not counted if recording
+ * is disabled or the caller was called by the trace clock. Otherwise it is counted as a
+ * lost record: the buffer is full, writers are nested too deeply, or the record is too big.
  */
 static __always_inline void *rb_reserve(struct ring_buffer *rb, unsigned int size, unsigned int pc,
 					struct rb_reservation *res)
 {
 	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
 	unsigned long padded = rb_padded_size(size);
-	int disabled = raw_atomic_read_acquire(&state->disabled);	/* order E */
+	/*
+	 * Pairs with the releases in allow_writers() and add_cpu_buffer(). A writer that
+	 * sees their flag cleared also sees the rebuilt or new per-CPU buffer.
+	 */
+	int disabled = raw_atomic_read_acquire(&state->disabled);
 	struct rb_cpu_buffer *cpu_buffer = READ_ONCE(state->cpu_buffer);
 	u64 tail;
 
@@ -158,24 +177,27 @@ static __always_inline void *rb_reserve(struct ring_buffer *rb, unsigned int siz
 }
 
 /*
- * The cheapest claim, in two steps, for the few callers that run at every traced call
- * or event. The first makes no call, so it can be tried before any register is saved.
- * If either fails, nothing has happened, and rb_reserve() is to be asked instead.
+ * rb_fast_cpu_buffer() followed by rb_reserve_fast() is the cheapest way to reserve, for
+ * the few callers that run at every traced call or event. The first step calls nothing, so
+ * it can be tried before any register is saved. If either step fails, nothing has changed
+ * and the caller falls back to rb_reserve().
  */
-static __always_inline bool rb_fast_cpu_buffer(struct ring_buffer *rb, struct rb_cpu_buffer **cpu_buffer)
+static __always_inline bool rb_fast_cpu_buffer(struct ring_buffer *rb, struct rb_cpu_buffer **found)
 {
 	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
 
-	if (rarely(raw_atomic_read_acquire(&state->disabled)))	/* order E */
+	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the buffer is ready. */
+	if (rarely(raw_atomic_read_acquire(&state->disabled)))
 		return false;
-	*cpu_buffer = READ_ONCE(state->cpu_buffer);
+	*found = READ_ONCE(state->cpu_buffer);
 	return true;
 }
 
 /*
- * The clock is read before entering, so that no part of the claim has to outlive a
- * call. A record that comes in between leaves a later time at the head, and the delta
- * is refused. A clock that can be traced would recurse here, so it makes the gate fussy.
+ * The clock is read before rb_enter(), so that no state of the reservation has to be kept
+ * across a call. A record that is written in between leaves a later time at the tail, and
+ * the negative delta fails the reservation. A traceable clock would recurse here, so any
+ * clock but the default sets RB_DISABLE_FAST.
  */
 static __always_inline bool rb_reserve_fast(struct rb_cpu_buffer *cpu_buffer, unsigned int size,
 					    struct rb_reservation *res)
@@ -194,7 +216,7 @@ static __always_inline bool rb_reserve_fast(struct rb_cpu_buffer *cpu_buffer, un
 	return true;
 }
 
-/* Ends a claim. Readers see the record once no writer that it interrupted is inside. */
+/* Commits a reserved record. Readers see it once every writer that it interrupted is done. */
 static __always_inline void rb_commit(struct rb_reservation *res)
 {
 	struct rb_cpu_buffer *cpu_buffer = res->cpu_buffer;
@@ -203,11 +225,15 @@ static __always_inline void rb_commit(struct rb_reservation *res)
 	if (likely(tail)) {
 		cpu_buffer->ts[0] = res->ts;
 		arch_trace_local_inc(&cpu_buffer->records);
-		smp_store_release(&cpu_buffer->page->commit, (u32)tail);	/* order A */
+		/*
+		 * Pairs with the acquire in rb_committed(). Orders the record and the
+		 * record count before the commit word.
+		 */
+		smp_store_release(&cpu_buffer->page->commit, (u32)tail);
 		if (likely(rb_tail_cmpxchg(cpu_buffer, tail + RB_TAIL_DEPTH_1 + RB_TAIL_TS_1,
 					   tail))) {
-			/* The watch is set on this CPU; see wait.c. */
-			if (rarely(data_race(cpu_buffer->watched)))
+			/* set_notify_each() runs on this CPU, so no barrier is needed. */
+			if (rarely(data_race(cpu_buffer->notify_each)))
 				rb_notify(cpu_buffer);
 			return;
 		}

@@ -1,24 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ring buffer's operations on a word that only this CPU changes. The first two are
- * atomic against interrupts and NMIs, and are compiler barriers.
+ * The ring buffer's operations on a word that only the local CPU changes. The cmpxchg and
+ * the fetch_add are atomic against interrupts and NMIs, and are compiler barriers.
  */
 #ifndef _ASM_ARM64_TRACE_LOCAL_H
 #define _ASM_ARM64_TRACE_LOCAL_H
 
 #include <linux/atomic.h>
 
-/* The kernel's own forms prefetch a line that is hot here, and compare twice. */
+/* try_cmpxchg_local() would prefetch a cache line that is already hot, and compare twice. */
 static __always_inline bool arch_trace_local_cmpxchg(u64 *word, u64 from, u64 to)
 {
 	asm goto("1:	ldxr	x16, %0\n"
 		 "	cmp	x16, %1\n"
-		 "	b.ne	%l[moved_on]\n"
+		 "	b.ne	%l[changed]\n"
 		 "	stxr	w16, %2, %0\n"
 		 "	cbnz	w16, 1b"
-		 : : "Q" (*word), "r" (from), "r" (to) : "x16", "cc", "memory" : moved_on);
+		 : : "Q" (*word), "r" (from), "r" (to) : "x16", "cc", "memory" : changed);
 	return true;
-moved_on:
+changed:
 	return false;
 }
 
@@ -34,7 +34,7 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 	return old;
 }
 
-/* Only the outermost writer calls this, but other CPUs read the word. */
+/* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)
 {
 	WRITE_ONCE(*word, *word + 1);

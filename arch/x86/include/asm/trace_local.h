@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ring buffer's operations on a word that only this CPU changes. The first two are
- * atomic against interrupts and NMIs, and are compiler barriers. Each is one unlocked instruction.
+ * The ring buffer's operations on a word that only the local CPU changes. The cmpxchg and
+ * the fetch_add are atomic against interrupts and NMIs, and are compiler barriers. Each is
+ * one instruction without a lock prefix.
  */
 #ifndef _ASM_X86_TRACE_LOCAL_H
 #define _ASM_X86_TRACE_LOCAL_H
@@ -18,7 +19,7 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 	return __xadd(word, amount, "");
 }
 
-/* Only the outermost writer calls this, but other CPUs read the word. */
+/* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)
 {
 	asm volatile("incq %0" : "+m" (*word) : : "cc");

@@ -11,8 +11,8 @@
  * A store cannot overtake a load here. Where that would matter, a model follows
  * the load with a store to a place of its own, and checks that instead.
  *
- * The includer defines PLACES. Each barrier has a name, and that in "without"
- * is left out.
+ * The includer defines PLACES. Each barrier has a name, and the one that
+ * "without" names is left out.
  */
 #define STORES	72
 
@@ -26,7 +26,7 @@ typedef store_t {
 typedef cpu_t {
 	byte fenced;	/* the length of the log at its last full barrier */
 	byte knows;	/* the other's stores below this index are visible to it */
-	byte heard;	/* and will be, after a read barrier */
+	byte pending;	/* and will be, after a read barrier */
 	byte least[PLACES]
 }
 
@@ -59,7 +59,7 @@ inline pick(me, where, into, acquired, newest)
 	cpus[me].least[where] = at;
 	if
 	:: entry[at].cpu != me ->
-		cpus[me].heard = MAX(cpus[me].heard, entry[at].after);
+		cpus[me].pending = MAX(cpus[me].pending, entry[at].after);
 		cpus[me].knows = MAX(cpus[me].knows, (acquired -> entry[at].after : 0))
 	:: else
 	fi;
@@ -77,7 +77,7 @@ inline load_newest(me, where, into)	{ pick(me, where, into, false, true) }
 
 inline rmb(me, name)
 {
-	cpus[me].knows = MAX(cpus[me].knows, (without != name -> cpus[me].heard : 0))
+	cpus[me].knows = MAX(cpus[me].knows, (without != name -> cpus[me].pending : 0))
 }
 
 inline mb(me, name)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The accesses that the ring's writer and readers share, in the order of
+ * The accesses that the ring buffer's writer and readers share, in the order of
  * kernel/trace/ring_buffer/. What nested writers do among themselves is for
  * ../ring/model.c. The names of the barriers come from "run".
  */
@@ -8,25 +8,25 @@
 #define READER		1
 
 #define SLOTS		2
-#define PER_SUB		2	/* records */
+#define PER_SUBBUF	2	/* records */
 #define FIRST_SEQ	2
 #define LAST_SEQ	6	/* enough to come round to a sub-buffer that was consumed */
 
-#define SHOWN		0
+#define COMMIT_SEQ	0
 #define SLOT(seq)	(1 + (seq) % SLOTS)
 #define COMMIT(id)	(3 + id)
 #define FIRST(id)	(6 + id)
 #define IN_USE(id)	(9 + id)	/* stands for the consumer's loads */
-#define DATA(id, n)	(12 + id * PER_SUB + n)
+#define DATA(id, n)	(12 + id * PER_SUBBUF + n)
 #define PLACES		18
 
-/* The other scenes borrow places. */
-#define GATE		0
-#define LANE		1
+/* The other scenarios reuse the same places. */
+#define ENABLED		0
+#define CPU_BUFFER	1
 #define COUNT		2
-#define SIGNED_IN	3
-#define WATCHED		4
-#define QUEUED		5
+#define WAKE_AT		3
+#define NOTIFY_EACH	4
+#define WAIT_LEVEL	5
 
 #define DEPENDENCY	255	/* the name of an acquire that is never left out */
 
@@ -34,20 +34,20 @@
 #define WORD(seq, id)	((seq) * 8 + id)
 #define ID(word)	((word) % TAKEN)
 #define HOLDS(word, seq) ((word) / TAKEN == (seq) * 2)
-#define FIRST_OF(seq)	(1 + ((seq) - FIRST_SEQ - 1) * PER_SUB)
+#define FIRST_OF(seq)	(1 + ((seq) - FIRST_SEQ - 1) * PER_SUBBUF)
 
 #include "memory.pml"
 
-/* Records: orders A to D. A record's data is its number. */
+/* Writing and reading records. A record's data is its number. */
 
-inline enter_slot()
+inline advance_slot()
 {
-	mb(WRITER, turn_cmpxchg);
+	mb(WRITER, advance_cmpxchg);
 	load_newest(WRITER, SLOT(seq), word);
 	id = ID(word);
 	store(WRITER, SLOT(seq), WORD(seq, id));
 	/* A nested writer may go on from here, before the cmpxchg's second barrier. */
-	mb(WRITER, turn_mb);
+	mb(WRITER, advance_mb);
 	load(WRITER, IN_USE(id), word);
 	assert(!word)
 }
@@ -62,20 +62,20 @@ proctype writer()
 		seq < LAST_SEQ;
 		old = id;
 		seq++;
-		enter_slot();
+		advance_slot();
 		store(WRITER, DATA(id, 0), number);
-		/* show_next() */
-		release(WRITER, COMMIT(old), (number > 1 -> PER_SUB : 0), commit_release);
+		/* commit_next_subbuf() */
+		release(WRITER, COMMIT(old), (number > 1 -> PER_SUBBUF : 0), commit_release);
 		store(WRITER, FIRST(id), number);
 		release(WRITER, COMMIT(id), 1, commit_release);
-		release(WRITER, SHOWN, seq, shown_release);
+		release(WRITER, COMMIT_SEQ, seq, commit_seq_release);
 
 		store(WRITER, DATA(id, 1), number + 1);
 		if
-		:: release(WRITER, COMMIT(id), 2, publish_release)
+		:: release(WRITER, COMMIT(id), 2, fast_commit_release)
 		:: release(WRITER, COMMIT(id), 2, commit_release)
 		fi;
-		number = number + PER_SUB
+		number = number + PER_SUBBUF
 	}
 	od
 }
@@ -84,10 +84,10 @@ proctype writer()
 inline find_oldest()
 {
 	do
-	:: acquire(READER, SHOWN, shown, shown_acquire);
+	:: acquire(READER, COMMIT_SEQ, commit_seq, commit_seq_acquire);
 		if
-		:: seq > shown -> word = 0; break
-		:: else -> seq = MAX(seq, shown + 1 - SLOTS)
+		:: seq > commit_seq -> word = 0; break
+		:: else -> seq = MAX(seq, commit_seq + 1 - SLOTS)
 		fi;
 		acquire(READER, SLOT(seq), word, slot_acquire);
 		if
@@ -97,28 +97,28 @@ inline find_oldest()
 	od
 }
 
-inline take_oldest()
+inline swap_reader_page()
 {
 	seq++;
 	do
-	:: atomic { find_oldest(); assert(word); shown = 0 }
+	:: atomic { find_oldest(); assert(word); commit_seq = 0 }
 		atomic {
 			load_newest(READER, SLOT(seq), value);
 			if
 			:: value == word ->
-				store(READER, IN_USE(held), false);
+				store(READER, IN_USE(reader), false);
 				mb(READER, take_cmpxchg);
-				store(READER, SLOT(seq), WORD(seq, held) + TAKEN);
+				store(READER, SLOT(seq), WORD(seq, reader) + TAKEN);
 				mb(READER, take_cmpxchg);
-				held = ID(word);
-				store(READER, IN_USE(held), true);
+				reader = ID(word);
+				store(READER, IN_USE(reader), true);
 				break
 			:: else -> word = 0; value = 0
 			fi
 		}
 	od;
 	atomic {
-		load(READER, FIRST(held), value);
+		load(READER, FIRST(reader), value);
 		assert(value == FIRST_OF(seq));
 		cursor = 0; word = 0; value = 0
 	}
@@ -129,35 +129,35 @@ inline read_until_closed()
 {
 	atomic {
 		do
-		:: acquire(READER, SHOWN, shown, shown_acquire);
-			acquire(READER, COMMIT(held), end, commit_acquire);
+		:: acquire(READER, COMMIT_SEQ, commit_seq, commit_seq_acquire);
+			acquire(READER, COMMIT(reader), end, commit_acquire);
 			if
 			:: cursor < end ->
-				load(READER, DATA(held, cursor), value);
+				load(READER, DATA(reader, cursor), value);
 				assert(value == FIRST_OF(seq) + cursor);
 				cursor++
-			:: cursor >= end && shown != seq -> break
+			:: cursor >= end && commit_seq != seq -> break
 			fi
 		od;
 		/* Nothing is left behind. */
-		assert(seq == FIRST_SEQ || cursor == PER_SUB);
-		shown = 0; end = 0; value = 0
+		assert(seq == FIRST_SEQ || cursor == PER_SUBBUF);
+		commit_seq = 0; end = 0; value = 0
 	}
 }
 
 proctype consumer()
 {
-	byte at, word, shown, value, end, held, cursor, seq = FIRST_SEQ;
+	byte at, word, commit_seq, value, end, reader, cursor, seq = FIRST_SEQ;
 
 	do
-	:: read_until_closed(); take_oldest()
+	:: read_until_closed(); swap_reader_page()
 	od
 }
 
-/* copy_next(), and measure() in stats.c. */
-proctype browser()
+/* copy_next(), and read_extent() in stats.c. */
+proctype iterator()
 {
-	byte at, word, shown, value, end, first, copy[PER_SUB], seq = FIRST_SEQ + 1;
+	byte at, word, commit_seq, value, end, first, copy[PER_SUBBUF], seq = FIRST_SEQ + 1;
 
 	atomic {
 		find_oldest();
@@ -170,85 +170,85 @@ proctype browser()
 		load(READER, SLOT(seq), value);
 		value == word;
 		assert(first == FIRST_OF(seq) && copy[0] == first);
-		/* A copy that is not whole is known for one, and seq_after() makes it the last. */
-		assert(end == 2 && copy[1] == first + 1 || end == 1 && shown == seq)
+		/* An incomplete copy is recognized, and seq_after() makes it the last. */
+		assert(end == 2 && copy[1] == first + 1 || end == 1 && commit_seq == seq)
 	}
 }
 
-/* Rebuilding: order E. */
+/* Resetting or resizing a buffer, and enabling recording again. */
 
 proctype rebuilder()
 {
-	store(READER, LANE, true);
-	release(READER, GATE, true, gate_release)
+	store(READER, CPU_BUFFER, true);
+	release(READER, ENABLED, true, enable_release)
 }
 
 proctype late_writer()
 {
-	byte at, open, rebuilt;
+	byte at, recording, rebuilt;
 
-	acquire(WRITER, GATE, open, gate_acquire);
-	load(WRITER, LANE, rebuilt);
-	assert(!open || rebuilt)
+	acquire(WRITER, ENABLED, recording, enable_acquire);
+	load(WRITER, CPU_BUFFER, rebuilt);
+	assert(!recording || rebuilt)
 }
 
-/* A reader or a swapped lane's writer comes by a pointer, and passes no gate. */
+/* A reader, or a writer to a swapped buffer, follows a pointer and does not read ->disabled. */
 
-proctype lane_maker()
+proctype buffer_creator()
 {
 	store(READER, COUNT, true);
-	release(READER, LANE, true, lane_release)
+	release(READER, CPU_BUFFER, true, pointer_release)
 }
 
-proctype lane_finder()
+proctype buffer_finder()
 {
 	byte at, found, made;
 
-	acquire(WRITER, LANE, found, DEPENDENCY);
+	acquire(WRITER, CPU_BUFFER, found, DEPENDENCY);
 	load(WRITER, COUNT, made);
 	assert(!found || made)
 }
 
-/* Waking: order F. There is something to read, so whoever sleeps must be woken. */
+/* Waking. There is something to read, so a waiter that sleeps must be woken. */
 
 bool asleep, woken;
 
 inline notify()
 {
 	mb(WRITER, notify_mb);
-	load(WRITER, SIGNED_IN, woken)
+	load(WRITER, WAKE_AT, woken)
 }
 
 proctype waker()
 {
-	byte at, watched;
+	byte at, notify_each;
 
 	if
-	:: store(WRITER, WATCHED, true)	/* by an earlier sleeper */
+	:: store(WRITER, NOTIFY_EACH, true)	/* by an earlier waiter */
 	:: skip
 	fi;
 	store(WRITER, COUNT, 1);
 	if
-	:: load(WRITER, WATCHED, watched)
-	:: store(WRITER, WATCHED, false); watched = true	/* a turn */
+	:: load(WRITER, NOTIFY_EACH, notify_each)
+	:: store(WRITER, NOTIFY_EACH, false); notify_each = true	/* a sub-buffer switch */
 	fi;
 	if
-	:: watched -> notify()
+	:: notify_each -> notify()
 	:: else
 	fi
 }
 
-proctype sleeper()
+proctype waiter()
 {
-	byte at, watched, count;
+	byte at, notify_each, count;
 
-	store(READER, SIGNED_IN, true);
-	mb(READER, sign_in_mb);
-	load(READER, WATCHED, watched);
+	store(READER, WAKE_AT, true);
+	mb(READER, wake_at_mb);
+	load(READER, NOTIFY_EACH, notify_each);
 	if
-	:: !watched -> atomic {
+	:: !notify_each -> atomic {
 		hand_over(READER, WRITER);
-		store(WRITER, WATCHED, true);
+		store(WRITER, NOTIFY_EACH, true);
 		hand_over(WRITER, READER)
 	}
 	:: else
@@ -261,18 +261,18 @@ proctype swapper()
 {
 	byte at;
 
-	store(WRITER, LANE, true);
+	store(WRITER, CPU_BUFFER, true);
 	mb(WRITER, swap_mb);
-	load(WRITER, QUEUED, woken)
+	load(WRITER, WAIT_LEVEL, woken)
 }
 
-proctype sleeper_on_old_lane()
+proctype waiter_on_old_buffer()
 {
 	byte at, swapped;
 
-	store(READER, QUEUED, true);
-	mb(READER, queue_mb);
-	load(READER, LANE, swapped);
+	store(READER, WAIT_LEVEL, true);
+	mb(READER, wait_level_mb);
+	load(READER, CPU_BUFFER, swapped);
 	asleep = !swapped
 }
 
@@ -287,17 +287,17 @@ init
 		}
 		if
 		:: run rebuilder(); run late_writer()
-		:: run lane_maker(); run lane_finder()
-		:: run waker(); run sleeper()
-		:: run swapper(); run sleeper_on_old_lane()
+		:: run buffer_creator(); run buffer_finder()
+		:: run waker(); run waiter()
+		:: run swapper(); run waiter_on_old_buffer()
 		:: /* rb_cpu_reset() */
-			store(WRITER, SHOWN, FIRST_SEQ);
+			store(WRITER, COMMIT_SEQ, FIRST_SEQ);
 			store(WRITER, SLOT(FIRST_SEQ - 1), WORD(FIRST_SEQ - 1, 1) + TAKEN);
 			store(WRITER, SLOT(FIRST_SEQ), WORD(FIRST_SEQ, 2) + TAKEN);
 			store(READER, IN_USE(0), true);
 			run writer();
 			if
-			:: run browser()
+			:: run iterator()
 			:: run consumer()
 			fi
 		fi;

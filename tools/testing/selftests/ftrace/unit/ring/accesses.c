@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* In place of ThreadSanitizer's library: each access that the ring makes goes to access_memory(). */
+/* Replaces ThreadSanitizer's library, to pass each access of the ring buffer to access_memory(). */
 #include "books.h"
 
 #define PLAIN(name)	void __tsan_##name(void *p) { access_memory(p); }

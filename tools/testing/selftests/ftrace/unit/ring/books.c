@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Every write is entered in the books, and so is all that a reader is given.
- * The true order of records is that of their writers' last clock readings. A quick
- * claim reads before it enters, and comes behind whatever is written in between.
- * The audit demands that each reader saw that order, whole records with their
- * own stamps, and for each gap the exact count of what is missing.
+ * Logs every write, and every record that a reader gets. The true order of the records is
+ * that of their writers' last clock readings. rb_reserve_fast() reads the clock before it
+ * enters, so its record follows any that is written in between. The audit checks that each
+ * reader saw that order, complete records with their own timestamps, and for each gap the
+ * exact count of what is missing.
  */
 #include <stdarg.h>
 #include <traceevent/kbuffer.h>
@@ -12,7 +12,7 @@
 #include "books.h"
 
 #define WRITES_MAX	(1 << 18)
-#define SIGHTS_MAX	(1 << 21)
+#define READS_MAX	(1 << 21)
 #define UNCOUNTED	(~0UL)
 
 struct write {
@@ -21,12 +21,12 @@ struct write {
 	unsigned int size;
 	unsigned int tick;	/* which clock reading */
 	unsigned int era;	/* how often the clock had been set back */
-	unsigned int rank;	/* among its lane's kept records */
+	unsigned int rank;	/* among the kept records of its per-CPU buffer */
 	bool kept;
 };
 
-/* A record that was read. A browser's follows the record @after, or nothing if that is 0. */
-struct sight {
+/* A record that was read. For an iterator, @after is the previous record's id, or 0. */
+struct read {
 	unsigned int id;
 	unsigned int after;
 	unsigned long lost;
@@ -41,18 +41,18 @@ struct reading {
 };
 
 static struct write writes[WRITES_MAX];
-static struct sight sights[SIGHTS_MAX];
-static unsigned int nr_writes, nr_sights, ticks, refusals;
+static struct read reads[READS_MAX];
+static unsigned int nr_writes, nr_reads, ticks, rejections;
 static unsigned long mapped_loss;
 
 __thread u64 random_state, clock_now;
-__thread unsigned long browse_loss;
+__thread unsigned long iter_loss;
 __thread long clock_step, clock_jump;
 static __thread u64 highest;
 static __thread unsigned int era, depth;
 static __thread struct reading *reading;
-static __thread const struct rb_reservation *claiming;
-__thread bool quick_claims;
+static __thread const struct rb_reservation *reserving;
+__thread bool reserve_fast;
 
 void fail(const char *format, ...)
 {
@@ -96,12 +96,12 @@ static u64 read_clock(void)
 	return now.time;
 }
 
-void open_books(void)
+void reset_log(void)
 {
 	default_clock = read_clock;
 	nr_writes = 1;
-	nr_sights = 0;
-	refusals = 0;
+	nr_reads = 0;
+	rejections = 0;
 	mapped_loss = 0;
 	clock_now = BIT_ULL(45) - 20;
 	highest = 0;
@@ -119,15 +119,15 @@ bool write_record(struct ring_buffer *rb, unsigned int size, bool keep)
 	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
 	unsigned int id = atomic_add(1, &nr_writes), words = DIV_ROUND_UP(max(size, SMALL), 4);
 	struct reading mine = { }, *outer = reading;
-	const struct rb_reservation *interrupted = claiming;
+	const struct rb_reservation *interrupted = reserving;
 	struct rb_reservation res = { };
 	u32 *data;
 
 	CHECK(id < WRITES_MAX);
 	writes[id].kept = false;
 	reading = &mine;
-	claiming = &res;
-	data = claim_record(rb, size, contexts[min(depth++, 3)], &res);
+	reserving = &res;
+	data = reserve_record(rb, size, contexts[min(depth++, 3)], &res);
 	if (data) {
 		CHECK(res.ts == mine.time ||
 		      (res.ts > mine.time && res.ts <= mine.highest));
@@ -138,16 +138,17 @@ bool write_record(struct ring_buffer *rb, unsigned int size, bool keep)
 		writes[id] = (struct write){ res.cpu_buffer, res.ts, words * 4, mine.tick,
 					     mine.era, .kept = keep };
 		if (keep)
-			publish_record(&res);
+			commit_record(&res);
 		else
 			rb_discard(&res);
 	} else {
-		atomic_add(1, &refusals);
+		atomic_add(1, &rejections);
 	}
 	depth--;
 	reading = outer;
-	claiming = interrupted;
-	if (interrupted && interrupted->cpu_buffer && !(READ_ONCE(interrupted->cpu_buffer->tail) & RB_TAIL_DEPTH))
+	reserving = interrupted;
+	if (interrupted && interrupted->cpu_buffer &&
+	    !(READ_ONCE(interrupted->cpu_buffer->tail) & RB_TAIL_DEPTH))
 		outer->tick = atomic_add(1, &ticks);
 	return data;
 }
@@ -180,19 +181,19 @@ static unsigned int check_record(const struct rb_record *record)
 	return id;
 }
 
-static unsigned int see(const struct rb_record *record, bool consumed, unsigned int after)
+static unsigned int log_read(const struct rb_record *record, bool consumed, unsigned int after)
 {
-	unsigned int n = atomic_add(1, &nr_sights);
+	unsigned int n = atomic_add(1, &nr_reads);
 
-	CHECK(n < SIGHTS_MAX);
-	sights[n] = (struct sight){ check_record(record), after, record->lost, consumed };
-	/* A mapping can be told of a loss by a sub-buffer that holds only padding. */
+	CHECK(n < READS_MAX);
+	reads[n] = (struct read){ check_record(record), after, record->lost, consumed };
+	/* A sub-buffer that holds only padding can report a loss to a mapping. */
 	if (consumed && mapped_loss) {
 		if (record->lost != UNCOUNTED)
-			sights[n].lost += mapped_loss;
+			reads[n].lost += mapped_loss;
 		mapped_loss = 0;
 	}
-	return sights[n].id;
+	return reads[n].id;
 }
 
 int read_record(struct ring_buffer *rb, int cpu)
@@ -210,11 +211,11 @@ int read_record(struct ring_buffer *rb, int cpu)
 	CHECK(cpu_buffer->read == before + 1 || rb->primary->snapshot);
 	if (cpu_buffer->read == before)
 		return 0;
-	see(&record, true, 0);
+	log_read(&record, true, 0);
 	return 1;
 }
 
-/* Lets libtraceevent parse a page. Books all records but @skipped, and counts them all. */
+/* Parses a page with libtraceevent. Logs all records but the first @skipped, and counts all. */
 static int parse_page(struct rb_page *page, size_t size, int skipped, bool with_loss)
 {
 	struct kbuffer *kbuf = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_SAME_AS_HOST);
@@ -227,7 +228,7 @@ static int parse_page(struct rb_page *page, size_t size, int skipped, bool with_
 	kbuffer_load_subbuffer(kbuf, page);
 	if (with_loss && page->commit & RB_COMMIT_LOST)
 		record.lost = (long)kbuffer_missed_events(kbuf);
-	/* It tells of a loss only while it stands at the very start of the data. */
+	/* libtraceevent reports a loss only while it is at the very start of the data. */
 	if (!record.lost && with_loss && page->commit & RB_COMMIT_LOST) {
 		record.lost = UNCOUNTED;
 		if (page->commit & RB_COMMIT_COUNTED)
@@ -239,7 +240,7 @@ static int parse_page(struct rb_page *page, size_t size, int skipped, bool with_
 	     record.data = kbuffer_next_event(kbuf, &record.ts)) {
 		record.size = kbuffer_event_size(kbuf);
 		if (count++ >= skipped)
-			see(&record, true, 0);
+			log_read(&record, true, 0);
 		record.lost = 0;
 	}
 	kbuffer_free(kbuf);
@@ -301,24 +302,24 @@ int read_mapped(struct ring_buffer *rb, int cpu)
 	return count;
 }
 
-int browse(struct ring_buffer *rb, int cpu, void (*meanwhile)(void))
+int iterate(struct ring_buffer *rb, int cpu, void (*meanwhile)(void))
 {
-	struct rb_iter *browser = rb_iter_open(rb, cpu, 0);
+	struct rb_iter *iter = rb_iter_open(rb, cpu, 0);
 	struct rb_record record;
 	unsigned int last = 0;
 	int count = 0;
 
-	CHECK(browser);
-	browse_loss = 0;
-	while (rb_iter_next(browser, &record)) {
-		last = see(&record, false, last);
+	CHECK(iter);
+	iter_loss = 0;
+	while (rb_iter_next(iter, &record)) {
+		last = log_read(&record, false, last);
 		count++;
-		browse_loss += record.lost;
+		iter_loss += record.lost;
 		if (meanwhile)
 			meanwhile();
 	}
-	rb_iter_close(browser);
-	browse_loss += record.lost;
+	rb_iter_close(iter);
+	iter_loss += record.lost;
 	return count;
 }
 
@@ -359,7 +360,7 @@ static unsigned int rank_records(struct rb_cpu_buffer *cpu_buffer)
 	return kept;
 }
 
-static void audit_lane(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
+static void audit_cpu(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
 {
 	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, cpu)->cpu_buffer;
 	unsigned int kept = rank_records(cpu_buffer), next = 0, read = 0;
@@ -368,23 +369,23 @@ static void audit_lane(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
 
 	rb_get_stats(rb, cpu, &before);
 	CHECK(rb_empty(rb, cpu) == !before.entries);
-	CHECK(browse(rb, cpu, NULL) == before.entries);
+	CHECK(iterate(rb, cpu, NULL) == before.entries);
 	while (read_record(rb, cpu))
 		unread++;
 	CHECK(unread == before.entries && before.bytes >= unread * (4 + SMALL));
 
-	for (struct sight *sight = sights; sight < sights + nr_sights; sight++) {
-		struct write *write = &writes[sight->id];
+	for (struct read *seen = reads; seen < reads + nr_reads; seen++) {
+		struct write *write = &writes[seen->id];
 
 		if (write->cpu_buffer != cpu_buffer)
 			continue;
-		if (sight->consumed) {
-			CHECK(sight->lost == UNCOUNTED ? write->rank > next :
-							 write->rank == next + sight->lost);
+		if (seen->consumed) {
+			CHECK(seen->lost == UNCOUNTED ? write->rank > next :
+							write->rank == next + seen->lost);
 			next = write->rank + 1;
 			read++;
-		} else if (sight->after) {
-			CHECK(write->rank == writes[sight->after].rank + 1 + sight->lost);
+		} else if (seen->after) {
+			CHECK(write->rank == writes[seen->after].rank + 1 + seen->lost);
 		}
 	}
 
@@ -398,20 +399,19 @@ static void audit_lane(struct ring_buffer *rb, int cpu, struct rb_stats *stats)
 
 u64 audit(struct ring_buffer *rb)
 {
-	u64 refused = 0, overrun = 0;
+	u64 rejected = 0, overrun = 0;
 	struct rb_stats stats;
-	struct ring_buffer *each;
 	int cpu;
 
-	for_rb_and_snapshot(each, rb) {
+	for (struct ring_buffer *each = rb; each; each = each->snapshot) {
 		for_each_possible_cpu(cpu) {
 			if (!rb_has_cpu(each, cpu))
 				continue;
-			audit_lane(each, cpu, &stats);
-			refused += stats.dropped + stats.commit_overrun;
+			audit_cpu(each, cpu, &stats);
+			rejected += stats.dropped + stats.commit_overrun;
 			overrun += stats.overrun;
 		}
 	}
-	CHECK(refused == refusals);
+	CHECK(rejected == rejections);
 	return overrun;
 }

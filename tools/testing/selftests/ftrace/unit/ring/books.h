@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writers and readers that keep books, and the audit that compares them. */
+/* Writers and readers that log what they do, and the audit that compares the two logs. */
 #ifndef BOOKS_H
 #define BOOKS_H
 
@@ -12,7 +12,7 @@ void __attribute__((__noreturn__, __format__(printf, 1, 2))) fail(const char *fo
 
 /* Supplied by each test program. */
 void interruptible(void);	/* a writer is reading the clock, or filling its record */
-void access_memory(void *address);	/* by those that link accesses.c */
+void access_memory(void *address);	/* only by those that link accesses.c */
 void describe_case(void);	/* before a failure is reported */
 
 unsigned int random_below(unsigned int limit);
@@ -28,11 +28,12 @@ extern __thread long clock_step, clock_jump;
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */
 
-extern __thread bool quick_claims;	/* rb_reserve_fast() is asked first */
-void *claim_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, struct rb_reservation *res);
-void publish_record(struct rb_reservation *res);
+extern __thread bool reserve_fast;	/* try rb_reserve_fast() first */
+void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc,
+		     struct rb_reservation *res);
+void commit_record(struct rb_reservation *res);
 
-void open_books(void);
+void reset_log(void);
 bool write_record(struct ring_buffer *rb, unsigned int size, bool keep);
 void write_at_random(struct ring_buffer *rb);
 
@@ -40,12 +41,12 @@ void write_at_random(struct ring_buffer *rb);
 int read_record(struct ring_buffer *rb, int cpu);
 int read_page(struct ring_buffer *rb, int cpu, size_t room, bool closed);
 int read_mapped(struct ring_buffer *rb, int cpu);
-int browse(struct ring_buffer *rb, int cpu, void (*meanwhile)(void));
-extern __thread unsigned long browse_loss;	/* that the last browse() was told of */
+int iterate(struct ring_buffer *rb, int cpu, void (*meanwhile)(void));
+extern __thread unsigned long iter_loss;	/* reported to the last iterate() */
 void check_stats(struct ring_buffer *rb, int cpu);
 void pretend_mapped(struct ring_buffer *rb, int cpu, bool mapped);
 
-/* Drains @rb and its twin. Returns how many records were overwritten. */
+/* Drains and checks @rb and its snapshot buffer. Returns how many records were overwritten. */
 u64 audit(struct ring_buffer *rb);
 
 #endif

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A ring in reserved memory. The machine may stop before any access that the
- * ring makes. What the next boot then finds is an unbroken run of whole records,
- * up to the last that was finished. With bits flipped, it finds all but the records
- * of those pages, and a note wherever some are missing.
+ * Tests persistent buffers. The machine may stop before any access that the ring buffer
+ * makes. The next boot must then find an unbroken run of complete records, up to the last
+ * one that was committed. With bits flipped, it must find all records but those of the
+ * damaged pages, and a marker wherever some are missing.
  */
 #include "books.h"
 
@@ -14,12 +14,12 @@ struct memory {
 	u8 bytes[BYTES];
 } __attribute__((__aligned__(PAGE_SIZE)));
 
-#define NOTE		0xdeadbeef
-#define MOST_FLIPS	3
+#define MARKER		0xdeadbeef
+#define MAX_FLIPS	3
 
 static unsigned int fill_damage_record(void *record)
 {
-	*(u32 *)record = NOTE;
+	*(u32 *)record = MARKER;
 	return RB_RECORD_MIN;
 }
 
@@ -27,9 +27,9 @@ static const struct rb_boot_info info = { "test", 1, 1, NULL, fill_damage_record
 
 /* What a boot has read. */
 struct found {
-	u64 first, last;	/* stamps; 0 without records */
-	unsigned int bytes, notes;
-	bool ends_in_note;
+	u64 first, last;	/* timestamps; 0 without records */
+	unsigned int bytes, markers;
+	bool ends_in_marker;
 };
 
 static struct memory live, left;
@@ -38,9 +38,9 @@ static unsigned int seed, depth;
 static unsigned long stops;
 static bool running;
 
-/* A record is known by its stamp, since the clock moves at each reading. */
+/* A record is identified by its timestamp, since the clock advances at each reading. */
 static bool kept[MAX_TIME];
-static u64 now, newest, finished, gone;
+static u64 now, newest, finished, consumed;
 
 static u64 tick(void)
 {
@@ -59,7 +59,7 @@ static void write_one(void)
 	u32 *words;
 
 	depth++;
-	words = claim_record(rb, size, NMI_MASK, &res);
+	words = reserve_record(rb, size, NMI_MASK, &res);
 	if (words && size < MEDIUM && !random_below(8)) {
 		rb_discard(&res);
 	} else if (words) {
@@ -67,7 +67,7 @@ static void write_one(void)
 			words[i] = res.ts * size + i;
 		kept[res.ts] = true;
 		newest = max(newest, res.ts);
-		publish_record(&res);
+		commit_record(&res);
 	}
 	if (!--depth)
 		finished = newest;
@@ -87,14 +87,14 @@ static struct found boot_and_read(void)
 	struct ring_buffer *next = rb_create_persistent(&left, BYTES, &info);
 	struct rb_record record;
 	struct found found = {};
-	bool excused = false;
+	bool after_marker = false;
 	u64 last = 0;
 
 	while (rb_consume(next, 0, &record)) {
-		if (*(const u32 *)record.data == NOTE) {
+		if (*(const u32 *)record.data == MARKER) {
 			CHECK(record.ts >= last);
-			found.notes++;
-			excused = true;
+			found.markers++;
+			after_marker = true;
 			continue;
 		}
 		CHECK(record.ts > last && record.ts < MAX_TIME && kept[record.ts]);
@@ -102,36 +102,40 @@ static struct found boot_and_read(void)
 		for (unsigned int i = 0; i < record.size / 4; i++)
 			CHECK(((const u32 *)record.data)[i] == (u32)(record.ts * record.size + i));
 		while (last && ++last < record.ts)
-			CHECK(!kept[last] || excused);
+			CHECK(!kept[last] || after_marker);
 		last = record.ts;
 		found.first = found.first ?: last;
 		found.bytes += record.size;
-		excused = false;
+		after_marker = false;
 	}
 	destroy(next);
 	found.last = last;
-	found.ends_in_note = excused;
+	found.ends_in_marker = after_marker;
 	return found;
 }
 
-/* A flip in a seq can misplace a note, which in a full ring takes the oldest page's room. */
+/*
+ * A flipped sequence number can misplace a marker, which in a full buffer evicts the oldest
+ * page.
+ */
 static void damage_and_compare(struct found whole)
 {
-	unsigned int flips = 1 + random_below(MOST_FLIPS);
-	bool in_seals = false;
+	unsigned int flips = 1 + random_below(MAX_FLIPS);
+	bool in_csums = false;
 	struct found damaged;
 
 	for (unsigned int i = 0; i < flips; i++) {
-		unsigned int at = sizeof(struct rb_persist_header) + random_below(BYTES - sizeof(struct rb_persist_header));
+		unsigned int at = sizeof(struct rb_persist_header) +
+				  random_below(BYTES - sizeof(struct rb_persist_header));
 
 		left.bytes[at] ^= 1 << random_below(8);
-		in_seals |= &left.bytes[at] - left.bytes <
+		in_csums |= &left.bytes[at] - left.bytes <
 			    (u8 *)rb_cpu(rb, 0)->cpu_buffer->persistent->pages - live.bytes;
 	}
 	damaged = boot_and_read();
-	CHECK(damaged.bytes + (flips + in_seals) * PAGE_SIZE >= whole.bytes);
-	CHECK(damaged.bytes >= whole.bytes || (warnings && damaged.notes));
-	CHECK(damaged.last >= whole.last || damaged.ends_in_note || in_seals);
+	CHECK(damaged.bytes + (flips + in_csums) * PAGE_SIZE >= whole.bytes);
+	CHECK(damaged.bytes >= whole.bytes || (warnings && damaged.markers));
+	CHECK(damaged.last >= whole.last || damaged.ends_in_marker || in_csums);
 }
 
 static void stop_the_machine(void)
@@ -142,7 +146,7 @@ static void stop_the_machine(void)
 	warnings = 0;
 	left = live;
 	whole = boot_and_read();
-	CHECK(!warnings && !whole.notes && (whole.last >= finished || finished <= gone));
+	CHECK(!warnings && !whole.markers && (whole.last >= finished || finished <= consumed));
 
 	left = live;
 	damage_and_compare(whole);
@@ -164,12 +168,12 @@ void access_memory(void *address)
 		write_one();
 }
 
-static void random_life(void)
+static void run_three_boots(void)
 {
 	random_state = seed;
 	memset(&live, seed, sizeof(live));
 	memset(kept, 0, sizeof(kept));
-	now = 0, newest = 0, finished = 0, gone = 0;
+	now = 0, newest = 0, finished = 0, consumed = 0;
 
 	for (int boot = 0; boot < 3; boot++) {
 		rb = rb_create_persistent(&live, BYTES, &info);
@@ -182,7 +186,7 @@ static void random_life(void)
 				write_one();
 			else
 				for (int n = random_below(20); n-- && rb_consume(rb, 0, &record);)
-					gone = record.ts;
+					consumed = record.ts;
 		}
 		running = false;
 		destroy(rb);
@@ -195,7 +199,7 @@ int main(void)
 
 	default_clock = tick;
 	for (seed = first; seed < first + count; seed++)
-		random_life();
+		run_three_boots();
 	CHECK(!live_allocations);
 	printf("the machine stopped %lu times\n", stops);
 	return 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The state behind kernel.h. */
+/* The variables and functions that kernel.h declares. */
 #include "kernel.h"
 
 __thread int this_cpu;
@@ -14,7 +14,7 @@ long live_allocations;
 unsigned long wakeups, grace_periods, warnings;
 u64 (*default_clock)(void);
 
-static int (*prepare_cpu)(unsigned int cpu), (*cpu_goes)(unsigned int cpu);
+static int (*prepare_cpu)(unsigned int cpu), (*on_cpu_down)(unsigned int cpu);
 static pthread_mutex_t ipi_masks[nr_cpu_ids] = { [0 ... nr_cpu_ids - 1] = PTHREAD_MUTEX_INITIALIZER };
 
 void *allocate(size_t size)
@@ -32,10 +32,10 @@ void kfree(const void *memory)
 }
 
 /* CPU 0 is online from the start. */
-int follow_cpus(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
+int register_cpu_callbacks(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
 {
 	prepare_cpu = up;
-	cpu_goes = down;
+	on_cpu_down = down;
 	return up(0);
 }
 
@@ -46,7 +46,7 @@ int bring_up(int cpu)
 
 int take_down(int cpu)
 {
-	return cpu_goes(cpu);
+	return on_cpu_down(cpu);
 }
 
 void mask_ipis(void)
@@ -59,7 +59,7 @@ void unmask_ipis(void)
 	pthread_mutex_unlock(&ipi_masks[this_cpu]);
 }
 
-/* The caller runs @function itself, while the thread that plays @cpu stands still. */
+/* The caller runs @function itself, while the thread that simulates @cpu is held up. */
 int smp_call_function_single(int cpu, void (*function)(void *data), void *data, bool wait)
 {
 	pthread_mutex_lock(&ipi_masks[cpu]);

@@ -35,7 +35,7 @@ typedef unsigned long long u64;
 #define SZ_1M		(8 * PAGE_SIZE)
 #define ERESTARTSYS	512
 
-/* What the tests set and watch; kernel.c. */
+/* Variables and functions with which the tests control and observe this kernel: kernel.c. */
 extern __thread int this_cpu;
 extern __thread bool this_is_nmi;
 extern bool reported_dead;		/* the writer is the idle task of an offline CPU */
@@ -43,7 +43,7 @@ extern __thread bool this_is_ipi;
 extern __thread unsigned long delays;
 extern void (*let_others_run)(void);	/* for cond_resched() */
 extern long available_pages;
-extern long allocations_left;		/* then one fails; negative for never */
+extern long allocations_left;		/* until one fails; negative for never */
 extern long live_allocations;
 extern unsigned long wakeups, grace_periods, warnings;
 extern u64 (*default_clock)(void);
@@ -82,7 +82,7 @@ void unmask_ipis(void);
 
 /* Memory order. */
 #define barrier()		__asm__ __volatile__("" : : : "memory")
-/* What is reached through a pointer is ordered after it, which C can say only as acquire. */
+/* Accesses through a pointer are ordered after its load. C can express that only as an acquire. */
 #define IS_POINTER(x)		(__builtin_classify_type(x) == __builtin_classify_type(NULL))
 #define READ_ONCE(x)		__atomic_load_n(&(x), IS_POINTER(x) ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, v)	__atomic_store_n(&(x), v, __ATOMIC_RELAXED)
@@ -211,9 +211,9 @@ struct cpumask { unsigned int bits; };
 #define raw_cpu_read(name)		(name)
 #define trace_clock_local()		default_clock()
 #define raw_cpu_ptr(p)			((p) + this_cpu)
-#define cpuhp_setup_state(state, name, up, down) follow_cpus(up, down)
+#define cpuhp_setup_state(state, name, up, down) register_cpu_callbacks(up, down)
 #define cpuhp_setup_state_nocalls(state, name, up, down) 0
-int follow_cpus(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
+int register_cpu_callbacks(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
 int smp_call_function_single(int cpu, void (*function)(void *data), void *data, bool wait);
 
 /* Locks. */
@@ -224,6 +224,7 @@ struct mutex { pthread_mutex_t m; };
 #define mutex_init(lock)	pthread_mutex_init(&(lock)->m, NULL)
 #define mutex_lock(lock)	pthread_mutex_lock(&(lock)->m)
 #define mutex_unlock(lock)	pthread_mutex_unlock(&(lock)->m)
+#define lockdep_assert_held(lock)	WARN_ON_ONCE(!pthread_mutex_trylock(&(lock)->m))
 DEFINE_GUARD(mutex, struct mutex *, mutex_lock(_T), mutex_unlock(_T))
 
 struct rw_semaphore { pthread_rwlock_t l; };
@@ -245,7 +246,7 @@ enum { SYSTEM_BOOTING, SYSTEM_RUNNING };
 #define cpus_read_lock() ((void)0)
 #define cpus_read_unlock() ((void)0)
 
-/* Nothing sleeps here: a test polls, and counts the wake-ups it is sent. */
+/* Nothing sleeps here: a test polls, and counts its wake-ups. */
 struct file;
 struct irq_work { void (*run)(struct irq_work *work); };
 typedef int wait_queue_head_t;
@@ -300,7 +301,7 @@ static inline void free_at(void *pointer) { kfree(*(void **)pointer); }
 #define free_pages(address, order)	kfree((void *)(address))
 #define si_mem_available()		READ_ONCE(available_pages)
 #define enough_memory(pages)		((long)(pages) <= si_mem_available())
-#define _TRACE_BASE_SPARE_H
+#define _TRACE_LIB_MEMORY_H		/* enough_memory() above replaces that header */
 #define flush_dcache_folio(folio)	barrier()
 
 #define pr_info(...)			((void)0)

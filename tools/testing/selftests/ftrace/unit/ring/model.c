@@ -2,7 +2,7 @@
 /*
  * The protocol under a scheduler that can interfere before any memory access.
  *
- * The ring is compiled with -fsanitize=thread, and this file stands in for that
+ * The ring buffer is compiled with -fsanitize=thread, and accesses.c replaces that
  * sanitizer's library. So each access to shared memory, marked or plain, is a
  * point at which the writer's CPU can take an interrupt that writes, or the other
  * CPU, a reader, can run. A case says what both CPUs do. It is run with every
@@ -24,7 +24,7 @@
  * Writing: s m l g  a small, medium, large or giant record;  d D  a small or large
  *          one, discarded;  ?  any;  +  a long gap;  -  a slip back;  0  the clock stops
  * Reading: c  consume a record;  r  a page;  p  a closed page;  i  through a mapping;
- *          b  browse;  B  with memory for one sub-buffer;  t  stats;  w  go to sleep
+ *          b  iterate;  B  with memory for one sub-buffer;  t  stats;  w  go to sleep
  * Either:  z  a resize
  */
 struct test_case {
@@ -59,7 +59,7 @@ static jmp_buf parked[2];
 void describe_case(void)
 {
 	printf("case '%s', seed %u, %s first%s", current->name, seed,
-	       reader_first ? "reader" : "writer", quick_claims ? ", quick claims" : "");
+	       reader_first ? "reader" : "writer", reserve_fast ? ", rb_reserve_fast()" : "");
 	for (unsigned int i = 0; i < scheduled; i++)
 		printf(", at %u: %s", schedule[i].point,
 		       schedule[i].what == SWITCH ? "switch" : current->interrupts[schedule[i].what]);
@@ -82,8 +82,8 @@ static void read_step(char step)
 	case 'b':
 	case 'B':
 		available_pages = step == 'b' ? 1 << 20 : 0;
-		browse(rb, 0, NULL);
-		CHECK(!current->lossless || !browse_loss);
+		iterate(rb, 0, NULL);
+		CHECK(!current->lossless || !iter_loss);
 		available_pages = 1 << 20;
 		break;
 	case 't':
@@ -163,17 +163,18 @@ void interruptible(void)
 
 #define WITHIN(address, start, size)	((uintptr_t)(address) - (uintptr_t)(start) < (size))
 
-/* Skips what no disturbance changes: stacks, settings, and the readers' side of the lane. */
+/* Skips what no disturbance changes: stacks, settings, and the readers' state. */
 void access_memory(void *address)
 {
 	char *frame = __builtin_frame_address(0);
 
 	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
 	    address == &this_cpu || address == &this_is_nmi || address == &reported_dead ||
-	    address == &let_others_run || address == &quick_claims ||
+	    address == &let_others_run || address == &reserve_fast ||
 	    WITHIN(address, rb, sizeof(*rb)) ||
 	    WITHIN(address, rb->cpus, offsetof(struct rb_cpu_state, consumer)) ||
-	    WITHIN(address, &cpu_buffer->store, sizeof(cpu_buffer->store) + sizeof(cpu_buffer->state)) ||
+	    WITHIN(address, &cpu_buffer->store,
+		   sizeof(cpu_buffer->store) + sizeof(cpu_buffer->state)) ||
 	    WITHIN(address, &cpu_buffer->lock, (char *)(cpu_buffer + 1) - (char *)&cpu_buffer->lock))
 		return;
 	interruptible();
@@ -214,9 +215,9 @@ static void run_once(void)
 	if (cpu_buffer->store.count != current->slots)
 		CHECK(!rb_resize(rb, current->slots * rb_capacity(0), 0));
 	rb_reset(rb, 0);
-	cpu_buffer->watched = false;
+	cpu_buffer->notify_each = false;
 	cpu_buffer->wake_at = RB_WAKE_NEVER;
-	open_books();
+	reset_log();
 	play(current->before);
 
 	points = 0;
@@ -265,28 +266,28 @@ static void explore(unsigned int limit)
 }
 
 static const struct test_case cases[] = {
-	{ "inline claim", "s", "s", "", { "s", "d", "ss" }, 4, .lossless = true },
+	{ "fast path", "s", "s", "", { "s", "d", "ss" }, 4, .lossless = true },
 	{ "discard", "s", "ds", "", { "s", "dd" }, 4, .lossless = true },
 	{ "discard, clock stopped", "0s", "d", "r", { "s" }, 4, .lossless = true },
 	{ "long gap", "s", "+s", "", { "s", "+s", "-s" }, 4, .lossless = true },
 	{ "first record", "", "s", "c", { "s" }, 4, .lossless = true },
-	{ "turn", "mmm", "m", "", { "s", "m" }, 4, .lossless = true },
-	{ "nested turns", "m", "s", "", { "ll" }, 6, .lossless = true },
+	{ "sub-buffer switch", "mmm", "m", "", { "s", "m" }, 4, .lossless = true },
+	{ "nested switches", "m", "s", "", { "ll" }, 6, .lossless = true },
 	{ "nested lap", "m", "s", "", { "lll" }, 2 },
-	{ "consumer in the open page", "sc", "s", "cc", { "l", "g" }, 4, .lossless = true },
-	{ "consumer against turn", "lll", "l", "cc", { "s" }, 3 },
+	{ "consumer in the commit page", "sc", "s", "cc", { "l", "g" }, 4, .lossless = true },
+	{ "consumer against switch", "lll", "l", "cc", { "s" }, 3 },
 	{ "consumer lapped", "ll", "lll", "cc", { }, 2 },
 	{ "full in discard mode", "ll", "ls", "c", { "s" }, 2, .discard_mode = true },
-	{ "splice against turn", "mmmmmm", "ml", "pr", { }, 2 },
-	{ "mapping against turn", "lll", "ll", "ii", { }, 2 },
+	{ "splice against switch", "mmmmmm", "ml", "pr", { }, 2 },
+	{ "mapping against switch", "lll", "ll", "ii", { }, 2 },
 	{ "mapping of a page that grows", "si", "sg", "ii", { }, 4, .lossless = true },
-	{ "browser lapped", "lll", "lll", "B", { }, 3 },
-	{ "browser against turn", "mm", "ml", "B", { }, 4, .lossless = true },
-	{ "resize against turn", "mmm", "ms", "z", { "s" }, 3, .lossless = true },
+	{ "iterator lapped", "lll", "lll", "B", { }, 3 },
+	{ "iterator against switch", "mm", "ml", "B", { }, 4, .lossless = true },
+	{ "resize against switch", "mmm", "ms", "z", { "s" }, 3, .lossless = true },
 	{ "NMI in a resize", "mmm", "z", "", { "s", "m" }, 3 },
-	{ "stats against turn", "lll", "lll", "t", { }, 2 },
-	{ "sleeper", "sc", "s", "w", { "d", "D" }, 4, .lossless = true },
-	{ "sleeper against turn", "lc", "Ds", "w", { }, 4, .lossless = true },
+	{ "stats against switch", "lll", "lll", "t", { }, 2 },
+	{ "waiter", "sc", "s", "w", { "d", "D" }, 4, .lossless = true },
+	{ "waiter against switch", "lc", "Ds", "w", { }, 4, .lossless = true },
 };
 
 static const char *random_script(char *script, const char *letters, unsigned int longest)
@@ -313,7 +314,7 @@ static void run_random_case(void)
 	strcat(scripts[2], "w");
 	chaos = 8 << random_below(4);
 	reader_first = random_below(2);
-	quick_claims = random_below(2);
+	reserve_fast = random_below(2);
 	set_up(&test);
 	run_once();
 }
@@ -323,10 +324,10 @@ static void explore_cases(unsigned int limit)
 	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
 		set_up(test);
 		runs = 0;
-		/* Without a reader, the second round is that of the quick claim. */
+		/* Without a reader, the second round tests rb_reserve_fast(). */
 		for (int round = 0; round < 2; round++) {
 			reader_first = round && *test->reader;
-			quick_claims = round && !*test->reader;
+			reserve_fast = round && !*test->reader;
 			explore(limit);
 		}
 		if (limit == ARRAY_SIZE(schedule))
@@ -334,7 +335,7 @@ static void explore_cases(unsigned int limit)
 	}
 }
 
-/* The quick parts come first, so that a fault shows soon. */
+/* The short parts come first, so that a fault is found early. */
 int main(void)
 {
 	unsigned int first = setting("SEED", 1), count = 20000 * setting("ROUNDS", 1);

@@ -4,7 +4,7 @@
 #include "ring_buffer/budget.h"
 
 #define CAPACITY	rb_capacity(0)
-#define SMALL_PER_SUB	15
+#define SMALL_PER_PAGE	15
 
 static struct ring_buffer *rb, *snapshot;
 static const char *name;
@@ -48,10 +48,10 @@ static bool readable(int cpu, int percent)
 	return rb_poll(rb, cpu, percent, NULL, NULL);
 }
 
-static void cpus_get_lanes_as_they_come(void)
+static void cpus_get_buffers_when_online(void)
 {
 	CHECK(rb_has_cpu(rb, 0) && !rb_has_cpu(rb, 1) && !rb_has_cpu(rb, -1));
-	CHECK(rb_empty(rb, 1) && !rb_size(rb, 1) && !browse(rb, 1, NULL));
+	CHECK(rb_empty(rb, 1) && !rb_size(rb, 1) && !iterate(rb, 1, NULL));
 	CHECK(rb_resize(rb, 1, 1) == -EINVAL);
 	CHECK(!rb_resize(rb, 7 * CAPACITY, RB_ALL_CPUS));
 	rb_set_on(rb, false);
@@ -77,26 +77,26 @@ static void dead_cpus_write_nothing(void)
 
 static void overwrite_mode_keeps_the_newest(void)
 {
-	CHECK(write_many(4 * SMALL_PER_SUB, SMALL) == 4 * SMALL_PER_SUB && !now()->overrun);
-	CHECK(now()->bytes == 4 * SMALL_PER_SUB * (4 + SMALL));
+	CHECK(write_many(4 * SMALL_PER_PAGE, SMALL) == 4 * SMALL_PER_PAGE && !now()->overrun);
+	CHECK(now()->bytes == 4 * SMALL_PER_PAGE * (4 + SMALL));
 	write_many(1, SMALL);
-	CHECK(now()->overrun == SMALL_PER_SUB && now()->entries == 3 * SMALL_PER_SUB + 1);
-	CHECK(now()->oldest_ts == clock_now - 3 * SMALL_PER_SUB * clock_step);
+	CHECK(now()->overrun == SMALL_PER_PAGE && now()->entries == 3 * SMALL_PER_PAGE + 1);
+	CHECK(now()->oldest_ts == clock_now - 3 * SMALL_PER_PAGE * clock_step);
 }
 
 static void a_full_page_makes_room_for_the_count(void)
 {
-	write_many(6 * SMALL_PER_SUB, SMALL);
-	CHECK(read_page(rb, 0, PAGE_SIZE, true) == SMALL_PER_SUB - 1);
+	write_many(6 * SMALL_PER_PAGE, SMALL);
+	CHECK(read_page(rb, 0, PAGE_SIZE, true) == SMALL_PER_PAGE - 1);
 	CHECK(read_page(rb, 0, PAGE_SIZE, true) == 1);
-	CHECK(read_page(rb, 0, PAGE_SIZE, true) == SMALL_PER_SUB);
+	CHECK(read_page(rb, 0, PAGE_SIZE, true) == SMALL_PER_PAGE);
 }
 
 static void discard_mode_keeps_the_oldest(void)
 {
 	rb_set_overwrite(rb, false);
 	CHECK(write_many(6, LARGE) == 4 && now()->dropped == 2);
-	CHECK(!write_many(1, SMALL));	/* it would fit behind the gap */
+	CHECK(!write_many(1, SMALL));	/* it would fit after the gap */
 	CHECK(read_record(rb, 0) && write_many(1, SMALL));
 }
 
@@ -118,22 +118,22 @@ static void sizes_have_a_limit(void)
 static void recursion_leaves_room_for_interrupts(void)
 {
 	static const unsigned int contexts[] = { 0, SOFTIRQ_OFFSET, HARDIRQ_MASK, NMI_MASK };
-	struct rb_reservation claims[RB_DEPTH_MAX + 1], *res = claims;
+	struct rb_reservation stack[RB_DEPTH_MAX + 1], *res = stack;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(contexts); i++) {
-		CHECK(claim_record(rb, SMALL, contexts[i], res++));
-		CHECK(claim_record(rb, SMALL, contexts[i], res++));
-		CHECK(!claim_record(rb, SMALL, contexts[i], res));
+		CHECK(reserve_record(rb, SMALL, contexts[i], res++));
+		CHECK(reserve_record(rb, SMALL, contexts[i], res++));
+		CHECK(!reserve_record(rb, SMALL, contexts[i], res));
 	}
-	while (res-- > claims) {
+	while (res-- > stack) {
 		CHECK(rb_empty(rb, 0));
-		publish_record(res);
+		commit_record(res);
 	}
 	CHECK(now()->entries == RB_DEPTH_MAX && now()->dropped == ARRAY_SIZE(contexts));
 	rb_reset(rb, 0);
 }
 
-static void gate_reasons_are_independent(void)
+static void disable_flags_are_independent(void)
 {
 	struct rb_reservation res;
 
@@ -144,13 +144,13 @@ static void gate_reasons_are_independent(void)
 	rb_resume(rb, RB_ALL_CPUS);
 	rb_set_on(rb, true);
 	rb_set_cpu_on(rb, 0, true);
-	CHECK(!claim_record(rb, SMALL, 0, &res) && rb_is_on(rb));
+	CHECK(!reserve_record(rb, SMALL, 0, &res) && rb_is_on(rb));
 	rb_resume(rb, 0);
 	CHECK(write_many(1, SMALL) && !now()->dropped);
 }
 
 /* Read by the record only: some versions of libtraceevent drop the top bits. */
-static void stamps_use_all_64_bits(void)
+static void timestamps_use_all_64_bits(void)
 {
 	for (u64 top = 5; top <= 6; top++) {
 		clock_now = top * BIT_ULL(59) - 7;
@@ -171,21 +171,21 @@ static u64 traced_clock(void)
 
 	if (!inside) {
 		inside = true;
-		if (claim_record(rb, SMALL, 0, &res))
-			publish_record(&res);
+		if (reserve_record(rb, SMALL, 0, &res))
+			commit_record(&res);
 		inside = false;
 	}
 	return ++clock_now;
 }
 
-/* The first tries of a claim record the call, and the next refuses it. */
+/* The first tries of a reservation record the clock's call, and the next one rejects it. */
 static void a_traced_clock_ends(void)
 {
 	struct rb_reservation res;
 
 	rb_set_clock(rb, traced_clock);
-	CHECK(claim_record(rb, SMALL, 0, &res));
-	publish_record(&res);
+	CHECK(reserve_record(rb, SMALL, 0, &res));
+	commit_record(&res);
 	CHECK(now()->entries <= 4 && now()->dropped == 1 && !now()->overrun);
 	rb_set_clock(rb, NULL);
 }
@@ -233,7 +233,7 @@ static void failure_changes_nothing(void)
 	CHECK(live_allocations == live && now()->entries == 3 && rb_size(snapshot, 1) == 6 * CAPACITY);
 }
 
-static void clear_waits_once_or_not_at_all(void)
+static void reset_waits_once_or_not_at_all(void)
 {
 	grace_periods = 0;
 	rb_reset(rb, RB_ALL_CPUS);
@@ -242,10 +242,10 @@ static void clear_waits_once_or_not_at_all(void)
 		write_many(9, LARGE);
 	rb_reset(rb, RB_ALL_CPUS);
 	CHECK(grace_periods == 1 && rb_empty(rb, RB_ALL_CPUS) && !now()->overrun);
-	open_books();
+	reset_log();
 }
 
-static void clear_leaves_a_mapping_on_its_sub_buffer(void)
+static void reset_keeps_a_mapped_reader_page(void)
 {
 	struct rb_cpu_buffer *cpu_buffer = rb_cpu(rb, 0)->cpu_buffer;
 
@@ -256,7 +256,7 @@ static void clear_leaves_a_mapping_on_its_sub_buffer(void)
 		unsigned int id = cpu_buffer->meta->reader.id;
 
 		rb_reset(rb, 0);
-		open_books();
+		reset_log();
 		CHECK(cpu_buffer->meta->reader.id == id && !cpu_buffer->meta->reader.read);
 		write_many(4, LARGE);
 		CHECK(read_mapped(rb, 0) == 1 && cpu_buffer->meta->reader.id != id);
@@ -273,95 +273,95 @@ static void lap(void)
 	write_many(5, LARGE);
 }
 
-/* Reads to the end. Each of the @spanned records must be shown or be told of as lost. */
-static unsigned int finish(struct rb_iter *browser, unsigned int spanned)
+/* Reads to the end. Each of the @spanned records must be returned or reported as lost. */
+static unsigned int finish(struct rb_iter *iter, unsigned int spanned)
 {
 	struct rb_record record;
 	unsigned int shown = 0, lost = 0;
 
-	for (; rb_iter_next(browser, &record); shown++)
+	for (; rb_iter_next(iter, &record); shown++)
 		lost += record.lost;
 	CHECK(shown + lost + record.lost == spanned);
-	CHECK(!rb_iter_next(browser, &record) && !record.lost);
+	CHECK(!rb_iter_next(iter, &record) && !record.lost);
 	return shown;
 }
 
-static void browser_outruns_a_writer(void)
+static void iterator_outruns_a_writer(void)
 {
-	struct rb_iter *browser;
+	struct rb_iter *iter;
 
 	for (int shown = 4; shown; shown /= 4) {
 		available_pages = shown == 4 ? 1 << 20 : 0;
 		lap();
-		CHECK(browse(rb, 0, lap) == shown && browse_loss == 4 - shown);
-		browser = rb_iter_open(rb, 0, 0);
+		CHECK(iterate(rb, 0, lap) == shown && iter_loss == 4 - shown);
+		iter = rb_iter_open(rb, 0, 0);
 		lap();
-		CHECK(rb_iter_stats(browser)->entries == 4 && finish(browser, 4) == shown);
-		rb_iter_rewind(browser);
-		CHECK(finish(browser, 4) == (shown == 4 ? 4 : 0));
-		rb_iter_restart(browser);
-		CHECK(finish(browser, 4) == 4);
-		rb_iter_close(browser);
+		CHECK(rb_iter_stats(iter)->entries == 4 && finish(iter, 4) == shown);
+		rb_iter_rewind(iter);
+		CHECK(finish(iter, 4) == (shown == 4 ? 4 : 0));
+		rb_iter_restart(iter);
+		CHECK(finish(iter, 4) == 4);
+		rb_iter_close(iter);
 	}
 }
 
-static void browser_is_told_of_a_clear_or_a_swap(void)
+static void iterator_reports_a_reset_or_swap(void)
 {
 	snapshot = rb_create_snapshot(rb);
 	for (int round = 0; round < 4; round++) {
 		bool stopped = round & 1;
-		struct rb_iter *browser;
+		struct rb_iter *iter;
 
 		write_many(4, LARGE);
 		rb_set_on(rb, !stopped);
-		browser = rb_iter_open(rb, 0, 0);
+		iter = rb_iter_open(rb, 0, 0);
 		rb_set_on(rb, true);
 		if (round & 2)
 			CHECK(!rb_swap(rb, snapshot, 0));
 		else
 			rb_reset(rb, 0);
 		write_many(3, LARGE);
-		CHECK(finish(browser, 4) == (stopped ? 1 : 4));
-		rb_iter_rewind(browser);
-		CHECK(finish(browser, 4) == (stopped ? 0 : 4));
-		rb_iter_close(browser);
+		CHECK(finish(iter, 4) == (stopped ? 1 : 4));
+		rb_iter_rewind(iter);
+		CHECK(finish(iter, 4) == (stopped ? 0 : 4));
+		rb_iter_close(iter);
 		rb_reset(rb, 0);
 		rb_reset(snapshot, 0);
-		open_books();
+		reset_log();
 	}
 }
 
-#define LOAN_SUBS	(RB_LOAN_BYTES / PAGE_SIZE)
+#define LOAN_PAGES	(RB_LOAN_BYTES / PAGE_SIZE)
 
 static void write_two(void)
 {
 	write_many(2, LARGE);
 }
 
-static void a_large_lane_is_copied_as_it_is_read(void)
+static void a_large_buffer_is_copied_as_it_is_read(void)
 {
-	struct rb_iter *browser;
+	struct rb_iter *iter;
 
-	CHECK(!rb_resize(rb, 4 * LOAN_SUBS * CAPACITY, 0));
-	write_many(4 * LOAN_SUBS, LARGE);
-	browser = rb_iter_open(rb, 0, 0);
-	write_many(4 * LOAN_SUBS, LARGE);
-	CHECK(finish(browser, 4 * LOAN_SUBS) == 1);
-	rb_iter_close(browser);
+	CHECK(!rb_resize(rb, 4 * LOAN_PAGES * CAPACITY, 0));
+	write_many(4 * LOAN_PAGES, LARGE);
+	iter = rb_iter_open(rb, 0, 0);
+	write_many(4 * LOAN_PAGES, LARGE);
+	CHECK(finish(iter, 4 * LOAN_PAGES) == 1);
+	rb_iter_close(iter);
 
-	browser = rb_iter_open(rb, 0, 0);
+	iter = rb_iter_open(rb, 0, 0);
 	for (int pass = 0; pass < 2; pass++) {
-		CHECK(finish(browser, 4 * LOAN_SUBS) == 4 * LOAN_SUBS);
-		rb_iter_rewind(browser);
+		CHECK(finish(iter, 4 * LOAN_PAGES) == 4 * LOAN_PAGES);
+		rb_iter_rewind(iter);
 	}
-	rb_iter_close(browser);
+	rb_iter_close(iter);
 
-	/* A writer that is twice as fast takes half. The rest comes a loan at a time. */
-	CHECK(browse(rb, 0, write_two) >= 2 * LOAN_SUBS && browse_loss);
+	/* A writer that is twice as fast overwrites half. The rest is read a loan at a time. */
+	CHECK(iterate(rb, 0, write_two) >= 2 * LOAN_PAGES && iter_loss);
 }
 
-/* Wherever a time falls, the browser starts at most one sub-buffer before it. */
-static void browser_starts_at_a_time(void)
+/* For any time, the iterator starts at most one sub-buffer before it. */
+static void iterator_starts_at_a_time(void)
 {
 	u64 ts[20];
 
@@ -371,11 +371,11 @@ static void browser_starts_at_a_time(void)
 		ts[i] = clock_now;
 	}
 	for (int i = 0; i < ARRAY_SIZE(ts); i++) {
-		struct rb_iter *browser = rb_iter_open(rb, 0, ts[i]);
+		struct rb_iter *iter = rb_iter_open(rb, 0, ts[i]);
 		unsigned int wanted = min(21 - i, 13);
 
-		CHECK(finish(browser, wanted) == wanted);
-		rb_iter_close(browser);
+		CHECK(finish(iter, wanted) == wanted);
+		rb_iter_close(iter);
 	}
 }
 
@@ -393,17 +393,17 @@ static void readers_share_one_budget(void)
 		rb_iter_rewind(busy);
 		CHECK(rb_iter_next(busy, &record));
 	}
-	/* Each browser is two allocations, and each loan one. */
+	/* Each iterator is two allocations, and each loan one. */
 	CHECK((live_allocations - live - 2 * 101) * loan <= limit + nr_cpu_ids * RB_LOAN_BYTES);
 
-	/* One whose loan was recalled loses nothing that is still in the ring. */
+	/* An iterator whose loan was reclaimed loses nothing that is still in the buffer. */
 	CHECK(finish(idle[0], 4) == 4);
 	lap();
 	CHECK(finish(idle[1], 4) == 1 && finish(idle[99], 4) == 4 && finish(busy, 3) == 3);
 
 	CHECK(rb_budget_charge(limit) && !rb_budget_charge(1));
 	CHECK((live_allocations - live - 2 * 101) * loan <= nr_cpu_ids * RB_LOAN_BYTES);
-	CHECK(browse(rb, 0, lap) == 4);
+	CHECK(iterate(rb, 0, lap) == 4);
 	rb_budget_refund(limit);
 
 	rb_iter_close(busy);
@@ -429,21 +429,21 @@ static void dump_does_not_wait_for_the_lock(void)
 	this_is_nmi = false;
 }
 
-static void sleepers_wake_at_their_mark(void)
+static void waiters_wake_at_their_percentage(void)
 {
 	CHECK(!readable(RB_ALL_CPUS, 0) && write_many(1, LARGE) && wakeups == 1);
 	CHECK(!readable(0, 75));
 	CHECK(write_many(1, LARGE) && !wakeups && write_many(1, LARGE) && wakeups == 1);
 	CHECK(readable(0, 75) && !readable(0, 100) && write_many(9, LARGE) && readable(0, 100));
 
-	/* Edge-triggered: told of data, it drains the ring and does not poll again. */
+	/* An edge-triggered reader drains the buffer after a wake-up, and does not poll again. */
 	CHECK(readable(0, 0));
 	while (read_record(rb, 0))
 		;
 	CHECK(write_many(1, SMALL) && wakeups == 1);
 }
 
-static void a_clocks_own_calls_leave_no_mark(void)
+static void a_clocks_own_calls_are_ignored(void)
 {
 	struct rb_stats stats;
 
@@ -460,7 +460,7 @@ static void a_clocks_own_calls_leave_no_mark(void)
 	CHECK(stats.entries == 2 && !stats.dropped);
 }
 
-static void sleepers_sleep_through_empty_swaps(void)
+static void waiters_sleep_through_empty_swaps(void)
 {
 	snapshot = rb_create_snapshot(rb);
 	CHECK(!readable(0, 0));
@@ -468,7 +468,7 @@ static void sleepers_sleep_through_empty_swaps(void)
 		CHECK(!rb_swap(rb, snapshot, RB_ALL_CPUS) && !wakeups);
 	CHECK(write_many(1, SMALL) && wakeups == 1);
 
-	/* One record is too little for this one, in whichever lane it is. */
+	/* One record is too little for this waiter, whichever buffer holds it. */
 	CHECK(!readable(0, 75));
 	for (int i = 0; i < 3; i++)
 		CHECK(!rb_swap(rb, snapshot, 0) && !wakeups);
@@ -487,7 +487,7 @@ static void swap_moves_records_only(void)
 	wakeups = 0;
 	poll_wait(NULL, &rb_cpu(snapshot, 0)->waiters, NULL);
 	CHECK(!rb_swap(rb, snapshot, 0) && !rb_swap(rb, snapshot, 0) && !wakeups);
-	CHECK(rb_empty(rb, 0) && browse(snapshot, 0, NULL) == 3 && write_many(1, SMALL));
+	CHECK(rb_empty(rb, 0) && iterate(snapshot, 0, NULL) == 3 && write_many(1, SMALL));
 
 	rb_pin(rb);
 	CHECK(rb_swap(rb, snapshot, 0) == -EBUSY);
@@ -497,10 +497,10 @@ static void swap_moves_records_only(void)
 	CHECK(!rb_set_order(rb, 2) && rb_size(snapshot, 0) == 2 * rb_capacity(2));
 	CHECK(!rb_resize(rb, 5000, 1) && !rb_shrink_snapshot(snapshot, false));
 	CHECK(rb_size(snapshot, 1) == rb_size(rb, 1) && !rb_swap(rb, snapshot, 1));
-	open_books();
+	reset_log();
 }
 
-static void reshape_at_random(void)
+static void change_at_random(void)
 {
 	int which = (int)random_below(3) - 1;
 
@@ -511,7 +511,7 @@ static void reshape_at_random(void)
 		CHECK(!rb_set_order(rb, random_below(3)));
 		rb_reset(rb, RB_ALL_CPUS);
 		rb_reset(snapshot, RB_ALL_CPUS);
-		open_books();
+		reset_log();
 		break;
 	case 1 ... 3:
 		rb_set_overwrite(rb, random_below(3));
@@ -524,7 +524,7 @@ static void reshape_at_random(void)
 	}
 }
 
-static void disturb_browser(void)
+static void disturb_iterator(void)
 {
 	write_at_random(rb);
 	if (!random_below(4))
@@ -533,13 +533,13 @@ static void disturb_browser(void)
 		rb_resize(rb, random_below(8 * rb_subbuf_size(rb)), this_cpu);
 	if (!random_below(32))
 		rb_swap(rb, snapshot, this_cpu);
-	/* This recalls all loans but the smallest. */
+	/* This reclaims all loans but the smallest. */
 	if (!random_below(16) && rb_budget_charge(rb_budget_limit()))
 		rb_budget_refund(rb_budget_limit());
 }
 
-/* Whatever happens meanwhile, a browser accounts for every record up to its end. */
-static void browse_twice(struct ring_buffer *source)
+/* Whatever happens meanwhile, an iterator accounts for every record up to its end. */
+static void iterate_twice(struct ring_buffer *source)
 {
 	unsigned int odds = nest_odds;
 	unsigned long span;
@@ -547,10 +547,10 @@ static void browse_twice(struct ring_buffer *source)
 	nest_odds = 0;
 	available_pages = random_below(2) ? 12 : 1 << 20;
 	rb_get_stats(source, this_cpu, &stats);
-	CHECK(browse(source, this_cpu, NULL) == stats.entries);
-	span = stats.entries + browse_loss;
-	span -= browse(source, this_cpu, disturb_browser);
-	CHECK(span == browse_loss);
+	CHECK(iterate(source, this_cpu, NULL) == stats.entries);
+	span = stats.entries + iter_loss;
+	span -= iterate(source, this_cpu, disturb_iterator);
+	CHECK(span == iter_loss);
 	available_pages = 1 << 20;
 	nest_odds = odds;
 }
@@ -562,7 +562,7 @@ static void random_step(void)
 	this_cpu = !random_below(4);
 	switch (random_below(24)) {
 	case 0:
-		reshape_at_random();
+		change_at_random();
 		break;
 	case 1 ... 3:
 		read_record(source, this_cpu);
@@ -571,7 +571,7 @@ static void random_step(void)
 		read_page(source, this_cpu, random_below(2 * PAGE_SIZE), random_below(2));
 		break;
 	case 5:
-		browse_twice(source);
+		iterate_twice(source);
 		break;
 	default:
 		write_at_random(rb);
@@ -590,7 +590,7 @@ static void random_sequence(void)
 static void run(void (*test)(void), const char *test_name)
 {
 	name = test_name;
-	open_books();
+	reset_log();
 	rb = rb_create(4 * CAPACITY);
 	test();
 
@@ -611,7 +611,7 @@ int main(void)
 {
 	unsigned int first = setting("SEED", 1), count = 500 * setting("ROUNDS", 1);
 
-	RUN(cpus_get_lanes_as_they_come);
+	RUN(cpus_get_buffers_when_online);
 	RUN(dead_cpus_write_nothing);
 	RUN(overwrite_mode_keeps_the_newest);
 	RUN(a_full_page_makes_room_for_the_count);
@@ -619,23 +619,23 @@ int main(void)
 	RUN(discards_take_no_room);
 	RUN(sizes_have_a_limit);
 	RUN(recursion_leaves_room_for_interrupts);
-	RUN(gate_reasons_are_independent);
-	RUN(stamps_use_all_64_bits);
+	RUN(disable_flags_are_independent);
+	RUN(timestamps_use_all_64_bits);
 	RUN(a_traced_clock_ends);
 	RUN(resize_keeps_the_newest);
 	RUN(other_sub_buffers_and_back_keep_the_size);
 	RUN(failure_changes_nothing);
-	RUN(clear_waits_once_or_not_at_all);
-	RUN(clear_leaves_a_mapping_on_its_sub_buffer);
-	RUN(browser_outruns_a_writer);
-	RUN(browser_is_told_of_a_clear_or_a_swap);
-	RUN(a_large_lane_is_copied_as_it_is_read);
-	RUN(browser_starts_at_a_time);
+	RUN(reset_waits_once_or_not_at_all);
+	RUN(reset_keeps_a_mapped_reader_page);
+	RUN(iterator_outruns_a_writer);
+	RUN(iterator_reports_a_reset_or_swap);
+	RUN(a_large_buffer_is_copied_as_it_is_read);
+	RUN(iterator_starts_at_a_time);
 	RUN(readers_share_one_budget);
 	RUN(dump_does_not_wait_for_the_lock);
-	RUN(sleepers_wake_at_their_mark);
-	RUN(sleepers_sleep_through_empty_swaps);
-	RUN(a_clocks_own_calls_leave_no_mark);
+	RUN(waiters_wake_at_their_percentage);
+	RUN(waiters_sleep_through_empty_swaps);
+	RUN(a_clocks_own_calls_are_ignored);
 	RUN(swap_moves_records_only);
 	for (seed = first; seed < first + count; seed++)
 		RUN(random_sequence);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The ring's own nanoseconds for each record, on this machine and with no emulator:
- * the least of many rounds. The clock is a counter, and then the CPU's own.
+ * Measures the ring buffer's nanoseconds per record, natively and without an emulator, as
+ * the minimum of many rounds. The clock is first a plain counter, then the CPU's cycle
+ * counter.
  */
 #include <stdio.h>
 #include <time.h>

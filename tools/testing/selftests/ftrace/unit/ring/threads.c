@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Real threads: a writer for each CPU, with nested writes, against consumers,
- * a browser, and a thread that resizes and swaps. The books are plain memory,
- * ordered only by the ring, so ThreadSanitizer sees a missing release or acquire.
+ * Real threads: a writer for each CPU, with nested writes, against consumers, an iterator,
+ * and a thread that resizes and swaps. The log in books.c is plain memory, ordered only by
+ * the ring buffer, so ThreadSanitizer reports a missing release or acquire.
  */
 #include "books.h"
 
@@ -38,7 +38,7 @@ static void writer(int cpu)
 	clock_now = BIT_ULL(50);
 	for (int i = 0; i < WRITES; i++) {
 		mask_ipis();
-		quick_claims = random_below(2);
+		reserve_fast = random_below(2);
 		interruptible();
 		write_at_random(rb);
 		unmask_ipis();
@@ -60,10 +60,10 @@ static void consume_some(int cpu)
 	rb_consume_unlock(source, cpu);
 }
 
-static void look(int cpu)
+static void inspect(int cpu)
 {
 	if (!random_below(8))
-		browse(rb, cpu, NULL);
+		iterate(rb, cpu, NULL);
 	check_stats(rb, cpu);
 	rb_poll(rb, cpu, 50 * random_below(2), NULL, NULL);
 }
@@ -80,14 +80,14 @@ static void control(int cpu)
 
 static void *thread(void *data)
 {
-	static void (*const chores[])(int cpu) = { consume_some, consume_some, look, control };
+	static void (*const jobs[])(int cpu) = { consume_some, consume_some, inspect, control };
 	unsigned int n = (uintptr_t)data;
 
 	random_state = seed * 16 + n;
 	if (n < nr_cpu_ids)
 		writer(n);
 	while (n >= nr_cpu_ids && READ_ONCE(writing)) {
-		chores[n - nr_cpu_ids](random_below(nr_cpu_ids));
+		jobs[n - nr_cpu_ids](random_below(nr_cpu_ids));
 		sched_yield();
 	}
 	return NULL;
@@ -99,7 +99,7 @@ int main(void)
 	pthread_t threads[nr_cpu_ids + 4];
 
 	for (seed = first; seed < first + count; seed++) {
-		open_books();
+		reset_log();
 		rb = rb_create(4 * PAGE_SIZE);
 		snapshot = rb_create_snapshot(rb);
 		CHECK(!bring_up(1));
