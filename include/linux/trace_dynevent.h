@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Making synthetic events and kprobe events from kernel code. A part of
+ * Creating synthetic events and kprobe events from kernel code. Included by
  * <linux/trace_events.h>; see Documentation/trace/dynamic-events.rst.
  */
 #ifndef _LINUX_TRACE_DYNEVENT_H
@@ -21,7 +21,7 @@ enum dynevent_type { DYNEVENT_TYPE_SYNTH = 1, DYNEVENT_TYPE_KPROBE, DYNEVENT_TYP
 
 typedef int (*dynevent_create_fn_t)(struct dynevent_cmd *cmd);
 
-/* A definition that is being put together, in the caller's buffer. */
+/* A definition that is being built in the caller's buffer. */
 struct dynevent_cmd {
 	enum dynevent_type type;
 	struct seq_buf seq;
@@ -33,7 +33,7 @@ struct dynevent_cmd {
 
 int dynevent_create(struct dynevent_cmd *cmd);
 
-/* Defining a synthetic event: at one go, or by init, start, any additions, and end. */
+/* Defining a synthetic event: in one call, or by init, start, any number of adds, and end. */
 
 struct synth_field_desc {
 	const char *type, *name;
@@ -57,12 +57,12 @@ int synth_event_add_fields(struct dynevent_cmd *cmd, struct synth_field_desc *fi
 			   unsigned int count);
 #define synth_event_gen_cmd_end dynevent_create
 
-/* Recording one: at one go, or by start, values in order or by name, and end. */
+/* Recording a synthetic event: in one call, or by start, values in order or by name, and end. */
 
 struct synth_event_trace_state {
 	struct trace_event_file *file;
-	void *record;			/* NULL if the event is off */
-	unsigned int next;		/* fields given in order */
+	void *record;			/* NULL if the event is disabled */
+	unsigned int next;		/* number of values added in order */
 	bool by_name;
 };
 
@@ -74,7 +74,7 @@ int synth_event_add_next_val(u64 value, struct synth_event_trace_state *state);
 int synth_event_add_val(const char *field, u64 value, struct synth_event_trace_state *state);
 int synth_event_trace_end(struct synth_event_trace_state *state);
 
-/* Defining a kprobe event: by init, start, any additions, and end. */
+/* Defining a kprobe event: by init, start, any number of adds, and end. */
 
 void kprobe_event_cmd_init(struct dynevent_cmd *cmd, char *buf, int size);
 int __kprobe_event_gen_cmd_start(struct dynevent_cmd *cmd, bool at_return, const char *name,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What fork, exec and exit call, so that the enable bits of user events follow an address space. */
+/* Calls from fork, exec and exit, which keep the enablers of user events with their mm. */
 #ifndef _LINUX_USER_EVENTS_H
 #define _LINUX_USER_EVENTS_H
 
@@ -12,12 +12,12 @@
 
 #ifdef CONFIG_USER_EVENTS
 void user_events_fork(struct task_struct *child, unsigned long clone_flags);
-void user_space_leave(struct task_struct *task);
+void user_event_mm_leave(struct task_struct *task);
 
 static inline void user_events_exit(struct task_struct *task)
 {
 	if (task->user_event_mm)
-		user_space_leave(task);
+		user_event_mm_leave(task);
 }
 #else
 static inline void user_events_fork(struct task_struct *child, unsigned long clone_flags) { }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Lines that kernel code puts together, in place of a write to a file. */
+/* Commands that kernel code builds and runs, instead of writing them to a file. */
 #include <linux/export.h>
 #include <linux/slab.h>
 
@@ -57,11 +57,12 @@ int dynevent_cmd_printf(struct dynevent_cmd *cmd, enum dynevent_type type, const
 }
 
 /**
- * dynevent_create - make the event that a command defines
- * @cmd: begun by synth_event_cmd_init() or kprobe_event_cmd_init()
+ * dynevent_create - create the event that a command defines
+ * @cmd: initialized by synth_event_cmd_init() or kprobe_event_cmd_init()
  *
- * Return: 0, or an errno whose reason is in error_log. -E2BIG if a part of the
- * command did not fit into its buffer.
+ * Context: May sleep. Takes trace_mutex.
+ * Return: 0, -E2BIG if part of the command did not fit into its buffer, -EINVAL if the command
+ * is empty, or another errno, whose reason is in error_log.
  */
 int dynevent_create(struct dynevent_cmd *cmd)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lines of dynamic events, and the transactions in which they come and go. See dynamic.h. */
+/* Adding and removing the definitions of dynamic events, in transactions. See dynevent.h. */
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
@@ -10,7 +10,7 @@
 LIST_HEAD(dynevent_defs);
 LIST_HEAD(dynevent_kinds);
 
-static void free_call(struct trace_event_call *call)
+static void dynevent_free_call(struct trace_event_call *call)
 {
 	dynevent_free(dynevent_of(call));
 }
@@ -18,11 +18,11 @@ static void free_call(struct trace_event_call *call)
 void __init dynevent_kind_register(struct dynevent_kind *kind)
 {
 	guard(mutex)(&trace_mutex);
-	kind->events.free = free_call;
+	kind->events.free = dynevent_free_call;
 	list_add_tail(&kind->link, &dynevent_kinds);
 }
 
-static struct trace_event_fields *fields_of(const struct trace_event_call *call)
+static struct trace_event_fields *dynevent_fields(const struct trace_event_call *call)
 {
 	return dynevent_of(call)->fields;
 }
@@ -31,9 +31,9 @@ int dynevent_init(struct dynevent *event, const struct dynevent_kind *kind,
 		  const char *group, const char *name)
 {
 	event->kind = kind;
-	INIT_LIST_HEAD(&event->lines);
+	INIT_LIST_HEAD(&event->defs);
 	event->class.system = kstrdup(group, GFP_KERNEL);
-	event->class.fields = fields_of;
+	event->class.fields = dynevent_fields;
 	event->class.kind = &kind->events;
 	event->call.class = &event->class;
 	event->call.name = kstrdup(name, GFP_KERNEL);
@@ -49,7 +49,7 @@ void dynevent_free(struct dynevent *event)
 	event->kind->free(event);
 }
 
-static struct dynevent *of_kind(struct trace_event_call *call, const struct dynevent_kind *kind)
+static struct dynevent *as_dynevent(struct trace_event_call *call, const struct dynevent_kind *kind)
 {
 	if (!call || !(call->flags & TRACE_EVENT_FL_DYNAMIC))
 		return NULL;
@@ -59,10 +59,11 @@ static struct dynevent *of_kind(struct trace_event_call *call, const struct dyne
 struct dynevent *dynevent_find(const struct dynevent_kind *kind, const char *group,
 			       const char *name)
 {
-	return of_kind(event_find(group, name), kind);
+	lockdep_assert_held(&trace_mutex);
+	return as_dynevent(event_find(group, name), kind);
 }
 
-static int add_event(struct trace_event_call *call, struct refusal *why)
+static int register_dynevent(struct trace_event_call *call, struct refusal *why)
 {
 	int err;
 
@@ -77,111 +78,116 @@ static int add_event(struct trace_event_call *call, struct refusal *why)
 	return err;
 }
 
-/* A marked line no longer keeps its source, which may then go in the same transaction. */
-static void set_leaving(struct dynevent_def *line, bool leaving)
+/* A marked definition drops its use of its source, so that one transaction can remove both. */
+static void set_removing(struct dynevent_def *def, bool removing)
 {
-	struct dynevent *event = line->event;
-	int change = leaving ? -1 : 1;
+	struct dynevent *event = def->event;
+	int delta = removing ? -1 : 1;
 
-	if (line->leaving == leaving)
+	if (def->removing == removing)
 		return;
-	line->leaving = leaving;
-	if (line->source)
-		line->source->users += change;
-	event->staying += change;
-	event_set_findable(&event->call, event->staying);
+	def->removing = removing;
+	if (def->source)
+		def->source->users += delta;
+	event->nr_live += delta;
+	event_set_findable(&event->call, event->nr_live);
 }
 
-static void stop_lines(struct list_head *going)
+static void stop_defs(struct list_head *defs)
 {
-	struct dynevent_def *line, *next;
+	struct dynevent_def *def, *next;
 	struct dynevent_kind *kind;
 
 	list_for_each_entry(kind, &dynevent_kinds, link) {
-		LIST_HEAD(own);
+		LIST_HEAD(same_kind);
 
-		list_for_each_entry_safe(line, next, going, change.link)
-			if (line->event->kind == kind)
-				list_move_tail(&line->change.link, &own);
-		if (kind->stop && !list_empty(&own))
-			kind->stop(&own);
-		list_splice(&own, going);
+		list_for_each_entry_safe(def, next, defs, change.link)
+			if (def->event->kind == kind)
+				list_move_tail(&def->change.link, &same_kind);
+		if (kind->stop && !list_empty(&same_kind))
+			kind->stop(&same_kind);
+		list_splice(&same_kind, defs);
 	}
 }
 
-/* All that is in @lines is marked. A line may be a part of its event, so it goes first. */
-static void take_away(struct list_head *lines)
+/*
+ * Every entry of @defs is marked for removal. A definition may be embedded in its event, so it
+ * is freed before the event.
+ */
+static void destroy_defs(struct list_head *defs)
 {
 	struct trace_event_call *call, *next_call;
-	struct dynevent_def *line, *next;
-	bool ever_on = false;
+	struct dynevent_def *def, *next;
+	bool was_enabled = false;
 	LIST_HEAD(calls);
 
-	stop_lines(lines);
-	list_for_each_entry(line, lines, change.link) {
-		ever_on |= !!line->event->call.listeners;
-		list_del(&line->link);
-		list_del(&line->sibling);
-		if (list_empty(&line->event->lines))
-			list_move_tail(&line->event->call.list, &calls);
+	stop_defs(defs);
+	list_for_each_entry(def, defs, change.link) {
+		was_enabled |= !!def->event->call.listeners;
+		list_del(&def->link);
+		list_del(&def->sibling);
+		if (list_empty(&def->event->defs))
+			list_move_tail(&def->event->call.list, &calls);
 	}
-	event_remove_list(&calls, ever_on);
+	event_remove_list(&calls, was_enabled);
 
-	list_for_each_entry_safe(line, next, lines, change.link) {
-		if (line->source) {
-			event_notify_released(line->source);
-			module_put(line->source->module);
+	list_for_each_entry_safe(def, next, defs, change.link) {
+		if (def->source) {
+			event_notify_released(def->source);
+			module_put(def->source->module);
 		}
-		if (line->event->kind->free_line)
-			line->event->kind->free_line(line);
+		if (def->event->kind->free_def)
+			def->event->kind->free_def(def);
 	}
 	list_for_each_entry_safe(call, next_call, &calls, list)
 		event_finish_remove(call);
 }
 
-static int end_lines(struct list_head *lines, int err, struct refusal *why)
+/* Commit (@err is 0) or abort. An abort unmarks the old definitions and marks the new ones. */
+static int end_def_changes(struct list_head *defs, int err, struct refusal *why)
 {
-	struct dynevent_def *line, *next;
+	struct dynevent_def *def, *next;
 
-	list_for_each_entry_safe(line, next, lines, change.link) {
+	list_for_each_entry_safe(def, next, defs, change.link) {
 		if (err)
-			set_leaving(line, line->fresh);
-		line->fresh = false;
-		if (!line->leaving)
-			list_del(&line->change.link);
+			set_removing(def, def->is_new);
+		def->is_new = false;
+		if (!def->removing)
+			list_del(&def->change.link);
 	}
-	if (!list_empty(lines))
-		take_away(lines);
+	if (!list_empty(defs))
+		destroy_defs(defs);
 	return err;
 }
 
 int dynevent_add(struct trace_txn *txn, struct dynevent *event,
-		 struct dynevent_def *line, struct refusal *why)
+		 struct dynevent_def *def, struct refusal *why)
 {
 	int err;
 
+	lockdep_assert_held(&trace_mutex);
 	if (!enough_memory(1))
 		return refuse(why, -ENOMEM, "too little memory is left for '%.64s'", event->call.name);
-	if (line->source && !event_pin(line->source))
-		return refuse(why, -EBUSY, "the module of '%s' is coming or going",
-			      trace_event_name(line->source));
-	err = list_empty(&event->lines) ? add_event(&event->call, why) : 0;
+	if (def->source && !event_pin(def->source))
+		return refuse(why, -EBUSY, "the module of '%s' is being loaded or unloaded",
+			      trace_event_name(def->source));
+	err = list_empty(&event->defs) ? register_dynevent(&event->call, why) : 0;
 	if (err) {
-		if (line->source)
-			event_unpin(line->source);
+		if (def->source)
+			event_unpin(def->source);
 		return err;
 	}
-	line->event = event;
-	line->fresh = true;
-	event->staying++;
-	list_add_tail(&line->sibling, &event->lines);
-	list_add_tail(&line->link, &dynevent_defs);
-	trace_txn_add(txn, &line->change, end_lines);
+	def->event = event;
+	def->is_new = true;
+	event->nr_live++;
+	list_add_tail(&def->sibling, &event->defs);
+	list_add_tail(&def->link, &dynevent_defs);
+	trace_txn_add(txn, &def->change, end_def_changes);
 	return 0;
 }
 
-/* What keeps the event, in words that follow its name. NULL if nothing does. */
-static const char *in_use(const struct dynevent *event)
+/* Why the event cannot be removed, as a phrase to follow its name. NULL if it can be. */
+static const char *busy_reason(const struct dynevent *event)
 {
 	const struct event_listeners *listeners = event->call.listeners;
 	struct trace_event_file *file;
@@ -197,9 +203,9 @@ static const char *in_use(const struct dynevent *event)
 	return event->call.users ? "is needed by a histogram, an event probe or a module" : NULL;
 }
 
-static int may_remove(const struct dynevent *event, struct refusal *why)
+static int check_unused(const struct dynevent *event, struct refusal *why)
 {
-	const char *reason = in_use(event);
+	const char *reason = busy_reason(event);
 
 	if (reason)
 		return refuse(why, -EBUSY, "'%.64s/%.64s' %s", event->class.system,
@@ -207,23 +213,24 @@ static int may_remove(const struct dynevent *event, struct refusal *why)
 	return event->kind->may_remove ? event->kind->may_remove(event, why) : 0;
 }
 
-int dynevent_remove(struct trace_txn *txn, struct dynevent_def *line, struct refusal *why)
+int dynevent_remove(struct trace_txn *txn, struct dynevent_def *def, struct refusal *why)
 {
 	int err;
 
-	if (line->leaving)
+	lockdep_assert_held(&trace_mutex);
+	if (def->removing)
 		return 0;
-	err = line->event->staying == 1 ? may_remove(line->event, why) : 0;
+	err = def->event->nr_live == 1 ? check_unused(def->event, why) : 0;
 	if (err)
 		return err;
-	if (!line->fresh)
-		trace_txn_add(txn, &line->change, end_lines);
-	set_leaving(line, true);
+	if (!def->is_new)
+		trace_txn_add(txn, &def->change, end_def_changes);
+	set_removing(def, true);
 	return 0;
 }
 
-/* The lines that a removal is about. What is NULL or empty does not narrow them down. */
-struct selection {
+/* Selects the definitions to remove. A NULL or empty member matches everything. */
+struct def_selector {
 	const struct dynevent_kind *kind;
 	const char *group, *name;
 	char **words;
@@ -231,94 +238,96 @@ struct selection {
 	bool found;
 };
 
-static int remove_if_selected(struct trace_txn *txn, struct dynevent_def *line,
-			      struct selection *which, struct refusal *why)
+static int remove_if_selected(struct trace_txn *txn, struct dynevent_def *def,
+			      struct def_selector *sel, struct refusal *why)
 {
-	const struct dynevent *event = line->event;
+	const struct dynevent *event = def->event;
 
-	if (line->leaving || (which->kind && which->kind != event->kind) ||
-	    (which->group && strcmp(which->group, event->class.system)) ||
-	    (which->count && event->kind->matches &&
-	     !event->kind->matches(line, which->count, which->words)))
+	if (def->removing || (sel->kind && sel->kind != event->kind) ||
+	    (sel->group && strcmp(sel->group, event->class.system)) ||
+	    (sel->count && event->kind->matches &&
+	     !event->kind->matches(def, sel->count, sel->words)))
 		return 0;
-	which->found = true;
-	return dynevent_remove(txn, line, why);
+	sel->found = true;
+	return dynevent_remove(txn, def, why);
 }
 
-/* Newest first, so that an event probe goes before its source. */
-static int remove_selected(struct trace_txn *txn, struct selection *which,
-			   struct refusal *why)
+/* Newest first, so that an event probe is removed before its source. */
+static int remove_selected(struct trace_txn *txn, struct def_selector *sel, struct refusal *why)
 {
 	struct trace_event_call *call, *next;
-	struct dynevent_def *line;
+	struct dynevent_def *def;
 	int err = 0;
 
-	if (!which->name || !*which->name) {
-		list_for_each_entry_reverse(line, &dynevent_defs, link)
-			err = err ?: remove_if_selected(txn, line, which, why);
+	if (!sel->name || !*sel->name) {
+		list_for_each_entry_reverse(def, &dynevent_defs, link)
+			err = err ?: remove_if_selected(txn, def, sel, why);
 		return err;
 	}
-	for (call = event_next_named(NULL, which->name); call; call = next) {
-		next = event_next_named(call, which->name);
-		if (of_kind(call, NULL))
-			list_for_each_entry_reverse(line, &dynevent_of(call)->lines, sibling)
-				err = err ?: remove_if_selected(txn, line, which, why);
+	for (call = event_next_named(NULL, sel->name); call; call = next) {
+		next = event_next_named(call, sel->name);
+		if (as_dynevent(call, NULL))
+			list_for_each_entry_reverse(def, &dynevent_of(call)->defs, sibling)
+				err = err ?: remove_if_selected(txn, def, sel, why);
 	}
-	if (which->found)
+	if (sel->found)
 		return err;
-	list_for_each_entry_reverse(line, &dynevent_defs, link)
-		if (line->event->alias && !strcmp(line->event->alias, which->name))
-			err = err ?: remove_if_selected(txn, line, which, why);
+	list_for_each_entry_reverse(def, &dynevent_defs, link)
+		if (def->event->alias && !strcmp(def->event->alias, sel->name))
+			err = err ?: remove_if_selected(txn, def, sel, why);
 	return err;
 }
 
-int dynevent_remove_all(struct trace_txn *txn, const struct dynevent_kind *kind,
-			struct refusal *why)
+int dynevent_remove_all(struct trace_txn *txn, const struct dynevent_kind *kind, struct refusal *why)
 {
-	return remove_selected(txn, &(struct selection){ .kind = kind }, why);
+	lockdep_assert_held(&trace_mutex);
+	return remove_selected(txn, &(struct def_selector){ .kind = kind }, why);
 }
 
-/* An event that goes may free an older or a newer one, so this goes round until none does. */
-static void reset_top_level(struct trace_array *tr, struct reset *reset)
+/* Removing one event may release an older or a newer one, so repeat until nothing changes. */
+static void dynevent_reset(struct trace_array *tr, struct reset *reset)
 {
 	DEFINE_TRACE_TXN(txn);
-	struct dynevent_def *line;
+	struct dynevent_def *def;
 	struct refusal why;
-	bool any;
+	bool progress;
 
 	if (tr->name)
 		return;
 	event_disable_all(tr);
 	do {
-		any = false;
-		list_for_each_entry_reverse(line, &dynevent_defs, link)
-			if (!line->leaving && !may_remove(line->event, NULL))
-				any |= !dynevent_remove(&txn, line, NULL);
-	} while (any);
+		progress = false;
+		list_for_each_entry_reverse(def, &dynevent_defs, link)
+			if (!def->removing && !check_unused(def->event, NULL))
+				progress |= !dynevent_remove(&txn, def, NULL);
+	} while (progress);
 	trace_txn_end(&txn, 0, NULL);
 
-	for_each_dynevent_def(line)
-		if (list_is_first(&line->sibling, &line->event->lines) && may_remove(line->event, &why))
+	for_each_dynevent_def(def)
+		if (list_is_first(&def->sibling, &def->event->defs) && check_unused(def->event, &why))
 			trace_reset_skip(reset, "a dynamic event stays: %s", why.text);
 }
 
-/* Right after event_core_init(), so that all else has let go of the events before their reset. */
+/*
+ * Called right after event_core_init(). Instance parts are reset in reverse order of
+ * registration, so all later parts have released their events before dynevent_reset() runs.
+ */
 void __init dynevent_core_init(void)
 {
-	static struct instance_part part = { .reset = reset_top_level };
+	static struct instance_part part = { .reset = dynevent_reset };
 
 	trace_part_register(&part);
 }
 
-/* "-:[GROUP/][EVENT] [WORD...]", or '!' and a line as it was defined. */
+/* "-:[GROUP/][EVENT] [WORD...]", or '!' followed by the original definition. */
 static int remove_by_text(struct trace_txn *txn, const struct dynevent_kind *kind, char *text,
 			  struct refusal *why)
 {
-	struct selection which = { .kind = kind };
+	struct def_selector sel = { .kind = kind };
 	char *name, *start;
 	int err;
 
-	char **words __free(kfree) = dynevent_split(text, &which.count);
+	char **words __free(kfree) = dynevent_split(text, &sel.count);
 
 	if (!words)
 		return -ENOMEM;
@@ -326,27 +335,27 @@ static int remove_by_text(struct trace_txn *txn, const struct dynevent_kind *kin
 	if (!name || !name[1] || (*text == '-' && name != text + 1))
 		return refuse_at(why, text, -EINVAL, "'%.64s' is not -:[GROUP/][EVENT]", text);
 	start = ++name;
-	which.group = strchr(name, '/') ? strsep(&name, "/") : NULL;
-	which.name = name;
-	which.words = words + 1;
-	which.count--;
+	sel.group = strchr(name, '/') ? strsep(&name, "/") : NULL;
+	sel.name = name;
+	sel.words = words + 1;
+	sel.count--;
 
-	err = remove_selected(txn, &which, why);
-	if (!err && !which.found)
+	err = remove_selected(txn, &sel, why);
+	if (!err && !sel.found)
 		err = refuse(why, -ENOENT, "no dynamic event matches '%.64s%s%.64s'%s",
-			     which.group ?: "", which.group ? "/" : "", name,
-			     which.count ? " and the words after it" : "");
+			     sel.group ?: "", sel.group ? "/" : "", name,
+			     sel.count ? " and the words after it" : "");
 	why->at = start;
 	return err;
 }
 
-static int create_any(struct trace_txn *txn, const struct dynevent_kind *only, char *text,
-		      struct refusal *why)
+static int create_by_text(struct trace_txn *txn, const struct dynevent_kind *only, char *text,
+			  struct refusal *why)
 {
-	char *whole __free(kfree) = kstrdup(text, GFP_KERNEL);
+	char *saved __free(kfree) = kstrdup(text, GFP_KERNEL);
 	const struct dynevent_kind *kind;
 
-	if (!whole)
+	if (!saved)
 		return -ENOMEM;
 	list_for_each_entry(kind, &dynevent_kinds, link) {
 		int err;
@@ -357,10 +366,10 @@ static int create_any(struct trace_txn *txn, const struct dynevent_kind *only, c
 		err = kind->create(txn, text, why);
 		if (err != -ECANCELED)
 			return err;
-		memcpy(text, whole, strlen(whole) + 1);
+		memcpy(text, saved, strlen(saved) + 1);
 	}
 	why->who = NULL;
-	return refuse_at(why, text, -EINVAL, "'%.64s' is no event that this file makes; see README",
+	return refuse_at(why, text, -EINVAL, "'%.64s' is not a definition for this file; see README",
 			 text);
 }
 
@@ -377,19 +386,20 @@ int dynevent_apply(struct trace_txn *txn, const struct dynevent_kind *kind, char
 	}
 	if (*text == '-' || (*text == '!' && !kind))
 		return remove_by_text(txn, kind, text, why);
-	return create_any(txn, kind, text, why);
+	return create_by_text(txn, kind, text, why);
 }
 
 void dynevent_show(struct seq_file *m, const struct dynevent_kind *kind)
 {
-	const struct dynevent_def *line;
+	const struct dynevent_def *def;
 
-	for_each_dynevent_def(line) {
-		if (kind && kind != line->event->kind)
+	lockdep_assert_held(&trace_mutex);
+	for_each_dynevent_def(def) {
+		if (kind && kind != def->event->kind)
 			continue;
 		if (kind && kind->show_own)
-			kind->show_own(m, line);
+			kind->show_own(m, def);
 		else
-			line->event->kind->show(m, line);
+			def->event->kind->show(m, def);
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* dynamic_events, and the files of single kinds. Each write is one transaction. */
+/* dynamic_events, and the operations that per-kind files share. Each write is one transaction. */
 #include <linux/slab.h>
 
 #include "dynevents/files.h"
@@ -21,7 +21,8 @@ static const struct dynevent_kind *preparing_kind(void)
 	return NULL;
 }
 
-static void *prepare(const struct trace_node *node, const char *text, size_t len)
+/* Runs without trace_mutex. Only lines with a '/' can name a file that must be looked up. */
+static void *dynevent_list_prepare(const struct trace_node *node, const char *text, size_t len)
 {
 	const struct dynevent_kind *kind = preparing_kind();
 	void *prepared = NULL;
@@ -45,24 +46,24 @@ static void *prepare(const struct trace_node *node, const char *text, size_t len
 	return prepared;
 }
 
-static void unprepare(void *prepared)
+static void dynevent_list_unprepare(void *prepared)
 {
 	preparing_kind()->unprepare(prepared);
 }
 
-static int begin(struct input *in, bool replace)
+static int dynevent_list_begin(struct input *in, bool replace)
 {
 	return replace ? dynevent_remove_all(&in->txn, in->node.data, &in->why) : 0;
 }
 
-static int add(struct input *in)
+static int dynevent_list_add(struct input *in)
 {
 	return dynevent_apply(&in->txn, in->node.data, in->text, &in->why);
 }
 
 const struct list_ops dynevent_list = {
-	.prepare = prepare, .unprepare = unprepare,
-	.begin = begin, .add = add, .immediate = true, .lines = true,
+	.prepare = dynevent_list_prepare, .unprepare = dynevent_list_unprepare,
+	.begin = dynevent_list_begin, .add = dynevent_list_add, .immediate = true, .lines = true,
 };
 
 static const struct trace_file dynevent_files[] = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A file that lists, makes and removes the dynamic events of one kind. */
+/* Helpers for tracefs files that list, create and remove dynamic events. */
 #ifndef _TRACE_DYNEVENTS_FILES_H
 #define _TRACE_DYNEVENTS_FILES_H
 
@@ -9,7 +9,7 @@
 extern const struct list_ops dynevent_list;
 int dynevent_list_show(struct seq_file *m, const struct trace_node *node);
 
-/* In a row: { .name = "kprobe_events", DYNEVENT_LIST(&probe_kprobe_kind), .help = "..." } */
+/* For a file table: { .name = "kprobe_events", DYNEVENT_LIST(kind), .help = "..." } */
 #define DYNEVENT_LIST(kind) \
 	.flags = FILE_TOP_ONLY, .data = (kind), .show = dynevent_list_show, .list = &dynevent_list
 

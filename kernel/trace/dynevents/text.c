@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the lines of all kinds have in common. Text is cut in place, so a caret keeps its column. */
+/* Parsing that all kinds share. Text is split in place, so error carets keep their column. */
 #include <linux/slab.h>
 #include <linux/string.h>
 
@@ -37,14 +37,14 @@ char **dynevent_split(char *text, int *count)
 	return words;
 }
 
-static bool made_of(const char *name, const char *allowed)
+static bool is_identifier(const char *name, const char *allowed)
 {
 	return *name && !strchr(DIGITS, *name) && !name[strspn(name, allowed)];
 }
 
 bool dynevent_name_valid(const char *name)
 {
-	return made_of(name, LETTERS DIGITS);
+	return is_identifier(name, LETTERS DIGITS);
 }
 
 static int check_name(const char *name, const char *what, const char *allowed, struct refusal *why)
@@ -54,9 +54,9 @@ static int check_name(const char *name, const char *what, const char *allowed, s
 	if (strlen(name) >= MAX_EVENT_NAME)
 		return refuse_at(why, name, -EINVAL, "the %s's name '%.32s...' is longer than %d bytes",
 				 what, name, MAX_EVENT_NAME - 1);
-	if (!made_of(name, allowed))
+	if (!is_identifier(name, allowed))
 		return refuse_at(why, name, -EINVAL,
-				 "the %s's name '%s' is not a letter or '_', then those and digits",
+				 "the %s's name '%s' is not a valid C identifier",
 				 what, name);
 	return 0;
 }

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Arguments by name: a parameter or the result, and "->" and "." from there, as BTF has them. */
+/* BTF arguments: a parameter name or $retval, followed by "->" and "." member accesses. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
 
 #include "dynevents/probes/parse.h"
 #include "lib/btf.h"
 
-/* Of structures and unions without a name, one within another. */
+/* Maximum nesting depth of anonymous structures and unions. */
 #define MAX_ANONYMOUS_DEPTH 16
 
-/* The search takes a million instructions, so only a line that needs it pays. */
-static const struct btf_type *prototype(struct fetch_parser *parser)
+/* The search costs about a million instructions, so it is done only on first use. */
+static const struct btf_type *get_prototype(struct fetch_parser *parser)
 {
-	if (!parser->asked && parser->scope->function)
+	if (!parser->searched && parser->scope->function)
 		parser->prototype = trace_btf_find_proto(parser->scope->function, &parser->btf);
-	parser->asked = true;
+	parser->searched = true;
 	return parser->prototype;
 }
 
@@ -26,7 +26,7 @@ void probe_btf_put(struct fetch_parser *parser)
 
 unsigned int probe_btf_nr_params(struct fetch_parser *parser)
 {
-	unsigned int count = prototype(parser) ? btf_type_vlen(parser->prototype) : 0;
+	unsigned int count = get_prototype(parser) ? btf_type_vlen(parser->prototype) : 0;
 
 	/* A "..." is listed last, with no type. */
 	return count && !btf_params(parser->prototype)[count - 1].type ? count - 1 : count;
@@ -42,7 +42,7 @@ static const struct btf_type *plain_type(const struct fetch_parser *parser, u32 
 	return btf_type_skip_modifiers(parser->btf, id, NULL);
 }
 
-/* Adds the member's place to @bit, and leaves its type and width in @parser. */
+/* Add the member's bit offset to *@bit, and store its type and bitfield width in @parser. */
 static bool find_member(struct fetch_parser *parser, const struct btf_type *owner, const char *name,
 			unsigned int *bit, unsigned int depth)
 {
@@ -69,7 +69,7 @@ static bool find_member(struct fetch_parser *parser, const struct btf_type *owne
 	return false;
 }
 
-/* Go from the value so far to its member @name, through a pointer if @arrow. */
+/* Step from the current value to its member @name, through a pointer if @arrow. */
 static int enter_member(struct fetch_parser *parser, const char *name, bool arrow)
 {
 	const struct btf_type *owner = parser->type;
@@ -81,9 +81,9 @@ static int enter_member(struct fetch_parser *parser, const char *name, bool arro
 				 name);
 	if (!arrow && !arg->nr_steps)
 		return refuse_at(parser->why, name, -EOPNOTSUPP,
-				 "'%s': a parameter's members can be had only through '->'", name);
+				 "'%s': a parameter's members are accessible only through '->'", name);
 	if (arrow && !btf_type_is_ptr(owner))
-		return parser_refuse(parser, name, "what stands before '->%s' is not a pointer", name);
+		return parser_refuse(parser, name, "the value before '->%s' is not a pointer", name);
 	if (arrow)
 		owner = plain_type(parser, owner->type);
 	if (!btf_type_is_struct(owner))
@@ -99,9 +99,9 @@ static int enter_member(struct fetch_parser *parser, const char *name, bool arro
 	return 0;
 }
 
-static int use_result(struct fetch_parser *parser, const char *at)
+static int use_retval(struct fetch_parser *parser, const char *at)
 {
-	if (!prototype(parser))
+	if (!get_prototype(parser))
 		return 0;
 	if (!parser->prototype->type)
 		return refuse_at(parser->why, at, -ENOENT, "'%.100s' returns nothing",
@@ -112,7 +112,7 @@ static int use_result(struct fetch_parser *parser, const char *at)
 
 static int use_parameter(struct fetch_parser *parser, const char *name)
 {
-	if (!prototype(parser))
+	if (!get_prototype(parser))
 		return refuse_at(parser->why, name, -ENOENT,
 				 "BTF does not know this function, so use $argN for '%s'", name);
 	for (unsigned int i = parser->scope->hidden; i < probe_btf_nr_params(parser); i++) {
@@ -130,40 +130,40 @@ int probe_btf_parse(struct fetch_parser *parser, char *text)
 	bool first = true, arrow = false;
 
 	for (char *name = text, *end;; name = end + 1 + arrow) {
-		char joint;
+		char separator;
 		int err;
 
 		end = name + strcspn(name, ".-");
-		joint = *end;
-		if (joint == '-' && end[1] != '>')
+		separator = *end;
+		if (separator == '-' && end[1] != '>')
 			return parser_refuse(parser, end, "a '-' here must be the start of '->'");
 		*end = '\0';
 		if (!first)
 			err = enter_member(parser, name, arrow);
 		else
-			err = *name == '$' ? use_result(parser, name) : use_parameter(parser, name);
-		*end = joint;
-		if (err || !joint)
+			err = *name == '$' ? use_retval(parser, name) : use_parameter(parser, name);
+		*end = separator;
+		if (err || !separator)
 			return err;
 		first = false;
-		arrow = joint == '-';
+		arrow = separator == '-';
 	}
 }
 
 void probe_btf_set_type(struct fetch_parser *parser)
 {
-	struct probe_field *shape = &parser->arg->shape;
+	struct probe_field *field = &parser->arg->field;
 	const struct btf_type *type = parser->type;
 
 	if (parser->bits) {
 		unsigned int bytes = BITS_TO_BYTES(parser->first_bit + parser->bits);
 
-		shape->form = FORM_UNSIGNED;
-		shape->size = min(roundup_pow_of_two(bytes), sizeof(u64));
+		field->form = FORM_UNSIGNED;
+		field->size = min(roundup_pow_of_two(bytes), sizeof(u64));
 	} else if (btf_type_is_small_int(type) || btf_is_any_enum(type)) {
-		shape->form = btf_type_is_int(type) && !btf_type_is_signed_int(type) ?
+		field->form = btf_type_is_int(type) && !btf_type_is_signed_int(type) ?
 			      FORM_UNSIGNED : FORM_SIGNED;
-		shape->size = type->size;
+		field->size = type->size;
 	}
 }
 
@@ -174,7 +174,7 @@ static bool is_char(const struct fetch_parser *parser, u32 id)
 	return btf_type_is_int(type) && type->size == 1;
 }
 
-/* An array of characters is the text. A pointer to them takes one more step. */
+/* A char array is the string itself. A char pointer needs one more dereference. */
 int probe_btf_string(struct fetch_parser *parser, const char *at)
 {
 	const struct btf_type *type = parser->type;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes on another event, which fetch from its record. Each taps that event
- * directly, so no instance's switch, filter or pid list for it has a say.
+ * Event probes, which fetch their arguments from the record of another event. Each listens to
+ * that event through a standalone event file, so the event's enable state, filter and PID list
+ * in any instance do not affect it.
  */
 #include <linux/slab.h>
 
@@ -10,13 +11,13 @@
 
 struct trace_eprobe {
 	struct probe probe;
-	struct trace_event_file tap;
+	struct trace_event_file file;
 	struct event_filter *filter;
-	struct listener *listener;	/* while armed */
+	struct eprobe_trigger *listener;	/* while armed */
 };
 
-/* A trigger cannot be attached again until a grace period has passed, so each is used once. */
-struct listener {
+/* A trigger cannot be reattached until a grace period has passed, so each arm() allocates one. */
+struct eprobe_trigger {
 	struct trigger trigger;
 	struct probe *probe;
 	struct rcu_head rcu;
@@ -33,7 +34,7 @@ static int compile_condition(struct trace_eprobe *ep, const char *condition, str
 
 	if (!*condition)
 		return refuse_at(why, condition + 1, -EINVAL, "a filter must follow the 'if'");
-	filter = event_filter_compile(ep->tap.call, condition, why);
+	filter = event_filter_compile(ep->file.call, condition, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
 	ep->filter = filter;
@@ -41,7 +42,7 @@ static int compile_condition(struct trace_eprobe *ep, const char *condition, str
 }
 
 /* GROUP.EVENT or GROUP/EVENT */
-static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+static int eprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	char *name = request->place, *group = strsep(&name, "./");
 	struct trace_eprobe *ep = to_eprobe(probe);
@@ -57,61 +58,61 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 		return refuse(why, -ENODEV, "'%s.%s' is a probe itself: give it the argument instead",
 			      group, name);
 
-	event_standalone_init(&ep->tap, source);
-	probe->line.source = source;
+	event_standalone_init(&ep->file, source);
+	probe->def.source = source;
 	probe->place = kasprintf(GFP_KERNEL, "%s.%s", group, name);
 	strscpy(request->name, name);
 	request->scope.event = source;
 	return request->condition ? compile_condition(ep, request->condition, why) : 0;
 }
 
-static void source_happened(struct trigger *trigger, struct trigger_hit *hit)
+static void eprobe_trigger_fire(struct trigger *trigger, struct trigger_hit *hit)
 {
-	probe_fire(container_of(trigger, struct listener, trigger)->probe,
+	probe_fire(container_of(trigger, struct eprobe_trigger, trigger)->probe,
 		   &(struct probe_hit){ .record = hit->record, .frame = hit->ip });
 }
 
-static int arm(struct probe *probe)
+static int eprobe_arm(struct probe *probe)
 {
-	struct listener *listener __free(kfree) = kzalloc(sizeof(*listener), GFP_KERNEL);
+	struct eprobe_trigger *listener __free(kfree) = kzalloc(sizeof(*listener), GFP_KERNEL);
 	struct trace_eprobe *ep = to_eprobe(probe);
 	int err;
 
 	if (!listener)
 		return -ENOMEM;
 	listener->probe = probe;
-	listener->trigger.fire = source_happened;
+	listener->trigger.fire = eprobe_trigger_fire;
 	listener->trigger.filter = ep->filter;
-	err = event_trigger_attach(&listener->trigger, &ep->tap, NULL);
+	err = event_trigger_attach(&listener->trigger, &ep->file, NULL);
 	if (!err)
 		ep->listener = no_free_ptr(listener);
 	return err;
 }
 
-static void disarm(struct probe *probe)
+static void eprobe_disarm(struct probe *probe)
 {
-	struct listener *listener = to_eprobe(probe)->listener;
+	struct eprobe_trigger *listener = to_eprobe(probe)->listener;
 
 	event_trigger_detach(&listener->trigger);
 	kfree_rcu(listener, rcu);
 }
 
-static void uproot(struct list_head *probes)
+static void eprobe_unregister(struct list_head *probes)
 {
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes)
-		event_standalone_exit(&to_eprobe(probe)->tap);
+		event_standalone_exit(&to_eprobe(probe)->file);
 }
 
-static void free_eprobe(struct probe *probe)
+static void eprobe_free(struct probe *probe)
 {
 	event_filter_free(to_eprobe(probe)->filter);
 }
 
-static bool is_at(const struct probe *probe, const char *word)
+static bool eprobe_match_place(const struct probe *probe, const char *word)
 {
-	const struct trace_event_call *source = probe->line.source;
+	const struct trace_event_call *source = probe->def.source;
 	size_t len = str_has_prefix(word, event_system(source));
 
 	return len && word[len] == '/' && !strcmp(word + len + 1, trace_event_name(source));
@@ -119,24 +120,24 @@ static bool is_at(const struct probe *probe, const char *word)
 
 static struct probe_kind eprobe_kind;
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int eprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	return *text == 'e' ? probe_create(&eprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind eprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("event_probe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("event_probe", eprobe_create),
 	.group = "eprobes",
 	.size = sizeof(struct trace_eprobe),
 	.call_flags = TRACE_EVENT_FL_EPROBE,
-	.placeless = true,
+	.no_address = true,
 	.conditional = true,
-	.parse = parse,
-	.arm = arm,
-	.disarm = disarm,
-	.uproot = uproot,
-	.free = free_eprobe,
-	.is_at = is_at,
+	.parse = eprobe_parse,
+	.arm = eprobe_arm,
+	.disarm = eprobe_disarm,
+	.unreg = eprobe_unregister,
+	.free = eprobe_free,
+	.match_place = eprobe_match_place,
 };
 
 static int __init eprobe_kind_init(void)

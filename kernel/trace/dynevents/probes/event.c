@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The event that probes record: making it, switching it, and what it has missed. */
+/* The event that probes record: creating, enabling and disabling it, and counting hits. */
 #include <linux/slab.h>
 
 #include "dynevents/probes/internal.h"
@@ -16,7 +16,7 @@ struct probe_event *probe_event_new(const struct probe *probe, const char *group
 		return NULL;
 	event->count = program->count;
 	for (unsigned int i = 0; i < program->count; i++)
-		event->shapes[i] = program->args[i].shape;
+		event->shapes[i] = program->args[i].field;
 	event->kind = probe->kind;
 	event->nr_addresses = probe_nr_addresses(probe);
 	event->size = program->size;
@@ -53,7 +53,7 @@ int probe_arm(struct probe *probe)
 	return err;
 }
 
-static void disarm(struct probe *probe)
+static void probe_disarm(struct probe *probe)
 {
 	if (!probe->armed)
 		return;
@@ -71,24 +71,25 @@ int probe_event_attach(struct trace_event_call *call, bool on)
 			err = err ?: probe_arm(probe);
 	if (!on || err)
 		for_each_probe_of(probe, call)
-			disarm(probe);
+			probe_disarm(probe);
 	probe_event_of(call)->on = on && !err;
 	return err;
 }
 
 void probe_stop_list(struct list_head *probes)
 {
-	const struct probe_kind *kind = list_first_entry(probes, struct probe, line.change.link)->kind;
+	const struct probe_kind *kind = list_first_entry(probes, struct probe, def.change.link)->kind;
 	struct probe *probe;
 
+	lockdep_assert_held(&trace_mutex);
 	for_each_probe_in(probe, probes) {
-		disarm(probe);
-		if (IS_ENABLED(CONFIG_FUNCTION_RETURNS) && probe->waiter)
-			fprobe_ret_stop(probe->waiter);
+		probe_disarm(probe);
+		if (IS_ENABLED(CONFIG_FUNCTION_RETURNS) && probe->ret)
+			fprobe_ret_stop(probe->ret);
 		cond_resched();
 	}
-	if (kind->uproot)
-		kind->uproot(probes);
+	if (kind->unreg)
+		kind->unreg(probes);
 }
 
 unsigned long probe_hits(const struct probe *probe)
@@ -111,7 +112,7 @@ unsigned long probe_misses(const struct probe *probe)
 	return missed;
 }
 
-/* Since the event was last switched on. */
+/* Hits missed since the event was last enabled. */
 unsigned long probe_event_missed(const struct trace_event_call *call)
 {
 	unsigned long missed = 0;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Fetching a probe's arguments at a hit. No address is trusted: a number that
- * cannot be read is recorded as 0, and text as a fault. Only a program with
- * FETCH_FL_USER may sleep, and pages its task's memory in. Where an address alone
- * tells whose memory it is, "u" and "ustring" may be left out.
+ * Fetching a probe's arguments at a hit. No address is trusted: an unreadable number is
+ * recorded as 0, and an unreadable string as a fault. Only probes with FETCH_FL_USER may sleep,
+ * and they fault user pages in. Where the address alone shows that it is in user space, "u" and
+ * "ustring" are optional.
  */
 #include <linux/kallsyms.h>
 
@@ -14,8 +14,8 @@
 struct fetch_state {
 	const struct probe_hit *hit;
 	void *record;
-	unsigned int used;		/* bytes of @record */
-	unsigned int room, share;	/* @room grows by @share for each string */
+	unsigned int used;		/* bytes of @record in use */
+	unsigned int limit, str_min;	/* @limit grows by @str_min for each string */
 	bool user;
 };
 
@@ -29,9 +29,9 @@ static bool read_bytes(const struct fetch_state *state, void *to, unsigned long 
 	return !copy_from_kernel_nofault(to, (const void *)from, size);
 }
 
-/* Returns its size with the NUL, or 0. Text that is longer than @room is cut. */
-static unsigned int read_text(const struct fetch_state *state, char *to, unsigned long from,
-			      unsigned int room, bool user)
+/* Returns the size of the string with its NUL, or 0 on a fault. It is truncated to @room. */
+static unsigned int read_string(const struct fetch_state *state, char *to, unsigned long from,
+				unsigned int room, bool user)
 {
 	long size;
 
@@ -77,10 +77,10 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 	case SOURCE_FILE:
 		return hit->file_base + operand;
 	case SOURCE_SIGNED_FIELD:
-		return sign_extend64(load_number(hit->record + operand, arg->field_size),
-				     arg->field_size * BITS_PER_BYTE - 1);
+		return sign_extend64(load_number(hit->record + operand, arg->src_size),
+				     arg->src_size * BITS_PER_BYTE - 1);
 	case SOURCE_UNSIGNED_FIELD:
-		return load_number(hit->record + operand, arg->field_size);
+		return load_number(hit->record + operand, arg->src_size);
 	case SOURCE_ARRAY_FIELD:
 		return (unsigned long)hit->record + operand;
 	case SOURCE_DATA_LOC:
@@ -101,8 +101,8 @@ static bool last_step_is_user(const struct fetch_arg *arg)
 	return arg->nr_steps && arg->user_steps & BIT(arg->nr_steps - 1);
 }
 
-/* Turns the source's value into the last address. */
-static bool walk(const struct fetch_state *state, const struct fetch_arg *arg, unsigned long *at)
+/* Apply the steps to the source's value in *@at, giving the last address. False on a fault. */
+static bool follow(const struct fetch_state *state, const struct fetch_arg *arg, unsigned long *at)
 {
 	for (unsigned int i = 0; i < arg->nr_steps; i++) {
 		if (i && !read_bytes(state, at, *at, sizeof(*at), arg->user_steps & BIT(i - 1)))
@@ -116,33 +116,33 @@ static __always_inline void store_number(void *to, const struct fetch_arg *arg, 
 {
 	if (unlikely(arg->width))
 		value = (value >> arg->shift) & GENMASK_ULL(arg->width - 1, 0);
-	if (arg->shape.size == 8)
+	if (arg->field.size == 8)
 		put_unaligned(value, (u64 *)to);
-	else if (arg->shape.size == 4)
+	else if (arg->field.size == 4)
 		put_unaligned(value, (u32 *)to);
-	else if (arg->shape.size == 2)
+	else if (arg->field.size == 2)
 		put_unaligned(value, (u16 *)to);
 	else
 		*(u8 *)to = value;
 }
 
-/* Element by element, so that an array that runs off its page keeps its start. */
+/* Read element by element, so that an array that runs into an unmapped page keeps its start. */
 static noinline void fetch_numbers(const struct fetch_state *state, const struct fetch_arg *arg,
 				   unsigned long at)
 {
-	void *to = state->record + arg->shape.offset;
-	unsigned int size = arg->shape.size;
-	bool good = walk(state, arg, &at);
+	void *to = state->record + arg->field.offset;
+	unsigned int size = arg->field.size;
+	bool ok = follow(state, arg, &at);
 
-	for (unsigned int i = 0; i < fetch_nr_elems(&arg->shape); i++, to += size, at += size) {
-		good = good && read_bytes(state, to, at, size, last_step_is_user(arg));
-		store_number(to, arg, good ? load_number(to, size) : 0);
+	for (unsigned int i = 0; i < fetch_nr_elems(&arg->field); i++, to += size, at += size) {
+		ok = ok && read_bytes(state, to, at, size, last_step_is_user(arg));
+		store_number(to, arg, ok ? load_number(to, size) : 0);
 	}
 }
 
-/* Text in a field of another event ends with that field, whether or not a NUL says so. */
-static unsigned int read_field_text(const struct fetch_state *state, const struct fetch_arg *arg,
-				    char *to, unsigned long from, unsigned int room, bool user)
+/* A string in a field of another event ends with that field, even without a NUL. */
+static unsigned int read_field_string(const struct fetch_state *state, const struct fetch_arg *arg,
+				      char *to, unsigned long from, unsigned int room, bool user)
 {
 	unsigned long start;
 	unsigned int len;
@@ -151,28 +151,28 @@ static unsigned int read_field_text(const struct fetch_state *state, const struc
 					     arg->source == SOURCE_REL_LOC, &len);
 	if (from - start < len)
 		room = min_t(unsigned long, room, start + len - from + 1);
-	return read_text(state, to, from, room, user);
+	return read_string(state, to, from, room, user);
 }
 
-/* Adds the text at @from, or the name of that address, and returns the word that leads to it. */
-static u32 add_text(struct fetch_state *state, const struct fetch_arg *arg, unsigned long from,
-		    bool good)
+/* Append the string at @from, or the symbol name of that address. Returns its __data_loc. */
+static u32 append_string(struct fetch_state *state, const struct fetch_arg *arg, unsigned long from,
+			 bool ok)
 {
-	bool user = arg->shape.form == FORM_USER_STRING || last_step_is_user(arg);
+	bool user = arg->field.form == FORM_USER_STRING || last_step_is_user(arg);
 	unsigned int offset = state->used, size, room;
 	char *to = state->record + offset;
 
-	state->room += state->share;
-	room = min(state->room - offset, MAX_FETCH_STRING);
-	if (!good)
+	state->limit += state->str_min;
+	room = min(state->limit - offset, MAX_FETCH_STRING);
+	if (!ok)
 		size = 0;
-	else if (arg->shape.form == FORM_SYMBOL_STRING)
+	else if (arg->field.form == FORM_SYMBOL_STRING)
 		size = 1 + (room >= KSYM_SYMBOL_LEN ? sprint_symbol(to, from) :
 						      scnprintf(to, room, "%pS", (void *)from));
 	else if (likely(arg->source < SOURCE_DATA_LOC))
-		size = read_text(state, to, from, room, user);
+		size = read_string(state, to, from, room, user);
 	else if (arg->source < SOURCE_COMM)
-		size = read_field_text(state, arg, to, from, room, user);
+		size = read_field_string(state, arg, to, from, room, user);
 	else
 		size = strscpy(to, (const char *)from, room) < 0 ? room : strlen(to) + 1;
 
@@ -184,20 +184,20 @@ static u32 add_text(struct fetch_state *state, const struct fetch_arg *arg, unsi
 	return size << 16 | offset;
 }
 
-/* What lies at the last address is the text itself, or pointers if there are several. */
-static noinline void fetch_texts(struct fetch_state *state, const struct fetch_arg *arg,
-				 unsigned long at)
+/* The last address holds the string itself, or pointers for a string array or a symstr. */
+static noinline void fetch_strings(struct fetch_state *state, const struct fetch_arg *arg,
+				   unsigned long at)
 {
-	bool pointers = arg->nr_steps && (arg->shape.count || !fetch_reads_string(&arg->shape));
-	u32 *to = state->record + arg->shape.offset;
-	bool good = walk(state, arg, &at);
+	bool pointers = arg->nr_steps && (arg->field.count || !fetch_reads_string(&arg->field));
+	u32 *to = state->record + arg->field.offset;
+	bool ok = follow(state, arg, &at);
 
-	for (unsigned int i = 0; i < fetch_nr_elems(&arg->shape); i++, at += sizeof(long)) {
+	for (unsigned int i = 0; i < fetch_nr_elems(&arg->field); i++, at += sizeof(long)) {
 		unsigned long from = at;
 
-		if (pointers && good)
-			good = read_bytes(state, &from, at, sizeof(from), last_step_is_user(arg));
-		put_unaligned(add_text(state, arg, from, good), &to[i]);
+		if (pointers && ok)
+			ok = read_bytes(state, &from, at, sizeof(from), last_step_is_user(arg));
+		put_unaligned(append_string(state, arg, from, ok), &to[i]);
 	}
 }
 
@@ -205,19 +205,19 @@ unsigned int probe_args_fetch(const struct fetch_program *program, const struct 
 			      void *record)
 {
 	struct fetch_state state = {
-		hit, record, program->size, program->free_room, program->share, program->user,
+		hit, record, program->size, program->unreserved, program->str_min, program->user,
 	};
 	const struct fetch_arg *arg;
 
 	for_each_fetch_arg(arg, program) {
 		u64 value = read_source(&state, arg);
 
-		if (fetch_is_string(&arg->shape))
-			fetch_texts(&state, arg, value);
+		if (fetch_is_string(&arg->field))
+			fetch_strings(&state, arg, value);
 		else if (arg->nr_steps)
 			fetch_numbers(&state, arg, value);
 		else
-			store_number(record + arg->shape.offset, arg, value);
+			store_number(record + arg->field.offset, arg, value);
 	}
 	return state.used;
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A probe's arguments, compiled. Each is a source, some steps and a shape:
+ * The compiled arguments of a probe. Each has a source, dereference steps and a field:
  *
  *	+8(+0x20(%di)):u32	the register; steps 0x20 and 8; four bytes, unsigned
  *
- * A step adds its offset to the value so far, which makes an address. The next
- * step starts from the word that lies there. At the last address lies the datum
- * itself; with no steps, the source's value is the datum.
+ * A step adds its offset to the current value, which gives an address. The next step starts
+ * from the word at that address. The data to record is at the last address. If there are no
+ * steps, the value of the source itself is recorded.
  */
 #ifndef _TRACE_DYNEVENTS_PROBES_FETCH_H
 #define _TRACE_DYNEVENTS_PROBES_FETCH_H
@@ -18,32 +18,32 @@
 
 #define MAX_FETCH_ARGS		128
 #define MAX_FETCH_NAME		32	/* characters before the '=' */
-#define MAX_FETCH_TEXT		63	/* and after it */
-#define MAX_FETCH_STEPS		14	/* as written */
-#define MAX_IMPLIED_STEPS	3	/* that a type adds, as %pD does */
+#define MAX_FETCH_TEXT		63	/* characters after the '=' */
+#define MAX_FETCH_STEPS		14	/* dereferences in the definition */
+#define MAX_IMPLIED_STEPS	3	/* dereferences added by a type, such as %pD */
 #define MAX_FETCH_ARRAY		64
-#define MAX_FETCH_BYTES		3072	/* of all arguments, less the text of strings */
+#define MAX_FETCH_BYTES		3072	/* of all arguments, without string data */
 #define MAX_FETCH_STRING	PATH_MAX	/* with its NUL */
 #define MAX_FETCH_STRINGS_BYTES	(3 * MAX_FETCH_STRING)
 
 enum fetch_source {
-	SOURCE_CONSTANT,	/* the operand */
-	SOURCE_SYMBOL,		/* likewise: the address of @text */
-	SOURCE_REGISTER,	/* at that offset in pt_regs */
+	SOURCE_CONSTANT,	/* @operand itself */
+	SOURCE_SYMBOL,		/* @operand, the address of the symbol @text */
+	SOURCE_REGISTER,	/* at offset @operand in pt_regs */
 	SOURCE_STACK_POINTER,
-	SOURCE_STACK,		/* that word of the stack */
-	SOURCE_PARAMETER,	/* that one, by the calling convention */
-	SOURCE_ENTRY_ARG,	/* that one of hit->kept */
+	SOURCE_STACK,		/* word @operand of the stack */
+	SOURCE_PARAMETER,	/* parameter @operand, by the calling convention */
+	SOURCE_ENTRY_ARG,	/* hit->kept[@operand] */
 	SOURCE_RETVAL,
-	SOURCE_FILE,		/* where that offset of the probed file is mapped */
-	SOURCE_SIGNED_FIELD,	/* the number at that offset in hit->record */
+	SOURCE_FILE,		/* the address of offset @operand of the probed file */
+	SOURCE_SIGNED_FIELD,	/* the number at offset @operand in hit->record */
 	SOURCE_UNSIGNED_FIELD,
-	SOURCE_ARRAY_FIELD,	/* the address of that offset */
-	/* add_text() relies on the order of the rest. */
-	SOURCE_DATA_LOC,	/* the address that the word there leads to */
+	SOURCE_ARRAY_FIELD,	/* the address of offset @operand in hit->record */
+	/* append_string() relies on the order of the remaining values. */
+	SOURCE_DATA_LOC,	/* the address that the __data_loc at that offset refers to */
 	SOURCE_REL_LOC,
 	SOURCE_COMM,
-	SOURCE_TEXT,		/* @text */
+	SOURCE_TEXT,		/* the immediate string @text */
 };
 
 enum fetch_form {
@@ -52,13 +52,13 @@ enum fetch_form {
 	FORM_HEX,
 	FORM_CHAR,
 	FORM_SYMBOL,
-	/* These are a __data_loc word, whose length is 0 after a fault. */
+	/* The remaining forms are stored as a __data_loc, whose length is 0 after a fault. */
 	FORM_STRING,
 	FORM_USER_STRING,
 	FORM_SYMBOL_STRING,
 };
 
-/* An argument as it lies in a record. All probes of an event agree on these. */
+/* The layout of an argument in a record. It is the same for all probes of an event. */
 struct probe_field {
 	u16 offset;
 	u8 form;
@@ -67,58 +67,58 @@ struct probe_field {
 	char name[MAX_FETCH_NAME + 1];
 };
 
-static inline bool fetch_is_string(const struct probe_field *shape)
+static inline bool fetch_is_string(const struct probe_field *field)
 {
-	return shape->form >= FORM_STRING;
+	return field->form >= FORM_STRING;
 }
 
-/* Whether the last address is that of text, and not of a number. */
-static inline bool fetch_reads_string(const struct probe_field *shape)
+/* Whether the last address points to a string, and not to a number. */
+static inline bool fetch_reads_string(const struct probe_field *field)
 {
-	return shape->form == FORM_STRING || shape->form == FORM_USER_STRING;
+	return field->form == FORM_STRING || field->form == FORM_USER_STRING;
 }
 
-static inline unsigned int fetch_nr_elems(const struct probe_field *shape)
+static inline unsigned int fetch_nr_elems(const struct probe_field *field)
 {
-	return shape->count ?: 1;
+	return field->count ?: 1;
 }
 
 struct fetch_arg {
 	u8 source;
-	u8 field_size;		/* for SOURCE_*SIGNED_FIELD */
+	u8 src_size;		/* for SOURCE_*SIGNED_FIELD */
 	u8 shift, width;	/* of a bitfield; else 0 */
 	u8 nr_steps;
-	u8 word;		/* of the line's arguments, the one that it came from */
-	u32 user_steps;		/* a bit for each that leads into the task's memory */
+	u8 word;		/* index of the argument in the definition, before $arg* expands */
+	u32 user_steps;		/* bit N: step N gives a user-space address */
 	unsigned long operand;
-	struct probe_field shape;
+	struct probe_field field;
 	long steps[MAX_FETCH_STEPS + MAX_IMPLIED_STEPS];
 	char *text;
-	char *written;		/* what is listed after "NAME=" */
+	char *expr;		/* the text that is listed after "NAME=" */
 };
 
 struct fetch_program {
-	unsigned int size;	/* of a record, up to the text of its strings */
-	unsigned int room;	/* for a record with that text */
-	unsigned int share;	/* of it that each string is sure of, however long the others */
-	unsigned int free_room;	/* @room less all those shares */
+	unsigned int size;	/* of a record, without string data */
+	unsigned int max_size;	/* of a record, with string data */
+	unsigned int str_min;	/* bytes guaranteed to each string */
+	unsigned int unreserved; /* @max_size minus @str_min for each string */
 	unsigned int count;
 	bool user;		/* FETCH_FL_USER */
 	unsigned int nr_kept;
-	u16 kept[MAX_FETCH_ARGS];	/* the parameters that a return needs from its entry */
+	u16 kept[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
 	struct fetch_arg args[];
 };
 
 #define for_each_fetch_arg(arg, program) \
 	for (arg = (program)->args; arg < (program)->args + (program)->count; arg++)
 
-/* parse.c. The first argument goes at @offset in the record. */
+/* parse.c. The first argument is stored at @offset in the record. */
 struct fetch_program *probe_args_compile(char *const *words, int count, const struct fetch_scope *scope,
 					 bool returns, unsigned int offset, struct refusal *why);
 void probe_args_free(struct fetch_program *program);
 int probe_args_resolve(struct fetch_program *program, struct refusal *why);
 
-/* fetch.c. Fills in @record, of program->room bytes. Returns its size. */
+/* fetch.c. Fills in @record, which has program->max_size bytes. Returns the size used. */
 unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
 			      void *record);
 

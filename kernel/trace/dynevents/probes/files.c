@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kprobe_events and kprobe_profile, and what README says of all probes. */
+/* kprobe_events, kprobe_profile, and the README text that is common to all probes. */
 #include "dynevents/files.h"
 #include "dynevents/probes/probes.h"
 
 #ifdef CONFIG_KPROBE_EVENTS
-static int show_profile(struct seq_file *m, const struct trace_node *node)
+static int kprobe_profile_show(struct seq_file *m, const struct trace_node *node)
 {
 	const struct probe *probe;
 
@@ -25,14 +25,14 @@ static const struct trace_file probe_files[] = {
 			"\t\tplace: [<module>:]<symbol>[+<offset>], or an address\n"
 			"\t\tplace (kretprobe): [<module>:]<symbol>[+<offset>]%return, if after a p",
 	}, {
-		.name = "kprobe_profile", .flags = FILE_TOP_ONLY, .show = show_profile,
-		.help = "For each kprobe, its event and the hits that it had and missed.",
+		.name = "kprobe_profile", .flags = FILE_TOP_ONLY, .show = kprobe_profile_show,
+		.help = "For each kprobe, its event, its hits and its missed hits.",
 	},
 #endif
 	{}
 };
 
-/* Tools look for some of these words, to learn what they may ask for. */
+/* Tools search this text to detect features, so do not reword it. */
 static const char probes_help[] =
 #ifdef CONFIG_FPROBE_EVENTS
 	"  Probes, in dynamic_events, at a function's entry or return, and at a tracepoint:\n"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "f" lines: the place FUNCTION[%return], where FUNCTION may be a glob. */
+/* Fprobe events ("f" definitions). The place is FUNCTION[%return]; FUNCTION may be a glob. */
 #include <linux/kprobes.h>
 #include <linux/security.h>
 #include <linux/slab.h>
@@ -7,10 +7,10 @@
 #include "dynevents/probes/fprobe.h"
 
 /*
- * One arming. A task can be preempted on its way into the callback for longer
- * than the probe lives, so this outlives the probe, and nobody has to wait.
+ * Allocated by each arm(). A task can be preempted on its way into the callback for longer than
+ * the probe exists, so this is freed separately and later, and removal need not wait.
  */
-struct probe_hook {
+struct fprobe_ops {
 	struct ftrace_ops ops;
 	struct probe __rcu *probe;	/* NULL once disarmed */
 	struct free_head free_head;
@@ -19,7 +19,7 @@ struct probe_hook {
 struct trace_fprobe {
 	struct probe probe;
 	struct ftrace_filters *filters;
-	struct probe_hook *hook;	/* while armed */
+	struct fprobe_ops *fp_ops;	/* while armed */
 };
 
 static struct trace_fprobe *to_fprobe(struct probe *probe)
@@ -27,14 +27,14 @@ static struct trace_fprobe *to_fprobe(struct probe *probe)
 	return container_of(probe, struct trace_fprobe, probe);
 }
 
-static void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		     struct ftrace_regs *fregs)
+static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			       struct ftrace_regs *fregs)
 {
-	struct probe_hook *hook = container_of(ops, struct probe_hook, ops);
+	struct fprobe_ops *fp_ops = container_of(ops, struct fprobe_ops, ops);
 	struct pt_regs *regs = ftrace_get_regs(fregs);
-	/* If this fails, whoever holds the guard has preemption off. */
+	/* On recursion, the outer holder of the recursion lock has disabled preemption. */
 	int token = ftrace_test_recursion_trylock(ip, parent_ip);
-	struct probe *probe = rcu_dereference_raw(hook->probe);
+	struct probe *probe = rcu_dereference_raw(fp_ops->probe);
 
 	if (unlikely(token < 0)) {
 		if (probe)
@@ -50,53 +50,53 @@ static void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 		});
 	ftrace_test_recursion_unlock(token);
 }
-NOKPROBE_SYMBOL(on_entry);
+NOKPROBE_SYMBOL(trace_fprobe_entry);
 
-static void on_return(struct probe *probe, struct probe_hit *hit)
+static void trace_fprobe_return(struct probe *probe, struct probe_hit *hit)
 {
 	probe_fire(probe, hit);
 }
-NOKPROBE_SYMBOL(on_return);
+NOKPROBE_SYMBOL(trace_fprobe_return);
 
-static void free_retired(struct free_head *free_head)
+static void free_fprobe_ops(struct free_head *free_head)
 {
-	kfree(container_of(free_head, struct probe_hook, free_head));
+	kfree(container_of(free_head, struct fprobe_ops, free_head));
 }
 
-static void disarm(struct probe *probe)
+static void trace_fprobe_disarm(struct probe *probe)
 {
-	struct probe_hook *hook = to_fprobe(probe)->hook;
+	struct fprobe_ops *fp_ops = to_fprobe(probe)->fp_ops;
 
-	to_fprobe(probe)->hook = NULL;
-	RCU_INIT_POINTER(hook->probe, NULL);
-	ftrace_unregister_nowait(&hook->ops);
-	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
+	to_fprobe(probe)->fp_ops = NULL;
+	RCU_INIT_POINTER(fp_ops->probe, NULL);
+	ftrace_unregister_nowait(&fp_ops->ops);
+	ftrace_defer_free(&fp_ops->free_head, sizeof(*fp_ops), free_fprobe_ops);
 }
 
-static int arm(struct probe *probe)
+static int trace_fprobe_arm(struct probe *probe)
 {
-	struct probe_hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
+	struct fprobe_ops *fp_ops = kzalloc(sizeof(*fp_ops), GFP_KERNEL);
 	int err;
 
-	if (!hook)
+	if (!fp_ops)
 		return -ENOMEM;
-	hook->ops.func = on_entry;
-	hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
-	hook->ops.filters = to_fprobe(probe)->filters;
-	RCU_INIT_POINTER(hook->probe, probe);
-	to_fprobe(probe)->hook = hook;
-	err = register_ftrace_function(&hook->ops);
+	fp_ops->ops.func = trace_fprobe_entry;
+	fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
+	fp_ops->ops.filters = to_fprobe(probe)->filters;
+	RCU_INIT_POINTER(fp_ops->probe, probe);
+	to_fprobe(probe)->fp_ops = fp_ops;
+	err = register_ftrace_function(&fp_ops->ops);
 	if (err)
-		disarm(probe);
+		trace_fprobe_disarm(probe);
 	return err;
 }
 
-static int choose_functions(struct ftrace_filters *filters, const char *pattern, struct refusal *why)
+static int set_functions(struct ftrace_filters *filters, const char *pattern, struct refusal *why)
 {
 	struct ftrace_filter draft = {};
 	int err;
 
-	/* To a filter these would mean every function, or one by its number. */
+	/* An ftrace filter would take these to mean all functions, or a function's index. */
 	if (!*pattern || strchr("!0123456789", *pattern))
 		return refuse_at(why, pattern, -EINVAL, "'%.64s' is not a function's name or a glob",
 				 pattern);
@@ -118,9 +118,9 @@ int probe_check_lockdown(struct refusal *why)
 	return err ? refuse(why, err, "lockdown forbids probes of functions and tracepoints") : 0;
 }
 
-static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+static int trace_fprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	struct trace_fprobe *function = to_fprobe(probe);
+	struct trace_fprobe *fp = to_fprobe(probe);
 	const char *pattern = request->place;
 	int err = probe_check_lockdown(why) ?: probe_parse_return(probe, request->place, why);
 
@@ -128,25 +128,25 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 		return err;
 	probe->returns |= request->wants_retval;
 	probe->place = kasprintf(GFP_KERNEL, "%s%s", pattern, probe->returns ? "%return" : "");
-	function->filters = ftrace_filters_new();
-	if (!probe->place || !function->filters)
+	fp->filters = ftrace_filters_new();
+	if (!probe->place || !fp->filters)
 		return -ENOMEM;
 
 	snprintf(request->name, sizeof(request->name), "%s__%s", pattern,
 		 probe->returns ? "exit" : "entry");
-	request->scope.offers = FETCH_FL_STACK | FETCH_FL_PARAMS;
+	request->scope.flags = FETCH_FL_STACK | FETCH_FL_PARAMS;
 	request->scope.function = pattern;
-	return choose_functions(function->filters, pattern, why);
+	return set_functions(fp->filters, pattern, why);
 }
 
-static void release(struct probe *probe)
+static void trace_fprobe_free(struct probe *probe)
 {
 	if (to_fprobe(probe)->filters)
 		ftrace_filters_free(to_fprobe(probe)->filters);
 }
 
 /* A removal need not say "%return". */
-static bool is_at(const struct probe *probe, const char *word)
+static bool trace_fprobe_match(const struct probe *probe, const char *word)
 {
 	size_t len = strcspn(probe->place, "%");
 
@@ -155,22 +155,22 @@ static bool is_at(const struct probe *probe, const char *word)
 
 static struct probe_kind fprobe_kind;
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int trace_fprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	return *text == 'f' ? probe_create(&fprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind fprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", trace_fprobe_create),
 	.group = "fprobes",
 	.size = sizeof(struct trace_fprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,
-	.parse = parse,
-	.arm = arm,
-	.disarm = disarm,
-	.free = release,
-	.is_at = is_at,
-	.returned = on_return,
+	.parse = trace_fprobe_parse,
+	.arm = trace_fprobe_arm,
+	.disarm = trace_fprobe_disarm,
+	.free = trace_fprobe_free,
+	.match_place = trace_fprobe_match,
+	.ret_handler = trace_fprobe_return,
 };
 
 static int __init register_fprobe_kind(void)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Probes that get control through a hook on function entry. */
+/* Shared by fprobe and tracepoint probe events, which both get control through ftrace_ops. */
 #ifndef _TRACE_DYNEVENTS_PROBES_FPROBE_H
 #define _TRACE_DYNEVENTS_PROBES_FPROBE_H
 
 #include "dynevents/probes/probes.h"
 #include "ftrace/ops/ops.h"
 
-/* The module that a notifier of tracepoints is told about. */
+/* The module in the data of a tracepoint module notifier. */
 #ifdef CONFIG_MODULES
 #define tp_module_of(data) (((struct tp_module *)(data))->mod)
 #else

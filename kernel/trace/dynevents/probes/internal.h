@@ -1,30 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The record and the event of a probe, shared by the files in this directory. */
 #ifndef _TRACE_DYNEVENTS_PROBES_INTERNAL_H
 #define _TRACE_DYNEVENTS_PROBES_INTERNAL_H
 
 #include "dynevents/probes/fetch.h"
 
 /*
- * A record is its header, the addresses, each argument's shape with no padding,
- * and the text of the strings.
+ * A record consists of the header, the addresses, the fields of the arguments without padding,
+ * and the string data.
  */
 struct probe_record {
 	struct trace_entry ent;
-	unsigned long addresses[];	/* the hit's ip, and at a return its return_ip */
+	unsigned long addresses[];	/* hit->ip, and for a return probe hit->return_ip */
 };
 
-/* It outlives its probes, for as long as its records may be printed. */
+/* An event outlives its probes for as long as its records may be printed. */
 struct probe_event {
 	struct dynevent dynamic;
 	const struct probe_kind *kind;
 	bool on;
 	unsigned int nr_addresses;
-	unsigned int size;		/* of a record, up to the text */
+	unsigned int size;		/* of a record, without string data */
 	char *place;			/* printed in place of addresses, if there are none */
 
-	/* What BPF asks of kprobes, where it cannot take trace_mutex. */
-	bool midway;			/* one is, or was, not at a function's start */
-	bool infallible;		/* or in a function that may not be made to fail */
+	/* For BPF, which queries kprobe events where it cannot take trace_mutex. */
+	bool not_at_entry;		/* a probe is, or was, not at a function entry */
+	bool not_injectable;		/* a probe does, or did, not allow error injection */
 
 	unsigned int count;
 	struct probe_field shapes[] __counted_by(count);
@@ -35,12 +36,12 @@ static inline struct probe_event *probe_event_of(const struct trace_event_call *
 	return container_of(call, struct probe_event, dynamic.call);
 }
 
-#define for_each_probe_field(shape, event) \
-	for (shape = (event)->shapes; shape < (event)->shapes + (event)->count; shape++)
+#define for_each_probe_field(field, event) \
+	for (field = (event)->shapes; field < (event)->shapes + (event)->count; field++)
 
 static inline unsigned int probe_nr_addresses(const struct probe *probe)
 {
-	return probe->kind->placeless ? 0 : 1 + probe->returns;
+	return probe->kind->no_address ? 0 : 1 + probe->returns;
 }
 
 /* event.c */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes at any instruction of the kernel, and at its functions' returns. Each
- * is one of the host's kprobes, registered when it is defined and enabled with
- * its event. A return probe is a plain kprobe too: the host's kretprobes would
- * each need a pool of their own, and miss every call that found it empty.
+ * Kprobe events: probes at any kernel instruction, and at function returns. Each uses one of
+ * the host's kprobes, which is registered when the probe is defined and enabled with its event.
+ * A return probe also uses a plain kprobe, because each kretprobe would need its own pool, and
+ * would miss every call that found the pool empty.
  */
 #include <linux/error-injection.h>
 #include <linux/security.h>
@@ -12,31 +12,33 @@
 #include "core/record.h"
 #include "dynevents/probes/internal.h"
 #include "dynevents/probes/kprobe.h"
-#include "lib/modules.h"
 
-/* The host waits a grace period for each call, so it gets this many at once even without memory. */
+/*
+ * unregister_kprobes() waits for a grace period on each call, so pass it at least this many
+ * probes at a time even if allocation fails.
+ */
 #define SMALL_BATCH 32
 
-/* Returns whether a program has sent the task elsewhere, past the probed instruction. */
-static noinline bool run_programs(struct probe *probe, struct probe_hit *hit)
+/* Returns whether a BPF program changed the instruction pointer to skip the probed instruction. */
+static noinline bool kprobe_run_bpf(struct probe *probe, struct probe_hit *hit)
 {
 	unsigned long ip = instruction_pointer(hit->regs);
 
-	hit->unsampled = !trace_call_bpf(probe_call(probe), hit->regs);
+	hit->skip_perf = !trace_call_bpf(probe_call(probe), hit->regs);
 	return instruction_pointer(hit->regs) != ip;
 }
-NOKPROBE_SYMBOL(run_programs);
+NOKPROBE_SYMBOL(kprobe_run_bpf);
 
-static __always_inline bool fire(struct probe *probe, struct probe_hit *hit)
+static __always_inline bool kprobe_fire(struct probe *probe, struct probe_hit *hit)
 {
-	bool diverted = unlikely(bpf_prog_array_valid(probe_call(probe))) && run_programs(probe, hit);
+	bool diverted = unlikely(bpf_prog_array_valid(probe_call(probe))) && kprobe_run_bpf(probe, hit);
 
 	probe_fire(probe, hit);
 	return diverted;
 }
 
-/* At a breakpoint, or at the jump that the host has put in its place, which has no unwind data. */
-static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
+/* A hit at a breakpoint, or at the jump of an optimized kprobe, which has no unwind data. */
+static noinline bool kprobe_fire_trap(struct probe *probe, struct probe_hit *hit)
 {
 	bool uncounted = ARCH_TRACE_BREAKPOINT_IS_NMI && in_nmi();
 	bool diverted;
@@ -45,60 +47,63 @@ static noinline bool fire_off_site(struct probe *probe, struct probe_hit *hit)
 		preempt_disable_notrace();
 	hit->frame = hit->ip;
 	raw_cpu_write(trace_stack_regs, hit->regs);
-	diverted = fire(probe, hit);
+	diverted = kprobe_fire(probe, hit);
 	raw_cpu_write(trace_stack_regs, NULL);
 	if (uncounted)
 		preempt_enable_notrace();
 	return diverted;
 }
-NOKPROBE_SYMBOL(fire_off_site);
+NOKPROBE_SYMBOL(kprobe_fire_trap);
 
-static int at_instruction(struct kprobe *host, struct pt_regs *regs)
+static int kprobe_on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	struct probe *probe = &container_of(host, struct trace_kprobe, host)->probe;
-	struct probe_hit hit = { .ip = (unsigned long)host->addr, .regs = regs };
+	struct probe *probe = &container_of(kprobe, struct trace_kprobe, kprobe)->probe;
+	struct probe_hit hit = { .ip = (unsigned long)kprobe->addr, .regs = regs };
 
-	if (!kprobe_ftrace(host))
-		return fire_off_site(probe, &hit);
+	if (!kprobe_ftrace(kprobe))
+		return kprobe_fire_trap(probe, &hit);
 	hit.frame = hit.ip + KPROBE_SITE_SIZE;
-	return fire(probe, &hit);
+	return kprobe_fire(probe, &hit);
 }
-NOKPROBE_SYMBOL(at_instruction);
+NOKPROBE_SYMBOL(kprobe_on_hit);
 
-static int at_entry(struct kprobe *host, struct pt_regs *regs)
+static int kprobe_on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	probe_hook_return(&container_of(host, struct trace_kprobe, host)->probe,
-			  (unsigned long)host->addr, regs, kprobe_ftrace(host));
+	probe_hook_return(&container_of(kprobe, struct trace_kprobe, kprobe)->probe,
+			  (unsigned long)kprobe->addr, regs, kprobe_ftrace(kprobe));
 	return 0;
 }
-NOKPROBE_SYMBOL(at_entry);
+NOKPROBE_SYMBOL(kprobe_on_entry);
 
-/* The host keeps other kprobes out of a running one, and BPF asks it which that is. */
-static void at_return(struct probe *probe, struct probe_hit *hit)
+/*
+ * Pose as the running kprobe: the host then keeps other kprobes from nesting, and BPF can find
+ * out which probe was hit.
+ */
+static void kprobe_on_return(struct probe *probe, struct probe_hit *hit)
 {
 	struct kprobe *outer = kprobe_running();
 
-	__this_cpu_write(current_kprobe, &to_kprobe(probe)->host);
+	__this_cpu_write(current_kprobe, &to_kprobe(probe)->kprobe);
 	get_kprobe_ctlblk()->kprobe_status = KPROBE_HIT_ACTIVE;
-	fire(probe, hit);
+	kprobe_fire(probe, hit);
 	__this_cpu_write(current_kprobe, outer);
 }
-NOKPROBE_SYMBOL(at_return);
+NOKPROBE_SYMBOL(kprobe_on_return);
 
 static int register_with_host(struct trace_kprobe *kp, struct refusal *why)
 {
 	struct probe *probe = &kp->probe;
 	int err;
 
-	kp->missed_earlier += kp->host.nmissed;
-	kp->host = (struct kprobe){
+	kp->missed_earlier += kp->kprobe.nmissed;
+	kp->kprobe = (struct kprobe){
 		.addr = (kprobe_opcode_t *)kp->address, .offset = kp->offset,
-		.pre_handler = probe->returns ? at_entry : at_instruction,
+		.pre_handler = probe->returns ? kprobe_on_entry : kprobe_on_hit,
 		.flags = probe->armed ? 0 : KPROBE_FLAG_DISABLED,
 	};
-	err = register_kprobe(&kp->host);
+	err = register_kprobe(&kp->kprobe);
 	kp->registered = !err;
-	/* The module has just begun to go, and the probe waits for the next time. */
+	/* The module has just started to unload. The probe waits until it is loaded again. */
 	if (err == -ENOENT && kp->module && !module_is_loaded(kp->module))
 		return 0;
 	if (err == -EILSEQ)
@@ -110,7 +115,7 @@ static int register_with_host(struct trace_kprobe *kp, struct refusal *why)
 	return err;
 }
 
-static int plant(struct probe *probe, struct refusal *why)
+static int trace_kprobe_register(struct probe *probe, struct refusal *why)
 {
 	struct trace_kprobe *kp = to_kprobe(probe);
 	int err = security_locked_down(LOCKDOWN_KPROBES);
@@ -121,73 +126,73 @@ static int plant(struct probe *probe, struct refusal *why)
 	if (err)
 		return err;
 
-	if (!(kp->host.flags & KPROBE_FLAG_ON_FUNC_ENTRY))
-		WRITE_ONCE(probe->event->midway, true);
-	if (probe->returns || !within_error_injection_list((unsigned long)kp->host.addr))
-		WRITE_ONCE(probe->event->infallible, true);
+	if (!(kp->kprobe.flags & KPROBE_FLAG_ON_FUNC_ENTRY))
+		WRITE_ONCE(probe->event->not_at_entry, true);
+	if (probe->returns || !within_error_injection_list((unsigned long)kp->kprobe.addr))
+		WRITE_ONCE(probe->event->not_injectable, true);
 	return 0;
 }
 
-/* The host gives up a kprobe whose code is freed: that of a module, or of an init function. */
+/* The host kills a kprobe when its code is freed, with a module or with an init section. */
 static bool is_live(struct trace_kprobe *kp)
 {
-	return kp->registered && !kprobe_gone(&kp->host);
+	return kp->registered && !kprobe_gone(&kp->kprobe);
 }
 
-static int arm(struct probe *probe)
+static int trace_kprobe_arm(struct probe *probe)
 {
 	struct trace_kprobe *kp = to_kprobe(probe);
 
-	return is_live(kp) ? enable_kprobe(&kp->host) : 0;
+	return is_live(kp) ? enable_kprobe(&kp->kprobe) : 0;
 }
 
-static void disarm(struct probe *probe)
+static void trace_kprobe_disarm(struct probe *probe)
 {
 	struct trace_kprobe *kp = to_kprobe(probe);
 
 	if (is_live(kp))
-		disable_kprobe(&kp->host);
+		disable_kprobe(&kp->kprobe);
 }
 
-static void uproot(struct list_head *probes)
+static void trace_kprobe_unregister(struct list_head *probes)
 {
 	size_t room = list_count_nodes(probes), count = 0;
 	struct kprobe **large __free(kvfree) = NULL;
-	struct kprobe *small[SMALL_BATCH], **hosts;
+	struct kprobe *small[SMALL_BATCH], **batch;
 	struct probe *probe;
 
 	if (room > SMALL_BATCH)
 		large = kvmalloc_array(room, sizeof(*large), GFP_KERNEL | __GFP_NOWARN);
-	hosts = large ?: small;
+	batch = large ?: small;
 	room = large ? room : SMALL_BATCH;
 
 	for_each_probe_in(probe, probes) {
 		struct trace_kprobe *kp = to_kprobe(probe);
 
 		if (kp->registered)
-			hosts[count++] = &kp->host;
+			batch[count++] = &kp->kprobe;
 		kp->registered = false;
 		if (count == room) {
-			unregister_kprobes(hosts, count);
+			unregister_kprobes(batch, count);
 			count = 0;
 		}
 	}
-	unregister_kprobes(hosts, count);
+	unregister_kprobes(batch, count);
 }
 
-static void free_kprobe(struct probe *probe)
+static void trace_kprobe_free(struct probe *probe)
 {
 	kfree(to_kprobe(probe)->module);
 	kfree(to_kprobe(probe)->symbol);
 }
 
-/* Hits that came while another kprobe was being handled on that CPU. */
-static unsigned long missed(const struct probe *probe)
+/* Hits that occurred while another kprobe was being handled on the same CPU. */
+static unsigned long trace_kprobe_missed(const struct probe *probe)
 {
-	return to_kprobe(probe)->missed_earlier + READ_ONCE(to_kprobe(probe)->host.nmissed);
+	return to_kprobe(probe)->missed_earlier + READ_ONCE(to_kprobe(probe)->kprobe.nmissed);
 }
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int trace_kprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if ((*text != 'p' && *text != 'r') || probe_has_path(text))
 		return -ECANCELED;
@@ -195,29 +200,29 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 }
 
 struct probe_kind probe_kprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_kprobe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_kprobe", trace_kprobe_create),
 	.group = "kprobes",
 	.size = sizeof(struct trace_kprobe),
 	.call_flags = TRACE_EVENT_FL_KPROBE,
 	.parse = probe_kprobe_parse,
-	.plant = plant,
-	.arm = arm,
-	.disarm = disarm,
-	.uproot = uproot,
-	.free = free_kprobe,
-	.missed = missed,
-	.returned = at_return,
+	.reg = trace_kprobe_register,
+	.arm = trace_kprobe_arm,
+	.disarm = trace_kprobe_disarm,
+	.unreg = trace_kprobe_unregister,
+	.free = trace_kprobe_free,
+	.missed = trace_kprobe_missed,
+	.ret_handler = kprobe_on_return,
 };
 
-/* Nobody is writing to a file now, so the kernel log hears of a refusal too. */
-static void plant_again(struct trace_kprobe *kp)
+/* No writer is there to receive an error, so it goes to the kernel log as well as error_log. */
+static void register_on_load(struct trace_kprobe *kp)
 {
 	struct probe *probe = &kp->probe;
 	struct refusal why = {};
 	int err;
 
 	err = probe_find_function(kp->module, kp->function, &kp->address, &why) ?:
-	      probe_find_symbols(probe, &why) ?: plant(probe, &why);
+	      probe_find_symbols(probe, &why) ?: trace_kprobe_register(probe, &why);
 	if (!err)
 		return;
 	if (!why.text[0])
@@ -227,35 +232,35 @@ static void plant_again(struct trace_kprobe *kp)
 		      strlen(probe->place), 0);
 }
 
-static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+static int kprobe_module_notify(struct notifier_block *block, unsigned long state, void *mod)
 {
 	struct probe *probe;
-	LIST_HEAD(concerned);
+	LIST_HEAD(affected);
 
 	if (state != MODULE_STATE_COMING && state != MODULE_STATE_GOING)
 		return NOTIFY_DONE;
 
-	/* No transaction is open while the mutex is free, so the lines' links are to be had. */
+	/* No transaction is open when trace_mutex is acquired, so change.link is free for use. */
 	guard(mutex)(&trace_mutex);
 	for_each_probe(probe, &probe_kprobe_kind) {
 		const char *name = to_kprobe(probe)->module;
 
 		if (name && !strcmp(name, module_name((struct module *)mod)))
-			list_add_tail(&probe->line.change.link, &concerned);
+			list_add_tail(&probe->def.change.link, &affected);
 	}
-	uproot(&concerned);
+	trace_kprobe_unregister(&affected);
 	if (state == MODULE_STATE_COMING)
-		for_each_probe_in(probe, &concerned)
-			plant_again(to_kprobe(probe));
+		for_each_probe_in(probe, &affected)
+			register_on_load(to_kprobe(probe));
 	return NOTIFY_OK;
 }
 
-/* After the host's kprobes have learnt the module's blacklist, and its jump labels are known. */
-static struct notifier_block module_watch = { .notifier_call = module_changed, .priority = -1 };
+/* Run after the notifiers that add the module's kprobe blacklist and its jump labels. */
+static struct notifier_block module_nb = { .notifier_call = kprobe_module_notify, .priority = -1 };
 
 static int __init kprobe_kind_init(void)
 {
 	dynevent_kind_register(&probe_kprobe_kind.dynamic);
-	return register_module_notifier(&module_watch);
+	return register_module_notifier(&module_nb);
 }
 core_initcall(kprobe_kind_init);

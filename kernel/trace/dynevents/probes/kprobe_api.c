@@ -1,25 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Kprobe events that kernel code asks for, and those of the command line. */
+/* The in-kernel API of kprobe events, and the kprobe_event= boot parameter. */
 #include <linux/export.h>
 #include <linux/slab.h>
 
 #include "core/boot_params.h"
 #include "dynevents/probes/probes.h"
 
-static int run_command(struct dynevent_cmd *cmd)
+static int kprobe_run_command(struct dynevent_cmd *cmd)
 {
 	return dynevent_run(&probe_kprobe_kind.dynamic, "%s", seq_buf_str(&cmd->seq));
 }
 
 /**
  * kprobe_event_cmd_init - begin the definition of a kprobe event
- * @cmd: to be passed to kprobe_event_gen_cmd_start() or its kretprobe twin next
- * @buf: holds its text until kprobe_event_gen_cmd_end()
- * @size: of @buf; MAX_DYNEVENT_CMD_LEN is usual
+ * @cmd: the command to initialize; pass it to kprobe_event_gen_cmd_start() or
+ *	kretprobe_event_gen_cmd_start() next
+ * @buf: holds the text of the command until kprobe_event_gen_cmd_end()
+ * @size: size of @buf, usually MAX_DYNEVENT_CMD_LEN
  */
 void kprobe_event_cmd_init(struct dynevent_cmd *cmd, char *buf, int size)
 {
-	dynevent_cmd_init(cmd, buf, size, DYNEVENT_TYPE_KPROBE, run_command);
+	dynevent_cmd_init(cmd, buf, size, DYNEVENT_TYPE_KPROBE, kprobe_run_command);
 }
 EXPORT_SYMBOL_GPL(kprobe_event_cmd_init);
 
@@ -34,12 +35,13 @@ static int add_arguments(struct dynevent_cmd *cmd, va_list args)
 }
 
 /**
- * __kprobe_event_gen_cmd_start - say what and where a kprobe event is
- * @cmd: from kprobe_event_cmd_init()
- * @at_return: it is a return probe
- * @name: of the event, in the group "kprobes"
- * @place: as in kprobe_events; NULL if it comes with the first of the arguments added later
- * @...: arguments, as in kprobe_events, up to a NULL
+ * __kprobe_event_gen_cmd_start - start a definition with a name, a place and arguments
+ * @cmd: initialized by kprobe_event_cmd_init()
+ * @at_return: true for a return probe
+ * @name: the name of the event, in the group "kprobes"
+ * @place: as in kprobe_events. If NULL, no arguments may follow, and the first string that is
+ *	added later must begin with the place.
+ * @...: arguments as in kprobe_events, then NULL
  *
  * Return: 0, -E2BIG if the buffer is full, or -EINVAL.
  */
@@ -54,7 +56,8 @@ int __kprobe_event_gen_cmd_start(struct dynevent_cmd *cmd, bool at_return, const
 		err = -EINVAL;
 	else
 		err = dynevent_cmd_printf(cmd, DYNEVENT_TYPE_KPROBE, "%c:%s/%s %s",
-					  at_return ? 'r' : 'p', probe_kprobe_kind.group, name, place ?: "");
+					  at_return ? 'r' : 'p', probe_kprobe_kind.group, name,
+					  place ?: "");
 	if (!err && place)
 		err = add_arguments(cmd, args);
 	va_end(args);
@@ -63,9 +66,9 @@ int __kprobe_event_gen_cmd_start(struct dynevent_cmd *cmd, bool at_return, const
 EXPORT_SYMBOL_GPL(__kprobe_event_gen_cmd_start);
 
 /**
- * __kprobe_event_add_fields - add to the arguments of a kprobe event
- * @cmd: started, and not yet ended
- * @...: arguments, as in kprobe_events, up to a NULL
+ * __kprobe_event_add_fields - add arguments to the definition of a kprobe event
+ * @cmd: a command that has been started and not yet ended
+ * @...: arguments as in kprobe_events, then NULL
  *
  * Return: 0, -E2BIG if the buffer is full, or -EINVAL.
  */
@@ -85,7 +88,8 @@ EXPORT_SYMBOL_GPL(__kprobe_event_add_fields);
  * kprobe_event_delete - remove a kprobe event
  * @name: "[GROUP/]EVENT"
  *
- * Return: 0, -ENOENT, or -EBUSY while it is enabled or otherwise in use.
+ * Context: May sleep. Takes trace_mutex.
+ * Return: 0, -ENOENT, or -EBUSY while the event is enabled or otherwise in use.
  */
 int kprobe_event_delete(const char *name)
 {
@@ -98,35 +102,35 @@ BOOT_PARAM("kprobe_event=", boot_probes);
 static int __init add_boot_probe(char *text, struct refusal *why)
 {
 	struct trace_event_call *call;
-	struct dynevent_def *line;
+	struct dynevent_def *def;
 	DEFINE_TRACE_TXN(txn);
 	int err;
 
 	guard(mutex)(&trace_mutex);
 	err = dynevent_apply(&txn, &probe_kprobe_kind.dynamic, text, why);
-	line = list_first_entry_or_null(&txn.changes, struct dynevent_def, change.link);
-	if (err || !line || line->leaving) {
+	def = list_first_entry_or_null(&txn.changes, struct dynevent_def, change.link);
+	if (err || !def || def->removing) {
 		trace_txn_end(&txn, -ECANCELED, NULL);
 		return err;
 	}
-	call = &line->event->call;
+	call = &def->event->call;
 	trace_txn_end(&txn, 0, NULL);
-	return event_file_enable(event_file_find(&trace_top_level, event_system(call), call->name), true,
-				 why);
+	return event_file_enable(event_file_find(&trace_top_level, event_system(call), call->name),
+				 true, why);
 }
 
-/* Lines are parted by ';', and their words by ','. Each event is switched on. */
+/* Definitions are separated by ';', and their words by ','. Each event is enabled. */
 static int __init add_boot_probes(void)
 {
 	char *copy __free(kfree) = kstrdup(boot_probes, GFP_KERNEL);
-	char *rest = copy, *line;
+	char *rest = copy, *def;
 
-	while ((line = strsep(&rest, ";"))) {
+	while ((def = strsep(&rest, ";"))) {
 		struct refusal why = {};
-		int err = add_boot_probe(strreplace(line, ',', ' '), &why);
+		int err = add_boot_probe(strreplace(def, ',', ' '), &why);
 
 		if (err)
-			pr_warn("tracing: kprobe_event: %s: %s (%pe)\n", line, why.text, ERR_PTR(err));
+			pr_warn("tracing: kprobe_event: %s: %s (%pe)\n", def, why.text, ERR_PTR(err));
 	}
 	return 0;
 }

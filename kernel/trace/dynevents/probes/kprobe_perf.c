@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kprobes that perf's "kprobe" PMU makes for itself, and what BPF asks about any. */
+/* The local probes of perf's "kprobe" PMU, and BPF's queries about kprobe events. */
 #include <linux/slab.h>
 
 #include "dynevents/probes/internal.h"
 #include "dynevents/probes/kprobe.h"
 #include "trace_probe.h"
 
-static struct probe *make_local(const struct perf_event_attr *attr, const char *symbol,
-				bool on_return)
+static struct probe *create_local_kprobe(const struct perf_event_attr *attr, const char *symbol,
+					 bool on_return)
 {
 	struct probe *probe;
 	int err;
@@ -20,7 +20,7 @@ static struct probe *make_local(const struct perf_event_attr *attr, const char *
 	probe->returns = on_return;
 	err = probe_kprobe_set_place(to_kprobe(probe), symbol, attr->kprobe_addr,
 				     symbol ? attr->probe_offset : 0, NULL);
-	/* Nothing would plant it when its module came. */
+	/* A local probe is not listed, so nothing would register it when its module is loaded. */
 	if (!err && !to_kprobe(probe)->address)
 		err = -ENOENT;
 	if (err) {
@@ -46,7 +46,7 @@ int perf_kprobe_init(struct perf_event *event, bool on_return)
 	}
 
 	guard(mutex)(&trace_mutex);
-	probe = make_local(&event->attr, symbol && *symbol ? symbol : NULL, on_return);
+	probe = create_local_kprobe(&event->attr, symbol && *symbol ? symbol : NULL, on_return);
 	if (IS_ERR(probe))
 		return PTR_ERR(probe);
 	err = event_perf_open(event, probe_call(probe));
@@ -69,7 +69,7 @@ int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char
 	*fd_type = kp->probe.returns ? BPF_FD_TYPE_KRETPROBE : BPF_FD_TYPE_KPROBE;
 	*symbol = kp->symbol;
 	*offset = kp->offset;
-	*address = kallsyms_show_value(current_cred()) ? (unsigned long)kp->host.addr : 0;
+	*address = kallsyms_show_value(current_cred()) ? (unsigned long)kp->kprobe.addr : 0;
 	if (missed)
 		*missed = probe_misses(&kp->probe);
 	return 0;
@@ -77,10 +77,10 @@ int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char
 
 bool trace_kprobe_on_func_entry(struct trace_event_call *call)
 {
-	return !READ_ONCE(probe_event_of(call)->midway);
+	return !READ_ONCE(probe_event_of(call)->not_at_entry);
 }
 
 bool trace_kprobe_error_injectable(struct trace_event_call *call)
 {
-	return !READ_ONCE(probe_event_of(call)->infallible);
+	return !READ_ONCE(probe_event_of(call)->not_injectable);
 }

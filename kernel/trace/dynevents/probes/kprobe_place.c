@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a kprobe is to go: [MODULE:]FUNCTION[+OFFSET] or an address, and whether it may. */
-#include <linux/ctype.h>
+/* Parsing and checking the place of a kprobe: [MODULE:]FUNCTION[+OFFSET], or an address. */
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/random.h>
@@ -8,8 +7,8 @@
 
 #include "dynevents/probes/kprobe.h"
 
-/* A function that was named without its module waits for that module too, should it go. */
-static int note_module(struct trace_kprobe *kp)
+/* Find the module of a function that was given without one, so the probe follows reloads. */
+static int set_module(struct trace_kprobe *kp)
 {
 	char buffer[KSYM_NAME_LEN], name[MODULE_NAME_LEN];
 	char *module = NULL;
@@ -49,11 +48,14 @@ int probe_kprobe_set_place(struct trace_kprobe *kp, const char *symbol, unsigned
 		return refuse(why, -EINVAL, "'%.100s' is not [MODULE:]FUNCTION", symbol);
 	if (colon && !module_is_loaded(strreplace(kp->module, '-', '_')))
 		return 0;
-	return probe_find_function(kp->module, kp->function, &kp->address, why) ?: note_module(kp);
+	return probe_find_function(kp->module, kp->function, &kp->address, why) ?: set_module(kp);
 }
 
-/* For an event's name: whoever may enter tracefs can list events/, whatever the files' modes. */
-static unsigned long disguise(unsigned long address)
+/*
+ * Hash an address for use in an event name. Anyone who can enter tracefs can list events/,
+ * whatever the modes of the files.
+ */
+static unsigned long hash_address(unsigned long address)
 {
 	unsigned long hash;
 
@@ -69,7 +71,7 @@ static int parse_place(struct trace_kprobe *kp, struct probe_request *request, s
 	int err;
 
 	if (!kstrtoul(place, 0, &address)) {
-		snprintf(request->name, MAX_EVENT_NAME, "%c_0x%016lx", letter, disguise(address));
+		snprintf(request->name, MAX_EVENT_NAME, "%c_0x%016lx", letter, hash_address(address));
 		return probe_kprobe_set_place(kp, NULL, address, 0, why);
 	}
 	if (sign && kstrtouint(sign, 0, &offset))
@@ -90,7 +92,10 @@ static bool at_entry(const struct trace_kprobe *kp)
 
 int probe_kprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	/* Of the function at a bare address. Lines are read one at a time, under trace_mutex. */
+	/*
+	 * The function at a plain address. Can be static, because trace_mutex serializes
+	 * parsing.
+	 */
 	static char name[KSYM_NAME_LEN];
 	struct trace_kprobe *kp = to_kprobe(probe);
 	struct fetch_scope *scope = &request->scope;
@@ -101,12 +106,12 @@ int probe_kprobe_parse(struct probe *probe, struct probe_request *request, struc
 	if (err)
 		return err;
 
-	scope->offers = FETCH_FL_REGS | FETCH_FL_STACK;
+	scope->flags = FETCH_FL_REGS | FETCH_FL_STACK;
 	if (kp->function && !kp->address)
-		scope->offers |= FETCH_FL_UNLOADED;
+		scope->flags |= FETCH_FL_UNLOADED;
 	if (!at_entry(kp))
 		return probe->returns ? probe_kprobe_check(kp, why) : 0;
-	scope->offers |= FETCH_FL_PARAMS;
+	scope->flags |= FETCH_FL_PARAMS;
 	if (kp->function && !kp->offset)
 		scope->function = kp->function;
 	else if (!lookup_symbol_name(kp->address + kp->offset, name))
@@ -114,7 +119,7 @@ int probe_kprobe_parse(struct probe *probe, struct probe_request *request, struc
 	return 0;
 }
 
-/* The ".cold" part of a function has no call site of its own, and goes by the rest. */
+/* The ".cold" part of a function has no call site of its own, so check the main part. */
 static bool is_traceable(unsigned long start, unsigned long size, char *name)
 {
 	char *dot = strchr(name, '.');
@@ -130,7 +135,7 @@ static bool is_traceable(unsigned long start, unsigned long size, char *name)
 	       probe_kprobe_traceable(start, size);
 }
 
-static bool switches_stacks(unsigned long start)
+static bool in_kretprobe_blacklist(unsigned long start)
 {
 	for (int i = 0; i < kretprobe_blacklist_size; i++)
 		if ((unsigned long)kretprobe_blacklist[i].addr == start)
@@ -138,7 +143,7 @@ static bool switches_stacks(unsigned long start)
 	return false;
 }
 
-/* What can be told before the host is asked, which gives no reasons. */
+/* Check what can be checked before register_kprobe(), whose errors give no reason. */
 int probe_kprobe_check(const struct trace_kprobe *kp, struct refusal *why)
 {
 	unsigned long address = kp->address + kp->offset, size, offset;
@@ -151,12 +156,12 @@ int probe_kprobe_check(const struct trace_kprobe *kp, struct refusal *why)
 		return refuse(why, -EINVAL, "'%.100s' is not in the code of the kernel or a module",
 			      place);
 	if (kp->probe.returns && !at_entry(kp))
-		return refuse(why, -EINVAL, "'%.100s': a return probe goes at a function's start",
+		return refuse(why, -EINVAL, "'%.100s': a return probe must be at a function's start",
 			      place);
 	if (waiting)
 		return 0;
 	if (within_kprobe_blacklist(address) ||
-	    (kp->probe.returns && switches_stacks(address - offset)))
+	    (kp->probe.returns && in_kretprobe_blacklist(address - offset)))
 		return refuse(why, -EINVAL, "'%.100s' is blacklisted: a probe there could crash", name);
 	if (!is_traceable(address - offset, size, name))
 		return refuse(why, -EINVAL,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A probe's list of arguments: their names, $arg*, and where each lies in the record. */
+/* Compiling a probe's argument list: names, $arg*, and the layout of the record. */
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
@@ -14,21 +14,21 @@ static bool name_is_taken(const struct fetch_parser *parser, const char *name)
 	};
 
 	for (const struct fetch_arg *arg = parser->program->args; arg < parser->arg; arg++)
-		if (!strcmp(arg->shape.name, name))
+		if (!strcmp(arg->field.name, name))
 			return true;
 	return trace_output_find_field(trace_output_common_fields, name, strlen(name)) ||
 	       match_string(reserved, ARRAY_SIZE(reserved), name) >= 0;
 }
 
-/* An argument without a name takes that of the parameter that it is, or else its number. */
+/* An unnamed argument is named after the parameter that it fetches, or else "argN". */
 static int name_arg(struct fetch_parser *parser, const char *word, const char *equals,
 		    const char *text)
 {
 	size_t len = equals ? equals - word : strcspn(text, ":");
-	char *name = parser->arg->shape.name;
+	char *name = parser->arg->field.name;
 
 	if (equals && !len)
-		return parser_refuse(parser, word, "a name must stand before the '='");
+		return parser_refuse(parser, word, "a name must precede the '='");
 	if (equals && len > MAX_FETCH_NAME)
 		return parser_refuse(parser, word, "'%.32s...' is longer than %d characters", word,
 				     MAX_FETCH_NAME);
@@ -36,7 +36,7 @@ static int name_arg(struct fetch_parser *parser, const char *word, const char *e
 		strscpy(name, equals ? word : text, len + 1);
 
 	if (equals && !dynevent_name_valid(name))
-		return parser_refuse(parser, word, "'%s' would not do as a name in C", name);
+		return parser_refuse(parser, word, "'%s' is not a valid C identifier", name);
 	if (!equals && (!dynevent_name_valid(name) || strstr(text, ":%p")))
 		sprintf(name, "arg%u", parser->program->count);
 	if (name_is_taken(parser, name))
@@ -44,14 +44,14 @@ static int name_arg(struct fetch_parser *parser, const char *word, const char *e
 	return 0;
 }
 
-/* FETCH[:TYPE], read from a copy so that the line stays whole. */
+/* Parse FETCH[:TYPE], from a copy so that the definition is not modified. */
 static int parse_text(struct fetch_parser *parser, const char *text)
 {
 	char copy[MAX_FETCH_TEXT + 1], *type;
 	int err;
 
 	if (!*text)
-		return parser_refuse(parser, text, "nothing follows '%s='", parser->arg->shape.name);
+		return parser_refuse(parser, text, "nothing follows '%s='", parser->arg->field.name);
 	if (strscpy(copy, text) < 0)
 		return parser_refuse(parser, text, "'%.32s...' is longer than %d characters", text,
 				     MAX_FETCH_TEXT);
@@ -68,16 +68,16 @@ static int parse_text(struct fetch_parser *parser, const char *text)
 	return err;
 }
 
-static int place_arg(struct fetch_parser *parser, const char *word)
+static int layout_arg(struct fetch_parser *parser, const char *word)
 {
-	struct probe_field *shape = &parser->arg->shape;
+	struct probe_field *field = &parser->arg->field;
 	struct fetch_program *program = parser->program;
 
-	shape->offset = program->size;
-	program->size += shape->size * fetch_nr_elems(shape);
-	if (program->size - program->args[0].shape.offset > MAX_FETCH_BYTES)
+	field->offset = program->size;
+	program->size += field->size * fetch_nr_elems(field);
+	if (program->size - program->args[0].field.offset > MAX_FETCH_BYTES)
 		return refuse_at(parser->why, word, -E2BIG,
-				 "with '%s' the arguments take more than %d bytes", shape->name,
+				 "with '%s' the arguments take more than %d bytes", field->name,
 				 MAX_FETCH_BYTES);
 	return 0;
 }
@@ -97,14 +97,14 @@ static int add_arg(struct fetch_parser *parser, const char *word, unsigned int i
 		return -ENOMEM;
 	parser->program = program;
 	parser->arg = &program->args[program->count++];
-	*parser->arg = (struct fetch_arg){ .word = index, .written = kstrdup(text, GFP_KERNEL) };
-	if (!parser->arg->written)
+	*parser->arg = (struct fetch_arg){ .word = index, .expr = kstrdup(text, GFP_KERNEL) };
+	if (!parser->arg->expr)
 		return -ENOMEM;
 	return name_arg(parser, word, equals, text) ?: parse_text(parser, text) ?:
-	       place_arg(parser, word);
+	       layout_arg(parser, word);
 }
 
-/* As if the parameter's name had been written, with @type after it, in place of @word. */
+/* Add an argument as if @word had been the parameter's name followed by @type. */
 static int add_parameter(struct fetch_parser *parser, unsigned int parameter, const char *type,
 			 const char *word, unsigned int index)
 {
@@ -126,16 +126,16 @@ static int add_all_parameters(struct fetch_parser *parser, char *const *words, u
 		return err;
 	for (unsigned int i = 0; i < index; i++)
 		if (!strcmp(words[i], word))
-			return parser_refuse(parser, word, "'$arg*' may stand only once");
+			return parser_refuse(parser, word, "'$arg*' may be used only once");
 	if (probe_btf_nr_params(parser) <= parser->scope->hidden)
 		return refuse_at(parser->why, word, -EOPNOTSUPP,
-				 "'$arg*' needs BTF, and that knows of no parameters here");
+				 "'$arg*' needs BTF, which lists no parameters here");
 	for (unsigned int i = parser->scope->hidden; i < probe_btf_nr_params(parser) && !err; i++)
 		err = add_parameter(parser, i, "", word, index);
 	return err;
 }
 
-/* Where there is BTF, a $argN that stands alone gets its parameter's name and type. */
+/* With BTF, a plain $argN gets the name and type of its parameter. */
 static int add_word(struct fetch_parser *parser, char *const *words, unsigned int index)
 {
 	unsigned int hidden = parser->scope->hidden;
@@ -155,30 +155,30 @@ static int add_word(struct fetch_parser *parser, char *const *words, unsigned in
 	return add_parameter(parser, hidden + number - 1, word + len, word, index);
 }
 
-/* The most strings that a probe can have still get room for a few characters each. */
+/* Even with the maximum number of strings, each has room for a few characters. */
 static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(TRUNCATED_MARK));
 
-static void share_room(struct fetch_program *program)
+static void size_strings(struct fetch_program *program)
 {
 	unsigned int text = 0, strings = 0;
 	const struct fetch_arg *arg;
 
 	for_each_fetch_arg(arg, program) {
-		unsigned int most = MAX_FETCH_STRING;
+		unsigned int limit = MAX_FETCH_STRING;
 
-		if (!fetch_is_string(&arg->shape))
+		if (!fetch_is_string(&arg->field))
 			continue;
-		if (arg->shape.form == FORM_SYMBOL_STRING)
-			most = KSYM_SYMBOL_LEN;
+		if (arg->field.form == FORM_SYMBOL_STRING)
+			limit = KSYM_SYMBOL_LEN;
 		else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
-			most = MAX_FETCH_TEXT + 1;
-		text += most * fetch_nr_elems(&arg->shape);
-		strings += fetch_nr_elems(&arg->shape);
+			limit = MAX_FETCH_TEXT + 1;
+		text += limit * fetch_nr_elems(&arg->field);
+		strings += fetch_nr_elems(&arg->field);
 	}
 	text = min(text, MAX_FETCH_STRINGS_BYTES);
-	program->room = program->size + text;
-	program->share = strings ? min(text / strings, MAX_FETCH_TEXT + 1U) : 0;
-	program->free_room = program->room - strings * program->share;
+	program->max_size = program->size + text;
+	program->str_min = strings ? min(text / strings, MAX_FETCH_TEXT + 1U) : 0;
+	program->unreserved = program->max_size - strings * program->str_min;
 }
 
 struct fetch_program *probe_args_compile(char *const *words, int count, const struct fetch_scope *scope,
@@ -191,7 +191,7 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 	if (!parser.program)
 		return ERR_PTR(-ENOMEM);
 	parser.program->size = offset;
-	parser.program->user = scope->offers & FETCH_FL_USER;
+	parser.program->user = scope->flags & FETCH_FL_USER;
 
 	for (int i = 0; i < count && !err; i++)
 		err = add_word(&parser, words, i);
@@ -200,7 +200,7 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 		probe_args_free(parser.program);
 		return ERR_PTR(err);
 	}
-	share_room(parser.program);
+	size_strings(parser.program);
 	return parser.program;
 }
 
@@ -212,7 +212,7 @@ void probe_args_free(struct fetch_program *program)
 		return;
 	for_each_fetch_arg(arg, program) {
 		kfree(arg->text);
-		kfree(arg->written);
+		kfree(arg->expr);
 	}
 	kfree(program);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the parts of the arguments' parser share. */
+/* Internal interfaces of the parser of probe arguments. */
 #ifndef _TRACE_DYNEVENTS_PROBES_PARSE_H
 #define _TRACE_DYNEVENTS_PROBES_PARSE_H
 
@@ -9,18 +9,18 @@ struct btf;
 struct btf_type;
 
 /**
- * struct fetch_parser - the state of one line
- * @scope: what the place offers
- * @returns: it is a return
- * @program: so far
- * @arg: the last of its arguments, which is being read
- * @why: for refusals
- * @btf: where @prototype was found
- * @prototype: the function's, once asked for; NULL if it has none
- * @asked: it has been
- * @type: what BTF says of @arg's value so far, or NULL
- * @first_bit: if that is a bitfield, where in the byte at its address it starts
- * @bits: and its width; else 0
+ * struct fetch_parser - the state of parsing one definition's arguments
+ * @scope: what the arguments may refer to
+ * @returns: the probe is a return probe
+ * @program: the arguments compiled so far
+ * @arg: the last argument of @program, which is being parsed
+ * @why: receives the reason for a refusal
+ * @btf: the BTF in which @prototype was found
+ * @prototype: the prototype of the function, or NULL if it has none or @searched is false
+ * @searched: @prototype has been looked up
+ * @type: the BTF type of the value of @arg so far, or NULL
+ * @first_bit: for a bitfield, its bit offset within the byte at its address
+ * @bits: for a bitfield, its width; otherwise 0
  */
 struct fetch_parser {
 	const struct fetch_scope *scope;
@@ -31,7 +31,7 @@ struct fetch_parser {
 
 	struct btf *btf;
 	const struct btf_type *prototype;
-	bool asked;
+	bool searched;
 	const struct btf_type *type;
 	unsigned int first_bit, bits;
 };
@@ -40,7 +40,7 @@ struct fetch_parser {
 
 static inline bool parser_allows(const struct fetch_parser *parser, unsigned int what)
 {
-	return parser->scope->offers & what;
+	return parser->scope->flags & what;
 }
 
 static inline void fetch_push_step(struct fetch_arg *arg, long offset, bool user)
@@ -49,22 +49,22 @@ static inline void fetch_push_step(struct fetch_arg *arg, long offset, bool user
 	arg->steps[arg->nr_steps++] = offset;
 }
 
-/* sources.c. @text is cut up. @index counts the hidden parameters too. */
+/* sources.c. @text is modified. @index includes the hidden parameters. */
 int probe_parse_fetch(struct fetch_parser *parser, char *text);
 int probe_add_step(struct fetch_parser *parser, const char *at, long offset, bool user);
 int probe_use_param(struct fetch_parser *parser, unsigned int index);
 int probe_check_params(struct fetch_parser *parser, const char *at);
 
-/* types.c. @type is NULL if none was written; @fetch is what it applies to. */
+/* types.c. @type is NULL if none was given. @fetch is the expression that it applies to. */
 int probe_parse_type(struct fetch_parser *parser, char *type, const char *fetch);
 
 /* btf.c */
 #ifdef CONFIG_PROBE_EVENTS_BTF_ARGS
 
-/* How many parameters the function has, the hidden ones too; 0 if that is not known. */
+/* The number of parameters of the function, including hidden ones, or 0 if it is unknown. */
 unsigned int probe_btf_nr_params(struct fetch_parser *parser);
 const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index);
-/* A parameter's name, or "$retval", and any members after it. */
+/* Parse a parameter name or "$retval", and any member accesses that follow it. */
 int probe_btf_parse(struct fetch_parser *parser, char *text);
 /* These two need parser->type. */
 void probe_btf_set_type(struct fetch_parser *parser);

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A probe's record as text. It may have been injected, so nothing in it is trusted. */
+/* Printing a probe's record. It may have been injected, so nothing in it is trusted. */
 #include "dynevents/probes/internal.h"
 #include "output/fields.h"
 #include "output/output.h"
 
-static void put_hex(struct trace_seq *s, u64 value)
+static void print_hex(struct trace_seq *s, u64 value)
 {
 	trace_seq_lit(s, "0x");
 	trace_seq_hex(s, value);
 }
 
-static void put_address(struct text_reader *reader, const struct probe_event *event,
-			unsigned long ip, bool with_offset)
+static void print_addr(struct text_reader *reader, const struct probe_event *event,
+		       unsigned long ip, bool with_offset)
 {
 	if (event->kind->user) {
-		put_hex(&reader->iter.seq, ip);
+		print_hex(&reader->iter.seq, ip);
 		return;
 	}
 	trace_output_sym(reader, ip, with_offset ? SYM_OFFSET : SYM_BARE);
@@ -22,24 +22,27 @@ static void put_address(struct text_reader *reader, const struct probe_event *ev
 		trace_seq_printf(&reader->iter.seq, " <%0*lx>", (int)(2 * sizeof(ip)), ip);
 }
 
-static void put_place(struct text_reader *reader, const struct probe_event *event)
+static void print_place(struct text_reader *reader, const struct probe_event *event)
 {
 	const void *addresses = ((const struct probe_record *)reader->iter.ent)->addresses;
 	struct trace_seq *s = &reader->iter.seq;
 
 	if (event->nr_addresses == 2) {
-		put_address(reader, event, load_number(addresses + sizeof(long), sizeof(long)), true);
+		print_addr(reader, event, load_number(addresses + sizeof(long), sizeof(long)), true);
 		trace_seq_lit(s, " <- ");
 	}
 	if (event->nr_addresses)
-		put_address(reader, event, load_number(addresses, sizeof(long)),
-			    event->nr_addresses == 1);
+		print_addr(reader, event, load_number(addresses, sizeof(long)),
+			   event->nr_addresses == 1);
 	else
 		trace_seq_puts(s, event->place);
 }
 
-/* Scripts pass this text through echo, which in some shells would make a newline of "\n" again. */
-static void put_escaped(struct trace_seq *s, const char *text, size_t len)
+/*
+ * Print a newline as "\x0a": scripts pass this text to echo, and in some shells that would turn
+ * "\n" back into a newline.
+ */
+static void print_escaped(struct trace_seq *s, const char *text, size_t len)
 {
 	for (const char *end = text + len, *stop; text < end; text = stop + 1) {
 		stop = memchr(text, '\n', end - text) ?: end;
@@ -49,7 +52,7 @@ static void put_escaped(struct trace_seq *s, const char *text, size_t len)
 	}
 }
 
-static void put_text(struct trace_iterator *iter, u32 word)
+static void print_string(struct trace_iterator *iter, u32 word)
 {
 	unsigned int offset = (u16)word, size = word >> 16;
 	const char *text = (const char *)iter->ent + offset;
@@ -59,18 +62,18 @@ static void put_text(struct trace_iterator *iter, u32 word)
 		return;
 	}
 	trace_seq_putc(&iter->seq, '"');
-	put_escaped(&iter->seq, text, strnlen(text, size));
+	print_escaped(&iter->seq, text, strnlen(text, size));
 	trace_seq_putc(&iter->seq, '"');
 }
 
-static void put_element(struct text_reader *reader, const struct probe_field *shape, const void *at)
+static void print_element(struct text_reader *reader, const struct probe_field *field, const void *at)
 {
 	struct trace_seq *s = &reader->iter.seq;
-	u64 value = load_number(at, shape->size);
+	u64 value = load_number(at, field->size);
 
-	switch (shape->form) {
+	switch (field->form) {
 	case FORM_SIGNED:
-		value = sign_extend64(value, shape->size * BITS_PER_BYTE - 1);
+		value = sign_extend64(value, field->size * BITS_PER_BYTE - 1);
 		if ((s64)value < 0) {
 			trace_seq_putc(s, '-');
 			value = -value;
@@ -80,35 +83,35 @@ static void put_element(struct text_reader *reader, const struct probe_field *sh
 		trace_seq_dec(s, value, 0);
 		break;
 	case FORM_HEX:
-		put_hex(s, value);
+		print_hex(s, value);
 		break;
 	case FORM_CHAR:
 		trace_seq_putc(s, '\'');
-		put_escaped(s, at, 1);
+		print_escaped(s, at, 1);
 		trace_seq_putc(s, '\'');
 		break;
 	case FORM_SYMBOL:
 		trace_output_sym(reader, value, SYM_OFFSET);
 		break;
 	default:
-		put_text(&reader->iter, value);
+		print_string(&reader->iter, value);
 	}
 }
 
-static void put_arg(struct text_reader *reader, const struct probe_field *shape)
+static void print_arg(struct text_reader *reader, const struct probe_field *field)
 {
-	const void *at = (const void *)reader->iter.ent + shape->offset;
+	const void *at = (const void *)reader->iter.ent + field->offset;
 	struct trace_seq *s = &reader->iter.seq;
 
 	trace_seq_putc(s, ' ');
-	trace_seq_puts(s, shape->name);
+	trace_seq_puts(s, field->name);
 	trace_seq_putc(s, '=');
-	for (unsigned int i = 0; i < fetch_nr_elems(shape); i++, at += shape->size) {
-		if (shape->count)
+	for (unsigned int i = 0; i < fetch_nr_elems(field); i++, at += field->size) {
+		if (field->count)
 			trace_seq_putc(s, i ? ',' : '{');
-		put_element(reader, shape, at);
+		print_element(reader, field, at);
 	}
-	if (shape->count)
+	if (field->count)
 		trace_seq_putc(s, '}');
 }
 
@@ -117,7 +120,7 @@ static void print_probe(struct trace_iterator *iter, struct trace_event *printer
 	const struct trace_event_call *call = container_of(printer, struct trace_event_call, event);
 	const struct probe_event *event = probe_event_of(call);
 	struct text_reader *reader = text_reader_of(iter);
-	const struct probe_field *shape;
+	const struct probe_field *field;
 
 	if (unlikely(iter->ent_size < event->size)) {
 		trace_output_fields(iter, call->name, event->dynamic.fields);
@@ -125,10 +128,10 @@ static void print_probe(struct trace_iterator *iter, struct trace_event *printer
 	}
 	trace_seq_puts(&iter->seq, call->name);
 	trace_seq_lit(&iter->seq, ": (");
-	put_place(reader, event);
+	print_place(reader, event);
 	trace_seq_putc(&iter->seq, ')');
-	for_each_probe_field(shape, event)
-		put_arg(reader, shape);
+	for_each_probe_field(field, event)
+		print_arg(reader, field);
 	trace_seq_putc(&iter->seq, '\n');
 }
 

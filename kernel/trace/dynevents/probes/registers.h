@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What an architecture can tell from a pt_regs. Where it cannot, the parser has refused. */
+/* Access to pt_regs. The stubs are never reached: the parser refuses what an architecture lacks. */
 #ifndef _TRACE_DYNEVENTS_PROBES_REGISTERS_H
 #define _TRACE_DYNEVENTS_PROBES_REGISTERS_H
 
@@ -21,7 +21,7 @@ static inline unsigned long probe_stack_word(struct pt_regs *regs, unsigned int 
 static inline unsigned long probe_stack_pointer(struct pt_regs *regs, bool user) { return 0; }
 #endif
 
-/* The size of a word on a program's stack. Only x86 can probe 32-bit programs. */
+/* The size of a word on the user stack. Only x86 can probe 32-bit processes. */
 static inline unsigned int probe_user_word(struct pt_regs *regs)
 {
 #ifdef CONFIG_IA32_EMULATION

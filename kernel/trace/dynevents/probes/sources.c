@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The part of an argument before its type: the source, and the steps from there. */
+/* Parsing the FETCH part of an argument: the source, and the dereferences. */
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
-#include <linux/ptrace.h>
 #include <linux/slab.h>
 
 #include "dynevents/probes/parse.h"
 #include "output/fields.h"
 
-/* No parameter or word of the stack lies further off than this. */
+/* Upper limit of N in $argN and $stackN. */
 #define STACK_WORDS (THREAD_SIZE / sizeof(long))
 
 static int set_source(struct fetch_parser *parser, enum fetch_source source, unsigned long operand)
@@ -38,7 +37,7 @@ int probe_check_params(struct fetch_parser *parser, const char *at)
 	return 0;
 }
 
-/* By the return the registers hold something else, so the entry keeps it. */
+/* At a return the registers have been overwritten, so the parameter is saved at entry. */
 int probe_use_param(struct fetch_parser *parser, unsigned int index)
 {
 	struct fetch_program *program = parser->program;
@@ -54,7 +53,7 @@ int probe_use_param(struct fetch_parser *parser, unsigned int index)
 	return set_source(parser, SOURCE_ENTRY_ARG, slot);
 }
 
-/* A number is its value. Anything larger is its address, as is text. */
+/* A numeric field yields its value. A string or a larger field yields its address. */
 static int use_field(struct fetch_parser *parser, const struct trace_event_fields *field)
 {
 	enum fetch_source source = field->is_signed ? SOURCE_SIGNED_FIELD : SOURCE_UNSIGNED_FIELD;
@@ -67,19 +66,19 @@ static int use_field(struct fetch_parser *parser, const struct trace_event_field
 		 !is_power_of_2(field->size))
 		source = SOURCE_ARRAY_FIELD;
 	else
-		parser->arg->field_size = field->size;
+		parser->arg->src_size = field->size;
 	return set_source(parser, source, field->offset);
 }
 
-/* Whether @text is @name and a decimal number. */
-static bool numbered(const char *text, const char *name, unsigned long *number)
+/* Whether @text is @name followed by a decimal number. */
+static bool parse_numbered(const char *text, const char *name, unsigned long *number)
 {
 	size_t len = str_has_prefix(text, name);
 
 	return len && isdigit(text[len]) && !kstrtoul(text + len, 10, number);
 }
 
-static int parse_result(struct fetch_parser *parser, char *text)
+static int parse_retval(struct fetch_parser *parser, char *text)
 {
 	if (!parser->returns)
 		return parser_refuse(parser, text, "'$retval' needs a return probe");
@@ -106,8 +105,8 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 				     text + 1);
 
 	if (str_has_prefix(text, "$retval") && !isalnum(text[7]) && text[7] != '_')
-		return parse_result(parser, text);
-	if (numbered(text, "$arg", &number)) {
+		return parse_retval(parser, text);
+	if (parse_numbered(text, "$arg", &number)) {
 		if (!number || number > STACK_WORDS)
 			return parser_refuse(parser, text, "'%s': parameters count from 1 to %zu", text,
 					     (size_t)STACK_WORDS);
@@ -121,7 +120,7 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 		return parser_refuse(parser, text, "'%s': this kind of probe has no stack", text);
 	if (!strcmp(text, "$stack"))
 		return set_source(parser, SOURCE_STACK_POINTER, 0);
-	if (!numbered(text, "$stack", &number))
+	if (!parse_numbered(text, "$stack", &number))
 		return parser_refuse(parser, text,
 				     "'%s' is none of $argN, $retval, $stack, $stackN and $comm", text);
 	if (number > STACK_WORDS && !parser_allows(parser, FETCH_FL_USER))

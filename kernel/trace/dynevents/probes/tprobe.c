@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * "t" lines: the place TRACEPOINT.
+ * Tracepoint probe events ("t" definitions). The place is the name of a tracepoint.
  *
- * Only a function of a tracepoint's own type may be called by it, and the host
- * has an empty one for each, __probestub_NAME(). So the tracepoint is given that
- * stub, and the stub is hooked: once, for all the probes that are armed there.
+ * A tracepoint may only call a function of its own type, and the host defines an empty one for
+ * each, __probestub_NAME(). That stub is registered with the tracepoint and traced with an
+ * ftrace_ops, which all armed probes on the tracepoint share.
  *
- * A probe holds no module. It lets go of a tracepoint whose module leaves, and
- * takes the next of that name that comes.
+ * A probe does not pin a module. It detaches from a tracepoint whose module is unloaded, and
+ * attaches to the next tracepoint of that name that is loaded.
  */
 #include <linux/ctype.h>
 #include <linux/kprobes.h>
@@ -18,16 +18,19 @@
 #include "dynevents/probes/fprobe.h"
 #include "lib/modules.h"
 
-/* It is the stub's data. A task may be on its way into the callback long after it is removed. */
-struct point_hook {
+/*
+ * One for each probed tracepoint, and passed to the stub as its data. A task may still be on
+ * its way into the callback long after this is unregistered.
+ */
+struct tprobe_ops {
 	struct ftrace_ops ops;
-	struct tracepoint *point;
-	struct list_head seats;
+	struct tracepoint *tp;
+	struct list_head nodes;
 	struct free_head free_head;
 };
 
-/* One arming. A hit may still stand on it when the probe is armed again. */
-struct seat {
+/* Allocated by each arm(), because a hit may still be using the previous one. */
+struct tprobe_node {
 	struct list_head link;
 	struct probe *probe;
 	struct rcu_head rcu;
@@ -35,133 +38,136 @@ struct seat {
 
 struct trace_tprobe {
 	struct probe probe;
-	struct tracepoint *point;	/* NULL while there is none of its name */
-	struct seat *seat;		/* while it has one, and is armed */
+	struct tracepoint *tp;		/* NULL while no tracepoint has the name */
+	struct tprobe_node *node;	/* set while armed and @tp is set */
 	char stub[KSYM_NAME_LEN];
 };
 
 static struct probe_kind tprobe_kind;
 
-/* The tracepoints of modules, by address. The host's list has a lock outside trace_mutex. */
-static DEFINE_XARRAY(module_points);
+/*
+ * The tracepoints of modules, by address. The host's own list cannot be used, because its lock
+ * is taken before trace_mutex.
+ */
+static DEFINE_XARRAY(module_tps);
 
 /* By the address of their tracepoint. */
-static DEFINE_XARRAY(point_hooks);
+static DEFINE_XARRAY(ops_by_tp);
 
 static struct trace_tprobe *to_tprobe(struct probe *probe)
 {
 	return container_of(probe, struct trace_tprobe, probe);
 }
 
-static unsigned long index_of(const struct tracepoint *point)
+static unsigned long index_of(const struct tracepoint *tp)
 {
-	return (unsigned long)point / sizeof(*point);
+	return (unsigned long)tp / sizeof(*tp);
 }
 
-static void on_stub(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		    struct ftrace_regs *fregs)
+static void tprobe_on_stub(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			   struct ftrace_regs *fregs)
 {
-	struct point_hook *hook = container_of(ops, struct point_hook, ops);
+	struct tprobe_ops *tp_ops = container_of(ops, struct tprobe_ops, ops);
 	const struct probe_hit hit = {
 		.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs),
 		.regs = ftrace_get_regs(fregs),
 	};
-	struct seat *seat;
+	struct tprobe_node *node;
 	int token;
 
-	if (regs_get_kernel_argument(hit.regs, 0) != (unsigned long)hook)
+	if (regs_get_kernel_argument(hit.regs, 0) != (unsigned long)tp_ops)
 		return;
-	/* If this fails, whoever holds the guard has preemption off. */
+	/* On recursion, the outer holder of the recursion lock has disabled preemption. */
 	token = ftrace_test_recursion_trylock(ip, parent_ip);
-	list_for_each_entry_lockless(seat, &hook->seats, link) {
+	list_for_each_entry_lockless(node, &tp_ops->nodes, link) {
 		if (likely(token >= 0))
-			probe_fire(seat->probe, &hit);
+			probe_fire(node->probe, &hit);
 		else
-			probe_miss(seat->probe);
+			probe_miss(node->probe);
 	}
 	if (likely(token >= 0))
 		ftrace_test_recursion_unlock(token);
 }
-NOKPROBE_SYMBOL(on_stub);
+NOKPROBE_SYMBOL(tprobe_on_stub);
 
-static void free_retired(struct free_head *free_head)
+static void free_tprobe_ops(struct free_head *free_head)
 {
-	kfree(container_of(free_head, struct point_hook, free_head));
+	kfree(container_of(free_head, struct tprobe_ops, free_head));
 }
 
-static void retire_hook(struct point_hook *hook)
+static void destroy_ops(struct tprobe_ops *tp_ops)
 {
-	xa_erase(&point_hooks, index_of(hook->point));
-	ftrace_unregister_nowait(&hook->ops);
-	ftrace_free_filter(&hook->ops);
-	ftrace_defer_free(&hook->free_head, sizeof(*hook), free_retired);
+	xa_erase(&ops_by_tp, index_of(tp_ops->tp));
+	ftrace_unregister_nowait(&tp_ops->ops);
+	ftrace_free_filter(&tp_ops->ops);
+	ftrace_defer_free(&tp_ops->free_head, sizeof(*tp_ops), free_tprobe_ops);
 }
 
-static struct point_hook *new_hook(struct tracepoint *point)
+static struct tprobe_ops *create_ops(struct tracepoint *tp)
 {
-	struct point_hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
+	struct tprobe_ops *tp_ops = kzalloc(sizeof(*tp_ops), GFP_KERNEL);
 	int err;
 
-	if (!hook)
+	if (!tp_ops)
 		return ERR_PTR(-ENOMEM);
-	hook->ops.func = on_stub;
-	hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
-	hook->point = point;
-	INIT_LIST_HEAD(&hook->seats);
-	err = xa_insert(&point_hooks, index_of(point), hook, GFP_KERNEL) ?:
-	      ftrace_set_filter_ip(&hook->ops, (unsigned long)point->probestub, false, true) ?:
-	      register_ftrace_function(&hook->ops) ?:
-	      tracepoint_probe_register(point, point->probestub, hook);
+	tp_ops->ops.func = tprobe_on_stub;
+	tp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
+	tp_ops->tp = tp;
+	INIT_LIST_HEAD(&tp_ops->nodes);
+	err = xa_insert(&ops_by_tp, index_of(tp), tp_ops, GFP_KERNEL) ?:
+	      ftrace_set_filter_ip(&tp_ops->ops, (unsigned long)tp->probestub, false, true) ?:
+	      register_ftrace_function(&tp_ops->ops) ?:
+	      tracepoint_probe_register(tp, tp->probestub, tp_ops);
 	if (!err)
-		return hook;
-	retire_hook(hook);
+		return tp_ops;
+	destroy_ops(tp_ops);
 	return ERR_PTR(err);
 }
 
-static int arm(struct probe *probe)
+static int tprobe_arm(struct probe *probe)
 {
-	struct trace_tprobe *own = to_tprobe(probe);
-	struct seat *seat __free(kfree) = NULL;
-	struct point_hook *hook;
+	struct trace_tprobe *tprobe = to_tprobe(probe);
+	struct tprobe_node *node __free(kfree) = NULL;
+	struct tprobe_ops *tp_ops;
 
-	if (!own->point)
+	if (!tprobe->tp)
 		return 0;
-	seat = kzalloc(sizeof(*seat), GFP_KERNEL);
-	if (!seat)
+	node = kzalloc(sizeof(*node), GFP_KERNEL);
+	if (!node)
 		return -ENOMEM;
-	hook = xa_load(&point_hooks, index_of(own->point)) ?: new_hook(own->point);
-	if (IS_ERR(hook))
-		return PTR_ERR(hook);
-	seat->probe = probe;
-	own->seat = no_free_ptr(seat);
-	list_add_tail_rcu(&own->seat->link, &hook->seats);
+	tp_ops = xa_load(&ops_by_tp, index_of(tprobe->tp)) ?: create_ops(tprobe->tp);
+	if (IS_ERR(tp_ops))
+		return PTR_ERR(tp_ops);
+	node->probe = probe;
+	tprobe->node = no_free_ptr(node);
+	list_add_tail_rcu(&tprobe->node->link, &tp_ops->nodes);
 	return 0;
 }
 
-static void disarm(struct probe *probe)
+static void tprobe_disarm(struct probe *probe)
 {
-	struct trace_tprobe *own = to_tprobe(probe);
-	struct point_hook *hook;
+	struct trace_tprobe *tprobe = to_tprobe(probe);
+	struct tprobe_ops *tp_ops;
 
-	if (!own->seat)
+	if (!tprobe->node)
 		return;
-	list_del_rcu(&own->seat->link);
-	kfree_rcu(own->seat, rcu);
-	own->seat = NULL;
+	list_del_rcu(&tprobe->node->link);
+	kfree_rcu(tprobe->node, rcu);
+	tprobe->node = NULL;
 
-	hook = xa_load(&point_hooks, index_of(own->point));
-	if (list_empty(&hook->seats)) {
-		tracepoint_probe_unregister(own->point, own->point->probestub, hook);
-		retire_hook(hook);
+	tp_ops = xa_load(&ops_by_tp, index_of(tprobe->tp));
+	if (list_empty(&tp_ops->nodes)) {
+		tracepoint_probe_unregister(tprobe->tp, tprobe->tp->probestub, tp_ops);
+		destroy_ops(tp_ops);
 	}
 }
 
-static void take_if_named(struct tracepoint *point, void *probe)
+static void match_tracepoint(struct tracepoint *tp, void *probe)
 {
-	struct trace_tprobe *own = to_tprobe(probe);
+	struct trace_tprobe *tprobe = to_tprobe(probe);
 
-	if (!own->point && !strcmp(point->name, own->probe.place))
-		own->point = point;
+	if (!tprobe->tp && !strcmp(tp->name, tprobe->probe.place))
+		tprobe->tp = tp;
 }
 
 static int check_name(const char *name, struct refusal *why)
@@ -175,12 +181,12 @@ static int check_name(const char *name, struct refusal *why)
 	return 0;
 }
 
-static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+static int tprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
-	struct trace_tprobe *own = to_tprobe(probe);
+	struct trace_tprobe *tprobe = to_tprobe(probe);
 	const char *name = request->place;
 	int err = probe_check_lockdown(why) ?: check_name(name, why);
-	struct tracepoint *point;
+	struct tracepoint *tp;
 	unsigned long index;
 
 	if (err)
@@ -188,88 +194,88 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 	probe->place = kstrdup(name, GFP_KERNEL);
 	if (!probe->place)
 		return -ENOMEM;
-	for_each_kernel_tracepoint(take_if_named, probe);
-	xa_for_each(&module_points, index, point)
-		take_if_named(point, probe);
+	for_each_kernel_tracepoint(match_tracepoint, probe);
+	xa_for_each(&module_tps, index, tp)
+		match_tracepoint(tp, probe);
 
-	if (!own->point && !IS_ENABLED(CONFIG_MODULES))
+	if (!tprobe->tp && !IS_ENABLED(CONFIG_MODULES))
 		return refuse_at(why, name, -ENOENT, "there is no tracepoint '%.64s'", name);
-	if (own->point && !ftrace_location((unsigned long)own->point->probestub))
+	if (tprobe->tp && !ftrace_location((unsigned long)tprobe->tp->probestub))
 		return refuse_at(why, name, -EINVAL,
 				 "'%.64s' is defined in a file that is built without call sites", name);
 
 	snprintf(request->name, sizeof(request->name), "%s%s", isdigit(*name) ? "_" : "", name);
-	snprintf(own->stub, sizeof(own->stub), "__probestub_%s", name);
-	request->scope.offers = FETCH_FL_STACK | FETCH_FL_PARAMS | (own->point ? 0 : FETCH_FL_UNLOADED);
-	request->scope.function = own->stub;
+	snprintf(tprobe->stub, sizeof(tprobe->stub), "__probestub_%s", name);
+	request->scope.flags = FETCH_FL_STACK | FETCH_FL_PARAMS | (tprobe->tp ? 0 : FETCH_FL_UNLOADED);
+	request->scope.function = tprobe->stub;
 	request->scope.hidden = 1;
 	return 0;
 }
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int tprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	return *text == 't' ? probe_create(&tprobe_kind, txn, text, why) : -ECANCELED;
 }
 
 static struct probe_kind tprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", tprobe_create),
 	.group = "tracepoints",
 	.size = sizeof(struct trace_tprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,
-	.parse = parse,
-	.arm = arm,
-	.disarm = disarm,
+	.parse = tprobe_parse,
+	.arm = tprobe_arm,
+	.disarm = tprobe_disarm,
 };
 
-static void point_came(struct tracepoint *point, struct module *mod, void *unused)
+static void tp_loaded(struct tracepoint *tp, struct module *mod, void *unused)
 {
 	struct probe *probe;
 
-	if (xa_insert(&module_points, index_of(point), point, GFP_KERNEL)) {
-		pr_warn("no memory to offer the tracepoint %s to probes\n", point->name);
+	if (xa_insert(&module_tps, index_of(tp), tp, GFP_KERNEL)) {
+		pr_warn("no memory to offer the tracepoint %s to probes\n", tp->name);
 		return;
 	}
 	for_each_probe(probe, &tprobe_kind) {
 		int err;
 
-		take_if_named(point, probe);
-		if (to_tprobe(probe)->point != point)
+		match_tracepoint(tp, probe);
+		if (to_tprobe(probe)->tp != tp)
 			continue;
-		err = probe_find_symbols(probe, NULL) ?: probe->armed ? arm(probe) : 0;
+		err = probe_find_symbols(probe, NULL) ?: probe->armed ? tprobe_arm(probe) : 0;
 		if (err) {
-			to_tprobe(probe)->point = NULL;
+			to_tprobe(probe)->tp = NULL;
 			pr_warn("the event %s cannot probe %s: %pe\n", probe_call(probe)->name,
-				point->name, ERR_PTR(err));
+				tp->name, ERR_PTR(err));
 		}
 	}
 }
 
-static void point_went(struct tracepoint *point, struct module *mod, void *unused)
+static void tp_unloaded(struct tracepoint *tp, struct module *mod, void *unused)
 {
 	struct probe *probe;
 
-	xa_erase(&module_points, index_of(point));
+	xa_erase(&module_tps, index_of(tp));
 	for_each_probe(probe, &tprobe_kind) {
-		if (to_tprobe(probe)->point == point) {
-			disarm(probe);
-			to_tprobe(probe)->point = NULL;
+		if (to_tprobe(probe)->tp == tp) {
+			tprobe_disarm(probe);
+			to_tprobe(probe)->tp = NULL;
 		}
 	}
 }
 
-static int module_changed(struct notifier_block *self, unsigned long state, void *data)
+static int tprobe_module_notify(struct notifier_block *self, unsigned long state, void *data)
 {
 	guard(mutex)(&trace_mutex);
 	for_each_tracepoint_in_module(tp_module_of(data),
-				      state == MODULE_STATE_COMING ? point_came : point_went, NULL);
+				      state == MODULE_STATE_COMING ? tp_loaded : tp_unloaded, NULL);
 	return NOTIFY_OK;
 }
 
-static struct notifier_block module_watcher = { .notifier_call = module_changed };
+static struct notifier_block module_nb = { .notifier_call = tprobe_module_notify };
 
 static int __init register_tprobe_kind(void)
 {
 	dynevent_kind_register(&tprobe_kind.dynamic);
-	return register_tracepoint_module_notifier(&module_watcher);
+	return register_tracepoint_module_notifier(&module_nb);
 }
 core_initcall(register_tprobe_kind);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The part of an argument after the ':', and whether it suits what comes before. */
+/* Parsing the TYPE part of an argument, and checking it against the FETCH part. */
 #include <linux/ctype.h>
 #include <linux/dcache.h>
 #include <linux/fs.h>
@@ -23,19 +23,19 @@ static const struct {
 	{ "symstr", FORM_SYMBOL_STRING, sizeof(u32) },
 };
 
-static bool set_shape(struct fetch_arg *arg, const char *name)
+static bool set_type(struct fetch_arg *arg, const char *name)
 {
 	for (unsigned int i = 0; i < ARRAY_SIZE(types); i++) {
 		if (!strcmp(types[i].name, name)) {
-			arg->shape.form = types[i].form;
-			arg->shape.size = types[i].size;
+			arg->field.form = types[i].form;
+			arg->field.size = types[i].size;
 			return true;
 		}
 	}
 	return false;
 }
 
-/* Cuts "[COUNT]" off @type. */
+/* Parse "[COUNT]", and strip it from @type. */
 static int parse_array(struct fetch_parser *parser, char *type)
 {
 	char *count = strchr(type, '['), *close;
@@ -53,7 +53,7 @@ static int parse_array(struct fetch_parser *parser, char *type)
 	if (kstrtouint(count, 0, &elements) || !elements || elements > MAX_FETCH_ARRAY)
 		return parser_refuse(parser, count, "'%s' is not a number from 1 to %d", count,
 				     MAX_FETCH_ARRAY);
-	parser->arg->shape.count = elements;
+	parser->arg->field.count = elements;
 	return 0;
 }
 
@@ -68,9 +68,9 @@ static int parse_bitfield(struct fetch_parser *parser, const char *type)
 	if (size != 8 && size != 16 && size != 32 && size != 64)
 		return parser_refuse(parser, type, "'%s': the size must be 8, 16, 32 or 64", type);
 	if (width <= 0 || shift < 0 || width + shift > size)
-		return parser_refuse(parser, type, "'%s': those are no bits among %d", type, size);
-	arg->shape.form = FORM_UNSIGNED;
-	arg->shape.size = size / BITS_PER_BYTE;
+		return parser_refuse(parser, type, "'%s': the bits do not lie within %d", type, size);
+	arg->field.form = FORM_UNSIGNED;
+	arg->field.size = size / BITS_PER_BYTE;
 	arg->shift = shift;
 	arg->width = width;
 	return 0;
@@ -87,65 +87,65 @@ static int parse_file_name(struct fetch_parser *parser, const char *type)
 		fetch_push_step(arg, offsetof(struct file, f_path.dentry), false);
 	fetch_push_step(arg, offsetof(struct dentry, d_name.name), false);
 	fetch_push_step(arg, 0, false);
-	set_shape(arg, "string");
+	set_type(arg, "string");
 	parser->type = NULL;
 	return 0;
 }
 
-static int parse_written(struct fetch_parser *parser, char *type)
+static int parse_given_type(struct fetch_parser *parser, char *type)
 {
 	int err;
 
 	if (!strcmp(type, "%pd") || !strcmp(type, "%pD"))
 		return parse_file_name(parser, type);
 	err = parse_array(parser, type);
-	if (err || set_shape(parser->arg, type))
+	if (err || set_type(parser->arg, type))
 		return err;
 	if (type[0] == 'b' && isdigit(type[1]))
 		return parse_bitfield(parser, type);
 	return parser_refuse(parser, type, "no type is called '%s'; README lists them", type);
 }
 
-/* A member that BTF knows as a bitfield is cut out of whatever type it is read as. */
-static int take_member_bits(struct fetch_parser *parser, const char *fetch)
+/* If BTF says that the member is a bitfield, extract its bits from whatever type is read. */
+static int set_member_bits(struct fetch_parser *parser, const char *fetch)
 {
 	struct fetch_arg *arg = parser->arg;
-	int spare = arg->shape.size * BITS_PER_BYTE - parser->first_bit - parser->bits;
+	int unused = arg->field.size * BITS_PER_BYTE - parser->first_bit - parser->bits;
 
-	if (spare < 0)
+	if (unused < 0)
 		return parser_refuse(parser, fetch, "the bits of this member do not fit in %u bytes",
-				     arg->shape.size);
-	arg->shift = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? spare : parser->first_bit;
+				     arg->field.size);
+	arg->shift = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? unused : parser->first_bit;
 	arg->width = parser->bits;
 	return 0;
 }
 
-/* Registers, parameters and the stack hold a pointer to text, which takes a "+0()". */
-static bool may_be_text(const struct fetch_arg *arg)
+/* A register, parameter or stack slot can only point to a string, and so needs "+0()". */
+static bool may_be_string(const struct fetch_arg *arg)
 {
 	return arg->nr_steps || arg->source == SOURCE_CONSTANT || arg->source >= SOURCE_SIGNED_FIELD;
 }
 
-static int check_suits(struct fetch_parser *parser, const char *type, const char *fetch)
+static int check_type(struct fetch_parser *parser, const char *type, const char *fetch)
 {
 	struct fetch_arg *arg = parser->arg;
-	struct probe_field *shape = &arg->shape;
+	struct probe_field *field = &arg->field;
 
 	if ((arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT) &&
-	    (shape->form != FORM_STRING || shape->count || arg->nr_steps))
+	    (field->form != FORM_STRING || field->count || arg->nr_steps))
 		return parser_refuse(parser, type, "'%s' can only be a string", fetch);
-	if (shape->form == FORM_SYMBOL_STRING && parser_allows(parser, FETCH_FL_USER))
+	if (field->form == FORM_SYMBOL_STRING && parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, type, "'symstr' knows only the kernel's symbols");
-	if (shape->count && (!arg->nr_steps || shape->form == FORM_SYMBOL_STRING))
+	if (field->count && (!arg->nr_steps || field->form == FORM_SYMBOL_STRING))
 		return parser_refuse(parser, type, "an array lies in memory, as in +0(FETCH):%s[%u]",
-				     fetch_is_string(shape) ? "string" : type, shape->count);
+				     fetch_is_string(field) ? "string" : type, field->count);
 
-	if (fetch_reads_string(shape) && parser->type && !shape->count)
+	if (fetch_reads_string(field) && parser->type && !field->count)
 		return probe_btf_string(parser, fetch);
-	if (fetch_reads_string(shape) && !may_be_text(arg))
+	if (fetch_reads_string(field) && !may_be_string(arg))
 		return parser_refuse(parser, type, "text lies in memory, as in +0(%s):%s", fetch, type);
-	if (parser->bits && !arg->width && !fetch_is_string(shape))
-		return take_member_bits(parser, fetch);
+	if (parser->bits && !arg->width && !fetch_is_string(field))
+		return set_member_bits(parser, fetch);
 	return 0;
 }
 
@@ -154,13 +154,13 @@ int probe_parse_type(struct fetch_parser *parser, char *type, const char *fetch)
 	struct fetch_arg *arg = parser->arg;
 
 	if (type)
-		return parse_written(parser, type) ?: check_suits(parser, type, fetch);
+		return parse_given_type(parser, type) ?: check_type(parser, type, fetch);
 
-	arg->shape.form = FORM_HEX;
-	arg->shape.size = sizeof(long);
+	arg->field.form = FORM_HEX;
+	arg->field.size = sizeof(long);
 	if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
-		set_shape(arg, "string");
+		set_type(arg, "string");
 	else if (parser->type)
 		probe_btf_set_type(parser);
-	return check_suits(parser, fetch, fetch);
+	return check_type(parser, fetch, fetch);
 }

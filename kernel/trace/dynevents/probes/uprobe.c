@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The place PATH:OFFSET[%return][(COUNTER)]. The host sets the breakpoints and steps over them. */
+/*
+ * Uprobe events. The place is PATH:OFFSET[%return][(COUNTER)]. The host sets the breakpoints
+ * and single-steps the instructions.
+ */
 #include <linux/slab.h>
 
 #include "dynevents/probes/uprobe.h"
 
-static void release(struct probe *probe)
+static void trace_uprobe_free(struct probe *probe)
 {
 	path_put(&to_uprobe(probe)->file.path);
 	kfree(to_uprobe(probe)->at.file);
@@ -12,7 +15,7 @@ static void release(struct probe *probe)
 
 static int check_file(const struct probe_path *file, const char *name, struct refusal *why)
 {
-	/* Only the lack of memory, or a fatal signal, keeps a name from being looked up. */
+	/* A name is left without a lookup only for lack of memory, or after a fatal signal. */
 	if (!file)
 		return -ENOMEM;
 	if (file->err == -ENOENT)
@@ -28,23 +31,23 @@ static int check_file(const struct probe_path *file, const char *name, struct re
 int probe_uprobe_set_place(struct probe *probe, const struct uprobe_place *at,
 			   const struct probe_path *file, struct refusal *why)
 {
-	struct trace_uprobe *user = to_uprobe(probe);
+	struct trace_uprobe *up = to_uprobe(probe);
 	char counter[sizeof("(0x)") + 16] = "";
 	int err = check_file(file, at->file, why);
 
 	if (err)
 		return err;
-	mutex_init(&user->lock);
-	user->file = *file;
+	mutex_init(&up->lock);
+	up->file = *file;
 	path_get(&file->path);
 	if (at->counter)
 		snprintf(counter, sizeof(counter), "(0x%lx)", at->counter);
-	user->at = *at;
-	user->at.file = kstrdup(at->file, GFP_KERNEL);
+	up->at = *at;
+	up->at.file = kstrdup(at->file, GFP_KERNEL);
 	probe->letter = probe->returns ? 'r' : 'p';
 	probe->place = kasprintf(GFP_KERNEL, "%s:0x%0*lx%s", at->file, BITS_PER_LONG / 4, at->offset,
 				 counter);
-	return user->at.file && probe->place ? 0 : -ENOMEM;
+	return up->at.file && probe->place ? 0 : -ENOMEM;
 }
 
 /* @text is what follows the '('. */
@@ -65,7 +68,7 @@ static int parse_counter(char *text, unsigned long *counter, struct refusal *why
 	return 0;
 }
 
-/* Cuts up @text. A "%return" is noted in @probe. */
+/* Modifies @text. A "%return" sets probe->returns. */
 static int parse_place(char *text, struct uprobe_place *at, struct probe *probe, struct refusal *why)
 {
 	char *rest = strrchr(text, ':'), *offset;
@@ -86,7 +89,7 @@ static int parse_place(char *text, struct uprobe_place *at, struct probe *probe,
 	return err;
 }
 
-/* The host keeps one counter for an instruction, and would refuse another only when it is armed. */
+/* The host allows one counter for each instruction, but would only refuse another on arming. */
 static int check_counter(const struct trace_uprobe *new, const char *text, struct refusal *why)
 {
 	struct probe *probe;
@@ -95,7 +98,7 @@ static int check_counter(const struct trace_uprobe *new, const char *text, struc
 		const struct trace_uprobe *old = to_uprobe(probe);
 
 		if (old->at.offset == new->at.offset && old->at.counter != new->at.counter &&
-		    !probe->line.leaving && old->file.inode == new->file.inode)
+		    !probe->def.removing && old->file.inode == new->file.inode)
 			return refuse_at(why, text, -EINVAL,
 					 "'%.64s' probes this instruction with the reference counter 0x%lx",
 					 probe_call(probe)->name, old->at.counter);
@@ -103,14 +106,14 @@ static int check_counter(const struct trace_uprobe *new, const char *text, struc
 	return 0;
 }
 
-static void name_after(char name[MAX_EVENT_NAME], const struct uprobe_place *at)
+static void default_name(char name[MAX_EVENT_NAME], const struct uprobe_place *at)
 {
 	const char *base = kbasename(at->file);
 
 	snprintf(name, MAX_EVENT_NAME, "p_%.*s_0x%lx", (int)strcspn(base, ".-_"), base, at->offset);
 }
 
-static int parse(struct probe *probe, struct probe_request *request, struct refusal *why)
+static int trace_uprobe_parse(struct probe *probe, struct probe_request *request, struct refusal *why)
 {
 	struct uprobe_place at;
 	int err;
@@ -120,13 +123,13 @@ static int parse(struct probe *probe, struct probe_request *request, struct refu
 	if (err)
 		return err;
 
-	name_after(request->name, &at);
-	request->scope.offers = FETCH_FL_REGS | FETCH_FL_STACK | FETCH_FL_USER;
+	default_name(request->name, &at);
+	request->scope.flags = FETCH_FL_REGS | FETCH_FL_STACK | FETCH_FL_USER;
 	return check_counter(to_uprobe(probe), request->place, why) ?:
 	       probe_paths_check(request->files, &at, why);
 }
 
-/* A probe of that event, for probe_put(), if the event is on. */
+/* If the event is enabled, returns one of its probes, with a reference. */
 static struct probe *get_armed(const char *group, const char *name)
 {
 	struct dynevent *event;
@@ -138,20 +141,20 @@ static struct probe *get_armed(const char *group, const char *name)
 	return probe && probe->armed ? probe_get(probe) : NULL;
 }
 
-/* A line that cannot be read is left for parse() to refuse. */
-int probe_uprobe_try_def(char *head, char *place, const struct probe_path *file, struct uprobe_place *at,
-			 struct refusal *why)
+/* Syntax errors are ignored here; trace_uprobe_parse() reports them later. */
+int probe_uprobe_try_def(char *head, char *place, const struct probe_path *file,
+			 struct uprobe_place *at, struct refusal *why)
 {
-	char usual[MAX_EVENT_NAME], *given = strchr(head, ':');
-	const char *group = probe_uprobe_kind.group, *name = usual;
-	struct probe spelt = {}, *sibling;
+	char fallback[MAX_EVENT_NAME], *given = strchr(head, ':');
+	const char *group = probe_uprobe_kind.group, *name = fallback;
+	struct probe dummy = {}, *sibling;
 	int err;
 
-	if (parse_place(place, at, &spelt, why) ||
+	if (parse_place(place, at, &dummy, why) ||
 	    (given && dynevent_parse_name(given + 1, &group, &name, why)))
 		return 0;
-	name_after(usual, at);
-	probe_sanitize_name(usual);
+	default_name(fallback, at);
+	probe_sanitize_name(fallback);
 	sibling = get_armed(group, name);
 	if (!sibling)
 		return 0;
@@ -160,25 +163,25 @@ int probe_uprobe_try_def(char *head, char *place, const struct probe_path *file,
 	return err;
 }
 
-/* The listing pads the offset with zeroes, which a removal need not. */
-static bool is_at(const struct probe *probe, const char *word)
+/* The listing pads the offset with zeroes, but a removal command need not. */
+static bool trace_uprobe_match(const struct probe *probe, const char *word)
 {
 	const struct uprobe_place *own = &to_uprobe(probe)->at;
 	size_t len = str_has_prefix(word, own->file);
-	struct probe spelt = {};
+	struct probe dummy = {};
 	struct uprobe_place at;
 	char rest[80];
 
-	return len && strscpy(rest, word + len) > 0 && !parse_place(rest, &at, &spelt, NULL) &&
+	return len && strscpy(rest, word + len) > 0 && !parse_place(rest, &at, &dummy, NULL) &&
 	       !*at.file && at.offset == own->offset && at.counter == own->counter;
 }
 
-bool probe_is_uprobe_def(const char *line)
+bool probe_is_uprobe_def(const char *text)
 {
-	return (*line == 'p' || *line == 'r') && probe_has_path(line);
+	return (*text == 'p' || *text == 'r') && probe_has_path(text);
 }
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int trace_uprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!probe_is_uprobe_def(text))
 		return -ECANCELED;
@@ -186,7 +189,7 @@ static int create(struct trace_txn *txn, char *text, struct refusal *why)
 }
 
 struct probe_kind probe_uprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_uprobe", create,
+	.dynamic = PROBE_DYNEVENT_KIND("trace_uprobe", trace_uprobe_create,
 				       .prepare = probe_paths_add, .unprepare = probe_paths_free,
 				       .events.perf_changed = probe_uprobe_perf_changed,
 				       .events.confirm = probe_uprobe_confirm,
@@ -195,12 +198,12 @@ struct probe_kind probe_uprobe_kind = {
 	.size = sizeof(struct trace_uprobe),
 	.call_flags = TRACE_EVENT_FL_UPROBE,
 	.user = true,
-	.parse = parse,
+	.parse = trace_uprobe_parse,
 	.arm = probe_uprobe_arm,
 	.disarm = probe_uprobe_disarm,
-	.uproot = probe_uprobe_unregister,
-	.free = release,
-	.is_at = is_at,
+	.unreg = probe_uprobe_unregister,
+	.free = trace_uprobe_free,
+	.match_place = trace_uprobe_match,
 };
 
 static int __init register_uprobe_kind(void)

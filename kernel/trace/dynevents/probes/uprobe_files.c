@@ -3,7 +3,7 @@
 #include "dynevents/files.h"
 #include "dynevents/probes/uprobe.h"
 
-static int show_profile(struct seq_file *m, const struct trace_node *node)
+static int uprobe_profile_show(struct seq_file *m, const struct trace_node *node)
 {
 	struct probe *probe;
 
@@ -15,14 +15,11 @@ static int show_profile(struct seq_file *m, const struct trace_node *node)
 
 static const struct trace_file uprobe_files[] = {
 	{
-		.name = "uprobe_events",
-		DYNEVENT_LIST(&probe_uprobe_kind.dynamic),
+		.name = "uprobe_events", DYNEVENT_LIST(&probe_uprobe_kind.dynamic),
 		.help = "Events in a program or a library, by the p and r lines of kprobe_events:\n"
 			"\t\tplace (uprobe): <path>:<offset>[%return][(ref_ctr_offset)]",
 	}, {
-		.name = "uprobe_profile",
-		.flags = FILE_TOP_ONLY,
-		.show = show_profile,
+		.name = "uprobe_profile", .flags = FILE_TOP_ONLY, .show = uprobe_profile_show,
 		.help = "For each uprobe, its file, its event and its hits.",
 	},
 	{}

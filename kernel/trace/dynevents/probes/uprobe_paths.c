@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Looking up the files that uprobes are to be in. That may wait for a server or
- * an automounter, so it is done for a whole write before trace_mutex is taken.
- * So is trying the probes that must be set at once, lest one fail after the commit.
+ * Looking up the files of uprobes. A lookup may wait for a file server or an automounter, so
+ * all lookups of a write are done before trace_mutex is taken. Probes that will be armed
+ * immediately are also tested then, so that they do not fail after the commit.
  */
 #include <linux/hashtable.h>
 #include <linux/namei.h>
@@ -15,7 +15,7 @@
 struct probe_paths {
 	DECLARE_HASHTABLE(by_name, 6);
 
-	/* The place that failed its trial, if @err is set. */
+	/* If @err is set, the place whose test failed, and the reason. */
 	int err;
 	struct uprobe_place failed;
 	struct refusal why;
@@ -27,13 +27,14 @@ struct path_entry {
 	char name[];
 };
 
-static u32 key_of(const char *name)
+static u32 name_hash(const char *name)
 {
 	return full_name_hash(NULL, name, strlen(name));
 }
 
 int probe_path_lookup(struct probe_path *file, const char *name)
 {
+	lockdep_assert_not_held(&trace_mutex);
 	*file = (struct probe_path){};
 	file->err = kern_path(name, LOOKUP_FOLLOW, &file->path);
 	if (!file->err && d_is_reg(file->path.dentry))
@@ -49,12 +50,12 @@ void probe_path_put(struct probe_path *file)
 
 const struct probe_path *probe_paths_find(const struct probe_paths *files, const char *name)
 {
-	const struct path_entry *found;
+	const struct path_entry *entry;
 
 	if (files)
-		hash_for_each_possible(files->by_name, found, link, key_of(name))
-			if (!strcmp(found->name, name))
-				return &found->file;
+		hash_for_each_possible(files->by_name, entry, link, name_hash(name))
+			if (!strcmp(entry->name, name))
+				return &entry->file;
 	return NULL;
 }
 
@@ -67,45 +68,45 @@ int probe_paths_check(const struct probe_paths *files, const struct uprobe_place
 	return refuse_at(why, at->file, files->err, "%s", files->why.text);
 }
 
-static struct probe_path *find_once(struct probe_paths **files, const char *name)
+static struct probe_path *lookup_cached(struct probe_paths **files, const char *name)
 {
 	const struct probe_path *known = probe_paths_find(*files, name);
-	struct path_entry *found;
+	struct path_entry *entry;
 
 	if (known)
 		return (struct probe_path *)known;
 	if (!*files)
 		*files = kzalloc(sizeof(**files), GFP_KERNEL_ACCOUNT);
-	found = *files ? kmalloc(struct_size(found, name, strlen(name) + 1), GFP_KERNEL_ACCOUNT) : NULL;
-	if (!found)
+	entry = *files ? kmalloc(struct_size(entry, name, strlen(name) + 1), GFP_KERNEL_ACCOUNT) : NULL;
+	if (!entry)
 		return NULL;
-	memcpy(found->name, name, strlen(name) + 1);
-	hash_add((*files)->by_name, &found->link, key_of(name));
-	return probe_path_lookup(&found->file, name) ? NULL : &found->file;
+	memcpy(entry->name, name, strlen(name) + 1);
+	hash_add((*files)->by_name, &entry->link, name_hash(name));
+	return probe_path_lookup(&entry->file, name) ? NULL : &entry->file;
 }
 
-bool probe_paths_add(void **prepared, char *line)
+bool probe_paths_add(void **prepared, char *text)
 {
 	struct probe_paths **files = (struct probe_paths **)prepared;
 	char *head, *place, *colon;
 	struct probe_path *file;
 
-	line = dynevent_trim(line);
-	if (!probe_is_uprobe_def(line))
+	text = dynevent_trim(text);
+	if (!probe_is_uprobe_def(text))
 		return true;
-	head = dynevent_next_word(&line);
-	place = dynevent_next_word(&line);
+	head = dynevent_next_word(&text);
+	place = dynevent_next_word(&text);
 	colon = strrchr(place, ':');
 	if (!colon)
 		return true;
 	*colon = '\0';
-	file = find_once(files, place);
+	file = lookup_cached(files, place);
 	*colon = ':';
 	if (!file)
 		return false;
 
 	(*files)->err = probe_uprobe_try_def(head, place, file, &(*files)->failed, &(*files)->why);
-	/* The name has to outlast the line. */
+	/* Point to a copy of the name that outlives @text. */
 	(*files)->failed.file = container_of(file, struct path_entry, file)->name;
 	return !(*files)->err && !fatal_signal_pending(current);
 }
@@ -113,13 +114,13 @@ bool probe_paths_add(void **prepared, char *line)
 void probe_paths_free(void *prepared)
 {
 	struct probe_paths *files = prepared;
-	struct path_entry *found;
+	struct path_entry *entry;
 	struct hlist_node *next;
 	int bucket;
 
-	hash_for_each_safe(files->by_name, bucket, next, found, link) {
-		probe_path_put(&found->file);
-		kfree(found);
+	hash_for_each_safe(files->by_name, bucket, next, entry, link) {
+		probe_path_put(&entry->file);
+		kfree(entry);
 	}
 	kfree(files);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * perf on uprobes. A breakpoint costs a trap and a private page, so an event
- * that perf follows in some processes is set in those alone.
+ * perf support for uprobe events. A breakpoint costs a trap and a private copy of a page, so if
+ * perf traces only some processes, breakpoints are set only in those.
  */
 #include <linux/slab.h>
 
@@ -9,122 +9,126 @@
 
 #include "dynevents/probes/uprobe.h"
 
-/* In call->data while perf listens. Without one, every process is wanted. */
+/* Stored in call->data while perf listens. Without a filter, all processes are traced. */
 struct uprobe_filter {
-	bool files;			/* an instance listens too */
-	bool shrunk;			/* a perf event has left, and its breakpoints not yet */
-	unsigned int unbound;		/* perf events that follow a CPU */
-	struct list_head bound;		/* those that follow a task */
-	rwlock_t lock;			/* for those two, and the tasks on the list */
+	bool files;			/* a tracefs instance also listens */
+	bool shrunk;			/* a perf event was closed; its breakpoints remain */
+	unsigned int nr_cpu_wide;	/* number of per-CPU perf events */
+	struct list_head per_task;	/* per-task perf events */
+	rwlock_t lock;			/* protects those two, and the listed events' tasks */
 	struct rcu_head rcu;
 };
 
-static bool follows(struct uprobe_filter *audience, const struct mm_struct *mm)
+static bool perf_traces_mm(struct uprobe_filter *filter, const struct mm_struct *mm)
 {
 	struct perf_event *event;
 	bool found = false;
 
-	if (READ_ONCE(audience->unbound))
+	if (READ_ONCE(filter->nr_cpu_wide))
 		return true;
-	read_lock(&audience->lock);
-	list_for_each_entry(event, &audience->bound, hw.tp_list) {
+	read_lock(&filter->lock);
+	list_for_each_entry(event, &filter->per_task, hw.tp_list) {
 		found = READ_ONCE(event->hw.target->mm) == mm;
 		if (found)
 			break;
 	}
-	read_unlock(&audience->lock);
+	read_unlock(&filter->lock);
 	return found;
 }
 
 unsigned int probe_uprobe_wanted(const struct trace_event_call *call, const struct mm_struct *mm)
 {
-	/* Pairs with the release in audience_of(). */
-	struct uprobe_filter *audience = READ_ONCE(call->data);
+	/* Pairs with the release in get_filter(), by an address dependency. */
+	struct uprobe_filter *filter = READ_ONCE(call->data);
 
-	if (!audience)
+	if (!filter)
 		return WANTED_BY_FILES;
-	return (READ_ONCE(audience->files) ? WANTED_BY_FILES : 0) |
-	       (follows(audience, mm) ? WANTED_BY_PERF : 0);
+	return (READ_ONCE(filter->files) ? WANTED_BY_FILES : 0) |
+	       (perf_traces_mm(filter, mm) ? WANTED_BY_PERF : 0);
 }
 
 void probe_uprobe_refilter(struct trace_event_call *call)
 {
-	struct uprobe_filter *audience = call->data;
+	struct uprobe_filter *filter = call->data;
 	bool files = event_files_listen(call->listeners), more, fewer;
 
-	if (!audience)
+	if (!filter)
 		return;
-	more = files && !audience->files;
-	fewer = (xchg(&audience->shrunk, false) || audience->files) && !files;
-	WRITE_ONCE(audience->files, files);
-	if ((more || fewer) && !READ_ONCE(audience->unbound))
+	more = files && !filter->files;
+	fewer = (xchg(&filter->shrunk, false) || filter->files) && !files;
+	WRITE_ONCE(filter->files, files);
+	if ((more || fewer) && !READ_ONCE(filter->nr_cpu_wide))
 		probe_uprobe_update(call, more ? TRAP_MORE : TRAP_FEWER);
 	if (!call->listeners || !call->listeners->perf_users) {
 		WRITE_ONCE(call->data, NULL);
-		kfree_rcu(audience, rcu);
+		kfree_rcu(filter, rcu);
 	}
 }
 
-static struct uprobe_filter *audience_of(struct trace_event_call *call)
+static struct uprobe_filter *get_filter(struct trace_event_call *call)
 {
-	struct uprobe_filter *audience = call->data;
+	struct uprobe_filter *filter = call->data;
 
-	if (audience)
-		return audience;
-	audience = kzalloc(sizeof(*audience), GFP_KERNEL);
-	if (!audience)
+	if (filter)
+		return filter;
+	filter = kzalloc(sizeof(*filter), GFP_KERNEL);
+	if (!filter)
 		return NULL;
-	audience->files = event_files_listen(call->listeners);
-	INIT_LIST_HEAD(&audience->bound);
-	rwlock_init(&audience->lock);
-	/* Pairs with the address dependency in probe_uprobe_wanted(). */
-	smp_store_release(&call->data, audience);
-	return audience;
+	filter->files = event_files_listen(call->listeners);
+	INIT_LIST_HEAD(&filter->per_task);
+	rwlock_init(&filter->lock);
+	/* Pairs with READ_ONCE() in probe_uprobe_wanted(), which must see an initialized filter. */
+	smp_store_release(&call->data, filter);
+	return filter;
 }
 
-static void seat(struct uprobe_filter *audience, struct perf_event *event, bool added)
+static void update_filter(struct uprobe_filter *filter, struct perf_event *event, bool added)
 {
-	write_lock(&audience->lock);
+	write_lock(&filter->lock);
 	if (!event->hw.target)
-		WRITE_ONCE(audience->unbound, audience->unbound + (added ? 1 : -1));
+		WRITE_ONCE(filter->nr_cpu_wide, filter->nr_cpu_wide + (added ? 1 : -1));
 	else if (added)
-		list_add(&event->hw.tp_list, &audience->bound);
+		list_add(&event->hw.tp_list, &filter->per_task);
 	else
 		list_del(&event->hw.tp_list);
-	write_unlock(&audience->lock);
+	write_unlock(&filter->lock);
 }
 
-static bool has_ended(const struct perf_event *event)
+static bool target_exiting(const struct perf_event *event)
 {
 	return event->hw.target && (event->hw.target->flags & PF_EXITING);
 }
 
 /*
- * Moving breakpoints visits every process that maps the file, which is too much
- * for each fork and exit. A child has its parent's, and sheds them when it hits one.
+ * Updating breakpoints visits every process that maps the file, which is too expensive for each
+ * fork and exit. A child inherits its parent's breakpoints, and unwanted ones are removed when
+ * it hits them.
  */
 int probe_uprobe_perf_changed(struct perf_event *event, bool added)
 {
-	struct uprobe_filter *audience = audience_of(event->tp_event);
+	struct uprobe_filter *filter = get_filter(event->tp_event);
 	bool has_all;
 
-	if (!audience)
+	if (!filter)
 		return -ENOMEM;
 	if (event->parent || !added) {
-		seat(audience, event, added);
-		if (!event->parent && !has_ended(event))
-			WRITE_ONCE(audience->shrunk, true);
+		update_filter(filter, event, added);
+		if (!event->parent && !target_exiting(event))
+			WRITE_ONCE(filter->shrunk, true);
 		return 0;
 	}
-	has_all = audience->files || READ_ONCE(audience->unbound);
-	seat(audience, event, true);
-	/* Even with nothing to add, it waits for whoever is still setting the breakpoints. */
-	probe_uprobe_update(event->tp_event, has_all || has_ended(event) ? TRAP_SAME : TRAP_MORE);
+	has_all = filter->files || READ_ONCE(filter->nr_cpu_wide);
+	update_filter(filter, event, true);
+	/*
+	 * Even with nothing to add, this waits for any other task that is still setting
+	 * breakpoints.
+	 */
+	probe_uprobe_update(event->tp_event, has_all || target_exiting(event) ? TRAP_SAME : TRAP_MORE);
 	return 0;
 }
 
-static int open_probe(struct perf_event *event, const struct uprobe_place *at,
-		      const struct probe_path *file, bool on_return)
+static int open_local_uprobe(struct perf_event *event, const struct uprobe_place *at,
+			     const struct probe_path *file, bool on_return)
 {
 	struct probe *probe = probe_new(&probe_uprobe_kind);
 	int err;
@@ -165,7 +169,7 @@ int perf_uprobe_init(struct perf_event *event, unsigned long ref_ctr_offset, boo
 	if (!*name)
 		return -EINVAL;
 	at.file = name;
-	err = probe_path_lookup(&file, name) ?: open_probe(event, &at, &file, on_return);
+	err = probe_path_lookup(&file, name) ?: open_local_uprobe(event, &at, &file, on_return);
 	probe_path_put(&file);
 	return err ?: event_perf_finish_open(event, probe_destroy_local);
 }

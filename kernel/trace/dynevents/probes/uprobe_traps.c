@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Setting and removing the breakpoints of uprobes, and taking their hits.
+ * Setting and removing the breakpoints of uprobes, and handling their hits.
  *
- * The host locks the memory of each process that maps the file, and reads the
- * file. A hit pages in what its arguments point at. Any of that can last as long
- * as a program or a server likes. So trace_mutex covers only what is wanted, and
- * errands then make it so, each under the lock of its own probe.
+ * To set a breakpoint, the host locks the mm of each process that maps the file, and reads the
+ * file. A hit faults in the memory that its arguments point to. A process or a file server can
+ * make any of this last arbitrarily long. So only the desired state is changed under
+ * trace_mutex. Deferred steps then apply it, each under the lock of its own probe.
  *
- * A hit may therefore outlast the event. It looks at that only under RCU, and
- * only while the probe is armed. The probe stays until the last hit is over.
+ * A hit may therefore outlive the event. It accesses the event only under RCU, and only while
+ * the probe is armed. The probe is not freed until the last hit has finished.
  */
 #include <asm/trace_arch.h>
 #include <linux/bpf.h>
@@ -21,35 +21,38 @@
 #include "dynevents/probes/uprobe.h"
 #include "trace_probe.h"
 
-/* One registration. The host may walk through it after its end, so the next is another. */
+/*
+ * One registration with the host. The host may still traverse it after it is unregistered, so
+ * each registration allocates a new one.
+ */
 struct uprobe_trap {
 	struct uprobe_consumer consumer;
 	struct trace_uprobe *owner;
 	struct uprobe *uprobe;
-	struct llist_node spent;
+	struct llist_node free_node;
 };
 
 struct trap_deferred {
-	struct trace_deferred errand;
-	struct trace_uprobe *user;
+	struct trace_deferred base;
+	struct trace_uprobe *up;
 	enum trap_change change;
-	bool appended;		/* the probe has just joined an event that is on */
+	bool appended;		/* the probe was just appended to an enabled event */
 };
 
-static LLIST_HEAD(spent_traps);
+static LLIST_HEAD(traps_to_free);
 
 static struct trace_uprobe *owner_of(const struct uprobe_consumer *consumer)
 {
 	return container_of(consumer, struct uprobe_trap, consumer)->owner;
 }
 
-/* Under RCU. */
+/* The caller holds rcu_read_lock(). */
 static unsigned int wanted_in(const struct probe *probe, const struct mm_struct *mm)
 {
 	return READ_ONCE(probe->armed) ? probe_uprobe_wanted(probe_call(probe), mm) : 0;
 }
 
-/* Whether perf may have the hit. The programs may sleep. */
+/* Returns whether to pass the hit on to perf. The BPF programs may sleep. */
 static bool run_bpf(const struct bpf_prog_array *programs, const struct probe_hit *hit)
 {
 	struct uprobe_dispatch_data place = { .bp_addr = hit->ip };
@@ -60,62 +63,62 @@ static bool run_bpf(const struct bpf_prog_array *programs, const struct probe_hi
 	return bpf_prog_run_array_uprobe(programs, hit->regs, bpf_prog_run);
 }
 
-static int fire(struct trace_uprobe *user, struct probe_hit *hit)
+static int uprobe_fire(struct trace_uprobe *up, struct probe_hit *hit)
 {
 	const struct bpf_prog_array *programs;
 	unsigned int wanted;
 
 	scoped_guard(rcu) {
-		wanted = wanted_in(&user->probe, current->mm);
-		/* The breakpoint is somebody else's, or was inherited. */
+		wanted = wanted_in(&up->probe, current->mm);
+		/* The breakpoint belongs to another consumer, or was inherited. */
 		if (!wanted)
 			return UPROBE_HANDLER_REMOVE;
-		/* The host calls its handlers as a reader of the kind that guards the array. */
-		programs = rcu_dereference_raw(probe_call(&user->probe)->prog_array);
+		/* The host calls handlers under the RCU flavor that protects the array. */
+		programs = rcu_dereference_raw(probe_call(&up->probe)->prog_array);
 	}
-	hit->file_base = hit->ip - user->at.offset;
-	hit->unsampled = !(wanted & WANTED_BY_PERF) || !run_bpf(programs, hit);
-	probe_fire_user(&user->probe, hit);
+	hit->file_base = hit->ip - up->at.offset;
+	hit->skip_perf = !(wanted & WANTED_BY_PERF) || !run_bpf(programs, hit);
+	probe_fire_user(&up->probe, hit);
 	return 0;
 }
 
-static int on_breakpoint(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int uprobe_on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
 	struct probe_hit hit = { .ip = instruction_pointer(regs), .regs = regs };
 
-	return fire(owner_of(consumer), &hit);
+	return uprobe_fire(owner_of(consumer), &hit);
 }
 
-static bool wants_process(struct uprobe_consumer *consumer, struct mm_struct *mm)
+static bool uprobe_traces_mm(struct uprobe_consumer *consumer, struct mm_struct *mm)
 {
 	guard(rcu)();
 	return wanted_in(&owner_of(consumer)->probe, mm);
 }
 
-static int before_return(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int uprobe_on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
-	if (!wants_process(consumer, current->mm))
+	if (!uprobe_traces_mm(consumer, current->mm))
 		return UPROBE_HANDLER_REMOVE;
-	/* The host will not await this one. */
+	/* The host does not hook a return at this depth. */
 	if (current->utask->depth >= MAX_URETPROBE_DEPTH)
 		probe_miss(&owner_of(consumer)->probe);
 	return 0;
 }
 
-static int on_return(struct uprobe_consumer *consumer, unsigned long function, struct pt_regs *regs)
+static int uprobe_on_return(struct uprobe_consumer *consumer, unsigned long func, struct pt_regs *regs)
 {
 	struct probe_hit hit = {
-		.ip = function, .return_ip = instruction_pointer(regs), .regs = regs,
+		.ip = func, .return_ip = instruction_pointer(regs), .regs = regs,
 	};
 
-	fire(owner_of(consumer), &hit);
+	uprobe_fire(owner_of(consumer), &hit);
 	return 0;
 }
 
 #define NO_INSTRUCTION "there is no instruction here that the kernel can step over"
 
-/* Why the host would not set a probe at @at. */
-static int find_reason(const struct uprobe_place *at, const struct inode *inode, int err,
+/* Explain in @why the error @err with which the host refused a probe at @at. */
+static int refuse_trap(const struct uprobe_place *at, const struct inode *inode, int err,
 		       struct refusal *why)
 {
 	if (err == -ENOTSUPP || err == -ENOEXEC)
@@ -132,19 +135,19 @@ static int find_reason(const struct uprobe_place *at, const struct inode *inode,
 	return refuse(why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
 }
 
-/* The line was accepted long ago, and whoever enables the event learns only the errno. */
-static int explain(const struct trace_uprobe *user, const struct inode *inode, int err)
+/* Log the reason, since the definition was accepted earlier and enabling only gives an errno. */
+static int log_trap_error(const struct trace_uprobe *up, const struct inode *inode, int err)
 {
-	const char *place = user->probe.place;
+	const char *place = up->probe.place;
 	struct refusal why;
 
-	find_reason(&user->at, inode, err, &why);
-	trace_log_add(&trace_top_level.errors, probe_uprobe_kind.dynamic.name, why.text, place, strlen(place),
-		      strlen(user->at.file) + 1);
+	refuse_trap(&up->at, inode, err, &why);
+	trace_log_add(&trace_top_level.errors, probe_uprobe_kind.dynamic.name, why.text, place,
+		      strlen(place), strlen(up->at.file) + 1);
 	return err;
 }
 
-/* It is set in the processes that @owner wants. */
+/* The breakpoint is set in the processes that @owner traces. */
 static struct uprobe_trap *register_trap(struct trace_uprobe *owner, struct inode *inode,
 					 const struct uprobe_place *at, struct uprobe_consumer handlers)
 {
@@ -154,55 +157,58 @@ static struct uprobe_trap *register_trap(struct trace_uprobe *owner, struct inod
 		return ERR_PTR(-ENOMEM);
 	trap->owner = owner;
 	trap->consumer = handlers;
-	trap->consumer.filter = wants_process;
+	trap->consumer.filter = uprobe_traces_mm;
 	trap->uprobe = uprobe_register(inode, at->offset, at->counter, &trap->consumer);
 	return IS_ERR(trap->uprobe) ? ERR_CAST(trap->uprobe) : no_free_ptr(trap);
 }
 
-/* An overlay may have copied the file up since it was found. */
-static int set_trap(struct trace_uprobe *user)
+/* Get the inode again: overlayfs may have copied the file up since the lookup. */
+static int set_trap(struct trace_uprobe *up)
 {
-	struct inode *inode = d_real_inode(user->file.path.dentry);
-	struct uprobe_trap *trap = register_trap(user, inode, &user->at, (struct uprobe_consumer){
-		.handler = user->probe.returns ? before_return : on_breakpoint,
-		.ret_handler = user->probe.returns ? on_return : NULL,
+	struct inode *inode = d_real_inode(up->file.path.dentry);
+	struct uprobe_trap *trap = register_trap(up, inode, &up->at, (struct uprobe_consumer){
+		.handler = up->probe.returns ? uprobe_on_entry : uprobe_on_hit,
+		.ret_handler = up->probe.returns ? uprobe_on_return : NULL,
 	});
 
 	if (IS_ERR(trap))
-		return explain(user, inode, PTR_ERR(trap));
-	user->trap = trap;
+		return log_trap_error(up, inode, PTR_ERR(trap));
+	up->trap = trap;
 	return 0;
 }
 
-static void free_spent(struct work_struct *work)
+static void free_traps(struct work_struct *work)
 {
-	struct llist_node *batch = llist_del_all(&spent_traps);
+	struct llist_node *batch = llist_del_all(&traps_to_free);
 	struct uprobe_trap *trap, *next;
 
 	if (batch)
 		uprobe_unregister_sync();
-	llist_for_each_entry_safe(trap, next, batch, spent) {
+	llist_for_each_entry_safe(trap, next, batch, free_node) {
 		probe_put(&trap->owner->probe);
 		kfree(trap);
 	}
 }
 
-static DECLARE_WORK(reaper, free_spent);
+static DECLARE_WORK(free_work, free_traps);
 
-/* The reaper waits for the hits of every program, so nobody waits for the reaper. */
-static void spend(struct uprobe_trap *trap)
+/*
+ * uprobe_unregister_sync() waits for hits in every process, so leave it to a work item that
+ * nothing waits for.
+ */
+static void unregister_trap(struct uprobe_trap *trap)
 {
 	uprobe_unregister_nosync(trap->uprobe, &trap->consumer);
 	probe_get(&trap->owner->probe);
-	llist_add(&trap->spent, &spent_traps);
-	queue_work(system_unbound_wq, &reaper);
+	llist_add(&trap->free_node, &traps_to_free);
+	queue_work(system_unbound_wq, &free_work);
 }
 
-static void remove_trap(struct trace_uprobe *user)
+static void remove_trap(struct trace_uprobe *up)
 {
-	if (user->trap)
-		spend(user->trap);
-	user->trap = NULL;
+	if (up->trap)
+		unregister_trap(up->trap);
+	up->trap = NULL;
 }
 
 static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
@@ -210,99 +216,109 @@ static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
 	return 0;
 }
 
-/* The host looks at an instruction only as it sets a breakpoint on it in some process. */
-int probe_uprobe_try(struct probe *sibling, const struct uprobe_place *at, const struct probe_path *file,
-		     struct refusal *why)
+/* The host checks an instruction only when it sets a breakpoint on it in some process. */
+int probe_uprobe_try(struct probe *sibling, const struct uprobe_place *at,
+		     const struct probe_path *file, struct refusal *why)
 {
 	struct inode *inode = d_real_inode(file->path.dentry);
 	struct uprobe_trap *trap = register_trap(to_uprobe(sibling), inode, at,
 						 (struct uprobe_consumer){ .handler = ignore_hit });
 
+	lockdep_assert_not_held(&trace_mutex);
 	if (IS_ERR(trap))
-		return find_reason(at, inode, PTR_ERR(trap), why);
-	spend(trap);
+		return refuse_trap(at, inode, PTR_ERR(trap), why);
+	unregister_trap(trap);
 	return 0;
 }
 
-/* The probe cannot be set, so nobody must be left to think that it is. */
-static void give_up(struct probe *probe, bool appended)
+/*
+ * The probe cannot be set. Remove it, or else disable its event, so that it does not look
+ * active.
+ */
+static void disable_failed(struct probe *probe, bool appended)
 {
 	DEFINE_TRACE_TXN(txn);
 
 	guard(mutex)(&trace_mutex);
 	if (!probe->armed)
 		return;
-	if (appended && !dynevent_remove(&txn, &probe->line, NULL))
+	if (appended && !dynevent_remove(&txn, &probe->def, NULL))
 		trace_txn_end(&txn, 0, NULL);
 	else
 		event_shut_down(probe_call(probe));
 }
 
-/* What is wanted may have changed again since. Each change has an errand, so the last sees it. */
-static int change_trap(struct trace_deferred *errand, int failure)
+/*
+ * The desired state may have changed again since this step was queued. Every change queues a
+ * step, so the last one sees the final state.
+ */
+static int update_trap(struct trace_deferred *base, int failure)
 {
-	struct trap_deferred *order = container_of(errand, struct trap_deferred, errand);
-	struct trace_uprobe *user = order->user;
+	struct trap_deferred *step = container_of(base, struct trap_deferred, base);
+	struct trace_uprobe *up = step->up;
 	int err = 0;
 
-	scoped_guard(mutex, &user->lock) {
-		if (!READ_ONCE(user->probe.armed)) {
-			remove_trap(user);
-		} else if (!user->trap) {
-			/* A write that has failed already needs no confirmation. */
-			if (order->change == TRAP_MORE || (order->change == TRAP_SAME && !failure))
-				err = set_trap(user);
-		} else if (order->change == TRAP_MORE) {
-			err = uprobe_apply(user->trap->uprobe, &user->trap->consumer, true);
+	scoped_guard(mutex, &up->lock) {
+		if (!READ_ONCE(up->probe.armed)) {
+			remove_trap(up);
+		} else if (!up->trap) {
+			/*
+			 * TRAP_SAME only confirms, which is pointless if the write has already
+			 * failed.
+			 */
+			if (step->change == TRAP_MORE || (step->change == TRAP_SAME && !failure))
+				err = set_trap(up);
+		} else if (step->change == TRAP_MORE) {
+			err = uprobe_apply(up->trap->uprobe, &up->trap->consumer, true);
 			if (err)
-				explain(user, user->file.inode, err);
-		} else if (order->change == TRAP_FEWER) {
-			uprobe_apply(user->trap->uprobe, &user->trap->consumer, false);
+				log_trap_error(up, up->file.inode, err);
+		} else if (step->change == TRAP_FEWER) {
+			uprobe_apply(up->trap->uprobe, &up->trap->consumer, false);
 		}
 	}
 	if (err)
-		give_up(&user->probe, order->appended);
-	probe_put(&user->probe);
+		disable_failed(&up->probe, step->appended);
+	probe_put(&up->probe);
 	return err;
 }
 
-/* Late hits need the probe but not its file, which may be unmounted as soon as this is over. */
-static int let_file_go(struct trace_deferred *errand, int failure)
+/* Late hits need the probe but not its file. Release the file now, so that it can be unmounted. */
+static int release_file(struct trace_deferred *base, int failure)
 {
-	struct trace_uprobe *user = container_of(errand, struct trap_deferred, errand)->user;
+	struct trace_uprobe *up = container_of(base, struct trap_deferred, base)->up;
 	struct path path = {};
 
-	scoped_guard(mutex, &user->lock) {
-		remove_trap(user);
-		swap(path, user->file.path);
+	scoped_guard(mutex, &up->lock) {
+		remove_trap(up);
+		swap(path, up->file.path);
 	}
 	path_put(&path);
-	probe_put(&user->probe);
+	probe_put(&up->probe);
 	return 0;
 }
 
-static struct trap_deferred *order_for(struct probe *probe, enum trap_change change)
+static struct trap_deferred *alloc_step(struct probe *probe, enum trap_change change)
 {
-	struct trap_deferred *order = trace_defer_alloc(struct trap_deferred);
+	struct trap_deferred *step = trace_defer_alloc(struct trap_deferred);
 
-	order->user = to_uprobe(probe_get(probe));
-	order->change = change;
-	return order;
+	step->up = to_uprobe(probe_get(probe));
+	step->change = change;
+	return step;
 }
 
-/* The trap may still be there from before, but processes have shed its breakpoints meanwhile. */
+/* An earlier registration may still exist, but processes may have lost its breakpoints since. */
 int probe_uprobe_arm(struct probe *probe)
 {
-	struct trap_deferred *order = order_for(probe, TRAP_MORE);
+	struct trap_deferred *step = alloc_step(probe, TRAP_MORE);
 
-	order->appended = probe->event->on;
-	trace_defer_add(&order->errand, change_trap);
+	step->appended = probe->event->on;
+	trace_defer_add(&step->base, update_trap);
 	return 0;
 }
 
 void probe_uprobe_disarm(struct probe *probe)
 {
-	trace_defer_add(&order_for(probe, TRAP_FEWER)->errand, change_trap);
+	trace_defer_add(&alloc_step(probe, TRAP_FEWER)->base, update_trap);
 }
 
 void probe_uprobe_update(struct trace_event_call *call, enum trap_change change)
@@ -311,10 +327,10 @@ void probe_uprobe_update(struct trace_event_call *call, enum trap_change change)
 
 	for_each_probe_of(probe, call)
 		if (probe->armed)
-			trace_defer_add(&order_for(probe, change)->errand, change_trap);
+			trace_defer_add(&alloc_step(probe, change)->base, update_trap);
 }
 
-/* The event may be armed on another's account, whose errand has yet to run or has failed. */
+/* Another task may have armed the event, and its deferred step may be pending or have failed. */
 void probe_uprobe_confirm(struct trace_event_call *call)
 {
 	probe_uprobe_update(call, TRAP_SAME);
@@ -325,5 +341,5 @@ void probe_uprobe_unregister(struct list_head *probes)
 	struct probe *probe;
 
 	for_each_probe_in(probe, probes)
-		trace_defer_add(&order_for(probe, TRAP_FEWER)->errand, let_file_go);
+		trace_defer_add(&alloc_step(probe, TRAP_FEWER)->base, release_file);
 }

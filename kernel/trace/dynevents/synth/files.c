@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The synthetic_events file. */
 #include "dynevents/files.h"
 #include "dynevents/synth/synth.h"
 

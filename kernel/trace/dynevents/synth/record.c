@@ -7,27 +7,27 @@
 
 #define FAULT "(fault)"
 
-static unsigned int text_size(unsigned long address)
+static unsigned int string_size(unsigned long address)
 {
-	unsigned int got, size = 0;
-	char piece[64];
+	unsigned int len, size = 0;
+	char chunk[64];
 
 	do {
-		got = copy_str_nofault(piece, address + size, sizeof(piece), is_task_address(address));
-		if (!got)
+		len = copy_str_nofault(chunk, address + size, sizeof(chunk), is_task_address(address));
+		if (!len)
 			return sizeof(FAULT);
-		size += got - 1;
-	} while (got == sizeof(piece) && size < MAX_SYNTH_TEXT);
-	return min(size + 1, MAX_SYNTH_TEXT);
+		size += len - 1;
+	} while (len == sizeof(chunk) && size < MAX_SYNTH_DYNSTR);
+	return min(size + 1, MAX_SYNTH_DYNSTR);
 }
 
-/* All @size bytes are written, whatever has become of the string since it was measured. */
-static void put_text(char *to, unsigned long from, unsigned int size)
+/* Always writes @size bytes, even if the string has changed since it was measured. */
+static void store_string(char *to, unsigned long from, unsigned int size)
 {
-	unsigned int got = copy_str_nofault(to, from, size, is_task_address(from));
+	unsigned int len = copy_str_nofault(to, from, size, is_task_address(from));
 
-	if (got)
-		memset(to + got, 0, size - got);
+	if (len)
+		memset(to + len, 0, size - len);
 	else
 		strscpy_pad(to, FAULT, size);
 }
@@ -37,7 +37,7 @@ static unsigned int stack_size(const unsigned long *stack)
 	return stack ? (min_t(unsigned long, stack[0], MAX_SYNTH_STACK) + 1) * sizeof(long) : 0;
 }
 
-static void put_stack(void *to, const unsigned long *stack, unsigned int size)
+static void store_stack(void *to, const unsigned long *stack, unsigned int size)
 {
 	if (!size)
 		return;
@@ -49,9 +49,9 @@ unsigned int synth_record_size(const struct synth_event *event, const u64 *value
 {
 	unsigned int size = event->size;
 
-	for (unsigned int i = 0; event->varies && i < event->nr_fields; i++) {
+	for (unsigned int i = 0; event->var_size && i < event->nr_fields; i++) {
 		if (event->fields[i].shape == SYNTH_STRING)
-			lengths[i] = text_size(values[i]);
+			lengths[i] = string_size(values[i]);
 		else if (event->fields[i].shape == SYNTH_STACK)
 			lengths[i] = stack_size((void *)(unsigned long)values[i]);
 		else
@@ -61,21 +61,21 @@ unsigned int synth_record_size(const struct synth_event *event, const u64 *value
 	return size;
 }
 
-/* A number stands at the start of its 8 bytes, and the rest are zero. */
-static __always_inline void put_number(void *to, u64 value, unsigned int size)
+/* A number occupies the first @size bytes of its 8-byte slot, and the rest is zeroed. */
+static __always_inline void store_number(void *to, u64 value, unsigned int size)
 {
-	unsigned int spare = BITS_PER_BYTE * (sizeof(u64) - size);
+	unsigned int shift = BITS_PER_BYTE * (sizeof(u64) - size);
 
-	value <<= spare;
-	put_unaligned(IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? value : value >> spare, (u64 *)to);
+	value <<= shift;
+	put_unaligned(IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? value : value >> shift, (u64 *)to);
 }
 
 void synth_set_field(const struct synth_field *field, void *record, u64 value)
 {
 	if (field->shape == SYNTH_NUMBER)
-		put_number(record + field->offset, value, field->size);
+		store_number(record + field->offset, value, field->size);
 	else
-		put_text(record + field->offset, value, MAX_SYNTH_STRING);
+		store_string(record + field->offset, value, MAX_SYNTH_STRING);
 }
 
 void synth_fill(const struct synth_event *event, void *record, const u64 *values,
@@ -91,10 +91,10 @@ void synth_fill(const struct synth_event *event, void *record, const u64 *values
 			continue;
 		}
 		if (field->shape == SYNTH_STRING)
-			put_text(record + end, values[i], lengths[i]);
+			store_string(record + end, values[i], lengths[i]);
 		else
-			put_stack(record + end, (void *)(unsigned long)values[i], lengths[i]);
-		put_number(record + field->offset, lengths[i] << 16 | end, sizeof(u32));
+			store_stack(record + end, (void *)(unsigned long)values[i], lengths[i]);
+		store_number(record + field->offset, lengths[i] << 16 | end, sizeof(u32));
 		end += lengths[i];
 	}
 }
@@ -106,7 +106,7 @@ void synth_emit(struct synth_event *event, const u64 *values)
 	unsigned int size;
 	void *record;
 
-	/* Pairs with attach() in synth.c. */
+	/* Pairs with the release in synth_attach(): call.listeners is set if @on is. */
 	if (!smp_load_acquire(&event->on))
 		return;
 	buffer.ip = _RET_IP_;
@@ -155,7 +155,7 @@ static void print_value(struct trace_iterator *iter, const struct synth_field *f
 	}
 	if (field->shape != SYNTH_CHARS)
 		at = dynamic_bytes(record, field->offset, false, &size);
-	/* The inject file makes records that end with their last field's declared size. */
+	/* An injected record ends after the declared size of its last field, not after its slot. */
 	size = clamp_t(long, record + iter->ent_size - at, 0, size);
 	if (field->shape == SYNTH_STACK)
 		print_stack(&iter->seq, at, size);
@@ -163,7 +163,7 @@ static void print_value(struct trace_iterator *iter, const struct synth_field *f
 		trace_seq_text(&iter->seq, at, strnlen(at, size), last);
 }
 
-static void print_record(struct trace_iterator *iter, struct trace_event *printer)
+static void synth_print_record(struct trace_iterator *iter, struct trace_event *printer)
 {
 	const struct synth_event *event = container_of(printer, struct synth_event,
 						       dynamic.call.event);
@@ -185,4 +185,4 @@ static void print_record(struct trace_iterator *iter, struct trace_event *printe
 	trace_seq_putc(s, '\n');
 }
 
-const struct trace_event_functions synth_functions = { .trace = print_record };
+const struct trace_event_functions synth_functions = { .trace = synth_print_record };

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Defining synthetic events:
+ * Parsing and listing the definitions of synthetic events:
  *
  *	[s:[synthetic/]]NAME TYPE FIELD[; TYPE FIELD]...
  *
- * In a record each field has 8 bytes, but a char array MAX_SYNTH_STRING. A
- * string or stack of any length is a __data_loc, with its data at the end.
+ * In a record, a char array takes MAX_SYNTH_STRING bytes and any other field takes 8. A
+ * variable-length string or stack is a __data_loc, with its data at the end of the record.
  */
 #include <linux/module.h>
 #include <linux/seq_file.h>
@@ -28,7 +28,7 @@ static const struct number_type {
 	NUMBER(bool, "%d"), NUMBER(pid_t, "%d"), NUMBER(gfp_t, "%x"),
 };
 
-/* What follows "char[". */
+/* @text is what follows "char[". */
 static bool parse_length(struct synth_field *field, const char *text)
 {
 	size_t digits = strcspn(text, "]");
@@ -43,7 +43,7 @@ static bool parse_length(struct synth_field *field, const char *text)
 	return true;
 }
 
-/* A refusal points at @type_at, or at @length_at for what stands in brackets. */
+/* A refusal points at @type_at, or at @length_at if the array length is wrong. */
 static int parse_type(struct synth_field *field, const char *type_at, const char *length_at,
 		      struct refusal *why)
 {
@@ -78,25 +78,25 @@ bool synth_type_valid(const char *type)
 	return !parse_type(&(struct synth_field){ .type = type }, NULL, NULL, NULL);
 }
 
-static void lay_out(struct synth_event *event, struct synth_field *field,
-		    struct trace_event_fields *row)
+static void layout_field(struct synth_event *event, struct synth_field *field,
+			 struct trace_event_fields *row)
 {
-	bool varies = field->shape == SYNTH_STRING || field->shape == SYNTH_STACK;
+	bool var_size = field->shape == SYNTH_STRING || field->shape == SYNTH_STACK;
 
 	field->offset = event->size;
 	event->size += field->shape == SYNTH_CHARS ? MAX_SYNTH_STRING : sizeof(u64);
-	event->varies |= varies;
+	event->var_size |= var_size;
 	*row = (struct trace_event_fields){
-		.type = varies ? field->type - strlen(DATA_LOC) : field->type,
+		.type = var_size ? field->type - strlen(DATA_LOC) : field->type,
 		.name = field->name,
 		.offset = field->offset,
-		.size = varies ? sizeof(u64) : field->size,
+		.size = var_size ? sizeof(u64) : field->size,
 		.filter_type = field->shape == SYNTH_STACK ? FILTER_STACKTRACE : FILTER_OTHER,
-		.is_signed = field->is_signed || varies,
+		.is_signed = field->is_signed || var_size,
 	};
 }
 
-/* The field that starts with the word @first, and goes on in *@rest. */
+/* Parse the field whose first word is @first. Its other words are taken from *@rest. */
 static int parse_field(struct synth_field *field, char *first, char **rest, struct refusal *why)
 {
 	bool is_unsigned = !strcmp(first, "unsigned");
@@ -112,7 +112,7 @@ static int parse_field(struct synth_field *field, char *first, char **rest, stru
 	length_at = *brackets ? name : type;
 	len = brackets - name;
 
-	/* One allocation: the name, a NUL, and the type as a format file may need it. */
+	/* One allocation holds the name, a NUL, DATA_LOC for the format file, and the type. */
 	strings = kasprintf(GFP_KERNEL, "%.*s " DATA_LOC "%s%s%s", len, name,
 			    is_unsigned ? "unsigned " : "", type, brackets);
 	if (!strings)
@@ -121,7 +121,7 @@ static int parse_field(struct synth_field *field, char *first, char **rest, stru
 	field->name = strings;
 	field->type = strings + len + 1 + strlen(DATA_LOC);
 	if (!dynevent_name_valid(field->name))
-		return refuse_at(why, name, -EINVAL, "'%.64s' is not a name that C would take", name);
+		return refuse_at(why, name, -EINVAL, "'%.64s' is not a valid C identifier", name);
 	return parse_type(field, type, length_at, why);
 }
 
@@ -143,7 +143,7 @@ static int parse_fields(struct synth_event *event, struct trace_event_fields *ta
 			err = parse_field(&event->fields[i], word, &part, why);
 			if (err)
 				return err;
-			lay_out(event, &event->fields[i], &table[i]);
+			layout_field(event, &event->fields[i], &table[i]);
 		}
 	}
 	return 0;
@@ -160,17 +160,17 @@ static unsigned int count_words(const char *text, const char *end)
 	return count;
 }
 
-static int define(struct trace_txn *txn, const char *name, char *text, struct refusal *why)
+static int synth_define(struct trace_txn *txn, const char *name, char *text, struct refusal *why)
 {
-	/* Two words to a field, and the last may be cut short. */
-	size_t most = min(count_words(text, text + strlen(text)) / 2 + 1, MAX_SYNTH_FIELDS);
-	struct synth_event *event = kzalloc(struct_size(event, fields, most), GFP_KERNEL);
+	/* A field has at least two words, except that the last may be incomplete. */
+	size_t nr = min(count_words(text, text + strlen(text)) / 2 + 1, MAX_SYNTH_FIELDS);
+	struct synth_event *event = kzalloc(struct_size(event, fields, nr), GFP_KERNEL);
 	struct trace_event_fields *table;
 	int err;
 
 	if (!event)
 		return -ENOMEM;
-	table = kcalloc(most + 1, sizeof(*table), GFP_KERNEL);
+	table = kcalloc(nr + 1, sizeof(*table), GFP_KERNEL);
 	event->dynamic.fields = table;
 	event->dynamic.call.event.funcs = &synth_functions;
 	event->size = sizeof(struct trace_entry);
@@ -179,13 +179,13 @@ static int define(struct trace_txn *txn, const char *name, char *text, struct re
 	if (!err)
 		err = table ? parse_fields(event, table, text, why) : -ENOMEM;
 	if (!err)
-		err = dynevent_add(txn, &event->dynamic, &event->line, why);
+		err = dynevent_add(txn, &event->dynamic, &event->def, why);
 	if (err)
 		dynevent_free(&event->dynamic);
 	return err;
 }
 
-static int create_named(struct trace_txn *txn, char *text, struct refusal *why)
+static int synth_parse_def(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	const char *name;
 
@@ -194,41 +194,41 @@ static int create_named(struct trace_txn *txn, char *text, struct refusal *why)
 	name = strsep(&text, DYNEVENT_SPACE);
 	if (!dynevent_name_valid(name) || strlen(name) > NAME_MAX)
 		return refuse_at(why, name, -EINVAL,
-				 "'%.64s' is not a name that C would take, of up to %d bytes", name,
+				 "'%.64s' is not a valid C identifier of up to %d bytes", name,
 				 NAME_MAX);
 	if (event_find(SYNTH_SYSTEM, name))
 		return refuse_at(why, name, -EEXIST, "there is a synthetic event '%.64s' already", name);
-	return define(txn, name, text, why);
+	return synth_define(txn, name, text, why);
 }
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int synth_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!str_has_prefix(text, "s:"))
 		return -ECANCELED;
 	text += strlen("s:");
 	if (strchr(text, '/') && !str_has_prefix(text, SYNTH_SYSTEM "/"))
-		return refuse(why, -EINVAL, "'%.64s' has another group than \"synthetic\"", text);
-	return create_named(txn, text + str_has_prefix(text, SYNTH_SYSTEM "/"), why);
+		return refuse(why, -EINVAL, "'%.64s' is not in the group \"synthetic\"", text);
+	return synth_parse_def(txn, text + str_has_prefix(text, SYNTH_SYSTEM "/"), why);
 }
 
-/* In synthetic_events there is no "s:", and "!NAME" removes, whatever follows it. */
-static int create_own(struct trace_txn *txn, char *text, struct refusal *why)
+/* synthetic_events takes no "s:" prefix. "!NAME" removes an event, and ignores any other words. */
+static int synth_create_own(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	struct dynevent *event;
 	const char *name;
 
 	if (*text != '!')
-		return create_named(txn, text, why);
+		return synth_parse_def(txn, text, why);
 	name = strsep(&text, DYNEVENT_SPACE) + 1;
 	event = dynevent_find(&synth_kind, SYNTH_SYSTEM, name);
 	if (!event)
 		return refuse_at(why, name, -ENOENT, "no synthetic event is called '%.64s'", name);
-	return dynevent_remove(txn, &synth_of(event)->line, why);
+	return dynevent_remove(txn, &synth_of(event)->def, why);
 }
 
-static void show_own(struct seq_file *m, const struct dynevent_def *line)
+static void synth_show_own(struct seq_file *m, const struct dynevent_def *def)
 {
-	const struct synth_event *event = synth_of(line->event);
+	const struct synth_event *event = synth_of(def->event);
 
 	seq_puts(m, synth_name(event));
 	for (unsigned int i = 0; i < event->nr_fields; i++)
@@ -236,13 +236,13 @@ static void show_own(struct seq_file *m, const struct dynevent_def *line)
 	seq_putc(m, '\n');
 }
 
-static void show(struct seq_file *m, const struct dynevent_def *line)
+static void synth_show(struct seq_file *m, const struct dynevent_def *def)
 {
 	seq_puts(m, "s:" SYNTH_SYSTEM "/");
-	show_own(m, line);
+	synth_show_own(m, def);
 }
 
-static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
+static void synth_show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
 	const struct synth_event *event = synth_of(dynevent_of(call));
 	const struct synth_field *field, *end = event->fields + event->nr_fields;
@@ -257,7 +257,7 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 			   field->name);
 }
 
-static int attach(struct trace_event_call *call, bool on)
+static int synth_attach(struct trace_event_call *call, bool on)
 {
 	struct synth_event *event = synth_of(dynevent_of(call));
 
@@ -265,12 +265,12 @@ static int attach(struct trace_event_call *call, bool on)
 		module_put(event->owner);
 	else if (!try_module_get(event->owner))
 		return -EBUSY;
-	/* Pairs with synth_emit(), which goes on to read call->listeners. */
+	/* Pairs with the acquire in synth_emit(), which then reads call->listeners. */
 	smp_store_release(&event->on, on);
 	return 0;
 }
 
-static void free_event(struct dynevent *dynamic)
+static void synth_free(struct dynevent *dynamic)
 {
 	struct synth_event *event = synth_of(dynamic);
 
@@ -282,12 +282,12 @@ static void free_event(struct dynevent *dynamic)
 
 struct dynevent_kind synth_kind = {
 	.name = "synthetic_events",
-	.events = { .attach = attach, .show_print_fmt = show_print_fmt },
-	.create = create,
-	.show = show,
-	.free = free_event,
-	.create_own = create_own,
-	.show_own = show_own,
+	.events = { .attach = synth_attach, .show_print_fmt = synth_show_print_fmt },
+	.create = synth_create,
+	.show = synth_show,
+	.free = synth_free,
+	.create_own = synth_create_own,
+	.show_own = synth_show_own,
 };
 
 struct synth_event *synth_pin(const char *name)

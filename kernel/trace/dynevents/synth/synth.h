@@ -8,15 +8,15 @@
 #define SYNTH_SYSTEM		"synthetic"
 #define MAX_SYNTH_FIELDS	64
 #define MAX_SYNTH_STRING	256	/* bytes in char NAME[N], with the NUL */
-#define MAX_SYNTH_TEXT		PATH_MAX	/* likewise in char NAME[] */
-#define MAX_SYNTH_STACK		64	/* calls */
+#define MAX_SYNTH_DYNSTR	PATH_MAX	/* the same for char NAME[] */
+#define MAX_SYNTH_STACK		64	/* stack frames */
 
-/* What a field holds, and so what the u64 that is given for it means. */
+/* The type of a field, which determines the meaning of the u64 value passed for it. */
 enum synth_field_kind {
-	SYNTH_NUMBER,	/* the value, which is cut to the field's size */
+	SYNTH_NUMBER,	/* the value, truncated to the size of the field */
 	SYNTH_CHARS,	/* char NAME[N]: the address of a string */
-	SYNTH_STRING,	/* char NAME[]: likewise */
-	SYNTH_STACK,	/* long NAME[]: the address of a count of calls and then the calls */
+	SYNTH_STRING,	/* char NAME[]: the address of a string */
+	SYNTH_STACK,	/* long NAME[]: the address of a frame count, then the frames */
 };
 
 struct synth_field {
@@ -31,11 +31,11 @@ struct synth_field {
 
 struct synth_event {
 	struct dynevent dynamic;
-	struct dynevent_def line;
-	struct module *owner;	/* stays loaded while the event is on */
-	bool on;		/* somebody listens */
-	bool varies;		/* has a SYNTH_STRING or a SYNTH_STACK */
-	unsigned int size;	/* of a record, without those */
+	struct dynevent_def def;
+	struct module *owner;	/* kept loaded while the event is enabled */
+	bool on;		/* the event has a listener */
+	bool var_size;		/* has a SYNTH_STRING or a SYNTH_STACK */
+	unsigned int size;	/* of a record, without variable-length data */
 	unsigned int nr_fields;
 	struct synth_field fields[] __counted_by(nr_fields);
 };
@@ -52,29 +52,31 @@ static inline const char *synth_name(const struct synth_event *event)
 
 extern struct dynevent_kind synth_kind;
 
-/* NULL if there is none. A held event cannot be removed. Both need trace_mutex. */
+/* A pinned event cannot be removed. Returns NULL if there is none. Both need trace_mutex. */
 struct synth_event *synth_pin(const char *name);
 void synth_unpin(struct synth_event *event);
 
 /*
- * Make the event happen, in every instance and for perf, with a value for each
- * field. From any context, with preemption off; triggers may call it. Events
- * that set each other off end where scratch does, with a record counted as dropped.
+ * Record the event in every instance and for perf, with one value for each field. Callable from
+ * any context, triggers included, with preemption disabled. If events trigger each other
+ * recursively, the recursion ends when scratch space runs out, and that record is counted as
+ * dropped.
  */
 void synth_emit(struct synth_event *event, const u64 *values);
 
-/* What synth.c, synth_record.c and synth_api.c share. */
+/* Internal to synth.c, record.c and api.c. */
 
 bool synth_type_valid(const char *type);
 extern const struct trace_event_functions synth_functions;
 
-/* A __data_loc reaches no further. A larger record is counted as dropped. */
+/* The limit of a __data_loc offset. A larger record is counted as dropped. */
 #define MAX_SYNTH_RECORD U16_MAX
 
-/* The size of the record. It notes in @lengths what synth_fill() will need. */
+/* Returns the size of the record, and stores the variable lengths for synth_fill(). */
 unsigned int synth_record_size(const struct synth_event *event, const u64 *values, u16 *lengths);
 void synth_fill(const struct synth_event *event, void *record, const u64 *values,
 		const u16 *lengths);
-void synth_set_field(const struct synth_field *field, void *record, u64 value);	/* of fixed size */
+/* Only for fields of fixed size. */
+void synth_set_field(const struct synth_field *field, void *record, u64 value);
 
 #endif /* _TRACE_DYNEVENTS_SYNTH_SYNTH_H */

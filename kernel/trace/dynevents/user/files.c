@@ -7,7 +7,7 @@
 #include "dynevents/user/user.h"
 #include "fs/control.h"
 
-/* Each structure starts with its size, so that later ones may be longer. */
+/* Each ioctl structure starts with its size, so that future versions can be longer. */
 static int copy_sized(void *to, size_t known, const void __user *from, struct refusal *why)
 {
 	u32 size;
@@ -51,7 +51,10 @@ static int register_event(struct file *file, struct user_reg __user *from)
 	char *command;
 	int err;
 
-	/* Writing the index is tried first, because a registration cannot be taken back. */
+	/*
+	 * Check first that the index can be written back, because a registration cannot be
+	 * undone.
+	 */
 	err = copy_sized(&reg, sizeof(reg), from, &why) ?:
 	      put_user(reg.write_index, &from->write_index);
 	command = err ? ERR_PTR(err) : copy_text(u64_to_user_ptr(reg.name_args), &why);
@@ -63,7 +66,7 @@ static int register_event(struct file *file, struct user_reg __user *from)
 	return err ?: trace_fs_result(file_node(file), put_user(reg.write_index, &from->write_index));
 }
 
-static int unregister_bit(const struct user_unreg __user *from, struct refusal *why)
+static int unregister_enabler(const struct user_unreg __user *from, struct refusal *why)
 {
 	struct user_unreg unreg;
 
@@ -82,7 +85,7 @@ static int delete_event(const char __user *from, struct refusal *why)
 	return err;
 }
 
-static long data_ioctl(struct file *file, unsigned int request, unsigned long arg)
+static long user_data_ioctl(struct file *file, unsigned int request, unsigned long arg)
 {
 	const struct trace_node *node = file_node(file);
 	void __user *from = (void __user *)arg;
@@ -92,7 +95,7 @@ static long data_ioctl(struct file *file, unsigned int request, unsigned long ar
 	case DIAG_IOCSREG:
 		return register_event(file, from);
 	case DIAG_IOCSUNREG:
-		return trace_fs_explain(node, unregister_bit(from, &why), &why);
+		return trace_fs_explain(node, unregister_enabler(from, &why), &why);
 	case DIAG_IOCSDEL:
 		return trace_fs_explain(node, delete_event(from, &why), &why);
 	default:
@@ -101,16 +104,16 @@ static long data_ioctl(struct file *file, unsigned int request, unsigned long ar
 }
 
 #ifdef CONFIG_COMPAT
-/* The structures are the same in 32 bits, but each number has the size of a pointer in it. */
-static long data_compat_ioctl(struct file *file, unsigned int command, unsigned long argument)
+/* The 32-bit structures are identical, but the ioctl numbers encode the size of a pointer. */
+static long user_data_compat_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	if (_IOC_TYPE(command) == DIAG_IOC_MAGIC && _IOC_SIZE(command) == sizeof(compat_uptr_t))
 		command = _IOC(_IOC_DIR(command), DIAG_IOC_MAGIC, _IOC_NR(command), sizeof(void *));
-	return data_ioctl(file, command, (unsigned long)compat_ptr(argument));
+	return user_data_ioctl(file, command, (unsigned long)compat_ptr(argument));
 }
 #endif
 
-static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
+static ssize_t user_data_write(struct kiocb *iocb, struct iov_iter *from)
 {
 	struct refusal why __uninitialized;
 	size_t count = iov_iter_count(from);
@@ -128,18 +131,18 @@ static ssize_t data_write(struct kiocb *iocb, struct iov_iter *from)
 	return trace_fs_explain(file_node(iocb->ki_filp), err, &why);
 }
 
-static int data_open(struct file *file, const struct trace_node *node, struct refusal *why)
+static int user_data_open(struct file *file, const struct trace_node *node, struct refusal *why)
 {
 	file->private_data = kmalloc(sizeof(struct user_writer), GFP_KERNEL_ACCOUNT);
 	if (!file->private_data)
 		return -ENOMEM;
 	user_event_writer_init(file->private_data);
-	/* There is no position to guard, so threads need not take turns. */
+	/* The file has no position, so concurrent writers need not take f_pos_lock. */
 	file->f_mode &= ~FMODE_ATOMIC_POS;
 	return 0;
 }
 
-static int data_release(struct inode *inode, struct file *file)
+static int user_data_release(struct inode *inode, struct file *file)
 {
 	user_event_writer_exit(file->private_data);
 	kfree(file->private_data);
@@ -149,15 +152,15 @@ static int data_release(struct inode *inode, struct file *file)
 static const struct file_operations data_fops = {
 	.open = trace_fs_open,
 	.read = trace_fs_no_read,
-	.write_iter = data_write,
-	.unlocked_ioctl = data_ioctl,
+	.write_iter = user_data_write,
+	.unlocked_ioctl = user_data_ioctl,
 #ifdef CONFIG_COMPAT
-	.compat_ioctl = data_compat_ioctl,
+	.compat_ioctl = user_data_compat_ioctl,
 #endif
-	.release = data_release,
+	.release = user_data_release,
 };
 
-static int show_status(struct seq_file *m, const struct trace_node *node)
+static int user_status_show(struct seq_file *m, const struct trace_node *node)
 {
 	user_event_show_status(m);
 	return 0;
@@ -166,12 +169,12 @@ static int show_status(struct seq_file *m, const struct trace_node *node)
 static const struct trace_file user_files[] = {
 	{
 		.name = "user_events_data", .flags = FILE_TOP_ONLY, .mode = 0640, .fops = &data_fops,
-		.open = data_open,
+		.open = user_data_open,
 		.help = "Programs register their events here by ioctl, and write them.\n"
 			"\t\tIn dynamic_events: u:<event> [<type> <field>[; ...]]",
 	}, {
-		.name = "user_events_status", .flags = FILE_TOP_ONLY, .show = show_status,
-		.help = "The events of programs, and who listens to each.",
+		.name = "user_events_status", .flags = FILE_TOP_ONLY, .show = user_status_show,
+		.help = "The user events, and whether ftrace or perf uses each.",
 	},
 	{}
 };

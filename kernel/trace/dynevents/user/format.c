@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The fields of a user event, which follow each other without padding:
+ * Parsing and printing the fields of a user event. They are laid out without padding:
  *
  *	[unsigned] TYPE NAME
  *	[unsigned] char[LENGTH] NAME
@@ -13,7 +13,7 @@
 #include "dynevents/user/user.h"
 #include "events/internal.h"
 
-/* No long: a program's need not be the kernel's. */
+/* There is no "long", because its size in a process may differ from that in the kernel. */
 static const struct number_type {
 	const char *name;
 	u8 size;
@@ -49,16 +49,21 @@ static unsigned int array_size_of(const char *type)
 	return kstrtouint(digits, 0, &size) || size > MAX_USER_ARRAY ? 0 : size;
 }
 
-static size_t located(const char *type)
+static size_t loc_prefix(const char *type)
 {
 	return str_has_prefix(type, "__data_loc ") ?: str_has_prefix(type, "__rel_loc ");
 }
 
-/* One blank between words, "; " between fields, and no empty field. @to may be left empty. */
-static void respell(char *to, const char *text)
+/*
+ * Returns a copy, possibly empty, with one space between words, "; " between fields and no
+ * empty fields. The text can grow by one space for each semicolon.
+ */
+static char *normalize_fields(const char *text)
 {
-	const char *start = to;
+	char *start = kmalloc(strlen(text) * 3 / 2 + 1, GFP_KERNEL_ACCOUNT), *to = start;
 
+	if (!start)
+		return NULL;
 	for (;;) {
 		size_t gap = strspn(text, DYNEVENT_SPACE ";");
 		size_t len = strcspn(text + gap, DYNEVENT_SPACE ";");
@@ -73,24 +78,15 @@ static void respell(char *to, const char *text)
 		text += gap + len;
 	}
 	*to = '\0';
+	return start;
 }
 
-/* It can grow by a blank for each semicolon. */
-static char *respelt(const char *text)
-{
-	char *to = kmalloc(strlen(text) * 3 / 2 + 1, GFP_KERNEL_ACCOUNT);
-
-	if (to)
-		respell(to, text);
-	return to;
-}
-
-/* @text has been respelt, and is cut into the field's type and name. @at is for the caret. */
+/* @text is normalized, and is split in place into type and name. @at positions the caret. */
 static int parse_field(struct trace_event_fields *field, char *text, const char *at,
 		       struct refusal *why)
 {
-	size_t tagged = str_has_prefix(text, "struct "), is_located = located(text);
-	char *rest = text + (tagged ?: is_located);
+	size_t tagged = str_has_prefix(text, "struct "), is_loc = loc_prefix(text);
+	char *rest = text + (tagged ?: is_loc);
 	unsigned int size;
 
 	rest += tagged ? 0 : str_has_prefix(rest, "unsigned ");
@@ -105,7 +101,7 @@ static int parse_field(struct trace_event_fields *field, char *text, const char 
 				 rest, field->name);
 
 	if (!tagged)
-		size = is_located ? sizeof(u32) : number_size(text) ?: array_size_of(text);
+		size = is_loc ? sizeof(u32) : number_size(text) ?: array_size_of(text);
 	else if (!rest || kstrtouint(rest, 10, &size) || !size || size > MAX_USER_RECORD)
 		return refuse_at(why, at, -EINVAL, "'%.64s' needs a size of 1..%d after its name",
 				 text, MAX_USER_RECORD);
@@ -117,12 +113,12 @@ static int parse_field(struct trace_event_fields *field, char *text, const char 
 	return 0;
 }
 
-static void add_check(struct user_format *format, const struct trace_event_fields *field)
+static void add_validator(struct user_format *format, const struct trace_event_fields *field)
 {
-	format->checks[format->nr_checks++] = (struct user_validator){
+	format->validators[format->nr_validators++] = (struct user_validator){
 		.field = field - format->fields,
 		.relative = str_has_prefix(field->type, "__rel_loc"),
-		.text = strstr(field->type, "char"),
+		.is_string = strstr(field->type, "char"),
 	};
 }
 
@@ -144,8 +140,8 @@ static int parse_fields(struct user_format *format, const char *at, struct refus
 		if (format->size > MAX_USER_RECORD)
 			return refuse_at(why, at, -EINVAL, "'%.64s' makes a record longer than %d bytes",
 					 field->name, MAX_USER_RECORD);
-		if (located(field->type))
-			add_check(format, field);
+		if (loc_prefix(field->type))
+			add_validator(format, field);
 		at = strchrnul(at, ';');
 	}
 	return 0;
@@ -155,15 +151,15 @@ int user_event_format_parse(struct user_format *format, const char *text, struct
 {
 	size_t count = 1;
 
-	format->text = respelt(text);
+	format->text = normalize_fields(text);
 	if (!format->text)
 		return -ENOMEM;
 	for (const char *c = format->text; *c; c++)
 		count += *c == ';';
 	format->strings = kstrdup(format->text, GFP_KERNEL_ACCOUNT);
 	format->fields = kcalloc(count + 1, sizeof(*format->fields), GFP_KERNEL_ACCOUNT);
-	format->checks = kcalloc(count, sizeof(*format->checks), GFP_KERNEL_ACCOUNT);
-	if (!format->strings || !format->fields || !format->checks)
+	format->validators = kcalloc(count, sizeof(*format->validators), GFP_KERNEL_ACCOUNT);
+	if (!format->strings || !format->fields || !format->validators)
 		return -ENOMEM;
 	return parse_fields(format, text, why);
 }
@@ -173,7 +169,7 @@ void user_event_format_free(struct user_format *format)
 	kfree(format->text);
 	kfree(format->strings);
 	kfree(format->fields);
-	kfree(format->checks);
+	kfree(format->validators);
 }
 
 bool user_event_format_matches(const struct user_format *format, int count, char *const *words)
@@ -195,7 +191,7 @@ bool user_event_format_matches(const struct user_format *format, int count, char
 	return !*text;
 }
 
-static const char *conversion(const struct trace_event_fields *field)
+static const char *printf_conversion(const struct trace_event_fields *field)
 {
 	unsigned int size = number_size(field->type);
 
@@ -213,7 +209,7 @@ void user_event_show_print_fmt(struct seq_file *m, const struct user_format *for
 	seq_putc(m, '"');
 	for_each_field(field, format->fields)
 		seq_printf(m, "%s%s=%s", field == format->fields ? "" : " ", field->name,
-			   conversion(field));
+			   printf_conversion(field));
 	seq_putc(m, '"');
 	for_each_field(field, format->fields) {
 		int kind = field->filter_type;

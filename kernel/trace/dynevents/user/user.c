@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* User events as a kind of dynamic event: making, finding and removing them. See user.h. */
+/* User events as a kind of dynamic event: creating, finding and removing them. See user.h. */
 #include <linux/capability.h>
 #include <linux/hashtable.h>
 #include <linux/seq_file.h>
@@ -21,61 +21,64 @@ static struct user_event *user_of(const struct dynevent *event)
 	return container_of(event, struct user_event, dynamic);
 }
 
-static u32 key_of(const char *name)
+static u32 name_hash(const char *name)
 {
 	return full_name_hash(NULL, name, strlen(name));
 }
 
-static bool is_called(const struct user_event *event, const char *name)
+static bool has_name(const struct user_event *event, const char *name)
 {
-	return !event->line.leaving && !strcmp(event->dynamic.alias, name);
+	return !event->def.removing && !strcmp(event->dynamic.alias, name);
 }
 
-/* Mark it if it was only waiting for the sweep. */
+/* Mark the event for removal if it is not persistent and is unused. Returns whether it did. */
 static bool remove_if_idle(struct trace_txn *txn, struct user_event *event)
 {
-	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynevent_remove(txn, &event->line, NULL);
+	return !(event->flags & USER_EVENT_REG_PERSIST) && !dynevent_remove(txn, &event->def, NULL);
 }
 
-static void sweep(struct work_struct *work)
+static void remove_idle_events(struct work_struct *work)
 {
-	struct dynevent_def *line;
+	struct dynevent_def *def;
 	DEFINE_TRACE_TXN(txn);
 
 	guard(mutex)(&trace_mutex);
-	for_each_dynevent_def(line)
-		if (line->event->kind == &user_event_kind)
-			remove_if_idle(&txn, user_of(line->event));
+	for_each_dynevent_def(def)
+		if (def->event->kind == &user_event_kind)
+			remove_if_idle(&txn, user_of(def->event));
 	trace_txn_end(&txn, 0, NULL);
 }
 
-static DECLARE_WORK(sweep_work, sweep);
+static DECLARE_WORK(idle_work, remove_idle_events);
 
 void user_event_put(struct user_event *event)
 {
-	if (atomic_dec_and_test(&event->holders))
-		queue_work(system_unbound_wq, &sweep_work);
+	if (atomic_dec_and_test(&event->refs))
+		queue_work(system_unbound_wq, &idle_work);
 }
 
-static void print_record(struct trace_iterator *iter, struct trace_event *printer)
+static void user_event_print(struct trace_iterator *iter, struct trace_event *printer)
 {
 	trace_output_event_fields(iter, printer);
 }
 
-static const struct trace_event_functions user_functions = { .trace = print_record };
+static const struct trace_event_functions user_functions = { .trace = user_event_print };
 
 static int check_text(const char *name, const char *fields, u16 flags, struct refusal *why)
 {
-	int most = flags & USER_EVENT_REG_MULTI_FORMAT ? MAX_MULTI_NAME : NAME_MAX;
+	int limit = flags & USER_EVENT_REG_MULTI_FORMAT ? MAX_MULTI_NAME : NAME_MAX;
 	const char *bad = strpbrk(name, "/:");
 
-	if (!*name || strlen(name) > most || is_dot_dotdot(name, strlen(name)))
-		return refuse_at(why, name, -EINVAL, "'%.64s' is no folder's name of 1..%d bytes", name,
-				 most);
+	if (!*name || strlen(name) > limit || is_dot_dotdot(name, strlen(name)))
+		return refuse_at(why, name, -EINVAL, "'%.64s' is not a directory name of 1..%d bytes", name,
+				 limit);
 	if (bad)
-		return refuse_at(why, bad, -EINVAL, "'%.64s' has a '%c', which no event's name may",
+		return refuse_at(why, bad, -EINVAL, "'%.64s' has a '%c', which is invalid in an event name",
 				 name, *bad);
-	/* These end up in the trace and in lists, where they could pass for other lines. */
+	/*
+	 * The text appears in the trace and in listings, where a control character could forge
+	 * a line.
+	 */
 	for (const char *c = name; *c && !bad; c++)
 		bad = *c < ' ' ? c : NULL;
 	for (const char *c = fields; *c && !bad; c++)
@@ -88,12 +91,12 @@ static int init_event(struct user_event *event, const char *name, u16 flags)
 {
 	bool multi = flags & USER_EVENT_REG_MULTI_FORMAT;
 	char numbered[NAME_MAX + 1];
-	static u64 formats;
+	static u64 next_format_id;
 
 	if (multi)
-		snprintf(numbered, sizeof(numbered), "%s.%llx", name, formats++);
+		snprintf(numbered, sizeof(numbered), "%s.%llx", name, next_format_id++);
 	event->flags = flags;
-	INIT_LIST_HEAD(&event->bits);
+	INIT_LIST_HEAD(&event->enablers);
 	event->dynamic.alias = kstrdup(name, GFP_KERNEL_ACCOUNT);
 	event->dynamic.fields = event->format.fields;
 	event->dynamic.call.event.funcs = &user_functions;
@@ -102,8 +105,8 @@ static int init_event(struct user_event *event, const char *name, u16 flags)
 }
 
 /* Takes over @format, and leaves it zeroed. */
-static struct user_event *make(struct trace_txn *txn, const char *name,
-			       struct user_format *format, u16 flags, struct refusal *why)
+static struct user_event *new_user_event(struct trace_txn *txn, const char *name,
+					 struct user_format *format, u16 flags, struct refusal *why)
 {
 	struct user_event *event = kzalloc(sizeof(*event), GFP_KERNEL_ACCOUNT);
 	int err;
@@ -111,24 +114,24 @@ static struct user_event *make(struct trace_txn *txn, const char *name,
 	if (!event)
 		return ERR_PTR(-ENOMEM);
 	swap(event->format, *format);
-	err = init_event(event, name, flags) ?: dynevent_add(txn, &event->dynamic, &event->line, why);
+	err = init_event(event, name, flags) ?: dynevent_add(txn, &event->dynamic, &event->def, why);
 	if (err) {
 		dynevent_free(&event->dynamic);
 		return ERR_PTR(err);
 	}
-	hash_add(by_alias, &event->by_alias, key_of(name));
+	hash_add(by_alias, &event->by_alias, name_hash(name));
 	nr_events++;
 	return event;
 }
 
-static struct user_event *find_or_make(struct trace_txn *txn, const char *name,
-				       struct user_format *format, u16 flags, struct refusal *why)
+static struct user_event *find_or_create(struct trace_txn *txn, const char *name,
+					 struct user_format *format, u16 flags, struct refusal *why)
 {
 	unsigned int count = nr_events;
 	struct user_event *event;
 
-	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
-		if (!is_called(event, name) || ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT))
+	hash_for_each_possible(by_alias, event, by_alias, name_hash(name)) {
+		if (!has_name(event, name) || ((event->flags ^ flags) & USER_EVENT_REG_MULTI_FORMAT))
 			continue;
 		if (remove_if_idle(txn, event))
 			count--;
@@ -143,11 +146,11 @@ static struct user_event *find_or_make(struct trace_txn *txn, const char *name,
 		return ERR_PTR(refuse_at(why, name, -EMFILE,
 					 "no room for '%.64s': kernel.user_events_max is %u", name,
 					 max_events));
-	return make(txn, name, format, flags, why);
+	return new_user_event(txn, name, format, flags, why);
 }
 
-static struct user_event *define(struct trace_txn *txn, char *text, u16 flags,
-				 struct refusal *why)
+static struct user_event *define_event(struct trace_txn *txn, char *text, u16 flags,
+				       struct refusal *why)
 {
 	const char *name = strsep(&text, DYNEVENT_SPACE), *fields = text ?: "";
 	struct user_format format = {};
@@ -157,7 +160,7 @@ static struct user_event *define(struct trace_txn *txn, char *text, u16 flags,
 	if ((flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
 		return ERR_PTR(refuse(why, -EPERM, "making '%.64s' persistent needs CAP_PERFMON", name));
 	err = check_text(name, fields, flags, why) ?: user_event_format_parse(&format, fields, why);
-	event = err ? ERR_PTR(err) : find_or_make(txn, name, &format, flags, why);
+	event = err ? ERR_PTR(err) : find_or_create(txn, name, &format, flags, why);
 	user_event_format_free(&format);
 	return event;
 }
@@ -169,14 +172,14 @@ struct user_event *user_event_get(char *text, u16 flags, struct refusal *why)
 
 	user_event_mm_reap();
 	guard(mutex)(&trace_mutex);
-	event = define(&txn, text, flags, why);
+	event = define_event(&txn, text, flags, why);
 	if (!IS_ERR(event))
-		atomic_inc(&event->holders);
+		atomic_inc(&event->refs);
 	trace_txn_end(&txn, PTR_ERR_OR_ZERO(event), why);
 	return event;
 }
 
-/* Of several formats, those go that can. */
+/* If the name has several formats, those that are not in use are removed even if others are. */
 int user_event_delete(const char *name, struct refusal *why)
 {
 	struct user_event *event;
@@ -186,41 +189,44 @@ int user_event_delete(const char *name, struct refusal *why)
 
 	user_event_mm_reap();
 	guard(mutex)(&trace_mutex);
-	hash_for_each_possible(by_alias, event, by_alias, key_of(name)) {
-		if (!is_called(event, name))
+	hash_for_each_possible(by_alias, event, by_alias, name_hash(name)) {
+		if (!has_name(event, name))
 			continue;
-		err = dynevent_remove(&txn, &event->line, why) ?: err;
+		err = dynevent_remove(&txn, &event->def, why) ?: err;
 		found = true;
 	}
 	trace_txn_end(&txn, 0, NULL);
 	return found ? err : refuse(why, -ENOENT, "no user event is called '%.64s'", name);
 }
 
-static int create(struct trace_txn *txn, char *text, struct refusal *why)
+static int user_event_create(struct trace_txn *txn, char *text, struct refusal *why)
 {
 	if (!str_has_prefix(text, "u:"))
 		return -ECANCELED;
-	return PTR_ERR_OR_ZERO(define(txn, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
+	return PTR_ERR_OR_ZERO(define_event(txn, text + strlen("u:"), USER_EVENT_REG_PERSIST, why));
 }
 
-static void show(struct seq_file *m, const struct dynevent_def *line)
+static void user_event_show(struct seq_file *m, const struct dynevent_def *def)
 {
-	const char *fields = user_of(line->event)->format.text;
+	const char *fields = user_of(def->event)->format.text;
 
-	seq_printf(m, "u:%s%s%s\n", line->event->alias, *fields ? " " : "", fields);
+	seq_printf(m, "u:%s%s%s\n", def->event->alias, *fields ? " " : "", fields);
 }
 
-static bool matches(const struct dynevent_def *line, int count, char *const *words)
+static bool user_event_matches(const struct dynevent_def *def, int count, char *const *words)
 {
-	return user_event_format_matches(&user_of(line->event)->format, count, words);
+	return user_event_format_matches(&user_of(def->event)->format, count, words);
 }
 
-static int may_remove(const struct dynevent *dynamic, struct refusal *why)
+static int user_event_may_remove(const struct dynevent *dynamic, struct refusal *why)
 {
 	const struct user_event *event = user_of(dynamic);
 
-	/* Acquire: whatever its last holder did with it is over. */
-	if (atomic_read_acquire(&event->holders))
+	/*
+	 * Pairs with atomic_dec_and_test() in user_event_put(): the last user's accesses to the
+	 * event happen before it is removed.
+	 */
+	if (atomic_read_acquire(&event->refs))
 		return refuse(why, -EBUSY, "'%.64s' is registered by a program", dynamic->alias);
 	if ((event->flags & USER_EVENT_REG_PERSIST) && !perfmon_capable())
 		return refuse(why, -EPERM, "'%.64s' is persistent, so removing it needs CAP_PERFMON",
@@ -228,33 +234,33 @@ static int may_remove(const struct dynevent *dynamic, struct refusal *why)
 	return 0;
 }
 
-/* Something that kept the event has gone. The sweep waits for the mutex, and sees if it was all. */
-static void sweep_if_unheld(struct trace_event_call *call)
+/* A user of the event has released it. The work checks under trace_mutex whether any is left. */
+static void user_event_released(struct trace_event_call *call)
 {
-	if (!atomic_read(&user_of(dynevent_of(call))->holders))
-		queue_work(system_unbound_wq, &sweep_work);
+	if (!atomic_read(&user_of(dynevent_of(call))->refs))
+		queue_work(system_unbound_wq, &idle_work);
 }
 
-static int attach(struct trace_event_call *call, bool on)
+static int user_event_attach(struct trace_event_call *call, bool on)
 {
 	user_event_set_enabled(user_of(dynevent_of(call)), on);
 	if (!on)
-		sweep_if_unheld(call);
+		user_event_released(call);
 	return 0;
 }
 
-static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
+static void user_event_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
 	user_event_show_print_fmt(m, &user_of(dynevent_of(call))->format);
 }
 
-static void free_line(struct dynevent_def *line)
+static void user_event_free_def(struct dynevent_def *def)
 {
-	hash_del(&user_of(line->event)->by_alias);
+	hash_del(&user_of(def->event)->by_alias);
 	nr_events--;
 }
 
-static void free_event(struct dynevent *dynamic)
+static void user_event_free(struct dynevent *dynamic)
 {
 	user_event_format_free(&user_of(dynamic)->format);
 	kfree(dynamic->alias);
@@ -263,26 +269,28 @@ static void free_event(struct dynevent *dynamic)
 
 struct dynevent_kind user_event_kind = {
 	.name = "user_events",
-	.events = { .attach = attach, .released = sweep_if_unheld, .show_print_fmt = show_print_fmt },
-	.create = create,
-	.show = show,
-	.matches = matches,
-	.may_remove = may_remove,
-	.free_line = free_line,
-	.free = free_event,
+	.events = { .attach = user_event_attach, .released = user_event_released,
+		    .show_print_fmt = user_event_print_fmt },
+	.create = user_event_create,
+	.show = user_event_show,
+	.matches = user_event_matches,
+	.may_remove = user_event_may_remove,
+	.free_def = user_event_free_def,
+	.free = user_event_free,
 };
 
 void user_event_show_status(struct seq_file *m)
 {
-	const struct dynevent_def *line;
+	const struct dynevent_def *def;
 	unsigned int busy = 0;
 
-	for_each_dynevent_def(line) {
-		const struct event_listeners *listeners = line->event->call.listeners;
+	lockdep_assert_held(&trace_mutex);
+	for_each_dynevent_def(def) {
+		const struct event_listeners *listeners = def->event->call.listeners;
 
-		if (line->event->kind != &user_event_kind)
+		if (def->event->kind != &user_event_kind)
 			continue;
-		seq_puts(m, line->event->call.name);
+		seq_puts(m, def->event->call.name);
 		if (listeners && listeners->count) {
 			seq_printf(m, " # Used by%s%s", event_files_listen(listeners) ? " ftrace" : "",
 				   listeners->perf_users ? " perf" : "");

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What a program does through an open user_events_data. Its data is copied
- * before it is checked, so it cannot change afterwards, and is checked before
- * any filter, trigger or ring sees it.
+ * Registering and writing events through an open user_events_data file. Written data is copied
+ * before it is validated, so the process cannot change it afterwards, and is validated before
+ * it reaches any filter, trigger or ring buffer.
  */
 #include <linux/pagemap.h>
 #include <linux/slab.h>
@@ -34,7 +34,7 @@ void user_event_writer_exit(struct user_writer *writer)
 	xa_destroy(&writer->indices);
 }
 
-static int check_place(const struct user_reg *reg, struct refusal *why)
+static int check_user_reg(const struct user_reg *reg, struct refusal *why)
 {
 	const char __user *address = u64_to_user_ptr(reg->enable_addr);
 	unsigned int size = reg->enable_size;
@@ -47,21 +47,24 @@ static int check_place(const struct user_reg *reg, struct refusal *why)
 	if (!IS_ALIGNED(reg->enable_addr, size) || reg->enable_bit >= size * BITS_PER_BYTE)
 		return refuse(why, -EINVAL, "there is no bit '%u' in %u aligned bytes at enable_addr",
 			      reg->enable_bit, size);
-	/* Programs know ENOMEM for this, as from mprotect(). */
+	/* User space expects ENOMEM for this case, as from mprotect(). */
 	if (fault_in_safe_writeable(address, size))
 		return refuse(why, access_ok(address, size) ? -ENOMEM : -EFAULT,
 			      "'enable_addr' is not in writable memory");
 	return user_event_enabler_exists(reg->enable_addr, reg->enable_bit) ? -EADDRINUSE : 0;
 }
 
-static int add_bit(struct user_event *event, const struct user_reg *reg)
+static int add_enabler(struct user_event *event, const struct user_reg *reg)
 {
 	return user_event_enabler_add(event, reg->enable_addr, reg->enable_size, reg->enable_bit);
 }
 
-/* An index is for good, so it stays empty until nothing can fail. The writer then has our hold. */
-static int add_index_and_bit(struct user_writer *writer, struct user_event *event,
-			     struct user_reg *reg)
+/*
+ * A write index can never be withdrawn, so its slot stays empty until nothing can fail. On
+ * success the writer takes over the caller's reference to @event.
+ */
+static int add_with_index(struct user_writer *writer, struct user_event *event,
+			  struct user_reg *reg)
 {
 	int type = event->dynamic.call.event.type;
 	u32 index;
@@ -70,7 +73,7 @@ static int add_index_and_bit(struct user_writer *writer, struct user_event *even
 	if (err)
 		return err;
 	err = xa_insert(&writer->indices, type, xa_mk_value(index), GFP_KERNEL) ?:
-	      add_bit(event, reg);
+	      add_enabler(event, reg);
 	if (err) {
 		xa_erase(&writer->indices, type);
 		xa_erase(&writer->events, index);
@@ -81,7 +84,7 @@ static int add_index_and_bit(struct user_writer *writer, struct user_event *even
 	return 0;
 }
 
-static int enrol(struct user_writer *writer, struct user_reg *reg, char *text, struct refusal *why)
+static int add_event(struct user_writer *writer, struct user_reg *reg, char *text, struct refusal *why)
 {
 	struct user_event *event = user_event_get(text, reg->flags, why);
 	void *index;
@@ -92,7 +95,7 @@ static int enrol(struct user_writer *writer, struct user_reg *reg, char *text, s
 	index = xa_load(&writer->indices, event->dynamic.call.event.type);
 	if (index)
 		reg->write_index = xa_to_value(index);
-	err = index ? add_bit(event, reg) : add_index_and_bit(writer, event, reg);
+	err = index ? add_enabler(event, reg) : add_with_index(writer, event, reg);
 	if (err || index)
 		user_event_put(event);
 	return err;
@@ -105,7 +108,7 @@ int user_event_register(struct user_writer *writer, struct user_reg *reg, char *
 
 	if (err)
 		return err;
-	err = check_place(reg, why) ?: enrol(writer, reg, text, why);
+	err = check_user_reg(reg, why) ?: add_event(writer, reg, text, why);
 	mutex_unlock(&writer->mutex);
 
 	if (err == -EADDRINUSE && !why->text[0])
@@ -126,30 +129,30 @@ int user_event_unregister(const struct user_unreg *unreg, struct refusal *why)
 	return err;
 }
 
-/* A located field may not reach into the header, which is filled in later. */
-static int check_record(const struct user_event *event, const char *record, unsigned int size,
-			struct refusal *why)
+/* A __data_loc or __rel_loc must not point into the header, which is filled in later. */
+static int validate_record(const struct user_event *event, const char *record, unsigned int size,
+			   struct refusal *why)
 {
 	const struct user_format *format = &event->format;
 
-	for (unsigned int i = 0; i < format->nr_checks; i++) {
-		const struct user_validator *check = &format->checks[i];
-		const struct trace_event_fields *field = &format->fields[check->field];
+	for (unsigned int i = 0; i < format->nr_validators; i++) {
+		const struct user_validator *v = &format->validators[i];
+		const struct trace_event_fields *field = &format->fields[v->field];
 		unsigned int len, start;
 
-		start = (const char *)dynamic_bytes(record, field->offset, check->relative, &len) - record;
+		start = (const char *)dynamic_bytes(record, field->offset, v->relative, &len) - record;
 		if (start + len > size || (len && start < HEADER))
 			return refuse(why, -EFAULT, "'%.64s' of '%.64s' points outside the data",
 				      field->name, event->dynamic.alias);
-		if (check->text && len && record[start + len - 1])
+		if (v->is_string && len && record[start + len - 1])
 			return refuse(why, -EFAULT, "'%.64s' of '%.64s' does not end with a NUL",
 				      field->name, event->dynamic.alias);
 	}
 	return 0;
 }
 
-/* A NULL @copy is for a record that nothing can take, which is counted as dropped. */
-static void emit(const struct user_event *event, const void *copy, unsigned int size)
+/* A NULL @copy stands for a record that is too large, which is counted as dropped. */
+static void emit_record(const struct user_event *event, const void *copy, unsigned int size)
 {
 	struct trace_event_buffer buffer __uninitialized;
 	void *record;
@@ -158,37 +161,38 @@ static void emit(const struct user_event *event, const void *copy, unsigned int 
 	buffer.count = 1;
 	buffer.task = NULL;
 	guard(preempt_notrace)();
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, copy ? size : INT_MAX);
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners,
+					    copy ? size : INT_MAX);
 	if (!record)
 		return;
 	memcpy(record + HEADER, copy + HEADER, size - HEADER);
 	trace_event_buffer_commit(&buffer);
 }
 
-static int take(const struct user_event *event, void *copy, unsigned int size,
-		struct iov_iter *from, struct refusal *why)
+static int copy_and_emit(const struct user_event *event, void *copy, unsigned int size,
+			 struct iov_iter *from, struct refusal *why)
 {
 	int err;
 
 	if (!copy_from_iter_full(copy + HEADER, size - HEADER, from))
 		return refuse(why, -EFAULT, "the data for '%.64s' cannot be read", event->dynamic.alias);
-	err = check_record(event, copy, size, why);
+	err = validate_record(event, copy, size, why);
 	if (!err)
-		emit(event, copy, size);
+		emit_record(event, copy, size);
 	return err;
 }
 
-static noinline int take_large(const struct user_event *event, size_t size, struct iov_iter *from,
-			       struct refusal *why)
+static noinline int write_large(const struct user_event *event, size_t size, struct iov_iter *from,
+				struct refusal *why)
 {
 	void *copy __free(kvfree) = NULL;
 
 	if (size > MAX_USER_RECORD) {
-		emit(event, NULL, 0);
+		emit_record(event, NULL, 0);
 		return 0;
 	}
 	copy = kvmalloc(size, GFP_KERNEL);
-	return copy ? take(event, copy, size, from, why) : -ENOMEM;
+	return copy ? copy_and_emit(event, copy, size, from, why) : -ENOMEM;
 }
 
 int user_event_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
@@ -209,9 +213,9 @@ int user_event_write(struct user_writer *writer, struct iov_iter *from, struct r
 	if (unlikely(size < event->format.size))
 		return refuse(why, -EINVAL, "the data for '%.64s' is %zu bytes short",
 			      event->dynamic.alias, event->format.size - size);
-	/* Pairs with user_event_set_enabled(). */
+	/* Pairs with the release in user_event_set_enabled(): call.listeners is set if @on is. */
 	if (!smp_load_acquire(&event->on))
 		return -EBADF;
-	return size <= sizeof(copy) ? take(event, copy, size, from, why) :
-				      take_large(event, size, from, why);
+	return size <= sizeof(copy) ? copy_and_emit(event, copy, size, from, why) :
+				      write_large(event, size, from, why);
 }
