@@ -7,20 +7,20 @@
 #include <linux/types.h>
 
 extern bool trace_nmis_timed;
-void trace_nmi_began(void);
-void trace_nmi_ended(void);
+void trace_time_nmi_enter(void);
+void trace_time_nmi_exit(void);
 
 /* Not a static key: patching one uses breakpoints, whose handler also calls this. */
 static __always_inline void ftrace_nmi_enter(void)
 {
 	if (IS_ENABLED(CONFIG_TRACE_NOISE) && unlikely(trace_nmis_timed))
-		trace_nmi_began();
+		trace_time_nmi_enter();
 }
 
 static __always_inline void ftrace_nmi_exit(void)
 {
 	if (IS_ENABLED(CONFIG_TRACE_NOISE) && unlikely(trace_nmis_timed))
-		trace_nmi_ended();
+		trace_time_nmi_exit();
 }
 
 /*

@@ -11,7 +11,7 @@
 
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM custom
-#include "stages/locate.h"
+#include "stages/include_path.h"
 
 #undef TRACE_CUSTOM_EVENT
 #undef DECLARE_CUSTOM_EVENT_CLASS
@@ -33,7 +33,7 @@
 #undef TRACE_CUSTOM_EVENT
 #undef DECLARE_CUSTOM_EVENT_CLASS
 #undef DEFINE_CUSTOM_EVENT
-#include "stages/unlocate.h"
+#include "stages/undef_include_path.h"
 
 #undef TRACE_CUSTOM_MULTI_READ
 #define CREATE_CUSTOM_TRACE_EVENTS

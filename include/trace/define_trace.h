@@ -13,9 +13,9 @@
 #undef CREATE_TRACE_POINTS
 #define TRACE_HEADER_MULTI_READ
 
-#include "stages/locate.h"
-#include "stages/forget.h"
-#include "stages/relatives.h"
+#include "stages/include_path.h"
+#include "stages/undef_variants.h"
+#include "stages/variants.h"
 
 #include "stages/clear.h"
 #undef __TE_TRACEPOINT
@@ -29,8 +29,8 @@
 #endif
 
 /* The next inclusion of <linux/tracepoint.h> restores the macros that only declare. */
-#include "stages/forget.h"
-#include "stages/unlocate.h"
+#include "stages/undef_variants.h"
+#include "stages/undef_include_path.h"
 
 #undef TRACE_HEADER_MULTI_READ
 #define CREATE_TRACE_POINTS

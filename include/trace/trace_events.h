@@ -2,7 +2,7 @@
 /*
  * Turn an event header into code, by including it once for each stage.
  *
- * stages/relatives.h reduces every form of TRACE_EVENT() to
+ * stages/variants.h reduces every form of TRACE_EVENT() to
  *
  *	__TE_CLASS		a layout, the code that fills it, and its print format
  *	__TE_EVENT		an event of a class
@@ -21,7 +21,7 @@
 #include "stages/layout.h"
 #include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
 
-#include "stages/places.h"
+#include "stages/offsets.h"
 #include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
 
 /* With clang, __user and its like are attributes, which no reader of a format file expects. */

@@ -133,9 +133,9 @@ static bool type_fits(const struct hist_term *parameter, const struct synth_fiel
 {
 	const struct hist_type *type = &parameter->step->type;
 
-	if (field->shape == SYNTH_NUMBER && !strcmp(type->name, field->type))
+	if (field->kind == SYNTH_NUMBER && !strcmp(type->name, field->type))
 		return true;
-	switch (field->shape) {
+	switch (field->kind) {
 	case SYNTH_NUMBER:
 		return type->kind == HIST_NUMBER && type->size == field->size &&
 		       (type->is_signed == field->is_signed || *parameter->text != '$');

@@ -234,6 +234,8 @@ struct ring_buffer_event *ring_buffer_lock_reserve(struct trace_buffer *buf, uns
 	if (depth < RB_DEPTH_MAX)
 		data = rb_reserve(buf->rb, min(size, UINT_MAX), preempt_count(),
 				  &stack->res[depth]);
+	else
+		rb_count_dropped(buf->rb);
 	if (data)
 		return data_to_event(data, rb_padded_size(size));
 	set_depth(stack, depth);

@@ -203,7 +203,7 @@ static int check_append(const struct probe *probe, const struct probe_event *eve
 				 probe->returns ? "not at" : "at");
 
 	while (same < min(event->count, program->count) &&
-	       same_field(&event->shapes[same], &program->args[same].field))
+	       same_field(&event->args[same], &program->args[same].field))
 		same++;
 	if (same < program->count)
 		return refuse_at(why, spec->words[2 + program->args[same].word], -EEXIST,
@@ -211,7 +211,7 @@ static int check_append(const struct probe *probe, const struct probe_event *eve
 				 program->args[same].field.name, same + 1, name);
 	if (same < event->count)
 		return refuse_at(why, spec->words[0], -EEXIST, "the probes of '%s' also record '%s'",
-				 name, event->shapes[same].name);
+				 name, event->args[same].name);
 
 	for_each_probe_of(other, &event->dynamic.call)
 		if (!other->def.removing && same_probe(probe, other))

@@ -11,12 +11,12 @@ struct probe_event *probe_event_new(const struct probe *probe, const char *group
 	struct probe_event *event;
 	int err;
 
-	event = kzalloc(struct_size(event, shapes, program->count), GFP_KERNEL);
+	event = kzalloc(struct_size(event, args, program->count), GFP_KERNEL);
 	if (!event)
 		return NULL;
 	event->count = program->count;
 	for (unsigned int i = 0; i < program->count; i++)
-		event->shapes[i] = program->args[i].field;
+		event->args[i] = program->args[i].field;
 	event->kind = probe->kind;
 	event->nr_addresses = probe_nr_addresses(probe);
 	event->size = program->size;

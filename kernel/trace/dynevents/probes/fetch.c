@@ -65,7 +65,7 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 	case SOURCE_PARAMETER:
 		return probe_parameter(hit->regs, operand);
 	case SOURCE_ENTRY_ARG:
-		return hit->kept[operand];
+		return hit->entry_args[operand];
 	case SOURCE_RETVAL:
 		return regs_return_value(hit->regs);
 	case SOURCE_STACK_POINTER:

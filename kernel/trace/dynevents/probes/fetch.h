@@ -33,7 +33,7 @@ enum fetch_source {
 	SOURCE_STACK_POINTER,
 	SOURCE_STACK,		/* word @operand of the stack */
 	SOURCE_PARAMETER,	/* parameter @operand, by the calling convention */
-	SOURCE_ENTRY_ARG,	/* hit->kept[@operand] */
+	SOURCE_ENTRY_ARG,	/* hit->entry_args[@operand] */
 	SOURCE_RETVAL,
 	SOURCE_FILE,		/* the address of offset @operand of the probed file */
 	SOURCE_SIGNED_FIELD,	/* the number at offset @operand in hit->record */
@@ -104,8 +104,8 @@ struct fetch_program {
 	unsigned int unreserved; /* @max_size minus @str_min for each string */
 	unsigned int count;
 	bool user;		/* FETCH_FL_USER */
-	unsigned int nr_kept;
-	u16 kept[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
+	unsigned int nr_entry_args;
+	u16 entry_args[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
 	struct fetch_arg args[];
 };
 

@@ -119,7 +119,7 @@ void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
 /* Saved at function entry for the return handler. */
 struct probe_entry {
 	unsigned long ip;
-	unsigned long kept[];
+	unsigned long entry_args[];
 };
 
 /* One bit for each context that is recording a return, since that may call the probed function. */
@@ -132,7 +132,7 @@ static void probe_on_return(void *owner, void *data, unsigned long return_ip, st
 	struct probe *probe = owner;
 	struct probe_hit hit = {
 		.ip = entry->ip, .return_ip = return_ip, .frame = return_ip, .regs = regs,
-		.kept = entry->kept,
+		.entry_args = entry->entry_args,
 	};
 
 	if (!READ_ONCE(probe->armed))
@@ -158,15 +158,15 @@ void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *re
 		return;
 	}
 	entry->ip = ip;
-	for (unsigned int i = 0; i < program->nr_kept; i++)
-		entry->kept[i] = probe_parameter(regs, program->kept[i]);
+	for (unsigned int i = 0; i < program->nr_entry_args; i++)
+		entry->entry_args[i] = probe_parameter(regs, program->entry_args[i]);
 	fprobe_ret_arm(entry, regs, at_site);
 }
 NOKPROBE_SYMBOL(probe_hook_return);
 
 int probe_prepare_returns(struct probe *probe, struct refusal *why)
 {
-	size_t bytes = struct_size_t(struct probe_entry, kept, probe->program->nr_kept);
+	size_t bytes = struct_size_t(struct probe_entry, entry_args, probe->program->nr_entry_args);
 
 	if (!probe->returns || !probe->kind->ret_handler)
 		return 0;

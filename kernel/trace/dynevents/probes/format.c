@@ -48,7 +48,7 @@ struct trace_event_fields *probe_event_make_fields(const struct probe_event *eve
 			.offset = offsetof(struct probe_record, addresses[i]),
 		};
 	for (unsigned int i = 0; i < event->count; i++)
-		table[event->nr_addresses + i] = make_field(&event->shapes[i], types + i * TYPE_SIZE);
+		table[event->nr_addresses + i] = make_field(&event->args[i], types + i * TYPE_SIZE);
 	return table;
 }
 

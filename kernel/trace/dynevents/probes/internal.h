@@ -28,7 +28,7 @@ struct probe_event {
 	bool not_injectable;		/* a probe does, or did, not allow error injection */
 
 	unsigned int count;
-	struct probe_field shapes[] __counted_by(count);
+	struct probe_field args[] __counted_by(count);
 };
 
 static inline struct probe_event *probe_event_of(const struct trace_event_call *call)
@@ -37,7 +37,7 @@ static inline struct probe_event *probe_event_of(const struct trace_event_call *
 }
 
 #define for_each_probe_field(field, event) \
-	for (field = (event)->shapes; field < (event)->shapes + (event)->count; field++)
+	for (field = (event)->args; field < (event)->args + (event)->count; field++)
 
 static inline unsigned int probe_nr_addresses(const struct probe *probe)
 {

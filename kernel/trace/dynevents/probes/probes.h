@@ -104,7 +104,7 @@ struct probe {
  * @return_ip: the address that the function returns to
  * @frame: the return address at which a stack trace should begin
  * @regs: for fetching arguments, and for perf
- * @kept: for a return probe, the parameters that were saved at function entry
+ * @entry_args: for a return probe, the parameters that were saved at function entry
  * @record: the record of &fetch_scope.event
  * @file_base: the address at which offset 0 of the probed file would be mapped
  * @skip_perf: do not pass the hit to perf, for instance because a BPF program rejected it
@@ -112,7 +112,7 @@ struct probe {
 struct probe_hit {
 	unsigned long ip, return_ip, frame;
 	struct pt_regs *regs;
-	const unsigned long *kept;
+	const unsigned long *entry_args;
 	const void *record;
 	unsigned long file_base;
 	bool skip_perf;

@@ -46,10 +46,10 @@ int probe_use_param(struct fetch_parser *parser, unsigned int index)
 	if (!parser->returns)
 		return set_source(parser, SOURCE_PARAMETER, index);
 
-	while (slot < program->nr_kept && program->kept[slot] != index)
+	while (slot < program->nr_entry_args && program->entry_args[slot] != index)
 		slot++;
-	if (slot == program->nr_kept)
-		program->kept[program->nr_kept++] = index;
+	if (slot == program->nr_entry_args)
+		program->entry_args[program->nr_entry_args++] = index;
 	return set_source(parser, SOURCE_ENTRY_ARG, slot);
 }
 

@@ -326,7 +326,7 @@ static int add_value(struct synth_event_trace_state *state, unsigned int index, 
 {
 	const struct synth_event *event = file_to_synth(state->file);
 
-	if (index >= event->nr_fields || (event->fields[index].shape == SYNTH_CHARS && !value))
+	if (index >= event->nr_fields || (event->fields[index].kind == SYNTH_CHARS && !value))
 		return -EINVAL;
 	synth_set_field(&event->fields[index], state->record, value);
 	return 0;

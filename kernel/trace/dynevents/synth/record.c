@@ -50,9 +50,9 @@ unsigned int synth_record_size(const struct synth_event *event, const u64 *value
 	unsigned int size = event->size;
 
 	for (unsigned int i = 0; event->var_size && i < event->nr_fields; i++) {
-		if (event->fields[i].shape == SYNTH_STRING)
+		if (event->fields[i].kind == SYNTH_STRING)
 			lengths[i] = string_size(values[i]);
-		else if (event->fields[i].shape == SYNTH_STACK)
+		else if (event->fields[i].kind == SYNTH_STACK)
 			lengths[i] = stack_size((void *)(unsigned long)values[i]);
 		else
 			continue;
@@ -72,7 +72,7 @@ static __always_inline void store_number(void *to, u64 value, unsigned int size)
 
 void synth_set_field(const struct synth_field *field, void *record, u64 value)
 {
-	if (field->shape == SYNTH_NUMBER)
+	if (field->kind == SYNTH_NUMBER)
 		store_number(record + field->offset, value, field->size);
 	else
 		store_string(record + field->offset, value, MAX_SYNTH_STRING);
@@ -86,11 +86,11 @@ void synth_fill(const struct synth_event *event, void *record, const u64 *values
 	for (unsigned int i = 0; i < event->nr_fields; i++) {
 		const struct synth_field *field = &event->fields[i];
 
-		if (field->shape == SYNTH_NUMBER || field->shape == SYNTH_CHARS) {
+		if (field->kind == SYNTH_NUMBER || field->kind == SYNTH_CHARS) {
 			synth_set_field(field, record, values[i]);
 			continue;
 		}
-		if (field->shape == SYNTH_STRING)
+		if (field->kind == SYNTH_STRING)
 			store_string(record + end, values[i], lengths[i]);
 		else
 			store_stack(record + end, (void *)(unsigned long)values[i], lengths[i]);
@@ -149,15 +149,15 @@ static void print_value(struct trace_iterator *iter, const struct synth_field *f
 	const void *record = iter->ent, *at = record + field->offset;
 	unsigned int size = MAX_SYNTH_STRING;
 
-	if (field->shape == SYNTH_NUMBER) {
+	if (field->kind == SYNTH_NUMBER) {
 		print_number(iter, field);
 		return;
 	}
-	if (field->shape != SYNTH_CHARS)
+	if (field->kind != SYNTH_CHARS)
 		at = dynamic_bytes(record, field->offset, false, &size);
 	/* An injected record ends after the declared size of its last field, not after its slot. */
 	size = clamp_t(long, record + iter->ent_size - at, 0, size);
-	if (field->shape == SYNTH_STACK)
+	if (field->kind == SYNTH_STACK)
 		print_stack(&iter->seq, at, size);
 	else
 		trace_seq_text(&iter->seq, at, strnlen(at, size), last);
@@ -174,7 +174,7 @@ static void synth_print_record(struct trace_iterator *iter, struct trace_event *
 	for (unsigned int i = 0; i < event->nr_fields; i++) {
 		const struct synth_field *field = &event->fields[i];
 
-		if (!i || field[-1].shape != SYNTH_STACK)
+		if (!i || field[-1].kind != SYNTH_STACK)
 			trace_seq_putc(s, ' ');
 		if (option_bit_on(iter->tr, OPT_VERBOSE))
 			trace_seq_printf(s, "%s ", field->format);

@@ -39,7 +39,7 @@ static bool parse_length(struct synth_field *field, const char *text)
 	memcpy(number, text, digits);
 	if (kstrtou16(number, 0, &field->size) || field->size > MAX_SYNTH_STRING)
 		return false;
-	field->shape = field->size ? SYNTH_CHARS : SYNTH_STRING;
+	field->kind = field->size ? SYNTH_CHARS : SYNTH_STRING;
 	return true;
 }
 
@@ -52,7 +52,7 @@ static int parse_type(struct synth_field *field, const char *type_at, const char
 	field->is_signed = *field->type != 'u' && strcmp(field->type, "gfp_t");
 	field->format = "%s";
 	if (str_has_prefix(base, "long[")) {
-		field->shape = SYNTH_STACK;
+		field->kind = SYNTH_STACK;
 		return 0;
 	}
 	if (str_has_prefix(base, "char[")) {
@@ -81,17 +81,17 @@ bool synth_type_valid(const char *type)
 static void layout_field(struct synth_event *event, struct synth_field *field,
 			 struct trace_event_fields *row)
 {
-	bool var_size = field->shape == SYNTH_STRING || field->shape == SYNTH_STACK;
+	bool var_size = field->kind == SYNTH_STRING || field->kind == SYNTH_STACK;
 
 	field->offset = event->size;
-	event->size += field->shape == SYNTH_CHARS ? MAX_SYNTH_STRING : sizeof(u64);
+	event->size += field->kind == SYNTH_CHARS ? MAX_SYNTH_STRING : sizeof(u64);
 	event->var_size |= var_size;
 	*row = (struct trace_event_fields){
 		.type = var_size ? field->type - strlen(DATA_LOC) : field->type,
 		.name = field->name,
 		.offset = field->offset,
 		.size = var_size ? sizeof(u64) : field->size,
-		.filter_type = field->shape == SYNTH_STACK ? FILTER_STACKTRACE : FILTER_OTHER,
+		.filter_type = field->kind == SYNTH_STACK ? FILTER_STACKTRACE : FILTER_OTHER,
 		.is_signed = field->is_signed || var_size,
 	};
 }
@@ -252,8 +252,8 @@ static void synth_show_print_fmt(struct seq_file *m, const struct trace_event_ca
 			   field->format);
 	seq_putc(m, '"');
 	for (field = event->fields; field < end; field++)
-		seq_printf(m, field->shape == SYNTH_STRING ? ", __get_str(%s)" :
-			      field->shape == SYNTH_STACK ? ", __get_stacktrace(%s)" : ", REC->%s",
+		seq_printf(m, field->kind == SYNTH_STRING ? ", __get_str(%s)" :
+			      field->kind == SYNTH_STACK ? ", __get_stacktrace(%s)" : ", REC->%s",
 			   field->name);
 }
 

@@ -23,7 +23,7 @@ struct synth_field {
 	const char *type;	/* as it was defined: "u64", "unsigned int", "char[16]", "long[]" */
 	const char *name;
 	const char *format;	/* for printf */
-	enum synth_field_kind shape;
+	enum synth_field_kind kind;
 	u16 size;		/* of a number or of SYNTH_CHARS, else 0 */
 	u16 offset;
 	bool is_signed;

@@ -161,8 +161,9 @@ static void emit_record(const struct user_event *event, const void *copy, unsign
 	buffer.count = 1;
 	buffer.task = NULL;
 	guard(preempt_notrace)();
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners,
-					    copy ? size : INT_MAX);
+	if (unlikely(!copy))
+		return event_count_dropped_all(event->dynamic.call.listeners);
+	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, size);
 	if (!record)
 		return;
 	memcpy(record + HEADER, copy + HEADER, size - HEADER);

@@ -75,14 +75,15 @@ void sampling_noise_restart(enum noise_source source)
 		state->stolen_before += own_time(irq, state->start, state->stolen_before);
 }
 
-void trace_nmi_began(void)
+void trace_time_nmi_enter(void)
 {
+	smp_rmb();	/* Pairs with the release in sampling_nmi_get(): the depth is zeroed. */
 	if (this_cpu_inc_return(sampling_cpu.interruptions[NOISE_NMI].depth) == 1)
 		sampling_noise_begin(NOISE_NMI);
 }
-NOKPROBE_SYMBOL(trace_nmi_began);
+NOKPROBE_SYMBOL(trace_time_nmi_enter);
 
-void trace_nmi_ended(void)
+void trace_time_nmi_exit(void)
 {
 	struct noise_state *state = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
 
@@ -97,7 +98,7 @@ void trace_nmi_ended(void)
 	if (state->depth)
 		WRITE_ONCE(state->depth, state->depth - 1);
 }
-NOKPROBE_SYMBOL(trace_nmi_ended);
+NOKPROBE_SYMBOL(trace_time_nmi_exit);
 
 void sampling_nmi_get(void)
 {
@@ -109,10 +110,7 @@ void sampling_nmi_get(void)
 	/* Timing may last have been turned off during an NMI, which left the depth raised. */
 	for_each_possible_cpu(cpu)
 		per_cpu(sampling_cpu.interruptions[NOISE_NMI].depth, cpu) = 0;
-	/*
-	 * Pairs with the test of the flag in ftrace_nmi_enter(), on which the increment in
-	 * trace_nmi_began() depends: the depth is zeroed before any NMI raises it.
-	 */
+	/* Pairs with the barrier in trace_time_nmi_enter(), after the test of the flag. */
 	smp_store_release(&trace_nmis_timed, true);
 }
 

@@ -6,14 +6,14 @@
 # expect-console: Kernel panic - not syncing: sysrq triggered crash
 # expect-console: tracing: kept: starts empty
 # expect-console: tracing: kept: 1 of CPU 0.s [0-9]+ pages are damaged
-# expect-console: trace_instance: .ring. holds another instance.s ring
+# expect-console: trace_instance: .ring. holds another instance.s buffer
 # expect-console: trace_instance: .nowhere. is neither a name
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
 [ -e /dev/mem ] || skip "the kernel lacks CONFIG_DEVMEM"
 ! configured STRICT_DEVMEM || skip "CONFIG_STRICT_DEVMEM keeps the test from the ring's memory"
-address=$(dmesg | sed -n 's/.*kept: its ring is the 1024 KiB at //p')
+address=$(dmesg | sed -n 's/.*kept: its buffer is the 1024 KiB at //p')
 echo >>/run/share/boots
 cd instances/kept || fail "no instance"
 marks() { sed -n 's/.*tracing_mark_write: //p' "$@"; }

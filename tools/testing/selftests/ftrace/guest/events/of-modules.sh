@@ -33,7 +33,7 @@ refused set_event ':mod:another bogus' EINVAL bogus
 load specimen
 same "once it has come" "$(listed)" '*:*:mod:never_loaded specimen:numbers'
 same "in an instance" "$(listed instances/other/set_event)" "$ALL"
-has "a word that matched nothing" "the module 'specimen' came, but has no such event" error_log
+has "a word that matched nothing" "the module 'specimen' was loaded, but has no such event" error_log
 echo 7 >/sys/module/specimen/parameters/numbers
 same "records" "$(count 'numbers: value=7') $(count 'numbers: value=7' instances/other/trace)" "1 1"
 unload specimen

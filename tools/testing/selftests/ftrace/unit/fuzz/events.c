@@ -196,12 +196,12 @@ static void happen(struct trace_event_file *file, unsigned int round)
 
 static void fire(struct probe *probe, unsigned int round)
 {
-	unsigned long kept[MAX_FETCH_ARGS], value = round % 2 ? (unsigned long)&readable[round] : round;
+	unsigned long entry_args[MAX_FETCH_ARGS], value = round % 2 ? (unsigned long)&readable[round] : round;
 	struct pt_regs regs = { .ax = value, .di = value, .si = value, .sp = (unsigned long)readable };
-	struct probe_hit hit = { .ip = FIRST_FUNCTION, .regs = &regs, .kept = kept, .file_base = value };
+	struct probe_hit hit = { .ip = FIRST_FUNCTION, .regs = &regs, .entry_args = entry_args, .file_base = value };
 
-	for (unsigned int i = 0; i < probe->program->nr_kept; i++)
-		kept[i] = value;
+	for (unsigned int i = 0; i < probe->program->nr_entry_args; i++)
+		entry_args[i] = value;
 	if (probe->kind->user)
 		probe_fire_user(probe, &hit);
 	else

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Undefine the macros that both <linux/tracepoint.h> and relatives.h define. */
+/* Undefine the macros that both <linux/tracepoint.h> and variants.h define. */
 #undef DECLARE_EVENT_CLASS
 #undef DECLARE_TRACE
 #undef DECLARE_TRACE_CONDITION

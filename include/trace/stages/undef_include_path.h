@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Undo locate.h, for the next event header in the same source file. */
+/* Undo include_path.h, for the next event header in the same source file. */
 #undef TRACE_INCLUDE
 #undef TRACE_SYSTEM_VAR
 #undef __TE_HEADER
