@@ -57,7 +57,9 @@ static bool is_wanted(const struct event_listeners *listeners, const struct trac
 
 void event_count_dropped(const struct trace_event_file *file)
 {
-	if (READ_ONCE(file->state) & (EVENT_ON | EVENT_TRIGGERS) && !skips_task(file, current->pid))
+	unsigned long state = READ_ONCE(file->state);
+
+	if (state & (EVENT_ON | EVENT_TRIGGERS) && !(state & EVENT_PIDS && skips_task(file, current->pid)))
 		rb_count_dropped(file->tr->rb);
 }
 
