@@ -9,11 +9,11 @@ from typing import Iterable, Iterator
 
 import drgn
 
+from .cpu_buffers import LaneReader
 from .datfile import DatFile
 from .dump import open_dump
 from .formats import format_file
 from .kernel import Kernel
-from .lanes import LaneReader
 from .model import Refusal, Ring
 from .symbols import kallsyms_file
 

@@ -5,7 +5,7 @@ import struct
 import sys
 
 from ftrace_vmcore import returns
-from ftrace_vmcore.lanes import LaneReader
+from ftrace_vmcore.cpu_buffers import LaneReader
 from ftrace_vmcore.model import Head, Lane, Slot, Sub
 
 # Record n takes 16 bytes, says n, and is of the time 10 * (n + 1). Four fill a sub-buffer.
