@@ -111,25 +111,25 @@ class Kernel:
         for instance in instances:
             with self.reading("an instance"):
                 name = _text(instance.name) if instance.name else ""
-                if instance.ring:
-                    rings.append(self._ring(name, instance, instance.ring))
-                if instance.spare:
+                if instance.rb:
+                    rings.append(self._ring(name, instance, instance.rb))
+                if instance.snapshot:
                     name = f"{name}.snapshot" if name else "snapshot"
-                    rings.append(self._ring(name, instance, instance.spare))
+                    rings.append(self._ring(name, instance, instance.snapshot))
         return rings
 
     def _ring(self, name: str, instance: Object, ring: Object) -> Ring:
         homes = {cpu: per_cpu_ptr(ring.cpus, cpu) for cpu in self.cpus}
         return Ring(name, _text(instance.clock.name), self.page_size << int(ring.order),
-                    {cpu: partial(self._lane, home) for cpu, home in homes.items() if home.lane})
+                    {cpu: partial(self._lane, home) for cpu, home in homes.items() if home.cpu_buffer})
 
     def _lane(self, home: Object) -> Lane:
-        lane = home.lane.read_()
-        store, head, shown = lane.store, int(lane.head), int(lane.shown)
-        stamps, size = lane.stamps.value_(), int(store.count)
+        lane = home.cpu_buffer.read_()
+        store, head, shown = lane.store, int(lane.tail), int(lane.commit_seq)
+        stamps, size = lane.ts.value_(), int(store.count)
         depth = _bits(head, HEAD_DEPTH)
 
-        if not 2 <= size < 1 << SLOT_ID[1] or store.order != home.ring.order:
+        if not 2 <= size < 1 << SLOT_ID[1] or store.order != home.rb.order:
             raise Unreadable("its size makes no sense")
         slots = [Slot(_bits(word, SLOT_SEQ), bool(_bits(word, SLOT_TAKEN)), _bits(word, SLOT_ID))
                  for word in _array(store.slots, size)]
@@ -138,7 +138,7 @@ class Kernel:
         return Lane(
             page_size=self.page_size << int(store.order),
             subs=[Sub(sub["page"], sub["seq"], sub["first"], sub["length"], sub["records"])
-                  for sub in _array(store.subs, size + 1)],
+                  for sub in _array(store.subbufs, size + 1)],
             slots=slots,
             head=Head(seq=shown + (_bits(head, HEAD_SEQ) - shown) % (1 << HEAD_SEQ[1]),
                       offset=_bits(head, HEAD_OFFSET),
@@ -150,11 +150,11 @@ class Kernel:
             published=int(lane.records),
             unread=int(lane.cursor.number),
             lost=int(lane.lost),
-            native=int(cast("struct rb_persistent *", lane.vault).foreign) if lane.vault else 0,
+            native=int(cast("struct rb_persistent *", lane.persistent).foreign) if lane.persistent else 0,
             consumed=int(lane.read),
             dropped=int(lane.dropped.counter),
             commit_overrun=int(lane.commit_overrun.counter),
-            rebuilding=bool(home.gate.counter & GATE_REBUILD))
+            rebuilding=bool(home.disabled.counter & GATE_REBUILD))
 
     # Events
 
@@ -167,7 +167,7 @@ class Kernel:
 
         with self.reading("the constants of events"):
             self._read_constants()
-        for name, file in ("calls", "events/registry.c"), ("ghosts", "events/removed.c"):
+        for name, file in ("calls", "events/registry.c"), ("removed_calls", "events/removed.c"):
             head = self._optional(name, f"kernel/trace/{file}")
             if head is None:
                 continue
@@ -182,7 +182,7 @@ class Kernel:
         head = self._optional("all_eval_maps", file)
         if head is None:
             return
-        for group in _list(head, self._program.type("struct constants", file), "link"):
+        for group in _list(head, self._program.type("struct eval_map_set", file), "link"):
             for index in range(group.count):
                 entry = group.maps[index]
                 known = self._constants.setdefault((group.mod.value_(), _text(entry.system)), {})
@@ -215,7 +215,8 @@ class Kernel:
         elif not system:
             table = container_of(call, "struct copied_event", "call").fields.address_
         elif system == "ftrace":
-            table = call.data.value_()
+            record_type = program.type("struct record_type", "kernel/trace/output/record_type.h")
+            table = container_of(call, record_type, "call").fields.value_()
         elif system == "syscalls":
             syscall = cast("struct syscall_metadata *", call.data)
             if call == syscall.exit_event:
@@ -247,7 +248,7 @@ class Kernel:
         probe = container_of(dynamic, "struct probe_event", "dynamic")
         forms = {int(program.constant(f"FORM_{form.name}", "kernel/trace/dynevents/probes/fetch.h")): form
                  for form in Form if form is not Form.TEXT}
-        shapes = [probe.shapes[i] for i in range(probe.count)]
+        shapes = [probe.args[i] for i in range(probe.count)]
         return Probe(int(probe.nr_addresses),
                      [(forms.get(int(each.form), Form.TEXT), int(each.count)) for each in shapes])
 
