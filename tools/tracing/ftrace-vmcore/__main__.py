@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Starts ftrace-vmcore, from this folder or from the file that it is packed into."""
+"""Starts ftrace-vmcore, from this directory or from the file that it is packed into."""
 
 import sys
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The command line, and the order of the work."""
+"""The command line and the main sequence."""
 
 import argparse
 import os
@@ -9,15 +9,15 @@ from typing import Iterable, Iterator
 
 import drgn
 
-from .cpu_buffers import LaneReader
+from .cpu_buffers import CpuBufferReader
 from .datfile import DatFile
 from .dump import open_dump
 from .formats import format_file
 from .kernel import Kernel
-from .model import Refusal, Ring
+from .model import Refusal, RingBuffer
 from .symbols import kallsyms_file
 
-# For these events its plugins would leave out the caller, and misname the states of tasks.
+# For these events trace-cmd's plugins would leave out the caller, and misname the states of tasks.
 REPORT = ("trace-cmd", "report", "-n", "function", "-n", "sched")
 
 
@@ -37,41 +37,42 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def add_ring(dat: DatFile, kernel: Kernel, ring: Ring) -> bool:
+def add_ring_buffer(dat: DatFile, kernel: Kernel, rb: RingBuffer) -> bool:
     stats = {}
 
-    def lanes() -> Iterator[tuple[int, Iterable[bytes]]]:
-        for cpu, read_lane in ring.lanes.items():
-            where = f"{ring.name}: CPU {cpu}" if ring.name else f"CPU {cpu}"
-            with kernel.reading(f"{where}: its ring"):
-                reader = LaneReader(read_lane(), kernel.read, lambda text: say(f"{where}: {text}"))
+    def cpu_buffers() -> Iterator[tuple[int, Iterable[bytes]]]:
+        for cpu, read_cpu_buffer in rb.cpu_buffers.items():
+            where = f"{rb.name}: CPU {cpu}" if rb.name else f"CPU {cpu}"
+            with kernel.reading(f"{where}: its buffer"):
+                reader = CpuBufferReader(read_cpu_buffer(), kernel.read,
+                                         lambda text: say(f"{where}: {text}"))
                 yield cpu, reader
                 stats[cpu] = reader.stats()
 
-    has_records = dat.add_buffer(ring.name, ring.clock, ring.page_size, lanes())
+    has_records = dat.add_buffer(rb.name, rb.clock, rb.page_size, cpu_buffers())
     if has_records:
-        dat.add_stats(ring.name, stats)
+        dat.add_stats(rb.name, stats)
     return has_records
 
 
 def write_trace(kernel: Kernel, path: str) -> bool:
     """Returns whether there were any records."""
-    rings = kernel.rings()
-    if not rings or rings[0].name:
+    ring_buffers = kernel.ring_buffers()
+    if not ring_buffers or ring_buffers[0].name:
         raise Refusal("that kernel's tracing had not started, or the dump lacks its memory")
     formats: dict[str, list[str]] = {}
     for event in kernel.events():
-        formats.setdefault(event.system, []).append(format_file(event, kernel.trace_output_common_fields()))
+        formats.setdefault(event.system, []).append(format_file(event, kernel.common_fields()))
 
-    # It tells as much of the kernel's addresses as the dump does.
+    # The file reveals kernel addresses, as the dump does, so only its owner may read it.
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        dat = DatFile(file, rings[0].page_size)
+        dat = DatFile(file, ring_buffers[0].page_size)
         dat.add_machine(kernel.uname(), kernel.cpus[-1] + 1)
         dat.add_formats(formats)
         dat.add_kallsyms(kallsyms_file(kernel.texts()))
         dat.add_strings(kernel.strings())
         dat.add_tasks(kernel.tasks())
-        filled = [add_ring(dat, kernel, ring) for ring in rings]
+        filled = [add_ring_buffer(dat, kernel, rb) for rb in ring_buffers]
         dat.finish()
     return any(filled)
 

@@ -19,7 +19,7 @@ BUILD_ID = re.compile(rb"\x04\0\0\0\x14\0\0\0\x03\0\0\0GNU\0.{20}", re.DOTALL)
 
 
 def open_dump(vmcore: str, vmlinux: str | None, scratch: str) -> drgn.Program:
-    """A flattened dump is first rearranged in the folder scratch."""
+    """A flattened dump is first rearranged in the directory that scratch names."""
     # Later versions of drgn complain of each module without symbols, and we need none.
     logging.getLogger("drgn").setLevel(logging.CRITICAL)
     program = _open_core(vmcore, scratch)

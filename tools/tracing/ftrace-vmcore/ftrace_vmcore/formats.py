@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""An event's format file, which the kernel makes only when it is read."""
+"""An event's format file, which the kernel generates only when it is read."""
 
 import re
 
@@ -53,12 +53,12 @@ def _named(between: str, fields: list[Field], values: list[Value]) -> str:
 
 
 def _declared(declared: Declared) -> str:
-    def spell(token: re.Match[str]) -> str:
-        if token[1] in declared.constants:
-            return f"{declared.constants[token[1]]}{token[2]}"
+    def expand(token: re.Match[str]) -> str:
+        if token[1] in declared.eval_maps:
+            return f"{declared.eval_maps[token[1]]}{token[2]}"
         return token[0]
 
-    return TOKEN.sub(spell, declared.text) if declared.constants else declared.text
+    return TOKEN.sub(expand, declared.text) if declared.eval_maps else declared.text
 
 
 def _syscall_entry(entry: SyscallEntry, arguments: list[Field]) -> str:
@@ -103,7 +103,7 @@ def _synthetic_value(field: Field, conversion: str) -> Value:
 
 
 def _plain_value(field: Field) -> Value:
-    """For an event that has only its fields: one of a program, or of a module that has gone."""
+    """For an event that has only its fields: a user event, or one of an unloaded module."""
     name = field.name
 
     if "_loc " in field.type:

@@ -16,14 +16,14 @@ from drgn.helpers.linux.cpumask import for_each_possible_cpu
 from drgn.helpers.linux.percpu import per_cpu_ptr
 
 from . import returns, symbols
-from .model import (Declared, Event, Field, Form, Head, Lane, Probe, Refusal, Ring, Slot, Sub,
-                    Synthetic, SyscallEntry, Text, Unreadable, Warn)
+from .model import (CpuBuffer, Declared, Event, Field, Form, Probe, Refusal, RingBuffer, Slot, Subbuf,
+                    Synthetic, SyscallEntry, Tail, Text, Unreadable, Warn)
 
-# Macros leave nothing in the debugging symbols. These are of ring_buffer/types.h and
-# ring_buffer/cpu_buffer.h; a pair is a lowest bit and a width.
-HEAD_OFFSET, HEAD_STAMP, HEAD_DEPTH, HEAD_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
+# Macros leave nothing in the debugging symbols. These are from ring_buffer/types.h and
+# ring_buffer/cpu_buffer.h; a pair is a field's lowest bit and its width.
+TAIL_OFFSET, TAIL_TS, TAIL_DEPTH, TAIL_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
 SLOT_ID, SLOT_TAKEN, SLOT_SEQ = (0, 24), (24, 1), (25, 39)
-GATE_REBUILD = 1 << 3
+DISABLE_REBUILD = 1 << 3
 
 
 def _bits(word: int, place: tuple[int, int]) -> int:
@@ -58,7 +58,7 @@ def _list(head: Object, entry: str | drgn.Type, link: str) -> Iterator[Object]:
 
 
 class Kernel:
-    """A crashed kernel. What cannot be read is warned of and left out."""
+    """A crashed kernel. What cannot be read is left out, with a warning."""
 
     def __init__(self, program: drgn.Program, warn: Warn) -> None:
         self._program, self._warn = program, warn
@@ -68,7 +68,7 @@ class Kernel:
         self.cpus = list(for_each_possible_cpu(program))
         self.page_size = int(program["PAGE_SIZE"])
         self._table_at = cache(self._read_table)
-        self._constants: dict[tuple[int, str], dict[str, int]] = {}
+        self._eval_maps: dict[tuple[int, str], dict[str, int]] = {}
 
     def read(self, address: int, size: int) -> bytes:
         try:
@@ -84,7 +84,7 @@ class Kernel:
             self._warn(f"{what} cannot be read: {error}")
 
     def _optional(self, name: str, file: str | None = None) -> Object | None:
-        """What only some configurations have."""
+        """Looks up an object that only some configurations have."""
         try:
             return self._program.object(name, drgn.FindObjectFlags.ANY, file)
         except LookupError:
@@ -97,12 +97,12 @@ class Kernel:
         name = self._program["init_uts_ns"].name
         return " ".join(map(_text, (name.sysname, name.nodename, name.release, name.machine)))
 
-    # Rings
+    # Ring buffers
 
-    def rings(self) -> list[Ring]:
-        """The top level's comes first, and a snapshot after its instance's."""
+    def ring_buffers(self) -> list[RingBuffer]:
+        """The top level's buffer comes first. A snapshot buffer follows its instance's."""
         top = self._program["trace_top_level"].address_of_()
-        instances, rings = [top], []
+        instances, ring_buffers = [top], []
 
         with self.reading("the list of instances"):
             for instance in _list(self._program["trace_instances"], "struct trace_array", "link"):
@@ -112,61 +112,63 @@ class Kernel:
             with self.reading("an instance"):
                 name = _text(instance.name) if instance.name else ""
                 if instance.rb:
-                    rings.append(self._ring(name, instance, instance.rb))
+                    ring_buffers.append(self._ring_buffer(name, instance, instance.rb))
                 if instance.snapshot:
                     name = f"{name}.snapshot" if name else "snapshot"
-                    rings.append(self._ring(name, instance, instance.snapshot))
-        return rings
+                    ring_buffers.append(self._ring_buffer(name, instance, instance.snapshot))
+        return ring_buffers
 
-    def _ring(self, name: str, instance: Object, ring: Object) -> Ring:
-        homes = {cpu: per_cpu_ptr(ring.cpus, cpu) for cpu in self.cpus}
-        return Ring(name, _text(instance.clock.name), self.page_size << int(ring.order),
-                    {cpu: partial(self._lane, home) for cpu, home in homes.items() if home.cpu_buffer})
+    def _ring_buffer(self, name: str, instance: Object, rb: Object) -> RingBuffer:
+        states = {cpu: per_cpu_ptr(rb.cpus, cpu) for cpu in self.cpus}
+        return RingBuffer(name, _text(instance.clock.name), self.page_size << int(rb.order),
+                          {cpu: partial(self._cpu_buffer, state)
+                           for cpu, state in states.items() if state.cpu_buffer})
 
-    def _lane(self, home: Object) -> Lane:
-        lane = home.cpu_buffer.read_()
-        store, head, shown = lane.store, int(lane.tail), int(lane.commit_seq)
-        stamps, size = lane.ts.value_(), int(store.count)
-        depth = _bits(head, HEAD_DEPTH)
+    def _cpu_buffer(self, state: Object) -> CpuBuffer:
+        cpu_buffer = state.cpu_buffer.read_()
+        store, tail, commit_seq = cpu_buffer.store, int(cpu_buffer.tail), int(cpu_buffer.commit_seq)
+        timestamps, size = cpu_buffer.ts.value_(), int(store.count)
+        depth = _bits(tail, TAIL_DEPTH)
 
-        if not 2 <= size < 1 << SLOT_ID[1] or store.order != home.rb.order:
+        if not 2 <= size < 1 << SLOT_ID[1] or store.order != state.rb.order:
             raise Unreadable("its size makes no sense")
         slots = [Slot(_bits(word, SLOT_SEQ), bool(_bits(word, SLOT_TAKEN)), _bits(word, SLOT_ID))
                  for word in _array(store.slots, size)]
-        if any(slot.sub > size for slot in slots):
+        if any(slot.subbuf > size for slot in slots):
             raise Unreadable("its slots make no sense")
-        return Lane(
+        persistent = cast("struct rb_persistent *", cpu_buffer.persistent)
+        return CpuBuffer(
             page_size=self.page_size << int(store.order),
-            subs=[Sub(sub["page"], sub["seq"], sub["first"], sub["length"], sub["records"])
-                  for sub in _array(store.subbufs, size + 1)],
+            subbufs=[Subbuf(each["page"], each["seq"], each["first"], each["length"], each["records"])
+                     for each in _array(store.subbufs, size + 1)],
             slots=slots,
-            head=Head(seq=shown + (_bits(head, HEAD_SEQ) - shown) % (1 << HEAD_SEQ[1]),
-                      offset=_bits(head, HEAD_OFFSET),
-                      stamp=stamps[_bits(head, HEAD_STAMP)],
-                      # Each depth owns two stamps, but the very first is the published time.
-                      writers=[tuple(stamps[max(2 * level, 1):2 * level + 2])
+            tail=Tail(seq=commit_seq + (_bits(tail, TAIL_SEQ) - commit_seq) % (1 << TAIL_SEQ[1]),
+                      offset=_bits(tail, TAIL_OFFSET),
+                      ts=timestamps[_bits(tail, TAIL_TS)],
+                      # Each depth owns two elements, but ts[0] is the time of the last commit.
+                      writers=[tuple(timestamps[max(2 * level, 1):2 * level + 2])
                                for level in range(depth)]),
-            shown=shown,
-            published=int(lane.records),
-            unread=int(lane.cursor.number),
-            lost=int(lane.lost),
-            native=int(cast("struct rb_persistent *", lane.persistent).foreign) if lane.persistent else 0,
-            consumed=int(lane.read),
-            dropped=int(lane.dropped.counter),
-            commit_overrun=int(lane.commit_overrun.counter),
-            rebuilding=bool(home.disabled.counter & GATE_REBUILD))
+            commit_seq=commit_seq,
+            committed=int(cpu_buffer.records),
+            unread=int(cpu_buffer.cursor.number),
+            lost=int(cpu_buffer.lost),
+            native=int(persistent.foreign) if persistent else 0,
+            consumed=int(cpu_buffer.read),
+            dropped=int(cpu_buffer.dropped.counter),
+            commit_overrun=int(cpu_buffer.commit_overrun.counter),
+            rebuilding=bool(state.disabled.counter & DISABLE_REBUILD))
 
     # Events
 
-    def trace_output_common_fields(self) -> list[Field]:
+    def common_fields(self) -> list[Field]:
         return self._table_at(self._address("trace_output_common_fields"))
 
     def events(self) -> list[Event]:
-        """Those that exist, and those that have gone but may have left records."""
+        """The registered events, and the removed events that may have left records."""
         events = []
 
-        with self.reading("the constants of events"):
-            self._read_constants()
+        with self.reading("the eval maps of events"):
+            self._read_eval_maps()
         for name, file in ("calls", "events/registry.c"), ("removed_calls", "events/removed.c"):
             head = self._optional(name, f"kernel/trace/{file}")
             if head is None:
@@ -177,7 +179,7 @@ class Kernel:
                         events.append(self._event(call))
         return events
 
-    def _read_constants(self) -> None:
+    def _read_eval_maps(self) -> None:
         file = "kernel/trace/events/format.c"
         head = self._optional("all_eval_maps", file)
         if head is None:
@@ -185,7 +187,7 @@ class Kernel:
         for group in _list(head, self._program.type("struct eval_map_set", file), "link"):
             for index in range(group.count):
                 entry = group.maps[index]
-                known = self._constants.setdefault((group.mod.value_(), _text(entry.system)), {})
+                known = self._eval_maps.setdefault((group.mod.value_(), _text(entry.system)), {})
                 known.setdefault(_text(entry.eval_string), int(cast("long", entry.eval_value)))
 
     def _read_table(self, address: int) -> list[Field]:
@@ -209,9 +211,9 @@ class Kernel:
 
         # Each branch does what that class's fields() and its kind's show_print_fmt() do.
         if call.flags & program["TRACE_EVENT_FL_DYNAMIC"]:
-            dynamic = container_of(call, "struct dynevent", "call")
-            table = dynamic.fields.value_()
-            event.printing = self._dynamic_printing(dynamic)
+            dynevent = container_of(call, "struct dynevent", "call")
+            table = dynevent.fields.value_()
+            event.printing = self._dynevent_printing(dynevent)
         elif not system:
             table = container_of(call, "struct copied_event", "call").fields.address_
         elif system == "ftrace":
@@ -220,7 +222,8 @@ class Kernel:
         elif system == "syscalls":
             syscall = cast("struct syscall_metadata *", call.data)
             if call == syscall.exit_event:
-                table = program.variable("exit_fields", "kernel/trace/events/syscalls/syscalls.c").address_
+                file = "kernel/trace/events/syscalls/syscalls.c"
+                table = program.variable("exit_fields", file).address_
                 event.printing = Declared('"0x%lx", REC->ret', {})
             else:
                 table = syscall.fields.value_()
@@ -233,24 +236,25 @@ class Kernel:
         event.fields = self._table_at(table)
         if call.print_fmt:
             event.printing = Declared(_text(call.print_fmt),
-                                      self._constants.get((call.module.value_(), system), {}))
+                                      self._eval_maps.get((call.module.value_(), system), {}))
         return event
 
-    def _dynamic_printing(self, dynamic: Object) -> Probe | Synthetic | None:
+    def _dynevent_printing(self, dynevent: Object) -> Probe | Synthetic | None:
         program = self._program
         show_probe = self._optional("probe_event_show_print_fmt")
 
-        if _text(dynamic.kind.name) == "synthetic_events":
-            synth = container_of(dynamic, "struct synth_event", "dynamic")
+        if _text(dynevent.kind.name) == "synthetic_events":
+            synth = container_of(dynevent, "struct synth_event", "dynamic")
             return Synthetic([_text(synth.fields[i].format) for i in range(synth.nr_fields)])
-        if show_probe is None or dynamic.kind.events.show_print_fmt.value_() != show_probe.address_:
+        if show_probe is None or dynevent.kind.events.show_print_fmt.value_() != show_probe.address_:
             return None
-        probe = container_of(dynamic, "struct probe_event", "dynamic")
-        forms = {int(program.constant(f"FORM_{form.name}", "kernel/trace/dynevents/probes/fetch.h")): form
+        probe = container_of(dynevent, "struct probe_event", "dynamic")
+        file = "kernel/trace/dynevents/probes/fetch.h"
+        forms = {int(program.constant(f"FORM_{form.name}", file)): form
                  for form in Form if form is not Form.TEXT}
-        shapes = [probe.args[i] for i in range(probe.count)]
+        args = [probe.args[i] for i in range(probe.count)]
         return Probe(int(probe.nr_addresses),
-                     [(forms.get(int(each.form), Form.TEXT), int(each.count)) for each in shapes])
+                     [(forms.get(int(each.form), Form.TEXT), int(each.count)) for each in args])
 
     # Names
 
@@ -273,7 +277,7 @@ class Kernel:
         return strings
 
     def tasks(self) -> dict[int, str]:
-        """The name of each pid's latest holder that wrote a record, or else of the living one."""
+        """For each pid, the name of its last task that wrote a record, or else of the live task."""
         names = {}
 
         with self.reading("the list of tasks"):
@@ -289,7 +293,7 @@ class Kernel:
         return names
 
     def texts(self) -> list[Text]:
-        """Whatever has or had code, with what is still there first."""
+        """The kernel, its modules and BPF programs, followed by the unloaded modules."""
         texts, gone = [], []
 
         with self.reading("the kernel's symbols"):

@@ -20,47 +20,47 @@ class Unreadable(Exception):
 
 
 @dataclass
-class Sub:
-    """A sub-buffer. Only the page holds before it is published, and the length once it is left."""
+class Subbuf:
+    """A sub-buffer. Beyond the commit page only page is valid, and length once the tail has moved on."""
 
     page: int
     seq: int
     first: int  # The number of its first record.
     length: int
-    records: int  # Valid once a later one is published.
+    records: int  # Valid once it is closed.
 
 
 @dataclass
 class Slot:
     seq: int
-    taken: bool  # A consumer has had that seq, and the sub-buffer here is blank.
-    sub: int
+    taken: bool  # The consumer has removed that seq, and the sub-buffer here is blank.
+    subbuf: int
 
 
 @dataclass
-class Head:
+class Tail:
     """Where the next record would go."""
 
     seq: int
     offset: int
-    stamp: int
-    # For each writer that is inside, outermost first, the times that its record can have.
+    ts: int
+    # For each writer in progress, outermost first, the timestamps that its record can have.
     writers: list[tuple[int, ...]]
 
 
 @dataclass
-class Lane:
-    """One CPU's part of a ring."""
+class CpuBuffer:
+    """A per-CPU buffer: one CPU's part of a ring buffer."""
 
     page_size: int
-    subs: list[Sub]
+    subbufs: list[Subbuf]
     slots: list[Slot]
-    head: Head
-    shown: int  # The seq of the newest published sub-buffer.
-    published: int  # How many records there have been.
-    unread: int  # The number of the first that no consumer has passed.
-    lost: int  # Before that one, and not yet told to a consumer.
-    native: int  # The number of the first that this very kernel wrote.
+    tail: Tail
+    commit_seq: int  # The sequence number of the commit page.
+    committed: int  # How many records have been committed so far.
+    unread: int  # The number of the first record that has not been consumed.
+    lost: int  # Records lost before that one, and not yet reported to a consumer.
+    native: int  # The number of the first record that this kernel build wrote.
     consumed: int
     dropped: int
     commit_overrun: int
@@ -68,11 +68,11 @@ class Lane:
 
 
 @dataclass
-class Ring:
+class RingBuffer:
     name: str  # Empty for the top level.
     clock: str
     page_size: int
-    lanes: dict[int, Callable[[], Lane]]  # Each CPU's is read when its turn comes.
+    cpu_buffers: dict[int, Callable[[], CpuBuffer]]  # Each is read from the dump on demand.
 
 
 @dataclass
@@ -98,10 +98,10 @@ class Form(Enum):
 
 @dataclass
 class Declared:
-    """The event has a "print fmt" of its own, in which these constants may occur."""
+    """The event has a "print fmt" of its own, in which the names of these eval maps may occur."""
 
     text: str
-    constants: dict[str, int]
+    eval_maps: dict[str, int]
 
 
 @dataclass
@@ -131,7 +131,7 @@ class Event:
 
 @dataclass
 class Text:
-    """A stretch of addresses, and its symbols. Of several at one address, the first counts."""
+    """A range of addresses, and its symbols. Of several at one address, the first counts."""
 
     owner: str  # Empty for the kernel itself.
     extents: list[range]

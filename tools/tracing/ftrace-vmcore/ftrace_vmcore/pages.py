@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The bytes of a sub-buffer, as kernel/trace/ring_buffer/format.h gives them and clients parse them."""
+"""The bytes of a sub-buffer, in the format of kernel/trace/ring_buffer/format.h."""
 
 import struct
 from dataclasses import dataclass
@@ -44,26 +44,26 @@ class Page:
     """A parsed sub-buffer. Each record takes with it the padding and time entries before it."""
 
     data: bytes
-    # Record i lies between places i and i + 1, and has the time of the second.
+    # Record i lies between offsets i and i + 1, and has timestamp i + 1.
     offsets: list[int]
-    stamps: list[int]
+    timestamps: list[int]
     sound: bool  # Its entries end just where they should. If not, it has those before the flaw.
-    last_stamp: int  # The time at the end, which padding may have moved on.
+    last_ts: int  # The time at the end, which padding may have moved on.
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
 
 def parse(raw: bytes, end: int | None = None) -> Page:
-    """Parses the entries before the offset end, or else those that are published."""
-    stamp, commit = HEADER.unpack_from(raw)
+    """Parses the entries before the offset end, or else those that are committed."""
+    ts, commit = HEADER.unpack_from(raw)
     data = raw[HEADER.size:]
     if end is None:
         end = commit & COMMIT_LENGTH
     # One word more, so that a damaged last entry can be looked at.
     words = struct.unpack(f"<{len(data) // 4}I", data) + (0,)
     limit = min(end, len(data))
-    at, offsets, stamps = 0, [0], [stamp]
+    at, offsets, timestamps = 0, [0], [ts]
 
     while at < limit:
         word = words[at >> 2]
@@ -78,15 +78,15 @@ def parse(raw: bytes, end: int | None = None) -> Page:
         if length & 3 or at + length > limit or length < (8 if kind >= PADDING else 4 + RECORD_MIN):
             break
         at += length
-        stamp = (stamp & ~TIME_MAX if kind == ABSOLUTE else stamp) + time & (1 << 64) - 1
+        ts = (ts & ~TIME_MAX if kind == ABSOLUTE else ts) + time & (1 << 64) - 1
         if kind < PADDING:
             offsets.append(at)
-            stamps.append(stamp)
-    return Page(data, offsets, stamps, at == end, stamp)
+            timestamps.append(ts)
+    return Page(data, offsets, timestamps, at == end, ts)
 
 
 def pack(page: Page, records: range, lost: int) -> Iterator[bytes]:
-    """Makes sub-buffers of some records of a page, the first of which follows a loss of so many."""
+    """Makes sub-buffers of some records of a page, the first of which follows that many lost ones."""
     size = HEADER.size + len(page.data)
     data = page.data[page.offsets[records.start]:page.offsets[records.stop]]
     commit = len(data) | (COMMIT_LOST if lost else 0)
@@ -99,4 +99,4 @@ def pack(page: Page, records: range, lost: int) -> Iterator[bytes]:
         yield from pack(page, records[:-1], lost)
         yield from pack(page, records[-1:], 0)
         return
-    yield (HEADER.pack(page.stamps[records.start], commit) + data).ljust(size, b"\0")
+    yield (HEADER.pack(page.timestamps[records.start], commit) + data).ljust(size, b"\0")
