@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From entries and exits to calls.
+ * Pairs entry and exit records into calls.
  *
  * Each task has a stack of frames, which the depth in every record keeps in step
  * with the kernel's. Interrupts nest in it like any call. Either end of a call
  * may be missing:
  *
  *  - With no exit, it lasts as long as its callees did.
- *  - With no entry, its frame is adrift: the callees gather in a tree of their
- *    own, which joins the whole when the exit names the function. So a ring that
- *    was overwritten, or one of exits alone, still gives whole stacks.
+ *  - With no entry, its frame is detached: the callees gather in a tree of their
+ *    own, which joins the main tree when the exit names the function. So a buffer
+ *    that was overwritten, or that holds only exits, still gives whole stacks.
  *
- * Where records were lost, the open calls may have given way to others. Their
- * frames go adrift too, so that no call is put under a caller that is a guess.
+ * Where records were lost, the open calls may have been replaced by others. Their
+ * frames are detached too, so that no call is put under a guessed caller.
  */
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ const char *const unknown_name = "[unknown]", *const lost_name = "[lost]";
 
 static struct node root = { .name = "all" };
 
-/* For each CPU, the stamp of the first record after its latest loss. */
+/* For each CPU, the timestamp of the first record after its latest loss. */
 static u64 *gap_ends;
 static int gap_cpus;
 
@@ -47,24 +47,24 @@ static void push(struct task *task, struct frame frame)
 		task->room += 32;
 		task->frames = need(reallocarray(task->frames, task->room, sizeof(frame)));
 	}
-	if (frame.adrift)
+	if (frame.detached)
 		frame.node = node_new();
 	task->frames[task->depth++] = frame;
 	if (picture.format->open)
 		picture.format->open(task, top(task));
 }
 
-/* Take the top frame off. If it is adrift, it gets @name; with none, its callees take its place. */
+/* Pop the top frame. A detached one gets @name; without a name, its callees take its place. */
 static struct node *pop(struct task *task, const char *name, u64 time, u64 end)
 {
 	struct frame *frame = top(task);
 	struct node *node = frame->node;
 
 	if (picture.format->close)
-		picture.format->close(task, frame, frame->adrift ? name : node->name, time, end);
+		picture.format->close(task, frame, frame->detached ? name : node->name, time, end);
 	if (--task->depth)
 		top(task)->callees += time;
-	if (frame->adrift) {
+	if (frame->detached) {
 		node = name ? node_child(top_node(task), name) : top_node(task);
 		node_merge(node, frame->node);
 	}
@@ -86,7 +86,7 @@ static void abandon_to(struct task *task, int depth)
 	}
 }
 
-/* Draw the open calls as far as they are known, and open them again adrift. */
+/* Draw the open calls as far as they are known, and reopen them as detached frames. */
 static void cut(struct task *task)
 {
 	int depth = task->depth;
@@ -95,13 +95,13 @@ static void cut(struct task *task)
 		pop_without_exit(task);
 	for (const struct frame *old = task->frames; task->depth < depth; old++) {
 		push(task, (struct frame){
-			.func = old->func, .interrupt = old->interrupt, .opened = task->stamp,
-			.before = old->before + old->callees, .adrift = true, .cut = true,
+			.func = old->func, .interrupt = old->interrupt, .opened = task->ts,
+			.before = old->before + old->callees, .detached = true, .cut = true,
 		});
 	}
 }
 
-/* Records of @cpu are missing from its last one so far until the stamp @until. */
+/* Records of @cpu are missing from its last one so far until the timestamp @until. */
 void calls_gap(int cpu, u64 until)
 {
 	if (cpu >= gap_cpus)
@@ -111,16 +111,16 @@ void calls_gap(int cpu, u64 until)
 	gap_ends[cpu] = until;
 }
 
-static bool gap_since(int cpu, u64 stamp)
+static bool gap_since(int cpu, u64 ts)
 {
-	return cpu < gap_cpus && gap_ends[cpu] > stamp;
+	return cpu < gap_cpus && gap_ends[cpu] > ts;
 }
 
 /* Return: whether the task may have lost records, where it was or where it is now. */
 static bool follow(struct task *task, const struct record *record)
 {
-	bool gap = gap_since(record->cpu, task->stamp) ||
-		   (task->seen && gap_since(task->cpu, task->stamp));
+	bool gap = gap_since(record->cpu, task->ts) ||
+		   (task->seen && gap_since(task->cpu, task->ts));
 
 	if (gap)
 		cut(task);
@@ -128,14 +128,14 @@ static bool follow(struct task *task, const struct record *record)
 	counts.migrations += task->seen && task->cpu != record->cpu;
 	task->seen = true;
 	task->cpu = record->cpu;
-	task->stamp = record->stamp;
+	task->ts = record->stamp;
 	return gap;
 }
 
 /* Leave exactly @depth frames open. Those that have to be made up are like @missing. */
 static void reach_depth(struct task *task, int depth, struct frame missing)
 {
-	missing.adrift = true;
+	missing.detached = true;
 	abandon_to(task, depth);
 	while (task->depth < depth)
 		push(task, missing);
@@ -179,7 +179,7 @@ void calls_exit(struct task *task, const struct record *exit)
 	u64 time;
 
 	reach_depth(task, exit->depth + 1, missing);
-	if (!top(task)->adrift && top(task)->func != exit->func) {
+	if (!top(task)->detached && top(task)->func != exit->func) {
 		abandon_to(task, exit->depth);
 		reach_depth(task, exit->depth + 1, missing);
 	}
@@ -195,7 +195,8 @@ void calls_exit(struct task *task, const struct record *exit)
 	time = less(exit->duration, frame->before);
 	if (frame->cut && time > frame->callees)
 		node_child(frame->node, lost_name)->time += time - frame->callees;
-	node = pop(task, frame->adrift ? symbol_at(exit->func, exit->stamp) : NULL, time, exit->stamp);
+	node = pop(task, frame->detached ? symbol_at(exit->func, exit->stamp) : NULL, time,
+		   exit->stamp);
 	node->time += time;
 }
 
@@ -207,13 +208,13 @@ void calls_end_task(struct task *task)
 	task_remove(task);
 }
 
-/* Return: the settled tree. */
+/* Return: the finished tree. */
 struct node *calls_finish(void)
 {
 	struct task *task;
 
 	while ((task = task_any()))
 		calls_end_task(task);
-	tree_settle(&root);
+	tree_finish(&root);
 	return &root;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command. Its process waits at a gate until the tracer knows its pid. */
+/* Runs the command. Its process waits on a socket until the tracer knows its pid. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +11,9 @@
 
 static const char *program;
 static pid_t child;
-static int gate;
+static int child_fd;
 
-/* If the parent fails first, the gate closes and the command never runs. */
+/* If the parent fails first, the socket closes and the command never runs. */
 static _Noreturn void wait_and_run(int parent, char **argv)
 {
 	char go;
@@ -41,7 +41,7 @@ int command_prepare(char **argv)
 		wait_and_run(ends[1], argv);
 	}
 	close(ends[1]);
-	gate = ends[0];
+	child_fd = ends[0];
 	return child;
 }
 
@@ -49,14 +49,14 @@ void command_start(void)
 {
 	int err;
 
-	if (write(gate, "", 1) == 1 && read(gate, &err, sizeof(err)) == sizeof(err)) {
+	if (write(child_fd, "", 1) == 1 && read(child_fd, &err, sizeof(err)) == sizeof(err)) {
 		say("cannot run %s: %s", program, strerror(err));
 		exit(err == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 	}
-	close(gate);
+	close(child_fd);
 }
 
-/* *@status becomes what a shell would make of the command's end. */
+/* *@status becomes the exit status, as a shell would report it. */
 bool command_ended(int *status)
 {
 	int how;

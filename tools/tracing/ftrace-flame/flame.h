@@ -23,7 +23,7 @@
 #define COUNT_OF(array)	(sizeof(array) / sizeof(*(array)))
 #define PRINTF_LIKE	__attribute__((format(printf, 1, 2)))
 
-/* As with env(1), the statuses below these are the command's. */
+/* As with env(1), any exit status below these is the command's own. */
 enum { STATUS_FAILED = 125, STATUS_CANNOT_RUN, STATUS_NOT_FOUND };
 
 typedef unsigned long long u64;
@@ -52,14 +52,14 @@ void progress(const char *activity);
 char *describe_calls(void);
 char *describe_flaws(void);
 
-/* names.c: a name is printable UTF-8, lasts for good, and equals another just if its address does. */
+/* names.c: a name is printable UTF-8, is never freed, and can be compared by its address. */
 
 const char *name_of(const char *bytes, size_t most);
 const char *skip_characters(const char *name, size_t count);
 
 /* symbols.c */
 
-const char *symbol_at(u64 address, u64 stamp);
+const char *symbol_at(u64 address, u64 ts);
 
 /* tree.c */
 
@@ -68,7 +68,7 @@ const char *symbol_at(u64 address, u64 stamp);
  * @name: of its innermost frame; the root's children are named after tasks
  * @children: the stacks that are one frame longer
  * @next: sibling
- * @time: with that of the children, once the tree is settled
+ * @time: with that of the children, after tree_finish()
  * @calls: how many ended in this stack
  * @interrupt: the function ran in a hard or soft interrupt
  */
@@ -83,7 +83,7 @@ struct node {
 struct node *node_new(void);
 struct node *node_child(struct node *parent, const char *name);
 void node_merge(struct node *into, struct node *from);
-void tree_settle(struct node *node);
+void tree_finish(struct node *node);
 u64 node_own_time(const struct node *node);
 
 /* tasks.c */
@@ -92,13 +92,13 @@ u64 node_own_time(const struct node *node);
  * struct frame - a call that is open
  * @func: its address; 0 without an entry
  * @node: where its callees go
- * @opened: the stamp of the record that told of it
+ * @opened: the timestamp of the record that revealed it
  * @callees: the time of those that have ended
  * @before: the time that was drawn before records were lost
- * @adrift: it is not known what was called, so @node is not in the tree yet
+ * @detached: it is not known what was called, so @node is not in the tree yet
  * @cut: records were lost while it was open
  * @filler: there may be no such call; see calls_enter()
- * @interrupt: it began in one
+ * @interrupt: it began in an interrupt
  * @earliest: for json.c, the least start that keeps the slices nested
  * @latest: and the greatest
  */
@@ -107,7 +107,7 @@ struct frame {
 	struct node	*node;
 	u64		opened;
 	u64		callees, before;
-	bool		adrift, cut, filler, interrupt;
+	bool		detached, cut, filler, interrupt;
 	u64		earliest, latest;
 };
 
@@ -118,7 +118,7 @@ struct frame {
  * @name: what it is called now
  * @seen: it has made a call, so the next two are valid
  * @cpu: of its last record
- * @stamp: likewise
+ * @ts: the timestamp of its last record
  * @frames: its open calls, outermost first
  * @depth: how many
  * @room: how many would fit
@@ -129,7 +129,7 @@ struct task {
 	const char	*name;
 	bool		seen;
 	int		cpu;
-	u64		stamp;
+	u64		ts;
 	struct frame	*frames;
 	int		depth, room;
 	u64		cursor;
@@ -172,7 +172,7 @@ struct node *calls_finish(void);
  * @close: that call took @time and ended at @end, or has no exit and @end is 0.
  *	Without @name there turned out to be no call.
  * @end_task: the task has no more calls
- * @finish: nor has any other
+ * @finish: no task has any more calls
  */
 struct format {
 	const char *name;
@@ -216,7 +216,7 @@ void output_close(void);
 extern atomic_int stop_signal, stop_requests, stop_from_terminal;
 
 void signals_catch(void);
-void signals_obey(void);
+void signals_reraise(void);
 
 /* command.c */
 

@@ -6,7 +6,7 @@
  * A viewer finds the nesting from the times alone. So every slice lasts at least
  * a nanosecond, and begins at least one after its caller's.
  *
- * Durations that leave something out do not fit the time stamps: the callees would
+ * Durations that leave something out do not fit the timestamps: the callees would
  * outlast their caller. Then only an outermost call begins at its true time, and
  * those inside it are packed end to end.
  */
@@ -32,7 +32,7 @@ static void print_string(FILE *out, const char *text)
 
 /*
  * In microseconds. Perfetto multiplies a double by 1000 and cuts off the rest. The
- * last digit keeps that from losing a nanosecond, and a callee from jutting out.
+ * last digit keeps that from losing a nanosecond, and a callee from outlasting its caller.
  */
 static void print_time(FILE *out, const char *key, u64 time)
 {

@@ -23,7 +23,7 @@ struct kbuffer *records_kbuffer(void);
 void records_learn_calls(void);
 void records_follow_tasks(struct tracefs_instance *instance);
 void records_use_saved_names(void);
-void records_take(void *data, int size, int cpu, u64 stamp);
+void records_take(void *data, int size, int cpu, u64 ts);
 
 /* symbols.c */
 
@@ -44,7 +44,7 @@ void buffers_close(void);
 
 /* What to record. The lists are words with blanks between them; NULL leaves a file alone. */
 struct request {
-	char	*roots;
+	char	*graph_functions;
 	char	*functions;
 	char	*depth;
 	char	*buffer_kb;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command line, and the order of the work. */
+/* The command line and the main sequence. */
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -20,11 +20,11 @@ static const char help[] =
 "  -q, --quiet            no progress, and no summary unless records were lost\n"
 "With a command:\n"
 "  -g, --graph GLOB       only these functions and what they call; may be repeated\n"
-"  -l, --functions GLOB   hook only these functions; may be repeated\n"
+"  -l, --functions GLOB   trace only these functions; may be repeated\n"
 "  -d, --depth LEVELS     only so many levels\n"
 "  -s, --sleep            count time off the CPU, as json always does\n"
 "  -r, --raw              leave the tracer's cost in the durations\n"
-"  -b, --buffer KB        the size of each CPU's ring; up to 32768 by default\n"
+"  -b, --buffer KB        the size of each CPU's buffer; up to 32768 by default\n"
 "Without one:\n"
 "  -i, --instance NAME    read this instance instead of the top level\n"
 "\n"
@@ -100,7 +100,7 @@ static void take_option(int option, const char *value)
 		quiet = true;
 		break;
 	case 'g':
-		add_word(&request.roots, value);
+		add_word(&request.graph_functions, value);
 		break;
 	case 'l':
 		add_word(&request.functions, value);
@@ -187,8 +187,8 @@ int main(int argc, char **argv)
 	const struct node *root;
 	int status = 0;
 
-	/* Handlers run last to first, so this one finds all else undone. */
-	atexit(signals_obey);
+	/* Handlers run last to first, so this one runs after all other cleanup. */
+	atexit(signals_reraise);
 	fill_in_defaults(command);
 	settings_check_access();
 	output_open(path);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The file that is written. It is opened first, so that a wrong path costs no
- * recording, and emptied last, so that a failure costs no earlier picture.
+ * The file that is written. It is opened first, so that a wrong path fails before
+ * recording, and truncated last, so that a failure leaves an earlier picture intact.
  */
 #include <errno.h>
 #include <fcntl.h>

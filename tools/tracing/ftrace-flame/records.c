@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The meaning of a record, by the formats that the running kernel publishes. */
+/* Decodes records, using the format files of the running kernel. */
 #include <kbuffer.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +84,7 @@ struct kbuffer *records_kbuffer(void)
 				  tep_is_bigendian() ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE));
 }
 
-/* Have the kernel tell of tasks that are born, renamed and freed. The last is done by any task. */
+/* Enable the events for tasks that are created, renamed and freed. Any task may free another. */
 void records_follow_tasks(struct tracefs_instance *instance)
 {
 	for (struct kind *kind = &kinds[NEW_TASK]; kind < kinds + KINDS; kind++) {
@@ -111,7 +111,7 @@ void records_use_saved_names(void)
 	free(text);
 }
 
-/* While recording, this is for a task whose birth was among the lost records. */
+/* While recording, this is for a task whose creation was among the lost records. */
 static const char *name_of_stranger(int pid)
 {
 	char *path = text_of("/proc/%d/comm", pid), comm[64];
@@ -131,12 +131,12 @@ static u64 number(const struct kind *kind, int field, const char *data)
 	return tep_read_number(tep, data + kind->fields[field]->offset, kind->fields[field]->size);
 }
 
-static void take_call(const struct kind *kind, const char *data, int cpu, u64 stamp)
+static void take_call(const struct kind *kind, const char *data, int cpu, u64 ts)
 {
 	int pid = number(kind, CURRENT, data), id = pid ?: IDLE_ID + cpu;
 	struct task *task = task_find(id) ?: task_add(id, name_of_stranger(pid));
 	struct record record = {
-		.stamp = stamp,
+		.stamp = ts,
 		.cpu = cpu,
 		.depth = number(kind, DEPTH, data),
 		.func = number(kind, FUNC, data),
@@ -179,14 +179,14 @@ static void take_task_event(const struct kind *kind, const char *data)
 	}
 }
 
-void records_take(void *data, int size, int cpu, u64 stamp)
+void records_take(void *data, int size, int cpu, u64 ts)
 {
 	counts.records++;
 	for (const struct kind *kind = kinds; kind < kinds + KINDS && kind->event; kind++) {
 		if (size < kind->size || number(kind, TYPE, data) != (u64)kind->event->id)
 			continue;
 		if (kind < &kinds[NEW_TASK])
-			take_call(kind, data, cpu, stamp);
+			take_call(kind, data, cpu, ts);
 		else
 			take_task_event(kind, data);
 		return;

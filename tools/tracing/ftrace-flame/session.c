@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The two ways to come by records: record a command, or read what is there. */
+/* The two sources of records: tracing a command, or reading an existing trace. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -57,7 +57,7 @@ static void set_up(struct tracefs_instance *instance, const struct request *requ
 	char *number = text_of("%d", pid);
 
 	setting_put(instance, "tracing_on", "0");
-	choose_calls(instance, "set_graph_function", request->roots);
+	choose_calls(instance, "set_graph_function", request->graph_functions);
 	choose_calls(instance, "set_graph_notrace", NULL);
 	choose_calls(instance, "max_graph_depth", request->depth);
 	choose_calls(instance, "tracing_thresh", NULL);

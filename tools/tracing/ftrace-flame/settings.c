@@ -7,15 +7,15 @@
 
 #include "kernel.h"
 
-struct loan {
-	struct loan		*earlier;
+struct saved_setting {
+	struct saved_setting	*earlier;
 	struct tracefs_instance	*instance;
 	const char		*file;
 	char			*value;
 };
 
 static struct tracefs_instance *private;
-static struct loan *loans;
+static struct saved_setting *last_saved;
 
 void settings_check_access(void)
 {
@@ -88,7 +88,7 @@ static char *write_words(struct tracefs_instance *instance, const char *file, co
 	return refused;
 }
 
-/* Only our own instance's error_log is sure to speak of our write. */
+/* Only our own instance's error_log is certain to describe our write. */
 static const char *cause_of_refusal(struct tracefs_instance *instance, int err)
 {
 	static const char mark[] = "error: ";
@@ -98,7 +98,7 @@ static const char *cause_of_refusal(struct tracefs_instance *instance, int err)
 	return cause ? strtok(cause + strlen(mark), "\n") : strerror(err);
 }
 
-/* For the private instance, whose settings go with it. */
+/* For the private instance, whose settings disappear with it. */
 void setting_put(struct tracefs_instance *instance, const char *file, const char *value)
 {
 	const char *refused = write_words(instance, file, value);
@@ -107,29 +107,29 @@ void setting_put(struct tracefs_instance *instance, const char *file, const char
 		die("%s refuses '%s': %s", file, refused, cause_of_refusal(instance, errno));
 }
 
-/* For a setting that others share. */
+/* For a setting that others share. It is restored at exit. */
 void setting_borrow(struct tracefs_instance *instance, const char *file, const char *value)
 {
-	struct loan *loan = need(malloc(sizeof(*loan)));
+	struct saved_setting *saved = need(malloc(sizeof(*saved)));
 
-	*loan = (struct loan){ loans, instance, file, setting_get(instance, file) };
-	loans = loan;
+	*saved = (struct saved_setting){ last_saved, instance, file, setting_get(instance, file) };
+	last_saved = saved;
 	setting_put(instance, file, value);
 }
 
 void settings_restore(void)
 {
-	struct loan *loan;
+	struct saved_setting *saved;
 
-	while ((loan = loans)) {
-		char *refused = write_words(loan->instance, loan->file, loan->value);
+	while ((saved = last_saved)) {
+		char *refused = write_words(saved->instance, saved->file, saved->value);
 
 		if (refused)
-			say("cannot put '%s' back into %s: %m", refused, loan->file);
-		loans = loan->earlier;
+			say("cannot put '%s' back into %s: %m", refused, saved->file);
+		last_saved = saved->earlier;
 		free(refused);
-		free(loan->value);
-		free(loan);
+		free(saved->value);
+		free(saved);
 	}
 	if (private && tracefs_instance_destroy(private))
 		say("cannot remove the instance %s: %m", tracefs_instance_get_name(private));

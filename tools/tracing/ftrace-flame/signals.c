@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A signal only asks us to stop. We restore the settings and write the picture, then obey. */
+/* A signal only asks us to stop. We restore the settings, write the picture and re-raise it. */
 #include <stdlib.h>
 
 #include "flame.h"
@@ -39,7 +39,7 @@ void signals_catch(void)
 }
 
 /* Die of the signal, if there was one: that is how a shell knows to end its loop. */
-void signals_obey(void)
+void signals_reraise(void)
 {
 	if (!stop_signal)
 		return;

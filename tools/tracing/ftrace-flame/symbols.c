@@ -9,8 +9,8 @@
 #define FURTHEST_SITE	32
 #define CACHE_SLOTS	8191
 
-/* A name that holds for the stamps up to @until, and in the cache only for those after @since. */
-struct spell {
+/* A name that is valid for timestamps up to @until and, in the cache, only after @since. */
+struct symbol {
 	u64		address, size;
 	u64		since, until;
 	const char	*name;
@@ -18,11 +18,11 @@ struct spell {
 
 static struct tep_handle *symbols;
 static u64 modules_at_load;
-static struct spell cache[CACHE_SLOTS];
+static struct symbol cache[CACHE_SLOTS];
 
 /* The kernel forgets none of them while the file is open. The stock kernel has no such file. */
 static FILE *saved_symbols;
-static struct spell *freed;	/* oldest first */
+static struct symbol *freed;	/* oldest first */
 static size_t freed_count;
 
 /* Return: a number that changes when a module comes or goes. */
@@ -79,11 +79,11 @@ static void load_present(void)
 	tep_find_function(symbols, 0);
 }
 
-/* Return: whether there are others than the last time. */
+/* Return: whether the saved symbols have changed since the last call. */
 static bool load_freed(void)
 {
 	u64 latest = freed_count ? freed[freed_count - 1].until : 0;
-	struct spell spell = {};
+	struct symbol sym = {};
 	size_t room = 0;
 	char *name;
 
@@ -91,17 +91,17 @@ static bool load_freed(void)
 		return false;
 	rewind(saved_symbols);
 	freed_count = 0;
-	while (fscanf(saved_symbols, "%llx %llu %llu %ms %*s", &spell.address, &spell.size, &spell.until,
+	while (fscanf(saved_symbols, "%llx %llu %llu %ms %*s", &sym.address, &sym.size, &sym.until,
 		      &name) == 4) {
 		if (freed_count == room) {
 			room = 2 * room + 64;
 			freed = need(reallocarray(freed, room, sizeof(*freed)));
 		}
-		spell.name = name_of(name, SIZE_MAX);
-		freed[freed_count++] = spell;
+		sym.name = name_of(name, SIZE_MAX);
+		freed[freed_count++] = sym;
 		free(name);
 	}
-	return spell.until != latest;
+	return sym.until != latest;
 }
 
 /* In this order, a module that goes meanwhile is in one table or in both. */
@@ -146,25 +146,25 @@ static const char *present_name(u64 address)
 	return name_of(symbol ?: number, SIZE_MAX);
 }
 
-static struct spell resolve(u64 address, u64 stamp)
+static struct symbol resolve(u64 address, u64 ts)
 {
 	u64 since = 0;
 
-	for (const struct spell *old = freed; old < freed + freed_count; old++) {
+	for (const struct symbol *old = freed; old < freed + freed_count; old++) {
 		if (address - old->address >= old->size)
 			continue;
-		if (stamp <= old->until)
-			return (struct spell){ address, 1, since, old->until, old->name };
+		if (ts <= old->until)
+			return (struct symbol){ address, 1, since, old->until, old->name };
 		since = old->until;
 	}
-	return (struct spell){ address, 1, since, UINT64_MAX, present_name(address) };
+	return (struct symbol){ address, 1, since, UINT64_MAX, present_name(address) };
 }
 
-const char *symbol_at(u64 address, u64 stamp)
+const char *symbol_at(u64 address, u64 ts)
 {
-	struct spell *slot = &cache[address % CACHE_SLOTS];
+	struct symbol *slot = &cache[address % CACHE_SLOTS];
 
-	if (slot->address != address || stamp <= slot->since || stamp > slot->until)
-		*slot = resolve(address, stamp);
+	if (slot->address != address || ts <= slot->since || ts > slot->until)
+		*slot = resolve(address, ts);
 	return slot->name;
 }

@@ -80,15 +80,15 @@ static void sort_children(struct node *node)
 /*
  * Sort by name, and make each node as long as its children at least. It is
  * shorter if a call is unfinished, or by the error of compensation. That error
- * has either sign, so it is mended in the sums and not call by call.
+ * has either sign, so it is corrected in the sums and not call by call.
  */
-void tree_settle(struct node *node)
+void tree_finish(struct node *node)
 {
 	u64 inside;
 
 	sort_children(node);
 	for (struct node *child = node->children; child; child = child->next)
-		tree_settle(child);
+		tree_finish(child);
 	inside = time_of_children(node);
 	node->time = MAX(node->time, inside);
 }
