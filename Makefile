@@ -56,7 +56,7 @@ Targets:
   make flame         draw the kernel's calls for CMD as build/flame.svg
   make test          run the unit tests here and the selftests in a guest
   make test-modules  build the selftests' modules only
-  make lint          run checkpatch, shellcheck, flake8, mypy, sparse and W=1, and check the layers
+  make lint          run checkpatch, shellcheck, flake8, mypy, sparse and W=1; check comments and layers
   make configs       compile our files in many configurations; compare Kconfig with stock's
   make conformance   compare with stock; run upstream's selftests and the clients' own
   make stress        read against nested writers, and change everything at once

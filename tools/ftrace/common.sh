@@ -73,7 +73,7 @@ our_files() {
 		-path './*/*' -type f ! -name '*~' ! -name '.*.sw?' -printf '%P\n' | LC_ALL=C sort)
 }
 
-# Wait until no other script is changing build/, and keep it so until exit.
+# Wait until no other script is changing build/, and hold that lock until exit.
 lock_build() {
 	mkdir -p "$build"
 	[ -z "${BUILD_LOCKED:-}" ] || return 0
@@ -118,7 +118,7 @@ alarms='WARNING: (CPU|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|
 alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
 alarms+='UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
-# Print the folder that image $1 was built in, or that it was copied to with its modules.
+# Print the directory that image $1 was built in, or that it was copied to with its modules.
 folder_of() {
 	local folder=${1%/"$kernel_image"}
 
@@ -152,7 +152,7 @@ stop_jobs() {
 # The status of a program that wrote to a pipe which nobody reads any more.
 broken_pipe=141
 
-# Make the folder $scratch. It lasts until exit, and so do the script's background jobs.
+# Make the directory $scratch. It lasts until exit, and so do the script's background jobs.
 make_scratch() {
 	mkdir -p "$build"
 	scratch=$(mktemp -d "$build/scratch.XXXXXX")

@@ -171,7 +171,7 @@ static void measure_site_table(void)
 		fclose(info);
 }
 
-/* With the smallest ring, and averaged, since slabs grow in steps. */
+/* Measured with the smallest ring buffer, and averaged, since slabs grow in steps. */
 static void measure_instances(void)
 {
 	double before = free_bytes();
@@ -237,7 +237,7 @@ static double per_request(double *events)
 	if (fd < 0 || syscall(SYS_io_setup, 1, &aio))
 		return 0;
 	request.aio_fildes = fd;
-	/* The context is the address of the ring of results. */
+	/* The context is the address of AIO's completion ring. */
 	tail = (unsigned int *)aio + 3;
 
 	per_spin = 1e18;

@@ -4,8 +4,9 @@
  * at ten times that. Prints rows as cost.c does, for the things of which a row
  * matches. Time asleep is left out.
  *
- * What can be stopped is stopped after a second, and scaled up; a third column
- * then says so. What cannot is "slow" at ten times if the usual number took that.
+ * A measurement that can be interrupted stops after a second and is scaled up; a
+ * third column then says so. Any other is reported as "slow" at ten times the
+ * usual number, if the usual number already took a second.
  */
 #define _GNU_SOURCE
 #include <regex.h>
@@ -15,7 +16,7 @@
 #include "measure.h"
 
 #define SECOND		1e9
-#define QUICK_LINE	2000	/* whoever prints a line in less may go on past the second */
+#define QUICK_LINE	2000	/* ns; a kernel that prints a line faster may exceed the second */
 #define MAX_ROWS	4
 #define NAME_SIZE	1024
 
@@ -35,7 +36,7 @@ struct thing {
 	const char *probe;	/* a line, from a number and a function */
 };
 
-/* Less than a slab may come out as less than nothing. */
+/* An amount smaller than a slab may be measured as negative. */
 static double bytes_taken(double free_before)
 {
 	double taken = free_before - free_bytes();
@@ -131,7 +132,7 @@ static void measure_probes(const struct thing *thing, int count, struct row *row
 		rows[2].value = busy() - start;
 }
 
-/* As mkdir makes them, ring and all. */
+/* Instances as mkdir creates them, including their ring buffers. */
 static void measure_instances(const struct thing *thing, int count, struct row *rows)
 {
 	double before = free_bytes(), start = busy();
@@ -155,7 +156,7 @@ static void measure_instances(const struct thing *thing, int count, struct row *
 		rows[1].value = busy() - start;
 }
 
-/* Until the ring has gone round, which is when it has lost some. */
+/* Write until the ring buffer has wrapped around, which shows as lost records. */
 static bool fill_with_calls(int kb)
 {
 	int zero = open("/dev/zero", O_RDONLY);

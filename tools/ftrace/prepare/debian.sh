@@ -3,7 +3,7 @@
 # Fetching Debian's packages without installing them. apt works on lists of our
 # own, so this needs no root and leaves the machine's apt as it is.
 
-# Make "${apt[@]}" the options of an apt that keeps its state in the folder $1.
+# Make "${apt[@]}" the options of an apt that keeps its state in the directory $1.
 private_apt() {
 	apt_state=$1
 	apt=(-o "APT::Architecture=$debian_arch" -o "APT::Architectures=$debian_arch"
@@ -41,7 +41,7 @@ use_sources() {
 	apt-get -qq "${apt[@]}" --error-on=any update
 }
 
-# Unpack the packages $2..., and all that they need, as a guest's root in the folder $1.
+# Unpack the packages $2..., and all that they need, as a guest's root in the directory $1.
 unpack_packages() {
 	local folder package link
 

@@ -7,7 +7,7 @@ quick=1 origin=("deb-src trixie") sources=(libtraceevent libtracefs) machine=(CP
 if [ "$PART" = ci ]; then
 	machine=(CPUS=1)
 	not_on_stock=(["instance reset"]="it writes a mask of four CPUs"
-		["Follow events clear"]="it takes a second CPU's ring to overflow")
+		["Follow events clear"]="it takes a second CPU's buffer to overflow")
 fi
 
 prepare() {
@@ -15,7 +15,7 @@ prepare() {
 }
 
 run() {
-	# A test counts on lost records, after it has made the ring of CPU 0 too large for that.
+	# A test counts on lost records, after it has made the buffer of CPU 0 too large for that.
 	[ "$(nproc)" = 1 ] || taskset -pc 1-3 $$
 	# The first test unmounts tracefs, which the guest's first process keeps busy in its own namespace.
 	unshare --mount stdbuf -oL libtracefs/utest/trace-utest

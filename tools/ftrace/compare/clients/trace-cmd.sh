@@ -13,7 +13,7 @@ prepare() {
 		LIBTRACEFS_CFLAGS="-I$home/libtracefs/include" LIBTRACEFS_LDLAGS="$libraries"
 }
 
-# The tests record into the folder that they run in.
+# The tests record into the directory that they run in.
 run() { cd /tmp && stdbuf -oL "$OLDPWD/trace-cmd/utest/trace-utest"; }
 
 verdicts() { cunit_verdicts; }
