@@ -40,6 +40,14 @@ void __asan_loadN(void *memory, long size);
 #define __define_initcall(function, level) \
 	static initcall_t call_##function __used __section("initcalls") = function;
 
+#include <linux/irqflags.h>
+
+/* A program cannot mask interrupts, and has none. */
+#undef raw_local_irq_save
+#undef raw_local_irq_restore
+#define raw_local_irq_save(flags)	((flags) = 0)
+#define raw_local_irq_restore(flags)	((void)(flags))
+
 #include <linux/bpf.h>
 #include <linux/filter.h>
 #include <linux/kprobes.h>
