@@ -64,7 +64,7 @@ case $(wc -l </run/share/boots) in
 	put tracing_on 0
 	has "this boot's name for its own pid" "bash$mine tracing_mark_write: a later boot"
 	marks per_cpu/cpu0/trace >/run/share/marks
-	vault "$address" $((1 << 20)) damage "    5000" || fail "cannot damage the ring"
+	persistent-buffer "$address" $((1 << 20)) damage "    5000" || fail "cannot damage the ring"
 	/run/busybox reboot -f
 	;;
 3)
@@ -80,7 +80,7 @@ case $(wc -l </run/share/boots) in
 	;;
 4)
 	same "an emptied ring" "$(records | wc -l)" 0
-	vault "$address" $((1 << 20)) forge || fail "cannot forge a ring"
+	persistent-buffer "$address" $((1 << 20)) forge || fail "cannot forge a ring"
 	/run/busybox reboot -f
 	;;
 5)

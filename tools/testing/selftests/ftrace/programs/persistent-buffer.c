@@ -2,8 +2,8 @@
 /*
  * Change the reserved memory of a ring through /dev/mem, for the next boot to find.
  *
- *   vault ADDRESS SIZE damage TEXT   flip a bit in the first place that holds TEXT
- *   vault ADDRESS SIZE forge         leave a ring as another kernel would have
+ *   persistent-buffer ADDRESS SIZE damage TEXT   flip a bit in the first place that holds TEXT
+ *   persistent-buffer ADDRESS SIZE forge         leave a ring as another kernel would have
  *
  * "forge" follows boottime-trace.rst and shares nothing with the kernel's source.
  * It writes version 1, which every later kernel must go on reading: never change it.
@@ -71,7 +71,7 @@ int main(int argc, char **argv)
 	off_t address;
 
 	if (!size)
-		errx(2, "usage: vault ADDRESS SIZE damage TEXT | forge");
+		errx(2, "usage: persistent-buffer ADDRESS SIZE damage TEXT | forge");
 	address = strtoul(argv[1], NULL, 0);
 	memory = malloc(size);
 	if (pread(fd, memory, size, address) != (ssize_t)size)
