@@ -19,7 +19,7 @@ put tracing_thresh 1
 put current_tracer irqsoff
 modified tracing_max_latency sleep 1 || fail "inotify was not told under a threshold"
 put current_tracer nop
-grep -a 'function tell_watcher' instances/workers/trace >/tmp/runs || fail "the worker is not in the trace"
+grep -a 'function notify_watchers' instances/workers/trace >/tmp/runs || fail "the worker is not in the trace"
 within "the median of microseconds between two runs" "$(grep -oE '[0-9]+\.[0-9]{6}' /tmp/runs | tr -d . |
 	awk 'NR > 1 { print $1 - last } { last = $1 }' | sort -n | awk '{ gap[NR] = $1 } END { print gap[int((NR + 1) / 2)] }')" \
 	5000 1000000

@@ -19,7 +19,7 @@ same "the hooked functions afterwards" "$(hooked | count . -)" "$hooked"
 # On arm64 the stack at a function's start lacks its caller.
 [ "$HOSTTYPE" = x86_64 ] && top=event_perf_func_stop || top=free_percpu
 grep -A3 "=> $top" trace >/tmp/callers
-has "who removed the hook" '=> (on_way_out|run_round|run_first)' /tmp/callers
+has "who removed the hook" '=> (run_task_steps|run_queue|run_first_step)' /tmp/callers
 (exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)
 has "the calls that the next one counts" '^[1-9][0-9]*$' /tmp/counted
 put reset 1

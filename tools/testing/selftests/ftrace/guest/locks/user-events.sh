@@ -13,7 +13,7 @@ shut
 echo $stall/lock >&"${COPROC[1]}"
 hangs
 put events/user_events/brief/enable 1 &
-waits_in $! await_lock
+waits_in $! update_after_lock
 same "the bit of a program that comes and goes meanwhile" "$(announce 'brief u32 n' </dev/null)" 1
 others_go_on "switching a user event"
 wait $! || fail "the switch failed"

@@ -19,7 +19,7 @@ follow "$title"
 dmesg | sed -nE 's/.*initcall ([^ ]+) returned .* after ([0-9]+) usecs/\2 \1/p' | sort -rn >/tmp/logged
 # The trace stops in one of the last.
 same "initcalls that the answer lacks" $(($(wc -l </tmp/logged) - $(wc -l </tmp/answer))) \
-	"$(dmesg | sed -n '/initcall boot_done+/,$p' | count 'initcall [^ ]+ returned' -)"
+	"$(dmesg | sed -n '/initcall finish_boot_tracing+/,$p' | count 'initcall [^ ]+ returned' -)"
 while read -r us name; do
 	within "$name, in microseconds" \
 		"$(awk -v name="func=$name" '$3 == name { printf "%d", $1 * 1000 }' /tmp/answer)" \

@@ -12,10 +12,10 @@ put current_tracer osnoise
 has_maximum() { (($(<tracing_max_latency) > 0)); }
 eventually "a maximum" has_maximum
 sleep 0.1
-lacks "work for a watcher" function=tell_watcher instances/work/trace
+lacks "work for a watcher" function=notify_watchers instances/work/trace
 
 put tracing_on 0
 put tracing_max_latency 0
 modified tracing_max_latency bash -c 'echo 1 >tracing_on' || fail "a watcher is not told"
-has "work for a watcher, on no CPU in particular" "function=tell_watcher workqueue=events_unbound" \
+has "work for a watcher, on no CPU in particular" "function=notify_watchers workqueue=events_unbound" \
 	instances/work/trace
