@@ -96,7 +96,7 @@ Variables:
   STOCK=IMAGE         bench, conformance: a stock image that is already built
   STOCK_FULL=IMAGE    likewise, with the full flavour's options
 
-Documentation/trace/building.rst has the details.
+building.rst and testing.rst, in Documentation/trace, have the details.
 endef
 
 help:

@@ -28,7 +28,7 @@ enum {
 	RECORD_TIMERLAT		= 17,
 	RECORD_RAW_DATA		= 18,
 	RECORD_FUNC_REPEATS	= 19,
-	RECORD_FIRST_EVENT	= 20,
+	RECORD_FIRST_EVENT
 };
 
 struct function_record {
