@@ -4,12 +4,12 @@
 #
 # A test runs as root in /sys/kernel/tracing, with tracing at its defaults. It
 # exits with 0 to pass, calls skip, or fails. $MODULES is the root for modprobe
-# and $PROGRAMS the folder of the compiled programs/*.c, which is on the PATH.
+# and $PROGRAMS the directory of the compiled programs/*.c, which is on the PATH.
 
 set -u
 PATH=$PROGRAMS:$PATH
 
-# The start of a trace line of this shell, from the pid to the time stamp.
+# The start of a trace line of this shell, from the pid to the timestamp.
 mine="-$$ +\[[0-9]{3}\] [^ ]{4,5} +[0-9]+\.[0-9]{6}:"
 
 # The prefix of a system call's function, a caller of them all, and where the timer's interrupt enters.
@@ -36,7 +36,7 @@ only_on() { [ "$HOSTTYPE" = "$1" ] || skip "on $HOSTTYPE, $2"; }
 
 configured() { zcat -f /proc/config.gz "$KERNEL_CONFIG" 2>/dev/null | grep -q "^CONFIG_$1=[ym]"; }
 
-# needs OPTION...: skip unless the kernel has them all. On a line of its own, this spares the boot.
+# needs OPTION...: skip unless the kernel has them all. On a line of its own, this saves the boot.
 needs() {
 	local option
 
@@ -83,10 +83,10 @@ count() { grep -acE -- "$1" "${2:-trace}"; }
 # shellcheck disable=SC2120
 records() { grep -av '^#' "${1:-trace}"; }
 
-# hooked: enabled_functions, less the hooks that systemd keeps on a real machine.
+# hooked: enabled_functions, less the functions that systemd keeps traced on a real machine.
 hooked() { awk '!/^\t/ { theirs = /^bpf_lsm_/ } !theirs' /sys/kernel/tracing/enabled_functions; }
 
-# fresh: empty the ring and record again.
+# fresh: empty the ring buffer and record again.
 fresh() { put tracing_on 0; : >trace; put tracing_on 1; }
 
 # refused FILE TEXT ERRNO [WORD]: writing the line TEXT, through >> and through >,

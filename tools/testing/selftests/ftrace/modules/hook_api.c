@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Uses the hook API on its own functions. */
+/* Uses the ftrace_ops API on its own functions. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/delay.h>
@@ -229,7 +229,7 @@ static void call_from_irq(struct irq_work *work)
 	CALL(hooked_one, 0);
 }
 
-/* Uses up the guard's spare level, and then has an interrupt call the function. */
+/* Uses up the guard's extra level, and then has an interrupt call the function. */
 CALLBACK(recurse_and_interrupt)
 {
 	struct irq_work work = IRQ_WORK_INIT_HARD(call_from_irq);
@@ -341,7 +341,7 @@ static int keep_calling(void *unused)
 	return 0;
 }
 
-/* A hook misses no call while its site is patched again and again for others. */
+/* A callback misses no call while its site is patched again and again for others. */
 static void case_live_patching(void)
 {
 	struct task_struct *callers[4];

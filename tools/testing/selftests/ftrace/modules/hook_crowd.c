@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Eleven hooks on 2,048 functions, each function with another choice of hooks:
- * more routes than get a trampoline. Loading fails unless each hook hears
- * exactly its own. The hooks stay until the module is unloaded.
+ * Eleven ftrace_ops on 2,048 functions, each function with another set of them:
+ * more routes than get a trampoline. Loading fails unless each callback sees
+ * exactly its own functions. They stay registered until the module is unloaded.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -36,7 +36,7 @@ static notrace void hear(unsigned long ip, unsigned long parent_ip, struct ftrac
 		heard += BIT(ops - crowd);
 }
 
-/* Hook number @n hears the functions whose number has bit @n. */
+/* ftrace_ops number @n traces the functions whose number has bit @n. */
 static int start_hook(int n)
 {
 	static unsigned long ips[FUNCTIONS];

@@ -184,7 +184,7 @@ static int keep_calling(void *unused)
 	return 0;
 }
 
-/* Each call meets exactly one trampoline, while that changes and another hook comes and goes. */
+/* Each call meets exactly one trampoline, while that changes and another ops comes and goes. */
 static void case_changing(void)
 {
 	struct task_struct *caller;

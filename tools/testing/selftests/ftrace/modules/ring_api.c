@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tests a ring of its own through the ring_buffer_* calls, with real softirqs,
+ * Tests a ring buffer of its own through the ring_buffer_* calls, with real softirqs,
  * interrupts and NMIs. It loads only if every check holds.
  */
 #include <linux/delay.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A type and a function that are spelt as clang would, whichever compiler builds them. */
+/* A type and a function that are named as clang would, whichever compiler builds them. */
 #include <linux/module.h>
 #include <linux/trace_events.h>
 

@@ -30,7 +30,7 @@
 #define SHORT_BODY	80
 #define LONG_BODY	700
 #define LONGEST_BURST	64
-#define FLOOD		150	/* notes, which are more than the smallest ring holds */
+#define FLOOD		150	/* notes, which are more than the smallest ring buffer holds */
 
 struct note {
 	u32 context, number, sum;

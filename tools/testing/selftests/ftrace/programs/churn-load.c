@@ -6,7 +6,7 @@
  * churn-load map FILE  Maps a trace_pipe_raw, and consumes through the mapping for a while.
  * churn-load splice FILE  Likewise into a pipe, whose pages outlive the file.
  *
- * The last two exit with 3 if the ring is busy.
+ * The last two exit with 3 if the ring buffer is busy.
  */
 #define _GNU_SOURCE
 #include <err.h>

@@ -2,7 +2,7 @@
 /*
  * dynamic-model SEED ROUNDS
  *
- * Writes random batches of definitions and removals, spelt at random, to
+ * Writes random batches of definitions and removals, formatted at random, to
  * dynamic_events. After each, the errno and the file must be what a list in
  * this program predicts. Some lines have a byte changed at random: those must
  * be explained and change nothing, or else give a list that can be written back.
@@ -132,7 +132,7 @@ static void batch(struct list *list)
 		wrong(wanted, text, error);
 }
 
-/* This also shows that the event's folder is there. */
+/* This also shows that the event's directory is there. */
 static void flip(struct event *event)
 {
 	char path[64];

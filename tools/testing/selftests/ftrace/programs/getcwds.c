@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * getcwds GOOD BAD SWITCH: calls getcwd(2) GOOD times in a folder that exists and
+ * getcwds GOOD BAD SWITCH: calls getcwd(2) GOOD times in a directory that exists and
  * BAD times after removing it. The file SWITCH is written 1 before, and 0 after.
  */
 #include <fcntl.h>

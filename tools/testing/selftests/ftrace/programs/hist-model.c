@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * hist-model SEED ROUNDS, in the folder of oom:mark_victim
+ * hist-model SEED ROUNDS, in the directory of oom:mark_victim
  *
  * Makes random histograms, injects random events, and compares the hist file
  * with a model's. Then it spoils each command ten times. A spoilt one is either

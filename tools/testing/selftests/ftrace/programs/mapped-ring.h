@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A mapped ring's ABI. A C library's kernel headers may be too old for <linux/trace_mmap.h>. */
+/* The mapping's ABI. A C library's kernel headers may be too old for <linux/trace_mmap.h>. */
 #ifndef _MAPPED_RING_H
 #define _MAPPED_RING_H
 

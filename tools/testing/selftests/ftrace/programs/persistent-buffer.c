@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Change the reserved memory of a ring through /dev/mem, for the next boot to find.
+ * Change the reserved memory of a buffer through /dev/mem, for the next boot to find.
  *
  *   persistent-buffer ADDRESS SIZE damage TEXT   flip a bit in the first place that holds TEXT
- *   persistent-buffer ADDRESS SIZE forge         leave a ring as another kernel would have
+ *   persistent-buffer ADDRESS SIZE forge         leave a buffer as another kernel would have
  *
  * "forge" follows boottime-trace.rst and shares nothing with the kernel's source.
  * It writes version 1, which every later kernel must go on reading: never change it.

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * refusal-sweep FOLDER [PATTERN]
+ * refusal-sweep DIR [PATTERN]
  *
- * Makes the usual mistakes with every file of the instance in FOLDER, and looks
- * in its error_log after each that is refused. Of the folders of single events,
+ * Makes the usual mistakes with every file of the instance in DIR, and looks
+ * in its error_log after each that is refused. Of the directories of single events,
  * those that PATTERN does not match get one mistake for each writable file.
  *
  * Prints each refusal that has no reason, or only its errno for one, and last

@@ -3,7 +3,7 @@
  * ring-readers CHECK...
  *
  * Writes numbered markers on CPU 0 and reads them back through trace_pipe_raw,
- * with libtraceevent parsing the pages. Runs in a tracing instance's folder.
+ * with libtraceevent parsing the pages. Runs in a tracing instance's directory.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -108,7 +108,7 @@ static void by_splice(void)
 	CHECK(splice(raw, NULL, ends[1], NULL, subbuf, 0) < 0 && errno == EAGAIN);
 	CHECK(splice(raw, NULL, ends[1], NULL, subbuf - 1, 0) < 0 && errno == EINVAL);
 
-	/* The pipe's pages are its own, however often the ring goes round. */
+	/* The pipe's pages are its own, however often the ring buffer goes round. */
 	mark(4 * per_subbuf);
 	CHECK(splice(raw, NULL, ends[1], NULL, 4 * subbuf, 0) == 2 * subbuf);
 	mark(40 * per_subbuf);

@@ -2,7 +2,7 @@
 /*
  * split_writes FILE SEED ROUNDS anywhere|between|switches WORD...
  *
- * Each round spells a random choice of the words with random blanks, line ends
+ * Each round formats a random choice of the words with random blanks, line ends
  * and comments, cuts the text into writes at random places, and compares what
  * FILE then shows with a model: a bit for each word. Some rounds slip in a wrong
  * word or a line that ends in CR alone, which must be refused and change nothing.

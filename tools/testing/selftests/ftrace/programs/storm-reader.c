@@ -6,14 +6,14 @@
  * each CPU: written = read + overrun + dropped + commit overrun. Every note must
  * be whole and in order, and every overrun announced at its place. It goes on
  * past MILLISECONDS until it has read from each context, at each depth of
- * nesting, and the ring has lost records.
+ * nesting, and the ring buffer has lost records.
  *
  * HOW      trace, trace_pipe, or for trace_pipe_raw: read, splice or mmap
  * calls    each note comes with a record of the function tracer
  * markers  the reader writes notes too, as markers; CPUs must stay online
  * while    it also goes on while FILE exists, at leisure, and needs no loss
  *
- * Runs in the folder of an instance that is empty and records only those. Prints
+ * Runs in the directory of an instance that is empty and records only those. Prints
  * the five sums, the notes read from NMIs, and those read at depth 1 to 4.
  */
 #define _GNU_SOURCE
@@ -163,7 +163,7 @@ static void saw_note_text(struct cpu *cpu, int flags, const char *text)
 	}, body + strlen(" body="));
 }
 
-/* TASK-PID [CPU] FLAGS STAMP: TEXT, where STAMP may have a fraction. */
+/* TASK-PID [CPU] FLAGS TIMESTAMP: TEXT, where TIMESTAMP may have a fraction. */
 static void parse_line(char *line)
 {
 	char *at = strchr(line, '['), context;
@@ -279,7 +279,7 @@ static bool by_splice(struct cpu *cpu)
 {
 	if (!brought(splice(cpu->fd, NULL, conduit[1], NULL, 3 * subbuf_size, SPLICE_F_NONBLOCK),
 		     "splice"))
-		return stopped && by_read(cpu);	/* it leaves the open sub-buffer */
+		return stopped && by_read(cpu);	/* it leaves the commit page */
 	while (read_subbuf(cpu, conduit[0]))
 		;
 	return true;
@@ -365,7 +365,7 @@ static void move_to(struct cpu *cpu)
 	CHECK(!sched_setaffinity(0, sizeof(set), &set) || !markers, "moving to CPU %d: %m", cpu->id);
 }
 
-/* One that a full ring refuses counts as written too. */
+/* One that a full ring buffer refuses counts as written too. */
 static void mark(struct cpu *cpu)
 {
 	const char *body = &"breakingintoamarker"[rand() % 20];

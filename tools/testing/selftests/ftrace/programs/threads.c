@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * threads N: N threads, one after another. Each calls itself "tI", writes the
- * marker "I", and ends. Run it in an instance's folder.
+ * marker "I", and ends. Run it in an instance's directory.
  */
 #define _GNU_SOURCE
 #include <err.h>

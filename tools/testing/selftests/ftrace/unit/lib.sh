@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
-# For the suites that try the scripts of tools/ftrace on toys, in their scratch folder.
+# For the suites that try the scripts of tools/ftrace on toys, in their scratch directory.
 
 set -u
 tools=$(realpath "$(dirname "$0")/../../../../../ftrace")

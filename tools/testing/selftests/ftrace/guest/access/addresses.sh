@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Addresses of the kernel stand only in files that outsiders cannot read, and %p is hashed.
+# Kernel addresses appear only in files that other users cannot read, and %p is hashed.
 # shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
 . "${0%/*}/common.bash"
 

@@ -7,7 +7,7 @@
 # as UID GID COMMAND...: without any capability.
 as() { setpriv --reuid "$1" --regid "$2" --clear-groups --inh-caps -all "${@:3}"; }
 
-# files: all but those of most events, whose folders are alike, and two that act on being opened.
+# files: all but those of most events, which are alike, and two that act on being opened.
 files() {
 	find . -path '*/events/*' -type d ! -path '*/events/signal*' ! -path '*/events/ftrace/print' \
 		! -name ftrace ! -path '*/events/kprobes*' -prune -o \

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Once lockdown is raised only events' descriptions open, and an open file makes no more probes.
+# Under lockdown only event descriptions can be opened, and an open file cannot add probes.
 # boot: FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
 . "${0%/*}/common.bash"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Raw pages and the perf samples of an ordinary user hold nothing of what the memory held before.
+# Raw pages and an ordinary user's perf samples do not leak the memory's earlier contents.
 # shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# An outsider can open nothing. The mount options let a group read, and an owner trace.
+# Other users can open nothing. The mount options let a group read, and an owner trace.
 # boot: FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/access/common.bash
 . "${0%/*}/common.bash"

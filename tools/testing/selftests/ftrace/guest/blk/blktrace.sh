@@ -46,7 +46,7 @@ has "the losses" 'dropped 0' /tmp/log
 same "afterwards" "$(<$controls/enable) $(echo $folder/{trace?,msg?,dropped?})" \
 	"0 $folder/trace? $folder/msg? $folder/dropped?"
 
-# Two buffers of 1 KiB, which nobody empties, hold 42 notes of 48 bytes.
+# Two buffers of 1 KiB, which nobody empties, hold 42 records of 48 bytes.
 pin 0
 start full -b 1 -n 2 -a issue
 kill -STOP $tool

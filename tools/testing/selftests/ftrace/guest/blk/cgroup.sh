@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# blk_cgroup and blk_cgname tell whose a request is.
+# blk_cgroup and blk_cgname show the cgroup of a request.
 # boot: DISK=blank
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

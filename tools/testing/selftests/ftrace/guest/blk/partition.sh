@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A partition's watch keeps to its sectors, and shows the remapping.
+# Tracing a partition records only requests within its sectors, and shows the remapping.
 # boot: DISK=blank
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Bootconfig's ftrace.* keys. A fault is told by its key, and the rest is done.
+# Bootconfig's ftrace.* keys take effect. A bad key is reported by name, and the rest still apply.
 # boot: BOOTCONFIG=boot/all.bconf
 # expect-console: tracing: ftrace.options: no option is called .nonesuch.
 # expect-console: tracing: ftrace.colour: no such key

@@ -12,4 +12,4 @@ load specimen
 same "the module's events" "$(<events/specimen/enable)" 1
 put tracing_on 1
 /bin/true
-has "switched on again" 'sched_process_exec: filename=/bin/true '
+has "enabled again" 'sched_process_exec: filename=/bin/true '

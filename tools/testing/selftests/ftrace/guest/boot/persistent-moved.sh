@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Addresses in a ring in reserved memory follow the kernel when it is loaded elsewhere.
+# Addresses in a persistent buffer are adjusted when the next kernel is loaded elsewhere.
 # boot: REBOOTS=1 KASLR=1 APPEND="memmap=1M$0x10000000 trace_instance=kept^traceoff^traceprintk@0x10000000:1M"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A ring in reserved memory outlasts a panic and a reboot. A damaged page is dropped,
-# and a ring of format version 1 from another kernel is read. KASLR would move the memory.
+# A persistent buffer survives a panic and a reboot. A damaged page is dropped,
+# and a buffer of format version 1 from another kernel is read. KASLR would move the memory.
 # boot: REBOOTS=1 KASLR= MEM=1280 APPEND="reserve_mem=1M:64K:ring trace_instance=kept^traceoff^traceprintk@ring,syscalls:sys_enter_kill trace_instance=twice@ring trace_instance=lost@nowhere trace_instance=ram@0x4c000000:1M"
 # expect-console: Kernel panic - not syncing: sysrq triggered crash
 # expect-console: tracing: kept: starts empty
@@ -12,7 +12,7 @@
 . "${0%/*}/../lib.sh"
 
 [ -e /dev/mem ] || skip "the kernel lacks CONFIG_DEVMEM"
-! configured STRICT_DEVMEM || skip "CONFIG_STRICT_DEVMEM keeps the test from the ring's memory"
+! configured STRICT_DEVMEM || skip "CONFIG_STRICT_DEVMEM keeps the test from the ring buffer's memory"
 address=$(dmesg | sed -n 's/.*kept: its buffer is the 1024 KiB at //p')
 echo >>/run/share/boots
 cd instances/kept || fail "no instance"
@@ -21,7 +21,7 @@ meta() { sed -n "s/^$2: *//p" "per_cpu/cpu$1/buffer_meta"; }
 
 case $(wc -l </run/share/boots) in
 1)
-	same "a new ring" "$(records | wc -l)" 0
+	same "a new ring buffer" "$(records | wc -l)" 0
 	refused buffer_size_kb 8 EBUSY "reserved memory"
 	refused buffer_subbuf_size_kb 256 EBUSY "reserved memory"
 	! configured SCHED_TRACER || refused current_tracer wakeup EINVAL "reserved memory"
@@ -31,7 +31,7 @@ case $(wc -l </run/share/boots) in
 
 	put tracing_on 1
 	pin 0
-	# More than the ring holds.
+	# More than the ring buffer holds.
 	for ((i = 1; i <= 6000; i++)); do
 		printf '%100d\n' $i
 	done >trace_marker
@@ -40,10 +40,10 @@ case $(wc -l </run/share/boots) in
 	pokes 3
 	put tracing_on 0
 	marks trace >/run/share/marks
-	within "marks in the ring" "$(wc -l </run/share/marks)" $(($(page_kb) == 4 ? 3000 : 2000)) 5000
+	within "marks in the ring buffer" "$(wc -l </run/share/marks)" $(($(page_kb) == 4 ? 3000 : 2000)) 5000
 	grep -a sys_kill trace | cut -d '[' -f 2 >/run/share/kills
 	same "the pages of buffer_meta" "$(meta 0 'buffer\[.*' | sort -n)" "$(seq 0 $(($(meta 0 nr_subbufs) - 1)))"
-	same "the page after the newest, in a full ring" "$(meta 0 head_buffer)" \
+	same "the page after the newest, in a full ring buffer" "$(meta 0 head_buffer)" \
 		"$({ meta 0 'buffer\[[1-9].*'; meta 0 'buffer\[1]'; } | grep -xA1 -m1 "$(meta 0 commit_buffer)" | sed 1d)"
 	same "the oldest, in one with one page" "$(meta 1 head_buffer)" "$(meta 1 commit_buffer)"
 	put tracing_on 1
@@ -64,7 +64,7 @@ case $(wc -l </run/share/boots) in
 	put tracing_on 0
 	has "this boot's name for its own pid" "bash$mine tracing_mark_write: a later boot"
 	marks per_cpu/cpu0/trace >/run/share/marks
-	persistent-buffer "$address" $((1 << 20)) damage "    5000" || fail "cannot damage the ring"
+	persistent-buffer "$address" $((1 << 20)) damage "    5000" || fail "cannot damage the ring buffer"
 	/run/busybox reboot -f
 	;;
 3)
@@ -79,8 +79,8 @@ case $(wc -l </run/share/boots) in
 	/run/busybox reboot -f
 	;;
 4)
-	same "an emptied ring" "$(records | wc -l)" 0
-	persistent-buffer "$address" $((1 << 20)) forge || fail "cannot forge a ring"
+	same "an emptied ring buffer" "$(records | wc -l)" 0
+	persistent-buffer "$address" $((1 << 20)) forge || fail "cannot forge a ring buffer"
 	/run/busybox reboot -f
 	;;
 5)

@@ -1,15 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The branch tracer records what getcwd(2) is made to do.
+# The branch tracer records the branches of known getcwd(2) calls.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
 grep -qw branch available_tracers || skip "the kernel lacks CONFIG_BRANCH_TRACER, which slows all of it"
 
-# The kernel holds it unlikely that the folder is gone, which it is in 3 of these 8 calls.
+# The kernel holds it unlikely that the directory is gone, which it is in 3 of these 8 calls.
 calls() { getcwds 5 3 "$1" || fail "getcwds failed"; }
 
-# traced FOLDER FILE ON OFF: with ON in FILE, the calls' hints are recorded.
+# traced DIR FILE ON OFF: with ON in FILE, the calls' hints are recorded.
 traced() {
 	put "$1/tracing_on" 0
 	put "$1/buffer_size_kb" 4000

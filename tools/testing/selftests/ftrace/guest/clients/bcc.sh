@@ -48,4 +48,4 @@ subprocess.run(sys.argv[1:], check=True)
 print(sum(int(bpf.trace_fields()[5]) for _ in range(123)))
 END
 same "numbers through trace_pipe" "$(<out)" $((123 * 777))
-same "hooks left" "$(hooked)" ""
+same "functions left traced" "$(hooked)" ""

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# BPF programs on every kind of hook, while the graph tracer has the same functions.
+# BPF programs work with every kind of probe, while the graph tracer traces the same functions.
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
 
@@ -15,7 +15,7 @@ if configured FPROBE; then
 fi
 
 pmus=/sys/bus/event_source/devices
-# The host switches the event on from a work item, which a first program may outrun.
+# The host enables the event from a work item, which a first program may outrun.
 bpf-count pmu "$(<$pmus/kprobe/type)" check_kill_permission 0 >/dev/null
 eventually "loading has switched the event on" grep -q bpf_trace_printk "$tracefs/set_event"
 : >"$tracefs/trace"
@@ -50,4 +50,4 @@ has "a uprobe" '^@uprobe\[hello\]: 820$' out
 has "a uretprobe" '^@uretprobe: 1640$' out
 same "the graph tracer" "$(count 'write_null\(\);' "$tracefs/trace")" 124
 put "$tracefs/current_tracer" nop
-same "hooks left" "$(hooked)" ""
+same "functions left traced" "$(hooked)" ""

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
-# For tests that run a client. They work in an empty folder, not in tracefs.
+# For tests that run a client. They work in an empty directory, not in tracefs.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
 tracefs=$PWD
 pm_graph=$PROGRAMS/../linux/tools/power/pm-graph
-cd "$(mktemp -d)" || fail "no folder to work in"
+cd "$(mktemp -d)" || fail "no directory to work in"
 
 # Calls write(1, ..., 777) 123 times, and writes nothing else.
 writer=(dd if=/dev/zero of=/dev/null bs=777 count=123 status=none)

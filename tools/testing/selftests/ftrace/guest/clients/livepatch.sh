@@ -18,7 +18,7 @@ apply
 : >"$tracefs/trace"
 same "patched text" "$(cat /proc/cmdline)" "$patched"
 same "the tracer" "$(count ': cmdline_proc_show <-' "$tracefs/trace")" 1
-has "two hooks, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabled_functions"
+has "two ftrace_ops, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/enabled_functions"
 
 # A program on the return calls the function itself, so it must be told of the patch.
 if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
@@ -32,7 +32,7 @@ if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	same "BPF alone" "$(cat /proc/cmdline)" "$original"
 	apply
 	same "the patch after BPF" "$(cat /proc/cmdline)" "$patched"
-	has "three hooks" '^cmdline_proc_show \(3\) . I D ' "$tracefs/enabled_functions"
+	has "three ftrace_ops" '^cmdline_proc_show \(3\) . I D ' "$tracefs/enabled_functions"
 	# bpftrace overlooks a signal that comes between two of its polls.
 	ended() { ! kill -TERM "$1" 2>/dev/null || ! sleep 1; }
 	eventually "the end of bpftrace" ended $!

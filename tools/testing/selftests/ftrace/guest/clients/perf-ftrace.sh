@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# perf ftrace drives the function and graph tracers, and puts them back.
+# perf ftrace drives the function and graph tracers, and restores the settings.
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
 

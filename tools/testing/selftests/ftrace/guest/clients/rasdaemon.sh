@@ -11,7 +11,7 @@ command -v rasdaemon >/dev/null || skip "rasdaemon is not installed"
 systemctl start rasdaemon || fail "it did not start"
 # It waits half a minute for each event that the kernel lacks.
 listening() { readlink "/proc/$(pgrep -ox rasdaemon)"/fd/* | grep -q trace_pipe_raw; }
-slow=10 eventually "it has opened the rings" listening
+slow=10 eventually "it has opened the ring buffers" listening
 
 # A page of this program's own is declared broken, which kills it.
 run python3 -c '

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # pm-graph's sleepgraph times a suspend, with its kprobes and then with call graphs.
-# The shared folders do not survive a suspend. So it is a service of the second boot, which
+# The shared directories do not survive a suspend. So it is a service of the second boot, which
 # runs before they are mounted, and the third boot looks at what it has made.
 # It suspends to idle: GRUB overwrites what SeaBIOS needs to wake from RAM; see machine/suspend.sh.
 # boot: REBOOTS=1 FRESH=1 LIMIT=1200
@@ -32,7 +32,7 @@ if mkdir $folder 2>/dev/null; then
 	sync
 	exec systemctl reboot --force --force
 fi
-cd $folder || fail "no folder"
+cd $folder || fail "no directory"
 for how in dev f; do
 	grep -qx 'result: pass' $how.result || fail "with -$how: $(cat $how.result; tail said)"
 	has "the time to resume" '^resume: [1-9]' $how.result

@@ -20,7 +20,7 @@ run trace-cmd profile -S -e sys_enter_write -e sys_exit_write "${job[@]}"
 has "the first writer's entries" "Event: sys_enter_write:$(printf %#x "$write") \(123\)" out
 has "its exits" "Event: sys_exit_write:$(printf %#x "$write") \(123\)" out
 
-# With buffer_percent at 0, "record" leaves the last page in the ring, on any kernel.
+# With buffer_percent at 0, "record" leaves the last page in the ring buffer, on any kernel.
 put "$tracefs/buffer_percent" 50
 run trace-cmd record -p function_graph -l vfs_write -e raw_syscalls -F "${writer[@]}"
 report --profile

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Clients that are not installed here get what they expect from the writes that they make.
+# The writes of clients that are not installed here, when replayed, get the results they expect.
 # shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

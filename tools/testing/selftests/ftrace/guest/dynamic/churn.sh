@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Through more events than there are type numbers, a record prints as its own event or not at all.
+# When event type numbers are reused, a record prints as its own event or not at all.
 # boot: FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Switching an event off and then clearing its filter lets no hit through that was under way.
+# Disabling an event and then clearing its filter does not let a hit in flight through unfiltered.
 # boot: THREADS=multi
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

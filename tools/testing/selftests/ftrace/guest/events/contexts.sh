@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The flags tell a softirq, and a task that has turned them off, on PREEMPT_RT too.
+# The flags column shows softirq context and disabled softirqs, on PREEMPT_RT too.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A filter takes a system call's argument as its type says, and a task's name as the user knows it.
+# A filter compares a system call's argument by its type, and a task's name as the user sees it.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

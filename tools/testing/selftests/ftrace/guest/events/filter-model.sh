@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Random filters keep what C would keep, and a spoilt one leaves the last in force.
+# Random filters keep what C would keep, and a corrupted filter leaves the previous one in force.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

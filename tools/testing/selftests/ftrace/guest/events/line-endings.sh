@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A break in a string is escaped only if text follows it: programs parse the last word.
+# A line break in a string is escaped only if text follows it, since tools parse the last word.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

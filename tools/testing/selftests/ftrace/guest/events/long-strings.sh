@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A hit whose strings outgrow a sub-buffer is kept, with the longest of them cut.
+# An event whose strings do not fit in a sub-buffer is recorded, with the longest truncated.
 # shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -44,7 +44,7 @@ same "a histogram" "$(awk '/^\{/ { print $3, $NF }' $mkdir/hist | xargs)" "/no/o
 same "a trigger" "$(count '<stack trace>')" 1
 same "an event probe" "$(grep -o 'path=.*' trace | paste -sd ' ')" 'path="/no/one" path=""'
 
-# Any other text among the arguments is in the program's memory too.
+# Any other text among the arguments is in the process's memory too.
 put events/syscalls/sys_enter_sethostname/filter 'name == "wanted"'
 put set_event sys_enter_sethostname
 hostname wanted

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What clang adds to the names of types and of functions is of no concern to a user.
+# clang's type tags and function name suffixes do not affect formats, filters or probes.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A module's records, and all others, outlast it.
+# Unloading a module keeps its records, and all others, readable.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -23,7 +23,7 @@ has "the marker" 'mark_write: bystander$'
 has "numbers" ' numbers: s1=0x7 \(7\) .* u8=0x7 \(7\)$'
 has "strings" ' texts: full=hell dynamic=hello relative=hello pointer=\(0xf[0-9a-f]+\) '
 has "the other instance" ' numbers: s1=0x7 ' instances/other/trace
-[ ! -e events/specimen ] || fail "its folder is still there"
+[ ! -e events/specimen ] || fail "its directory is still there"
 lacks "the list" specimen available_events
 cat <&"$open" 2>/tmp/error && fail "a file of a removed event can be read"
 has "reading it" 'No such device' /tmp/error

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The calls that a ring's clock makes are in no trace and in no count. Other calls of that driver are.
+# Calls made by the trace clock are neither traced nor counted. Other calls of its driver are.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -44,7 +44,7 @@ done
 same "calls under mono" "$(count check_kill_permission instances/mono/trace)" 50
 same "calls under local" "$(count check_kill_permission instances/local/trace)" 50
 
-# A probe's triggers do not hear them either.
+# A probe's triggers do not see them either.
 rmdir instances/*
 put trace_clock mono_raw
 put kprobe_events "p:reading $driver"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Under tp_printk, events that the printing itself causes do not keep it going.
+# Under tp_printk, events caused by the printing itself do not make it loop forever.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A snapshot wakes the ring's readers. One that this wake-up takes does not wake them again.
+# A snapshot wakes the readers. A snapshot triggered by that wakeup does not wake them again.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -9,7 +9,7 @@ put set_ftrace_filter __wake_up:snapshot:100000
 hold epoll trace_pipe bash -c 'echo 1 >snapshot; sleep 0.2' || fail "cannot watch trace_pipe"
 within "snapshots left" "$(sed -nE 's/.*:snapshot:count=([0-9]+)$/\1/p' set_ftrace_filter)" 95000 99999
 
-# Nor does one that a reader takes by going to sleep. It still gets the next record.
+# Nor does one that a reader triggers by going to sleep. The reader still gets the next record.
 put set_ftrace_filter '!__wake_up:snapshot'
 : >trace
 put snapshot 2

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A clock does not feed the ring with its own calls.
+# A trace clock does not fill the ring buffer with its own calls.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -11,6 +11,6 @@ put current_tracer function
 for clock in local global perf mono; do
 	put trace_clock "$clock"
 	put trace_marker one
-	has "the ring under $clock" '^commit overrun: 0$' per_cpu/cpu0/stats
-	has "the ring under $clock" '^dropped events: 0$' per_cpu/cpu0/stats
+	has "the ring buffer under $clock" '^commit overrun: 0$' per_cpu/cpu0/stats
+	has "the ring buffer under $clock" '^dropped events: 0$' per_cpu/cpu0/stats
 done

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Under every tracer and layout, the text tells of the records that are missing from it.
+# Under every tracer and output format, the trace reports lost records.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -56,6 +56,6 @@ done
 put current_tracer nop
 put options/overwrite 0
 overfill
-has "records that found the ring full" "^# records-dropped: $(stat_of 'dropped events')\$"
+has "records that found the ring buffer full" "^# records-dropped: $(stat_of 'dropped events')\$"
 fresh
 lacks "a trace that is whole" '^# (records-dropped|incomplete)'

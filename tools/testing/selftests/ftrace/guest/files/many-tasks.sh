@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# As many tasks as saved_cmdlines_size says keep their names, and any number their processes.
+# saved_cmdlines_size tasks keep their names, and any number of tasks keep their TGIDs.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

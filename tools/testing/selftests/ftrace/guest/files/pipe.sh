@@ -41,7 +41,7 @@ kill $reader
 wait $reader
 same "a signal ends the wait" $? 143
 
-# Having read something, a reader sees the end once tracing is off and the ring is empty.
+# Having read something, a reader sees the end once tracing is off and the ring buffer is empty.
 for n in {1..200}; do
 	put trace_marker "$n"
 done

@@ -6,7 +6,7 @@
 
 by_lines() { while IFS= read -r line; do echo "$line"; done; }
 
-# If trace started over, the lines that have gone from the ring would shift the rest.
+# If trace started over, the lines that have gone from the ring buffer would shift the rest.
 pin 0
 put buffer_size_kb 256
 for n in {1..2000}; do echo "line $n"; done >trace_marker

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# README tells of every file at the top level, of none that is not there, and of
-# each feature in the words by which clients find it.
+# README lists exactly the files at the top level, and describes each feature
+# with the strings that clients search for.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Refusals that depend on the state are explained too, and their repeats take one entry.
+# error_log also explains refusals that depend on the state, and logs repeats as one entry.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -49,7 +49,7 @@ exec {pipe}<&-
 if grep -qw wakeup_dl available_tracers; then
 	put options/function-trace 0
 	put current_tracer wakeup_dl
-	cat snapshot 2>/dev/null && fail "a latency tracer's spare was read as a snapshot"
+	cat snapshot 2>/dev/null && fail "a latency tracer's snapshot buffer was read as a snapshot"
 	has "opening the snapshot" "snapshot: error: the tracer 'wakeup_dl' keeps" error_log
 	put current_tracer nop
 fi

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The ring starts small, grows on first use, and can be resized and freed.
+# The ring buffer starts small, grows on first use, and can be resized and freed.
 # boot: FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

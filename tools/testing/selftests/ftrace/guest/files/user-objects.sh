@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# sym-userobj names the files of the process that wrote the record, and of no other with its number.
+# sym-userobj names the files of the process that wrote the record, even if its pid is reused.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

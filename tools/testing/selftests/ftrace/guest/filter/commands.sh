@@ -47,4 +47,4 @@ refused set_ftrace_filter '!vfs_read:traceon' ENODEV "'vfs_read'"
 refused set_ftrace_filter 'vfs_read:traceoff !*:stacktrace vfs_raed' EINVAL "'vfs_raed'"
 
 add set_ftrace_filter '!*:stacktrace'
-same "hooked at the end" "$(hooked)" ""
+same "traced at the end" "$(hooked)" ""

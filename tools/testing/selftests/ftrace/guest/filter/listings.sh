@@ -26,9 +26,9 @@ same "read from the middle" "$(dd if=set_ftrace_filter bs=50 skip=2 status=none)
 	"$(tail -c +101 <<<"$(<set_ftrace_filter)")"
 
 put current_tracer function
-has "one hook" '^vfs_mkdir \(1\) .*(tramp|ops): 0x[0-9a-f]+ \(command_hit' enabled_functions
-has "two hooks" '^vfs_read \(2\) ' enabled_functions
+has "one ftrace_ops" '^vfs_mkdir \(1\) .*(tramp|ops): 0x[0-9a-f]+ \(command_hit' enabled_functions
+has "two ftrace_ops" '^vfs_read \(2\) ' enabled_functions
 put current_tracer nop
 put set_ftrace_filter '!*:traceon'
-same "hooked at the end" "$(hooked)" ""
-has "hooked once" '^vfs_mkdir \(0\) +$' touched_functions
+same "traced at the end" "$(hooked)" ""
+has "traced once" '^vfs_mkdir \(0\) +$' touched_functions

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# 5,000 names go in, come back out, and are the ones that are hooked.
+# 5,000 names can be written to the filter and read back, and exactly those are traced.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -21,6 +21,6 @@ same "one name" "$(<set_ftrace_notrace)" "$name"
 
 put tracing_on 0
 put current_tracer function
-hooked | cut -d' ' -f1 | sort | cmp -s - /tmp/wanted || fail "the hooked functions differ"
+hooked | cut -d' ' -f1 | sort | cmp -s - /tmp/wanted || fail "the traced functions differ"
 tail -n +2 /tmp/wanted | sed 's/^/!/' >>set_ftrace_filter || fail "refused$(last_error)"
 same "after removing all but one" "$(hooked | cut -d' ' -f1)" "$(head -n 1 /tmp/wanted)"

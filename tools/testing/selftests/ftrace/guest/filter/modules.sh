@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Lists of functions follow a module that is not loaded yet, comes, and goes.
+# Function filters can name a module before it is loaded, and follow its loading and unloading.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -12,7 +12,7 @@ same "waiting" "$(xargs <set_ftrace_filter)" \
 add set_ftrace_filter '!:mod:absent'
 refused set_ftrace_filter 'visitor_work:mod:visitor:traceoff' EINVAL visitor
 put current_tracer function
-same "hooked while waiting" "$(hooked)" ""
+same "traced while waiting" "$(hooked)" ""
 
 load visitor
 work
@@ -35,10 +35,10 @@ same "outside one module" "$(<set_ftrace_notrace)" 'visitor_work [visitor]'
 # Losing all its functions must not turn a filter into "everything".
 unload visitor
 same "filter after unloading" "$(<set_ftrace_filter)" ""
-same "hooked after unloading" "$(hooked)" ""
+same "traced after unloading" "$(hooked)" ""
 lacks "names after unloading" '\[visitor\]' /proc/kallsyms
 load visitor
-same "hooked after loading again, perhaps at the same address" "$(hooked)" ""
+same "traced after loading again, perhaps at the same address" "$(hooked)" ""
 unload visitor
 
 # A blank filter takes in new modules, also one that fails to load.
@@ -47,4 +47,4 @@ put set_ftrace_filter ''
 fresh
 modprobe -d "$MODULES" visitor refuse=1 2>/dev/null && fail "the module was to refuse"
 same "records of a failed load" "$(records | wc -l)" 2
-same "hooked after it" "$(hooked)" ""
+same "traced after it" "$(hooked)" ""

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What set_ftrace_filter takes, and what it says of the rest.
+# set_ftrace_filter accepts each valid form, and explains why it refuses the others.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -44,4 +44,4 @@ if configured CC_IS_GCC; then
 	done)
 	refused set_ftrace_filter "${clone%%.*}" EINVAL "renamed it to '$clone'"
 fi
-same "hooked after all those refusals" "$(hooked | cut -d' ' -f1,2)" 'vfs_read (1)'
+same "traced after all those refusals" "$(hooked | cut -d' ' -f1,2)" 'vfs_read (1)'

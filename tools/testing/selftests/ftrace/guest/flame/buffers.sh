@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What is in the buffers gives whole stacks: overwritten, with exits alone, or across CPUs.
+# ftrace-flame rebuilds whole stacks after overwriting, from exits alone, and across CPUs.
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# However ftrace-flame ends, the settings are as they were, and the status and a line say why.
+# However ftrace-flame ends, it restores the settings, and its status and a message say why.
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 

@@ -17,7 +17,7 @@ lacks "a stack that never was" 'unknown|leaf;calls|(tree|branch);calls_(tree|for
 	"$out/behind.svg.stacks"
 
 # Each round writes 10,002 records, which is more than wakes the reader and less than fills
-# the ring. It waits until they are being read, and the next is on the other CPU.
+# the ring buffer. It waits until they are being read, and the next is on the other CPU.
 cat >"$out/job" <<-END
 	for round in 1 2 3 4 5 6 7 8 9 10; do
 		taskset -pc \$((round % 2)) \$\$ >/dev/null

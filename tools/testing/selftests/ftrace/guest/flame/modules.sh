@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 
-# visits MODULE...: load and unload each, and note where it lay. Meanwhile a small ring gets read.
+# visits MODULE...: load and unload each, and note where it lay. Meanwhile a small buffer gets read.
 cat >"$out/visits" <<-'END'
 	for module; do
 		modprobe -d "$MODULES" $module
@@ -31,7 +31,7 @@ read_later() {
 	put current_tracer function_graph
 	sh "$out/visits" visitor successor
 	flame read.folded
-	same "from the ring" "$(names read.folded)" "$both"
+	same "from the ring buffer" "$(names read.folded)" "$both"
 	one_place
 }
-eventually "one place in the ring" read_later
+eventually "one place in the ring buffer" read_later

@@ -13,7 +13,7 @@ flame raw.folded -r -s "${job[@]}"
 flame plain.json "${job[@]}"
 parse plain.folded raw.folded plain.json
 
-# The forest's true time is that which it takes with none of its callees hooked.
+# The forest's true time is that which it takes with none of its callees traced.
 put set_ftrace_filter calls_forest
 put current_tracer function_graph
 fresh

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# set_ftrace_pid and set_ftrace_notrace_pid choose tasks, at once and on every CPU.
+# set_ftrace_pid and set_ftrace_notrace_pid select tasks, at once and on every CPU.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -73,7 +73,7 @@ has "a probe's symbol" ' here=visitor_work\+'
 lacks "the probe" successor
 unload successor
 
-# So do the addresses that are kept outside the rings, while those are empty.
+# So do the addresses that are kept outside the ring buffers, while those are empty.
 put reset 1
 put tracing_on 0
 put kprobe_events "p:called visitor:visitor_work"
@@ -164,7 +164,7 @@ handed_on() {
 }
 eventually "the next module lies under a stack that is handed on" handed_on
 
-# What a reader of binary records needs. Only the open file keeps these, as the ring is empty.
+# What a reader of binary records needs. Only the open file keeps these, as the buffer is empty.
 put reset 1
 same "saved_symbols after a reset" "$(<saved_symbols)" ''
 put trace_clock counter

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The options that hold calls back can come and go while tasks are inside those calls.
+# The options that delay the recording of calls can be changed while tasks are inside those calls.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 

@@ -37,7 +37,7 @@ refused set_graph_notrace calls_tere EINVAL
 refused max_graph_depth -1 EINVAL
 refused tracing_thresh 1ms EINVAL
 
-# The root is the very call that switches tracing_on.
+# The root is the very call that writes tracing_on.
 put set_graph_function vfs_write
 put set_ftrace_filter 'vfs_write rw_verify_area vfs_read check_kill_permission'
 put set_ftrace_pid $$

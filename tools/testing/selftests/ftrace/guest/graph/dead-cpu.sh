@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Nobody waits for a CPU that has reported itself dead. It must still find its
-# way out of hooked calls, and keep out of a ring that may be resized by then.
+# Nobody waits for a CPU that has reported itself dead. It must still return from
+# traced calls, and must not write to a ring buffer that may be resized by then.
 # boot: CPUS=2
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# funcgraph-retaddr names the caller, for each user of a call.
+# funcgraph-retaddr names the caller, in each instance that traces the call.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
@@ -12,7 +12,7 @@ has "a call that calls" "calls_branch \[calls\]\(\) \{ /\* $(from calls_tree) \*
 has "a leaf" "calls_leaf \[calls\]\(\); /\* $(from calls_branch) \*/\$"
 same "the same graph" "$(drawn | sed 's, /\*.*,,' | xargs)" "$TREE"
 
-# The second user of a call finds the hook's address where the caller's was.
+# The second user of a call finds the return trampoline's address where the caller's was.
 mkdir instances/second
 put instances/second/set_ftrace_filter calls_branch
 put instances/second/options/funcgraph-retaddr 1

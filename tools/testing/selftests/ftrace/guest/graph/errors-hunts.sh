@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# funcgraph-errors finds where the kernel's source has the errno of a system call born.
+# funcgraph-errors finds the kernel function in which a system call's errno originates.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 

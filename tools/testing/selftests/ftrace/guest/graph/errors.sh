@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# funcgraph-errors keeps the way of the errno that a root returns, and nothing else.
+# funcgraph-errors records only the chain of calls that returned the errno of a root call.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
@@ -28,7 +28,7 @@ same "an errno in place of another" "$(drawn)" "calls_fail(); /* = -16 EBUSY */"
 for how in $cleaned_up $fallen_back $passed_on $after_a_nap; do
 	traced fail "$how"
 	same "case $how" "$(drawn)" "$relayed"
-	has "nothing else in the ring" '^entries: 6$' per_cpu/cpu0/stats
+	has "nothing else in the ring buffer" '^entries: 6$' per_cpu/cpu0/stats
 done
 within "the root, with its nap" "$(took 'calls_fail.* = ')" 20000000 20000000000
 (($(took 'calls_relay.* = ') <= $(took 'calls_fail.* = ') - 20000000)) || fail "the nap counts for a callee"

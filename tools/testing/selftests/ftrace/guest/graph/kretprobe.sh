@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A kretprobe and the return hook share a call, whichever came first, and may leave during it.
+# A kretprobe and fgraph share a call in either order, and can be removed during it.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 

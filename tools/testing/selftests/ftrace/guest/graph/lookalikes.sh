@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A result that only looks like an errno is no failure, and a marker's own ending stays out of its comment.
+# A result that only looks like an errno is not a failure, and a marker's line ending
+# is left out of its comment.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

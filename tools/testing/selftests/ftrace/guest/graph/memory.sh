@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A shadow stack is a page, and there are none without a user, even for tasks asleep inside.
+# A shadow stack takes one page. All are freed with fgraph's last user, even those of
+# tasks that sleep inside traced calls.
 # shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
 . "${0%/*}/common.bash"
 
@@ -25,7 +26,7 @@ within stacks "$(objects graph_stack)" ${#tasks[@]} $((${#tasks[@]} + 100))
 put current_tracer nop
 # With a shadow call stack a task keeps its own until it returns, which some never do.
 if configured SHADOW_CALL_STACK; then
-	skip "sleeping tasks stay hooked under CONFIG_SHADOW_CALL_STACK"
+	skip "sleeping tasks stay traced under CONFIG_SHADOW_CALL_STACK"
 fi
 eventually "all stacks are freed" none graph_stack
 for pid in $(jobs -p); do

@@ -37,4 +37,4 @@ same "after a shallower call" "$(<stack_trace)" "$plain"
 put set_ftrace_filter 'calls_deep vfs_write'
 put current_tracer function_graph
 measure 60
-same "with the returns hooked" "$(<stack_trace)" "$plain"
+same "with the returns traced" "$(<stack_trace)" "$plain"

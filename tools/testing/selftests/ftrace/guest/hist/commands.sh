@@ -60,7 +60,7 @@ same "enable_hist and disable_hist" "$(totals $boost)" '12 3 0'
 : >$adjust/trigger; : >$victim/trigger
 
 put $boost/trigger hist:keys=common_timestamp.usecs
-has "the clock for time stamps" '\[global\]' trace_clock
+has "the clock for timestamps" '\[global\]' trace_clock
 put trace_marker kept
 add $boost/trigger hist:keys=common_timestamp
 has "the trace, when the clock stays" kept

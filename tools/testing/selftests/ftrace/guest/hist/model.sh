@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Random histograms show what a model says, and spoilt commands are refused or can be removed.
+# Random histograms match a model, and corrupted commands are refused or can be removed.
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# UTF-16, and CR alone for line ends, are refused by name and change nothing.
+# UTF-16 and CR-only line endings are refused with that reason, and change nothing.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

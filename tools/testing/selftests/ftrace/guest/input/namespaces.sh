@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Pids are taken, and listed, as the namespace of the writer or the reader has them.
+# Pids are read in the pid namespace of the writer, and listed in that of the reader.
 # shellcheck disable=SC2016 # The shell in the namespace expands them.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

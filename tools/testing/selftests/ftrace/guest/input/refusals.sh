@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A refused write changes nothing, even through > where that would trace more, and error_log says why.
+# A refused write changes nothing, and error_log says why. That includes a write
+# through > where an empty file would trace more.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Whatever any file refuses, be it an open, a write, a read, an ioctl or a mapping, it explains.
+# error_log explains every refused open, write, read, ioctl or mmap, on every file.
 # boot: FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-# sweep FOLDER PATTERN LEAST_FILES
+# sweep DIR PATTERN LEAST_FILES
 sweep() {
 	local files refusals explained
 

@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A list that traces nothing when it is empty is emptied as > opens it, and not again.
+# A list that traces nothing when empty is cleared when > opens it, and not again at close.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
 listed() { grep -v '^#' "$1"; }
 
-# empties FILE OLD NEW: the last two are spelt as the file shows them.
+# empties FILE OLD NEW: the last two are written as the file shows them.
 empties() {
 	local fd
 

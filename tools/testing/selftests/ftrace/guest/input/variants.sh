@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-# variants FILE NEUTRAL VALUE: every spelling of VALUE does what the plain line does.
+# variants FILE NEUTRAL VALUE: every variant of VALUE does what the plain line does.
 variants() {
 	local file=$1 wanted got text
 

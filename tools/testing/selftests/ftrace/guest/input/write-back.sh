@@ -20,7 +20,7 @@ restores() {
 	same "$1 written back by echo" "$(<"$1")" "${3:-$saved}"
 }
 
-# "7 (expanded: 1408)" stands for the ring that the next tracer would get.
+# "7 (expanded: 1408)" stands for the ring buffer that the next tracer would get.
 saved=$(<buffer_size_kb) usual=1410 small=51
 (($(<buffer_subbuf_size_kb) != 64)) || usual=1471 small=127
 put buffer_size_kb 100

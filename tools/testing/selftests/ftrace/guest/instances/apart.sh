@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Instances share no tracer, filter, event, option, clock or ring.
+# Instances share no tracer, filter, event, option, clock or ring buffer.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

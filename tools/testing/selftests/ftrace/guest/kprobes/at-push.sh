@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The stack is right at a probe on a push of one byte, which the breakpoint's own length skips.
+# The stack trace is right for a kprobe on a one-byte push, where the breakpoint
+# leaves the instruction pointer just past the push.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

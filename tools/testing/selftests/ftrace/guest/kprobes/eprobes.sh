@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# An event probe records from another event, whatever the instances do with that.
+# An event probe records from its source event, whatever the instances do with that event.
 # shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/kprobes/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Random arguments fetch what C would, and spoilt ones are explained.
+# Random probe arguments fetch what C would, and corrupted ones are refused with a reason.
 # shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/kprobes/common.bash
 . "${0%/*}/common.bash"
 

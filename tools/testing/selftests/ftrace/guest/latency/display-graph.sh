@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# display-graph draws the calls within a stretch, with their durations.
+# display-graph draws the calls within a critical section, with their durations.
 # boot: COUNT=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/latency/common.bash
 . "${0%/*}/common.bash"

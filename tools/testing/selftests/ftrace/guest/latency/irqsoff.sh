@@ -37,4 +37,4 @@ same "options afterwards" "$(<options/latency-format)" 0
 put options/function-trace 1
 put set_ftrace_filter hrtimer_interrupt
 measure preemptoff preempt
-within "timer interrupts within the stretch" "$(count ': hrtimer_interrupt <-' /tmp/report)" 5 60
+within "timer interrupts within the critical section" "$(count ': hrtimer_interrupt <-' /tmp/report)" 5 60

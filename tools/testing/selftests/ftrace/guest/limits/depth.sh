@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Nesting as deep as a line can hold is refused with its reason, or works. Chains of events end.
+# The deepest nesting that fits in a line works or is refused with a reason.
+# Chains of events that trigger each other are cut off.
 # shellcheck source=tools/testing/selftests/ftrace/guest/hist/common.bash disable=SC2016
 . "${0%/*}/../hist/common.bash"
 

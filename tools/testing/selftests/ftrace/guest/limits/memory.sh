@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Asking for more memory than there is, at once or bit by bit, is refused, and leaves enough to go on.
+# Asking for too much memory, at once or bit by bit, is refused and leaves the system usable.
 # boot: MEM=384 DISK=blank
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
@@ -25,7 +25,7 @@ kb=$(available)
 refused buffer_size_kb $((kb / 2 - 1000)) ENOMEM
 refused per_cpu/cpu1/buffer_size_kb $((kb - 2000)) ENOMEM
 
-# One CPU's ring fits once, and not twice.
+# One CPU's buffer fits once, and not twice.
 put per_cpu/cpu1/buffer_size_kb $((kb / 2))
 refused snapshot 1 ENOMEM "second ring"
 refused $event/trigger snapshot ENOMEM "second ring"
@@ -47,7 +47,7 @@ blktrace -d /dev/vda -D /tmp -b 16384 -n $((kb / 2 / 16384 + 1)) -w 1 >/tmp/said
 has "the errno of blktrace" 'Cannot allocate memory' /tmp/said
 has "blktrace's reason" "no memory for '[0-9]+' buffers" error_log
 
-# A ring takes most, so that the rest is soon gone.
+# A ring buffer takes most, so that the rest is soon gone.
 put buffer_size_kb $((($(available) - 24000) * 31 / 64))
 : >error_log
 ! mkdir instances/{1..20} 2>/tmp/said || fail "20 instances fit"

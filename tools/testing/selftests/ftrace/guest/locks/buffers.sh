@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A reader or writer whose buffer is slow to be paged in holds up nobody else.
+# A reader or writer whose user buffer is slow to page in does not block other tasks.
 # shellcheck source=tools/testing/selftests/ftrace/guest/locks/common.bash
 . "${0%/*}/common.bash"
 
@@ -15,7 +15,7 @@ for use in read:{trace,available_events,per_cpu/cpu0/trace_pipe_raw} write:{trac
 	wait $!
 done
 
-# Listing a folder locks it, and removing the instance has to wait for that.
+# Listing a directory locks it, and removing the instance has to wait for that.
 mkdir instances/listed
 shut
 use-page $stall/page list instances/listed/options &

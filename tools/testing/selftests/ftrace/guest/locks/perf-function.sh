@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The hook of a perf event on ftrace:function goes in an errand, which is over when its owner is.
+# The ftrace_ops of a perf event on ftrace:function is unregistered in a deferred step,
+# which finishes before the event's owner has exited.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -12,14 +13,14 @@ hooked=$(hooked | count . -)
 
 coproc follow $$ events/ftrace/function/id
 read -r -u "${COPROC[0]}" || fail "perf cannot count functions"
-has "the hooked functions" '^vfs_mkdir ' enabled_functions
+has "the traced functions" '^vfs_mkdir ' enabled_functions
 kill -KILL "$COPROC_PID"
 wait
-same "the hooked functions afterwards" "$(hooked | count . -)" "$hooked"
+same "the traced functions afterwards" "$(hooked | count . -)" "$hooked"
 # On arm64 the stack at a function's start lacks its caller.
 [ "$HOSTTYPE" = x86_64 ] && top=event_perf_func_stop || top=free_percpu
 grep -A3 "=> $top" trace >/tmp/callers
-has "who removed the hook" '=> (run_task_steps|run_queue|run_first_step)' /tmp/callers
+has "who unregistered the ftrace_ops" '=> (run_task_steps|run_queue|run_first_step)' /tmp/callers
 (exec follow $BASHPID events/ftrace/function/id </dev/null >/tmp/counted)
 has "the calls that the next one counts" '^[1-9][0-9]*$' /tmp/counted
 put reset 1

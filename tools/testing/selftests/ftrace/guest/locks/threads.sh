@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The measuring threads start and stop while perf follows kthreadd, and so each of them.
+# The measuring threads start and stop while an inherited perf event is attached to kthreadd.
 # boot: CPUS=2
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/../noise/common.bash"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A filesystem or a program that hangs holds up only whoever needs it for a uprobe.
+# A hung filesystem or process blocks only the task that needs it for a uprobe.
 # shellcheck source=tools/testing/selftests/ftrace/guest/locks/common.bash
 . "${0%/*}/common.bash"
 
@@ -23,7 +23,7 @@ follow $$ uprobe $stall/mount/program 16 2>/dev/null </dev/null &
 others_go_on "a lookup for perf"
 wait $! && fail "perf has a probe in a file that cannot be reached"
 
-# with_locked_program WHAT FUNCTION COMMAND...: the command waits in the host for a program's memory.
+# with_locked_program WHAT FUNCTION COMMAND...: the command waits in the host for a process's memory.
 mkfifo "$fifos/start"
 exec {start}<>"$fifos/start"
 with_locked_program() {
@@ -49,7 +49,7 @@ same "once it is disabled" "$(probed greet 1)" "breakpoint=0 semaphore=0"
 by_perf() { exec follow $$ uprobe "$file" "$greet" </dev/null >/dev/null; }
 with_locked_program "perf's own probe" uprobe_register by_perf
 
-# The hit outlasts its event, and with the reset its ghost. The removal does not wait for it.
+# The hit outlasts the removal of its event, and the reset that frees it. Neither waits for the hit.
 put events/u/in/enable 1
 shut
 probed map $stall/page &

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A program whose memory is locked holds up only whoever switches its event, and no fork or exit.
+# A process whose address space is locked blocks only the task that enables or disables
+# its user event. It blocks no fork or exit.
 # shellcheck source=tools/testing/selftests/ftrace/guest/locks/common.bash
 . "${0%/*}/common.bash"
 
@@ -16,7 +17,7 @@ put events/user_events/brief/enable 1 &
 waits_in $! update_after_lock
 same "the bit of a program that comes and goes meanwhile" "$(announce 'brief u32 n' </dev/null)" 1
 others_go_on "switching a user event"
-wait $! || fail "the switch failed"
+wait $! || fail "the enabling failed"
 read -r -u "${COPROC[0]}"
 echo >&"${COPROC[1]}"
 bit "the bit once the switch is over" 1

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-"""crash-compare.py FOLDER TEXT DAT: what ftrace-vmcore printed and wrote, against what the
-kernel printed into FOLDER before crash.bash crashed it. Prints "ok NAME" or "not ok NAME"."""
+"""crash-compare.py DIR TEXT DAT: what ftrace-vmcore printed and wrote, against what the
+kernel printed into DIR before crash.bash crashed it. Prints "ok NAME" or "not ok NAME"."""
 
 import itertools
 import re
@@ -36,7 +36,7 @@ def check(name, got, wanted, least=1):
 
 
 def words(body):
-    """What a line says, less the ways in which the kernel and trace-cmd differ in spelling it."""
+    """What a line says, less the ways in which the kernel and trace-cmd differ in printing it."""
     body = re.sub(r"^(function|print|bprint|bputs): +", "", body)
     body = re.sub(r"^sys_(enter|exit)_", "sys_", body)
     body = re.sub(r"^(poked|answered): +\(.*?\)", r"\1", body)

@@ -56,7 +56,7 @@ trace_calls() {
 	put "instances/$1/options/funcgraph-proc" 1
 }
 
-# trace_and_crash FOLDER: leaves there what the kernel itself made of it all.
+# trace_and_crash DIR: leaves there what the kernel itself made of it all.
 trace_and_crash() {
 	local name
 

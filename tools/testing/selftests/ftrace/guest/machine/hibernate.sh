@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Hibernate and resume, with most functions traced. The kernel that loads the image
-# writes to a ring in reserved memory, which must come back as it was saved.
+# writes to a persistent buffer, which must come back as it was saved.
 # boot: REBOOTS=1 MEM=384 KASLR= DISK=blank:512M APPEND="memmap=1M$0x10000000 trace_instance=kept@0x10000000:1M"
 # shellcheck source=tools/testing/selftests/ftrace/guest/machine/transition.bash
 . "${0%/*}/transition.bash"
@@ -28,6 +28,6 @@ case $boot in
 	;;
 3)
 	check_transition
-	same "the ring in reserved memory" "$(records $saved/kept | sed 's/.*: //' | xargs)" "before after"
+	same "the persistent buffer" "$(records $saved/kept | sed 's/.*: //' | xargs)" "before after"
 	;;
 esac

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# An isolated CPU outside tracing_cpumask is left alone by all that patches no code.
+# An isolated CPU outside tracing_cpumask is not disturbed by operations that patch no code.
 # boot: CPUS=2 APPEND="isolcpus=domain,1 irqaffinity=0 rcupdate.rcu_normal_after_boot=0"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

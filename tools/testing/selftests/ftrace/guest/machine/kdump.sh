@@ -23,7 +23,7 @@ if [ ! -e /proc/vmcore ]; then
 	fail "it did not crash"
 fi
 
-cd /run/share || fail "no shared folder"
+cd /run/share || fail "no shared directory"
 ftrace-vmcore -k "$vmlinux" /proc/vmcore >text 2>said || fail "ftrace-vmcore: $(<said)"
 same "its warnings" "$(<said)" \
 	"ftrace-vmcore: last: CPU 0: it stopped in the middle of a write; unfinished records: 1"

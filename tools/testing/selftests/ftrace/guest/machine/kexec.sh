@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kexec works with every function traced, and a ring in reserved memory shows the way there.
+# kexec works with every function traced, and a persistent buffer shows the calls that led to it.
 # boot: KASLR= APPEND="memmap=2M$0x10000000 trace_instance=calls^traceoff@0x10000000:1M trace_instance=graph^traceoff@0x10100000:1M"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# 64 CPUs on two nodes, of which most never come. Each ring lies on its CPU's node.
+# 64 CPUs on two nodes, most of them never online. Each per-CPU buffer is on its CPU's node.
 # boot: CPUS=64 NODES=2 APPEND="maxcpus=4 lpj=8000000"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
@@ -40,5 +40,5 @@ for node in 0 1; do
 	pin $((1 - node))
 	before=$(free_on $node)
 	put per_cpu/cpu$cpu/buffer_size_kb 204800
-	within "MiB that its ring takes from node $node" $((before - $(free_on $node))) 170 230
+	within "MiB that its buffer takes from node $node" $((before - $(free_on $node))) 170 230
 done

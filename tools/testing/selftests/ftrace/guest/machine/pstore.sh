@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# pstore's function tracer goes by set_ftrace_filter, and its records outlast a reboot.
+# pstore's function tracer follows set_ftrace_filter, and its records survive a reboot.
 # boot: REBOOTS=1 APPEND="memmap=1M$0x10000000 ramoops.mem_address=0x10000000 ramoops.mem_size=0x100000 ramoops.ftrace_size=0x80000"
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The host's runtime verification has its folder, and its monitors' events are recorded.
+# Runtime verification has its directory, and its monitors' events are recorded.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

@@ -12,7 +12,7 @@ boot=$(wc -l </run/share/boots)
 saved=/tmp/saved
 saved_at=$(($(</sys/block/vda/size) / 2048 - 32))
 
-# The instances "functions" and "graph" hear of all calls. The top level has a few, and events.
+# The instances "functions" and "graph" trace all calls. The top level has a few, and events.
 trace_everything() {
 	mkdir instances/{functions,graph}
 	put instances/functions/buffer_size_kb 2048

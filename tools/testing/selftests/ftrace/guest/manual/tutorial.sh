@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The tutorial's commands do what it shows, and each answer names the cause that was planted.
+# The tutorial's commands print what it shows, and each finds the cause that the test set up.
 # shellcheck source=tools/testing/selftests/ftrace/guest/manual/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Whichever allocation fails behind a probe, it is ENOMEM or is made up for.
+# Any failed allocation for a probe gives ENOMEM or is recovered from.
 # shellcheck disable=SC2016 source=tools/testing/selftests/ftrace/guest/memory/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Whichever allocation fails behind a setting of the ring or an instance, it is ENOMEM or is made up for.
+# Any failed allocation for a buffer setting or an instance gives ENOMEM or is recovered from.
 # shellcheck source=tools/testing/selftests/ftrace/guest/memory/common.bash
 . "${0%/*}/common.bash"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Whichever allocation fails behind a tracer or a list of functions, it is ENOMEM or is made up for.
+# Any failed allocation for a tracer or a function filter gives ENOMEM or is recovered from.
 # shellcheck source=tools/testing/selftests/ftrace/guest/memory/common.bash
 . "${0%/*}/common.bash"
 
@@ -8,7 +8,7 @@ tracers() {
 	local tracer
 
 	for tracer in $(<available_tracers); do
-		# mmiotrace takes CPUs offline, which is the host's work. The others left out have twins.
+		# mmiotrace takes CPUs offline, which is the host's work. The others left out are like these.
 		[[ $tracer =~ ^(nop|mmiotrace|wakeup_.*|irqsoff|preemptoff)$ ]] ||
 			printf '%s\n' "> current_tracer $tracer | > current_tracer nop | current_tracer" \
 				"< trace | | current_tracer" \

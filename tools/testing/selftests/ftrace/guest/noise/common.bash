@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-# settings FOLDER NAME=VALUE...
+# settings DIR NAME=VALUE...
 settings() {
 	local pair
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# osnoise charges noise of known kind and length to its cause, and only to that.
+# osnoise attributes noise of known kind and length to its source, and only to that.
 # boot: COUNT=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"

@@ -9,7 +9,7 @@ needs HWLAT_TRACER TIMERLAT_TRACER
 load disturb
 # Longer than anything that this shell or rtla does meanwhile.
 length=$((20000 * (slow > 1 ? 3 : 1)))
-# The threads come before rtla has set up the rest, and switches its instance on.
+# The threads come before rtla has set up the rest, and enables its instance.
 # A newer rtla has threads of its own for timerlat, with a "u" in their names.
 measuring() { [ -n "$(threads "$1u?/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
 

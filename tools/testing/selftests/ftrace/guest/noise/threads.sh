@@ -46,7 +46,7 @@ taskset -pc 0 "$(pgrep osnoise/1)" &>/dev/null || true
 gone() { [ -z "$(threads ^osnoise)" ]; }
 eventually "the end of a thread that was moved" gone
 
-# rtla sets the threads' priority before it switches tracing on.
+# rtla sets the threads' priority before it enables tracing.
 put current_tracer nop
 put tracing_on 0
 put current_tracer timerlat

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Who may open timerlat_fd, and what ends a program's thread.
+# Who may open timerlat_fd, and what ends a user-space timerlat thread.
 # boot: CPUS=2
 # shellcheck source=tools/testing/selftests/ftrace/guest/noise/common.bash
 . "${0%/*}/common.bash"

@@ -73,7 +73,7 @@ same "stop_tracing_us after a late thread" "$(<tracing_on)" 1
 
 settings osnoise stop_tracing_us=0 print_stack=0 timerlat_period_us=5000 options=NO_OSNOISE_WORKLOAD
 restart
-same "a program's thread" "$(timerlat-user 0 10 1000)" ok
+same "a user-space thread" "$(timerlat-user 0 10 1000)" ok
 same "its records" "$(count 'context +irq') $(count 'context thread') $(count user-ret)" '10 10 9'
 within "its wakeup" "$(worst thread)" 0 $((3 * slack))
 within "its return" "$(worst user-ret)" 1000 $((1000 + 4 * slack))

@@ -13,7 +13,7 @@ traced tree 1
 same "the function tracer" "$(count 'calls_leaf <-calls_(tree|branch)')" 3
 put current_tracer function_graph
 traced tree 1
-same "the return hook" "$(shape trace)" "$TREE"
+same "fgraph" "$(shape trace)" "$TREE"
 put current_tracer nop
 
 put kprobe_events $'p:in calls_leaf\nr:out calls_leaf'

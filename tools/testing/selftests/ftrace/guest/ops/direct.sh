@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Direct calls, alone and beside other hooks; the cases are in modules/hook_direct.c.
+# Direct calls, alone and beside other ftrace_ops; the cases are in modules/hook_direct.c.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -9,7 +9,7 @@ needs DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 load hook_direct
 for name in alone refusals redirected changing; do
 	run_case hook_direct $name
-	same "functions hooked after $name" "$(hooked)" ""
+	same "functions traced after $name" "$(hooked)" ""
 done
 
 run_case hook_direct hold
@@ -18,7 +18,7 @@ has "the target" $'^\tdirect-->add_10\\+0x0/' enabled_functions
 put set_ftrace_filter direct_one
 put current_tracer function
 run_case hook_direct call
-has "two hooks" '^direct_one \[hook_direct\] \(2\) [R ]   D ' enabled_functions
+has "two ftrace_ops" '^direct_one \[hook_direct\] \(2\) [R ]   D ' enabled_functions
 same "calls that the function tracer saw" "$(count ': direct_one <-case_call')" 1
 
 put current_tracer function_graph

@@ -19,4 +19,4 @@ has "the init function" '\|  far_init \[hook_far\]\(\) \{$'
 has "a call, after its direct call" '\|    far_leaf \[hook_far\]\(\); /\* = 0xc \*/$'
 has "the return" '\|  \} /\* far_init \[hook_far\] = 0x0 \*/$'
 unload hook_far
-same "hooked afterwards" "$(hooked)" ""
+same "traced afterwards" "$(hooked)" ""

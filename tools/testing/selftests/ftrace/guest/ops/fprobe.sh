@@ -9,7 +9,7 @@ needs FPROBE
 load hook_fprobe
 for name in choosing data limit sleepers; do
 	run_case hook_fprobe $name
-	same "functions hooked after $name" "$(hooked)" ""
+	same "functions traced after $name" "$(hooked)" ""
 done
 
 # The handlers check that they are told of the real caller.

@@ -14,7 +14,7 @@ put current_tracer function
 load hook_mismatch
 add set_ftrace_filter tampered_with
 
-same "what stays hooked" "$(hooked | cut -d' ' -f1)" hooked_one
+same "what stays traced" "$(hooked | cut -d' ' -f1)" hooked_one
 fresh; pokes 3
 same "calls traced" "$(count check_kill_permission)" 0
 same "the switch" "$(</proc/sys/kernel/ftrace_enabled)" 0

@@ -10,7 +10,7 @@ grep -qF 'f[:[<group>/][<event>]] <func-name>' README || skip "the kernel lacks 
 add dynamic_events 'f check_kill_permission sig=$arg1:s32'
 add dynamic_events 'f check_kill_permission sig=$arg1:s32 result=$retval:s32'
 has "a return, by its \$retval" '^f:fprobes/check_kill_permission__exit check_kill_permission%return ' dynamic_events
-same "hooks before enabling" "$(hooked)" ""
+same "traced functions before enabling" "$(hooked)" ""
 put events/fprobes/enable 1
 pokes 20
 same "entries" "$(count "$mine check_kill_permission__entry: \(check_kill_permission\+0x[04]/0x[0-9a-f]+\) sig=0$")" 20
@@ -72,4 +72,4 @@ if [ -e /sys/kernel/btf/vmlinux ]; then
 	put events/x/named/enable 0
 	: >dynamic_events
 fi
-same "hooks left" "$(hooked)" ""
+same "functions left traced" "$(hooked)" ""

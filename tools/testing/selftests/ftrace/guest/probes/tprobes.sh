@@ -28,7 +28,7 @@ for round in 1 2; do
 	load specimen
 	same "hits in round $round" "$(fire)" 1
 	unload specimen
-	same "hooks without the module" "$(hooked)" ""
+	same "traced functions without the module" "$(hooked)" ""
 done
 put events/x/early/enable 0
 load specimen

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Events in a program: arguments, returns, semaphores, several probes, and refusals.
+# Uprobe events: arguments, returns, semaphores, several probes, and refusals.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

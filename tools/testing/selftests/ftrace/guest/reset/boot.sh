@@ -30,5 +30,5 @@ put tracing_thresh 1
 put snapshot 0
 spoil_and_reset .
 same "the top level" "$(settings .)" "$top"
-has "the spare" 'Snapshot is allocated' snapshot
+has "the snapshot buffer" 'Snapshot is allocated' snapshot
 has "the filter" 'all functions enabled' set_ftrace_filter

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A reset leaves what others hold, names just that in error_log, and takes it once they let go.
+# A reset skips what is in use, lists exactly that in error_log, and resets it once it is released.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -30,8 +30,8 @@ same "once the pipe is closed" "$(<current_tracer) $(hooked | wc -l) $(<error_lo
 
 put buffer_subbuf_size_kb $(($(<buffer_subbuf_size_kb) * 2))
 put buffer_size_kb 300
-hold map per_cpu/cpu0/trace_pipe_raw "${reset[@]}" >/dev/null || fail "with a mapped ring"
-same "with a mapped ring" "$(left | grep mapped | cut -d "'" -f 2 | xargs)" \
+hold map per_cpu/cpu0/trace_pipe_raw "${reset[@]}" >/dev/null || fail "with a mapped ring buffer"
+same "with a mapped ring buffer" "$(left | grep mapped | cut -d "'" -f 2 | xargs)" \
 	"buffer_subbuf_size_kb buffer_size_kb"
 
 mkdir instances/other

@@ -7,7 +7,7 @@
 [ -e synthetic_events ] || skip "the kernel lacks CONFIG_SYNTH_EVENTS"
 slab() { echo 3 >/proc/sys/vm/drop_caches; awk '/^SUnreclaim/ { print $2 }' /proc/meminfo; }
 
-# leave_record FOLDER: of an event that is then removed.
+# leave_record DIR: of an event that is then removed.
 leave_record() {
 	add synthetic_events 'gone int n'
 	put "$1/events/synthetic/gone/enable" 1
@@ -56,7 +56,7 @@ come_and_go() {
 come_and_go 1
 before=$(slab)
 come_and_go 1000
-# Their ghosts take about 700 KiB.
+# These removed events take about 700 KiB.
 is_back() { (($(slab) < before + 300 * slow)); }
 eventually "the memory is back" is_back
 rmdir instances/busy

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A CPU that has never been online reads as empty. The readers' budget goes by the CPUs that
-# have a ring, whether they are online or not.
+# have a buffer, whether they are online or not.
 # boot: CPUS=3 APPEND="maxcpus=2 lpj=8000000" FRESH=1
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A CPU gets its ring when it first comes up, and keeps its records while it is down.
+# A CPU gets its buffer when it first comes up, and keeps its records while it is down.
 # Without lpj, a new CPU on a busy machine falls back to calibrating by jiffies,
 # which stand still while the other CPUs are idle.
 # boot: CPUS=3 APPEND="maxcpus=2 lpj=8000000"

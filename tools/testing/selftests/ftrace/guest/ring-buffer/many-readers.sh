@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# However many readers are open, they stay within one budget, and a new one still gets all of a default ring.
+# All open readers share one memory budget, and a new one can still read a whole
+# ring buffer of the default size.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -39,8 +40,8 @@ pin 0
 put buffer_size_kb 16384
 mark 8300
 before=$(memory)
-hold 10 trace 1000 || fail "a large ring does not open"
-within "KiB for ten readers of a large ring's first lines" $(($(memory) - before)) -$slack_kb $((2500 + slack_kb))
+hold 10 trace 1000 || fail "a large ring buffer does not open"
+within "KiB for ten readers of a large buffer's first lines" $(($(memory) - before)) -$slack_kb $((2500 + slack_kb))
 let_go
 
 put buffer_size_kb 1408
@@ -52,7 +53,7 @@ exec {last}<trace
 mark 800
 cat <&$last >/tmp/trace
 exec {last}<&-
-same "records for one more, in a ring that has since been lapped" "$(count tracing_mark_write /tmp/trace)" 708
+same "records for one more, in a buffer that has since been lapped" "$(count tracing_mark_write /tmp/trace)" 708
 lacks "a gap" LOST /tmp/trace
 cat <&"${held[0]}" >/tmp/trace
 has "the first reader, whose copy was taken back" '^CPU:0 \[LOST 70. EVENTS\]' /tmp/trace

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A module's own ring, written from task, softirq, interrupt and NMI at once.
+# A module's own ring buffer, written from task, softirq, interrupt and NMI at once.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

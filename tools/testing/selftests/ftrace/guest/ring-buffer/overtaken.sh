@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# An open trace shows each record that its header counts, or counts it as lost, whatever happens next.
+# An open trace file shows each record that its header counts, or reports it as lost,
+# whatever happens to the ring buffer after the open.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

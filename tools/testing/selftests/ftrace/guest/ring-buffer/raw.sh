@@ -12,4 +12,4 @@ for kb in $(page_kb) $( (($(page_kb) > 4)) || echo 16); do
 	put trace_clock local
 	ring-readers read splice mmap mmap-limits || fail "with sub-buffers of $kb KiB"
 done
-has "why a mapped ring is not resized" 'mapped' error_log
+has "why a mapped ring buffer is not resized" 'mapped' error_log

@@ -83,7 +83,7 @@ phase() {
 
 	put reset 1
 	same "the settings after a reset" "$(cat "${settings[@]}" | diff /tmp/booted -)" ''
-	# A reset leaves the ring its full size once a module has called for trace_printk().
+	# A reset leaves the ring buffer its full size once a module has called for trace_printk().
 	put buffer_size_kb 8
 	put instances/witness/buffer_subbuf_size_kb 4
 	put instances/witness/buffer_size_kb 8

@@ -38,18 +38,18 @@ keep_resizing() {
 	done
 }
 
-# prepare WAY OVERWRITE: empty the instance in the current folder, for a reader of
+# prepare WAY OVERWRITE: empty the instance in the current directory, for a reader of
 # programs/storm-reader.c, and give it any clock, size and sub-buffer.
 prepare() {
 	local clock kb subbuf filter
 
 	way=$1 overwrite=$2 seed=$RANDOM
-	# A full ring that nobody consumes would stand still.
+	# A full ring buffer that nobody consumes would stand still.
 	[ "$way" != trace ] || overwrite=1
 	pick clock local local mono global counter
 	pick kb 8 32 128
 	pick subbuf 4 4 8 32
-	# A filtered event is filled in elsewhere, and copied to the ring.
+	# A filtered event is filled in elsewhere, and copied to the ring buffer.
 	pick filter 0 0 'depth > 0'
 	round="$way, overwrite=$overwrite, $clock clock, $kb KiB in sub-buffers of $subbuf, filter '$filter'"
 	put options/overwrite "$overwrite"

@@ -12,7 +12,7 @@ for ((n = 0; n < 2 * ${#ways[@]} || SECONDS < DURATION; n++)); do
 	prepare "${ways[n / 2 % ${#ways[@]}]}" $((n % 2))
 	pick tracer function nop
 	pick resized resized '' ''
-	# A mapped ring keeps its size. The last look at "trace" must find what stats then counts.
+	# A mapped ring buffer keeps its size. The last look at "trace" must find what stats then counts.
 	[[ $way != mmap && $way != trace ]] || resized=
 	put current_tracer "$tracer"
 	balance markers "${tracer/function/calls}" "$resized"

@@ -137,7 +137,7 @@ options() {
 
 clocks() {
 	pick clock local global mono counter boot uptime
-	# A histogram of time stamps chooses the global one.
+	# A histogram of timestamps selects the global one.
 	try trace_clock "$clock" && shows trace_clock "*\[@($clock|global)\]*"
 }
 

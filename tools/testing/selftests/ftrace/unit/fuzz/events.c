@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Three events with every sort of field, a ring that prints each record, and hits for all. */
+/* Three events with every sort of field, a buffer that prints each record, and hits for all. */
 #include "events/internal.h"
 #include "events/trigger/trigger.h"
 #include "harness.h"
@@ -172,7 +172,7 @@ static unsigned int fill(void *record, const struct trace_event_fields *table, u
 	return size;
 }
 
-/* Through the hub, as a tracepoint does it, or else straight to the file, in exact room. */
+/* Through the listeners, as a tracepoint does, or straight to the file, in exact room. */
 static void happen(struct trace_event_file *file, unsigned int round)
 {
 	static char draft[SZ_128K];

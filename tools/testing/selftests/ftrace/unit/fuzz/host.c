@@ -118,7 +118,7 @@ unsigned int full_name_hash(const void *salt, const char *name, unsigned int len
 	return len + *name;
 }
 
-/* There are two programs and a folder. */
+/* There are two programs and a directory. */
 int kern_path(const char *name, unsigned int flags, struct path *path)
 {
 	static struct inode inode;
