@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Boot parameters. Each feature declares its own, and has a function that applies them, which
- * boot/ calls at the right moment. A value that is refused is reported in the kernel log, and
+ * Boot parameters. Each feature declares its own, and applies them in its initcall, or in a
+ * function that boot/ calls if they must take effect earlier.
+ * A value that is refused is reported in the kernel log, and
  * the boot continues.
  */
 #ifndef _TRACE_CORE_BOOT_PARAMS_H

@@ -385,9 +385,10 @@ static int add_clock(struct comm_table *t, const struct trace_clock_def *clock)
 {
 	u64 **times = &t->closed_at[trace_clock_index(clock)];
 
+	if (*times)
+		return 0;
 	/* Pairs with the dependent loads in close_slot() and load_saved_task(): they see zeroes. */
-	if (!*times)
-		smp_store_release(times, kvcalloc(t->size, sizeof(u64), GFP_KERNEL));
+	smp_store_release(times, kvcalloc(t->size, sizeof(u64), GFP_KERNEL));
 	return *times ? 0 : -ENOMEM;
 }
 

@@ -215,7 +215,7 @@ struct trace_array *trace_instance_create(const char *name, const char *systems,
 		trace_instance_get(tr);
 	}
 	for (int i = 0; !old && !err && i < nr_parts; i++)
-		err = parts[i]->publish ? parts[i]->publish(tr) : 0;
+		err = parts[i]->create_files ? parts[i]->create_files(tr) : 0;
 	if (!err)
 		return tr;
 	trace_instance_put(tr);

@@ -123,7 +123,7 @@ void trace_save_boot_settings(struct trace_array *tr);
  * struct instance_part - state that a higher layer keeps in every instance
  * @size: the size of the state, which starts zeroed
  * @init: called for each instance, present or future, in order of registration
- * @publish: makes a new instance visible to user space, without trace_mutex. It is not
+ * @create_files: makes a new instance visible to user space, without trace_mutex. It is not
  *	     called for instances that existed before the part was registered.
  * @exit: called in reverse order, after the tracer has stopped. The state and the ring
  *	  buffer are freed after a grace period.
@@ -140,7 +140,7 @@ void trace_save_boot_settings(struct trace_array *tr);
 struct instance_part {
 	size_t size;
 	int (*init)(struct trace_array *tr);
-	int (*publish)(struct trace_array *tr);
+	int (*create_files)(struct trace_array *tr);
 	void (*exit)(struct trace_array *tr);
 	void (*reset)(struct trace_array *tr, struct reset *reset);
 	int (*options_changed)(struct trace_array *tr, struct refusal *why);
@@ -238,7 +238,7 @@ extern struct tracer trace_nop_tracer;
 extern struct list_head trace_tracers;	/* newest first */
 
 /* In nanoseconds. Tracers that measure durations leave out anything shorter. */
-extern unsigned long tracing_thresh;
+extern unsigned long trace_thresh;
 
 /* A persistent buffer has no snapshot buffer, which a latency tracer needs for its report. */
 static inline bool tracer_allowed(const struct tracer *tracer, const struct trace_array *tr)

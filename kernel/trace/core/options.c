@@ -97,9 +97,11 @@ int __init trace_options_register(struct trace_option *option, const struct trac
 {
 	struct trace_array *tr;
 
+	guard(mutex)(&trace_mutex);
 	for (; option->name; option++) {
-		if (WARN_ON(trace_nr_options == MAX_OPTIONS))
-			return -ENOSPC;
+		if (WARN_ON(trace_nr_options == MAX_OPTIONS || str_has_prefix(option->name, "no") ||
+			    trace_option_find(option->name)))
+			return -EINVAL;
 		option->bit = trace_nr_options;
 		option->owner = owner;
 		trace_options[trace_nr_options++] = option;

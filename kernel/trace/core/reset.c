@@ -36,7 +36,7 @@ void trace_save_boot_settings(struct trace_array *tr)
 /* Runs before any tracer starts, because hwlat sets tracing_thresh itself. */
 static int __init save_boot_thresh(void)
 {
-	boot_thresh = tracing_thresh;
+	boot_thresh = trace_thresh;
 	return 0;
 }
 early_initcall(save_boot_thresh);
@@ -94,8 +94,8 @@ static void reset_shared_settings(struct reset *reset)
 	for_each_instance(tr)
 		if (tr->tracer->uses_thresh || tr->tracer->uses_snapshot)
 			user = tr;
-	if (tracing_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", user))
-		WRITE_ONCE(tracing_thresh, boot_thresh);
+	if (trace_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", user))
+		WRITE_ONCE(trace_thresh, boot_thresh);
 
 	if (trace_comm_size() != DEFAULT_SAVED_COMMS && trace_comm_resize(DEFAULT_SAVED_COMMS))
 		trace_reset_skip(reset, "'saved_cmdlines_size' stays: no memory");

@@ -17,10 +17,9 @@ int trace_snapshot_alloc(struct trace_array *tr, struct refusal *why)
 	err = trace_expand_buffer(tr, why);
 	if (err)
 		return err;
-	/* The release pairs with the acquire in trace_snapshot_take(), to publish the buffer. */
 	if (tr->snapshot)
 		err = rb_shrink_snapshot(tr->snapshot, false);
-	else
+	else	/* Pairs with the acquire in trace_snapshot_take(): the buffer is whole. */
 		smp_store_release(&tr->snapshot, rb_create_snapshot(tr->rb));
 	if (err || !tr->snapshot)
 		return refuse(why, -ENOMEM, "no memory for the second ring buffer of 'snapshot'");

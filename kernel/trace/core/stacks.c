@@ -60,7 +60,7 @@ static __always_inline unsigned int save_frames(unsigned long *frames, unsigned 
 {
 	struct pt_regs *regs = raw_cpu_read(trace_stack_regs);
 
-	if (regs && instruction_pointer(regs) - first <= 1)
+	if (regs && instruction_pointer(regs) - first <= ARCH_TRACE_BREAKPOINT_OFFSET)
 		return unwind_from_regs(regs, frames, limit, first);
 	return stack_trace_save(frames, limit, 0);
 }

@@ -3,7 +3,7 @@
 #include "core/instance.h"
 
 LIST_HEAD(trace_tracers);
-unsigned long tracing_thresh __read_mostly;
+unsigned long trace_thresh __read_mostly;
 
 static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
 {
@@ -24,8 +24,8 @@ struct tracer trace_nop_tracer = {
 
 int __init trace_register_tracer(struct tracer *tracer)
 {
-	guard(mutex)(&trace_mutex);
-	list_add(&tracer->link, &trace_tracers);
+	scoped_guard(mutex, &trace_mutex)
+		list_add(&tracer->link, &trace_tracers);
 	return tracer->options ? trace_options_register(tracer->options, tracer) : 0;
 }
 

@@ -93,9 +93,9 @@ static int set_field(struct injection *event, const struct trace_event_call *cal
 
 static int inject(struct input *in)
 {
+	void *record __free(kvfree) = NULL;
 	struct trace_event_file *file = in->node.data;
 	char *text = in->text;
-	void *record __free(kvfree) = NULL;
 	const struct trace_event_fields *field, *table = event_fields(file->call);
 	struct injection event = { .size = sizeof(struct trace_entry), .why = &in->why };
 	unsigned int count = 0;

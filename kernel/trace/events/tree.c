@@ -278,7 +278,6 @@ void event_clear_system_filters(struct trace_array *tr)
 }
 
 static struct trace_files event_tree = {
-	.files = (const struct trace_file[]){ {} },
 	.populate = populate,
 	.depopulate = depopulate,
 	.help = "  events/SYSTEM/EVENT/\n"

@@ -59,7 +59,7 @@ static void *stack_alloc(void)
 
 	if (stack) {
 		memset(stack, 0, struct_size(stack, frames, 1));
-		stack->frames[0].depth = U8_MAX;	/* one less than 0 */
+		stack->frames[0].depth = U8_MAX;	/* wraps to 0 for the first call */
 		stack->top = stack->frames;
 		atomic_inc(&nr_stacks);
 	}

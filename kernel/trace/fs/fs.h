@@ -180,19 +180,24 @@ struct trace_files {
 
 int trace_fs_register(struct trace_files *set);
 
+/* Registers a struct trace_files with these @members. */
+#define TRACE_FILE_SET(name, members...)			\
+	static struct trace_files name##_set = { members };	\
+	static int __init name##_register(void)			\
+	{							\
+		return trace_fs_register(&name##_set);		\
+	}							\
+	subsys_initcall(name##_register)
+
 /* TRACE_FILES(table), or TRACE_FILES(table, .populate = function) */
-#define TRACE_FILES(table, more...)					\
-	static struct trace_files table##_set = { .files = table, more };\
-	static int __init table##_register(void)			\
-	{								\
-		return trace_fs_register(&table##_set);			\
-	}								\
-	subsys_initcall(table##_register)
+#define TRACE_FILES(table, more...) TRACE_FILE_SET(table, .files = table, more)
 
 /* For @populate. The top level's directory is NULL, which tracefs takes as its root. */
 struct dentry *trace_fs_dir(struct trace_array *tr);
 struct dentry *trace_fs_stat_dir(void);	/* trace_stat/, created on first use; NULL on failure */
 int trace_fs_create(struct dentry *dir, const char *name, const struct trace_node *node);
+/* Creates a table's files in @dir, which is NULL if tracefs_create_dir() failed. */
+int trace_fs_fill_subdir(struct trace_array *tr, struct dentry *dir, const struct trace_file *files);
 
 /* The inode of a table's file in the instance's directory. It is valid until @depopulate. */
 struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *file);

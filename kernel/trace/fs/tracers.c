@@ -92,7 +92,7 @@ static int set_cpus(struct input *in)
 
 static int show_thresh(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%lu\n", tracing_thresh / NSEC_PER_USEC);
+	seq_printf(m, "%lu\n", trace_thresh / NSEC_PER_USEC);
 	return 0;
 }
 
@@ -104,7 +104,7 @@ static int set_thresh(struct input *in)
 
 	if (err)
 		return err;
-	WRITE_ONCE(tracing_thresh, us * NSEC_PER_USEC);
+	WRITE_ONCE(trace_thresh, us * NSEC_PER_USEC);
 	for_each_instance(tr)
 		trace_update_tracer(tr, NULL);
 	return 0;

@@ -81,17 +81,31 @@ static bool file_belongs(const struct trace_file *file, const struct trace_array
 	return file->flags & (FILE_PER_CPU | FILE_CPU_ONLY);
 }
 
+/* Creates the rows of @files that belong in @dir. That may be NULL only for the top level itself. */
+static int create_rows(struct trace_array *tr, struct dentry *dir, const struct trace_file *file,
+		       int cpu)
+{
+	int err = 0;
+
+	for (; file && file->name && !err; file++)
+		if (file_belongs(file, tr, cpu))
+			err = trace_fs_create(dir, file->name,
+					      &(struct trace_node){ file, tr, cpu, file->data });
+	return err;
+}
+
+int trace_fs_fill_subdir(struct trace_array *tr, struct dentry *dir, const struct trace_file *files)
+{
+	return dir ? create_rows(tr, dir, files, RB_ALL_CPUS) : -ENOMEM;
+}
+
 static int fill_dir(struct trace_array *tr, struct dentry *dir, int cpu)
 {
-	const struct trace_file *file;
 	struct trace_files *set;
 	int err = 0;
 
 	list_for_each_entry(set, &tables, link)
-		for (file = set->files; file->name && !err; file++)
-			if (file_belongs(file, tr, cpu))
-				err = trace_fs_create(dir, file->name,
-						      &(struct trace_node){ file, tr, cpu, file->data });
+		err = err ?: create_rows(tr, dir, set->files, cpu);
 	return err;
 }
 
@@ -167,11 +181,12 @@ static int init_tree(struct trace_array *tr)
 	return 0;
 }
 
-/* Runs without trace_mutex, because creating a file takes its directory's inode lock. */
 static int create_tree(struct trace_array *tr)
 {
 	struct tree *tree = instance_part(tr, &tree_part);
 
+	/* Creating a file takes its directory's inode lock. */
+	lockdep_assert_not_held(&trace_mutex);
 	if (!tr->name)
 		return fill_tree(tr, NULL);
 
@@ -184,7 +199,7 @@ static int create_tree(struct trace_array *tr)
 static struct instance_part tree_part = {
 	.size = sizeof(struct tree),
 	.init = init_tree,
-	.publish = create_tree,
+	.create_files = create_tree,
 	.exit = remove_tree,
 };
 
@@ -276,7 +291,7 @@ static int show_readme(struct seq_file *m, const struct trace_node *node)
 		    "                          with [uid=<uid>] [gid=<gid>] [mode=<mode>]\n\n"
 		    "  instances/\n\t\tmkdir here makes a tracer with its own buffer and settings.\n");
 	list_for_each_entry(set, &tables, link)
-		for (file = set->files; file->name; file++)
+		for (file = set->files; file && file->name; file++)
 			if (file->help)
 				seq_printf(m, "  %s%s\n\t\t%s\n",
 					   file->flags & FILE_CPU_ONLY ? "per_cpu/cpuN/" : "",

@@ -57,7 +57,7 @@ int hist_frame_alloc(struct hist_parser *p, unsigned int words)
 	unsigned int at = p->hist->frame_words;
 
 	if (at + words > MAX_HIST_FRAME)
-		return hist_refuse(p, "", -EINVAL, "'hist' may work on %zu bytes a hit, and this needs more",
+		return hist_refuse(p, "", -EINVAL, "'hist' needs more than %zu bytes of working space per event",
 				   MAX_HIST_FRAME * sizeof(u64));
 	p->hist->frame_words += words;
 	return at;

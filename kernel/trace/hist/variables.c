@@ -273,7 +273,7 @@ static int fetch_field(struct hist_parser *p, struct trace_event_file *file, con
 		err = event_trigger_command(p->cmd->txn, file, command, NULL);
 		source = err ? NULL : find_definer(file, name);
 		if (!source)
-			return hist_refuse(p, field, err ?: -EINVAL, "%s has no field '%.64s' to keep",
+			return hist_refuse(p, field, err ?: -EINVAL, "%s has no field '%.64s' to pass to the action",
 					   trace_event_name(file->call), field);
 		source->automatic = true;
 	}

@@ -218,11 +218,7 @@ u64 hist_hits(struct trace_event_file *file, bool watch)
 	for_each_hist_of(hist, file) {
 		const struct hist_table *table = hist_table(hist);
 
-		/*
-		 * Pairs with the barrier in count_hit(): either this sees the hit, or the
-		 * hit sees @polled.
-		 */
-		if (watch)
+		if (watch)	/* Pairs with count_hit(): this sees the hit, or it sees @polled. */
 			smp_store_mb(hist->store->polled, true);
 		for (unsigned int i = 0; i < hist_table_count(table); i++)
 			hits += hist_entry_hits(hist_table_entry(table, i));

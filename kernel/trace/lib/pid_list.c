@@ -49,11 +49,7 @@ void trace_pid_list_free(struct trace_pid_list *set)
 
 static int alloc_leaf(struct trace_pid_list *set, unsigned int index)
 {
-	/*
-	 * Pairs with the address dependency in trace_pid_list_has() and
-	 * trace_pid_list_next(): a reader that sees the leaf sees it zeroed.
-	 */
-	if (!set->leaves[index])
+	if (!set->leaves[index])	/* Pairs with the readers' dependent loads: they see zeroes. */
 		smp_store_release(&set->leaves[index], bitmap_zalloc(PID_LEAF_BITS, GFP_KERNEL));
 	return set->leaves[index] ? 0 : -ENOMEM;
 }

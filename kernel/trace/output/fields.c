@@ -68,7 +68,7 @@ void trace_output_init_field(struct trace_event_fields *field)
 {
 	field->location = str_has_prefix(field->type, "__data_loc ") ? FIELD_DATA_LOC :
 			  str_has_prefix(field->type, "__rel_loc ") ? FIELD_REL_LOC : FIELD_IN_PLACE;
-	field->is_array = strchr(field->type, '[');
+	field->is_array = !!strchr(field->type, '[');
 	if (field->filter_type == FILTER_OTHER)
 		field->filter_type = filter_type_of(field);
 }

@@ -16,8 +16,9 @@
  * struct record_type - a tracer's own type of record
  * @fields: from RECORD_FIELDS(). Without them the type has no format file.
  * @print_fmt: for the format file
- * @print: optional: append the record's text, with its newline, to iter->seq
- * @print_raw: optional: the same for the option "raw"
+ * @print: append the record's text, with its newline, to iter->seq. Without it, a record
+ *	   that the tracer's own style does not print shows as "Unknown type".
+ * @print_raw: optional, with @print: the same for the option "raw"
  */
 struct record_type {
 	struct trace_event_fields *fields;

@@ -97,7 +97,7 @@ void rb_cpu_unlock(struct rb_cpu_buffer *cpu_buffer);
 struct rb_cpu_buffer *rb_cpu_get_locked(struct ring_buffer *rb, int cpu);
 
 DEFINE_GUARD(rb_cpu_buffer, struct rb_cpu_buffer *, rb_cpu_lock(_T), rb_cpu_unlock(_T))
-DEFINE_CLASS(rb_cpu_locked, struct rb_cpu_buffer *, if (_T) rb_cpu_unlock(_T),
+DEFINE_CLASS(rb_cpu_locked, struct rb_cpu_buffer *, _T ? rb_cpu_unlock(_T) : (void)0,
 	     rb_cpu_get_locked(rb, cpu), struct ring_buffer *rb, int cpu)
 
 /* cpu_buffer.c */

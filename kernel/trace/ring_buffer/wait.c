@@ -83,9 +83,9 @@ void rb_move_waiters(struct rb_cpu_state *state, struct rb_cpu_buffer *cpu_buffe
 
 	if (!level)
 		return;
-	/* A concurrent consumer can only increase these two values. */
+	/* A concurrent consumer can only increase this value. */
 	seq = data_race(wake_seq(cpu_buffer, level - 1));
-	read = data_race(cpu_buffer->cursor.number);
+	read = data_race(cpu_buffer->cursor.number);	/* likewise */
 	if (rb_commit_seq(cpu_buffer) >= seq && READ_ONCE(cpu_buffer->records) != read) {
 		lower_wait_level(state, level);
 		return;

@@ -80,8 +80,7 @@ static int snapshot_raw_open(struct file *file, const struct trace_node *node, s
 {
 	struct trace_array *tr = node->tr;
 
-	/* The release pairs with the acquire in trace_snapshot_take(), to publish the buffer. */
-	if (!tr->snapshot)
+	if (!tr->snapshot)	/* Pairs with the acquire in trace_snapshot_take(): the buffer is whole. */
 		smp_store_release(&tr->snapshot, rb_create_min_snapshot(tr->rb));
 	return trace_fs_raw_open(file, node, tr->snapshot);
 }

@@ -21,4 +21,13 @@ static inline void arch_trace_flush_page(void *page)
 /* uprobes return -EINVAL, and not -ENOTSUPP, for an unsupported instruction. */
 #define ARCH_TRACE_UPROBE_INSN_EINVAL	true
 
+/* The prefixes of the system calls' entry functions. */
+#define ARCH_TRACE_SYSCALL_PREFIXES	"__arm64_sys_", "__arm64_compat_sys_", "__do_sys_"
+
+/* How far the saved instruction pointer is past a breakpoint that has been hit. */
+#define ARCH_TRACE_BREAKPOINT_OFFSET	0
+
+/* The size of a word on the stack of a probed process. 32-bit processes cannot be probed. */
+#define arch_trace_user_word(regs)	sizeof(u64)
+
 #endif /* _ASM_ARM64_TRACE_ARCH_H */

@@ -29,4 +29,14 @@ static inline void arch_trace_flush_page(void *page)
 #define arch_trace_is_irq_handler(name) \
 	(str_has_prefix(name, "__sysvec_") || !strcmp(name, "__common_interrupt"))
 
+/* The prefixes of the system calls' entry functions. One without arguments may have only the last. */
+#define ARCH_TRACE_SYSCALL_PREFIXES \
+	"__x64_sys_", "__x64_compat_sys_", "__ia32_sys_", "__ia32_compat_sys_", "__do_sys_"
+
+/* How far the saved instruction pointer is past a breakpoint that has been hit. */
+#define ARCH_TRACE_BREAKPOINT_OFFSET	1
+
+/* The size of a word on the stack of the process that a uprobe has stopped at @regs. */
+#define arch_trace_user_word(regs)	(user_64bit_mode(regs) ? sizeof(u64) : sizeof(u32))
+
 #endif /* _ASM_X86_TRACE_ARCH_H */

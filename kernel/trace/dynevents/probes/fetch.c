@@ -45,7 +45,7 @@ static unsigned int read_string(const struct fetch_state *state, char *to, unsig
 static noinline u64 user_stack_word(const struct fetch_state *state, struct pt_regs *regs,
 				    unsigned long n)
 {
-	unsigned int size = probe_user_word(regs);
+	unsigned int size = arch_trace_user_word(regs);
 	u64 word;
 
 	if (!read_bytes(state, &word, probe_stack_pointer(regs, true) + n * size, size, true))

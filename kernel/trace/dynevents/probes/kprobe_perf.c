@@ -60,12 +60,12 @@ void perf_kprobe_destroy(struct perf_event *event)
 	event_perf_close(event, probe_destroy_local);
 }
 
-/* The caller holds trace_mutex until it has copied @symbol. */
 int bpf_get_kprobe_info(const struct perf_event *event, u32 *fd_type, const char **symbol,
 			u64 *offset, u64 *address, unsigned long *missed, bool listed)
 {
 	const struct trace_kprobe *kp = to_kprobe(probe_of_call(event->tp_event));
 
+	lockdep_assert_held(&trace_mutex);	/* until the caller has copied @symbol */
 	*fd_type = kp->probe.returns ? BPF_FD_TYPE_KRETPROBE : BPF_FD_TYPE_KPROBE;
 	*symbol = kp->symbol;
 	*offset = kp->offset;

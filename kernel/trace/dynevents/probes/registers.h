@@ -3,6 +3,7 @@
 #ifndef _TRACE_DYNEVENTS_PROBES_REGISTERS_H
 #define _TRACE_DYNEVENTS_PROBES_REGISTERS_H
 
+#include <asm/trace_arch.h>
 #include <linux/ptrace.h>
 
 #ifdef CONFIG_HAVE_REGS_AND_STACK_ACCESS_API
@@ -20,16 +21,6 @@ static inline unsigned long probe_register(struct pt_regs *regs, unsigned int of
 static inline unsigned long probe_stack_word(struct pt_regs *regs, unsigned int n) { return 0; }
 static inline unsigned long probe_stack_pointer(struct pt_regs *regs, bool user) { return 0; }
 #endif
-
-/* The size of a word on the user stack. Only x86 can probe 32-bit processes. */
-static inline unsigned int probe_user_word(struct pt_regs *regs)
-{
-#ifdef CONFIG_IA32_EMULATION
-	if (!user_64bit_mode(regs))
-		return sizeof(u32);
-#endif
-	return sizeof(long);
-}
 
 #ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
 #define probe_parameter regs_get_kernel_argument

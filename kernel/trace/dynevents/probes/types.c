@@ -137,13 +137,13 @@ static int check_type(struct fetch_parser *parser, const char *type, const char 
 	if (field->form == FORM_SYMBOL_STRING && parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, type, "'symstr' knows only the kernel's symbols");
 	if (field->count && (!arg->nr_steps || field->form == FORM_SYMBOL_STRING))
-		return parser_refuse(parser, type, "an array lies in memory, as in +0(FETCH):%s[%u]",
+		return parser_refuse(parser, type, "an array needs an address, as in +0(FETCH):%s[%u]",
 				     fetch_is_string(field) ? "string" : type, field->count);
 
 	if (fetch_reads_string(field) && parser->type && !field->count)
 		return probe_btf_string(parser, fetch);
 	if (fetch_reads_string(field) && !may_be_string(arg))
-		return parser_refuse(parser, type, "text lies in memory, as in +0(%s):%s", fetch, type);
+		return parser_refuse(parser, type, "a string needs an address, as in +0(%s):%s", fetch, type);
 	if (parser->bits && !arg->width && !fetch_is_string(field))
 		return set_member_bits(parser, fetch);
 	return 0;

@@ -184,6 +184,7 @@ int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char
 {
 	const struct probe *probe = probe_of_call(event->tp_event);
 
+	lockdep_assert_held(&trace_mutex);	/* until the caller has copied @path */
 	*fd_type = probe->returns ? BPF_FD_TYPE_URETPROBE : BPF_FD_TYPE_UPROBE;
 	*path = to_uprobe(probe)->at.file;
 	*offset = to_uprobe(probe)->at.offset;

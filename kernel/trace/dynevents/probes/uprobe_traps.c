@@ -130,7 +130,7 @@ static int refuse_trap(const struct uprobe_place *at, const struct inode *inode,
 	if (err == -EINVAL && (at->offset % UPROBE_SWBP_INSN_SIZE || at->counter % sizeof(short)))
 		return refuse(why, err, "an offset is misaligned");
 	if (err == -EINVAL)
-		return refuse(why, err, "%sanother user has a different counter here",
+		return refuse(why, err, "%sanother uprobe here has a different reference counter",
 			      ARCH_TRACE_UPROBE_INSN_EINVAL ? NO_INSTRUCTION ", or " : "");
 	return refuse(why, err, "the breakpoint could not be set: %pe", ERR_PTR(err));
 }
@@ -263,8 +263,8 @@ static int update_trap(struct trace_deferred *base, int failure)
 			remove_trap(up);
 		} else if (!up->trap) {
 			/*
-			 * TRAP_SAME only confirms, which is pointless if the write has already
-			 * failed.
+			 * TRAP_SAME only checks that the breakpoint can be set. That is
+			 * pointless if the write has already failed.
 			 */
 			if (step->change == TRAP_MORE || (step->change == TRAP_SAME && !failure))
 				err = set_trap(up);

@@ -31,7 +31,7 @@ void ftrace_route_func(unsigned long ip, unsigned long parent_ip, struct ftrace_
 		       struct ftrace_regs *fregs)
 {
 	const struct route *route = container_of(route_ops, struct route, ops);
-	struct ftrace_callback *const *cb = route->hooks, *const *end = cb + route->count;
+	struct ftrace_callback *const *cb = route->callbacks, *const *end = cb + route->count;
 
 	do {
 		READ_ONCE((*cb)->call)(ip, parent_ip, (*cb)->ops, fregs);

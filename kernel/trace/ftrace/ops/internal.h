@@ -34,7 +34,7 @@ struct route {
 	struct free_head free_head;
 	struct rcu_head rcu;
 	unsigned int count;
-	struct ftrace_callback *hooks[];
+	struct ftrace_callback *callbacks[];
 };
 
 /* register.c */

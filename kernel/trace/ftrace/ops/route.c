@@ -34,7 +34,7 @@ static HLIST_HEAD(unused_routes);
 
 /* The callbacks that match the site being processed. The array has room for every ops. */
 static struct {
-	struct ftrace_callback **hooks;
+	struct ftrace_callback **callbacks;
 	unsigned int count, room;
 	unsigned long flags;
 } matched;
@@ -48,15 +48,15 @@ int ftrace_routes_reserve(unsigned int nr_ops)
 	array = kvmalloc_array(nr_ops * 2, sizeof(*array), GFP_KERNEL);
 	if (!array)
 		return -ENOMEM;
-	kvfree(matched.hooks);
-	matched.hooks = array;
+	kvfree(matched.callbacks);
+	matched.callbacks = array;
 	matched.room = nr_ops * 2;
 	return 0;
 }
 
 static void add_match(struct ftrace_callback *cb)
 {
-	matched.hooks[matched.count++] = cb;
+	matched.callbacks[matched.count++] = cb;
 	matched.flags |= cb->flags;
 }
 
@@ -97,8 +97,8 @@ static bool match_from_route(struct ftrace_region *region, unsigned int index,
 	    ftrace_ops_test(changed, site_ip(region, index), until))
 		add_match(changed);
 	for (unsigned int i = 0; route && i < route->count; i++)
-		if (route->hooks[i] != changed)
-			add_match(route->hooks[i]);
+		if (route->callbacks[i] != changed)
+			add_match(route->callbacks[i]);
 
 	while (++index < region->count && site_ip(region, index) < *until)
 		if (region->sites[index].route != id)
@@ -111,18 +111,18 @@ static unsigned long matched_direct_call(void)
 {
 	if (matched.count != 1 || !(matched.flags & FTRACE_OPS_FL_DIRECT))
 		return 0;
-	return matched.hooks[0]->ops->direct_call;
+	return matched.callbacks[0]->ops->direct_call;
 }
 
 static struct route *route_create(u32 key)
 {
 	struct xa_limit ids = matched_direct_call() ? DIRECT_IDS : TRAMPOLINE_IDS;
-	struct route *route = kzalloc(struct_size(route, hooks, matched.count), GFP_KERNEL);
+	struct route *route = kzalloc(struct_size(route, callbacks, matched.count), GFP_KERNEL);
 
 	if (!route)
 		return NULL;
 	route->count = matched.count;
-	memcpy(route->hooks, matched.hooks, flex_array_size(route, hooks, route->count));
+	memcpy(route->callbacks, matched.callbacks, flex_array_size(route, callbacks, route->count));
 	route->ops.flags = matched.flags & FTRACE_OPS_FL_SAVE_REGS;
 	route->ops.direct_call = matched_direct_call();
 
@@ -164,16 +164,16 @@ static struct route_ref route_by_id(unsigned int id)
 
 static struct route_ref route_for_matched(void)
 {
-	size_t size = matched.count * sizeof(*matched.hooks);
+	size_t size = matched.count * sizeof(*matched.callbacks);
 	struct route *route;
 	u32 key;
 
 	if (!matched.count)
 		return route_by_id(ROUTE_NONE);
 
-	key = jhash(matched.hooks, size, 0);
+	key = jhash(matched.callbacks, size, 0);
 	hash_for_each_possible(route_hash, route, hash, key)
-		if (route->count == matched.count && !memcmp(route->hooks, matched.hooks, size) &&
+		if (route->count == matched.count && !memcmp(route->callbacks, matched.callbacks, size) &&
 		    route->ops.direct_call == matched_direct_call())
 			return route_by_id(route->id);
 
@@ -333,8 +333,8 @@ bool ftrace_routes_retarget(const struct ftrace_callback *cb)
 	lockdep_assert_held(&ftrace_lock);
 	xa_for_each(&route_ids, id, route) {
 		for (unsigned int i = 0; i < route->count; i++)
-			found |= route->hooks[i] == cb;
-		if (route->count == 1 && route->hooks[0] == cb)
+			found |= route->callbacks[i] == cb;
+		if (route->count == 1 && route->callbacks[0] == cb)
 			ftrace_tramp_retarget(route);
 	}
 	return found;
@@ -349,7 +349,7 @@ static void show_route(struct seq_file *m, struct route_ref ref)
 	seq_printf(m, "\t%s: %pS", IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? "ops" : "tramp",
 		   (void *)ref.target);
 	for (unsigned int i = 0; i < matched.count; i++)
-		seq_printf(m, " (%pS)", matched.hooks[i]->ops->func);
+		seq_printf(m, " (%pS)", matched.callbacks[i]->ops->func);
 	if (!ref.route->ops.direct_call)
 		seq_printf(m, " ->%pS", ref.route->ops.func);
 }
@@ -370,6 +370,6 @@ void ftrace_show_site(struct seq_file *m, const struct ftrace_region *region, un
 	if (ref.target)
 		show_route(m, ref);
 	for (unsigned int i = 0; i < matched.count; i++)
-		if (matched.hooks[i]->flags & FTRACE_OPS_FL_DIRECT)
-			seq_printf(m, "\n\tdirect-->%pS", (void *)matched.hooks[i]->ops->direct_call);
+		if (matched.callbacks[i]->flags & FTRACE_OPS_FL_DIRECT)
+			seq_printf(m, "\n\tdirect-->%pS", (void *)matched.callbacks[i]->ops->direct_call);
 }

@@ -37,8 +37,8 @@ bool ftrace_tramp_create(struct route *route)
 {
 	bool single = route->count == 1;
 
-	route->ops.func = single ? route->hooks[0]->call : ftrace_route_func;
-	route->ops.private = single ? route->hooks[0]->ops : &route->ops;
+	route->ops.func = single ? route->callbacks[0]->call : ftrace_route_func;
+	route->ops.private = single ? route->callbacks[0]->ops : &route->ops;
 	/* The site will call a direct call's trampoline, or a shared one that reads route->ops. */
 	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 		return true;
@@ -56,7 +56,7 @@ bool ftrace_tramp_create(struct route *route)
 /* Update a route that has a single callback, after that callback's function has changed. */
 void ftrace_tramp_retarget(struct route *route)
 {
-	WRITE_ONCE(route->ops.func, route->hooks[0]->call);
+	WRITE_ONCE(route->ops.func, route->callbacks[0]->call);
 	if (route->ops.trampoline)
 		arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route),
 						route->ops.func);

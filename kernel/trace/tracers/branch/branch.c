@@ -159,12 +159,9 @@ static struct tracer branch_tracer = {
 
 static int __init branch_tracer_init(void)
 {
-	int err;
-
 	if (!IS_ENABLED(CONFIG_BRANCH_TRACER))
 		return 0;
-	scoped_guard(mutex, &trace_mutex)
-		err = trace_options_register(branch_options, NULL);
-	return err ?: trace_part_register(&branch_part) ?: trace_register_tracer(&branch_tracer);
+	return trace_options_register(branch_options, NULL) ?: trace_part_register(&branch_part) ?:
+	       trace_register_tracer(&branch_tracer);
 }
 core_initcall(branch_tracer_init);

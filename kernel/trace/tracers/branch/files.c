@@ -170,7 +170,6 @@ static int create_stat_files(struct trace_array *tr)
 	       IS_ENABLED(CONFIG_PROFILE_ALL_BRANCHES) ? create_stat_file("branch_all", full_table) : 0;
 }
 
-static const struct trace_file branch_files[] = { {} };
-TRACE_FILES(branch_files, .populate = create_stat_files,
-	    .help = "  trace_stat/branch_annotated\n"
-		    "\t\tHow often each likely() and unlikely() was right, the worst first.\n");
+TRACE_FILE_SET(branch_files, .populate = create_stat_files,
+	       .help = "  trace_stat/branch_annotated\n"
+		       "\t\tHow often each likely() and unlikely() was right, the worst first.\n");

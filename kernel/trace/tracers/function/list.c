@@ -9,6 +9,7 @@
 
 int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, unsigned int index)
 {
+	lockdep_assert_held(&ftrace_lock);
 	if (!region->names && ftrace_names_load(region))
 		return -ENOMEM;
 	seq_puts(m, site_name(region, index));

@@ -74,7 +74,7 @@ static void duration_header(struct text_reader *reader)
 	bool start = shows(reader, SHOW_ABSTIME);
 	struct trace_seq *s = &reader->iter.seq;
 
-	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(tracing_thresh) / NSEC_PER_USEC);
+	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(trace_thresh) / NSEC_PER_USEC);
 	trace_graph_print_overruns(reader);
 	trace_seq_printf(s, "#%s%s%s   DURATION       FUNCTION\n", cpu ? " CPU" : "",
 			 proc ? "  TASK/PID       " : "", start ? "    START         " : "");

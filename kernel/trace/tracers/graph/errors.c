@@ -12,6 +12,7 @@
  * the system call. System calls have their own ftrace_ops, so that the result of one counts
  * even if set_ftrace_filter leaves it out. In that case the root itself is not recorded.
  */
+#include <asm/trace_arch.h>
 #include <linux/kprobes.h>
 
 #include "ftrace/ops/ops.h"
@@ -204,7 +205,7 @@ static void root_failed(struct graph_recorder *recorder, struct fgraph_stack *st
 	int err = graph_errno(retval);
 
 	close_call(stack, frame, root, retval);
-	if (root->elapsed < READ_ONCE(tracing_thresh))
+	if (root->elapsed < READ_ONCE(trace_thresh))
 		return;
 	for_each_call_from(call, log, first) {
 		if (is_failure(call, root->frame, err))
@@ -250,13 +251,9 @@ static void on_syscall(unsigned long ip, unsigned long parent_ip, struct ftrace_
 }
 NOKPROBE_SYMBOL(on_syscall);
 
-/* On x86, a system call without arguments may have only the last of these prefixes. */
 static int add_if_syscall(struct ftrace_region *region, unsigned int index, void *draft)
 {
-	static const char * const prefixes[] = {
-		"__x64_sys_", "__x64_compat_sys_", "__ia32_sys_", "__ia32_compat_sys_",
-		"__arm64_sys_", "__arm64_compat_sys_", "__do_sys_",
-	};
+	static const char * const prefixes[] = { ARCH_TRACE_SYSCALL_PREFIXES };
 
 	for (int i = 0; i < ARRAY_SIZE(prefixes); i++) {
 		if (str_has_prefix(site_name(region, index), prefixes[i]))

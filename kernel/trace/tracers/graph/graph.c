@@ -120,7 +120,7 @@ static unsigned int timing_rules(const struct graph_recorder *recorder)
 		return RULE_COND;
 	if (recorder->exits_only)
 		return RULE_LATE;
-	if (tracing_thresh)
+	if (trace_thresh)
 		return RULE_LATE | (tree ? RULE_TREE : 0);
 	return 0;
 }

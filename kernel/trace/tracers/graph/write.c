@@ -19,7 +19,7 @@
 
 enum {
 	FRAME_WRITTEN	= FGRAPH_USER_FLAG << 0,	/* its entry record is written */
-	FRAME_RECORD_TS	= FGRAPH_USER_FLAG << 1,	/* and record timestamps time it */
+	FRAME_RECORD_TS	= FGRAPH_USER_FLAG << 1,	/* timed by its records' timestamps */
 	FRAME_NOTRACE	= FGRAPH_USER_FLAG << 2,
 	FRAME_IRQ_ROOT	= FGRAPH_USER_FLAG << 3,	/* under a root within an interrupt */
 	FRAME_LOGGED	= FGRAPH_USER_FLAG << 4,
@@ -304,7 +304,7 @@ static noinline void exit_over_thresh(struct graph_recorder *recorder, struct fg
 {
 	u64 elapsed = fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
 
-	if (elapsed >= READ_ONCE(tracing_thresh) || frame->flags & FRAME_WRITTEN)
+	if (elapsed >= READ_ONCE(trace_thresh) || frame->flags & FRAME_WRITTEN)
 		exit_timed(recorder, stack, frame, retval, elapsed);
 }
 NOKPROBE_SYMBOL(exit_over_thresh);

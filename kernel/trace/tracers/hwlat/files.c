@@ -40,10 +40,9 @@ static const struct trace_file files[] = {
 
 static int create_dir(struct trace_array *tr)
 {
-	return tr->name ? 0 : sampling_create_files(tracefs_create_dir("hwlat_detector", NULL), files);
+	return tr->name ? 0 : trace_fs_fill_subdir(tr, tracefs_create_dir("hwlat_detector", NULL), files);
 }
 
-static const struct trace_file hwlat_files[] = { {} };
-TRACE_FILES(hwlat_files, .populate = create_dir,
-	    .help = "  hwlat_detector/\n"
-		    "\t\tThe tracer hwlat spins for 'width' us of each 'window', on CPUs by 'mode'.\n");
+TRACE_FILE_SET(hwlat_files, .populate = create_dir,
+	       .help = "  hwlat_detector/\n"
+		       "\t\tThe tracer hwlat spins for 'width' us of each 'window', on CPUs by 'mode'.\n");

@@ -52,7 +52,7 @@ static void count_gap(struct hwlat_record *record)
 static void hwlat_sample(void)
 {
 	const struct noise_state *nmis = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
-	s64 min_gap = READ_ONCE(tracing_thresh) + NSEC_PER_USEC;
+	s64 min_gap = READ_ONCE(trace_thresh) + NSEC_PER_USEC;
 	s64 width = sampling_setting_ns(&hwlat_width);
 	unsigned int nmis_before = READ_ONCE(nmis->count);
 	u64 nmi_time_before = READ_ONCE(nmis->total);
@@ -185,8 +185,8 @@ static int hwlat_start(struct trace_array *tr, struct refusal *why)
 	WRITE_ONCE(owner, tr);
 	atomic_set(&seqnum, 0);
 	WRITE_ONCE(instance_latency(tr)->max, 0);
-	thresh_before = tracing_thresh;
-	WRITE_ONCE(tracing_thresh, thresh_before ?: own_thresh);
+	thresh_before = trace_thresh;
+	WRITE_ONCE(trace_thresh, thresh_before ?: own_thresh);
 	sampling_nmi_get();
 	return 0;
 }
@@ -203,8 +203,8 @@ static void hwlat_stop(struct trace_array *tr)
 {
 	sampling_run_stop(&run);
 	sampling_nmi_put();
-	own_thresh = tracing_thresh;
-	WRITE_ONCE(tracing_thresh, thresh_before);
+	own_thresh = trace_thresh;
+	WRITE_ONCE(trace_thresh, thresh_before);
 	WRITE_ONCE(owner, NULL);
 }
 

@@ -93,11 +93,10 @@ static int create_dir(struct trace_array *tr)
 	if (tr->name)
 		return 0;
 	dir = tracefs_create_dir("osnoise", NULL);
-	err = sampling_create_files(dir, files);
+	err = trace_fs_fill_subdir(tr, dir, files);
 	return IS_ENABLED(CONFIG_TIMERLAT_TRACER) && !err ? timerlat_create_files(dir) : err;
 }
 
-static const struct trace_file osnoise_files[] = { {} };
-TRACE_FILES(osnoise_files, .populate = create_dir,
-	    .help = "  osnoise/\n"
-		    "\t\tThe CPUs, periods and stop conditions of the noise-measuring threads.\n");
+TRACE_FILE_SET(osnoise_files, .populate = create_dir,
+	       .help = "  osnoise/\n"
+		       "\t\tThe CPUs, periods and stop conditions of the noise-measuring threads.\n");

@@ -60,5 +60,5 @@ int timerlat_create_files(struct dentry *dir)
 		if (!cpu_dir || trace_fs_create(cpu_dir, fd_file.name, &node))
 			return -ENOMEM;
 	}
-	return sampling_create_files(dir, files);
+	return trace_fs_fill_subdir(&trace_top_level, dir, files);
 }

@@ -324,7 +324,7 @@ struct trace_profile_report *trace_profile_report(int cpu)
 		struct row row = data_race(table->rows[i]);
 		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
 
-		if (average < tracing_thresh)
+		if (average < trace_thresh)
 			continue;
 		report->lines[report->count++] = (struct profile_line){
 			.ip = (unsigned long)_stext + row.site,

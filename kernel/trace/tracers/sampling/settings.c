@@ -29,16 +29,3 @@ int sampling_setting_set(struct input *in)
 	WRITE_ONCE(setting->us, us);
 	return 0;
 }
-
-/* @dir may be NULL, if creating it failed. */
-int sampling_create_files(struct dentry *dir, const struct trace_file *file)
-{
-	int err = dir ? 0 : -ENOMEM;
-
-	for (; file->name && !err; file++) {
-		struct trace_node node = { file, &trace_top_level, RB_ALL_CPUS, file->data };
-
-		err = trace_fs_create(dir, file->name, &node);
-	}
-	return err;
-}

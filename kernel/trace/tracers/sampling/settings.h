@@ -46,10 +46,8 @@ static inline u64 sampling_setting_ns(const struct sampling_setting *setting)
 int sampling_setting_show(struct seq_file *m, const struct trace_node *node);
 int sampling_setting_set(struct input *in);
 
-/* A row for sampling_create_files(). */
+/* A row of a table of files. */
 #define SAMPLING_SETTING(_name, var) \
 	{ .name = _name, .data = &(var), .show = sampling_setting_show, .set = sampling_setting_set }
-
-int sampling_create_files(struct dentry *dir, const struct trace_file *files);
 
 #endif /* _TRACE_TRACERS_SAMPLING_SETTINGS_H */

@@ -36,7 +36,7 @@ faulty EINVAL 'p vfs_read a=+0(+u8(^%nosuch))' "'nosuch'"
 faulty EINVAL 'p vfs_read +0($arg1)^x' "'x' follows"
 faulty ENOENT 'p vfs_read a=^@no_such_symbol' "'no_such_symbol'"
 faulty EINVAL 'p vfs_read a=$arg1:^string' '+0($arg1):string'
-faulty EINVAL 'p vfs_read a=$arg1:^u8[2]' "an array lies in memory"
+faulty EINVAL 'p vfs_read a=$arg1:^u8[2]' "an array needs an address"
 faulty EINVAL 'p vfs_read a=+0($arg1):u8[^65]' "from 1 to 64"
 faulty EINVAL 'p vfs_read a=$arg1:^b9@0/8' "b9@0/8"
 faulty EINVAL 'p vfs_read ^common_pid=$arg1' "'common_pid' already"

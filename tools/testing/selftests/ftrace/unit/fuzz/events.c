@@ -106,13 +106,13 @@ unsigned int rb_max_record(struct ring_buffer *rb)
 	return 2200;
 }
 
-void *exact_claim(unsigned int size, struct rb_reservation *res)
+void *exact_reserve(unsigned int size, struct rb_reservation *res)
 {
 	*res = (struct rb_reservation){ .data = size <= U16_MAX ? malloc(size) : NULL, .size = size };
 	return res->data;
 }
 
-void exact_publish(struct rb_reservation *res)
+void exact_commit(struct rb_reservation *res)
 {
 	static struct text_reader reader = { .iter.tr = &trace_top_level };
 	struct trace_iterator *iter = &reader.iter;

@@ -14,7 +14,7 @@ __printf(1, 2) __noreturn void broken(const char *fmt, ...);
 #define check(condition, fmt...) ((condition) ? (void)0 : broken(fmt))
 
 void host_boot(void);
-void host_settle(void);		/* let a grace period pass, and queued work be done */
+void host_run_pending(void);	/* let a grace period pass, and queued work be done */
 
 /* memory.c */
 extern long blocks_in_use;

@@ -90,7 +90,7 @@ bool flush_work(struct work_struct *work)
 	return true;
 }
 
-void host_settle(void)
+void host_run_pending(void)
 {
 	while (!list_empty(&works))
 		flush_work(list_first_entry(&works, struct work_struct, entry));

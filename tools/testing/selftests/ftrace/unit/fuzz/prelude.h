@@ -65,13 +65,13 @@ void __asan_loadN(void *memory, long size);
 #define EVENT_TYPES 96
 
 /* events.c gives each record room of its exact size, so that a byte too many is seen. */
-void *exact_claim(unsigned int size, struct rb_reservation *res);
-void exact_publish(struct rb_reservation *res);
+void *exact_reserve(unsigned int size, struct rb_reservation *res);
+void exact_commit(struct rb_reservation *res);
 void *exact_scratch(void *room, unsigned int size);
 void exact_scratch_end(unsigned int size);
 
-#define rb_reserve(rb, size, pc, res)		exact_claim(size, res)
-#define rb_commit(res)				exact_publish(res)
+#define rb_reserve(rb, size, pc, res)		exact_reserve(size, res)
+#define rb_commit(res)				exact_commit(res)
 #define trace_scratch_get(size)			exact_scratch(trace_scratch_get(size), size)
 #define trace_scratch_put(size)			(trace_scratch_put(size), exact_scratch_end(size))
 

@@ -157,7 +157,7 @@ static int write_file(const char *text, size_t len, int flags, unsigned int nth)
 	}
 	starving = nth && !allocations_left;
 	allocations_left = 0;
-	host_settle();
+	host_run_pending();
 	check(!err || starving || trace_top_level.errors.count, "error %d is not in error_log", err);
 	trace_log_clear(&trace_top_level.errors);
 	return err;
@@ -216,7 +216,7 @@ static int truncate_first(void)
 }
 
 /* Allocation @nth fails first, then each one after it if @all, and then none. */
-static int obey(const char *text, size_t len, unsigned int nth, bool all)
+static int run_line(const char *text, size_t len, unsigned int nth, bool all)
 {
 	char *before __free(text) = NULL;
 	int err = truncate_first(), other = 0;
@@ -278,12 +278,12 @@ void fuzz_script(const char *script, size_t size, bool is_seed)
 			target.flags = append ? O_APPEND : O_TRUNC;
 			continue;
 		}
-		err = obey(text + doubted, len - doubted, is_seed ? 1 : (u8)hash >> (hash >> 30), is_seed);
+		err = run_line(text + doubted, len - doubted, is_seed ? 1 : (u8)hash >> (hash >> 30), is_seed);
 		check(!is_seed || doubted == !!err, "%s: %s%s", target.path, text, err ? reason : "accepted");
 	}
 	tracer_exercise();
 	tracer_reset();
-	host_settle();
+	host_run_pending();
 	check(blocks_in_use == blocks_at_boot, "%ld blocks have leaked", blocks_in_use - blocks_at_boot);
 }
 
@@ -294,6 +294,6 @@ void fuzz_boot(void)
 	tracer_boot();
 	functions_boot();
 	host_boot();
-	host_settle();
+	host_run_pending();
 	blocks_at_boot = blocks_in_use;
 }
