@@ -371,12 +371,9 @@ static struct instance_part profile_part = {
 
 static int __init profile_init(void)
 {
-	int err;
-
-	scoped_guard(mutex, &trace_mutex) {
+	scoped_guard(mutex, &trace_mutex)
 		trace_addr_holder_add(&holder);
-		err = trace_options_register(profile_options, &trace_graph_tracer);
-	}
-	return err ?: trace_part_register(&profile_part);
+	return trace_options_register(profile_options, &trace_graph_tracer) ?:
+	       trace_part_register(&profile_part);
 }
 core_initcall(profile_init);
