@@ -13,9 +13,12 @@ struct kallsyms_cursor {
 	const u8 *tokens, *end;
 };
 
-/* These need CONFIG_KALLSYMS, and no lock. @buffer has 1 + KSYM_NAME_LEN bytes. */
+/* The room for a name, which is followed by 8 NULs. */
+#define KALLSYMS_CURSOR_NAME_SIZE (KSYM_NAME_LEN + 8)
+
+/* These need CONFIG_KALLSYMS, and no lock. The second returns the end of the name. */
 bool kallsyms_cursor_next(struct kallsyms_cursor *at);
-const char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer);
+char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer);
 int kallsyms_on_each_variant(int (*fn)(void *, const char *, unsigned long), const char *name,
 			     void *data);
 

@@ -26,29 +26,28 @@ static unsigned long names_pages(const struct ftrace_region *region)
 			    PAGE_SIZE);
 }
 
-/* Returns false if there is no room. */
-static bool add_name(struct ftrace_names *names, unsigned int index, const char *name)
+/* Where the next name goes, or NULL if there is no room. */
+static char *next_name(const struct ftrace_names *names)
 {
-	char *to = names->text + names->used;
+	return names->size - names->used < KALLSYMS_CURSOR_NAME_SIZE ? NULL : names->text + names->used;
+}
+
+/* The next name has been written up to @end, and at least four NULs follow it. */
+static __always_inline void add_name(struct ftrace_names *names, unsigned int index, const char *end)
+{
 	u32 chars = 0;
 
-	if (names->size - names->used < KSYM_NAME_LEN)
-		return false;
-	for (const char *end = to + KSYM_NAME_LEN - 1; *name && to < end; name++) {
-		*to++ = *name;
-		chars |= site_char_bit(*name);
-	}
-	*to++ = '\0';
+	for (const char *c = names->text + names->used; c < end; c += 4)
+		chars |= site_char_bit(c[0]) | site_char_bit(c[1]) | site_char_bit(c[2]) |
+			 site_char_bit(c[3]);
 	names->of[index].offset = names->used;
 	names->of[index].absent = ~chars;
-	names->used = to - names->text;
-	return true;
+	names->used = end + 1 - names->text;
 }
 
 /* Symbols and sites are both sorted by address. */
 static bool walk_kernel_symbols(struct ftrace_region *region, struct ftrace_names *names)
 {
-	char buffer[1 + KSYM_NAME_LEN] __uninitialized;
 	struct kallsyms_cursor at = {};
 	unsigned int index = 0;
 
@@ -60,7 +59,9 @@ static bool walk_kernel_symbols(struct ftrace_region *region, struct ftrace_name
 
 		if (!names)
 			region->sites[index].flags |= SITE_NAMED;
-		else if (!add_name(names, index, kallsyms_cursor_name(&at, buffer)))
+		else if (next_name(names))
+			add_name(names, index, kallsyms_cursor_name(&at, next_name(names)));
+		else
 			return false;
 		index++;
 	}
@@ -78,6 +79,7 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 	struct ftrace_region *region = walk->region;
 	struct ftrace_names *names = walk->names;
 	unsigned int index = ftrace_site_index(region, addr);
+	size_t len;
 
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return true;
@@ -85,7 +87,14 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 		region->sites[index].flags |= SITE_NAMED;
 		return true;
 	}
-	return names->of[index].offset || add_name(names, index, name);
+	if (names->of[index].offset)
+		return true;
+	if (!next_name(names))
+		return false;
+	len = strnlen(name, KSYM_NAME_LEN - 1);
+	memcpy_and_pad(next_name(names), len + 4, name, len, 0);
+	add_name(names, index, next_name(names) + len);
+	return true;
 }
 
 /*
@@ -109,7 +118,7 @@ void ftrace_names_mark(struct ftrace_region *region)
 
 int ftrace_names_load(struct ftrace_region *region)
 {
-	size_t size = region->count * TYPICAL_NAME_LEN + KSYM_NAME_LEN;
+	size_t size = region->count * TYPICAL_NAME_LEN + KALLSYMS_CURSOR_NAME_SIZE;
 
 	lockdep_assert_held(&ftrace_lock);
 	for (; !region->names; size *= 2) {

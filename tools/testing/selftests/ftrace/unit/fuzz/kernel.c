@@ -40,9 +40,9 @@ bool kallsyms_cursor_next(struct kallsyms_cursor *at)
 	return !symbols[at->count++].in_module;
 }
 
-const char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer)
+char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer)
 {
-	return symbols[at->count - 1].name;
+	return buffer + strscpy_pad(buffer, symbols[at->count - 1].name, KALLSYMS_CURSOR_NAME_SIZE);
 }
 
 int kallsyms_on_each_variant(int (*visit)(void *, const char *, unsigned long), const char *name,
