@@ -13,12 +13,18 @@ struct kallsyms_cursor {
 	const u8 *tokens, *end;
 };
 
-/* The room for a name, which is followed by 8 NULs. */
-#define KALLSYMS_CURSOR_NAME_SIZE (KSYM_NAME_LEN + 8)
+/* A character's bit in a word that sums up a name. A search skips names that lack a bit. */
+static inline u32 kallsyms_char_bit(char c)
+{
+	return 1U << (c & 31);
+}
 
-/* These need CONFIG_KALLSYMS, and no lock. The second returns the end of the name. */
+/*
+ * These need CONFIG_KALLSYMS, and no lock. The second writes up to KSYM_NAME_LEN bytes, sets
+ * @chars to the bits of the name's characters, and returns the end of the name.
+ */
 bool kallsyms_cursor_next(struct kallsyms_cursor *at);
-char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer);
+char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer, u32 *chars);
 int kallsyms_on_each_variant(int (*fn)(void *, const char *, unsigned long), const char *name,
 			     void *data);
 

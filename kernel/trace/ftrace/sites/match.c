@@ -21,7 +21,7 @@ static u32 required_chars(const char *glob)
 
 	for (; *glob && *glob != '[' && *glob != '\\'; glob++)
 		if (*glob != '*' && *glob != '?')
-			chars |= site_char_bit(*glob);
+			chars |= kallsyms_char_bit(*glob);
 	return chars;
 }
 

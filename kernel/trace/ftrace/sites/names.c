@@ -26,23 +26,36 @@ static unsigned long names_pages(const struct ftrace_region *region)
 			    PAGE_SIZE);
 }
 
-/* Where the next name goes, or NULL if there is no room. */
-static char *next_name(const struct ftrace_names *names)
+static bool has_room(const struct ftrace_names *names)
 {
-	return names->size - names->used < KALLSYMS_CURSOR_NAME_SIZE ? NULL : names->text + names->used;
+	return names->size - names->used >= KSYM_NAME_LEN;
 }
 
-/* The next name has been written up to @end, and at least four NULs follow it. */
-static __always_inline void add_name(struct ftrace_names *names, unsigned int index, const char *end)
+/* A site's name has been written behind the others, up to its NUL at @end. */
+static void name_added(struct ftrace_names *names, unsigned int index, const char *end, u32 chars)
 {
-	u32 chars = 0;
-
-	for (const char *c = names->text + names->used; c < end; c += 4)
-		chars |= site_char_bit(c[0]) | site_char_bit(c[1]) | site_char_bit(c[2]) |
-			 site_char_bit(c[3]);
 	names->of[index].offset = names->used;
 	names->of[index].absent = ~chars;
 	names->used = end + 1 - names->text;
+}
+
+static void add_kernel_name(struct ftrace_names *names, unsigned int index,
+			    const struct kallsyms_cursor *at)
+{
+	u32 chars;
+	const char *end = kallsyms_cursor_name(at, names->text + names->used, &chars);
+
+	name_added(names, index, end, chars);
+}
+
+static void add_module_name(struct ftrace_names *names, unsigned int index, const char *name)
+{
+	char *to = names->text + names->used;
+	u32 chars = 0;
+
+	for (strscpy(to, name, KSYM_NAME_LEN); *to; to++)
+		chars |= kallsyms_char_bit(*to);
+	name_added(names, index, to, chars);
 }
 
 /* Symbols and sites are both sorted by address. */
@@ -59,8 +72,8 @@ static bool walk_kernel_symbols(struct ftrace_region *region, struct ftrace_name
 
 		if (!names)
 			region->sites[index].flags |= SITE_NAMED;
-		else if (next_name(names))
-			add_name(names, index, kallsyms_cursor_name(&at, next_name(names)));
+		else if (has_room(names))
+			add_kernel_name(names, index, &at);
 		else
 			return false;
 		index++;
@@ -79,7 +92,6 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 	struct ftrace_region *region = walk->region;
 	struct ftrace_names *names = walk->names;
 	unsigned int index = ftrace_site_index(region, addr);
-	size_t len;
 
 	if (index == region->count || site_ip(region, index) - addr > FTRACE_MCOUNT_MAX_OFFSET)
 		return true;
@@ -89,11 +101,9 @@ static bool visit_module_symbol(const char *name, unsigned long addr, void *data
 	}
 	if (names->of[index].offset)
 		return true;
-	if (!next_name(names))
+	if (!has_room(names))
 		return false;
-	len = strnlen(name, KSYM_NAME_LEN - 1);
-	memcpy_and_pad(next_name(names), len + 4, name, len, 0);
-	add_name(names, index, next_name(names) + len);
+	add_module_name(names, index, name);
 	return true;
 }
 
@@ -118,7 +128,7 @@ void ftrace_names_mark(struct ftrace_region *region)
 
 int ftrace_names_load(struct ftrace_region *region)
 {
-	size_t size = region->count * TYPICAL_NAME_LEN + KALLSYMS_CURSOR_NAME_SIZE;
+	size_t size = region->count * TYPICAL_NAME_LEN + KSYM_NAME_LEN;
 
 	lockdep_assert_held(&ftrace_lock);
 	for (; !region->names; size *= 2) {

@@ -89,14 +89,9 @@ struct ftrace_names {
 	size_t used, size;
 	struct {
 		u32 offset;	/* of the name in @text */
-		u32 absent;	/* complement of the site_char_bit() of all its characters */
+		u32 absent;	/* complement of the kallsyms_char_bit() of all its characters */
 	} of[];
 };
-
-static inline u32 site_char_bit(char c)
-{
-	return 1U << (c & 31);
-}
 
 static inline const char *site_name(const struct ftrace_region *region, unsigned int index)
 {

@@ -40,9 +40,12 @@ bool kallsyms_cursor_next(struct kallsyms_cursor *at)
 	return !symbols[at->count++].in_module;
 }
 
-char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer)
+char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer, u32 *chars)
 {
-	return buffer + strscpy_pad(buffer, symbols[at->count - 1].name, KALLSYMS_CURSOR_NAME_SIZE);
+	*chars = 0;
+	for (strscpy(buffer, symbols[at->count - 1].name, KSYM_NAME_LEN); *buffer; buffer++)
+		*chars |= kallsyms_char_bit(*buffer);
+	return buffer;
 }
 
 int kallsyms_on_each_variant(int (*visit)(void *, const char *, unsigned long), const char *name,
