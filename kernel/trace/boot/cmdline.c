@@ -4,6 +4,8 @@
  * Most tracers and their options exist only after the core initcalls, so those are applied
  * again then. Errors are reported in the kernel log, and the boot continues.
  */
+#include <linux/cache.h>
+#include <linux/init.h>
 #include <asm/setup.h>
 
 #include "boot/boot.h"
