@@ -9,8 +9,7 @@
 struct kallsyms_cursor {
 	unsigned long address;
 	/* private: */
-	unsigned int count;
-	const u8 *tokens, *end;
+	unsigned int symbol, offset;
 };
 
 /* A character's bit in a word that sums up a name. A search skips names that lack a bit. */
@@ -23,7 +22,7 @@ static inline u32 kallsyms_char_bit(char c)
  * These need CONFIG_KALLSYMS, and no lock. The second writes up to KSYM_NAME_LEN bytes, sets
  * @chars to the bits of the name's characters, and returns the end of the name.
  */
-bool kallsyms_cursor_next(struct kallsyms_cursor *at);
+bool kallsyms_cursor_seek(struct kallsyms_cursor *at, unsigned long address);
 char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer, u32 *chars);
 int kallsyms_on_each_variant(int (*fn)(void *, const char *, unsigned long), const char *name,
 			     void *data);

@@ -62,21 +62,18 @@ static void add_module_name(struct ftrace_names *names, unsigned int index, cons
 static bool walk_kernel_symbols(struct ftrace_region *region, struct ftrace_names *names)
 {
 	struct kallsyms_cursor at = {};
-	unsigned int index = 0;
 
-	while (index < region->count && kallsyms_cursor_next(&at)) {
-		while (index < region->count - 1 && site_ip(region, index) < at.address)
-			index++;
-		if (site_ip(region, index) - at.address > FTRACE_MCOUNT_MAX_OFFSET)
+	for (unsigned int index = 0; index < region->count; index++) {
+		unsigned long ip = site_ip(region, index);
+
+		if (!kallsyms_cursor_seek(&at, ip - FTRACE_MCOUNT_MAX_OFFSET) || at.address > ip)
 			continue;
-
 		if (!names)
 			region->sites[index].flags |= SITE_NAMED;
 		else if (has_room(names))
 			add_kernel_name(names, index, &at);
 		else
 			return false;
-		index++;
 	}
 	return true;
 }

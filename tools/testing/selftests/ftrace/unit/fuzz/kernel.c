@@ -34,16 +34,20 @@ static unsigned long address_of(const struct symbol *symbol)
 	return FIRST_FUNCTION + (symbol - symbols - symbol->is_alias) * FUNCTION_SIZE;
 }
 
-bool kallsyms_cursor_next(struct kallsyms_cursor *at)
+bool kallsyms_cursor_seek(struct kallsyms_cursor *at, unsigned long address)
 {
-	at->address = address_of(&symbols[at->count]);
-	return !symbols[at->count++].in_module;
+	for (; !symbols[at->symbol].in_module; at->symbol++) {
+		at->address = address_of(&symbols[at->symbol]);
+		if (at->address >= address)
+			return true;
+	}
+	return false;
 }
 
 char *kallsyms_cursor_name(const struct kallsyms_cursor *at, char *buffer, u32 *chars)
 {
 	*chars = 0;
-	for (strscpy(buffer, symbols[at->count - 1].name, KSYM_NAME_LEN); *buffer; buffer++)
+	for (strscpy(buffer, symbols[at->symbol].name, KSYM_NAME_LEN); *buffer; buffer++)
 		*chars |= kallsyms_char_bit(*buffer);
 	return buffer;
 }
