@@ -352,21 +352,17 @@ static int remove_by_text(struct trace_txn *txn, const struct dynevent_kind *kin
 static int create_by_text(struct trace_txn *txn, const struct dynevent_kind *only, char *text,
 			  struct refusal *why)
 {
-	char *saved __free(kfree) = kstrdup(text, GFP_KERNEL);
 	const struct dynevent_kind *kind;
 
-	if (!saved)
-		return -ENOMEM;
 	list_for_each_entry(kind, &dynevent_kinds, link) {
 		int err;
 
 		if (only && only != kind)
 			continue;
 		why->who = kind->name;
-		err = kind->create(txn, text, why);
+		err = kind->create(kind, txn, text, why);
 		if (err != -ECANCELED)
 			return err;
-		memcpy(text, saved, strlen(saved) + 1);
 	}
 	why->who = NULL;
 	return refuse_at(why, text, -EINVAL, "'%.64s' is not a definition for this file; see README",

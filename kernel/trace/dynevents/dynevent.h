@@ -50,9 +50,9 @@ struct dynevent_def {
  * struct dynevent_kind - one type of dynamic event
  * @name: its prefix in error_log
  * @events: enables and disables its events, and prints their "print fmt"
- * @create: parse @text and call dynevent_add(). Returns -ECANCELED if @text belongs to another
- *	kind. @text has no comment and no surrounding white space. It may be modified, and a
- *	refusal that points into it gets its caret there.
+ * @create: parse @text and call dynevent_add(). If @text belongs to another kind, leave it
+ *	unchanged and return -ECANCELED. @text has no comment and no surrounding white space.
+ *	A refusal that points into it gets its caret there.
  * @show: print the definition, with its newline
  * @matches: optional: whether the words that follow the name in a removal command match the
  *	definition. There is at least one word.
@@ -75,7 +75,8 @@ struct dynevent_def {
 struct dynevent_kind {
 	const char *name;
 	struct trace_event_kind events;
-	int (*create)(struct trace_txn *txn, char *text, struct refusal *why);
+	int (*create)(const struct dynevent_kind *kind, struct trace_txn *txn, char *text,
+		      struct refusal *why);
 	void (*show)(struct seq_file *m, const struct dynevent_def *def);
 	bool (*matches)(const struct dynevent_def *def, int count, char *const *words);
 	int (*may_remove)(const struct dynevent *event, struct refusal *why);

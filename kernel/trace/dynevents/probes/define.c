@@ -64,7 +64,7 @@ int probe_find_symbols(struct probe *probe, struct refusal *why)
 	return probe_args_resolve(probe->program, why);
 }
 
-bool probe_has_path(const char *text)
+static bool place_is_path(const char *text)
 {
 	text += strcspn(text, DYNEVENT_SPACE);
 	text += strspn(text, DYNEVENT_SPACE);
@@ -281,13 +281,24 @@ static int define_probe(struct probe *probe, struct trace_txn *txn, struct probe
 	       add_to_event(probe, txn, spec, why);
 }
 
-int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *text,
+/* kprobes and uprobes share their letters, and only a uprobe's place is a path. */
+bool probe_is_of_kind(const struct probe_kind *kind, const char *text)
+{
+	return *text && strchr(kind->letters, *text) &&
+	       (!strchr("pr", *text) || place_is_path(text) == kind->user);
+}
+
+int probe_create(const struct dynevent_kind *dynamic, struct trace_txn *txn, char *text,
 		 struct refusal *why)
 {
+	const struct probe_kind *kind = container_of(dynamic, struct probe_kind, dynamic);
 	struct probe_spec spec = { .group = kind->group, .name = spec.request.name };
-	struct probe *probe = probe_new(kind);
+	struct probe *probe;
 	int err;
 
+	if (!probe_is_of_kind(kind, text))
+		return -ECANCELED;
+	probe = probe_new(kind);
 	if (!probe)
 		return -ENOMEM;
 	spec.request.files = txn->prepared;

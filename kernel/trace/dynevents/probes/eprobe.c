@@ -118,15 +118,9 @@ static bool eprobe_match_place(const struct probe *probe, const char *word)
 	return len && word[len] == '/' && !strcmp(word + len + 1, trace_event_name(source));
 }
 
-static struct probe_kind eprobe_kind;
-
-static int eprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
-{
-	return *text == 'e' ? probe_create(&eprobe_kind, txn, text, why) : -ECANCELED;
-}
-
 static struct probe_kind eprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("event_probe", eprobe_create),
+	.dynamic = PROBE_DYNEVENT_KIND("event_probe"),
+	.letters = "e",
 	.group = "eprobes",
 	.size = sizeof(struct trace_eprobe),
 	.call_flags = TRACE_EVENT_FL_EPROBE,

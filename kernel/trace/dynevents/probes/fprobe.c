@@ -153,15 +153,9 @@ static bool trace_fprobe_match(const struct probe *probe, const char *word)
 	return !strncmp(probe->place, word, len) && !word[len];
 }
 
-static struct probe_kind fprobe_kind;
-
-static int trace_fprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
-{
-	return *text == 'f' ? probe_create(&fprobe_kind, txn, text, why) : -ECANCELED;
-}
-
 static struct probe_kind fprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", trace_fprobe_create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe"),
+	.letters = "f",
 	.group = "fprobes",
 	.size = sizeof(struct trace_fprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,

@@ -192,15 +192,9 @@ static unsigned long trace_kprobe_missed(const struct probe *probe)
 	return to_kprobe(probe)->missed_earlier + READ_ONCE(to_kprobe(probe)->kprobe.nmissed);
 }
 
-static int trace_kprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
-{
-	if ((*text != 'p' && *text != 'r') || probe_has_path(text))
-		return -ECANCELED;
-	return probe_create(&probe_kprobe_kind, txn, text, why);
-}
-
 struct probe_kind probe_kprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_kprobe", trace_kprobe_create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_kprobe"),
+	.letters = "pr",
 	.group = "kprobes",
 	.size = sizeof(struct trace_kprobe),
 	.call_flags = TRACE_EVENT_FL_KPROBE,

@@ -121,6 +121,7 @@ struct probe_hit {
 /**
  * struct probe_kind - one type of probe
  * @dynamic: set with PROBE_DYNEVENT_KIND(), and passed to dynevent_kind_register()
+ * @letters: a definition of this kind starts with one of these
  * @group: the default group of its events
  * @size: size of the kind's probe structure, which is allocated zeroed
  * @call_flags: TRACE_EVENT_FL_*
@@ -142,7 +143,7 @@ struct probe_hit {
  */
 struct probe_kind {
 	struct dynevent_kind dynamic;
-	const char *group;
+	const char *letters, *group;
 	size_t size;
 	int call_flags;
 	bool user, no_address, conditional;
@@ -158,9 +159,8 @@ struct probe_kind {
 	void (*ret_handler)(struct probe *probe, struct probe_hit *hit);
 };
 
-/* @creator returns -ECANCELED for another kind's definition, or else calls probe_create(). */
-#define PROBE_DYNEVENT_KIND(prefix, creator, more...) {				\
-	.name = prefix, .create = creator,					\
+#define PROBE_DYNEVENT_KIND(prefix, more...) {					\
+	.name = prefix, .create = probe_create,					\
 	.events.attach = probe_event_attach,					\
 	.events.missed = probe_event_missed,					\
 	.events.show_print_fmt = probe_event_show_print_fmt,			\
@@ -204,11 +204,11 @@ static inline struct probe *probe_of_call(const struct trace_event_call *call)
 /* Iterates over the listed probes of @kind, oldest first. NULL starts and ends the iteration. */
 struct probe *probe_next(const struct probe_kind *kind, const struct probe *probe);
 
-int probe_create(const struct probe_kind *kind, struct trace_txn *txn, char *text,
+int probe_create(const struct dynevent_kind *dynamic, struct trace_txn *txn, char *text,
 		 struct refusal *why);
 
-/* Whether the place in the definition @text contains a '/', which makes it a uprobe. */
-bool probe_has_path(const char *text);
+/* Whether the definition @text is one of @kind. Needs no lock. */
+bool probe_is_of_kind(const struct probe_kind *kind, const char *text);
 
 /* Replace characters that are invalid in an event name with '_'. Needs no lock. */
 void probe_sanitize_name(char *name);

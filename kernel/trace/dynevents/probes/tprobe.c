@@ -212,13 +212,9 @@ static int tprobe_parse(struct probe *probe, struct probe_request *request, stru
 	return 0;
 }
 
-static int tprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
-{
-	return *text == 't' ? probe_create(&tprobe_kind, txn, text, why) : -ECANCELED;
-}
-
 static struct probe_kind tprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe", tprobe_create),
+	.dynamic = PROBE_DYNEVENT_KIND("trace_fprobe"),
+	.letters = "t",
 	.group = "tracepoints",
 	.size = sizeof(struct trace_tprobe),
 	.call_flags = TRACE_EVENT_FL_FPROBE,

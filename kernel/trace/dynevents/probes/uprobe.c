@@ -176,24 +176,13 @@ static bool trace_uprobe_match(const struct probe *probe, const char *word)
 	       !*at.file && at.offset == own->offset && at.counter == own->counter;
 }
 
-bool probe_is_uprobe_def(const char *text)
-{
-	return (*text == 'p' || *text == 'r') && probe_has_path(text);
-}
-
-static int trace_uprobe_create(struct trace_txn *txn, char *text, struct refusal *why)
-{
-	if (!probe_is_uprobe_def(text))
-		return -ECANCELED;
-	return probe_create(&probe_uprobe_kind, txn, text, why);
-}
-
 struct probe_kind probe_uprobe_kind = {
-	.dynamic = PROBE_DYNEVENT_KIND("trace_uprobe", trace_uprobe_create,
+	.dynamic = PROBE_DYNEVENT_KIND("trace_uprobe",
 				       .prepare = probe_paths_add, .unprepare = probe_paths_free,
 				       .events.perf_changed = probe_uprobe_perf_changed,
 				       .events.confirm = probe_uprobe_confirm,
 				       .events.listeners_changed = probe_uprobe_refilter),
+	.letters = "pr",
 	.group = "uprobes",
 	.size = sizeof(struct trace_uprobe),
 	.call_flags = TRACE_EVENT_FL_UPROBE,

@@ -38,7 +38,6 @@ static inline struct trace_uprobe *to_uprobe(const struct probe *probe)
 
 extern struct probe_kind probe_uprobe_kind;
 
-bool probe_is_uprobe_def(const char *text);	/* needs no lock */
 /*
  * Call without trace_mutex. If the definition whose first word is @head would be appended to an
  * enabled event, test whether the host accepts a probe at @place. Modifies both strings.

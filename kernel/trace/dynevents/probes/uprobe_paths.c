@@ -92,7 +92,7 @@ bool probe_paths_add(void **prepared, char *text)
 	struct probe_path *file;
 
 	text = dynevent_trim(text);
-	if (!probe_is_uprobe_def(text))
+	if (!probe_is_of_kind(&probe_uprobe_kind, text))
 		return true;
 	head = dynevent_next_word(&text);
 	place = dynevent_next_word(&text);

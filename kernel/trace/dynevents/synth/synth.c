@@ -201,7 +201,8 @@ static int synth_parse_def(struct trace_txn *txn, char *text, struct refusal *wh
 	return synth_define(txn, name, text, why);
 }
 
-static int synth_create(struct trace_txn *txn, char *text, struct refusal *why)
+static int synth_create(const struct dynevent_kind *kind, struct trace_txn *txn, char *text,
+			struct refusal *why)
 {
 	if (!str_has_prefix(text, "s:"))
 		return -ECANCELED;

@@ -199,7 +199,8 @@ int user_event_delete(const char *name, struct refusal *why)
 	return found ? err : refuse(why, -ENOENT, "no user event is called '%.64s'", name);
 }
 
-static int user_event_create(struct trace_txn *txn, char *text, struct refusal *why)
+static int user_event_create(const struct dynevent_kind *kind, struct trace_txn *txn, char *text,
+			     struct refusal *why)
 {
 	if (!str_has_prefix(text, "u:"))
 		return -ECANCELED;
