@@ -10,7 +10,6 @@
  *   ftrace_regs_set_instruction_pointer(fregs, ip)
  *   ftrace_regs_get_return_value(fregs)
  *   ftrace_regs_set_return_value(fregs, value)
- *   ftrace_override_function_with_return(fregs)
  *   ftrace_regs_query_register_offset(name)
  *   ftrace_regs_return_slot(fregs)	where the traced function's return address is
  *   ftrace_regs_frame_key(fregs)	the unwinder's key for that function's frame
@@ -21,6 +20,8 @@
 #define _LINUX_FTRACE_REGS_H
 
 struct ftrace_regs;
+
+void ftrace_override_function_with_return(struct ftrace_regs *fregs);
 
 #define arch_ftrace_regs(fregs)	((struct __arch_ftrace_regs *)(fregs))
 #define ftrace_regs_size()	sizeof(struct __arch_ftrace_regs)

@@ -131,20 +131,6 @@ void arch_ftrace_trampoline_free(unsigned long trampoline)
 }
 
 /**
- * ftrace_override_function_with_return - make the traced function return without running
- * @fregs: the registers that were passed to the callback
- *
- * The function returns the value given to ftrace_regs_set_return_value().
- *
- * Context: An ftrace callback.
- */
-void ftrace_override_function_with_return(struct ftrace_regs *fregs)
-{
-	ftrace_regs_set_instruction_pointer(fregs, (unsigned long)ftrace_stub);
-}
-EXPORT_SYMBOL_GPL(ftrace_override_function_with_return);
-
-/**
  * ftrace_partial_regs - get the saved registers as a struct pt_regs
  * @fregs: the registers that were passed to the callback
  * @regs: storage for the result

@@ -81,7 +81,6 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 	((void)(arch_ftrace_regs(fregs)->regs[0] = (value)))
 #define ftrace_regs_query_register_offset(name)		regs_query_register_offset(name)
 
-void ftrace_override_function_with_return(struct ftrace_regs *fregs);
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
 
 /*

@@ -80,7 +80,6 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 	regs_set_return_value(&arch_ftrace_regs(fregs)->regs, value)
 #define ftrace_regs_query_register_offset(name)		regs_query_register_offset(name)
 
-void ftrace_override_function_with_return(struct ftrace_regs *fregs);
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
 
 /* Make ftrace_regs_caller exit through @addr, as if the site had called @addr. */

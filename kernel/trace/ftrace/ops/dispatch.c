@@ -61,3 +61,17 @@ void arch_ftrace_ops_list_func(unsigned long ip, unsigned long parent_ip,
 	}
 }
 NOKPROBE_SYMBOL(arch_ftrace_ops_list_func);
+
+/**
+ * ftrace_override_function_with_return - make the traced function return without running
+ * @fregs: the registers that were passed to the callback
+ *
+ * The function returns the value given to ftrace_regs_set_return_value().
+ *
+ * Context: An ftrace callback.
+ */
+void ftrace_override_function_with_return(struct ftrace_regs *fregs)
+{
+	ftrace_regs_set_instruction_pointer(fregs, (unsigned long)ftrace_stub);
+}
+EXPORT_SYMBOL_GPL(ftrace_override_function_with_return);
