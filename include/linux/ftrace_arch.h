@@ -15,7 +15,7 @@
 
 #include <linux/ftrace.h>
 
-/* Describes a site that did not hold the expected bytes, and was left unchanged. */
+/* Describes a site that was left unchanged. If the bytes agree, it could not be written. */
 struct ftrace_mismatch {
 	u8 expected[MCOUNT_INSN_SIZE];
 	u8 found[MCOUNT_INSN_SIZE];

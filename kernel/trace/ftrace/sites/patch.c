@@ -30,9 +30,13 @@ void ftrace_kill(void)
 
 static void report_mismatch(unsigned long ip, const struct ftrace_mismatch *bad)
 {
-	pr_err_ratelimited("the call site at %pS holds %*ph, not %*ph\n", (void *)ip,
-			   MCOUNT_INSN_SIZE, bad->found, MCOUNT_INSN_SIZE, bad->expected);
-	WARN(!ftrace_disabled, "ftrace: kernel text was modified outside ftrace; function tracing is off until reboot\n");
+	bool modified = memcmp(bad->found, bad->expected, MCOUNT_INSN_SIZE);
+
+	if (modified)
+		pr_err_ratelimited("the call site at %pS holds %*ph, not %*ph\n", (void *)ip,
+				   MCOUNT_INSN_SIZE, bad->found, MCOUNT_INSN_SIZE, bad->expected);
+	WARN(!ftrace_disabled, "ftrace: kernel text %s; function tracing is off until reboot\n",
+	     modified ? "was modified outside ftrace" : "could not be written");
 	ftrace_kill();
 }
 
