@@ -13,13 +13,13 @@ void trace_time_nmi_exit(void);
 /* Not a static key: patching one uses breakpoints, whose handler also calls this. */
 static __always_inline void ftrace_nmi_enter(void)
 {
-	if (IS_ENABLED(CONFIG_TRACE_NOISE) && unlikely(trace_nmis_timed))
+	if (IS_ENABLED(CONFIG_TRACE_SAMPLING) && unlikely(trace_nmis_timed))
 		trace_time_nmi_enter();
 }
 
 static __always_inline void ftrace_nmi_exit(void)
 {
-	if (IS_ENABLED(CONFIG_TRACE_NOISE) && unlikely(trace_nmis_timed))
+	if (IS_ENABLED(CONFIG_TRACE_SAMPLING) && unlikely(trace_nmis_timed))
 		trace_time_nmi_exit();
 }
 

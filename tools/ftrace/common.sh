@@ -98,11 +98,11 @@ kbuild() {
 
 # Remove the objects $@ from $out, and print those that its configuration builds.
 configured_objects() {
-	local folders
+	local directories
 
-	mapfile -t folders < <(printf '%s\n' "$@" | sed -E 's,^(kernel/trace/).*,\1,; s,[^/]*$,,' | sort -u)
+	mapfile -t directories < <(printf '%s\n' "$@" | sed -E 's,^(kernel/trace/).*,\1,; s,[^/]*$,,' | sort -u)
 	(cd "$out" && rm -f "$@")
-	kbuild -n -k "${folders[@]}" 2>/dev/null | grep -oE -- '-c -o [^ ]+' | cut -d ' ' -f 3 |
+	kbuild -n -k "${directories[@]}" 2>/dev/null | grep -oE -- '-c -o [^ ]+' | cut -d ' ' -f 3 |
 		grep -xFf <(printf '%s\n' "$@") | sort -u || true
 }
 
@@ -119,18 +119,18 @@ alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel 
 alarms+='UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
 # Print the directory that image $1 was built in, or that it was copied to with its modules.
-folder_of() {
-	local folder=${1%/"$kernel_image"}
+build_dir_of() {
+	local dir=${1%/"$kernel_image"}
 
-	[ -d "$folder" ] || folder=${1%/*}
-	echo "$folder"
+	[ -d "$dir" ] || dir=${1%/*}
+	echo "$dir"
 }
 
 # Set IMAGE and MODULES to the kernel to boot: ours, unless the caller named one.
 choose_kernel() {
 	[ -e "${IMAGE:=$out/image}" ] || die "$IMAGE does not exist; make builds it"
 	IMAGE=$(realpath "$IMAGE")
-	MODULES=$(realpath -m "${MODULES:-$(folder_of "$IMAGE")/modules}")
+	MODULES=$(realpath -m "${MODULES:-$(build_dir_of "$IMAGE")/modules}")
 	export IMAGE MODULES
 }
 

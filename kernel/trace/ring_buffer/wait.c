@@ -107,8 +107,8 @@ static void set_notify_each(void *data)
 	/*
 	 * Pairs with the acquire of ->disabled in rb_reserve(), for a CPU outside
 	 * tracing_cpumask: orders the store before request_notify() reads ->disabled again.
-	 * In an IPI, it orders this CPU's earlier commits before the waiter's check for
-	 * data.
+	 * That needs a store to reach all other CPUs at once, as on x86-64 and arm64. In an
+	 * IPI, it orders this CPU's earlier commits before the waiter's check for data.
 	 */
 	smp_mb();
 }

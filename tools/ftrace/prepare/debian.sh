@@ -43,14 +43,14 @@ use_sources() {
 
 # Unpack the packages $2..., and all that they need, as a guest's root in the directory $1.
 unpack_packages() {
-	local folder package link
+	local dir package link
 
 	apt-get -qq "${apt[@]}" clean
 	apt-get -qq "${apt[@]}" install -y --download-only --no-install-recommends "${@:2}" >&2 ||
 		die "could not download Debian's packages for $debian_arch"
-	for folder in bin sbin lib lib64; do
-		mkdir -p "$1/usr/$folder"
-		ln -s "usr/$folder" "$1/$folder"
+	for dir in bin sbin lib lib64; do
+		mkdir -p "$1/usr/$dir"
+		ln -s "usr/$dir" "$1/$dir"
 	done
 	for package in "$apt_state"/archives/*.deb; do
 		dpkg-deb --fsys-tarfile "$package" |

@@ -121,8 +121,9 @@ static int latency_check(struct trace_array *tr, const struct tracer *tracer, st
 	const struct trace_array *user = to_latency(tracer)->family->tr;
 
 	if (user && user != tr)
-		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s", tracer->name,
-			      user->tracer->name, user->name ?: "the top level");
+		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s%s", tracer->name,
+			      user->tracer->name, user->name ? "instance " : "the top level",
+			      user->name ?: "");
 	if (tr->snapshot_users)
 		return refuse(why, -EBUSY, "'%s' needs the snapshot buffer, which a trigger or command uses",
 			      tracer->name);

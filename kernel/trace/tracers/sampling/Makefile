@@ -2,4 +2,4 @@
 # Symbols: sampling_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-$(CONFIG_TRACE_NOISE) += interruptions.o kthreads.o run.o settings.o
+obj-$(CONFIG_TRACE_SAMPLING) += interruptions.o kthreads.o run.o settings.o

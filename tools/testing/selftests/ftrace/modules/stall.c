@@ -14,7 +14,7 @@
 #include <linux/mm.h>
 #include <linux/module.h>
 
-static struct dentry *folder;
+static struct dentry *dir;
 static unsigned int patience = 20;
 static atomic_t waiting;
 static bool shut;
@@ -68,17 +68,17 @@ static const struct file_operations page_fops = { .owner = THIS_MODULE, .mmap = 
 
 static int __init stall_init(void)
 {
-	folder = debugfs_create_dir("stall", NULL);
-	debugfs_create_automount("mount", folder, mount_slowly, NULL);
-	debugfs_create_file_unsafe("lock", 0400, folder, NULL, &lock_fops);
-	debugfs_create_file_unsafe("page", 0600, folder, NULL, &page_fops);
-	return PTR_ERR_OR_ZERO(folder);
+	dir = debugfs_create_dir("stall", NULL);
+	debugfs_create_automount("mount", dir, mount_slowly, NULL);
+	debugfs_create_file_unsafe("lock", 0400, dir, NULL, &lock_fops);
+	debugfs_create_file_unsafe("page", 0600, dir, NULL, &page_fops);
+	return PTR_ERR_OR_ZERO(dir);
 }
 module_init(stall_init);
 
 static void __exit stall_exit(void)
 {
-	debugfs_remove(folder);
+	debugfs_remove(dir);
 }
 module_exit(stall_exit);
 

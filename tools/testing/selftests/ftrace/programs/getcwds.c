@@ -20,12 +20,12 @@ static int successes(int calls)
 
 int main(int argc, char **argv)
 {
-	char folder[] = "/tmp/getcwdsXXXXXX";
+	char dir[] = "/tmp/getcwdsXXXXXX";
 	int fd = argc == 4 ? open(argv[3], O_WRONLY) : -1;
 
-	if (fd < 0 || !mkdtemp(folder) || chdir(folder) || write(fd, "1", 1) != 1)
+	if (fd < 0 || !mkdtemp(dir) || chdir(dir) || write(fd, "1", 1) != 1)
 		return 2;
-	if (successes(atoi(argv[1])) != atoi(argv[1]) || rmdir(folder) || successes(atoi(argv[2])))
+	if (successes(atoi(argv[1])) != atoi(argv[1]) || rmdir(dir) || successes(atoi(argv[2])))
 		return 1;
 	return write(fd, "0", 1) != 1;
 }

@@ -8,7 +8,7 @@
 . "${0%/*}/common.bash"
 
 command -v blktrace >/dev/null || skip "blktrace is not installed"
-folder=/sys/kernel/debug/block/vda
+dir=/sys/kernel/debug/block/vda
 mkdir instances/spy
 put instances/spy/events/syscalls/sys_enter_ioctl/filter 'cmd == 0x1274'
 put instances/spy/events/syscalls/sys_exit_ioctl/filter 'comm == "blktrace"'
@@ -32,7 +32,7 @@ wait $tool
 start both
 put current_tracer blk
 requests
-echo "a note" >$folder/msg
+echo "a note" >$dir/msg
 kill -TERM $tool
 wait $tool || fail "blktrace: $(</tmp/log)"
 blkparse -D /tmp -i both >/tmp/parsed || fail "blkparse failed"
@@ -43,8 +43,8 @@ has "the message" ' m   N a note' /tmp/parsed
 has "the message, in the trace" ' m   N a note$'
 has "the sum" 'Writes Completed: +10, +40KiB' /tmp/parsed
 has "the losses" 'dropped 0' /tmp/log
-same "afterwards" "$(<$controls/enable) $(echo $folder/{trace?,msg?,dropped?})" \
-	"0 $folder/trace? $folder/msg? $folder/dropped?"
+same "afterwards" "$(<$controls/enable) $(echo $dir/{trace?,msg?,dropped?})" \
+	"0 $dir/trace? $dir/msg? $dir/dropped?"
 
 # Two buffers of 1 KiB, which nobody empties, hold 42 records of 48 bytes.
 pin 0
@@ -52,7 +52,7 @@ start full -b 1 -n 2 -a issue
 kill -STOP $tool
 eventually "all its threads have stopped" stopped
 dd if=/dev/vda of=/dev/null bs=512 count=100 iflag=direct status=none
-dropped=$(<$folder/dropped)
+dropped=$(<$dir/dropped)
 kill -CONT $tool
 sleep 0.5
 kill -TERM $tool

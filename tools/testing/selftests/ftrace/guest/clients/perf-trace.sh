@@ -29,7 +29,7 @@ perf_record "${event[@]}" -- sh -c "${mover[*]}; mv one two"
 run perf script -F trace
 same "samples that match" "$(wc -l <out)" 1
 has "a sample" "^olddfd: $pointer, oldname: $pointer, newdfd: $pointer, newname: $pointer, flags: 0x0*1\$" out
-run perf trace -e syscalls:sys_enter_chroot -- perl -e 'chroot "/no/such/folder"'
+run perf trace -e syscalls:sys_enter_chroot -- perl -e 'chroot "/no/such/dir"'
 has "the event itself" 'sys_enter_chroot\((__syscall_nr: [0-9]+, )?filename: ""\)' err
 
 # Strings are cut to the 8 KiB that perf takes.

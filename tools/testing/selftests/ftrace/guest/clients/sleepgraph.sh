@@ -12,19 +12,19 @@ needs SUSPEND RTC_DRV_CMOS
 [ -e "$pm_graph/sleepgraph.py" ] || skip "pm-graph comes from the kernel's source, which is not at hand"
 [ -d /run/systemd/system ] || skip "it needs the disk of make test-system"
 
-folder=/var/lib/sleepgraph
-if mkdir $folder 2>/dev/null; then
-	cp -r "$pm_graph"/{sleepgraph.py,config} $folder
+dir=/var/lib/sleepgraph
+if mkdir $dir 2>/dev/null; then
+	cp -r "$pm_graph"/{sleepgraph.py,config} $dir
 	cat >/etc/systemd/system/sleepgraph.service <<-EOF
 		[Unit]
 		Before=ftrace-job.service
-		ConditionPathExists=!$folder/said
+		ConditionPathExists=!$dir/said
 		SuccessAction=reboot-force
 		FailureAction=reboot-force
 		[Service]
 		Type=oneshot
-		WorkingDirectory=$folder
-		StandardOutput=append:$folder/said
+		WorkingDirectory=$dir
+		StandardOutput=append:$dir/said
 		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -dev -o dev -result dev.result
 		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -f -maxdepth 4 -o f -result f.result
 	EOF
@@ -32,7 +32,7 @@ if mkdir $folder 2>/dev/null; then
 	sync
 	exec systemctl reboot --force --force
 fi
-cd $folder || fail "no directory"
+cd $dir || fail "no directory"
 for how in dev f; do
 	grep -qx 'result: pass' $how.result || fail "with -$how: $(cat $how.result; tail said)"
 	has "the time to resume" '^resume: [1-9]' $how.result

@@ -20,9 +20,9 @@ outlives() {
 }
 
 mkdir instances/other
-for folder in . instances/other; do
+for dir in . instances/other; do
 	add synthetic_events 'doomed u64 n'
-	outlives $folder/events/synthetic/doomed/hist add dynamic_events -:synthetic/doomed
+	outlives $dir/events/synthetic/doomed/hist add dynamic_events -:synthetic/doomed
 done
 rmdir instances/other
 

@@ -27,8 +27,8 @@ trace_everything() {
 go_through() {
 	mkdir -p /run/root/{bin,dev,proc,sys,$saved}
 	cp /run/busybox /run/root/bin/
-	for folder in dev proc sys; do
-		mount --rbind /$folder /run/root/$folder
+	for dir in dev proc sys; do
+		mount --rbind /$dir /run/root/$dir
 	done
 	cat >/run/root/transition <<-EOF
 		/bin/busybox --install -s /bin
@@ -42,10 +42,10 @@ go_through() {
 		echo \$\$ | tee instances/functions/set_ftrace_pid instances/graph/set_ftrace_pid >$saved/pid
 		for name in functions graph; do echo is-back >instances/\$name/trace_marker; done
 		poke 5
-		for folder in instances/* .; do echo 0 >\$folder/tracing_on; done
+		for dir in instances/* .; do echo 0 >\$dir/tracing_on; done
 		echo 0 >/proc/sys/kernel/ftrace_enabled
 		cat trace >$saved/top
-		for folder in instances/*; do cat \$folder/trace >$saved/\${folder##*/}; done
+		for dir in instances/*; do cat \$dir/trace >$saved/\${dir##*/}; done
 		cat /sys/devices/system/cpu/online >$saved/online
 		tar -cC $saved . | dd of=/dev/vda bs=1M seek=$saved_at conv=fsync
 		reboot -f

@@ -58,14 +58,14 @@ lacks "the commands after the close" enable_event set_ftrace_filter
 is_free "after the close"
 
 # The file can be unmounted as soon as its probe is gone.
-folder=$(mktemp -d)
-mount -t tmpfs none "$folder" || fail "cannot mount a tmpfs"
-cp "$file" "$folder"
-put uprobe_events "p:u/e $folder/probed:$greet"
+dir=$(mktemp -d)
+mount -t tmpfs none "$dir" || fail "cannot mount a tmpfs"
+cp "$file" "$dir"
+put uprobe_events "p:u/e $dir/probed:$greet"
 put events/u/e/enable 1
 put events/u/e/enable 0
 : >uprobe_events
-umount "$folder" || fail "the probe still holds its file"
+umount "$dir" || fail "the probe still holds its file"
 
 # perf has the probe in this shell alone, so the host first sees the instruction at the enabling.
 trap_instruction='\xcc'

@@ -122,11 +122,11 @@ unsigned int full_name_hash(const void *salt, const char *name, unsigned int len
 int kern_path(const char *name, unsigned int flags, struct path *path)
 {
 	static struct inode inode;
-	static struct dentry program = { .d_flags = DCACHE_REGULAR_TYPE, .d_inode = &inode }, folder;
+	static struct dentry program = { .d_flags = DCACHE_REGULAR_TYPE, .d_inode = &inode }, dir;
 
 	if (strcmp(name, "/bin/") && strcmp(name, "/bin/sh") && strcmp(name, "./a:b-1.so"))
 		return -ENOENT;
-	path->dentry = strcmp(name, "/bin/") ? &program : &folder;
+	path->dentry = strcmp(name, "/bin/") ? &program : &dir;
 	return 0;
 }
 
