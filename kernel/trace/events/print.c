@@ -37,7 +37,7 @@ static const char *unhashed(struct trace_seq *p, const char *fmt)
  * @fmt: the format, with its newline
  * @...: the arguments of @fmt
  *
- * If the record points to a string that can no longer be read, its fields are printed
+ * If the record points to a string that the kernel cannot read, its fields are printed
  * instead.
  */
 void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,

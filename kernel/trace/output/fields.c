@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Event fields: finding and classifying them, and printing a record field by field. */
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/uaccess.h>
 
 #include "core/record_types.h"
+#include "lib/nofault.h"
 #include "lib/seq.h"
 #include "output/fields.h"
 
@@ -74,31 +76,30 @@ void trace_output_init_field(struct trace_event_fields *field)
 }
 
 /* Needs trace_output_sem, which makes the unloading of a module wait. */
-static bool in_unloaded_module(unsigned long address)
+static bool is_unreadable(unsigned long address)
 {
-#ifdef CONFIG_MODULES
-	struct module *mod;
-
-	if (!is_vmalloc_or_module_addr((void *)address))
+	/* vsnprintf() has words for NULL and for error pointers. */
+	if (is_kernel(address) || address < PAGE_SIZE || IS_ERR_VALUE(address))
 		return false;
-	guard(preempt)();
-	mod = __module_address(address);
-	if (mod)
-		return !module_is_live(mod);
-	return copy_from_kernel_nofault(&(char){ 0 }, (void *)address, 1);
-#else
-	return false;
+#ifdef CONFIG_MODULES
+	scoped_guard(preempt) {
+		struct module *mod = __module_address(address);
+
+		if (mod)
+			return !module_is_live(mod);
+	}
 #endif
+	return is_task_address(address) || copy_from_kernel_nofault(&(char){ 0 }, (void *)address, 1);
 }
 
-/* Whether the event's print format would follow a string pointer into an unloaded module. */
+/* Whether the event's print format may follow a string pointer to user space or to freed memory. */
 bool trace_output_has_stale_str(const struct trace_event_call *call, const void *record)
 {
 	const struct trace_event_fields *field;
 
 	for_each_field(field, event_fields(call))
 		if (field->size == sizeof(long) && field->filter_type == FILTER_PTR_STRING &&
-		    in_unloaded_module(get_unaligned((const unsigned long *)(record + field->offset))))
+		    is_unreadable(get_unaligned((const unsigned long *)(record + field->offset))))
 			return true;
 	return false;
 }

@@ -43,7 +43,8 @@ if [ "$HOSTTYPE" = x86_64 ]; then
 	put $event/filter 'pointer.ustring ~ "*"'
 	: >trace
 	put /sys/module/specimen/parameters/lent 1
-	same "who reads a task's text" "$(records | cut -d'|' -f2 | xargs)" owner
+	same "who reads a task's text" "$(records | grep -o ' dynamic=[a-z]*' | xargs)" dynamic=owner
+	has "a pointer to user space, which printing must not follow" ' pointer=\(0x00007[0-9a-f]+\) '
 fi
 
 put $event/filter 'dynamic == "ab"'
