@@ -23,5 +23,5 @@ put set_graph_function ':mod:calls'
 load calls
 traced void 5
 same "one in a module that came later" "$(drawn)" ""
-traced attempts 1000
-has "a real failure" 'calls_find.* = -28 ENOSPC '
+traced fail 4
+has "a real failure" 'calls_refuse.* = -5 EIO '

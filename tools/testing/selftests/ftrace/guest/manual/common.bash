@@ -45,6 +45,9 @@ follow() {
 		fi
 		[ -z "$shown" ] || { compare "$command" "$shown"; checked=1; }
 		command=${line#'# '} shown=''
+		# Under the kernel's checkers, starting a program can take as long as a sleep of the tutorial.
+		# shellcheck disable=SC2016 # eval expands it.
+		((slow == 1)) || command=$(sed -E 's/\<(sleep|timeout) ([23])\>/\1 $((\2 * 4))/g' <<<"$command")
 		eval "$command" >/tmp/printed 2>/tmp/complaints
 		cat /tmp/printed >>/tmp/answer
 		same "the complaints of '$command'" "$(</tmp/complaints)" ''

@@ -30,7 +30,8 @@ suffer() {
 row() { sed -nE "s/^ *$1//p" /tmp/out | tr -d '|'; }
 
 # A disturbance begins anywhere in a period, and swallows the periods that it lasts.
-period=500
+# Under the kernel's checkers, shorter periods would leave this shell no time.
+period=$((slow > 1 ? 2000 : 500))
 late() { within "$1" "$2" $(($3 - period)) $(($3 + slack)); }
 periods=$(((1000000 - 3 * length) / period))
 

@@ -26,7 +26,7 @@ within periods "$last" 100 1000
 same "periods by the clock" "$span" $((last - 1))
 same "interrupt records" "$(count 'context +irq')" "$last"
 within "thread records" "$(count 'timerlat/0-.* context thread')" $((last - 1)) "$last"
-within "an undisturbed thread" "$(worst thread)" 0 1000
+within "an undisturbed thread" "$(worst thread)" 0 $((slow > 1 ? 1500 : 1000))
 put options/raw 1
 has "the option raw" '^[0-9]+ 0 [0-9]+ 1 1 [0-9]+$'
 put options/raw 0

@@ -33,5 +33,5 @@ kinds=(u)
 for kind in "${kinds[@]}"; do
 	one=$(removal "$kind" 1) many=$(removal "$kind" 100)
 	echo "$kind: one in $one us, 100 in $many us"
-	within "removing 100 of kind $kind" "$many" 0 $((10 * one))
+	within "removing 100 of kind $kind" "$many" 0 $(((slow > 1 ? 20 : 10) * one))
 done
