@@ -19,7 +19,7 @@ same "a void function" "$(drawn)" ""
 
 unload calls
 put set_ftrace_filter ':mod:calls'
-put set_graph_function ':mod:calls'
+put set_graph_function 'calls_void:mod:calls calls_fail:mod:calls'
 load calls
 traced void 5
 same "one in a module that came later" "$(drawn)" ""

@@ -13,11 +13,11 @@ length=$((20000 * (slow > 1 ? 3 : 1)))
 # A newer rtla has threads of its own for timerlat, with a "u" in their names.
 measuring() { [ -n "$(threads "$1u?/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
 
-# suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's one second. It prints into /tmp/out.
+# suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's $seconds. It prints into /tmp/out.
 suffer() {
 	local what
 
-	rtla "${@:2}" -c 0 -d 1s >/tmp/out 2>&1 &
+	rtla "${@:2}" -c 0 -d "${seconds}s" >/tmp/out 2>&1 &
 	eventually "rtla $2 $3" measuring "$2" "$3"
 	sleep 0.02
 	for what in $1; do
@@ -33,7 +33,7 @@ row() { sed -nE "s/^ *$1//p" /tmp/out | tr -d '|'; }
 # Under the kernel's checkers, shorter periods would leave this shell no time.
 period=$((slow > 1 ? 2000 : 500))
 late() { within "$1" "$2" $(($3 - period)) $(($3 + slack)); }
-periods=$(((1000000 - 3 * length) / period))
+seconds=1 periods=$(((1000000 - 3 * length) / period))
 
 suffer "masked:$length thread:$((2 * length))" timerlat top -q -p $period -P f:42
 read -r count _ _ _ irq _ _ _ thread _ < <(row '0 #')
@@ -49,15 +49,19 @@ same "timerlat hist's late interrupts, threads and returns to user space" "$(row
 read -r count _ < <(row count:)
 within "timerlat hist's periods" "$count" $((periods - 5 * slow)) $((periods + 20 * slow))
 
-runtime=$((length * 15))
-suffer "irq:$length irq:$length" osnoise top -q -p 1000000 -r $runtime
+# osnoise spins, and this shell gets only a share of the CPU for starting the disturbances.
+seconds=$((slow > 1 ? 3 : 1))
+runtime=$((length * 15 * seconds))
+# Under the kernel's checkers, one turn of its loop is longer than the default threshold.
+threshold=$((5 * slow))
+suffer "irq:$length irq:$length" osnoise top -q -p $((seconds * 1000000)) -r $runtime -T $threshold
 read -r _ measured noise _ _ single hardware _ < <(row '0 #')
 within "osnoise top's runtime" "$measured" $runtime $((runtime + length))
 within "its longest noise" "$single" "$length" $((length * 5 / 4))
-within "all its noise" "$noise" $((2 * length)) $((length * (slow > 1 ? 10 : 4)))
+within "all its noise" "$noise" $((2 * length)) $((length * (slow > 1 ? 10 * seconds : 4)))
 same "noise without a cause" "$hardware" 0
 
 [ -e events/osnoise/sample_threshold/hist ] || skip "osnoise hist needs CONFIG_HIST_TRIGGERS"
-suffer "irq:$length irq:$length" osnoise hist -p 1000000 -r $runtime -b "$length" -E 10
+suffer "irq:$length irq:$length" osnoise hist -p $((seconds * 1000000)) -r $runtime -T $threshold -b "$length" -E 10
 same "osnoise hist's long gaps" "$(row "$length " | xargs)" 2
 same "instances left" "$(ls instances)" ''
