@@ -22,9 +22,9 @@ static size_t name_length(const struct ftrace_region *region, unsigned int index
 /* Whole words are copied. The cache has room after its last name, so they can be read. */
 static void put_name(struct seq_file *m, const char *name, size_t len)
 {
-	char *to;
+	char *to = m->buf + m->count;
 
-	if (seq_get_buf(m, &to) <= round_up(len, sizeof(long))) {
+	if (m->count + len + sizeof(long) >= m->size) {
 		seq_commit(m, -1);
 		return;
 	}
