@@ -76,10 +76,12 @@ Variables:
   FLAVOUR=rt          full with PREEMPT_RT and lockdep, sleep, kdump, NUMA and 32-bit programs
   FLAVOUR=clang       full by clang, with ThinLTO, kCFI and no preemption
   FLAVOUR=64k         full by clang for ARCH=arm64, with 64 KiB pages, BTI and the shadow call stack
+  FLAVOUR=kvm         full for ARCH=arm64 and SERIES=7.3, with a traced hypervisor and lazy preemption
   FLAVOUR=debian      Debian's own configuration, with few of its modules
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
-  LINUX=PATH          a tarball or tree of 6.12.113 or a later 6.12.y; remembered
+  SERIES=6.12|7.3     the host kernel; 7.3 is built in build/FLAVOUR-ARCH-7.3
+  LINUX=PATH          a tarball or tree of 6.12.113 or later, or of 7.3; remembered for its series
   KBUILD='WORDS'      Kbuild flags or targets, such as '-k kernel/trace/ring_buffer/'
   DEBUG_SYMBOLS=1     deb: also the package of debugging symbols, for crash dumps
   JOBS=N              compilers to run at once

@@ -34,18 +34,51 @@ esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
 # Each flavour's files of config/, besides base, tracing and the architecture's, or Debian's own.
 declare -A fragments_of=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
-fragments_of+=([clang]='full clang' [64k]='full 64k' [debian]=debian)
+fragments_of+=([clang]='full clang' [64k]='full 64k' [kvm]='full kvm' [debian]=debian)
 [[ $FLAVOUR = custom || -v fragments_of[$FLAVOUR] ]] ||
 	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!fragments_of[@]}" | sort | xargs)"
-[[ $FLAVOUR != 64k || $ARCH = arm64 ]] || die "FLAVOUR=64k needs ARCH=arm64"
+[[ ! $FLAVOUR =~ ^(64k|kvm)$ || $ARCH = arm64 ]] || die "FLAVOUR=$FLAVOUR needs ARCH=arm64"
+
+# Print the version that the kernel's top Makefile, on standard input, declares.
+kernel_version() { awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'; }
+
+# Print the top Makefile of the kernel's tree or tarball $1.
+top_makefile() {
+	if [ -d "$1" ]; then
+		cat "$1/Makefile"
+	else
+		tar -xOf "$1" --occurrence=1 "$(tar -tf "$1" | sed -E 's,^((\./)?[^/]*).*,\1,;/^\.$/d;q')/Makefile"
+	fi
+}
+
+# The series of hosts: the oldest release of each that will do, and the Debian suite that offers
+# it, if that is not this machine's. perf_allow_tracepoint() lost its parameter in 6.12.113.
+default_series=6.12
+declare -A oldest_of=([6.12]=113 [7.3]=0) suite_of=([7.3]=trixie-backports)
+LINUX=${LINUX:-} LINUX=${LINUX/#\~\//$HOME/}
+if [[ -z ${SERIES:-} && -n $LINUX ]]; then
+	SERIES=$(top_makefile "$LINUX" 2>/dev/null | kernel_version | cut -d . -f 1,2) || true
+	[[ -n $SERIES && -v oldest_of[$SERIES] ]] || SERIES=
+fi
+export SERIES=${SERIES:-$default_series}
+all_series=$(printf '%s\n' "${!oldest_of[@]}" | sort -V | xargs)
+[[ -v oldest_of[$SERIES] ]] || die "SERIES=$SERIES is unknown; choose one of: $all_series"
+# What depends on the series has this at the end of its name in build/.
+suffix=-$SERIES
+[ "$SERIES" != $default_series ] || suffix=
 
 tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 top=${tools%/tools/ftrace}
 selftests=$top/tools/testing/selftests/ftrace
 build=$top/build
-src=$build/linux
-out=$build/$FLAVOUR-$ARCH
-debian_config=/usr/src/linux-config-6.12/config.${debian_arch}_none_$debian_arch.xz
+src=$build/linux$suffix
+stock_src=$build/linux-stock$suffix
+# Ends the name of every directory that holds a kernel, after its flavour.
+variant=$ARCH$suffix
+out=$build/$FLAVOUR-$variant
+# Where Debian's packages of the series have put the source and the configurations.
+debian_src=${suite_of[$SERIES]:+$build/debian$suffix}/usr/src
+debian_config=$debian_src/linux-config-$SERIES/config.${debian_arch}_none_$debian_arch.xz
 
 # The prefix of the toolchain, and the root of the guest's programs. Both are
 # empty if the guest is of this machine's architecture.
@@ -60,9 +93,6 @@ uses_llvm() { [[ $FLAVOUR = clang || $FLAVOUR = 64k ]]; }
 
 # Print a list file without its comments and blank lines.
 entries() { grep -v -e '^#' -e '^$' "$1"; }
-
-# Print the version that the kernel's top Makefile, on standard input, declares.
-kernel_version() { awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'; }
 
 # Print the options that are on in the kernel configuration $1.
 options_of() { sed -nE 's/^CONFIG_(\w+)=[ym]$/\1/p' "$1" | sort; }
@@ -114,9 +144,9 @@ count_results() {
 }
 
 # Console lines that mean the kernel is in trouble.
-alarms='WARNING: (CPU|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|'
+alarms='WARNING: (.*CPU[:#]|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|'
 alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
-alarms+='UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
+alarms+='on deprecated workqueue|UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
 # Print the directory that image $1 was built in, or that it was copied to with its modules.
 build_dir_of() {
@@ -148,6 +178,9 @@ stop_jobs() {
 	mapfile -t running < <(jobs -rp)
 	stop "${running[@]}"
 }
+
+# The status of a script that needs a package which Debian no longer offers.
+not_offered=4
 
 # The status of a program that wrote to a pipe which nobody reads any more.
 broken_pipe=141
