@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Lookup of function prototypes in BTF, by name. */
+/* Lookup of types in BTF, by name. */
 #include <linux/bpf.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -44,9 +44,14 @@ static void index_add(struct btf_index *index, u32 id, const char *name)
 	index->slots[hash & index->mask] = id;
 }
 
+struct btf *trace_btf_get(struct module *mod)
+{
+	return mod ? get_module_btf(mod) : get_kernel_btf();
+}
+
 int trace_btf_build(struct btf_index *index, struct module *mod)
 {
-	struct btf *btf = mod ? get_module_btf(mod) : get_kernel_btf();
+	struct btf *btf = trace_btf_get(mod);
 	u32 first, end;
 
 	*index = (struct btf_index){ .btf = btf };
@@ -91,12 +96,26 @@ const struct btf_type *trace_btf_next(const struct btf_index *index, const char 
 	return NULL;
 }
 
+static const struct btf_type *find_type(const char *name, u32 kind, struct btf **btf)
+{
+	s32 id = bpf_find_btf_id(name, kind, btf);
+
+	return id > 0 ? btf_type_by_id(*btf, id) : NULL;
+}
+
+const struct btf_type *trace_btf_find_struct(const char *name, struct btf **btf)
+{
+	if (!*name)
+		return NULL;
+	return find_type(name, BTF_KIND_STRUCT, btf) ?: find_type(name, BTF_KIND_UNION, btf);
+}
+
 const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf)
 {
+	const struct btf_type *function;
 	char name[KSYM_NAME_LEN];
-	s32 id;
 
 	strscpy(name, symbol, min(source_name_length(symbol) + 1, sizeof(name)));
-	id = bpf_find_btf_id(name, BTF_KIND_FUNC, btf);
-	return id > 0 ? btf_type_by_id(*btf, btf_type_by_id(*btf, id)->type) : NULL;
+	function = find_type(name, BTF_KIND_FUNC, btf);
+	return function ? btf_type_by_id(*btf, function->type) : NULL;
 }

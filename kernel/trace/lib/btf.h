@@ -17,6 +17,9 @@ struct btf_index {
 	u32 mask;
 };
 
+/* The BTF of @mod, or of vmlinux if @mod is NULL, for btf_put(). NULL if there is none. */
+struct btf *trace_btf_get(struct module *mod);
+
 /*
  * Index the functions of @mod, or of vmlinux if @mod is NULL. @mod must stay loaded
  * during the call, but the index remains usable after it is unloaded. The index is empty
@@ -33,9 +36,10 @@ const struct btf_type *trace_btf_next(const struct btf_index *index, const char 
 				      u32 *cursor);
 
 /*
- * Look up one prototype in vmlinux and all modules, without an index. If one is found,
- * the caller must release *@btf with btf_put().
+ * Look up one prototype, or one structure or union, in vmlinux and all modules, without an
+ * index. If it is found, the caller must release *@btf with btf_put().
  */
 const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf);
+const struct btf_type *trace_btf_find_struct(const char *name, struct btf **btf);
 
 #endif /* _TRACE_LIB_BTF_H */

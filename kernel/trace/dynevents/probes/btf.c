@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* BTF arguments: a parameter name or $retval, followed by "->" and "." member accesses. */
+/* BTF arguments: parameters by name, casts, and "->" and "." member accesses. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
 
@@ -13,7 +13,7 @@
 static const struct btf_type *get_prototype(struct fetch_parser *parser)
 {
 	if (!parser->searched && parser->scope->function)
-		parser->prototype = trace_btf_find_proto(parser->scope->function, &parser->btf);
+		parser->prototype = trace_btf_find_proto(parser->scope->function, &parser->function_btf);
 	parser->searched = true;
 	return parser->prototype;
 }
@@ -21,7 +21,9 @@ static const struct btf_type *get_prototype(struct fetch_parser *parser)
 void probe_btf_put(struct fetch_parser *parser)
 {
 	if (parser->prototype)
-		btf_put(parser->btf);
+		btf_put(parser->function_btf);
+	if (parser->cast_btf)
+		btf_put(parser->cast_btf);
 }
 
 unsigned int probe_btf_nr_params(struct fetch_parser *parser)
@@ -34,7 +36,8 @@ unsigned int probe_btf_nr_params(struct fetch_parser *parser)
 
 const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index)
 {
-	return btf_name_by_offset(parser->btf, btf_params(parser->prototype)[index].name_off) ?: "";
+	return btf_name_by_offset(parser->function_btf,
+				  btf_params(parser->prototype)[index].name_off) ?: "";
 }
 
 static const struct btf_type *plain_type(const struct fetch_parser *parser, u32 id)
@@ -69,10 +72,16 @@ static bool find_member(struct fetch_parser *parser, const struct btf_type *owne
 	return false;
 }
 
+/* What a cast says of a pointer: it points @offset bytes into a @structure. */
+struct cast {
+	const struct btf_type *structure;
+	unsigned int offset;
+};
+
 /* Step from the current value to its member @name, through a pointer if @arrow. */
-static int enter_member(struct fetch_parser *parser, const char *name, bool arrow)
+static int enter_member(struct fetch_parser *parser, const char *name, bool arrow, struct cast cast)
 {
-	const struct btf_type *owner = parser->type;
+	const struct btf_type *owner = cast.structure ?: parser->type;
 	struct fetch_arg *arg = parser->arg;
 	unsigned int bit = 0;
 
@@ -82,9 +91,9 @@ static int enter_member(struct fetch_parser *parser, const char *name, bool arro
 	if (!arrow && !arg->nr_steps)
 		return refuse_at(parser->why, name, -EOPNOTSUPP,
 				 "'%s': a parameter's members are accessible only through '->'", name);
-	if (arrow && !btf_type_is_ptr(owner))
+	if (arrow && !cast.structure && !btf_type_is_ptr(owner))
 		return parser_refuse(parser, name, "the value before '->%s' is not a pointer", name);
-	if (arrow)
+	if (arrow && !cast.structure)
 		owner = plain_type(parser, owner->type);
 	if (!btf_type_is_struct(owner))
 		return parser_refuse(parser, name, "'%s' follows neither a structure nor a union", name);
@@ -94,7 +103,7 @@ static int enter_member(struct fetch_parser *parser, const char *name, bool arro
 
 	parser->first_bit = bit % BITS_PER_BYTE;
 	if (arrow)
-		return probe_add_step(parser, name, bit / BITS_PER_BYTE, false);
+		return probe_add_step(parser, name, (long)(bit / BITS_PER_BYTE) - cast.offset, false);
 	arg->steps[arg->nr_steps - 1] += bit / BITS_PER_BYTE;
 	return 0;
 }
@@ -106,6 +115,7 @@ static int use_retval(struct fetch_parser *parser, const char *at)
 	if (!parser->prototype->type)
 		return refuse_at(parser->why, at, -ENOENT, "'%.100s' returns nothing",
 				 parser->scope->function);
+	parser->btf = parser->function_btf;
 	parser->type = plain_type(parser, parser->prototype->type);
 	return 0;
 }
@@ -117,6 +127,7 @@ static int use_parameter(struct fetch_parser *parser, const char *name)
 				 "BTF does not know this function, so use $argN for '%s'", name);
 	for (unsigned int i = parser->scope->hidden; i < probe_btf_nr_params(parser); i++) {
 		if (!strcmp(probe_btf_param_name(parser, i), name)) {
+			parser->btf = parser->function_btf;
 			parser->type = plain_type(parser, btf_params(parser->prototype)[i].type);
 			return probe_use_param(parser, i);
 		}
@@ -125,29 +136,81 @@ static int use_parameter(struct fetch_parser *parser, const char *name)
 			 name);
 }
 
+static int parse_members(struct fetch_parser *parser, char *text, struct cast cast)
+{
+	int err = 0;
+
+	while (*text && !err) {
+		bool arrow = *text == '-';
+		char *name, separator;
+
+		if (arrow ? text[1] != '>' : *text != '.')
+			return parser_refuse(parser, text, "'%s' begins with neither '->' nor '.'", text);
+		name = text + 1 + arrow;
+		text = name + strcspn(name, ".-");
+		separator = *text;
+		*text = '\0';
+		err = enter_member(parser, name, arrow, cast);
+		*text = separator;
+		cast = (struct cast){};
+	}
+	return err;
+}
+
+int probe_btf_members(struct fetch_parser *parser, char *text)
+{
+	return parse_members(parser, text, (struct cast){});
+}
+
 int probe_btf_parse(struct fetch_parser *parser, char *text)
 {
-	bool first = true, arrow = false;
+	char *members = text + strcspn(text, ".-"), separator = *members;
+	int err;
 
-	for (char *name = text, *end;; name = end + 1 + arrow) {
-		char separator;
-		int err;
+	*members = '\0';
+	err = *text == '$' ? use_retval(parser, text) : use_parameter(parser, text);
+	*members = separator;
+	return err ?: probe_btf_members(parser, members);
+}
 
-		end = name + strcspn(name, ".-");
-		separator = *end;
-		if (separator == '-' && end[1] != '>')
-			return parser_refuse(parser, end, "a '-' here must be the start of '->'");
-		*end = '\0';
-		if (!first)
-			err = enter_member(parser, name, arrow);
-		else
-			err = *name == '$' ? use_retval(parser, name) : use_parameter(parser, name);
-		*end = separator;
-		if (err || !separator)
-			return err;
-		first = false;
-		arrow = separator == '-';
-	}
+/* Find the offset of "MEMBER[.MEMBER]..." in the structure of @cast. */
+static int find_container_offset(struct fetch_parser *parser, char *path, struct cast *cast)
+{
+	const char *start = path, *arrow = strstr(path, "->"), *name;
+	unsigned int bit = 0;
+
+	if (arrow && arrow != path)
+		return parser_refuse(parser, arrow, "a cast's member must lie in the structure itself");
+	for (parser->type = cast->structure; (name = strsep(&path, "."));)
+		if (!find_member(parser, parser->type, name, &bit, 0))
+			return refuse_at(parser->why, name, -ENOENT, "the cast has no member '%s'", name);
+	if (bit % BITS_PER_BYTE || parser->bits)
+		return parser_refuse(parser, start, "nothing can point to the bitfield '%s'", start);
+	cast->offset = bit / BITS_PER_BYTE;
+	return 0;
+}
+
+int probe_btf_cast(struct fetch_parser *parser, char *member, char *text)
+{
+	const char *name = strsep(&member, ",");
+	struct btf *btf;
+	struct cast cast = { trace_btf_find_struct(name, &btf) };
+
+	if (!cast.structure)
+		return refuse_at(parser->why, name, -ENOENT, "BTF has no structure or union '%s'", name);
+	if (parser->cast_btf)
+		btf_put(parser->cast_btf);
+	parser->cast_btf = btf;
+	parser->btf = btf;
+	return (member ? find_container_offset(parser, member, &cast) : 0) ?:
+	       parse_members(parser, text, cast);
+}
+
+void probe_btf_pointee(struct fetch_parser *parser)
+{
+	const struct btf_type *type = parser->type;
+
+	parser->type = type && btf_type_is_ptr(type) ? plain_type(parser, type->type) : NULL;
 }
 
 void probe_btf_set_type(struct fetch_parser *parser)

@@ -53,6 +53,8 @@ static noinline u64 user_stack_word(const struct fetch_state *state, struct pt_r
 	return load_number(&word, size);
 }
 
+static unsigned long this_cpu_address(const struct fetch_state *state, const struct fetch_arg *arg);
+
 static __always_inline u64 read_source(const struct fetch_state *state, const struct fetch_arg *arg)
 {
 	const struct probe_hit *hit = state->hit;
@@ -68,6 +70,10 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 		return hit->entry_args[operand];
 	case SOURCE_RETVAL:
 		return regs_return_value(hit->regs);
+	case SOURCE_CURRENT:
+		return (unsigned long)current;
+	case SOURCE_THIS_CPU:
+		return this_cpu_address(state, arg->inner);
 	case SOURCE_STACK_POINTER:
 		return probe_stack_pointer(hit->regs, state->user);
 	case SOURCE_STACK:
@@ -110,6 +116,18 @@ static bool follow(const struct fetch_state *state, const struct fetch_arg *arg,
 		*at += arg->steps[i];
 	}
 	return true;
+}
+
+/* @arg yields a per-CPU pointer. Returns 0 on a fault. */
+static noinline unsigned long this_cpu_address(const struct fetch_state *state,
+					       const struct fetch_arg *arg)
+{
+	unsigned long at = read_source(state, arg);
+
+	if (arg->nr_steps && !(follow(state, arg, &at) &&
+			       read_bytes(state, &at, at, sizeof(at), last_step_is_user(arg))))
+		return 0;
+	return (unsigned long)raw_cpu_ptr((void __percpu __force *)(at + arg->bias));
 }
 
 static __always_inline void store_number(void *to, const struct fetch_arg *arg, u64 value)

@@ -18,7 +18,7 @@
 
 #define MAX_FETCH_ARGS		128
 #define MAX_FETCH_NAME		32	/* characters before the '=' */
-#define MAX_FETCH_TEXT		63	/* characters after the '=' */
+#define MAX_FETCH_TEXT		255	/* characters after the '=' */
 #define MAX_FETCH_STEPS		14	/* dereferences in the definition */
 #define MAX_IMPLIED_STEPS	3	/* dereferences added by a type, such as %pD */
 #define MAX_FETCH_ARRAY		64
@@ -35,10 +35,12 @@ enum fetch_source {
 	SOURCE_PARAMETER,	/* parameter @operand, by the calling convention */
 	SOURCE_ENTRY_ARG,	/* hit->entry_args[@operand] */
 	SOURCE_RETVAL,
+	SOURCE_CURRENT,
 	SOURCE_FILE,		/* the address of offset @operand of the probed file */
 	SOURCE_SIGNED_FIELD,	/* the number at offset @operand in hit->record */
 	SOURCE_UNSIGNED_FIELD,
 	SOURCE_ARRAY_FIELD,	/* the address of offset @operand in hit->record */
+	SOURCE_THIS_CPU,	/* this CPU's address for the per-CPU pointer @inner */
 	/* append_string() relies on the order of the remaining values. */
 	SOURCE_DATA_LOC,	/* the address that the __data_loc at that offset refers to */
 	SOURCE_REL_LOC,
@@ -93,6 +95,8 @@ struct fetch_arg {
 	unsigned long operand;
 	struct probe_field field;
 	long steps[MAX_FETCH_STEPS + MAX_IMPLIED_STEPS];
+	long bias;		/* in an @inner one: added to its value */
+	struct fetch_arg *inner;
 	char *text;
 	char *expr;		/* the text that is listed after "NAME=" */
 };
@@ -108,6 +112,9 @@ struct fetch_program {
 	u16 entry_args[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
 	struct fetch_arg args[];
 };
+
+/* @arg, and each argument that is nested in it. */
+#define for_each_nested_arg(part, arg) for (struct fetch_arg *part = (arg); part; part = part->inner)
 
 #define for_each_fetch_arg(arg, program) \
 	for (arg = (program)->args; arg < (program)->args + (program)->count; arg++)

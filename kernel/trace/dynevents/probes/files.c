@@ -42,14 +42,16 @@ static const char probes_help[] =
 	"  Event probes, in dynamic_events, record from another event, whose fields are $<field>:\n"
 	"\t\te[:[<group>/][<event>]] <attached-group>.<attached-event> [<args>] [if <filter>]\n"
 	"  The <args> of any probe are each [<name>=]<fetcharg>[:<type>]\n"
-	"\t\tfetcharg: $comm, %<register>, $stack, $stack<N>, $retval,\n"
+	"\t\tfetcharg: $comm, $current, %<register>, $stack, $stack<N>, $retval,\n"
 #ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
 	"\t\t  $arg<N> (kernel return probes support: that too, as it was at the entry),\n"
 #endif
 #ifdef CONFIG_PROBE_EVENTS_BTF_ARGS
-	"\t\t  <argname>[->field[->field|.field...]] and $arg*, by the kernel's BTF,\n"
+	"\t\t  [(structname[,field])]<argname>[->field[->field|.field...]],\n"
+	"\t\t  [(structname[,field])](<fetcharg>)->field... and $arg*, by the kernel's BTF,\n"
 #endif
 	"\t\t  \\imm-value, \\\"imm-string\", @<address>, @<symbol>[+|-<offset>],\n"
+	"\t\t  this_cpu_read(<fetcharg>) and this_cpu_ptr(<fetcharg>) for per-CPU data,\n"
 	"\t\t  +|-[u]<offset>(<fetcharg>) for memory, the task's if with a u\n"
 	"\t\ttype: u8/16/32/64, s8/16/32/64, x8/16/32/64, char, string, ustring,\n"
 	"\t\t  symbol, symstr, %pd/%pD for a dentry's or a file's name,\n"

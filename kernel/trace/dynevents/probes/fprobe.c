@@ -31,7 +31,7 @@ static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct
 			       struct ftrace_regs *fregs)
 {
 	struct fprobe_ops *fp_ops = container_of(ops, struct fprobe_ops, ops);
-	struct pt_regs *regs = ftrace_get_regs(fregs);
+	struct pt_regs storage __uninitialized, *regs = fprobe_regs_get(fregs, &storage);
 	/* On recursion, the outer holder of the recursion lock has disabled preemption. */
 	int token = ftrace_test_recursion_trylock(ip, parent_ip);
 	struct probe *probe = rcu_dereference_raw(fp_ops->probe);
@@ -48,6 +48,7 @@ static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct
 		probe_fire(probe, &(struct probe_hit){
 			.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs), .regs = regs,
 		});
+	fprobe_regs_put(fregs, regs);
 	ftrace_test_recursion_unlock(token);
 }
 NOKPROBE_SYMBOL(trace_fprobe_entry);
@@ -81,7 +82,7 @@ static int trace_fprobe_arm(struct probe *probe)
 	if (!fp_ops)
 		return -ENOMEM;
 	fp_ops->ops.func = trace_fprobe_entry;
-	fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
+	fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
 	fp_ops->ops.filters = to_fprobe(probe)->filters;
 	RCU_INIT_POINTER(fp_ops->probe, probe);
 	to_fprobe(probe)->fp_ops = fp_ops;

@@ -4,6 +4,7 @@
 #define _TRACE_DYNEVENTS_PROBES_FPROBE_H
 
 #include "dynevents/probes/probes.h"
+#include "fprobe/returns.h"
 #include "ftrace/ops/ops.h"
 
 /* The module in the data of a tracepoint module notifier. */

@@ -47,14 +47,14 @@ static int name_arg(struct fetch_parser *parser, const char *word, const char *e
 /* Parse FETCH[:TYPE], from a copy so that the definition is not modified. */
 static int parse_text(struct fetch_parser *parser, const char *text)
 {
+	int limit = strstr(text, "->") ? MAX_FETCH_TEXT : TRACE_FETCH_PLAIN_TEXT;
 	char copy[MAX_FETCH_TEXT + 1], *type;
 	int err;
 
 	if (!*text)
 		return parser_refuse(parser, text, "nothing follows '%s='", parser->arg->field.name);
-	if (strscpy(copy, text) < 0)
-		return parser_refuse(parser, text, "'%.32s...' is longer than %d characters", text,
-				     MAX_FETCH_TEXT);
+	if (strscpy(copy, text, limit + 1) < 0)
+		return parser_refuse(parser, text, "'%.32s...' is longer than %d characters", text, limit);
 	type = strchr(strrchr(copy, '"') ?: copy, ':');
 	if (type)
 		*type++ = '\0';
@@ -155,6 +155,9 @@ static int add_word(struct fetch_parser *parser, char *const *words, unsigned in
 	return add_parameter(parser, hidden + number - 1, word + len, word, index);
 }
 
+/* Each string may have this many bytes, unless there are too many strings for that. */
+#define USUAL_STRING 64U
+
 /* Even with the maximum number of strings, each has room for a few characters. */
 static_assert(MAX_FETCH_STRINGS_BYTES / (MAX_FETCH_BYTES / sizeof(u32)) > sizeof(TRUNCATED_MARK));
 
@@ -171,13 +174,13 @@ static void size_strings(struct fetch_program *program)
 		if (arg->field.form == FORM_SYMBOL_STRING)
 			limit = KSYM_SYMBOL_LEN;
 		else if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
-			limit = MAX_FETCH_TEXT + 1;
+			limit = max_t(unsigned int, USUAL_STRING, strlen(arg->text ?: "") + 1);
 		text += limit * fetch_nr_elems(&arg->field);
 		strings += fetch_nr_elems(&arg->field);
 	}
 	text = min(text, MAX_FETCH_STRINGS_BYTES);
 	program->max_size = program->size + text;
-	program->str_min = strings ? min(text / strings, MAX_FETCH_TEXT + 1U) : 0;
+	program->str_min = strings ? min(text / strings, USUAL_STRING) : 0;
 	program->unreserved = program->max_size - strings * program->str_min;
 }
 
@@ -204,16 +207,23 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 	return parser.program;
 }
 
+static void free_arg(struct fetch_arg *arg)
+{
+	if (arg->inner)
+		free_arg(arg->inner);
+	kfree(arg->inner);
+	kfree(arg->text);
+	kfree(arg->expr);
+}
+
 void probe_args_free(struct fetch_program *program)
 {
 	struct fetch_arg *arg;
 
 	if (!program)
 		return;
-	for_each_fetch_arg(arg, program) {
-		kfree(arg->text);
-		kfree(arg->expr);
-	}
+	for_each_fetch_arg(arg, program)
+		free_arg(arg);
 	kfree(program);
 }
 
@@ -222,11 +232,13 @@ int probe_args_resolve(struct fetch_program *program, struct refusal *why)
 	struct fetch_arg *arg;
 
 	for_each_fetch_arg(arg, program) {
-		if (arg->source != SOURCE_SYMBOL)
-			continue;
-		arg->operand = kallsyms_lookup_name(arg->text);
-		if (!arg->operand)
-			return refuse(why, -ENOENT, "no symbol is called '%s'", arg->text);
+		for_each_nested_arg(part, arg) {
+			if (part->source != SOURCE_SYMBOL)
+				continue;
+			part->operand = kallsyms_lookup_name(part->text);
+			if (!part->operand)
+				return refuse(why, -ENOENT, "no symbol is called '%s'", part->text);
+		}
 	}
 	return 0;
 }

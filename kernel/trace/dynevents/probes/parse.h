@@ -15,9 +15,12 @@ struct btf_type;
  * @program: the arguments compiled so far
  * @arg: the last argument of @program, which is being parsed
  * @why: receives the reason for a refusal
- * @btf: the BTF in which @prototype was found
+ * @depth: how many dereferences, casts and per-CPU accesses enclose the text being parsed
+ * @function_btf: the BTF in which @prototype was found
  * @prototype: the prototype of the function, or NULL if it has none or @searched is false
  * @searched: @prototype has been looked up
+ * @cast_btf: the BTF in which the latest cast found its structure
+ * @btf: one of those two, to which @type belongs
  * @type: the BTF type of the value of @arg so far, or NULL
  * @first_bit: for a bitfield, its bit offset within the byte at its address
  * @bits: for a bitfield, its width; otherwise 0
@@ -28,10 +31,12 @@ struct fetch_parser {
 	struct fetch_program *program;
 	struct fetch_arg *arg;
 	struct refusal *why;
+	unsigned int depth;
 
-	struct btf *btf;
+	struct btf *function_btf;
 	const struct btf_type *prototype;
 	bool searched;
+	struct btf *cast_btf, *btf;
 	const struct btf_type *type;
 	unsigned int first_bit, bits;
 };
@@ -66,6 +71,12 @@ unsigned int probe_btf_nr_params(struct fetch_parser *parser);
 const char *probe_btf_param_name(struct fetch_parser *parser, unsigned int index);
 /* Parse a parameter name or "$retval", and any member accesses that follow it. */
 int probe_btf_parse(struct fetch_parser *parser, char *text);
+/* Parse the member accesses in @text, from a value of parser->type. */
+int probe_btf_members(struct fetch_parser *parser, char *text);
+/* Likewise, from a pointer to the structure "NAME" or to its member in "NAME,MEMBER". */
+int probe_btf_cast(struct fetch_parser *parser, char *cast, char *text);
+/* The value has been replaced by what it points to. */
+void probe_btf_pointee(struct fetch_parser *parser);
 /* These two need parser->type. */
 void probe_btf_set_type(struct fetch_parser *parser);
 int probe_btf_string(struct fetch_parser *parser, const char *at);
@@ -74,6 +85,7 @@ void probe_btf_put(struct fetch_parser *parser);
 #else
 
 static inline unsigned int probe_btf_nr_params(struct fetch_parser *parser) { return 0; }
+static inline void probe_btf_pointee(struct fetch_parser *parser) { }
 static inline void probe_btf_set_type(struct fetch_parser *parser) { }
 static inline int probe_btf_string(struct fetch_parser *parser, const char *at) { return 0; }
 static inline void probe_btf_put(struct fetch_parser *parser) { }
@@ -83,12 +95,22 @@ static inline const char *probe_btf_param_name(struct fetch_parser *parser, unsi
 	return "";
 }
 
-static inline int probe_btf_parse(struct fetch_parser *parser, char *text)
+static inline int probe_btf_members(struct fetch_parser *parser, char *text)
 {
-	if (!strcmp(text, "$retval"))
+	if (!*text)
 		return 0;
 	return refuse_at(parser->why, text, -EOPNOTSUPP,
 			 "'%s' needs BTF, and this kernel lacks CONFIG_PROBE_EVENTS_BTF_ARGS", text);
+}
+
+static inline int probe_btf_cast(struct fetch_parser *parser, char *cast, char *text)
+{
+	return probe_btf_members(parser, text);
+}
+
+static inline int probe_btf_parse(struct fetch_parser *parser, char *text)
+{
+	return strcmp(text, "$retval") ? probe_btf_members(parser, text) : 0;
 }
 
 #endif /* CONFIG_PROBE_EVENTS_BTF_ARGS */

@@ -86,25 +86,68 @@ static int parse_retval(struct fetch_parser *parser, char *text)
 	return probe_btf_parse(parser, text);
 }
 
+static const struct trace_event_fields *find_field(const struct trace_event_call *event,
+						   const char *name)
+{
+	return trace_output_find_field(event_fields(event), name, strlen(name)) ?:
+	       trace_output_find_field(trace_output_common_fields, name, strlen(name));
+}
+
+static int parse_bare_field(struct fetch_parser *parser, const char *name)
+{
+	const struct trace_event_call *event = parser->scope->event;
+	const struct trace_event_fields *field = find_field(event, name);
+
+	if (!field)
+		return parser_refuse(parser, name, "'%s' has no field '%s'", trace_event_name(event), name);
+	if (!TRACE_FETCH_BARE_SYSCALL_FIELDS && !strcmp(event_system(event), "syscalls"))
+		return parser_refuse(parser, name, "'%s': a system call's field takes a '$' before it", name);
+	return use_field(parser, field);
+}
+
+/* $current[->MEMBER]... */
+static int parse_current(struct fetch_parser *parser, char *text, char *members)
+{
+	char cast[] = "task_struct";
+	int err;
+
+	if (parser_allows(parser, FETCH_FL_USER))
+		return parser_refuse(parser, text, "'$current' is in the kernel's memory");
+	set_source(parser, SOURCE_CURRENT, 0);
+	if (!*members)
+		return 0;
+	err = probe_btf_cast(parser, cast, members);
+	if (err && parser->why && parser->why->at == cast)
+		parser->why->at = text;
+	return err;
+}
+
+/* Returns the length of @name if @text is that, alone or followed by member accesses. */
+static size_t is_variable(const char *text, const char *name)
+{
+	size_t len = str_has_prefix(text, name);
+
+	return isalnum(text[len]) || text[len] == '_' ? 0 : len;
+}
+
 static int parse_variable(struct fetch_parser *parser, char *text)
 {
 	const struct trace_event_call *event = parser->scope->event;
-	const struct trace_event_fields *field = NULL;
-	size_t len = strlen(text + 1);
+	const struct trace_event_fields *field = event ? find_field(event, text + 1) : NULL;
+	size_t len = is_variable(text, "$current");
 	unsigned long number;
 
-	if (event)
-		field = trace_output_find_field(event_fields(event), text + 1, len) ?:
-			trace_output_find_field(trace_output_common_fields, text + 1, len);
 	if (field)
 		return use_field(parser, field);
 	if (!strcmp(text, "$comm") || !strcmp(text, "$COMM"))
 		return set_source(parser, SOURCE_COMM, 0);
+	if (len)
+		return parse_current(parser, text, text + len);
 	if (event)
 		return parser_refuse(parser, text, "'%s' has no field '%s'", trace_event_name(event),
 				     text + 1);
 
-	if (str_has_prefix(text, "$retval") && !isalnum(text[7]) && text[7] != '_')
+	if (is_variable(text, "$retval"))
 		return parse_retval(parser, text);
 	if (parse_numbered(text, "$arg", &number)) {
 		if (!number || number > STACK_WORDS)
@@ -122,7 +165,7 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 		return set_source(parser, SOURCE_STACK_POINTER, 0);
 	if (!parse_numbered(text, "$stack", &number))
 		return parser_refuse(parser, text,
-				     "'%s' is none of $argN, $retval, $stack, $stackN and $comm", text);
+				     "'%s' is none of $argN, $retval, $stack, $stackN, $comm and $current", text);
 	if (number > STACK_WORDS && !parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, text, "'%s': a stack has only %zu words", text,
 				     (size_t)STACK_WORDS);
@@ -196,7 +239,24 @@ static int parse_immediate(struct fetch_parser *parser, const char *text)
 	return parser->arg->text ? set_source(parser, SOURCE_TEXT, 0) : -ENOMEM;
 }
 
-/* +-[u]OFFSET(FETCH). The length of an argument bounds the recursion. */
+/* Parse the operand @inner of the dereference, cast or per-CPU access at @outer. */
+static int parse_address(struct fetch_parser *parser, const char *outer, char *inner)
+{
+	int err;
+
+	if (parser->depth == TRACE_FETCH_NESTING)
+		return parser_refuse(parser, outer, "an argument is nested at most %d deep",
+				     TRACE_FETCH_NESTING);
+	parser->depth++;
+	err = probe_parse_fetch(parser, inner);
+	parser->depth--;
+	parser->bits = 0;
+	if (!err && (parser->arg->source == SOURCE_COMM || parser->arg->source == SOURCE_TEXT))
+		return parser_refuse(parser, inner, "'%s' is text, and not an address", inner);
+	return err;
+}
+
+/* +-[u]OFFSET(FETCH) */
 static int parse_dereference(struct fetch_parser *parser, char *text)
 {
 	char *inner = strchr(text, '('), *close = strrchr(text, ')');
@@ -215,19 +275,108 @@ static int parse_dereference(struct fetch_parser *parser, char *text)
 		return parser_refuse(parser, close + 1, "'%s' follows the last ')'", close + 1);
 	*close = '\0';
 
-	err = probe_parse_fetch(parser, inner);
+	err = parse_address(parser, text, inner);
+	parser->type = NULL;
+	return err ?: probe_add_step(parser, inner, *text == '-' ? -offset : offset, user);
+}
+
+/* Replace the ')' that matches @open by a NUL, and return what follows it. NULL if there is none. */
+static char *split_parentheses(char *open)
+{
+	for (int depth = 0; *open; open++) {
+		depth += (*open == '(') - (*open == ')');
+		if (!depth) {
+			*open = '\0';
+			return open + 1;
+		}
+	}
+	return NULL;
+}
+
+/* The first "->" that is not inside parentheses, or the end of @text. */
+static char *find_outer_arrow(char *text)
+{
+	for (int depth = 0; *text && (depth || !str_has_prefix(text, "->")); text++)
+		depth += (*text == '(') - (*text == ')');
+	return text;
+}
+
+static int refuse_unclosed(struct fetch_parser *parser, const char *open)
+{
+	return parser_refuse(parser, strchr(open, '\0'), "'%s' lacks its ')'", open);
+}
+
+/* (FETCH)->MEMBER..., or (STRUCT[,MEMBER]) before that or before a simple FETCH->MEMBER... */
+static int parse_cast(struct fetch_parser *parser, char *text)
+{
+	char *operand = split_parentheses(text), *members;
+	int err;
+
+	if (!operand)
+		return refuse_unclosed(parser, text);
+	if (parser_allows(parser, FETCH_FL_USER))
+		return parser_refuse(parser, text, "BTF has only the kernel's types");
+	if (str_has_prefix(operand, "->"))
+		return parse_address(parser, text, text + 1) ?: probe_btf_members(parser, operand);
+
+	if (*operand == '(') {
+		members = split_parentheses(operand);
+		if (!members)
+			return refuse_unclosed(parser, operand);
+		operand++;
+	} else {
+		members = find_outer_arrow(operand);
+	}
+	if (!str_has_prefix(members, "->"))
+		return parser_refuse(parser, members, "a cast needs '->' and a member after its operand");
+	*members = '\0';
+	err = parse_address(parser, text, operand);
+	*members = '-';
+	return err ?: probe_btf_cast(parser, text + 1, members);
+}
+
+/* this_cpu_ptr(FETCH) or this_cpu_read(FETCH), whose parenthesis is at @open. */
+static int parse_this_cpu(struct fetch_parser *parser, char *text, char *open, bool read)
+{
+	char *members = split_parentheses(open);
+	struct fetch_arg *arg = parser->arg, *inner;
+	int err;
+
+	if (parser_allows(parser, FETCH_FL_USER) || parser->scope->event)
+		return parser_refuse(parser, text, "this kind of probe has no per-CPU variables");
+	if (!members)
+		return refuse_unclosed(parser, open);
+	inner = kzalloc(sizeof(*inner), GFP_KERNEL);
+	if (!inner)
+		return -ENOMEM;
+	arg->inner = inner;
+	set_source(parser, SOURCE_THIS_CPU, 0);
+
+	parser->arg = inner;
+	err = parse_address(parser, text, open + 1);
+	parser->arg = arg;
 	if (err)
 		return err;
-	if (parser->arg->source == SOURCE_COMM || parser->arg->source == SOURCE_TEXT)
-		return parser_refuse(parser, inner, "'%s' is text, and not an address", inner);
-	parser->type = NULL;
-	parser->bits = 0;
-	return probe_add_step(parser, inner, *text == '-' ? -offset : offset, user);
+	/* A per-CPU symbol is the pointer itself, and not a place to read one from. */
+	if (open[1] == '@' && inner->source == SOURCE_SYMBOL)
+		inner->bias = inner->steps[--inner->nr_steps];
+	if (read) {
+		fetch_push_step(arg, 0, false);
+		probe_btf_pointee(parser);
+	}
+	return probe_btf_members(parser, members);
 }
 
 int probe_parse_fetch(struct fetch_parser *parser, char *text)
 {
+	bool read = str_has_prefix(text, "this_cpu_read(");
+
+	if (read || str_has_prefix(text, "this_cpu_ptr("))
+		return parse_this_cpu(parser, text, strchr(text, '('), read);
+
 	switch (*text) {
+	case '(':
+		return parse_cast(parser, text);
 	case '$':
 		return parse_variable(parser, text);
 	case '%':
@@ -241,9 +390,9 @@ int probe_parse_fetch(struct fetch_parser *parser, char *text)
 		return parse_dereference(parser, text);
 	}
 	if (!isalpha(*text) && *text != '_')
-		return parser_refuse(parser, text, "'%s' begins with none of $ %% @ \\ + - or a name",
+		return parser_refuse(parser, text, "'%s' begins with none of $ %% @ \\ + - ( or a name",
 				     text);
 	if (parser->scope->event)
-		return parser_refuse(parser, text, "'%s': a field's name takes a '$' before it", text);
+		return parse_bare_field(parser, text);
 	return probe_check_params(parser, text) ?: probe_btf_parse(parser, text);
 }

@@ -68,9 +68,10 @@ static void tprobe_on_stub(unsigned long ip, unsigned long parent_ip, struct ftr
 			   struct ftrace_regs *fregs)
 {
 	struct tprobe_ops *tp_ops = container_of(ops, struct tprobe_ops, ops);
+	struct pt_regs storage __uninitialized;
 	const struct probe_hit hit = {
 		.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs),
-		.regs = ftrace_get_regs(fregs),
+		.regs = fprobe_regs_get(fregs, &storage),
 	};
 	struct tprobe_node *node;
 	int token;
@@ -111,7 +112,7 @@ static struct tprobe_ops *create_ops(struct tracepoint *tp)
 	if (!tp_ops)
 		return ERR_PTR(-ENOMEM);
 	tp_ops->ops.func = tprobe_on_stub;
-	tp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS;
+	tp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
 	tp_ops->tp = tp;
 	INIT_LIST_HEAD(&tp_ops->nodes);
 	err = xa_insert(&ops_by_tp, index_of(tp), tp_ops, GFP_KERNEL) ?:

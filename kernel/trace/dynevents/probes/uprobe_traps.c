@@ -82,7 +82,7 @@ static int uprobe_fire(struct trace_uprobe *up, struct probe_hit *hit)
 	return 0;
 }
 
-static int uprobe_on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int uprobe_on_hit(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
 {
 	struct probe_hit hit = { .ip = instruction_pointer(regs), .regs = regs };
 
@@ -95,7 +95,7 @@ static bool uprobe_traces_mm(struct uprobe_consumer *consumer, struct mm_struct 
 	return wanted_in(&owner_of(consumer)->probe, mm);
 }
 
-static int uprobe_on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int uprobe_on_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
 {
 	if (!uprobe_traces_mm(consumer, current->mm))
 		return UPROBE_HANDLER_REMOVE;
@@ -105,7 +105,8 @@ static int uprobe_on_entry(struct uprobe_consumer *consumer, struct pt_regs *reg
 	return 0;
 }
 
-static int uprobe_on_return(struct uprobe_consumer *consumer, unsigned long func, struct pt_regs *regs)
+static int uprobe_on_return(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, unsigned long func,
+						struct pt_regs *regs))
 {
 	struct probe_hit hit = {
 		.ip = func, .return_ip = instruction_pointer(regs), .regs = regs,
@@ -190,18 +191,18 @@ static void free_traps(struct work_struct *work)
 	}
 }
 
-static DECLARE_WORK(free_work, free_traps);
+static DECLARE_DELAYED_WORK(free_work, free_traps);
 
 /*
  * uprobe_unregister_sync() waits for hits in every process, so leave it to a work item that
- * nothing waits for.
+ * nothing waits for. Its delay lets one wait serve all the probes of a write.
  */
 static void unregister_trap(struct uprobe_trap *trap)
 {
 	uprobe_unregister_nosync(trap->uprobe, &trap->consumer);
 	probe_get(&trap->owner->probe);
 	llist_add(&trap->free_node, &traps_to_free);
-	queue_work(system_unbound_wq, &free_work);
+	queue_delayed_work(system_dfl_wq, &free_work, HZ / 10);
 }
 
 static void remove_trap(struct trace_uprobe *up)
@@ -211,7 +212,7 @@ static void remove_trap(struct trace_uprobe *up)
 	up->trap = NULL;
 }
 
-static int ignore_hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int ignore_hit(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
 {
 	return 0;
 }

@@ -33,7 +33,7 @@ same "on and off" "$(count ' kill: ')" 3
 faulty ENODEV 'e ^sched.no_such' "'sched.no_such'"
 faulty ENODEV 'e ^mine.kill' "a probe itself"
 faulty EINVAL 'e sched.sched_switch ^$nothing' "no field 'nothing'"
-faulty EINVAL 'e sched.sched_switch ^prev_pid' "takes a '\$'"
+! old_host || faulty EINVAL 'e syscalls.sys_enter_openat ^dfd' "takes a '\$'"
 faulty EINVAL 'e sched.sched_switch if nothing ^== 1' "nothing"
 faulty EINVAL 'e sched.sched_switch if ^' "a filter must follow"
 faulty EEXIST '^e:exec sched.sched_switch' "already"

@@ -20,7 +20,7 @@ DEFINE_PER_CPU_READ_MOSTLY(unsigned long, this_cpu_off);
 unsigned long __per_cpu_offset[NR_CPUS];
 unsigned int nr_cpu_ids = NR_CPUS;
 struct cpumask __cpu_possible_mask = { { 1 } };
-struct workqueue_struct *system_unbound_wq;
+struct workqueue_struct *system_dfl_wq;
 int rcu_scheduler_active;
 const struct trace_print_flags gfpflag_names[1];
 
