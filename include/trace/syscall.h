@@ -20,20 +20,24 @@ struct syscall_metadata {
 		struct list_head enter_fields;	/* the host's initialiser names it */
 		struct {
 			struct trace_event_fields *fields;
-			unsigned long paths;	/* a bit for each path argument */
+			/* Masks of the arguments that point to something that is recorded. */
+			u8 copied;
+			u8 strings;	/* those of @copied that are text */
+			u8 paths;	/* those of @strings that name files */
+			u8 length;	/* 1 + the argument that gives the size, or 0 */
 		};
 	};
 };
 
 #ifdef CONFIG_FTRACE_SYSCALLS
-DECLARE_STATIC_KEY_FALSE(syscall_paths_traced);
-void syscall_trace_touch_paths(struct pt_regs *regs, long nr);
+DECLARE_STATIC_KEY_FALSE(syscall_copies_traced);
+void syscall_trace_touch(struct pt_regs *regs, long nr);
 
-/* Call before the sys_enter tracepoint, which must not fault, to page in the paths it reads. */
+/* Call before the sys_enter tracepoint, which must not fault, to page in what it reads. */
 static inline void syscall_trace_prepare(struct pt_regs *regs, long nr)
 {
-	if (static_branch_unlikely(&syscall_paths_traced))
-		syscall_trace_touch_paths(regs, nr);
+	if (static_branch_unlikely(&syscall_copies_traced))
+		syscall_trace_touch(regs, nr);
 }
 #else
 static inline void syscall_trace_prepare(struct pt_regs *regs, long nr) { }

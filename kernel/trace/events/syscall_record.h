@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The record of a system call's entry. */
+/* The record of a system call's entry. syscalls/copies.c describes what follows the arguments. */
 #ifndef _TRACE_EVENTS_SYSCALL_RECORD_H
 #define _TRACE_EVENTS_SYSCALL_RECORD_H
 
@@ -9,13 +9,7 @@
 struct syscall_trace_enter {
 	struct trace_entry ent;
 	int nr;
-	unsigned long args[];	/* then, if any is a path, a struct syscall_paths */
-};
-
-/* The part of the record that the format file does not declare; see syscalls/syscalls.c. */
-struct syscall_paths {
-	u32 shown;		/* non-zero if the text of the paths follows */
-	u32 words[];		/* a __data_loc for each path */
+	unsigned long args[];
 };
 
 static inline unsigned int syscall_args_end(const struct syscall_metadata *meta)
@@ -23,22 +17,26 @@ static inline unsigned int syscall_args_end(const struct syscall_metadata *meta)
 	return struct_size_t(struct syscall_trace_enter, args, meta->nb_args);
 }
 
+/* Where a record has the __data_loc of its copy number @index. */
+static inline unsigned int syscall_copy_word(const struct syscall_metadata *meta, unsigned int index)
+{
+	return syscall_args_end(meta) + (index + !TRACE_SYSCALL_DECLARES_COPIES) * sizeof(u32);
+}
+
 /*
- * The size of a record as a perf sample. The perf tool parses whatever follows the arguments
- * as strings in its own layout, so the sample ends with the arguments and 4 bytes of padding.
- * perf's filter still finds the paths in the full record.
+ * The size of a record as a perf sample. If the copies are not declared, the perf tool parses
+ * whatever follows the arguments as strings in its own layout. The sample then ends with the
+ * arguments and a word of zeroes. perf's filter still finds the copies in the full record.
  */
 static inline unsigned int syscall_sample_size(const struct trace_event_call *call, void *record,
 					       unsigned int size)
 {
 	const struct syscall_metadata *meta = call->data;
-	struct syscall_paths *paths;
 
-	if (likely(!meta->paths) || call != meta->enter_event)
+	if (TRACE_SYSCALL_DECLARES_COPIES || likely(!meta->copied) || call != meta->enter_event)
 		return size;
-	paths = record + syscall_args_end(meta);
-	paths->shown = false;
-	return (void *)paths->words - record;
+	*(u32 *)(record + syscall_args_end(meta)) = 0;
+	return syscall_copy_word(meta, 0);
 }
 
 #endif /* _TRACE_EVENTS_SYSCALL_RECORD_H */

@@ -2,4 +2,4 @@
 # Symbols: event_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += syscalls.o
+obj-y += copies.o settings.o syscalls.o text.o

@@ -2,55 +2,18 @@
 /*
  * An entry and an exit event for each system call. SYSCALL_DEFINEn() defines them. This file
  * gives them their fields, and their hits from the tracepoints sys_enter and sys_exit.
- *
- * An entry also records the text of its path arguments, but the format file cannot declare a
- * field for it. perf trace would print a field after the arguments as one more argument. A
- * field before them, among the common fields, would shift the structures that bcc and bpftrace
- * build. So "print fmt" reaches the text through an existing field: libtraceevent treats
- * __get_str() of a 2-byte field as an offset, and the text is placed at the offset that equals
- * the event's type number, common_type. To keep records short, these events get the lowest
- * numbers.
- *
- *	header | nr | arguments | struct syscall_paths | zeroes |  "/old" "/new" NUL
- *
- * Filters, histograms and event probes find each path as a field __ARGUMENT_val.
  */
 #include <linux/kallsyms.h>
 #include <linux/nospec.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/syscalls.h>
 #include <trace/events/syscalls.h>
 #include <asm/syscall.h>
 
-#include "events/internal.h"
-#include "events/syscall_record.h"
+#include "events/syscalls/internal.h"
 #include "events/syscalls/syscalls.h"
-#include "lib/nofault.h"
-#include "lib/scratch.h"
-#include "lib/seq.h"
 #include "lib/symbol_names.h"
 #include "output/output.h"
-
-#define MAX_ARGS 6
-
-/* Maximum size of a recorded path. Two fit in one record of the smallest sub-buffer. */
-#define MAX_PATH_TEXT	1920
-#define MAX_PATHS	2
-#define PATHS_ROOM	(MAX_PATHS * (MAX_PATH_TEXT + sizeof(" \"\"")))
-
-/*
- * The __data_loc of an empty path points to a NUL in the padding after the number, since a
- * length of 0 would mean a fault.
- */
-#define NO_PATH (1 << 16 | offsetofend(struct syscall_trace_enter, nr))
-
-/* BPF programs look this up by name. */
-struct syscall_trace_exit {
-	struct trace_entry ent;
-	int nr;
-	long ret;
-};
 
 enum { ENTER, EXIT };
 
@@ -58,7 +21,7 @@ enum { ENTER, EXIT };
 static struct event_listeners *by_nr[2][NR_syscalls];
 static unsigned int attached[2];
 static const char *names[NR_syscalls] __ro_after_init;
-DEFINE_STATIC_KEY_FALSE(syscall_paths_traced);
+DEFINE_STATIC_KEY_FALSE(syscall_copies_traced);
 
 static __always_inline struct event_listeners *listeners_for(int side, struct pt_regs *regs, long nr)
 {
@@ -72,90 +35,17 @@ static __always_inline struct event_listeners *listeners_for(int side, struct pt
 	return READ_ONCE(by_nr[side][array_index_nospec(nr, NR_syscalls)]);
 }
 
-static __always_inline void *reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
-				     unsigned int size, long nr, unsigned long ip)
-{
-	struct syscall_trace_enter *record;
-
-	buf->ip = ip;
-	buf->count = 1;
-	buf->task = NULL;
-	record = trace_event_buffer_reserve(buf, listeners, size);
-	if (record) {
-		/* Zero the padding after the number: unprivileged perf users can read it. */
-		*(u64 *)((void *)record + sizeof(record->ent)) = 0;
-		record->nr = nr;
-	}
-	return record;
-}
-
-/* Fault in the paths before the tracepoint reads them. An unreadable one is recorded as empty. */
-void syscall_trace_touch_paths(struct pt_regs *regs, long nr)
+/* Fault in what the tracepoint is about to copy, since it cannot. */
+void syscall_trace_touch(struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
-	const struct syscall_metadata *meta = listeners ? listeners->call->data : NULL;
-	unsigned long args[MAX_ARGS];
-	unsigned int i;
 
-	if (!meta || !meta->paths)
-		return;
-	syscall_get_arguments(current, regs, args);
-	for_each_set_bit(i, &meta->paths, MAX_ARGS)
-		if (!strnlen_user((const char __user *)args[i], MAX_PATH_TEXT))
-			break;
-}
-
-/* Adds a blank and the path in quotes at @to. Returns the length of the path alone. */
-static unsigned int quote_path(char *to, unsigned long from)
-{
-	unsigned int size;
-
-	to = trace_fmt_lit(to, " \"");
-	size = copy_str_nofault(to, from, MAX_PATH_TEXT, true) ?: 1;
-	if (size == MAX_PATH_TEXT)
-		mark_truncated(to, size);
-	memcpy(to + size - 1, "\"", sizeof("\""));
-	return size - 1;
-}
-
-static noinline void enter_with_paths(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				      unsigned long ip)
-{
-	const struct syscall_metadata *meta = listeners->call->data;
-	char *text = trace_scratch_get(PATHS_ROOM);
-	unsigned int text_at = listeners->type, len = 0, found = 0;
-	struct trace_event_buffer buffer __uninitialized;
-	unsigned long args[MAX_ARGS] __uninitialized;
-	u32 words[MAX_PATHS] __uninitialized;
-	struct syscall_trace_enter *record;
-
-	syscall_get_arguments(current, regs, args);
-	for (unsigned long left = text ? meta->paths : 0; left; left &= left - 1) {
-		unsigned int path_len = quote_path(text + len, args[__ffs(left)]);
-
-		words[found++] = path_len ? path_len << 16 | (text_at + len + strlen(" \"")) : NO_PATH;
-		len += path_len + strlen(" \"\"");
-	}
-	record = reserve(&buffer, listeners, text_at + len + 1, nr, ip);
-	if (record) {
-		struct syscall_paths *paths = (void *)&record->args[meta->nb_args];
-
-		memcpy(record->args, args, meta->nb_args * sizeof(long));
-		memset(paths, 0, (void *)record + text_at + 1 - (void *)paths);
-		if (found) {
-			paths->shown = true;
-			while (found--)
-				paths->words[found] = words[found];
-			memcpy((void *)record + text_at, text, len + 1);
-		}
-		trace_event_buffer_commit(&buffer);
-	}
-	if (text)
-		trace_scratch_put(PATHS_ROOM);
+	if (listeners && syscall_has_copies(listeners->call->data))
+		event_syscall_touch(listeners->call->data, regs);
 }
 
 static noinline void record_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				  unsigned long ip)
+				  unsigned long ip, bool to_perf)
 {
 	const struct syscall_metadata *meta = listeners->call->data;
 	struct trace_event_buffer buffer __uninitialized;
@@ -163,11 +53,11 @@ static noinline void record_enter(struct event_listeners *listeners, struct pt_r
 	struct syscall_trace_enter *record;
 	unsigned int count = meta->nb_args;
 
-	if (meta->paths) {
-		enter_with_paths(listeners, regs, nr, ip);
+	if (syscall_has_copies(meta)) {
+		event_syscall_record_copies(listeners, regs, nr, ip, to_perf);
 		return;
 	}
-	record = reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), nr, ip);
+	record = syscall_reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), nr, ip, to_perf);
 	if (!record)
 		return;
 	if (count) {
@@ -178,21 +68,64 @@ static noinline void record_enter(struct event_listeners *listeners, struct pt_r
 	trace_event_buffer_commit(&buffer);
 }
 
+/*
+ * Where a probe may fault, the event's BPF programs may sleep, and so run before the record is
+ * made. They get @count @values after the number. Returns whether they let perf have the hit.
+ */
+static noinline bool run_bpf(struct trace_event_call *call, long nr, const unsigned long *values,
+			     unsigned int count)
+{
+	struct pt_regs regs = {};
+	struct {
+		struct pt_regs *regs;	/* in place of the header */
+		int nr, padding;
+		unsigned long values[MAX_ARGS];
+	} context = { &regs, nr };
+
+#ifdef CONFIG_PERF_EVENTS
+	perf_fetch_caller_regs(&regs);
+#endif
+	memcpy(context.values, values, count * sizeof(*values));
+	return trace_call_bpf_faultable(call, &context);
+}
+
+static noinline bool run_bpf_on_enter(struct trace_event_call *call, struct pt_regs *regs, long nr)
+{
+	unsigned long args[MAX_ARGS];
+
+	syscall_get_arguments(current, regs, args);
+	return run_bpf(call, nr, args, ((struct syscall_metadata *)call->data)->nb_args);
+}
+
+static __always_inline bool runs_bpf_first(struct event_listeners *listeners)
+{
+	return TRACE_SYSCALL_PROBES_FAULT && IS_ENABLED(CONFIG_BPF_EVENTS) &&
+	       bpf_prog_array_valid(listeners->call);
+}
+
 /* These two probes run for every system call of every task, so they return as early as they can. */
 
 static void probe_enter(void *unused, struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
+	bool to_perf;
 
-	if (listeners)
-		record_enter(listeners, regs, nr, _RET_IP_);
+	if (!listeners)
+		return;
+	if (TRACE_SYSCALL_PROBES_FAULT && syscall_has_copies(listeners->call->data))
+		event_syscall_touch(listeners->call->data, regs);
+	to_perf = !runs_bpf_first(listeners) || run_bpf_on_enter(listeners->call, regs, nr);
+	tracepoint_probe_guard();
+	record_enter(listeners, regs, nr, _RET_IP_, to_perf);
 }
 
-static noinline void record_exit(struct event_listeners *listeners, long nr, long ret, unsigned long ip)
+static noinline void record_exit(struct event_listeners *listeners, long nr, long ret, unsigned long ip,
+				 bool to_perf)
 {
 	struct trace_event_buffer buffer __uninitialized;
-	struct syscall_trace_exit *record = reserve(&buffer, listeners, sizeof(*record), nr, ip);
+	struct syscall_trace_exit *record;
 
+	record = syscall_reserve(&buffer, listeners, sizeof(*record), nr, ip, to_perf);
 	if (record) {
 		record->ret = ret;
 		trace_event_buffer_commit(&buffer);
@@ -203,9 +136,13 @@ static void probe_exit(void *unused, struct pt_regs *regs, long ret)
 {
 	long nr = syscall_get_nr(current, regs);
 	struct event_listeners *listeners = listeners_for(EXIT, regs, nr);
+	bool to_perf;
 
-	if (listeners)
-		record_exit(listeners, nr, ret, _RET_IP_);
+	if (!listeners)
+		return;
+	to_perf = !runs_bpf_first(listeners) || run_bpf(listeners->call, nr, &(unsigned long){ ret }, 1);
+	tracepoint_probe_guard();
+	record_exit(listeners, nr, ret, _RET_IP_, to_perf);
 }
 
 static int attach(struct trace_event_call *call, bool on)
@@ -225,101 +162,14 @@ static int attach(struct trace_event_call *call, bool on)
 	if (!attached[side])
 		tracepoint_probe_unregister(tp, probe, NULL);
 
-	if (side == ENTER && meta->paths && on)
-		static_branch_inc(&syscall_paths_traced);
-	else if (side == ENTER && meta->paths)
-		static_branch_dec(&syscall_paths_traced);
+	if (side == ENTER && meta->strings)
+		syscall_want_touch(on);
 	/*
 	 * Pairs with the address dependency in listeners_for(): the listeners are initialized
 	 * before a probe can see them.
 	 */
 	smp_store_release(&by_nr[side][meta->syscall_nr], on ? call->listeners : NULL);
 	return 0;
-}
-
-/* Where a record has the __data_loc of its first or second path. */
-static unsigned int word_offset(const struct syscall_metadata *meta, unsigned int path)
-{
-	return syscall_args_end(meta) + struct_size_t(struct syscall_paths, words, path);
-}
-
-static void print_enter(struct trace_iterator *iter, struct trace_event *event)
-{
-	const struct syscall_metadata *meta = container_of(event, struct trace_event_call, event)->data;
-	const struct syscall_trace_enter *record = (const void *)iter->ent;
-	unsigned int word = word_offset(meta, 0);
-	struct trace_seq *s = &iter->seq;
-
-	trace_seq_puts(s, meta->name);
-	trace_seq_lit(s, "(");
-	for (int i = 0; i < meta->nb_args; i++) {
-		if (i)
-			trace_seq_lit(s, ", ");
-		if (option_bit_on(iter->tr, OPT_VERBOSE))
-			trace_seq_printf(s, "%s ", meta->types[i]);
-		trace_seq_puts(s, meta->args[i]);
-		trace_seq_lit(s, ": ");
-		trace_seq_hex(s, record->args[i]);
-
-		if (meta->paths & BIT(i)) {
-			unsigned int size;
-			const char *path = dynamic_bytes(record, word, false, &size);
-
-			trace_seq_lit(s, " \"");
-			trace_seq_escaped(s, path, strnlen(path, size));
-			trace_seq_lit(s, "\"");
-			word += sizeof(u32);
-		}
-	}
-	trace_seq_lit(s, ")\n");
-}
-
-static void print_exit(struct trace_iterator *iter, struct trace_event *event)
-{
-	const struct syscall_metadata *meta = container_of(event, struct trace_event_call, event)->data;
-
-	trace_seq_puts(&iter->seq, meta->name);
-	trace_seq_lit(&iter->seq, " -> 0x");
-	trace_seq_hex(&iter->seq, ((const struct syscall_trace_exit *)iter->ent)->ret);
-	trace_seq_lit(&iter->seq, "\n");
-}
-
-/*
- * Print an argument that evaluates to @text if the record has its paths, which perf's samples
- * do not. It indexes past __syscall_nr to read @shown in struct syscall_paths.
- */
-static void show_if_paths(struct seq_file *m, const struct syscall_metadata *meta, const char *text)
-{
-	seq_printf(m, ", REC->__syscall_nr[%zu] ? %s : \"\"",
-		   (syscall_args_end(meta) - offsetof(struct syscall_trace_enter, nr)) / sizeof(int),
-		   text);
-}
-
-/* A single path is printed after its pointer. Two are one string, printed after all arguments. */
-static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
-{
-	const struct syscall_metadata *meta = call->data;
-	bool several = hweight_long(meta->paths) > 1;
-	unsigned long alone = several ? 0 : meta->paths;
-
-	if (call == meta->exit_event) {
-		seq_puts(m, "\"0x%lx\", REC->ret");
-		return;
-	}
-	seq_putc(m, '"');
-	for (int i = 0; i < meta->nb_args; i++)
-		seq_printf(m, "%s%s: 0x%%0%zulx%s", i ? ", " : "", meta->args[i], sizeof(long),
-			   alone & BIT(i) ? "%s" : "");
-	seq_puts(m, several ? "%s%s\"" : "\"");
-	for (int i = 0; i < meta->nb_args; i++) {
-		seq_printf(m, ", ((unsigned long)(REC->%s))", meta->args[i]);
-		if (alone & BIT(i))
-			show_if_paths(m, meta, "__get_str(common_type)");
-	}
-	if (several) {
-		show_if_paths(m, meta, "\", paths:\"");
-		show_if_paths(m, meta, "__get_str(common_type)");
-	}
 }
 
 static struct trace_event_fields exit_fields[] = {
@@ -337,31 +187,16 @@ static struct trace_event_fields *fields_of(const struct trace_event_call *call)
 }
 
 static const struct trace_event_kind kind = {
-	.attach = attach, .in_user = true, .show_print_fmt = show_print_fmt,
+	.attach = attach, .in_user = true, .show_print_fmt = event_syscall_show_print_fmt,
 };
 
-struct trace_event_class event_class_syscall_enter = { "syscalls", fields_of, .kind = &kind };
-struct trace_event_class event_class_syscall_exit = { "syscalls", fields_of, .kind = &kind };
-struct trace_event_functions enter_syscall_print_funcs = { .trace = print_enter };
-struct trace_event_functions exit_syscall_print_funcs = { .trace = print_exit };
+struct trace_event_class event_class_syscall_enter = {
+	"syscalls", fields_of, .kind = &kind, TRACE_CLASS_NAME("enter")
+};
 
-static bool __init is_path(const struct syscall_metadata *meta, int arg)
-{
-	static const char *const always[] __initconst = {
-		"filename", "pathname", "path", "oldname", "newname", "from_pathname",
-		"to_pathname", "dev_name", "dir_name", "new_root", "put_old", "special",
-		"specialfile", "library", "_path",
-	};
-	static const char *const called_name[] __initconst = {
-		"sys_acct", "sys_umount", "sys_oldumount", "sys_name_to_handle_at",
-	};
-
-	if (!strstr(meta->types[arg], "char") || !strchr(meta->types[arg], '*'))
-		return false;
-	if (!strcmp(meta->args[arg], "name"))
-		return match_string(called_name, ARRAY_SIZE(called_name), meta->name) >= 0;
-	return match_string(always, ARRAY_SIZE(always), meta->args[arg]) >= 0;
-}
+struct trace_event_class event_class_syscall_exit = {
+	"syscalls", fields_of, .kind = &kind, TRACE_CLASS_NAME("exit")
+};
 
 /* SYSCALL_DEFINEn() stringifies types after __user has expanded to clang's BTF attribute. */
 static int __init clean_types(struct syscall_metadata *meta)
@@ -384,14 +219,15 @@ static int __init init_fields(struct syscall_metadata *meta)
 {
 	unsigned int offset = offsetof(struct syscall_trace_enter, args), i;
 	struct trace_event_fields *field;
+	unsigned long copied;
 
 	if (clean_types(meta))
 		return -ENOMEM;
-	meta->paths = 0;
-	for (i = 0; i < meta->nb_args && hweight_long(meta->paths) < MAX_PATHS; i++)
-		meta->paths |= is_path(meta, i) ? BIT(i) : 0;
+	event_syscall_find_copies(meta);
 
-	field = kcalloc(meta->nb_args + hweight_long(meta->paths) + 2, sizeof(*field), GFP_KERNEL);
+	/* A field must be in every record of its event. */
+	copied = TRACE_SYSCALL_DECLARES_COPIES ? meta->copied : meta->strings;
+	field = kcalloc(meta->nb_args + hweight_long(copied) + 2, sizeof(*field), GFP_KERNEL);
 	if (!field)
 		return -ENOMEM;
 	meta->fields = field;
@@ -399,22 +235,23 @@ static int __init init_fields(struct syscall_metadata *meta)
 	for (i = 0; i < meta->nb_args; i++, offset += sizeof(long))
 		*field++ = (struct trace_event_fields){ meta->types[i], meta->args[i], offset,
 							sizeof(long) };
-	offset = word_offset(meta, 0);
-	for_each_set_bit(i, &meta->paths, MAX_ARGS) {
-		char *name = kasprintf(GFP_KERNEL, "__%s_val", meta->args[i]);
+	offset = syscall_copy_word(meta, 0);
+	for (; copied; copied &= copied - 1) {
+		char *name = kasprintf(GFP_KERNEL, "__%s_val", meta->args[__ffs(copied)]);
 
 		if (!name)
 			return -ENOMEM;
 		*field++ = (struct trace_event_fields){ "__data_loc char[]", name, offset, sizeof(u32),
-							.is_path = true };
+							.is_copy = true };
 		offset += sizeof(u32);
 	}
 	return 0;
 }
 
 /*
- * The type number is the offset of the text, so it must lie past the record's __data_loc
- * words. The shortest records are numbered first, which wastes the least space.
+ * If copies are not declared, the type number is the offset of the paths; see copies.c. So it
+ * must lie past the record's __data_loc words. The shortest records are numbered first, which
+ * wastes the least space.
  */
 static void __init number_events_with_paths(void)
 {
@@ -425,7 +262,7 @@ static void __init number_events_with_paths(void)
 
 			if (meta->syscall_nr < 0 || !meta->paths || meta->nb_args != nb_args)
 				continue;
-			meta->enter_event->event.type = word_offset(meta, hweight_long(meta->paths));
+			meta->enter_event->event.type = syscall_copy_word(meta, hweight8(meta->copied));
 			trace_output_register(&meta->enter_event->event);
 		}
 	}
@@ -456,7 +293,9 @@ void __init event_syscalls_init(void)
 		if ((*meta)->syscall_nr < 0 && !init_fields(*meta))
 			(*meta)->syscall_nr = nr;
 	}
-	number_events_with_paths();
+	if (!TRACE_SYSCALL_DECLARES_COPIES)
+		number_events_with_paths();
+	event_syscall_settings_init();
 
 	for (struct syscall_metadata **meta = __start_syscalls_metadata;
 	     meta < __stop_syscalls_metadata; meta++) {
