@@ -75,14 +75,31 @@ static int __init define_event(struct trace_array *tr, char *definition, struct 
 	return trace_txn_end(&txn, dynevent_apply(&txn, NULL, definition, why), why);
 }
 
+/* The group's name says which kind of probe the key "probes" defines. */
+static char __init probe_letter(const char *group)
+{
+	static const char *const groups[] __initconst = { "eprobes", "fprobes", "tprobes", "tracepoints" };
+
+	return match_string(groups, ARRAY_SIZE(groups), group) < 0 ? 'p' : *group;
+}
+
+/* A value may also be a whole definition, with its own letter and name. */
+static int __init define_probe(struct trace_array *tr, char *definition, struct refusal *why)
+{
+	char *value = strchr(definition, ' ') + 1;
+	bool is_whole = *value == *definition && (value[1] == ':' || isspace(value[1]));
+
+	return define_event(tr, is_whole ? value : definition, why);
+}
+
 static void __init define_from_keys(struct trace_array *tr, const char *group, struct xbc_node *node)
 {
 	const char *name = xbc_node_get_data(node), *field;
 	char prefix[2 * MAX_EVENT_NAME + 8];
 	struct xbc_node *item;
 
-	snprintf(prefix, sizeof(prefix), "p:%s/%s ", group, name);
-	apply_values(tr, node, "probes", prefix, define_event);
+	snprintf(prefix, sizeof(prefix), "%c:%s/%s ", probe_letter(group), group, name);
+	apply_values(tr, node, "probes", prefix, define_probe);
 
 	if (!xbc_node_find_value(node, "fields", &item) || !item)
 		return;
@@ -260,6 +277,8 @@ static int __init bootconfig_apply(void)
 
 		if (IS_ERR(tr))
 			pr_warn("tracing: ftrace.instance.%s: failed with %pe\n", name, tr);
+		else if (rb_is_backup(tr->rb))
+			pr_warn("tracing: ftrace.instance.%s: a backup takes no settings\n", name);
 		else
 			set_up_instance(tr, node);
 	}

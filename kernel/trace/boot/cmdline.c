@@ -7,6 +7,7 @@
 #include <linux/cache.h>
 #include <linux/init.h>
 #include <asm/setup.h>
+#include <linux/slab.h>
 
 #include "boot/boot.h"
 #include "events/events.h"
@@ -97,11 +98,49 @@ static int __init set_instance_flag(struct trace_array *tr, char *flag, struct r
 	return refuse(why, -EINVAL, "'%s' is neither traceoff nor traceprintk", flag);
 }
 
-/* NAME[^FLAG...][@MEMORY][,EVENT...] */
+/* The events of an instance start when all backups have been made. */
+struct boot_events {
+	struct list_head link;
+	struct trace_array *tr;
+	char list[];
+};
+
+static __initdata LIST_HEAD(boot_events);
+
+static int __init queue_events(struct trace_array *tr, const char *list)
+{
+	struct boot_events *events = kmalloc(sizeof(*events) + strlen(list) + 1, GFP_KERNEL);
+
+	if (!events)
+		return -ENOMEM;
+	events->tr = tr;
+	memcpy(events->list, list, strlen(list) + 1);
+	list_add_tail(&events->link, &boot_events);
+	return 0;
+}
+
+/* An instance that goes on tracing leaves the last boot's records to its backup. */
+static void __init start_events(void)
+{
+	struct boot_events *events, *next;
+
+	list_for_each_entry_safe(events, next, &boot_events, link) {
+		struct boot_buffer *reserved = trace_boot_buffer_of(events->tr);
+
+		if (reserved && reserved->has_backup) {
+			trace_clear_buffer(events->tr, RB_ALL_CPUS);
+			trace_saved_prune(&reserved->modules);
+		}
+		trace_apply_params(events->tr, "trace_instance", events->list, ",", event_apply_text);
+		kfree(events);
+	}
+}
+
+/* NAME[^FLAG...][@MEMORY][,EVENT...], or NAME=ORIGINAL */
 static int __init add_instance(struct trace_array *top, char *events, struct refusal *why)
 {
-	char *memory = strsep(&events, ","), *flags = strsep(&memory, "@");
-	char *name = strsep(&flags, "^");
+	char *original = strsep(&events, ","), *memory = strsep(&original, "=");
+	char *flags = strsep(&memory, "@"), *name = strsep(&flags, "^");
 	struct trace_array *tr;
 
 	if (!*name || strchr(name, '/') || *name == '.')
@@ -113,12 +152,16 @@ static int __init add_instance(struct trace_array *top, char *events, struct ref
 		flags = memory;
 		strsep(&flags, "^");
 	}
-	tr = memory ? trace_boot_add_persistent(name, memory, why) : trace_instance_add(name, NULL);
+	if (original && (memory || events))
+		return refuse(why, -EINVAL, "the backup '%s' takes no memory and no events", name);
+	if (original)
+		tr = trace_boot_add_backup(name, original, why);
+	else
+		tr = memory ? trace_boot_add_persistent(name, memory, why) : trace_instance_add(name, NULL);
 	if (IS_ERR(tr))
 		return PTR_ERR(tr);
 	trace_apply_params(tr, "trace_instance", flags, "^", set_instance_flag);
-	trace_apply_params(tr, "trace_instance", events, ",", event_apply_text);
-	return 0;
+	return events && *events ? queue_events(tr, events) : 0;
 }
 
 void __init trace_boot_cmdline(void)
@@ -129,6 +172,7 @@ void __init trace_boot_cmdline(void)
 	trace_apply_params(top, "trace_clock", boot_clock, "", trace_boot_set_clock);
 	trace_apply_params(top, "trace_options", boot_options, ",", set_option_if_known);
 	trace_apply_params(top, "trace_instance", instances, "\t", add_instance);
+	start_events();
 
 	trace_snapshot_boot_params();
 	if (IS_ENABLED(CONFIG_FUNCTION_TRACER))

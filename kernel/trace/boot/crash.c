@@ -3,11 +3,13 @@
 #include <linux/ftrace.h>
 #include <linux/kdebug.h>
 #include <linux/panic_notifier.h>
+#include <linux/sysctl.h>
 
 #include "boot/boot.h"
 #include "core/printk.h"
+#include "output/output.h"
 
-int __disable_trace_on_warning;
+static int traceoff_on_warning;
 
 static void stop_for_warning(struct trace_array *tr)
 {
@@ -19,7 +21,7 @@ static void stop_for_warning(struct trace_array *tr)
 
 void disable_trace_on_warning(void)
 {
-	if (!READ_ONCE(__disable_trace_on_warning))
+	if (!READ_ONCE(traceoff_on_warning))
 		return;
 	guard(preempt_notrace)();
 	stop_for_warning(&trace_top_level);
@@ -28,7 +30,7 @@ void disable_trace_on_warning(void)
 
 static int __init stop_on_warning_setup(char *value)
 {
-	__disable_trace_on_warning = strcmp(value, "=0") && strcmp(value, "=off");
+	traceoff_on_warning = strcmp(value, "=0") && strcmp(value, "=off");
 	return 1;
 }
 __setup("traceoff_on_warning", stop_on_warning_setup);
@@ -38,16 +40,16 @@ static int __init dump_on_oops_setup(char *value)
 {
 	bool given = *value == '=';
 
-	if (snprintf(ftrace_dump_on_oops, MAX_TRACER_SIZE, "%s%s", given ? "" : "1",
+	if (snprintf(trace_output_dump_setting, MAX_TRACER_SIZE, "%s%s", given ? "" : "1",
 		     value + given) >= MAX_TRACER_SIZE)
-		pr_warn("tracing: ftrace_dump_on_oops is cut to '%s'\n", ftrace_dump_on_oops);
+		pr_warn("tracing: ftrace_dump_on_oops is cut to '%s'\n", trace_output_dump_setting);
 	return 1;
 }
 __setup("ftrace_dump_on_oops", dump_on_oops_setup);
 
 int ftrace_dump_on_oops_enabled(void)
 {
-	return *ftrace_dump_on_oops && strcmp(ftrace_dump_on_oops, "0");
+	return *trace_output_dump_setting && strcmp(trace_output_dump_setting, "0");
 }
 
 static int dump_on_panic(struct notifier_block *block, unsigned long event, void *data)
@@ -70,3 +72,27 @@ void __init trace_boot_crash_init(void)
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_nb);
 	register_die_notifier(&die_nb);
 }
+
+static struct ctl_table crash_sysctls[] = {
+	{
+		.procname	= "ftrace_dump_on_oops",
+		.data		= trace_output_dump_setting,
+		.maxlen		= MAX_TRACER_SIZE,
+		.mode		= 0644,
+		.proc_handler	= proc_dostring,
+	},
+	{
+		.procname	= "traceoff_on_warning",
+		.data		= &traceoff_on_warning,
+		.maxlen		= sizeof(int),
+		.mode		= 0644,
+		.proc_handler	= proc_dointvec,
+	},
+};
+
+static int __init crash_sysctls_init(void)
+{
+	register_sysctl_init("kernel", crash_sysctls);
+	return 0;
+}
+core_initcall(crash_sysctls_init);

@@ -1,22 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Persistent instances: the ring buffer is in reserved memory, so it survives a reboot. */
 #include <linux/io.h>
-#include <linux/jhash.h>
 #include <linux/kmsg_dump.h>
 #include <linux/memblock.h>
 #include <linux/mm.h>
 #include <linux/panic_notifier.h>
 #include <linux/range.h>
 #include <linux/reboot.h>
-#include <asm/sections.h>
 #include <asm/trace_arch.h>
-#include <linux/seq_file.h>
+#include <linux/vmalloc.h>
 
 #include "boot/boot.h"
-#include "core/record_types.h"
-#include "events/events.h"
-#include "fs/fs.h"
-#include "output/fields.h"
+#include "core/instance.h"
 
 #define MAX_BUFFERS 16
 
@@ -53,14 +48,14 @@ static int reboot_flush(struct notifier_block *block, unsigned long event, void 
 	return NOTIFY_DONE;
 }
 
-static void __init register_buffer(struct ring_buffer *rb, void *memory, size_t size)
+static void __init register_buffer(const struct boot_buffer *buffer)
 {
 	static struct kmsg_dumper dumper = { .dump = flush_buffers, .max_reason = KMSG_DUMP_SHUTDOWN };
 	static struct notifier_block panic_nb = { .notifier_call = stop_on_panic, .priority = INT_MAX };
 	static struct notifier_block reboot = { .notifier_call = reboot_flush, .priority = INT_MIN };
 	static int count __initdata;
 
-	trace_boot_buffers[count] = (struct boot_buffer){ rb, memory, size };
+	trace_boot_buffers[count] = *buffer;
 	if (count++)
 		return;
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_nb);
@@ -70,59 +65,6 @@ static void __init register_buffer(struct ring_buffer *rb, void *memory, size_t 
 	 */
 	if (kmsg_dump_register(&dumper))
 		register_reboot_notifier(&reboot);
-}
-
-/*
- * Fills in the record that stands for damaged pages, and returns its size. The trace shows
- * this function's name on that line, so it must not be __init.
- */
-static unsigned int damaged_pages(void *record)
-{
-	static const char text[] __aligned(4) = "records were lost here\n";
-	struct print_record *print = record;
-
-	static_assert(sizeof(text) % 4 == 0);
-	print->ent = (struct trace_entry){ .type = RECORD_PRINT };
-	print->ip = (unsigned long)damaged_pages;
-	memcpy(print->buf, text, sizeof(text));
-	return sizeof(*print) + sizeof(text);
-}
-
-static void __init rebase_words(void *words, unsigned int bytes, unsigned long from)
-{
-	for (unsigned long *word = words; bytes >= sizeof(*word); bytes -= sizeof(*word), word++) {
-		unsigned long offset = get_unaligned(word) - from;
-
-		if (offset < _end - _text)
-			put_unaligned((unsigned long)_text + offset, word);
-	}
-}
-
-/* Relocates the kernel addresses in a record of the last boot, whose kernel was at @from. */
-static void __init rebase(void *record, unsigned int record_size, u64 from)
-{
-	const struct trace_event_call *call = event_by_type(((struct trace_entry *)record)->type);
-	const struct trace_event_fields *field;
-
-	if (!call)
-		return;
-	for_each_field(field, event_fields(call)) {
-		/*
-		 * Callers and arguments extend to the end of the record, whatever the format
-		 * says.
-		 */
-		if (!event_can_enable(call) && !strcmp(field->type, "unsigned long[]"))
-			rebase_words(record + field->offset, max_t(int, record_size - field->offset, 0),
-				     from);
-		else if (field->size == (field->len ?: 1) * sizeof(long))
-			rebase_words(record + field->offset, field->size, from);
-	}
-}
-
-/* Identifies the build by its sizes and its banner, which has the release, number and time. */
-static u64 __init kernel_build_id(void)
-{
-	return (u64)(_etext - _text) << 32 | jhash(linux_banner, strlen(linux_banner), _end - _text);
 }
 
 static int __init find_memory(char *memory, phys_addr_t *start, phys_addr_t *size,
@@ -173,52 +115,54 @@ static int __init request_memory(char *memory, phys_addr_t *start, phys_addr_t *
 struct trace_array * __init trace_boot_add_persistent(const char *name, char *memory,
 						      struct refusal *why)
 {
-	const struct rb_boot_info info = {
-		name, kernel_build_id(), (unsigned long)_text, rebase, damaged_pages,
-	};
+	struct boot_buffer buffer = {};
 	phys_addr_t start, size;
-	struct ring_buffer *rb;
-	void *mapped;
 	int err = request_memory(memory, &start, &size, why);
 
 	if (err)
 		return ERR_PTR(err);
-	mapped = memremap(start, size, MEMREMAP_WB);
-	if (!mapped)
+	buffer.size = size;
+	buffer.memory = memremap(start, size, MEMREMAP_WB);
+	if (!buffer.memory)
 		return ERR_PTR(refuse(why, -ENOMEM, "'%s' cannot be mapped", memory));
-	rb = rb_create_persistent(mapped, size, &info);
-	if (!rb) {
-		memunmap(mapped);
-		return ERR_PTR(-ENOMEM);
+	err = trace_boot_recover(&buffer, name, false);
+	if (err) {
+		memunmap(buffer.memory);
+		return ERR_PTR(err);
 	}
-	register_buffer(rb, mapped, size);
+	register_buffer(&buffer);
 	pr_info("tracing: %s: its buffer is the %llu KiB at %pa\n", name, (u64)size / SZ_1K, &start);
-	return trace_instance_add(name, rb);
+	return trace_instance_add(name, buffer.rb);
 }
 
-/* The offsets that a client must add to old addresses: 0, since rebase() has relocated them. */
-static int show_last_boot(struct seq_file *m, const struct trace_node *node)
+struct boot_buffer *trace_boot_buffer_of(const struct trace_array *tr)
 {
-	seq_puts(m, "text delta:\t0\ndata delta:\t0\n");
-	return 0;
+	for_each_boot_buffer(reserved)
+		if (reserved->rb == tr->rb)
+			return reserved;
+	return NULL;
 }
 
-static int show_buffer_meta(struct seq_file *m, const struct trace_node *node)
+/* A backup has a copy of what the instance @of has recovered, in ordinary memory. */
+struct trace_array * __init trace_boot_add_backup(const char *name, const char *of, struct refusal *why)
 {
-	struct rb_page_layout *meta __free(kvfree) = rb_get_layout(node->tr->rb, node->cpu);
+	struct trace_array *tr = trace_instance_find(of);
+	struct boot_buffer *original = tr ? trace_boot_buffer_of(tr) : NULL;
+	struct boot_buffer copy = {};
 
-	if (!meta)
-		return -ENOMEM;
-	seq_printf(m, "head_buffer:   %u\ncommit_buffer: %u\n", meta->oldest, meta->newest);
-	seq_printf(m, "subbuf_size:   %lu\nnr_subbufs:    %u\n", PAGE_SIZE, meta->count);
-	for (unsigned int i = 0; i < meta->count && !seq_has_overflowed(m); i++)
-		seq_printf(m, "buffer[%u]:    %u\n", i, meta->pages[i]);
-	return 0;
+	if (!tr)
+		return ERR_PTR(refuse(why, -ENOENT, "no earlier trace_instance= is called '%s'", of));
+	if (!original)
+		return ERR_PTR(refuse(why, -EINVAL, "the instance '%s' is not in reserved memory", of));
+	copy.size = original->size;
+	copy.memory = vmalloc(copy.size);
+	if (copy.memory)
+		memcpy(copy.memory, original->memory, copy.size);
+	if (!copy.memory || trace_boot_recover(&copy, name, true)) {
+		vfree(copy.memory);
+		return ERR_PTR(refuse(why, -ENOMEM, "no memory for a copy of '%s'", of));
+	}
+	tr = trace_instance_add(name, copy.rb);
+	original->has_backup |= !IS_ERR(tr);
+	return tr;
 }
-
-static const struct trace_file persistent_files[] = {
-	{ .name = "last_boot_info", .flags = FILE_PERSISTENT, .show = show_last_boot },
-	{ .name = "buffer_meta", .flags = FILE_PERSISTENT | FILE_CPU_ONLY, .show = show_buffer_meta },
-	{}
-};
-TRACE_FILES(persistent_files);

@@ -14,7 +14,7 @@ static void __init restore_subbuf(struct rb_cpu_buffer *cpu_buffer, unsigned int
 	struct rb_subbuf *subbuf = &cpu_buffer->store.subbufs[id], *before = cpu_buffer->commit_page;
 	struct rb_persistent *persistent = cpu_buffer->persistent, writer = *persistent;
 	struct rb_checksum *csum = rb_csum_of(persistent, subbuf->page);
-	struct rb_cursor at = {};
+	struct rb_cursor at = { .ts = subbuf->page->ts };
 	struct rb_record record;
 
 	subbuf->seq = cpu_buffer->reader_page->seq + id;
@@ -25,8 +25,8 @@ static void __init restore_subbuf(struct rb_cpu_buffer *cpu_buffer, unsigned int
 
 	rb_csum_clear(cpu_buffer, subbuf);
 	for (; rb_seek(subbuf->page, subbuf->length, &at, &record); rb_step(subbuf->page, &at, &record))
-		if (csum->build_id == info->build_id && csum->base != info->base)
-			info->rebase((void *)record.data, record.size, csum->base);
+		if (csum->build_id == info->build_id && info->rebase)
+			info->rebase(info, &record, csum->base);
 	subbuf->records = at.number;
 	cpu_buffer->records += at.number;
 
@@ -68,15 +68,51 @@ static void __init attach_memory(struct rb_cpu_buffer *cpu_buffer, bool recover,
 		restore_subbuf(cpu_buffer, id, info);
 }
 
+/* The sub-buffers for each CPU that leave at least @spare bytes. */
+static size_t __init subbufs_in(size_t bytes, size_t spare)
+{
+	size_t each = nr_cpu_ids * (PAGE_SIZE + sizeof(struct rb_checksum));
+
+	return clamp_t(size_t, (bytes - min(bytes, PAGE_SIZE + spare)) / each, RB_COUNT_MIN + 1,
+		       RB_COUNT_MAX);
+}
+
+/* Memory that version 1 has laid out keeps that layout, since records cannot be moved safely. */
+static struct rb_persist_header __init header_for(const struct rb_persist_header *found, size_t bytes)
+{
+	size_t first_version = subbufs_in(bytes, PAGE_SIZE);
+
+	return (struct rb_persist_header){
+		RB_PERSIST_MAGIC, RB_PERSIST_VERSION, PAGE_SIZE, nr_cpu_ids,
+		found->magic == RB_PERSIST_MAGIC && found->subbufs == first_version ? first_version :
+		subbufs_in(bytes, max(RB_PERSIST_SPARE, PAGE_SIZE)),
+	};
+}
+
+static void * __init first_page(void *memory, const struct rb_persist_header *header)
+{
+	return PTR_ALIGN(memory + sizeof(*header) +
+			 header->cpus * header->subbufs * sizeof(struct rb_checksum), PAGE_SIZE);
+}
+
+/* Where the bytes start that rb_create_persistent() leaves alone: about a page or more. */
+void * __init rb_persistent_spare(void *memory, size_t bytes)
+{
+	struct rb_persist_header header = header_for(memory, bytes);
+
+	return first_page(memory, &header) + header.cpus * header.subbufs * PAGE_SIZE;
+}
+
 static bool __init check_header(const struct rb_persist_header *found,
 				const struct rb_persist_header *wanted, const char *name)
 {
 	if (found->magic != wanted->magic)
 		pr_info("%s: starts empty: its memory holds no ring buffer, or a damaged one\n", name);
-	else if (found->version != wanted->version)
-		pr_warn("%s: earlier records are dropped: their format is version %u, not %u\n",
+	else if (!found->version || found->version > wanted->version)
+		pr_warn("%s: earlier records are dropped: their format is version %u, not 1 to %u\n",
 			name, found->version, wanted->version);
-	else if (memcmp(found, wanted, sizeof(*found)))
+	else if (found->page_size != wanted->page_size || found->cpus != wanted->cpus ||
+		 found->subbufs != wanted->subbufs)
 		pr_warn("%s: earlier records are dropped: their layout is %u CPUs with %u pages of %u bytes\n",
 			name, found->cpus, found->subbufs, found->page_size);
 	else
@@ -97,20 +133,17 @@ size_t __init rb_persistent_min(void)
  * @bytes: at least rb_persistent_min()
  * @info: how to recover the records that @memory holds
  *
- * The ring buffer cannot be resized, mapped, swapped or destroyed.
+ * The ring buffer cannot be resized, mapped or swapped. Only a backup can be destroyed.
  *
  * Return: The ring buffer, enabled and in overwrite mode, or NULL if there is no memory.
  */
 struct ring_buffer * __init rb_create_persistent(void *memory, size_t bytes,
 						 const struct rb_boot_info *info)
 {
-	size_t count = min_t(size_t, RB_COUNT_MAX, (bytes - 2 * PAGE_SIZE) / nr_cpu_ids /
-						   (PAGE_SIZE + sizeof(struct rb_checksum)));
-	struct rb_persist_header *header = memory, wanted = {
-		RB_PERSIST_MAGIC, RB_PERSIST_VERSION, PAGE_SIZE, nr_cpu_ids, count,
-	};
+	struct rb_persist_header *header = memory, wanted = header_for(header, bytes);
 	struct rb_checksum *csums = (void *)(header + 1);
-	void *pages = PTR_ALIGN((void *)(csums + nr_cpu_ids * count), PAGE_SIZE);
+	void *pages = first_page(memory, &wanted);
+	size_t count = wanted.subbufs;
 	struct rb_persistent *parts __free(kfree) = kcalloc(nr_cpu_ids, sizeof(*parts), GFP_KERNEL);
 	struct ring_buffer *rb = parts ? rb_create_pageless(count - 1) : NULL;
 	bool recover;
@@ -127,7 +160,12 @@ struct ring_buffer * __init rb_create_persistent(void *memory, size_t bytes,
 		atomic_andnot(RB_DISABLE_ABSENT, &rb_cpu(rb, cpu)->disabled);
 	}
 	*header = wanted;
+	rb->parts = parts;
 	parts = NULL;
+	if (info->is_backup) {
+		rb->backup = memory;
+		rb_pause(rb, RB_ALL_CPUS);
+	}
 	return rb;
 }
 

@@ -4,7 +4,10 @@
  * these structures, so a change needs a new RB_PERSIST_VERSION, and code to read the old
  * one. The memory is laid out as:
  *
- *	header | a checksum for each sub-buffer | padding | each CPU's one-page sub-buffers
+ *	header | a checksum for each sub-buffer | padding | each CPU's one-page sub-buffers | spare
+ *
+ * The spare bytes belong to the ring buffer's owner. Version 1 had the same layout, with more
+ * sub-buffers, and left the few spare bytes unused.
  *
  * No other state of a per-CPU buffer is kept. A checksum covers every committed byte of its
  * sub-buffer, and is updated by a single store. So whenever the machine stops, each
@@ -19,7 +22,8 @@
 #include "ring_buffer.h"
 
 #define RB_PERSIST_MAGIC	0x676e6972636172ffULL
-#define RB_PERSIST_VERSION	1
+#define RB_PERSIST_VERSION	2
+#define RB_PERSIST_SPARE	(8 * min(PAGE_SIZE, 4096UL))	/* at least, if there is room */
 
 struct rb_persist_header {
 	u64 magic;

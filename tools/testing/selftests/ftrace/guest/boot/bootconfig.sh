@@ -21,6 +21,8 @@ same "the filter" "$(<events/signal/signal_generate/filter)" "sig == 10"
 same "the actions" "$(xargs <events/signal/signal_generate/trigger)" \
 	"stacktrace:count=2 if sig == 4 traceoff:unlimited if sig == 3"
 
+same "the other probes" "$(grep '^[eft]' dynamic_events | cut -d ' ' -f 1,2 | sed 's/^f[0-9]*/f/' | sort | xargs)" \
+	"e:eprobes/forks sched.sched_process_fork f:fprobes/links vfs_symlink%return f:fprobes/whole vfs_link t:tracepoints/renames task_rename"
 has "the synthetic event" '^took.u64 us; unsigned long func$' synthetic_events
 within "initcalls timed" "$(count '^\{ func: ' events/synthetic/took/hist)" 200 512
 has "the handlers" 'onmatch\(initcall.initcall_start\).trace\(took,.us,func\)' \

@@ -27,7 +27,7 @@ case $(wc -l </run/share/boots) in
 	! configured SCHED_TRACER || refused current_tracer wakeup EINVAL "reserved memory"
 	[ ! -e snapshot ] || fail "it has a snapshot file"
 	! rmdir ../kept 2>/dev/null || fail "it could be removed"
-	has "last_boot_info" '^text delta:' last_boot_info
+	has "last_boot_info" '^(text delta:|# Current$)' last_boot_info
 
 	put tracing_on 1
 	pin 0

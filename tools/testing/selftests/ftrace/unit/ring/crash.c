@@ -7,7 +7,7 @@
  */
 #include "books.h"
 
-#define BYTES		(22 * PAGE_SIZE)
+#define BYTES		(29 * PAGE_SIZE)
 #define MAX_TIME	(1 << 16)
 
 struct memory {
@@ -73,15 +73,6 @@ static void write_one(void)
 		finished = newest;
 }
 
-static void destroy(struct ring_buffer *old)
-{
-	kfree(rb_cpu(old, 0)->cpu_buffer->persistent);
-	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
-		for (unsigned int id = 0; id <= old->count; id++)
-			rb_cpu(old, cpu)->cpu_buffer->store.subbufs[id].page = NULL;
-	rb_destroy(old);
-}
-
 static struct found boot_and_read(void)
 {
 	struct ring_buffer *next = rb_create_persistent(&left, BYTES, &info);
@@ -108,7 +99,7 @@ static struct found boot_and_read(void)
 		found.bytes += record.size;
 		after_marker = false;
 	}
-	destroy(next);
+	rb_destroy(next);
 	found.last = last;
 	found.ends_in_marker = after_marker;
 	return found;
@@ -189,7 +180,7 @@ static void run_three_boots(void)
 					consumed = record.ts;
 		}
 		running = false;
-		destroy(rb);
+		rb_destroy(rb);
 	}
 }
 

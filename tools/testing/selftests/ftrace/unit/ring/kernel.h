@@ -77,6 +77,7 @@ void unmask_ipis(void);
 #define max(a, b)		({ __auto_type _c = (a); __auto_type _d = (b); _c > _d ? _c : _d; })
 #define min3(a, b, c)		({ __auto_type _ab = min(a, b); min(_ab, c); })
 #define min_t(type, a, b)	min((type)(a), (type)(b))
+#define clamp_t(type, a, low, high) min_t(type, max_t(type, a, low), high)
 #define max_t(type, a, b)	max((type)(a), (type)(b))
 #define swap(a, b)		({ __auto_type _t = (a); (a) = (b); (b) = _t; })
 
@@ -198,7 +199,7 @@ struct cpumask { unsigned int bits; };
 #define cpu_possible_mask		(&(struct cpumask){ BIT(nr_cpu_ids) - 1 })
 #define cpumask_test_cpu(cpu, mask)	((mask)->bits >> (cpu) & 1)
 #define cpumask_set_cpu(cpu, mask)	((mask)->bits |= BIT(cpu))
-#define cpumask_assign_cpu(cpu, mask, on) ((mask)->bits = ((mask)->bits & ~BIT(cpu)) | (on) << (cpu))
+#define assign_cpu(cpu, mask, on) ((mask)->bits = ((mask)->bits & ~BIT(cpu)) | (on) << (cpu))
 #define for_each_cpu(cpu, mask) \
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++) if (!cpumask_test_cpu(cpu, mask)) {} else
 #define for_each_possible_cpu(cpu)	for_each_cpu(cpu, cpu_possible_mask)
