@@ -12,6 +12,7 @@
 #include <linux/blk-cgroup.h>
 #include <linux/blktrace_api.h>
 #include <linux/cgroup.h>
+#include <linux/sched/mm.h>
 
 #include "core/instance.h"
 
@@ -25,16 +26,18 @@ struct blk_channel;
  * @pid: unless this is 0, only the events of this task pass
  * @dev: the disk or partition for which tracing was set up
  * @relaying: events are written to @channel
+ * @version1: @channel has the first version's format, which lacks the steps of zoned writes
  * @channel: NULL unless tracing was set up by ioctl
  *
  * It changes under its queue's debugfs_mutex, and probes find it under RCU.
  */
 struct blk_trace {
-	u16 categories;
+	u32 categories;
 	u64 first_sector, last_sector;
 	u32 pid;
 	dev_t dev;
 	bool relaying;
+	bool version1;
 	struct blk_channel *channel;
 };
 
@@ -43,7 +46,7 @@ struct blk_trace {
  * struct blk_io_trace.
  */
 struct blk_event {
-	u32 action;		/* a BLK_TA_* or BLK_TN_*, with all its categories */
+	u64 action;		/* a BLK_TA_* or BLK_TN_*, with all its categories */
 	u32 bytes;
 	u64 sector;
 	int error;
@@ -52,33 +55,63 @@ struct blk_event {
 	u64 cgroup;
 };
 
+static __always_inline unsigned int blk_event_tail_size(const struct blk_event *event)
+{
+	return (event->cgroup ? sizeof(u64) : 0) + event->extra_len;
+}
+
 static __always_inline unsigned int blk_event_size(const struct blk_event *event)
 {
-	return sizeof(struct blk_io_trace) + (event->cgroup ? sizeof(u64) : 0) + event->extra_len;
+	return sizeof(struct blk_io_trace) + blk_event_tail_size(event);
 }
 
-/* Fills all but the first 8 bytes, where a record in the ring buffer has its header. */
-static __always_inline void blk_event_fill(struct blk_io_trace *to, const struct blk_event *event,
-					   dev_t dev, u64 time)
-{
-	u8 *rest = (u8 *)(to + 1);
+/*
+ * Fills a struct blk_io_trace or blk_io_trace2 and what follows it, except for the first 8
+ * bytes, where a record in the ring buffer has its header.
+ */
+#define blk_event_fill(to, event, dev, now) ({					\
+	(to)->time = (now);							\
+	(to)->sector = (event)->sector;						\
+	(to)->bytes = (event)->bytes;						\
+	(to)->action = (event)->action | ((event)->cgroup ? __BLK_TA_CGROUP : 0);	\
+	(to)->pid = current->pid;						\
+	(to)->device = (dev);							\
+	(to)->cpu = raw_smp_processor_id();					\
+	(to)->error = (event)->error;						\
+	(to)->pdu_len = blk_event_tail_size(event);				\
+	blk_event_fill_tail((u8 *)((to) + 1), event);				\
+})
 
-	to->time = time;
-	to->sector = event->sector;
-	to->bytes = event->bytes;
-	to->action = event->action | (event->cgroup ? __BLK_TA_CGROUP : 0);
-	to->pid = current->pid;
-	to->device = dev;
-	to->cpu = raw_smp_processor_id();
-	to->error = event->error;
-	to->pdu_len = blk_event_size(event) - sizeof(*to);
+static __always_inline void blk_event_fill_tail(u8 *to, const struct blk_event *event)
+{
 	if (event->cgroup) {
-		memcpy(rest, &event->cgroup, sizeof(u64));
-		rest += sizeof(u64);
+		memcpy(to, &event->cgroup, sizeof(u64));
+		to += sizeof(u64);
 	}
 	if (event->extra_len)
-		memcpy(rest, event->extra, event->extra_len);
+		memcpy(to, event->extra, event->extra_len);
 }
+
+/*
+ * The ring buffer keeps the first version's layout, which trace-cmd has built in. The further
+ * categories of version 2 are in the upper half of the record's CPU number.
+ */
+#define BLK_RECORD_CPU		GENMASK(15, 0)
+#define BLK_RECORD_CATEGORIES	GENMASK(31, 16)
+
+/* What BLKTRACESETUP asks for, in any of its layouts. */
+struct blk_setup {
+	char name[2 * BLKTRACE_BDEV_SIZE];
+	u32 categories, buf_size, buf_nr, pid;
+	u64 start_lba, end_lba;
+	bool version1;
+};
+
+/* Freezing a queue may need its debugfs_mutex, so the holder must not wait for I/O. */
+DEFINE_LOCK_GUARD_1(blk_debugfs, struct request_queue,
+		    ({ _T->flags = memalloc_noio_save(); mutex_lock(&_T->lock->debugfs_mutex); }),
+		    ({ mutex_unlock(&_T->lock->debugfs_mutex); memalloc_noio_restore(_T->flags); }),
+		    unsigned int flags)
 
 /* attach.c */
 
@@ -100,8 +133,8 @@ int blk_trace_probes_get(void);
 void blk_trace_probes_put(void);
 
 /* channel.c */
-int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir,
-			   const struct blk_user_trace_setup *setup, struct refusal *why);
+int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir, const struct blk_setup *setup,
+			   struct refusal *why);
 void blk_trace_channel_close(struct blk_trace *bt);
 void blk_trace_channel_start(struct blk_trace *bt);
 void blk_trace_channel_stop(struct blk_trace *bt);

@@ -11,6 +11,7 @@ struct blk_channel {
 	u32 __percpu *sequence;		/* of the last event that each CPU wrote */
 	atomic_t dropped;
 	dev_t dev;
+	bool version1;
 	struct list_head link;		/* in @started */
 	struct dentry *dir;		/* set once it has its files */
 	struct dentry *own_dir;		/* NULL if @dir is the queue's */
@@ -25,19 +26,46 @@ static LIST_HEAD(started);
  */
 static unsigned int starts;
 
-/* Called with interrupts off, which keeps a CPU's events in order of time and sequence. */
-static void relay_event(struct blk_channel *channel, const struct blk_event *event)
+/* Both versions start with the same two words. */
+static void *reserve_event(struct blk_channel *channel, const struct blk_event *event, size_t size,
+			   u32 version)
 {
-	struct blk_io_trace *to = relay_reserve(channel->relay, blk_event_size(event));
+	struct blk_io_trace *to = relay_reserve(channel->relay, size + blk_event_tail_size(event));
 
 	if (!to) {
 		atomic_inc(&channel->dropped);
-		return;
+		return NULL;
 	}
-	to->magic = BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION;
+	to->magic = BLK_IO_TRACE_MAGIC | version;
 	to->sequence = event->action & BLK_TC_ACT(BLK_TC_NOTIFY) ?
 		       0 : __this_cpu_inc_return(*channel->sequence);
+	return to;
+}
+
+static void relay_version2(struct blk_channel *channel, const struct blk_event *event)
+{
+#if TRACE_HOST_HAS_BLKTRACE2
+	struct blk_io_trace2 *to = reserve_event(channel, event, sizeof(*to), BLK_IO_TRACE2_VERSION);
+
+	if (!to)
+		return;
+	memset(to->pad, 0, sizeof(to->pad));
 	blk_event_fill(to, event, channel->dev, ktime_get_ns());
+#endif
+}
+
+/* Called with interrupts off, which keeps a CPU's events in order of time and sequence. */
+static void relay_event(struct blk_channel *channel, const struct blk_event *event)
+{
+	struct blk_io_trace *to;
+
+	if (TRACE_HOST_HAS_BLKTRACE2 && !channel->version1) {
+		relay_version2(channel, event);
+		return;
+	}
+	to = reserve_event(channel, event, sizeof(*to), BLK_IO_TRACE_VERSION);
+	if (to)
+		blk_event_fill(to, event, channel->dev, ktime_get_ns());
 }
 
 static noinline void write_task_name(void)
@@ -166,8 +194,8 @@ static struct dentry *create_dir(const char *name)
 }
 
 /* If @dir is NULL, the channel gets its own directory. After a failure, the caller frees @bt. */
-int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir,
-			   const struct blk_user_trace_setup *setup, struct refusal *why)
+int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir, const struct blk_setup *setup,
+			   struct refusal *why)
 {
 	u64 pages = DIV_ROUND_UP_ULL((u64)setup->buf_size * setup->buf_nr, PAGE_SIZE);
 	struct blk_channel *channel;
@@ -180,6 +208,7 @@ int blk_trace_channel_open(struct blk_trace *bt, struct dentry *dir,
 		return -ENOMEM;
 	bt->channel = channel;
 	channel->dev = bt->dev;
+	channel->version1 = setup->version1;
 	channel->sequence = alloc_percpu(u32);
 	if (!channel->sequence)
 		return -ENOMEM;

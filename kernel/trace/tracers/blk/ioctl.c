@@ -6,8 +6,15 @@
 #include "lib/pid_list.h"
 #include "tracers/blk/blk.h"
 
+/* The layouts of the user's structure have the same members. */
+#define SETUP_FROM(user, first_version) (&(struct blk_setup){					\
+	.categories = (user).act_mask, .buf_size = (user).buf_size, .buf_nr = (user).buf_nr,	\
+	.pid = (user).pid, .start_lba = (user).start_lba, .end_lba = (user).end_lba,		\
+	.version1 = first_version,								\
+})
+
 static int setup_queue(struct request_queue *q, dev_t dev, struct block_device *bdev,
-		       const struct blk_user_trace_setup *setup, struct refusal *why)
+		       const struct blk_setup *setup, struct refusal *why)
 {
 	bool whole = bdev && !bdev_is_partition(bdev);
 	unsigned int pid = setup->pid;
@@ -20,7 +27,7 @@ static int setup_queue(struct request_queue *q, dev_t dev, struct block_device *
 	if (err)
 		return err;
 
-	guard(mutex)(&q->debugfs_mutex);
+	guard(blk_debugfs)(q);
 	if (blk_trace_of(q))
 		return refuse(why, -EBUSY,
 			      "the disk of '%s' is traced already; 0 in its trace/enable ends that",
@@ -28,10 +35,11 @@ static int setup_queue(struct request_queue *q, dev_t dev, struct block_device *
 	bt = blk_trace_alloc(dev, bdev);
 	if (!bt)
 		return -ENOMEM;
-	bt->categories = setup->act_mask ?: bt->categories;
+	bt->categories = setup->categories ?: bt->categories;
 	bt->first_sector = setup->start_lba ?: bt->first_sector;
 	bt->last_sector = setup->end_lba ?: bt->last_sector;
 	bt->pid = pid;
+	bt->version1 = setup->version1;
 
 	err = blk_trace_channel_open(bt, whole ? q->debugfs_dir ?: ERR_PTR(-ENOENT) : NULL, setup, why);
 	if (!err)
@@ -47,19 +55,19 @@ static int setup_queue(struct request_queue *q, dev_t dev, struct block_device *
  * @dev: the device number to put in its events
  * @bdev: the disk or partition, or NULL
  * @setup: the buffers and the filter, as the user gave them
- * @answer: the user's structure, whose first member in both layouts receives the name
+ * @answer: the user's structure, whose first member in every layout receives the name
  *
  * Return: 0 or a negative errno.
  */
 static int blk_setup(struct request_queue *q, const char *name, dev_t dev,
-		     struct block_device *bdev, struct blk_user_trace_setup *setup,
-		     char __user *answer)
+		     struct block_device *bdev, struct blk_setup *setup, char __user *answer)
 {
+	size_t size = setup->version1 ? BLKTRACE_BDEV_SIZE : sizeof(setup->name);
 	struct refusal why = {};
 
-	strscpy_pad(setup->name, name);
+	strscpy(setup->name, name, size);
 	strreplace(setup->name, '/', '_');
-	if (copy_to_user(answer, setup->name, sizeof(setup->name)))
+	if (copy_to_user(answer, setup->name, size))
 		return -EFAULT;
 	return blk_trace_log_error(setup_queue(q, dev, bdev, setup, &why), "BLKTRACESETUP", &why);
 }
@@ -82,7 +90,7 @@ int blk_trace_setup(struct request_queue *q, char *name, dev_t dev, struct block
 
 	if (copy_from_user(&setup, arg, sizeof(setup)))
 		return -EFAULT;
-	return blk_setup(q, name, dev, bdev, &setup, arg);
+	return blk_setup(q, name, dev, bdev, SETUP_FROM(setup, true), arg);
 }
 EXPORT_SYMBOL_GPL(blk_trace_setup);
 
@@ -90,7 +98,7 @@ static int start_or_stop(struct request_queue *q, bool start, struct refusal *wh
 {
 	struct blk_trace *bt;
 
-	guard(mutex)(&q->debugfs_mutex);
+	guard(blk_debugfs)(q);
 	bt = blk_trace_of(q);
 	if (!bt || !bt->channel)
 		return refuse(why, -EINVAL, "'BLKTRACESETUP' must come first");
@@ -129,7 +137,7 @@ EXPORT_SYMBOL_GPL(blk_trace_startstop);
  */
 int blk_trace_remove(struct request_queue *q)
 {
-	guard(mutex)(&q->debugfs_mutex);
+	guard(blk_debugfs)(q);
 	if (!blk_trace_of(q))
 		return -EINVAL;
 	blk_trace_detach(q);
@@ -150,10 +158,27 @@ static int setup_compat(struct block_device *bdev, const char *name, char __user
 
 	if (copy_from_user(&old, arg, sizeof(old)))
 		return -EFAULT;
-	return blk_setup(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, &(struct blk_user_trace_setup){
-		.act_mask = old.act_mask, .buf_size = old.buf_size, .buf_nr = old.buf_nr,
-		.start_lba = old.start_lba, .end_lba = old.end_lba, .pid = old.pid,
-	}, arg);
+	return blk_setup(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, SETUP_FROM(old, true), arg);
+}
+#endif
+
+#if TRACE_HOST_HAS_BLKTRACE2
+static int setup_version2(struct block_device *bdev, const char *name, char __user *arg)
+{
+	struct blk_user_trace_setup2 setup;
+	struct refusal why = {};
+
+	static_assert(sizeof(setup.name) == sizeof_field(struct blk_setup, name));
+	if (copy_from_user(&setup, arg, sizeof(setup)))
+		return -EFAULT;
+	if (setup.flags) {
+		refuse(&why, -EINVAL, "the flags are '%#x', but none is defined", setup.flags);
+		return blk_trace_log_error(-EINVAL, "BLKTRACESETUP2", &why);
+	}
+	/* No category has one of the upper bits, but a mask of only those must not mean "all". */
+	if (upper_32_bits(setup.act_mask))
+		setup.act_mask |= BIT(31);
+	return blk_setup(bdev_get_queue(bdev), name, bdev->bd_dev, bdev, SETUP_FROM(setup, false), arg);
 }
 #endif
 
@@ -167,6 +192,10 @@ int blk_trace_ioctl(struct block_device *bdev, unsigned int cmd, char __user *ar
 #ifdef CONFIG_COMPAT_FOR_U64_ALIGNMENT
 	case BLKTRACESETUP32:
 		return setup_compat(bdev, name, arg);
+#endif
+#if TRACE_HOST_HAS_BLKTRACE2
+	case BLKTRACESETUP2:
+		return setup_version2(bdev, name, arg);
 #endif
 	case BLKTRACESETUP:
 		return blk_trace_setup(q, name, bdev->bd_dev, bdev, arg);

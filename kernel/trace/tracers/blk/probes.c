@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turning the block layer's tracepoints, and drivers' data and messages, into events. */
+#include <linux/bitfield.h>
 #include <linux/export.h>
 #include <trace/events/block.h>
 
@@ -11,10 +12,13 @@ static __always_inline void write_event(struct blk_trace *bt, const struct blk_e
 {
 	if (READ_ONCE(blk_trace_tracer_on)) {
 		struct rb_reservation res __uninitialized;
-		void *rec = record_reserve(&trace_top_level, RECORD_BLK, blk_event_size(event), &res);
+		struct blk_io_trace *rec;
 
+		rec = record_reserve(&trace_top_level, RECORD_BLK, blk_event_size(event), &res);
 		if (rec) {
 			blk_event_fill(rec, event, bt->dev, res.ts);
+			if (TRACE_HOST_HAS_BLKTRACE2)
+				rec->cpu |= FIELD_PREP(BLK_RECORD_CATEGORIES, upper_32_bits(event->action));
 			rb_commit(&res);
 			record_stacks(&trace_top_level, _RET_IP_);
 		}
@@ -24,11 +28,35 @@ static __always_inline void write_event(struct blk_trace *bt, const struct blk_e
 		blk_trace_channel_write(bt, event);
 }
 
+static __always_inline u32 version2_category(enum req_op op)
+{
+	switch (op) {
+#if TRACE_HOST_HAS_BLKTRACE2
+	case REQ_OP_WRITE_ZEROES:
+		return BLK_TC_WRITE_ZEROES;
+	case REQ_OP_ZONE_APPEND:
+		return BLK_TC_ZONE_APPEND;
+	case REQ_OP_ZONE_OPEN:
+		return BLK_TC_ZONE_OPEN;
+	case REQ_OP_ZONE_CLOSE:
+		return BLK_TC_ZONE_CLOSE;
+	case REQ_OP_ZONE_FINISH:
+		return BLK_TC_ZONE_FINISH;
+	case REQ_OP_ZONE_RESET:
+		return BLK_TC_ZONE_RESET;
+	case REQ_OP_ZONE_RESET_ALL:
+		return BLK_TC_ZONE_RESET_ALL;
+#endif
+	default:
+		return 0;
+	}
+}
+
 static __always_inline u32 categories_of(blk_opf_t opf)
 {
 	enum req_op op = opf & REQ_OP_MASK;
 
-	return (op_is_write(op) ? BLK_TC_WRITE : BLK_TC_READ) |
+	return (op_is_write(op) ? BLK_TC_WRITE : BLK_TC_READ) | version2_category(op) |
 	       (op == REQ_OP_DISCARD || op == REQ_OP_SECURE_ERASE ? BLK_TC_DISCARD : 0) |
 	       (op == REQ_OP_FLUSH || opf & REQ_PREFLUSH ? BLK_TC_FLUSH : 0) |
 	       (opf & REQ_SYNC ? BLK_TC_SYNC : 0) | (opf & REQ_RAHEAD ? BLK_TC_AHEAD : 0) |
@@ -61,16 +89,20 @@ static noinline void filter_and_write(struct blk_trace *bt, struct blk_event *ev
 
 static __always_inline void queue_event(struct request_queue *q, struct blk_event event)
 {
-	struct blk_trace *bt = rcu_dereference_sched(q->blk_trace);
+	struct blk_trace *bt;
 
+	tracepoint_probe_guard();
+	bt = rcu_dereference_sched(q->blk_trace);
 	if (bt)
 		filter_and_write(bt, &event, REQ_OP_READ, NULL);
 }
 
 static __always_inline void bio_event(struct request_queue *q, struct bio *bio, struct blk_event event)
 {
-	struct blk_trace *bt = rcu_dereference_sched(q->blk_trace);
+	struct blk_trace *bt;
 
+	tracepoint_probe_guard();
+	bt = rcu_dereference_sched(q->blk_trace);
 	if (!bt)
 		return;
 	event.sector = bio->bi_iter.bi_sector;
@@ -78,6 +110,7 @@ static __always_inline void bio_event(struct request_queue *q, struct bio *bio, 
 	filter_and_write(bt, &event, bio->bi_opf, bio);
 }
 
+/* The caller has disabled preemption exactly once. */
 static __always_inline void request_event(struct request *rq, blk_opf_t opf, struct blk_event event)
 {
 	struct blk_trace *bt = rcu_dereference_sched(rq->q->blk_trace);
@@ -88,8 +121,9 @@ static __always_inline void request_event(struct request *rq, blk_opf_t opf, str
 	filter_and_write(bt, &event, opf, rq->bio);
 }
 
-static __always_inline void request_step(struct request *rq, u32 action, unsigned int bytes, int error)
+static __always_inline void request_step(struct request *rq, u64 action, unsigned int bytes, int error)
 {
+	tracepoint_probe_guard();
 	action |= BLK_TC_ACT(blk_rq_is_passthrough(rq) ? BLK_TC_PC : BLK_TC_FS);
 	request_event(rq, rq->cmd_flags, (struct blk_event){ action, bytes, .error = error });
 }
@@ -121,7 +155,6 @@ BIO_PROBE(block_bio_queue, BLK_TA_QUEUE)
 BIO_PROBE(block_getrq, BLK_TA_GETRQ)
 BIO_PROBE(block_bio_backmerge, BLK_TA_BACKMERGE)
 BIO_PROBE(block_bio_frontmerge, BLK_TA_FRONTMERGE)
-BIO_PROBE(block_bio_bounce, BLK_TA_BOUNCE)
 
 static void on_block_rq_complete(void *unused, struct request *rq, blk_status_t status,
 				 unsigned int bytes)
@@ -172,19 +205,55 @@ static void on_block_rq_remap(void *unused, struct request *rq, dev_t dev, secto
 {
 	struct blk_io_trace_remap remap = remap_of(dev, sector, disk_devt(rq->q->disk));
 
+	tracepoint_probe_guard();
 	request_event(rq, rq->cmd_flags,
 		      (struct blk_event){ BLK_TA_REMAP, blk_rq_bytes(rq), EXTRA(remap) });
 }
 
+#if TRACE_HOST_HAS_BLKTRACE2
+/* A reader of version 1 would take the end of a zone append for a second completion. */
+static bool shows_zones(struct request_queue *q)
+{
+	struct blk_trace *bt;
+
+	guard(rcu)();
+	bt = rcu_dereference(q->blk_trace);
+	return bt && !bt->version1;
+}
+
+static void on_blk_zone_append_update_request_bio(void *unused, struct request *rq)
+{
+	if (shows_zones(rq->q))
+		request_step(rq, BLK_TA_ZONE_APPEND, blk_rq_bytes(rq), 0);
+}
+
+#define ZONE_PROBE(point, action)								\
+	static void on_##point(void *unused, struct request_queue *q, unsigned int zone,	\
+			       sector_t sector, unsigned int sectors)				\
+	{											\
+		if (shows_zones(q))								\
+			queue_event(q, (struct blk_event){ action, sectors << SECTOR_SHIFT, sector });	\
+	}
+
+ZONE_PROBE(disk_zone_wplug_add_bio, BLK_TA_ZONE_PLUG)
+ZONE_PROBE(blk_zone_wplug_bio, BLK_TA_ZONE_UNPLUG)
+#endif
+
 #define BLK_PROBE(name) TP_PROBE(name, on_##name)
 
+/* block_bio_bounce needs no probe: only a 32-bit kernel has bounce buffers. */
 static const struct tp_probe probes[] = {
 	BLK_PROBE(block_rq_insert), BLK_PROBE(block_rq_issue), BLK_PROBE(block_rq_merge),
 	BLK_PROBE(block_rq_requeue), BLK_PROBE(block_rq_complete), BLK_PROBE(block_rq_remap),
 	BLK_PROBE(block_bio_queue), BLK_PROBE(block_getrq), BLK_PROBE(block_bio_backmerge),
-	BLK_PROBE(block_bio_frontmerge), BLK_PROBE(block_bio_bounce), BLK_PROBE(block_bio_complete),
+	BLK_PROBE(block_bio_frontmerge), BLK_PROBE(block_bio_complete),
 	BLK_PROBE(block_bio_remap), BLK_PROBE(block_split), BLK_PROBE(block_plug),
-	BLK_PROBE(block_unplug), {}
+	BLK_PROBE(block_unplug),
+#if TRACE_HOST_HAS_BLKTRACE2
+	BLK_PROBE(blk_zone_append_update_request_bio), BLK_PROBE(disk_zone_wplug_add_bio),
+	BLK_PROBE(blk_zone_wplug_bio),
+#endif
+	{}
 };
 
 static DEFINE_MUTEX(probes_lock);

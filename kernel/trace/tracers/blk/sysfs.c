@@ -21,6 +21,10 @@ struct setting_attr {
 static const char *const category_names[] = {
 	"read", "write", "flush", "sync", "queue", "requeue", "issue", "complete",
 	"fs", "pc", "notify", "ahead", "meta", "discard", "drv_data", "fua",
+#if TRACE_HOST_HAS_BLKTRACE2
+	"zone-append", "zone-reset", "zone-reset-all", "zone-finish", "zone-open", "zone-close",
+	"write-zeroes",
+#endif
 };
 
 static ssize_t show_categories(char *page, unsigned long categories)
@@ -44,7 +48,7 @@ static ssize_t attr_show(struct device *dev, struct device_attribute *attribute,
 	struct request_queue *q = bdev_get_queue(dev_to_bdev(dev));
 	const struct blk_trace *bt;
 
-	guard(mutex)(&q->debugfs_mutex);
+	guard(blk_debugfs)(q);
 	bt = blk_trace_of(q);
 	if (setting == ENABLE)
 		return sysfs_emit(page, "%d\n", !!bt);
@@ -108,7 +112,7 @@ static int apply_setting(struct block_device *bdev, enum setting setting, u64 va
 	struct request_queue *q = bdev_get_queue(bdev);
 	struct blk_trace *old, *bt;
 
-	guard(mutex)(&q->debugfs_mutex);
+	guard(blk_debugfs)(q);
 	if (setting == ENABLE && !value) {
 		blk_trace_detach(q);
 		return 0;

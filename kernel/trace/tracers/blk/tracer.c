@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The blk tracer, and the text output of its records, in the format of blkparse. */
+
 #include "output/record_type.h"
 #include "tracers/blk/blk.h"
 
@@ -40,11 +41,15 @@ static const struct kind {
 	[__BLK_TA_PLUG]		= { "P", "plug", ONLY_TASK },
 	[__BLK_TA_UNPLUG_IO]	= { "U", "unplug_io", TASK_AND_COUNT },
 	[__BLK_TA_UNPLUG_TIMER]	= { "UT", "unplug_timer", TASK_AND_COUNT },
+#if TRACE_HOST_HAS_BLKTRACE2
+	[__BLK_TA_ZONE_PLUG]	= { "ZP", "zone_plug" },
+	[__BLK_TA_ZONE_UNPLUG]	= { "ZU", "zone_unplug" },
+#endif
 };
 
 static bool in_category(const struct blk_io_trace *rec, enum blktrace_cat category)
 {
-	return rec->action & BLK_TC_ACT((u32)category);
+	return (rec->action >> BLK_TC_SHIFT | (rec->cpu & BLK_RECORD_CATEGORIES)) & category;
 }
 
 static const struct kind *kind_of(const struct blk_io_trace *rec)
@@ -70,6 +75,10 @@ static void print_rwbs(struct trace_seq *s, const struct blk_io_trace *rec)
 		*to++ = 'F';
 	*to++ = in_category(rec, BLK_TC_DISCARD) ? 'D' : in_category(rec, BLK_TC_WRITE) ? 'W' :
 		rec->bytes ? 'R' : 'N';
+#if TRACE_HOST_HAS_BLKTRACE2
+	if (in_category(rec, BLK_TC_WRITE_ZEROES))
+		*to++ = 'Z';
+#endif
 	for (int i = 0; i < ARRAY_SIZE(marks); i++)
 		if (in_category(rec, marks[i]))
 			*to++ = "FASM"[i];
@@ -162,13 +171,15 @@ static void print_blk_record(struct text_reader *reader, bool classic)
 static void print_binary(struct text_reader *reader)
 {
 	const struct blk_io_trace *rec = (const void *)reader->iter.ent;
-	const u32 start[] = { BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION, 0 };
 	struct trace_seq *s = &reader->iter.seq;
+	struct blk_io_trace head = *rec;
 
+	head.magic = BLK_IO_TRACE_MAGIC | BLK_IO_TRACE_VERSION;
+	head.sequence = 0;
+	head.cpu &= BLK_RECORD_CPU;
 	trace_output_bin_context(reader, trace_seq_putmem);
-	trace_seq_putmem(s, start, sizeof(start));
-	trace_seq_putmem(s, (const void *)rec + sizeof(start),
-			 sizeof(*rec) - sizeof(start) + rec->pdu_len);
+	trace_seq_putmem(s, &head, sizeof(head));
+	trace_seq_putmem(s, rec + 1, rec->pdu_len);
 }
 
 static bool is_classic(const struct text_reader *reader)

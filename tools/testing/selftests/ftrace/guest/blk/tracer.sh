@@ -21,7 +21,6 @@ requests
 all_requests "text" trace
 has "a whole line" "dd-[0-9]+ +\[00.\] .{5} +[0-9.]+: $device +Q  WS 800 \+ 8 \[dd\]$"
 has "a completion" " C  RS 3200 \+ 16 \[0\]$"
-has "an unplug" " U   N \[dd\] 1$"
 put options/verbose 1
 has "words" " issue  WS 800 \+ 8 "
 put options/verbose 0
@@ -42,6 +41,9 @@ put options/bin 0
 put options/context-info 1
 
 fresh
+# A newer host does not plug for one direct request, but does for a read through the cache.
+dd if=/dev/vda of=/dev/null bs=4096 skip=2000 count=1 status=none
+has "an unplug" " U   N \[dd\] 1$"
 dd if=/dev/vda of=/dev/null bs=4M count=1 iflag=direct status=none
 has "a split" ' X  ( R|RS) 0 / [0-9]+ \[dd\]$'
 dd if=/dev/zero of=/dev/vda bs="$(page_kb)K" count=2 conv=fsync status=none
