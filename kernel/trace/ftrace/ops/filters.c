@@ -156,6 +156,13 @@ static int change_ops(struct ftrace_ops *ops, const void *change)
 	return err;
 }
 
+/* As ftrace_set_filter_ips(), under ftrace_lock, and not for an IPMODIFY ops. */
+int ftrace_filter_edit_ips(struct ftrace_ops *ops, const unsigned long *ips, unsigned int count,
+			   bool remove, bool reset)
+{
+	return change_ops(ops, &(struct list_edit){ false, reset, remove, .ips = ips, .ip_count = count });
+}
+
 static int edit_by_name(struct ftrace_ops *ops, const unsigned char *buf, int len, bool except,
 			bool reset)
 {

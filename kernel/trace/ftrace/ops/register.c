@@ -29,8 +29,8 @@ bool ftrace_ops_test(const struct ftrace_callback *cb, unsigned long ip, unsigne
 	       !(except && ftrace_sites_test(except, ip, until));
 }
 
-/* Whether @filter and the filter of @cb have a site in common. Neither may be blank. */
-bool ftrace_ops_overlap(const struct ftrace_callback *cb, const struct ftrace_filter *filter)
+/* Returns a site that @filter and the filter of @cb have in common, or 0. Neither may be blank. */
+unsigned long ftrace_ops_overlap(const struct ftrace_callback *cb, const struct ftrace_filter *filter)
 {
 	return ftrace_sites_overlap(ftrace_filter_sites(filter),
 				    ftrace_filter_sites(&cb->filters->filter));
@@ -104,6 +104,7 @@ static int add_callback(struct ftrace_ops *ops)
 	cb->filters = ops->filters;
 	cb->filters->was_used = true;
 	cb->flags = ops->flags;
+	ftrace_direct_share_init(&cb->share, ops, 0);
 	if (ops->flags & FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED &&
 	    IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
 		cb->flags |= FTRACE_OPS_FL_SAVE_REGS;
@@ -199,6 +200,7 @@ int ftrace_unregister_locked(struct ftrace_ops *ops)
 	WRITE_ONCE(cb->call, ftrace_stub);
 	arch_ftrace_publish();
 	list_del_rcu(&cb->link);
+	list_del(&cb->share.agreed);
 	nr_ops--;
 	ftrace_update_sites(cb, true);
 	ops->cb = NULL;

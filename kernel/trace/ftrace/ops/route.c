@@ -27,7 +27,7 @@ enum { ROUTE_NONE, ROUTE_SHARED, ROUTE_SHARED_REGS, ROUTE_FIRST_OWN };
 #define DIRECT_IDS	XA_LIMIT(ROUTE_FIRST_OWN + ROUTES_MAX, U16_MAX)
 
 static DEFINE_XARRAY_ALLOC(route_ids);
-static DEFINE_HASHTABLE(route_hash, 8);
+static DEFINE_HASHTABLE(route_hash, 10);
 
 /* Routes that have lost their last site. Sites may call them until patching is finished. */
 static HLIST_HEAD(unused_routes);
@@ -37,6 +37,7 @@ static struct {
 	struct ftrace_callback **callbacks;
 	unsigned int count, room;
 	unsigned long flags;
+	unsigned long direct_call;	/* if the only match is a direct call, for the site to call */
 } matched;
 
 int ftrace_routes_reserve(unsigned int nr_ops)
@@ -106,17 +107,20 @@ static bool match_from_route(struct ftrace_region *region, unsigned int index,
 	return true;
 }
 
-/* If the only match is a direct call, returns its address, for the site to call. Else 0. */
-static unsigned long matched_direct_call(void)
+/* Complete "matched". A direct call may have another trampoline at the very next site. */
+static void match_direct_call(unsigned long ip, unsigned long *until)
 {
+	matched.direct_call = 0;
 	if (matched.count != 1 || !(matched.flags & FTRACE_OPS_FL_DIRECT))
-		return 0;
-	return matched.callbacks[0]->ops->direct_call;
+		return;
+	matched.direct_call = ftrace_direct_target(matched.callbacks[0]->ops, ip);
+	if (!matched.callbacks[0]->ops->direct_call)
+		*until = ip + 1;
 }
 
 static struct route *route_create(u32 key)
 {
-	struct xa_limit ids = matched_direct_call() ? DIRECT_IDS : TRAMPOLINE_IDS;
+	struct xa_limit ids = matched.direct_call ? DIRECT_IDS : TRAMPOLINE_IDS;
 	struct route *route = kzalloc(struct_size(route, callbacks, matched.count), GFP_KERNEL);
 
 	if (!route)
@@ -124,7 +128,7 @@ static struct route *route_create(u32 key)
 	route->count = matched.count;
 	memcpy(route->callbacks, matched.callbacks, flex_array_size(route, callbacks, route->count));
 	route->ops.flags = matched.flags & FTRACE_OPS_FL_SAVE_REGS;
-	route->ops.direct_call = matched_direct_call();
+	route->ops.direct_call = matched.direct_call;
 
 	if (!xa_alloc(&route_ids, &route->id, route, ids, GFP_KERNEL)) {
 		if (ftrace_tramp_create(route)) {
@@ -171,10 +175,10 @@ static struct route_ref route_for_matched(void)
 	if (!matched.count)
 		return route_by_id(ROUTE_NONE);
 
-	key = jhash(matched.callbacks, size, 0);
+	key = jhash(matched.callbacks, size, matched.direct_call);
 	hash_for_each_possible(route_hash, route, hash, key)
 		if (route->count == matched.count && !memcmp(route->callbacks, matched.callbacks, size) &&
-		    route->ops.direct_call == matched_direct_call())
+		    route->ops.direct_call == matched.direct_call)
 			return route_by_id(route->id);
 
 	route = route_create(key);
@@ -235,6 +239,7 @@ static unsigned int update_sites(struct ftrace_region *region, unsigned int inde
 
 		if (!match_from_route(region, index, changed, &until))
 			match_all_ops(site_ip(region, index), &until);
+		match_direct_call(site_ip(region, index), &until);
 		if (matched.count)
 			flags |= SITE_TOUCHED;
 		if (matched.flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_DIRECT))
@@ -243,6 +248,14 @@ static unsigned int update_sites(struct ftrace_region *region, unsigned int inde
 		cond_resched();
 	}
 	return index;
+}
+
+void ftrace_route_site(unsigned long ip)
+{
+	struct ftrace_region *region = ftrace_region_of(ip);
+
+	if (region)
+		update_sites(region, ftrace_site_index(region, ip), ip + 1, NULL);
 }
 
 void ftrace_route_region(struct ftrace_region *region)
@@ -347,11 +360,17 @@ static void show_route(struct seq_file *m, struct route_ref ref)
 		return;
 	}
 	seq_printf(m, "\t%s: %pS", IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? "ops" : "tramp",
-		   (void *)ref.target);
+		   (void *)ftrace_jmp_get(ref.target));
 	for (unsigned int i = 0; i < matched.count; i++)
 		seq_printf(m, " (%pS)", matched.callbacks[i]->ops->func);
 	if (!ref.route->ops.direct_call)
 		seq_printf(m, " ->%pS", ref.route->ops.func);
+}
+
+static void show_direct_call(struct seq_file *m, unsigned long target)
+{
+	seq_printf(m, "\n\tdirect%s-->%pS", ftrace_is_jmp(target) ? "(jmp)" : "",
+		   (void *)ftrace_jmp_get(target));
 }
 
 /* Print what follows a function's name in enabled_functions and touched_functions. */
@@ -371,5 +390,6 @@ void ftrace_show_site(struct seq_file *m, const struct ftrace_region *region, un
 		show_route(m, ref);
 	for (unsigned int i = 0; i < matched.count; i++)
 		if (matched.callbacks[i]->flags & FTRACE_OPS_FL_DIRECT)
-			seq_printf(m, "\n\tdirect-->%pS", (void *)matched.callbacks[i]->ops->direct_call);
+			show_direct_call(m, ftrace_direct_target(matched.callbacks[i]->ops,
+								 site_ip(region, index)));
 }

@@ -26,9 +26,10 @@ static unsigned long names_pages(const struct ftrace_region *region)
 			    PAGE_SIZE);
 }
 
+/* A spare word follows the last name, since names are read by the word. */
 static bool has_room(const struct ftrace_names *names)
 {
-	return names->size - names->used >= KSYM_NAME_LEN;
+	return names->size - names->used >= KSYM_NAME_LEN + sizeof(long);
 }
 
 /* A site's name has been written behind the others, up to its NUL at @end. */
@@ -125,7 +126,7 @@ void ftrace_names_mark(struct ftrace_region *region)
 
 int ftrace_names_load(struct ftrace_region *region)
 {
-	size_t size = region->count * TYPICAL_NAME_LEN + KSYM_NAME_LEN;
+	size_t size = region->count * TYPICAL_NAME_LEN + KSYM_NAME_LEN + sizeof(long);
 
 	lockdep_assert_held(&ftrace_lock);
 	for (; !region->names; size *= 2) {

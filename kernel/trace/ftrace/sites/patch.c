@@ -3,7 +3,9 @@
 #define pr_fmt(fmt) "ftrace: " fmt
 
 #include <linux/ftrace_arch.h>
+#include <linux/kallsyms.h>
 #include <linux/kprobes.h>
+#include <linux/sched/clock.h>
 
 #include "ftrace/sites/sites.h"
 
@@ -40,10 +42,13 @@ static void report_mismatch(unsigned long ip, const struct ftrace_mismatch *bad)
 	ftrace_kill();
 }
 
+atomic64_t ftrace_nop_times[2];
+
 /* Turn into NOPs the sites in @entries that lie in the new text from @base to @end. */
 void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigned long base,
 		      unsigned long end)
 {
+	u64 start = sched_clock();
 	struct ftrace_mismatch bad;
 
 	for (unsigned long i = 0; i < count; i++) {
@@ -52,6 +57,7 @@ void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigne
 		if (ip >= base && ip < end && !arch_ftrace_init_site(ip, &bad))
 			report_mismatch(ip, &bad);
 	}
+	atomic64_add(sched_clock() - start, &ftrace_nop_times[!is_kernel(base)]);
 }
 
 /**

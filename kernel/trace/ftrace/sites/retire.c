@@ -60,7 +60,7 @@ void ftrace_defer_free(struct free_head *old, size_t bytes, void (*free)(struct 
 	if (!READ_ONCE(free_work_ready))
 		return;
 
-	queue_work(system_unbound_wq, &free_work);
+	queue_work(system_dfl_wq, &free_work);
 	if (atomic_long_add_return(bytes, &backlog) > BACKLOG_MAX)
 		flush_work(&free_work);
 }
@@ -68,7 +68,7 @@ void ftrace_defer_free(struct free_head *old, size_t bytes, void (*free)(struct 
 static int __init ftrace_defer_free_init(void)
 {
 	WRITE_ONCE(free_work_ready, true);
-	queue_work(system_unbound_wq, &free_work);
+	queue_work(system_dfl_wq, &free_work);
 	return 0;
 }
 core_initcall(ftrace_defer_free_init);

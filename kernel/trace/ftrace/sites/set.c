@@ -28,16 +28,17 @@ bool ftrace_sites_test(const struct ftrace_sites *set, unsigned long ip, unsigne
 	return rank & 1;
 }
 
-bool ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b)
+/* Returns the lowest site that is in both sets, or 0. */
+unsigned long ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b)
 {
 	unsigned long ip, until;
 
 	for (ip = 0; ip != ULONG_MAX; ip = until) {
 		until = ULONG_MAX;
 		if (ftrace_sites_test(a, ip, &until) + ftrace_sites_test(b, ip, &until) == 2)
-			return true;
+			return ip;
 	}
-	return false;
+	return 0;
 }
 
 /* Narrow the range from @low to @high to where two sets may differ. Either set may be NULL. */

@@ -47,7 +47,7 @@ static __always_inline bool ftrace_sites_has(const struct ftrace_sites *set, uns
 }
 
 bool ftrace_sites_test(const struct ftrace_sites *set, unsigned long ip, unsigned long *until);
-bool ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b);
+unsigned long ftrace_sites_overlap(const struct ftrace_sites *a, const struct ftrace_sites *b);
 void ftrace_sites_diff(const struct ftrace_sites *before, const struct ftrace_sites *after,
 		       unsigned long *low, unsigned long *high);
 struct ftrace_sites *ftrace_sites_copy(const struct ftrace_sites *set);

@@ -72,6 +72,9 @@ struct ftrace_region *ftrace_nth_site(unsigned long number, unsigned int *index)
 /* Set by ftrace_kill(), and never cleared. */
 extern bool ftrace_disabled;
 
+/* The nanoseconds that ftrace_init_nops() has spent on the kernel, and on modules. */
+extern atomic64_t ftrace_nop_times[2];
+
 void ftrace_init_nops(const unsigned long *entries, unsigned long count, unsigned long base,
 		      unsigned long end);
 bool ftrace_patch_site(struct ftrace_region *region, unsigned int index, unsigned long from,
@@ -96,6 +99,17 @@ struct ftrace_names {
 static inline const char *site_name(const struct ftrace_region *region, unsigned int index)
 {
 	return region->names->text + region->names->of[index].offset;
+}
+
+/* The kernel's names are cached in order, so the next one says where this one ends. */
+static inline size_t site_name_length(const struct ftrace_region *region, unsigned int index)
+{
+	const struct ftrace_names *names = region->names;
+
+	if (region->mod || index + 1 == region->count || !names->of[index].offset ||
+	    !names->of[index + 1].offset)
+		return strlen(site_name(region, index));
+	return names->of[index + 1].offset - names->of[index].offset - 1;
 }
 
 int ftrace_names_load(struct ftrace_region *region);

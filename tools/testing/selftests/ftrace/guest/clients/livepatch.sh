@@ -23,7 +23,7 @@ has "two ftrace_ops, one redirecting" '^cmdline_proc_show \(2\) . I ' "$tracefs/
 # A program on the return calls the function itself, so it must be told of the patch.
 if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	bpftrace -e 'kretfunc:cmdline_proc_show /comm == "cat"/ { @returns = count(); }' >out 2>&1 &
-	until hooked | grep -q 'direct-->'; do
+	until hooked | grep -q 'direct.*-->'; do
 		kill -0 $! || fail "bpftrace has ended: $(<out)"
 		sleep 1
 	done
@@ -37,6 +37,14 @@ if [ -e /sys/kernel/btf/vmlinux ] && command -v bpftrace >/dev/null; then
 	ended() { ! kill -TERM "$1" 2>/dev/null || ! sleep 1; }
 	eventually "the end of bpftrace" ended $!
 	has "BPF's count" '^@returns: 3$' out
+
+	# A trampoline that is there already has to learn of the patch when it starts to call the function.
+	bpftrace -e 'kfunc:cmdline_proc_show { @calls = count(); }' >out 2>&1 &
+	is_direct() { hooked | grep -q 'direct.*-->'; }
+	eventually "a program on the entry" is_direct
+	run bpftrace -e 'kretfunc:cmdline_proc_show { @returns = count(); }' -c '/usr/bin/cat /proc/cmdline'
+	has "a program on the return that joins it" "^$patched\$" out
+	eventually "the end of bpftrace" ended $!
 fi
 revert
 same "text after reverting" "$(</proc/cmdline)" "$original"

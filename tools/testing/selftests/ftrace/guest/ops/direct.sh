@@ -25,7 +25,7 @@ put current_tracer function_graph
 result=
 if [ -e options/funcgraph-retval ]; then
 	put options/funcgraph-retval 1
-	result=' /\* = 0xb '
+	result=" /\*${ret}0xb "
 fi
 run_case hook_direct call
 same "calls that the graph tracer saw" "$(count "direct_one.*\(\);$result")" 1

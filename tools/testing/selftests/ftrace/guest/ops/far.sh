@@ -7,6 +7,7 @@
 only_on aarch64 "a call reaches every module"
 ! configured LD_IS_LLD || skip "lld puts the module's padding between its code and its veneers"
 
+old_host || skip "this host links the padding of the test's module between its code and its PLT"
 load hook_far
 unload hook_far
 

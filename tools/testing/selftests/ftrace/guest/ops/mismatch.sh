@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A site with the wrong bytes is left alone and reported, and function tracing stops.
 # boot: APPEND="panic_on_warn=0"
-# expect-console: WARNING: CPU.*ftrace/sites/patch.c
+# expect-console: WARNING: .*ftrace/sites/patch.c
 # expect-console: call site at tampered_with.* holds (0f 1f 44 00 5a, not 0f 1f 44 00 00|3f 20 03 d5, not 1f 20 03 d5)
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
