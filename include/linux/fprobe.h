@@ -12,11 +12,12 @@ struct fprobe;
  * Handlers run with preemption disabled. @site is the function's call site, @caller is
  * its return address, and @data is per-call storage that the two handlers share. If the
  * entry handler returns non-zero, the exit handler is not called for that call.
+ * FPROBE_REGS is struct ftrace_regs, or on Linux 6.12 struct pt_regs.
  */
 typedef int (*fprobe_entry_cb)(struct fprobe *fp, unsigned long site, unsigned long caller,
-			       struct pt_regs *regs, void *data);
+			       FPROBE_REGS *regs, void *data);
 typedef void (*fprobe_exit_cb)(struct fprobe *fp, unsigned long site, unsigned long caller,
-			       struct pt_regs *regs, void *data);
+			       FPROBE_REGS *regs, void *data);
 
 /* Registered, but the handlers are not called. */
 #define FPROBE_FL_DISABLED	BIT(0)
@@ -31,8 +32,7 @@ typedef void (*fprobe_exit_cb)(struct fprobe *fp, unsigned long site, unsigned l
  * @nr_maxactive: the maximum number of calls with a pending return, or 0 for no limit
  * @flags: FPROBE_FL_*
  * @nmissed: the number of times that a handler could not be called
- * @ret: internal; hooks the returns
- * @ops: internal; hooks the entries
+ * @hooks: internal; set while it is registered
  */
 struct fprobe {
 	fprobe_entry_cb		entry_handler;
@@ -41,10 +41,7 @@ struct fprobe {
 	int			nr_maxactive;
 	unsigned int		flags;
 	unsigned long		nmissed;
-#ifdef CONFIG_FPROBE
-	struct fprobe_ret	*ret;
-	struct ftrace_ops	ops;
-#endif
+	struct fprobe_hooks	*hooks;
 };
 
 #ifdef CONFIG_FPROBE
@@ -53,10 +50,11 @@ int register_fprobe(struct fprobe *fp, const char *filter, const char *except);
 int register_fprobe_ips(struct fprobe *fp, unsigned long *ips, int count);
 int register_fprobe_syms(struct fprobe *fp, const char **names, int count);
 int unregister_fprobe(struct fprobe *fp);
+int unregister_fprobe_async(struct fprobe *fp);
 
 static inline bool fprobe_is_registered(struct fprobe *fp)
 {
-	return fp && fp->ops.flags & FTRACE_OPS_FL_ENABLED;
+	return fp && fp->hooks;
 }
 
 #else
@@ -67,6 +65,7 @@ static inline bool fprobe_is_registered(struct fprobe *fp)
 #define register_fprobe_syms(fp, names, count)	fprobe_absent(fp, (void)(names), (void)(count))
 
 static inline int unregister_fprobe(struct fprobe *fp) { return -EOPNOTSUPP; }
+static inline int unregister_fprobe_async(struct fprobe *fp) { return -EOPNOTSUPP; }
 static inline bool fprobe_is_registered(struct fprobe *fp) { return false; }
 
 #endif /* CONFIG_FPROBE */

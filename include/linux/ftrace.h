@@ -9,6 +9,7 @@
 
 #include <linux/trace_recursion.h>
 #include <linux/trace_clock.h>
+#include <linux/trace_host.h>
 #include <linux/jump_label.h>
 #include <linux/kallsyms.h>
 #include <linux/linkage.h>
@@ -22,7 +23,7 @@
 
 #include <asm/ftrace.h>
 
-struct ctl_table;
+struct ftrace_hash;
 struct ftrace_ops;
 struct ftrace_regs;
 struct module;
@@ -67,7 +68,8 @@ enum ftrace_ops_cmd {
 	FTRACE_OPS_CMD_DISABLE_SHARE_IPMODIFY_PEER,	/* the IPMODIFY ops was removed */
 };
 
-typedef int (*ftrace_ops_func_t)(struct ftrace_ops *ops, enum ftrace_ops_cmd cmd);
+typedef int (*ftrace_ops_func_t)(TRACE_OPS_FUNC_PARAMS(struct ftrace_ops *ops, unsigned long ip,
+						       enum ftrace_ops_cmd cmd));
 
 /**
  * struct ftrace_ops - a callback on function entry; unused members must be zero
@@ -241,6 +243,35 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 #define modify_ftrace_direct_nolock(ops, addr)	register_ftrace_direct(ops, addr)
 #endif
 
+/* A direct call whose address has its top bit cleared is entered by a jump, with no return address. */
+#define FTRACE_JMP_BIT		(IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_JMP) ? BIT(BITS_PER_LONG - 1) : 0)
+#define ftrace_is_jmp(addr)	(!!(~(addr) & FTRACE_JMP_BIT))
+#define ftrace_jmp_set(addr)	((addr) & ~FTRACE_JMP_BIT)
+#define ftrace_jmp_get(addr)	((addr) | FTRACE_JMP_BIT)
+
+/* Direct calls with a trampoline for each site, which BPF uses. */
+struct ftrace_func_entry {
+	struct hlist_node hlist;
+	unsigned long ip, direct;
+};
+
+#ifdef CONFIG_HAVE_SINGLE_FTRACE_DIRECT_OPS
+#define FTRACE_HASH_DEFAULT_BITS 10
+
+struct ftrace_hash *alloc_ftrace_hash(int bits);
+void free_ftrace_hash(struct ftrace_hash *hash);
+void add_ftrace_hash_entry(struct ftrace_hash *hash, struct ftrace_func_entry *entry);
+struct ftrace_func_entry *add_ftrace_hash_entry_direct(struct ftrace_hash *hash, unsigned long ip,
+						       unsigned long direct);
+struct ftrace_func_entry *ftrace_lookup_ip(struct ftrace_hash *hash, unsigned long ip);
+unsigned long ftrace_hash_count(struct ftrace_hash *hash);
+void ftrace_hash_remove(struct ftrace_hash *hash);
+
+int update_ftrace_direct_add(struct ftrace_ops *ops, struct ftrace_hash *hash);
+int update_ftrace_direct_del(struct ftrace_ops *ops, struct ftrace_hash *hash);
+int update_ftrace_direct_mod(struct ftrace_ops *ops, struct ftrace_hash *hash, bool lock);
+#endif
+
 /* CALLER_ADDRn is the return address n frames up, or 0 if it cannot be found cheaply. */
 #ifndef ftrace_return_address
 #ifdef CONFIG_FRAME_POINTER
@@ -275,16 +306,6 @@ void early_trace_init(void);
 void trace_init(void);
 void disable_trace_on_warning(void);
 int ftrace_dump_on_oops_enabled(void);
-
-/* For kernel/sysctl.c. */
-extern char ftrace_dump_on_oops[MAX_TRACER_SIZE];
-extern int __disable_trace_on_warning;
-extern int tracepoint_printk;
-int tracepoint_printk_sysctl(const struct ctl_table *table, int write, void *buffer,
-			     size_t *lenp, loff_t *ppos);
-extern int stack_tracer_enabled;
-int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, size_t *lenp,
-		       loff_t *ppos);
 
 #else /* !CONFIG_TRACING */
 

@@ -14,6 +14,9 @@
  *   ftrace_regs_return_slot(fregs)	where the traced function's return address is
  *   ftrace_regs_frame_key(fregs)	the unwinder's key for that function's frame
  *   ftrace_partial_regs(fregs, regs)	the saved registers, as a struct pt_regs
+ *   ftrace_partial_regs_update(fregs, regs)	take over a result and an address set in those
+ *   ftrace_regs_at_return(regs, storage)	the pt_regs of a return, as ftrace_regs
+ *   ftrace_get_symaddr(ip)		the start of the function whose site is @ip
  *   arch_ftrace_get_regs(fregs)	NULL unless every register was saved
  */
 #ifndef _LINUX_FTRACE_REGS_H

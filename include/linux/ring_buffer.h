@@ -107,4 +107,39 @@ bool ring_buffer_empty(struct trace_buffer *buf);
 unsigned long ring_buffer_entries(struct trace_buffer *buf);
 unsigned long ring_buffer_overruns(struct trace_buffer *buf);
 
+/*
+ * The pages that the kernel shares with a remote, which writes records to them; see
+ * <linux/trace_remote.h>. arm64's KVM embeds a struct trace_buffer_desc in every build.
+ */
+struct ring_buffer_desc {
+	int cpu;
+	unsigned int nr_page_va;
+	unsigned long meta_va;		/* a struct trace_buffer_meta */
+	unsigned long page_va[] __counted_by(nr_page_va);	/* the sub-buffers, by id */
+};
+
+struct trace_buffer_desc {
+	int nr_cpus;
+	size_t struct_len;
+	unsigned long buffers[];	/* @nr_cpus of struct ring_buffer_desc, back to back */
+};
+
+/* The sub-buffers of each CPU, with the reader's. KVM counts on one page for each PAGE_SIZE. */
+static inline size_t ring_buffer_desc_pages(size_t bytes)
+{
+	return 1 + max_t(size_t, 2, bytes / PAGE_SIZE + !PAGE_ALIGNED(bytes));
+}
+
+/* The size of the description of @cpus buffers of @bytes each. It saturates at SIZE_MAX. */
+static inline size_t trace_buffer_desc_size(size_t bytes, unsigned int cpus)
+{
+	size_t each = struct_size_t(struct ring_buffer_desc, page_va, ring_buffer_desc_pages(bytes));
+
+	return size_add(sizeof(struct trace_buffer_desc), size_mul(each, cpus));
+}
+
+#define for_each_ring_buffer_desc(each, index, desc)					\
+	for ((index) = 0, (each) = (void *)(desc)->buffers; (index) < (desc)->nr_cpus;	\
+	     (index)++, (each) = (void *)(each) + struct_size(each, page_va, (each)->nr_page_va))
+
 #endif /* _LINUX_RING_BUFFER_H */

@@ -7,6 +7,8 @@
 
 /* Runs the BPF programs of @call, with preemption disabled. Non-zero passes the hit on to perf. */
 unsigned int trace_call_bpf(struct trace_event_call *call, void *ctx);
+/* Likewise for a system call event, where a probe may fault. The programs may sleep. */
+unsigned int trace_call_bpf_faultable(struct trace_event_call *call, void *ctx);
 
 /* BPF programs on perf events. */
 int perf_event_attach_bpf_prog(struct perf_event *event, struct bpf_prog *prog, u64 cookie);
@@ -18,6 +20,7 @@ int bpf_get_perf_event_info(const struct perf_event *event, u32 *prog_id, u32 *f
 /* BPF programs on many functions at once. */
 int bpf_kprobe_multi_link_attach(const union bpf_attr *attr, struct bpf_prog *prog);
 int bpf_uprobe_multi_link_attach(const union bpf_attr *attr, struct bpf_prog *prog);
+int bpf_tracing_multi_attach(struct bpf_prog *prog, const union bpf_attr *attr);
 
 /* BPF programs on raw tracepoints, which get the tracepoint's arguments directly. */
 struct bpf_raw_event_map *bpf_get_raw_tracepoint(const char *name);
@@ -54,6 +57,8 @@ static inline int trace_bpf_absent(const void *first, ...)
 #define bpf_probe_unregister		trace_bpf_absent
 #define bpf_kprobe_multi_link_attach	trace_bpf_absent
 #define bpf_uprobe_multi_link_attach	trace_bpf_absent
+#define bpf_tracing_multi_attach	trace_bpf_absent
+#define trace_call_bpf_faultable	trace_call_bpf
 
 static inline struct bpf_raw_event_map *bpf_get_raw_tracepoint(const char *name) { return NULL; }
 static inline void bpf_put_raw_tracepoint(struct bpf_raw_event_map *map) { }

@@ -10,6 +10,7 @@
 #include <linux/perf_event.h>
 #include <linux/tracepoint.h>
 #include <linux/trace_dynevent.h>
+#include <linux/trace_host.h>
 
 struct bpf_prog;
 struct bpf_raw_tp_link;
@@ -35,7 +36,7 @@ struct trace_entry {
 
 enum trace_flag_type {
 	TRACE_FLAG_IRQS_OFF		= BIT(0),
-	TRACE_FLAG_IRQS_NOSUPPORT	= BIT(1),
+	TRACE_FLAG_NEED_RESCHED_LAZY	= BIT(1),
 	TRACE_FLAG_NEED_RESCHED		= BIT(2),
 	TRACE_FLAG_HARDIRQ		= BIT(3),
 	TRACE_FLAG_SOFTIRQ		= BIT(4),
@@ -99,7 +100,7 @@ struct trace_event_fields {
 	u8 location:2;		/* FIELD_* */
 	bool is_array:1;
 	bool is_signed:1;
-	bool is_path:1;		/* a system call's path, with no NUL; not in the format file */
+	bool is_copy:1;		/* what an argument of a system call points to */
 };
 
 /* What the events of one layout share. */
@@ -108,7 +109,16 @@ struct trace_event_class {
 	struct trace_event_fields *(*fields)(const struct trace_event_call *call);
 	void *probe;				/* for their tracepoints */
 	const struct trace_event_kind *kind;	/* NULL for tracepoints */
+#ifdef CONFIG_DEBUG_INFO_BTF
+	const char *name;			/* ends the names of its types, or NULL */
+#endif
 };
+
+#ifdef CONFIG_DEBUG_INFO_BTF
+#define TRACE_CLASS_NAME(text)	.name = text,
+#else
+#define TRACE_CLASS_NAME(text)
+#endif
 
 enum {
 	TRACE_EVENT_FL_TRACEPOINT	= BIT(0),	/* named by @tp */
@@ -168,6 +178,8 @@ struct trace_event_file {
 	u16 soft_refs;			/* soft enable: its triggers, actions that target it */
 	bool listening;			/* counted in call->listeners */
 	bool standalone;		/* in no instance: only for triggers, no PID filter */
+	bool is_typed;			/* its class has a name, by which BTF knows it */
+	bool in_backup;			/* its instance is one */
 	bool gone;			/* removed; @call and @tr are not to be used */
 };
 
@@ -195,10 +207,10 @@ void trace_put_event_file(struct trace_event_file *file);
 __printf(3, 4) void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 				       const char *fmt, ...);
 const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
-				    const struct trace_print_flags *names);
+				    const struct trace_print_flags *names, size_t count);
 const char *trace_print_flags_seq(struct trace_seq *p, const char *between, unsigned long value,
-				  const struct trace_print_flags *names);
-const char *trace_print_bitmask_seq(struct trace_seq *p, const void *mask, unsigned int bytes);
+				  const struct trace_print_flags *names, size_t count);
+const char *trace_print_bitmask_seq(struct trace_iterator *iter, const void *mask, unsigned int bytes);
 const char *trace_print_array_seq(struct trace_seq *p, const void *array, int count, size_t size);
 const char *trace_print_hex_seq(struct trace_seq *p, const unsigned char *mem, int len,
 				bool joined);

@@ -59,6 +59,7 @@ __printf(2, 3) void trace_seq_printf(struct trace_seq *s, const char *fmt, ...);
 __printf(2, 0) void trace_seq_vprintf(struct trace_seq *s, const char *fmt, va_list args);
 __printf(2, 0) void trace_seq_bprintf(struct trace_seq *s, const char *fmt, const u32 *args);
 void trace_seq_bitmask(struct trace_seq *s, const unsigned long *mask, int bits);
+void trace_seq_bitmask_list(struct trace_seq *s, const unsigned long *mask, int bits);
 int trace_seq_path(struct trace_seq *s, const struct path *path);
 int trace_seq_hex_dump(struct trace_seq *s, const char *prefix, int prefix_type, int row,
 		       int group, const void *mem, size_t len, bool ascii);
@@ -79,6 +80,7 @@ static inline int trace_seq_unused(struct trace_seq *s, ...) { return 0; }
 #define trace_seq_printf		trace_seq_unused
 #define trace_seq_bprintf		trace_seq_unused
 #define trace_seq_bitmask		trace_seq_unused
+#define trace_seq_bitmask_list		trace_seq_unused
 #define trace_seq_path			trace_seq_unused
 #define trace_seq_to_user		trace_seq_unused
 #define trace_print_seq(m, s)		trace_seq_unused(s, m)

@@ -13,6 +13,8 @@
 #undef CREATE_TRACE_POINTS
 #define TRACE_HEADER_MULTI_READ
 
+#include <linux/trace_host.h>
+
 #include "stages/include_path.h"
 #include "stages/undef_variants.h"
 #include "stages/variants.h"
@@ -21,7 +23,18 @@
 #undef __TE_TRACEPOINT
 #define __TE_TRACEPOINT(name, reg, unreg, proto, args) \
 	DEFINE_TRACE_FN(name, reg, unreg, PARAMS(proto), PARAMS(args));
+#undef __TE_SYSCALL
+#define __TE_SYSCALL(name, reg, unreg, proto, args) \
+	DEFINE_TRACE_SYSCALL(name, reg, unreg, PARAMS(proto), PARAMS(args));
+
+/* Rust cannot call an inline function, so its tracepoints each get a real one. */
+#pragma push_macro("DEFINE_RUST_DO_TRACE")
+#ifdef CREATE_RUST_TRACE_POINTS
+#undef DEFINE_RUST_DO_TRACE
+#define DEFINE_RUST_DO_TRACE __DEFINE_RUST_DO_TRACE
+#endif
 #include TRACE_INCLUDE(TRACE_INCLUDE_FILE)
+#pragma pop_macro("DEFINE_RUST_DO_TRACE")
 
 #if defined(CONFIG_EVENT_TRACING) && defined(TRACEPOINTS_ENABLED)
 #include <trace/trace_events.h>

@@ -5,9 +5,10 @@
  * stages/variants.h reduces every form of TRACE_EVENT() to
  *
  *	__TE_CLASS		a layout, the code that fills it, and its print format
- *	__TE_EVENT		an event of a class
  *	__TE_OWN_PRINT		a print format that replaces the class's for one event
+ *	__TE_EVENT		an event of a class
  *	__TE_TRACEPOINT		the tracepoint beneath an event
+ *	__TE_SYSCALL		both of those, for a tracepoint whose probes may fault
  *
  * and stages/fields.h reduces every kind of field to __TE_FIELD, __TE_ARRAY or __TE_DYNAMIC. A
  * stage defines the few of these that it needs; stages/clear.h makes the rest expand to

@@ -15,7 +15,11 @@ obj-$(CONFIG_FUNCTION_RETURNS)		+= fprobe/
 obj-$(CONFIG_TRACING)			+= core/ output/ fs/ snapshot/ events/
 obj-$(CONFIG_DYNAMIC_EVENTS)		+= dynevents/
 obj-$(CONFIG_HIST_TRIGGERS)		+= hist/
+obj-$(CONFIG_TRACE_REMOTE)		+= remote/
 obj-$(CONFIG_TRACING)			+= tracers/ boot/
+
+# A remote's own side, which is in no layer.
+obj-$(CONFIG_SIMPLE_RING_BUFFER)	+= simple_ring_buffer.o
 
 # The host's own files in this directory.
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)

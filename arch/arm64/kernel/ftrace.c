@@ -13,8 +13,8 @@
 #include <linux/unaligned.h>
 
 #include <asm/cacheflush.h>
-#include <asm/patching.h>
 #include <asm/pointer_auth.h>
+#include TRACE_TEXT_PATCHING_H
 
 #define HAS_ROUTE_WORD	IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS)
 
@@ -59,6 +59,13 @@ unsigned long arch_ftrace_site_of(unsigned long entry)
 			nops += AARCH64_INSN_SIZE;
 	}
 	return nops + AARCH64_INSN_SIZE;
+}
+
+unsigned long ftrace_get_symaddr(unsigned long ip)
+{
+	unsigned long nops = ip - AARCH64_INSN_SIZE;
+
+	return starts_with_bti(nops - AARCH64_INSN_SIZE) ? nops - AARCH64_INSN_SIZE : nops;
 }
 
 static const struct ftrace_ops **route_word(unsigned long ip)
@@ -198,6 +205,22 @@ struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *r
 	return regs;
 }
 EXPORT_SYMBOL_GPL(ftrace_partial_regs);
+
+void ftrace_partial_regs_update(struct ftrace_regs *fregs, struct pt_regs *regs)
+{
+	arch_ftrace_regs(fregs)->regs[0] = regs->regs[0];
+	arch_ftrace_regs(fregs)->pc = regs->pc;
+}
+
+/* The stack pointer is not carried over: ftrace_regs derive it from their own address. */
+struct ftrace_regs *ftrace_regs_at_return(struct pt_regs *regs, struct __arch_ftrace_regs *storage)
+{
+	*storage = (struct __arch_ftrace_regs){
+		.pc = regs->pc, .fp = regs->regs[29], .lr = regs->regs[30],
+	};
+	memcpy(storage->regs, regs->regs, sizeof(storage->regs));
+	return (struct ftrace_regs *)storage;
+}
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 

@@ -19,7 +19,8 @@
 static void encode_call(u8 *insn, unsigned long ip, unsigned long target)
 {
 	if (target)
-		__text_gen_insn(insn, CALL_INSN_OPCODE, (void *)ip, (void *)target, CALL_INSN_SIZE);
+		__text_gen_insn(insn, ftrace_is_jmp(target) ? JMP32_INSN_OPCODE : CALL_INSN_OPCODE,
+				(void *)ip, (void *)ftrace_jmp_get(target), MCOUNT_INSN_SIZE);
 	else
 		memcpy(insn, x86_nops[MCOUNT_INSN_SIZE], MCOUNT_INSN_SIZE);
 }
@@ -56,14 +57,22 @@ bool arch_ftrace_patch_site(unsigned long ip, unsigned long from, unsigned long 
 	if (!site_calls(ip, from, bad))
 		return false;
 	encode_call(insn, ip, to);
-	text_poke_queue((void *)ip, insn, MCOUNT_INSN_SIZE, NULL);
+	smp_text_poke_batch_add((void *)ip, insn, MCOUNT_INSN_SIZE, NULL);
 	return true;
 }
 
 void arch_ftrace_patch_end(void)
 {
-	text_poke_finish();
+	smp_text_poke_batch_finish();
 	mutex_unlock(&text_mutex);
+}
+
+/* Indirect branch tracking may have sealed the function's endbr64, which is_endbr() allows for. */
+unsigned long ftrace_get_symaddr(unsigned long ip)
+{
+	u32 *before = (u32 *)(ip - ENDBR_INSN_SIZE);
+
+	return HAS_KERNEL_IBT && trace_is_endbr(before) ? (unsigned long)before : ip;
 }
 
 /* A trampoline in ftrace_64.S, and the instructions in which its copies differ. */
@@ -87,7 +96,7 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 	size_t body = from->ret - from->start;
 	u8 *text, *call, *ret;
 
-	text = execmem_alloc(EXECMEM_FTRACE, PAGE_SIZE);
+	text = execmem_alloc_rw(EXECMEM_FTRACE, PAGE_SIZE);
 	if (!text)
 		return 0;
 	call = text + (from->call - from->start);
@@ -122,7 +131,7 @@ void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs, ftrace
 
 	encode_call(insn, call, (unsigned long)func);
 	guard(mutex)(&text_mutex);
-	text_poke_bp((void *)call, insn, CALL_INSN_SIZE, NULL);
+	smp_text_poke_single((void *)call, insn, CALL_INSN_SIZE, NULL);
 }
 
 void arch_ftrace_trampoline_free(unsigned long trampoline)

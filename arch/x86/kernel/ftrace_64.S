@@ -105,6 +105,7 @@ SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
 .endm
 
 SYM_FUNC_START(ftrace_caller)
+	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
 	OPEN_FRAME
 	movq	$0, CS(%rsp)
@@ -117,6 +118,7 @@ SYM_FUNC_END(ftrace_caller)
 STACK_FRAME_NON_STANDARD_FP(ftrace_caller)
 
 SYM_FUNC_START(ftrace_regs_caller)
+	ANNOTATE_NOENDBR
 	OPEN_FRAME
 	pushfq
 	popq	%rax
@@ -142,6 +144,14 @@ SYM_FUNC_START(ftrace_regs_caller)
 
 	/* Exit through a direct call. On entry to a function, %r11 and the flags are dead. */
 	LOAD	%r11, ORIG_RAX
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_JMP
+	/* One that expects a jump takes the place of the address after the site. */
+	btsq	$63, %r11
+	jc	2f
+	STORE	%r11, RESUME
+	jmp	1f
+2:
+#endif
 	DROP_FRAME
 	call	ftrace_go_to_r11
 	ud2
@@ -163,12 +173,14 @@ SYM_FUNC_END(ftrace_go_to_r11)
 
 /* A direct call's trampoline that does nothing. */
 SYM_FUNC_START(ftrace_stub_direct_tramp)
+	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
 	RET
 SYM_FUNC_END(ftrace_stub_direct_tramp)
 
 /* The target of the compiler's calls, until they are turned into NOPs. */
 SYM_FUNC_START(__fentry__)
+	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
 	RET
 SYM_FUNC_END(__fentry__)
@@ -200,7 +212,8 @@ SYM_CODE_START(return_to_handler)
 	popq	%rax
 	addq	$8, %rsp
 
-#if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || defined(CONFIG_CFI_CLANG)
+#if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || \
+	defined(CONFIG_CFI) || defined(CONFIG_CFI_CLANG)
 	/*
 	 * Jump to %rdi. A bare return would unbalance the return predictor, so call,
 	 * replace the return address, and return. This is the kernel's own retpoline

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The "x86-tsc" trace clock: raw cycles, for matching a trace with other TSC logs. */
+#include <asm/tsc.h>
 #include <linux/trace_clock.h>
 #include <asm/msr.h>
 

@@ -20,12 +20,15 @@
 
 #define __get_buf(bytes)		trace_seq_acquire(p, bytes)
 
-#define __TE_NAMES(names...) \
-	({ static const struct trace_print_flags __names[] = { names, { -1, NULL } }; __names; })
+#define __TE_NAMED(print, how, names...) ({						\
+	static const struct trace_print_flags __names[] = { names };			\
+											\
+	print(p, how, __names, ARRAY_SIZE(__names));					\
+})
 
-#define __print_symbolic(value, names...) trace_print_symbols_seq(p, value, __TE_NAMES(names))
+#define __print_symbolic(value, names...) __TE_NAMED(trace_print_symbols_seq, value, names)
 #define __print_flags(value, between, names...) \
-	trace_print_flags_seq(p, between, value, __TE_NAMES(names))
+	__TE_NAMED(trace_print_flags_seq, PARAMS(between, value), names)
 #define __print_hex(mem, bytes)		trace_print_hex_seq(p, mem, bytes, false)
 #define __print_hex_str(mem, bytes)	trace_print_hex_seq(p, mem, bytes, true)
 #define __print_hex_dump(how...)	trace_print_hex_dump_seq(p, how)
@@ -34,6 +37,9 @@
 			      (size) + BUILD_BUG_ON_ZERO((size) > 8 || ((size) & ((size) - 1))))
 #define __print_dynamic_array(name, size) \
 	__print_array(__get_dynamic_array(name), __get_dynamic_array_len(name) / (size), size)
+
+#undef __TE_CONTEXT
+#define __TE_CONTEXT(bits)		(entry->ent.flags & (bits))
 
 #undef __print_ns_to_secs
 #define __print_ns_to_secs(ns)		((u64)(ns) / NSEC_PER_SEC)

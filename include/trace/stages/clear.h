@@ -16,6 +16,9 @@
 #undef __TE_TRACEPOINT
 #define __TE_TRACEPOINT(...)
 
+#undef __TE_SYSCALL
+#define __TE_SYSCALL(name, ...) __TE_EVENT(name, name, name)
+
 #undef __TE_FLAGS
 #define __TE_FLAGS(...)
 

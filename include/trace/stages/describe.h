@@ -32,6 +32,9 @@
 #define __print_flags_u64(value, between, names...)	__print_flags(value, between, names)
 #define __print_symbolic_u64(value, names...)		__print_symbolic(value, names)
 
+#undef __TE_CONTEXT
+#define __TE_CONTEXT(bits)		(REC->common_flags & bits)
+
 #undef __entry
 #define __entry REC
 #undef TP_printk

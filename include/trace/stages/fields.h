@@ -62,6 +62,11 @@
 #define __rel_cpumask(name)		__TE_CPUS(__TE_REL, name)
 #define __rel_sockaddr(name, bytes)	__rel_dynamic_array(u8, name, bytes)
 
+/* For TP_printk(): where the record was written. Clients need TRACE_FLAG_* as numbers. */
+#define __event_in_hardirq()		__TE_CONTEXT(0x8)
+#define __event_in_softirq()		__TE_CONTEXT(0x10)
+#define __event_in_irq()		__TE_CONTEXT(0x18)
+
 /* The macros that fill in dynamic fields, in TP_fast_assign(). */
 
 #define __assign_str(name) \

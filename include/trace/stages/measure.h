@@ -4,9 +4,9 @@
 
 /* In TP_printk(), these give a mask formatted as text. */
 #define __get_bitmask(name) \
-	trace_print_bitmask_seq(p, __get_dynamic_array(name), __get_dynamic_array_len(name))
+	trace_print_bitmask_seq(iter, __get_dynamic_array(name), __get_dynamic_array_len(name))
 #define __get_rel_bitmask(name) \
-	trace_print_bitmask_seq(p, __get_rel_dynamic_array(name), __get_rel_dynamic_array_len(name))
+	trace_print_bitmask_seq(iter, __get_rel_dynamic_array(name), __get_rel_dynamic_array_len(name))
 #define __get_cpumask(name)		__get_bitmask(name)
 #define __get_rel_cpumask(name)		__get_rel_bitmask(name)
 

@@ -29,6 +29,7 @@
 		struct trace_event_offsets_##class __offsets;				\
 		struct trace_event_raw_##class *entry;					\
 											\
+		tracepoint_probe_guard();						\
 		__buffer.ip = _RET_IP_;							\
 		__buffer.count = 1;							\
 		__buffer.task = NULL;							\
@@ -44,6 +45,7 @@
 		.system = __stringify(TRACE_SYSTEM),					\
 		.fields = trace_event_fields_##class,					\
 		.probe = trace_event_raw_event_##class,					\
+		TRACE_CLASS_NAME(#class)						\
 	};
 
 #define __TE_CALL(variable, of_class, printed_as, more...)				\

@@ -13,3 +13,6 @@
 #undef DEFINE_EVENT_FN
 #define DEFINE_EVENT_FN(class, name, proto, args, on, off) \
 	DEFINE_EVENT(class, name, PARAMS(proto), PARAMS(args))
+
+#undef __TE_SYSCALL
+#define __TE_SYSCALL(name, on, off, proto, args) DEFINE_EVENT(name, name, PARAMS(proto), PARAMS(args))

@@ -4,10 +4,14 @@
  * condition matters only where the tracepoint is called, so it is dropped here.
  */
 
+#define DECLARE_TRACE_EVENT(name, proto, args) \
+	__TE_TRACEPOINT(name, NULL, NULL, PARAMS(proto), PARAMS(args))
+#define DECLARE_TRACE_EVENT_CONDITION(name, proto, args, when) \
+	__TE_TRACEPOINT(name, NULL, NULL, PARAMS(proto), PARAMS(args))
 #define DECLARE_TRACE(name, proto, args) \
-	__TE_TRACEPOINT(name, NULL, NULL, PARAMS(proto), PARAMS(args))
+	__TE_TRACEPOINT(TRACE_BARE_NAME(name), NULL, NULL, PARAMS(proto), PARAMS(args))
 #define DECLARE_TRACE_CONDITION(name, proto, args, when) \
-	__TE_TRACEPOINT(name, NULL, NULL, PARAMS(proto), PARAMS(args))
+	__TE_TRACEPOINT(TRACE_BARE_NAME(name), NULL, NULL, PARAMS(proto), PARAMS(args))
 
 #define DECLARE_EVENT_CLASS(class, proto, args, fields, assign, print)			\
 	__TE_CLASS(class, PARAMS(proto), PARAMS(args), PARAMS(fields), PARAMS(assign),	\
@@ -38,6 +42,11 @@
 #define TRACE_EVENT_CONDITION(name, proto, args, when, fields, assign, print)		\
 	TRACE_EVENT_FN(name, PARAMS(proto), PARAMS(args), PARAMS(fields),		\
 		       PARAMS(assign), PARAMS(print), NULL, NULL)
+
+#define TRACE_EVENT_SYSCALL(name, proto, args, fields, assign, print, on, off)		\
+	__TE_CLASS(name, PARAMS(proto), PARAMS(args), PARAMS(fields), PARAMS(assign),	\
+		   PARAMS(print))							\
+	__TE_SYSCALL(name, on, off, PARAMS(proto), PARAMS(args))
 
 #define TRACE_EVENT_FLAGS(name, more)		__TE_FLAGS(name, more)
 #define TRACE_EVENT_PERF_PERM(name, verdict...)	__TE_PERF_PERM(name, verdict)

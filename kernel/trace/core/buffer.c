@@ -54,6 +54,7 @@ void trace_clear_buffer(struct trace_array *tr, int cpu)
 		return;
 	tr->cleared_at = now;
 	clear_report(tr);
+	trace_parts_cleared(tr);
 }
 
 /*
@@ -83,6 +84,7 @@ void trace_set_clock(struct trace_array *tr, const struct trace_clock_def *clock
 	trace_update_tracer(tr, NULL);
 	tr->cleared_at = rb_now(tr->rb);
 	clear_report(tr);
+	trace_parts_cleared(tr);
 	rb_resume(tr->rb, RB_ALL_CPUS);
 }
 

@@ -226,9 +226,11 @@ void trace_comm_save(const struct task_struct *task)
 /* Clients identify a task only by its PID, so all of its records show its latest name. */
 static void task_renamed(void *unused, struct task_struct *task, const char *comm)
 {
-	struct comm_table *t = rcu_dereference_sched(table);
 	char padded[TASK_COMM_LEN];
+	struct comm_table *t;
 
+	tracepoint_probe_guard();
+	t = rcu_dereference_sched(table);
 	if (!t || !option_bit_on(&trace_top_level, OPT_RECORD_CMD) || !find_open_slot(t, task->pid))
 		return;
 	strscpy_pad(padded, comm);
@@ -259,11 +261,13 @@ static void close_slot(struct comm_table *t, pid_t pid)
 }
 
 /* @task has not run yet, so anything saved under its PID belongs to an earlier task. */
-static void task_forked(void *unused, struct task_struct *task, unsigned long clone_flags)
+static void task_forked(void *unused, struct task_struct *task, TRACE_CLONE_FLAGS clone_flags)
 {
-	struct comm_table *t = rcu_dereference_sched(table);
+	struct comm_table *t;
 	int cpu;
 
+	tracepoint_probe_guard();
+	t = rcu_dereference_sched(table);
 	trace_tgid_grow(task->pid);
 	if (t && find_open_slot(t, task->pid))
 		close_slot(t, task->pid);

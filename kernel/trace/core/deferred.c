@@ -75,7 +75,7 @@ static void attach_queue(struct step_queue *queue)
 	scoped_guard(spinlock, &worker_lock)
 		list_splice_tail(&queue->steps, &worker_steps);
 	kfree(queue);
-	queue_work(system_unbound_wq, &steps_work);
+	queue_work(system_dfl_wq, &steps_work);
 }
 
 void trace_defer_add(struct trace_deferred *step, int (*run)(struct trace_deferred *step, int failure))

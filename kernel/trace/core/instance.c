@@ -67,6 +67,13 @@ void trace_parts_print_header(struct trace_array *tr, struct trace_seq *s)
 			parts[i]->print_header(tr, s);
 }
 
+void trace_parts_cleared(struct trace_array *tr)
+{
+	for (int i = 0; i < nr_parts; i++)
+		if (parts[i]->cleared)
+			parts[i]->cleared(tr);
+}
+
 void trace_parts_reset(struct trace_array *tr, struct reset *reset)
 {
 	for (int i = nr_parts; i--;)
@@ -115,6 +122,11 @@ int __init trace_instances_init(void)
 	return 0;
 }
 
+static bool is_reserved(const struct trace_array *tr)
+{
+	return rb_is_persistent(tr->rb) && !rb_is_backup(tr->rb);
+}
+
 /* @started is the number of parts that have been initialized. */
 static void free_instance(struct trace_array *tr, int started)
 {
@@ -131,7 +143,7 @@ static void free_instance(struct trace_array *tr, int started)
 	kfree(rcu_access_pointer(tr->snapshot_cond));
 	if (tr->snapshot)
 		rb_destroy(tr->snapshot);
-	if (tr->rb && !rb_is_persistent(tr->rb))
+	if (tr->rb && !is_reserved(tr))
 		rb_destroy(tr->rb);
 	trace_log_clear(&tr->errors);
 	free_cpumask_var(tr->cpus);
@@ -226,7 +238,7 @@ struct trace_array *trace_instance_create(const char *name, const char *systems,
 int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 {
 	lockdep_assert_held(&trace_mutex);
-	if (rb_is_persistent(tr->rb))
+	if (is_reserved(tr))
 		return refuse(why, -EBUSY, "instance '%s' is in reserved memory, and stays", tr->name);
 	/* Pairs with the release in trace_instance_put(): the last user has finished with @tr. */
 	if (atomic_read_acquire(&tr->users))
@@ -244,6 +256,24 @@ int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 	free_instance(tr, nr_parts);
 	trace_update_clock_guard();
 	return 0;
+}
+
+static void remove_spent_backups(struct work_struct *work)
+{
+	struct trace_array *tr, *next;
+
+	scoped_guard(mutex, &trace_mutex)
+		list_for_each_entry_safe(tr, next, &trace_instances, link)
+			if (tr->consumed && rb_empty(tr->rb, RB_ALL_CPUS))
+				trace_instance_remove(tr, NULL);
+	trace_defer_finish(0);
+}
+
+void trace_remove_spent_backups(void)
+{
+	static DECLARE_WORK(work, remove_spent_backups);
+
+	schedule_work(&work);
 }
 
 /**

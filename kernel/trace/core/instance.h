@@ -49,6 +49,7 @@ struct trace_array {
 
 	const struct tracer *tracer;
 	struct ring_buffer *snapshot;	/* the snapshot buffer; NULL until first needed */
+	bool consumed;			/* a backup that goes once it is empty and unused */
 	bool has_snapshot;		/* @snapshot is allocated at full size */
 	unsigned int snapshot_users;	/* triggers and commands that need it */
 	struct snapshot_condition __rcu *snapshot_cond;
@@ -92,15 +93,29 @@ static inline void trace_instance_get(struct trace_array *tr)
 	atomic_inc(&tr->users);
 }
 
+void trace_remove_spent_backups(void);	/* later, from a workqueue */
+
 /* Needs no lock. */
 static inline void trace_instance_put(struct trace_array *tr)
 {
+	bool consumed = READ_ONCE(tr->consumed);
+
 	/*
 	 * Pairs with the acquire in trace_instance_remove(): all use of @tr precedes its
 	 * freeing.
 	 */
-	atomic_dec_return_release(&tr->users);
+	if (!atomic_dec_return_release(&tr->users) && consumed)
+		trace_remove_spent_backups();
 }
+
+/* Call when a file is opened that removes records. */
+static inline void trace_instance_consume(struct trace_array *tr)
+{
+	WRITE_ONCE(tr->consumed, rb_is_backup(tr->rb));
+}
+
+/* The arguments for "%s%s" in a message: "the top level" or "instance NAME". */
+#define INSTANCE_PHRASE(tr) (tr)->name ? "instance " : "the top level", (tr)->name ?: ""
 
 /* Restoring the boot-time settings: reset.c */
 
@@ -133,6 +148,7 @@ void trace_save_boot_settings(struct trace_array *tr);
  * @options_changed: may refuse, and is then called again with the old options
  * @remove_actions: remove the part's actions that act on the event file @target
  * @print_header: add lines to the header of "trace", without trace_mutex
+ * @cleared: called after all of the ring buffer has been emptied
  * @slot: the index in tr->parts, set by trace_part_register()
  *
  * All callbacks are optional.
@@ -146,6 +162,7 @@ struct instance_part {
 	int (*options_changed)(struct trace_array *tr, struct refusal *why);
 	void (*remove_actions)(struct trace_array *tr, const void *target);
 	void (*print_header)(struct trace_array *tr, struct trace_seq *s);
+	void (*cleared)(struct trace_array *tr);
 	int slot;
 };
 
@@ -153,6 +170,7 @@ int trace_part_register(struct instance_part *part);		/* takes trace_mutex */
 int trace_parts_options_changed(struct trace_array *tr, struct refusal *why);
 void trace_parts_remove_actions(struct trace_array *tr, const void *target);
 void trace_parts_print_header(struct trace_array *tr, struct trace_seq *s);
+void trace_parts_cleared(struct trace_array *tr);
 void trace_parts_reset(struct trace_array *tr, struct reset *reset);
 
 static __always_inline void *instance_part(const struct trace_array *tr,

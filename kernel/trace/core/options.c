@@ -19,6 +19,8 @@ static int check_printk_dest(struct trace_array *tr, bool on, struct refusal *wh
 	if (!on && tr == &trace_top_level)
 		return refuse(why, -EINVAL,
 			      "'trace_printk_dest' leaves the top level when an instance sets it");
+	if (on && rb_is_backup(tr->rb))
+		return refuse(why, -EINVAL, "the instance '%s' is a backup, and records nothing", tr->name);
 	return 0;
 }
 
@@ -87,6 +89,7 @@ static struct trace_option core_options[CORE_OPTIONS + 1] = {
 	[OPT_COPY_MARKER]	= { "copy_trace_marker", .initially = true, .apply = apply_copy },
 	[OPT_PAUSE_ON_TRACE]	= { "pause-on-trace" },
 	[OPT_HASH_PTR]		= { "hash-ptr", .initially = true },
+	[OPT_BITMASK_LIST]	= { "bitmask-list" },
 	[OPT_FUNCTION_TRACE]	= { "function-trace", .initially = true },
 	[OPT_FUNCTION_FORK]	= { "function-fork" },
 	[OPT_DISPLAY_GRAPH]	= { "display-graph", .absent = !IS_ENABLED(CONFIG_FUNCTION_GRAPH_TRACER) },

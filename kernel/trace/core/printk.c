@@ -143,19 +143,19 @@ EXPORT_SYMBOL_GPL(__trace_array_puts);
 /**
  * __trace_puts - record a copy of a string, for trace_puts()
  * @ip: the address that the trace shows as the caller
- * @text: the string. A newline is added if it ends without one.
- * @len: its length. A string that does not fit in a record is truncated.
+ * @text: the string. A newline is added if it ends without one, and it is truncated if it
+ *	  does not fit in a record.
  *
  * Context: Any context.
  * Return: how many bytes of @text were recorded.
  */
-int __trace_puts(unsigned long ip, const char *text, int len)
+int __trace_puts(unsigned long ip, const char *text)
 {
 	struct trace_array *tr;
 
 	guard(preempt_notrace)();
 	tr = printk_instance(NULL);
-	return tr ? write_text(tr, ip, text, len, _RET_IP_) : 0;
+	return tr ? write_text(tr, ip, text, strlen(text), _RET_IP_) : 0;
 }
 EXPORT_SYMBOL_GPL(__trace_puts);
 

@@ -21,7 +21,7 @@
 #include "core/record_types.h"
 
 /* Set in a preempt_count() value when the count's own need-resched flag is raised. */
-#define RECORD_RESCHED	(1U << 31)
+#define RECORD_RESCHED	(1U << TRACE_SPARE_PREEMPT_BIT)
 
 #ifndef arch_trace_preempt_count
 #define arch_trace_preempt_count() \
@@ -68,9 +68,13 @@ static __always_inline void record_fill_header(struct trace_entry *ent, u16 type
 		barrier();
 		word |= HEADER_FLAG(IRQS_OFF);
 	}
-	if (rarely(tif_need_resched())) {
+	/* Another CPU may be setting these flags, and either value will do. */
+	if (rarely(TRACE_TIF_LAZY ? data_race(current_thread_info()->flags) &
+				    (_TIF_NEED_RESCHED | TRACE_TIF_LAZY) : tif_need_resched())) {
 		barrier();
-		word |= HEADER_FLAG(NEED_RESCHED);
+		word |= !TRACE_TIF_LAZY || tif_need_resched() ? HEADER_FLAG(NEED_RESCHED) : 0;
+		word |= TRACE_TIF_LAZY && read_thread_flags() & TRACE_TIF_LAZY ?
+			HEADER_FLAG(NEED_RESCHED_LAZY) : 0;
 	}
 #ifdef CONFIG_SMP
 	if (rarely(current->migration_disabled))

@@ -69,8 +69,7 @@ void trace_reset_skip(struct reset *reset, const char *fmt, ...)
 bool trace_reset_skip_for(struct reset *reset, const char *what, const struct trace_array *user)
 {
 	if (user)
-		trace_reset_skip(reset, "'%s' stays: %s%s runs %s", what,
-				 user->name ? "instance " : "the top level", user->name ?: "",
+		trace_reset_skip(reset, "'%s' stays: %s%s runs %s", what, INSTANCE_PHRASE(user),
 				 user->tracer->name);
 	return user;
 }

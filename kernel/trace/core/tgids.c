@@ -8,7 +8,9 @@
  */
 #include <linux/bitfield.h>
 #include <linux/log2.h>
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
+#include <linux/trace_host.h>
 #include <linux/workqueue.h>
 
 #include "core/instance.h"
@@ -91,7 +93,7 @@ static void replace_map(struct trace_tgid_map *new)
 /* Also makes the map larger, if pid_max has been raised. */
 int trace_tgid_alloc(void)
 {
-	unsigned int pids = max(READ_ONCE(pid_max), 1 << MIN_MAP_BITS);
+	unsigned int pids = max(READ_ONCE(TRACE_PID_MAX), 1 << MIN_MAP_BITS);
 	unsigned int size = roundup_pow_of_two(pids);
 	struct trace_tgid_map *map;
 
@@ -123,7 +125,7 @@ void trace_tgid_grow(pid_t pid)
 	static DECLARE_WORK(grow_work, grow_map);
 
 	if (map && pid >= map->size)
-		queue_work(system_unbound_wq, &grow_work);
+		queue_work(system_dfl_wq, &grow_work);
 }
 
 unsigned int trace_tgid_size(void)

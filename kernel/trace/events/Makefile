@@ -9,6 +9,9 @@ obj-y += filter/parse.o filter/run.o trigger/actions.o trigger/trigger.o
 obj-$(CONFIG_BLOCK)			+= block.o
 obj-$(CONFIG_PREEMPTIRQ_TRACEPOINTS)	+= irqflags.o
 obj-$(CONFIG_TRACE_EVENT_INJECT)	+= inject.o
+ifdef CONFIG_BPF_EVENTS
+obj-$(CONFIG_DEBUG_INFO_BTF)		+= btf_ids.o
+endif
 ifdef CONFIG_PERF_EVENTS
 obj-y					+= perf/perf.o
 obj-$(CONFIG_FUNCTION_TRACER)		+= perf/function.o

@@ -20,7 +20,7 @@
 #include "lib/wake.h"
 #include "output/output.h"
 
-int tracepoint_printk;
+static int tracepoint_printk;
 bool event_printk_on;
 
 /* How many lines may be printed while the console stays busy: in the first second, and later. */
@@ -192,10 +192,27 @@ int event_set_printk(bool on)
 	return on == tracepoint_printk ? 0 : -ENOMEM;
 }
 
-int tracepoint_printk_sysctl(const struct ctl_table *table, int write, void *buffer,
-			     size_t *lenp, loff_t *ppos)
+static int tracepoint_printk_sysctl(const struct ctl_table *table, int write, void *buffer,
+				    size_t *lenp, loff_t *ppos)
 {
 	int err = proc_dointvec(table, write, buffer, lenp, ppos);
 
 	return err || !write ? err : event_set_printk(tracepoint_printk);
 }
+
+static struct ctl_table console_sysctls[] = {
+	{
+		.procname	= "tracepoint_printk",
+		.data		= &tracepoint_printk,
+		.maxlen		= sizeof(int),
+		.mode		= 0644,
+		.proc_handler	= tracepoint_printk_sysctl,
+	},
+};
+
+static int __init console_sysctls_init(void)
+{
+	register_sysctl_init("kernel", console_sysctls);
+	return 0;
+}
+core_initcall(console_sysctls_init);

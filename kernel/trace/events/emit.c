@@ -155,6 +155,7 @@ void *trace_event_buffer_reserve(struct trace_event_buffer *buf, struct event_li
 	struct trace_array *tr = READ_ONCE(listeners->direct);
 	struct rb_cpu_buffer *cpu_buffer;
 
+	lockdep_assert_preemption_disabled();
 	if (unlikely(!tr))
 		return reserve_scratch(buf, listeners, size);
 	if (unlikely(size < FAST_MIN_SIZE || size > FAST_MAX_SIZE) ||

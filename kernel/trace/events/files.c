@@ -91,8 +91,8 @@ struct trace_file event_dir_files[MAX_EVENT_DIR_FILES + 1] = {
 	{ .name = "enable", .show = show_enable, .set = set_enable },
 	{ .name = "filter", .show = show_filter, .set = set_filter },
 	{ .name = "trigger", .show = show_triggers, .list = &trigger_list },
-	{ .name = "format", .flags = FILE_NO_LOCKDOWN, .show = show_format },
-	{ .name = "id", .flags = FILE_NO_LOCKDOWN, .show = show_id },
+	{ .name = "format", .flags = FILE_NO_LOCKDOWN | FILE_BACKUP, .show = show_format },
+	{ .name = "id", .flags = FILE_NO_LOCKDOWN | FILE_BACKUP, .show = show_id },
 	{}
 };
 
@@ -217,17 +217,22 @@ const struct trace_file event_system_files[] = {
 	{}
 };
 
-static int show_header_page(struct seq_file *m, const struct trace_node *node)
+void event_show_header_page(struct seq_file *m, unsigned int subbuf_size)
 {
 	seq_printf(m, "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
 		      "\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;\n"
-		      "\tfield: int overwrite;\toffset:8;\tsize:1;\tsigned:1;\n"
+		      "\tfield: " TRACE_HEADER_PAGE_OVERWRITE "\n"
 		      "\tfield: char data;\toffset:16;\tsize:%u;\tsigned:0;\n",
-		   rb_subbuf_size(node->tr->rb) - 16);
+		   subbuf_size - 16);
+}
+
+static int show_header_page(struct seq_file *m, const struct trace_node *node)
+{
+	event_show_header_page(m, rb_subbuf_size(node->tr->rb));
 	return 0;
 }
 
-static int show_header_event(struct seq_file *m, const struct trace_node *node)
+int event_show_header_event(struct seq_file *m, const struct trace_node *node)
 {
 	seq_puts(m, "# compressed entry header\n"
 		    "\ttype_len    :    5 bits\n"
@@ -242,7 +247,7 @@ static int show_header_event(struct seq_file *m, const struct trace_node *node)
 
 const struct trace_file event_root_files[] = {
 	{ .name = "enable", .show = show_group_enable, .set = set_group_enable },
-	{ .name = "header_page", .show = show_header_page },
-	{ .name = "header_event", .show = show_header_event },
+	{ .name = "header_page", .flags = FILE_BACKUP, .show = show_header_page },
+	{ .name = "header_event", .flags = FILE_BACKUP, .show = event_show_header_event },
 	{}
 };

@@ -15,6 +15,7 @@ struct event_group {
 	struct hlist_node link;
 	unsigned int members;
 	refcount_t refs;	/* one for the instance, one for eventfs */
+	bool in_backup;
 	bool gone;
 };
 
@@ -25,8 +26,13 @@ struct event_group {
 extern struct trace_file event_dir_files[];
 extern const struct trace_file event_system_files[], event_root_files[];
 
-#define MAX_EVENT_DIR_FILES 8
+#define MAX_EVENT_DIR_FILES 10
 
 int event_dir_add_file(const struct trace_file *file);
+
+/* The text of files that remotes have too. */
+void event_show_header_page(struct seq_file *m, unsigned int subbuf_size);
+int event_show_header_event(struct seq_file *m, const struct trace_node *node);
+void event_show_fields(struct seq_file *m, const struct trace_event_fields *table);
 
 #endif /* _TRACE_EVENTS_FILES_H */

@@ -8,6 +8,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "events/files.h"
 #include "events/internal.h"
 
 /* The eval maps of the kernel, or of one module. */
@@ -107,7 +108,7 @@ static void show_print_fmt(struct seq_file *m, const struct trace_event_call *ca
 }
 
 /* An array is declared as in C, except that a __data_loc field keeps its brackets in the type. */
-static void show_fields(struct seq_file *m, const struct trace_event_fields *table)
+void event_show_fields(struct seq_file *m, const struct trace_event_fields *table)
 {
 	const struct trace_event_fields *field;
 
@@ -115,7 +116,7 @@ static void show_fields(struct seq_file *m, const struct trace_event_fields *tab
 		const char *type = field->type;
 		const char *end = strchrnul(type, field->location == FIELD_DATA_LOC ? '\0' : '[');
 
-		if (field->is_path)
+		if (field->is_copy && !TRACE_SYSCALL_DECLARES_COPIES)
 			continue;
 		seq_printf(m, "\tfield:%.*s %s", (int)(end - type), type, field->name);
 		if (*end && field->len)
@@ -132,8 +133,8 @@ void event_show_format(struct seq_file *m, const struct trace_event_call *call)
 {
 	lockdep_assert_held(&trace_mutex);
 	seq_printf(m, "name: %s\nID: %d\nformat:\n", trace_event_name(call), call->event.type);
-	show_fields(m, trace_output_common_fields);
-	show_fields(m, event_fields(call));
+	event_show_fields(m, trace_output_common_fields);
+	event_show_fields(m, event_fields(call));
 	seq_puts(m, "print fmt: ");
 	if (call->print_fmt)
 		show_print_fmt(m, call);

@@ -102,6 +102,9 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 	/* A kprobe, uprobe or fprobe has run its BPF programs already. */
 	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
 		return buf->regs && !hlist_empty(raw_cpu_ptr(lists));
+	/* So has a system call, if they may sleep. A count of 0 says that they have refused the hit. */
+	if (TRACE_SYSCALL_PROBES_FAULT && listeners->call->class->kind && listeners->call->class->kind->in_user)
+		return buf->count && !hlist_empty(raw_cpu_ptr(lists));
 	return !hlist_empty(raw_cpu_ptr(lists)) || buf->task || bpf_prog_array_valid(listeners->call);
 }
 

@@ -2,6 +2,7 @@
 /* The helpers that an event's TP_printk() expands to. */
 #include <linux/ctype.h>
 #include <linux/export.h>
+#include <linux/hex.h>
 
 #include "events/internal.h"
 #include "lib/seq.h"
@@ -73,16 +74,17 @@ EXPORT_SYMBOL(trace_event_printf);
  * trace_print_symbols_seq - look up the name of a value, for __print_symbolic()
  * @p: temporary space for the string
  * @value: the value
- * @names: values and their names, ending with a NULL name
+ * @names: values and their names
+ * @count: the size of @names; a NULL name ends them earlier
  *
  * Return: The name or, if there is none, the value in hex, built in @p.
  */
 const char *trace_print_symbols_seq(struct trace_seq *p, unsigned long value,
-				    const struct trace_print_flags *names)
+				    const struct trace_print_flags *names, size_t count)
 {
 	const char *start = trace_seq_buffer_ptr(p);
 
-	for (; names->name; names++)
+	for (; count && names->name; count--, names++)
 		if (names->mask == value && *names->name)
 			return names->name;
 	trace_seq_printf(p, "0x%lx", value);
@@ -95,16 +97,17 @@ EXPORT_SYMBOL(trace_print_symbols_seq);
  * @p: temporary space for the string
  * @between: the separator, or NULL for none
  * @value: the flags. Bits that have no name are printed last, in hex.
- * @names: masks and their names, ending with a NULL name
+ * @names: masks and their names
+ * @count: the size of @names; a NULL name ends them earlier
  *
  * Return: The string, built in @p; empty if it did not fit.
  */
 const char *trace_print_flags_seq(struct trace_seq *p, const char *between, unsigned long value,
-				  const struct trace_print_flags *names)
+				  const struct trace_print_flags *names, size_t count)
 {
 	const char *start = trace_seq_buffer_ptr(p), *gap = "";
 
-	for (; value && names->name; names++) {
+	for (; value && count && names->name; count--, names++) {
 		if (names->mask & ~value)
 			continue;
 		trace_seq_puts(p, gap);
@@ -119,18 +122,22 @@ const char *trace_print_flags_seq(struct trace_seq *p, const char *between, unsi
 EXPORT_SYMBOL(trace_print_flags_seq);
 
 /**
- * trace_print_bitmask_seq - format a bitmap in hex, for __get_bitmask()
- * @p: temporary space for the string
+ * trace_print_bitmask_seq - format a bitmap, for __get_bitmask()
+ * @iter: has the temporary space for the string, and the option bitmask-list
  * @mask: the bitmap
  * @bytes: its size
  *
- * Return: The string, built in @p; empty if it did not fit.
+ * Return: The bits in hex or as a list; empty if that did not fit.
  */
-const char *trace_print_bitmask_seq(struct trace_seq *p, const void *mask, unsigned int bytes)
+const char *trace_print_bitmask_seq(struct trace_iterator *iter, const void *mask, unsigned int bytes)
 {
+	struct trace_seq *p = &iter->tmp_seq;
 	const char *start = trace_seq_buffer_ptr(p);
 
-	trace_seq_bitmask(p, mask, bytes * BITS_PER_BYTE);
+	if (option_bit_on(iter->tr, OPT_BITMASK_LIST))
+		trace_seq_bitmask_list(p, mask, bytes * BITS_PER_BYTE);
+	else
+		trace_seq_bitmask(p, mask, bytes * BITS_PER_BYTE);
 	return end_string(p, start);
 }
 EXPORT_SYMBOL_GPL(trace_print_bitmask_seq);

@@ -7,6 +7,7 @@
 
 #include "events/internal.h"
 #include "events/trigger/trigger.h"
+#include "lib/tracepoints.h"
 #include "output/output.h"
 #include "output/record_type.h"
 
@@ -177,7 +178,7 @@ static void remove_files(struct list_head *files, bool wait)
 		cond_resched();
 	}
 	if (wait)
-		tracepoint_synchronize_unregister();
+		trace_tp_synchronize();
 	list_for_each_entry_safe(file, next, files, link)
 		event_file_put(file);
 }
@@ -309,10 +310,17 @@ static int event_register(struct trace_event_call *call, struct module *mod)
 	return 0;
 }
 
+static bool is_custom_on_syscall(const struct trace_event_call *call)
+{
+	return TRACE_SYSCALL_PROBES_FAULT && call->flags & TRACE_EVENT_FL_CUSTOM &&
+	       str_has_prefix(((struct tracepoint *)call->data)->name, "sys_");
+}
+
 void event_remove_list(struct list_head *removed, bool wait)
 {
 	struct trace_event_call *call;
 	struct trace_event_file *file;
+	bool custom = false;
 	LIST_HEAD(files);
 
 	lockdep_assert_held(&trace_mutex);
@@ -324,8 +332,12 @@ void event_remove_list(struct list_head *removed, bool wait)
 			list_move_tail(&file->link, &files);
 		}
 		wait = wait || call->listeners;
+		custom |= call->listeners && is_custom_on_syscall(call);
 	}
 	remove_files(&files, wait);
+	/* Such a probe, which is in the module's text, may be preempted before its guard. */
+	if (custom)
+		tracepoint_synchronize_unregister();
 }
 
 static int add_files(struct trace_event_call *call)

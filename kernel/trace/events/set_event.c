@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* available_events, set_event and the PID filters of events. */
+/* The files about all events: their lists, set_event, and the PID filters. */
 #include "events/events.h"
+#include "events/trigger/trigger.h"
 #include "fs/pids.h"
 
 static int show_events(struct seq_file *m, const struct trace_node *node)
@@ -14,6 +15,46 @@ static int show_events(struct seq_file *m, const struct trace_node *node)
 				   trace_event_name(file->call));
 	if (!all)
 		event_show_waiting(m, node->tr);
+	return 0;
+}
+
+#define NAME_COLUMN 32
+
+static void show_name_column(struct seq_file *m, const struct trace_event_file *file)
+{
+	seq_setwidth(m, NAME_COLUMN - 1);
+	seq_printf(m, "%s:%s", event_system(file->call), trace_event_name(file->call));
+	seq_pad(m, ' ');
+}
+
+static int show_filters(struct seq_file *m, const struct trace_node *node)
+{
+	struct trace_event_file *file;
+
+	for_each_event_file(file, node->tr) {
+		const struct event_filter *filter =
+			rcu_dereference_protected(file->filter, lockdep_is_held(&trace_mutex));
+
+		if (!filter)
+			continue;
+		show_name_column(m, file);
+		seq_printf(m, "%s\n", event_filter_text(filter));
+	}
+	return 0;
+}
+
+static int show_triggers(struct seq_file *m, const struct trace_node *node)
+{
+	struct trace_event_file *file;
+	struct trigger *trigger;
+
+	for_each_event_file(file, node->tr) {
+		for_each_trigger(trigger, file) {
+			show_name_column(m, file);
+			trigger->kind->show(m, trigger);
+			seq_putc(m, '\n');
+		}
+	}
 	return 0;
 }
 
@@ -84,6 +125,12 @@ static const struct trace_file event_list_files[] = {
 		.help = "The enabled events. Takes system:event, either name alone, and globs;\n"
 			"\t\t! before one disables it.\n"
 			"\t\tCan enable module events via: :mod:<module>, also before it is loaded.",
+	}, {
+		.name = "show_event_filters", .show = show_filters,
+		.help = "Each event that has a filter, and the filter.",
+	}, {
+		.name = "show_event_triggers", .show = show_triggers,
+		.help = "Each trigger, after the name of its event.",
 	}, {
 		.name = "set_event_pid", PID_FILE(PIDS_ONLY, pids_of, pids_changed),
 		.help = "Record events only in these tasks; with event-fork, in their children too.",

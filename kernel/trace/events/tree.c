@@ -71,10 +71,11 @@ static int event_lookup(const char *name, umode_t *mode, void **data,
 			const struct file_operations **fops)
 {
 	const struct trace_file *def = find_file(event_dir_files, name);
+	const struct trace_event_file *file = *data;
 
-	*mode = trace_fs_mode(def);
+	*mode = trace_fs_mode(def, file->in_backup);
 	*fops = def->fops ?: &event_fops;
-	return 1;
+	return *mode && (!(def->flags & FILE_TYPED_EVENT) || file->is_typed);
 }
 
 static int builtin_lookup(const char *name, umode_t *mode, void **data,
@@ -83,7 +84,8 @@ static int builtin_lookup(const char *name, umode_t *mode, void **data,
 	const struct trace_event_file *file = *data;
 	int type = file->call->event.type;
 
-	event_lookup(name, mode, data, fops);
+	if (!event_lookup(name, mode, data, fops))
+		return 0;
 	if (!strcmp(name, "inject"))
 		return type == RECORD_PRINT || type == RECORD_FUNCTION;
 	return !(*mode & 0200) || (type == RECORD_PRINT && !strcmp(name, "trigger"));
@@ -94,9 +96,10 @@ static int group_lookup(const char *name, umode_t *mode, void **data,
 {
 	const struct event_group *group = *data;
 
-	*mode = trace_fs_mode(find_file(group->name ? event_system_files : event_root_files, name));
+	*mode = trace_fs_mode(find_file(group->name ? event_system_files : event_root_files, name),
+			      group->in_backup);
 	*fops = &group_fops;
-	return !group->name || strcmp(group->name, "ftrace");
+	return *mode && (!group->name || strcmp(group->name, "ftrace"));
 }
 
 static void release_event(const char *name, void *file)
@@ -144,6 +147,7 @@ static struct event_group *create_group(struct trace_array *tr, struct event_gro
 	if (!group)
 		return NULL;
 	group->tr = tr;
+	group->in_backup = rb_is_backup(tr->rb);
 	group->name = kstrdup_const(name, GFP_KERNEL);
 	refcount_set(&group->refs, 2);
 
@@ -184,6 +188,10 @@ int event_dir_add(struct trace_event_file *file)
 	struct event_group *group = find_group(file->tr, system);
 	struct eventfs_inode *dir;
 
+	file->in_backup = rb_is_backup(file->tr->rb);
+#ifdef CONFIG_DEBUG_INFO_BTF
+	file->is_typed = file->call->class->name;
+#endif
 	lockdep_assert_held(&trace_mutex);
 	if (!group) {
 		struct event_group *root = find_group(file->tr, NULL);
@@ -280,6 +288,7 @@ void event_clear_system_filters(struct trace_array *tr)
 static struct trace_files event_tree = {
 	.populate = populate,
 	.depopulate = depopulate,
+	.in_backup = true,
 	.help = "  events/SYSTEM/EVENT/\n"
 		"\t\tenable: 0 or 1. The one in a system's directory, or in events/, sets all below.\n"
 		"\t\tformat, id: the record's layout and number.\n"

@@ -231,9 +231,9 @@ static bool release_stack(struct task_struct *task, void *arg)
 static void update_later(void)
 {
 	/* A tracer from the command line may start and stop before workqueues exist. */
-	if (!system_unbound_wq)
+	if (!system_dfl_wq)
 		return;
-	mod_delayed_work(system_unbound_wq, &update_work, retry_delay);
+	mod_delayed_work(system_dfl_wq, &update_work, retry_delay);
 	retry_delay = min(2 * retry_delay, LAST_RETRY);
 }
 
@@ -329,8 +329,8 @@ void fgraph_logs_put(void)
 
 static void queue_update(struct irq_work *work)
 {
-	if (system_unbound_wq)
-		mod_delayed_work(system_unbound_wq, &update_work, 0);
+	if (system_dfl_wq)
+		mod_delayed_work(system_dfl_wq, &update_work, 0);
 }
 
 /*

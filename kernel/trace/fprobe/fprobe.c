@@ -11,6 +11,18 @@
 
 #include "fprobe/returns.h"
 #include "ftrace/ops/ops.h"
+#include "lib/grace.h"
+
+/*
+ * A task can be preempted on its way into the callback for longer than the fprobe exists, so
+ * this is freed separately and later.
+ */
+struct fprobe_hooks {
+	struct ftrace_ops ops;
+	struct fprobe __rcu *fp;	/* NULL once unregistered */
+	struct fprobe_ret *ret;
+	struct free_head free_head;
+};
 
 /* What is kept for a call from its entry to its return. */
 struct fprobe_call {
@@ -31,14 +43,16 @@ static __always_inline void *entry_data(const struct fprobe *fp, struct fprobe_c
 	return call && fp->entry_data_size ? call->data : NULL;
 }
 
-static __always_inline void run_entry(struct fprobe *fp, unsigned long site, unsigned long caller,
-				      struct pt_regs *regs)
+static __always_inline void run_entry(struct fprobe *fp, struct fprobe_ret *ret, unsigned long site,
+				      unsigned long caller, struct ftrace_regs *fregs)
 {
+	struct pt_regs storage __uninitialized, *regs = fprobe_regs_get(fregs, &storage);
 	struct fprobe_call *call = NULL;
 	int declined = 0;
 
-	if (fp->ret) {
-		call = fprobe_ret_get(fp->ret);
+	site = fprobe_handler_ip(site);
+	if (ret) {
+		call = fprobe_ret_get(ret);
 		if (unlikely(!call)) {
 			count_miss(fp);
 			return;
@@ -46,43 +60,43 @@ static __always_inline void run_entry(struct fprobe *fp, unsigned long site, uns
 		call->site = site;
 	}
 	if (fp->entry_handler)
-		declined = fp->entry_handler(fp, site, caller, regs, entry_data(fp, call));
+		declined = fp->entry_handler(fp, site, caller, fprobe_handler_regs(fregs, regs),
+					     entry_data(fp, call));
 
 	if (call && declined)
 		fprobe_ret_put(call);
 	else if (call)
 		fprobe_ret_arm(call, regs, true);
+	fprobe_regs_put(fregs, regs);
 }
 
 static void fprobe_handler(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			   struct ftrace_regs *fregs)
 {
-	struct fprobe *fp = container_of(ops, struct fprobe, ops);
-	int bit;
+	struct fprobe_hooks *hooks = container_of(ops, struct fprobe_hooks, ops);
+	/* On recursion, the outer holder of the recursion lock has disabled preemption. */
+	int bit = ftrace_test_recursion_trylock(ip, parent_ip);
+	struct fprobe *fp = rcu_dereference_raw(hooks->fp);
 
-	if (fprobe_disabled(fp))
-		return;
-	bit = ftrace_test_recursion_trylock(ip, parent_ip);
-	if (unlikely(bit < 0)) {
+	if (!fp || fprobe_disabled(fp)) {
+		/* Nothing is called, and nothing is missed. */
+	} else if (unlikely(bit < 0) || (fprobe_shared_with_kprobes(fp) && kprobe_running())) {
 		count_miss(fp);
-		return;
-	}
-
-	if (likely(!fprobe_shared_with_kprobes(fp))) {
-		run_entry(fp, ip, parent_ip, ftrace_get_regs(fregs));
-	} else if (kprobe_running()) {
-		count_miss(fp);
+	} else if (likely(!fprobe_shared_with_kprobes(fp))) {
+		run_entry(fp, hooks->ret, ip, parent_ip, fregs);
 	} else {
 		kprobe_busy_begin();
-		run_entry(fp, ip, parent_ip, ftrace_get_regs(fregs));
+		run_entry(fp, hooks->ret, ip, parent_ip, fregs);
 		kprobe_busy_end();
 	}
-	ftrace_test_recursion_unlock(bit);
+	if (likely(bit >= 0))
+		ftrace_test_recursion_unlock(bit);
 }
 NOKPROBE_SYMBOL(fprobe_handler);
 
 static void fprobe_exit_handler(void *owner, void *data, unsigned long caller, struct pt_regs *regs)
 {
+	struct __arch_ftrace_regs storage __uninitialized __maybe_unused;
 	struct fprobe_call *call = data;
 	struct fprobe *fp = owner;
 	int bit;
@@ -94,50 +108,58 @@ static void fprobe_exit_handler(void *owner, void *data, unsigned long caller, s
 		count_miss(fp);
 		return;
 	}
-	fp->exit_handler(fp, call->site, caller, regs, entry_data(fp, call));
+	fp->exit_handler(fp, call->site, caller,
+			 fprobe_handler_regs(ftrace_regs_at_return(regs, &storage), regs),
+			 entry_data(fp, call));
 	ftrace_test_recursion_unlock(bit);
 }
 NOKPROBE_SYMBOL(fprobe_exit_handler);
 
-/* Also used to clean up after register_ftrace_function() has failed. */
-static void fprobe_stop(struct fprobe *fp)
+static void free_hooks(struct free_head *free_head)
 {
-	ftrace_unregister_nowait(&fp->ops);
-	if (fp->ret)
-		fprobe_ret_stop(fp->ret);
-	ftrace_synchronize();
-	fprobe_ret_free(fp->ret);
-	fp->ret = NULL;
+	struct fprobe_hooks *hooks = container_of(free_head, struct fprobe_hooks, free_head);
+
+	fprobe_ret_free(hooks->ret);
+	kfree(hooks);
 }
 
-static int fprobe_start(struct fprobe *fp)
+/* A handler may still be running, with preemption disabled. */
+static void fprobe_stop(struct fprobe_hooks *hooks)
 {
-	int err;
+	RCU_INIT_POINTER(hooks->fp, NULL);
+	if (hooks->ret)
+		fprobe_ret_stop(hooks->ret);
+	ftrace_unregister_nowait(&hooks->ops);
+	ftrace_free_filter(&hooks->ops);
+	ftrace_defer_free(&hooks->free_head, PAGE_SIZE, free_hooks);
+}
 
+static int fprobe_start(struct fprobe *fp, struct fprobe_hooks *hooks)
+{
 	if (fp->exit_handler) {
 		if (fp->entry_data_size > FPROBE_MAX_BYTES - sizeof(struct fprobe_call))
 			return -E2BIG;
-		fp->ret = fprobe_ret_new(fprobe_exit_handler, fp,
-					 sizeof(struct fprobe_call) + fp->entry_data_size,
-					 max(fp->nr_maxactive, 0));
-		if (!fp->ret)
+		hooks->ret = fprobe_ret_new(fprobe_exit_handler, fp,
+					    sizeof(struct fprobe_call) + fp->entry_data_size,
+					    max(fp->nr_maxactive, 0));
+		if (!hooks->ret)
 			return -ENOMEM;
 	}
 	fp->nmissed = 0;
-	fp->ops.func = fprobe_handler;
-	fp->ops.flags |= FTRACE_OPS_FL_SAVE_REGS;
-	err = register_ftrace_function(&fp->ops);
-	if (err)
-		fprobe_stop(fp);
-	return err;
+	RCU_INIT_POINTER(hooks->fp, fp);
+	hooks->ops.func = fprobe_handler;
+	hooks->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
+	return register_ftrace_function(&hooks->ops);
 }
 
-/* @err is the result of setting the filters. */
-static int finish_registering(struct fprobe *fp, int err)
+/* @err is the result of setting the filters. If registering fails, no handler is left running. */
+static int finish_registering(struct fprobe *fp, struct fprobe_hooks *hooks, int err)
 {
-	err = err ?: fprobe_start(fp);
+	err = err ?: fprobe_start(fp, hooks);
 	if (err)
-		ftrace_free_filter(&fp->ops);
+		fprobe_stop(hooks);
+	else
+		fp->hooks = hooks;
 	return err;
 }
 
@@ -153,20 +175,24 @@ static int finish_registering(struct fprobe *fp, int err)
  */
 int register_fprobe(struct fprobe *fp, const char *filter, const char *except)
 {
+	struct fprobe_hooks *hooks;
 	int err;
 
 	if (!fp || !filter)
 		return -EINVAL;
 	if (fprobe_is_registered(fp))
 		return -EBUSY;
+	hooks = kzalloc(sizeof(*hooks), GFP_KERNEL);
+	if (!hooks)
+		return -ENOMEM;
 
-	err = ftrace_set_filter(&fp->ops, (char *)filter, strlen(filter), true);
+	err = ftrace_set_filter(&hooks->ops, (char *)filter, strlen(filter), true);
 	/* An empty filter would select every function. */
-	if (!err && !fp->ops.filters)
+	if (!err && !hooks->ops.filters)
 		err = -EINVAL;
 	if (!err && except)
-		err = ftrace_set_notrace(&fp->ops, (char *)except, strlen(except), true);
-	return finish_registering(fp, err);
+		err = ftrace_set_notrace(&hooks->ops, (char *)except, strlen(except), true);
+	return finish_registering(fp, hooks, err);
 }
 EXPORT_SYMBOL_GPL(register_fprobe);
 
@@ -181,11 +207,16 @@ EXPORT_SYMBOL_GPL(register_fprobe);
  */
 int register_fprobe_ips(struct fprobe *fp, unsigned long *ips, int count)
 {
+	struct fprobe_hooks *hooks;
+
 	if (!fp || !ips || count <= 0)
 		return -EINVAL;
 	if (fprobe_is_registered(fp))
 		return -EBUSY;
-	return finish_registering(fp, ftrace_set_filter_ips(&fp->ops, ips, count, false, true));
+	hooks = kzalloc(sizeof(*hooks), GFP_KERNEL);
+	if (!hooks)
+		return -ENOMEM;
+	return finish_registering(fp, hooks, ftrace_set_filter_ips(&hooks->ops, ips, count, false, true));
 }
 EXPORT_SYMBOL_GPL(register_fprobe_ips);
 
@@ -223,6 +254,25 @@ int register_fprobe_syms(struct fprobe *fp, const char **names, int count)
 EXPORT_SYMBOL_GPL(register_fprobe_syms);
 
 /**
+ * unregister_fprobe_async - detach an fprobe from its functions, without waiting
+ * @fp: the fprobe
+ *
+ * A handler may still be running until an RCU grace period has passed. The exit handler is
+ * not called for calls that have yet to return.
+ *
+ * Context: May sleep.
+ * Return: 0, or -EINVAL if @fp is not registered.
+ */
+int unregister_fprobe_async(struct fprobe *fp)
+{
+	if (!fprobe_is_registered(fp))
+		return -EINVAL;
+	fprobe_stop(fp->hooks);
+	fp->hooks = NULL;
+	return 0;
+}
+
+/**
  * unregister_fprobe - detach an fprobe from its functions
  * @fp: the fprobe
  *
@@ -234,10 +284,10 @@ EXPORT_SYMBOL_GPL(register_fprobe_syms);
  */
 int unregister_fprobe(struct fprobe *fp)
 {
-	if (!fprobe_is_registered(fp))
-		return -EINVAL;
-	fprobe_stop(fp);
-	ftrace_free_filter(&fp->ops);
-	return 0;
+	int err = unregister_fprobe_async(fp);
+
+	if (!err)
+		synchronize_tracers();
+	return err;
 }
 EXPORT_SYMBOL_GPL(unregister_fprobe);

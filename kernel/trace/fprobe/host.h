@@ -52,7 +52,9 @@ struct host_nodes {
 
 static int host_ret_handler(struct kretprobe_instance *node, struct pt_regs *regs)
 {
-	call_ret_func(node, get_kretprobe_retaddr(node), regs);
+	/* As above. The node has the frame pointer by which fgraph knows the call. */
+	call_ret_func(node, ftrace_graph_ret_addr(current, NULL, get_kretprobe_retaddr(node), node->fp),
+		      regs);
 	return 0;
 }
 NOKPROBE_SYMBOL(host_ret_handler);

@@ -10,9 +10,8 @@
 #ifndef _TRACE_FPROBE_RETURNS_H
 #define _TRACE_FPROBE_RETURNS_H
 
-#include <linux/types.h>
+#include <linux/ftrace.h>
 
-struct pt_regs;
 struct fprobe_ret;
 
 /* A probe that needs more data than this for each call gets a pool of its own. */
@@ -42,5 +41,23 @@ void fprobe_ret_free(struct fprobe_ret *ret);
 void *fprobe_ret_get(struct fprobe_ret *ret);
 void fprobe_ret_arm(void *data, struct pt_regs *regs, bool at_site);
 void fprobe_ret_put(void *data);
+
+#ifdef CONFIG_FUNCTION_TRACER
+/* For a callback with FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED: its registers, or a copy in @storage. */
+static __always_inline struct pt_regs *fprobe_regs_get(struct ftrace_regs *fregs,
+						       struct pt_regs *storage)
+{
+	return IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS) ? ftrace_get_regs(fregs) :
+							     ftrace_partial_regs(fregs, storage);
+}
+
+/* Makes a return address that fprobe_ret_arm() has replaced in such a copy take effect. */
+static __always_inline void fprobe_regs_put(struct ftrace_regs *fregs, struct pt_regs *regs)
+{
+#ifndef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+	*ftrace_regs_return_slot(fregs) = procedure_link_pointer(regs);
+#endif
+}
+#endif
 
 #endif /* _TRACE_FPROBE_RETURNS_H */

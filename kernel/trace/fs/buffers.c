@@ -146,19 +146,20 @@ static int show_stats(struct seq_file *m, const struct trace_node *node)
 
 static const struct trace_file buffer_files[] = {
 	{
-		.name = "buffer_size_kb", .flags = FILE_PER_CPU, .show = show_size, .set = set_size,
+		.name = "buffer_size_kb", .flags = FILE_PER_CPU | FILE_BACKUP,
+		.show = show_size, .set = set_size,
 		.help = "The ring buffer's size for each CPU; X if they differ.",
 	}, {
-		.name = "buffer_total_size_kb", .show = show_total_size,
+		.name = "buffer_total_size_kb", .flags = FILE_BACKUP, .show = show_total_size,
 		.help = "The sum of buffer_size_kb over all CPUs.",
 	}, {
 		.name = "free_buffer", .mode = 0200, .fops = &free_buffer_fops,
 		.help = "Closing it shrinks the ring buffer to its minimum size.",
 	}, {
-		.name = "trace_clock", .show = show_clock, .set = set_clock,
+		.name = "trace_clock", .flags = FILE_BACKUP, .show = show_clock, .set = set_clock,
 		.help = "The clock for timestamps. A change empties the ring buffer.",
 	}, {
-		.name = "stats", .flags = FILE_CPU_ONLY, .show = show_stats,
+		.name = "stats", .flags = FILE_CPU_ONLY | FILE_BACKUP, .show = show_stats,
 		.help = "How many records this CPU holds, has lost and has given to readers.",
 	},
 	{}

@@ -232,6 +232,9 @@ int trace_fs_ctl_open(struct file *file, const struct trace_node *node)
 	int err;
 
 	lockdep_assert_held(&trace_mutex);
+	if (file->f_mode & FMODE_WRITE && rb_is_backup(node->tr->rb) && node->file->flags & FILE_BACKUP)
+		return trace_fs_refuse(node, -EACCES, "the instance '%s' is a backup, and stays as it is",
+				       node->tr->name);
 	control = kzalloc(sizeof(*control) + node->file->seq_size, GFP_KERNEL);
 	if (!control || seq_open(file, node->file->seq_ops ?: &ctl_seq_ops)) {
 		kfree(control);
@@ -306,10 +309,12 @@ int trace_fs_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
-umode_t trace_fs_mode(const struct trace_file *file)
+umode_t trace_fs_mode(const struct trace_file *file, bool in_backup)
 {
 	bool readable = file->show || file->seq_ops;
 
+	if (in_backup && !(file->flags & FILE_BACKUP_RW))
+		return file->flags & FILE_BACKUP ? 0440 : 0;
 	if (file->mode)
 		return file->mode;
 	if (!file->set && !file->list && !file->clear)

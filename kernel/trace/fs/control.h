@@ -65,7 +65,8 @@ int trace_fs_ctl_release(struct inode *inode, struct file *file);
 
 extern const struct file_operations trace_fs_ctl_fops;
 
-umode_t trace_fs_mode(const struct trace_file *file);
+/* The permissions of @file, in a backup instance or another. 0 if it does not exist there. */
+umode_t trace_fs_mode(const struct trace_file *file, bool in_backup);
 int trace_fs_lockdown(void);
 
 /* Call @handler with a copy of the @len bytes at @item. A refusal is logged, quoting @line. */

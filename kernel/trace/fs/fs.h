@@ -103,6 +103,9 @@ enum {
 	FILE_PERSISTENT	= BIT(3),	/* only in an instance in reserved memory */
 	FILE_SNAPSHOT	= BIT(4),	/* never in an instance in reserved memory */
 	FILE_NO_LOCKDOWN	= BIT(5),	/* an event's file that opens under lockdown too */
+	FILE_TYPED_EVENT	= BIT(6),	/* an event's file, if BTF describes the event */
+	FILE_BACKUP	= BIT(7),	/* also in a backup instance, where it can only be read */
+	FILE_BACKUP_RW	= BIT(8),	/* also in a backup instance, unchanged */
 };
 
 /**
@@ -168,6 +171,7 @@ long trace_fs_result(const struct trace_node *node, long result);
  *	      without trace_mutex
  * @depopulate: called under trace_mutex, before the instance's directory is removed
  *		with everything in it
+ * @in_backup: @populate is called for a backup instance too
  * @link: in the list of all tables
  */
 struct trace_files {
@@ -175,6 +179,7 @@ struct trace_files {
 	const char *help;
 	int (*populate)(struct trace_array *tr);
 	void (*depopulate)(struct trace_array *tr);
+	bool in_backup;
 	struct list_head link;
 };
 
@@ -196,6 +201,8 @@ int trace_fs_register(struct trace_files *set);
 struct dentry *trace_fs_dir(struct trace_array *tr);
 struct dentry *trace_fs_stat_dir(void);	/* trace_stat/, created on first use; NULL on failure */
 int trace_fs_create(struct dentry *dir, const char *name, const struct trace_node *node);
+/* For a file that is never removed. It uses @node itself. */
+struct dentry *trace_fs_create_node(struct dentry *dir, const char *name, struct trace_node *node);
 /* Creates a table's files in @dir, which is NULL if tracefs_create_dir() failed. */
 int trace_fs_fill_subdir(struct trace_array *tr, struct dentry *dir, const struct trace_file *files);
 
@@ -214,6 +221,7 @@ static inline const struct trace_node *file_node(const struct file *file)
 /* For read-only and write-only @fops: root can open any file for both, whatever its mode. */
 ssize_t trace_fs_no_read(struct file *file, char __user *to, size_t count, loff_t *pos);
 ssize_t trace_fs_no_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
+ssize_t trace_fs_ignore_write(struct file *file, const char __user *from, size_t count, loff_t *pos);
 int trace_fs_refuse_write(const struct trace_node *node);
 int trace_fs_refuse_ioctl(const struct trace_node *node, unsigned int request);
 

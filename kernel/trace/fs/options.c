@@ -81,7 +81,9 @@ static int set_option(struct input *in)
 	return trace_fs_parse_bool(in, &on) ?: trace_option_set(in->node.tr, option->bit, on, &in->why);
 }
 
-static const struct trace_file option_file = { "options", .show = show_option, .set = set_option };
+static const struct trace_file option_file = {
+	"options", .flags = FILE_BACKUP_RW, .show = show_option, .set = set_option,
+};
 
 static int create_options_dir(struct trace_array *tr)
 {
@@ -101,9 +103,10 @@ static int create_options_dir(struct trace_array *tr)
 
 static const struct trace_file option_files[] = {
 	{
-		.name = "trace_options", .show = show_options, .list = &option_list,
+		.name = "trace_options", .flags = FILE_BACKUP_RW, .show = show_options,
+		.list = &option_list,
 		.help = "Write NAME or noNAME. The directory options/ has each as a file of 0 or 1.",
 	},
 	{}
 };
-TRACE_FILES(option_files, .populate = create_options_dir);
+TRACE_FILES(option_files, .populate = create_options_dir, .in_backup = true);

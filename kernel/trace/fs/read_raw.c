@@ -23,7 +23,7 @@ struct raw_reader {
 	struct ring_buffer *rb;
 	int cpu;
 	bool snapshot;
-	bool closed;		/* close() was called; reads then return 0 instead of waiting */
+	bool closed;		/* after close(), or in a backup: reads return 0 and do not wait */
 	atomic_t wakeups;	/* an increment ends all waits in progress */
 
 	struct mutex lock;	/* protects the sub-buffer that read() is copying out */
@@ -241,6 +241,8 @@ static ssize_t raw_splice_read(struct file *file, loff_t *pos, struct pipe_inode
 	struct raw_wait wait = begin_wait(reader);
 	ssize_t done = splice_subbufs(reader, pipe, len);
 
+	if (done == -EAGAIN && rb_is_backup(reader->rb))
+		return 0;
 	if (done != -EAGAIN || file->f_flags & O_NONBLOCK || flags & SPLICE_F_NONBLOCK)
 		return raw_result(reader, done);
 	done = wait_data(&wait, wake_percent(reader)) ?: splice_subbufs(reader, pipe, len);
@@ -371,8 +373,10 @@ int trace_fs_raw_open(struct file *file, const struct trace_node *node, struct r
 	reader->rb = rb;
 	reader->cpu = node->cpu;
 	reader->snapshot = rb != node->tr->rb;
+	reader->closed = rb_is_backup(rb);
 	mutex_init(&reader->lock);
 	atomic_inc(&node->tr->pipes);
+	trace_instance_consume(node->tr);
 	file->private_data = reader;
 	return nonseekable_open(file_inode(file), file);
 }
@@ -420,7 +424,7 @@ static const struct trace_file raw_files[] = {
 	{
 		.name = "trace_pipe_raw",
 		.help = "consume binary sub-buffers by read, splice or mmap",
-		.flags = FILE_CPU_ONLY,
+		.flags = FILE_CPU_ONLY | FILE_BACKUP,
 		.mode = 0440,
 		.fops = &pipe_raw_fops,
 		.open = pipe_raw_open,

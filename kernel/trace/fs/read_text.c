@@ -272,8 +272,10 @@ static int trace_open(struct file *file, const struct trace_node *node, struct r
 	bool pause = option_bit_on(node->tr, OPT_PAUSE_ON_TRACE);
 	int err;
 
-	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
+	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC)) {
 		trace_clear_buffer(node->tr, node->cpu);
+		trace_instance_consume(node->tr);
+	}
 	if (!(file->f_mode & FMODE_READ))
 		return 0;
 
@@ -287,16 +289,11 @@ static int trace_open(struct file *file, const struct trace_node *node, struct r
 	return err;
 }
 
-static ssize_t trace_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
-{
-	return count;
-}
-
 static const struct file_operations trace_fops = {
 	.open = trace_fs_open,
 	.read_iter = trace_fs_text_read,
 	.splice_read = copy_splice_read,
-	.write = trace_write,
+	.write = trace_fs_ignore_write,
 	.llseek = trace_fs_text_seek,
 	.release = trace_fs_text_release,
 };
@@ -325,6 +322,7 @@ static int text_pipe_open(struct file *file, const struct trace_node *node, stru
 	text->opener = task_tgid_nr(current);
 	list_add(&text->link, &open_pipes);
 	atomic_inc(&node->tr->pipes);
+	trace_instance_consume(node->tr);
 	return stream_open(file_inode(file), file);
 }
 
@@ -358,6 +356,8 @@ static ssize_t text_pipe_read(struct kiocb *iocb, struct iov_iter *to)
 			result = copy_text(text, to, false);
 		if (result || !iov_iter_count(to))
 			return trace_fs_result(file_node(iocb->ki_filp), result);
+		if (rb_is_backup(text->reader->rb))
+			return 0;
 		if (iocb->ki_filp->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (ended)
@@ -391,12 +391,12 @@ static const struct file_operations pipe_fops = {
 
 static const struct trace_file text_files[] = {
 	{
-		.name = "trace", .flags = FILE_PER_CPU, .mode = 0640, .fops = &trace_fops,
-		.open = trace_open,
+		.name = "trace", .flags = FILE_PER_CPU | FILE_BACKUP_RW, .mode = 0640,
+		.fops = &trace_fops, .open = trace_open,
 		.help = "The trace as text. Reading leaves it there; truncating empties it.",
 	}, {
-		.name = "trace_pipe", .flags = FILE_PER_CPU, .mode = 0440, .fops = &pipe_fops,
-		.open = text_pipe_open,
+		.name = "trace_pipe", .flags = FILE_PER_CPU | FILE_BACKUP, .mode = 0440,
+		.fops = &pipe_fops, .open = text_pipe_open,
 		.help = "The same, but reading removes the lines and waits for more.",
 	},
 	{}

@@ -70,3 +70,9 @@ ssize_t trace_fs_no_write(struct file *file, const char __user *from, size_t cou
 {
 	return trace_fs_refuse_write(file_node(file));
 }
+
+/* For a file that is emptied by "echo > FILE", whatever is echoed. */
+ssize_t trace_fs_ignore_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+{
+	return count;
+}

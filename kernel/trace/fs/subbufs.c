@@ -59,12 +59,14 @@ static const struct trace_file subbuf_files[] = {
 	},
 	{
 		.name = "buffer_subbuf_size_kb",
+		.flags = FILE_BACKUP,
 		.help = "size of a sub-buffer, and so of the largest record; a change clears the trace",
 		.show = size_show,
 		.set = size_set,
 	},
 	{
 		.name = "timestamp_mode",
+		.flags = FILE_BACKUP,
 		.help = "how binary records carry their time",
 		.show = timestamp_mode_show,
 	},

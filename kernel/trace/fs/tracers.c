@@ -112,16 +112,16 @@ static int set_thresh(struct input *in)
 
 static const struct trace_file tracer_files[] = {
 	{
-		.name = "available_tracers", .show = show_available,
+		.name = "available_tracers", .flags = FILE_BACKUP, .show = show_available,
 		.help = "What current_tracer takes.",
 	}, {
-		.name = "current_tracer", .show = show_current, .set = set_current,
+		.name = "current_tracer", .flags = FILE_BACKUP, .show = show_current, .set = set_current,
 		.help = "The tracer that is running; nop for none. A change empties the ring buffer.",
 	}, {
 		.name = "tracing_on", .show = show_on, .set = set_on,
 		.help = "0 stops recording and 1 resumes it. The trace is kept.",
 	}, {
-		.name = "tracing_cpumask", .show = show_cpus, .set = set_cpus,
+		.name = "tracing_cpumask", .flags = FILE_BACKUP, .show = show_cpus, .set = set_cpus,
 		.help = "The CPUs that record, as a mask in hex.",
 	}, {
 		.name = "tracing_thresh", .flags = FILE_TOP_ONLY, .show = show_thresh, .set = set_thresh,

@@ -45,6 +45,12 @@ struct dentry *trace_fs_stat_dir(void)
 	return dir;
 }
 
+struct dentry *trace_fs_create_node(struct dentry *dir, const char *name, struct trace_node *node)
+{
+	return tracefs_create_file(name, trace_fs_mode(node->file, rb_is_backup(node->tr->rb)), dir,
+				   node, node->file->fops ?: &trace_fs_ctl_fops);
+}
+
 int trace_fs_create(struct dentry *dir, const char *name, const struct trace_node *node)
 {
 	struct tree *tree = instance_part(node->tr, &tree_part);
@@ -54,8 +60,7 @@ int trace_fs_create(struct dentry *dir, const char *name, const struct trace_nod
 		return -ENOMEM;
 	entry->node = *node;
 	list_add(&entry->link, &tree->nodes);
-	entry->dentry = tracefs_create_file(name, trace_fs_mode(node->file), dir, &entry->node,
-					    node->file->fops ?: &trace_fs_ctl_fops);
+	entry->dentry = trace_fs_create_node(dir, name, &entry->node);
 	return entry->dentry ? 0 : -ENOMEM;
 }
 
@@ -72,7 +77,7 @@ struct inode *trace_fs_inode(struct trace_array *tr, const struct trace_file *fi
 
 static bool file_belongs(const struct trace_file *file, const struct trace_array *tr, int cpu)
 {
-	if (tr->name && (file->flags & FILE_TOP_ONLY))
+	if ((tr->name && (file->flags & FILE_TOP_ONLY)) || !trace_fs_mode(file, rb_is_backup(tr->rb)))
 		return false;
 	if (file->flags & (rb_is_persistent(tr->rb) ? FILE_SNAPSHOT : FILE_PERSISTENT))
 		return false;
@@ -109,6 +114,11 @@ static int fill_dir(struct trace_array *tr, struct dentry *dir, int cpu)
 	return err;
 }
 
+static bool populates(const struct trace_files *set, const struct trace_array *tr)
+{
+	return set->in_backup || !rb_is_backup(tr->rb);
+}
+
 static int fill_tree(struct trace_array *tr, struct dentry *dir)
 {
 	struct dentry *per_cpu = tracefs_create_dir("per_cpu", dir);
@@ -127,7 +137,7 @@ static int fill_tree(struct trace_array *tr, struct dentry *dir)
 		err = cpu_dir ? fill_dir(tr, cpu_dir, cpu) : -ENOMEM;
 	}
 	list_for_each_entry(set, &tables, link)
-		if (!err && set->populate)
+		if (!err && set->populate && populates(set, tr))
 			err = set->populate(tr);
 	return err;
 }
@@ -163,7 +173,7 @@ static void remove_tree(struct trace_array *tr)
 	struct tree_node *node;
 
 	list_for_each_entry_reverse(set, &tables, link)
-		if (set->depopulate)
+		if (set->depopulate && populates(set, tr))
 			set->depopulate(tr);
 	list_for_each_entry(node, &tree->nodes, link)
 		node->node.gone = &gone;
@@ -247,13 +257,19 @@ static int instance_rmdir(const char *name)
 static struct vfsmount *mount_in_debugfs(struct dentry *where, void *unused)
 {
 	struct file_system_type *type = get_fs_type("tracefs");
+	struct fs_context *context;
 	struct vfsmount *mount;
 
 	if (!type)
 		return NULL;
-	mount = vfs_submount(where, type, "tracefs", NULL);
+	context = fs_context_for_submount(type, where);
 	put_filesystem(type);
-	return IS_ERR(mount) ? NULL : mntget(mount);
+	if (IS_ERR(context))
+		return NULL;
+	context->source = kstrdup("tracefs", GFP_KERNEL);
+	mount = fc_mount(context);
+	put_fs_context(context);
+	return IS_ERR(mount) ? NULL : trace_automounted(mount);
 }
 
 static int __init tree_init(void)
@@ -318,7 +334,7 @@ static void clear_errors(const struct trace_node *node)
 static const struct trace_file tree_files[] = {
 	{ .name = "README", .flags = FILE_TOP_ONLY, .show = show_readme },
 	{
-		.name = "error_log", .show = show_errors, .clear = clear_errors,
+		.name = "error_log", .flags = FILE_BACKUP_RW, .show = show_errors, .clear = clear_errors,
 		.help = "The reasons for the latest refusals. Truncate it to forget them.",
 	},
 	{}

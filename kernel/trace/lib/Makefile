@@ -9,6 +9,6 @@ obj-y				+= encoding.o error_log.o pid_list.o scratch.o seq.o
 obj-y				+= symbol_cache.o tracepoints.o viewpoint.o
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= btf.o
 ifdef CONFIG_KALLSYMS
-obj-$(CONFIG_MODULES)		+= modules.o unloaded_symbols.o
+obj-$(CONFIG_MODULES)		+= modules.o saved_modules.o unloaded_symbols.o
 endif
 endif

@@ -145,6 +145,7 @@ static void follow_fork(void *data, struct task_struct *parent, struct task_stru
 {
 	struct pid_filter *filter = data;
 
+	tracepoint_probe_guard();
 	for (int type = 0; type < NR_PID_LISTS; type++) {
 		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
@@ -158,6 +159,7 @@ static void follow_free(void *data, struct task_struct *task)
 	struct pid_filter *filter = data;
 	unsigned int pid = task->pid;
 
+	tracepoint_probe_guard();
 	for (int type = 0; type < NR_PID_LISTS; type++) {
 		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
@@ -186,7 +188,7 @@ int trace_pids_follow(struct pid_filter *filter, bool on)
 		 * A fork probe that is still running needs every leaf; the next list may
 		 * lack some.
 		 */
-		tracepoint_synchronize_unregister();
+		trace_tp_synchronize();
 	}
 	filter->follows = on && !err;
 	return err;

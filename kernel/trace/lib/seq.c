@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* trace_seq: fast number formatting, escaping of untrusted text, and the exported API. */
 #include <linux/export.h>
+#include <linux/hex.h>
 #include <linux/seq_file.h>
 #include <linux/uaccess.h>
 
@@ -283,6 +284,18 @@ void trace_seq_bitmask(struct trace_seq *s, const unsigned long *mask, int bits)
 	trace_seq_printf(s, "%*pb", bits, mask);
 }
 EXPORT_SYMBOL_GPL(trace_seq_bitmask);
+
+/**
+ * trace_seq_bitmask_list - append the numbers of a bitmap's set bits, as in "0,2-5"
+ * @s: the trace_seq to append to
+ * @mask: the bitmap
+ * @bits: its size in bits
+ */
+void trace_seq_bitmask_list(struct trace_seq *s, const unsigned long *mask, int bits)
+{
+	trace_seq_printf(s, "%*pbl", bits, mask);
+}
+EXPORT_SYMBOL_GPL(trace_seq_bitmask_list);
 
 /**
  * trace_seq_path - append the name of a file, with newlines escaped in octal

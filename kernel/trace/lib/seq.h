@@ -54,6 +54,11 @@ char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digit
 void trace_seq_dec(struct trace_seq *s, u64 value, int width);
 void trace_seq_hex(struct trace_seq *s, u64 value);	/* "%llx" */
 
+static inline bool is_plain_char(unsigned char c)
+{
+	return c >= ' ' && c <= '~';
+}
+
 /* The letter of the backslash escape for @c, or 0 if @c needs no escaping. */
 static inline char escape_letter(unsigned char c)
 {

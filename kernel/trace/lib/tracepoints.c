@@ -18,7 +18,7 @@ int trace_tp_register(const struct tp_probe *probes, void *data)
 		if (err) {
 			unregister_before(tp, probes, data);
 			/* Some probes may be running. Wait, so that the caller does not have to. */
-			tracepoint_synchronize_unregister();
+			trace_tp_synchronize();
 			return err;
 		}
 	}

@@ -19,6 +19,7 @@
 #include <linux/trace_symbols.h>
 
 #include "lib/modules.h"
+#include "lib/saved_modules.h"
 #include "lib/unloaded_symbols.h"
 #include "lib/viewpoint.h"
 
@@ -248,10 +249,11 @@ int trace_unloaded_lookup(unsigned long addr, unsigned long *size, unsigned long
 	struct viewpoint *view = trace_viewpoint_get();
 	const struct kept_symbol *sym;
 	const struct kept_text *text;
+	int len = trace_saved_lookup(addr, size, offset, module, build_id, name);
 	u32 in_text;
 
-	if (!view)
-		return 0;
+	if (len || !view)
+		return len;
 	guard(rcu)();
 	text = find_text(addr, view);
 	if (!text)

@@ -44,8 +44,9 @@ static __always_inline char *fmt_flags(char *to, const struct trace_entry *ent)
 		bool hard = flags & TRACE_FLAG_HARDIRQ;
 
 		to[-3] = ".dbD"[!!(flags & TRACE_FLAG_IRQS_OFF) + 2 * !!(flags & TRACE_FLAG_BH_OFF)];
-		to[-2] = ".npN"[!!(flags & TRACE_FLAG_NEED_RESCHED) +
-				2 * !!(flags & TRACE_FLAG_PREEMPT_RESCHED)];
+		to[-2] = ".npNlbLB"[!!(flags & TRACE_FLAG_NEED_RESCHED) +
+				    2 * !!(flags & TRACE_FLAG_PREEMPT_RESCHED) +
+				    4 * !!(flags & TRACE_FLAG_NEED_RESCHED_LAZY)];
 		to[-1] = flags & TRACE_FLAG_NMI ? "zZ"[hard] :
 			 ".hsH"[hard + 2 * !!(flags & TRACE_FLAG_SOFTIRQ)];
 	}

@@ -13,7 +13,7 @@
 #define DUMP_STATE_BYTES (1024 + 256 * nr_cpu_ids)
 
 /* "1" or "2"/"orig_cpu" for the top level, then ",NAME" or ",NAME=2" for instances. */
-char ftrace_dump_on_oops[MAX_TRACER_SIZE] = "0";
+char trace_output_dump_setting[MAX_TRACER_SIZE] = "0";
 
 static struct text_reader *dump_reader;
 static atomic_t dumping;
@@ -107,7 +107,7 @@ static void dump_as_configured(void)
 	char setting[MAX_TRACER_SIZE], *rest = setting, *mode;
 	int this_cpu = raw_smp_processor_id();
 
-	strscpy(setting, ftrace_dump_on_oops);
+	strscpy(setting, trace_output_dump_setting);
 	while ((mode = strsep(&rest, ","))) {
 		if (!*mode || !strcmp(mode, "0"))
 			continue;

@@ -8,6 +8,7 @@
 #include "lib/nofault.h"
 #include "lib/seq.h"
 #include "output/fields.h"
+#include "output/output.h"
 
 #define COMMON(c_type, member) {						\
 	.type = #c_type, .name = "common_" #member, .size = sizeof(c_type),	\
@@ -35,7 +36,7 @@ const struct trace_event_fields *trace_output_find_field(const struct trace_even
 }
 
 /* Finds the field that records the string that a system call's @argument points to, if any. */
-const struct trace_event_fields *trace_output_find_path(const struct trace_event_fields *table,
+const struct trace_event_fields *trace_output_find_copy(const struct trace_event_fields *table,
 							const char *argument)
 {
 	const struct trace_event_fields *field;
@@ -43,7 +44,7 @@ const struct trace_event_fields *trace_output_find_path(const struct trace_event
 	for_each_field(field, table) {
 		const char *name = field->name + strlen("__");
 
-		if (field->is_path && str_has_prefix(name, argument) &&
+		if (field->is_copy && str_has_prefix(name, argument) &&
 		    !strcmp(name + strlen(argument), "_val"))
 			return field;
 	}
@@ -124,16 +125,37 @@ static void print_bytes(struct trace_seq *s, const u8 *bytes, unsigned int len)
 	trace_seq_putc(s, ']');
 }
 
-static void print_number(struct trace_seq *s, const struct trace_event_fields *field,
+/* The bytes that a system call writes: as text with dots and, if there are any, in hex too. */
+static void print_buffer(struct trace_seq *s, const u8 *bytes, unsigned int len)
+{
+	bool is_text = true;
+
+	for (unsigned int i = 0; i < len; i++) {
+		trace_seq_putc(s, is_plain_char(bytes[i]) ? bytes[i] : '.');
+		is_text &= is_plain_char(bytes[i]);
+	}
+	for (unsigned int i = 0; !is_text && i < len; i++)
+		trace_seq_printf(s, "%s%02x%s", i ? ":" : " (", bytes[i], i + 1 == len ? ")" : "");
+}
+
+static void print_number(struct trace_iterator *iter, const struct trace_event_fields *field,
 			 const void *at)
 {
 	u64 value = load_number(at, field->size);
+	struct trace_seq *s = &iter->seq;
 
-	if (field->is_signed)
-		trace_seq_printf(s, "0x%llx (%lld)", value,
-				 sign_extend64(value, field->size * BITS_PER_BYTE - 1));
+	/* An address in the kernel's half that has no symbol comes out in hex too. */
+	if ((s64)value < -MAX_ERRNO)
+		trace_output_sym(text_reader_of(iter), value, SYM_OFFSET);
 	else
-		trace_seq_printf(s, "0x%llx (%llu)", value, value);
+		trace_seq_printf(s, "0x%llx", value);
+
+	if (field->filter_type == FILTER_TRACE_FN)
+		return;
+	if (field->is_signed)
+		trace_seq_printf(s, " (%lld)", sign_extend64(value, field->size * BITS_PER_BYTE - 1));
+	else
+		trace_seq_printf(s, " (%llu)", value);
 }
 
 static void print_field(struct trace_iterator *iter, const struct trace_event_fields *field)
@@ -150,13 +172,15 @@ static void print_field(struct trace_iterator *iter, const struct trace_event_fi
 		trace_seq_puts(s, "<OVERFLOW>");
 	else if (kind == FILTER_PTR_STRING)
 		print_string_ptr(s, get_unaligned((const char **)at));
+	else if (TRACE_SYSCALL_DECLARES_COPIES && field->is_copy && strnlen(at, len) + 1 != len)
+		print_buffer(s, at, len);
 	else if (kind == FILTER_STATIC_STRING || kind == FILTER_DYN_STRING ||
 		 kind == FILTER_RDYN_STRING)
 		trace_seq_text(s, at, strnlen(at, len), !field[1].type);
 	else if (dynamic || field->len || len > 8 || !is_power_of_2(len))
 		print_bytes(s, at, len);
 	else
-		print_number(s, field, at);
+		print_number(iter, field, at);
 }
 
 void trace_output_fields(struct trace_iterator *iter, const char *name,

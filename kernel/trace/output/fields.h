@@ -17,7 +17,7 @@ static inline const struct trace_event_fields *event_fields(const struct trace_e
 
 const struct trace_event_fields *trace_output_find_field(const struct trace_event_fields *table,
 							 const char *name, size_t len);
-const struct trace_event_fields *trace_output_find_path(const struct trace_event_fields *table,
+const struct trace_event_fields *trace_output_find_copy(const struct trace_event_fields *table,
 							const char *argument);
 void trace_output_init_field(struct trace_event_fields *field);
 void trace_output_fields(struct trace_iterator *iter, const char *name,

@@ -52,15 +52,6 @@ static void print_columns(struct text_reader *reader)
 			 tgid ? "       |  " : "");
 }
 
-static const char *preemption_model(void)
-{
-	if (preempt_model_rt())
-		return "preempt_rt";
-	if (preempt_model_full())
-		return "preempt";
-	return preempt_model_voluntary() ? "desktop" : "server";
-}
-
 static void print_section_ip(struct text_reader *reader, const char *label, unsigned long ip)
 {
 	trace_seq_printf(&reader->iter.seq, "#  => %-12s", label);
@@ -79,7 +70,7 @@ void trace_output_lat_header(struct text_reader *reader)
 	trace_seq_puts(s, "# --------------------------------------------------------------------\n");
 	trace_seq_printf(s, "# latency: %llu us, #%llu/%llu, CPU#%d | (M:%s %s #P:%d)\n",
 			 report->length / NSEC_PER_USEC, reader->entries,
-			 reader->entries + reader->overrun, report->cpu, preemption_model(),
+			 reader->entries + reader->overrun, report->cpu, trace_preempt_model(),
 			 "VP:0, KP:0, SP:0 HP:0", num_online_cpus());
 	trace_seq_puts(s, "#    -----------------\n#    | task: ");
 	trace_seq_escaped(s, report->comm, strnlen(report->comm, TASK_COMM_LEN));

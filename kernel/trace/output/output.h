@@ -23,7 +23,7 @@ struct text_cpu {
 };
 
 /* trace_output_peek() works only if the current record is no larger than this. */
-#define TEXT_PEEK_BYTES 80
+#define TEXT_PEEK_BYTES 88
 
 struct text_reader {
 	struct trace_iterator iter;	/* the current record, and iter.seq for its text */
@@ -185,5 +185,8 @@ void trace_output_header(struct text_reader *reader);
 bool trace_output_lines(struct text_reader *reader, size_t wanted);
 
 void trace_output_dump_init(void);
+
+/* dump.c: the value of ftrace_dump_on_oops */
+extern char trace_output_dump_setting[];
 
 #endif /* _TRACE_OUTPUT_OUTPUT_H */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table that maps a record's type number to the event that prints it. */
+#include <linux/hex.h>
 #include <linux/xarray.h>
 
 #include "output/record_type.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Formats and printers of the common records: function calls, stack traces and messages. */
+#include <linux/hex.h>
 #include <linux/mm.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>

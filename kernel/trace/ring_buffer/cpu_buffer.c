@@ -196,7 +196,10 @@ struct rb_cpu_buffer *rb_cpu_alloc(struct rb_cpu_state *state, int cpu, unsigned
 
 void rb_cpu_destroy(struct rb_cpu_buffer *cpu_buffer)
 {
-	if (cpu_buffer)
-		rb_store_free(&cpu_buffer->store);
+	if (!cpu_buffer)
+		return;
+	for (unsigned int id = 0; cpu_buffer->persistent && id <= cpu_buffer->store.count; id++)
+		cpu_buffer->store.subbufs[id].page = NULL;
+	rb_store_free(&cpu_buffer->store);
 	kfree(cpu_buffer);
 }

@@ -85,9 +85,6 @@ static inline struct rb_cpu_state *rb_cpu(struct ring_buffer *rb, int cpu)
 }
 
 /* @which is one CPU, or RB_ALL_CPUS for all possible ones. */
-#define for_each_rb_cpu(cpu, which) \
-	for_each_cpu(cpu, (which) == RB_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
-
 /* disable.c */
 void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool offline);
 

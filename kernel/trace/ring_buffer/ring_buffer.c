@@ -53,7 +53,7 @@ static int mark_cpu_offline(unsigned int cpu, bool offline)
 	struct ring_buffer *rb;
 
 	guard(mutex)(&rb_resize_mutex);
-	cpumask_assign_cpu(cpu, &offline_cpus, offline);
+	assign_cpu(cpu, &offline_cpus, offline);
 	list_for_each_entry(rb, &ring_buffers, list) {
 		rb_set_cpu_offline(rb, cpu, offline);
 		rb_wake(rb, cpu);
@@ -133,6 +133,8 @@ static void free_rb(struct ring_buffer *rb)
 		synchronize_rcu();
 	for_each_possible_cpu(cpu)
 		rb_cpu_destroy(rb_cpu(rb, cpu)->cpu_buffer);
+	kfree(rb->parts);
+	kvfree(rb->backup);
 	free_percpu(rb->cpus);
 	kfree(rb);
 }

@@ -16,6 +16,9 @@ struct vm_area_struct;
 #define RB_ALL_CPUS	(-1)
 #define RB_ORDER_MAX	min(7, 20 - PAGE_SHIFT)
 
+#define for_each_rb_cpu(cpu, which) \
+	for_each_cpu(cpu, (which) == RB_ALL_CPUS ? cpu_possible_mask : cpumask_of(which))
+
 /* write.c */
 void rb_discard(struct rb_reservation *res);
 void rb_count_dropped(struct ring_buffer *rb);
@@ -49,15 +52,18 @@ void rb_pause_all(bool paused);		/* only while nothing else runs */
  * @name: the buffer's name, for the kernel log
  * @build_id: distinguishes the running kernel from other builds
  * @base: the address at which the running kernel is loaded
- * @rebase: called for each record that the same build wrote while loaded at another address
+ * @rebase: may change the addresses in each record that the same build wrote
  * @fill_damage_record: fills in the record that replaces damaged pages, and returns its
  *		    size: a multiple of 4 up to RB_SHORT_MAX
+ * @is_backup: the memory is a copy from vmalloc(), which is freed with the ring buffer.
+ *	       Nothing can be written to it.
  */
 struct rb_boot_info {
 	const char *name;
 	u64 build_id, base;
-	void (*rebase)(void *record, unsigned int size, u64 old_base);
+	void (*rebase)(const struct rb_boot_info *info, const struct rb_record *record, u64 old_base);
 	unsigned int (*fill_damage_record)(void *record);
+	bool is_backup;
 };
 
 enum rb_origin { RB_THIS_BOOT, RB_EARLIER_BOOT, RB_OTHER_KERNEL };
@@ -76,6 +82,7 @@ struct rb_page_layout {
 
 /* persistent.c. rb_origin() and rb_get_layout() accept only a persistent buffer. */
 size_t rb_persistent_min(void);
+void *rb_persistent_spare(void *memory, size_t bytes);
 struct ring_buffer *rb_create_persistent(void *memory, size_t bytes, const struct rb_boot_info *info);
 enum rb_origin rb_origin(struct ring_buffer *rb, int cpu, u64 number);
 struct rb_page_layout *rb_get_layout(struct ring_buffer *rb, int cpu);
@@ -83,6 +90,11 @@ struct rb_page_layout *rb_get_layout(struct ring_buffer *rb, int cpu);
 static inline bool rb_is_persistent(const struct ring_buffer *rb)
 {
 	return rb->persistent;
+}
+
+static inline bool rb_is_backup(const struct ring_buffer *rb)
+{
+	return rb->backup;
 }
 
 /* resize.c: these may sleep, and fail with -ENOMEM, or -EBUSY if mapped or persistent. */

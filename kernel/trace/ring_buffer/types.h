@@ -158,6 +158,8 @@ struct ring_buffer {
 	struct rw_semaphore consumers;
 	wait_queue_head_t waiters;	/* waiters for a record on any CPU */
 	struct list_head list;
+	struct rb_persistent *parts;	/* of a persistent buffer, one for each CPU */
+	void *backup;			/* its memory, if it is only a copy */
 };
 
 #endif /* _TRACE_RING_BUFFER_TYPES_H */

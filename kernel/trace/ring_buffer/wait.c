@@ -215,6 +215,9 @@ int rb_wait(struct ring_buffer *rb, int cpu, int percent, bool (*stop)(void *), 
 /* Registers even if there is data, because edge-triggered epoll polls again only when woken. */
 __poll_t rb_poll(struct ring_buffer *rb, int cpu, int percent, struct file *file, poll_table *table)
 {
+	/* A backup gets no more records, so a read never waits. */
+	if (rb_is_backup(rb))
+		return EPOLLIN | EPOLLRDNORM;
 	poll_wait(file, wait_queue_of(rb, cpu), table);
 	register_waiter(rb, cpu, percent);
 	return has_data(rb, cpu, percent) ? EPOLLIN | EPOLLRDNORM : 0;

@@ -31,7 +31,7 @@
 /* Trampolines are not copied, since a copy might be out of a site's branch range. */
 #define ARCH_FTRACE_SHARES_TRAMPOLINE
 
-#ifndef __ASSEMBLY__
+#ifndef __ASSEMBLER__
 
 #include <linux/ftrace_regs.h>
 
@@ -82,6 +82,9 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 #define ftrace_regs_query_register_offset(name)		regs_query_register_offset(name)
 
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
+void ftrace_partial_regs_update(struct ftrace_regs *fregs, struct pt_regs *regs);
+struct ftrace_regs *ftrace_regs_at_return(struct pt_regs *regs, struct __arch_ftrace_regs *storage);
+unsigned long ftrace_get_symaddr(unsigned long ip);
 
 /*
  * A return address slot is the second word of a frame record. Its key is the first word,
@@ -100,10 +103,10 @@ static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fr
 /* Called by a site whose direct call is out of branch range. */
 void ftrace_direct_caller(void);
 
-#endif /* !__ASSEMBLY__ */
+#endif /* !__ASSEMBLER__ */
 #endif /* CONFIG_FUNCTION_TRACER */
 
-#ifndef __ASSEMBLY__
+#ifndef __ASSEMBLER__
 
 #include <linux/compat.h>
 
@@ -133,6 +136,6 @@ static __always_inline unsigned long frame_of_caller(unsigned long fp, unsigned 
 #define ARCH_TRACE_IGNORE_COMPAT_SYSCALLS	1
 #define arch_trace_is_compat_syscall(regs)	is_compat_task()
 
-#endif /* !__ASSEMBLY__ */
+#endif /* !__ASSEMBLER__ */
 
 #endif /* __ASM_FTRACE_H */

@@ -20,7 +20,7 @@
 #define FTRACE_LINK_WORDS		0
 #endif
 
-#ifndef __ASSEMBLY__
+#ifndef __ASSEMBLER__
 
 #include <linux/ftrace_regs.h>
 
@@ -50,12 +50,14 @@ static __always_inline unsigned long *ftrace_regs_return_slot(struct ftrace_regs
 	return arch_ftrace_regs(fregs)->stack;
 }
 
+#define ftrace_regs_frame_key(fregs)	((unsigned long)ftrace_regs_return_slot(fregs))
+
 static __always_inline unsigned long ftrace_regs_get_stack_pointer(struct ftrace_regs *fregs)
 {
-	return (unsigned long)ftrace_regs_return_slot(fregs);
-}
+	struct pt_regs *regs = arch_ftrace_get_regs(fregs);
 
-#define ftrace_regs_frame_key(fregs)	ftrace_regs_get_stack_pointer(fregs)
+	return regs ? regs->sp : ftrace_regs_frame_key(fregs);
+}
 
 static __always_inline unsigned long *ftrace_regs_ip_slot(struct ftrace_regs *fregs)
 {
@@ -81,6 +83,11 @@ static __always_inline unsigned long ftrace_regs_get_argument(struct ftrace_regs
 #define ftrace_regs_query_register_offset(name)		regs_query_register_offset(name)
 
 struct pt_regs *ftrace_partial_regs(struct ftrace_regs *fregs, struct pt_regs *regs);
+unsigned long ftrace_get_symaddr(unsigned long ip);
+
+/* An fprobe has all registers saved, so its pt_regs are never a copy. */
+#define ftrace_partial_regs_update(fregs, regs)		((void)(regs))
+#define ftrace_regs_at_return(regs, storage)		((struct ftrace_regs *)(regs))
 
 /* Make ftrace_regs_caller exit through @addr, as if the site had called @addr. */
 static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fregs,
@@ -89,10 +96,10 @@ static __always_inline void arch_ftrace_set_direct_caller(struct ftrace_regs *fr
 	arch_ftrace_regs(fregs)->regs.orig_ax = addr;
 }
 
-#endif /* !__ASSEMBLY__ */
+#endif /* !__ASSEMBLER__ */
 #endif /* CONFIG_FUNCTION_TRACER */
 
-#ifndef __ASSEMBLY__
+#ifndef __ASSEMBLER__
 
 /* Trampolines are read-only from their creation, so there is nothing to do after boot. */
 static inline void set_ftrace_ops_ro(void) { }
@@ -108,6 +115,6 @@ static inline void set_ftrace_ops_ro(void) { }
 #define arch_trace_is_compat_syscall(regs)	in_32bit_syscall()
 #endif
 
-#endif /* !__ASSEMBLY__ */
+#endif /* !__ASSEMBLER__ */
 
 #endif /* _ASM_X86_FTRACE_H */

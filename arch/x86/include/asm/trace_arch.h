@@ -12,8 +12,10 @@ static inline void arch_trace_flush_page(void *page)
 	clflush_cache_range(page, PAGE_SIZE);
 }
 
+#ifndef CONFIG_HAS_SEPARATE_PREEMPT_RESCHED_BITS
 /* preempt_count(), with bit 31 set if a reschedule is needed. A single load reads both. */
 #define arch_trace_preempt_count() (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED)
+#endif
 
 /* The argument registers used by an argument or a result that is larger than two registers. */
 #define ARCH_TRACE_LARGE_ARGUMENT_REGS	0	/* it is on the stack */

@@ -249,8 +249,8 @@ static void synth_show_print_fmt(struct seq_file *m, const struct trace_event_ca
 	const struct synth_field *field, *end = event->fields + event->nr_fields;
 
 	for (field = event->fields; field < end; field++)
-		seq_printf(m, "%s%s=%s", field == event->fields ? "\"" : ", ", field->name,
-			   field->format);
+		seq_printf(m, "%s%s=%s", field == event->fields ? "\"" : TRACE_SYNTH_SEPARATOR,
+			   field->name, field->format);
 	seq_putc(m, '"');
 	for (field = event->fields; field < end; field++)
 		seq_printf(m, field->kind == SYNTH_STRING ? ", __get_str(%s)" :

@@ -151,7 +151,7 @@ static void mark_stale(struct user_enabler *enabler)
 	if (!list_empty(&enabler->stale))
 		return;
 	list_add_tail(&enabler->stale, &umm->stale);
-	if (queue_work(system_unbound_wq, &umm->fault_work))
+	if (queue_work(system_dfl_wq, &umm->fault_work))
 		kref_get(&umm->refs);
 }
 
@@ -438,7 +438,7 @@ void user_event_mm_reap(void)
 		if (!atomic_read(&umm->mm->mm_users))
 			destroy_user_mm(umm);
 	if (!list_empty(&orphans))
-		queue_delayed_work(system_unbound_wq, &reap_work, HZ);
+		queue_delayed_work(system_dfl_wq, &reap_work, HZ);
 }
 
 /* On exit, the task is still counted in mm_users. After exec, it already has another mm. */
@@ -451,7 +451,7 @@ void user_event_mm_leave(struct task_struct *task)
 		return;
 	if (atomic_read(&umm->mm->mm_users) > (task->mm == umm->mm)) {
 		list_add(&umm->orphan, &orphans);
-		mod_delayed_work(system_unbound_wq, &reap_work, 1);
+		mod_delayed_work(system_dfl_wq, &reap_work, 1);
 	} else {
 		destroy_user_mm(umm);
 	}

@@ -54,7 +54,7 @@ static DECLARE_WORK(idle_work, remove_idle_events);
 void user_event_put(struct user_event *event)
 {
 	if (atomic_dec_and_test(&event->refs))
-		queue_work(system_unbound_wq, &idle_work);
+		queue_work(system_dfl_wq, &idle_work);
 }
 
 static void user_event_print(struct trace_iterator *iter, struct trace_event *printer)
@@ -69,7 +69,7 @@ static int check_text(const char *name, const char *fields, u16 flags, struct re
 	int limit = flags & USER_EVENT_REG_MULTI_FORMAT ? MAX_MULTI_NAME : NAME_MAX;
 	const char *bad = strpbrk(name, "/:");
 
-	if (!*name || strlen(name) > limit || is_dot_dotdot(name, strlen(name)))
+	if (!*name || strlen(name) > limit || name_is_dot_dotdot(name, strlen(name)))
 		return refuse_at(why, name, -EINVAL, "'%.64s' is not a directory name of 1..%d bytes", name,
 				 limit);
 	if (bad)
@@ -239,7 +239,7 @@ static int user_event_may_remove(const struct dynevent *dynamic, struct refusal 
 static void user_event_released(struct trace_event_call *call)
 {
 	if (!atomic_read(&user_of(dynevent_of(call))->refs))
-		queue_work(system_unbound_wq, &idle_work);
+		queue_work(system_dfl_wq, &idle_work);
 }
 
 static int user_event_attach(struct trace_event_call *call, bool on)

@@ -12,6 +12,7 @@
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
+#include <trace/syscall.h>
 
 #include "events/filter/filter.h"
 #include "events/internal.h"
@@ -238,9 +239,10 @@ static int parse_function(struct parser *p)
 static int argument_source(struct parser *p)
 {
 	const struct trace_event_fields *path =
-		trace_output_find_path(event_fields(p->call), p->field->name);
+		trace_output_find_copy(event_fields(p->call), p->field->name);
 
-	if (!path)
+	/* Of a buffer that is written, the record has only the start. */
+	if (!path || !((const struct syscall_metadata *)p->call->data)->strings)
 		return FROM_USER_POINTER;
 	p->pred->offset = path->offset;
 	return FROM_DATA_LOC;

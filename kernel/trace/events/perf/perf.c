@@ -15,6 +15,7 @@
 #include "events/internal.h"
 #include "events/syscall_record.h"
 #include "events/truncate.h"
+#include "lib/tracepoints.h"
 
 static bool is_function(const struct perf_event *event)
 {
@@ -151,7 +152,7 @@ static void del_listener(struct event_listeners *listeners)
 		}
 	}
 	if (lists) {
-		tracepoint_synchronize_unregister();
+		trace_tp_synchronize();
 		free_percpu(lists);
 	}
 }
@@ -251,13 +252,13 @@ void perf_trace_buf_update(void *record, u16 type)
 
 /*
  * Submit a system call's hit with the user registers, so that a perf event that excludes the
- * kernel counts it. BPF programs still get the kernel's @regs.
+ * kernel counts it. BPF programs still get the kernel's @regs, unless the probe has run them.
  */
 static void submit_in_user(struct event_listeners *listeners, void *record, unsigned int size,
 			   struct pt_regs *regs, struct hlist_head *events, int context)
 {
 	size = syscall_sample_size(listeners->call, record, size);
-	if (bpf_prog_array_valid(listeners->call)) {
+	if (!TRACE_SYSCALL_PROBES_FAULT && bpf_prog_array_valid(listeners->call)) {
 		*(struct pt_regs **)record = regs;
 		if (!trace_call_bpf(listeners->call, record) || hlist_empty(events)) {
 			perf_swevent_put_recursion_context(context);
@@ -373,14 +374,14 @@ void ftrace_profile_free_filter(struct perf_event *event)
 	event->filter = NULL;
 }
 
-/* How many bytes of a record a BPF program may read. Paths of system calls are excluded. */
+/* How many bytes of a record a BPF program may read. It gets no copies of user memory. */
 int trace_event_get_offsets(struct trace_event_call *call)
 {
 	const struct trace_event_fields *field;
 	int end = sizeof(struct trace_entry);
 
 	for_each_field(field, event_fields(call))
-		if (!field->is_path)
+		if (!field->is_copy)
 			end = field->offset + field->size;
 	return end;
 }

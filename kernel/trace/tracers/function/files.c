@@ -104,6 +104,9 @@ static int show_totals(struct seq_file *m, const struct trace_node *node)
 		regions++;
 	}
 	seq_printf(m, "%lu pages:%lu groups: %lu\n", sites, DIV_ROUND_UP(bytes, PAGE_SIZE), regions);
+	for (int i = 0; TRACE_SHOWS_NOP_TIMES && i < ARRAY_SIZE(ftrace_nop_times); i++)
+		seq_printf(m, "ftrace %s update time = %lld (ns)\n", i ? "module total" : "boot",
+			   atomic64_read(&ftrace_nop_times[i]));
 	return 0;
 }
 

@@ -8,18 +8,7 @@
 #include "tracers/function/commands.h"
 #include "tracers/function/list.h"
 
-/* The kernel's names are cached in order, so the next one says where this one ends. */
-static size_t name_length(const struct ftrace_region *region, unsigned int index)
-{
-	const struct ftrace_names *names = region->names;
-
-	if (region->mod || index + 1 == region->count || !names->of[index].offset ||
-	    !names->of[index + 1].offset)
-		return strlen(site_name(region, index));
-	return names->of[index + 1].offset - names->of[index].offset - 1;
-}
-
-/* Whole words are copied. The cache has room after its last name, so they can be read. */
+/* Whole words are copied. site_name() allows that. */
 static void put_name(struct seq_file *m, const char *name, size_t len)
 {
 	char *to = m->buf + m->count;
@@ -38,7 +27,7 @@ int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, u
 	lockdep_assert_held(&ftrace_lock);
 	if (!region->names && ftrace_names_load(region))
 		return -ENOMEM;
-	put_name(m, site_name(region, index), name_length(region, index));
+	put_name(m, site_name(region, index), site_name_length(region, index));
 	if (region->mod)
 		seq_printf(m, " [%s]", module_name(region->mod));
 	return 0;

@@ -10,7 +10,7 @@ static void print_entry(struct trace_iterator *iter, struct trace_event *event)
 {
 	const struct graph_entry_record *entry = (const void *)iter->ent;
 
-	trace_seq_printf(&iter->seq, "--> %ps (%d)\n", (void *)entry->func, entry->depth);
+	trace_seq_printf(&iter->seq, "--> %ps (%d)\n", (void *)entry->func, (int)entry->depth);
 }
 
 static void print_exit(struct trace_iterator *iter, struct trace_event *event)
@@ -21,12 +21,15 @@ static void print_exit(struct trace_iterator *iter, struct trace_event *event)
 			 exit->rettime - exit->calltime);
 }
 
+/* This expands @type before its name is taken. */
+#define DEPTH_FIELD(record, type) RECORD_FIELD(record, type, depth)
+
 DEFINE_RECORD_TYPE(funcgraph_entry, RECORD_GRAPH_ENTRY,
 	.print = print_entry,
 	.fields = RECORD_FIELDS(
-		RECORD_FUNCTION_FIELD(graph_entry, func), RECORD_FIELD(graph_entry, int, depth),
+		RECORD_FUNCTION_FIELD(graph_entry, func), DEPTH_FIELD(graph_entry, ENTRY_DEPTH),
 		RECORD_ARRAY(graph_detailed, unsigned long, args, 0)),
-	.print_fmt = "\"--> %ps (%d)\", (void *)REC->func, REC->depth");
+	.print_fmt = "\"--> %ps (" ENTRY_DEPTH_FORMAT ")\", (void *)REC->func, REC->depth");
 
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 #define RETVAL_FIELD	RECORD_FIELD(graph_exit, unsigned long, retval),
@@ -42,10 +45,11 @@ DEFINE_RECORD_TYPE(funcgraph_exit, RECORD_GRAPH_EXIT,
 	.print = print_exit,
 	.fields = RECORD_FIELDS(
 		RECORD_FUNCTION_FIELD(graph_exit, func), RETVAL_FIELD
-		RECORD_FIELD(graph_exit, int, depth),
+		DEPTH_FIELD(graph_exit, EXIT_DEPTH),
 		RECORD_FIELD(graph_exit, unsigned int, overrun),
 		RECORD_FIELD(graph_exit, unsigned long long, calltime),
 		RECORD_FIELD(graph_exit, unsigned long long, rettime)),
-	.print_fmt = "\"<-- %ps (%d) (start: %llx  end: %llx) over: %d" RETVAL_TEXT "\""
+	.print_fmt = "\"<-- %ps (" EXIT_DEPTH_FORMAT ") (start: %llx  end: %llx) over: "
+		     EXIT_DEPTH_FORMAT RETVAL_TEXT "\""
 		     ", (void *)REC->func, REC->depth, REC->calltime, REC->rettime, REC->depth"
 		     RETVAL_VALUE);

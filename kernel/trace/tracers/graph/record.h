@@ -5,21 +5,39 @@
 
 #include "core/record_types.h"
 
+/* The types of the two depths, and their conversions in "print fmt". */
+#if TRACE_GRAPH_LONG_DEPTH
+#define ENTRY_DEPTH		unsigned long
+#define EXIT_DEPTH		unsigned int
+#define ENTRY_DEPTH_FORMAT	"%lu"
+#define EXIT_DEPTH_FORMAT	"%u"
+#else
+#define ENTRY_DEPTH		int
+#define EXIT_DEPTH		int
+#define ENTRY_DEPTH_FORMAT	"%d"
+#define EXIT_DEPTH_FORMAT	"%d"
+#endif
+
 struct graph_entry_record {
 	struct trace_entry ent;
 	unsigned long func;
-	int depth;
+	ENTRY_DEPTH depth;
 } __packed __aligned(4);
 
 /*
  * An entry record with arguments and caller, told apart by its size. In the format file,
- * @caller counts as one more element of @args.
+ * what follows @args counts as more of its elements.
  */
 struct graph_detailed_record {
 	struct graph_entry_record entry;
+#if !TRACE_GRAPH_LONG_DEPTH
 	u16 shows_args, shows_caller;
+#endif
 	unsigned long args[RECORD_ARGUMENTS];
 	unsigned long caller;
+#if TRACE_GRAPH_LONG_DEPTH
+	u32 shows_args, shows_caller;
+#endif
 };
 
 struct graph_exit_record {
@@ -28,7 +46,7 @@ struct graph_exit_record {
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 	unsigned long retval;
 #endif
-	int depth;
+	EXIT_DEPTH depth;
 	unsigned int overrun;
 	unsigned long long calltime;
 	unsigned long long rettime;

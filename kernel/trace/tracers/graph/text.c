@@ -163,11 +163,11 @@ static void print_retval(const struct line *line, const struct graph_exit_record
 	int err = graph_errno(graph_exit_retval(exit));
 	const char *name = err && line->options & OPT(ERRORS) ? errname(-err) : NULL;
 
-	/* Each form matches the output of the stock kernels that introduced the option. */
+	/* The stock kernels that have funcgraph-retaddr all print "ret=". */
 	if (line->options & OPT(RETADDR))
 		trace_seq_lit(line->s, " ret=");
 	else
-		trace_seq_lit(line->s, " = ");
+		trace_seq_lit(line->s, TRACE_GRAPH_RETVAL_TEXT);
 	if (err && !(line->options & OPT(RETVAL_HEX))) {
 		trace_seq_lit(line->s, "-");
 		trace_seq_dec(line->s, -err, 0);
@@ -334,7 +334,7 @@ static bool is_drawn(const struct trace_entry *ent, unsigned long options)
 {
 	switch (ent->type) {
 	case RECORD_GRAPH_ENTRY:
-		return (u32)((const struct graph_entry_record *)ent)->depth < FGRAPH_MAX_FRAMES;
+		return (u64)((const struct graph_entry_record *)ent)->depth < FGRAPH_MAX_FRAMES;
 	case RECORD_GRAPH_EXIT:
 		return (u32)((const struct graph_exit_record *)ent)->depth < FGRAPH_MAX_FRAMES;
 	case RECORD_FUNCTION:

@@ -176,8 +176,7 @@ static int hwlat_check(struct trace_array *tr, const struct tracer *tracer, stru
 {
 	if (!owner)
 		return 0;
-	return refuse(why, -EBUSY, "'hwlat' is already running in %s%s",
-		      owner->name ? "instance " : "the top level", owner->name ?: "");
+	return refuse(why, -EBUSY, "'hwlat' is already running in %s%s", INSTANCE_PHRASE(owner));
 }
 
 static int hwlat_start(struct trace_array *tr, struct refusal *why)

@@ -82,6 +82,7 @@ static __always_inline void update_section(struct trace_array *tr, unsigned int 
 
 	if (in_nmi())
 		return;
+	tracepoint_probe_guard();
 	raw_local_irq_save(flags);
 	s->off = off ? s->off | what : s->off & ~what;
 	if (off)

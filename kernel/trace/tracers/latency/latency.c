@@ -4,6 +4,7 @@
 #include <linux/tracepoint.h>
 
 #include "core/snapshot.h"
+#include "lib/tracepoints.h"
 #include "tracers/function/call.h"
 #include "tracers/function/filters.h"
 #include "tracers/latency/latency.h"
@@ -122,8 +123,7 @@ static int latency_check(struct trace_array *tr, const struct tracer *tracer, st
 
 	if (user && user != tr)
 		return refuse(why, -EBUSY, "'%s' cannot start while %s runs in %s%s", tracer->name,
-			      user->tracer->name, user->name ? "instance " : "the top level",
-			      user->name ?: "");
+			      user->tracer->name, INSTANCE_PHRASE(user));
 	if (tr->snapshot_users)
 		return refuse(why, -EBUSY, "'%s' needs the snapshot buffer, which a trigger or command uses",
 			      tracer->name);
@@ -134,7 +134,7 @@ static int latency_check(struct trace_array *tr, const struct tracer *tracer, st
 static void latency_cleanup(struct trace_array *tr, struct latency_family *family)
 {
 	stop_call_tracing(family);
-	tracepoint_synchronize_unregister();
+	trace_tp_synchronize();
 	family->tr = NULL;
 
 	assign_bit(OPT_LATENCY_FORMAT, tr->options, family->had_latency_format);

@@ -33,7 +33,7 @@ static DECLARE_DELAYED_WORK(notify_work, notify_watchers);
  */
 static void queue_notify_work(struct irq_work *work)
 {
-	queue_delayed_work(system_unbound_wq, &notify_work, DIV_ROUND_UP(HZ, 100));
+	queue_delayed_work(system_dfl_wq, &notify_work, DIV_ROUND_UP(HZ, 100));
 }
 
 static DEFINE_IRQ_WORK(notify_irq_work, queue_notify_work);

@@ -44,6 +44,7 @@ static void on_wakeup(void *tr, struct task_struct *woken)
 	struct ring_buffer *rb = ((struct trace_array *)tr)->rb;
 	bool chosen;
 
+	tracepoint_probe_guard();
 	if (!has_higher_prio(woken) || task_curr(woken) || !rb_is_enabled(rb) ||
 	    (woken->prio >= current->prio && !dl_task(woken)))
 		return;
@@ -103,6 +104,7 @@ static noinline void end_latency(struct trace_array *tr, bool preempted, struct 
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
+	tracepoint_probe_guard();
 	if (unlikely(next == READ_ONCE(followed.task)))
 		end_latency(tr, preempted, prev, next, prev_state, _RET_IP_);
 }

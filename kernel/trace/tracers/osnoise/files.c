@@ -10,6 +10,7 @@ static const char *const options[] = {
 	[PANIC_ON_STOP]			= "PANIC_ON_STOP",
 	[OSNOISE_PREEMPT_DISABLE]	= "OSNOISE_PREEMPT_DISABLE",
 	[OSNOISE_IRQ_DISABLE]		= "OSNOISE_IRQ_DISABLE",
+	[TIMERLAT_ALIGN]		= "TIMERLAT_ALIGN",
 };
 
 /* The file's data is its parser, which edits a copy of the setup. Apply that if it succeeds. */

@@ -14,6 +14,9 @@
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/osnoise.h>
+#if !TRACE_HOST_HAS_SAMPLE_EVENTS
+#include <trace/events/osnoise_samples.h>
+#endif
 
 static bool suppressed;
 
@@ -56,6 +59,26 @@ void osnoise_report_gap(u64 start, u64 length, u64 noise_count)
 		trace_sample_threshold(start, length, noise_count);
 }
 
+void osnoise_report_period(const struct osnoise_record *record)
+{
+	trace_osnoise_sample(&(struct osnoise_sample){
+		.runtime = record->runtime, .noise = record->noise, .max_sample = record->max_sample,
+		.hw_count = record->hw_count, .nmi_count = record->nmi_count,
+		.irq_count = record->irq_count, .softirq_count = record->softirq_count,
+		.thread_count = record->thread_count,
+	});
+}
+
+#ifdef CONFIG_TIMERLAT_TRACER
+void timerlat_report_sample(const struct timerlat_record *record)
+{
+	trace_timerlat_sample(&(struct timerlat_sample){
+		.timer_latency = record->timer_latency, .seqnum = record->seqnum,
+		.context = record->context,
+	});
+}
+#endif
+
 /* Nested handlers count as one interrupt. */
 void osnoise_trace_irq_entry(int id)
 {
@@ -90,6 +113,7 @@ static DEFINE_PER_CPU(unsigned int, softirq_vector);
 /* Both softirq probes disable interrupts, since timerlat_irq() restarts a softirq's timing. */
 static void on_softirq_entry(void *unused, unsigned int vector)
 {
+	tracepoint_probe_guard();
 	if (!watched())
 		return;
 	guard(irqsave)();
@@ -101,6 +125,7 @@ static void on_softirq_exit(void *unused, unsigned int vector)
 {
 	struct interruption noise;
 
+	tracepoint_probe_guard();
 	if (!this_cpu_read(sampling_cpu.interruptions[NOISE_SOFTIRQ].start))
 		return;
 	scoped_guard(irqsave)
@@ -146,7 +171,7 @@ static void reset_accounting(void)
 	int cpu;
 
 	sampling_nmi_put();
-	tracepoint_synchronize_unregister();
+	trace_tp_synchronize();
 
 	for_each_possible_cpu(cpu) {
 		struct sampling_cpu *pcpu = per_cpu_ptr(&sampling_cpu, cpu);

@@ -112,6 +112,7 @@ static void record_period(const struct period_stats *stats)
 		.thread_count = stats->counts[NOISE_THREAD],
 	};
 
+	osnoise_report_period(&record);
 	osnoise_write(&osnoise, RECORD_OSNOISE, &record, sizeof(record), stats->longest);
 	if (limit && record.noise > limit)
 		osnoise_stop_tracing(&osnoise, NULL);

@@ -8,7 +8,7 @@
 
 /* session.c: the settings of both tracers */
 
-enum { OSNOISE_WORKLOAD, PANIC_ON_STOP, OSNOISE_PREEMPT_DISABLE, OSNOISE_IRQ_DISABLE };
+enum { OSNOISE_WORKLOAD, PANIC_ON_STOP, OSNOISE_PREEMPT_DISABLE, OSNOISE_IRQ_DISABLE, TIMERLAT_ALIGN };
 #define OSNOISE_DEFAULTS BIT(OSNOISE_WORKLOAD)
 
 /* The settings whose change restarts a running workload. */
@@ -28,7 +28,7 @@ extern struct sampling_setting osnoise_period, osnoise_runtime;
 
 /* timerlat.c */
 
-extern struct sampling_setting timerlat_period, timerlat_print_stack;
+extern struct sampling_setting timerlat_period, timerlat_align, timerlat_print_stack;
 
 /* A user-space thread that replaces timerlat's own, through timerlat_fd. */
 struct timerlat_user;
@@ -45,6 +45,8 @@ void osnoise_interference_stop(void);
 void osnoise_watch_cpu(int cpu, const struct task_struct *sampler);
 void osnoise_unwatch_cpu(int cpu);
 void osnoise_report_gap(u64 start, u64 length, u64 noise_count);
+void osnoise_report_period(const struct osnoise_record *record);
+void timerlat_report_sample(const struct timerlat_record *record);
 
 /* session.c: running osnoise or timerlat for all the instances that have selected it */
 

@@ -76,8 +76,7 @@ int osnoise_session_check(struct trace_array *tr, const struct tracer *tracer, s
 		if (other != tr && other->tracer != tracer &&
 		    other->tracer->check == osnoise_session_check)
 			return refuse(why, -EBUSY, "'%s' cannot run while %s%s runs %s",
-				      tracer->name, other->name ? "instance " : "the top level",
-				      other->name ?: "", other->tracer->name);
+				      tracer->name, INSTANCE_PHRASE(other), other->tracer->name);
 	return 0;
 }
 

@@ -19,9 +19,13 @@ struct sampling_setting timerlat_period = {
 	.name = "timerlat_period_us", DEFAULT_US(USEC_PER_MSEC), .min = 100, .max = USEC_PER_SEC,
 };
 
+struct sampling_setting timerlat_align = { .name = "timerlat_align_us" };
 struct sampling_setting timerlat_print_stack = { .name = "print_stack" };
 
 static struct workload timerlat;
+
+/* With TIMERLAT_ALIGN: the time from which the latest thread counts its periods, or 0. */
+static atomic64_t latest_origin;
 
 /* The timer runs only while @task waits for it, and on that task's CPU. */
 struct sleeper {
@@ -50,6 +54,7 @@ static u64 write_sample(struct sleeper *sleeper, enum timerlat_context context)
 		.context = context,
 	};
 
+	timerlat_report_sample(&record);
 	osnoise_write(&timerlat, RECORD_TIMERLAT, &record, sizeof(record), record.timer_latency);
 	return record.timer_latency;
 }
@@ -99,13 +104,22 @@ static enum hrtimer_restart timerlat_irq(struct hrtimer *timer)
 
 static void sleeper_init(struct sleeper *sleeper)
 {
-	hrtimer_init(&sleeper->timer, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
-	sleeper->timer.function = timerlat_irq;
+	hrtimer_setup(&sleeper->timer, timerlat_irq, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
 static bool is_interrupted(void)
 {
 	return current->flags & PF_KTHREAD ? sampling_should_stop() : signal_pending(current);
+}
+
+/* Returns the time from which a new thread counts its periods. */
+static ktime_t choose_origin(void)
+{
+	ktime_t now = ktime_get();
+
+	if (!osnoise_option(TIMERLAT_ALIGN) || !atomic64_cmpxchg_relaxed(&latest_origin, 0, now))
+		return now;
+	return atomic64_add_return_relaxed(sampling_setting_ns(&timerlat_align), &latest_origin);
 }
 
 /* Periods that are past already are skipped. */
@@ -114,7 +128,7 @@ static void wait_for_timer(struct sleeper *sleeper)
 	sleeper->task = current;
 	sleeper->fired = false;
 	if (!hrtimer_get_expires(&sleeper->timer))
-		hrtimer_set_expires(&sleeper->timer, ktime_get());
+		hrtimer_set_expires(&sleeper->timer, choose_origin());
 	hrtimer_forward_now(&sleeper->timer, sampling_setting_ns(&timerlat_period));
 	hrtimer_start_expires(&sleeper->timer, HRTIMER_MODE_ABS_PINNED_HARD);
 
@@ -285,10 +299,16 @@ static void kill_users(void)
 			detach_user(per_cpu(cpu_user, cpu));
 }
 
+static void timerlat_ended(void)
+{
+	kill_users();
+	atomic64_set(&latest_origin, 0);
+}
+
 static struct workload timerlat = {
 	.tracer = WORKLOAD_TRACER("timerlat", &timerlat_style),
 	.threads = { .name = "timerlat/%u", .work = timerlat_work, .priority = THREAD_PRIORITY },
-	.ended = kill_users,
+	.ended = timerlat_ended,
 };
 
 static void timerlat_reset(struct trace_array *tr, struct reset *reset)
@@ -296,6 +316,7 @@ static void timerlat_reset(struct trace_array *tr, struct reset *reset)
 	if (tr != &trace_top_level)
 		return;
 	sampling_setting_reset(&timerlat_period, reset, osnoise_session_user());
+	sampling_setting_reset(&timerlat_align, reset, osnoise_session_user());
 	sampling_setting_reset(&timerlat_print_stack, reset, osnoise_session_user());
 }
 

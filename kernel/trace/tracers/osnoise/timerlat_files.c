@@ -40,6 +40,7 @@ static const struct trace_file fd_file = {
 
 static const struct trace_file files[] = {
 	SAMPLING_SETTING("print_stack", timerlat_print_stack),
+	SAMPLING_SETTING("timerlat_align_us", timerlat_align),
 	SAMPLING_SETTING("timerlat_period_us", timerlat_period),
 	{}
 };

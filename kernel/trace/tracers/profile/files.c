@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The function profiler's files: function_profile_enabled and trace_stat/function<cpu>. */
 #include <linux/kallsyms.h>
+#include <linux/module.h>
 
 #include "fs/fs.h"
+#include "lib/unloaded_symbols.h"
 #include "lib/viewpoint.h"
 #include "tracers/graph/graph.h"
 #include "tracers/profile/profile.h"
@@ -15,12 +17,35 @@ static void show_time(struct seq_file *m, u64 ns)
 	seq_write(m, text, trace_graph_fmt_duration(text, ns) - text);
 }
 
+struct trace_option trace_profile_options[] = {
+	{ "prof-text-offset", .top_only = true },
+	{}
+};
+
+/* Returns false if the text at @ip has been freed. */
+static bool name_by_offset(char *name, unsigned long ip)
+{
+	if (is_kernel_text(ip))
+		return snprintf(name, KSYM_NAME_LEN, "_text+%#lx", ip - (unsigned long)_text);
+#ifdef CONFIG_MODULES
+	scoped_guard(preempt) {
+		struct module *mod = __module_text_address(ip);
+
+		if (mod && !trace_unloaded_owns(ip))
+			return snprintf(name, KSYM_NAME_LEN, "%s+%#lx", mod->name,
+					ip - (unsigned long)mod->mem[MOD_TEXT].base);
+	}
+#endif
+	return false;
+}
+
 static void show_line(struct seq_file *m, const struct profile_line *line)
 {
 	char name[KSYM_NAME_LEN];
 
 	scoped_viewpoint(&line->first_seen);
-	if (!kallsyms_lookup(line->ip, NULL, NULL, NULL, name))
+	if (!(option_on(&trace_top_level, trace_profile_options) && name_by_offset(name, line->ip)) &&
+	    !kallsyms_lookup(line->ip, NULL, NULL, NULL, name))
 		snprintf(name, sizeof(name), "0x%lx", line->ip);
 	seq_printf(m, "  %-30s  %10llu", name, line->hits);
 	show_time(m, line->time);

@@ -49,7 +49,7 @@ static bool self_time;
 bool trace_profile_enabled;
 
 static struct trace_option profile_options[] = {
-	{ "graph-time", .initially = true },
+	{ "graph-time", .initially = true, .top_only = TRACE_GRAPH_TIME_GLOBAL },
 	{}
 };
 
@@ -373,7 +373,8 @@ static int __init profile_init(void)
 {
 	scoped_guard(mutex, &trace_mutex)
 		trace_addr_holder_add(&holder);
-	return trace_options_register(profile_options, &trace_graph_tracer) ?:
+	return trace_options_register(profile_options, TRACE_GRAPH_TIME_GLOBAL ? NULL : &trace_graph_tracer) ?:
+	       trace_options_register(trace_profile_options, NULL) ?:
 	       trace_part_register(&profile_part);
 }
 core_initcall(profile_init);

@@ -34,6 +34,7 @@ struct trace_profile_report {
 };
 
 extern bool trace_profile_enabled;
+extern struct trace_option trace_profile_options[];	/* those of the report */
 
 int trace_profile_start(struct refusal *why);
 void trace_profile_stop(void);

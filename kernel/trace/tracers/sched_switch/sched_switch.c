@@ -83,11 +83,13 @@ void trace_switch_record_wakeup(struct trace_array *tr, struct task_struct *woke
 static void on_switch(void *tr, bool preempted, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
+	tracepoint_probe_guard();
 	trace_switch_record(tr, preempted, prev, next, prev_state);
 }
 
 static void on_wakeup(void *tr, struct task_struct *woken)
 {
+	tracepoint_probe_guard();
 	trace_switch_record_wakeup(tr, woken);
 }
 

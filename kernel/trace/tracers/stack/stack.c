@@ -165,8 +165,8 @@ static int apply_sysctl(void)
 	return register_ftrace_function(&stack_ops);
 }
 
-int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, size_t *lenp,
-		       loff_t *ppos)
+static int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, size_t *lenp,
+			      loff_t *ppos)
 {
 	int before, err;
 
@@ -177,6 +177,16 @@ int stack_trace_sysctl(const struct ctl_table *table, int write, void *buffer, s
 		stack_tracer_enabled = before;
 	return err;
 }
+
+static struct ctl_table stack_sysctls[] = {
+	{
+		.procname	= "stack_tracer_enabled",
+		.data		= &stack_tracer_enabled,
+		.maxlen		= sizeof(int),
+		.mode		= 0644,
+		.proc_handler	= stack_trace_sysctl,
+	},
+};
 
 static void stack_tracer_reset(struct trace_array *tr, struct reset *reset)
 {
@@ -228,6 +238,7 @@ static int __init stack_tracer_init(void)
 	}
 	scoped_guard(mutex, &trace_mutex)
 		trace_addr_holder_add(&holder);
+	register_sysctl_init("kernel", stack_sysctls);
 	return trace_part_register(&stack_part) ?: apply_sysctl();
 }
 core_initcall(stack_tracer_init);

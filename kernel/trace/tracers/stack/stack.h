@@ -18,6 +18,7 @@ struct deepest_stack {
 };
 
 /* stack_trace_filter */
+extern int stack_tracer_enabled;
 extern struct ftrace_filters stack_tracer_filters;
 
 /* A stack is recorded when it is deeper than this many bytes. */

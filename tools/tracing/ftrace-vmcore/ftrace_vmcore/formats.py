@@ -39,7 +39,7 @@ def _print_fmt(event: Event) -> str:
     if isinstance(printing, Probe):
         return _probe(printing, fields)
     if isinstance(printing, Synthetic):
-        return _named(", ", fields, list(map(_synthetic_value, fields, printing.conversions)))
+        return _named(printing.separator, fields, list(map(_synthetic_value, fields, printing.conversions)))
     return _named(" ", fields, list(map(_plain_value, fields)))
 
 
@@ -61,8 +61,11 @@ def _declared(declared: Declared) -> str:
     return TOKEN.sub(expand, declared.text) if declared.eval_maps else declared.text
 
 
-def _syscall_entry(entry: SyscallEntry, arguments: list[Field]) -> str:
-    """kernel/trace/events/syscalls/syscalls.c tells how this reaches the text of paths."""
+def _syscall_entry(entry: SyscallEntry, fields: list[Field]) -> str:
+    """kernel/trace/events/syscalls/copies.c tells how this reaches the text of paths."""
+    copies = {field.name for field in fields if field.type.startswith("__data_loc")}
+    arguments = [field for field in fields if field.name not in copies]
+
     def if_recorded(text: str) -> str:
         return f'REC->__syscall_nr[{2 + 2 * len(arguments)}] ? {text} : ""'
 
@@ -75,6 +78,10 @@ def _syscall_entry(entry: SyscallEntry, arguments: list[Field]) -> str:
         if entry.paths == {index}:
             parts[-1] += "%s"
             expressions.append(paths)
+        elif (copy := f"__{argument.name}_val") in copies:
+            parts[-1] += r' \"%s\"' if index in entry.strings else " (%s)"
+            expressions.append(f"__get_str({copy})" if index in entry.strings else
+                               f"__print_array(__get_dynamic_array({copy}), __get_dynamic_array_len({copy}), 1)")
     if len(entry.paths) > 1:
         parts[-1] += "%s%s"
         expressions += [if_recorded('", paths:"'), paths]

@@ -5,6 +5,7 @@ A pointer to a structure of another header is cast before it is followed. drgn t
 whichever file it comes upon first, and that file may have seen only a declaration.
 """
 
+import struct
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import count
@@ -190,6 +191,10 @@ class Kernel:
                 known = self._eval_maps.setdefault((group.mod.value_(), _text(entry.system)), {})
                 known.setdefault(_text(entry.eval_string), int(cast("long", entry.eval_value)))
 
+    def _old_host(self) -> bool:
+        """The hosts differ in a few formats, as <linux/trace_host.h> tells."""
+        return _text(self._program["init_uts_ns"].name.release).startswith("6.12.")
+
     def _read_table(self, address: int) -> list[Field]:
         table = Object(self._program, "struct trace_event_fields *", address)
         fields = []
@@ -198,7 +203,7 @@ class Kernel:
             row = table[index]
             if not row.type:
                 break
-            if not row.is_path:
+            if not row.is_copy or not self._old_host():
                 fields.append(Field(_text(row.type), _text(row.name), int(row.offset),
                                     int(row.size), int(row.len), bool(row.is_signed)))
         return fields
@@ -227,8 +232,9 @@ class Kernel:
                 event.printing = Declared('"0x%lx", REC->ret', {})
             else:
                 table = syscall.fields.value_()
-                paths = int(syscall.paths)
-                event.printing = SyscallEntry({i for i in range(syscall.nb_args) if paths >> i & 1})
+                paths, strings = ({i for i in range(syscall.nb_args) if mask >> i & 1}
+                                  for mask in (int(syscall.paths), int(syscall.strings)))
+                event.printing = SyscallEntry(paths if self._old_host() else set(), strings)
         else:
             on_x86 = program.platform and program.platform.arch == drgn.Architecture.X86_64
             returned = returns.on_x86_64 if on_x86 else returns.on_arm64
@@ -245,7 +251,8 @@ class Kernel:
 
         if _text(dynevent.kind.name) == "synthetic_events":
             synth = container_of(dynevent, "struct synth_event", "dynamic")
-            return Synthetic([_text(synth.fields[i].format) for i in range(synth.nr_fields)])
+            return Synthetic([_text(synth.fields[i].format) for i in range(synth.nr_fields)],
+                             ", " if self._old_host() else " ")
         if show_probe is None or dynevent.kind.events.show_print_fmt.value_() != show_probe.address_:
             return None
         probe = container_of(dynevent, "struct probe_event", "dynamic")
@@ -315,13 +322,17 @@ class Kernel:
         return texts + gone[::-1]
 
     def _kernel_text(self) -> Text:
-        names, tokens, index, offsets, markers, base, total = (
+        names, tokens, index, offsets, markers, total = (
             self._address(f"kallsyms_{part}") for part in (
-                "names", "token_table", "token_index", "offsets", "markers", "relative_base",
-                "num_syms"))
+                "names", "token_table", "token_index", "offsets", "markers", "num_syms"))
+        table = self.read(offsets, 4 * self._program.read_u32(total))
+        distances = struct.unpack(f"<{len(table) // 4}i", table)
+        if self._old_host():
+            addresses = symbols.from_base(distances, self._program.read_u64(self._address("kallsyms_relative_base")))
+        else:
+            addresses = [offsets + 4 * i + distance for i, distance in enumerate(distances)]
         return Text("", [], list(symbols.unpack_kallsyms(
-            self.read(names, markers - names), self.read(tokens, index - tokens),
-            self.read(offsets, 4 * self._program.read_u32(total)), self._program.read_u64(base))))
+            self.read(names, markers - names), self.read(tokens, index - tokens), addresses)))
 
     def _module_text(self, module: Object) -> Text:
         table = module.kallsyms

@@ -106,7 +106,8 @@ class Declared:
 
 @dataclass
 class SyscallEntry:
-    paths: set[int]  # The arguments whose text is recorded.
+    paths: set[int]  # The arguments whose text is printed, although it has no declared field.
+    strings: set[int]  # The arguments whose copies are text.
 
 
 @dataclass
@@ -118,6 +119,7 @@ class Probe:
 @dataclass
 class Synthetic:
     conversions: list[str]
+    separator: str
 
 
 @dataclass

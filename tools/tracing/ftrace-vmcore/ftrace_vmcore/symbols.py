@@ -1,22 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0
 """The names of addresses. They come from the dump, so that they are those that "trace" showed."""
 
-import struct
-from typing import Iterable, Iterator
+from typing import Iterable, Iterator, Sequence
 
 from .model import Text
 
 
-def unpack_kallsyms(names: bytes, tokens: bytes, offsets: bytes,
-                    base: int) -> Iterator[tuple[int, str]]:
-    """Expands the kernel's own tables, without per-CPU variables."""
-    token_of = tokens.decode("latin-1").split("\0")[:256]
-    distances = struct.unpack(f"<{len(offsets) // 4}i", offsets)
+def from_base(distances: Sequence[int], base: int) -> list[int]:
+    """The addresses of an older host's symbols, with 0 for per-CPU variables."""
     # Where per-CPU variables have absolute addresses, all the others are counted downwards.
-    downwards = distances[-1] < 0
+    if distances[-1] < 0:
+        return [base - 1 - distance if distance < 0 else 0 for distance in distances]
+    return [base + distance for distance in distances]
+
+
+def unpack_kallsyms(names: bytes, tokens: bytes, addresses: list[int]) -> Iterator[tuple[int, str]]:
+    """Expands the kernel's own tables, without the symbols whose address is 0."""
+    token_of = tokens.decode("latin-1").split("\0")[:256]
     at = 0
 
-    for distance in distances:
+    for address in addresses:
         length = names[at]
         if length & 0x80:
             at += 1
@@ -24,10 +27,8 @@ def unpack_kallsyms(names: bytes, tokens: bytes, offsets: bytes,
         # The first letter is the symbol's type.
         name = names[at + 1:at + 1 + length].decode("latin-1").translate(token_of)[1:]
         at += 1 + length
-        if not downwards:
-            yield base + distance, name
-        elif distance < 0:
-            yield base - 1 - distance, name
+        if address:
+            yield address, name
 
 
 def kallsyms_file(texts: Iterable[Text]) -> str:
