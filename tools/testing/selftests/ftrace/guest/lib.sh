@@ -18,6 +18,12 @@ x86_64) sys=__x64_sys_ syscall_caller=do_syscall_64 timer_irq=__sysvec_apic_time
 aarch64) sys=__arm64_sys_ syscall_caller=el0_svc timer_irq=gic_handle_irq ;;
 esac
 
+# The hosts differ in what precedes a graph's return value, and a system call's argument in hex.
+old_host() { [[ $(uname -r) = 6.12.* ]]; }
+if old_host; then ret=' = ' ox=''; else ret=' ret=' ox=0x; fi
+# What mkdir(2) calls.
+if old_host; then mkdirat=do_mkdirat; else mkdirat=filename_mkdirat; fi
+
 # How many times longer things take under the kernel's own checkers.
 [ -e /proc/lockdep ] && slow=10 || slow=1
 

@@ -6,6 +6,7 @@
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/trace_clock.h>
+#include <linux/trace_host.h>
 
 /* Keeps its name, its prototype and its every call. */
 #define traced noinline __used __noclone
@@ -203,8 +204,7 @@ static void calls_storm(int n)
 {
 	unsigned int before = ticks;
 
-	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer.function = calls_tick;
+	hrtimer_setup(&timer, calls_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
 	calls_forest(n);
 	/* An emulator's timer can be late for all of a small forest. */

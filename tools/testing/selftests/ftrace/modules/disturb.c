@@ -14,6 +14,7 @@
 #include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/trace_clock.h>
+#include <linux/trace_host.h>
 
 #include "nmis.h"
 
@@ -125,10 +126,8 @@ static int disturb(const char *order, const struct kernel_param *param)
 	if (kind == GAP || kind == NMI)
 		return disturb_loop();
 
-	hrtimer_init(&hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	hrtimer_init(&soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
-	hard.function = in_hard_timer;
-	soft.function = in_soft_timer;
+	hrtimer_setup(&hard, in_hard_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_setup(&soft, in_soft_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
 	thread = kthread_create_on_cpu(disturb_thread, NULL, target, "disturber");
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);

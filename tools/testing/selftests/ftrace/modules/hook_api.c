@@ -386,7 +386,7 @@ static void case_lingering(void)
 	static DECLARE_WORK(caller, call_once);
 
 	SAME(start(&a, linger, 0, hooked_one), 0);
-	queue_work(system_unbound_wq, &caller);
+	queue_work(system_dfl_wq, &caller);
 	while (!failed && !READ_ONCE(a.seen[0]))
 		usleep_range(500, 1000);
 	stop(&a);

@@ -132,7 +132,8 @@ static void case_refusals(void)
 static int heard[3], busy;
 
 /* Behaves as BPF does: add_20 is the trampoline that is fit for sharing. */
-static int negotiate(struct ftrace_ops *ops, enum ftrace_ops_cmd cmd)
+static int negotiate(TRACE_OPS_FUNC_PARAMS(struct ftrace_ops *ops, unsigned long ip,
+					   enum ftrace_ops_cmd cmd))
 {
 	if (busy && busy--)
 		return -EAGAIN;

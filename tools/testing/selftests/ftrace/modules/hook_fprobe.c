@@ -10,6 +10,10 @@
 
 #define MOST_SLEEPERS 600
 
+/* A handler's registers as a struct pt_regs, whichever type they have on this host. */
+#define PT_REGS(regs) (__same_type(regs, struct pt_regs *) ? (struct pt_regs *)(regs) : \
+		       ftrace_partial_regs((void *)(regs), &(struct pt_regs){}))
+
 static DECLARE_COMPLETION(morning);
 static atomic_t entries, exits, asleep;
 
@@ -32,9 +36,9 @@ static noinline long probed_sleep(long x)
 
 /* It has no use for the return of a call with a negative argument. */
 static int entered(struct fprobe *fp, unsigned long site, unsigned long caller,
-		   struct pt_regs *regs, void *data)
+		   FPROBE_REGS *regs, void *data)
 {
-	long argument = regs_get_kernel_argument(regs, 0);
+	long argument = regs_get_kernel_argument(PT_REGS(regs), 0);
 
 	SAME(preemptible(), false);
 	SAME(!!data, fp->exit_handler && fp->entry_data_size);
@@ -45,11 +49,11 @@ static int entered(struct fprobe *fp, unsigned long site, unsigned long caller,
 }
 
 static void exited(struct fprobe *fp, unsigned long site, unsigned long caller,
-		   struct pt_regs *regs, void *data)
+		   FPROBE_REGS *regs, void *data)
 {
 	SAME(within_module(site, THIS_MODULE) && within_module(caller, THIS_MODULE), true);
 	if (data)
-		SAME(regs_return_value(regs), 2 * *(long *)(data + fp->entry_data_size - sizeof(long)));
+		SAME(regs_return_value(PT_REGS(regs)), 2 * *(long *)(data + fp->entry_data_size - sizeof(long)));
 	atomic_inc(&exits);
 }
 

@@ -9,6 +9,7 @@
 #include <linux/irq_work.h>
 #include <linux/module.h>
 #include <linux/ring_buffer.h>
+#include <linux/trace_host.h>
 #include <linux/workqueue.h>
 
 #include "contexts.h"
@@ -130,8 +131,7 @@ static void storm(struct work_struct *unused)
 {
 	struct hrtimer timer;
 
-	hrtimer_init_on_stack(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer.function = on_timer;
+	hrtimer_setup_on_stack(&timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
 	while (READ_ONCE(storming)) {
 		write_note();

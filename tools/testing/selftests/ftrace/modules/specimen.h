@@ -47,7 +47,7 @@ TRACE_EVENT(texts,
 		__cpumask(cpus)
 	),
 	TP_fast_assign(
-		strtomem_pad(__entry->full, text, 0);
+		memcpy_and_pad(__entry->full, 4, text, strlen(text), 0);
 		__assign_str(dynamic);
 		__assign_rel_str(relative);
 		__entry->pointer = texts_pointer;

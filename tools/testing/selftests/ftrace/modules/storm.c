@@ -22,6 +22,7 @@
 #include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/smpboot.h>
+#include <linux/trace_host.h>
 
 #include "contexts.h"
 #include "nmis.h"
@@ -196,10 +197,8 @@ static int start(void)
 
 		*storm = (struct storm){ .irq = IRQ_WORK_INIT_HARD(on_irq) };
 		tasklet_setup(&storm->softirq, on_softirq);
-		hrtimer_init(&storm->hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-		hrtimer_init(&storm->soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
-		storm->hard.function = on_timer;
-		storm->soft.function = on_timer;
+		hrtimer_setup(&storm->hard, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_setup(&storm->soft, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
 	}
 	for (int i = 0; i < sizeof(letters); i++)
 		letters[i] = 'a' + jhash_1word(i, seed) % 26;

@@ -3,7 +3,7 @@
 
 OUTPUT ?= .
 CFLAGS += -O2 -Wall -pthread $(shell pkg-config --cflags libtracefs libtraceevent)
-LDLIBS += -Wl,--as-needed $(shell pkg-config --libs libtracefs libtraceevent)
+LDLIBS += -Wl,--as-needed $(shell pkg-config --libs libtracefs libtraceevent) -lbpf
 
 SOURCES := $(wildcard *.c)
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)

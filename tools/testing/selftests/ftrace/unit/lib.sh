@@ -5,7 +5,7 @@
 set -u
 tools=$(realpath "$(dirname "$0")/../../../../../ftrace")
 cd "$1" || exit
-unset LINUX BUILD_LOCKED CONFIG
+unset LINUX SERIES BUILD_LOCKED CONFIG
 failed=0
 
 # file PATH LINE...

@@ -11,6 +11,9 @@ cd "$(mktemp -d)" || fail "no directory to work in"
 # Calls write(1, ..., 777) 123 times, and writes nothing else.
 writer=(dd if=/dev/zero of=/dev/null bs=777 count=123 status=none)
 
+# How trace-cmd and perf print the pointer to those bytes.
+if old_host; then buf='0x[0-9a-f]+'; else buf='0x[0-9a-f]+ \([^)]*\)'; fi
+
 # run COMMAND...: it must succeed, and leaves what it printed in the files out and err.
 run() { "$@" >out 2>err || fail "'$*' failed: $(tail -n 5 err)"; }
 

@@ -14,7 +14,7 @@ perf_record -g -e syscalls:sys_enter_write -e sched:sched_process_exec \
 	-e ftrace:function/call-graph=no/ --filter 'ip == write_null' -- "${writer[@]}"
 
 run perf script -G -F comm,event,trace
-same "writes" "$(count '^ *dd .*sys_enter_write: fd: 0x0*1, buf: 0x[0-9a-f]+, count: 0x0*309$' out)" 123
+same "writes" "$(count "^ *dd .*sys_enter_write: fd: 0x0*1, buf: $buf, count: 0x0*309\$" out)" 123
 same "filtered exits" "$(count "raw_syscalls:sys_exit: NR $write = 777$" out)" 123
 same "all exits" "$(count 'raw_syscalls:sys_exit: ' out)" 123
 same "functions" "$(count 'ftrace:function: +write_null' out)" 123

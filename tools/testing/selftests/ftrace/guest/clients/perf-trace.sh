@@ -4,6 +4,18 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/clients/common.bash
 . "${0%/*}/common.bash"
 
+# Strings are cut to the 8 KiB that perf takes.
+if [ -e "$tracefs/kprobe_events" ]; then
+	# shellcheck disable=SC2016
+	add "$tracefs/kprobe_events" "p:long do_sys_openat2$(printf ' %s=+0($arg2):ustring' a b c)"
+	perf_record -e kprobes:long --filter 'a ~ "/000*"' -- perl -e 'open F, "/" . "0" x 4090'
+	run perf script -F trace
+	has "long strings" '^\([0-9a-f]+\)( [abc]="/0+\.\.\."){3}$' out
+	within "their bytes" "$(wc -c <out)" 8100 8250
+fi
+
+old_host || skip "long strings are right; the rest is about a perf that is older than this host"
+
 # perf 6.12 shows nothing for a buffer that no BPF program has copied.
 run perf trace -e write,openat -- "${writer[@]}"
 same "writes" "$(count ' write\(fd: 1[^,]*, buf: (0x[0-9a-f]+)?, count: 777\) += 777$' err)" 123
@@ -31,13 +43,3 @@ same "samples that match" "$(wc -l <out)" 1
 has "a sample" "^olddfd: $pointer, oldname: $pointer, newdfd: $pointer, newname: $pointer, flags: 0x0*1\$" out
 run perf trace -e syscalls:sys_enter_chroot -- perl -e 'chroot "/no/such/dir"'
 has "the event itself" 'sys_enter_chroot\((__syscall_nr: [0-9]+, )?filename: ""\)' err
-
-# Strings are cut to the 8 KiB that perf takes.
-if [ -e "$tracefs/kprobe_events" ]; then
-	# shellcheck disable=SC2016
-	add "$tracefs/kprobe_events" "p:long do_sys_openat2$(printf ' %s=+0($arg2):ustring' a b c)"
-	perf_record -e kprobes:long --filter 'a ~ "/000*"' -- perl -e 'open F, "/" . "0" x 4090'
-	run perf script -F trace
-	has "long strings" '^\([0-9a-f]+\)( [abc]="/0+\.\.\."){3}$' out
-	within "their bytes" "$(wc -c <out)" 8100 8250
-fi

@@ -14,7 +14,7 @@ job=(taskset 1 sh -c "${writer[*]}; ${writer[*]/777/778} count=200
 	sleep 2")
 
 run trace-cmd stream -e sys_enter_write -f 'count >= 777' "${job[@]}"
-same "streamed writes" "$(count ' sys_enter_write: +fd: 0x0*1, buf: 0x[0-9a-f]+, count: 0x0*309$' out)" 123
+same "streamed writes" "$(count " sys_enter_write: +fd: 0x0*1, buf: $buf, count: 0x0*309\$" out)" 123
 
 run trace-cmd profile -S -e sys_enter_write -e sys_exit_write "${job[@]}"
 has "the first writer's entries" "Event: sys_enter_write:$(printf %#x "$write") \(123\)" out

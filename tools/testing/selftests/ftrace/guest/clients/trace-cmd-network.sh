@@ -12,4 +12,4 @@ trace-cmd listen -p $port -o got >listener 2>&1 &
 eventually "the listener" listening
 run trace-cmd record -N 127.0.0.1:$port -t -e sys_enter_write -f 'count == 777' "${writer[@]}"
 eventually "the listener's copy" received
-same "writes" "$(count '^ *[^ ]+-[0-9]+ .* fd: 0x0*1, buf: 0x[0-9a-f]+, count: 0x0*309$' out)" 123
+same "writes" "$(count "^ *[^ ]+-[0-9]+ .* fd: 0x0*1, buf: $buf, count: 0x0*309\$" out)" 123

@@ -17,11 +17,12 @@ layout() { tail -n +9 "events/$1/format" | tr -d '\t' | grep .; }
 
 add synthetic_events 'a u8 n char c[16]; char s[]; unsigned long[] st'
 add dynamic_events 'u:b s16 n;char[4] c; __rel_loc char[] s; struct pair p 6'
+if old_host; then comma=,; else comma=; fi
 same "a synthetic event" "$(layout synthetic/a)" 'field:u8 n;offset:8;size:1;signed:0;
 field:char c[];offset:16;size:16;signed:1;
 field:__data_loc char[] s;offset:272;size:8;signed:1;
 field:__data_loc unsigned long[] st;offset:280;size:8;signed:1;
-print fmt: "n=%u, c=%s, s=%s, st=%s", REC->n, REC->c, __get_str(s), __get_stacktrace(st)'
+print fmt: "n=%u'"$comma"' c=%s'"$comma"' s=%s'"$comma"' st=%s", REC->n, REC->c, __get_str(s), __get_stacktrace(st)'
 same "a user event" "$(layout user_events/b)" 'field:s16 n;offset:8;size:2;signed:1;
 field:char c[];offset:10;size:4;signed:1;
 field:__rel_loc char s[];offset:14;size:4;signed:1;

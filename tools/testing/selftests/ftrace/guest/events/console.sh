@@ -10,4 +10,4 @@ kill -0 99998 2>/dev/null
 put /proc/sys/kernel/tracepoint_printk 0
 kill -0 99997 2>/dev/null
 dmesg >/tmp/log
-same "in the log, and in the trace" "$(count 'sys_kill\(pid: 1869[de]' /tmp/log) $(count sys_kill)" "1 2"
+same "in the log, and in the trace" "$(count "sys_kill\(pid: ${ox}1869[de]" /tmp/log) $(count sys_kill)" "1 2"

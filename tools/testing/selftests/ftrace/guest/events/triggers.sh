@@ -20,7 +20,7 @@ put $kill/enable 1
 put $kill/trigger 'traceoff if sig == 18'
 refused $kill/trigger traceon EEXIST
 fresh; pokes 3; cont; pokes 4
-same traceoff "$(<tracing_on) $(count sys_kill) $(count 'sig: 12')" "0 4 1"
+same traceoff "$(<tracing_on) $(count sys_kill) $(count "sig: ${ox}12")" "0 4 1"
 shown=$(<$kill/trigger)
 same "what is shown" "$shown" 'traceoff:unlimited if sig == 18'
 put $kill/trigger "!$shown"
@@ -29,7 +29,7 @@ put $kill/trigger '!traceoff'
 
 put $kill/trigger 'traceon:1 if sig == 18'
 : >trace; pokes 3; cont; pokes 4
-same traceon "$(count sys_kill) $(count 'sig: 12')" "5 1"
+same traceon "$(count sys_kill) $(count "sig: ${ox}12")" "5 1"
 put $kill/trigger '!traceon'
 
 put $kill/trigger 'snapshot:1 if sig == 18'

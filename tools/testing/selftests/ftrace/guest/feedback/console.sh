@@ -25,7 +25,7 @@ same "events of the flush in the log" "$(logged next_line:)" 0
 printing 1
 put /dev/kmsg "a line of another kind"
 printing 0
-if pgrep -x pr/legacy >/dev/null; then
+if pgrep ^pr/ >/dev/null; then
 	same "events in the log, where a thread does all flushing" "$(logged next_line:)" 0
 else
 	within "events of that flush in the log" "$(logged next_line:)" 100 1000

@@ -54,7 +54,7 @@ line "printk-msg-only leaves other lines" "$mine $call"
 
 with latency-format
 line "latency title" "^# function latency trace v1\.1\.5 on $(uname -r)$"
-line "latency summary" '^# latency: 0 us, #2/2, CPU#0 \| \(M:(preempt|preempt_rt|desktop|server) VP:0, KP:0, SP:0 HP:0 #P:2\)$'
+line "latency summary" '^# latency: 0 us, #2/2, CPU#0 \| \(M:(preempt|preempt_rt|desktop|server|[A-Z][A-Za-z_()]+) VP:0, KP:0, SP:0 HP:0 #P:2\)$'
 line "latency line" "^    bash-$(printf %-7d $$)   0[^ ]{5} +[0-9]+us[ +!#*@\$]: $call"
 put options/latency-format 1
 with verbose

@@ -20,7 +20,7 @@ put tracing_on 0
 has "pointers and a size" \
 	"$mine vfs_write\(file=$pointer, buf=0x[0-9a-f]+, count=0x309, pos=$pointer\) <-ksys_write\$"
 has "a negative int" ' do_sys_openat2\(dfd=-100, filename=0x'
-has "a short" ' vfs_mkdir\(.*, mode=0x1e9\) <-do_mkdirat$'
+has "a short" " vfs_mkdir\(.*, mode=0x1e9[,)].* <-$mkdirat\$"
 has "more than six" ' do_mmap\(file=[^,]*(, [a-z_]+=0x[0-9a-f]+){5}, \.\.\.\) <-'
 has "any number" " seq_printf\(m=$pointer, f=$pointer, \.\.\.\) <-"
 has "none" ' schedule\(\) <-'

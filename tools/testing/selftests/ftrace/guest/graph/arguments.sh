@@ -23,7 +23,7 @@ put trace_options nofuncgraph-args
 printf '%778s' '' >/tmp/details
 put tracing_on 0
 # pahole leaves out the functions that ThinLTO has renamed.
-has "arguments alone" '  shmem_write_begin(\(file=0x.*, pos=0, len=|\.llvm\.[0-9]+\(0x.*, 0x0, )0x309, .*\);$'
+has "arguments alone" '  shmem_write_begin(\((file|iocb)=0x.*, pos=0, len=|\.llvm\.[0-9]+\(0x.*, 0x0, )0x309, .*\);$'
 has "neither" '  vfs_write\(\) \{$'
 lacks "after they went off" '(count|len)=0x30a'
 
@@ -40,11 +40,11 @@ has "the innermost" '     do_nanosleep\(t=0x[0-9a-f]+, mode=1\);$'
 
 if [ -e options/funcgraph-errors ]; then
 	put tracing_thresh 0
-	put set_ftrace_filter 'do_mkdirat filename_create'
+	put set_ftrace_filter "$mkdirat filename_create"
 	put trace_options 'nofuncgraph-tree funcgraph-errors funcgraph-retaddr'
 	fresh
 	mkdir -m 751 /tmp 2>/dev/null
 	put tracing_on 0
-	has "a failed call" ' do_mkdirat\(dfd=-100, name=0x[0-9a-f]+, mode=0x1e9\) \{ '
-	has "its cause" " filename_create\(dfd=-100, .*\); /\* $(from do_mkdirat) ret=-17 EEXIST \*/\$"
+	has "a failed call" " $mkdirat\(dfd=-100, name=0x[0-9a-f]+, mode=0x1e9\) \{ "
+	has "its cause" " filename_create\(dfd=-100, .*\); /\* $(from $mkdirat) ret=-17 EEXIST \*/\$"
 fi

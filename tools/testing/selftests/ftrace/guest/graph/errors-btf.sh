@@ -12,7 +12,7 @@ put set_ftrace_pid $$
 put options/funcgraph-retval 1
 put current_tracer function_graph
 traced stale 77
-has "the stale register" 'debugfs_remove\(\); /\* = -[0-9]{1,3} '
+has "the stale register" "debugfs_remove\(\); /\*$ret-[0-9]{1,3} "
 
 put trace_options 'nofuncgraph-retval funcgraph-errors'
 traced stale 77
@@ -21,4 +21,4 @@ lacks "a void function" debugfs_remove
 put set_ftrace_pid ''
 fresh
 mkdir /tmp 2>/dev/null
-has "a real failure" 'filename_create.* = -17 '
+has "a real failure" "filename_create.*$ret-17 "

@@ -11,7 +11,7 @@ put set_ftrace_filter 'calls_*'
 put current_tracer function_graph
 put options/funcgraph-retval 1
 traced void 5
-same "the stale register" "$(drawn)" "calls_void(); /* = -5 */"
+same "the stale register" "$(drawn)" "calls_void(); /*$ret-5 */"
 
 put trace_options 'nofuncgraph-retval funcgraph-errors'
 traced void 5
@@ -24,4 +24,4 @@ load calls
 traced void 5
 same "one in a module that came later" "$(drawn)" ""
 traced fail 4
-has "a real failure" 'calls_refuse.* = -5 EIO '
+has "a real failure" "calls_refuse.*$ret-5 EIO "

@@ -10,9 +10,9 @@
 handled=0 translated=1 cleaned_up=2 fallen_back=3 passed_on=4 after_a_nap=5 under_ticks=6 deep=10
 relayed="calls_fail() {
   calls_relay() {
-    calls_refuse(); /* = -5 EIO */
-  } /* calls_relay = -5 EIO */
-} /* calls_fail = -5 EIO */"
+    calls_refuse(); /*$ret-5 EIO */
+  } /* calls_relay$ret-5 EIO */
+} /* calls_fail$ret-5 EIO */"
 
 put set_ftrace_filter 'calls_*'
 put set_graph_function 'calls_fail calls_attempts'
@@ -24,14 +24,14 @@ has "a failure that the root got over" '^entries: 0$' per_cpu/cpu0/stats
 traced fail $handled
 has "one that it handled" '^entries: 0$' per_cpu/cpu0/stats
 traced fail $translated
-same "an errno in place of another" "$(drawn)" "calls_fail(); /* = -16 EBUSY */"
+same "an errno in place of another" "$(drawn)" "calls_fail(); /*$ret-16 EBUSY */"
 for how in $cleaned_up $fallen_back $passed_on $after_a_nap; do
 	traced fail "$how"
 	same "case $how" "$(drawn)" "$relayed"
 	has "nothing else in the ring buffer" '^entries: 6$' per_cpu/cpu0/stats
 done
-within "the root, with its nap" "$(took 'calls_fail.* = ')" 20000000 20000000000
-(($(took 'calls_relay.* = ') <= $(took 'calls_fail.* = ') - 20000000)) || fail "the nap counts for a callee"
+within "the root, with its nap" "$(took "calls_fail.*$ret")" 20000000 20000000000
+(($(took "calls_relay.*$ret") <= $(took "calls_fail.*$ret") - 20000000)) || fail "the nap counts for a callee"
 
 put tracing_thresh 19000
 fresh
@@ -44,11 +44,11 @@ put tracing_thresh 0
 
 put max_graph_depth 2
 traced fail $cleaned_up
-same "two levels" "$(shape trace)" "calls_fail() { calls_relay(); /* = -5 EIO */ } /* calls_fail = -5 EIO */"
+same "two levels" "$(shape trace)" "calls_fail() { calls_relay(); /*$ret-5 EIO */ } /* calls_fail$ret-5 EIO */"
 put max_graph_depth 0
 put set_graph_notrace calls_relay
 traced fail $cleaned_up
-same "set_graph_notrace" "$(drawn)" "calls_fail(); /* = -5 EIO */"
+same "set_graph_notrace" "$(drawn)" "calls_fail(); /*$ret-5 EIO */"
 put set_graph_notrace ''
 
 # Two instances hold back the same calls, for roots of their own.
@@ -60,14 +60,14 @@ put instances/second/current_tracer function_graph
 traced fail $fallen_back
 same "the first user" "$(drawn)" "$relayed"
 same "the second" "$(shape instances/second/trace)" \
-	"calls_relay() { calls_refuse(); /* = -5 EIO */ } /* calls_relay = -5 EIO */"
+	"calls_relay() { calls_refuse(); /*$ret-5 EIO */ } /* calls_relay$ret-5 EIO */"
 rmdir instances/second
 
 # The interrupts fail with the errno that the root is going to return.
 put /sys/module/calls/parameters/ticks_fail 1
 put set_ftrace_filter 'calls_fail calls_relay calls_refuse'
 traced fail $under_ticks
-same "under interrupts" "$(drawn)" "calls_fail(); /* = -62 ETIME */"
+same "under interrupts" "$(drawn)" "calls_fail(); /*$ret-62 ETIME */"
 put set_graph_function 'calls_fail calls_relay'
 traced fail $under_ticks
 has "a root in an interrupt" '\|  calls_relay \[calls\]\(\) \{$'

@@ -14,6 +14,6 @@ dd if=/dev/zero of=/tmp/sparse bs=1 count=0 seek=$((0xfffffffe)) conv=notrunc st
 mkdir /tmp/no/such 2>/dev/null
 printf 'dos\r\n' >trace_marker
 put tracing_on 0
-has "a failure" '= -2 ENOENT'
+has "a failure" "$ret-2 ENOENT"
 lacks "a seek to 0xfffffffe" 'lseek.*ENOENT'
 has "a marker that ends in CRLF" '/\* dos \*/$'

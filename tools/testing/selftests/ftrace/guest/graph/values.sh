@@ -12,13 +12,13 @@ put options/funcgraph-retval 1
 traced tail 253
 same "tail calls" "$(drawn)" "calls_tail() {
   calls_hop() {
-    calls_leaf(); /* = 0xff */
-  } /* calls_hop = 0xff */
-} /* calls_tail = 0xff */"
+    calls_leaf(); /*${ret}0xff */
+  } /* calls_hop${ret}0xff */
+} /* calls_tail${ret}0xff */"
 
 traced attempts 701
-same "errors, as a pointer and as an int" "$(drawn | tail -n 2)" "  calls_find(); /* = -28 */
-} /* calls_create = -28 */"
+same "errors, as a pointer and as an int" "$(drawn | tail -n 2)" "  calls_find(); /*$ret-28 */
+} /* calls_create$ret-28 */"
 put options/funcgraph-retval-hex 1
-has "the pointer in hex" 'calls_find.* = 0xffffffffffffffe4 '
-has "the int in hex" 'calls_create.* = 0x(ffffffff)?ffffffe4 '
+has "the pointer in hex" "calls_find.*${ret}0xffffffffffffffe4 "
+has "the int in hex" "calls_create.*${ret}0x(ffffffff)?ffffffe4 "

@@ -22,8 +22,8 @@ happen $boost pid={1,2,3}
 same "an odd number of negations" "$(records | grep -o 'pid=.' | xargs)" "pid=2 pid=3"
 put $boost/filter 0
 
-refused kprobe_events "p vfs_read $(repeat 1000 '+0(')\$stack$(repeat 1000 ')')" EINVAL "63 characters"
-refused kprobe_events "p vfs_read $(repeat 14 '+0(')@1$(repeat 14 ')')" EINVAL "at most 14 times"
+refused kprobe_events "p vfs_read $(repeat 1000 '+0(')\$stack$(repeat 1000 ')')" EINVAL "characters"
+refused kprobe_events "p vfs_read $(repeat 14 '+0(')@1$(repeat 14 ')')" EINVAL "at most"
 refused kprobe_events "p vfs_read$(repeat 1000 ' \\1')" E2BIG "128 arguments"
 
 refused $boost/trigger "hist:keys=$(repeat 1300 '-(')pid$(repeat 1300 ')')" EINVAL "3 operators"

@@ -11,8 +11,9 @@ settings hwlat_detector width=1000 window=20000
 settings osnoise runtime_us=1000 period_us=20000 timerlat_period_us=20000
 
 # Only the children of kthreadd get there.
-put kprobe_events 'p:threads/ends kthread_exit'
-for event in events/threads/ends/id 'kprobe kthread_exit'; do
+if old_host; then ends=kthread_exit; else ends=kthread_do_exit; fi
+put kprobe_events "p:threads/ends $ends"
+for event in events/threads/ends/id "kprobe $ends"; do
 	# shellcheck disable=SC2086
 	coproc follow 2 $event
 	read -r -u "${COPROC[0]}" || fail "perf cannot follow kthreadd by $event"

@@ -104,7 +104,8 @@ check("records-inside-an-unfinished-one",
 
 listing = subprocess.run(["trace-cmd", "dump", "--ftrace-events", "--events", "-i", dat],
                          check=True, capture_output=True, encoding="latin-1").stdout
-gone = ("name: answered\n", "name: numbers\n")
+# Two events are removed, and the tool leaves the flags of openat as a number.
+gone = ("name: answered\n", "name: numbers\n", "name: sys_enter_openat\n")
 check("formats", [text for text in formats(listing) if not text.startswith(gone)],
       [text for text in formats("\n".join(kernels("formats"))) if not text.startswith(gone)], 500)
 sys.exit(failed)

@@ -8,10 +8,15 @@ top=${0%/tools/testing/selftests/*}
 manual=$top/Documentation/trace
 [ -e "$manual/tutorial.rst" ] || skip "the manual is not installed with the tests"
 
+# The tutorial has the names of 6.12's functions.
+for_host() {
+	if old_host; then cat; else sed "s/do_mkdirat/$mkdirat/; s/do_filp_open/do_file_open/"; fi
+}
+
 # Print the literal blocks of the tutorial's section with the title $1.
 blocks_of() {
 	awk -v title="$1" '/^=+$/ { inside = last == title } inside && sub(/^  /, ""); { last = $0 }' \
-		"$manual/tutorial.rst"
+		"$manual/tutorial.rst" | for_host
 }
 
 # Take out what changes from run to run: numbers, flags, the marks of long durations, blanks.

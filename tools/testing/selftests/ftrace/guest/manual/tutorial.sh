@@ -19,9 +19,9 @@ within "its share of the call, in percent" $((100 * times[0] / times[-1])) 80 10
 
 follow "Who calls this?"
 same "calls of vfs_mkdir()" "$(count ': vfs_mkdir\(' /tmp/answer)" 1
-has "its task and its mode, 0700" '^ +mkdir-.* mode=0x1c0\) <-do_mkdirat$' /tmp/answer
+has "its task and its mode, 0700" "^ +mkdir-.* mode=0x1c0[,)].* <-$mkdirat\$" /tmp/answer
 same "its stack" "$(sed -n 's/^ => //p' /tmp/answer | head -n 4 | xargs)" \
-	"vfs_mkdir do_mkdirat __x64_sys_mkdir do_syscall_64"
+	"vfs_mkdir $mkdirat __x64_sys_mkdir do_syscall_64"
 # A cat opens the same libraries each time, and then its files.
 opens() {
 	awk '/^\{/ { cat = /common_comm: cat / } /^\} hitcount/ && cat { sum += $3 } END { print sum }' \

@@ -21,7 +21,7 @@ refused hwlat_detector/mode random EINVAL
 
 put osnoise/options NO_OSNOISE_WORKLOAD
 same options "$(<osnoise/options)" \
-	'NO_DEFAULTS NO_OSNOISE_WORKLOAD NO_PANIC_ON_STOP NO_OSNOISE_PREEMPT_DISABLE NO_OSNOISE_IRQ_DISABLE '
+	'NO_DEFAULTS NO_OSNOISE_WORKLOAD NO_PANIC_ON_STOP NO_OSNOISE_PREEMPT_DISABLE NO_OSNOISE_IRQ_DISABLE NO_TIMERLAT_ALIGN '
 put hwlat_detector/mode per-cpu
 same mode "$(<hwlat_detector/mode)" 'none round-robin [per-cpu]'
 put osnoise/cpus 0

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # traceoff_on_warning keeps what led to a warning. A tampered call site is the cause of one.
 # boot: APPEND="panic_on_warn=0 traceoff_on_warning"
-# expect-console: WARNING: CPU.*ftrace/sites/patch.c
+# expect-console: WARNING: .*ftrace/sites/patch.c
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 

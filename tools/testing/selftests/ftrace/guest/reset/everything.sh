@@ -30,6 +30,7 @@ spoil() {
 	osnoise/options) put "$1" OSNOISE_IRQ_DISABLE ;;
 	osnoise/period_us | hwlat_detector/window) put "$1" 2000000 ;;
 	osnoise/*_us | osnoise/print_stack | hwlat_detector/width | saved_cmdlines_size) put "$1" 500 ;;
+	syscall_user_buf_size) put "$1" 9 ;;
 	buffer_percent | max_graph_depth | stack_max_size | tracing_max_latency | tracing_thresh) put "$1" 7 ;;
 	options/test_nop_refuse) ;;
 	options/trace_printk_dest) put "$1" 1 ;;

@@ -5,7 +5,11 @@
 . "${0%/*}/../lib.sh"
 
 [ -e synthetic_events ] || skip "the kernel lacks CONFIG_SYNTH_EVENTS"
-slab() { echo 3 >/proc/sys/vm/drop_caches; awk '/^SUnreclaim/ { print $2 }' /proc/meminfo; }
+slab() {
+	echo 3 >/proc/sys/vm/drop_caches
+	tee /sys/kernel/slab/kmalloc-*/shrink <<<1 >/dev/null
+	awk '/^SUnreclaim/ { print $2 }' /proc/meminfo
+}
 
 # leave_record DIR: of an event that is then removed.
 leave_record() {

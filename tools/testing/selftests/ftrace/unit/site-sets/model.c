@@ -119,7 +119,7 @@ int main(int argc, char **argv)
 	for (step = 0; step < STEPS; step++) {
 		struct pair *p = &pairs[random() % 2];
 		int dice = random() % 40;
-		bool meet = false;
+		unsigned long meet = 0;
 
 		if (dice < 2)
 			erase(p);
@@ -131,9 +131,10 @@ int main(int argc, char **argv)
 		compare_with_origin(p, &pairs[0]);
 		compare_with_origin(p, &pairs[1]);
 
-		for (int ip = 0; ip < SPACE; ip++)
-			meet |= pairs[0].model[ip] && pairs[1].model[ip];
-		check(ftrace_sites_overlap(pairs[0].set, pairs[1].set) == meet, "whether two sets meet");
+		for (int ip = SPACE - 1; ip >= 0; ip--)
+			if (pairs[0].model[ip] && pairs[1].model[ip])
+				meet = ip;
+		check(ftrace_sites_overlap(pairs[0].set, pairs[1].set) == meet, "where two sets meet");
 	}
 	for (int i = 0; i < 2; i++) {
 		ftrace_sites_free(pairs[i].set);
