@@ -16,6 +16,8 @@ static enum cpuhp_state hotplug_state;
  */
 static DECLARE_WAIT_QUEUE_HEAD(cancel_waitq);
 
+static DECLARE_WAIT_QUEUE_HEAD(start_waitq);
+
 bool sampling_should_stop(void)
 {
 	const struct sampling_threads *threads = kthread_data(current);
@@ -86,6 +88,7 @@ static int per_cpu_thread_fn(void *data)
 	if (READ_ONCE(threads->tasks[smp_processor_id()]) != current)
 		return 0;
 	allow_setaffinity(current);
+	wake_up(&start_waitq);
 	return thread_fn(data);
 }
 
@@ -135,7 +138,22 @@ static int sampling_cpu_offline(unsigned int cpu, struct hlist_node *node)
 	return 0;
 }
 
-/* The threads are woken last, since one that spins would delay the creation of the next. */
+static bool all_started(const struct sampling_threads *threads)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		if (threads->tasks[cpu] && READ_ONCE(threads->tasks[cpu]->flags) & PF_NO_SETAFFINITY)
+			return false;
+	return true;
+}
+
+/*
+ * The threads are woken last, since one that spins would delay the creation of the next.
+ *
+ * rtla moves them into a cgroup at once, which fails for a thread that has not run yet. The wait
+ * for that is bounded, because a real-time task may never yield the thread's CPU.
+ */
 static int create_per_cpu(struct sampling_threads *threads)
 {
 	int cpu, err;
@@ -148,6 +166,7 @@ static int create_per_cpu(struct sampling_threads *threads)
 		return err;
 	for_each_online_cpu(cpu)
 		wake_thread(threads, cpu);
+	wait_event_timeout(start_waitq, all_started(threads), HZ / 4);
 	return 0;
 }
 

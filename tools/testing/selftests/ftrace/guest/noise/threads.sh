@@ -21,6 +21,10 @@ for pair in osnoise:osnoise timerlat:timerlat hwlat:hwlatd; do
 	put tracing_on 0
 	same "$pair with tracing off" "$(threads "^$name")" ''
 	put tracing_on 1
+	# rtla moves the threads at once. Nothing here forks, so the last PID is that of one of them.
+	read -r _ _ _ _ last </proc/loadavg
+	read -ra stat <"/proc/$last/stat"
+	[[ ${stat[1]} != "($name/"* ]] || same "PF_NO_SETAFFINITY of ${stat[1]}" $((stat[8] & 0x4000000)) 0
 	same "$pair with tracing on" "$(threads "^$name")" "$name/0 $name/1"
 done
 put hwlat_detector/mode none
