@@ -75,6 +75,8 @@ typedef int (*ftrace_ops_func_t)(TRACE_OPS_FUNC_PARAMS(struct ftrace_ops *ops, u
  * struct ftrace_ops - a callback on function entry; unused members must be zero
  * @func: the callback
  * @private: for the owner's use
+ * @fast_entry: internal: a trampoline that does the work of @func by itself
+ * @fast_data: internal: what that trampoline is given
  * @flags: FTRACE_OPS_FL_*
  * @ops_func: for a direct call, handles enum ftrace_ops_cmd
  * @direct_call: the target of a direct call
@@ -85,6 +87,8 @@ typedef int (*ftrace_ops_func_t)(TRACE_OPS_FUNC_PARAMS(struct ftrace_ops *ops, u
 struct ftrace_ops {
 	ftrace_func_t		func;
 	void			*private;
+	void			(*fast_entry)(void);
+	void			*fast_data;
 	unsigned long		flags;
 	ftrace_ops_func_t	ops_func;
 	unsigned long		direct_call;

@@ -61,25 +61,26 @@ void arch_ftrace_patch_end(void);
 #define FTRACE_HAS_ROUTES	true
 
 /*
- * Create a trampoline that calls @func with @ops, and that saves all registers if @regs.
- * Returns 0 on failure; the sites then share ftrace_caller or ftrace_regs_caller, which
- * call arch_ftrace_ops_list_func().
+ * Create a trampoline that calls @route->func with @route->private, and that saves all
+ * registers if @route->flags ask for it. The sites are to call it at *@entry. Returns 0 on
+ * failure; the sites then share ftrace_caller or ftrace_regs_caller, which call
+ * arch_ftrace_ops_list_func().
  */
-unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops, bool regs,
-					 unsigned int *size);
-void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs, ftrace_func_t func);
+unsigned long arch_ftrace_trampoline_new(const struct ftrace_ops *route, unsigned int *size,
+					 unsigned long *entry);
+/* Update @route->trampoline, after ->func or ->fast_entry has changed. */
+void arch_ftrace_trampoline_retarget(const struct ftrace_ops *route);
 void arch_ftrace_trampoline_free(unsigned long trampoline);
 #else
 #define FTRACE_HAS_ROUTES	IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS)
 
-static inline unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops,
-						       bool regs, unsigned int *size)
+static inline unsigned long arch_ftrace_trampoline_new(const struct ftrace_ops *route,
+						       unsigned int *size, unsigned long *entry)
 {
 	return 0;
 }
 
-static inline void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs,
-						   ftrace_func_t func) { }
+static inline void arch_ftrace_trampoline_retarget(const struct ftrace_ops *route) { }
 static inline void arch_ftrace_trampoline_free(unsigned long trampoline) { }
 #endif
 

@@ -43,6 +43,8 @@ int __trace_array_puts(struct trace_array *tr, unsigned long ip, const char *tex
 int register_ftrace_export(struct trace_export *export);
 int unregister_ftrace_export(struct trace_export *export);
 
+unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned long first);
+
 #else
 
 #define trace_array_get_by_name(...)		((struct trace_array *)NULL)

@@ -52,6 +52,7 @@ struct trace_iterator {
 	unsigned int ent_size;
 	int cpu;
 	u64 ts;
+	struct sym_cache *names;	/* the reader's, or NULL */
 	struct trace_seq seq;
 	struct trace_seq tmp_seq;	/* "p" inside TP_printk() */
 };
@@ -194,7 +195,24 @@ struct trace_event_buffer {
 
 void *trace_event_buffer_reserve(struct trace_event_buffer *buffer,
 				 struct event_listeners *listeners, unsigned long size);
+void *trace_event_reserve_small(struct trace_event_buffer *buffer,
+				struct event_listeners *listeners, unsigned long size);
 void trace_event_buffer_commit(struct trace_event_buffer *buffer);
+
+/* Most records have such a size, for which the ring buffer needs no padding and no length word. */
+static __always_inline bool trace_event_is_small(unsigned long size)
+{
+	return size >= 12 && size <= 112 && !(size % 4);
+}
+
+/* trace_event_buffer_reserve(), without the tests that the compiler can make. */
+static __always_inline void *trace_event_reserve(struct trace_event_buffer *buffer,
+						 struct event_listeners *listeners, unsigned long size)
+{
+	if (__builtin_constant_p(size) && trace_event_is_small(size))
+		return trace_event_reserve_small(buffer, listeners, size);
+	return trace_event_buffer_reserve(buffer, listeners, size);
+}
 
 int trace_set_clr_event(const char *system, const char *event, int set);
 int trace_array_set_clr_event(struct trace_array *tr, const char *system, const char *event,

@@ -84,6 +84,10 @@
 /* Whether last_boot_info lists addresses, and not offsets. */
 #define TRACE_LAST_BOOT_ADDRESSES	true
 
+/* The per-CPU variables that x86's assembly reads. */
+#define TRACE_X86_CURRENT		current_task
+#define TRACE_X86_PREEMPT_COUNT		__preempt_count
+
 #define trace_is_endbr(insn)		is_endbr(insn)
 #define TRACE_PID_MAX			init_pid_ns.pid_max
 #define TRACE_TEXT_PATCHING_H		"linux/text-patching.h"
@@ -123,6 +127,9 @@
 #define TRACE_HOST_HAS_SAMPLE_EVENTS	0
 #define TRACE_HOST_HAS_BLKTRACE2	0
 #define TRACE_LAST_BOOT_ADDRESSES	false
+
+#define TRACE_X86_CURRENT		(pcpu_hot + X86_current_task)
+#define TRACE_X86_PREEMPT_COUNT		(pcpu_hot + X86_preempt_count)
 
 #define trace_is_endbr(insn)		is_endbr(*(insn))
 #define TRACE_PID_MAX			pid_max

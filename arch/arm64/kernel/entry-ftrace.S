@@ -16,6 +16,9 @@
 /* The frame record of ftrace_caller in struct __arch_ftrace_regs. */
 #define FREGS_LINK	(FREGS_PC - 8)
 
+/* ->fast_entry and ->fast_data of a route. */
+#define FTRACE_OPS_FAST	(FTRACE_OPS_FUNC + 16)
+
 	.text
 
 /* Load the route pointer that precedes the traced function. It is never NULL. */
@@ -65,6 +68,19 @@ SYM_CODE_START(ftrace_caller)
 #ifdef CONFIG_ARM64_BTI_KERNEL
 	bti	c				// a module's veneer branches via x16
 #endif
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS
+	/*
+	 * The address dependency pairs with the smp_wmb() in arch_ftrace_patch_site(),
+	 * and orders the load of the route pointer before the loads of the route's
+	 * members.
+	 */
+	load_route x17
+#endif
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+	ldp	x16, x15, [x17, #FTRACE_OPS_FAST]
+	cbnz	x16, .Lfast
+.Lcall_back:
+#endif
 	stp	x0, x1, [sp, #-FREGS_SIZE]!
 	for_upper_regs stp, xzr
 	link_record FREGS_FP, x9
@@ -74,13 +90,7 @@ SYM_CODE_START(ftrace_caller)
 	mov	x1, x9
 	mov	x3, sp
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS
-	/*
-	 * The address dependency pairs with the smp_wmb() in arch_ftrace_patch_site(),
-	 * and orders the load of the route pointer before the loads of the route's
-	 * members.
-	 */
-	load_route x2
-	ldp	x16, x2, [x2, #FTRACE_OPS_FUNC]	// ->func and ->private
+	ldp	x16, x2, [x17, #FTRACE_OPS_FUNC]	// ->func and ->private
 	blr	x16
 #else
 	bl	arch_ftrace_ops_list_func
@@ -98,7 +108,19 @@ SYM_CODE_START(ftrace_caller)
 	close_frame site=x30, parent=x9
 	br	x17
 #endif
+
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+.Lfast:
+	br	x16
+.Ldeclined:
+	load_route x17
+	b	.Lcall_back
+#endif
 SYM_CODE_END(ftrace_caller)
+
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+#include "ftrace_fast.S"
+#endif
 
 SYM_TYPED_FUNC_START(ftrace_stub)
 	ret
@@ -110,6 +132,10 @@ SYM_FUNC_END(ftrace_stub)
  * in x30. Its result takes at most x0 and x1.
  */
 SYM_CODE_START(return_to_handler)
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+	test_fast_exit .Lfast_exit
+.Lexit_in_c:
+#endif
 	/* The unwinder resolves this frame record while the call is on the shadow stack. */
 	stp	x0, x1, [sp, #-32]!
 	link_record 16, x30
@@ -119,5 +145,9 @@ SYM_CODE_START(return_to_handler)
 	ldr	x29, [sp, #16]
 	ldp	x0, x1, [sp], #32
 	ret
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+.Lfast_exit:
+	fast_exit .Lexit_in_c
+#endif
 SYM_CODE_END(return_to_handler)
 #endif

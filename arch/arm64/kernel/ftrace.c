@@ -23,8 +23,10 @@
 #define INSN_BL		0x94000000U
 #define BL_OFFSET	GENMASK(25, 0)	/* in instructions */
 
-/* ftrace_caller loads these two members with one ldp. */
+/* ftrace_caller loads these members in pairs. */
 static_assert(offsetof(struct ftrace_ops, private) == offsetofend(struct ftrace_ops, func));
+static_assert(offsetof(struct ftrace_ops, fast_entry) == offsetofend(struct ftrace_ops, private));
+static_assert(offsetof(struct ftrace_ops, fast_data) == offsetofend(struct ftrace_ops, fast_entry));
 
 /*
  * The route of a site that has none of its own. Another CPU may see a site's call and its

@@ -77,29 +77,49 @@ unsigned long ftrace_get_symaddr(unsigned long ip)
 
 /* A trampoline in ftrace_64.S, and the instructions in which its copies differ. */
 struct template {
-	const void *start, *ops, *call, *ret;
+	const void *start, *plain, *ops, *call, *ret;
 };
 
 static const struct template templates[] = {
-	[false] = { ftrace_caller, ftrace_caller_ops, ftrace_caller_call, ftrace_caller_return },
-	[true] = { ftrace_regs_caller, ftrace_regs_caller_ops, ftrace_regs_caller_call,
-		   ftrace_regs_caller_return },
+	[false] = { ftrace_caller, ftrace_caller_plain, ftrace_caller_ops, ftrace_caller_call,
+		    ftrace_caller_return },
+	[true] = { ftrace_regs_caller, ftrace_regs_caller, ftrace_regs_caller_ops,
+		   ftrace_regs_caller_call, ftrace_regs_caller_return },
 };
 
-/* The offset of the constant in "movabs $constant, %rdx". */
+/* The offset of the constant in "movabs $constant, %register". */
 #define MOVABS_CONSTANT	2
 
-unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *ops, bool regs,
-					 unsigned int *size)
+static const struct template *template_of(const struct ftrace_ops *route)
 {
-	const struct template *from = &templates[regs];
+	return &templates[!!(route->flags & FTRACE_OPS_FL_SAVE_REGS)];
+}
+
+/* Where the instruction at @label of the template lies in its copy at @text. */
+static u8 *copy_of(const void *label, const struct template *from, void *text)
+{
+	return text + (label - from->start);
+}
+
+static void encode_fast_jump(u8 *insn, const u8 *at, const struct ftrace_ops *route)
+{
+	if (route->fast_entry)
+		__text_gen_insn(insn, JMP32_INSN_OPCODE, at, route->fast_entry, JMP32_INSN_SIZE);
+	else
+		memcpy(insn, x86_nops[JMP32_INSN_SIZE], JMP32_INSN_SIZE);
+}
+
+unsigned long arch_ftrace_trampoline_new(const struct ftrace_ops *route, unsigned int *size,
+					 unsigned long *entry)
+{
+	const struct template *from = template_of(route);
 	size_t body = from->ret - from->start;
 	u8 *text, *call, *ret;
 
 	text = execmem_alloc_rw(EXECMEM_FTRACE, PAGE_SIZE);
 	if (!text)
 		return 0;
-	call = text + (from->call - from->start);
+	call = copy_of(from->call, from, text);
 	ret = text + body;
 
 	memset(text, INT3_INSN_OPCODE, PAGE_SIZE);
@@ -107,9 +127,17 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 	/* Relocate the references to the call depth counter and to ftrace_go_to_r11. */
 	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
 
-	put_unaligned(ops, (struct ftrace_ops **)(text + (from->ops - from->start) + MOVABS_CONSTANT));
+	*entry = (unsigned long)copy_of(route->fast_data ? from->start : from->plain, from, text);
+	if (route->fast_data) {
+		u8 *jump = copy_of(ftrace_caller_fast, from, text);
+
+		/* The constant of a movabs ends just before the jump. */
+		put_unaligned(route->fast_data, (void **)jump - 1);
+		encode_fast_jump(jump, jump, route);
+	}
+	put_unaligned(route->private, (void **)(copy_of(from->ops, from, text) + MOVABS_CONSTANT));
 	/* Call depth tracking does not count this call, so at worst it refills the RSB early. */
-	encode_call(call, (unsigned long)call, (unsigned long)func);
+	encode_call(call, (unsigned long)call, (unsigned long)route->func);
 	if (cpu_wants_rethunk_at(ret))
 		__text_gen_insn(ret, JMP32_INSN_OPCODE, ret, x86_return_thunk, JMP32_INSN_SIZE);
 	else
@@ -124,14 +152,27 @@ unsigned long arch_ftrace_trampoline_new(ftrace_func_t func, struct ftrace_ops *
 	return (unsigned long)text;
 }
 
-void arch_ftrace_trampoline_retarget(unsigned long trampoline, bool regs, ftrace_func_t func)
+/* Patching interrupts every CPU, so an instruction that is right already is left alone. */
+static void repatch(u8 *at, const u8 *insn)
 {
-	unsigned long call = trampoline + (templates[regs].call - templates[regs].start);
-	u8 insn[CALL_INSN_SIZE];
+	if (memcmp(at, insn, MCOUNT_INSN_SIZE))
+		smp_text_poke_single(at, insn, MCOUNT_INSN_SIZE, NULL);
+}
 
-	encode_call(insn, call, (unsigned long)func);
+void arch_ftrace_trampoline_retarget(const struct ftrace_ops *route)
+{
+	const struct template *from = template_of(route);
+	u8 *at = copy_of(from->call, from, (void *)route->trampoline);
+	u8 insn[MCOUNT_INSN_SIZE];
+
 	guard(mutex)(&text_mutex);
-	smp_text_poke_single((void *)call, insn, CALL_INSN_SIZE, NULL);
+	encode_call(insn, (unsigned long)at, (unsigned long)route->func);
+	repatch(at, insn);
+	if (!route->fast_data)
+		return;
+	at = copy_of(ftrace_caller_fast, from, (void *)route->trampoline);
+	encode_fast_jump(insn, at, route);
+	repatch(at, insn);
 }
 
 void arch_ftrace_trampoline_free(unsigned long trampoline)

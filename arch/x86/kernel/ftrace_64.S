@@ -4,8 +4,8 @@
  *
  * ftrace_caller and ftrace_regs_caller are also the templates for the trampoline of every
  * route, and ORC unwinds a copy by using the same offset in its template. A copy differs
- * in three places, each of which has a label: the ops, the callback and the return. Any
- * other reference to an address outside the template is relocated.
+ * in the ops, the callback and the return, each of which has a label, and in the jump to a
+ * fast trampoline. Any other reference to an address outside the template is relocated.
  */
 #include <linux/cfi_types.h>
 #include <linux/export.h>
@@ -14,6 +14,7 @@
 
 #include <asm/asm-offsets.h>
 #include <asm/ftrace.h>
+#include <asm/nops.h>
 #include <asm/nospec-branch.h>
 #include <asm/ptrace-abi.h>
 #include <asm/segment.h>
@@ -106,6 +107,11 @@ SYM_INNER_LABEL(\name, SYM_L_GLOBAL)
 
 SYM_FUNC_START(ftrace_caller)
 	ANNOTATE_NOENDBR
+	/* Only the sites of an ops that has ->fast_data come through these two instructions. */
+	movabsq	$0, %r11
+	LABEL	ftrace_caller_fast
+	.byte	BYTES_NOP5
+	LABEL	ftrace_caller_plain
 	CALL_DEPTH_ACCOUNT
 	OPEN_FRAME
 	movq	$0, CS(%rsp)
@@ -191,27 +197,7 @@ SYM_TYPED_FUNC_START(ftrace_stub)
 	RET
 SYM_FUNC_END(ftrace_stub)
 
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-/*
- * A function traced by fgraph returns here, with %rsp just above the slot that held its
- * return address. Only the two result registers are live.
- */
-SYM_CODE_START(return_to_handler)
-	UNWIND_HINT_UNDEFINED
-	ANNOTATE_NOENDBR
-	/* Refill the slot. The unwinder resolves it while the call is on the shadow stack. */
-	pushq	$return_to_handler
-	UNWIND_HINT_FUNC
-	movq	%rsp, %rsi
-	pushq	%rax
-	pushq	%rdx
-	movq	%rax, %rdi
-	call	ftrace_return_to_handler
-	movq	%rax, %rdi
-	popq	%rdx
-	popq	%rax
-	addq	$8, %rsp
-
+.macro RETURN_TO_RDI
 #if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || \
 	defined(CONFIG_CFI) || defined(CONFIG_CFI_CLANG)
 	/*
@@ -236,6 +222,41 @@ SYM_CODE_START(return_to_handler)
 #else
 	jmp	*%rdi
 	int3
+#endif
+.endm
+
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+#include "ftrace_fast.S"
+#endif
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+/*
+ * A function traced by fgraph returns here, with %rsp just above the slot that held its
+ * return address. Only the two result registers are live.
+ */
+SYM_CODE_START(return_to_handler)
+	UNWIND_HINT_UNDEFINED
+	ANNOTATE_NOENDBR
+	/* Refill the slot. The unwinder resolves it while the call is on the shadow stack. */
+	pushq	$return_to_handler
+	UNWIND_HINT_FUNC
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+	TEST_FAST_EXIT .Lfast_exit
+.Lexit_in_c:
+#endif
+	movq	%rsp, %rsi
+	pushq	%rax
+	pushq	%rdx
+	movq	%rax, %rdi
+	call	ftrace_return_to_handler
+	movq	%rax, %rdi
+	popq	%rdx
+	popq	%rax
+	addq	$8, %rsp
+	RETURN_TO_RDI
+#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
+.Lfast_exit:
+	FAST_EXIT .Lexit_in_c
 #endif
 SYM_CODE_END(return_to_handler)
 #endif

@@ -5,6 +5,7 @@
 
 #include <linux/types.h>
 
+extern const u8 ftrace_caller_fast[], ftrace_caller_plain[];
 extern const u8 ftrace_caller_ops[], ftrace_caller_call[], ftrace_caller_return[];
 extern const u8 ftrace_regs_caller_ops[], ftrace_regs_caller_call[], ftrace_regs_caller_return[];
 

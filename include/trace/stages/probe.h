@@ -33,7 +33,7 @@
 		__buffer.ip = _RET_IP_;							\
 		__buffer.count = 1;							\
 		__buffer.task = NULL;							\
-		entry = trace_event_buffer_reserve(&__buffer, __listeners,		\
+		entry = trace_event_reserve(&__buffer, __listeners,			\
 				trace_event_size_##class(&__offsets, args));		\
 		if (!entry)								\
 			return;								\

@@ -5,6 +5,7 @@
 
 #include "core/comms.h"
 #include "core/instance.h"
+#include "core/record.h"
 
 unsigned long trace_buf_bytes = 1408 * 1024;
 
@@ -58,18 +59,18 @@ void trace_clear_buffer(struct trace_array *tr, int cpu)
 }
 
 /*
- * While any instance has a clock that runs traceable code, every buffer must check for writes
- * from inside the clock. Call after an instance is added or removed, or changes its clock.
+ * The fast paths neither check for writes from inside a clock that runs traceable code, nor
+ * export records. Call after an instance is added or removed, or either of those changes.
  */
-void trace_update_clock_guard(void)
+void trace_update_fast_paths(void)
 {
+	bool careful = static_key_enabled(&trace_export_key);
 	struct trace_array *tr;
-	bool traceable = false;
 
 	for_each_instance(tr)
-		traceable |= tr->clock->traceable;
+		careful |= tr->clock->traceable;
 	for_each_instance(tr)
-		rb_set_clock_check(tr->rb, traceable);
+		rb_set_careful(tr->rb, careful);
 }
 
 /* Timestamps of different clocks cannot be compared, so this empties the buffer. */
@@ -78,7 +79,7 @@ void trace_set_clock(struct trace_array *tr, const struct trace_clock_def *clock
 	rb_pause(tr->rb, RB_ALL_CPUS);
 	rb_set_clock(tr->rb, clock->read);
 	WRITE_ONCE(tr->clock, clock);
-	trace_update_clock_guard();
+	trace_update_fast_paths();
 	/* If this runs out of memory, tasks whose PIDs have been reused show as unknown. */
 	trace_comm_update(tr, NULL);
 	trace_update_tracer(tr, NULL);

@@ -33,6 +33,7 @@ int register_ftrace_export(struct trace_export *export)
 	guard(mutex)(&trace_mutex);
 	hlist_add_head_rcu(&export->link, &exports);
 	static_branch_inc(&trace_export_key);
+	trace_update_fast_paths();
 	return 0;
 }
 EXPORT_SYMBOL_GPL(register_ftrace_export);
@@ -56,6 +57,7 @@ int unregister_ftrace_export(struct trace_export *export)
 			continue;
 		hlist_del_rcu(&export->link);
 		static_branch_dec(&trace_export_key);
+		trace_update_fast_paths();
 		synchronize_tracers();
 		return 0;
 	}

@@ -90,13 +90,15 @@ static int init_common(struct trace_array *tr, unsigned long buf_bytes)
 	trace_log_init(&tr->errors);
 
 	if (!alloc_cpumask_var(&tr->cpus, GFP_KERNEL) ||
-	    !alloc_cpumask_var(&tr->booted.cpus, GFP_KERNEL))
+	    !alloc_cpumask_var(&tr->booted.cpus, GFP_KERNEL) ||
+	    trace_pids_init(&tr->function_pids) || trace_pids_init(&tr->event_pids))
 		return -ENOMEM;
 	cpumask_copy(tr->cpus, cpu_possible_mask);
 
 	tr->rb = tr->rb ?: rb_create(buf_bytes);
 	if (!tr->rb)
 		return -ENOMEM;
+	tr->rb->owner = tr;
 	rb_set_overwrite(tr->rb, option_bit_on(tr, OPT_OVERWRITE));
 	trace_update_fast_markers(tr);
 	tr->cleared_at = rb_now(tr->rb);
@@ -140,6 +142,8 @@ static void free_instance(struct trace_array *tr, int started)
 
 	for (int i = 0; i < nr_parts; i++)
 		kfree(tr->parts[i]);
+	trace_pids_free(&tr->function_pids);
+	trace_pids_free(&tr->event_pids);
 	kfree(rcu_access_pointer(tr->snapshot_cond));
 	if (tr->snapshot)
 		rb_destroy(tr->snapshot);
@@ -205,7 +209,7 @@ static struct trace_array *new_instance(const char *name, const char *systems, s
 		return ERR_PTR(err);
 	}
 	list_add_tail_rcu(&tr->link, &trace_instances);
-	trace_update_clock_guard();
+	trace_update_fast_paths();
 	return tr;
 }
 
@@ -254,7 +258,7 @@ int trace_instance_remove(struct trace_array *tr, struct refusal *why)
 	trace_option_set(tr, OPT_COPY_MARKER, false, NULL);
 	list_del_rcu(&tr->link);
 	free_instance(tr, nr_parts);
-	trace_update_clock_guard();
+	trace_update_fast_paths();
 	return 0;
 }
 

@@ -41,9 +41,10 @@ struct boot_settings {
 /* An instance. Drivers know it by this name, from <linux/trace.h>. */
 struct trace_array {
 	struct ring_buffer *rb;
+	struct pid_filter function_pids;
+	struct pid_filter event_pids;
 	DECLARE_BITMAP(options, MAX_OPTIONS);
 	bool fast_markers;		/* markers are on, and go to this instance only */
-	struct pid_filter function_pids;
 	const struct trace_clock_def *clock;
 	void *parts[INSTANCE_PARTS];
 
@@ -210,7 +211,7 @@ void trace_clear_buffer(struct trace_array *tr, int cpu);
 void trace_set_clock(struct trace_array *tr, const struct trace_clock_def *clock);
 int trace_set_clock_by_name(struct trace_array *tr, char *name, struct refusal *why);
 void trace_use_global_clock(struct trace_array *tr);
-void trace_update_clock_guard(void);
+void trace_update_fast_paths(void);
 void trace_set_cpumask(struct trace_array *tr, const struct cpumask *cpus);
 int trace_set_cpumask_str(struct trace_array *tr, char *hex, struct refusal *why);
 

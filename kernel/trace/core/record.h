@@ -51,12 +51,16 @@ static __always_inline unsigned int record_preempt_count(void)
 static __always_inline void record_fill_header(struct trace_entry *ent, u16 type,
 					       unsigned int pc, bool irqs_off)
 {
-	u32 word;
+	struct task_struct *task = current;
+	u32 word = HEADER_TYPE(type);
 
+	if (irqs_off) {
+		barrier();
+		word |= HEADER_FLAG(IRQS_OFF);
+	}
 	if (!rarely(pc > 15)) {
-		word = HEADER_DEPTHS(pc) + HEADER_TYPE(type);
+		word += HEADER_DEPTHS(pc);
 	} else {
-		word = HEADER_TYPE(type);
 		word |= pc & RECORD_RESCHED ? HEADER_FLAG(PREEMPT_RESCHED) : 0;
 		word |= pc & NMI_MASK ? HEADER_FLAG(NMI) : 0;
 		word |= pc & HARDIRQ_MASK ? HEADER_FLAG(HARDIRQ) : 0;
@@ -64,24 +68,21 @@ static __always_inline void record_fill_header(struct trace_entry *ent, u16 type
 		word |= pc & (SOFTIRQ_MASK - SOFTIRQ_OFFSET) ? HEADER_FLAG(BH_OFF) : 0;
 		word |= HEADER_DEPTHS(min_t(unsigned int, pc & PREEMPT_MASK, 15));
 	}
-	if (irqs_off) {
-		barrier();
-		word |= HEADER_FLAG(IRQS_OFF);
-	}
 	/* Another CPU may be setting these flags, and either value will do. */
-	if (rarely(TRACE_TIF_LAZY ? data_race(current_thread_info()->flags) &
-				    (_TIF_NEED_RESCHED | TRACE_TIF_LAZY) : tif_need_resched())) {
+	if (rarely(data_race(task_thread_info(task)->flags) & (_TIF_NEED_RESCHED | TRACE_TIF_LAZY))) {
 		barrier();
 		word |= !TRACE_TIF_LAZY || tif_need_resched() ? HEADER_FLAG(NEED_RESCHED) : 0;
 		word |= TRACE_TIF_LAZY && read_thread_flags() & TRACE_TIF_LAZY ?
 			HEADER_FLAG(NEED_RESCHED_LAZY) : 0;
 	}
 #ifdef CONFIG_SMP
-	if (rarely(current->migration_disabled))
-		word |= HEADER_DEPTHS(min_t(unsigned int, current->migration_disabled, 15) << 4);
+	if (rarely(task->migration_disabled)) {
+		barrier();
+		word |= HEADER_DEPTHS(min_t(unsigned int, task->migration_disabled, 15) << 4);
+	}
 #endif
 	*(u32 *)ent = word;
-	ent->pid = current->pid;
+	ent->pid = task->pid;
 }
 
 static __always_inline void record_set_header(struct trace_entry *ent, u16 type,
@@ -120,7 +121,14 @@ static __always_inline void *record_reserve(struct trace_array *tr, u16 type, un
 /* For the hottest writers, which continue with rb_reserve_fast() and record_fill_header(). */
 static __always_inline bool record_fast_cpu_buffer(struct trace_array *tr, struct rb_cpu_buffer **to)
 {
-	return !rarely(!trace_comm_is_saved()) && rb_fast_cpu_buffer(tr->rb, to);
+	return !rarely(!trace_comm_is_saved()) && rb_fast_cpu_buffer(tr->rb->cpus, to);
+}
+
+/* Whether this kernel, on this machine, can use the trampolines of <linux/ftrace_fast.h>. */
+static inline bool record_has_fast_trampolines(void)
+{
+	return IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && arch_trace_fast_irq_flags() &&
+	       clock_has_line();
 }
 
 /* Stack traces: stacks.c. The caller has disabled preemption exactly once. */
@@ -135,7 +143,6 @@ DECLARE_PER_CPU(struct pt_regs *, trace_stack_regs);
 
 /* Frames before the return address @first are the tracer's own, and are left out. */
 void trace_record_stack(struct trace_array *tr, unsigned long first);
-unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned long first);
 void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
 			 unsigned int pc);
 void trace_record_user_stack(struct trace_array *tr);
@@ -155,7 +162,17 @@ static __always_inline void record_stacks(struct trace_array *tr, unsigned long 
 DECLARE_STATIC_KEY_FALSE(trace_export_key);
 void trace_export_record(const void *record, unsigned int size, int kind);
 
-/* Call before rb_commit(). @kind is a TRACE_EXPORT_*. */
+/* rb_clocked_cpu_buffer(), unless a driver exports records. */
+static __always_inline bool record_clocked_cpu_buffer(struct trace_array *tr, unsigned long padded,
+						      struct rb_cpu_buffer **to)
+{
+	return !static_branch_unlikely(&trace_export_key) && rb_clocked_cpu_buffer(tr->rb, padded, to);
+}
+
+/*
+ * Call before rb_commit(). @kind is a TRACE_EXPORT_*. The fast path need not call this, since
+ * it is closed while there is an exporter.
+ */
 static __always_inline void record_export(const void *record, unsigned int size, int kind)
 {
 	if (static_branch_unlikely(&trace_export_key))

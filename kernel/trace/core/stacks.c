@@ -3,6 +3,7 @@
 #include <linux/export.h>
 #include <linux/stacktrace.h>
 #include <linux/trace_recursion.h>
+#include <asm/trace_unwind.h>
 
 #include "core/printk.h"
 #include "core/record.h"
@@ -55,14 +56,13 @@ static noinline unsigned int unwind_from_regs(const struct pt_regs *regs, unsign
 	return stack_trace_save_regs(&before, frames, limit, 0);
 }
 
-static __always_inline unsigned int save_frames(unsigned long *frames, unsigned int limit,
-						unsigned long first)
+static noinline unsigned int save_frames(unsigned long *frames, unsigned int limit, unsigned long first)
 {
 	struct pt_regs *regs = raw_cpu_read(trace_stack_regs);
 
 	if (regs && instruction_pointer(regs) - first <= ARCH_TRACE_BREAKPOINT_OFFSET)
 		return unwind_from_regs(regs, frames, limit, first);
-	return stack_trace_save(frames, limit, 0);
+	return arch_trace_unwind(frames, limit) ?: stack_trace_save(frames, limit, 0);
 }
 
 static unsigned int tracer_frames(const unsigned long *frames, unsigned int nr, unsigned long first)
@@ -73,7 +73,15 @@ static unsigned int tracer_frames(const unsigned long *frames, unsigned int nr, 
 	return 0;
 }
 
-/* Stores up to @limit return addresses in @calls, and returns how many. Writes no record. */
+/**
+ * trace_walk_stack - get the return addresses on the running stack, as a record would have them
+ * @calls: receives the addresses, innermost first
+ * @limit: the most that it can take
+ * @first: the return address to begin with, such as _RET_IP_
+ *
+ * Context: Any context.
+ * Return: The number of addresses; 0 if this call is within another walk, or RCU is not watching.
+ */
 unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned long first)
 {
 	const unsigned int bytes = (TRACER_FRAMES + limit) * sizeof(long);
@@ -96,6 +104,7 @@ unsigned int trace_walk_stack(unsigned long *calls, unsigned int limit, unsigned
 	ftrace_guard_leave(&kernel_guard, token);
 	return nr;
 }
+EXPORT_SYMBOL_GPL(trace_walk_stack);
 
 static void save_kernel_stack(struct trace_array *tr, unsigned long first, unsigned int skip)
 {

@@ -41,6 +41,15 @@ static unsigned int other_pid_offset(const struct trace_event_call *call)
 	return field ? field->offset : 0;
 }
 
+static DEFINE_PER_CPU(struct rb_cpu_state, no_buffer) = { .disabled = ATOMIC_INIT(RB_DISABLE_ABSENT) };
+
+static enum perf_source perf_source_of(const struct trace_event_call *call)
+{
+	if (call->flags & TRACE_EVENT_FL_HAS_REGS)
+		return FROM_PROBE;
+	return call->class->kind && call->class->kind->in_user ? FROM_SYSCALL : FROM_TRACEPOINT;
+}
+
 /* call->listeners stays until the event is removed. It also marks that records of it may exist. */
 int event_listeners_alloc(struct trace_event_call *call)
 {
@@ -52,6 +61,8 @@ int event_listeners_alloc(struct trace_event_call *call)
 	if (!listeners)
 		return -ENOMEM;
 	INIT_LIST_HEAD(&listeners->files);
+	listeners->fast = &no_buffer;
+	listeners->perf_source = perf_source_of(call);
 	listeners->call = call;
 	listeners->type = call->event.type;
 	listeners->pid_off = other_pid_offset(call);
@@ -85,8 +96,8 @@ void event_listeners_del(struct event_listeners *listeners)
 void event_listeners_refresh(struct event_listeners *listeners)
 {
 	const struct event_filter *filter = NULL;
-	struct trace_array *direct = NULL;
-	struct trace_event_file *file;
+	struct trace_array *direct = NULL, *by_pid = NULL;
+	struct trace_event_file *file, *only = NULL;
 	bool may_skip = true;
 
 	list_for_each_entry(file, &listeners->files, listener_link) {
@@ -94,15 +105,24 @@ void event_listeners_refresh(struct event_listeners *listeners)
 
 		if (!file->listening)
 			continue;
-		if (state == EVENT_ON && !file->soft_refs && listeners->count == 1)
+		if (listeners->count == 1)
+			only = file;
+		if (state == EVENT_ON && !file->soft_refs && only)
 			direct = file->tr;
-		if (!(state & EVENT_TRIGGERS) && listeners->count == 1)
+		if (state == (EVENT_ON | EVENT_PIDS) && !file->soft_refs && only)
+			by_pid = file->tr;
+		if (!(state & EVENT_TRIGGERS) && only)
 			filter = rcu_dereference_protected(file->filter, lockdep_is_held(&trace_mutex));
 		if (!(state & EVENT_PIDS) && (!file->soft_refs || (state & EVENT_TRIGGERS)))
 			may_skip = false;
 	}
 	WRITE_ONCE(listeners->may_skip, may_skip);
+	WRITE_ONCE(listeners->in_scratch, !may_skip && !direct);
+	WRITE_ONCE(listeners->only, only);
+	WRITE_ONCE(listeners->only_perf, !event_files_listen(listeners));
 	WRITE_ONCE(listeners->direct, direct);
+	WRITE_ONCE(listeners->by_pid, by_pid);
+	WRITE_ONCE(listeners->fast, direct ? direct->rb->cpus : &no_buffer);
 	/*
 	 * Pairs with the address dependency in trace_event_buffer_commit(): the filter is
 	 * fully built before a probe can see it.
@@ -114,7 +134,7 @@ void event_listeners_refresh(struct event_listeners *listeners)
 static void set_state(struct trace_event_file *file, unsigned long flag, bool on)
 {
 	/*
-	 * Pairs with the acquire in commit_scratch() and deliver_one(), and the smp_rmb() in
+	 * Pairs with the acquire in event_deliver_all() and deliver_one(), and the smp_rmb() in
 	 * state_after_filters(): a probe that sees the flag also sees the filter, trigger or
 	 * PID list that it announces.
 	 */
@@ -132,7 +152,7 @@ void event_file_refresh(struct trace_event_file *file)
 	set_state(file, EVENT_FILTERED, rcu_access_pointer(file->filter));
 	set_state(file, EVENT_EARLY, event_trigger_any_early(file));
 	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
-	set_state(file, EVENT_PIDS, !file->standalone && trace_pids_active(&instance_events(tr)->pids));
+	set_state(file, EVENT_PIDS, !file->standalone && trace_pids_active(&tr->event_pids));
 	set_state(file, EVENT_EXTRAS, option_bit_on(tr, OPT_STACK) ||
 		  option_bit_on(tr, OPT_USER_STACK) || (event_printk_on && !tr->name));
 

@@ -60,16 +60,28 @@ enum {
 	EVENT_OFF_COUNT	= BIT(8),	/* this bit and up: a count of times disabled */
 };
 
+enum perf_source {
+	FROM_TRACEPOINT,
+	FROM_SYSCALL,		/* the user's registers */
+	FROM_PROBE,		/* trace_event_buffer.regs */
+} __packed;
+
 /**
  * struct event_listeners - the consumers of one event; the data of its probe
+ * @fast: the per-CPU states of the ring buffer of @direct, or else states that are disabled
  * @direct: the instance of the only listener, if that has no filter, trigger or other extra
  *	    work. The probe then writes straight into its ring buffer.
+ * @by_pid: the same, for a listener whose only extra is its instance's PID filter
+ * @only: the only listener, if that is a file
  * @prefilter: the filter of the only listener, if it has only fast predicates and no trigger
  *	       needs the hits that it rejects
  * @type: the event's type number
  * @pid_off: the offset in the record of a second PID that PID filters match, or 0
  * @may_skip: all listeners may be soft-disabled or filtered by PID, so check that one wants a
  *	      hit before building its record
+ * @in_scratch: there is neither @direct nor @may_skip, so every record is built in scratch
+ * @only_perf: no file listens
+ * @perf_source: where perf gets the registers of a hit
  * @files: the files that listen or have listened, under RCU
  * @call: the event
  * @count: the files that listen now, plus one if perf does
@@ -78,11 +90,17 @@ enum {
  * @rcu: for freeing it with an event that was never registered
  */
 struct event_listeners {
+	struct rb_cpu_state __percpu *fast;
 	struct trace_array *direct;
+	struct trace_array *by_pid;
+	struct trace_event_file *only;
 	const struct event_filter *prefilter;
 	u16 type;
 	u16 pid_off;
 	bool may_skip;
+	bool in_scratch;
+	bool only_perf;
+	enum perf_source perf_source;
 	struct list_head files;
 	struct trace_event_call *call;
 	unsigned int count;
@@ -100,7 +118,6 @@ static inline bool event_files_listen(const struct event_listeners *listeners)
 /* The state of events in one instance. */
 struct instance_events {
 	struct trace_event_file *marker;	/* ftrace:print, for its triggers */
-	struct pid_filter pids;
 	struct list_head files;
 	struct list_head waiting;		/* set_event entries for unloaded modules */
 

@@ -7,11 +7,12 @@
 #include <linux/ctype.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
+#include <linux/sort.h>
 
 #include "events/files.h"
 #include "events/internal.h"
 
-/* The eval maps of the kernel, or of one module. */
+/* The eval maps of the kernel, or of one module, sorted by their systems. */
 struct eval_map_set {
 	struct list_head link;
 	struct module *mod;
@@ -20,6 +21,18 @@ struct eval_map_set {
 };
 
 static LIST_HEAD(all_eval_maps);
+
+/* Those of one system. */
+struct eval_maps {
+	const struct trace_eval_map *const *first, *const *end;
+};
+
+static int by_system(const void *a, const void *b)
+{
+	const struct trace_eval_map *const *x = a, *const *y = b;
+
+	return (*x)->system == (*y)->system ? 0 : strcmp((*x)->system, (*y)->system);
+}
 
 int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct module *mod)
 {
@@ -33,6 +46,7 @@ int event_eval_maps_add(struct trace_eval_map **maps, unsigned int count, struct
 	set->mod = mod;
 	set->count = count;
 	memcpy(set->maps, maps, flex_array_size(set, maps, count));
+	sort(set->maps, count, sizeof(*set->maps), by_system, NULL);
 	list_add(&set->link, &all_eval_maps);
 	return 0;
 }
@@ -55,21 +69,43 @@ static bool is_name_char(char c)
 	return isalnum(c) || c == '_';
 }
 
-/* The eval map whose name @text begins with, or NULL. */
-static const struct trace_eval_map *eval_map_at(const struct trace_event_call *call,
-						const char *text)
+/* The first map of @set whose system compares to @system as at least @bound. */
+static const struct trace_eval_map *const *lower_bound(const struct eval_map_set *set, const char *system,
+						       int bound)
+{
+	unsigned int low = 0, high = set->count;
+
+	while (low < high) {
+		unsigned int middle = (low + high) / 2;
+
+		if (strcmp(set->maps[middle]->system, system) < bound)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return &set->maps[low];
+}
+
+static struct eval_maps eval_maps_of(const struct trace_event_call *call)
 {
 	struct eval_map_set *set;
 
-	list_for_each_entry(set, &all_eval_maps, link) {
-		for (unsigned int i = 0; set->mod == call->module && i < set->count; i++) {
-			const struct trace_eval_map *map = set->maps[i];
-			size_t len = *map->eval_string == *text ?
-				     str_has_prefix(text, map->eval_string) : 0;
+	list_for_each_entry(set, &all_eval_maps, link)
+		if (set->mod == call->module)
+			return (struct eval_maps){ lower_bound(set, event_system(call), 0),
+						   lower_bound(set, event_system(call), 1) };
+	return (struct eval_maps){};
+}
 
-			if (len && !is_name_char(text[len]) && !strcmp(map->system, event_system(call)))
-				return map;
-		}
+/* The eval map whose name @text begins with, or NULL. */
+static const struct trace_eval_map *eval_map_at(struct eval_maps maps, const char *text)
+{
+	for (; maps.first != maps.end; maps.first++) {
+		const char *name = (*maps.first)->eval_string;
+		size_t len = *name == *text ? str_has_prefix(text, name) : 0;
+
+		if (len && !is_name_char(text[len]))
+			return *maps.first;
 	}
 	return NULL;
 }
@@ -93,18 +129,24 @@ static size_t token_length(const char *text)
 
 static void show_print_fmt(struct seq_file *m, const struct trace_event_call *call)
 {
-	for (const char *text = call->print_fmt; *text;) {
+	struct eval_maps maps = eval_maps_of(call);
+	const char *shown = call->print_fmt;
+
+	for (const char *text = shown; maps.first != maps.end && *text;) {
 		const struct trace_eval_map *map = NULL;
-		size_t len = token_length(text);
 
 		if (is_name_char(*text) && !isdigit(*text))
-			map = eval_map_at(call, text);
-		if (map)
-			seq_printf(m, "%ld", map->eval_value);
-		else
-			seq_write(m, text, len);
-		text += map ? strlen(map->eval_string) : len;
+			map = eval_map_at(maps, text);
+		if (!map) {
+			text += token_length(text);
+			continue;
+		}
+		seq_write(m, shown, text - shown);
+		seq_put_decimal_ll(m, NULL, map->eval_value);
+		text += strlen(map->eval_string);
+		shown = text;
 	}
+	seq_puts(m, shown);
 }
 
 /* An array is declared as in C, except that a __data_loc field keeps its brackets in the type. */
@@ -118,13 +160,18 @@ void event_show_fields(struct seq_file *m, const struct trace_event_fields *tabl
 
 		if (field->is_copy && !TRACE_SYSCALL_DECLARES_COPIES)
 			continue;
-		seq_printf(m, "\tfield:%.*s %s", (int)(end - type), type, field->name);
+		seq_puts(m, "\tfield:");
+		seq_write(m, type, end - type);
+		seq_putc(m, ' ');
+		seq_puts(m, field->name);
 		if (*end && field->len)
 			seq_printf(m, "[%u]", field->len);
 		else if (*end)
 			seq_puts(m, "[]");
-		seq_printf(m, ";\toffset:%u;\tsize:%u;\tsigned:%d;\n", field->offset, field->size,
-			   field->is_signed);
+		seq_put_decimal_ull(m, ";\toffset:", field->offset);
+		seq_put_decimal_ull(m, ";\tsize:", field->size);
+		seq_put_decimal_ull(m, ";\tsigned:", field->is_signed);
+		seq_puts(m, ";\n");
 	}
 	seq_putc(m, '\n');
 }

@@ -50,7 +50,22 @@ void event_free_waiting(struct list_head *specs);
 extern bool event_printk_on;
 void event_printk(struct trace_event_call *call, const void *record, unsigned int size);
 
-/* emit.c */
+/* deliver.c */
+
+/* No sub-buffer is smaller than a page, so a record of up to this size needs no size check. */
+#define ALWAYS_FITS (PAGE_SIZE / 2)
+
+static __always_inline bool event_skips_current(const struct trace_event_file *file)
+{
+	return trace_pids_skip_current(&file->tr->event_pids);
+}
+
+/* Pass a record to each file that listens. It has @passed that filter, which may be NULL. */
+void event_deliver_all(struct event_listeners *listeners, void *record, unsigned int size,
+		       unsigned long ip, const struct event_filter *passed);
+/* The same, if @file is the only listener. */
+void event_deliver_only(struct trace_event_file *file, void *record, unsigned int size,
+			unsigned long ip, const struct event_filter *passed);
 /* Filter, record and run triggers in @file alone, even if the event is disabled there. */
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
 /* The same, but the enable state and the PID filter apply. Preemption must be disabled. */
@@ -100,13 +115,15 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 				    const struct trace_event_buffer *buf)
 {
 	/* A kprobe, uprobe or fprobe has run its BPF programs already. */
-	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
-		return buf->regs && !hlist_empty(raw_cpu_ptr(lists));
+	if (listeners->perf_source == FROM_PROBE)
+		return buf->regs && raw_cpu_read(lists->first);
 	/* So has a system call, if they may sleep. A count of 0 says that they have refused the hit. */
-	if (TRACE_SYSCALL_PROBES_FAULT && listeners->call->class->kind && listeners->call->class->kind->in_user)
-		return buf->count && !hlist_empty(raw_cpu_ptr(lists));
-	return !hlist_empty(raw_cpu_ptr(lists)) || buf->task || bpf_prog_array_valid(listeners->call);
+	if (TRACE_SYSCALL_PROBES_FAULT && listeners->perf_source == FROM_SYSCALL)
+		return buf->count && raw_cpu_read(lists->first);
+	return raw_cpu_read(lists->first) || buf->task || bpf_prog_array_valid(listeners->call);
 }
+
+void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_listeners *listeners);
 
 #ifdef CONFIG_PERF_EVENTS
 void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,

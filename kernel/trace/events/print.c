@@ -57,11 +57,11 @@ void trace_event_printf(struct trace_iterator *iter, struct trace_event *event,
 	if (unlikely(!option_bit_on(iter->tr, OPT_HASH_PTR)))
 		fmt = unhashed(&iter->tmp_seq, fmt);
 
-	trace_seq_puts(s, trace_event_name(call));
+	trace_seq_word(s, trace_event_name(call));
 	trace_seq_lit(s, ": ");
 	start = s->seq.len;
 	va_start(args, fmt);
-	trace_seq_vprintf(s, fmt, args);
+	trace_seq_format(s, iter->names, fmt, args);
 	va_end(args);
 	trace_seq_escape_line(s, start, fmt, iter->tmp_seq.line_breaks);
 

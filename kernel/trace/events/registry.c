@@ -190,7 +190,7 @@ static void exit_instance(struct trace_array *tr)
 	list_splice_init(&instance_events(tr)->files, &files);
 	remove_files(&files, false);
 	event_free_waiting(&instance_events(tr)->waiting);
-	trace_pids_release(&instance_events(tr)->pids);
+	trace_pids_release(&tr->event_pids);
 	event_removed_release(tr);
 }
 
@@ -205,7 +205,7 @@ static void reset_instance(struct trace_array *tr, struct reset *reset)
 	event_disable_all(tr);
 	event_clear_system_filters(tr);
 	event_free_waiting(&instance_events(tr)->waiting);
-	trace_pids_clear(&instance_events(tr)->pids);
+	trace_pids_clear(&tr->event_pids);
 	/*
 	 * A tracer that could not be reset keeps its trace, which may have records of removed
 	 * events.
@@ -232,7 +232,7 @@ static int init_instance(struct trace_array *tr)
 static int options_changed(struct trace_array *tr, struct refusal *why)
 {
 	event_refresh_all(tr);
-	return trace_pids_follow(&instance_events(tr)->pids, option_bit_on(tr, OPT_EVENT_FORK));
+	return trace_pids_follow(&tr->event_pids, option_bit_on(tr, OPT_EVENT_FORK));
 }
 
 /* How many events the header of "trace" lists with their missed hits. The rest are summed up. */

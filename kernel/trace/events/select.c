@@ -145,11 +145,19 @@ static int select_files(struct xarray *files, struct trace_array *tr, const stru
 {
 	const char *exact = spec->system && !strpbrk(spec->name, "*?[\\") ? spec->name : NULL;
 	struct trace_event_file *file = NULL;
+	const char *other_system = NULL;
 	int err = -ENOENT;
 
 	while (err != -ENOMEM && (file = next_candidate(tr, file, exact))) {
 		struct module *mod = file->call->module;
 
+		/* Neighbours mostly share the name of their system. */
+		if (event_system(file->call) == other_system)
+			continue;
+		if (spec->system && !glob_match(spec->system, event_system(file->call))) {
+			other_system = event_system(file->call);
+			continue;
+		}
 		if (event_matches(file->call, spec->system, spec->name) &&
 		    (!spec->module || (mod && !strcmp(module_name(mod), spec->module))))
 			err = xa_err(xa_store(files, file->call->event.type,

@@ -107,7 +107,7 @@ static const struct list_ops event_list = {
 
 static struct pid_filter *pids_of(struct trace_array *tr)
 {
-	return &instance_events(tr)->pids;
+	return &tr->event_pids;
 }
 
 static int pids_changed(struct trace_array *tr, struct refusal *why)

@@ -152,8 +152,10 @@ static int calibrate(void)
 
 static void overhead_put(void)
 {
-	if (!--overhead_users)
-		static_branch_disable(&fgraph_timed);
+	if (--overhead_users)
+		return;
+	static_branch_disable(&fgraph_timed);
+	fgraph_timed_changed();
 }
 
 static int overhead_get(void)
@@ -163,6 +165,7 @@ static int overhead_get(void)
 	if (overhead_users++)
 		return 0;
 	static_branch_enable(&fgraph_timed);
+	fgraph_timed_changed();
 	err = calibrate();
 	if (err)
 		overhead_put();

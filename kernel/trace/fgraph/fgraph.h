@@ -8,6 +8,7 @@
 #define _TRACE_FGRAPH_FGRAPH_H
 
 #include <linux/ftrace.h>
+#include <linux/jump_label.h>
 #include <linux/minmax.h>
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
@@ -22,8 +23,10 @@ enum {
 	FGRAPH_NO_SLEEP		= BIT(0),	/* time when the task was off the CPU */
 	FGRAPH_NO_OVERHEAD	= BIT(1),	/* time spent in fgraph and its callbacks */
 	FGRAPH_EXCLUDE		= FGRAPH_NO_SLEEP | FGRAPH_NO_OVERHEAD,
+	/* The owner's fast trampoline may handle the return. */
+	FGRAPH_FAST_EXIT	= BIT(2),
 	/* This bit and the higher ones are for the callbacks to use. They start out clear. */
-	FGRAPH_USER_FLAG	= BIT(2),
+	FGRAPH_USER_FLAG	= BIT(3),
 };
 
 /**
@@ -55,7 +58,7 @@ struct fgraph_frame {
  * @handler_ts: when the running handler began, if overhead is being measured; else 0
  * @slept: running total of the time that FGRAPH_NO_SLEEP excludes
  * @overhead: running total of the time that FGRAPH_NO_OVERHEAD excludes
- * @fregs: the registers of the call being entered, or NULL; see fgraph_want_regs()
+ * @fregs: the registers of the call being entered, or NULL; see fgraph_set_entry()
  * @log: the task's call log, allocated while any fgraph_ops has @logs set; see log.h
  * @rcu: delays freeing, because unwinders on other CPUs may be reading the stack
  * @frames: outermost first; frames[0] is a sentinel that stays empty
@@ -97,6 +100,10 @@ typedef void (*fgraph_return_t)(struct fgraph_ops *gops, struct fgraph_stack *st
  * @id: the index in fgraph_table in the low bits, and a generation above them
  * @exclude: the FGRAPH_EXCLUDE flags for new calls; see fgraph_set_exclude()
  * @logs: whether the callbacks use the per-task call logs
+ * @quick_return: optional: takes the place of fgraph_return(), which it calls for the returns
+ *	that it does not handle; see quick.h
+ * @entry: optional: its ftrace callback, in place of fgraph_entry(); see fgraph_set_entry()
+ * @fast: optional: its fast trampoline. These three are set aside while overhead is being measured.
  *
  * The callbacks run in any context, with interrupts disabled, and never nest on
  * one CPU. The functions that they call are not reported to any fgraph_ops.
@@ -109,6 +116,9 @@ struct fgraph_ops {
 	u16			id;
 	u8			exclude;
 	bool			logs;
+	unsigned long		(*quick_return)(unsigned long retval, unsigned long *slot);
+	ftrace_func_t		entry;
+	void			(*fast)(void);
 };
 
 int fgraph_register(struct fgraph_ops *gops, unsigned int exclude);
@@ -116,15 +126,42 @@ void fgraph_unregister(struct fgraph_ops *gops);
 int fgraph_set_exclude(struct fgraph_ops *gops, unsigned int exclude);
 int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave,
 			 bool logs);
-void fgraph_want_regs(struct fgraph_ops *gops, bool wanted);
+void fgraph_set_entry(struct fgraph_ops *gops, ftrace_func_t func, void (*fast)(void));
 void fgraph_forget_calls(struct fgraph_ops *gops);
 
 /*
- * Another ftrace callback may call this with the @ops of an fgraph_ops, to report a call
- * that the filters of that fgraph_ops do not select.
+ * The ftrace callbacks of an fgraph_ops. The second also sets stack->fregs. Another ftrace
+ * callback may call them with the @ops of an fgraph_ops, also for a call that the filters of
+ * that fgraph_ops do not select.
  */
+void fgraph_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		  struct ftrace_regs *fregs);
 void fgraph_entry_regs(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		       struct ftrace_regs *fregs);
+
+/* The ordinary return handler. */
+unsigned long fgraph_return(unsigned long retval, unsigned long *slot);
+
+/* Enabled while the handlers measure their overhead, which they must then see all of. */
+DECLARE_STATIC_KEY_FALSE(fgraph_timed);
+
+static __always_inline struct fgraph_stack *fgraph_stack_of(struct task_struct *task)
+{
+	return (struct fgraph_stack *)READ_ONCE(task->ret_stack);
+}
+
+/* For an ftrace callback: whether the running task is known to have no open call of @gops. */
+static __always_inline bool fgraph_no_open_call(const struct fgraph_ops *gops)
+{
+	const struct fgraph_stack *stack = fgraph_stack_of(current);
+
+	if (unlikely(!stack))
+		return false;
+	for (const struct fgraph_frame *frame = stack->top; frame != stack->frames; frame--)
+		if (frame->owner == READ_ONCE(gops->id))
+			return false;
+	return true;
+}
 
 static __always_inline unsigned long fgraph_site_ip(s32 site)
 {

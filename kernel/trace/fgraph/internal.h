@@ -3,17 +3,10 @@
 #ifndef _TRACE_FGRAPH_INTERNAL_H
 #define _TRACE_FGRAPH_INTERNAL_H
 
-#include <linux/jump_label.h>
 #include <linux/mutex.h>
+#include <linux/static_call.h>
 
-#include "fgraph/fgraph.h"
-
-#define FGRAPH_RET_ADDR	((unsigned long)return_to_handler)
-
-static __always_inline struct fgraph_stack *fgraph_stack_of(struct task_struct *task)
-{
-	return (struct fgraph_stack *)READ_ONCE(task->ret_stack);
-}
+#include "fgraph/quick.h"
 
 static __always_inline void fgraph_count_overrun(struct fgraph_ops *gops)
 {
@@ -30,10 +23,18 @@ extern struct fgraph_ops *fgraph_table[FGRAPH_MAX_OPS];
 
 int fgraph_attach(struct fgraph_ops *gops);
 void fgraph_detach(struct fgraph_ops *gops);
+void fgraph_timed_changed(void);
 
-/* shadow_stack.c */
-void fgraph_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		  struct ftrace_regs *fregs);
+/* These go straight to the callbacks if all users have the same, and otherwise to the first two. */
+bool fgraph_enter_any(struct fgraph_ops *gops, struct fgraph_stack *stack,
+		      struct fgraph_frame *frame, struct fgraph_frame *caller);
+void fgraph_leave_any(struct fgraph_ops *gops, struct fgraph_stack *stack,
+		      struct fgraph_frame *frame, unsigned long retval);
+DECLARE_STATIC_CALL(fgraph_enter, fgraph_enter_any);
+DECLARE_STATIC_CALL(fgraph_leave, fgraph_leave_any);
+
+/* This goes to the ->quick_return of a user that has one. */
+DECLARE_STATIC_CALL(fgraph_handle_return, fgraph_return);
 
 /* tasks.c */
 int fgraph_stacks_get(void);
@@ -56,7 +57,6 @@ struct fgraph_overhead {
 	u32 declined;
 };
 
-DECLARE_STATIC_KEY_FALSE(fgraph_timed);
 extern struct fgraph_overhead fgraph_overhead;
 
 int fgraph_exclude_get(unsigned int exclude);

@@ -34,14 +34,6 @@
 
 static_assert(FGRAPH_MAX_FRAMES <= U8_MAX, "fgraph_frame.depth is a byte");
 
-/* This need not be atomic: only the task changes the count, and an interrupt restores it. */
-static __always_inline void pause_add(struct task_struct *task, int n)
-{
-	barrier();
-	task->tracing_graph_pause.counter += n;
-	barrier();
-}
-
 static __always_inline void handler_begin(struct fgraph_stack *stack, unsigned long irq_flags,
 					  bool timed)
 {
@@ -62,14 +54,6 @@ static __always_inline void handler_end(struct fgraph_stack *stack, bool timed, 
 	}
 	pause_add(current, -1);
 	raw_local_irq_restore(irq_flags);
-}
-
-/* Where the key is the address of the slot, using it saves keeping @slot in a register. */
-static __always_inline void pop_frame(struct fgraph_stack *stack, struct fgraph_frame *frame,
-				      unsigned long *slot)
-{
-	WRITE_ONCE(*(FTRACE_KEY_IS_SLOT ? (unsigned long *)frame->key : slot), frame->ret);
-	WRITE_ONCE(stack->top, frame - 1);
 }
 
 /*
@@ -100,7 +84,7 @@ static __always_inline bool push_frame(struct fgraph_stack *stack, struct fgraph
 	smp_store_release(&stack->top, frame);
 	barrier();
 	*slot = FGRAPH_RET_ADDR;
-	if (likely(gops->enter(gops, stack, frame, caller)))
+	if (likely(static_call(fgraph_enter)(gops, stack, frame, caller)))
 		return true;
 
 	pop_frame(stack, stack->top, slot);
@@ -189,7 +173,7 @@ static __always_inline unsigned long handle_return(unsigned long retval, unsigne
 	/* The fgraph_ops may have been unregistered, or replaced, while the task slept. */
 	gops = READ_ONCE(fgraph_table[frame->owner % FGRAPH_MAX_OPS]);
 	if (likely(gops && READ_ONCE(gops->id) == frame->owner))
-		gops->leave(gops, stack, frame, retval);
+		static_call(fgraph_leave)(gops, stack, frame, retval);
 
 	ret = stack->top[1].ret;
 	handler_end(stack, timed, fgraph_overhead.exit);
@@ -202,6 +186,14 @@ static noinline unsigned long handle_return_timed(unsigned long retval, unsigned
 }
 NOKPROBE_SYMBOL(handle_return_timed);
 
+unsigned long fgraph_return(unsigned long retval, unsigned long *slot)
+{
+	if (static_branch_unlikely(&fgraph_timed))
+		return handle_return_timed(retval, slot);
+	return handle_return(retval, slot, false);
+}
+NOKPROBE_SYMBOL(fgraph_return);
+
 /**
  * ftrace_return_to_handler - the C half of return_to_handler
  * @retval: the return value of the hooked call
@@ -211,9 +203,7 @@ NOKPROBE_SYMBOL(handle_return_timed);
  */
 unsigned long ftrace_return_to_handler(unsigned long retval, unsigned long *slot)
 {
-	if (static_branch_unlikely(&fgraph_timed))
-		return handle_return_timed(retval, slot);
-	return handle_return(retval, slot, false);
+	return static_call(fgraph_handle_return)(retval, slot);
 }
 NOKPROBE_SYMBOL(ftrace_return_to_handler);
 

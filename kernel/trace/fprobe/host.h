@@ -19,11 +19,22 @@ static void call_ret_func(void *node, unsigned long return_ip, struct pt_regs *r
 
 #define NODE_SIZE ALIGN(sizeof(struct rethook_node), 8)
 
+static noinline __maybe_unused void after_fgraph(struct rethook_node *node, unsigned long return_ip,
+						 struct pt_regs *regs)
+{
+	call_ret_func(node, ftrace_graph_ret_addr(current, NULL, return_ip, (unsigned long *)node->frame),
+		      regs);
+}
+NOKPROBE_SYMBOL(after_fgraph);
+
 static void host_ret_handler(struct rethook_node *node, void *unused, unsigned long return_ip,
 			     struct pt_regs *regs)
 {
 	/* fgraph may have hooked the same return first. */
-	return_ip = ftrace_graph_ret_addr(current, NULL, return_ip, (unsigned long *)node->frame);
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	if (unlikely(return_ip == (unsigned long)return_to_handler))
+		return after_fgraph(node, return_ip, regs);
+#endif
 	call_ret_func(node, return_ip, regs);
 }
 NOKPROBE_SYMBOL(host_ret_handler);

@@ -43,6 +43,7 @@ struct fprobe_ret {
 	unsigned long serial;
 	fprobe_ret_fn func;
 	struct return_pool *pool;
+	unsigned long __percpu *missed;
 	struct fprobe_ret *next_free;
 };
 
@@ -198,10 +199,18 @@ void fprobe_ret_free(struct fprobe_ret *ret)
 	free_rets = ret;
 }
 
+static __always_inline void *fill_slot(void *node, struct fprobe_ret *ret)
+{
+	struct return_slot *slot = node + NODE_SIZE;
+
+	slot->ret = ret;
+	slot->serial = ret->serial;
+	return slot->data;
+}
+
 void *fprobe_ret_get(struct fprobe_ret *ret)
 {
 	struct return_pool *pool = ret->pool;
-	struct return_slot *slot;
 	void *node = NULL;
 
 	for (struct pool_part *part = pool->parts, *next; part && !node; part = next) {
@@ -212,12 +221,7 @@ void *fprobe_ret_get(struct fprobe_ret *ret)
 		}
 		node = node_try_get(part->nodes);
 	}
-	if (!node)
-		return NULL;
-	slot = node + NODE_SIZE;
-	slot->ret = ret;
-	slot->serial = ret->serial;
-	return slot->data;
+	return node ? fill_slot(node, ret) : NULL;
 }
 NOKPROBE_SYMBOL(fprobe_ret_get);
 
@@ -231,6 +235,37 @@ void fprobe_ret_arm(void *data, struct pt_regs *regs, bool at_site)
 	node_hook(node_of(data), regs, at_site);
 }
 NOKPROBE_SYMBOL(fprobe_ret_arm);
+
+static noinline void hook_from_any_part(struct fprobe_ret *ret, unsigned long word, struct pt_regs *regs,
+					bool at_site)
+{
+	unsigned long *data = fprobe_ret_get(ret);
+
+	if (!data) {
+		this_cpu_inc(*ret->missed);
+		return;
+	}
+	*data = word;
+	fprobe_ret_arm(data, regs, at_site);
+}
+NOKPROBE_SYMBOL(hook_from_any_part);
+
+void fprobe_ret_count_in(struct fprobe_ret *ret, unsigned long __percpu *missed)
+{
+	ret->missed = missed;
+}
+
+void fprobe_ret_hook(struct fprobe_ret *ret, unsigned long word, struct pt_regs *regs, bool at_site)
+{
+	/* A pool that grows has two parts from the start, so using the first requests nothing. */
+	void *node = node_try_get(ret->pool->parts->nodes);
+
+	if (unlikely(!node))
+		return hook_from_any_part(ret, word, regs, at_site);
+	*(unsigned long *)fill_slot(node, ret) = word;
+	node_hook(node, regs, at_site);
+}
+NOKPROBE_SYMBOL(fprobe_ret_hook);
 
 void fprobe_ret_put(void *data)
 {

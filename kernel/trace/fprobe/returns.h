@@ -42,6 +42,11 @@ void *fprobe_ret_get(struct fprobe_ret *ret);
 void fprobe_ret_arm(void *data, struct pt_regs *regs, bool at_site);
 void fprobe_ret_put(void *data);
 
+/* Gets a slot, stores @word as its data and hooks the return, or else counts the call as missed. */
+void fprobe_ret_hook(struct fprobe_ret *ret, unsigned long word, struct pt_regs *regs, bool at_site);
+/* Says where it counts. Call this first. */
+void fprobe_ret_count_in(struct fprobe_ret *ret, unsigned long __percpu *missed);
+
 #ifdef CONFIG_FUNCTION_TRACER
 /* For a callback with FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED: its registers, or a copy in @storage. */
 static __always_inline struct pt_regs *fprobe_regs_get(struct ftrace_regs *fregs,
@@ -49,6 +54,16 @@ static __always_inline struct pt_regs *fprobe_regs_get(struct ftrace_regs *fregs
 {
 	return IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS) ? ftrace_get_regs(fregs) :
 							     ftrace_partial_regs(fregs, storage);
+}
+
+/* For any callback: fills in as much of @regs as it takes to hook the return. */
+static __always_inline void fprobe_regs_for_hook(struct ftrace_regs *fregs, struct pt_regs *regs)
+{
+#ifdef CONFIG_X86
+	regs->sp = ftrace_regs_get_stack_pointer(fregs);
+#else
+	ftrace_partial_regs(fregs, regs);
+#endif
 }
 
 /* Makes a return address that fprobe_ret_arm() has replaced in such a copy take effect. */

@@ -91,7 +91,7 @@ static int pids_end(struct list_head *changes, int err, struct refusal *why)
 	struct trace_pid_list *live = err ? NULL : set_of(node);
 
 	if (live && !draft->replace) {
-		trace_pid_list_merge(live, &draft->set);
+		trace_pids_merge(filter_of(node), file->type, &draft->set);
 		return 0;
 	}
 	if (!err && !empty && filter_of(node)->follows && trace_pid_list_prealloc(&draft->set))

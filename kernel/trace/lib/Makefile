@@ -5,7 +5,7 @@ ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_TRACE_CLOCK)	+= clock.o
 ifdef CONFIG_TRACING
-obj-y				+= encoding.o error_log.o pid_list.o scratch.o seq.o
+obj-y				+= encoding.o error_log.o format.o pid_list.o scratch.o seq.o
 obj-y				+= symbol_cache.o tracepoints.o viewpoint.o
 obj-$(CONFIG_DEBUG_INFO_BTF)	+= btf.o
 ifdef CONFIG_KALLSYMS

@@ -56,7 +56,7 @@ u64 trace_clock_global(void)
 	s64 now, seen;
 
 	scoped_guard(preempt_notrace)
-		now = sched_clock_cpu(raw_smp_processor_id());
+		now = local_clock_noinstr();
 
 	seen = atomic64_read(&latest);
 	while (now - seen > 0)
@@ -123,13 +123,13 @@ u64 trace_clock_boot(void)
 }
 
 const struct trace_clock_def trace_clocks[] = {
-	{ .name = "local",	.in_ns = true },
+	{ .name = "local",	.in_ns = true, .steady = true },
 	{ .name = "global",	.read = trace_clock_global, .in_ns = true },
 	{ .name = "counter",	.read = trace_clock_counter },
 	{ .name = "uptime",	.read = trace_clock_jiffies },
 	{ .name = "perf",	.read = trace_clock, .in_ns = true },
-	{ .name = "mono",	.read = read_mono, .in_ns = true, .traceable = true },
-	{ .name = "mono_raw",	.read = read_mono_raw, .in_ns = true, .traceable = true },
+	{ .name = "mono",	.read = read_mono, .in_ns = true, .steady = true, .traceable = true },
+	{ .name = "mono_raw",	.read = read_mono_raw, .in_ns = true, .steady = true, .traceable = true },
 	{ .name = "boot",	.read = trace_clock_boot, .in_ns = true, .traceable = true },
 	{ .name = "tai",	.read = read_tai, .in_ns = true, .traceable = true },
 	ARCH_TRACE_CLOCKS

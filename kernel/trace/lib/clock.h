@@ -15,6 +15,7 @@ struct trace_clock_def {
 	const char *name;
 	u64 (*read)(void);	/* NULL: the ring buffer's built-in trace_clock_local() */
 	bool in_ns;
+	bool steady;		/* counts nanoseconds, never jumps, and stops in a suspend */
 	bool traceable;		/* calls the clocksource driver, which can be traced */
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PID lists, PID filters, and the tracepoint probes that make a filter follow forks. */
 #include <linux/bitmap.h>
+#include <linux/kprobes.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
 #include <trace/events/sched.h>
@@ -102,7 +103,7 @@ int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from)
  * Add @more to @set, and free @more. This is done in place, so that it cannot fail and
  * does not lose a child that is forked meanwhile.
  */
-void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more)
+static void merge_lists(struct trace_pid_list *set, struct trace_pid_list *more)
 {
 	for (int i = 0; i < PID_LEAVES; i++) {
 		unsigned long *leaf = more->leaves[i];
@@ -125,10 +126,49 @@ void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *mor
 	trace_pid_list_free(more);
 }
 
+/* Call after every change of the lists. It voids the verdicts of all CPUs. */
+static void lists_changed(struct pid_filter *filter)
+{
+	/* Pairs with the acquire in trace_pids_judge(): a new version comes with the new lists. */
+	atomic64_add_return_release(BIT_ULL(32), &filter->version);
+}
+
+/* Returns whether the running task passes, and keeps the verdict for this CPU. */
+bool trace_pids_judge(const struct pid_filter *filter)
+{
+	/* Pairs with the release in lists_changed(). */
+	u64 key = raw_atomic64_read_acquire(&filter->version) + (u32)current->pid;
+
+	guard(preempt_notrace)();
+	if (trace_pids_skip(filter, current)) {
+		raw_cpu_write(filter->verdicts->skipped, key);
+		return false;
+	}
+	raw_cpu_write(filter->verdicts->passed, key);
+	return true;
+}
+NOKPROBE_SYMBOL(trace_pids_judge);
+
+int trace_pids_init(struct pid_filter *filter)
+{
+	filter->verdicts = alloc_percpu(struct pid_verdicts);
+	/* No key is 0, which the verdicts start as. */
+	lists_changed(filter);
+	return filter->verdicts ? 0 : -ENOMEM;
+}
+
+/* The list of that @type must exist. This frees @more. */
+void trace_pids_merge(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *more)
+{
+	merge_lists(rcu_dereference_raw(filter->sets[type]), more);
+	lists_changed(filter);
+}
+
 void trace_pids_replace(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *set)
 {
 	struct trace_pid_list *old = rcu_replace_pointer(filter->sets[type], set, true);
 
+	lists_changed(filter);
 	if (!old)
 		return;
 	synchronize_tracers();
@@ -149,8 +189,10 @@ static void follow_fork(void *data, struct task_struct *parent, struct task_stru
 	for (int type = 0; type < NR_PID_LISTS; type++) {
 		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
-		if (set && trace_pid_list_has(set, parent->pid))
+		if (set && trace_pid_list_has(set, parent->pid)) {
 			set_pid_bit(set, child->pid);
+			lists_changed(filter);
+		}
 	}
 }
 
@@ -163,8 +205,10 @@ static void follow_free(void *data, struct task_struct *task)
 	for (int type = 0; type < NR_PID_LISTS; type++) {
 		struct trace_pid_list *set = rcu_dereference_sched(filter->sets[type]);
 
-		if (set && trace_pid_list_has(set, pid))
+		if (set && trace_pid_list_has(set, pid)) {
 			clear_bit(pid % PID_LEAF_BITS, set->leaves[pid / PID_LEAF_BITS]);
+			lists_changed(filter);
+		}
 	}
 }
 
@@ -194,9 +238,14 @@ int trace_pids_follow(struct pid_filter *filter, bool on)
 	return err;
 }
 
-/* Afterwards the filter may be freed, provided that nothing else is still testing it. */
 void trace_pids_release(struct pid_filter *filter)
 {
 	trace_pids_follow(filter, false);
 	trace_pids_clear(filter);
+}
+
+/* Call after trace_pids_release(), once nothing is testing the filter any more. */
+void trace_pids_free(struct pid_filter *filter)
+{
+	free_percpu(filter->verdicts);
 }

@@ -6,6 +6,7 @@
 #ifndef _TRACE_LIB_PID_LIST_H
 #define _TRACE_LIB_PID_LIST_H
 
+#include <linux/percpu.h>
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
 #include <linux/threads.h>
@@ -32,7 +33,6 @@ void trace_pid_list_free(struct trace_pid_list *set);
 int trace_pid_list_add(struct trace_pid_list *set, unsigned int pid);
 int trace_pid_list_prealloc(struct trace_pid_list *set);
 int trace_pid_list_next(const struct trace_pid_list *set, unsigned int from);
-void trace_pid_list_merge(struct trace_pid_list *set, struct trace_pid_list *more);
 
 static __always_inline bool trace_pid_list_has(const struct trace_pid_list *set, unsigned int pid)
 {
@@ -43,21 +43,32 @@ static __always_inline bool trace_pid_list_has(const struct trace_pid_list *set,
 
 enum pid_list_type { PIDS_ONLY, PIDS_NEVER, NR_PID_LISTS };
 
-/* A zeroed filter lets every task pass. The owner of a filter serialises changes to it. */
+/* The last task on a CPU that passed a filter, and the last that did not; see pid_filter_key(). */
+struct pid_verdicts {
+	u64 passed, skipped;
+};
+
+/* A new filter lets every task pass. The owner of a filter serialises changes to it. */
 struct pid_filter {
+	atomic64_t version;	/* counts the changes of the lists, in its high half */
+	struct pid_verdicts __percpu *verdicts;
 	struct trace_pid_list __rcu *sets[NR_PID_LISTS];
 	bool follows;		/* a child joins its parent's lists; a freed task leaves them */
 };
 
+int trace_pids_init(struct pid_filter *filter);
+void trace_pids_merge(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *more);
 void trace_pids_replace(struct pid_filter *filter, enum pid_list_type type, struct trace_pid_list *set);
 void trace_pids_clear(struct pid_filter *filter);
 int trace_pids_follow(struct pid_filter *filter, bool on);
 void trace_pids_release(struct pid_filter *filter);
+void trace_pids_free(struct pid_filter *filter);
 
 static __always_inline bool trace_pids_active(const struct pid_filter *filter)
 {
-	return rcu_access_pointer(filter->sets[PIDS_ONLY]) ||
-	       rcu_access_pointer(filter->sets[PIDS_NEVER]);
+	/* Only a hint: whoever goes on to use a list reads its pointer again. */
+	return data_race((unsigned long __force)filter->sets[PIDS_ONLY] |
+			 (unsigned long __force)filter->sets[PIDS_NEVER]);
 }
 
 /* Whether the filter excludes @pid. Preemption must be disabled. */
@@ -73,6 +84,31 @@ static __always_inline bool trace_pids_skip(const struct pid_filter *filter,
 					    const struct task_struct *task)
 {
 	return trace_pids_skip_pid(filter, task->pid);
+}
+
+/* Stands for the running task and the present lists. A verdict on it holds on any CPU. */
+static __always_inline u64 pid_filter_key(const struct pid_filter *filter)
+{
+	return raw_atomic64_read(&filter->version) + (u32)current->pid;
+}
+
+/* These two may be false for any task, until trace_pids_judge() has seen it. */
+static __always_inline bool trace_pids_passed(const struct pid_filter *filter)
+{
+	return raw_cpu_read(filter->verdicts->passed) == pid_filter_key(filter);
+}
+
+static __always_inline bool trace_pids_skipped(const struct pid_filter *filter)
+{
+	return raw_cpu_read(filter->verdicts->skipped) == pid_filter_key(filter);
+}
+
+bool trace_pids_judge(const struct pid_filter *filter);
+
+/* Whether the filter excludes the running task. Any context. */
+static __always_inline bool trace_pids_skip_current(const struct pid_filter *filter)
+{
+	return !trace_pids_passed(filter) && (trace_pids_skipped(filter) || !trace_pids_judge(filter));
 }
 
 #endif /* _TRACE_LIB_PID_LIST_H */

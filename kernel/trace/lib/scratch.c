@@ -18,7 +18,7 @@ int __init trace_scratch_init(void)
 		scratch->base = kzalloc_node(SCRATCH_SIZE, GFP_KERNEL, cpu_to_node(cpu));
 		if (!scratch->base)
 			return -ENOMEM;
-		scratch->used = 0;
+		scratch->used = SCRATCH_EMPTY;
 	}
 	return 0;
 }

@@ -15,34 +15,64 @@
 
 #define SCRATCH_SIZE	SZ_32K
 #define SCRATCH_DEPTH	10
-#define SCRATCH_LEVEL	BIT_ULL(32)
+
+/*
+ * scratch.used has the bytes in use, and above them the depth. That starts at such a value that
+ * one test finds an excess of either.
+ */
+#define SCRATCH_LEVEL	BIT(24)
+#define SCRATCH_EMPTY	((15 - SCRATCH_DEPTH) * SCRATCH_LEVEL)
+#define SCRATCH_EXCESS	(16 * SCRATCH_LEVEL + SCRATCH_LEVEL - SCRATCH_SIZE)
 
 struct scratch {
 	void *base;
-	u64 used;	/* SCRATCH_LEVEL per nesting level, plus the bytes in use */
+	u32 used;
 };
 
 DECLARE_PER_CPU(struct scratch, trace_scratch);
 
 int trace_scratch_init(void);
 
+static __always_inline u32 scratch_share(unsigned int size)
+{
+	return SCRATCH_LEVEL + ALIGN(size, 8);
+}
+
+/* Releases the space that trace_scratch_take() returned with @mark. */
+static __always_inline void trace_scratch_release(u32 mark)
+{
+	barrier();
+	raw_cpu_write(trace_scratch.used, mark);
+}
+
 static __always_inline void trace_scratch_put(unsigned int size)
 {
 	barrier();
-	raw_cpu_sub(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
+	raw_cpu_sub(trace_scratch.used, scratch_share(size));
+}
+
+static __always_inline void *trace_scratch_take(unsigned int size, u32 *mark)
+{
+	u32 used = raw_cpu_read(trace_scratch.used), now = used + scratch_share(size);
+	void *space = raw_cpu_read(trace_scratch.base) + (u16)used;
+
+	if (unlikely(size >= SCRATCH_SIZE || now & SCRATCH_EXCESS))
+		return NULL;
+	raw_cpu_write(trace_scratch.used, now);
+	barrier();
+	*mark = used;
+	/* Lets the compiler drop the caller's second test. */
+	if (!space)
+		__builtin_unreachable();
+	return space;
 }
 
 /* Returns @size bytes, aligned to 8, or NULL if the space or the nesting depth is used up. */
 static __always_inline void *trace_scratch_get(unsigned int size)
 {
-	u64 used = raw_cpu_add_return(trace_scratch.used, SCRATCH_LEVEL + ALIGN(size, 8));
+	u32 mark;
 
-	if (unlikely((u32)used > SCRATCH_SIZE || used >= (SCRATCH_DEPTH + 1) * SCRATCH_LEVEL)) {
-		trace_scratch_put(size);
-		return NULL;
-	}
-	barrier();
-	return raw_cpu_read(trace_scratch.base) + (u32)used - ALIGN(size, 8);
+	return trace_scratch_take(size, &mark);
 }
 
 #endif /* _TRACE_LIB_SCRATCH_H */

@@ -4,13 +4,14 @@
 #include <linux/hex.h>
 #include <linux/seq_file.h>
 #include <linux/uaccess.h>
+#include <linux/wordpart.h>
 
 #include "lib/seq.h"
 
 #define DECADE(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
 
-static const char digit_pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
-				  DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
+const char trace_digit_pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
+				 DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
 
 char *trace_fmt_digits(char *to, u64 value, int count)
 {
@@ -18,7 +19,7 @@ char *trace_fmt_digits(char *to, u64 value, int count)
 
 	for (; at - to >= 2; value /= 100) {
 		at -= 2;
-		__builtin_memcpy(at, &digit_pairs[value % 100 * 2], 2);
+		trace_fmt_pair(at, value % 100);
 	}
 	if (at > to)
 		*to = '0' + value % 10;
@@ -105,11 +106,26 @@ void trace_seq_text(struct trace_seq *s, const char *text, size_t len, bool ends
 	escape_in_place(s, start, ends_line ? trailing_breaks(s, start) : 0);
 }
 
+/* Whether all its bytes lie above ESC. */
+static __always_inline bool is_plain_word(const char *text)
+{
+	unsigned long word = get_unaligned((const unsigned long *)text);
+
+	return !((word - REPEAT_BYTE('\e' + 1)) & ~word & REPEAT_BYTE(0x80));
+}
+
 /* Count the characters that need escaping: LF, CR and ESC. */
 size_t trace_count_breaks(const char *text, size_t len)
 {
 	size_t count = 0;
 
+	/* Skip the words that are plain. The last may overlap the one before it. */
+	if (len >= sizeof(long) && is_plain_word(text + len - sizeof(long))) {
+		for (; len > sizeof(long) && is_plain_word(text); len -= sizeof(long))
+			text += sizeof(long);
+		if (len <= sizeof(long))
+			return 0;
+	}
 	while (len--)
 		count += !!escape_letter(*text++);
 	return count;
@@ -123,10 +139,10 @@ size_t trace_count_breaks(const char *text, size_t len)
 void trace_seq_escape_line(struct trace_seq *s, size_t start, const char *fmt, size_t intended)
 {
 	size_t len = s->seq.len - start;
-	size_t breaks = trace_count_breaks(s->seq.buffer + start, len);
 	bool ended = len && s->seq.buffer[s->seq.len - 1] == '\n';
+	size_t inner = trace_count_breaks(s->seq.buffer + start, len - ended);
 
-	if (likely(breaks == ended) || breaks == trace_count_breaks(fmt, strlen(fmt)) + intended)
+	if (likely(!inner) || inner + ended == trace_count_breaks(fmt, strlen(fmt)) + intended)
 		return;
 	escape_in_place(s, start, trailing_breaks(s, start));
 }
@@ -227,6 +243,21 @@ void trace_seq_putmem_hex(struct trace_seq *s, const void *mem, unsigned int len
 }
 EXPORT_SYMBOL_GPL(trace_seq_putmem_hex);
 
+void trace_seq_format(struct trace_seq *s, struct sym_cache *names, const char *fmt, va_list args)
+{
+	size_t start = begin_append(s);
+	va_list first_try;
+	bool done;
+
+	va_copy(first_try, args);
+	done = trace_seq_try_format(s, names, fmt, first_try);
+	va_end(first_try);
+	if (done)
+		return;
+	seq_buf_vprintf(&s->seq, fmt, args);
+	end_append(s, start);
+}
+
 /**
  * trace_seq_vprintf - append formatted text, with the arguments in a va_list
  * @s: the trace_seq to append to
@@ -235,10 +266,7 @@ EXPORT_SYMBOL_GPL(trace_seq_putmem_hex);
  */
 void trace_seq_vprintf(struct trace_seq *s, const char *fmt, va_list args)
 {
-	size_t start = begin_append(s);
-
-	seq_buf_vprintf(&s->seq, fmt, args);
-	end_append(s, start);
+	trace_seq_format(s, NULL, fmt, args);
 }
 EXPORT_SYMBOL_GPL(trace_seq_vprintf);
 

@@ -44,6 +44,15 @@ static inline char *trace_fmt_words(char *to, const char *from, size_t len)
 char *trace_fmt_dec(char *to, u64 value, int width);	/* "%*llu"; left-aligned if negative */
 char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digits, zero-padded */
 
+extern const char trace_digit_pairs[];
+
+/* "%02u", for a value below 100. */
+static __always_inline char *trace_fmt_pair(char *to, unsigned int value)
+{
+	__builtin_memcpy(to, &trace_digit_pairs[value * 2UL], 2);
+	return to + 2;
+}
+
 #define trace_seq_lit(s, text) ({					\
 	char *__to = trace_seq_room(s, sizeof(text) - 1);		\
 									\
@@ -52,7 +61,16 @@ char *trace_fmt_digits(char *to, u64 value, int count);	/* the last @count digit
 })
 
 void trace_seq_dec(struct trace_seq *s, u64 value, int width);
+void trace_seq_word(struct trace_seq *s, const char *text);
 void trace_seq_hex(struct trace_seq *s, u64 value);	/* "%llx" */
+
+struct sym_cache;
+
+/* trace_seq_vprintf(), which takes symbols from @names unless that is NULL. */
+__printf(3, 0) void trace_seq_format(struct trace_seq *s, struct sym_cache *names, const char *fmt,
+				     va_list args);
+__printf(3, 0) bool trace_seq_try_format(struct trace_seq *s, struct sym_cache *names, const char *fmt,
+					 va_list args);
 
 static inline bool is_plain_char(unsigned char c)
 {

@@ -6,6 +6,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "lib/format.h"
 #include "lib/modules.h"
 #include "lib/seq.h"
 #include "lib/symbol_cache.h"
@@ -24,6 +25,7 @@ struct sym_slot {
 
 /* An open-addressed hash table. When it fills up, it is emptied. */
 struct sym_cache {
+	struct compiled_format formats[BIT(FORMAT_SLOT_BITS)];	/* must be first */
 	unsigned int generation;
 	unsigned int names, bytes;
 	struct sym_slot slots[SLOTS];
@@ -62,6 +64,8 @@ void trace_sym_cache_check(struct sym_cache *cache)
 	if (!cache || cache->generation == now)
 		return;
 	sym_cache_clear(cache);
+	for (int i = 0; i < ARRAY_SIZE(cache->formats); i++)
+		cache->formats[i].fmt = NULL;
 	cache->generation = now;
 }
 

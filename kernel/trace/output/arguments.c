@@ -79,7 +79,7 @@ static const struct btf_type *prototype_of(struct text_reader *reader, unsigned 
 	size_t len;
 
 	trace_seq_init(name);
-	trace_sym_print(reader->names, name, ip, SYM_BARE);
+	trace_sym_print(reader->iter.names, name, ip, SYM_BARE);
 	len = source_name_length(seq_buf_str(&name->seq));
 	first = trace_btf_next(index, name->buffer, len, &cursor);
 	while (first && (other = trace_btf_next(index, name->buffer, len, &cursor))) {

@@ -47,7 +47,7 @@ static struct text_caches *lock_any_set(void)
 
 static void swap_caches(struct text_reader *reader, struct text_caches *set)
 {
-	swap(reader->names, set->names);
+	swap(reader->iter.names, set->names);
 	swap(reader->prototypes, set->prototypes);
 }
 

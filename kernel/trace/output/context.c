@@ -73,12 +73,15 @@ static u64 nearest_us(u64 ns)
 static __always_inline char *fmt_ts(const struct text_reader *reader, char *to, u64 ts)
 {
 	u64 us = nearest_us(ts);
+	u32 part = us % USEC_PER_SEC;
 
 	if (!reader->iter.tr->clock->in_ns)
 		return trace_fmt_dec(to, ts, 12);
 	to = trace_fmt_dec(to, us / USEC_PER_SEC, 5);
 	*to++ = '.';
-	return trace_fmt_digits(to, us % USEC_PER_SEC, 6);
+	to = trace_fmt_pair(to, part / 10000);
+	to = trace_fmt_pair(to, part / 100 % 100);
+	return trace_fmt_pair(to, part % 100);
 }
 
 void trace_output_ts(struct text_reader *reader, u64 ts)
@@ -89,10 +92,11 @@ void trace_output_ts(struct text_reader *reader, u64 ts)
 		trace_seq_advance(&reader->iter.seq, fmt_ts(reader, to, ts));
 }
 
-/* Formats "            bash-56      (     56) [001] ", for reuse until the task or CPU changes. */
-static noinline void cache_task_columns(struct text_reader *reader)
+/* Formats "            bash-56      (     56) [001] ", for reuse by later records of that task and CPU. */
+static noinline void cache_task_columns(struct text_reader *reader, unsigned int slot)
 {
-	char comm[TEXT_COMM_SIZE], *to = reader->task.text;
+	struct task_columns *task = &reader->tasks[slot];
+	char comm[TEXT_COMM_SIZE], *to = task->text;
 	pid_t pid = reader->iter.ent->pid;
 	struct task_name name;
 	bool cacheable = find_task(reader, pid, &name);
@@ -112,21 +116,24 @@ static noinline void cache_task_columns(struct text_reader *reader)
 	to = trace_fmt_digits(to, reader->iter.cpu, reader->iter.cpu < 1000 ? 3 : 4);
 	to = trace_fmt_lit(to, "] ");
 
-	reader->task.pid = pid;
-	reader->task.cpu = cacheable ? reader->iter.cpu : -1;
-	reader->task.len = to - reader->task.text;
+	task->pid = pid;
+	task->cpu = cacheable ? reader->iter.cpu : -1;
+	task->len = to - task->text;
+	reader->known_tasks |= BIT(slot);
 }
 
 void trace_output_context(struct text_reader *reader)
 {
 	struct trace_iterator *iter = &reader->iter;
-	char *to = trace_seq_room(&iter->seq, sizeof(reader->task.text) + TS_BYTES + 16);
+	unsigned int slot = (iter->ent->pid + 3U * iter->cpu) % ARRAY_SIZE(reader->tasks);
+	const struct task_columns *task = &reader->tasks[slot];
+	char *to = trace_seq_room(&iter->seq, sizeof(task->text) + TS_BYTES + 16);
 
 	if (!to)
 		return;
-	if (iter->ent->pid != reader->task.pid || iter->cpu != reader->task.cpu)
-		cache_task_columns(reader);
-	to = trace_fmt_words(to, reader->task.text, reader->task.len);
+	if (iter->ent->pid != task->pid || iter->cpu != task->cpu || !(reader->known_tasks & BIT(slot)))
+		cache_task_columns(reader, slot);
+	to = trace_fmt_words(to, task->text, task->len);
 	if (text_option(reader, OPT_IRQ_INFO))
 		to = fmt_flags(to, iter->ent);
 	*to++ = ' ';

@@ -111,7 +111,7 @@ static void print_first_call(struct text_reader *reader)
 	iter->ent_size = sizeof(report->first_call);
 	iter->ts = report->start;
 	iter->cpu = report->cpu;
-	reader->task.cpu = -1;
+	reader->known_tasks = 0;
 	reader->last_printer = NULL;
 	if (reader->style && reader->style->line(reader))
 		return;

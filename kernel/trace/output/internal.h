@@ -15,7 +15,7 @@ struct text_cpu *trace_output_current(struct text_reader *reader);
 unsigned long trace_output_advance(struct text_reader *reader);
 
 /*
- * caches.c. Each open reader holds a reference. It has reader->names and reader->prototypes
+ * caches.c. Each open reader holds a reference. It has reader->iter.names and reader->prototypes
  * from the caches only between lock and unlock.
  */
 void trace_output_cache_get(void);

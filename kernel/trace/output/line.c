@@ -149,7 +149,7 @@ static __always_inline void print_line(struct text_reader *reader, struct text_c
 		print_cpu_started(reader, tcpu);
 	if (unlikely(rb_is_persistent(reader->rb))) {
 		reader->origin = rb_origin(reader->rb, tcpu->cpu, tcpu->head.number);
-		reader->task.cpu = -1;
+		reader->known_tasks = 0;
 	}
 	if (unlikely(tcpu->head.lost))
 		print_lost(reader, tcpu->cpu, tcpu->head.lost);
@@ -172,7 +172,7 @@ void trace_output_batch(struct text_reader *reader, size_t wanted)
 	struct text_cpu *tcpu;
 
 	reader->last_printer = NULL;
-	reader->task.cpu = -1;
+	reader->known_tasks = 0;
 	trace_viewpoint_enter(&reader->view, READ_ONCE(reader->iter.tr->clock), &reader->iter.ts);
 	while (reader->iter.seq.seq.len < wanted && (tcpu = trace_output_current(reader))) {
 		print_line(reader, tcpu);
@@ -212,7 +212,7 @@ bool trace_output_lines(struct text_reader *reader, size_t wanted)
 		struct text_caches *caches = trace_output_cache_lock(reader);
 
 		scoped_guard(rwsem_read, &trace_output_sem) {
-			trace_sym_cache_check(reader->names);
+			trace_sym_cache_check(reader->iter.names);
 			trace_output_batch(reader, wanted);
 		}
 		trace_output_cache_unlock(reader, caches);

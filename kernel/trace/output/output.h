@@ -45,7 +45,6 @@ struct text_reader {
 	u64 current_copy[TEXT_PEEK_BYTES / 8];
 
 	/* private: line.c */
-	struct sym_cache *names;
 	struct prototypes *prototypes;	/* for arguments.c */
 	enum rb_origin origin;		/* of the current record */
 	struct viewpoint view;		/* the time of the current record */
@@ -54,12 +53,13 @@ struct text_reader {
 	u64 dropped;			/* records that the buffer had rejected */
 	bool incomplete;		/* the report lacks its first records, or all */
 	struct trace_event *last_printer;
-	struct {
+	u8 known_tasks;			/* a bit for each of @tasks that is valid */
+	struct task_columns {
 		pid_t pid;
 		int cpu;
 		unsigned int len;
 		char text[96];
-	} task;
+	} tasks[BITS_PER_BYTE];
 };
 
 /**
@@ -130,7 +130,7 @@ void trace_output_bin_context(struct text_reader *reader, put_bytes_fn put);
 static inline void trace_output_sym(struct text_reader *reader, unsigned long ip,
 				    enum sym_style style)
 {
-	trace_sym_print(reader->names, &reader->iter.seq, ip, style);
+	trace_sym_print(reader->iter.names, &reader->iter.seq, ip, style);
 }
 
 /* " <-PARENT", if the option print-parent is on. */

@@ -70,13 +70,14 @@ fail:
 	return -ENOMEM;
 }
 
-/* A persistent buffer has no fast path. rb_reserve_fast() also needs the default clock. */
+/* A persistent buffer has no fast path. rb_fast_cpu_buffer() also needs the default clock. */
 void rb_cpu_set_fast_path(struct rb_cpu_buffer *cpu_buffer)
 {
 	struct rb_cpu_state *state = cpu_buffer->state;
 
 	WRITE_ONCE(cpu_buffer->fast_room,
 		   cpu_buffer->persistent ? 0 : rb_capacity(cpu_buffer->store.order));
+	WRITE_ONCE(cpu_buffer->call_limit, rb_capacity(cpu_buffer->store.order) - RB_CALL_LENGTH);
 	if (!cpu_buffer->persistent && !state->rb->clock)
 		atomic_andnot(RB_DISABLE_FAST, &state->disabled);
 	else

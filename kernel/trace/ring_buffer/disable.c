@@ -42,10 +42,13 @@ void rb_set_cpu_on(struct ring_buffer *rb, int cpu, bool on)
 	update_disabled(rb, cpu, RB_DISABLE_CPUMASK, !on);
 }
 
-/* While any ring buffer uses a traceable clock, all must check for that clock's own calls. */
-void rb_set_clock_check(struct ring_buffer *rb, bool check)
+/*
+ * Closes the fast path, and has writers check whether a clock called them. Every ring buffer
+ * needs that check while any uses a traceable clock.
+ */
+void rb_set_careful(struct ring_buffer *rb, bool careful)
 {
-	update_disabled(rb, RB_ALL_CPUS, RB_DISABLE_IN_CLOCK, check);
+	update_disabled(rb, RB_ALL_CPUS, RB_DISABLE_CAREFUL, careful);
 }
 
 void rb_set_cpu_offline(struct ring_buffer *rb, int cpu, bool offline)

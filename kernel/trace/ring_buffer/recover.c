@@ -111,7 +111,8 @@ static void __init add_markers(struct recovery *s, unsigned int damaged)
 		older += subbuf->length && seq < s->first->seq / 2;
 		newer += subbuf->length && seq - last->seq / 2 - 1 < damaged;
 	}
-	if (newer || s->unplaced > older)
+	/* The first page becomes the reader page, so a marker for older damage needs a second. */
+	if (newer || s->unplaced > older || (s->unplaced && s->first - s->free < 2))
 		add_marker_after(s, last);
 	for (const struct rb_subbuf *subbuf = last - 1; subbuf >= s->first; subbuf--)
 		if (gap_after(subbuf))

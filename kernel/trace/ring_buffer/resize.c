@@ -117,7 +117,7 @@ static void reset_buffers(struct change *change)
 
 /*
  * Runs on the buffer's CPU, unless that is offline. It does nothing if it interrupted a
- * write; before rb_enter() and after rb_leave() a writer has no pointer into the store.
+ * write; before it enters and after it leaves, a writer has no pointer into the store.
  * RB_DISABLE_REBUILD keeps out NMIs.
  */
 static void try_switch_store(void *data)
@@ -125,7 +125,7 @@ static void try_switch_store(void *data)
 	struct rb_cpu_buffer *cpu_buffer = data;
 
 	guard(rb_cpu_buffer)(cpu_buffer);
-	if (READ_ONCE(cpu_buffer->tail) & RB_TAIL_DEPTH)
+	if (READ_ONCE(cpu_buffer->tail) & RB_TAIL_BUSY)
 		return;
 	atomic_or(RB_DISABLE_REBUILD, &cpu_buffer->state->disabled);
 	barrier();

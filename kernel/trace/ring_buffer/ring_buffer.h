@@ -28,7 +28,7 @@ u64 rb_now(struct ring_buffer *rb);
 void rb_set_on(struct ring_buffer *rb, bool on);
 bool rb_is_on(struct ring_buffer *rb);
 void rb_set_cpu_on(struct ring_buffer *rb, int cpu, bool on);
-void rb_set_clock_check(struct ring_buffer *rb, bool check);
+void rb_set_careful(struct ring_buffer *rb, bool careful);
 void rb_pause(struct ring_buffer *rb, int cpu);
 void rb_resume(struct ring_buffer *rb, int cpu);
 

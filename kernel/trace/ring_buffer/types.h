@@ -17,6 +17,7 @@
 #include <linux/wait.h>
 
 #include "format.h"
+#include "lib/clock_line.h"
 
 static_assert(sizeof(long) == sizeof(u64), "the tail and a slot are each one word");
 
@@ -27,12 +28,22 @@ static_assert(sizeof(long) == sizeof(u64), "the tail and a slot are each one wor
  */
 #define RB_TAIL_OFFSET		GENMASK(19, 0)		/* first free byte */
 #define RB_TAIL_TS		GENMASK(23, 20)		/* index in ts[] of the time at the tail */
-#define RB_TAIL_FULL		BIT(24)			/* the sub-buffer takes no more records */
+#define RB_TAIL_FAST		BIT(24)			/* the outermost writer used rb_reserve_fast() */
 #define RB_TAIL_DEPTH		GENMASK(29, 25)		/* number of writers in progress */
+#define RB_TAIL_FULL		BIT(30)			/* the sub-buffer takes no more records */
 #define RB_TAIL_SEQ		GENMASK(63, 32)		/* low 32 bits of the sequence number */
 
 #define RB_TAIL_TS_1		BIT(20)
 #define RB_TAIL_DEPTH_1		BIT(25)
+
+/* What rb_reserve_fast() adds to the tail besides the length, and its commit subtracts. */
+#define RB_TAIL_ENTER_FAST	(RB_TAIL_DEPTH_1 | RB_TAIL_FAST)
+
+/* With any of these bits set, a write is in progress or has left records to commit. */
+#define RB_TAIL_BUSY		(RB_TAIL_DEPTH | RB_TAIL_TS)
+
+/* The length of a function's record, with its header. */
+#define RB_CALL_LENGTH		28
 
 /* Two writers for each of task, softirq, hardirq and NMI. */
 #define RB_DEPTH_MAX		8
@@ -43,12 +54,12 @@ static_assert(sizeof(long) == sizeof(u64), "the tail and a slot are each one wor
 #define RB_DISABLE_ABSENT	BIT(2)	/* the CPU has no buffer yet */
 #define RB_DISABLE_REBUILD	BIT(3)	/* the buffer is being reset or resized */
 #define RB_DISABLE_OFFLINE	BIT(4)	/* the CPU is going offline, or is offline */
-#define RB_DISABLE_FAST		BIT(5)	/* only rb_reserve_fast() is disabled */
-#define RB_DISABLE_IN_CLOCK	BIT(6)	/* likewise, and a clock's own calls are rejected */
+#define RB_DISABLE_FAST		BIT(5)	/* only rb_fast_cpu_buffer() fails */
+#define RB_DISABLE_CAREFUL	BIT(6)	/* likewise, by rb_set_careful() */
 #define RB_DISABLE_PAUSE_1	BIT(7)	/* from this bit up: count of rb_pause() calls */
 
 /* These flags leave recording enabled, and only make writers take a slower path. */
-#define RB_DISABLE_HINTS	(RB_DISABLE_FAST | RB_DISABLE_IN_CLOCK)
+#define RB_DISABLE_HINTS	(RB_DISABLE_FAST | RB_DISABLE_CAREFUL)
 
 /*
  * With one of these flags set, recording is off on purpose and a rejected record is not
@@ -89,14 +100,24 @@ struct rb_lock {
 
 /* One CPU's records. rb_swap() moves this whole structure to another ring buffer. */
 struct rb_cpu_buffer {
-	/* Written by the CPU that owns the buffer. */
+	/* Written by the CPU that owns the buffer. <linux/ftrace_fast.h> has these offsets. */
 	u64 tail;
+	u32 call_limit;			/* the last offset at which RB_CALL_LENGTH fits */
+	u32 fast_room;			/* sub-buffer capacity; 0 disables the fast paths */
 	struct rb_page *page;		/* of @commit_page */
 	u64 records;			/* number of records committed so far */
-	unsigned long fast_room;	/* sub-buffer capacity; 0 disables the fast path */
-	bool notify_each;		/* check for waiters after every record */
+	union {
+		struct {
+			bool notify_each;	/* check for waiters after every record */
+			bool nested;		/* a writer has interrupted a fast one */
+		};
+		u16 attention;
+	};
 	bool notify_sticky;		/* keep @notify_each set until the next reset */
 	u8 in_clock;			/* depth_limit() of the clock's caller, or 0 */
+	struct rb_cpu_state *state;
+	u64 fast_ts;			/* the time of the latest fast reservation */
+	struct clock_line line;		/* changes only after the tail has */
 	u64 ts[2 * RB_DEPTH_MAX];
 	struct rb_subbuf *commit_page;	/* the newest sub-buffer that readers can see */
 	u64 commit_seq;			/* its sequence number */
@@ -105,7 +126,6 @@ struct rb_cpu_buffer {
 
 	struct rb_store store;
 	struct rb_persistent *persistent;	/* set if its pages survive a reboot */
-	struct rb_cpu_state *state;
 	int cpu;
 	u64 wake_at;			/* wake the waiters once @commit_seq reaches this */
 
@@ -144,6 +164,7 @@ struct rb_cpu_state {
 /* A ring buffer: one per-CPU buffer for each CPU that has been online. */
 struct ring_buffer {
 	struct rb_cpu_state __percpu *cpus;
+	void *owner;			/* for the use of whoever created it */
 	u64 (*clock)(void);		/* NULL for sched_clock() */
 	bool overwrite;
 	bool shrunk;			/* a snapshot buffer at its minimum size */

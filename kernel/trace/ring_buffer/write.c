@@ -11,8 +11,8 @@
  * slot            A position in the ring. A per-CPU buffer has n slots and n + 1
  *                 sub-buffers, and sequence number seq goes in slot seq % n. A slot
  *                 is one word, {seq, taken, id}, where id names the sub-buffer.
- * tail            Where the next record is written. It is one word, {seq, depth, full,
- *                 ts, offset}, which every step below changes atomically.
+ * tail            Where the next record is written. It is one word, {seq, full, depth,
+ *                 fast, ts, offset}, which every step below changes atomically.
  * commit page     The newest sub-buffer that readers can see. Its sequence number is
  *                 commit_seq. Earlier sub-buffers are "closed": they no longer grow.
  * commit word     The word in a sub-buffer's header that says how many of its bytes
@@ -50,6 +50,16 @@
  * up to the tail, by updating the commit word of each sub-buffer and moving the commit
  * page, and then clears the depth with a cmpxchg. If that fails, a nested writer has added
  * more to commit.
+ *
+ * The fast path joins these steps. A writer that reads a tail of depth zero enters and
+ * reserves with one cmpxchg, which also sets the tail's fast bit. Its time is in fast_ts. It
+ * commits only its own record, and leaves by a subtraction. A nested writer that finds the
+ * fast bit sets the flag "nested", and the outer writer then enters and leaves once more to
+ * commit the rest. Until then the tail refers to the nested writer's element of ts[], which
+ * sends any other writer to the slow path, and that commits everything too.
+ *
+ * The fast cmpxchg has no ABA problem either. Only discarded records let the tail return to
+ * an earlier value. Those never come from the fast path, and change nothing that it reads.
  *
  * Reading
  * -------
@@ -160,6 +170,14 @@ static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buff
 	return now;
 }
 
+/* The time of the last record before @tail. */
+static __always_inline u64 time_at(struct rb_cpu_buffer *cpu_buffer, u64 tail)
+{
+	if ((tail & (RB_TAIL_FAST | RB_TAIL_TS)) == RB_TAIL_FAST)
+		return READ_ONCE(cpu_buffer->fast_ts);
+	return READ_ONCE(cpu_buffer->ts[FIELD_GET(RB_TAIL_TS, tail)]);
+}
+
 /* Where a record would go, given one reading of the tail. */
 struct plan {
 	u64 ts;
@@ -172,7 +190,7 @@ struct plan {
 static __always_inline struct plan make_plan(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer,
 					     u64 tail, unsigned int length, unsigned int limit)
 {
-	u64 last = READ_ONCE(cpu_buffer->ts[FIELD_GET(RB_TAIL_TS, tail)]);
+	u64 last = time_at(cpu_buffer, tail);
 	struct plan plan = {
 		.ts = read_clock(rb, cpu_buffer, limit),
 		.offset = FIELD_GET(RB_TAIL_OFFSET, tail),
@@ -257,8 +275,10 @@ void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsig
 		if (ts_index == FIELD_GET(RB_TAIL_TS, tail))
 			ts_index--;
 		WRITE_ONCE(cpu_buffer->ts[ts_index], plan.ts);
+		if (tail & RB_TAIL_FAST)
+			WRITE_ONCE(cpu_buffer->nested, true);
 		if (rb_tail_cmpxchg(cpu_buffer, tail,
-				    FIELD_PREP(RB_TAIL_SEQ, seq) | (tail & RB_TAIL_DEPTH) |
+				    FIELD_PREP(RB_TAIL_SEQ, seq) | (tail & (RB_TAIL_DEPTH | RB_TAIL_FAST)) |
 				    FIELD_PREP(RB_TAIL_TS, ts_index) | end))
 			return write_headers(cpu_buffer, tail, &plan, padded);
 	}
@@ -314,6 +334,7 @@ static __always_inline void commit_next_subbuf(struct rb_cpu_buffer *cpu_buffer,
 			rb_csum_update(cpu_buffer->persistent, old, old->length);
 		rb_csum_update(cpu_buffer->persistent, new, end);
 	}
+	clock_line_update(&cpu_buffer->line);
 	cpu_buffer->page = new->page;
 	WRITE_ONCE(cpu_buffer->commit_page, new);
 	/*
@@ -368,6 +389,19 @@ void rb_leave(struct rb_cpu_buffer *cpu_buffer)
 		rb_notify(cpu_buffer);
 }
 NOKPROBE_SYMBOL(rb_leave);
+
+/* The rest of rb_commit_fast(): commits the records of nested writers, and wakes the waiters. */
+void rb_attend(struct rb_cpu_buffer *cpu_buffer)
+{
+	if (!READ_ONCE(cpu_buffer->nested)) {
+		rb_notify(cpu_buffer);
+		return;
+	}
+	WRITE_ONCE(cpu_buffer->nested, false);
+	rb_tail_add(cpu_buffer, RB_TAIL_DEPTH_1);
+	rb_leave(cpu_buffer);
+}
+NOKPROBE_SYMBOL(rb_attend);
 
 /* Wakes the waiters if wake_at is reached. Call it after leaving: irq_work_queue() is traceable. */
 void rb_notify(struct rb_cpu_buffer *cpu_buffer)

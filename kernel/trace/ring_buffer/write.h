@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The write fast path: no other writer is in progress on this CPU, and both the record and
- * its time delta fit. write.c describes the protocol and handles every other case.
+ * The inline paths of a write: no other writer is in progress on this CPU, and both the
+ * record and its time delta fit. write.c describes the protocol and handles every other case.
  */
 #ifndef _TRACE_RING_BUFFER_WRITE_H
 #define _TRACE_RING_BUFFER_WRITE_H
@@ -34,6 +34,7 @@ struct rb_reservation {
 void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsigned int pc);
 void rb_leave(struct rb_cpu_buffer *cpu_buffer);
 void rb_notify(struct rb_cpu_buffer *cpu_buffer);
+void rb_attend(struct rb_cpu_buffer *cpu_buffer);
 
 /*
  * The two operations on the tail are atomic against interrupts on this CPU, and are ordered
@@ -53,7 +54,19 @@ static __always_inline u64 rb_read_clock(struct ring_buffer *rb)
 {
 	typeof(rb->clock) clock = READ_ONCE(rb->clock);
 
-	return unlikely(clock) ? clock() : sched_clock_noinstr();
+	return likely(clock) ? clock() : sched_clock_noinstr();
+}
+
+/* For the outermost writer, once it has entered: nobody else draws the line then. */
+static __always_inline u64 rb_outermost_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer)
+{
+	typeof(rb->clock) clock = READ_ONCE(rb->clock);
+
+	if (clock)
+		return clock();
+	if (likely(clock_line_holds(&cpu_buffer->line)))
+		return clock_line_now(&cpu_buffer->line);
+	return sched_clock_noinstr();
 }
 
 /*
@@ -64,7 +77,7 @@ static __always_inline bool rb_is_enabled(struct ring_buffer *rb)
 {
 	int disabled = raw_atomic_read(&raw_cpu_ptr(rb->cpus)->disabled);
 
-	if (likely(!(disabled & (RB_DISABLE_STOPPED | RB_DISABLE_IN_CLOCK))))
+	if (likely(!(disabled & (RB_DISABLE_STOPPED | RB_DISABLE_CAREFUL))))
 		return true;
 	return !(disabled & RB_DISABLE_STOPPED) && !called_by_clock();
 }
@@ -99,8 +112,8 @@ static __always_inline bool rb_rejects(struct rb_cpu_buffer *cpu_buffer, int dis
 }
 
 /*
- * Increments the nesting depth, and stores the previous tail in *@tail. Returns whether the
- * fast path applies: this is the outermost writer, and the record fits.
+ * Increments the nesting depth, and stores the previous tail in *@tail. Returns whether
+ * rb_move_tail() applies: this is the outermost writer, and the record fits.
  */
 static __always_inline bool rb_enter(struct rb_cpu_buffer *cpu_buffer, unsigned long padded, u64 *tail)
 {
@@ -166,7 +179,7 @@ static __always_inline void *rb_reserve(struct ring_buffer *rb, unsigned int siz
 	res->size = size;
 
 	if (likely(rb_enter(cpu_buffer, padded, &tail) &&
-		   rb_move_tail(cpu_buffer, padded, tail, rb_read_clock(rb), res)))
+		   rb_move_tail(cpu_buffer, padded, tail, rb_outermost_clock(rb, cpu_buffer), res)))
 		return res->data;
 
 	res->data = rb_reserve_slow(cpu_buffer, size, pc);
@@ -174,46 +187,6 @@ static __always_inline void *rb_reserve(struct ring_buffer *rb, unsigned int siz
 	if (res->data)
 		res->ts = get_unaligned((u64 *)res->data);
 	return res->data;
-}
-
-/*
- * rb_fast_cpu_buffer() followed by rb_reserve_fast() is the cheapest way to reserve, for
- * the few callers that run at every traced call or event. The first step calls nothing, so
- * it can be tried before any register is saved. If either step fails, nothing has changed
- * and the caller falls back to rb_reserve().
- */
-static __always_inline bool rb_fast_cpu_buffer(struct ring_buffer *rb, struct rb_cpu_buffer **found)
-{
-	struct rb_cpu_state *state = raw_cpu_ptr(rb->cpus);
-
-	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the buffer is ready. */
-	if (rarely(raw_atomic_read_acquire(&state->disabled)))
-		return false;
-	*found = READ_ONCE(state->cpu_buffer);
-	return true;
-}
-
-/*
- * The clock is read before rb_enter(), so that no state of the reservation has to be kept
- * across a call. A record that is written in between leaves a later time at the tail, and
- * the negative delta fails the reservation. A traceable clock would recurse here, so any
- * clock but the default sets RB_DISABLE_FAST.
- */
-static __always_inline bool rb_reserve_fast(struct rb_cpu_buffer *cpu_buffer, unsigned int size,
-					    struct rb_reservation *res)
-{
-	unsigned long padded = rb_padded_size(size);
-	u64 tail, now;
-
-	res->cpu_buffer = cpu_buffer;
-	res->size = size;
-	now = sched_clock_noinstr();
-	if (rarely(!rb_enter(cpu_buffer, padded, &tail)) ||
-	    rarely(!rb_move_tail(cpu_buffer, padded, tail, now, res))) {
-		rb_leave(cpu_buffer);
-		return false;
-	}
-	return true;
 }
 
 /* Commits a reserved record. Readers see it once every writer that it interrupted is done. */
@@ -239,6 +212,112 @@ static __always_inline void rb_commit(struct rb_reservation *res)
 		}
 	}
 	rb_leave(cpu_buffer);
+}
+
+/*
+ * The fast path, for the few callers that run at every traced call or event:
+ * rb_fast_cpu_buffer(), rb_reserve_fast() and rb_commit_fast(). If either of the first two
+ * fails, nothing has changed and the caller falls back to rb_reserve(). A fast reservation
+ * cannot be discarded.
+ *
+ * The trampolines in each architecture's ftrace_fast.S do the same steps in the same order.
+ */
+struct rb_fast_reservation {
+	void *data;
+	u64 ts;
+};
+
+/* @cpus is a ring buffer's member of that name. */
+static __always_inline bool rb_fast_cpu_buffer(struct rb_cpu_state __percpu *cpus,
+					       struct rb_cpu_buffer **found)
+{
+	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the buffer is ready. */
+	if (rarely(!arch_trace_percpu_is_zero(cpus, disabled)))
+		return false;
+	*found = arch_trace_percpu_read(cpus, cpu_buffer);
+	return true;
+}
+
+/* The same for RB_BY_CLOCK. This ignores rb_set_careful(), so the caller must check its cause. */
+static __always_inline bool rb_clocked_cpu_buffer(struct ring_buffer *rb, unsigned long padded,
+						  struct rb_cpu_buffer **found)
+{
+	/* Pairs with the same releases. */
+	if (rarely(arch_trace_percpu_read_acquire(rb->cpus, disabled) & ~RB_DISABLE_HINTS) ||
+	    called_by_clock())
+		return false;
+	*found = arch_trace_percpu_read(rb->cpus, cpu_buffer);
+	/* A reading that is not used would leave a gap in the clock "counter". */
+	return !rarely(data_race((*found)->fast_room) <
+		       (u32)(READ_ONCE((*found)->tail) + rb_header_length(padded) + padded));
+}
+
+enum rb_fast_clock {
+	RB_BY_LINE,	/* calls nothing, but fails unless the CPU's clock is a line */
+	RB_BY_CALL,	/* calls sched_clock() */
+	RB_BY_CLOCK,	/* calls whichever clock the ring buffer has */
+};
+
+/*
+ * One cmpxchg enters and reserves. Whatever was read after the tail is still valid if it
+ * succeeds, because a writer that changes any of it has moved the tail.
+ *
+ * *@end is for rb_commit_fast(). It is set first, even on failure, so that a caller who keeps it
+ * in memory needs no register for it.
+ *
+ * A clock is called first, so that nothing has to be kept across the call. A record that
+ * is written in between leaves a later time, and the negative delta fails.
+ */
+static __always_inline bool rb_reserve_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long padded,
+					    enum rb_fast_clock clock, unsigned long *end,
+					    struct rb_fast_reservation *res)
+{
+	unsigned long length = rb_header_length(padded) + padded;
+	u64 now = clock == RB_BY_CLOCK ? rb_read_clock(READ_ONCE(cpu_buffer->state)->rb) :
+		  clock == RB_BY_CALL ? sched_clock_noinstr() : 0;
+	u64 tail = READ_ONCE(cpu_buffer->tail), delta;
+
+	barrier();
+	*end = (u32)(tail + length);
+	/* fast_room changes only while recording is disabled. */
+	if (rarely((u32)(tail + length) > data_race(cpu_buffer->fast_room)))
+		return false;
+	if (clock == RB_BY_LINE && rarely(!clock_line_read(&cpu_buffer->line, &now)))
+		return false;
+	delta = now - cpu_buffer->ts[0];
+	if (rarely(delta > RB_DELTA_MAX))
+		return false;
+	cpu_buffer->fast_ts = now;
+	if (rarely(!rb_tail_cmpxchg(cpu_buffer, tail, tail + length + RB_TAIL_ENTER_FAST)))
+		return false;
+	cpu_buffer->ts[0] = now;
+
+	res->ts = now;
+	res->data = rb_write_header((u32 *)(cpu_buffer->page->data + (u32)tail), padded, delta);
+	/* Lets the compiler drop the caller's test for NULL. */
+	if (!res->data)
+		__builtin_unreachable();
+	return true;
+}
+
+/* Returns whether the caller must finish with rb_attend(). */
+static __always_inline bool rb_leave_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
+{
+	arch_trace_local_inc(&cpu_buffer->records);
+	/*
+	 * Pairs with the acquire in rb_committed(). Orders the record and the record count
+	 * before the commit word.
+	 */
+	smp_store_release(&cpu_buffer->page->commit, end);
+	arch_trace_local_add(&cpu_buffer->tail, -RB_TAIL_ENTER_FAST);
+	/* set_notify_each() runs on this CPU, so no barrier is needed. */
+	return rarely(data_race(cpu_buffer->attention));
+}
+
+static __always_inline void rb_commit_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
+{
+	if (rb_leave_fast(cpu_buffer, end))
+		rb_attend(cpu_buffer);
 }
 
 #endif /* _TRACE_RING_BUFFER_WRITE_H */

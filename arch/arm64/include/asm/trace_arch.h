@@ -21,6 +21,9 @@ static inline void arch_trace_flush_page(void *page)
 /* uprobes return -EINVAL, and not -ENOTSUPP, for an unsupported instruction. */
 #define ARCH_TRACE_UPROBE_INSN_EINVAL	true
 
+/* The fast trampolines read and set the interrupt mask in DAIF, not in the interrupt controller. */
+#define arch_trace_fast_irq_flags()	(!system_uses_irq_prio_masking())
+
 /* The prefixes of the system calls' entry functions. */
 #define ARCH_TRACE_SYSCALL_PREFIXES	"__arm64_sys_", "__arm64_compat_sys_", "__do_sys_"
 

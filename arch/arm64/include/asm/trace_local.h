@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The ring buffer's operations on a word that only the local CPU changes. The cmpxchg and
- * the fetch_add are atomic against interrupts and NMIs, and are compiler barriers.
+ * the additions are atomic against interrupts and NMIs, and are compiler barriers.
  */
 #ifndef _ASM_ARM64_TRACE_LOCAL_H
 #define _ASM_ARM64_TRACE_LOCAL_H
@@ -33,6 +33,17 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 		     : "=&r" (old), "+Q" (*word) : "r" (amount) : "x16", "x17", "memory");
 	return old;
 }
+
+static __always_inline void arch_trace_local_add(u64 *word, long amount)
+{
+	arch_trace_local_fetch_add(word, amount);
+}
+
+/* A member of this CPU's copy of *@data. */
+#define arch_trace_percpu_read(data, member)		READ_ONCE(raw_cpu_ptr(data)->member)
+/* Pairs with the release that its caller names. */
+#define arch_trace_percpu_read_acquire(data, member)	raw_atomic_read_acquire(&raw_cpu_ptr(data)->member)
+#define arch_trace_percpu_is_zero(data, member)	(!arch_trace_percpu_read_acquire(data, member))
 
 /* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)

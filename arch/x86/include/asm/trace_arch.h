@@ -17,9 +17,15 @@ static inline void arch_trace_flush_page(void *page)
 #define arch_trace_preempt_count() (raw_cpu_read_4(pcpu_hot.preempt_count) ^ PREEMPT_NEED_RESCHED)
 #endif
 
+/* The ORC rule for the instruction at @ip, or NULL. Preemption must be disabled. */
+const struct orc_entry *orc_rule_at(unsigned long ip);
+
 /* The argument registers used by an argument or a result that is larger than two registers. */
 #define ARCH_TRACE_LARGE_ARGUMENT_REGS	0	/* it is on the stack */
 #define ARCH_TRACE_LARGE_RESULT_REGS	1	/* the first points to the result's memory */
+
+/* The fast trampolines use the CPU's own interrupt flag. */
+#define arch_trace_fast_irq_flags()	(!cpu_feature_enabled(X86_FEATURE_XENPV))
 
 /* A kprobe's breakpoint is taken as an NMI, and adds no level to the preempt count. */
 #define ARCH_TRACE_BREAKPOINT_IS_NMI	true

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The ring buffer's operations on a word that only the local CPU changes. The cmpxchg and
- * the fetch_add are atomic against interrupts and NMIs, and are compiler barriers. Each is
+ * the additions are atomic against interrupts and NMIs, and are compiler barriers. Each is
  * one instruction without a lock prefix.
  */
 #ifndef _ASM_X86_TRACE_LOCAL_H
@@ -18,6 +18,23 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 {
 	return __xadd(word, amount, "");
 }
+
+static __always_inline void arch_trace_local_add(u64 *word, long amount)
+{
+	asm volatile("addq %1, %0" : "+m" (*word) : "er" (amount) : "memory", "cc");
+}
+
+/* A member of this CPU's copy of *@data. Loads are not reordered, so any read of an atomic_t acquires. */
+#define arch_trace_percpu_read(data, member)		this_cpu_read((data)->member)
+#define arch_trace_percpu_is_zero(data, member) ({					\
+	bool __zero;									\
+											\
+	asm volatile("cmpl $0, " __percpu_arg(1)					\
+		     : "=@ccz" (__zero) : "m" (__my_cpu_var((data)->member.counter)) : "memory");	\
+	__zero;										\
+})
+#define arch_trace_percpu_read_acquire(data, member) \
+	({ int __value = raw_cpu_read((data)->member.counter); barrier(); __value; })
 
 /* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)

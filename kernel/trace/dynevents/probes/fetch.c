@@ -11,6 +11,9 @@
 #include "lib/nofault.h"
 #include "output/fields.h"
 
+/* Both architectures pass at least this many. */
+#define PARAMETERS_IN_REGISTERS 6
+
 struct fetch_state {
 	const struct probe_hit *hit;
 	void *record;
@@ -219,8 +222,8 @@ static noinline void fetch_strings(struct fetch_state *state, const struct fetch
 	}
 }
 
-unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
-			      void *record)
+static noinline unsigned int fetch_any(const struct fetch_program *program, const struct probe_hit *hit,
+				       void *record)
 {
 	struct fetch_state state = {
 		hit, record, program->size, program->unreserved, program->str_min, program->user,
@@ -238,4 +241,39 @@ unsigned int probe_args_fetch(const struct fetch_program *program, const struct 
 			store_number(record + arg->field.offset, arg, value);
 	}
 	return state.used;
+}
+
+unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
+			      void *record)
+{
+	const unsigned long *words = (const unsigned long *)hit->regs;
+	const struct fetch_arg *arg = program->args;
+
+	if (!program->plain)
+		return fetch_any(program, hit, record);
+	do {
+		store_number(record + arg->field.offset, arg, words[arg->word_of_regs]);
+	} while (!arg++->last);
+	return program->size;
+}
+
+/* Each word of a pt_regs is given its own index, which the host's accessors then return. */
+void probe_args_find_registers(struct fetch_program *program)
+{
+	struct pt_regs regs;
+	struct fetch_state state = { .hit = &(struct probe_hit){ .regs = &regs } };
+	struct fetch_arg *arg;
+
+	for (unsigned int i = 0; i < sizeof(regs) / sizeof(long); i++)
+		((unsigned long *)&regs)[i] = i;
+	for_each_fetch_arg(arg, program) {
+		if (program->user || arg->nr_steps || fetch_is_string(&arg->field))
+			return;
+		if (arg->source != SOURCE_REGISTER && arg->source != SOURCE_RETVAL &&
+		    (arg->source != SOURCE_PARAMETER || arg->operand >= PARAMETERS_IN_REGISTERS))
+			return;
+		arg->word_of_regs = read_source(&state, arg);
+		arg->last = arg == &program->args[program->count - 1];
+	}
+	program->plain = program->count;
 }

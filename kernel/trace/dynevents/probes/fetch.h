@@ -91,6 +91,9 @@ struct fetch_arg {
 	u8 shift, width;	/* of a bitfield; else 0 */
 	u8 nr_steps;
 	u8 word;		/* index of the argument in the definition, before $arg* expands */
+	/* These two are set if the program is @plain. */
+	u8 word_of_regs;
+	bool last;
 	u32 user_steps;		/* bit N: step N gives a user-space address */
 	unsigned long operand;
 	struct probe_field field;
@@ -108,6 +111,7 @@ struct fetch_program {
 	unsigned int unreserved; /* @max_size minus @str_min for each string */
 	unsigned int count;
 	bool user;		/* FETCH_FL_USER */
+	bool plain;		/* every argument is the value of a register */
 	unsigned int nr_entry_args;
 	u16 entry_args[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
 	struct fetch_arg args[];
@@ -125,7 +129,10 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 void probe_args_free(struct fetch_program *program);
 int probe_args_resolve(struct fetch_program *program, struct refusal *why);
 
-/* fetch.c. Fills in @record, which has program->max_size bytes. Returns the size used. */
+/* fetch.c. Sets @plain if it applies. */
+void probe_args_find_registers(struct fetch_program *program);
+
+/* Fills in @record, which has program->max_size bytes. Returns the size used. */
 unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
 			      void *record);
 

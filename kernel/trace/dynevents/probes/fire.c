@@ -21,8 +21,10 @@ static __always_inline void *reserve_hit(struct trace_event_buffer *buffer, cons
 	buffer->count = 1;
 	buffer->task = NULL;
 	buffer->regs = hit->regs;
-	if (rarely(hit->skip_perf))
+	if (rarely(hit->skip_perf)) {
+		barrier();
 		buffer->regs = NULL;
+	}
 	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.listeners, size);
 }
 
@@ -32,12 +34,10 @@ static __always_inline unsigned int fill_hit(const struct probe *probe, const st
 {
 	const struct fetch_program *program = probe->program;
 
-	if (likely(nr_addresses == 1)) {
+	if (likely(nr_addresses))
 		record->addresses[0] = hit->ip;
-	} else if (nr_addresses) {
-		record->addresses[0] = hit->ip;
+	if (nr_addresses > 1)
 		record->addresses[1] = hit->return_ip;
-	}
 	return program->count ? probe_args_fetch(program, hit, record) : program->size;
 }
 
@@ -95,7 +95,7 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit)
 }
 NOKPROBE_SYMBOL(probe_fire);
 
-void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
+static noinline void fetch_and_fire(struct probe *probe, const struct probe_hit *hit)
 {
 	void *large __free(kfree) = NULL;
 	unsigned int room = probe->program->max_size;
@@ -116,6 +116,15 @@ void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
 			emit_copy(probe, hit, copy, size);
 }
 
+void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
+{
+	if (probe->program->count)
+		return fetch_and_fire(probe, hit);
+	guard(preempt_notrace)();
+	if (READ_ONCE(probe->armed))
+		probe_fire(probe, hit);
+}
+
 /* Saved at function entry for the return handler. */
 struct probe_entry {
 	unsigned long ip;
@@ -127,16 +136,17 @@ static DEFINE_PER_CPU(int, in_return_handler);
 
 static void probe_on_return(void *owner, void *data, unsigned long return_ip, struct pt_regs *regs)
 {
-	int context = BIT(interrupt_context_level());
+	int context = likely(in_task()) ? 1 : BIT(interrupt_context_level());
 	const struct probe_entry *entry = data;
+	struct probe_hit hit __uninitialized;
 	struct probe *probe = owner;
-	struct probe_hit hit = {
-		.ip = entry->ip, .return_ip = return_ip, .frame = return_ip, .regs = regs,
-		.entry_args = entry->entry_args,
-	};
 
 	if (!READ_ONCE(probe->armed))
 		return;
+	probe_hit_init(&hit, entry->ip, regs);
+	hit.return_ip = return_ip;
+	hit.frame = return_ip;
+	hit.entry_args = entry->entry_args;
 	if (this_cpu_read(in_return_handler) & context) {
 		probe_miss(probe);
 		return;
@@ -147,7 +157,8 @@ static void probe_on_return(void *owner, void *data, unsigned long return_ip, st
 }
 NOKPROBE_SYMBOL(probe_on_return);
 
-void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
+static noinline void hook_with_args(struct probe *probe, unsigned long ip, struct pt_regs *regs,
+				    bool at_site)
 {
 	const struct fetch_program *program = probe->program;
 	struct probe_entry *entry;
@@ -162,6 +173,15 @@ void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *re
 		entry->entry_args[i] = probe_parameter(regs, program->entry_args[i]);
 	fprobe_ret_arm(entry, regs, at_site);
 }
+NOKPROBE_SYMBOL(hook_with_args);
+
+void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
+{
+	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS) || probe->program->nr_entry_args)
+		hook_with_args(probe, ip, regs, at_site);
+	else
+		fprobe_ret_hook(probe->ret, ip, regs, at_site);
+}
 NOKPROBE_SYMBOL(probe_hook_return);
 
 int probe_prepare_returns(struct probe *probe, struct refusal *why)
@@ -175,5 +195,6 @@ int probe_prepare_returns(struct probe *probe, struct refusal *why)
 	probe->ret = fprobe_ret_new(probe_on_return, probe, bytes, probe->maxactive);
 	if (!probe->ret)
 		return refuse(why, -ENOMEM, "no memory for the return probe at '%.100s'", probe->place);
+	fprobe_ret_count_in(probe->ret, &probe->counts->missed);
 	return 0;
 }

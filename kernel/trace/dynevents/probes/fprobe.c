@@ -4,6 +4,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "dynevents/probes/fetch.h"
 #include "dynevents/probes/fprobe.h"
 
 /*
@@ -53,6 +54,28 @@ static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct
 }
 NOKPROBE_SYMBOL(trace_fprobe_entry);
 
+/* For a return probe that fetches nothing at the entry, and so needs no registers saved. */
+static void trace_fprobe_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *fregs)
+{
+	int token = ftrace_test_recursion_trylock(ip, parent_ip);
+	struct probe *probe = rcu_dereference_raw(container_of(ops, struct fprobe_ops, ops)->probe);
+	struct pt_regs regs __uninitialized;
+
+	if (unlikely(token < 0)) {
+		if (probe)
+			probe_miss(probe);
+		return;
+	}
+	if (probe) {
+		fprobe_regs_for_hook(fregs, &regs);
+		fprobe_ret_hook(probe->ret, ip, &regs, true);
+		fprobe_regs_put(fregs, &regs);
+	}
+	ftrace_test_recursion_unlock(token);
+}
+NOKPROBE_SYMBOL(trace_fprobe_hook);
+
 static void trace_fprobe_return(struct probe *probe, struct probe_hit *hit)
 {
 	probe_fire(probe, hit);
@@ -81,8 +104,12 @@ static int trace_fprobe_arm(struct probe *probe)
 
 	if (!fp_ops)
 		return -ENOMEM;
-	fp_ops->ops.func = trace_fprobe_entry;
-	fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
+	if (probe->returns && !probe->program->nr_entry_args) {
+		fp_ops->ops.func = trace_fprobe_hook;
+	} else {
+		fp_ops->ops.func = trace_fprobe_entry;
+		fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;
+	}
 	fp_ops->ops.filters = to_fprobe(probe)->filters;
 	RCU_INIT_POINTER(fp_ops->probe, probe);
 	to_fprobe(probe)->fp_ops = fp_ops;

@@ -20,21 +20,29 @@
 #define SMALL_BATCH 32
 
 /* Returns whether a BPF program changed the instruction pointer to skip the probed instruction. */
-static noinline bool kprobe_run_bpf(struct probe *probe, struct probe_hit *hit)
+static noinline bool kprobe_fire_with_bpf(struct probe *probe, struct probe_hit *hit)
 {
 	unsigned long ip = instruction_pointer(hit->regs);
+	bool wanted = trace_call_bpf(probe_call(probe), hit->regs);
+	bool diverted = instruction_pointer(hit->regs) != ip;
 
-	hit->skip_perf = !trace_call_bpf(probe_call(probe), hit->regs);
-	return instruction_pointer(hit->regs) != ip;
+	/* The usual program takes the hit for itself, and then there is no record to make. */
+	if (!wanted && data_race(probe_call(probe)->listeners->only_perf) && !called_by_clock()) {
+		this_cpu_inc(probe->counts->hits);
+		return diverted;
+	}
+	hit->skip_perf = !wanted;
+	probe_fire(probe, hit);
+	return diverted;
 }
-NOKPROBE_SYMBOL(kprobe_run_bpf);
+NOKPROBE_SYMBOL(kprobe_fire_with_bpf);
 
 static __always_inline bool kprobe_fire(struct probe *probe, struct probe_hit *hit)
 {
-	bool diverted = unlikely(bpf_prog_array_valid(probe_call(probe))) && kprobe_run_bpf(probe, hit);
-
+	if (unlikely(bpf_prog_array_valid(probe_call(probe))))
+		return kprobe_fire_with_bpf(probe, hit);
 	probe_fire(probe, hit);
-	return diverted;
+	return false;
 }
 
 /* A hit at a breakpoint, or at the jump of an optimized kprobe, which has no unwind data. */
@@ -58,8 +66,9 @@ NOKPROBE_SYMBOL(kprobe_fire_trap);
 static int kprobe_on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct probe *probe = &container_of(kprobe, struct trace_kprobe, kprobe)->probe;
-	struct probe_hit hit = { .ip = (unsigned long)kprobe->addr, .regs = regs };
+	struct probe_hit hit __uninitialized;
 
+	probe_hit_init(&hit, (unsigned long)kprobe->addr, regs);
 	if (!kprobe_ftrace(kprobe))
 		return kprobe_fire_trap(probe, &hit);
 	hit.frame = hit.ip + KPROBE_SITE_SIZE;

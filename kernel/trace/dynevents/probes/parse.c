@@ -204,6 +204,7 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 		return ERR_PTR(err);
 	}
 	size_strings(parser.program);
+	probe_args_find_registers(parser.program);
 	return parser.program;
 }
 

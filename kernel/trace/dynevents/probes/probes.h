@@ -118,6 +118,14 @@ struct probe_hit {
 	bool skip_perf;
 };
 
+/* Sets what every hit needs. gcc would clear a whole structure with a slow string instruction. */
+static __always_inline void probe_hit_init(struct probe_hit *hit, unsigned long ip, struct pt_regs *regs)
+{
+	hit->ip = ip;
+	hit->regs = regs;
+	hit->skip_perf = false;
+}
+
 /**
  * struct probe_kind - one type of probe
  * @dynamic: set with PROBE_DYNEVENT_KIND(), and passed to dynevent_kind_register()

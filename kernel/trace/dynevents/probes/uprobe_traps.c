@@ -84,8 +84,10 @@ static int uprobe_fire(struct trace_uprobe *up, struct probe_hit *hit)
 
 static int uprobe_on_hit(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
 {
-	struct probe_hit hit = { .ip = instruction_pointer(regs), .regs = regs };
+	struct probe_hit hit __uninitialized;
 
+	probe_hit_init(&hit, instruction_pointer(regs), regs);
+	hit.frame = 0;
 	return uprobe_fire(owner_of(consumer), &hit);
 }
 

@@ -222,7 +222,7 @@ void user_event_set_enabled(struct user_event *event, bool on)
 	struct user_enabler *enabler;
 
 	guard(mutex)(&enablers_mutex);
-	/* Pairs with the acquire in user_event_write(), which then reads call.listeners. */
+	/* Pairs with the acquire in find_event(), which then reads call.listeners. */
 	smp_store_release(&event->on, on);
 	list_for_each_entry(enabler, &event->enablers, in_event) {
 		update_enabler(enabler);

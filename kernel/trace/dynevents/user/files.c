@@ -113,7 +113,29 @@ static long user_data_compat_ioctl(struct file *file, unsigned int command, unsi
 }
 #endif
 
-static ssize_t user_data_write(struct kiocb *iocb, struct iov_iter *from)
+static noinline int explain_write(struct file *file, int err, struct refusal *why)
+{
+	if (err == -EBADF && !trace_log_due(&trace_top_level.errors, REFUSED_USER_EVENT))
+		return err;
+	if (err == -EBADF)
+		refuse(why, err, "a program writes an event that is not enabled");
+	why->who = user_event_kind.name;
+	return trace_fs_explain(file_node(file), err, why);
+}
+
+static ssize_t user_data_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
+{
+	struct refusal why __uninitialized;
+	int err;
+
+	why.text[0] = '\0';
+	err = user_event_write_buffer(file->private_data, from, count, &why);
+	if (unlikely(err))
+		return explain_write(file, err, &why);
+	return count;
+}
+
+static ssize_t user_data_write_iter(struct kiocb *iocb, struct iov_iter *from)
 {
 	struct refusal why __uninitialized;
 	size_t count = iov_iter_count(from);
@@ -121,14 +143,9 @@ static ssize_t user_data_write(struct kiocb *iocb, struct iov_iter *from)
 
 	why.text[0] = '\0';
 	err = user_event_write(iocb->ki_filp->private_data, from, &why);
-	if (likely(!err))
-		return count;
-	if (err == -EBADF && !trace_log_due(&trace_top_level.errors, REFUSED_USER_EVENT))
-		return err;
-	if (err == -EBADF)
-		refuse(&why, err, "a program writes an event that is not enabled");
-	why.who = user_event_kind.name;
-	return trace_fs_explain(file_node(iocb->ki_filp), err, &why);
+	if (unlikely(err))
+		return explain_write(iocb->ki_filp, err, &why);
+	return count;
 }
 
 static int user_data_open(struct file *file, const struct trace_node *node, struct refusal *why)
@@ -152,7 +169,8 @@ static int user_data_release(struct inode *inode, struct file *file)
 static const struct file_operations data_fops = {
 	.open = trace_fs_open,
 	.read = trace_fs_no_read,
-	.write_iter = user_data_write,
+	.write = user_data_write,
+	.write_iter = user_data_write_iter,
 	.unlocked_ioctl = user_data_ioctl,
 #ifdef CONFIG_COMPAT
 	.compat_ioctl = user_data_compat_ioctl,

@@ -83,6 +83,7 @@ void user_event_mm_reap(void);	/* free the enablers of processes that have exite
 
 struct user_writer {
 	struct xarray events;		/* by write index */
+	struct user_event *first[16];	/* the same for the first indices, without a lookup */
 	struct xarray indices;		/* write indices, by event type ID */
 	struct mutex mutex;		/* serializes registrations */
 };
@@ -100,5 +101,7 @@ int user_event_unregister(const struct user_unreg *unreg, struct refusal *why);
  * without setting @why.
  */
 int user_event_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why);
+int user_event_write_buffer(struct user_writer *writer, const char __user *from, size_t count,
+			    struct refusal *why);
 
 #endif /* _TRACE_DYNEVENTS_USER_USER_H */

@@ -4,6 +4,7 @@
  * before it is validated, so the process cannot change it afterwards, and is validated before
  * it reaches any filter, trigger or ring buffer.
  */
+#include <linux/nospec.h>
 #include <linux/pagemap.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -20,6 +21,7 @@ void user_event_writer_init(struct user_writer *writer)
 {
 	xa_init_flags(&writer->events, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&writer->indices, XA_FLAGS_ACCOUNT);
+	memset(writer->first, 0, sizeof(writer->first));
 	mutex_init(&writer->mutex);
 }
 
@@ -80,6 +82,9 @@ static int add_with_index(struct user_writer *writer, struct user_event *event,
 		return err;
 	}
 	xa_store(&writer->events, index, event, GFP_KERNEL);
+	if (index < ARRAY_SIZE(writer->first))
+		/* Pairs with the address dependency in find_event(): the event is complete. */
+		smp_store_release(&writer->first[index], event);
 	reg->write_index = index;
 	return 0;
 }
@@ -196,27 +201,67 @@ static noinline int write_large(const struct user_event *event, size_t size, str
 	return copy ? copy_and_emit(event, copy, size, from, why) : -ENOMEM;
 }
 
-int user_event_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
+/* Finds the event of @index, if a record of @size bytes may be written to it. */
+static __always_inline int find_event(struct user_writer *writer, int index, size_t size,
+				      const struct user_event **found, struct refusal *why)
 {
-	u64 copy[SMALL_RECORD / sizeof(u64)] __uninitialized;
-	const struct user_event *event;
-	size_t size;
-	int index;
+	const struct user_event *event = NULL;
 
-	if (!copy_from_iter_full(&index, sizeof(index), from))
-		return refuse(why, -EFAULT, "the data does not start with a 'write_index'");
-	event = index < 0 ? NULL : xa_load(&writer->events, index);
+	/* The address dependency pairs with the release in add_with_index(). */
+	if (likely((unsigned int)index < ARRAY_SIZE(writer->first)))
+		event = READ_ONCE(writer->first[array_index_nospec(index, ARRAY_SIZE(writer->first))]);
+	else if (index > 0)
+		event = xa_load(&writer->events, index);
 	if (unlikely(!event))
 		return refuse(why, index < 0 ? -EINVAL : -ENOENT,
 			      "this open file has no write index '%d'", index);
-
-	size = HEADER + iov_iter_count(from);
 	if (unlikely(size < event->format.size))
 		return refuse(why, -EINVAL, "the data for '%.64s' is %zu bytes short",
 			      event->dynamic.alias, event->format.size - size);
+	*found = event;
 	/* Pairs with the release in user_event_set_enabled(): call.listeners is set if @on is. */
-	if (!smp_load_acquire(&event->on))
-		return -EBADF;
+	return smp_load_acquire(&event->on) ? 0 : -EBADF;
+}
+
+int user_event_write(struct user_writer *writer, struct iov_iter *from, struct refusal *why)
+{
+	u64 copy[SMALL_RECORD / sizeof(u64)] __uninitialized;
+	const struct user_event *event = NULL;
+	int index, err;
+	size_t size;
+
+	if (!copy_from_iter_full(&index, sizeof(index), from))
+		return refuse(why, -EFAULT, "the data does not start with a 'write_index'");
+	size = HEADER + iov_iter_count(from);
+	err = find_event(writer, index, size, &event, why);
+	if (err)
+		return err;
 	return size <= sizeof(copy) ? copy_and_emit(event, copy, size, from, why) :
 				      write_large(event, size, from, why);
+}
+
+static noinline int write_by_iterator(struct user_writer *writer, const char __user *from, size_t count,
+				      struct refusal *why)
+{
+	struct iov_iter iter;
+
+	iov_iter_ubuf(&iter, ITER_SOURCE, (void __user *)from, count);
+	return user_event_write(writer, &iter, why);
+}
+
+/* One copy takes both the index, which lands in the record's header, and the data. */
+int user_event_write_buffer(struct user_writer *writer, const char __user *from, size_t count,
+			    struct refusal *why)
+{
+	int copy[SMALL_RECORD / sizeof(int)] __aligned(8) __uninitialized;
+	int *index = &copy[HEADER / sizeof(int) - 1], err;
+	size_t size = HEADER + count - sizeof(*index);
+	const struct user_event *event = NULL;
+
+	if (unlikely(count < sizeof(*index) || size > sizeof(copy) || copy_from_user(index, from, count)))
+		return write_by_iterator(writer, from, count, why);
+	err = find_event(writer, *index, size, &event, why) ?: validate_record(event, (char *)copy, size, why);
+	if (!err)
+		emit_record(event, copy, size);
+	return err;
 }

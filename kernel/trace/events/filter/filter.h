@@ -38,6 +38,9 @@ enum filter_op {
 	PRED_GLOB,
 };
 
+/* The usual patterns, "word*" and "*word*", are matched without glob_match(). */
+enum filter_glob { GLOB_ANY, GLOB_PREFIX, GLOB_PART };
+
 #define FILTER_REJECT	-1
 #define FILTER_ACCEPT	-2
 
@@ -45,6 +48,7 @@ struct filter_pred {
 	u8 source, op;
 	u16 offset, size;
 	s16 next[2];		/* if false, if true: an index, or FILTER_REJECT or _ACCEPT */
+	u8 glob;
 	union {
 		/* PRED_RANGE is true if ((value - low) & width) <= span, unsigned. */
 		struct { u64 low, span, width; };
@@ -63,11 +67,22 @@ struct event_filter {
 	struct filter_pred preds[];
 };
 
+enum filter_glob event_glob_form(const char *pattern);
 bool event_pred_eval(const struct filter_pred *pred, const void *record);
 
 static __always_inline bool event_pred_is_fast(const struct filter_pred *pred)
 {
 	return pred->op == PRED_RANGE && pred->source <= FROM_4_BYTES;
+}
+
+static __always_inline bool event_fast_pred_holds(const struct filter_pred *pred, const void *record)
+{
+	const void *field = record + pred->offset;
+
+	if (pred->source == FROM_8_BYTES)
+		return get_unaligned((const u64 *)field) - pred->low <= pred->span;
+	barrier();
+	return (u32)(get_unaligned((const u32 *)field) - pred->low) <= pred->span;
 }
 
 /*
@@ -80,18 +95,10 @@ static __always_inline bool event_filter_run(const struct event_filter *filter, 
 	const struct filter_pred *pred = filter->preds;
 
 	for (;;) {
-		const void *field = record + pred->offset;
-		bool match;
-		int next;
+		bool match = fast || event_pred_is_fast(pred) ? event_fast_pred_holds(pred, record) :
+								event_pred_eval(pred, record);
+		int next = pred->next[match];
 
-		if (!fast && !event_pred_is_fast(pred))
-			match = event_pred_eval(pred, record);
-		else if (pred->source == FROM_8_BYTES)
-			match = get_unaligned((const u64 *)field) - pred->low <= pred->span;
-		else
-			match = (u32)(get_unaligned((const u32 *)field) - pred->low) <= pred->span;
-
-		next = pred->next[match];
 		if (next < 0)
 			return next == FILTER_ACCEPT;
 		pred = &filter->preds[next];

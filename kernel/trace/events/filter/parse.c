@@ -304,7 +304,10 @@ static int parse_string(struct parser *p, int source)
 	p->pred->source = source;
 	p->pred->op = p->relation == GLOB ? PRED_GLOB : PRED_STR_EQ;
 	p->pred->text = kmemdup_nul(start, end - start, GFP_KERNEL);
-	return p->pred->text ? 0 : -ENOMEM;
+	if (!p->pred->text)
+		return -ENOMEM;
+	p->pred->glob = event_glob_form(p->pred->text);
+	return 0;
 }
 
 static int parse_cpus(struct parser *p)

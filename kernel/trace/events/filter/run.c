@@ -10,9 +10,37 @@
 /* Maximum size of a string that is copied for comparison. */
 #define MAX_COPIED_STRING PATH_MAX
 
+enum filter_glob event_glob_form(const char *pattern)
+{
+	const char *word = pattern + (*pattern == '*');
+	size_t len = strcspn(word, "*?[\\");
+
+	if (!len || strcmp(word + len, "*"))
+		return GLOB_ANY;
+	return word == pattern ? GLOB_PREFIX : GLOB_PART;
+}
+
+/* Whether @text begins with @part, which ends at a star. */
+static __always_inline bool begins_with(const char *text, const char *part)
+{
+	for (; *part != '*'; text++, part++)
+		if (*text != *part)
+			return false;
+	return true;
+}
+
 static bool match_string_pred(const struct filter_pred *pred, const char *text)
 {
-	return pred->op == PRED_STR_EQ ? !strcmp(text, pred->text) : glob_match(pred->text, text);
+	if (pred->op == PRED_STR_EQ)
+		return !strcmp(text, pred->text);
+	if (pred->glob == GLOB_PREFIX)
+		return begins_with(text, pred->text);
+	if (pred->glob != GLOB_PART)
+		return glob_match(pred->text, text);
+	for (char first = pred->text[1]; *text; text++)
+		if (*text == first && begins_with(text, pred->text + 1))
+			return true;
+	return false;
 }
 
 /* A string that cannot be read without a fault matches nothing. */
@@ -54,7 +82,7 @@ static bool eval_string_pred(const struct filter_pred *pred, const void *record)
 		break;
 	}
 	/* An array of size 0 ends at its NUL. Any other may be full, and then lacks a NUL. */
-	if ((pred->source == FROM_CHARS && !len) || strnlen(text, len) < len)
+	if ((len ? !text[len - 1] : pred->source == FROM_CHARS) || strnlen(text, len) < len)
 		return match_string_pred(pred, text);
 	return match_copy(pred, text, len);
 }

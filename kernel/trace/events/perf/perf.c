@@ -12,9 +12,11 @@
 
 #include "core/deferred.h"
 #include "core/record.h"
+#include "events/hit.h"
 #include "events/internal.h"
 #include "events/syscall_record.h"
 #include "events/truncate.h"
+#include "lib/scratch.h"
 #include "lib/tracepoints.h"
 
 static bool is_function(const struct perf_event *event)
@@ -62,7 +64,7 @@ static int add_listener(struct trace_event_call *call)
 	}
 	call->listeners->perf_users = 1;
 	/*
-	 * Pairs with the address dependencies in is_wanted() and event_to_perf(): the lists
+	 * Pairs with the address dependencies in reserve_if_wanted() and event_to_perf(): the lists
 	 * are initialized before a probe can see them.
 	 */
 	smp_store_release(&call->listeners->perf_events, lists);
@@ -250,42 +252,96 @@ void perf_trace_buf_update(void *record, u16 type)
 	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-/*
- * Submit a system call's hit with the user registers, so that a perf event that excludes the
- * kernel counts it. BPF programs still get the kernel's @regs, unless the probe has run them.
- */
-static void submit_in_user(struct event_listeners *listeners, void *record, unsigned int size,
-			   struct pt_regs *regs, struct hlist_head *events, int context)
-{
-	size = syscall_sample_size(listeners->call, record, size);
-	if (!TRACE_SYSCALL_PROBES_FAULT && bpf_prog_array_valid(listeners->call)) {
-		*(struct pt_regs **)record = regs;
-		if (!trace_call_bpf(listeners->call, record) || hlist_empty(events)) {
-			perf_swevent_put_recursion_context(context);
-			return;
-		}
-	}
-	perf_tp_event(listeners->type, 1, record, size, current_pt_regs(), events, context, NULL);
-}
+/* For each context that perf tells apart. The members that are never set stay zero. */
+static DEFINE_PER_CPU(struct pt_regs [PERF_NR_CONTEXTS], caller_regs);
 
 /* Call chains must start at the tracepoint. @buffer lies in the stack frame of its probe. */
-static void submit_tracepoint(struct event_listeners *listeners, struct trace_event_buffer *buffer,
-			      void *record, unsigned int size, struct hlist_head *events,
-			      int context)
+static __always_inline struct pt_regs *regs_at_tracepoint(struct trace_event_buffer *buffer, int context)
 {
-	const struct trace_event_kind *kind = listeners->call->class->kind;
-	struct pt_regs regs = {};
+	struct pt_regs *regs = raw_cpu_ptr(&caller_regs[context]);
 
-	perf_fetch_caller_regs(&regs);
-	instruction_pointer_set(&regs, buffer->ip);
-	regs.sp = (unsigned long)buffer;
-	arch_trace_skip_frames(&regs, buffer->ip);
-	if (kind && kind->in_user)
-		submit_in_user(listeners, record, size, &regs, events, context);
-	else
-		perf_trace_run_bpf_submit(record, size, context, listeners->call, buffer->count, &regs,
-					  events, buffer->task);
+	perf_arch_fetch_caller_regs(regs, buffer->ip);
+	regs->sp = (unsigned long)buffer;
+	arch_trace_skip_frames(regs, buffer->ip);
+	return regs;
 }
+
+/* Takes over the recursion @context. @record fits in a sample. */
+static __always_inline void sample(struct event_listeners *listeners, struct trace_event_buffer *buffer,
+				   void *record, unsigned int size, enum perf_source source, int context)
+{
+	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
+	struct pt_regs *regs;
+
+	/* The record may have been reserved for a file that has since left. */
+	if (unlikely(!lists || (source == FROM_PROBE && !buffer->regs) ||
+		     (source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT && !buffer->count)))
+		return perf_swevent_put_recursion_context(context);
+
+	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
+	put_unaligned(0, (u64 *)(record + size));
+	size = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
+	if (source == FROM_TRACEPOINT) {
+		regs = regs_at_tracepoint(buffer, context);
+	} else if (source == FROM_PROBE) {
+		regs = buffer->regs;
+	} else {
+		/* With the user's registers, a perf event that excludes the kernel counts it. */
+		regs = current_pt_regs();
+		size = syscall_sample_size(listeners->call, record, size);
+	}
+	perf_tp_event(listeners->type, source == FROM_TRACEPOINT ? buffer->count : 1, record, size, regs,
+		      raw_cpu_ptr(lists), context, source == FROM_TRACEPOINT ? buffer->task : NULL);
+}
+
+static noinline void sample_any(struct event_listeners *listeners, struct trace_event_buffer *buffer,
+				void *record, unsigned int size, int context)
+{
+	sample(listeners, buffer, record, size, listeners->perf_source, context);
+}
+
+/* Probes have run their BPF programs already, and so have system calls if those may sleep. */
+static __always_inline bool has_bpf_to_run(const struct event_listeners *listeners, enum perf_source source)
+{
+	return source != FROM_PROBE && !(source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT) &&
+	       bpf_prog_array_valid(listeners->call);
+}
+
+/* Returns whether the programs let perf have the hit. If not, this gives up the @context. */
+static __always_inline bool run_bpf(struct trace_event_call *call, struct trace_event_buffer *buffer,
+				    void *record, int context)
+{
+	*(struct pt_regs **)record = regs_at_tracepoint(buffer, context);
+	if (trace_call_bpf(call, record))
+		return true;
+	perf_swevent_put_recursion_context(context);
+	return false;
+}
+
+static noinline void commit_to_bpf(struct trace_event_buffer *buffer)
+{
+	int context = perf_swevent_get_recursion_context();
+	struct event_hit *hit = hit_of(buffer);
+
+	if (likely(context >= 0) && unlikely(run_bpf(hit->listeners->call, buffer, hit->record, context)))
+		sample_any(hit->listeners, buffer, hit->record, hit->size, context);
+	trace_scratch_release(hit->mark);
+}
+
+#define DEFINE_COMMIT(name, source)								\
+	static noinline void name(struct trace_event_buffer *buffer)				\
+	{											\
+		int context = perf_swevent_get_recursion_context();				\
+		struct event_hit *hit = hit_of(buffer);						\
+												\
+		if (likely(context >= 0))							\
+			sample(hit->listeners, buffer, hit->record, hit->size, source, context);	\
+		trace_scratch_release(hit->mark);						\
+	}
+
+DEFINE_COMMIT(commit_tracepoint, FROM_TRACEPOINT)
+DEFINE_COMMIT(commit_syscall, FROM_SYSCALL)
+DEFINE_COMMIT(commit_probe, FROM_PROBE)
 
 #define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
 
@@ -306,7 +362,6 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 		   void *record, unsigned int size)
 {
 	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
-	unsigned int padded;
 	int context;
 
 	if (!lists || !event_perf_wants(listeners, lists, buffer))
@@ -316,18 +371,25 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 		if (!size)
 			return;
 	}
-	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
-	padded = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
 	context = perf_swevent_get_recursion_context();
-	if (context < 0)
-		return;
-	memset(record + size, 0, padded - size);
+	if (context >= 0 && (!has_bpf_to_run(listeners, listeners->perf_source) ||
+			     run_bpf(listeners->call, buffer, record, context)))
+		sample_any(listeners, buffer, record, size, context);
+}
 
-	if (listeners->call->flags & TRACE_EVENT_FL_HAS_REGS)
-		perf_tp_event(listeners->type, 1, record, padded, buffer->regs, raw_cpu_ptr(lists),
-			      context, NULL);
+/* Commits a short record in scratch, if perf is the only listener. */
+void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_listeners *listeners)
+{
+	enum perf_source source = listeners->perf_source;
+
+	if (has_bpf_to_run(listeners, source))
+		commit_to_bpf(buffer);
+	else if (source == FROM_TRACEPOINT)
+		commit_tracepoint(buffer);
+	else if (source == FROM_SYSCALL)
+		commit_syscall(buffer);
 	else
-		submit_tracepoint(listeners, buffer, record, padded, raw_cpu_ptr(lists), context);
+		commit_probe(buffer);
 }
 
 static int set_filter(struct perf_event *event, char *text, struct refusal *why)

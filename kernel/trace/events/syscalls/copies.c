@@ -105,6 +105,17 @@ static size_t given_size(const struct syscall_metadata *meta, const unsigned lon
 	return meta->length ? min(args[meta->length - 1], MAX_STRING + 1) : MAX_STRING + 1;
 }
 
+/* Faults in up to @size bytes of a string. It is scanned only if it may reach into the next page. */
+static bool touch_string(const char __user *from, size_t size)
+{
+	size_t rest = ~(unsigned long)from % PAGE_SIZE;
+	char last;
+
+	if (get_user(last, from + rest))
+		return false;
+	return !last || size <= rest || strnlen_user(from, size);
+}
+
 void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs)
 {
 	unsigned long args[MAX_ARGS] __uninitialized;
@@ -115,7 +126,7 @@ void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *re
 		size_t size = given_size(meta, args);
 
 		/* The call fails at the first argument that cannot be read. */
-		if (meta->strings ? from && !strnlen_user(from, size) :
+		if (meta->strings ? from && !touch_string(from, size) :
 				    fault_in_readable(from, min(size, MAX_USER_BUF)))
 			break;
 	}
@@ -208,13 +219,18 @@ static void fill_record(struct syscall_trace_enter *record, const struct call_en
 {
 	u32 *word = (u32 *)&record->args[entry->meta->nb_args];
 
-	memcpy(record->args, entry->args, entry->meta->nb_args * sizeof(long));
+	/* The zeroes come first, since they are written by the word and may begin too early. */
+	if (!TRACE_SYSCALL_DECLARES_COPIES)
+		for (void *end = (void *)record + entry->start; end > (void *)word; end -= sizeof(long)) {
+			put_unaligned(0, (long *)end - 1);
+			barrier();	/* or the compiler calls memset() */
+		}
+	for (unsigned int i = entry->meta->nb_args; i--;)
+		WRITE_ONCE(record->args[i], entry->args[i]);
 	if (!TRACE_SYSCALL_DECLARES_COPIES)
 		*word++ = !!entry->meta->paths;
 	for (unsigned int i = 0; i < entry->count; i++)
 		*word++ = entry->words[i];
-	if (!TRACE_SYSCALL_DECLARES_COPIES)
-		memset(word, 0, (void *)record + entry->start - (void *)word);
 	memcpy((void *)record + entry->start, entry->copies, entry->len);
 }
 
@@ -288,7 +304,8 @@ void event_syscall_record_copies(struct event_listeners *listeners, struct pt_re
 	if (unlikely(limit < 0)) {
 		record_separately(listeners, &entry, nr, ip, to_perf);
 	} else {
-		record = syscall_reserve(&buffer, listeners, make_copies(&entry, limit), nr, ip, to_perf);
+		record = syscall_reserve(&buffer, listeners, make_copies(&entry, limit), false, nr, ip,
+					 to_perf);
 		if (record) {
 			fill_record(record, &entry);
 			trace_event_buffer_commit(&buffer);

@@ -24,14 +24,15 @@ static __always_inline void syscall_fill_nr(struct syscall_trace_enter *record, 
 
 static __always_inline void *syscall_reserve(struct trace_event_buffer *buf,
 					     struct event_listeners *listeners, unsigned int size,
-					     long nr, unsigned long ip, bool to_perf)
+					     bool small, long nr, unsigned long ip, bool to_perf)
 {
 	void *record;
 
 	buf->ip = ip;
 	buf->count = to_perf;
 	buf->task = NULL;
-	record = trace_event_buffer_reserve(buf, listeners, size);
+	record = small ? trace_event_reserve_small(buf, listeners, size) :
+			 trace_event_buffer_reserve(buf, listeners, size);
 	if (record)
 		syscall_fill_nr(record, nr);
 	return record;

@@ -57,7 +57,8 @@ static noinline void record_enter(struct event_listeners *listeners, struct pt_r
 		event_syscall_record_copies(listeners, regs, nr, ip, to_perf);
 		return;
 	}
-	record = syscall_reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), nr, ip, to_perf);
+	record = syscall_reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), true, nr, ip,
+				 to_perf);
 	if (!record)
 		return;
 	if (count) {
@@ -125,7 +126,7 @@ static noinline void record_exit(struct event_listeners *listeners, long nr, lon
 	struct trace_event_buffer buffer __uninitialized;
 	struct syscall_trace_exit *record;
 
-	record = syscall_reserve(&buffer, listeners, sizeof(*record), nr, ip, to_perf);
+	record = syscall_reserve(&buffer, listeners, sizeof(*record), true, nr, ip, to_perf);
 	if (record) {
 		record->ret = ret;
 		trace_event_buffer_commit(&buffer);

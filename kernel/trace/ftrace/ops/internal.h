@@ -34,6 +34,7 @@ extern struct list_head ftrace_ops_list;
  */
 struct route {
 	struct ftrace_ops ops;		/* ->trampoline and ->flags, for the unwinder */
+	unsigned long entry;		/* where in the trampoline the sites call */
 	unsigned int size;		/* of the trampoline */
 	unsigned int id;		/* as stored in struct site */
 	unsigned int sites;		/* the number of sites that use the route */

@@ -36,6 +36,7 @@ struct ftrace_filters *ftrace_filters_new(void);
 /* These take ftrace_lock. */
 void ftrace_filters_free(struct ftrace_filters *filters);
 void ftrace_ops_set_func(struct ftrace_ops *ops, ftrace_func_t func);
+void ftrace_ops_set_fast(struct ftrace_ops *ops, void (*entry)(void));
 int ftrace_unregister_nowait(struct ftrace_ops *ops);
 
 /* These need ftrace_lock held, and must not be used for IPMODIFY ops. */

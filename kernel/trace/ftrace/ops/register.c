@@ -259,6 +259,23 @@ void ftrace_ops_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 	ftrace_routes_retarget(ops->cb);
 }
 
+/*
+ * Choose the fast trampoline of @ops, or none; see <linux/ftrace_fast.h>. @ops may be
+ * registered, if it had its ->fast_data then.
+ */
+void ftrace_ops_set_fast(struct ftrace_ops *ops, void (*entry)(void))
+{
+	guard(mutex)(&ftrace_lock);
+
+	if (ops->fast_entry == entry)
+		return;
+	if (ops->cb)
+		arch_ftrace_publish();
+	WRITE_ONCE(ops->fast_entry, entry);
+	if (ops->cb)
+		ftrace_routes_retarget(ops->cb);
+}
+
 static int set_ftrace_enabled(bool on)
 {
 	struct ftrace_region *region;

@@ -163,7 +163,7 @@ static struct route_ref route_by_id(unsigned int id)
 	route = xa_load(&route_ids, id);
 	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 		return (struct route_ref){ id, (unsigned long)&route->ops, route };
-	return (struct route_ref){ id, route->ops.direct_call ?: route->ops.trampoline, route };
+	return (struct route_ref){ id, route->ops.direct_call ?: route->entry, route };
 }
 
 static struct route_ref route_for_matched(void)
@@ -336,7 +336,7 @@ void ftrace_routes_finish(void)
 	}
 }
 
-/* Update the routes after cb->call has changed. Returns whether @cb is on any route. */
+/* Update the routes after a change of what @cb calls. Returns whether @cb is on any route. */
 bool ftrace_routes_retarget(const struct ftrace_callback *cb)
 {
 	struct route *route;
@@ -364,7 +364,7 @@ static void show_route(struct seq_file *m, struct route_ref ref)
 	for (unsigned int i = 0; i < matched.count; i++)
 		seq_printf(m, " (%pS)", matched.callbacks[i]->ops->func);
 	if (!ref.route->ops.direct_call)
-		seq_printf(m, " ->%pS", ref.route->ops.func);
+		seq_printf(m, " ->%pS", (void *)ref.route->ops.fast_entry ?: ref.route->ops.func);
 }
 
 static void show_direct_call(struct seq_file *m, unsigned long target)

@@ -16,11 +16,6 @@
 static LIST_HEAD(trampolines);
 static DEFINE_MUTEX(trampolines_lock);
 
-static bool saves_regs(const struct route *route)
-{
-	return route->ops.flags & FTRACE_OPS_FL_SAVE_REGS;
-}
-
 static void notify_perf(const struct route *route, bool removed)
 {
 	const void *text = (void *)route->ops.trampoline;
@@ -39,11 +34,14 @@ bool ftrace_tramp_create(struct route *route)
 
 	route->ops.func = single ? route->callbacks[0]->call : ftrace_route_func;
 	route->ops.private = single ? route->callbacks[0]->ops : &route->ops;
+	if (single) {
+		route->ops.fast_entry = route->callbacks[0]->ops->fast_entry;
+		route->ops.fast_data = route->callbacks[0]->ops->fast_data;
+	}
 	/* The site will call a direct call's trampoline, or a shared one that reads route->ops. */
 	if (route->ops.direct_call || IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 		return true;
-	route->ops.trampoline = arch_ftrace_trampoline_new(route->ops.func, route->ops.private,
-							   saves_regs(route), &route->size);
+	route->ops.trampoline = arch_ftrace_trampoline_new(&route->ops, &route->size, &route->entry);
 	if (!route->ops.trampoline)
 		return false;
 
@@ -53,13 +51,15 @@ bool ftrace_tramp_create(struct route *route)
 	return true;
 }
 
-/* Update a route that has a single callback, after that callback's function has changed. */
+/* Update a route that has a single callback, after its function or fast trampoline has changed. */
 void ftrace_tramp_retarget(struct route *route)
 {
-	WRITE_ONCE(route->ops.func, route->callbacks[0]->call);
+	const struct ftrace_callback *cb = route->callbacks[0];
+
+	WRITE_ONCE(route->ops.func, cb->call);
+	WRITE_ONCE(route->ops.fast_entry, cb->call == ftrace_stub ? NULL : cb->ops->fast_entry);
 	if (route->ops.trampoline)
-		arch_ftrace_trampoline_retarget(route->ops.trampoline, saves_regs(route),
-						route->ops.func);
+		arch_ftrace_trampoline_retarget(&route->ops);
 }
 
 static void free_route(struct free_head *free_head)

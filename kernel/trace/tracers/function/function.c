@@ -4,8 +4,11 @@
  *
  * The default callback relies on the ring buffer's own recursion protection, since it calls
  * traceable code only between reserve and commit. Each option that needs more selects another
- * callback, so the default one tests for no options.
+ * callback, so the default one tests for no options. Where it can, a fast trampoline does the
+ * default callback's work.
  */
+#include <linux/ftrace_fast.h>
+
 #include "lib/grace.h"
 #include "tracers/function/call.h"
 #include "tracers/function/filters.h"
@@ -37,10 +40,16 @@ static struct trace_option options[] = {
 static struct instance_part function_part;
 static DEFINE_PER_CPU(int, options_guard);
 
+/* The caller has disabled preemption, which this enables again. */
 static noinline void write_call(unsigned long ip, unsigned long parent_ip, struct trace_array *tr)
 {
 	record_call(tr, ip, parent_ip, NULL);
 	preempt_enable_notrace();
+}
+
+static __always_inline bool skips_task(struct trace_array *tr)
+{
+	return trace_pids_active(&tr->function_pids) && trace_pids_skip_current(&tr->function_pids);
 }
 
 static noinline void function_call_slow(unsigned long ip, unsigned long parent_ip,
@@ -48,37 +57,63 @@ static noinline void function_call_slow(unsigned long ip, unsigned long parent_i
 {
 	struct trace_array *tr = ops->private;
 
+	if (skips_task(tr))
+		return;
 	preempt_disable_notrace();
-	if (!trace_pids_skip(&tr->function_pids, current))
-		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
+	record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }
 
-static noinline void write_call_fast(unsigned long ip, unsigned long parent_ip,
-				     struct trace_array *tr, struct rb_cpu_buffer *cpu_buffer)
+/* The caller has disabled preemption, which this enables again. */
+static __always_inline void write_fast(unsigned long ip, unsigned long parent_ip, struct trace_array *tr,
+				       struct rb_cpu_buffer *cpu_buffer, enum rb_fast_clock clock)
 {
-	struct rb_reservation res __uninitialized;
+	struct rb_fast_reservation res __uninitialized;
 	struct function_record *record;
+	unsigned long end;
 
-	if (!rb_reserve_fast(cpu_buffer, sizeof(*record), &res))
+	if (!rb_reserve_fast(cpu_buffer, sizeof(*record), clock, &end, &res))
 		return write_call(ip, parent_ip, tr);
 	record = res.data;
 	record->ip = ip;
 	record->parent_ip = parent_ip;
 	record_fill_header(&record->ent, RECORD_FUNCTION, record_preempt_count(),
 			   arch_irqs_disabled());
-	rb_commit(&res);
+	rb_commit_fast(cpu_buffer, end);
 	preempt_enable_notrace();
 }
 
-/* The default callback. It makes only tail calls, so it needs no stack frame. */
-static void function_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			  struct ftrace_regs *fregs)
+static noinline void write_call_fast(unsigned long ip, unsigned long parent_ip,
+				     struct trace_array *tr, struct rb_cpu_buffer *cpu_buffer)
+{
+	write_fast(ip, parent_ip, tr, cpu_buffer, RB_BY_CALL);
+}
+
+/* The callback for any clock but the default. */
+static void function_call_clock(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+				struct ftrace_regs *fregs)
 {
 	struct trace_array *tr = ops->private;
 	struct rb_cpu_buffer *cpu_buffer;
 
-	if (is_fgraph_return(parent_ip) || static_branch_unlikely(&trace_export_key))
+	if (is_fgraph_return(parent_ip))
+		return function_call_slow(ip, parent_ip, ops, fregs);
+	preempt_disable_notrace();
+	if (!rarely(!trace_comm_is_saved()) &&
+	    record_clocked_cpu_buffer(tr, sizeof(struct function_record), &cpu_buffer))
+		write_fast(ip, parent_ip, tr, cpu_buffer, RB_BY_CLOCK);
+	else
+		write_call(ip, parent_ip, tr);
+}
+
+/* The default callback. It makes only tail calls, so it needs no stack frame. */
+static __always_inline void function_call(unsigned long ip, unsigned long parent_ip,
+					  struct ftrace_ops *ops, struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+	struct rb_cpu_buffer *cpu_buffer;
+
+	if (is_fgraph_return(parent_ip))
 		return function_call_slow(ip, parent_ip, ops, fregs);
 	preempt_disable_notrace();
 	if (record_fast_cpu_buffer(tr, &cpu_buffer))
@@ -86,6 +121,39 @@ static void function_call(unsigned long ip, unsigned long parent_ip, struct ftra
 	else
 		write_call(ip, parent_ip, tr);
 }
+
+static void function_call_pids(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			       struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = ops->private;
+
+	if (trace_pids_skipped(&tr->function_pids))
+		return;
+	if (trace_pids_passed(&tr->function_pids))
+		function_call(ip, parent_ip, ops, fregs);
+	else
+		function_call_slow(ip, parent_ip, ops, fregs);
+}
+
+#if defined(CONFIG_FTRACE_FAST_TRAMPOLINES) && defined(CONFIG_X86)
+/* @rb is the snapshot buffer, if a swap has just moved the trampoline's per-CPU buffer there. */
+void trace_function_declined(unsigned long ip, unsigned long parent_ip, struct ring_buffer *rb,
+			     struct ftrace_regs *fregs)
+{
+	struct trace_array *tr = rb->primary->owner;
+
+	if (!skips_task(tr))
+		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
+	preempt_enable_notrace();
+}
+
+#ifdef CONFIG_PREEMPTION
+void trace_function_preempt(void)
+{
+	__preempt_schedule_notrace();
+}
+#endif
+#endif
 
 static void record_repeats(struct trace_array *tr, const struct repeats *repeats)
 {
@@ -149,8 +217,7 @@ static void function_call_options(unsigned long ip, unsigned long parent_ip,
 	parent_ip = real_parent_ip(parent_ip, fregs);
 
 	/* The unwinder's own calls would fill the trace. */
-	if (rb_is_enabled(tr->rb) && !trace_in_stack_walk() &&
-	    !trace_pids_skip(&tr->function_pids, current) &&
+	if (rb_is_enabled(tr->rb) && !trace_in_stack_walk() && !skips_task(tr) &&
 	    !(option_on(tr, &options[NO_REPEATS]) &&
 	      count_repeat(tr, raw_cpu_ptr(state->repeats), ip, parent_ip))) {
 		record_call(tr, ip, parent_ip, option_on(tr, &options[ARGS]) ? fregs : NULL);
@@ -165,13 +232,29 @@ static ftrace_func_t callback_for(struct trace_array *tr)
 	for (const struct trace_option *option = options; option->name; option++)
 		if (option_on(tr, option))
 			return function_call_options;
-	if (trace_pids_active(&tr->function_pids))
-		return function_call_slow;
 	/*
 	 * function_call() works with any clock, at a small cost. Changing the callback
 	 * interrupts every CPU, so the clock does not decide while a CPU is isolated.
 	 */
-	return tr->clock->read && !any_cpu_is_isolated() ? function_call_slow : function_call;
+	if (tr->clock->read && !any_cpu_is_isolated())
+		return trace_pids_active(&tr->function_pids) ? function_call_slow : function_call_clock;
+	return trace_pids_active(&tr->function_pids) ? function_call_pids : function_call;
+}
+
+static void choose_callback(struct trace_array *tr, struct ftrace_ops *ops)
+{
+	ftrace_func_t func = callback_for(tr);
+	void (*fast)(void) = NULL;
+
+	if (IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && ops->fast_data && !rb_is_persistent(tr->rb)) {
+		if (func == function_call)
+			fast = ftrace_fast_function;
+		else if (func == function_call_pids)
+			fast = ftrace_fast_function_pids;
+	}
+	if (ops->func != func)
+		ftrace_ops_set_func(ops, func);
+	ftrace_ops_set_fast(ops, fast);
 }
 
 static int function_start(struct trace_array *tr, struct refusal *why)
@@ -181,7 +264,8 @@ static int function_start(struct trace_array *tr, struct refusal *why)
 
 	for_each_possible_cpu(cpu)
 		*per_cpu_ptr(state->repeats, cpu) = (struct repeats){};
-	ftrace_ops_set_func(&state->ops, callback_for(tr));
+	state->ops.fast_data = record_has_fast_trampolines() ? (void __force *)tr->rb->cpus : NULL;
+	choose_callback(tr, &state->ops);
 	state->ops.filters = trace_function_filters(tr);
 	err = register_ftrace_function(&state->ops);
 	if (err == -ENODEV)
@@ -201,8 +285,7 @@ static int function_update(struct trace_array *tr, struct refusal *why)
 {
 	struct function_state *state = instance_part(tr, &function_part);
 
-	if (state->ops.func != callback_for(tr))
-		ftrace_ops_set_func(&state->ops, callback_for(tr));
+	choose_callback(tr, &state->ops);
 	return 0;
 }
 

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The function_graph tracer: its options and settings, and the rules that follow from them. */
+#include <linux/ftrace_fast.h>
+
 #include "core/boot_params.h"
+#include "core/record.h"
+#include "lib/grace.h"
 #include "tracers/function/filters.h"
 #include "tracers/graph/graph.h"
 
@@ -131,6 +135,23 @@ static const struct ftrace_filter *own_or_top(const struct ftrace_filter *own,
 	return ftrace_filter_blank(own) ? top : own;
 }
 
+/* A change of either interrupts every CPU, so there is less choice while a CPU is isolated. */
+static void choose_entry(struct graph_recorder *recorder, unsigned int rules)
+{
+	struct fgraph_ops *gops = &recorder->gops;
+	void (*fast)(void) = NULL;
+
+	if (recorder->mode != GRAPH_PLAIN || (rules & RULES_DETAIL && !(rules & RULE_LATE)))
+		return fgraph_set_entry(gops, fgraph_entry_regs, NULL);
+	if (any_cpu_is_isolated())
+		return fgraph_set_entry(gops, fgraph_entry, NULL);
+
+	if (IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && gops->ops.fast_data && !(rules & ~RULES_FAST) &&
+	    !recorder->tr->clock->read && !rb_is_persistent(recorder->tr->rb))
+		fast = rules & RULE_PIDS ? ftrace_fast_graph_pids : ftrace_fast_graph;
+	fgraph_set_entry(gops, rules & (RULE_PIDS | RULE_FUNCTIONS) ? trace_graph_call : fgraph_entry, fast);
+}
+
 /*
  * Running callbacks may see only part of the update. Each member that is written here is safe
  * with any value of the others.
@@ -157,14 +178,15 @@ static void derive_rules(struct graph_recorder *recorder)
 		rules |= RULE_DEPTH;
 	if (!(trace_graph_flags(tr) & BIT(GRAPH_OPT_IRQS)))
 		rules |= RULE_NO_IRQS;
-	if (tr->clock->read || trace_graph_time_flags(tr))
+	if (!tr->clock->steady || trace_graph_time_flags(tr))
 		rules |= RULE_OWN_TIME;
 	if (trace_graph_flags(tr) & BIT(GRAPH_OPT_ARGS))
 		rules |= RULE_ARGS;
 	if (trace_graph_flags(tr) & BIT(GRAPH_OPT_RETADDR))
 		rules |= RULE_CALLER;
-	fgraph_want_regs(&recorder->gops, recorder->mode != GRAPH_PLAIN ||
-					  (rules & RULES_DETAIL && !(rules & RULE_LATE)));
+	WRITE_ONCE(recorder->depth_limit, min(recorder->max_depth, U8_MAX) << 16);
+	WRITE_ONCE(recorder->has_roots, !!(rules & RULE_FUNCTIONS));
+	choose_entry(recorder, rules);
 	WRITE_ONCE(recorder->rules, rules);
 }
 
@@ -284,6 +306,8 @@ int trace_graph_start(struct trace_array *tr, bool exits_only,
 	int err;
 
 	recorder->tr = tr;
+	recorder->cpus = tr->rb->cpus;
+	recorder->gops.ops.fast_data = record_has_fast_trampolines() ? recorder : NULL;
 	recorder->cond = cond;
 	recorder->clock = tr->clock;
 	recorder->exits_only = exits_only;

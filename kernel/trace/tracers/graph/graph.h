@@ -61,13 +61,16 @@ enum {
 	RULE_LATE	= BIT(6),
 	/* Under RULE_LATE, an exit record is preceded by its entry and those of its callers. */
 	RULE_TREE	= BIT(7),
-	/* Record timestamps cannot time the call: another clock is set, or time is excluded. */
+	/* Record timestamps cannot time the call: the clock is unfit, or time is excluded. */
 	RULE_OWN_TIME	= BIT(8),
 	/* What an entry record holds besides the function. */
 	RULE_ARGS	= BIT(9),
 	RULE_CALLER	= BIT(10),
 	RULES_DETAIL	= RULE_ARGS | RULE_CALLER,
 };
+
+/* The rules that the fast trampolines apply. */
+#define RULES_FAST	(RULE_PIDS | RULE_FUNCTIONS | RULE_DEPTH)
 
 /* Selects a recorder's callbacks, so that GRAPH_PLAIN pays nothing for the other modes. */
 enum graph_mode {
@@ -79,7 +82,11 @@ enum graph_mode {
 /**
  * struct graph_recorder - the state with which an instance records call graphs
  * @gops: its registration with fgraph
+ * @cpus: the per-CPU states of the ring buffer. The fast trampolines read the members up to
+ *	  @has_roots.
  * @tr: the instance
+ * @depth_limit: @max_depth, placed as the depth is in a frame's word of owner and depth
+ * @has_roots: whether RULE_FUNCTIONS is set
  * @rules: RULE_*. Like the next three, it is derived from the options and the settings.
  * @max_depth: the instance's max_graph_depth, or else the top level's, or else UINT_MAX
  * @roots: the instance's set_graph_function, or the top level's if that is blank
@@ -94,7 +101,10 @@ enum graph_mode {
  */
 struct graph_recorder {
 	struct fgraph_ops		gops;
+	struct rb_cpu_state __percpu	*cpus;
 	struct trace_array		*tr;
+	u32				depth_limit;
+	u16				has_roots;
 	unsigned int			rules;
 	unsigned int			max_depth;
 	const struct ftrace_filter	*roots;

@@ -138,7 +138,7 @@ static noinline bool is_irq_handler(const struct line *line, unsigned long ip)
 		return true;
 #ifdef arch_trace_is_irq_handler
 	trace_seq_init(name);
-	trace_sym_print(line->reader->names, name, ip, SYM_BARE);
+	trace_sym_print(line->reader->iter.names, name, ip, SYM_BARE);
 	trace_seq_putc(name, '\0');
 	return arch_trace_is_irq_handler(name->buffer);
 #else

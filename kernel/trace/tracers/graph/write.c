@@ -12,6 +12,7 @@
  * selected calls, in ordinary records. Only the arguments need more storage until then, and
  * are kept in the task's log.
  */
+#include <linux/ftrace_fast.h>
 #include <linux/kprobes.h>
 
 #include "tracers/function/call.h"
@@ -26,6 +27,7 @@ enum {
 };
 
 static_assert(FGRAPH_LOG_ARGS == RECORD_ARGUMENTS);
+static_assert(FAST_FRAME_WRITTEN == (FGRAPH_FAST_EXIT | FRAME_WRITTEN | FRAME_RECORD_TS));
 
 static __always_inline bool irqs_were_off(const struct fgraph_stack *stack)
 {
@@ -42,16 +44,20 @@ static __always_inline void *reserve(struct trace_array *tr, const struct fgraph
 	return ent;
 }
 
-static __always_inline void commit_entry(struct rb_reservation *res, struct fgraph_frame *frame,
-					 bool record_ts)
+static __always_inline void fill_entry(struct graph_entry_record *entry, u64 ts,
+				       struct fgraph_frame *frame, bool record_ts)
 {
-	struct graph_entry_record *entry = res->data;
-
 	entry->func = fgraph_ip(frame);
 	entry->depth = frame->depth;
 	if (record_ts)
-		frame->start = res->ts;
+		frame->start = ts;
 	frame->flags |= FRAME_WRITTEN | (record_ts ? FRAME_RECORD_TS : 0);
+}
+
+static __always_inline void commit_entry(struct rb_reservation *res, struct fgraph_frame *frame,
+					 bool record_ts)
+{
+	fill_entry(res->data, res->ts, frame, record_ts);
 	rb_commit(res);
 }
 
@@ -67,18 +73,16 @@ static __always_inline bool write_entry(struct trace_array *tr, const struct fgr
 }
 
 /* The call took *@elapsed or, if that is NULL, lasted until the record's timestamp. */
-static __always_inline void commit_exit(struct rb_reservation *res, const struct fgraph_frame *frame,
-					unsigned long retval, const u64 *elapsed)
+static __always_inline void fill_exit(struct graph_exit_record *exit, u64 ts,
+				      const struct fgraph_frame *frame, unsigned long retval,
+				      const u64 *elapsed)
 {
-	struct graph_exit_record *exit = res->data;
-
 	exit->func = fgraph_ip(frame);
 	graph_exit_set_retval(exit, retval);
 	exit->depth = frame->depth;
 	exit->overrun = fgraph_overrun();
 	exit->calltime = frame->start;
-	exit->rettime = elapsed ? frame->start + *elapsed : max(res->ts, frame->start);
-	rb_commit(res);
+	exit->rettime = elapsed ? frame->start + *elapsed : max(ts, frame->start);
 }
 
 static __always_inline void write_exit(struct trace_array *tr, const struct fgraph_stack *stack,
@@ -87,8 +91,10 @@ static __always_inline void write_exit(struct trace_array *tr, const struct fgra
 {
 	struct rb_reservation res __uninitialized;
 
-	if (likely(reserve(tr, stack, RECORD_GRAPH_EXIT, sizeof(struct graph_exit_record), &res)))
-		commit_exit(&res, frame, retval, elapsed);
+	if (unlikely(!reserve(tr, stack, RECORD_GRAPH_EXIT, sizeof(struct graph_exit_record), &res)))
+		return;
+	fill_exit(res.data, res.ts, frame, retval, elapsed);
+	rb_commit(&res);
 }
 
 /* Each entry and exit path is a separate function, so that none saves registers for another. */
@@ -100,18 +106,39 @@ static noinline bool entry_slow(struct graph_recorder *recorder, struct fgraph_s
 }
 NOKPROBE_SYMBOL(entry_slow);
 
+static __always_inline bool write_entry_fast(struct graph_recorder *recorder, struct fgraph_stack *stack,
+					     struct fgraph_frame *frame, struct rb_cpu_buffer *cpu_buffer,
+					     enum rb_fast_clock clock)
+{
+	struct rb_fast_reservation res __uninitialized;
+	unsigned long end;
+
+	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_entry_record), clock, &end, &res))
+		return entry_slow(recorder, stack, frame);
+	record_fill_header(res.data, RECORD_GRAPH_ENTRY, record_context(), irqs_were_off(stack));
+	fill_entry(res.data, res.ts, frame, true);
+	rb_commit_fast(cpu_buffer, end);
+	return true;
+}
+
 static noinline bool entry_fast(struct graph_recorder *recorder, struct fgraph_stack *stack,
 				struct fgraph_frame *frame, struct rb_cpu_buffer *cpu_buffer)
 {
-	struct rb_reservation res __uninitialized;
-
-	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_entry_record), &res))
-		return entry_slow(recorder, stack, frame);
-	record_fill_header(res.data, RECORD_GRAPH_ENTRY, record_context(), irqs_were_off(stack));
-	commit_entry(&res, frame, true);
-	return true;
+	return write_entry_fast(recorder, stack, frame, cpu_buffer, RB_BY_CALL);
 }
 NOKPROBE_SYMBOL(entry_fast);
+
+static noinline bool entry_by_clock(struct graph_recorder *recorder, struct fgraph_stack *stack,
+				    struct fgraph_frame *frame)
+{
+	struct rb_cpu_buffer *cpu_buffer;
+
+	if (rarely(!trace_comm_is_saved()) ||
+	    !record_clocked_cpu_buffer(recorder->tr, sizeof(struct graph_entry_record), &cpu_buffer))
+		return entry_slow(recorder, stack, frame);
+	return write_entry_fast(recorder, stack, frame, cpu_buffer, RB_BY_CLOCK);
+}
+NOKPROBE_SYMBOL(entry_by_clock);
 
 /* The registers are available only while @frame is the call that is being entered. */
 static noinline bool entry_detailed(struct graph_recorder *recorder, struct fgraph_stack *stack,
@@ -166,7 +193,7 @@ static __always_inline bool enter_call(struct graph_recorder *recorder, struct f
 		return entry_detailed(recorder, stack, frame, true);
 	if (record_fast_cpu_buffer(recorder->tr, &cpu_buffer))
 		return entry_fast(recorder, stack, frame, cpu_buffer);
-	return entry_slow(recorder, stack, frame);
+	return entry_by_clock(recorder, stack, frame);
 }
 
 static noinline bool entry_filtered(struct graph_recorder *recorder, struct fgraph_stack *stack,
@@ -180,7 +207,7 @@ static noinline bool entry_filtered(struct graph_recorder *recorder, struct fgra
 		return false;
 	if (rules & RULE_COND && !recorder->cond(recorder->tr))
 		return false;
-	if (rules & RULE_PIDS && trace_pids_skip(&recorder->tr->function_pids, current))
+	if (rules & RULE_PIDS && trace_pids_skip_current(&recorder->tr->function_pids))
 		return false;
 	if (rules & RULE_NOTRACE && ftrace_filter_has(READ_ONCE(recorder->notraces), ip, false)) {
 		frame->flags |= FRAME_NOTRACE;
@@ -215,6 +242,36 @@ bool trace_graph_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 }
 NOKPROBE_SYMBOL(trace_graph_entry);
 
+static noinline void call_of_task(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+				  struct ftrace_regs *fregs)
+{
+	struct graph_recorder *recorder = container_of(ops, struct graph_recorder, gops.ops);
+
+	if (!trace_pids_skip_current(&recorder->tr->function_pids))
+		fgraph_entry(ip, parent_ip, ops, fregs);
+}
+NOKPROBE_SYMBOL(call_of_task);
+
+/*
+ * An ftrace callback that rejects the calls of other tasks, and those outside every root, before
+ * a frame is pushed for them. A function of set_graph_notrace needs its frame anywhere.
+ */
+void trace_graph_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		      struct ftrace_regs *fregs)
+{
+	struct graph_recorder *recorder = container_of(ops, struct graph_recorder, gops.ops);
+	unsigned int rules = READ_ONCE(recorder->rules);
+
+	if ((rules & (RULE_FUNCTIONS | RULE_NOTRACE)) == RULE_FUNCTIONS &&
+	    fgraph_no_open_call(&recorder->gops) && !ftrace_filter_has(READ_ONCE(recorder->roots), ip, true))
+		return;
+	if (rules & RULE_PIDS)
+		call_of_task(ip, parent_ip, ops, fregs);
+	else
+		fgraph_entry(ip, parent_ip, ops, fregs);
+}
+NOKPROBE_SYMBOL(trace_graph_call);
+
 static noinline void exit_slow(struct graph_recorder *recorder, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, unsigned long retval)
 {
@@ -222,18 +279,39 @@ static noinline void exit_slow(struct graph_recorder *recorder, struct fgraph_st
 }
 NOKPROBE_SYMBOL(exit_slow);
 
+static __always_inline void write_exit_fast(struct graph_recorder *recorder, struct fgraph_stack *stack,
+					    struct fgraph_frame *frame, unsigned long retval,
+					    struct rb_cpu_buffer *cpu_buffer, enum rb_fast_clock clock)
+{
+	struct rb_fast_reservation res __uninitialized;
+	unsigned long end;
+
+	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_exit_record), clock, &end, &res))
+		return exit_slow(recorder, stack, frame, retval);
+	record_fill_header(res.data, RECORD_GRAPH_EXIT, record_context(), irqs_were_off(stack));
+	fill_exit(res.data, res.ts, frame, retval, NULL);
+	rb_commit_fast(cpu_buffer, end);
+}
+
 static noinline void exit_fast(struct graph_recorder *recorder, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, unsigned long retval,
 			       struct rb_cpu_buffer *cpu_buffer)
 {
-	struct rb_reservation res __uninitialized;
-
-	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_exit_record), &res))
-		return exit_slow(recorder, stack, frame, retval);
-	record_fill_header(res.data, RECORD_GRAPH_EXIT, record_context(), irqs_were_off(stack));
-	commit_exit(&res, frame, retval, NULL);
+	write_exit_fast(recorder, stack, frame, retval, cpu_buffer, RB_BY_CALL);
 }
 NOKPROBE_SYMBOL(exit_fast);
+
+static noinline void exit_by_clock(struct graph_recorder *recorder, struct fgraph_stack *stack,
+				   struct fgraph_frame *frame, unsigned long retval)
+{
+	struct rb_cpu_buffer *cpu_buffer;
+
+	if (rarely(!trace_comm_is_saved()) ||
+	    !record_clocked_cpu_buffer(recorder->tr, sizeof(struct graph_exit_record), &cpu_buffer))
+		return exit_slow(recorder, stack, frame, retval);
+	write_exit_fast(recorder, stack, frame, retval, cpu_buffer, RB_BY_CLOCK);
+}
+NOKPROBE_SYMBOL(exit_by_clock);
 
 bool trace_graph_write_entry(struct graph_recorder *recorder, const struct fgraph_stack *stack,
 			     const struct fgraph_call *call)
@@ -318,7 +396,7 @@ void trace_graph_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 	if (likely(frame->flags & FRAME_RECORD_TS) && record_fast_cpu_buffer(recorder->tr, &cpu_buffer))
 		exit_fast(recorder, stack, frame, retval, cpu_buffer);
 	else if (frame->flags & FRAME_RECORD_TS)
-		exit_slow(recorder, stack, frame, retval);
+		exit_by_clock(recorder, stack, frame, retval);
 	else if (!(frame->flags & FRAME_NOTRACE))
 		exit_over_thresh(recorder, stack, frame, retval);
 }

@@ -11,7 +11,9 @@
 #include <linux/sort.h>
 
 #include "core/modules.h"
+#include "fgraph/quick.h"
 #include "ftrace/ops/ops.h"
+#include "lib/clock_line.h"
 #include "lib/unloaded_symbols.h"
 #include "tracers/graph/graph.h"
 #include "tracers/profile/profile.h"
@@ -25,20 +27,20 @@
 #define FRAME_SELF_TIME		(FGRAPH_USER_FLAG << 0)
 #define FRAME_STOPS_CALLER	(FGRAPH_USER_FLAG << 1)
 
-/* Packed, or gcc realigns the stack of every function that touches @squares. */
 struct row {
 	struct row	*next;
 	u64		hits;
 	u64		returns;
 	u64		time;
-	u128		squares;
+	u64		squares, squares_high;	/* for a u128, gcc would realign the stack */
 	u64		first_seen;
 	s32		site;
 	s32		key;	/* @site, or NO_SITE once a module reuses the address */
-} __packed __aligned(8);
+};
 
 struct table {
 	struct row	*buckets[BIT(BUCKET_BITS)];
+	struct clock_line line;		/* drawn before the first row is added */
 	u64		missed;
 	u32		used;
 	struct row	rows[MAX_ROWS];
@@ -46,6 +48,7 @@ struct table {
 
 static DEFINE_PER_CPU(struct table *, tables);
 static bool self_time;
+static bool has_options;	/* that, or time is excluded */
 bool trace_profile_enabled;
 
 static struct trace_option profile_options[] = {
@@ -74,6 +77,7 @@ static struct row *find_or_add_row(struct table *table, s32 site)
 
 	if (row || table->used == MAX_ROWS)
 		return row;
+	clock_line_update(&table->line);
 	row = &table->rows[table->used];
 	*row = (struct row){ .site = site, .key = site, .next = *bucket,
 			     .first_seen = trace_clock_local() };
@@ -91,7 +95,10 @@ static __always_inline void add_time(struct row *row, u64 ns)
 {
 	row->returns++;
 	row->time += ns;
-	row->squares += (u128)ns * ns;
+	if (rarely(check_add_overflow(row->squares, ns * ns, &row->squares)))
+		row->squares_high++;
+	if (rarely(ns > U32_MAX))
+		row->squares_high += mul_u64_u64_shr(ns, ns, 64);
 }
 
 /*
@@ -149,6 +156,8 @@ static bool profile_enter(struct fgraph_ops *gops, struct fgraph_stack *stack,
 {
 	struct row *row = find_row(raw_cpu_read(tables), frame->site);
 
+	if (gops->quick_return)
+		clock_line_update(&raw_cpu_read(tables)->line);
 	if (unlikely(!row || frame->flags | caller->flags | READ_ONCE(self_time) ||
 		     trace_pids_active(&trace_top_level.function_pids)))
 		return profile_enter_slow(stack, frame, caller);
@@ -175,6 +184,50 @@ static struct fgraph_ops profiler = {
 	.enter	= profile_enter,
 	.leave	= profile_leave,
 };
+
+/* The same once more, within fgraph's handlers, where the clock is a line. */
+static __always_inline bool quick_enter(s32 site, u64 *start)
+{
+	struct table *table = raw_cpu_read(tables);
+	struct row *row = find_row(table, site);
+
+	if (rarely(!row) || !clock_line_read(&table->line, start))
+		return false;
+	row->hits++;
+	return true;
+}
+
+static __always_inline bool quick_leave(s32 site, u64 start)
+{
+	struct table *table = raw_cpu_read(tables);
+	struct row *row = find_row(table, site);
+	u64 now;
+
+	if (rarely(!row) || !clock_line_read(&table->line, &now) || rarely(now - start > U32_MAX))
+		return false;
+	add_time(row, now - start);
+	return true;
+}
+
+static void profile_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *fregs)
+{
+	s32 site = ip - (unsigned long)_stext;
+
+	/* This keeps the compiler from saving @ip as well. */
+	OPTIMIZER_HIDE_VAR(site);
+	/* A call that races with a change of the options may go either way. */
+	if (rarely(data_race(has_options)) || rarely(trace_pids_active(&trace_top_level.function_pids)) ||
+	    !fgraph_quick_entry(&profiler, site, fregs, quick_enter))
+		fgraph_entry(fgraph_site_ip(site), 0, &profiler.ops, fregs);
+}
+NOKPROBE_SYMBOL(profile_call);
+
+static unsigned long profile_return(unsigned long retval, unsigned long *slot)
+{
+	return fgraph_quick_return(&profiler, slot, quick_leave) ? *slot : fgraph_return(retval, slot);
+}
+NOKPROBE_SYMBOL(profile_return);
 
 /* @mod may reuse the address of an unloaded function. Its calls must get a new row. */
 static void retire_renamed_rows(struct trace_addr_holder *holder, struct module *mod)
@@ -250,7 +303,10 @@ int trace_profile_start(struct refusal *why)
 		return refuse(why, -ENOMEM, "cannot set '1': no memory for the profiler's tables");
 
 	swap_tables(set);
+	has_options = self_time || trace_graph_time_flags(&trace_top_level);
 	profiler.ops.filters = &ftrace_global_filters;
+	profiler.entry = clock_has_line() ? profile_call : NULL;
+	profiler.quick_return = profiler.entry ? profile_return : NULL;
 	err = fgraph_register(&profiler, trace_graph_time_flags(&trace_top_level));
 	if (err)
 		swap_tables(set);
@@ -332,7 +388,8 @@ struct trace_profile_report *trace_profile_report(int cpu)
 			.hits = row.hits,
 			.time = row.time,
 			.average = average,
-			.variance = variance_of(row.squares, row.time, row.returns),
+			.variance = variance_of((u128)row.squares_high << 64 | row.squares, row.time,
+						row.returns),
 		};
 	}
 	sort(report->lines, report->count, sizeof(*report->lines), by_time, NULL);
@@ -346,6 +403,7 @@ static int profile_options_changed(struct trace_array *tr, struct refusal *why)
 	if (tr != &trace_top_level)
 		return 0;
 	WRITE_ONCE(self_time, !option_on(tr, &profile_options[0]));
+	WRITE_ONCE(has_options, self_time || trace_graph_time_flags(tr));
 	err = trace_profile_enabled ? fgraph_set_exclude(&profiler, trace_graph_time_flags(tr)) : 0;
 	return err ? trace_graph_refuse(why, err, "funcgraph-compensate") : 0;
 }

@@ -22,7 +22,7 @@ from .model import (CpuBuffer, Declared, Event, Field, Form, Probe, Refusal, Rin
 
 # Macros leave nothing in the debugging symbols. These are from ring_buffer/types.h and
 # ring_buffer/cpu_buffer.h; a pair is a field's lowest bit and its width.
-TAIL_OFFSET, TAIL_TS, TAIL_DEPTH, TAIL_SEQ = (0, 20), (20, 4), (25, 5), (32, 32)
+TAIL_OFFSET, TAIL_TS, TAIL_FAST, TAIL_DEPTH, TAIL_SEQ = (0, 20), (20, 4), (24, 1), (25, 5), (32, 32)
 SLOT_ID, SLOT_TAKEN, SLOT_SEQ = (0, 24), (24, 1), (25, 39)
 DISABLE_REBUILD = 1 << 3
 
@@ -129,7 +129,13 @@ class Kernel:
         cpu_buffer = state.cpu_buffer.read_()
         store, tail, commit_seq = cpu_buffer.store, int(cpu_buffer.tail), int(cpu_buffer.commit_seq)
         timestamps, size = cpu_buffer.ts.value_(), int(store.count)
-        depth = _bits(tail, TAIL_DEPTH)
+        depth, ts_index = _bits(tail, TAIL_DEPTH), _bits(tail, TAIL_TS)
+        if _bits(tail, TAIL_FAST):
+            timestamps[1] = int(cpu_buffer.fast_ts)
+            ts_index = ts_index or 1
+        elif ts_index and not depth:
+            # A fast writer has left, and had yet to commit the records that interrupted it.
+            depth, timestamps[1] = 1, 0
 
         if not 2 <= size < 1 << SLOT_ID[1] or store.order != state.rb.order:
             raise Unreadable("its size makes no sense")
@@ -145,7 +151,7 @@ class Kernel:
             slots=slots,
             tail=Tail(seq=commit_seq + (_bits(tail, TAIL_SEQ) - commit_seq) % (1 << TAIL_SEQ[1]),
                       offset=_bits(tail, TAIL_OFFSET),
-                      ts=timestamps[_bits(tail, TAIL_TS)],
+                      ts=timestamps[ts_index],
                       # Each depth owns two elements, but ts[0] is the time of the last commit.
                       writers=[tuple(timestamps[max(2 * level, 1):2 * level + 2])
                                for level in range(depth)]),

@@ -9,13 +9,13 @@ put buffer_size_kb 16384
 put set_ftrace_filter "calls_* $timer_irq"
 put set_graph_function calls_forest
 put current_tracer function_graph
-traced storm 6000
+traced storm 12000
 cp trace /tmp/graph
 
 ticks=$(count calls_tick /tmp/graph)
 within interrupts "$ticks" 200 5000
 same "lines at a wrong depth" "$(misdrawn /tmp/graph)" ""
-same "calls of the task" "$(count calls_leaf /tmp/graph)" 18000
+same "calls of the task" "$(count calls_leaf /tmp/graph)" 36000
 within "depths that were hit" "$(drawn /tmp/graph | grep calls_tick | sort -u | wc -l)" 4 4
 handlers=$(count "$timer_irq\(" /tmp/graph)
 same "opening markers" "$(grep -A1 '^ 0)   ==========> |$' /tmp/graph | count "$timer_irq" -)" "$handlers"

@@ -9,12 +9,12 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := lib/btf lib/clock lib/encoding lib/error_log lib/scratch lib/seq lib/symbol_cache
+ours := lib/btf lib/clock lib/encoding lib/error_log lib/format lib/scratch lib/seq lib/symbol_cache
 ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
 ours += $(addprefix ftrace/sites/,filter match names retire set table)
 ours += $(addprefix core/,action buffer deferred instance options snapshot tracer transaction)
 ours += output/fields fs/control fs/draft fs/list fs/pids fs/refusals
-ours += $(addprefix events/,emit enable files format inject registry removed select truncate)
+ours += $(addprefix events/,deliver emit enable files format inject registry removed select truncate)
 ours += events/filter/* events/trigger/*
 ours += $(addprefix dynevents/,dynevent files text synth/files synth/record synth/synth)
 ours += dynevents/user/format dynevents/user/user dynevents/probes/* hist/*

@@ -134,7 +134,7 @@ void *exact_scratch(void *room, unsigned int size)
 void exact_scratch_end(unsigned int size)
 {
 	__asan_poison_memory_region(raw_cpu_read(trace_scratch.base) +
-				    (u32)raw_cpu_read(trace_scratch.used), ALIGN(size, 8));
+				    (u16)raw_cpu_read(trace_scratch.used), ALIGN(size, 8));
 }
 
 unsigned int trace_walk_stack(unsigned long *calls, unsigned int most, unsigned long first)
@@ -252,7 +252,7 @@ void tracer_exercise(void)
 	}
 	for (unsigned int round = 0; round < ROUNDS; round++)
 		hit_all(round);
-	check(!raw_cpu_read(trace_scratch.used), "scratch was not given back");
+	check(raw_cpu_read(trace_scratch.used) == SCRATCH_EMPTY, "scratch was not given back");
 	for_each_event_file(file, &trace_top_level)
 		if (!list_empty(&file->triggers))
 			print_histograms(file);

@@ -71,8 +71,13 @@ void *exact_scratch(void *room, unsigned int size);
 void exact_scratch_end(unsigned int size);
 
 #define rb_reserve(rb, size, pc, res)		exact_reserve(size, res)
+#define rb_fast_cpu_buffer(cpus, found)		false
+#define rb_clocked_cpu_buffer(rb, size, found)	false
 #define rb_commit(res)				exact_commit(res)
 #define trace_scratch_get(size)			exact_scratch(trace_scratch_get(size), size)
 #define trace_scratch_put(size)			(trace_scratch_put(size), exact_scratch_end(size))
+#define trace_scratch_take(size, mark)		exact_scratch(trace_scratch_take(size, mark), size)
+#define trace_scratch_release(mark) \
+	trace_scratch_put((u16)(raw_cpu_read(trace_scratch.used) - (mark)))
 
 #endif /* FUZZ_PRELUDE_H */

@@ -31,7 +31,7 @@
 		return true;							\
 	}
 
-PLAIN(read1) PLAIN(read4) PLAIN(read8) PLAIN(read16) PLAIN(read_range)
+PLAIN(read1) PLAIN(read2) PLAIN(read4) PLAIN(read8) PLAIN(read16) PLAIN(read_range)
 PLAIN(write1) PLAIN(write4) PLAIN(write8) PLAIN(write16) PLAIN(write_range)
 ATOMICS(8, u8) ATOMICS(32, u32) ATOMICS(64, u64)
 COMPARE(32, u32) COMPARE(64, u64)

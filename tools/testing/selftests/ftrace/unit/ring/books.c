@@ -52,7 +52,7 @@ static __thread u64 highest;
 static __thread unsigned int era, depth;
 static __thread struct reading *reading;
 static __thread const struct rb_reservation *reserving;
-__thread bool reserve_fast;
+__thread enum fast_mode reserve_fast;
 
 void fail(const char *format, ...)
 {
@@ -127,7 +127,7 @@ bool write_record(struct ring_buffer *rb, unsigned int size, bool keep)
 	writes[id].kept = false;
 	reading = &mine;
 	reserving = &res;
-	data = reserve_record(rb, size, contexts[min(depth++, 3)], &res);
+	data = reserve_record(rb, size, contexts[min(depth++, 3)], keep, &res);
 	if (data) {
 		CHECK(res.ts == mine.time ||
 		      (res.ts > mine.time && res.ts <= mine.highest));

@@ -28,8 +28,10 @@ extern __thread long clock_step, clock_jump;
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */
 
-extern __thread bool reserve_fast;	/* try rb_reserve_fast() first */
-void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc,
+/* Whether a record that is to be kept tries rb_reserve_fast() first, and with which clock. */
+enum fast_mode { NOT_FAST, BY_LINE, BY_CALL, FAST_MODES };
+extern __thread enum fast_mode reserve_fast;
+void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, bool keep,
 		     struct rb_reservation *res);
 void commit_record(struct rb_reservation *res);
 

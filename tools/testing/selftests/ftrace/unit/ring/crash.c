@@ -55,12 +55,13 @@ void describe_case(void)
 static void write_one(void)
 {
 	unsigned int size = 4 * (3 + random_below(random_below(4) ? 8 : 50));
+	bool keep = size >= MEDIUM || random_below(8);
 	struct rb_reservation res;
 	u32 *words;
 
 	depth++;
-	words = reserve_record(rb, size, NMI_MASK, &res);
-	if (words && size < MEDIUM && !random_below(8)) {
+	words = reserve_record(rb, size, NMI_MASK, keep, &res);
+	if (words && !keep) {
 		rb_discard(&res);
 	} else if (words) {
 		for (unsigned int i = 0; i < size / 4; i++)

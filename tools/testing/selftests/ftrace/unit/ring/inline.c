@@ -2,18 +2,27 @@
 /* The inline write path, in a file that is instrumented like the ring buffer's own. */
 #include "books.h"
 
-void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc,
+/* In place of rb_reservation.next_tail, whose @size then has the offset after the record. */
+#define RESERVED_FAST U64_MAX
+
+void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, bool keep,
 		     struct rb_reservation *res)
 {
-	struct rb_cpu_buffer *cpu_buffer;
+	struct rb_fast_reservation fast;
+	unsigned long end;
 
-	if (reserve_fast && rb_fast_cpu_buffer(rb, &cpu_buffer) &&
-	    rb_reserve_fast(cpu_buffer, size, res))
-		return res->data;
-	return rb_reserve(rb, size, pc, res);
+	if (!reserve_fast || !keep || !rb_fast_cpu_buffer(rb->cpus, &res->cpu_buffer) ||
+	    !rb_reserve_fast(res->cpu_buffer, rb_padded_size(size),
+			     reserve_fast == BY_LINE ? RB_BY_LINE : RB_BY_CALL, &end, &fast))
+		return rb_reserve(rb, size, pc, res);
+	*res = (struct rb_reservation){ fast.ts, res->cpu_buffer, RESERVED_FAST, fast.data, end };
+	return res->data;
 }
 
 void commit_record(struct rb_reservation *res)
 {
-	rb_commit(res);
+	if (res->next_tail == RESERVED_FAST)
+		rb_commit_fast(res->cpu_buffer, res->size);
+	else
+		rb_commit(res);
 }

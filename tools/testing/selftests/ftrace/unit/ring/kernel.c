@@ -13,6 +13,7 @@ long allocations_left = -1;
 long live_allocations;
 unsigned long wakeups, grace_periods, warnings;
 u64 (*default_clock)(void);
+u64 line_epoch = 1, oldest_line;
 
 static int (*prepare_cpu)(unsigned int cpu), (*on_cpu_down)(unsigned int cpu);
 static pthread_mutex_t ipi_masks[nr_cpu_ids] = { [0 ... nr_cpu_ids - 1] = PTHREAD_MUTEX_INITIALIZER };

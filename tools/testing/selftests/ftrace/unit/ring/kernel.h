@@ -25,6 +25,7 @@
 #endif
 
 typedef uint8_t u8;
+typedef uint16_t u16;
 typedef uint32_t u32;
 typedef unsigned long long u64;
 
@@ -47,6 +48,8 @@ extern long allocations_left;		/* until one fails; negative for never */
 extern long live_allocations;
 extern unsigned long wakeups, grace_periods, warnings;
 extern u64 (*default_clock)(void);
+extern u64 line_epoch;			/* counts the changes of that clock's line */
+extern u64 oldest_line;			/* the line of an earlier epoch gives wrong times */
 int bring_up(int cpu);
 int take_down(int cpu);
 void mask_ipis(void);
@@ -130,8 +133,15 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 	return old;
 }
 
+#define arch_trace_local_add arch_trace_local_fetch_add
 #define arch_trace_local_inc(word) WRITE_ONCE(*(word), *(word) + 1)
 #endif
+
+#undef arch_trace_percpu_read
+#undef arch_trace_percpu_read_acquire
+#define arch_trace_percpu_read(data, member)		READ_ONCE(raw_cpu_ptr(data)->member)
+#define arch_trace_percpu_is_zero(data, member) (!arch_trace_percpu_read_acquire(data, member))
+#define arch_trace_percpu_read_acquire(data, member)	smp_load_acquire(&raw_cpu_ptr(data)->member)
 
 #ifdef __SANITIZE_THREAD__
 void AnnotateIgnoreReadsBegin(const char *file, int line);
@@ -192,6 +202,14 @@ typedef long atomic64_t;
 #define udelay(us)			(delays++)
 #define fatal_signal_pending(task)	false
 #define sched_clock_noinstr()		default_clock()
+
+/* The time is wrong if the line is out of date, or has been drawn again between its two halves. */
+struct clock_line { u64 offset, slope; };
+#define clock_line_holds(line)		((line)->offset == READ_ONCE(line_epoch))
+#define clock_line_now(line) \
+	({ u64 _half = (line)->slope; default_clock() + (line)->offset - _half + (_half < oldest_line); })
+#define clock_line_draw(line)		((line)->slope = (line)->offset = READ_ONCE(line_epoch))
+
 DEFINE_CLASS(preempt_notrace, int, (void)_T, 0, void)
 
 struct cpumask { unsigned int bits; };

@@ -22,7 +22,8 @@
 /*
  * A script has a letter for each step.
  * Writing: s m l g  a small, medium, large or giant record;  d D  a small or large
- *          one, discarded;  ?  any;  +  a long gap;  -  a slip back;  0  the clock stops
+ *          one, discarded;  ?  any;  +  a long gap;  -  a slip back;  0  the clock stops;
+ *          k  its line changes;  K  between two writes, so that none may use the old line
  * Reading: c  consume a record;  r  a page;  p  a closed page;  i  through a mapping;
  *          b  iterate;  B  with memory for one sub-buffer;  t  stats;  w  go to sleep
  * Either:  z  a resize
@@ -58,8 +59,8 @@ static jmp_buf parked[2];
 
 void describe_case(void)
 {
-	printf("case '%s', seed %u, %s first%s", current->name, seed,
-	       reader_first ? "reader" : "writer", reserve_fast ? ", rb_reserve_fast()" : "");
+	printf("case '%s', seed %u, %s first, fast mode %d", current->name, seed,
+	       reader_first ? "reader" : "writer", reserve_fast);
 	for (unsigned int i = 0; i < scheduled; i++)
 		printf(", at %u: %s", schedule[i].point,
 		       schedule[i].what == SWITCH ? "switch" : current->interrupts[schedule[i].what]);
@@ -118,6 +119,10 @@ static void play(const char *script)
 			clock_jump = *script == '+' ? BIT(33) : -10;
 		else if (*script == '0')
 			clock_step = 0;
+		else if (*script == 'k')
+			line_epoch++;
+		else if (*script == 'K')
+			oldest_line = ++line_epoch;
 		else if (*script == 'z')
 			resize();
 		else
@@ -170,11 +175,11 @@ void access_memory(void *address)
 
 	if (!armed || WITHIN(address, frame, STACK_SIZE) || address == &default_clock ||
 	    address == &this_cpu || address == &this_is_nmi || address == &reported_dead ||
-	    address == &let_others_run || address == &reserve_fast ||
+	    address == &let_others_run || address == &reserve_fast || address == &oldest_line ||
 	    WITHIN(address, rb, sizeof(*rb)) ||
 	    WITHIN(address, rb->cpus, offsetof(struct rb_cpu_state, consumer)) ||
 	    WITHIN(address, &cpu_buffer->store,
-		   sizeof(cpu_buffer->store) + sizeof(cpu_buffer->state)) ||
+		   sizeof(cpu_buffer->store) + sizeof(cpu_buffer->persistent)) ||
 	    WITHIN(address, &cpu_buffer->lock, (char *)(cpu_buffer + 1) - (char *)&cpu_buffer->lock))
 		return;
 	interruptible();
@@ -267,6 +272,8 @@ static void explore(unsigned int limit)
 
 static const struct test_case cases[] = {
 	{ "fast path", "s", "s", "", { "s", "d", "ss" }, 4, .lossless = true },
+	{ "fast path, clock stopped", "0s", "s", "", { "s", "kll" }, 8, .lossless = true },
+	{ "new line", "s", "Kssls", "", { }, 4, .lossless = true },
 	{ "discard", "s", "ds", "", { "s", "dd" }, 4, .lossless = true },
 	{ "discard, clock stopped", "0s", "d", "r", { "s" }, 4, .lossless = true },
 	{ "long gap", "s", "+s", "", { "s", "+s", "-s" }, 4, .lossless = true },
@@ -284,6 +291,7 @@ static const struct test_case cases[] = {
 	{ "iterator lapped", "lll", "lll", "B", { }, 3 },
 	{ "iterator against switch", "mm", "ml", "B", { }, 4, .lossless = true },
 	{ "resize against switch", "mmm", "ms", "z", { "s" }, 3, .lossless = true },
+	{ "resize against nested switch", "m", "s", "z", { "ll" }, 4, .lossless = true },
 	{ "NMI in a resize", "mmm", "z", "", { "s", "m" }, 3 },
 	{ "stats against switch", "lll", "lll", "t", { }, 2 },
 	{ "waiter", "sc", "s", "w", { "d", "D" }, 4, .lossless = true },
@@ -314,7 +322,7 @@ static void run_random_case(void)
 	strcat(scripts[2], "w");
 	chaos = 8 << random_below(4);
 	reader_first = random_below(2);
-	reserve_fast = random_below(2);
+	reserve_fast = random_below(FAST_MODES);
 	set_up(&test);
 	run_once();
 }
@@ -324,10 +332,10 @@ static void explore_cases(unsigned int limit)
 	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
 		set_up(test);
 		runs = 0;
-		/* Without a reader, the second round tests rb_reserve_fast(). */
-		for (int round = 0; round < 2; round++) {
-			reader_first = round && *test->reader;
-			reserve_fast = round && !*test->reader;
+		/* The last round is for the reader to go first, or else for the other fast clock. */
+		for (int round = 0; round < FAST_MODES; round++) {
+			reader_first = round == BY_CALL && *test->reader;
+			reserve_fast = reader_first ? BY_LINE : round;
 			explore(limit);
 		}
 		if (limit == ARRAY_SIZE(schedule))

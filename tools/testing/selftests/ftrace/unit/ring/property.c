@@ -121,9 +121,9 @@ static void recursion_leaves_room_for_interrupts(void)
 	struct rb_reservation stack[RB_DEPTH_MAX + 1], *res = stack;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(contexts); i++) {
-		CHECK(reserve_record(rb, SMALL, contexts[i], res++));
-		CHECK(reserve_record(rb, SMALL, contexts[i], res++));
-		CHECK(!reserve_record(rb, SMALL, contexts[i], res));
+		CHECK(reserve_record(rb, SMALL, contexts[i], false, res++));
+		CHECK(reserve_record(rb, SMALL, contexts[i], false, res++));
+		CHECK(!reserve_record(rb, SMALL, contexts[i], false, res));
 	}
 	while (res-- > stack) {
 		CHECK(rb_empty(rb, 0));
@@ -144,7 +144,7 @@ static void disable_flags_are_independent(void)
 	rb_resume(rb, RB_ALL_CPUS);
 	rb_set_on(rb, true);
 	rb_set_cpu_on(rb, 0, true);
-	CHECK(!reserve_record(rb, SMALL, 0, &res) && rb_is_on(rb));
+	CHECK(!reserve_record(rb, SMALL, 0, false, &res) && rb_is_on(rb));
 	rb_resume(rb, 0);
 	CHECK(write_many(1, SMALL) && !now()->dropped);
 }
@@ -171,7 +171,7 @@ static u64 traced_clock(void)
 
 	if (!inside) {
 		inside = true;
-		if (reserve_record(rb, SMALL, 0, &res))
+		if (reserve_record(rb, SMALL, 0, false, &res))
 			commit_record(&res);
 		inside = false;
 	}
@@ -184,7 +184,7 @@ static void a_traced_clock_ends(void)
 	struct rb_reservation res;
 
 	rb_set_clock(rb, traced_clock);
-	CHECK(reserve_record(rb, SMALL, 0, &res));
+	CHECK(reserve_record(rb, SMALL, 0, false, &res));
 	commit_record(&res);
 	CHECK(now()->entries <= 4 && now()->dropped == 1 && !now()->overrun);
 	rb_set_clock(rb, NULL);
@@ -447,7 +447,7 @@ static void a_clocks_own_calls_are_ignored(void)
 {
 	struct rb_stats stats;
 
-	rb_set_clock_check(rb, true);
+	rb_set_careful(rb, true);
 	CHECK(rb_is_enabled(rb) && write_many(1, SMALL));
 	trace_clock_reader = clock_context();
 	CHECK(!rb_is_enabled(rb) && !rb_reserve(rb, SMALL, 0, &(struct rb_reservation){}));

@@ -32,17 +32,29 @@ static u64 cycles(void)
 #endif
 }
 
-/* As the function tracer does. */
+static __always_inline void fill(u64 *data, u64 number)
+{
+	for (int i = 0; i < RECORD_BYTES / sizeof(u64); i++)
+		put_unaligned(number, data + i);
+}
+
+/* As the function tracer's callback does. */
 static noinline void write_one(u64 number)
 {
-	struct rb_reservation res;
 	struct rb_cpu_buffer *cpu_buffer;
+	struct rb_fast_reservation fast;
+	struct rb_reservation res;
+	unsigned long end;
 
-	if (!(rb_fast_cpu_buffer(rb, &cpu_buffer) && rb_reserve_fast(cpu_buffer, RECORD_BYTES, &res)) &&
-	    !rb_reserve(rb, RECORD_BYTES, 0, &res))
+	if (rb_fast_cpu_buffer(rb->cpus, &cpu_buffer) &&
+	    rb_reserve_fast(cpu_buffer, RECORD_BYTES, RB_BY_CALL, &end, &fast)) {
+		fill(fast.data, number);
+		rb_commit_fast(cpu_buffer, end);
+		return;
+	}
+	if (!rb_reserve(rb, RECORD_BYTES, 0, &res))
 		abort();
-	for (int i = 0; i < RECORD_BYTES / sizeof(u64); i++)
-		put_unaligned(number, (u64 *)res.data + i);
+	fill(res.data, number);
 	rb_commit(&res);
 }
 
