@@ -77,6 +77,7 @@ Variables:
   FLAVOUR=clang       full by clang, with ThinLTO, kCFI and no preemption
   FLAVOUR=64k         full by clang for ARCH=arm64, with 64 KiB pages, BTI and the shadow call stack
   FLAVOUR=kvm         full for ARCH=arm64 and SERIES=7.3, with a traced hypervisor and lazy preemption
+  FLAVOUR=mitigated   bench for x86_64, with retpolines, call depth tracking, IBT and paravirtual operations
   FLAVOUR=debian      Debian's own configuration, with few of its modules
   CONFIG=FILE         your own configuration instead, built in build/custom-ARCH
   ARCH=x86_64|arm64   this machine's by default; the other is cross-built
@@ -95,6 +96,7 @@ Variables:
   SEED=N              stress: do what an earlier run did
   ROWS=REGEX          bench: only rows whose names match
   WALL=1              bench: time instead of instruction counts
+  BASELINE=DIR        bench: also time the objects of this build, such as an earlier release's
   STOCK=IMAGE         bench, conformance: a stock image that is already built
   STOCK_FULL=IMAGE    likewise, with the full flavour's options
 

@@ -34,10 +34,11 @@ esac
 [ -z "${CONFIG:-}" ] || FLAVOUR=custom
 # Each flavour's files of config/, besides base, tracing and the architecture's, or Debian's own.
 declare -A fragments_of=([bench]='' [full]=full [debug]='full debug' [rt]='full machine rt')
-fragments_of+=([clang]='full clang' [64k]='full 64k' [kvm]='full kvm' [debian]=debian)
+fragments_of+=([clang]='full clang' [64k]='full 64k' [kvm]='full kvm' [debian]=debian [mitigated]=mitigated)
 [[ $FLAVOUR = custom || -v fragments_of[$FLAVOUR] ]] ||
 	die "FLAVOUR=$FLAVOUR is unknown; choose one of: $(printf '%s\n' "${!fragments_of[@]}" | sort | xargs)"
 [[ ! $FLAVOUR =~ ^(64k|kvm)$ || $ARCH = arm64 ]] || die "FLAVOUR=$FLAVOUR needs ARCH=arm64"
+[[ $FLAVOUR != mitigated || $ARCH = x86_64 ]] || die "FLAVOUR=$FLAVOUR needs ARCH=x86_64"
 
 # Print the version that the kernel's top Makefile, on standard input, declares.
 kernel_version() { awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { printf "%s%s", dot, $3; dot = "." }'; }

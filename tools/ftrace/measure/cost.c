@@ -13,12 +13,6 @@
 
 #include "measure.h"
 
-#ifdef __aarch64__
-#define GETPPID "__arm64_sys_getppid"
-#else
-#define GETPPID "__x64_sys_getppid"
-#endif
-
 enum { LOOPS = 4000, ROUNDS = 3, REQUESTS = 500, INSTANCES = 16 };
 
 static int zero_fd, marker_fd;
@@ -46,14 +40,6 @@ static double per_step(void (*step)(void), double *events)
 		}
 	}
 	return best;
-}
-
-static void report(const char *name, int works, double value)
-{
-	if (works)
-		printf("%s %.1f\n", name, value);
-	else
-		printf("%s absent\n", name);
 }
 
 static void report_text_read(const char *name, int works)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What cost.c, scale.c and job.c share: clocks, files and free memory. */
+/* What the programs here share: clocks, files, rows and free memory. */
 #ifndef _MEASURE_H
 #define _MEASURE_H
 
@@ -9,6 +9,15 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __aarch64__
+#define GETPPID "__arm64_sys_getppid"
+#else
+#define GETPPID "__x64_sys_getppid"
+#endif
+
+/* The linker defines this. */
+extern const char __executable_start[];
 
 static char chunk[1 << 16];
 
@@ -28,7 +37,7 @@ static inline double busy(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 static int write_file(const char *file, const char *text, int how)
 {
 	int fd = open(file, O_WRONLY | how);
-	int ok = fd >= 0 && write(fd, text, strlen(text)) > 0;
+	int ok = fd >= 0 && (!*text || write(fd, text, strlen(text)) > 0);
 
 	if (fd >= 0)
 		close(fd);
@@ -37,8 +46,16 @@ static int write_file(const char *file, const char *text, int how)
 
 static int put(const char *file, const char *text) { return write_file(file, text, O_TRUNC); }
 
+static inline void report(const char *name, int works, double value)
+{
+	if (works)
+		printf("%s %.1f\n", name, value);
+	else
+		printf("%s absent\n", name);
+}
+
 /* Reads once, and adds to *lines. Returns 0 at the end. */
-static int read_lines(int fd, long *lines)
+static inline int read_lines(int fd, long *lines)
 {
 	ssize_t got = read(fd, chunk, sizeof(chunk));
 
@@ -61,7 +78,7 @@ static inline long drain(const char *file)
 }
 
 /* The number that @format finds in CPU 0's statistics. */
-static long statistic(const char *format)
+static inline long statistic(const char *format)
 {
 	FILE *f = fopen("per_cpu/cpu0/stats", "r");
 	char line[128];

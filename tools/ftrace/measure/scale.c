@@ -229,7 +229,7 @@ static const char *row_name(const struct thing *thing, int i, int count)
 	return name;
 }
 
-static void report(const struct thing *thing, int i, int count, struct row row)
+static void report_thing(const struct thing *thing, int i, int count, struct row row)
 {
 	if (row.value < 0)
 		printf("%s %s\n", row_name(thing, i, count), row.value == TOO_SLOW ? "slow" : "absent");
@@ -254,8 +254,8 @@ static void measure_both_sizes(const struct thing *thing)
 		thing->measure(thing, 10 * thing->usual, tenfold);
 
 	for_each_row(i, thing) {
-		report(thing, i, thing->usual, usual[i]);
-		report(thing, i, 10 * thing->usual, tenfold[i]);
+		report_thing(thing, i, thing->usual, usual[i]);
+		report_thing(thing, i, 10 * thing->usual, tenfold[i]);
 	}
 	fflush(stdout);
 }
