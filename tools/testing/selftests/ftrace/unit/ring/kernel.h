@@ -137,6 +137,7 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 #define arch_trace_local_inc(word) WRITE_ONCE(*(word), *(word) + 1)
 #endif
 
+#undef arch_trace_percpu_is_zero
 #undef arch_trace_percpu_read
 #undef arch_trace_percpu_read_acquire
 #define arch_trace_percpu_read(data, member)		READ_ONCE(raw_cpu_ptr(data)->member)
