@@ -188,6 +188,6 @@ int bpf_get_uprobe_info(const struct perf_event *event, u32 *fd_type, const char
 	*fd_type = probe->returns ? BPF_FD_TYPE_URETPROBE : BPF_FD_TYPE_UPROBE;
 	*path = to_uprobe(probe)->at.file;
 	*offset = to_uprobe(probe)->at.offset;
-	*address = 0;
+	*address = to_uprobe(probe)->at.counter;	/* BPF shows it as ref_ctr_offset */
 	return 0;
 }

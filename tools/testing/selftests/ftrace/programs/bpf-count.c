@@ -6,7 +6,7 @@
  * link, calls kill(2) 25 times, and prints how often it ran for this process
  * meanwhile.
  *
- * bpf-count pmu TYPE NAME OFFSET
+ * bpf-count pmu TYPE NAME OFFSET [SEMAPHORE]
  *
  * Attaches one that calls bpf_trace_printk() through the kprobe or uprobe PMU
  * of that type, and first prints what BPF_TASK_FD_QUERY says of the probe.
@@ -75,11 +75,12 @@ static int load_speaker(void)
 	return load(code, sizeof(code), BPF_PROG_TYPE_KPROBE, 0);
 }
 
-static void attach_by_pmu(char **words)
+static void attach_by_pmu(char **words, int count)
 {
 	struct perf_event_attr probe = {
 		.type = atoi(words[0]), .size = sizeof(probe), .config1 = (unsigned long)words[1],
 		.config2 = strtoul(words[2], NULL, 0),
+		.config = count > 3 ? strtoul(words[3], NULL, 0) << 32 : 0,
 	};
 	int event = syscall(SYS_perf_event_open, &probe, 0, -1, -1, 0);
 	char name[256];
@@ -91,14 +92,16 @@ static void attach_by_pmu(char **words)
 	    syscall(SYS_bpf, BPF_TASK_FD_QUERY, &query, sizeof(query.task_fd_query)))
 		err(1, "%s", words[1]);
 	printf("%u %s %llu ", query.task_fd_query.fd_type, name, query.task_fd_query.probe_offset);
+	if (count > 3)
+		printf("%llu ", query.task_fd_query.probe_addr);
 }
 
 static void attach(int map, const char *how, char **names, int count)
 {
 	int program;
 
-	if (!strcmp(how, "pmu") && count == 3) {
-		attach_by_pmu(names);
+	if (!strcmp(how, "pmu") && count >= 3) {
+		attach_by_pmu(names, count);
 		return;
 	}
 	if (!strcmp(how, "raw")) {
