@@ -274,9 +274,9 @@ void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *re
 /* symbols.c: needs no lock */
 
 /*
- * Find the only symbol called @name, in @module unless that is NULL. With -ENOENT, @why lists
- * any compiler-generated variants of the name. With -EADDRNOTAVAIL the name is ambiguous, and
- * @why lists the addresses.
+ * Find the only symbol called @name in @module. If that is NULL, look in the kernel, and failing
+ * that in all modules. With -ENOENT, @why lists any compiler-generated variants of the name.
+ * With -EADDRNOTAVAIL the name is ambiguous, and @why lists the addresses.
  */
 int probe_find_function(const char *module, const char *name, unsigned long *address,
 			struct refusal *why);

@@ -99,7 +99,8 @@ int probe_find_function(const char *module, const char *name, unsigned long *add
 		visit_kernel(match_exact, &search);
 	if (!module && !search.count)
 		visit_kernel(match_name, &search);
-	module_kallsyms_on_each_symbol(module, match_name, &search);
+	if (!search.count)
+		module_kallsyms_on_each_symbol(module, match_name, &search);
 	if (!search.count)
 		return why ? refuse_unknown(module, name, why) : -ENOENT;
 	if (search.count > 1)

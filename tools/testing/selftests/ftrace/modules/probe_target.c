@@ -6,6 +6,7 @@
  *	call=N		call it with N
  *	nest=N		call probe_target_nest() N deep
  *	sleepers=N	have N tasks all asleep in it, 100 deep, and then return
+ *	namesake=N	call this module's check_kill_permission()
  *	api=1, api=0	make and remove two events by the kprobe_event_*() calls
  */
 #include <linux/kthread.h>
@@ -68,6 +69,12 @@ static int call(int number)
 static int nest(int depth)
 {
 	as_it_is(probe_target_nest)(min(depth, SLEEPER_DEPTH), NULL);
+	return 0;
+}
+
+/* The kernel has a function of this name too. */
+static int check_kill_permission(int number)
+{
 	return 0;
 }
 
@@ -134,6 +141,7 @@ static const struct kernel_param_ops action_ops = { .set = act };
 module_param_cb(call, &action_ops, call, 0200);
 module_param_cb(nest, &action_ops, nest, 0200);
 module_param_cb(sleepers, &action_ops, sleepers, 0200);
+module_param_cb(namesake, &action_ops, check_kill_permission, 0200);
 module_param_cb(api, &action_ops, api, 0200);
 
 static int __init probe_target_init(void)
