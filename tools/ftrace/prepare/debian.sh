@@ -37,7 +37,7 @@ use_sources() {
 		echo "${source% *} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $1 ${source#* } main"
 	done >"$apt_state/sources.list"
 	apt+=(-o "Dir::Etc::sourcelist=$apt_state/sources.list" -o Dir::Etc::sourceparts=-
-		-o Dir::Etc::preferencesparts=- -o APT::Get::List-Cleanup=false)
+		-o Dir::Etc::preferencesparts=/dev/null -o APT::Get::List-Cleanup=false)
 	apt-get -qq "${apt[@]}" --error-on=any update
 }
 
