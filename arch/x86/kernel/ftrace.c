@@ -114,20 +114,24 @@ unsigned long arch_ftrace_trampoline_new(const struct ftrace_ops *route, unsigne
 {
 	const struct template *from = template_of(route);
 	size_t body = from->ret - from->start;
-	u8 *text, *call, *ret;
+	u8 *text, *plain, *call, *ret;
 
 	text = execmem_alloc_rw(EXECMEM_FTRACE, PAGE_SIZE);
 	if (!text)
 		return 0;
+	plain = copy_of(from->plain, from, text);
 	call = copy_of(from->call, from, text);
 	ret = text + body;
 
 	memset(text, INT3_INSN_OPCODE, PAGE_SIZE);
 	memcpy(text, from->start, body);
-	/* Relocate the references to the call depth counter and to ftrace_go_to_r11. */
-	text_poke_apply_relocation(text, text, body, (u8 *)from->start, body);
+	/*
+	 * Relocate the references to the call depth counter and to ftrace_go_to_r11. This also
+	 * merges adjacent NOPs, so it must not see the one that ends at the plain entry.
+	 */
+	text_poke_apply_relocation(plain, plain, ret - plain, (u8 *)from->plain, ret - plain);
 
-	*entry = (unsigned long)copy_of(route->fast_data ? from->start : from->plain, from, text);
+	*entry = (unsigned long)(route->fast_data ? text : plain);
 	if (route->fast_data) {
 		u8 *jump = copy_of(ftrace_caller_fast, from, text);
 
