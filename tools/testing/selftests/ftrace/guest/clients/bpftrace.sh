@@ -24,6 +24,8 @@ same "a kprobe, when asked" "$(bpf-count pmu "$(<$pmus/kprobe/type)" check_kill_
 same "bpf_trace_printk" "$(count 'bpf-count-.* bpf_trace_printk: hi$' "$tracefs/trace")" 25
 same "a uprobe, when asked" "$(bpf-count pmu "$(<$pmus/uprobe/type)" "$PROGRAMS/probed" 4096)" \
 	"4 $PROGRAMS/probed 4096 0"
+same "one with a semaphore" "$(bpf-count pmu "$(<$pmus/uprobe/type)" "$PROGRAMS/probed" 4096 8192)" \
+	"4 $PROGRAMS/probed 4096 8192 0"
 
 command -v bpftrace >/dev/null || skip "no bpftrace"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"

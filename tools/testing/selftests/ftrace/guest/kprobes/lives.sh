@@ -36,6 +36,16 @@ put events/kprobes/enable 0
 : >kprobe_events
 has "records outlive their event" ' both: \(probe_target_nest.* n=1 w=0x0$'
 
+put kprobe_events 'p:kernels check_kill_permission'
+add kprobe_events 'p:modules probe_target:check_kill_permission'
+put events/kprobes/enable 1
+: >trace
+pokes 3
+target namesake 0
+same "a name that the kernel and a module share" "$(count "$mine kernels: ") $(count ' modules: ')" "3 1"
+put events/kprobes/enable 0
+: >kprobe_events
+
 target api 1
 put events/kprobes/enable 1
 : >trace
