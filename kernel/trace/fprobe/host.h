@@ -13,14 +13,15 @@
 #include <linux/rethook.h>
 #include <linux/slab.h>
 
+#include "lib/graph_return.h"
+
 static void call_ret_func(void *node, unsigned long return_ip, struct pt_regs *regs);
 
 #ifdef CONFIG_RETHOOK
 
 #define NODE_SIZE ALIGN(sizeof(struct rethook_node), 8)
 
-static noinline __maybe_unused void after_fgraph(struct rethook_node *node, unsigned long return_ip,
-						 struct pt_regs *regs)
+static noinline void after_fgraph(struct rethook_node *node, unsigned long return_ip, struct pt_regs *regs)
 {
 	call_ret_func(node, ftrace_graph_ret_addr(current, NULL, return_ip, (unsigned long *)node->frame),
 		      regs);
@@ -31,10 +32,8 @@ static void host_ret_handler(struct rethook_node *node, void *unused, unsigned l
 			     struct pt_regs *regs)
 {
 	/* fgraph may have hooked the same return first. */
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	if (unlikely(return_ip == (unsigned long)return_to_handler))
+	if (is_fgraph_return(return_ip))
 		return after_fgraph(node, return_ip, regs);
-#endif
 	call_ret_func(node, return_ip, regs);
 }
 NOKPROBE_SYMBOL(host_ret_handler);

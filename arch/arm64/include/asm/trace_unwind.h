@@ -8,6 +8,8 @@
 #include <linux/sched/task_stack.h>
 #include <asm/pointer_auth.h>
 
+#include "lib/graph_return.h"
+
 /*
  * Stores what stack_trace_save() would, less its first address. Returns the number of addresses,
  * or 0 if the stack is one for the host's unwinder. Preemption must be disabled.
@@ -26,10 +28,8 @@ static __always_inline unsigned int arch_trace_unwind(unsigned long *frames, uns
 		low = record + 2;
 		pc = ptrauth_strip_kernel_insn_pac(READ_ONCE_NOCHECK(record[1]));
 		record = (void *)READ_ONCE_NOCHECK(record[0]);
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-		if (unlikely(pc == (unsigned long)return_to_handler))
+		if (is_fgraph_return(pc))
 			pc = ftrace_graph_ret_addr(current, NULL, pc, (unsigned long *)record);
-#endif
 		if (unlikely(is_kretprobe_trampoline(pc)))
 			return 0;
 		frames[nr] = pc;

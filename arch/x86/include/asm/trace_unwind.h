@@ -18,6 +18,8 @@
 #include <asm/stacktrace.h>
 #include <asm/trace_arch.h>
 
+#include "lib/graph_return.h"
+
 #ifndef CONFIG_RETHOOK
 #define is_rethook_trampoline(ip) false
 #endif
@@ -147,10 +149,8 @@ static __always_inline unsigned int arch_trace_unwind(unsigned long *frames, uns
 			if (unlikely(sp < low + 8 || sp > end))
 				return 0;
 			ip = stack_word(sp - 8);
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-			if (unlikely(ip == (unsigned long)return_to_handler))
+			if (is_fgraph_return(ip))
 				ip = ftrace_graph_ret_addr(current, NULL, ip, (unsigned long *)sp - 1);
-#endif
 			if (rule.flags & RULE_SAVES_BP) {
 				if (unlikely(rule.bp_words >= 0 || sp + rule.bp_words * 8 < low))
 					return 0;

@@ -6,14 +6,10 @@
 #include <linux/ftrace.h>
 
 #include "core/record.h"
+#include "lib/graph_return.h"
 
 /* fgraph may have replaced the return address with that of return_to_handler. */
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
-static __always_inline bool is_fgraph_return(unsigned long parent_ip)
-{
-	return rarely(parent_ip == (unsigned long)return_to_handler);
-}
-
 static __always_inline unsigned long real_parent_ip(unsigned long parent_ip, struct ftrace_regs *fregs)
 {
 	if (!is_fgraph_return(parent_ip))
@@ -21,8 +17,6 @@ static __always_inline unsigned long real_parent_ip(unsigned long parent_ip, str
 	return ftrace_graph_ret_addr(current, NULL, parent_ip, (void *)ftrace_regs_frame_key(fregs));
 }
 #else
-static inline bool is_fgraph_return(unsigned long parent_ip) { return false; }
-
 static inline unsigned long real_parent_ip(unsigned long parent_ip, struct ftrace_regs *fregs)
 {
 	return parent_ip;
