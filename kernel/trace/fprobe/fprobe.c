@@ -141,7 +141,7 @@ static int fprobe_start(struct fprobe *fp, struct fprobe_hooks *hooks)
 			return -E2BIG;
 		hooks->ret = fprobe_ret_new(fprobe_exit_handler, fp,
 					    sizeof(struct fprobe_call) + fp->entry_data_size,
-					    max(fp->nr_maxactive, 0));
+					    max(fp->nr_maxactive, 0), NULL);
 		if (!hooks->ret)
 			return -ENOMEM;
 	}

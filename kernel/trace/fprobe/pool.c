@@ -159,7 +159,7 @@ static struct return_pool *pool_get(size_t bytes, unsigned int limit)
 }
 
 struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn func, void *owner, size_t bytes,
-				  unsigned int limit)
+				  unsigned int limit, unsigned long __percpu *missed)
 {
 	struct fprobe_ret *ret;
 
@@ -174,6 +174,7 @@ struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn func, void *owner, size_t bytes,
 		return NULL;
 	free_rets = ret->next_free;
 	ret->func = func;
+	ret->missed = missed;
 	ret->serial++;
 	/*
 	 * Pairs with the acquire in call_ret_func(): it sees this owner only together
@@ -249,11 +250,6 @@ static noinline void hook_from_any_part(struct fprobe_ret *ret, unsigned long wo
 	fprobe_ret_arm(data, regs, at_site);
 }
 NOKPROBE_SYMBOL(hook_from_any_part);
-
-void fprobe_ret_count_in(struct fprobe_ret *ret, unsigned long __percpu *missed)
-{
-	ret->missed = missed;
-}
 
 void fprobe_ret_hook(struct fprobe_ret *ret, unsigned long word, struct pt_regs *regs, bool at_site)
 {

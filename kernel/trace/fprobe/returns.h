@@ -23,10 +23,11 @@ typedef void (*fprobe_ret_fn)(void *owner, void *data, unsigned long return_ip, 
 
 /*
  * @bytes is the size of the data for each call. @limit is the maximum number of pending
- * returns, or 0 for no limit. Returns NULL if there is not enough memory.
+ * returns, or 0 for no limit. @missed is where fprobe_ret_hook() counts, and may be NULL if
+ * that is never called. Returns NULL if there is not enough memory.
  */
 struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn func, void *owner, size_t bytes,
-				  unsigned int limit);
+				  unsigned int limit, unsigned long __percpu *missed);
 /* The callback may still run for one RCU grace period. Later returns are not reported. */
 void fprobe_ret_stop(struct fprobe_ret *ret);
 /* Call a grace period after both fprobe_ret_stop() and the last fprobe_ret_get(). Accepts NULL. */
@@ -44,8 +45,6 @@ void fprobe_ret_put(void *data);
 
 /* Gets a slot, stores @word as its data and hooks the return, or else counts the call as missed. */
 void fprobe_ret_hook(struct fprobe_ret *ret, unsigned long word, struct pt_regs *regs, bool at_site);
-/* Says where it counts. Call this first. */
-void fprobe_ret_count_in(struct fprobe_ret *ret, unsigned long __percpu *missed);
 
 #ifdef CONFIG_FUNCTION_TRACER
 /* For a callback with FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED: its registers, or a copy in @storage. */

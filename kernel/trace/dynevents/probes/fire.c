@@ -192,9 +192,8 @@ int probe_prepare_returns(struct probe *probe, struct refusal *why)
 		return 0;
 	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS))
 		return refuse(why, -EOPNOTSUPP, "this architecture cannot probe a return");
-	probe->ret = fprobe_ret_new(probe_on_return, probe, bytes, probe->maxactive);
+	probe->ret = fprobe_ret_new(probe_on_return, probe, bytes, probe->maxactive, &probe->counts->missed);
 	if (!probe->ret)
 		return refuse(why, -ENOMEM, "no memory for the return probe at '%.100s'", probe->place);
-	fprobe_ret_count_in(probe->ret, &probe->counts->missed);
 	return 0;
 }

@@ -171,7 +171,7 @@ int regs_query_register_offset(const char *name)
 }
 
 struct fprobe_ret *fprobe_ret_new(fprobe_ret_fn returned, void *owner, size_t bytes,
-				  unsigned int limit)
+				  unsigned int limit, unsigned long __percpu *missed)
 {
 	check(bytes <= FPROBE_MAX_BYTES, "a return keeps %zu bytes", bytes);
 	return kmalloc(1, GFP_KERNEL);
