@@ -28,29 +28,49 @@ static struct trace_fprobe *to_fprobe(struct probe *probe)
 	return container_of(probe, struct trace_fprobe, probe);
 }
 
-static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			       struct ftrace_regs *fregs)
+static __always_inline void run_with_regs(struct probe *probe, unsigned long ip, struct ftrace_regs *fregs)
 {
-	struct fprobe_ops *fp_ops = container_of(ops, struct fprobe_ops, ops);
 	struct pt_regs storage __uninitialized, *regs = fprobe_regs_get(fregs, &storage);
+
+	if (probe->returns)
+		probe_hook_return(probe, ip, regs, true);
+	else
+		probe_fire(probe, &(struct probe_hit){
+			.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs), .regs = regs,
+		});
+	fprobe_regs_put(fregs, regs);
+}
+
+static __always_inline void hook_only(struct probe *probe, unsigned long ip, struct ftrace_regs *fregs)
+{
+	struct pt_regs regs __uninitialized;
+
+	fprobe_regs_for_hook(fregs, &regs);
+	fprobe_ret_hook(probe->ret, ip, &regs, true);
+	fprobe_regs_put(fregs, &regs);
+}
+
+static __always_inline void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+				     struct ftrace_regs *fregs, typeof(hook_only) run)
+{
 	/* On recursion, the outer holder of the recursion lock has disabled preemption. */
 	int token = ftrace_test_recursion_trylock(ip, parent_ip);
-	struct probe *probe = rcu_dereference_raw(fp_ops->probe);
+	struct probe *probe = rcu_dereference_raw(container_of(ops, struct fprobe_ops, ops)->probe);
 
 	if (unlikely(token < 0)) {
 		if (probe)
 			probe_miss(probe);
 		return;
 	}
-
-	if (probe && probe->returns)
-		probe_hook_return(probe, ip, regs, true);
-	else if (probe)
-		probe_fire(probe, &(struct probe_hit){
-			.ip = ip, .frame = ftrace_regs_get_instruction_pointer(fregs), .regs = regs,
-		});
-	fprobe_regs_put(fregs, regs);
+	if (probe)
+		run(probe, ip, fregs);
 	ftrace_test_recursion_unlock(token);
+}
+
+static void trace_fprobe_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			       struct ftrace_regs *fregs)
+{
+	on_entry(ip, parent_ip, ops, fregs, run_with_regs);
 }
 NOKPROBE_SYMBOL(trace_fprobe_entry);
 
@@ -58,21 +78,7 @@ NOKPROBE_SYMBOL(trace_fprobe_entry);
 static void trace_fprobe_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *fregs)
 {
-	int token = ftrace_test_recursion_trylock(ip, parent_ip);
-	struct probe *probe = rcu_dereference_raw(container_of(ops, struct fprobe_ops, ops)->probe);
-	struct pt_regs regs __uninitialized;
-
-	if (unlikely(token < 0)) {
-		if (probe)
-			probe_miss(probe);
-		return;
-	}
-	if (probe) {
-		fprobe_regs_for_hook(fregs, &regs);
-		fprobe_ret_hook(probe->ret, ip, &regs, true);
-		fprobe_regs_put(fregs, &regs);
-	}
-	ftrace_test_recursion_unlock(token);
+	on_entry(ip, parent_ip, ops, fregs, hook_only);
 }
 NOKPROBE_SYMBOL(trace_fprobe_hook);
 
