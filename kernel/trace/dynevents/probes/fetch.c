@@ -133,10 +133,8 @@ static noinline unsigned long this_cpu_address(const struct fetch_state *state,
 	return (unsigned long)raw_cpu_ptr((void __percpu __force *)(at + arg->bias));
 }
 
-static __always_inline void store_number(void *to, const struct fetch_arg *arg, u64 value)
+static __always_inline void store_as_is(void *to, const struct fetch_arg *arg, u64 value)
 {
-	if (unlikely(arg->width))
-		value = (value >> arg->shift) & GENMASK_ULL(arg->width - 1, 0);
 	if (arg->field.size == 8)
 		put_unaligned(value, (u64 *)to);
 	else if (arg->field.size == 4)
@@ -145,6 +143,13 @@ static __always_inline void store_number(void *to, const struct fetch_arg *arg, 
 		put_unaligned(value, (u16 *)to);
 	else
 		*(u8 *)to = value;
+}
+
+static __always_inline void store_number(void *to, const struct fetch_arg *arg, u64 value)
+{
+	if (unlikely(arg->width))
+		value = (value >> arg->shift) & GENMASK_ULL(arg->width - 1, 0);
+	store_as_is(to, arg, value);
 }
 
 /* Read element by element, so that an array that runs into an unmapped page keeps its start. */
@@ -248,12 +253,12 @@ unsigned int probe_args_fetch(const struct fetch_program *program, const struct 
 {
 	const unsigned long *words = (const unsigned long *)hit->regs;
 	const struct fetch_arg *arg = program->args;
+	unsigned int left = program->nr_plain;
 
-	if (!program->plain)
+	if (!left)
 		return fetch_any(program, hit, record);
-	do {
-		store_number(record + arg->field.offset, arg, words[arg->word_of_regs]);
-	} while (!arg++->last);
+	for (; left; left--, arg++)
+		store_as_is(record + arg->field.offset, arg, words[arg->word_of_regs]);
 	return program->size;
 }
 
@@ -267,13 +272,12 @@ void probe_args_find_registers(struct fetch_program *program)
 	for (unsigned int i = 0; i < sizeof(regs) / sizeof(long); i++)
 		((unsigned long *)&regs)[i] = i;
 	for_each_fetch_arg(arg, program) {
-		if (program->user || arg->nr_steps || fetch_is_string(&arg->field))
+		if (program->user || arg->nr_steps || arg->width || fetch_is_string(&arg->field))
 			return;
 		if (arg->source != SOURCE_REGISTER && arg->source != SOURCE_RETVAL &&
 		    (arg->source != SOURCE_PARAMETER || arg->operand >= PARAMETERS_IN_REGISTERS))
 			return;
 		arg->word_of_regs = read_source(&state, arg);
-		arg->last = arg == &program->args[program->count - 1];
 	}
-	program->plain = program->count;
+	program->nr_plain = program->count;
 }

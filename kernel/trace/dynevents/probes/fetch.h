@@ -91,9 +91,7 @@ struct fetch_arg {
 	u8 shift, width;	/* of a bitfield; else 0 */
 	u8 nr_steps;
 	u8 word;		/* index of the argument in the definition, before $arg* expands */
-	/* These two are set if the program is @plain. */
-	u8 word_of_regs;
-	bool last;
+	u8 word_of_regs;	/* if the program has @nr_plain */
 	u32 user_steps;		/* bit N: step N gives a user-space address */
 	unsigned long operand;
 	struct probe_field field;
@@ -111,7 +109,7 @@ struct fetch_program {
 	unsigned int unreserved; /* @max_size minus @str_min for each string */
 	unsigned int count;
 	bool user;		/* FETCH_FL_USER */
-	bool plain;		/* every argument is the value of a register */
+	unsigned int nr_plain;	/* @count if every argument is the value of a register, else 0 */
 	unsigned int nr_entry_args;
 	u16 entry_args[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */
 	struct fetch_arg args[];
@@ -129,7 +127,7 @@ struct fetch_program *probe_args_compile(char *const *words, int count, const st
 void probe_args_free(struct fetch_program *program);
 int probe_args_resolve(struct fetch_program *program, struct refusal *why);
 
-/* fetch.c. Sets @plain if it applies. */
+/* fetch.c. Sets @nr_plain if it applies. */
 void probe_args_find_registers(struct fetch_program *program);
 
 /* Fills in @record, which has program->max_size bytes. Returns the size used. */

@@ -157,8 +157,7 @@ static void probe_on_return(void *owner, void *data, unsigned long return_ip, st
 }
 NOKPROBE_SYMBOL(probe_on_return);
 
-static noinline void hook_with_args(struct probe *probe, unsigned long ip, struct pt_regs *regs,
-				    bool at_site)
+void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
 {
 	const struct fetch_program *program = probe->program;
 	struct probe_entry *entry;
@@ -172,15 +171,6 @@ static noinline void hook_with_args(struct probe *probe, unsigned long ip, struc
 	for (unsigned int i = 0; i < program->nr_entry_args; i++)
 		entry->entry_args[i] = probe_parameter(regs, program->entry_args[i]);
 	fprobe_ret_arm(entry, regs, at_site);
-}
-NOKPROBE_SYMBOL(hook_with_args);
-
-void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
-{
-	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS) || probe->program->nr_entry_args)
-		hook_with_args(probe, ip, regs, at_site);
-	else
-		fprobe_ret_hook(probe->ret, ip, regs, at_site);
 }
 NOKPROBE_SYMBOL(probe_hook_return);
 

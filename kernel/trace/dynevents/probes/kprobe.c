@@ -12,6 +12,7 @@
 #include "core/record.h"
 #include "dynevents/probes/internal.h"
 #include "dynevents/probes/kprobe.h"
+#include "fprobe/returns.h"
 
 /*
  * unregister_kprobes() waits for a grace period on each call, so pass it at least this many
@@ -84,6 +85,23 @@ static int kprobe_on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(kprobe_on_entry);
 
+/* For a return probe that saves nothing at the entry. */
+static int kprobe_hook(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	if (IS_ENABLED(CONFIG_FUNCTION_RETURNS))
+		fprobe_ret_hook(container_of(kprobe, struct trace_kprobe, kprobe)->probe.ret,
+				(unsigned long)kprobe->addr, regs, kprobe_ftrace(kprobe));
+	return 0;
+}
+NOKPROBE_SYMBOL(kprobe_hook);
+
+static kprobe_pre_handler_t handler_for(const struct probe *probe)
+{
+	if (!probe->returns)
+		return kprobe_on_hit;
+	return probe->program->nr_entry_args ? kprobe_on_entry : kprobe_hook;
+}
+
 /*
  * Pose as the running kprobe: the host then keeps other kprobes from nesting, and BPF can find
  * out which probe was hit.
@@ -107,7 +125,7 @@ static int register_with_host(struct trace_kprobe *kp, struct refusal *why)
 	kp->missed_earlier += kp->kprobe.nmissed;
 	kp->kprobe = (struct kprobe){
 		.addr = (kprobe_opcode_t *)kp->address, .offset = kp->offset,
-		.pre_handler = probe->returns ? kprobe_on_entry : kprobe_on_hit,
+		.pre_handler = handler_for(probe),
 		.flags = probe->armed ? 0 : KPROBE_FLAG_DISABLED,
 	};
 	err = register_kprobe(&kp->kprobe);

@@ -267,7 +267,8 @@ unsigned long probe_misses(const struct probe *probe);
 /*
  * Call at the entry of the function at @ip, with preemption disabled. Arranges for
  * kind->ret_handler() to be called when it returns, or counts a miss. @at_site means that @regs
- * come from an ftrace trampoline, and not from a breakpoint.
+ * come from an ftrace trampoline, and not from a breakpoint. A probe that saves nothing at the
+ * entry can call fprobe_ret_hook() with @ip instead, which is quicker.
  */
 void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site);
 
