@@ -113,9 +113,13 @@ static __always_inline u64 read_traceable(u64 (*clock)(void))
 	return now;
 }
 
-static u64 read_mono(void) { return read_traceable(ktime_get_mono_fast_ns); }
 static u64 read_mono_raw(void) { return read_traceable(ktime_get_raw_fast_ns); }
 static u64 read_tai(void) { return read_traceable(ktime_get_tai_fast_ns); }
+
+u64 trace_clock_mono(void)
+{
+	return read_traceable(ktime_get_mono_fast_ns);
+}
 
 u64 trace_clock_boot(void)
 {
@@ -128,7 +132,7 @@ const struct trace_clock_def trace_clocks[] = {
 	{ .name = "counter",	.read = trace_clock_counter },
 	{ .name = "uptime",	.read = trace_clock_jiffies },
 	{ .name = "perf",	.read = trace_clock, .in_ns = true },
-	{ .name = "mono",	.read = read_mono, .in_ns = true, .steady = true, .traceable = true },
+	{ .name = "mono",	.read = trace_clock_mono, .in_ns = true, .steady = true, .traceable = true },
 	{ .name = "mono_raw",	.read = read_mono_raw, .in_ns = true, .steady = true, .traceable = true },
 	{ .name = "boot",	.read = trace_clock_boot, .in_ns = true, .traceable = true },
 	{ .name = "tai",	.read = read_tai, .in_ns = true, .traceable = true },

@@ -24,6 +24,7 @@ extern const struct trace_clock_def trace_clocks[];
 #define LOCAL_CLOCK 0
 
 const struct trace_clock_def *trace_clock_find(const char *name);
+u64 trace_clock_mono(void);
 u64 trace_clock_boot(void);
 
 static inline unsigned int trace_clock_index(const struct trace_clock_def *clock)
