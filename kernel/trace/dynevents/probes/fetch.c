@@ -73,6 +73,8 @@ static __always_inline u64 read_source(const struct fetch_state *state, const st
 		return hit->entry_args[operand];
 	case SOURCE_RETVAL:
 		return regs_return_value(hit->regs);
+	case SOURCE_DURATION:
+		return hit->duration;
 	case SOURCE_CURRENT:
 		return (unsigned long)current;
 	case SOURCE_THIS_CPU:

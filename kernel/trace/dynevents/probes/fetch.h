@@ -35,6 +35,7 @@ enum fetch_source {
 	SOURCE_PARAMETER,	/* parameter @operand, by the calling convention */
 	SOURCE_ENTRY_ARG,	/* hit->entry_args[@operand] */
 	SOURCE_RETVAL,
+	SOURCE_DURATION,
 	SOURCE_CURRENT,
 	SOURCE_FILE,		/* the address of offset @operand of the probed file */
 	SOURCE_SIGNED_FIELD,	/* the number at offset @operand in hit->record */
@@ -109,6 +110,7 @@ struct fetch_program {
 	unsigned int unreserved; /* @max_size minus @str_min for each string */
 	unsigned int count;
 	bool user;		/* FETCH_FL_USER */
+	bool timed;		/* an argument is $duration */
 	unsigned int nr_plain;	/* @count if every argument is the value of a register, else 0 */
 	unsigned int nr_entry_args;
 	u16 entry_args[MAX_FETCH_ARGS];	/* parameters to save at entry for the return */

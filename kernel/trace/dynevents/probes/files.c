@@ -43,6 +43,7 @@ static const char probes_help[] =
 	"\t\te[:[<group>/][<event>]] <attached-group>.<attached-event> [<args>] [if <filter>]\n"
 	"  The <args> of any probe are each [<name>=]<fetcharg>[:<type>]\n"
 	"\t\tfetcharg: $comm, $current, %<register>, $stack, $stack<N>, $retval,\n"
+	"\t\t  $duration for the nanoseconds from a function's entry to its return,\n"
 #ifdef CONFIG_HAVE_FUNCTION_ARG_ACCESS_API
 	"\t\t  $arg<N> (kernel return probes support: that too, as it was at the entry),\n"
 #endif

@@ -125,24 +125,27 @@ void probe_fire_user(struct probe *probe, const struct probe_hit *hit)
 		probe_fire(probe, hit);
 }
 
-/* Saved at function entry for the return handler. */
+/* Saved at function entry for the return handler. A timed probe's start follows the arguments. */
 struct probe_entry {
 	unsigned long ip;
 	unsigned long entry_args[];
 };
 
+static_assert(sizeof(unsigned long) == sizeof(u64));
+
 /* One bit for each context that is recording a return, since that may call the probed function. */
 static DEFINE_PER_CPU(int, in_return_handler);
 
-static void probe_on_return(void *owner, void *data, unsigned long return_ip, struct pt_regs *regs)
+static __always_inline void handle_return(struct probe *probe, const struct probe_entry *entry,
+					  unsigned long return_ip, struct pt_regs *regs, bool timed)
 {
 	int context = likely(in_task()) ? 1 : BIT(interrupt_context_level());
-	const struct probe_entry *entry = data;
 	struct probe_hit hit __uninitialized;
-	struct probe *probe = owner;
 
 	if (!READ_ONCE(probe->armed))
 		return;
+	if (timed)
+		hit.duration = probe_time_since(entry->entry_args[probe->program->nr_entry_args]);
 	probe_hit_init(&hit, entry->ip, regs);
 	hit.return_ip = return_ip;
 	hit.frame = return_ip;
@@ -155,9 +158,21 @@ static void probe_on_return(void *owner, void *data, unsigned long return_ip, st
 	probe->kind->ret_handler(probe, &hit);
 	this_cpu_and(in_return_handler, ~context);
 }
+
+static void probe_on_return(void *probe, void *entry, unsigned long return_ip, struct pt_regs *regs)
+{
+	handle_return(probe, entry, return_ip, regs, false);
+}
 NOKPROBE_SYMBOL(probe_on_return);
 
-void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
+static void probe_on_timed_return(void *probe, void *entry, unsigned long return_ip, struct pt_regs *regs)
+{
+	handle_return(probe, entry, return_ip, regs, true);
+}
+NOKPROBE_SYMBOL(probe_on_timed_return);
+
+static __always_inline void save_and_hook(struct probe *probe, unsigned long ip, struct pt_regs *regs,
+					  bool at_site, bool timed)
 {
 	const struct fetch_program *program = probe->program;
 	struct probe_entry *entry;
@@ -170,19 +185,47 @@ void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *re
 	entry->ip = ip;
 	for (unsigned int i = 0; i < program->nr_entry_args; i++)
 		entry->entry_args[i] = probe_parameter(regs, program->entry_args[i]);
+	if (timed)
+		entry->entry_args[program->nr_entry_args] = trace_clock_mono();
 	fprobe_ret_arm(entry, regs, at_site);
+}
+
+static noinline void hook_with_args(struct probe *probe, unsigned long ip, struct pt_regs *regs,
+				    bool at_site)
+{
+	save_and_hook(probe, ip, regs, at_site, false);
+}
+NOKPROBE_SYMBOL(hook_with_args);
+
+static noinline void hook_with_time(struct probe *probe, unsigned long ip, struct pt_regs *regs,
+				    bool at_site)
+{
+	/* The probed function may be one that the clock calls. */
+	if (!called_by_clock())
+		save_and_hook(probe, ip, regs, at_site, true);
+}
+NOKPROBE_SYMBOL(hook_with_time);
+
+void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site)
+{
+	if (probe->program->timed)
+		hook_with_time(probe, ip, regs, at_site);
+	else
+		hook_with_args(probe, ip, regs, at_site);
 }
 NOKPROBE_SYMBOL(probe_hook_return);
 
 int probe_prepare_returns(struct probe *probe, struct refusal *why)
 {
-	size_t bytes = struct_size_t(struct probe_entry, entry_args, probe->program->nr_entry_args);
+	const struct fetch_program *program = probe->program;
+	size_t bytes = struct_size_t(struct probe_entry, entry_args, program->nr_entry_args + program->timed);
 
 	if (!probe->returns || !probe->kind->ret_handler)
 		return 0;
 	if (!IS_ENABLED(CONFIG_FUNCTION_RETURNS))
 		return refuse(why, -EOPNOTSUPP, "this architecture cannot probe a return");
-	probe->ret = fprobe_ret_new(probe_on_return, probe, bytes, probe->maxactive, &probe->counts->missed);
+	probe->ret = fprobe_ret_new(program->timed ? probe_on_timed_return : probe_on_return, probe, bytes,
+				    probe->maxactive, &probe->counts->missed);
 	if (!probe->ret)
 		return refuse(why, -ENOMEM, "no memory for the return probe at '%.100s'", probe->place);
 	return 0;

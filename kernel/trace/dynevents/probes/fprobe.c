@@ -50,6 +50,15 @@ static __always_inline void hook_only(struct probe *probe, unsigned long ip, str
 	fprobe_regs_put(fregs, &regs);
 }
 
+static __always_inline void hook_with_time(struct probe *probe, unsigned long ip, struct ftrace_regs *fregs)
+{
+	struct pt_regs regs __uninitialized;
+
+	fprobe_regs_for_hook(fregs, &regs);
+	probe_hook_return(probe, ip, &regs, true);
+	fprobe_regs_put(fregs, &regs);
+}
+
 static __always_inline void on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 				     struct ftrace_regs *fregs, typeof(hook_only) run)
 {
@@ -82,6 +91,14 @@ static void trace_fprobe_hook(unsigned long ip, unsigned long parent_ip, struct 
 }
 NOKPROBE_SYMBOL(trace_fprobe_hook);
 
+/* The same, if it has a $duration. */
+static void trace_fprobe_time(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *fregs)
+{
+	on_entry(ip, parent_ip, ops, fregs, hook_with_time);
+}
+NOKPROBE_SYMBOL(trace_fprobe_time);
+
 static void trace_fprobe_return(struct probe *probe, struct probe_hit *hit)
 {
 	probe_fire(probe, hit);
@@ -111,7 +128,7 @@ static int trace_fprobe_arm(struct probe *probe)
 	if (!fp_ops)
 		return -ENOMEM;
 	if (probe->returns && !probe->program->nr_entry_args) {
-		fp_ops->ops.func = trace_fprobe_hook;
+		fp_ops->ops.func = probe->program->timed ? trace_fprobe_time : trace_fprobe_hook;
 	} else {
 		fp_ops->ops.func = trace_fprobe_entry;
 		fp_ops->ops.flags = FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED;

@@ -99,7 +99,7 @@ static kprobe_pre_handler_t handler_for(const struct probe *probe)
 {
 	if (!probe->returns)
 		return kprobe_on_hit;
-	return probe->program->nr_entry_args ? kprobe_on_entry : kprobe_hook;
+	return probe->program->nr_entry_args || probe->program->timed ? kprobe_on_entry : kprobe_hook;
 }
 
 /*

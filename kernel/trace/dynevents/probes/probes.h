@@ -18,6 +18,7 @@
 #include <linux/percpu.h>
 
 #include "dynevents/dynevent.h"
+#include "lib/clock.h"
 
 #define MAX_MAXACTIVE 4096
 
@@ -32,7 +33,7 @@ enum {
 
 /**
  * struct fetch_scope - what the arguments of a probe may refer to
- * @flags: FETCH_FL_*. A return probe always has $retval as well.
+ * @flags: FETCH_FL_*. A return probe always has $retval and $duration as well.
  * @function: the function whose BTF prototype names the parameters, or NULL
  * @hidden: number of leading parameters that $argN and $arg* skip, such as a tracepoint's data
  *	pointer
@@ -105,6 +106,7 @@ struct probe {
  * @frame: the return address at which a stack trace should begin
  * @regs: for fetching arguments, and for perf
  * @entry_args: for a return probe, the parameters that were saved at function entry
+ * @duration: for a return probe whose program is @timed, the nanoseconds since the entry
  * @record: the record of &fetch_scope.event
  * @file_base: the address at which offset 0 of the probed file would be mapped
  * @skip_perf: do not pass the hit to perf, for instance because a BPF program rejected it
@@ -113,7 +115,10 @@ struct probe_hit {
 	unsigned long ip, return_ip, frame;
 	struct pt_regs *regs;
 	const unsigned long *entry_args;
-	const void *record;
+	union {
+		u64 duration;
+		const void *record;
+	};
 	unsigned long file_base;
 	bool skip_perf;
 };
@@ -271,6 +276,15 @@ unsigned long probe_misses(const struct probe *probe);
  * entry can call fprobe_ret_hook() with @ip instead, which is quicker.
  */
 void probe_hook_return(struct probe *probe, unsigned long ip, struct pt_regs *regs, bool at_site);
+
+/*
+ * A call may end on another CPU, so it is timed by a clock on which all CPUs agree. Only a
+ * reading in an NMI can be slightly out of order.
+ */
+static __always_inline u64 probe_time_since(u64 start)
+{
+	return max_t(s64, trace_clock_mono() - start, 0);
+}
 
 /* symbols.c: needs no lock */
 

@@ -86,6 +86,16 @@ static int parse_retval(struct fetch_parser *parser, char *text)
 	return probe_btf_parse(parser, text);
 }
 
+static int parse_duration(struct fetch_parser *parser, const char *text)
+{
+	if (!parser->returns)
+		return parser_refuse(parser, text, "'$duration' needs a return probe");
+	if (parser->depth)
+		return parser_refuse(parser, text, "'$duration' is a time, and not an address");
+	parser->program->timed = true;
+	return set_source(parser, SOURCE_DURATION, 0);
+}
+
 static const struct trace_event_fields *find_field(const struct trace_event_call *event,
 						   const char *name)
 {
@@ -143,6 +153,8 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 		return set_source(parser, SOURCE_COMM, 0);
 	if (len)
 		return parse_current(parser, text, text + len);
+	if (!strcmp(text, "$duration"))
+		return parse_duration(parser, text);
 	if (event)
 		return parser_refuse(parser, text, "'%s' has no field '%s'", trace_event_name(event),
 				     text + 1);
@@ -165,7 +177,8 @@ static int parse_variable(struct fetch_parser *parser, char *text)
 		return set_source(parser, SOURCE_STACK_POINTER, 0);
 	if (!parse_numbered(text, "$stack", &number))
 		return parser_refuse(parser, text,
-				     "'%s' is none of $argN, $retval, $stack, $stackN, $comm and $current", text);
+				     "'%s' is none of $argN, $retval, $duration, $stack, $stackN, $comm and $current",
+				     text);
 	if (number > STACK_WORDS && !parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, text, "'%s': a stack has only %zu words", text,
 				     (size_t)STACK_WORDS);

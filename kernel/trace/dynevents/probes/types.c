@@ -134,6 +134,8 @@ static int check_type(struct fetch_parser *parser, const char *type, const char 
 	if ((arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT) &&
 	    (field->form != FORM_STRING || field->count || arg->nr_steps))
 		return parser_refuse(parser, type, "'%s' can only be a string", fetch);
+	if (arg->source == SOURCE_DURATION && (field->form > FORM_HEX || field->count || arg->nr_steps))
+		return parser_refuse(parser, type, "'%s' can only be a number, such as u64", fetch);
 	if (field->form == FORM_SYMBOL_STRING && parser_allows(parser, FETCH_FL_USER))
 		return parser_refuse(parser, type, "'symstr' knows only the kernel's symbols");
 	if (field->count && (!arg->nr_steps || field->form == FORM_SYMBOL_STRING))
@@ -160,6 +162,8 @@ int probe_parse_type(struct fetch_parser *parser, char *type, const char *fetch)
 	arg->field.size = sizeof(long);
 	if (arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT)
 		set_type(arg, "string");
+	else if (arg->source == SOURCE_DURATION)
+		set_type(arg, "u64");
 	else if (parser->type)
 		probe_btf_set_type(parser);
 	return check_type(parser, fetch, fetch);

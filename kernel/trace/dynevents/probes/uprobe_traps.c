@@ -22,6 +22,17 @@
 #include "trace_probe.h"
 
 /*
+ * The word that the host keeps for a call, from a handler at its entry to one at its return.
+ * Where it is not the handlers' parameter, a patch of the host provides it.
+ */
+#ifdef UPROBE_HANDLER_IGNORE
+#define WORD_OF_CALL session
+#else
+#include <linux/uprobe_session.h>
+#define WORD_OF_CALL utask_session(current->utask)
+#endif
+
+/*
  * One registration with the host. The host may still traverse it after it is unregistered, so
  * each registration allocates a new one.
  */
@@ -97,7 +108,7 @@ static bool uprobe_traces_mm(struct uprobe_consumer *consumer, struct mm_struct 
 	return wanted_in(&owner_of(consumer)->probe, mm);
 }
 
-static int uprobe_on_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
+static __always_inline int await_return(struct uprobe_consumer *consumer)
 {
 	if (!uprobe_traces_mm(consumer, current->mm))
 		return UPROBE_HANDLER_REMOVE;
@@ -107,15 +118,62 @@ static int uprobe_on_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer,
 	return 0;
 }
 
+static int uprobe_on_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, struct pt_regs *regs))
+{
+	return await_return(consumer);
+}
+
+static int uprobe_on_timed_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer,
+						     struct pt_regs *regs))
+{
+	int verdict = await_return(consumer);
+
+	if (!verdict)
+		*WORD_OF_CALL = trace_clock_mono();
+	return verdict;
+}
+
+static __always_inline void fire_return(struct uprobe_consumer *consumer, struct probe_hit *hit,
+					unsigned long func, struct pt_regs *regs)
+{
+	probe_hit_init(hit, func, regs);
+	hit->return_ip = instruction_pointer(regs);
+	hit->frame = 0;
+	uprobe_fire(owner_of(consumer), hit);
+}
+
 static int uprobe_on_return(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer, unsigned long func,
 						struct pt_regs *regs))
 {
-	struct probe_hit hit = {
-		.ip = func, .return_ip = instruction_pointer(regs), .regs = regs,
-	};
+	struct probe_hit hit __uninitialized;
 
-	uprobe_fire(owner_of(consumer), &hit);
+	fire_return(consumer, &hit, func, regs);
 	return 0;
+}
+
+static int uprobe_on_timed_return(TRACE_UPROBE_PARAMS(struct uprobe_consumer *consumer,
+						      unsigned long func, struct pt_regs *regs))
+{
+	struct probe_hit hit __uninitialized;
+	u64 start = *WORD_OF_CALL;
+
+	/* The call began before this probe was set, and another has hooked its return. */
+	if (!start)
+		return 0;
+	hit.duration = probe_time_since(start);
+	fire_return(consumer, &hit, func, regs);
+	return 0;
+}
+
+static struct uprobe_consumer handlers_for(const struct probe *probe)
+{
+	if (!probe->returns)
+		return (struct uprobe_consumer){ .handler = uprobe_on_hit };
+	if (!probe->program->timed)
+		return (struct uprobe_consumer){ .handler = uprobe_on_entry, .ret_handler = uprobe_on_return };
+	return (struct uprobe_consumer){
+		.handler = uprobe_on_timed_entry, .ret_handler = uprobe_on_timed_return,
+	};
 }
 
 #define NO_INSTRUCTION "there is no instruction here that the kernel can step over"
@@ -169,10 +227,7 @@ static struct uprobe_trap *register_trap(struct trace_uprobe *owner, struct inod
 static int set_trap(struct trace_uprobe *up)
 {
 	struct inode *inode = d_real_inode(up->file.path.dentry);
-	struct uprobe_trap *trap = register_trap(up, inode, &up->at, (struct uprobe_consumer){
-		.handler = up->probe.returns ? uprobe_on_entry : uprobe_on_hit,
-		.ret_handler = up->probe.returns ? uprobe_on_return : NULL,
-	});
+	struct uprobe_trap *trap = register_trap(up, inode, &up->at, handlers_for(&up->probe));
 
 	if (IS_ERR(trap))
 		return log_trap_error(up, inode, PTR_ERR(trap));
