@@ -4,7 +4,7 @@ ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += boot.o console.o deliver.o emit.o enable.o format.o print.o registry.o removed.o
 obj-y += select.o truncate.o files.o marker.o set_event.o tree.o
-obj-y += filter/parse.o filter/run.o trigger/actions.o trigger/trigger.o
+obj-y += filter/address.o filter/parse.o filter/run.o trigger/actions.o trigger/trigger.o
 
 obj-$(CONFIG_BLOCK)			+= block.o
 obj-$(CONFIG_PREEMPTIRQ_TRACEPOINTS)	+= irqflags.o

@@ -3,8 +3,17 @@
 #ifndef _TRACE_OUTPUT_FIELDS_H
 #define _TRACE_OUTPUT_FIELDS_H
 
+#include <linux/err.h>
+#include <linux/errname.h>
 #include <linux/trace_events.h>
 #include <linux/unaligned.h>
+
+/* Further values of @filter_type, which only the fields of probes have. */
+enum {
+	FILTER_ERRNO = 64,	/* a signed number */
+	FILTER_IPV4,		/* a u32, in the host's order */
+	FILTER_IPV6,		/* 16 bytes, in the network's order */
+};
 
 extern const struct trace_event_fields trace_output_common_fields[];
 
@@ -33,6 +42,12 @@ static __always_inline u64 load_number(const void *at, unsigned int size)
 	if (size == 4)
 		return get_unaligned((const u32 *)at);
 	return size == 2 ? get_unaligned((const u16 *)at) : *(const u8 *)at;
+}
+
+/* Such as "-ENOENT", or NULL if @value is not an errno with a name. */
+static inline const char *errno_name(s64 value)
+{
+	return value < 0 && value >= -MAX_ERRNO ? errname(value) : NULL;
 }
 
 /* The bytes of a __data_loc or __rel_loc field whose word is at @offset. */

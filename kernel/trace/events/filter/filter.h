@@ -30,6 +30,7 @@ enum filter_source {
 /* The operator of a predicate. Those after PRED_BITS own an allocation, in @text or @cpus. */
 enum filter_op {
 	PRED_RANGE,		/* ==, <, > and the rest, signed or not, and .function */
+	PRED_NETWORK,		/* an IPv6 address is in @network */
 	PRED_BITS,
 	PRED_CPU_IN,		/* the field is a CPU number in CPUS{} */
 	PRED_MASK_EQ,
@@ -44,6 +45,12 @@ enum filter_glob { GLOB_ANY, GLOB_PREFIX, GLOB_PART };
 #define FILTER_REJECT	-1
 #define FILTER_ACCEPT	-2
 
+/* The addresses that begin with the first @bits of @bytes. */
+struct filter_network {
+	u8 bytes[16];
+	u8 bits;
+};
+
 struct filter_pred {
 	u8 source, op;
 	u16 offset, size;
@@ -53,6 +60,7 @@ struct filter_pred {
 		/* PRED_RANGE is true if ((value - low) & width) <= span, unsigned. */
 		struct { u64 low, span, width; };
 		u64 bits;
+		struct filter_network network;
 		char *text;
 		struct cpumask *cpus;
 	};
@@ -67,6 +75,8 @@ struct event_filter {
 	struct filter_pred preds[];
 };
 
+size_t event_parse_network(const char *text, bool ipv6, struct filter_network *network);
+bool event_network_has(const struct filter_network *network, const u8 *address);
 enum filter_glob event_glob_form(const char *pattern);
 bool event_pred_eval(const struct filter_pred *pred, const void *record);
 

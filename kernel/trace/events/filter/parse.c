@@ -111,7 +111,8 @@ static int number_source(struct parser *p)
 
 	if (kind == FILTER_CPU)
 		p->pred->source = FROM_CPU;
-	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN) && field->size <= 8 &&
+	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN || kind == FILTER_ERRNO ||
+		  kind == FILTER_IPV4) && field->size <= 8 &&
 		 is_power_of_2(field->size) && !field->location)
 		p->pred->source = FROM_1_BYTE - ilog2(field->size);
 	else
@@ -199,6 +200,36 @@ static int parse_number(struct parser *p)
 	if (!err)
 		compare_with(p, value);
 	return err;
+}
+
+/* An IPv4 address is a number, and so a network is a range. */
+static int parse_address(struct parser *p)
+{
+	bool ipv6 = p->field->filter_type == FILTER_IPV6;
+	struct filter_network network;
+	size_t len = event_parse_network(p->at, ipv6, &network);
+	u32 hosts;
+
+	if (!len && !ipv6 && isdigit(*p->at) && p->at[name_length(p->at)] != '.')
+		return parse_number(p);
+	if (!len)
+		return fail(p, p->at, "'%.*s' is not an IPv%d ADDRESS or ADDRESS/BITS", word_length(p->at),
+			    p->at, ipv6 ? 6 : 4);
+	if (!is_equality(p) && (ipv6 || network.bits < 32 || p->relation == GLOB))
+		return wrong_operator(p, "== or != before that value");
+	p->at += len;
+	if (ipv6) {
+		p->pred->op = PRED_NETWORK;
+		p->pred->source = FROM_CHARS;
+		p->pred->network = network;
+		return 0;
+	}
+	hosts = (u64)U32_MAX >> network.bits;
+	p->pred->source = FROM_4_BYTES;
+	compare_with(p, get_unaligned_be32(network.bytes) & ~hosts);
+	if (hosts)
+		p->pred->span = hosts;
+	return 0;
 }
 
 /* FIELD.function: true if the field points into the function given by a name or an address. */
@@ -389,6 +420,8 @@ static int parse_comparison(struct parser *p)
 		return parse_cpus(p);
 	if (function)
 		return parse_function(p);
+	if (p->field->filter_type == FILTER_IPV4 || p->field->filter_type == FILTER_IPV6)
+		return parse_address(p);
 	source = string_source(p, user);
 	return source >= 0 ? parse_string(p, source) : parse_number(p);
 }

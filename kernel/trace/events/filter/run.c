@@ -126,6 +126,8 @@ bool event_pred_eval(const struct filter_pred *pred, const void *record)
 		return ((value - pred->low) & pred->width) <= pred->span;
 	if (pred->op == PRED_BITS)
 		return value & pred->bits;
+	if (pred->op == PRED_NETWORK)
+		return event_network_has(&pred->network, record + pred->offset);
 	return value < nr_cpu_ids && cpumask_test_cpu(value, pred->cpus);
 }
 

@@ -23,7 +23,7 @@ ours := $(filter-out %_api.c %_perf.c %/hist/file.c,$(wildcard $(ours:%=$(trace)
 
 hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/errname lib/find_bit lib/glob
 hosts += lib/kasprintf lib/kstrtox lib/llist lib/seq_buf lib/sort lib/string lib/string_helpers
-hosts += lib/hexdump lib/vsprintf lib/xarray
+hosts += lib/hexdump lib/vsprintf lib/xarray net/core/utils
 
 harness := btf events host kernel memory script
 
