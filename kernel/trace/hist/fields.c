@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parsing FIELD[.MODIFIER]: a field of the event, or one that every hit has, such as common_cpu. */
+#include <linux/inet.h>
+
 #include "hist/internal.h"
 #include "output/fields.h"
 
@@ -91,6 +93,10 @@ static struct hist_step *field_step(struct hist_parser *p, const struct trace_ev
 	case FILTER_RDYN_STRING:
 		op = OP_REL_LOC;
 		break;
+	case FILTER_IPV6:
+		op = OP_IPV6;
+		type.size = INET6_ADDRSTRLEN;
+		break;
 	case FILTER_STACKTRACE:
 		op = OP_STORED_STACK;
 		type.kind = HIST_STACK;
@@ -102,6 +108,7 @@ static struct hist_step *field_step(struct hist_parser *p, const struct trace_ev
 						   field->name, field->type));
 		op = OP_NUMBER;
 		type = (struct hist_type){ field->type, field->size, .is_signed = field->is_signed };
+		type.filter_type = field->filter_type;
 	}
 
 	step = hist_add_step(p, op, type);

@@ -52,6 +52,7 @@ enum hist_op {
 	OP_DATA_LOC,
 	OP_REL_LOC,
 	OP_STORED_STACK,
+	OP_IPV6,	/* the address at @offset, as a string */
 	OP_CONSTANT,
 	OP_CPU,
 	OP_TIME,
@@ -74,6 +75,7 @@ struct hist_type {
 	u8 kind;		/* enum hist_value_kind */
 	bool is_signed;
 	bool usecs;
+	u8 filter_type;		/* of the field that a number comes from */
 };
 
 struct hist_step {

@@ -7,6 +7,7 @@
 #include "hist/report.h"
 #include "lib/seq.h"
 #include "lib/viewpoint.h"
+#include "output/fields.h"
 
 #define GRAPH_WIDTH 20
 
@@ -31,6 +32,16 @@ static void print_stack(struct seq_file *m, const u64 *value)
 
 	for (unsigned long i = 1; i <= stack[0]; i++)
 		seq_printf(m, "%9s%pS\n", "", (void *)stack[i]);
+}
+
+static void print_by_type(struct seq_file *m, const struct hist_type *type, u64 value)
+{
+	if (type->filter_type == FILTER_IPV4)
+		seq_printf(m, "%15pI4h", &(u32){ value });
+	else if (type->filter_type == FILTER_ERRNO && errno_name(value))
+		seq_printf(m, "%10s", errno_name(value));
+	else
+		seq_printf(m, type->is_signed ? "%10lld" : "%10llu", value);
 }
 
 static void print_number(struct seq_file *m, const struct hist_term *key, u64 value,
@@ -60,7 +71,7 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 		seq_printf(m, "~ %llu-%llu", value, value + key->step->constant - 1);
 		break;
 	default:
-		seq_printf(m, key->step->type.is_signed ? "%10lld" : "%10llu", value);
+		print_by_type(m, &key->step->type, value);
 	}
 }
 

@@ -104,6 +104,12 @@ static noinline void read_string(const struct hist_step *step, const struct trig
 	copy_string(to, step->words, text, len);
 }
 
+static noinline void read_ipv6(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
+{
+	memset(to, 0, step->words * sizeof(u64));
+	snprintf((char *)to, step->type.size, "%pI6c", hit->record + step->offset);
+}
+
 static noinline void read_stack(const struct hist_step *step, const struct trigger_hit *hit, u64 *to)
 {
 	unsigned long *stack = memset(to, 0, step->words * sizeof(u64));
@@ -164,6 +170,9 @@ static __always_inline bool run_step(const struct run *run, const struct hist_st
 	case OP_STORED_STACK:
 	case OP_STACK:
 		read_stack(step, run->hit, to);
+		break;
+	case OP_IPV6:
+		read_ipv6(step, run->hit, to);
 		break;
 	case OP_CONSTANT:
 		*to = step->constant;
