@@ -206,11 +206,23 @@ int probe_btf_cast(struct fetch_parser *parser, char *member, char *text)
 	       parse_members(parser, text, cast);
 }
 
+bool probe_btf_is_pointer(const struct fetch_parser *parser)
+{
+	return parser->type && btf_type_is_ptr(parser->type);
+}
+
 void probe_btf_pointee(struct fetch_parser *parser)
+{
+	parser->type = probe_btf_is_pointer(parser) ? plain_type(parser, parser->type->type) : NULL;
+}
+
+unsigned int probe_btf_value_size(const struct fetch_parser *parser)
 {
 	const struct btf_type *type = parser->type;
 
-	parser->type = type && btf_type_is_ptr(type) ? plain_type(parser, type->type) : NULL;
+	if (type && (btf_type_is_small_int(type) || btf_is_any_enum(type)))
+		return type->size;
+	return probe_btf_is_pointer(parser) ? sizeof(long) : 0;
 }
 
 void probe_btf_set_type(struct fetch_parser *parser)

@@ -147,10 +147,34 @@ static __always_inline void store_as_is(void *to, const struct fetch_arg *arg, u
 		*(u8 *)to = value;
 }
 
+/*
+ * An int leaves the upper half of its register zero, or extends its sign. A pointer that is not
+ * an error becomes 0, so that only errors are negative.
+ */
+static __always_inline s64 to_errno(u64 value, unsigned int size)
+{
+	if (!size && !upper_32_bits(value) && IS_ERR_VALUE((long)(s32)value))
+		return (s32)value;
+	if (size && size < sizeof(value))
+		return sign_extend64(value, size * BITS_PER_BYTE - 1);
+	return (s64)value < -MAX_ERRNO ? 0 : value;
+}
+
+static __always_inline u64 convert(const struct fetch_arg *arg, u64 value)
+{
+	if (arg->width)
+		return (value >> arg->shift) & GENMASK_ULL(arg->width - 1, 0);
+	if (arg->field.form == FORM_PORT)
+		return be16_to_cpu((__force __be16)value);
+	if (arg->field.form == FORM_IPV4)
+		return be32_to_cpu((__force __be32)value);
+	return to_errno(value, arg->value_size);
+}
+
 static __always_inline void store_number(void *to, const struct fetch_arg *arg, u64 value)
 {
-	if (unlikely(arg->width))
-		value = (value >> arg->shift) & GENMASK_ULL(arg->width - 1, 0);
+	if (rarely(arg->converted))
+		value = convert(arg, value);
 	store_as_is(to, arg, value);
 }
 
@@ -159,7 +183,7 @@ static noinline void fetch_numbers(const struct fetch_state *state, const struct
 				   unsigned long at)
 {
 	void *to = state->record + arg->field.offset;
-	unsigned int size = arg->field.size;
+	unsigned int size = arg->value_size;
 	bool ok = follow(state, arg, &at);
 
 	for (unsigned int i = 0; i < fetch_nr_elems(&arg->field); i++, to += size, at += size) {
@@ -274,7 +298,7 @@ void probe_args_find_registers(struct fetch_program *program)
 	for (unsigned int i = 0; i < sizeof(regs) / sizeof(long); i++)
 		((unsigned long *)&regs)[i] = i;
 	for_each_fetch_arg(arg, program) {
-		if (program->user || arg->nr_steps || arg->width || fetch_is_string(&arg->field))
+		if (program->user || arg->nr_steps || arg->converted || fetch_is_string(&arg->field))
 			return;
 		if (arg->source != SOURCE_REGISTER && arg->source != SOURCE_RETVAL &&
 		    (arg->source != SOURCE_PARAMETER || arg->operand >= PARAMETERS_IN_REGISTERS))

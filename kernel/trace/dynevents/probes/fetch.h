@@ -55,6 +55,10 @@ enum fetch_form {
 	FORM_HEX,
 	FORM_CHAR,
 	FORM_SYMBOL,
+	FORM_ERRNO,
+	FORM_PORT,		/* this and FORM_IPV4 are recorded in the host's order */
+	FORM_IPV4,
+	FORM_IPV6,		/* fetched as an array of two words */
 	/* The remaining forms are stored as a __data_loc, whose length is 0 after a fault. */
 	FORM_STRING,
 	FORM_USER_STRING,
@@ -90,6 +94,8 @@ struct fetch_arg {
 	u8 source;
 	u8 src_size;		/* for SOURCE_*SIGNED_FIELD */
 	u8 shift, width;	/* of a bitfield; else 0 */
+	u8 value_size;		/* of the number that is fetched; 0 for an errno of unknown size */
+	bool converted;		/* the field does not get that number as it is */
 	u8 nr_steps;
 	u8 word;		/* index of the argument in the definition, before $arg* expands */
 	u8 word_of_regs;	/* if the program has @nr_plain */

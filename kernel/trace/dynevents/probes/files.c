@@ -56,6 +56,7 @@ static const char probes_help[] =
 	"\t\t  +|-[u]<offset>(<fetcharg>) for memory, the task's if with a u\n"
 	"\t\ttype: u8/16/32/64, s8/16/32/64, x8/16/32/64, char, string, ustring,\n"
 	"\t\t  symbol, symstr, %pd/%pD for a dentry's or a file's name,\n"
+	"\t\t  errno, and ipv4, ipv6 and port for values in the network's order,\n"
 	"\t\t  b<width>@<shift>/<size> for bits, <type>\\[<array-size>\\]\n";
 
 TRACE_FILES(probe_files, .help = probes_help);

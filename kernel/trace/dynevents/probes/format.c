@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "dynevents/probes/internal.h"
+#include "output/fields.h"
 
 #define TYPE_SIZE sizeof("__data_loc char[][64]")
 
@@ -12,9 +13,26 @@ static const char *address_name(const struct probe_event *event, unsigned int in
 	return event->nr_addresses == 1 ? "__probe_ip" : index ? "__probe_ret_ip" : "__probe_func";
 }
 
+static int filter_type_of(const struct probe_field *field)
+{
+	if (field->form == FORM_IPV6)
+		return FILTER_IPV6;
+	if (field->form == FORM_IPV4 && !field->count)
+		return FILTER_IPV4;
+	return field->form == FORM_ERRNO ? FILTER_ERRNO : FILTER_OTHER;
+}
+
+/* libtraceevent needs the length to index an array. As on stock, other arrays have none. */
+static unsigned int declared_length(const struct probe_field *field)
+{
+	if (field->form == FORM_IPV6)
+		return field->size * field->count;
+	return field->form == FORM_PORT || field->form == FORM_IPV4 ? field->count : 0;
+}
+
 static struct trace_event_fields make_field(const struct probe_field *field, char *type)
 {
-	bool is_signed = field->form == FORM_SIGNED || fetch_is_string(field);
+	bool is_signed = field->form == FORM_SIGNED || field->form == FORM_ERRNO || fetch_is_string(field);
 	int len;
 
 	if (fetch_is_string(field))
@@ -23,10 +41,13 @@ static struct trace_event_fields make_field(const struct probe_field *field, cha
 		len = sprintf(type, "%c%d", is_signed ? 's' : 'u', field->size * BITS_PER_BYTE);
 	if (field->count)
 		sprintf(type + len, "[%u]", field->count);
+	if (field->form == FORM_IPV6)
+		sprintf(type, "u8[%u]", declared_length(field));
 
 	return (struct trace_event_fields){
 		.type = type, .name = field->name, .offset = field->offset,
 		.size = field->size * fetch_nr_elems(field), .is_signed = is_signed,
+		.filter_type = filter_type_of(field), .len = declared_length(field),
 	};
 }
 
@@ -54,12 +75,18 @@ struct trace_event_fields *probe_event_make_fields(const struct probe_event *eve
 
 static void show_conversion(struct seq_file *m, const struct probe_field *field)
 {
-	static const char letters[] = { [FORM_UNSIGNED] = 'u', [FORM_SIGNED] = 'd', [FORM_HEX] = 'x' };
+	static const char letters[] = {
+		[FORM_UNSIGNED] = 'u', [FORM_SIGNED] = 'd', [FORM_HEX] = 'x', [FORM_PORT] = 'u',
+	};
 
 	if (fetch_is_string(field))
 		seq_puts(m, "\\\"%s\\\"");
 	else if (field->form == FORM_SYMBOL)
 		seq_puts(m, "%pS");
+	else if (field->form == FORM_ERRNO)
+		seq_puts(m, "%s%.0lld");
+	else if (field->form == FORM_IPV4)
+		seq_puts(m, "%u.%u.%u.%u");
 	else if (field->form == FORM_CHAR)
 		seq_puts(m, "'%c'");
 	else
@@ -70,6 +97,8 @@ static void show_conversion(struct seq_file *m, const struct probe_field *field)
 static void show_conversions(struct seq_file *m, const struct probe_field *field)
 {
 	seq_printf(m, " %s=", field->name);
+	if (field->form == FORM_IPV6)
+		return seq_puts(m, "%pI6c");
 	for (unsigned int i = 0; i < fetch_nr_elems(field); i++) {
 		if (field->count)
 			seq_putc(m, i ? ',' : '{');
@@ -79,14 +108,58 @@ static void show_conversions(struct seq_file *m, const struct probe_field *field
 		seq_putc(m, '}');
 }
 
+/* The runs of numbers that have names, with 0. */
+static const struct { int first, last; } errno_runs[] = { { 0, EHWPOISON }, { ERESTARTSYS, ENOGRACE } };
+
+/* libtraceevent compares without a sign. */
+static void show_errno_test(struct seq_file *m, const char *name)
+{
+	for (int i = 0; i < ARRAY_SIZE(errno_runs); i++)
+		seq_printf(m, "%s((u64)(%d - REC->%s) <= %d)", i ? " || " : ", (", -errno_runs[i].first, name,
+			   errno_runs[i].last - errno_runs[i].first);
+	seq_putc(m, ')');
+}
+
+/*
+ * A name and a number, of which one prints as nothing: the name is empty, or the number is a 0
+ * with a precision of 0. libtraceevent finds only positive keys in a table.
+ */
+static void show_errno(struct seq_file *m, const char *name)
+{
+	show_errno_test(m, name);
+	seq_printf(m, " ? __print_symbolic(0 - REC->%s", name);
+	for (int i = 0; i < ARRAY_SIZE(errno_runs); i++) {
+		for (int number = errno_runs[i].first; number <= errno_runs[i].last; number++) {
+			if (errno_name(-number))
+				seq_printf(m, ", { %d, \"%s\" }", number, errno_name(-number));
+			else
+				seq_printf(m, ", { %d, \"%d\" }", number, -number);
+		}
+	}
+	seq_puts(m, ") : \"\"");
+	show_errno_test(m, name);
+	seq_printf(m, " ? 0 : REC->%s", name);
+}
+
 static void show_values(struct seq_file *m, const struct probe_field *field)
 {
+	if (field->form == FORM_ERRNO)
+		return show_errno(m, field->name);
+	if (field->form == FORM_IPV6)
+		return seq_printf(m, ", REC->%s", field->name);
+
 	for (unsigned int i = 0; i < fetch_nr_elems(field); i++) {
-		seq_printf(m, ", %s%s", fetch_is_string(field) ? "__get_str(" : "REC->", field->name);
+		char index[sizeof("[255]")] = "";
+
 		if (field->count)
-			seq_printf(m, "[%u]", i);
+			snprintf(index, sizeof(index), "[%u]", (u8)i);
 		if (fetch_is_string(field))
-			seq_putc(m, ')');
+			seq_printf(m, ", __get_str(%s%s)", field->name, index);
+		else if (field->form != FORM_IPV4)
+			seq_printf(m, ", REC->%s%s", field->name, index);
+		else
+			for (int shift = 24; shift >= 0; shift -= BITS_PER_BYTE)
+				seq_printf(m, ", (REC->%s%s >> %d) & 255", field->name, index, shift);
 	}
 }
 

@@ -77,6 +77,9 @@ int probe_btf_members(struct fetch_parser *parser, char *text);
 int probe_btf_cast(struct fetch_parser *parser, char *cast, char *text);
 /* The value has been replaced by what it points to. */
 void probe_btf_pointee(struct fetch_parser *parser);
+bool probe_btf_is_pointer(const struct fetch_parser *parser);
+/* The size of the value if it is known to be a number or a pointer, and otherwise 0. */
+unsigned int probe_btf_value_size(const struct fetch_parser *parser);
 /* These two need parser->type. */
 void probe_btf_set_type(struct fetch_parser *parser);
 int probe_btf_string(struct fetch_parser *parser, const char *at);
@@ -86,6 +89,8 @@ void probe_btf_put(struct fetch_parser *parser);
 
 static inline unsigned int probe_btf_nr_params(struct fetch_parser *parser) { return 0; }
 static inline void probe_btf_pointee(struct fetch_parser *parser) { }
+static inline bool probe_btf_is_pointer(const struct fetch_parser *parser) { return false; }
+static inline unsigned int probe_btf_value_size(const struct fetch_parser *parser) { return 0; }
 static inline void probe_btf_set_type(struct fetch_parser *parser) { }
 static inline int probe_btf_string(struct fetch_parser *parser, const char *at) { return 0; }
 static inline void probe_btf_put(struct fetch_parser *parser) { }

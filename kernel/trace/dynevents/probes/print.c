@@ -72,6 +72,12 @@ static void print_element(struct text_reader *reader, const struct probe_field *
 	u64 value = load_number(at, field->size);
 
 	switch (field->form) {
+	case FORM_ERRNO:
+		if (errno_name(value)) {
+			trace_seq_puts(s, errno_name(value));
+			break;
+		}
+		fallthrough;
 	case FORM_SIGNED:
 		value = sign_extend64(value, field->size * BITS_PER_BYTE - 1);
 		if ((s64)value < 0) {
@@ -80,6 +86,7 @@ static void print_element(struct text_reader *reader, const struct probe_field *
 		}
 		fallthrough;
 	case FORM_UNSIGNED:
+	case FORM_PORT:
 		trace_seq_dec(s, value, 0);
 		break;
 	case FORM_HEX:
@@ -92,6 +99,9 @@ static void print_element(struct text_reader *reader, const struct probe_field *
 		break;
 	case FORM_SYMBOL:
 		trace_output_sym(reader, value, SYM_OFFSET);
+		break;
+	case FORM_IPV4:
+		trace_seq_printf(s, "%pI4h", at);
 		break;
 	default:
 		print_string(&reader->iter, value);
@@ -106,6 +116,8 @@ static void print_arg(struct text_reader *reader, const struct probe_field *fiel
 	trace_seq_putc(s, ' ');
 	trace_seq_puts(s, field->name);
 	trace_seq_putc(s, '=');
+	if (unlikely(field->form == FORM_IPV6))
+		return trace_seq_printf(s, "%pI6c", at);
 	for (unsigned int i = 0; i < fetch_nr_elems(field); i++, at += field->size) {
 		if (field->count)
 			trace_seq_putc(s, i ? ',' : '{');

@@ -18,6 +18,10 @@ static const struct {
 	{ "x32", FORM_HEX, 4 }, { "x64", FORM_HEX, 8 },
 	{ "char", FORM_CHAR, 1 },
 	{ "symbol", FORM_SYMBOL, sizeof(long) },
+	{ "errno", FORM_ERRNO, sizeof(s64) },
+	{ "port", FORM_PORT, sizeof(u16) },
+	{ "ipv4", FORM_IPV4, sizeof(u32) },
+	{ "ipv6", FORM_IPV6, sizeof(u64) },
 	{ "string", FORM_STRING, sizeof(u32) },
 	{ "ustring", FORM_USER_STRING, sizeof(u32) },
 	{ "symstr", FORM_SYMBOL_STRING, sizeof(u32) },
@@ -117,6 +121,7 @@ static int set_member_bits(struct fetch_parser *parser, const char *fetch)
 				     arg->field.size);
 	arg->shift = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? unused : parser->first_bit;
 	arg->width = parser->bits;
+	arg->converted = true;
 	return 0;
 }
 
@@ -126,11 +131,44 @@ static bool may_be_string(const struct fetch_arg *arg)
 	return arg->nr_steps || arg->source == SOURCE_CONSTANT || arg->source >= SOURCE_SIGNED_FIELD;
 }
 
+/* An array in another event's record, or a pointer by BTF, is the address of the 16 bytes. */
+static int locate_ipv6(struct fetch_parser *parser, const char *type, const char *fetch)
+{
+	struct fetch_arg *arg = parser->arg;
+
+	if (probe_btf_is_pointer(parser) || (!arg->nr_steps && arg->source == SOURCE_ARRAY_FIELD))
+		fetch_push_step(arg, 0, false);
+	if (!arg->nr_steps)
+		return parser_refuse(parser, type, "'ipv6' is read from memory, as in +0(%s):ipv6", fetch);
+	arg->field.count = 2;
+	return 0;
+}
+
+/* errno, port, ipv4 and ipv6 */
+static int check_readable_type(struct fetch_parser *parser, const char *type, const char *fetch)
+{
+	struct fetch_arg *arg = parser->arg;
+	enum fetch_form form = arg->field.form;
+
+	if (parser->bits)
+		return parser_refuse(parser, type, "the bitfield '%s' cannot have the type '%s'", fetch, type);
+	if (arg->field.count && (form == FORM_ERRNO || form == FORM_IPV6))
+		return parser_refuse(parser, type, "there are no arrays of '%s'", type);
+	if (form == FORM_IPV6)
+		return locate_ipv6(parser, type, fetch);
+	if (form == FORM_ERRNO)
+		arg->value_size = probe_btf_value_size(parser) ?: arg->nr_steps ? sizeof(int) : 0;
+	arg->converted = true;
+	return 0;
+}
+
 static int check_type(struct fetch_parser *parser, const char *type, const char *fetch)
 {
 	struct fetch_arg *arg = parser->arg;
 	struct probe_field *field = &arg->field;
 
+	arg->value_size = field->size;
+	arg->converted = arg->width;
 	if ((arg->source == SOURCE_COMM || arg->source == SOURCE_TEXT) &&
 	    (field->form != FORM_STRING || field->count || arg->nr_steps))
 		return parser_refuse(parser, type, "'%s' can only be a string", fetch);
@@ -142,6 +180,8 @@ static int check_type(struct fetch_parser *parser, const char *type, const char 
 		return parser_refuse(parser, type, "an array needs an address, as in +0(FETCH):%s[%u]",
 				     fetch_is_string(field) ? "string" : type, field->count);
 
+	if (field->form >= FORM_ERRNO && field->form <= FORM_IPV6)
+		return check_readable_type(parser, type, fetch);
 	if (fetch_reads_string(field) && parser->type && !field->count)
 		return probe_btf_string(parser, fetch);
 	if (fetch_reads_string(field) && !may_be_string(arg))
