@@ -82,6 +82,8 @@ static int set_field(struct injection *event, const struct trace_event_call *cal
 	case FILTER_RDYN_STRING:
 		return set_text(event, field, rest);
 	case FILTER_TRACE_FN:
+	case FILTER_ERRNO:
+	case FILTER_IPV4:
 	case FILTER_OTHER:
 		if (field->size <= 8 && is_power_of_2(field->size) && !field->is_array &&
 		    !field->location)

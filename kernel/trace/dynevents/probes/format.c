@@ -108,8 +108,8 @@ static void show_conversions(struct seq_file *m, const struct probe_field *field
 		seq_putc(m, '}');
 }
 
-/* The runs of numbers that have names, with 0. */
-static const struct { int first, last; } errno_runs[] = { { 0, EHWPOISON }, { ERESTARTSYS, ENOGRACE } };
+/* The runs of numbers that may have names, with 0. */
+static const struct { int first, last; } errno_runs[] = { { 0, 139 }, { ERESTARTSYS, ENOGRACE } };
 
 /* libtraceevent compares without a sign. */
 static void show_errno_test(struct seq_file *m, const char *name)
