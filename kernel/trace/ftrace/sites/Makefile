@@ -3,5 +3,5 @@
 # Symbols: ftrace_
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y			+= filter.o match.o names.o patch.o retire.o set.o table.o
+obj-y			+= filter.o match.o names.o patch.o retire.o set.o table.o words.o
 obj-$(CONFIG_MODULES)	+= modules.o

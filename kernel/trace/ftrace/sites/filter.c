@@ -31,40 +31,15 @@ static struct ftrace_sites *replace_set(struct ftrace_filter *filter, struct ftr
 	return old;
 }
 
-static int add_mod_filter(struct ftrace_mod_filter **pos, const char *function, const char *module)
-{
-	size_t function_size = strlen(function) + 1, module_size = strlen(module) + 1;
-	struct ftrace_mod_filter *entry;
-
-	entry = kmalloc(struct_size(entry, function, function_size + module_size), GFP_KERNEL);
-	if (!entry)
-		return -ENOMEM;
-	memcpy(entry->function, function, function_size);
-	entry->module = memcpy(entry->function + function_size, module, module_size);
-	entry->next = *pos;
-	*pos = entry;
-	return 0;
-}
-
-static void del_mod_filter(struct ftrace_mod_filter **pos)
-{
-	struct ftrace_mod_filter *entry = *pos;
-
-	*pos = entry->next;
-	kfree(entry);
-}
-
 void ftrace_filter_clear(struct ftrace_filter *filter)
 {
-	while (filter->waiting)
-		del_mod_filter(&filter->waiting);
+	ftrace_words_free(&filter->waiting);
 	ftrace_sites_free(replace_set(filter, NULL));
 }
 
 /* @draft must be blank, and stays blank on error. */
 int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *from)
 {
-	struct ftrace_mod_filter **tail = &draft->waiting;
 	struct ftrace_sites *set;
 
 	if (ftrace_filter_blank(from))
@@ -74,12 +49,9 @@ int ftrace_filter_copy(struct ftrace_filter *draft, const struct ftrace_filter *
 		return -ENOMEM;
 	replace_set(draft, set);
 
-	for (const struct ftrace_mod_filter *entry = from->waiting; entry; entry = entry->next) {
-		if (add_mod_filter(tail, entry->function, entry->module)) {
-			ftrace_filter_clear(draft);
-			return -ENOMEM;
-		}
-		tail = &(*tail)->next;
+	if (ftrace_words_copy(&draft->waiting, from->waiting)) {
+		ftrace_filter_clear(draft);
+		return -ENOMEM;
 	}
 	return 0;
 }
@@ -121,10 +93,11 @@ static int ensure_set(struct ftrace_filter *draft)
 	return ftrace_filter_blank(draft) ? -ENOMEM : 0;
 }
 
-/* Removing the last entry of a filter makes it blank. */
+/* Removing the last function makes a filter blank, unless it waits for a module. */
 static void blank_if_empty(struct ftrace_filter *draft)
 {
-	if (!ftrace_filter_blank(draft) && !ftrace_filter_sites(draft)->count && !draft->waiting)
+	if (!ftrace_filter_blank(draft) && !ftrace_filter_sites(draft)->count &&
+	    !ftrace_words_any_absent(draft->waiting))
 		ftrace_filter_clear(draft);
 }
 
@@ -192,6 +165,18 @@ int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_site
 	return err;
 }
 
+/* Keep the next load of the module of @region from bringing back what @function has removed. */
+static int remove_for_good(struct ftrace_filter *draft, const struct ftrace_region *region,
+			   const char *function, struct refusal *why)
+{
+	int err = 0;
+
+	if (region->mod)
+		err = ftrace_words_remove(&draft->waiting,
+					  &(struct ftrace_pattern){ function, module_name(region->mod) }, why);
+	return min(err, 0);
+}
+
 static int edit_number(struct ftrace_filter *draft, const char *word, bool add, struct refusal *why)
 {
 	struct ftrace_region *region = NULL;
@@ -202,71 +187,67 @@ static int edit_number(struct ftrace_filter *draft, const char *word, bool add, 
 		region = ftrace_nth_site(number - 1, &index);
 	if (!region)
 		return refuse(why, -EINVAL, "available_filter_functions has no line '%s'", word);
-	return add ? add_site(region, index, draft) : remove_site(region, index, draft);
+	if (add)
+		return add_site(region, index, draft);
+	if (!draft->waiting || !region->mod)
+		return remove_site(region, index, draft);
+	return remove_site(region, index, draft) ?: ftrace_names_load(region) ?:
+	       remove_for_good(draft, region, site_name(region, index), why);
 }
 
-static int add_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
+/* Keep a copy of @word for later loads. The functions that are loaded now do not change. */
+int ftrace_filter_add_word(struct ftrace_filter *draft, const struct ftrace_mod_word *word,
+			   struct refusal *why)
+{
+	return ensure_set(draft) ?: ftrace_words_add(&draft->waiting, word, why);
+}
+
+static int add_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool lasting,
 		       struct refusal *why)
 {
-	struct ftrace_mod_filter **pos;
-	unsigned int count = 0;
+	bool loaded = !pattern->module || !ftrace_module_is_absent(pattern);
+	struct ftrace_mod_word word = { .pattern = *pattern, .add = true, .applied = loaded };
+	int found = loaded ? ftrace_match(pattern, add_site, draft) : 0;
 
-	for (pos = &draft->waiting; *pos; pos = &(*pos)->next, count++)
-		if (!strcmp((*pos)->function, pattern->function) &&
-		    !strcmp((*pos)->module, pattern->module))
-			return 0;
-	if (count == FTRACE_MOD_FILTERS)
-		return refuse(why, -ENOSPC, "Cannot wait for '%s': %d patterns are waiting already",
-			      pattern->module, FTRACE_MOD_FILTERS);
-	return ensure_set(draft) ?: add_mod_filter(pos, pattern->function, pattern->module);
-}
-
-static bool remove_waiting(struct ftrace_filter *draft, const struct ftrace_pattern *pattern)
-{
-	struct ftrace_mod_filter **pos = &draft->waiting;
-	bool any = !*pattern->function || !strcmp(pattern->function, "*");
-	bool found = false;
-
-	while (*pos) {
-		if (!strcmp((*pos)->module, pattern->module) &&
-		    (any || !strcmp((*pos)->function, pattern->function))) {
-			del_mod_filter(pos);
-			found = true;
-		} else {
-			pos = &(*pos)->next;
-		}
-	}
-	return found;
-}
-
-static bool module_is_absent(const struct ftrace_pattern *pattern)
-{
-	struct ftrace_region *region;
-
-	for_each_ftrace_region(region)
-		if (ftrace_pattern_covers(pattern, region))
-			return false;
-	return true;
-}
-
-static int edit_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool add,
-			struct refusal *why)
-{
-	int found;
-
-	if (add && pattern->module && module_is_absent(pattern))
-		return add_waiting(draft, pattern, why);
-
-	found = ftrace_match(pattern, add ? add_site : remove_site, draft);
 	if (found < 0)
 		return found;
-	if (!add && pattern->module)
-		found += remove_waiting(draft, pattern);
+	if (loaded && !found)
+		return ftrace_no_match(pattern, why);
+	if (!pattern->module || (loaded && !lasting))
+		return 0;
+	return ftrace_filter_add_word(draft, &word, why);
+}
+
+static int remove_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
+			  struct refusal *why)
+{
+	int found = ftrace_words_remove(&draft->waiting, pattern, why);
+	struct ftrace_region *region;
+
+	if (found < 0)
+		return found;
+	for_each_ftrace_region(region) {
+		int count = 0, err = 0;
+
+		if (ftrace_pattern_covers(pattern, region))
+			count = ftrace_region_match(region, pattern->function, remove_site, draft);
+		if (count > 0 && !pattern->module)
+			err = remove_for_good(draft, region, pattern->function, why);
+		if (count < 0 || err)
+			return err ?: count;
+		found += count;
+	}
 	return found ? 0 : ftrace_no_match(pattern, why);
 }
 
+static int edit_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool add,
+			bool lasting, struct refusal *why)
+{
+	return add ? add_pattern(draft, pattern, lasting, why) : remove_pattern(draft, pattern, why);
+}
+
 static int edit_in_module(struct ftrace_filter *draft, const char *word, const char *colon, bool add,
-			  struct refusal *why)
+			  bool lasting, struct refusal *why)
 {
 	struct ftrace_pattern pattern;
 	int err;
@@ -280,13 +261,12 @@ static int edit_in_module(struct ftrace_filter *draft, const char *word, const c
 	pattern.function = kmemdup_nul(word, colon - word, GFP_KERNEL);
 	if (!pattern.function)
 		return -ENOMEM;
-	err = edit_pattern(draft, &pattern, add, why);
+	err = edit_pattern(draft, &pattern, add, lasting, why);
 	kfree(pattern.function);
 	return err;
 }
 
-/* Apply one word to @draft. The syntax is at the top of this file. */
-int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why)
+static int edit_word(struct ftrace_filter *draft, const char *word, bool lasting, struct refusal *why)
 {
 	const char *colon = strchr(word, ':');
 	bool add = *word != '!';
@@ -301,11 +281,11 @@ int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct ref
 	if (!*word)
 		err = refuse(why, -EINVAL, "'!' needs a function after it");
 	else if (colon)
-		err = edit_in_module(draft, word, colon, add, why);
+		err = edit_in_module(draft, word, colon, add, lasting, why);
 	else if (isdigit(*word))
 		err = edit_number(draft, word, add, why);
 	else
-		err = edit_pattern(draft, &(struct ftrace_pattern){ word }, add, why);
+		err = edit_pattern(draft, &(struct ftrace_pattern){ word }, add, lasting, why);
 
 	if (!err && !add)
 		blank_if_empty(draft);
@@ -313,50 +293,54 @@ int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct ref
 }
 
 /*
- * Add to @draft the functions of @mod that its waiting patterns select, and drop those
- * patterns. Returns the number of patterns that applied to @mod, or -ENOMEM.
+ * Apply one word to @draft. The syntax is at the top of this file. A word for a module that is
+ * not loaded is kept, and applies at each load of it.
  */
-static int apply_waiting(struct ftrace_filter *draft, struct module *mod)
+int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why)
 {
-	struct ftrace_mod_filter **pos = &draft->waiting;
-	int resolved = 0;
+	return edit_word(draft, word, false, why);
+}
 
-	while (*pos) {
-		struct ftrace_pattern pattern = { (*pos)->function, (*pos)->module };
-		struct ftrace_region *region;
-		bool covered = false;
+/* The same, but a word for a loaded module is kept as well. An IPMODIFY ops can have none. */
+int ftrace_filter_edit_lasting(struct ftrace_filter *draft, const char *word, struct refusal *why)
+{
+	return edit_word(draft, word, true, why);
+}
 
-		for_each_ftrace_region(region) {
-			if (region->mod != mod || !ftrace_pattern_covers(&pattern, region))
+static int apply_words(struct ftrace_filter *draft, struct module *mod)
+{
+	struct ftrace_region *region;
+	struct ftrace_mod_word *word;
+
+	for_each_ftrace_region(region) {
+		if (region->mod != mod)
+			continue;
+		for_each_mod_word(word, draft->waiting) {
+			if (!ftrace_pattern_covers(&word->pattern, region))
 				continue;
-			if (ftrace_region_match(region, pattern.function, add_site, draft) < 0)
+			if (ftrace_region_match(region, word->pattern.function,
+						word->add ? add_site : remove_site, draft) < 0)
 				return -ENOMEM;
-			covered = true;
+			word->applied = true;
 		}
-		if (covered)
-			del_mod_filter(pos);
-		else
-			pos = &(*pos)->next;
-		resolved += covered;
 	}
-	return resolved;
+	return 0;
 }
 
 void ftrace_filter_add_module(struct module *mod)
 {
+	struct ftrace_pattern all = { "", module_name(mod) };
 	struct ftrace_filter *filter;
 
 	/* The draft is added at the head of the list, so this walk does not visit it. */
 	hlist_for_each_entry(filter, &all_filters, link) {
 		struct ftrace_filter draft = {};
-		int resolved;
 
-		if (!filter->waiting)
+		if (!ftrace_words_may_select(filter->waiting, &all))
 			continue;
-		resolved = ftrace_filter_copy(&draft, filter) ?: apply_waiting(&draft, mod);
-		if (resolved < 0)
+		if (ftrace_filter_copy(&draft, filter) || apply_words(&draft, mod)) {
 			pr_warn("no memory to apply a filter to module %s\n", module_name(mod));
-		if (resolved > 0) {
+		} else {
 			ftrace_filter_sites(&draft)->published = ftrace_filter_sites(filter)->published;
 			swap_filters(filter, &draft);
 		}

@@ -9,7 +9,7 @@
 #include "ftrace/sites/sites.h"
 #include "lib/symbol_names.h"
 
-static bool is_glob(const char *pattern)
+bool ftrace_is_glob(const char *pattern)
 {
 	return strpbrk(pattern, "*?[\\");
 }
@@ -25,21 +25,34 @@ static u32 required_chars(const char *glob)
 	return chars;
 }
 
-/* As in modprobe, '-' and '_' are equivalent in the name of a module. */
-static bool module_matches(const char *pattern, const char *name)
+/*
+ * A leading '!' inverts @pattern. @name is NULL for the kernel. As in modprobe, '-' and '_'
+ * are equivalent in the name of a module.
+ */
+bool ftrace_module_matches(const char *pattern, const char *name)
 {
-	return is_glob(pattern) ? glob_match(pattern, name) : parameq(pattern, name);
+	bool inverted = *pattern == '!';
+
+	pattern += inverted;
+	if (!name)
+		return inverted;
+	return inverted != (ftrace_is_glob(pattern) ? glob_match(pattern, name) : parameq(pattern, name));
 }
 
 bool ftrace_pattern_covers(const struct ftrace_pattern *pattern, const struct ftrace_region *region)
 {
-	const char *name = region->mod ? module_name(region->mod) : NULL;
+	return !pattern->module ||
+	       ftrace_module_matches(pattern->module, region->mod ? module_name(region->mod) : NULL);
+}
 
-	if (!pattern->module)
-		return true;
-	if (*pattern->module == '!')
-		return !name || !module_matches(pattern->module + 1, name);
-	return name && module_matches(pattern->module, name);
+bool ftrace_module_is_absent(const struct ftrace_pattern *pattern)
+{
+	struct ftrace_region *region;
+
+	for_each_ftrace_region(region)
+		if (ftrace_pattern_covers(pattern, region))
+			return false;
+	return true;
 }
 
 struct name_search {
@@ -98,7 +111,7 @@ int ftrace_region_match(struct ftrace_region *region, const char *function, site
 			void *data)
 {
 	struct name_search search = { region, function, visit, data };
-	bool glob = !*function || is_glob(function);
+	bool glob = !*function || ftrace_is_glob(function);
 	u32 needed = required_chars(function);
 	const struct ftrace_names *names;
 	int err, found = 0;
@@ -195,14 +208,14 @@ int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why)
 	if (!why)
 		return -EINVAL;
 
-	other = is_glob(name) ? NULL : find_variant(pattern);
+	other = ftrace_is_glob(name) ? NULL : find_variant(pattern);
 	if (other)
 		return refuse(why, -EINVAL, "No function '%s': the compiler renamed it to '%s'",
 			      name, other);
 	if (pattern->module)
 		return refuse(why, -EINVAL, "No traceable function matches '%s' in module '%s'",
 			      name, pattern->module);
-	if (is_glob(name))
+	if (ftrace_is_glob(name))
 		return refuse(why, -EINVAL, "No traceable function matches '%s'", name);
 
 	addr = kallsyms_lookup_name(name);

@@ -125,23 +125,49 @@ struct ftrace_pattern {
 
 typedef int (*site_visitor)(struct ftrace_region *region, unsigned int index, void *data);
 
+bool ftrace_is_glob(const char *pattern);
+bool ftrace_module_matches(const char *pattern, const char *name);
+bool ftrace_module_is_absent(const struct ftrace_pattern *pattern);
 bool ftrace_pattern_covers(const struct ftrace_pattern *pattern, const struct ftrace_region *region);
 int ftrace_match(const struct ftrace_pattern *pattern, site_visitor visit, void *data);
 int ftrace_region_match(struct ftrace_region *region, const char *function, site_visitor visit,
 			void *data);
 int ftrace_no_match(const struct ftrace_pattern *pattern, struct refusal *why);
 
+/* words.c */
+
+#define FTRACE_MOD_WORDS	8192
+
+/*
+ * A "function:mod:module" word that a filter keeps. Whenever a module is loaded, the words
+ * that name it are applied in their order.
+ */
+struct ftrace_mod_word {
+	struct ftrace_mod_word *next;
+	struct ftrace_pattern pattern;
+	long count;		/* of a function command */
+	bool add;		/* if false, it is an exception to earlier words */
+	bool applied;		/* its module is loaded, or has been */
+	char text[];
+};
+
+#define for_each_mod_word(word, first) for (word = (first); word; word = word->next)
+
+/* The first two return -ENOSPC or -ENOMEM if a word cannot be kept. */
+int ftrace_words_add(struct ftrace_mod_word **words, const struct ftrace_mod_word *word,
+		     struct refusal *why);
+int ftrace_words_remove(struct ftrace_mod_word **words, const struct ftrace_pattern *pattern,
+			struct refusal *why);
+int ftrace_words_copy(struct ftrace_mod_word **to, const struct ftrace_mod_word *from);
+void ftrace_words_free(struct ftrace_mod_word **words);
+bool ftrace_words_may_select(const struct ftrace_mod_word *words, const struct ftrace_pattern *pattern);
+bool ftrace_words_any_absent(const struct ftrace_mod_word *words);
+bool ftrace_word_is_listed(const struct ftrace_mod_word *words, const struct ftrace_mod_word *word,
+			   bool after_unload);
+
 /* filter.c */
 
 #define FTRACE_WORD_MAX		(KSYM_NAME_LEN + 128)
-#define FTRACE_MOD_FILTERS	1024
-
-/* A waiting pattern: "function:mod:module" for a module that is not loaded yet. */
-struct ftrace_mod_filter {
-	struct ftrace_mod_filter *next;
-	const char *module;
-	char function[];
-};
 
 /*
  * A list of functions, such as the content of set_ftrace_filter. It is updated as modules
@@ -156,7 +182,7 @@ struct ftrace_mod_filter {
  */
 struct ftrace_filter {
 	struct ftrace_sites __rcu *set;	/* NULL while blank */
-	struct ftrace_mod_filter *waiting;
+	struct ftrace_mod_word *waiting;	/* for the next load of their modules */
 	struct hlist_node link;
 };
 
@@ -188,8 +214,11 @@ void ftrace_filter_clear(struct ftrace_filter *filter);
 
 /* After an error, these may leave the draft partly edited. */
 int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why);
+int ftrace_filter_edit_lasting(struct ftrace_filter *draft, const char *word, struct refusal *why);
 int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool add);
 int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_sites *set, bool add);
+int ftrace_filter_add_word(struct ftrace_filter *draft, const struct ftrace_mod_word *word,
+			   struct refusal *why);
 
 void ftrace_filter_add_module(struct module *mod);
 void ftrace_filter_drop_region(const struct ftrace_region *region);

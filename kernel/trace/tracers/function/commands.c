@@ -3,14 +3,17 @@
  * Function commands, such as "schedule:traceoff:3" in set_ftrace_filter.
  *
  * One ftrace_ops serves all the functions that have the same command with the same arguments
- * in an instance. Each function has its own count.
+ * in an instance. Each function has its own count, which starts again when its module is
+ * loaded again.
  */
 #include <linux/hashtable.h>
+#include <linux/sched/mm.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
 #include "core/action.h"
 #include "lib/memory.h"
+#include "lib/modules.h"
 #include "tracers/function/commands.h"
 
 /* What identifies a command: its action, its instance, and the event that it names. */
@@ -21,12 +24,13 @@ struct cmd_action {
 
 /*
  * How many more times a command may run for one function. A function without a counter has no
- * limit. A counter is freed only with its whole command.
+ * limit. The counters of functions that have gone are freed when a module is loaded.
  */
 struct cmd_counter {
 	struct hlist_node link;
 	unsigned long ip;
 	atomic_long_t left;
+	struct free_head free_head;
 };
 
 struct function_cmd {
@@ -47,6 +51,7 @@ struct cmd_request {
 	struct function_cmd *cmd;	/* the command that it changes; set during the commit */
 	long count;
 	bool remove;
+	char word[];			/* the functions, after the '!' of a removal */
 };
 
 static int end_requests(struct list_head *requests, int err, struct refusal *why);
@@ -128,6 +133,15 @@ static int parse_command(struct cmd_request *req, const char *text, struct refus
 	return *end && end[1] ? trace_action_parse_count(end + 1, &req->count, why) : 0;
 }
 
+/* Whether @req names functions that @filter has, or will have when their module is loaded. */
+static bool names_some_of(const struct cmd_request *req, const struct ftrace_filter *filter)
+{
+	const struct ftrace_mod_word *word = req->sites.waiting;
+
+	return ftrace_sites_overlap(ftrace_filter_sites(&req->sites), ftrace_filter_sites(filter)) ||
+	       (word && ftrace_words_may_select(filter->waiting, &word->pattern));
+}
+
 /*
  * At least one of the functions must have the command that is to be removed, either now or
  * through an earlier request in the same transaction.
@@ -136,22 +150,20 @@ static int check_removal(const struct cmd_request *req, const struct list_head *
 			 const char *functions, struct refusal *why)
 {
 	const struct function_cmd *cmd = find_cmd(&req->action);
-	const struct ftrace_sites *sites = ftrace_filter_sites(&req->sites);
 	const struct cmd_request *other;
 
-	if (cmd && ftrace_sites_overlap(sites, ftrace_filter_sites(trace_function_cmd_sites(cmd))))
+	if (cmd && names_some_of(req, trace_function_cmd_sites(cmd)))
 		return 0;
 	list_for_each_entry(other, earlier, change.link)
 		if (other->change.end == end_requests && !other->remove &&
-		    same_action(&other->action, &req->action) &&
-		    ftrace_sites_overlap(sites, ftrace_filter_sites(&other->sites)))
+		    same_action(&other->action, &req->action) && names_some_of(req, &other->sites))
 			return 0;
 	return refuse(why, cmd ? -EINVAL : -ENODEV, "'%s' has no '%s' command to remove",
 		      functions, req->action.base.type->name);
 }
 
 static int select_sites(struct cmd_request *req, const struct list_head *earlier,
-			const char *functions, struct refusal *why)
+			const char *functions, bool lasting, struct refusal *why)
 {
 	int err;
 
@@ -162,12 +174,11 @@ static int select_sites(struct cmd_request *req, const struct list_head *earlier
 	guard(mutex)(&ftrace_lock);
 	if (ftrace_disabled && !req->remove)
 		return refuse(why, -ENODEV, "Function tracing is off after a fault; see dmesg");
-	err = ftrace_filter_edit(&req->sites, functions, why);
+	err = (lasting ? ftrace_filter_edit_lasting : ftrace_filter_edit)(&req->sites, functions, why);
 	if (err)
 		return err;
 	if (req->sites.waiting)
-		return refuse(why, -EINVAL, "A command cannot wait for module '%s'",
-			      req->sites.waiting->module);
+		req->sites.waiting->count = req->count;
 	return req->remove ? check_removal(req, earlier, functions, why) : 0;
 }
 
@@ -185,14 +196,16 @@ static void free_request(struct cmd_request *req)
  * @tr: the instance
  * @functions: a word for ftrace_filter_edit(); a leading '!' removes the command
  * @command: COMMAND[:ARGUMENT...][:COUNT]
+ * @lasting: as for ftrace_filter_edit_lasting()
  * @why: receives the reason for an error
  *
  * Return: 0 or a negative errno.
  */
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-			   const char *command, struct refusal *why)
+			   const char *command, bool lasting, struct refusal *why)
 {
-	struct cmd_request *req = kzalloc(sizeof(*req), GFP_KERNEL);
+	size_t size = strlen(functions) + 1;
+	struct cmd_request *req = kzalloc(struct_size(req, word, size), GFP_KERNEL);
 	int err;
 
 	lockdep_assert_held(&trace_mutex);
@@ -200,9 +213,10 @@ int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const 
 		return -ENOMEM;
 	req->action.base.tr = tr;
 	req->remove = *functions == '!';
+	memcpy(req->word, functions, size);
 
 	err = parse_command(req, command, why) ?:
-	      select_sites(req, &txn->changes, functions + req->remove, why);
+	      select_sites(req, &txn->changes, functions + req->remove, lasting, why);
 	if (!err && !req->remove)
 		err = trace_action_bind(&req->action.base, req->action.event, why);
 	if (err)
@@ -212,20 +226,24 @@ int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const 
 	return err;
 }
 
-/* A new counter is unlimited, so adding it has no effect until set_count(). */
-static int add_counter(const struct cmd_request *req, unsigned long ip)
+/* A new counter is unlimited, so adding it has no effect until its count is set. */
+static struct cmd_counter *new_counter(struct function_cmd *cmd, unsigned long ip, gfp_t gfp)
 {
-	struct cmd_counter *counter;
+	struct cmd_counter *counter = kmalloc(sizeof(*counter), gfp);
 
-	if (req->count == ACTION_UNLIMITED || counter_of(req->cmd, ip))
-		return 0;
-	counter = kmalloc(sizeof(*counter), GFP_KERNEL);
 	if (!counter)
-		return -ENOMEM;
+		return NULL;
 	counter->ip = ip;
 	atomic_long_set(&counter->left, ACTION_UNLIMITED);
-	hash_add_rcu(req->cmd->counters, &counter->link, ip);
-	return 0;
+	hash_add_rcu(cmd->counters, &counter->link, ip);
+	return counter;
+}
+
+static int add_counter(const struct cmd_request *req, unsigned long ip)
+{
+	if (req->count == ACTION_UNLIMITED || counter_of(req->cmd, ip))
+		return 0;
+	return new_counter(req->cmd, ip, GFP_KERNEL) ? 0 : -ENOMEM;
 }
 
 static int set_count(const struct cmd_request *req, unsigned long ip)
@@ -295,6 +313,20 @@ static void free_cmds(struct list_head *removed)
 	}
 }
 
+/* Apply @req to the words that its command keeps for modules. */
+static int edit_words(const struct cmd_request *req, struct ftrace_filter *draft)
+{
+	int err;
+
+	if (!req->remove && !req->sites.waiting)
+		return 0;
+	if (!req->remove)
+		return ftrace_filter_add_word(draft, req->sites.waiting, NULL);
+	err = draft->waiting ? ftrace_filter_edit(draft, req->word, NULL) : 0;
+	/* An earlier request, or the unloading of a module, has left nothing to remove. */
+	return err == -EINVAL ? 0 : err;
+}
+
 /* Allocate all the memory that @req needs, and apply it to its command's draft filter. */
 static int prepare_request(struct cmd_request *req)
 {
@@ -314,7 +346,7 @@ static int prepare_request(struct cmd_request *req)
 	cmd->has_draft = true;
 	return err ?:
 	       ftrace_filter_edit_set(&cmd->draft, ftrace_filter_sites(&req->sites), !req->remove) ?:
-	       for_added_sites(req, add_counter);
+	       edit_words(req, &cmd->draft) ?: for_added_sites(req, add_counter);
 }
 
 /* The update can only fail for an ftrace_ops that redirects calls, which these never do. */
@@ -333,13 +365,13 @@ static int register_if_new(struct function_cmd *cmd)
 	return ftrace_register_locked(&cmd->ops);
 }
 
-/* Returns false if the command has no function left: all were removed or unloaded. */
+/* Returns false if the command has no function left, and waits for no module. */
 static bool activate_cmd(struct function_cmd *cmd)
 {
-	const struct ftrace_sites *set =
-		ftrace_filter_sites(cmd->has_draft ? &cmd->draft : trace_function_cmd_sites(cmd));
+	const struct ftrace_filter *filter = cmd->has_draft ? &cmd->draft : trace_function_cmd_sites(cmd);
+	const struct ftrace_sites *set = ftrace_filter_sites(filter);
 
-	if (!set || !ftrace_sites_overlap(set, set))
+	if (!set || (!ftrace_sites_overlap(set, set) && !filter->waiting))
 		return false;
 	if (cmd->has_draft)
 		commit_draft(cmd);
@@ -381,6 +413,8 @@ static int end_requests(struct list_head *requests, int err, struct refusal *why
 	struct cmd_request *req, *next;
 
 	err = err ?: commit_requests(requests);
+	if (err == -ENOSPC)
+		refuse(why, err, "A command keeps at most %d words for modules", FTRACE_MOD_WORDS);
 	list_for_each_entry_safe(req, next, requests, change.link)
 		free_request(req);
 	return err;
@@ -422,15 +456,90 @@ const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *
 	return &cmd->ops.filters->filter;
 }
 
-/* Print the ":command:count" that follows the name of the function at @ip. */
-void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, unsigned long ip)
+long trace_function_cmd_count(const struct function_cmd *cmd, unsigned long ip)
 {
 	const struct cmd_counter *counter = counter_of(cmd, ip);
 
+	return counter ? atomic_long_read(&counter->left) : ACTION_UNLIMITED;
+}
+
+/* Print the ":command:count" that follows the name of a function. */
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, long count)
+{
 	seq_printf(m, ":%s%s%s", cmd->action.base.type->name, *cmd->action.event ? ":" : "",
 		   cmd->action.event);
-	trace_action_show_count(m, counter ? atomic_long_read(&counter->left) : ACTION_UNLIMITED);
+	trace_action_show_count(m, count);
 }
+
+static void free_counter(struct free_head *free_head)
+{
+	kfree(container_of(free_head, struct cmd_counter, free_head));
+}
+
+static void drop_stale_counters(struct function_cmd *cmd)
+{
+	struct cmd_counter *counter;
+	struct hlist_node *next;
+	int bucket;
+
+	hash_for_each_safe(cmd->counters, bucket, next, counter, link) {
+		if (ftrace_filter_has(trace_function_cmd_sites(cmd), counter->ip, false))
+			continue;
+		hash_del_rcu(&counter->link);
+		ftrace_defer_free(&counter->free_head, sizeof(*counter), free_counter);
+	}
+}
+
+struct word_of_cmd {
+	struct function_cmd *cmd;
+	const struct ftrace_mod_word *word;
+};
+
+/* The function has the command already, and without a counter it would have no limit. */
+static int restart_count(struct ftrace_region *region, unsigned int index, void *data)
+{
+	const struct word_of_cmd *at = data;
+	struct cmd_counter *counter = counter_of(at->cmd, site_ip(region, index));
+
+	if (!counter && at->word->count != ACTION_UNLIMITED)
+		counter = new_counter(at->cmd, site_ip(region, index), GFP_KERNEL | __GFP_NOFAIL);
+	if (counter)
+		atomic_long_set(&counter->left, at->word->count);
+	return 0;
+}
+
+static void restart_counts(struct function_cmd *cmd, struct ftrace_region *region)
+{
+	struct word_of_cmd at = { cmd };
+
+	for_each_mod_word(at.word, trace_function_cmd_sites(cmd)->waiting) {
+		if (!at.word->add || !ftrace_pattern_covers(&at.word->pattern, region))
+			continue;
+		/* The names may have been dropped since the filter was applied. */
+		while (ftrace_region_match(region, at.word->pattern.function, restart_count, &at) < 0)
+			memalloc_retry_wait(GFP_KERNEL);
+	}
+}
+
+/* The commands' filters have taken in the module's functions, and none of those has run yet. */
+static int count_on_load(struct notifier_block *block, unsigned long state, void *mod)
+{
+	struct ftrace_region *region;
+	struct function_cmd *cmd;
+
+	if (state != MODULE_STATE_COMING)
+		return NOTIFY_DONE;
+	guard(mutex)(&ftrace_lock);
+	list_for_each_entry(cmd, &function_cmds, link) {
+		for_each_ftrace_region(region)
+			if (region->mod == mod)
+				restart_counts(cmd, region);
+		drop_stale_counters(cmd);
+	}
+	return NOTIFY_OK;
+}
+
+static struct notifier_block module_nb = { .notifier_call = count_on_load };
 
 static void run_dump(const struct trace_action *action, unsigned long ip)
 {
@@ -443,9 +552,9 @@ static struct trace_action_type dump_actions[] = {
 	{}
 };
 
-static int __init register_dump_actions(void)
+static int __init commands_init(void)
 {
 	trace_actions_register(dump_actions);
-	return 0;
+	return register_module_notifier(&module_nb);
 }
-core_initcall(register_dump_actions);
+core_initcall(commands_init);

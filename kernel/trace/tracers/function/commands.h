@@ -13,8 +13,8 @@
 #include "ftrace/ops/ops.h"
 
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-			   const char *command, struct refusal *why);
-void trace_function_cmd_prune(void);	/* removes commands whose functions are all unloaded */
+			   const char *command, bool lasting, struct refusal *why);
+void trace_function_cmd_prune(void);	/* removes commands that can never run again */
 
 /* Remove the commands of @tr whose action names @target. NULL stands for all of them. */
 void trace_function_cmd_remove(struct trace_array *tr, const void *target);
@@ -29,6 +29,7 @@ struct function_cmd;
 
 const struct function_cmd *trace_function_cmd_at(const struct trace_array *tr, unsigned int number);
 const struct ftrace_filter *trace_function_cmd_sites(const struct function_cmd *cmd);
-void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, unsigned long ip);
+long trace_function_cmd_count(const struct function_cmd *cmd, unsigned long ip);
+void trace_function_cmd_show(struct seq_file *m, const struct function_cmd *cmd, long count);
 
 #endif /* _TRACE_TRACERS_FUNCTION_COMMANDS_H */

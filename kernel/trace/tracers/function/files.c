@@ -130,6 +130,8 @@ static struct function_list filter_list = {
 	.filters	= filters_of,
 	.blank		= ALL_FUNCTIONS_ENABLED,
 	.commands	= true,
+	/* Scripts expect the file to be empty once its only module has gone. */
+	.hides_applied	= true,
 };
 
 static struct function_list notrace_list = {
@@ -173,7 +175,7 @@ static const struct trace_file function_files[] = {
 		.name = "set_ftrace_filter",
 		.help = "trace only these functions; a leading ! takes some off the list\n"
 			"\t\taccepts: name, line number in available_filter_functions, glob-matching-pattern\n"
-			"\t\tin a module, loaded or not: [<glob>]:mod:<module>\n"
+			"\t\tin a module, now and at each later load: [<glob>]:mod:<module>\n"
 			"\t\ton each call: <function>:<command>[:<count>]\n"
 			"\t\tcommands: traceon traceoff stacktrace dump cpudump snapshot\n"
 			"\t\t          enable_event:<system>:<event> disable_event:<system>:<event>",

@@ -35,10 +35,10 @@ int trace_function_show_name(struct seq_file *m, struct ftrace_region *region, u
 
 /*
  * A file position has a part in its upper half and a number in its lower half. The number is
- * the index of a site among all sites, or of a filter that waits for its module. Each function
- * command is a further part, from PART_COMMANDS on.
+ * the index of a site among all sites, or of a ":mod:" word. Each function command has two
+ * further parts, for its sites and its words, from PART_COMMANDS on.
  */
-enum { PART_BLANK, PART_SITES, PART_WAITING, PART_COMMANDS };
+enum { PART_BLANK, PART_SITES, PART_WORDS, PART_COMMANDS };
 
 static loff_t position(u32 part, u32 number)
 {
@@ -60,11 +60,22 @@ static bool find_site(struct function_cursor *at, const struct ftrace_filter *fi
 	return false;
 }
 
-static bool find_mod_filter(struct function_cursor *at, const struct ftrace_filter *filter, u32 number)
+/* Advance to the first word of @filter that is listed, at or after @pos. */
+static bool find_word(struct function_cursor *at, const struct ftrace_filter *filter, loff_t *pos,
+		      bool after_unload)
 {
-	for (at->mod_filter = filter->waiting; at->mod_filter && number; number--)
-		at->mod_filter = at->mod_filter->next;
-	return at->mod_filter;
+	u32 before = lower_32_bits(*pos);
+
+	for_each_mod_word(at->word, filter->waiting) {
+		if (before) {
+			before--;
+			continue;
+		}
+		if (ftrace_word_is_listed(filter->waiting, at->word, after_unload))
+			return true;
+		++*pos;
+	}
+	return false;
 }
 
 /* The first line at or after @pos. */
@@ -83,14 +94,16 @@ static void *find_line(struct seq_file *m, loff_t *pos)
 			found = !*pos && ftrace_filter_blank(filter);
 		} else if (part == PART_SITES) {
 			found = find_site(at, filter, pos);
-		} else if (part == PART_WAITING) {
-			found = find_mod_filter(at, filter, lower_32_bits(*pos));
+		} else if (part == PART_WORDS) {
+			found = find_word(at, filter, pos, !list->hides_applied);
 		} else {
 			if (list->commands)
-				at->cmd = trace_function_cmd_at(node->tr, part - PART_COMMANDS);
+				at->cmd = trace_function_cmd_at(node->tr, (part - PART_COMMANDS) / 2);
 			if (!at->cmd)
 				return NULL;
-			found = find_site(at, trace_function_cmd_sites(at->cmd), pos);
+			filter = trace_function_cmd_sites(at->cmd);
+			found = (part - PART_COMMANDS) % 2 ? find_word(at, filter, pos, true) :
+							     find_site(at, filter, pos);
 		}
 		if (found)
 			return at;
@@ -119,14 +132,16 @@ static int list_show(struct seq_file *m, void *line)
 	const struct function_list *list = trace_fs_seq_node(m)->data;
 	const struct function_cursor *at = line;
 
-	if (at->mod_filter)
-		seq_printf(m, "%s:mod:%s", at->mod_filter->function, at->mod_filter->module);
+	if (at->word)
+		seq_printf(m, "%s%s:mod:%s", at->word->add ? "" : "!", at->word->pattern.function,
+			   at->word->pattern.module);
 	else if (!at->region)
 		seq_puts(m, list->blank);
 	else if (trace_function_show_name(m, at->region, at->index))
 		return -ENOMEM;
 	if (at->cmd)
-		trace_function_cmd_show(m, at->cmd, site_ip(at->region, at->index));
+		trace_function_cmd_show(m, at->cmd, at->word ? at->word->count :
+					trace_function_cmd_count(at->cmd, site_ip(at->region, at->index)));
 	seq_putc(m, '\n');
 	return 0;
 }
@@ -201,7 +216,7 @@ static char *find_command(char *word)
 	return colon && strcmp(colon, ":mod") ? colon : NULL;
 }
 
-static int add_word(struct input *in, char *word)
+static int add_word(struct input *in, char *word, bool lasting)
 {
 	const struct function_list *list = in->node.data;
 	struct function_draft *draft = trace_first_change(&in->txn.changes, struct function_draft);
@@ -215,12 +230,12 @@ static int add_word(struct input *in, char *word)
 			      command + 1);
 	if (command) {
 		*command++ = '\0';
-		return trace_function_cmd_add(&in->txn, in->node.tr, word, command, &in->why);
+		return trace_function_cmd_add(&in->txn, in->node.tr, word, command, lasting, &in->why);
 	}
 
 	draft->edited = true;
 	guard(mutex)(&ftrace_lock);
-	return ftrace_filter_edit(&draft->sites, word, &in->why);
+	return (lasting ? ftrace_filter_edit_lasting : ftrace_filter_edit)(&draft->sites, word, &in->why);
 }
 
 /* The length of MODULE if @text starts with the word "[MODULE]" or "[MODULE]:...", else 0. */
@@ -261,7 +276,8 @@ static int list_add_item(struct input *in)
 			if (!joined)
 				return -ENOMEM;
 		}
-		err = add_word(in, joined ?: word);
+		/* A listing that is written back may have any number of "name [module]". */
+		err = add_word(in, joined ?: word, !joined);
 		if (err)
 			in->why.at = word;
 	}

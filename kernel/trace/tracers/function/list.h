@@ -22,6 +22,7 @@
  * @changed: optional; called after each change, with trace_mutex held but not ftrace_lock
  * @blank: the comment that is shown while the list is blank
  * @commands: the file also accepts and shows the instance's function commands
+ * @hides_applied: a ":mod:" word is not shown again when its module is unloaded
  */
 struct function_list {
 	struct ftrace_filter *(*sites)(const struct trace_node *node);
@@ -29,13 +30,14 @@ struct function_list {
 	void (*changed)(const struct trace_node *node);
 	const char *blank;
 	bool commands;
+	bool hides_applied;
 };
 
 /* The line that a reader is at. */
 struct function_cursor {
 	struct ftrace_region *region;
 	unsigned int index;
-	const struct ftrace_mod_filter *mod_filter;
+	const struct ftrace_mod_word *word;
 	const struct function_cmd *cmd;
 };
 

@@ -11,7 +11,7 @@ kbuild	:= $(top)/build/full-x86_64
 
 ours := lib/btf lib/clock lib/encoding lib/error_log lib/format lib/scratch lib/seq lib/symbol_cache
 ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
-ours += $(addprefix ftrace/sites/,filter match names retire set table)
+ours += $(addprefix ftrace/sites/,filter match names retire set table words)
 ours += $(addprefix core/,action buffer deferred instance options snapshot tracer transaction)
 ours += output/fields fs/control fs/draft fs/list fs/pids fs/refusals
 ours += $(addprefix events/,deliver emit enable files format inject registry removed select truncate)
