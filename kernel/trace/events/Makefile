@@ -3,7 +3,7 @@
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
 obj-y += boot.o console.o deliver.o emit.o enable.o format.o print.o registry.o removed.o
-obj-y += select.o truncate.o files.o marker.o set_event.o tree.o
+obj-y += kept_specs.o select.o truncate.o files.o marker.o set_event.o tree.o
 obj-y += filter/address.o filter/parse.o filter/run.o trigger/actions.o trigger/trigger.o
 
 obj-$(CONFIG_BLOCK)			+= block.o

@@ -119,7 +119,7 @@ static inline bool event_files_listen(const struct event_listeners *listeners)
 struct instance_events {
 	struct trace_event_file *marker;	/* ftrace:print, for its triggers */
 	struct list_head files;
-	struct list_head waiting;		/* set_event entries for unloaded modules */
+	struct list_head waiting;		/* for the next load of their modules */
 
 	/* See removed.c. */
 	bool injected;				/* records were injected without enabling */

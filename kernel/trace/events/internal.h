@@ -44,7 +44,8 @@ static inline void event_notify_released(struct trace_event_call *call)
 }
 
 /* select.c */
-void event_free_waiting(struct list_head *specs);
+bool event_spec_names(const struct event_spec *spec, const char *system, const char *name);
+bool event_spec_matches(const struct event_spec *spec, const struct trace_event_call *call);
 
 /* console.c */
 extern bool event_printk_on;

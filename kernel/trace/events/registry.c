@@ -6,6 +6,7 @@
 #include <linux/xarray.h>
 
 #include "events/internal.h"
+#include "events/kept_specs.h"
 #include "events/trigger/trigger.h"
 #include "lib/tracepoints.h"
 #include "output/output.h"
@@ -189,7 +190,7 @@ static void exit_instance(struct trace_array *tr)
 
 	list_splice_init(&instance_events(tr)->files, &files);
 	remove_files(&files, false);
-	event_free_waiting(&instance_events(tr)->waiting);
+	event_kept_free(&instance_events(tr)->waiting);
 	trace_pids_release(&tr->event_pids);
 	event_removed_release(tr);
 }
@@ -204,7 +205,7 @@ static void reset_instance(struct trace_array *tr, struct reset *reset)
 {
 	event_disable_all(tr);
 	event_clear_system_filters(tr);
-	event_free_waiting(&instance_events(tr)->waiting);
+	event_kept_free(&instance_events(tr)->waiting);
 	trace_pids_clear(&tr->event_pids);
 	/*
 	 * A tracer that could not be reset keeps its trace, which may have records of removed
@@ -394,8 +395,11 @@ static void add_module(struct module *mod)
 static void remove_module(struct module *mod)
 {
 	struct trace_event_call *call, *next;
+	struct trace_array *tr;
 	LIST_HEAD(removed);
 
+	for_each_instance(tr)
+		event_kept_unload(tr, mod->name);
 	event_eval_maps_remove(mod);
 	if (!mod->num_trace_events)
 		return;

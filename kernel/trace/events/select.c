@@ -1,26 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Selecting events by name, to enable or disable them. A spec that names a module which is not
- * loaded waits in its instance. It is applied, and then dropped, when that module loads.
+ * Selecting events by name, to enable or disable them. A spec that names a module is also kept
+ * in its instance, and is applied whenever that module is loaded; see kept_specs.c.
  */
 #include <linux/ctype.h>
 #include <linux/glob.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
 #include "core/deferred.h"
 #include "events/internal.h"
+#include "events/kept_specs.h"
 #include "lib/modules.h"
-
-#define MODULE_MARK		":mod:"
-#define MAX_WAITING_SPECS	1024
-
-struct waiting_spec {
-	struct list_head link;
-	struct event_spec spec;
-	char text[];
-};
 
 /* The events that a transaction enables or disables. */
 struct event_selection {
@@ -51,123 +42,81 @@ struct event_spec event_spec_parse(char *text)
 	return spec;
 }
 
-static bool names_match(const struct event_spec *spec, const char *system, const char *name)
+static bool text_matches(const char *glob, const char *text)
 {
-	if (spec->system && !glob_match(spec->system, system))
+	return (glob[0] == '*' && !glob[1]) || glob_match(glob, text);
+}
+
+bool event_spec_names(const struct event_spec *spec, const char *system, const char *name)
+{
+	if (spec->system && !text_matches(spec->system, system))
 		return false;
-	return glob_match(spec->name, name) || (!spec->system && glob_match(spec->name, system));
+	return text_matches(spec->name, name) || (!spec->system && glob_match(spec->name, system));
+}
+
+bool event_spec_matches(const struct event_spec *spec, const struct trace_event_call *call)
+{
+	struct module *mod __maybe_unused = call->module;
+
+	return event_can_enable(call) && event_spec_names(spec, event_system(call), trace_event_name(call)) &&
+	       (!spec->module || (mod && !strcmp(module_name(mod), spec->module)));
 }
 
 bool event_matches(const struct trace_event_call *call, const char *system, const char *name)
 {
-	return event_can_enable(call) && names_match(&(struct event_spec){ system, name },
-						     event_system(call), trace_event_name(call));
+	return event_spec_matches(&(struct event_spec){ system, name }, call);
 }
 
-static int format_spec(char *to, size_t size, const struct event_spec *spec)
+static int select_file(struct xarray *files, struct trace_event_file *file, const struct event_spec *spec)
 {
-	return snprintf(to, size, "%s%s%s" MODULE_MARK "%s", spec->system ?: "",
-			spec->system ? ":" : "", spec->name, spec->module);
+	return xa_err(xa_store(files, file->call->event.type, xa_tag_pointer(file, spec->on), GFP_KERNEL));
 }
 
-/* new->text holds the spec as set_event lists it, then a copy that new->spec points into. */
-static int add_waiting(struct list_head *specs, const struct event_spec *spec)
+static bool is_glob(const char *text)
 {
-	size_t size = format_spec(NULL, 0, spec) + 1;
-	struct waiting_spec *new = kmalloc(struct_size(new, text, 2 * size), GFP_KERNEL);
-
-	if (!new)
-		return -ENOMEM;
-	format_spec(new->text, size, spec);
-	new->spec = event_spec_parse(memcpy(new->text + size, new->text, size));
-	list_add_tail(&new->link, specs);
-	return 0;
+	return strpbrk(text, "*?[\\");
 }
 
-static void drop_waiting(struct waiting_spec *waiting)
+static int select_by_name(struct xarray *files, struct trace_array *tr, const struct event_spec *spec)
 {
-	list_del(&waiting->link);
-	kfree(waiting);
-}
+	struct trace_event_call *call = NULL;
+	struct trace_event_file *file;
+	int err = -ENOENT;
 
-void event_free_waiting(struct list_head *specs)
-{
-	while (!list_empty(specs))
-		drop_waiting(list_first_entry(specs, struct waiting_spec, link));
-}
-
-/* Drop the waiting specs that @spec covers. Returns whether there were any. */
-static bool drop_covered(struct list_head *specs, const struct event_spec *spec)
-{
-	struct waiting_spec *waiting, *next;
-	bool any = false;
-
-	list_for_each_entry_safe(waiting, next, specs, link) {
-		const struct event_spec *old = &waiting->spec;
-
-		if ((spec->module && strcmp(spec->module, old->module)) ||
-		    !names_match(spec, old->system ?: old->name, old->name))
-			continue;
-		drop_waiting(waiting);
-		any = true;
-	}
-	return any;
-}
-
-void event_show_waiting(struct seq_file *m, struct trace_array *tr)
-{
-	struct waiting_spec *waiting;
-
-	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
-		seq_printf(m, "%s\n", waiting->text);
-}
-
-/*
- * The file of @tr after @file, or the first if @file is NULL. A @name restricts it to that
- * event name.
- */
-static struct trace_event_file *next_candidate(struct trace_array *tr,
-					       struct trace_event_file *file, const char *name)
-{
-	struct trace_event_call *call = file ? file->call : NULL;
-	struct list_head *head = &instance_events(tr)->files, *next = (file ? &file->link : head)->next;
-
-	if (!name)
-		return next == head ? NULL : list_entry(next, struct trace_event_file, link);
-	while ((call = event_next_named(call, name)))
+	while (err != -ENOMEM && (call = event_next_named(call, spec->name)))
 		for_each_file_of(file, call)
-			if (file->tr == tr)
-				return file;
-	return NULL;
+			if (file->tr == tr && event_spec_matches(spec, call))
+				err = select_file(files, file, spec);
+	return err;
 }
 
 static int select_files(struct xarray *files, struct trace_array *tr, const struct event_spec *spec)
 {
-	const char *exact = spec->system && !strpbrk(spec->name, "*?[\\") ? spec->name : NULL;
-	struct trace_event_file *file = NULL;
-	const char *other_system = NULL;
+	bool one_system = spec->system && !is_glob(spec->system), system_matches = false;
+	const struct event_spec rest = { "*", spec->name, .module = spec->module };
+	struct trace_event_file *file;
+	const char *system = NULL;
 	int err = -ENOENT;
 
-	while (err != -ENOMEM && (file = next_candidate(tr, file, exact))) {
-		struct module *mod = file->call->module;
-
+	if (spec->system && !is_glob(spec->name))
+		return select_by_name(files, tr, spec);
+	for_each_event_file(file, tr) {
 		/* Neighbours mostly share the name of their system. */
-		if (event_system(file->call) == other_system)
-			continue;
-		if (spec->system && !glob_match(spec->system, event_system(file->call))) {
-			other_system = event_system(file->call);
-			continue;
+		if (unlikely(event_system(file->call) != system)) {
+			system = event_system(file->call);
+			system_matches = one_system ? *system == *spec->system && !strcmp(system, spec->system) :
+						      !spec->system || glob_match(spec->system, system);
 		}
-		if (event_matches(file->call, spec->system, spec->name) &&
-		    (!spec->module || (mod && !strcmp(module_name(mod), spec->module))))
-			err = xa_err(xa_store(files, file->call->event.type,
-					      xa_tag_pointer(file, spec->on), GFP_KERNEL));
+		if (likely(!system_matches) || !event_spec_matches(spec->system ? &rest : spec, file->call))
+			continue;
+		err = select_file(files, file, spec);
+		if (err)
+			break;
 	}
 	return err;
 }
 
-static int wait_for_module(struct event_selection *sel, const struct event_spec *spec,
-			   struct refusal *why)
+static int check_absent_module(const struct event_spec *spec, struct refusal *why)
 {
 	const char *end = spec->module;
 
@@ -180,11 +129,7 @@ static int wait_for_module(struct event_selection *sel, const struct event_spec 
 	if (module_state_of(spec->module) == MODULE_STATE_LIVE)
 		return refuse_at(why, spec->name, -EINVAL, "the module '%s' has no event '%.100s'",
 				 spec->module, spec->name);
-	drop_covered(&sel->waiting, spec);
-	if (list_count_nodes(&sel->waiting) == MAX_WAITING_SPECS)
-		return refuse(why, -ENOSPC, "no room for '%s': %d entries already wait for modules",
-			      spec->module, MAX_WAITING_SPECS);
-	return add_waiting(&sel->waiting, spec);
+	return 0;
 }
 
 static int explain_no_match(struct trace_array *tr, const struct event_spec *spec,
@@ -286,11 +231,11 @@ static int end_selection(struct list_head *changes, int err, struct refusal *why
 	if (!err) {
 		if (trace_defer_pending())
 			defer_undo(&sel->files);
-		event_free_waiting(waiting);
+		event_kept_free(waiting);
 		list_splice_init(&sel->waiting, waiting);
 	}
 	xa_destroy(&sel->files);
-	event_free_waiting(&sel->waiting);
+	event_kept_free(&sel->waiting);
 	kfree(sel);
 	return err;
 }
@@ -298,8 +243,6 @@ static int end_selection(struct list_head *changes, int err, struct refusal *why
 static int begin_selection(struct trace_txn *txn, struct trace_array *tr)
 {
 	struct event_selection *sel = kmalloc(sizeof(*sel), GFP_KERNEL);
-	struct waiting_spec *waiting;
-	int err = 0;
 
 	if (!sel)
 		return -ENOMEM;
@@ -307,9 +250,7 @@ static int begin_selection(struct trace_txn *txn, struct trace_array *tr)
 	xa_init(&sel->files);
 	INIT_LIST_HEAD(&sel->waiting);
 	trace_txn_add(txn, &sel->change, end_selection);
-	list_for_each_entry(waiting, &instance_events(tr)->waiting, link)
-		err = err ?: add_waiting(&sel->waiting, &waiting->spec);
-	return err;
+	return event_kept_copy(&sel->waiting, &instance_events(tr)->waiting);
 }
 
 int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spec spec,
@@ -317,18 +258,22 @@ int event_select(struct trace_txn *txn, struct trace_array *tr, struct event_spe
 {
 	int err = list_empty(&txn->changes) ? begin_selection(txn, tr) : 0;
 	struct event_selection *sel;
+	int changed;
 
 	lockdep_assert_held(&trace_mutex);
 	if (err)
 		return err;
 	sel = trace_first_change(&txn->changes, struct event_selection);
 	err = select_files(&sel->files, tr, &spec);
-	if (!spec.on && drop_covered(&sel->waiting, &spec) && err == -ENOENT)
-		return 0;
-	if (err != -ENOENT)
+	if (err && err != -ENOENT)
 		return err;
-	return spec.on && spec.module ? wait_for_module(sel, &spec, why) :
-					explain_no_match(tr, &spec, why);
+	if (spec.on && spec.module)
+		return (err ? check_absent_module(&spec, why) : 0) ?:
+		       event_kept_add(&sel->waiting, &spec, !err, why);
+	changed = spec.on ? 0 : event_kept_remove(&sel->waiting, &spec, why);
+	if (changed < 0)
+		return changed;
+	return err && !changed ? explain_no_match(tr, &spec, why) : 0;
 }
 
 int event_spec_apply(struct trace_array *tr, struct event_spec spec, struct refusal *why)
@@ -338,41 +283,51 @@ int event_spec_apply(struct trace_array *tr, struct event_spec spec, struct refu
 	return trace_txn_end(&txn, event_select(&txn, tr, spec, why), why);
 }
 
-/* The write that added @waiting has long returned, so errors go only to error_log. */
-static void apply_waiting(struct trace_array *tr, const struct waiting_spec *waiting)
+/* The write that added @kept has long returned, so errors go only to error_log. */
+static void log_failure(struct trace_array *tr, const struct kept_spec *kept, int err, struct refusal *why)
 {
+	if (!why->text[0])
+		refuse(why, err, "the module '%s' was loaded, but %s", kept->spec.module,
+		       err == -ENOENT ? "has no such event" : "memory ran out");
+	trace_log_add(&tr->errors, "set_event", why->text, kept->text, strlen(kept->text), 0);
+}
+
+/* All the specs make one selection, so that an exception is not enabled even for a moment. */
+static void apply_kept(struct trace_array *tr, const char *module)
+{
+	struct kept_spec *kept, *last = NULL;
 	struct refusal why = {};
 	struct xarray files;
-	int err;
+	int err = 0;
 
 	xa_init(&files);
-	err = select_files(&files, tr, &waiting->spec) ?: apply_selection(&files, &why);
+	list_for_each_entry(kept, &instance_events(tr)->waiting, link) {
+		if (strcmp(kept->spec.module, module))
+			continue;
+		last = kept;
+		kept->loaded = true;
+		err = err ?: select_files(&files, tr, &kept->spec);
+		if (err == -ENOENT && kept->spec.on)
+			log_failure(tr, kept, err, &(struct refusal){});
+		if (err == -ENOENT)
+			err = 0;
+	}
+	err = err ?: apply_selection(&files, &why);
 	xa_destroy(&files);
-	if (!err)
-		return;
-	if (!why.text[0])
-		refuse(&why, err, "the module '%s' was loaded, but %s", waiting->spec.module,
-		       err == -ENOENT ? "has no such event" : "memory ran out");
-	trace_log_add(&tr->errors, "set_event", why.text, waiting->text, strlen(waiting->text), 0);
+	if (err && last)
+		log_failure(tr, last, err, &why);
 }
 
 static int apply_on_load(struct notifier_block *block, unsigned long state, void *data)
 {
-	struct waiting_spec *waiting, *next;
 	struct module *mod __maybe_unused = data;
 	struct trace_array *tr;
 
 	if (state != MODULE_STATE_COMING)
 		return NOTIFY_DONE;
 	guard(mutex)(&trace_mutex);
-	for_each_instance(tr) {
-		list_for_each_entry_safe(waiting, next, &instance_events(tr)->waiting, link) {
-			if (strcmp(waiting->spec.module, module_name(mod)))
-				continue;
-			apply_waiting(tr, waiting);
-			drop_waiting(waiting);
-		}
-	}
+	for_each_instance(tr)
+		apply_kept(tr, module_name(mod));
 	return NOTIFY_OK;
 }
 

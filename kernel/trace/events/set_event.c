@@ -124,7 +124,7 @@ static const struct trace_file event_list_files[] = {
 		.name = "set_event", .show = show_events, .list = &event_list,
 		.help = "The enabled events. Takes system:event, either name alone, and globs;\n"
 			"\t\t! before one disables it.\n"
-			"\t\tCan enable module events via: :mod:<module>, also before it is loaded.",
+			"\t\tCan enable module events via: :mod:<module>, now and at each later load.",
 	}, {
 		.name = "show_event_filters", .show = show_filters,
 		.help = "Each event that has a filter, and the filter.",
