@@ -7,17 +7,22 @@
  * probed descend N	call descend() N deep
  * probed map FILE	map FILE, and call greet() with its first page as the text
  * probed pmu		count its own calls through perf's "uprobe" PMU
+ * probed dwell		the file offset of dwell(), which returns the time that it measured
+ * probed dwell HOW	call it four deep. The innermost call then returns (plain), forks
+ *			(fork), jumps back into the outermost (jump) or reads a byte (read).
  */
 #define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
 #include <link.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <linux/perf_event.h>
@@ -35,6 +40,34 @@ __attribute__((noipa)) long descend(long depth)
 {
 	/* A call that the compiler cannot make a loop of. */
 	return depth > 1 ? depth / (descend(depth - 1) | 1) : 0;
+}
+
+static long now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* Each level sleeps for 50 ms before it goes on. */
+__attribute__((noipa)) long dwell(int level, const char *how)
+{
+	static jmp_buf outermost;
+	long start = now();
+
+	usleep(50000);
+	if (level == 1 && setjmp(outermost))
+		return now() - start;
+	if (level < 4)
+		dwell(level + 1, how);
+	else if (!strcmp(how, "jump"))
+		longjmp(outermost, 1);
+	else if (!strcmp(how, "fork") && fork())
+		wait(NULL);
+	else if (!strcmp(how, "read") && puts("waiting") && !fflush(stdout))
+		getchar();
+	return now() - start;
 }
 
 static int to_offset(struct dl_phdr_info *program, size_t size, void *place)
@@ -124,6 +157,10 @@ int main(int argc, char **argv)
 		       offset_of(&semaphore), offset_of(&number));
 	else if (argc == 2 && !strcmp(argv[1], "pmu"))
 		count_by_pmu();
+	else if (argc == 2 && !strcmp(argv[1], "dwell"))
+		printf("%#lx\n", offset_of(dwell));
+	else if (argc == 3 && !strcmp(argv[1], "dwell"))
+		dwell(1, argv[2]);
 	else if (argc == 3 && !strcmp(argv[1], "greet"))
 		greet_often(atol(argv[2]));
 	else if (argc == 3 && !strcmp(argv[1], "descend"))
@@ -131,6 +168,6 @@ int main(int argc, char **argv)
 	else if (argc == 3 && !strcmp(argv[1], "map"))
 		greet_from(argv[2]);
 	else
-		errx(2, "usage: probed offsets | pmu | greet N | descend N | map FILE");
+		errx(2, "usage: probed offsets | pmu | greet N | descend N | map FILE | dwell [HOW]");
 	return 0;
 }
