@@ -37,7 +37,7 @@ has "a word that matched nothing" "the module 'specimen' was loaded, but has no 
 echo 7 >/sys/module/specimen/parameters/numbers
 same "records" "$(count 'numbers: value=7') $(count 'numbers: value=7' instances/other/trace)" "1 1"
 unload specimen
-add instances/other/set_event :mod:specimen
+same "once it has gone" "$(listed)" "$waiting"
 rmdir instances/other
 
 for forget in 'add set_event !:mod:never_loaded' 'put events/enable 0' 'put reset 1'; do

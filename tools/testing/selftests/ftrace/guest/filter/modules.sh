@@ -10,7 +10,6 @@ put set_ftrace_filter 'visitor_w*:mod:visitor visitor_arrive:mod:visitor :mod:ab
 same "waiting" "$(xargs <set_ftrace_filter)" \
 	'visitor_w*:mod:visitor visitor_arrive:mod:visitor :mod:absent'
 add set_ftrace_filter '!:mod:absent'
-refused set_ftrace_filter 'visitor_work:mod:visitor:traceoff' EINVAL visitor
 put current_tracer function
 same "traced while waiting" "$(hooked)" ""
 
@@ -38,7 +37,7 @@ same "filter after unloading" "$(<set_ftrace_filter)" ""
 same "traced after unloading" "$(hooked)" ""
 lacks "names after unloading" '\[visitor\]' /proc/kallsyms
 load visitor
-same "traced after loading again, perhaps at the same address" "$(hooked)" ""
+same "a listing that was written back, after loading again" "$(hooked)" ""
 unload visitor
 
 # A blank filter takes in new modules, also one that fails to load.

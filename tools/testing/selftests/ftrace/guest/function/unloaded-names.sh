@@ -7,7 +7,6 @@
 text_of() { awk -v name="$1_work" '$3 == name { print $1 }' /proc/kallsyms; }
 calls() { sed -nE 's/.*: ([a-z_]+)( \[[a-z_]+\])? <-.*/\1/p' trace | xargs; }
 
-# A word with ":mod:" waits for one load.
 visit() {
 	add set_ftrace_filter ':mod:visitor'
 	load visitor
