@@ -135,18 +135,6 @@ static noinline unsigned long this_cpu_address(const struct fetch_state *state,
 	return (unsigned long)raw_cpu_ptr((void __percpu __force *)(at + arg->bias));
 }
 
-static __always_inline void store_as_is(void *to, const struct fetch_arg *arg, u64 value)
-{
-	if (arg->field.size == 8)
-		put_unaligned(value, (u64 *)to);
-	else if (arg->field.size == 4)
-		put_unaligned(value, (u32 *)to);
-	else if (arg->field.size == 2)
-		put_unaligned(value, (u16 *)to);
-	else
-		*(u8 *)to = value;
-}
-
 /*
  * An int leaves the upper half of its register zero, or extends its sign. A pointer that is not
  * an error becomes 0, so that only errors are negative.
@@ -253,8 +241,8 @@ static noinline void fetch_strings(struct fetch_state *state, const struct fetch
 	}
 }
 
-static noinline unsigned int fetch_any(const struct fetch_program *program, const struct probe_hit *hit,
-				       void *record)
+unsigned int probe_args_fetch_any(const struct fetch_program *program, const struct probe_hit *hit,
+				  void *record)
 {
 	struct fetch_state state = {
 		hit, record, program->size, program->unreserved, program->str_min, program->user,
@@ -272,20 +260,6 @@ static noinline unsigned int fetch_any(const struct fetch_program *program, cons
 			store_number(record + arg->field.offset, arg, value);
 	}
 	return state.used;
-}
-
-unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
-			      void *record)
-{
-	const unsigned long *words = (const unsigned long *)hit->regs;
-	const struct fetch_arg *arg = program->args;
-	unsigned int left = program->nr_plain;
-
-	if (!left)
-		return fetch_any(program, hit, record);
-	for (; left; left--, arg++)
-		store_as_is(record + arg->field.offset, arg, words[arg->word_of_regs]);
-	return program->size;
 }
 
 /* Each word of a pt_regs is given its own index, which the host's accessors then return. */

@@ -12,6 +12,7 @@
 #define _TRACE_DYNEVENTS_PROBES_FETCH_H
 
 #include <linux/limits.h>
+#include <linux/unaligned.h>
 
 #include "dynevents/probes/probes.h"
 #include "dynevents/probes/registers.h"
@@ -138,8 +139,34 @@ int probe_args_resolve(struct fetch_program *program, struct refusal *why);
 /* fetch.c. Sets @nr_plain if it applies. */
 void probe_args_find_registers(struct fetch_program *program);
 
+unsigned int probe_args_fetch_any(const struct fetch_program *program, const struct probe_hit *hit,
+				  void *record);
+
+static __always_inline void store_as_is(void *to, const struct fetch_arg *arg, u64 value)
+{
+	if (arg->field.size == 8)
+		put_unaligned(value, (u64 *)to);
+	else if (arg->field.size == 4)
+		put_unaligned(value, (u32 *)to);
+	else if (arg->field.size == 2)
+		put_unaligned(value, (u16 *)to);
+	else
+		*(u8 *)to = value;
+}
+
 /* Fills in @record, which has program->max_size bytes. Returns the size used. */
-unsigned int probe_args_fetch(const struct fetch_program *program, const struct probe_hit *hit,
-			      void *record);
+static __always_inline unsigned int probe_args_fetch(const struct fetch_program *program,
+						     const struct probe_hit *hit, void *record)
+{
+	const unsigned long *words = (const unsigned long *)hit->regs;
+	const struct fetch_arg *arg = program->args;
+	unsigned int left = program->nr_plain;
+
+	if (!left)
+		return probe_args_fetch_any(program, hit, record);
+	for (; left; left--, arg++)
+		store_as_is(record + arg->field.offset, arg, words[arg->word_of_regs]);
+	return program->size;
+}
 
 #endif /* _TRACE_DYNEVENTS_PROBES_FETCH_H */

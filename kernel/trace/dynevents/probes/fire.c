@@ -99,7 +99,7 @@ static noinline void fetch_and_fire(struct probe *probe, const struct probe_hit 
 {
 	void *large __free(kfree) = NULL;
 	unsigned int room = probe->program->max_size;
-	u64 small[SMALL_RECORD / sizeof(u64)];
+	u64 small[SMALL_RECORD / sizeof(u64)] __uninitialized;
 	unsigned int size;
 	void *copy = small;
 
