@@ -153,7 +153,7 @@ static int set_functions(struct ftrace_filters *filters, const char *pattern, st
 				 pattern);
 
 	guard(mutex)(&ftrace_lock);
-	err = ftrace_filter_edit_lasting(&draft, pattern, why) ?:
+	err = ftrace_filter_edit_keep(&draft, pattern, KEEP_MOD_WORDS, why) ?:
 	      ftrace_filters_update(filters, &filters->filter, &draft);
 	ftrace_filter_clear(&draft);
 	if (err)

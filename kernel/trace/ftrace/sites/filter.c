@@ -165,36 +165,6 @@ int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_site
 	return err;
 }
 
-/* Keep the next load of the module of @region from bringing back what @function has removed. */
-static int remove_for_good(struct ftrace_filter *draft, const struct ftrace_region *region,
-			   const char *function, struct refusal *why)
-{
-	int err = 0;
-
-	if (region->mod)
-		err = ftrace_words_remove(&draft->waiting,
-					  &(struct ftrace_pattern){ function, module_name(region->mod) }, why);
-	return min(err, 0);
-}
-
-static int edit_number(struct ftrace_filter *draft, const char *word, bool add, struct refusal *why)
-{
-	struct ftrace_region *region = NULL;
-	unsigned long number;
-	unsigned int index;
-
-	if (!kstrtoul(word, 10, &number) && number)
-		region = ftrace_nth_site(number - 1, &index);
-	if (!region)
-		return refuse(why, -EINVAL, "available_filter_functions has no line '%s'", word);
-	if (add)
-		return add_site(region, index, draft);
-	if (!draft->waiting || !region->mod)
-		return remove_site(region, index, draft);
-	return remove_site(region, index, draft) ?: ftrace_names_load(region) ?:
-	       remove_for_good(draft, region, site_name(region, index), why);
-}
-
 /* Keep a copy of @word for later loads. The functions that are loaded now do not change. */
 int ftrace_filter_add_word(struct ftrace_filter *draft, const struct ftrace_mod_word *word,
 			   struct refusal *why)
@@ -202,53 +172,97 @@ int ftrace_filter_add_word(struct ftrace_filter *draft, const struct ftrace_mod_
 	return ensure_set(draft) ?: ftrace_words_add(&draft->waiting, word, why);
 }
 
-static int add_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool lasting,
-		       struct refusal *why)
-{
-	bool loaded = !pattern->module || !ftrace_module_is_absent(pattern);
-	struct ftrace_mod_word word = { .pattern = *pattern, .add = true, .applied = loaded };
-	int found = loaded ? ftrace_match(pattern, add_site, draft) : 0;
+/* What is done with the functions that a word selects. */
+struct filter_edit {
+	struct ftrace_filter *draft;
+	bool add;
+	enum ftrace_keep keep;
+	struct refusal *why;
+};
 
-	if (found < 0)
-		return found;
-	if (loaded && !found)
-		return ftrace_no_match(pattern, why);
-	if (!pattern->module || (loaded && !lasting))
-		return 0;
-	return ftrace_filter_add_word(draft, &word, why);
+static int keep_word(const struct filter_edit *edit, const struct ftrace_pattern *pattern, bool loaded)
+{
+	struct ftrace_mod_word word = { .pattern = *pattern, .add = true, .applied = loaded };
+	bool optional = loaded && edit->keep == KEEP_ALL;
+	int err = ftrace_filter_add_word(edit->draft, &word, optional ? NULL : edit->why);
+
+	return optional && err == -ENOSPC ? 0 : err;
 }
 
-static int remove_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern,
-			  struct refusal *why)
+/* Whether a word without ":mod:" that has matched in @region bears on the next load there. */
+static bool outlives_region(const struct filter_edit *edit, const struct ftrace_region *region)
 {
-	int found = ftrace_words_remove(&draft->waiting, pattern, why);
+	return region->mod && (edit->add ? edit->keep == KEEP_ALL : !!edit->draft->waiting);
+}
+
+static int edit_next_load(const struct filter_edit *edit, const struct ftrace_region *region,
+			  const char *function)
+{
+	struct ftrace_pattern pattern = { function, module_name(region->mod) };
+	int err = edit->add ? keep_word(edit, &pattern, true) :
+			      ftrace_words_remove(&edit->draft->waiting, &pattern, edit->why);
+
+	return min(err, 0);
+}
+
+static int edit_number(const struct filter_edit *edit, const char *word)
+{
+	struct ftrace_region *region = NULL;
+	unsigned long number;
+	unsigned int index;
+	int err;
+
+	if (!kstrtoul(word, 10, &number) && number)
+		region = ftrace_nth_site(number - 1, &index);
+	if (!region)
+		return refuse(edit->why, -EINVAL, "available_filter_functions has no line '%s'", word);
+	err = (edit->add ? add_site : remove_site)(region, index, edit->draft);
+	if (err || !outlives_region(edit, region))
+		return err;
+	return ftrace_names_load(region) ?: edit_next_load(edit, region, site_name(region, index));
+}
+
+/* Returns the number of functions that match, or an error. */
+static int edit_loaded(const struct filter_edit *edit, const struct ftrace_pattern *pattern)
+{
 	struct ftrace_region *region;
+	int found = 0;
 
-	if (found < 0)
-		return found;
 	for_each_ftrace_region(region) {
-		int count = 0, err = 0;
+		int count, err = 0;
 
-		if (ftrace_pattern_covers(pattern, region))
-			count = ftrace_region_match(region, pattern->function, remove_site, draft);
-		if (count > 0 && !pattern->module)
-			err = remove_for_good(draft, region, pattern->function, why);
+		if (!ftrace_pattern_covers(pattern, region))
+			continue;
+		count = ftrace_region_match(region, pattern->function, edit->add ? add_site : remove_site,
+					    edit->draft);
+		if (count > 0 && !pattern->module && outlives_region(edit, region))
+			err = edit_next_load(edit, region, pattern->function);
 		if (count < 0 || err)
 			return err ?: count;
 		found += count;
 	}
-	return found ? 0 : ftrace_no_match(pattern, why);
+	return found;
 }
 
-static int edit_pattern(struct ftrace_filter *draft, const struct ftrace_pattern *pattern, bool add,
-			bool lasting, struct refusal *why)
+static int edit_pattern(const struct filter_edit *edit, const struct ftrace_pattern *pattern)
 {
-	return add ? add_pattern(draft, pattern, lasting, why) : remove_pattern(draft, pattern, why);
+	int words = 0, found;
+
+	if (edit->add && pattern->module && ftrace_module_is_absent(pattern))
+		return keep_word(edit, pattern, false);
+	if (!edit->add)
+		words = ftrace_words_remove(&edit->draft->waiting, pattern, edit->why);
+	found = words < 0 ? words : edit_loaded(edit, pattern);
+	if (found < 0)
+		return found;
+	if (!found && !words)
+		return ftrace_no_match(pattern, edit->why);
+	return edit->add && pattern->module && edit->keep != KEEP_WAITING ? keep_word(edit, pattern, true) : 0;
 }
 
-static int edit_in_module(struct ftrace_filter *draft, const char *word, const char *colon, bool add,
-			  bool lasting, struct refusal *why)
+static int edit_in_module(const struct filter_edit *edit, const char *word, const char *colon)
 {
+	struct refusal *why = edit->why;
 	struct ftrace_pattern pattern;
 	int err;
 
@@ -261,15 +275,18 @@ static int edit_in_module(struct ftrace_filter *draft, const char *word, const c
 	pattern.function = kmemdup_nul(word, colon - word, GFP_KERNEL);
 	if (!pattern.function)
 		return -ENOMEM;
-	err = edit_pattern(draft, &pattern, add, lasting, why);
+	err = edit_pattern(edit, &pattern);
 	kfree(pattern.function);
 	return err;
 }
 
-static int edit_word(struct ftrace_filter *draft, const char *word, bool lasting, struct refusal *why)
+/* Apply one word to @draft. The syntax is at the top of this file. */
+int ftrace_filter_edit_keep(struct ftrace_filter *draft, const char *word, enum ftrace_keep keep,
+			    struct refusal *why)
 {
 	const char *colon = strchr(word, ':');
 	bool add = *word != '!';
+	struct filter_edit edit = { draft, add, keep, why };
 	int err;
 
 	lockdep_assert_held(&ftrace_lock);
@@ -281,30 +298,20 @@ static int edit_word(struct ftrace_filter *draft, const char *word, bool lasting
 	if (!*word)
 		err = refuse(why, -EINVAL, "'!' needs a function after it");
 	else if (colon)
-		err = edit_in_module(draft, word, colon, add, lasting, why);
+		err = edit_in_module(&edit, word, colon);
 	else if (isdigit(*word))
-		err = edit_number(draft, word, add, why);
+		err = edit_number(&edit, word);
 	else
-		err = edit_pattern(draft, &(struct ftrace_pattern){ word }, add, lasting, why);
+		err = edit_pattern(&edit, &(struct ftrace_pattern){ word });
 
 	if (!err && !add)
 		blank_if_empty(draft);
 	return err;
 }
 
-/*
- * Apply one word to @draft. The syntax is at the top of this file. A word for a module that is
- * not loaded is kept, and applies at each load of it.
- */
 int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why)
 {
-	return edit_word(draft, word, false, why);
-}
-
-/* The same, but a word for a loaded module is kept as well. An IPMODIFY ops can have none. */
-int ftrace_filter_edit_lasting(struct ftrace_filter *draft, const char *word, struct refusal *why)
-{
-	return edit_word(draft, word, true, why);
+	return ftrace_filter_edit_keep(draft, word, KEEP_WAITING, why);
 }
 
 static int apply_words(struct ftrace_filter *draft, struct module *mod)

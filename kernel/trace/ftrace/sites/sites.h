@@ -212,9 +212,17 @@ int ftrace_filter_copy_prealloc(struct ftrace_filter *draft, const struct ftrace
 void ftrace_filter_commit(struct ftrace_filter *live, struct ftrace_filter *draft);
 void ftrace_filter_clear(struct ftrace_filter *filter);
 
+/* Which words a filter keeps for later loads. Each of these includes those before it. */
+enum ftrace_keep {
+	KEEP_WAITING,		/* those for a module that is not loaded */
+	KEEP_MOD_WORDS,		/* every ":mod:" word. An IPMODIFY ops can have none. */
+	KEEP_ALL,		/* any word, for the modules in which it matches, while there is room */
+};
+
 /* After an error, these may leave the draft partly edited. */
 int ftrace_filter_edit(struct ftrace_filter *draft, const char *word, struct refusal *why);
-int ftrace_filter_edit_lasting(struct ftrace_filter *draft, const char *word, struct refusal *why);
+int ftrace_filter_edit_keep(struct ftrace_filter *draft, const char *word, enum ftrace_keep keep,
+			    struct refusal *why);
 int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool add);
 int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_sites *set, bool add);
 int ftrace_filter_add_word(struct ftrace_filter *draft, const struct ftrace_mod_word *word,

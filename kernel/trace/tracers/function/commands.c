@@ -163,7 +163,7 @@ static int check_removal(const struct cmd_request *req, const struct list_head *
 }
 
 static int select_sites(struct cmd_request *req, const struct list_head *earlier,
-			const char *functions, bool lasting, struct refusal *why)
+			const char *functions, enum ftrace_keep keep, struct refusal *why)
 {
 	int err;
 
@@ -174,7 +174,7 @@ static int select_sites(struct cmd_request *req, const struct list_head *earlier
 	guard(mutex)(&ftrace_lock);
 	if (ftrace_disabled && !req->remove)
 		return refuse(why, -ENODEV, "Function tracing is off after a fault; see dmesg");
-	err = (lasting ? ftrace_filter_edit_lasting : ftrace_filter_edit)(&req->sites, functions, why);
+	err = ftrace_filter_edit_keep(&req->sites, functions, keep, why);
 	if (err)
 		return err;
 	if (req->sites.waiting)
@@ -196,13 +196,13 @@ static void free_request(struct cmd_request *req)
  * @tr: the instance
  * @functions: a word for ftrace_filter_edit(); a leading '!' removes the command
  * @command: COMMAND[:ARGUMENT...][:COUNT]
- * @lasting: as for ftrace_filter_edit_lasting()
+ * @keep: whether a ":mod:" word for a loaded module holds for its next load
  * @why: receives the reason for an error
  *
  * Return: 0 or a negative errno.
  */
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-			   const char *command, bool lasting, struct refusal *why)
+			   const char *command, enum ftrace_keep keep, struct refusal *why)
 {
 	size_t size = strlen(functions) + 1;
 	struct cmd_request *req = kzalloc(struct_size(req, word, size), GFP_KERNEL);
@@ -216,7 +216,7 @@ int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const 
 	memcpy(req->word, functions, size);
 
 	err = parse_command(req, command, why) ?:
-	      select_sites(req, &txn->changes, functions + req->remove, lasting, why);
+	      select_sites(req, &txn->changes, functions + req->remove, keep, why);
 	if (!err && !req->remove)
 		err = trace_action_bind(&req->action.base, req->action.event, why);
 	if (err)

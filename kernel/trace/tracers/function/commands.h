@@ -13,7 +13,7 @@
 #include "ftrace/ops/ops.h"
 
 int trace_function_cmd_add(struct trace_txn *txn, struct trace_array *tr, const char *functions,
-			   const char *command, bool lasting, struct refusal *why);
+			   const char *command, enum ftrace_keep keep, struct refusal *why);
 void trace_function_cmd_prune(void);	/* removes commands that can never run again */
 
 /* Remove the commands of @tr whose action names @target. NULL stands for all of them. */

@@ -138,6 +138,7 @@ static struct function_list notrace_list = {
 	.sites		= notrace_of,
 	.filters	= filters_of,
 	.blank		= NO_FUNCTIONS_DISABLED,
+	.excludes	= true,
 };
 
 static struct pid_filter *pids_of(struct trace_array *tr)

@@ -216,7 +216,7 @@ static char *find_command(char *word)
 	return colon && strcmp(colon, ":mod") ? colon : NULL;
 }
 
-static int add_word(struct input *in, char *word, bool lasting)
+static int add_word(struct input *in, char *word, enum ftrace_keep keep)
 {
 	const struct function_list *list = in->node.data;
 	struct function_draft *draft = trace_first_change(&in->txn.changes, struct function_draft);
@@ -230,12 +230,12 @@ static int add_word(struct input *in, char *word, bool lasting)
 			      command + 1);
 	if (command) {
 		*command++ = '\0';
-		return trace_function_cmd_add(&in->txn, in->node.tr, word, command, lasting, &in->why);
+		return trace_function_cmd_add(&in->txn, in->node.tr, word, command, keep, &in->why);
 	}
 
 	draft->edited = true;
 	guard(mutex)(&ftrace_lock);
-	return (lasting ? ftrace_filter_edit_lasting : ftrace_filter_edit)(&draft->sites, word, &in->why);
+	return ftrace_filter_edit_keep(&draft->sites, word, list->excludes ? KEEP_ALL : keep, &in->why);
 }
 
 /* The length of MODULE if @text starts with the word "[MODULE]" or "[MODULE]:...", else 0. */
@@ -277,7 +277,7 @@ static int list_add_item(struct input *in)
 				return -ENOMEM;
 		}
 		/* A listing that is written back may have any number of "name [module]". */
-		err = add_word(in, joined ?: word, !joined);
+		err = add_word(in, joined ?: word, joined ? KEEP_WAITING : KEEP_MOD_WORDS);
 		if (err)
 			in->why.at = word;
 	}

@@ -22,6 +22,7 @@
  * @changed: optional; called after each change, with trace_mutex held but not ftrace_lock
  * @blank: the comment that is shown while the list is blank
  * @commands: the file also accepts and shows the instance's function commands
+ * @excludes: it lists what is not traced, so a module's functions stay in it after a reload
  * @hides_applied: a ":mod:" word is not shown again when its module is unloaded
  */
 struct function_list {
@@ -30,6 +31,7 @@ struct function_list {
 	void (*changed)(const struct trace_node *node);
 	const char *blank;
 	bool commands;
+	bool excludes;
 	bool hides_applied;
 };
 

@@ -6,6 +6,7 @@
 
 work() { put /sys/module/visitor/parameters/work 1; }
 calls() { records "$1" | sed -nE 's/.*(: |  )visitor_([a-z]+).*/\2/p' | xargs; }
+number_of_work() { grep -n '^visitor_work ' available_filter_functions | cut -d : -f 1; }
 listed() { grep -v '^#' "$1" | paste -sd ' '; }
 
 # visits WHAT CALLS [TRACE]: each of two loads traces these functions, less their "visitor_".
@@ -32,7 +33,7 @@ visits "written while it was loaded" "work set work"
 # Each way of removing a function lasts.
 for word in '!visitor_work' '!*work' '!visitor_work:mod:visitor' '!visitor_work [visitor]' '!*work:mod:vis*' number; do
 	load visitor
-	[ "$word" != number ] || word=!$(grep -n '^visitor_work ' available_filter_functions | cut -d : -f 1)
+	[ "$word" != number ] || word=!$(number_of_work)
 	put set_ftrace_filter :mod:visitor
 	add set_ftrace_filter "$word"
 	unload visitor
@@ -63,6 +64,13 @@ put set_ftrace_filter :mod:vis*
 put set_ftrace_notrace visitor_work:mod:visitor
 visits "set_ftrace_notrace" "arrive set"
 same "its word, after the unload" "$(listed set_ftrace_notrace)" visitor_work:mod:visitor
+for word in visitor_work '*or_work' 'visitor_work [visitor]' number; do
+	load visitor
+	[ "$word" != number ] || word=$(number_of_work)
+	put set_ftrace_notrace "$word"
+	unload visitor
+	visits "$word in set_ftrace_notrace" "arrive set"
+done
 put reset 1
 same "after a reset" "$(listed set_ftrace_notrace)" ''
 put set_ftrace_notrace '*'
