@@ -30,6 +30,7 @@ static struct function_list notrace_list = {
 	.sites		= notrace_of,
 	.changed	= list_changed,
 	.blank		= NO_FUNCTIONS_DISABLED,
+	.excludes	= true,
 };
 
 static int show_depth(struct seq_file *m, const struct trace_node *node)

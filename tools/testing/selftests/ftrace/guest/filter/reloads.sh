@@ -91,6 +91,10 @@ put current_tracer function_graph
 visits "set_graph_function" "arrive work set work"
 put set_graph_notrace visitor_arrive:mod:visitor
 visits "set_graph_notrace" "set work"
+load visitor
+add set_graph_notrace visitor_work
+unload visitor
+visits "a plain word in set_graph_notrace" "set"
 put reset 1
 
 # A command's count starts again at each load.
