@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Three events with every sort of field, a buffer that prints each record, and hits for all. */
 #include "events/internal.h"
+#include "events/kept_specs.h"
 #include "events/trigger/trigger.h"
 #include "harness.h"
 #include "core/record.h"
@@ -277,6 +278,7 @@ void tracer_reset(void)
 		event_file_enable(file, false, NULL);
 	}
 	event_trigger_free_list(&triggers);
+	event_kept_free(&instance_events(&trace_top_level)->waiting);
 	check(!dynevent_remove_all(&txn, NULL, &why) && !trace_snapshot_free(&trace_top_level, &why),
 	      "with all triggers gone, %s", why.text);
 	trace_txn_end(&txn, 0, NULL);
