@@ -160,15 +160,43 @@ static bool undoes(const struct ftrace_pattern *pattern, const struct ftrace_mod
 }
 
 /*
+ * An exception names the narrower of the two sets of modules, so that a listing of it does not
+ * take functions from other modules when it is written back. Returns as the next function.
+ */
+static int add_exceptions(struct ftrace_mod_word **words, const struct ftrace_pattern *pattern,
+			  struct refusal *why)
+{
+	struct ftrace_mod_word exception = { .pattern.function = pattern->function }, *word;
+	int waiting = 0, err;
+
+	for_each_mod_word(word, *words) {
+		const char *module = word->pattern.module;
+
+		if (!word->add || !may_overlap(&word->pattern, pattern))
+			continue;
+		if (!module_includes(pattern->module, module))
+			module = pattern->module;
+		waiting += is_absent(word);
+		if (exception.pattern.module && !strcmp(exception.pattern.module, module))
+			continue;
+		exception.pattern.module = module;
+		err = ftrace_words_add(words, &exception, why);
+		if (err)
+			return err;
+		waiting += is_absent(&exception);
+	}
+	return waiting;
+}
+
+/*
  * Keep later loads from adding the functions of @pattern. Without a module, it only drops
- * words. Returns the number of words dropped, plus one for an exception about a module that
- * is not loaded.
+ * words. Returns a positive number if it has dropped a word, or made an exception for a module
+ * that is not loaded.
  */
 int ftrace_words_remove(struct ftrace_mod_word **words, const struct ftrace_pattern *pattern,
 			struct refusal *why)
 {
-	struct ftrace_mod_word exception = { .pattern = *pattern };
-	int dropped = 0;
+	int dropped = 0, waiting;
 
 	for (struct ftrace_mod_word **pos = words; *pos;) {
 		if (undoes(pattern, *pos)) {
@@ -180,9 +208,8 @@ int ftrace_words_remove(struct ftrace_mod_word **words, const struct ftrace_patt
 	}
 	if (dropped)
 		drop_idle_exceptions(words);
-	if (!pattern->module || !ftrace_words_may_select(*words, pattern))
-		return dropped;
-	return ftrace_words_add(words, &exception, why) ?: dropped + is_absent(&exception);
+	waiting = pattern->module ? add_exceptions(words, pattern, why) : 0;
+	return waiting ?: dropped;
 }
 
 bool ftrace_words_any_absent(const struct ftrace_mod_word *words)
