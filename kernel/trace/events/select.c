@@ -127,8 +127,8 @@ static int check_absent_module(const struct event_spec *spec, struct refusal *wh
 				 spec->module);
 	/* A module that is still loading may not have registered its events yet. */
 	if (module_state_of(spec->module) == MODULE_STATE_LIVE)
-		return refuse_at(why, spec->name, -EINVAL, "the module '%s' has no event '%.100s'",
-				 spec->module, spec->name);
+		return refuse_at(why, strcmp(spec->name, "*") ? spec->name : spec->module, -EINVAL,
+				 "the module '%s' has no event '%.100s'", spec->module, spec->name);
 	return 0;
 }
 
