@@ -76,7 +76,7 @@ static int __init thresh_setup(char *value)
 	if (kstrtoul(value, 0, &us) || us > LONG_MAX / NSEC_PER_USEC)
 		pr_warn("tracing: tracing_thresh: '%s' is not a number of microseconds\n", value);
 	else
-		trace_thresh = us * NSEC_PER_USEC;
+		trace_top_level.thresh = us * NSEC_PER_USEC;
 	return 1;
 }
 __setup("tracing_thresh=", thresh_setup);

@@ -193,6 +193,7 @@ static struct trace_array *new_instance(const char *name, const char *systems, s
 	inherit_options(tr->options, trace_top_level.options);
 	tr->rb = rb;
 	tr->expanded = true;
+	tr->thresh = trace_top_level.thresh;
 	tr->name = kstrdup(name, GFP_KERNEL);
 	tr->systems = kstrdup(systems, GFP_KERNEL);
 

@@ -29,6 +29,8 @@ extern struct mutex trace_mutex;
 
 #define DEFAULT_BUFFER_PERCENT 50
 
+#define MAX_HELD_RECORD 4000
+
 /* The settings that boot parameters can make without starting a trace. A reset restores them. */
 struct boot_settings {
 	DECLARE_BITMAP(options, MAX_OPTIONS);
@@ -49,6 +51,11 @@ struct trace_array {
 	void *parts[INSTANCE_PARTS];
 
 	const struct tracer *tracer;
+	/*
+	 * Set by a tracer that decides later which events and stacks to keep. It returns room for
+	 * a record of at most MAX_HELD_RECORD bytes, or NULL. Call it with preemption disabled.
+	 */
+	void *(*hold)(struct trace_array *tr, unsigned int size);
 	struct ring_buffer *snapshot;	/* the snapshot buffer; NULL until first needed */
 	bool consumed;			/* a backup that goes once it is empty and unused */
 	bool has_snapshot;		/* @snapshot is allocated at full size */
@@ -56,6 +63,8 @@ struct trace_array {
 	struct snapshot_condition __rcu *snapshot_cond;
 	bool expanded;			/* @rb has grown from its minimal boot-time size */
 	u64 cleared_at;			/* the latency format's times count from here */
+	bool has_own_thresh;		/* or else @thresh follows the top level's */
+	unsigned long thresh;		/* tracing_thresh, in nanoseconds */
 	int buffer_percent;		/* fill level that wakes binary readers */
 	cpumask_var_t cpus;
 	struct latency_report report;	/* under trace_report_lock */
@@ -256,8 +265,9 @@ struct tracer {
 extern struct tracer trace_nop_tracer;
 extern struct list_head trace_tracers;	/* newest first */
 
-/* In nanoseconds. Tracers that measure durations leave out anything shorter. */
-extern unsigned long trace_thresh;
+/* Tracers that measure durations leave out anything shorter than an instance's threshold. */
+void trace_set_thresh(struct trace_array *tr, unsigned long ns);
+void trace_follow_thresh(struct trace_array *tr);
 
 /* A persistent buffer has no snapshot buffer, which a latency tracer needs for its report. */
 static inline bool tracer_allowed(const struct tracer *tracer, const struct trace_array *tr)

@@ -19,6 +19,7 @@ struct latency_report {
 	int cpu;
 	bool all_cpus;			/* the other CPUs' records belong to it too */
 	bool records_lost;		/* the buffers could not be swapped */
+	bool overlaps;			/* they were swapped for another after @start */
 
 	/*
 	 * Valid if first_call.ip is set: the first line of the report, which is not in the

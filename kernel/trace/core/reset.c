@@ -36,7 +36,7 @@ void trace_save_boot_settings(struct trace_array *tr)
 /* Runs before any tracer starts, because hwlat sets tracing_thresh itself. */
 static int __init save_boot_thresh(void)
 {
-	boot_thresh = trace_thresh;
+	boot_thresh = trace_top_level.thresh;
 	return 0;
 }
 early_initcall(save_boot_thresh);
@@ -86,16 +86,26 @@ static void reset_tracer(struct trace_array *tr, struct reset *reset)
 	trace_pids_clear(&tr->function_pids);
 }
 
-static void reset_shared_settings(struct reset *reset)
+/* A threshold stays while a tracer depends on it, also in an instance that follows it. */
+static void reset_thresh(struct trace_array *tr, struct reset *reset)
 {
-	struct trace_array *tr, *user = NULL;
+	bool changed = tr->name ? tr->has_own_thresh : tr->thresh != boot_thresh;
+	struct trace_array *other, *user = NULL;
 
-	for_each_instance(tr)
-		if (tr->tracer->uses_thresh || tr->tracer->uses_snapshot)
-			user = tr;
-	if (trace_thresh != boot_thresh && !trace_reset_skip_for(reset, "tracing_thresh", user))
-		WRITE_ONCE(trace_thresh, boot_thresh);
+	for_each_instance(other)
+		if ((other == tr || (!tr->name && !other->has_own_thresh)) &&
+		    (other->tracer->uses_thresh || other->tracer->uses_snapshot))
+			user = other;
+	if (!changed || trace_reset_skip_for(reset, "tracing_thresh", user))
+		return;
+	if (tr->name)
+		trace_follow_thresh(tr);
+	else
+		trace_set_thresh(tr, boot_thresh);
+}
 
+static void reset_saved_comms(struct reset *reset)
+{
 	if (trace_comm_size() != DEFAULT_SAVED_COMMS && trace_comm_resize(DEFAULT_SAVED_COMMS))
 		trace_reset_skip(reset, "'saved_cmdlines_size' stays: no memory");
 }
@@ -199,8 +209,9 @@ void trace_instance_reset(struct trace_array *tr)
 	reset_tracer(tr, &reset);
 	trace_parts_reset(tr, &reset);
 	reset_options(tr, &reset);
+	reset_thresh(tr, &reset);
 	if (!tr->name)
-		reset_shared_settings(&reset);
+		reset_saved_comms(&reset);
 	reset_buffer(tr, &reset);
 	trace_prune_module_syms();
 	if (!tr->name)

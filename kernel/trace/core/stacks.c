@@ -21,6 +21,22 @@ bool trace_in_stack_walk(void)
 	return raw_cpu_read(kernel_guard) & BIT(interrupt_context_level());
 }
 
+/* A stack goes where the event before it went. Without res->data, there is nothing to commit. */
+static __always_inline void *reserve(struct trace_array *tr, u16 type, unsigned int size, unsigned int pc,
+				     struct rb_reservation *res)
+{
+	typeof(tr->hold) hold = READ_ONCE(tr->hold);
+	struct trace_entry *ent;
+
+	if (likely(!hold))
+		return record_reserve_ctx(tr, type, size, pc, arch_irqs_disabled(), res);
+	res->data = NULL;
+	ent = hold(tr, size);
+	if (ent)
+		record_set_header(ent, type, pc, arch_irqs_disabled());
+	return ent;
+}
+
 void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
 			 unsigned int pc)
 {
@@ -29,15 +45,15 @@ void trace_record_frames(struct trace_array *tr, const unsigned long *frames, un
 	struct kernel_stack_record *record;
 	struct rb_reservation res;
 
-	record = record_reserve_ctx(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc,
-				    arch_irqs_disabled(), &res);
+	record = reserve(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc, &res);
 	if (!record)
 		return;
 	record->pad = 0;
 	record->size = nr;
 	for (unsigned int i = 0; i < room; i++)
 		record->caller[i] = i < nr ? frames[i] : ULONG_MAX;
-	rb_commit(&res);
+	if (res.data)
+		rb_commit(&res);
 }
 
 DEFINE_PER_CPU(struct pt_regs *, trace_stack_regs);
@@ -163,12 +179,13 @@ void trace_record_user_stack(struct trace_array *tr)
 	if (!rb_is_enabled(tr->rb) || this_cpu_xchg(walking_user_stack, true))
 		return;
 	stack_trace_save_user(frames, ARRAY_SIZE(frames));
-	record = record_reserve(tr, RECORD_USER_STACK, sizeof(*record), &res);
+	record = reserve(tr, RECORD_USER_STACK, sizeof(*record), record_preempt_count(), &res);
 	if (record) {
 		record->pad = 0;
 		record->tgid = current->tgid;
 		memcpy(record->caller, frames, sizeof(frames));
-		rb_commit(&res);
+		if (res.data)
+			rb_commit(&res);
 	}
 	this_cpu_write(walking_user_stack, false);
 }

@@ -3,7 +3,6 @@
 #include "core/instance.h"
 
 LIST_HEAD(trace_tracers);
-unsigned long trace_thresh __read_mostly;
 
 static int always_refuse(struct trace_array *tr, bool on, struct refusal *why)
 {
@@ -106,6 +105,29 @@ void trace_set_on(struct trace_array *tr, bool on)
 	if (!on)
 		rb_wake(tr->rb, RB_ALL_CPUS);
 	notify_switched(tr, on);
+}
+
+static void apply_thresh(struct trace_array *tr, unsigned long ns)
+{
+	WRITE_ONCE(tr->thresh, ns);
+	trace_update_tracer(tr, NULL);
+}
+
+void trace_set_thresh(struct trace_array *tr, unsigned long ns)
+{
+	struct trace_array *other;
+
+	tr->has_own_thresh = true;
+	for_each_instance(other)
+		if (other == tr || (!tr->name && !other->has_own_thresh))
+			apply_thresh(other, ns);
+}
+
+/* For an instance other than the top level. */
+void trace_follow_thresh(struct trace_array *tr)
+{
+	tr->has_own_thresh = false;
+	apply_thresh(tr, trace_top_level.thresh);
 }
 
 int trace_update_tracer(struct trace_array *tr, struct refusal *why)

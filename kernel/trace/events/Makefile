@@ -7,6 +7,7 @@ obj-y += kept_specs.o select.o truncate.o files.o marker.o set_event.o tree.o
 obj-y += filter/address.o filter/parse.o filter/run.o trigger/actions.o trigger/trigger.o
 
 obj-$(CONFIG_BLOCK)			+= block.o
+obj-$(CONFIG_CGROUPS)			+= cgroups.o
 obj-$(CONFIG_PREEMPTIRQ_TRACEPOINTS)	+= irqflags.o
 obj-$(CONFIG_TRACE_EVENT_INJECT)	+= inject.o
 ifdef CONFIG_BPF_EVENTS

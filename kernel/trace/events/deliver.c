@@ -63,13 +63,37 @@ static noinline u64 write_large(struct trace_event_file *file, void *record, uns
 	return copy_to_rb(file->tr, record, size, shorter ? &cut : NULL);
 }
 
+/* Returns false if the instance's tracer does not hold events. Otherwise the record is its affair. */
+static noinline bool hold_record(struct trace_event_file *file, void *record, unsigned int size)
+{
+	typeof(file->tr->hold) hold = READ_ONCE(file->tr->hold);
+	struct event_truncate cut = { .size = size };
+	void *copy;
+
+	if (!hold)
+		return false;
+	if (size > MAX_HELD_RECORD && !event_truncate_plan(&cut, file->call, record, size, MAX_HELD_RECORD)) {
+		rb_count_dropped(file->tr->rb);
+		return true;
+	}
+	copy = hold(file->tr, cut.size);
+	if (copy && size > MAX_HELD_RECORD)
+		event_truncate(&cut, copy);
+	else if (copy)
+		memcpy(copy, record, size);
+	return true;
+}
+
 static noinline u64 write_slowly(struct trace_event_file *file, void *record, unsigned int size,
 				 unsigned long ip)
 {
-	u64 ts = unlikely(size > ALWAYS_FITS) ? write_large(file, record, size) :
-						copy_to_rb(file->tr, record, size, NULL);
+	bool extras = READ_ONCE(file->state) & EVENT_EXTRAS;
+	u64 ts = 0;
 
-	if (unlikely(READ_ONCE(file->state) & EVENT_EXTRAS))
+	if (likely(!extras) || !hold_record(file, record, size))
+		ts = unlikely(size > ALWAYS_FITS) ? write_large(file, record, size) :
+						    copy_to_rb(file->tr, record, size, NULL);
+	if (unlikely(extras))
 		record_extras(file, record, size, ip);
 	return ts;
 }

@@ -133,7 +133,8 @@ static const struct trace_file event_list_files[] = {
 		.help = "Each trigger, after the name of its event.",
 	}, {
 		.name = "set_event_pid", PID_FILE(PIDS_ONLY, pids_of, pids_changed),
-		.help = "Record events only in these tasks; with event-fork, in their children too.",
+		.help = "Record events only in these tasks; with event-fork, in their children too.\n"
+			"\t\tIn all four pid files, tgid:<pid> is every thread of a process.",
 	}, {
 		.name = "set_event_notrace_pid", PID_FILE(PIDS_NEVER, pids_of, pids_changed),
 		.help = "Never record events in these tasks.",

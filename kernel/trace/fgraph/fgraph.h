@@ -10,6 +10,7 @@
 #include <linux/ftrace.h>
 #include <linux/jump_label.h>
 #include <linux/minmax.h>
+#include <linux/percpu.h>
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
 #include <asm/sections.h>
@@ -51,6 +52,8 @@ struct fgraph_frame {
 	u8		flags;
 };
 
+enum fgraph_annex_slot { FGRAPH_LOG, FGRAPH_NOTES, FGRAPH_ANNEXES };
+
 /**
  * struct fgraph_stack - a shadow stack: the open calls of a task and of its interrupts
  * @top: the innermost frame; equal to @frames if no call is open
@@ -58,8 +61,7 @@ struct fgraph_frame {
  * @handler_ts: when the running handler began, if overhead is being measured; else 0
  * @slept: running total of the time that FGRAPH_NO_SLEEP excludes
  * @overhead: running total of the time that FGRAPH_NO_OVERHEAD excludes
- * @fregs: the registers of the call being entered, or NULL; see fgraph_set_entry()
- * @log: the task's call log, allocated while any fgraph_ops has @logs set; see log.h
+ * @annexes: further memory of the task, each while it has a user; see struct fgraph_annex
  * @rcu: delays freeing, because unwinders on other CPUs may be reading the stack
  * @frames: outermost first; frames[0] is a sentinel that stays empty
  */
@@ -70,11 +72,8 @@ struct fgraph_stack {
 	u64			slept;
 	u64			overhead;
 	union {
-		struct {
-			struct ftrace_regs	*fregs;
-			struct fgraph_log	*log;
-		};
-		struct rcu_head		rcu;
+		void		*annexes[FGRAPH_ANNEXES];
+		struct rcu_head	rcu;
 	};
 	struct fgraph_frame	frames[];
 };
@@ -99,7 +98,6 @@ typedef void (*fgraph_return_t)(struct fgraph_ops *gops, struct fgraph_stack *st
  * @overruns: the number of calls that were not reported since registration
  * @id: the index in fgraph_table in the low bits, and a generation above them
  * @exclude: the FGRAPH_EXCLUDE flags for new calls; see fgraph_set_exclude()
- * @logs: whether the callbacks use the per-task call logs
  * @quick_return: optional: takes the place of fgraph_return(), which it calls for the returns
  *	that it does not handle; see quick.h
  * @entry: optional: its ftrace callback, in place of fgraph_entry(); see fgraph_set_entry()
@@ -115,7 +113,6 @@ struct fgraph_ops {
 	atomic_long_t		overruns;
 	u16			id;
 	u8			exclude;
-	bool			logs;
 	unsigned long		(*quick_return)(unsigned long retval, unsigned long *slot);
 	ftrace_func_t		entry;
 	void			(*fast)(void);
@@ -124,13 +121,42 @@ struct fgraph_ops {
 int fgraph_register(struct fgraph_ops *gops, unsigned int exclude);
 void fgraph_unregister(struct fgraph_ops *gops);
 int fgraph_set_exclude(struct fgraph_ops *gops, unsigned int exclude);
-int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave,
-			 bool logs);
+void fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave);
 void fgraph_set_entry(struct fgraph_ops *gops, ftrace_func_t func, void (*fast)(void));
 void fgraph_forget_calls(struct fgraph_ops *gops);
 
+/**
+ * struct fgraph_annex - memory that every task has beside its shadow stack, for callbacks to use
+ * @slot: its place in fgraph_stack.annexes
+ * @name: the name of its slab cache
+ * @size: its size
+ * @init: prepares a task's new memory
+ * @exit: optional: called before that is freed, in any context
+ * @cache: private
+ * @users: private
+ */
+struct fgraph_annex {
+	enum fgraph_annex_slot	slot;
+	const char		*name;
+	size_t			size;
+	void			(*init)(void *memory);
+	void			(*exit)(void *memory);
+	struct kmem_cache	*cache;
+	unsigned int		users;
+};
+
+int fgraph_annex_get(struct fgraph_annex *annex);
+void fgraph_annex_put(struct fgraph_annex *annex);
+void fgraph_annex_visit(const struct fgraph_annex *annex, void (*visit)(void *memory));
+
+/* For an entry callback that declines a call because the task lacks an annex. */
+void fgraph_annex_missed(struct fgraph_ops *gops);
+
+/* The registers of the call that is being entered on this CPU, or NULL. */
+DECLARE_PER_CPU(struct ftrace_regs *, fgraph_regs);
+
 /*
- * The ftrace callbacks of an fgraph_ops. The second also sets stack->fregs. Another ftrace
+ * The ftrace callbacks of an fgraph_ops. The second also sets fgraph_regs. Another ftrace
  * callback may call them with the @ops of an fgraph_ops, also for a call that the filters of
  * that fgraph_ops do not select.
  */
@@ -177,6 +203,12 @@ static __always_inline unsigned long fgraph_ip(const struct fgraph_frame *frame)
 static __always_inline unsigned long fgraph_parent_ip(const struct fgraph_frame *frame)
 {
 	return ftrace_graph_ret_addr(current, NULL, frame->ret, (void *)frame->key);
+}
+
+static __always_inline unsigned int fgraph_frame_index(const struct fgraph_stack *stack,
+						       const struct fgraph_frame *frame)
+{
+	return frame - stack->frames;
 }
 
 /* The enclosing frame that has the same owner as @frame. There must be one. */

@@ -16,7 +16,7 @@ static __always_inline void fgraph_count_overrun(struct fgraph_ops *gops)
 
 /*
  * users.c. fgraph_lock protects fgraph_table, and everything that is set up on behalf of
- * its entries: the allocation of shadow stacks and logs, and time accounting.
+ * its entries: the allocation of shadow stacks and annexes, and time accounting.
  */
 extern struct mutex fgraph_lock;
 extern struct fgraph_ops *fgraph_table[FGRAPH_MAX_OPS];
@@ -39,8 +39,6 @@ DECLARE_STATIC_CALL(fgraph_handle_return, fgraph_return);
 /* tasks.c */
 int fgraph_stacks_get(void);
 void fgraph_stacks_put(void);
-int fgraph_logs_get(void);
-void fgraph_logs_put(void);
 void fgraph_stack_missed(void);
 
 /* durations.c */

@@ -5,6 +5,17 @@
 #include "fgraph/internal.h"
 #include "fgraph/log.h"
 
+static void init_log(void *memory)
+{
+	struct fgraph_log *log = memory;
+
+	log->end = log->calls;
+}
+
+struct fgraph_annex fgraph_logs = {
+	.slot = FGRAPH_LOG, .name = "graph_log", .size = FGRAPH_LOG_SIZE, .init = init_log,
+};
+
 /**
  * fgraph_log_add - log the call that is being entered
  * @gops: the fgraph_ops whose entry callback is running
@@ -18,13 +29,12 @@ struct fgraph_call *fgraph_log_add(struct fgraph_ops *gops, struct fgraph_stack 
 				   const struct fgraph_frame *frame, bool with_caller)
 {
 	unsigned int index = fgraph_frame_index(stack, frame);
-	struct fgraph_log *log = READ_ONCE(stack->log);
-	struct ftrace_regs *fregs = stack->fregs;
+	struct fgraph_log *log = fgraph_log_of(stack);
+	struct ftrace_regs *fregs = raw_cpu_read(fgraph_regs);
 	struct fgraph_call *call;
 
 	if (unlikely(!log)) {
-		fgraph_count_overrun(gops);
-		fgraph_stack_missed();
+		fgraph_annex_missed(gops);
 		return NULL;
 	}
 	while (log->end != log->calls && unlikely(log->end[-1].frame >= index))
@@ -57,7 +67,7 @@ NOKPROBE_SYMBOL(fgraph_log_add);
 struct fgraph_call *fgraph_log_find(struct fgraph_stack *stack, const struct fgraph_frame *frame)
 {
 	unsigned int index = fgraph_frame_index(stack, frame);
-	struct fgraph_log *log = READ_ONCE(stack->log);
+	struct fgraph_log *log = fgraph_log_of(stack);
 
 	if (unlikely(!log))
 		return NULL;

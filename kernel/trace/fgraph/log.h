@@ -7,7 +7,7 @@
  * after that to whichever frame the return callback assigns it. Calls that belong to
  * frames that have been popped are removed when the next call is added.
  *
- * Only the callbacks of an fgraph_ops that has @logs set may use the log.
+ * Only the callbacks of a user of fgraph_logs may use the log.
  */
 #ifndef _TRACE_FGRAPH_LOG_H
 #define _TRACE_FGRAPH_LOG_H
@@ -54,10 +54,11 @@ struct fgraph_log {
 #define for_each_call_from(call, log, first) \
 	for (struct fgraph_call *call = (first); call < (log)->end; call++)
 
-static __always_inline unsigned int fgraph_frame_index(const struct fgraph_stack *stack,
-						       const struct fgraph_frame *frame)
+extern struct fgraph_annex fgraph_logs;
+
+static __always_inline struct fgraph_log *fgraph_log_of(const struct fgraph_stack *stack)
 {
-	return frame - stack->frames;
+	return READ_ONCE(stack->annexes[FGRAPH_LOG]);
 }
 
 /* From @first on, mark for removal the calls that belong to frame @index or a deeper one. */

@@ -95,8 +95,7 @@ static __always_inline bool fgraph_quick_return(struct fgraph_ops *gops, unsigne
 		quick_end(irq_flags);
 		return false;
 	}
-	WRITE_ONCE(*slot, frame->ret);
-	WRITE_ONCE(stack->top, frame - 1);
+	pop_frame(stack, frame, slot);
 	quick_end(irq_flags);
 	return true;
 }

@@ -34,6 +34,8 @@
 
 static_assert(FGRAPH_MAX_FRAMES <= U8_MAX, "fgraph_frame.depth is a byte");
 
+DEFINE_PER_CPU(struct ftrace_regs *, fgraph_regs);
+
 static __always_inline void handler_begin(struct fgraph_stack *stack, unsigned long irq_flags,
 					  bool timed)
 {
@@ -118,10 +120,10 @@ static __always_inline void handle_entry(unsigned long ip, struct ftrace_ops *op
 	if (likely(stack)) {
 		handler_begin(stack, irq_flags, timed);
 		if (with_regs)
-			stack->fregs = fregs;
+			raw_cpu_write(fgraph_regs, fregs);
 		hooked = push_frame(stack, gops, ip, fregs);
 		if (with_regs)
-			stack->fregs = NULL;
+			raw_cpu_write(fgraph_regs, NULL);
 		handler_end(stack, timed, hooked ? fgraph_overhead.entry : fgraph_overhead.declined);
 	} else {
 		no_shadow_stack(gops, irq_flags);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Allocation and freeing of the tasks' shadow stacks and call logs.
+ * Allocation and freeing of the tasks' shadow stacks and their annexes.
  *
  * Every task has a shadow stack while any fgraph_ops is registered, and none otherwise.
- * Likewise, each shadow stack has a call log while any fgraph_ops needs one.
+ * Likewise, each shadow stack has an annex while that has a user.
  *
  * When the last fgraph_ops is unregistered, many tasks are asleep inside hooked calls,
  * and may never wake. Their real return addresses are restored, so that their shadow
@@ -20,16 +20,16 @@
 #include <linux/workqueue.h>
 
 #include "fgraph/internal.h"
-#include "fgraph/log.h"
 #include "lib/wake.h"
 
 #define FIRST_RETRY	(HZ / 20)
 #define LAST_RETRY	(60 * HZ)
 #define BATCH_SIZE	64
 
-static struct kmem_cache *stack_cache, *log_cache;
+static struct kmem_cache *stack_cache;
+static struct fgraph_annex *annexes[FGRAPH_ANNEXES];	/* set at the first use */
 static atomic_t nr_stacks;
-static unsigned int nr_users, nr_log_users;
+static unsigned int nr_users;
 static unsigned long retry_delay;
 
 /* Idle tasks are not on the task list. */
@@ -38,19 +38,36 @@ static struct task_struct *idle_tasks[NR_CPUS];
 static void update_stacks(struct work_struct *work);
 static DECLARE_DEFERRABLE_WORK(update_work, update_stacks);
 
-static void *log_alloc(void)
+static void *annex_alloc(const struct fgraph_annex *annex)
 {
-	struct fgraph_log *log = kmem_cache_alloc(log_cache, GFP_KERNEL | __GFP_NOWARN);
+	void *memory = kmem_cache_alloc(annex->cache, GFP_KERNEL | __GFP_NOWARN);
 
-	if (log)
-		log->end = log->calls;
-	return log;
+	if (memory)
+		annex->init(memory);
+	return memory;
 }
 
-static void log_free(void *log)
+static void annex_free(const struct fgraph_annex *annex, void *memory)
 {
-	if (log)
-		kmem_cache_free(log_cache, log);
+	if (memory && annex->exit)
+		annex->exit(memory);
+	if (memory)
+		kmem_cache_free(annex->cache, memory);
+}
+
+static void free_annexes(struct fgraph_stack *stack)
+{
+	for (int slot = 0; slot < FGRAPH_ANNEXES; slot++)
+		annex_free(annexes[slot], stack->annexes[slot]);
+}
+
+/* Returns the annex of that @slot if it has a user. */
+static const struct fgraph_annex *annex_in_use(int slot)
+{
+	/* Pairs with the release in fgraph_annex_get(): its cache is read afterwards. */
+	const struct fgraph_annex *annex = smp_load_acquire(&annexes[slot]);
+
+	return annex && READ_ONCE(annex->users) ? annex : NULL;
 }
 
 static void *stack_alloc(void)
@@ -66,12 +83,10 @@ static void *stack_alloc(void)
 	return stack;
 }
 
-static void stack_free(void *memory)
+static void stack_free(struct fgraph_stack *stack)
 {
-	struct fgraph_stack *stack = memory;
-
 	if (stack) {
-		log_free(stack->log);
+		free_annexes(stack);
 		kmem_cache_free(stack_cache, stack);
 		atomic_dec(&nr_stacks);
 	}
@@ -101,10 +116,11 @@ static bool visit_tasks(bool (*visit)(struct task_struct *task, void *arg), void
 	return true;
 }
 
-/* Preallocated shadow stacks or logs, because the walk over the tasks cannot sleep. */
+/* Preallocated shadow stacks, or memory of @annex, because the walk over the tasks cannot sleep. */
 struct batch {
-	void		*items[BATCH_SIZE];
-	unsigned int	nr;
+	const struct fgraph_annex	*annex;
+	void				*items[BATCH_SIZE];
+	unsigned int			nr;
 };
 
 static bool assign_stack(struct task_struct *task, void *arg)
@@ -125,49 +141,50 @@ static bool assign_stack(struct task_struct *task, void *arg)
 	return true;
 }
 
-static bool assign_log(struct task_struct *task, void *arg)
+static bool assign_annex(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(task);
 	struct batch *batch = arg;
 
-	if (!stack || stack->log)
+	if (!stack || stack->annexes[batch->annex->slot])
 		return true;
 	if (!batch->nr)
 		return false;
-	/*
-	 * Pairs with the address dependency in fgraph_log_add() and fgraph_log_find():
-	 * they see log->end initialised.
-	 */
-	smp_store_release(&stack->log, batch->items[--batch->nr]);
+	/* Pairs with the address dependency in the callbacks: they see the annex initialised. */
+	smp_store_release(&stack->annexes[batch->annex->slot], batch->items[--batch->nr]);
 	return true;
 }
 
-static int assign_all(bool (*assign)(struct task_struct *task, void *batch), void *(*alloc)(void),
-		      void (*free)(void *item))
+/* Give every task that lacks it the @annex, or a shadow stack if that is NULL. */
+static int assign_all(const struct fgraph_annex *annex)
 {
-	struct batch batch = {};
+	struct batch batch = { annex };
 	int err = 0;
 
-	while (!err && !visit_tasks(assign, &batch)) {
-		while (batch.nr < BATCH_SIZE && (batch.items[batch.nr] = alloc()))
+	while (!err && !visit_tasks(annex ? assign_annex : assign_stack, &batch)) {
+		while (batch.nr < BATCH_SIZE &&
+		       (batch.items[batch.nr] = annex ? annex_alloc(annex) : stack_alloc()))
 			batch.nr++;
 		if (!batch.nr)
 			err = -ENOMEM;
 		cond_resched();
 	}
-	while (batch.nr)
-		free(batch.items[--batch.nr]);
+	while (batch.nr--) {
+		if (annex)
+			annex_free(annex, batch.items[batch.nr]);
+		else
+			stack_free(batch.items[batch.nr]);
+	}
 	return err;
 }
 
-static int assign_stacks(void)
+static int assign_missing(void)
 {
-	return assign_all(assign_stack, stack_alloc, stack_free);
-}
+	int err = assign_all(NULL);
 
-static int assign_logs(void)
-{
-	return assign_all(assign_log, log_alloc, log_free);
+	for (int slot = 0; !err && slot < FGRAPH_ANNEXES; slot++)
+		err = annex_in_use(slot) ? assign_all(annexes[slot]) : 0;
+	return err;
 }
 
 static bool restore_return(struct task_struct *task, const struct fgraph_frame *frame)
@@ -221,7 +238,7 @@ static bool release_stack(struct task_struct *task, void *arg)
 	/* With no fgraph_ops registered, an empty shadow stack stays empty. */
 	if (READ_ONCE(stack->top) == stack->frames) {
 		WRITE_ONCE(task->ret_stack, NULL);
-		log_free(stack->log);
+		free_annexes(stack);
 		call_rcu(&stack->rcu, stack_free_rcu);
 		atomic_dec(&nr_stacks);
 	}
@@ -250,7 +267,7 @@ static void update_stacks(struct work_struct *work)
 	guard(mutex)(&fgraph_lock);
 	if (!nr_users)
 		release_stacks();
-	else if (assign_stacks() || (nr_log_users && assign_logs()))
+	else if (assign_missing())
 		update_later();
 }
 
@@ -269,7 +286,7 @@ int fgraph_stacks_get(void)
 	/* Pairs with the acquire in ftrace_graph_init_task(): stack_cache is set first. */
 	smp_store_release(&nr_users, nr_users + 1);
 	retry_delay = FIRST_RETRY;
-	err = assign_stacks();
+	err = assign_missing();
 	if (err)
 		fgraph_stacks_put();
 	return err;
@@ -285,46 +302,72 @@ void fgraph_stacks_put(void)
 	}
 }
 
-/* Give every shadow stack a call log. The caller has called fgraph_stacks_get(). */
-int fgraph_logs_get(void)
-{
-	int err;
-
-	lockdep_assert_held(&fgraph_lock);
-	if (!log_cache)
-		log_cache = kmem_cache_create("graph_log", FGRAPH_LOG_SIZE, 0, SLAB_NO_MERGE, NULL);
-	if (!log_cache)
-		return -ENOMEM;
-
-	/* Pairs with the acquire in ftrace_graph_init_task(): log_cache is set first. */
-	smp_store_release(&nr_log_users, nr_log_users + 1);
-	err = assign_logs();
-	if (err)
-		fgraph_logs_put();
-	return err;
-}
-
-static bool release_log(struct task_struct *task, void *arg)
+static bool release_annex(struct task_struct *task, void *arg)
 {
 	struct fgraph_stack *stack = fgraph_stack_of(task);
+	const struct fgraph_annex *annex = arg;
 
-	if (stack) {
-		log_free(stack->log);
-		stack->log = NULL;
-	}
+	if (stack)
+		annex_free(annex, xchg(&stack->annexes[annex->slot], NULL));
 	return true;
 }
 
-/*
- * The callbacks that used the logs must have finished. A task that is being forked is not
- * on the task list yet, and keeps its log until its shadow stack is freed.
- */
-void fgraph_logs_put(void)
+/* A task that is being forked is not on the task list yet, and keeps it until its stack is freed. */
+static void put_annex(struct fgraph_annex *annex)
 {
-	lockdep_assert_held(&fgraph_lock);
-	WRITE_ONCE(nr_log_users, nr_log_users - 1);
-	if (!nr_log_users)
-		visit_tasks(release_log, NULL);
+	WRITE_ONCE(annex->users, annex->users - 1);
+	if (!annex->users)
+		visit_tasks(release_annex, annex);
+}
+
+/* Give every task a shadow stack with @annex, until the matching fgraph_annex_put(). */
+int fgraph_annex_get(struct fgraph_annex *annex)
+{
+	int err;
+
+	guard(mutex)(&fgraph_lock);
+	if (!annex->cache)
+		annex->cache = kmem_cache_create(annex->name, annex->size, 0, SLAB_NO_MERGE, NULL);
+	if (!annex->cache)
+		return -ENOMEM;
+
+	/* Pairs with the acquire in annex_in_use(): the cache is set first. */
+	smp_store_release(&annexes[annex->slot], annex);
+	WRITE_ONCE(annex->users, annex->users + 1);
+	err = fgraph_stacks_get();
+	if (err)
+		put_annex(annex);
+	return err;
+}
+
+/* The caller's own use of the tasks' memory must have finished on all CPUs. */
+void fgraph_annex_put(struct fgraph_annex *annex)
+{
+	guard(mutex)(&fgraph_lock);
+	put_annex(annex);
+	fgraph_stacks_put();
+}
+
+struct annex_visitor {
+	int slot;
+	void (*visit)(void *memory);
+};
+
+static bool visit_annex(struct task_struct *task, void *arg)
+{
+	struct fgraph_stack *stack = fgraph_stack_of(task);
+	const struct annex_visitor *visitor = arg;
+
+	if (stack && stack->annexes[visitor->slot])
+		visitor->visit(stack->annexes[visitor->slot]);
+	return true;
+}
+
+/* For a user of @annex. @visit must not sleep. */
+void fgraph_annex_visit(const struct fgraph_annex *annex, void (*visit)(void *memory))
+{
+	guard(mutex)(&fgraph_lock);
+	visit_tasks(visit_annex, &(struct annex_visitor){ annex->slot, visit });
 }
 
 static void queue_update(struct irq_work *work)
@@ -334,7 +377,7 @@ static void queue_update(struct irq_work *work)
 }
 
 /*
- * The current task has no shadow stack or no log: it was being forked when they were
+ * The current task has no shadow stack or annex: it was being forked when they were
  * handed out, or memory was short. This is called from the entry handler, so it queues an
  * irq_work, which queues the work that allocates.
  */
@@ -348,15 +391,20 @@ void fgraph_stack_missed(void)
 	unpause_graph_tracing();
 }
 
+void fgraph_annex_missed(struct fgraph_ops *gops)
+{
+	fgraph_count_overrun(gops);
+	fgraph_stack_missed();
+}
+
 /* @task is a new copy of its parent, but has an empty kernel stack, so it inherits no frames. */
 void ftrace_graph_init_task(struct task_struct *task)
 {
 	/* Pairs with the release in fgraph_stacks_get(): stack_cache is read afterwards. */
 	struct fgraph_stack *stack = smp_load_acquire(&nr_users) ? stack_alloc() : NULL;
 
-	/* Pairs with the release in fgraph_logs_get(): log_cache is read afterwards. */
-	if (stack && smp_load_acquire(&nr_log_users))
-		stack->log = log_alloc();
+	for (int slot = 0; stack && slot < FGRAPH_ANNEXES; slot++)
+		stack->annexes[slot] = annex_in_use(slot) ? annex_alloc(annexes[slot]) : NULL;
 	atomic_set(&task->tracing_graph_pause, 0);
 	atomic_set(&task->trace_overrun, 0);
 	task->ftrace_timestamp = 0;

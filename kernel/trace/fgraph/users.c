@@ -64,8 +64,7 @@ static void update_shortcuts(struct fgraph_ops *gops)
 
 	if (!func || (timed && func != fgraph_entry_regs))
 		func = fgraph_entry;
-	if (gops->ops.func != func)
-		ftrace_ops_set_func(&gops->ops, func);
+	ftrace_ops_set_func(&gops->ops, func);
 	ftrace_ops_set_fast(&gops->ops, timed ? NULL : gops->fast);
 	if (gops->quick_return)
 		static_call_update(fgraph_handle_return, timed ? fgraph_return : gops->quick_return);
@@ -134,7 +133,7 @@ void fgraph_detach(struct fgraph_ops *gops)
 
 /**
  * fgraph_register - start reporting calls to an fgraph_ops
- * @gops: the fgraph_ops, with its callbacks, its filters and @logs set
+ * @gops: the fgraph_ops, with its callbacks and its filters set
  * @exclude: the FGRAPH_EXCLUDE flags, which say what fgraph_elapsed() leaves out
  *
  * Return: 0, -ENOSPC if FGRAPH_MAX_OPS are already registered, -ENOMEM, or an
@@ -148,12 +147,9 @@ int fgraph_register(struct fgraph_ops *gops, unsigned int exclude)
 	err = fgraph_stacks_get();
 	if (err)
 		return err;
-	err = gops->logs ? fgraph_logs_get() : 0;
-	if (err)
-		goto put_stacks;
 	err = fgraph_exclude_get(exclude);
 	if (err)
-		goto put_logs;
+		goto put_stacks;
 
 	gops->exclude = exclude;
 	err = fgraph_attach(gops);
@@ -161,9 +157,6 @@ int fgraph_register(struct fgraph_ops *gops, unsigned int exclude)
 		return 0;
 
 	fgraph_exclude_put(exclude);
-put_logs:
-	if (gops->logs)
-		fgraph_logs_put();
 put_stacks:
 	fgraph_stacks_put();
 	return err;
@@ -175,8 +168,6 @@ void fgraph_unregister(struct fgraph_ops *gops)
 	guard(mutex)(&fgraph_lock);
 	fgraph_detach(gops);
 	fgraph_exclude_put(gops->exclude);
-	if (gops->logs)
-		fgraph_logs_put();
 	fgraph_stacks_put();
 }
 
@@ -208,23 +199,13 @@ NOKPROBE_SYMBOL(decline_call);
  * @gops: the fgraph_ops
  * @enter: the new entry callback
  * @leave: the new return callback
- * @logs: whether they use the per-task call logs
  *
  * Calls that are open return unreported, so that the new callbacks never see a frame
  * that the old ones set up. @gops loses its fast trampoline.
- *
- * Return: 0, or -ENOMEM, which is only possible if @gops did not use the logs before.
  */
-int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave,
-			 bool logs)
+void fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave)
 {
-	int err;
-
 	guard(mutex)(&fgraph_lock);
-	err = logs && !gops->logs ? fgraph_logs_get() : 0;
-	if (err)
-		return err;
-
 	set_static_calls(fgraph_enter_any, fgraph_leave_any);
 	if (gops->fast) {
 		gops->fast = NULL;
@@ -242,11 +223,6 @@ int fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_r
 	synchronize_rcu();
 	WRITE_ONCE(gops->enter, enter);
 	update_static_calls();
-
-	if (gops->logs && !logs)
-		fgraph_logs_put();
-	gops->logs = logs;
-	return 0;
 }
 
 /*

@@ -92,22 +92,18 @@ static int set_cpus(struct input *in)
 
 static int show_thresh(struct seq_file *m, const struct trace_node *node)
 {
-	seq_printf(m, "%lu\n", trace_thresh / NSEC_PER_USEC);
+	seq_printf(m, "%lu\n", node->tr->thresh / NSEC_PER_USEC);
 	return 0;
 }
 
 static int set_thresh(struct input *in)
 {
-	struct trace_array *tr;
 	unsigned long us;
 	int err = trace_fs_parse_uint(in, LONG_MAX / NSEC_PER_USEC, &us);
 
-	if (err)
-		return err;
-	WRITE_ONCE(trace_thresh, us * NSEC_PER_USEC);
-	for_each_instance(tr)
-		trace_update_tracer(tr, NULL);
-	return 0;
+	if (!err)
+		trace_set_thresh(in->node.tr, us * NSEC_PER_USEC);
+	return err;
 }
 
 static const struct trace_file tracer_files[] = {
@@ -124,8 +120,9 @@ static const struct trace_file tracer_files[] = {
 		.name = "tracing_cpumask", .flags = FILE_BACKUP, .show = show_cpus, .set = set_cpus,
 		.help = "The CPUs that record, as a mask in hex.",
 	}, {
-		.name = "tracing_thresh", .flags = FILE_TOP_ONLY, .show = show_thresh, .set = set_thresh,
-		.help = "Tracers that time something leave out what takes fewer microseconds.",
+		.name = "tracing_thresh", .show = show_thresh, .set = set_thresh,
+		.help = "Tracers that time something leave out what takes fewer microseconds.\n"
+			"\t\tAn instance follows the top level until its own is set.",
 	},
 	{}
 };

@@ -25,6 +25,10 @@ static const struct common_field {
 	{ "common_cpu",		OP_CPU,		CPU_TYPE },
 	{ "cpu",		OP_CPU,		CPU_TYPE,	"common_cpu" },
 	{ "CPU",		OP_CPU,		CPU_TYPE,	"common_cpu" },
+	{ "common_tgid",	OP_TGID,	{ "pid_t", sizeof(pid_t), .is_signed = true } },
+#ifdef CONFIG_CGROUPS
+	{ "common_cgroup",	OP_CGROUP,	{ "u64", sizeof(u64) } },
+#endif
 	{ "common_stacktrace",	OP_STACK,	STACK_TYPE },
 	{ "stacktrace",		OP_STACK,	STACK_TYPE,	"common_stacktrace" },
 	{ "STACKTRACE",		OP_STACK,	STACK_TYPE,	"common_stacktrace" },
@@ -34,7 +38,7 @@ static const struct common_field {
 /* In the order of enum hist_modifier, from MOD_HEX. */
 static const char *const modifiers[] = {
 	"hex", "sym", "sym-offset", "execname", "syscall", "stacktrace", "log2", "usecs", "percent",
-	"graph",
+	"graph", "path",
 };
 
 struct hist_name hist_split_name(struct hist_parser *p, const char *text)
@@ -181,6 +185,8 @@ static int parse_modifier(struct hist_parser *p, struct hist_term *term, const c
 		return hist_refuse(p, text, -EINVAL, "no modifier is called '%.64s'", text);
 	if (modifier == MOD_EXECNAME && strcmp(term->label, "common_pid"))
 		return hist_refuse(p, text, -EINVAL, "'execname' is only for common_pid");
+	if (modifier == MOD_PATH && term->step->op != OP_CGROUP)
+		return hist_refuse(p, text, -EINVAL, "'path' is only for common_cgroup");
 	if (type->kind != (modifier == MOD_STACKTRACE ? HIST_STACK : HIST_NUMBER))
 		return hist_refuse(p, term->label, -EINVAL, "'%s' is not a %s, as .%.64s needs",
 				   term->label, modifier == MOD_STACKTRACE ? "stack" : "number", text);

@@ -17,6 +17,7 @@
 #include "events/trigger/trigger.h"
 #include "hist/hist.h"
 #include "hist/table.h"
+#include "lib/cgroups.h"
 
 #define MAX_HIST_KEYS		8
 #define MAX_HIST_VALUES		8	/* besides hitcount */
@@ -55,6 +56,8 @@ enum hist_op {
 	OP_IPV6,	/* the address at @offset, as a string */
 	OP_CONSTANT,
 	OP_CPU,
+	OP_TGID,
+	OP_CGROUP,
 	OP_TIME,
 	OP_COMM,
 	OP_EXECNAME,
@@ -98,13 +101,13 @@ struct hist_step {
 
 enum hist_modifier {
 	MOD_NONE, MOD_HEX, MOD_SYM, MOD_SYM_OFFSET, MOD_EXECNAME, MOD_SYSCALL, MOD_STACKTRACE,
-	MOD_LOG2, MOD_USECS, MOD_PERCENT, MOD_GRAPH, MOD_BUCKETS,
+	MOD_LOG2, MOD_USECS, MOD_PERCENT, MOD_GRAPH, MOD_PATH, MOD_BUCKETS,
 };
 
 /* The modifiers that are valid only for values, and those that are valid only for keys. */
 #define VALUE_MODIFIERS	(BIT(MOD_PERCENT) | BIT(MOD_GRAPH))
 #define KEY_MODIFIERS	(BIT(MOD_SYM) | BIT(MOD_SYM_OFFSET) | BIT(MOD_SYSCALL) | BIT(MOD_LOG2) | \
-			 BIT(MOD_BUCKETS))
+			 BIT(MOD_PATH) | BIT(MOD_BUCKETS))
 
 /* A key, a value, a variable's definition or an action's parameter. */
 struct hist_term {

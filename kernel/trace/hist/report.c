@@ -44,6 +44,16 @@ static void print_by_type(struct seq_file *m, const struct hist_type *type, u64 
 		seq_printf(m, type->is_signed ? "%10lld" : "%10llu", value);
 }
 
+static void print_cgroup(struct seq_file *m, u64 id)
+{
+	u64 path[MAX_HIST_TEXT / sizeof(u64)];
+
+	if (!trace_cgroup_get_path(id, (char *)path, sizeof(path)))
+		strscpy((char *)path, "(removed)", sizeof(path));
+	print_string(m, path, 50);
+	seq_printf(m, "[%10llu]", id);
+}
+
 static void print_number(struct seq_file *m, const struct hist_term *key, u64 value,
 			 const u64 *comm)
 {
@@ -60,6 +70,9 @@ static void print_number(struct seq_file *m, const struct hist_term *key, u64 va
 	case MOD_EXECNAME:
 		print_string(m, comm, TASK_COMM_LEN);
 		seq_printf(m, "[%10llu]", value);
+		break;
+	case MOD_PATH:
+		print_cgroup(m, value);
 		break;
 	case MOD_SYSCALL:
 		seq_printf(m, "%-30s[%3llu]", event_syscall_name(value) ?: "unknown_syscall", value);

@@ -180,6 +180,12 @@ static __always_inline bool run_step(const struct run *run, const struct hist_st
 	case OP_CPU:
 		*to = raw_smp_processor_id();
 		break;
+	case OP_TGID:
+		*to = current->tgid;
+		break;
+	case OP_CGROUP:
+		*to = trace_cgroup_of(current);
+		break;
 	case OP_TIME:
 		*to = read_time(step, run->hit);
 		break;

@@ -166,6 +166,15 @@ static void print_params(struct trace_seq *s, const struct btf *btf,
 	}
 }
 
+/* Whether BTF says that the function at @ip returns nothing. */
+bool trace_output_returns_void(struct text_reader *reader, unsigned long ip)
+{
+	const struct btf_index *index = btf_index_for(reader, ip);
+	const struct btf_type *prototype = index ? prototype_of(reader, ip, index) : NULL;
+
+	return prototype && btf_type_is_void(btf_type_skip_modifiers(index->btf, prototype->type, NULL));
+}
+
 void trace_output_args(struct text_reader *reader, unsigned long ip, const unsigned long *args)
 {
 	const struct btf_index *index = btf_index_for(reader, ip);

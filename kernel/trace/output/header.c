@@ -140,6 +140,8 @@ static void print_lost_counts(struct text_reader *reader)
 
 	if (reader->incomplete)
 		trace_seq_puts(s, "# incomplete: records of this report were lost; the buffer was too small, or being changed\n#\n");
+	else if (reader->report.overlaps)
+		trace_seq_puts(s, "# incomplete: the first records of this wait went to the report of a shorter one\n#\n");
 	if (reader->dropped)
 		trace_seq_printf(s, "# records-dropped: %llu\n#\n", reader->dropped);
 	if (reader->overrun && !has_default_columns(reader))

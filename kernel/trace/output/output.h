@@ -118,9 +118,11 @@ void trace_output_lat_header(struct text_reader *reader);
 /* "(file=0x..., count=0x309)", for the function at @ip and RECORD_ARGUMENTS registers. */
 #ifdef CONFIG_DEBUG_INFO_BTF
 void trace_output_args(struct text_reader *reader, unsigned long ip, const unsigned long *args);
+bool trace_output_returns_void(struct text_reader *reader, unsigned long ip);
 #else
 static inline void trace_output_args(struct text_reader *reader, unsigned long ip,
 				     const unsigned long *args) { }
+static inline bool trace_output_returns_void(struct text_reader *reader, unsigned long ip) { return false; }
 #endif
 
 /* Pid, CPU and time, as the options bin and hex have them. */

@@ -24,6 +24,10 @@ static inline void arch_trace_flush_page(void *page)
 /* The fast trampolines read and set the interrupt mask in DAIF, not in the interrupt controller. */
 #define arch_trace_fast_irq_flags()	(!system_uses_irq_prio_masking())
 
+/* No interrupt bypasses irq_handler_entry. */
+#define arch_trace_probe_vectors(entry, exit)	((void)(entry), (void)(exit), 0)
+#define arch_trace_unprobe_vectors(entry, exit)	do { } while (0)
+
 /* The prefixes of the system calls' entry functions. */
 #define ARCH_TRACE_SYSCALL_PREFIXES	"__arm64_sys_", "__arm64_compat_sys_", "__do_sys_"
 

@@ -37,6 +37,11 @@ const struct orc_entry *orc_rule_at(unsigned long ip);
 #define arch_trace_is_irq_handler(name) \
 	(str_has_prefix(name, "__sysvec_") || !strcmp(name, "__common_interrupt"))
 
+/* Probes on the interrupts that bypass irq_handler_entry. They get the vector's name and number. */
+typedef void (*vector_probe_t)(void *name, int vector);
+int arch_trace_probe_vectors(vector_probe_t entry, vector_probe_t exit);
+void arch_trace_unprobe_vectors(vector_probe_t entry, vector_probe_t exit);
+
 /* The prefixes of the system calls' entry functions. One without arguments may have only the last. */
 #define ARCH_TRACE_SYSCALL_PREFIXES \
 	"__x64_sys_", "__x64_compat_sys_", "__ia32_sys_", "__ia32_compat_sys_", "__do_sys_"

@@ -19,6 +19,8 @@ enum filter_source {
 	FROM_2_BYTES,
 	FROM_1_BYTE,
 	FROM_CPU,
+	FROM_TGID,
+	FROM_CGROUP,
 	FROM_CHARS,		/* an array in the record */
 	FROM_DATA_LOC,
 	FROM_REL_LOC,
@@ -67,8 +69,7 @@ struct filter_pred {
 };
 
 struct event_filter {
-	bool reads_header;	/* a predicate reads a common_ field */
-	bool fast;		/* none does, and all predicates are fast */
+	bool fast;		/* all predicates are fast, and none reads the header */
 	unsigned int count;
 	char *text;
 	struct rcu_head rcu;

@@ -10,12 +10,14 @@
  * then the jump is on a list of exits, which is linked through the jumps themselves.
  */
 #include <linux/ctype.h>
+#include <linux/errname.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 #include <trace/syscall.h>
 
 #include "events/filter/filter.h"
 #include "events/internal.h"
+#include "lib/cgroups.h"
 
 #define MAX_NESTING 64
 
@@ -40,11 +42,18 @@ static const char *const operators[] = {
 	[LESS] = "<", [GREATER] = ">", [BITS] = "&", [GLOB] = "~",
 };
 
+/* Further values of trace_event_fields.filter_type, which no record has. */
+enum { FILTER_TGID = FILTER_STACKTRACE + 1, FILTER_CGROUP };
+
 /* Every event has these, unless a field of its own has the name. */
 static const struct trace_event_fields generic_fields[] = {
 	{ "int", "CPU", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
 	{ "int", "cpu", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
 	{ "int", "common_cpu", .size = sizeof(int), .filter_type = FILTER_CPU, .is_signed = true },
+	{ "pid_t", "common_tgid", .size = sizeof(pid_t), .filter_type = FILTER_TGID, .is_signed = true },
+#ifdef CONFIG_CGROUPS
+	{ "u64", "common_cgroup", .size = sizeof(u64), .filter_type = FILTER_CGROUP },
+#endif
 	{ "char *", "COMM", .filter_type = FILTER_COMM },
 	{ "char *", "comm", .filter_type = FILTER_COMM },
 	{}
@@ -111,6 +120,8 @@ static int number_source(struct parser *p)
 
 	if (kind == FILTER_CPU)
 		p->pred->source = FROM_CPU;
+	else if (kind == FILTER_TGID || kind == FILTER_CGROUP)
+		p->pred->source = kind == FILTER_TGID ? FROM_TGID : FROM_CGROUP;
 	else if ((kind == FILTER_OTHER || kind == FILTER_TRACE_FN || kind == FILTER_ERRNO ||
 		  kind == FILTER_IPV4) && field->size <= 8 &&
 		 is_power_of_2(field->size) && !field->location)
@@ -161,6 +172,77 @@ static int read_integer(struct parser *p, bool may_be_negative, u64 *value)
 		    may_be_negative ? "signed" : "unsigned", p->field->name);
 }
 
+/* Returns the positive errno that is called @name, or 0. */
+static int errno_called(const char *name, size_t len)
+{
+	static const struct {
+		const char *name;
+		int err;
+	} aliases[] = { { "EWOULDBLOCK", EAGAIN }, { "EDEADLOCK", EDEADLK }, { "ENOTSUP", EOPNOTSUPP } };
+
+	for (int i = 0; i < ARRAY_SIZE(aliases); i++)
+		if (str_has_prefix(name, aliases[i].name) == len)
+			return aliases[i].err;
+	for (int err = 1; err <= MAX_ERRNO; err++)
+		if (errname(err) && str_has_prefix(name, errname(err)) == len)
+			return err;
+	return 0;
+}
+
+/* Compare only the low half of a field of 8 bytes. */
+static void narrow_field(struct parser *p)
+{
+	p->declared = *p->field;
+	p->declared.size = sizeof(int);
+	p->field = &p->declared;
+	p->pred->size = sizeof(int);
+	p->pred->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
+}
+
+/* EEXIST or -EEXIST. An unsigned field may hold a register, of which an int sets only the low half. */
+static int read_errno(struct parser *p, u64 *value)
+{
+	bool negative = *p->at == '-';
+	const char *name = p->at + negative;
+	size_t len = name_length(name);
+	s64 err = errno_called(name, len);
+
+	if (!err)
+		return fail(p, p->at, "'%.*s' is neither a number nor an errno that this kernel has a name for",
+			    (int)min(len + negative, 64), p->at);
+	if (negative && is_equality(p) && !p->field->is_signed && p->field->size == sizeof(u64))
+		narrow_field(p);
+	*value = negative ? -err : err;
+	p->at = name + len;
+	return 0;
+}
+
+/* A cgroup's path in quotes stands for its id. */
+static int read_cgroup(struct parser *p, u64 *id)
+{
+	const char *start = p->at + 1, *end = strchrnul(start, *p->at);
+	char *path __free(kfree) = kmemdup_nul(start, end - start, GFP_KERNEL);
+
+	if (!path)
+		return -ENOMEM;
+	if (!is_equality(p))
+		return wrong_operator(p, "== or != before a path");
+	if (!*end || *path != '/' || trace_cgroup_find(path, id))
+		return fail(p, p->at, "'%.128s' is not a cgroup's path as /proc/PID/cgroup has it, in quotes",
+			    path);
+	p->at = end + 1;
+	return 0;
+}
+
+static int read_value(struct parser *p, u64 *value)
+{
+	if (p->at[*p->at == '-'] == 'E')
+		return read_errno(p, value);
+	if (p->field->filter_type == FILTER_CGROUP && (*p->at == '"' || *p->at == '\''))
+		return read_cgroup(p, value);
+	return read_integer(p, p->field->is_signed, value);
+}
+
 /*
  * A system call's argument is recorded as a whole register, but is compared with the width and
  * sign of its declared type.
@@ -181,11 +263,8 @@ static void use_declared_type(struct parser *p)
 	p->declared = *p->field;
 	p->declared.is_signed = true;
 	p->field = &p->declared;
-	if (!is_narrow)
-		return;
-	p->declared.size = sizeof(int);
-	p->pred->size = sizeof(int);
-	p->pred->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
+	if (is_narrow)
+		narrow_field(p);
 }
 
 static int parse_number(struct parser *p)
@@ -196,7 +275,8 @@ static int parse_number(struct parser *p)
 	if (p->relation == GLOB)
 		return wrong_operator(p, "== != < <= > >= or &");
 	use_declared_type(p);
-	err = number_source(p) ?: read_integer(p, p->field->is_signed, &value);
+	/* Reading the value may narrow the field. */
+	err = number_source(p) ?: read_value(p, &value) ?: number_source(p);
 	if (!err)
 		compare_with(p, value);
 	return err;
@@ -377,11 +457,8 @@ static int parse_cpus(struct parser *p)
 static int parse_field(struct parser *p, const char *name, size_t len)
 {
 	p->field = trace_output_find_field(event_fields(p->call), name, len) ?:
-		   trace_output_find_field(generic_fields, name, len);
-	if (!p->field) {
-		p->field = trace_output_find_field(trace_output_common_fields, name, len);
-		p->filter->reads_header = true;
-	}
+		   trace_output_find_field(generic_fields, name, len) ?:
+		   trace_output_find_field(trace_output_common_fields, name, len);
 	if (!p->field)
 		return fail(p, p->at, "%s has no field '%.*s'; see its format",
 			    trace_event_name(p->call), (int)min(len, 64), name);
@@ -564,9 +641,9 @@ static int parse_filter(struct parser *p)
 	resolve_jumps(p, exits.jumps[false], FILTER_REJECT);
 	resolve_jumps(p, exits.jumps[true], FILTER_ACCEPT);
 
-	p->filter->fast = !p->filter->reads_header;
-	for (unsigned int i = 0; i < p->filter->count; i++)
-		p->filter->fast &= event_pred_is_fast(&p->filter->preds[i]);
+	p->filter->fast = true;
+	for (struct filter_pred *pred = p->filter->preds; pred <= p->pred; pred++)
+		p->filter->fast &= event_pred_is_fast(pred) && pred->offset >= sizeof(struct trace_entry);
 	return 0;
 }
 

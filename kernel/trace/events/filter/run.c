@@ -4,6 +4,7 @@
 
 #include "events/filter/filter.h"
 #include "events/internal.h"
+#include "lib/cgroups.h"
 #include "lib/nofault.h"
 #include "lib/scratch.h"
 
@@ -111,6 +112,15 @@ static bool eval_mask_pred(const struct filter_pred *pred, const void *record)
 	return pred->op == PRED_MASK_EQ && same;
 }
 
+static __always_inline u64 number_of(const struct filter_pred *pred, const void *record)
+{
+	if (pred->source < FROM_CPU)
+		return load_number(record + pred->offset, pred->size);
+	if (pred->source == FROM_CPU)
+		return raw_smp_processor_id();
+	return pred->source == FROM_TGID ? current->tgid : trace_cgroup_of(current);
+}
+
 bool event_pred_eval(const struct filter_pred *pred, const void *record)
 {
 	u64 value;
@@ -120,8 +130,7 @@ bool event_pred_eval(const struct filter_pred *pred, const void *record)
 	if (pred->op == PRED_MASK_EQ || pred->op == PRED_MASK_AND)
 		return eval_mask_pred(pred, record);
 
-	value = pred->source == FROM_CPU ? raw_smp_processor_id() :
-					   load_number(record + pred->offset, pred->size);
+	value = number_of(pred, record);
 	if (pred->op == PRED_RANGE)
 		return ((value - pred->low) & pred->width) <= pred->span;
 	if (pred->op == PRED_BITS)

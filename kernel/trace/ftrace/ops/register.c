@@ -250,6 +250,8 @@ void ftrace_ops_set_func(struct ftrace_ops *ops, ftrace_func_t func)
 {
 	guard(mutex)(&ftrace_lock);
 
+	if (ops->func == func)
+		return;
 	if (ops->cb)
 		arch_ftrace_publish();
 	WRITE_ONCE(ops->func, func);

@@ -252,8 +252,7 @@ static void choose_callback(struct trace_array *tr, struct ftrace_ops *ops)
 		else if (func == function_call_pids)
 			fast = ftrace_fast_function_pids;
 	}
-	if (ops->func != func)
-		ftrace_ops_set_func(ops, func);
+	ftrace_ops_set_func(ops, func);
 	ftrace_ops_set_fast(ops, fast);
 }
 

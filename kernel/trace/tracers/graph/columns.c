@@ -49,17 +49,6 @@ char *trace_graph_fmt_duration(char *to, u64 ns)
 	return max(to, number + 8) + 4;
 }
 
-/* Print a header line with the number of calls that fgraph missed, if there were any. */
-void trace_graph_print_overruns(struct text_reader *reader)
-{
-	unsigned long overruns = trace_graph_overruns(reader->iter.tr);
-
-	if (overruns)
-		trace_seq_printf(&reader->iter.seq,
-				 "# overruns: %lu calls not traced since the tracer started\n#\n",
-				 overruns);
-}
-
 /* Print a record that is not a call as a C comment, and end the line. */
 void trace_graph_print_comment(struct text_reader *reader)
 {

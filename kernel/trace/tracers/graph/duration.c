@@ -50,8 +50,18 @@ static void print_duration(struct text_reader *reader, char *to, const struct gr
 	trace_seq_lit(s, "\n");
 }
 
+static void print_blank_duration(struct text_reader *reader)
+{
+	char *to = trace_seq_room(&reader->iter.seq, GRAPH_LEAD_MAX);
+
+	if (to)
+		trace_seq_advance(&reader->iter.seq, trace_fmt_lit(fmt_columns(reader, to, reader->iter.ts),
+								   "                |  "));
+}
+
 static bool duration_line(struct text_reader *reader)
 {
+	struct parts_view *view = (struct parts_view *)reader->state + reader->iter.cpu;
 	const struct trace_entry *ent = reader->iter.ent;
 	struct trace_seq *s = &reader->iter.seq;
 	char *to = trace_seq_room(s, GRAPH_LEAD_MAX);
@@ -60,9 +70,14 @@ static bool duration_line(struct text_reader *reader)
 		return false;
 	if (ent->type == RECORD_GRAPH_EXIT) {
 		print_duration(reader, to, (const void *)ent);
+		if (view->next.ent.type && trace_graph_add_parts(reader, view, (const void *)ent)) {
+			print_blank_duration(reader);
+			trace_graph_print_causes(reader, view);
+		}
+	} else if (ent->type == RECORD_GRAPH_PARTS && reader->origin != RB_OTHER_KERNEL) {
+		keep_parts(view, ent);
 	} else {
-		to = fmt_columns(reader, to, reader->iter.ts);
-		trace_seq_advance(s, trace_fmt_lit(to, "                |  "));
+		print_blank_duration(reader);
 		trace_graph_print_comment(reader);
 	}
 	return true;
@@ -74,15 +89,16 @@ static void duration_header(struct text_reader *reader)
 	bool start = shows(reader, SHOW_ABSTIME);
 	struct trace_seq *s = &reader->iter.seq;
 
-	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(trace_thresh) / NSEC_PER_USEC);
-	trace_graph_print_overruns(reader);
+	trace_seq_printf(s, "# tracing_thresh=%lu\n#\n", READ_ONCE(reader->iter.tr->thresh) / NSEC_PER_USEC);
+	trace_graph_print_notices(reader);
 	trace_seq_printf(s, "#%s%s%s   DURATION       FUNCTION\n", cpu ? " CPU" : "",
 			 proc ? "  TASK/PID       " : "", start ? "    START         " : "");
 }
 
 static const struct text_style duration_style = {
-	.header	= duration_header,
-	.line	= duration_line,
+	.cpu_state_size	= sizeof(struct parts_view),
+	.header		= duration_header,
+	.line		= duration_line,
 };
 
 static int duration_start(struct trace_array *tr, struct refusal *why)

@@ -7,7 +7,7 @@
 #include <linux/err.h>
 
 #include "fgraph/log.h"
-#include "ftrace/sites/sites.h"
+#include "ftrace/ops/ops.h"
 #include "output/output.h"
 #include "tracers/graph/record.h"
 
@@ -29,6 +29,8 @@ enum {
 	GRAPH_OPT_ERRORS,
 	GRAPH_OPT_RETADDR,
 	GRAPH_OPT_ARGS,
+	GRAPH_OPT_BREAKDOWN,
+	GRAPH_OPT_WHOLE,
 	GRAPH_OPTIONS
 };
 
@@ -67,6 +69,10 @@ enum {
 	RULE_ARGS	= BIT(9),
 	RULE_CALLER	= BIT(10),
 	RULES_DETAIL	= RULE_ARGS | RULE_CALLER,
+	/* An exit record is preceded by the parts of its duration, if those are not all CPU time. */
+	RULE_PARTS	= BIT(11),
+	/* A root is kept if it fails. */
+	RULE_ERRORS	= BIT(12),
 };
 
 /* The rules that the fast trampolines apply. */
@@ -75,8 +81,10 @@ enum {
 /* Selects a recorder's callbacks, so that GRAPH_PLAIN pays nothing for the other modes. */
 enum graph_mode {
 	GRAPH_PLAIN,
+	GRAPH_PARTS,	/* funcgraph-breakdown, with none of the following */
 	GRAPH_LOGGED,	/* funcgraph-tree, with arguments kept in the task's log */
-	GRAPH_ERRORS,	/* funcgraph-errors */
+	GRAPH_ERRORS,	/* funcgraph-errors, without funcgraph-whole */
+	GRAPH_WHOLE,
 };
 
 /**
@@ -91,13 +99,16 @@ enum graph_mode {
  * @max_depth: the instance's max_graph_depth, or else the top level's, or else UINT_MAX
  * @roots: the instance's set_graph_function, or the top level's if that is blank
  * @notraces: the same for set_graph_notrace
- * @cond: set by a latency tracer, to record only the calls that begin while it returns true
+ * @cond: set by a latency tracer, to record only the calls that begin while it returns true.
+ *	  It also applies the PID filter.
  * @own: the instance's own settings
  * @clock: the instance's clock at the last update
  * @running: @gops is registered
  * @exits_only: write no entry records, for function_duration
  * @mode: derived from the options
- * @syscall_ops: in GRAPH_ERRORS mode, reports the entries of system calls
+ * @has: a bit for each of the needs in modes.c that it holds
+ * @syscall_ops: in the last two modes, reports the entries of system calls
+ * @sees_syscalls: @syscall_ops is registered
  */
 struct graph_recorder {
 	struct fgraph_ops		gops;
@@ -115,14 +126,25 @@ struct graph_recorder {
 	bool				running;
 	bool				exits_only;
 	enum graph_mode			mode;
+	unsigned long			has;
 	struct ftrace_ops		syscall_ops;
+	bool				sees_syscalls;
 };
 
 /* graph.c */
-unsigned long trace_graph_overruns(struct trace_array *tr);
+extern struct instance_part trace_graph_part;
+
+static __always_inline struct graph_recorder *recorder_of(const struct trace_array *tr)
+{
+	return instance_part(tr, &trace_graph_part);
+}
+
+void trace_graph_derive_rules(struct graph_recorder *recorder);
 struct graph_settings *trace_graph_settings(struct trace_array *tr);
 void trace_graph_settings_changed(const struct ftrace_filter *list);
 unsigned int trace_graph_time_flags(const struct trace_array *tr);
+
+/* modes.c */
 int trace_graph_refuse(struct refusal *why, int err, const char *what);
 int trace_graph_start(struct trace_array *tr, bool exits_only,
 		      bool (*cond)(const struct trace_array *tr), struct refusal *why);
@@ -134,6 +156,8 @@ bool trace_graph_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 		       struct fgraph_frame *frame, struct fgraph_frame *caller);
 void trace_graph_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			struct fgraph_frame *frame, unsigned long retval);
+bool trace_graph_parts_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			     struct fgraph_frame *frame, struct fgraph_frame *caller);
 bool trace_graph_log_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			   struct fgraph_frame *frame, struct fgraph_frame *caller);
 void trace_graph_log_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
@@ -148,9 +172,22 @@ bool trace_graph_errors_entry(struct fgraph_ops *gops, struct fgraph_stack *stac
 			      struct fgraph_frame *frame, struct fgraph_frame *caller);
 void trace_graph_errors_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			       struct fgraph_frame *frame, unsigned long retval);
-int trace_graph_errors_get(void);
-void trace_graph_errors_put(void);
-int trace_graph_register_syscalls(struct graph_recorder *recorder);
+
+/* whole.c */
+bool trace_graph_whole_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			     struct fgraph_frame *frame, struct fgraph_frame *caller);
+void trace_graph_whole_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			      struct fgraph_frame *frame, unsigned long retval);
+void *trace_graph_hold(struct trace_array *tr, unsigned int size);
+
+/* Whether the function filter of @recorder lets it see the call site @ip. */
+static __always_inline bool passes_filters(const struct graph_recorder *recorder, unsigned long ip)
+{
+	const struct ftrace_filters *filters = recorder->gops.ops.filters;
+
+	return ftrace_filter_has(&filters->filter, ip, true) &&
+	       !ftrace_filter_has(&filters->except, ip, false);
+}
 
 /* Return: the error that a return register holds, as a long, a pointer or an int; else 0. */
 static __always_inline int graph_errno(unsigned long retval)
@@ -190,7 +227,6 @@ char *trace_graph_fmt_cpu(char *to, int cpu);
 char *trace_graph_fmt_task(struct text_reader *reader, char *to, pid_t pid);
 char *trace_graph_fmt_duration(char *to, u64 ns);
 void trace_graph_print_comment(struct text_reader *reader);
-void trace_graph_print_overruns(struct text_reader *reader);
 
 static inline char *trace_graph_fmt_indent(char *to, unsigned int depth)
 {
@@ -198,6 +234,24 @@ static inline char *trace_graph_fmt_indent(char *to, unsigned int depth)
 		__builtin_memcpy(to + 2 * i, "        ", 8);
 	return to + 2 * depth;
 }
+
+/* notices.c */
+void trace_graph_print_notices(struct text_reader *reader);
+
+/* parts_text.c: what a reader knows of one CPU's funcgraph_breakdown records. */
+struct parts_view {
+	struct graph_parts_record next;		/* for the next exit, if its type is set */
+	struct graph_parts_record last;
+};
+
+static inline void keep_parts(struct parts_view *view, const void *record)
+{
+	memcpy(&view->next, record, sizeof(view->next));
+}
+
+bool trace_graph_add_parts(struct text_reader *reader, struct parts_view *view,
+			   const struct graph_exit_record *exit);
+void trace_graph_print_causes(struct text_reader *reader, const struct parts_view *view);
 
 /* text.c */
 extern const struct text_style trace_graph_style, trace_graph_latency_style;

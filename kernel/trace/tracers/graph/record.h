@@ -52,4 +52,26 @@ struct graph_exit_record {
 	unsigned long long rettime;
 };
 
+#define WOKEN_BY_INTERRUPT -1
+
+/*
+ * The parts of a call's duration, in nanoseconds, just before its exit record. @woken_by ended
+ * its longest sleep, and @taken_by had the CPU during its longest wait. Each is a PID, or 0.
+ */
+struct graph_parts_record {
+	struct trace_entry ent;
+	unsigned long func;
+	unsigned long depth;
+	u64 cpu, runnable, asleep, irq;
+	int woken_by, taken_by;
+};
+
+void trace_graph_print_parts(struct trace_seq *s, const struct graph_parts_record *parts);
+
+/* Stands where funcgraph-whole has cut a tree short. */
+struct graph_cut_record {
+	struct trace_entry ent;
+	unsigned long missing;
+};
+
 #endif /* _TRACE_TRACERS_GRAPH_RECORD_H */

@@ -28,6 +28,7 @@
  * @in_irq: the marker for the start of an interrupt handler has not been closed yet
  * @irq_depth: the depth of that handler
  * @depth: the depth of the call that a comment would be in
+ * @parts: for funcgraph-breakdown
  * @open: for each depth, the function whose opening brace was printed last, or 0
  */
 struct cpu_view {
@@ -36,6 +37,7 @@ struct cpu_view {
 	bool		in_irq;
 	int		irq_depth;
 	int		depth;
+	struct parts_view parts;
 	unsigned long	open[FGRAPH_MAX_FRAMES];
 };
 
@@ -154,8 +156,9 @@ static bool is_hidden(const struct line *line)
 
 static bool shows_retval(const struct line *line, const struct graph_exit_record *exit)
 {
-	return line->options & OPT(RETVAL) ||
-	       (line->options & OPT(ERRORS) && !trace_graph_cannot_fail(exit->func));
+	if (unlikely(line->options & OPT(RETVAL)))
+		return !trace_output_returns_void(line->reader, exit->func);
+	return line->options & OPT(ERRORS) && !trace_graph_cannot_fail(exit->func);
 }
 
 static void print_retval(const struct line *line, const struct graph_exit_record *exit)
@@ -185,12 +188,12 @@ static bool has_details(const struct line *line)
 }
 
 /* Print the rest of an entry's line, after the name. @exit is NULL unless the call is a leaf. */
-static noinline void print_details(const struct line *line, const struct graph_exit_record *exit)
+static noinline void print_details(const struct line *line, const struct graph_exit_record *exit, bool value)
 {
 	struct text_reader *reader = line->reader;
 	const struct graph_detailed_record *record = (const void *)reader->iter.ent;
 	bool detailed = has_details(line);
-	bool caller = detailed && record->shows_caller, value = exit && shows_retval(line, exit);
+	bool caller = detailed && record->shows_caller;
 
 	if (detailed && record->shows_args)
 		trace_output_args(reader, record->entry.func, record->args);
@@ -210,14 +213,26 @@ static noinline void print_details(const struct line *line, const struct graph_e
 	trace_seq_puts(line->s, caller || value ? " */\n" : "\n");
 }
 
+static noinline void print_parts(const struct line *line, const struct graph_exit_record *exit)
+{
+	if (!trace_graph_add_parts(line->reader, &line->view->parts, exit))
+		return;
+	print_columns(line, NULL, exit->depth);
+	trace_graph_print_causes(line->reader, &line->view->parts);
+}
+
 static void print_leaf(const struct line *line, const struct graph_exit_record *exit)
 {
+	bool value = shows_retval(line, exit);
+
 	print_columns(line, exit, exit->depth);
 	trace_output_sym(line->reader, exit->func, SYM_MODULE);
-	if (has_details(line) || shows_retval(line, exit))
-		print_details(line, exit);
+	if (has_details(line) || value)
+		print_details(line, exit, value);
 	else
 		trace_seq_lit(line->s, "();\n");
+	if (unlikely(line->view->parts.next.ent.type))
+		print_parts(line, exit);
 }
 
 /* Print a closing brace, with the function's name if the opening brace was not printed. */
@@ -235,6 +250,8 @@ static void print_brace(const struct line *line, const struct graph_exit_record 
 	} else {
 		trace_seq_lit(line->s, "}\n");
 	}
+	if (unlikely(line->view->parts.next.ent.type))
+		print_parts(line, exit);
 	if (line->options & OPT(OVERRUN))
 		trace_seq_printf(line->s, " (Overruns: %u)\n", exit->overrun);
 }
@@ -252,13 +269,26 @@ static void track_exit(const struct line *line, int depth)
 	}
 }
 
-/* Return: the exit of the current entry, if that is the very next record of its CPU. */
-static const struct graph_exit_record *leaf_exit(struct text_reader *reader)
+static noinline const struct graph_exit_record *skip_parts(const struct line *line, const void *parts)
 {
+	const struct rb_record *next;
+
+	keep_parts(&line->view->parts, parts);
+	trace_output_skip(line->reader);
+	next = trace_output_peek(line->reader);
+	return next ? next->data : NULL;
+}
+
+/* Return: the exit of the current entry, if that is the next record of its CPU but for its parts. */
+static const struct graph_exit_record *leaf_exit(const struct line *line)
+{
+	struct text_reader *reader = line->reader;
 	const struct rb_record *next = trace_output_peek(reader);
 	const struct graph_entry_record *entry = (const void *)reader->iter.ent;
 	const struct graph_exit_record *exit = next ? next->data : NULL;
 
+	if (exit && unlikely(exit->ent.type == RECORD_GRAPH_PARTS) && reader->origin != RB_OTHER_KERNEL)
+		exit = skip_parts(line, exit);
 	if (exit && exit->ent.type == RECORD_GRAPH_EXIT &&
 	    exit->func == entry->func && exit->depth == entry->depth &&
 	    exit->ent.pid == entry->ent.pid)
@@ -268,7 +298,7 @@ static const struct graph_exit_record *leaf_exit(struct text_reader *reader)
 
 static void draw_entry(const struct line *line)
 {
-	const struct graph_exit_record *exit = leaf_exit(line->reader);
+	const struct graph_exit_record *exit = leaf_exit(line);
 	const struct graph_entry_record *entry = (const void *)line->reader->iter.ent;
 	struct cpu_view *view = line->view;
 
@@ -295,7 +325,7 @@ static void draw_entry(const struct line *line)
 	print_columns(line, NULL, entry->depth);
 	trace_output_sym(line->reader, entry->func, SYM_MODULE);
 	if (has_details(line))
-		print_details(line, NULL);
+		print_details(line, NULL, false);
 	else
 		trace_seq_lit(line->s, "() {\n");
 }
@@ -366,6 +396,8 @@ static bool draw_line(struct text_reader *reader, unsigned long options)
 		draw_entry(&line);
 	else if (ent->type == RECORD_GRAPH_EXIT)
 		draw_exit(&line);
+	else if (ent->type == RECORD_GRAPH_PARTS && reader->origin != RB_OTHER_KERNEL)
+		keep_parts(&view->parts, ent);
 	else if (ent->type == RECORD_FUNCTION)
 		draw_function(&line);
 	else
@@ -408,7 +440,7 @@ static void draw_header(struct text_reader *reader, unsigned long options)
 					     "               |   |   |   |\n" } },
 	};
 
-	trace_graph_print_overruns(reader);
+	trace_graph_print_notices(reader);
 	if (!text_option(reader, OPT_CONTEXT_INFO) || (latency && !reader->entries))
 		return;
 	if (latency) {

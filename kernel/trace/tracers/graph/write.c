@@ -15,8 +15,8 @@
 #include <linux/ftrace_fast.h>
 #include <linux/kprobes.h>
 
-#include "tracers/function/call.h"
-#include "tracers/graph/graph.h"
+#include "tracers/graph/fill.h"
+#include "tracers/graph/notes.h"
 
 enum {
 	FRAME_WRITTEN	= FGRAPH_USER_FLAG << 0,	/* its entry record is written */
@@ -29,18 +29,13 @@ enum {
 static_assert(FGRAPH_LOG_ARGS == RECORD_ARGUMENTS);
 static_assert(FAST_FRAME_WRITTEN == (FGRAPH_FAST_EXIT | FRAME_WRITTEN | FRAME_RECORD_TS));
 
-static __always_inline bool irqs_were_off(const struct fgraph_stack *stack)
-{
-	return raw_irqs_disabled_flags(stack->irq_flags);
-}
-
 static __always_inline void *reserve(struct trace_array *tr, const struct fgraph_stack *stack,
 				     u16 type, unsigned int size, struct rb_reservation *res)
 {
 	struct trace_entry *ent = rb_reserve(tr->rb, size, preempt_count(), res);
 
 	if (likely(ent))
-		record_set_header(ent, type, record_context(), irqs_were_off(stack));
+		set_header(ent, stack, type);
 	return ent;
 }
 
@@ -54,13 +49,6 @@ static __always_inline void fill_entry(struct graph_entry_record *entry, u64 ts,
 	frame->flags |= FRAME_WRITTEN | (record_ts ? FRAME_RECORD_TS : 0);
 }
 
-static __always_inline void commit_entry(struct rb_reservation *res, struct fgraph_frame *frame,
-					 bool record_ts)
-{
-	fill_entry(res->data, res->ts, frame, record_ts);
-	rb_commit(res);
-}
-
 static __always_inline bool write_entry(struct trace_array *tr, const struct fgraph_stack *stack,
 					struct fgraph_frame *frame, bool record_ts)
 {
@@ -68,21 +56,9 @@ static __always_inline bool write_entry(struct trace_array *tr, const struct fgr
 
 	if (unlikely(!reserve(tr, stack, RECORD_GRAPH_ENTRY, sizeof(struct graph_entry_record), &res)))
 		return false;
-	commit_entry(&res, frame, record_ts);
+	fill_entry(res.data, res.ts, frame, record_ts);
+	rb_commit(&res);
 	return true;
-}
-
-/* The call took *@elapsed or, if that is NULL, lasted until the record's timestamp. */
-static __always_inline void fill_exit(struct graph_exit_record *exit, u64 ts,
-				      const struct fgraph_frame *frame, unsigned long retval,
-				      const u64 *elapsed)
-{
-	exit->func = fgraph_ip(frame);
-	graph_exit_set_retval(exit, retval);
-	exit->depth = frame->depth;
-	exit->overrun = fgraph_overrun();
-	exit->calltime = frame->start;
-	exit->rettime = elapsed ? frame->start + *elapsed : max(ts, frame->start);
 }
 
 static __always_inline void write_exit(struct trace_array *tr, const struct fgraph_stack *stack,
@@ -140,22 +116,18 @@ static noinline bool entry_by_clock(struct graph_recorder *recorder, struct fgra
 }
 NOKPROBE_SYMBOL(entry_by_clock);
 
-/* The registers are available only while @frame is the call that is being entered. */
 static noinline bool entry_detailed(struct graph_recorder *recorder, struct fgraph_stack *stack,
 				    struct fgraph_frame *frame, bool record_ts)
 {
-	unsigned int rules = READ_ONCE(recorder->rules);
 	struct graph_detailed_record *record;
 	struct rb_reservation res;
 
 	record = reserve(recorder->tr, stack, RECORD_GRAPH_ENTRY, sizeof(*record), &res);
 	if (!record)
 		return false;
-	record->shows_args = rules & RULE_ARGS && stack->fregs;
-	record->shows_caller = !!(rules & RULE_CALLER);
-	record_arguments(record->args, stack->fregs);
-	record->caller = fgraph_parent_ip(frame);
-	commit_entry(&res, frame, record_ts);
+	fill_details(record, frame, READ_ONCE(recorder->rules));
+	fill_entry(&record->entry, res.ts, frame, record_ts);
+	rb_commit(&res);
 	return true;
 }
 NOKPROBE_SYMBOL(entry_detailed);
@@ -348,6 +320,20 @@ void trace_graph_write_exit(struct graph_recorder *recorder, const struct fgraph
 }
 NOKPROBE_SYMBOL(trace_graph_write_exit);
 
+void trace_graph_write_copy(struct trace_array *tr, const void *record, unsigned int size)
+{
+	struct rb_reservation res __uninitialized;
+	void *copy = rb_reserve(tr->rb, size, preempt_count(), &res);
+
+	if (!copy)
+		return;
+	memcpy(copy, record, size);
+	if (((const struct trace_entry *)record)->type >= RECORD_FIRST_EVENT)
+		record_export(copy, size, TRACE_EXPORT_EVENT);
+	rb_commit(&res);
+}
+NOKPROBE_SYMBOL(trace_graph_write_copy);
+
 static noinline void write_pending_entries(struct graph_recorder *recorder, struct fgraph_stack *stack,
 					   struct fgraph_frame *frame)
 {
@@ -371,8 +357,12 @@ NOKPROBE_SYMBOL(write_pending_entries);
 static noinline void exit_timed(struct graph_recorder *recorder, struct fgraph_stack *stack,
 				struct fgraph_frame *frame, unsigned long retval, u64 elapsed)
 {
-	if (!(frame->flags & FRAME_WRITTEN) && READ_ONCE(recorder->rules) & RULE_TREE)
+	unsigned int rules = READ_ONCE(recorder->rules);
+
+	if (rules & RULE_TREE && !(frame->flags & FRAME_WRITTEN))
 		write_pending_entries(recorder, stack, frame);
+	if (rules & RULE_PARTS)
+		trace_graph_write_parts(recorder, stack, frame, elapsed);
 	write_exit(recorder->tr, stack, frame, retval, &elapsed);
 }
 NOKPROBE_SYMBOL(exit_timed);
@@ -382,7 +372,7 @@ static noinline void exit_over_thresh(struct graph_recorder *recorder, struct fg
 {
 	u64 elapsed = fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
 
-	if (elapsed >= READ_ONCE(trace_thresh) || frame->flags & FRAME_WRITTEN)
+	if (elapsed >= READ_ONCE(recorder->tr->thresh) || frame->flags & FRAME_WRITTEN)
 		exit_timed(recorder, stack, frame, retval, elapsed);
 }
 NOKPROBE_SYMBOL(exit_over_thresh);
@@ -402,12 +392,25 @@ void trace_graph_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 }
 NOKPROBE_SYMBOL(trace_graph_return);
 
+bool trace_graph_parts_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			     struct fgraph_frame *frame, struct fgraph_frame *caller)
+{
+	struct graph_recorder *recorder = container_of(gops, struct graph_recorder, gops);
+
+	if (!trace_graph_entry(gops, stack, frame, caller))
+		return false;
+	if (READ_ONCE(recorder->rules) & RULE_PARTS)
+		trace_graph_begin_parts(gops, stack, frame);
+	return true;
+}
+NOKPROBE_SYMBOL(trace_graph_parts_entry);
+
 bool trace_graph_log_entry(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			   struct fgraph_frame *frame, struct fgraph_frame *caller)
 {
 	struct graph_recorder *recorder = container_of(gops, struct graph_recorder, gops);
 
-	if (!trace_graph_entry(gops, stack, frame, caller))
+	if (!trace_graph_parts_entry(gops, stack, frame, caller))
 		return false;
 	if (frame->flags & (FRAME_WRITTEN | FRAME_NOTRACE))
 		return true;
@@ -424,6 +427,6 @@ void trace_graph_log_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 	trace_graph_return(gops, stack, frame, retval);
 	call = frame->flags & FRAME_LOGGED ? fgraph_log_find(stack, frame) : NULL;
 	if (call)
-		fgraph_log_drop(stack->log, call);
+		fgraph_log_drop(fgraph_log_of(stack), call);
 }
 NOKPROBE_SYMBOL(trace_graph_log_return);

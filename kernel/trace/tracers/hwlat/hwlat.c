@@ -37,6 +37,7 @@ static atomic_t seqnum;
 
 /* If tracing_thresh is 0, it is set to hwlat's own threshold while the tracer is selected. */
 static unsigned long own_thresh = DEFAULT_THRESH, thresh_before;
+static bool followed_before;
 
 static void count_gap(struct hwlat_record *record)
 {
@@ -52,14 +53,14 @@ static void count_gap(struct hwlat_record *record)
 static void hwlat_sample(void)
 {
 	const struct noise_state *nmis = this_cpu_ptr(&sampling_cpu.interruptions[NOISE_NMI]);
-	s64 min_gap = READ_ONCE(trace_thresh) + NSEC_PER_USEC;
+	struct trace_array *tr = READ_ONCE(owner);
+	s64 min_gap = (tr ? READ_ONCE(tr->thresh) : 0) + NSEC_PER_USEC;
 	s64 width = sampling_setting_ns(&hwlat_width);
 	unsigned int nmis_before = READ_ONCE(nmis->count);
 	u64 nmi_time_before = READ_ONCE(nmis->total);
 	u64 start = trace_clock_local(), second = start;
 	s64 max_inner = 0, max_outer = 0;
 	struct hwlat_record record = {};
-	struct trace_array *tr;
 
 	do {
 		u64 previous = second, first = trace_clock_local();
@@ -82,8 +83,7 @@ static void hwlat_sample(void)
 	record.nmi_total_ts = (READ_ONCE(nmis->total) - nmi_time_before) / NSEC_PER_USEC;
 	record.seqnum = atomic_inc_return(&seqnum);
 	guard(preempt_notrace)();
-	tr = READ_ONCE(owner);
-	if (tr)
+	if (tr && tr == READ_ONCE(owner))
 		sampling_record(tr, RECORD_HWLAT, &record, sizeof(record), max(max_inner, max_outer));
 }
 
@@ -184,8 +184,9 @@ static int hwlat_start(struct trace_array *tr, struct refusal *why)
 	WRITE_ONCE(owner, tr);
 	atomic_set(&seqnum, 0);
 	WRITE_ONCE(instance_latency(tr)->max, 0);
-	thresh_before = trace_thresh;
-	WRITE_ONCE(trace_thresh, thresh_before ?: own_thresh);
+	thresh_before = tr->thresh;
+	followed_before = tr->name && !tr->has_own_thresh;
+	WRITE_ONCE(tr->thresh, thresh_before ?: own_thresh);
 	sampling_nmi_get();
 	return 0;
 }
@@ -202,8 +203,11 @@ static void hwlat_stop(struct trace_array *tr)
 {
 	sampling_run_stop(&run);
 	sampling_nmi_put();
-	own_thresh = trace_thresh;
-	WRITE_ONCE(trace_thresh, thresh_before);
+	own_thresh = tr->thresh;
+	if (followed_before)
+		trace_follow_thresh(tr);
+	else
+		trace_set_thresh(tr, thresh_before);
 	WRITE_ONCE(owner, NULL);
 }
 

@@ -32,10 +32,19 @@ static const struct latency_tracer *to_latency(const struct tracer *tracer)
 	return container_of(tracer, struct latency_tracer, tracer);
 }
 
-/* tr->tracer is safe to use: it changes only after running callbacks have been waited for. */
+/*
+ * Whether to record a call that begins now. tr->tracer is safe to use: it changes only after
+ * running callbacks have been waited for.
+ */
 static bool __maybe_unused is_timing(const struct trace_array *tr)
 {
-	return to_latency(tr->tracer)->family->timing() && !trace_in_stack_walk();
+	const struct latency_family *family = to_latency(tr->tracer)->family;
+	const struct pid_filter *pids = &tr->function_pids;
+
+	if (!family->timing() || trace_in_stack_walk())
+		return false;
+	return !trace_pids_active(pids) ||
+	       !(family->filters_subjects ? trace_pids_forbid(pids, current) : trace_pids_skip_current(pids));
 }
 
 #ifdef CONFIG_FUNCTION_TRACER
@@ -45,7 +54,7 @@ void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 	struct trace_array *tr = ops->private;
 
 	preempt_disable_notrace();
-	if (is_timing(tr) && !trace_pids_skip(&tr->function_pids, current))
+	if (is_timing(tr))
 		record_call(tr, ip, real_parent_ip(parent_ip, fregs), NULL);
 	preempt_enable_notrace();
 }

@@ -15,6 +15,8 @@
  *	for few calls.
  * @attach: register all the probes of the tracer's variant, or none on failure
  * @detach: unregister them
+ * @filters_subjects: the PID filter says whose latency is timed. The calls of whichever task is
+ *	in the way are then recorded, unless set_ftrace_notrace_pid names it.
  */
 struct latency_family {
 	struct trace_array *tr;
@@ -23,6 +25,7 @@ struct latency_family {
 			struct ftrace_regs *fregs);
 	int (*attach)(struct trace_array *tr, unsigned int variant);
 	void (*detach)(struct trace_array *tr, unsigned int variant);
+	bool filters_subjects;
 
 	/* private: */
 #ifdef CONFIG_FUNCTION_TRACER
@@ -37,7 +40,7 @@ int trace_latency_register(const char *name, struct latency_family *family, unsi
 void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs);
 
-#define LATENCY_FAMILY(name, is_timing, attach_probes, detach_probes)			\
+#define LATENCY_FAMILY(name, is_timing, attach_probes, detach_probes, more...)		\
 	static void name##_on_call(unsigned long ip, unsigned long parent_ip,		\
 				   struct ftrace_ops *ops, struct ftrace_regs *fregs)	\
 	{										\
@@ -46,7 +49,7 @@ void trace_latency_call(unsigned long ip, unsigned long parent_ip, struct ftrace
 	}										\
 	static struct latency_family name = {						\
 		.timing = is_timing, .on_call = name##_on_call,				\
-		.attach = attach_probes, .detach = detach_probes,			\
+		.attach = attach_probes, .detach = detach_probes, more			\
 	}
 
 #endif /* _TRACE_TRACERS_LATENCY_LATENCY_H */

@@ -64,6 +64,10 @@ void trace_latency_save(struct trace_array *tr, struct latency_report *report,
 			return;
 		report->records_lost = rb_swap(tr->rb, tr->snapshot,
 					       report->all_cpus ? RB_ALL_CPUS : report->cpu);
+		/* The previous report has taken the first records of a wait that overlaps it. */
+		if (report->all_cpus && report->start < tr->report.start + tr->report.length &&
+		    tr->report.start < report->start + report->length)
+			report->overlaps = true;
 		tr->report = *report;
 		WRITE_ONCE(latency->max, report->length);
 	}

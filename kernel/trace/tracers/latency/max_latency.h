@@ -23,7 +23,7 @@ static __always_inline struct instance_latency *instance_latency(const struct tr
 /* Whether to save a latency. If tracing_thresh is set, every one that reaches it is saved. */
 static __always_inline bool trace_latency_exceeded(const struct trace_array *tr, u64 length)
 {
-	unsigned long thresh = READ_ONCE(trace_thresh);
+	unsigned long thresh = READ_ONCE(tr->thresh);
 
 	return thresh ? length >= thresh : length > READ_ONCE(instance_latency(tr)->max);
 }

@@ -69,7 +69,7 @@ static void report_rcu_qs(bool preemptible)
 
 static void sample_loop(struct sampling_cpu *pcpu, struct period_stats *stats, bool preemptible)
 {
-	s64 threshold = READ_ONCE(trace_thresh) ?: DEFAULT_THRESHOLD;
+	s64 threshold = osnoise_threshold(&osnoise, DEFAULT_THRESHOLD);
 	s64 runtime = sampling_setting_ns(&osnoise_runtime);
 	struct reading last = take_reading(pcpu);
 	u64 start = last.time;

@@ -76,6 +76,7 @@ void osnoise_session_stop(struct trace_array *tr);
 }
 
 bool osnoise_is_selected(const struct workload *workload);
+unsigned long osnoise_threshold(const struct workload *workload, unsigned long otherwise);
 const struct trace_array *osnoise_session_user(void);	/* an instance that runs either, or NULL */
 void osnoise_session_reset(struct reset *reset);
 

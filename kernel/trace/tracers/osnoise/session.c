@@ -110,6 +110,18 @@ bool osnoise_is_selected(const struct workload *workload)
 	return next_instance(NULL, workload);
 }
 
+/* The lowest tracing_thresh of the instances that share @workload. 0 counts as @otherwise. */
+unsigned long osnoise_threshold(const struct workload *workload, unsigned long otherwise)
+{
+	unsigned long lowest = ULONG_MAX;
+	struct trace_array *tr;
+
+	guard(preempt)();
+	for_each_instance_of(tr, workload)
+		lowest = min(lowest, READ_ONCE(tr->thresh) ?: otherwise);
+	return min(lowest, LONG_MAX);
+}
+
 static void change_setup(const void *setup)
 {
 	struct workload *workload = running;

@@ -118,7 +118,8 @@ static noinline bool profile_enter_slow(struct fgraph_stack *stack, struct fgrap
 	struct table *table = raw_cpu_read(tables);
 	struct row *row;
 
-	if (trace_pids_skip(&trace_top_level.function_pids, current))
+	if (trace_pids_active(&trace_top_level.function_pids) &&
+	    trace_pids_skip_current(&trace_top_level.function_pids))
 		return false;
 	row = find_or_add_row(table, frame->site);
 	if (!row) {
@@ -380,7 +381,7 @@ struct trace_profile_report *trace_profile_report(int cpu)
 		struct row row = data_race(table->rows[i]);
 		u64 average = row.returns ? div64_u64(row.time, row.returns) : 0;
 
-		if (average < trace_thresh)
+		if (average < trace_top_level.thresh)
 			continue;
 		report->lines[report->count++] = (struct profile_line){
 			.ip = (unsigned long)_stext + row.site,

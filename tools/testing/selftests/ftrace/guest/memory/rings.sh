@@ -25,6 +25,7 @@ starved <<'END'
 > set_event_pid 1 2 | > set_event_pid | set_event_pid
 >> set_event_pid 30000 | > set_event_pid 1 2 | set_event_pid
 > set_ftrace_notrace_pid 1 | > set_ftrace_notrace_pid | set_ftrace_notrace_pid
+> set_ftrace_pid tgid:1 | > set_ftrace_pid | set_ftrace_pid
 > options/event-fork 1 | > options/event-fork 0 | options/event-fork
 > trace_marker hello | | tracing_on
 < trace | | tracing_on

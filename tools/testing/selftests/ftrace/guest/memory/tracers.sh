@@ -43,6 +43,8 @@ $(tracers)
 once > current_tracer function_graph | > current_tracer function | current_tracer
 > set_graph_notrace vfs_rmdir | > set_graph_notrace | set_graph_notrace
 > options/funcgraph-errors 1 | > options/funcgraph-errors 0 | options/funcgraph-errors
+> options/funcgraph-breakdown 1 | > options/funcgraph-breakdown 0 | options/funcgraph-breakdown
+> options/funcgraph-whole 1 | > options/funcgraph-whole 0 | options/funcgraph-whole
 > current_tracer nop
 > function_profile_enabled 1 | > function_profile_enabled 0 | function_profile_enabled
 < trace_stat/function0 | | tracing_on

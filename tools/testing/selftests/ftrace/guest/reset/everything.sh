@@ -24,6 +24,7 @@ spoil() {
 	set_ftrace_filter) add "$1" 'vfs_rmdir vfs_mknod:snapshot vfs_link:enable_event:sched:sched_wait_task *:mod:later' ;;
 	set_ftrace_notrace | set_graph_* | stack_trace_filter) put "$1" vfs_symlink ;;
 	set_*_pid) put "$1" 1 ;;
+	set_trace_cgroup) mkdir -p /tmp/groups && mount -t cgroup2 none /tmp/groups; put "$1" /tmp/groups ;;
 	set_event) add "$1" sched:sched_kthread_stop ;;
 	*snapshot | function_profile_enabled) put "$1" 1 ;;
 	hwlat_detector/mode) put "$1" per-cpu ;;

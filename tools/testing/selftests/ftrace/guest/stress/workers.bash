@@ -4,7 +4,8 @@
 # settings of its own, and reads them back. It returns 1 if it was told "busy".
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
-	instances probes modules cpus kthreads tasks readers crowds)
+	instances probes modules cpus kthreads tasks readers crowds trees)
+[ ! -e set_trace_cgroup ] || workers+=(cgroups)
 
 # While resets come at any moment, no setting can be relied on.
 wrong() { [ -n "$resetting" ] || fail "$worker: $*"; return 1; }
@@ -74,7 +75,7 @@ filters() {
 	pick glob 'ext4_*' '*fork*' '*:mod:visitor' 'cpuhp_*' '*pipe*'
 	try set_ftrace_filter "storm_* $name $glob" && shows set_ftrace_filter "*$name*"
 	pick file set_ftrace_notrace set_graph_function set_graph_notrace set_ftrace_pid set_event_pid
-	[[ $file != *pid ]] || name=$BASHPID
+	[[ $file != *pid ]] || pick name $BASHPID tgid:$BASHPID
 	hold "$file"
 	try "$file" "$name" && shows "$file" "$name"
 	let_go
@@ -125,7 +126,7 @@ options() {
 	[ ! -e options/funcgraph-args ] || graph_options+=(funcgraph-args)
 	pick option overwrite record-cmd record-tgid event-fork function-fork function-trace display-graph \
 		latency-format fields raw sym-offset pause-on-trace funcgraph-proc funcgraph-irqs sleep-time \
-		func-no-repeats funcgraph-tree "${graph_options[@]}"
+		func-no-repeats funcgraph-tree funcgraph-breakdown funcgraph-whole "${graph_options[@]}"
 	pick knob tracing_thresh:0 tracing_thresh:50 max_graph_depth:0 max_graph_depth:2 tracing_on:1 \
 		saved_cmdlines_size:64 saved_cmdlines_size:1024 tracing_cpumask:1 "tracing_cpumask:$all_cpus" \
 		"tracing_cpumask:$all_cpus" trace:
@@ -223,6 +224,43 @@ instances() {
 	rmdir $in 2>/dev/null
 	let_go
 	[ ! -d $in ] || rmdir $in || fail "the instance stays after $file was closed$(last_error)"
+}
+
+# An instance holds whole trees with their events and parts, while its settings change under them.
+trees() {
+	local in=instances/trees
+
+	mkdir $in || fail "cannot make an instance"
+	put $in/set_ftrace_filter 'storm_* vfs_* schedule do_exit'
+	put $in/set_graph_function 'vfs_read vfs_write storm_write do_exit'
+	put $in/trace_options 'funcgraph-whole funcgraph-breakdown noraw'
+	put $in/set_event 'sched_switch storm:note'
+	put $in/current_tracer function_graph
+	for _ in 1 2 3; do
+		nap
+		pick deed tracing_thresh:{0,200} options/funcgraph-{whole,breakdown}:{0,1} options/stacktrace:1 \
+			set_graph_function: trace_clock:mono
+		put "$in/${deed%:*}" "${deed#*:}"
+	done
+	head -c 100000 $in/trace >/dev/null || fail "the trees cannot be read"
+	rmdir $in || fail "the instance stays$(last_error)"
+}
+
+# A task moves through a cgroup, which is removed while it is traced. It sees only its own events.
+cgroups() {
+	local in=instances/cgroups group=/tmp/groups/churn
+
+	mkdir -p $in /tmp/groups || fail "cannot make an instance"
+	mountpoint -q /tmp/groups || mount -t cgroup2 none /tmp/groups
+	mkdir $group
+	put $in/trace_options 'noraw nofields'
+	put $in/set_trace_cgroup $group
+	put $in/set_event 'sys_enter_kill sched_waking'
+	(pokes 1; put $group/cgroup.procs $BASHPID; pokes 2; put /tmp/groups/cgroup.procs $BASHPID; pokes 4)
+	rmdir $group || fail "the cgroup stays"
+	pokes 8
+	same "pokes in the cgroup" "$(count sys_kill $in/trace)" 2
+	rmdir $in || fail "the instance stays$(last_error)"
 }
 
 read -r greet _ < <(probed offsets)

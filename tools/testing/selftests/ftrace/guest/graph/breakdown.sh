@@ -1,0 +1,104 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# funcgraph-breakdown splits a duration into parts that are within 5% of known causes, and add up.
+# boot: COUNT=1
+# shellcheck source=tools/testing/selftests/ftrace/guest/graph/common.bash
+. "${0%/*}/common.bash"
+
+load waits
+unit=4000
+run() { fresh; put /sys/module/waits/parameters/run $unit; put tracing_on 0; }
+
+# parts FUNCTION [FILE]: in microseconds, its cpu, runnable, asleep and irq.
+parts() {
+	sed -nE "s/.* $1\b.* \/\* cpu=([0-9]+)\.[0-9]{3} runnable=([0-9]+)\.[0-9]{3} asleep=([0-9]+)\.[0-9]{3} irq=([0-9]+)\.[0-9]{3} \*\/\$/\1 \2 \3 \4/p" "${2:-trace}"
+}
+
+# expect WHAT FUNCTION UNITS...: each part is within 5% of so many units, or of one for 0.
+expect() {
+	local got i names=(cpu runnable asleep irq) units=("${@:3}")
+
+	read -ra got < <(parts "$2")
+	for i in 0 1 2 3; do
+		within "$1, ${names[i]} of $2"$'\n'"$(records)" "${got[i]:-}" $((units[i] * unit * 95 / 100)) \
+			$((units[i] ? units[i] * unit * 105 / 100 : unit * 5 / 100))
+	done
+}
+
+# The lines whose parts do not add up to the duration, as far as that has digits.
+wrong_sums() {
+	awk '/ cpu=/ && match($0, /[0-9.]+ us/) {
+		rest = substr($0, RSTART, RLENGTH - 3); step = 10 ^ (index(rest, ".") - length(rest))
+		for (i = 1; i <= NF; i++) if (split($i, pair, "=") == 2 && pair[1] ~ /^(cpu|runnable|asleep|irq)$/) rest -= pair[2]
+		if (rest > 0.0005 || rest < 0.0005 - step) print }' trace
+}
+
+expect_all() {
+	run
+	# On PREEMPT_RT a soft timer runs in a thread.
+	if ! configured PREEMPT_RT; then
+		expect "$1" waits_interrupted 1 0 0 2
+		expect "$1" waits_all 3 4 1 2
+	fi
+	expect "$1" waits_preempted 1 2 0 0
+	expect "$1" waits_asleep 1 2 1 0
+	same "$1, wrong sums" "$(wrong_sums)" ''
+	has "$1, who took the CPU" '/\* CPU taken by hog-[0-9]+ \*/$' <(grep -A1 'waits_preempted.* cpu=' trace)
+	has "$1, who woke it" '/\* woken by waker-[0-9]+, CPU taken by waker-[0-9]+ \*/$' <(grep -A1 'waits_asleep.* cpu=' trace)
+}
+
+put set_ftrace_filter 'waits_*'
+put current_tracer function_graph
+put options/funcgraph-tail 1
+run
+lacks "without the option" ' cpu='
+
+put options/funcgraph-breakdown 1
+expect_all "the graph"
+has "a call that had the CPU to itself" 'waits_undisturbed( \[waits\])?\(\);$'
+if command -v trace-cmd >/dev/null; then
+	trace-cmd extract -o /tmp/breakdown.dat &>/dev/null
+	trace-cmd report /tmp/breakdown.dat >/tmp/report 2>/tmp/complaints
+	has "trace-cmd's report" 'waits_asleep: cpu=[0-9]{4}\.[0-9]{3} runnable=[0-9]{4}\.[0-9]{3} asleep=.* woken_by=[1-9]' /tmp/report
+	lacks "its complaints" funcgraph /tmp/complaints
+	put set_ftrace_filter 'waits_*'
+	put current_tracer function_graph
+	put trace_options 'funcgraph-tail funcgraph-breakdown'
+fi
+
+put tracing_thresh 1000
+expect_all "under a threshold"
+lacks "a quick call" waits_undisturbed
+put options/funcgraph-tree 1
+expect_all "the tree"
+put options/funcgraph-compensate 1
+expect_all "compensated"
+put set_graph_function waits_all
+put options/funcgraph-whole 1
+expect_all "the whole tree"
+put current_tracer function_duration
+expect_all "function_duration"
+
+put options/sleep-time 0
+run
+same "without sleep time, a call that only waited" "$(parts waits_asleep | cut -d ' ' -f 2,3 | grep -v '^0 0$')" ''
+same "and wrong sums" "$(wrong_sums)" ''
+
+# With every callee traced, the overhead in the interrupts is subtracted from their part too.
+put trace_options 'sleep-time nofuncgraph-whole'
+put set_ftrace_filter ''
+run
+configured PREEMPT_RT || expect "every function" waits_all 3 4 1 2
+same "every function, wrong sums" "$(wrong_sums)" ''
+
+put current_tracer nop
+put tracing_thresh 0
+mkdir instances/own
+put instances/own/set_ftrace_filter calls_nap
+put instances/own/set_graph_function calls_nap
+put instances/own/options/funcgraph-breakdown 1
+put instances/own/current_tracer function_graph
+call slow 20
+read -r _ _ asleep _ < <(parts calls_nap instances/own/trace)
+within "a sleep, in an instance" "$asleep" 16000 32000
+has "its end" '/\* woken by an interrupt(, .*)? \*/$' instances/own/trace
