@@ -278,13 +278,14 @@ static noinline void deliver_with_triggers(struct trace_event_file *file, void *
 	deliver(file, state | EVENT_TRIGGERS, record, size, ip);
 }
 
+/* @forced is EVENT_ON to record the hit even if the event is disabled, or else 0. */
 static noinline void filter_and_deliver(struct trace_event_file *file, void *record, unsigned int size,
-					unsigned long ip, unsigned long state)
+					unsigned long ip, unsigned long state, unsigned long forced)
 {
 	fill_header(record, file->call->event.type);
 	if (state & EVENT_ON && !filter_match_preds(rcu_dereference_sched(file->filter), record))
 		state &= ~EVENT_ON;
-	state = state_after_filters(file, state);
+	state = state_after_filters(file, state) | (state & forced);
 	if (state & EVENT_TRIGGERS)
 		deliver_with_triggers(file, record, size, ip, state);
 	else if (state & EVENT_ON)
@@ -301,7 +302,7 @@ void event_deliver_only(struct trace_event_file *file, void *record, unsigned in
 	if (rarely(state & EVENT_PIDS))
 		return event_deliver_all(file->call->listeners, record, size, ip, passed);
 	if (rarely(rcu_access_pointer(file->filter) != passed || !trace_comm_is_saved()))
-		return filter_and_deliver(file, record, size, ip, state);
+		return filter_and_deliver(file, record, size, ip, state, 0);
 	state = state_after_filters(file, state);
 	record_fill_header(record, file->call->event.type, record_preempt_count(), arch_irqs_disabled());
 	if (state & EVENT_TRIGGERS)
@@ -310,18 +311,11 @@ void event_deliver_only(struct trace_event_file *file, void *record, unsigned in
 		write_record(file, state, record, size, ip);
 }
 
-/* @forced is EVENT_ON to record the hit even if the event is disabled, or else 0. */
 static void deliver_one(struct trace_event_file *file, void *record, unsigned int size,
 			unsigned long forced, unsigned long ip)
 {
 	/* Pairs with the barrier in set_state(): a filter set before the enabling is seen. */
-	unsigned long state = smp_load_acquire(&file->state) | forced;
-	struct event_filter *filter = rcu_dereference_sched(file->filter);
-
-	fill_header(record, file->call->event.type);
-	if (state & EVENT_ON && !filter_match_preds(filter, record))
-		state &= ~EVENT_ON;
-	deliver(file, state_after_filters(file, state) | (state & forced), record, size, ip);
+	filter_and_deliver(file, record, size, ip, smp_load_acquire(&file->state) | forced, forced);
 }
 
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size)

@@ -165,16 +165,26 @@ static noinline void *reserve_if_wanted(struct trace_event_buffer *buf, struct e
 static noinline void *reserve_for_perf(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				       unsigned long size)
 {
-	struct hlist_head __percpu *perf = READ_ONCE(listeners->perf_events);
+	/* Pairs with the release in add_listener(): perf_reads is that of these lists, or later. */
+	struct hlist_head __percpu *perf = smp_load_acquire(&listeners->perf_events);
 
 	if (unlikely(!perf) || !event_perf_wants(listeners, perf, buf))
 		return NULL;
+	if (!READ_ONCE(listeners->perf_reads) && !bpf_prog_array_valid(listeners->call))
+		return event_count_for_perf(buf, listeners, perf);
 	return reserve_room(buf, listeners, size, RB_SHORT_MAX);
 }
 
 static noinline void *reserve_long(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				   unsigned long size)
 {
+	struct rb_fast_reservation res __uninitialized;
+	struct event_hit *hit = hit_of(buf);
+
+	if (size - (RB_SHORT_MAX + 1) < ALWAYS_FITS - RB_SHORT_MAX &&
+	    rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &hit->fast) &&
+	    rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_LINE, &hit->end, &res))
+		return finish_fast(listeners->type, &res);
 	if (READ_ONCE(listeners->may_skip))
 		return reserve_if_wanted(buf, listeners, size);
 	return reserve_slowly(buf, listeners, size);

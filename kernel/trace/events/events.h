@@ -81,6 +81,7 @@ enum perf_source {
  *	      hit before building its record
  * @in_scratch: there is neither @direct nor @may_skip, so every record is built in scratch
  * @only_perf: no file listens
+ * @perf_reads: perf's hits need records; counting needs none. It is not cleared while perf listens.
  * @perf_source: where perf gets the registers of a hit
  * @files: the files that listen or have listened, under RCU
  * @call: the event
@@ -100,6 +101,7 @@ struct event_listeners {
 	bool may_skip;
 	bool in_scratch;
 	bool only_perf;
+	bool perf_reads;
 	enum perf_source perf_source;
 	struct list_head files;
 	struct trace_event_call *call;

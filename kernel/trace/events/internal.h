@@ -127,9 +127,14 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_listeners *listeners);
 
 #ifdef CONFIG_PERF_EVENTS
+void *event_count_for_perf(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+			   struct hlist_head __percpu *lists);
 void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 		   void *record, unsigned int size);
 #else
+static inline void *event_count_for_perf(struct trace_event_buffer *buffer,
+					 struct event_listeners *listeners,
+					 struct hlist_head __percpu *lists) { return NULL; }
 static inline void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 				 void *record, unsigned int size) { }
 #endif

@@ -434,7 +434,7 @@ static void hist_fire_count(struct trigger *trigger, struct trigger_hit *hit)
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 	struct hist_store *store = hist->store;
 	struct hist_entry *entry;
-	u64 key;
+	u64 key __uninitialized;
 
 	if (READ_ONCE(hist->paused))
 		return;

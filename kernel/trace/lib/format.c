@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * vsnprintf() for a trace_seq, at a fifth of the cost. It copies text by the word, and writes the
+ * A quicker vsnprintf() for a trace_seq. It copies text by the word, and writes the
  * usual forms of numbers, strings and symbols by itself. Other forms of %p go to snprintf() one by
  * one. For anything else, and near the end of the buffer, it gives up and the caller starts over
  * with vsnprintf().

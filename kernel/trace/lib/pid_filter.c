@@ -3,9 +3,11 @@
 #include <linux/cgroup.h>
 #include <linux/kprobes.h>
 #include <linux/pid_namespace.h>
-#include <trace/events/cgroup.h>
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+#endif
 
 #include "lib/cgroups.h"
 #include "lib/grace.h"

@@ -13,24 +13,17 @@
 
 #include "measure.h"
 
-enum { LOOPS = 1000, ROUNDS = 3, PAGES = 512 };
+enum { LOOPS = 1000, PAGES = 512 };
 
 static double idle;
 
+static void do_getppid(void) { syscall(SYS_getppid); }
+
 static double measure(void)
 {
-	double best = 1e18;
+	double records;
 
-	for (int round = 0; round < ROUNDS; round++) {
-		double start = now(), took;
-
-		for (int i = 0; i < LOOPS; i++)
-			syscall(SYS_getppid);
-		took = (now() - start) / LOOPS;
-		if (took < best)
-			best = took;
-	}
-	return best;
+	return time_step(do_getppid, LOOPS, 1, &records);
 }
 
 static void row(const char *prefix, const char *name, bool works)
@@ -120,5 +113,6 @@ int main(void)
 	put("kprobe_events", "\n");
 	row_of_many_probes("kprobe_multi_bpf", 0);
 	row_of_many_probes("kretprobe_multi_bpf", BPF_F_KPROBE_MULTI_RETURN);
+	put("tracing_on", "1");
 	return 0;
 }

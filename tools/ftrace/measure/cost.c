@@ -21,26 +21,7 @@ static void do_read(void) { (void)!read(zero_fd, chunk, 1); }
 static void do_getppid(void) { syscall(SYS_getppid); }
 static void do_marker(void) { (void)!write(marker_fd, "B|1234|a typical marker\n", 24); }
 
-/* Least time for one step; *events is how many records a step wrote. */
-static double per_step(void (*step)(void), double *events)
-{
-	double best = 1e18, start, took;
-
-	for (int round = 0; round < ROUNDS; round++) {
-		put("trace", "\n");
-		put("tracing_on", "1");
-		start = now();
-		for (int i = 0; i < LOOPS; i++)
-			step();
-		took = (now() - start) / LOOPS;
-		put("tracing_on", "0");
-		if (took < best) {
-			best = took;
-			*events = (double)written() / LOOPS;
-		}
-	}
-	return best;
-}
+static double per_step(void (*step)(void), double *events) { return time_step(step, LOOPS, 1, events); }
 
 static void report_text_read(const char *name, int works)
 {

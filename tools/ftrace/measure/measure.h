@@ -94,6 +94,32 @@ static inline long statistic(const char *format)
 /* Events written on CPU 0 since the buffer was cleared, kept or overwritten. */
 static inline long written(void) { return statistic("entries: %ld") + statistic("overrun: %ld"); }
 
+/*
+ * The least time for one @step, of three rounds of @loops. Each round starts with an empty trace and
+ * with tracing_on at @on. *@records is how many a step wrote in that round.
+ */
+static inline double time_step(void (*step)(void), int loops, int on, double *records)
+{
+	double best = 1e18;
+
+	for (int round = 0; round < 3; round++) {
+		double start, took;
+
+		put("trace", "");
+		put("tracing_on", on ? "1" : "0");
+		start = now();
+		for (int i = 0; i < loops; i++)
+			step();
+		took = (now() - start) / loops;
+		put("tracing_on", "0");
+		if (took < best) {
+			best = took;
+			*records = (double)written() / loops;
+		}
+	}
+	return best;
+}
+
 /* Once deferred frees are done, and with the pages that each CPU keeps at hand. */
 static inline double free_bytes(void)
 {

@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <sys/ioctl.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -18,9 +19,10 @@
 #define ENTER	"events/raw_syscalls/sys_enter/"
 #define SWITCH	"events/sched/sched_switch/"
 #define SECOND	"instances/second/"
+#define GROUPS	"/tmp/groups"
 #define PATH	"/tmp/absent/lib/x86_64-linux-gnu/libexample.so.6"
 
-enum { LOOPS = 1000, ROUNDS = 3 };
+enum { LOOPS = 1000 };
 
 static char self[16];
 static int zero_fd, user_fd, ping[2], pong[2];
@@ -62,28 +64,7 @@ static void do_round_trip(void)
 
 static double records;	/* for each step of the last measurement */
 
-/* The least time for one step. */
-static double measure(void (*step)(void), bool on)
-{
-	double best = 1e18;
-
-	for (int round = 0; round < ROUNDS; round++) {
-		double start, took;
-
-		put("trace", "");
-		put("tracing_on", on ? "1" : "0");
-		start = now();
-		for (int i = 0; i < LOOPS; i++)
-			step();
-		took = (now() - start) / LOOPS;
-		put("tracing_on", "0");
-		if (took < best) {
-			best = took;
-			records = (double)written() / LOOPS;
-		}
-	}
-	return best;
-}
+static double measure(void (*step)(void), bool on) { return time_step(step, LOOPS, on, &records); }
 
 /* What a group measures: a step, its time untraced, and the calls or hits in it. */
 static void (*step)(void);
@@ -132,6 +113,7 @@ static void measure_function(void)
 	row_with("function_clock_mono", "trace_clock", "mono", "local", RECORDED);
 	row("function_own_pid", put("set_ftrace_pid", self), RECORDED);
 	row_with("function_other_pid", "set_ftrace_pid", "2", "", SILENT);
+	row_with("function_other_process", "set_ftrace_pid", "tgid:2", "", SILENT);
 	mkdir(SECOND, 0700);
 	row("function_two_instances", put(SECOND "current_tracer", "function"), RECORDED);
 	row("function_and_graph", put("current_tracer", "function_graph"), RECORDED);
@@ -160,6 +142,13 @@ static void measure_graph(void)
 	row_with("graph_outside_root", "set_graph_function", "vfs_mkdir", "", SILENT);
 	row("graph_own_pid", put("set_ftrace_pid", self), RECORDED);
 	row_with("graph_other_pid", "set_ftrace_pid", "2", "", SILENT);
+	row_with("graph_breakdown", "options/funcgraph-breakdown", "1", "0", RECORDED);
+	put("set_graph_function", "ksys_read");
+	row("graph_whole_kept", put("options/funcgraph-whole", "1"), RECORDED);
+	put("tracing_thresh", "100000");
+	row_with("graph_whole_dropped", "options/funcgraph-whole", "1", "0", SILENT);
+	put("tracing_thresh", "0");
+	put("set_graph_function", "");
 	put("current_tracer", "nop");
 	put("set_ftrace_filter", "");
 }
@@ -174,6 +163,7 @@ static void measure_events(void)
 	row_with("event_other_pid", "set_event_pid", "2", "", SILENT);
 	row_with("event_filter_passes", ENTER "filter", "id != 9999", "0", RECORDED);
 	row_with("event_filter_comm_passes", ENTER "filter", "comm ~ \"*e*\"", "0", RECORDED);
+	row_with("event_filter_tgid_passes", ENTER "filter", "common_tgid != 2", "0", RECORDED);
 	row_with("event_with_stack", "options/stacktrace", "1", "0", RECORDED);
 	mkdir(SECOND, 0700);
 	row("event_two_instances", put(SECOND ENTER "enable", "1"), RECORDED);
@@ -219,9 +209,36 @@ static void measure_tasks(void)
 
 	use_step(do_round_trip, 2);
 	row("sched_switch", put(SWITCH "enable", "1"), RECORDED);
+	row_with("sched_switch_other_pid", "set_event_pid", "2", "", SILENT);
+	row_with("sched_switch_other_process", "set_event_pid", "tgid:2", "", SILENT);
 	row_with("sched_switch_with_stack", "options/stacktrace", "1", "0", RECORDED);
 	put(SWITCH "enable", "0");
+
+	put("set_ftrace_filter", "schedule");
+	put("current_tracer", "function_graph");
+	row("switch_in_graph", true, RECORDED);
+	row_with("switch_in_graph_breakdown", "options/funcgraph-breakdown", "1", "0", RECORDED);
+	put("current_tracer", "nop");
+	put("set_ftrace_filter", "");
 	stop_partner(partner);
+}
+
+/* Only the full flavour has cgroups. */
+static void measure_cgroups(void)
+{
+	mkdir(GROUPS, 0700);
+	if (mount("none", GROUPS, "cgroup2", 0, NULL) || mkdir(GROUPS "/other", 0700))
+		return;
+	count_calls();
+	row_with("full_function_other_pid", "set_ftrace_pid", "2", "", SILENT);
+	row_with("full_function_other_cgroup", "set_trace_cgroup", GROUPS "/other", "", SILENT);
+	put("current_tracer", "nop");
+
+	use_step(do_getppid, 1);
+	put(ENTER "enable", "1");
+	row_with("full_event_other_pid", "set_event_pid", "2", "", SILENT);
+	row_with("full_event_other_cgroup", "set_trace_cgroup", GROUPS "/other", "", SILENT);
+	put(ENTER "enable", "0");
 }
 
 static void row_of_probe(const char *name, const char *line)
@@ -317,7 +334,7 @@ static void measure_readers(void)
 {
 	pid_t partner = start_partner();
 	double start;
-	int fd;
+	int fd, got;
 
 	row_of_text("text_of_sched_switch", do_round_trip, SWITCH "enable");
 	stop_partner(partner);
@@ -339,9 +356,9 @@ static void measure_readers(void)
 	put("tracing_on", "1");
 	start = busy();
 	fd = open("trace", O_RDONLY);
-	(void)!read(fd, chunk, 1024);
+	got = read(fd, chunk, 1024);
 	close(fd);
-	report("head_of_32_mb_trace", true, busy() - start);
+	report("head_of_32_mb_trace", got == 1024, busy() - start);
 	put(ENTER "enable", "0");
 	put("buffer_size_kb", "2048");
 
@@ -369,13 +386,17 @@ static void measure_controls(void)
 	report("find_and_read_a_format", formats.gl_pathc, (busy() - start) / (formats.gl_pathc ?: 1));
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	if (chdir("/sys/kernel/tracing") || !put("buffer_size_kb", "2048"))
 		return perror("tracefs"), 1;
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	snprintf(self, sizeof(self), "%d", getpid());
 	zero_fd = open("/dev/zero", O_RDONLY);
+	if (argc > 1 && !strcmp(argv[1], "full")) {
+		measure_cgroups();
+		return 0;
+	}
 	measure_function();
 	measure_graph();
 	measure_events();

@@ -47,13 +47,24 @@ static int check_permission(struct trace_event_call *call, struct perf_event *ev
 	return perf_allow_tracepoint();
 }
 
-static int add_listener(struct trace_event_call *call)
+/* From the return on, every hit has a record. */
+static void need_records(struct event_listeners *listeners)
+{
+	if (listeners->perf_reads)
+		return;
+	WRITE_ONCE(listeners->perf_reads, true);
+	trace_tp_synchronize();
+}
+
+static int add_listener(struct trace_event_call *call, bool samples)
 {
 	struct hlist_head __percpu *lists;
 	int err;
 
 	if (call->listeners && call->listeners->perf_users) {
 		call->listeners->perf_users++;
+		if (samples)
+			need_records(call->listeners);
 		return 0;
 	}
 	lists = alloc_percpu(struct hlist_head);
@@ -63,9 +74,12 @@ static int add_listener(struct trace_event_call *call)
 		return err;
 	}
 	call->listeners->perf_users = 1;
+	/* What a process writes to a user event is checked as it is copied. */
+	WRITE_ONCE(call->listeners->perf_reads,
+		   samples || (call->flags & TRACE_EVENT_FL_DYNAMIC && !(call->flags & TRACE_EVENT_FL_HAS_REGS)));
 	/*
-	 * Pairs with the address dependencies in reserve_if_wanted() and event_to_perf(): the lists
-	 * are initialized before a probe can see them.
+	 * Pairs with the acquire in reserve_for_perf(), and the address dependencies in
+	 * reserve_if_wanted() and event_to_perf(): the lists are initialized before a probe sees them.
 	 */
 	smp_store_release(&call->listeners->perf_events, lists);
 	event_listeners_refresh(call->listeners);
@@ -88,7 +102,7 @@ static int start_listening(struct perf_event *event)
 	err = notify_kind(event, true);
 	if (err)
 		return err;
-	err = add_listener(event->tp_event);
+	err = add_listener(event->tp_event, is_sampling_event(event));
 	if (err) {
 		notify_kind(event, false);
 		event_notify_listeners(event->tp_event);
@@ -343,6 +357,25 @@ DEFINE_COMMIT(commit_tracepoint, FROM_TRACEPOINT)
 DEFINE_COMMIT(commit_syscall, FROM_SYSCALL)
 DEFINE_COMMIT(commit_probe, FROM_PROBE)
 
+/* Takes the place of a reservation and its commit, if nobody reads the record. Returns NULL. */
+void *event_count_for_perf(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+			   struct hlist_head __percpu *lists)
+{
+	int context = perf_swevent_get_recursion_context();
+	struct trace_entry header __uninitialized;
+
+	if (unlikely(context < 0))
+		return NULL;
+	if (listeners->perf_source == FROM_TRACEPOINT)
+		perf_tp_event(listeners->type, buffer->count, &header, 0, regs_at_tracepoint(buffer, context),
+			      raw_cpu_ptr(lists), context, buffer->task);
+	else
+		perf_tp_event(listeners->type, 1, &header, 0,
+			      listeners->perf_source == FROM_PROBE ? buffer->regs : current_pt_regs(),
+			      raw_cpu_ptr(lists), context, NULL);
+	return NULL;
+}
+
 #define MAX_SAMPLE (PERF_MAX_TRACE_SIZE - sizeof(u32))
 
 /* Returns the new size, or 0 if the record cannot be made to fit. */
@@ -405,6 +438,7 @@ static int set_filter(struct perf_event *event, char *text, struct refusal *why)
 	filter = event_filter_compile(event->tp_event, text, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
+	need_records(event->tp_event->listeners);
 	/*
 	 * Pairs with the address dependency in perf_tp_filter_match(): the filter is fully
 	 * built before a hit can see it.

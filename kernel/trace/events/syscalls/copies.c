@@ -106,7 +106,7 @@ static size_t given_size(const struct syscall_metadata *meta, const unsigned lon
 }
 
 /* Faults in up to @size bytes of a string. It is scanned only if it may reach into the next page. */
-static bool touch_string(const char __user *from, size_t size)
+static __always_inline bool touch_string(const char __user *from, size_t size)
 {
 	size_t rest = ~(unsigned long)from % PAGE_SIZE;
 	char last;
@@ -116,7 +116,13 @@ static bool touch_string(const char __user *from, size_t size)
 	return !last || size <= rest || strnlen_user(from, size);
 }
 
-void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs)
+/* The usual call copies one path and nothing else. The code below is compiled for it a second time. */
+static __always_inline bool has_one_path(const struct syscall_metadata *meta)
+{
+	return meta->copied == meta->paths && !(meta->paths & (meta->paths - 1));
+}
+
+static noinline void touch_all(const struct syscall_metadata *meta, struct pt_regs *regs)
 {
 	unsigned long args[MAX_ARGS] __uninitialized;
 
@@ -130,6 +136,19 @@ void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *re
 				    fault_in_readable(from, min(size, MAX_USER_BUF)))
 			break;
 	}
+}
+
+void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs)
+{
+	unsigned long args[MAX_ARGS] __uninitialized;
+	const char __user *from;
+
+	if (!has_one_path(meta))
+		return touch_all(meta, regs);
+	syscall_get_arguments(current, regs, args);
+	from = (const char __user *)args[__ffs(meta->paths)];
+	if (from)
+		touch_string(from, MAX_STRING + 1);
 }
 
 /*
@@ -157,7 +176,7 @@ struct call_entry {
 };
 
 /* Returns the length, without the NUL. What cannot be read is empty. */
-static unsigned int copy_string(char *to, unsigned long from, size_t given, unsigned int limit)
+static __always_inline unsigned int copy_string(char *to, unsigned long from, size_t given, unsigned int limit)
 {
 	unsigned int size;
 
@@ -172,9 +191,11 @@ static unsigned int copy_string(char *to, unsigned long from, size_t given, unsi
 	return size ? size - 1 : 0;
 }
 
-static void add_string(struct call_entry *entry, unsigned int arg, unsigned int limit)
+static __always_inline void add_string(struct call_entry *entry, unsigned int arg, unsigned int limit,
+				       bool one_path)
 {
-	bool quoted = !TRACE_SYSCALL_DECLARES_COPIES && entry->meta->paths & BIT(arg);
+	bool quoted = !TRACE_SYSCALL_DECLARES_COPIES && (one_path || entry->meta->paths & BIT(arg));
+	size_t given = one_path ? MAX_STRING + 1 : given_size(entry->meta, entry->args);
 	unsigned int room = COPIES_ROOM - entry->len - sizeof(QUOTES TRUNCATED_MARK);
 	char *to = entry->copies + entry->len;
 	unsigned int len;
@@ -182,7 +203,7 @@ static void add_string(struct call_entry *entry, unsigned int arg, unsigned int 
 	/* Paths come first, and make one string together. */
 	if (quoted)
 		to = trace_fmt_lit(to - !!entry->len, " \"");
-	len = copy_string(to, entry->args[arg], given_size(entry->meta, entry->args), min(limit, room));
+	len = copy_string(to, entry->args[arg], given, min(limit, room));
 	entry->words[entry->count++] = len ? (len + !quoted) << 16 | (entry->start + to - entry->copies) :
 					     NO_STRING;
 	to += len;
@@ -208,14 +229,14 @@ static unsigned int make_copies(struct call_entry *entry, unsigned int limit)
 	entry->count = 0;
 	for (unsigned long left = entry->meta->copied; left; left &= left - 1) {
 		if (entry->meta->strings)
-			add_string(entry, __ffs(left), limit);
+			add_string(entry, __ffs(left), limit, false);
 		else
 			add_bytes(entry, __ffs(left), limit);
 	}
 	return entry->start + entry->len;
 }
 
-static void fill_record(struct syscall_trace_enter *record, const struct call_entry *entry)
+static __always_inline void fill_record(struct syscall_trace_enter *record, const struct call_entry *entry)
 {
 	u32 *word = (u32 *)&record->args[entry->meta->nb_args];
 
@@ -282,34 +303,54 @@ static noinline void record_separately(struct event_listeners *listeners, struct
 	trace_scratch_put(room);
 }
 
-void event_syscall_record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				 unsigned long ip, bool to_perf)
+static __always_inline void record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+					  unsigned long ip, bool to_perf, int limit, bool one_path)
 {
 	const struct syscall_metadata *meta = listeners->call->data;
 	struct trace_event_buffer buffer __uninitialized;
 	struct call_entry entry __uninitialized;
-	int limit = common_limit(meta, listeners);
 	void *record;
 
 	entry.copies = trace_scratch_get(COPIES_ROOM);
-	if (unlikely(!entry.copies)) {
-		event_count_dropped_all(listeners);
-		return;
-	}
+	if (unlikely(!entry.copies))
+		return event_count_dropped_all(listeners);
 	entry.meta = meta;
-	entry.start = !TRACE_SYSCALL_DECLARES_COPIES && meta->paths ? listeners->type :
-		      syscall_copy_word(meta, hweight8(meta->copied));
+	entry.start = !TRACE_SYSCALL_DECLARES_COPIES && (one_path || meta->paths) ? listeners->type :
+		      syscall_copy_word(meta, one_path ? 1 : hweight8(meta->copied));
 	syscall_get_arguments(current, regs, entry.args);
 
 	if (unlikely(limit < 0)) {
 		record_separately(listeners, &entry, nr, ip, to_perf);
-	} else {
-		record = syscall_reserve(&buffer, listeners, make_copies(&entry, limit), false, nr, ip,
-					 to_perf);
-		if (record) {
-			fill_record(record, &entry);
-			trace_event_buffer_commit(&buffer);
-		}
+		goto out;
 	}
+	if (one_path) {
+		entry.len = 0;
+		entry.count = 0;
+		add_string(&entry, __ffs(meta->paths), limit, true);
+	} else {
+		make_copies(&entry, limit);
+	}
+	record = syscall_reserve(&buffer, listeners, entry.start + entry.len, false, nr, ip, to_perf);
+	if (record) {
+		fill_record(record, &entry);
+		trace_event_buffer_commit(&buffer);
+	}
+out:
 	trace_scratch_put(COPIES_ROOM);
+}
+
+static noinline void record_any(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+				unsigned long ip, bool to_perf)
+{
+	record_copies(listeners, regs, nr, ip, to_perf, common_limit(listeners->call->data, listeners), false);
+}
+
+void event_syscall_record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+				 unsigned long ip, bool to_perf)
+{
+	if (has_one_path(listeners->call->data) && !READ_ONCE(event_syscall_cutting) &&
+	    CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT)
+		record_copies(listeners, regs, nr, ip, to_perf, MAX_STRING, true);
+	else
+		record_any(listeners, regs, nr, ip, to_perf);
 }

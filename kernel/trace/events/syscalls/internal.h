@@ -56,6 +56,7 @@ static inline void syscall_want_touch(bool on)
 
 extern struct trace_option event_syscall_details[];
 extern unsigned int event_syscall_detailed;	/* the instances that have that option on */
+extern unsigned int event_syscall_cutting;	/* those whose size is below the default */
 
 void event_syscall_settings_init(void);
 unsigned int event_syscall_buf_size(const struct trace_array *tr);

@@ -5,12 +5,14 @@
 
 struct syscall_settings {
 	unsigned int buf_size;
+	bool cutting;		/* counted in event_syscall_cutting */
 	bool detailed;		/* counted in event_syscall_detailed */
 };
 
 static struct instance_part settings_part;
 
 unsigned int event_syscall_detailed __read_mostly;
+unsigned int event_syscall_cutting __read_mostly;
 
 struct trace_option event_syscall_details[] = {
 	{ "syscall-details", .initially = TRACE_SYSCALL_DECLARES_COPIES },
@@ -25,6 +27,16 @@ static struct syscall_settings *settings_of(const struct trace_array *tr)
 unsigned int event_syscall_buf_size(const struct trace_array *tr)
 {
 	return READ_ONCE(settings_of(tr)->buf_size);
+}
+
+static void set_size(struct trace_array *tr, unsigned int size)
+{
+	struct syscall_settings *settings = settings_of(tr);
+	bool cutting = size < CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT;
+
+	WRITE_ONCE(settings->buf_size, size);
+	WRITE_ONCE(event_syscall_cutting, event_syscall_cutting + cutting - settings->cutting);
+	settings->cutting = cutting;
 }
 
 static void count_detailed(struct trace_array *tr, bool on)
@@ -44,20 +56,20 @@ static int options_changed(struct trace_array *tr, struct refusal *why)
 
 static void reset_settings(struct trace_array *tr, struct reset *reset)
 {
-	WRITE_ONCE(settings_of(tr)->buf_size, CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT);
+	set_size(tr, CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT);
 }
 
 /* An instance starts with the top level's size, as with its options. */
 static int init_settings(struct trace_array *tr)
 {
-	settings_of(tr)->buf_size = tr->name ? event_syscall_buf_size(&trace_top_level) :
-					       CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT;
+	set_size(tr, tr->name ? event_syscall_buf_size(&trace_top_level) : CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT);
 	return options_changed(tr, NULL);
 }
 
 static void exit_settings(struct trace_array *tr)
 {
 	count_detailed(tr, false);
+	reset_settings(tr, NULL);
 }
 
 static struct instance_part settings_part = {
@@ -87,7 +99,7 @@ static int set_buf_size(struct input *in)
 	int err = trace_fs_parse_uint(in, ULONG_MAX, &size);
 
 	if (!err)
-		WRITE_ONCE(settings_of(in->node.tr)->buf_size, min(size, MAX_USER_BUF));
+		set_size(in->node.tr, min(size, MAX_USER_BUF));
 	return err;
 }
 

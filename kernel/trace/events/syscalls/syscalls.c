@@ -53,10 +53,6 @@ static noinline void record_enter(struct event_listeners *listeners, struct pt_r
 	struct syscall_trace_enter *record;
 	unsigned int count = meta->nb_args;
 
-	if (syscall_has_copies(meta)) {
-		event_syscall_record_copies(listeners, regs, nr, ip, to_perf);
-		return;
-	}
 	record = syscall_reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), true, nr, ip,
 				 to_perf);
 	if (!record)
@@ -117,7 +113,10 @@ static void probe_enter(void *unused, struct pt_regs *regs, long nr)
 		event_syscall_touch(listeners->call->data, regs);
 	to_perf = !runs_bpf_first(listeners) || run_bpf_on_enter(listeners->call, regs, nr);
 	tracepoint_probe_guard();
-	record_enter(listeners, regs, nr, _RET_IP_, to_perf);
+	if (syscall_has_copies(listeners->call->data))
+		event_syscall_record_copies(listeners, regs, nr, _RET_IP_, to_perf);
+	else
+		record_enter(listeners, regs, nr, _RET_IP_, to_perf);
 }
 
 static noinline void record_exit(struct event_listeners *listeners, long nr, long ret, unsigned long ip,
