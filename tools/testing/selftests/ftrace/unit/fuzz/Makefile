@@ -9,13 +9,14 @@ trace	:= $(top)/kernel/trace
 host	:= $(top)/build/linux
 kbuild	:= $(top)/build/full-x86_64
 
-ours := lib/btf lib/clock lib/encoding lib/error_log lib/format lib/scratch lib/seq lib/symbol_cache
+ours := $(addprefix lib/,btf cgroups clock encoding error_log format pid_filter pid_list scratch seq)
+ours += lib/symbol_cache
 ours += ring_buffer/budget ftrace/ops/filters ftrace/ops/register
 ours += $(addprefix ftrace/sites/,filter match names retire set table words)
 ours += $(addprefix core/,action buffer deferred instance options snapshot tracer transaction)
 ours += output/fields fs/control fs/draft fs/list fs/pids fs/refusals
 ours += $(addprefix events/,deliver emit enable files format inject kept_specs registry removed select)
-ours += events/set_event events/truncate
+ours += events/cgroups events/set_event events/truncate
 ours += events/filter/* events/trigger/*
 ours += $(addprefix dynevents/,dynevent files text synth/files synth/record synth/synth)
 ours += dynevents/user/format dynevents/user/user dynevents/probes/* hist/*
@@ -26,7 +27,7 @@ hosts := fs/seq_file lib/bitmap lib/bitmap-str lib/ctype lib/errname lib/find_bi
 hosts += lib/kasprintf lib/kstrtox lib/llist lib/seq_buf lib/sort lib/string lib/string_helpers
 hosts += lib/hexdump lib/vsprintf lib/xarray net/core/utils
 
-harness := btf events host kernel memory script
+harness := btf cgroups events host kernel memory script
 
 objects := $(ours:$(trace)/%.c=trace/%.o) $(hosts:%=host/%.o) $(harness:%=%.o)
 

@@ -16,6 +16,10 @@ __printf(1, 2) __noreturn void broken(const char *fmt, ...);
 void host_boot(void);
 void host_run_pending(void);	/* let a grace period pass, and queued work be done */
 
+/* cgroups.c */
+struct dentry *cgroup_directory(const char *name);	/* NULL if it is none */
+void cgroups_boot(void);
+
 /* memory.c */
 extern long blocks_in_use;
 extern unsigned int allocations_left;	/* the one that takes this to 0 fails */

@@ -10,7 +10,7 @@ __noreturn void abort(void);
 
 extern initcall_t __start_initcalls[], __stop_initcalls[];
 
-static struct task_struct task = { .pid = 7, .comm = "fuzz" };
+static struct task_struct task = { .pid = 7, .tgid = 7, .comm = "fuzz" };
 
 DEFINE_PER_CPU_ALIGNED(struct pcpu_hot, pcpu_hot) = {
 	.current_task = &task, .preempt_count = PREEMPT_NEED_RESCHED,
@@ -118,12 +118,17 @@ unsigned int full_name_hash(const void *salt, const char *name, unsigned int len
 	return len + *name;
 }
 
-/* There are two programs and a directory. */
+/* There are two programs, a directory and the cgroups. */
 int kern_path(const char *name, unsigned int flags, struct path *path)
 {
 	static struct inode inode;
-	static struct dentry program = { .d_flags = DCACHE_REGULAR_TYPE, .d_inode = &inode }, dir;
+	static struct super_block sb;
+	static struct dentry program = { .d_flags = DCACHE_REGULAR_TYPE, .d_inode = &inode, .d_sb = &sb };
+	static struct dentry dir = { .d_inode = &inode, .d_sb = &sb };
 
+	path->dentry = cgroup_directory(name);
+	if (path->dentry)
+		return 0;
 	if (strcmp(name, "/bin/") && strcmp(name, "/bin/sh") && strcmp(name, "./a:b-1.so"))
 		return -ENOENT;
 	path->dentry = strcmp(name, "/bin/") ? &program : &dir;

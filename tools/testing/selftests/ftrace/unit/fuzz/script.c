@@ -187,7 +187,7 @@ static void write_back(const char *before)
 	char *after __free(text) = read_file(target.path);
 	const char *added = after + strlen(before), *end = after + strlen(after);
 
-	if (!target.real->list || !target.real->list->lines) {
+	if (!target.real->list || !target.real->list->lines || target.real->list->defer_trunc) {
 		if (target.real->show || target.real->seq_ops)
 			must_take("", after, end - after, O_TRUNC);
 	} else if (strstarts(after, before) && added < end) {
@@ -260,6 +260,19 @@ static size_t take_write(char *to, const char **script, const char *end)
 	return len;
 }
 
+static void select_all_tasks(void)
+{
+	static const char *const lists[] = {
+		"set_event_pid", "set_event_notrace_pid", "set_ftrace_pid", "set_ftrace_notrace_pid",
+		"set_trace_cgroup",
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(lists); i++) {
+		strscpy(target.path, lists[i]);
+		check(!write_file("", 0, O_TRUNC, 0), "%s cannot be emptied", target.path);
+	}
+}
+
 void fuzz_script(const char *script, size_t size, bool is_seed)
 {
 	const char *end = script + min(size, MAX_SCRIPT);
@@ -282,6 +295,7 @@ void fuzz_script(const char *script, size_t size, bool is_seed)
 		check(!is_seed || doubted == !!err, "%s: %s%s", target.path, text, err ? reason : "accepted");
 	}
 	tracer_exercise();
+	select_all_tasks();
 	tracer_reset();
 	host_run_pending();
 	check(blocks_in_use == blocks_at_boot, "%ld blocks have leaked", blocks_in_use - blocks_at_boot);
@@ -291,6 +305,7 @@ void fuzz_boot(void)
 {
 	memory_boot();
 	seq_file_init();
+	cgroups_boot();
 	tracer_boot();
 	functions_boot();
 	host_boot();
