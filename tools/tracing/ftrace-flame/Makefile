@@ -8,7 +8,7 @@ prefix ?= /usr/local
 bindir ?= $(prefix)/bin
 CFLAGS ?= -O2 -g
 
-libraries := libtracefs libtraceevent
+libraries := libtracecmd libtracefs libtraceevent
 program := $(if $(OUTPUT),$(OUTPUT:/=)/)ftrace-flame
 sources := $(wildcard *.c)
 

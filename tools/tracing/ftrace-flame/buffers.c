@@ -134,7 +134,7 @@ void buffers_drain(u64 horizon, const char *activity)
 		refill(buf);
 	while (requests == stop_requests && (limit = horizon, buf = oldest_buffer(&limit))) {
 		do {
-			records_take(buf->record, kbuffer_event_size(buf->parser), buf->cpu,
+			route_record(buf->record, kbuffer_event_size(buf->parser), buf->cpu,
 				     buf->ts);
 			buf->record = kbuffer_next_event(buf->parser, &buf->ts);
 		} while (buf->record && buf->ts <= limit);

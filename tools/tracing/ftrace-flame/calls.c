@@ -18,6 +18,9 @@
 
 #include "flame.h"
 
+/* The tracer's own work for one record takes less than this. */
+#define LONGEST_OVERHEAD	(10 * NSEC_PER_USEC)
+
 const char *const unknown_name = "[unknown]", *const lost_name = "[lost]";
 
 static struct node root = { .name = "all" };
@@ -25,11 +28,6 @@ static struct node root = { .name = "all" };
 /* For each CPU, the timestamp of the first record after its latest loss. */
 static u64 *gap_ends;
 static int gap_cpus;
-
-static u64 less(u64 time, u64 part)
-{
-	return time - MIN(time, part);
-}
 
 static struct frame *top(struct task *task)
 {
@@ -116,19 +114,38 @@ static bool gap_since(int cpu, u64 ts)
 	return cpu < gap_cpus && gap_ends[cpu] > ts;
 }
 
-/* Return: whether the task may have lost records, where it was or where it is now. */
-static bool follow(struct task *task, const struct record *record)
+bool calls_any_gap(u64 since)
 {
-	bool gap = gap_since(record->cpu, task->ts) ||
-		   (task->seen && gap_since(task->cpu, task->ts));
+	for (int cpu = 0; cpu < gap_cpus; cpu++) {
+		if (gap_since(cpu, since))
+			return true;
+	}
+	return false;
+}
 
-	if (gap)
+/*
+ * The task is on @cpu at the timestamp @ts.
+ *
+ * Return: whether it may have lost records, where it was or where it is now.
+ */
+bool calls_follow(struct task *task, int cpu, u64 ts)
+{
+	bool gap = gap_since(cpu, task->ts) || (task->seen && gap_since(task->cpu, task->ts));
+	u64 passed = less(ts, task->ts);
+
+	if (gap) {
 		cut(task);
+		task->off = false;
+	} else if (task->depth && !task->off &&
+		   (!picture.compensated || passed > LONGEST_OVERHEAD)) {
+		top(task)->own += passed;
+	}
 	counts.tasks += !task->seen;
-	counts.migrations += task->seen && task->cpu != record->cpu;
+	counts.migrations += task->seen && task->cpu != cpu;
 	task->seen = true;
-	task->cpu = record->cpu;
-	task->ts = record->stamp;
+	task->early = false;
+	task->cpu = cpu;
+	task->ts = ts;
 	return gap;
 }
 
@@ -156,7 +173,7 @@ void calls_enter(struct task *task, const struct record *entry)
 	 * until after it writes the exit. An interrupt there is one level too deep.
 	 */
 	bool too_deep = task->seen && entry->depth == task->depth + 1;
-	bool gap = follow(task, entry);
+	bool gap = calls_follow(task, entry->cpu, entry->stamp);
 	struct node *node;
 
 	reach_depth(task, entry->depth, (struct frame){
@@ -172,7 +189,7 @@ void calls_enter(struct task *task, const struct record *entry)
 
 void calls_exit(struct task *task, const struct record *exit)
 {
-	bool gap = follow(task, exit);
+	bool gap = calls_follow(task, exit->cpu, exit->stamp);
 	struct frame missing = { .opened = less(exit->stamp, exit->duration), .cut = gap };
 	struct frame *frame;
 	struct node *node;
@@ -198,6 +215,36 @@ void calls_exit(struct task *task, const struct record *exit)
 	node = pop(task, frame->detached ? symbol_at(exit->func, exit->stamp) : NULL, time,
 		   exit->stamp);
 	node->time += time;
+}
+
+/* Open a frame that is not a recorded call, such as a wait. */
+struct node *calls_open_span(struct task *task, const char *name, u64 from)
+{
+	struct node *node = node_child(top_node(task), name);
+
+	push(task, (struct frame){ .node = node, .opened = from });
+	return node;
+}
+
+void calls_close_span(struct task *task, u64 until)
+{
+	u64 time = less(until, top(task)->opened);
+
+	pop(task, NULL, time, until)->time += time;
+}
+
+/* The recording has ended in these calls. They get the time that they have taken so far. */
+void calls_stop_task(struct task *task)
+{
+	while (task->depth) {
+		struct frame *frame = top(task);
+
+		if (!frame->detached) {
+			frame->callees += frame->own;
+			frame->node->time += frame->callees;
+		}
+		abandon_to(task, task->depth - 1);
+	}
 }
 
 void calls_end_task(struct task *task)

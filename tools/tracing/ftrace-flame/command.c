@@ -50,7 +50,10 @@ void command_start(void)
 	int err;
 
 	if (write(child_fd, "", 1) == 1 && read(child_fd, &err, sizeof(err)) == sizeof(err)) {
-		say("cannot run %s: %s", program, strerror(err));
+		const char *ending = strrchr(program, '.');
+
+		say("cannot run %s: %s%s", program, strerror(err),
+		    ending && !strcmp(ending, ".dat") ? "; a trace.dat is read with --input" : "");
 		exit(err == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 	}
 	close(child_fd);

@@ -71,13 +71,15 @@ static void json_close(struct task *task, struct frame *frame, const char *name,
 		frame[-1].latest = MIN(frame[-1].latest, start - 1);
 	if (!name)
 		return;
-	task->cursor = MAX(MAX(task->cursor, start + 1), packed() ? start + time : end);
+	task->cursor = MAX(MAX(task->cursor, start + 1), packed() || !end ? start + time : end);
 
 	out = begin_event(task, 'X', name);
 	print_time(out, "ts", start);
 	print_time(out, "dur", task->cursor - start);
 	if (frame->interrupt)
 		fputs(",\"cat\":\"interrupt\"", out);
+	else if (is_wait(name))
+		fputs(",\"cat\":\"off-cpu\"", out);
 	if (!end)
 		fputs(",\"args\":{\"missing\":\"exit\"}", out);
 	else if (frame->cut)

@@ -19,7 +19,9 @@ static bool created, stale;
 
 const struct format *format_named(const char *name)
 {
-	static const struct format *const formats[] = { &svg_format, &folded_format, &json_format };
+	static const struct format *const formats[] = {
+		&svg_format, &folded_format, &json_format, &table_format,
+	};
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		if (!strcmp(name, formats[i]->name))
@@ -35,6 +37,38 @@ const char *describe_durations(void)
 					     "elapsed time, with the tracer's cost";
 	return picture.compensated ? "time on the CPU, without the tracer's cost" :
 				     "time on the CPU, with the tracer's cost";
+}
+
+char *describe_whole(const struct node *root)
+{
+	char *time = describe_time(root->time), *calls = describe_calls();
+	char *whole = text_of("%s of %s; %s", time, describe_durations(), calls);
+
+	free(time);
+	free(calls);
+	return whole;
+}
+
+/* Return: how long the recording lasted and how much of the whole is waiting, or NULL. */
+char *describe_waits(const struct node *root)
+{
+	u64 asleep = node_time_named(root, asleep_name);
+	u64 runnable = node_time_named(root, runnable_name);
+	char *for_time = describe_time(picture.recorded);
+	char *sleep_time = describe_time(asleep), *queue_time = describe_time(runnable);
+	char *text = NULL;
+
+	if (picture.recorded && (asleep || runnable))
+		text = text_of("recorded for %s; the tasks were %s asleep and %s runnable", for_time,
+			       sleep_time, queue_time);
+	else if (picture.recorded)
+		text = text_of("recorded for %s", for_time);
+	else if (asleep || runnable)
+		text = text_of("the tasks were %s asleep and %s runnable", sleep_time, queue_time);
+	free(for_time);
+	free(sleep_time);
+	free(queue_time);
+	return text;
 }
 
 static void remove_unfinished(void)

@@ -91,6 +91,17 @@ void progress(const char *activity)
 	due = time + (progress_shown ? NSEC_PER_SEC / 4 : 5 * NSEC_PER_SEC);
 }
 
+char *describe_time(u64 time)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	double value = time;
+	size_t unit = 0;
+
+	for (; value >= 1000 && unit < COUNT_OF(units) - 1; unit++)
+		value /= 1000;
+	return text_of("%.*f %s", unit ? 2 : 0, value, units[unit]);
+}
+
 #define COUNTED(count) (count), (count) == 1 ? "" : "s"
 
 char *describe_calls(void)
@@ -102,6 +113,7 @@ char *describe_calls(void)
 
 char *describe_flaws(void)
 {
-	return text_of("%llu record%s lost, %llu call%s unfinished, %llu without an entry",
-		       COUNTED(counts.lost), COUNTED(counts.unfinished), counts.headless);
+	return text_of("%s%llu record%s lost, %llu call%s unfinished, %llu without an entry",
+		       counts.uncounted ? "at least " : "", COUNTED(counts.lost),
+		       COUNTED(counts.unfinished), counts.headless);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The two sources of records: tracing a command, or reading an existing trace. */
+/* Records a command or a service, in an instance of our own. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -8,8 +8,7 @@
 
 #include "kernel.h"
 
-#define COMPENSATE	"options/funcgraph-compensate"
-#define SLEEP_TIME	"options/sleep-time"
+#define LONGEST_WAIT_MS		250
 
 /* The inode of the first pid namespace, whose pids are the ones that records have. */
 #define FIRST_PID_NAMESPACE	0xeffffffc
@@ -21,7 +20,7 @@ static void check_can_record(void)
 	if (!tracefs_tracer_available(NULL, "function_graph"))
 		die("this kernel has no function_graph tracer (CONFIG_FUNCTION_GRAPH_TRACER)");
 	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != FIRST_PID_NAMESPACE)
-		die("cannot follow a command inside a pid namespace");
+		die("cannot record inside a pid namespace");
 }
 
 /* 32 MiB for each CPU, or less where there are so many that all would pass 512 MiB. */
@@ -52,117 +51,160 @@ static void choose_calls(struct tracefs_instance *instance, const char *file, co
 		say("%s is set at the top level, and limits this recording too", file);
 }
 
-static void set_up(struct tracefs_instance *instance, const struct request *request, int pid)
+static void set_up(struct tracefs_instance *instance)
 {
-	char *number = text_of("%d", pid);
-
 	setting_put(instance, "tracing_on", "0");
-	choose_calls(instance, "set_graph_function", request->graph_functions);
+	choose_calls(instance, "set_graph_function", request.graph_functions);
 	choose_calls(instance, "set_graph_notrace", NULL);
-	choose_calls(instance, "max_graph_depth", request->depth);
+	choose_calls(instance, "max_graph_depth", request.depth);
 	choose_calls(instance, "tracing_thresh", NULL);
-	if (request->functions)
-		setting_put(instance, "set_ftrace_filter", request->functions);
-	size_buffers(instance, request->buffer_kb);
+	if (request.functions)
+		setting_put(instance, "set_ftrace_filter", request.functions);
+	size_buffers(instance, request.buffer_kb);
 	/* The kernel keeps this clock in step across CPUs and, unlike mono, calls nothing traced. */
 	setting_put(instance, "trace_clock", "perf");
-	setting_put(instance, "options/function-fork", "1");
-	setting_put(instance, "set_ftrace_pid", number);
-	free(number);
 
 	if (tracefs_file_exists(instance, COMPENSATE)) {
-		picture.compensated = !request->raw;
+		picture.compensated = !request.raw;
 		setting_put(instance, COMPENSATE, picture.compensated ? "1" : "0");
 	}
 	/* In the stock kernel all instances share this one. */
 	setting_borrow(instance, SLEEP_TIME, picture.sleep ? "1" : "0");
-	records_follow_tasks(instance);
 }
 
-static void read_the_rest(void)
+/* A service needs them even without its waits, to tell which open calls are on a CPU at the end. */
+static bool needs_switches(void)
 {
-	int requests = stop_requests;
-
-	buffers_drain(UINT64_MAX, "reading");
-	if (requests != stop_requests)
-		say("interrupted: the rest of the records is left out");
-	buffers_count_losses();
-	buffers_close();
-	symbols_close();
-	settings_restore();
+	return request.service || request.waits;
 }
 
-/* Return: the command's status, unless a signal ended the recording first. */
-int session_record(const struct request *request, char **argv)
+static void select_command(struct tracefs_instance *instance, int pid)
 {
-	struct tracefs_instance *instance;
-	int pid, status = 0;
+	char *number = text_of("%d", pid);
 
-	check_can_record();
-	pid = command_prepare(argv);
-	signals_catch();
 	/* It will have this name, and the exec is its work and not ours. */
-	task_add(pid, name_of(basename(argv[0]), 15));
-	records_learn_calls();
-	instance = settings_private_instance();
-	set_up(instance, request, pid);
-	symbols_open(instance);
-	setting_put(instance, "current_tracer", "function_graph");
-	buffers_open(instance);
-	/* The reader must keep up even where it shares a CPU with the command. */
-	setpriority(PRIO_PROCESS, 0, -10);
+	task_add(pid, name_of(basename(*request.command), 15));
+	setting_put(instance, "options/function-fork", "1");
+	setting_put(instance, "set_ftrace_pid", number);
+	if (needs_switches()) {
+		setting_put(instance, "options/event-fork", "1");
+		setting_put(instance, "set_event_pid", number);
+	}
+	free(number);
+}
 
-	if (!stop_signal) {
-		setting_put(instance, "tracing_on", "1");
+static void enable_events(struct tracefs_instance *instance)
+{
+	records_enable(instance, NEW_TASK);
+	records_enable(instance, RENAME);
+	/* Any task may free another, so that event is of no use once events are limited to some. */
+	records_enable(instance, needs_switches() ? SWITCH : FREE_TASK);
+	if (needs_switches() && picture.sleep)
+		records_enable(instance, WAKEUP);
+	picture.switches = needs_switches() && settings_write_entries_at_once(instance);
+}
+
+/* The timestamp at which --seconds is over. Later records are never read. */
+static u64 deadline = UINT64_MAX;
+
+static void keep_up(int milliseconds)
+{
+	if (buffers_wait(milliseconds)) {
+		u64 now = buffers_now();
+
+		buffers_drain(MIN(now, deadline), "recording");
+	}
+	progress("recording");
+}
+
+/* A service may have thousands of threads, and the buffers fill meanwhile. */
+static void read_sleeper(int id)
+{
+	sleeper_read(id);
+	keep_up(0);
+}
+
+static u64 start(struct tracefs_instance *instance)
+{
+	u64 now;
+
+	setting_put(instance, "tracing_on", "1");
+	now = buffers_now();
+	if (request.limit)
+		deadline = now + request.limit;
+	if (request.command) {
 		command_start();
+		return now;
 	}
-	while (!stop_signal && !command_ended(&status)) {
-		if (buffers_wait(250))
-			buffers_drain(buffers_now(), "recording");
-		progress("recording");
+	sleepers_start(now);
+	if (picture.sleep && picture.switches)
+		service_visit(read_sleeper);
+	if (!quiet && !request.limit)
+		say("recording until Ctrl-C");
+	return now;
+}
+
+/* Return: the command's status, if that has ended. */
+static int wait_for_end(void)
+{
+	int status = 0;
+
+	while (!stop_signal && !(request.command ? command_ended(&status) : service_ended())) {
+		u64 left = request.limit ? less(deadline, buffers_now()) : UINT64_MAX;
+
+		if (!left)
+			break;
+		keep_up(MIN(left / NSEC_PER_MSEC + 1, LONGEST_WAIT_MS));
 	}
-	setting_put(instance, "tracing_on", "0");
-	/* A terminal signals the command itself. */
-	if (stop_signal && !stop_from_terminal)
-		command_signal(stop_signal);
-	read_the_rest();
 	return status;
 }
 
-/* Reading consumes the records, so refuse what cannot be drawn before it is gone. */
-static void check_can_read(struct tracefs_instance *instance)
+static int record(struct tracefs_instance *instance)
 {
-	char *tracer = setting_get(instance, "current_tracer");
-	char *clock = tracefs_get_clock(instance);
+	u64 began = start(instance), end;
+	int status = wait_for_end();
 
-	if (strcmp(tracer, "function_graph") && strcmp(tracer, "function_duration"))
-		die("no call graph to read: the tracer is %s, and no command is given", tracer);
-	if (picture.format == &json_format && clock &&
-	    (strstr(clock, "counter") || !strcmp(clock, "uptime") || !strcmp(clock, "x86-tsc")))
-		die("a timeline needs nanoseconds, which the trace_clock %s does not count", clock);
-	free(tracer);
-	free(clock);
+	end = buffers_now();
+	setting_put(instance, "tracing_on", "0");
+	if (request.service || end >= deadline)
+		picture.recorded = MIN(end, deadline) - began;
+	/* A terminal signals the command itself. */
+	if (!stop_signal || !stop_from_terminal)
+		command_signal(stop_signal ?: SIGTERM);
+	leftovers_drain(deadline, MIN(end, deadline));
+	return status;
 }
 
-void session_read(const char *instance_name)
+/* Return: the command's status, unless a signal or the time limit ended the recording first. */
+int session_record(void)
 {
-	struct tracefs_instance *instance = NULL;
+	struct tracefs_instance *instance;
+	int pid = 0;
 
-	if (instance_name) {
-		if (!tracefs_instance_exists(instance_name))
-			die("there is no instance %s", instance_name);
-		instance = need(tracefs_instance_alloc(NULL, instance_name));
+	check_can_record();
+	if (request.command) {
+		pid = command_prepare(request.command);
+	} else {
+		const char *name = service_open();
+
+		picture.title = picture.title ?: name;
 	}
-	check_can_read(instance);
-	picture.compensated = setting_is(instance, COMPENSATE, "1");
-	picture.sleep = !setting_is(instance, SLEEP_TIME, "0");
-
 	signals_catch();
-	setting_borrow(instance, "tracing_on", "0");
 	records_learn_calls();
-	records_use_saved_names();
+	instance = settings_private_instance();
+	set_up(instance);
+	if (request.command)
+		select_command(instance, pid);
+	else
+		service_select(instance);
+	enable_events(instance);
+	strangers_from_kernel(true);
 	symbols_open(instance);
+	setting_put(instance, "current_tracer", "function_graph");
 	buffers_open(instance);
-	if (!stop_signal)
-		read_the_rest();
+	if (request.service)
+		sleepers_find(instance);
+	/* The reader must keep up even where it shares a CPU with the tasks. */
+	setpriority(PRIO_PROCESS, 0, -10);
+	return stop_signal ? 0 : record(instance);
 }

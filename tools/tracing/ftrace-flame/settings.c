@@ -61,6 +61,20 @@ bool setting_is(struct tracefs_instance *instance, const char *file, const char 
 	return same;
 }
 
+static bool is_set(struct tracefs_instance *instance, const char *file)
+{
+	return !setting_is(instance, file, "") && !setting_is(instance, file, "0");
+}
+
+/* Return: false if the tracer waits to see whether a call is slow or fails. */
+bool settings_write_entries_at_once(struct tracefs_instance *instance)
+{
+	struct tracefs_instance *owner = tracefs_file_exists(instance, "tracing_thresh") ? instance : NULL;
+
+	return !is_set(owner, "tracing_thresh") && !is_set(instance, "options/funcgraph-errors") &&
+	       !is_set(instance, "options/funcgraph-whole");
+}
+
 /*
  * A word at a time, since the stock kernel takes no more. The "[module]" that a
  * list shows after a function is not taken back.
@@ -105,6 +119,19 @@ void setting_put(struct tracefs_instance *instance, const char *file, const char
 
 	if (refused)
 		die("%s refuses '%s': %s", file, refused, cause_of_refusal(instance, errno));
+}
+
+/*
+ * Append @lines, each with its newline, to a list of the private instance. This is one write.
+ *
+ * Return: NULL, or why they were refused.
+ */
+const char *setting_try_lines(struct tracefs_instance *instance, const char *file,
+			      const char *lines)
+{
+	if (tracefs_instance_file_append(instance, file, lines) >= 0)
+		return NULL;
+	return cause_of_refusal(instance, errno);
 }
 
 /* For a setting that others share. It is restored at exit. */

@@ -20,6 +20,8 @@
 #define TASK_FILL	"#cfd8c4"
 #define FUNCTION_FILL	"#f7b267"
 #define INTERRUPT_FILL	"#9cc7ee"
+#define ASLEEP_FILL	"#c9b6f0"
+#define RUNNABLE_FILL	"#f2a0d0"
 #define MISSING_FILL	"#c9c9c9"
 
 asm(".pushsection .rodata\nzoom_script: .incbin \"zoom.js\"\n.byte 0\n.popsection");
@@ -51,13 +53,10 @@ static void print_shortened(FILE *out, const char *name, size_t letters)
 
 static void print_time(FILE *out, u64 time)
 {
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	double value = time;
-	size_t unit = 0;
+	char *text = describe_time(time);
 
-	for (; value >= 1000 && unit < COUNT_OF(units) - 1; unit++)
-		value /= 1000;
-	fprintf(out, "%.*f %s", unit ? 2 : 0, value, units[unit]);
+	fputs(text, out);
+	free(text);
 }
 
 /* A function has the same shade everywhere, and neighbours mostly differ. */
@@ -70,7 +69,9 @@ static void print_fill(FILE *out, const struct node *node, int row)
 	shade = hash >> 26;
 	if (row < 2)
 		fputs(TASK_FILL, out);
-	else if (node->name == unknown_name || node->name == lost_name)
+	else if (is_wait(node->name))
+		fputs(node->name == asleep_name ? ASLEEP_FILL : RUNNABLE_FILL, out);
+	else if (node->name == unknown_name || node->name == lost_name || node->name == earlier_name)
 		fputs(MISSING_FILL, out);
 	else if (node->interrupt)
 		fprintf(out, "#%02x%02xee", 130 + shade * 3 / 4, 184 + shade / 2);
@@ -102,7 +103,9 @@ static void print_tooltip(FILE *out, const struct canvas *canvas, const struct n
 	putc('\n', out);
 	print_time(out, node->time);
 	fprintf(out, " (%.2f%%)", node->time * 100.0 / canvas->whole);
-	if (node->calls) {
+	if (is_wait(node->name)) {
+		fprintf(out, ", %llu wait%s", node->calls, node->calls == 1 ? "" : "s");
+	} else if (node->calls) {
 		fputs(", own ", out);
 		print_time(out, node_own_time(node));
 		fprintf(out, ", %llu call%s", node->calls, node->calls == 1 ? "" : "s");
@@ -137,7 +140,7 @@ static void print_frame(const struct canvas *canvas, const struct node *node, u6
 
 static void print_head(FILE *out, const struct canvas *canvas, const struct node *root)
 {
-	char *calls = describe_calls(), *flaws = describe_flaws();
+	char *whole = describe_whole(root), *waits = describe_waits(root), *flaws = describe_flaws();
 
 	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
 	fputs("<svg xmlns=\"http://www.w3.org/2000/svg\" font-size=\"11\" fill=\"#222\"\n", out);
@@ -147,24 +150,31 @@ static void print_head(FILE *out, const struct canvas *canvas, const struct node
 	fputs("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n", out);
 	fprintf(out, "<text x=\"%d\" y=\"24\" font-size=\"16\" font-weight=\"bold\">", MARGIN);
 	print_shortened(out, picture.title, TITLE_LETTERS);
-	fprintf(out, "</text>\n<text x=\"%d\" y=\"43\" fill=\"#555\">", MARGIN);
-	print_time(out, root->time);
-	fprintf(out, " of %s; %s</text>\n", describe_durations(), calls);
+	fprintf(out, "</text>\n<text x=\"%d\" y=\"43\" fill=\"#555\">%s</text>\n", MARGIN, whole);
 	fprintf(out, "<text x=\"%d\" y=\"59\" fill=\"%s\">%s</text>\n", MARGIN,
 		counts.lost ? "#c00" : "#555", flaws);
-	free(calls);
+	if (waits)
+		fprintf(out, "<text x=\"%d\" y=\"59\" text-anchor=\"end\" fill=\"#555\">%s</text>\n",
+			WIDTH - MARGIN, waits);
+	free(whole);
+	free(waits);
 	free(flaws);
 }
 
-static void print_legend(FILE *out, const struct canvas *canvas)
+static void print_legend(FILE *out, const struct canvas *canvas, const struct node *root)
 {
-	static const char *const keys[][2] = {
+	const char *const keys[][2] = {
 		{ TASK_FILL, "task" }, { FUNCTION_FILL, "function" },
-		{ INTERRUPT_FILL, "in an interrupt" }, { MISSING_FILL, "not recorded" },
+		{ INTERRUPT_FILL, "in an interrupt" },
+		{ ASLEEP_FILL, node_time_named(root, asleep_name) ? "asleep" : NULL },
+		{ RUNNABLE_FILL, node_time_named(root, runnable_name) ? "waiting for a CPU" : NULL },
+		{ MISSING_FILL, "not recorded" },
 	};
 	int x = MARGIN, y = canvas->height - 12;
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		if (!keys[i][1])
+			continue;
 		fprintf(out, "<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"%s\"/>", x,
 			y - 10, keys[i][0]);
 		fprintf(out, "<text x=\"%d\" y=\"%d\" fill=\"#555\">%s</text>\n", x + 17, y,
@@ -185,7 +195,7 @@ static void svg_finish(const struct node *root)
 	fputs("<g id=\"frames\" stroke-width=\"0.6\">\n", output());
 	print_frame(&canvas, root, 0, 0);
 	fputs("</g>\n", output());
-	print_legend(output(), &canvas);
+	print_legend(output(), &canvas, root);
 	fputs("<script><![CDATA[\n", output());
 	fprintf(output(), "const PADDING = %d, LETTER = %g, FEWEST_LETTERS = %d, OUTLINED = %d;\n",
 		PADDING, LETTER, FEWEST_LETTERS, OUTLINED);

@@ -122,6 +122,12 @@ void symbols_open(struct tracefs_instance *instance)
 	load();
 }
 
+/* For a file, which has the names of the kernel that it was recorded on. */
+void symbols_use(struct tep_handle *names)
+{
+	symbols = names;
+}
+
 /* After this, symbol_at() knows of every record that had been written before. */
 void symbols_update(void)
 {

@@ -38,10 +38,25 @@ struct task *task_any(void)
 	return tasks ? *(struct task **)tasks : NULL;
 }
 
+static void visit_node(const void *node, VISIT order, void *visitor)
+{
+	void (**visit)(struct task *task) = visitor;
+
+	if (order == postorder || order == leaf)
+		(*visit)(*(struct task **)node);
+}
+
+/* @visit must neither add nor remove a task. */
+void tasks_visit(void (*visit)(struct task *task))
+{
+	twalk_r(tasks, visit_node, &visit);
+}
+
 void task_remove(struct task *task)
 {
 	tdelete(task, &tasks, compare_tasks);
 	recent = NULL;
 	free(task->frames);
+	free(task->sleeper);
 	free(task);
 }

@@ -97,3 +97,15 @@ u64 node_own_time(const struct node *node)
 {
 	return node->time - time_of_children(node);
 }
+
+/* Return: the time of the frames called @name, from @node upwards. */
+u64 node_time_named(const struct node *node, const char *name)
+{
+	u64 sum = 0;
+
+	if (node->name == name)
+		return node->time;
+	for (node = node->children; node; node = node->next)
+		sum += node_time_named(node, name);
+	return sum;
+}

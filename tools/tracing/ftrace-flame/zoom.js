@@ -57,7 +57,7 @@ function search(word) {
 	let width = 0;
 
 	for (const frame of frames) {
-		frame.rect.setAttribute("fill", matches(frame) ? "#e08cf0" : frame.fill);
+		frame.rect.setAttribute("fill", matches(frame) ? "#8fe36b" : frame.fill);
 		if (frame.stack.find(matches) === frame)
 			width += frame.width;
 	}
