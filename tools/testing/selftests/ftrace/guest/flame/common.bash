@@ -30,3 +30,55 @@ settings() {
 	cat current_tracer tracing_on set_graph_function max_graph_depth set_ftrace_filter \
 		options/sleep-time enabled_functions
 }
+
+# cell FILE FUNCTION COLUMN: a figure of the table of functions, or with a negative COLUMN of
+# the table of waits. Microseconds become nanoseconds, and percent hundredths of one.
+cell() {
+	awk -v name="$2" -v column="$3" '/OFF THE CPU/ { waits = 1 }
+		!/^#/ && $NF == name && waits == (column < 0) {
+			figure = $(column < 0 ? -column : column); sub(/\./, "", figure); printf "%.0f\n", figure
+		}' "$out/$1"
+}
+
+# serve: start the program workers as $service. order WORD...: give it a line.
+serve() {
+	mkfifo "$out/orders"
+	workers <"$out/orders" &
+	service=$!
+	exec 9>"$out/orders"
+	rm "$out/orders"
+	eventually "the service reads its orders" grep -qs pipe_read "/proc/$service/stack"
+}
+order() { echo "$*" >&9; }
+
+# thread_named NAME: print the id of the service's thread, and fail if there is none.
+thread_named() { grep -lsx "$1" "/proc/$service/task/"*/comm | cut -d / -f 5 | grep .; }
+naps() { local id; id=$(thread_named "$1") && asleep "$id"; }
+
+is_recording() {
+	local tracer on
+
+	read -r tracer <"$1/current_tracer" && read -r on <"$1/tracing_on" && [ "$tracer$on" = function_graph1 ]
+} 2>/dev/null
+
+# watch FILE ARGUMENT...: start ftrace-flame as $watcher, and wait until it records. This runs no
+# program meanwhile: under COUNT=1, a wait for the host's files lasts any length of time.
+watch() {
+	local end=$((SECONDS + 60 * slow))
+
+	[ -p "$out/silence" ] || mkfifo "$out/silence"
+	ftrace-flame -o "$out/$1" "${@:2}" 2>"$said" 9>&- &
+	watcher=$!
+	until is_recording "instances/ftrace-flame-$watcher"; do
+		((SECONDS < end)) || fail "ftrace-flame $* does not record: $(<"$said")"
+		read -rt 0.02 <>"$out/silence"
+	done
+}
+
+# watched STATUS: wait for it to end.
+watched() {
+	local status=0
+
+	wait "$watcher" || status=$?
+	same "the status after '$(<"$said")'" $status "$1"
+}

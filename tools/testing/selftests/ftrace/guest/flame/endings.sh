@@ -28,6 +28,27 @@ ends 125 "-b takes a whole number" -b 1M true
 ends 125 "-g is for recording" -g vfs_read
 ends 125 "no call graph to read: the tracer is nop"
 ends 125 "there is no instance a b" -i $'a\nb'
+ends 125 "there is no instance $out/old; a file is read with --input" -i "$out/old"
+ends 125 "-n is for a table, and the format is svg" -n 5 -f svg true
+ends 125 "--seconds takes a number from 0.001" --seconds 5s
+ends 125 "-p takes a whole number" -p nginx
+ends 125 "there is no process 4194305" -p 4194305
+ends 125 "-p and the command 'sleep' exclude each other" -p 1 sleep 1
+ends 125 "-p and --cgroup exclude each other" -p 1 --cgroup /
+ends 125 "--input and -p exclude each other" -p 1 --input trace.dat
+ends 125 "-s is for recording, and a file is drawn as it was recorded" -s --input trace.dat
+ends 125 "-i is for reading" -p 1 -i one
+ends 125 "cannot open the cgroup /nowhere: No such file" --cgroup /nowhere
+ends 125 "/proc is not a directory of cgroup2" --cgroup /proc
+serve
+order thread idle slow 100000 1
+order child zombie tree 1 1
+eventually "a thread sleeps" naps idle
+eventually "the child ends" eval "ps -o stat= --ppid $service | grep -q Z"
+ends 125 "[0-9]+ is a thread of the process $service" -p "$(thread_named idle)"
+ends 125 "the process [0-9]+ has ended" -p "$(pgrep -P $service)"
+ends 125 "the tasks made none of the chosen calls in 100.00 ms; -s shows" "${few[@]}" -p $service -T 0.1
+exec 9>&-
 ends 125 "cannot write /nowhere/x: No such file" -o /nowhere/x true
 ends 125 "set_graph_function refuses 'vfs_raed'" -g calls_job -g vfs_raed touch "$out/ran"
 [ ! -e "$out/ran" ] || fail "the command ran without a recording"
@@ -56,3 +77,10 @@ for signal in INT:-:130 TERM::143; do
 	rm "$out/stopped.folded"
 done
 same "unfinished calls" "$(told 'calls unfinished')" 2
+
+# --seconds ends a command too.
+flame limited.folded -s --seconds 3 "${few[@]}" sh -c "echo \$\$ >$out/pid; echo 100000 >$run/slow"
+has "the summary" 'recorded for 3.00 s' "$said"
+has "the sleep so far" '^sh;calls_job;calls_nap;\[asleep\] [12][0-9]{9}$' "$out/limited.folded"
+eventually "the command ends" gone "$(<"$out/pid")"
+same "the settings after --seconds" "$(settings)" "$before"

@@ -33,7 +33,7 @@ def read_svg(file):
         assert not below or below[-1][1] <= x and x + width <= below[-1][2] + 0.003, name + " juts out"
         below.append((y, x, x + width, name))
         time, unit = figures.split()[:2]
-        calls = re.search(r"(\d+) calls?$", figures)
+        calls = re.search(r"(\d+) (call|wait)s?$", figures)
         if len(below) > 1:
             yield [frame[3] for frame in below[1:]], int(calls[1]) if calls else 0, float(time) * UNITS[unit]
 
