@@ -87,7 +87,7 @@ Variables:
   DEBUG_SYMBOLS=1     deb: also the package of debugging symbols, for crash dumps
   JOBS=N              compilers to run at once
   CMD='COMMAND'       run, flame: run this in the guest, and fail if it fails
-  FORMAT=folded|json  flame: folded stacks, or a timeline for Perfetto
+  FORMAT=NAME         flame: folded stacks, a json timeline for Perfetto, or a table
   FLAME='OPTIONS'     flame: options of ftrace-flame, such as '-g vfs_read'
   TESTS=REGEX         test, conformance: only tests whose names match, such as function/
   PART=ci             conformance: only the part that takes four minutes, without stock
