@@ -279,8 +279,9 @@ static noinline void deliver_with_triggers(struct trace_event_file *file, void *
 }
 
 /* @forced is EVENT_ON to record the hit even if the event is disabled, or else 0. */
-static noinline void filter_and_deliver(struct trace_event_file *file, void *record, unsigned int size,
-					unsigned long ip, unsigned long state, unsigned long forced)
+static __always_inline void filter_and_deliver(struct trace_event_file *file, void *record,
+					       unsigned int size, unsigned long ip, unsigned long state,
+					       unsigned long forced)
 {
 	fill_header(record, file->call->event.type);
 	if (state & EVENT_ON && !filter_match_preds(rcu_dereference_sched(file->filter), record))
@@ -290,6 +291,12 @@ static noinline void filter_and_deliver(struct trace_event_file *file, void *rec
 		deliver_with_triggers(file, record, size, ip, state);
 	else if (state & EVENT_ON)
 		write_record(file, state, record, size, ip);
+}
+
+static noinline void deliver_if_passes(struct trace_event_file *file, void *record, unsigned int size,
+				       unsigned long ip, unsigned long state)
+{
+	filter_and_deliver(file, record, size, ip, state, 0);
 }
 
 /* This makes only tail calls. */
@@ -302,7 +309,7 @@ void event_deliver_only(struct trace_event_file *file, void *record, unsigned in
 	if (rarely(state & EVENT_PIDS))
 		return event_deliver_all(file->call->listeners, record, size, ip, passed);
 	if (rarely(rcu_access_pointer(file->filter) != passed || !trace_comm_is_saved()))
-		return filter_and_deliver(file, record, size, ip, state, 0);
+		return deliver_if_passes(file, record, size, ip, state);
 	state = state_after_filters(file, state);
 	record_fill_header(record, file->call->event.type, record_preempt_count(), arch_irqs_disabled());
 	if (state & EVENT_TRIGGERS)

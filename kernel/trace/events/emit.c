@@ -170,7 +170,7 @@ static noinline void *reserve_for_perf(struct trace_event_buffer *buf, struct ev
 
 	if (unlikely(!perf) || !event_perf_wants(listeners, perf, buf))
 		return NULL;
-	if (!READ_ONCE(listeners->perf_reads) && !bpf_prog_array_valid(listeners->call))
+	if (!bpf_prog_array_valid(listeners->call) && !READ_ONCE(listeners->perf_reads))
 		return event_count_for_perf(buf, listeners, perf);
 	return reserve_room(buf, listeners, size, RB_SHORT_MAX);
 }

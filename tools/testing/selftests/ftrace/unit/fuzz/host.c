@@ -83,6 +83,12 @@ bool queue_work_on(int cpu, struct workqueue_struct *queue, struct work_struct *
 	return true;
 }
 
+bool queue_delayed_work_on(int cpu, struct workqueue_struct *queue, struct delayed_work *work,
+			   unsigned long delay)
+{
+	return queue_work_on(cpu, queue, &work->work);
+}
+
 bool flush_work(struct work_struct *work)
 {
 	list_del_init(&work->entry);
