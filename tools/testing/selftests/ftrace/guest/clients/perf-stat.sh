@@ -29,5 +29,15 @@ run perf stat -x, -e ftrace:function --filter 'ip == write_null' \
 same "children keep the functions" "$(counted ftrace:function)" 246
 same "children keep the filter" "$(counted syscalls:sys_enter_read)" 246
 
+# A plain counter needs no records, but those who join it do.
+run perf stat -x, -e syscalls:sys_exit_read -- \
+	perf stat -x, -o inner -e syscalls:sys_exit_read --filter 'ret == 777' -- "${writer[@]}"
+within "a counter" "$(counted syscalls:sys_exit_read)" 123 1000
+has "a filter that joins it" '^123,' inner
+run perf stat -x, -e syscalls:sys_enter_write -- \
+	perf record -B -N --no-bpf-event -e syscalls:sys_enter_write -- "${writer[@]}"
+run perf script
+same "samples that join it" "$(count 'count: 0x0*309$' out)" 123
+
 perf stat -e syscalls:sys_enter_read --filter 'cuont == 1' true 2>err && fail "a bad filter was accepted"
 has "its reason" "perf: error: .*cuont" "$tracefs/error_log"

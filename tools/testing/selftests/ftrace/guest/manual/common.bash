@@ -10,7 +10,8 @@ manual=$top/Documentation/trace
 
 # The tutorial has the names of 6.12's functions.
 for_host() {
-	if old_host; then cat; else sed "s/do_mkdirat/$mkdirat/; s/do_filp_open/do_file_open/"; fi
+	old_host && exec cat
+	sed "s/do_mkdirat/$mkdirat/; s/do_filp_open/do_file_open/; s/do_rmdir/filename_rmdir/"
 }
 
 # Print the literal blocks of the tutorial's section with the title $1.

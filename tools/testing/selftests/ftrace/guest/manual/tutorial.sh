@@ -8,7 +8,7 @@
 only_on x86_64 "functions have other names than in the tutorial"
 
 titles=$(grep -B1 '^==*$' "$manual/tutorial.rst" | grep -c '?$')
-same "questions, of which tutorial-boot.sh has the last" "$titles" 5
+same "questions, of which the other tutorial-*.sh have seven" "$titles" 11
 
 # The lock is waited for until a timer of 0.3 s ends, which starts just before the call.
 follow "Why is this call slow?"
