@@ -93,11 +93,18 @@ static int ensure_set(struct ftrace_filter *draft)
 	return ftrace_filter_blank(draft) ? -ENOMEM : 0;
 }
 
-/* Removing the last function makes a filter blank, unless it waits for a module. */
-static void blank_if_empty(struct ftrace_filter *draft)
+static bool has_sites(const struct ftrace_filter *draft)
 {
-	if (!ftrace_filter_blank(draft) && !ftrace_filter_sites(draft)->count &&
-	    !ftrace_words_any_absent(draft->waiting))
+	return !ftrace_filter_blank(draft) && ftrace_filter_sites(draft)->count;
+}
+
+/*
+ * Removing the last word makes a filter blank. So does removing the last function, unless the
+ * filter waits for a module.
+ */
+static void blank_if_empty(struct ftrace_filter *draft, bool had_sites)
+{
+	if (!has_sites(draft) && (!draft->waiting || (had_sites && !ftrace_words_any_absent(draft->waiting))))
 		ftrace_filter_clear(draft);
 }
 
@@ -149,19 +156,20 @@ int ftrace_filter_edit_ip(struct ftrace_filter *draft, unsigned long ip, bool ad
 		return -ENOENT;
 
 	err = remove_site(region, ftrace_site_index(region, ip), draft);
-	blank_if_empty(draft);
+	blank_if_empty(draft, true);
 	return err;
 }
 
 int ftrace_filter_edit_set(struct ftrace_filter *draft, const struct ftrace_sites *set, bool add)
 {
+	bool had_sites = has_sites(draft);
 	int err = 0;
 
 	for (unsigned int i = 0; !err && i < set->count; i += 2)
 		if (set->edges[i] != set->edges[i + 1])
 			err = assign_range(draft, set->edges[i], set->edges[i + 1], add);
 	if (!add)
-		blank_if_empty(draft);
+		blank_if_empty(draft, had_sites);
 	return err;
 }
 
@@ -287,6 +295,7 @@ int ftrace_filter_edit_keep(struct ftrace_filter *draft, const char *word, enum 
 	const char *colon = strchr(word, ':');
 	bool add = *word != '!';
 	struct filter_edit edit = { draft, add, keep, why };
+	bool had_sites = has_sites(draft);
 	int err;
 
 	lockdep_assert_held(&ftrace_lock);
@@ -305,7 +314,7 @@ int ftrace_filter_edit_keep(struct ftrace_filter *draft, const char *word, enum 
 		err = edit_pattern(&edit, &(struct ftrace_pattern){ word });
 
 	if (!err && !add)
-		blank_if_empty(draft);
+		blank_if_empty(draft, had_sites);
 	return err;
 }
 

@@ -60,6 +60,13 @@ visits "beside another function" "set"
 add set_ftrace_filter '!vfs_mknod'
 same "hooked without the other function" "$(hooked)" ""
 
+# Nor does it through an exception, while its word has matched no function.
+put set_ftrace_filter 'nothing_*:mod:vis*'
+load visitor
+add set_ftrace_filter '!nothing_much:mod:vista'
+same "hooked after an exception that removed nothing" "$(hooked | head -n 3)" ""
+unload visitor
+
 put set_ftrace_filter :mod:vis*
 put set_ftrace_notrace visitor_work:mod:visitor
 visits "set_ftrace_notrace" "arrive set"
