@@ -279,6 +279,7 @@ static void measure_probes(void)
 	row_of_probe("kretprobe", "r:cost/a " GETPPID " $retval");
 	row_of_probe("fprobe", "f:cost/a __task_pid_nr_ns $arg1");
 	row_of_probe("fprobe_return", "f:cost/a __task_pid_nr_ns%return $retval");
+	row_of_probe("fprobe_return_duration", "f:cost/a __task_pid_nr_ns%return $duration");
 	row_of_probe("tprobe", "t:cost/a sys_enter $arg2");
 
 	(void)!readlink("/proc/self/exe", program, sizeof(program) - 1);

@@ -4,7 +4,7 @@
 # settings of its own, and reads them back. It returns 1 if it was told "busy".
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
-	instances probes modules cpus kthreads tasks readers crowds trees)
+	instances probes modules reloads cpus kthreads tasks readers crowds trees)
 [ ! -e set_trace_cgroup ] || workers+=(cgroups)
 
 # While resets come at any moment, no setting can be relied on.
@@ -297,6 +297,42 @@ modules() {
 	let_go
 	# The host holds a module while it registers a kprobe there.
 	[ ! -d "/sys/module/$module" ] || eventually "unloading $module" rmmod "$module" 2>/dev/null
+}
+
+# An instance's words for modules hold through each load, and a call's time is never less than
+# its own measure.
+reloads() {
+	local in=instances/reloads values=/sys/module/probe_values/parameters timed=1 round ns own
+
+	mkdir $in || fail "cannot make an instance"
+	put $in/trace_options 'noraw nofields function-trace'
+	put $in/set_ftrace_filter 'values_[il]*:mod:probe_values !values_long:mod:probe_values'
+	add $in/set_ftrace_filter values_pointer:mod:probe_values:stacktrace:1
+	put $in/set_event :mod:unfired
+	put $in/current_tracer function
+	must dynamic_events 'r:reloads/timed probe_values:values_wait ns=$duration own=$retval:u64' &&
+		must $in/events/reloads/timed/enable 1 || timed=0
+	for round in 1 2; do
+		load probe_values
+		load unfired
+		has "the events of load $round" '^unfired:[a-z_]+$' $in/set_event
+		put $values/fail -2
+		put $values/fail -2
+		put $values/nest $((RANDOM % 300))
+		put $values/sleep $((RANDOM % 9000))
+		unload unfired
+		eventually "unloading probe_values" rmmod probe_values 2>/dev/null
+	done
+	cat $in/trace >/tmp/reloads
+	rmdir $in || fail "the instance stays$(last_error)"
+	same "calls of two loads" "$(count ': values_int\b' /tmp/reloads) $(count ': values_long\b' /tmp/reloads)" "4 0"
+	same "runs of the command" "$(count '<stack trace>' /tmp/reloads)" 2
+	((timed)) || return 1
+	while read -r ns own; do
+		((ns >= own)) || fail "a call of $own ns was timed as $ns"
+	done < <(sed -nE 's/.* ns=([0-9]+) own=([0-9]+)$/\1 \2/p' /tmp/reloads)
+	(($(count ' timed: ' /tmp/reloads) == 12)) || wrong "$(count ' timed: ' /tmp/reloads) of 12 calls were timed"
+	must dynamic_events -:reloads/timed
 }
 
 cpus() {
