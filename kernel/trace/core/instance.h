@@ -56,6 +56,7 @@ struct trace_array {
 	 * a record of at most MAX_HELD_RECORD bytes, or NULL. Call it with preemption disabled.
 	 */
 	void *(*hold)(struct trace_array *tr, unsigned int size);
+	void (*drop_held)(struct trace_array *tr);	/* set with @hold; needs trace_mutex */
 	struct ring_buffer *snapshot;	/* the snapshot buffer; NULL until first needed */
 	bool consumed;			/* a backup that goes once it is empty and unused */
 	bool has_snapshot;		/* @snapshot is allocated at full size */

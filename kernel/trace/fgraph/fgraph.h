@@ -124,6 +124,7 @@ int fgraph_set_exclude(struct fgraph_ops *gops, unsigned int exclude);
 void fgraph_set_callbacks(struct fgraph_ops *gops, fgraph_entry_t enter, fgraph_return_t leave);
 void fgraph_set_entry(struct fgraph_ops *gops, ftrace_func_t func, void (*fast)(void));
 void fgraph_forget_calls(struct fgraph_ops *gops);
+bool fgraph_is_forgotten(u16 owner);
 
 /**
  * struct fgraph_annex - memory that every task has beside its shadow stack, for callbacks to use

@@ -351,19 +351,49 @@ void fgraph_annex_put(struct fgraph_annex *annex)
 struct annex_visitor {
 	int slot;
 	void (*visit)(void *memory);
+	struct task_struct *task;	/* until it has been visited */
 };
+
+static void visit_now(struct annex_visitor *visitor)
+{
+	struct fgraph_stack *stack = fgraph_stack_of(visitor->task);
+
+	pause_graph_tracing();
+	if (stack && stack->annexes[visitor->slot])
+		visitor->visit(stack->annexes[visitor->slot]);
+	unpause_graph_tracing();
+	visitor->task = NULL;
+}
+
+static int visit_if_stopped(struct task_struct *task, void *visitor)
+{
+	if (!task_curr(task))
+		visit_now(visitor);
+	return 0;
+}
+
+static void visit_if_current(void *arg)
+{
+	struct annex_visitor *visitor = arg;
+
+	if (visitor->task == current)
+		visit_now(visitor);
+}
 
 static bool visit_annex(struct task_struct *task, void *arg)
 {
-	struct fgraph_stack *stack = fgraph_stack_of(task);
-	const struct annex_visitor *visitor = arg;
+	struct annex_visitor *visitor = arg;
 
-	if (stack && stack->annexes[visitor->slot])
-		visitor->visit(stack->annexes[visitor->slot]);
+	/* The call fails for the idle task of a CPU that is offline. */
+	visitor->task = task;
+	do
+		task_call_func(task, visit_if_stopped, visitor);
+	while (visitor->task && !smp_call_function_single(task_cpu(task), visit_if_current, visitor, true) &&
+	       visitor->task);
 	return true;
 }
 
-/* For a user of @annex. @visit must not sleep. */
+/* For a user of @annex. @visit runs with interrupts disabled, and no callback of that task runs meanwhile. */
 void fgraph_annex_visit(const struct fgraph_annex *annex, void (*visit)(void *memory))
 {
 	guard(mutex)(&fgraph_lock);

@@ -246,3 +246,11 @@ void fgraph_forget_calls(struct fgraph_ops *gops)
 	guard(mutex)(&fgraph_lock);
 	WRITE_ONCE(gops->id, next_id(gops, gops->id % FGRAPH_MAX_OPS));
 }
+
+/* Whether the calls with that fgraph_frame.owner return unreported. The caller holds fgraph_lock. */
+bool fgraph_is_forgotten(u16 owner)
+{
+	const struct fgraph_ops *gops = fgraph_table[owner % FGRAPH_MAX_OPS];
+
+	return !gops || gops->id != owner;
+}

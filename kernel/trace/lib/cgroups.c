@@ -12,9 +12,14 @@ static __always_inline struct cgroup *cgroup_of(const struct task_struct *task)
 	return rcu_dereference_raw(task->cgroups)->dfl_cgrp;
 }
 
+/* The root cgroup gets its directory, and that id, only after the boot's triggers have been set. */
+#define ROOT_ID 1
+
 u64 trace_cgroup_of(const struct task_struct *task)
 {
-	return cgroup_id(cgroup_of(task));
+	struct cgroup *cgroup = cgroup_of(task);
+
+	return likely(cgroup->kn) ? cgroup_id(cgroup) : ROOT_ID;
 }
 NOKPROBE_SYMBOL(trace_cgroup_of);
 
@@ -83,7 +88,7 @@ void trace_cgroups_free(struct trace_cgroups *set)
 
 int trace_cgroup_find(const char *path, u64 *id)
 {
-	struct cgroup *cgroup = cgroup_get_from_path(path);
+	struct cgroup *cgroup = cgrp_dfl_root.cgrp.kn ? cgroup_get_from_path(path) : ERR_PTR(-ENOENT);
 
 	if (IS_ERR(cgroup))
 		return PTR_ERR(cgroup);

@@ -144,8 +144,6 @@ static __always_inline void handle_return(struct probe *probe, const struct prob
 
 	if (!READ_ONCE(probe->armed))
 		return;
-	if (timed)
-		hit.duration = probe_time_since(entry->entry_args[probe->program->nr_entry_args]);
 	probe_hit_init(&hit, entry->ip, regs);
 	hit.return_ip = return_ip;
 	hit.frame = return_ip;
@@ -155,6 +153,8 @@ static __always_inline void handle_return(struct probe *probe, const struct prob
 		return;
 	}
 	this_cpu_or(in_return_handler, context);
+	if (timed)
+		hit.duration = probe_time_since(entry->entry_args[probe->program->nr_entry_args]);
 	probe->kind->ret_handler(probe, &hit);
 	this_cpu_and(in_return_handler, ~context);
 }

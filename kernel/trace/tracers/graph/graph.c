@@ -191,7 +191,7 @@ void trace_graph_settings_changed(const struct ftrace_filter *list)
 		trace_graph_derive_rules(recorder);
 		/* Open calls that the old list selected must no longer affect their callees. */
 		if (followed || list == recorder->roots || list == recorder->notraces)
-			fgraph_forget_calls(&recorder->gops);
+			trace_graph_forget_calls(tr);
 	}
 }
 

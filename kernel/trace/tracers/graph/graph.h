@@ -149,6 +149,7 @@ int trace_graph_refuse(struct refusal *why, int err, const char *what);
 int trace_graph_start(struct trace_array *tr, bool exits_only,
 		      bool (*cond)(const struct trace_array *tr), struct refusal *why);
 void trace_graph_stop(struct trace_array *tr);
+void trace_graph_forget_calls(struct trace_array *tr);
 int trace_graph_update(struct trace_array *tr, struct refusal *why);
 
 /* write.c */

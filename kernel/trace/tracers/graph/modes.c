@@ -114,10 +114,23 @@ static void release(struct graph_recorder *recorder, unsigned long keep)
 	recorder->has &= keep;
 }
 
+/* The open calls return unreported. */
+void trace_graph_forget_calls(struct trace_array *tr)
+{
+	struct graph_recorder *recorder = recorder_of(tr);
+
+	fgraph_forget_calls(&recorder->gops);
+	if (recorder->mode != GRAPH_WHOLE)
+		return;
+	synchronize_rcu();
+	trace_graph_tapes_reclaim();
+}
+
 static void hold_events(struct trace_array *tr, bool on)
 {
 	if (on == !!tr->hold)
 		return;
+	tr->drop_held = on ? trace_graph_forget_calls : NULL;
 	WRITE_ONCE(tr->hold, on ? trace_graph_hold : NULL);
 	event_refresh_all(tr);
 }
@@ -188,6 +201,7 @@ int trace_graph_update(struct trace_array *tr, struct refusal *why)
 	struct graph_recorder *recorder = recorder_of(tr);
 	enum graph_mode mode = wanted_mode(recorder);
 	int err = fgraph_set_exclude(&recorder->gops, trace_graph_time_flags(tr));
+	unsigned int old_rules = recorder->rules;
 
 	if (err)
 		return trace_graph_refuse(why, err, "funcgraph-compensate");
@@ -201,9 +215,9 @@ int trace_graph_update(struct trace_array *tr, struct refusal *why)
 		fgraph_set_callbacks(&recorder->gops, callbacks[mode].enter, callbacks[mode].leave);
 	recorder->mode = mode;
 	trace_graph_derive_rules(recorder);
-	/* The duration of a call cannot be measured across a change of clock. */
-	if (recorder->clock != tr->clock)
-		fgraph_forget_calls(&recorder->gops);
+	/* A duration cannot be measured across a change of clock, nor its parts across a gap. */
+	if (recorder->clock != tr->clock || (old_rules ^ recorder->rules) & RULE_PARTS)
+		trace_graph_forget_calls(tr);
 	recorder->clock = tr->clock;
 	return finish(recorder, why);
 }

@@ -108,6 +108,7 @@ extern struct fgraph_annex trace_graph_notes;
 
 int trace_graph_tapes_get(void);
 void trace_graph_tapes_put(void);
+void trace_graph_tapes_reclaim(void);
 struct graph_tape *trace_graph_tape_open(struct graph_notes *notes, u16 owner, unsigned int frame);
 void trace_graph_tapes_close(struct graph_notes *notes, unsigned int from_frame);
 struct tape_chunk *trace_graph_tape_grow(struct graph_tape *tape);

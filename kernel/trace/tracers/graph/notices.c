@@ -37,7 +37,7 @@ static void print_why_empty(struct text_reader *reader, const struct graph_recor
 	struct trace_seq *s = &reader->iter.seq;
 
 	if (reason)
-		trace_seq_printf(s, "# no calls: %s\n#\n", reason);
+		trace_seq_printf(s, "# no %scalls: %s\n#\n", reader->entries ? "further " : "", reason);
 	else if (thresh && !reader->entries)
 		trace_seq_printf(s, "# no calls: those that take less than tracing_thresh, %lu us, are left out\n#\n",
 				 thresh / NSEC_PER_USEC);

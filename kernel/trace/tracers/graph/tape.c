@@ -82,18 +82,23 @@ struct tape_chunk *trace_graph_tape_grow(struct graph_tape *tape)
 }
 NOKPROBE_SYMBOL(trace_graph_tape_grow);
 
+/* Takes *@link off its task's list. */
+static __always_inline void close_tape(struct graph_notes *notes, struct graph_tape **link)
+{
+	struct graph_tape *tape = *link;
+
+	WRITE_ONCE(*link, tape->outer);
+	if (tape->last != first_chunk(tape))
+		give_chunks(first_chunk(tape)->next, tape->last);
+	if (tape != &notes->own)
+		give_chunks((void *)tape, (void *)tape);
+}
+
 /* Closes the tapes whose root is that frame of the shadow stack, or a deeper one. */
 void trace_graph_tapes_close(struct graph_notes *notes, unsigned int from_frame)
 {
-	struct graph_tape *tape;
-
-	while ((tape = notes->tapes) && tape->frame >= from_frame) {
-		WRITE_ONCE(notes->tapes, tape->outer);
-		if (tape->last != first_chunk(tape))
-			give_chunks(first_chunk(tape)->next, tape->last);
-		if (tape != &notes->own)
-			give_chunks((void *)tape, (void *)tape);
-	}
+	while (notes->tapes && notes->tapes->frame >= from_frame)
+		close_tape(notes, &notes->tapes);
 }
 NOKPROBE_SYMBOL(trace_graph_tapes_close);
 
@@ -121,6 +126,18 @@ static void init_notes(void *notes)
 static void close_all_tapes(void *notes)
 {
 	trace_graph_tapes_close(notes, 0);
+}
+
+static void close_forgotten_tapes(void *memory)
+{
+	struct graph_notes *notes = memory;
+
+	for (struct graph_tape **link = &notes->tapes; *link;) {
+		if (fgraph_is_forgotten((*link)->owner))
+			close_tape(notes, link);
+		else
+			link = &(*link)->outer;
+	}
 }
 
 struct fgraph_annex trace_graph_notes = {
@@ -161,11 +178,16 @@ int trace_graph_tapes_get(void)
 	return err;
 }
 
+/* A forgotten root returns unreported, or never. Call this a grace period after it was forgotten. */
+void trace_graph_tapes_reclaim(void)
+{
+	fgraph_annex_visit(&trace_graph_notes, close_forgotten_tapes);
+}
+
 void trace_graph_tapes_put(void)
 {
-	if (!--pool.users) {
-		fgraph_annex_visit(&trace_graph_notes, close_all_tapes);
+	trace_graph_tapes_reclaim();
+	if (!--pool.users)
 		empty_pool();
-	}
 	fgraph_annex_put(&trace_graph_notes);
 }

@@ -70,7 +70,7 @@ static __always_inline struct held *add_item(struct graph_tape *tape, unsigned i
 	return item;
 }
 
-static __always_inline bool hold_call(struct graph_tape *tape, struct fgraph_stack *stack,
+static __always_inline void hold_call(struct graph_tape *tape, struct fgraph_stack *stack,
 				      struct fgraph_frame *frame, unsigned int rules)
 {
 	struct graph_detailed_record *record;
@@ -79,7 +79,7 @@ static __always_inline bool hold_call(struct graph_tape *tape, struct fgraph_sta
 	call = (void *)add_item(tape, ENTRY_OFFSET(rules & RULE_PARTS),
 				rules & RULES_DETAIL ? sizeof(*record) : sizeof(record->entry));
 	if (!call)
-		return false;
+		return;
 	tape->open = &call->item;
 	call->item.frame = fgraph_frame_index(stack, frame);
 	call->exit.ent.type = 0;
@@ -92,7 +92,6 @@ static __always_inline bool hold_call(struct graph_tape *tape, struct fgraph_sta
 	record->entry.depth = frame->depth;
 	if (rules & RULES_DETAIL)
 		fill_details(record, frame, rules);
-	return true;
 }
 
 static noinline struct graph_tape *begin_root(struct graph_recorder *recorder, struct fgraph_stack *stack,
@@ -131,9 +130,11 @@ bool trace_graph_whole_entry(struct fgraph_ops *gops, struct fgraph_stack *stack
 		tape = tape_of(notes_of(stack), frame->owner);
 	else
 		return false;
-	if (!tape || !hold_call(tape, stack, frame, rules))
+	if (!tape)
 		return false;
 
+	/* A call that does not fit keeps its frame, so that its callees have their true depth. */
+	hold_call(tape, stack, frame, rules);
 	fgraph_start(stack, frame, fgraph_now(stack, frame));
 	if (rules & RULE_PARTS)
 		trace_graph_begin_parts(gops, stack, frame);
@@ -204,7 +205,7 @@ void trace_graph_whole_return(struct fgraph_ops *gops, struct fgraph_stack *stac
 	if (frame->flags & FRAME_NOTRACE || unlikely(!tape))
 		return;
 	elapsed = fgraph_elapsed(stack, frame, fgraph_now(stack, frame));
-	/* Calls that were left without returning get no exit. */
+	/* Calls that were left without returning get no exit, and those that did not fit have no item. */
 	while (unlikely(tape->open->frame > index) && tape->open->caller)
 		tape->open = tape->open->caller;
 	if (unlikely(tape->open->frame != index))

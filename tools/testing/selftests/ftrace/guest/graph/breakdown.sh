@@ -79,6 +79,22 @@ expect_all "the whole tree"
 put current_tracer function_duration
 expect_all "function_duration"
 
+# A call that has missed a part of its time gets no parts.
+put current_tracer function_graph
+put trace_options 'funcgraph-whole funcgraph-breakdown'
+put set_ftrace_filter 'calls_*'
+put set_graph_function calls_slow
+fresh
+call slow 300 &
+eventually "the sleep" asleep $!
+put options/funcgraph-breakdown 0
+put options/funcgraph-breakdown 1
+wait
+lacks "after a toggle" calls_slow
+put set_ftrace_filter 'waits_*'
+put set_graph_function waits_all
+put current_tracer function_duration
+
 put options/sleep-time 0
 run
 same "without sleep time, a call that only waited" "$(parts waits_asleep | cut -d ' ' -f 2,3 | grep -v '^0 0$')" ''

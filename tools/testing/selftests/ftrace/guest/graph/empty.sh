@@ -14,6 +14,10 @@ put set_ftrace_notrace calls_tree
 has "a root that is never traced" '^# no calls: set_ftrace_notrace '
 add set_graph_function calls_slow
 lacks "one of two" '^# no calls'
+call tree 1
+call slow 1
+put set_graph_function calls_tree
+has "a graph that has calls from before" '^# no further calls: set_ftrace_notrace '
 put set_ftrace_notrace ''
 put set_graph_function ''
 

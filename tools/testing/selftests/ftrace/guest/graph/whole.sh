@@ -54,6 +54,12 @@ within "the calls that a cut tree keeps" "$(count 'calls_.*\(\)')" 10000 15000
 same "those and the missing ones" $(($(count 'calls_.*\(\)') + missing)) 25001
 same "its lines at a wrong depth" "$(misdrawn <(grep -v 'is cut' trace))" ''
 
+put max_graph_depth 3
+traced forest 5000
+missing=$(sed -nE 's/.*the tree is cut here: ([0-9]+) calls and events are missing.*/\1/p' trace)
+same "the same, without the deepest calls" $(($(count 'calls_.*\(\)') + missing)) 15001
+put max_graph_depth 0
+
 # Interrupts, with their events, land on every instruction.
 put set_ftrace_filter "calls_* $timer_irq hrtimer_*"
 put set_event hrtimer_expire_entry
@@ -87,6 +93,27 @@ put tracing_thresh 1
 sleep 0.5
 traced forest 2000
 lacks "a cut after many exits" 'is cut'
+
+# So do tasks that stay asleep in a root which is no longer one. Each of these writes takes 1 MiB.
+put tracing_thresh 900000000
+put set_ftrace_filter ''
+put set_graph_function '*_sys_write calls_forest'
+put tracing_on 1
+mkfifo /tmp/drained
+for _ in {1..17}; do
+	dd if=/dev/zero bs=12M count=1 status=none | { head -c 11M >/dev/null; echo >/tmp/drained; exec sleep 999; } &
+	read -r _ </tmp/drained
+done
+put set_ftrace_filter 'calls_*'
+put tracing_thresh 1
+traced forest 2000
+has "a cut while they hold the pool" 'is cut'
+put set_graph_function calls_forest
+traced forest 2000
+lacks "a cut once they are forgotten" 'is cut'
+put tracing_thresh 900000000
+# shellcheck disable=SC2046 # Each is a PID.
+kill $(jobs -p) $(pidof sleep)
 
 # Without set_graph_function the root is the system call, even if it is not traced itself.
 put set_graph_function ''
