@@ -64,6 +64,8 @@ static bool is_tracing(const struct trace_action *action)
 
 static void set_tracing(const struct trace_action *action, unsigned long ip)
 {
+	if (!action->type->on)
+		trace_write_held(action->tr);
 	rb_set_on(action->tr->rb, action->type->on);
 }
 
@@ -82,6 +84,7 @@ static void unbind_snapshot(struct trace_action *action)
 
 static void take_snapshot(const struct trace_action *action, unsigned long ip)
 {
+	trace_write_held(action->tr);
 	trace_snapshot_take(action->tr, RB_ALL_CPUS);
 }
 

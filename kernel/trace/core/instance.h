@@ -31,6 +31,18 @@ extern struct mutex trace_mutex;
 
 #define MAX_HELD_RECORD 4000
 
+/**
+ * struct trace_holder - for a tracer that decides later which events and stacks to keep
+ * @hold: returns room for a record of at most MAX_HELD_RECORD bytes, or NULL
+ * @write: records what is held for the running task, because the recording is about to end
+ * @drop: forgets what is held for all tasks. It needs trace_mutex; the others, disabled preemption.
+ */
+struct trace_holder {
+	void *(*hold)(struct trace_array *tr, unsigned int size);
+	void (*write)(struct trace_array *tr);
+	void (*drop)(struct trace_array *tr);
+};
+
 /* The settings that boot parameters can make without starting a trace. A reset restores them. */
 struct boot_settings {
 	DECLARE_BITMAP(options, MAX_OPTIONS);
@@ -51,12 +63,7 @@ struct trace_array {
 	void *parts[INSTANCE_PARTS];
 
 	const struct tracer *tracer;
-	/*
-	 * Set by a tracer that decides later which events and stacks to keep. It returns room for
-	 * a record of at most MAX_HELD_RECORD bytes, or NULL. Call it with preemption disabled.
-	 */
-	void *(*hold)(struct trace_array *tr, unsigned int size);
-	void (*drop_held)(struct trace_array *tr);	/* set with @hold; needs trace_mutex */
+	const struct trace_holder *holder;	/* or NULL */
 	struct ring_buffer *snapshot;	/* the snapshot buffer; NULL until first needed */
 	bool consumed;			/* a backup that goes once it is empty and unused */
 	bool has_snapshot;		/* @snapshot is allocated at full size */
@@ -265,6 +272,15 @@ struct tracer {
 
 extern struct tracer trace_nop_tracer;
 extern struct list_head trace_tracers;	/* newest first */
+
+/* Any context, with preemption disabled. */
+static inline void trace_write_held(struct trace_array *tr)
+{
+	const struct trace_holder *holder = READ_ONCE(tr->holder);
+
+	if (holder)
+		holder->write(tr);
+}
 
 /* Tracers that measure durations leave out anything shorter than an instance's threshold. */
 void trace_set_thresh(struct trace_array *tr, unsigned long ns);

@@ -25,13 +25,13 @@ bool trace_in_stack_walk(void)
 static __always_inline void *reserve(struct trace_array *tr, u16 type, unsigned int size, unsigned int pc,
 				     struct rb_reservation *res)
 {
-	typeof(tr->hold) hold = READ_ONCE(tr->hold);
+	const struct trace_holder *holder = READ_ONCE(tr->holder);
 	struct trace_entry *ent;
 
-	if (likely(!hold))
+	if (likely(!holder))
 		return record_reserve_ctx(tr, type, size, pc, arch_irqs_disabled(), res);
 	res->data = NULL;
-	ent = hold(tr, size);
+	ent = holder->hold(tr, size);
 	if (ent)
 		record_set_header(ent, type, pc, arch_irqs_disabled());
 	return ent;

@@ -66,17 +66,17 @@ static noinline u64 write_large(struct trace_event_file *file, void *record, uns
 /* Returns false if the instance's tracer does not hold events. Otherwise the record is its affair. */
 static noinline bool hold_record(struct trace_event_file *file, void *record, unsigned int size)
 {
-	typeof(file->tr->hold) hold = READ_ONCE(file->tr->hold);
+	const struct trace_holder *holder = READ_ONCE(file->tr->holder);
 	struct event_truncate cut = { .size = size };
 	void *copy;
 
-	if (!hold)
+	if (!holder)
 		return false;
 	if (size > MAX_HELD_RECORD && !event_truncate_plan(&cut, file->call, record, size, MAX_HELD_RECORD)) {
 		rb_count_dropped(file->tr->rb);
 		return true;
 	}
-	copy = hold(file->tr, cut.size);
+	copy = holder->hold(file->tr, cut.size);
 	if (copy && size > MAX_HELD_RECORD)
 		event_truncate(&cut, copy);
 	else if (copy)

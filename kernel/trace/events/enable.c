@@ -153,7 +153,7 @@ void event_file_refresh(struct trace_event_file *file)
 	set_state(file, EVENT_EARLY, event_trigger_any_early(file));
 	set_state(file, EVENT_TRIGGERS, !list_empty(&file->triggers));
 	set_state(file, EVENT_PIDS, !file->standalone && trace_pids_active(&tr->event_pids));
-	set_state(file, EVENT_EXTRAS, tr->hold || option_bit_on(tr, OPT_STACK) ||
+	set_state(file, EVENT_EXTRAS, tr->holder || option_bit_on(tr, OPT_STACK) ||
 		  option_bit_on(tr, OPT_USER_STACK) || (event_printk_on && !tr->name));
 
 	if (!file->listening)

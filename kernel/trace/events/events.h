@@ -55,7 +55,7 @@ enum {
 	EVENT_FILTERED	= BIT(1),
 	EVENT_TRIGGERS	= BIT(2),
 	EVENT_PIDS	= BIT(3),	/* the instance has a PID filter */
-	EVENT_EXTRAS	= BIT(4),	/* a stack option, tp_printk or tr->hold applies */
+	EVENT_EXTRAS	= BIT(4),	/* a stack option, tp_printk or tr->holder applies */
 	EVENT_EARLY	= BIT(5),	/* a trigger fires before the record is written */
 	EVENT_OFF_COUNT	= BIT(8),	/* this bit and up: a count of times disabled */
 };

@@ -141,8 +141,8 @@ static void clear_buffers(void)
 	struct trace_array *tr;
 
 	for_each_instance(tr) {
-		if (tr->drop_held)
-			tr->drop_held(tr);
+		if (tr->holder)
+			tr->holder->drop(tr);
 		trace_clear_buffer(tr, RB_ALL_CPUS);
 		if (tr->snapshot)
 			rb_reset(tr->snapshot, RB_ALL_CPUS);

@@ -324,7 +324,10 @@ static void hist_snapshot(const struct run *run, struct hist_action *action)
 	u64 value = run->frame[action->var_at];
 	u64 comm[COMM_WORDS] = {};
 
-	if (!track_var(action, &action->overall, value) || trace_snapshot_take(hist->tr, RB_ALL_CPUS) ||
+	if (!track_var(action, &action->overall, value))
+		return;
+	trace_write_held(hist->tr);
+	if (trace_snapshot_take(hist->tr, RB_ALL_CPUS) ||
 	    !lock_if_latest(run, action->snap_cell, &action->overall, value))
 		return;
 	copy_execname(comm);

@@ -51,6 +51,16 @@ static void choose_calls(struct tracefs_instance *instance, const char *file, co
 		say("%s is set at the top level, and limits this recording too", file);
 }
 
+/* An instance starts with the top level's options, and these would leave calls out. */
+static void keep_all_calls(struct tracefs_instance *instance)
+{
+	static const char *const options[] = { "options/funcgraph-errors", "options/funcgraph-whole" };
+
+	for (size_t i = 0; i < sizeof(options) / sizeof(*options); i++)
+		if (tracefs_file_exists(instance, options[i]))
+			setting_put(instance, options[i], "0");
+}
+
 static void set_up(struct tracefs_instance *instance)
 {
 	setting_put(instance, "tracing_on", "0");
@@ -58,6 +68,7 @@ static void set_up(struct tracefs_instance *instance)
 	choose_calls(instance, "set_graph_notrace", NULL);
 	choose_calls(instance, "max_graph_depth", request.depth);
 	choose_calls(instance, "tracing_thresh", NULL);
+	keep_all_calls(instance);
 	if (request.functions)
 		setting_put(instance, "set_ftrace_filter", request.functions);
 	size_buffers(instance, request.buffer_kb);

@@ -199,6 +199,14 @@ static void narrow_field(struct parser *p)
 	p->pred->offset += IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? sizeof(int) : 0;
 }
 
+static bool is_result(const struct parser *p)
+{
+	const char *system = p->call->class->system;
+
+	return p->field->filter_type == FILTER_ERRNO ||
+	       (!strcmp(p->field->name, "ret") && (!strcmp(system, "syscalls") || !strcmp(system, "raw_syscalls")));
+}
+
 /* EEXIST or -EEXIST. An unsigned field may hold a register, of which an int sets only the low half. */
 static int read_errno(struct parser *p, u64 *value)
 {
@@ -210,6 +218,9 @@ static int read_errno(struct parser *p, u64 *value)
 	if (!err)
 		return fail(p, p->at, "'%.*s' is neither a number nor an errno that this kernel has a name for",
 			    (int)min(len + negative, 64), p->at);
+	if (!negative && is_result(p))
+		return fail(p, p->at, "'%s' has its errors as negative numbers; write -%.*s", p->field->name,
+			    (int)len, name);
 	if (negative && is_equality(p) && !p->field->is_signed && p->field->size == sizeof(u64))
 		narrow_field(p);
 	*value = negative ? -err : err;
@@ -227,8 +238,10 @@ static int read_cgroup(struct parser *p, u64 *id)
 		return -ENOMEM;
 	if (!is_equality(p))
 		return wrong_operator(p, "== or != before a path");
-	if (!*end || *path != '/' || trace_cgroup_find(path, id))
-		return fail(p, p->at, "'%.128s' is not a cgroup's path as /proc/PID/cgroup has it, in quotes",
+	if (!*end)
+		return fail(p, p->at, "the path lacks its closing quote");
+	if (*path != '/' || trace_cgroup_find(path, id))
+		return fail(p, p->at, "there is no cgroup '%.128s'; write its path as /proc/PID/cgroup has it",
 			    path);
 	p->at = end + 1;
 	return 0;

@@ -50,12 +50,12 @@ static void print_duration(struct text_reader *reader, char *to, const struct gr
 	trace_seq_lit(s, "\n");
 }
 
-static void print_blank_duration(struct text_reader *reader)
+static void print_blank_duration(struct text_reader *reader, u64 start)
 {
 	char *to = trace_seq_room(&reader->iter.seq, GRAPH_LEAD_MAX);
 
 	if (to)
-		trace_seq_advance(&reader->iter.seq, trace_fmt_lit(fmt_columns(reader, to, reader->iter.ts),
+		trace_seq_advance(&reader->iter.seq, trace_fmt_lit(fmt_columns(reader, to, start),
 								   "                |  "));
 }
 
@@ -71,13 +71,13 @@ static bool duration_line(struct text_reader *reader)
 	if (ent->type == RECORD_GRAPH_EXIT) {
 		print_duration(reader, to, (const void *)ent);
 		if (view->next.ent.type && trace_graph_add_parts(reader, view, (const void *)ent)) {
-			print_blank_duration(reader);
+			print_blank_duration(reader, ((const struct graph_exit_record *)ent)->calltime);
 			trace_graph_print_causes(reader, view);
 		}
 	} else if (ent->type == RECORD_GRAPH_PARTS && reader->origin != RB_OTHER_KERNEL) {
 		keep_parts(view, ent);
 	} else {
-		print_blank_duration(reader);
+		print_blank_duration(reader, reader->iter.ts);
 		trace_graph_print_comment(reader);
 	}
 	return true;

@@ -179,7 +179,7 @@ bool trace_graph_whole_entry(struct fgraph_ops *gops, struct fgraph_stack *stack
 			     struct fgraph_frame *frame, struct fgraph_frame *caller);
 void trace_graph_whole_return(struct fgraph_ops *gops, struct fgraph_stack *stack,
 			      struct fgraph_frame *frame, unsigned long retval);
-void *trace_graph_hold(struct trace_array *tr, unsigned int size);
+extern const struct trace_holder trace_graph_holder;
 
 /* Whether the function filter of @recorder lets it see the call site @ip. */
 static __always_inline bool passes_filters(const struct graph_recorder *recorder, unsigned long ip)

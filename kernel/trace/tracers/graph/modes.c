@@ -128,10 +128,9 @@ void trace_graph_forget_calls(struct trace_array *tr)
 
 static void hold_events(struct trace_array *tr, bool on)
 {
-	if (on == !!tr->hold)
+	if (on == !!tr->holder)
 		return;
-	tr->drop_held = on ? trace_graph_forget_calls : NULL;
-	WRITE_ONCE(tr->hold, on ? trace_graph_hold : NULL);
+	WRITE_ONCE(tr->holder, on ? &trace_graph_holder : NULL);
 	event_refresh_all(tr);
 }
 

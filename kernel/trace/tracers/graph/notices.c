@@ -52,7 +52,7 @@ void trace_graph_print_notices(struct text_reader *reader)
 
 	if (overruns)
 		trace_seq_printf(s, "# overruns: %lu calls not traced since the tracer started\n#\n", overruns);
-	if (READ_ONCE(reader->iter.tr->hold))
+	if (READ_ONCE(reader->iter.tr->holder))
 		trace_seq_lit(s, "# funcgraph-whole: events are recorded only within the roots that are kept\n#\n");
 	if (!reader->atomic && !reader->tracer->uses_snapshot && READ_ONCE(recorder->running))
 		print_why_empty(reader, recorder);

@@ -226,31 +226,65 @@ void trace_graph_whole_return(struct fgraph_ops *gops, struct fgraph_stack *stac
 }
 NOKPROBE_SYMBOL(trace_graph_whole_return);
 
-/*
- * For trace_array.hold. The caller may fill in the record with interrupts enabled, because only
- * the return of the root, which it is inside, reads the tape.
- */
-void *trace_graph_hold(struct trace_array *tr, unsigned int size)
+/* Returns false if a graph's callback was interrupted, and may be using the tapes. */
+static __always_inline bool lock_tapes(unsigned long *flags)
 {
-	struct fgraph_stack *stack = fgraph_stack_of(current);
-	struct graph_notes *notes = notes_of(stack);
+	raw_local_irq_save(*flags);
+	pause_graph_tracing();
+	return raw_atomic_read(&current->tracing_graph_pause) == 1;
+}
+
+static __always_inline void unlock_tapes(unsigned long flags)
+{
+	unpause_graph_tracing();
+	raw_local_irq_restore(flags);
+}
+
+static __always_inline struct graph_tape *open_tape(struct trace_array *tr, const struct graph_notes *notes)
+{
+	return tape_of(notes, READ_ONCE(recorder_of(tr)->gops.id));
+}
+
+/* The caller may fill in the record with interrupts enabled, because no interrupt reads the tape. */
+static void *hold(struct trace_array *tr, unsigned int size)
+{
+	struct graph_notes *notes = notes_of(fgraph_stack_of(current));
 	struct held *item = NULL;
 	struct graph_tape *tape;
 	unsigned long flags;
-	bool busy;
 
 	if (!notes || !READ_ONCE(notes->tapes) || !rb_is_enabled(tr->rb))
 		return NULL;
-	raw_local_irq_save(flags);
-	busy = raw_atomic_read(&current->tracing_graph_pause);
-	pause_graph_tracing();
-	tape = busy ? NULL : tape_of(notes, READ_ONCE(recorder_of(tr)->gops.id));
-	if (tape)
-		item = add_item(tape, EVENT_OFFSET, size);
-	else if (busy)
+	if (lock_tapes(&flags)) {
+		tape = open_tape(tr, notes);
+		item = tape ? add_item(tape, EVENT_OFFSET, size) : NULL;
+	} else {
 		rb_count_dropped(tr->rb);
-	unpause_graph_tracing();
-	raw_local_irq_restore(flags);
+	}
+	unlock_tapes(flags);
 	return item ? (void *)item + EVENT_OFFSET : NULL;
 }
-NOKPROBE_SYMBOL(trace_graph_hold);
+NOKPROBE_SYMBOL(hold);
+
+/* The open calls get no exits. The tape goes on, and its root is judged as usual. */
+static void write_open_tree(struct trace_array *tr)
+{
+	struct fgraph_stack *stack;
+	struct graph_tape *tape;
+	unsigned long flags;
+
+	if (!in_task())
+		return;
+	if (lock_tapes(&flags)) {
+		stack = fgraph_stack_of(current);
+		tape = open_tape(tr, notes_of(stack));
+		if (tape)
+			write_tree(tr, stack, tape, stack->frames[tape->frame].depth == HIDDEN_ROOT);
+	}
+	unlock_tapes(flags);
+}
+NOKPROBE_SYMBOL(write_open_tree);
+
+const struct trace_holder trace_graph_holder = {
+	.hold = hold, .write = write_open_tree, .drop = trace_graph_forget_calls,
+};

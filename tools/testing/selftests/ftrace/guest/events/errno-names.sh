@@ -21,7 +21,7 @@ kept 'ret == -EEXIST' 2
 kept 'ret != -EEXIST' 5
 kept '(ret==-ENOENT)||ret==-EEXIST' 6
 kept 'ret < -ENOENT' 2
-kept 'ret == EEXIST' 0
+refused $event/filter 'ret == EEXIST' EINVAL 'write -EEXIST'
 kept 'ret == -EWOULDBLOCK || ret == -ERESTARTSYS' 0
 refused $event/filter 'ret == -EEXISTS' EINVAL "'-EEXISTS'"
 refused $event/filter 'ret == -E' EINVAL "'-E'"

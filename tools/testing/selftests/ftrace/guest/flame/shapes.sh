@@ -12,6 +12,8 @@ END
 name='<a&"\;]]>\x0a\x1bé\xc3'
 forest='sh;forest=1 sh;forest;tree=7 sh;forest;tree;branch=7 sh;forest;tree;branch;leaf=14 sh;forest;tree;leaf=7'
 deep="$name;deep=1 $name;deep;deep=1 $name;deep;deep;deep=1"
+# Our instance would inherit this.
+[ ! -e options/funcgraph-errors ] || put options/funcgraph-errors 1
 before=$(settings)
 
 while sleep 0.1; do call tree 1; done &
