@@ -6,15 +6,19 @@
 
 [ -e options/funcgraph-errors ] || skip "no CONFIG_FUNCTION_GRAPH_RETVAL"
 [ -e /sys/kernel/btf/vmlinux ] || skip "the kernel lacks CONFIG_DEBUG_INFO_BTF"
+needs KPROBE_EVENTS
 put set_ftrace_filter 'debugfs_remove filename_create'
 put set_graph_function 'debugfs_remove filename_create'
 put set_ftrace_pid $$
-put options/funcgraph-retval 1
-put current_tracer function_graph
+[ "$HOSTTYPE" = x86_64 ] && register=%ax || register=%x0
+add dynamic_events "r:stale debugfs_remove left=$register:s32"
+put events/kprobes/stale/enable 1
 traced stale 77
-has "the stale register" "debugfs_remove\(\); /\*$ret-[0-9]{1,3} "
+has "the stale register" ' left=-[0-9]{1,3}$'
+put events/kprobes/stale/enable 0
 
-put trace_options 'nofuncgraph-retval funcgraph-errors'
+put options/funcgraph-errors 1
+put current_tracer function_graph
 traced stale 77
 lacks "a void function" debugfs_remove
 

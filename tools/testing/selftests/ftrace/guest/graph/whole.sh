@@ -130,6 +130,7 @@ lacks "a cut once they are forgotten" 'is cut'
 put tracing_thresh 900000000
 # shellcheck disable=SC2046 # Each is a PID.
 kill $(jobs -p) $(pidof sleep)
+wait
 
 # Without set_graph_function the root is the system call, even if it is not traced itself.
 put set_graph_function ''

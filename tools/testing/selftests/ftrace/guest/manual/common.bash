@@ -11,7 +11,7 @@ manual=$top/Documentation/trace
 # The tutorial has the names of 6.12's functions.
 for_host() {
 	old_host && exec cat
-	sed "s/do_mkdirat/$mkdirat/; s/do_filp_open/do_file_open/; s/do_rmdir/filename_rmdir/"
+	sed "s/do_mkdirat/$mkdirat/; s/do_filp_open/do_file_open/; s/do_rmdir/filename_rmdir/; s/ = -/ ret=-/"
 }
 
 # Print the literal blocks of the tutorial's section with the title $1.
@@ -23,7 +23,7 @@ blocks_of() {
 # Take out what changes from run to run: numbers, flags, the marks of long durations, blanks.
 plain() {
 	sed -E 's/(\[[0-9]{3}\]) [^ ]{5} /\1 /; s/(0x)?[0-9a-f]{16}|0x[0-9a-f]+|[0-9]+/N/g
-		s/^ *N\) [-+!#*@$] /N) /; s/[[:space:]]+/ /g; s/^ //; s/ $//'
+		s/^ *N\) [-+!#*@$] /N) /; s/N\.N us/N us/; s/[[:space:]]+/ /g; s/^ //; s/ $//'
 }
 
 # Each line that the tutorial shows must be among those printed. "..." stands for anything.
