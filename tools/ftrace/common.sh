@@ -118,12 +118,14 @@ lock_build() {
 # that checkouts share their cache entries.
 kbuild() {
 	local maps="-fdebug-prefix-map=$out=. -fmacro-prefix-map=../${src##*/}/="
-	local compiler=(CC="ccache ${cross}gcc")
+	local compiler=(CC="ccache ${cross}gcc") host_compiler='ccache gcc'
 
 	! uses_llvm || compiler=(LLVM=-19 CC="ccache clang-19")
+	# rustc links with the host's compiler, and takes only one word for it.
+	! grep -qsx CONFIG_RUST=y "$out/.config" || host_compiler=gcc
 	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS CCACHE_BASEDIR="$build" \
 		make -C "$src" --no-print-directory -j"$JOBS" O="$out" ARCH="$ARCH" \
-		CROSS_COMPILE="$cross" "${compiler[@]}" HOSTCC="ccache gcc" \
+		CROSS_COMPILE="$cross" "${compiler[@]}" HOSTCC="$host_compiler" \
 		KCFLAGS="$maps" KAFLAGS="$maps" "$@"
 }
 
