@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154
 # The kernel's BPF selftests of fentry, fexit, kprobe_multi and tracepoints. Their Makefile builds
 # a thousand programs, so this builds only what the chosen tests include.
 
