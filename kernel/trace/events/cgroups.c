@@ -170,10 +170,12 @@ static char *cgroups_resolve(struct input *in)
 static int cgroups_add(struct input *in)
 {
 	struct cgroup_draft *draft = trace_first_change(&in->txn.changes, struct cgroup_draft);
-	char *path;
-	u64 id = simple_strtoull(in->text, &path, 10);
+	int digits;
+	u64 id;
 
-	return explain(in, trace_cgroups_add(&draft->set, id, path));
+	if (sscanf(in->text, "%llu%n", &id, &digits) != 1)
+		return -EINVAL;
+	return explain(in, trace_cgroups_add(&draft->set, id, in->text + digits));
 }
 
 static const struct list_ops cgroup_list = {

@@ -434,10 +434,10 @@ static void hist_fire(struct trigger *trigger, struct trigger_hit *hit)
 /* Fast path for a histogram that only counts hits, keyed by one numeric field of the record. */
 static void hist_fire_count(struct trigger *trigger, struct trigger_hit *hit)
 {
+	u64 key __uninitialized;
 	struct hist *hist = container_of(trigger, struct hist, trigger);
 	struct hist_store *store = hist->store;
 	struct hist_entry *entry;
-	u64 key __uninitialized;
 
 	if (READ_ONCE(hist->paused))
 		return;

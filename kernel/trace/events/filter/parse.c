@@ -231,9 +231,10 @@ static int read_errno(struct parser *p, u64 *value)
 /* A cgroup's path in quotes stands for its id. */
 static int read_cgroup(struct parser *p, u64 *id)
 {
+	char *path __free(kfree) = NULL;
 	const char *start = p->at + 1, *end = strchrnul(start, *p->at);
-	char *path __free(kfree) = kmemdup_nul(start, end - start, GFP_KERNEL);
 
+	path = kmemdup_nul(start, end - start, GFP_KERNEL);
 	if (!path)
 		return -ENOMEM;
 	if (!is_equality(p))

@@ -55,12 +55,12 @@ DEFINE_RECORD_TYPE(funcgraph_exit, RECORD_GRAPH_EXIT,
 		     RETVAL_VALUE);
 
 #define PARTS_TEXT	"cpu=%llu.%03llu runnable=%llu.%03llu asleep=%llu.%03llu irq=%llu.%03llu"
-#define MICROSECONDS(ns)	(ns) / 1000, (ns) % 1000
 
 void trace_graph_print_parts(struct trace_seq *s, const struct graph_parts_record *parts)
 {
-	trace_seq_printf(s, PARTS_TEXT, MICROSECONDS(parts->cpu), MICROSECONDS(parts->runnable),
-			 MICROSECONDS(parts->asleep), MICROSECONDS(parts->irq));
+	trace_seq_printf(s, PARTS_TEXT, parts->cpu / 1000, parts->cpu % 1000,
+			 parts->runnable / 1000, parts->runnable % 1000,
+			 parts->asleep / 1000, parts->asleep % 1000, parts->irq / 1000, parts->irq % 1000);
 }
 
 static void print_parts(struct trace_iterator *iter, struct trace_event *event)

@@ -45,6 +45,7 @@ static DEFINE_PER_CPU(int, nr_waiters);
 
 static __always_inline bool wakeup_pending(void)
 {
+	/* A wakeup from another CPU may be a moment late, which only shortens its report. */
 	return data_race(raw_cpu_read(nr_waiters));
 }
 

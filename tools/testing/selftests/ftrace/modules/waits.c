@@ -72,7 +72,7 @@ static traced void waits_preempted(struct task_struct *thread)
 
 static int waker(void *unused)
 {
-	usleep_range(length, length);
+	usleep_range(length, length + 1);
 	complete(&woken);
 	spin(2 * length);
 	return 0;

@@ -15,21 +15,22 @@ kept() {
 	same "$1" "$(records | wc -l)" "$2"
 }
 
-[ "$HOSTTYPE" = x86_64 ] && event=events/syscalls/sys_exit_mkdir || event=events/syscalls/sys_exit_mkdirat
-put $event/enable 1
+event=events/syscalls/sys_exit_mkdir
+[ "$HOSTTYPE" = x86_64 ] || event+='at'
+put "$event/enable" 1
 kept 'ret == -EEXIST' 2
 kept 'ret != -EEXIST' 5
 kept '(ret==-ENOENT)||ret==-EEXIST' 6
 kept 'ret < -ENOENT' 2
-refused $event/filter 'ret == EEXIST' EINVAL 'write -EEXIST'
+refused "$event/filter" 'ret == EEXIST' EINVAL 'write -EEXIST'
 kept 'ret == -EWOULDBLOCK || ret == -ERESTARTSYS' 0
-refused $event/filter 'ret == -EEXISTS' EINVAL "'-EEXISTS'"
-refused $event/filter 'ret == -E' EINVAL "'-E'"
-put $event/filter 0
-put $event/enable 0
+refused "$event/filter" 'ret == -EEXISTS' EINVAL "'-EEXISTS'"
+refused "$event/filter" 'ret == -E' EINVAL "'-E'"
+put "$event/filter" 0
+put "$event/enable" 0
 
 event=events/kprobes/made
 add dynamic_events "r:made $mkdirat ret=\$retval:x64"
-put $event/enable 1
+put "$event/enable" 1
 kept 'ret == -EEXIST' 2
-put $event/enable 0
+put "$event/enable" 0

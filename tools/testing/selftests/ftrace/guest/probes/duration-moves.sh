@@ -36,5 +36,7 @@ put $values/spin 0
 put events/t/x/enable 0
 put $sources/current_clocksource "$before"
 has "the clock's other callers" " x: \(ktime_get\+.* <- $driver\) ns=[0-9]+$"
-lacks "the probe's own readings" 'ktime_get_mono_fast_ns|hits-missed'
+# Each hit reads the clock twice. Others, such as SRCU, read the same clock now and then.
+within "the probe's own readings" "$(count ktime_get_mono_fast_ns)" 0 $(($(count ' x: ') / 2))
+lacks "missed hits" hits-missed
 : >dynamic_events
