@@ -305,7 +305,7 @@ reloads() {
 	local in=instances/reloads values=/sys/module/probe_values/parameters timed=1 round ns own
 
 	mkdir $in || fail "cannot make an instance"
-	put $in/trace_options 'noraw nofields function-trace'
+	put $in/trace_options 'noraw nofields function-trace nofunc-no-repeats overwrite'
 	put $in/set_ftrace_filter 'values_[il]*:mod:probe_values !values_long:mod:probe_values'
 	add $in/set_ftrace_filter values_pointer:mod:probe_values:stacktrace:1
 	put $in/set_event :mod:unfired
