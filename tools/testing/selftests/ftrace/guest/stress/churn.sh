@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Everything changes at once, under nested writers and with files held open, while CPUs,
 # modules and tasks come and go. Afterwards tracing is exact, and the memory is back.
-# boot: CPUS=4 FRESH=1
+# boot: CPUS=4 FRESH=1 LIMIT=600
 # shellcheck source=tools/testing/selftests/ftrace/guest/stress/common.bash
 . "${0%/*}/common.bash"
 # shellcheck source=tools/testing/selftests/ftrace/guest/stress/workers.bash
