@@ -168,10 +168,14 @@ static noinline void *reserve_for_perf(struct trace_event_buffer *buf, struct ev
 	/* Pairs with the release in add_listener(): perf_reads is that of these lists, or later. */
 	struct hlist_head __percpu *perf = smp_load_acquire(&listeners->perf_events);
 
-	if (unlikely(!perf) || !event_perf_wants(listeners, perf, buf))
+	if (unlikely(!perf))
 		return NULL;
-	if (!bpf_prog_array_valid(listeners->call) && !READ_ONCE(listeners->perf_reads))
-		return event_count_for_perf(buf, listeners, perf);
+	if (!has_bpf_to_run(listeners, listeners->perf_source)) {
+		if (!event_perf_wants(listeners, perf, buf))
+			return NULL;
+		if (!READ_ONCE(listeners->perf_reads))
+			return event_count_for_perf(buf, listeners, perf);
+	}
 	return reserve_room(buf, listeners, size, RB_SHORT_MAX);
 }
 

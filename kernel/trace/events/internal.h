@@ -124,6 +124,13 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 	return raw_cpu_read(lists->first) || buf->task || bpf_prog_array_valid(listeners->call);
 }
 
+/* Probes have run their BPF programs already, and so have system calls if those may sleep. */
+static __always_inline bool has_bpf_to_run(const struct event_listeners *listeners, enum perf_source source)
+{
+	return source != FROM_PROBE && !(source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT) &&
+	       bpf_prog_array_valid(listeners->call);
+}
+
 void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_listeners *listeners);
 
 #ifdef CONFIG_PERF_EVENTS

@@ -314,13 +314,6 @@ static noinline void sample_any(struct event_listeners *listeners, struct trace_
 	sample(listeners, buffer, record, size, listeners->perf_source, context);
 }
 
-/* Probes have run their BPF programs already, and so have system calls if those may sleep. */
-static __always_inline bool has_bpf_to_run(const struct event_listeners *listeners, enum perf_source source)
-{
-	return source != FROM_PROBE && !(source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT) &&
-	       bpf_prog_array_valid(listeners->call);
-}
-
 /* Returns whether the programs let perf have the hit. If not, this gives up the @context. */
 static __always_inline bool run_bpf(struct trace_event_call *call, struct trace_event_buffer *buffer,
 				    void *record, int context)
