@@ -6,7 +6,8 @@
 . "${0%/*}/common.bash"
 
 load waits
-unit=4000
+# Checkers make a context switch dear, and its cost is no part of the known causes.
+unit=$((slow > 1 ? 20000 : 4000))
 run() { fresh; put /sys/module/waits/parameters/run $unit; put tracing_on 0; }
 
 # parts FUNCTION [FILE]: in microseconds, its cpu, runnable, asleep and irq.
@@ -59,7 +60,7 @@ has "a call that had the CPU to itself" 'waits_undisturbed( \[waits\])?\(\);$'
 if command -v trace-cmd >/dev/null; then
 	trace-cmd extract -o /tmp/breakdown.dat &>/dev/null
 	trace-cmd report /tmp/breakdown.dat >/tmp/report 2>/tmp/complaints
-	has "trace-cmd's report" 'waits_asleep: cpu=[0-9]{4}\.[0-9]{3} runnable=[0-9]{4}\.[0-9]{3} asleep=.* woken_by=[1-9]' /tmp/report
+	has "trace-cmd's report" 'waits_asleep: cpu=[0-9]{4,5}\.[0-9]{3} runnable=[0-9]{4,5}\.[0-9]{3} asleep=.* woken_by=[1-9]' /tmp/report
 	lacks "its complaints" funcgraph /tmp/complaints
 	put set_ftrace_filter 'waits_*'
 	put current_tracer function_graph
