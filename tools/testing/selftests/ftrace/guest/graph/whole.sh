@@ -36,12 +36,12 @@ put options/stacktrace 0
 # A trigger that ends the recording keeps the tree so far, with its own event.
 trigger=events/timer/timer_start/trigger
 so_far="calls_slow() { $TREE calls_job() { $TREE calls_nap() { /* EVENT */"
-put $trigger 'traceoff if function.function == process_timeout'
+put $trigger "traceoff if function.function == process_timeout && common_pid == $$"
 traced slow 1
 same "up to a traceoff" "$(shape trace | sed 's/timer_start: [^*]*/EVENT /')" "$so_far"
 put $trigger '!traceoff'
 if [ -e snapshot ]; then
-	put $trigger 'snapshot if function.function == process_timeout'
+	put $trigger "snapshot if function.function == process_timeout && common_pid == $$"
 	traced slow 30
 	same "up to a snapshot" "$(shape snapshot | sed 's/timer_start: [^*]*/EVENT /')" "$so_far"
 	same "the leaves after it" "$(count calls_leaf)" 12

@@ -52,7 +52,7 @@ put tracing_max_latency 0
 put tracing_on 1
 order wake 8
 put tracing_on 0
-within "the last of eight" "$(<tracing_max_latency)" 13000 15500
+within "the last of eight" "$(<tracing_max_latency)" 13000 $((slow > 1 ? 19000 : 15500))
 has "a notice of what its report lacks" '^# incomplete: the first records'
 
 put set_ftrace_pid 2
