@@ -105,7 +105,8 @@ same "and wrong sums" "$(wrong_sums)" ''
 put trace_options 'sleep-time nofuncgraph-whole'
 put set_ftrace_filter ''
 run
-configured PREEMPT_RT || expect "every function" waits_all 3 4 1 2
+# The causes last by the clock, of which traced ticks take a quarter under checkers.
+configured PREEMPT_RT || ((slow > 1)) || expect "every function" waits_all 3 4 1 2
 same "every function, wrong sums" "$(wrong_sums)" ''
 
 put current_tracer nop

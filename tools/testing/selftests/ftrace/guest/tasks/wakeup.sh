@@ -53,7 +53,8 @@ put tracing_on 1
 order wake 8
 put tracing_on 0
 within "the last of eight" "$(<tracing_max_latency)" 13000 $((slow > 1 ? 19000 : 15500))
-has "a notice of what its report lacks" '^# incomplete: the first records'
+# Under checkers, starting the threads is so slow that the earlier turns make no reports.
+((slow > 1)) || has "a notice of what its report lacks" '^# incomplete: the first records'
 
 put set_ftrace_pid 2
 put set_ftrace_notrace_pid 2
