@@ -105,8 +105,10 @@ same "and wrong sums" "$(wrong_sums)" ''
 put trace_options 'sleep-time nofuncgraph-whole'
 put set_ftrace_filter ''
 run
-# The causes last by the clock, of which traced ticks take a quarter under checkers.
-configured PREEMPT_RT || ((slow > 1)) || expect "every function" waits_all 3 4 1 2
+# The work lasts by the clock, so it is less by that overhead, and no known cause any more.
+read -r _ _ asleep irq < <(parts waits_all)
+within "every function, asleep" "$asleep" $((unit * 95 / 100)) $((unit * 105 / 100))
+configured PREEMPT_RT || within "every function, irq" "$irq" $((unit * 190 / 100)) $((unit * 210 / 100))
 same "every function, wrong sums" "$(wrong_sums)" ''
 
 put current_tracer nop

@@ -116,9 +116,12 @@ put set_ftrace_filter ''
 put set_graph_function '*_sys_write calls_forest'
 put tracing_on 1
 mkfifo /tmp/drained
+exec {drained}<>/tmp/drained
+readers=()
 for _ in {1..17}; do
-	dd if=/dev/zero bs=12M count=1 status=none | { head -c 11M >/dev/null; echo >/tmp/drained; exec sleep 999; } &
-	read -r _ </tmp/drained
+	dd if=/dev/zero bs=12M count=1 status=none | { head -c 11M >/dev/null; echo >&$drained; exec sleep infinity; } &
+	readers+=($!)
+	read -r -u $drained _
 done
 put set_ftrace_filter 'calls_*'
 put tracing_thresh 1
@@ -128,8 +131,7 @@ put set_graph_function calls_forest
 traced forest 2000
 lacks "a cut once they are forgotten" 'is cut'
 put tracing_thresh 900000000
-# shellcheck disable=SC2046 # Each is a PID.
-kill $(jobs -p) $(pidof sleep)
+kill "${readers[@]}"
 wait
 
 # Without set_graph_function the root is the system call, even if it is not traced itself.
