@@ -86,10 +86,11 @@ put trace_options 'funcgraph-whole funcgraph-breakdown'
 put set_ftrace_filter 'calls_*'
 put set_graph_function calls_slow
 fresh
-call slow 300 &
+call slow 1000000000 &
 eventually "the sleep" asleep $!
 put options/funcgraph-breakdown 0
 put options/funcgraph-breakdown 1
+kill $!
 wait
 lacks "after a toggle" calls_slow
 put set_ftrace_filter 'waits_*'
