@@ -71,6 +71,9 @@ struct request request;
 
 static const char *title;
 
+/* Each option that was given, by its letter, as it was spelt. A refusal uses that spelling. */
+static char *given[UCHAR_MAX + 1];
+
 static void add_word(char **list, const char *word)
 {
 	char *longer = text_of("%s%s%s", *list ?: "", *list ? " " : "", word);
@@ -85,7 +88,7 @@ static int parse_count(int option, const char *text)
 	long number = strtol(text, &end, 10);
 
 	if (*end || number < 1 || number > INT_MAX)
-		die("-%c takes a whole number from 1 to %d, not '%s'", option, INT_MAX, text);
+		die("%s takes a whole number from 1 to %d, not '%s'", given[option], INT_MAX, text);
 	return number;
 }
 
@@ -95,7 +98,7 @@ static double parse_share(const char *text)
 	double number = strtod(text, &end);
 
 	if (end == text || *end || !(number >= 0 && number <= 100))
-		die("-m takes a percentage from 0 to 100, not '%s'", text);
+		die("%s takes a percentage from 0 to 100, not '%s'", given['m'], text);
 	return number;
 }
 
@@ -105,7 +108,7 @@ static u64 parse_seconds(const char *text)
 	double number = strtod(text, &end);
 
 	if (*end || !(number >= 0.001 && number <= MOST_SECONDS))
-		die("--seconds takes a number from 0.001 to %d, not '%s'", MOST_SECONDS, text);
+		die("%s takes a number from 0.001 to %d, not '%s'", given['T'], MOST_SECONDS, text);
 	return number * NSEC_PER_SEC + 0.5;
 }
 
@@ -174,27 +177,27 @@ static void take_option(int option, char *value)
 	}
 }
 
-/* @for_recording is an option that was given and needs a recording, or 0. */
-static void check_source(int for_recording)
+/* @for_recording is an option that was given and needs a recording, or NULL. */
+static void check_source(const char *for_recording)
 {
-	const char *running = request.nr_pids ? "-p" : request.nr_cgroups ? "--cgroup" : NULL;
+	const char *running = given['p'] ?: given['c'];
 	bool recording = request.command || request.service;
 
 	if (request.nr_pids && request.nr_cgroups)
-		die("-p and --cgroup exclude each other");
+		die("%s and %s exclude each other", given['p'], given['c']);
 	if (running && request.command)
 		die("%s and the command '%s' exclude each other; --seconds limits the time", running,
 		    *request.command);
 	if (request.input && recording)
-		die("--input and %s exclude each other",
-		    running ?: request.command ? "a command" : "--seconds");
+		die("%s and %s exclude each other", given['I'],
+		    running ?: request.command ? "a command" : given['T']);
 	if (request.input && for_recording)
-		die("-%c is for recording, and a file is drawn as it was recorded", for_recording);
+		die("%s is for recording, and a file is drawn as it was recorded", for_recording);
 	if (!recording && for_recording)
-		die("-%c is for recording, and there is no command, -p, --cgroup or --seconds",
+		die("%s is for recording, and there is no command, -p, --cgroup or --seconds",
 		    for_recording);
 	if (recording && request.instance)
-		die("-i is for reading; a recording has an instance of its own");
+		die("%s is for reading; a recording has an instance of its own", given['i']);
 }
 
 static bool same_file(const char *path, const char *other)
@@ -213,7 +216,7 @@ static void choose_output(void)
 	if (!picture.format)
 		picture.format = picture.rows ? &table_format : &svg_format;
 	if (picture.rows && picture.format != &table_format)
-		die("-n is for a table, and the format is %s", picture.format->name);
+		die("%s is for a table, and the format is %s", given['n'], picture.format->name);
 	picture.rows = picture.rows ?: 20;
 
 	if (!request.path && picture.format == &table_format)
@@ -241,16 +244,21 @@ static void choose_title(void)
 
 void options_parse(int argc, char **argv)
 {
-	int option, for_recording = 0;
+	const char *for_recording = NULL;
+	int option, nth = -1;
 
 	argv[0] = PROGRAM;
 	picture.least = 0.02;
 	request.pids = need(calloc(argc, sizeof(*request.pids)));
 	request.cgroups = need(calloc(argc, sizeof(*request.cgroups)));
-	while ((option = getopt_long(argc, argv, short_options, long_options, NULL)) > 0) {
+	while ((option = getopt_long(argc, argv, short_options, long_options, &nth)) > 0) {
+		free(given[option]);
+		given[option] = nth < 0 ? text_of("-%c", option) :
+					  text_of("--%s", long_options[nth].name);
+		nth = -1;
 		take_option(option, optarg);
 		if (strchr("gldsrb", option))
-			for_recording = option;
+			for_recording = given[option];
 	}
 	request.command = optind < argc ? argv + optind : NULL;
 	request.service = request.nr_pids || request.nr_cgroups || (request.limit && !request.command);

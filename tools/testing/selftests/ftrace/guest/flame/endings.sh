@@ -25,7 +25,10 @@ echo old >"$out/old"
 
 ends 125 "there is no format 'png'" -f png true
 ends 125 "-b takes a whole number" -b 1M true
+ends 125 "--top takes a whole number" -q --top 0 true
+ends 125 "-d takes a whole number" --top 5 -d 0 true
 ends 125 "-g is for recording" -g vfs_read
+ends 125 "--graph is for recording" --graph vfs_read
 ends 125 "no call graph to read: the tracer is nop"
 ends 125 "there is no instance a b" -i $'a\nb'
 ends 125 "there is no instance $out/old; a file is read with --input" -i "$out/old"
