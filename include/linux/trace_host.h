@@ -42,6 +42,10 @@
 #define TRACE_UPROBE_PARAMS(params...)		params, __u64 *session
 #define TRACE_CLONE_FLAGS			u64
 
+/* In a uprobe's handlers, the word that the host keeps from a call's entry to its return. */
+#define TRACE_UPROBE_SESSION		session
+#define TRACE_UPROBE_SESSION_H		"linux/uprobes.h"
+
 /* What an fprobe's handlers get for the registers, and for the function's address. */
 #define FPROBE_REGS			struct ftrace_regs
 #define fprobe_handler_regs(fregs, regs)	(fregs)
@@ -104,6 +108,9 @@
 #define TRACE_OPS_FUNC_PARAMS(ops, ip, cmd)	ops, cmd
 #define TRACE_UPROBE_PARAMS(params...)		params
 #define TRACE_CLONE_FLAGS			unsigned long
+
+#define TRACE_UPROBE_SESSION		utask_session(current->utask)
+#define TRACE_UPROBE_SESSION_H		"linux/uprobe_session.h"
 
 #define FPROBE_REGS			struct pt_regs
 #define fprobe_handler_regs(fregs, regs)	(regs)

@@ -14,23 +14,14 @@
 #include <linux/bpf.h>
 #include <linux/filter.h>
 #include <linux/slab.h>
+#include <linux/trace_host.h>
 #include <linux/uprobes.h>
+#include TRACE_UPROBE_SESSION_H
 
 #include "core/deferred.h"
 #include "dynevents/probes/internal.h"
 #include "dynevents/probes/uprobe.h"
 #include "trace_probe.h"
-
-/*
- * The word that the host keeps for a call, from a handler at its entry to one at its return.
- * Where it is not the handlers' parameter, a patch of the host provides it.
- */
-#ifdef UPROBE_HANDLER_IGNORE
-#define WORD_OF_CALL session
-#else
-#include <linux/uprobe_session.h>
-#define WORD_OF_CALL utask_session(current->utask)
-#endif
 
 /*
  * One registration with the host. The host may still traverse it after it is unregistered, so
@@ -129,7 +120,7 @@ static int uprobe_on_timed_entry(TRACE_UPROBE_PARAMS(struct uprobe_consumer *con
 	int verdict = await_return(consumer);
 
 	if (!verdict)
-		*WORD_OF_CALL = trace_clock_mono();
+		*TRACE_UPROBE_SESSION = trace_clock_mono();
 	return verdict;
 }
 
@@ -155,7 +146,7 @@ static int uprobe_on_timed_return(TRACE_UPROBE_PARAMS(struct uprobe_consumer *co
 						      unsigned long func, struct pt_regs *regs))
 {
 	struct probe_hit hit __uninitialized;
-	u64 start = *WORD_OF_CALL;
+	u64 start = *TRACE_UPROBE_SESSION;
 
 	/* The call began before this probe was set, and another has hooked its return. */
 	if (!start)
