@@ -27,6 +27,7 @@ has "a bit that is set, and its neighbour" " v: .* buf=\"true\" first='t' bit=1 
 
 faulty ENOENT 'p vfs_write ^size' "'size'"
 faulty ENOENT 'p vfs_write ^$arg5' "only 4"
+faulty EINVAL 'p vfs_write $arg3:^u7' "'u7'"
 faulty ENOENT 'p vfs_write file->^f_none' "'file' has no member 'f_none'"
 faulty ENOENT 'r kfree ^$retval' "returns nothing"
 faulty EINVAL 'p vfs_write count->^x' "not a pointer"
