@@ -13,7 +13,8 @@ put set_ftrace_filter 'fast_outer fast_nested'
 steps() {
 	local range result
 
-	range=$(sort /proc/kallsyms | awk -v name="$1" 'first && $1 != first { print first, $1; exit } $3 == name { first = $1 }')
+	range=$(awk -v name="$1" 'first && $1 != first { print first, $1; exit } $3 == name { first = $1 }' /proc/kallsyms)
+	[ -n "$range" ] || fail "$1 is not in kallsyms"
 	# shellcheck disable=SC2086
 	result=$(fast-records steps $range) || fail "$1 went wrong"
 	echo "$1: $result"

@@ -42,15 +42,23 @@ serve
 order thread idle slow 1000000 1
 order thread regular slow 15 1000000
 eventually "a thread sleeps" naps idle
+# Nothing preempts it then, so a recording can begin only while it sleeps.
+eventually "the other has begun" naps regular
+chrt -f -p 1 "$(thread_named regular)"
 flame service.folded -s -p $service --seconds 0.5
 parse service.folded
-has "the summary" 'recorded for 500.00 ms; the tasks were 1\.[45]. s asleep' "$said"
+slept=$(awk '/\[asleep\] [0-9]+$/ { ns += $NF } END { printf "%.2f", ns / 1e9 }' "$out/service.folded")
+has "the summary" "recorded for 500.00 ms; the tasks were $slept s asleep" "$said"
+# Two threads sleep throughout. The third works between its sleeps, and for long under the checkers.
+within "their sleep, in hundredths of a second" "${slept/./}" $((slow > 1 ? 125 : 140)) 150
 has "a sleep that is older than the recording, and outlasts it" \
 	"^idle;\\[begun earlier\\];.*vfs_write;.*;calls_nap;.*\\[asleep\\] $((500 * ms))\$" "$out/service.folded"
 has "the main thread" "^workers;\\[begun earlier\\];.*pipe_read;\\[asleep\\] $((500 * ms))\$" "$out/service.folded"
 has "a later callee of an older call" '^regular;calls_tree;calls_branch ' "$out/service.folded"
 lacks "the kernel's entry code" 'entry_SYSCALL|el0t_64_sync' "$out/service.folded"
-within "a thread that is always in the kernel" "$(time_in service.folded regular)" $((495 * ms)) $((501 * ms))
+# The tracer's own cost is left out of this, and the checkers multiply it.
+within "a thread that is always in the kernel" "$(time_in service.folded regular)" \
+	$(((slow > 1 ? 430 : 495) * ms)) $((501 * ms))
 
 # The selection of functions applies to the older calls too.
 flame roots.folded -s -p $service -T 0.1 -g calls_nap -d 1

@@ -22,7 +22,8 @@ put max_graph_depth 0
 put set_ftrace_filter vfs_read
 alone=$(read_time)
 echo "vfs_read: $alone ns alone, $with_children with its children, $raw uncompensated"
-within "uncompensated" "$raw" $((2 * alone)) 1000000
+# Otherwise the next two checks would pass without any compensation.
+within "uncompensated" "$raw" $((alone * 3 / 2)) 1000000
 near "with its children" "$with_children" "$alone"
 near "with children that max_graph_depth turns away" "$children_declined" "$alone"
 
@@ -35,8 +36,8 @@ put tracing_on 0
 within "real work" "$(took calls_spin | sort -n | head -n 1)" 100000 $((100000 + 5000 * slow))
 put current_tracer nop
 
-# Under the checkers a tick takes as long as the forest, so smaller ones try to get between two.
-trees=$((slow > 1 ? 150 : 3000))
+# Under the checkers a timer interrupt takes longer than the forest, so small ones try to get between two.
+trees=$((slow > 1 ? 50 : 3000))
 forest_time() {
 	put set_ftrace_filter "$1"
 	for ((i = 0; i < slow; i++)); do

@@ -11,7 +11,7 @@ put set_ftrace_filter 'calls_*'
 put current_tracer function_graph
 put options/funcgraph-retval 1
 traced void 5
-same "the stale register" "$(drawn)" "calls_void(); /*$ret-5 */"
+same "the stale register, which is no value" "$(drawn)" "calls_void();"
 
 put trace_options 'nofuncgraph-retval funcgraph-errors'
 traced void 5

@@ -27,6 +27,10 @@ slack=$((100 * slow))
 # disturb KIND CPU MICROSECONDS: see modules/disturb.c.
 disturb() { put /sys/module/disturb/parameters/with "$*"; }
 
+# quiet SECONDS: wait, without the noise of starting a program.
+exec {silence}<> <(:)
+quiet() { read -rt "$1" -u "$silence" || true; }
+
 # threads REGEX: the names of those tasks, on one line.
 threads() { pgrep -l "$1" | cut -d' ' -f2 | sort | xargs; }
 

@@ -10,15 +10,12 @@ load disturb
 settings osnoise runtime_us=10000 period_us=10000
 put events/osnoise/enable 1
 
-# Waiting for this is quieter than starting a program that sleeps.
-exec {silence}<> <(:)
-
 # suffer KIND MICROSECONDS: leaves the trace in /tmp/trace.
 suffer() {
 	put tracing_on 1
 	put current_tracer osnoise
 	disturb "$1" 0 "$2"
-	read -rt 0.015 -u "$silence"
+	quiet 0.015
 	put tracing_on 0
 	# Up to the last period that was summed up.
 	tac trace | sed -nE '/: [0-9]+ +[0-9]+ +[0-9.]+ /,$p' | tac >/tmp/trace
@@ -62,13 +59,15 @@ suffer irq 5000
 same "gaps above tracing_thresh" "$(count sample_threshold: /tmp/trace)" 1
 put tracing_thresh 0
 
+# This shell's own work counts towards the total, so the times grow with its slowness.
+settings osnoise period_us=$((10000 * slow)) runtime_us=$((10000 * slow))
 for limit in stop_tracing_us stop_tracing_total_us; do
-	put osnoise/$limit 4000
+	put osnoise/$limit $((4000 * slow))
 	put tracing_on 1
 	put current_tracer osnoise
-	disturb irq 0 1000
+	disturb irq 0 $((1000 * slow))
 	same "$limit, not reached" "$(<tracing_on)" 1
-	disturb irq 0 5000
+	disturb irq 0 $((5000 * slow))
 	eventually "$limit, reached" stopped
 	[[ $(tail -n 1 trace) = *': stop tracing hit on cpu 0' ]] || fail "the trace ends: $(tail -n 1 trace)"
 	put current_tracer nop

@@ -11,7 +11,18 @@ load disturb
 length=$((20000 * (slow > 1 ? 3 : 1)))
 # The threads come before rtla has set up the rest, and enables its instance.
 # A newer rtla has threads of its own for timerlat, with a "u" in their names.
-measuring() { [ -n "$(threads "$1u?/")" ] && grep -qsx 1 "instances/$1_$2/tracing_on"; }
+# This starts no program: under the kernel's checkers, pgrep takes longer than rtla measures.
+measuring() {
+	local file name on
+
+	for file in /proc/[0-9]*/comm; do
+		read -r name <"$file" || continue
+		[[ $name =~ ^$1u?/ ]] || continue
+		read -r on <"instances/$1_$2/tracing_on" && [ "$on" = 1 ]
+		return
+	done 2>/dev/null
+	return 1
+}
 
 # suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's $seconds. It prints into /tmp/out.
 suffer() {

@@ -16,7 +16,10 @@ restart() { put current_tracer nop; put tracing_on 1; put current_tracer timerla
 put osnoise/timerlat_period_us 2000
 restart
 same "its policy" "$(ps -o cls=,rtprio= -C timerlat/0 | xargs)" 'FF 95'
-sleep 0.2
+# The RCU callbacks that programs leave behind can hold up the thread for several periods.
+quiet 0.5
+restart
+quiet 0.25
 put tracing_on 0
 same "threads with tracing off" "$(threads timerlat/)" ''
 read -r first last span < <(awk '/context +irq/ { n = substr($5, 2); if (!t) { f = n; t = $4 + 0 } e = $4 + 0 }

@@ -7,7 +7,8 @@
 [ -e synthetic_events ] || skip "the kernel lacks CONFIG_SYNTH_EVENTS"
 slab() {
 	echo 3 >/proc/sys/vm/drop_caches
-	tee /sys/kernel/slab/kmalloc-*/shrink <<<1 >/dev/null
+	# kmemleak keeps an object of its own for each allocation.
+	tee /sys/kernel/slab/km*/shrink <<<1 >/dev/null
 	awk '/^SUnreclaim/ { print $2 }' /proc/meminfo
 }
 

@@ -347,7 +347,7 @@ cpus() {
 kthreads() {
 	local in=instances/kthreads status
 
-	pick event events/sched/sched_switch/id events/storm/note/id 'kprobe kthread_exit' \
+	pick event events/sched/sched_switch/id events/storm/note/id 'kprobe do_exit' \
 		"uprobe $PROGRAMS/probed $greet"
 	pick tracer hwlat osnoise
 	grep -qw "$tracer" available_tracers || tracer=nop
