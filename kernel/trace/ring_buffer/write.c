@@ -24,8 +24,8 @@
  * Writing
  * -------
  * A per-CPU buffer is written only by its own CPU. Writers therefore nest like function
- * calls: one that interrupts another finishes before the other continues. They never wait,
- * take a lock or disable interrupts. Readers run on any CPU.
+ * calls: one that interrupts another finishes before the other continues. They never wait
+ * or take a lock, and only read_clock() disables interrupts. Readers run on any CPU.
  *
  * Enter: increment the tail's depth. The writer that found it zero is the outermost. Until
  * that writer leaves, nothing is committed and the tail only moves forward, so a cmpxchg on
@@ -81,6 +81,7 @@
  * tools/testing/selftests/ftrace/unit/ring-order checks the ordering between CPUs.
  */
 #include <linux/bitfield.h>
+#include <linux/irqflags.h>
 #include <linux/kprobes.h>
 #include <linux/preempt.h>
 
@@ -153,20 +154,26 @@ NOKPROBE_SYMBOL(advance_slot);
  * Some clocks call code that can be traced. Recording that call would move the tail on
  * every try, and the reservation would never succeed. So while the clock is read, writers
  * whose depth_limit() is @limit, which are those of the same context, are rejected.
+ *
+ * Interrupts are disabled meanwhile, because an interrupt makes its first and last calls with
+ * the preempt_count() of the code that it interrupted, and those would be rejected too.
  */
 static __always_inline u64 read_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer,
 				      unsigned int limit)
 {
 	typeof(rb->clock) clock = READ_ONCE(rb->clock);
+	unsigned long flags;
 	u8 outer;
 	u64 now;
 
 	if (likely(!clock))
 		return sched_clock_noinstr();
+	raw_local_irq_save(flags);
 	outer = READ_ONCE(cpu_buffer->in_clock);
 	WRITE_ONCE(cpu_buffer->in_clock, limit);
 	now = clock();
 	WRITE_ONCE(cpu_buffer->in_clock, outer);
+	raw_local_irq_restore(flags);
 	return now;
 }
 
@@ -254,14 +261,9 @@ void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsig
 	    length > rb_capacity(cpu_buffer->store.order))
 		goto reject;
 
-	for (unsigned int tries = 0;; tries++) {
+	for (;;) {
 		u64 tail = READ_ONCE(cpu_buffer->tail);
-		/*
-		 * The first calls of an interrupt cannot be told from the clock's own, so
-		 * the outermost writer rejects nothing during its first two tries.
-		 */
-		struct plan plan = make_plan(rb, cpu_buffer, tail, length,
-					     depth == 1 && tries < 2 ? 0 : limit);
+		struct plan plan = make_plan(rb, cpu_buffer, tail, length, limit);
 		unsigned int end = plan.offset + (plan.extend ? RB_TIME_LENGTH : 0) + length;
 		unsigned int ts_index = 2 * depth - 1;
 		u64 seq = tail_seq(cpu_buffer, tail) + plan.new_subbuf;

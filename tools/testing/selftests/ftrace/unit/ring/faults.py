@@ -132,4 +132,6 @@ FAULTS = [
      "WRITE_ONCE(cpu_buffer->page->commit, (u32)tail);"),
     ("threads-tsan", "a sub-buffer is given back without release", "consume.c",
      "!try_cmpxchg(", "!raw_try_cmpxchg_local("),
+    ("property", "an interrupt's first calls are taken for the clock's", "write.c",
+     "raw_local_irq_save(flags);", "flags = 0;"),
 ]

@@ -70,3 +70,26 @@ int smp_call_function_single(int cpu, void (*function)(void *data), void *data, 
 	pthread_mutex_unlock(&ipi_masks[cpu]);
 	return 0;
 }
+
+static __thread bool interrupts_masked;
+static __thread void (*raised)(void);
+
+bool mask_interrupts(bool masked)
+{
+	void (*handler)(void) = raised;
+	bool were = interrupts_masked;
+
+	if (handler && !masked) {
+		raised = NULL;
+		interrupts_masked = true;
+		handler();
+	}
+	interrupts_masked = masked;
+	return were;
+}
+
+void raise_interrupt(void (*handler)(void))
+{
+	raised = handler;
+	mask_interrupts(interrupts_masked);
+}

@@ -187,6 +187,10 @@ typedef long atomic64_t;
 #define guard(name)		CLASS(name, NUMBERED(__COUNTER__))
 #define scoped_guard(name, lock) for (CLASS(name, scope)(lock), *done = NULL; !done; done = &scope)
 
+/* An interrupt that is raised runs as soon as interrupts are not masked. */
+bool mask_interrupts(bool masked);	/* returns whether they were */
+void raise_interrupt(void (*handler)(void));
+
 /* Contexts and CPUs. */
 #define SOFTIRQ_OFFSET		0x000100
 #define HARDIRQ_MASK		0x0f0000
@@ -195,8 +199,8 @@ typedef long atomic64_t;
 #define in_nmi()		this_is_nmi
 #define oops_in_progress	false
 #define early_boot_irqs_disabled false
-#define raw_local_irq_save(flags)	((flags) = 0)
-#define raw_local_irq_restore(flags)	((void)(flags))
+#define raw_local_irq_save(flags)	((flags) = mask_interrupts(true))
+#define raw_local_irq_restore(flags)	((void)mask_interrupts(flags))
 #define preempt_disable_notrace()	barrier()
 #define preempt_enable_notrace()	barrier()
 #define cond_resched()			(let_others_run ? let_others_run() : (void)0)

@@ -178,7 +178,7 @@ static u64 traced_clock(void)
 	return ++clock_now;
 }
 
-/* The first tries of a reservation record the clock's call, and the next one rejects it. */
+/* The first try of a reservation records the clock's call, and the next one rejects it. */
 static void a_traced_clock_ends(void)
 {
 	struct rb_reservation res;
@@ -186,7 +186,42 @@ static void a_traced_clock_ends(void)
 	rb_set_clock(rb, traced_clock);
 	CHECK(reserve_record(rb, SMALL, 0, false, &res));
 	commit_record(&res);
-	CHECK(now()->entries <= 4 && now()->dropped == 1 && !now()->overrun);
+	CHECK(now()->entries <= 2 && now()->dropped == 1 && !now()->overrun);
+	rb_set_clock(rb, NULL);
+}
+
+static unsigned int interrupts_to_come;
+static bool in_handler;
+
+/* An interrupt's first calls have the preempt_count() of the code that it interrupted. */
+static void write_as_if_in_task(void)
+{
+	struct rb_reservation res;
+
+	in_handler = true;
+	if (reserve_record(rb, SMALL, 0, false, &res))
+		commit_record(&res);
+	in_handler = false;
+}
+
+static u64 interrupted_clock(void)
+{
+	if (!in_handler && interrupts_to_come) {
+		interrupts_to_come--;
+		raise_interrupt(write_as_if_in_task);
+	}
+	return ++clock_now;
+}
+
+static void an_interrupt_is_not_taken_for_the_clock(void)
+{
+	struct rb_reservation res;
+
+	rb_set_clock(rb, interrupted_clock);
+	interrupts_to_come = 5;
+	CHECK(reserve_record(rb, SMALL, 0, false, &res));
+	commit_record(&res);
+	CHECK(now()->entries == 6 && !now()->dropped);
 	rb_set_clock(rb, NULL);
 }
 
@@ -622,6 +657,7 @@ int main(void)
 	RUN(disable_flags_are_independent);
 	RUN(timestamps_use_all_64_bits);
 	RUN(a_traced_clock_ends);
+	RUN(an_interrupt_is_not_taken_for_the_clock);
 	RUN(resize_keeps_the_newest);
 	RUN(other_sub_buffers_and_back_keep_the_size);
 	RUN(failure_changes_nothing);
