@@ -9,8 +9,8 @@
 #include "core/record.h"
 #include "lib/scratch.h"
 
-/* The most frames that the tracer itself can add to the top of a stack. */
-#define TRACER_FRAMES 16
+/* The most frames that the tracer, and an exception that leads to it, add to the top of a stack. */
+#define TRACER_FRAMES 32
 
 /* Recursion guards: unwinding runs code that may itself ask for a stack trace. */
 static DEFINE_PER_CPU(int, kernel_guard);
