@@ -87,6 +87,9 @@
 
 #include "cpu_buffer.h"
 
+/* After this many tries, a reservation suspects the clock of writing as an NMI would. */
+#define PATIENT_TRIES 4
+
 /* Expands the 32 bits of sequence number in @tail to the full 64. */
 static __always_inline u64 tail_seq(struct rb_cpu_buffer *cpu_buffer, u64 tail)
 {
@@ -153,7 +156,8 @@ NOKPROBE_SYMBOL(advance_slot);
 /*
  * Some clocks call code that can be traced. Recording that call would move the tail on
  * every try, and the reservation would never succeed. So while the clock is read, writers
- * whose depth_limit() is @limit, which are those of the same context, are rejected.
+ * whose depth_limit() is at most @limit are rejected. At first those are the writers of the
+ * same context. A breakpoint in the clock may look like an NMI, so later they are all writers.
  *
  * Interrupts are disabled meanwhile, because an interrupt makes its first and last calls with
  * the preempt_count() of the code that it interrupted, and those would be rejected too.
@@ -257,13 +261,14 @@ void *rb_reserve_slow(struct rb_cpu_buffer *cpu_buffer, unsigned int size, unsig
 	atomic_long_t *lost = &cpu_buffer->dropped;
 	unsigned int limit = depth_limit(pc);
 
-	if (depth > limit || READ_ONCE(cpu_buffer->in_clock) == limit ||
+	if (depth > limit || READ_ONCE(cpu_buffer->in_clock) >= limit ||
 	    length > rb_capacity(cpu_buffer->store.order))
 		goto reject;
 
-	for (;;) {
+	for (unsigned int tries = 0;; tries++) {
 		u64 tail = READ_ONCE(cpu_buffer->tail);
-		struct plan plan = make_plan(rb, cpu_buffer, tail, length, limit);
+		struct plan plan = make_plan(rb, cpu_buffer, tail, length,
+					     tries < PATIENT_TRIES ? limit : RB_DEPTH_MAX);
 		unsigned int end = plan.offset + (plan.extend ? RB_TIME_LENGTH : 0) + length;
 		unsigned int ts_index = 2 * depth - 1;
 		u64 seq = tail_seq(cpu_buffer, tail) + plan.new_subbuf;

@@ -134,4 +134,6 @@ FAULTS = [
      "!try_cmpxchg(", "!raw_try_cmpxchg_local("),
     ("property", "an interrupt's first calls are taken for the clock's", "write.c",
      "raw_local_irq_save(flags);", "flags = 0;"),
+    ("property", "a breakpoint in the clock fills the buffer", "write.c",
+     "tries < PATIENT_TRIES ? limit : RB_DEPTH_MAX", "limit"),
 ]

@@ -164,6 +164,8 @@ static void timestamps_use_all_64_bits(void)
 	}
 }
 
+static unsigned int context_of_clock;
+
 static u64 traced_clock(void)
 {
 	static bool inside;
@@ -171,7 +173,7 @@ static u64 traced_clock(void)
 
 	if (!inside) {
 		inside = true;
-		if (reserve_record(rb, SMALL, 0, false, &res))
+		if (reserve_record(rb, SMALL, context_of_clock, false, &res))
 			commit_record(&res);
 		inside = false;
 	}
@@ -188,6 +190,20 @@ static void a_traced_clock_ends(void)
 	commit_record(&res);
 	CHECK(now()->entries <= 2 && now()->dropped == 1 && !now()->overrun);
 	rb_set_clock(rb, NULL);
+}
+
+/* On x86, the handler of a breakpoint has the preempt_count() of an NMI. */
+static void a_breakpoint_in_the_clock_ends(void)
+{
+	struct rb_reservation res;
+
+	context_of_clock = NMI_MASK;
+	rb_set_clock(rb, traced_clock);
+	CHECK(reserve_record(rb, SMALL, 0, false, &res));
+	commit_record(&res);
+	CHECK(now()->entries <= 6 && now()->dropped == 1 && !now()->overrun);
+	rb_set_clock(rb, NULL);
+	context_of_clock = 0;
 }
 
 static unsigned int interrupts_to_come;
@@ -657,6 +673,7 @@ int main(void)
 	RUN(disable_flags_are_independent);
 	RUN(timestamps_use_all_64_bits);
 	RUN(a_traced_clock_ends);
+	RUN(a_breakpoint_in_the_clock_ends);
 	RUN(an_interrupt_is_not_taken_for_the_clock);
 	RUN(resize_keeps_the_newest);
 	RUN(other_sub_buffers_and_back_keep_the_size);
