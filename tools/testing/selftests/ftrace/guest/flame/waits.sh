@@ -50,7 +50,7 @@ parse service.folded
 slept=$(awk '/\[asleep\] [0-9]+$/ { ns += $NF } END { printf "%.2f", ns / 1e9 }' "$out/service.folded")
 has "the summary" "recorded for 500.00 ms; the tasks were $slept s asleep" "$said"
 # Two threads sleep throughout. The third works between its sleeps, and for long under the checkers.
-within "their sleep, in hundredths of a second" "${slept/./}" $((slow > 1 ? 125 : 140)) 150
+within "their sleep, in hundredths of a second" $((10#${slept/./})) $((slow > 1 ? 125 : 140)) 150
 has "a sleep that is older than the recording, and outlasts it" \
 	"^idle;\\[begun earlier\\];.*vfs_write;.*;calls_nap;.*\\[asleep\\] $((500 * ms))\$" "$out/service.folded"
 has "the main thread" "^workers;\\[begun earlier\\];.*pipe_read;\\[asleep\\] $((500 * ms))\$" "$out/service.folded"
