@@ -108,16 +108,15 @@ static int add_arg(struct fetch_parser *parser, const char *word, unsigned int i
 static int add_parameter(struct fetch_parser *parser, unsigned int parameter, const char *type,
 			 const char *word, unsigned int index)
 {
-	const char *name = probe_btf_param_name(parser, parameter);
-	char *text __free(kfree) = kasprintf(GFP_KERNEL, "%s%s", name, type);
+	char *text __free(kfree) = kasprintf(GFP_KERNEL, "%s%s",
+					     probe_btf_param_name(parser, parameter), type);
 	int err = text ? add_arg(parser, text, index) : -ENOMEM;
+	const char *colon = text ? strchr(text, ':') : NULL;
 	struct refusal *why = parser->why;
 
 	/* The caret belongs in the line as it was typed: in the type, or else at the word. */
-	if (err && why && text && *type && why->at > text + strlen(name))
-		why->at = type + (why->at - text - strlen(name));
-	else if (err && why)
-		why->at = word;
+	if (err && why)
+		why->at = colon && why->at > colon ? type + (why->at - colon) : word;
 	return err;
 }
 
