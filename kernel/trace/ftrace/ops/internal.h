@@ -38,6 +38,7 @@ struct route {
 	unsigned int size;		/* of the trampoline */
 	unsigned int id;		/* as stored in struct site */
 	unsigned int sites;		/* the number of sites that use the route */
+	bool released;			/* it only waits to be freed */
 	struct hlist_node hash;
 	struct list_head link;		/* in the list of trampolines */
 	struct free_head free_head;

@@ -78,6 +78,7 @@ static void free_route(struct free_head *free_head)
 /* Free @route and its trampoline after a grace period. No site may call it any more. */
 void ftrace_tramp_release(struct route *route)
 {
+	WRITE_ONCE(route->released, true);
 	ftrace_defer_free(&route->free_head, PAGE_SIZE, free_route);
 }
 
@@ -103,7 +104,11 @@ bool is_ftrace_trampoline(unsigned long addr)
 	return ftrace_ops_trampoline(addr);
 }
 
-/* For /proc/kallsyms: the trampolines, then the init functions of modules. */
+/*
+ * For /proc/kallsyms: the trampolines, then the init functions of modules. A released trampoline
+ * is left out at once, so that the file does not change some time after a command has ended.
+ * trace-cmd reads it twice, and fails if the sizes differ.
+ */
 int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *value, char *type, char *name,
 			   char *module_name, int *exported)
 {
@@ -114,7 +119,7 @@ int ftrace_mod_get_kallsym(unsigned int symnum, unsigned long *value, char *type
 
 	guard(rcu)();
 	list_for_each_entry_rcu(route, &trampolines, link) {
-		if (symnum--)
+		if (READ_ONCE(route->released) || symnum--)
 			continue;
 		*value = route->ops.trampoline;
 		strscpy(name, SYMBOL_NAME, KSYM_NAME_LEN);

@@ -6,8 +6,12 @@
 . "${0%/*}/../lib.sh"
 
 trampolines_at_most() { (($(count '__builtin__ftrace' /proc/kallsyms) <= $1)); }
+areas() { count ' pages=' /proc/vmallocinfo; }
+areas_at_most() { (($(areas) <= $1)); }
 
+before=$(areas)
 load hook_crowd
+echo "areas of vmalloc: $before, then $(areas)"
 [ "$HOSTTYPE" != x86_64 ] || ! trampolines_at_most 0 || fail "kallsyms lists no trampoline"
 hooked >/tmp/hooked
 same "traced functions" "$(count '^crowd_' /tmp/hooked)" 2047
@@ -16,4 +20,6 @@ within "with the shared one" "$(count '>(arch_)?ftrace_ops_list_func' /tmp/hooke
 has "the one with every ftrace_ops" '^crowd_133337 \[hook_crowd\] \(11\) ' /tmp/hooked
 unload hook_crowd
 same "traced afterwards" "$(hooked)" ""
-eventually "trampolines are freed" trampolines_at_most 0
+trampolines_at_most 0 || fail "kallsyms still lists trampolines"
+# Each of a thousand trampolines has an area, unless the host has a cache of executable memory.
+eventually "trampolines are freed" areas_at_most $((before + 50))
