@@ -19,6 +19,7 @@
 #define FAST_STATE_RB		16
 #define FAST_RB_OWNER		8
 #define FAST_STOPPED		(~0x78)
+#define FAST_HINTS		0x60
 
 /* struct rb_cpu_buffer */
 #define FAST_TAIL		0
@@ -116,8 +117,11 @@
 
 #ifndef __ASSEMBLER__
 
+#include <linux/types.h>
+
 struct ftrace_ops;
 struct ftrace_regs;
+struct rb_cpu_buffer;
 struct ring_buffer;
 
 /* Given a ring buffer's per-CPU states. The second of each pair applies set_ftrace_pid. */
@@ -133,6 +137,9 @@ void trace_function_declined(unsigned long ip, unsigned long parent_ip, struct r
 			     struct ftrace_regs *fregs);
 void trace_graph_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		      struct ftrace_regs *fregs);
+
+/* The time for a record in @cpu_buffer, where its clock is no line. */
+u64 ftrace_fast_clock(struct rb_cpu_buffer *cpu_buffer);
 
 /* What preempt_enable_notrace() calls if the task is to be preempted. */
 void trace_function_preempt(void);

@@ -33,7 +33,7 @@ struct syscall_metadata {
 DECLARE_STATIC_KEY_FALSE(syscall_copies_traced);
 void syscall_trace_touch(struct pt_regs *regs, long nr);
 
-/* Call before the sys_enter tracepoint, which must not fault, to page in what it reads. */
+/* Call before the sys_enter tracepoint, which must not fault. This reads the call's user memory. */
 static inline void syscall_trace_prepare(struct pt_regs *regs, long nr)
 {
 	if (static_branch_unlikely(&syscall_copies_traced))

@@ -5,6 +5,8 @@
 # Documentation/trace/ftrace-design.rst.
 
 subdir-ccflags-y += -I$(srctree)/kernel/trace
+# FRAME_POINTER turns tail calls off. The hot paths are made of them, and no trace shows their frames.
+subdir-ccflags-y += -foptimize-sibling-calls
 subdir-ccflags-$(CONFIG_TRACE_BRANCH_PROFILING) += -DDISABLE_BRANCH_PROFILING
 
 obj-y					+= lib/

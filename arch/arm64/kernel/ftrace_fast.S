@@ -17,7 +17,7 @@
 /* A member of the reserved record. */
 #define AT(offset)	[x14, #FAST_PAGE_DATA + (offset)]
 
-/* Calls \function with x15 as its argument. No register changes but x30. */
+/* Calls \function with x15 as its argument. The result is in x11, and no other register changes but x30. */
 .macro	thunk, name, function
 SYM_CODE_START_LOCAL(\name)
 	stp	x29, x30, [sp, #-160]!
@@ -25,6 +25,7 @@ SYM_CODE_START_LOCAL(\name)
 	for_thunk_regs stp
 	mov	x0, x15
 	bl	\function
+	str	x0, [sp, #104]
 	for_thunk_regs ldp
 	ldp	x29, x30, [sp], #160
 	ret
@@ -45,6 +46,7 @@ SYM_CODE_END(\name)
 
 	thunk	ftrace_fast_save_comm, trace_comm_save_current
 	thunk	ftrace_fast_attend, rb_attend
+	thunk	ftrace_fast_read_clock, ftrace_fast_clock
 
 /* Gives the unwinder the frame records that ftrace_caller would, or return_to_handler. */
 .macro	call_thunk, name, at_entry
@@ -102,11 +104,18 @@ SYM_CODE_START(\name)
 	ldr	x15, [x15, #FAST_STATE_BUFFER]
 .endm
 
-/*
- * rb_reserve_fast() in the per-CPU buffer in x15. Leaves the record's offset in w10, its time
- * in x11, the delta in x12, the sub-buffer in x13, and x14 for AT().
- */
-.macro	reserve, length, failed
+/* rb_clocked_cpu_buffer(), after find_buffer has found a flag. */
+.macro	clocked_buffer, refused
+	tst	w10, #~FAST_HINTS
+	b.ne	\refused
+	ldr	x10, =trace_clock_reader
+	ldrb	w10, [x10, x16]
+	cbnz	w10, \refused
+	ldr	x15, [x15, #FAST_STATE_BUFFER]
+.endm
+
+/* Falls through, with the tail in x10, if the record fits in the per-CPU buffer in x15. */
+.macro	check_room, length, failed
 	ldp	x10, x11, [x15, #FAST_TAIL]
 	.if \length <= FAST_CALL_LENGTH
 	cmp	w10, w11
@@ -115,11 +124,18 @@ SYM_CODE_START(\name)
 	cmp	w12, w11
 	.endif
 	b.hi	\failed
+.endm
 
+/*
+ * rb_reserve_fast() in the per-CPU buffer in x15. Leaves the record's offset in w10, its time
+ * in x11, the delta in x12, the sub-buffer in x13, and x14 for AT().
+ */
+.macro	reserve, name, length, failed
+	check_room \length, \failed
 	ldp	x11, x12, [x15, #FAST_LINE]
 	ldr	x11, [x11]
 	cmn	x12, x11, lsl #FAST_LINE_SHIFT
-	b.ne	\failed
+	b.ne	.L\name\()_no_line
 alternative_if_not ARM64_HAS_ECV
 	isb
 	mrs	x11, cntvct_el0
@@ -131,6 +147,7 @@ alternative_endif
 	ldp	x12, x13, [x15, #FAST_LINE + 16]
 	umulh	x11, x11, x12
 	add	x11, x11, x13
+.L\name\()_timed:
 	ldr	x12, [x15, #FAST_LAST_TS]
 	sub	x12, x11, x12
 	tst	x12, #~FAST_DELTA_MAX
@@ -147,6 +164,14 @@ alternative_endif
 	str	x11, [x15, #FAST_LAST_TS]
 	ldr	x13, [x15, #FAST_PAGE]
 	add	x14, x13, w10, uxtw
+.endm
+
+/* The start of reserve, for a clock that is no line. */
+.macro	reserve_by_clock, name, length, failed, at_entry
+	check_room \length, \failed
+.L\name\()_no_line:
+	call_thunk ftrace_fast_read_clock, \at_entry
+	b	.L\name\()_timed
 .endm
 
 /* The two headers, as record_set_header() makes them. Uses x11 and x12. */
@@ -267,6 +292,15 @@ alternative_endif
 	b	.L\name\()_committed
 .endm
 
+/* Falls through unless fgraph has replaced the function's return address. */
+.macro	check_parent, hooked
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	adr	x10, return_to_handler
+	cmp	x9, x10
+	b.eq	\hooked
+#endif
+.endm
+
 .macro	function, name, pids
 	fast_start \name
 	mask_irqs
@@ -277,12 +311,8 @@ alternative_endif
 	check_pids .L\name\()_committed, .L\name\()_decline
 	.endif
 	find_buffer .L\name\()_disabled
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	adr	x10, return_to_handler
-	cmp	x9, x10
-	b.eq	.L\name\()_decline
-#endif
-	reserve	FAST_CALL_LENGTH, .L\name\()_decline
+	check_parent .L\name\()_decline
+	reserve	\name, FAST_CALL_LENGTH, .L\name\()_decline
 	headers	\name, FAST_CALL_TYPE, FAST_CALL_LENGTH
 	sub	x11, x30, #MCOUNT_INSN_SIZE
 	stur	x11, AT(FAST_CALL_IP)
@@ -296,6 +326,10 @@ alternative_endif
 .L\name\()_disabled:
 	tst	w10, #FAST_STOPPED
 	b.ne	.L\name\()_committed
+	clocked_buffer .L\name\()_decline
+	check_parent .L\name\()_decline
+	reserve_by_clock \name, FAST_CALL_LENGTH, .L\name\()_decline, 1
+
 .L\name\()_decline:
 	msr	daif, x17
 	b	.Ldeclined
@@ -353,7 +387,7 @@ SYM_CODE_END(\name)
 
 	ldr	x15, [x15, #FAST_GRAPH_CPUS]
 	find_buffer .L\name\()_disabled
-	reserve	FAST_ENTRY_LENGTH, .L\name\()_failed
+	reserve	\name, FAST_ENTRY_LENGTH, .L\name\()_failed
 	headers	\name, FAST_ENTRY_TYPE, FAST_ENTRY_LENGTH
 	sub	x11, x30, #MCOUNT_INSN_SIZE
 	stur	x11, AT(FAST_ENTRY_FUNC)
@@ -382,6 +416,9 @@ SYM_CODE_END(\name)
 .L\name\()_disabled:
 	tst	w10, #FAST_STOPPED
 	b.ne	.L\name\()_committed
+	clocked_buffer .L\name\()_failed
+	reserve_by_clock \name, FAST_ENTRY_LENGTH, .L\name\()_failed, 1
+
 .L\name\()_failed:
 	end_pause x10
 	b	.L\name\()_decline
@@ -430,9 +467,9 @@ SYM_CODE_END(\name)
 	cmp	w5, w6
 	b.ne	.Lexit_failed
 	ldr	x15, [x15, #FAST_GRAPH_CPUS]
-	find_buffer .Lexit_failed
+	find_buffer .Lexit_disabled
 
-	reserve	FAST_EXIT_LENGTH, .Lexit_failed
+	reserve	exit, FAST_EXIT_LENGTH, .Lexit_failed
 	ldr	x5, [x4, #FAST_FRAME_START]
 	cmp	x11, x5
 	csel	x6, x11, x5, hi
@@ -459,6 +496,10 @@ SYM_CODE_END(\name)
 	ret
 
 	unusual	exit, 0
+
+.Lexit_disabled:
+	clocked_buffer .Lexit_failed
+	reserve_by_clock exit, FAST_EXIT_LENGTH, .Lexit_failed, 0
 
 .Lexit_failed:
 	str	w8, [x2, #FAST_TASK_PAUSE]

@@ -36,7 +36,7 @@
 /* A member of the reserved record, whose length is \length. */
 #define AT(offset)	(FAST_PAGE_DATA - \length + (offset))(%rax, %r10)
 
-/* Calls \function with %r11 as its argument. Only %rdx and the flags change. */
+/* Calls \function with %r11 as its argument, and leaves the result in %rdx. The flags change too. */
 .macro THUNK name, function
 SYM_FUNC_START_LOCAL(\name)
 	.irp reg, rax, rcx, rsi, rdi, r8, r9, r10, r11
@@ -44,6 +44,7 @@ SYM_FUNC_START_LOCAL(\name)
 	.endr
 	movq	%r11, %rdi
 	call	\function
+	movq	%rax, %rdx
 	.irp reg, r11, r10, r9, r8, rdi, rsi, rcx, rax
 	popq	%\reg
 	.endr
@@ -54,6 +55,7 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 
 THUNK ftrace_fast_save_comm, trace_comm_save_current
 THUNK ftrace_fast_attend, rb_attend
+THUNK ftrace_fast_read_clock, ftrace_fast_clock
 #ifdef CONFIG_PREEMPTION
 THUNK ftrace_fast_preempt, trace_function_preempt
 #endif
@@ -87,11 +89,8 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 	jne	\unknown
 .endm
 
-/*
- * rb_reserve_fast() in the per-CPU buffer in %r11. Leaves the sub-buffer in %rax, the offset
- * after the record in %r10, and the time delta in %rdx.
- */
-.macro RESERVE length, failed
+/* Falls through, with the tail in %r10, if the record fits in the per-CPU buffer in %r11. */
+.macro CHECK_ROOM length, failed
 	movq	FAST_TAIL(%r11), %r10
 	.if \length <= FAST_CALL_LENGTH
 	cmpl	FAST_CALL_LIMIT(%r11), %r10d
@@ -100,15 +99,23 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 	cmpl	FAST_CALL_LIMIT(%r11), %eax
 	.endif
 	ja	\failed
+.endm
 
+/*
+ * rb_reserve_fast() in the per-CPU buffer in %r11. Leaves the sub-buffer in %rax, the offset
+ * after the record in %r10, and the time delta in %rdx.
+ */
+.macro RESERVE name, length, failed
+	CHECK_ROOM \length, \failed
 	movq	CLOCK_OFFSET, %rax
 	cmpq	LINE_OFFSET(%r11), %rax
-	jne	\failed
+	jne	.L\name\()_no_line
 	rdtsc
 	shlq	$34, %rdx
 	leaq	(%rdx, %rax, 4), %rax
 	mulq	LINE_SLOPE(%r11)
 	addq	LINE_OFFSET(%r11), %rdx
+.L\name\()_timed:
 	movq	%rdx, %rax
 	subq	FAST_LAST_TS(%r11), %rdx
 	cmpq	$FAST_DELTA_MAX, %rdx
@@ -122,6 +129,23 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 	addq	%rdx, FAST_LAST_TS(%r11)
 	leal	\length(%rax), %r10d
 	movq	FAST_PAGE(%r11), %rax
+.endm
+
+/* rb_clocked_cpu_buffer(): from the per-CPU states in %r11, which have a flag set, to the buffer. */
+.macro CLOCKED_BUFFER refused
+	testl	$~FAST_HINTS, %gs:FAST_STATE_DISABLED(%r11)
+	jnz	\refused
+	cmpb	$0, PER_CPU_VAR(trace_clock_reader)
+	jne	\refused
+	movq	%gs:FAST_STATE_BUFFER(%r11), %r11
+.endm
+
+/* The start of RESERVE, for a clock that is no line. */
+.macro RESERVE_BY_CLOCK name, length, failed
+	CHECK_ROOM \length, \failed
+.L\name\()_no_line:
+	call	ftrace_fast_read_clock
+	jmp	.L\name\()_timed
 .endm
 
 /*
@@ -180,7 +204,7 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 .macro COMMIT name
 	incq	FAST_RECORDS(%r11)
 	movq	%r10, FAST_PAGE_COMMIT(%rax)
-	subq	$FAST_ENTER, FAST_TAIL(%r11)
+	andq	$~FAST_ENTER, FAST_TAIL(%r11)
 	cmpw	$0, FAST_ATTENTION(%r11)
 	jne	.L\name\()_attend
 .L\name\()_committed:
@@ -233,6 +257,14 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 
 DECLINED ftrace_fast_function_declined, trace_function_declined
 
+/* Falls through unless fgraph has replaced the function's return address. */
+.macro CHECK_PARENT hooked
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	cmpq	$return_to_handler, 24(%rsp)
+	je	\hooked
+#endif
+.endm
+
 /* On the stack: %rdx, %rax, the address after the site, and the function's return address. */
 .macro FUNCTION name, pids, length=FAST_CALL_LENGTH
 SYM_FUNC_START(\name)
@@ -251,12 +283,9 @@ SYM_FUNC_START(\name)
 	cmpl	$0, %gs:FAST_STATE_DISABLED(%r11)
 	jne	.L\name\()_disabled
 	movq	%gs:FAST_STATE_BUFFER(%r11), %r11
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	cmpq	$return_to_handler, 24(%rsp)
-	je	.L\name\()_failed
-#endif
+	CHECK_PARENT .L\name\()_failed
 
-	RESERVE	\length, .L\name\()_failed
+	RESERVE	\name, \length, .L\name\()_failed
 	HEADERS	\name, FAST_CALL_TYPE, \length, HELD, 0
 	movq	16(%rsp), %rdx
 	subq	$MCOUNT_INSN_SIZE, %rdx
@@ -283,6 +312,13 @@ SYM_FUNC_START(\name)
 #endif
 	UNUSUAL	\name, \length, HELD
 
+.L\name\()_disabled:
+	testl	$FAST_STOPPED, %gs:FAST_STATE_DISABLED(%r11)
+	jnz	.L\name\()_committed
+	CLOCKED_BUFFER .L\name\()_refused
+	CHECK_PARENT .L\name\()_failed
+	RESERVE_BY_CLOCK \name, \length, .L\name\()_failed
+
 .L\name\()_failed:
 	movq	FAST_STATE(%r11), %r11
 	movq	FAST_STATE_RB(%r11), %r11
@@ -293,9 +329,7 @@ SYM_FUNC_START(\name)
 	COUNT(inc) PREEMPT_COUNT
 	.endif
 	.endif
-.L\name\()_disabled:
-	testl	$FAST_STOPPED, %gs:FAST_STATE_DISABLED(%r11)
-	jnz	.L\name\()_committed
+.L\name\()_refused:
 	movq	%gs:FAST_STATE_RB(%r11), %r11
 .L\name\()_decline:
 	popq	%rdx
@@ -367,12 +401,16 @@ SYM_FUNC_START(\name)
 	leaq	FAST_FRAME_SIZE(%rdx), %rcx
 	orl	$(FAST_FRAME_WRITTEN << 24), %r10d
 	movl	%r10d, FAST_FRAME_OWNER(%rcx)
+	leaq	48(%rsp), %r10
+	movq	%r10, FAST_FRAME_KEY(%rcx)
+	movq	48(%rsp), %rdx
+	movq	%rdx, FAST_FRAME_RET(%rcx)
 
 	movq	FAST_GRAPH_CPUS(%r11), %r11
 	cmpl	$0, %gs:FAST_STATE_DISABLED(%r11)
 	jne	.L\name\()_disabled
 	movq	%gs:FAST_STATE_BUFFER(%r11), %r11
-	RESERVE	\length, .L\name\()_failed
+	RESERVE	\name, \length, .L\name\()_failed
 	HEADERS	\name, FAST_ENTRY_TYPE, \length, 0, 1
 	movq	40(%rsp), %rdx
 	subq	$MCOUNT_INSN_SIZE, %rdx
@@ -389,14 +427,11 @@ SYM_FUNC_START(\name)
 	movq	%rdx, FAST_FRAME_START(%rcx)
 	COMMIT	\name
 
-	leaq	48(%rsp), %r10
-	movq	%r10, FAST_FRAME_KEY(%rcx)
-	movq	(%r10), %rdx
-	movq	%rdx, FAST_FRAME_RET(%rcx)
 	movq	CURRENT, %rax
 	movq	FAST_TASK_STACK(%rax), %rdx
 	movq	%rcx, FAST_STACK_TOP(%rdx)
-	movq	$return_to_handler, (%r10)
+	/* Addressed from %rsp, so that the CPU matches it with the return early. */
+	movq	$return_to_handler, 48(%rsp)
 .L\name\()_end:
 	END_HANDLER %rax
 	popq	%r11
@@ -411,6 +446,9 @@ SYM_FUNC_START(\name)
 .L\name\()_disabled:
 	testl	$FAST_STOPPED, %gs:FAST_STATE_DISABLED(%r11)
 	jnz	.L\name\()_end
+	CLOCKED_BUFFER .L\name\()_failed
+	RESERVE_BY_CLOCK \name, \length, .L\name\()_failed
+
 .L\name\()_failed:
 	movq	CURRENT, %rax
 	END_HANDLER %rax
@@ -463,10 +501,10 @@ GRAPH ftrace_fast_graph_pids, 1
 	jne	.Lexit_failed
 	movq	FAST_GRAPH_CPUS(%r11), %r11
 	cmpl	$0, %gs:FAST_STATE_DISABLED(%r11)
-	jne	.Lexit_failed
+	jne	.Lexit_disabled
 	movq	%gs:FAST_STATE_BUFFER(%r11), %r11
 
-	RESERVE	\length, .Lexit_failed
+	RESERVE	exit, \length, .Lexit_failed
 	HEADERS	exit, FAST_EXIT_TYPE, \length, 0, 1
 	movslq	FAST_FRAME_SITE(%r9), %rdx
 	addq	$_stext, %rdx
@@ -487,8 +525,7 @@ GRAPH ftrace_fast_graph_pids, 1
 
 	movq	FAST_FRAME_RET(%r9), %rdx
 	movq	%rdx, 8(%rsp)
-	subq	$FAST_FRAME_SIZE, %r9
-	movq	%r9, FAST_STACK_TOP(%r8)
+	subq	$FAST_FRAME_SIZE, FAST_STACK_TOP(%r8)
 	END_HANDLER %rsi
 	movq	%rdi, %rax
 	movq	%rcx, %rdx
@@ -496,6 +533,10 @@ GRAPH ftrace_fast_graph_pids, 1
 	RETURN_TO_RDI
 
 	UNUSUAL	exit, \length, 0
+
+.Lexit_disabled:
+	CLOCKED_BUFFER .Lexit_failed
+	RESERVE_BY_CLOCK exit, \length, .Lexit_failed
 
 .Lexit_failed:
 	END_HANDLER %rsi

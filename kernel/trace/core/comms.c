@@ -206,16 +206,36 @@ static __always_inline bool save_comm(const struct task_struct *task)
 	return true;
 }
 
+static noinline void save_current_slowly(void)
+{
+	if (unlikely(!save_comm(current)))
+		raw_cpu_write(trace_comm_last_pid, 0);
+}
+
+/* This runs after every task switch. Usually the task's slot heads its chain, and is up to date. */
 void trace_comm_save_current(void)
 {
+	const struct task_struct *task = current;
+	struct comm_slot *slot;
+	struct comm_table *t;
+	pid_t pid = task->pid;
+
 	/*
 	 * Set this before saving, so that it cannot overwrite a reset of the cached PID that a
 	 * nested record or a change of settings makes meanwhile.
 	 */
-	raw_cpu_write(trace_comm_last_pid, current->pid);
+	raw_cpu_write(trace_comm_last_pid, pid);
 	barrier();
-	if (unlikely(!save_comm(current)))
-		raw_cpu_write(trace_comm_last_pid, 0);
+	if (!pid)
+		return;
+	t = rcu_dereference_raw(table);
+	if (unlikely(!t || rcu_access_pointer(trace_tgid_map)))
+		return save_current_slowly();
+	slot = slot_at(t, &t->chains[pid & t->mask]);
+	if (unlikely(!slot || READ_ONCE(slot->name.pid) != pid || READ_ONCE(slot->closed) ||
+		     !is_up_to_date(slot, task)))
+		return save_current_slowly();
+	WRITE_ONCE(slot->used, READ_ONCE(t->nr_allocs));
 }
 
 void trace_comm_save(const struct task_struct *task)

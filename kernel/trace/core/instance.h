@@ -59,6 +59,7 @@ struct trace_array {
 	struct pid_filter event_pids;
 	DECLARE_BITMAP(options, MAX_OPTIONS);
 	bool fast_markers;		/* markers are on, and go to this instance only */
+	bool marker_triggers;		/* ftrace:print has triggers */
 	const struct trace_clock_def *clock;
 	void *parts[INSTANCE_PARTS];
 

@@ -127,8 +127,7 @@ static __always_inline bool record_fast_cpu_buffer(struct trace_array *tr, struc
 /* Whether this kernel, on this machine, can use the trampolines of <linux/ftrace_fast.h>. */
 static inline bool record_has_fast_trampolines(void)
 {
-	return IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && arch_trace_fast_irq_flags() &&
-	       clock_has_line();
+	return IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && arch_trace_fast_irq_flags();
 }
 
 /* Stack traces: stacks.c. The caller has disabled preemption exactly once. */

@@ -37,23 +37,48 @@ static __always_inline void *reserve(struct trace_array *tr, u16 type, unsigned 
 	return ent;
 }
 
+/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
+static __always_inline size_t frames_size(unsigned int nr)
+{
+	return sizeof(struct kernel_stack_record) + max(nr, STACK_RECORD_CALLERS) * sizeof(long);
+}
+
+static __always_inline void fill_frames(struct kernel_stack_record *record, const unsigned long *frames,
+					unsigned int nr)
+{
+	record->pad = 0;
+	record->size = nr;
+	for (unsigned int i = nr; i < STACK_RECORD_CALLERS; i++)
+		WRITE_ONCE(record->caller[i], ULONG_MAX);
+	memcpy(record + 1, frames, nr * sizeof(long));
+}
+
+static noinline void record_frames_slowly(struct trace_array *tr, const unsigned long *frames,
+					  unsigned int nr, unsigned int pc)
+{
+	struct rb_reservation res;
+	void *record = reserve(tr, RECORD_KERNEL_STACK, frames_size(nr), pc, &res);
+
+	if (!record)
+		return;
+	fill_frames(record, frames, nr);
+	if (res.data)
+		rb_commit(&res);
+}
+
 void trace_record_frames(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
 			 unsigned int pc)
 {
-	/* Clients read as many callers as the format declares, and stop at a ULONG_MAX. */
-	unsigned int room = max(nr, STACK_RECORD_CALLERS);
-	struct kernel_stack_record *record;
-	struct rb_reservation res;
+	struct rb_fast_reservation res __uninitialized;
+	struct rb_cpu_buffer *cpu_buffer;
+	u32 end;
 
-	record = reserve(tr, RECORD_KERNEL_STACK, struct_size(record, caller, room), pc, &res);
-	if (!record)
-		return;
-	record->pad = 0;
-	record->size = nr;
-	for (unsigned int i = 0; i < room; i++)
-		record->caller[i] = i < nr ? frames[i] : ULONG_MAX;
-	if (res.data)
-		rb_commit(&res);
+	if (READ_ONCE(tr->holder) || !record_fast_cpu_buffer(tr, &cpu_buffer) ||
+	    !rb_reserve_fast(cpu_buffer, frames_size(nr), RB_BY_LINE, &end, &res))
+		return record_frames_slowly(tr, frames, nr, pc);
+	record_fill_header(res.data, RECORD_KERNEL_STACK, pc, arch_irqs_disabled());
+	fill_frames(res.data, frames, nr);
+	rb_commit_fast(cpu_buffer, end);
 }
 
 DEFINE_PER_CPU(struct pt_regs *, trace_stack_regs);
@@ -78,7 +103,7 @@ static noinline unsigned int save_frames(unsigned long *frames, unsigned int lim
 
 	if (regs && instruction_pointer(regs) - first <= ARCH_TRACE_BREAKPOINT_OFFSET)
 		return unwind_from_regs(regs, frames, limit, first);
-	return arch_trace_unwind(frames, limit) ?: stack_trace_save(frames, limit, 0);
+	return arch_trace_unwind(frames, limit, first) ?: stack_trace_save(frames, limit, 0);
 }
 
 static unsigned int tracer_frames(const unsigned long *frames, unsigned int nr, unsigned long first)

@@ -5,6 +5,7 @@
  */
 #include "core/record.h"
 #include "events/filter/filter.h"
+#include "events/hit.h"
 #include "events/internal.h"
 #include "events/trigger/trigger.h"
 #include "events/truncate.h"
@@ -26,8 +27,7 @@ noinline void event_count_dropped_all(const struct event_listeners *listeners)
 		event_count_dropped(file);
 }
 
-static noinline void record_extras(struct trace_event_file *file, void *record, unsigned int size,
-				   unsigned long ip)
+static void record_extras(struct trace_event_file *file, void *record, unsigned int size, unsigned long ip)
 {
 	record_stacks(file->tr, ip);
 	if (READ_ONCE(event_printk_on) && !file->tr->name)
@@ -84,20 +84,6 @@ static noinline bool hold_record(struct trace_event_file *file, void *record, un
 	return true;
 }
 
-static noinline u64 write_slowly(struct trace_event_file *file, void *record, unsigned int size,
-				 unsigned long ip)
-{
-	bool extras = READ_ONCE(file->state) & EVENT_EXTRAS;
-	u64 ts = 0;
-
-	if (likely(!extras) || !hold_record(file, record, size))
-		ts = unlikely(size > ALWAYS_FITS) ? write_large(file, record, size) :
-						    copy_to_rb(file->tr, record, size, NULL);
-	if (unlikely(extras))
-		record_extras(file, record, size, ip);
-	return ts;
-}
-
 /* Copies a small record in line. Its first and last 8 or 32 bytes may overlap those between. */
 static __always_inline void copy_small(void *to, const void *from, unsigned long size)
 {
@@ -130,7 +116,7 @@ static __always_inline bool write_fast(struct rb_cpu_buffer *cpu_buffer, enum rb
 				       const void *record, unsigned long size, u64 *ts)
 {
 	struct rb_fast_reservation res __uninitialized;
-	unsigned long end;
+	u32 end;
 
 	if (!trace_event_is_small(size))
 		__builtin_unreachable();
@@ -163,10 +149,29 @@ static noinline u64 write_small(struct trace_array *tr, const void *record, unsi
 	return write_by_clock(tr, record, size);
 }
 
+static noinline u64 write_slowly(struct trace_event_file *file, void *record, unsigned int size,
+				 unsigned long ip)
+{
+	bool extras = READ_ONCE(file->state) & EVENT_EXTRAS;
+	u64 ts;
+
+	if (unlikely(extras && READ_ONCE(file->tr->holder)) && hold_record(file, record, size))
+		ts = 0;
+	else if (trace_event_is_small(size))
+		ts = write_small(file->tr, record, size);
+	else if (unlikely(size > ALWAYS_FITS))
+		ts = write_large(file, record, size);
+	else
+		ts = copy_to_rb(file->tr, record, size, NULL);
+	if (unlikely(extras))
+		record_extras(file, record, size, ip);
+	return ts;
+}
+
 static __always_inline u64 write_record(struct trace_event_file *file, unsigned long state, void *record,
 					unsigned int size, unsigned long ip)
 {
-	if (rarely(!trace_event_is_small(size) || state & EVENT_EXTRAS))
+	if (rarely(state & EVENT_EXTRAS || !trace_event_is_small(size)))
 		return write_slowly(file, record, size, ip);
 	return write_small(file->tr, record, size);
 }
@@ -293,29 +298,60 @@ static __always_inline void filter_and_deliver(struct trace_event_file *file, vo
 		write_record(file, state, record, size, ip);
 }
 
-static noinline void deliver_if_passes(struct trace_event_file *file, void *record, unsigned int size,
-				       unsigned long ip, unsigned long state)
+static noinline void commit_by_pids(struct trace_event_buffer *buf, const struct event_filter *passed)
 {
-	filter_and_deliver(file, record, size, ip, state, 0);
+	struct event_hit *hit = hit_of(buf);
+
+	event_deliver_all(hit->listeners, hit->record, hit->size, buf->ip, passed);
+	trace_scratch_release(hit->mark);
+}
+
+static noinline void commit_if_passes(struct trace_event_buffer *buf, unsigned long state,
+				      struct trace_event_file *file)
+{
+	struct event_hit *hit = hit_of(buf);
+
+	filter_and_deliver(file, hit->record, hit->size, buf->ip, state, 0);
+	trace_scratch_release(hit->mark);
+}
+
+static noinline void commit_with_triggers(struct trace_event_buffer *buf, unsigned long state,
+					  struct trace_event_file *file)
+{
+	struct event_hit *hit = hit_of(buf);
+
+	deliver(file, state | EVENT_TRIGGERS, hit->record, hit->size, buf->ip);
+	trace_scratch_release(hit->mark);
+}
+
+static noinline void commit_record(struct trace_event_buffer *buf, unsigned long state,
+				   struct trace_event_file *file)
+{
+	struct event_hit *hit = hit_of(buf);
+
+	if (state & EVENT_ON)
+		write_record(file, state, hit->record, hit->size, buf->ip);
+	trace_scratch_release(hit->mark);
 }
 
 /* This makes only tail calls. */
-void event_deliver_only(struct trace_event_file *file, void *record, unsigned int size,
-			unsigned long ip, const struct event_filter *passed)
+void event_commit_to_one(struct trace_event_buffer *buf, const struct event_filter *passed,
+			 struct trace_event_file *file)
 {
 	/* Pairs with the barrier in set_state(): a filter set before the enabling is seen. */
 	unsigned long state = smp_load_acquire(&file->state);
+	struct event_hit *hit = hit_of(buf);
 
 	if (rarely(state & EVENT_PIDS))
-		return event_deliver_all(file->call->listeners, record, size, ip, passed);
+		return commit_by_pids(buf, passed);
 	if (rarely(rcu_access_pointer(file->filter) != passed || !trace_comm_is_saved()))
-		return deliver_if_passes(file, record, size, ip, state);
+		return commit_if_passes(buf, state, file);
 	state = state_after_filters(file, state);
-	record_fill_header(record, file->call->event.type, record_preempt_count(), arch_irqs_disabled());
+	record_fill_header(hit->record, hit->listeners->type, record_preempt_count(), arch_irqs_disabled());
 	if (state & EVENT_TRIGGERS)
-		deliver_with_triggers(file, record, size, ip, state);
-	else if (state & EVENT_ON)
-		write_record(file, state, record, size, ip);
+		commit_with_triggers(buf, state, file);
+	else
+		commit_record(buf, state, file);
 }
 
 static void deliver_one(struct trace_event_file *file, void *record, unsigned int size,

@@ -8,7 +8,7 @@
  * out never touches a ring buffer, and no trigger runs between a reserve and its commit.
  *
  * Each case is a function of its own, reached by a tail call, so that none saves registers for
- * another.
+ * another. __flatten keeps the compiler from calling even the smallest helpers in a rarely() branch.
  */
 #include <linux/export.h>
 
@@ -20,6 +20,13 @@
 
 /* Reads a member of the listeners whose old and new values both lead to a path that is right. */
 #define hint(member) data_race(member)
+
+/* For the cases next to the fast path. Which is shorter depends on the registers that gcc has. */
+#ifdef CONFIG_X86
+#define __second_case noinline
+#else
+#define __second_case __always_inline
+#endif
 
 /* perf pads a record by up to this much. */
 #define PERF_PADDING 8
@@ -107,18 +114,48 @@ static __always_inline void *finish_fast(u16 type, const struct rb_fast_reservat
 	return res->data;
 }
 
-/* For a short record, with any clock. That includes a default clock which is no line. */
-static noinline void *reserve_by_clock(struct trace_event_buffer *buf, struct event_listeners *listeners,
-				       unsigned long size, struct trace_array *tr)
+/* With any clock. That includes a default clock which is no line. */
+static __always_inline void *reserve_by_clock(struct trace_event_buffer *buf,
+					      struct event_listeners *listeners, unsigned long size,
+					      struct trace_array *tr)
+{
+	struct rb_fast_reservation res __uninitialized;
+	struct event_hit *hit = hit_of(buf);
+
+	if (!record_clocked_cpu_buffer(tr, ALIGN(size, 4), &hit->fast) ||
+	    !rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_CLOCK, &hit->end, &res))
+		return reserve_slowly(buf, listeners, size);
+	return finish_fast(listeners->type, &res);
+}
+
+static noinline void *reserve_short_by_clock(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					     unsigned long size, struct trace_array *tr)
+{
+	if (size < RB_RECORD_MIN || size > RB_SHORT_MAX)
+		__builtin_unreachable();
+	return reserve_by_clock(buf, listeners, size, tr);
+}
+
+static noinline void *reserve_long_by_clock(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					    unsigned long size, struct trace_array *tr)
+{
+	if (size <= RB_SHORT_MAX || size > ALWAYS_FITS)
+		__builtin_unreachable();
+	return reserve_by_clock(buf, listeners, size, tr);
+}
+
+static noinline __flatten void *reserve_by_global(struct trace_event_buffer *buf,
+						  struct event_listeners *listeners, unsigned long size,
+						  struct trace_array *tr)
 {
 	struct rb_fast_reservation res __uninitialized;
 	struct event_hit *hit = hit_of(buf);
 
 	if (size < RB_RECORD_MIN || size > RB_SHORT_MAX)
 		__builtin_unreachable();
-	if (!record_clocked_cpu_buffer(tr, ALIGN(size, 4), &hit->fast) ||
-	    !rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_CLOCK, &hit->end, &res))
-		return reserve_slowly(buf, listeners, size);
+	if (!rb_global_cpu_buffer(tr->rb, &hit->fast) ||
+	    !rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_GLOBAL, &hit->end, &res))
+		return reserve_short_by_clock(buf, listeners, size, tr);
 	return finish_fast(listeners->type, &res);
 }
 
@@ -128,7 +165,11 @@ static noinline void *reserve_again(struct trace_event_buffer *buf, struct event
 {
 	struct trace_array *tr = READ_ONCE(listeners->direct);
 
-	return tr ? reserve_by_clock(buf, listeners, size, tr) : reserve_scratch(buf, listeners, size);
+	if (!tr)
+		return reserve_scratch(buf, listeners, size);
+	if (rb_clock_is_global(tr->rb))
+		return reserve_by_global(buf, listeners, size, tr);
+	return reserve_short_by_clock(buf, listeners, size, tr);
 }
 
 /* @padded is @size, rounded up to words. The ring buffer needs no length word for it. */
@@ -185,18 +226,24 @@ static noinline void *reserve_long(struct trace_event_buffer *buf, struct event_
 	struct rb_fast_reservation res __uninitialized;
 	struct event_hit *hit = hit_of(buf);
 
-	if (size - (RB_SHORT_MAX + 1) < ALWAYS_FITS - RB_SHORT_MAX &&
-	    rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &hit->fast) &&
-	    rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_LINE, &hit->end, &res))
-		return finish_fast(listeners->type, &res);
+	if (size > RB_SHORT_MAX && size <= ALWAYS_FITS) {
+		struct trace_array *tr;
+
+		if (rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &hit->fast) &&
+		    rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_LINE, &hit->end, &res))
+			return finish_fast(listeners->type, &res);
+		tr = READ_ONCE(listeners->direct);
+		if (tr)
+			return reserve_long_by_clock(buf, listeners, size, tr);
+	}
 	if (READ_ONCE(listeners->may_skip))
 		return reserve_if_wanted(buf, listeners, size);
 	return reserve_slowly(buf, listeners, size);
 }
 
 /* The running task has passed the PID filter of @tr. */
-static noinline void *reserve_for_task(struct trace_event_buffer *buf, struct event_listeners *listeners,
-				       unsigned long size, struct trace_array *tr, unsigned long padded)
+static __second_case void *reserve_for_task(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					    unsigned long size, unsigned long padded, struct trace_array *tr)
 {
 	struct rb_cpu_buffer *cpu_buffer;
 
@@ -212,16 +259,13 @@ static noinline void *reserve_for_task(struct trace_event_buffer *buf, struct ev
 	return reserve_fast(buf, listeners, size, padded, cpu_buffer);
 }
 
-static __always_inline void *reserve_short(struct trace_event_buffer *buf,
-					   struct event_listeners *listeners, unsigned long size,
-					   unsigned long padded)
+/* For a short record that the fast path does not take. */
+static __second_case void *reserve_other(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					 unsigned long size, unsigned long padded)
 {
-	struct rb_cpu_buffer *cpu_buffer;
 	struct trace_array *tr;
 	u64 key;
 
-	if (rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &cpu_buffer))
-		return reserve_fast(buf, listeners, size, padded, cpu_buffer);
 	if (hint(listeners->in_scratch))
 		return reserve_room(buf, listeners, size, RB_SHORT_MAX);
 	tr = READ_ONCE(listeners->by_pid);
@@ -236,7 +280,18 @@ static __always_inline void *reserve_short(struct trace_event_buffer *buf,
 		return NULL;
 	if (raw_cpu_read(tr->event_pids.verdicts->passed) != key)
 		return reserve_if_file_wants(buf, listeners, size);
-	return reserve_for_task(buf, listeners, size, tr, padded);
+	return reserve_for_task(buf, listeners, size, padded, tr);
+}
+
+static __always_inline void *reserve_short(struct trace_event_buffer *buf,
+					   struct event_listeners *listeners, unsigned long size,
+					   unsigned long padded)
+{
+	struct rb_cpu_buffer *cpu_buffer;
+
+	if (!rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &cpu_buffer))
+		return reserve_other(buf, listeners, size, padded);
+	return reserve_fast(buf, listeners, size, padded, cpu_buffer);
 }
 
 /**
@@ -251,8 +306,8 @@ static __always_inline void *reserve_short(struct trace_event_buffer *buf,
  * Context: Any, with preemption disabled until the commit.
  * Return: The record, or NULL if no listener wants it or there is no room.
  */
-void *trace_event_buffer_reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
-				 unsigned long size)
+__flatten void *trace_event_buffer_reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					   unsigned long size)
 {
 	lockdep_assert_preemption_disabled();
 	if (!is_short(size))
@@ -270,8 +325,8 @@ EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
  * Context: Any, with preemption disabled until the commit.
  * Return: The record, or NULL if no listener wants it or there is no room.
  */
-void *trace_event_reserve_small(struct trace_event_buffer *buf, struct event_listeners *listeners,
-				unsigned long size)
+__flatten void *trace_event_reserve_small(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					  unsigned long size)
 {
 	lockdep_assert_preemption_disabled();
 	if (!trace_event_is_small(size))
@@ -291,15 +346,6 @@ static noinline void commit_to_many(struct trace_event_buffer *buf, const struct
 	trace_scratch_release(hit->mark);
 }
 
-static noinline void commit_to_one(struct trace_event_buffer *buf, const struct event_filter *passed,
-				   struct trace_event_file *file)
-{
-	struct event_hit *hit = hit_of(buf);
-
-	event_deliver_only(file, hit->record, hit->size, buf->ip, passed);
-	trace_scratch_release(hit->mark);
-}
-
 static __always_inline void commit_scratch(struct trace_event_buffer *buf,
 					   struct event_listeners *listeners,
 					   const struct event_filter *passed)
@@ -307,7 +353,7 @@ static __always_inline void commit_scratch(struct trace_event_buffer *buf,
 	struct trace_event_file *only = READ_ONCE(listeners->only);
 
 	if (only)
-		commit_to_one(buf, passed, only);
+		event_commit_to_one(buf, passed, only);
 	else if (IS_ENABLED(CONFIG_PERF_EVENTS) && hint(listeners->only_perf) &&
 		 hit_of(buf)->size <= RB_SHORT_MAX)
 		event_commit_to_perf(buf, listeners);
@@ -332,22 +378,11 @@ static noinline void commit_direct(struct rb_reservation *res)
 	rb_commit(res);
 }
 
-/**
- * trace_event_buffer_commit - pass a finished record to the event's listeners
- * @buf: as given to a successful trace_event_buffer_reserve()
- *
- * This applies filters, commits the record to the ring buffers, fires triggers and
- * calls perf.
- *
- * Context: That of the reservation, with preemption still disabled.
- */
-void trace_event_buffer_commit(struct trace_event_buffer *buf)
+static __second_case void commit_other(struct trace_event_buffer *buf)
 {
 	struct event_hit *hit = hit_of(buf);
 	const struct event_filter *prefilter;
 
-	if (likely(hit->fast))
-		return rb_commit_fast(hit->fast, hit->end);
 	if (!hit->listeners)
 		return commit_direct(&hit->res);
 	/* The address dependency pairs with the release in event_listeners_refresh(). */
@@ -363,6 +398,24 @@ void trace_event_buffer_commit(struct trace_event_buffer *buf)
 		return commit_scratch(buf, hit->listeners, prefilter);
 	}
 	commit_if_passes(buf, prefilter);
+}
+
+/**
+ * trace_event_buffer_commit - pass a finished record to the event's listeners
+ * @buf: as given to a successful trace_event_buffer_reserve()
+ *
+ * This applies filters, commits the record to the ring buffers, fires triggers and
+ * calls perf.
+ *
+ * Context: That of the reservation, with preemption still disabled.
+ */
+void trace_event_buffer_commit(struct trace_event_buffer *buf)
+{
+	struct event_hit *hit = hit_of(buf);
+
+	if (likely(hit->fast))
+		return rb_commit_fast(hit->fast, hit->end);
+	commit_other(buf);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_commit);
 

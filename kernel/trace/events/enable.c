@@ -124,7 +124,7 @@ void event_listeners_refresh(struct event_listeners *listeners)
 	WRITE_ONCE(listeners->by_pid, by_pid);
 	WRITE_ONCE(listeners->fast, direct ? direct->rb->cpus : &no_buffer);
 	/*
-	 * Pairs with the address dependency in trace_event_buffer_commit(): the filter is
+	 * Pairs with the address dependency in commit_other(): the filter is
 	 * fully built before a probe can see it.
 	 */
 	smp_store_release(&listeners->prefilter, filter && filter->fast ? filter : NULL);
@@ -155,6 +155,8 @@ void event_file_refresh(struct trace_event_file *file)
 	set_state(file, EVENT_PIDS, !file->standalone && trace_pids_active(&tr->event_pids));
 	set_state(file, EVENT_EXTRAS, tr->holder || option_bit_on(tr, OPT_STACK) ||
 		  option_bit_on(tr, OPT_USER_STACK) || (event_printk_on && !tr->name));
+	if (file == instance_events(tr)->marker)
+		WRITE_ONCE(tr->marker_triggers, !list_empty(&file->triggers));
 
 	if (!file->listening)
 		return;

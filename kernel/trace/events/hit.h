@@ -6,10 +6,11 @@
 #include "events/events.h"
 #include "ring_buffer/write.h"
 
-/* The private part of a struct trace_event_buffer. */
+/* A struct trace_event_buffer, with its private part spelt out. */
 struct event_hit {
+	char public[offsetof(struct trace_event_buffer, private)];
 	struct rb_cpu_buffer *fast;		/* set if the fast path reserved the record */
-	unsigned long end;			/* for rb_commit_fast() */
+	u32 end;				/* for rb_commit_fast() */
 	struct event_listeners *listeners;	/* otherwise, set if the record is in scratch */
 	union {
 		struct {
@@ -21,11 +22,11 @@ struct event_hit {
 	};
 };
 
-static_assert(sizeof(struct event_hit) <= sizeof_field(struct trace_event_buffer, private));
+static_assert(sizeof(struct event_hit) <= sizeof(struct trace_event_buffer));
 
 static __always_inline struct event_hit *hit_of(struct trace_event_buffer *buf)
 {
-	return (void *)buf->private;
+	return (void *)buf;
 }
 
 #endif /* _TRACE_EVENTS_HIT_H */

@@ -64,9 +64,9 @@ static __always_inline bool event_skips_current(const struct trace_event_file *f
 /* Pass a record to each file that listens. It has @passed that filter, which may be NULL. */
 void event_deliver_all(struct event_listeners *listeners, void *record, unsigned int size,
 		       unsigned long ip, const struct event_filter *passed);
-/* The same, if @file is the only listener. */
-void event_deliver_only(struct trace_event_file *file, void *record, unsigned int size,
-			unsigned long ip, const struct event_filter *passed);
+/* The same for a hit in scratch, which it releases, if @file is the only listener. */
+void event_commit_to_one(struct trace_event_buffer *buf, const struct event_filter *passed,
+			 struct trace_event_file *file);
 /* Filter, record and run triggers in @file alone, even if the event is disabled there. */
 void event_deliver(struct trace_event_file *file, void *record, unsigned int size);
 /* The same, but the enable state and the PID filter apply. Preemption must be disabled. */

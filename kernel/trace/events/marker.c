@@ -3,7 +3,7 @@
  * trace_marker and trace_marker_raw. The bytes are copied straight from user space into the
  * ring buffer. That copy must not fault, so if it would, the record is discarded and the bytes
  * are first copied to a kernel buffer. A marker that goes to several instances takes that path
- * too. The direct copy is never retried, since a process can unmap its pages as often as they
+ * too. The direct copy is not retried after that, since a process can unmap its pages as often as they
  * are faulted in.
  */
 #include <linux/sockptr.h>
@@ -12,6 +12,7 @@
 #include "core/record.h"
 #include "events/events.h"
 #include "fs/fs.h"
+#include "lib/nofault.h"
 
 /*
  * A longer text is truncated to this, or to the largest record, and write() returns a short
@@ -55,22 +56,64 @@ static __always_inline ssize_t write_result(const struct trace_node *node, int e
 
 static __always_inline bool copy_nofault(void *to, sockptr_t from, size_t len)
 {
-	bool whole;
-
-	if (sockptr_is_kernel(from)) {
-		memcpy(to, from.kernel, len);
-		return true;
-	}
-	pagefault_disable();
-	whole = !__copy_from_user_inatomic(to, from.user, len);
-	pagefault_enable();
-	return whole;
+	if (!sockptr_is_kernel(from))
+		return copy_own_nofault(to, from.user, len);
+	memcpy(to, from.kernel, len);
+	return true;
 }
 
-static __always_inline int write_text(struct trace_array *tr, unsigned long ip, sockptr_t from,
-				      size_t len)
+/* The text ends in a newline and a NUL. */
+static __always_inline size_t text_record_size(size_t len)
 {
-	unsigned int size = sizeof(struct print_record) + len + 2;
+	return sizeof(struct print_record) + len + 2;
+}
+
+static __always_inline void end_text(struct print_record *record, size_t len)
+{
+	record->buf[len] = record->buf[len - 1] == '\n' ? '\0' : '\n';
+	record->buf[len + 1] = '\0';
+}
+
+/* A marker that races with a change of the triggers may go either way. */
+static __always_inline bool has_triggers(struct trace_array *tr)
+{
+	return unlikely(data_race(tr->marker_triggers));
+}
+
+/* Returns false, with nothing recorded, in any case but the usual one. Preemption is off. */
+static __always_inline bool write_text_fast(struct trace_array *tr, unsigned long ip,
+					    const char __user *from, size_t len)
+{
+	unsigned long padded = ALIGN(text_record_size(len), 4);
+	struct rb_fast_reservation res __uninitialized;
+	struct rb_cpu_buffer *cpu_buffer;
+	struct print_record *record;
+	u32 end;
+
+	if (has_triggers(tr))
+		return false;
+	if (!(rb_fast_cpu_buffer(tr->rb->cpus, &cpu_buffer) &&
+	      rb_reserve_fast(cpu_buffer, padded, RB_BY_LINE, &end, &res)) &&
+	    !(rb_global_cpu_buffer(tr->rb, &cpu_buffer) &&
+	      rb_reserve_fast(cpu_buffer, padded, RB_BY_GLOBAL, &end, &res)) &&
+	    !(record_clocked_cpu_buffer(tr, padded, &cpu_buffer) &&
+	      rb_reserve_fast(cpu_buffer, padded, RB_BY_CLOCK, &end, &res)))
+		return false;
+	record = res.data;
+	record_set_header(&record->ent, RECORD_PRINT, record_preempt_count(), false);
+	record->ip = ip;
+	if (unlikely(!copy_own_nofault(record->buf, from, len))) {
+		rb_discard_fast(cpu_buffer, end, record, ALIGN(text_record_size(len), 4));
+		return false;
+	}
+	end_text(record, len);
+	rb_commit_fast(cpu_buffer, end);
+	return true;
+}
+
+static int write_text(struct trace_array *tr, unsigned long ip, sockptr_t from, size_t len)
+{
+	unsigned int size = text_record_size(len);
 	struct print_record *record;
 	struct rb_reservation res __uninitialized;
 
@@ -83,11 +126,10 @@ static __always_inline int write_text(struct trace_array *tr, unsigned long ip, 
 		rb_discard(&res);
 		return -EFAULT;
 	}
-	record->buf[len] = record->buf[len - 1] == '\n' ? '\0' : '\n';
-	record->buf[len + 1] = '\0';
+	end_text(record, len);
 
 	record_export(record, size, TRACE_EXPORT_MARKER);
-	if (unlikely(READ_ONCE(instance_events(tr)->marker->state) & EVENT_TRIGGERS))
+	if (has_triggers(tr))
 		event_commit_marker(tr, record, size, len, &res);
 	else
 		rb_commit(&res);
@@ -95,12 +137,13 @@ static __always_inline int write_text(struct trace_array *tr, unsigned long ip, 
 }
 
 /* No sub-buffer is smaller than a page, so a short marker needs no size check. */
-static __always_inline size_t text_length(struct trace_array *tr, size_t count)
+#define SHORT_MARKER_BYTES 2048
+
+static size_t text_length(struct trace_array *tr, size_t count)
 {
-	if (likely(count <= PAGE_SIZE / 2 && count <= MAX_MARKER_BYTES))
+	if (likely(count <= SHORT_MARKER_BYTES))
 		return count;
-	return min3(count, rb_max_record(tr->rb) - sizeof(struct print_record) - 2,
-		    MAX_MARKER_BYTES);
+	return min3(count, rb_max_record(tr->rb) - text_record_size(0), MAX_MARKER_BYTES);
 }
 
 static int write_raw(struct trace_array *tr, sockptr_t from, size_t len)
@@ -168,25 +211,39 @@ static __always_inline ssize_t write_slow(const struct trace_node *node, unsigne
 	return len ? write_to_instances(node, ip, from, len) : 0;
 }
 
-/* Clients look for this name in the trace. */
-static ssize_t tracing_mark_write(struct file *file, const char __user *from, size_t count,
-				  loff_t *pos)
+static noinline ssize_t write_marker(const struct trace_node *node, const char __user *from, size_t count,
+				     unsigned long ip)
 {
-	const struct trace_node *node = file->private_data;
 	size_t len = text_length(node->tr, count);
 	int err;
 
-	/* A marker that races with a change of the options may go either way. */
+	/* This may race with a change of the options, as in tracing_mark_write(). */
 	if (unlikely(!data_race(node->tr->fast_markers)))
-		return write_slow(node, _THIS_IP_, from, len);
+		return write_slow(node, ip, from, len);
 	if (unlikely(!len))
 		return 0;
 	if (unlikely(!access_ok(from, len)))
 		return trace_fs_result(node, -EFAULT);
-	err = write_text(node->tr, _THIS_IP_, USER_SOCKPTR((void __user *)from), len);
+	err = write_text(node->tr, ip, USER_SOCKPTR((void __user *)from), len);
 	if (unlikely(err == -EFAULT))
-		return write_faulting(node, _THIS_IP_, from, len);
+		return write_faulting(node, ip, from, len);
 	return write_result(node, err, len);
+}
+
+/* Clients look for this name in the trace. */
+static __flatten ssize_t tracing_mark_write(struct file *file, const char __user *from, size_t count,
+					    loff_t *pos)
+{
+	const struct trace_node *node = file->private_data;
+	unsigned long ip = (unsigned long)tracing_mark_write;
+
+	/* A marker that races with a change of the options may go either way. */
+	if (likely(count - 1 < SHORT_MARKER_BYTES && data_race(node->tr->fast_markers) && access_ok(from, count))) {
+		guard(preempt_notrace)();
+		if (likely(write_text_fast(node->tr, ip, from, count)))
+			return count;
+	}
+	return write_marker(node, from, count, ip);
 }
 
 static ssize_t raw_marker_write(struct file *file, const char __user *from, size_t count,

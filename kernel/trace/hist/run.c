@@ -57,7 +57,7 @@ static __always_inline void count_hit(struct hist_store *store, struct hist_entr
 	 * poller sees the hit, or the hit sees @polled.
 	 */
 	hist_entry_hit(entry);
-	if (unlikely(READ_ONCE(store->polled)))
+	if (unlikely(data_race(store->polled)))
 		queue_poll_wakeup(store);
 }
 
@@ -431,26 +431,58 @@ static void hist_fire(struct trigger *trigger, struct trigger_hit *hit)
 		trace_scratch_put(hist->frame_words * sizeof(u64));
 }
 
-/* Fast path for a histogram that only counts hits, keyed by one numeric field of the record. */
-static void hist_fire_count(struct trigger *trigger, struct trigger_hit *hit)
+static __always_inline void count_key(struct hist_store *store, const u64 *key, unsigned int len)
 {
-	u64 key __uninitialized;
-	struct hist *hist = container_of(trigger, struct hist, trigger);
-	struct hist_store *store = hist->store;
-	struct hist_entry *entry;
+	struct hist_entry *entry = hist_table_find_add(rcu_dereference_raw(store->table), key, len);
 
-	if (READ_ONCE(hist->paused))
-		return;
-	key = read_number(hist->steps, hit->record);
-	entry = hist_table_find_add(rcu_dereference_raw(store->table), &key, 1);
 	if (likely(entry))
 		count_hit(store, entry);
 }
 
+static noinline void count_new_number(struct hist_store *store, u64 key)
+{
+	count_key(store, &key, 1);
+}
+
+/* Fast path for a histogram that only counts hits, keyed by one numeric field of the record. */
+static void hist_fire_count(struct trigger *trigger, struct trigger_hit *hit)
+{
+	struct hist *hist = container_of(trigger, struct hist, trigger);
+	struct hist_store *store = hist->store;
+	struct hist_entry *entry;
+	u64 key;
+
+	/* A hit that races with a pause may go either way. */
+	if (data_race(hist->paused))
+		return;
+	key = read_number(hist->steps, hit->record);
+	entry = hist_table_find(rcu_dereference_raw(store->table), &key, 1);
+	if (likely(entry))
+		count_hit(store, entry);
+	else
+		count_new_number(store, key);
+}
+
+/* The same, keyed by the running stack. */
+static void hist_fire_stack(struct trigger *trigger, struct trigger_hit *hit)
+{
+	struct hist *hist = container_of(trigger, struct hist, trigger);
+	unsigned long key[1 + MAX_HIST_STACK] __uninitialized;
+
+	if (READ_ONCE(hist->paused))
+		return;
+	key[0] = trace_walk_stack(key + 1, MAX_HIST_STACK, hit->ip);
+	count_key(hist->store, (u64 *)key, value_words(HIST_STACK, (u64 *)key));
+}
+
 void hist_select_fire(struct hist *hist)
 {
-	bool only_counts = hist->entry_words == 1 + !!hist->ts_word && !hist->nr_actions;
+	bool only_counts = hist->entry_words == hist->key_words + !!hist->ts_word && !hist->nr_actions;
 
-	hist->trigger.fire = only_counts && hist->nr_steps == 1 && hist->steps->op == OP_NUMBER ?
-			     hist_fire_count : hist_fire;
+	if (only_counts && hist->nr_steps == 1 && hist->steps->op == OP_NUMBER)
+		hist->trigger.fire = hist_fire_count;
+	else if (only_counts && hist->nr_steps == 1 && hist->steps->op == OP_STACK)
+		hist->trigger.fire = hist_fire_stack;
+	else
+		hist->trigger.fire = hist_fire;
 }

@@ -41,6 +41,13 @@ u64 trace_clock(void)
 }
 EXPORT_SYMBOL_GPL(trace_clock);
 
+atomic64_t trace_clock_latest __cacheline_aligned_in_smp;
+
+u64 trace_clock_global_pinned(void)
+{
+	return clock_make_global(local_clock_noinstr());
+}
+
 /**
  * trace_clock_global - read a clock that never goes backwards, even across CPUs
  *
@@ -52,17 +59,8 @@ EXPORT_SYMBOL_GPL(trace_clock);
  */
 u64 trace_clock_global(void)
 {
-	static atomic64_t latest __cacheline_aligned_in_smp;
-	s64 now, seen;
-
-	scoped_guard(preempt_notrace)
-		now = local_clock_noinstr();
-
-	seen = atomic64_read(&latest);
-	while (now - seen > 0)
-		if (atomic64_try_cmpxchg(&latest, &seen, now))
-			return now;
-	return seen;
+	guard(preempt_notrace)();
+	return trace_clock_global_pinned();
 }
 EXPORT_SYMBOL_GPL(trace_clock_global);
 
@@ -128,7 +126,7 @@ u64 trace_clock_boot(void)
 
 const struct trace_clock_def trace_clocks[] = {
 	{ .name = "local",	.in_ns = true, .steady = true },
-	{ .name = "global",	.read = trace_clock_global, .in_ns = true },
+	{ .name = "global",	.read = trace_clock_global_pinned, .in_ns = true },
 	{ .name = "counter",	.read = trace_clock_counter },
 	{ .name = "uptime",	.read = trace_clock_jiffies },
 	{ .name = "perf",	.read = trace_clock, .in_ns = true },

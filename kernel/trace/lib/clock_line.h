@@ -21,6 +21,11 @@
 
 #include "lib/rarely.h"
 
+/* A pointer by which to read the structure @line. An architecture may do better with a copy. */
+#ifndef clock_line_view
+#define clock_line_view(line) (&(line))
+#endif
+
 static __always_inline bool clock_line_read(const struct clock_line *line, u64 *now)
 {
 	if (rarely(!clock_line_holds(line)))

@@ -30,6 +30,17 @@ static inline unsigned int copy_str_nofault(char *to, unsigned long from, unsign
 	return max(size, 0L);
 }
 
+/* For a task's own memory that access_ok() has passed. Returns whether all of it was copied. */
+static __always_inline bool copy_own_nofault(void *to, const void __user *from, size_t len)
+{
+	bool whole;
+
+	pagefault_disable();
+	whole = !__copy_from_user_inatomic(to, from, len);
+	pagefault_enable();
+	return whole;
+}
+
 #define TRUNCATED_MARK "..."
 
 /* End a truncated string with "...", so that it does not look complete. @size includes the NUL. */

@@ -12,6 +12,7 @@
 
 #include <linux/percpu.h>
 #include <linux/sizes.h>
+#include <asm/trace_local.h>
 
 #define SCRATCH_SIZE	SZ_32K
 #define SCRATCH_DEPTH	10
@@ -20,9 +21,9 @@
  * scratch.used has the bytes in use, and above them the depth. That starts at such a value that
  * one test finds an excess of either.
  */
-#define SCRATCH_LEVEL	BIT(24)
-#define SCRATCH_EMPTY	((15 - SCRATCH_DEPTH) * SCRATCH_LEVEL)
-#define SCRATCH_EXCESS	(16 * SCRATCH_LEVEL + SCRATCH_LEVEL - SCRATCH_SIZE)
+#define SCRATCH_LEVEL	0x10000U
+#define SCRATCH_EMPTY	((S16_MAX - SCRATCH_DEPTH) * SCRATCH_LEVEL)
+#define SCRATCH_EXCESS	0x80008000U
 
 struct scratch {
 	void *base;
@@ -53,12 +54,13 @@ static __always_inline void trace_scratch_put(unsigned int size)
 
 static __always_inline void *trace_scratch_take(unsigned int size, u32 *mark)
 {
-	u32 used = raw_cpu_read(trace_scratch.used), now = used + scratch_share(size);
-	void *space = raw_cpu_read(trace_scratch.base) + (u16)used;
+	__auto_type scratch = arch_trace_local(&trace_scratch);
+	u32 used = arch_trace_local_read(scratch, used), now = used + scratch_share(size);
+	void *space = arch_trace_local_const(scratch, base) + (u16)used;
 
 	if (unlikely(size >= SCRATCH_SIZE || now & SCRATCH_EXCESS))
 		return NULL;
-	raw_cpu_write(trace_scratch.used, now);
+	arch_trace_local_write(scratch, used, now);
 	barrier();
 	*mark = used;
 	/* Lets the compiler drop the caller's second test. */

@@ -36,7 +36,7 @@ static_assert(sizeof(long) == sizeof(u64), "the tail and a slot are each one wor
 #define RB_TAIL_TS_1		BIT(20)
 #define RB_TAIL_DEPTH_1		BIT(25)
 
-/* What rb_reserve_fast() adds to the tail besides the length, and its commit subtracts. */
+/* What rb_reserve_fast() adds to the tail besides the length, and its commit clears. */
 #define RB_TAIL_ENTER_FAST	(RB_TAIL_DEPTH_1 | RB_TAIL_FAST)
 
 /* With any of these bits set, a write is in progress or has left records to commit. */
@@ -114,7 +114,7 @@ struct rb_cpu_buffer {
 		u16 attention;
 	};
 	bool notify_sticky;		/* keep @notify_each set until the next reset */
-	u8 in_clock;			/* depth_limit() of the clock's caller, or 0 */
+	u8 in_clock;			/* the limit of a read_clock() in progress, or 0 */
 	struct rb_cpu_state *state;
 	u64 fast_ts;			/* the time of the latest fast reservation */
 	struct clock_line line;		/* changes only after the tail has */

@@ -53,13 +53,13 @@
  *
  * The fast path joins these steps. A writer that reads a tail of depth zero enters and
  * reserves with one cmpxchg, which also sets the tail's fast bit. Its time is in fast_ts. It
- * commits only its own record, and leaves by a subtraction. A nested writer that finds the
+ * commits only its own record, and leaves by clearing both. A nested writer that finds the
  * fast bit sets the flag "nested", and the outer writer then enters and leaves once more to
  * commit the rest. Until then the tail refers to the nested writer's element of ts[], which
  * sends any other writer to the slow path, and that commits everything too.
  *
- * The fast cmpxchg has no ABA problem either. Only discarded records let the tail return to
- * an earlier value. Those never come from the fast path, and change nothing that it reads.
+ * The fast cmpxchg has no ABA problem either. Only rb_discard() lets the tail return to an
+ * earlier value, and its records change nothing that the fast path reads.
  *
  * Reading
  * -------
@@ -429,12 +429,10 @@ void rb_notify(struct rb_cpu_buffer *cpu_buffer)
 }
 NOKPROBE_SYMBOL(rb_notify);
 
-/* Turns a reserved record into padding. The space is reused unless a nested record follows it. */
-void rb_discard(struct rb_reservation *res)
+static __always_inline void make_padding(void *data, unsigned int padded, u64 ts)
 {
-	unsigned int padded = rb_padded_size(res->size);
 	unsigned int length = rb_header_length(padded) + padded;
-	u32 *word = res->data - rb_header_length(padded);
+	u32 *word = data - rb_header_length(padded);
 	u32 delta = word[0] >> RB_TYPE_BITS;
 
 	/*
@@ -444,13 +442,27 @@ void rb_discard(struct rb_reservation *res)
 	if (!delta) {
 		delta = 1;
 		length -= RB_TIME_LENGTH;
-		rb_write_time(word + length / 4, RB_TYPE_ABSOLUTE, res->ts);
+		rb_write_time(word + length / 4, RB_TYPE_ABSOLUTE, ts);
 	}
 	word[0] = delta << RB_TYPE_BITS | RB_TYPE_PADDING;
 	word[1] = length - 4;
+}
+
+/* Turns a reserved record into padding. The space is reused unless a nested record follows it. */
+void rb_discard(struct rb_reservation *res)
+{
+	make_padding(res->data, rb_padded_size(res->size), res->ts);
 	rb_leave(res->cpu_buffer);
 }
 NOKPROBE_SYMBOL(rb_discard);
+
+void rb_discard_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end, void *data, unsigned long padded)
+{
+	make_padding(data, padded, cpu_buffer->fast_ts);
+	if (rb_publish_fast(cpu_buffer, end))
+		rb_attend(cpu_buffer);
+}
+NOKPROBE_SYMBOL(rb_discard_fast);
 
 /* Counts a record that the caller had no memory to build, unless recording is disabled. */
 void rb_count_dropped(struct ring_buffer *rb)

@@ -57,6 +57,11 @@ static __always_inline u64 rb_read_clock(struct ring_buffer *rb)
 	return likely(clock) ? clock() : sched_clock_noinstr();
 }
 
+static __always_inline u64 rb_cpu_clock(struct rb_cpu_buffer *cpu_buffer)
+{
+	return rb_read_clock(READ_ONCE(cpu_buffer->state)->rb);
+}
+
 /* For the outermost writer, once it has entered: nobody else draws the line then. */
 static __always_inline u64 rb_outermost_clock(struct ring_buffer *rb, struct rb_cpu_buffer *cpu_buffer)
 {
@@ -217,10 +222,10 @@ static __always_inline void rb_commit(struct rb_reservation *res)
 /*
  * The fast path, for the few callers that run at every traced call or event:
  * rb_fast_cpu_buffer(), rb_reserve_fast() and rb_commit_fast(). If either of the first two
- * fails, nothing has changed and the caller falls back to rb_reserve(). A fast reservation
- * cannot be discarded.
+ * fails, nothing has changed and the caller falls back to rb_reserve().
  *
- * The trampolines in each architecture's ftrace_fast.S do the same steps in the same order.
+ * The trampolines in each architecture's ftrace_fast.S do the same steps. They call a clock
+ * where they would read the line.
  */
 struct rb_fast_reservation {
 	void *data;
@@ -231,31 +236,55 @@ struct rb_fast_reservation {
 static __always_inline bool rb_fast_cpu_buffer(struct rb_cpu_state __percpu *cpus,
 					       struct rb_cpu_buffer **found)
 {
+	__auto_type state = arch_trace_local(cpus);
+
 	/* Pairs with the releases in allow_writers() and add_cpu_buffer(): the buffer is ready. */
-	if (rarely(!arch_trace_percpu_is_zero(cpus, disabled)))
+	if (rarely(!arch_trace_local_is_zero(state, disabled)))
 		return false;
-	*found = arch_trace_percpu_read(cpus, cpu_buffer);
+	*found = arch_trace_local_read(state, cpu_buffer);
 	return true;
+}
+
+static __always_inline bool rb_clock_is_global(struct ring_buffer *rb)
+{
+	return READ_ONCE(rb->clock) == trace_clock_global_pinned;
+}
+
+/* rb_fast_cpu_buffer() for RB_BY_GLOBAL. A change of clock disables recording, so the flags come first. */
+static __always_inline bool rb_global_cpu_buffer(struct ring_buffer *rb, struct rb_cpu_buffer **found)
+{
+	__auto_type state = arch_trace_local(rb->cpus);
+
+	/* Pairs with the same releases. */
+	if (arch_trace_local_read_acquire(state, disabled) != RB_DISABLE_FAST || !rb_clock_is_global(rb))
+		return false;
+	*found = arch_trace_local_read(state, cpu_buffer);
+	return local_clock_is_shifted();
 }
 
 /* The same for RB_BY_CLOCK. This ignores rb_set_careful(), so the caller must check its cause. */
 static __always_inline bool rb_clocked_cpu_buffer(struct ring_buffer *rb, unsigned long padded,
 						  struct rb_cpu_buffer **found)
 {
+	__auto_type state = arch_trace_local(rb->cpus);
+
 	/* Pairs with the same releases. */
-	if (rarely(arch_trace_percpu_read_acquire(rb->cpus, disabled) & ~RB_DISABLE_HINTS) ||
-	    called_by_clock())
+	if (rarely(arch_trace_local_read_acquire(state, disabled) & ~RB_DISABLE_HINTS) || called_by_clock())
 		return false;
-	*found = arch_trace_percpu_read(rb->cpus, cpu_buffer);
+	*found = arch_trace_local_read(state, cpu_buffer);
 	/* A reading that is not used would leave a gap in the clock "counter". */
 	return !rarely(data_race((*found)->fast_room) <
 		       (u32)(READ_ONCE((*found)->tail) + rb_header_length(padded) + padded));
 }
 
+/* About 16 ms. Unlike RB_DELTA_MAX, this fits in a comparison on arm64. */
+#define RB_FAST_DELTA_MAX 0xfff000
+
 enum rb_fast_clock {
 	RB_BY_LINE,	/* calls nothing, but fails unless the CPU's clock is a line */
 	RB_BY_CALL,	/* calls sched_clock() */
 	RB_BY_CLOCK,	/* calls whichever clock the ring buffer has */
+	RB_BY_GLOBAL,	/* RB_BY_LINE, for the clock "global" */
 };
 
 /*
@@ -269,50 +298,73 @@ enum rb_fast_clock {
  * is written in between leaves a later time, and the negative delta fails.
  */
 static __always_inline bool rb_reserve_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long padded,
-					    enum rb_fast_clock clock, unsigned long *end,
+					    enum rb_fast_clock clock, u32 *end,
 					    struct rb_fast_reservation *res)
 {
 	unsigned long length = rb_header_length(padded) + padded;
-	u64 now = clock == RB_BY_CLOCK ? rb_read_clock(READ_ONCE(cpu_buffer->state)->rb) :
+	u64 now = clock == RB_BY_CLOCK ? rb_cpu_clock(cpu_buffer) :
 		  clock == RB_BY_CALL ? sched_clock_noinstr() : 0;
-	u64 tail = READ_ONCE(cpu_buffer->tail), delta;
+	u64 tail = READ_ONCE(cpu_buffer->tail), next = tail + length, delta;
+	void *shifted;
 
 	barrier();
-	*end = (u32)(tail + length);
+	/* Or the compiler adds the parts of the length again at each use. */
+	OPTIMIZER_HIDE_VAR(next);
+	*end = next;
 	/* fast_room changes only while recording is disabled. */
-	if (rarely((u32)(tail + length) > data_race(cpu_buffer->fast_room)))
+	if (rarely((u32)next > data_race(cpu_buffer->fast_room)))
 		return false;
-	if (clock == RB_BY_LINE && rarely(!clock_line_read(&cpu_buffer->line, &now)))
+	if ((clock == RB_BY_LINE || clock == RB_BY_GLOBAL) &&
+	    rarely(!clock_line_read(clock_line_view(cpu_buffer->line), &now)))
 		return false;
+	if (clock == RB_BY_GLOBAL) {
+		/* A line that was drawn again meanwhile gave a wrong time, which would stop the clock. */
+		barrier();
+		if (rarely(READ_ONCE(cpu_buffer->tail) != tail))
+			return false;
+		now = clock_make_global(now + local_clock_shift());
+	}
 	delta = now - cpu_buffer->ts[0];
-	if (rarely(delta > RB_DELTA_MAX))
+	if (rarely(delta > RB_FAST_DELTA_MAX))
 		return false;
 	cpu_buffer->fast_ts = now;
-	if (rarely(!rb_tail_cmpxchg(cpu_buffer, tail, tail + length + RB_TAIL_ENTER_FAST)))
+	if (rarely(!rb_tail_cmpxchg(cpu_buffer, tail, arch_trace_add_bits(next, RB_TAIL_ENTER_FAST))))
 		return false;
 	cpu_buffer->ts[0] = now;
 
+	/* Hidden, so that the offset of the page's data goes into the stores. */
+	shifted = (void *)cpu_buffer->page + (u32)tail;
+	OPTIMIZER_HIDE_VAR(shifted);
 	res->ts = now;
-	res->data = rb_write_header((u32 *)(cpu_buffer->page->data + (u32)tail), padded, delta);
+	res->data = rb_write_header(shifted + offsetof(struct rb_page, data), padded, delta);
 	/* Lets the compiler drop the caller's test for NULL. */
 	if (!res->data)
 		__builtin_unreachable();
 	return true;
 }
 
-/* Returns whether the caller must finish with rb_attend(). */
-static __always_inline bool rb_leave_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
+/* Commits up to @end, and leaves. Returns whether the caller must finish with rb_attend(). */
+static __always_inline bool rb_publish_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
 {
-	arch_trace_local_inc(&cpu_buffer->records);
 	/*
 	 * Pairs with the acquire in rb_committed(). Orders the record and the record count
 	 * before the commit word.
 	 */
 	smp_store_release(&cpu_buffer->page->commit, end);
-	arch_trace_local_add(&cpu_buffer->tail, -RB_TAIL_ENTER_FAST);
+	arch_trace_local_clear(&cpu_buffer->tail, RB_TAIL_ENTER_FAST);
 	/* set_notify_each() runs on this CPU, so no barrier is needed. */
 	return rarely(data_race(cpu_buffer->attention));
 }
+
+/* The same, for a record that is kept. */
+static __always_inline bool rb_leave_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
+{
+	arch_trace_local_inc(&cpu_buffer->records);
+	return rb_publish_fast(cpu_buffer, end);
+}
+
+/* In place of rb_commit_fast(). The record becomes padding, and its space is not reused. */
+void rb_discard_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end, void *data, unsigned long padded);
 
 static __always_inline void rb_commit_fast(struct rb_cpu_buffer *cpu_buffer, unsigned long end)
 {

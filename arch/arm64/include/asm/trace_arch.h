@@ -11,6 +11,13 @@ static inline void arch_trace_flush_page(void *page)
 	dcache_clean_poc((unsigned long)page, (unsigned long)page + PAGE_SIZE);
 }
 
+/* preempt_count(), with the spare bit set if a reschedule is needed. The host's flag is 0 then, or else 1. */
+#define arch_trace_preempt_count() ({								\
+	typeof(current_thread_info()->preempt) __now = data_race(current_thread_info()->preempt);	\
+												\
+	(__now.count | __now.need_resched << TRACE_SPARE_PREEMPT_BIT) ^ 1U << TRACE_SPARE_PREEMPT_BIT;	\
+})
+
 /* The argument registers used by an argument or a result that is larger than two registers. */
 #define ARCH_TRACE_LARGE_ARGUMENT_REGS	1	/* a pointer to it */
 #define ARCH_TRACE_LARGE_RESULT_REGS	0	/* x8 points to the result's memory */

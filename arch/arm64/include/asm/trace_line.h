@@ -22,6 +22,9 @@ struct clock_line {
 	u64 offset;
 };
 
+/* gcc loads a copy in pairs, and without an address of its own. */
+#define clock_line_view(line) ((const struct clock_line[]){ line })
+
 /*
  * The host must read the counter without a workaround for an erratum. A kernel that runs at
  * EL1 below its own hypervisor has a guest's offset in the virtual counter.

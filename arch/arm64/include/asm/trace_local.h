@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ring buffer's operations on a word that only the local CPU changes. The cmpxchg and
- * the additions are atomic against interrupts and NMIs, and are compiler barriers.
+ * The ring buffer's operations on a word that only the local CPU changes. Those that
+ * change it are atomic against interrupts and NMIs, and are compiler barriers.
  */
 #ifndef _ASM_ARM64_TRACE_LOCAL_H
 #define _ASM_ARM64_TRACE_LOCAL_H
@@ -34,16 +34,27 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 	return old;
 }
 
-static __always_inline void arch_trace_local_add(u64 *word, long amount)
+static __always_inline void arch_trace_local_clear(u64 *word, u64 bits)
 {
-	arch_trace_local_fetch_add(word, amount);
+	asm volatile("1:	ldxr	x16, %0\n"
+		     "	and	x16, x16, %1\n"
+		     "	stxr	w17, x16, %0\n"
+		     "	cbnz	w17, 1b"
+		     : "+Q" (*word) : "Lr" (~bits) : "x16", "x17", "memory");
 }
 
-/* A member of this CPU's copy of *@data. */
-#define arch_trace_percpu_read(data, member)		READ_ONCE(raw_cpu_ptr(data)->member)
+/* Sets @bits, which are clear. A logical operation can hold a large constant. */
+#define arch_trace_add_bits(value, bits)		((value) | (bits))
+
+/* A handle on this CPU's copy of *@data, for the macros below. */
+#define arch_trace_local(data)				raw_cpu_ptr(data)
+
+#define arch_trace_local_read(data, member)		READ_ONCE((data)->member)
+#define arch_trace_local_const(data, member)		((data)->member)
+#define arch_trace_local_write(data, member, value)	WRITE_ONCE((data)->member, value)
 /* Pairs with the release that its caller names. */
-#define arch_trace_percpu_read_acquire(data, member)	raw_atomic_read_acquire(&raw_cpu_ptr(data)->member)
-#define arch_trace_percpu_is_zero(data, member)	(!arch_trace_percpu_read_acquire(data, member))
+#define arch_trace_local_read_acquire(data, member)	raw_atomic_read_acquire(&(data)->member)
+#define arch_trace_local_is_zero(data, member)		(!arch_trace_local_read_acquire(data, member))
 
 /* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)

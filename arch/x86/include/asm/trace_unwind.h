@@ -100,10 +100,12 @@ static __always_inline unsigned long stack_word(unsigned long address)
 }
 
 /*
- * Stores what stack_trace_save() would, after one address in the caller. Returns the number of
- * addresses, or 0 if the stack is one for the host's unwinder. Preemption must be disabled.
+ * Stores what stack_trace_save() would, after one address in the caller. Skipping those before
+ * @first would save nothing here. Returns the number of addresses, or 0 if the stack is one for the
+ * host's unwinder. Preemption must be disabled.
  */
-static __always_inline unsigned int arch_trace_unwind(unsigned long *frames, unsigned int limit)
+static __always_inline unsigned int arch_trace_unwind(unsigned long *frames, unsigned int limit,
+						      unsigned long first)
 {
 	unsigned long ip, sp, bp, end, address, *next = frames;
 
@@ -164,7 +166,10 @@ static __always_inline unsigned int arch_trace_unwind(unsigned long *frames, uns
 
 #else
 
-static inline unsigned int arch_trace_unwind(unsigned long *frames, unsigned int limit) { return 0; }
+static inline unsigned int arch_trace_unwind(unsigned long *frames, unsigned int limit, unsigned long first)
+{
+	return 0;
+}
 
 #endif /* CONFIG_UNWINDER_ORC */
 

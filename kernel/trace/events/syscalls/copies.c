@@ -106,7 +106,7 @@ static size_t given_size(const struct syscall_metadata *meta, const unsigned lon
 }
 
 /* Faults in up to @size bytes of a string. It is scanned only if it may reach into the next page. */
-static __always_inline bool touch_string(const char __user *from, size_t size)
+static bool touch_string(const char __user *from, size_t size)
 {
 	size_t rest = ~(unsigned long)from % PAGE_SIZE;
 	char last;
@@ -116,13 +116,7 @@ static __always_inline bool touch_string(const char __user *from, size_t size)
 	return !last || size <= rest || strnlen_user(from, size);
 }
 
-/* The usual call copies one path and nothing else. The code below is compiled for it a second time. */
-static __always_inline bool has_one_path(const struct syscall_metadata *meta)
-{
-	return meta->copied == meta->paths && !(meta->paths & (meta->paths - 1));
-}
-
-static noinline void touch_all(const struct syscall_metadata *meta, struct pt_regs *regs)
+void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs)
 {
 	unsigned long args[MAX_ARGS] __uninitialized;
 
@@ -136,19 +130,6 @@ static noinline void touch_all(const struct syscall_metadata *meta, struct pt_re
 				    fault_in_readable(from, min(size, MAX_USER_BUF)))
 			break;
 	}
-}
-
-void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs)
-{
-	unsigned long args[MAX_ARGS] __uninitialized;
-	const char __user *from;
-
-	if (!has_one_path(meta))
-		return touch_all(meta, regs);
-	syscall_get_arguments(current, regs, args);
-	from = (const char __user *)args[__ffs(meta->paths)];
-	if (from)
-		touch_string(from, MAX_STRING + 1);
 }
 
 /*
@@ -176,7 +157,7 @@ struct call_entry {
 };
 
 /* Returns the length, without the NUL. What cannot be read is empty. */
-static __always_inline unsigned int copy_string(char *to, unsigned long from, size_t given, unsigned int limit)
+static unsigned int copy_string(char *to, unsigned long from, size_t given, unsigned int limit)
 {
 	unsigned int size;
 
@@ -191,11 +172,10 @@ static __always_inline unsigned int copy_string(char *to, unsigned long from, si
 	return size ? size - 1 : 0;
 }
 
-static __always_inline void add_string(struct call_entry *entry, unsigned int arg, unsigned int limit,
-				       bool one_path)
+static void add_string(struct call_entry *entry, unsigned int arg, unsigned int limit)
 {
-	bool quoted = !TRACE_SYSCALL_DECLARES_COPIES && (one_path || entry->meta->paths & BIT(arg));
-	size_t given = one_path ? MAX_STRING + 1 : given_size(entry->meta, entry->args);
+	bool quoted = !TRACE_SYSCALL_DECLARES_COPIES && entry->meta->paths & BIT(arg);
+	size_t given = given_size(entry->meta, entry->args);
 	unsigned int room = COPIES_ROOM - entry->len - sizeof(QUOTES TRUNCATED_MARK);
 	char *to = entry->copies + entry->len;
 	unsigned int len;
@@ -229,27 +209,44 @@ static unsigned int make_copies(struct call_entry *entry, unsigned int limit)
 	entry->count = 0;
 	for (unsigned long left = entry->meta->copied; left; left &= left - 1) {
 		if (entry->meta->strings)
-			add_string(entry, __ffs(left), limit, false);
+			add_string(entry, __ffs(left), limit);
 		else
 			add_bytes(entry, __ffs(left), limit);
 	}
 	return entry->start + entry->len;
 }
 
-static __always_inline void fill_record(struct syscall_trace_enter *record, const struct call_entry *entry)
+/* The offset in a record at which @count copies go. */
+static __always_inline unsigned int copies_start(const struct event_listeners *listeners, bool has_paths,
+						 unsigned int count)
 {
-	u32 *word = (u32 *)&record->args[entry->meta->nb_args];
+	return !TRACE_SYSCALL_DECLARES_COPIES && has_paths ? listeners->type :
+							     syscall_copy_word(listeners->call->data, count);
+}
+
+/* Fills in all before the offset @start but the __data_loc words, and returns the first of those. */
+static __always_inline u32 *fill_arguments(struct syscall_trace_enter *record, const unsigned long *args,
+					   unsigned long count, bool has_paths, unsigned int start)
+{
+	u32 *word = (u32 *)&record->args[count];
 
 	/* The zeroes come first, since they are written by the word and may begin too early. */
 	if (!TRACE_SYSCALL_DECLARES_COPIES)
-		for (void *end = (void *)record + entry->start; end > (void *)word; end -= sizeof(long)) {
+		for (void *end = (void *)record + start; end > (void *)word; end -= sizeof(long)) {
 			put_unaligned(0, (long *)end - 1);
 			barrier();	/* or the compiler calls memset() */
 		}
-	for (unsigned int i = entry->meta->nb_args; i--;)
-		WRITE_ONCE(record->args[i], entry->args[i]);
+	while (count--)
+		WRITE_ONCE(record->args[count], args[count]);
 	if (!TRACE_SYSCALL_DECLARES_COPIES)
-		*word++ = !!entry->meta->paths;
+		*word++ = has_paths;
+	return word;
+}
+
+static void fill_record(struct syscall_trace_enter *record, const struct call_entry *entry)
+{
+	u32 *word = fill_arguments(record, entry->args, entry->meta->nb_args, entry->meta->paths, entry->start);
+
 	for (unsigned int i = 0; i < entry->count; i++)
 		*word++ = entry->words[i];
 	memcpy((void *)record + entry->start, entry->copies, entry->len);
@@ -303,54 +300,88 @@ static noinline void record_separately(struct event_listeners *listeners, struct
 	trace_scratch_put(room);
 }
 
-static __always_inline void record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-					  unsigned long ip, bool to_perf, int limit, bool one_path)
+void event_syscall_record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+				 unsigned long ip, bool to_perf)
 {
 	const struct syscall_metadata *meta = listeners->call->data;
 	struct trace_event_buffer buffer __uninitialized;
 	struct call_entry entry __uninitialized;
+	int limit = common_limit(meta, listeners);
 	void *record;
 
 	entry.copies = trace_scratch_get(COPIES_ROOM);
 	if (unlikely(!entry.copies))
 		return event_count_dropped_all(listeners);
 	entry.meta = meta;
-	entry.start = !TRACE_SYSCALL_DECLARES_COPIES && (one_path || meta->paths) ? listeners->type :
-		      syscall_copy_word(meta, one_path ? 1 : hweight8(meta->copied));
+	entry.start = copies_start(listeners, meta->paths, hweight8(meta->copied));
 	syscall_get_arguments(current, regs, entry.args);
 
 	if (unlikely(limit < 0)) {
 		record_separately(listeners, &entry, nr, ip, to_perf);
-		goto out;
-	}
-	if (one_path) {
-		entry.len = 0;
-		entry.count = 0;
-		add_string(&entry, __ffs(meta->paths), limit, true);
 	} else {
-		make_copies(&entry, limit);
+		record = syscall_reserve(&buffer, listeners, make_copies(&entry, limit), false, nr, ip, to_perf);
+		if (record) {
+			fill_record(record, &entry);
+			trace_event_buffer_commit(&buffer);
+		}
 	}
-	record = syscall_reserve(&buffer, listeners, entry.start + entry.len, false, nr, ip, to_perf);
-	if (record) {
-		fill_record(record, &entry);
-		trace_event_buffer_commit(&buffer);
-	}
-out:
 	trace_scratch_put(COPIES_ROOM);
 }
 
-static noinline void record_any(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				unsigned long ip, bool to_perf)
+/*
+ * The usual call has one path and nothing else to copy. Measuring the path pages it in, and it is
+ * then copied straight into the record. Returns false, with nothing recorded, in any other case.
+ */
+static __always_inline bool record_one_path(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+					    unsigned long ip, bool to_perf)
 {
-	record_copies(listeners, regs, nr, ip, to_perf, common_limit(listeners->call->data, listeners), false);
+	const struct syscall_metadata *meta = listeners->call->data;
+	const bool quoted = !TRACE_SYSCALL_DECLARES_COPIES;
+	struct trace_event_buffer buffer __uninitialized;
+	unsigned long args[MAX_ARGS] __uninitialized;
+	unsigned int start, len;
+	const char __user *from;
+	void *record;
+	u32 *word;
+	char *to;
+
+	if (meta->copied != meta->paths || meta->paths & (meta->paths - 1) ||
+	    READ_ONCE(event_syscall_cutting) || !CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT)
+		return false;
+	syscall_get_arguments(current, regs, args);
+	from = (const char __user *)args[__ffs(meta->paths)];
+	len = from ? strnlen_user(from, MAX_STRING + 1) - 1 : 0;
+	if (!len || len > MAX_STRING || !access_ok(from, len))
+		return false;
+
+	guard(preempt_notrace)();
+	start = copies_start(listeners, true, 1);
+	record = syscall_reserve(&buffer, listeners, start + len + (quoted ? sizeof(QUOTES) : 1), false, nr, ip,
+				 to_perf);
+	if (!record)
+		return true;
+	word = fill_arguments(record, args, meta->nb_args, true, start);
+	to = quoted ? trace_fmt_lit(record + start, " \"") : record + start;
+	*word = (len + !quoted) << 16 | (to - (char *)record);
+	if (unlikely(!copy_own_nofault(to, from, len))) {
+		memset(to, 0, len + quoted + 1);
+		*word = NO_STRING;
+		len = 0;
+	}
+	to += len;
+	if (quoted)
+		*to++ = '"';
+	*to = '\0';
+	trace_event_buffer_commit(&buffer);
+	return true;
 }
 
-void event_syscall_record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				 unsigned long ip, bool to_perf)
+void event_syscall_record_strings(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+				  unsigned long ip, bool to_perf)
 {
-	if (has_one_path(listeners->call->data) && !READ_ONCE(event_syscall_cutting) &&
-	    CONFIG_TRACE_SYSCALL_BUF_SIZE_DEFAULT)
-		record_copies(listeners, regs, nr, ip, to_perf, MAX_STRING, true);
-	else
-		record_any(listeners, regs, nr, ip, to_perf);
+	if (record_one_path(listeners, regs, nr, ip, to_perf))
+		return;
+	event_syscall_touch(listeners->call->data, regs);
+	guard(preempt_notrace)();
+	event_syscall_record_copies(listeners, regs, nr, ip, to_perf);
 }

@@ -70,9 +70,13 @@ static __always_inline bool syscall_has_copies(const struct syscall_metadata *me
 
 /* copies.c */
 void event_syscall_find_copies(struct syscall_metadata *meta);
+/* The first pages in what the second is about to copy, with preemption disabled. */
 void event_syscall_touch(const struct syscall_metadata *meta, struct pt_regs *regs);
 void event_syscall_record_copies(struct event_listeners *listeners, struct pt_regs *regs, long nr,
 				 unsigned long ip, bool to_perf);
+/* Does both for a call that has strings, and so may sleep. */
+void event_syscall_record_strings(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+				  unsigned long ip, bool to_perf);
 
 /* text.c */
 void event_syscall_show_print_fmt(struct seq_file *m, const struct trace_event_call *call);

@@ -35,23 +35,30 @@ static __always_inline struct event_listeners *listeners_for(int side, struct pt
 	return READ_ONCE(by_nr[side][array_index_nospec(nr, NR_syscalls)]);
 }
 
-/* Fault in what the tracepoint is about to copy, since it cannot. */
+/*
+ * Runs just before the tracepoint, on a host whose probes cannot fault. It records the entry of a
+ * call that has strings, and pages in the bytes that the probe is about to copy for any other.
+ */
 void syscall_trace_touch(struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
+	const struct syscall_metadata *meta;
 
-	if (listeners && syscall_has_copies(listeners->call->data))
-		event_syscall_touch(listeners->call->data, regs);
+	if (!listeners)
+		return;
+	meta = listeners->call->data;
+	if (meta->strings)
+		event_syscall_record_strings(listeners, regs, nr, _RET_IP_, true);
+	else if (syscall_has_copies(meta))
+		event_syscall_touch(meta, regs);
 }
 
-static noinline void record_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr,
-				  unsigned long ip, bool to_perf)
+static __always_inline void record_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr,
+					 unsigned long ip, unsigned long count, bool to_perf)
 {
-	const struct syscall_metadata *meta = listeners->call->data;
 	struct trace_event_buffer buffer __uninitialized;
 	unsigned long args[MAX_ARGS] __uninitialized;
 	struct syscall_trace_enter *record;
-	unsigned int count = meta->nb_args;
 
 	record = syscall_reserve(&buffer, listeners, sizeof(*record) + count * sizeof(long), true, nr, ip,
 				 to_perf);
@@ -88,10 +95,14 @@ static noinline bool run_bpf(struct trace_event_call *call, long nr, const unsig
 
 static noinline bool run_bpf_on_enter(struct trace_event_call *call, struct pt_regs *regs, long nr)
 {
+	const struct syscall_metadata *meta = call->data;
 	unsigned long args[MAX_ARGS];
 
+	/* A program that cannot sleep can then read the strings too. */
+	if (syscall_has_copies(meta))
+		event_syscall_touch(meta, regs);
 	syscall_get_arguments(current, regs, args);
-	return run_bpf(call, nr, args, ((struct syscall_metadata *)call->data)->nb_args);
+	return run_bpf(call, nr, args, meta->nb_args);
 }
 
 static __always_inline bool runs_bpf_first(struct event_listeners *listeners)
@@ -100,23 +111,36 @@ static __always_inline bool runs_bpf_first(struct event_listeners *listeners)
 	       bpf_prog_array_valid(listeners->call);
 }
 
-/* These two probes run for every system call of every task, so they return as early as they can. */
+/* The probe jumps here, so the return address is the tracepoint's. */
+static noinline void on_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr)
+{
+	unsigned long ip = _RET_IP_;
+	const struct syscall_metadata *meta = listeners->call->data;
+	bool to_perf = !runs_bpf_first(listeners) || run_bpf_on_enter(listeners->call, regs, nr);
+	bool copies = syscall_has_copies(meta);
 
+	if (copies && meta->strings) {
+		/* On another host, syscall_trace_touch() has done this. */
+		if (TRACE_SYSCALL_PROBES_FAULT)
+			event_syscall_record_strings(listeners, regs, nr, ip, to_perf);
+		return;
+	}
+	if (copies && TRACE_SYSCALL_PROBES_FAULT)
+		event_syscall_touch(meta, regs);
+	tracepoint_probe_guard();
+	if (copies)
+		event_syscall_record_copies(listeners, regs, nr, ip, to_perf);
+	else
+		record_enter(listeners, regs, nr, ip, meta->nb_args, to_perf);
+}
+
+/* The two probes run for every system call of every task, so they return as early as they can. */
 static void probe_enter(void *unused, struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
-	bool to_perf;
 
-	if (!listeners)
-		return;
-	if (TRACE_SYSCALL_PROBES_FAULT && syscall_has_copies(listeners->call->data))
-		event_syscall_touch(listeners->call->data, regs);
-	to_perf = !runs_bpf_first(listeners) || run_bpf_on_enter(listeners->call, regs, nr);
-	tracepoint_probe_guard();
-	if (syscall_has_copies(listeners->call->data))
-		event_syscall_record_copies(listeners, regs, nr, _RET_IP_, to_perf);
-	else
-		record_enter(listeners, regs, nr, _RET_IP_, to_perf);
+	if (listeners)
+		on_enter(listeners, regs, nr);
 }
 
 static noinline void record_exit(struct event_listeners *listeners, long nr, long ret, unsigned long ip,

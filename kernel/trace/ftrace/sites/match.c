@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding the call sites that match a function name or a glob. */
 #include <linux/bsearch.h>
+#include <linux/ctype.h>
 #include <linux/glob.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -23,6 +24,14 @@ static u32 required_chars(const char *glob)
 		if (*glob != '*' && *glob != '?')
 			chars |= kallsyms_char_bit(*glob);
 	return chars;
+}
+
+/* The same result as glob_match(), which is slow to find the character after a leading star. */
+static bool name_matches(const char *glob, const char *name)
+{
+	if (glob[0] == '*' && (isalnum(glob[1]) || glob[1] == '_'))
+		name = strchr(name, glob[1]);
+	return name && glob_match(glob, name);
 }
 
 /*
@@ -130,7 +139,7 @@ int ftrace_region_match(struct ftrace_region *region, const char *function, site
 	for (unsigned int i = 0, count = region->count; i < count; i++) {
 		if (needed & names->of[i].absent)
 			continue;
-		if (glob ? !glob_match(function, site_name(region, i)) :
+		if (glob ? !name_matches(function, site_name(region, i)) :
 			   !site_has_name(region, i, function))
 			continue;
 		err = visit(region, i, data);

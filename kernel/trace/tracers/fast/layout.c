@@ -18,6 +18,7 @@ AT(FAST_STATE_BUFFER, rb_cpu_state, cpu_buffer);
 AT(FAST_STATE_RB, rb_cpu_state, rb);
 AT(FAST_RB_OWNER, ring_buffer, owner);
 SAME(FAST_STOPPED, RB_DISABLE_STOPPED);
+SAME(FAST_HINTS, RB_DISABLE_HINTS);
 
 AT(FAST_TAIL, rb_cpu_buffer, tail);
 AT(FAST_CALL_LIMIT, rb_cpu_buffer, call_limit);

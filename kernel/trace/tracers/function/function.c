@@ -70,7 +70,7 @@ static __always_inline void write_fast(unsigned long ip, unsigned long parent_ip
 {
 	struct rb_fast_reservation res __uninitialized;
 	struct function_record *record;
-	unsigned long end;
+	u32 end;
 
 	if (!rb_reserve_fast(cpu_buffer, sizeof(*record), clock, &end, &res))
 		return write_call(ip, parent_ip, tr);
@@ -246,12 +246,9 @@ static void choose_callback(struct trace_array *tr, struct ftrace_ops *ops)
 	ftrace_func_t func = callback_for(tr);
 	void (*fast)(void) = NULL;
 
-	if (IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && ops->fast_data && !rb_is_persistent(tr->rb)) {
-		if (func == function_call)
-			fast = ftrace_fast_function;
-		else if (func == function_call_pids)
-			fast = ftrace_fast_function_pids;
-	}
+	if (IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && ops->fast_data && func != function_call_options &&
+	    !rb_is_persistent(tr->rb))
+		fast = trace_pids_active(&tr->function_pids) ? ftrace_fast_function_pids : ftrace_fast_function;
 	ftrace_ops_set_func(ops, func);
 	ftrace_ops_set_fast(ops, fast);
 }

@@ -125,8 +125,7 @@ static void choose_entry(struct graph_recorder *recorder, unsigned int rules)
 		return fgraph_set_entry(gops, fgraph_entry, NULL);
 
 	if (IS_ENABLED(CONFIG_FTRACE_FAST_TRAMPOLINES) && gops->ops.fast_data && !(rules & ~RULES_FAST) &&
-	    recorder->mode == GRAPH_PLAIN && !recorder->tr->clock->read &&
-	    !rb_is_persistent(recorder->tr->rb))
+	    recorder->mode == GRAPH_PLAIN && !rb_is_persistent(recorder->tr->rb))
 		fast = rules & RULE_PIDS ? ftrace_fast_graph_pids : ftrace_fast_graph;
 	fgraph_set_entry(gops, rules & (RULE_PIDS | RULE_FUNCTIONS) ? trace_graph_call : fgraph_entry, fast);
 }

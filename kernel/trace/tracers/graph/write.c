@@ -87,7 +87,7 @@ static __always_inline bool write_entry_fast(struct graph_recorder *recorder, st
 					     enum rb_fast_clock clock)
 {
 	struct rb_fast_reservation res __uninitialized;
-	unsigned long end;
+	u32 end;
 
 	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_entry_record), clock, &end, &res))
 		return entry_slow(recorder, stack, frame);
@@ -256,7 +256,7 @@ static __always_inline void write_exit_fast(struct graph_recorder *recorder, str
 					    struct rb_cpu_buffer *cpu_buffer, enum rb_fast_clock clock)
 {
 	struct rb_fast_reservation res __uninitialized;
-	unsigned long end;
+	u32 end;
 
 	if (!rb_reserve_fast(cpu_buffer, sizeof(struct graph_exit_record), clock, &end, &res))
 		return exit_slow(recorder, stack, frame, retval);

@@ -28,6 +28,15 @@ static unsigned long caller;
 static struct dentry *directory;
 static int stage;
 
+static bool mono;
+module_param(mono, bool, 0600);
+MODULE_PARM_DESC(mono, "The trace clock is mono, and not local");
+
+static u64 now(void)
+{
+	return mono ? ktime_get_mono_fast_ns() : trace_clock_local();
+}
+
 static noinline long fast_outer(long n)
 {
 	OPTIMIZER_HIDE_VAR(n);
@@ -74,9 +83,9 @@ static noinline void call_in(const struct context *context)
 		set_preempt_need_resched();
 	}
 
-	step.before = trace_clock_local();
+	step.before = now();
 	SAME(CALL(fast_outer, 41), 42);
-	step.after = trace_clock_local();
+	step.after = now();
 	SAME(raw_irqs_disabled(), context->irqs_off);
 
 	__preempt_count_sub(context->count);

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# In every context, a fast trampoline writes the same bytes as the C code, and the time of sched_clock().
+# In every context, a fast trampoline writes the same bytes as the C code, and the time of its clock.
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
@@ -8,7 +8,7 @@ needs FTRACE_FAST_TRAMPOLINES
 load fast
 put set_ftrace_filter fast_outer
 put current_tracer function
-grep -q ftrace_fast_ enabled_functions || skip "this machine's clock or interrupt mask needs C"
+grep -q ftrace_fast_ enabled_functions || skip "this machine's interrupt mask needs C"
 mkdir instances/second
 put instances/second/set_ftrace_filter fast_outer
 
@@ -23,13 +23,15 @@ rounds_agree() {
 	cmp -s /tmp/fast /tmp/c
 }
 
-for tracer in function:function:15 function_graph:graph:30; do
-	IFS=: read -r tracer name lines <<<"$tracer"
+for setting in {function:function:15,function_graph:graph:30}:{local:N,mono:Y}; do
+	IFS=: read -r tracer name lines clock mono <<<"$setting"
+	put /sys/module/fast/parameters/mono "$mono"
+	put trace_clock "$clock"
 	put current_tracer "$tracer"
 	for pids in '' _pids; do
 		put set_ftrace_notrace_pid "${pids:+1}"
 		rounds_agree "$name$pids" || rounds_agree "$name$pids" || rounds_agree "$name$pids" ||
-			fail "$name$pids: $(diff /tmp/fast /tmp/c)"
+			fail "$name$pids by $clock: $(diff /tmp/fast /tmp/c)"
 		same "records of $name$pids" "$(wc -l </tmp/fast)" "$lines"
 	done
 done

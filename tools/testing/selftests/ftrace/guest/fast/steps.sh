@@ -23,7 +23,7 @@ steps() {
 }
 
 put current_tracer function
-grep -q ftrace_fast_ enabled_functions || skip "this machine's clock or interrupt mask needs C"
+grep -q ftrace_fast_ enabled_functions || skip "this machine's interrupt mask needs C"
 steps ftrace_fast_function 80 0
 put set_ftrace_notrace_pid 1
 steps ftrace_fast_function_pids 88 0
@@ -33,4 +33,12 @@ put set_ftrace_notrace_pid ''
 steps ftrace_fast_graph 110 0
 # The slot is empty before the first instruction, and during the final jump.
 steps return_to_handler 110 5
+
+put /sys/module/fast/parameters/mono Y
+put trace_clock mono
+steps return_to_handler 110 5
+steps ftrace_fast_graph 110 0
+put current_tracer function
+steps ftrace_fast_function 80 0
+steps ftrace_fast_read_clock 18 0
 same "dropped records" "$(awk '/^(dropped|commit)/ { sum += $NF } END { print sum }' per_cpu/cpu0/stats)" 0

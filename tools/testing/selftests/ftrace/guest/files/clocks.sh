@@ -34,3 +34,19 @@ for clock in $clocks; do
 		;;
 	esac
 done
+
+# Markers and events work out "global" by themselves. "perf" is the clock that it is made from.
+mkdir instances/perf
+put instances/perf/trace_clock perf
+put trace_clock global
+put events/task/task_rename/enable 1
+for _ in 1 2 3; do
+	put instances/perf/trace_marker before
+	put trace_marker between
+	put /proc/self/comm between
+	put instances/perf/trace_marker after
+done
+put tracing_on 0
+same "the order by both clocks" "$({ records; records instances/perf/trace; } |
+	sed -E 's/^.{37} *([0-9.]+):.*(before|between|after).*/\1 \2/' | sort -n | cut -d ' ' -f 2 | xargs)" \
+	"$(printf 'before between between after %.0s' 1 2 3 | xargs)"

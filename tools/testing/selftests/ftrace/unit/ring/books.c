@@ -140,7 +140,7 @@ bool write_record(struct ring_buffer *rb, unsigned int size, bool keep)
 		if (keep)
 			commit_record(&res);
 		else
-			rb_discard(&res);
+			discard_record(&res, size);
 	} else {
 		atomic_add(1, &rejections);
 	}

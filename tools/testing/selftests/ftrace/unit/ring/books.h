@@ -28,12 +28,16 @@ extern __thread long clock_step, clock_jump;
 #define LARGE	116	/* 1, in the long form */
 #define GIANT	232	/* all of it */
 
-/* Whether a record that is to be kept tries rb_reserve_fast() first, and with which clock. */
-enum fast_mode { NOT_FAST, BY_LINE, BY_CALL, FAST_MODES };
+/*
+ * Whether a record tries rb_reserve_fast() first, and with which clock. One that is to be
+ * discarded does so only with BY_CLOCK, so that rb_discard() meets the fast path too.
+ */
+enum fast_mode { NOT_FAST, BY_LINE, BY_CALL, BY_CLOCK, FAST_MODES };
 extern __thread enum fast_mode reserve_fast;
 void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, bool keep,
 		     struct rb_reservation *res);
 void commit_record(struct rb_reservation *res);
+void discard_record(struct rb_reservation *res, unsigned int size);
 
 void reset_log(void);
 bool write_record(struct ring_buffer *rb, unsigned int size, bool keep);

@@ -8,12 +8,16 @@
 void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, bool keep,
 		     struct rb_reservation *res)
 {
+	static const enum rb_fast_clock clocks[] = {
+		[BY_LINE] = RB_BY_LINE, [BY_CALL] = RB_BY_CALL, [BY_CLOCK] = RB_BY_CLOCK,
+	};
+	unsigned long padded = rb_padded_size(size);
 	struct rb_fast_reservation fast;
-	unsigned long end;
+	u32 end;
+	bool found = reserve_fast == BY_CLOCK ? rb_clocked_cpu_buffer(rb, padded, &res->cpu_buffer) :
+		     reserve_fast && keep && rb_fast_cpu_buffer(rb->cpus, &res->cpu_buffer);
 
-	if (!reserve_fast || !keep || !rb_fast_cpu_buffer(rb->cpus, &res->cpu_buffer) ||
-	    !rb_reserve_fast(res->cpu_buffer, rb_padded_size(size),
-			     reserve_fast == BY_LINE ? RB_BY_LINE : RB_BY_CALL, &end, &fast))
+	if (!found || !rb_reserve_fast(res->cpu_buffer, padded, clocks[reserve_fast], &end, &fast))
 		return rb_reserve(rb, size, pc, res);
 	*res = (struct rb_reservation){ fast.ts, res->cpu_buffer, RESERVED_FAST, fast.data, end };
 	return res->data;
@@ -25,4 +29,12 @@ void commit_record(struct rb_reservation *res)
 		rb_commit_fast(res->cpu_buffer, res->size);
 	else
 		rb_commit(res);
+}
+
+void discard_record(struct rb_reservation *res, unsigned int size)
+{
+	if (res->next_tail == RESERVED_FAST)
+		rb_discard_fast(res->cpu_buffer, res->size, res->data, rb_padded_size(size));
+	else
+		rb_discard(res);
 }

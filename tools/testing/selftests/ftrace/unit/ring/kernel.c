@@ -6,6 +6,7 @@ __thread int this_cpu;
 __thread bool this_is_nmi, this_is_ipi;
 __thread unsigned long delays;
 __thread u8 trace_clock_reader;
+atomic64_t trace_clock_latest;
 bool reported_dead;
 void (*let_others_run)(void);
 long available_pages = 1 << 20;

@@ -133,16 +133,29 @@ static __always_inline u64 arch_trace_local_fetch_add(u64 *word, u64 amount)
 	return old;
 }
 
-#define arch_trace_local_add arch_trace_local_fetch_add
+static inline void arch_trace_local_clear(u64 *word, u64 bits)
+{
+	u64 old;
+
+	do {
+		old = READ_ONCE(*word);
+	} while (!arch_trace_local_cmpxchg(word, old, old & ~bits));
+}
+
+#define arch_trace_add_bits(value, bits) ((value) | (bits))
 #define arch_trace_local_inc(word) WRITE_ONCE(*(word), *(word) + 1)
 #endif
 
-#undef arch_trace_percpu_is_zero
-#undef arch_trace_percpu_read
-#undef arch_trace_percpu_read_acquire
-#define arch_trace_percpu_read(data, member)		READ_ONCE(raw_cpu_ptr(data)->member)
-#define arch_trace_percpu_is_zero(data, member) (!arch_trace_percpu_read_acquire(data, member))
-#define arch_trace_percpu_read_acquire(data, member)	smp_load_acquire(&raw_cpu_ptr(data)->member)
+#define OPTIMIZER_HIDE_VAR(var) asm("" : "+r" (var))
+
+#undef arch_trace_local
+#undef arch_trace_local_is_zero
+#undef arch_trace_local_read
+#undef arch_trace_local_read_acquire
+#define arch_trace_local(data)				raw_cpu_ptr(data)
+#define arch_trace_local_read(data, member)		READ_ONCE((data)->member)
+#define arch_trace_local_is_zero(data, member)		(!arch_trace_local_read_acquire(data, member))
+#define arch_trace_local_read_acquire(data, member)	smp_load_acquire(&(data)->member)
 
 #ifdef __SANITIZE_THREAD__
 void AnnotateIgnoreReadsBegin(const char *file, int line);
@@ -155,7 +168,7 @@ void AnnotateIgnoreReadsEnd(const char *file, int line);
 
 typedef int atomic_t;
 typedef long atomic_long_t;
-typedef long atomic64_t;
+typedef long atomic64_t, s64;
 #define atomic_read(p)			READ_ONCE(*(p))
 #define atomic_set(p, v)		WRITE_ONCE(*(p), v)
 #define atomic_add(v, p)		__atomic_fetch_add(p, v, __ATOMIC_RELAXED)
@@ -167,6 +180,9 @@ typedef long atomic64_t;
 #define atomic_long_read		atomic_read
 #define atomic_long_set			atomic_set
 #define raw_atomic_read			atomic_read
+#define raw_atomic64_read		atomic_read
+#define raw_atomic64_try_cmpxchg_relaxed(p, old, new) \
+	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
 #define raw_atomic_read_acquire		smp_load_acquire
 #define raw_atomic_set_release		smp_store_release
 #define raw_atomic_try_cmpxchg_acquire(p, old, new) \

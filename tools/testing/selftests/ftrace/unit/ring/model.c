@@ -332,7 +332,7 @@ static void explore_cases(unsigned int limit)
 	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
 		set_up(test);
 		runs = 0;
-		/* The last round is for the reader to go first, or else for the other fast clock. */
+		/* The round of BY_CALL is for the reader to go first, if there is one. */
 		for (int round = 0; round < FAST_MODES; round++) {
 			reader_first = round == BY_CALL && *test->reader;
 			reserve_fast = reader_first ? BY_LINE : round;
