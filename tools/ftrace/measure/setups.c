@@ -64,7 +64,11 @@ static void do_round_trip(void)
 
 static double records;	/* for each step of the last measurement */
 
-static double measure(void (*step)(void), bool on) { return time_step(step, LOOPS, on, &records); }
+/* An open leaves work for RCU, which a short run may or may not include. */
+static double measure(void (*step)(void), bool on)
+{
+	return time_step(step, step == do_open ? 20 * LOOPS : LOOPS, on, &records);
+}
 
 /* What a group measures: a step, its time untraced, and the calls or hits in it. */
 static void (*step)(void);
@@ -209,6 +213,7 @@ static void measure_tasks(void)
 
 	use_step(do_round_trip, 2);
 	row("sched_switch", put(SWITCH "enable", "1"), RECORDED);
+	row_with("sched_switch_clock_global", "trace_clock", "global", "local", RECORDED);
 	row_with("sched_switch_other_pid", "set_event_pid", "2", "", SILENT);
 	row_with("sched_switch_other_process", "set_event_pid", "tgid:2", "", SILENT);
 	row_with("sched_switch_with_stack", "options/stacktrace", "1", "0", RECORDED);

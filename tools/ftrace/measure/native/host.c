@@ -2,7 +2,8 @@
 /*
  * Just enough of a host for the tracer to run in a process, as one CPU with one task. This boots
  * the tracer with the argument as its command line, and prints the picoseconds that it adds to a hit.
- * With an empty argument, it prints those of reading the CPU's counter.
+ * With an empty argument, it prints those of reading the CPU's counter. With "floor=call" or
+ * "floor=graph", it prints those of a trampoline that reads the counter and records nothing.
  *
  * It uses only what start_kernel() uses, so it suits any release. link.lds puts the stand-ins here
  * in the place of the host's functions. Per-CPU data is addressed from a %gs base of zero.
@@ -17,6 +18,8 @@
 #include <linux/static_call.h>
 #include <linux/unaligned.h>
 
+#include <asm/sections.h>
+#include <asm/text-patching.h>
 #include <asm/tsc.h>
 #include <asm/ucontext.h>
 #include <asm/unistd.h>
@@ -189,12 +192,32 @@ static u64 picoseconds_per_hit(unsigned long (*load)(void))
 	return least * 1000 / (ROUNDS * LOAD_HITS);
 }
 
-/* What no tracer with timestamps can go below. */
 static unsigned long read_counter(void)
 {
 	for (int i = 0; i < LOAD_HITS; i++)
 		rdtsc();
 	return 0;
+}
+
+/* What no tracer with timestamps can go below. The second hooks the return, as fgraph does. */
+void floor_call(void);
+void floor_graph(void);
+unsigned long floor_stack[64], *floor_top = floor_stack;
+
+asm(".macro read_time; pushq %rax; pushq %rdx; rdtsc; popq %rdx; popq %rax; .endm\n"
+    "floor_graph:	movq floor_top(%rip), %r11; addq $8, floor_top(%rip)\n"
+    "		movq 8(%rsp), %r10; movq %r10, (%r11); movq $floor_return, 8(%rsp)\n"
+    "floor_call:	read_time; ret\n"
+    "floor_return:	read_time; subq $8, floor_top(%rip); movq floor_top(%rip), %r11; jmp *(%r11)");
+
+static void call_from_every_site(void (*trampoline)(void))
+{
+	unsigned long ip = (unsigned long)_stext;
+
+	while ((ip = ftrace_location_range(ip, (unsigned long)_etext))) {
+		patch((void *)ip, text_gen_insn(CALL_INSN_OPCODE, (void *)ip, trampoline), CALL_INSN_SIZE);
+		ip += CALL_INSN_SIZE;
+	}
 }
 
 static bool is_recorded(unsigned long word)
@@ -208,13 +231,17 @@ static bool is_recorded(unsigned long word)
 
 void __noreturn run(char *command_line)
 {
-	unsigned long (*load)(void) = strstarts(command_line, "ftrace=") ? load_calls : load_events;
+	unsigned long (*load)(void) = strstarts(command_line, "trace_event=") ? load_events : load_calls;
 	u64 untraced, traced;
 
 	boot_host();
 	if (!*command_line)
 		finish(0, "%llu\n", picoseconds_per_hit(read_counter));
 	untraced = picoseconds_per_hit(load);
+	if (strstarts(command_line, "floor=")) {
+		call_from_every_site(strstr(command_line, "graph") ? floor_graph : floor_call);
+		finish(0, "%llu\n", picoseconds_per_hit(load) - untraced);
+	}
 	boot_tracer(command_line);
 	stand_in_calls = 0;
 	traced = picoseconds_per_hit(load);
