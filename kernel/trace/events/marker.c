@@ -74,9 +74,9 @@ static __always_inline void end_text(struct print_record *record, size_t len)
 	record->buf[len + 1] = '\0';
 }
 
-/* A marker that races with a change of the triggers may go either way. */
 static __always_inline bool has_triggers(struct trace_array *tr)
 {
+	/* A marker that races with a change of the triggers may go either way. */
 	return unlikely(data_race(tr->marker_triggers));
 }
 

@@ -57,6 +57,7 @@ static __always_inline void count_hit(struct hist_store *store, struct hist_entr
 	 * poller sees the hit, or the hit sees @polled.
 	 */
 	hist_entry_hit(entry);
+	/* That barrier also keeps the compiler from reading this earlier. */
 	if (unlikely(data_race(store->polled)))
 		queue_poll_wakeup(store);
 }

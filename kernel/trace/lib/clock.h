@@ -33,6 +33,7 @@ u64 trace_clock_global_pinned(void);	/* trace_clock_global(), with preemption of
 /* Whether local_clock() is sched_clock() plus local_clock_shift(). */
 #ifdef CONFIG_HAVE_UNSTABLE_SCHED_CLOCK
 #define local_clock_is_shifted()	sched_clock_stable()
+/* This is set before the clock is called stable. */
 #define local_clock_shift()		data_race(__sched_clock_offset)
 #else
 #define local_clock_is_shifted()	true

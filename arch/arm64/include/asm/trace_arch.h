@@ -13,6 +13,7 @@ static inline void arch_trace_flush_page(void *page)
 
 /* preempt_count(), with the spare bit set if a reschedule is needed. The host's flag is 0 then, or else 1. */
 #define arch_trace_preempt_count() ({								\
+	/* An interrupt may set the flag, and either value will do. */				\
 	typeof(current_thread_info()->preempt) __now = data_race(current_thread_info()->preempt);	\
 												\
 	(__now.count | __now.need_resched << TRACE_SPARE_PREEMPT_BIT) ^ 1U << TRACE_SPARE_PREEMPT_BIT;	\

@@ -199,17 +199,6 @@ static unsigned long read_counter(void)
 	return 0;
 }
 
-/* What no tracer with timestamps can go below. The second hooks the return, as fgraph does. */
-void floor_call(void);
-void floor_graph(void);
-unsigned long floor_stack[64], *floor_top = floor_stack;
-
-asm(".macro read_time; pushq %rax; pushq %rdx; rdtsc; popq %rdx; popq %rax; .endm\n"
-    "floor_graph:	movq floor_top(%rip), %r11; addq $8, floor_top(%rip)\n"
-    "		movq 8(%rsp), %r10; movq %r10, (%r11); movq $floor_return, 8(%rsp)\n"
-    "floor_call:	read_time; ret\n"
-    "floor_return:	read_time; subq $8, floor_top(%rip); movq floor_top(%rip), %r11; jmp *(%r11)");
-
 static void call_from_every_site(void (*trampoline)(void))
 {
 	unsigned long ip = (unsigned long)_stext;

@@ -10,6 +10,10 @@
 unsigned long load_calls(void);
 unsigned long load_events(void);
 
+/* The trampolines of floor.S. */
+void floor_call(void);
+void floor_graph(void);
+
 /* As the host lays them out for code that is built in. */
 struct parameter {
 	const char *name;

@@ -41,6 +41,7 @@ for ((n = 0; n < 4 || SECONDS < DURATION; n++)); do
 	prepare "${ways[n % ${#ways[@]}]}" $((RANDOM % 2))
 	cd ../..
 	put instances/all/tracing_on 1
+	# shellcheck disable=SC2119
 	(cd instances/witness && balance) || fail "the books do not balance under $what"
 	put instances/all/tracing_on 0
 	check_cpu 0

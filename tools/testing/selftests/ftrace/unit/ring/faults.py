@@ -33,7 +33,8 @@ FAULTS = [
      "\tcpu_buffer->fast_ts = now;\n", "\tcpu_buffer->fast_ts = now;\n\tcpu_buffer->tail = tail;\n"),
     ("model", "rb_reserve_fast() stores its time after the cmpxchg", "write.h",
      "\tcpu_buffer->fast_ts = now;\n"
-     "\tif (rarely(!rb_tail_cmpxchg(cpu_buffer, tail, arch_trace_add_bits(next, RB_TAIL_ENTER_FAST))))\n\t\treturn false;\n",
+     "\tif (rarely(!rb_tail_cmpxchg(cpu_buffer, tail, arch_trace_add_bits(next, RB_TAIL_ENTER_FAST))))\n"
+     "\t\treturn false;\n",
      "\tif (!rb_tail_cmpxchg(cpu_buffer, tail, arch_trace_add_bits(next, RB_TAIL_ENTER_FAST)))\n\t\treturn false;\n"
      "\tcpu_buffer->fast_ts = now;\n"),
     ("model", "rb_reserve_fast() keeps a time that is before the tail's", "write.h",
