@@ -243,7 +243,7 @@ static noinline void *reserve_long(struct trace_event_buffer *buf, struct event_
 
 /* The running task has passed the PID filter of @tr. */
 static __second_case void *reserve_for_task(struct trace_event_buffer *buf, struct event_listeners *listeners,
-					    unsigned long size, unsigned long padded, struct trace_array *tr)
+					    unsigned long size, struct trace_array *tr)
 {
 	struct rb_cpu_buffer *cpu_buffer;
 
@@ -256,12 +256,12 @@ static __second_case void *reserve_for_task(struct trace_event_buffer *buf, stru
 	smp_rmb();
 	if (unlikely(hint(listeners->by_pid) != tr))
 		return reserve_if_file_wants(buf, listeners, size);
-	return reserve_fast(buf, listeners, size, padded, cpu_buffer);
+	return reserve_fast(buf, listeners, size, ALIGN(size, 4), cpu_buffer);
 }
 
 /* For a short record that the fast path does not take. */
 static __second_case void *reserve_other(struct trace_event_buffer *buf, struct event_listeners *listeners,
-					 unsigned long size, unsigned long padded)
+					 unsigned long size)
 {
 	struct trace_array *tr;
 	u64 key;
@@ -280,7 +280,7 @@ static __second_case void *reserve_other(struct trace_event_buffer *buf, struct 
 		return NULL;
 	if (raw_cpu_read(tr->event_pids.verdicts->passed) != key)
 		return reserve_if_file_wants(buf, listeners, size);
-	return reserve_for_task(buf, listeners, size, padded, tr);
+	return reserve_for_task(buf, listeners, size, tr);
 }
 
 static __always_inline void *reserve_short(struct trace_event_buffer *buf,
@@ -290,7 +290,7 @@ static __always_inline void *reserve_short(struct trace_event_buffer *buf,
 	struct rb_cpu_buffer *cpu_buffer;
 
 	if (!rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &cpu_buffer))
-		return reserve_other(buf, listeners, size, padded);
+		return reserve_other(buf, listeners, size);
 	return reserve_fast(buf, listeners, size, padded, cpu_buffer);
 }
 
