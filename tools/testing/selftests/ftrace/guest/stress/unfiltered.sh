@@ -6,7 +6,7 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/stress/common.bash
 . "${0%/*}/common.bash"
 
-needs FUNCTION_GRAPH_TRACER
+grep -qw function_graph available_tracers || skip "no CONFIG_FUNCTION_GRAPH_TRACER"
 tracers=(function function_graph) clocks=(local mono local global) pids='' checked=0
 declare -A shape=(
 	[function]=': [A-Za-z_][A-Za-z0-9_.]*( \[[a-z0-9_]+\])? <-[A-Za-z0-9_.]+( \[[a-z0-9_]+\])?$'
