@@ -47,6 +47,18 @@ static int check_permission(struct trace_event_call *call, struct perf_event *ev
 	return perf_allow_tracepoint();
 }
 
+/* For a tracepoint's hit that is only counted. All that perf asks of them is the kernel's mode. */
+static struct pt_regs counted_regs __ro_after_init;
+
+static int __init init_counted_regs(void)
+{
+	struct pt_regs *regs = &counted_regs;
+
+	perf_arch_fetch_caller_regs(regs, 0);
+	return 0;
+}
+early_initcall(init_counted_regs);
+
 /* From the return on, every hit has a record. */
 static void need_records(struct event_listeners *listeners)
 {
@@ -360,8 +372,8 @@ void *event_count_for_perf(struct trace_event_buffer *buffer, struct event_liste
 	if (unlikely(context < 0))
 		return NULL;
 	if (listeners->perf_source == FROM_TRACEPOINT)
-		perf_tp_event(listeners->type, buffer->count, &header, 0, regs_at_tracepoint(buffer, context),
-			      raw_cpu_ptr(lists), context, buffer->task);
+		perf_tp_event(listeners->type, buffer->count, &header, 0, &counted_regs, raw_cpu_ptr(lists),
+			      context, buffer->task);
 	else
 		perf_tp_event(listeners->type, 1, &header, 0,
 			      listeners->perf_source == FROM_PROBE ? buffer->regs : current_pt_regs(),
