@@ -15,9 +15,10 @@ lengths() {
 		awk '{ print length($0) (/\.$/ ? "+" : "") }' | xargs
 }
 
-at='do_sys_openat2' one='+0($arg2):ustring'
+at='do_sys_openat2' one='+0($arg2):ustring' caller='$stack0'
+[ "$HOSTTYPE" != aarch64 ] || caller=%lr
 add dynamic_events "p:long/one $at a=$one who=\$comm n=\\42:u8"
-add dynamic_events "p:long/five $at a=$one b=$one c=$one d=$one e=$one who=\$comm where=\$stack0:symstr"
+add dynamic_events "p:long/five $at a=$one b=$one c=$one d=$one e=$one who=\$comm where=$caller:symstr"
 add dynamic_events "r:long/back $at a=$one"
 add dynamic_events 'e:long/event syscalls.sys_enter_openat a=$filename:ustring'
 [ -e /sys/kernel/btf/vmlinux ] && grep -q 'f\[:' README && add dynamic_events "f:long/entry $at a=$one"
