@@ -11,7 +11,7 @@
 #include <uapi/linux/user_events.h>
 
 #ifdef CONFIG_USER_EVENTS
-void user_events_fork(struct task_struct *child, unsigned long clone_flags);
+int user_events_fork(struct task_struct *child, unsigned long clone_flags);
 void user_event_mm_leave(struct task_struct *task);
 
 static inline void user_events_exit(struct task_struct *task)
@@ -20,7 +20,7 @@ static inline void user_events_exit(struct task_struct *task)
 		user_event_mm_leave(task);
 }
 #else
-static inline void user_events_fork(struct task_struct *child, unsigned long clone_flags) { }
+static inline int user_events_fork(struct task_struct *child, unsigned long clone_flags) { return 0; }
 static inline void user_events_exit(struct task_struct *task) { }
 #endif
 

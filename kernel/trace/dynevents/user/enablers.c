@@ -459,7 +459,7 @@ void user_event_mm_leave(struct task_struct *task)
 }
 
 /* An event may have changed state since fork copied the memory, so each bit is updated. */
-static void copy_enablers(struct task_struct *child)
+static int copy_enablers(struct task_struct *child)
 {
 	struct user_event_mm *parent;
 	int err = 0;
@@ -472,26 +472,35 @@ static void copy_enablers(struct task_struct *child)
 		err = add_enabler(join_user_mm(child), enabler->event, &enabler->addr);
 		cond_resched();
 	}
-	if (err)
-		pr_warn_ratelimited("tracing: no memory for the user events of %s's child\n",
-				    current->comm);
+	return err;
 }
 
 /*
  * @child starts with a copy of its parent's user_event_mm pointer. A struct user_event_mm is
  * not freed while its mm has users.
+ *
+ * After an error the child has no enablers. A newer host then fails the fork. An older one calls
+ * this too late for that, and ignores the result.
  */
-void user_events_fork(struct task_struct *child, unsigned long clone_flags)
+int user_events_fork(struct task_struct *child, unsigned long clone_flags)
 {
+	int err;
+
 	if (clone_flags & CLONE_VM) {
 		if (child->user_event_mm)
 			atomic_inc(&child->user_event_mm->tasks);
-		return;
+		return 0;
 	}
 	child->user_event_mm = NULL;
 	scoped_guard(rcu) {
 		if (!child->mm || !find_user_mm(current->mm))
-			return;
+			return 0;
 	}
-	copy_enablers(child);
+	err = copy_enablers(child);
+	if (err) {
+		pr_warn_ratelimited("tracing: no memory for the user events of %s's child\n",
+				    current->comm);
+		user_events_exit(child);
+	}
+	return err;
 }
