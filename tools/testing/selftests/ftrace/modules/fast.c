@@ -14,13 +14,15 @@
 
 enum { IDLE, STOPPED, RESUMED, OVER };
 
+#define PATIENCE_NS NSEC_PER_SEC
+
 /* The same as in the program. */
 struct step {
 	u64 address;		/* of the breakpoint, or 0 */
 	u32 context, nested;
 	/* The results. */
 	u64 before, after;
-	u32 fired, unwound;
+	u32 fired, unwound, unread;
 };
 
 static struct step step;
@@ -98,6 +100,7 @@ static noinline void call_in(const struct context *context)
 static void at_breakpoint(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
 {
 	unsigned long frames[32];
+	u64 limit;
 
 	/* arm64 leaves it to the handler to get past the breakpoint. */
 	if (IS_ENABLED(CONFIG_ARM64))
@@ -111,9 +114,12 @@ static void at_breakpoint(struct perf_event *event, struct perf_sample_data *dat
 	for (int i = stack_trace_save(frames, ARRAY_SIZE(frames), 0); i--;)
 		step.unwound |= frames[i] == caller;
 
+	/* The reader's CPU may be waiting for this one, in stop_machine() or for a TLB flush. */
+	limit = trace_clock_local() + PATIENCE_NS;
 	xchg(&stage, STOPPED);
-	while (READ_ONCE(stage) != RESUMED)
+	while (READ_ONCE(stage) != RESUMED && trace_clock_local() < limit)
 		cpu_relax();
+	step.unread = xchg(&stage, RESUMED) == STOPPED;
 }
 
 static ssize_t step_read(struct file *file, char __user *buffer, size_t size, loff_t *at)
@@ -150,14 +156,18 @@ static ssize_t step_read(struct file *file, char __user *buffer, size_t size, lo
 /* Waits until a step has stopped at its breakpoint, and returns 1, or has ended, and returns 0. */
 static ssize_t reader_read(struct file *file, char __user *buffer, size_t size, loff_t *at)
 {
-	while (READ_ONCE(stage) != STOPPED && cmpxchg(&stage, OVER, IDLE) != OVER)
-		cpu_relax();
-	return READ_ONCE(stage) == STOPPED;
+	for (;; cpu_relax()) {
+		int found = cmpxchg(&stage, OVER, IDLE);
+
+		if (found == STOPPED || found == OVER)
+			return found == STOPPED;
+		cond_resched();
+	}
 }
 
 static ssize_t reader_write(struct file *file, const char __user *buffer, size_t size, loff_t *at)
 {
-	WRITE_ONCE(stage, RESUMED);
+	cmpxchg(&stage, STOPPED, RESUMED);
 	return size;
 }
 

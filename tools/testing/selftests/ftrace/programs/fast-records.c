@@ -29,13 +29,13 @@
 } while (0)
 
 enum { FUNCTION = 1, EXIT = 10, ENTRY = 11, BPUTS = 14 };
-enum { MOST_UNUSUAL = 14, MANY = 300, RECORDS_MAX = 4 * MANY };
+enum { MOST_UNUSUAL = 14, MANY = 300, RECORDS_MAX = 4 * MANY, TRIES = 5 };
 
 static struct step {
 	unsigned long long address;
 	uint32_t context, nested;
 	uint64_t before, after;
-	uint32_t fired, unwound;
+	uint32_t fired, unwound, unread;
 } step;
 
 static struct record {
@@ -163,6 +163,18 @@ static int check_records(void)
 	return own;
 }
 
+/* Now and then, other work keeps the reader away. A reader that waits for the writer never comes. */
+static void run_until_read(struct step wanted, int own)
+{
+	int tries = 0;
+
+	do {
+		CHECK(tries++ < TRIES);
+		run_with_reader(wanted);
+		CHECK(check_records() == own);
+	} while (step.unread);
+}
+
 static void print_bytes(void)
 {
 	for (uint32_t context = 0; run((struct step){ .context = context }); context++) {
@@ -193,10 +205,8 @@ static void stop_everywhere(uint64_t address, uint64_t end)
 #endif
 		for (int i = 0; i < sizeof(kinds) / sizeof(*kinds); i++) {
 			/* A call that begins a new sub-buffer leaves the trampoline early. */
-			for (int tries = 0; tries < 2 && (!tries || !step.fired); tries++) {
-				run_with_reader((struct step){ address, kinds[i].context, kinds[i].nested });
-				CHECK(check_records() == own);
-			}
+			for (int tries = 0; tries < 2 && (!tries || !step.fired); tries++)
+				run_until_read((struct step){ address, kinds[i].context, kinds[i].nested }, own);
 			fired |= step.fired;
 			unwound &= !step.fired || step.unwound;
 			if (!fired && !i)
