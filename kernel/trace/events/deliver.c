@@ -306,7 +306,7 @@ static noinline void commit_by_pids(struct trace_event_buffer *buf, const struct
 	trace_scratch_release(hit->mark);
 }
 
-static noinline void commit_if_passes(struct trace_event_buffer *buf, unsigned long state,
+static noinline void commit_by_filter(struct trace_event_buffer *buf, unsigned long state,
 				      struct trace_event_file *file)
 {
 	struct event_hit *hit = hit_of(buf);
@@ -345,7 +345,7 @@ void event_commit_to_one(struct trace_event_buffer *buf, const struct event_filt
 	if (rarely(state & EVENT_PIDS))
 		return commit_by_pids(buf, passed);
 	if (rarely(rcu_access_pointer(file->filter) != passed || !trace_comm_is_saved()))
-		return commit_if_passes(buf, state, file);
+		return commit_by_filter(buf, state, file);
 	state = state_after_filters(file, state);
 	record_fill_header(hit->record, hit->listeners->type, record_preempt_count(), arch_irqs_disabled());
 	if (state & EVENT_TRIGGERS)

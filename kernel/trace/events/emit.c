@@ -203,19 +203,30 @@ static noinline void *reserve_if_wanted(struct trace_event_buffer *buf, struct e
 	return reserve_if_file_wants(buf, listeners, size);
 }
 
+/* @lists is the value of @listeners->counting. There is no record, so this returns NULL. */
+static __always_inline void *count_for_perf(struct trace_event_buffer *buf, struct event_listeners *listeners,
+					    struct hlist_head __percpu *lists)
+{
+	struct hlist_head *list = raw_cpu_ptr(lists);
+
+	if (listeners->perf_source == FROM_TRACEPOINT)
+		return !hlist_empty(list) || buf->task ? event_count_tracepoint(buf, listeners, list) : NULL;
+	if (!event_perf_wants(listeners, lists, buf))
+		return NULL;
+	return event_count_once(listeners, listeners->perf_source == FROM_PROBE ? buf->regs : current_pt_regs(), list);
+}
+
 static noinline void *reserve_for_perf(struct trace_event_buffer *buf, struct event_listeners *listeners,
 				       unsigned long size)
 {
-	/* Pairs with the release in add_listener(): perf_reads is that of these lists, or later. */
-	struct hlist_head __percpu *perf = smp_load_acquire(&listeners->perf_events);
-
-	if (unlikely(!perf))
-		return NULL;
 	if (!has_bpf_to_run(listeners, listeners->perf_source)) {
-		if (!event_perf_wants(listeners, perf, buf))
+		struct hlist_head __percpu *perf = READ_ONCE(listeners->counting);
+
+		if (perf)
+			return count_for_perf(buf, listeners, perf);
+		perf = READ_ONCE(listeners->perf_events);
+		if (!perf || !event_perf_wants(listeners, perf, buf))
 			return NULL;
-		if (!READ_ONCE(listeners->perf_reads))
-			return event_count_for_perf(buf, listeners, perf);
 	}
 	return reserve_room(buf, listeners, size, RB_SHORT_MAX);
 }

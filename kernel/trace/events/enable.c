@@ -120,6 +120,9 @@ void event_listeners_refresh(struct event_listeners *listeners)
 	WRITE_ONCE(listeners->in_scratch, !may_skip && !direct);
 	WRITE_ONCE(listeners->only, only);
 	WRITE_ONCE(listeners->only_perf, !event_files_listen(listeners));
+	/* Pairs with the address dependencies of those who count: the lists are initialized. */
+	smp_store_release(&listeners->counting,
+			  listeners->only_perf && !listeners->perf_reads ? listeners->perf_events : NULL);
 	WRITE_ONCE(listeners->direct, direct);
 	WRITE_ONCE(listeners->by_pid, by_pid);
 	WRITE_ONCE(listeners->fast, direct ? direct->rb->cpus : &no_buffer);

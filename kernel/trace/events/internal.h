@@ -115,13 +115,15 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 				    struct hlist_head __percpu *lists,
 				    const struct trace_event_buffer *buf)
 {
+	if (listeners->perf_source == FROM_TRACEPOINT)
+		return raw_cpu_read(lists->first) || buf->task || bpf_prog_array_valid(listeners->call);
 	/* A kprobe, uprobe or fprobe has run its BPF programs already. */
 	if (listeners->perf_source == FROM_PROBE)
 		return buf->regs && raw_cpu_read(lists->first);
 	/* So has a system call, if they may sleep. A count of 0 says that they have refused the hit. */
-	if (TRACE_SYSCALL_PROBES_FAULT && listeners->perf_source == FROM_SYSCALL)
+	if (TRACE_SYSCALL_PROBES_FAULT)
 		return buf->count && raw_cpu_read(lists->first);
-	return raw_cpu_read(lists->first) || buf->task || bpf_prog_array_valid(listeners->call);
+	return raw_cpu_read(lists->first) || bpf_prog_array_valid(listeners->call);
 }
 
 /* Probes have run their BPF programs already, and so have system calls if those may sleep. */
@@ -134,14 +136,18 @@ static __always_inline bool has_bpf_to_run(const struct event_listeners *listene
 void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_listeners *listeners);
 
 #ifdef CONFIG_PERF_EVENTS
-void *event_count_for_perf(struct trace_event_buffer *buffer, struct event_listeners *listeners,
-			   struct hlist_head __percpu *lists);
+/* These take the place of a reservation and its commit, and return NULL. @list is this CPU's. */
+void *event_count_tracepoint(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+			     struct hlist_head *list);
+void *event_count_once(struct event_listeners *listeners, struct pt_regs *regs, struct hlist_head *list);
 void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 		   void *record, unsigned int size);
 #else
-static inline void *event_count_for_perf(struct trace_event_buffer *buffer,
-					 struct event_listeners *listeners,
-					 struct hlist_head __percpu *lists) { return NULL; }
+static inline void *event_count_tracepoint(struct trace_event_buffer *buffer,
+					   struct event_listeners *listeners,
+					   struct hlist_head *list) { return NULL; }
+static inline void *event_count_once(struct event_listeners *listeners, struct pt_regs *regs,
+				     struct hlist_head *list) { return NULL; }
 static inline void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 				 void *record, unsigned int size) { }
 #endif

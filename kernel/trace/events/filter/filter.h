@@ -81,6 +81,15 @@ bool event_network_has(const struct filter_network *network, const u8 *address);
 enum filter_glob event_glob_form(const char *pattern);
 bool event_pred_eval(const struct filter_pred *pred, const void *record);
 
+/* Whether it matches strings in the kernel's memory, to which the record only points. */
+static inline bool event_filter_reads_kernel(const struct event_filter *filter)
+{
+	for (unsigned int i = 0; i < filter->count; i++)
+		if (filter->preds[i].source == FROM_KERNEL_POINTER)
+			return true;
+	return false;
+}
+
 static __always_inline bool event_pred_is_fast(const struct filter_pred *pred)
 {
 	return pred->op == PRED_RANGE && pred->source <= FROM_4_BYTES;

@@ -12,6 +12,7 @@
 
 #include "core/deferred.h"
 #include "core/record.h"
+#include "events/filter/filter.h"
 #include "events/hit.h"
 #include "events/internal.h"
 #include "events/syscall_record.h"
@@ -64,7 +65,8 @@ static void need_records(struct event_listeners *listeners)
 {
 	if (listeners->perf_reads)
 		return;
-	WRITE_ONCE(listeners->perf_reads, true);
+	listeners->perf_reads = true;
+	event_listeners_refresh(listeners);
 	trace_tp_synchronize();
 }
 
@@ -87,11 +89,11 @@ static int add_listener(struct trace_event_call *call, bool samples)
 	}
 	call->listeners->perf_users = 1;
 	/* What a process writes to a user event is checked as it is copied. */
-	WRITE_ONCE(call->listeners->perf_reads,
-		   samples || (call->flags & TRACE_EVENT_FL_DYNAMIC && !(call->flags & TRACE_EVENT_FL_HAS_REGS)));
+	call->listeners->perf_reads =
+		samples || (call->flags & TRACE_EVENT_FL_DYNAMIC && !(call->flags & TRACE_EVENT_FL_HAS_REGS));
 	/*
-	 * Pairs with the acquire in reserve_for_perf(), and the address dependencies in
-	 * reserve_if_wanted() and event_to_perf(): the lists are initialized before a probe sees them.
+	 * Pairs with the address dependencies in reserve_for_perf(), reserve_if_wanted() and
+	 * event_to_perf(): the lists are initialized before a probe sees them.
 	 */
 	smp_store_release(&call->listeners->perf_events, lists);
 	event_listeners_refresh(call->listeners);
@@ -272,19 +274,23 @@ void perf_trace_del(struct perf_event *event, int flags)
 		hlist_del_rcu(&event->hlist_entry);
 }
 
+/* No event has this type. It tells perf_trace_buf_update() that nobody reads the record. */
+#define ONLY_COUNTED 0
+
 /* The perf core fills in the header last, since BPF programs get a pt_regs pointer in its place. */
 void perf_trace_buf_update(void *record, u16 type)
 {
-	record_set_header(record, type, record_preempt_count(), arch_irqs_disabled());
+	if (type != ONLY_COUNTED)
+		record_fill_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-/* For each context that perf tells apart. The members that are never set stay zero. */
-static DEFINE_PER_CPU(struct pt_regs [PERF_NR_CONTEXTS], caller_regs);
+/* For the record at each level of scratch. The members that are never set stay zero. */
+static DEFINE_PER_CPU(struct pt_regs [SCRATCH_DEPTH], caller_regs);
 
 /* Call chains must start at the tracepoint. @buffer lies in the stack frame of its probe. */
-static __always_inline struct pt_regs *regs_at_tracepoint(struct trace_event_buffer *buffer, int context)
+static __always_inline struct pt_regs *regs_at_tracepoint(struct trace_event_buffer *buffer, unsigned int level)
 {
-	struct pt_regs *regs = raw_cpu_ptr(&caller_regs[context]);
+	struct pt_regs *regs = raw_cpu_ptr(&caller_regs[level]);
 
 	perf_arch_fetch_caller_regs(regs, buffer->ip);
 	regs->sp = (unsigned long)buffer;
@@ -308,7 +314,7 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 	put_unaligned(0, (u64 *)(record + size));
 	size = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
 	if (source == FROM_TRACEPOINT) {
-		regs = regs_at_tracepoint(buffer, context);
+		regs = regs_at_tracepoint(buffer, trace_scratch_top_level());
 	} else if (source == FROM_PROBE) {
 		regs = buffer->regs;
 	} else {
@@ -321,29 +327,31 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 }
 
 static noinline void sample_any(struct event_listeners *listeners, struct trace_event_buffer *buffer,
-				void *record, unsigned int size, int context)
+				void *record, unsigned int size)
 {
-	sample(listeners, buffer, record, size, listeners->perf_source, context);
+	int context = perf_swevent_get_recursion_context();
+
+	if (context >= 0)
+		sample(listeners, buffer, record, size, listeners->perf_source, context);
 }
 
-/* Returns whether the programs let perf have the hit. If not, this gives up the @context. */
+/*
+ * Returns whether the programs let perf have the hit. They need none of perf's recursion contexts,
+ * since trace_call_bpf() has a guard of its own.
+ */
 static __always_inline bool run_bpf(struct trace_event_call *call, struct trace_event_buffer *buffer,
-				    void *record, int context)
+				    void *record, unsigned int level)
 {
-	*(struct pt_regs **)record = regs_at_tracepoint(buffer, context);
-	if (trace_call_bpf(call, record))
-		return true;
-	perf_swevent_put_recursion_context(context);
-	return false;
+	*(struct pt_regs **)record = regs_at_tracepoint(buffer, level);
+	return trace_call_bpf(call, record);
 }
 
 static noinline void commit_to_bpf(struct trace_event_buffer *buffer)
 {
-	int context = perf_swevent_get_recursion_context();
 	struct event_hit *hit = hit_of(buffer);
 
-	if (likely(context >= 0) && unlikely(run_bpf(hit->listeners->call, buffer, hit->record, context)))
-		sample_any(hit->listeners, buffer, hit->record, hit->size, context);
+	if (unlikely(run_bpf(hit->listeners->call, buffer, hit->record, trace_scratch_level(hit->mark))))
+		sample_any(hit->listeners, buffer, hit->record, hit->size);
 	trace_scratch_release(hit->mark);
 }
 
@@ -362,22 +370,25 @@ DEFINE_COMMIT(commit_tracepoint, FROM_TRACEPOINT)
 DEFINE_COMMIT(commit_syscall, FROM_SYSCALL)
 DEFINE_COMMIT(commit_probe, FROM_PROBE)
 
-/* Takes the place of a reservation and its commit, if nobody reads the record. Returns NULL. */
-void *event_count_for_perf(struct trace_event_buffer *buffer, struct event_listeners *listeners,
-			   struct hlist_head __percpu *lists)
+/* All that perf reads of a counted hit's record is the type, to find the events of its target task. */
+void *event_count_tracepoint(struct trace_event_buffer *buffer, struct event_listeners *listeners,
+			     struct hlist_head *list)
 {
 	int context = perf_swevent_get_recursion_context();
-	struct trace_entry header __uninitialized;
 
-	if (unlikely(context < 0))
-		return NULL;
-	if (listeners->perf_source == FROM_TRACEPOINT)
-		perf_tp_event(listeners->type, buffer->count, &header, 0, &counted_regs, raw_cpu_ptr(lists),
-			      context, buffer->task);
-	else
-		perf_tp_event(listeners->type, 1, &header, 0,
-			      listeners->perf_source == FROM_PROBE ? buffer->regs : current_pt_regs(),
-			      raw_cpu_ptr(lists), context, NULL);
+	static_assert(offsetof(struct trace_entry, type) == 0);
+	if (likely(context >= 0))
+		perf_tp_event(ONLY_COUNTED, buffer->count, &listeners->type, 0, &counted_regs, list, context,
+			      buffer->task);
+	return NULL;
+}
+
+void *event_count_once(struct event_listeners *listeners, struct pt_regs *regs, struct hlist_head *list)
+{
+	int context = perf_swevent_get_recursion_context();
+
+	if (likely(context >= 0))
+		perf_tp_event(ONLY_COUNTED, 1, &listeners->type, 0, regs, list, context, NULL);
 	return NULL;
 }
 
@@ -395,12 +406,11 @@ static noinline unsigned int truncate_sample(struct event_listeners *listeners, 
 	return cut.size;
 }
 
-/* @record has 8 spare bytes after it, and may be modified: perf is its last user. */
+/* @record is in scratch with 8 spare bytes after it, and may be modified: perf is its last user. */
 void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 		   void *record, unsigned int size)
 {
 	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
-	int context;
 
 	if (!lists || !event_perf_wants(listeners, lists, buffer))
 		return;
@@ -409,10 +419,9 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 		if (!size)
 			return;
 	}
-	context = perf_swevent_get_recursion_context();
-	if (context >= 0 && (!has_bpf_to_run(listeners, listeners->perf_source) ||
-			     run_bpf(listeners->call, buffer, record, context)))
-		sample_any(listeners, buffer, record, size, context);
+	if (!has_bpf_to_run(listeners, listeners->perf_source) ||
+	    run_bpf(listeners->call, buffer, record, trace_scratch_top_level()))
+		sample_any(listeners, buffer, record, size);
 }
 
 /* Commits a short record in scratch, if perf is the only listener. */
@@ -433,6 +442,7 @@ void event_commit_to_perf(struct trace_event_buffer *buffer, const struct event_
 static int set_filter(struct perf_event *event, char *text, struct refusal *why)
 {
 	struct event_filter *filter;
+	int err;
 
 	if (event->filter)
 		return refuse(why, -EEXIST, "this perf event has the filter '%.100s' already",
@@ -443,6 +453,12 @@ static int set_filter(struct perf_event *event, char *text, struct refusal *why)
 	filter = event_filter_compile(event->tp_event, text, why);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);
+	/* The counts alone would give such a string away. */
+	err = event_filter_reads_kernel(filter) ? perf_allow_kernel() ?: perf_allow_tracepoint() : 0;
+	if (err) {
+		event_filter_free(filter);
+		return refuse(why, err, "a filter that follows a pointer into the kernel needs CAP_PERFMON");
+	}
 	need_records(event->tp_event->listeners);
 	/*
 	 * Pairs with the address dependency in perf_tp_filter_match(): the filter is fully

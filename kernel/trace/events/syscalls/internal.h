@@ -29,8 +29,8 @@ static __always_inline void *syscall_reserve(struct trace_event_buffer *buf,
 	void *record;
 
 	buf->ip = ip;
-	buf->count = to_perf;
-	buf->task = NULL;
+	if (TRACE_SYSCALL_PROBES_FAULT)
+		buf->count = to_perf;
 	record = small ? trace_event_reserve_small(buf, listeners, size) :
 			 trace_event_buffer_reserve(buf, listeners, size);
 	if (record)

@@ -134,12 +134,45 @@ static noinline void on_enter(struct event_listeners *listeners, struct pt_regs 
 		record_enter(listeners, regs, nr, ip, meta->nb_args, to_perf);
 }
 
+/* Either answer leads to a path that is right. */
+static __always_inline bool seems_counted(const struct event_listeners *listeners)
+{
+	return unlikely(data_race(listeners->counting));
+}
+
+/* Counts the hit and returns true, if that is all that anybody wants. */
+static __always_inline bool only_count(struct event_listeners *listeners, struct pt_regs *regs)
+{
+	struct hlist_head __percpu *lists;
+
+	tracepoint_probe_guard();
+	lists = READ_ONCE(listeners->counting);
+	if (!lists || bpf_prog_array_valid(listeners->call))
+		return false;
+	if (raw_cpu_read(lists->first))
+		event_count_once(listeners, regs, raw_cpu_ptr(lists));
+	return true;
+}
+
+static noinline void on_counted_enter(struct event_listeners *listeners, struct pt_regs *regs, long nr)
+{
+	const struct syscall_metadata *meta = listeners->call->data;
+
+	/* A call with strings is syscall_trace_touch()'s affair, where the host calls that. */
+	if ((!TRACE_SYSCALL_PROBES_FAULT && meta->strings) || !only_count(listeners, regs))
+		on_enter(listeners, regs, nr);
+}
+
 /* The two probes run for every system call of every task, so they return as early as they can. */
 static void probe_enter(void *unused, struct pt_regs *regs, long nr)
 {
 	struct event_listeners *listeners = listeners_for(ENTER, regs, nr);
 
-	if (listeners)
+	if (!listeners)
+		return;
+	if (seems_counted(listeners))
+		on_counted_enter(listeners, regs, nr);
+	else
 		on_enter(listeners, regs, nr);
 }
 
@@ -162,7 +195,7 @@ static void probe_exit(void *unused, struct pt_regs *regs, long ret)
 	struct event_listeners *listeners = listeners_for(EXIT, regs, nr);
 	bool to_perf;
 
-	if (!listeners)
+	if (!listeners || (seems_counted(listeners) && only_count(listeners, regs)))
 		return;
 	to_perf = !runs_bpf_first(listeners) || run_bpf(listeners->call, nr, &(unsigned long){ ret }, 1);
 	tracepoint_probe_guard();
