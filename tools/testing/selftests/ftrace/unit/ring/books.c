@@ -105,6 +105,7 @@ void reset_log(void)
 	mapped_loss = 0;
 	clock_now = BIT_ULL(45) - 20;
 	highest = 0;
+	trace_clock_latest = 0;
 	clock_step = 3;
 	clock_jump = 0;
 }
@@ -413,5 +414,6 @@ u64 audit(struct ring_buffer *rb)
 		}
 	}
 	CHECK(rejected == rejections);
+	CHECK(trace_clock_latest <= highest);
 	return overrun;
 }

@@ -32,7 +32,7 @@ extern __thread long clock_step, clock_jump;
  * Whether a record tries rb_reserve_fast() first, and with which clock. One that is to be
  * discarded does so only with BY_CLOCK, so that rb_discard() meets the fast path too.
  */
-enum fast_mode { NOT_FAST, BY_LINE, BY_CALL, BY_CLOCK, FAST_MODES };
+enum fast_mode { NOT_FAST, BY_LINE, BY_CALL, BY_CLOCK, BY_GLOBAL, FAST_MODES };
 extern __thread enum fast_mode reserve_fast;
 void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc, bool keep,
 		     struct rb_reservation *res);

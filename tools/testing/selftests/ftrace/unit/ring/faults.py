@@ -42,6 +42,8 @@ FAULTS = [
      "\tif ((long)delta > (long)RB_DELTA_MAX)\n\t\treturn false;\n\tcpu_buffer->fast_ts"),
     ("model", "rb_reserve_fast() does not check the line", "write.h",
      "!clock_line_read(clock_line_view(cpu_buffer->line), &now)", "!(now = clock_line_now(&cpu_buffer->line))"),
+    ("model", "a line that is being drawn moves the clock \"global\"", "write.h",
+     "\t\tif (rarely(READ_ONCE(cpu_buffer->tail) != tail))\n\t\t\treturn false;\n", ""),
     ("model", "rb_reserve_fast() reads the line before the tail", "write.h",
      "\tcpu_buffer->fast_ts = now;\n",
      "\ttail = READ_ONCE(cpu_buffer->tail);\n\tnext = tail + length;\n\t*end = next;\n"

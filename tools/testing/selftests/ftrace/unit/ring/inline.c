@@ -10,6 +10,7 @@ void *reserve_record(struct ring_buffer *rb, unsigned int size, unsigned int pc,
 {
 	static const enum rb_fast_clock clocks[] = {
 		[BY_LINE] = RB_BY_LINE, [BY_CALL] = RB_BY_CALL, [BY_CLOCK] = RB_BY_CLOCK,
+		[BY_GLOBAL] = RB_BY_GLOBAL,
 	};
 	unsigned long padded = rb_padded_size(size);
 	struct rb_fast_reservation fast;

@@ -322,7 +322,8 @@ static void run_random_case(void)
 	strcat(scripts[2], "w");
 	chaos = 8 << random_below(4);
 	reader_first = random_below(2);
-	reserve_fast = random_below(FAST_MODES);
+	/* These cases set the clock far back, which "global" never does. */
+	reserve_fast = random_below(BY_GLOBAL);
 	set_up(&test);
 	run_once();
 }
@@ -332,8 +333,8 @@ static void explore_cases(unsigned int limit)
 	for (const struct test_case *test = cases; test < cases + ARRAY_SIZE(cases); test++) {
 		set_up(test);
 		runs = 0;
-		/* The round of BY_CALL is for the reader to go first, if there is one. */
-		for (int round = 0; round < FAST_MODES; round++) {
+		/* The round of BY_CALL is for the reader to go first, if there is one. BY_GLOBAL needs none. */
+		for (int round = 0; round < (*test->reader ? BY_GLOBAL : FAST_MODES); round++) {
 			reader_first = round == BY_CALL && *test->reader;
 			reserve_fast = reader_first ? BY_LINE : round;
 			explore(limit);
