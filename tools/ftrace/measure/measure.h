@@ -106,6 +106,11 @@ static inline double time_step(void (*step)(void), int loops, int on, double *re
 		double start, took;
 
 		put("trace", "");
+		/*
+		 * A round may leave callbacks for RCU, which must not run in the next. Stock waits
+		 * for grace periods as it empties a buffer, but this tracer does not.
+		 */
+		usleep(40000);
 		put("tracing_on", on ? "1" : "0");
 		start = now();
 		for (int i = 0; i < loops; i++)

@@ -64,10 +64,9 @@ static void do_round_trip(void)
 
 static double records;	/* for each step of the last measurement */
 
-/* An open leaves work for RCU, which a short run may or may not include. */
 static double measure(void (*step)(void), bool on)
 {
-	return time_step(step, step == do_open ? 20 * LOOPS : LOOPS, on, &records);
+	return time_step(step, LOOPS, on, &records);
 }
 
 /* What a group measures: a step, its time untraced, and the calls or hits in it. */
