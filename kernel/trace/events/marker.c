@@ -80,9 +80,9 @@ static __always_inline bool has_triggers(struct trace_array *tr)
 	return unlikely(data_race(tr->marker_triggers));
 }
 
-/* Returns false, with nothing recorded, in any case but the usual one. Preemption is off. */
-static __always_inline bool write_text_fast(struct trace_array *tr, unsigned long ip,
-					    const char __user *from, size_t len)
+/* Records only the usual case. Returns -EFAULT for a fault, and -EAGAIN for any other. Preemption is off. */
+static __always_inline int write_text_fast(struct trace_array *tr, unsigned long ip,
+					   const char __user *from, size_t len)
 {
 	unsigned long padded = ALIGN(text_record_size(len), 4);
 	struct rb_fast_reservation res __uninitialized;
@@ -91,24 +91,24 @@ static __always_inline bool write_text_fast(struct trace_array *tr, unsigned lon
 	u32 end;
 
 	if (has_triggers(tr))
-		return false;
+		return -EAGAIN;
 	if (!(rb_fast_cpu_buffer(tr->rb->cpus, &cpu_buffer) &&
 	      rb_reserve_fast(cpu_buffer, padded, RB_BY_LINE, &end, &res)) &&
 	    !(rb_global_cpu_buffer(tr->rb, &cpu_buffer) &&
 	      rb_reserve_fast(cpu_buffer, padded, RB_BY_GLOBAL, &end, &res)) &&
 	    !(record_clocked_cpu_buffer(tr, padded, &cpu_buffer) &&
 	      rb_reserve_fast(cpu_buffer, padded, RB_BY_CLOCK, &end, &res)))
-		return false;
+		return -EAGAIN;
 	record = res.data;
 	record_set_header(&record->ent, RECORD_PRINT, record_preempt_count(), false);
 	record->ip = ip;
 	if (unlikely(!copy_own_nofault(record->buf, from, len))) {
 		rb_discard_fast(cpu_buffer, end, record, ALIGN(text_record_size(len), 4));
-		return false;
+		return -EFAULT;
 	}
 	end_text(record, len);
 	rb_commit_fast(cpu_buffer, end);
-	return true;
+	return 0;
 }
 
 static int write_text(struct trace_array *tr, unsigned long ip, sockptr_t from, size_t len)
@@ -239,9 +239,17 @@ static __flatten ssize_t tracing_mark_write(struct file *file, const char __user
 
 	/* A marker that races with a change of the options may go either way. */
 	if (likely(count - 1 < SHORT_MARKER_BYTES && data_race(node->tr->fast_markers) && access_ok(from, count))) {
-		guard(preempt_notrace)();
-		if (likely(write_text_fast(node->tr, ip, from, count)))
+		int err;
+
+		preempt_disable_notrace();
+		err = write_text_fast(node->tr, ip, from, count);
+		if (likely(!err)) {
+			preempt_enable_notrace();
 			return count;
+		}
+		preempt_enable_notrace();
+		if (err == -EFAULT)
+			return write_faulting(node, ip, from, count);
 	}
 	return write_marker(node, from, count, ip);
 }
