@@ -87,6 +87,7 @@ enum perf_source {
  * @call: the event
  * @count: the files that listen now, plus one if perf does
  * @perf_users: perf events, without the copies that child tasks inherit
+ * @perf_closing: how many last perf events are waiting for their hits to end
  * @counting: @perf_events, if perf is the only listener and needs no records; else NULL
  * @perf_events: for each CPU, the perf events that are scheduled in; NULL without @perf_users
  * @rcu: for freeing it with an event that was never registered
@@ -108,6 +109,7 @@ struct event_listeners {
 	struct trace_event_call *call;
 	unsigned int count;
 	unsigned int perf_users;
+	atomic_t perf_closing;
 	struct hlist_head __percpu *counting;
 	struct hlist_head __percpu *perf_events;
 	struct rcu_head rcu;

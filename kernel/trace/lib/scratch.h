@@ -39,18 +39,6 @@ static __always_inline u32 scratch_share(unsigned int size)
 	return SCRATCH_LEVEL + ALIGN(size, 8);
 }
 
-/* How many spaces were in use before the one that has @mark. No two live ones have the same. */
-static __always_inline unsigned int trace_scratch_level(u32 mark)
-{
-	return mark / SCRATCH_LEVEL - SCRATCH_EMPTY / SCRATCH_LEVEL;
-}
-
-/* The level of the space that the caller took last. */
-static __always_inline unsigned int trace_scratch_top_level(void)
-{
-	return trace_scratch_level(raw_cpu_read(trace_scratch.used)) - 1;
-}
-
 /* Releases the space that trace_scratch_take() returned with @mark. */
 static __always_inline void trace_scratch_release(u32 mark)
 {

@@ -82,6 +82,8 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit)
 	 */
 	if (called_by_clock())
 		return;
+	if (probe_is_unprotected())
+		return probe_miss(probe);
 	this_cpu_inc(probe->counts->hits);
 	if (program->max_size != program->size) {
 		probe_fire_strings(probe, hit);

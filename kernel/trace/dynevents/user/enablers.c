@@ -479,8 +479,8 @@ static int copy_enablers(struct task_struct *child)
  * @child starts with a copy of its parent's user_event_mm pointer. A struct user_event_mm is
  * not freed while its mm has users.
  *
- * After an error the child has no enablers. A newer host then fails the fork. An older one calls
- * this too late for that, and ignores the result.
+ * After an error, a newer host fails the fork. An older one calls this too late for that, and
+ * its child runs without its enablers, or with some of them.
  */
 int user_events_fork(struct task_struct *child, unsigned long clone_flags)
 {

@@ -97,6 +97,9 @@ static int add_listener(struct trace_event_call *call, bool samples)
 	 */
 	smp_store_release(&call->listeners->perf_events, lists);
 	event_listeners_refresh(call->listeners);
+	/* A hit that began under the last counter would give the events of its target task no record. */
+	if (call->listeners->perf_reads && atomic_read(&call->listeners->perf_closing))
+		trace_tp_synchronize();
 	return 0;
 }
 
@@ -177,12 +180,14 @@ static void del_listener(struct event_listeners *listeners)
 			event_notify_listeners(listeners->call);
 		} else {
 			lists = listeners->perf_events;
+			atomic_inc(&listeners->perf_closing);
 			WRITE_ONCE(listeners->perf_events, NULL);
 			event_listeners_del(listeners);
 		}
 	}
 	if (lists) {
 		trace_tp_synchronize();
+		atomic_dec(&listeners->perf_closing);
 		free_percpu(lists);
 	}
 }
@@ -284,13 +289,32 @@ void perf_trace_buf_update(void *record, u16 type)
 		record_fill_header(record, type, record_preempt_count(), arch_irqs_disabled());
 }
 
-/* For the record at each level of scratch. The members that are never set stay zero. */
-static DEFINE_PER_CPU(struct pt_regs [SCRATCH_DEPTH], caller_regs);
+/*
+ * perf's guard against recursion, with a short way for a task. BPF programs need it too: they
+ * share perf's buffers for call chains, and trace_call_bpf() itself has tracepoints under lockdep.
+ */
+static __always_inline int get_context(void)
+{
+	if (rarely(!in_task() || current->perf_recursion[0]))
+		return perf_swevent_get_recursion_context();
+	current->perf_recursion[0] = 1;
+	barrier();
+	return 0;
+}
+
+static __always_inline void put_context(int context)
+{
+	barrier();
+	current->perf_recursion[context] = 0;
+}
+
+/* For each context that perf tells apart. The members that are never set stay zero. */
+static DEFINE_PER_CPU(struct pt_regs [PERF_NR_CONTEXTS], caller_regs);
 
 /* Call chains must start at the tracepoint. @buffer lies in the stack frame of its probe. */
-static __always_inline struct pt_regs *regs_at_tracepoint(struct trace_event_buffer *buffer, unsigned int level)
+static __always_inline struct pt_regs *regs_at_tracepoint(struct trace_event_buffer *buffer, int context)
 {
-	struct pt_regs *regs = raw_cpu_ptr(&caller_regs[level]);
+	struct pt_regs *regs = raw_cpu_ptr(&caller_regs[context]);
 
 	perf_arch_fetch_caller_regs(regs, buffer->ip);
 	regs->sp = (unsigned long)buffer;
@@ -308,13 +332,13 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 	/* The record may have been reserved for a file that has since left. */
 	if (unlikely(!lists || (source == FROM_PROBE && !buffer->regs) ||
 		     (source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT && !buffer->count)))
-		return perf_swevent_put_recursion_context(context);
+		return put_context(context);
 
 	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
 	put_unaligned(0, (u64 *)(record + size));
 	size = ALIGN(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
 	if (source == FROM_TRACEPOINT) {
-		regs = regs_at_tracepoint(buffer, trace_scratch_top_level());
+		regs = regs_at_tracepoint(buffer, context);
 	} else if (source == FROM_PROBE) {
 		regs = buffer->regs;
 	} else {
@@ -327,38 +351,36 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 }
 
 static noinline void sample_any(struct event_listeners *listeners, struct trace_event_buffer *buffer,
-				void *record, unsigned int size)
+				void *record, unsigned int size, int context)
 {
-	int context = perf_swevent_get_recursion_context();
-
-	if (context >= 0)
-		sample(listeners, buffer, record, size, listeners->perf_source, context);
+	sample(listeners, buffer, record, size, listeners->perf_source, context);
 }
 
-/*
- * Returns whether the programs let perf have the hit. They need none of perf's recursion contexts,
- * since trace_call_bpf() has a guard of its own.
- */
+/* Returns whether the programs let perf have the hit. If not, this gives up the @context. */
 static __always_inline bool run_bpf(struct trace_event_call *call, struct trace_event_buffer *buffer,
-				    void *record, unsigned int level)
+				    void *record, int context)
 {
-	*(struct pt_regs **)record = regs_at_tracepoint(buffer, level);
-	return trace_call_bpf(call, record);
+	*(struct pt_regs **)record = regs_at_tracepoint(buffer, context);
+	if (trace_call_bpf(call, record))
+		return true;
+	put_context(context);
+	return false;
 }
 
 static noinline void commit_to_bpf(struct trace_event_buffer *buffer)
 {
+	int context = get_context();
 	struct event_hit *hit = hit_of(buffer);
 
-	if (unlikely(run_bpf(hit->listeners->call, buffer, hit->record, trace_scratch_level(hit->mark))))
-		sample_any(hit->listeners, buffer, hit->record, hit->size);
+	if (likely(context >= 0) && unlikely(run_bpf(hit->listeners->call, buffer, hit->record, context)))
+		sample_any(hit->listeners, buffer, hit->record, hit->size, context);
 	trace_scratch_release(hit->mark);
 }
 
 #define DEFINE_COMMIT(name, source)								\
 	static noinline void name(struct trace_event_buffer *buffer)				\
 	{											\
-		int context = perf_swevent_get_recursion_context();				\
+		int context = get_context();							\
 		struct event_hit *hit = hit_of(buffer);						\
 												\
 		if (likely(context >= 0))							\
@@ -374,7 +396,7 @@ DEFINE_COMMIT(commit_probe, FROM_PROBE)
 void *event_count_tracepoint(struct trace_event_buffer *buffer, struct event_listeners *listeners,
 			     struct hlist_head *list)
 {
-	int context = perf_swevent_get_recursion_context();
+	int context = get_context();
 
 	static_assert(offsetof(struct trace_entry, type) == 0);
 	if (likely(context >= 0))
@@ -385,7 +407,7 @@ void *event_count_tracepoint(struct trace_event_buffer *buffer, struct event_lis
 
 void *event_count_once(struct event_listeners *listeners, struct pt_regs *regs, struct hlist_head *list)
 {
-	int context = perf_swevent_get_recursion_context();
+	int context = get_context();
 
 	if (likely(context >= 0))
 		perf_tp_event(ONLY_COUNTED, 1, &listeners->type, 0, regs, list, context, NULL);
@@ -406,11 +428,12 @@ static noinline unsigned int truncate_sample(struct event_listeners *listeners, 
 	return cut.size;
 }
 
-/* @record is in scratch with 8 spare bytes after it, and may be modified: perf is its last user. */
+/* @record has 8 spare bytes after it, and may be modified: perf is its last user. */
 void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer *buffer,
 		   void *record, unsigned int size)
 {
 	struct hlist_head __percpu *lists = READ_ONCE(listeners->perf_events);
+	int context;
 
 	if (!lists || !event_perf_wants(listeners, lists, buffer))
 		return;
@@ -419,9 +442,10 @@ void event_to_perf(struct event_listeners *listeners, struct trace_event_buffer 
 		if (!size)
 			return;
 	}
-	if (!has_bpf_to_run(listeners, listeners->perf_source) ||
-	    run_bpf(listeners->call, buffer, record, trace_scratch_top_level()))
-		sample_any(listeners, buffer, record, size);
+	context = get_context();
+	if (context >= 0 && (!has_bpf_to_run(listeners, listeners->perf_source) ||
+			     run_bpf(listeners->call, buffer, record, context)))
+		sample_any(listeners, buffer, record, size, context);
 }
 
 /* Commits a short record in scratch, if perf is the only listener. */

@@ -11,21 +11,14 @@ run perf stat -x, -e syscalls:sys_enter_write -e syscalls:sys_exit_write -e coun
 same "entries, exits and a probe" \
 	"$(counted syscalls:sys_enter_write) $(counted syscalls:sys_exit_write) $(counted counts:sink)" "123 123 123"
 
-run perf stat -x, -e syscalls:sys_enter_mkdirat -e syscalls:sys_enter_linkat -- \
-	python3 -c "
-import os
-here = os.open('.', 0)
-for name in 'abcde':
-    os.mkdir(name, dir_fd=here)
-    os.link('out', name + '/link', src_dir_fd=here)"
+run perf stat -x, -e syscalls:sys_enter_unlinkat -e syscalls:sys_enter_linkat -- sh -c 'ln out a; ln out b; ln out c; rm a b'
 same "calls with one path, and with two" \
-	"$(counted syscalls:sys_enter_mkdirat) $(counted syscalls:sys_enter_linkat)" "5 5"
+	"$(counted syscalls:sys_enter_unlinkat) $(counted syscalls:sys_enter_linkat)" "2 3"
 
 # Another task wakes the sleeper, and perf finds the sleeper's counter by the record's type.
-run perf stat -x, -e sched:sched_wakeup -e sched:sched_wakeup_new -- \
-	python3 -c "import time; [time.sleep(0.02) for _ in range(20)]"
-within "wakeups" "$(counted sched:sched_wakeup)" 15 100000
-same "an event of the same class" "$(counted sched:sched_wakeup_new)" 0
+run taskset -c 0 own-wakeups "$(<"$tracefs/events/sched/sched_wakeup/id")" "$(<"$tracefs/events/sched/sched_wakeup_new/id")"
+within "wakeups" "$(head -n 1 out)" 15 1000
+same "an event of the same class" "$(tail -n 1 out)" 0
 
 paranoid=/proc/sys/kernel/perf_event_paranoid
 usual=$(<$paranoid)
