@@ -59,6 +59,7 @@ void say(const char *format, ...) PRINTF_LIKE;
 _Noreturn void die(const char *format, ...) PRINTF_LIKE;
 char *text_of(const char *format, ...) PRINTF_LIKE;
 void *need(void *allocated);
+u64 monotonic_ns(void);
 void progress(const char *activity);
 char *describe_time(u64 time);
 char *describe_calls(void);

@@ -65,7 +65,7 @@ char *text_of(const char *format, ...)
 	return need(text);
 }
 
-static u64 now(void)
+u64 monotonic_ns(void)
 {
 	struct timespec time;
 
@@ -77,7 +77,7 @@ static u64 now(void)
 void progress(const char *activity)
 {
 	static u64 began, due;
-	u64 time = now();
+	u64 time = monotonic_ns();
 
 	if (!began) {
 		began = time;

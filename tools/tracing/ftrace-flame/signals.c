@@ -6,11 +6,23 @@
 
 atomic_int stop_signal, stop_requests, stop_from_terminal;
 
+/* timeout(1), for one, sends its signal both to us and to our group. */
+static bool is_echo(const siginfo_t *info)
+{
+	static u64 first;
+
+	if (!stop_requests)
+		first = monotonic_ns();
+	return stop_requests && info->si_code == SI_USER && monotonic_ns() - first < NSEC_PER_SEC;
+}
+
 static void note_stop(int signal, siginfo_t *info, void *context)
 {
 	/* The next one also ends a write that is stuck. */
 	struct sigaction impatient = { .sa_sigaction = note_stop, .sa_flags = SA_SIGINFO };
 
+	if (is_echo(info))
+		return;
 	stop_signal = signal;
 	stop_from_terminal = info->si_code == SI_KERNEL && signal != SIGHUP;
 	stop_requests++;

@@ -73,6 +73,19 @@ has "advice" 'try a larger -b' "$said"
 has "the thread that may have run" '^second;(.*;)?\[lost\] ' "$out/behind.folded"
 same "the settings after a loss" "$(settings)" "$before"
 
+# timeout(1) sends its signal to the program, and then to its group. That is one request.
+watch twice.folded -b 16384 -p $service "${few[@]}"
+kill -STOP $watcher
+order thread flood forest 50000 1
+sleep 0.5
+eventually "the flood ends" eval '! thread_named flood'
+kill -TERM $watcher
+kill -CONT $watcher
+sleep 0.05
+kill -TERM $watcher
+watched 143
+lacks "a signal that is repeated at once" 'left out' "$said"
+
 # More threads than one write selects on the stock kernel.
 for ((i = 0; i < 600; i++)); do order thread crowd slow 1000000 1; done
 order thread last slow 1000000 1
