@@ -279,6 +279,9 @@ static int edit_in_module(const struct filter_edit *edit, const char *word, cons
 	pattern.module = colon[4] ? colon + 5 : "";
 	if (!*pattern.module || strchr(pattern.module, ':'))
 		return refuse(why, -EINVAL, "'%s' needs one module name after ':mod:'", word);
+	if (strchr(pattern.module, '/') || strstr(pattern.module, ".ko"))
+		return refuse(why, -EINVAL, "':mod:' takes the name of a module, but '%s' is that of a file",
+			      pattern.module);
 
 	pattern.function = kmemdup_nul(word, colon - word, GFP_KERNEL);
 	if (!pattern.function)

@@ -38,6 +38,7 @@ same "removed by a glob" "$(commands)" $f:stacktrace:count=0
 put set_ftrace_filter "$saved"
 same "written back" "$(commands)" "$listed"
 
+refused set_ftrace_filter :mod:fuse.ko EINVAL "'fuse.ko' is that of a file"
 refused set_ftrace_filter vfs_read:tracoff EINVAL "'tracoff'"
 refused set_ftrace_filter vfs_read:traceon:soon EINVAL "'soon'"
 refused set_ftrace_filter vfs_read:traceon:-1 EINVAL "'-1'"
