@@ -36,11 +36,12 @@ put tracing_on 0
 within "real work" "$(took calls_spin | sort -n | head -n 1)" 100000 $((100000 + 5000 * slow))
 put current_tracer nop
 
-# Under the checkers a timer interrupt takes longer than the forest, so small ones try to get between two.
+# Another task may take the CPU in a forest, so the shortest counts. Under the checkers even a timer
+# interrupt takes longer than the forest, and small ones try to get between two.
 trees=$((slow > 1 ? 50 : 3000))
 forest_time() {
 	put set_ftrace_filter "$1"
-	for ((i = 0; i < slow; i++)); do
+	for ((i = 0; i < 10; i++)); do
 		put function_profile_enabled 1
 		call forest $trees
 		put function_profile_enabled 0
