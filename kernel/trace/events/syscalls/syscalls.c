@@ -134,9 +134,9 @@ static noinline void on_enter(struct event_listeners *listeners, struct pt_regs 
 		record_enter(listeners, regs, nr, ip, meta->nb_args, to_perf);
 }
 
-/* Either answer leads to a path that is right. */
 static __always_inline bool seems_counted(const struct event_listeners *listeners)
 {
+	/* Either answer leads to a path that is right. */
 	return unlikely(data_race(listeners->counting));
 }
 
