@@ -6,8 +6,8 @@
 . "${0%/*}/common.bash"
 
 load waits
-# Checkers make a context switch dear, and its cost is no part of the known causes.
-unit=$((slow > 1 ? 20000 : 4000))
+# Checkers make a context switch and the work of ksoftirqd dear, and neither is among the known causes.
+unit=$((slow > 1 ? 40000 : 4000))
 run() { fresh; put /sys/module/waits/parameters/run $unit; put tracing_on 0; }
 
 # parts FUNCTION [FILE]: in microseconds, its cpu, runnable, asleep and irq.
