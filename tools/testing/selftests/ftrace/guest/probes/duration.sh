@@ -22,6 +22,8 @@ agree() {
 
 load probe_values
 mkdir instances/other
+# A worker that took the CPU would lengthen a call beyond its own measure.
+chrt -fp 1 $$
 # The margin has room for a tick of the timer.
 margin=$((30000 * slow))
 for probe in 'r:t/x values_wait' 'f:t/x values_wait%return' 'r8:t/x values_wait'; do
@@ -53,7 +55,10 @@ put events/t/x/enable 0
 put trace_clock local
 
 put events/t/x/trigger hist:keys=ns.log2
-for us in 700 700 700 3000 3000 50000; do values spin $us; done
+# Deferred work or a tick at the end of a spin lengthens it, so each is near the start of its bucket.
+sleep 1
+for us in 530 530 530 2200 2200 40000; do values spin $us; done
+chrt -op 0 $$
 same "the histogram" "$(sed -nE 's/^\{ ns: ~ (2\^[0-9]+) \} hitcount: +/\1:/p' events/t/x/hist | sort | xargs)" \
 	"2^20:3 2^22:2 2^26:1"
 
