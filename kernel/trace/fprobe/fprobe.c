@@ -80,7 +80,8 @@ static void fprobe_handler(unsigned long ip, unsigned long parent_ip, struct ftr
 
 	if (!fp || fprobe_disabled(fp)) {
 		/* Nothing is called, and nothing is missed. */
-	} else if (unlikely(bit < 0) || (fprobe_shared_with_kprobes(fp) && kprobe_running())) {
+	} else if (unlikely(bit < 0) || on_dead_cpu() ||
+		   (fprobe_shared_with_kprobes(fp) && kprobe_running())) {
 		count_miss(fp);
 	} else if (likely(!fprobe_shared_with_kprobes(fp))) {
 		run_entry(fp, hooks->ret, ip, parent_ip, fregs);

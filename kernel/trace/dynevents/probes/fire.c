@@ -82,7 +82,7 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit)
 	 */
 	if (called_by_clock())
 		return;
-	if (probe_is_unprotected())
+	if (in_offline_idle())
 		return probe_miss(probe);
 	this_cpu_inc(probe->counts->hits);
 	if (program->max_size != program->size) {

@@ -40,7 +40,7 @@ NOKPROBE_SYMBOL(kprobe_fire_with_bpf);
 
 static __always_inline bool kprobe_fire(struct probe *probe, struct probe_hit *hit)
 {
-	if (unlikely(bpf_prog_array_valid(probe_call(probe))) && !probe_is_unprotected())
+	if (unlikely(bpf_prog_array_valid(probe_call(probe))) && !in_offline_idle())
 		return kprobe_fire_with_bpf(probe, hit);
 	probe_fire(probe, hit);
 	return false;

@@ -19,6 +19,7 @@
 
 #include "dynevents/dynevent.h"
 #include "lib/clock.h"
+#include "lib/grace.h"
 
 #define MAX_MAXACTIVE 4096
 
@@ -259,15 +260,6 @@ void probe_fire(struct probe *probe, const struct probe_hit *hit);
  * freed.
  */
 void probe_fire_user(struct probe *probe, const struct probe_hit *hit);
-
-/*
- * No grace period waits for the idle task of a CPU that is offline, so the filters, triggers and
- * programs of a hit there could be freed under it.
- */
-static __always_inline bool probe_is_unprotected(void)
-{
-	return rarely(!current->pid) && !cpu_online(raw_smp_processor_id());
-}
 
 /* Count a hit that could not be recorded. The header of the trace file reports these. */
 static __always_inline void probe_miss(struct probe *probe)

@@ -5,6 +5,7 @@
 #include <linux/rculist.h>
 
 #include "ftrace/ops/internal.h"
+#include "lib/grace.h"
 
 DEFINE_PER_CPU(int, ftrace_callback_guard);
 EXPORT_PER_CPU_SYMBOL_GPL(ftrace_callback_guard);
@@ -20,7 +21,7 @@ void ftrace_call_guarded(unsigned long ip, unsigned long parent_ip, struct ftrac
 
 	if (token < 0)
 		return;
-	if (!(ops->flags & FTRACE_OPS_FL_RCU) || rcu_is_watching())
+	if (!(ops->flags & FTRACE_OPS_FL_RCU) || (rcu_is_watching() && !on_dead_cpu()))
 		READ_ONCE(ops->func)(ip, parent_ip, ops, fregs);
 	ftrace_guard_leave(&wrapper_guard, token);
 }

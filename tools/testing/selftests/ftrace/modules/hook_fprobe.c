@@ -2,6 +2,7 @@
 /* Uses the fprobe API on its own functions. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/fprobe.h>
 #include <linux/kthread.h>
@@ -170,8 +171,45 @@ static void case_sleepers(void)
 	sleep_in(10, true);
 }
 
+static void count_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	atomic_inc(ops->private);
+}
+
+/* Hooks @name in three ways while CPU 1 goes and comes. Those that need RCU are to run @safe times. */
+static void hook_hotplug(char *name, int safe)
+{
+	static atomic_t plain_calls, rcu_calls;
+	static struct ftrace_ops plain = { .func = count_call, .private = &plain_calls };
+	static struct ftrace_ops rcu = {
+		.func = count_call, .private = &rcu_calls, .flags = FTRACE_OPS_FL_RCU,
+	};
+	struct fprobe fp = { .entry_handler = entered };
+
+	SAME(register_fprobe(&fp, name, NULL), 0);
+	SAME(ftrace_set_filter(&plain, name, strlen(name), true) ?: register_ftrace_function(&plain), 0);
+	SAME(ftrace_set_filter(&rcu, name, strlen(name), true) ?: register_ftrace_function(&rcu), 0);
+	SAME(remove_cpu(1) ?: add_cpu(1), 0);
+	SAME(atomic_xchg(&plain_calls, 0), 1);
+	SAME(atomic_xchg(&rcu_calls, 0), safe);
+	SEEN(safe, 0);
+	SAME(fp.nmissed, 1 - safe);
+	unregister_ftrace_function(&rcu);
+	unregister_ftrace_function(&plain);
+	ftrace_free_filter(&rcu);
+	ftrace_free_filter(&plain);
+	unregister_fprobe(&fp);
+}
+
+static void case_offline(void)
+{
+	hook_hotplug("arch_cpu_idle_dead", 0);
+	hook_hotplug("notify_cpu_starting", 1);
+}
+
 static const struct test_case cases[] = {
-	CASE(choosing), CASE(data), CASE(limit), CASE(sleepers), {}
+	CASE(choosing), CASE(data), CASE(limit), CASE(sleepers), CASE(offline), {}
 };
 RUN_CASES(cases);
 

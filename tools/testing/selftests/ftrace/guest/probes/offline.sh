@@ -18,3 +18,7 @@ put $online 1
 has "a hit on the way down" 'Hits: 1$' events/fprobes/dying/hist
 has "one after the last grace period" 'Hits: 0$' events/fprobes/dead/hist
 has "its count" '^# hits-missed: 1 by fprobes/dead$'
+
+load hook_fprobe
+run_case hook_fprobe offline
+unload hook_fprobe
