@@ -50,8 +50,8 @@
 #define FAST_FUNCTION_PIDS	8
 #define FAST_PIDS_VERSION	0
 #define FAST_PIDS_VERDICTS	8
-#define FAST_PIDS_PASSED	0
-#define FAST_PIDS_SKIPPED	8
+#define FAST_PIDS_SKIPPED	0
+#define FAST_PIDS_PASSED	8
 
 /* Records. Offsets and lengths count the ring buffer's header of 4 bytes. */
 #define FAST_ENT_FLAGS		6

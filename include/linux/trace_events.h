@@ -187,16 +187,19 @@ struct trace_event_file {
 /* One record between reserve and commit. It lives on the probe's stack. */
 struct trace_event_buffer {
 	unsigned long ip;		/* the probe sets it: where the event fired */
-	u64 count;			/* __perf_count() */
+	union {
+		u64 more;		/* __perf_count() less one, so that the usual value is 0 */
+		bool to_perf;		/* a system call's probe that may fault: no BPF program refused it */
+	};
 	struct task_struct *task;	/* __perf_task() */
 	struct pt_regs *regs;		/* with FL_HAS_REGS: for perf, or NULL to leave perf out */
 	u64 private[12];
 };
 
-void *trace_event_buffer_reserve(struct trace_event_buffer *buffer,
-				 struct event_listeners *listeners, unsigned long size);
-void *trace_event_reserve_small(struct trace_event_buffer *buffer,
-				struct event_listeners *listeners, unsigned long size);
+void *trace_event_buffer_reserve(struct event_listeners *listeners,
+				 struct trace_event_buffer *buffer, unsigned long size);
+void *trace_event_reserve_small(struct event_listeners *listeners,
+				struct trace_event_buffer *buffer, unsigned long size);
 void trace_event_buffer_commit(struct trace_event_buffer *buffer);
 
 /* Most records have such a size, for which the ring buffer needs no padding and no length word. */
@@ -206,12 +209,12 @@ static __always_inline bool trace_event_is_small(unsigned long size)
 }
 
 /* trace_event_buffer_reserve(), without the tests that the compiler can make. */
-static __always_inline void *trace_event_reserve(struct trace_event_buffer *buffer,
-						 struct event_listeners *listeners, unsigned long size)
+static __always_inline void *trace_event_reserve(struct event_listeners *listeners,
+						 struct trace_event_buffer *buffer, unsigned long size)
 {
 	if (__builtin_constant_p(size) && trace_event_is_small(size))
-		return trace_event_reserve_small(buffer, listeners, size);
-	return trace_event_buffer_reserve(buffer, listeners, size);
+		return trace_event_reserve_small(listeners, buffer, size);
+	return trace_event_buffer_reserve(listeners, buffer, size);
 }
 
 int trace_set_clr_event(const char *system, const char *event, int set);

@@ -89,7 +89,7 @@ SYM_CODE_START(\name)
 	ldr	w13, [x13, #FAST_TASK_PID]
 	add	x11, x11, x13
 	add	x12, x12, x16
-	ldp	x12, x13, [x12, #FAST_PIDS_PASSED]
+	ldp	x13, x12, [x12, #FAST_PIDS_SKIPPED]
 	cmp	x11, x13
 	b.eq	\skipped
 	cmp	x11, x12

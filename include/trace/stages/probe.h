@@ -14,7 +14,7 @@
 
 /* These wrap arguments in a class's TP_ARGS(). */
 #undef __perf_count
-#define __perf_count(weight)		(__buffer.count = (weight))
+#define __perf_count(weight)		((__buffer.more = (u64)(weight) - 1) + 1)
 #undef __perf_task
 #define __perf_task(target)		(__buffer.task = (target))
 
@@ -31,9 +31,9 @@
 											\
 		tracepoint_probe_guard();						\
 		__buffer.ip = _RET_IP_;							\
-		__buffer.count = 1;							\
+		__buffer.more = 0;							\
 		__buffer.task = NULL;							\
-		entry = trace_event_reserve(&__buffer, __listeners,			\
+		entry = trace_event_reserve(__listeners, &__buffer,			\
 				trace_event_size_##class(&__offsets, args));		\
 		if (!entry)								\
 			return;								\

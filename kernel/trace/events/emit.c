@@ -18,13 +18,15 @@
 #include "events/internal.h"
 #include "lib/scratch.h"
 
-/* Reads a member of the listeners whose old and new values both lead to a path that is right. */
+/* Reads a member whose old and new values both lead to a path that is right. */
 #define hint(member) data_race(member)
 
-/* For the cases next to the fast path. Which is shorter depends on the registers that gcc has. */
+/* For the fast path and the cases next to it. Which is shorter depends on the registers that gcc has. */
 #ifdef CONFIG_X86
+#define __first_case __always_inline
 #define __second_case noinline
 #else
+#define __first_case noinline __flatten
 #define __second_case __always_inline
 #endif
 
@@ -38,7 +40,7 @@ static noinline void *no_scratch(struct event_listeners *listeners)
 }
 
 /* @room is at least @size. A constant makes this shorter. */
-static __always_inline void *reserve_room(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static __always_inline void *reserve_room(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					  unsigned long size, unsigned long room)
 {
 	struct event_hit *hit = hit_of(buf);
@@ -54,15 +56,15 @@ static __always_inline void *reserve_room(struct trace_event_buffer *buf, struct
 	return record;
 }
 
-static __always_inline void *reserve_scratch(struct trace_event_buffer *buf,
-					     struct event_listeners *listeners, unsigned long size)
+static __always_inline void *reserve_scratch(struct event_listeners *listeners,
+					     struct trace_event_buffer *buf, unsigned long size)
 {
-	return reserve_room(buf, listeners, size, size);
+	return reserve_room(listeners, buf, size, size);
 }
 
 /* Builds no record if it is known without one that no file wants it. */
-static noinline void *reserve_if_file_wants(struct trace_event_buffer *buf,
-					    struct event_listeners *listeners, unsigned long size)
+static noinline void *reserve_if_file_wants(struct event_listeners *listeners,
+					    struct trace_event_buffer *buf, unsigned long size)
 {
 	struct trace_event_file *file;
 
@@ -71,31 +73,31 @@ static noinline void *reserve_if_file_wants(struct trace_event_buffer *buf,
 
 		if ((state & (EVENT_ON | EVENT_TRIGGERS)) &&
 		    (!(state & EVENT_PIDS) || listeners->pid_off || !event_skips_current(file)))
-			return reserve_scratch(buf, listeners, size);
+			return reserve_scratch(listeners, buf, size);
 	}
 	return NULL;
 }
 
-static noinline void *reserve_direct(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_direct(struct event_listeners *listeners, struct trace_event_buffer *buf,
 				     unsigned long size, struct trace_array *tr)
 {
 	struct event_hit *hit = hit_of(buf);
 
 	/* A record too large for the ring buffer is built in scratch, where it can be truncated. */
 	if (unlikely(size > ALWAYS_FITS) && size > rb_max_record(tr->rb))
-		return reserve_scratch(buf, listeners, size);
+		return reserve_scratch(listeners, buf, size);
 	hit->fast = NULL;
 	hit->listeners = NULL;
 	return record_reserve(tr, listeners->type, size, &hit->res);
 }
 
 /* For when the fast path has failed, which may be because there is no direct listener any more. */
-static noinline void *reserve_slowly(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_slowly(struct event_listeners *listeners, struct trace_event_buffer *buf,
 				     unsigned long size)
 {
 	struct trace_array *tr = READ_ONCE(listeners->direct);
 
-	return tr ? reserve_direct(buf, listeners, size, tr) : reserve_scratch(buf, listeners, size);
+	return tr ? reserve_direct(listeners, buf, size, tr) : reserve_scratch(listeners, buf, size);
 }
 
 static noinline void *save_comm(void *record)
@@ -115,8 +117,8 @@ static __always_inline void *finish_fast(u16 type, const struct rb_fast_reservat
 }
 
 /* With any clock. That includes a default clock which is no line. */
-static __always_inline void *reserve_by_clock(struct trace_event_buffer *buf,
-					      struct event_listeners *listeners, unsigned long size,
+static __always_inline void *reserve_by_clock(struct event_listeners *listeners,
+					      struct trace_event_buffer *buf, unsigned long size,
 					      struct trace_array *tr)
 {
 	struct rb_fast_reservation res __uninitialized;
@@ -124,28 +126,29 @@ static __always_inline void *reserve_by_clock(struct trace_event_buffer *buf,
 
 	if (!record_clocked_cpu_buffer(tr, ALIGN(size, 4), &hit->fast) ||
 	    !rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_CLOCK, &hit->end, &res))
-		return reserve_slowly(buf, listeners, size);
+		return reserve_slowly(listeners, buf, size);
 	return finish_fast(listeners->type, &res);
 }
 
-static noinline void *reserve_short_by_clock(struct trace_event_buffer *buf, struct event_listeners *listeners,
-					     unsigned long size, struct trace_array *tr)
+static noinline void *reserve_short_by_clock(struct event_listeners *listeners,
+					     struct trace_event_buffer *buf, unsigned long size,
+					     struct trace_array *tr)
 {
 	if (size < RB_RECORD_MIN || size > RB_SHORT_MAX)
 		__builtin_unreachable();
-	return reserve_by_clock(buf, listeners, size, tr);
+	return reserve_by_clock(listeners, buf, size, tr);
 }
 
-static noinline void *reserve_long_by_clock(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_long_by_clock(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					    unsigned long size, struct trace_array *tr)
 {
 	if (size <= RB_SHORT_MAX || size > ALWAYS_FITS)
 		__builtin_unreachable();
-	return reserve_by_clock(buf, listeners, size, tr);
+	return reserve_by_clock(listeners, buf, size, tr);
 }
 
-static noinline __flatten void *reserve_by_global(struct trace_event_buffer *buf,
-						  struct event_listeners *listeners, unsigned long size,
+static noinline __flatten void *reserve_by_global(struct event_listeners *listeners,
+						  struct trace_event_buffer *buf, unsigned long size,
 						  struct trace_array *tr)
 {
 	struct rb_fast_reservation res __uninitialized;
@@ -155,26 +158,26 @@ static noinline __flatten void *reserve_by_global(struct trace_event_buffer *buf
 		__builtin_unreachable();
 	if (!rb_global_cpu_buffer(tr->rb, &hit->fast) ||
 	    !rb_reserve_fast(hit->fast, ALIGN(size, 4), RB_BY_GLOBAL, &hit->end, &res))
-		return reserve_short_by_clock(buf, listeners, size, tr);
+		return reserve_short_by_clock(listeners, buf, size, tr);
 	return finish_fast(listeners->type, &res);
 }
 
 /* The same as reserve_slowly(), for a short record. */
-static noinline void *reserve_again(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_again(struct event_listeners *listeners, struct trace_event_buffer *buf,
 				    unsigned long size)
 {
 	struct trace_array *tr = READ_ONCE(listeners->direct);
 
 	if (!tr)
-		return reserve_scratch(buf, listeners, size);
+		return reserve_scratch(listeners, buf, size);
 	if (rb_clock_is_global(tr->rb))
-		return reserve_by_global(buf, listeners, size, tr);
-	return reserve_short_by_clock(buf, listeners, size, tr);
+		return reserve_by_global(listeners, buf, size, tr);
+	return reserve_short_by_clock(listeners, buf, size, tr);
 }
 
 /* @padded is @size, rounded up to words. The ring buffer needs no length word for it. */
-static __always_inline void *reserve_fast(struct trace_event_buffer *buf,
-					  struct event_listeners *listeners, unsigned long size,
+static __always_inline void *reserve_fast(struct event_listeners *listeners,
+					  struct trace_event_buffer *buf, unsigned long size,
 					  unsigned long padded, struct rb_cpu_buffer *cpu_buffer)
 {
 	struct rb_fast_reservation res __uninitialized;
@@ -183,8 +186,17 @@ static __always_inline void *reserve_fast(struct trace_event_buffer *buf,
 		__builtin_unreachable();
 	hit_of(buf)->fast = cpu_buffer;
 	if (!rb_reserve_fast(cpu_buffer, padded, RB_BY_LINE, &hit_of(buf)->end, &res))
-		return reserve_again(buf, listeners, size);
+		return reserve_again(listeners, buf, size);
 	return finish_fast(listeners->type, &res);
+}
+
+static __first_case void *reserve_fast_small(struct event_listeners *listeners,
+					     struct trace_event_buffer *buf, unsigned long size,
+					     struct rb_cpu_buffer *cpu_buffer)
+{
+	if (!trace_event_is_small(size))
+		__builtin_unreachable();
+	return reserve_fast(listeners, buf, size, size, cpu_buffer);
 }
 
 static __always_inline bool is_short(unsigned long size)
@@ -193,18 +205,18 @@ static __always_inline bool is_short(unsigned long size)
 }
 
 /* Every listener may turn the hit down before there is a record. */
-static noinline void *reserve_if_wanted(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_if_wanted(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					unsigned long size)
 {
 	struct hlist_head __percpu *perf = READ_ONCE(listeners->perf_events);
 
 	if (perf && event_perf_wants(listeners, perf, buf))
-		return reserve_scratch(buf, listeners, size);
-	return reserve_if_file_wants(buf, listeners, size);
+		return reserve_scratch(listeners, buf, size);
+	return reserve_if_file_wants(listeners, buf, size);
 }
 
 /* @lists is the value of @listeners->counting. There is no record, so this returns NULL. */
-static __always_inline void *count_for_perf(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static __always_inline void *count_for_perf(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					    struct hlist_head __percpu *lists)
 {
 	struct hlist_head *list = raw_cpu_ptr(lists);
@@ -216,22 +228,22 @@ static __always_inline void *count_for_perf(struct trace_event_buffer *buf, stru
 	return event_count_once(listeners, listeners->perf_source == FROM_PROBE ? buf->regs : current_pt_regs(), list);
 }
 
-static noinline void *reserve_for_perf(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_for_perf(struct event_listeners *listeners, struct trace_event_buffer *buf,
 				       unsigned long size)
 {
 	if (!has_bpf_to_run(listeners, listeners->perf_source)) {
 		struct hlist_head __percpu *perf = READ_ONCE(listeners->counting);
 
 		if (perf)
-			return count_for_perf(buf, listeners, perf);
+			return count_for_perf(listeners, buf, perf);
 		perf = READ_ONCE(listeners->perf_events);
 		if (!perf || !event_perf_wants(listeners, perf, buf))
 			return NULL;
 	}
-	return reserve_room(buf, listeners, size, RB_SHORT_MAX);
+	return reserve_room(listeners, buf, size, RB_SHORT_MAX);
 }
 
-static noinline void *reserve_long(struct trace_event_buffer *buf, struct event_listeners *listeners,
+static noinline void *reserve_long(struct event_listeners *listeners, struct trace_event_buffer *buf,
 				   unsigned long size)
 {
 	struct rb_fast_reservation res __uninitialized;
@@ -245,70 +257,80 @@ static noinline void *reserve_long(struct trace_event_buffer *buf, struct event_
 			return finish_fast(listeners->type, &res);
 		tr = READ_ONCE(listeners->direct);
 		if (tr)
-			return reserve_long_by_clock(buf, listeners, size, tr);
+			return reserve_long_by_clock(listeners, buf, size, tr);
 	}
 	if (READ_ONCE(listeners->may_skip))
-		return reserve_if_wanted(buf, listeners, size);
-	return reserve_slowly(buf, listeners, size);
+		return reserve_if_wanted(listeners, buf, size);
+	return reserve_slowly(listeners, buf, size);
 }
 
-/* The running task has passed the PID filter of @tr. */
-static __second_case void *reserve_for_task(struct trace_event_buffer *buf, struct event_listeners *listeners,
-					    unsigned long size, struct trace_array *tr)
+/* @tr was @listeners->by_pid a moment ago, and @key is pid_filter_key() of its filter. */
+static noinline __flatten void *reserve_by_pid(struct event_listeners *listeners,
+					       struct trace_event_buffer *buf, unsigned long size,
+					       struct trace_array *tr, u64 key)
 {
 	struct rb_cpu_buffer *cpu_buffer;
 
-	if (!rb_fast_cpu_buffer(tr->rb->cpus, &cpu_buffer))
-		return reserve_if_file_wants(buf, listeners, size);
+	if (raw_cpu_read(tr->event_pids.verdicts->passed) != key ||
+	    !rb_fast_cpu_buffer(tr->rb->cpus, &cpu_buffer))
+		return reserve_if_file_wants(listeners, buf, size);
 	/*
 	 * Pairs with the release in lists_changed(). The task may have passed only because the
 	 * list was cleared after the event was disabled.
 	 */
 	smp_rmb();
 	if (unlikely(hint(listeners->by_pid) != tr))
-		return reserve_if_file_wants(buf, listeners, size);
-	return reserve_fast(buf, listeners, size, ALIGN(size, 4), cpu_buffer);
+		return reserve_if_file_wants(listeners, buf, size);
+	return reserve_fast(listeners, buf, size, ALIGN(size, 4), cpu_buffer);
 }
 
-/* For a short record that the fast path does not take. */
-static __second_case void *reserve_other(struct trace_event_buffer *buf, struct event_listeners *listeners,
-					 unsigned long size)
+static noinline void *reserve_short_scratch(struct event_listeners *listeners,
+					    struct trace_event_buffer *buf, unsigned long size)
 {
+	return reserve_room(listeners, buf, size, RB_SHORT_MAX);
+}
+
+/* The cases of a short record that reserve_short() leaves. */
+static noinline void *reserve_other(struct event_listeners *listeners, struct trace_event_buffer *buf,
+				    unsigned long size)
+{
+	struct trace_array *tr;
+
+	if (hint(listeners->only_perf))
+		return reserve_for_perf(listeners, buf, size);
+	tr = READ_ONCE(listeners->by_pid);
+	if (tr)
+		return reserve_by_pid(listeners, buf, size, tr, pid_filter_key(&tr->event_pids));
+	return hint(listeners->may_skip) ? reserve_if_wanted(listeners, buf, size) :
+					   reserve_again(listeners, buf, size);
+}
+
+static __always_inline void *reserve_short(struct event_listeners *listeners,
+					   struct trace_event_buffer *buf, unsigned long size, bool small)
+{
+	unsigned long here = arch_trace_cpu();
+	struct rb_cpu_buffer *cpu_buffer;
 	struct trace_array *tr;
 	u64 key;
 
-	if (hint(listeners->in_scratch))
-		return reserve_room(buf, listeners, size, RB_SHORT_MAX);
-	tr = READ_ONCE(listeners->by_pid);
-	if (!tr && hint(listeners->only_perf))
-		return reserve_for_perf(buf, listeners, size);
+	if (rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &cpu_buffer))
+		return small ? reserve_fast_small(listeners, buf, size, cpu_buffer) :
+			       reserve_fast(listeners, buf, size, ALIGN(size, 4), cpu_buffer);
+	tr = READ_ONCE(listeners->by_own_pid);
 	if (!tr)
-		return hint(listeners->may_skip) ? reserve_if_wanted(buf, listeners, size) :
-							reserve_again(buf, listeners, size);
-
-	key = pid_filter_key(&tr->event_pids);
-	if (raw_cpu_read(tr->event_pids.verdicts->skipped) == key && !listeners->pid_off)
+		return hint(listeners->in_scratch) ? reserve_short_scratch(listeners, buf, size) :
+						     reserve_other(listeners, buf, size);
+	/* This is pid_filter_key(), by a load that the compiler may pair with the next. */
+	key = hint(tr->event_pids.version.counter) + (u32)current->pid;
+	if (arch_trace_cpu_read(here, tr->event_pids.verdicts->skipped) == key)
 		return NULL;
-	if (raw_cpu_read(tr->event_pids.verdicts->passed) != key)
-		return reserve_if_file_wants(buf, listeners, size);
-	return reserve_for_task(buf, listeners, size, tr);
-}
-
-static __always_inline void *reserve_short(struct trace_event_buffer *buf,
-					   struct event_listeners *listeners, unsigned long size,
-					   unsigned long padded)
-{
-	struct rb_cpu_buffer *cpu_buffer;
-
-	if (!rb_fast_cpu_buffer(READ_ONCE(listeners->fast), &cpu_buffer))
-		return reserve_other(buf, listeners, size);
-	return reserve_fast(buf, listeners, size, padded, cpu_buffer);
+	return reserve_by_pid(listeners, buf, size, tr, key);
 }
 
 /**
  * trace_event_buffer_reserve - reserve space for the record of one hit
- * @buf: on the caller's stack, with the members that are not private set
  * @listeners: the event's listeners, which its probe is given as data
+ * @buf: on the caller's stack, with the members that are not private set
  * @size: the size of the record, with its struct trace_entry
  *
  * The caller fills in the fields after the header, and must then call
@@ -317,32 +339,30 @@ static __always_inline void *reserve_short(struct trace_event_buffer *buf,
  * Context: Any, with preemption disabled until the commit.
  * Return: The record, or NULL if no listener wants it or there is no room.
  */
-__flatten void *trace_event_buffer_reserve(struct trace_event_buffer *buf, struct event_listeners *listeners,
+__flatten void *trace_event_buffer_reserve(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					   unsigned long size)
 {
 	lockdep_assert_preemption_disabled();
 	if (!is_short(size))
-		return reserve_long(buf, listeners, size);
-	return reserve_short(buf, listeners, size, ALIGN(size, 4));
+		return reserve_long(listeners, buf, size);
+	return reserve_short(listeners, buf, size, false);
 }
 EXPORT_SYMBOL_GPL(trace_event_buffer_reserve);
 
 /**
  * trace_event_reserve_small - trace_event_buffer_reserve(), for a small record
- * @buf: on the caller's stack, with the members that are not private set
  * @listeners: the event's listeners
+ * @buf: on the caller's stack, with the members that are not private set
  * @size: the size of the record, which satisfies trace_event_is_small()
  *
  * Context: Any, with preemption disabled until the commit.
  * Return: The record, or NULL if no listener wants it or there is no room.
  */
-__flatten void *trace_event_reserve_small(struct trace_event_buffer *buf, struct event_listeners *listeners,
+__flatten void *trace_event_reserve_small(struct event_listeners *listeners, struct trace_event_buffer *buf,
 					  unsigned long size)
 {
 	lockdep_assert_preemption_disabled();
-	if (!trace_event_is_small(size))
-		__builtin_unreachable();
-	return reserve_short(buf, listeners, size, size);
+	return reserve_short(listeners, buf, size, true);
 }
 EXPORT_SYMBOL_GPL(trace_event_reserve_small);
 

@@ -125,6 +125,7 @@ void event_listeners_refresh(struct event_listeners *listeners)
 			  listeners->only_perf && !listeners->perf_reads ? listeners->perf_events : NULL);
 	WRITE_ONCE(listeners->direct, direct);
 	WRITE_ONCE(listeners->by_pid, by_pid);
+	WRITE_ONCE(listeners->by_own_pid, listeners->pid_off ? NULL : by_pid);
 	WRITE_ONCE(listeners->fast, direct ? direct->rb->cpus : &no_buffer);
 	/*
 	 * Pairs with the address dependency in commit_other(): the filter is

@@ -72,6 +72,7 @@ enum perf_source {
  * @direct: the instance of the only listener, if that has no filter, trigger or other extra
  *	    work. The probe then writes straight into its ring buffer.
  * @by_pid: the same, for a listener whose only extra is its instance's PID filter
+ * @by_own_pid: @by_pid, if there is no @pid_off. The running task alone then decides.
  * @only: the only listener, if that is a file
  * @prefilter: the filter of the only listener, if it has only fast predicates and no trigger
  *	       needs the hits that it rejects
@@ -96,6 +97,7 @@ struct event_listeners {
 	struct rb_cpu_state __percpu *fast;
 	struct trace_array *direct;
 	struct trace_array *by_pid;
+	struct trace_array *by_own_pid;
 	struct trace_event_file *only;
 	const struct event_filter *prefilter;
 	u16 type;

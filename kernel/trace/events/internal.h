@@ -120,9 +120,9 @@ static inline bool event_perf_wants(const struct event_listeners *listeners,
 	/* A kprobe, uprobe or fprobe has run its BPF programs already. */
 	if (listeners->perf_source == FROM_PROBE)
 		return buf->regs && raw_cpu_read(lists->first);
-	/* So has a system call, if they may sleep. A count of 0 says that they have refused the hit. */
+	/* So has a system call, if they may sleep. */
 	if (TRACE_SYSCALL_PROBES_FAULT)
-		return buf->count && raw_cpu_read(lists->first);
+		return buf->to_perf && raw_cpu_read(lists->first);
 	return raw_cpu_read(lists->first) || bpf_prog_array_valid(listeners->call);
 }
 

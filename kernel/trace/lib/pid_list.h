@@ -55,9 +55,9 @@ static inline void trace_pid_list_assign(struct trace_pid_list *set, unsigned in
 
 enum pid_list_type { PIDS_ONLY, PIDS_NEVER, NR_PID_LISTS };
 
-/* The last task on a CPU that passed a filter, and the last that did not; see pid_filter_key(). */
+/* The last task on a CPU that a filter skipped, and the last that passed; see pid_filter_key(). */
 struct pid_verdicts {
-	u64 passed, skipped;
+	u64 skipped, passed;
 };
 
 /* A new filter lets every task pass. The owner of a filter serialises changes to it. */

@@ -56,6 +56,10 @@ static __always_inline void arch_trace_local_clear(u64 *word, u64 bits)
 #define arch_trace_local_read_acquire(data, member)	raw_atomic_read_acquire(&(data)->member)
 #define arch_trace_local_is_zero(data, member)		(!arch_trace_local_read_acquire(data, member))
 
+/* A handle on this CPU, which spares a later read of a per-CPU variable from finding it again. */
+#define arch_trace_cpu()				__my_cpu_offset
+#define arch_trace_cpu_read(cpu, variable)		(*SHIFT_PERCPU_PTR(&(variable), cpu))
+
 /* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)
 {

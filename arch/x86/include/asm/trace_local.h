@@ -44,6 +44,10 @@ static __always_inline void arch_trace_local_clear(u64 *word, u64 bits)
 #define arch_trace_local_read_acquire(data, member) \
 	({ int __value = raw_cpu_read((data)->member.counter); barrier(); __value; })
 
+/* A handle on this CPU. Here the segment register is one. */
+#define arch_trace_cpu()				0
+#define arch_trace_cpu_read(cpu, variable)		((void)(cpu), raw_cpu_read(variable))
+
 /* Only the outermost writer calls this, but other CPUs read the word, so it must not tear. */
 static __always_inline void arch_trace_local_inc(u64 *word)
 {

@@ -18,14 +18,14 @@ static __always_inline void *reserve_hit(struct trace_event_buffer *buffer, cons
 					 const struct probe_hit *hit, unsigned int size)
 {
 	buffer->ip = hit->frame;
-	buffer->count = 1;
+	buffer->more = 0;
 	buffer->task = NULL;
 	buffer->regs = hit->regs;
 	if (rarely(hit->skip_perf)) {
 		barrier();
 		buffer->regs = NULL;
 	}
-	return trace_event_buffer_reserve(buffer, probe->event->dynamic.call.listeners, size);
+	return trace_event_buffer_reserve(probe->event->dynamic.call.listeners, buffer, size);
 }
 
 /* Fill in everything except the header. Returns the size of the record. */

@@ -110,14 +110,14 @@ void synth_emit(struct synth_event *event, const u64 *values)
 	if (!smp_load_acquire(&event->on))
 		return;
 	buffer.ip = _RET_IP_;
-	buffer.count = 1;
+	buffer.more = 0;
 	buffer.task = NULL;
 	size = synth_record_size(event, values, lengths);
 	if (unlikely(size > MAX_SYNTH_RECORD)) {
 		event_count_dropped_all(event->dynamic.call.listeners);
 		return;
 	}
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, size);
+	record = trace_event_buffer_reserve(event->dynamic.call.listeners, &buffer, size);
 	if (!record)
 		return;
 	synth_fill(event, record, values, lengths);

@@ -163,12 +163,12 @@ static void emit_record(const struct user_event *event, const void *copy, unsign
 	void *record;
 
 	buffer.ip = _THIS_IP_;
-	buffer.count = 1;
+	buffer.more = 0;
 	buffer.task = NULL;
 	guard(preempt_notrace)();
 	if (unlikely(!copy))
 		return event_count_dropped_all(event->dynamic.call.listeners);
-	record = trace_event_buffer_reserve(&buffer, event->dynamic.call.listeners, size);
+	record = trace_event_buffer_reserve(event->dynamic.call.listeners, &buffer, size);
 	if (!record)
 		return;
 	memcpy(record + HEADER, copy + HEADER, size - HEADER);

@@ -331,7 +331,7 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 
 	/* The record may have been reserved for a file that has since left. */
 	if (unlikely(!lists || (source == FROM_PROBE && !buffer->regs) ||
-		     (source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT && !buffer->count)))
+		     (source == FROM_SYSCALL && TRACE_SYSCALL_PROBES_FAULT && !buffer->to_perf)))
 		return put_context(context);
 
 	/* With the word for its size in front, a raw sample is a multiple of 8 bytes. */
@@ -346,7 +346,7 @@ static __always_inline void sample(struct event_listeners *listeners, struct tra
 		regs = current_pt_regs();
 		size = syscall_sample_size(listeners->call, record, size);
 	}
-	perf_tp_event(listeners->type, source == FROM_TRACEPOINT ? buffer->count : 1, record, size, regs,
+	perf_tp_event(listeners->type, source == FROM_TRACEPOINT ? buffer->more + 1 : 1, record, size, regs,
 		      raw_cpu_ptr(lists), context, source == FROM_TRACEPOINT ? buffer->task : NULL);
 }
 
@@ -400,7 +400,7 @@ void *event_count_tracepoint(struct trace_event_buffer *buffer, struct event_lis
 
 	static_assert(offsetof(struct trace_entry, type) == 0);
 	if (likely(context >= 0))
-		perf_tp_event(ONLY_COUNTED, buffer->count, &listeners->type, 0, &counted_regs, list, context,
+		perf_tp_event(ONLY_COUNTED, buffer->more + 1, &listeners->type, 0, &counted_regs, list, context,
 			      buffer->task);
 	return NULL;
 }

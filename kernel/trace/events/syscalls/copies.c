@@ -280,7 +280,7 @@ static noinline void record_separately(struct event_listeners *listeners, struct
 				       long nr, unsigned long ip, bool to_perf)
 {
 	unsigned int room = entry->start + COPIES_ROOM + sizeof(u64), size;
-	struct trace_event_buffer buffer = { .ip = ip, .count = to_perf };
+	struct trace_event_buffer buffer = { .ip = ip, .to_perf = to_perf };
 	void *record = trace_scratch_get(room);
 	struct trace_event_file *file;
 

@@ -30,9 +30,9 @@ static __always_inline void *syscall_reserve(struct trace_event_buffer *buf,
 
 	buf->ip = ip;
 	if (TRACE_SYSCALL_PROBES_FAULT)
-		buf->count = to_perf;
-	record = small ? trace_event_reserve_small(buf, listeners, size) :
-			 trace_event_buffer_reserve(buf, listeners, size);
+		buf->to_perf = to_perf;
+	record = small ? trace_event_reserve_small(listeners, buf, size) :
+			 trace_event_buffer_reserve(listeners, buf, size);
 	if (record)
 		syscall_fill_nr(record, nr);
 	return record;

@@ -187,7 +187,7 @@ static void happen(struct trace_event_file *file, unsigned int round)
 		free(record);
 		return;
 	}
-	record = trace_event_buffer_reserve(&buffer, file->call->listeners, size);
+	record = trace_event_buffer_reserve(file->call->listeners, &buffer, size);
 	if (record) {
 		memcpy(record + sizeof(struct trace_entry), draft + sizeof(struct trace_entry),
 		       size - sizeof(struct trace_entry));
