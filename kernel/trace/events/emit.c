@@ -26,7 +26,7 @@
 #define __first_case __always_inline
 #define __second_case noinline
 #else
-#define __first_case noinline __flatten
+#define __first_case noinline
 #define __second_case __always_inline
 #endif
 
@@ -190,9 +190,9 @@ static __always_inline void *reserve_fast(struct event_listeners *listeners,
 	return finish_fast(listeners->type, &res);
 }
 
-static __first_case void *reserve_fast_small(struct event_listeners *listeners,
-					     struct trace_event_buffer *buf, unsigned long size,
-					     struct rb_cpu_buffer *cpu_buffer)
+static __first_case __flatten void *reserve_fast_small(struct event_listeners *listeners,
+						       struct trace_event_buffer *buf, unsigned long size,
+						       struct rb_cpu_buffer *cpu_buffer)
 {
 	if (!trace_event_is_small(size))
 		__builtin_unreachable();
