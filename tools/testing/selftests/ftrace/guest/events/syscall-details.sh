@@ -50,8 +50,8 @@ same "a limit of 0" "$(last sethostname instances/short)" 'name: "", len: 5'
 rmdir instances/short
 
 put events/syscalls/sys_enter_mount/filter 'type == "nonesuch"'
-/run/busybox mount -t other a /tmp/none 2>/dev/null
-/run/busybox mount -t nonesuch "$(printf %03000d 0)" "/$(printf %03000d 0)" 2>/dev/null
+PATH=$PATH:/run busybox mount -t other a /tmp/none 2>/dev/null
+PATH=$PATH:/run busybox mount -t nonesuch "$(printf %03000d 0)" "/$(printf %03000d 0)" 2>/dev/null
 same "mounts that pass the filter" "$(count 'sys_mount\(')" 1
 has "three strings" 'sys_mount\(dev_name: \w+ "0{1919}\.\.\.", dir_name: \w+ "/0{1918}\.\.\.", type: \w+ "nonesuch", '
 

@@ -12,7 +12,8 @@ sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"
 # Each is looked up among all symbols, the first and the last by name too, and brings no variant along.
 grep -v ' \[' available_filter_functions | sort >/tmp/all
 cat /tmp/all >set_ftrace_notrace || fail "refused$(last_error)"
-sort set_ftrace_notrace | cmp -s - /tmp/all || fail "the list of all differs"
+# A name also selects the modules' functions of that name.
+grep -v ' \[' set_ftrace_notrace | sort | cmp -s - /tmp/all || fail "the list of all differs"
 : >set_ftrace_notrace
 name=$(sed -n 's/\.part\.0$//p' /tmp/all | grep -m1 -xFf /tmp/wanted || head -n 1 /tmp/wanted)
 put set_ftrace_notrace "$name"

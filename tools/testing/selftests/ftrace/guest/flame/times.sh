@@ -30,8 +30,10 @@ within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $
 within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 30100000
 within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 20000000 30100000
 within "with the tracer's cost" "$(time_in raw.folded 'sh;calls_forest')" $((true * 10)) $((true * 100 * slow))
+# Under the checkers the traced forest lasts for up to two ticks, each of which works for 40 us.
+in_ticks=$((slow > 1 ? 80000 : 0))
 for file in plain.folded plain.json; do
-	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2))
+	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2 + in_ticks))
 done
 
 flame storm.svg -r -m 0 -l 'calls_*' -g calls_forest sh -c "echo 2000 >$run/storm"

@@ -8,7 +8,13 @@
 load waits
 # Checkers make a context switch and the work of ksoftirqd dear, and neither is among the known causes.
 unit=$((slow > 1 ? 40000 : 4000))
-run() { fresh; put /sys/module/waits/parameters/run $unit; put tracing_on 0; }
+
+# The work lasts by the clock, so it runs where no ordinary task can take a part of that time.
+run() {
+	fresh
+	chrt -f 1 sh -c "echo $unit >/sys/module/waits/parameters/run" || fail "the calls were not made"
+	put tracing_on 0
+}
 
 # parts FUNCTION [FILE]: in microseconds, its cpu, runnable, asleep and irq.
 parts() {
