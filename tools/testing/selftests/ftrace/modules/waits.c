@@ -8,6 +8,7 @@
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
+#include <linux/rcupdate.h>
 #include <linux/sched/task.h>
 #include <linux/trace_clock.h>
 #include <linux/trace_host.h>
@@ -122,6 +123,8 @@ static int run(const char *text, const struct kernel_param *param)
 	threads[0] = urgent_thread(hog, "hog");
 	threads[1] = urgent_thread(waker, "waker");
 	err = PTR_ERR_OR_ZERO(threads[0]) ?: PTR_ERR_OR_ZERO(threads[1]);
+	/* Earlier tasks have left RCU callbacks, which would take an unknown time from the calls. */
+	rcu_barrier();
 	if (!err)
 		waits_all(threads[0], threads[1]);
 	for (int i = 0; i < ARRAY_SIZE(threads); i++)
