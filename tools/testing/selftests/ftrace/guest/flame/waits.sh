@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Time asleep and time without a CPU are those of known causes, also at both ends of a recording.
-# boot: COUNT=1
+# boot: COUNT=1 APPEND=preempt=full
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 
