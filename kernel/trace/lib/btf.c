@@ -49,6 +49,17 @@ struct btf *trace_btf_get(struct module *mod)
 	return mod ? get_module_btf(mod) : get_kernel_btf();
 }
 
+/*
+ * With CONFIG_MODULE_ALLOW_BTF_MISMATCH, a module's BTF may be numbered for another build of
+ * the kernel, and the host does not check where its references lead. This is then NULL.
+ */
+static const struct btf_type *prototype_of(const struct btf *btf, const struct btf_type *function)
+{
+	const struct btf_type *type = btf_type_by_id(btf, function->type);
+
+	return type && btf_type_is_func_proto(type) ? type : NULL;
+}
+
 int trace_btf_build(struct btf_index *index, struct module *mod)
 {
 	struct btf *btf = trace_btf_get(mod);
@@ -68,8 +79,15 @@ int trace_btf_build(struct btf_index *index, struct module *mod)
 	for (u32 id = first; id < end; id++) {
 		const struct btf_type *type = btf_type_by_id(btf, id);
 
-		if (btf_type_is_func(type))
-			index_add(index, id, btf_name_by_offset(btf, type->name_off));
+		if (!btf_type_is_func(type))
+			continue;
+		if (!prototype_of(btf, type)) {
+			/* The other references are as wrong, so use none. */
+			trace_btf_free(index);
+			*index = (struct btf_index){};
+			break;
+		}
+		index_add(index, id, btf_name_by_offset(btf, type->name_off));
 	}
 	return 0;
 }
@@ -112,10 +130,15 @@ const struct btf_type *trace_btf_find_struct(const char *name, struct btf **btf)
 
 const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf)
 {
-	const struct btf_type *function;
+	const struct btf_type *function, *prototype;
 	char name[KSYM_NAME_LEN];
 
 	strscpy(name, symbol, min(source_name_length(symbol) + 1, sizeof(name)));
 	function = find_type(name, BTF_KIND_FUNC, btf);
-	return function ? btf_type_by_id(*btf, function->type) : NULL;
+	if (!function)
+		return NULL;
+	prototype = prototype_of(*btf, function);
+	if (!prototype)
+		btf_put(*btf);
+	return prototype;
 }
