@@ -129,6 +129,25 @@ kbuild() {
 		KCFLAGS="$maps" KAFLAGS="$maps" "$@"
 }
 
+install_modules() {
+	local sum
+
+	sum=$(cd "$out" && sed 's/\.o$/.ko/' modules.order |
+		xargs cksum modules.builtin include/config/kernel.release)
+	if [[ -d $out/modules && $sum = "$(cat "$out/modules.sum" 2>/dev/null)" ]]; then
+		return
+	fi
+	kbuild -s INSTALL_MOD_PATH="$out/modules" INSTALL_MOD_STRIP=1 modules_install
+	echo "$sum" >"$out/modules.sum"
+}
+
+# The image is installed by renaming, so that a guest that is starting never reads half an image.
+install_image() {
+	! cmp -s "$out/$kernel_image" "$out/image" || return 0
+	cp "$out/$kernel_image" "$out/image.new"
+	mv "$out/image.new" "$out/image"
+}
+
 # Remove the objects $@ from $out, and print those that its configuration builds.
 configured_objects() {
 	local directories
