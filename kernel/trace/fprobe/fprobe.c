@@ -12,6 +12,7 @@
 #include "fprobe/returns.h"
 #include "ftrace/ops/ops.h"
 #include "lib/grace.h"
+#include "lib/offline.h"
 
 /*
  * A task can be preempted on its way into the callback for longer than the fprobe exists, so

@@ -7,17 +7,6 @@
 #include <linux/rcupdate.h>
 #include <linux/sched/isolation.h>
 
-#include "lib/rarely.h"
-
-/*
- * A grace period need not wait for the idle task of a CPU that is not online, although RCU says
- * that it is watching. So a filter, a trigger or a BPF map could be freed under a callback there.
- */
-static __always_inline bool in_offline_idle(void)
-{
-	return rarely(!current->pid) && !cpu_online(raw_smp_processor_id());
-}
-
 /*
  * Wait for the ftrace callbacks that are running with preemption disabled. A CPU that is
  * coming online runs callbacks before RCU watches it, so also wait for any hotplug
@@ -28,12 +17,6 @@ static inline void synchronize_tracers(void)
 	cpus_read_lock();
 	synchronize_rcu();
 	cpus_read_unlock();
-}
-
-/* The part of in_offline_idle() that not even synchronize_tracers() waits for. */
-static __always_inline bool on_dead_cpu(void)
-{
-	return in_offline_idle() && cpu_dying(raw_smp_processor_id());
 }
 
 static inline bool any_cpu_is_isolated(void)

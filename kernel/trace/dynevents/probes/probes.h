@@ -19,7 +19,7 @@
 
 #include "dynevents/dynevent.h"
 #include "lib/clock.h"
-#include "lib/grace.h"
+#include "lib/offline.h"
 
 #define MAX_MAXACTIVE 4096
 

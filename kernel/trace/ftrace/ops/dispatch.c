@@ -5,7 +5,7 @@
 #include <linux/rculist.h>
 
 #include "ftrace/ops/internal.h"
-#include "lib/grace.h"
+#include "lib/offline.h"
 
 DEFINE_PER_CPU(int, ftrace_callback_guard);
 EXPORT_PER_CPU_SYMBOL_GPL(ftrace_callback_guard);
