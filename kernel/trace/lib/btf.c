@@ -18,6 +18,34 @@ static struct btf *get_kernel_btf(void)
 	return btf;
 }
 
+static u32 first_own_id(const struct btf *btf)
+{
+	return btf_base_btf(btf) ? btf_nr_types(btf_base_btf(btf)) : 1;
+}
+
+/*
+ * With CONFIG_MODULE_ALLOW_BTF_MISMATCH, a module's BTF may be numbered for another build of
+ * the kernel, and the host does not check where its references lead. They are then all wrong,
+ * which shows in functions that have no prototype. Returns @btf, or puts it and returns NULL.
+ */
+static struct btf *keep_if_matching(struct btf *btf)
+{
+	if (!btf_is_module(btf))
+		return btf;
+	for (u32 id = first_own_id(btf), end = btf_nr_types(btf); id < end; id++) {
+		const struct btf_type *type = btf_type_by_id(btf, id);
+
+		if (!btf_type_is_func(type))
+			continue;
+		type = btf_type_by_id(btf, type->type);
+		if (!type || !btf_type_is_func_proto(type)) {
+			btf_put(btf);
+			return NULL;
+		}
+	}
+	return btf;
+}
+
 /* The BTF of an unloaded module of the same name may still be in use: take the newest. */
 static struct btf *get_module_btf(struct module *mod)
 {
@@ -32,7 +60,7 @@ static struct btf *get_module_btf(struct module *mod)
 	if (newest)
 		btf_get(newest);
 	spin_unlock_irq(&btf_idr_lock);
-	return newest;
+	return newest ? keep_if_matching(newest) : NULL;
 }
 
 static void index_add(struct btf_index *index, u32 id, const char *name)
@@ -49,17 +77,6 @@ struct btf *trace_btf_get(struct module *mod)
 	return mod ? get_module_btf(mod) : get_kernel_btf();
 }
 
-/*
- * With CONFIG_MODULE_ALLOW_BTF_MISMATCH, a module's BTF may be numbered for another build of
- * the kernel, and the host does not check where its references lead. This is then NULL.
- */
-static const struct btf_type *prototype_of(const struct btf *btf, const struct btf_type *function)
-{
-	const struct btf_type *type = btf_type_by_id(btf, function->type);
-
-	return type && btf_type_is_func_proto(type) ? type : NULL;
-}
-
 int trace_btf_build(struct btf_index *index, struct module *mod)
 {
 	struct btf *btf = trace_btf_get(mod);
@@ -68,7 +85,7 @@ int trace_btf_build(struct btf_index *index, struct module *mod)
 	*index = (struct btf_index){ .btf = btf };
 	if (!btf)
 		return 0;
-	first = btf_base_btf(btf) ? btf_nr_types(btf_base_btf(btf)) : 1;
+	first = first_own_id(btf);
 	end = btf_nr_types(btf);
 
 	/* There is a slot for every type but only functions go in, so the table stays sparse. */
@@ -79,15 +96,8 @@ int trace_btf_build(struct btf_index *index, struct module *mod)
 	for (u32 id = first; id < end; id++) {
 		const struct btf_type *type = btf_type_by_id(btf, id);
 
-		if (!btf_type_is_func(type))
-			continue;
-		if (!prototype_of(btf, type)) {
-			/* The other references are as wrong, so use none. */
-			trace_btf_free(index);
-			*index = (struct btf_index){};
-			break;
-		}
-		index_add(index, id, btf_name_by_offset(btf, type->name_off));
+		if (btf_type_is_func(type))
+			index_add(index, id, btf_name_by_offset(btf, type->name_off));
 	}
 	return 0;
 }
@@ -118,7 +128,7 @@ static const struct btf_type *find_type(const char *name, u32 kind, struct btf *
 {
 	s32 id = bpf_find_btf_id(name, kind, btf);
 
-	return id > 0 ? btf_type_by_id(*btf, id) : NULL;
+	return id > 0 && keep_if_matching(*btf) ? btf_type_by_id(*btf, id) : NULL;
 }
 
 const struct btf_type *trace_btf_find_struct(const char *name, struct btf **btf)
@@ -130,15 +140,10 @@ const struct btf_type *trace_btf_find_struct(const char *name, struct btf **btf)
 
 const struct btf_type *trace_btf_find_proto(const char *symbol, struct btf **btf)
 {
-	const struct btf_type *function, *prototype;
+	const struct btf_type *function;
 	char name[KSYM_NAME_LEN];
 
 	strscpy(name, symbol, min(source_name_length(symbol) + 1, sizeof(name)));
 	function = find_type(name, BTF_KIND_FUNC, btf);
-	if (!function)
-		return NULL;
-	prototype = prototype_of(*btf, function);
-	if (!prototype)
-		btf_put(*btf);
-	return prototype;
+	return function ? btf_type_by_id(*btf, function->type) : NULL;
 }
