@@ -105,7 +105,7 @@ static void fprobe_exit_handler(void *owner, void *data, unsigned long caller, s
 
 	if (fprobe_disabled(fp))
 		return;
-	bit = ftrace_test_recursion_trylock(call->site, caller);
+	bit = on_dead_cpu() ? -1 : ftrace_test_recursion_trylock(call->site, caller);
 	if (unlikely(bit < 0)) {
 		count_miss(fp);
 		return;
