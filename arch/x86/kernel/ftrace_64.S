@@ -13,6 +13,7 @@
 #include <linux/objtool.h>
 
 #include <asm/asm-offsets.h>
+#include <asm/cache.h>
 #include <asm/ftrace.h>
 #include <asm/nops.h>
 #include <asm/nospec-branch.h>
@@ -233,7 +234,11 @@ SYM_FUNC_END(ftrace_stub)
 /*
  * A function traced by fgraph returns here, with %rsp just above the slot that held its
  * return address. Only the two result registers are live.
+ *
+ * That return is always mispredicted, so the CPU has fetched nothing from here yet. The code
+ * therefore starts a cache line, and the usual case takes no branch.
  */
+	.balign	L1_CACHE_BYTES
 SYM_CODE_START(return_to_handler)
 	UNWIND_HINT_UNDEFINED
 	ANNOTATE_NOENDBR
@@ -241,7 +246,7 @@ SYM_CODE_START(return_to_handler)
 	pushq	$return_to_handler
 	UNWIND_HINT_FUNC
 #ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
-	TEST_FAST_EXIT .Lfast_exit
+	FAST_EXIT .Lexit_in_c
 .Lexit_in_c:
 #endif
 	movq	%rsp, %rsi
@@ -254,9 +259,5 @@ SYM_CODE_START(return_to_handler)
 	popq	%rax
 	addq	$8, %rsp
 	RETURN_TO_RDI
-#ifdef CONFIG_FTRACE_FAST_TRAMPOLINES
-.Lfast_exit:
-	FAST_EXIT .Lexit_in_c
-#endif
 SYM_CODE_END(return_to_handler)
 #endif

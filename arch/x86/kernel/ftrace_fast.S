@@ -472,17 +472,16 @@ STACK_FRAME_NON_STANDARD_FP(\name)
 GRAPH ftrace_fast_graph, 0
 GRAPH ftrace_fast_graph_pids, 1
 
-/* Leaves the task in %rsi, its shadow stack in %r8 and the top frame in %r9. */
-.macro TEST_FAST_EXIT fast
+/*
+ * handle_return(), as a part of return_to_handler. The slot is on top of the stack. The task is
+ * kept in %rsi, its shadow stack in %r8 and the top frame in %r9.
+ */
+.macro FAST_EXIT declined, length=FAST_EXIT_LENGTH
 	movq	CURRENT, %rsi
 	movq	FAST_TASK_STACK(%rsi), %r8
 	movq	FAST_STACK_TOP(%r8), %r9
 	testb	$(1 << FAST_FRAME_EXIT_BIT), FAST_FRAME_FLAGS(%r9)
-	jnz	\fast
-.endm
-
-/* handle_return(), as a part of return_to_handler. The slot is on top of the stack. */
-.macro FAST_EXIT declined, length=FAST_EXIT_LENGTH
+	jz	\declined
 	cmpq	%rsp, FAST_FRAME_KEY(%r9)
 	jne	\declined
 	movq	%rax, %rdi
