@@ -13,7 +13,8 @@ sort set_ftrace_filter | cmp -s - /tmp/wanted || fail "the list differs"
 grep -v ' \[' available_filter_functions | sort >/tmp/all
 cat /tmp/all >set_ftrace_notrace || fail "refused$(last_error)"
 # A name also selects the modules' functions of that name.
-grep -v ' \[' set_ftrace_notrace | sort | cmp -s - /tmp/all || fail "the list of all differs"
+awk 'NR == FNR { named[$1]; next } $1 in named' /tmp/all available_filter_functions | sort >/tmp/selected
+sort set_ftrace_notrace | cmp -s - /tmp/selected || fail "the list of all differs"
 : >set_ftrace_notrace
 name=$(sed -n 's/\.part\.0$//p' /tmp/all | grep -m1 -xFf /tmp/wanted || head -n 1 /tmp/wanted)
 put set_ftrace_notrace "$name"

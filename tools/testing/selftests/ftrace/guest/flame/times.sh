@@ -5,9 +5,9 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/flame/common.bash
 . "${0%/*}/common.bash"
 
-# As a real-time task, the command is never preempted.
+# As a real-time task, the command is never preempted. No tick falls into a masked forest.
 job=(-l 'calls_*' -g 'calls_spin calls_nap calls_forest' chrt -f 1 sh -c
-	"echo 700 >$run/spin; echo 20 >$run/slow; echo 500 >$run/forest")
+	"echo 700 >$run/spin; echo 20 >$run/slow; echo 500 >$run/masked")
 flame plain.folded "${job[@]}"
 flame raw.folded -r -s "${job[@]}"
 flame plain.json "${job[@]}"
@@ -17,7 +17,7 @@ parse plain.folded raw.folded plain.json
 put set_ftrace_filter calls_forest
 put current_tracer function_graph
 fresh
-chrt -f 1 sh -c "for i in 1 2 3; do echo 500 >$run/forest; done"
+chrt -f 1 sh -c "for i in 1 2 3; do echo 500 >$run/masked; done"
 true=$(took calls_forest | sort -n | head -n 1)
 put current_tracer nop
 put set_ftrace_filter ''
@@ -30,10 +30,8 @@ within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $
 within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 30100000
 within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 20000000 30100000
 within "with the tracer's cost" "$(time_in raw.folded 'sh;calls_forest')" $((true * 10)) $((true * 100 * slow))
-# Under the checkers the traced forest lasts for up to two ticks, each of which works for 40 us.
-in_ticks=$((slow > 1 ? 80000 : 0))
 for file in plain.folded plain.json; do
-	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2 + in_ticks))
+	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2))
 done
 
 flame storm.svg -r -m 0 -l 'calls_*' -g calls_forest sh -c "echo 2000 >$run/storm"
