@@ -7,6 +7,11 @@ extern const struct btf_header _binary_types_btf_start;
 static const struct btf_type *types[64] = { &(const struct btf_type){} };
 static const char *strings;
 
+bool btf_is_module(const struct btf *btf)
+{
+	return false;
+}
+
 const struct btf_type *btf_type_by_id(const struct btf *btf, u32 id)
 {
 	return types[id];
