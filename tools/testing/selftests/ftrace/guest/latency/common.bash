@@ -11,3 +11,10 @@ if configured PREEMPT_RT; then
 else
 	class=rt urgently=(chrt -f 42) priority=' 57' policy='policy:1 rt_prio:42'
 fi
+
+# The detector of soft lockups wakes migration/N every few seconds, which may be the worst case.
+if configured SOFTLOCKUP_DETECTOR; then
+	watching=$(</proc/sys/kernel/soft_watchdog)
+	trap 'echo "$watching" >/proc/sys/kernel/soft_watchdog' EXIT
+	put /proc/sys/kernel/soft_watchdog 0
+fi
