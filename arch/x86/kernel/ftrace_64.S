@@ -199,6 +199,8 @@ SYM_TYPED_FUNC_START(ftrace_stub)
 SYM_FUNC_END(ftrace_stub)
 
 .macro RETURN_TO_RDI
+	/* The frame is gone. The unwinder warns of an empty one, so it must stop here. */
+	UNWIND_HINT_UNDEFINED
 #if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE) || \
 	defined(CONFIG_CFI) || defined(CONFIG_CFI_CLANG)
 	/*
