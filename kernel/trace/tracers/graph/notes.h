@@ -3,6 +3,7 @@
 #ifndef _TRACE_TRACERS_GRAPH_NOTES_H
 #define _TRACE_TRACERS_GRAPH_NOTES_H
 
+#include "tracers/graph/causes.h"
 #include "tracers/graph/graph.h"
 
 /**
@@ -12,16 +13,10 @@
  * @runnable: nanoseconds of waiting for a CPU
  * @asleep: nanoseconds from leaving the CPU until the wakeup
  * @irq: nanoseconds in interrupts and softirqs
- * @woken: its longest sleep, and who ended it
- * @taken: its longest wait for a CPU that another task had, and that task
  */
 struct call_parts {
 	u32 stamp, level;
 	u64 runnable, asleep, irq;
-	struct cause {
-		u32 length;		/* in units of 1024 ns */
-		pid_t pid;
-	} woken, taken;
 };
 
 /* A time as the clock has it, and less the overhead that funcgraph-compensate subtracts. */
@@ -94,6 +89,7 @@ static __always_inline struct tape_chunk *first_chunk(struct graph_tape *tape)
 struct graph_notes {
 	struct graph_tape *tapes;	/* innermost first */
 	struct task_times times;
+	struct causes wakers, takers;	/* who ended its sleeps, and who had the CPU that it wanted */
 	struct call_parts calls[FGRAPH_MAX_FRAMES + 1];
 	struct graph_tape own;		/* the outermost tape begins here */
 };

@@ -162,14 +162,6 @@ static void on_waking(void *unused, struct task_struct *task)
 		trace_comm_save(current);
 }
 
-static void note_cause(struct cause *longest, u64 ns, pid_t pid)
-{
-	u32 length = min_t(u64, ns >> 10, U32_MAX);
-
-	if (pid && length >= longest->length)
-		*longest = (struct cause){ length, pid };
-}
-
 static void end_turn(const struct task_struct *task, u64 now)
 {
 	struct turns *last = this_cpu_ptr(&turns);
@@ -180,50 +172,54 @@ static void end_turn(const struct task_struct *task, u64 now)
 	trace_comm_save(task);
 }
 
-/* The task with the longest turn on this CPU after @since, or 0 if it was idle. */
-static pid_t longest_turn(u64 since)
+/* Enters the turns that tasks have had on this CPU after @since. */
+static void add_turns(struct causes *takers, unsigned int frame, u64 since)
 {
 	const struct turns *last = this_cpu_ptr(&turns);
-	u64 longest = 0;
-	pid_t pid = 0;
 
-	for (unsigned int i = last->count; i != last->count - TURNS + 1 && last->of[i % TURNS].end > since; i--) {
-		u64 length = last->of[i % TURNS].end - max(last->of[(i - 1) % TURNS].end, since);
+	for (unsigned int i = last->count; i != last->count - TURNS + 1 && last->of[i % TURNS].end > since; i--)
+		trace_graph_causes_add(takers, frame, last->of[i % TURNS].pid,
+				       last->of[i % TURNS].end - max(last->of[(i - 1) % TURNS].end, since));
+}
 
-		if (last->of[i % TURNS].pid && length > longest) {
-			longest = length;
-			pid = last->of[i % TURNS].pid;
-		}
-	}
-	return pid;
+static __always_inline bool has_waited(const struct call_parts *call)
+{
+	return call->runnable | call->asleep;
 }
 
 static void end_absence(struct fgraph_stack *stack, struct graph_notes *notes, u64 now)
 {
 	struct task_times *times = &notes->times;
 	u64 away = max_t(s64, now - times->left_at, 0), asleep = 0;
-	pid_t waker = 0, taker = times->taker;
+	unsigned int innermost = 0, waited_before = 0;
+	bool slept = times->taker < 0;
 	struct fgraph_frame *frame;
 	struct call_parts *call;
 
-	if (taker < 0) {
+	if (slept)
 		asleep = clamp_t(s64, READ_ONCE(times->woken_at) - times->left_at, 0, away);
-		waker = READ_ONCE(times->waker);
-	}
-	/* A task that was preempted and then moved has not waited for this CPU. */
-	if (taker < 0 || times->left_cpu == smp_processor_id())
-		taker = longest_turn(times->left_at + asleep);
 	times->charged.raw += away;
 	times->charged.net += away;
 
 	for_each_open_call(frame, call, stack, notes) {
-		if (frame->flags & FGRAPH_NO_SLEEP)
+		if (frame->flags & FGRAPH_NO_SLEEP || call->stamp != (u32)frame->start)
 			continue;
+		innermost = call - notes->calls;
+		if (has_waited(call))
+			waited_before = innermost;
 		call->asleep += asleep;
 		call->runnable += away - asleep;
-		note_cause(&call->woken, asleep, waker);
-		note_cause(&call->taken, away - asleep, taker);
 	}
+
+	trace_graph_causes_begin(&notes->wakers, waited_before);
+	trace_graph_causes_begin(&notes->takers, waited_before);
+	if (slept)
+		trace_graph_causes_add(&notes->wakers, innermost, READ_ONCE(times->waker), asleep);
+	/* A task that was preempted and then moved has not waited for this CPU. */
+	if (slept || times->left_cpu == smp_processor_id())
+		add_turns(&notes->takers, innermost, times->left_at + asleep);
+	else
+		trace_graph_causes_add(&notes->takers, innermost, times->taker, away);
 }
 
 /* @prev_state does not tell whether a signal has kept the task from sleeping. */
@@ -338,8 +334,8 @@ bool trace_graph_fill_parts(struct graph_parts_record *record, const struct fgra
 	record->runnable = take_part(&elapsed, call->runnable);
 	record->irq = take_part(&elapsed, call->irq);
 	record->cpu = elapsed;
-	record->woken_by = call->woken.pid;
-	record->taken_by = call->taken.pid;
+	record->woken_by = has_waited(call) ? trace_graph_main_cause(&notes->wakers, call - notes->calls) : 0;
+	record->taken_by = has_waited(call) ? trace_graph_main_cause(&notes->takers, call - notes->calls) : 0;
 	return true;
 }
 NOKPROBE_SYMBOL(trace_graph_fill_parts);

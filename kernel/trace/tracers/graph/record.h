@@ -55,8 +55,8 @@ struct graph_exit_record {
 #define WOKEN_BY_INTERRUPT -1
 
 /*
- * The parts of a call's duration, in nanoseconds, just before its exit record. @woken_by ended
- * its longest sleep, and @taken_by had the CPU during its longest wait. Each is a PID, or 0.
+ * The parts of a call's duration, in nanoseconds, just before its exit record. It slept longest
+ * for @woken_by, and @taken_by had the CPU for longest while it was runnable. Each is a PID, or 0.
  */
 struct graph_parts_record {
 	struct trace_entry ent;

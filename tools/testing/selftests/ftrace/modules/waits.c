@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Calls that lose their CPU for known times, for funcgraph-breakdown. Writing N microseconds to
- * "run" makes each of them once. The writer must be bound to its CPU.
+ * "run" makes each of them once, and to "crowd" makes one call that waits for many threads. The
+ * writer must be bound to its CPU.
  */
 #include <linux/completion.h>
 #include <linux/delay.h>
@@ -102,9 +103,9 @@ static traced void waits_all(struct task_struct *hog_thread, struct task_struct 
 		waits_undisturbed();
 }
 
-static struct task_struct *urgent_thread(int (*work)(void *unused), const char *name)
+static struct task_struct *urgent_thread(int (*work)(void *data), void *data, const char *name)
 {
-	struct task_struct *thread = kthread_create_on_cpu(work, NULL, raw_smp_processor_id(), name);
+	struct task_struct *thread = kthread_create_on_cpu(work, data, raw_smp_processor_id(), name);
 
 	if (!IS_ERR(thread))
 		sched_set_fifo(get_task_struct(thread));
@@ -120,8 +121,8 @@ static int run(const char *text, const struct kernel_param *param)
 		return err;
 	hrtimer_setup(&hard, in_hard_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_setup(&soft, in_soft_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
-	threads[0] = urgent_thread(hog, "hog");
-	threads[1] = urgent_thread(waker, "waker");
+	threads[0] = urgent_thread(hog, NULL, "hog");
+	threads[1] = urgent_thread(waker, NULL, "waker");
 	err = PTR_ERR_OR_ZERO(threads[0]) ?: PTR_ERR_OR_ZERO(threads[1]);
 	/* Earlier tasks have left RCU callbacks, which would take an unknown time from the calls. */
 	rcu_barrier();
@@ -135,6 +136,63 @@ static int run(const char *text, const struct kernel_param *param)
 	return err;
 }
 module_param_call(run, run, NULL, NULL, 0200);
+
+/* A thread that makes the writer sleep and then keeps its CPU, each for so many eighths of a length. */
+struct member {
+	const char *name;
+	unsigned int rounds, eighths;
+	struct task_struct *thread;
+};
+
+static int delay_writer(void *data)
+{
+	const struct member *member = data;
+	unsigned int us = length * member->eighths / 8;
+
+	for (int i = 0; i < member->rounds; i++) {
+		usleep_range(us, us + 1);
+		complete(&woken);
+		spin(us);
+	}
+	return 0;
+}
+
+static traced void waits_round(void)
+{
+	wait_for_completion(&woken);
+}
+
+static traced void waits_crowded(const struct member *members, unsigned int count)
+{
+	for (const struct member *member = members; member < members + count; member++) {
+		wake_up_process(member->thread);
+		for (int i = 0; i < member->rounds; i++)
+			waits_round();
+	}
+}
+
+/* "often" takes most in all, and "once" most at a time. The others are more than the tracer has room for. */
+static int crowd(const char *text, const struct kernel_param *param)
+{
+	static struct member members[82];
+	int err = kstrtouint(text, 0, &length), made = 0;
+
+	for (int i = 0; i < ARRAY_SIZE(members); i++)
+		members[i] = (struct member){ "passer", 1, 1 };
+	members[0] = (struct member){ "once", 1, 48 };
+	members[41] = (struct member){ "often", 40, 2 };
+	while (!err && made < ARRAY_SIZE(members)) {
+		members[made].thread = urgent_thread(delay_writer, &members[made], members[made].name);
+		err = PTR_ERR_OR_ZERO(members[made].thread);
+		made += !err;
+	}
+	if (!err)
+		waits_crowded(members, made);
+	while (made--)
+		kthread_stop_put(members[made].thread);
+	return err;
+}
+module_param_call(crowd, crowd, NULL, NULL, 0200);
 
 MODULE_DESCRIPTION("Waits of known kind and length");
 MODULE_LICENSE("GPL");

@@ -73,6 +73,13 @@ if command -v trace-cmd >/dev/null; then
 	put trace_options 'funcgraph-tail funcgraph-breakdown'
 fi
 
+# The names are those that took most over all the waits of a call, and of that call alone.
+fresh
+chrt -f 1 sh -c "echo $unit >/sys/module/waits/parameters/crowd" || fail "the crowd was not made"
+same "the names of each round, and then of their caller" \
+	"$(sed -nE 's,.*/\* woken by ([a-z]+)-[0-9]+\, CPU taken by \1-[0-9]+ \*/$,\1,p' trace | uniq -c | xargs)" \
+	'1 once 40 passer 40 often 40 passer 1 often'
+
 put tracing_thresh 1000
 expect_all "under a threshold"
 lacks "a quick call" waits_undisturbed
