@@ -166,7 +166,7 @@ count_results() {
 }
 
 # Console lines that mean the kernel is in trouble.
-alarms='WARNING: (.*CPU[:#]|possible|inconsistent|suspicious)|BUG:|kernel BUG at|Oops|'
+alarms='WARNING: |BUG:|kernel BUG at|Oops|'
 alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
 alarms+='on deprecated workqueue|UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 

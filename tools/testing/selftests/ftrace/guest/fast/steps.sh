@@ -42,4 +42,3 @@ put current_tracer function
 steps ftrace_fast_function 80 0
 steps ftrace_fast_read_clock 18 0
 same "dropped records" "$(awk '/^(dropped|commit)/ { sum += $NF } END { print sum }' per_cpu/cpu0/stats)" 0
-same "the unwinder's warnings" "$(dmesg | sed -n '/WARNING: /p')" ''
