@@ -9,14 +9,14 @@ cd instances/a || exit
 same "at first" "$(cat show_event_{filters,triggers})" ''
 put events/sched/sched_wakeup/filter 'prio < 100'
 put events/sched/sched_kthread_work_queue_work/filter 'common_pid == 1'
-add events/sched/sched_wakeup/trigger 'traceoff:2 if pid == 1'
+add events/sched/sched_wakeup/trigger 'traceoff:2 if pid == 0'
 add events/sched/sched_wakeup/trigger stacktrace
 same "filters" "$(sort show_event_filters)" "\
 sched:sched_kthread_work_queue_work common_pid == 1
 sched:sched_wakeup              prio < 100"
 same "triggers" "$(sort show_event_triggers)" "\
 sched:sched_wakeup              stacktrace:unlimited
-sched:sched_wakeup              traceoff:count=2 if pid == 1"
+sched:sched_wakeup              traceoff:count=2 if pid == 0"
 same "the top level's" "$(cat ../../show_event_{filters,triggers})" ''
 add events/sched/sched_wakeup/trigger '!stacktrace'
 
