@@ -14,7 +14,8 @@ needs SUSPEND RTC_DRV_CMOS
 
 dir=/var/lib/sleepgraph
 if mkdir $dir 2>/dev/null; then
-	cp -r "$pm_graph"/{sleepgraph.py,config} $dir
+	module=$(modinfo -b "$MODULES" -n alarm_clock) || fail "nothing would wake the guest"
+	cp -r "$pm_graph"/{sleepgraph.py,config} "$module" $dir
 	cat >/etc/systemd/system/sleepgraph.service <<-EOF
 		[Unit]
 		Before=ftrace-job.service
@@ -25,16 +26,20 @@ if mkdir $dir 2>/dev/null; then
 		Type=oneshot
 		WorkingDirectory=$dir
 		StandardOutput=append:$dir/said
-		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -dev -o dev -result dev.result
-		ExecStart=python3 sleepgraph.py -m freeze -rtcwake 20 -f -maxdepth 4 -o f -result f.result
+		ExecStartPre=insmod ${module##*/}
+		ExecStart=-python3 sleepgraph.py -m freeze -rtcwake off -dev -o dev -result dev.result
+		ExecStart=-python3 sleepgraph.py -m freeze -rtcwake off -f -maxdepth 4 -o f -result f.result
 	EOF
 	systemctl add-wants multi-user.target sleepgraph.service
 	sync
 	exec systemctl reboot --force --force
 fi
 cd $dir || fail "no directory"
+# An emulated CPU has no idle state that stops timekeeping, so no kernel has those two phases.
+verdict=$'result: fail\nerror: test did not enter freeze (S2idle) power mode'
+same "missing phases" "$(sed -n 's/.*phase "\(.*\)" is missing.*/\1/p' said | sort -u | xargs)" 'resume_machine suspend_machine'
 for how in dev f; do
-	grep -qx 'result: pass' $how.result || fail "with -$how: $(cat $how.result; tail said)"
+	same "with -$how, $(tail said)" "$(grep -E '^(result|error):' $how.result)" "$verdict"
 	has "the time to resume" '^resume: [1-9]' $how.result
 	has "a device's callback" 'title="[^"]*rtc_cmos.*\([0-9.]+ ms\)' $how/*.html
 done
