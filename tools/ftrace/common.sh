@@ -165,8 +165,8 @@ count_results() {
 		END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }' "$1"
 }
 
-# Console lines that mean the kernel is in trouble.
-alarms='WARNING: |BUG:|kernel BUG at|Oops|'
+# Console lines that mean the kernel is in trouble. A warning after a driver's name is only advice.
+alarms='(^|[]] )WARNING: |BUG:|kernel BUG at|Oops|'
 alarms+='detected (expedited )?stall|blocked for more than|Out of memory|Kernel panic|'
 alarms+='on deprecated workqueue|UBSAN:|hard LOCKUP|suspected memory leak|Invalid wait context|Unpatched return thunk|Found insecure W\+X'
 
