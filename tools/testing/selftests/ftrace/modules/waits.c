@@ -19,6 +19,11 @@
 static unsigned int length;
 static struct hrtimer hard, soft;
 static DECLARE_COMPLETION(woken);
+static u64 fell_asleep;
+
+/* How many microseconds waits_asleep() really slept. Tracing makes the waker late. */
+static unsigned int slept;
+module_param(slept, uint, 0400);
 
 static notrace void spin_until(u64 start, unsigned int us)
 {
@@ -75,6 +80,7 @@ static traced void waits_preempted(struct task_struct *thread)
 static int waker(void *unused)
 {
 	usleep_range(length, length + 1);
+	slept = (trace_clock_local() - fell_asleep) / NSEC_PER_USEC;
 	complete(&woken);
 	spin(2 * length);
 	return 0;
@@ -83,6 +89,7 @@ static int waker(void *unused)
 /* Four lengths: one asleep, two runnable, and one on the CPU. */
 static traced void waits_asleep(void)
 {
+	fell_asleep = trace_clock_local();
 	wait_for_completion(&woken);
 	spin(length);
 }

@@ -121,7 +121,8 @@ put set_ftrace_filter ''
 run
 # The work lasts by the clock, so it is less by that overhead, and no known cause any more.
 read -r _ _ asleep irq < <(parts waits_all)
-within "every function, asleep" "$asleep" $((unit * 95 / 100)) $((unit * 105 / 100))
+slept=$(</sys/module/waits/parameters/slept)
+within "every function, asleep" "$asleep" $((slept * 95 / 100)) $((slept * 105 / 100))
 configured PREEMPT_RT || within "every function, irq" "$irq" $((unit * 190 / 100)) $((unit * 210 / 100))
 same "every function, wrong sums" "$(wrong_sums)" ''
 
