@@ -30,6 +30,9 @@ within "a sleep that is left out" "$(time_in plain.folded 'sh;calls_nap')" 500 $
 within "a sleep" "$(time_in raw.folded 'sh;calls_nap')" 20000000 30100000
 within "a sleep in the timeline" "$(time_in plain.json 'sh;calls_nap')" 20000000 30100000
 within "with the tracer's cost" "$(time_in raw.folded 'sh;calls_forest')" $((true * 10)) $((true * 100 * slow))
+# What is taken out includes each callee's idle call site, and under IBT its endbr64.
+true=$((true - 2500))
+! configured X86_KERNEL_IBT || true=$((true - 2500))
 for file in plain.folded plain.json; do
 	within "compensated, in $file" "$(time_in $file 'sh;calls_forest')" $((true * 2 / 3)) $((true * 3 / 2))
 done

@@ -4,12 +4,12 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-# This shell's calls, then a child's.
+# This shell's calls, then a child's. A real system's services send signals too.
 calls() {
 	fresh
 	pokes 7
 	(pokes 11)
-	echo "$(count "$mine check_kill") $(records | grep -vc -- "-$$ ")"
+	echo "$(count "$mine check_kill") $(records | grep ' bash-' | grep -vc -- "-$$ ")"
 }
 # As calls, but without the subshell of $(...), which would be the one to poke.
 expect() { calls >/tmp/calls; same "$1" "$(</tmp/calls)" "$2"; }

@@ -14,8 +14,10 @@ follow "Was it working or waiting?"
 read -r cpu runnable < <(sed -n 's/.* cpu=\([0-9]*\).* runnable=\([0-9]*\).*/\1 \2/p' /tmp/answer | sort -rn)
 within "the wait beside one other task, in percent" $((100 * runnable / (cpu + runnable))) 30 70
 
-follow "Where was this errno born?"
-same "the origin" "$(grep -oE '[a-z_]+\(\);' /tmp/answer)" 'shmem_rmdir();'
+if configured FUNCTION_GRAPH_RETVAL; then
+	follow "Where was this errno born?"
+	same "the origin" "$(grep -oE '[a-z_]+\(\);' /tmp/answer)" 'shmem_rmdir();'
+fi
 
 # A sleep may end late, but never early.
 follow "How long does this function take?"
