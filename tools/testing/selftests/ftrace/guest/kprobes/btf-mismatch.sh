@@ -19,7 +19,7 @@ put kprobe_events 'p:named calls_branch n'
 put kprobe_events ''
 put current_tracer nop
 
-python3 -IS "${0%/*}/renumber.py" "$(modinfo -b "$MODULES" -n calls)" /tmp/calls.ko || fail "cannot renumber"
+python3 -IS "${0%/*}/renumber.py" <(xz -dcf "$(modinfo -b "$MODULES" -n calls)") /tmp/calls.ko || fail "cannot renumber"
 unload calls
 insmod /tmp/calls.ko || fail "cannot load the copy"
 [ -e /sys/kernel/btf/calls ] || fail "the host has dropped its BTF"

@@ -22,4 +22,5 @@ while at < end:
         functions.append(at)
     at += 12 + FIXED.get(kind, 0) + members * EACH.get(kind, 0)
 struct.pack_into('<I', module, functions[-1] + 8, 0xfffff)
-pathlib.Path(sys.argv[2]).write_bytes(module)
+# The signature no longer fits, and without its marker the kernel overlooks it.
+pathlib.Path(sys.argv[2]).write_bytes(module.removesuffix(b'~Module signature appended~\n'))
