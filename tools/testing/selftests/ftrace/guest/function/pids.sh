@@ -4,12 +4,16 @@
 # shellcheck source=tools/testing/selftests/ftrace/guest/lib.sh
 . "${0%/*}/../lib.sh"
 
-# This shell's calls, then a child's. A real system's services send signals too.
+# A real system's services send signals too. Elsewhere every task's records count.
+tasks=.
+[ ! -d /run/systemd/system ] || tasks=' bash-'
+
+# This shell's calls, then a child's.
 calls() {
 	fresh
 	pokes 7
 	(pokes 11)
-	echo "$(count "$mine check_kill") $(records | grep ' bash-' | grep -vc -- "-$$ ")"
+	echo "$(count "$mine check_kill") $(records | grep "$tasks" | grep -vc -- "-$$ ")"
 }
 # As calls, but without the subshell of $(...), which would be the one to poke.
 expect() { calls >/tmp/calls; same "$1" "$(</tmp/calls)" "$2"; }
