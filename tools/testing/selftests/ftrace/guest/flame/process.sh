@@ -59,7 +59,10 @@ has "a thread" '^second;calls_nap' "$out/all.folded"
 lacks "the reader or an idle task" '^(ftrace-flame|<idle>|swapper)' "$out/all.folded"
 kill $bystander
 
-# A reader that falls behind says so, and takes no time for a sleep that it has not seen.
+# A reader that falls behind says so, and takes no time for a sleep that it has not seen. A
+# thread that is known to have woken on a CPU without a loss gets its true times instead.
+order thread unseen slow 1000000 1
+eventually "a thread sleeps" naps unseen
 watch behind.folded -s -b 16 -p $service "${few[@]}"
 kill -STOP $watcher
 order thread flood forest 5000 1
@@ -70,7 +73,8 @@ kill -TERM $watcher
 watched 143
 within "lost records" "$(told 'records lost')" 9000 12000
 has "advice" 'try a larger -b' "$said"
-has "the thread that may have run" '^second;(.*;)?\[lost\] ' "$out/behind.folded"
+has "the thread that may have run" '^unseen;.*;calls_nap;\[lost\] ' "$out/behind.folded"
+lacks "its sleep" '^unseen;.*\[asleep\]' "$out/behind.folded"
 same "the settings after a loss" "$(settings)" "$before"
 
 # timeout(1) sends its signal to the program, and then to its group. That is one request.
@@ -89,7 +93,10 @@ lacks "a signal that is repeated at once" 'left out' "$said"
 # More threads than one write selects on the stock kernel.
 for ((i = 0; i < 600; i++)); do order thread crowd slow 1000000 1; done
 order thread last slow 1000000 1
-crowd_sleeps() { [ "$(cat "/proc/$service/task/"*/stack | grep -c calls_nap)" -ge 601 ] && naps last; }
+crowd_sleeps() {
+	naps last && [ "$(thread_named crowd | sed "s,.*,/proc/$service/task/&/stack," |
+		xargs grep -l calls_nap | wc -l)" = 600 ]
+}
 eventually "the crowd sleeps" crowd_sleeps
 flame crowd.folded -s -p $service -T 0.25 -l calls_nap
 has "600 threads" "^crowd;\\[begun earlier\\];calls_nap;\\[asleep\\] $((600 * 250000000))\$" "$out/crowd.folded"
