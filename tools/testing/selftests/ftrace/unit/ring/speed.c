@@ -44,7 +44,7 @@ static noinline void write_one(u64 number)
 	struct rb_cpu_buffer *cpu_buffer;
 	struct rb_fast_reservation fast;
 	struct rb_reservation res;
-	unsigned long end;
+	u32 end;
 
 	if (rb_fast_cpu_buffer(rb->cpus, &cpu_buffer) &&
 	    rb_reserve_fast(cpu_buffer, RECORD_BYTES, RB_BY_CALL, &end, &fast)) {
