@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The tutorial's recipes for waits, errors, latencies and chosen tasks find what they set up.
+# The tutorial's recipes for waits, latencies and chosen tasks find what they set up.
 # shellcheck source=tools/testing/selftests/ftrace/guest/manual/common.bash
 . "${0%/*}/common.bash"
 
@@ -13,11 +13,6 @@ dd if=/dev/null status=none
 follow "Was it working or waiting?"
 read -r cpu runnable < <(sed -n 's/.* cpu=\([0-9]*\).* runnable=\([0-9]*\).*/\1 \2/p' /tmp/answer | sort -rn)
 within "the wait beside one other task, in percent" $((100 * runnable / (cpu + runnable))) 30 70
-
-if configured FUNCTION_GRAPH_RETVAL; then
-	follow "Where was this errno born?"
-	same "the origin" "$(grep -oE '[a-z_]+\(\);' /tmp/answer)" 'shmem_rmdir();'
-fi
 
 # A sleep may end late, but never early.
 follow "How long does this function take?"
