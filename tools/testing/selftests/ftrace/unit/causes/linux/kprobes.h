@@ -1,2 +1,2 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#define NOKPROBE_SYMBOL(function)
+#define NOKPROBE_SYMBOL(...)
