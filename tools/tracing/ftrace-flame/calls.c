@@ -61,7 +61,7 @@ static struct node *pop(struct task *task, const char *name, u64 time, u64 end)
 	if (picture.format->close)
 		picture.format->close(task, frame, frame->detached ? name : node->name, time, end);
 	if (--task->depth)
-		top(task)->callees += time;
+		top(task)->callees = plus(top(task)->callees, time);
 	if (frame->detached) {
 		node = name ? node_child(top_node(task), name) : top_node(task);
 		node_merge(node, frame->node);
@@ -94,7 +94,7 @@ static void cut(struct task *task)
 	for (const struct frame *old = task->frames; task->depth < depth; old++) {
 		push(task, (struct frame){
 			.func = old->func, .interrupt = old->interrupt, .opened = task->ts,
-			.before = old->before + old->callees, .detached = true, .cut = true,
+			.before = plus(old->before, old->callees), .detached = true, .cut = true,
 		});
 	}
 }
@@ -138,7 +138,7 @@ bool calls_follow(struct task *task, int cpu, u64 ts)
 		task->off = false;
 	} else if (task->depth && !task->off &&
 		   (!picture.compensated || passed > LONGEST_OVERHEAD)) {
-		top(task)->own += passed;
+		top(task)->own = plus(top(task)->own, passed);
 	}
 	counts.tasks += !task->seen;
 	counts.migrations += task->seen && task->cpu != cpu;
@@ -211,10 +211,10 @@ void calls_exit(struct task *task, const struct record *exit)
 
 	time = less(exit->duration, frame->before);
 	if (frame->cut && time > frame->callees)
-		node_child(frame->node, lost_name)->time += time - frame->callees;
+		node_add_time(node_child(frame->node, lost_name), time - frame->callees);
 	node = pop(task, frame->detached ? symbol_at(exit->func, exit->stamp) : NULL, time,
 		   exit->stamp);
-	node->time += time;
+	node_add_time(node, time);
 }
 
 /* Open a frame that is not a recorded call, such as a wait. */
@@ -230,7 +230,7 @@ void calls_close_span(struct task *task, u64 until)
 {
 	u64 time = less(until, top(task)->opened);
 
-	pop(task, NULL, time, until)->time += time;
+	node_add_time(pop(task, NULL, time, until), time);
 }
 
 /* The recording has ended in these calls. They get the time that they have taken so far. */
@@ -240,8 +240,8 @@ void calls_stop_task(struct task *task)
 		struct frame *frame = top(task);
 
 		if (!frame->detached) {
-			frame->callees += frame->own;
-			frame->node->time += frame->callees;
+			frame->callees = plus(frame->callees, frame->own);
+			node_add_time(frame->node, frame->callees);
 		}
 		abandon_to(task, task->depth - 1);
 	}
@@ -263,5 +263,7 @@ struct node *calls_finish(void)
 	while ((task = task_any()))
 		calls_end_task(task);
 	tree_finish(&root);
+	if (root.time == UINT64_MAX)
+		die("the calls add up to more than 584 years, so their records must be damaged");
 	return &root;
 }

@@ -37,6 +37,12 @@ static inline u64 less(u64 time, u64 part)
 	return time - MIN(time, part);
 }
 
+/* A sum of times, which stops at the greatest. */
+static inline u64 plus(u64 time, u64 more)
+{
+	return time + MIN(more, UINT64_MAX - time);
+}
+
 /* report.c */
 
 struct counts {
@@ -95,6 +101,7 @@ struct node {
 
 struct node *node_new(void);
 struct node *node_child(struct node *parent, const char *name);
+void node_add_time(struct node *node, u64 time);
 void node_merge(struct node *into, struct node *from);
 void tree_finish(struct node *node);
 u64 node_own_time(const struct node *node);

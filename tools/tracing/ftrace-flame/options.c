@@ -82,6 +82,14 @@ static void add_word(char **list, const char *word)
 	*list = longer;
 }
 
+/* An unset variable of the shell must not select every function. */
+static void add_glob(int option, char **list, const char *glob)
+{
+	if (!glob[strspn(glob, " \t\n\v\f\r")])
+		die("%s takes the name of a function or a glob, and got an empty one", given[option]);
+	add_word(list, glob);
+}
+
 static int parse_count(int option, const char *text)
 {
 	char *end;
@@ -145,10 +153,10 @@ static void take_option(int option, char *value)
 		request.limit = parse_seconds(value);
 		break;
 	case 'g':
-		add_word(&request.graph_functions, value);
+		add_glob(option, &request.graph_functions, value);
 		break;
 	case 'l':
-		add_word(&request.functions, value);
+		add_glob(option, &request.functions, value);
 		break;
 	case 'd':
 		request.depth = text_of("%d", parse_count(option, value));

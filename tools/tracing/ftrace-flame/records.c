@@ -51,7 +51,8 @@ static const char *find_fields(struct kind *kind, struct tep_event *event)
 		if (!name)
 			continue;
 		field = tep_find_any_field(event, name);
-		if (!field || field->offset < 0 || field->size < 0)
+		if (!field || field->offset < 0 || field->size < 0 ||
+		    field->size > INT_MAX - field->offset)
 			return name;
 		kind->fields[i] = field;
 		kind->size = MAX(kind->size, field->offset + field->size);

@@ -33,7 +33,8 @@ static void take_call(const struct record *record)
 	}
 	if (task->foreign)
 		return;
-	if (record->depth < 0 || record->depth > DEEPEST)
+	/* Such a record is damaged. */
+	if (!record->func || record->depth < 0 || record->depth > DEEPEST)
 		counts.lost++;
 	else if (record->kind == CALL_ENTRY)
 		calls_enter(task, record);

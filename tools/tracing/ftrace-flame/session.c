@@ -61,6 +61,13 @@ static void keep_all_calls(struct tracefs_instance *instance)
 			setting_put(instance, options[i], "0");
 }
 
+/* Words such as "!vfs_read" are accepted and leave a list empty, which selects every function. */
+static void check_narrowed(struct tracefs_instance *instance, const char *file, const char *words)
+{
+	if (words && setting_is(tracefs_file_exists(instance, file) ? instance : NULL, file, ""))
+		die("'%s' selects no function for %s", words, file);
+}
+
 static void set_up(struct tracefs_instance *instance)
 {
 	setting_put(instance, "tracing_on", "0");
@@ -71,6 +78,8 @@ static void set_up(struct tracefs_instance *instance)
 	keep_all_calls(instance);
 	if (request.functions)
 		setting_put(instance, "set_ftrace_filter", request.functions);
+	check_narrowed(instance, "set_graph_function", request.graph_functions);
+	check_narrowed(instance, "set_ftrace_filter", request.functions);
 	size_buffers(instance, request.buffer_kb);
 	/* The kernel keeps this clock in step across CPUs and, unlike mono, calls nothing traced. */
 	setting_put(instance, "trace_clock", "perf");

@@ -75,9 +75,14 @@ bool settings_write_entries_at_once(struct tracefs_instance *instance)
 	       !is_set(instance, "options/funcgraph-whole");
 }
 
+/* A list shows "[module]" after a function, and does not take it back. A glob may begin alike. */
+static bool names_module(const char *word)
+{
+	return *word == '[' && strcspn(word, "]") == strlen(word) - 1;
+}
+
 /*
- * A word at a time, since the stock kernel takes no more. The "[module]" that a
- * list shows after a function is not taken back.
+ * A word at a time, since the stock kernel takes no more.
  *
  * Return: NULL, or the word that was refused, with errno set.
  */
@@ -91,7 +96,7 @@ static char *write_words(struct tracefs_instance *instance, const char *file, co
 		return need(strdup(value));
 	words = need(strdup(value));
 	for (word = strtok(words, "\n "); word; word = strtok(NULL, "\n ")) {
-		if (*word != '[' && dprintf(fd, "%s\n", word) < 0 && !refused) {
+		if (!names_module(word) && dprintf(fd, "%s\n", word) < 0 && !refused) {
 			err = errno;
 			refused = need(strdup(word));
 		}

@@ -156,7 +156,9 @@ static struct symbol resolve(u64 address, u64 ts)
 {
 	u64 since = 0;
 
-	for (const struct symbol *old = freed; old < freed + freed_count; old++) {
+	for (size_t i = 0; i < freed_count; i++) {
+		const struct symbol *old = &freed[i];
+
 		if (address - old->address >= old->size)
 			continue;
 		if (ts <= old->until)

@@ -10,7 +10,9 @@ static struct task *recent;
 
 static int compare_tasks(const void *a, const void *b)
 {
-	return ((const struct task *)a)->id - ((const struct task *)b)->id;
+	int first = ((const struct task *)a)->id, second = ((const struct task *)b)->id;
+
+	return (first > second) - (first < second);
 }
 
 struct task *task_find(int id)

@@ -29,12 +29,17 @@ struct node *node_child(struct node *parent, const char *name)
 	return child;
 }
 
+void node_add_time(struct node *node, u64 time)
+{
+	node->time = plus(node->time, time);
+}
+
 /* Add the tree @from to @into, and free it. */
 void node_merge(struct node *into, struct node *from)
 {
 	struct node *child;
 
-	into->time += from->time;
+	node_add_time(into, from->time);
 	into->calls += from->calls;
 	into->interrupt |= from->interrupt;
 	while ((child = from->children)) {
@@ -49,7 +54,7 @@ static u64 time_of_children(const struct node *node)
 	u64 sum = 0;
 
 	for (const struct node *child = node->children; child; child = child->next)
-		sum += child->time;
+		sum = plus(sum, child->time);
 	return sum;
 }
 

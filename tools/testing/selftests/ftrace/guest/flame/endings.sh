@@ -54,6 +54,12 @@ ends 125 "the tasks made none of the chosen calls in 100.00 ms; -s shows" "${few
 exec 9>&-
 ends 125 "cannot write /nowhere/x: No such file" -o /nowhere/x true
 ends 125 "set_graph_function refuses 'vfs_raed'" -g calls_job -g vfs_raed touch "$out/ran"
+ends 125 "-l takes the name of a function or a glob, and got an empty one" -l '' touch "$out/ran"
+for words in '!calls_job' '[calls]'; do
+	ends 125 "'.*' selects no function for set_ftrace_filter" -l "$words" -g calls_job -d 2 \
+		touch "$out/ran"
+done
+ends 125 "'.*' selects no function for set_graph_function" -g '[calls]' -d 2 touch "$out/ran"
 [ ! -e "$out/ran" ] || fail "the command ran without a recording"
 ends 127 "cannot run no-such-thing: No such file" "${few[@]}" no-such-thing
 ends 125 "false ended with status 1, and made none of the chosen calls" "${few[@]}" false

@@ -19,7 +19,7 @@ before=$(settings)
 while sleep 0.1; do call tree 1; done &
 for format in svg json folded; do
 	flame a.$format -r -m 0 -t $'</text>"\n' -l 'calls_forest calls_tree calls_branch' -l calls_leaf \
-		-l calls_deep sh "$out/job"
+		-l '[bc]alls_deep' sh "$out/job"
 	has "the summary" ': 39 calls \(0 in interrupts\), 2 tasks, 0 migrations' "$said"
 	has "the summary" ': 0 records lost, 0 calls unfinished, 0 without an entry$' "$said"
 done
