@@ -95,6 +95,13 @@ hooked() { awk '!/^\t/ { theirs = /^bpf_lsm_/ } !theirs' /sys/kernel/tracing/ena
 # fresh: empty the ring buffer and record again.
 fresh() { put tracing_on 0; : >trace; put tracing_on 1; }
 
+# is_recording INSTANCE: its directory exists, and function_graph is writing there.
+is_recording() {
+	local tracer on
+
+	read -r tracer <"$1/current_tracer" && read -r on <"$1/tracing_on" && [ "$tracer$on" = function_graph1 ]
+} 2>/dev/null
+
 # refused FILE TEXT ERRNO [WORD]: writing the line TEXT, through >> and through >,
 # fails with ERRNO (such as EINVAL), leaves FILE as it was, and logs an error that
 # quotes WORD (by default, TEXT). The entry stays in error_log. A file that > empties

@@ -55,12 +55,6 @@ order() { echo "$*" >&9; }
 thread_named() { grep -lsx "$1" "/proc/$service/task/"*/comm | cut -d / -f 5 | grep .; }
 naps() { local id; id=$(thread_named "$1") && asleep "$id"; }
 
-is_recording() {
-	local tracer on
-
-	read -r tracer <"$1/current_tracer" && read -r on <"$1/tracing_on" && [ "$tracer$on" = function_graph1 ]
-} 2>/dev/null
-
 # watch FILE ARGUMENT...: start ftrace-flame as $watcher, and wait until it records. This runs no
 # program meanwhile: under COUNT=1, a wait for the host's files lasts any length of time.
 watch() {

@@ -5,7 +5,11 @@
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
 	instances probes modules reloads cpus kthreads tasks readers crowds trees)
-[ ! -e set_trace_cgroup ] || workers+=(cgroups)
+if [ -e set_trace_cgroup ]; then
+	workers+=(cgroups flames)
+	mount --mkdir -t cgroup2 none /tmp/groups || fail "cannot mount cgroup2"
+	load calls
+fi
 
 # While resets come at any moment, no setting can be relied on.
 wrong() { [ -n "$resetting" ] || fail "$worker: $*"; return 1; }
@@ -250,8 +254,7 @@ trees() {
 cgroups() {
 	local in=instances/cgroups group=/tmp/groups/churn
 
-	mkdir -p $in /tmp/groups || fail "cannot make an instance"
-	mountpoint -q /tmp/groups || mount -t cgroup2 none /tmp/groups
+	mkdir $in || fail "cannot make an instance"
 	mkdir $group
 	put $in/trace_options 'noraw nofields'
 	put $in/set_trace_cgroup $group
@@ -261,6 +264,59 @@ cgroups() {
 	pokes 8
 	same "pokes in the cgroup" "$(count sys_kill $in/trace)" 2
 	rmdir $in || fail "the instance stays$(last_error)"
+}
+
+# serve_flames GROUP TREES: join the cgroup, and make so many calls of calls_tree() when
+# /tmp/flames.go appears. Without TREES, sleep again and again until then.
+serve_flames() {
+	local run=/sys/module/calls/parameters
+
+	put "$1/cgroup.procs" $BASHPID
+	until [ -e /tmp/flames.go ]; do
+		if (($2)); then nap; else put $run/slow 50; fi
+	done
+	((!$2)) || put $run/forest "$2"
+}
+
+# ftrace-flame records a process or its cgroup, until that is gone or for a second. It must
+# count each of its calls, and none of this task's.
+flames() {
+	local group=/tmp/groups/flames out=/tmp/flames.txt trees service watcher in status=0
+
+	pick trees 0 1 $((RANDOM % 50 + 2))
+	pick more -s -r -q
+	((trees)) || more=-sT1
+	mkdir $group
+	serve_flames $group "$trees" &
+	service=$!
+	pick tasks --pid=$service --cgroup=$group
+	ftrace-flame -o $out -b 256 -l 'calls_*' -g 'calls_*' -d 9 "$tasks" "$more" 2>"/tmp/why.$worker" &
+	watcher=$! in=instances/ftrace-flame-$!
+	while [ -d /proc/$watcher ] && ! { ((trees)) && is_recording $in; }; do
+		put /sys/module/calls/parameters/deep 1
+		nap
+	done
+	if ((trees)); then
+		# It would follow the top level, where another worker sets a threshold.
+		put $in/tracing_thresh 0
+		put /sys/module/calls/parameters/deep 1
+	fi
+	: >/tmp/flames.go
+	wait $service || fail "the service failed"
+	rmdir $group || fail "the cgroup stays"
+	rm /tmp/flames.go
+	wait $watcher || status=$?
+	[ ! -d $in ] || fail "the instance stays: $(<"/tmp/why.$worker")"
+	# The service may not have had a CPU in that second.
+	[[ $trees != 0 || $(<"/tmp/why.$worker") != *'none of the chosen calls in 1.00 s' ]] || return 1
+	same "the status of '$tasks $more' after '$(<"/tmp/why.$worker")'" $status 0
+	has "the losses" '^# 0 records lost' $out
+	lacks "a task that was not chosen" calls_deep $out
+	if ((trees)); then
+		has "the calls of $trees trees" " $((3 * trees))  calls_leaf\$" $out
+	else
+		has "the time" '^# recorded for 1.00 s' $out
+	fi
 }
 
 read -r greet _ < <(probed offsets)
