@@ -5,10 +5,10 @@
 
 #define MAX_SCRIPT 1024
 
-/* script.c. A seed is held to its verdicts, and has each of its allocations fail in turn. */
+/* script.c or flame/script.c. A seed is held to its verdicts. */
 void fuzz_boot(void);
 void fuzz_script(const char *script, size_t len, bool is_seed);
-extern unsigned long fuzz_writes, fuzz_accepted, fuzz_starved;
+extern unsigned long fuzz_lines, fuzz_accepted, fuzz_starved;
 
 /* mutate.c */
 struct seed {

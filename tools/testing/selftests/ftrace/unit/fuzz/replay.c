@@ -44,7 +44,8 @@ int main(int argc, char **argv)
 			len = mutate(script, len, &state);
 		fuzz_script(script, len, false);
 	}
-	printf("%lu writes, %lu of them accepted, and %lu more with an allocation failing\n",
-	       fuzz_writes, fuzz_accepted, fuzz_starved);
+	printf("%lu lines, %lu of them accepted\n", fuzz_lines, fuzz_accepted);
+	if (fuzz_starved)
+		printf("%lu more with an allocation failing\n", fuzz_starved);
 	return 0;
 }

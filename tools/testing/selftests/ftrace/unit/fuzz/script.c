@@ -20,7 +20,7 @@
 #include "events/files.h"
 #include "fs/control.h"
 
-unsigned long fuzz_writes, fuzz_accepted, fuzz_starved;
+unsigned long fuzz_lines, fuzz_accepted, fuzz_starved;
 
 static LIST_HEAD(tables);
 static long blocks_at_boot;
@@ -235,7 +235,7 @@ static int run_line(const char *text, size_t len, unsigned int nth, bool all)
 			other = err;
 	}
 	check(!other || other == err, "without memory, error %d in place of %d", other, err);
-	fuzz_writes++;
+	fuzz_lines++;
 	fuzz_accepted += !err;
 	if (!err)
 		write_back(before);
