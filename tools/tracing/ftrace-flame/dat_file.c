@@ -15,6 +15,9 @@
 
 #include "kernel.h"
 
+/* No trace.dat is shorter. The library crashes on one that ends within its first header. */
+#define SHORTEST_FILE	256
+
 static struct tracecmd_input *file, *instance;
 static int nr_cpus;
 
@@ -41,7 +44,8 @@ static void open_file(const char *path)
 	close(fd);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	/* tracecmd_open() would close a file whose records are cut short, and crash in that. */
-	file = tracecmd_open_head(path, TRACECMD_FL_LOAD_NO_PLUGINS);
+	if (status.st_size >= SHORTEST_FILE)
+		file = tracecmd_open_head(path, TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!file || tracecmd_init_data(file) < 0)
 		die("%s is cut short or damaged, or too new for this libtracecmd", path);
 	atexit(close_file);

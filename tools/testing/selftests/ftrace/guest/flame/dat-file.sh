@@ -99,7 +99,9 @@ refuses 'is not a trace.dat' -I "$0"
 refuses 'must be a regular file' -I "$out"
 refuses 'No such file' -I "$out/absent"
 for file in waits old; do
-	head -c -3000 "$out/$file.dat" >"$out/short.dat"
-	refuses 'is cut short' -I "$out/short.dat"
+	for bytes in -3000 33; do
+		head -c $bytes "$out/$file.dat" >"$out/short.dat"
+		refuses 'is cut short' -I "$out/short.dat"
+	done
 done
 refuses 'both the input and the output' -I "$out/old.dat" -o "$out/./old.dat"
