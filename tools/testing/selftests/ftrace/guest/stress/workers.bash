@@ -5,10 +5,15 @@
 
 workers=(tracers filters commands events triggers options clocks clock_sources sizes subbufs snapshots profilers
 	instances probes modules reloads cpus kthreads tasks readers crowds trees)
+newer_filters=() newer_triggers=() newer_places=()
+# The stock kernel lacks all of this.
 if [ -e set_trace_cgroup ]; then
-	workers+=(cgroups flames)
+	workers+=(cgroups wakeups flames)
 	mount --mkdir -t cgroup2 none /tmp/groups || fail "cannot mount cgroup2"
 	load calls
+	newer_filters=("common_tgid != $$ && common_pid != -EEXIST" 'common_cgroup == "/"')
+	newer_triggers=('hist:keys=common_cgroup.path,common_tgid')
+	newer_places=('r vfs_write ns=$duration e=$retval:errno a=$retval:ipv4 p=$retval:port b=@jiffies:ipv6')
 fi
 
 # While resets come at any moment, no setting can be relied on.
@@ -98,7 +103,7 @@ events() {
 	local on=$((RANDOM % 2))
 
 	pick event storm/note sched irq timer/hrtimer_start raw_syscalls/sys_enter task/task_newtask
-	pick filter 0 "common_pid != $RANDOM" "common_pid & 1 || cpu == 1"
+	pick filter 0 "common_pid != $RANDOM" "common_pid & 1 || cpu == 1" "${newer_filters[@]}"
 	try "events/$event/filter" "$filter"
 	# The star tells of another worker's trigger.
 	try "events/$event/enable" $on && shows "events/$event/enable" "$on?([*])"
@@ -109,7 +114,7 @@ triggers() {
 	pick trigger stacktrace:9 snapshot:5 'traceon if common_pid > 0' enable_event:signal:signal_deliver \
 		hist:keys=common_pid.execname hist:keys=common_cpu,common_stacktrace:size=128 \
 		'hist:keys=common_cpu:t=common_timestamp:onmax($t).save(common_pid)' \
-		"hist:keys=common_cpu:onmatch(${event/\//.}).churned(common_pid)"
+		"hist:keys=common_cpu:onmatch(${event/\//.}).churned(common_pid)" "${newer_triggers[@]}"
 	must synthetic_events 'churned int pid'
 	must events/synthetic/churned/enable 1
 	if try_adding "events/$event/trigger" "$trigger"; then
@@ -127,6 +132,7 @@ options() {
 	local on=$((RANDOM % 2)) graph_options=()
 
 	[ ! -e options/funcgraph-errors ] || graph_options+=(funcgraph-errors)
+	[ ! -e options/funcgraph-retval ] || graph_options+=(funcgraph-retval)
 	[ ! -e options/funcgraph-args ] || graph_options+=(funcgraph-args)
 	pick option overwrite record-cmd record-tgid event-fork function-fork function-trace display-graph \
 		latency-format fields raw sym-offset pause-on-trace funcgraph-proc funcgraph-irqs sleep-time \
@@ -266,6 +272,30 @@ cgroups() {
 	rmdir $in || fail "the instance stays$(last_error)"
 }
 
+# The wakeup tracer follows one ordinary task, by its process or its cgroup, among more urgent ones.
+wakeups() {
+	local in=instances/wakeups group=/tmp/groups/wakeups sleeper status
+
+	[[ ${known_tracers[*]} = *wakeup* ]] || return 0
+	mkdir $in $group || fail "cannot make an instance and a cgroup"
+	put $in/trace_options 'noraw nofields nodisplay-graph'
+	put $in/set_ftrace_filter 'storm_* schedule'
+	put $in/tracing_thresh 0
+	(
+		sleeper=$BASHPID
+		put $group/cgroup.procs $sleeper
+		pick list "set_ftrace_pid tgid:$sleeper" "set_trace_cgroup $group"
+		put "$in/${list% *}" "${list#* }"
+		try $in/current_tracer wakeup || exit
+		for _ in 1 2 3; do nap; done
+		put $in/tracing_on 0
+		has "the task that '$list' follows" "task: bash-$sleeper " $in/trace
+	)
+	status=$?
+	rmdir $group $in || fail "the instance or the cgroup stays$(last_error)"
+	return $status
+}
+
 # serve_flames GROUP TREES: join the cgroup, and make so many calls of calls_tree() when
 # /tmp/flames.go appears. Without TREES, sleep again and again until then.
 serve_flames() {
@@ -297,6 +327,7 @@ flames() {
 		nap
 	done
 	if ((trees)); then
+		[ -d $in ] || fail "'$tasks $more' does not record: $(<"/tmp/why.$worker")"
 		# It would follow the top level, where another worker sets a threshold.
 		put $in/tracing_thresh 0
 		put /sys/module/calls/parameters/deep 1
@@ -322,7 +353,7 @@ flames() {
 read -r greet _ < <(probed offsets)
 places=('p storm:storm_write $arg1' 'p vfs_write n=$arg3 $comm' 'r storm:storm_write' 'r schedule $comm'
 	'p probe_target:probe_target_nest $arg1' 'e storm.note $body:string' "p $PROGRAMS/probed:$greet"
-	"r $PROGRAMS/probed:$greet")
+	"r $PROGRAMS/probed:$greet" "${newer_places[@]}")
 ! grep -qF '<tracepoint>' README || places+=('f storm_write' 'f vfs_read%return $retval' 't note' 't sched_switch')
 
 probes() {
