@@ -245,11 +245,45 @@ static void measure_cgroups(void)
 	put(ENTER "enable", "0");
 }
 
-static void row_of_probe(const char *name, const char *line)
+/* These two tasks have one priority, so a wakeup is timed only if its task is listed. */
+static void measure_wakeups(void)
 {
-	row(name, add("dynamic_events", line) && put("events/cost/enable", "1"), RECORDED);
+	pid_t partner = start_partner();
+
+	use_step(do_round_trip, 2);
+	put("options/function-trace", "0");
+	row("full_switch_in_wakeup", put("current_tracer", "wakeup"), EITHER);
+	row_with("full_switch_in_wakeup_own_process", "set_ftrace_pid", text("tgid:%s", self), "", EITHER);
+	put("current_tracer", "nop");
+	put("options/function-trace", "1");
+	stop_partner(partner);
+}
+
+static void row_of_filtered_probe(const char *name, const char *line, const char *filter)
+{
+	row(name, add("dynamic_events", line) && (!filter || put("events/cost/a/filter", filter)) &&
+	    put("events/cost/enable", "1"), RECORDED);
 	put("events/cost/enable", "0");
 	put("dynamic_events", "");
+}
+
+static void row_of_probe(const char *name, const char *line)
+{
+	row_of_filtered_probe(name, line, NULL);
+}
+
+/* The readable types, beside plain ones of the same sizes. */
+static void measure_types(void)
+{
+	static const char plain[] =
+		"f:cost/a __task_pid_nr_ns a=$arg2:u32 b=+0($arg1):x64[2] c=$arg2:u16 d=$arg2:s32";
+	static const char readable[] =
+		"f:cost/a __task_pid_nr_ns a=$arg2:ipv4 b=+0($arg1):ipv6 c=$arg2:port d=$arg2:errno";
+
+	row_of_probe("fprobe_plain_types", plain);
+	row_of_probe("fprobe_readable_types", readable);
+	row_of_filtered_probe("fprobe_filter_numbers", plain, "a != 10 && c != 443");
+	row_of_filtered_probe("fprobe_filter_addresses", readable, "a != 10.0.0.0/8 && b != fe80::/10");
 }
 
 static void measure_user_event(void)
@@ -285,6 +319,7 @@ static void measure_probes(void)
 	row_of_probe("fprobe_return", "f:cost/a __task_pid_nr_ns%return $retval");
 	row_of_probe("fprobe_return_duration", "f:cost/a __task_pid_nr_ns%return $duration");
 	row_of_probe("tprobe", "t:cost/a sys_enter $arg2");
+	measure_types();
 
 	(void)!readlink("/proc/self/exe", program, sizeof(program) - 1);
 	use_step(probed, 1);
@@ -400,6 +435,7 @@ int main(int argc, char **argv)
 	zero_fd = open("/dev/zero", O_RDONLY);
 	if (argc > 1 && !strcmp(argv[1], "full")) {
 		measure_cgroups();
+		measure_wakeups();
 		return 0;
 	}
 	measure_function();
