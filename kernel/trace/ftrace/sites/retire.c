@@ -7,6 +7,7 @@
 #include <linux/sizes.h>
 #include <linux/workqueue.h>
 
+#include "ftrace/sites/holdouts.h"
 #include "ftrace/sites/retire.h"
 
 /* A caller that takes the bytes queued in one grace period above this waits for the freeing. */
@@ -27,7 +28,7 @@ void ftrace_synchronize(void)
 
 	/* The first call covers idle CPUs and entry code, the second covers preempted tasks. */
 	synchronize_rcu_tasks_rude();
-	synchronize_rcu_tasks();
+	ftrace_synchronize_tasks();
 }
 
 static void free_deferred(struct work_struct *work)
