@@ -140,7 +140,7 @@ static void add_record(int kind, char **words)
 	written[buffer].records++;
 	written[buffer].entries += kind == kind_of("enter");
 	written[buffer].exits += kind == kind_of("exit");
-	written[buffer].losses += !!dat.lost;
+	written[buffer].lost += dat.lost < 0 ? 1 : dat.lost;
 	dat.lost = 0;
 }
 
@@ -172,7 +172,7 @@ bool dat_take_line(char **words)
 	while (words[count])
 		count++;
 	if (count == 2 && !strcmp(*words, "lost"))
-		dat.lost = number(words[1]);
+		dat.lost = (int)number(words[1]);
 	else if (count == 2 && !strcmp(*words, "cut"))
 		dat.cut = number(words[1]);
 	else if (count == 2 && !strcmp(*words, "instance"))

@@ -12,10 +12,10 @@
  * @records: how many, of any kind
  * @entries: those of funcgraph_entry
  * @exits: those of funcgraph_exit
- * @losses: the records that are marked as following a loss
+ * @lost: what the marks of losses add up to, with 1 for a mark without a count
  */
 struct written {
-	unsigned int records, entries, exits, losses;
+	unsigned long records, entries, exits, lost;
 };
 
 extern struct written written[BUFFERS];

@@ -10,7 +10,7 @@
  *
  * - A refusal has status 125, ends with a line that gives a reason, and leaves no picture.
  * - A recording that is accepted has one kind of tasks, and no empty list of functions.
- * - Every record of a file is read, every loss reported, and every call counted.
+ * - If a file's formats are true, every record is read, every loss reported and every call counted.
  * - A picture is printable UTF-8, and its frames fit into their callers.
  *
  * The program ends with exit() and never frees its state, so each run is a child process.
@@ -90,12 +90,18 @@ int session_record(void)
 	exit(0);
 }
 
-static bool counts_agree_with(const struct written *buffer)
+/* A call has an entry, an exit or both. An impossible one counts as lost. */
+static void check_counts(void)
 {
-	if (counts.records != buffer->records || counts.lost < buffer->losses)
-		return false;
-	return formats_changed || (counts.calls <= buffer->entries + buffer->exits &&
-				   counts.calls + counts.lost >= MAX(buffer->entries, buffer->exits));
+	const struct written *buffer = &written[request.instance || !(written->entries + written->exits)];
+	u64 seen = counts.calls + counts.lost - buffer->lost;
+
+	if (formats_changed)
+		return;
+	demand(counts.records == buffer->records, "every record is read");
+	demand(counts.lost >= buffer->lost, "every loss is reported");
+	demand(seen >= MAX(buffer->entries, buffer->exits) && seen <= buffer->entries + buffer->exits,
+	       "every call is counted");
 }
 
 static void check_frames(const struct node *node)
@@ -118,7 +124,7 @@ static void check_picture(void)
 	demand(mbstowcs(NULL, text, 0) != (size_t)-1, "the picture is UTF-8");
 	for (; *text; text++)
 		demand((unsigned char)*text >= ' ' || strchr("\t\n", *text), "the picture is printable");
-	demand(counts_agree_with(&written[0]) || counts_agree_with(&written[1]), "the counts are true");
+	check_counts();
 	check_frames(calls_finish());
 }
 
@@ -180,6 +186,12 @@ static int clear_room(void)
 	return count;
 }
 
+/* A timeline is printed as the records are read, and libtracecmd has a remark of its own. */
+static bool is_picture(const char *text)
+{
+	return *text && *text != '{' && !strstr(text, "File possibly truncated");
+}
+
 static bool gives_reason(const char *text)
 {
 	const char *line = memrchr(text, '\n', less(strlen(text), 1));
@@ -209,7 +221,7 @@ static void run(int count, char **words, char verdict)
 	if (!child)
 		run_child(count, words);
 	demand(child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child, "a child runs");
-	pictures = clear_room();
+	pictures = clear_room() + is_picture(contents(printed));
 	refused = status == W_EXITCODE(STATUS_FAILED, 0);
 	if (status && !refused)
 		fault = "the program ends in order";
