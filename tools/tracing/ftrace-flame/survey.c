@@ -39,12 +39,24 @@ static struct slot {
 	bool		pause_switched;
 } slots[SLOTS];
 
+/* A moment, by a record's timestamp and by the tracer's own clock. */
+struct moment {
+	u64 stamp, time;
+};
+
+/* A series of moments, and whether the two clocks agree on the steps between them. */
+struct series {
+	bool		begun;
+	struct moment	first, last;
+	struct vote	agree;
+};
+
 static struct tally {
 	bool		calls;
-	struct vote	nanoseconds, timely, compensated;
+	struct series	starts, ends;
+	struct vote	timely, compensated;
 	/* These two are weighted by time. The second is of the pauses with a context switch. */
 	struct vote	sleep[2];
-	struct record	reference;
 } tally;
 
 static void cast(struct vote *vote, bool yes, u64 weight)
@@ -57,26 +69,50 @@ static bool about(u64 time, u64 other)
 	return MAX(time, other) - MIN(time, other) <= other / 10;
 }
 
-/* Two exits are as far apart by their timestamps as by their contents. */
-static void judge_clock(const struct record *exit)
+static bool clocks_agree(struct moment from, struct moment to)
 {
-	struct record *earlier = &tally.reference;
-	u64 apart = less(exit->began + exit->duration, earlier->began + earlier->duration);
-
-	if (earlier->kind == CALL_EXIT && apart < LONG)
-		return;
-	if (earlier->kind == CALL_EXIT)
-		cast(&tally.nanoseconds, about(less(exit->stamp, earlier->stamp), apart), 1);
-	*earlier = *exit;
+	return about(less(to.stamp, from.stamp), less(to.time, from.time));
 }
 
-/* A call without callees lasts from its entry to its exit. */
-static void judge_leaf(const struct record *entry, const struct record *exit)
+static void judge_clock(struct series *series, struct moment now)
+{
+	if (!series->begun)
+		*series = (struct series){ true, now, now };
+	if (less(now.time, series->last.time) < LONG)
+		return;
+	cast(&series->agree, clocks_agree(series->last, now), 1);
+	series->last = now;
+}
+
+static bool has_votes(const struct series *series)
+{
+	return series->agree.yes || series->agree.no;
+}
+
+static bool is_in_step(const struct series *series)
+{
+	return has_votes(series) &&
+	       (series->agree.yes >= series->agree.no || clocks_agree(series->first, series->last));
+}
+
+/*
+ * A duration that leaves out a sleep cannot fit both ends of its call. This kernel keeps
+ * the start true, and the stock kernel the end. So either series is enough.
+ */
+static bool counts_nanoseconds(void)
+{
+	return is_in_step(&tally.starts) || is_in_step(&tally.ends) ||
+	       (!has_votes(&tally.starts) && !has_votes(&tally.ends));
+}
+
+/* A leaf lasts from its entry to its exit. A short sleep may look like compensation. */
+static void judge_leaf(const struct record *entry, const struct record *exit, bool switched)
 {
 	u64 span = less(exit->stamp, entry->stamp);
 
+	judge_clock(&tally.starts, (struct moment){ entry->stamp, exit->began });
 	cast(&tally.timely, exit->duration <= 2 * span, 1);
-	if (span < SHORT)
+	if (span < SHORT && !switched)
 		cast(&tally.compensated, 2 * exit->duration < span, 1);
 }
 
@@ -106,13 +142,13 @@ static void take_call(const struct record *record)
 
 	tally.calls = true;
 	if (record->kind == CALL_EXIT)
-		judge_clock(record);
+		judge_clock(&tally.ends, (struct moment){ record->stamp, record->began + record->duration });
 	if (last->id != record->id) {
 		*slot = (struct slot){ .last = *record };
 		return;
 	}
 	if (last->kind == CALL_ENTRY && record->kind == CALL_EXIT && last->depth == record->depth)
-		judge_leaf(last, record);
+		judge_leaf(last, record, slot->switched);
 	judge_pause(slot, record);
 	slot->last = *record;
 	slot->switched = false;
@@ -138,7 +174,7 @@ struct survey survey_finish(void)
 	const struct vote *sleep = &tally.sleep[tally.sleep[true].yes || tally.sleep[true].no];
 	struct survey result = {
 		.calls = tally.calls,
-		.nanoseconds = tally.nanoseconds.yes >= tally.nanoseconds.no,
+		.nanoseconds = counts_nanoseconds(),
 	};
 
 	result.timely = result.nanoseconds && tally.timely.yes > tally.timely.no;

@@ -63,6 +63,14 @@ draw awake
 has "the kind of time" "time on the CPU, with the tracer's cost" "$said"
 lacks "a wait that is not part of the durations" 'asleep|runnable' "$out/awake.svg.stacks"
 
+# Every call sleeps, so no duration fits its timestamps.
+(cd "$out" && trace-cmd record -o naps.dat -O nosleep-time -p function_graph -l calls_nap \
+	-F sh -c "for ms in 5 40 10 80; do echo \$ms >$run/slow; done") &>"$said" || fail "$(<"$said")"
+put current_tracer nop
+put options/sleep-time 1
+flame naps.json -I "$out/naps.dat"
+has "the kind of time" "4 calls .*; time on the CPU" "$said"
+
 if [ -e options/funcgraph-compensate ]; then
 	record lean.dat -O funcgraph-compensate
 	put options/funcgraph-compensate 0

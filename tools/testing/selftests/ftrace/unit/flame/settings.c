@@ -11,7 +11,7 @@
 static const struct settings {
 	const char	*name;
 	int		ticks;		/* of the trace clock in a nanosecond; 0 for a counter */
-	bool		compensate, no_sleep, no_switches, no_entries, late_entries;
+	bool		compensate, no_sleep, no_switches, no_entries, late_entries, only_sleepers;
 	struct survey	wanted;
 } cases[] = {
 	{ "defaults", 1, .wanted = { true, true, true, false, true } },
@@ -21,6 +21,10 @@ static const struct settings {
 	  .wanted = { true, true, true, false, false } },
 	{ "compensated-no-sleep", 1, .compensate = true, .no_sleep = true,
 	  .wanted = { true, true, true, true, false } },
+	{ "no-sleep-in-leaves", 1, .no_sleep = true, .only_sleepers = true,
+	  .wanted = { true, true, true, false, false } },
+	{ "cycles-in-leaves", 3, .no_sleep = true, .only_sleepers = true,
+	  .wanted = { true, false, false, false, true } },
 	{ "cycles", 3, .wanted = { true, false, false, false, true } },
 	{ "counter", 0, .wanted = { true, false, false, false, true } },
 	{ "exits-only", 1, .no_entries = true, .wanted = { true, true, false, false, true } },
@@ -67,13 +71,30 @@ static void call_sleeper(void)
 	write_record(record);
 }
 
+/* Nothing but calls without callees, whose sleeps range from very short to long. */
+static void call_sleeping_leaf(int nth)
+{
+	struct record record = { CALL_ENTRY, .id = 1, .began = now, .duration = COST + WORK };
+
+	write_record(record);
+	write_record((struct record){ SWITCH, .id = 1, .other = 2 });
+	now += NSEC_PER_USEC << 2 * nth;
+	write_record((struct record){ SWITCH, .id = 2, .other = 1 });
+	record.kind = CALL_EXIT;
+	write_record(record);
+}
+
 int main(void)
 {
 	for (set = cases; set < cases + COUNT_OF(cases); set++) {
 		struct survey got;
 
-		for (int i = 0; i < 10; i++)
-			call_sleeper();
+		for (int i = 0; i < 10; i++) {
+			if (set->only_sleepers)
+				call_sleeping_leaf(i);
+			else
+				call_sleeper();
+		}
 		got = survey_finish();
 		printf("%sok survey-%s\n", memcmp(&got, &set->wanted, sizeof(got)) ? "not " : "",
 		       set->name);
