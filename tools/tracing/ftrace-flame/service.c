@@ -190,9 +190,10 @@ static void select_processes(struct tracefs_instance *instance, const char *file
 	}
 }
 
+/* The kernel trims the line, so the slash keeps a blank at the end of a name. */
 static void select_cgroup(struct tracefs_instance *instance, const char *path)
 {
-	char *line = text_of("%s\n", path);
+	char *line = text_of("%s/\n", path);
 	const char *cause = setting_try_lines(instance, CGROUP_FILE, line);
 
 	if (cause)

@@ -13,6 +13,16 @@
 /* The inode of the first pid namespace, whose pids are the ones that records have. */
 #define FIRST_PID_NAMESPACE	0xeffffffc
 
+static bool is_switched_off(void)
+{
+	FILE *file = fopen("/proc/sys/kernel/ftrace_enabled", "re");
+	bool off = file && getc(file) == '0';
+
+	if (file)
+		fclose(file);
+	return off;
+}
+
 static void check_can_record(void)
 {
 	struct stat namespace;
@@ -21,6 +31,8 @@ static void check_can_record(void)
 		die("this kernel has no function_graph tracer (CONFIG_FUNCTION_GRAPH_TRACER)");
 	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != FIRST_PID_NAMESPACE)
 		die("cannot record inside a pid namespace");
+	if (is_switched_off())
+		die("no function is traced while the sysctl kernel.ftrace_enabled is 0");
 }
 
 /* 32 MiB for each CPU, or less where there are so many that all would pass 512 MiB. */
@@ -59,6 +71,8 @@ static void keep_all_calls(struct tracefs_instance *instance)
 	for (size_t i = 0; i < sizeof(options) / sizeof(*options); i++)
 		if (tracefs_file_exists(instance, options[i]))
 			setting_put(instance, options[i], "0");
+	if (setting_is(instance, "options/funcgraph-irqs", "0"))
+		say("funcgraph-irqs is off at the top level, and limits this recording too");
 }
 
 /* Words such as "!vfs_read" are accepted and leave a list empty, which selects every function. */
@@ -66,6 +80,18 @@ static void check_narrowed(struct tracefs_instance *instance, const char *file, 
 {
 	if (words && setting_is(tracefs_file_exists(instance, file) ? instance : NULL, file, ""))
 		die("'%s' selects no function for %s", words, file);
+}
+
+/* The header of our kernel's trace tells when the lists of functions exclude each other. */
+static void check_roots(struct tracefs_instance *instance)
+{
+	static const char mark[] = "# no calls: ";
+	char *header = tracefs_instance_file_read(instance, "trace", NULL);
+	char *cause = header ? strstr(header, mark) : NULL;
+
+	if (cause && strstr(strtok(cause, "\n"), " leaves out "))
+		die("no call can be recorded: %s", cause + strlen(mark));
+	free(header);
 }
 
 static void set_up(struct tracefs_instance *instance)
@@ -221,6 +247,7 @@ int session_record(void)
 	strangers_from_kernel(true);
 	symbols_open(instance);
 	setting_put(instance, "current_tracer", "function_graph");
+	check_roots(instance);
 	buffers_open(instance);
 	if (request.service)
 		sleepers_find(instance);

@@ -7,7 +7,7 @@
 groups=$out/groups
 mkdir "$groups"
 mount -t cgroup2 none "$groups" || skip "no cgroup2"
-chosen="$groups/flame $$"
+chosen="$groups/flame $$ "
 trap 'rmdir "$chosen/below" "$chosen" "$groups/empty" 2>/dev/null; umount "$groups"' EXIT
 mkdir -p "$chosen/below" "$groups/empty"
 few=(-r -l 'calls_forest calls_tree calls_deep calls_nap')
@@ -25,7 +25,7 @@ put "$chosen/below/cgroup.procs" $service
 order thread idle slow 1000000 1
 eventually "a thread sleeps" naps idle
 
-# The path is relative and has a blank. The recording ends when the cgroup is removed.
+# The path is relative, and has blanks, one at its end. The recording ends when the cgroup is removed.
 watch group.svg -s -m 0 --cgroup "$(realpath --relative-to=. "$chosen")" "${few[@]}"
 order thread late forest 7 1
 order child child forest 3 1

@@ -60,6 +60,11 @@ for words in '!calls_job' '[calls]'; do
 		touch "$out/ran"
 done
 ends 125 "'.*' selects no function for set_graph_function" -g '[calls]' -d 2 touch "$out/ran"
+[ ! -e set_trace_cgroup ] ||
+	ends 125 "no call can be recorded: set_ftrace_filter leaves out" -g calls_job -l calls_nap -d 2 touch "$out/ran"
+put /proc/sys/kernel/ftrace_enabled 0
+ends 125 "no function is traced while the sysctl kernel.ftrace_enabled is 0" touch "$out/ran"
+put /proc/sys/kernel/ftrace_enabled 1
 [ ! -e "$out/ran" ] || fail "the command ran without a recording"
 ends 127 "cannot run no-such-thing: No such file" "${few[@]}" no-such-thing
 ends 125 "false ended with status 1, and made none of the chosen calls" "${few[@]}" false
@@ -69,6 +74,11 @@ ftrace-flame -q -f folded -o - "${few[@]}" sh -c "echo 0 >$run/slow; exit 7" >"$
 same "the command's status" $? 7
 same "what -q says" "$(<"$said")" ""
 has "standard output" '^sh;calls_job;calls_nap [0-9]+$' "$out/piped"
+
+put options/funcgraph-irqs 0
+flame calm.folded "${few[@]}" sh -c "echo 0 >$run/slow"
+has "an option that was inherited" 'funcgraph-irqs is off at the top level' "$said"
+put options/funcgraph-irqs 1
 
 # A terminal's Ctrl-C goes to the whole group. SIGTERM comes to one process, which passes it on.
 set -m
