@@ -16,6 +16,9 @@ fi
 
 old_host || skip "long strings are right; the rest is about a perf that is older than this host"
 
+# perf trace does not sort its samples, and splits a call into two lines if the task migrates in it.
+pin 0
+
 # perf 6.12 shows nothing for a buffer that no BPF program has copied.
 run perf trace -e write,openat -- "${writer[@]}"
 same "writes" "$(count ' write\(fd: 1[^,]*, buf: (0x[0-9a-f]+)?, count: 777\) += 777$' err)" 123
@@ -29,7 +32,7 @@ at='[a-z]*dfd: CWD' pointer='0x[0-9a-f]+'
 
 run perf trace -e openat,renameat2 -- "${mover[@]}"
 within "opens" "$(count ' openat\(' err)" 1 100
-same "opens with their own arguments" \
+same "opens with their own arguments, in: $(<err)" \
 	"$(count " openat\($at, filename: ($pointer)?, flags: [A-Z_|]+(, mode: [^,]*)?\) += " err)" \
 	"$(count ' openat\(' err)"
 has "two paths" " renameat2\($at, oldname: $pointer, $at, newname: $pointer, flags: [A-Z0-9]+\) += 0\$" err

@@ -26,11 +26,15 @@ measuring() {
 
 # suffer 'KIND:MICROSECONDS...' TOOL VIEW OPTION...: disturb rtla's $seconds. It prints into /tmp/out.
 suffer() {
-	local what
+	local what end=$((SECONDS + 20 * slow))
 
 	rtla "${@:2}" -c 0 -d "${seconds}s" >/tmp/out 2>&1 &
-	eventually "rtla $2 $3" measuring "$2" "$3"
-	sleep 0.02
+	# Not even sleep(1) may start here: a wait for the host's files can outlast the measurement.
+	until measuring "$2" "$3"; do
+		((SECONDS < end)) || fail "rtla $2 $3 does not measure: $(tail -n 3 /tmp/out)"
+		quiet 0.05
+	done
+	quiet 0.02
 	for what in $1; do
 		disturb "${what%:*}" 0 "${what#*:}"
 	done
