@@ -296,6 +296,13 @@ wakeups() {
 	return $status
 }
 
+# bash's "read -t" can leave SIGCHLD blocked, and a child that has ended then stays in /proc.
+is_alive() {
+	local state
+
+	read -r _ _ state _ <"/proc/$1/stat" && [ "$state" != Z ]
+} 2>/dev/null
+
 # serve_flames GROUP TREES: join the cgroup, and make so many calls of calls_tree() when
 # /tmp/flames.go appears. Without TREES, sleep again and again until then.
 serve_flames() {
@@ -322,7 +329,7 @@ flames() {
 	pick tasks --pid=$service --cgroup=$group
 	ftrace-flame -o $out -b 256 -l 'calls_*' -g 'calls_*' -d 9 "$tasks" "$more" 2>"/tmp/why.$worker" &
 	watcher=$! in=instances/ftrace-flame-$!
-	while [ -d /proc/$watcher ] && ! { ((trees)) && is_recording $in; }; do
+	while is_alive $watcher && ! { ((trees)) && is_recording $in; }; do
 		put /sys/module/calls/parameters/deep 1
 		nap
 	done
