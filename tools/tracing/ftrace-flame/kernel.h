@@ -16,6 +16,7 @@ void settings_check_access(void);
 struct tracefs_instance *settings_private_instance(void);
 char *setting_get(struct tracefs_instance *instance, const char *file);
 bool setting_is(struct tracefs_instance *instance, const char *file, const char *value);
+struct tracefs_instance *setting_owner(struct tracefs_instance *instance, const char *file);
 void setting_put(struct tracefs_instance *instance, const char *file, const char *value);
 const char *setting_try_lines(struct tracefs_instance *instance, const char *file,
 			      const char *lines);

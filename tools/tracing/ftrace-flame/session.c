@@ -78,7 +78,7 @@ static void keep_all_calls(struct tracefs_instance *instance)
 /* Words such as "!vfs_read" are accepted and leave a list empty, which selects every function. */
 static void check_narrowed(struct tracefs_instance *instance, const char *file, const char *words)
 {
-	if (words && setting_is(tracefs_file_exists(instance, file) ? instance : NULL, file, ""))
+	if (words && setting_is(setting_owner(instance, file), file, ""))
 		die("'%s' selects no function for %s", words, file);
 }
 

@@ -66,10 +66,16 @@ static bool is_set(struct tracefs_instance *instance, const char *file)
 	return !setting_is(instance, file, "") && !setting_is(instance, file, "0");
 }
 
+/* Return: @instance, or the top level for a file that the stock kernel has only there. */
+struct tracefs_instance *setting_owner(struct tracefs_instance *instance, const char *file)
+{
+	return tracefs_file_exists(instance, file) ? instance : NULL;
+}
+
 /* Return: false if the tracer waits to see whether a call is slow or fails. */
 bool settings_write_entries_at_once(struct tracefs_instance *instance)
 {
-	struct tracefs_instance *owner = tracefs_file_exists(instance, "tracing_thresh") ? instance : NULL;
+	struct tracefs_instance *owner = setting_owner(instance, "tracing_thresh");
 
 	return !is_set(owner, "tracing_thresh") && !is_set(instance, "options/funcgraph-errors") &&
 	       !is_set(instance, "options/funcgraph-whole");
